@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { check } from '../../support/repository';
 import { testRule } from '../../support/rule-harness';
+import { EXTRACT, fetching, secretFrom } from '../eso/support';
 import { APP, installed, on, secret, setting, storageClass, withSpec, writes } from './support';
 
 const target = (spec: string, name = 'default') => withSpec('BackupTarget', name, spec);
@@ -50,8 +51,9 @@ testRule('longhorn/invalid-backup-target', {
 
 const s3 = (name: string) => target(`backupTargetURL: s3://b@r/\ncredentialSecret: ${name}`);
 const KEYS = 'stringData:\n  AWS_ACCESS_KEY_ID: a\n  AWS_SECRET_ACCESS_KEY: b';
-const fetching = (more: string) =>
-  `apiVersion: external-secrets.io/v1\nkind: ExternalSecret\nmetadata:\n  name: keys\n  namespace: longhorn-system\nspec:\n  data:\n    - secretKey: AWS_ACCESS_KEY_ID\n  ${more}\n`;
+
+const fetched = (options = {}) =>
+  secretFrom('keys', { metadata: 'namespace: longhorn-system', fetches: fetching('AWS_ACCESS_KEY_ID'), ...options });
 const encrypted = (name: string) =>
   storageClass(
     `encrypted: "true"\ncsi.storage.k8s.io/node-stage-secret-name: ${name}\ncsi.storage.k8s.io/node-stage-secret-namespace: longhorn-system`,
@@ -62,7 +64,7 @@ testRule('longhorn/unusable-credentials', {
     { name: 'no Secret', files: store('backupTarget: «s3://b@r/»'), message: 'names no credential Secret' },
     {
       name: 'a missing key of an ExternalSecret',
-      files: store('backupTarget: s3://b@r/\n  backupTargetCredentialSecret: «keys»', fetching('')),
+      files: store('backupTarget: s3://b@r/\n  backupTargetCredentialSecret: «keys»', fetched()),
       message: 'no AWS_SECRET_ACCESS_KEY',
     },
     {
@@ -102,7 +104,15 @@ testRule('longhorn/unusable-credentials', {
     { name: 'a role', files: on('1.9', s3('keys'), secret('keys', 'stringData:\n  AWS_IAM_ROLE_ARN: x')) },
     {
       name: 'keys that cannot be listed',
-      files: on('1.9', s3('keys'), fetching('dataFrom: [{ extract: { key: s3 } }]')),
+      files: on('1.9', s3('keys'), fetched({ fetches: EXTRACT })),
+    },
+    ...['Merge', 'CreateOrMerge'].map((policy) => ({
+      name: `an ExternalSecret that adds its keys to others, with ${policy}`,
+      files: on('1.9', s3('keys'), fetched({ target: `creationPolicy: ${policy}` })),
+    })),
+    {
+      name: 'a Secret that a label gets copied',
+      files: on('1.9', s3('keys'), secret('keys', KEYS, 'default\n  labels:\n    allow-clone: "true"')),
     },
     { name: 'a Secret that something else fills', files: on('1.9', s3('keys'), secret('keys', 'type: Opaque')) },
     {

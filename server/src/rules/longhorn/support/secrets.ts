@@ -1,10 +1,12 @@
 import { groupBy, oncePer } from '../../../deployment/lazy';
 import type { Resource, Tree, Unit } from '../../../deployment/model';
-import { entriesAt, rawTextAt, textAt, walk } from '../../../document/access';
+import { entriesAt, rawTextAt, textAt } from '../../../document/access';
 import type { Origin } from '../../../document/origin';
 import type { Entry } from '../../../document/value';
 import { declaredKeysOf, joinKeys, type Keys, writtenKeysOf } from '../../eso/support/keys';
-import { templateAt } from '../../eso/support/kinds';
+import { replacesAllKeys, templateAt } from '../../eso/support/kinds';
+import { isCopiedAround } from '../../eso/support/objects';
+import { placeOf } from '../../eso/support/places';
 import { targetsIn } from '../../eso/support/targets';
 import { type Cluster, clusterAround } from './installation';
 
@@ -37,8 +39,7 @@ export function contentsOfSecret(unit: Unit, namespace: string, name: string): S
   if (!first) return undefined;
   const keys = joinKeys([...declared.map(declaredKeysOf), ...writers.map(writtenKeysOf)]);
   // An empty Secret, or one that is merged into, is filled by something else.
-  const isShared =
-    keys.known.size === 0 || writers.some(({ value }) => textAt(value, 'spec', 'target', 'creationPolicy') === 'Merge');
+  const isShared = keys.known.size === 0 || !writers.every(replacesAllKeys);
   const padded = [...declared.flatMap(paddedInSecret), ...writers.flatMap(paddedInTemplate)];
   return {
     origin: first.origin,
@@ -47,16 +48,12 @@ export function contentsOfSecret(unit: Unit, namespace: string, name: string): S
   };
 }
 
-const COPIERS = /reflector|replicat|kubed/;
-
 /** A Secret of this name that the unit puts in another namespace, where nothing suggests that the wanted one gets it too. */
 export function secretInOtherNamespace(unit: Unit, namespace: string, name: string): Place | undefined {
   const namesakes = resourcesByName(unit.tree).get(name) ?? [];
   const targets = targetsIn(unit.tree).get(name) ?? [];
   const places = [...namesakes.filter(({ kind }) => /Secret|OnePassword/.test(kind)), ...targets];
-  const isCopied = [...namesakes, ...targets.map(({ resource }) => resource)].some(({ value }) =>
-    [...walk(value)].some(({ path }) => path.at(-2) === 'annotations' && COPIERS.test(String(path.at(-1)))),
-  );
+  const isCopied = [...namesakes.map(placeOf), ...targets].some(isCopiedAround);
   if (isCopied || places.some((place) => !place.namespace || place.namespace === namespace)) return undefined;
   return (
     namesakes.find((one) => one.type === 'Secret' && one.unit === unit) ??
