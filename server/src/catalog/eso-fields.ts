@@ -1,18 +1,14 @@
 import described from '../../../schemas/eso-fields.json';
 import type { Path } from '../document/value';
-
-interface StoredField {
-  readonly text: string;
-  readonly page?: string;
-  readonly values?: Readonly<Record<string, string>>;
-}
+import { descriptionOf, type StoredDescription } from './field-descriptions';
+import { fitsPattern } from './path-patterns';
 
 /** Fields that stand together in one or more places. */
 interface Section {
   /** Each a kind and a dotted path, or `@section` and a path below every place of that section. */
   readonly at: readonly string[];
   readonly page: string;
-  readonly fields: Readonly<Record<string, string | StoredField>>;
+  readonly fields: Readonly<Record<string, StoredDescription>>;
 }
 
 export interface FieldMeaning {
@@ -41,20 +37,13 @@ function placesOf(section: Section | undefined): string[][] {
 
 export const ESO_FIELDS: readonly FieldMeaning[] = [...SECTIONS.values()].flatMap((section) =>
   Object.entries(section.fields).flatMap(([path, stored]) => {
-    const {
-      text,
-      page = section.page,
-      values = {},
-    }: StoredField = typeof stored === 'string' ? { text: stored } : stored;
-    const meaning = { text, values: new Map(Object.entries(values)), link: esoPage(page) };
+    const { text, values, page } = descriptionOf(stored, section.page);
+    const meaning = { text, values, link: esoPage(page) };
     return placesOf(section).map((place) => ({ ...meaning, pattern: [...place, ...path.split('.')] }));
   }),
 );
 
 export function meaningOfField(kind: string, path: Path): FieldMeaning | undefined {
   const steps = [kind, ...path];
-  return ESO_FIELDS.find(
-    ({ pattern }) =>
-      pattern.length === steps.length && pattern.every((step, index) => step === '*' || step === steps[index]),
-  );
+  return ESO_FIELDS.find(({ pattern }) => fitsPattern(pattern, steps));
 }

@@ -1,5 +1,6 @@
 import stored from '../../../schemas/eso-references.json';
 import type { Path } from '../document/value';
+import { fitsPattern } from './path-patterns';
 
 /**
  * What a provider demands of the `namespace` in a store's reference.
@@ -34,7 +35,5 @@ const CHECKS = PRECEDENCE.flatMap((demand) =>
 
 /** For the reference at a path below `spec.provider`; `undefined` where we know of no check. */
 export function checkOfReference(path: Path): ReferenceCheck | undefined {
-  return CHECKS.find(
-    ({ steps }) => steps.length === path.length && steps.every((step, index) => step === '*' || step === path[index]),
-  );
+  return CHECKS.find(({ steps }) => fitsPattern(steps, path));
 }

@@ -1,6 +1,7 @@
 import table from '../../../schemas/longhorn-fields.json';
 import type { Path } from '../document/value';
 import { LONGHORN_DOCS } from './longhorn-settings';
+import { fitsPattern } from './path-patterns';
 
 interface Glossary {
   readonly page: string;
@@ -20,9 +21,8 @@ export interface FieldMeaning {
 /** What a field of one of Longhorn's kinds means or, for the kind `chart`, one of the chart's values. */
 export function longhornFieldMeaning(kind: string, path: Path): FieldMeaning | undefined {
   const glossary = GLOSSARIES.get(kind);
-  const fits = (steps: readonly string[]): boolean =>
-    steps.length === path.length && steps.every((step, index) => step === '*' || step === path[index]);
-  const [pattern, text] = Object.entries(glossary?.fields ?? {}).find(([one]) => fits(one.split('.'))) ?? [];
+  const [pattern, text] =
+    Object.entries(glossary?.fields ?? {}).find(([one]) => fitsPattern(one.split('.'), path)) ?? [];
   if (!glossary || pattern === undefined || text === undefined) return undefined;
   return {
     text,

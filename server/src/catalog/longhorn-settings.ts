@@ -1,5 +1,6 @@
+import { isInAnyRange, minorOf, type Release, type ReleaseRange } from './releases';
+
 import table from '../../../schemas/longhorn-settings.json';
-import { isInRange, minorOf, type Release, type ReleaseRange } from './releases';
 
 export type SettingGrammar =
   | 'backup-url'
@@ -52,10 +53,6 @@ const SETTINGS = new Map(Object.entries(table as Record<string, SettingHistory>)
 
 export const LONGHORN_DOCS = 'https://longhorn.io/docs/latest';
 export const SETTINGS_REFERENCE = `${LONGHORN_DOCS}/references/settings/`;
-
-export function isInAnyRange(release: Release, ranges: readonly ReleaseRange[]): boolean {
-  return ranges.some((range) => isInRange(release, range));
-}
 
 /** A Setting as the last release that has it knows it. */
 export function settingInAnyRelease(name: string): SettingFacts | undefined {

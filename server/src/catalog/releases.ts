@@ -62,6 +62,10 @@ export function isInRange(release: Release, { since, before }: ReleaseRange): bo
   return before === undefined || compareReleases(release, bound(before)) < 0;
 }
 
+export function isInAnyRange(release: Release, ranges: readonly ReleaseRange[]): boolean {
+  return ranges.some((range) => isInRange(release, range));
+}
+
 const minors: Partial<Record<Component, readonly Release[]>> = {};
 
 /** The release lines that our facts cover, oldest first. */

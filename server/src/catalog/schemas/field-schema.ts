@@ -1,6 +1,5 @@
 import type { Path, Plain, Primitive } from '../../document/value';
-import { isInRange, type Release, type ReleaseRange } from '../releases';
-import { isInAnyRange } from './kinds';
+import { isInAnyRange, isInRange, type Release, type ReleaseRange } from '../releases';
 
 export type FieldType = 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string';
 

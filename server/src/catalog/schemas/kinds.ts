@@ -1,13 +1,14 @@
-import index from '../../../../schemas/crds/index.json';
 import {
   compareReleases,
   type Component,
-  isInRange,
+  isInAnyRange,
   minorOf,
   parseRelease,
   type Release,
   type ReleaseRange,
 } from '../releases';
+
+import index from '../../../../schemas/crds/index.json';
 
 interface ApiVersionEntry {
   readonly listed: readonly ReleaseRange[];
@@ -44,10 +45,6 @@ const NEWEST_PATCHES = new Map(
 export function splitApiVersion(apiVersion: string): { group: string; version: string } {
   const slash = apiVersion.indexOf('/');
   return { group: apiVersion.slice(0, Math.max(slash, 0)), version: apiVersion.slice(slash + 1) };
-}
-
-export function isInAnyRange(release: Release, ranges: readonly ReleaseRange[]): boolean {
-  return ranges.some((range) => isInRange(release, range));
 }
 
 /** The project that defines kinds in an API group. Argo Workflows, Rollouts and Events use `argoproj.io` too. */

@@ -1,5 +1,4 @@
-import { isInAnyRange } from '../../../catalog/longhorn-settings';
-import type { Release } from '../../../catalog/releases';
+import { isInAnyRange, type Release } from '../../../catalog/releases';
 import { oncePer } from '../../../deployment/lazy';
 import { type ChartUse, type Deployment, lineageOf, type Unit } from '../../../deployment/model';
 import { at, isClosed, itemsAt, textAt } from '../../../document/access';

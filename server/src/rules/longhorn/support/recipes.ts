@@ -1,7 +1,6 @@
 import { chartShapeIn } from '../../../catalog/longhorn-chart';
 import { parameterIn, PARAMETERS } from '../../../catalog/longhorn-parameters';
-import { isInAnyRange } from '../../../catalog/longhorn-settings';
-import type { Release } from '../../../catalog/releases';
+import { isInAnyRange, type Release } from '../../../catalog/releases';
 import type { ChartUse, Resource, Unit } from '../../../deployment/model';
 import { flagAt, isAbsent, textAt } from '../../../document/access';
 import { scalar, unknown } from '../../../document/value';
