@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { cronInWords } from '../../../server/src/analysis/guides/longhorn/cron-words';
-import { cronFlaw, parseCron } from '../../../server/src/rules/longhorn/support/cron';
+import { parseCron } from '../../../server/src/rules/longhorn/support/cron';
+import { cronFlaw } from '../../../server/src/rules/longhorn/support/cron-flaws';
 
 const RUNS = { seed: 20_240_607, numRuns: Math.max(300, Number(process.env.SYNCLINT_FUZZ_RUNS) || 0) };
 

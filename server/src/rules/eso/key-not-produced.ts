@@ -5,8 +5,8 @@ import { set } from '../fix';
 import type { Rule } from '../rule';
 import { kindAndName, listed } from '../wording';
 import { readingKey, secretFrom } from './support/examples';
-import { fetchedKeysOf, writtenKeysOf } from './support/keys';
-import { replacesAllKeys, templatePathOf, writesSecret } from './support/kinds';
+import { fetchedKeysOf, keepFetchedKeys, writtenKeysOf } from './support/keys';
+import { replacesAllKeys, writesSecret } from './support/kinds';
 import { byName, inNamespace } from './support/lookup';
 import {
   isCertainlyDeployed,
@@ -61,13 +61,7 @@ said if the keys come from \`dataFrom\`, or if anything else may write to the Se
           related: [{ at: writer.origin, message: 'The Secret is written by this' }],
           restsOnAbsence: true,
           fixes: isDropped
-            ? [
-                {
-                  title: 'Keep all fetched keys too, with mergePolicy Merge',
-                  safe: false,
-                  intents: [set(writer, [...templatePathOf(writer), 'mergePolicy'], 'Merge')],
-                },
-              ]
+            ? [keepFetchedKeys(writer)]
             : meant === undefined
               ? []
               : [{ title: `Change to ${meant}`, safe: false, intents: [set(resource, path, meant)] }],

@@ -5,7 +5,7 @@ import type { Problem, Rule } from '../rule';
 import { mayGainFromValues } from './support/certainty';
 import { store } from './support/examples';
 import { CLUSTER_EXTERNAL_SECRET, EXTERNAL_SECRET_TYPES, inSpec, SECRET_STORE } from './support/kinds';
-import { placesReachedBy } from './support/targets';
+import { placesReachedBy } from './support/places';
 
 const CONDITIONS = { spec: 'conditions:\n  - namespaces: [shop]' };
 

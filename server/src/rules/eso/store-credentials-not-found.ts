@@ -21,11 +21,11 @@ import {
   isSamePlace,
   type Place,
   placeOf,
+  placesReachedBy,
   shareCluster,
   shareNamespace,
 } from './support/places';
 import { referencesOfStore, type StoreReference, storesOf, storeUsesOf } from './support/stores';
-import { placesReachedBy } from './support/targets';
 
 const loggingIn = (account: string): string =>
   store('ClusterSecretStore', 'vault', { auth: `kubernetes:\n  role: reader\n  serviceAccountRef: { ${account} }` });

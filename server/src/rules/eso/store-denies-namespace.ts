@@ -7,9 +7,8 @@ import { mayGainFromValues } from './support/certainty';
 import { admitsNamespace } from './support/conditions';
 import { secretFrom, store } from './support/examples';
 import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES } from './support/kinds';
-import { isCertainlyDeployed, isSameObject, shareCluster } from './support/places';
+import { isCertainlyDeployed, isSameObject, placesReachedBy, shareCluster } from './support/places';
 import { storesOf, storeUsesOf } from './support/stores';
-import { placesReachedBy } from './support/targets';
 
 const serving = (namespaces: string): string =>
   store('ClusterSecretStore', 'vault', { spec: `conditions:\n  - namespaces: [${namespaces}]` });

@@ -5,15 +5,13 @@ import type { Truth } from '../../document/value';
 import { type Action, operandsIn } from '../../template/ast';
 import { type Fix, rewrite } from '../fix';
 import type { Rule } from '../rule';
-import { secretFrom } from './support/examples';
+import { databaseUrlWith } from './support/examples';
 import { consumedReadsOf, HELM_OBJECTS } from './support/helm-actions';
 import { functionOf, type KeyRead } from './support/key-reads';
 import { fetchedKeysOf } from './support/keys';
 import { EXTERNAL_SECRET_TYPES, STORE_TYPES } from './support/kinds';
 import { quotingAt } from './support/quoting';
 import { TEMPLATED_TYPES } from './support/templates';
-
-const writing = (text: string): string => secretFrom('db', { template: `data:\n  url: "postgres://shop:${text}@db"` });
 
 export const templateConsumedByHelm: Rule = {
   id: 'eso/template-consumed-by-helm',
@@ -27,9 +25,9 @@ export const templateConsumedByHelm: Rule = {
     fix: 'Wraps the action in a string that Helm prints as it is. It is safe where the key is certainly fetched. An action that also uses values or variables of Helm is left to you.',
     bad: {
       'shop/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 0.1.0\n',
-      'shop/templates/db.yaml': writing('{{ .password }}'),
+      'shop/templates/db.yaml': databaseUrlWith('{{ .password }}'),
     },
-    good: { 'shop/templates/db.yaml': writing('{{ `{{ .password }}` }}') },
+    good: { 'shop/templates/db.yaml': databaseUrlWith('{{ `{{ .password }}` }}') },
     references: ['https://external-secrets.io/latest/guides/templating/'],
   },
 

@@ -2,14 +2,13 @@ import type { Resource } from '../../deployment/model';
 import { isAbsent, isClosed, isPresent, itemsAt, keyOriginAt, rawTextAt } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
 import { isFullyKnown, type Value } from '../../document/value';
-import { set } from '../fix';
 import type { Rule } from '../rule';
 import { listed } from '../wording';
 import { mayGainFromValues } from './support/certainty';
 import { secretFrom } from './support/examples';
 import { consumedReadsOf } from './support/helm-actions';
 import { leftoverEscapesOf } from './support/helm-leftovers';
-import { fetchedKeysOf, templatesKeys } from './support/keys';
+import { fetchedKeysOf, keepFetchedKeys, templatesKeys } from './support/keys';
 import {
   EXTERNAL_SECRET_TYPES,
   inSpec,
@@ -61,13 +60,7 @@ Nothing is said if the template uses its input as a whole, or comes partly from 
       message: `The Secret will not have ${listed(names, 4, 'or')}: under mergePolicy Replace it gets only the template's keys. Set mergePolicy to Merge, or read ${names.length === 1 ? 'it' : 'them'} in the template.`,
       related: [{ at: keyOriginAt(resource.value, ...templatePathOf(resource)), message: 'The template' }],
       restsOnAbsence: true,
-      fixes: [
-        {
-          title: 'Keep all fetched keys too, with mergePolicy Merge',
-          safe: false,
-          intents: [set(resource, [...templatePathOf(resource), 'mergePolicy'], 'Merge')],
-        },
-      ],
+      fixes: [keepFetchedKeys(resource)],
     };
   },
 };

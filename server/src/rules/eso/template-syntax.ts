@@ -5,7 +5,7 @@ import { didYouMean } from '../../document/spelling';
 import type { Operand } from '../../template/ast';
 import { type Fix, rewrite } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
-import { secretFrom } from './support/examples';
+import { databaseUrlWith } from './support/examples';
 import { dottedKeysOf } from './support/index-keys';
 import { functionOf } from './support/key-reads';
 import { fetchedKeysOf } from './support/keys';
@@ -17,8 +17,6 @@ import {
   templatesOf,
   usesEngineV2,
 } from './support/templates';
-
-const writing = (text: string): string => secretFrom('db', { template: `data:\n  url: "postgres://shop:${text}@db"` });
 
 const HELM_ONLY = ['include', 'tpl', 'required', 'lookup'];
 
@@ -32,8 +30,8 @@ export const templateSyntax: Rule = {
 for a function. The operator has Sprig but for \`env\` and \`expandenv\`, and its own functions by release; it has none of Helm's.
 Nothing is said where the operator is given other delimiters, or where some other program fills the file in first.`,
     fix: 'Adds the missing dot, or corrects the name of the function.',
-    bad: { 'shop/db.yaml': writing('{{ password }}') },
-    good: { 'shop/db.yaml': writing('{{ .password }}') },
+    bad: { 'shop/db.yaml': databaseUrlWith('{{ password }}') },
+    good: { 'shop/db.yaml': databaseUrlWith('{{ .password }}') },
     references: ['https://external-secrets.io/latest/guides/templating/'],
   },
 

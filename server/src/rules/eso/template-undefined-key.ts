@@ -2,14 +2,11 @@ import { didYouMean } from '../../document/spelling';
 import { type Fix, rewrite } from '../fix';
 import type { Rule } from '../rule';
 import { listed } from '../wording';
-import { secretFrom } from './support/examples';
+import { databaseUrlWith } from './support/examples';
 import { functionOf, type KeyRead } from './support/key-reads';
 import { fetchedKeysOf, type Keys } from './support/keys';
 import { EXTERNAL_SECRET_TYPES } from './support/kinds';
 import { type OperatorTemplate, placeIn, sourceOf, templatesOf, usesEngineV2 } from './support/templates';
-
-const reading = (key: string): string =>
-  secretFrom('db', { template: `data:\n  url: "postgres://shop:{{ .${key} }}@db"` });
 
 const NAME_ONLY: Pick<Keys, 'isOpen'> & { names: string[] } = { names: ['value'], isOpen: false };
 
@@ -23,8 +20,8 @@ export const templateUndefinedKey: Rule = {
 \`<no value>\`. \`index . "key"\` gives empty text instead, which is reported only if nothing tests it or supplies a default.
 A template reads the \`secretKey\` of an item, not its remote key or property. With \`dataFrom\` the keys are not known, and nothing is said.`,
     fix: 'Reads the fetched key with a similar name.',
-    bad: { 'shop/db.yaml': reading('pasword') },
-    good: { 'shop/db.yaml': reading('password') },
+    bad: { 'shop/db.yaml': databaseUrlWith('{{ .pasword }}') },
+    good: { 'shop/db.yaml': databaseUrlWith('{{ .password }}') },
     references: ['https://external-secrets.io/latest/guides/templating/'],
   },
 

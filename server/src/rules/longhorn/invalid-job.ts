@@ -7,7 +7,7 @@ import { didYouMean } from '../../document/spelling';
 import { rename, set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { listed } from '../wording';
-import { cronFlaw } from './support/cron';
+import { cronFlaw } from './support/cron-flaws';
 import { recurringJob } from './support/examples';
 import { fieldAt, judged, REFUSED, required } from './support/fields';
 import { choiceFlaw, type Grammar, numberFlaw } from './support/flaw';

@@ -5,10 +5,15 @@ import { append, set } from '../fix';
 import type { Rule } from '../rule';
 import { listed } from '../wording';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
-import { parseTolerations, type Toleration } from './support/grammars';
 import { hasAllItsValues, isLonghornChart, versionsOfChart } from './support/installation';
 import { settingInEffect } from './support/settings-in-effect';
-import { tolerationText } from './support/tolerations';
+import {
+  asPodToleration,
+  formatToleration,
+  parseTolerations,
+  type Toleration,
+  tolerationText,
+} from './support/tolerations';
 
 const MANAGER = ['longhornManager', 'tolerations'];
 const GLOBAL = ['global', 'tolerations'];
@@ -43,7 +48,7 @@ export const oneSidedToleration: Rule = {
     const [ofManager, ofSystem] = [parseTolerations(texts.join(';')), setting && parseTolerations(setting.text)];
     if (!isKnown || !ofManager || !ofSystem) return;
 
-    const onlyManager = ofManager.filter((one) => isMissingFrom(ofSystem, one)).map(format);
+    const onlyManager = ofManager.filter((one) => isMissingFrom(ofSystem, one)).map(formatToleration);
     const home = setting?.declared?.home ?? { subject: chart, path: ['defaultSettings', 'taintToleration'] };
     if (onlyManager.length > 0)
       yield {
@@ -55,7 +60,7 @@ export const oneSidedToleration: Rule = {
           {
             title: 'Add it to taint-toleration (applied once all volumes are detached)',
             safe: false,
-            intents: [set(home.subject, home.path, [...ofSystem.map(format), ...onlyManager].join(';'))],
+            intents: [set(home.subject, home.path, [...ofSystem.map(formatToleration), ...onlyManager].join(';'))],
           },
         ],
       };
@@ -65,7 +70,7 @@ export const oneSidedToleration: Rule = {
       yield {
         at: setting.declared.unit === chart.unit ? setting.declared.nameOrigin : chart.origin,
         restsOnAbsence: true,
-        message: `taint-toleration has ${listed(onlySystem.map(format))}, but the chart's ${path.join('.')} do not, so no manager runs on those nodes and they cannot use volumes. Add it there too.`,
+        message: `taint-toleration has ${listed(onlySystem.map(formatToleration))}, but the chart's ${path.join('.')} do not, so no manager runs on those nodes and they cannot use volumes. Add it there too.`,
         related:
           setting.declared.unit === chart.unit
             ? []
@@ -95,15 +100,4 @@ function isMissingFrom(others: readonly Toleration[], { key, effect }: Toleratio
   if (effect === 'PreferNoSchedule' || key.startsWith('node.kubernetes.io/')) return false;
   const roleOf = (name: string): string => name.replace(/\/master$/, '/control-plane');
   return !others.some((other) => key === '' || other.key === '' || roleOf(other.key) === roleOf(key));
-}
-
-const format = ({ key, value, effect }: Toleration): string =>
-  `${key}${value === undefined ? '' : `=${value}`}:${effect}`;
-
-function asPodToleration({ key, value, effect }: Toleration): Record<string, string> {
-  return {
-    ...(key && { key }),
-    ...(value === undefined ? { operator: 'Exists' } : { operator: 'Equal', value }),
-    ...(effect && { effect }),
-  };
 }

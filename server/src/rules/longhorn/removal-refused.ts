@@ -1,21 +1,15 @@
-import { settingIn } from '../../catalog/longhorn-settings';
+import { settingIn, SETTINGS_REFERENCE } from '../../catalog/longhorn-settings';
 import { isApp, type Resource, type Unit } from '../../deployment/model';
-import { yaml } from '../examples';
-import { claim, pruningApplication, syncOptions } from '../kubernetes/support/changes/examples';
+import { pruningApplication, syncOptions } from '../kubernetes/support/changes/examples';
 import { removalsFrom } from '../kubernetes/support/changes/removals';
 import type { Problem, Rule } from '../rule';
 import { kindAndName } from '../wording';
+import { BACKUP_TARGET } from './support/backup-stores';
+import { NODE } from './support/disks';
+import { recurringJob, setting } from './support/examples';
+import { SETTING } from './support/settings';
 
 const WAY_OUT = 'Put it back, or first sync it with Prune=false and the compare option IgnoreExtraneous.';
-
-const setting = (name: string, metadata = ''): string => yaml`
-  apiVersion: longhorn.io/v1beta2
-  kind: Setting
-  metadata:
-    name: ${name}
-    ${metadata}
-  value: "true"
-`;
 
 export const removalRefused: Rule = {
   id: 'longhorn/removal-refused',
@@ -28,19 +22,18 @@ the app stays OutOfSync, and the Setting keeps its last value: to get the defaul
 pruning deletes its disk records. Removing a Node whose host has already left the cluster is fine, but that cannot be seen from the repository.`,
     base: {
       'apps/longhorn-system.yaml': pruningApplication('longhorn-system'),
-      'longhorn-system/storage.yaml': `${claim('scratch')}---\n${setting('auto-salvage')}`,
+      'longhorn-system/storage.yaml': `${recurringJob()}---\n${setting('auto-salvage', '"true"')}`,
     },
-    bad: { 'longhorn-system/storage.yaml': claim('scratch') },
+    bad: { 'longhorn-system/storage.yaml': recurringJob() },
     good: {
-      'longhorn-system/storage.yaml': `${claim('scratch')}---\n${setting('auto-salvage', syncOptions('Prune=false,Delete=false'))}`,
+      'longhorn-system/storage.yaml': `${recurringJob()}---\n${setting('auto-salvage', '"true"', syncOptions('Prune=false,Delete=false'))}`,
     },
-    references: ['https://longhorn.io/docs/latest/references/settings/'],
+    references: [SETTINGS_REFERENCE],
   },
 
   *checkUnit(unit, { base }) {
     if (!isApp(unit)) return;
-    const types = ['Setting', 'Node', 'BackupTarget'].map((kind) => `longhorn.io/${kind}`);
-    for (const { old, at, movedTo, isAutomatic } of removalsFrom(unit, base, types)) {
+    for (const { old, at, movedTo, isAutomatic } of removalsFrom(unit, base, [SETTING, NODE, BACKUP_TARGET])) {
       if (!at || movedTo) continue;
       const common = { at, severity: isAutomatic ? 'error' : 'warning', restsOnAbsence: true } as const;
       const refusal = `${kindAndName(old)} is removed, but Longhorn refuses to delete it, so pruning fails and the app stays OutOfSync.`;

@@ -1,25 +1,30 @@
+import { PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
 import type { Resource } from '../../deployment/model';
 import { isUpstreamChart } from '../../deployment/versions/evidence';
 import { at, keyOriginAt, textAt } from '../../document/access';
 import { isFullyKnown, type Mapping, type Path, toPlain, type Value } from '../../document/value';
 import { application } from '../examples';
 import { earlierUnit } from '../kubernetes/support/changes/counterparts';
-import { storageClass, syncOptions } from '../kubernetes/support/changes/examples';
+import { syncOptions } from '../kubernetes/support/changes/examples';
 import { earlierResource } from '../kubernetes/support/changes/identity';
 import type { Problem, Rule } from '../rule';
+import { PROVISIONER, STORAGE_CLASS } from './support/classes';
+import { storageClass } from './support/examples';
+import { SETTING } from './support/settings';
 
 const CHART_VALUES: readonly Path[] = [
   ['persistence', 'defaultClassReplicaCount'],
   ['defaultSettings', 'defaultReplicaCount'],
 ];
 
-const recreated = (parameters: string): string => storageClass(parameters, syncOptions('Replace=true,Force=true'));
+const recreated = (parameters: string): string =>
+  storageClass(parameters, { metadata: syncOptions('Replace=true,Force=true') });
 
 export const replicaCountChanged: Rule = {
   id: 'longhorn/replica-count-changed',
   severity: 'info',
   needsBase: true,
-  types: ['storage.k8s.io/StorageClass', 'longhorn.io/Setting'],
+  types: [STORAGE_CLASS, SETTING],
   docs: {
     summary: 'A changed replica count reaches new volumes only.',
     why: `A volume copies its replica count when it is provisioned. Changing a class's \`numberOfReplicas\`, the \`default-replica-count\` setting
@@ -27,7 +32,7 @@ or the chart's values for them leaves existing volumes as they are. The note goe
     base: { 'apps/storage.yaml': application('storage'), 'storage/class.yaml': recreated('numberOfReplicas: "2"') },
     bad: { 'storage/class.yaml': recreated('numberOfReplicas: "3"') },
     good: { 'storage/class.yaml': recreated('numberOfReplicas: "3" # synclint-ignore longhorn/replica-count-changed') },
-    references: ['https://longhorn.io/docs/latest/references/storage-class-parameters/'],
+    references: [PARAMETERS_REFERENCE],
   },
 
   *checkResource(resource, { base }) {
@@ -45,7 +50,7 @@ or the chart's values for them leaves existing volumes as they are. The note goe
 
 function countPathOf({ kind, name, value }: Resource): Path | undefined {
   if (kind === 'Setting') return name === 'default-replica-count' ? ['value'] : undefined;
-  return textAt(value, 'provisioner') === 'driver.longhorn.io' ? ['parameters', 'numberOfReplicas'] : undefined;
+  return textAt(value, 'provisioner') === PROVISIONER ? ['parameters', 'numberOfReplicas'] : undefined;
 }
 
 function* changeAt(path: Path, old: Mapping, now: Mapping): Generator<Problem> {

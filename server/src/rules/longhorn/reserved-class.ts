@@ -1,12 +1,13 @@
 import { chartShapeIn } from '../../catalog/longhorn-chart';
-import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
+import { PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
 import type { ChartUse } from '../../deployment/model';
-import { at, textAt } from '../../document/access';
+import { at } from '../../document/access';
 import { set } from '../fix';
 import type { Rule } from '../rule';
-import { CHART_CLASS, makesItsClass, PROVISIONER, STORAGE_CLASS } from './support/classes';
+import { CHART_CLASS, makesItsClass, STORAGE_CLASS } from './support/classes';
 import { storageClass } from './support/examples';
 import { clusterAround, longhornChartsIn, versionsOfChart } from './support/installation';
+import { isLonghornClass } from './support/recipes';
 
 export const reservedClass: Rule = {
   id: 'longhorn/reserved-class',
@@ -20,12 +21,12 @@ parameters are refused as immutable, and after a forced replacement Longhorn put
     fix: "Stops the chart from making the class, where it can, or renames yours. Claims that name `longhorn` then keep Longhorn's class.",
     bad: { 'storage/class.yaml': storageClass('numberOfReplicas: "2"', { name: 'longhorn' }) },
     good: { 'storage/class.yaml': storageClass('numberOfReplicas: "2"') },
-    references: [`${LONGHORN_DOCS}/references/storage-class-parameters/`],
+    references: [PARAMETERS_REFERENCE],
   },
 
   *checkResource(resource) {
     const name = at(resource.value, 'metadata', 'name');
-    if (!name || resource.name !== CHART_CLASS || textAt(resource.value, 'provisioner') !== PROVISIONER) return;
+    if (!name || resource.name !== CHART_CLASS || !isLonghornClass(resource)) return;
     const { charts } = clusterAround(resource.unit);
     const installations = charts.length > 0 ? charts : longhornChartsIn(resource.unit.tree.deployment);
     if (!installations.every(makesItsClass)) return;

@@ -1,19 +1,15 @@
+import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import { compareReleases, formatRelease, type Release } from '../../catalog/releases';
 import type { VersionSource } from '../../catalog/versions';
 import { isApp, type Unit } from '../../deployment/model';
 import { isUpstreamChart, versionsInstalledBy } from '../../deployment/versions/evidence';
 import { at, spellingAt } from '../../document/access';
 import { earlierUnit } from '../kubernetes/support/changes/counterparts';
-import { chartApplication } from '../kubernetes/support/changes/examples';
 import type { Rule } from '../rule';
+import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 
 const longhorn = (version: string): Record<string, string> => ({
-  'apps/longhorn.yaml': chartApplication(
-    'longhorn-system',
-    'longhorn',
-    version,
-    'valuesObject:\n  preUpgradeChecker: { jobEnabled: false }',
-  ),
+  'apps/longhorn.yaml': longhornApp(NO_PRE_UPGRADE_JOB, version),
 });
 
 export const versionChangeRefused: Rule = {
@@ -28,7 +24,7 @@ It is a warning where \`upgradeVersionCheck\` is off, or no Application is known
     base: longhorn('1.9.2'),
     bad: longhorn('1.11.1'),
     good: longhorn('1.10.2'),
-    references: ['https://longhorn.io/docs/latest/deploy/upgrade/'],
+    references: [`${LONGHORN_DOCS}/deploy/upgrade/`],
   },
 
   *checkUnit(unit, { base }) {

@@ -1,18 +1,11 @@
 import { TYPE_NAMES } from '../../catalog/schemas';
+import { setting } from '../longhorn/support/examples';
 import { whereMistyped } from '../mistyped';
 import type { Rule } from '../rule';
 import { reportOn } from './support/faults';
 import { remediesFor } from './support/retyping';
 import { OUR_TYPES } from './support/serving';
 import { CRD_REFERENCE, refusal, subjectName, typeNameOf } from './support/wording';
-
-const setting = (value: string): string => `apiVersion: longhorn.io/v1beta2
-kind: Setting
-metadata:
-  name: replica-replenishment-wait-interval
-  namespace: longhorn-system
-value: ${value}
-`;
 
 export const wrongType: Rule = {
   id: 'schema/wrong-type',
@@ -24,8 +17,8 @@ export const wrongType: Rule = {
 reads them, so an unquoted \`yes\` is a boolean and \`1.10\` a number. Placeholders and unknown values are not judged.`,
     fix: `Quotes a value as it was spelt, unquotes a number or boolean, or makes a list of a single item. Where a field of a
 similar name takes the value (\`sources\` for \`source\`, \`valuesObject\` for \`values\`), it renames the field.`,
-    bad: { 'storage/wait.yaml': setting('300') },
-    good: { 'storage/wait.yaml': setting('"300"') },
+    bad: { 'storage/wait.yaml': setting('replica-replenishment-wait-interval', '300') },
+    good: { 'storage/wait.yaml': setting('replica-replenishment-wait-interval', '"300"') },
     references: [`${CRD_REFERENCE}#validation`],
   },
   *checkResource(resource, context) {

@@ -1,7 +1,5 @@
+import { setting } from '../longhorn/support/examples';
 import type { Rule } from '../rule';
-
-const manifest = (data: string): string =>
-  `apiVersion: longhorn.io/v1beta2\nkind: Setting\nmetadata:\n  name: auto-salvage\nvalue: ${data}\n`;
 
 export const notChecked: Rule = {
   id: 'yaml/not-checked',
@@ -11,8 +9,8 @@ export const notChecked: Rule = {
     why: `A repository is untrusted input, so the work on it is bounded: 32 MiB a file, 64 MiB an unpacked chart, 200 levels of nesting, a million
 tokens and a million nodes through aliases in a document, two million steps and 16 MiB of output for a template, and for a kustomization
 500 folders, 50,000 resources and no cycles. Other files are still checked.`,
-    bad: { 'storage/salvage.yaml': manifest(`${'['.repeat(201)}${']'.repeat(201)}`) },
-    good: { 'storage/salvage.yaml': manifest('"true"') },
+    bad: { 'storage/salvage.yaml': setting('auto-salvage', `${'['.repeat(201)}${']'.repeat(201)}`) },
+    good: { 'storage/salvage.yaml': setting('auto-salvage', '"true"') },
   },
 
   *checkUnit({ problems }) {

@@ -84,3 +84,8 @@ export function coreObject(kind: string, name: string, { metadata = '', body = '
 export function readingKey(secret: string, key: string): string {
   return `env:\n  - name: PASSWORD\n    valueFrom:\n      secretKeyRef: { name: ${secret}, key: ${key} }`;
 }
+
+/** An ExternalSecret whose template has this text in a URL, in the place of the password. */
+export function databaseUrlWith(text: string): string {
+  return secretFrom('db', { template: `data:\n  url: "postgres://shop:${text}@db"` });
+}

@@ -5,9 +5,10 @@ import { at, entriesAt, isAbsent, isClosed, itemsAt, textAt, textOr } from '../.
 import type { Origin } from '../../../document/origin';
 import { isPlaceholder } from '../../../document/placeholder';
 import type { Value } from '../../../document/value';
+import { type Fix, set } from '../../fix';
 import { mayGainFromValues } from './certainty';
-import { mergePolicyOf, specAt, templateAt } from './kinds';
 import { generatorsNamed } from './generators';
+import { mergePolicyOf, specAt, templateAt, templatePathOf } from './kinds';
 
 /** The keys of a Secret, or of a template's input. */
 export interface Keys {
@@ -108,4 +109,12 @@ export const writtenKeysOf = oncePer((resource: Resource): Keys => {
 /** The keys of a Secret's own manifest. */
 export function declaredKeysOf({ value }: Resource): Keys {
   return joinKeys([keysIn(at(value, 'data')), keysIn(at(value, 'stringData'))]);
+}
+
+export function keepFetchedKeys(resource: Resource): Fix {
+  return {
+    title: 'Keep all fetched keys too, with mergePolicy Merge',
+    safe: false,
+    intents: [set(resource, [...templatePathOf(resource), 'mergePolicy'], 'Merge')],
+  };
 }

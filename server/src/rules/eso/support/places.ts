@@ -1,5 +1,5 @@
 import { type Resource } from '../../../deployment/model';
-import { isAbsent } from '../../../document/access';
+import { at, isAbsent, isClosed, itemsAt, textAt } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
 import { sameValue, type Truth } from '../../../document/value';
 
@@ -50,4 +50,14 @@ export function isSamePlace(a: Place, b: Place): boolean {
 /** Whether two resources may be in one namespace. A cluster-wide one reaches into all. */
 export function mayMeet(a: Resource, b: Resource): boolean {
   return a.namespace === '' || b.namespace === '' || shareNamespace(placeOf(a), placeOf(b)) !== false;
+}
+
+/** The namespaces that a resource acts in: its own, or those of a cluster-wide kind, with `undefined` for its selectors. */
+export function placesReachedBy(resource: Resource): Place[] {
+  if (resource.namespace !== '') return [placeOf(resource)];
+  const spec = at(resource.value, 'spec');
+  const selects =
+    !isAbsent(spec, 'namespaceSelector') || !isAbsent(spec, 'namespaceSelectors') || !isClosed(spec, 'namespaces');
+  const namespaces = [...itemsAt(spec, 'namespaces').map((item) => textAt(item)), ...(selects ? [undefined] : [])];
+  return [...new Set(namespaces)].map((namespace) => ({ resource, namespace }));
 }

@@ -1,27 +1,17 @@
 import { groupBy, oncePer } from '../../../deployment/lazy';
 import type { Resource } from '../../../deployment/model';
-import { at, isAbsent, isClosed, itemsAt, textAt } from '../../../document/access';
+import { at, textAt } from '../../../document/access';
 import type { Origin } from '../../../document/origin';
 import type { Value } from '../../../document/value';
 import { CLUSTER_EXTERNAL_SECRET, creationPolicyOf, EXTERNAL_SECRET_TYPES, specAt, targetsSecret } from './kinds';
 import { inNamespace, ofType, type Scope } from './lookup';
-import { type Place, placeOf } from './places';
+import { type Place, placesReachedBy } from './places';
 
 /** A Secret that an ExternalSecret writes. */
 export interface Target extends Place {
   readonly name: string | undefined;
   /** Where the name is written. */
   readonly origin: Origin;
-}
-
-/** The namespaces that a resource acts in: its own, or those of a cluster-wide kind, with `undefined` for its selectors. */
-export function placesReachedBy(resource: Resource): Place[] {
-  if (resource.namespace !== '') return [placeOf(resource)];
-  const spec = at(resource.value, 'spec');
-  const selects =
-    !isAbsent(spec, 'namespaceSelector') || !isAbsent(spec, 'namespaceSelectors') || !isClosed(spec, 'namespaces');
-  const namespaces = [...itemsAt(spec, 'namespaces').map((item) => textAt(item)), ...(selects ? [undefined] : [])];
-  return [...new Set(namespaces)].map((namespace) => ({ resource, namespace }));
 }
 
 /** The field that names the Secret: the first of its fallbacks that is set. */

@@ -1,11 +1,12 @@
 import { oncePer } from '../../../deployment/lazy';
-import type { Deployment, Resource } from '../../../deployment/model';
-import { rawTextAt, select, textOr, walk } from '../../../document/access';
+import type { Resource } from '../../../deployment/model';
+import { rawTextAt, select, textOr } from '../../../document/access';
 import type { Location } from '../../../document/origin';
 import { tracedFrom } from '../../../document/traced-text';
 import type { Path, Scalar, Value } from '../../../document/value';
 import { type Extent, type ParsedTemplate, TemplateSyntaxError } from '../../../template/ast';
 import { parseTemplate } from '../../../template/parser';
+import { changesDelimiters, isFilledInElsewhere } from './braces';
 import { type Reads, readsOf } from './key-reads';
 import { EXTERNAL_SECRET_TYPES, inSpec, PUSH_SECRET_TYPES, templateAt, templatePathOf } from './kinds';
 
@@ -50,27 +51,6 @@ const parse = oncePer((value: Scalar) => {
   const parsed = parseTemplate(tracedFrom(text));
   return { text, parsed, reads: parsed instanceof TemplateSyntaxError ? undefined : readsOf(parsed.body) };
 });
-
-const DELIMITER_FLAG = /template-(?:left|right)-delimiter/;
-
-const changesDelimiters = oncePer((deployment: Deployment): boolean => {
-  const charts = deployment.units.flatMap((unit) => unit.charts);
-  const operators = [...charts, ...deployment.ofType('apps/Deployment')].filter(({ name }) =>
-    name?.includes('external-secrets'),
-  );
-  return operators.some(({ value }) =>
-    [...walk(value)].some((one) => DELIMITER_FLAG.test(`${one.path.at(-1)} ${rawTextAt(one.value)}`)),
-  );
-});
-
-/** Braces in a field that is no template show that some other program fills the file in first. */
-function isFilledInElsewhere(resource: Resource, fields: readonly TemplateField[]): boolean {
-  if (resource.owner || resource.tool) return false;
-  if (resource.template === undefined && !/^[^.]*\.(?:ya?ml|json)$/.test(resource.file.replace(/^.*\//, '')))
-    return true;
-  const own = new Set(fields.map(({ value }) => value));
-  return [...walk(resource.value)].some(({ value }) => !own.has(value) && rawTextAt(value)?.includes('{{'));
-}
 
 /** Whether `{{` in the resource's template fields is certainly meant for the operator. */
 export const hasOperatorBraces = oncePer(

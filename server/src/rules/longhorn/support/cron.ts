@@ -1,5 +1,4 @@
 import { parseDuration } from '../../../document/duration';
-import { type Flaw, mendedIfValid } from './flaw';
 
 // Longhorn's dialect is that of robfig/cron 1.2 in its standard mode.
 
@@ -105,31 +104,4 @@ export function neverRuns({ minutes, hours, days, months, weekdays, isEitherDay 
   const hasDate = months.some((month) => days.some((day) => day <= (DAYS_IN_MONTH[month - 1] ?? 0)));
   const hasWeekday = months.length > 0 && weekdays.length > 0;
   return minutes.length === 0 || hours.length === 0 || !(isEitherDay ? hasDate || hasWeekday : hasDate && hasWeekday);
-}
-
-export function cronFlaw(text: string): Flaw | undefined {
-  const cron = parseCron(text);
-  if ('error' in cron) {
-    const reason = `is no schedule that Longhorn reads: ${cron.error}`;
-    return mendedIfValid(reason, inThisDialect(text), (mended) => !('error' in parseCron(mended)));
-  }
-  return 'calendar' in cron && neverRuns(cron.calendar)
-    ? { reason: 'matches no date, so it never runs', isAccepted: true }
-    : undefined;
-}
-
-/** The same schedule, for what other crons allow: Sunday as 7, and names in full. */
-function inThisDialect(text: string): string {
-  if (text.trim().startsWith('@')) return text.trim().toLowerCase();
-  const fullNames = new RegExp([...MONTHS, ...WEEKDAYS].join('|'), 'gi');
-  const parts = text
-    .trim()
-    .replace(fullNames, (word) => word.slice(0, 3))
-    .split(/\s+/);
-  const sundayAsZero = (item: string): string =>
-    item
-      .replace(/^7$/, '0')
-      .replace(/^[01]-7$/, '0-6')
-      .replace(/^([2-6])-7$/, '$1-6,0');
-  return parts.map((part, index) => (index === 4 ? part.split(',').map(sundayAsZero).join(',') : part)).join(' ');
 }

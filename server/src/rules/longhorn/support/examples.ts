@@ -3,12 +3,7 @@ import { application, type ApplicationOptions, yaml } from '../../examples';
 // Building blocks for the examples of Longhorn's rules.
 
 /** A resource of Longhorn's; `body` follows its metadata, and `metadata` is more lines for that map. */
-export function longhornResource(
-  kind: string,
-  name: string,
-  body: string,
-  metadata = 'namespace: longhorn-system',
-): string {
+function longhornResource(kind: string, name: string, body: string, metadata = 'namespace: longhorn-system'): string {
   return yaml`
     apiVersion: longhorn.io/v1beta2
     kind: ${kind}

@@ -68,15 +68,10 @@ export function numberFlaw(text: string, bounds: Bounds = {}, type: 'int' | 'flo
   );
 }
 
-/** `undefined` if the text is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-export function isJsonObject(data: unknown): data is Record<string, unknown> {
-  return typeof data === 'object' && data !== null && !Array.isArray(data);
+/** The items of a list that was meant to be separated by semicolons. */
+export function looseItems(text: string): string[] {
+  return text
+    .split(/[;,\n]/)
+    .map((item) => item.trim())
+    .filter(Boolean);
 }

@@ -1,65 +1,12 @@
 import type { SettingGrammar } from '../../../catalog/longhorn-settings';
 import { isInRange, type Release } from '../../../catalog/releases';
 import { didYouMean } from '../../../document/spelling';
-import { listed } from '../../wording';
 import { backupUrlFlaw } from './backup-url';
-import { cronFlaw } from './cron';
-import { choiceFlaw, type Flaw, isJsonObject, mendedIfValid, parseJson } from './flaw';
+import { cronFlaw } from './cron-flaws';
+import { type Flaw, looseItems, mendedIfValid } from './flaw';
+import { isJsonObject, parseJson } from './json-text';
 import { parseQuantity } from './quantity';
-
-const EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
-
-/** The items of a list that was meant to be separated by semicolons. */
-function looseItems(text: string): string[] {
-  return text
-    .split(/[;,\n]/)
-    .map((item) => item.trim())
-    .filter(Boolean);
-}
-
-export interface Toleration {
-  /** Empty for any. */
-  readonly key: string;
-  readonly value?: string;
-  /** Empty for any. */
-  readonly effect: string;
-}
-
-/** `undefined` if Longhorn refuses the text. */
-export function parseTolerations(text: string): Toleration[] | undefined {
-  const items = text.trim() === '' ? [] : text.replaceAll(' ', '').split(';');
-  const tolerations = items.flatMap((item) => {
-    const [left = '', effect, ...rest] = item.split(':');
-    const [key = '', ...value] = left.split('=');
-    const isValid = effect !== undefined && rest.length === 0 && ['', ...EFFECTS].includes(effect);
-    return isValid ? { key, value: value.length > 0 ? value.join('=') : undefined, effect } : [];
-  });
-  return tolerations.length === items.length ? tolerations : undefined;
-}
-
-export function tolerationsFlaw(text: string): Flaw | undefined {
-  const tolerations = parseTolerations(text);
-  if (!tolerations) {
-    const withEffect = (item: string): string =>
-      item.replace(/(?<=:)[^:]+$/, (effect) => choiceFlaw(effect, EFFECTS)?.mended ?? effect);
-    return mendedIfValid(
-      `must be key=value:Effect or key:Effect, with ; between items and ${listed(EFFECTS, 3, 'or')} as the effect`,
-      looseItems(text).map(withEffect).join(';'),
-      (mended) => mended !== '' && parseTolerations(mended) !== undefined,
-    );
-  }
-  if (tolerations.some(({ value }) => value?.includes('=')))
-    return {
-      reason: 'has an item with more than one =, from which Longhorn makes no usable toleration',
-      isAccepted: true,
-    };
-  if (!tolerations.some(({ value }) => value === 'Exists')) return undefined;
-  return {
-    reason: 'tolerates only a taint whose value is the word Exists; a key on its own tolerates any value',
-    mended: text.replace(/= *Exists *(?=:)/g, ''),
-    isAccepted: true,
-  };
-}
+import { tolerationsFlaw } from './tolerations';
 
 export function nodeSelectorFlaw(text: string): Flaw | undefined {
   const isValid = (pairs: string): boolean => pairs.split(';').every((pair) => pair.split(':').length === 2);

@@ -1,8 +1,10 @@
 import type { ParameterFacts, ParameterType } from '../../../catalog/longhorn-parameters';
-import { boolFlaw, choiceFlaw, type Flaw, isJsonObject, mendedIfValid, numberFlaw, parseBool, parseJson } from './flaw';
-import { nodeSelectorFlaw, tolerationsFlaw } from './grammars';
+import { boolFlaw, choiceFlaw, type Flaw, mendedIfValid, numberFlaw, parseBool } from './flaw';
+import { nodeSelectorFlaw } from './grammars';
+import { isJsonObject, parseJson } from './json-text';
 import { checksumFlaw, isQualifiedName } from './names';
 import { MEBIBYTE, parseQuantity } from './quantity';
+import { tolerationsFlaw } from './tolerations';
 
 export interface JobChoice {
   readonly name: string;

@@ -3,8 +3,9 @@ import { isInRange, type Release } from '../../../catalog/releases';
 import { goJson } from '../../../document/json';
 import { fromPlain } from '../../../document/value';
 import { listed } from '../../wording';
-import { boolFlaw, choiceFlaw, type Flaw, isJsonObject, numberFlaw, parseBool, parseJson } from './flaw';
+import { boolFlaw, choiceFlaw, type Flaw, numberFlaw, parseBool } from './flaw';
 import { maskOfCpuList, SETTING_GRAMMARS } from './grammars';
+import { isJsonObject, parseJson } from './json-text';
 
 /** A Setting in one release, and the way in which its value reaches Longhorn. */
 export interface SettingReader {

@@ -1,5 +1,6 @@
 import { isInRange, type Release } from '../../../catalog/releases';
 import { componentOf, servedVersions, splitApiVersion } from '../../../catalog/schemas';
+import { CRD } from '../../../deployment/kinds';
 import { groupBy, oncePer } from '../../../deployment/lazy';
 import type { ChartUse, Deployment, Resource } from '../../../deployment/model';
 import { at, flagAt, itemsAt, textAt } from '../../../document/access';
@@ -39,7 +40,7 @@ export function hasUnreadEsoValues(resource: Resource): boolean {
 export function isServedByOwnCrd({ apiVersion, kind, unit }: Resource): boolean {
   const { group, version } = splitApiVersion(apiVersion);
   return unit.tree
-    .ofType('apiextensions.k8s.io/CustomResourceDefinition')
+    .ofType(CRD)
     .filter((crd) => !isTentative(crd))
     .map(({ value }) => at(value, 'spec'))
     .filter((spec) => textAt(spec, 'group') === group && textAt(spec, 'names', 'kind') === kind)
