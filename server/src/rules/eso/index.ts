@@ -1,6 +1,3 @@
-import { secretInvalidData } from '../kubernetes/secret-invalid-data';
-import { secretMissingKey } from '../kubernetes/secret-missing-key';
-import { secretMisspeltType } from '../kubernetes/secret-misspelt-type';
 import type { Rule } from '../rule';
 import { conflictingPolicies } from './conflicting-policies';
 import { copiedTracking } from './copied-tracking';
@@ -62,7 +59,4 @@ export const esoRules: Rule[] = [
   templateUnrenderedHelm,
   trailingNewline,
   twoWriters,
-  secretInvalidData,
-  secretMissingKey,
-  secretMisspeltType,
 ];

@@ -17,6 +17,8 @@ import { maintenanceDrainPolicy } from './maintenance-drain-policy';
 import { misnestedValues } from './misnested-values';
 import { oneSidedToleration } from './one-sided-toleration';
 import { preUpgradeJob } from './pre-upgrade-job';
+import { removalRefused } from './removal-refused';
+import { replicaCountChanged } from './replica-count-changed';
 import { reservedClass } from './reserved-class';
 import { restrictedNamespace } from './restricted-namespace';
 import { rewrittenValue } from './rewritten-value';
@@ -31,6 +33,7 @@ import { unprunable } from './unprunable';
 import { unservedJobGroup } from './unserved-job-group';
 import { unsuitableClass } from './unsuitable-class';
 import { unusableCredentials } from './unusable-credentials';
+import { versionChangeRefused } from './version-change-refused';
 import { wrongNamespace } from './wrong-namespace';
 
 export const longhornRules: Rule[] = [
@@ -52,6 +55,8 @@ export const longhornRules: Rule[] = [
   alsoUnderFlux(misnestedValues),
   oneSidedToleration,
   preUpgradeJob,
+  removalRefused,
+  replicaCountChanged,
   reservedClass,
   restrictedNamespace,
   rewrittenValue,
@@ -65,5 +70,6 @@ export const longhornRules: Rule[] = [
   unservedJobGroup,
   unsuitableClass,
   unusableCredentials,
+  versionChangeRefused,
   wrongNamespace,
 ];
