@@ -22,7 +22,7 @@ const generated = (prefix, values = {}) =>
 
 describe('what the rules on options and hooks claim of Kubernetes', () => {
   it('a bound claim cannot be replaced, in the same words', async () => {
-    const manifest = claim('uploads', annotations({ 'sync-options': 'Replace=true' }));
+    const manifest = claim('uploads', { metadata: annotations({ 'sync-options': 'Replace=true' }) });
     const words = expect.stringContaining('spec is immutable after creation');
     expect((await server.kubectl(['create'], `${manifest}  volumeName: bound\n`)).ok).toBe(true);
     expect(await server.kubectl(['replace'], manifest)).toEqual({ ok: false, output: words });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { syncStepsOf } from '../../../server/src/deployment/sync/order';
-import { annotations, manifest } from '../../../server/src/rules/argocd/support/sync-examples';
+import { annotations, manifest } from '../../../server/src/rules/argocd/support/examples/resources';
 import { analyse, application } from '../../support/repository';
 
 function plan(...manifests) {

@@ -1,7 +1,10 @@
-import { annotations, manifest } from '../../../server/src/rules/argocd/support/sync-examples';
+import { annotations, manifest } from '../../../server/src/rules/argocd/support/examples/resources';
 import { application, EXAMPLE_REPOSITORY, yaml } from '../../support/repository';
 
-export * from '../../../server/src/rules/argocd/support/sync-examples';
+export { webApp } from '../../../server/src/rules/argocd/support/examples/apps';
+export * from '../../../server/src/rules/argocd/support/examples/resources';
+export * from '../../../server/src/rules/argocd/support/examples/settings';
+export { claim } from '../../../server/src/rules/kubernetes/support/changes/examples';
 
 export const A = 'argocd.argoproj.io/';
 export const JOB_FILE = 'web/migrate.yaml';

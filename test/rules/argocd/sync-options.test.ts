@@ -178,7 +178,7 @@ testRule('argocd/conflicting-options', {
 
 const uploads = (options, ...ofApp) => ({
   ...app(...ofApp),
-  'web/claim.yaml': claim('uploads', options && annotations({ 'sync-options': options })),
+  'web/claim.yaml': claim('uploads', { metadata: options && annotations({ 'sync-options': options }) }),
 });
 const pinned = (files) => edited(files, '  accessModes', '  volumeName: nas\n  accessModes');
 

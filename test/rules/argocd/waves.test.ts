@@ -31,7 +31,7 @@ const deployment = (pod, metadata = '') => ({
   'web/deployment.yaml': workload('Deployment', 'web', { pod, metadata }),
 });
 const localClaim = (number, mode) => ({
-  'web/claim.yaml': `${claim('uploads', wave(number))}  storageClassName: local\n`,
+  'web/claim.yaml': `${claim('uploads', { metadata: wave(number) })}  storageClassName: local\n`,
   'web/class.yaml': manifest('storage.k8s.io/v1', 'StorageClass', 'local', wave(-5), `volumeBindingMode: ${mode}`),
 });
 const route = (argocd) => ({
@@ -75,7 +75,10 @@ testRule('argocd/late-dependency', {
     },
     {
       name: 'a claim, which is never made a hook',
-      files: edited({ ...job(PRESYNC, CLAIM_VOLUME), 'web/claim.yaml': claim('uploads', wave(-9)) }, 'claimName'),
+      files: edited(
+        { ...job(PRESYNC, CLAIM_VOLUME), 'web/claim.yaml': claim('uploads', { metadata: wave(-9) }) },
+        'claimName',
+      ),
       fixes: [{ title: 'Make this a Sync hook in wave -9' }],
     },
     {

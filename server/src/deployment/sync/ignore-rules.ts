@@ -106,7 +106,7 @@ export function ignoreRulesIn(cm: Mapping): IgnoreRule[] {
   ];
 }
 
-export const globalIgnoreRules = oncePer(({ argoSettings }: Tree): IgnoreRule[] => ignoreRulesIn(argoSettings.cm));
+const globalIgnoreRules = oncePer(({ argoSettings }: Tree): IgnoreRule[] => ignoreRulesIn(argoSettings.cm));
 
 /** `group` and `kind` are globs; `name` and `namespace` are exact, or empty for any. */
 export function ruleMatches(rule: IgnoreRule, target: Target): Truth {

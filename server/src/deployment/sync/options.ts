@@ -11,6 +11,8 @@ export const HELM_HOOK = 'helm.sh/hook';
 export const HELM_HOOK_DELETE_POLICY = 'helm.sh/hook-delete-policy';
 export const HELM_HOOK_WEIGHT = 'helm.sh/hook-weight';
 
+export const RESPECT_IGNORED = 'RespectIgnoreDifferences=true';
+
 export const APP_SYNC_OPTIONS: Path = ['spec', 'syncPolicy', 'syncOptions'];
 
 export function annotationPath(key: string): Path {

@@ -8,7 +8,10 @@ import { annotationItems, annotationPath, HELM_HOOK, HELM_HOOK_WEIGHT, HOOK, SYN
 export const PHASES = ['PreSync', 'Sync', 'PostSync', 'SyncFail', 'PreDelete', 'PostDelete'] as const;
 export type Phase = (typeof PHASES)[number];
 
-const HELM_PHASES = new Map<string, Phase>([
+/** Those that a sync goes through when nothing fails. */
+export const SYNC_PHASES: readonly Phase[] = ['PreSync', 'Sync', 'PostSync'];
+
+export const HELM_PHASES: ReadonlyMap<string, Phase> = new Map([
   ['pre-install', 'PreSync'],
   ['pre-upgrade', 'PreSync'],
   ['post-install', 'PostSync'],

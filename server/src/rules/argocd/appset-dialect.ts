@@ -1,10 +1,11 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { APPLICATION_SET } from '../../deployment/kinds';
 import type { Resource } from '../../deployment/model';
 import { flagAt, keyOriginAt } from '../../document/access';
 import { nodesIn, TemplateSyntaxError } from '../../template/ast';
 import { type Fix, set } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { applicationSet, argoPage } from './support/app-examples';
+import { applicationSet } from './support/examples/apps';
 import { isBareName, oldTagsInGo } from './support/old-tags';
 import {
   goReference,
@@ -32,7 +33,7 @@ for another program, so there a Go action counts only if it reads one of the set
     fix: 'Turns `goTemplate` on where nothing in the set needs the older dialect, or rewrites the tags. Either changes the Applications that are made.',
     bad: applicationSet({ spec: '' }),
     good: applicationSet(),
-    references: [argoPage('operator-manual/applicationset/GoTemplate#migration-guide')],
+    references: [argoDocs('operator-manual/applicationset/GoTemplate/#migration-guide')],
   },
 
   *checkResource(resource) {

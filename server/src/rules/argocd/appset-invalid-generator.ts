@@ -1,3 +1,4 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { APPLICATION_SET } from '../../deployment/kinds';
 import type { Resource } from '../../deployment/model';
 import {
@@ -16,7 +17,7 @@ import type { Entry, Path, Truth, Value } from '../../document/value';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { listed } from '../wording';
-import { applicationSet, argoPage } from './support/app-examples';
+import { applicationSet } from './support/examples/apps';
 import { generatorsIn } from './support/set-parameters';
 
 const FAILS = 'so the set makes no Application';
@@ -45,8 +46,8 @@ values of a list element are strings, apart from a \`values\` map of strings. Wi
     fix: 'Quotes a number or boolean in a list element.',
     bad: applicationSet({ generators: `- matrix:\n    generators:\n      ${LIST.replaceAll('\n', '\n      ')}` }),
     good: applicationSet(),
-    references: ['Generators-Matrix#restrictions', 'Generators-Merge#restrictions'].map((page) =>
-      argoPage(`operator-manual/applicationset/${page}`),
+    references: ['Generators-Matrix/#restrictions', 'Generators-Merge/#restrictions'].map((page) =>
+      argoDocs(`operator-manual/applicationset/${page}`),
     ),
   },
 

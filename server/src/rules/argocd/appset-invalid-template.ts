@@ -1,3 +1,4 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { APPLICATION_SET } from '../../deployment/kinds';
 import type { Resource } from '../../deployment/model';
 import { flagAt } from '../../document/access';
@@ -6,7 +7,7 @@ import { isCertain } from '../../document/traced-text';
 import { type Extent, nodesIn, TemplateSyntaxError } from '../../template/ast';
 import type { Fix } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { applicationSet, argoPage } from './support/app-examples';
+import { applicationSet } from './support/examples/apps';
 import { oldTagsInGo } from './support/old-tags';
 import {
   goReference,
@@ -37,7 +38,7 @@ Helm's \`include\`, \`tpl\` and \`required\` are not among them.`,
     fix: 'Reads a key with `-` through `index`, or corrects a misspelt function.',
     bad: applicationSet({ generators: GENERATORS, name: '"{{ .site-name }}"' }),
     good: applicationSet({ generators: GENERATORS, name: `'{{ index . "site-name" }}'` }),
-    references: [argoPage('operator-manual/applicationset/GoTemplate')],
+    references: [argoDocs('operator-manual/applicationset/GoTemplate/')],
   },
 
   *checkResource(resource) {

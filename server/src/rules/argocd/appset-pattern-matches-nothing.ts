@@ -1,3 +1,4 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { selectedPaths } from '../../deployment/appset/git-generator';
 import { APPLICATION_SET } from '../../deployment/kinds';
 import { isCheckedOutRevision, isThisRepository } from '../../deployment/repository';
@@ -7,8 +8,9 @@ import type { Snapshot } from '../../workspace/snapshot';
 import { EXAMPLE_REPOSITORY } from '../examples';
 import { set } from '../fix';
 import type { Rule } from '../rule';
-import { applicationSet, argoPage } from './support/app-examples';
 import { isHypothetical } from './support/certainty';
+import { applicationSet } from './support/examples/apps';
+import { changeToGuess } from './support/respelling';
 import { isInSubmodule, similarPath } from './support/similar-paths';
 
 const overFolders = (pattern: string): Record<string, string> =>
@@ -29,7 +31,7 @@ otherwise a hint, since the folders may be yet to come. Other repositories and b
     fix: 'Mends the pattern, which makes or removes Applications.',
     bad: { 'sites/blog/README.md': 'The blog.\n', ...overFolders('sites/*/') },
     good: overFolders('sites/*'),
-    references: [argoPage('operator-manual/applicationset/Generators-Git')],
+    references: [argoDocs('operator-manual/applicationset/Generators-Git/')],
   },
 
   *checkResource(resource, { snapshot }) {
@@ -59,16 +61,7 @@ otherwise a hint, since the folders may be yet to come. Other repositories and b
             at: written.origin,
             severity: meant ? ('warning' as const) : ('hint' as const),
             message: `No ${field === 'files' ? 'file' : 'folder'} matches this, so it ${isExclusion ? 'excludes' : 'makes'} no Application.${meant ? ` Did you mean ${meant}?` : ''}`,
-            fixes: meant
-              ? [
-                  {
-                    title: `Change to ${meant}`,
-                    safe: false,
-                    needsJudgement: true,
-                    intents: [set(resource, [...path, ...item.path, 'path'], meant)],
-                  },
-                ]
-              : [],
+            fixes: meant ? [changeToGuess(meant, set(resource, [...path, ...item.path, 'path'], meant))] : [],
           };
         }
       }

@@ -1,3 +1,4 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { APPLICATION_SET } from '../../deployment/kinds';
 import { flagAt, isClosed, itemsAt, textAt } from '../../document/access';
 import { didYouMean } from '../../document/spelling';
@@ -5,9 +6,10 @@ import { UNKNOWN_MARK } from '../../document/value';
 import { type Extent, type Node, operandsIn, TemplateSyntaxError } from '../../template/ast';
 import type { Rule } from '../rule';
 import { listed } from '../wording';
-import { applicationSet, argoPage } from './support/app-examples';
 import { isMadeFromGuesses } from './support/certainty';
+import { applicationSet } from './support/examples/apps';
 import { isBareName } from './support/old-tags';
+import { changeToGuess } from './support/respelling';
 import { mayGive } from './support/set-parameters';
 import {
   mayBeForeignTemplate,
@@ -35,8 +37,8 @@ Nothing is said of a read under a condition, or of a tag in Helm values that may
     bad: applicationSet({ name: '"{{ .sites }}"' }),
     good: applicationSet(),
     references: [
-      argoPage('operator-manual/applicationset/Generators'),
-      argoPage('operator-manual/applicationset/GoTemplate'),
+      argoDocs('operator-manual/applicationset/Generators/'),
+      argoDocs('operator-manual/applicationset/GoTemplate/'),
     ],
   },
 
@@ -76,7 +78,7 @@ Nothing is said of a read under a condition, or of a tag in Helm values that may
           severity: isStrict || text.isStructural ? ('error' as const) : ('warning' as const),
           message: `${who} ${read.name}, so ${outcome}. ${wayOut}`,
           related: lacking.slice(0, 5).map(({ at }) => ({ at, message: `This does not give ${read.name}` })),
-          fixes: intent ? [{ title: `Change to ${meant}`, safe: false, needsJudgement: true, intents: [intent] }] : [],
+          fixes: meant && intent ? [changeToGuess(meant, intent)] : [],
         };
       }
     }

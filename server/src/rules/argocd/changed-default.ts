@@ -5,9 +5,9 @@ import { at, flagAt, isAbsent, keyOriginAt, spellingAt, textAt, textOr, walk } f
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { listed } from '../wording';
+import { argoSetting } from './support/examples/settings';
 import { type Permission, Policy } from './support/rbac';
 import { type Setting, settingsOf } from './support/settings';
-import { argoSetting } from './support/sync-examples';
 
 const TRACKING_METHOD = 'application.resourceTrackingMethod';
 const NO_INHERITANCE = 'server.rbac.disableApplicationFineGrainedRBACInheritance';

@@ -18,7 +18,9 @@ import { versions } from '../examples';
 import type { Fix, Intent } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
 import { turnOnServerSideDiff, withAnnotationItem } from './support/app-fixes';
-import { migrationJob, webApp } from './support/sync-examples';
+import { webApp } from './support/examples/apps';
+import { migrationJob } from './support/examples/resources';
+import { JOB } from './support/hooks';
 import { appOptionsOf, replaceItem } from './support/written-options';
 
 interface Conflict {
@@ -135,7 +137,7 @@ function* forcedServerSide(resource: Resource, { versions }: RuleContext): Itera
     message: isCertain
       ? 'Force=true fails under ServerSideApply=true: "--force cannot be used with --server-side". Remove it, or add Replace=true to recreate the object on each sync.'
       : 'Under ServerSideApply=true, Force=true does nothing, and Argo CD 3.1.4 to 3.5.2 fail the sync on it. Remove it, or add Replace=true to recreate the object on each sync.',
-    fixes: resource.type === 'batch/Job' ? [removal, rerun] : [removal],
+    fixes: resource.type === JOB ? [removal, rerun] : [removal],
     restsOnAbsence: true,
   };
 }

@@ -8,7 +8,8 @@ import { versions, yaml } from '../examples';
 import { remove } from '../fix';
 import type { Example, Rule } from '../rule';
 import { theApp } from '../wording';
-import { manifest, webApp } from './support/sync-examples';
+import { webApp } from './support/examples/apps';
+import { manifest } from './support/examples/resources';
 
 const FIELD = ['spec', 'preserveUnknownFields'];
 

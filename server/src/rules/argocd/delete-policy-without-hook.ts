@@ -1,15 +1,17 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
 import { groupBy } from '../../deployment/lazy';
 import type { Resource } from '../../deployment/model';
-import { annotationPath, HELM_HOOK_DELETE_POLICY, HOOK, HOOK_DELETE_POLICY } from '../../deployment/sync/options';
+import { HELM_HOOK_DELETE_POLICY, HOOK, HOOK_DELETE_POLICY } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { locationKey } from '../../document/origin';
-import { type Fix, remove, set } from '../fix';
+import { type Fix, remove } from '../fix';
 import type { Rule } from '../rule';
+import { webApp } from './support/examples/apps';
+import { migrationJob } from './support/examples/resources';
+import { JOB, makeSyncHook } from './support/hooks';
 import { metadataOf } from './support/metadata-entries';
-import { migrationJob, webApp } from './support/sync-examples';
 
-const runsOnce = ({ type }: Resource): boolean => ['batch/Job', 'Pod', 'argoproj.io/Workflow'].includes(type);
+const runsOnce = ({ type }: Resource): boolean => [JOB, 'Pod', 'argoproj.io/Workflow'].includes(type);
 
 export const deletePolicyWithoutHook: Rule = {
   id: 'argocd/delete-policy-without-hook',
@@ -36,17 +38,12 @@ and cannot be changed. The rule is quiet where the same line also gives the poli
       if (!policy || !sharers.every(({ resource }) => isCompared(resource) && !resource.maybe)) continue;
       const { resource, key, keyOrigin, path } = policy;
       const removal: Fix = { title: 'Remove the delete policy', safe: false, intents: [remove(resource, path)] };
-      const hooking: Fix = {
-        title: 'Make it a Sync hook, which runs on every full sync',
-        safe: false,
-        intents: [set(resource, annotationPath(HOOK), 'Sync')],
-      };
       yield {
         at: keyOrigin,
         message: runsOnce(resource)
           ? `This ${resource.kind} is not a hook, so ${key} does nothing: it runs once and is never removed. Add ${HOOK}, or remove the policy.`
           : `This ${resource.kind} is not a hook, so ${key} does nothing. Remove it.`,
-        fixes: runsOnce(resource) ? [hooking, removal] : [removal],
+        fixes: runsOnce(resource) ? [makeSyncHook(resource), removal] : [removal],
         restsOnAbsence: true,
       };
     }

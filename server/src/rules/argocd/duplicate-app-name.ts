@@ -1,12 +1,12 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { APPLICATION } from '../../deployment/kinds';
 import { groupBy, oncePer } from '../../deployment/lazy';
 import { isApp, type Resource, type Tree } from '../../deployment/model';
 import { locationKey } from '../../document/origin';
 import { sameValue } from '../../document/value';
-
 import type { Rule } from '../rule';
 import { kindAndName } from '../wording';
-import { applicationSet, argoPage } from './support/app-examples';
+import { applicationSet } from './support/examples/apps';
 import { bootstrapOf, hasCertainName, nameOrigin } from './support/identities';
 
 export const duplicateAppName: Rule = {
@@ -20,7 +20,7 @@ that makes a name twice reports an error and skips it. Only Applications in one 
 loose files may be alternatives, and a bootstrap copy is meant to be taken over.`,
     bad: applicationSet({ name: 'site' }),
     good: applicationSet(),
-    references: [argoPage('operator-manual/applicationset/Template')],
+    references: [argoDocs('operator-manual/applicationset/Template/')],
   },
 
   *checkResource(resource) {

@@ -1,12 +1,14 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { APPLICATION } from '../../deployment/kinds';
 import { groupBy } from '../../deployment/lazy';
 import { isAbsent } from '../../document/access';
 import { sameValue } from '../../document/value';
 import { folderOf } from '../../workspace/paths';
 import { application, workload } from '../examples';
+import { identityOf } from '../kubernetes/support/changes/identity';
 import type { Rule } from '../rule';
 import { kindAndName } from '../wording';
-import { argoPage, WEB } from './support/app-examples';
+import { WEB } from './support/examples/apps';
 import { hasCertainName, nameOrigin } from './support/identities';
 
 export const duplicateResource: Rule = {
@@ -22,7 +24,7 @@ name. It is only advice where the two are equal, or may come from different sour
       'web/worker.yaml': workload('Deployment', 'web', { container: 'args: [work]' }),
     },
     good: { 'web/worker.yaml': workload('Deployment', 'worker', { container: 'args: [work]' }) },
-    references: [argoPage('user-guide/multiple_sources')],
+    references: [argoDocs('user-guide/multiple_sources/')],
   },
 
   *checkApp(app) {
@@ -35,10 +37,7 @@ name. It is only advice where the two are equal, or may come from different sour
     // Sources that split one folder by `include` and `exclude`.
     const folders = app.sources.flatMap(({ folder }) => folder ?? []);
     const sharesFolder = new Set(folders).size < folders.length;
-    for (const [first, ...repeats] of groupBy(
-      named,
-      ({ type, namespace, name }) => `${type} ${namespace} ${name}`,
-    ).values()) {
+    for (const [first, ...repeats] of groupBy(named, identityOf).values()) {
       if (!first) continue;
       for (const repeat of repeats) {
         const mayOverride =

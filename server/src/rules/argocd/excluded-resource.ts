@@ -10,7 +10,9 @@ import type { Origin } from '../../document/origin';
 import { isFullyKnown } from '../../document/value';
 import { versions } from '../examples';
 import type { Rule } from '../rule';
-import { argoSetting, manifest, webApp } from './support/sync-examples';
+import { webApp } from './support/examples/apps';
+import { manifest } from './support/examples/resources';
+import { argoSetting } from './support/examples/settings';
 
 const EXCLUSIONS = 'resource.exclusions';
 

@@ -1,3 +1,4 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { groupBy, oncePer } from '../../deployment/lazy';
 import type { App, Resource } from '../../deployment/model';
 import { embeddedSetting, isIgnored, mayIgnoreManagers } from '../../deployment/sync/ignore-rules';
@@ -20,7 +21,6 @@ import { application, yaml } from '../examples';
 import { remove } from '../fix';
 import type { Rule } from '../rule';
 import { kindAndName, theApp } from '../wording';
-import { argoPage } from './support/app-examples';
 
 const role = (rules: string): string => yaml`
   apiVersion: rbac.authorization.k8s.io/v1
@@ -47,7 +47,7 @@ ExternalSecret with \`creationPolicy: Merge\`, of the same app writes. What an o
       'web/role.yaml': role('rules:\n  - { apiGroups: [""], resources: [pods], verbs: [get] }'),
     },
     good: { 'web/role.yaml': role('') },
-    references: [argoPage('user-guide/diffing')],
+    references: [argoDocs('user-guide/diffing/')],
   },
 
   *checkApp(app) {

@@ -9,7 +9,7 @@ import {
   ignoreRulesOf,
   ruleMatches,
 } from '../../deployment/sync/ignore-rules';
-import { APP_SYNC_OPTIONS, hasAppOption } from '../../deployment/sync/options';
+import { APP_SYNC_OPTIONS, hasAppOption, RESPECT_IGNORED } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { formatPath, itemsAt, type Match, select, textAt, walk } from '../../document/access';
 import { locationKey } from '../../document/origin';
@@ -21,7 +21,6 @@ import type { Rule, RuleContext } from '../rule';
 import { listed } from '../wording';
 import { appOptionOrigin, placeInApp } from './support/app-fixes';
 
-const RESPECT = 'RespectIgnoreDifferences=true';
 const IGNORE_ENTRY = `ignoreDifferences:
   - group: external-secrets.io
     kind: ExternalSecret
@@ -40,7 +39,7 @@ It is reported where the field is certain to be there: Git declares it, or it is
     fix: 'Where the entry hides only CRD defaults, the fix writes them out and removes the entry. Edits that were held back are then applied.',
     bad: {
       ...versions({ eso: '0.19.2' }),
-      'apps/media.yaml': application('media', { spec: IGNORE_ENTRY, syncOptions: [RESPECT] }),
+      'apps/media.yaml': application('media', { spec: IGNORE_ENTRY, syncOptions: [RESPECT_IGNORED] }),
       'media/keys.yaml': externalSecret('keys'),
     },
     good: { 'apps/media.yaml': application('media') },
@@ -50,7 +49,7 @@ It is reported where the field is certain to be there: Git declares it, or it is
   },
 
   *checkApp(app, context) {
-    if (hasAppOption(app, RESPECT) !== true) return;
+    if (hasAppOption(app, RESPECT_IGNORED) !== true) return;
     for (const rule of ignoreRulesOf(app)) {
       const matched = app.resources.filter(
         (resource) => !isBuiltInGroup(resource.group) && isCompared(resource) && ruleMatches(rule, resource),
@@ -61,7 +60,7 @@ It is reported where the field is certain to be there: Git declares it, or it is
       ]);
       const [first] = frozen;
       if (!first) continue;
-      const option = placeInApp(app, appOptionOrigin(app, RESPECT));
+      const option = placeInApp(app, appOptionOrigin(app, RESPECT_IGNORED));
       yield {
         at: rule.path ? first.field.value.origin : option,
         message:
@@ -183,7 +182,7 @@ function removeEntry(application: Resource, path: Path): Intent {
 
 /** Only where no other entry could be relying on the option. */
 function stopRespecting(app: App, rule: IgnoreRule): Fix[] {
-  const index = itemsAt(app.resource.value, ...APP_SYNC_OPTIONS).findIndex((item) => textAt(item) === RESPECT);
+  const index = itemsAt(app.resource.value, ...APP_SYNC_OPTIONS).findIndex((item) => textAt(item) === RESPECT_IGNORED);
   if (!rule.path || appIgnoreRules(app).length > 1) return [];
   return [
     {

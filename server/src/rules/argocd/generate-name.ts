@@ -1,12 +1,13 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
 import type { Resource } from '../../deployment/model';
-import { annotationPath, hasSyncOption, HOOK } from '../../deployment/sync/options';
+import { hasSyncOption } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { at, isAbsent, keyOriginAt, textAt } from '../../document/access';
 import { type Fix, remove, set } from '../fix';
 import type { Example, Problem, Rule } from '../rule';
-import { hookPhasesOf, JOB } from './support/hooks';
-import { migrationJob, webApp } from './support/sync-examples';
+import { webApp } from './support/examples/apps';
+import { migrationJob } from './support/examples/resources';
+import { hookPhasesOf, JOB, makeSyncHook } from './support/hooks';
 
 const GENERATE_NAME = ['metadata', 'generateName'];
 const MAX_JOB_NAME = 63;
@@ -48,16 +49,11 @@ function* notAHook(resource: Resource, prefix: string): Iterable<Problem> {
     safe: false,
     intents: [set(resource, ['metadata', 'name'], name), remove(resource, GENERATE_NAME)],
   };
-  const hooking: Fix = {
-    title: 'Make it a Sync hook, which runs on every full sync',
-    safe: false,
-    intents: [set(resource, annotationPath(HOOK), 'Sync')],
-  };
   const canRun = resource.type === JOB || resource.type === 'argoproj.io/Workflow';
   yield {
     at: keyOriginAt(resource.value, ...GENERATE_NAME),
     message: `Argo CD generates names only for hooks, so this ${resource.kind} cannot be applied and the sync fails. Give it a name${canRun ? ', or make it a hook' : ''}.`,
-    fixes: canRun ? [hooking, naming] : [naming],
+    fixes: canRun ? [makeSyncHook(resource), naming] : [naming],
     restsOnAbsence: true,
   };
 }

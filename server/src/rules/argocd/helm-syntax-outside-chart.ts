@@ -1,10 +1,11 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { isBuiltInGroup } from '../../deployment/kinds';
 import type { Resource } from '../../deployment/model';
 import { rawTextAt, walk } from '../../document/access';
 import type { Path } from '../../document/value';
 import { application, workload } from '../examples';
 import type { Rule } from '../rule';
-import { argoPage, WEB } from './support/app-examples';
+import { WEB } from './support/examples/apps';
 
 const HELM_ACTION = /\{\{-?[^{}]{0,200}?(?:(?<![\w)])\.(?:Values|Release|Chart|Capabilities)\.|\binclude ")/;
 
@@ -24,7 +25,7 @@ templates for other programs. An expression that makes the file invalid YAML is 
       'web/web.yaml': workload('Deployment', 'web', { pod: 'serviceAccountName: "{{ .Release.Name }}"' }),
     },
     good: WEB,
-    references: [argoPage('user-guide/tool_detection')],
+    references: [argoDocs('user-guide/tool_detection/')],
   },
 
   *checkResource(resource, { snapshot }) {

@@ -10,8 +10,8 @@ import {
 import { at, entryAt, isAbsent, isPresent, keyOriginAt } from '../../document/access';
 import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
-import { type DeletePolicy, deletePoliciesOf, hookPhasesOf, JOB, JOB_TTL } from './support/hooks';
-import { migrationJob } from './support/sync-examples';
+import { migrationJob } from './support/examples/resources';
+import { deletePoliciesOf, type DeletePolicy, hookPhasesOf, JOB, JOB_TTL } from './support/hooks';
 
 export const hookLeftBehind: Rule = {
   id: 'argocd/hook-left-behind',

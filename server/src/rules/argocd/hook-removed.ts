@@ -7,7 +7,7 @@ import {
   HOOK_DELETE_POLICY,
   SYNC_WAVE,
 } from '../../deployment/sync/options';
-import { isCompared, timingOf } from '../../deployment/sync/order';
+import { isCompared, SYNC_PHASES, timingOf } from '../../deployment/sync/order';
 import { keyOriginAt } from '../../document/access';
 import { application, externalSecret } from '../examples';
 import { earlierResource } from '../kubernetes/support/changes/identity';
@@ -36,7 +36,7 @@ and nothing is self-healed. One sync by hand ends that. The note goes away once 
     const old = base && namesOfHooks(base).has(resource.name) ? earlierResource(resource, base) : undefined;
     const timing = old && timingOf(old);
     if (!old || !timing?.hook || !isCompared(resource) || resource.unit.tree.deployment.isFluxOnly) return;
-    const wasApplied = timing.phases.some((phase) => ['PreSync', 'Sync', 'PostSync'].includes(phase));
+    const wasApplied = timing.phases.some((phase) => SYNC_PHASES.includes(phase));
     if (!wasApplied || isDeletedAfterSync(old)) return;
     yield {
       at: keyOriginAt(resource.value, 'metadata', 'name'),

@@ -1,3 +1,4 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { isClusterScopedKind } from '../../deployment/kinds';
 import { groupBy, oncePer } from '../../deployment/lazy';
 import { type App, isApp, type Resource, type Tree } from '../../deployment/model';
@@ -8,8 +9,8 @@ import { didYouMean } from '../../document/spelling';
 import type { Snapshot } from '../../workspace/snapshot';
 import { type Fix, remove, set } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { argoPage, ignoring, WEB } from './support/app-examples';
 import { isWhollyKnown } from './support/certainty';
+import { ignoring, WEB } from './support/examples/apps';
 import { groupKindFault } from './support/group-kind';
 import { respellKey } from './support/key-rewrites';
 import { globalRulesIn, isSafeToMendIgnores } from './support/written-ignores';
@@ -29,7 +30,7 @@ matches nothing in a hand-written app whose resources are all known is a hint.`,
     fix: 'Corrects the group, kind, name or namespace. With `RespectIgnoreDifferences` it is unsafe, since a sync then stops writing those fields.',
     bad: { ...WEB, ...ignoring('kind: Deployment\njsonPointers: [/spec/replicas]') },
     good: ignoring('group: apps\nkind: Deployment\njsonPointers: [/spec/replicas]'),
-    references: [argoPage('user-guide/diffing')],
+    references: [argoDocs('user-guide/diffing/')],
   },
 
   *checkUnit(unit, { snapshot }) {

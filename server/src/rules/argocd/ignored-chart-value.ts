@@ -6,7 +6,7 @@ import { at, entriesAt, entryAt, flagAt, keyOriginAt } from '../../document/acce
 import { didYouMean } from '../../document/spelling';
 import { type Fix, move, rename } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { argoChart } from './support/sync-examples';
+import { argoChart } from './support/examples/settings';
 
 /** Their keys are another chart's, or anyone's. */
 const OPEN_SECTIONS = ['global', 'redis-ha'];

@@ -1,14 +1,15 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import type { Resource } from '../../deployment/model';
 import { declaredAt } from '../../deployment/sync/field-paths';
 import { appIgnoreRules, type IgnoredField } from '../../deployment/sync/ignore-rules';
-import { hasAppOption } from '../../deployment/sync/options';
+import { hasAppOption, RESPECT_IGNORED } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { childrenOf, formatPath, keyOriginAt } from '../../document/access';
 import type { Path } from '../../document/value';
 import type { Rule } from '../rule';
 import { kindAndName } from '../wording';
-import { argoPage, ignoring, WEB } from './support/app-examples';
-import { RESPECT_IGNORED, resourcesMatching } from './support/written-ignores';
+import { ignoring, WEB } from './support/examples/apps';
+import { resourcesMatching } from './support/written-ignores';
 
 /** What cannot be edited anyway, and a child app's policy, which is ignored so that people can pause it by hand. */
 const MEANT_TO_STAY =
@@ -27,7 +28,7 @@ export const ignoredFieldNeverUpdated: Rule = {
 value, such as \`replicas\`, is what the option is for and is not reported; nor is an immutable section, or a child app's \`syncPolicy\`.`,
     bad: { ...WEB, ...respecting('/spec/template') },
     good: respecting('/spec/template/metadata/annotations'),
-    references: [argoPage('user-guide/sync-options#respect-ignore-differences-configs')],
+    references: [argoDocs('user-guide/sync-options/#respect-ignore-differences-configs')],
   },
 
   *checkApp(app) {

@@ -1,17 +1,19 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { isBuiltInGroup } from '../../deployment/kinds';
 import type { App, Resource } from '../../deployment/model';
 import { declaredAt, EACH } from '../../deployment/sync/field-paths';
 import { appIgnoreRules, type IgnoredField, ignoreRulesOf } from '../../deployment/sync/ignore-rules';
-import { APP_SYNC_OPTIONS, hasAppOption } from '../../deployment/sync/options';
+import { APP_SYNC_OPTIONS, hasAppOption, RESPECT_IGNORED } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { formatPath, keyOriginAt } from '../../document/access';
 import { isNull, type Path } from '../../document/value';
 import { append, type Fix } from '../fix';
 import type { Rule } from '../rule';
 import { kindAndName } from '../wording';
-import { argoPage, autoscaler, ignoring, replicated } from './support/app-examples';
 import { autoscalerOf } from './support/autoscalers';
-import { RESPECT_IGNORED, resourcesMatching } from './support/written-ignores';
+import { ignoring } from './support/examples/apps';
+import { autoscaler, replicated } from './support/examples/resources';
+import { resourcesMatching } from './support/written-ignores';
 
 const ENTRY = 'group: apps\nkind: Deployment\njsonPointers: [/spec/replicas]';
 
@@ -26,7 +28,7 @@ often harmless. Nothing is said of a field inside a list of a custom resource, w
     fix: 'Adds `RespectIgnoreDifferences=true`, after which no ignored field of the app is updated. It is withheld if that could freeze a list.',
     bad: { ...ignoring(ENTRY), 'web/web.yaml': replicated('web'), 'web/autoscaler.yaml': autoscaler('web') },
     good: ignoring(ENTRY, [RESPECT_IGNORED]),
-    references: [argoPage('user-guide/sync-options#respect-ignore-differences-configs')],
+    references: [argoDocs('user-guide/sync-options/#respect-ignore-differences-configs')],
   },
 
   *checkApp(app) {

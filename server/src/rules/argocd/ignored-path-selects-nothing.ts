@@ -1,10 +1,11 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import type { Resource } from '../../deployment/model';
 import { declaredAt, EACH, type FieldPath, jqTo, pointerTo } from '../../deployment/sync/field-paths';
 import { formatPath, isAbsent } from '../../document/access';
 import type { Path } from '../../document/value';
 import type { Rule } from '../rule';
 import { kindAndName } from '../wording';
-import { argoPage, ignoring, WEB } from './support/app-examples';
+import { ignoring, WEB } from './support/examples/apps';
 import { stepsMeantBy, withWholeKey } from './support/meant-paths';
 import { ignoredPathsIn, type WrittenPath } from './support/written-ignores';
 
@@ -23,7 +24,7 @@ Where one expression joins several paths with commas, a list that one resource l
     fix: 'Rewrites the path, as jq if it needs a wildcard. With `RespectIgnoreDifferences` it is unsafe, since a sync then stops writing the field.',
     bad: { ...WEB, ...ignoring(entry('/metadata/annotations/example.com/built-at')) },
     good: ignoring(entry('/metadata/annotations/example.com~1built-at')),
-    references: [argoPage('user-guide/diffing')],
+    references: [argoDocs('user-guide/diffing/')],
   },
 
   *checkUnit(unit, { snapshot }) {

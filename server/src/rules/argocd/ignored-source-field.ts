@@ -1,9 +1,9 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import type { App, Source } from '../../deployment/model';
 import { at, isAbsent, isPresent, itemsAt, keyOriginAt, mapAt, rawTextAt, textAt } from '../../document/access';
+import { application } from '../examples';
 import { remove, rename } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { application } from '../examples';
-import { argoPage } from './support/app-examples';
 import { isBlank, isFilled } from './support/certainty';
 import { isAmongSeveral, sourcesInUse, toolBlocksOf } from './support/source-blocks';
 
@@ -24,7 +24,7 @@ with \`sources\` is taken to be deliberate.`,
     fix: 'Removes a `ref` that does nothing, or renames it to `targetRevision`, which changes the revision that is deployed.',
     bad: withHelm('  values: |\n    replicas: 2\n  valuesObject:\n    colour: blue'),
     good: withHelm('  valuesObject:\n    replicas: 2\n    colour: blue'),
-    references: [argoPage('user-guide/multiple_sources'), argoPage('user-guide/helm#helm-value-precedence')],
+    references: [argoDocs('user-guide/multiple_sources/'), argoDocs('user-guide/helm/#helm-value-precedence')],
   },
 
   *checkApp(app) {

@@ -7,14 +7,13 @@ import {
 } from '../../catalog/argocd-annotations';
 import { APPLICATION } from '../../deployment/kinds';
 import { APP_SYNC_OPTIONS, COMPARE_OPTIONS, hasAppOption, isAutomated } from '../../deployment/sync/options';
-
 import { append, type Fix, set } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
 import { theApp } from '../wording';
 import { withAnnotationItem } from './support/app-fixes';
+import { webApp } from './support/examples/apps';
 import { mayBeNew } from './support/needs-release';
 import { meantItems, quoted } from './support/respelling';
-import { webApp } from './support/sync-examples';
 import { forEachSyncOption, type WrittenOption } from './support/written-options';
 
 /** Settings that people look for among the sync options, with where they are under `spec.syncPolicy`. */

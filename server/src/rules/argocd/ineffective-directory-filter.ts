@@ -1,10 +1,12 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { filesIn } from '../../deployment/directory';
 import { at } from '../../document/access';
 import { matchesGlob } from '../../document/glob';
 import { relativeTo } from '../../workspace/paths';
 import { set } from '../fix';
 import type { Rule } from '../rule';
-import { argoPage, sourcedFrom, WEB } from './support/app-examples';
+import { sourcedFrom, WEB } from './support/examples/apps';
+import { changeToGuess } from './support/respelling';
 import { directoryOptionsOf, sourcesInUse } from './support/source-blocks';
 
 const including = (pattern: string): Record<string, string> =>
@@ -21,7 +23,7 @@ pattern that was evidently meant would leave a file out.`,
     fix: 'Writes the pattern that was evidently meant, which changes the files that are deployed.',
     bad: { ...WEB, ...including('*.yaml,*.yml') },
     good: including('{*.yaml,*.yml}'),
-    references: [argoPage('user-guide/directory#includingexcluding-files')],
+    references: [argoDocs('user-guide/directory/#includingexcluding-files')],
   },
 
   *checkApp(app, { snapshot }) {
@@ -51,16 +53,7 @@ pattern that was evidently meant would leave a file out.`,
           message: isMended
             ? `This pattern misses the files that it is meant for, so ${consequence}. It is one glob for a path below the source's folder: write ${meant}`
             : `This pattern matches no file in ${folder || 'the root'}${options.recurse ? '' : ' (subfolders need recurse)'}, so the source deploys nothing.`,
-          fixes: isMended
-            ? [
-                {
-                  title: `Change to ${meant}`,
-                  safe: false,
-                  needsJudgement: true,
-                  intents: [set(app.resource, [...path, 'directory', field], meant)],
-                },
-              ]
-            : [],
+          fixes: isMended ? [changeToGuess(meant, set(app.resource, [...path, 'directory', field], meant))] : [],
         };
       }
     }

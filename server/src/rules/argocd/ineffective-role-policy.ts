@@ -1,7 +1,8 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import type { Resource } from '../../deployment/model';
 import { isClosed, itemsAt, select, textAt } from '../../document/access';
 import type { Rule } from '../rule';
-import { argoPage, inProject, WEB } from './support/app-examples';
+import { inProject, WEB } from './support/examples/apps';
 import { APP_PROJECT } from './support/projects';
 
 const granting = (object: string): Record<string, string> =>
@@ -20,7 +21,7 @@ PROJECT/OBJECT, allow\` or \`deny\`. One with another number of fields keeps all
 from another project grants nothing.`,
     bad: { ...WEB, ...granting('blog/*') },
     good: granting('shop/*'),
-    references: [argoPage('user-guide/projects#project-roles')],
+    references: [argoDocs('user-guide/projects/#project-roles')],
   },
 
   *checkResource(project) {

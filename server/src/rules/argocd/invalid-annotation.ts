@@ -10,23 +10,16 @@ import {
   SYNC_OPTIONS,
   SYNC_WAVE,
 } from '../../deployment/sync/options';
-import { timingOf } from '../../deployment/sync/order';
+import { HELM_PHASES, timingOf } from '../../deployment/sync/order';
 import { isAbsent, textAt, walk } from '../../document/access';
 import { type Fix, type Intent, set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { listed } from '../wording';
 import { flawOf } from './support/annotation-syntax';
+import { migrationJob } from './support/examples/resources';
 import { alsoReaches, forEachMetadataEntry, type MetadataEntry } from './support/metadata-entries';
 import { commaItems, meantItems, quoted } from './support/respelling';
-import { migrationJob } from './support/sync-examples';
 import { replaceItem } from './support/written-options';
-
-const FROM_HELM = new Map([
-  ['pre-install', 'PreSync'],
-  ['pre-upgrade', 'PreSync'],
-  ['post-install', 'PostSync'],
-  ['post-upgrade', 'PostSync'],
-]);
 
 export const invalidAnnotation: Rule = {
   id: 'argocd/invalid-annotation',
@@ -112,7 +105,7 @@ function* unknownItems(entry: MetadataEntry, { key, values = [] }: MetadataKey, 
       yield* onWrongKind(entry, choice);
       continue;
     }
-    const phase = key === HOOK ? FROM_HELM.get(item) : undefined;
+    const phase = key === HOOK ? HELM_PHASES.get(item) : undefined;
     const meant = phase ? [phase] : meantItems(item, choices);
     // Helm's other annotations take values that are none of Argo CD's business, such as `resource-policy: delete`.
     if (!meant && key.startsWith('helm.sh/') && !isDropped) continue;

@@ -1,7 +1,8 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { at, textAt } from '../../document/access';
 import type { Rule } from '../rule';
-import { applicationSet, argoPage } from './support/app-examples';
 import { isBlank, isMadeFromGuesses } from './support/certainty';
+import { applicationSet } from './support/examples/apps';
 import { nameOrigin } from './support/identities';
 import { sourcesInUse } from './support/source-blocks';
 
@@ -22,7 +23,10 @@ export const invalidAppName: Rule = {
 \`normalize\` function. Helm's release name, which is the Application's name unless \`helm.releaseName\` is set, has the same form and at most 53 characters.`,
     bad: applicationSet({ name: '"{{ .site }}_Live"' }),
     good: applicationSet({ name: '"{{ .site }}-live"' }),
-    references: [argoPage('user-guide/helm#helm-release-name'), argoPage('operator-manual/applicationset/GoTemplate')],
+    references: [
+      argoDocs('user-guide/helm/#helm-release-name'),
+      argoDocs('operator-manual/applicationset/GoTemplate/'),
+    ],
   },
 
   *checkApp(app) {

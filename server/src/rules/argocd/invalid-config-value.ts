@@ -8,9 +8,9 @@ import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { listed } from '../wording';
 import { type Flaw, GO_BOOLEAN } from './support/annotation-syntax';
+import { argoSetting } from './support/examples/settings';
 import { meantChoice, quoted } from './support/respelling';
 import { type Setting, settingsOf } from './support/settings';
-import { argoSetting } from './support/sync-examples';
 
 /** Argo CD reads whole days too, which Go does not. */
 const isDuration = (text: string): boolean => /^\d+d$/.test(text) || parseDuration(text) !== undefined;

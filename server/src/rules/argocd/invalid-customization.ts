@@ -1,3 +1,4 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { settingsTablesOf } from '../../deployment/argo-settings';
 import { at, entriesAt, spellingAt } from '../../document/access';
 import { readEmbedded } from '../../document/read';
@@ -6,7 +7,7 @@ import type { Entry, Value } from '../../document/value';
 import type { Snapshot } from '../../workspace/snapshot';
 import type { Problem, Rule } from '../rule';
 import { listed } from '../wording';
-import { argoConfigMap, argoPage } from './support/app-examples';
+import { argoConfigMap } from './support/examples/settings';
 import { respellKey } from './support/key-rewrites';
 
 const PREFIX = 'resource.customizations';
@@ -31,7 +32,7 @@ are warnings. The ConfigMap and the \`configs.cm\` values of the argo-cd chart a
     fix: 'Corrects a misspelt type or option, which then takes effect for every app.',
     bad: setting('ignoreDifference'),
     good: setting('ignoreDifferences'),
-    references: [argoPage('user-guide/diffing#system-level-configuration')],
+    references: [argoDocs('user-guide/diffing/#system-level-configuration')],
   },
 
   *checkUnit(unit, { snapshot }) {

@@ -1,3 +1,4 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { isClusterScopedKind } from '../../deployment/kinds';
 import type { Resource } from '../../deployment/model';
 import { isCompared } from '../../deployment/sync/order';
@@ -6,9 +7,9 @@ import { application } from '../examples';
 import { remove } from '../fix';
 import type { Rule } from '../rule';
 import { kindAndName, listed } from '../wording';
-import { argoPage, WEB } from './support/app-examples';
 import { placeInApp } from './support/app-fixes';
 import { isBlank, isFilled, isHypothetical, isMadeFromGuesses } from './support/certainty';
+import { WEB } from './support/examples/apps';
 
 const DESTINATION = ['spec', 'destination'];
 
@@ -22,7 +23,7 @@ default. Otherwise the app shows an InvalidSpecError and cannot sync.`,
     fix: 'Removes `name` or `server`. Which one is right cannot be known.',
     bad: { ...WEB, 'apps/web.yaml': application('web').replace('    server:', '    name: in-cluster\n    server:') },
     good: { 'apps/web.yaml': application('web') },
-    references: [argoPage('user-guide/application-specification')],
+    references: [argoDocs('user-guide/application-specification/')],
   },
 
   *checkApp(app) {

@@ -1,7 +1,8 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { jqTo } from '../../deployment/sync/field-paths';
 import { jqError, pathsOfJq } from '../../deployment/sync/jq-parser';
 import type { Rule } from '../rule';
-import { argoPage, ignoring, WEB } from './support/app-examples';
+import { ignoring, WEB } from './support/examples/apps';
 import { stepsMeantBy } from './support/meant-paths';
 import { ignoredPathsIn } from './support/written-ignores';
 
@@ -24,7 +25,7 @@ with \`-\` or \`/\` that is not quoted. Synclint parses the expression and never
     fix: 'Rewrites a JSON pointer, JSONPath or unquoted key as jq. With `RespectIgnoreDifferences` it is unsafe, since a sync then stops writing the field.',
     bad: { ...WEB, ...ignoring(entry('.metadata.annotations.example.com/built-at')) },
     good: ignoring(entry('.metadata.annotations."example.com/built-at"')),
-    references: [argoPage('user-guide/diffing')],
+    references: [argoDocs('user-guide/diffing/')],
   },
 
   *checkUnit(unit, { snapshot }) {

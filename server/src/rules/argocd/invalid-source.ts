@@ -1,11 +1,12 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import type { App, Source } from '../../deployment/model';
 import { at, entriesAt, isAbsent, isClosed, keyOriginAt, textAt } from '../../document/access';
 import { nameOf, resolvePath } from '../../workspace/paths';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { listed } from '../wording';
-import { argoPage, sourcedFrom, WEB } from './support/app-examples';
 import { isBlank, isFilled, isMadeFromGuesses } from './support/certainty';
+import { sourcedFrom, WEB } from './support/examples/apps';
 import { isAmongSeveral, sourcesInUse, toolBlocksOf } from './support/source-blocks';
 
 const GIT_URL = /\.git\/?$|^git@|^ssh:\/\/|^https:\/\/github\.com\/[^/]+\/[^/]+\/?$/;
@@ -25,7 +26,7 @@ export const invalidSource: Rule = {
     fix: 'Makes an absolute path relative, or removes `oci://` from the address of a chart registry.',
     bad: { ...WEB, ...sourcedFrom('path: /web') },
     good: sourcedFrom('path: web'),
-    references: [argoPage('user-guide/application-specification'), argoPage('user-guide/oci')],
+    references: [argoDocs('user-guide/application-specification/'), argoDocs('user-guide/oci/')],
   },
 
   *checkApp(app) {

@@ -1,11 +1,13 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { at, isClosed, itemsAt, keyOriginAt, select, textOr } from '../../document/access';
 import { parseDuration } from '../../document/duration';
 import { set } from '../fix';
 import { CRON_SHORTHANDS, parseCron } from '../longhorn/support/cron';
 import type { Problem, Rule } from '../rule';
-import { argoPage, inProject, WEB } from './support/app-examples';
 import { isBlank } from './support/certainty';
+import { inProject, WEB } from './support/examples/apps';
 import { APP_PROJECT } from './support/projects';
+import { changeToGuess } from './support/respelling';
 
 const TARGETS = ['applications', 'namespaces', 'clusters'];
 const FAILS = 'so the apps that this window matches cannot sync';
@@ -27,7 +29,7 @@ neither allows nor denies anything, which is a warning.`,
     fix: 'Writes a shorthand as five fields, days as hours, or the kind in lower case. The window then takes effect.',
     bad: { ...WEB, ...lasting('2d') },
     good: lasting('48h'),
-    references: [argoPage('user-guide/sync_windows')],
+    references: [argoDocs('user-guide/sync_windows/')],
   },
 
   *checkResource(project) {
@@ -36,16 +38,7 @@ neither allows nor denies anything, which is a warning.`,
       const fault = (field: string, message: string, meant?: string): Problem => ({
         at: at(window, field)?.origin ?? keyOriginAt(window),
         message,
-        fixes: meant
-          ? [
-              {
-                title: `Change to ${meant}`,
-                safe: false,
-                needsJudgement: true,
-                intents: [set(project, [...path, field], meant)],
-              },
-            ]
-          : [],
+        fixes: meant ? [changeToGuess(meant, set(project, [...path, field], meant))] : [],
         restsOnAbsence: isBlank(window, field),
       });
       const [kind, schedule, duration] = ['kind', 'schedule', 'duration'].map((field) => textOr('', window, field));

@@ -1,3 +1,4 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import type { App, Source } from '../../deployment/model';
 import {
   at,
@@ -16,8 +17,8 @@ import { didYouMean } from '../../document/spelling';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { listed } from '../wording';
-import { argoPage, chartWithValues } from './support/app-examples';
 import { isBlank, isFilled, isMadeFromGuesses } from './support/certainty';
+import { chartWithValues } from './support/examples/apps';
 import { normalizeRepository } from './support/project-limits';
 import { isAmongSeveral, sourcesInUse } from './support/source-blocks';
 
@@ -34,7 +35,7 @@ chart's own repository must be at the chart's revision, which is a warning becau
     fix: 'Changes the name to the only `ref` that there is, or to one much like it.',
     bad: { [FILE]: 'replicas: 2\n', ...chartWithValues(`$values/${FILE}`, 'settings') },
     good: chartWithValues(`$values/${FILE}`),
-    references: [argoPage('user-guide/multiple_sources#helm-value-files-from-external-git-repository')],
+    references: [argoDocs('user-guide/multiple_sources/#helm-value-files-from-external-git-repository')],
   },
 
   *checkApp(app) {

@@ -1,12 +1,13 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
-import { annotationPath, HOOK, isAutomated } from '../../deployment/sync/options';
+import { isAutomated } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { keyOriginAt, numberAt } from '../../document/access';
 import { remove, set } from '../fix';
 import type { Rule } from '../rule';
 import { theApp } from '../wording';
-import { hookPhasesOf, JOB, JOB_TTL } from './support/hooks';
-import { migrationJob, webApp } from './support/sync-examples';
+import { webApp } from './support/examples/apps';
+import { migrationJob } from './support/examples/resources';
+import { hookPhasesOf, JOB, JOB_TTL, makeSyncHook } from './support/hooks';
 
 const SHORT_TTL = 10;
 const AMPLE_TTL = 300;
@@ -44,11 +45,7 @@ Argo CD 3.0 one that goes within seconds (${SHORT_TTL} or fewer here) can vanish
             safe: false,
             intents: [remove(resource, JOB_TTL)],
           },
-          {
-            title: 'Make it a Sync hook, which runs on every full sync',
-            safe: false,
-            intents: [set(resource, annotationPath(HOOK), 'Sync')],
-          },
+          makeSyncHook(resource),
         ],
         restsOnAbsence: true,
       };

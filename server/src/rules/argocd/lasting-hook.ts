@@ -9,7 +9,7 @@ import {
   HOOK_DELETE_POLICY,
   SYNC_WAVE,
 } from '../../deployment/sync/options';
-import { isCompared, type Timing, timingOf } from '../../deployment/sync/order';
+import { isCompared, SYNC_PHASES, type Timing, timingOf } from '../../deployment/sync/order';
 import { entryAt, keyOriginAt } from '../../document/access';
 import { isFullyKnown } from '../../document/value';
 import { omittedDefaults, unignoredDefaults, writeDefaults } from '../eso/support/list-defaults';
@@ -17,8 +17,8 @@ import { externalSecret } from '../examples';
 import { type Fix, type Intent, remove, set } from '../fix';
 import type { Rule, RuleContext } from '../rule';
 import { kindAndName, listed } from '../wording';
-import { neighboursOf, usersOf } from './support/dependents';
 import { deletePoliciesOf } from './support/hooks';
+import { neighboursOf, usersOf } from './support/users';
 
 const ESO_KINDS = ['ExternalSecret', 'ClusterExternalSecret', 'SecretStore', 'ClusterSecretStore'];
 const LONGHORN_KINDS = ['Setting', 'Node', 'Volume', 'RecurringJob', 'BackupTarget', 'BackingImage'];
@@ -49,7 +49,7 @@ No fix is offered while a PreSync hook needs the resource, since that hook would
   *checkResource(resource, context) {
     const timing = timingOf(resource);
     const [phase] = timing?.phases ?? [];
-    if (!timing?.hook || (phase !== 'PreSync' && phase !== 'Sync' && phase !== 'PostSync')) return;
+    if (!timing?.hook || !phase || !SYNC_PHASES.includes(phase)) return;
     const neighbours = neighboursOf(resource);
     const users = usersOf(resource, neighbours);
     const isUsedAllTheTime = users.some(isLasting);

@@ -10,8 +10,8 @@ import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { kindAndName, theApp } from '../wording';
 import { appsInstalling, mayComeByUrl, mayHideCrds } from './support/api-providers';
+import { annotations } from './support/examples/resources';
 import { hasCustomHealthCheck } from './support/health-checks';
-import { annotations } from './support/sync-examples';
 
 /** An app, with the resource by which its parent orders it: its Application or ApplicationSet. */
 interface Child {

@@ -6,11 +6,12 @@ import { entryAt, isAbsent, keyOriginAt, textAt } from '../../document/access';
 import { type Fix, type Intent, set } from '../fix';
 import type { Problem, Related, Rule } from '../rule';
 import { kindAndName } from '../wording';
-import { usersOf } from './support/dependents';
+import { webApp } from './support/examples/apps';
+import { annotations, manifest, migrationJob } from './support/examples/resources';
 import { hasCustomHealthCheck } from './support/health-checks';
 import { hookPhasesOf } from './support/hooks';
 import { dependentsOf, type Need, needsOf, providersOf } from './support/needs';
-import { annotations, manifest, migrationJob, webApp } from './support/sync-examples';
+import { usersOf } from './support/users';
 
 const CLAIM = 'PersistentVolumeClaim';
 

@@ -10,6 +10,7 @@ import { type Fix, move, remove } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { listed } from '../wording';
 import { alsoReaches, forEachMetadataEntry, type MetadataEntry, metadataOf } from './support/metadata-entries';
+import { APP_PROJECT } from './support/projects';
 
 const web = (field: string): Record<string, string> => ({
   'web/deployment.yaml': workload('Deployment', 'web', { metadata: `${field}:\n  argocd.argoproj.io/sync-wave: "1"` }),
@@ -73,7 +74,7 @@ function onWrongKind(entry: MetadataEntry, { on, isShared }: MetadataKey): Probl
   const { key, keyOrigin, resource, type, path } = entry;
   if (!on || !resource || type === undefined || on.includes(type)) return undefined;
   // Operators copy metadata to what they make, and Argo Rollouts reads the notification keys.
-  const isArgos = type === APPLICATION || type === APPLICATION_SET || type === 'argoproj.io/AppProject';
+  const isArgos = type === APPLICATION || type === APPLICATION_SET || type === APP_PROJECT;
   if (!isArgos && (isShared || !isBuiltInGroup(resource.group))) return undefined;
   if (alsoReaches(on, entry)) return undefined;
   const inTemplate = ['spec', 'template', ...path];

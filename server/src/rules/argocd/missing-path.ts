@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { APPLICATION, APPLICATION_SET } from '../../deployment/kinds';
 import { type App, isApp, type MissingPath, type Unit } from '../../deployment/model';
 import { flagAt, select, textAt } from '../../document/access';
@@ -7,9 +8,10 @@ import { folderOf, resolvePath } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { type Fix, rewrite, set } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { argoPage, sourcedFrom, WEB } from './support/app-examples';
 import { followsAnotherEnvironment } from './support/branches';
 import { isHypothetical, isMadeFromGuesses } from './support/certainty';
+import { sourcedFrom, WEB } from './support/examples/apps';
+import { changeToGuess } from './support/respelling';
 import { isInSubmodule, similarPath } from './support/similar-paths';
 
 const CONSEQUENCES = {
@@ -29,7 +31,7 @@ checked out (a topic branch stands for \`main\`, unless environments have branch
     fix: 'Changes the path to one that exists and is spelt much like it, or that starts from the right folder.',
     bad: { ...WEB, ...sourcedFrom('path: Web') },
     good: sourcedFrom('path: web'),
-    references: [argoPage('user-guide/multiple_sources#helm-value-files-from-external-git-repository')],
+    references: [argoDocs('user-guide/multiple_sources/#helm-value-files-from-external-git-repository')],
   },
 
   *checkUnit(unit, { snapshot }) {
@@ -96,16 +98,7 @@ function inApplication({ role, path, at }: MissingPath, app: App, snapshot: Snap
   return {
     at,
     message: `${path} ${fault}.${start}${meant ? ` Did you mean ${meant}?` : ''}`,
-    fixes: meant
-      ? [
-          {
-            title: `Change to ${meant}`,
-            safe: false,
-            needsJudgement: true,
-            intents: [set(app.resource, [...field.source.path, ...field.path], meant)],
-          },
-        ]
-      : [],
+    fixes: meant ? [changeToGuess(meant, set(app.resource, [...field.source.path, ...field.path], meant))] : [],
     severity: isMadeFromGuesses(app.resource) ? 'warning' : 'error',
   };
 }
@@ -115,10 +108,7 @@ function inKustomization({ path, at }: MissingPath, unit: Unit, snapshot: Snapsh
   const found = similarPath(snapshot, path);
   const meant = found && posix.relative(`/${folder}`, `/${found}`);
   const isLiteral = resolvePath(folder, snapshot.text(at.file)?.slice(at.start, at.end) ?? '') === path;
-  const fixes: Fix[] =
-    meant && isLiteral && /^[\w./-]+$/.test(meant)
-      ? [{ title: `Change to ${meant}`, safe: false, needsJudgement: true, intents: [rewrite(at, meant)] }]
-      : [];
+  const fixes: Fix[] = meant && isLiteral && /^[\w./-]+$/.test(meant) ? [changeToGuess(meant, rewrite(at, meant))] : [];
   return {
     at,
     severity: isApp(unit) ? 'error' : 'warning',

@@ -5,8 +5,8 @@ import { isAbsent, keyOriginAt } from '../../document/access';
 import { application } from '../examples';
 import type { Rule } from '../rule';
 import { placeInApp } from './support/app-fixes';
+import { manifest, migrationJob } from './support/examples/resources';
 import { hookPhasesOf } from './support/hooks';
-import { manifest, migrationJob } from './support/sync-examples';
 
 export const onlyHooks: Rule = {
   id: 'argocd/only-hooks',

@@ -1,9 +1,10 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import type { Resource } from '../../deployment/model';
 import { at, keyOriginAt, select, textAt, textOr } from '../../document/access';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { argoPage, inProject, WEB } from './support/app-examples';
 import { isBlank } from './support/certainty';
+import { inProject, WEB } from './support/examples/apps';
 import { groupKindFault } from './support/group-kind';
 import { APP_PROJECT } from './support/projects';
 
@@ -28,7 +29,7 @@ export const projectEntryMatchesNothing: Rule = {
     fix: 'Corrects the group or kind, which changes what the project permits.',
     bad: { ...WEB, ...denying('networking.k8s.io/v1') },
     good: denying('networking.k8s.io'),
-    references: [argoPage('user-guide/projects#managing-projects')],
+    references: [argoDocs('user-guide/projects/#managing-projects')],
   },
 
   *checkResource(project) {

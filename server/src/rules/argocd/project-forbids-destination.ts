@@ -1,3 +1,4 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { isClusterScopedKind } from '../../deployment/kinds';
 import { groupBy } from '../../deployment/lazy';
 import type { App } from '../../deployment/model';
@@ -6,7 +7,7 @@ import { at, isAbsent, keyOriginAt, textAt, textOr } from '../../document/access
 import { append, type Fix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { kindAndName, listed } from '../wording';
-import { argoPage, inProject, WEB } from './support/app-examples';
+import { inProject, WEB } from './support/examples/apps';
 import { admitsAppsIn, type Destination, type Refusal, refusesDestination } from './support/project-limits';
 import { refusalPlace, type Verdict, verdictOn } from './support/projects';
 
@@ -26,7 +27,7 @@ It is a warning if the project is not deployed under the same root as the app.`,
     fix: 'Adds the destination to the project, for all of its apps.',
     bad: { ...WEB, ...inProject({ namespace: 'shop-*' }) },
     good: inProject(),
-    references: [argoPage('user-guide/projects#managing-projects'), argoPage('operator-manual/app-any-namespace')],
+    references: [argoDocs('user-guide/projects/#managing-projects'), argoDocs('operator-manual/app-any-namespace/')],
   },
 
   *checkApp(app) {

@@ -1,3 +1,4 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { CRD, isClusterScopedKind } from '../../deployment/kinds';
 import { groupBy, oncePer } from '../../deployment/lazy';
 import type { App, Resource, Tree } from '../../deployment/model';
@@ -8,8 +9,8 @@ import type { Truth } from '../../document/value';
 import { append, type Fix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { theApp } from '../wording';
-import { argoPage, inProject, WEB } from './support/app-examples';
 import { appOptionOrigin, placeInApp } from './support/app-fixes';
+import { inProject, WEB } from './support/examples/apps';
 import { refusesKind } from './support/project-limits';
 import { refusalPlace, type Verdict, verdictOn } from './support/projects';
 
@@ -30,7 +31,7 @@ the CRD only if both scopes refuse it. It is a warning if the project is not dep
     fix: 'Adds the kind to the whitelist, for every app of the project.',
     bad: { ...WEB, ...inProject(), 'web/namespace.yaml': 'apiVersion: v1\nkind: Namespace\nmetadata:\n  name: web\n' },
     good: inProject({ more: 'clusterResourceWhitelist:\n  - group: ""\n    kind: Namespace' }),
-    references: [argoPage('user-guide/projects#managing-projects')],
+    references: [argoDocs('user-guide/projects/#managing-projects')],
   },
 
   *checkApp(app) {

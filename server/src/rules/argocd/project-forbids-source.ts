@@ -1,10 +1,11 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import type { Resource } from '../../deployment/model';
 import { repositoryKey } from '../../deployment/repository';
 import { at, textAt, textsAt } from '../../document/access';
 import { matchesGlob } from '../../document/glob';
 import { append } from '../fix';
 import type { Rule } from '../rule';
-import { argoPage, inProject, WEB } from './support/app-examples';
+import { inProject, WEB } from './support/examples/apps';
 import { normalizeRepository, refusesRepository } from './support/project-limits';
 import { refusalPlace, verdictOn } from './support/projects';
 import { sourcesInUse } from './support/source-blocks';
@@ -21,7 +22,7 @@ project is not deployed under the same root as the app, and advice if such a pro
     fix: 'Adds the address to `sourceRepos`, for every app of the project.',
     bad: { ...WEB, ...inProject({ repository: 'https://git.example.com/*' }) },
     good: inProject({ repository: 'https://git.example.com/acme/*' }),
-    references: [argoPage('user-guide/projects#managing-projects')],
+    references: [argoDocs('user-guide/projects/#managing-projects')],
   },
 
   *checkApp(app) {

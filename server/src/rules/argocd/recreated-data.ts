@@ -9,11 +9,14 @@ import {
   SYNC_OPTIONS,
 } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
-import { at, textAt, textsAt } from '../../document/access';
+import { at, textAt } from '../../document/access';
 import { remove, set } from '../fix';
+import { cascades } from '../kubernetes/support/changes/deletion';
+import { claim } from '../kubernetes/support/changes/examples';
 import type { Rule } from '../rule';
+import { webApp } from './support/examples/apps';
+import { annotations } from './support/examples/resources';
 import { commaItems } from './support/respelling';
-import { annotations, claim, webApp } from './support/sync-examples';
 
 /** What goes with an object when it is deleted, if anything does. */
 const LOSSES = new Map<string, (resource: Resource) => string | false>([
@@ -26,13 +29,7 @@ const LOSSES = new Map<string, (resource: Resource) => string | false>([
     ({ value }) =>
       textAt(value, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted') === 'Delete' && 'its claims',
   ],
-  [
-    APPLICATION,
-    ({ value }) =>
-      textsAt(value, 'metadata', 'finalizers').some((name) =>
-        name.startsWith('resources-finalizer.argocd.argoproj.io'),
-      ) && 'everything that it deploys',
-  ],
+  [APPLICATION, (application) => cascades(application) && 'everything that it deploys'],
 ]);
 
 export const recreatedData: Rule = {
@@ -48,7 +45,7 @@ that delete their claims, and Applications with the resources finalizer.`,
     fix: "Removes both options. From Argo CD 3.3 the live object's annotation counts too, so remove it there before the next sync.",
     bad: {
       ...webApp(),
-      'web/claim.yaml': claim('uploads', annotations({ 'sync-options': 'Force=true,Replace=true' })),
+      'web/claim.yaml': claim('uploads', { metadata: annotations({ 'sync-options': 'Force=true,Replace=true' }) }),
     },
     good: { 'web/claim.yaml': claim('uploads') },
     references: [argoDocs('user-guide/sync-options/#force-sync')],

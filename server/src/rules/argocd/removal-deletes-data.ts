@@ -1,7 +1,8 @@
 import { isApp, type Resource } from '../../deployment/model';
-import { claim, pruningApplication } from '../kubernetes/support/changes/examples';
-import { DATA_TYPES, type Removal, removalsFrom } from '../kubernetes/support/changes/removals';
 import { textAt } from '../../document/access';
+import { DATA_TYPES } from '../kubernetes/support/changes/deletion';
+import { claim, pruningApplication } from '../kubernetes/support/changes/examples';
+import { type Removal, removalsFrom } from '../kubernetes/support/changes/removals';
 import type { Rule } from '../rule';
 import { kindAndName, listed, theApp } from '../wording';
 

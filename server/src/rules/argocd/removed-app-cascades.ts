@@ -3,8 +3,9 @@ import { groupBy } from '../../deployment/lazy';
 import type { Resource } from '../../deployment/model';
 import { locationKey } from '../../document/origin';
 import { application, EXAMPLE_REPOSITORY } from '../examples';
+import { cascades, DATA_TYPES, deletedWith } from '../kubernetes/support/changes/deletion';
 import { claim, pruningApplication } from '../kubernetes/support/changes/examples';
-import { cascades, DATA_TYPES, deletedWith, type Removal, removalsFrom } from '../kubernetes/support/changes/removals';
+import { type Removal, removalsFrom } from '../kubernetes/support/changes/removals';
 import type { Rule } from '../rule';
 import { kindAndName, listed } from '../wording';
 

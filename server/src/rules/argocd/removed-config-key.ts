@@ -3,8 +3,8 @@ import { CONFIG_REPLACEMENTS } from '../../catalog/argocd-config';
 import { spellingAt } from '../../document/access';
 import { remove } from '../fix';
 import type { Rule } from '../rule';
+import { argoSetting } from './support/examples/settings';
 import { type Setting, settingsOf } from './support/settings';
-import { argoSetting } from './support/sync-examples';
 
 const LOGS = 'server.rbac.log.enforce.enable';
 const REPOSITORIES = 'repositories: |\n  - url: https://git.example.com/acme/gitops.git';

@@ -4,10 +4,12 @@ import { annotationPath, hasAnnotationItem, hasSyncOption, SYNC_OPTIONS } from '
 import { isCompared } from '../../deployment/sync/order';
 import { at, isAbsent } from '../../document/access';
 import type { Fix } from '../fix';
+import { claim } from '../kubernetes/support/changes/examples';
 import type { Rule } from '../rule';
 import { kindAndName } from '../wording';
 import { appOptionOrigin, placeInApp } from './support/app-fixes';
-import { annotations, claim, webApp } from './support/sync-examples';
+import { webApp } from './support/examples/apps';
+import { annotations } from './support/examples/resources';
 import { appOptionsOf, replaceItem } from './support/written-options';
 
 const REPLACE = 'Replace=true';
@@ -21,7 +23,7 @@ export const replacedClaim: Rule = {
     why: `The first sync creates the claim. Each later one sends the manifest in its place, without the \`volumeName\` that the cluster has filled in.
 That cannot change, so the sync fails although nothing in Git did. With \`ApplyOutOfSyncOnly=true\` this waits for the first change.`,
     fix: 'Removes `Replace=true` from the claim, and from its app if that has it.',
-    bad: { ...webApp(), 'web/claim.yaml': claim('uploads', annotations({ 'sync-options': REPLACE })) },
+    bad: { ...webApp(), 'web/claim.yaml': claim('uploads', { metadata: annotations({ 'sync-options': REPLACE }) }) },
     good: { 'web/claim.yaml': claim('uploads') },
     references: [argoDocs('user-guide/sync-options/#replace-resource-instead-of-applying-changes')],
   },

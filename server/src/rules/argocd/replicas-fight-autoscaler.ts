@@ -1,15 +1,16 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import type { App, Resource } from '../../deployment/model';
 import { IGNORE_DIFFERENCES, ignoreRulesOf, isIgnored, mayIgnoreManagers } from '../../deployment/sync/ignore-rules';
-import { APP_SYNC_OPTIONS, hasAppOption, isAutomated } from '../../deployment/sync/options';
+import { APP_SYNC_OPTIONS, hasAppOption, isAutomated, RESPECT_IGNORED } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { isPresent, keyOriginAt } from '../../document/access';
 import { application } from '../examples';
 import { append, type Fix, remove } from '../fix';
 import type { Rule } from '../rule';
 import { kindAndName, theApp } from '../wording';
-import { argoPage, autoscaler, replicated, WEB } from './support/app-examples';
 import { autoscalerOf } from './support/autoscalers';
-import { RESPECT_IGNORED } from './support/written-ignores';
+import { WEB } from './support/examples/apps';
+import { autoscaler, replicated } from './support/examples/resources';
 
 const REPLICAS = ['spec', 'replicas'];
 
@@ -28,7 +29,7 @@ autoscaler's bounds allow no other count.`,
       'web/autoscaler.yaml': autoscaler('web'),
     },
     good: WEB,
-    references: [argoPage('user-guide/best_practices#leaving-room-for-imperativeness')],
+    references: [argoDocs('user-guide/best_practices/#leaving-room-for-imperativeness')],
   },
 
   *checkApp(app) {

@@ -1,3 +1,4 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { APPLICATION, CRD } from '../../deployment/kinds';
 import { groupBy, oncePer } from '../../deployment/lazy';
 import { isApp, type Resource, type Tree } from '../../deployment/model';
@@ -5,7 +6,7 @@ import { isCompared } from '../../deployment/sync/order';
 import { application } from '../examples';
 import type { Rule } from '../rule';
 import { kindAndName, theApp } from '../wording';
-import { argoPage, WEB } from './support/app-examples';
+import { WEB } from './support/examples/apps';
 import { bootstrapOf, hasCertainName, nameOrigin } from './support/identities';
 
 const namespace = (name: string): string => `apiVersion: v1\nkind: Namespace\nmetadata:\n  name: ${name}\n`;
@@ -26,7 +27,7 @@ either app removes it for both. Only apps under one root are compared, since loo
       'jobs/namespace.yaml': namespace('web'),
     },
     good: { 'jobs/namespace.yaml': namespace('jobs') },
-    references: [argoPage('user-guide/sync-options#fail-the-sync-if-a-shared-resource-is-found')],
+    references: [argoDocs('user-guide/sync-options/#fail-the-sync-if-a-shared-resource-is-found')],
   },
 
   *checkApp(app) {

@@ -1,3 +1,4 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { APPLICATION } from '../../deployment/kinds';
 import { isIgnored } from '../../deployment/sync/ignore-rules';
 import { isCompared } from '../../deployment/sync/order';
@@ -7,7 +8,7 @@ import { application } from '../examples';
 import { remove } from '../fix';
 import type { Rule } from '../rule';
 import { theApp } from '../wording';
-import { argoPage, sourcedFrom, WEB } from './support/app-examples';
+import { sourcedFrom, WEB } from './support/examples/apps';
 import { isZero } from './support/source-blocks';
 
 // The controller tidies only a single source: among several it works on a copy.
@@ -25,7 +26,7 @@ where the parent ignores the field.`,
     fix: 'Removes the block, as the controller does.',
     bad: { ...WEB, 'root.yaml': application('apps'), ...sourcedFrom('path: web\ndirectory:\n  recurse: false') },
     good: sourcedFrom('path: web'),
-    references: [argoPage('operator-manual/cluster-bootstrapping')],
+    references: [argoDocs('operator-manual/cluster-bootstrapping/')],
   },
 
   *checkResource(resource) {

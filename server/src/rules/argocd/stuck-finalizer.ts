@@ -5,8 +5,8 @@ import { type Match, select, textAt } from '../../document/access';
 import { application } from '../examples';
 import { type Fix, remove, set } from '../fix';
 import type { Rule } from '../rule';
+import { webApp } from './support/examples/apps';
 import { meantChoice, quoted } from './support/respelling';
-import { webApp } from './support/sync-examples';
 
 const RESOURCES_FINALIZER = 'resources-finalizer.argocd.argoproj.io';
 

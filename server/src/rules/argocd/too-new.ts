@@ -3,10 +3,10 @@ import { HELM_HOOK, HOOK, isAutomated } from '../../deployment/sync/options';
 import { textAt } from '../../document/access';
 import { versions } from '../examples';
 import type { Rule } from '../rule';
+import { webApp } from './support/examples/apps';
 import { forEachMetadataEntry } from './support/metadata-entries';
 import { needsRelease } from './support/needs-release';
 import { commaItems } from './support/respelling';
-import { webApp } from './support/sync-examples';
 import { forEachSyncOption } from './support/written-options';
 
 const OLDEST = '2.8';

@@ -6,11 +6,12 @@ import { application, workload } from '../examples';
 import type { Rule } from '../rule';
 import { kindAndName } from '../wording';
 import { withAnnotationItem } from './support/app-fixes';
+import { JOB, JOB_TTL } from './support/hooks';
 
 export const unchangeableJob: Rule = {
   id: 'argocd/unchangeable-job',
   severity: 'warning',
-  types: ['batch/Job'],
+  types: [JOB],
   docs: {
     summary: 'A Job is an ordinary resource, so Argo CD cannot update it.',
     why: `A Job's template is immutable, so the first change to it, such as a new image, fails the sync. That is only noted, since the Job works
@@ -28,7 +29,7 @@ A Job whose name a template computes, or that has a TTL, is left alone.`,
   *checkResource(job) {
     const { owner, value, maybe } = job;
     if (!owner || maybe || !isCompared(job) || hasAnnotationItem(job, SYNC_OPTIONS, 'Force=true') !== false) return;
-    if (!isAbsent(value, 'spec', 'ttlSecondsAfterFinished') || !isAbsent(value, 'spec', 'manualSelector')) return;
+    if (!isAbsent(value, ...JOB_TTL) || !isAbsent(value, 'spec', 'manualSelector')) return;
     if (hasSyncOption(job, 'Replace=true')) {
       const canForce = job.unit.versions.isWithin('argocd', { since: '2.12' }) !== false;
       const isOwnOption = hasAnnotationItem(job, SYNC_OPTIONS, 'Replace=true');

@@ -1,3 +1,4 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { filesIn } from '../../deployment/directory';
 import { CHART_FILE } from '../../deployment/helm/chart';
 import { APPLICATION, APPLICATION_SET, typeOf } from '../../deployment/kinds';
@@ -13,9 +14,9 @@ import { application, workload } from '../examples';
 import { set } from '../fix';
 import type { Problem, Related, Rule } from '../rule';
 import { listed } from '../wording';
-import { argoPage, WEB } from './support/app-examples';
 import { placeInApp } from './support/app-fixes';
 import { isHypothetical } from './support/certainty';
+import { WEB } from './support/examples/apps';
 import { directoryOptionsOf, sourcesInUse } from './support/source-blocks';
 
 const SET_ASIDE =
@@ -37,7 +38,7 @@ A file is left alone if the kustomization mentions it, even in a comment, or if 
       'web/kustomization.yaml': 'resources:\n  - web.yaml\n',
     },
     good: { 'web/kustomization.yaml': 'resources:\n  - web.yaml\n  - worker.yaml\n' },
-    references: [argoPage('user-guide/directory#enabling-recursive-resource-detection')],
+    references: [argoDocs('user-guide/directory/#enabling-recursive-resource-detection')],
   },
 
   *checkApp(app) {

@@ -12,10 +12,10 @@ import { isPlaceholder } from '../../document/placeholder';
 import { didYouMean } from '../../document/spelling';
 import { remove, rename } from '../fix';
 import type { Rule } from '../rule';
+import { migrationJob } from './support/examples/resources';
 import { FIELD_NAMES, forEachMetadataEntry } from './support/metadata-entries';
 import { mayBeNew } from './support/needs-release';
 import { meantChoice } from './support/respelling';
-import { migrationJob } from './support/sync-examples';
 
 const GUESSED_PREFIX = /^(?:argo-?(?:cd)?\.)?argo(?:proj|cd)?\.(?:io|com|org)\/$/i;
 

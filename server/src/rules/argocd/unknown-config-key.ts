@@ -7,9 +7,9 @@ import { entryAt, rawTextAt, walk } from '../../document/access';
 import { type Fix, move, remove, rename } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
 import { meantConfigKey } from './support/config-spelling';
+import { argoSetting } from './support/examples/settings';
 import { mayBeNew, needsRelease } from './support/needs-release';
 import { type Setting, settingsOf } from './support/settings';
-import { argoSetting } from './support/sync-examples';
 
 export const unknownConfigKey: Rule = {
   id: 'argocd/unknown-config-key',

@@ -1,3 +1,4 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { oncePer } from '../../deployment/lazy';
 import type { Deployment } from '../../deployment/model';
 import { at, entriesAt, itemsAt, textAt } from '../../document/access';
@@ -6,9 +7,10 @@ import { application } from '../examples';
 import { set } from '../fix';
 import type { Rule } from '../rule';
 import { listed } from '../wording';
-import { argoPage, inProject, WEB } from './support/app-examples';
 import { isHypothetical } from './support/certainty';
+import { inProject, WEB } from './support/examples/apps';
 import { APP_PROJECT, DEFAULT_PROJECT, projectNameOf } from './support/projects';
+import { changeToGuess } from './support/respelling';
 
 export const unknownProject: Rule = {
   id: 'argocd/unknown-project',
@@ -20,7 +22,7 @@ name much like a defined one. Otherwise it is advice, and only where the app's o
     fix: 'Changes the name to the similar one, whose limits then apply.',
     bad: { ...WEB, ...inProject(), 'apps/web.yaml': application('web').replace('project: default', 'project: shops') },
     good: inProject(),
-    references: [argoPage('user-guide/projects')],
+    references: [argoDocs('user-guide/projects/')],
   },
 
   *checkApp(app) {
@@ -40,16 +42,7 @@ name much like a defined one. Otherwise it is advice, and only where the app's o
       at: written.origin,
       severity: meant ? 'warning' : 'info',
       message: `No AppProject in this repository is named ${name}, and an app whose project does not exist is not synced. ${meant ? `Did you mean ${meant}?` : `Its root deploys ${listed(beside.map(String))}.`}`,
-      fixes: meant
-        ? [
-            {
-              title: `Change to ${meant}`,
-              safe: false,
-              needsJudgement: true,
-              intents: [set(app.resource, ['spec', 'project'], meant)],
-            },
-          ]
-        : [],
+      fixes: meant ? [changeToGuess(meant, set(app.resource, ['spec', 'project'], meant))] : [],
       restsOnAbsence: true,
     };
   },

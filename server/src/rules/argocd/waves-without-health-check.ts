@@ -9,8 +9,9 @@ import { application } from '../examples';
 import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
 import { theApp } from '../wording';
+import { annotations } from './support/examples/resources';
+import { argoSetting } from './support/examples/settings';
 import { hasCustomHealthCheck, healthKeyOf } from './support/health-checks';
-import { annotations, argoSetting } from './support/sync-examples';
 
 const HEALTH_CHECK = `local health = obj.status and obj.status.health or {}
 return { status = health.status or "Progressing", message = health.message or "" }

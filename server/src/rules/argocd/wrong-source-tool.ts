@@ -1,3 +1,4 @@
+import { argoDocs } from '../../catalog/argocd-annotations';
 import { filesIn } from '../../deployment/directory';
 import { CHART_FILE } from '../../deployment/helm/chart';
 import { isKustomizationFile, kustomizationFileIn } from '../../deployment/kustomize/kustomization';
@@ -10,8 +11,8 @@ import { joinPath, relativeTo } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { type Fix, remove } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { argoPage, sourcedFrom, WEB } from './support/app-examples';
 import { isFilled, isHypothetical } from './support/certainty';
+import { sourcedFrom, WEB } from './support/examples/apps';
 import { directoryOptionsOf, sourcesInUse, toolBlocksOf } from './support/source-blocks';
 
 export const wrongSourceTool: Rule = {
@@ -30,7 +31,7 @@ or Helm off: nothing is patched or rendered, and the kustomization is applied as
         'apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\nresources:\n  - web.yaml\n',
     },
     good: sourcedFrom('path: web'),
-    references: [argoPage('user-guide/tool_detection'), argoPage('user-guide/directory')],
+    references: [argoDocs('user-guide/tool_detection/'), argoDocs('user-guide/directory/')],
   },
 
   *checkApp(app, { snapshot }) {

@@ -12,9 +12,10 @@ import {
   HOOK_DELETE_POLICY,
   isAppliedClientSide,
   isAppliedServerSide,
+  RESPECT_IGNORED,
   SYNC_OPTIONS,
 } from '../../deployment/sync/options';
-import { timingOf } from '../../deployment/sync/order';
+import { SYNC_PHASES, timingOf } from '../../deployment/sync/order';
 import { allOf, at, flagAt, formatPath, isAbsent, keyOriginAt, spellingAt, textAt } from '../../document/access';
 import type { Location } from '../../document/origin';
 import type { Path, Truth } from '../../document/value';
@@ -106,7 +107,7 @@ function outlivesSync(resource: Resource): boolean {
   const timing = timingOf(resource);
   if (!timing?.hook) return timing !== undefined;
   const policies = [HOOK_DELETE_POLICY, HELM_HOOK_DELETE_POLICY].flatMap((key) => annotationItems(resource, key) ?? '');
-  const isSynced = timing.phases.some((phase) => ['PreSync', 'Sync', 'PostSync'].includes(phase));
+  const isSynced = timing.phases.some((phase) => SYNC_PHASES.includes(phase));
   return isSynced && policies.length > 0 && policies.every((policy) => /^(?:HookFailed|hook-failed)$/.test(policy));
 }
 
@@ -135,7 +136,7 @@ function holdsFor({ when = {}, unless = {} }: ImmutableField, { value }: Resourc
 /** With RespectIgnoreDifferences, Argo CD sends the live value of an ignored field. */
 function isSent(resource: Resource, path: Path): boolean {
   const { owner } = resource;
-  if (!owner || hasAppOption(owner, 'RespectIgnoreDifferences=true') === false) return true;
+  if (!owner || hasAppOption(owner, RESPECT_IGNORED) === false) return true;
   return isIgnored(owner, resource, path) === false;
 }
 

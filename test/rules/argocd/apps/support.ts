@@ -1,6 +1,8 @@
 import { application, EXAMPLE_REPOSITORY, yaml } from '../../../support/repository';
 
-export * from '../../../../server/src/rules/argocd/support/app-examples';
+export * from '../../../../server/src/rules/argocd/support/examples/apps';
+export { autoscaler, replicated } from '../../../../server/src/rules/argocd/support/examples/resources';
+export { argoConfigMap } from '../../../../server/src/rules/argocd/support/examples/settings';
 export * from '../../../support/repository';
 export { testRule } from '../../../support/rule-harness';
 

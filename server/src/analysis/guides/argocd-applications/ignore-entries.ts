@@ -1,10 +1,10 @@
 import type { App, Resource } from '../../../deployment/model';
 import { declaredAt } from '../../../deployment/sync/field-paths';
 import { appIgnoreRules, type IgnoredField, type IgnoreRule } from '../../../deployment/sync/ignore-rules';
-import { hasAppOption } from '../../../deployment/sync/options';
+import { hasAppOption, RESPECT_IGNORED } from '../../../deployment/sync/options';
 import { formatPath } from '../../../document/access';
 import { nameOrigin } from '../../../rules/argocd/support/identities';
-import { RESPECT_IGNORED, resourcesMatching } from '../../../rules/argocd/support/written-ignores';
+import { resourcesMatching } from '../../../rules/argocd/support/written-ignores';
 import { kindAndName } from '../../../rules/wording';
 import { code, type Guide, type Spot } from '../guide';
 import { codeList, remarks } from './shared';

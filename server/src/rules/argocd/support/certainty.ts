@@ -8,7 +8,7 @@ export function isHypothetical(unit: Unit): boolean {
 }
 
 /** Whether values that we could not read, or only guessed, may change what a unit renders. */
-export function restsOnGuesses(unit: Unit): boolean {
+function restsOnGuesses(unit: Unit): boolean {
   return lineageOf(unit).some(({ assumptions }) => assumptions.length > 0);
 }
 

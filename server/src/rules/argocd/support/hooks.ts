@@ -4,10 +4,12 @@ import {
   annotationPath,
   HELM_HOOK,
   HELM_HOOK_DELETE_POLICY,
+  HOOK,
   HOOK_DELETE_POLICY,
 } from '../../../deployment/sync/options';
 import { type Phase, timingOf } from '../../../deployment/sync/order';
 import { at } from '../../../document/access';
+import { type Fix, set } from '../../fix';
 
 export const JOB = 'batch/Job';
 export const JOB_TTL = ['spec', 'ttlSecondsAfterFinished'];
@@ -35,4 +37,12 @@ export function deletePoliciesOf(resource: Resource): DeletePolicy[] | undefined
   if (!own || !helm) return undefined;
   const named = IN_HELM.filter(([policy, inHelm]) => own.includes(policy) || helm.includes(inHelm));
   return named.length > 0 ? named.map(([policy]) => policy) : ['BeforeHookCreation'];
+}
+
+export function makeSyncHook(resource: Resource): Fix {
+  return {
+    title: 'Make it a Sync hook, which runs on every full sync',
+    safe: false,
+    intents: [set(resource, annotationPath(HOOK), 'Sync')],
+  };
 }

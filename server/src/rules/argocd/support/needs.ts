@@ -4,7 +4,7 @@ import { podReferencesOf } from '../../../deployment/pods';
 import { at, flagAt, isAbsent, keyOriginAt, numberAt, select, textAt, textOr, walk } from '../../../document/access';
 import type { Origin } from '../../../document/origin';
 import type { Path } from '../../../document/value';
-import { providedNameOf } from './dependents';
+import { providedNameOf } from './users';
 
 const ESO = 'external-secrets.io/';
 const CLUSTER_WIDE = '';

@@ -1,4 +1,5 @@
 import { didYouMean } from '../../../document/spelling';
+import type { Fix, Intent, Rewrite } from '../../fix';
 
 const MAX_SHOWN = 60;
 const MEANS_TRUE = /^(?:true|yes|on|enabled?|y|1)$/i;
@@ -50,4 +51,9 @@ export function meantItems(text: string, items: readonly string[]): string[] | u
     .filter(Boolean)
     .map((word) => meantItem(word, items));
   return meant.length > 0 && meant.every((item) => item !== undefined) ? meant : undefined;
+}
+
+/** The fix for a slip, where what was meant is only our guess. */
+export function changeToGuess(meant: string, intent: Intent | Rewrite): Fix {
+  return { title: `Change to ${meant}`, safe: false, needsJudgement: true, intents: [intent] };
 }

@@ -3,7 +3,7 @@ import { at, childrenOf, flagAt, isAbsent, mapAt, textOr } from '../../../docume
 import { matchesGlob } from '../../../document/glob';
 import type { Value } from '../../../document/value';
 
-export const TOOL_BLOCKS = ['helm', 'kustomize', 'directory', 'plugin'] as const;
+const TOOL_BLOCKS = ['helm', 'kustomize', 'directory', 'plugin'] as const;
 
 /** These count as set even when they are empty. */
 const PRESENCE_COUNTS = ['valuesObject', 'automated', 'retry', 'managedNamespaceMetadata'];

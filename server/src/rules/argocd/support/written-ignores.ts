@@ -10,14 +10,12 @@ import {
   ignoreRulesIn,
   ruleMatches,
 } from '../../../deployment/sync/ignore-rules';
-import { hasAppOption } from '../../../deployment/sync/options';
+import { hasAppOption, RESPECT_IGNORED } from '../../../deployment/sync/options';
 import { itemsAt, select, spellingAt } from '../../../document/access';
 import { scalarText } from '../../../document/edit/writer';
 import type { Path, Value } from '../../../document/value';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { append, type Fix, remove, rewrite, set } from '../../fix';
-
-export const RESPECT_IGNORED = 'RespectIgnoreDifferences=true';
 
 /** A JSON pointer or jq expression, where it is written. */
 export interface WrittenPath extends IgnoredField {

@@ -1,12 +1,14 @@
-import { APPLICATION, APPLICATION_SET, CRD } from '../../../../deployment/kinds';
+import { APPLICATION } from '../../../../deployment/kinds';
 import { oncePer } from '../../../../deployment/lazy';
 import { type App, type Deployment, isApp, type Resource, type Unit } from '../../../../deployment/model';
-import { annotationItems, hasAppOption, isAutomated, SYNC_OPTIONS } from '../../../../deployment/sync/options';
+import { isAutomated } from '../../../../deployment/sync/options';
 import { isCompared } from '../../../../deployment/sync/order';
-import { allOf, at, flagAt, isAbsent, textAt, textOr, textsAt } from '../../../../document/access';
+import { allOf, flagAt, textOr } from '../../../../document/access';
 import { fileStart, type Location } from '../../../../document/origin';
 import { sameValue, type Truth } from '../../../../document/value';
+import { nameOrigin } from '../../../argocd/support/identities';
 import { counterpartsOf } from './counterparts';
+import { isKept } from './deletion';
 import { byIdentity, identityOf, speaksForItself } from './identity';
 
 /** An object of the base revision that a unit no longer deploys, and that nothing protects from pruning. */
@@ -67,15 +69,6 @@ function isFullyCompared(unit: Unit, old: Unit): boolean {
   );
 }
 
-/** Argo CD reads a resource's own option from the live object, so only that of the base revision counts. */
-function isKept(old: Resource, verb: 'Prune' | 'Delete', unit: Unit): boolean {
-  const options = [`${verb}=false`, `${verb}=confirm`];
-  const own = annotationItems(old, SYNC_OPTIONS);
-  if (!own || options.some((option) => own.includes(option))) return true;
-  const appDecides = isApp(unit) && unit.versions.isWithin('argocd', { since: '3.4' }) !== false;
-  return appDecides && options.some((option) => hasAppOption(unit, option) !== false);
-}
-
 function prunesByItself(app: App): Truth {
   const isEmpty = app.resources.length === 0 && app.incomplete.length === 0;
   const allowsEmpty = flagAt(app.resource.value, 'spec', 'syncPolicy', 'automated', 'allowEmpty');
@@ -122,8 +115,8 @@ function adopterOf(old: Resource, unit: Unit, base: Deployment): Resource | unde
   });
 }
 
-function nameOriginOf({ app, value, origin }: Resource): Location {
-  return app?.origin ?? at(value, 'metadata', 'name')?.origin ?? origin;
+function nameOriginOf(resource: Resource): Location {
+  return resource.app?.origin ?? nameOrigin(resource);
 }
 
 function placeOfAbsence(old: Resource, unit: Unit): Location | undefined {
@@ -133,30 +126,3 @@ function placeOfAbsence(old: Resource, unit: Unit): Location | undefined {
   if (unit.files.has(file) && file !== old.template) return fileStart(file);
   return isApp(unit) ? unit.origin : undefined;
 }
-
-const FINALIZER = /^resources-finalizer\.argocd\.argoproj\.io(?:\/(?:fore|back)ground)?$/;
-
-/** Whether deleting an Application deletes what it deployed. */
-export function cascades({ value, generatedBy }: Resource): boolean {
-  if (generatedBy && isAbsent(value, 'metadata', 'finalizers', 0))
-    return flagAt(generatedBy.value, 'spec', 'syncPolicy', 'preserveResourcesOnDeletion') === false;
-  return textsAt(value, 'metadata', 'finalizers').some((finalizer) => FINALIZER.test(finalizer));
-}
-
-/** What is deleted along with an Application or ApplicationSet, through any depth of apps. */
-export function deletedWith(resource: Resource): Resource[] {
-  const found = new Set([resource]);
-  for (const one of found) {
-    if (one.type === APPLICATION_SET) for (const generated of one.generated) found.add(generated);
-    const { app } = one;
-    if (!app || !cascades(one)) continue;
-    for (const member of app.resources) {
-      const isSpared = textAt(member.value, 'metadata', 'annotations', 'helm.sh/resource-policy') === 'keep';
-      if (!member.maybe && member.type !== CRD && !isSpared && !isKept(member, 'Delete', app)) found.add(member);
-    }
-  }
-  return [...found].slice(1);
-}
-
-/** The types whose deletion takes stored data along. */
-export const DATA_TYPES: readonly string[] = ['PersistentVolumeClaim', 'longhorn.io/Volume'];

@@ -1,14 +1,14 @@
-import { argoDocs } from '../../../catalog/argocd-annotations';
-import { application, EXAMPLE_REPOSITORY, workload, yaml } from '../../examples';
-import type { Example } from '../../rule';
+import { application, EXAMPLE_REPOSITORY, workload, yaml } from '../../../examples';
+import type { Example } from '../../../rule';
 
-// Building blocks for the examples of the rules on Applications, ApplicationSets and AppProjects.
-
-export function argoPage(page: string): string {
-  return argoDocs(page.replace(/(?=#)|$/, '/'));
-}
+// Applications, ApplicationSets and AppProjects for the rules' examples.
 
 export const WEB: Example = { 'web/web.yaml': workload('Deployment', 'web') };
+
+/** The app "web" with its Deployment, for an example to add to. */
+export function webApp(syncOptions: readonly string[] = []): Example {
+  return { 'apps/web.yaml': application('web', { syncOptions }), 'web/deployment.yaml': workload('Deployment', 'web') };
+}
 
 /** The app `web`, with one `ignoreDifferences` entry. */
 export function ignoring(entry: string, syncOptions: readonly string[] = []): Example {
@@ -37,37 +37,6 @@ export function chartWithValues(valueFile: string, ref = 'values'): Example {
       ref: ${ref}
   `;
   return { 'apps/web.yaml': application('web', { source: sources }).replace('source:', 'sources:') };
-}
-
-export function autoscaler(name: string): string {
-  return yaml`
-    apiVersion: autoscaling/v2
-    kind: HorizontalPodAutoscaler
-    metadata:
-      name: ${name}
-    spec:
-      scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: ${name} }
-      minReplicas: 2
-      maxReplicas: 10
-  `;
-}
-
-export function replicated(name: string): string {
-  return workload('Deployment', name).replace('spec:\n', 'spec:\n  replicas: 2\n');
-}
-
-export function argoConfigMap(data: string): string {
-  return yaml`
-    apiVersion: v1
-    kind: ConfigMap
-    metadata:
-      name: argocd-cm
-      namespace: argocd
-      labels:
-        app.kubernetes.io/part-of: argocd
-    data:
-      ${data}
-  `;
 }
 
 /** The project `shop`, and the app `web` in it. `more` is further lines of its spec. */
@@ -125,3 +94,4 @@ export function applicationSet({
   `;
   return { 'apps/sites.yaml': set };
 }
+
