@@ -3,7 +3,7 @@ import { resolveFix } from '../../server/src/analysis/fixes/resolve';
 import { maintenanceActionsAt } from '../../server/src/analysis/maintenance';
 import { applyEdits } from '../../server/src/document/edit/text-edit';
 import { APP, FILE, installed, on, setting } from '../rules/longhorn/support';
-import { atCursor } from '../support/editor';
+import { atCursor } from '../support/cursor';
 import type { Files } from '../support/repository';
 
 /** Each action's title, and the file that it leaves. */

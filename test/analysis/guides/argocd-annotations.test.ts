@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { choicesOf, FINALIZERS, METADATA_KEYS, syncOptionsAt } from '../../../server/src/catalog/argocd-annotations';
-import { complete, completionLabels, hover } from '../../support/editor';
+import { complete, completionLabels, hover } from '../../support/cursor';
 import { application, versions, workload, yaml } from '../../support/repository';
 
 const A = 'argocd.argoproj.io/';

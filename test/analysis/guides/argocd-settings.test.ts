@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { CONFIG_KEYS, CONFIG_MAP_NAMES, CONFIG_TABLES } from '../../../server/src/catalog/argocd-config';
 import extracted from '../../../schemas/argocd-config-keys.json';
 import { argoSetting, configMap } from '../../rules/argocd/sync-fixtures';
-import { complete, completionLabels, hover } from '../../support/editor';
+import { complete, completionLabels, hover } from '../../support/cursor';
 
 describe('hovers', () => {
   it.each(CONFIG_TABLES)('name the ConfigMap of every key of %s, with a link', (table) => {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { app, DATA, manifest, secret, store, volume } from '../../rules/schema/manifests';
-import { complete, completionLabels, hover } from '../../support/editor';
+import { complete, completionLabels, hover } from '../../support/cursor';
 import { versions } from '../../support/repository';
 
 describe('completion from the schema', () => {

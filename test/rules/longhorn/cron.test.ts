@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { cronInWords } from '../../../server/src/analysis/guides/longhorn/cron-words';
+import { cronInWords } from '../../../server/src/analysis/guides/cron-words';
 import { parseCron } from '../../../server/src/rules/longhorn/support/cron';
 import { cronFlaw } from '../../../server/src/rules/longhorn/support/cron-flaws';
 

@@ -1,4 +1,4 @@
-import type { ChartUse, Resource } from '../../deployment/model';
+import type { ChartUse, Resource, Unit } from '../../deployment/model';
 import type { Location } from '../../document/origin';
 import type { Mapping, Path, Value } from '../../document/value';
 import type { RuleContext } from '../../rules/rule';
@@ -51,6 +51,8 @@ export function code(text: string): string {
   const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return line.includes('`') || line.trim() === '' ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
 }
+
+export const unitOf = ({ resource, chart }: Spot): Unit | undefined => (resource ?? chart)?.unit;
 
 /** Whether a path fits a dotted pattern, where `*` is any one step. */
 export function fits(path: Path, pattern: string): boolean {

@@ -14,7 +14,7 @@ import {
   WEB,
   withSource,
 } from '../../../rules/argocd/apps/support';
-import { completionLabels, definitions, hover } from '../../../support/editor';
+import { completionLabels, definitions, hover } from '../../../support/cursor';
 
 describe('an ignoreDifferences entry', () => {
   const entry = (lines, options = []) => ({ 'web/web.yaml': replicated('web'), ...ignoring(lines, options) });

@@ -4,7 +4,7 @@ import { argoFieldAt } from '../../../../server/src/catalog/argocd-fields';
 import { supportedMinors } from '../../../../server/src/catalog/releases';
 import { schemaOf } from '../../../../server/src/catalog/schemas';
 import { APP, application, applicationSet, catalog, inProject, sourcedFrom } from '../../../rules/argocd/apps/support';
-import { completionLabels, hover } from '../../../support/editor';
+import { completionLabels, hover } from '../../../support/cursor';
 
 const KINDS = ['Application', 'AppProject', 'ApplicationSet'];
 

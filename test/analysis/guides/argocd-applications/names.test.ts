@@ -13,7 +13,7 @@ import {
   withSource,
   withSources,
 } from '../../../rules/argocd/apps/support';
-import { complete, completionLabels, definitions, hover, references } from '../../../support/editor';
+import { complete, completionLabels, definitions, hover, references } from '../../../support/cursor';
 
 describe('a project', () => {
   const naming = (text: string) => edited(inProject(), 'project: shop', `project: ${text}`);

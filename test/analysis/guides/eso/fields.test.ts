@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { ESO_FIELDS, meaningOfField } from '../../../../server/src/catalog/eso-fields';
 import { supportedMinors } from '../../../../server/src/catalog/releases';
 import { kindsOf, schemaOf, servedVersions } from '../../../../server/src/catalog/schemas';
-import { completionLabels, hover } from '../../../support/editor';
+import { completionLabels, hover } from '../../../support/cursor';
 import { catalog, versions } from '../../../support/repository';
 
 const manifest = (kind: string, spec: string, apiVersion = 'external-secrets.io/v1') => ({

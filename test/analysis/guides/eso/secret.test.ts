@@ -10,7 +10,7 @@ import {
   secretFrom,
   SHOP,
 } from '../../../rules/eso/support';
-import { completionLabels, definitions, hover, references } from '../../../support/editor';
+import { completionLabels, definitions, hover, references } from '../../../support/cursor';
 import { workload } from '../../../support/repository';
 
 const LOGIN = secretFrom('db', { target: 'name: db-login', fetches: fetching('username', 'password') });

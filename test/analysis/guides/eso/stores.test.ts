@@ -11,7 +11,7 @@ import {
   SHOP,
   store,
 } from '../../../rules/eso/support';
-import { completionLabels, definitions, hover, references } from '../../../support/editor';
+import { completionLabels, definitions, hover, references } from '../../../support/cursor';
 
 const STORES = {
   ...inApp(

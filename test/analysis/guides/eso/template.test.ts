@@ -9,7 +9,7 @@ import {
   secretFrom,
   SHOP,
 } from '../../../rules/eso/support';
-import { complete, completionLabels, definitions, hover } from '../../../support/editor';
+import { complete, completionLabels, definitions, hover } from '../../../support/cursor';
 import { check, versions } from '../../../support/repository';
 
 const writing = (value, fetches = fetching('password', 'api-token')) =>

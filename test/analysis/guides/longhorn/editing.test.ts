@@ -16,7 +16,7 @@ import {
   umbrella,
   withSpec,
 } from '../../../rules/longhorn/support';
-import { complete, completionLabels, definitions, hover, references } from '../../../support/editor';
+import { complete, completionLabels, definitions, hover, references } from '../../../support/cursor';
 import { catalog } from '../../../support/repository';
 
 const values = (text: string, version?: string) => installed(text, version);

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import settings from '../../../../schemas/longhorn-settings.json';
 import { APP, longhornApp, on, setting } from '../../../rules/longhorn/support';
-import { complete, completionLabels, hover } from '../../../support/editor';
+import { complete, completionLabels, hover } from '../../../support/cursor';
 
 describe('the hover of a Setting', () => {
   it('gives the meaning, releases and a link for every one', () => {

@@ -7,12 +7,12 @@ import { nameOrigin } from '../../../rules/argocd/support/identities';
 import { resourcesMatching } from '../../../rules/argocd/support/written-ignores';
 import { kindAndName } from '../../../rules/wording';
 import { code, type Guide, type Spot } from '../guide';
-import { codeList, remarks } from './shared';
+import { codeList, remarks } from '../phrases';
 
 /** What an entry of `ignoreDifferences` matches among the app's resources. */
 export const ignoreEntriesGuide: Guide = {
   explain(spot) {
-    const { app, rule } = entryAt(spot) ?? {};
+    const { app, rule } = ignoreEntryAt(spot) ?? {};
     if (!app || !rule) return undefined;
     const matched = resourcesMatching(rule, app);
     const field = rule.fields.find(({ list, index }) => list === spot.path[3] && index === spot.path[4]);
@@ -20,7 +20,7 @@ export const ignoreEntriesGuide: Guide = {
   },
 
   suggest(spot) {
-    const { app, rule } = entryAt(spot) ?? {};
+    const { app, rule } = ignoreEntryAt(spot) ?? {};
     const field = spot.path[3];
     if (!app || !rule || spot.on !== 'value' || (field !== 'group' && field !== 'kind' && field !== 'name')) return [];
     const fitting = app.resources.filter(({ kind }) => field === 'kind' || !rule.kind || kind === rule.kind);
@@ -30,13 +30,13 @@ export const ignoreEntriesGuide: Guide = {
   },
 
   define(spot) {
-    const { app, rule } = entryAt(spot) ?? {};
+    const { app, rule } = ignoreEntryAt(spot) ?? {};
     const namesResource = spot.on === 'value' && (spot.path[3] === 'kind' || spot.path[3] === 'name');
     return app && rule && namesResource ? resourcesMatching(rule, app).map(nameOrigin) : [];
   },
 };
 
-function entryAt({ resource, path }: Spot): { app: App; rule: IgnoreRule } | undefined {
+function ignoreEntryAt({ resource, path }: Spot): { app: App; rule: IgnoreRule } | undefined {
   const app = path[0] === 'spec' && path[1] === 'ignoreDifferences' && path.length > 3 ? resource?.app : undefined;
   const rule = app && appIgnoreRules(app).find((one) => one.path?.[2] === path[2]);
   return app && rule && { app, rule };

@@ -4,9 +4,9 @@ import { itemsAt, rawTextAt, textAt, textsAt } from '../../../document/access';
 import type { Value } from '../../../document/value';
 import { nameOrigin } from '../../../rules/argocd/support/identities';
 import { APP_PROJECT, DEFAULT_PROJECT, projectsNamed } from '../../../rules/argocd/support/projects';
+import { cronInWords } from '../cron-words';
 import { code, fits, type Guide, type Spot } from '../guide';
-import { cronInWords } from '../longhorn/cron-words';
-import { codeList, remarks } from './shared';
+import { codeList, remarks } from '../phrases';
 
 /** An Application's project: which there are, where each is defined and what it permits. */
 export const projectsGuide: Guide = {

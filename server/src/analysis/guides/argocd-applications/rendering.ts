@@ -6,7 +6,8 @@ import { spellingAt, textAt } from '../../../document/access';
 import { isBlank } from '../../../rules/argocd/support/certainty';
 import { toolBlocksOf } from '../../../rules/argocd/support/source-blocks';
 import { code, fits, type Guide, type Spot } from '../guide';
-import { codeList, remarks, sourceAt } from './shared';
+import { codeList, remarks } from '../phrases';
+import { sourceAt } from './source-spot';
 
 const STRATEGIES = {
   'server-side': 'server-side, by a dry run on the API server',

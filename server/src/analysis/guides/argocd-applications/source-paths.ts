@@ -10,7 +10,7 @@ import { filesOf } from '../../../workspace/inventory';
 import { folderOf, isInside, joinPath, nameOf, relativeTo, resolvePath } from '../../../workspace/paths';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { fits, type Guide, type Suggestion } from '../guide';
-import { sourceAt, type SourceSpot } from './shared';
+import { sourceAt, type SourceSpot } from './source-spot';
 
 const MOST_SUGGESTIONS = 300;
 const MOST_TARGETS = 20;

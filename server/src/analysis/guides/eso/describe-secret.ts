@@ -9,6 +9,7 @@ import { storeUsesOf } from '../../../rules/eso/support/stores';
 import { targetsOf } from '../../../rules/eso/support/targets';
 import { listed } from '../../../rules/wording';
 import { code, type Explanation } from '../guide';
+import { codeList } from '../phrases';
 
 const MAX_KEYS = 20;
 
@@ -46,7 +47,7 @@ export function describeSecret(resource: Resource): Explanation | undefined {
     paragraphs: [
       `${summary.filter(Boolean).join('')}.`,
       [...keys.slice(0, MAX_KEYS), ...rest].filter(Boolean).join('\n'),
-      leftOut.length > 0 ? `Only for the template, and not in the Secret: ${listed(leftOut.map(code), 8)}.` : '',
+      leftOut.length > 0 ? `Only for the template, and not in the Secret: ${codeList(leftOut)}.` : '',
       [refreshOf(resource), LIFETIMES.get(creationPolicyOf(resource) ?? '')].filter(Boolean).join(' '),
     ],
     link: esoPage('api/externalsecret'),

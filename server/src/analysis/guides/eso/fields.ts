@@ -1,21 +1,14 @@
 import { type FieldMeaning, meaningOfField } from '../../../catalog/eso-fields';
 import { componentOf, schemaOf } from '../../../catalog/schemas';
-import { textAt } from '../../../document/access';
 import type { RuleContext } from '../../../rules/rule';
-import { code, type Guide, type Spot } from '../guide';
+import type { Guide, Spot } from '../guide';
+import { explainField } from '../phrases';
 
 /** What the fields of External Secrets' kinds, and their choices, mean. */
 export const fieldGuide: Guide = {
   explain(spot, context) {
     const meaning = meaningAt(spot);
-    if (!meaning) return undefined;
-    const { text, values, link } = meaning;
-    const field = String(spot.path.at(-1));
-    const written = textAt(spot.value) ?? '';
-    const chosen = spot.on === 'value' ? values.get(written) : undefined;
-    if (chosen) return { title: code(`${field}: ${written}`), paragraphs: [chosen, text], link };
-    const choices = choicesOf(meaning, spot, context).map(([value, effect]) => `- ${code(value)}: ${effect}`);
-    return { title: code(field), paragraphs: [text, choices.join('\n')], link };
+    return meaning && explainField(String(spot.path.at(-1)), spot, meaning, choicesOf(meaning, spot, context));
   },
 
   suggest(spot, context) {

@@ -1,6 +1,8 @@
 import type { Resource } from '../../../deployment/model';
 import { at, entriesAt, formatPath, textAt } from '../../../document/access';
 import type { Location } from '../../../document/origin';
+import type { Value } from '../../../document/value';
+import { nameOrigin } from '../../../rules/argocd/support/identities';
 import { admitsNamespace } from '../../../rules/eso/support/conditions';
 import { generatorsNamed } from '../../../rules/eso/support/generators';
 import { CLUSTER_SECRET_STORE, GENERATOR_GROUP, STORE_TYPES } from '../../../rules/eso/support/kinds';
@@ -36,14 +38,10 @@ export const storeGuide: Guide = {
     const { resource } = spot;
     if (resource?.group !== 'external-secrets.io') return [];
     const [use, generator] = [storeUseAt(spot), generatorReferenceAt(spot)];
-    if (use) return storesOf(resource, use).map(nameOriginOf);
-    return generator ? generatorsNamed(resource, generator).map(nameOriginOf) : accountsAt(spot, resource);
+    if (use) return storesOf(resource, use).map(nameOrigin);
+    return generator ? generatorsNamed(resource, generator).map(nameOrigin) : accountsAt(spot, resource);
   },
 };
-
-function nameOriginOf({ value, origin }: Resource): Location {
-  return at(value, 'metadata', 'name')?.origin ?? origin;
-}
 
 function isOnName({ resource, path, on }: Spot): boolean {
   return resource?.group === 'external-secrets.io' && on === 'value' && path.at(-1) === 'name';
@@ -56,7 +54,7 @@ function storeUseAt(spot: Spot): StoreUse | undefined {
   return storeUsesOf(resource).find((use) => formatPath(use.path) === holder);
 }
 
-function generatorReferenceAt(spot: Spot): ReturnType<typeof at> {
+function generatorReferenceAt(spot: Spot): Value | undefined {
   return isOnName(spot) && spot.path.at(-2) === 'generatorRef' ? at(spot.root, ...spot.path.slice(0, -1)) : undefined;
 }
 
@@ -95,6 +93,6 @@ function accountsAt(spot: Spot, store: Resource): Location[] {
   if (reference?.type !== 'ServiceAccount' || name === undefined) return [];
   const namespace = store.namespace || textAt(reference.value, 'namespace');
   return declarationsOf(store.unit.tree.deployment, reference.type, name, namespace).map(({ resource }) =>
-    nameOriginOf(resource),
+    nameOrigin(resource),
   );
 }

@@ -8,7 +8,7 @@ import type { Path } from '../../../document/value';
 import { isLonghornChart, versionsOfChart } from '../../../rules/longhorn/support/installation';
 import { absenceIn, newestRelease } from '../../../rules/longhorn/support/releases';
 import { code, fits, type Guide, type Spot, type Suggestion } from '../guide';
-import { valuesOfParameter } from './parameters';
+import { parameterSetBy, valuesOfParameter } from './parameters';
 
 /** The values of Longhorn's chart. What those under `defaultSettings` mean is the Settings' guide's to say. */
 export const chartValueGuide: Guide = {
@@ -42,7 +42,7 @@ function releaseAt({ chart }: Spot): Release | undefined {
 }
 
 function parameterAt(path: Path): ParameterFacts | undefined {
-  return [...PARAMETERS.values()].find(({ chartValue }) => chartValue === path.join('.'));
+  return PARAMETERS.get(parameterSetBy(path) ?? '');
 }
 
 function meaningOf(path: Path, release: Release): string | undefined {

@@ -6,8 +6,9 @@ import { RECURRING_JOB } from '../../../rules/longhorn/support/jobs';
 import { VOLUME } from '../../../rules/longhorn/support/recipes';
 import { newestRelease } from '../../../rules/longhorn/support/releases';
 import type { RuleContext } from '../../../rules/rule';
+import { cronInWords } from '../cron-words';
 import { code, fits, type Guide, type Spot } from '../guide';
-import { cronInWords } from './cron-words';
+import { choiceList } from '../phrases';
 
 const USUAL_SCHEDULES = ['0 * * * *', '0 */6 * * *', '0 2 * * *', '0 3 * * 0', '0 4 1 * *'];
 
@@ -22,12 +23,9 @@ export const fieldGuide: Guide = {
       : spot.on === 'value'
         ? meaning.choices.get(written)
         : undefined;
-    const choices = effect
-      ? []
-      : choicesOf(meaning, spot, context).map(([choice, text]) => `- ${code(choice)}: ${text}`);
     return {
       title: code(String(spot.path.at(-1))),
-      paragraphs: [effect ?? '', meaning.text, choices.join('\n')],
+      paragraphs: [effect ?? '', meaning.text, effect ? '' : choiceList(choicesOf(meaning, spot, context))],
       link: meaning.link,
     };
   },

@@ -14,9 +14,9 @@ import {
 } from '../../../rules/longhorn/support/jobs';
 import { type JobChoice, parseJobSelector } from '../../../rules/longhorn/support/parameter-value';
 import { VOLUME } from '../../../rules/longhorn/support/recipes';
-import { code, fits, type Guide, type Spot } from '../guide';
-import { cronInWords } from './cron-words';
-import { parameterOf } from './references';
+import { cronInWords } from '../cron-words';
+import { code, fits, type Guide, type Spot, unitOf } from '../guide';
+import { parameterOf } from './parameters';
 
 const LINK = `${LONGHORN_DOCS}/snapshots-and-backups/scheduling-backups-and-snapshots/`;
 const MOST_LISTED = 10;
@@ -68,8 +68,6 @@ export const jobGuide: Guide = {
       .map((label) => ({ label, holds: 'scalar' }));
   },
 };
-
-const unitOf = ({ resource, chart }: Spot): Unit | undefined => (resource ?? chart)?.unit;
 
 function jobsFor(unit: Unit): Jobs {
   return jobsAround(unit).names.size > 0 ? jobsAround(unit) : jobsAnywhere(unit.tree.deployment);

@@ -5,8 +5,10 @@ import {
   PARAMETERS_REFERENCE,
 } from '../../../catalog/longhorn-parameters';
 import { entryAt } from '../../../document/access';
+import type { Path } from '../../../document/value';
 import { describeBounds } from '../../../rules/longhorn/support/flaw';
-import { isLonghornClass } from '../../../rules/longhorn/support/recipes';
+import { isLonghornChart } from '../../../rules/longhorn/support/installation';
+import { isLonghornClass, VOLUME } from '../../../rules/longhorn/support/recipes';
 import { newestRelease } from '../../../rules/longhorn/support/releases';
 import { code, fits, type Guide, type Spot, type Suggestion } from '../guide';
 
@@ -44,6 +46,19 @@ export const parameterGuide: Guide = {
 
 const isParameter = ({ resource, path }: Spot): boolean =>
   resource !== undefined && fits(path, 'parameters.*') && isLonghornClass(resource);
+
+/** The parameter of a class that the spot is, in a StorageClass, a Volume or the chart's values. */
+export function parameterOf(spot: Spot): string | undefined {
+  const { resource, chart, path } = spot;
+  if (resource?.type === VOLUME) return path[0] === 'spec' ? String(path[1]) : undefined;
+  if (resource) return isParameter(spot) ? String(path[1]) : undefined;
+  return path[0] === 'persistence' && chart && isLonghornChart(chart) ? parameterSetBy(path) : undefined;
+}
+
+/** The parameter of the chart's class that one of its values sets. */
+export function parameterSetBy(path: Path): string | undefined {
+  return [...PARAMETERS].find(([, { chartValue }]) => chartValue === path.join('.'))?.[0];
+}
 
 function describeParameter(facts: ParameterFacts): string {
   return [

@@ -1,4 +1,3 @@
-import { PARAMETERS } from '../../../catalog/longhorn-parameters';
 import { oncePer } from '../../../deployment/lazy';
 import type { Resource, Unit } from '../../../deployment/model';
 import { at, textAt } from '../../../document/access';
@@ -8,11 +7,11 @@ import { classesAround } from '../../../rules/longhorn/support/claims';
 import { STORAGE_CLASS } from '../../../rules/longhorn/support/classes';
 import { clusterAround, isLonghornChart } from '../../../rules/longhorn/support/installation';
 import { namespaceOfChart } from '../../../rules/longhorn/support/namespace';
-import { isLonghornClass, VOLUME } from '../../../rules/longhorn/support/recipes';
 import { contentsOfSecret } from '../../../rules/longhorn/support/secrets';
 import { TAG_SELECTORS, tagsIn } from '../../../rules/longhorn/support/tags';
 import { type WrittenNames, writtenNames } from '../../../rules/longhorn/support/written-names';
-import { fits, type Guide, type Spot } from '../guide';
+import { fits, type Guide, type Spot, unitOf } from '../guide';
+import { parameterOf } from './parameters';
 
 /** Names that stand for something else in the repository: a class, a tag, a backup target or its Secret, a backing image. */
 export const referenceGuide: Guide = {
@@ -32,14 +31,6 @@ export const referenceGuide: Guide = {
   },
 };
 
-/** The parameter of a class that the spot is, in a StorageClass, a Volume or the chart's values. */
-export function parameterOf({ resource, chart, path }: Spot): string | undefined {
-  if (resource?.type === VOLUME) return path[0] === 'spec' ? String(path[1]) : undefined;
-  if (resource) return fits(path, 'parameters.*') && isLonghornClass(resource) ? String(path[1]) : undefined;
-  if (path[0] !== 'persistence' || !chart || !isLonghornChart(chart)) return undefined;
-  return [...PARAMETERS].find(([, { chartValue }]) => chartValue === path.join('.'))?.[0];
-}
-
 interface Names {
   /** On the same cluster. */
   readonly near: WrittenNames;
@@ -52,8 +43,8 @@ const TYPE_BY_PARAMETER = new Map([
 ]);
 
 function namesFor(spot: Spot): Names | undefined {
-  const { resource, chart, path } = spot;
-  const unit = (resource ?? chart)?.unit;
+  const { chart, path } = spot;
+  const unit = unitOf(spot);
   if (!unit) return undefined;
   if (path.at(-1) === 'storageClassName' || (chart && path.at(-1) === 'storageClass')) {
     const near = new Map(

@@ -16,8 +16,9 @@ import { newestRelease } from '../../../rules/longhorn/support/releases';
 import { storedValue, valueForEngine } from '../../../rules/longhorn/support/setting-value';
 import { SETTING } from '../../../rules/longhorn/support/settings';
 import type { RuleContext } from '../../../rules/rule';
+import { cronInWords } from '../cron-words';
 import { code, fits, type Guide, type Spot, type Suggestion } from '../guide';
-import { cronInWords } from './cron-words';
+import { choiceList } from '../phrases';
 
 /** Longhorn's Settings, as resources and under the chart's `defaultSettings`. */
 export const settingGuide: Guide = {
@@ -33,9 +34,7 @@ export const settingGuide: Guide = {
         facts.meaning,
         text === undefined ? '' : effectOf(text, found),
         describe(found),
-        Object.entries(facts.choiceMeanings ?? {})
-          .map(([choice, meaning]) => `- ${code(choice)}: ${meaning}`)
-          .join('\n'),
+        choiceList(Object.entries(facts.choiceMeanings ?? {})),
         historyOf(facts),
         chartValue ? `The chart's ${code(chartValue)} overwrites it whenever a manager starts.` : '',
       ],

@@ -1,9 +1,9 @@
-import { type Calendar, MONTHS, neverRuns, parseCron, WEEKDAYS } from '../../../rules/longhorn/support/cron';
-import { listed } from '../../../rules/wording';
+import { type Calendar, MONTHS, neverRuns, parseCron, WEEKDAYS } from '../../rules/longhorn/support/cron';
+import { listed } from '../../rules/wording';
 
 const MOST_TIMES_LISTED = 6;
 
-/** A sentence that says when a schedule runs; `undefined` if Longhorn refuses it. */
+/** A sentence that says when a schedule runs; `undefined` if it is not valid. */
 export function cronInWords(text: string): string | undefined {
   const cron = parseCron(text);
   if ('error' in cron) return undefined;
@@ -27,7 +27,7 @@ function runsOf(values: readonly number[], nameOf: (value: number) => string = S
   );
 }
 
-const counted = (noun: string, values: readonly number[]): string =>
+const numbered = (noun: string, values: readonly number[]): string =>
   `${noun}${values.length > 1 ? 's' : ''} ${runsOf(values)}`;
 
 function timesOf({ minutes, hours }: Calendar): string {
@@ -40,13 +40,13 @@ function timesOf({ minutes, hours }: Calendar): string {
   const step = 60 / minutes.length;
   const isEven = minutes.length > 1 && minutes.every((minute, index) => minute === index * step);
   if (!isEven)
-    return `at ${counted('minute', minutes)} of ${hours.length === 24 ? 'every hour' : counted('hour', hours)}`;
-  return `every ${step === 1 ? 'minute' : `${step} minutes`}${hours.length === 24 ? '' : ` during ${counted('hour', hours)}`}`;
+    return `at ${numbered('minute', minutes)} of ${hours.length === 24 ? 'every hour' : numbered('hour', hours)}`;
+  return `every ${step === 1 ? 'minute' : `${step} minutes`}${hours.length === 24 ? '' : ` during ${numbered('hour', hours)}`}`;
 }
 
 function datesOf({ hours, days, months, weekdays, isEitherDay }: Calendar): string {
   const limits = [
-    days.length < 31 && `on ${counted('day', days)} of the month`,
+    days.length < 31 && `on ${numbered('day', days)} of the month`,
     weekdays.length < 7 && `on ${runsOf(weekdays, (weekday) => WEEKDAYS[weekday] ?? '')}`,
   ].filter(Boolean);
   const isDaily = limits.length < (isEitherDay ? 2 : 1);
