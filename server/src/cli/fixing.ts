@@ -8,7 +8,7 @@ import { encode } from '../workspace/files';
 import type { Session } from './session';
 import { systemReason } from './usage-error';
 
-export interface FixResult extends Mended {
+interface FixResult extends Mended {
   /** Why files that had fixes were left as they are. */
   readonly skipped: ReadonlyMap<string, string>;
 }

@@ -1,10 +1,11 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { SEVERITIES } from '../analysis/finding';
-import { apps, render } from './apps';
-import { BASELINE_FILE } from './baseline';
+import { apps } from './apps';
+import { BASELINE_FILE } from './baseline-file';
 import { check, type CheckFlags, FORMATS } from './check';
 import { init } from './init';
+import { render } from './render';
 import { explain, listRules, selectRules } from './rules';
 import { note } from './terminal';
 import { systemReason, UsageError } from './usage-error';

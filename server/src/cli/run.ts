@@ -2,7 +2,8 @@ import type { Analysis } from '../analysis/analysis';
 import { type Finding, isAtLeast } from '../analysis/finding';
 import { type AppliedFix, bestFix, type Mended, mendAll, type MendOptions } from '../analysis/fixes/mend-all';
 import type { ResolvedFix } from '../analysis/fixes/resolve';
-import { Baseline, readBaseline, writeBaseline } from './baseline';
+import { Baseline } from './baseline';
+import { readBaseline, writeBaseline } from './baseline-file';
 import { formatDiff } from './diff';
 import { fixFiles } from './fixing';
 import type { Reported } from './formats/report';
@@ -65,12 +66,7 @@ export class Run {
     const findings = this.inScope(session.analysis);
     const renewed = this.baseline.renewed(session.analysis, findings, (entry) => this.checks(entry));
     const name = writeBaseline(session, this.flags.baseline === false ? undefined : this.flags.baseline, renewed);
-    note(
-      `${name} now accepts ${counted(
-        renewed.entries.reduce((sum, { count }) => sum + count, 0),
-        'finding',
-      )}`,
-    );
+    note(`${name} now accepts ${counted(renewed.size, 'finding')}`);
   }
 
   noteBaseline(): void {

@@ -23,7 +23,7 @@ export interface SessionFlags extends VersionFlags {
 }
 
 /** Lines and columns count from 1, and the end is exclusive. */
-export interface Span {
+interface Span {
   readonly file: string;
   readonly line: number;
   readonly column: number;

@@ -6,7 +6,7 @@ import { locationKey } from '../document/origin';
 import type { Client } from './client';
 import type { Placed } from './projects';
 import { COMMANDS } from './protocol';
-import { renderedUri } from './views';
+import { renderedUri } from './rendered-apps';
 
 const lastShown = new WeakMap<TextDocument, CodeLens[]>();
 

@@ -19,7 +19,7 @@ import { diskPathOf, uriUnder } from './uris';
 
 export const placesIn = oncePer((snapshot: Snapshot) => new Places(snapshot));
 
-export interface ProjectOptions {
+interface ProjectOptions {
   readonly catalog: Catalog;
   readonly settings: Settings;
   /** Changes what is seen of the folder. */

@@ -1,19 +1,14 @@
-import { homedir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Catalog } from '../catalog/catalog';
-import { isFolder, pathBelow } from '../host/disk';
 import { findRoot } from '../host/repository';
-import { CONFIG_FILE } from '../workspace/config';
 import type { FileReader } from '../workspace/files';
-import { isYamlPath } from '../workspace/inventory';
 import { Project } from './project';
 import type { Settings } from './protocol';
-import { canonical, diskPathOf, pathUnder, uriOfDiskPath } from './uris';
+import { Roots, withoutRoots } from './roots';
+import { canonical, diskPathOf, uriOfDiskPath } from './uris';
 
-export const ROOT_MARKERS = [CONFIG_FILE, '.git'];
-
-export interface ProjectListener {
+interface ProjectListener {
   changed(project: Project): void;
   added(project: Project): void;
   removed(project: Project): void;
@@ -30,10 +25,7 @@ export interface Placed {
 export class Projects {
   private readonly byUri = new Map<string, Project>();
   private readonly placed = new Map<string, Placed>();
-  private readonly rootsByFolder = new Map<string, string | undefined>();
-  /** Roots that were met inside another. */
-  private readonly nested = new Set<string>();
-  private folders: readonly string[] = [];
+  private readonly roots = new Roots();
 
   constructor(
     private readonly catalog: Catalog,
@@ -45,6 +37,11 @@ export class Projects {
     return [...this.byUri.values()];
   }
 
+  /** A view asks again when it hears that the analysis is done, so it need not wait for indexing. */
+  get viewable(): Project[] {
+    return this.all.filter((project) => project.isRelevant && !project.isIndexing);
+  }
+
   withUri(uri: string): Project | undefined {
     return this.byUri.get(canonical(uri));
   }
@@ -54,7 +51,7 @@ export class Projects {
   }
 
   setFolders(uris: readonly string[]): void {
-    this.folders = uris.flatMap((uri) => diskPathOf(uri) ?? []).filter(isFolder);
+    this.roots.setFolders(uris);
     this.rearrange();
   }
 
@@ -70,21 +67,21 @@ export class Projects {
     if (!placed) return;
     this.placed.delete(uri);
     placed.project.setDocument(placed.file, undefined);
-    if (placed.project.documents.size > 0 || this.standingRoots().includes(placed.project.uri))
+    if (placed.project.documents.size > 0 || this.roots.standing.includes(placed.project.uri))
       this.listener.changed(placed.project);
     else this.remove(placed.project);
   }
 
   /** Finds the roots anew. With `fromScratch`, nothing that was read is kept. */
   rearrange(fromScratch = false): void {
-    this.rootsByFolder.clear();
+    this.roots.forget();
     const documents = [...this.placed.values()].map(({ document }) => document);
-    const standing = this.standingRoots();
-    const wanted = new Set([...standing, ...documents.map(({ uri }) => this.homeOf(uri).uri)]);
+    const standing = this.roots.standing;
+    const wanted = new Set([...standing, ...documents.map(({ uri }) => this.roots.homeOf(uri).uri)]);
     for (const project of this.all) if (fromScratch || !wanted.has(project.uri)) this.remove(project);
     for (const uri of standing) this.projectAt(uri, true);
     for (const { project, file, document } of [...this.placed.values()]) {
-      if (this.byUri.get(this.homeOf(document.uri).uri) === project) continue;
+      if (this.byUri.get(this.roots.homeOf(document.uri).uri) === project) continue;
       project.setDocument(file, undefined);
       this.placed.delete(document.uri);
       this.update(document);
@@ -96,52 +93,21 @@ export class Projects {
   claim(project: Project, file: string): boolean {
     if (project.folder === undefined || project.documents.has(file)) return true;
     const path = join(project.folder, file);
-    const root = this.rootOf(dirname(path));
+    const root = this.roots.rootOf(dirname(path));
     // A window on one part of a repository shows the findings in that part.
-    if (root === undefined || !this.isInWorkspace(path)) return false;
+    if (root === undefined || !this.roots.isInWorkspace(path)) return false;
     if (uriOfDiskPath(root) === project.uri) return true;
     this.adopt(root);
     return false;
   }
 
   private adopt(root: string): void {
-    this.nested.add(root);
+    this.roots.addNested(root);
     this.projectAt(uriOfDiskPath(root), true);
   }
 
-  private standingRoots(): string[] {
-    const folders = [...this.folders, ...[...this.nested].filter((root) => isFolder(root) && this.isInWorkspace(root))];
-    return folders.flatMap((folder) => this.rootOf(folder) ?? []).map(uriOfDiskPath);
-  }
-
-  private isInWorkspace(path: string): boolean {
-    return this.folders.some((folder) => pathBelow(folder, path) !== undefined);
-  }
-
-  private rootOf(folder: string): string | undefined {
-    if (!this.rootsByFolder.has(folder)) {
-      const marked = findRoot(folder);
-      // A home folder that is kept in Git is no repository of manifests.
-      const root =
-        marked !== undefined && marked !== homedir()
-          ? marked
-          : this.folders.filter((one) => pathBelow(one, folder) !== undefined).sort((a, b) => b.length - a.length)[0];
-      this.rootsByFolder.set(folder, root);
-    }
-    return this.rootsByFolder.get(folder);
-  }
-
-  private homeOf(uri: string): { uri: string; isRoot: boolean; file: string } {
-    const path = diskPathOf(uri);
-    const root = path === undefined ? undefined : this.rootOf(dirname(path));
-    const file = root === undefined ? undefined : pathUnder(uriOfDiskPath(root), uri);
-    if (root !== undefined && file !== undefined) return { uri: uriOfDiskPath(root), isRoot: true, file };
-    const name = basename(path ?? 'untitled');
-    return { uri: canonical(uri), isRoot: false, file: isYamlPath(name) ? name : `${name}.yaml` };
-  }
-
   private place(document: TextDocument): Placed {
-    const { uri, isRoot, file } = this.homeOf(document.uri);
+    const { uri, isRoot, file } = this.roots.homeOf(document.uri);
     const placed = { project: this.projectAt(uri, isRoot), file, document };
     this.placed.set(document.uri, placed);
     return placed;
@@ -165,17 +131,4 @@ export class Projects {
     this.byUri.delete(project.uri);
     this.listener.removed(project);
   }
-}
-
-/** A plain folder that holds several checkouts is not one repository, so each is left to a project of its own. */
-function withoutRoots(reader: FileReader, onRoot: (path: string) => void): FileReader {
-  return {
-    read: (path) => reader.read(path),
-    list(folder) {
-      const entries = reader.list(folder);
-      if (folder === '' || !entries?.some(({ name }) => ROOT_MARKERS.includes(name))) return entries;
-      onRoot(folder);
-      return [];
-    },
-  };
 }

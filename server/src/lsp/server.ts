@@ -11,7 +11,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { version } from '../../../package.json';
 import { definitionsAt, referencesAt } from '../analysis/navigation';
 import { ALL_RULES } from '../rules/index';
-import { type Client, withoutWaiting } from './client';
+import { withoutWaiting } from './client';
 import { CODE_ACTION_KINDS, codeActions } from './code-actions';
 import { codeLenses } from './code-lenses';
 import { executeCommand } from './commands';
@@ -20,10 +20,12 @@ import { startFrugally } from './footprint';
 import { completion, hover, locations, TRIGGER_CHARACTERS } from './language';
 import type { Placed } from './projects';
 import { COMMANDS, PLAN, RENDER, type RuleEntry, RULES, STATUS } from './protocol';
+import { renderedText } from './rendered-apps';
 import { Session } from './session';
 import { DEFAULT_SETTINGS, readSettings } from './settings';
+import { status } from './status';
+import { planNodes } from './sync-plan';
 import { canonical } from './uris';
-import { planNodes, renderedText, status } from './views';
 
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
@@ -78,7 +80,7 @@ function followFolders({ client, projects }: Session, { workspaceFolders, rootUr
 }
 
 function followSettings(session: Session): void {
-  const client: Client = session.client;
+  const { client } = session;
   const { connection, capabilities, settings: initial } = client;
   const take = (sent: unknown): void =>
     session.configure(readSettings(sent, initial, (message) => connection.console.warn(message)));

@@ -8,7 +8,8 @@ import {
 import { gitFolderOf } from '../host/git-folder';
 import { type Client, withoutWaiting } from './client';
 import type { Project } from './project';
-import { type Projects, ROOT_MARKERS } from './projects';
+import type { Projects } from './projects';
+import { ROOT_MARKERS } from './roots';
 import { pathUnder, uriOfDiskPath } from './uris';
 
 const GIT_STATE = /^(?:HEAD|config|packed-refs|logs\/HEAD|refs\/.*(?<!\.lock)|reftable\/.*)$/;

@@ -1,0 +1,50 @@
+import { basename } from 'node:path';
+import type { Occurrence } from '../analysis/check-unit';
+import { appsOf, type PlanItem, syncPlanOf } from '../analysis/sync-plan';
+import type { Project } from './project';
+import type { Projects } from './projects';
+import type { PlanNode } from './protocol';
+import { renderedUri } from './rendered-apps';
+
+/** A node's id is the JSON of its root's URI and the keys that lead to it. */
+export function planNodes(projects: Projects, parent: string | undefined): PlanNode[] {
+  if (parent === undefined) {
+    const planned = projects.viewable.filter(({ isRoot, analysis }) => isRoot && appsOf(analysis).length > 0);
+    return planned.length === 1 ? planNodes(projects, JSON.stringify([planned[0]?.uri])) : planned.map(rootNode);
+  }
+  const [uri = '', ...keys] = JSON.parse(parent) as string[];
+  const project = projects.withUri(uri);
+  if (!project) return [];
+  const items = keys.reduce(
+    (level, wanted) => level.find(({ key }) => key === wanted)?.children?.() ?? [],
+    syncPlanOf(project.analysis),
+  );
+  return items.map(({ key, kind, label, description, at, problems, children }: PlanItem) => ({
+    id: JSON.stringify([uri, ...keys, key]),
+    kind,
+    label,
+    description,
+    ...countsOf(problems),
+    hasChildren: children !== undefined,
+    location: at && project.canShow(at) ? project.locationOf(at) : undefined,
+    rendered: kind === 'app' ? renderedUri(project, key, label) : undefined,
+  }));
+}
+
+function rootNode({ uri, folder = '', analysis }: Project): PlanNode {
+  const counts = countsOf(syncPlanOf(analysis).flatMap(({ problems }) => problems));
+  return {
+    id: JSON.stringify([uri]),
+    kind: 'root',
+    label: basename(folder),
+    description: '',
+    ...counts,
+    hasChildren: true,
+  };
+}
+
+function countsOf(problems: readonly Occurrence[]): Pick<PlanNode, 'errors' | 'warnings'> {
+  const count = (wanted: string): number =>
+    new Set(problems.filter(({ severity }) => severity === wanted).map(({ key }) => key)).size;
+  return { errors: count('error'), warnings: count('warning') };
+}
