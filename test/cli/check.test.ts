@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { storageClass } from '../../server/src/rules/kubernetes/support/changes/examples';
 import { commitAll, git } from '../support/git';
-import { inFolder, writeFiles } from '../support/program';
+import { inFolder, unprivileged, writeFiles } from '../support/program';
 import {
   application,
   CLEAN,
@@ -15,7 +15,6 @@ import {
   RULE,
   SHOP,
   synclint,
-  unprivileged,
   versions,
 } from './support';
 

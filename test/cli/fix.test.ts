@@ -2,22 +2,13 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
 import { fixFiles } from '../../server/src/cli/fixing';
 import { scopeOf } from '../../server/src/cli/scope';
 import { openSession } from '../../server/src/cli/session';
-import { inFolder, writeFiles } from '../support/program';
-import {
-  application,
-  CLEAN,
-  configMap,
-  FAULTY,
-  HOOKED_SECRET,
-  read,
-  RULE,
-  SHOP,
-  synclint,
-  unprivileged,
-} from './support';
+import { externalSecret } from '../../server/src/rules/examples';
+import { inFolder, unprivileged, writeFiles } from '../support/program';
+import { application, CLEAN, configMap, FAULTY, HOOKED_SECRET, read, RULE, SHOP, synclint } from './support';
 
 const [BAD, GOOD] = [FAULTY['shop/env.yaml'], CLEAN['shop/env.yaml']];
 
@@ -75,6 +66,27 @@ describe('--fix', () => {
     const { stdout } = synclint(folder, ['check', '--fix', '--unsafe-fixes', '--rule', 'schema']);
     expect(stdout).toMatch(/schema\/unknown-field[^]*\n1 \w+\.\n$/);
     expect(read(folder, 'shop/job.yaml')).toContain('retian');
+  });
+
+  it('says so when it leaves out a fix that it has tried, and makes the others', () => {
+    const patch = '[{ op: replace, path: /spec/data/secretKey, value: key }]';
+    const undashed = (name: string) => externalSecret(name).replace('- secretKey', '  secretKey');
+    const folder = inFolder({
+      ...SHOP,
+      'shop/patched.yaml': undashed('patched'),
+      'shop/plain.yaml': undashed('plain'),
+      'shop/kustomization.yaml': 'resources: [patched.yaml, plain.yaml]',
+      'apps/dev.yaml': application('dev'),
+      'dev/kustomization.yaml': `resources: [../shop]\npatches: [{ target: { name: patched }, patch: "${patch}" }]`,
+    });
+    const { status, stderr } = synclint(folder, ['check', '--fix', '--rule', 'schema']);
+    expect([status, ...stderr.trimEnd().split('\n')]).toEqual([
+      1,
+      expect.stringMatching(/^synclint: left out, as it would break rendering, in shop\/patched.yaml: .*wrong-type]$/),
+      'synclint: applied 1 fix to 1 file',
+    ]);
+    expect(read(folder, 'shop/patched.yaml')).toBe(undashed('patched'));
+    expect(parse(read(folder, 'shop/plain.yaml'))).toEqual(parse(externalSecret('plain')));
   });
 
   it('keeps to the paths and rules that are named', () => {

@@ -1,6 +1,6 @@
 import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
-import { chmodSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { application, yaml } from '../../server/src/rules/examples';
 import { PROGRAM } from '../support/program';
@@ -28,14 +28,6 @@ export function expectRefusal({ status, stdout, stderr }: ReturnType<typeof sync
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
   expect(stderr).toMatch(/^synclint: .+\n$/);
   expect(stderr).toMatch(message);
-}
-
-/** Root may read and write anything, so a test of permissions then runs as the user `nobody`. */
-export function unprivileged(folder: string): SpawnSyncOptions {
-  if (process.getuid?.() !== 0) return {};
-  chmodSync(dirname(PROGRAM), 0o755);
-  spawnSync('chown', ['-R', '65534:65534', folder]);
-  return { uid: 65534, gid: 65534 };
 }
 
 export const read = (folder: string, file: string) => readFileSync(join(folder, file), 'utf8');

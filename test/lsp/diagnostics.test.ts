@@ -59,18 +59,6 @@ describe('diagnostics', () => {
     expect([editor.rules('old/deep/keys.yaml'), editor.rules('new/deep/keys.yaml')]).toEqual([[], [HOOK]]);
   });
 
-  it('survive a branch switch that changes thousands of files', async () => {
-    const paths = Array.from({ length: 3000 }, (_, index) => `team${index % 100}/file${index}.yaml`);
-    const editor = await editorOn(Object.fromEntries(paths.map((path) => [path, 'replicas: 1\n'])));
-    writeFiles(
-      editor.folder,
-      Object.fromEntries(paths.map((path, index) => [path, index % 500 ? 'a: 2\n' : hooked()])),
-    );
-    const changes = paths.map((path) => ({ uri: editor.uriOf(path), type: CHANGED }));
-    await editor.settled(() => editor.notify('workspace/didChangeWatchedFiles', { changes }));
-    expect(paths.filter((path) => editor.rules(path).includes(HOOK))).toHaveLength(6);
-  });
-
   it('are refreshed by a save in an editor that watches no files', async () => {
     const editor = await editorOn(DRIFTING, { capabilities: {} });
     await editor.open(KEYS);
@@ -89,30 +77,6 @@ describe('diagnostics', () => {
     });
     for (const path of ['plain/ключи.yaml', 'windows/a b#1.yaml', 'wide/keys.yaml'])
       expect(editor.diagnostics(path).map(({ range }) => range.start)).toEqual([{ line: 4, character: 30 }]);
-  });
-
-  it('keep coming for other files beside one that is nested too deeply', async () => {
-    const editor = await editorOn({ [KEYS]: hooked() });
-    await editor.open('media/deep.yaml', `${externalSecret('deep')}extra: ${'['.repeat(5000)}`);
-    await editor.replace('media/deep.yaml', 'deep', 'deeper');
-    expect([editor.rules('media/deep.yaml'), editor.rules(KEYS)]).toEqual([['yaml/not-checked'], [HOOK]]);
-  });
-});
-
-describe('while a large repository is being read', () => {
-  const filler = Object.fromEntries(Array.from({ length: 3000 }, (_, index) => [`other/${index}.yaml`, 'a: 1\n']));
-
-  it('an open file gets hovers and the errors that no context could retract, and the rest later', async () => {
-    const editor = await new Editor(inFolder({ ...DRIFTING, ...filler })).initialize({ folders: [] });
-    const opened = editor.open(KEYS, DRIFTING[KEYS].replace('secretStoreRef', 'refreshIntervl: 1h\n  secretStoreRef'));
-    const hover = await editor.ask('hover', KEYS, 'remoteRef');
-    expect(hover.contents.value).toContain('remoteRef');
-    expect(editor.said('synclint/analysed')).toEqual([]);
-    await opened;
-    const sent = editor
-      .said('textDocument/publishDiagnostics')
-      .map(({ diagnostics }) => diagnostics.map(({ code }) => code));
-    expect(sent).toEqual([['schema/unknown-field'], ['schema/unknown-field', DRIFT]]);
   });
 });
 

@@ -1,9 +1,14 @@
-import { spawn } from 'node:child_process';
+import { spawn, type SpawnOptions } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { onTestFinished } from 'vitest';
-import { createProtocolConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
+import {
+  createProtocolConnection,
+  StreamMessageReader,
+  StreamMessageWriter,
+  WorkDoneProgress,
+} from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { inFolder, PROGRAM } from '../support/program';
 
@@ -25,13 +30,20 @@ export class Editor {
   settings = {};
   /** Every request and notification from the server. */
   readonly heard = [];
+  readonly progress = [];
   private readonly documents = new Map<string, TextDocument>();
   private readonly published = new Map();
   private readonly connection;
   private onAnalysed = () => {};
 
-  constructor(readonly folder: string) {
-    const server = spawn(process.execPath, [PROGRAM, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
+  constructor(
+    readonly folder: string,
+    options: SpawnOptions = {},
+  ) {
+    const server = spawn(process.execPath, [PROGRAM, 'lsp', '--stdio'], {
+      ...options,
+      stdio: ['pipe', 'pipe', 'inherit'],
+    });
     this.connection = createProtocolConnection(
       new StreamMessageReader(server.stdout),
       new StreamMessageWriter(server.stdin),
@@ -43,6 +55,8 @@ export class Editor {
     });
     this.connection.onRequest((method, params) => {
       this.heard.push({ method, params });
+      if (method === 'window/workDoneProgress/create')
+        this.connection.onProgress(WorkDoneProgress.type, params.token, (step) => this.progress.push(step));
       if (method === 'workspace/configuration') return [this.settings];
       if (method === 'workspace/applyEdit') return this.apply(params.edit).then(() => ({ applied: true }));
       return null;
@@ -116,10 +130,14 @@ export class Editor {
     return this.change(path, [{ range, text }]);
   }
 
-  onDisk(path: string, type: number) {
-    return this.settled(() =>
-      this.notify('workspace/didChangeWatchedFiles', { changes: [{ uri: this.uriOf(path), type }] }),
-    );
+  onDisk(paths: string | string[], type: number) {
+    return this.settled(() => this.tell(paths, type));
+  }
+
+  /** Sends file events, and does not wait for what comes of them. */
+  tell(paths: string | string[], type: number) {
+    const changes = [paths].flat().map((path) => ({ uri: this.uriOf(path), type }));
+    return this.notify('workspace/didChangeWatchedFiles', { changes });
   }
 
   configure(settings: object) {
@@ -133,6 +151,12 @@ export class Editor {
 
   rules(path: string) {
     return this.diagnostics(path).map(({ code }) => code);
+  }
+
+  /** The rules of each file that has findings. */
+  get shown() {
+    const paths = [...this.published.keys()].filter((path) => this.diagnostics(path).length > 0);
+    return Object.fromEntries(paths.map((path) => [path, this.rules(path)]));
   }
 
   said(method: string) {

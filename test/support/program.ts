@@ -1,4 +1,5 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { chmodSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -20,3 +21,13 @@ export function inFolder(files: Record<string, string | Uint8Array>) {
   writeFiles(folder, files);
   return folder;
 }
+
+/** Root may read and write anything, so a test of permissions then runs as the user `nobody`. */
+export function unprivileged(folder: string) {
+  if (process.getuid?.() !== 0) return {};
+  chmodSync(dirname(PROGRAM), 0o755);
+  spawnSync('chown', ['-R', '65534:65534', folder]);
+  return { uid: 65534, gid: 65534 };
+}
+
+export const MEMORY_CAP = { env: { NODE_OPTIONS: '--max-old-space-size=512' } };

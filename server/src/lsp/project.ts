@@ -19,6 +19,13 @@ import { diskPathOf, uriUnder } from './uris';
 
 export const placesIn = oncePer((snapshot: Snapshot) => new Places(snapshot));
 
+/** A checkout may be deleted and cloned again while its window stays open. Meanwhile it is empty. */
+function readerOf(folder: string): FileReader {
+  let disk: DiskReader | undefined;
+  const current = (): DiskReader | undefined => (disk ??= isFolder(folder) ? new DiskReader(folder) : undefined);
+  return { read: (path) => current()?.read(path), list: (path) => current()?.list(path) };
+}
+
 interface ProjectOptions {
   readonly catalog: Catalog;
   readonly settings: Settings;
@@ -58,7 +65,7 @@ export class Project {
         ? []
         : settings.chartFolders.map((path) => resolve(folder, path.replace(/^~(?=$|[\\/])/, homedir())));
     const repository = { chartFolders: this.chartFolders.filter(isFolder) };
-    this.reader = new ObservedReader(folder === undefined ? memoryReader({}) : filter(new DiskReader(folder)));
+    this.reader = new ObservedReader(folder === undefined ? memoryReader({}) : filter(readerOf(folder)));
     this.workspace = new Workspace(
       withChartFolders(this.reader, repository),
       folder === undefined ? NO_ENVIRONMENT : environmentOf(folder, repository),

@@ -1,0 +1,59 @@
+import { describe, expect, it } from 'vitest';
+import { inFolder } from '../support/program';
+import { Editor } from './editor';
+import { APP, DRIFT, DRIFTING, KEYS } from './repository';
+
+const filler = Object.fromEntries(Array.from({ length: 3000 }, (_, index) => [`other/${index}.yaml`, 'a: 1\n']));
+
+describe('while a large repository is being read', () => {
+  it('an open file gets hovers and the errors that no context could retract, and the rest later', async () => {
+    const editor = await new Editor(inFolder({ ...DRIFTING, ...filler })).initialize({ folders: [] });
+    const opened = editor.open(KEYS, DRIFTING[KEYS].replace('secretStoreRef', 'refreshIntervl: 1h\n  secretStoreRef'));
+    const hover = await editor.ask('hover', KEYS, 'remoteRef');
+    expect(hover.contents.value).toContain('remoteRef');
+    expect(editor.said('synclint/analysed')).toEqual([]);
+    await opened;
+    const sent = editor
+      .said('textDocument/publishDiagnostics')
+      .map(({ diagnostics }) => diagnostics.map(({ code }) => code));
+    expect(sent).toEqual([['schema/unknown-field'], ['schema/unknown-field', DRIFT]]);
+  });
+});
+
+describe('progress', () => {
+  /** The server's clock moves a millisecond each time it is read, so that the machine's speed does not matter. */
+  const clock = 'let now = 0; performance.now = () => now++';
+  const ticking = { env: { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(clock)}` } };
+  const start = (files, options?) => new Editor(inFolder(files), ticking).initialize(options);
+
+  /** The server reports once the editor has answered its request for a token, so a round trip comes first. */
+  async function progressIn(editor: Editor) {
+    await editor.request('synclint/status');
+    return editor.progress;
+  }
+
+  const ONCE = [{ kind: 'begin', title: 'Synclint', message: 'reading the repository' }, { kind: 'end' }];
+
+  it('is shown once for the first reading of a large repository, and not for edits', async () => {
+    const editor = await start({ ...DRIFTING, ...filler });
+    await editor.open(APP);
+    await editor.replace(APP, 'ServerSideApply=true', 'CreateNamespace=true');
+    expect(await progressIn(editor)).toMatchObject(ONCE);
+  });
+
+  it('ends although typing interrupts the reading', async () => {
+    const editor = await start({ ...DRIFTING, ...filler }, { folders: [] });
+    void editor.open(APP);
+    await editor.ask('hover', APP, 'syncOptions');
+    await editor.replace(APP, 'ServerSideApply=true', 'CreateNamespace=true');
+    expect(await progressIn(editor)).toMatchObject(ONCE);
+  });
+
+  it.each([
+    ['in a small repository', DRIFTING, {}],
+    ['with nothing of ours', filler, {}],
+    ['to an editor that cannot show it', { ...DRIFTING, ...filler }, { capabilities: {} }],
+  ])('is not sent %s', async (_, files, options) => {
+    expect(await progressIn(await start(files, options))).toEqual([]);
+  });
+});
