@@ -12,7 +12,7 @@ import type { FileReader } from '../workspace/files';
 import { isInside } from '../workspace/paths';
 import { Workspace } from '../workspace/workspace';
 import type { Scope } from './scope';
-import { UsageError } from './usage-error';
+import { hasConflictMarkers, UsageError } from './usage-error';
 import { type VersionFlags, versionsFrom } from './version-flags';
 
 export interface SessionFlags extends VersionFlags {
@@ -105,7 +105,9 @@ function requireValidConfig(session: Session): void {
   if (content && 'reason' in content) throw new UsageError(`${name} cannot be read: ${content.reason}`);
   const [mistake] = configFindings(snapshot);
   if (!mistake) return;
-  const isPasted = lineAt(content?.text ?? '', mistake.at.start).includes('\u00a0');
+  const text = content?.text ?? '';
+  if (hasConflictMarkers(text)) throw new UsageError(`${name} has a merge conflict`);
+  const isPasted = lineAt(text, mistake.at.start).includes('\u00a0');
   const cause = isPasted && !mistake.message.includes('no-break') ? ' (this line has a no-break space)' : '';
   throw new UsageError(`${name}:${session.places.lineOf(mistake.at)}: ${mistake.message}${cause}`);
 }
