@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { LSPErrorCodes } from 'vscode-languageserver';
 import { inFolder } from '../support/program';
 import { Editor } from './editor';
 import { APP, DRIFT, DRIFTING, KEYS } from './repository';
@@ -17,6 +18,31 @@ describe('while a large repository is being read', () => {
       .said('textDocument/publishDiagnostics')
       .map(({ diagnostics }) => diagnostics.map(({ code }) => code));
     expect(sent).toEqual([['schema/unknown-field'], ['schema/unknown-field', DRIFT]]);
+  });
+
+  const opening = async () => {
+    const editor = await new Editor(inFolder({ ...DRIFTING, ...filler })).initialize({ folders: [] });
+    void editor.open(KEYS);
+    return editor;
+  };
+
+  it('a request that needs all of it waits for its full answer, and holds up no hover', async () => {
+    const editor = await opening();
+    const order = [];
+    const [actions] = await Promise.all([
+      editor.actions(KEYS, 'remoteRef', ['quickfix']).finally(() => order.push('waited')),
+      editor.ask('definition', KEYS, 'vault').finally(() => order.push('waited')),
+      editor.ask('hover', KEYS, 'remoteRef').finally(() => order.push('hover')),
+    ]);
+    expect(order).toEqual(['hover', 'waited', 'waited']);
+    expect(actions[0].diagnostics).toMatchObject([{ code: DRIFT }]);
+  });
+
+  it('such a request is dropped if its place is edited away meanwhile', async () => {
+    const editor = await opening();
+    const answer = editor.actions(KEYS, 'remoteRef', ['quickfix']).catch(({ code }) => code);
+    await editor.replace(KEYS, 'spec:', '# A note\nspec:');
+    expect(await answer).toBe(LSPErrorCodes.ContentModified);
   });
 });
 

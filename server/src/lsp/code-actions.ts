@@ -21,8 +21,6 @@ export function codeActions(client: Client, placed: Placed, { range, context }: 
   const { project, file, document } = placed;
   const isAsked = (kind: string): boolean =>
     context.only?.some((asked) => kind === asked || kind.startsWith(`${asked}.`)) ?? kind !== FIX_ALL;
-  // An editor asks whenever the cursor moves, which must not wait for the whole repository.
-  if (project.isIndexing && context.diagnostics.length === 0 && !context.only) return [];
   const { analysis } = project;
   const [start, end] = [document.offsetAt(range.start), document.offsetAt(range.end)];
   const findings = isAsked(CodeActionKind.QuickFix)

@@ -21,6 +21,11 @@ export class Scheduler {
     this.wake();
   }
 
+  /** Looks after each slice, and gives up when no work is left that could bring it about. */
+  async until(isMet: () => boolean): Promise<void> {
+    while (this.isAwake && !isMet()) await new Promise((resolve) => setImmediate(resolve));
+  }
+
   private wake(): void {
     if (!this.isAwake) setImmediate(() => this.runSlice());
     this.isAwake = true;

@@ -9,22 +9,14 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { version } from '../../../package.json';
-import { definitionsAt, referencesAt } from '../analysis/navigation';
-import { ALL_RULES } from '../rules/index';
 import { withoutWaiting } from './client';
-import { CODE_ACTION_KINDS, codeActions } from './code-actions';
-import { codeLenses } from './code-lenses';
-import { executeCommand } from './commands';
-import { pageOf } from './diagnostics';
+import { CODE_ACTION_KINDS } from './code-actions';
 import { startFrugally } from './footprint';
-import { completion, hover, locations, TRIGGER_CHARACTERS } from './language';
-import type { Placed } from './projects';
-import { COMMANDS, PLAN, RENDER, type RuleEntry, RULES, STATUS } from './protocol';
-import { renderedText } from './rendered-apps';
+import { TRIGGER_CHARACTERS } from './language';
+import { COMMANDS } from './protocol';
+import { answerRequests } from './requests';
 import { Session } from './session';
 import { DEFAULT_SETTINGS, readSettings } from './settings';
-import { status } from './status';
-import { planNodes } from './sync-plan';
 import { canonical } from './uris';
 
 const CAPABILITIES: ServerCapabilities = {
@@ -49,7 +41,7 @@ export function serve(): void {
     const settings = readSettings(parameters.initializationOptions, DEFAULT_SETTINGS, complain);
     const session = new Session({ connection, capabilities: parameters.capabilities, settings });
     followDocuments(connection, session);
-    answerRequests(connection, session);
+    answerRequests(session);
     connection.onInitialized(() => {
       followSettings(session);
       followFolders(session, parameters);
@@ -94,28 +86,4 @@ function followSettings(session: Session): void {
       connection.client.register(DidChangeConfigurationNotification.type, { section: 'synclint' }),
     );
   if (capabilities.workspace?.configuration) pull();
-}
-
-function answerRequests(connection: Connection, { client, projects }: Session): void {
-  const inDocument =
-    <Parameters extends { textDocument: { uri: string } }, Result>(
-      answer: (placed: Placed, parameters: Parameters) => Result,
-    ) =>
-    (parameters: Parameters): Result | null => {
-      const placed = projects.find(parameters.textDocument.uri);
-      return placed ? answer(placed, parameters) : null;
-    };
-  connection.onHover(inDocument((placed, { position }) => hover(placed, position)));
-  connection.onCompletion(inDocument((placed, parameters) => completion(client, placed, parameters)));
-  connection.onDefinition(inDocument((placed, { position }) => locations(placed, position, definitionsAt)));
-  connection.onReferences(inDocument((placed, { position }) => locations(placed, position, referencesAt)));
-  connection.onCodeAction(inDocument((placed, parameters) => codeActions(client, placed, parameters)));
-  connection.onCodeLens(inDocument((placed) => codeLenses(client, placed)));
-  connection.onExecuteCommand((parameters) => executeCommand(client, projects, parameters));
-  connection.onRequest(PLAN, (parameters?: { parent?: string }) => planNodes(projects, parameters?.parent));
-  connection.onRequest(RENDER, ({ uri }: { uri: string }) => renderedText(projects, uri));
-  connection.onRequest(STATUS, (parameters?: { uri?: string }) => status(projects, parameters?.uri));
-  connection.onRequest(RULES, (): RuleEntry[] =>
-    ALL_RULES.map(({ id, docs }) => ({ id, summary: docs.summary, page: pageOf(id) })),
-  );
 }

@@ -56,6 +56,11 @@ export class Session {
     );
   }
 
+  /** Asking the analysis sooner would read the whole repository in one go, with no hover answered meanwhile. */
+  untilIndexed(projects: readonly Project[]): Promise<void> {
+    return this.scheduler.until(() => projects.every((project) => !this.checkers.has(project) || !project.isIndexing));
+  }
+
   private start(project: Project): void {
     this.checkers.set(
       project,
