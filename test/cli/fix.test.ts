@@ -53,7 +53,7 @@ describe('--fix', () => {
   });
 
   it("leaves out a fix that another overlay's patch would fail on", () => {
-    const patch = '[{ op: remove, path: /spec/retian }]';
+    const patch = '- { op: remove, path: /spec/retian }';
     const folder = inFolder({
       ...SHOP,
       'shop/job.yaml':
@@ -69,7 +69,7 @@ describe('--fix', () => {
   });
 
   it('says so when it leaves out a fix that it has tried, and makes the others', () => {
-    const patch = '[{ op: replace, path: /spec/data/secretKey, value: key }]';
+    const patch = '- { op: replace, path: /spec/data/secretKey, value: key }';
     const undashed = (name: string) => externalSecret(name).replace('- secretKey', '  secretKey');
     const folder = inFolder({
       ...SHOP,
