@@ -233,6 +233,12 @@ testRule('argocd/recreated-data', {
   ],
   misses: [
     { name: 'a Job', files: job('Force=true,Replace=true') },
+    {
+      name: 'an app with a finalizer that Argo CD does not act on',
+      files: web({
+        metadata: `${FORCED.replace(/[«»]/g, '')}\nfinalizers: [resources-finalizer.argocd.argoproj.io/orphan]`,
+      }),
+    },
     { name: 'a release without Force', files: on('2.11', uploads('Force=true,Replace=true')) },
     { name: 'a claim that names its volume', files: pinned(uploads('Force=true,Replace=true')) },
     {

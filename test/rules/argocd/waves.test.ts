@@ -267,6 +267,7 @@ testRule('argocd/late-crd', {
       },
     },
     { name: 'an earlier wave', files: { ...user(), ...remote('external-secrets', -1) } },
+    { name: 'the same wave', files: { ...user(), ...remote('external-secrets', 0), ...remote('other', 1) } },
     {
       name: 'a skipped dry run',
       files: { ...user({ syncOptions: ['SkipDryRunOnMissingResource=true'] }), ...remote('external-secrets', 3) },

@@ -13,7 +13,7 @@ import {
 import { matchesGlob } from '../../document/glob';
 import { readEmbedded } from '../../document/read';
 import { type Entry, type Mapping, type Path, type Truth, unknown, type Value } from '../../document/value';
-import { oncePer } from '../lazy';
+import { groupBy, oncePer } from '../lazy';
 import type { App, Resource, Tree } from '../model';
 import { type FieldPath, pathsOfPointer, selects } from './field-paths';
 import { pathsOfJq } from './jq-parser';
@@ -124,13 +124,22 @@ export function ruleMatches(rule: IgnoreRule, target: Target): Truth {
 }
 
 /** The app's rules and the global ones, which add up. */
-export function ignoreRulesOf(app: App): IgnoreRule[] {
-  return [...appIgnoreRules(app), ...globalIgnoreRules(app.tree)];
+export const ignoreRulesOf = oncePer((app: App): readonly IgnoreRule[] => [
+  ...appIgnoreRules(app),
+  ...globalIgnoreRules(app.tree),
+]);
+
+const rulesByName = oncePer((app: App) => groupBy(ignoreRulesOf(app), ({ name }) => name ?? ''));
+
+/** Leaves out the rules that name another resource, of which an app may have one for each. */
+function rulesFor(app: App, { name }: Target): readonly IgnoreRule[] {
+  if (!name) return ignoreRulesOf(app);
+  return ['', name].flatMap((key) => rulesByName(app).get(key) ?? []);
 }
 
 /** Whether a field is left out of the comparison. An expression that cannot be analysed might cover anything. */
 export function isIgnored(app: App, target: Target, field: Path): Truth {
-  const byRule = ignoreRulesOf(app).map((rule) => {
+  const byRule = rulesFor(app, target).map((rule) => {
     const covers = rule.fields.map(({ paths }) => paths && anyOf(paths.map((path) => selects(path, field))));
     return allOf([ruleMatches(rule, target), anyOf([...covers, rule.isOpen ? undefined : false])]);
   });
@@ -139,7 +148,7 @@ export function isIgnored(app: App, target: Target, field: Path): Truth {
 
 /** Whether a rule may hide what some field manager wrote. Which fields those are is known only in the cluster. */
 export function mayIgnoreManagers(app: App, target: Target): boolean {
-  return ignoreRulesOf(app).some(
+  return rulesFor(app, target).some(
     (rule) => ruleMatches(rule, target) !== false && at(rule.value, 'managedFieldsManagers') !== undefined,
   );
 }

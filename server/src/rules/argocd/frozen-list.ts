@@ -7,7 +7,6 @@ import {
   type IgnoredField,
   type IgnoreRule,
   ignoreRulesOf,
-  ruleMatches,
 } from '../../deployment/sync/ignore-rules';
 import { APP_SYNC_OPTIONS, hasAppOption, RESPECT_IGNORED } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
@@ -20,6 +19,7 @@ import { type Fix, type Intent, remove } from '../fix';
 import type { Rule, RuleContext } from '../rule';
 import { listed } from '../wording';
 import { appOptionOrigin, placeInApp } from './support/app-fixes';
+import { resourcesMatching } from './support/written-ignores';
 
 const IGNORE_ENTRY = `ignoreDifferences:
   - group: external-secrets.io
@@ -51,8 +51,8 @@ It is reported where the field is certain to be there: Git declares it, or it is
   *checkApp(app, context) {
     if (hasAppOption(app, RESPECT_IGNORED) !== true) return;
     for (const rule of ignoreRulesOf(app)) {
-      const matched = app.resources.filter(
-        (resource) => !isBuiltInGroup(resource.group) && isCompared(resource) && ruleMatches(rule, resource),
+      const matched = resourcesMatching(rule, app).filter(
+        (resource) => !isBuiltInGroup(resource.group) && isCompared(resource),
       );
       const frozen = rule.fields.flatMap((field) => [
         ...matched.flatMap((resource) => listsFrozenIn(resource, field, context)),

@@ -1,6 +1,7 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
 import { isBuiltInGroup } from '../../deployment/kinds';
-import type { Resource } from '../../deployment/model';
+import { oncePer } from '../../deployment/lazy';
+import type { App, Resource } from '../../deployment/model';
 import { rawTextAt, walk } from '../../document/access';
 import type { Path } from '../../document/value';
 import { application, workload } from '../examples';
@@ -28,7 +29,7 @@ templates for other programs. An expression that makes the file invalid YAML is 
     references: [argoDocs('user-guide/tool_detection/')],
   },
 
-  *checkResource(resource, { snapshot }) {
+  *checkResource(resource) {
     const { owner, tool, template, chart, file, value } = resource;
     if (
       !owner ||
@@ -38,7 +39,7 @@ templates for other programs. An expression that makes the file invalid YAML is 
       !isChecked(resource)
     )
       return;
-    if (!snapshot.text(file)?.includes('{{')) return;
+    if (!filesWithBraces(owner).has(file)) return;
     for (const match of walk(value)) {
       if (!HELM_ACTION.test(rawTextAt(match.value) ?? '') || isPassedOn(match.path)) continue;
       yield {
@@ -49,6 +50,11 @@ templates for other programs. An expression that makes the file invalid YAML is 
     }
   },
 };
+
+const filesWithBraces = oncePer(({ resources, tree }: App) => {
+  const files = [...new Set(resources.map(({ file }) => file))];
+  return new Set(files.filter((file) => tree.deployment.snapshot.text(file)?.includes('{{')));
+});
 
 function isChecked({ group, kind }: Resource): boolean {
   return (

@@ -1,8 +1,8 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
 import { isClusterScopedKind } from '../../deployment/kinds';
-import { groupBy, oncePer } from '../../deployment/lazy';
-import { type App, isApp, type Resource, type Tree } from '../../deployment/model';
-import { appIgnoreRules, GLOBAL_KEY, type IgnoreRule, ruleMatches } from '../../deployment/sync/ignore-rules';
+import { oncePer } from '../../deployment/lazy';
+import { type App, isApp, type Tree } from '../../deployment/model';
+import { appIgnoreRules, GLOBAL_KEY, type IgnoreRule } from '../../deployment/sync/ignore-rules';
 import { at, entriesAt, isAbsent, isClosed, itemsAt, keyOriginAt } from '../../document/access';
 import { isGlob } from '../../document/glob';
 import { didYouMean } from '../../document/spelling';
@@ -12,8 +12,10 @@ import type { Problem, Rule } from '../rule';
 import { isWhollyKnown } from './support/certainty';
 import { ignoring, WEB } from './support/examples/apps';
 import { groupKindFault } from './support/group-kind';
+import { mayMatchIn, mayMatchNamed } from './support/ignore-reach';
 import { respellKey } from './support/key-rewrites';
-import { globalRulesIn, isSafeToMendIgnores } from './support/written-ignores';
+import { namesNear } from './support/near-names';
+import { globalRulesIn, isSafeToMendIgnores, resourcesMatching } from './support/written-ignores';
 
 const LISTS = ['jsonPointers', 'jqPathExpressions', 'managedFieldsManagers'];
 const NO_EFFECT = 'so the differences still show';
@@ -63,7 +65,7 @@ function wrongType(rule: IgnoreRule, app: App): Problem | undefined {
   return fault ? mistake(rule, app, fault.field, fault.reason, fault.meant) : undefined;
 }
 
-const byName = oncePer((tree: Tree) => groupBy(tree.resources, ({ name }) => name));
+const namesIn = oncePer(({ resources }: App) => [...new Set(resources.flatMap(({ name }) => name ?? []))]);
 
 function wrongName(rule: IgnoreRule, app: App): Problem | undefined {
   for (const field of ['name', 'namespace'] as const) {
@@ -81,18 +83,15 @@ function wrongName(rule: IgnoreRule, app: App): Problem | undefined {
   if (namespace && group !== undefined && kind && !isGlob(kind) && isClusterScopedKind(group, kind))
     return mistake(rule, app, 'namespace', `a ${kind} has no namespace`, '');
 
-  const mayMatch = (resource: Resource): boolean => ruleMatches(rule, resource) !== false;
   // A template may give every app the same entries, each meant for one of them.
-  if (!name || !isWhollyKnown(app) || app.resources.some(mayMatch) || byName(app.tree).get(name)?.some(mayMatch))
-    return undefined;
-  const namesake = app.resources.find((resource) => ruleMatches({ ...rule, namespace: '' }, resource));
+  if (!name || !isWhollyKnown(app) || mayMatchIn(app, rule) || mayMatchNamed(name, rule, app.tree)) return undefined;
+  const [namesake] = resourcesMatching({ ...rule, namespace: '' }, app);
   if (namesake?.namespace)
     return mistake(rule, app, 'namespace', `${name} is deployed in ${namesake.namespace}`, namesake.namespace);
-  const siblings = app.resources.filter((resource) => ruleMatches({ ...rule, name: '' }, resource));
-  const meant = didYouMean(
-    name,
-    siblings.flatMap((resource) => resource.name ?? []),
+  const siblings = namesNear(name, namesIn(app)).filter(
+    (other) => resourcesMatching({ ...rule, name: other }, app).length > 0,
   );
+  const meant = didYouMean(name, siblings);
   if (meant === undefined || app.resource.generatedBy) return undefined;
   const problem = mistake(rule, app, 'name', `the app deploys ${meant}, not ${name}`, meant);
   return { ...problem, fixes: problem.fixes?.map((fix) => ({ ...fix, safe: false, needsJudgement: true })) };
@@ -120,8 +119,7 @@ function noFields(rule: IgnoreRule): Problem | undefined {
 function unused(rule: IgnoreRule, app: App): Problem | undefined {
   const isOwnEntry =
     !app.resource.generatedBy && app.resource.template === undefined && app.resource.tool !== 'kustomize';
-  if (!isOwnEntry || !isWhollyKnown(app) || app.resources.some((one) => ruleMatches(rule, one) !== false))
-    return undefined;
+  if (!isOwnEntry || !isWhollyKnown(app) || mayMatchIn(app, rule)) return undefined;
   return {
     at: keyOriginAt(rule.value),
     severity: 'hint',

@@ -1,5 +1,6 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
 import { isBuiltInGroup } from '../../deployment/kinds';
+import { oncePer } from '../../deployment/lazy';
 import type { App, Resource } from '../../deployment/model';
 import { declaredAt, EACH } from '../../deployment/sync/field-paths';
 import { appIgnoreRules, type IgnoredField, ignoreRulesOf } from '../../deployment/sync/ignore-rules';
@@ -80,10 +81,10 @@ function writtenBy(resource: Resource, field: IgnoredField): Written[] {
 }
 
 /** Of the rules in argocd-cm, only those count that may match something in the app. */
-function couldFreezeList(app: App): boolean {
-  const own = appIgnoreRules(app);
+const couldFreezeList = oncePer((app: App): boolean => {
+  const own = new Set(appIgnoreRules(app));
   return ignoreRulesOf(app)
-    .filter((rule) => own.includes(rule) || app.incomplete.length > 0 || resourcesMatching(rule, app).length > 0)
+    .filter((rule) => own.has(rule) || app.incomplete.length > 0 || resourcesMatching(rule, app).length > 0)
     .filter(({ group }) => group === undefined || !isBuiltInGroup(group))
     .some(
       ({ fields, isOpen }) =>
@@ -93,7 +94,7 @@ function couldFreezeList(app: App): boolean {
             paths?.some(({ steps }) => steps.some((step) => step === EACH || /^\d+$/.test(String(step)))) ?? true,
         ),
     );
-}
+});
 
 function respect({ resource }: App): Fix {
   return {

@@ -1,6 +1,8 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
+import { oncePer } from '../../deployment/lazy';
 import type { Resource } from '../../deployment/model';
 import { isClosed, itemsAt, select, textAt } from '../../document/access';
+import type { Mapping } from '../../document/value';
 import type { Rule } from '../rule';
 import { inProject, WEB } from './support/examples/apps';
 import { APP_PROJECT } from './support/projects';
@@ -34,6 +36,10 @@ from another project grants nothing.`,
   },
 };
 
+const rolesOf = oncePer(
+  (project: Mapping) => new Set(itemsAt(project, 'spec', 'roles').map((role) => textAt(role, 'name'))),
+);
+
 function faultIn(fields: readonly string[], { name, value }: Resource): string | undefined {
   const [, subject = '', , , object = '', effect] = fields;
   if (fields.length !== 6)
@@ -42,10 +48,10 @@ function faultIn(fields: readonly string[], { name, value }: Resource): string |
     return 'A policy ends in allow or deny. This one does not, so it has no effect.';
   if (name === undefined) return undefined;
   const [, project, role] = /^proj:([^:]+):(.+)$/.exec(subject) ?? [];
-  const roles = itemsAt(value, 'spec', 'roles').map((one) => textAt(one, 'name'));
+  const roles = rolesOf(value);
   if (project !== undefined && project !== name)
     return `This policy is for a role of the project ${project}, not of ${name}, so it gives this role nothing.`;
-  if (role !== undefined && isClosed(value, 'spec', 'roles') && !roles.includes(undefined) && !roles.includes(role))
+  if (role !== undefined && isClosed(value, 'spec', 'roles') && !roles.has(undefined) && !roles.has(role))
     return `The project has no role ${role}, so this policy gives this role nothing.`;
   const [owner = '', ...rest] = object.split('/');
   return rest.length > 0 &&

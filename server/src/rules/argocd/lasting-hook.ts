@@ -1,5 +1,4 @@
 import type { Resource } from '../../deployment/model';
-import { podSpecPathOf } from '../../deployment/pods';
 import { diffStrategyOf } from '../../deployment/sync/diff-strategy';
 import {
   annotationPath,
@@ -9,16 +8,17 @@ import {
   HOOK_DELETE_POLICY,
   SYNC_WAVE,
 } from '../../deployment/sync/options';
-import { isCompared, SYNC_PHASES, type Timing, timingOf } from '../../deployment/sync/order';
+import { isCompared, SYNC_PHASES, timingOf } from '../../deployment/sync/order';
 import { entryAt, keyOriginAt } from '../../document/access';
 import { isFullyKnown } from '../../document/value';
 import { omittedDefaults, unignoredDefaults, writeDefaults } from '../eso/support/list-defaults';
 import { externalSecret } from '../examples';
-import { type Fix, type Intent, remove, set } from '../fix';
+import { type Fix, type Intent, remove } from '../fix';
 import type { Rule, RuleContext } from '../rule';
 import { kindAndName, listed } from '../wording';
 import { deletePoliciesOf } from './support/hooks';
-import { neighboursOf, usersOf } from './support/users';
+import { companyOf, hasOrdinaryUser, usedBy, usersOf } from './support/users';
+import { keepOrder } from './support/wave-for-hook';
 
 const ESO_KINDS = ['ExternalSecret', 'ClusterExternalSecret', 'SecretStore', 'ClusterSecretStore'];
 const LONGHORN_KINDS = ['Setting', 'Node', 'Volume', 'RecurringJob', 'BackupTarget', 'BackingImage'];
@@ -50,12 +50,11 @@ No fix is offered while a PreSync hook needs the resource, since that hook would
     const timing = timingOf(resource);
     const [phase] = timing?.phases ?? [];
     if (!timing?.hook || !phase || !SYNC_PHASES.includes(phase)) return;
-    const neighbours = neighboursOf(resource);
-    const users = usersOf(resource, neighbours);
+    const users = usersOf(resource, companyOf(resource));
     const isUsedAllTheTime = users.some(isLasting);
     if (timing.hook === HELM_HOOK && !(resource.owner && isUsedAllTheTime)) return;
     const isMeantToGo = resource.type === 'Secret' && deletePoliciesOf(resource)?.includes('HookSucceeded');
-    if (isMeantToGo && !usersOf(resource, resource.unit.tree.resources).some(isLasting)) return;
+    if (isMeantToGo && !hasLastingUser(resource, resource.unit.tree.resources)) return;
     const earlier = phase === 'PreSync' ? users.filter((user) => timingOf(user)?.phases.includes('PreSync')) : [];
     const lost = resource.kind.endsWith('ExternalSecret') ? 'it and its Secret are' : 'it is';
     const wayOut =
@@ -63,9 +62,7 @@ No fix is offered while a PreSync hook needs the resource, since that hook would
         ? `${listed(earlier.map(kindAndName))} needs it before the Sync phase, so first make that a Sync hook or an ordinary resource in a later wave.`
         : 'Remove the hook, order it with a sync wave, and sync once by hand.';
     const isForHooksOnly =
-      earlier.length > 0 &&
-      !isUsedAllTheTime &&
-      usersOf(resource, resource.unit.tree.resources).every((user) => !isCompared(user));
+      earlier.length > 0 && !isUsedAllTheTime && !hasOrdinaryUser(resource, resource.unit.tree.resources);
     yield {
       at: keyOriginAt(resource.value, ...annotationPath(timing.hook)),
       severity: isForHooksOnly ? 'info' : 'warning',
@@ -74,7 +71,7 @@ No fix is offered while a PreSync hook needs the resource, since that hook would
       fixes:
         earlier.length > 0
           ? []
-          : unhook(resource, [...removeHook(resource), ...keepOrder(resource, timing, neighbours)], context),
+          : unhook(resource, [...removeHook(resource), ...keepOrder(resource, timing, users)], context),
     };
   },
 };
@@ -83,31 +80,11 @@ function isLasting(user: Resource): boolean {
   return isCompared(user) || ESO_KINDS.includes(user.kind);
 }
 
+const hasLastingUser = usedBy(isLasting);
+
 function removeHook(resource: Resource): Intent[] {
   const paths = [HOOK, HOOK_DELETE_POLICY, HELM_HOOK, HELM_HOOK_DELETE_POLICY].map(annotationPath);
   return paths.filter((path) => entryAt(resource.value, ...path)).map((path) => remove(resource, path));
-}
-
-/** A wave that puts it before, or after, the workloads and other users of the Sync phase, as the hook did. */
-function keepOrder(resource: Resource, { phases: [phase], wave }: Timing, neighbours: readonly Resource[]): Intent[] {
-  if (wave === undefined || phase === 'Sync') return [];
-  const direction = phase === 'PreSync' ? -1 : 1;
-  const distance = (other: Resource): number => direction * (timingOf(other)?.wave ?? 0);
-  const ordinary = neighbours.filter(isCompared);
-  const edge = Math.max(
-    0,
-    ...(phase === 'PreSync'
-      ? [...ordinary.filter(({ type }) => podSpecPathOf(type)), ...usersOf(resource, ordinary)]
-      : ordinary
-    ).map(distance),
-  );
-  if (direction * wave > edge) return [];
-  const fellows = neighbours.filter(
-    (other) => timingOf(other)?.phases[0] === phase && distance(other) < direction * wave,
-  );
-  return [
-    set(resource, annotationPath(SYNC_WAVE), String(direction * (edge + 1 + new Set(fellows.map(distance)).size))),
-  ];
 }
 
 function unhook(resource: Resource, intents: readonly Intent[], context: RuleContext): Fix[] {

@@ -1,6 +1,5 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
 import { APPLICATION, isBuiltInGroup } from '../../deployment/kinds';
-import { groupBy } from '../../deployment/lazy';
 import type { App, Resource } from '../../deployment/model';
 import { annotationPath, hasSyncOption, SYNC_WAVE } from '../../deployment/sync/options';
 import { firstStepOf, isCompared } from '../../deployment/sync/order';
@@ -35,7 +34,7 @@ export const lateCrd: Rule = {
     why: `On a new cluster its sync fails, since the kind is not known yet. Where Applications have a health check, the parent then waits for it
 and never reaches the later wave; otherwise a retry mends it, and the rule merely notes it. It knows the CRDs in the repository and those
 of the External Secrets, cert-manager, Longhorn and Prometheus charts, and is quiet on \`SkipDryRunOnMissingResource=true\`. Within one app,
-Argo CD moves a CRD forward by itself.`,
+Argo CD moves a CRD forward by itself. Apps of one wave start together, so a retry mends them and they are not reported.`,
     fix: 'Moves the app that installs the CRD to the wave before the first app that needs it.',
     bad: {
       'root.yaml': application('apps'),
@@ -51,19 +50,22 @@ Argo CD moves a CRD forward by itself.`,
     const children = childrenOf(parent);
     if (new Set(children.map(({ wave }) => wave)).size < 2) return;
     const childOf = new Map(children.map((child) => [child.app, child]));
-    const reported = new Set<string>();
-    for (const user of children.toSorted((a, b) => a.wave - b.wave)) {
-      for (const [group, [resource]] of groupBy(user.app.resources.filter(needsItsCrd), (one) => one.group)) {
-        const installers = appsInstalling(group, parent.tree).filter(({ cluster }) => cluster === user.app.cluster);
+    const inOrder = children.toSorted((a, b) => a.wave - b.wave);
+    const firstUnread = inOrder.find(({ app }) => mayHideCrds(app));
+    // What is early enough for a group's first user is so for the others.
+    const judged = new Set<string>();
+    for (const user of inOrder) {
+      if (firstUnread && firstUnread.wave <= user.wave) return;
+      for (const resource of user.app.resources.filter(needsItsCrd)) {
+        const { group } = resource;
+        const { cluster } = user.app;
+        if (judged.has(`${group} ${cluster}`)) continue;
+        judged.add(`${group} ${cluster}`);
+        const installers = appsInstalling(group, cluster, parent.tree);
         const late = installers.flatMap((app) => childOf.get(app) ?? []).filter(({ wave }) => wave > user.wave);
         const [installer] = late.toSorted((a, b) => a.wave - b.wave);
-        const key = `${group} ${user.app.cluster}`;
-        if (!resource || !installer || late.length < installers.length || reported.has(key)) continue;
-        reported.add(key);
-        const isSupplied =
-          mayComeByUrl(group, parent.tree.deployment) ||
-          children.some((child) => child.wave <= user.wave && mayHideCrds(child.app));
-        if (!isSupplied) yield tooLate(installer, user, resource);
+        if (installer && late.length === installers.length && !mayComeByUrl(group, parent.tree.deployment))
+          yield tooLate(installer, user, resource);
       }
     }
   },

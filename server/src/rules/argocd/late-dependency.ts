@@ -1,9 +1,11 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
+import { oncePer } from '../../deployment/lazy';
 import type { Resource, Unit } from '../../deployment/model';
 import { annotationPath, HELM_HOOK, HOOK, SYNC_WAVE } from '../../deployment/sync/options';
 import { compareSteps, firstStepOf, isCompared, type Moment, syncStepsOf, timingOf } from '../../deployment/sync/order';
 import { entryAt, isAbsent, keyOriginAt, textAt } from '../../document/access';
 import { type Fix, type Intent, set } from '../fix';
+import { onCluster } from '../kubernetes/support/narrowing';
 import type { Problem, Related, Rule } from '../rule';
 import { kindAndName } from '../wording';
 import { webApp } from './support/examples/apps';
@@ -11,7 +13,7 @@ import { annotations, manifest, migrationJob } from './support/examples/resource
 import { hasCustomHealthCheck } from './support/health-checks';
 import { hookPhasesOf } from './support/hooks';
 import { dependentsOf, type Need, needsOf, providersOf } from './support/needs';
-import { usersOf } from './support/users';
+import { hasOrdinaryUser } from './support/users';
 
 const CLAIM = 'PersistentVolumeClaim';
 
@@ -84,7 +86,7 @@ function described(moment: Moment, other: Moment): string {
 
 function comingLate(user: Resource, when: Moment, need: Need, unit: Unit): Problem | undefined {
   const late = firstIfAllAfter(providersOf(need, unit), when);
-  if (!late || providersOf(need, unit.tree).some((other) => isFromElsewhere(other, late.resource))) return undefined;
+  if (!late || alsoComesFromElsewhere(need, late.resource)) return undefined;
   const { resource: provider, moment } = late;
   // A store that syncs its own credentials has had them put there by hand.
   if (user.kind.endsWith('SecretStore') && provider.kind === 'ExternalSecret') return undefined;
@@ -111,9 +113,9 @@ function placedBy({ value }: Resource, key: string): Related[] {
   return annotation ? [{ at: annotation.keyOrigin, message: 'This puts it first' }] : [];
 }
 
-function isFromElsewhere(other: Resource, provider: Resource): boolean {
-  return (
-    other.file !== provider.file && other.unit !== provider.unit && other.owner?.cluster === provider.owner?.cluster
+function alsoComesFromElsewhere(need: Need, { file, unit, owner }: Resource): boolean {
+  return onCluster(providersOf(need, unit.tree), owner?.cluster).some(
+    (other) => other.file !== file && other.unit !== unit,
   );
 }
 
@@ -134,7 +136,7 @@ function advancing(provider: Resource, moment: Moment, when: Moment, { isUrgent 
     return [{ title: `Move ${kindAndName(provider)} to wave ${wave}`, safe: false, intents: [toWave(provider, wave)] }];
   }
   const isDisposable = provider.type === 'ServiceAccount' || provider.type === 'ConfigMap';
-  if (!isDisposable || !isCompared(provider) || usersOf(provider, provider.unit.resources).some(isCompared)) return [];
+  if (!isDisposable || !isCompared(provider) || hasOrdinaryUser(provider, provider.unit.resources)) return [];
   return [
     {
       title: `Make ${kindAndName(provider)} an earlier ${when.phase} hook, which each full sync recreates`,
@@ -164,12 +166,16 @@ function delaying(user: Resource, when: Moment, moment: Moment, { isUrgent }: Ne
   ];
 }
 
+const allWaitForPods = oncePer(
+  (classes: readonly Resource[]) =>
+    classes.length > 0 && classes.every(({ value }) => textAt(value, 'volumeBindingMode') === 'WaitForFirstConsumer'),
+);
+
 /** A claim of a class that waits for its first pod stays Pending until that pod's wave. */
 function* unconsumed(claim: Resource, when: Moment): Iterable<Problem> {
   if (claim.type !== CLAIM || !isAbsent(claim.value, 'spec', 'volumeName')) return;
-  const classes = needsOf(claim).flatMap((need) => providersOf(need, claim.unit.tree));
-  const waits = classes.every(({ value }) => textAt(value, 'volumeBindingMode') === 'WaitForFirstConsumer');
-  const late = classes.length > 0 && waits ? firstIfAllAfter(dependentsOf(claim), when) : undefined;
+  const waits = needsOf(claim).some((need) => allWaitForPods(providersOf(need, claim.unit.tree)));
+  const late = waits ? firstIfAllAfter(dependentsOf(claim), when) : undefined;
   if (!late) return;
   const { resource, moment } = late;
   yield {

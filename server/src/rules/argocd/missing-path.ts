@@ -28,7 +28,7 @@ export const missingPath: Rule = {
     why: `The app shows a ComparisonError and cannot sync. A \`$ref\` values file starts at the root of the repository, whatever \`path\` that
 source has; any other starts at the chart's folder. Nothing is said of another repository, a submodule, a tag or a branch other than the one
 checked out (a topic branch stands for \`main\`, unless environments have branches of their own), or with \`ignoreMissingValueFiles\`. In a kustomization of Applications that no app deploys it is a warning, since a script may make the file; so it is where a chart makes the Application from values that were guessed.`,
-    fix: 'Changes the path to one that exists and is spelt much like it, or that starts from the right folder.',
+    fix: 'Changes the path to one that exists and is spelt much like it, or that starts from the right folder. In a folder of more than 200 entries, only a name that is about one slip away is offered.',
     bad: { ...WEB, ...sourcedFrom('path: Web') },
     good: sourcedFrom('path: web'),
     references: [argoDocs('user-guide/multiple_sources/#helm-value-files-from-external-git-repository')],

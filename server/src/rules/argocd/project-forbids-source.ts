@@ -1,8 +1,9 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
+import { oncePer } from '../../deployment/lazy';
 import type { Resource } from '../../deployment/model';
 import { repositoryKey } from '../../deployment/repository';
 import { at, textAt, textsAt } from '../../document/access';
-import { matchesGlob } from '../../document/glob';
+import { isGlob, matchesGlob } from '../../document/glob';
 import { append } from '../fix';
 import type { Rule } from '../rule';
 import { inProject, WEB } from './support/examples/apps';
@@ -52,11 +53,16 @@ project is not deployed under the same root as the app, and advice if such a pro
   },
 };
 
+const sourceReposOf = oncePer(({ value }: Resource) => {
+  const patterns = textsAt(value, 'spec', 'sourceRepos');
+  return { globs: patterns.filter(isGlob), repositories: new Set(patterns.map(repositoryKey)) };
+});
+
 function wayOut(project: Resource, url: string): string {
-  const patterns = textsAt(project.value, 'spec', 'sourceRepos');
-  if (patterns.some((pattern) => matchesGlob(normalizeRepository(pattern), normalizeRepository(url))))
+  const { globs, repositories } = sourceReposOf(project);
+  if (globs.some((pattern) => matchesGlob(normalizeRepository(pattern), normalizeRepository(url))))
     return 'In sourceRepos * stops at a slash; ** crosses it.';
-  if (patterns.some((pattern) => repositoryKey(pattern) === repositoryKey(url)))
+  if (repositories.has(repositoryKey(url)))
     return 'Its sourceRepos has this address in another form, and the scheme and a final / count.';
   return 'Add it to sourceRepos.';
 }

@@ -1,3 +1,4 @@
+import { groupBy, oncePer } from '../../deployment/lazy';
 import { type ChartUse, isApp, type Resource, type Unit } from '../../deployment/model';
 import { isCompared } from '../../deployment/sync/order';
 import { isUpstreamChart } from '../../deployment/versions/evidence';
@@ -7,6 +8,7 @@ import { type Fix, set } from '../fix';
 import { earlierUnit } from '../kubernetes/support/changes/counterparts';
 import { chartApplication } from '../kubernetes/support/changes/examples';
 import { byIdentity, identityOf } from '../kubernetes/support/changes/identity';
+import { narrowingBy } from '../kubernetes/support/narrowing';
 import type { Problem, Rule } from '../rule';
 import { kindAndName, listed } from '../wording';
 
@@ -47,27 +49,40 @@ A chart that can be rendered is reported only if names really change. One that c
   },
 };
 
+const installationOf = ({ name, namespace }: ChartUse): string => `${name} ${namespace}`;
+const releaseOf = (chart: ChartUse): string => `${installationOf(chart)} ${chart.releaseName}`;
+
+/** By chart and namespace, the releases that one unit has and another lacks. */
+const releasesOnlyIn = oncePer((unit: Unit) =>
+  oncePer((other: Unit) => {
+    const theirs = new Set(other.charts.filter(({ parent }) => !parent).map(releaseOf));
+    return groupBy(
+      unit.charts.filter((chart) => !chart.parent && !theirs.has(releaseOf(chart))),
+      installationOf,
+    );
+  }),
+);
+
 /** The same installation before the change, if its release name was another. */
 function underOldName(chart: ChartUse, oldUnit: Unit | undefined): ChartUse | undefined {
   if (!oldUnit || chart.parent || chart.releaseName === undefined) return undefined;
-  const installs = ({ charts }: Unit): ChartUse[] =>
-    charts.filter(({ name, namespace, parent }) => !parent && name === chart.name && namespace === chart.namespace);
-  const onlyIn = (these: ChartUse[], those: ChartUse[]): ChartUse[] =>
-    these.filter(({ releaseName }) => !those.some((other) => other.releaseName === releaseName));
-  const [now, before] = [installs(chart.unit), installs(oldUnit)];
-  const [added, dropped] = [onlyIn(now, before), onlyIn(before, now)];
-  return added.length === 1 && added[0] === chart && dropped.length === 1 ? dropped[0] : undefined;
+  const added = releasesOnlyIn(chart.unit)(oldUnit).get(installationOf(chart));
+  const dropped = releasesOnlyIn(oldUnit)(chart.unit).get(installationOf(chart));
+  return added?.length === 1 && added[0] === chart && dropped?.length === 1 ? dropped[0] : undefined;
 }
+
+const topOf = (chart: ChartUse): ChartUse => (chart.parent ? topOf(chart.parent.chart) : chart);
+const madeBy = narrowingBy(({ chart }: Resource) => chart && topOf(chart));
+const partsOf = narrowingBy(topOf);
 
 /** `undefined` if none is seen, but a dependency that cannot be rendered may have some. */
 function renamedIn({ unit }: ChartUse, old: ChartUse): Resource[] | undefined {
-  const isOfOld = (chart: ChartUse | undefined): boolean => !!chart && (chart === old || isOfOld(chart.parent?.chart));
-  const renamed = old.unit.resources.filter(
-    (one) => isOfOld(one.chart) && one.name !== undefined && isCompared(one) && !byIdentity(unit).has(identityOf(one)),
+  const renamed = madeBy(old.unit.resources, old).filter(
+    (one) => one.name !== undefined && isCompared(one) && !byIdentity(unit).has(identityOf(one)),
   );
   const isUnseen = (chart: ChartUse): boolean =>
-    !chart.rendered && isOfOld(chart) && chart.name !== 'longhorn' && isAbsent(chart.value, 'fullnameOverride');
-  return renamed.length === 0 && old.unit.charts.some(isUnseen) ? undefined : renamed;
+    !chart.rendered && chart.name !== 'longhorn' && isAbsent(chart.value, 'fullnameOverride');
+  return renamed.length === 0 && partsOf(old.unit.charts, old).some(isUnseen) ? undefined : renamed;
 }
 
 function whereNamed(chart: ChartUse, oldName: string): Pick<Problem, 'at' | 'fixes'> {

@@ -3,6 +3,7 @@ import { textAt } from '../../document/access';
 import { DATA_TYPES } from '../kubernetes/support/changes/deletion';
 import { claim, pruningApplication } from '../kubernetes/support/changes/examples';
 import { type Removal, removalsFrom } from '../kubernetes/support/changes/removals';
+import { inNamespace, onCluster, withName } from '../kubernetes/support/narrowing';
 import type { Rule } from '../rule';
 import { kindAndName, listed, theApp } from '../wording';
 
@@ -57,18 +58,20 @@ function whatHappens({ old, renamedTo, movedTo }: Removal): string {
     : `is renamed to ${renamedTo.name}`;
 }
 
-function onSameCluster({ unit, owner }: Resource, type: string): Resource[] {
-  return unit.tree.ofType(type).filter((other) => !other.maybe && other.owner?.cluster === owner?.cluster);
+function onSameCluster({ unit, owner }: Resource, type: string): readonly Resource[] {
+  return onCluster(unit.tree.ofType(type), owner?.cluster);
 }
 
 function dataIn(namespace: Resource): Resource[] {
-  return DATA_TYPES.flatMap((type) => onSameCluster(namespace, type)).filter((one) => one.namespace === namespace.name);
+  return DATA_TYPES.flatMap((type) => inNamespace(onSameCluster(namespace, type), namespace.name)).filter(
+    ({ maybe }) => !maybe,
+  );
 }
 
 function isRetained(resource: Resource): boolean {
   const named = (type: string, field: string): Resource | undefined => {
     const name = textAt(resource.value, 'spec', field);
-    return name ? onSameCluster(resource, type).find((one) => one.name === name) : undefined;
+    return name ? withName(onSameCluster(resource, type), name).find(({ maybe }) => !maybe) : undefined;
   };
   const volume = named('PersistentVolume', 'volumeName');
   // A volume that is made by hand is retained by default.

@@ -73,13 +73,27 @@ function isForgotten(file: string, folder: string, deployment: Deployment): bool
 const pointTo = (files: readonly string[]): Related[] =>
   files.map((file) => ({ at: fileStart(file), message: 'This is not deployed' }));
 
+const BETWEEN_NAMES = /[^\w.-]+/;
+
+/** A file that a comment names is left out on purpose. */
+function unmentioned(files: readonly string[], text: string): string[] {
+  if (files.length === 0) return [];
+  const words = new Set(text.split(BETWEEN_NAMES).map((word) => word.replace(/^-|\.$/g, '')));
+  return files.filter((file) => {
+    const name = nameOf(file);
+    return !(BETWEEN_NAMES.test(name) ? text.includes(name) : words.has(name));
+  });
+}
+
 function* unlisted(folder: string, deployment: Deployment): Generator<Problem> {
   const { snapshot } = deployment;
   const kustomization = kustomizationIn(snapshot, folder);
   if (!kustomization || !isAbsent(kustomization.value, 'generators')) return;
-  const text = snapshot.text(kustomization.file) ?? '';
-  const files = filesIn(snapshot, folder, false).filter(
-    (file) => !isKustomizationFile(file) && !text.includes(nameOf(file)) && isForgotten(file, folder, deployment),
+  const files = unmentioned(
+    filesIn(snapshot, folder, false).filter(
+      (file) => !isKustomizationFile(file) && isForgotten(file, folder, deployment),
+    ),
+    snapshot.text(kustomization.file) ?? '',
   );
   if (files.length === 0) return;
   yield {

@@ -1,6 +1,6 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
 import { oncePer } from '../../deployment/lazy';
-import type { Deployment } from '../../deployment/model';
+import type { Deployment, Tree } from '../../deployment/model';
 import { at, entriesAt, itemsAt, textAt } from '../../document/access';
 import { didYouMean } from '../../document/spelling';
 import { application } from '../examples';
@@ -9,6 +9,7 @@ import type { Rule } from '../rule';
 import { listed } from '../wording';
 import { isHypothetical } from './support/certainty';
 import { inProject, WEB } from './support/examples/apps';
+import { namesNear } from './support/near-names';
 import { APP_PROJECT, DEFAULT_PROJECT, projectNameOf } from './support/projects';
 import { changeToGuess } from './support/respelling';
 
@@ -30,18 +31,15 @@ name much like a defined one. Otherwise it is advice, and only where the app's o
     const written = at(app.resource.value, 'spec', 'project');
     const defined = definedProjects(app.tree.deployment);
     if (!name || !written || defined.has(name) || (isHypothetical(app) && app.resource.template)) return;
-    const similar = didYouMean(
-      name,
-      [...defined].flatMap((one) => one ?? []),
-    );
+    const similar = didYouMean(name, namesNear(name, namesIn(defined)));
     // team-1 and team-2 are two projects, not two spellings.
     const meant = similar?.replace(/\d+|\b\w$/g, '#') === name.replace(/\d+|\b\w$/g, '#') ? undefined : similar;
-    const beside = app.tree.ofType(APP_PROJECT).map((project) => project.name);
-    if (!meant && (beside.length === 0 || beside.includes(undefined))) return;
+    const beside = listOfProjects(app.tree);
+    if (!meant && !beside) return;
     yield {
       at: written.origin,
       severity: meant ? 'warning' : 'info',
-      message: `No AppProject in this repository is named ${name}, and an app whose project does not exist is not synced. ${meant ? `Did you mean ${meant}?` : `Its root deploys ${listed(beside.map(String))}.`}`,
+      message: `No AppProject in this repository is named ${name}, and an app whose project does not exist is not synced. ${meant ? `Did you mean ${meant}?` : `Its root deploys ${beside}.`}`,
       fixes: meant ? [changeToGuess(meant, set(app.resource, ['spec', 'project'], meant))] : [],
       restsOnAbsence: true,
     };
@@ -57,4 +55,12 @@ const definedProjects = oncePer((deployment: Deployment): ReadonlySet<string | u
       ...itemsAt(value, 'projects').map((item) => textAt(item, 'name')),
     ]);
   return new Set([DEFAULT_PROJECT, ...deployment.ofType(APP_PROJECT).map(({ name }) => name), ...inValues]);
+});
+
+const namesIn = oncePer((defined: ReadonlySet<string | undefined>) => [...defined].flatMap((name) => name ?? []));
+
+/** In words; empty unless the tree has some, and all their names are known. */
+const listOfProjects = oncePer((tree: Tree): string => {
+  const names = tree.ofType(APP_PROJECT).map(({ name }) => name);
+  return names.includes(undefined) ? '' : listed(names.map(String));
 });

@@ -1,6 +1,7 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
 import { APPLICATION } from '../../deployment/kinds';
-import type { Tree } from '../../deployment/model';
+import { oncePer } from '../../deployment/lazy';
+import type { Tree, Unit } from '../../deployment/model';
 import { configsOf } from '../../deployment/sync/config-maps';
 import { annotationPath, SYNC_WAVE } from '../../deployment/sync/options';
 import { syncStepsOf } from '../../deployment/sync/order';
@@ -62,12 +63,14 @@ seconds apart and all sync together. The rule speaks only where Argo CD's config
   },
 };
 
+const configMapsIn = oncePer((units: readonly Unit[]) =>
+  units.flatMap(configsOf).filter(({ table, unit }) => table === 'cm' && unit.role !== 'sketch'),
+);
+
 function addingHealthCheck({ apps, deployment }: Tree): Fix[] {
-  const [own = [], anywhere = []] = [apps, deployment.units].map((units) =>
-    units.flatMap(configsOf).filter(({ table, unit }) => table === 'cm' && unit.role !== 'sketch'),
-  );
-  const [config, ...others] = own.length > 0 ? own : anywhere;
-  if (!config || others.length > 0) return [];
+  const own = configMapsIn(apps);
+  const [config, rival] = own.length > 0 ? own : configMapsIn(deployment.units);
+  if (!config || rival) return [];
   return [
     {
       title: 'Add a health check for Applications, so that an unhealthy child holds up later waves',

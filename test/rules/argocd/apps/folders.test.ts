@@ -197,6 +197,11 @@ testRule('argocd/undeployed-manifest', {
       message: 'worker.yaml',
     },
     {
+      name: 'one whose name ends that of another',
+      files: listing('«resources»: [web.yaml]\n# - old-worker.yaml\n'),
+      message: 'worker.yaml',
+    },
+    {
       name: 'a subfolder',
       files: { ...WEB, ...sourcedFrom('«path»: web'), 'web/jobs/worker.yaml': worker },
       severity: 'info',
@@ -210,6 +215,11 @@ testRule('argocd/undeployed-manifest', {
   ],
   misses: [
     { name: 'a file that is commented out', files: listing('resources:\n  - web.yaml\n  # - worker.yaml\n') },
+    { name: 'a file that a remark names', files: listing('# Apply ./worker.yaml.\nresources: [web.yaml]\n') },
+    {
+      name: 'such a file with a space in its name',
+      files: listing('# Not a worker.yaml\nresources: [web.yaml]\n', 'web/a worker.yaml'),
+    },
     { name: 'an example', files: listing('resources: [web.yaml]\n', 'web/worker.example.yaml') },
     {
       name: 'a file that is no manifest',

@@ -19,15 +19,15 @@ const groupsInstalledBy = ({ resources, charts }: Unit): Set<string> =>
     ...charts.flatMap(groupsOfChart),
   ]);
 
-const byGroup = oncePer(({ apps }: Tree) =>
+const byGroupAndCluster = oncePer(({ apps }: Tree) =>
   groupBy(
     apps.flatMap((app) => [...groupsInstalledBy(app)].map((group) => ({ group, app }))),
-    ({ group }) => group,
+    ({ group, app }) => `${group} ${app.cluster}`,
   ),
 );
 
-export function appsInstalling(group: string, tree: Tree): App[] {
-  return (byGroup(tree).get(group) ?? []).map(({ app }) => app);
+export function appsInstalling(group: string, cluster: string | undefined, tree: Tree): App[] {
+  return (byGroupAndCluster(tree).get(`${group} ${cluster}`) ?? []).map(({ app }) => app);
 }
 
 /** It installs a chart, or a folder of another repository, that cannot be read and is named after CRDs. */
@@ -40,9 +40,9 @@ export function mayHideCrds({ charts, sources }: App): boolean {
   ].some((name = '') => /crd/i.test(name));
 }
 
-const remoteBaseUrls = oncePer(({ units }: Deployment) =>
-  units.flatMap(({ remoteBases }) => remoteBases.map(({ url }) => url)),
-);
+const remoteBaseUrls = oncePer(({ units }: Deployment) => [
+  ...new Set(units.flatMap(({ remoteBases }) => remoteBases.map(({ url }) => url))),
+]);
 
 /** Some kustomization, perhaps one for bootstrapping, fetches manifests from the project behind a group. */
 export function mayComeByUrl(group: string, deployment: Deployment): boolean {

@@ -1,40 +1,29 @@
-import { groupBy, oncePer } from '../../../deployment/lazy';
-import type { Resource, Tree } from '../../../deployment/model';
+import { oncePer } from '../../../deployment/lazy';
+import type { Resource, Tree, Unit } from '../../../deployment/model';
 import { numberAt, textAt, textOr } from '../../../document/access';
+import { inNamespace, narrowingBy, onCluster } from '../../kubernetes/support/narrowing';
 
 const BOUNDS: Readonly<Record<string, readonly [least: string, most: string]>> = {
   'autoscaling/HorizontalPodAutoscaler': ['minReplicas', 'maxReplicas'],
   'keda.sh/ScaledObject': ['minReplicaCount', 'maxReplicaCount'],
 };
 
-const byTargetName = oncePer((tree: Tree) =>
-  groupBy(
-    Object.keys(BOUNDS).flatMap((type) => tree.ofType(type)),
-    ({ value }) => textAt(value, 'spec', 'scaleTargetRef', 'name'),
-  ),
+const scalersIn = oncePer(({ resources }: Unit | Tree) =>
+  resources.filter(({ type, maybe }) => Object.hasOwn(BOUNDS, type) && !maybe),
 );
+const targeting = narrowingBy(({ value }: Resource) => textAt(value, 'spec', 'scaleTargetRef', 'name'));
 
 /** The autoscaler that is certain to manage a workload, and may choose another count than Git has. */
 export function autoscalerOf(workload: Resource): Resource | undefined {
   const { name, kind, namespace, owner, value, unit } = workload;
-  const declared = numberAt(value, 'spec', 'replicas');
   if (name === undefined || workload.maybe) return undefined;
-  return byTargetName(unit.tree)
-    .get(name)
-    ?.find((scaler) => {
-      const isBeside =
-        scaler.namespace === namespace &&
-        (scaler.unit === unit ||
-          (namespace !== undefined && owner?.cluster !== undefined && scaler.owner?.cluster === owner.cluster));
-      const isPinned = BOUNDS[scaler.type]?.every((bound) => numberAt(scaler.value, 'spec', bound) === declared);
-      // An autoscaler leaves alone a workload that is scaled to zero.
-      const isPaused = declared === 0 && scaler.group === 'autoscaling';
-      return (
-        isBeside &&
-        !scaler.maybe &&
-        !isPinned &&
-        !isPaused &&
-        textOr('Deployment', scaler.value, 'spec', 'scaleTargetRef', 'kind') === kind
-      );
-    });
+  const declared = numberAt(value, 'spec', 'replicas');
+  const isPlaced = namespace !== undefined && owner?.cluster !== undefined;
+  const beside = isPlaced ? onCluster(scalersIn(unit.tree), owner.cluster) : scalersIn(unit);
+  return inNamespace(targeting(beside, name), namespace).find((scaler) => {
+    const isPinned = BOUNDS[scaler.type]?.every((bound) => numberAt(scaler.value, 'spec', bound) === declared);
+    // An autoscaler leaves alone a workload that is scaled to zero.
+    const isPaused = declared === 0 && scaler.group === 'autoscaling';
+    return !isPinned && !isPaused && textOr('Deployment', scaler.value, 'spec', 'scaleTargetRef', 'kind') === kind;
+  });
 }

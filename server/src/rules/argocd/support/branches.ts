@@ -12,9 +12,11 @@ function branchesOf({ sources }: App): string[] {
 }
 
 const branchesBySet = oncePer(({ units }: Deployment) => {
-  const bySet = groupBy(units.filter(isApp), ({ resource }) => resource.generatedBy ?? 'none');
+  const bySet = groupBy(units.filter(isApp), ({ resource }) => resource.generatedBy);
   return new Map([...bySet].map(([set, apps]) => [set, new Set(apps.flatMap(branchesOf))]));
 });
+
+const followedBranches = oncePer(({ units }: Deployment) => new Set(units.filter(isApp).flatMap(branchesOf)));
 
 /**
  * A topic branch stands for the trunk that it will join. An environment's branch does not: the sign of one is that
@@ -24,8 +26,7 @@ export function followsAnotherEnvironment(app: App): boolean {
   const { deployment } = app.tree;
   const { branch = '' } = deployment.snapshot.environment;
   if (branchesOf(app).every((one) => one === branch)) return false;
-  const bySet = branchesBySet(deployment);
   const { generatedBy } = app.resource;
-  if (generatedBy && (bySet.get(generatedBy)?.size ?? 0) > 1) return true;
-  return !TRUNKS.includes(branch) && [...bySet.values()].some((branches) => branches.has(branch));
+  if (generatedBy && (branchesBySet(deployment).get(generatedBy)?.size ?? 0) > 1) return true;
+  return !TRUNKS.includes(branch) && followedBranches(deployment).has(branch);
 }

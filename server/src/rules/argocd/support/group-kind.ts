@@ -2,7 +2,7 @@ import { KUBERNETES_KINDS } from '../../../catalog/kubernetes-kinds';
 import { COMPONENTS } from '../../../catalog/releases';
 import { groupsOf, kindsOf } from '../../../catalog/schemas';
 import { CRD } from '../../../deployment/kinds';
-import { oncePer } from '../../../deployment/lazy';
+import { groupBy, oncePer } from '../../../deployment/lazy';
 import type { Tree } from '../../../deployment/model';
 import { textAt } from '../../../document/access';
 import { isGlob } from '../../../document/glob';
@@ -30,13 +30,20 @@ const knownKinds = oncePer((tree: Tree): ReadonlyMap<string, ReadonlySet<string>
   return known;
 });
 
+const groupsByKind = oncePer((tree: Tree) =>
+  groupBy(
+    [...knownKinds(tree)].flatMap(([group, kinds]) => [...kinds].map((kind) => ({ group, kind }))),
+    ({ kind }) => kind,
+  ),
+);
+
 const groupName = (group: string): string => (group === '' ? 'the core group' : `the group ${group}`);
 
 /** Either may be a glob, which is taken on trust. */
 export function groupKindFault(group: string, kind: string, tree: Tree): GroupKindFault | undefined {
   if (isGlob(group)) return undefined;
   const known = knownKinds(tree);
-  const homes = [...known].flatMap(([one, kinds]) => (kinds.has(kind) ? one : []));
+  const homes = (groupsByKind(tree).get(kind) ?? []).map((home) => home.group);
   // Other projects have a Deployment or a Node too; Kubernetes' own is what people mean.
   const [likeliest, rival] = homes.some((one) => KUBERNETES_KINDS.has(one))
     ? homes.filter((one) => KUBERNETES_KINDS.has(one))

@@ -1,8 +1,9 @@
 import type { Resource } from '../../../deployment/model';
 import { allOf, anyOf, at, isAbsent, isClosed, itemsAt, not, textAt, textOr } from '../../../document/access';
-import { ARGO_GLOB, type GlobDialect, matchesGlob, PATH_GLOB, SEPARATED_GLOB } from '../../../document/glob';
+import { ARGO_GLOB, type GlobDialect, isGlob, matchesGlob, PATH_GLOB, SEPARATED_GLOB } from '../../../document/glob';
 import { compileRegex } from '../../../document/regex';
 import type { Truth, Value } from '../../../document/value';
+import { narrowingBy } from '../../kubernetes/support/narrowing';
 
 // What an AppProject permits, decided as Argo CD decides it.
 
@@ -29,20 +30,40 @@ function fits(pattern: string | undefined, text: string | undefined, dialect: Gl
 }
 
 /** Whether some item of a list passes a test; an item that may not be there may pass. */
-function someItem(list: Value | undefined, test: (item: Value) => Truth): Truth {
-  const answers = itemsAt(list).map((item) => allOf([test(item), item.origin.maybe ? undefined : true]));
+function someItem(list: Value | undefined, test: (item: Value) => Truth, items = itemsAt(list)): Truth {
+  const answers = items.map((item) => allOf([test(item), item.origin.maybe ? undefined : true]));
   return anyOf([...answers, isClosed(list) && (!list || list.kind === 'list') ? false : undefined]);
 }
 
+const ANY = '*';
+
+/** The one text that a pattern fits, or `ANY`. */
+function literalOf(pattern: string | undefined): string {
+  return pattern === undefined || isGlob(pattern) || pattern.startsWith('!') ? ANY : pattern;
+}
+
+/** A project may have an entry for each app, so those that spell out something else are not asked. */
+function entriesBy(keyOf: (item: Value) => string): (list: Value | undefined, keys: readonly string[]) => Value[] {
+  const withKey = narrowingBy(keyOf);
+  return (list, keys) => keys.flatMap((key) => withKey(itemsAt(list), key));
+}
+
+/** `items` are those of the list that may have a say. */
 function refusal(
   list: Value | undefined,
+  items: readonly Value[],
   allows: (item: Value) => Truth,
   denies: (item: Value) => Truth,
 ): Refusal | undefined {
-  const deniedBy = itemsAt(list).find((item) => !item.origin.maybe && denies(item));
+  const deniedBy = items.find((item) => !item.origin.maybe && denies(item));
   if (deniedBy) return { deniedBy };
-  return someItem(list, allows) === false ? {} : undefined;
+  return someItem(list, allows, items) === false ? {} : undefined;
 }
+
+const repositoryEntries = entriesBy((item) => {
+  const pattern = textAt(item);
+  return pattern ? literalOf(normalizeRepository(pattern)) : ANY;
+});
 
 export function refusesRepository(project: Resource, url: string): Refusal | undefined {
   const allows = (item: Value): Truth => {
@@ -52,7 +73,8 @@ export function refusesRepository(project: Resource, url: string): Refusal | und
       : undefined;
   };
   const denies = (item: Value): Truth => textAt(item)?.startsWith('!') && not(allows(item));
-  return refusal(at(project.value, 'spec', 'sourceRepos'), allows, denies);
+  const list = at(project.value, 'spec', 'sourceRepos');
+  return refusal(list, repositoryEntries(list, [ANY, normalizeRepository(url)]), allows, denies);
 }
 
 /** Each part is `undefined` where it is not known. A cluster has both a name and a server, whichever the app gives. */
@@ -62,7 +84,25 @@ export interface Destination {
   readonly namespace: string | undefined;
 }
 
-export function refusesDestination(project: Resource, { server, name, namespace }: Destination): Refusal | undefined {
+function entriesByPlace(field: string, otherField: string): ReturnType<typeof entriesBy> {
+  return entriesBy((item) => {
+    const cluster = textOr('', item, otherField) === '' ? literalOf(textOr('', item, field)) : ANY;
+    return `${cluster} ${literalOf(textOr('', item, 'namespace'))}`;
+  });
+}
+
+const entriesByServer = entriesByPlace('server', 'name');
+const entriesByName = entriesByPlace('name', 'server');
+
+function destinationEntries(list: Value | undefined, { server, name, namespace }: Destination): readonly Value[] {
+  const cluster = server ?? name;
+  if (!cluster || namespace === undefined) return itemsAt(list);
+  const keys = [ANY, cluster].flatMap((one) => [`${one} ${ANY}`, `${one} ${namespace}`]);
+  return (server ? entriesByServer : entriesByName)(list, keys);
+}
+
+export function refusesDestination(project: Resource, destination: Destination): Refusal | undefined {
+  const { server, name, namespace } = destination;
   const onCluster = (item: Value): Truth =>
     anyOf([fits(textOr('', item, 'server'), server), fits(textOr('', item, 'name'), name)]);
   const inNamespace = (item: Value): Truth =>
@@ -76,8 +116,10 @@ export function refusesDestination(project: Resource, { server, name, namespace 
       allOf([isNegated(item, 'namespace'), not(inNamespace(item)), fits(textOr('', item, 'server'), server)]),
       allOf([isNegated(item, 'server') || isNegated(item, 'name'), not(onCluster(item)), inNamespace(item)]),
     ]);
+  const list = at(project.value, 'spec', 'destinations');
   return refusal(
-    at(project.value, 'spec', 'destinations'),
+    list,
+    destinationEntries(list, destination),
     (item) => allOf([onCluster(item), inNamespace(item)]),
     denies,
   );

@@ -3,6 +3,7 @@ import { type App, type Deployment, isApp, type Resource, type Tree } from '../.
 import { repositoryKey } from '../../../deployment/repository';
 import { at, headOf, isAbsent, keyOriginAt, textAt, textOr, walk } from '../../../document/access';
 import type { Value } from '../../../document/value';
+import { narrowingBy } from '../../kubernetes/support/narrowing';
 import type { Related } from '../../rule';
 import { isHypothetical, isMadeFromGuesses } from './certainty';
 import { type Refusal, refusesRepository } from './project-limits';
@@ -11,6 +12,9 @@ export const APP_PROJECT = 'argoproj.io/AppProject';
 export const DEFAULT_PROJECT = 'default';
 
 const byName = oncePer((scope: Tree | Deployment) => groupBy(scope.ofType(APP_PROJECT), ({ name }) => name));
+
+const beingHypothetical = narrowingBy(({ unit }: Resource) => isHypothetical(unit));
+const beingDoubtful = narrowingBy(isDoubtful);
 
 export function projectNameOf({ resource }: App): string | undefined {
   const name = textOr(DEFAULT_PROJECT, resource.value, 'spec', 'project');
@@ -22,7 +26,7 @@ export function projectsNamed(name: string | undefined, tree: Tree): readonly Re
   if (name === undefined) return [];
   const own = byName(tree).get(name);
   const anywhere = own ?? byName(tree.deployment).get(name) ?? [];
-  const rendered = anywhere.filter(({ unit }) => !isHypothetical(unit));
+  const rendered = beingHypothetical(anywhere, false);
   return rendered.length > 0 ? rendered : anywhere;
 }
 
@@ -45,16 +49,16 @@ export function verdictOn<R extends Refusal>(
   const { tree } = app;
   const projects = projectsNamed(projectNameOf(app), tree);
   const [project] = projects;
-  if (!project || projects.some(isDoubtful) || (app.resource.template && isHypothetical(app))) return undefined;
+  if (!project || beingDoubtful(projects, true).length > 0 || (app.resource.template && isHypothetical(app)))
+    return undefined;
   const isOwn = project.unit.tree === tree;
   // Argo CD makes a default project by itself.
   if (!isOwn && project.name === DEFAULT_PROJECT) return undefined;
-  const refusals = projects.map(judge);
-  const [refusal] = refusals;
-  if (!refusal || refusals.includes(undefined)) return undefined;
+  const refusal = judge(project);
+  if (!refusal || !projects.slice(1).every(judge)) return undefined;
   const mayBeWidened =
     !isAbsent(tree.argoSettings.cm, 'globalProjects') || (grant && scopedGrants(tree.deployment).has(grant));
-  if (mayBeWidened && refusals.some((one) => !one?.deniedBy)) return undefined;
+  if (mayBeWidened && projects.some((one) => !judge(one)?.deniedBy)) return undefined;
   return { project, refusal, severity: isOwn ? 'error' : isOutOfUse(project) ? 'info' : 'warning' };
 }
 

@@ -11,6 +11,7 @@ export interface Permission {
 
 /** What the lines of argocd-rbac-cm allow. */
 export class Policy {
+  /** The first line for each subject, resource and action, whichever objects the others are for. */
   readonly permissions: readonly Permission[];
   private readonly bySubject: ReadonlyMap<string, readonly Permission[]>;
   private readonly memberships: ReadonlyMap<string | undefined, readonly string[][]>;
@@ -24,7 +25,7 @@ export class Policy {
         .split('\n')
         .map((line) => ({ setting, fields: line.split(',').map((field) => field.trim()) })),
     );
-    this.permissions = lines
+    const allowed = lines
       .filter(({ fields }) => fields[0] === 'p' && fields[5] === 'allow')
       .map(({ setting, fields: [, subject = '', resource = '', action = ''] }) => ({
         subject,
@@ -32,6 +33,8 @@ export class Policy {
         action,
         setting,
       }));
+    const alike = groupBy(allowed, ({ subject, resource, action }) => `${subject},${resource},${action}`);
+    this.permissions = [...alike.values()].flatMap(([first]) => first ?? []);
     this.bySubject = groupBy(this.permissions, ({ subject }) => subject);
     const memberships = lines.map(({ fields }) => fields).filter(([type]) => type === 'g');
     this.memberships = groupBy(memberships, ([, member]) => member);

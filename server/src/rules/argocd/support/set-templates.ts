@@ -19,6 +19,7 @@ import { locate } from '../../../template/output';
 import { parseTemplate } from '../../../template/parser';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { rewrite, type Rewrite } from '../../fix';
+import { narrowingBy } from '../../kubernetes/support/narrowing';
 import { generatorsIn, type Offer, offersOf } from './set-parameters';
 
 const ADDED_FUNCTIONS = ['normalize', 'slugify', 'toYaml', 'fromYaml', 'fromYamlArray'];
@@ -50,11 +51,13 @@ export function setFunctions(): string[] {
   return [...SPRIG_NAMES, ...ADDED_FUNCTIONS].filter(isSetFunction);
 }
 
+const madeBy = narrowingBy(({ generator }: Offer) => generator);
+
 /** The strings with braces in the set's template, its patch and its generators' own templates. */
 export const templateTextsOf = oncePer((set: Resource): TemplateText[] => {
   const spec = at(set.value, 'spec');
   const overrideIn = (generator: Value): Value | undefined => at(generatorsIn(generator)[0]?.value, 'template');
-  const textsIn = (root: Value | undefined, fills: (offer: Offer, path: Path) => boolean): TemplateText[] =>
+  const textsIn = (root: Value | undefined, offersAt: (path: Path) => readonly Offer[]): TemplateText[] =>
     [...(root ? walk(root) : [])].flatMap(({ path, value }) => {
       const mayHaveTags = value.kind === 'unknown' || (value.kind === 'scalar' && String(value.value).includes('{{'));
       const source = mayHaveTags ? textOf(value) : undefined;
@@ -63,13 +66,15 @@ export const templateTextsOf = oncePer((set: Resource): TemplateText[] => {
         source,
         snapshot: set.unit.tree.deployment.snapshot,
         isStructural: STRUCTURAL.test(path.join('.')),
-        offers: offersOf(set).filter((offer) => fills(offer, path)),
+        offers: offersAt(path),
       };
     });
   return [
-    ...textsIn(at(spec, 'template'), ({ generator }, path) => !at(overrideIn(generator), ...path)),
-    ...textsIn(at(spec, 'templatePatch'), () => true),
-    ...itemsAt(spec, 'generators').flatMap((item) => textsIn(overrideIn(item), ({ generator }) => generator === item)),
+    ...textsIn(at(spec, 'template'), (path) =>
+      offersOf(set).filter(({ generator }) => !at(overrideIn(generator), ...path)),
+    ),
+    ...textsIn(at(spec, 'templatePatch'), () => offersOf(set)),
+    ...itemsAt(spec, 'generators').flatMap((item) => textsIn(overrideIn(item), () => madeBy(offersOf(set), item))),
   ];
 });
 

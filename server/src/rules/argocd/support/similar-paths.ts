@@ -1,12 +1,16 @@
+import { oncePer } from '../../../deployment/lazy';
 import { didYouMean } from '../../../document/spelling';
 import { isInside, joinPath } from '../../../workspace/paths';
 import type { Snapshot } from '../../../workspace/snapshot';
+import { namesNear } from './near-names';
+
+const namesOf = oncePer((entries: readonly { readonly name: string }[]) => entries.map(({ name }) => name));
 
 /** The path that exists and differs from this one only by slips of spelling. */
 export function similarPath(snapshot: Snapshot, path: string): string | undefined {
   let found = '';
   for (const step of path.split('/')) {
-    const names = (snapshot.list(found) ?? []).map(({ name }) => name);
+    const names = namesNear(step, namesOf(snapshot.list(found) ?? []));
     const name = names.includes(step) ? step : slipFor(step, names);
     if (name === undefined) return undefined;
     found = joinPath(found, name);

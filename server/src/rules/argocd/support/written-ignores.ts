@@ -16,6 +16,7 @@ import { scalarText } from '../../../document/edit/writer';
 import type { Path, Value } from '../../../document/value';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { append, type Fix, remove, rewrite, set } from '../../fix';
+import { withName } from '../../kubernetes/support/narrowing';
 
 /** A JSON pointer or jq expression, where it is written. */
 export interface WrittenPath extends IgnoredField {
@@ -36,7 +37,7 @@ export const globalRulesIn = oncePer((unit: Unit): IgnoreRule[] =>
 );
 
 export function resourcesMatching(rule: IgnoreRule, { resources }: Pick<App, 'resources'>): Resource[] {
-  return resources.filter((resource) => ruleMatches(rule, resource));
+  return (rule.name ? withName(resources, rule.name) : resources).filter((resource) => ruleMatches(rule, resource));
 }
 
 /** With RespectIgnoreDifferences, an entry that starts to work changes what a sync writes. */

@@ -1,5 +1,6 @@
 import { groupBy, oncePer } from '../../../../deployment/lazy';
 import { type Deployment, isApp, lineageOf, type Resource, type Tree, type Unit } from '../../../../deployment/model';
+import { onCluster } from '../narrowing';
 import { counterpartsOf } from './counterparts';
 
 /** What makes two manifests the same object in one cluster. */
@@ -35,8 +36,8 @@ function leftBehindBy(resource: Resource, base: Deployment): Resource[] {
   const { earlier, later } = counterpartsOf(base, unit.tree.deployment);
   const [relative] = lineageOf(unit).flatMap((one) => earlier.get(one) ?? []);
   if (!relative || owner?.cluster === undefined || namespace === undefined) return [];
-  return (byIdentity(relative.tree).get(identityOf(resource)) ?? []).filter((old) => {
+  return onCluster(byIdentity(relative.tree).get(identityOf(resource)) ?? [], owner.cluster).filter((old) => {
     const successor = later.get(old.unit);
-    return old.owner?.cluster === owner.cluster && !(successor && byIdentity(successor).has(identityOf(resource)));
+    return !(successor && byIdentity(successor).has(identityOf(resource)));
   });
 }

@@ -1,5 +1,5 @@
 import { APPLICATION } from '../../../../deployment/kinds';
-import { oncePer } from '../../../../deployment/lazy';
+import { groupBy, oncePer } from '../../../../deployment/lazy';
 import { type App, type Deployment, isApp, type Resource, type Unit } from '../../../../deployment/model';
 import { isAutomated } from '../../../../deployment/sync/options';
 import { isCompared } from '../../../../deployment/sync/order';
@@ -7,6 +7,7 @@ import { allOf, flagAt, textOr } from '../../../../document/access';
 import { fileStart, type Location } from '../../../../document/origin';
 import { sameValue, type Truth } from '../../../../document/value';
 import { nameOrigin } from '../../../argocd/support/identities';
+import { inNamespace, onCluster, withName, withType } from '../narrowing';
 import { counterpartsOf } from './counterparts';
 import { isKept } from './deletion';
 import { byIdentity, identityOf, speaksForItself } from './identity';
@@ -50,12 +51,13 @@ const vaguelyNamed = oncePer(
 
 function isGoneFrom(unit: Unit, old: Resource): boolean {
   if (old.maybe || old.name === undefined || !isCompared(old) || vaguelyNamed(unit).has(old.type)) return false;
-  if (byIdentity(unit).has(identityOf(old))) return false;
-  // Where either namespace is not known, a namesake may be the same object.
-  return !unit.resources.some(
-    ({ type, name, namespace }) =>
-      type === old.type && name === old.name && (namespace === undefined || old.namespace === undefined),
-  );
+  return mayBeAlso(old, withType(unit.resources, old.type)).every(({ length }) => length === 0);
+}
+
+/** Those that may be the same object, in lists that can be narrowed further. A namespace that is not known may be any. */
+function mayBeAlso({ name, namespace }: Resource, ofItsType: readonly Resource[]): (readonly Resource[])[] {
+  const namesakes = withName(ofItsType, name);
+  return namespace === undefined ? [namesakes] : [inNamespace(namesakes, namespace), inNamespace(namesakes, undefined)];
 }
 
 /** What cannot be rendered might now make the object, unless that part is as it was. */
@@ -63,8 +65,9 @@ function isFullyCompared(unit: Unit, old: Unit): boolean {
   if (unit.problems.length > 0 || unit.missing.length > 0) return false;
   const remoteValues = ({ charts }: Unit): Unit['charts'] => charts.filter(({ rendered }) => !rendered);
   const before = remoteValues(old);
+  const oldGaps = new Set(old.incomplete);
   return (
-    unit.incomplete.every((why) => old.incomplete.includes(why)) &&
+    unit.incomplete.every((why) => oldGaps.has(why)) &&
     remoteValues(unit).every(({ value }, index) => sameValue(value, before[index]?.value))
   );
 }
@@ -88,31 +91,40 @@ function noLongerGenerated(unit: Unit, oldUnit: Unit): Resource[] {
   });
 }
 
+const onlyIn = oncePer((holder: Unit) =>
+  oncePer((other: Unit) =>
+    groupBy(
+      holder.resources.filter((one) => !byIdentity(other).has(identityOf(one))),
+      typeAndFileOf,
+    ),
+  ),
+);
+
+const typeAndFileOf = ({ type, file }: Resource): string => `${type} ${file}`;
+
 function successorOf(old: Resource, unit: Unit, base: Deployment): Resource | undefined {
   if (old.app) return counterpartsOf(base, unit.tree.deployment).renamedTo.get(old.app)?.resource;
-  const onlyIn = (holder: Unit, other: Unit): Resource[] =>
-    holder.resources.filter(
-      (one) => one.type === old.type && one.file === old.file && !byIdentity(other).has(identityOf(one)),
-    );
-  const added = onlyIn(unit, old.unit);
-  return added.length === 1 && onlyIn(old.unit, unit).length === 1 ? added[0] : undefined;
+  const [added, dropped] = [onlyIn(unit)(old.unit), onlyIn(old.unit)(unit)].map((only) => only.get(typeAndFileOf(old)));
+  return added?.length === 1 && dropped?.length === 1 ? added[0] : undefined;
 }
+
+const namesKnownTo = oncePer(
+  ({ resources }: Unit) =>
+    new Set(resources.flatMap((one) => [one, ...one.generated]).map(({ type, name }) => `${type} ${name}`)),
+);
 
 /** A namesake that other environments had all along is no move. */
 function adopterOf(old: Resource, unit: Unit, base: Deployment): Resource | undefined {
   const { deployment } = unit.tree;
   const { earlier } = counterpartsOf(base, deployment);
-  const knewIt = (holder: Unit | undefined): boolean =>
-    !!holder?.resources.some((one) =>
-      [one, ...one.generated].some(({ name, type }) => name === old.name && type === old.type),
-    );
-  return deployment.ofType(old.type).find((one) => {
-    if (one.name !== old.name || one.maybe) return false;
-    if (one.namespace !== undefined && old.namespace !== undefined && one.namespace !== old.namespace) return false;
-    if (old.generatedBy) return one.unit.tree === unit.tree || !knewIt(earlier.get(one.unit));
-    if (!one.owner || one.owner === unit || (isApp(unit) && one.owner.cluster !== unit.cluster)) return false;
-    return one.unit.tree === unit.tree || !knewIt(earlier.get(one.unit));
-  });
+  const isAdopter = (one: Resource): boolean => {
+    if (one.maybe || (!old.generatedBy && (!one.owner || one.owner === unit))) return false;
+    const holder = earlier.get(one.unit);
+    return one.unit.tree === unit.tree || !holder || !namesKnownTo(holder).has(`${old.type} ${old.name}`);
+  };
+  return mayBeAlso(old, deployment.ofType(old.type))
+    .flatMap((some) => (isApp(unit) && !old.generatedBy ? onCluster(some, unit.cluster) : some))
+    .find(isAdopter);
 }
 
 function nameOriginOf(resource: Resource): Location {
