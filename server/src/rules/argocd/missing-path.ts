@@ -40,7 +40,9 @@ checked out (a topic branch stands for \`main\`, unless environments have branch
     for (const missing of distinct.values()) {
       // A build variable is filled in later, and a printed map is for argocd/appset-dialect.
       if (missing.at.maybe || /\$|map\[/.test(missing.path) || mayBeMiscomputed(missing, unit, snapshot)) continue;
-      if (isInSubmodule(snapshot, resolvePath('', missing.path) ?? '')) continue;
+      const path = resolvePath('', missing.path);
+      // A source outside the repository is for argocd/invalid-source.
+      if (path === undefined ? missing.role === 'source' : isInSubmodule(snapshot, path)) continue;
       const problem = isApp(unit) ? inApplication(missing, unit, snapshot) : undefined;
       if (problem) yield problem;
       else if (!mayBeLeftOut(missing, unit)) yield inKustomization(missing, unit, snapshot);

@@ -95,6 +95,10 @@ testRule('argocd/missing-path', {
       files: localChart('{ valueFiles: [gone.yaml], ignoreMissingValueFiles: true }'),
     },
     { name: 'a placeholder', files: sourcedFrom('path: clusters/<CLUSTER>') },
+    {
+      name: 'a path out of the repository, which another rule reports',
+      files: { ...WEB, ...sourcedFrom('path: ../../etc') },
+    },
     ...['""', 'null'].map((blank) => ({
       name: `a part that a chart's defaults leave ${blank}`,
       files: making('path: envs/{{ .Values.env }}-apps', `env: ${blank}\n`),
