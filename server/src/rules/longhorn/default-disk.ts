@@ -1,14 +1,23 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
+import { oncePer } from '../../deployment/lazy';
+import type { Resource } from '../../deployment/model';
 import { isPlaceholder } from '../../document/placeholder';
 import { remove } from '../fix';
 import type { Rule } from '../rule';
-import { cleanPath, disksOf, NODE } from './support/disks';
+import { cleanPath, type Disk, disksOf, NODE } from './support/disks';
 import { node } from './support/examples';
 import { parseBool } from './support/flaw';
+import { type Cluster, clusterAround } from './support/installation';
 import { settingInEffect } from './support/settings-in-effect';
+import { isAppliedAfterLonghorn } from './support/start-order';
 
 /** Longhorn's own key for the disk: the filesystem's id, or a random one for a block device. */
 const GENERATED_KEY = /^default-disk-[\da-f-]{8,}$/;
+
+const hasGeneratedKey = ({ key }: Disk): boolean => GENERATED_KEY.test(key);
+
+/** A near miss for that key, so it is meant for a disk that Longhorn made. */
+const KEY_WITHOUT_ID = 'default-disk';
 
 export const defaultDisk: Rule = {
   id: 'longhorn/default-disk',
@@ -16,13 +25,19 @@ export const defaultDisk: Rule = {
   types: [NODE],
   docs: {
     summary: 'A Longhorn Node declares a disk on the default data path, which Longhorn registers itself.',
-    why: `Longhorn names that disk \`default-disk-\` and the id of its filesystem, so a key from Git adds a second record for one path. That
-record never becomes ready, and from 1.12 the webhook refuses it. Further disks on other paths are fine, and so is the key that
-Longhorn made. The rule is quiet when \`create-default-disk-labeled-nodes\` is on, since Longhorn then may make no disk.
+    why: `Longhorn adds that disk when it makes a host's Node, and names it \`default-disk-\` and the id of its filesystem.
+A key from Git then adds a second record for one path, which never becomes ready, and which from 1.12 the webhook refuses.
+A Node that Git made first gets no such disk, and needs the declared one.
 
+It is a warning only on evidence that Longhorn was first: the Node also has Longhorn's key for that path, the key is a bare \`default-disk\`,
+or Longhorn runs before the Node is applied, from an earlier sync wave or from outside Argo CD.
+It is advice where Argo CD installs Longhorn with no such order, or where another Node has a generated key, which shows that the keys are read from the cluster.
+
+Further disks on other paths are fine, and so is the key that Longhorn made.
+The rule is quiet when \`create-default-disk-labeled-nodes\` is on, since Longhorn then may make no disk.
 A Node manifest is not what brings storage to a tainted node: the manager's tolerations and \`taint-toleration\` do.`,
-    fix: `Removes the disk from the manifest. Look at the live Node first: one that Git created before Longhorn ran on that host has no
-other default disk, and the declared one then holds the data. Longhorn lets go of a disk record only once its scheduling is off.`,
+    fix: `For a warning, removes the disk from the manifest. Look at the live Node first: one that was declared before its host ran Longhorn
+has no other default disk, and the declared one then holds the data. Longhorn lets go of a disk record only once its scheduling is off.`,
     bad: {
       'storage/node.yaml': node('disks:\n  default-disk:\n    path: /var/lib/longhorn\n    allowScheduling: true'),
     },
@@ -37,15 +52,26 @@ other default disk, and the declared one then holds the data. Longhorn lets go o
     const outcome = versions.isWithin('longhorn', { since: '1.12' })
       ? 'which the webhook refuses'
       : 'which never becomes ready, and which self-heal puts back';
-    for (const { key, keyOrigin, folder } of disksOf(resource)) {
-      if (folder !== cleanPath(dataPath.text) || GENERATED_KEY.test(key) || isPlaceholder(key)) continue;
+    const onDataPath = disksOf(resource).filter(({ folder }) => folder === cleanPath(dataPath.text));
+    const hasBoth = onDataPath.some(hasGeneratedKey);
+    const related = dataPath.declared && [
+      { at: dataPath.declared.nameOrigin, message: 'The default data path is set here' },
+    ];
+    for (const disk of onDataPath) {
+      const { key, keyOrigin, folder } = disk;
+      if (hasGeneratedKey(disk) || isPlaceholder(key)) continue;
+      const place = { at: keyOrigin, related, restsOnAbsence: true };
+      if (!hasBoth && !suggestsLonghornWasFirst(resource, key)) {
+        yield {
+          ...place,
+          severity: 'info',
+          message: `${key} works only on a Node that Git made before Longhorn ran there. If Longhorn makes this Node, now or after it is deleted, it registers ${folder} under a generated key, and this is a second record, ${outcome}.`,
+        };
+        continue;
+      }
       yield {
-        at: keyOrigin,
-        restsOnAbsence: true,
+        ...place,
         message: `Longhorn registers the default disk on ${folder} itself, under a generated key. ${key} is a second record for that path, ${outcome}. Leave the default disk out, unless Git made this Node before Longhorn ran there: then it is the only record.`,
-        related: dataPath.declared
-          ? [{ at: dataPath.declared.nameOrigin, message: 'The default data path is set here' }]
-          : [],
         fixes: [
           {
             title: `Remove the disk ${key} (first check that the live Node has Longhorn's own default disk)`,
@@ -57,3 +83,11 @@ other default disk, and the declared one then holds the data. Longhorn lets go o
     }
   },
 };
+
+function suggestsLonghornWasFirst(node: Resource, key: string): boolean {
+  if (readsKeysFromNodes(clusterAround(node.unit))) return false;
+  return key === KEY_WITHOUT_ID || isAppliedAfterLonghorn(node);
+}
+
+/** Whoever copies a generated key for one Node has seen which Nodes have none. */
+const readsKeysFromNodes = oncePer((cluster: Cluster) => cluster.ofType(NODE).flatMap(disksOf).some(hasGeneratedKey));

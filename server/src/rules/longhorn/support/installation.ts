@@ -10,6 +10,10 @@ export function isLonghornChart({ name, rendered, value }: ChartUse): boolean {
   return name === 'longhorn' && (!rendered || isPresent(value, 'image', 'longhorn', 'manager', 'repository'));
 }
 
+export function isManager({ type, name }: Resource): boolean {
+  return type === 'apps/DaemonSet' && name === 'longhorn-manager';
+}
+
 /** A chart is judged by its own version. Rancher's build of it ends in `+up` and Longhorn's. */
 export function versionsOfChart({ version = '', versionOrigin, unit }: ChartUse): Versions {
   const release = parseRelease(version.replace(/^.*\+up/, ''));

@@ -3,7 +3,7 @@ import { oncePer } from '../../../deployment/lazy';
 import type { ChartUse, Unit } from '../../../deployment/model';
 import { textOr } from '../../../document/access';
 import type { Origin } from '../../../document/origin';
-import { type Cluster, clusterAround } from './installation';
+import { type Cluster, clusterAround, isManager } from './installation';
 
 export const USUAL_NAMESPACE = 'longhorn-system';
 
@@ -22,7 +22,7 @@ export function namespaceOfChart({ value, namespace, origin, parent }: ChartUse)
 }
 
 const homesOf = oncePer((cluster: Cluster): Home[] => [
-  ...cluster.ofType('apps/DaemonSet').filter(({ name }) => name === 'longhorn-manager'),
+  ...cluster.ofType('apps/DaemonSet').filter(isManager),
   ...cluster.charts
     .filter(({ rendered }) => !rendered)
     .map((chart) => ({ namespace: namespaceOfChart(chart), origin: chart.origin })),
