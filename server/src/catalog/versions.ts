@@ -3,6 +3,7 @@ import type { Truth } from '../document/value';
 import {
   compareReleases,
   type Component,
+  formatRelease,
   isInRange,
   minorOf,
   type Release,
@@ -20,25 +21,24 @@ export interface VersionSource {
 
 /** What is known of the releases that a resource will meet. A component may have none, or several that disagree. */
 export class Versions {
+  private readonly byComponent: Partial<Record<Component, readonly VersionSource[]>> = {};
   private readonly found: Partial<Record<Component, readonly Release[]>> = {};
 
   constructor(readonly sources: readonly VersionSource[] = []) {}
 
-  sourcesOf(component: Component): VersionSource[] {
-    return this.sources.filter((source) => source.component === component);
+  sourcesOf(component: Component): readonly VersionSource[] {
+    return (this.byComponent[component] ??= this.sources.filter((source) => source.component === component));
   }
 
   /** The release in use, if all evidence agrees on its minor. */
   release(component: Component): Release | undefined {
-    const releases = this.sourcesOf(component).map(({ release }) => release);
-    return new Set(releases.map(minorOf)).size === 1 ? releases.sort(compareReleases).at(-1) : undefined;
+    const releases = this.releasesFound(component);
+    return new Set(releases.map(minorOf)).size === 1 ? releases.at(-1) : undefined;
   }
 
   /** The releases that may be in use: those found, or else every supported minor. */
   candidates(component: Component): readonly Release[] {
-    const found = (this.found[component] ??= this.sourcesOf(component)
-      .map(({ release }) => release)
-      .sort(compareReleases));
+    const found = this.releasesFound(component);
     return found.length > 0 ? found : supportedMinors(component);
   }
 
@@ -59,5 +59,12 @@ export class Versions {
   overriddenBy(stronger: readonly VersionSource[]): Versions {
     const kept = this.sources.filter(({ component }) => !stronger.some((source) => source.component === component));
     return new Versions([...stronger, ...kept]);
+  }
+
+  /** Oldest first, and each once however many clusters install it. */
+  private releasesFound(component: Component): readonly Release[] {
+    return (this.found[component] ??= [
+      ...new Map(this.sourcesOf(component).map(({ release }) => [formatRelease(release), release])).values(),
+    ].sort(compareReleases));
   }
 }

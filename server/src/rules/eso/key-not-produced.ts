@@ -1,21 +1,15 @@
+import { oncePer } from '../../deployment/lazy';
 import { textAt } from '../../document/access';
-import { didYouMean } from '../../document/spelling';
 import { application, workload } from '../examples';
 import { set } from '../fix';
 import type { Rule } from '../rule';
-import { kindAndName, listed } from '../wording';
+import { kindAndName } from '../wording';
+import { listedKeys, meantKey } from './support/crowds';
 import { readingKey, secretFrom } from './support/examples';
 import { fetchedKeysOf, keepFetchedKeys, writtenKeysOf } from './support/keys';
 import { replacesAllKeys, writesSecret } from './support/kinds';
-import { byName, inNamespace } from './support/lookup';
-import {
-  isCertainlyDeployed,
-  isSameObject,
-  isSamePlace,
-  placeOf,
-  shareCluster,
-  shareNamespace,
-} from './support/places';
+import { byName, inNamespace, onClusterOf } from './support/lookup';
+import { isCertainlyDeployed, isSameObject, isSamePlace } from './support/places';
 import { type SecretUse, secretUsesOf } from './support/secret-uses';
 import { type Target, targetsAt, targetsIn } from './support/targets';
 
@@ -49,11 +43,11 @@ said if the keys come from \`dataFrom\`, or if anything else may write to the Se
       for (const { path, value } of use.keys) {
         const key = textAt(value);
         if (!key || value.origin.maybe || written.known.has(key)) continue;
-        const meant = didYouMean(key, written.known.keys());
+        const meant = meantKey(key, written.known);
         const isDropped = fetchedKeysOf(writer).known.has(key);
         if (use.isOptional !== false && meant === undefined && !isDropped) continue;
         const blocksPod = use.isInPod && use.isOptional === false;
-        const advice = meant === undefined ? `It has ${listed(written.known.keys(), 6)}.` : `Did you mean ${meant}?`;
+        const advice = meant === undefined ? `It has ${listedKeys(written.known, 6)}.` : `Did you mean ${meant}?`;
         yield {
           at: value.origin,
           severity: blocksPod ? 'error' : 'warning',
@@ -73,17 +67,15 @@ said if the keys come from \`dataFrom\`, or if anything else may write to the Se
 
 /** The ExternalSecret that alone decides which keys the Secret has. */
 function soleWriterOf(use: SecretUse): Target | undefined {
-  const { tree } = use.resource.unit;
-  const mayBeThere = (place: Pick<Target, 'resource' | 'namespace'>): boolean =>
-    shareNamespace(use, place) !== false && shareCluster(use.resource, place.resource) !== false;
-  const [only, ...others] = targetsAt(tree, use, use.name).filter(mayBeThere);
-  if (
-    !only ||
-    others.some(({ resource }) => !isSameObject(resource, only.resource)) ||
-    !isSamePlace(use, only) ||
-    !isCertainlyDeployed(only.resource)
-  )
-    return undefined;
-  const isAlsoDeclared = inNamespace(byName(tree, 'Secret').get(use.name), use.namespace).map(placeOf).some(mayBeThere);
+  const { resource, name, namespace } = use;
+  const { tree } = resource.unit;
+  const only = soleObjectAmong(onClusterOf(resource, targetsAt(tree, use, name)));
+  if (!only || !isSamePlace(use, only) || !isCertainlyDeployed(only.resource)) return undefined;
+  const isAlsoDeclared = onClusterOf(resource, inNamespace(byName(tree, 'Secret').get(name), namespace)).length > 0;
   return !isAlsoDeclared && writesSecret(only.resource) && replacesAllKeys(only.resource) ? only : undefined;
 }
+
+const soleObjectAmong = oncePer((targets: readonly Target[]) => {
+  const [first] = targets;
+  return first && targets.every(({ resource }) => isSameObject(resource, first.resource)) ? first : undefined;
+});

@@ -1,7 +1,7 @@
 import type { App, Resource } from '../../deployment/model';
 import { diffStrategyOf } from '../../deployment/sync/diff-strategy';
 import { appIgnoreRules, IGNORE_DIFFERENCES, ruleMatches } from '../../deployment/sync/ignore-rules';
-import { APP_SYNC_OPTIONS } from '../../deployment/sync/options';
+import { APP_SYNC_OPTIONS, RESPECT_IGNORED } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { keyOriginAt, textsAt } from '../../document/access';
 import { appOptionOrigin, placeInApp, turnOnServerSideDiff } from '../argocd/support/app-fixes';
@@ -80,7 +80,7 @@ function ignoreInApp(app: App, resource: Resource, drifting: readonly OmittedDef
       ? expressions.map((expression) => append(app.resource, [...existing, 'jqPathExpressions'], expression))
       : [append(app.resource, IGNORE_DIFFERENCES, { group, kind, jqPathExpressions: expressions })],
     caveat: (after) =>
-      textsAt(after, ...APP_SYNC_OPTIONS).includes('RespectIgnoreDifferences=true')
+      textsAt(after, ...APP_SYNC_OPTIONS).includes(RESPECT_IGNORED)
         ? `warning: RespectIgnoreDifferences will freeze ${listed(drifting.map(listOf))}`
         : undefined,
   };

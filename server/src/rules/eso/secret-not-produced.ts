@@ -5,11 +5,12 @@ import { application, workload } from '../examples';
 import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
 import { kindAndName } from '../wording';
+import { MAX_CANDIDATES } from './support/crowds';
 import { readingKey, secretFrom } from './support/examples';
 import { writtenKeysOf } from './support/keys';
 import { EXTERNAL_SECRET, inSpec, replacesAllKeys } from './support/kinds';
-import { mentionsOf } from './support/mentions';
-import { hasOneMoreWord, MAX_CANDIDATES, misspeltName } from './support/names';
+import { everyMention, type Mention } from './support/mentions';
+import { hasOneMoreWord, misspeltName } from './support/names';
 import { isCopiedAround, mayBeDeclared } from './support/objects';
 import { isCertainlyDeployed, isSameObject, isSamePlace, shareNamespace } from './support/places';
 import { type SecretUse, secretUsesOf } from './support/secret-uses';
@@ -42,7 +43,7 @@ nor one whose name appears anywhere else, such as in a Certificate or in a chart
     if (targets.size === 0 || !isCertainlyDeployed(resource)) return;
     for (const use of secretUsesOf(resource)) {
       const miss = use.named.value.origin.maybe || mayBeDeclared(use, 'Secret', use.name) ? undefined : nearMissOf(use);
-      if (!miss?.name || !isOnlyRead(use) || !isUnread(miss)) continue;
+      if (!miss?.name || !everyMention(use.name, use, onlyReads) || !isUnread(miss)) continue;
       const writer = kindAndName(miss.resource);
       const isElsewhere = miss.name === use.name;
       yield {
@@ -94,28 +95,22 @@ function inAnotherNamespace({ resource: { unit }, name, isInPod }: SecretUse): T
 }
 
 /** Any other mention may be what makes the Secret: a Certificate, a Job's script, a chart's values. */
-function isOnlyRead(use: SecretUse): boolean {
-  return mentionsOf(use.name, use).every(
-    ({ subject, value }) =>
-      'type' in subject &&
-      (subject.type === EXTERNAL_SECRET ||
-        secretUsesOf(subject).some(({ named }) => named.value === value) ||
-        // A workload often shares its name with its Secret.
-        (textAt(value) === subject.name && /^(?:apps|batch)?$/.test(subject.group))),
-  );
+function onlyReads({ subject, value }: Mention): boolean {
+  if (!('type' in subject)) return false;
+  // A workload often shares its name with its Secret.
+  const isOwnName = textAt(value) === subject.name && /^(?:apps|batch)?$/.test(subject.group);
+  return subject.type === EXTERNAL_SECRET || usesByName(subject).has(value) || isOwnName;
 }
 
-function isUnread(target: Target): boolean {
-  return (
-    !isCopiedAround(target) &&
-    mentionsOf(target.name ?? '', target).every(
-      ({ subject, value }) =>
-        ('type' in subject && isSameObject(subject, target.resource)) ||
-        ('type' in subject &&
-          secretUsesOf(subject).some((use) => use.named.value === value && shareNamespace(use, target) === false)),
-    )
-  );
-}
+const usesByName = oncePer((resource: Resource) => groupBy(secretUsesOf(resource), ({ named }) => named.value));
+
+const isUnread = oncePer((target: Target): boolean => {
+  const isElsewhere = (use: SecretUse): boolean => shareNamespace(use, target) === false;
+  const isNoReader = ({ subject, value }: Mention): boolean =>
+    'type' in subject &&
+    (isSameObject(subject, target.resource) || (usesByName(subject).get(value) ?? []).some(isElsewhere));
+  return !isCopiedAround(target) && everyMention(target.name ?? '', target, isNoReader);
+});
 
 function renamings({ resource, named, name }: SecretUse, { resource: writer }: Target, written: string): Fix[] {
   return [

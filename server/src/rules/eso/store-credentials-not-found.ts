@@ -1,19 +1,19 @@
 import { checkOfReference } from '../../catalog/eso-references';
 import { groupBy, oncePer } from '../../deployment/lazy';
-import type { Deployment, Resource } from '../../deployment/model';
+import type { Deployment, Resource, Tree } from '../../deployment/model';
 import { at, isAbsent, keyOriginAt, textAt } from '../../document/access';
-import { didYouMean } from '../../document/spelling';
 import { application } from '../examples';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { listed } from '../wording';
 import { mayGainFromValues } from './support/certainty';
+import { listedKeys, MAX_CANDIDATES, meantKey } from './support/crowds';
 import { coreObject, secretFrom, store } from './support/examples';
 import { declaredKeysOf } from './support/keys';
 import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, SECRET_STORE, STORE_TYPES } from './support/kinds';
 import { inNamespace, ofType } from './support/lookup';
-import { mentionsOf } from './support/mentions';
-import { areAkin, MAX_CANDIDATES, misspeltName } from './support/names';
+import { everyMention, type Mention } from './support/mentions';
+import { areAkin, misspeltName } from './support/names';
 import { type Declaration, declarationsOf, isCopiedAround, mayBeDeclared } from './support/objects';
 import {
   isCertainlyDeployed,
@@ -22,7 +22,6 @@ import {
   type Place,
   placeOf,
   placesReachedBy,
-  shareCluster,
   shareNamespace,
 } from './support/places';
 import { referencesOfStore, type StoreReference, storesOf, storeUsesOf } from './support/stores';
@@ -111,10 +110,10 @@ function* missingKey(place: Place, { store, reference, type, name }: Sought): Ge
   if (!written || !key || another || only?.resource.type !== 'Secret' || !isSamePlace(place, only)) return;
   const { known, isOpen } = declaredKeysOf(only.resource);
   if (isOpen || known.size === 0 || known.has(key) || mayGainFromValues(only.resource)) return;
-  const meant = didYouMean(key, known.keys());
+  const meant = meantKey(key, known);
   yield {
     at: written.origin,
-    message: `The Secret ${name} has no key ${key}, so the store cannot log in. It has ${listed(known.keys())}.`,
+    message: `The Secret ${name} has no key ${key}, so the store cannot log in. It has ${listedKeys(known)}.`,
     related: [{ at: only.resource.origin, message: 'The Secret' }],
     restsOnAbsence: true,
     fixes:
@@ -144,7 +143,9 @@ function renamedIn(place: Place, { store, type, name }: Sought): Resource | unde
 }
 
 function isIdle(account: Resource, place: Place): boolean {
-  return mentionsOf(account.name ?? '', place).every(
+  return everyMention(
+    account.name ?? '',
+    place,
     ({ subject }) =>
       'type' in subject && (isSameObject(subject, account) || subject.group === 'rbac.authorization.k8s.io'),
   );
@@ -152,22 +153,28 @@ function isIdle(account: Resource, place: Place): boolean {
 
 /** A chart that we cannot render may name an object after its release, or after a value. Whatever else mentions it expects that too. */
 function mayComeFromChart(name: string, place: Place): boolean {
-  return (
-    place.resource.unit.tree.charts.some(({ rendered, releaseName }) => !rendered && releaseName === name) ||
-    mentionsOf(name, place).some(({ subject }) => !('type' in subject && STORE_TYPES.includes(subject.type)))
-  );
+  return unseenReleasesIn(place.resource.unit.tree).has(name) || !everyMention(name, place, isInStore);
 }
 
-const usersByStoreName = oncePer((deployment: Deployment) =>
-  groupBy(
-    EXTERNAL_SECRET_TYPES.flatMap((type) => deployment.ofType(type))
-      .filter(isCertainlyDeployed)
-      .flatMap((user) =>
-        storeUsesOf(user).flatMap((use) => (use.isInUse && use.type === CLUSTER_SECRET_STORE ? { user, use } : [])),
-      ),
-    ({ use }) => use.name,
-  ),
+const unseenReleasesIn = oncePer(
+  ({ charts }: Tree) => new Set(charts.filter(({ rendered }) => !rendered).map(({ releaseName }) => releaseName)),
 );
+
+const isInStore = ({ subject }: Mention): boolean => 'type' in subject && STORE_TYPES.includes(subject.type);
+
+/** For each ClusterSecretStore, the ExternalSecrets that may mean it. Those with the same candidates are one group. */
+const usersByStore = oncePer((deployment: Deployment) => {
+  const uses = EXTERNAL_SECRET_TYPES.flatMap((type) => deployment.ofType(type))
+    .filter(isCertainlyDeployed)
+    .flatMap((user) =>
+      storeUsesOf(user).flatMap((use) => (use.isInUse && use.type === CLUSTER_SECRET_STORE ? { user, use } : [])),
+    );
+  const groups = [...groupBy(uses, ({ user, use }) => storesOf(user, use))].flatMap(([stores, group]) => {
+    const places = group.flatMap(({ user }) => placesReachedBy(user));
+    return stores.map((store) => ({ store, places }));
+  });
+  return groupBy(groups, ({ store }) => store);
+});
 
 function* missedBesideUsers(sought: Sought): Generator<Problem> {
   const { store, reference, type, name } = sought;
@@ -178,9 +185,8 @@ function* missedBesideUsers(sought: Sought): Generator<Problem> {
     !isAbsent(reference.value, 'namespace')
   )
     return;
-  const lacking = (usersByStoreName(store.unit.tree.deployment).get(store.name ?? '') ?? [])
-    .filter(({ user, use }) => shareCluster(user, store) !== false && storesOf(user, use).includes(store))
-    .flatMap(({ user }) => placesReachedBy(user))
+  const lacking = (usersByStore(store.unit.tree.deployment).get(store) ?? [])
+    .flatMap(({ places }) => places)
     .filter((place) => place.namespace !== undefined && !mayBeDeclared(place, type, name));
   const [first] = lacking;
   if (!first) return;

@@ -1,10 +1,11 @@
+import { oncePer } from '../../deployment/lazy';
 import type { Resource } from '../../deployment/model';
-import { keyOriginAt, select } from '../../document/access';
+import { keyOriginAt } from '../../document/access';
 import { application } from '../examples';
 import { append, type Fix } from '../fix';
 import type { Rule } from '../rule';
 import { mayGainFromValues } from './support/certainty';
-import { admitsNamespace } from './support/conditions';
+import { admitsNamespace, conditionsOf } from './support/conditions';
 import { secretFrom, store } from './support/examples';
 import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES } from './support/kinds';
 import { isCertainlyDeployed, isSameObject, placesReachedBy, shareCluster } from './support/places';
@@ -36,10 +37,10 @@ label the namespace.`,
     for (const use of storeUsesOf(resource).filter(({ type, isInUse }) => type === CLUSTER_SECRET_STORE && isInUse)) {
       const stores = storesOf(resource, use);
       const [first] = stores;
-      if (!first || !stores.every((one) => isCertainlyDeployed(one) && !mayGainFromValues(one))) continue;
+      if (!first || !areSettled(stores)) continue;
       for (const { namespace } of placesReachedBy(resource)) {
         if (!namespace || stores.some((one) => admitsNamespace(one, namespace, resource) !== false)) continue;
-        const hasSelector = stores.some(({ value }) => select(value, 'spec.conditions.*.namespaceSelector').length > 0);
+        const hasSelector = stores.some((one) => conditionsOf(one).selectors.length > 0);
         yield {
           at: use.nameValue.origin,
           severity: !hasSelector && shareCluster(resource, first) ? 'error' : 'warning',
@@ -57,13 +58,17 @@ label the namespace.`,
   },
 };
 
+const areSettled = oncePer((stores: readonly Resource[]) =>
+  stores.every((one) => isCertainlyDeployed(one) && !mayGainFromValues(one)),
+);
+
 function admit(store: Resource, namespace: string): Fix {
-  const [list] = select(store.value, 'spec.conditions.*.namespaces');
+  const list = conditionsOf(store).firstListOfNames;
   return {
     title: `Let the namespace ${namespace} use ${store.name}`,
     safe: false,
     intents: [
-      list ? append(store, list.path, namespace) : append(store, ['spec', 'conditions'], { namespaces: [namespace] }),
+      list ? append(store, list, namespace) : append(store, ['spec', 'conditions'], { namespaces: [namespace] }),
     ],
   };
 }

@@ -1,4 +1,5 @@
 import { checkOfReference, type ReferenceCheck } from '../../catalog/eso-references';
+import { oncePer } from '../../deployment/lazy';
 import type { Resource } from '../../deployment/model';
 import { at, isAbsent, keyOriginAt, textAt } from '../../document/access';
 import type { Value } from '../../document/value';
@@ -8,6 +9,7 @@ import { mayGainFromValues } from './support/certainty';
 import { store } from './support/examples';
 import { SECRET_STORE, STORE_TYPES, webhookRefusal } from './support/kinds';
 import { declarationsOf } from './support/objects';
+import type { Place } from './support/places';
 import { referencesOfStore, type StoreReference } from './support/stores';
 
 const doppler = (more: string): string =>
@@ -59,11 +61,16 @@ function* missingNamespace(
   };
 }
 
+const soleNamespaceOf = oncePer((places: readonly Place[]) => {
+  const [namespace, ...others] = new Set(places.map((one) => one.namespace));
+  return others.length > 0 ? undefined : namespace;
+});
+
 function addNamespace(store: Resource, { type, value, path }: StoreReference): Fix[] {
   const name = textAt(value, 'name');
   const declared = type && name ? declarationsOf(store.unit.tree.deployment, type, name) : [];
-  const [namespace, ...others] = new Set(declared.map((one) => one.namespace));
-  if (!namespace || others.length > 0) return [];
+  const namespace = soleNamespaceOf(declared);
+  if (!namespace) return [];
   return [
     { title: `Use the ${type} in ${namespace}`, safe: false, intents: [set(store, [...path, 'namespace'], namespace)] },
   ];

@@ -6,7 +6,7 @@ import { type Action, operandsIn } from '../../template/ast';
 import { type Fix, rewrite } from '../fix';
 import type { Rule } from '../rule';
 import { databaseUrlWith } from './support/examples';
-import { consumedReadsOf, HELM_OBJECTS } from './support/helm-actions';
+import { type ConsumedRead, consumedReadsOf, HELM_OBJECTS } from './support/helm-actions';
 import { functionOf, type KeyRead } from './support/key-reads';
 import { fetchedKeysOf } from './support/keys';
 import { EXTERNAL_SECRET_TYPES, STORE_TYPES } from './support/kinds';
@@ -31,7 +31,7 @@ export const templateConsumedByHelm: Rule = {
     references: ['https://external-secrets.io/latest/guides/templating/'],
   },
 
-  *checkResource(resource, { snapshot }) {
+  *checkResource(resource) {
     for (const [node, reads] of groupBy(consumedReadsOf(resource), ({ node }) => node)) {
       const [read] = reads;
       if (!read) continue;
@@ -41,10 +41,7 @@ export const templateConsumedByHelm: Rule = {
       yield {
         at: { file, start, end },
         message: `Helm evaluates this first and has no ${fields.join('.')}, so the operator never sees it and the value is left empty. Escape the braces, as in {{ \`{{ .key }}\` }}.`,
-        fixes:
-          node.type === 'action' && isMeant !== false
-            ? escape(node, file, snapshot.text(file) ?? '', isMeant === true)
-            : [],
+        fixes: node.type === 'action' && isMeant !== false ? escape(node, read, isMeant === true) : [],
       };
     }
   },
@@ -57,9 +54,10 @@ function isOperatorsInput(resource: Resource, reads: readonly KeyRead[]): Truth 
   return reads.every(({ fields }) => known.has(fields.join('.'))) || (isOpen ? undefined : false);
 }
 
-function escape({ start, end, pipeline }: Action, file: string, text: string, safe: boolean): Fix[] {
+function escape({ start, end, pipeline }: Action, { file, template }: ConsumedRead, safe: boolean): Fix[] {
+  const { text } = template.source;
   const action = text.slice(start, end);
-  const quoting = quotingAt(text, start);
+  const quoting = quotingAt(template, start);
   // `quote` and `indent` may be there for the YAML around the action, and not for the Secret.
   const isAlsoForHelm = [...operandsIn(pipeline)].some(
     (operand) =>

@@ -44,10 +44,8 @@ Nothing is said if the template uses its input as a whole, or comes partly from 
     // A key that is read and not fetched is probably a slip for the one that is left over.
     if (!read || (!isOpen && [...read].some((key) => !known.has(key)))) return;
     const dataFrom = itemsAt(specAt(resource, 'dataFrom'));
-    const dropped = [...known].filter(
-      ([key, origin]) =>
-        !read.has(key) && !origin.maybe && dataFrom.every((item) => !isPresent(item, 'sourceRef', 'generatorRef')),
-    );
+    const generates = dataFrom.some((item) => isPresent(item, 'sourceRef', 'generatorRef'));
+    const dropped = generates ? [] : [...known].filter(([key, origin]) => !read.has(key) && !origin.maybe);
     const dropsAll = read.size === 0;
     const names = [
       ...dropped.map(([key]) => key),

@@ -1,14 +1,15 @@
-import { didYouMean } from '../../document/spelling';
+import { oncePer } from '../../deployment/lazy';
+import { operandsIn } from '../../template/ast';
 import { type Fix, rewrite } from '../fix';
 import type { Rule } from '../rule';
-import { listed } from '../wording';
+import { listedKeys, meantKey } from './support/crowds';
 import { databaseUrlWith } from './support/examples';
-import { functionOf, type KeyRead } from './support/key-reads';
-import { fetchedKeysOf, type Keys } from './support/keys';
+import { functionOf, type KeyRead, type Reads } from './support/key-reads';
+import { fetchedKeysOf } from './support/keys';
 import { EXTERNAL_SECRET_TYPES } from './support/kinds';
 import { type OperatorTemplate, placeIn, sourceOf, templatesOf, usesEngineV2 } from './support/templates';
 
-const NAME_ONLY: Pick<Keys, 'isOpen'> & { names: string[] } = { names: ['value'], isOpen: false };
+const NAME_ONLY = { known: new Set(['value']), isOpen: false };
 
 export const templateUndefinedKey: Rule = {
   id: 'eso/template-undefined-key',
@@ -30,22 +31,21 @@ A template reads the \`secretKey\` of an item, not its remote key or property. W
     const fetched = fetchedKeysOf(resource);
     const fails = versions.isWithin('eso', { since: '0.9.19' }) === true && usesEngineV2(resource);
     for (const template of templatesOf(resource)) {
-      const { names, isOpen } =
-        template.input === 'name' ? NAME_ONLY : { ...fetched, names: [...fetched.known.keys()] };
+      const { known, isOpen } = template.input === 'name' ? NAME_ONLY : fetched;
       // With nothing fetched at all, that is the thing to mend.
-      if (isOpen || names.length === 0) continue;
+      if (isOpen || known.size === 0) continue;
       for (const read of template.reads?.keys ?? []) {
         const [key = '', ...nested] = read.fields;
-        if (nested.length > 0 || names.includes(key) || isProvidedFor(read, template)) continue;
+        if (nested.length > 0 || known.has(key) || isProvidedFor(read, template)) continue;
         const isFatal = fails && !read.viaIndex && template.input === 'fetched';
         const consequence = isFatal
           ? 'fails with "map has no entry for key"'
           : `writes ${read.viaIndex ? 'nothing' : '"<no value>"'} in its place`;
-        const meant = didYouMean(key, names);
+        const meant = meantKey(key, known);
         yield {
           at: placeIn(template, read),
           severity: isFatal && !read.isConditional ? 'error' : 'warning',
-          message: `There is no key ${key}, so the template ${consequence}. ${meant ? `Did you mean ${meant}?` : `It can read ${listed(names, 6)}.`}`,
+          message: `There is no key ${key}, so the template ${consequence}. ${meant ? `Did you mean ${meant}?` : `It can read ${listedKeys(known, 6)}.`}`,
           restsOnAbsence: true,
           fixes: meant === undefined ? [] : correction(template, read, key, meant),
         };
@@ -54,18 +54,18 @@ A template reads the \`secretKey\` of an item, not its remote key or property. W
   },
 };
 
+const testedKeysIn = oncePer(
+  ({ keys }: Reads) =>
+    new Set(keys.filter(({ viaIndex, node }) => viaIndex && node.type === 'choice').map(({ fields }) => fields[0])),
+);
+
 /** The template expects that the key may be missing. */
 function isProvidedFor({ viaIndex, isConditional, node, fields }: KeyRead, { reads }: OperatorTemplate): boolean {
-  if (
-    isConditional &&
-    reads?.keys.some((test) => test.viaIndex && test.node.type === 'choice' && test.fields[0] === fields[0])
-  )
-    return true;
+  if (isConditional && reads && testedKeysIn(reads).has(fields[0])) return true;
   if (!viaIndex) return false;
   if (node.type !== 'action' || node.pipeline.variables.length > 0) return true;
   const handlesEmpty = (name = ''): boolean => ['default', 'or', 'coalesce', 'empty', 'ternary'].includes(name);
-  const inAction = reads?.pipelines.filter(({ start, end }) => start >= node.start && end <= node.end) ?? [];
-  return inAction.some(({ commands }) => commands.some(([head]) => handlesEmpty(functionOf(head))));
+  return [...operandsIn(node.pipeline)].some((operand) => handlesEmpty(functionOf(operand)));
 }
 
 function correction(template: OperatorTemplate, { end, viaIndex }: KeyRead, key: string, meant: string): Fix[] {

@@ -1,3 +1,4 @@
+import { groupBy, oncePer } from '../../deployment/lazy';
 import type { Resource } from '../../deployment/model';
 import { timingOf } from '../../deployment/sync/order';
 import { application } from '../examples';
@@ -5,9 +6,9 @@ import type { Problem, Rule } from '../rule';
 import { kindAndName, listed } from '../wording';
 import { fetching, secretFrom } from './support/examples';
 import { writtenKeysOf } from './support/keys';
-import { creationPolicyOf, EXTERNAL_SECRET_TYPES, writesSecret } from './support/kinds';
-import { isCertainlyDeployed, isSamePlace } from './support/places';
-import { targetsAt, targetsOf } from './support/targets';
+import { creationPolicyOf, EXTERNAL_SECRET_TYPES, replacesAllKeys, writesSecret } from './support/kinds';
+import { isCertainlyDeployed, placeKeyOf } from './support/places';
+import { type Target, targetsIn, targetsOf } from './support/targets';
 
 export const twoWriters: Rule = {
   id: 'eso/two-writers',
@@ -30,25 +31,17 @@ their keys differ. Only ExternalSecrets that certainly go to one namespace of on
   *checkResource(resource) {
     if (!isLastingWriter(resource)) return;
     for (const target of targetsOf(resource).filter(({ name }) => name !== undefined)) {
-      const rivals = targetsAt(resource.unit.tree, target, target.name);
-      // The later of two reports it. One that is deployed twice under one name is still one ExternalSecret.
-      for (const other of rivals.slice(0, Math.max(0, rivals.indexOf(target)))) {
-        const isAnother =
-          other.resource.name !== undefined && resource.name !== undefined && other.resource.name !== resource.name;
-        const clash =
-          isAnother &&
-          isLastingWriter(other.resource) &&
-          isSamePlace(target, other) &&
-          clashOf(resource, other.resource);
-        if (!clash) continue;
-        yield {
-          ...clash,
-          at: target.origin,
-          message: `${kindAndName(other.resource)} also writes the Secret ${target.name}, ${clash.message}`,
-          related: [{ at: other.origin, message: 'The other writer' }],
-        };
-        return;
-      }
+      const namesakes = targetsIn(resource.unit.tree).get(target.name) ?? [];
+      const other = namesakes.length > 1 ? earlierRivalsAmong(namesakes).get(target) : undefined;
+      if (!other) continue;
+      const clash = clashOf(resource, other.resource);
+      yield {
+        ...clash,
+        at: target.origin,
+        message: `${kindAndName(other.resource)} also writes the Secret ${target.name}, ${clash.message}`,
+        related: [{ at: other.origin, message: 'The other writer' }],
+      };
+      return;
     }
   },
 };
@@ -57,7 +50,34 @@ function isLastingWriter(resource: Resource): boolean {
   return isCertainlyDeployed(resource) && writesSecret(resource) && timingOf(resource)?.hook === undefined;
 }
 
-function clashOf(...pair: [Resource, Resource]): Omit<Problem, 'at'> | undefined {
+function certainKeysOf(resource: Resource): string[] {
+  return [...writtenKeysOf(resource).known].flatMap(([key, origin]) => (origin.maybe ? [] : key));
+}
+
+/** For each writer, an earlier one in its place that it cannot share the Secret with: the later of two reports it. */
+const earlierRivalsAmong = oncePer((namesakes: readonly Target[]) => {
+  const writers = namesakes.filter(({ resource }) => resource.name !== undefined && isLastingWriter(resource));
+  const byPlace = groupBy(writers, placeKeyOf);
+  byPlace.delete(undefined);
+  return new Map([...byPlace.values()].flatMap((inOnePlace) => [...rivalsAmong(inOnePlace)]));
+});
+
+function* rivalsAmong(writers: readonly Target[]): Generator<[Target, Target]> {
+  let firstToReplace: Target | undefined;
+  const firstByKey = new Map<string, Target>();
+  for (const writer of writers) {
+    const { resource } = writer;
+    const keys = certainKeysOf(resource);
+    const sharers = replacesAllKeys(resource) ? writers.slice(0, 1) : keys.map((key) => firstByKey.get(key));
+    // One that is deployed twice under one name is still one ExternalSecret.
+    const rival = [firstToReplace, ...sharers].find((other) => other && other.resource.name !== resource.name);
+    if (rival) yield [writer, rival];
+    if (replacesAllKeys(resource)) firstToReplace ??= writer;
+    for (const key of keys) if (!firstByKey.has(key)) firstByKey.set(key, writer);
+  }
+}
+
+function clashOf(...pair: [Resource, Resource]): Omit<Problem, 'at'> {
   const policies = pair.map(creationPolicyOf);
   const advice = 'Fetch all the keys in one ExternalSecret, or write two Secrets.';
   if (policies.includes('Owner')) {
@@ -69,12 +89,10 @@ function clashOf(...pair: [Resource, Resource]): Omit<Problem, 'at'> | undefined
       severity: 'warning',
       message: `and under creationPolicy Orphan one erases the keys of the other. ${advice}`,
     };
-  const [mine, theirs] = [writtenKeysOf(pair[0]).known, writtenKeysOf(pair[1]).known];
-  const shared = [...mine].filter(([key, origin]) => !origin.maybe && theirs.has(key) && !theirs.get(key)?.maybe);
-  return shared.length === 0
-    ? undefined
-    : {
-        severity: 'warning',
-        message: `and the two keep overwriting ${listed(shared.map(([key]) => key))}. Write each key in one of them.`,
-      };
+  const theirs = writtenKeysOf(pair[1]).known;
+  const shared = certainKeysOf(pair[0]).filter((key) => theirs.has(key) && !theirs.get(key)?.maybe);
+  return {
+    severity: 'warning',
+    message: `and the two keep overwriting ${listed(shared)}. Write each key in one of them.`,
+  };
 }

@@ -1,5 +1,7 @@
 import { PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
 import { isInRange, type Release } from '../../catalog/releases';
+import { oncePer } from '../../deployment/lazy';
+import type { Deployment } from '../../deployment/model';
 import { isPresent, textOr } from '../../document/access';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
@@ -167,12 +169,18 @@ function* backingImage(recipe: Recipe): Generator<Conflict> {
     };
 }
 
+/** `undefined` if one is not known. */
+const targetNamesIn = oncePer((deployment: Deployment) => {
+  const names = deployment.ofType(BACKUP_TARGET).map(({ name }) => name);
+  return names.every((name) => name !== undefined) ? new Set(['default', ...names]) : undefined;
+});
+
 /** Targets are often made in Longhorn's UI, so only a slip for one in Git is evidence. */
 function* backupTarget(recipe: Recipe): Generator<Conflict> {
   const [field, name] = [recipe.field('backupTargetName'), textIn(recipe, 'backupTargetName')];
   if (!field || !name || name === 'default') return;
-  const names = ['default', ...recipe.unit.tree.deployment.ofType(BACKUP_TARGET).map((target) => target.name)];
-  const meant = names.includes(name) || names.includes(undefined) ? undefined : slipFor(name, names.map(String));
+  const names = targetNamesIn(recipe.unit.tree.deployment);
+  const meant = !names || names.has(name) ? undefined : slipFor(name, names);
   if (meant)
     yield {
       parameter: 'backupTargetName',

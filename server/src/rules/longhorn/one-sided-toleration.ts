@@ -48,7 +48,7 @@ export const oneSidedToleration: Rule = {
     const [ofManager, ofSystem] = [parseTolerations(texts.join(';')), setting && parseTolerations(setting.text)];
     if (!isKnown || !ofManager || !ofSystem) return;
 
-    const onlyManager = ofManager.filter((one) => isMissingFrom(ofSystem, one)).map(formatToleration);
+    const onlyManager = missingFrom(ofSystem, ofManager).map(formatToleration);
     const home = setting?.declared?.home ?? { subject: chart, path: ['defaultSettings', 'taintToleration'] };
     if (onlyManager.length > 0)
       yield {
@@ -65,7 +65,7 @@ export const oneSidedToleration: Rule = {
         ],
       };
 
-    const onlySystem = ofSystem.filter((one) => isMissingFrom(ofManager, one));
+    const onlySystem = missingFrom(ofManager, ofSystem);
     if (onlySystem.length > 0 && setting?.declared)
       yield {
         at: setting.declared.unit === chart.unit ? setting.declared.nameOrigin : chart.origin,
@@ -95,9 +95,12 @@ function pathOfManagerTolerations(chart: ChartUse): string[] {
 }
 
 /** Only keys are compared: which value and effect a node's taint has is not known. */
-function isMissingFrom(others: readonly Toleration[], { key, effect }: Toleration): boolean {
-  // Kubernetes gives a DaemonSet the tolerations for its own taints.
-  if (effect === 'PreferNoSchedule' || key.startsWith('node.kubernetes.io/')) return false;
-  const roleOf = (name: string): string => name.replace(/\/master$/, '/control-plane');
-  return !others.some((other) => key === '' || other.key === '' || roleOf(other.key) === roleOf(key));
+function missingFrom(others: readonly Toleration[], tolerations: readonly Toleration[]): Toleration[] {
+  const roleOf = (key: string): string => key.replace(/\/master$/, '/control-plane');
+  const covered = new Set(others.map(({ key }) => roleOf(key)));
+  return tolerations.filter(({ key, effect }) => {
+    // Kubernetes gives a DaemonSet the tolerations for its own taints.
+    if (effect === 'PreferNoSchedule' || key.startsWith('node.kubernetes.io/')) return false;
+    return key === '' ? covered.size === 0 : !covered.has('') && !covered.has(roleOf(key));
+  });
 }

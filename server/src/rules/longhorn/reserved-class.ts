@@ -1,5 +1,6 @@
 import { chartShapeIn } from '../../catalog/longhorn-chart';
 import { PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
+import { oncePer } from '../../deployment/lazy';
 import type { ChartUse } from '../../deployment/model';
 import { at } from '../../document/access';
 import { set } from '../fix';
@@ -29,7 +30,7 @@ parameters are refused as immutable, and after a forced replacement Longhorn put
     if (!name || resource.name !== CHART_CLASS || !isLonghornClass(resource)) return;
     const { charts } = clusterAround(resource.unit);
     const installations = charts.length > 0 ? charts : longhornChartsIn(resource.unit.tree.deployment);
-    if (!installations.every(makesItsClass)) return;
+    if (!allMakeTheClass(installations)) return;
     yield {
       at: name.origin,
       restsOnAbsence: true,
@@ -51,6 +52,8 @@ parameters are refused as immutable, and after a forced replacement Longhorn put
     };
   },
 };
+
+const allMakeTheClass = oncePer((charts: readonly ChartUse[]) => charts.every(makesItsClass));
 
 function canLeaveItOut(chart: ChartUse): boolean {
   return versionsOfChart(chart)

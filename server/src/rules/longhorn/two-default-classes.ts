@@ -1,4 +1,6 @@
+import { groupBy, oncePer } from '../../deployment/lazy';
 import { at } from '../../document/access';
+import { MAX_RELATED } from '../eso/support/crowds';
 import { application } from '../examples';
 import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
@@ -30,21 +32,31 @@ no class gets whichever was created last, and Longhorn recreates its own wheneve
 
   *checkResource(resource) {
     const mark = at(resource.value, ...DEFAULT_CLASS);
-    const defaults = mark ? classesAround(resource.unit).defaults : [];
-    const own = defaults.find((one) => one.resource === resource);
-    const rivals = defaults.filter(({ name }) => name !== resource.name);
-    if (!mark || !own || rivals.length === 0 || defaults.every((one) => one.resource && !isLonghornClass(one.resource)))
-      return;
+    const defaults = mark && contestAmong(classesAround(resource.unit).defaults);
+    const own = defaults?.byResource.get(resource);
+    if (!mark || !defaults || !own) return;
+    const rivals = defaults.firstOfEachName.filter(({ name }) => name !== resource.name);
     yield {
       at: mark.origin,
       cause: 'defaults',
       restsOnAbsence: true,
-      message: `${listed([own, ...rivals].map(({ name, chart }) => (chart ? "the chart's class longhorn" : name)))} are each marked as the default class, so a claim that names none gets whichever was created last. Keep one default.`,
+      message: `${defaults.names} are each marked as the default class, so a claim that names none gets whichever was created last. Keep one default.`,
       related: rivals.map(({ origin, name }) => ({ at: origin, message: `${name} is a default too` })),
       fixes: [...(rivals.length === 1 ? rivals : []), own].map(demoting),
     };
   },
 };
+
+/** `undefined` unless there are several defaults, and one of them is Longhorn's. */
+const contestAmong = oncePer((defaults: readonly KnownClass[]) => {
+  const firsts = [...groupBy(defaults, ({ name }) => name).values()].flatMap((namesakes) => namesakes.slice(0, 1));
+  if (firsts.length < 2 || defaults.every(({ resource }) => resource && !isLonghornClass(resource))) return undefined;
+  return {
+    byResource: new Map(defaults.map((one) => [one.resource, one])),
+    firstOfEachName: firsts.slice(0, MAX_RELATED),
+    names: listed(firsts.map(({ name, chart }) => (chart ? "the chart's class longhorn" : name))),
+  };
+});
 
 function demoting({ name, chart, resource }: KnownClass): Fix {
   const intent = chart ? set(chart, ['persistence', 'defaultClass'], false) : set(resource, DEFAULT_CLASS, 'false');

@@ -1,7 +1,7 @@
 import { PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
 import { itemsAt } from '../../document/access';
+import { listedKeys } from '../eso/support/crowds';
 import type { Problem, Rule } from '../rule';
-import { listed } from '../wording';
 import { node, storageClass } from './support/examples';
 import { changing, type Field, fieldAt } from './support/fields';
 import { parseBool } from './support/flaw';
@@ -46,7 +46,7 @@ function* unmatchedIn(field: Field, selector: TagSelector, { unit }: Recipe): Ge
       ? (['node', 'disk', 'diskSelector'] as const)
       : (['disk', 'node', 'nodeSelector'] as const);
   const { known } = near[selector];
-  const meant = slipFor(tag, known.keys());
+  const meant = slipFor(tag, known);
   const misplaced = near[otherSelector].known.get(tag);
   // Then disks and their tags come from annotations, which a machine's own configuration usually sets.
   const mayComeFromNodes =
@@ -56,7 +56,7 @@ function* unmatchedIn(field: Field, selector: TagSelector, { unit }: Recipe): Ge
     ? `Did you mean ${meant}?`
     : misplaced
       ? `It is a ${otherThing} tag, which ${otherSelector} asks for.`
-      : `They have ${listed(known.keys())}.`;
+      : `They have ${listedKeys(known)}.`;
   yield {
     at: field.origin,
     restsOnAbsence: true,

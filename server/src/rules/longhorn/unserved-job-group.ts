@@ -3,9 +3,9 @@ import type { Unit } from '../../deployment/model';
 import { entriesAt, entryAt, textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
+import { listedKeys, MAX_RELATED } from '../eso/support/crowds';
 import { type Fix, rename, set } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { listed } from '../wording';
 import { CLAIM_TYPES, claimPathsIn } from './support/claims';
 import { STORAGE_CLASS } from './support/classes';
 import { recurringJob, storageClass } from './support/examples';
@@ -75,7 +75,7 @@ function* unserved(
   const [near, anywhere] = [jobsAround(unit), jobsAnywhere(unit.tree.deployment)];
   const isDeliberate = name === '' || (isGroup && name === 'default') || OPTS_OUT.test(name);
   if (isDeliberate || near.names.size === 0 || anywhere.isOpen || placesServing(anywhere, choice).length > 0) return;
-  const known = [...(isGroup ? near.groups : near.names).keys()];
+  const known = isGroup ? near.groups : near.names;
   const meant = [
     { name, isGroup: !isGroup },
     { name: slipFor(name, known) ?? '', isGroup },
@@ -85,14 +85,18 @@ function* unserved(
     ? `Did you mean ${kindOf(meant)}?`
     : isGroup
       ? "Add it to a job's groups."
-      : `The jobs are ${listed(known)}.`;
+      : `The jobs are ${listedKeys(known)}.`;
   const intents = meant ? mend(meant) : [];
   yield {
     at,
     cause: labelOfChoice(choice),
     restsOnAbsence: true,
     message: `No RecurringJob in this repository ${isGroup ? 'serves the group' : 'is called'} ${name}, so this gives the volume no job, and keeps it out of the group default. ${advice}`,
-    related: meant && placesServing(near, meant).map((place) => ({ at: place, message: `This is ${kindOf(meant)}` })),
+    related:
+      meant &&
+      placesServing(near, meant)
+        .slice(0, MAX_RELATED)
+        .map((place) => ({ at: place, message: `This is ${kindOf(meant)}` })),
     fixes: meant && intents.length > 0 ? [{ title: `Name ${kindOf(meant)} instead`, safe: false, intents }] : [],
   };
 }

@@ -44,9 +44,9 @@ is not in the repository is reported only if its name is a slip for one that is.
       // A claim for a given volume provisions nothing.
       if (!isAbsent(resource.value, ...path, 'spec', 'volumeName')) continue;
       const named = fieldAt(resource, ...path, 'spec', 'storageClassName');
-      const [chosen, ...rivals] = named ? (byName.get(named.text ?? '') ?? []) : resource.maybe ? [] : defaults;
+      const [chosen, rival] = named ? (byName.get(named.text ?? '') ?? []) : resource.maybe ? [] : defaults;
       if (named && !chosen) yield* misspelt(named, resource);
-      if (!chosen || rivals.length > 0 || !isLonghorns(chosen)) continue;
+      if (!chosen || rival || !isLonghorns(chosen)) continue;
       yield* acrossReleases(versions, function* (release) {
         const recipe = chosen.chart ? recipeOfChart(chosen.chart, release) : recipeOf(chosen.resource, release);
         for (const { parameter, ...problem } of mismatches(resource, path, chosen.name, recipe, release)) {
@@ -72,7 +72,7 @@ const classNamesIn = oncePer(
 function* misspelt(named: Field, { unit }: Resource): Generator<Problem> {
   const [{ byName }, anywhere] = [classesAround(unit), classNamesIn(unit.tree.deployment)];
   if (!named.text || anywhere.has(named.text) || anywhere.has(undefined) || named.text === 'longhorn-static') return;
-  const [meant] = byName.get(slipFor(named.text, byName.keys()) ?? '') ?? [];
+  const [meant] = byName.get(slipFor(named.text, byName) ?? '') ?? [];
   if (!meant || !isLonghorns(meant)) return;
   yield {
     at: named.origin,

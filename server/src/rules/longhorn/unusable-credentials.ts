@@ -2,6 +2,7 @@ import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import type { Unit } from '../../deployment/model';
 import type { Origin } from '../../document/origin';
 import { didYouMean } from '../../document/spelling';
+import { MAX_CANDIDATES } from '../eso/support/crowds';
 import type { Problem, Rule } from '../rule';
 import { listed } from '../wording';
 import { BACKUP_TARGET, hasOwnTargets, partOfChart, partOfTarget, STORE_PARTS } from './support/backup-stores';
@@ -154,7 +155,7 @@ function* secretProblems(
       message: `The Secret ${name} has no ${listed(missing, 4, 'or')}, so ${harm}.`,
       related: [{ at: origin, message: 'The Secret is made here' }],
     };
-  for (const [key, place] of keys.isOpen ? [] : keys.known) {
+  for (const [key, place] of keys.isOpen || keys.known.size > MAX_CANDIDATES ? [] : keys.known) {
     const meant = read.includes(key) ? undefined : didYouMean(key.replace(/_URL$/, ''), needs.optional);
     if (meant && !keys.known.has(meant) && !PROXY.includes(meant))
       yield {

@@ -1,6 +1,6 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import { oncePer } from '../../deployment/lazy';
-import type { Resource } from '../../deployment/model';
+import type { Deployment, Resource } from '../../deployment/model';
 import { at, textAt } from '../../document/access';
 import { didYouMean } from '../../document/spelling';
 import { application } from '../examples';
@@ -61,6 +61,10 @@ const usesUsualNamespace = oncePer((cluster: Cluster) =>
   TYPES.some((type) => cluster.ofType(type).some(({ namespace }) => namespace === USUAL_NAMESPACE)),
 );
 
+const mayBeElsewhere = oncePer((deployment: Deployment) =>
+  longhornChartsIn(deployment).some((chart) => namespaceOfChart(chart) !== USUAL_NAMESPACE),
+);
+
 /** Longhorn's namespace, if there is evidence that it is not this one. */
 function homeFor({ unit, tool }: Resource, namespace: string): string | undefined {
   const homes = homesAround(unit).map((home) => home.namespace);
@@ -69,9 +73,7 @@ function homeFor({ unit, tool }: Resource, namespace: string): string | undefine
     tool === 'kustomize' && clusterAround(unit).charts.some((chart) => chart.unit === unit && !chart.rendered);
   if (homes.includes(namespace) || homes.includes(undefined) || movesWithChart) return undefined;
   if (homes.length > 0) return homes[0];
-  const mayBeElsewhere = longhornChartsIn(unit.tree.deployment).some(
-    (chart) => namespaceOfChart(chart) !== USUAL_NAMESPACE,
-  );
-  if (namespace === USUAL_NAMESPACE || mayBeElsewhere) return undefined;
+
+  if (namespace === USUAL_NAMESPACE || mayBeElsewhere(unit.tree.deployment)) return undefined;
   return usesUsualNamespace(clusterAround(unit)) ? USUAL_NAMESPACE : didYouMean(namespace, [USUAL_NAMESPACE]);
 }

@@ -10,7 +10,7 @@ import { listed } from '../wording';
 import { type Report, reportOn } from './support/faults';
 import type { Home } from './support/homes';
 import { OUR_TYPES } from './support/serving';
-import { accountsFor, type Stray, straysOf } from './support/strays';
+import { gapsLeftBy, type Stray, straysOf } from './support/strays';
 import { hedged } from './support/target';
 import { CRD_REFERENCE, pathName, quoted, quotedList, refusal } from './support/wording';
 
@@ -53,7 +53,7 @@ function slipsOf(strays: readonly Stray[]): Slip[] {
 
 function problemOf(slip: Slip, report: Report): Problem {
   const [first, ...others] = slip;
-  const leavesGap = report.faults.some((fault) => slip.some((stray) => accountsFor(stray, fault)));
+  const leavesGap = slip.some((stray) => gapsLeftBy(stray, report).length > 0);
   const [severity, consequence] = consequenceOf(report, leavesGap, others.length > 0 ? 'them' : 'it');
   return {
     at: first.entry.keyOrigin,

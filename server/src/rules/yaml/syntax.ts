@@ -27,11 +27,13 @@ A line that holds only a placeholder, such as \`<ANNOTATIONS>\`, stands for line
   },
 
   *checkUnit(unit, { snapshot }) {
+    const conflicts = new Map<string, RegExpExecArray | null>();
     for (const problem of unit.problems) {
       if (problem.cause !== 'syntax') continue;
       const { file } = problem.at;
       const text = snapshot.text(file) ?? '';
-      const conflict = /^<{7}(?= |\r?$)/m.exec(text);
+      if (!conflicts.has(file)) conflicts.set(file, /^<{7}(?= |\r?$)/m.exec(text));
+      const conflict = conflicts.get(file);
       const isRendered = problem.at.via !== undefined || chartOfTemplate(snapshot, file) !== undefined;
       if (conflict) {
         const at = { file, start: conflict.index, end: conflict.index + 7 };

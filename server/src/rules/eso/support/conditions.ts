@@ -1,11 +1,11 @@
 import { oncePer } from '../../../deployment/lazy';
 import type { Resource, Tree } from '../../../deployment/model';
 import { matchesSelector } from '../../../deployment/selectors';
-import { anyOf, at, entriesAt, isAbsent, isClosed, itemsAt, textAt } from '../../../document/access';
+import { anyOf, at, entriesAt, isAbsent, isClosed, itemsAt, select, textAt, textsAt } from '../../../document/access';
 import { compileRegex } from '../../../document/regex';
 import { entry, type Mapping, mapping, scalar, type Truth, unknown, type Value } from '../../../document/value';
-import { byName } from './lookup';
-import { isCertainlyDeployed, shareCluster } from './places';
+import { byName, onClusterOf } from './lookup';
+import { isCertainlyDeployed } from './places';
 
 const NAME_LABEL = 'kubernetes.io/metadata.name';
 /** Whatever applies a Namespace may add these. */
@@ -21,7 +21,7 @@ const managedNamespaces = oncePer(({ apps }: Tree) => {
 /** The labels of a namespace, open unless the tree declares it once and no app adds to it. */
 function labelsOf(namespace: string, user: Resource): Mapping {
   const { tree } = user.unit;
-  const declared = (byName(tree, 'Namespace').get(namespace) ?? []).filter((one) => shareCluster(user, one) !== false);
+  const declared = onClusterOf(user, byName(tree, 'Namespace').get(namespace) ?? []);
   const [only] = declared.length === 1 ? declared.filter(isCertainlyDeployed) : [];
   const labels = at(only?.value, 'metadata', 'labels');
   const isManaged = [namespace, undefined].some((one) => managedNamespaces(tree).has(one));
@@ -33,28 +33,32 @@ function labelsOf(namespace: string, user: Resource): Mapping {
   return mapping(entries, undefined, !only || !isClosed(labels) || isManaged);
 }
 
-function anyItem(list: Value | undefined, test: (text: string) => Truth): Truth {
-  const answers = itemsAt(list).map((item) => {
-    const text = textAt(item);
-    return text === undefined ? undefined : test(text);
-  });
-  return anyOf([...answers, isClosed(list) ? false : undefined]);
-}
+/** What the conditions of a ClusterSecretStore match. Any one match is enough, also within one condition. */
+export const conditionsOf = oncePer(({ value }: Resource) => {
+  const list = at(value, 'spec', 'conditions');
+  const items = itemsAt(list);
+  const textsOf = (field: string): string[] => items.flatMap((item) => textsAt(item, field));
+  const isKnown = (texts: Value | undefined): boolean =>
+    isClosed(texts) && itemsAt(texts).every((item) => textAt(item) !== undefined);
+  return {
+    isEmpty: items.length === 0,
+    isCertain: isClosed(list) && items.every(({ origin }) => !origin.maybe),
+    names: new Set(textsOf('namespaces')),
+    patterns: textsOf('namespaceRegexes'),
+    selectors: items.flatMap((item) => at(item, 'namespaceSelector') ?? []),
+    mayMatchMore: !items.every((item) => isKnown(at(item, 'namespaces')) && isKnown(at(item, 'namespaceRegexes'))),
+    firstListOfNames: select(value, 'spec.conditions.*.namespaces')[0]?.path,
+  };
+});
 
-/** Whether a ClusterSecretStore serves a namespace. Any one match is enough, also within one condition. */
+/** Whether a ClusterSecretStore serves a namespace. */
 export function admitsNamespace(store: Resource, namespace: string, user: Resource): Truth {
-  const conditions = at(store.value, 'spec', 'conditions');
-  const items = itemsAt(conditions);
-  if (!isClosed(conditions) || items.some(({ origin }) => origin.maybe)) return undefined;
-  if (items.length === 0) return true;
-  return anyOf(
-    items.flatMap((condition) => {
-      const selector = at(condition, 'namespaceSelector');
-      return [
-        anyItem(at(condition, 'namespaces'), (name) => name === namespace),
-        anyItem(at(condition, 'namespaceRegexes'), (pattern) => compileRegex(pattern)?.matcher(namespace).find()),
-        selector ? matchesSelector(selector, labelsOf(namespace, user)) : false,
-      ];
-    }),
-  );
+  const { isEmpty, isCertain, names, patterns, selectors, mayMatchMore } = conditionsOf(store);
+  if (!isCertain) return undefined;
+  if (isEmpty || names.has(namespace)) return true;
+  return anyOf([
+    ...patterns.map((pattern) => compileRegex(pattern)?.matcher(namespace).find()),
+    ...selectors.map((selector) => matchesSelector(selector, labelsOf(namespace, user))),
+    mayMatchMore ? undefined : false,
+  ]);
 }

@@ -7,6 +7,7 @@ import type { Location } from '../../../document/origin';
 import type { Path } from '../../../document/value';
 import { type Extent, type ParsedTemplate, TemplateSyntaxError } from '../../../template/ast';
 import { templateOf } from '../../../workspace/documents';
+import { countBefore } from './extents';
 import { functionOf, type KeyRead, readsOf, stringOf } from './key-reads';
 import { fetchedKeysOf } from './keys';
 import { inSpec, STORE_TYPES, templatePathOf } from './kinds';
@@ -18,6 +19,7 @@ export const HELM_OBJECTS = new Set(['Values', 'Release', 'Chart', 'Capabilities
 /** A read that was meant for the operator, and that Helm evaluates first. Its offsets are into `file`. */
 export interface ConsumedRead extends KeyRead {
   readonly file: string;
+  readonly template: ParsedTemplate;
 }
 
 /** The keys under which the operator runs templates. */
@@ -53,7 +55,8 @@ const readsInFile = oncePer(({ body, defines }: ParsedTemplate) => {
   );
   const isForeign = ({ fields: [first = ''] }: KeyRead): boolean => !HELM_OBJECTS.has(first) && !made.has(first);
   const elsewhere = [...top.rebound, ...defined.flatMap(({ keys, rebound }) => [...keys, ...rebound])];
-  return { atTop: top.keys.filter(isForeign), elsewhere: elsewhere.filter(isForeign) };
+  const foreign = (reads: readonly KeyRead[]): KeyRead[] => reads.filter(isForeign).sort((a, b) => a.start - b.start);
+  return { atTop: foreign(top.keys), elsewhere: foreign(elsewhere) };
 });
 
 const keysInValues = oncePer(({ value }: ChartUse) => new Set([...walk(value)].map(({ path }) => path.at(-1))));
@@ -70,8 +73,10 @@ export const consumedReadsOf = oncePer((resource: Resource): ConsumedRead[] => {
     const { atTop, elsewhere } = readsInFile(template);
     if (atTop.length + elsewhere.length === 0) return [];
     const { start, end } = sectionAt(text, key);
-    const isCandidate = (read: KeyRead): boolean =>
-      read.start >= start && read.end <= end && !isInComment(text, read.start);
+    const inSection = (reads: readonly KeyRead[]): KeyRead[] =>
+      reads
+        .slice(countBefore(reads, start), countBefore(reads, end))
+        .filter((read) => read.end <= end && !isInComment(template, read.start));
     // Under `range` or `with` the dot is one of the values, so only a fetched key that no value has is evidence.
     const isFetchedAndNoValue = ({ fields: [first = ''], viaIndex }: KeyRead): boolean =>
       !viaIndex &&
@@ -79,9 +84,10 @@ export const consumedReadsOf = oncePer((resource: Resource): ConsumedRead[] => {
       resource.unit.assumptions.length === 0 &&
       fetchedKeysOf(resource).known.has(first) &&
       !keysInValues(resource.chart).has(first);
-    return [...atTop.filter(isCandidate), ...elsewhere.filter(isCandidate).filter(isFetchedAndNoValue)].map((read) => ({
+    return [...inSection(atTop), ...inSection(elsewhere).filter(isFetchedAndNoValue)].map((read) => ({
       ...read,
       file: key.file,
+      template,
     }));
   });
 });

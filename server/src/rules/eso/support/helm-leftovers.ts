@@ -1,3 +1,5 @@
+import { oncePer } from '../../../deployment/lazy';
+import type { Resource } from '../../../deployment/model';
 import { tracedFrom } from '../../../document/traced-text';
 import { type Action, type Node, nodesIn, TemplateSyntaxError } from '../../../template/ast';
 import { parseTemplate } from '../../../template/parser';
@@ -19,12 +21,15 @@ function printedText(node: Node): string | undefined {
   return isPrint || command.length === 1 ? stringOf(command.at(-1)) : undefined;
 }
 
+const readsNothing = oncePer((resource: Resource) =>
+  templatesOf(resource).every(({ reads }) => reads?.keys.length === 0 && !reads.usesAll),
+);
+
 /** A Secret may well hold another program's template, so an escape counts only if it reads what this one fetches. */
 export function leftoverEscapesOf({ parsed, resource, input, text }: OperatorTemplate): Escape[] {
   if (parsed instanceof TemplateSyntaxError || input !== 'fetched') return [];
   const { known, isOpen } = fetchedKeysOf(resource);
-  const readsNothing = (): boolean =>
-    templatesOf(resource).every(({ reads }) => reads?.keys.length === 0 && !reads.usesAll);
+
   return [...nodesIn(parsed.body)].flatMap((action) => {
     const inner = printedText(action);
     const template = inner?.includes('{{') ? parseTemplate(tracedFrom(inner)) : undefined;
@@ -34,7 +39,7 @@ export function leftoverEscapesOf({ parsed, resource, input, text }: OperatorTem
     const isWholeValue = text.trim() === text.slice(action.start, action.end) && template.body.length === 1;
     const isForOperator =
       keys.every(({ fields }) => fields.length === 1) &&
-      (keys.every(({ fields: [key = ''] }) => known.has(key)) || (isOpen && isWholeValue && readsNothing()));
+      (keys.every(({ fields: [key = ''] }) => known.has(key)) || (isOpen && isWholeValue && readsNothing(resource)));
     return keys.length > 0 && isForOperator ? { action, inner } : [];
   });
 }

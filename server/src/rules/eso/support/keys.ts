@@ -107,9 +107,9 @@ export const writtenKeysOf = oncePer((resource: Resource): Keys => {
 });
 
 /** The keys of a Secret's own manifest. */
-export function declaredKeysOf({ value }: Resource): Keys {
-  return joinKeys([keysIn(at(value, 'data')), keysIn(at(value, 'stringData'))]);
-}
+export const declaredKeysOf = oncePer(({ value }: Resource): Keys =>
+  joinKeys([keysIn(at(value, 'data')), keysIn(at(value, 'stringData'))]),
+);
 
 export function keepFetchedKeys(resource: Resource): Fix {
   return {

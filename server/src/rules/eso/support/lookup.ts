@@ -1,8 +1,9 @@
 import { groupBy, oncePer } from '../../../deployment/lazy';
 import type { Deployment, Resource, Tree, Unit } from '../../../deployment/model';
-import { shareCluster } from './places';
+import type { Place } from './places';
 
-// Thousands of namespaces may each have an object of one name, so look-ups are indexed by both.
+// Thousands of namespaces or clusters may each have an object of one name, so look-ups are indexed by all three.
+// Each takes a list that is kept and gives one that is kept, so `oncePer` can hold what is worked out from the answer.
 
 export type Scope = Unit | Tree | Deployment;
 
@@ -23,28 +24,56 @@ export function byName(scope: Scope, type: string): ReadonlyMap<string | undefin
   return namesIn(ofType(scope, type));
 }
 
-const namespacesIn = oncePer((items: readonly InNamespace[]) => groupBy(items, ({ namespace }) => namespace));
+/** Finds the items of a list that have a key, followed by those that may have any. */
+function narrowingBy<Item>(keyOf: (item: Item) => string | undefined) {
+  const indexOf = oncePer((items: readonly Item[]) => {
+    const groups = groupBy(items, keyOf);
+    const anywhere = [...(groups.get(undefined) ?? []), ...(groups.get('') ?? [])];
+    return { groups, anywhere, withTheRest: oncePer((group: Item[]) => [...group, ...anywhere]) };
+  });
+  return <T extends Item>(items: readonly T[], key: string): readonly T[] => {
+    const { groups, anywhere, withTheRest } = indexOf(items);
+    const group = groups.get(key);
+    return (group ? withTheRest(group) : anywhere) as T[];
+  };
+}
 
-/** Those of a list that may be in a namespace, or that are cluster-wide. The list is indexed on first use, so it must be one that is kept. */
+const byNamespace = narrowingBy(({ namespace }: InNamespace) => namespace);
+
+/** Those of a list that may be in a namespace, or that are cluster-wide. */
 export function inNamespace<T extends InNamespace>(
   items: readonly T[] | undefined,
   namespace: string | undefined,
 ): readonly T[] {
-  if (!items || !namespace) return items ?? [];
-  return [namespace, undefined, ''].flatMap((one) => (namespacesIn(items).get(one) ?? []) as T[]);
+  return items && namespace ? byNamespace(items, namespace) : (items ?? []);
+}
+
+const byCluster = narrowingBy((item: Resource | Place) => ('resource' in item ? item.resource : item).owner?.cluster);
+
+/** Those of a list from a resource's own tree that may go to its cluster. */
+export function onClusterOf<T extends Resource | Place>({ owner }: Resource, items: readonly T[]): readonly T[] {
+  return owner?.cluster ? byCluster(items, owner.cluster) : items;
 }
 
 /** What a resource may mean by a name: the matches in its own tree if there are any, and else those in the repository. */
 export function namedFrom(from: Resource, type: string, name: string): readonly Resource[] {
   const { tree } = from.unit;
-  const within = (scope: Scope): Resource[] =>
-    inNamespace(byName(scope, type).get(name), from.namespace).filter((found) => shareCluster(from, found) !== false);
-  const near = within(tree);
+  const within = (scope: Scope): readonly Resource[] => inNamespace(byName(scope, type).get(name), from.namespace);
+  const inTree = within(tree);
+  const near = onClusterOf(from, inTree);
   if (near.length > 0) return near;
-  const far = within(tree.deployment);
-  const rendered = far.filter((found) => !found.isSketched);
-  return rendered.length > 0 ? rendered : far;
+  const anywhere = within(tree.deployment);
+  return renderedIfAny(inTree.length > 0 ? outsideTree(anywhere)(tree) : anywhere);
 }
+
+const outsideTree = oncePer((resources: readonly Resource[]) =>
+  oncePer((tree: Tree) => resources.filter(({ unit }) => unit.tree !== tree)),
+);
+
+const renderedIfAny = oncePer((resources: readonly Resource[]) => {
+  const rendered = resources.filter(({ isSketched }) => !isSketched);
+  return rendered.length > 0 ? rendered : resources;
+});
 
 /** Whether the tree deploys one of this type within a resource's reach, under a name that we cannot work out. */
 export function hasUnnamed({ unit, namespace }: Resource, type: string): boolean {

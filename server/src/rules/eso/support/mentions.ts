@@ -8,8 +8,8 @@ import type { Place } from './places';
 
 const NAME = /[a-z0-9][-a-z0-9.]*/g;
 
-/** Every word that could be an object's name, also inside longer text, with the values that have it. */
-const wordsIn = oncePer((root: Mapping): ReadonlyMap<string, readonly Value[]> => {
+/** Every word that could be an object's name, also inside longer text, with the value that has it. */
+const wordsIn = oncePer((root: Mapping): [string, Value][] => {
   const found: [string, Value][] = [];
   const visit = (value: Value): void => {
     if (value.kind === 'scalar' && typeof value.value === 'string')
@@ -20,35 +20,34 @@ const wordsIn = oncePer((root: Mapping): ReadonlyMap<string, readonly Value[]> =
     }
   };
   visit(root);
-  return new Map([...groupBy(found, ([word]) => word)].map(([word, pairs]) => [word, pairs.map(([, value]) => value)]));
+  return found;
 });
-
-const subjectsIn = oncePer((scope: Tree | Unit) => [
-  ...scope.resources.filter(({ type }) => type !== CRD),
-  ...scope.charts,
-]);
-
-const wordsInUnit = oncePer((unit: Unit) =>
-  groupBy(
-    subjectsIn(unit).flatMap((subject) => [...wordsIn(subject.value).keys()].map((word) => ({ word, subject }))),
-    ({ word }) => word,
-  ),
-);
 
 export interface Mention {
   readonly subject: Subject | Resource;
+  readonly namespace: string | undefined;
+  readonly word: string;
   readonly value: Value;
 }
 
-/** Where a name is written in the resources and chart values that may go to a namespace, or that are rendered with it. */
-export function mentionsOf(name: string, { resource, namespace }: Place): Mention[] {
-  const { unit } = resource;
-  const withIt =
-    wordsInUnit(unit)
-      .get(name)
-      ?.map(({ subject }) => subject) ?? [];
-  const subjects = new Set([...withIt, ...(namespace ? inNamespace(subjectsIn(unit.tree), namespace) : [])]);
-  return [...subjects].flatMap((subject) =>
-    (wordsIn(subject.value).get(name) ?? []).map((value) => ({ subject, value })),
+const mentionsIn = oncePer((scope: Tree | Unit) => {
+  const subjects = [...scope.resources.filter(({ type }) => type !== CRD), ...scope.charts];
+  const mentions = subjects.flatMap((subject) =>
+    wordsIn(subject.value).map(([word, value]): Mention => ({ subject, namespace: subject.namespace, word, value })),
   );
+  return groupBy(mentions, ({ word }) => word);
+});
+
+type Test = (mention: Mention) => boolean;
+
+const verdictsOf = oncePer((test: Test) => oncePer((mentions: readonly Mention[]) => mentions.every(test)));
+
+/**
+ * Tests each place where a name is written in the resources and chart values that may go to a namespace, or that are
+ * rendered with it. The verdicts of a test are kept, so one that many resources share should be declared once.
+ */
+export function everyMention(name: string, { resource: { unit }, namespace }: Place, test: Test): boolean {
+  const passes = verdictsOf(test);
+  if (!passes(mentionsIn(unit).get(name) ?? [])) return false;
+  return !namespace || passes(inNamespace(mentionsIn(unit.tree).get(name), namespace));
 }

@@ -1,7 +1,5 @@
 import { didYouMean } from '../../../document/spelling';
-
-/** Among more names than this, a close one proves nothing. */
-export const MAX_CANDIDATES = 300;
+import { MAX_CANDIDATES } from './crowds';
 
 const wordsOf = (name: string): string[] => name.split(/[-._]/);
 

@@ -1,7 +1,7 @@
-import { oncePer } from '../../../deployment/lazy';
+import { groupBy, oncePer } from '../../../deployment/lazy';
 import type { Resource } from '../../../deployment/model';
 import { walk } from '../../../document/access';
-import { byName, inNamespace, type Scope } from './lookup';
+import { inNamespace, ofType, type Scope } from './lookup';
 import { type Place, placeOf } from './places';
 import { targetsIn } from './targets';
 
@@ -17,20 +17,24 @@ export interface Declaration extends Place {
 
 const declarationOf = (resource: Resource): Declaration => ({ ...placeOf(resource), name: resource.name });
 
+const declaredAmong = oncePer((manifests: readonly Resource[]) =>
+  groupBy(manifests.map(declarationOf), ({ name }) => name),
+);
+
+const secretsIn = oncePer((scope: Scope) => {
+  const manifests = SECRET_TYPES.flatMap((type) => ofType(scope, type));
+  return groupBy([...manifests.map(declarationOf), ...[...targetsIn(scope).values()].flat()], ({ name }) => name);
+});
+
 /** What declares an object of a core type under a name, or with `undefined` under one that is not known; in any namespace unless one is given. */
 export function declarationsOf(
   scope: Scope,
   type: string,
   name: string | undefined,
   namespace?: string,
-): Declaration[] {
-  const manifests = (type === 'Secret' ? SECRET_TYPES : [type]).flatMap((one) =>
-    inNamespace(byName(scope, one).get(name), namespace),
-  );
-  return [
-    ...manifests.map(declarationOf),
-    ...(type === 'Secret' ? inNamespace(targetsIn(scope).get(name), namespace) : []),
-  ];
+): readonly Declaration[] {
+  const index = type === 'Secret' ? secretsIn(scope) : declaredAmong(ofType(scope, type));
+  return inNamespace(index.get(name), namespace);
 }
 
 /** Whether anything in the repository may make the object. */

@@ -1,3 +1,4 @@
+import { serialOf } from '../../../deployment/lazy';
 import { type Resource } from '../../../deployment/model';
 import { at, isAbsent, isClosed, itemsAt, textAt } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
@@ -36,15 +37,26 @@ export function shareCluster(a: Resource, b: Resource): Truth {
   return one === undefined || other === undefined || a.unit.tree !== b.unit.tree ? undefined : one === other;
 }
 
+function takesDefault({ resource, namespace }: Place): boolean {
+  return namespace === resource.namespace && isAbsent(resource.value, 'metadata', 'namespace');
+}
+
 export function shareNamespace(a: Place, b: Place): Truth {
   if (a.namespace !== undefined && b.namespace !== undefined) return a.namespace === b.namespace;
-  const takesDefault = ({ resource, namespace }: Place): boolean =>
-    namespace === resource.namespace && isAbsent(resource.value, 'metadata', 'namespace');
+
   return (takesDefault(a) && takesDefault(b) && areAppliedTogether(a.resource, b.resource)) || undefined;
 }
 
 export function isSamePlace(a: Place, b: Place): boolean {
   return shareNamespace(a, b) === true && shareCluster(a.resource, b.resource) === true;
+}
+
+/** Equal for those places of one tree that are the same; `undefined` for one that is the same as no other. */
+export function placeKeyOf(place: Place): string | undefined {
+  const { unit, owner, tool, file } = place.resource;
+  const appliedWith = [serialOf(unit), owner || tool ? '' : file];
+  if (place.namespace !== undefined) return JSON.stringify([owner?.cluster ?? appliedWith, place.namespace]);
+  return takesDefault(place) ? JSON.stringify([appliedWith]) : undefined;
 }
 
 /** Whether two resources may be in one namespace. A cluster-wide one reaches into all. */

@@ -2,7 +2,7 @@ import { oncePer } from '../../../deployment/lazy';
 import type { Resource } from '../../../deployment/model';
 import { at, isAbsent, type Match, select, textAt, textOr, walk } from '../../../document/access';
 import type { Path, Value } from '../../../document/value';
-import { CLUSTER_SECRET_STORE, inSpec, PUSH_SECRET_TYPES, SECRET_STORE, specAt } from './kinds';
+import { CLUSTER_SECRET_STORE, inSpec, PUSH_SECRET_TYPES, SECRET_STORE, specAt, STORE_TYPES } from './kinds';
 import { namedFrom } from './lookup';
 
 /** A place where an ExternalSecret or PushSecret names a store. */
@@ -50,9 +50,9 @@ export const storeUsesOf = oncePer((resource: Resource): StoreUse[] => {
 });
 
 /** The stores in the repository that a use may mean. */
-export function storesOf(resource: Resource, { name, type }: Pick<StoreUse, 'name' | 'type'>): Resource[] {
-  const types = type === undefined ? [SECRET_STORE, CLUSTER_SECRET_STORE] : [type];
-  return types.flatMap((one) => namedFrom(resource, one, name));
+export function storesOf(resource: Resource, { name, type }: Pick<StoreUse, 'name' | 'type'>): readonly Resource[] {
+  if (type !== undefined) return namedFrom(resource, type, name);
+  return STORE_TYPES.flatMap((one) => namedFrom(resource, one, name));
 }
 
 /** A Secret, ServiceAccount or ConfigMap that a store names. */

@@ -7,6 +7,7 @@ import type { Path, Scalar, Value } from '../../../document/value';
 import { type Extent, type ParsedTemplate, TemplateSyntaxError } from '../../../template/ast';
 import { parseTemplate } from '../../../template/parser';
 import { changesDelimiters, isFilledInElsewhere } from './braces';
+import { counterpartsIn } from './counterparts';
 import { type Reads, readsOf } from './key-reads';
 import { EXTERNAL_SECRET_TYPES, inSpec, PUSH_SECRET_TYPES, templateAt, templatePathOf } from './kinds';
 
@@ -72,23 +73,17 @@ export function usesEngineV2(resource: Resource): boolean {
   return textOr(isOldApi ? 'v1' : 'v2', templateAt(resource, 'engineVersion')) === 'v2';
 }
 
-function offsetsOf(part: string, text: string): number[] {
-  const offsets: number[] = [];
-  for (let at = text.indexOf(part); at >= 0 && part !== ''; at = text.indexOf(part, at + 1)) offsets.push(at);
-  return offsets;
-}
+const counterpartsOf = oncePer(({ resource, value: { origin }, text }: OperatorTemplate) =>
+  counterpartsIn(resource.unit.tree.deployment.snapshot.text(origin.file)?.slice(origin.start, origin.end) ?? '', text),
+);
 
-/**
- * Where a part of a template is written, if it stands in the file as it is. Quotes, indentation and Helm's escapes lie
- * between the file and the string, so the part is matched by counting its occurrences in both.
- */
-export function sourceOf({ resource, value, text }: OperatorTemplate, { start, end }: Extent): Location | undefined {
-  const { file, start: from, end: to } = value.origin;
-  const source = resource.unit.tree.deployment.snapshot.text(file)?.slice(from, to) ?? '';
-  const part = text.slice(start, end);
-  const [inText, inSource] = [offsetsOf(part, text), offsetsOf(part, source)];
-  const offset = inText.length === inSource.length ? inSource[inText.indexOf(start)] : undefined;
-  return offset === undefined ? undefined : { file, start: from + offset, end: from + offset + part.length };
+/** Where a part of a template is written, if it stands in the file as it is. */
+export function sourceOf(template: OperatorTemplate, extent: Extent): Location | undefined {
+  const { file, start: from } = template.value.origin;
+  const offset = counterpartsOf(template)(extent);
+  return offset === undefined
+    ? undefined
+    : { file, start: from + offset, end: from + offset + extent.end - extent.start };
 }
 
 /** Where to report on a part of a template: the part itself, or else the whole value. */

@@ -5,6 +5,7 @@ import { at, isAbsent, isClosed, itemsAt, mapAt, spellingAt, textAt, textOr } fr
 import { readEmbedded } from '../../../document/read';
 import { opened } from '../../../document/update';
 import { type Mapping, mapping, type Value } from '../../../document/value';
+import { byName } from '../../eso/support/lookup';
 import type { Rule } from '../../rule';
 
 export const HELM_RELEASE = 'helm.toolkit.fluxcd.io/HelmRelease';
@@ -52,10 +53,10 @@ function chartOf(release: Resource): ChartUse | undefined {
 }
 
 /** `undefined` unless it is a whole file of values in a ConfigMap of the same unit. */
-function valuesFrom(reference: Value, { resources }: Unit): Mapping | undefined {
+function valuesFrom(reference: Value, unit: Unit): Mapping | undefined {
   const [name, key] = [textAt(reference, 'name'), textOr('values.yaml', reference, 'valuesKey')];
   if (textAt(reference, 'kind') !== 'ConfigMap' || !isAbsent(reference, 'targetPath') || !name || !key)
     return undefined;
-  const file = at(resources.find((one) => one.type === 'ConfigMap' && one.name === name)?.value, 'data', key);
+  const file = at(byName(unit, 'ConfigMap').get(name)?.[0]?.value, 'data', key);
   return file && mapAt(readEmbedded(file)[0]?.value);
 }

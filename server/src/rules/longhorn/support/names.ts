@@ -1,4 +1,5 @@
 import { didYouMean } from '../../../document/spelling';
+import { MAX_CANDIDATES, type Names } from '../../eso/support/crowds';
 import type { Flaw } from './flaw';
 
 const LONGEST_NAME = 40;
@@ -33,11 +34,12 @@ export function checksumFlaw(text: string): Flaw | undefined {
 }
 
 /** The name that a word is a slip for. Names that people number, or that only share the word longhorn, are no slips for each other. */
-export function slipFor(word: string, names: Iterable<string>): string | undefined {
+export function slipFor(word: string, names: Names): string | undefined {
+  if (names.size > MAX_CANDIDATES) return undefined;
   const digitsOf = (name: string): string => name.replace(/\D/g, '');
   const stemOf = (name: string): string => (word.includes('longhorn') ? name.replace('longhorn', '') : name);
   const byStem = new Map(
-    [...names].filter((name) => digitsOf(name) === digitsOf(word)).map((name) => [stemOf(name), name]),
+    [...names.keys()].filter((name) => digitsOf(name) === digitsOf(word)).map((name) => [stemOf(name), name]),
   );
   const stem = didYouMean(stemOf(word), byStem.keys());
   return stem === undefined ? undefined : byStem.get(stem);

@@ -5,9 +5,10 @@ import type { Origin } from '../../../document/origin';
 import type { Entry } from '../../../document/value';
 import { declaredKeysOf, joinKeys, type Keys, writtenKeysOf } from '../../eso/support/keys';
 import { replacesAllKeys, templateAt } from '../../eso/support/kinds';
+import { byName, inNamespace } from '../../eso/support/lookup';
 import { isCopiedAround } from '../../eso/support/objects';
 import { placeOf } from '../../eso/support/places';
-import { targetsIn } from '../../eso/support/targets';
+import { type Target, targetsIn } from '../../eso/support/targets';
 import { type Cluster, clusterAround } from './installation';
 
 export interface SecretContents {
@@ -22,18 +23,26 @@ interface Place {
   readonly origin: Origin;
 }
 
-const resourcesByName = oncePer((tree: Tree) => groupBy(tree.resources, ({ name }) => name));
 const secretsByName = oncePer((cluster: Cluster) => groupBy(cluster.ofType('Secret'), ({ name }) => name));
+
+const byCluster = oncePer((targets: readonly Target[]) =>
+  groupBy(targets, ({ resource }) => clusterAround(resource.unit)),
+);
+
+const contentsIn = oncePer<Cluster, Map<string, SecretContents | undefined>>(() => new Map());
 
 /** What the manifests and ExternalSecrets of a cluster put in a Secret; `undefined` if none is known to make it. */
 export function contentsOfSecret(unit: Unit, namespace: string, name: string): SecretContents | undefined {
+  const [known, key] = [contentsIn(clusterAround(unit)), `${namespace}/${name}`];
+  if (!known.has(key)) known.set(key, readSecret(unit, namespace, name));
+  return known.get(key);
+}
+
+function readSecret(unit: Unit, namespace: string, name: string): SecretContents | undefined {
   const cluster = clusterAround(unit);
-  const mayBeIt = (place: Place): boolean => (place.namespace ?? namespace) === namespace;
-  const declared = secretsByName(cluster).get(name)?.filter(mayBeIt) ?? [];
-  const targets =
-    targetsIn(unit.tree)
-      .get(name)
-      ?.filter((target) => mayBeIt(target) && clusterAround(target.resource.unit) === cluster) ?? [];
+  const declared = inNamespace(secretsByName(cluster).get(name), namespace);
+  const namesakes = targetsIn(unit.tree).get(name);
+  const targets = inNamespace(namesakes && byCluster(namesakes).get(cluster), namespace);
   const writers = targets.map(({ resource }) => resource);
   const [first] = [...declared, ...targets].filter((place) => place.namespace === namespace);
   if (!first) return undefined;
@@ -48,17 +57,26 @@ export function contentsOfSecret(unit: Unit, namespace: string, name: string): S
   };
 }
 
+const resourcesByName = oncePer((tree: Tree) => groupBy(tree.resources, ({ name }) => name));
+const secretsAmong = oncePer((manifests: readonly Resource[]) =>
+  manifests.filter(({ kind }) => /Secret|OnePassword/.test(kind)),
+);
+const anyIsCopied = oncePer((sources: readonly (Resource | Target)[]) =>
+  sources.some((one) => isCopiedAround('resource' in one ? one : placeOf(one))),
+);
+
 /** A Secret of this name that the unit puts in another namespace, where nothing suggests that the wanted one gets it too. */
 export function secretInOtherNamespace(unit: Unit, namespace: string, name: string): Place | undefined {
-  const namesakes = resourcesByName(unit.tree).get(name) ?? [];
+  const manifests = resourcesByName(unit.tree).get(name) ?? [];
   const targets = targetsIn(unit.tree).get(name) ?? [];
-  const places = [...namesakes.filter(({ kind }) => /Secret|OnePassword/.test(kind)), ...targets];
-  const isCopied = [...namesakes.map(placeOf), ...targets].some(isCopiedAround);
-  if (isCopied || places.some((place) => !place.namespace || place.namespace === namespace)) return undefined;
-  return (
-    namesakes.find((one) => one.type === 'Secret' && one.unit === unit) ??
-    targets.find(({ resource }) => resource.unit === unit)
-  );
+  const lists = [secretsAmong(manifests), targets];
+  if (
+    anyIsCopied(manifests) ||
+    anyIsCopied(targets) ||
+    lists.some((list) => inNamespace<Place>(list, namespace).length > 0)
+  )
+    return undefined;
+  return byName(unit, 'Secret').get(name)?.[0] ?? targetsIn(unit).get(name)?.[0];
 }
 
 const isPadded = (text = ''): boolean => /^[ \n]|[ \n]$/.test(text);

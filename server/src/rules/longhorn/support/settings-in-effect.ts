@@ -38,15 +38,15 @@ export interface SettingInEffect {
   readonly isEvident: boolean;
 }
 
+const agreedAmong = oncePer(([declared, ...others]: readonly DeclaredSetting[]): SettingInEffect | undefined => {
+  if (!declared?.text || declared.isMaybe || others.some(({ text }) => text !== declared.text)) return undefined;
+  return { text: declared.text, declared, isEvident: true };
+});
+
 /** The value that a unit meets; `undefined` if the repository leaves room for doubt. */
 export function settingInEffect(unit: Unit, name: string): SettingInEffect | undefined {
-  const [declared, ...others] = declarationsOf(unit, name);
-  if (declared) {
-    const { text, isMaybe } = declared;
-    return text && !isMaybe && others.every((other) => other.text === text)
-      ? { text, declared, isEvident: true }
-      : undefined;
-  }
+  const declarations = declarationsOf(unit, name);
+  if (declarations.length > 0) return agreedAmong(declarations);
   const { deployment } = unit.tree;
   if (settingsOfRepository(deployment).has(name) || maySetUnseen(deployment)) return undefined;
   const text = settingIn(newestRelease(unit.versions), name)?.default;

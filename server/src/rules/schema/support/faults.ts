@@ -24,14 +24,6 @@ export interface Report {
   readonly faults: readonly Fault[];
 }
 
-export function startsWith(path: Path, prefix: Path): boolean {
-  return prefix.every((step, index) => path[index] === step);
-}
-
-export function samePath(a: Path, b: Path): boolean {
-  return a.length === b.length && startsWith(a, b);
-}
-
 /** Violations by their paths. */
 type Verdict = ReadonlyMap<string, Violation[]>;
 

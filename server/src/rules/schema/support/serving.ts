@@ -2,8 +2,9 @@ import { isInRange, type Release } from '../../../catalog/releases';
 import { componentOf, servedVersions, splitApiVersion } from '../../../catalog/schemas';
 import { CRD } from '../../../deployment/kinds';
 import { groupBy, oncePer } from '../../../deployment/lazy';
-import type { ChartUse, Deployment, Resource } from '../../../deployment/model';
+import type { Deployment, Resource, Tree } from '../../../deployment/model';
 import { at, flagAt, itemsAt, textAt } from '../../../document/access';
+import type { Value } from '../../../document/value';
 import { isTentative } from './target';
 
 /** The resource types that have schemas. */
@@ -16,11 +17,13 @@ export const OUR_TYPES = [
 
 const V1BETA1_SWITCH = { apiVersion: 'external-secrets.io/v1beta1', releases: { since: '1.3.0' } };
 
-const esoChartsIn = oncePer(({ units }: Deployment): ChartUse[] =>
-  units.flatMap(({ charts }) => charts.filter(({ name }) => name === 'external-secrets')),
-);
-
-const esoCharts = ({ unit }: Resource): ChartUse[] => esoChartsIn(unit.tree.deployment);
+const esoInstallationsIn = oncePer(({ units }: Deployment) => {
+  const charts = units.flatMap((unit) => unit.charts.filter(({ name }) => name === 'external-secrets'));
+  return {
+    hasUnreadValues: charts.some(({ unit }) => unit.assumptions.length > 0),
+    mayServeV1beta1: charts.some(({ value }) => flagAt(value, 'crds', 'unsafeServeV1Beta1') !== false),
+  };
+});
 
 /** Whether `crds.unsafeServeV1Beta1` could make a release serve the resource. */
 export function hasV1beta1Switch({ apiVersion, group, kind }: Resource, release: Release): boolean {
@@ -33,20 +36,22 @@ export function hasV1beta1Switch({ apiVersion, group, kind }: Resource, release:
 
 /** Whether an installation of External Secrets has values that could not be read. */
 export function hasUnreadEsoValues(resource: Resource): boolean {
-  return esoCharts(resource).some(({ unit }) => unit.assumptions.length > 0);
+  return esoInstallationsIn(resource.unit.tree.deployment).hasUnreadValues;
 }
 
 /** Whether the tree deploys the kind's CRD itself, perhaps patched, with this API version on. */
 export function isServedByOwnCrd({ apiVersion, kind, unit }: Resource): boolean {
-  const { group, version } = splitApiVersion(apiVersion);
-  return unit.tree
-    .ofType(CRD)
-    .filter((crd) => !isTentative(crd))
-    .map(({ value }) => at(value, 'spec'))
-    .filter((spec) => textAt(spec, 'group') === group && textAt(spec, 'names', 'kind') === kind)
-    .flatMap((spec) => itemsAt(spec, 'versions'))
-    .some((listed) => textAt(listed, 'name') === version && flagAt(listed, 'served') !== false);
+  return servedByOwnCrds(unit.tree).has(`${apiVersion} ${kind}`);
 }
+
+const servedByOwnCrds = oncePer((tree: Tree) => {
+  const specs = tree.ofType(CRD).flatMap((crd) => (isTentative(crd) ? [] : (at(crd.value, 'spec') ?? [])));
+  const servedBy = (spec: Value): string[] =>
+    itemsAt(spec, 'versions')
+      .filter((listed) => flagAt(listed, 'served') !== false)
+      .map((listed) => `${textAt(spec, 'group')}/${textAt(listed, 'name')} ${textAt(spec, 'names', 'kind')}`);
+  return new Set(specs.flatMap(servedBy));
+});
 
 /** Those of some releases that may accept a resource's kind in its API version. */
 export function releasesServing(resource: Resource, releases: readonly Release[]): Release[] {
@@ -55,9 +60,7 @@ export function releasesServing(resource: Resource, releases: readonly Release[]
   if (byDefault.length === releases.length || !componentOf(group)) return byDefault;
   if (byDefault.length === 0 && isServedByOwnCrd(resource)) return [...releases];
   const switchable = releases.filter((release) => hasV1beta1Switch(resource, release));
-  const isSwitchedOn =
-    switchable.length > 0 &&
-    esoCharts(resource).some(({ value }) => flagAt(value, 'crds', 'unsafeServeV1Beta1') !== false);
+  const isSwitchedOn = switchable.length > 0 && esoInstallationsIn(resource.unit.tree.deployment).mayServeV1beta1;
   return isSwitchedOn ? [...byDefault, ...switchable] : byDefault;
 }
 

@@ -1,8 +1,9 @@
 import type { ReleaseRange } from '../../../catalog/releases';
+import { groupBy, oncePer } from '../../../deployment/lazy';
 import { entryAt } from '../../../document/access';
 import { didYouMean } from '../../../document/spelling';
 import type { Entry, Path } from '../../../document/value';
-import { type Fault, type Report, samePath, startsWith } from './faults';
+import type { Fault, Report } from './faults';
 import { type Home, homesFor } from './homes';
 
 /** Why a field is unknown. */
@@ -35,13 +36,17 @@ function metadataHomes({ schema, value }: Fault, parent: Path, key: string): Hom
 }
 
 /** `url` for `repoURL`: too far for a slip, but a part of the name of the very field that is missing. */
-function missingNamesake({ faults }: Report, parent: Path, key: string): string | undefined {
+function missingNamesake(beside: readonly Fault[], key: string): string | undefined {
   const overlap = (a: string, b: string): boolean => b.length >= 3 && a.toLowerCase().includes(b.toLowerCase());
-  return faults
-    .filter(({ keyword, path }) => keyword === 'required' && samePath(path.slice(0, -1), parent))
+  return beside
+    .filter(({ keyword }) => keyword === 'required')
     .map(({ path }) => String(path.at(-1)))
     .find((name) => overlap(name, key) || overlap(key, name));
 }
+
+const faultsByParent = oncePer(({ faults }: Report) =>
+  groupBy(faults, ({ path }) => JSON.stringify(path.slice(0, -1))),
+);
 
 function diagnose(report: Report, fault: Fault, { key, value }: Entry, parent: Path): Diagnosis {
   const ranges = fault.schema.releasesOf(key);
@@ -50,13 +55,14 @@ function diagnose(report: Report, fault: Fault, { key, value }: Entry, parent: P
   const meant = didYouMean(key, fault.schema.fields.keys());
   if (meant?.toLowerCase() === key.toLowerCase()) return { is: 'misspelt', meant };
 
-  const beside = report.faults.filter((other) => other.keyword === 'unknown' && other.value === fault.value);
-  const lodger = { path: fault.path, value, companions: new Set(beside.map(({ path }) => String(path.at(-1)))) };
+  const beside = faultsByParent(report).get(JSON.stringify(parent)) ?? [];
+  const unknown = beside.filter(({ keyword }) => keyword === 'unknown');
+  const lodger = { path: fault.path, value, companions: new Set(unknown.map(({ path }) => String(path.at(-1)))) };
   const homes = [...metadataHomes(fault, parent, key), ...homesFor(lodger, report.root, report.resource.value)];
   // Only a misspelling is likelier than a field that is set in its home too.
   if (homes.some(({ isTaken }) => !isTaken || meant === undefined)) return { is: 'misplaced', homes };
 
-  const guess = meant ?? missingNamesake(report, parent, key);
+  const guess = meant ?? missingNamesake(beside, key);
   return guess === undefined ? { is: 'unexplained' } : { is: 'misspelt', meant: guess };
 }
 
@@ -76,16 +82,24 @@ function intendedPaths({ entry, parent, diagnosis }: Stray): Path[] {
   return diagnosis.is === 'misplaced' ? diagnosis.homes.map(({ path }) => [...path, entry.key]) : [];
 }
 
-/** Whether something is lacking only because of a stray field, so that the two are one mistake. */
-export function accountsFor(stray: Stray, { keyword, path }: Fault): boolean {
-  if (keyword !== 'required' && keyword !== 'minProperties') return false;
-  if (keyword === 'minProperties' && samePath(stray.parent, path)) return true;
-  return intendedPaths(stray).some((intended) => startsWith(intended, path));
+const lacksByPath = oncePer(({ faults }: Report) =>
+  groupBy(
+    faults.filter(({ keyword }) => keyword === 'required' || keyword === 'minProperties'),
+    ({ path }) => JSON.stringify(path),
+  ),
+);
+
+/** What is lacking only because of a stray field, so that the two are one mistake. */
+export function gapsLeftBy(stray: Stray, report: Report): Fault[] {
+  const lacksAt = (path: Path): Fault[] => lacksByPath(report).get(JSON.stringify(path)) ?? [];
+  const onTheWay = intendedPaths(stray).flatMap((path) => [[], ...path.map((_, index) => path.slice(0, index + 1))]);
+  return [...lacksAt(stray.parent).filter(({ keyword }) => keyword === 'minProperties'), ...onTheWay.flatMap(lacksAt)];
 }
 
 /** The faults of some kinds that are mistakes of their own. */
 export function ownFaults(report: Report, isWanted: (keyword: Fault['keyword']) => boolean): Fault[] {
   const faults = report.faults.filter(({ keyword }) => isWanted(keyword));
   const strays = faults.length > 0 ? straysOf(report).slice(0, MAX_DIAGNOSED) : [];
-  return faults.filter((fault) => !strays.some((stray) => accountsFor(stray, fault)));
+  const gaps = new Set(strays.flatMap((stray) => gapsLeftBy(stray, report)));
+  return faults.filter((fault) => !gaps.has(fault));
 }

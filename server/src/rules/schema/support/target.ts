@@ -10,6 +10,9 @@ import { componentOf, isBeyondSchemas } from '../../../catalog/schemas';
 import type { Resource } from '../../../deployment/model';
 import type { Problem, Related, RuleContext } from '../../rule';
 
+/** A fleet has a source for each cluster. */
+const MAX_EVIDENCE = 10;
+
 /** The releases against which a resource is judged. */
 export interface Target {
   readonly component: Component;
@@ -48,7 +51,7 @@ export function targetOf(resource: Resource, { versions }: RuleContext): Target 
     isBeyondData: candidates.some((release) => isBeyondSchemas(component, release)),
     name,
     label: sources.length > 0 ? `${name} ${[...new Set(candidates.map(formatRelease))].join(' or ')}` : undefined,
-    evidence: sources.map(({ at, release, evidence }) => ({
+    evidence: sources.slice(0, MAX_EVIDENCE).map(({ at, release, evidence }) => ({
       at,
       message: `${name} ${formatRelease(release)} is known from ${evidence}`,
     })),
