@@ -3,8 +3,9 @@ import { describe, expect, it } from 'vitest';
 import { cronInWords } from '../../../server/src/analysis/guides/cron-words';
 import { parseCron } from '../../../server/src/rules/longhorn/support/cron';
 import { cronFlaw } from '../../../server/src/rules/longhorn/support/cron-flaws';
+import { fuzzing } from '../../support/fuzz';
 
-const RUNS = { seed: 20_240_607, numRuns: Math.max(300, Number(process.env.SYNCLINT_FUZZ_RUNS) || 0) };
+const RUNS = fuzzing(300);
 
 const FIELDS = [
   { key: 'minutes', min: 0, max: 59, names: [] },

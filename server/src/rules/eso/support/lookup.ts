@@ -25,7 +25,7 @@ export function byName(scope: Scope, type: string): ReadonlyMap<string | undefin
 }
 
 /** Finds the items of a list that have a key, followed by those that may have any. */
-function narrowingBy<Item>(keyOf: (item: Item) => string | undefined) {
+function candidatesBy<Item>(keyOf: (item: Item) => string | undefined) {
   const indexOf = oncePer((items: readonly Item[]) => {
     const groups = groupBy(items, keyOf);
     const anywhere = [...(groups.get(undefined) ?? []), ...(groups.get('') ?? [])];
@@ -38,7 +38,7 @@ function narrowingBy<Item>(keyOf: (item: Item) => string | undefined) {
   };
 }
 
-const byNamespace = narrowingBy(({ namespace }: InNamespace) => namespace);
+const byNamespace = candidatesBy(({ namespace }: InNamespace) => namespace);
 
 /** Those of a list that may be in a namespace, or that are cluster-wide. */
 export function inNamespace<T extends InNamespace>(
@@ -48,7 +48,7 @@ export function inNamespace<T extends InNamespace>(
   return items && namespace ? byNamespace(items, namespace) : (items ?? []);
 }
 
-const byCluster = narrowingBy((item: Resource | Place) => ('resource' in item ? item.resource : item).owner?.cluster);
+const byCluster = candidatesBy((item: Resource | Place) => ('resource' in item ? item.resource : item).owner?.cluster);
 
 /** Those of a list from a resource's own tree that may go to its cluster. */
 export function onClusterOf<T extends Resource | Place>({ owner }: Resource, items: readonly T[]): readonly T[] {

@@ -29,7 +29,7 @@ const MAX_DESCENT = 3;
 const MAX_HOMES = 3;
 
 /** Whether a field takes a value, mistakes inside the value aside. */
-export function accepts(field: FieldSchema, value: Value): boolean {
+function accepts(field: FieldSchema, value: Value): boolean {
   return isNull(value) || validate(field, value).every(({ path }) => path.length > 0);
 }
 
