@@ -1,4 +1,6 @@
-import { parseSyntax, type Reader, type Syntax } from './syntax';
+import { composeSyntax } from './compose';
+import { quickSyntax } from './quick-syntax';
+import type { Reader, Syntax } from './syntax';
 
 // An edit changes one document of a file, and most of a chart renders the same for every app, so parses are kept by text.
 
@@ -21,7 +23,8 @@ export function cachedSyntax(text: string, dialect: Reader): KnownSyntax {
     if (characters > MAX_CHARACTERS) forget(() => characters > MAX_CHARACTERS / 2);
     // A slice would keep the whole file that it was cut from alive, and so would each string cut from the slice.
     const own = structuredClone(key);
-    known = { syntax: { ...parseSyntax(own.slice(own.length - text.length), dialect), content: {} }, usedIn: round };
+    const copy = own.slice(own.length - text.length);
+    known = { syntax: { ...(quickSyntax(copy, dialect) ?? composeSyntax(copy, dialect)), content: {} }, usedIn: round };
     parses.set(own, known);
     characters += key.length;
   }

@@ -189,7 +189,7 @@ class Plan {
   /** No template could put more into it under other values. */
   private isWrittenTogether({ origin }: Collection): boolean {
     const text = this.linesOf(origin.file);
-    const isFollowedByAction = /^[^\n]*\n\s*\{\{/.test(text.slice(origin.end, origin.end + 400));
+    const isFollowedByAction = /^[^\n]*\n(?:\s*#.*\n)*\s*\{\{/.test(text.slice(origin.end, origin.end + 400));
     return origin.layout !== 'derived' && colonBefore(text, origin.start) !== undefined && !isFollowedByAction;
   }
 
