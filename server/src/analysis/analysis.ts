@@ -1,13 +1,14 @@
 import type { Catalog } from '../catalog/catalog';
 import type { Versions } from '../catalog/versions';
 import { deploymentOf, type WholeDeployment } from '../deployment/deployment';
-import { lazy, lookingAround } from '../deployment/lazy';
+import { lazy } from '../deployment/lazy';
 import { type Deployment, lineageOf, type Unit } from '../deployment/model';
 import { isVendored } from '../deployment/survey';
 import { type Location, locationKey, type Origin } from '../document/origin';
 import { ALL_RULES } from '../rules/index';
 import type { Rule, RuleContext } from '../rules/rule';
 import { CONFIG_FILE, configOf, isListed } from '../workspace/config';
+import { lookingAround } from '../workspace/looks-around';
 import type { Snapshot } from '../workspace/snapshot';
 import { checkUnit, type Occurrence } from './check-unit';
 import { byPlace, type Finding } from './finding';
@@ -29,13 +30,9 @@ class Context implements RuleContext {
   constructor(
     readonly catalog: Catalog,
     readonly versions: Versions,
-    private readonly now: Snapshot,
+    readonly snapshot: Snapshot,
     private readonly before: Snapshot | undefined,
   ) {}
-
-  get snapshot(): Snapshot {
-    return lookingAround(this.now);
-  }
 
   get base(): Deployment | undefined {
     return lookingAround(this.before && deploymentOf(this.before));

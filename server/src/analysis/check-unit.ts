@@ -1,9 +1,10 @@
 import { COMPONENTS, describeRange, type ReleaseRanges } from '../catalog/releases';
-import { groupBy, looksAround, oncePer } from '../deployment/lazy';
+import { groupBy, oncePer } from '../deployment/lazy';
 import { type App, isApp, lineageOf, type Resource, type Unit } from '../deployment/model';
 import { locationKey } from '../document/origin';
 import type { Problem, Rule, RuleContext, Severity } from '../rules/rule';
 import { CONFIG_FILE } from '../workspace/config';
+import { looksAround } from '../workspace/looks-around';
 import type { Finding } from './finding';
 import { runUnsettled } from './settled-rules';
 import { isShelved } from './shelved';
@@ -34,56 +35,80 @@ const rulesByType = oncePer((rules: readonly Rule[]) => {
   };
 });
 
+const rulesForUnits = oncePer((rules: readonly Rule[]) =>
+  rules.filter((rule) => 'checkUnit' in rule || 'checkApp' in rule || 'checkChart' in rule),
+);
+
 export function checkUnit(
   unit: Unit,
   rules: readonly Rule[],
   context: RuleContext,
   onFault: FaultHandler,
 ): Occurrence[] {
-  const occurrences: (Occurrence & { cause?: string })[] = [];
-  const app = isApp(unit) ? unit : undefined;
-  /** Returns whether the rule found nothing, without looking around. */
-  const run = (rule: Rule, check: () => Iterable<Problem> | undefined, resource?: Resource): boolean => {
+  const run = new UnitCheck(unit, context, onFault);
+  const rulesFor = rulesByType(rules);
+  const check = (resource: Resource): void =>
+    runUnsettled(resource, rulesFor(resource), context, (rule) => run.attempt(rule, resource));
+  for (const resource of unit.resources) {
+    check(resource);
+    resource.generated.forEach(check);
+  }
+  const attempt = (rule: Rule): boolean => run.attempt(rule);
+  if (isApp(unit)) runUnsettled(unit.resource, rulesForUnits(rules), context, attempt, unit.circumstances);
+  else rulesForUnits(rules).forEach(attempt);
+  return withCausesJoined(run.occurrences);
+}
+
+class UnitCheck {
+  readonly occurrences: (Occurrence & { cause?: string })[] = [];
+  private readonly app: App | undefined;
+
+  constructor(
+    private readonly unit: Unit,
+    private readonly context: RuleContext,
+    private readonly onFault: FaultHandler,
+  ) {
+    this.app = isApp(unit) ? unit : undefined;
+  }
+
+  /** Runs a rule on a resource, or on the unit as a whole. Returns whether it found nothing, without looking around. */
+  attempt(rule: Rule, resource?: Resource): boolean {
+    const { unit, app, context, occurrences } = this;
     const looks = looksAround.count;
     const found = occurrences.length;
     try {
-      let repeats: Map<string, number> | undefined;
-      for (const problem of check() ?? []) {
-        repeats ??= new Map();
-        const judged = judge(problem, rule, unit, context);
-        const place = `${rule.id} ${locationKey(problem.at)}`;
-        repeats.set(place, (repeats.get(place) ?? 0) + 1);
-        const { at, related = [], fixes = [], cause } = problem;
-        if (judged)
-          occurrences.push({
-            rule: rule.id,
-            ...judged,
-            at,
-            related,
-            fixes,
-            cause,
-            key: `${place} ${repeats.get(place)}`,
-            unit,
-            app: resource?.app ?? app,
-            resource,
-          });
+      if (resource) this.note(rule, rule.checkResource?.(resource, context), resource);
+      else {
+        this.note(rule, rule.checkUnit?.(unit, context));
+        if (app) this.note(rule, rule.checkApp?.(app, context));
+        if (rule.checkChart) for (const chart of unit.charts) this.note(rule, rule.checkChart(chart, context));
       }
       return found === occurrences.length && looks === looksAround.count;
     } catch (error) {
-      onFault(rule, error);
+      this.onFault(rule, error);
       return false;
     }
-  };
-  for (const resource of unit.resources.flatMap((one) => [one, ...one.generated])) {
-    runUnsettled(resource, rulesByType(rules)(resource), context, (rule) =>
-      run(rule, () => rule.checkResource?.(resource, context), resource),
-    );
   }
-  for (const rule of rules) {
-    if (rule.checkUnit) run(rule, () => rule.checkUnit?.(unit, context));
-    if (rule.checkApp && app) run(rule, () => rule.checkApp?.(app, context));
-    if (rule.checkChart) for (const chart of unit.charts) run(rule, () => rule.checkChart?.(chart, context));
+
+  private note(rule: Rule, problems: Iterable<Problem> | undefined, resource?: Resource): void {
+    if (!problems) return;
+    let repeats: Map<string, number> | undefined;
+    for (const problem of problems) {
+      const { unit } = this;
+      const { at, related = [], fixes = [], cause } = problem;
+      const judged = judge(problem, rule, unit, this.context);
+      const place = `${rule.id} ${locationKey(at)}`;
+      repeats ??= new Map();
+      repeats.set(place, (repeats.get(place) ?? 0) + 1);
+      const key = `${place} ${repeats.get(place)}`;
+      const app = resource?.app ?? this.app;
+      if (judged)
+        this.occurrences.push({ rule: rule.id, ...judged, at, related, fixes, cause, key, unit, app, resource });
+    }
   }
+}
+
+function withCausesJoined(occurrences: UnitCheck['occurrences']): Occurrence[] {
   const byCause = groupBy(occurrences, (one) => (one.cause === undefined ? one : `${one.rule} ${one.cause}`));
   return [...byCause.values()].flatMap(([first, ...others]) =>
     first

@@ -15,6 +15,10 @@ const releasesKey = oncePer((versions: Versions) =>
   COMPONENTS.map((component) => versions.sourcesOf(component).map(({ release }) => formatRelease(release))).join(';'),
 );
 
+const contextKey = oncePer(
+  ({ catalog, versions, base }: RuleContext) => `${serialOf(catalog)} ${releasesKey(versions)} ${!base}`,
+);
+
 const ruleSets = new Map<string, number>();
 
 const rulesKey = oncePer((rules: readonly Rule[]) => {
@@ -23,19 +27,29 @@ const rulesKey = oncePer((rules: readonly Rule[]) => {
   return ruleSets.get(ids);
 });
 
-/** Runs the rules that could find something in a resource. `isSettled` runs one, and says whether it found nothing without looking around. */
+/** Runs one rule, and says whether it found nothing without looking around. */
+type Attempt = (rule: Rule) => boolean;
+
+/** Runs the rules that could find something in a resource or, given its `circumstances`, in the app that it declares. */
 export function runUnsettled(
   resource: Resource,
   rules: readonly Rule[],
-  { catalog, versions, base }: RuleContext,
-  isSettled: (rule: Rule) => boolean,
+  context: RuleContext,
+  attempt: Attempt,
+  circumstances = '',
 ): void {
   const { value, file, template, tool, maybe, isSketched, namespace, owner, chart, generatedBy } = resource;
-  const flags = [maybe, isSketched, owner, chart, generatedBy, template, base].map((flag) => (flag ? 1 : 0)).join('');
-  const situation = `${serialOf(catalog)} ${rulesKey(rules)} ${releasesKey(versions)} ${flags} ${tool} ${namespace?.length} ${namespace} ${file}`;
+  const flags = [maybe, isSketched, owner, chart, generatedBy, template].reduce<number>(
+    (bits, flag) => 2 * bits + (flag ? 1 : 0),
+    0,
+  );
+  const situation = `${contextKey(context)} ${rulesKey(rules)} ${flags} ${tool} ${namespace?.length} ${namespace} ${circumstances.length} ${circumstances} ${file}`;
   const content = contentOf(value);
-  const known = unsettled.get(content) ?? new Map<string, readonly Rule[]>();
-  const left = (known.get(situation) ?? rules).filter((rule) => !isSettled(rule));
+  let known = unsettled.get(content);
+  if (!known) unsettled.set(content, (known = new Map<string, readonly Rule[]>()));
+  const before = known.get(situation);
+  const left = (before ?? rules).filter((rule) => !attempt(rule));
+  if (left.length === before?.length) return;
   if (known.size >= MAX_SITUATIONS) known.clear();
-  unsettled.set(content, known.set(situation, left));
+  known.set(situation, left);
 }

@@ -5,7 +5,7 @@ import type { Snapshot } from '../workspace/snapshot';
 import { chartOfTemplate, type EntryPoint } from './entry-point';
 import { CHART_FILE } from './helm/chart';
 import { kustomizationFileIn } from './kustomize/kustomization';
-import { groupBy, lazy, oncePer } from './lazy';
+import { groupBy, lazy, NONE, oncePer } from './lazy';
 import type { Deployment, Resource, Unit } from './model';
 import { entryPointsOfFile, isTemplate, surveyOf } from './survey';
 import { DeployedTree } from './tree';
@@ -59,7 +59,7 @@ export class WholeDeployment implements Deployment {
   }
 
   ofType(type: string): readonly Resource[] {
-    return this.byType().get(type) ?? [];
+    return this.byType().get(type) ?? NONE;
   }
 
   /** Units for a file that none of `units` reads, such as a vendored one that has been opened. */

@@ -1,14 +1,29 @@
 import { altered } from '../document/altered';
-import type { Origin } from '../document/origin';
+import { NOWHERE, type Origin } from '../document/origin';
 import { contentOf, withContent } from '../document/twins';
 import { mapOrigins } from '../document/update';
 import type { Entry, Value } from '../document/value';
-import { oncePer } from './lazy';
-import type { Rendered } from './rendered';
+import { oncePer, serialOf } from './lazy';
+import type { ChartInstall, Rendered } from './rendered';
 
 const DETACHED = '\0';
 
-const hasSlot = ({ file, via }: Origin): boolean => file === DETACHED || via?.file === DETACHED;
+export const hasSlot = ({ file, via }: Origin): boolean => file === DETACHED || via?.file === DETACHED;
+
+/** The collections of values files, each with a name for a key. They move only when their own file is edited. */
+const settled = new WeakMap<Value, string>();
+
+/** Lets the collections of a values file keep their origins, which spares detaching and attaching most values. */
+export const settle = oncePer((root: Value): void => {
+  const serial = serialOf(root);
+  const visit = (value: Value): void => {
+    if (value.kind === 'scalar' || value.kind === 'unknown' || settled.has(value)) return;
+    settled.set(value, `#${serial}:${value.origin.start}`);
+    if (value.kind === 'list') value.items.forEach(visit);
+    else for (const one of value.entries.values()) visit(one.value);
+  };
+  visit(root);
+});
 
 /** The parts of a rendered value with a detached origin somewhere in them, which are few. */
 const holdersOfSlots = oncePer((root: Value): ReadonlySet<Value> => {
@@ -40,8 +55,13 @@ export class Detached {
   }
 
   detach<T extends Value>(value: T): T {
-    const origin = this.slotFor(value.origin);
     const node: Value = value;
+    const name = node.kind === 'scalar' ? undefined : settled.get(node);
+    if (name !== undefined) {
+      this.fingerprint.push(name);
+      return value;
+    }
+    const origin = this.slotFor(value.origin);
     if (node.kind === 'scalar' || node.kind === 'unknown') {
       this.fingerprint.push(
         node.kind === 'scalar' ? JSON.stringify(node.value) + (node.integer ? 'i' : (node.spelling ?? '')) : '?',
@@ -60,7 +80,7 @@ export class Detached {
     return altered(node, { origin, entries }) as T;
   }
 
-  attach(rendered: Rendered): Rendered {
+  attach(rendered: Rendered, top?: Partial<ChartInstall>): Rendered {
     const change = (origin: Origin): Origin => {
       const real = origin.file === DETACHED ? this.origins[origin.start] : undefined;
       const via = origin.via?.file === DETACHED ? this.origins[origin.via.start] : origin.via;
@@ -74,12 +94,18 @@ export class Detached {
         via: via ?? real.via,
       };
     };
-    return rendered.withOrigins(change, (value) =>
-      withContent(mapOrigins(value, change, holdersOfSlots(value)), contentOf(value)),
+    return rendered.withOrigins(
+      change,
+      (value) => withContent(mapOrigins(value, change, holdersOfSlots(value)), contentOf(value)),
+      top,
     );
   }
 
   private slotFor(origin: Origin): Origin {
+    if (origin === NOWHERE) {
+      this.fingerprint.push('-');
+      return origin;
+    }
     const start = this.origins.push(origin) - 1;
     if (origin.maybe) this.fingerprint.push('~');
     return { file: DETACHED, start, end: start, layout: 'block' };

@@ -59,10 +59,16 @@ export function renderDirectory(snapshot: Snapshot, folder: string, options: Val
 }
 
 /** The files of a folder. Links to folders are not followed, so there are no loops. */
-export function filesIn(snapshot: Snapshot, folder: string, recurse: boolean): string[] {
+export function filesIn(
+  snapshot: Snapshot,
+  folder: string,
+  recurse: boolean,
+  skips?: (path: string, isFolder: boolean) => boolean,
+): string[] {
   return (snapshot.list(folder) ?? []).flatMap(({ name, kind, isLink }) => {
     const path = joinPath(folder, name);
+    if (skips?.(path, kind === 'folder')) return [];
     if (kind === 'file') return path;
-    return recurse && !isLink && name !== '.git' ? filesIn(snapshot, path, true) : [];
+    return recurse && !isLink && name !== '.git' ? filesIn(snapshot, path, true, skips) : [];
   });
 }

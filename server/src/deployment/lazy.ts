@@ -1,15 +1,14 @@
+import { contentOf } from '../document/twins';
+import type { Mapping } from '../document/value';
+import { looksAround } from '../workspace/looks-around';
+
+/** One empty list for all, so that what is worked out once for a list is not worked out for each new empty one. */
+export const NONE: readonly never[] = [];
+
 /** A value that is worked out on first use. */
 export function lazy<T>(compute: () => T): () => T {
   let known: { value: T } | undefined;
   return () => (known ??= { value: compute() }).value;
-}
-
-/** Counts each look from a resource to its surroundings, so that it can be told whether a result depends on them. */
-export const looksAround = { count: 0 };
-
-export function lookingAround<T>(surroundings: T): T {
-  if (surroundings !== undefined) looksAround.count++;
-  return surroundings;
 }
 
 interface Memo {
@@ -19,14 +18,14 @@ interface Memo {
 
 /** An object that is made by the thousand holds its own results, since large weak maps slow the garbage collector. */
 export class Remembering {
-  readonly memos = new Map<unknown, Memo>();
+  memos: Map<unknown, Memo> | undefined;
 }
 
 /** A function of an object, worked out once for each. */
 export function oncePer<K extends object, T>(compute: (key: K) => T): (key: K) => T {
   const known = new WeakMap<K, Memo>();
   return (key) => {
-    const own = key instanceof Remembering ? key.memos : undefined;
+    const own = key instanceof Remembering ? (key.memos ??= new Map<unknown, Memo>()) : undefined;
     let memo = own ? own.get(known) : known.get(key);
     if (!memo) {
       const before = looksAround.count;
@@ -37,6 +36,19 @@ export function oncePer<K extends object, T>(compute: (key: K) => T): (key: K) =
     // Whoever takes the result depends on what was looked at for it.
     if (memo.lookedAround) looksAround.count++;
     return memo.result as T;
+  };
+}
+
+/** A function of what a manifest says, worked out once for it and its twins. The result must hold no origin, and so no value. */
+export function oncePerContent<M extends { readonly value: Mapping }, T extends object>(
+  compute: (manifest: M) => T,
+): (manifest: M) => T {
+  const known = new WeakMap<object, T>();
+  return (manifest) => {
+    const content = contentOf(manifest.value);
+    let result = known.get(content);
+    if (!result) known.set(content, (result = compute(manifest)));
+    return result;
   };
 }
 

@@ -156,6 +156,8 @@ export interface App extends Unit {
   readonly namespace: string | undefined;
   /** The destination's name or server, with both spellings of Argo CD's own cluster as `in-cluster`. */
   readonly cluster: string | undefined;
+  /** Equal for two apps whose Applications say the same only if they deploy the same. */
+  readonly circumstances: string;
 }
 
 /** Everything that one entry point deploys. Resources are compared only within a tree. */

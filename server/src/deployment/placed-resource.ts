@@ -1,10 +1,11 @@
-import { at, isAbsent, textAt } from '../document/access';
 import type { Origin } from '../document/origin';
 import type { Mapping, Value } from '../document/value';
+import { lookingAround } from '../workspace/looks-around';
 import type { Query, Snapshot } from '../workspace/snapshot';
 import { expandApplicationSet, type Expansion } from './appset/expand';
-import { APPLICATION, APPLICATION_SET, groupOf, isClusterScopedKind } from './kinds';
-import { lookingAround, Remembering, serialOf } from './lazy';
+import { headerOf } from './header';
+import { APPLICATION, APPLICATION_SET } from './kinds';
+import { NONE, Remembering, serialOf } from './lazy';
 import { type App, type ChartUse, isApp, type Manifest, type Resource, type Tool, type ValuesRead } from './model';
 import type { BaseUnit } from './units';
 
@@ -56,13 +57,13 @@ export class PlacedResource extends Remembering implements Resource {
       reads: this.reads,
     } = manifest);
     this.tool = placement.tool;
-    this.apiVersion = textAt(this.value, 'apiVersion') ?? '';
-    this.group = groupOf(this.apiVersion);
-    this.kind = textAt(this.value, 'kind') ?? '';
-    this.type = this.group === '' ? this.kind : `${this.group}/${this.kind}`;
-    this.name = textAt(this.value, 'metadata', 'name');
-    this.namespace = this.placedNamespace();
-    this.origin = (at(this.value, 'kind') ?? this.value).origin;
+    const header = headerOf(manifest);
+    ({ apiVersion: this.apiVersion, group: this.group, kind: this.kind, type: this.type, name: this.name } = header);
+    const { unit, generatedBy } = placement;
+    this.namespace = header.takesNamespace
+      ? (generatedBy ?? (isApp(unit) ? unit : undefined))?.namespace
+      : header.namespace;
+    this.origin = (this.value.entries.get('kind')?.value ?? this.value).origin;
   }
 
   get unit(): BaseUnit {
@@ -91,7 +92,7 @@ export class PlacedResource extends Remembering implements Resource {
   }
 
   get generated(): readonly Resource[] {
-    return this.expansion()?.resources ?? [];
+    return this.expansion()?.resources ?? NONE;
   }
 
   get generatedIncomplete(): readonly string[] {
@@ -103,14 +104,6 @@ export class PlacedResource extends Remembering implements Resource {
       ? this.generatedBy.reread(snapshot)?.generated
       : this.unit.in(snapshot)?.resources;
     return siblings?.[this.placement.index];
-  }
-
-  private placedNamespace(): string | undefined {
-    if (isClusterScopedKind(this.group, this.kind)) return '';
-    const own = textAt(this.value, 'metadata', 'namespace');
-    if (own !== '' && !isAbsent(this.value, 'metadata', 'namespace')) return own;
-    const { unit, generatedBy } = this.placement;
-    return (generatedBy ?? (isApp(unit) ? unit : undefined))?.namespace;
   }
 
   private expansion(): PlacedResource['expanded'] {

@@ -4,10 +4,13 @@ import type { RepeatedKey, YamlDocument } from '../document/read';
 import type { Location, Origin } from '../document/origin';
 import { mapChildren, withoutKey } from '../document/update';
 import { type Mapping, type Path, unknown, type Value } from '../document/value';
+import { lazy } from './lazy';
 import type { ChartUse, Manifest, MissingPath, RenderProblem } from './model';
 
 /** A chart installation before it is placed in a unit. */
-export interface ChartInstall extends Omit<ChartUse, 'unit' | 'reread' | 'parent' | 'valuesHome'> {
+export interface ChartInstall extends Omit<ChartUse, 'unit' | 'reread' | 'parent' | 'valuesHome' | 'value'> {
+  /** Few rules ask for them, and giving them their origins is a large part of an edit's work. */
+  readonly values: () => Mapping;
   readonly parent?: { readonly chart: ChartInstall; readonly key: string };
   /** The map to which inline values can be added, and their path in it. */
   readonly home?: { readonly value: Mapping; readonly path: Path };
@@ -15,6 +18,8 @@ export interface ChartInstall extends Omit<ChartUse, 'unit' | 'reread' | 'parent
 
 export interface RenderedManifest extends Manifest {
   readonly install?: ChartInstall;
+  /** It may have origins that are still detached. */
+  readonly hasSlots?: boolean;
 }
 
 /** A URL or image that a kustomization names: evidence of a version. */
@@ -40,7 +45,7 @@ export class Rendered {
   private taken: Set<unknown> | undefined;
 
   add(other: Rendered): this {
-    this.manifests = this.manifests.concat(other.manifests);
+    for (const manifest of other.manifests) this.manifests.push(manifest);
     return this.addNotes(other);
   }
 
@@ -87,14 +92,12 @@ export class Rendered {
       const { value, maybe, inFull, start, end } = document;
       for (const object of value ? objectsIn(value) : []) {
         if (isManifest(object))
-          this.manifests.push({
-            value: withoutSops(object),
-            file,
-            maybe,
-            inFull,
-            textLength: end - start,
-            ...extra(document),
-          });
+          this.manifests.push(
+            altered<RenderedManifest>(
+              { value: withoutSops(object), file, maybe, inFull, textLength: end - start },
+              extra(document),
+            ),
+          );
         else if (at(object, 'kind')?.kind === 'unknown' || at(object, 'apiVersion')?.kind === 'unknown')
           this.incomplete.push(`${file} has a document whose kind is not known`);
       }
@@ -102,13 +105,31 @@ export class Rendered {
     return this;
   }
 
-  /** A copy in which the first chart, which the others depend on, has these details. */
-  withTopChart(details: Partial<ChartInstall>): Rendered {
-    return this.withCharts((chart) => (chart === this.charts[0] ? { ...chart, ...details } : chart));
-  }
-
-  withOrigins(change: (origin: Origin) => Origin, changeIn: (value: Mapping) => Mapping): Rendered {
-    const copy = this.withCharts((chart) => ({ ...chart, value: changeIn(chart.value) }), changeIn);
+  /** A copy with other origins, in which the first chart, which the others depend on, has the details of `top`. */
+  withOrigins(
+    change: (origin: Origin) => Origin,
+    changeIn: (value: Mapping) => Mapping,
+    top: Partial<ChartInstall> = {},
+  ): Rendered {
+    const copy = new Rendered().addNotes(this);
+    const installs = new Map<ChartInstall, ChartInstall>();
+    for (const [index, chart] of this.charts.entries()) {
+      const parent = chart.parent && { ...chart.parent, chart: installs.get(chart.parent.chart) ?? chart.parent.chart };
+      const values = lazy(() => changeIn(chart.values()));
+      installs.set(chart, (copy.charts[index] = altered(chart, { ...(index === 0 && top), parent, values })));
+    }
+    copy.manifests = this.manifests.map(
+      ({ value, file, maybe, inFull, textLength, template, reads, install, hasSlots }) => ({
+        value: hasSlots ? changeIn(value) : value,
+        file,
+        maybe,
+        inFull,
+        textLength,
+        template,
+        reads,
+        install: install && installs.get(install),
+      }),
+    );
     for (const [index, problem] of this.problems.entries())
       copy.problems[index] = { ...problem, at: change({ layout: 'derived', ...problem.at }) };
     for (const [index, key] of this.repeatedKeys.entries())
@@ -122,25 +143,6 @@ export class Rendered {
       this.taken.add(note);
       own.push(note);
     }
-  }
-
-  private withCharts(
-    change: (chart: ChartInstall) => ChartInstall,
-    changeValue = (value: Mapping): Mapping => value,
-  ): Rendered {
-    const copy = new Rendered().addNotes(this);
-    const installs = new Map<ChartInstall, ChartInstall>();
-    for (const [index, chart] of this.charts.entries()) {
-      const parent = chart.parent && { ...chart.parent, chart: installs.get(chart.parent.chart) ?? chart.parent.chart };
-      installs.set(chart, (copy.charts[index] = { ...change(chart), parent }));
-    }
-    copy.manifests = this.manifests.map((one) =>
-      altered(one, {
-        value: changeValue(one.value),
-        install: one.install && installs.get(one.install),
-      }),
-    );
-    return copy;
   }
 }
 

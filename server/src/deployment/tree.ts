@@ -6,7 +6,7 @@ import type { Snapshot } from '../workspace/snapshot';
 import { argoSettingsOf } from './argo-settings';
 import type { WholeDeployment } from './deployment';
 import type { EntryPoint } from './entry-point';
-import { groupBy, lazy, oncePer } from './lazy';
+import { groupBy, lazy, NONE, oncePer } from './lazy';
 import {
   type App,
   type ArgoSettings,
@@ -36,13 +36,16 @@ export class DeployedTree implements Tree {
   private isExpanded = false;
 
   private readonly allResources = lazy(() => {
-    const all = this.units.flatMap(({ resources }) =>
-      resources.flatMap((resource) => [resource, ...resource.generated]),
-    );
+    const all: Resource[] = [];
+    for (const { resources } of this.units) for (const resource of resources) all.push(resource, ...resource.generated);
+    if (this.apps.length === 0) return all;
     // What an entry point bootstraps is often deployed again by one of its own apps.
     const identity = ({ origin, name }: Resource): string => `${locationKey(origin)} ${name}`;
-    const deployed = new Set(this.apps.length > 0 ? all.filter(({ unit }) => unit !== this.top).map(identity) : []);
-    return all.filter((resource) => resource.unit !== this.top || !deployed.has(identity(resource)));
+    const own = all.filter(({ unit }) => unit === this.top);
+    const names = new Set(own.map(({ name }) => name));
+    const below = all.slice(own.length);
+    const deployed = new Set(below.filter(({ name }) => names.has(name)).map(identity));
+    return own.filter((resource) => !deployed.has(identity(resource))).concat(below);
   });
   private readonly byType = lazy(() => groupBy(this.resources, ({ type }) => type));
   private readonly allUnits = lazy(() => {
@@ -72,7 +75,8 @@ export class DeployedTree implements Tree {
     this.found.add(this.top);
     for (const unit of this.found) {
       for (const resource of unit.resources) {
-        for (const { app } of [resource, ...resource.generated]) if (app) this.found.add(app);
+        if (resource.app) this.found.add(resource.app);
+        for (const { app } of resource.generated) if (app) this.found.add(app);
       }
       yield;
     }
@@ -115,7 +119,7 @@ export class DeployedTree implements Tree {
   }
 
   ofType(type: string): readonly Resource[] {
-    return this.byType().get(type) ?? [];
+    return this.byType().get(type) ?? NONE;
   }
 
   versionsIn(cluster: string | undefined): Versions {

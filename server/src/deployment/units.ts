@@ -1,12 +1,14 @@
 import type { Versions } from '../catalog/versions';
-import { at, entryAt, headOf, itemsAt, rawTextAt, textAt, walk } from '../document/access';
+import { at, entryAt, headOf, itemsAt, rawTextAt, textAt } from '../document/access';
 import type { Origin } from '../document/origin';
-import type { Path } from '../document/value';
+import type { Path, Value } from '../document/value';
+import { lookingAround } from '../workspace/looks-around';
 import type { Query, Snapshot } from '../workspace/snapshot';
 import { type EntryPoint, renderEntryPoint } from './entry-point';
 import { APPLICATION } from './kinds';
-import { groupBy, lazy, oncePer, serialOf } from './lazy';
+import { groupBy, lazy, oncePer, Remembering, serialOf } from './lazy';
 import type { App, ChartUse, Resource, Source, Tool, Unit } from './model';
+import { PlacedChart } from './placed-chart';
 import { PlacedResource } from './placed-resource';
 import { type ChartInstall, Rendered } from './rendered';
 import { isThisRepository } from './repository';
@@ -24,29 +26,28 @@ const entryRendering: Query<EntryPoint, Part> = { compute: renderEntryPoint, key
 const sourceRendering: Query<{ app: App; source: Source }, Rendered> = {
   compute: (snapshot, { app, source }) => renderSource(snapshot, app, source),
   key: ({ app: { resource, sources }, source }) =>
-    JSON.stringify([
-      serialOf(resource.value),
-      source.path,
-      resource.unit.assumptions.length > 0,
-      sources.map(({ isLocal, followsCheckout, folder, tool }) => [isLocal, followsCheckout, folder, tool]),
-    ]),
+    `${serialOf(resource.value)} ${source.path.join()} ${resource.unit.assumptions.length > 0} ${sources.map(circumstancesOf).join()}`,
 };
 
-export abstract class BaseUnit implements Unit {
+function circumstancesOf({ isLocal, followsCheckout, folder, tool }: Source): string {
+  return `${isLocal} ${followsCheckout} ${tool} ${folder?.length} ${folder}`;
+}
+
+export abstract class BaseUnit extends Remembering implements Unit {
   abstract readonly role: Unit['role'];
   abstract readonly parent: BaseUnit | undefined;
   abstract readonly versions: Versions;
   /** The same unit in another snapshot. */
   readonly in = oncePer((snapshot: Snapshot) => this.find(snapshot));
 
-  private readonly content = lazy(() => {
+  protected readonly content = lazy(() => {
     const parts = this.render();
     const notes =
       parts.length === 1 && parts[0]
         ? parts[0].rendered
         : parts.reduce((all, { rendered }) => all.addNotes(rendered), new Rendered());
     const uses = new Map<ChartInstall, ChartUse>();
-    for (const install of notes.charts) uses.set(install, this.place(install, uses));
+    for (const install of notes.charts) uses.set(install, new PlacedChart(install, this, uses));
     let index = 0;
     const resources = parts.flatMap(({ tool, rendered }) =>
       rendered.manifests.map(
@@ -59,11 +60,11 @@ export abstract class BaseUnit implements Unit {
           }),
       ),
     );
-    return { notes, resources, charts: [...uses.values()] };
+    return { parts, notes, resources, charts: [...uses.values()] };
   });
 
   /** For each `repoURL`, the paths that this unit's Applications name under it. */
-  readonly namedPaths = lazy(() => {
+  private readonly namedPaths = lazy(() => {
     const applications = this.resources.flatMap((resource) =>
       resource.type === APPLICATION ? resource : resource.generated,
     );
@@ -73,16 +74,23 @@ export abstract class BaseUnit implements Unit {
     );
   });
 
-  constructor(readonly tree: DeployedTree) {}
+  private readonly localUrls = new Map<string | undefined, boolean>();
+
+  constructor(protected readonly home: DeployedTree) {
+    super();
+  }
 
   protected abstract render(): Part[];
   protected abstract find(snapshot: Snapshot): Unit | undefined;
 
+  get tree(): DeployedTree {
+    return lookingAround(this.home);
+  }
   get snapshot(): Snapshot {
     return this.tree.deployment.snapshot;
   }
   get isSketched(): boolean {
-    return this.tree.top.role === 'sketch';
+    return this.home.top.role === 'sketch';
   }
   get resources(): readonly Resource[] {
     return this.content().resources;
@@ -112,30 +120,20 @@ export abstract class BaseUnit implements Unit {
     return this.content().notes.files;
   }
 
-  mayPatchUnseen(kind: string): boolean {
-    return this.content().notes.blindPatches.some((target) => target === kind || !/^\w+$/.test(target));
+  /** Whether the `repoURL` of one of this unit's Applications does. */
+  meansThisRepository(repoURL: Value | undefined): boolean {
+    const url = repoURL && (rawTextAt(repoURL) ?? '');
+    const namedPaths = (): string[] =>
+      this.namedPaths()
+        .get(url ?? '')
+        ?.map(([, named]) => named) ?? [];
+    const isLocal = this.localUrls.get(url) ?? isThisRepository(this.snapshot, repoURL, namedPaths);
+    this.localUrls.set(url, isLocal);
+    return isLocal;
   }
 
-  private place(install: ChartInstall, placed: ReadonlyMap<ChartInstall, ChartUse>): ChartUse {
-    const index = placed.size;
-    const parent = install.parent && placed.get(install.parent.chart);
-    const homeOf = (): ChartUse['valuesHome'] => {
-      if (parent && install.parent) return { subject: parent, path: [install.parent.key] };
-      const application = this.parent && (this as Unit as App).resource;
-      const source = application && [...walk(application.value)].find(({ value }) => value === install.home?.value);
-      return (
-        application && source && install.home && { subject: application, path: [...source.path, ...install.home.path] }
-      );
-    };
-    return {
-      ...install,
-      unit: this,
-      parent: parent && install.parent && { chart: parent, key: install.parent.key },
-      get valuesHome() {
-        return homeOf();
-      },
-      reread: (snapshot) => this.in(snapshot)?.charts[index],
-    };
+  mayPatchUnseen(kind: string): boolean {
+    return this.content().notes.blindPatches.some((target) => target === kind || !/^\w+$/.test(target));
   }
 }
 
@@ -153,7 +151,7 @@ export class EntryUnit extends BaseUnit {
   }
 
   get versions(): Versions {
-    return this.tree.versionsIn(undefined);
+    return this.home.versionsIn(undefined);
   }
 
   protected render(): Part[] {
@@ -167,7 +165,6 @@ export class EntryUnit extends BaseUnit {
 
 export class AppUnit extends BaseUnit implements App {
   readonly role = 'app';
-  readonly parent: BaseUnit;
   readonly name: string | undefined;
   readonly namespace: string | undefined;
   readonly cluster: string | undefined;
@@ -180,12 +177,7 @@ export class AppUnit extends BaseUnit implements App {
         url !== '' &&
         this.parent instanceof AppUnit &&
         this.parent.sources.some((source) => source.isLocal && rawTextAt(source.value, 'repoURL') === url);
-      const namedPaths = (): string[] =>
-        this.parent
-          .namedPaths()
-          .get(url)
-          ?.map(([, named]) => named) ?? [];
-      const isLocal = !textAt(value, 'chart') && (isKnownAbove || isThisRepository(this.snapshot, repoURL, namedPaths));
+      const isLocal = !textAt(value, 'chart') && (isKnownAbove || this.parent.meansThisRepository(repoURL));
       return describeSource(this.snapshot, value, path, isLocal);
     }),
   );
@@ -197,7 +189,6 @@ export class AppUnit extends BaseUnit implements App {
   ) {
     super(resource.unit.tree);
     const destination = at(resource.value, 'spec', 'destination');
-    this.parent = resource.unit;
     this.name = resource.name;
     this.namespace = textAt(destination, 'namespace') || undefined;
     this.cluster = (textAt(destination, 'name') || textAt(destination, 'server'))?.replace(
@@ -206,12 +197,23 @@ export class AppUnit extends BaseUnit implements App {
     );
   }
 
+  get parent(): BaseUnit {
+    return this.resource.unit;
+  }
+
+  get circumstances(): string {
+    const { sources, charts } = this;
+    const isAllElsewhere = !sources.some(({ isLocal }) => isLocal) && !charts.some(({ rendered }) => rendered);
+    const parts = isAllElsewhere ? [] : this.content().parts.map(({ rendered }) => serialOf(rendered));
+    return `${sources.map(circumstancesOf).join()} ${parts.join()} ${this.notFollowed}`;
+  }
+
   get sources(): readonly Source[] {
     return this.described();
   }
 
   get versions(): Versions {
-    return this.tree.versionsIn(this.cluster);
+    return this.home.versionsIn(this.cluster);
   }
 
   get origin(): Origin {

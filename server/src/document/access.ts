@@ -1,8 +1,7 @@
+import { oncePerText } from './once-per-text';
 import type { Origin } from './origin';
 import { isPlaceholder } from './placeholder';
 import { type Entry, isNull, type Mapping, type Path, type Truth, unknown, type Value } from './value';
-
-const MAX_PATTERNS = 2000;
 
 function child(parent: Value, step: string | number): Value | undefined {
   switch (parent.kind) {
@@ -29,8 +28,11 @@ export function at(root: Value | undefined, ...path: Path): Value | undefined {
 
 function valueAt(root: Value | undefined, path: Path): Value | undefined {
   let value = root;
-  for (let index = 0; value && index < path.length; index++) value = child(value, path[index] ?? '');
-  return isNull(value) ? undefined : value;
+  for (let index = 0; value && index < path.length; index++) {
+    const step = path[index] ?? '';
+    value = (value.kind === 'map' && typeof step === 'string' && value.entries.get(step)?.value) || child(value, step);
+  }
+  return value?.kind === 'scalar' && value.value === null ? undefined : value;
 }
 
 export function isAbsent(root: Value | undefined, ...path: Path): boolean {
@@ -51,8 +53,10 @@ export function rawTextAt(root: Value | undefined, ...path: Path): string | unde
 
 /** The string that will be deployed; `undefined` if it is absent, not a string, unknown or a placeholder. */
 export function textAt(root: Value | undefined, ...path: Path): string | undefined {
-  const text = rawTextAt(root, ...path);
-  return text === undefined || isPlaceholder(text) ? undefined : text;
+  const value = valueAt(root, path);
+  return value?.kind === 'scalar' && typeof value.value === 'string' && !isPlaceholder(value.value)
+    ? value.value
+    : undefined;
 }
 
 /** Like `textAt`, with a fallback that applies only where the field is provably absent. */
@@ -141,14 +145,7 @@ export function select(root: Value | undefined, pattern: string | Path): Match[]
   return matches;
 }
 
-const splitPatterns = new Map<string, Path>();
-
-function stepsOf(pattern: string): Path {
-  let steps = splitPatterns.get(pattern);
-  if (!steps && splitPatterns.size > MAX_PATTERNS) splitPatterns.clear();
-  if (!steps) splitPatterns.set(pattern, (steps = pattern.split('.')));
-  return steps;
-}
+const stepsOf = oncePerText((pattern): Path => pattern.split('.'));
 
 // Rules ask for far more than they find, so nothing is allocated on the way to a miss.
 function collect(value: Value, steps: Path, path: (string | number)[], matches: Match[]): void {
@@ -156,21 +153,27 @@ function collect(value: Value, steps: Path, path: (string | number)[], matches: 
   if (step === undefined) {
     matches.push({ path: path.slice(), value });
   } else if (step === '*') {
-    for (const [key, item] of childrenOf(value)) {
-      path.push(key);
-      collect(item, steps, path, matches);
-      path.pop();
-    }
+    if (value.kind === 'list') value.items.forEach((item, index) => collectBelow(item, index, steps, path, matches));
+    if (value.kind === 'map') value.entries.forEach((one) => collectBelow(one.value, one.key, steps, path, matches));
   } else {
     const found =
       typeof step === 'number'
         ? value.kind === 'list' && value.items[step]
         : value.kind === 'map' && value.entries.get(step)?.value;
-    if (!found || isNull(found)) return;
-    path.push(step);
-    collect(found, steps, path, matches);
-    path.pop();
+    if (found && !isNull(found)) collectBelow(found, step, steps, path, matches);
   }
+}
+
+function collectBelow(
+  value: Value,
+  step: Path[number],
+  steps: Path,
+  path: (string | number)[],
+  matches: Match[],
+): void {
+  path.push(step);
+  collect(value, steps, path, matches);
+  path.pop();
 }
 
 export function childrenOf(value: Value): [string | number, Value][] {
@@ -179,14 +182,15 @@ export function childrenOf(value: Value): [string | number, Value][] {
 }
 
 /** The value and everything in it, parents first. */
-export function* walk(value: Value, path: Path = []): Generator<Match> {
-  const ahead: Match[] = [{ path, value }];
-  for (let match = ahead.pop(); match; match = ahead.pop()) {
-    yield match;
-    if (match.value.kind === 'scalar') continue;
-    for (const [step, item] of childrenOf(match.value).reverse())
-      ahead.push({ path: [...match.path, step], value: item });
-  }
+export function walk(value: Value, path: Path = []): Match[] {
+  const matches: Match[] = [];
+  const visit = (node: Value, own: Path): void => {
+    matches.push({ path: own, value: node });
+    if (node.kind === 'list') node.items.forEach((item, index) => visit(item, [...own, index]));
+    if (node.kind === 'map') node.entries.forEach((one) => visit(one.value, [...own, one.key]));
+  };
+  visit(value, path);
+  return matches;
 }
 
 /** `spec.data[0].remoteRef`, for messages. */

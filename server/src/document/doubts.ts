@@ -1,20 +1,19 @@
-import { mapping, unknown, type Value } from './value';
+import { mapChildren } from './update';
+import { type List, type Mapping, unknown, type Value } from './value';
 
 /** Template data has no "maybe": what is only maybe there becomes unknown, and opens the collection that holds it. */
 export function withoutDoubts(value: Value): Value {
   if (value.origin.maybe) return unknown({ ...value.origin, maybe: false });
   if (value.kind === 'list') {
-    const open = value.open || value.items.some(({ origin }) => origin.maybe);
-    return { ...value, items: value.items.map(withoutDoubts), open };
+    const certain = mapChildren(value, withoutDoubts);
+    return value.items.some(({ origin }) => origin.maybe) ? { ...(certain as List), open: true } : certain;
   }
   if (value.kind !== 'map') return value;
-  const entries = [...value.entries.values()];
-  return mapping(
-    entries.map((one) => ({
-      ...one,
-      value: one.keyOrigin.maybe ? unknown(one.value.origin) : withoutDoubts(one.value),
-    })),
-    value.origin,
-    value.open || entries.some(({ keyOrigin }) => keyOrigin.maybe),
-  );
+  let open = value.open;
+  const certain = mapChildren(value, (child, key) => {
+    if (!value.entries.get(String(key))?.keyOrigin.maybe) return withoutDoubts(child);
+    open = true;
+    return unknown(child.origin);
+  });
+  return open === value.open ? certain : { ...(certain as Mapping), open };
 }

@@ -31,9 +31,15 @@ export function isGlob(pattern: string): boolean {
 /** Whether the whole text fits the pattern; a malformed pattern fits nothing. It tracks a set of positions, so it never backtracks. */
 export function matchesGlob(pattern: string, text: string, dialect: GlobDialect = ARGO_GLOB): boolean {
   if (!isGlob(pattern)) return pattern === text;
+  if (pattern.length > MAX_PATTERN_LENGTH || !text.endsWith(literalEndOf(pattern))) return false;
   const reader = { pattern, at: 0, depth: 0 };
-  const step = pattern.length > MAX_PATTERN_LENGTH ? undefined : readSequence(reader, dialect);
-  return step?.(text, new Set([0])).has(text.length) ?? false;
+  return readSequence(reader, dialect)?.(text, new Set([0])).has(text.length) ?? false;
+}
+
+/** What every text that fits must end in. Most texts fail on this alone. */
+function literalEndOf(pattern: string): string {
+  if (/[[{\\]/.test(pattern)) return '';
+  return pattern.slice(Math.max(pattern.lastIndexOf('*'), pattern.lastIndexOf('?'), pattern.lastIndexOf('/')) + 1);
 }
 
 interface Reader {

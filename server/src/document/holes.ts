@@ -6,7 +6,7 @@ import { isNull, type Value, UNKNOWN_MARK } from './value';
 const MARK_ONLY_LINE = new RegExp(`^( *)${UNKNOWN_MARK}[${UNKNOWN_MARK} \\t]*(?=\\r?$)`, 'gm');
 // Trimmed output after something complete, as in `key:{{- include … }}` or `"text"{{- include … }}`, can only start new lines.
 const MARK_AFTER_TOKEN = new RegExp(
-  `(?<=^[ \\t-]*[\\w./-]+:(?: +(?:"[^"\\n]*"|'[^'\\n]*'|\\{\\}|\\[\\]|[|>][-+]?))?)${UNKNOWN_MARK}+(?=\\r?$)`,
+  `(?=${UNKNOWN_MARK})(?<=^[ \\t-]*[\\w./-]+:(?: +(?:"[^"\\n]*"|'[^'\\n]*'|\\{\\}|\\[\\]|[|>][-+]?))?)${UNKNOWN_MARK}+(?=\\r?$)`,
   'gm',
 );
 

@@ -157,11 +157,11 @@ class QuickReader {
     let bottom = top;
     while (bottom < text.length) {
       const spaces = this.endOf(SPACES, bottom) - bottom;
-      if (this.endOf(BLANK_LINE, bottom) < 0 && spaces < (indent ??= spaces)) break;
+      if (this.endOf(BLANK_LINE, bottom) < 0 && (spaces <= column || spaces < (indent ??= spaces))) break;
       bottom = text.indexOf('\n', bottom) + 1 || text.length;
     }
     const source = text.slice(top, bottom);
-    if (indent === undefined || indent <= column || (header.endsWith('+') && source.endsWith(' '))) giveUp();
+    if (header.endsWith('+') && (indent === undefined || source.endsWith(' '))) giveUp();
     const props = [{ type: 'block-scalar-header', offset: 0, indent: 0, source: header } as const];
     const content = resolved({ type: 'block-scalar', offset: 0, indent: column, props, source });
     const origin = this.origin(start, trimmedEnd(text, start, bottom), 'block');

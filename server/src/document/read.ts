@@ -1,4 +1,5 @@
 import { entryAt } from './access';
+import { withoutCrdSchemas } from './crd-schemas';
 import { extractHoles, openAtHole } from './holes';
 import { nextLineOf, withLineFeeds } from './lines';
 import type { Location, Origin } from './origin';
@@ -6,15 +7,7 @@ import { markPlaceholderLines } from './placeholder';
 import { Relocator } from './relocate';
 import type { Reader } from './syntax';
 import { cachedSyntax } from './syntax-cache';
-import {
-  isAllOrNothing,
-  isCertain,
-  pieceIndexAt,
-  sliceText,
-  TextBuilder,
-  type TracedText,
-  tracedFrom,
-} from './traced-text';
+import { isAllOrNothing, isCertain, pieceIndexAt, sliceText, type TracedText, tracedFrom } from './traced-text';
 import { withContent } from './twins';
 import { mapChildren } from './update';
 import { isNull, type Path, unknown, UNKNOWN_MARK, type Value } from './value';
@@ -55,7 +48,6 @@ export interface YamlDocument {
 const SEPARATOR = new RegExp(`^(?:---|\\.\\.\\.)(?=\\s|$|#|${UNKNOWN_MARK})`, 'gm');
 const HELM_SEPARATOR = /^(?:---|\.\.\.(?=\s|$))/gm;
 const CONTENT_LINE = /^[ \t]*[^\s#%]/m;
-const LARGE_CRD = 4096;
 
 /** The documents of a YAML text, read as kubectl or kustomize does, or as Helm reads what it has rendered. Empty ones are left out. */
 export function readDocuments(saved: TracedText, reader: Reader | 'helm' = 'kubectl'): YamlDocument[] {
@@ -170,20 +162,4 @@ function withUnknownAt(value: Value, starts: ReadonlySet<number>): Value {
   return mapChildren(value, (child) =>
     starts.has(child.origin.start) ? unknown(child.origin) : withUnknownAt(child, starts),
   );
-}
-
-// CRD schemas are most of the bytes that a repository deploys, and almost no rule needs them.
-function withoutCrdSchemas(source: TracedText): TracedText {
-  const { text } = source;
-  if (text.length < LARGE_CRD || !/^kind: ["']?CustomResourceDefinition\b/m.test(text)) return source;
-  const output = new TextBuilder();
-  const schema = /^( +)openAPIV3Schema:(?=[ \t]*\r?$)/gm;
-  let copied = 0;
-  for (let match = schema.exec(text); match; match = schema.exec(text)) {
-    const sibling = new RegExp(`\\n {0,${match[1]?.length}}(?:[\\w"']+:(?:\\s|$)|- )`, 'g');
-    sibling.lastIndex = schema.lastIndex;
-    output.copy(source, copied, schema.lastIndex).write(` ${UNKNOWN_MARK}`);
-    copied = schema.lastIndex = sibling.exec(text)?.index ?? text.length;
-  }
-  return copied === 0 ? source : output.copy(source, copied).build();
 }

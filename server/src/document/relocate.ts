@@ -1,12 +1,16 @@
 import { altered } from './altered';
 import { indentOf, lineEndOf, nextLineOf } from './lines';
 import { derivedFrom, NOWHERE, type Origin } from './origin';
-import { type Condition, type Piece, pieceIndexAt, TextBuilder, type TracedText } from './traced-text';
+import { type Condition, isCertain, type Piece, pieceIndexAt, TextBuilder, type TracedText } from './traced-text';
 import { type Entry, type List, type Mapping, type Scalar, UNKNOWN_MARK, type Value } from './value';
+
+const NEAR_PIECES = 8;
 
 /** Turns offsets into a traced text into the places where people wrote it. */
 export class Relocator {
   private readonly shared: Map<Value, Value> | undefined;
+  private readonly hasUnknowns: boolean;
+  private lastIndex = 0;
 
   constructor(
     private readonly source: TracedText,
@@ -15,6 +19,7 @@ export class Relocator {
     hasAliases: boolean,
   ) {
     this.shared = hasAliases ? new Map() : undefined;
+    this.hasUnknowns = !isCertain(source);
   }
 
   value(value: Value): Value {
@@ -30,14 +35,29 @@ export class Relocator {
   }
 
   private range(start: number, end: number, layout: Origin['layout']): Origin {
-    const pieces = this.piecesIn(start, end);
-    const [first] = pieces;
-    if (!first) return NOWHERE;
-    const origin =
-      pieces.length === 1 && first.verbatim
-        ? verbatimRange(first, first, start, end, layout)
-        : this.mixedOrigin(pieces, start, end, layout);
-    return this.isDoubtful(first.condition) ? altered(origin, { maybe: true }) : origin;
+    const first = this.lonePieceIn(start, end);
+    const origin = first?.verbatim
+      ? verbatimRange(first, first, start, end, layout)
+      : (first?.origin ?? this.mixedOrigin(this.piecesIn(start, end), start, end, layout));
+    const condition = (first ?? this.piecesIn(start, end)[0])?.condition;
+    return this.isDoubtful(condition) ? altered(origin, { maybe: true }) : origin;
+  }
+
+  /** The piece that holds all of a range, as one mostly does. */
+  private lonePieceIn(start: number, end: number): Piece | undefined {
+    const { pieces } = this.source;
+    if (pieces.length === 1) return pieces[0];
+    const index = this.indexAt(start);
+    return start < end && end <= (pieces[index + 1]?.at ?? Infinity) ? pieces[index] : undefined;
+  }
+
+  /** Values are met in the order of the text, so the piece is mostly the last one or soon after it. */
+  private indexAt(offset: number): number {
+    const { pieces } = this.source;
+    let index = this.lastIndex;
+    for (let steps = 0; steps < NEAR_PIECES && (pieces[index + 1]?.at ?? Infinity) <= offset; steps++) index++;
+    const isFound = (pieces[index]?.at ?? 0) <= offset && offset < (pieces[index + 1]?.at ?? Infinity);
+    return (this.lastIndex = isFound ? index : pieceIndexAt(pieces, offset));
   }
 
   private relocated(value: Value): Value {
@@ -46,25 +66,35 @@ export class Relocator {
     return value.kind === 'map' ? this.mapping(value) : this.list(value);
   }
 
-  private scalar(value: Scalar): Value {
-    const { start, end } = value.origin;
-    const origin = this.origin(value.origin);
-    const trace = value.style === 'literal' ? () => this.blockContent(value) : undefined;
-    const { pieces, holes } = this.source;
-    const isUnknown =
-      (typeof value.value === 'string' && value.value.includes(UNKNOWN_MARK)) ||
-      holes.some(({ at }) => at > start && at < end) ||
-      (pieces.length > 1 &&
-        this.piecesIn(start, end).some((piece, _, [first]) => piece.condition !== first?.condition));
-    if (isUnknown) return { kind: 'unknown', origin, trace };
-    return altered(value, trace ? { origin, trace } : { origin });
+  private scalar(written: Scalar): Value {
+    const { value, style, spelling } = written;
+    const origin = this.origin(written.origin);
+    const trace = style === 'literal' ? this.tracerOf(written) : undefined;
+    if (this.hasUnknowns && this.isUnknown(written)) return { kind: 'unknown', origin, trace };
+    if (trace) return { kind: 'scalar', value, origin, style, trace };
+    return spelling === undefined
+      ? { kind: 'scalar', value, origin, style }
+      : { kind: 'scalar', value, origin, style, spelling };
+  }
+
+  private tracerOf(block: Scalar): () => TracedText {
+    return () => this.blockContent(block);
+  }
+
+  private isUnknown({ value, origin: { start, end } }: Scalar): boolean {
+    return (
+      (typeof value === 'string' && value.includes(UNKNOWN_MARK)) ||
+      this.source.holes.some(({ at }) => at > start && at < end) ||
+      (!this.lonePieceIn(start, end) &&
+        this.piecesIn(start, end).some((piece, _, pieces) => piece.condition !== pieces[0]?.condition))
+    );
   }
 
   private mapping(map: Mapping): Mapping {
     const entries = new Map<string, Entry>();
     let open = map.open;
     for (const { key, keyOrigin, value } of map.entries.values()) {
-      if (key.includes(UNKNOWN_MARK)) open = true;
+      if (this.hasUnknowns && key.includes(UNKNOWN_MARK)) open = true;
       else entries.set(key, { key, keyOrigin: this.origin(keyOrigin), value: this.introduced(value, keyOrigin.end) });
     }
     return { kind: 'map', entries, open, origin: this.collectionOrigin(map.origin) };
@@ -77,11 +107,11 @@ export class Relocator {
 
   /** A collection that `toYaml` wrote gets back the origin that it had before. */
   private introduced(value: Value, introducer: number): Value {
+    if (value.kind !== 'map' && value.kind !== 'list') return this.value(value);
+    const piece = this.source.pieces[this.indexAt(introducer)];
     const result = this.value(value);
-    if (result.kind !== 'map' && result.kind !== 'list') return result;
-    const piece = this.source.pieces[pieceIndexAt(this.source.pieces, introducer)];
     if (!piece?.introduces || !piece.origin.via) return result;
-    return { ...result, origin: result.origin.maybe ? { ...piece.origin, maybe: true } : piece.origin };
+    return altered(result, { origin: result.origin.maybe ? { ...piece.origin, maybe: true } : piece.origin });
   }
 
   private collectionOrigin(origin: Origin): Origin {
@@ -89,9 +119,7 @@ export class Relocator {
     const { start, end, layout } = origin;
     const head = this.range(start, start + 1, layout);
     const tail = this.range(end - 1, end, layout);
-    return tail.file === head.file && tail.end > head.end && tail.via === head.via
-      ? altered(head, { end: tail.end })
-      : head;
+    return tail.file === head.file && tail.end > head.end && tail.via === head.via ? endingAt(head, tail.end) : head;
   }
 
   private piecesIn(start: number, end: number): readonly Piece[] {
@@ -142,6 +170,11 @@ export class Relocator {
     }
     return content.write(/\n*$/.exec(String(value).slice(-100))?.[0] ?? '').build();
   }
+}
+
+function endingAt(origin: Origin, end: number): Origin {
+  const { file, start, layout } = origin;
+  return origin.via || origin.maybe ? altered(origin, { end }) : { file, start, end, layout };
 }
 
 function verbatimRange(first: Piece, last: Piece, start: number, end: number, layout: Origin['layout']): Origin {

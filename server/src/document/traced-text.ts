@@ -52,7 +52,7 @@ export function isAllOrNothing({ text, pieces, holes }: TracedText): boolean {
 }
 
 /** The index of the piece that holds the character at an offset. */
-export function pieceIndexAt(pieces: readonly Piece[], offset: number): number {
+export function pieceIndexAt(pieces: readonly Pick<Piece, 'at'>[], offset: number): number {
   let low = 0;
   let high = pieces.length - 1;
   while (low < high) {
@@ -103,8 +103,7 @@ export class TextBuilder {
       const piece = source.pieces[index];
       if (!piece || piece.at >= end) break;
       const skipped = Math.max(0, start - piece.at);
-      const origin =
-        piece.verbatim && skipped ? altered(piece.origin, { start: piece.origin.start + skipped }) : piece.origin;
+      const origin = piece.verbatim && skipped ? startingAt(piece.origin, piece.origin.start + skipped) : piece.origin;
       const { verbatim, introduces, condition } = piece;
       this.pieces.push({ at: piece.at + skipped + shift, origin, verbatim, introduces, condition });
     }
@@ -114,8 +113,17 @@ export class TextBuilder {
   }
 
   build(): TracedText {
-    return { text: this.parts.join(''), pieces: this.pieces, holes: this.holes };
+    return {
+      text: this.parts.length === 1 ? (this.parts[0] ?? '') : this.parts.join(''),
+      pieces: this.pieces,
+      holes: this.holes,
+    };
   }
+}
+
+function startingAt(origin: Origin, start: number): Origin {
+  const { file, end, layout } = origin;
+  return origin.via || origin.maybe ? altered(origin, { start }) : { file, start, end, layout };
 }
 
 export function sliceText(source: TracedText, start: number, end: number): TracedText {

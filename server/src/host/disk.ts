@@ -68,7 +68,7 @@ export class DiskReader implements FileReader {
   /** The real path, if that is under the root. */
   confined(path: string): string | undefined {
     const real = realpathSync.native(join(this.root, path));
-    return pathBelow(this.root, real) === undefined ? undefined : real;
+    return real.startsWith(this.root + sep) || pathBelow(this.root, real) !== undefined ? real : undefined;
   }
 }
 

@@ -20,8 +20,8 @@ const textOf = oncePer((application: Mapping) => goJson(application));
 /** Brings the editor's diagnostics of one project up to date, most urgent first. Each `yield` lets messages in. */
 export class Checker {
   private readonly logged = new Set<string>();
-  /** The Applications of the last analysis, as JSON. */
-  private knownApps: ReadonlySet<string> = new Set();
+  /** The files of each app of the last analysis, by its Application as JSON. */
+  private knownApps: ReadonlyMap<string, ReadonlySet<string>> = new Map();
   private progress: Progress | undefined;
 
   constructor(
@@ -100,18 +100,17 @@ export class Checker {
   /** An edit to a chart's values concerns all the apps that it makes, but mostly changes one, whose files need not wait. */
   private filesOfChangedApps(analysis: Analysis): Set<string> {
     const { project, knownApps } = this;
-    const apps = analysis
-      .units()
-      .filter(isApp)
-      .map((app) => ({ app, text: textOf(app.resource.value) }));
-    this.knownApps = new Set(apps.map(({ text }) => text));
-    const changed = apps.filter(({ text }) => !knownApps.has(text)).map(({ app }) => app);
+    const apps = analysis.units().filter(isApp);
+    this.knownApps = new Map(apps.map((app) => [textOf(app.resource.value), app.files]));
+    const changed = apps.filter(({ resource }) => !knownApps.has(textOf(resource.value)));
     if (knownApps.size === 0 || changed.length > FEW_APPS || this.client.settings.diagnostics !== 'workspace')
       return new Set();
-    const published = this.publisher.filesOf(project);
-    const files = changed.flatMap((app) =>
-      [...published, ...analysis.check(app).map(({ at }) => at.file)].filter((file) => app.files.has(file)),
-    );
+    const before = [...knownApps].flatMap(([text, files]) => (this.knownApps.has(text) ? [] : files));
+    const concerned = [...before, ...changed.map(({ files }) => files)];
+    const files = [
+      ...this.publisher.filesOf(project).filter((file) => concerned.some((files) => files.has(file))),
+      ...changed.flatMap((app) => analysis.check(app).flatMap(({ at }) => (app.files.has(at.file) ? at.file : []))),
+    ];
     return new Set(files.filter((file) => !project.documents.has(file) && this.isClaimed(file)));
   }
 

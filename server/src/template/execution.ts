@@ -168,13 +168,15 @@ class Execution implements Evaluation {
   }
 
   private runBody(body: readonly Node[], dot: Value, frame: Frame): Signal {
-    for (const [index, node] of body.entries()) {
+    let index = 0;
+    for (const node of body) {
+      index++;
       const signal = this.runNode(node, dot, frame);
       if (this.output.length > MAX_OUTPUT) throw new TemplateLimit('it writes more than 16 MiB');
       if (signal) return signal;
       if (this.mayHaveJumped) {
         this.mayHaveJumped = false;
-        this.runMaybe(node, frame, () => this.runBody(body.slice(index + 1), dot, frame));
+        this.runMaybe(node, frame, () => this.runBody(body.slice(index), dot, frame));
         this.mayHaveJumped = true;
         break;
       }
@@ -220,19 +222,28 @@ class Execution implements Evaluation {
   }
 
   private runChoice(choice: Choice, dot: Value, frame: Frame): Signal {
-    const possible = new Map<Branch, Value>();
+    let possible: Map<Branch, Value> | undefined;
     for (const branch of choice.branches) {
-      const { test } = branch;
-      const evaluate = (): Value => (test ? evaluateBinding(test, dot, frame.scope, this) : scalar(true));
-      const tested = possible.size === 0 ? evaluate() : (unlessItFails(evaluate) ?? unknown());
+      const tested = possible
+        ? (unlessItFails(() => this.test(branch, dot, frame)) ?? unknown())
+        : this.test(branch, dot, frame);
       const truth = truthOf(tested);
       if (truth === false) continue;
       const inner = branch.rebindsDot ? tested : dot;
-      if (truth && possible.size === 0) return this.runBody(branch.body, inner, frame);
-      possible.set(branch, inner);
+      if (truth && !possible) return this.runBody(branch.body, inner, frame);
+      (possible ??= new Map()).set(branch, inner);
       if (truth) break;
     }
-    if (possible.size === 0) return undefined;
+    if (possible) this.runUndecided(choice, possible, frame);
+    return undefined;
+  }
+
+  private test({ test }: Branch, dot: Value, { scope }: Frame): Value {
+    return test ? evaluateBinding(test, dot, scope, this) : scalar(true);
+  }
+
+  /** `possible` has the dot for each branch that may be taken. */
+  private runUndecided(choice: Choice, possible: ReadonlyMap<Branch, Value>, frame: Frame): void {
     const branches = [...possible.keys()];
     const picked = this.isDiscarded ? branches[0] : this.picker.pick(branches, frame.source.text);
     const { leftOut } = this.picker;
@@ -249,7 +260,6 @@ class Execution implements Evaluation {
       condition,
       locate(frame.source, choice),
     );
-    return undefined;
   }
 
   private runLoop(loop: Loop, dot: Value, frame: Frame): Signal {

@@ -1,5 +1,5 @@
 import { isNull, unknown, type Value } from '../document/value';
-import type { Command, Operand, Pipeline } from './ast';
+import type { Command, Pipeline } from './ast';
 import { type Call, dependingOn, type Functions, NIL, type Struct, TemplateFailure, truthOf } from './data';
 import type { Scope } from './scope';
 
@@ -10,7 +10,7 @@ export interface Evaluation extends Call {
 
 export function evaluatePipeline(pipeline: Pipeline, dot: Value, scope: Scope, call: Evaluation): Value {
   let value: Value | undefined;
-  for (const command of pipeline.commands) value = evaluateCommand(command, value, dot, scope, call);
+  for (const command of pipeline.commands) value = evaluateOperand(command, 0, value, dot, scope, call);
   return value ?? NIL;
 }
 
@@ -24,25 +24,24 @@ export function evaluateBinding(pipeline: Pipeline, dot: Value, scope: Scope, ca
   return value;
 }
 
-function evaluateCommand(
-  [head, ...rest]: Command,
+/** The operand at `index`, called with those after it only if it heads the command. */
+function evaluateOperand(
+  command: Command,
+  index: number,
   piped: Value | undefined,
   dot: Value,
   scope: Scope,
   call: Evaluation,
 ): Value {
   call.spend(1);
-  const evaluate = (operand: Operand): Value => evaluateCommand([operand], undefined, dot, scope, call);
-  const args = (): Value[] => [...rest.map(evaluate), ...(piped ? [piped] : [])];
-  const { term, fields } = head;
+  const { term, fields } = command[index] ?? command[0];
+  const called = index === 0 ? command : undefined;
   let value: Value;
   switch (term.type) {
     case 'function':
-      if (term.name === 'and' || term.name === 'or') {
-        const operands = [...rest.map((operand) => () => evaluate(operand)), ...(piped ? [() => piped] : [])];
-        return shortCircuit(operands, term.name === 'or');
-      }
-      value = callFunction(term.name, fields.length === 0 ? args() : [], call);
+      if (term.name === 'and' || term.name === 'or')
+        return shortCircuit(operandsOf(called, piped, dot, scope, call), term.name === 'or');
+      value = callFunction(term.name, fields.length === 0 ? argumentsOf(called, piped, dot, scope, call) : [], call);
       break;
     case 'dot':
       value = dot;
@@ -56,13 +55,44 @@ function evaluateCommand(
     case 'group':
       value = evaluateBinding(term.pipeline, dot, scope, call);
   }
-  for (const [index, field] of fields.entries()) {
-    if (isNull(value) && index > 0 && !call.isLenient)
+  for (let at = 0; at < fields.length; at++) {
+    const field = fields[at] ?? '';
+    if (isNull(value) && at > 0 && !call.isLenient)
       throw new TemplateFailure(`nil pointer evaluating interface {}.${field}`);
     const method = value.kind === 'map' && 'methods' in value ? own((value as Struct).methods, field) : undefined;
-    value = method ? method(index === fields.length - 1 ? args() : [], call) : fieldOf(value, field, call);
+    value = method
+      ? method(at === fields.length - 1 ? argumentsOf(called, piped, dot, scope, call) : [], call)
+      : fieldOf(value, field, call);
   }
   return value;
+}
+
+function argumentsOf(
+  command: Command | undefined,
+  piped: Value | undefined,
+  dot: Value,
+  scope: Scope,
+  call: Evaluation,
+): Value[] {
+  const args: Value[] = [];
+  for (let index = 1; command && index < command.length; index++)
+    args.push(evaluateOperand(command, index, undefined, dot, scope, call));
+  if (piped) args.push(piped);
+  return args;
+}
+
+/** The arguments, each evaluated only when it is needed. */
+function operandsOf(
+  command: Command | undefined,
+  piped: Value | undefined,
+  dot: Value,
+  scope: Scope,
+  call: Evaluation,
+): (() => Value)[] {
+  const operands = command
+    ?.slice(1)
+    .map((_, at) => () => evaluateOperand(command, at + 1, undefined, dot, scope, call));
+  return [...(operands ?? []), ...(piped ? [() => piped] : [])];
 }
 
 function own(functions: Functions, name: string): Functions[string] | undefined {

@@ -1,7 +1,7 @@
 import { altered } from '../document/altered';
 import { indentOf } from '../document/lines';
 import { derivedFrom, type Location, NOWHERE, type Origin } from '../document/origin';
-import { type Condition, pieceIndexAt, type TextBuilder, type TracedText } from '../document/traced-text';
+import { type Condition, type Piece, pieceIndexAt, type TextBuilder, type TracedText } from '../document/traced-text';
 import { UNKNOWN_MARK } from '../document/value';
 import { type Extent, type Node, nodesIn } from './ast';
 
@@ -21,15 +21,21 @@ export function locate({ pieces }: TracedText, { start, end }: Extent): Origin {
 
 /** Text as an action prints it: data remembers the action, and what nobody wrote belongs to it. */
 export function printedBy(text: TracedText, action: Origin): TracedText {
-  const via: Location = action;
-  const origins = new Map<Origin, Origin>();
-  const pieces = text.pieces.map((piece) => {
-    if (piece.verbatim || piece.origin.via || action.file === '') return piece;
-    const origin = origins.get(piece.origin) ?? (piece.origin.file === '' ? action : altered(piece.origin, { via }));
-    origins.set(piece.origin, origin);
-    return altered(piece, { origin });
+  if (action.file === '') return text;
+  // Pieces that shared an origin still do, which is how the parts of one value are recognised.
+  const origins = text.pieces.length > 1 ? new Map<Origin, Origin>() : undefined;
+  const pieces = text.pieces.map((piece): Piece => {
+    const { at, origin: written, verbatim, introduces, condition } = piece;
+    if (verbatim || written.via) return piece;
+    const origin = origins?.get(written) ?? (written.file === '' ? action : carriedBy(written, action));
+    origins?.set(written, origin);
+    return { at, origin, verbatim, introduces, condition };
   });
-  return { ...text, pieces };
+  return { text: text.text, pieces, holes: text.holes };
+}
+
+function carriedBy({ file, start, end, layout, maybe }: Origin, via: Location): Origin {
+  return maybe ? { file, start, end, layout, maybe, via } : { file, start, end, layout, via };
 }
 
 /** Whether an action stands first on its line and trims the line break before it, so that its output must bring its own. */

@@ -14,6 +14,8 @@ export interface Traits {
   readonly isTalosConfig: boolean;
   /** It names the chart or repository of Argo CD, Longhorn or External Secrets. */
   readonly namesOurCharts: boolean;
+  /** It holds the address of Longhorn's or External Secrets' charts. */
+  readonly namesOurRepositories: boolean;
   /** The keys of Argo CD's diff settings that it mentions outside comments. */
   readonly diffSettings: readonly string[];
 }
@@ -66,23 +68,32 @@ const OURS =
 const APPLICATION = /kind["']? *: *["']?Application(?:Set)?\b/;
 const OUR_CHARTS =
   /(?:name|chart)["']? *: *["']?(?:argo-cd|longhorn|external-secrets)["']?(?:[\s,}]|$)|\/(?:argo-cd|longhorn|external-secrets)(?:\.git)?[/?\s]/;
+export const CHART_REPOSITORIES = {
+  eso: /charts\.external-secrets\.io|ghcr\.io\/external-secrets\/charts/,
+  longhorn: /charts\.longhorn\.io/,
+};
+/** Every trait but `mayRepeatEnv` needs one of these. Most bytes are CRD schemas, which this one search rules out. */
+const MARKERS =
+  /longhorn|external-secrets|argo(?:cd\W|proj|-cd)|customizations|compareoptions|server\\*\.side|SERVER_SIDE_DIFF|server-side-diff|resourceIgnoreDifferences|fluxcd\.io|kubernetesVersion:|siderolabs|talos:/;
 const DIFF_SETTING =
   /controller\.diff\.server\.side|resource\.compareoptions|resource\.customizations(?:\.ignoreDifferences\.[\w.-]+|(?!\.))/g;
 
 const traits = query((snapshot, path): Traits => {
   const bytes = snapshot.bytes(path);
   const text = bytes instanceof Uint8Array ? searchableText(bytes) : '';
-  const isOurs = /argo|longhorn|external-secrets/.test(text) && OURS.test(text);
+  const marked = MARKERS.test(text) ? text : '';
+  const isOurs = OURS.test(marked);
   return {
     isOurs,
     hasApplications: isOurs && APPLICATION.test(text) && /apiVersion["']? *: *["']?argoproj\.io/.test(text),
-    hasFlux: /apiVersion: *["']?\w+\.toolkit\.fluxcd\.io/.test(text),
+    hasFlux: /apiVersion: *["']?\w+\.toolkit\.fluxcd\.io/.test(marked),
     mayRepeatEnv: repeatsEnvName(text),
     isTalosConfig:
-      /^(?:talosVersion:|machine:|kind: Cluster\s)/m.test(text) &&
-      /kubernetesVersion:|siderolabs\/kubelet|^talos:/m.test(text),
-    namesOurCharts: text.length < 100_000 && OUR_CHARTS.test(text),
-    diffSettings: diffSettingsIn(text),
+      /kubernetesVersion:|siderolabs\/kubelet|^talos:/m.test(marked) &&
+      /^(?:talosVersion:|machine:|kind: Cluster\s)/m.test(text),
+    namesOurCharts: text.length < 100_000 && OUR_CHARTS.test(marked),
+    namesOurRepositories: Object.values(CHART_REPOSITORIES).some((address) => address.test(marked)),
+    diffSettings: diffSettingsIn(marked),
   };
 }, sameJson);
 
@@ -96,7 +107,7 @@ function searchableText(bytes: Uint8Array): string {
 }
 
 function repeatsEnvName(text: string): boolean {
-  if (!/\benv"?:/.test(text) || text.includes('openAPIV3Schema')) return false;
+  if (text.includes('openAPIV3Schema') || !/\benv"?:/.test(text)) return false;
   const names = [...text.matchAll(/(?:- |\{ ?|")name["']? *: *["']?([\w.-]+)/g)].map(([, name]) => name);
   return new Set(names).size < names.length;
 }

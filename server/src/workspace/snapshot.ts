@@ -8,6 +8,7 @@ import {
   type TextFile,
   type Unreadable,
 } from './files';
+import { looksAround } from './looks-around';
 import { folderOf, nameOf } from './paths';
 
 /** What a shell knows about a repository besides its files. */
@@ -97,6 +98,7 @@ export class Snapshot {
   }
 
   ask<Argument, Result>(query: Query<Argument, Result>, argument: Argument): Result {
+    looksAround.count++;
     const key = query.key(argument);
     const result = this.resultOf(query, argument, key);
     this.reads?.push({ query, argument, key, result });
@@ -129,8 +131,7 @@ export class Snapshot {
 
   kindOf(path: string): FolderEntry['kind'] | undefined {
     if (path === '') return 'folder';
-    const name = nameOf(path);
-    return this.list(folderOf(path))?.find((entry) => entry.name === name)?.kind;
+    return this.ask(kinds, folderOf(path)).get(nameOf(path));
   }
 
   private resultOf(query: AnyQuery, argument: unknown, key: string): unknown {
@@ -164,7 +165,7 @@ export function query<Result>(
 }
 
 export function sameJson(a: unknown, b: unknown): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
 }
 
 function input<Result>(read: (inputs: SnapshotInputs, path: string) => Result): Query<string, Result> {
@@ -202,6 +203,8 @@ const listing = query((snapshot, folder) => {
   );
   return unsaved.length === 0 ? saved : [...(saved ?? []), ...unsaved].sort(byName);
 }, sameJson);
+
+const kinds = query((snapshot, folder) => new Map(snapshot.list(folder)?.map(({ name, kind }) => [name, kind])));
 
 function byName(a: FolderEntry, b: FolderEntry): number {
   return a.name < b.name ? -1 : 1;

@@ -17,6 +17,7 @@ import {
 import { copyOf, type Functions, integer, NIL, stringOf, type Struct } from '../../template/data';
 import { joinPath, nameOf, relativeTo, resolvePath } from '../../workspace/paths';
 import { groupOf, isBuiltInGroup } from '../kinds';
+import { lazy } from '../lazy';
 import type { Chart } from './chart';
 import { chartFilesIn } from './chart-files';
 
@@ -107,11 +108,13 @@ const NOT_A_CHART_FILE = /^(?:templates\/|charts\/|(?:Chart|values)\.yaml$|Chart
 
 /** Helm's `.Files`, or with `only` what `Glob` has selected. */
 export function filesObject(chart: Chart, read: Set<string>, only?: readonly string[]): Value {
-  const all = (): readonly string[] =>
-    only ??
-    chartFilesIn(chart)
-      .map((path) => relativeTo(chart.folder, path))
-      .filter((name) => !NOT_A_CHART_FILE.test(name));
+  const all = lazy(
+    () =>
+      only ??
+      chartFilesIn(chart)
+        .map((path) => relativeTo(chart.folder, path))
+        .filter((name) => !NOT_A_CHART_FILE.test(name)),
+  );
   const content = (name: string | undefined, missing: Value = scalar('')): Value => {
     if (name === undefined) return unknown();
     const path = resolvePath(chart.folder, name);

@@ -30,7 +30,7 @@ export function renderNamedChart(
     folder ?? (chartName === undefined ? undefined : findPulledChart(snapshot, chartName, chartVersion)?.folder);
   const named = name && { repository, origin: name.origin, versionOrigin: (version ?? name).origin };
   if (chart === undefined) {
-    const { releaseName, namespace, values: value, skipsCrds } = request;
+    const { releaseName, namespace, values, skipsCrds } = request;
     const place = named ?? { repository, origin: NOWHERE, versionOrigin: NOWHERE };
     if (chartName)
       rendered.charts.push({
@@ -39,7 +39,7 @@ export function renderNamedChart(
         ...place,
         releaseName,
         namespace,
-        value,
+        values: () => values,
         rendered: false,
         skipsCrds,
         home,
@@ -51,5 +51,5 @@ export function renderNamedChart(
   }
   const kubernetes = statedVersions(snapshot).release('kubernetes');
   const kubeVersion = request.kubeVersion ?? (kubernetes && formatRelease(kubernetes));
-  return rendered.add(renderChart(snapshot, { ...request, chart, kubeVersion })).withTopChart({ ...named, home });
+  return renderChart(snapshot, { ...request, chart, kubeVersion }, { ...named, home });
 }

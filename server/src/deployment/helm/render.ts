@@ -1,8 +1,9 @@
-import { at, childrenOf, mapAt, spellingAt, textAt } from '../../document/access';
+import { at, mapAt, spellingAt, textAt } from '../../document/access';
 import { withoutDoubts } from '../../document/doubts';
-import { fileStart, type Location } from '../../document/origin';
+import { fileStart } from '../../document/origin';
 import { readDocuments } from '../../document/read';
-import { type Mapping, mapping, type Path, record, scalar, type Value } from '../../document/value';
+import { pieceIndexAt } from '../../document/traced-text';
+import { type Mapping, mapping, record, scalar, type Value } from '../../document/value';
 import { type ParsedTemplate, type Template, TemplateSyntaxError } from '../../template/ast';
 import { copyOf } from '../../template/data';
 import { type Host, MAX_STEPS, render } from '../../template/execution';
@@ -10,13 +11,13 @@ import { HELM_FUNCTIONS } from '../../template/functions/helm';
 import { documentsOf, templateOf } from '../../workspace/documents';
 import { joinPath, nameOf, relativeTo } from '../../workspace/paths';
 import type { Query, Snapshot } from '../../workspace/snapshot';
-import { Detached } from '../detached';
-import type { ValuesRead } from '../model';
+import { Detached, hasSlot } from '../detached';
 import { type ChartInstall, Rendered } from '../rendered';
 import { capabilitiesObject, chartObject, filesObject, type ReleaseFacts, releaseObject } from './built-ins';
 import { type Chart, CHART_FILE, openChart } from './chart';
 import { chartFilesIn } from './chart-files';
 import { install, type Installation } from './installation';
+import { type PlacedRead, readRecorder, readsBetween } from './reads';
 
 export interface HelmRequest extends ReleaseFacts {
   /** A folder or an archive. */
@@ -39,14 +40,12 @@ const rendering: Query<HelmRequest & { key: string }, Rendered> = {
   },
 };
 
-/** What `helm template` gives. The first of the result's charts is the chart itself. */
-export function renderChart(snapshot: Snapshot, request: HelmRequest): Rendered {
-  const { entries, open, origin } = request.values;
-  if (entries.size === 0 && !open && origin.file === '') return snapshot.ask(rendering, { ...request, key: '' });
+/** What `helm template` gives. The first of the result's charts is the chart itself, with the details of `top`. */
+export function renderChart(snapshot: Snapshot, request: HelmRequest, top?: Partial<ChartInstall>): Rendered {
   const detached = new Detached();
   const certain = withoutDoubts(request.values);
   const values = detached.detach(certain.kind === 'map' ? certain : mapping([], certain.origin, true));
-  return detached.attach(snapshot.ask(rendering, { ...request, values, key: detached.key }));
+  return detached.attach(snapshot.ask(rendering, { ...request, values, key: detached.key }), top);
 }
 
 interface Job {
@@ -161,7 +160,7 @@ class ChartRenderer {
       namespace: this.request.namespace,
       origin,
       versionOrigin: at(named, 'version')?.origin ?? origin,
-      value: chart ? values : given,
+      values: () => (chart ? values : given),
       rendered: chart !== undefined,
       skipsCrds: this.request.skipsCrds,
       parent: parent && { chart: parent, key },
@@ -181,7 +180,7 @@ class ChartRenderer {
 
   private run({ file, template, dot, install: use, maybe }: Job): Rendered {
     const rendered = new Rendered();
-    const reads: (ValuesRead & { position: number })[] = [];
+    const reads: PlacedRead[] = [];
     const host: Host = {
       functions: HELM_FUNCTIONS,
       templateNamed: (name) => this.templates.get(name),
@@ -203,11 +202,15 @@ class ChartRenderer {
         cause: 'limit',
       });
     }
-    return rendered.addDocuments(file, readDocuments(output, 'helm'), (document) => ({
+    const { pieces } = output;
+    return rendered.addDocuments(file, readDocuments(output, 'helm'), ({ start, end, maybe: isDoubtful }) => ({
       install: use,
       template: file,
-      maybe: maybe || document.maybe,
-      reads: reads.filter(({ position }) => position >= document.start - 5 && position <= document.end),
+      maybe: maybe || isDoubtful,
+      reads: readsBetween(reads, start - 5, end),
+      hasSlots: pieces
+        .slice(pieceIndexAt(pieces, start), pieceIndexAt(pieces, end) + 1)
+        .some(({ origin }) => hasSlot(origin)),
     }));
   }
 }
@@ -221,20 +224,5 @@ export function templateProblem(
     message: isLimit ? `This template has ${message}` : message,
     cause: isLimit ? 'limit' : 'syntax',
     inTemplate: true,
-  };
-}
-
-/** Notes each look-up in the values, where a fix might put something. */
-function readRecorder(values: Mapping, reads: (ValuesRead & { position: number })[]): Host['onRead'] {
-  const paths = new Map<Value, Path>();
-  const visit = (value: Value, path: Path): void => {
-    if (paths.has(value) || value.kind === 'scalar') return;
-    paths.set(value, path);
-    for (const [step, child] of childrenOf(value)) visit(child, [...path, step]);
-  };
-  visit(values, []);
-  return (map: Mapping, key: string, position: number, guards: Location) => {
-    const parent = paths.get(map);
-    if (parent) reads.push({ path: [...parent, key], position, guards });
   };
 }

@@ -6,6 +6,7 @@ import { type Mapping, mapping, type Value } from '../../document/value';
 import { documentsOf, mappingIn } from '../../workspace/documents';
 import { folderOf, resolvePath } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
+import { settle } from '../detached';
 import { filesIn } from '../directory';
 import type { Rendered } from '../rendered';
 import { layer, withParameters } from './values';
@@ -43,6 +44,7 @@ export function noteMissingValues(path: string, at: Origin, notes: Rendered): vo
 export function readValuesFile(snapshot: Snapshot, file: string, notes: Rendered): Mapping | undefined {
   const documents = snapshot.kindOf(file) === 'file' ? documentsOf(snapshot, file) : undefined;
   if (documents) notes.noteFile(file, documents);
+  for (const { value } of documents ?? []) if (value) settle(value);
   return documents?.map((document) => mappingIn([document], file)).reduce(layer, mappingIn([], file));
 }
 

@@ -1,7 +1,7 @@
 import { KIND_ORDER } from '../../catalog/argocd-releases';
 import { at, spellingAt, textAt } from '../../document/access';
 import { CRD } from '../kinds';
-import { oncePer } from '../lazy';
+import { oncePer, oncePerContent } from '../lazy';
 import type { Resource, Unit } from '../model';
 import { annotationItems, annotationPath, HELM_HOOK, HELM_HOOK_WEIGHT, HOOK, SYNC_WAVE } from './options';
 
@@ -31,7 +31,13 @@ export interface Timing {
 }
 
 /** `undefined` if it is not known whether the resource is a hook. */
-export const timingOf = oncePer((resource: Resource): Timing | undefined => {
+export function timingOf(resource: Resource): Timing | undefined {
+  return knownTiming(resource).timing;
+}
+
+const knownTiming = oncePerContent((resource: Resource) => ({ timing: readTiming(resource) }));
+
+function readTiming(resource: Resource): Timing | undefined {
   const [own, helm] = [annotationItems(resource, HOOK), annotationItems(resource, HELM_HOOK)];
   const wave = waveOf(resource);
   const phases = PHASES.filter((phase) => own?.includes(phase));
@@ -45,7 +51,7 @@ export const timingOf = oncePer((resource: Resource): Timing | undefined => {
     };
   }
   return at(resource.value, ...annotationPath(HOOK)) ? { hook: HOOK, phases: [], wave } : { phases: ['Sync'], wave };
-});
+}
 
 function waveOf({ value }: Resource): number | undefined {
   for (const key of [SYNC_WAVE, HELM_HOOK_WEIGHT]) {
@@ -90,6 +96,15 @@ export const syncStepsOf = oncePer((unit: Unit): readonly Step[] => {
   }
   return [...steps.values()].sort(compareSteps);
 });
+
+/** Whether some of a unit's resources are applied before others. */
+export function hasSeveralSteps(unit: Unit): boolean {
+  const isOrdinary = (resource: Resource): boolean => {
+    const timing = timingOf(resource);
+    return timing?.wave === 0 && !timing.hook;
+  };
+  return !unit.resources.every(isOrdinary) && syncStepsOf(unit).length > 1;
+}
 
 export function compareSteps(a: Moment, b: Moment): number {
   return PHASES.indexOf(a.phase) - PHASES.indexOf(b.phase) || a.wave - b.wave;

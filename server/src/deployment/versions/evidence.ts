@@ -1,11 +1,11 @@
 import { argoReleaseOfChart } from '../../catalog/argocd-releases';
 import { type Component, isInRange, parseRelease, type Release } from '../../catalog/releases';
 import type { VersionSource } from '../../catalog/versions';
-import { at, spellingAt, textAt } from '../../document/access';
+import { at, rawTextAt, spellingAt, textAt } from '../../document/access';
 import type { Location } from '../../document/origin';
-import type { Path, Value } from '../../document/value';
+import type { Mapping, Path, Value } from '../../document/value';
 import { nameOf } from '../../workspace/paths';
-import { oncePer } from '../lazy';
+import { oncePer, oncePerContent } from '../lazy';
 import { type ChartUse, isApp, type Resource, type Unit } from '../model';
 import { containersOf } from '../pods';
 
@@ -99,9 +99,14 @@ function fromImage(product: Product, image: string | undefined, where: Location)
   return sourceOf(product, parseRelease(product.image.exec(image ?? '')?.[1] ?? ''), where, 'the tag of its image');
 }
 
+const productsRunBy = oncePerContent((workload: Resource) => {
+  const images = containersOf(workload).map(({ value }) => textAt(value, 'image') ?? '');
+  return PRODUCTS.filter(({ image }) => images.some((text) => image.test(text)));
+});
+
 function fromWorkload(product: Product, workload: Resource): VersionSource[] {
-  if (!workload.type.startsWith('apps/') || (workload.name !== undefined && !product.workload.test(workload.name)))
-    return [];
+  if (workload.name !== undefined && !product.workload.test(workload.name)) return [];
+  if (!productsRunBy(workload).includes(product)) return [];
   return containersOf(workload).flatMap(({ value }) => {
     const image = at(value, 'image');
     return image ? fromImage(product, textAt(image), image.origin) : [];
@@ -111,6 +116,11 @@ function fromWorkload(product: Product, workload: Resource): VersionSource[] {
 function fromUrl(product: Product, url: string, where: Location): VersionSource[] {
   const version = product.upstream.test(url) ? /(?:[/=])(v\d+\.\d+\.\d+)(?:[/&]|$)/.exec(url)?.[1] : undefined;
   return sourceOf(product, parseRelease(version ?? ''), where, 'the URL of its manifests');
+}
+
+function fromRevision(product: Product, source: Mapping): VersionSource[] {
+  const revision = rawTextAt(source, 'repoURL')?.includes(product.chart) && at(source, 'targetRevision');
+  return revision ? fromUrl(product, `${textAt(source, 'repoURL')}/${spellingAt(revision)}`, revision.origin) : [];
 }
 
 function fromFlux(product: Product, { type, value }: Resource): VersionSource[] {
@@ -125,28 +135,20 @@ function fromFlux(product: Product, { type, value }: Resource): VersionSource[] 
 }
 
 /** The releases that a unit installs. An image that it runs says more than the chart or URL that it came from. */
-export const versionsInstalledBy = oncePer((unit: Unit): VersionSource[] =>
-  PRODUCTS.flatMap((product) => {
-    const sources = isApp(unit) ? unit.sources : [];
-    const tiers = [
-      () => unit.resources.flatMap((resource) => fromWorkload(product, resource)),
-      () => [
-        ...unit.charts.flatMap((chart) => fromChart(product, chart)),
-        ...unit.resources.flatMap((resource) => fromFlux(product, resource)),
-        ...unit.remoteBases.flatMap(({ url, at: where }) => fromUrl(product, url, where)),
-        ...sources.flatMap(({ value }) => {
-          const revision = at(value, 'targetRevision');
-          return revision
-            ? fromUrl(product, `${textAt(value, 'repoURL')}/${spellingAt(revision)}`, revision.origin)
-            : [];
-        }),
-      ],
+export const versionsInstalledBy = oncePer((unit: Unit): VersionSource[] => {
+  const sources = isApp(unit) ? unit.sources : [];
+  const workloads = unit.resources.filter(({ group }) => group === 'apps');
+  const flux = unit.resources.filter(({ group }) => group.endsWith('.fluxcd.io'));
+  return PRODUCTS.flatMap((product) => {
+    const [running] = workloads.flatMap((workload) => fromWorkload(product, workload));
+    if (running) return running;
+    const named = [
+      ...unit.charts.flatMap((chart) => fromChart(product, chart)),
+      ...flux.flatMap((resource) => fromFlux(product, resource)),
+      ...unit.remoteBases.flatMap(({ url, at: where }) => fromUrl(product, url, where)),
+      ...sources.flatMap(({ value }) => fromRevision(product, value)),
     ];
-    const [running = [], named = []] = tiers.map((tier) => tier());
-    const retagged =
-      named.length > 0
-        ? unit.remoteBases.flatMap(({ url, at: where }) => fromImage(product, url, where)).slice(-1)
-        : [];
-    return [running.slice(0, 1), retagged, named].find((found) => found.length > 0) ?? [];
-  }),
-);
+    if (named.length === 0) return named;
+    return unit.remoteBases.flatMap(({ url, at: where }) => fromImage(product, url, where)).at(-1) ?? named;
+  });
+});

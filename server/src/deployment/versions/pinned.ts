@@ -1,11 +1,7 @@
 import { type Component, parseRelease, type Release } from '../../catalog/releases';
-import { filesOf } from '../../workspace/inventory';
+import { CHART_REPOSITORIES, filesOf, traitsOf } from '../../workspace/inventory';
 import { query, sameJson, type Snapshot } from '../../workspace/snapshot';
 
-const CHART_REPOSITORIES: Partial<Record<Component, RegExp>> = {
-  eso: /charts\.external-secrets\.io|ghcr\.io\/external-secrets\/charts/,
-  longhorn: /charts\.longhorn\.io/,
-};
 const VERSION = /^[^#]*(?:version|revision)["']? *[:=] *["']?v?(\d+\.\d+\.\d+)/i;
 /** Lines from the address, nearest first. */
 const OFFSETS = [0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5];
@@ -23,7 +19,13 @@ const pinnedIn = query((snapshot, file) => {
   });
 }, sameJson);
 
-const pinned = query((snapshot) => filesOf(snapshot).flatMap((file) => snapshot.ask(pinnedIn, file)), sameJson);
+const pinned = query(
+  (snapshot) =>
+    filesOf(snapshot)
+      .filter((file) => traitsOf(snapshot, file).namesOurRepositories)
+      .flatMap((file) => snapshot.ask(pinnedIn, file)),
+  sameJson,
+);
 
 /**
  * The versions written beside the address of a product's chart, as in Terraform, Ansible or a catalogue of add-ons.

@@ -1,5 +1,6 @@
 import { argoDocs, type OptionLevel } from '../../catalog/argocd-annotations';
 import type { ReleaseRange } from '../../catalog/releases';
+import { APPLICATION } from '../../deployment/kinds';
 import type { Resource } from '../../deployment/model';
 import { diffStrategyOf } from '../../deployment/sync/diff-strategy';
 import {
@@ -69,7 +70,7 @@ export const conflictingOptions: Rule = {
   },
 
   *checkResource(resource, context) {
-    if (resource.app) yield* inSyncOptions(resource);
+    if (resource.type === APPLICATION) yield* inSyncOptions(resource);
     if (!at(resource.value, 'metadata', 'annotations')) return;
     yield* inAnnotations(resource);
     yield* forcedServerSide(resource, context);

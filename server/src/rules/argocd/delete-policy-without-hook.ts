@@ -3,6 +3,7 @@ import { groupBy } from '../../deployment/lazy';
 import type { Resource } from '../../deployment/model';
 import { HELM_HOOK_DELETE_POLICY, HOOK, HOOK_DELETE_POLICY } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
+import { mapAt } from '../../document/access';
 import { locationKey } from '../../document/origin';
 import { type Fix, remove } from '../fix';
 import type { Rule } from '../rule';
@@ -28,11 +29,13 @@ and cannot be changed. The rule is quiet where the same line also gives the poli
 
   *checkUnit(unit) {
     if (unit.role === 'sketch') return;
-    const policies = unit.resources.flatMap((resource) =>
-      metadataOf(resource)
-        .filter(({ key, known, path }) => known && path.length === 3 && isPolicy(key, resource))
-        .map((entry) => ({ ...entry, resource })),
-    );
+    const policies = unit.resources
+      .filter(({ value }) => mapAt(value, 'metadata', 'annotations'))
+      .flatMap((resource) =>
+        metadataOf(resource)
+          .filter(({ key, known, path }) => known && path.length === 3 && isPolicy(key, resource))
+          .map((entry) => ({ ...entry, resource })),
+      );
     for (const sharers of groupBy(policies, ({ keyOrigin }) => locationKey(keyOrigin)).values()) {
       const [policy] = sharers;
       if (!policy || !sharers.every(({ resource }) => isCompared(resource) && !resource.maybe)) continue;

@@ -24,10 +24,10 @@ loose files may be alternatives, and a bootstrap copy is meant to be taken over.
   },
 
   *checkResource(resource) {
-    const key = identityOf(resource);
-    const namesakes = (key !== undefined && byIdentity(resource.unit.tree).get(key)) || [];
-    const [first] = namesakes;
     const { generatedBy, name } = resource;
+    const namesakes = byName(resource.unit.tree).get(name) ?? [];
+    const key = namesakes.length > 1 ? identityOf(resource) : undefined;
+    const first = key === undefined ? undefined : byIdentity(namesakes).get(key)?.[0];
     if (!first || first === resource || (first.unit !== resource.unit && first.app === resource.app)) return;
     const isOneSet = generatedBy !== undefined && generatedBy === first.generatedBy;
     if (
@@ -58,4 +58,5 @@ function identityOf(resource: Resource): string | undefined {
   return host && hasCertainName(resource) ? JSON.stringify([bootstrapOf(resource), host, namespace, name]) : undefined;
 }
 
-const byIdentity = oncePer((tree: Tree) => groupBy(tree.ofType(APPLICATION), identityOf));
+const byName = oncePer((tree: Tree) => groupBy(tree.ofType(APPLICATION), ({ name }) => name));
+const byIdentity = oncePer((namesakes: readonly Resource[]) => groupBy(namesakes, identityOf));

@@ -2,7 +2,14 @@ import { argoDocs } from '../../catalog/argocd-annotations';
 import { oncePer } from '../../deployment/lazy';
 import type { Resource, Unit } from '../../deployment/model';
 import { annotationPath, HELM_HOOK, HOOK, SYNC_WAVE } from '../../deployment/sync/options';
-import { compareSteps, firstStepOf, isCompared, type Moment, syncStepsOf, timingOf } from '../../deployment/sync/order';
+import {
+  compareSteps,
+  firstStepOf,
+  isCompared,
+  type Moment,
+  hasSeveralSteps,
+  timingOf,
+} from '../../deployment/sync/order';
 import { entryAt, isAbsent, keyOriginAt, textAt } from '../../document/access';
 import { type Fix, type Intent, set } from '../fix';
 import { onCluster } from '../kubernetes/support/narrowing';
@@ -46,7 +53,7 @@ ServiceAccount or ConfigMap that only hooks use becomes an earlier hook. A resou
   },
 
   *checkUnit(unit) {
-    if (unit.role === 'sketch' || syncStepsOf(unit).length < 2) return;
+    if (unit.role === 'sketch' || !hasSeveralSteps(unit)) return;
     for (const user of unit.resources) {
       const when = certainMomentOf(user);
       if (!when) continue;

@@ -1,7 +1,7 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
 import { APPLICATION, CRD } from '../../deployment/kinds';
 import { groupBy, oncePer } from '../../deployment/lazy';
-import { isApp, type Resource, type Tree } from '../../deployment/model';
+import { isApp, type Resource } from '../../deployment/model';
 import { isCompared } from '../../deployment/sync/order';
 import { application } from '../examples';
 import type { Rule } from '../rule';
@@ -31,9 +31,9 @@ either app removes it for both. Only apps under one root are compared, since loo
   },
 
   *checkApp(app) {
-    const firstOwners = firstByIdentity(app.tree);
     for (const resource of app.resources) {
-      const first = firstOwners.get(identityOf(resource));
+      const namesakes = byName(app.tree.ofType(resource.type)).get(resource.name) ?? [];
+      const first = namesakes.length > 1 ? firstByIdentity(namesakes).get(identityOf(resource)) : undefined;
       // Two apps of one name are one app, which is argocd/duplicate-app-name.
       if (!first?.owner || first.owner.name === app.name) continue;
       const isCrd = resource.type === CRD;
@@ -64,8 +64,10 @@ function identityOf(resource: Resource): string | undefined {
     : undefined;
 }
 
-const firstByIdentity = oncePer((tree: Tree) => {
-  const groups = groupBy(tree.resources, identityOf);
+const byName = oncePer((resources: readonly Resource[]) => groupBy(resources, ({ name }) => name));
+
+const firstByIdentity = oncePer((resources: readonly Resource[]) => {
+  const groups = groupBy(resources, identityOf);
   groups.delete(undefined);
   return new Map([...groups].map(([key, [first]]) => [key, first]));
 });

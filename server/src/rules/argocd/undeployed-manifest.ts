@@ -42,7 +42,7 @@ A file is left alone if the kustomization mentions it, even in a comment, or if 
   },
 
   *checkApp(app) {
-    if (isHypothetical(app)) return;
+    if (app.sources.every(({ folder }) => folder === undefined) || isHypothetical(app)) return;
     for (const source of sourcesInUse(app)) yield* inSubfolders(source, app);
     if (app.sources.some(({ tool }) => tool === 'kustomize'))
       for (const file of app.files) if (isKustomizationFile(file)) yield* unlisted(folderOf(file), app.tree.deployment);

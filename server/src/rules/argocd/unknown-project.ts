@@ -29,8 +29,9 @@ name much like a defined one. Otherwise it is advice, and only where the app's o
   *checkApp(app) {
     const name = projectNameOf(app);
     const written = at(app.resource.value, 'spec', 'project');
+    if (!name || !written || name === DEFAULT_PROJECT || (isHypothetical(app) && app.resource.template)) return;
     const defined = definedProjects(app.tree.deployment);
-    if (!name || !written || defined.has(name) || (isHypothetical(app) && app.resource.template)) return;
+    if (defined.has(name)) return;
     const similar = didYouMean(name, namesNear(name, namesIn(defined)));
     // team-1 and team-2 are two projects, not two spellings.
     const meant = similar?.replace(/\d+|\b\w$/g, '#') === name.replace(/\d+|\b\w$/g, '#') ? undefined : similar;

@@ -30,10 +30,9 @@ keys an ignore rule may cover are left alone.`,
   },
 
   *checkResource(resource) {
-    if (!isCertainlyDeployed(resource) || !writesSecret(resource)) return;
     for (const target of targetsOf(resource)) {
       const secret = manifestOfTarget(target);
-      if (!secret) continue;
+      if (!secret || !isCertainlyDeployed(resource) || !writesSecret(resource)) continue;
       const { owner } = secret;
       const isErased = replacesAllKeys(resource);
       const contested = [...declaredKeysOf(secret).known]

@@ -39,9 +39,9 @@ nor one whose name appears anywhere else, such as in a Certificate or in a chart
   },
 
   *checkResource(resource) {
-    const targets = targetsByNamespace(resource.unit);
-    if (targets.size === 0 || !isCertainlyDeployed(resource)) return;
-    for (const use of secretUsesOf(resource)) {
+    const uses = isCertainlyDeployed(resource) ? secretUsesOf(resource) : [];
+    if (uses.length === 0 || targetsByNamespace(resource.unit).size === 0) return;
+    for (const use of uses) {
       const miss = use.named.value.origin.maybe || mayBeDeclared(use, 'Secret', use.name) ? undefined : nearMissOf(use);
       if (!miss?.name || !everyMention(use.name, use, onlyReads) || !isUnread(miss)) continue;
       const writer = kindAndName(miss.resource);

@@ -29,10 +29,10 @@ their keys differ. Only ExternalSecrets that certainly go to one namespace of on
   },
 
   *checkResource(resource) {
-    if (!isLastingWriter(resource)) return;
     for (const target of targetsOf(resource).filter(({ name }) => name !== undefined)) {
       const namesakes = targetsIn(resource.unit.tree).get(target.name) ?? [];
-      const other = namesakes.length > 1 ? earlierRivalsAmong(namesakes).get(target) : undefined;
+      const other =
+        namesakes.length > 1 && isLastingWriter(resource) ? earlierRivalsAmong(namesakes).get(target) : undefined;
       if (!other) continue;
       const clash = clashOf(resource, other.resource);
       yield {

@@ -13,8 +13,8 @@ function restsOnGuesses(unit: Unit): boolean {
 }
 
 /** Whether a template made a resource from such values, so that what is blank in it may well be filled. */
-export function isMadeFromGuesses({ template, unit }: Resource): boolean {
-  return template !== undefined && restsOnGuesses(unit);
+export function isMadeFromGuesses(resource: Resource): boolean {
+  return resource.template !== undefined && restsOnGuesses(resource.unit);
 }
 
 /** Whether what a unit deploys is all known, so that something not among its resources is not deployed by it. */

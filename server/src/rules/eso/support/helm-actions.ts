@@ -62,8 +62,9 @@ const readsInFile = oncePer(({ body, defines }: ParsedTemplate) => {
 const keysInValues = oncePer(({ value }: ChartUse) => new Set([...walk(value)].map(({ path }) => path.at(-1))));
 
 export const consumedReadsOf = oncePer((resource: Resource): ConsumedRead[] => {
+  if (resource.template === undefined) return [];
   const { snapshot } = resource.unit.tree.deployment;
-  if (resource.template === undefined || chartOfTemplate(snapshot, resource.template) === undefined) return [];
+  if (chartOfTemplate(snapshot, resource.template) === undefined) return [];
   return templatedSections(resource).flatMap((path) => {
     const key = entryAt(resource.value, ...path)?.keyOrigin;
     const template =

@@ -1,4 +1,4 @@
-import { groupBy, oncePer } from '../../../deployment/lazy';
+import { groupBy, NONE, oncePer } from '../../../deployment/lazy';
 import type { Deployment, Resource, Tree, Unit } from '../../../deployment/model';
 import type { Place } from './places';
 
@@ -14,7 +14,7 @@ interface InNamespace {
 const typesIn = oncePer((unit: Unit) => groupBy(unit.resources, ({ type }) => type));
 
 export function ofType(scope: Scope, type: string): readonly Resource[] {
-  return 'ofType' in scope ? scope.ofType(type) : (typesIn(scope).get(type) ?? []);
+  return 'ofType' in scope ? scope.ofType(type) : (typesIn(scope).get(type) ?? NONE);
 }
 
 const namesIn = oncePer((resources: readonly Resource[]) => groupBy(resources, ({ name }) => name));

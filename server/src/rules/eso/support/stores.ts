@@ -1,4 +1,4 @@
-import { oncePer } from '../../../deployment/lazy';
+import { oncePer, oncePerContent } from '../../../deployment/lazy';
 import type { Resource } from '../../../deployment/model';
 import { at, isAbsent, type Match, select, textAt, textOr, walk } from '../../../document/access';
 import type { Path, Value } from '../../../document/value';
@@ -33,19 +33,25 @@ export function itemsUsingDefaultStore(resource: Resource): Match[] {
   );
 }
 
-export const storeUsesOf = oncePer((resource: Resource): StoreUse[] => {
+export const storeUsesOf = oncePer((resource: Resource): StoreUse[] =>
+  writtenUsesOf(resource).map(({ path, name, type, isKindOmitted, isInUse }) => {
+    const nameValue = at(resource.value, ...path, 'name') ?? resource.value;
+    return { path, nameValue, name, type, isKindOmitted, isInUse };
+  }),
+);
+
+const writtenUsesOf = oncePerContent((resource: Resource): Omit<StoreUse, 'nameValue'>[] => {
   const patterns = PUSH_SECRET_TYPES.includes(resource.type)
     ? ['secretStoreRefs.*', 'dataTo.*.storeRef']
     : ['secretStoreRef', 'data.*.sourceRef.storeRef', 'dataFrom.*.sourceRef.storeRef'];
   return patterns
     .flatMap((pattern) => select(resource.value, inSpec(resource, ...pattern.split('.'))))
     .flatMap(({ path, value }) => {
-      const [nameValue, kind] = [at(value, 'name'), at(value, 'kind')];
-      const name = textAt(nameValue);
-      if (!nameValue || !name) return [];
+      const [name, kind] = [textAt(value, 'name'), at(value, 'kind')];
+      if (!name) return [];
       const type = kind?.origin.maybe ? undefined : TYPES_BY_KIND.get(textOr('', kind) ?? 'unknown');
       const isInUse = value !== specAt(resource, 'secretStoreRef') || itemsUsingDefaultStore(resource).length > 0;
-      return { path, nameValue, name, type, isKindOmitted: !kind, isInUse };
+      return { path, name, type, isKindOmitted: !kind, isInUse };
     });
 });
 

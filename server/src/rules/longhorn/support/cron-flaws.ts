@@ -1,7 +1,8 @@
+import { oncePerText } from '../../../document/once-per-text';
 import { MONTHS, neverRuns, parseCron, WEEKDAYS } from './cron';
 import { type Flaw, mendedIfValid } from './flaw';
 
-export function cronFlaw(text: string): Flaw | undefined {
+export const cronFlaw = oncePerText((text): Flaw | undefined => {
   const cron = parseCron(text);
   if ('error' in cron) {
     const reason = `is no schedule that Longhorn reads: ${cron.error}`;
@@ -10,7 +11,7 @@ export function cronFlaw(text: string): Flaw | undefined {
   return 'calendar' in cron && neverRuns(cron.calendar)
     ? { reason: 'matches no date, so it never runs', isAccepted: true }
     : undefined;
-}
+});
 
 /** The same schedule, for what other crons allow: Sunday as 7, and names in full. */
 function inThisDialect(text: string): string {
