@@ -66,8 +66,34 @@ export function versions(releases: Readonly<Record<string, string>>): Example {
   return { '.synclint.yaml': `versions:\n${lines.join('')}` };
 }
 
-/** An ExternalSecret with one key; `metadata` and `remoteRef` are more lines for those maps. */
-export function externalSecret(name: string, { metadata = '', remoteRef = '' } = {}): string {
+/** A key with these lines below it; nothing if there are none. */
+export function nested(key: string, lines: string): string {
+  return lines === '' ? '' : `${key}:\n${lines.trimEnd().replace(/^/gm, '  ')}`;
+}
+
+export interface ExternalSecretOptions {
+  /** More lines under `metadata`, `spec`, `spec.target`, `spec.target.template` and the one `remoteRef`. */
+  readonly metadata?: string;
+  readonly spec?: string;
+  readonly target?: string;
+  readonly template?: string;
+  readonly remoteRef?: string;
+  /** In place of the store `vault`, and of fetching the key `token`. */
+  readonly store?: string;
+  readonly fetches?: string;
+}
+
+export function externalSecret(
+  name: string,
+  { metadata = '', spec = '', target = '', template = '', remoteRef = '', store, fetches }: ExternalSecretOptions = {},
+): string {
+  const token = yaml`
+    data:
+      - secretKey: token
+        remoteRef:
+          key: ${name}
+          ${remoteRef}
+  `;
   return yaml`
     apiVersion: external-secrets.io/v1
     kind: ExternalSecret
@@ -75,14 +101,10 @@ export function externalSecret(name: string, { metadata = '', remoteRef = '' } =
       name: ${name}
       ${metadata}
     spec:
-      secretStoreRef:
-        kind: ClusterSecretStore
-        name: vault
-      data:
-        - secretKey: token
-          remoteRef:
-            key: ${name}
-            ${remoteRef}
+      ${store ?? nested('secretStoreRef', 'kind: ClusterSecretStore\nname: vault')}
+      ${spec}
+      ${nested('target', [target, nested('template', template)].filter(Boolean).join('\n'))}
+      ${fetches ?? token}
   `;
 }
 

@@ -1,4 +1,4 @@
-import { yaml } from '../../examples';
+import { externalSecret, type ExternalSecretOptions, nested, yaml } from '../../examples';
 
 // Building blocks for the examples of the External Secrets rules.
 
@@ -9,44 +9,10 @@ export function fetching(...keys: string[]): string {
   return ['data:', ...keys.map((key) => `  - { secretKey: ${key}, remoteRef: { key: shop/${key} } }`)].join('\n');
 }
 
-export interface SecretOptions {
-  /** More lines under `metadata`, `spec`, `spec.target` and `spec.target.template`. */
-  readonly metadata?: string;
-  readonly spec?: string;
-  readonly target?: string;
-  readonly template?: string;
-  /** In place of the store `vault`, and of fetching the key `password`. */
-  readonly store?: string;
-  readonly fetches?: string;
-}
-
-const nested = (key: string, lines: string): string =>
-  lines === '' ? '' : `${key}:\n${lines.trimEnd().replace(/^/gm, '  ')}`;
-
-/** An ExternalSecret. */
-export function secretFrom(
-  name: string,
-  {
-    metadata = '',
-    spec = '',
-    target = '',
-    template = '',
-    store = VAULT_REFERENCE,
-    fetches = fetching('password'),
-  }: SecretOptions = {},
-): string {
-  return yaml`
-    apiVersion: external-secrets.io/v1
-    kind: ExternalSecret
-    metadata:
-      name: ${name}
-      ${metadata}
-    spec:
-      ${store}
-      ${spec}
-      ${nested('target', [target, nested('template', template)].filter(Boolean).join('\n'))}
-      ${fetches}
-  `;
+/** An ExternalSecret that fetches the key `password`, in few lines. */
+export function secretFrom(name: string, options: Omit<ExternalSecretOptions, 'remoteRef'> = {}): string {
+  const { store = VAULT_REFERENCE, fetches = fetching('password') } = options;
+  return externalSecret(name, { ...options, store, fetches });
 }
 
 /** A store for Vault that logs in with `auth`, unless another `provider` is given. */
