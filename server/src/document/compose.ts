@@ -1,11 +1,11 @@
 import {
+  type Alias,
   Composer,
   type CST,
   type Document,
   isAlias,
   isCollection,
   isMap,
-  isScalar,
   isSeq,
   Lexer,
   type ParsedNode,
@@ -17,7 +17,6 @@ import { foldLooseToken, withoutStandIns } from './loose-tokens';
 import type { Origin } from './origin';
 import {
   blockAsRead,
-  keyNameOf,
   MAX_DEPTH,
   type Reader,
   type Syntax,
@@ -25,17 +24,11 @@ import {
   trimmedEnd,
   writtenScalar,
 } from './syntax';
-import type { Entry, Mapping, Scalar, Value } from './value';
+import { limit, Members, Refusal, SyntaxBuilder } from './syntax-builder';
+import type { Mapping, Scalar, Value } from './value';
 
-const MAX_NODES = 1_000_000;
 const MAX_TOKENS = 1_000_000;
 const MAX_FOLDS = 100;
-
-class Refusal extends Error {
-  constructor(readonly problem: SyntaxProblem) {
-    super(problem.message);
-  }
-}
 
 /** Parses any document, with `yaml`. */
 export function composeSyntax(text: string, dialect: Reader): Syntax {
@@ -46,9 +39,9 @@ export function composeSyntax(text: string, dialect: Reader): Syntax {
     const converter = new Converter(text, dialect);
     const { contents } = composeLeniently(text) ?? {};
     const value = contents ? converter.convert(contents, 'block', 0) : undefined;
-    return { value, repeatedKeys: converter.repeatedKeys, hasAliases: converter.hasAliases };
+    return converter.builder.syntaxOf(value);
   } catch (error) {
-    if (error instanceof Refusal) return { problem: error.problem, repeatedKeys: [], hasAliases: false };
+    if (error instanceof Refusal) return { problem: error.problem, repeatedKeys: [], hasAliases: false, nodes: 0 };
     throw error;
   } finally {
     Error.stackTraceLimit = traceLimit;
@@ -75,10 +68,6 @@ function composeLeniently(original: string): Document.Parsed | undefined {
       ? firstProblem
       : limit(0, `more than ${MAX_FOLDS} values that only Kubernetes' laxer YAML allows`),
   );
-}
-
-function limit(start: number, what: string): SyntaxProblem {
-  return { start, end: start + 1, message: `This document has ${what}`, limit: true };
 }
 
 // Deep nesting would overflow the composer's stack, and can abort the process, so it is refused while parsing.
@@ -108,48 +97,27 @@ function writtenEndOf(node: ParsedNode): number {
 }
 
 class Converter {
-  readonly repeatedKeys: Syntax['repeatedKeys'][number][] = [];
-  hasAliases = false;
-  private readonly anchors = new Map<string, { value: Value; nodes: number; height: number }>();
-  /** The keys that lead to the node being converted. */
-  private readonly keys: string[] = [];
-  private nodes = 0;
-  private deepest = 0;
+  readonly builder: SyntaxBuilder;
 
   constructor(
     private readonly text: string,
     private readonly dialect: Reader,
-  ) {}
-
-  convert(node: ParsedNode, layout: Origin['layout'], depth: number): Value {
-    const [start, end] = node.range;
-    if (isAlias(node)) return this.resolveAlias(node.source, start, end, depth);
-    const { nodes, deepest } = this;
-    this.nodes++;
-    this.deepest = depth;
-    const origin: Origin = { file: '', start, end: trimmedEnd(this.text, start, writtenEndOf(node)), layout };
-    let value: Value;
-    if (isSeq(node)) {
-      const items = node.items.map((item) => this.convert(item, node.flow ? 'flow' : 'block', depth + 1));
-      value = { kind: 'list', items, open: false, origin };
-    } else {
-      value = isMap(node) ? this.convertMap(node, origin, depth) : this.convertScalar(node, origin);
-    }
-    if (node.anchor) this.anchors.set(node.anchor, { value, nodes: this.nodes - nodes, height: this.deepest - depth });
-    this.deepest = Math.max(deepest, this.deepest);
-    return value;
+  ) {
+    this.builder = new SyntaxBuilder(dialect);
   }
 
-  private resolveAlias(name: string, start: number, end: number, depth: number): Value {
-    const anchor = this.anchors.get(name);
-    if (!anchor)
-      throw new Refusal({ start, end, message: `No anchor &${name} comes before this alias in its document` });
-    this.hasAliases = true;
-    this.nodes += anchor.nodes;
-    this.deepest = Math.max(this.deepest, depth + anchor.height);
-    if (this.nodes > MAX_NODES) throw new Refusal(limit(start, 'more than a million nodes through aliases'));
-    if (this.deepest > MAX_DEPTH) throw new Refusal(limit(start, `more than ${MAX_DEPTH} levels of nesting`));
-    return anchor.value;
+  convert(node: ParsedNode, layout: Origin['layout'], depth: number): Value {
+    if (isAlias(node)) return this.builder.alias(node.source, node.range[0], node.range[1], depth);
+    const convert = (): Value => this.convertOwn(node, layout, depth);
+    return node.anchor ? this.builder.anchored(node.anchor, depth, convert) : convert();
+  }
+
+  private convertOwn(node: Exclude<ParsedNode, Alias.Parsed>, layout: Origin['layout'], depth: number): Value {
+    const [start] = node.range;
+    const origin = this.builder.node(start, trimmedEnd(this.text, start, writtenEndOf(node)), layout, depth);
+    if (!isSeq(node)) return isMap(node) ? this.convertMap(node, origin, depth) : this.convertScalar(node, origin);
+    const items = node.items.map((item) => this.convert(item, node.flow ? 'flow' : 'block', depth + 1));
+    return { kind: 'list', items, open: false, origin };
   }
 
   private convertScalar(node: YamlScalar.Parsed, origin: Origin): Scalar {
@@ -165,8 +133,7 @@ class Converter {
 
   private convertMap(node: YAMLMap.Parsed, origin: Origin, depth: number): Mapping {
     const layout = node.flow ? 'flow' : 'block';
-    const entries = new Map<string, Entry>();
-    const own = new Map<string, Entry>();
+    const members = new Members();
     for (const pair of node.items) {
       const key = this.convert(pair.key, layout, depth + 1);
       if (key.kind !== 'scalar') {
@@ -175,42 +142,12 @@ class Converter {
           : 'A key must be a scalar';
         throw new Refusal({ start: origin.start, end: origin.end, message });
       }
-      const name = keyNameOf(key, this.dialect);
-      this.keys.push(name);
+      this.builder.beginEntry(key);
       const value: Value = pair.value
         ? this.convert(pair.value, layout, depth + 1)
         : { kind: 'scalar', value: null, origin: { ...key.origin, start: key.origin.end } };
-      this.keys.pop();
-      if (isScalar(pair.key) && pair.key.type === 'PLAIN' && key.value === '<<') {
-        for (const merged of this.mergedEntries(value)) {
-          if (this.dialect !== 'kustomize' || !entries.has(merged.key)) entries.set(merged.key, merged);
-        }
-        continue;
-      }
-      const first = own.get(name);
-      const joined = first && this.joinedAnnotations(first, value);
-      const last = { key: name, keyOrigin: key.origin, value: joined ?? value };
-      if (first && !joined) this.repeatedKeys.push({ first, last, parent: [...this.keys] });
-      own.set(name, last);
-      entries.set(name, last);
+      this.builder.endEntry(members, key, value);
     }
-    return { kind: 'map', entries, open: false, origin };
-  }
-
-  /** kustomize rewrites an object's annotations, and so joins two blocks of them. */
-  private joinedAnnotations({ key, value: first }: Entry, last: Value): Mapping | undefined {
-    const isJoined = this.dialect === 'kustomize' && key === 'annotations' && this.keys.join() === 'metadata';
-    return isJoined && first.kind === 'map' && last.kind === 'map'
-      ? { ...last, entries: new Map([...first.entries, ...last.entries]) }
-      : undefined;
-  }
-
-  private mergedEntries(value: Value): Iterable<Entry> {
-    const merged = new Map<string, Entry>();
-    for (const source of value.kind === 'list' ? value.items : [value]) {
-      if (source.kind !== 'map') throw new Refusal({ ...source.origin, message: 'Only maps can be merged with <<' });
-      for (const one of source.entries.values()) if (!merged.has(one.key)) merged.set(one.key, one);
-    }
-    return merged.values();
+    return { kind: 'map', entries: members.entries, open: false, origin };
   }
 }

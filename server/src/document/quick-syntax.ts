@@ -1,13 +1,13 @@
 import { CST } from 'yaml';
 import type { Origin } from './origin';
-import { blockAsRead, keyNameOf, type Reader, type Syntax, trimmedEnd, writtenScalar } from './syntax';
-import type { Entry, List, Mapping, Scalar, Value } from './value';
+import { blockAsRead, type Reader, type Syntax, trimmedEnd, writtenScalar } from './syntax';
+import { Members, Refusal, SyntaxBuilder } from './syntax-builder';
+import type { List, Mapping, Scalar, Value } from './value';
 
 // Nearly all manifests keep to a small part of YAML, which can be read several times faster than `yaml` reads the whole.
 // Anything else, every mistake included, is left to `yaml`, and the tests hold the two to the same result.
 
-const MAX_LENGTH = 4_000_000;
-const MAX_NODES = 250_000;
+const MAX_LENGTH = 3_000_000;
 const MAX_DEPTH = 50;
 const MAX_KEY_LENGTH = 1000;
 
@@ -17,11 +17,13 @@ const PLAIN = /(?:[^\s\-?:,[\]{}#&*!|>'"%@`]|-(?=\S))(?:[^\s:]+|:(?=\S)| +(?=[^\
 const PLAIN_CONTINUED = / *\r?\n(?: *\r?\n)* *(?:[^\s:#]|:(?=\S))(?:[^\s:]+|:(?=\S)| +(?=[^\s#:]|:\S))*/y;
 const PLAIN_IN_FLOW = /(?:[\w./$~(+]|-(?=\w))(?:[^\s:,[\]{}]+|:(?=[\w/])| +(?=\w))*/y;
 const QUOTED = /"[^"\\]*(?:\\[^][^"\\]*)*"|'[^']*(?:''[^']*)*'/y;
+const NAME = /[\w./-]+(?=[ ,\]}\r\n]|$)/y;
 const BLOCK_HEADER = /[|>][-+]?/y;
 const LINE_END = /(?: +#.*| *)(?:\r?\n|$)/y;
 const BLANK_LINE = / *(?:\r?\n|$)/y;
 const FILLER_LINE = / *(?:#.*)?(?:\r?\n|$)/y;
 const SPACES = / */y;
+const COLON = / *:(?= |\r?\n|$)/y;
 
 const UNUSUAL = new Error('This text is left to the full parser.');
 
@@ -29,9 +31,9 @@ const UNUSUAL = new Error('This text is left to the full parser.');
 export function quickSyntax(text: string, dialect: Reader): Syntax | undefined {
   if (text.length > MAX_LENGTH || ODDITY.test(text)) return undefined;
   try {
-    return { value: new QuickReader(text, dialect).document(), repeatedKeys: [], hasAliases: false };
+    return new QuickReader(text, dialect).document();
   } catch (error) {
-    if (error === UNUSUAL) return undefined;
+    if (error === UNUSUAL || error instanceof Refusal) return undefined;
     throw error;
   }
 }
@@ -46,80 +48,114 @@ function resolved(token: CST.FlowScalar | CST.BlockScalar): string {
 }
 
 class QuickReader {
+  private readonly builder: SyntaxBuilder;
   private at = 0;
   /** Of the line that has been reached; -1 at the end of the text. */
   private indent = 0;
-  private nodes = 0;
+  /** Where the last node ended. */
+  private end = 0;
   private depth = 0;
 
   constructor(
     private readonly text: string,
     private readonly dialect: Reader,
-  ) {}
+  ) {
+    this.builder = new SyntaxBuilder(dialect);
+  }
 
-  document(): Value {
+  document(): Syntax {
     this.reachContent(0);
-    const value = this.collection(this.indent) ?? giveUp();
-    return this.indent < 0 ? value : giveUp();
+    const value = this.collection(this.indent) ?? (this.isAtFlow() ? this.inline(-1) : giveUp());
+    return this.indent < 0 ? this.builder.syntaxOf(value) : giveUp();
   }
 
   /** The block map or list that starts here, if one does. */
   private collection(column: number): Mapping | List | undefined {
-    if (this.isIndicator('-', this.at)) return this.list(column);
-    return this.isIndicator(':', this.tokenEnd(PLAIN)) ? this.map(column) : undefined;
+    if (this.isAtDash()) return this.list(column);
+    const key = this.tokenEnd(PLAIN);
+    return key >= 0 && this.endOf(COLON, key) >= 0 ? this.map(column) : undefined;
   }
 
   private map(column: number): Mapping {
     const start = this.enter();
-    const entries = new Map<string, Entry>();
-    let value: Value;
+    const members = new Members();
     do {
+      const keyStart = this.at;
       const key = this.scalar(PLAIN, 'block');
-      if (!this.isIndicator(':', this.at)) giveUp();
-      value = this.afterIndicator(column, true);
-      this.add(entries, key, value);
+      this.at = this.endOf(COLON, this.at);
+      if (this.at < 0 || this.at - keyStart > MAX_KEY_LENGTH) giveUp();
+      this.builder.beginEntry(key);
+      this.builder.endEntry(members, key, this.member(column, true));
     } while (this.indent === column);
     if (this.indent > column) giveUp();
-    return { kind: 'map', entries, open: false, origin: this.leave(start, value.origin.end, 'block') };
+    return { kind: 'map', entries: members.entries, open: false, origin: this.leave(start, this.end, 'block') };
   }
 
   private list(column: number): List {
     const start = this.enter();
     const items: Value[] = [];
-    let item: Value;
-    do items.push((item = this.afterIndicator(column, false)));
-    while (this.indent === column && this.isIndicator('-', this.at));
+    do {
+      const first = this.endOf(SPACES, this.at + 1);
+      const compactColumn = column + first - this.at;
+      this.at = first;
+      const compact = this.collection(compactColumn);
+      if (!compact) this.at = trimmedEnd(this.text, start, first);
+      items.push(compact ?? this.member(column, false));
+    } while (this.indent === column && this.isAtDash());
     if (this.indent > column) giveUp();
-    return { kind: 'list', items, open: false, origin: this.leave(start, item.origin.end, 'block') };
+    return { kind: 'list', items, open: false, origin: this.leave(start, this.end, 'block') };
   }
 
-  /** The value after the `:` or `-` of a block in that column. */
-  private afterIndicator(column: number, isEntry: boolean): Value {
-    const indicator = this.at;
-    const start = this.endOf(SPACES, indicator + 1);
-    if (this.endOf(LINE_END, indicator + 1) < 0) {
+  /** The value just after the `:` or `-` of a block in that column. */
+  private member(column: number, isEntry: boolean): Value {
+    const start = this.endOf(SPACES, this.at);
+    if (this.text[start] !== '&') return this.unanchored(column, isEntry);
+    const name = this.name(start);
+    if (/^ *[*&]|^[^ \r\n]/.test(this.text.slice(this.at, this.endOf(SPACES, this.at) + 1))) giveUp();
+    return this.builder.anchored(name, this.depth, () => this.unanchored(column, isEntry));
+  }
+
+  private unanchored(column: number, isEntry: boolean): Value {
+    const before = this.at;
+    const start = this.endOf(SPACES, before);
+    if (this.endOf(LINE_END, before) < 0) {
       this.at = start;
-      return (isEntry ? undefined : this.collection(column + start - indicator)) ?? this.inline(column);
+      return this.inline(column);
     }
-    this.at = indicator + 1;
     this.endLine();
-    if (this.indent > column) return this.collection(this.indent) ?? this.belowIndicator(indicator, column);
-    if (isEntry && this.indent === column && this.isIndicator('-', this.at)) return this.list(column);
+    if (this.indent > column) return this.collection(this.indent) ?? this.belowIndicator(before, column);
+    if (isEntry && this.indent === column && this.isAtDash()) return this.list(column);
     return writtenScalar('', this.origin(start, start, 'block'), 'plain');
   }
 
   /** A comment before a scalar changes how far `yaml` lets it run. */
   private belowIndicator(indicator: number, column: number): Value {
-    return this.text.slice(indicator, this.at).includes('#') ? giveUp() : this.inline(column);
+    return /[#*]/.test(this.text.slice(indicator, this.at + 1)) ? giveUp() : this.inline(column);
   }
 
   private inline(column: number): Value {
     const first = this.text[this.at];
     if (first === '|' || first === '>') return this.blockScalar(column);
-    const value = first === '[' || first === '{' ? this.flow('block') : this.scalar(PLAIN, 'block', column);
+    if (first === '*' || this.isAtFlow()) {
+      const value = first === '*' ? this.alias() : this.flow('block', column);
+      this.endLine();
+      return value;
+    }
+    const value = this.scalar(PLAIN, 'block', column);
     this.endLine();
-    const isContinued = this.indent > column && value.kind === 'scalar' && value.style === 'plain';
-    return isContinued ? this.continued(value.origin, column) : value;
+    return value.style === 'plain' && this.indent > column ? this.continued(value.origin.start, column) : value;
+  }
+
+  private alias(): Value {
+    const start = this.at;
+    const name = this.name(start);
+    return this.builder.alias(name, start, (this.end = this.at), this.depth);
+  }
+
+  /** That of the anchor or alias whose sign is there. */
+  private name(sign: number): string {
+    this.at = this.endOf(NAME, sign + 1);
+    return this.at < 0 ? giveUp() : this.text.slice(sign + 1, this.at);
   }
 
   /** It may have several lines only if the column of its block is given. */
@@ -132,20 +168,22 @@ class QuickReader {
     if (quote !== '"' && quote !== "'") return writtenScalar(text.slice(start, end), origin, 'plain');
     const content = text.slice(start + 1, end - 1);
     if (!/[\\'\n]/.test(content)) return writtenScalar(content, origin, 'quoted');
-    for (const [, spaces = ''] of content.matchAll(/\n( *)(?! |\r?\n)/g)) if (spaces.length <= column) giveUp();
+    for (const [, spaces = ''] of content.matchAll(/\n( *)(?! |\r?\n)/g))
+      if (spaces.length <= Math.max(0, column)) giveUp();
     if (column === Infinity && content.includes('\n')) giveUp();
     const type = quote === '"' ? 'double-quoted-scalar' : 'single-quoted-scalar';
     return writtenScalar(resolved({ type, offset: 0, indent: 0, source: text.slice(start, end) }), origin, 'quoted');
   }
 
-  private continued({ start, end }: Origin, column: number): Scalar {
+  private continued(start: number, column: number): Scalar {
     while (this.indent > column) {
-      end = this.at = this.endOf(PLAIN_CONTINUED, end);
-      if (end < 0) giveUp();
+      this.end = this.at = this.endOf(PLAIN_CONTINUED, this.end);
+      if (this.at < 0) giveUp();
       this.endLine();
     }
+    const { end } = this;
     const content = resolved({ type: 'scalar', offset: 0, indent: 0, source: this.text.slice(start, end) });
-    return writtenScalar(content, this.origin(start, end, 'block'), 'plain');
+    return writtenScalar(content, { file: '', start, end, layout: 'block' }, 'plain');
   }
 
   private blockScalar(column: number): Scalar {
@@ -173,34 +211,43 @@ class QuickReader {
     );
   }
 
-  /** A flow collection on one line. */
-  private flow(layout: Origin['layout']): Mapping | List {
+  private flow(layout: Origin['layout'], column: number): Mapping | List {
     const start = this.enter();
     const isList = this.text[this.at++] === '[';
+    const closer = isList ? ']' : '}';
     const items: Value[] = [];
-    const entries = new Map<string, Entry>();
-    while (!this.takes(isList ? ']' : '}')) {
-      if (items.length + entries.size > 0 && !this.takes(',')) giveUp();
-      if (isList) items.push(this.inFlow());
-      else
-        this.add(entries, this.inFlow(), this.text[this.at + 1] === ' ' && this.takes(':') ? this.inFlow() : giveUp());
+    const members = new Members();
+    while (this.nextInFlow(column) !== closer) {
+      if (isList) items.push(this.inFlow(column));
+      else this.flowEntry(members, column);
+      const next = this.nextInFlow(column);
+      if (next === ',') this.at++;
+      else if (next !== closer) giveUp();
     }
-    const origin = this.leave(start, this.at, layout);
+    const origin = this.leave(start, ++this.at, layout);
+    const { entries } = members;
     return isList ? { kind: 'list', items, open: false, origin } : { kind: 'map', entries, open: false, origin };
   }
 
-  private inFlow(): Value {
-    this.at = this.endOf(SPACES, this.at);
-    const first = this.text[this.at];
-    return first === '[' || first === '{' ? this.flow('flow') : this.scalar(PLAIN_IN_FLOW, 'flow');
+  private flowEntry(members: Members, column: number): void {
+    const key = this.scalar(PLAIN_IN_FLOW, 'flow');
+    if (!this.text.startsWith(key.style === 'plain' ? ': ' : ':', this.at)) giveUp();
+    this.at = this.endOf(SPACES, this.at + 1);
+    this.builder.beginEntry(key);
+    this.builder.endEntry(members, key, this.inFlow(column));
   }
 
-  private add(entries: Map<string, Entry>, written: Value, value: Value): void {
-    const { origin } = written;
-    if (written.kind !== 'scalar' || origin.end - origin.start > MAX_KEY_LENGTH) giveUp();
-    const key = keyNameOf(written, this.dialect);
-    if (key === '<<' || entries.has(key)) giveUp();
-    entries.set(key, { key, keyOrigin: origin, value });
+  private inFlow(column: number): Value {
+    if (this.text[this.at] === '*') return this.alias();
+    return this.isAtFlow() ? this.flow('flow', column) : this.scalar(PLAIN_IN_FLOW, 'flow');
+  }
+
+  /** Moves to the next character of a flow collection, which stays to the right of its block. */
+  private nextInFlow(column: number): string | undefined {
+    const next = this.endOf(BLANK_LINE, this.at);
+    if (next < 0) return this.text[(this.at = this.endOf(SPACES, this.at))];
+    this.reachContent(next);
+    return this.indent <= column || this.text.slice(next, this.at).includes('#') ? giveUp() : this.text[this.at];
   }
 
   private enter(): number {
@@ -213,7 +260,7 @@ class QuickReader {
   }
 
   private origin(start: number, end: number, layout: Origin['layout']): Origin {
-    return ++this.nodes > MAX_NODES ? giveUp() : { file: '', start, end, layout };
+    return this.builder.node(start, (this.end = end), layout, this.depth);
   }
 
   private endLine(): void {
@@ -230,14 +277,12 @@ class QuickReader {
     if (this.indent === 0 && (text.startsWith('---', line) || text.startsWith('...', line))) giveUp();
   }
 
-  private takes(character: string): boolean {
-    const next = this.endOf(SPACES, this.at);
-    if (this.text[next] === character) this.at = next + 1;
-    return this.text[next] === character;
+  private isAtDash(): boolean {
+    return this.text[this.at] === '-' && (this.text.charCodeAt(this.at + 1) || 32) <= 32;
   }
 
-  private isIndicator(character: string, offset: number): boolean {
-    return offset >= 0 && this.text[offset] === character && (this.text.charCodeAt(offset + 1) || 32) <= 32;
+  private isAtFlow(): boolean {
+    return this.text[this.at] === '[' || this.text[this.at] === '{';
   }
 
   private tokenEnd(plain: RegExp): number {

@@ -3,6 +3,7 @@ import { resolvePlainScalar } from './scalars';
 import type { Entry, Path, Scalar, Value } from './value';
 
 export const MAX_DEPTH = 200;
+export const MAX_NODES = 1_000_000;
 
 export interface SyntaxProblem {
   readonly start: number;
@@ -20,6 +21,8 @@ export interface Syntax {
   readonly problem?: SyntaxProblem;
   readonly repeatedKeys: readonly { readonly first: Entry; readonly last: Entry; readonly parent: Path }[];
   readonly hasAliases: boolean;
+  /** Each time that an alias brings them in. */
+  readonly nodes: number;
 }
 
 /** kustomize differs from kubectl and Helm in which keys are booleans, in who wins against `<<`, and in small things. */
@@ -38,10 +41,6 @@ export function writtenScalar(
   return typeof value === 'string'
     ? { kind: 'scalar', value, origin, style }
     : { kind: 'scalar', value, origin, style, spelling: text };
-}
-
-export function keyNameOf({ value, spelling }: Scalar, dialect: Reader): string {
-  return dialect === 'kustomize' ? (spelling ?? String(value)) : String(value);
 }
 
 /** kubectl and Helm end a file's last line for it, which shows in a block scalar. The others do not. */
