@@ -25,6 +25,8 @@ export const settle = oncePer((root: Value): void => {
   visit(root);
 });
 
+export const isSettled = (value: Value): boolean => settled.has(value);
+
 /** The parts of a rendered value with a detached origin somewhere in them, which are few. */
 const holdersOfSlots = oncePer((root: Value): ReadonlySet<Value> => {
   const holders = new Set<Value>();

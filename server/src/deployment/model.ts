@@ -33,7 +33,7 @@ export interface Manifest {
   readonly textLength?: number;
   /** The template that Helm rendered it from. */
   readonly template?: string;
-  readonly reads?: readonly ValuesRead[];
+  readonly reads?: () => readonly ValuesRead[];
 }
 
 /** A manifest in one of the places where it is deployed. A source document may yield many. */

@@ -30,7 +30,7 @@ export class PlacedResource extends Remembering implements Resource {
   readonly inFull?: () => Value | undefined;
   readonly textLength?: number;
   readonly template?: string;
-  readonly reads?: readonly ValuesRead[];
+  readonly reads?: () => readonly ValuesRead[];
   readonly apiVersion: string;
   readonly group: string;
   readonly kind: string;

@@ -7,7 +7,7 @@ import type { Query, Snapshot } from '../workspace/snapshot';
 import { type EntryPoint, renderEntryPoint } from './entry-point';
 import { APPLICATION } from './kinds';
 import { groupBy, lazy, oncePer, Remembering, serialOf } from './lazy';
-import type { App, ChartUse, Resource, Source, Tool, Unit } from './model';
+import { type App, type ChartUse, lineageOf, type Resource, type Source, type Tool, type Unit } from './model';
 import { PlacedChart } from './placed-chart';
 import { PlacedResource } from './placed-resource';
 import { type ChartInstall, Rendered } from './rendered';
@@ -26,7 +26,7 @@ const entryRendering: Query<EntryPoint, Part> = { compute: renderEntryPoint, key
 const sourceRendering: Query<{ app: App; source: Source }, Rendered> = {
   compute: (snapshot, { app, source }) => renderSource(snapshot, app, source),
   key: ({ app: { resource, sources }, source }) =>
-    `${serialOf(resource.value)} ${source.path.join()} ${resource.unit.assumptions.length > 0} ${sources.map(circumstancesOf).join()}`,
+    `${serialOf(resource.value)} ${source.path.join()} ${lineageOf(resource.unit).some(({ assumptions }) => assumptions.length > 0)} ${sources.map(circumstancesOf).join()}`,
 };
 
 function circumstancesOf({ isLocal, followsCheckout, folder, tool }: Source): string {
@@ -250,10 +250,10 @@ function valuesEntryOf({ reads, chart, unit, template, value }: Resource): Origi
   const other = unit.resources.find((one) => one.template === template && one.value !== value);
   if (!reads || !other) return undefined;
   const mapOf = ({ path }: { path: Path }): string => JSON.stringify(path.slice(0, -1));
-  const shared = new Set(other.reads?.map(mapOf));
+  const shared = new Set(other.reads?.().map(mapOf));
   const [own] = [
     ...groupBy(
-      reads.filter((read) => read.path.length > 1 && !shared.has(mapOf(read))),
+      reads().filter((read) => read.path.length > 1 && !shared.has(mapOf(read))),
       mapOf,
     ).values(),
   ].sort((a, b) => b.length - a.length);

@@ -4,11 +4,11 @@ import { extractHoles, openAtHole } from './holes';
 import { nextLineOf, withLineFeeds } from './lines';
 import type { Location, Origin } from './origin';
 import { markPlaceholderLines } from './placeholder';
+import { placedOnce } from './placements';
 import { Relocator } from './relocate';
 import type { Reader } from './syntax';
 import { cachedSyntax } from './syntax-cache';
-import { isAllOrNothing, isCertain, pieceIndexAt, sliceText, type TracedText, tracedFrom } from './traced-text';
-import { withContent } from './twins';
+import { isAllOrNothing, pieceIndexAt, sliceText, type TracedText, tracedFrom } from './traced-text';
 import { mapChildren } from './update';
 import { isNull, type Path, unknown, UNKNOWN_MARK, type Value } from './value';
 
@@ -98,38 +98,26 @@ function readAroundPlaceholders(source: TracedText, dialect: Reader, start: numb
   return around.problem?.at.start === plain.problem?.at.start ? plain : around;
 }
 
-/** The documents above an edit are where they were. */
-const lastPlaced = new WeakMap<object, { readonly written: string; readonly document: YamlDocument }>();
-
-/** Where a text stands, if it stands in a file just as it is. */
-function placeAsWritten(source: TracedText, start: number): string | undefined {
-  const [piece] = source.pieces;
-  if (!piece?.verbatim || source.pieces.length > 1 || piece.origin.via || !isCertain(source)) return undefined;
-  const { file, start: offset, layout, maybe } = piece.origin;
-  return maybe ? undefined : `${start} ${offset} ${layout} ${file}`;
-}
-
 function readDocument(whole: TracedText, dialect: Reader, start: number, skipSchemas = true): YamlDocument {
   const source = skipSchemas ? withoutCrdSchemas(whole) : whole;
   const { text, holes } = extractHoles(source);
   const syntax = cachedSyntax(text, dialect);
-  const written = source === whole ? placeAsWritten(whole, start) : undefined;
-  const last = lastPlaced.get(syntax);
-  if (written && last?.written === written) return last.document;
   const anchor = entryAt(syntax.value, 'kind')?.keyOrigin.start ?? text.search(/\S/);
   const condition = source.pieces[pieceIndexAt(source.pieces, anchor)]?.condition;
   const relocator = new Relocator(source, condition, syntax.hasAliases);
-  const place = { start, end: start + whole.text.length, maybe: condition !== undefined };
+  const [end, maybe] = [start + whole.text.length, condition !== undefined];
   if (syntax.problem) {
     const { message, limit, isIgnored } = syntax.problem;
     const from = Math.min(syntax.problem.start, Math.max(0, text.trimEnd().length - 1));
-    const end = Math.max(from + 1, Math.min(syntax.problem.end, nextLineOf(text, from) - 1));
-    const at = relocator.origin({ file: '', start: from, end, layout: 'block' });
+    const to = Math.max(from + 1, Math.min(syntax.problem.end, nextLineOf(text, from) - 1));
+    const at = relocator.origin({ file: '', start: from, end: to, layout: 'block' });
     // A parser meets a mistake without looking further than the next line, so what is unknown below cannot be its cause.
     const soFar = sliceText(source, 0, nextLineOf(text, nextLineOf(text, syntax.problem.end)));
     const isBeyondDoubt = isAllOrNothing(whole) || isAllOrNothing(soFar);
     return {
-      ...place,
+      start,
+      end,
+      maybe,
       repeatedKeys: [],
       problem: { at, message, isIgnored, cause: limit ? 'limit' : isBeyondDoubt ? 'syntax' : 'uncertain' },
     };
@@ -151,11 +139,11 @@ function readDocument(whole: TracedText, dialect: Reader, start: number, skipSch
   if (value && undecided.size > 0) value = withUnknownAt(value, undecided);
   for (const hole of holes) value &&= openAtHole(value, hole, text);
   const inFull = source === whole ? undefined : () => readDocument(whole, dialect, start, false).value;
-  value &&= relocator.value(value);
-  if (!value || !written) return { ...place, repeatedKeys, value, inFull };
-  const document = { ...place, repeatedKeys, value: withContent(value, syntax.content) };
-  lastPlaced.set(syntax, { written, document });
-  return document;
+  const written = value;
+  if (written)
+    value =
+      holes.length > 0 ? relocator.value(written) : placedOnce(syntax, source.pieces, () => relocator.value(written));
+  return { start, end, maybe, repeatedKeys, value, inFull };
 }
 
 function withUnknownAt(value: Value, starts: ReadonlySet<number>): Value {

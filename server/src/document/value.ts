@@ -137,10 +137,8 @@ export function sameValue(a: Value | undefined, b: Value | undefined): boolean {
         b.kind === 'list' && a.items.length === b.items.length && a.items.every((x, i) => sameValue(x, b.items[i]))
       );
     case 'map':
-      return (
-        b.kind === 'map' &&
-        a.entries.size === b.entries.size &&
-        [...a.entries].every(([key, { value }]) => sameValue(value, b.entries.get(key)?.value))
-      );
+      if (b.kind !== 'map' || a.entries.size !== b.entries.size) return false;
+      for (const { key, value } of a.entries.values()) if (!sameValue(value, b.entries.get(key)?.value)) return false;
+      return true;
   }
 }

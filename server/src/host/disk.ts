@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { type FileReader, type FolderEntry, MAX_FILE_BYTES, type Unreadable } from '../workspace/files';
+import { folderOf, nameOf } from '../workspace/paths';
 
 /** The path below a folder, with `/`; `undefined` if it is not below it. */
 export function pathBelow(folder: string, absolute: string): string | undefined {
@@ -24,6 +25,7 @@ export class DiskReader implements FileReader {
   /** Why files or folders that exist could not be read, by path. */
   readonly failures = new Map<string, string>();
   private readonly root: string;
+  private readonly realFolders = new Map<string, string | undefined>();
 
   constructor(root: string) {
     this.root = realpathSync.native(root);
@@ -37,9 +39,13 @@ export class DiskReader implements FileReader {
 
   private contentOf(path: string): Uint8Array | Unreadable | undefined {
     try {
-      const real = this.confined(path);
+      const folder = this.confinedFolder(folderOf(path));
+      const direct = folder === undefined ? undefined : join(folder, nameOf(path));
+      const own = direct === undefined ? undefined : lstatSync(direct, { throwIfNoEntry: false });
+      if (direct !== undefined && !own) return undefined;
+      const real = own?.isFile() ? direct : this.confined(path);
       if (real === undefined) return { reason: 'it is a link to somewhere outside the repository' };
-      const stats = statSync(real);
+      const stats = own?.isFile() ? own : statSync(real);
       if (!stats.isFile()) return undefined;
       return stats.size > MAX_FILE_BYTES ? { reason: 'it is larger than 32 MiB' } : readFileSync(real);
     } catch (error) {
@@ -49,7 +55,7 @@ export class DiskReader implements FileReader {
 
   list(folder: string): FolderEntry[] | undefined {
     try {
-      const real = this.confined(folder);
+      const real = this.confinedFolder(folder);
       if (real === undefined) return undefined;
       return readdirSync(real, { withFileTypes: true }).flatMap((entry): FolderEntry[] => {
         if (entry.isSymbolicLink())
@@ -63,6 +69,13 @@ export class DiskReader implements FileReader {
       if (failure) this.failures.set(folder, failure.reason);
       return undefined;
     }
+  }
+
+  /** Resolving links costs more than reading a small file, so a folder's are resolved once in each stretch of work. */
+  private confinedFolder(folder: string): string | undefined {
+    if (this.realFolders.size === 0) queueMicrotask(() => this.realFolders.clear());
+    if (!this.realFolders.has(folder)) this.realFolders.set(folder, this.confined(folder));
+    return this.realFolders.get(folder);
   }
 
   /** The real path, if that is under the root. */

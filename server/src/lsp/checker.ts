@@ -1,10 +1,9 @@
 import type { Analysis } from '../analysis/analysis';
 import { certainFindingsIn, firstLookAt } from '../analysis/first-look';
 import { deploymentOf } from '../deployment/deployment';
-import { groupBy, oncePer } from '../deployment/lazy';
-import { isApp } from '../deployment/model';
+import { groupBy, oncePerContent } from '../deployment/lazy';
+import { isApp, type Resource } from '../deployment/model';
 import { goJson } from '../document/json';
-import type { Mapping } from '../document/value';
 import { isFolder } from '../host/disk';
 import { resolveRevision, RevisionError, RevisionReader } from '../host/git-revision';
 import { withChartFolders } from '../host/repository';
@@ -15,7 +14,7 @@ import { Progress } from './progress';
 import type { Project } from './project';
 
 const FEW_APPS = 8;
-const textOf = oncePer((application: Mapping) => goJson(application));
+const textOf = oncePerContent(({ value }: Resource) => ({ text: goJson(value) }));
 
 /** Brings the editor's diagnostics of one project up to date, most urgent first. Each `yield` lets messages in. */
 export class Checker {
@@ -101,8 +100,8 @@ export class Checker {
   private filesOfChangedApps(analysis: Analysis): Set<string> {
     const { project, knownApps } = this;
     const apps = analysis.units().filter(isApp);
-    this.knownApps = new Map(apps.map((app) => [textOf(app.resource.value), app.files]));
-    const changed = apps.filter(({ resource }) => !knownApps.has(textOf(resource.value)));
+    this.knownApps = new Map(apps.map((app) => [textOf(app.resource).text, app.files]));
+    const changed = apps.filter(({ resource }) => !knownApps.has(textOf(resource).text));
     if (knownApps.size === 0 || changed.length > FEW_APPS || this.client.settings.diagnostics !== 'workspace')
       return new Set();
     const before = [...knownApps].flatMap(([text, files]) => (this.knownApps.has(text) ? [] : files));

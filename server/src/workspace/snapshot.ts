@@ -9,6 +9,7 @@ import {
   type Unreadable,
 } from './files';
 import { looksAround } from './looks-around';
+import { type AnyQuery, type Dependency, type Memo, MemoTable } from './memo-table';
 import { folderOf, nameOf } from './paths';
 
 /** What a shell knows about a repository besides its files. */
@@ -32,49 +33,13 @@ export interface Query<Argument, Result> {
   readonly isInput?: boolean;
 }
 
-type AnyQuery = Query<unknown, unknown>;
-
-interface Dependency {
-  readonly query: AnyQuery;
-  readonly argument: unknown;
-  readonly key: string;
-  readonly result: unknown;
-}
-
-interface Memo {
-  readonly result: unknown;
-  readonly dependencies: readonly Dependency[];
-  verifiedIn: number;
-}
-
-/** Results by query and key. A trial snapshot has a table of its own over that of the snapshot it came from. */
-export class MemoTable {
-  private readonly memos = new Map<AnyQuery, Map<string, Memo>>();
-
-  constructor(private readonly below?: MemoTable) {}
-
-  get(query: AnyQuery, key: string): Memo | undefined {
-    return this.memos.get(query)?.get(key) ?? this.below?.get(query, key);
-  }
-
-  set(query: AnyQuery, key: string, memo: Memo): void {
-    const table = this.memos.get(query) ?? new Map<string, Memo>();
-    this.memos.set(query, table.set(key, memo));
-  }
-
-  /** Forgets what was last used before a revision. */
-  sweep(revision: number): void {
-    for (const table of this.memos.values()) {
-      for (const [key, memo] of table) if (memo.verifiedIn < revision) table.delete(key);
-    }
-  }
-}
-
 export interface SnapshotInputs {
   readonly reader: FileReader;
   readonly environment: Environment;
   /** Unsaved text, by path. */
   readonly buffers: ReadonlyMap<string, string>;
+  /** The same object for snapshots that differ only in the unsaved text of the same files. */
+  readonly savedState?: object;
   /** Changes whenever the file or folder at a path may have changed on disk. */
   stampOf(path: string): number;
 }
@@ -85,6 +50,8 @@ let revisions = 0;
 export class Snapshot {
   readonly revision = ++revisions;
   private reads: Dependency[] | undefined;
+  /** Whether the query under way has met unsaved text. */
+  private isUnsaved = false;
 
   constructor(
     readonly inputs: SnapshotInputs,
@@ -94,7 +61,7 @@ export class Snapshot {
   /** The same repository with some files changed: how a fix is tried. */
   withTexts(texts: Iterable<readonly [string, string]>): Snapshot {
     const buffers = new Map([...this.inputs.buffers, ...texts]);
-    return new Snapshot({ ...this.inputs, buffers }, new MemoTable(this.memos));
+    return new Snapshot({ ...this.inputs, buffers, savedState: undefined }, new MemoTable(this.memos));
   }
 
   ask<Argument, Result>(query: Query<Argument, Result>, argument: Argument): Result {
@@ -135,24 +102,40 @@ export class Snapshot {
   }
 
   private resultOf(query: AnyQuery, argument: unknown, key: string): unknown {
-    if (query.isInput) return query.compute(this, argument);
+    if (query.isInput) {
+      this.isUnsaved ||= query === fileVersion && this.inputs.buffers.has(key);
+      return query.compute(this, argument);
+    }
+    const { savedState } = this.inputs;
     const old = this.memos.get(query, key);
-    if (old?.verifiedIn === this.revision) return old.result;
-    const outer = this.reads;
+    if (old && (old.verifiedIn === this.revision || (savedState && old.holdsFor === savedState))) {
+      old.verifiedIn = this.revision;
+      this.isUnsaved ||= old.holdsFor !== savedState;
+      return old.result;
+    }
+    const { reads, isUnsaved } = this;
     try {
       this.reads = undefined;
-      if (old?.dependencies.every((read) => this.resultOf(read.query, read.argument, read.key) === read.result)) {
-        old.verifiedIn = this.revision;
-        return old.result;
-      }
-      const dependencies = (this.reads = []);
-      const fresh = query.compute(this, argument);
-      const result = old && query.equal?.(old.result, fresh) ? old.result : fresh;
-      this.memos.set(query, key, { result, dependencies, verifiedIn: this.revision });
-      return result;
+      this.isUnsaved = false;
+      const memo = old?.dependencies.every((read) => this.resultOf(read.query, read.argument, read.key) === read.result)
+        ? old
+        : this.computed(query, argument, key, old);
+      memo.verifiedIn = this.revision;
+      if (savedState) memo.holdsFor = this.isUnsaved ? undefined : savedState;
+      return memo.result;
     } finally {
-      this.reads = outer;
+      this.reads = reads;
+      this.isUnsaved ||= isUnsaved;
     }
+  }
+
+  private computed(query: AnyQuery, argument: unknown, key: string, old: Memo | undefined): Memo {
+    const dependencies = (this.reads = []);
+    const fresh = query.compute(this, argument);
+    const result = old && query.equal?.(old.result, fresh) ? old.result : fresh;
+    const memo = { result, dependencies, verifiedIn: this.revision, holdsFor: undefined };
+    this.memos.set(query, key, memo);
+    return memo;
   }
 }
 

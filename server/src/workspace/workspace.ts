@@ -1,7 +1,8 @@
 import { endParsingRound } from '../document/syntax-cache';
 import type { FileReader } from './files';
+import { MemoTable } from './memo-table';
 import { foldersAbove } from './paths';
-import { type Environment, MemoTable, Snapshot } from './snapshot';
+import { type Environment, Snapshot } from './snapshot';
 
 export const NO_ENVIRONMENT: Environment = { remotes: [], chartFolders: [], versions: [] };
 
@@ -12,6 +13,7 @@ export class Workspace {
   private readonly changedAt = new Map<string, number>();
   private readonly replacedAt = new Map<string, number>();
   private clock = 0;
+  private savedState = {};
   private current: Snapshot | undefined;
 
   constructor(
@@ -20,9 +22,9 @@ export class Workspace {
   ) {}
 
   snapshot(): Snapshot {
-    const { reader, environment, buffers } = this;
+    const { reader, environment, buffers, savedState } = this;
     return (this.current ??= new Snapshot(
-      { reader, environment, buffers, stampOf: (path) => this.stampOf(path) },
+      { reader, environment, buffers, savedState, stampOf: (path) => this.stampOf(path) },
       this.memos,
     ));
   }
@@ -35,6 +37,7 @@ export class Workspace {
 
   /** Sets the unsaved text of a file, or with `undefined` goes back to the disk's. */
   setBuffer(path: string, text: string | undefined): void {
+    if (text === undefined || !this.buffers.has(path)) this.savedState = {};
     this.buffers = new Map(this.buffers);
     if (text === undefined) this.buffers.delete(path);
     else this.buffers.set(path, text);
@@ -45,11 +48,13 @@ export class Workspace {
   changedOnDisk(path: string): void {
     this.replacedAt.set(path, ++this.clock);
     for (const folder of foldersAbove(path)) this.changedAt.set(folder, this.clock);
+    this.savedState = {};
     this.current = undefined;
   }
 
   setEnvironment(environment: Environment): void {
     this.environment = environment;
+    this.savedState = {};
     this.current = undefined;
   }
 

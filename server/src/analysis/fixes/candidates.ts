@@ -33,7 +33,7 @@ export function* candidatesFor(
   }
   const wanted = asOneAddition(changes);
   if (!chart || !reads || !wanted) return;
-  for (const change of throughValues(wanted, chart, reads, textOf).slice(0, MAX_THROUGH_VALUES)) {
+  for (const change of throughValues(wanted, chart, reads(), textOf).slice(0, MAX_THROUGH_VALUES)) {
     for (const { edits } of candidatesFor(chart, [change], textOf)) yield { edits, isIndirect: true };
   }
 }

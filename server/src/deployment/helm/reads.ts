@@ -1,32 +1,38 @@
+import { childrenOf } from '../../document/access';
+import type { Location } from '../../document/origin';
 import { pieceIndexAt } from '../../document/traced-text';
 import type { Mapping, Path, Value } from '../../document/value';
-import type { Host } from '../../template/execution';
+import { lazy } from '../lazy';
 import type { ValuesRead } from '../model';
 
-export interface PlacedRead extends ValuesRead {
-  /** The length of the output by then. */
-  readonly at: number;
-}
+/** A template's look-ups in the values, where a fix might put something. */
+export class ValuesReads {
+  private readonly reads: { map: Mapping; key: string; at: number; guards: Location }[] = [];
+  private readonly paths = lazy(() => {
+    const paths = new Map<Value, Path>();
+    const visit = (value: Value, path: Path): void => {
+      if (paths.has(value) || value.kind === 'scalar') return;
+      paths.set(value, path);
+      for (const [step, child] of childrenOf(value)) visit(child, [...path, step]);
+    };
+    visit(this.values, []);
+    return paths;
+  });
 
-/** Notes each look-up in the values, where a fix might put something. */
-export function readRecorder(values: Mapping, reads: PlacedRead[]): Host['onRead'] {
-  const paths = new Map<Value, Path>();
-  const visit = (value: Value, path: Path, step: string | number | undefined): void => {
-    if (value.kind === 'scalar' || paths.has(value)) return;
-    const own = step === undefined ? path : path.concat(step);
-    paths.set(value, own);
-    if (value.kind === 'list') value.items.forEach((item, index) => visit(item, own, index));
-    if (value.kind === 'map') for (const one of value.entries.values()) visit(one.value, own, one.key);
-  };
-  visit(values, [], undefined);
-  return (map, key, at, guards) => {
-    const parent = paths.get(map);
-    if (parent) reads.push({ path: parent.concat(key), at, guards });
-  };
-}
+  constructor(private readonly values: Mapping) {}
 
-export function readsBetween(reads: readonly PlacedRead[], start: number, end: number): ValuesRead[] {
-  return reads
-    .slice(pieceIndexAt(reads, start - 1), pieceIndexAt(reads, end) + 1)
-    .filter(({ at }) => at >= start && at <= end);
+  /** `at` is the length of the output by then. */
+  readonly note = (map: Mapping, key: string, at: number, guards: Location): void => {
+    this.reads.push({ map, key, at, guards });
+  };
+
+  between(start: number, end: number): () => ValuesRead[] {
+    const { reads } = this;
+    return lazy(() =>
+      reads.slice(pieceIndexAt(reads, start - 1), pieceIndexAt(reads, end) + 1).flatMap(({ map, key, at, guards }) => {
+        const parent = at >= start && at <= end && this.paths().get(map);
+        return parent ? { path: [...parent, key], guards } : [];
+      }),
+    );
+  }
 }

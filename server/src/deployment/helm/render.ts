@@ -11,13 +11,13 @@ import { HELM_FUNCTIONS } from '../../template/functions/helm';
 import { documentsOf, templateOf } from '../../workspace/documents';
 import { joinPath, nameOf, relativeTo } from '../../workspace/paths';
 import type { Query, Snapshot } from '../../workspace/snapshot';
-import { Detached, hasSlot } from '../detached';
+import { Detached, hasSlot, isSettled } from '../detached';
 import { type ChartInstall, Rendered } from '../rendered';
 import { capabilitiesObject, chartObject, filesObject, type ReleaseFacts, releaseObject } from './built-ins';
 import { type Chart, CHART_FILE, openChart } from './chart';
 import { chartFilesIn } from './chart-files';
 import { install, type Installation } from './installation';
-import { type PlacedRead, readRecorder, readsBetween } from './reads';
+import { ValuesReads } from './reads';
 
 export interface HelmRequest extends ReleaseFacts {
   /** A folder or an archive. */
@@ -30,7 +30,7 @@ export interface HelmRequest extends ReleaseFacts {
 }
 
 const rendering: Query<HelmRequest & { key: string }, Rendered> = {
-  key: (request) => JSON.stringify({ ...request, values: undefined }),
+  key: (request) => JSON.stringify({ ...request, values: undefined, key: undefined }) + request.key,
   compute(snapshot, request) {
     const chart = openChart(snapshot, request.chart);
     if (typeof chart !== 'string') return new ChartRenderer(snapshot, request).render(chart);
@@ -43,7 +43,7 @@ const rendering: Query<HelmRequest & { key: string }, Rendered> = {
 /** What `helm template` gives. The first of the result's charts is the chart itself, with the details of `top`. */
 export function renderChart(snapshot: Snapshot, request: HelmRequest, top?: Partial<ChartInstall>): Rendered {
   const detached = new Detached();
-  const certain = withoutDoubts(request.values);
+  const certain = withoutDoubts(request.values, isSettled);
   const values = detached.detach(certain.kind === 'map' ? certain : mapping([], certain.origin, true));
   return detached.attach(snapshot.ask(rendering, { ...request, values, key: detached.key }), top);
 }
@@ -180,7 +180,9 @@ class ChartRenderer {
 
   private run({ file, template, dot, install: use, maybe }: Job): Rendered {
     const rendered = new Rendered();
-    const reads: PlacedRead[] = [];
+    const reads = template.source.text.includes('argoproj.io/v1alpha1')
+      ? new ValuesReads(mapAt(dot, 'Values') ?? mapping())
+      : undefined;
     const host: Host = {
       functions: HELM_FUNCTIONS,
       templateNamed: (name) => this.templates.get(name),
@@ -188,9 +190,7 @@ class ChartRenderer {
       isLenient: this.request.isLenient,
       // A runaway helper that every template includes is paid for in full only once.
       maxSteps: this.hasHitLimit ? MAX_STEPS / 100 : MAX_STEPS,
-      onRead: template.source.text.includes('argoproj.io/v1alpha1')
-        ? readRecorder(mapAt(dot, 'Values') ?? mapping(), reads)
-        : undefined,
+      onRead: reads?.note,
     };
     const { output, failure } = render(template, dot, host);
     if (failure) rendered.incomplete.push(`${file} cannot be rendered: ${failure.message}`);
@@ -207,7 +207,7 @@ class ChartRenderer {
       install: use,
       template: file,
       maybe: maybe || isDoubtful,
-      reads: readsBetween(reads, start - 5, end),
+      reads: reads?.between(start - 5, end),
       hasSlots: pieces
         .slice(pieceIndexAt(pieces, start), pieceIndexAt(pieces, end) + 1)
         .some(({ origin }) => hasSlot(origin)),
