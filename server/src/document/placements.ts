@@ -1,4 +1,5 @@
 import type { Location } from './origin';
+import { Relocator } from './relocate';
 import type { KnownSyntax } from './syntax-cache';
 import type { Piece } from './traced-text';
 import { contentOf, withContent } from './twins';
@@ -16,9 +17,8 @@ interface Placement {
 const MAX_PLACEMENTS = 6;
 const placements = new WeakMap<KnownSyntax, readonly Placement[]>();
 
-/** The value of a text that has no holes, given where its pieces were written. */
-export function placedOnce(syntax: KnownSyntax, pieces: readonly Piece[], place: () => Value): Value {
-  if (pieces.some(({ condition }) => condition)) return place();
+/** The value of a text that has no holes or conditions, given where its pieces were written. */
+export function placedOnce(syntax: KnownSyntax, written: Value, pieces: readonly Piece[]): Value {
   const known = placements.get(syntax) ?? [];
   let twin: Placement | undefined;
   for (const earlier of known) {
@@ -26,7 +26,9 @@ export function placedOnce(syntax: KnownSyntax, pieces: readonly Piece[], place:
     if (likeness === 'same') return earlier.value;
     if (likeness === 'moved') twin = earlier;
   }
-  const value = place();
+  const relocator = new Relocator({ text: syntax.text, pieces, holes: [] }, undefined, syntax.hasAliases);
+  // Most rules have had their say on a twin, so most of it is never looked at.
+  const value = twin ? relocator.lazyValue(written) : relocator.value(written);
   if (isAsWritten(pieces)) withContent(value, syntax.content);
   else if (twin) withContent(value, contentOf(twin.value));
   placements.set(syntax, [{ pieces, value }, ...known.filter((one) => one !== twin)].slice(0, MAX_PLACEMENTS));

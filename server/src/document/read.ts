@@ -102,10 +102,23 @@ function readDocument(whole: TracedText, dialect: Reader, start: number, skipSch
   const source = skipSchemas ? withoutCrdSchemas(whole) : whole;
   const { text, holes } = extractHoles(source);
   const syntax = cachedSyntax(text, dialect);
+  const end = start + whole.text.length;
+  const inFull = source === whole ? undefined : () => readDocument(whole, dialect, start, false).value;
+  const isPlain =
+    holes.length === 0 && syntax.repeatedKeys.length === 0 && !source.pieces.some(({ condition }) => condition);
+  if (isPlain && syntax.value)
+    return {
+      start,
+      end,
+      maybe: false,
+      repeatedKeys: [],
+      value: placedOnce(syntax, syntax.value, source.pieces),
+      inFull,
+    };
   const anchor = entryAt(syntax.value, 'kind')?.keyOrigin.start ?? text.search(/\S/);
   const condition = source.pieces[pieceIndexAt(source.pieces, anchor)]?.condition;
   const relocator = new Relocator(source, condition, syntax.hasAliases);
-  const [end, maybe] = [start + whole.text.length, condition !== undefined];
+  const maybe = condition !== undefined;
   if (syntax.problem) {
     const { message, limit, isIgnored } = syntax.problem;
     const from = Math.min(syntax.problem.start, Math.max(0, text.trimEnd().length - 1));
@@ -138,12 +151,7 @@ function readDocument(whole: TracedText, dialect: Reader, start: number, skipSch
   let value = syntax.value ?? (holes.length > 0 ? unknown() : undefined);
   if (value && undecided.size > 0) value = withUnknownAt(value, undecided);
   for (const hole of holes) value &&= openAtHole(value, hole, text);
-  const inFull = source === whole ? undefined : () => readDocument(whole, dialect, start, false).value;
-  const written = value;
-  if (written)
-    value =
-      holes.length > 0 ? relocator.value(written) : placedOnce(syntax, source.pieces, () => relocator.value(written));
-  return { start, end, maybe, repeatedKeys, value, inFull };
+  return { start, end, maybe, repeatedKeys, value: value && relocator.value(value), inFull };
 }
 
 function withUnknownAt(value: Value, starts: ReadonlySet<number>): Value {

@@ -1,4 +1,5 @@
 import { altered } from './altered';
+import { LazyMap } from './lazy-map';
 import { indentOf, lineEndOf, nextLineOf } from './lines';
 import { derivedFrom, NOWHERE, type Origin } from './origin';
 import { type Condition, isCertain, type Piece, pieceIndexAt, TextBuilder, type TracedText } from './traced-text';
@@ -10,6 +11,7 @@ const NEAR_PIECES = 8;
 export class Relocator {
   private readonly shared: Map<Value, Value> | undefined;
   private readonly hasUnknowns: boolean;
+  private isLazy = false;
   private lastIndex = 0;
 
   constructor(
@@ -28,6 +30,12 @@ export class Relocator {
     const result = this.relocated(value);
     this.shared?.set(value, result);
     return result;
+  }
+
+  /** Like `value`, but a map's entries wait until they are asked for. */
+  lazyValue(value: Value): Value {
+    this.isLazy = !this.hasUnknowns;
+    return this.value(value);
   }
 
   origin({ start, end, layout }: Origin): Origin {
@@ -91,13 +99,30 @@ export class Relocator {
   }
 
   private mapping(map: Mapping): Mapping {
-    const entries = new Map<string, Entry>();
-    let open = map.open;
-    for (const { key, keyOrigin, value } of map.entries.values()) {
-      if (this.hasUnknowns && key.includes(UNKNOWN_MARK)) open = true;
-      else entries.set(key, { key, keyOrigin: this.origin(keyOrigin), value: this.introduced(value, keyOrigin.end) });
-    }
+    if (this.isLazy)
+      return {
+        kind: 'map',
+        entries: this.lazyEntriesOf(map),
+        open: map.open,
+        origin: this.collectionOrigin(map.origin),
+      };
+    const entries = this.entriesOf(map);
+    const open = map.open || entries.size < map.entries.size;
     return { kind: 'map', entries, open, origin: this.collectionOrigin(map.origin) };
+  }
+
+  private lazyEntriesOf(map: Mapping): Mapping['entries'] {
+    return new LazyMap(() => this.entriesOf(map));
+  }
+
+  /** Those whose keys are known. */
+  private entriesOf(map: Mapping): Mapping['entries'] {
+    const entries = new Map<string, Entry>();
+    for (const { key, keyOrigin, value } of map.entries.values()) {
+      if (this.hasUnknowns && key.includes(UNKNOWN_MARK)) continue;
+      entries.set(key, { key, keyOrigin: this.origin(keyOrigin), value: this.introduced(value, keyOrigin.end) });
+    }
+    return entries;
   }
 
   private list({ items, open, origin }: List): List {

@@ -8,6 +8,8 @@ const MAX_CHARACTERS = 2_000_000;
 const KEPT_ROUNDS = 8;
 
 export interface KnownSyntax extends Syntax {
+  /** Its own copy, which keeps no larger text alive. */
+  readonly text: string;
   /** Stands for the text, without keeping its values alive. */
   readonly content: object;
 }
@@ -24,7 +26,10 @@ export function cachedSyntax(text: string, dialect: Reader): KnownSyntax {
     // A slice would keep the whole file that it was cut from alive, and so would each string cut from the slice.
     const own = structuredClone(key);
     const copy = own.slice(own.length - text.length);
-    known = { syntax: { ...(quickSyntax(copy, dialect) ?? composeSyntax(copy, dialect)), content: {} }, usedIn: round };
+    known = {
+      syntax: { ...(quickSyntax(copy, dialect) ?? composeSyntax(copy, dialect)), text: copy, content: {} },
+      usedIn: round,
+    };
     parses.set(own, known);
     characters += key.length;
   }

@@ -3,7 +3,7 @@ import { emitYaml } from '../../document/emit';
 import { goJson } from '../../document/json';
 import { readEmbedded } from '../../document/read';
 import { isFullyKnown, isNull, list, mapping, scalar, unknown } from '../../document/value';
-import { dependingOn, type Functions, NIL, stringOf, type TemplateFunction, weigh } from '../data';
+import { copyOf, dependingOn, type Functions, NIL, stringOf, type TemplateFunction, weigh } from '../data';
 import { pure } from './define';
 
 function toJson(options: Parameters<typeof goJson>[1]): TemplateFunction {
@@ -20,7 +20,7 @@ function parsing(kind: 'map' | 'list'): TemplateFunction {
     if (!document) return text.kind === 'unknown' ? unknown(text.origin) : kind === 'map' ? mapping() : list([]);
     if (document.value?.kind !== kind || document.maybe) return unknown(dependingOn([text]));
     weigh(document.value, call);
-    return withoutDoubts(document.value);
+    return copyOf(withoutDoubts(document.value));
   };
 }
 
