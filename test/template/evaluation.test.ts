@@ -88,6 +88,7 @@ describe("Sprig's and Helm's functions", () => {
       'blank: ""\nhosts:\n- b\n- a\nlabels:\n  team: retail\n  tier: web',
     ],
     ['(fromYaml "a: {b: no}").a.b', 'false'],
+    ['list (set (fromYaml "a: 1") "a" 2).a (fromYaml "a: 1").a', '[2 1]'],
     ['tpl "{{ .Values.name }}!" .', 'shop!'],
   ])('%s gives %j', (pipeline, output) => expect(run(`{{ ${pipeline} }}`, VALUES)).toBe(output));
 

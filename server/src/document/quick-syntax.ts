@@ -13,12 +13,12 @@ const MAX_KEY_LENGTH = 1000;
 
 // eslint-disable-next-line no-control-regex -- these are among what is left to `yaml`
 const ODDITY = /[\0-\x08\v\f\x0e-\x1f\uFEFF\uFDD1\uFDD2]|\r(?!\n)/;
-const PLAIN = /(?:[^\s\-?:,[\]{}#&*!|>'"%@`]|-(?=\S))(?:[^\s:]+|:(?=\S)| +(?=[^\s#:]|:\S))*/y;
+const PLAIN = /(?:[^\s\-?:,[\]{}#&*!|>'"%@`]|[-:](?=\S))(?:[^\s:]+|:(?=\S)| +(?=[^\s#:]|:\S))*/y;
 const PLAIN_CONTINUED = / *\r?\n(?: *\r?\n)* *(?:[^\s:#]|:(?=\S))(?:[^\s:]+|:(?=\S)| +(?=[^\s#:]|:\S))*/y;
 const PLAIN_IN_FLOW = /(?:[\w./$~(+]|-(?=\w))(?:[^\s:,[\]{}]+|:(?=[\w/])| +(?=\w))*/y;
 const QUOTED = /"[^"\\]*(?:\\[^][^"\\]*)*"|'[^']*(?:''[^']*)*'/y;
 const NAME = /[\w./-]+(?=[ ,\]}\r\n]|$)/y;
-const BLOCK_HEADER = /[|>][-+]?/y;
+const BLOCK_HEADER = /[|>][1-9]?[-+]?/y;
 const LINE_END = /(?: +#.*| *)(?:\r?\n|$)/y;
 const BLANK_LINE = / *(?:\r?\n|$)/y;
 const FILLER_LINE = / *(?:#.*)?(?:\r?\n|$)/y;
@@ -191,7 +191,7 @@ class QuickReader {
     const header = text.slice(start, this.endOf(BLOCK_HEADER, start));
     const top = this.endOf(LINE_END, start + header.length);
     if (top < 0) giveUp();
-    let indent: number | undefined;
+    let indent = /\d/.test(header) ? column + Number(header[1]) : undefined;
     let bottom = top;
     while (bottom < text.length) {
       const spaces = this.endOf(SPACES, bottom) - bottom;
@@ -200,6 +200,7 @@ class QuickReader {
     }
     const source = text.slice(top, bottom);
     if (header.endsWith('+') && (indent === undefined || source.endsWith(' '))) giveUp();
+    if (/\d/.test(header) && source.slice(source.trimEnd().length).includes(' ')) giveUp();
     const props = [{ type: 'block-scalar-header', offset: 0, indent: 0, source: header } as const];
     const content = resolved({ type: 'block-scalar', offset: 0, indent: column, props, source });
     const origin = this.origin(start, trimmedEnd(text, start, bottom), 'block');

@@ -12,7 +12,7 @@ import { theApp } from '../wording';
 import { appOptionOrigin, placeInApp } from './support/app-fixes';
 import { inProject, WEB } from './support/examples/apps';
 import { refusesKind } from './support/project-limits';
-import { refusalPlace, type Verdict, verdictOn } from './support/projects';
+import { projectNameOf, projectsNamed, refusalPlace, type Verdict, verdictOn } from './support/projects';
 
 const CREATE_NAMESPACE = 'CreateNamespace=true';
 
@@ -35,6 +35,7 @@ the CRD only if both scopes refuse it. It is a warning if the project is not dep
   },
 
   *checkApp(app) {
+    if (projectsNamed(projectNameOf(app), app.tree).length === 0) return;
     const applied = app.resources.filter(
       (one) => !one.maybe && timingOf(one)?.phases.some((phase) => !phase.endsWith('Delete')),
     );
