@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { cronInWords } from '../../../server/src/analysis/guides/cron-words';
-import { parseCron } from '../../../server/src/rules/longhorn/support/cron';
 import { cronFlaw } from '../../../server/src/rules/longhorn/support/cron-flaws';
+import { parseCron } from '../../../server/src/rules/support/cron';
 import { fuzzing } from '../../support/fuzz';
 
 const RUNS = fuzzing(300);

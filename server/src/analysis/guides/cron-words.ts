@@ -1,4 +1,4 @@
-import { type Calendar, MONTHS, neverRuns, parseCron, WEEKDAYS } from '../../rules/longhorn/support/cron';
+import { type Calendar, MONTHS, neverRuns, parseCron, WEEKDAYS } from '../../rules/support/cron';
 import { listed } from '../../rules/wording';
 
 const MOST_TIMES_LISTED = 6;

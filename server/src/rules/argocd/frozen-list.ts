@@ -176,7 +176,7 @@ function removeEntry(application: Resource, path: Path): Intent {
   if (!entry || others.length > 0) return remove(application, path);
   const holdsEntry = ({ value: one }: Match): boolean =>
     itemsAt(one).some(({ origin }) => locationKey(origin) === locationKey(entry.origin));
-  const source = chart && entry.origin.via && [...walk(chart.value)].find(holdsEntry);
+  const source = chart && entry.origin.via && walk(chart.value).find(holdsEntry);
   return source ? remove(chart, source.path) : remove(application, IGNORE_DIFFERENCES);
 }
 

@@ -10,8 +10,8 @@ import {
 import { isCompared, SYNC_PHASES, timingOf } from '../../deployment/sync/order';
 import { keyOriginAt } from '../../document/access';
 import { application, externalSecret } from '../examples';
-import { earlierResource } from '../kubernetes/support/changes/identity';
 import type { Rule } from '../rule';
+import { earlierResource } from '../support/changes/identity';
 import { kindAndName } from '../wording';
 
 const keys = (annotation: string): string => externalSecret('keys', { metadata: `annotations:\n  ${annotation}` });

@@ -9,12 +9,12 @@ import { didYouMean } from '../../document/spelling';
 import type { Snapshot } from '../../workspace/snapshot';
 import { type Fix, remove, set } from '../fix';
 import type { Problem, Rule } from '../rule';
+import { namesNear } from '../support/many-names';
 import { isWhollyKnown } from './support/certainty';
 import { ignoring, WEB } from './support/examples/apps';
 import { groupKindFault } from './support/group-kind';
 import { mayMatchIn, mayMatchNamed } from './support/ignore-reach';
 import { respellKey } from './support/key-rewrites';
-import { namesNear } from './support/near-names';
 import { globalRulesIn, isSafeToMendIgnores, resourcesMatching } from './support/written-ignores';
 
 const LISTS = ['jsonPointers', 'jqPathExpressions', 'managedFieldsManagers'];

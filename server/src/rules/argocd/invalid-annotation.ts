@@ -71,7 +71,7 @@ function* flawedValue(
 
 /** A repository has a `url` and a cluster a `server`. */
 function holdsAddress({ value }: Subject): boolean {
-  return [...walk(value)].some(({ path }) =>
+  return walk(value).some(({ path }) =>
     /^(?:data|stringData|encryptedData),(?:url|server)$/.test(path.slice(-2).join()),
   );
 }

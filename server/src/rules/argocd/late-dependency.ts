@@ -12,8 +12,8 @@ import {
 } from '../../deployment/sync/order';
 import { entryAt, isAbsent, keyOriginAt, textAt } from '../../document/access';
 import { type Fix, type Intent, set } from '../fix';
-import { onCluster } from '../kubernetes/support/narrowing';
 import type { Problem, Related, Rule } from '../rule';
+import { onCluster } from '../support/narrowing';
 import { kindAndName } from '../wording';
 import { webApp } from './support/examples/apps';
 import { annotations, manifest, migrationJob } from './support/examples/resources';

@@ -11,9 +11,9 @@ import {
 import { isCompared } from '../../deployment/sync/order';
 import { at, textAt } from '../../document/access';
 import { remove, set } from '../fix';
-import { cascades } from '../kubernetes/support/changes/deletion';
-import { claim } from '../kubernetes/support/changes/examples';
 import type { Rule } from '../rule';
+import { cascades } from '../support/changes/deletion';
+import { claim } from '../support/changes/examples';
 import { webApp } from './support/examples/apps';
 import { annotations } from './support/examples/resources';
 import { commaItems } from './support/respelling';

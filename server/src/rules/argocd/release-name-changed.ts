@@ -5,11 +5,11 @@ import { isUpstreamChart } from '../../deployment/versions/evidence';
 import { at, isAbsent, rawTextAt } from '../../document/access';
 import { covers } from '../../document/origin';
 import { type Fix, set } from '../fix';
-import { earlierUnit } from '../kubernetes/support/changes/counterparts';
-import { chartApplication } from '../kubernetes/support/changes/examples';
-import { byIdentity, identityOf } from '../kubernetes/support/changes/identity';
-import { narrowingBy } from '../kubernetes/support/narrowing';
 import type { Problem, Rule } from '../rule';
+import { earlierUnit } from '../support/changes/counterparts';
+import { chartApplication } from '../support/changes/examples';
+import { byIdentity, identityOf } from '../support/changes/identity';
+import { narrowingBy } from '../support/narrowing';
 import { kindAndName, listed } from '../wording';
 
 export const releaseNameChanged: Rule = {

@@ -1,10 +1,10 @@
 import { isApp, type Resource } from '../../deployment/model';
 import { textAt } from '../../document/access';
-import { DATA_TYPES } from '../kubernetes/support/changes/deletion';
-import { claim, pruningApplication } from '../kubernetes/support/changes/examples';
-import { type Removal, removalsFrom } from '../kubernetes/support/changes/removals';
-import { inNamespace, onCluster, withName } from '../kubernetes/support/narrowing';
 import type { Rule } from '../rule';
+import { DATA_TYPES } from '../support/changes/deletion';
+import { claim, pruningApplication } from '../support/changes/examples';
+import { type Removal, removalsFrom } from '../support/changes/removals';
+import { inNamespace, onCluster, withName } from '../support/narrowing';
 import { kindAndName, listed, theApp } from '../wording';
 
 export const removalDeletesData: Rule = {

@@ -3,10 +3,10 @@ import { groupBy } from '../../deployment/lazy';
 import type { Resource } from '../../deployment/model';
 import { locationKey } from '../../document/origin';
 import { application, EXAMPLE_REPOSITORY } from '../examples';
-import { cascades, DATA_TYPES, deletedWith } from '../kubernetes/support/changes/deletion';
-import { claim, pruningApplication } from '../kubernetes/support/changes/examples';
-import { type Removal, removalsFrom } from '../kubernetes/support/changes/removals';
 import type { Rule } from '../rule';
+import { cascades, DATA_TYPES, deletedWith } from '../support/changes/deletion';
+import { claim, pruningApplication } from '../support/changes/examples';
+import { type Removal, removalsFrom } from '../support/changes/removals';
 import { kindAndName, listed } from '../wording';
 
 const child = (name: string): string =>

@@ -4,8 +4,8 @@ import { annotationPath, hasAnnotationItem, hasSyncOption, SYNC_OPTIONS } from '
 import { isCompared } from '../../deployment/sync/order';
 import { at, isAbsent } from '../../document/access';
 import type { Fix } from '../fix';
-import { claim } from '../kubernetes/support/changes/examples';
 import type { Rule } from '../rule';
+import { claim } from '../support/changes/examples';
 import { kindAndName } from '../wording';
 import { appOptionOrigin, placeInApp } from './support/app-fixes';
 import { webApp } from './support/examples/apps';

@@ -50,5 +50,5 @@ where the parent ignores the field.`,
 
 /** Nulls are left out of the comparison, and so is a block of them. */
 function holdsOnlyNulls(block: Mapping): boolean {
-  return [...walk(block)].every(({ value }) => (value.kind === 'map' ? value.entries.size > 0 : isNull(value)));
+  return walk(block).every(({ value }) => (value.kind === 'map' ? value.entries.size > 0 : isNull(value)));
 }

@@ -42,14 +42,14 @@ const keysReadByPods = oncePer(
   ({ resources, charts }: Unit) =>
     new Set(
       [...resources.filter(({ kind }) => kind !== 'CustomResourceDefinition'), ...charts]
-        .flatMap(({ value }) => [...walk(value)])
+        .flatMap(({ value }) => walk(value))
         .flatMap(({ path, value }) => (path.at(-1) === 'key' ? (rawTextAt(value) ?? []) : [])),
     ),
 );
 
 /** `server: {insecure: true}` for `server.insecure: true`. */
 function nested({ key, value, keyOrigin, config, path }: Setting): Problem | undefined {
-  const leaves = [...walk(value)].filter((leaf) => leaf.path.length > 0 && leaf.value.kind === 'scalar');
+  const leaves = walk(value).filter((leaf) => leaf.path.length > 0 && leaf.value.kind === 'scalar');
   const flat = leaves.map((leaf) => ({ from: [...path, ...leaf.path], to: [key, ...leaf.path].join('.') }));
   const [example] = flat.filter(({ to }) => configKeyOf(config.table, to));
   if (!example) return undefined;

@@ -6,10 +6,10 @@ import { didYouMean } from '../../document/spelling';
 import { application } from '../examples';
 import { set } from '../fix';
 import type { Rule } from '../rule';
+import { namesNear } from '../support/many-names';
 import { listed } from '../wording';
 import { isHypothetical } from './support/certainty';
 import { inProject, WEB } from './support/examples/apps';
-import { namesNear } from './support/near-names';
 import { APP_PROJECT, DEFAULT_PROJECT, projectNameOf } from './support/projects';
 import { changeToGuess } from './support/respelling';
 

@@ -4,11 +4,12 @@ import { at, select, textAt } from '../../document/access';
 import { yaml } from '../examples';
 import { set } from '../fix';
 import type { Rule } from '../rule';
+import { byName, hasUnnamed } from '../support/lookup';
+import { maybeInNamespace } from '../support/narrowing';
 import { secretFrom } from './support/examples';
 import { generatorsNamed } from './support/generators';
 import { EXTERNAL_SECRET_TYPES, GENERATOR_GROUP, inSpec } from './support/kinds';
 import { misspeltName } from './support/names';
-import { byName, hasUnnamed, inNamespace } from './support/lookup';
 import { isCertainlyDeployed } from './support/places';
 
 const using = (name: string): string =>
@@ -71,5 +72,5 @@ function nearMiss(resource: Resource, kind: string, name: string): Resource | un
     ...kindsOf(GENERATOR_GROUP).map((other) => index(other).get(name)),
     meant === undefined ? undefined : index(kind).get(meant),
   ];
-  return candidates.flatMap((named) => inNamespace(named, resource.namespace)).find(isCertainlyDeployed);
+  return candidates.flatMap((named) => maybeInNamespace(named, resource.namespace)).find(isCertainlyDeployed);
 }

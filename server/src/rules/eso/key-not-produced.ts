@@ -3,12 +3,13 @@ import { textAt } from '../../document/access';
 import { application, workload } from '../examples';
 import { set } from '../fix';
 import type { Rule } from '../rule';
+import { byName } from '../support/lookup';
+import { listedKeys, meantKey } from '../support/many-names';
+import { maybeInNamespace, maybeOnClusterOf } from '../support/narrowing';
 import { kindAndName } from '../wording';
-import { listedKeys, meantKey } from './support/crowds';
 import { readingKey, secretFrom } from './support/examples';
 import { fetchedKeysOf, keepFetchedKeys, writtenKeysOf } from './support/keys';
 import { replacesAllKeys, writesSecret } from './support/kinds';
-import { byName, inNamespace, onClusterOf } from './support/lookup';
 import { isCertainlyDeployed, isSameObject, isSamePlace } from './support/places';
 import { type SecretUse, secretUsesOf } from './support/secret-uses';
 import { type Target, targetsAt, targetsIn } from './support/targets';
@@ -69,9 +70,10 @@ said if the keys come from \`dataFrom\`, or if anything else may write to the Se
 function soleWriterOf(use: SecretUse): Target | undefined {
   const { resource, name, namespace } = use;
   const { tree } = resource.unit;
-  const only = soleObjectAmong(onClusterOf(resource, targetsAt(tree, use, name)));
+  const only = soleObjectAmong(maybeOnClusterOf(resource, targetsAt(tree, use, name)));
   if (!only || !isSamePlace(use, only) || !isCertainlyDeployed(only.resource)) return undefined;
-  const isAlsoDeclared = onClusterOf(resource, inNamespace(byName(tree, 'Secret').get(name), namespace)).length > 0;
+  const isAlsoDeclared =
+    maybeOnClusterOf(resource, maybeInNamespace(byName(tree, 'Secret').get(name), namespace)).length > 0;
   return !isAlsoDeclared && writesSecret(only.resource) && replacesAllKeys(only.resource) ? only : undefined;
 }
 

@@ -5,13 +5,14 @@ import { at, isAbsent, keyOriginAt, textAt } from '../../document/access';
 import { application } from '../examples';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
+import { ofType } from '../support/lookup';
+import { listedKeys, MAX_CANDIDATES, meantKey } from '../support/many-names';
+import { maybeInNamespace } from '../support/narrowing';
 import { listed } from '../wording';
 import { mayGainFromValues } from './support/certainty';
-import { listedKeys, MAX_CANDIDATES, meantKey } from './support/crowds';
 import { coreObject, secretFrom, store } from './support/examples';
 import { declaredKeysOf } from './support/keys';
 import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, SECRET_STORE, STORE_TYPES } from './support/kinds';
-import { inNamespace, ofType } from './support/lookup';
 import { everyMention, type Mention } from './support/mentions';
 import { areAkin, misspeltName } from './support/names';
 import { type Declaration, declarationsOf, isCopiedAround, mayBeDeclared } from './support/objects';
@@ -125,7 +126,7 @@ function* missingKey(place: Place, { store, reference, type, name }: Sought): Ge
 
 /** A sibling with a misspelt name or, if no pod runs as it and no other store uses it, a ServiceAccount with a kindred one. */
 function renamedIn(place: Place, { store, type, name }: Sought): Resource | undefined {
-  const inReach = inNamespace(ofType(store.unit, type), place.namespace);
+  const inReach = maybeInNamespace(ofType(store.unit, type), place.namespace);
   const siblings =
     inReach.length > MAX_CANDIDATES
       ? []

@@ -2,6 +2,7 @@ import type { Resource } from '../../deployment/model';
 import { isAbsent, keyOriginAt } from '../../document/access';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
+import { byName, hasUnnamed, namedFrom } from '../support/lookup';
 import { mayGainFromValues } from './support/certainty';
 import { secretFrom, store } from './support/examples';
 import {
@@ -13,7 +14,6 @@ import {
   specAt,
 } from './support/kinds';
 import { misspeltName } from './support/names';
-import { byName, hasUnnamed, namedFrom } from './support/lookup';
 import { isCertainlyDeployed } from './support/places';
 import { itemsUsingDefaultStore, storesOf, type StoreUse, storeUsesOf } from './support/stores';
 

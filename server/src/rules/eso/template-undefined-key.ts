@@ -2,7 +2,7 @@ import { oncePer } from '../../deployment/lazy';
 import { operandsIn } from '../../template/ast';
 import { type Fix, rewrite } from '../fix';
 import type { Rule } from '../rule';
-import { listedKeys, meantKey } from './support/crowds';
+import { listedKeys, meantKey } from '../support/many-names';
 import { databaseUrlWith } from './support/examples';
 import { functionOf, type KeyRead, type Reads } from './support/key-reads';
 import { fetchedKeysOf } from './support/keys';

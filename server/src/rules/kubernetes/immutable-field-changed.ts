@@ -22,11 +22,11 @@ import type { Path, Truth } from '../../document/value';
 import { application, versions } from '../examples';
 import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
+import { type Difference, differencesIn } from '../support/changes/differences';
+import { storageClass, syncOptions } from '../support/changes/examples';
+import { earlierResource } from '../support/changes/identity';
+import { wasNeverLive } from '../support/changes/never-live';
 import { kindAndName, listed } from '../wording';
-import { type Difference, differencesIn } from './support/changes/differences';
-import { storageClass, syncOptions } from './support/changes/examples';
-import { earlierResource } from './support/changes/identity';
-import { wasNeverLive } from './support/changes/never-live';
 
 const FORCE = 'Force=true';
 const REPLACE = 'Replace=true';

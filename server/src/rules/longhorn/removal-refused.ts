@@ -1,8 +1,8 @@
 import { settingIn, SETTINGS_REFERENCE } from '../../catalog/longhorn-settings';
 import { isApp, type Resource, type Unit } from '../../deployment/model';
-import { pruningApplication, syncOptions } from '../kubernetes/support/changes/examples';
-import { removalsFrom } from '../kubernetes/support/changes/removals';
 import type { Problem, Rule } from '../rule';
+import { pruningApplication, syncOptions } from '../support/changes/examples';
+import { removalsFrom } from '../support/changes/removals';
 import { kindAndName } from '../wording';
 import { BACKUP_TARGET } from './support/backup-stores';
 import { NODE } from './support/disks';

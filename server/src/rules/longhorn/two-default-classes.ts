@@ -1,9 +1,9 @@
 import { groupBy, oncePer } from '../../deployment/lazy';
 import { at } from '../../document/access';
-import { MAX_RELATED } from '../eso/support/crowds';
 import { application } from '../examples';
 import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
+import { MAX_RELATED } from '../support/many-names';
 import { listed } from '../wording';
 import { classesAround, DEFAULT_CLASS, type KnownClass } from './support/claims';
 import { STORAGE_CLASS } from './support/classes';

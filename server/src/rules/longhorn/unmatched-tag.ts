@@ -1,7 +1,7 @@
 import { PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
 import { itemsAt } from '../../document/access';
-import { listedKeys } from '../eso/support/crowds';
 import type { Problem, Rule } from '../rule';
+import { listedKeys } from '../support/many-names';
 import { node, storageClass } from './support/examples';
 import { changing, type Field, fieldAt } from './support/fields';
 import { parseBool } from './support/flaw';

@@ -1,7 +1,7 @@
 import { oncePer } from '../../../deployment/lazy';
 import type { Resource, Tree, Unit } from '../../../deployment/model';
 import { numberAt, textAt, textOr } from '../../../document/access';
-import { inNamespace, narrowingBy, onCluster } from '../../kubernetes/support/narrowing';
+import { inNamespace, narrowingBy, onCluster } from '../../support/narrowing';
 
 const BOUNDS: Readonly<Record<string, readonly [least: string, most: string]>> = {
   'autoscaling/HorizontalPodAutoscaler': ['minReplicas', 'maxReplicas'],

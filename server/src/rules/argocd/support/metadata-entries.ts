@@ -54,7 +54,7 @@ export const metadataOf = oncePer((resource: Resource): MetadataEntry[] => {
 
 /** A chart that is not here passes them on from keys such as `podAnnotations` or `annotations.job.NAME`. */
 const metadataInValues = oncePer((chart: ChartUse): MetadataEntry[] =>
-  [...walk(chart.value)].flatMap(({ path, value }) => {
+  walk(chart.value).flatMap(({ path, value }) => {
     const entries = entriesAt(value).filter((entry) => mayBeForArgo(entry) && entry.key.includes('/'));
     const holder = entries.length > 0 && path.findLast((step) => /(?:annotations|labels)$/i.test(String(step)));
     if (!holder) return [];

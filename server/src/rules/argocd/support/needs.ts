@@ -60,7 +60,7 @@ function storeNeeds(user: Resource): Need[] {
 
 function credentialNeeds(user: Resource): Need[] {
   const provider = at(user.value, 'spec', 'provider');
-  return (provider ? [...walk(provider, ['spec', 'provider'])] : [])
+  return (provider ? walk(provider, ['spec', 'provider']) : [])
     .filter(({ path, value }) => path.includes('auth') && textAt(value, 'name') && textAt(value, 'key'))
     .map(({ path, value }) => {
       const namespace = user.kind === 'SecretStore' ? namespaceOf(user) : textAt(value, 'namespace');

@@ -3,7 +3,7 @@ import { allOf, anyOf, at, isAbsent, isClosed, itemsAt, not, textAt, textOr } fr
 import { ARGO_GLOB, type GlobDialect, isGlob, matchesGlob, PATH_GLOB, SEPARATED_GLOB } from '../../../document/glob';
 import { compileRegex } from '../../../document/regex';
 import type { Truth, Value } from '../../../document/value';
-import { narrowingBy } from '../../kubernetes/support/narrowing';
+import { narrowingBy } from '../../support/narrowing';
 
 // What an AppProject permits, decided as Argo CD decides it.
 

@@ -3,8 +3,8 @@ import { type App, type Deployment, isApp, type Resource, type Tree } from '../.
 import { repositoryKey } from '../../../deployment/repository';
 import { at, headOf, isAbsent, keyOriginAt, textAt, textOr, walk } from '../../../document/access';
 import type { Value } from '../../../document/value';
-import { narrowingBy } from '../../kubernetes/support/narrowing';
 import type { Related } from '../../rule';
+import { narrowingBy } from '../../support/narrowing';
 import { isHypothetical, isMadeFromGuesses } from './certainty';
 import { type Refusal, refusesRepository } from './project-limits';
 
@@ -77,12 +77,12 @@ function isDoubtful(project: Resource): boolean {
 
 /** A repository or cluster whose credentials name a project is permitted in that project. */
 const scopedGrants = oncePer((deployment: Deployment): ReadonlySet<Grant> => {
-  const namesProject = (value: Value): boolean => [...walk(value)].some(({ path }) => path.at(-1) === 'project');
+  const namesProject = (value: Value): boolean => walk(value).some(({ path }) => path.at(-1) === 'project');
   const secrets = ['Secret', 'external-secrets.io/ExternalSecret', 'bitnami.com/SealedSecret'].flatMap((type) =>
     deployment.ofType(type),
   );
   const labels = secrets.flatMap(({ value }) => {
-    const label = [...walk(value)].find(({ path }) => path.at(-1) === 'argocd.argoproj.io/secret-type');
+    const label = walk(value).find(({ path }) => path.at(-1) === 'argocd.argoproj.io/secret-type');
     return label && (namesProject(value) || !isAbsent(value, 'spec', 'dataFrom')) ? textOr('', label.value) : [];
   });
   const inValues = (key: string): boolean =>

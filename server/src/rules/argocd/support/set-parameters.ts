@@ -54,7 +54,7 @@ export const offersOf = oncePer((set: Resource): Offer[] => {
 });
 
 function shapeOf(parameters: Mapping): Shape {
-  const all = [...walk(parameters)];
+  const all = walk(parameters);
   const isOpen = (value: Value): boolean =>
     value.kind === 'unknown' || value.kind === 'list' || (value.kind === 'map' && value.open);
   return {
@@ -78,7 +78,7 @@ class OfferReader {
 
   /** `undefined` unless the generator can be run here, on the files as they are. */
   exactSets(generator: Value): Mapping[] | undefined {
-    const readsOtherRevision = [...walk(generator)].some(
+    const readsOtherRevision = walk(generator).some(
       ({ path, value }) => path.at(-1) === 'git' && !isCheckedOutRevision(this.snapshot, textOr('', value, 'revision')),
     );
     if (readsOtherRevision || generatorsIn(generator).length !== 1) return undefined;

@@ -19,7 +19,7 @@ import { locate } from '../../../template/output';
 import { parseTemplate } from '../../../template/parser';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { rewrite, type Rewrite } from '../../fix';
-import { narrowingBy } from '../../kubernetes/support/narrowing';
+import { narrowingBy } from '../../support/narrowing';
 import { generatorsIn, type Offer, offersOf } from './set-parameters';
 
 const ADDED_FUNCTIONS = ['normalize', 'slugify', 'toYaml', 'fromYaml', 'fromYamlArray'];

@@ -2,7 +2,7 @@ import { oncePer } from '../../../deployment/lazy';
 import { didYouMean } from '../../../document/spelling';
 import { isInside, joinPath } from '../../../workspace/paths';
 import type { Snapshot } from '../../../workspace/snapshot';
-import { namesNear } from './near-names';
+import { namesNear } from '../../support/many-names';
 
 const namesOf = oncePer((entries: readonly { readonly name: string }[]) => entries.map(({ name }) => name));
 

@@ -4,7 +4,7 @@ import { isCompared, timingOf } from '../../../deployment/sync/order';
 import { rawTextAt, textOr, walk } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
 import { folderOf } from '../../../workspace/paths';
-import { narrowingBy } from '../../kubernetes/support/narrowing';
+import { narrowingBy } from '../../support/narrowing';
 
 /** The name by which others use a resource: for an ExternalSecret, that of its Secret. */
 export function providedNameOf({ kind, name, value }: Resource): string | undefined {
@@ -27,7 +27,7 @@ export function companyOf({ owner, unit, file }: Resource): readonly Resource[] 
 }
 
 const mentionedNames = oncePer(({ value }: Resource) => {
-  const references = [...walk(value)].filter(
+  const references = walk(value).filter(
     ({ path }) => path[0] !== 'metadata' && !path.includes('target') && !path.includes('remoteRef'),
   );
   return new Set(

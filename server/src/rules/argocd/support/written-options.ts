@@ -65,7 +65,7 @@ export function forEachSyncOption(check: (option: WrittenOption, context: RuleCo
     *checkChart(chart, context) {
       if (chart.rendered) return;
       yield* annotations.checkChart(chart, context);
-      const entries = [...walk(chart.value)].filter(
+      const entries = walk(chart.value).filter(
         ({ path }) => path.at(-2) === 'syncOptions' && path.at(-3) === 'syncPolicy',
       );
       for (const option of listEntries(chart, entries)) yield* check(option, context);

@@ -12,7 +12,7 @@ export const changesDelimiters = oncePer((deployment: Deployment): boolean => {
     name?.includes('external-secrets'),
   );
   return operators.some(({ value }) =>
-    [...walk(value)].some((one) => DELIMITER_FLAG.test(`${one.path.at(-1)} ${rawTextAt(one.value)}`)),
+    walk(value).some((one) => DELIMITER_FLAG.test(`${one.path.at(-1)} ${rawTextAt(one.value)}`)),
   );
 });
 
@@ -22,5 +22,5 @@ export function isFilledInElsewhere(resource: Resource, fields: readonly Match[]
   if (resource.template === undefined && !/^[^.]*\.(?:ya?ml|json)$/.test(resource.file.replace(/^.*\//, '')))
     return true;
   const own = new Set(fields.map(({ value }) => value));
-  return [...walk(resource.value)].some(({ value }) => !own.has(value) && rawTextAt(value)?.includes('{{'));
+  return walk(resource.value).some(({ value }) => !own.has(value) && rawTextAt(value)?.includes('{{'));
 }

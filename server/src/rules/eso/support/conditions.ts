@@ -4,7 +4,8 @@ import { matchesSelector } from '../../../deployment/selectors';
 import { anyOf, at, entriesAt, isAbsent, isClosed, itemsAt, select, textAt, textsAt } from '../../../document/access';
 import { compileRegex } from '../../../document/regex';
 import { entry, type Mapping, mapping, scalar, type Truth, unknown, type Value } from '../../../document/value';
-import { byName, onClusterOf } from './lookup';
+import { byName } from '../../support/lookup';
+import { maybeOnClusterOf } from '../../support/narrowing';
 import { isCertainlyDeployed } from './places';
 
 const NAME_LABEL = 'kubernetes.io/metadata.name';
@@ -21,7 +22,7 @@ const managedNamespaces = oncePer(({ apps }: Tree) => {
 /** The labels of a namespace, open unless the tree declares it once and no app adds to it. */
 function labelsOf(namespace: string, user: Resource): Mapping {
   const { tree } = user.unit;
-  const declared = onClusterOf(user, byName(tree, 'Namespace').get(namespace) ?? []);
+  const declared = maybeOnClusterOf(user, byName(tree, 'Namespace').get(namespace) ?? []);
   const [only] = declared.length === 1 ? declared.filter(isCertainlyDeployed) : [];
   const labels = at(only?.value, 'metadata', 'labels');
   const isManaged = [namespace, undefined].some((one) => managedNamespaces(tree).has(one));

@@ -1,8 +1,8 @@
 import type { Resource } from '../../../deployment/model';
 import { textAt } from '../../../document/access';
 import type { Value } from '../../../document/value';
+import { namedFrom } from '../../support/lookup';
 import { GENERATOR_GROUP } from './kinds';
-import { namedFrom } from './lookup';
 
 /** The generators that a `generatorRef` may mean. */
 export function generatorsNamed(from: Resource, reference: Value): readonly Resource[] {

@@ -59,7 +59,7 @@ const readsInFile = oncePer(({ body, defines }: ParsedTemplate) => {
   return { atTop: foreign(top.keys), elsewhere: foreign(elsewhere) };
 });
 
-const keysInValues = oncePer(({ value }: ChartUse) => new Set([...walk(value)].map(({ path }) => path.at(-1))));
+const keysInValues = oncePer(({ value }: ChartUse) => new Set(walk(value).map(({ path }) => path.at(-1))));
 
 export const consumedReadsOf = oncePer((resource: Resource): ConsumedRead[] => {
   if (resource.template === undefined) return [];

@@ -3,7 +3,7 @@ import { groupBy, oncePer } from '../../../deployment/lazy';
 import type { Resource, Subject, Tree, Unit } from '../../../deployment/model';
 import { childrenOf } from '../../../document/access';
 import type { Mapping, Value } from '../../../document/value';
-import { inNamespace } from './lookup';
+import { maybeInNamespace } from '../../support/narrowing';
 import type { Place } from './places';
 
 const NAME = /[a-z0-9][-a-z0-9.]*/g;
@@ -49,5 +49,5 @@ const verdictsOf = oncePer((test: Test) => oncePer((mentions: readonly Mention[]
 export function everyMention(name: string, { resource: { unit }, namespace }: Place, test: Test): boolean {
   const passes = verdictsOf(test);
   if (!passes(mentionsIn(unit).get(name) ?? [])) return false;
-  return !namespace || passes(inNamespace(mentionsIn(unit.tree).get(name), namespace));
+  return !namespace || passes(maybeInNamespace(mentionsIn(unit.tree).get(name), namespace));
 }

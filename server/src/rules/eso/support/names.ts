@@ -1,5 +1,5 @@
 import { didYouMean } from '../../../document/spelling';
-import { MAX_CANDIDATES } from './crowds';
+import { MAX_CANDIDATES } from '../../support/many-names';
 
 const wordsOf = (name: string): string[] => name.split(/[-._]/);
 

@@ -1,7 +1,8 @@
 import { groupBy, oncePer } from '../../../deployment/lazy';
 import type { Resource } from '../../../deployment/model';
 import { walk } from '../../../document/access';
-import { inNamespace, ofType, type Scope } from './lookup';
+import { ofType, type Scope } from '../../support/lookup';
+import { maybeInNamespace } from '../../support/narrowing';
 import { type Place, placeOf } from './places';
 import { targetsIn } from './targets';
 
@@ -34,7 +35,7 @@ export function declarationsOf(
   namespace?: string,
 ): readonly Declaration[] {
   const index = type === 'Secret' ? secretsIn(scope) : declaredAmong(ofType(scope, type));
-  return inNamespace(index.get(name), namespace);
+  return maybeInNamespace(index.get(name), namespace);
 }
 
 /** Whether anything in the repository may make the object. */
@@ -46,7 +47,7 @@ export function mayBeDeclared({ resource: { unit }, namespace }: Place, type: st
 }
 
 const copiedAround = oncePer(({ value }: Resource) =>
-  [...walk(value)].some(
+  walk(value).some(
     ({ path }) => /^(?:labels|annotations)$/.test(String(path.at(-2))) && FOUND_BY_METADATA.test(String(path.at(-1))),
   ),
 );

@@ -1,7 +1,7 @@
 import { groupBy, oncePer } from '../../../deployment/lazy';
 import type { Resource } from '../../../deployment/model';
 import { isCompared } from '../../../deployment/sync/order';
-import { byName } from './lookup';
+import { byName } from '../../support/lookup';
 import { isCertainlyDeployed, placeKeyOf, placeOf } from './places';
 import type { Target } from './targets';
 

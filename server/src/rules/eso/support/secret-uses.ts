@@ -23,7 +23,7 @@ export interface SecretUse extends Place {
 const REFERENCE_FIELD = /[sS]ecret(?:Key)?Ref$/;
 
 const referencesIn = oncePer((manifest: Mapping): Match[] =>
-  [...walk(manifest)].filter(
+  walk(manifest).filter(
     ({ path, value }) => value.kind === 'map' && path[0] !== 'status' && REFERENCE_FIELD.test(String(path.at(-1))),
   ),
 );

@@ -2,8 +2,8 @@ import { oncePer, oncePerContent } from '../../../deployment/lazy';
 import type { Resource } from '../../../deployment/model';
 import { at, isAbsent, type Match, select, textAt, textOr, walk } from '../../../document/access';
 import type { Path, Value } from '../../../document/value';
+import { namedFrom } from '../../support/lookup';
 import { CLUSTER_SECRET_STORE, inSpec, PUSH_SECRET_TYPES, SECRET_STORE, specAt, STORE_TYPES } from './kinds';
-import { namedFrom } from './lookup';
 
 /** A place where an ExternalSecret or PushSecret names a store. */
 export interface StoreUse {

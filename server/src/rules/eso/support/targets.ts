@@ -3,8 +3,9 @@ import type { Resource } from '../../../deployment/model';
 import { at, textAt } from '../../../document/access';
 import type { Origin } from '../../../document/origin';
 import type { Value } from '../../../document/value';
+import { ofType, type Scope } from '../../support/lookup';
+import { maybeInNamespace } from '../../support/narrowing';
 import { CLUSTER_EXTERNAL_SECRET, creationPolicyOf, EXTERNAL_SECRET_TYPES, specAt, targetsSecret } from './kinds';
-import { inNamespace, ofType, type Scope } from './lookup';
 import { type Place, placesReachedBy } from './places';
 
 /** A Secret that an ExternalSecret writes. */
@@ -39,5 +40,5 @@ export const targetsIn = oncePer((scope: Scope): ReadonlyMap<string | undefined,
 
 /** Those that may write the Secret of this name in a namespace. */
 export function targetsAt(scope: Scope, { namespace }: Place, name: string | undefined): readonly Target[] {
-  return inNamespace(targetsIn(scope).get(name), namespace);
+  return maybeInNamespace(targetsIn(scope).get(name), namespace);
 }

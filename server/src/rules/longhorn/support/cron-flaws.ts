@@ -1,5 +1,5 @@
 import { oncePerText } from '../../../document/once-per-text';
-import { MONTHS, neverRuns, parseCron, WEEKDAYS } from './cron';
+import { MONTHS, neverRuns, parseCron, WEEKDAYS } from '../../support/cron';
 import { type Flaw, mendedIfValid } from './flaw';
 
 export const cronFlaw = oncePerText((text): Flaw | undefined => {

@@ -5,8 +5,8 @@ import { at, isAbsent, isClosed, itemsAt, mapAt, spellingAt, textAt, textOr } fr
 import { readEmbedded } from '../../../document/read';
 import { opened } from '../../../document/update';
 import { type Mapping, mapping, type Value } from '../../../document/value';
-import { byName } from '../../eso/support/lookup';
 import type { Rule } from '../../rule';
+import { byName } from '../../support/lookup';
 
 export const HELM_RELEASE = 'helm.toolkit.fluxcd.io/HelmRelease';
 

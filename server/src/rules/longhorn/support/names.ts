@@ -1,5 +1,5 @@
 import { didYouMean } from '../../../document/spelling';
-import { MAX_CANDIDATES, type Names } from '../../eso/support/crowds';
+import { MAX_CANDIDATES, type Names } from '../../support/many-names';
 import type { Flaw } from './flaw';
 
 const LONGEST_NAME = 40;

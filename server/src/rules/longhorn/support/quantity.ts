@@ -1,5 +1,5 @@
 import { scalar } from '../../../document/value';
-import { quantityOf } from '../../kubernetes/support/changes/quantity';
+import { quantityOf } from '../../support/changes/quantity';
 
 export const MEBIBYTE = 2 ** 20;
 

@@ -5,10 +5,11 @@ import type { Origin } from '../../../document/origin';
 import type { Entry } from '../../../document/value';
 import { declaredKeysOf, joinKeys, type Keys, writtenKeysOf } from '../../eso/support/keys';
 import { replacesAllKeys, templateAt } from '../../eso/support/kinds';
-import { byName, inNamespace } from '../../eso/support/lookup';
 import { isCopiedAround } from '../../eso/support/objects';
 import { placeOf } from '../../eso/support/places';
 import { type Target, targetsIn } from '../../eso/support/targets';
+import { byName } from '../../support/lookup';
+import { maybeInNamespace } from '../../support/narrowing';
 import { type Cluster, clusterAround } from './installation';
 
 export interface SecretContents {
@@ -40,9 +41,9 @@ export function contentsOfSecret(unit: Unit, namespace: string, name: string): S
 
 function readSecret(unit: Unit, namespace: string, name: string): SecretContents | undefined {
   const cluster = clusterAround(unit);
-  const declared = inNamespace(secretsByName(cluster).get(name), namespace);
+  const declared = maybeInNamespace(secretsByName(cluster).get(name), namespace);
   const namesakes = targetsIn(unit.tree).get(name);
-  const targets = inNamespace(namesakes && byCluster(namesakes).get(cluster), namespace);
+  const targets = maybeInNamespace(namesakes && byCluster(namesakes).get(cluster), namespace);
   const writers = targets.map(({ resource }) => resource);
   const [first] = [...declared, ...targets].filter((place) => place.namespace === namespace);
   if (!first) return undefined;
@@ -73,7 +74,7 @@ export function secretInOtherNamespace(unit: Unit, namespace: string, name: stri
   if (
     anyIsCopied(manifests) ||
     anyIsCopied(targets) ||
-    lists.some((list) => inNamespace<Place>(list, namespace).length > 0)
+    lists.some((list) => maybeInNamespace<Place>(list, namespace).length > 0)
   )
     return undefined;
   return byName(unit, 'Secret').get(name)?.[0] ?? targetsIn(unit).get(name)?.[0];

@@ -8,7 +8,7 @@ import { type Fix, move, rename } from '../../fix';
 
 /** Whether there is anything in it to lose. */
 export function saysSomething(value: Value): boolean {
-  return [...walk(value)].some(({ value: part }) => part.kind === 'scalar' && part.value !== null && part.value !== '');
+  return walk(value).some(({ value: part }) => part.kind === 'scalar' && part.value !== null && part.value !== '');
 }
 
 const templateTextOf = oncePer(({ files, tree }: Unit): string =>

@@ -1,6 +1,6 @@
-import { type ImmutableField, mayBeNestedDefault } from '../../../../catalog/immutable-fields';
-import { at, spellingAt, textAt, textOr } from '../../../../document/access';
-import { list, type Mapping, mapping, type Path, type Scalar, scalar, type Value } from '../../../../document/value';
+import { type ImmutableField, mayBeNestedDefault } from '../../../catalog/immutable-fields';
+import { at, spellingAt, textAt, textOr } from '../../../document/access';
+import { list, type Mapping, mapping, type Path, type Scalar, scalar, type Value } from '../../../document/value';
 import { quantityOf } from './quantity';
 
 export interface Difference {

@@ -1,6 +1,6 @@
-import type { Resource } from '../../../../deployment/model';
-import { at, entriesAt, isAbsent, textAt, textOr } from '../../../../document/access';
-import type { Mapping } from '../../../../document/value';
+import type { Resource } from '../../../deployment/model';
+import { at, entriesAt, isAbsent, textAt, textOr } from '../../../document/access';
+import type { Mapping } from '../../../document/value';
 
 /** Whether the API server refuses a manifest for one of the usual slips, so that mending it updates nothing. */
 export function wasNeverLive({ type, value }: Resource): boolean {

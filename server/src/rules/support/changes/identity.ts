@@ -1,5 +1,5 @@
-import { groupBy, oncePer } from '../../../../deployment/lazy';
-import { type Deployment, isApp, lineageOf, type Resource, type Tree, type Unit } from '../../../../deployment/model';
+import { groupBy, oncePer } from '../../../deployment/lazy';
+import { type Deployment, isApp, lineageOf, type Resource, type Tree, type Unit } from '../../../deployment/model';
 import { onCluster } from '../narrowing';
 import { counterpartsOf } from './counterparts';
 

@@ -1,5 +1,5 @@
-import { numberAt, textAt } from '../../../../document/access';
-import type { Value } from '../../../../document/value';
+import { numberAt, textAt } from '../../../document/access';
+import type { Value } from '../../../document/value';
 
 const QUANTITY = /^(\+?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)(?:([KMGTPE])i|([numkMGTPE]))?$/;
 

@@ -1,8 +1,8 @@
-import { groupBy, oncePer } from '../../../../deployment/lazy';
-import { type App, type Deployment, isApp, type Unit } from '../../../../deployment/model';
-import { EntryUnit } from '../../../../deployment/units';
-import { rawTextAt } from '../../../../document/access';
-import { folderOf } from '../../../../workspace/paths';
+import { groupBy, oncePer } from '../../../deployment/lazy';
+import { type App, type Deployment, isApp, type Unit } from '../../../deployment/model';
+import { EntryUnit } from '../../../deployment/units';
+import { rawTextAt } from '../../../document/access';
+import { folderOf } from '../../../workspace/paths';
 
 /** Which unit of the base revision each of today's continues. A unit that could be several is none. */
 export interface Counterparts {

@@ -1,4 +1,4 @@
-import { application, yaml } from '../../../examples';
+import { application, yaml } from '../../examples';
 
 // Building blocks for the examples of the rules that judge changes.
 

@@ -1,4 +1,4 @@
-import { parseDuration } from '../../../document/duration';
+import { parseDuration } from '../../document/duration';
 
 // Longhorn's dialect is that of robfig/cron 1.2 in its standard mode.
 

@@ -1,7 +1,7 @@
-import { APPLICATION_SET, CRD } from '../../../../deployment/kinds';
-import { isApp, type Resource, type Unit } from '../../../../deployment/model';
-import { annotationItems, hasAppOption, SYNC_OPTIONS } from '../../../../deployment/sync/options';
-import { flagAt, isAbsent, textAt, textsAt } from '../../../../document/access';
+import { APPLICATION_SET, CRD } from '../../../deployment/kinds';
+import { isApp, type Resource, type Unit } from '../../../deployment/model';
+import { annotationItems, hasAppOption, SYNC_OPTIONS } from '../../../deployment/sync/options';
+import { flagAt, isAbsent, textAt, textsAt } from '../../../document/access';
 
 /** Argo CD reads a resource's own option from the live object, so only that of the base revision counts. */
 export function isKept(old: Resource, verb: 'Prune' | 'Delete', unit: Unit): boolean {
