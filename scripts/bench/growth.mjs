@@ -13,15 +13,25 @@ const INPUTS = {
   ],
   documents: [1000, (count) => ({ 'all.yaml': mixedDocuments(count) })],
   keys: [2500, (count) => ({ 'keys.yaml': externalSecret('keys', count) })],
+  // JSON has the edits of every fix, and each must have been tried.
+  findings: [
+    300,
+    (count) => ({
+      'keys.yaml': times(count, (index) =>
+        externalSecret(`keys${index}`, 2).replace('refreshInterval', 'refreshIntervl'),
+      ).join('---\n'),
+    }),
+    ['--format', 'json'],
+  ],
 };
 const EDITS = 10_000;
 
 export function measureGrowth({ scratch, synclint, runs }) {
-  return Object.entries(INPUTS).map(([name, [count, make]]) => {
+  return Object.entries(INPUTS).map(([name, [count, make, flags = []]]) => {
     const [theirs, ours] = [count, count * 10].map((size) => {
       const folder = writeFiles(join(scratch, `${name}-${size}`), make(size));
       return medianOf(
-        times(Math.min(runs, 3), () => timeNode([synclint, 'check'], folder)),
+        times(Math.min(runs, 3), () => timeNode([synclint, 'check', ...flags], folder)),
         'ms',
       );
     });

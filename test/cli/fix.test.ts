@@ -2,12 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { parse } from 'yaml';
 import { fixFiles } from '../../server/src/cli/fixing';
 import { scopeOf } from '../../server/src/cli/scope';
 import { openSession } from '../../server/src/cli/session';
-import { externalSecret } from '../../server/src/rules/examples';
 import { inFolder, unprivileged, writeFiles } from '../support/program';
+import { chart } from '../support/repository';
 import { application, CLEAN, configMap, FAULTY, HOOKED_SECRET, read, RULE, SHOP, synclint } from './support';
 
 const [BAD, GOOD] = [FAULTY['shop/env.yaml'], CLEAN['shop/env.yaml']];
@@ -69,24 +68,28 @@ describe('--fix', () => {
   });
 
   it('says so when it leaves out a fix that it has tried, and makes the others', () => {
-    const patch = '- { op: replace, path: /spec/data/secretKey, value: key }';
-    const undashed = (name: string) => externalSecret(name).replace('- secretKey', '  secretKey');
+    // Quotes around the action suit the number that one app gives, and not the quoted text that another does.
+    const giving = (wave: string) =>
+      `repoURL: https://git.example.com/acme/gitops.git\npath: waves\nhelm: { valuesObject: { wave: ${wave} } }`;
+    const template = configMap('a', '{{ .Values.wave }}');
     const folder = inFolder({
       ...SHOP,
-      'shop/patched.yaml': undashed('patched'),
-      'shop/plain.yaml': undashed('plain'),
-      'shop/kustomization.yaml': 'resources: [patched.yaml, plain.yaml]',
-      'apps/dev.yaml': application('dev'),
-      'dev/kustomization.yaml': `resources: [../shop]\npatches: [{ target: { name: patched }, patch: "${patch}" }]`,
+      ...chart('waves', { 'a.yaml': template }),
+      // So many that only the last check, of everything, reaches the odd one.
+      'apps/east.yaml': Array.from({ length: 25 }, (_, n) => application(`east${n}`, { source: giving('1') })).join(
+        '---\n',
+      ),
+      'apps/west.yaml': application('west', { source: giving(`'"2"'`) }),
+      'shop/plain.yaml': configMap('plain', 1),
     });
-    const { status, stderr } = synclint(folder, ['check', '--fix', '--rule', 'schema']);
+    const { status, stderr } = synclint(folder, ['check', '--fix', '--rule', RULE]);
     expect([status, ...stderr.trimEnd().split('\n')]).toEqual([
       1,
-      expect.stringMatching(/^synclint: left out, as it would break rendering, in shop\/patched.yaml: .*wrong-type]$/),
+      expect.stringMatching(/^synclint: left out, as it would break rendering, in .*metadata-not-a-string]$/),
       'synclint: applied 1 fix to 1 file',
     ]);
-    expect(read(folder, 'shop/patched.yaml')).toBe(undashed('patched'));
-    expect(parse(read(folder, 'shop/plain.yaml'))).toEqual(parse(externalSecret('plain')));
+    expect(read(folder, 'waves/templates/a.yaml')).toBe(template);
+    expect(read(folder, 'shop/plain.yaml')).toBe(configMap('plain', '"1"'));
   });
 
   it('keeps to the paths and rules that are named', () => {

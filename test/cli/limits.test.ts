@@ -33,6 +33,8 @@ describe('under a memory cap, while another app is still checked', () => {
     ['larger than 32 MiB', () => ({ 'shop/a.yaml': `${SOUND}data: ${'x'.repeat(32 * MIB)}` })],
     ['more than 100 deep', () => template('{{ define "a" }}{{ include "a" . }}{{ end }}{{ include "a" . }}')],
     ['two million steps', () => template('{{ $x := "a" }}{{ range until 60 }}{{ $x = print $x $x }}{{ end }}')],
+    ['20,000 documents', () => template(`{{ range until 70000 }}---\n${SOUND}{{ end }}`)],
+    ['template has more than a million tokens', () => template('# {{ 1 }}\n'.repeat(2 * MIB))],
     ['more than 16 MiB', () => template(`{{ range until 100000 }}${'# a comment\n'.repeat(100)}{{ end }}`)],
     [
       'more than 64 MiB',
@@ -85,6 +87,6 @@ describe('conflict markers', () => {
 
   it('are named in the configuration too', () => {
     const folder = inFolder({ ...OTHER, '.synclint.yaml': `versions:\n${CONFLICT}` });
-    expectRefusal(synclint(folder, ['check']), '.synclint.yaml has a merge conflict');
+    expectRefusal(synclint(folder, ['check']), 'This file has an unresolved merge conflict');
   });
 });

@@ -162,6 +162,15 @@ describe('a generator that cannot be run offline', () => {
     ]);
   });
 
+  it('keeps what is known of a source that its templatePatch writes as JSON', () => {
+    const source = `dict "repoURL" "${EXAMPLE_REPOSITORY}" "path" "teams/retail/old" "targetRevision" .revision`;
+    const patch = `${GO}\ntemplatePatch: |\n  spec:\n    sources:\n      - {{ ${source} | toJson }}`;
+    const files = { ...FOLDERS, 'apps/all.yaml': applicationSet('clusters: {}', '{{ .name }}', patch) };
+    const [generated] = deploy(files).deployment.ofType('argoproj.io/Application');
+    expect(plainAt(generated, 'spec.sources.0')).toMatchObject({ path: 'teams/retail/old', targetRevision: UNKNOWN });
+    expect(generated.app.resources.map(({ name }) => name)).toEqual(['c']);
+  });
+
   it('gets no finding that its templatePatch might avert', () => {
     const patch = `${GO}\ntemplatePatch: |\n  {{- if .metadata.labels.large }}\n  spec:\n    syncPolicy:\n      syncOptions: [ServerSideApply=true]\n  {{- end }}`;
     const files = { ...FOLDERS, 'apps/all.yaml': applicationSet('clusters: {}', '{{ .name }}', patch) };

@@ -151,6 +151,17 @@ describe('patches', () => {
     expect(shop.resources.filter((one) => plainAt(one, 'spec.paused')).map(({ name }) => name)).toEqual(names);
   });
 
+  it.each([
+    ['path: /kind, value: Deployment', false],
+    ['path: /kind, value: Job', true],
+    ['path: /spec/absent, value: null', false],
+    ['path: /spec/absent, value: 1', true],
+    ['path: /spec/absent/below, value: 1', true],
+  ])('as JSON that tests { %s } fail: %s', (operation, fails) => {
+    const { web } = overlay(`patches:\n  - target: { name: web }\n    patch: |-\n      - { op: test, ${operation} }`);
+    expect(web.maybe).toBe(fails);
+  });
+
   it('in a component apply to what the overlay has', () => {
     const component = yaml`
       kind: Component

@@ -42,6 +42,15 @@ describe('a document', () => {
     expect(refusals({ 'shop/a.yaml': text() })).toEqual([`shop/a.yaml: This document has ${why}. It is not checked.`]);
   });
 
+  it.each([
+    ['a million nodes', () => times(3, (n) => configMap(`a${n}`) + aliasBomb.split('\na17:')[0])],
+    ['20,000 documents', () => times(20_001, () => configMap('a'))],
+  ])('is refused with its file, if that has more than %s', (limit, documents) => {
+    expect(refusals({ 'shop/a.yaml': documents().join('\n---\n') })).toEqual([
+      `shop/a.yaml: This file comes to more than ${limit}. It is not checked.`,
+    ]);
+  });
+
   it('does not take the other documents of its file with it', () => {
     const files = {
       'apps/shop.yaml': application('shop'),

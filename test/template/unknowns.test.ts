@@ -17,7 +17,7 @@ describe('an unknown value', () => {
     ['or .Values.u true', 'true'],
     ['or .Values.u "a"', '?'],
     ['hasKey .Values.partly "known"', 'true'],
-    ['toJson .Values.partly', '?'],
+    ['toJson .Values.partly', '{"known":1,"u":"?"}'],
     ['toYaml .Values.partly', 'known: 1\nu: ?'],
     ['(merge (dict "a" 1) .Values.u).a', '1'],
     ['(mergeOverwrite (dict "a" 1) .Values.u).a', '?'],

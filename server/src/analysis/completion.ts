@@ -3,7 +3,7 @@ import { lineEndOf, lineStartOf } from '../document/lines';
 import type { Location } from '../document/origin';
 import { CONFIG_FILE } from '../workspace/config';
 import { Analysis } from './analysis';
-import { suggestInConfig } from './config-guide';
+import { suggestInConfig } from './guides/config';
 import type { Suggestion } from './guides/guide';
 import { ALL_GUIDES } from './guides/index';
 import { snippetsFor } from './snippets';

@@ -1,10 +1,13 @@
+import { conflictMarkerIn } from '../document/conflicts';
+import { lineAt } from '../document/lines';
+import type { Location } from '../document/origin';
 import { didYouMean } from '../document/spelling';
 import { rewrite } from '../rules/fix';
 import { ALL_RULES } from '../rules/index';
 import type { Rule } from '../rules/rule';
 import { invalidConfig } from '../rules/yaml/invalid-config';
 import { unusedSuppression } from '../rules/yaml/unused-suppression';
-import { configOf } from '../workspace/config';
+import { CONFIG_FILE, configOf } from '../workspace/config';
 import type { Snapshot } from '../workspace/snapshot';
 import type { Finding } from './finding';
 import { silences, suppressionsIn } from './suppressions';
@@ -25,11 +28,17 @@ export function configFindings(snapshot: Snapshot): Finding[] {
     const unknown = describeUnknownRule(id);
     return unknown ? { at, message: unknown.message } : [];
   });
-  return [...problems, ...unknownRules].map(({ at, message }) => ({
+  const text = snapshot.text(CONFIG_FILE) ?? '';
+  const conflict = conflictMarkerIn(CONFIG_FILE, text);
+  const mistakes = conflict
+    ? [{ at: conflict, message: 'This file has an unresolved merge conflict.' }]
+    : [...problems, ...unknownRules];
+  const isPasted = ({ start }: Location): boolean => lineAt(text, start).includes('\u00a0');
+  return mistakes.map(({ at, message }) => ({
     rule: invalidConfig.id,
     severity: invalidConfig.severity,
     at,
-    message,
+    message: isPasted(at) && !message.includes('no-break') ? `${message} (this line has a no-break space)` : message,
     related: [],
     fixes: [],
   }));

@@ -1,4 +1,4 @@
-import { groupBy } from '../deployment/lazy';
+import { groupBy, lazy } from '../deployment/lazy';
 import { isApp, type Unit } from '../deployment/model';
 import { walk } from '../document/access';
 import { type Location, locationKey } from '../document/origin';
@@ -58,14 +58,17 @@ function whereItHolds(occurrences: readonly Occurrence[]): string {
 
 function renderedPlaces(units: readonly Unit[]): (at: Location) => boolean {
   const byFile = new Map<string, Set<number>>();
+  const byTemplate = lazy(() =>
+    groupBy(
+      units.flatMap((unit) => (unit.isSketched ? [] : unit.resources)),
+      ({ template }) => template,
+    ),
+  );
   return ({ file, start }) => {
     let starts = byFile.get(file);
     if (!starts) {
-      const resources = units
-        .filter((unit) => unit.files.has(file) && !unit.isSketched)
-        .flatMap((unit) => unit.resources.filter(({ template }) => template === file));
-      const origins = resources
-        .flatMap(({ value }) => [...walk(value)])
+      const origins = (byTemplate().get(file) ?? [])
+        .flatMap(({ value }) => walk(value))
         .flatMap(({ value }) => [
           value.origin,
           ...(value.kind === 'map' ? [...value.entries.values()].map(({ keyOrigin }) => keyOrigin) : []),

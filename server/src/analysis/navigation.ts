@@ -63,8 +63,7 @@ export function referencesAt(analysis: Analysis, file: string, offset: number): 
 /** The file, kustomization or chart that an entry of a kustomization names. */
 function pathDefinitionsAt({ snapshot }: Analysis, file: string, offset: number): Location[] {
   const root = isKustomizationFile(file) ? documentsOf(snapshot, file, 'kustomize')?.[0]?.value : undefined;
-  const entry =
-    root && [...walk(root)].find(({ value }) => value.kind === 'scalar' && covers(value.origin, file, offset));
+  const entry = root && walk(root).find(({ value }) => value.kind === 'scalar' && covers(value.origin, file, offset));
   const name = rawTextAt(entry?.value)?.replace(/^[\w.-]+=/, '');
   const path = name ? resolvePath(folderOf(file), name) : undefined;
   if (path === undefined) return [];

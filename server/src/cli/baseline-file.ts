@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { conflictMarkerIn } from '../document/conflicts';
 import { LineIndex } from '../document/lines';
 import { writeAtomically } from '../host/atomic-write';
 import { errorCode } from '../host/disk';
@@ -7,7 +8,7 @@ import { decode } from '../workspace/files';
 import { Baseline, type Entry } from './baseline';
 import type { Session } from './session';
 import { toJson } from './terminal';
-import { hasConflictMarkers, systemReason, UsageError } from './usage-error';
+import { systemReason, UsageError } from './usage-error';
 
 export const BASELINE_FILE = '.synclint-baseline.json';
 const FORMAT_VERSION = 1;
@@ -40,7 +41,7 @@ function parse(text: string, name: string): Baseline {
     if (text.trim() === '') throw refusal('is empty');
     const offset = /at position (\d+)/.exec(String(error))?.[1];
     const where = offset ? ` at line ${new LineIndex(text).positionAt(Number(offset)).line + 1}` : '';
-    throw refusal(hasConflictMarkers(text) ? 'has a merge conflict' : `is not valid JSON${where}`);
+    throw refusal(conflictMarkerIn('', text) ? 'has a merge conflict' : `is not valid JSON${where}`);
   }
   const { version, findings } = data ?? {};
   if (typeof version === 'number' && version > FORMAT_VERSION)

@@ -2,7 +2,6 @@ import { join, relative, resolve, sep } from 'node:path';
 import { Analysis } from '../analysis/analysis';
 import { configFindings } from '../analysis/housekeeping';
 import { Places } from '../analysis/places';
-import { lineAt } from '../document/lines';
 import type { Location } from '../document/origin';
 import { DiskReader, isFolder } from '../host/disk';
 import { resolveRevision, RevisionError, RevisionReader } from '../host/git-revision';
@@ -12,7 +11,7 @@ import type { FileReader } from '../workspace/files';
 import { isInside } from '../workspace/paths';
 import { Workspace } from '../workspace/workspace';
 import type { Scope } from './scope';
-import { hasConflictMarkers, UsageError } from './usage-error';
+import { UsageError } from './usage-error';
 import { type VersionFlags, versionsFrom } from './version-flags';
 
 export interface SessionFlags extends VersionFlags {
@@ -105,9 +104,5 @@ function requireValidConfig(session: Session): void {
   if (content && 'reason' in content) throw new UsageError(`${name} cannot be read: ${content.reason}`);
   const [mistake] = configFindings(snapshot);
   if (!mistake) return;
-  const text = content?.text ?? '';
-  if (hasConflictMarkers(text)) throw new UsageError(`${name} has a merge conflict`);
-  const isPasted = lineAt(text, mistake.at.start).includes('\u00a0');
-  const cause = isPasted && !mistake.message.includes('no-break') ? ' (this line has a no-break space)' : '';
-  throw new UsageError(`${name}:${session.places.lineOf(mistake.at)}: ${mistake.message}${cause}`);
+  throw new UsageError(`${name}:${session.places.lineOf(mistake.at)}: ${mistake.message}`);
 }

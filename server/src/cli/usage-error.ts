@@ -8,8 +8,3 @@ export function systemReason(error: unknown): string {
   const { errno = 0, message } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno)?.[1] ?? message;
 }
-
-/** Git's markers say more about why a file does not parse than its parser does. */
-export function hasConflictMarkers(text: string): boolean {
-  return /^<{7}(?= |\r?$)/m.test(text);
-}

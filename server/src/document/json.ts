@@ -1,16 +1,28 @@
-import { type Value } from './value';
+import { mapChildren, withEntry } from './update';
+import { entry, scalar, UNKNOWN_MARK, type Value } from './value';
 
 export interface JsonOptions {
   readonly indent?: number;
   /** Go escapes `<`, `>` and `&` unless told not to. */
   readonly escapesHtml?: boolean;
+  /** What is unknown is written so that it reads back as unknown, rather than as null. */
+  readonly marksUnknown?: boolean;
 }
 
-/** JSON as Go writes it, with sorted keys. What is unknown is written as null. */
-export function goJson(value: Value, { indent = 0, escapesHtml = true }: JsonOptions = {}): string {
-  const text = write(value, ' '.repeat(indent), indent > 0 ? '\n' : '');
+/** JSON as Go writes it, with sorted keys. */
+export function goJson(
+  value: Value,
+  { indent = 0, escapesHtml = true, marksUnknown = false }: JsonOptions = {},
+): string {
+  const text = write(marksUnknown ? withMarks(value) : value, ' '.repeat(indent), indent > 0 ? '\n' : '');
   const special = escapesHtml ? /[<>&\u2028\u2029]/g : /[\u2028\u2029]/g;
   return text.replace(special, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+function withMarks(value: Value): Value {
+  if (value.kind === 'unknown' || (value.kind === 'list' && value.open)) return scalar(UNKNOWN_MARK);
+  const marked = mapChildren(value, withMarks);
+  return marked.kind === 'map' && marked.open ? withEntry(marked, entry(UNKNOWN_MARK, scalar(null))) : marked;
 }
 
 function write(value: Value, step: string, margin: string): string {

@@ -29,7 +29,7 @@ export function indentOf(line: string): number {
 
 /** A lone carriage return ends a line too. As a line feed it has the same length, and the functions here find it. */
 export function withLineFeeds(text: string): string {
-  return text.replace(/\r(?!\n)/g, '\n');
+  return text.includes('\r') ? text.replace(/\r(?!\n)/g, '\n') : text;
 }
 
 export function lineBreakOf(text: string): string {

@@ -2,11 +2,11 @@ import { entryAt } from './access';
 import { withoutCrdSchemas } from './crd-schemas';
 import { extractHoles, openAtHole } from './holes';
 import { nextLineOf, withLineFeeds } from './lines';
-import type { Location, Origin } from './origin';
+import { fileStart, type Location, type Origin } from './origin';
 import { markPlaceholderLines } from './placeholder';
 import { placedOnce } from './placements';
 import { Relocator } from './relocate';
-import type { Reader } from './syntax';
+import { MAX_NODES, type Reader } from './syntax';
 import { cachedSyntax } from './syntax-cache';
 import { isAllOrNothing, pieceIndexAt, sliceText, type TracedText, tracedFrom } from './traced-text';
 import { mapChildren } from './update';
@@ -38,6 +38,8 @@ export interface YamlDocument {
   readonly repeatedKeys: readonly RepeatedKey[];
   /** The whole document stands under a condition that cannot be evaluated. */
   readonly maybe: boolean;
+  /** Each time that an alias brings them in. */
+  readonly nodes: number;
   /** Its range in the text that was read. */
   readonly start: number;
   readonly end: number;
@@ -47,27 +49,42 @@ export interface YamlDocument {
 
 const SEPARATOR = new RegExp(`^(?:---|\\.\\.\\.)(?=\\s|$|#|${UNKNOWN_MARK})`, 'gm');
 const HELM_SEPARATOR = /^(?:---|\.\.\.(?=\s|$))/gm;
+const MAX_DOCUMENTS = 20_000;
 const CONTENT_LINE = /^[ \t]*[^\s#%]/m;
 
 /** The documents of a YAML text, read as kubectl or kustomize does, or as Helm reads what it has rendered. Empty ones are left out. */
 export function readDocuments(saved: TracedText, reader: Reader | 'helm' = 'kubectl'): YamlDocument[] {
-  const source = saved.text.includes('\r') ? { ...saved, text: withLineFeeds(saved.text) } : saved;
+  const source = { ...saved, text: withLineFeeds(saved.text) };
   const isHelm = reader === 'helm';
   const documents: YamlDocument[] = [];
-  let start = 0;
-  const add = (end: number): void => {
+  let nodes = 0;
+  for (const { start, end } of partsOf(source.text, isHelm ? HELM_SEPARATOR : SEPARATOR)) {
     const part = sliceText(source, start, end);
-    const document =
-      CONTENT_LINE.test(part.text) &&
-      readAroundPlaceholders(isHelm ? trimmed(part) : part, isHelm ? 'kubectl' : reader, start);
-    if (document && !isNull(document.value)) documents.push(document);
-  };
-  for (const { index } of source.text.matchAll(isHelm ? HELM_SEPARATOR : SEPARATOR)) {
-    add(index);
-    start = index + 3;
+    const document = readAroundPlaceholders(isHelm ? trimmed(part) : part, isHelm ? 'kubectl' : reader, start);
+    nodes += document.nodes;
+    // Half a file would give findings about what the other half holds, so none of it is used.
+    if (nodes > MAX_NODES) return [beyondLimit(source, 'a million nodes')];
+    if (documents.length === MAX_DOCUMENTS) return [beyondLimit(source, '20,000 documents')];
+    if (!isNull(document.value)) documents.push(document);
   }
-  add(source.text.length);
   return documents;
+}
+
+/** The stretches between separators that hold more than comments. */
+function* partsOf(text: string, separator: RegExp): Generator<{ start: number; end: number }> {
+  let start = 0;
+  for (const { index: end } of text.matchAll(separator)) {
+    if (CONTENT_LINE.test(text.slice(start, end))) yield { start, end };
+    start = end + 3;
+  }
+  if (CONTENT_LINE.test(text.slice(start))) yield { start, end: text.length };
+}
+
+function beyondLimit({ text, pieces }: TracedText, what: string): YamlDocument {
+  const [first] = pieces;
+  const at = fileStart((first?.origin.via ?? first?.origin)?.file ?? '');
+  const problem = { at, message: `This file comes to more than ${what}`, cause: 'limit' } as const;
+  return { problem, repeatedKeys: [], maybe: false, nodes: 0, start: 0, end: text.length };
 }
 
 /** Parses YAML that is held in a string, such as an Application's `values`, keeping its origins. */
@@ -103,6 +120,7 @@ function readDocument(whole: TracedText, dialect: Reader, start: number, skipSch
   const { text, holes } = extractHoles(source);
   const syntax = cachedSyntax(text, dialect);
   const end = start + whole.text.length;
+  const { nodes } = syntax;
   const inFull = source === whole ? undefined : () => readDocument(whole, dialect, start, false).value;
   const isPlain =
     holes.length === 0 && syntax.repeatedKeys.length === 0 && !source.pieces.some(({ condition }) => condition);
@@ -110,6 +128,7 @@ function readDocument(whole: TracedText, dialect: Reader, start: number, skipSch
     return {
       start,
       end,
+      nodes,
       maybe: false,
       repeatedKeys: [],
       value: placedOnce(syntax, syntax.value, source.pieces),
@@ -130,6 +149,7 @@ function readDocument(whole: TracedText, dialect: Reader, start: number, skipSch
     return {
       start,
       end,
+      nodes,
       maybe,
       repeatedKeys: [],
       problem: { at, message, isIgnored, cause: limit ? 'limit' : isBeyondDoubt ? 'syntax' : 'uncertain' },
@@ -151,7 +171,7 @@ function readDocument(whole: TracedText, dialect: Reader, start: number, skipSch
   let value = syntax.value ?? (holes.length > 0 ? unknown() : undefined);
   if (value && undecided.size > 0) value = withUnknownAt(value, undecided);
   for (const hole of holes) value &&= openAtHole(value, hole, text);
-  return { start, end, maybe, repeatedKeys, value: value && relocator.value(value), inFull };
+  return { start, end, nodes, maybe, repeatedKeys, value: value && relocator.value(value), inFull };
 }
 
 function withUnknownAt(value: Value, starts: ReadonlySet<number>): Value {

@@ -1,13 +1,15 @@
 import type { Analysis } from '../analysis/analysis';
 import { certainFindingsIn, firstLookAt } from '../analysis/first-look';
 import { deploymentOf } from '../deployment/deployment';
+import { isKustomizationFile, referencesOf } from '../deployment/kustomize/kustomization';
 import { groupBy, oncePerContent } from '../deployment/lazy';
 import { isApp, type Resource } from '../deployment/model';
 import { goJson } from '../document/json';
 import { isFolder } from '../host/disk';
 import { resolveRevision, RevisionError, RevisionReader } from '../host/git-revision';
 import { withChartFolders } from '../host/repository';
-import { filesOf, traitsOf } from '../workspace/inventory';
+import { filesOf, findFiles, traitsOf } from '../workspace/inventory';
+import { folderOf } from '../workspace/paths';
 import { type Client, describeFailure } from './client';
 import type { Publisher } from './diagnostics';
 import { Progress } from './progress';
@@ -57,8 +59,9 @@ export class Checker {
       this.publisher.publish(project, file, certainFindingsIn(firstLookAt(analysis, file), file));
       yield;
     }
-    for (const file of filesOf(analysis.snapshot)) {
-      project.isRelevant ||= isOurs(analysis, file);
+    for (const file of findFiles(analysis.snapshot)) {
+      project.isRelevant = isOurs(analysis, file) || project.isRelevant;
+      if (isKustomizationFile(file)) referencesOf(analysis.snapshot, folderOf(file));
       yield this.showProgress();
     }
     while (analysis.deployment.step()) yield this.showProgress();

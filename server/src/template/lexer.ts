@@ -18,6 +18,7 @@ const PATTERNS: readonly [TokenType, RegExp][] = [
   ['dot', /\./y],
   ['character', /'(?:[^'\\\n]|\\.)+'/y],
 ];
+const MAX_TOKENS = 1_000_000;
 const CLOSE = /[ \t\r\n]-\}\}|\}\}/y;
 const NAME_END = /[\s.,|:()]|\}\}|$/y;
 
@@ -66,7 +67,8 @@ function readAction(source: string, open: number, inside: number, tokens: Token[
     if (isSpace(source[at])) at++;
     else {
       const token = readToken(source, at);
-      tokens.push(token);
+      if (tokens.push(token) > MAX_TOKENS)
+        throw new TemplateSyntaxError('more than a million tokens', open, inside, true);
       at = token.end;
     }
   }

@@ -16,7 +16,7 @@ function documentsQuery(dialect: Dialect): Query<string, readonly YamlDocument[]
       message: `This file cannot be read: ${file.reason}`,
       cause: 'limit',
     } as const;
-    return [{ problem, repeatedKeys: [], maybe: false, start: 0, end: 0 }];
+    return [{ problem, repeatedKeys: [], maybe: false, nodes: 0, start: 0, end: 0 }];
   });
 }
 

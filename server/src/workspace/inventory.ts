@@ -1,7 +1,7 @@
 import ignore, { type Ignore } from 'ignore';
 import { decode } from './files';
-import { joinPath, relativeTo } from './paths';
-import { query, sameJson, type Snapshot } from './snapshot';
+import { folderOf, joinPath, relativeTo } from './paths';
+import { type Query, query, sameJson, type Snapshot } from './snapshot';
 
 /** What the bytes of a file suggest, learnt without parsing it. */
 export interface Traits {
@@ -29,34 +29,41 @@ export function isYamlPath(path: string): boolean {
 }
 
 /** Whether a change to a file can change what is found, besides files that a chart or generator reads by name. */
-export function isRelevantPath(path: string): boolean {
+function isRelevantPath(path: string): boolean {
   return isYamlPath(path) || PROVISIONING.test(path);
 }
 
-const files = query((snapshot) => {
-  const found: string[] = [];
-  const visit = (folder: string, outer: readonly { folder: string; rules: Ignore }[]): void => {
-    const entries = snapshot.list(folder) ?? [];
-    const patterns = entries.some(({ name }) => name === '.gitignore')
-      ? snapshot.text(joinPath(folder, '.gitignore'))
-      : undefined;
-    const ignores = patterns
-      ? [{ folder, rules: ignore({ allowRelativePaths: true, ignorecase: false }).add(patterns) }, ...outer]
-      : outer;
-    for (const { name, kind, isLink } of entries) {
-      const path = joinPath(folder, name);
-      if (isLink || (kind === 'folder' ? SKIPPED_FOLDERS.has(name) : !isRelevantPath(path))) continue;
-      const verdicts = ignores.map((one) =>
-        one.rules.test(relativeTo(one.folder, path) + (kind === 'folder' ? '/' : '')),
-      );
-      if (verdicts.find(({ ignored, unignored }) => ignored || unignored)?.ignored) continue;
-      if (kind === 'folder') visit(path, ignores);
-      else found.push(path);
-    }
-  };
-  visit('', []);
-  return found;
+/** The `.gitignore` files that hold for a folder, nearest first. */
+const ignoreFiles: Query<string, readonly { folder: string; rules: Ignore }[]> = query((snapshot, folder) => {
+  const outer = folder === '' ? [] : snapshot.ask(ignoreFiles, folderOf(folder));
+  const file = joinPath(folder, '.gitignore');
+  const patterns = snapshot.kindOf(file) && snapshot.text(file);
+  return patterns
+    ? [{ folder, rules: ignore({ allowRelativePaths: true, ignorecase: false }).add(patterns) }, ...outer]
+    : outer;
+});
+
+const relevantEntries = query((snapshot, folder) => {
+  const ignores = snapshot.ask(ignoreFiles, folder);
+  return (snapshot.list(folder) ?? []).flatMap(({ name, kind, isLink }) => {
+    const path = joinPath(folder, name);
+    if (isLink || (kind === 'folder' ? SKIPPED_FOLDERS.has(name) : !isRelevantPath(path))) return [];
+    const verdicts = ignores.map((one) =>
+      one.rules.test(relativeTo(one.folder, path) + (kind === 'folder' ? '/' : '')),
+    );
+    return verdicts.find(({ ignored, unignored }) => ignored || unignored)?.ignored ? [] : { path, kind };
+  });
 }, sameJson);
+
+/** What `filesOf` gives, found one at a time, for a server that must answer in between. */
+export function* findFiles(snapshot: Snapshot, folder = ''): Generator<string> {
+  for (const { path, kind } of snapshot.ask(relevantEntries, folder)) {
+    if (kind === 'folder') yield* findFiles(snapshot, path);
+    else yield path;
+  }
+}
+
+const files = query((snapshot) => [...findFiles(snapshot)], sameJson);
 
 /** Every file that could matter, leaving out what Git ignores and symbolic links. */
 export function filesOf(snapshot: Snapshot): readonly string[] {

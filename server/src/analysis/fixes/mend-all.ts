@@ -1,9 +1,11 @@
-import { applyEdits, combineEdits, type TextEdit } from '../../document/edit/text-edit';
+import { applyEdits, combineEdits, EditSet } from '../../document/edit/text-edit';
 import { locationKey } from '../../document/origin';
 import type { Fix } from '../../rules/fix';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../finding';
+import { damageIn } from './damage';
 import { type ResolvedFix, resolveFix } from './resolve';
+import { tryTogether } from './together';
 
 /** A fix may bring other findings to light, but fixes that keep doing so undo or repeat one another. */
 const MAX_ROUNDS_WITHOUT_GAIN = 8;
@@ -26,7 +28,7 @@ export interface Mended {
   /** The new text of each file that changed. */
   readonly texts: ReadonlyMap<string, string>;
   readonly applied: readonly AppliedFix[];
-  /** Left out because they would break a file, or another overlay's patch. */
+  /** Left out because they would break a file, an app or an overlay's patch. */
   readonly withheld: readonly AppliedFix[];
   /** Of the repository as the fixes leave it. */
   readonly analysis: Analysis;
@@ -53,45 +55,33 @@ function withoutUnchanged(state: Mended, { snapshot }: Analysis): Mended {
   return { ...state, texts: new Map([...state.texts].filter(([file, text]) => text !== snapshot.text(file))) };
 }
 
-/** Each fix was tried alone and in one unit. If they break something, fewer are taken. */
+/** No fix was tried with all the others, or in every app. If they break something, fewer are taken. */
 function nextRound(state: Mended, fixes: readonly AppliedFix[]): Mended | undefined {
   const edits = combineEdits(fixes.flatMap(({ fix }) => fix.edits));
   if (edits?.length) {
     const edited = applyEdits(edits, (file) => state.analysis.snapshot.text(file));
     const analysis = state.analysis.withTexts(edited);
-    if (damageTo(analysis, edited) <= damageTo(state.analysis, edited))
+    if (damageIn(analysis, edited.keys()) <= damageIn(state.analysis, edited.keys()))
       return { ...state, texts: new Map([...state.texts, ...edited]), applied: [...state.applied, ...fixes], analysis };
   }
   const half = Math.floor(fixes.length / 2);
   return half === 0 ? undefined : (nextRound(state, fixes.slice(0, half)) ?? nextRound(state, fixes.slice(half)));
 }
 
-/** Syntax errors in the files, and their manifests that a patch no longer fits, in whichever overlay. */
-function damageTo(analysis: Analysis, files: ReadonlyMap<string, string>): number {
-  const units = analysis.units();
-  const problems = units.flatMap((unit) => unit.problems.filter(({ at }) => files.has(at.file)));
-  const unfit = units.flatMap(({ resources }) =>
-    resources.filter(({ maybe, tool, file }) => maybe && tool === 'kustomize' && files.has(file)),
-  );
-  return new Set(problems.map(({ at }) => locationKey(at))).size + unfit.length;
-}
-
 /** Fixes that cannot disturb one another. The others wait for the next round. */
 function compatibleFixes(analysis: Analysis, findings: readonly Finding[], options: MendOptions): AppliedFix[] {
   const chosen: AppliedFix[] = [];
-  const taken = new Map<string, TextEdit[]>();
+  const taken = new EditSet();
   const extended = new Set<string>();
-  const touchesTaken = ({ file, start, end }: TextEdit): boolean =>
-    taken.get(file)?.some((other) => other.start <= end && start <= other.end) ?? false;
   const { allowsUnsafe } = options;
+  tryTogether(analysis, findings, (fix) => !fix.needsJudgement && (fix.safe || allowsUnsafe !== false));
   for (const finding of findings) {
     const { rule, at, fixes } = finding;
     const best = bestFix(analysis, fixes, typeof allowsUnsafe === 'boolean' ? allowsUnsafe : allowsUnsafe(finding));
     if (!best || best.fix.edits.some(({ file }) => options.lockedFiles?.has(file))) continue;
     // Two additions to one thing could each create the same map.
     const subjects = best.fix.edits.some(({ start, end }) => start === end) ? subjectsOf(best.intent) : [];
-    if (best.fix.edits.some(touchesTaken) || subjects.some((subject) => extended.has(subject))) continue;
-    for (const edit of best.fix.edits) taken.set(edit.file, [...(taken.get(edit.file) ?? []), edit]);
+    if (subjects.some((subject) => extended.has(subject)) || !taken.addIfApart(best.fix.edits)) continue;
     for (const subject of subjects) extended.add(subject);
     chosen.push({ rule, file: at.file, fix: best.fix });
   }

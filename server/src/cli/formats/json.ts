@@ -1,8 +1,9 @@
 import { resolveFixes } from '../../analysis/fixes/resolve';
 import { toJson } from '../terminal';
-import type { Reported } from './report';
+import { type Reported, tryAllFixes } from './report';
 
 export function formatJson(reported: readonly Reported[]): string {
+  tryAllFixes(reported);
   const findings = reported.map(({ session, finding }) => {
     const { rule, severity, message } = finding;
     const related = finding.related.map((one) => {

@@ -1,5 +1,7 @@
 import type { Finding } from '../../analysis/finding';
 import type { ResolvedFix } from '../../analysis/fixes/resolve';
+import { tryTogether } from '../../analysis/fixes/together';
+import { groupBy } from '../../deployment/lazy';
 import type { Session } from '../session';
 
 export interface Reported {
@@ -7,6 +9,15 @@ export interface Reported {
   readonly finding: Finding;
   /** What `--fix`, perhaps with `--unsafe-fixes`, would do about it, unless this run has tried that. */
   readonly offeredFix: () => ResolvedFix | undefined;
+}
+
+/** For a format that resolves the fixes of all the findings. */
+export function tryAllFixes(reported: readonly Reported[]): void {
+  for (const [{ analysis }, own] of groupBy(reported, ({ session }) => session))
+    tryTogether(
+      analysis,
+      own.map(({ finding }) => finding),
+    );
 }
 
 export type Format = (reported: readonly Reported[]) => string;

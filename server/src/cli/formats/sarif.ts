@@ -8,12 +8,13 @@ import type { Rule, Severity } from '../../rules/rule';
 import { fingerprintOf } from '../fingerprint';
 import type { Session } from '../session';
 import { toJson } from '../terminal';
-import type { Reported } from './report';
+import { type Reported, tryAllFixes } from './report';
 
 const LEVELS: Readonly<Record<Severity, string>> = { error: 'error', warning: 'warning', info: 'note', hint: 'note' };
 
 /** SARIF 2.1.0. */
 export function formatSarif(reported: readonly Reported[]): string {
+  tryAllFixes(reported);
   const used = new Set(reported.map(({ finding }) => finding.rule));
   const rules = ALL_RULES.filter(({ id }) => used.has(id));
   const run = {

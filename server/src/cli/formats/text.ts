@@ -9,7 +9,7 @@ import { counted, printable, type Style, styled } from '../terminal';
 import type { Reported } from './report';
 
 const MAX_EXCERPT = 160;
-/** Trying a fix renders its app again, so trying them all would take time by the square of an app's size. */
+/** Trying a fix may render a whole chart again, which is too much for each line of a long list. */
 const MAX_TRIED_FIXES = 50;
 const SHOWN_RELATED = 3;
 const COLOURS: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', info: 'blue', hint: 'dim' };

@@ -1,5 +1,5 @@
 import { flagAt, itemsAt, textAt, walk } from '../../document/access';
-import { matchesGlob, PATH_GLOB } from '../../document/glob';
+import { isGlob, matchesGlob, PATH_GLOB } from '../../document/glob';
 import { derivedFrom, type Origin } from '../../document/origin';
 import { entry, fromPlain, type Mapping, mapping, type Plain, type Value } from '../../document/value';
 import { documentsOf } from '../../workspace/documents';
@@ -10,9 +10,10 @@ import { normalize } from './substitute';
 
 const foldersMatching = query((snapshot, pattern) => {
   const below = (folder: string, step: string): string[] =>
-    (snapshot.list(folder) ?? [])
-      .filter(({ name, kind }) => kind === 'folder' && !name.startsWith('.') && matchesGlob(step, name, PATH_GLOB))
-      .map(({ name }) => joinPath(folder, name));
+    (isGlob(step) ? (snapshot.list(folder) ?? []).map(({ name }) => name) : [step])
+      .filter((name) => /^[^.]/.test(name) && matchesGlob(step, name, PATH_GLOB))
+      .map((name) => joinPath(folder, name))
+      .filter((path) => snapshot.kindOf(path) === 'folder');
   return pattern.split('/').reduce((folders, step) => folders.flatMap((folder) => below(folder, step)), ['']);
 }, sameJson);
 
@@ -92,7 +93,7 @@ export function gitParameters(snapshot: Snapshot, git: Value, isGoTemplate: bool
 
 /** Nested values under dotted names, as the older dialect has them. */
 export function flattened(map: Mapping): Mapping {
-  const leaves = [...walk(map)].filter(({ value }) => value.kind === 'scalar' || value.kind === 'unknown');
+  const leaves = walk(map).filter(({ value }) => value.kind === 'scalar' || value.kind === 'unknown');
   return mapping(
     leaves.map(({ path, value }) => entry(path.join('.'), value)),
     map.origin,

@@ -36,7 +36,7 @@ export function sourceValues(snapshot: Snapshot, helm: Value | undefined, roots:
   return values;
 }
 
-export function noteMissingValues(path: string, at: Origin, notes: Rendered): void {
+function noteMissingValues(path: string, at: Origin, notes: Rendered): void {
   notes.missing.push({ role: 'values', path, at });
   notes.assumptions.push(`${path} does not exist`);
 }

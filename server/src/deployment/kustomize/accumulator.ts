@@ -54,6 +54,8 @@ export class Accumulator {
 
   /** Notes that the kustomization being applied is beyond a limit. */
   refuse(predicate: string): void {
+    // Every overlay of a base that is too large is so too.
+    if (this.notes.problems.some(({ message }) => message.endsWith(predicate))) return;
     const file = kustomizationFileIn(this.snapshot, this.folder) ?? '';
     this.notes.files.add(file);
     this.notes.refuse(fileStart(file), `The kustomization in ${this.folder || '.'} ${predicate}`);

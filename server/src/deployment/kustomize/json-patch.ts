@@ -1,9 +1,9 @@
 import { entryAt, itemsAt, rawTextAt } from '../../document/access';
 import { derivedFrom } from '../../document/origin';
 import { setIn } from '../../document/update';
-import { type Mapping, type Path, unknown, type Value } from '../../document/value';
+import { isFullyKnown, isNull, type Mapping, type Path, sameValue, unknown, type Value } from '../../document/value';
 
-export function parsePointer(pointer: string): string[] {
+function parsePointer(pointer: string): string[] {
   return pointer
     .split('/')
     .slice(1)
@@ -47,7 +47,7 @@ function applyOperation(root: Mapping, operation: Value): Mapping | undefined {
   const from = op === 'move' || op === 'copy' ? placeOf(root, rawTextAt(operation, 'from') ?? '') : undefined;
   const start = op === 'move' && from ? setIn(root, from.path, undefined) : root;
   const place = placeOf(start, rawTextAt(pointer) ?? '');
-  if (op === 'test') return root;
+  if (op === 'test') return mayPassTest(place, entryAt(operation, 'value')?.value) ? root : undefined;
   if (!pointer || !place || place.path.length === 0) return undefined;
   const { path, parent } = place;
   if (path.length < parsePointer(rawTextAt(pointer) ?? '').length) return setIn(start, path, place.value);
@@ -58,4 +58,13 @@ function applyOperation(root: Mapping, operation: Value): Mapping | undefined {
   if (!value || (parent.kind === 'list' && index > parent.items.length)) return undefined;
   if (parent.kind !== 'list' || op === 'replace') return setIn(start, path, value, derivedFrom(pointer.origin));
   return setIn(start, path.slice(0, -1), { ...parent, items: parent.items.toSpliced(index, 0, value) });
+}
+
+/** A missing field counts as null. */
+function mayPassTest(place: Place | undefined, expected: Value | undefined): boolean {
+  if (!place) return false;
+  const { value, parent } = place;
+  if ([value, expected].some((one) => one && !isFullyKnown(one))) return true;
+  if (value && expected) return sameValue(value, expected);
+  return isNull(value ?? expected) || (!value && (!expected || (parent.kind === 'map' && parent.open)));
 }

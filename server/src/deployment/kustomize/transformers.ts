@@ -194,7 +194,7 @@ const knownImages = new WeakMap<Mapping, Match[]>();
 
 function imagesIn({ value }: Item): Match[] {
   let images = knownImages.get(value);
-  images ??= [...walk(value)].filter(
+  images ??= walk(value).filter(
     ({ path }) => path.at(-1) === 'image' && /^(?:initC|c)ontainers$/.test(String(path.at(-3))),
   );
   knownImages.set(value, images);

@@ -37,6 +37,8 @@ class Plan {
   private readonly removals = new Set<Value>();
   private readonly renames = new Map<Value, string>();
   private readonly moved = new Map<Value, readonly string[]>();
+  /** What lies on the way to a change. */
+  private readonly reached = new Set<Value>();
   private readonly editors = new Map<string, FileEditor>();
 
   constructor(
@@ -63,12 +65,14 @@ class Plan {
     if (replacement) return this.replace(node, replacement);
     if (node.kind !== 'map' && node.kind !== 'list') return [];
     const members = membersOf(node);
-    const removed = members.filter((member) => this.isRemoved(member));
-    const kept = members.filter((member) => !removed.includes(member));
-    const edits = kept.flatMap(({ head, value }) => {
-      const key = this.renames.get(value);
-      return [...(key === undefined ? [] : [this.editorAt(head).rename(head, key)]), ...this.editsFor(value)];
-    });
+    const reached = members.filter(({ value }) => this.reached.has(value));
+    const removed = reached.filter((member) => this.isRemoved(member));
+    const edits = reached
+      .filter((member) => !removed.includes(member))
+      .flatMap(({ head, value }) => {
+        const key = this.renames.get(value);
+        return [...(key === undefined ? [] : [this.editorAt(head).rename(head, key)]), ...this.editsFor(value)];
+      });
     for (const { head } of removed) {
       edits.push(
         ...this.editorAt(head).remove(
@@ -79,9 +83,9 @@ class Plan {
       );
     }
     const added = this.additions.get(node);
-    return added?.kind === 'map' || added?.kind === 'list'
-      ? [...edits, this.add(node, kept.length > 0 ? kept : members, added, kept.length === 0)]
-      : edits;
+    if (added?.kind !== 'map' && added?.kind !== 'list') return edits;
+    const kept = members.filter((member) => !removed.includes(member));
+    return [...edits, this.add(node, kept.length > 0 ? kept : members, added, kept.length === 0)];
   }
 
   private deepest(path: Path): { node: Value; rest: Path } {
@@ -89,6 +93,7 @@ class Plan {
     for (const [index, step] of path.entries()) {
       const child: Value | undefined = typeof step === 'number' ? itemsAt(node)[step] : entryAt(node, step)?.value;
       if (!child) return { node, rest: path.slice(index) };
+      this.reached.add(child);
       node = child;
     }
     return { node, rest: [] };
@@ -177,6 +182,7 @@ class Plan {
   }
 
   private isEmptied(collection: Collection): boolean {
+    if (this.removals.size === 0) return false;
     const members = membersOf(collection);
     return (
       members.length > 0 &&

@@ -28,10 +28,44 @@ export function applyEdits(
   edits: readonly TextEdit[],
   textOf: (file: string) => string | undefined,
 ): Map<string, string> {
-  const texts = new Map<string, string>();
-  for (const { file, start, end, text } of edits.toReversed()) {
-    const before = texts.get(file) ?? textOf(file) ?? '';
-    texts.set(file, before.slice(0, start) + text + before.slice(end));
+  const files = new Map<string, { before: string; parts: string[]; copied: number }>();
+  for (const { file, start, end, text } of edits) {
+    const edited = files.get(file) ?? { before: textOf(file) ?? '', parts: [], copied: 0 };
+    edited.parts.push(edited.before.slice(edited.copied, start), text);
+    edited.copied = end;
+    files.set(file, edited);
   }
-  return texts;
+  return new Map([...files].map(([file, { before, parts, copied }]) => [file, parts.join('') + before.slice(copied)]));
+}
+
+/** Edits of which none touches those of another fix. */
+export class EditSet {
+  /** Sorted. */
+  private readonly byFile = new Map<string, Location[]>();
+
+  /** Takes all the edits of a fix, unless one touches an edit that is taken. */
+  addIfApart(edits: readonly TextEdit[]): boolean {
+    if (edits.some((edit) => this.touches(edit))) return false;
+    for (const edit of edits) {
+      const taken = this.byFile.get(edit.file) ?? [];
+      taken.splice(firstReaching(taken, edit.start), 0, edit);
+      this.byFile.set(edit.file, taken);
+    }
+    return true;
+  }
+
+  private touches({ file, start, end }: Location): boolean {
+    const taken = this.byFile.get(file) ?? [];
+    return (taken[firstReaching(taken, start)]?.start ?? Infinity) <= end;
+  }
+}
+
+function firstReaching(sorted: readonly Location[], offset: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle]?.end ?? 0) < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

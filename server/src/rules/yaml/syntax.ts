@@ -1,6 +1,8 @@
 import { chartOfTemplate } from '../../deployment/entry-point';
 import { isTemplate } from '../../deployment/survey';
+import { conflictMarkerIn } from '../../document/conflicts';
 import { lineAt } from '../../document/lines';
+import type { Location } from '../../document/origin';
 import type { ReadProblem } from '../../document/read';
 import type { Problem, Rule } from '../rule';
 
@@ -27,17 +29,16 @@ A line that holds only a placeholder, such as \`<ANNOTATIONS>\`, stands for line
   },
 
   *checkUnit(unit, { snapshot }) {
-    const conflicts = new Map<string, RegExpExecArray | null>();
+    const conflicts = new Map<string, Location | undefined>();
     for (const problem of unit.problems) {
       if (problem.cause !== 'syntax') continue;
       const { file } = problem.at;
       const text = snapshot.text(file) ?? '';
-      if (!conflicts.has(file)) conflicts.set(file, /^<{7}(?= |\r?$)/m.exec(text));
+      if (!conflicts.has(file)) conflicts.set(file, conflictMarkerIn(file, text));
       const conflict = conflicts.get(file);
       const isRendered = problem.at.via !== undefined || chartOfTemplate(snapshot, file) !== undefined;
       if (conflict) {
-        const at = { file, start: conflict.index, end: conflict.index + 7 };
-        yield { at, message: 'This file has an unresolved merge conflict.', cause: file };
+        yield { at: conflict, message: 'This file has an unresolved merge conflict.', cause: file };
       } else if (problem.inTemplate) {
         yield { at: problem.at, message: `Helm cannot parse this template: ${problem.message}.` };
       } else if (isRendered || unit.role === 'app' || !isTemplate(snapshot, file)) {

@@ -2,6 +2,7 @@ import { withoutDoubts } from '../../document/doubts';
 import { emitYaml } from '../../document/emit';
 import { goJson } from '../../document/json';
 import { readEmbedded } from '../../document/read';
+import { tracedFrom } from '../../document/traced-text';
 import { isFullyKnown, isNull, list, mapping, scalar, unknown } from '../../document/value';
 import { copyOf, dependingOn, type Functions, NIL, stringOf, type TemplateFunction, weigh } from '../data';
 import { pure } from './define';
@@ -9,7 +10,11 @@ import { pure } from './define';
 function toJson(options: Parameters<typeof goJson>[1]): TemplateFunction {
   return ([value = NIL], call) => {
     weigh(value, call);
-    return isFullyKnown(value) ? scalar(goJson(value, options), dependingOn([value])) : unknown(dependingOn([value]));
+    const origin = dependingOn([value]);
+    if (isFullyKnown(value)) return scalar(goJson(value, options), origin);
+    const certain = withoutDoubts(value);
+    if (certain.kind === 'unknown' || (certain.kind === 'list' && certain.open)) return unknown(origin);
+    return stringOf(tracedFrom(goJson(certain, { ...options, marksUnknown: true }), origin), origin);
   };
 }
 

@@ -15,7 +15,7 @@ export const parametersGuide: Guide = {
     const isGo = flagAt(resource.value, 'spec', 'goTemplate') === true;
     const offers = offersOf(resource);
     const kinds = [...new Set(offers.map(({ generator }) => generator))].flatMap((generator) =>
-      [...walk(generator)].map((match) => String(match.path.at(-1))),
+      walk(generator).map((match) => String(match.path.at(-1))),
     );
     const meanings = new Map([...new Set(kinds)].flatMap((kind) => [...(parametersOfGenerator(kind) ?? [])]));
     return [...new Set(offers.flatMap(({ names }) => [...names]))]

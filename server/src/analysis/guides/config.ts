@@ -1,11 +1,11 @@
-import { COMPONENT_NAMES, COMPONENTS, formatRelease, supportedMinors } from '../catalog/releases';
-import { entriesAt, walk } from '../document/access';
-import { covers } from '../document/origin';
-import { ALL_RULES } from '../rules/index';
-import { CONFIG_FILE, CONFIG_KEYS, RULE_LEVELS } from '../workspace/config';
-import { documentsOf } from '../workspace/documents';
-import type { Snapshot } from '../workspace/snapshot';
-import type { Suggestion } from './guides/guide';
+import { COMPONENT_NAMES, COMPONENTS, formatRelease, supportedMinors } from '../../catalog/releases';
+import { entriesAt, walk } from '../../document/access';
+import { covers } from '../../document/origin';
+import { ALL_RULES } from '../../rules/index';
+import { CONFIG_FILE, CONFIG_KEYS, RULE_LEVELS } from '../../workspace/config';
+import { documentsOf } from '../../workspace/documents';
+import type { Snapshot } from '../../workspace/snapshot';
+import type { Suggestion } from './guide';
 
 /** What may be written at an offset of the configuration file. */
 export function suggestInConfig(snapshot: Snapshot, offset: number, on: 'key' | 'value'): Suggestion[] {
