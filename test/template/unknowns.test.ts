@@ -56,6 +56,11 @@ describe('in rendered YAML', () => {
       { a: { b: 1, ...OPEN }, c: [1] },
     ],
     ['an unknown block alone is unknown', 'a:\n  {{- toYaml .Values.u | nindent 2 }}\nb: 1', { a: '?', b: 1 }],
+    [
+      'an unknown block after a dash opens the map that goes on below',
+      'a:\n  - b: 1\n  - {{ toYaml .Values.u | nindent 4 | trim }}\n    c: 2',
+      { a: [{ b: 1 }, { c: 2, ...OPEN }] },
+    ],
     ['an unknown block opens a list', 'a:\n  - 1\n  {{- toYaml .Values.u | nindent 2 }}', { a: [1, '…'] }],
     [
       'an entry under an unknown condition is maybe there',

@@ -9,6 +9,8 @@ const MARK_AFTER_TOKEN = new RegExp(
   `(?=${UNKNOWN_MARK})(?<=^[ \\t-]*[\\w./-]+:(?: +(?:"[^"\\n]*"|'[^'\\n]*'|\\{\\}|\\[\\]|[|>][-+]?))?)${UNKNOWN_MARK}+(?=\\r?$)`,
   'gm',
 );
+// In `- {{ toYaml . | nindent 2 | trim }}` with a key below it, the output can only be the first entries of that map.
+const MARK_BEFORE_KEY = new RegExp(`^( *- +)${UNKNOWN_MARK}+(?=( *\\r?\\n)( +)[\\w./-]+:\\s)`, 'gm');
 
 /** Blanks the unknown marks that stand for whole lines, so that the rest parses, and returns them as holes. */
 export function extractHoles({ text, holes }: TracedText): { text: string; holes: readonly Hole[] } {
@@ -22,6 +24,12 @@ export function extractHoles({ text, holes }: TracedText): { text: string; holes
     .replace(MARK_AFTER_TOKEN, (marks: string, at: number) => {
       found.push({ at, indent: 0 });
       return ' '.repeat(marks.length);
+    })
+    .replace(MARK_BEFORE_KEY, (line: string, dash: string, lineEnd: string, indent: string, at: number) => {
+      if (indent.length !== dash.length) return line;
+      // The map starts at that key, and the hole must lie within it.
+      found.push({ at: at + line.length + lineEnd.length + indent.length + 1, indent: indent.length });
+      return dash.padEnd(line.length);
     });
   return { text: blanked, holes: found };
 }
