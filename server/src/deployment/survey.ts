@@ -146,13 +146,13 @@ export function isTemplate(snapshot: Snapshot, file: string): boolean {
 /** A file beside a kustomization, or named so, that lacks what a whole object has. */
 function isProbablyPatch(snapshot: Snapshot, file: string): boolean {
   if (/patch/i.test(file)) return true;
-  const isWhole = (documentsOf(snapshot, file) ?? []).every(
+  if (kustomizationFileIn(snapshot, folderOf(file)) === undefined) return false;
+  return (documentsOf(snapshot, file) ?? []).some(
     ({ value }) =>
-      !/^Application/.test(textAt(value, 'kind') ?? '') ||
-      at(value, 'spec', 'destination') ||
-      at(value, 'spec', 'generators'),
+      /^Application/.test(textAt(value, 'kind') ?? '') &&
+      !at(value, 'spec', 'destination') &&
+      !at(value, 'spec', 'generators'),
   );
-  return !isWhole && kustomizationFileIn(snapshot, folderOf(file)) !== undefined;
 }
 
 /** How to check a file on its own. */

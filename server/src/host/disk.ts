@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { type FileReader, type FolderEntry, MAX_FILE_BYTES, type Unreadable } from '../workspace/files';
 import { folderOf, nameOf } from '../workspace/paths';
@@ -20,6 +20,17 @@ function failureOf(error: unknown): Unreadable | undefined {
   return isAbsent ? undefined : { reason: `the system reports ${code ?? 'an error'}` };
 }
 
+/** `undefined` if the file does not fit, or no longer has that size. */
+function readInto(scratch: Uint8Array, path: string, size: number): Uint8Array | undefined {
+  if (size >= scratch.length) return undefined;
+  const file = openSync(path, 'r');
+  try {
+    return readSync(file, scratch, 0, size + 1, 0) === size ? scratch.subarray(0, size) : undefined;
+  } finally {
+    closeSync(file);
+  }
+}
+
 /** Reads under one folder and nowhere else, wherever symbolic links point. */
 export class DiskReader implements FileReader {
   /** Why files or folders that exist could not be read, by path. */
@@ -31,13 +42,13 @@ export class DiskReader implements FileReader {
     this.root = realpathSync.native(root);
   }
 
-  read(path: string): Uint8Array | Unreadable | undefined {
-    const content = this.contentOf(path);
+  read(path: string, scratch?: Uint8Array): Uint8Array | Unreadable | undefined {
+    const content = this.contentOf(path, scratch);
     if (content && 'reason' in content) this.failures.set(path, content.reason);
     return content;
   }
 
-  private contentOf(path: string): Uint8Array | Unreadable | undefined {
+  private contentOf(path: string, scratch?: Uint8Array): Uint8Array | Unreadable | undefined {
     try {
       const folder = this.confinedFolder(folderOf(path));
       const direct = folder === undefined ? undefined : join(folder, nameOf(path));
@@ -47,7 +58,8 @@ export class DiskReader implements FileReader {
       if (real === undefined) return { reason: 'it is a link to somewhere outside the repository' };
       const stats = own?.isFile() ? own : statSync(real);
       if (!stats.isFile()) return undefined;
-      return stats.size > MAX_FILE_BYTES ? { reason: 'it is larger than 32 MiB' } : readFileSync(real);
+      if (stats.size > MAX_FILE_BYTES) return { reason: 'it is larger than 32 MiB' };
+      return (scratch && readInto(scratch, real, stats.size)) ?? readFileSync(real);
     } catch (error) {
       return failureOf(error);
     }

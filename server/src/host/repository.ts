@@ -37,9 +37,9 @@ export function withChartFolders(reader: FileReader, { chartFolders = [] }: Repo
     return mounted ? [mounted, path.slice(first.length + 1)] : [reader, path];
   };
   return {
-    read(path) {
+    read(path, scratch) {
       const [target, rest] = route(path);
-      return target.read(rest);
+      return target.read(rest, scratch);
     },
     list(folder) {
       const [target, rest] = route(folder);

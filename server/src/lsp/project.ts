@@ -23,7 +23,7 @@ export const placesIn = oncePer((snapshot: Snapshot) => new Places(snapshot));
 function readerOf(folder: string): FileReader {
   let disk: DiskReader | undefined;
   const current = (): DiskReader | undefined => (disk ??= isFolder(folder) ? new DiskReader(folder) : undefined);
-  return { read: (path) => current()?.read(path), list: (path) => current()?.list(path) };
+  return { read: (path, scratch) => current()?.read(path, scratch), list: (path) => current()?.list(path) };
 }
 
 interface ProjectOptions {

@@ -72,7 +72,7 @@ export class Roots {
 /** A plain folder that holds several checkouts is not one repository, so each is left to a project of its own. */
 export function withoutRoots(reader: FileReader, onRoot: (path: string) => void): FileReader {
   return {
-    read: (path) => reader.read(path),
+    read: (path, scratch) => reader.read(path, scratch),
     list(folder) {
       const entries = reader.list(folder);
       if (folder === '' || !entries?.some(({ name }) => ROOT_MARKERS.includes(name))) return entries;

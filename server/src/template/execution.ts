@@ -98,7 +98,7 @@ class Execution implements Evaluation {
 
   run(dot: Value): TracedText {
     this.invoke(this.template, dot);
-    return this.output.build();
+    return this.output.buildFrom(this.template);
   }
 
   location(): Location {

@@ -1,4 +1,6 @@
 export const MAX_FILE_BYTES = 32 * 2 ** 20;
+/** Fresh memory for each file would cost more than reading it does. */
+export const SCRATCH: Uint8Array = Buffer.allocUnsafeSlow(4 * 2 ** 20);
 
 export interface FolderEntry {
   readonly name: string;
@@ -13,7 +15,8 @@ export interface Unreadable {
 
 /** The files under a root, as a shell provides them. Paths are relative, use `/`, and the root is the empty path. */
 export interface FileReader {
-  read(path: string): Uint8Array | Unreadable | undefined;
+  /** The bytes may be put in `scratch`, for a caller that is done with them before its next read. */
+  read(path: string, scratch?: Uint8Array): Uint8Array | Unreadable | undefined;
   list(folder: string): readonly FolderEntry[] | undefined;
 }
 

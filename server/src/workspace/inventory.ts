@@ -1,5 +1,5 @@
 import ignore, { type Ignore } from 'ignore';
-import { decode } from './files';
+import { decode, SCRATCH } from './files';
 import { folderOf, joinPath, relativeTo } from './paths';
 import { type Query, query, sameJson, type Snapshot } from './snapshot';
 
@@ -86,7 +86,7 @@ const DIFF_SETTING =
   /controller\.diff\.server\.side|resource\.compareoptions|resource\.customizations(?:\.ignoreDifferences\.[\w.-]+|(?!\.))/g;
 
 const traits = query((snapshot, path): Traits => {
-  const bytes = snapshot.bytes(path);
+  const bytes = snapshot.bytes(path, SCRATCH);
   const text = bytes instanceof Uint8Array ? searchableText(bytes) : '';
   const marked = MARKERS.test(text) ? text : '';
   const isOurs = OURS.test(marked);

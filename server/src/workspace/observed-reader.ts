@@ -8,9 +8,9 @@ export class ObservedReader implements FileReader {
 
   constructor(private readonly inner: FileReader) {}
 
-  read(path: string): Uint8Array | Unreadable | undefined {
+  read(path: string, scratch?: Uint8Array): Uint8Array | Unreadable | undefined {
     this.visit(path);
-    return this.inner.read(path);
+    return this.inner.read(path, scratch);
   }
 
   list(folder: string): readonly FolderEntry[] | undefined {

@@ -5,6 +5,7 @@ import {
   type FileReader,
   type FolderEntry,
   MAX_FILE_BYTES,
+  SCRATCH,
   type TextFile,
   type Unreadable,
 } from './files';
@@ -86,9 +87,9 @@ export class Snapshot {
   }
 
   /** Reads a file without keeping it, for a query that keeps only a summary. */
-  bytes(path: string): Uint8Array | Unreadable | undefined {
+  bytes(path: string, scratch?: Uint8Array): Uint8Array | Unreadable | undefined {
     const version = this.ask(fileVersion, path);
-    return typeof version === 'string' ? Buffer.from(version) : this.inputs.reader.read(path);
+    return typeof version === 'string' ? Buffer.from(version) : this.inputs.reader.read(path, scratch);
   }
 
   /** Sorted by name. */
@@ -167,7 +168,7 @@ const fileContent = query<TextFile | Unreadable | undefined>(
       if (version.length > MAX_FILE_BYTES) return { reason: 'it is larger than 32 MiB' };
       return { text: version, encoding: 'utf-8', hasBom: false };
     }
-    const content = snapshot.inputs.reader.read(path);
+    const content = snapshot.inputs.reader.read(path, SCRATCH);
     return content instanceof Uint8Array ? decode(content) : content;
   },
   (a, b) =>

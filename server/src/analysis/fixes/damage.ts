@@ -2,6 +2,7 @@ import { groupBy, lazy, oncePer } from '../../deployment/lazy';
 import type { Resource } from '../../deployment/model';
 import type { TextEdit } from '../../document/edit/text-edit';
 import { locationKey } from '../../document/origin';
+import { sameValue } from '../../document/value';
 import type { Analysis } from '../analysis';
 import { withEdits } from './trial';
 
@@ -33,7 +34,14 @@ export function breaksAnotherUse(analysis: Analysis, edits: readonly TextEdit[])
   const installs = [...groupBy(renderedFrom(analysis, 'helm', files), ({ unit }) => unit).values()];
   return (
     renderedFrom(analysis, 'kustomize', files).some(losesPatch) ||
-    (installs.length > 1 && installs.slice(0, MAX_INSTALLS_TRIED).some(failsToRender))
+    (!renderAlike(installs) && installs.slice(0, MAX_INSTALLS_TRIED).some(failsToRender))
+  );
+}
+
+/** If so, the fix's own trial speaks for all of them. */
+function renderAlike([first = [], ...others]: readonly (readonly Resource[])[]): boolean {
+  return others.every(
+    (other) => other.length === first.length && first.every(({ value }, at) => sameValue(value, other[at]?.value)),
   );
 }
 

@@ -21,8 +21,15 @@ export function editableTextIn(analysis: Analysis): EditableText {
   return (file) => (analysis.isOwn(file) && !snapshot.ask(isSigned, file) ? snapshot.text(file) : undefined);
 }
 
+/** The same edits are looked at from several sides, one after another. */
+const lastTrials = new WeakMap<Snapshot, { readonly key: string; readonly trial: Snapshot }>();
+
 export function withEdits(snapshot: Snapshot, edits: readonly TextEdit[]): Snapshot {
-  return snapshot.withTexts(applyEdits(edits, (file) => snapshot.text(file)));
+  const key = JSON.stringify(edits);
+  const last = lastTrials.get(snapshot);
+  const trial = last?.key === key ? last.trial : snapshot.withTexts(applyEdits(edits, (file) => snapshot.text(file)));
+  lastTrials.set(snapshot, { key, trial });
+  return trial;
 }
 
 /** Those that are rendered with a resource, itself included. */
