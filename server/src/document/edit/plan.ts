@@ -130,13 +130,15 @@ class Plan {
 
   private replace(node: Value, replacement: Value): TextEdit[] {
     const editor = this.editorAt(node.origin);
-    if (node.kind !== 'list' || !this.isEmptied(node) || node.items[0]?.origin.layout !== 'block')
-      return editor.replace(node, replacement);
-    const members = membersOf(node);
-    const colon = colonBefore(this.linesOf(node.origin.file), node.origin.start);
+    const members = (node.kind === 'list' || node.kind === 'map') && this.isEmptied(node) ? membersOf(node) : [];
+    if (members[0]?.head.layout !== 'block') return editor.replace(node, replacement);
+    const text = this.linesOf(node.origin.file);
+    const isItem = node.kind === 'map' && text.slice(0, node.origin.start).trimEnd().endsWith('-');
+    if (isItem) return editor.replace(node, replacement);
+    const colon = colonBefore(text, node.origin.start);
     if (colon === undefined) throw new Untraceable();
     return [
-      { file: node.origin.file, start: colon, end: colon, text: ' []' },
+      { file: node.origin.file, start: colon, end: colon, text: node.kind === 'list' ? ' []' : ' {}' },
       ...editor.remove(members, members, this.moved),
     ];
   }
@@ -175,6 +177,7 @@ class Plan {
   }
 
   private isRemoved({ key, value }: Member): boolean {
+    if (this.replacements.has(value) && !this.removals.has(value)) return false;
     return (
       this.removals.has(value) ||
       (key !== undefined && value.kind === 'map' && this.isEmptied(value) && this.isWrittenTogether(value))
