@@ -68,6 +68,10 @@ it('leaves out a fix that breaks the file, and keeps the others', () => {
   ).toEqual([manifest('k: X\n  l: fine')]);
 });
 
+it('takes only one of two fixes that would write the same key', () => {
+  expect(mend('X: a\n  Y: b', [[/[XY]/g, 'k']])).toEqual([manifest('k: a\n  Y: b')]);
+});
+
 it("leaves out a fix that another overlay's patch would fail on", () => {
   const others = {
     'a/kustomization.yaml': 'resources: [one.yaml]',

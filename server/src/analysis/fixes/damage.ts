@@ -45,8 +45,13 @@ function renderAlike([first = [], ...others]: readonly (readonly Resource[])[]):
   );
 }
 
-/** How many syntax errors there are anywhere, and how many manifests in some files a patch does not fit. */
+/** How many syntax errors and repeated keys there are anywhere, and how many manifests in some files a patch does not fit. */
 export function damageIn(analysis: Analysis, files: Iterable<string>): number {
-  const problems = analysis.units().flatMap((unit) => unit.problems.map(({ at }) => locationKey(at)));
-  return new Set(problems).size + renderedFrom(analysis, 'kustomize', files).filter(({ maybe }) => maybe).length;
+  const problems = analysis
+    .units()
+    .flatMap((unit) => [...unit.problems.map(({ at }) => at), ...unit.repeatedKeys.map(({ last }) => last)]);
+  return (
+    new Set(problems.map(locationKey)).size +
+    renderedFrom(analysis, 'kustomize', files).filter(({ maybe }) => maybe).length
+  );
 }
