@@ -22,7 +22,8 @@ export const projectForbidsDestination: Rule = {
     why: `The app's destination is checked before it is compared, and the namespace of each resource at every sync. An entry of \`destinations\`
 must match both the cluster and the namespace; one with no \`namespace\` matches only an empty one. An Application outside the project's own
 namespace must match \`sourceNamespaces\`. A cluster's name and address cannot be told from each other offline, so an entry by name may
-permit an app by address. Nothing is said where a global project, or a cluster Secret in this repository that names a project, could permit it.
+permit an app by address. Nothing is said where a global project, or a cluster Secret in this repository that names a project, could permit it,
+or where the project \`default\` leaves the list out and so keeps the one that Argo CD gave it.
 It is a warning if the project is not deployed under the same root as the app.`,
     fix: 'Adds the destination to the project, for all of its apps.',
     bad: { ...WEB, ...inProject({ namespace: 'shop-*' }) },

@@ -27,7 +27,8 @@ export const projectForbidsKind: Rule = {
     why: `The whole sync fails with "is not permitted in project". A cluster-scoped kind is denied unless \`clusterResourceWhitelist\` has it; a
 namespaced kind is allowed unless \`namespaceResourceWhitelist\` exists and lacks it; the blacklists win. \`CreateNamespace=true\` needs
 Namespace too, but only while the namespace does not exist, so that is advice. A custom kind is judged by the scope in its CRD, and without
-the CRD only if both scopes refuse it. It is a warning if the project is not deployed under the same root as the app.`,
+the CRD only if both scopes refuse it. The project \`default\` keeps the whitelist that Argo CD gave it unless it has one of its own.
+It is a warning if the project is not deployed under the same root as the app.`,
     fix: 'Adds the kind to the whitelist, for every app of the project.',
     bad: { ...WEB, ...inProject(), 'web/namespace.yaml': 'apiVersion: v1\nkind: Namespace\nmetadata:\n  name: web\n' },
     good: inProject({ more: 'clusterResourceWhitelist:\n  - group: ""\n    kind: Namespace' }),

@@ -18,8 +18,9 @@ export const projectForbidsSource: Rule = {
     summary: "An Application's repository is not among its AppProject's `sourceRepos`.",
     why: `The app shows an InvalidSpecError and does not sync. Chart repositories and \`ref\` sources count too. Case and a final \`.git\` do not
 matter; a final \`/\` does, HTTPS and SSH addresses differ, and except on its own \`*\` stops at a slash, which \`**\` crosses.
-Nothing is said where a global project, or credentials in this repository that name a project, could permit it. It is a warning if the
-project is not deployed under the same root as the app, and advice if such a project refuses several repositories, which suggests an old copy.`,
+Nothing is said where a global project, or credentials in this repository that name a project, could permit it, or where the project
+\`default\` leaves the list out and so keeps the one that Argo CD gave it. It is a warning if the project is not deployed under the same root
+as the app. It is advice if such a project, or one that is applied by hand, refuses several repositories, which suggests an old copy.`,
     fix: 'Adds the address to `sourceRepos`, for every app of the project.',
     bad: { ...WEB, ...inProject({ repository: 'https://git.example.com/*' }) },
     good: inProject({ repository: 'https://git.example.com/acme/*' }),

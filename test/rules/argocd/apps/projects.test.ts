@@ -20,6 +20,19 @@ const inApp = (files, text, marked = `«${text}»`) => ({ ...files, [APP]: files
 const refused = (repository) => inApp(shop({ repository }), EXAMPLE_REPOSITORY);
 const OTHER = 'https://git.example.com/other.git';
 const loose = (files) => Object.fromEntries(Object.entries(files).filter(([file]) => !(file in ROOT)));
+const inDefault = (spec) => ({
+  ...ROOT,
+  ...WEB,
+  [APP]: application('web'),
+  [PROJECT]: manifest('argoproj.io/v1alpha1', 'AppProject', 'default\nnamespace: argocd', `spec: { ${spec} }`),
+});
+const CHART_APP = {
+  'apps/x.yaml': application('x', { source: CHART.replace(/https.*/, '«$&»') }).replace('default\n', 'shop\n'),
+};
+const byHand = ({ [PROJECT]: project, ...files }) => ({
+  ...files,
+  'root.yaml': `${project}---\n${files['root.yaml']}`,
+});
 
 testRule('argocd/project-forbids-source', {
   hits: [
@@ -40,11 +53,18 @@ testRule('argocd/project-forbids-source', {
     { name: 'a project under no common root', files: loose(refused(OTHER)), severity: 'warning' },
     {
       name: 'an old copy of a project',
-      files: {
-        ...loose(refused(OTHER)),
-        'apps/x.yaml': application('x', { source: CHART.replace(/https.*/, '«$&»') }).replace('default\n', 'shop\n'),
-      },
+      files: { ...loose(refused(OTHER)), ...CHART_APP },
       severity: 'info',
+    },
+    { name: 'an old copy beside the root', files: byHand({ ...refused(OTHER), ...CHART_APP }), severity: 'info' },
+    { name: 'one refusal by a project beside the root', files: byHand(refused(OTHER)), severity: 'error' },
+    { name: 'several refusals by a deployed project', files: { ...refused(OTHER), ...CHART_APP }, severity: 'error' },
+    {
+      name: 'a default project that is locked',
+      files: {
+        ...inApp(inDefault('sourceRepos: []'), EXAMPLE_REPOSITORY),
+        'root.yaml': ROOT['root.yaml'].replace('project: default', 'project: admin'),
+      },
     },
     {
       name: 'an address with a password',
@@ -57,6 +77,7 @@ testRule('argocd/project-forbids-source', {
     ...['"*"', 'https://git.example.com/**', 'HTTPS://git.example.com/acme/gitops', `"!${OTHER}"`, '${REPOSITORY}'].map(
       (repository) => ({ name: repository, files: shop({ repository }) }),
     ),
+    { name: 'a default project that leaves the list out', files: inDefault('description: Ours') },
     {
       name: 'global projects',
       files: { ...shop({ repository: OTHER }), 'apps/cm.yaml': argoConfigMap('globalProjects: "- projectName: base"') },
@@ -101,6 +122,10 @@ testRule('argocd/project-forbids-destination', {
       fixes: [{ title: 'Permit the namespace web', has: { [PROJECT]: 'namespace: web' } }],
     },
     { name: 'another cluster', files: outside(permitting('server: https://edge.example.com, namespace: "*"')) },
+    {
+      name: "a default project's own list",
+      files: outside(inDefault('destinations: [{ server: "*", namespace: "a*" }]')),
+    },
     { name: 'an entry with no namespace', files: outside(permitting('server: "*"')) },
     {
       name: 'a denial',
@@ -116,6 +141,7 @@ testRule('argocd/project-forbids-destination', {
     { name: 'an Application outside the namespace of Argo CD', files: living('«team-a»'), message: 'sourceNamespaces' },
   ],
   misses: [
+    { name: 'a default project that leaves the list out', files: inDefault('sourceRepos: ["*"]') },
     { name: 'a glob', files: permitting('server: "https://*", namespace: "w*"') },
     { name: 'an entry by name, which may be that address', files: permitting('name: home, namespace: web') },
     { name: 'a denial of something else', files: permitting('server: "*", namespace: "!kube-system"') },
@@ -159,6 +185,10 @@ testRule('argocd/project-forbids-kind', {
       ),
       fixes: [],
     },
+    ...['clusterResourceWhitelist: []', 'clusterResourceBlacklist: [{ group: "", kind: Namespace }]'].map((list) => ({
+      name: `a default project with ${list}`,
+      files: { ...inDefault(list), 'web/x.yaml': manifest('v1', '«Namespace»', 'web') },
+    })),
     {
       name: 'a kind beyond the whitelist',
       files: deploying(manifest('v1', '«Service»', 'a'), 'namespaceResourceWhitelist: [{ group: apps, kind: "*" }]'),
@@ -183,6 +213,10 @@ testRule('argocd/project-forbids-kind', {
     {
       name: 'a whitelisted kind',
       files: deploying(manifest('v1', 'Namespace', 'web'), 'clusterResourceWhitelist: [{ group: "*", kind: "*" }]'),
+    },
+    {
+      name: 'a default project that leaves the whitelist out',
+      files: { ...inDefault(''), 'web/x.yaml': manifest('v1', 'Namespace', 'web') },
     },
     { name: 'a custom kind of unknown scope', files: deploying(widget('Widget')) },
     {

@@ -22,6 +22,11 @@ export function normalizeRepository(url: string): string {
     .replace(/\.git$/, '');
 }
 
+/** Argo CD makes the default project with three lists that permit all, and applying a manifest keeps those it leaves out. */
+function mayKeepBuiltIn(project: Resource, list: 'sourceRepos' | 'destinations' | 'clusterResourceWhitelist'): boolean {
+  return project.name === 'default' && isAbsent(project.value, 'spec', list);
+}
+
 /** A `!` pattern fits everything that the rest of it does not. */
 function fits(pattern: string | undefined, text: string | undefined, dialect: GlobDialect = ARGO_GLOB): Truth {
   if (pattern === '*') return true;
@@ -66,6 +71,7 @@ const repositoryEntries = entriesBy((item) => {
 });
 
 export function refusesRepository(project: Resource, url: string): Refusal | undefined {
+  if (mayKeepBuiltIn(project, 'sourceRepos')) return undefined;
   const allows = (item: Value): Truth => {
     const [, negation = '', pattern] = /^(!?)(.*)$/s.exec(textAt(item) ?? '') ?? [];
     return pattern
@@ -102,6 +108,7 @@ function destinationEntries(list: Value | undefined, { server, name, namespace }
 }
 
 export function refusesDestination(project: Resource, destination: Destination): Refusal | undefined {
+  if (mayKeepBuiltIn(project, 'destinations')) return undefined;
   const { server, name, namespace } = destination;
   const onCluster = (item: Value): Truth =>
     anyOf([fits(textOr('', item, 'server'), server), fits(textOr('', item, 'name'), name)]);
@@ -146,6 +153,7 @@ export function refusesKind(
     ]);
   const deniedBy = itemsAt(project.value, 'spec', denied).find((item) => !item.origin.maybe && names(item));
   if (deniedBy) return { deniedBy, list: denied };
+  if (isClusterScoped && mayKeepBuiltIn(project, 'clusterResourceWhitelist')) return undefined;
   const list = at(project.value, 'spec', allowed);
   // An empty list may be dropped on its way to the controller, which then allows every namespaced kind.
   if (!isClusterScoped && itemsAt(list).every(({ origin }) => origin.maybe)) return undefined;

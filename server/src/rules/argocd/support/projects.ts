@@ -59,7 +59,9 @@ export function verdictOn<R extends Refusal>(
   const mayBeWidened =
     !isAbsent(tree.argoSettings.cm, 'globalProjects') || (grant && scopedGrants(tree.deployment).has(grant));
   if (mayBeWidened && projects.some((one) => !judge(one)?.deniedBy)) return undefined;
-  return { project, refusal, severity: isOwn ? 'error' : isOutOfUse(project) ? 'info' : 'warning' };
+  // Only an app keeps a project as Git has it; one that is applied by hand is often changed by hand.
+  const isOldCopy = !(isOwn && project.owner) && isOutOfUse(project);
+  return { project, refusal, severity: isOldCopy ? 'info' : isOwn ? 'error' : 'warning' };
 }
 
 const appsByProject = oncePer(({ units }: Deployment) => groupBy(units.filter(isApp), projectNameOf));
