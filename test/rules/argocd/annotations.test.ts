@@ -91,6 +91,7 @@ const inPod = (line, metadata = '') => ({
     `    metadata:\n      annotations:\n        ${line}\n`,
   ),
 });
+const BY_MAIL = 'notifications.argoproj.io/subscribe.on-deployed.smtp';
 const PATHS = `${A}manifest-generate-paths`;
 
 testRule('argocd/misplaced-annotation', {
@@ -262,6 +263,12 @@ testRule('argocd/invalid-annotation', {
       fixes: [{ title: '"ops;dev"' }],
     },
     {
+      name: 'email addresses with commas before 2.10',
+      files: { ...versions({ argocd: '2.9' }), ...ofApp(BY_MAIL, '«a@example.com,b@example.com»') },
+      severity: 'warning',
+    },
+    { name: 'chat handles with commas', files: ofApp('notifications.argoproj.io/subscribe.chat', '«"@ana,@bo"»') },
+    {
       name: 'a value from a values file',
       files: {
         ...web(),
@@ -288,6 +295,10 @@ testRule('argocd/invalid-annotation', {
     },
     { name: 'a Helm hook that no app deploys', files: migrationJob({ 'helm.sh/hook': 'preinstall' }) },
     { name: 'paths with spaces from 3.4', files: { ...versions({ argocd: '3.4' }), ...ofApp(PATHS, '.; ../base') } },
+    {
+      name: 'email addresses with commas from 2.10',
+      files: { ...versions({ argocd: '2.10' }), ...ofApp(BY_MAIL, 'a@example.com, b@example.com') },
+    },
     { name: 'ServerSideDiff on an Application', files: ofApp('compare-options', 'ServerSideDiff=true') },
     { name: 'a notice in capitals', files: ofApp('notice.argocd.argoproj.io/severity', 'Warning') },
   ],

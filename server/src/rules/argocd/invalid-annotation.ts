@@ -28,7 +28,7 @@ export const invalidAnnotation: Rule = {
     summary: "One of Argo CD's annotations or labels has a value that Argo CD does not recognise.",
     why: `Values are compared exactly, case included, and a bad one gets no warning. With \`hook: presync\` the resource is never applied; a wave
 that is not a whole number is 0; a Secret with a misspelt \`secret-type\` is never found. Lists take commas, but paths and recipients
-take semicolons. Helm's hook annotations are checked only where an Application deploys them. Sync options have a rule of their own.`,
+take semicolons (email addresses take either from 2.10). Helm's hook annotations are checked only where an Application deploys them. Sync options have a rule of their own.`,
     fix: 'Writes the value that was plainly meant, which Argo CD then acts on.',
     bad: migrationJob({ hook: 'presync' }),
     good: migrationJob({ hook: 'PreSync' }),

@@ -52,10 +52,13 @@ const JUDGES: Readonly<Partial<Record<Syntax, Judge>>> = {
       ? { wanted: 'paths with no white space around them', mended: splitAndJoin(text, /;/), argocd: { before: '3.4' } }
       : undefined;
   },
-  recipients: (text) =>
-    text.includes(',') && !/[|{]/.test(text)
-      ? { wanted: 'recipients separated by ";"', mended: splitAndJoin(text, /[;,]/) }
-      : undefined,
+  recipients(text) {
+    if (!text.includes(',') || /[|{]/.test(text)) return undefined;
+    const mended = splitAndJoin(text, /[;,]/);
+    // From 2.10 the email service splits its recipient at commas. It may have any name, so the addresses tell.
+    const isEmail = mended.split(';').every((recipient) => /\S@\S/.test(recipient));
+    return { wanted: 'recipients separated by ";"', mended, argocd: isEmail ? { before: '2.10' } : undefined };
+  },
 };
 
 /** For every syntax but comma lists, whose items stand or fall one by one. */
