@@ -123,6 +123,11 @@ const tracked = (argocd, setting, ...manifests) => ({
   ...inShop(...manifests),
 });
 
+const ignoringOfSecret = (fields, policy = 'Merge') => ({
+  ...tracked('3.1', '', writer('db', 'env', policy), declared('host')),
+  'apps/shop.yaml': application('shop', { spec: `ignoreDifferences: [{ kind: Secret, ${fields} }]` }),
+});
+
 testRule('eso/copied-tracking', {
   hits: [
     {
@@ -140,8 +145,14 @@ testRule('eso/copied-tracking', {
       files: tracked('3.1', '', writer('db', 'env', '«Merge»'), declared('host')),
       message: 'tracking id',
     },
+    { name: 'a Secret of which only the data is ignored', files: ignoringOfSecret('jsonPointers: [/data]', '«Merge»') },
   ],
   misses: [
+    ...[
+      'jsonPointers: [/metadata/annotations]',
+      'jsonPointers: [/metadata/annotations/argocd.argoproj.io~1tracking-id]',
+      'managedFieldsManagers: [external-secrets]',
+    ].map((fields) => ({ name: fields, files: ignoringOfSecret(fields) })),
     { name: 'an orphan under annotation tracking', files: tracked('3.1', '', writer('db', 'env', 'Orphan')) },
     { name: 'an owner', files: tracked('2.14', '', writer('db', 'env', 'Owner')) },
     {

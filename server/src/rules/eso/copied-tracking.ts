@@ -1,5 +1,6 @@
 import type { App, Resource } from '../../deployment/model';
-import { annotationItems, COMPARE_OPTIONS, SYNC_OPTIONS } from '../../deployment/sync/options';
+import { isIgnored, mayIgnoreManagers } from '../../deployment/sync/ignore-rules';
+import { annotationItems, annotationPath, COMPARE_OPTIONS, SYNC_OPTIONS } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { isAbsent, textOr } from '../../document/access';
 import { application, versions } from '../examples';
@@ -13,6 +14,9 @@ import { isCertainlyDeployed } from './support/places';
 import { manifestOfTarget } from './support/rivals';
 import { targetsOf } from './support/targets';
 
+const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
+const DEFAULT_LABEL = 'app.kubernetes.io/instance';
+
 export const copiedTracking: Rule = {
   id: 'eso/copied-tracking',
   severity: 'warning',
@@ -21,8 +25,8 @@ export const copiedTracking: Rule = {
     summary: "Argo CD's tracking label or annotation is copied to a Secret that the ExternalSecret does not own.",
     why: `With no template the operator copies all labels and annotations of the ExternalSecret, and Argo CD's are among them. Under label
 tracking, the default before Argo CD 3, a Secret with no owner then looks like a leftover of the app: it is OutOfSync and can be pruned.
-Under annotation tracking, a Secret that an app also deploys loses its own tracking id and drifts. Nothing is said unless the
-repository holds Argo CD's configuration, or where \`IgnoreExtraneous\` or \`Prune=false\` is copied along.`,
+Under annotation tracking, a Secret that an app also deploys loses its own tracking id and drifts, unless the app ignores that difference.
+Nothing is said unless the repository holds Argo CD's configuration, or where \`IgnoreExtraneous\` or \`Prune=false\` is copied along.`,
     fix: 'Adds an empty template. The Secret keeps its keys, and no longer gets any label or annotation of the ExternalSecret.',
     bad: {
       ...versions({ argocd: '2.14' }),
@@ -47,6 +51,7 @@ repository holds Argo CD's configuration, or where \`IgnoreExtraneous\` or \`Pru
     const place = { at: policy.origin, restsOnAbsence: true, fixes: [stopCopying(resource)] };
     const advice = 'Add a template, even an empty one, to stop the copying.';
     if (declared?.owner && method !== undefined && (method !== 'label' || declared.owner !== owner)) {
+      if (mayIgnoreTracking(declared.owner, declared, method)) return;
       yield {
         ...place,
         message: `With no template, the operator copies its own tracking ${method === 'label' ? 'label' : 'id'} over that of the Secret ${target.name}, which keeps ${theApp(declared.owner)} OutOfSync. ${advice}`,
@@ -76,6 +81,13 @@ function trackingMethodOf({ tree: { argoSettings } }: App, { versions }: RuleCon
   const method = argoSettings.found ? textOr('', argoSettings.cm, 'application.resourceTrackingMethod') : undefined;
   if (method !== '') return method;
   return isNewDefault === undefined ? undefined : isNewDefault ? 'annotation' : 'label';
+}
+
+function mayIgnoreTracking(app: App, secret: Resource, method: string): boolean {
+  const label = textOr(DEFAULT_LABEL, app.tree.argoSettings.cm, 'application.instanceLabelKey');
+  if (method === 'label' && label === undefined) return true;
+  const field = method === 'label' ? ['metadata', 'labels', label || DEFAULT_LABEL] : annotationPath(TRACKING_ID);
+  return isIgnored(app, secret, field) !== false || mayIgnoreManagers(app, secret);
 }
 
 function isExcused(resource: Resource): boolean {
