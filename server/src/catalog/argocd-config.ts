@@ -56,6 +56,9 @@ export const MEANT_CONFIG_KEYS: ReadonlyMap<string, string> = new Map(Object.ent
 /** What to do in place of a removed key. */
 export const CONFIG_REPLACEMENTS: ReadonlyMap<string, string> = new Map(Object.entries(notes.replacements));
 
+/** Settings that are read from argocd-secret, and from no ConfigMap. */
+export const SECRET_KEYS: ReadonlySet<string> = new Set(notes.secretKeys);
+
 /** The `resource.exclusions` that the manifests and the chart ship from 3.0. */
 export const SHIPPED_EXCLUSIONS: readonly { readonly groups: readonly string[]; readonly kinds: readonly string[] }[] =
   notes.shippedExclusions;

@@ -19,6 +19,12 @@ testRule('argocd/unknown-config-key', {
       fixes: [{ title: meant, has: { [CM]: `${meant}: x` } }],
     })),
     {
+      name: 'a key of argocd-secret, which is not to be thrown away',
+      files: configMap('argocd-cm', '«webhook.gitlab.secret»: $hooks:token'),
+      message: 'belongs in the Secret argocd-secret',
+      fixes: [],
+    },
+    {
       name: "the wrong table of the chart's values",
       files: argoSetting('cm', '«server.insecure»: true'),
       fixes: [{ title: 'configs.params', has: { [VALUES]: 'params:\n            server.insecure: true' } }],

@@ -1,5 +1,5 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
-import { CONFIG_MAP_NAMES, CONFIG_REPLACEMENTS, configKeyOf } from '../../catalog/argocd-config';
+import { CONFIG_MAP_NAMES, CONFIG_REPLACEMENTS, configKeyOf, SECRET_KEYS } from '../../catalog/argocd-config';
 import { oncePer } from '../../deployment/lazy';
 import type { Unit } from '../../deployment/model';
 import { configsOf } from '../../deployment/sync/config-maps';
@@ -32,7 +32,7 @@ that one of your own variables or volumes reads is left alone.`,
       if ((known && !since) || keysReadByPods(unit).has(key)) continue;
       yield since
         ? needsRelease({ what: key, since, at: keyOrigin }, context)
-        : (nested(setting) ?? mistaken(setting) ?? unknown(setting, context));
+        : (nested(setting) ?? ofTheSecret(setting) ?? mistaken(setting) ?? unknown(setting, context));
     }
   },
 };
@@ -61,6 +61,14 @@ function nested({ key, value, keyOrigin, config, path }: Setting): Problem | und
     at: keyOrigin,
     message: `A key with dots is not a nested map, so nothing under ${key} is read. Write ${example.to} as one key.`,
     fixes: isWhole ? [{ title: 'Write each as one key, which then takes effect', safe: false, intents }] : [],
+  };
+}
+
+function ofTheSecret({ key, keyOrigin, config }: Setting): Problem | undefined {
+  if (!SECRET_KEYS.has(key)) return undefined;
+  return {
+    at: keyOrigin,
+    message: `Argo CD does not read ${key} from ${CONFIG_MAP_NAMES[config.table]}, so it does nothing. It belongs in the Secret argocd-secret.`,
   };
 }
 
