@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { chart, check, versions, yaml } from '../../support/repository';
+import { mendAll } from '../../../server/src/analysis/fixes/mend-all';
+import { analyse, chart, check, versions, yaml } from '../../support/repository';
 import { testRule } from '../../support/rule-harness';
 import { app, DATA, deployed, manifest, secret, store, twoApps, volume } from './manifests';
 
@@ -123,6 +124,31 @@ testRule('schema/unknown-field', {
       fixes: [{ title: 'Remove', has: { 'a.yaml': 'PruneLast' } }],
     },
     {
+      name: 'a key written again inside itself',
+      files: { 'a.yaml': app('syncPolicy:\n  «syncPolicy»:\n    automated:\n      selfHeal: true') },
+      message: '"syncPolicy" is written again inside spec.syncPolicy',
+      fixes: [{ title: 'up a level', has: { 'a.yaml': '\n  syncPolicy:\n    automated:\n      selfHeal: true' } }],
+    },
+    {
+      name: 'a key inside itself whose fields have rivals, with no fix',
+      files: { 'a.yaml': app('syncPolicy:\n  automated: {}\n  «syncPolicy»:\n    automated: { prune: true }') },
+      fixes: [],
+    },
+    ...[
+      ['removed', 'automated:\n    «eagerly»: true # at once', 'automated: {}'],
+      ['removed from braces', 'automated: { «eagerly»: true }', 'automated: {}'],
+      ['moved', 'automated:\n    «syncOptions»:\n      - PruneLast=true', 'automated: {}\n    syncOptions:\n'],
+    ].map(([how, lines, left]) => ({
+      name: `the only field of automated, which stays on when that is ${how}`,
+      files: { 'a.yaml': app(`syncPolicy:\n  ${lines}`) },
+      fixes: [{ title: /move/i, has: { 'a.yaml': left } }],
+    })),
+    {
+      name: 'the only field of a list item, which is not left null',
+      files: { 'a.yaml': manifest('argoproj.io/v1alpha1', 'AppProject', 'spec:\n  destinations:\n    - «zone»: a') },
+      fixes: [{ title: 'Remove', has: { 'a.yaml': '- {}' } }],
+    },
+    {
       name: 'a common name without sending it far away',
       files: { 'a.yaml': secret('secretStoreRef:\n  name: vault\n  «namespace»: secrets') },
       message: 'has no field "namespace", only "kind" and "name".',
@@ -200,4 +226,24 @@ it.each([
 ])('%s is one finding of all the schema rules', (_, text) => {
   const rules = check({ 'a.yaml': text }).map(({ rule }) => rule);
   expect(rules.filter((rule) => rule.startsWith('schema/'))).toEqual(['schema/unknown-field']);
+});
+
+const pulls = (lines) =>
+  manifest('argoproj.io/v1alpha1', 'ApplicationSet', `spec:\n  generators:\n    - pullRequest:\n        ${lines}`);
+
+it.each([
+  ['a field that a newer release reads', app('syncPolicy:\n  automated:\n    enabled: false'), false],
+  ['a field that later releases dropped', volume('numberOfReplicas: 2\nofflineReplicaRebuilding: enabled'), true],
+  ['a misplaced field with a rival', app('syncOptions: [A=true]\nsyncPolicy:\n  syncOptions: [B=true]'), false],
+  ['a misplaced copy', app('syncOptions: [A=true]\nsyncPolicy:\n  syncOptions: [A=true]'), true],
+  ['a misspelling with a rival', secret('refreshInterval: 1h\nrefreshinterval: 2h'), false],
+  ['a misspelt copy', secret('refreshInterval: 1h\nrefreshinterval: 1h'), true],
+  ['a field of another generator', pulls('requeueAfterSeconds: 60\n        awsCodeCommit: {}'), false],
+  ['a field whose parent is to be added below', app('syncPolicy:\n  prune: true'), true],
+])('mends in bulk only what is no guess: %s', (_, text, isMended) => {
+  const files = { ...versions({ argocd: '3.0', longhorn: '1.8' }), 'a.yaml': text };
+  const only = ['schema/unknown-field'];
+  expect(check(files, { only }).flatMap(({ fixes }) => fixes)).toHaveLength(1);
+  const { texts } = mendAll(analyse(files, { only }), { findingsOf: (one) => one.findings(), allowsUnsafe: true });
+  expect(texts.has('a.yaml')).toBe(isMended);
 });

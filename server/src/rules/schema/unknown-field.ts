@@ -2,17 +2,15 @@ import { rangesName } from '../../catalog/schemas';
 import { groupBy } from '../../deployment/lazy';
 import { isAppliedClientSide, isAppliedServerSide } from '../../deployment/sync/options';
 import { entryAt } from '../../document/access';
-import type { Path } from '../../document/value';
 import { application, workload } from '../examples';
-import { type Fix, move, remove, rename } from '../fix';
 import type { Problem, Rule, Severity } from '../rule';
 import { listed } from '../wording';
 import { type Report, reportOn } from './support/faults';
-import type { Home } from './support/homes';
 import { OUR_TYPES } from './support/serving';
-import { gapsLeftBy, type Stray, straysOf } from './support/strays';
+import { fixesOf } from './support/stray-fixes';
+import { gapsLeftBy, keysOf, type Slip, type Stray, straysOf } from './support/strays';
 import { hedged } from './support/target';
-import { CRD_REFERENCE, pathName, quoted, quotedList, refusal } from './support/wording';
+import { CRD_REFERENCE, pathName, placeName, quoted, quotedList, refusal } from './support/wording';
 
 export const unknownField: Rule = {
   id: 'schema/unknown-field',
@@ -27,7 +25,9 @@ the field was meant to be a required one: that is an error, as it is where Syncl
 With no release found, a field that only newer releases have is taken as a sign of running one. With a release newer than
 Synclint's data, the finding is a warning. Nothing is said about \`status\`, placeholders or SOPS's own block.`,
     fix: `Renames the field, moves it to where it belongs, or removes it. A field that was dropped until now starts to take
-effect, so the fix is safe only where it supplies a required field.`,
+effect, so the fix is safe only where it supplies a required field. A map that it empties stays as \`{}\`, since \`automated: {}\`
+and its like have a meaning. Removing a field that a newer release reads or that has a rival value, and a move to one of
+several places or into a new map elsewhere, are offered but never applied in bulk.`,
     bad: {
       'apps/shop.yaml': application('shop', { spec: 'syncPolicy:\n  automated:\n    selfheal: true' }),
       'shop/web.yaml': workload('Deployment', 'web'),
@@ -40,9 +40,6 @@ effect, so the fix is safe only where it supplies a required field.`,
     if (report) for (const slip of slipsOf(straysOf(report))) yield hedged(report.target, problemOf(slip, report));
   },
 };
-
-/** One mistake: a stray field, or the fields that one slip of indentation took out of the same place. */
-type Slip = [Stray, ...Stray[]];
 
 function slipsOf(strays: readonly Stray[]): Slip[] {
   const slips = groupBy(strays, (stray) =>
@@ -77,14 +74,6 @@ function consequenceOf({ resource }: Report, leavesGap: boolean, it: string): [S
   return ['error', `${refusedServerSide}, and Argo CD's client-side apply silently drops ${it}.`];
 }
 
-const placeName = (path: Path): string => (path.length > 0 ? `under ${pathName(path)}` : 'at the top level');
-
-const keysOf = (slip: Slip): string =>
-  quotedList(
-    slip.map(({ entry }) => entry.key),
-    'and',
-  );
-
 function explanationOf(slip: Slip, { resource, target }: Report): string {
   const [{ diagnosis, fault, parent }] = slip;
   const lacks = `${parent.length > 0 ? pathName(parent) : resource.kind} has no field ${keysOf(slip)}`;
@@ -95,6 +84,8 @@ function explanationOf(slip: Slip, { resource, target }: Report): string {
       return entryAt(fault.value, diagnosis.meant)
         ? `${lacks}, and ${quoted(diagnosis.meant)} is already set.`
         : `${lacks}. Did you mean ${quoted(diagnosis.meant)}?`;
+    case 'doubled':
+      return `${keysOf(slip)} is written again inside ${pathName(parent)}, so nothing under it is read.`;
     case 'misplaced': {
       const homes = diagnosis.homes.map(
         ({ path, isTaken }) => placeName(path) + (isTaken ? ' (set there already)' : ''),
@@ -106,27 +97,4 @@ function explanationOf(slip: Slip, { resource, target }: Report): string {
       return fields.length > 0 && fields.length <= 8 ? `${lacks}, only ${quotedList(fields, 'and')}.` : `${lacks}.`;
     }
   }
-}
-
-function fixesOf(slip: Slip, { resource, target }: Report, isRequired: boolean): Fix[] {
-  const [{ diagnosis, fault }] = slip;
-  const effect = isRequired ? '' : `, so that ${slip.length > 1 ? 'they take' : 'it takes'} effect`;
-  if (diagnosis.is === 'misspelt' && !entryAt(fault.value, diagnosis.meant)) {
-    const intents = [rename(resource, fault.path, diagnosis.meant)];
-    return [{ title: `Rename to ${quoted(diagnosis.meant)}${effect}`, safe: isRequired, intents }];
-  }
-  if (diagnosis.is !== 'misplaced' || diagnosis.homes.some(({ isTaken }) => isTaken)) {
-    const intents = slip.map((stray) => remove(resource, stray.fault.path));
-    const removal = { title: `Remove ${keysOf(slip)}`, safe: false, intents };
-    return target.isBeyondData ? [] : [removal];
-  }
-  const moveTo = ({ path, exists }: Home): Fix => ({
-    title: `${exists ? 'Move' : `Add ${quoted(String(path.at(-1)))} and move`} ${keysOf(slip)} ${placeName(path).replace(/^at/, 'to')}${effect}`,
-    safe: isRequired && diagnosis.homes.length === 1,
-    // Argo CD would then ignore `source`.
-    needsJudgement:
-      slip.some(({ entry }) => entry.key === 'sources') && entryAt(resource.value, ...path, 'source') !== undefined,
-    intents: slip.map(({ fault, entry }) => move(resource, fault.path, [...path, entry.key])),
-  });
-  return diagnosis.homes.filter(({ path }) => !path.includes('*')).map(moveTo);
 }

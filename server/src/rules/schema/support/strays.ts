@@ -1,15 +1,17 @@
 import type { ReleaseRange } from '../../../catalog/releases';
 import { groupBy, oncePer } from '../../../deployment/lazy';
-import { entryAt } from '../../../document/access';
+import { entriesAt, entryAt } from '../../../document/access';
 import { didYouMean } from '../../../document/spelling';
 import type { Entry, Path } from '../../../document/value';
 import type { Fault, Report } from './faults';
 import { type Home, homesFor } from './homes';
+import { quotedList } from './wording';
 
 /** Why a field is unknown. */
 export type Diagnosis =
   | { readonly is: 'of-other-releases'; readonly ranges: readonly ReleaseRange[] }
   | { readonly is: 'misspelt'; readonly meant: string }
+  | { readonly is: 'doubled' }
   | { readonly is: 'misplaced'; readonly homes: readonly Home[] }
   | { readonly is: 'unexplained' };
 
@@ -19,6 +21,15 @@ export interface Stray {
   readonly parent: Path;
   readonly diagnosis: Diagnosis;
 }
+
+/** One mistake: a stray field, or the fields that one slip of indentation took out of the same place. */
+export type Slip = [Stray, ...Stray[]];
+
+export const keysOf = (slip: Slip): string =>
+  quotedList(
+    slip.map(({ entry }) => entry.key),
+    'and',
+  );
 
 /** With more than this, the document is something else altogether, and guessing helps nobody. */
 const MAX_DIAGNOSED = 100;
@@ -52,6 +63,9 @@ function diagnose(report: Report, fault: Fault, { key, value }: Entry, parent: P
   const ranges = fault.schema.releasesOf(key);
   if (ranges.length > 0) return { is: 'of-other-releases', ranges };
 
+  if (key === parent.at(-1) && entriesAt(value).some((inner) => fault.schema.fields.has(inner.key)))
+    return { is: 'doubled' };
+
   const meant = didYouMean(key, fault.schema.fields.keys());
   if (meant?.toLowerCase() === key.toLowerCase()) return { is: 'misspelt', meant };
 
@@ -79,6 +93,7 @@ export function straysOf(report: Report): Stray[] {
 
 function intendedPaths({ entry, parent, diagnosis }: Stray): Path[] {
   if (diagnosis.is === 'misspelt') return [[...parent, diagnosis.meant]];
+  if (diagnosis.is === 'doubled') return entriesAt(entry.value).map(({ key }) => [...parent, key]);
   return diagnosis.is === 'misplaced' ? diagnosis.homes.map(({ path }) => [...path, entry.key]) : [];
 }
 

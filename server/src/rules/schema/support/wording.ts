@@ -41,3 +41,5 @@ export function typeNameOf(value: Value): string {
     ? 'a decimal number'
     : `a ${typeof value.value}`;
 }
+
+export const placeName = (path: Path): string => (path.length > 0 ? `under ${pathName(path)}` : 'at the top level');

@@ -1,0 +1,67 @@
+import type { Resource } from '../../../deployment/model';
+import { at, entriesAt, entryAt } from '../../../document/access';
+import { isNull, type Path, sameValue } from '../../../document/value';
+import { type Fix, type Intent, move, remove, rename, set } from '../../fix';
+import type { Report } from './faults';
+import type { Home } from './homes';
+import { keysOf, type Slip, type Stray } from './strays';
+import { placeName, quoted } from './wording';
+
+export function fixesOf(slip: Slip, { resource, target }: Report, isRequired: boolean): Fix[] {
+  const [{ diagnosis, fault, entry, parent }] = slip;
+  const effect = isRequired ? '' : `, so that ${slip.length > 1 ? 'they take' : 'it takes'} effect`;
+  if (diagnosis.is === 'misspelt' && !entryAt(fault.value, diagnosis.meant)) {
+    const intents = [rename(resource, fault.path, diagnosis.meant)];
+    return [{ title: `Rename to ${quoted(diagnosis.meant)}${effect}`, safe: isRequired, intents }];
+  }
+  if (diagnosis.is === 'doubled') {
+    const keys = entriesAt(entry.value).map(({ key }) => key);
+    if (keys.some((key) => entryAt(fault.value, key))) return [];
+    const intents = keys.map((key) => move(resource, [...fault.path, key], [...parent, key]));
+    return [{ title: `Move what the inner ${keysOf(slip)} holds up a level${effect}`, safe: false, intents }];
+  }
+  if (diagnosis.is !== 'misplaced' || diagnosis.homes.some(({ isTaken }) => isTaken)) {
+    const removal = {
+      title: `Remove ${keysOf(slip)}`,
+      safe: false,
+      needsJudgement: slip.some((stray) => mayBeWanted(stray, resource)),
+      intents: [...slip.map((stray) => remove(resource, stray.fault.path)), ...keepingParent(slip, resource)],
+    };
+    return target.isBeyondData ? [] : [removal];
+  }
+  const moveTo = ({ path, exists }: Home): Fix => {
+    const isBelow = startsWith(path, parent);
+    const isGuess = diagnosis.homes.length > 1 || (!exists && !isBelow && !isRequired);
+    // Argo CD would then ignore `source`.
+    const displacesSource =
+      slip.some(({ entry }) => entry.key === 'sources') && entryAt(resource.value, ...path, 'source') !== undefined;
+    return {
+      title: `${exists ? 'Move' : `Add ${quoted(String(path.at(-1)))} and move`} ${keysOf(slip)} ${placeName(path).replace(/^at/, 'to')}${effect}`,
+      safe: isRequired && diagnosis.homes.length === 1,
+      needsJudgement: isGuess || displacesSource,
+      intents: [
+        ...slip.map(({ fault, entry }) => move(resource, fault.path, [...path, entry.key])),
+        ...(isBelow ? [] : keepingParent(slip, resource)),
+      ],
+    };
+  };
+  return diagnosis.homes.filter(({ path }) => !path.includes('*')).map(moveTo);
+}
+
+function startsWith(path: Path, start: Path): boolean {
+  return start.every((step, index) => path[index] === step);
+}
+
+/** The API server drops the fields and keeps their map, and `automated: {}` is not the same as none. */
+function keepingParent(slip: Slip, resource: Resource): Intent[] {
+  const [{ fault, parent }] = slip;
+  return entriesAt(fault.value).length === slip.length ? [set(resource, parent, {})] : [];
+}
+
+/** The way out may be to upgrade, or to keep this value and drop its rival. */
+function mayBeWanted({ diagnosis, entry, parent }: Stray, { value }: Resource): boolean {
+  const differsFrom = (path: Path): boolean => !isNull(entry.value) && !sameValue(entry.value, at(value, ...path));
+  if (diagnosis.is === 'of-other-releases') return diagnosis.ranges.some(({ before }) => !before);
+  if (diagnosis.is === 'misspelt') return differsFrom([...parent, diagnosis.meant]);
+  return diagnosis.is === 'misplaced' && diagnosis.homes.every(({ path }) => differsFrom([...path, entry.key]));
+}
