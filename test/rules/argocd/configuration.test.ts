@@ -289,9 +289,20 @@ testRule('argocd/changed-default', {
 const endpoints = (kind = 'Endpoints') => ({ ...web(), 'web/nas.yaml': manifest('v1', kind, 'nas') });
 const excluding = (more) =>
   argoSetting('cm', `resource.exclusions: |\n  - apiGroups: ["*"]\n    kinds: [ConfigMap]\n    ${more}`);
+const patchingRemote = (name, patch) => ({
+  'apps/argocd.yaml': application('argocd'),
+  'argocd/kustomization.yaml': `resources: [https://git.example.com/install.yaml]
+patches: [{ path: patch.yaml, target: { kind: ConfigMap, name: ${name} } }]`,
+  'argocd/patch.yaml': patch,
+});
+const MERGED_LIST = manifest('v1', 'ConfigMap', 'any', '', 'data: { resource.exclusions: "[]" }');
 
 testRule('argocd/excluded-resource', {
   hits: [
+    {
+      name: 'a list that is patched into another ConfigMap',
+      files: on('3.0', { ...endpoints('«Endpoints»'), ...patchingRemote('notes', MERGED_LIST) }),
+    },
     { name: 'the shipped list', files: on('3.0', endpoints('«Endpoints»')), message: 'by default' },
     {
       name: "the user's list",
@@ -301,6 +312,13 @@ testRule('argocd/excluded-resource', {
   ],
   misses: [
     { name: 'release 2', files: on('2.14', endpoints()) },
+    ...[
+      ['a merge patch', MERGED_LIST],
+      ['a JSON patch', '- { op: replace, path: /data/resource.exclusions, value: "[]" }'],
+    ].map(([kind, patch]) => ({
+      name: `a list that ${kind} aims at a remote base`,
+      files: on('3.0', { ...endpoints(), ...patchingRemote('argocd-cm', patch) }),
+    })),
     { name: 'a list that replaces the shipped one', files: { ...endpoints(), ...excluding('') } },
     {
       name: 'a list for one cluster',

@@ -1,8 +1,9 @@
 import { allOf, anyOf, at, entriesAt, flagAt, isAbsent, itemsAt, rawTextAt, textAt } from '../../document/access';
+import { derivedFrom } from '../../document/origin';
 import { readEmbedded, type YamlDocument } from '../../document/read';
 import { compileRegex } from '../../document/regex';
 import { opened, setIn, withoutKey } from '../../document/update';
-import { isNull, type Mapping, mapping, type Truth, type Value } from '../../document/value';
+import { fromPlain, isNull, type Mapping, mapping, type Truth, type Value } from '../../document/value';
 import { groupOf, isBuiltInGroup, typeOf } from '../kinds';
 import { isManifest } from '../rendered';
 import { matchesSelectorText } from '../selectors';
@@ -32,7 +33,10 @@ function documentsOfPatch(build: Accumulator, entry: Value): readonly YamlDocume
 }
 
 function applyToTargets(build: Accumulator, patch: Value, target: Value, mayRename: boolean): void {
-  if (build.notes.incomplete.length > 0) build.notes.blindPatches.push(textAt(target, 'kind') ?? '');
+  if (build.notes.incomplete.length > 0) {
+    build.notes.blindPatches.push(textAt(target, 'kind') ?? '');
+    build.items = [...build.items, ...unseenConfigMap(build, target, patch)];
+  }
   build.items = build.items.flatMap((item) => {
     const isTarget = matchesTarget(target, item);
     if (isTarget === false) return item;
@@ -42,6 +46,17 @@ function applyToTargets(build: Accumulator, patch: Value, target: Value, mayRena
     build.notes.incomplete.push(`the effect of a patch in ${patch.origin.file} is not known`);
     return { ...item, value: opened(item.value), maybe: true };
   });
+}
+
+/** Settings are often patched into a ConfigMap of a base that we cannot see, so a blank one stands in for it. */
+function unseenConfigMap(build: Accumulator, target: Value, { origin }: Value): Item[] {
+  const name = textAt(target, 'name') ?? '';
+  if (textAt(target, 'kind') !== 'ConfigMap' || !/^[\w-]+$/.test(name)) return [];
+  if (build.items.some((item) => typeOf(item.value) === 'ConfigMap' && namesOf(item).includes(name))) return [];
+  const namespace = textAt(target, 'namespace');
+  const metadata = { name, ...(namespace && { namespace }) };
+  const blank = fromPlain({ apiVersion: 'v1', kind: 'ConfigMap', metadata, data: {} }, derivedFrom(origin));
+  return [{ value: opened(blank as Mapping), file: origin.file, maybe: true }];
 }
 
 /** With no namesake the base is one that we cannot see, and the patch stands in for the part of it that is known. */
