@@ -130,6 +130,17 @@ testRule('schema/unknown-field', {
       fixes: [{ title: 'up a level', has: { 'a.yaml': '\n  syncPolicy:\n    automated:\n      selfHeal: true' } }],
     },
     {
+      name: "a template's spec that slipped into the set's, which is no doubling",
+      files: {
+        'a.yaml': manifest(
+          'argoproj.io/v1alpha1',
+          'ApplicationSet',
+          'spec:\n  generators: []\n  template:\n    metadata: {}\n  «spec»: { project: a, destination: {}, syncPolicy: {} }',
+        ),
+      },
+      message: 'belongs under spec.template,',
+    },
+    {
       name: 'a key inside itself whose fields have rivals, with no fix',
       files: { 'a.yaml': app('syncPolicy:\n  automated: {}\n  «syncPolicy»:\n    automated: { prune: true }') },
       fixes: [],

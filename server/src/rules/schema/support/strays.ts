@@ -63,8 +63,8 @@ function diagnose(report: Report, fault: Fault, { key, value }: Entry, parent: P
   const ranges = fault.schema.releasesOf(key);
   if (ranges.length > 0) return { is: 'of-other-releases', ranges };
 
-  if (key === parent.at(-1) && entriesAt(value).some((inner) => fault.schema.fields.has(inner.key)))
-    return { is: 'doubled' };
+  const inner = key === parent.at(-1) ? entriesAt(value) : [];
+  if (inner.length > 0 && inner.every((one) => fault.schema.fields.has(one.key))) return { is: 'doubled' };
 
   const meant = didYouMean(key, fault.schema.fields.keys());
   if (meant?.toLowerCase() === key.toLowerCase()) return { is: 'misspelt', meant };
