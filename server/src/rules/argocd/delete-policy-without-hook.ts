@@ -1,9 +1,9 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
-import { groupBy } from '../../deployment/lazy';
+import { groupBy, oncePerContent } from '../../deployment/lazy';
 import type { Resource } from '../../deployment/model';
 import { HELM_HOOK_DELETE_POLICY, HOOK, HOOK_DELETE_POLICY } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
-import { mapAt } from '../../document/access';
+import { entriesAt } from '../../document/access';
 import { locationKey } from '../../document/origin';
 import { type Fix, remove } from '../fix';
 import type { Rule } from '../rule';
@@ -30,7 +30,7 @@ and cannot be changed. The rule is quiet where the same line also gives the poli
   *checkUnit(unit) {
     if (unit.role === 'sketch') return;
     const policies = unit.resources
-      .filter(({ value }) => mapAt(value, 'metadata', 'annotations'))
+      .filter((resource) => annotationKeysOf(resource).length > 0)
       .flatMap((resource) =>
         metadataOf(resource)
           .filter(({ key, known, path }) => known && path.length === 3 && isPolicy(key, resource))
@@ -52,6 +52,10 @@ and cannot be changed. The rule is quiet where the same line also gives the poli
     }
   },
 };
+
+const annotationKeysOf = oncePerContent(({ value }: Resource) =>
+  entriesAt(value, 'metadata', 'annotations').map(({ key }) => key),
+);
 
 function isPolicy(key: string, { owner }: Resource): boolean {
   return key === HOOK_DELETE_POLICY || (key === HELM_HOOK_DELETE_POLICY && owner !== undefined);

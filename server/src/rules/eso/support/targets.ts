@@ -1,4 +1,4 @@
-import { groupBy, oncePer } from '../../../deployment/lazy';
+import { groupBy, oncePer, oncePerContent } from '../../../deployment/lazy';
 import type { Resource } from '../../../deployment/model';
 import { at, textAt } from '../../../document/access';
 import type { Origin } from '../../../document/origin';
@@ -25,13 +25,24 @@ function targetNameOf(resource: Resource): Value | undefined {
   return names.find((name) => name && textAt(name) !== '');
 }
 
-export const targetsOf = oncePer((resource: Resource): Target[] => {
+const writtenNamesOf = oncePerContent((resource: Resource): (string | undefined)[] => {
   const mayBeSecret = targetsSecret(resource) || textAt(specAt(resource, 'target', 'manifest', 'kind')) === undefined;
   if (!mayBeSecret || creationPolicyOf(resource) === 'None') return [];
   const named = targetNameOf(resource);
-  const name = named?.origin.maybe ? undefined : textAt(named);
-  return placesReachedBy(resource).map((place) => ({ ...place, name, origin: named?.origin ?? resource.origin }));
+  return [named?.origin.maybe ? undefined : textAt(named)];
 });
+
+export const targetsOf = oncePer((resource: Resource): Target[] =>
+  writtenNamesOf(resource).flatMap((name) =>
+    placesReachedBy(resource).map((place) => ({
+      ...place,
+      name,
+      get origin(): Origin {
+        return targetNameOf(resource)?.origin ?? resource.origin;
+      },
+    })),
+  ),
+);
 
 /** The Secrets that ExternalSecrets write, by name. */
 export const targetsIn = oncePer((scope: Scope): ReadonlyMap<string | undefined, readonly Target[]> =>
