@@ -2,6 +2,7 @@ import type { Analysis } from '../analysis/analysis';
 import { type Finding, isAtLeast } from '../analysis/finding';
 import { type AppliedFix, bestFix, type Mended, mendAll, type MendOptions } from '../analysis/fixes/mend-all';
 import type { ResolvedFix } from '../analysis/fixes/resolve';
+import { counted } from '../rules/wording';
 import { Baseline } from './baseline';
 import { readBaseline, writeBaseline } from './baseline-file';
 import { formatDiff } from './diff';
@@ -10,7 +11,7 @@ import type { Reported } from './formats/report';
 import { gapsIn } from './gaps';
 import { analyseWithProgress } from './progress';
 import type { Session, SessionFlags } from './session';
-import { counted, note } from './terminal';
+import { note } from './terminal';
 
 export interface RunFlags extends SessionFlags {
   readonly quiet?: boolean;

@@ -25,10 +25,6 @@ export function note(text: string): void {
   process.stderr.write(`synclint: ${printable(text)}\n`);
 }
 
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count} ${count === 1 ? noun : plural}`;
-}
-
 /** JSON escapes most control characters itself, but not those that `printable` also guards against. */
 export function toJson(data: unknown): string {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;

@@ -16,3 +16,7 @@ export function theApp(app: App): string {
 export function kindAndName({ kind, name }: Pick<Resource, 'kind' | 'name'>): string {
   return name === undefined ? `${/^[AEIOU]/.test(kind) ? 'an' : 'a'} ${kind}` : `${kind} ${name}`;
 }
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}

@@ -3,9 +3,10 @@ import type { ResolvedFix } from '../../analysis/fixes/resolve';
 import { withLineFeeds } from '../../document/lines';
 import type { Location } from '../../document/origin';
 import type { Severity } from '../../rules/rule';
+import { counted } from '../../rules/wording';
 import { showableLine } from '../secrets';
 import type { Session } from '../session';
-import { counted, printable, type Style, styled } from '../terminal';
+import { printable, type Style, styled } from '../terminal';
 import type { Reported } from './report';
 
 const MAX_EXCERPT = 160;

@@ -5,6 +5,7 @@ import { COMPARE_OPTIONS } from '../../../deployment/sync/options';
 import { spellingAt, textAt } from '../../../document/access';
 import { isBlank } from '../../../rules/argocd/support/certainty';
 import { toolBlocksOf } from '../../../rules/argocd/support/source-blocks';
+import { counted } from '../../../rules/wording';
 import { code, fits, type Guide, type Spot } from '../guide';
 import { codeList, remarks } from '../phrases';
 import { sourceAt } from './source-spot';
@@ -90,8 +91,6 @@ function revisionOf({ isLocal, followsCheckout, value }: Source): string | undef
     ? `Argo CD deploys ${code(revision)}. Synclint reads the files that are checked out, which may differ.`
     : undefined;
 }
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function contentsOf({ resources, incomplete }: App): string {
   if (incomplete.length === 0) return `It deploys ${counted(resources.length, 'resource')}.`;
