@@ -88,7 +88,7 @@ function toolOf(snapshot: Snapshot, source: Mapping, folder: string | undefined,
 export function renderSource(snapshot: Snapshot, app: App, source: Source): Rendered {
   const rendered = new Rendered();
   const { folder, tool } = source;
-  const value = withOverrideFiles(snapshot, source, app.name);
+  const value = withOverrideFiles(snapshot, source, app.name, rendered);
   const path = at(value, 'path');
   if (tool === 'plugin') rendered.incomplete.push('a config management plugin renders it');
   else if (folder !== undefined && tool === 'directory')
@@ -148,10 +148,15 @@ function renderHelmSource(snapshot: Snapshot, app: App, source: Source, value: M
 }
 
 /** A folder can override its source with `.argocd-source.yaml`. */
-function withOverrideFiles(snapshot: Snapshot, { value, folder }: Source, appName: string | undefined): Mapping {
+function withOverrideFiles(
+  snapshot: Snapshot,
+  { value, folder }: Source,
+  appName: string | undefined,
+  notes: Rendered,
+): Mapping {
   if (folder === undefined) return value;
   const files = ['.argocd-source.yaml', `.argocd-source-${appName}.yaml`].map((name) => joinPath(folder, name));
-  return files
-    .filter((file) => snapshot.kindOf(file))
-    .reduce((merged, file) => layer(merged, mappingIn(documentsOf(snapshot, file) ?? [], file)), value);
+  const present = files.filter((file) => snapshot.kindOf(file));
+  for (const file of present) notes.files.add(file);
+  return present.reduce((merged, file) => layer(merged, mappingIn(documentsOf(snapshot, file) ?? [], file)), value);
 }

@@ -47,6 +47,7 @@ export function install(snapshot: Snapshot, chart: Chart, given: Mapping, notes:
       else notes.incomplete.push(reason);
     };
     const dependencies = dependenciesOf(chart, snapshot, noteUnreadable).map((child) => {
+      if (child.declaration) notes.files.add(child.declaration.origin.file);
       const below = sectionOf(layered, child.key);
       const global = layer(sectionOf(below, 'global'), sectionOf(own, 'global'));
       const installed = resolve(
