@@ -1,7 +1,7 @@
 import type { Catalog } from '../catalog/catalog';
 import type { Versions } from '../catalog/versions';
 import { deploymentOf, type WholeDeployment } from '../deployment/deployment';
-import { lazy } from '../deployment/lazy';
+import { lazy, oncePer } from '../deployment/lazy';
 import { type Deployment, lineageOf, type Unit } from '../deployment/model';
 import { isVendored } from '../deployment/survey';
 import { type Location, locationKey, type Origin } from '../document/origin';
@@ -25,6 +25,9 @@ export interface AnalysisOptions {
   /** The revision that changes are judged against. */
   readonly base?: Snapshot;
 }
+
+/** Those that its ApplicationSets read, which it does not deploy but can have findings in. */
+const generatorFilesOf = oncePer(({ resources }: Unit) => new Set(resources.flatMap((one) => one.generatorFiles)));
 
 class Context implements RuleContext {
   constructor(
@@ -104,7 +107,8 @@ export class Analysis {
 
   /** The units that read a file, and those that they deploy. */
   unitsConcerning(file: string): Unit[] {
-    return this.units().filter((unit) => lineageOf(unit).some(({ files }) => files.has(file)));
+    const readsIt = (unit: Unit): boolean => unit.files.has(file) || generatorFilesOf(unit).has(file);
+    return this.units().filter((unit) => lineageOf(unit).some(readsIt));
   }
 
   contextOf(unit: Unit): RuleContext {
@@ -138,7 +142,7 @@ export class Analysis {
     );
     const files =
       onlyFile === undefined
-        ? [...new Set(units.flatMap((unit) => [...unit.files]))]
+        ? [...new Set(units.flatMap((unit) => [...unit.files, ...generatorFilesOf(unit)]))]
         : units.length > 0
           ? [onlyFile]
           : [];

@@ -64,6 +64,8 @@ export interface Resource extends Manifest, Subject {
   readonly generated: readonly Resource[];
   /** For an ApplicationSet: why `generated` may not be all. */
   readonly generatedIncomplete: readonly string[];
+  /** For an ApplicationSet: the files that its generators take parameters from. */
+  readonly generatorFiles: readonly string[];
   /** The chart whose values made it. */
   readonly chart: ChartUse | undefined;
   reread(snapshot: Snapshot): Resource | undefined;

@@ -99,6 +99,10 @@ export class PlacedResource extends Remembering implements Resource {
     return this.expansion()?.incomplete ?? [];
   }
 
+  get generatorFiles(): readonly string[] {
+    return this.expansion()?.files ?? NONE;
+  }
+
   reread(snapshot: Snapshot): Resource | undefined {
     const siblings = this.generatedBy
       ? this.generatedBy.reread(snapshot)?.generated

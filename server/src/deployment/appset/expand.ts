@@ -14,6 +14,7 @@ import { Substituter } from './substitute';
 export interface Expansion {
   readonly applications: readonly Manifest[];
   readonly incomplete: readonly string[];
+  readonly files?: readonly string[];
 }
 
 /** The Applications that an ApplicationSet makes. What they do not take from a parameter keeps its origin in the template. */
@@ -49,6 +50,7 @@ export function expandApplicationSet(snapshot: Snapshot, set: Manifest): Expansi
   });
   return {
     applications,
+    files: [...generators.files],
     incomplete: [
       ...generators.incomplete,
       ...(sets.length > MAX_GENERATED ? [`it makes more than ${MAX_GENERATED} Applications`] : []),

@@ -21,6 +21,8 @@ export interface ParameterSet {
 export class Generators {
   /** Why the parameter sets may not be all. */
   readonly incomplete = new Set<string>();
+  /** The files that parameters were read from. */
+  readonly files = new Set<string>();
 
   constructor(
     private readonly snapshot: Snapshot,
@@ -45,6 +47,7 @@ export class Generators {
     if (kind === 'matrix') return this.matrix(itemsAt(body, 'generators'));
     if (kind === 'merge') return this.merge(itemsAt(body, 'generators'), textsAt(body, 'mergeKeys'));
     if (kind === 'git' && this.readsThisRepository(body)) {
+      for (const file of selectedPaths(this.snapshot, body, 'files').keys()) this.files.add(file);
       return gitParameters(this.snapshot, body, this.substituter.isGoTemplate).map((parameters) => ({
         parameters,
         maybe: false,
