@@ -21,15 +21,29 @@ export class Remembering {
   memos: Map<unknown, Memo> | undefined;
 }
 
+/** How many results are being worked out, one within another. */
+let depth = 0;
+
+function nested<K, T>(compute: (key: K) => T, key: K): T {
+  depth++;
+  try {
+    return compute(key);
+  } finally {
+    depth--;
+  }
+}
+
 /** A function of an object, worked out once for each. */
 export function oncePer<K extends object, T>(compute: (key: K) => T): (key: K) => T {
   const known = new WeakMap<K, Memo>();
+  // One that is made for another object must take its results with it: a unit of the base revision outlives every edit.
+  const isLasting = depth === 0;
   return (key) => {
-    const own = key instanceof Remembering ? (key.memos ??= new Map<unknown, Memo>()) : undefined;
+    const own = isLasting && key instanceof Remembering ? (key.memos ??= new Map<unknown, Memo>()) : undefined;
     let memo = own ? own.get(known) : known.get(key);
     if (!memo) {
       const before = looksAround.count;
-      memo = { result: compute(key), lookedAround: looksAround.count !== before };
+      memo = { result: nested(compute, key), lookedAround: looksAround.count !== before };
       if (own) own.set(known, memo);
       else known.set(key, memo);
     }
