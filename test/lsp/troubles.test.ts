@@ -62,6 +62,23 @@ describe('conflict markers', () => {
     await editor.replace(KEYS, CONFLICT, '');
     expect(editor.shown).toEqual({ [KEYS]: [DRIFT], [OTHER]: [HOOK] });
   });
+
+  it('are named in the configuration, whether it is open or not', async () => {
+    const CONFIG = '.synclint.yaml';
+    const editor = await editorOn({ ...BOTH, [CONFIG]: BOTH[CONFIG] + CONFLICT });
+    const named = [
+      {
+        code: 'yaml/invalid-config',
+        message: expect.stringContaining('merge conflict'),
+        range: { start: { line: 2 } },
+      },
+    ];
+    expect(editor.diagnostics(CONFIG)).toMatchObject(named);
+    await editor.open(CONFIG);
+    expect(editor.diagnostics(CONFIG)).toMatchObject(named);
+    await editor.replace(CONFIG, CONFLICT, '');
+    expect(editor.shown).toEqual({ [KEYS]: [DRIFT], [OTHER]: [HOOK] });
+  });
 });
 
 describe('a file that is beyond a limit', () => {
