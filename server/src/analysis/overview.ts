@@ -7,6 +7,7 @@ import { emitYaml } from '../document/emit';
 import { locationKey } from '../document/origin';
 import { mapChildren, setIn } from '../document/update';
 import { type Mapping, sameValue, scalar, UNKNOWN_MARK } from '../document/value';
+import { withShownPaths } from '../workspace/paths';
 
 /** An app, and the profiles under which it is the same. */
 export interface ListedApp {
@@ -44,7 +45,7 @@ export function doubtsAbout(app: App): string[] {
   const inherited = lineageOf(app)
     .slice(1)
     .flatMap((unit) => unit.assumptions.map((why) => `its Application may differ: ${why}`));
-  return [...new Set([...app.incomplete, ...assumptions, ...ofSets, ...inherited])];
+  return [...new Set([...app.incomplete, ...assumptions, ...ofSets, ...inherited])].map(withShownPaths);
 }
 
 export function versionsInUse(deployment: Deployment): VersionSource[] {
@@ -67,7 +68,7 @@ export function renderApp(app: App): string {
       new RegExp(`^( *)${UNKNOWN_MARK}$`, 'gm'),
       '$1# perhaps more',
     );
-    return `---\n# ${oneLine(resource.file)}${resource.maybe ? ' (perhaps not deployed, or not like this)' : ''}\n${text.replaceAll(UNKNOWN_MARK, '<unknown>')}\n`;
+    return `---\n# ${oneLine(withShownPaths(resource.file))}${resource.maybe ? ' (perhaps not deployed, or not like this)' : ''}\n${text.replaceAll(UNKNOWN_MARK, '<unknown>')}\n`;
   });
   return [...doubtsAbout(app).map((doubt) => `# Incomplete: ${oneLine(doubt)}\n`), ...documents].join('');
 }

@@ -33,3 +33,8 @@ export function foldersAbove(path: string): string[] {
   for (let rest = path; rest !== '';) folders.push((rest = folderOf(rest)));
   return folders;
 }
+
+/** Folders of pulled charts are served under names that no file can have, and that no user should see. */
+export function withShownPaths(text: string): string {
+  return text.replace(/\0charts\d+/g, '<charts>');
+}
