@@ -14,6 +14,7 @@ import { type FileReader, memoryReader } from '../workspace/files';
 import { ObservedReader } from '../workspace/observed-reader';
 import { sameJson, type Snapshot } from '../workspace/snapshot';
 import { NO_ENVIRONMENT, Workspace } from '../workspace/workspace';
+import { Links } from './links';
 import type { Settings } from './protocol';
 import { diskPathOf, uriUnder } from './uris';
 
@@ -51,6 +52,7 @@ export class Project {
 
   readonly workspace: Workspace;
   private readonly reader: ObservedReader;
+  private readonly links = new Links();
   private current: Analysis | undefined;
 
   constructor(
@@ -65,7 +67,9 @@ export class Project {
         ? []
         : settings.chartFolders.map((path) => resolve(folder, path.replace(/^~(?=$|[\\/])/, homedir())));
     const repository = { chartFolders: this.chartFolders.filter(isFolder) };
-    this.reader = new ObservedReader(folder === undefined ? memoryReader({}) : filter(readerOf(folder)));
+    this.reader = new ObservedReader(
+      folder === undefined ? memoryReader({}) : filter(this.links.notedIn(folder, readerOf(folder))),
+    );
     this.workspace = new Workspace(
       withChartFolders(this.reader, repository),
       folder === undefined ? NO_ENVIRONMENT : environmentOf(folder, repository),
@@ -101,9 +105,9 @@ export class Project {
 
   /** Returns whether the event can change anything. */
   changedOnDisk(path: string, isOnlyEdited: boolean): boolean {
-    const matters = this.reader.mayMatter(path, isOnlyEdited);
-    if (matters) this.workspace.changedOnDisk(path);
-    return matters;
+    const changed = [path, ...this.links.aliasesOf(path)].filter((one) => this.reader.mayMatter(one, isOnlyEdited));
+    for (const one of changed) this.workspace.changedOnDisk(one);
+    return changed.length > 0;
   }
 
   /** HEAD, a ref or a remote may have changed. */
