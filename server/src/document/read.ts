@@ -1,4 +1,5 @@
 import { entryAt } from './access';
+import { altered } from './altered';
 import { withoutCrdSchemas } from './crd-schemas';
 import { extractHoles, openAtHole } from './holes';
 import { nextLineOf, withLineFeeds } from './lines';
@@ -59,7 +60,7 @@ export function readDocuments(saved: TracedText, reader: Reader | 'helm' = 'kube
   const documents: YamlDocument[] = [];
   let nodes = 0;
   for (const { start, end } of partsOf(source.text, isHelm ? HELM_SEPARATOR : SEPARATOR)) {
-    const part = sliceText(source, start, end);
+    const part = endingWithItself(sliceText(source, start, end));
     const document = readAroundPlaceholders(isHelm ? trimmed(part) : part, isHelm ? 'kubectl' : reader, start);
     nodes += document.nodes;
     // Half a file would give findings about what the other half holds, so none of it is used.
@@ -78,6 +79,15 @@ function* partsOf(text: string, separator: RegExp): Generator<{ start: number; e
     start = end + 3;
   }
   if (CONTENT_LINE.test(text.slice(start))) yield { start, end: text.length };
+}
+
+/** A slice's origin runs on to the end of the file, so an edit below it would seem to have moved it. */
+function endingWithItself(part: TracedText): TracedText {
+  const [piece, other] = part.pieces;
+  if (!piece?.verbatim || other) return part;
+  const { origin } = piece;
+  const end = Math.min(origin.end, origin.start + part.text.length);
+  return { ...part, pieces: [altered(piece, { origin: altered(origin, { end }) })] };
 }
 
 function beyondLimit({ text, pieces }: TracedText, what: string): YamlDocument {
