@@ -11,7 +11,12 @@ import { read } from './support';
 
 /** The text after the changes; `undefined` if they are withheld. */
 function edited(text: string, ...changes) {
-  const planned = planEdits(read(text)[0].value, changes, () => text);
+  const planned = planEdits(
+    read(text)[0].value,
+    changes,
+    () => text,
+    (path) => path[0] === 'a',
+  );
   const edits = planned && combineEdits(planned);
   return edits && applyEdits(edits, () => text).get('a.yaml');
 }
@@ -54,9 +59,18 @@ describe("an edit keeps the author's style", () => {
     ],
   ])('%s', (_, text, change, expected) => expect(edited(text, change)).toBe(expected));
 
-  it('and takes a map that it empties along', () => {
-    expect(edited('a:\n  b: 1\nc: 2\n', remove('a', 'b'))).toBe('c: 2\n');
-  });
+  it.each([
+    ['goes if it may', 'a:\n  b: 1\nc: 2\n', remove('a', 'b'), 'c: 2\n'],
+    ['takes along what held only it', 'a:\n  b:\n    d: 1\nc: 2\n', remove('a', 'b', 'd'), 'c: 2\n'],
+    ['stays otherwise', 'k:\n  b: 1\nc: 2\n', remove('k', 'b'), 'k: {}\nc: 2\n'],
+    ['stays as an item', 'a:\n  - c: 1\n  - b: 1\n', remove('a', 1, 'b'), 'a:\n  - c: 1\n  - {}\n'],
+    [
+      'leaves a moved comment in one place',
+      'a: # outer\n  b: 1 # inner\nc:\n  d: 2\n',
+      { op: 'move', path: ['a', 'b'], to: ['c', 'b'] },
+      '# outer\nc:\n  d: 2\n  b: 1 # inner\n',
+    ],
+  ])('and a map that it empties %s', (_, text, change, expected) => expect(edited(text, change)).toBe(expected));
 
   it("and may take the place of a file's only key", () => {
     expect(edited('a:\n  b: 1\n', { op: 'move', path: ['a', 'b'], to: ['c', 'b'] })).toBe('c:\n  b: 1\n');

@@ -35,7 +35,7 @@ export function append(subject: Subject, path: Path, value: Plain): Intent {
   return { op: 'append', subject, path, value };
 }
 
-/** Removes a field or item. Its comments stay; a map left empty goes too, unless it is also set to `{}`. */
+/** Removes a field or item. Its comments stay; a map left empty becomes `{}`, or goes if that means the same. */
 export function remove(subject: Subject, path: Path): Intent {
   return { op: 'remove', subject, path };
 }

@@ -4,6 +4,7 @@ import type { Change } from '../../document/edit/change';
 import { type EditableText, planEdits } from '../../document/edit/plan';
 import type { TextEdit } from '../../document/edit/text-edit';
 import { isPlainList, type Path, type Plain } from '../../document/value';
+import { isIdleWhenEmpty } from './empty-maps';
 
 const MAX_THROUGH_VALUES = 30;
 
@@ -14,13 +15,21 @@ export interface Candidate {
   readonly isIndirect?: boolean;
 }
 
+export function directEdits(
+  subject: Subject,
+  changes: readonly Change[],
+  textOf: EditableText,
+): TextEdit[] | undefined {
+  return planEdits(subject.value, changes, textOf, (path) => isIdleWhenEmpty(subject, path));
+}
+
 /** The ways to make changes to a subject, the most direct first. */
 export function* candidatesFor(
   subject: Subject,
   changes: readonly Change[],
   textOf: EditableText,
 ): Generator<Candidate> {
-  const direct = planEdits(subject.value, changes, textOf);
+  const direct = directEdits(subject, changes, textOf);
   if (direct) yield { edits: direct };
   yield* quotingTheAction(subject, changes, textOf);
   const { valuesHome, chart, reads } = subject as Partial<ChartUse & Resource>;

@@ -1,7 +1,7 @@
 import { childrenOf, formatPath } from '../../document/access';
 import { isNull, type Path, type Value } from '../../document/value';
 
-/** Nothing, null and an empty collection all mean the same to Kubernetes. */
+/** Nothing, null and an empty collection mostly mean the same; `empty-maps.ts` sees to the rest. */
 function isBlank(value: Value | undefined): boolean {
   if (!value || isNull(value)) return true;
   return value.kind === 'list'

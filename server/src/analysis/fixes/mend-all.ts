@@ -5,6 +5,7 @@ import type { Analysis } from '../analysis';
 import type { Finding } from '../finding';
 import { damageIn } from './damage';
 import { type ResolvedFix, resolveFix } from './resolve';
+import { Removals, usurpersAmong } from './rivalry';
 import { tryTogether } from './together';
 
 /** A fix may bring other findings to light, but fixes that keep doing so undo or repeat one another. */
@@ -73,16 +74,20 @@ function compatibleFixes(analysis: Analysis, findings: readonly Finding[], optio
   const chosen: AppliedFix[] = [];
   const taken = new EditSet();
   const extended = new Set<string>();
+  const removals = new Removals();
+  const usurps = usurpersAmong(findings);
   const { allowsUnsafe } = options;
   tryTogether(analysis, findings, (fix) => !fix.needsJudgement && (fix.safe || allowsUnsafe !== false));
   for (const finding of findings) {
     const { rule, at, fixes } = finding;
     const best = bestFix(analysis, fixes, typeof allowsUnsafe === 'boolean' ? allowsUnsafe : allowsUnsafe(finding));
     if (!best || best.fix.edits.some(({ file }) => options.lockedFiles?.has(file))) continue;
+    if (usurps(finding, best.intent) || removals.emptiesJointly(best.intent)) continue;
     // Two additions to one thing could each create the same map.
     const subjects = best.fix.edits.some(({ start, end }) => start === end) ? subjectsOf(best.intent) : [];
     if (subjects.some((subject) => extended.has(subject)) || !taken.addIfApart(best.fix.edits)) continue;
     for (const subject of subjects) extended.add(subject);
+    removals.add(best.intent);
     chosen.push({ rule, file: at.file, fix: best.fix });
   }
   return chosen;

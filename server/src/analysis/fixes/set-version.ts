@@ -15,6 +15,14 @@ export function editsSettingVersion(snapshot: Snapshot, component: Component, ve
     return [{ file: CONFIG_FILE, start: text.length, end: text.length, text: lines.join(lineBreakOf(text)) }];
   }
   const change = { op: 'set', path: ['versions', component], value: version } as const;
-  const edits = document.value?.kind === 'map' ? planEdits(document.value, [change], () => text) : undefined;
+  const edits =
+    document.value?.kind === 'map'
+      ? planEdits(
+          document.value,
+          [change],
+          () => text,
+          () => false,
+        )
+      : undefined;
   return edits && combineEdits(edits);
 }

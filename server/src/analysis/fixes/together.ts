@@ -1,14 +1,16 @@
 import { groupBy, oncePer } from '../../deployment/lazy';
 import type { Resource } from '../../deployment/model';
 import { applyChanges, type Change } from '../../document/edit/change';
-import { type EditableText, planEdits } from '../../document/edit/plan';
+import type { EditableText } from '../../document/edit/plan';
 import { combineEdits, EditSet, type TextEdit } from '../../document/edit/text-edit';
 import { sameValue } from '../../document/value';
 import type { Fix } from '../../rules/fix';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../finding';
+import { directEdits } from './candidates';
 import { additionsTo } from './differences';
 import { breaksAnotherUse } from './damage';
+import { losesEmptiedMap } from './empty-maps';
 import { editableTextIn, isResource, siblingsOf, withEdits } from './trial';
 
 // Trying a fix renders its unit again, so trying each alone would take time by the square of the unit's size.
@@ -54,7 +56,7 @@ function plan(fix: Fix, textOf: EditableText): Planned | undefined {
   const subject = changes[0]?.subject;
   if (!subject || !isResource(subject) || changes.length < fix.intents.length) return undefined;
   if (changes.some((change) => change.subject !== subject)) return undefined;
-  const edits = combineEdits(planEdits(subject.value, changes, textOf) ?? []);
+  const edits = combineEdits(directEdits(subject, changes, textOf) ?? []);
   return edits?.length ? { fix, subject, changes, edits } : undefined;
 }
 
@@ -79,7 +81,8 @@ function haveJustTheirEffects(analysis: Analysis, batch: readonly Planned[]): bo
     const changes = bySubject.get(resource)?.flatMap((one) => one.changes);
     const actual = fresh[index]?.value;
     return changes
-      ? additionsTo(applyChanges(resource.value, changes), actual)?.length === 0
+      ? additionsTo(applyChanges(resource.value, changes), actual)?.length === 0 &&
+          !losesEmptiedMap(resource, changes, actual)
       : sameValue(resource.value, actual);
   };
   return old.length === fresh.length && old.every(isAsExpected) && !breaksAnotherUse(analysis, edits);

@@ -9,6 +9,7 @@ import { query, type Snapshot } from '../../workspace/snapshot';
 import type { Analysis } from '../analysis';
 import { type Candidate, candidatesFor } from './candidates';
 import { additionsTo } from './differences';
+import { losesEmptiedMap } from './empty-maps';
 
 /** Any edit would break the signature of a SOPS file. */
 const isSigned = query((snapshot, file) => {
@@ -74,6 +75,7 @@ function tryCandidate(
   // Removing one of a chart's values brings its default back.
   if (!edits || !after || !additions || (additions.length > 0 && !candidate.isIndirect && isResource(subject)))
     return undefined;
+  if (losesEmptiedMap(subject, changes, after.value)) return undefined;
   if (!isResource(subject) || !isResource(after))
     return { edits, after: after.value, additions: [], reach: 1, isApp: false };
   const [old, fresh] = [siblingsOf(subject), siblingsOf(after)];

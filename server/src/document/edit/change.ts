@@ -10,6 +10,15 @@ export type Change =
   | { readonly op: 'rename'; readonly path: Path; readonly key: string }
   | { readonly op: 'move'; readonly path: Path; readonly to: Path };
 
+/** Whether a change leaves the map or list that it starts from with a member fewer. */
+export const takesAway = ({ op }: Change): boolean => op === 'remove' || op === 'move';
+
+/** Where a change writes. */
+export function targetOf(change: Change): Path {
+  if (change.op === 'rename') return [...change.path.slice(0, -1), change.key];
+  return change.op === 'move' ? change.to : change.path;
+}
+
 /** What the value should be after the changes. Every path refers to the value as it was before. */
 export function applyChanges(root: Value | undefined, changes: readonly Change[]): Value | undefined {
   const added = changes.reduce((value, change) => withAddition(value, change, root), root);
@@ -28,10 +37,8 @@ function withAddition(value: Value | undefined, change: Change, original: Value 
     }
     case 'remove':
       return value;
-    default: {
-      const target = change.op === 'move' ? change.to : [...change.path.slice(0, -1), change.key];
-      return withValueAt(value, target, entryAt(original, ...change.path)?.value);
-    }
+    default:
+      return withValueAt(value, targetOf(change), entryAt(original, ...change.path)?.value);
   }
 }
 

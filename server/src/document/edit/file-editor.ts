@@ -1,3 +1,4 @@
+import { walk } from '../access';
 import { columnOf, indentOf, lineAt, lineBreakOf, lineEndOf, lineStartOf, nextLineOf, withLineFeeds } from '../lines';
 import type { Origin } from '../origin';
 import { isNull, type Primitive, type Value } from '../value';
@@ -14,6 +15,13 @@ export interface Member {
 }
 
 export type NewMember = Omit<Member, 'head'>;
+
+/** Takes one of `all` out for each of `some`. */
+function without(all: readonly string[], some: readonly string[]): string[] {
+  const left = [...all];
+  for (const one of some) if (left.includes(one)) left.splice(left.indexOf(one), 1);
+  return left;
+}
 
 /** Makes the smallest edits to one file, in its author's style. */
 export class FileEditor {
@@ -83,7 +91,11 @@ export class FileEditor {
   }
 
   /** Removes members. Their comments stay, unless they go along to another place. */
-  remove(siblings: readonly Member[], removed: readonly Member[], moved: ReadonlyMap<Value, unknown>): TextEdit[] {
+  remove(
+    siblings: readonly Member[],
+    removed: readonly Member[],
+    moved: ReadonlyMap<Value, readonly string[]>,
+  ): TextEdit[] {
     return removed.map((member) => {
       const index = siblings.indexOf(member);
       const survivors = siblings.slice(index + 1).filter((sibling) => !removed.includes(sibling));
@@ -91,7 +103,7 @@ export class FileEditor {
         return this.removeFromFlow(member, siblings[index - 1], survivors.length > 0 ? siblings[index + 1] : undefined);
       return this.removeFromBlock(
         member,
-        !moved.has(member.value),
+        walk(member.value).flatMap(({ value }) => commentsIn(moved.get(value)?.join('\n') ?? '')),
         survivors[0] === siblings[index + 1] ? survivors[0] : undefined,
       );
     });
@@ -124,13 +136,13 @@ export class FileEditor {
     return this.edit(start, end, '');
   }
 
-  private removeFromBlock(member: Member, keepsComments: boolean, next: Member | undefined): TextEdit {
+  private removeFromBlock(member: Member, movedComments: readonly string[], next: Member | undefined): TextEdit {
     const start = this.startOf(member);
     const end = blockEndOf(this.text, start);
     const lineStart = lineStartOf(this.text, start);
     const written = ' '.repeat(start - lineStart) + this.text.slice(start, end);
     if (openBlocksIn(written) !== 0) throw new Untraceable();
-    const comments = indented(keepsComments ? commentsIn(written) : [], start - lineStart);
+    const comments = indented(without(commentsIn(written), movedComments), start - lineStart);
     const kept = comments.map((comment) => this.lineBreak + comment).join('');
     if (this.text.slice(lineStart, start).trim() !== '') {
       // The entry shares its line with the dash of an item, which the next entry takes over if it can.

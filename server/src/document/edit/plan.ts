@@ -11,10 +11,18 @@ import { type TextEdit, Untraceable } from './text-edit';
 /** The text of a file that may be edited. */
 export type EditableText = (file: string) => string | undefined;
 
-/** The edits, at their origins, that should bring about some changes; `undefined` if one cannot be traced to written text. */
-export function planEdits(root: Mapping, changes: readonly Change[], textOf: EditableText): TextEdit[] | undefined {
+/**
+ * The edits, at their origins, that should bring about some changes; `undefined` if one cannot be traced to written text.
+ * A map that they empty becomes `{}`, unless it may go.
+ */
+export function planEdits(
+  root: Mapping,
+  changes: readonly Change[],
+  textOf: EditableText,
+  mayGo: (path: Path) => boolean,
+): TextEdit[] | undefined {
   try {
-    const plan = new Plan(root, textOf);
+    const plan = new Plan(root, textOf, mayGo);
     for (const change of changes) plan.take(change);
     return plan.editsFor(root);
   } catch (error) {
@@ -38,12 +46,13 @@ class Plan {
   private readonly renames = new Map<Value, string>();
   private readonly moved = new Map<Value, readonly string[]>();
   /** What lies on the way to a change. */
-  private readonly reached = new Set<Value>();
+  private readonly reached = new Map<Value, Path>();
   private readonly editors = new Map<string, FileEditor>();
 
   constructor(
     private readonly root: Mapping,
     private readonly textOf: EditableText,
+    private readonly mayGo: (path: Path) => boolean,
   ) {}
 
   take(change: Change): void {
@@ -59,9 +68,7 @@ class Plan {
 
   /** Deeper edits come first, since lines added to a map and to its last member go to the same offset. */
   editsFor(node: Value): TextEdit[] {
-    const replacement =
-      this.replacements.get(node) ??
-      (node.kind === 'list' && this.isEmptied(node) && this.isWrittenTogether(node) ? list([]) : undefined);
+    const replacement = this.replacements.get(node) ?? this.leftEmpty(node);
     if (replacement) return this.replace(node, replacement);
     if (node.kind !== 'map' && node.kind !== 'list') return [];
     const members = membersOf(node);
@@ -88,12 +95,19 @@ class Plan {
     return [...edits, this.add(node, kept.length > 0 ? kept : members, added, kept.length === 0)];
   }
 
+  private leftEmpty(node: Value): Value | undefined {
+    if ((node.kind !== 'map' && node.kind !== 'list') || !this.isEmptied(node)) return undefined;
+    const isItem = typeof this.reached.get(node)?.at(-1) === 'number';
+    if (!this.isWrittenTogether(node, isItem)) return undefined;
+    return node.kind === 'list' ? list([]) : mapping();
+  }
+
   private deepest(path: Path): { node: Value; rest: Path } {
     let node: Value = this.root;
     for (const [index, step] of path.entries()) {
       const child: Value | undefined = typeof step === 'number' ? itemsAt(node)[step] : entryAt(node, step)?.value;
       if (!child) return { node, rest: path.slice(index) };
-      this.reached.add(child);
+      this.reached.set(child, path.slice(0, index + 1));
       node = child;
     }
     return { node, rest: [] };
@@ -178,10 +192,10 @@ class Plan {
 
   private isRemoved({ key, value }: Member): boolean {
     if (this.replacements.has(value) && !this.removals.has(value)) return false;
-    return (
-      this.removals.has(value) ||
-      (key !== undefined && value.kind === 'map' && this.isEmptied(value) && this.isWrittenTogether(value))
-    );
+    if (this.removals.has(value)) return true;
+    const path = this.reached.get(value);
+    if (key === undefined || !path || value.kind !== 'map') return false;
+    return this.isEmptied(value) && this.isWrittenTogether(value) && this.mayGo(path);
   }
 
   private isEmptied(collection: Collection): boolean {
@@ -191,15 +205,17 @@ class Plan {
       members.length > 0 &&
       !collection.open &&
       !this.additions.has(collection) &&
-      members.every(({ value }) => this.removals.has(value))
+      members.every((member) => this.isRemoved(member))
     );
   }
 
   /** No template could put more into it under other values. */
-  private isWrittenTogether({ origin }: Collection): boolean {
+  private isWrittenTogether({ origin }: Collection, isItem = false): boolean {
     const text = this.linesOf(origin.file);
     const isFollowedByAction = /^[^\n]*\n(?:\s*#.*\n)*\s*\{\{/.test(text.slice(origin.end, origin.end + 400));
-    return origin.layout !== 'derived' && colonBefore(text, origin.start) !== undefined && !isFollowedByAction;
+    return (
+      origin.layout !== 'derived' && (isItem || colonBefore(text, origin.start) !== undefined) && !isFollowedByAction
+    );
   }
 
   private linesOf(file: string): string {

@@ -1,7 +1,7 @@
 import type { Resource } from '../../../deployment/model';
 import { at, entriesAt, entryAt } from '../../../document/access';
 import { isNull, type Path, sameValue } from '../../../document/value';
-import { type Fix, type Intent, move, remove, rename, set } from '../../fix';
+import { type Fix, move, remove, rename } from '../../fix';
 import type { Report } from './faults';
 import type { Home } from './homes';
 import { keysOf, type Slip, type Stray } from './strays';
@@ -17,7 +17,10 @@ export function fixesOf(slip: Slip, { resource, target }: Report, isRequired: bo
   if (diagnosis.is === 'doubled') {
     const keys = entriesAt(entry.value).map(({ key }) => key);
     if (keys.some((key) => entryAt(fault.value, key))) return [];
-    const intents = keys.map((key) => move(resource, [...fault.path, key], [...parent, key]));
+    const intents = [
+      ...keys.map((key) => move(resource, [...fault.path, key], [...parent, key])),
+      remove(resource, fault.path),
+    ];
     return [{ title: `Move what the inner ${keysOf(slip)} holds up a level${effect}`, safe: false, intents }];
   }
   if (diagnosis.is !== 'misplaced' || diagnosis.homes.some(({ isTaken }) => isTaken)) {
@@ -25,7 +28,7 @@ export function fixesOf(slip: Slip, { resource, target }: Report, isRequired: bo
       title: `Remove ${keysOf(slip)}`,
       safe: false,
       needsJudgement: slip.some((stray) => mayBeWanted(stray, resource)),
-      intents: [...slip.map((stray) => remove(resource, stray.fault.path)), ...keepingParent(slip, resource)],
+      intents: slip.map((stray) => remove(resource, stray.fault.path)),
     };
     return target.isBeyondData ? [] : [removal];
   }
@@ -39,10 +42,7 @@ export function fixesOf(slip: Slip, { resource, target }: Report, isRequired: bo
       title: `${exists ? 'Move' : `Add ${quoted(String(path.at(-1)))} and move`} ${keysOf(slip)} ${placeName(path).replace(/^at/, 'to')}${effect}`,
       safe: isRequired && diagnosis.homes.length === 1,
       needsJudgement: isGuess || displacesSource,
-      intents: [
-        ...slip.map(({ fault, entry }) => move(resource, fault.path, [...path, entry.key])),
-        ...(isBelow ? [] : keepingParent(slip, resource)),
-      ],
+      intents: slip.map(({ fault, entry }) => move(resource, fault.path, [...path, entry.key])),
     };
   };
   return diagnosis.homes.filter(({ path }) => !path.includes('*')).map(moveTo);
@@ -50,12 +50,6 @@ export function fixesOf(slip: Slip, { resource, target }: Report, isRequired: bo
 
 function startsWith(path: Path, start: Path): boolean {
   return start.every((step, index) => path[index] === step);
-}
-
-/** The API server drops the fields and keeps their map, and `automated: {}` is not the same as none. */
-function keepingParent(slip: Slip, resource: Resource): Intent[] {
-  const [{ fault, parent }] = slip;
-  return entriesAt(fault.value).length === slip.length ? [set(resource, parent, {})] : [];
 }
 
 /** The way out may be to upgrade, or to keep this value and drop its rival. */

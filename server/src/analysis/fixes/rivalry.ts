@@ -1,0 +1,65 @@
+import { groupBy } from '../../deployment/lazy';
+import { at, childrenOf } from '../../document/access';
+import { takesAway, targetOf } from '../../document/edit/change';
+import { locationKey } from '../../document/origin';
+import type { Path, Value } from '../../document/value';
+import type { Fix, Intent } from '../../rules/fix';
+import type { Finding } from '../finding';
+
+// Fixes whose edits lie apart may still spoil one another.
+
+const changesOf = ({ intents }: Fix): Intent[] => intents.flatMap((intent) => (intent.op === 'rewrite' ? [] : intent));
+const isRelocation = ({ op }: Intent): boolean => op === 'rename' || op === 'move';
+const subjectKey = ({ subject }: Intent): string => locationKey(subject.value.origin);
+const startsWith = (path: Path, start: Path): boolean => start.every((step, index) => path[index] === step);
+
+/** Tells of a fix whether it would add a key that another finding wants for a misspelt or misplaced one. */
+export function usurpersAmong(findings: readonly Finding[]): (finding: Finding, fix: Fix) => boolean {
+  const claims = groupBy(
+    findings.flatMap((claimant) =>
+      claimant.fixes.flatMap((fix) => changesOf(fix).filter(isRelocation)).map((intent) => ({ claimant, intent })),
+    ),
+    ({ intent }) => subjectKey(intent),
+  );
+  return (finding, fix) =>
+    !changesOf(fix).some(isRelocation) &&
+    changesOf(fix).some(
+      (addition) =>
+        addition.op !== 'remove' &&
+        claims
+          .get(subjectKey(addition))
+          ?.some(({ claimant, intent }) => claimant !== finding && startsWith(addition.path, targetOf(intent))),
+    );
+}
+
+/** What a round's fixes take away. Each was planned alone, so none would see to a collection that they empty between them. */
+export class Removals {
+  private readonly gone = new Set<string>();
+
+  emptiesJointly(fix: Fix): boolean {
+    const own = new Set(removedBy(fix));
+    const jointly = (place: string): boolean => own.has(place) || this.gone.has(place);
+    return changesOf(fix)
+      .filter(takesAway)
+      .flatMap(({ subject, path }) => path.flatMap((_, length) => at(subject.value, ...path.slice(0, length)) ?? []))
+      .some((holder) => isEmptied(holder, jointly) && !isEmptied(holder, (place) => own.has(place)));
+  }
+
+  add(fix: Fix): void {
+    for (const place of removedBy(fix)) this.gone.add(place);
+  }
+}
+
+function removedBy(fix: Fix): string[] {
+  return changesOf(fix)
+    .filter(takesAway)
+    .flatMap(({ subject, path }) => at(subject.value, ...path) ?? [])
+    .map(({ origin }) => locationKey(origin));
+}
+
+function isEmptied(value: Value, isGone: (place: string) => boolean): boolean {
+  const children = childrenOf(value);
+  return (
+    children.length > 0 && children.every(([, child]) => isGone(locationKey(child.origin)) || isEmptied(child, isGone))
+  );
+}
