@@ -17,6 +17,11 @@ export function repositoryKey(url: string): string {
     .replace(/(?:\.git)?\/*$/, '');
 }
 
+/** The keys of the Git remotes, and of the addresses in the configuration. */
+export function knownAddressesOf(snapshot: Snapshot): string[] {
+  return [...snapshot.environment.remotes, ...configOf(snapshot).repositories].map(repositoryKey);
+}
+
 /** It matches a Git remote or the configuration, or it is a mirror: the paths that are named under it exist here. */
 export function isThisRepository(
   snapshot: Snapshot,
@@ -25,7 +30,7 @@ export function isThisRepository(
 ): boolean {
   const url = textAt(repoURL);
   if (!repoURL || url?.startsWith('oci://')) return false;
-  const known = [...snapshot.environment.remotes, ...configOf(snapshot).repositories].map(repositoryKey);
+  const known = knownAddressesOf(snapshot);
   const key = repositoryKey(url ?? '');
   if (url && known.includes(key)) return true;
   const paths = [...new Set(namedPaths().map((path) => resolvePath('', path)))].filter((path) => path !== '');
