@@ -4,7 +4,17 @@ import { mendAll } from '../../../server/src/analysis/fixes/mend-all';
 import { resolveFix } from '../../../server/src/analysis/fixes/resolve';
 import { applyEdits } from '../../../server/src/document/edit/text-edit';
 import { remove } from '../../../server/src/rules/fix';
-import { analyse, application, chart, externalSecret, versions, yaml } from '../../support/repository';
+import { archive } from '../../deployment/support';
+import {
+  analyse,
+  application,
+  chart,
+  EXAMPLE_REPOSITORY,
+  externalSecret,
+  versions,
+  workload,
+  yaml,
+} from '../../support/repository';
 
 function mended(files, only: string[], allowsUnsafe = true) {
   const findingsOf = (analysis) => analysis.findings();
@@ -102,5 +112,54 @@ describe('a key that one fix would add', () => {
 
   it('is added where the misspelt key wants another', () => {
     expect(remoteRefAfter('proprety: token', false)).toHaveProperty('decodingStrategy', 'None');
+  });
+});
+
+describe('a value for a chart', () => {
+  const RULE = ['longhorn/pre-upgrade-job'];
+  const setOf = (source: string, ...names: string[]) => yaml`
+    apiVersion: argoproj.io/v1alpha1
+    kind: ApplicationSet
+    metadata: { name: base, namespace: argocd }
+    spec:
+      generators:
+        - list:
+            elements: [${names.map((name) => `{ name: ${name} }`).join(', ')}]
+      template:
+        metadata: { name: "{{name}}" }
+        spec:
+          project: default
+          source:
+            ${source}
+          destination: { name: "{{name}}", namespace: longhorn-system }
+  `;
+  const remote = (name: string) => `repoURL: https://charts.longhorn.io\nchart: ${name}\ntargetRevision: 1.9.1`;
+
+  it("goes into an ApplicationSet's template if all its apps install that chart", () => {
+    const after = mended({ 'set.yaml': setOf(remote('longhorn'), 'east', 'west') }, RULE);
+    expect(after['set.yaml']).toContain('jobEnabled: false');
+  });
+
+  it('does not if they install others too', () => {
+    const files = { 'set.yaml': setOf(remote('"{{name}}"'), 'longhorn', 'cache') };
+    expect(analyse(files, { only: RULE }).findings()).toHaveLength(1);
+    expect(mended(files, RULE)).toEqual(files);
+  });
+
+  it("overrides a packed subchart's default in the values of the chart around it", () => {
+    const job = `{{- if .Values.preUpgradeChecker.jobEnabled }}\n${workload('Job', 'longhorn-pre-upgrade')}{{- end }}\n`;
+    const defaults =
+      'preUpgradeChecker: { jobEnabled: true }\nimage: { longhorn: { manager: { repository: manager } } }\nui: { replicas: 3 }\n';
+    const packed = chart('longhorn', { 'job.yaml': job }, defaults);
+    packed['longhorn/Chart.yaml'] = 'apiVersion: v2\nname: longhorn\nversion: 1.9.1\n';
+    const dependency = 'dependencies: [{ name: longhorn, version: 1.9.1, repository: https://charts.longhorn.io }]';
+    const files = {
+      'set.yaml': setOf(`repoURL: ${EXAMPLE_REPOSITORY}\npath: "{{name}}"`, 'storage', 'web'),
+      ...chart('web', {}),
+      ...chart('storage', {}, 'longhorn:\n  ui: { replicas: 2 }\n', dependency),
+      'storage/charts/longhorn-1.9.1.tgz': archive(packed),
+    };
+    const values = 'longhorn:\n  ui: { replicas: 2 }\n  preUpgradeChecker:\n    jobEnabled: false\n';
+    expect(mended(files, RULE)).toEqual({ ...files, 'storage/values.yaml': values });
   });
 });

@@ -1,9 +1,13 @@
 import type { ChartUse, Resource, Subject, ValuesRead } from '../../deployment/model';
-import { at, spellingAt } from '../../document/access';
+import { sourceValuesOf } from '../../deployment/sources';
+import { at, spellingAt, textAt } from '../../document/access';
 import type { Change } from '../../document/edit/change';
 import { type EditableText, planEdits } from '../../document/edit/plan';
 import type { TextEdit } from '../../document/edit/text-edit';
+import { readDocuments } from '../../document/read';
+import { fileText } from '../../document/traced-text';
 import { isPlainList, type Path, type Plain } from '../../document/value';
+import { folderOf, joinPath } from '../../workspace/paths';
 import { isIdleWhenEmpty } from './empty-maps';
 
 const MAX_THROUGH_VALUES = 30;
@@ -32,19 +36,37 @@ export function* candidatesFor(
   const direct = directEdits(subject, changes, textOf);
   if (direct) yield { edits: direct };
   yield* quotingTheAction(subject, changes, textOf);
-  const { valuesHome, chart, reads } = subject as Partial<ChartUse & Resource>;
+  const { valuesHome, rendered, parent, chart, reads } = subject as Partial<ChartUse & Resource>;
   if (valuesHome && changes.every(({ op }) => op === 'set' || op === 'append')) {
-    yield* candidatesFor(
-      valuesHome.subject,
-      changes.map((change) => ({ ...change, path: [...valuesHome.path, ...change.path] })),
-      textOf,
-    );
+    const inHome = changes.map((change) => ({ ...change, path: [...valuesHome.path, ...change.path] }));
+    if (!isSharedWithOtherCharts(valuesHome.subject)) yield* candidatesFor(valuesHome.subject, inHome, textOf);
   }
+  if (rendered && !parent && changes.every(({ op }) => op === 'set'))
+    yield* inOwnValuesFile(subject as ChartUse, changes, textOf);
   const wanted = asOneAddition(changes);
   if (!chart || !reads || !wanted) return;
   for (const change of throughValues(wanted, chart, reads(), textOf).slice(0, MAX_THROUGH_VALUES)) {
     for (const { edits } of candidatesFor(chart, [change], textOf)) yield { edits, isIndirect: true };
   }
+}
+
+/** A packed subchart's defaults cannot be edited, and the maps that are merged with them seem to be written there too. */
+function* inOwnValuesFile(
+  { origin }: ChartUse,
+  changes: readonly Change[],
+  textOf: EditableText,
+): Generator<Candidate> {
+  const file = joinPath(folderOf(origin.file), 'values.yaml');
+  const values = readDocuments(fileText(file, textOf(file) ?? ''))[0]?.value;
+  const edits = values?.kind === 'map' ? planEdits(values, changes, textOf, () => false) : undefined;
+  if (edits) yield { edits };
+}
+
+/** Inline values in an ApplicationSet's template would go to the charts of all its apps. */
+function isSharedWithOtherCharts(home: Subject): boolean {
+  const chartsOf = ({ value }: Subject): string =>
+    String(sourceValuesOf(value).map((source) => textAt(source.value, 'chart') ?? textAt(source.value, 'path')));
+  return (home as Partial<Resource>).generatedBy?.generated.some((app) => chartsOf(app) !== chartsOf(home)) ?? false;
 }
 
 /** A number that a template prints bare is made a string by quotes around the action, not around the number. */
