@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { mendAll } from '../../../server/src/analysis/fixes/mend-all';
 import { setting } from '../../../server/src/rules/longhorn/support/examples';
 import { argoSetting } from '../../rules/argocd/sync-fixtures';
-import { analyse, application, chart, check, externalSecret, type Files } from '../../support/repository';
+import { analyse, application, chart, check, externalSecret, type Files, versions } from '../../support/repository';
 
 const CHART = 'repoURL: https://charts.example.com\nchart: shop\ntargetRevision: 1.0.0';
 const ESO = 'repoURL: https://charts.external-secrets.io\nchart: external-secrets\ntargetRevision: 1.0.0';
@@ -24,6 +24,24 @@ it.each<[string, string, Files]>([
     'an API version that the unknown release may lack',
     'schema/unserved-api-version',
     { 'a.yaml': externalSecret('keys').replace('io/v1', 'io/v1beta1') },
+  ],
+  [
+    'the removal of an annotation that a newer release may read',
+    'argocd/unknown-annotation',
+    {
+      ...versions({ argocd: '9.0' }),
+      'a.yaml': application('shop', { metadata: 'annotations: { argocd.argoproj.io/colour: red }' }),
+    },
+  ],
+  [
+    'the removal of a sync option that a newer release may read',
+    'argocd/ignored-sync-option',
+    { ...versions({ argocd: '9.0' }), 'a.yaml': application('shop', { syncOptions: ['Colour=red'] }) },
+  ],
+  [
+    'the removal of a setting that a newer release may read',
+    'argocd/unknown-config-key',
+    { ...versions({ argocd: '9.0' }), ...argoSetting('cm', 'colour.scheme: red') },
   ],
   [
     'sources that would displace source',

@@ -18,6 +18,14 @@ testRule('argocd/unknown-config-key', {
       files: configMap('argocd-cm', `«${key}»: x`),
       fixes: [{ title: meant, has: { [CM]: `${meant}: x` } }],
     })),
+    ...[
+      ['2.1', 'info'],
+      ['2.8', 'warning'],
+    ].map(([release, severity]) => ({
+      name: `a key that went before 2.8, on ${release}`,
+      files: on(release, configMap('argocd-cm', '«configManagementPlugins»: "[]"')),
+      severity,
+    })),
     {
       name: 'a key of argocd-secret, which is not to be thrown away',
       files: configMap('argocd-cm', '«webhook.gitlab.secret»: $hooks:token'),

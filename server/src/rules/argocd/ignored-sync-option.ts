@@ -12,7 +12,7 @@ import type { Problem, Rule, RuleContext } from '../rule';
 import { theApp } from '../wording';
 import { withAnnotationItem } from './support/app-fixes';
 import { webApp } from './support/examples/apps';
-import { mayBeNew } from './support/needs-release';
+import { isBeyondTheFacts } from './support/needs-release';
 import { meantItems, quoted } from './support/respelling';
 import { forEachSyncOption, type WrittenOption } from './support/written-options';
 
@@ -159,13 +159,13 @@ function unknown(option: WrittenOption, context: RuleContext): Problem {
     : siblings.length > 0
       ? `Use ${siblings.join(' or ')}.`
       : 'Remove it.';
-  const isUnsure = !field && mayBeNew(context);
+  const isUnsure = !field && isBeyondTheFacts(context);
   return {
     at: option.at,
     severity: isUnsure ? 'info' : 'warning',
     message: isUnsure
       ? `No Argo CD release that Synclint knows has the sync option ${quoted(option.text)}. Check its spelling.`
       : `Argo CD has no sync option ${quoted(option.text)}, and ignores it. ${wayOut}`,
-    fixes: [removal(option)],
+    fixes: [{ ...removal(option), needsJudgement: isUnsure }],
   };
 }

@@ -14,7 +14,7 @@ import { remove, rename } from '../fix';
 import type { Rule } from '../rule';
 import { migrationJob } from './support/examples/resources';
 import { FIELD_NAMES, forEachMetadataEntry } from './support/metadata-entries';
-import { mayBeNew } from './support/needs-release';
+import { isBeyondTheFacts } from './support/needs-release';
 import { meantChoice } from './support/respelling';
 
 const GUESSED_PREFIX = /^(?:argo-?(?:cd)?\.)?argo(?:proj|cd)?\.(?:io|com|org)\/$/i;
@@ -52,14 +52,14 @@ keys under its prefix for selectors and cluster generators, so a label, or a key
         ],
       };
     } else if (key.startsWith(ARGO_PREFIX) && field === 'annotations' && type !== 'Secret') {
-      const isUnsure = mayBeNew(context);
+      const isUnsure = isBeyondTheFacts(context);
       yield {
         at: keyOrigin,
         severity: isUnsure ? 'info' : 'warning',
         message: isUnsure
           ? `No Argo CD release that Synclint knows reads the annotation ${key}. Check its spelling.`
           : `${ignored} Remove it, or give it a prefix of your own.`,
-        fixes: [{ title: `Remove ${key}`, safe: false, intents: [remove(subject, path)] }],
+        fixes: [{ title: `Remove ${key}`, safe: false, needsJudgement: isUnsure, intents: [remove(subject, path)] }],
       };
     }
   }),

@@ -8,7 +8,7 @@ import { type Fix, move, remove, rename } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
 import { meantConfigKey } from './support/config-spelling';
 import { argoSetting } from './support/examples/settings';
-import { mayBeNew, needsRelease } from './support/needs-release';
+import { isBeyondTheFacts, needsRelease } from './support/needs-release';
 import { type Setting, settingsOf } from './support/settings';
 
 export const unknownConfigKey: Rule = {
@@ -18,7 +18,8 @@ export const unknownConfigKey: Rule = {
     summary: "A key of Argo CD's own configuration is misspelt, unknown, too new, or in the wrong ConfigMap.",
     why: `Argo CD looks its settings up by name in argocd-cm, argocd-cmd-params-cm and argocd-rbac-cm (in the chart's values, \`configs.cm\`,
 \`configs.params\` and \`configs.rbac\`), and ignores all other keys. A name with dots is one key, not nested maps. A key
-that one of your own variables or volumes reads is left alone.`,
+that one of your own variables or volumes reads is left alone. On a release that is newer or older than Synclint's data, an unknown
+key is only noted.`,
     fix: 'Renames the key, or moves it to the ConfigMap that reads it, so that it takes effect; or else removes it.',
     bad: argoSetting('cm', 'controller.diff.server.side: true'),
     good: argoSetting('params', 'controller.diff.server.side: true'),
@@ -102,13 +103,13 @@ function removal({ key, config, path }: Setting): Fix {
 
 function unknown(setting: Setting, context: RuleContext): Problem {
   const { key, keyOrigin, config } = setting;
-  const isUnsure = mayBeNew(context);
+  const isUnsure = isBeyondTheFacts(context);
   return {
     at: keyOrigin,
     severity: isUnsure ? 'info' : 'warning',
     message: isUnsure
       ? `No Argo CD release that Synclint knows reads ${key} from ${CONFIG_MAP_NAMES[config.table]}. Check its spelling.`
       : `Argo CD does not read ${key} from ${CONFIG_MAP_NAMES[config.table]}, so it does nothing. ${CONFIG_REPLACEMENTS.get(key) ?? 'Remove it.'}`,
-    fixes: CONFIG_REPLACEMENTS.has(key) ? [] : [removal(setting)],
+    fixes: CONFIG_REPLACEMENTS.has(key) ? [] : [{ ...removal(setting), needsJudgement: isUnsure }],
   };
 }

@@ -1,4 +1,4 @@
-import { isNewerThanKnown } from '../../../catalog/releases';
+import { isNewerThanKnown, isOlderThanKnown } from '../../../catalog/releases';
 import type { Location } from '../../../document/origin';
 import type { Problem, RuleContext } from '../../rule';
 
@@ -22,7 +22,9 @@ export function needsRelease(feature: Feature, { versions }: RuleContext): Probl
   };
 }
 
-/** Whether a name that the facts lack may simply be newer than they are. */
-export function mayBeNew({ versions }: RuleContext): boolean {
-  return versions.candidates('argocd').some((release) => isNewerThanKnown('argocd', release));
+/** Whether a name that the facts lack may simply be newer or older than they are. */
+export function isBeyondTheFacts({ versions }: RuleContext): boolean {
+  return versions
+    .candidates('argocd')
+    .some((release) => isNewerThanKnown('argocd', release) || isOlderThanKnown('argocd', release));
 }
