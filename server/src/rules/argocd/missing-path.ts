@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { argoDocs } from '../../catalog/argocd-annotations';
 import { APPLICATION, APPLICATION_SET } from '../../deployment/kinds';
 import { type App, isApp, type MissingPath, type Unit } from '../../deployment/model';
+import { knownAddressesOf, repositoryKey } from '../../deployment/repository';
 import { flagAt, select, textAt } from '../../document/access';
 import { locationKey } from '../../document/origin';
 import { folderOf, resolvePath } from '../../workspace/paths';
@@ -20,6 +21,8 @@ const CONSEQUENCES = {
   kustomize: 'so kustomize cannot build this',
 };
 
+const EXAMPLES = /(?:^|\/)(?:example|sample)s?\//i;
+
 export const missingPath: Rule = {
   id: 'argocd/missing-path',
   severity: 'error',
@@ -27,7 +30,7 @@ export const missingPath: Rule = {
     summary: 'A source folder, values file or kustomize entry does not exist in this repository.',
     why: `The app shows a ComparisonError and cannot sync. A \`$ref\` values file starts at the root of the repository, whatever \`path\` that
 source has; any other starts at the chart's folder. Nothing is said of another repository, a submodule, a tag or a branch other than the one
-checked out (a topic branch stands for \`main\`, unless environments have branches of their own), or with \`ignoreMissingValueFiles\`. In a kustomization of Applications that no app deploys it is a warning, since a script may make the file; so it is where a chart makes the Application from values that were guessed.`,
+checked out (a topic branch stands for \`main\`, unless environments have branches of their own), with \`ignoreMissingValueFiles\`, or of an app in a folder of examples that names a fork and that no app deploys. In a kustomization of Applications that no app deploys it is a warning, since a script may make the file; so it is where a chart makes the Application from values that were guessed.`,
     fix: 'Changes the path to one that exists and is spelt much like it, or that starts from the right folder. In a folder of more than 200 entries, only a name that is about one slip away is offered.',
     bad: { ...WEB, ...sourcedFrom('path: Web') },
     good: sourcedFrom('path: web'),
@@ -55,9 +58,20 @@ function isJudged(unit: Unit): boolean {
   if (isApp(unit))
     return (
       unit.sources.every(({ isLocal, followsCheckout }) => !isLocal || followsCheckout) &&
-      !followsAnotherEnvironment(unit)
+      !followsAnotherEnvironment(unit) &&
+      !isExampleForAFork(unit)
     );
   return unit.resources.some(({ type }) => type === APPLICATION || type === APPLICATION_SET);
+}
+
+/** Its reader is meant to fill in a repository and paths of their own. */
+function isExampleForAFork({ resource, sources, tree }: App): boolean {
+  const { snapshot } = tree.deployment;
+  return (
+    !resource.owner &&
+    EXAMPLES.test(resource.file) &&
+    !sources.some(({ value }) => knownAddressesOf(snapshot).includes(repositoryKey(textAt(value, 'repoURL') ?? '')))
+  );
 }
 
 /** A template computed it for an app that may not exist, or from a chart's bare defaults, which often leave a part blank. */

@@ -4,7 +4,7 @@ import { CHART_FILE } from '../../deployment/helm/chart';
 import { isKustomizationFile, kustomizationFileIn } from '../../deployment/kustomize/kustomization';
 import type { App, Source } from '../../deployment/model';
 import { isManifest } from '../../deployment/rendered';
-import { keyOriginAt } from '../../document/access';
+import { isAbsent, keyOriginAt } from '../../document/access';
 import { fileStart } from '../../document/origin';
 import { documentsOf } from '../../workspace/documents';
 import { joinPath, relativeTo } from '../../workspace/paths';
@@ -22,7 +22,8 @@ export const wrongSourceTool: Rule = {
     summary: 'A `directory`, `helm` or `kustomize` block forces a tool that does not suit the folder.',
     why: `Argo CD detects the tool only when the source has none of these blocks. \`directory.recurse\` on a kustomization or chart turns Kustomize
 or Helm off: nothing is patched or rendered, and the kustomization is applied as if it were a resource, which fails. One that has no
-\`kind\` is skipped in silence, which is a warning. Nothing is said where \`include\` or \`exclude\` leaves the kustomization or chart out.`,
+\`kind\` is skipped in silence, which is a warning. Nothing is said where \`include\` or \`exclude\` leaves the kustomization or chart out,
+nor of a chart that is read whole and has no template action, dependency or packed subchart.`,
     fix: 'Removes the block, so that Argo CD detects the tool. That changes what is deployed.',
     bad: {
       ...WEB,
@@ -74,6 +75,18 @@ function without(block: string, { path }: Source, { resource }: App): Fix[] {
   ];
 }
 
+/** Helm would only pass the files on as they are. */
+function isAlikeUnrendered(snapshot: Snapshot, folder: string, recurses: boolean): boolean {
+  const templates = filesIn(snapshot, joinPath(folder, 'templates'), true);
+  return (
+    recurses &&
+    templates.length > 0 &&
+    templates.every((file) => snapshot.text(file)?.includes('{{') === false) &&
+    !snapshot.kindOf(joinPath(folder, 'charts')) &&
+    isAbsent(documentsOf(snapshot, joinPath(folder, CHART_FILE))?.[0]?.value, 'dependencies')
+  );
+}
+
 function* readAsPlainFiles(source: Source, folder: string, app: App, snapshot: Snapshot): Generator<Problem> {
   const options = directoryOptionsOf(source);
   if (!options) return;
@@ -98,7 +111,7 @@ function* readAsPlainFiles(source: Source, folder: string, app: App, snapshot: S
       related: [{ at: fileStart(kustomization), message: 'The kustomization' }],
       fixes: kustomization === own ? without('directory', source, app) : [],
     };
-  } else if (snapshot.kindOf(chart) && isRead(chart)) {
+  } else if (snapshot.kindOf(chart) && isRead(chart) && !isAlikeUnrendered(snapshot, folder, options.recurse)) {
     yield {
       at,
       severity: 'warning',

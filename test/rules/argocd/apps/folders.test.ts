@@ -22,6 +22,11 @@ const values = { 'settings/web.yaml': 'a: 1\n' };
 const localChart = (helm) => ({ ...chart('web', {}), ...values, ...sourcedFrom(`path: web\nhelm: ${helm}`) });
 const making = (source, defaults) =>
   chart('root', { 'web.yaml': application('web', { source: `${HERE}\n${source}` }) }, defaults);
+const FORK = 'repoURL: https://git.example.com/your-team/gitops.git';
+const example = (folder, repoURL, file) => ({
+  ...chart('web', {}),
+  [`${folder}/web.yaml`]: application('web', { source: `${repoURL}\npath: web\nhelm: { valueFiles: [${file}] }` }),
+});
 const overList = (element) =>
   edited(
     applicationSet({ generators: `- list:\n    elements:\n      - site: ${element}` }),
@@ -36,6 +41,14 @@ testRule('argocd/missing-path', {
       files: { ...WEB, ...sourcedFrom('path: «webs»') },
       severity: 'error',
       fixes: [{ title: 'Change to web', safe: false }],
+    },
+    {
+      name: 'an example that names this repository',
+      files: example('examples', HERE, '«gone.yaml»'),
+    },
+    {
+      name: 'an app that names a fork and is no example',
+      files: example('apps', FORK, '«gone.yaml»'),
     },
     {
       name: 'a folder that several others could have replaced',
@@ -81,6 +94,7 @@ testRule('argocd/missing-path', {
     },
   ],
   misses: [
+    { name: "an example that names someone's fork", files: example('examples', FORK, 'your/values.yaml') },
     { name: 'another repository', files: withSource('repoURL: https://git.example.com/other/thing.git\npath: gone') },
     { name: 'a tag', files: sourcedFrom('path: gone\ntargetRevision: v1.0.0') },
     {
@@ -136,11 +150,34 @@ testRule('argocd/wrong-source-tool', {
       files: { ...directory('«directory»'), ...chart('web', {}) },
       message: 'Helm is not run',
     },
+    {
+      name: 'recurse on a chart with a template action',
+      files: {
+        ...directory('«directory»'),
+        ...chart('web', { 'db.yaml': workload('Deployment', '"{{ .Release.Name }}"') }),
+      },
+    },
+    {
+      name: 'recurse on a chart of plain manifests that has a dependency',
+      files: {
+        ...directory('«directory»'),
+        ...chart(
+          'web',
+          { 'db.yaml': workload('Deployment', 'db') },
+          '',
+          'dependencies: [{ name: cache, version: 1.0.0 }]',
+        ),
+      },
+    },
     { name: 'helm on plain files', files: directory('«helm»', 'releaseName: web'), message: 'no Chart.yaml' },
     { name: 'kustomize on plain files', files: directory('«kustomize»', 'namePrefix: a-') },
     { name: 'directory on a remote chart', files: withSource(`${CHART}\n«directory»: { recurse: true }`) },
   ],
   misses: [
+    {
+      name: 'recurse on a chart of plain manifests',
+      files: { ...directory('directory'), ...chart('web', { 'db.yaml': workload('Deployment', 'db') }) },
+    },
     {
       name: 'an excluded kustomization',
       files: { ...directory('directory', 'recurse: true, exclude: "*kustomization.yaml"'), [KUSTOMIZATION]: HEADER },
