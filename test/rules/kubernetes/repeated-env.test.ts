@@ -29,6 +29,19 @@ testRule('kubernetes/repeated-env', {
         { title: 'Remove the second', lacks: { 'web/web.yaml': 'CET' } },
       ],
     },
+    ...[
+      ['client-side', [], 'info'],
+      ['server-side', ['ServerSideApply=true'], 'error'],
+    ].map(([side, syncOptions, severity]) => ({
+      name: `one in a Job under ${side} apply`,
+      files: {
+        'apps/web.yaml': application('web', { syncOptions }),
+        'web/job.yaml': workload('Job', 'setup', {
+          container: 'env: [{ name: TZ, value: UTC }, { name: «TZ», value: CET }]',
+        }),
+      },
+      severity,
+    })),
     {
       name: 'one under server-side apply',
       files: {

@@ -19,7 +19,7 @@ export const repeatedEnv: Rule = {
     summary: 'A container gets the same environment variable twice, in a manifest or from a values file and its chart.',
     why: `Server-side apply always refuses it. Client-side apply takes it on a first install, but patches match entries by name: a later update
 folds the two into one entry, which is refused if they mix \`value\` and \`valueFrom\`, and removing one makes the variable disappear
-until the next apply. Charts in the repository are rendered; the variables of argocd-image-updater are known by version.`,
+until the next apply. A Job or Pod is never patched in that way, so there it is only noted. Charts in the repository are rendered; the variables of argocd-image-updater are known by version.`,
     fix: 'Removes one of the two. The last one is in effect, so removing that changes the value. Where a template prints one entry twice, there is no fix.',
     bad: {
       'web/deployment.yaml': workload('Deployment', 'web', {
@@ -81,7 +81,7 @@ function writtenTwice(resource: Resource, { name, first, second }: Repeat): Prob
   const withoutSecond = removal(resource, second, `Remove the second ${name}, so that the first applies`);
   const mixesSources = Boolean(at(first.value, 'valueFrom')) !== Boolean(at(second.value, 'valueFrom'));
   return {
-    ...consequence(`This container sets ${name} twice`, isAppliedServerSide(resource), name, mixesSources),
+    ...consequenceFor(resource, `This container sets ${name} twice`, name, mixesSources),
     at: nameOrigin(mine),
     related: [{ at: nameOrigin(other), message: `${name} is also set here` }],
     fixes:
@@ -96,9 +96,9 @@ function printedTwice(resource: Resource, { name, first, second }: Repeat, other
   const names = others > 0 ? `${name} and ${others} more` : name;
   const [earlier, later] = [printerOf(first), printerOf(second)];
   return {
-    ...consequence(
+    ...consequenceFor(
+      resource,
       `${names} reach${others > 0 ? '' : 'es'} this container twice from the same source`,
-      isAppliedServerSide(resource),
       name,
       false,
     ),
@@ -128,6 +128,19 @@ function nameOrigin({ value }: Match): Origin {
 
 function removal(subject: Subject, { path }: Match, title: string): Fix {
   return { title, safe: false, intents: [remove(subject, path)] };
+}
+
+function consequenceFor(
+  resource: Resource,
+  cause: string,
+  name: string,
+  mixesSources: boolean,
+): Pick<Problem, 'severity' | 'message'> {
+  const isServerSide = isAppliedServerSide(resource);
+  // Their containers cannot be patched, only made anew.
+  if (!isServerSide && ['batch/Job', 'Pod'].includes(resource.type))
+    return { severity: 'info', message: `${cause}. The last one applies, but server-side apply would refuse this.` };
+  return consequence(cause, isServerSide, name, mixesSources);
 }
 
 function consequence(
