@@ -1,4 +1,5 @@
-import { application, chart, externalSecret, versions, workload } from '../../support/repository';
+import { expect, it } from 'vitest';
+import { application, chart, check, externalSecret, versions, workload } from '../../support/repository';
 import { testRule } from '../../support/rule-harness';
 import {
   A,
@@ -104,6 +105,32 @@ testRule('argocd/late-dependency', {
       name: 'a later store',
       files: { ...web(), ...edited(keys(0), 'name: vault', '«name»: vault'), ...store(1) },
       fixes: [{ title: 'vault to wave -1' }, { title: 'ExternalSecret to wave 2' }],
+    },
+    ...[
+      ['later', 0, [{ title: 'ExternalSecret to wave 2' }]],
+      ['early enough', -1, [{ title: 'vault to wave -1' }, { title: 'ExternalSecret to wave 2' }]],
+    ].map(([when, number, fixes]) => ({
+      name: `a later store whose account would come ${when}`,
+      files: {
+        ...web(),
+        ...edited(keys(0), 'name: vault', '«name»: vault'),
+        ...store(1, VAULT.replace(/tokenSecretRef.*/, 'kubernetes: { serviceAccountRef: { name: setup } }')),
+        ...account({ 'sync-wave': `"${number}"` }),
+      },
+      fixes,
+    })),
+    {
+      name: 'a later store in the app that installs the operator',
+      files: {
+        ...web(),
+        ...edited(keys(0), 'name: vault', '«name»: vault'),
+        ...store(1),
+        'web/operator.yaml': workload('Deployment', 'external-secrets').replace(
+          'acme/external-secrets:1.0.0',
+          'external-secrets/external-secrets:v1.0.0',
+        ),
+      },
+      fixes: [{ title: 'ExternalSecret to wave 2' }],
     },
     {
       name: "a store's later credentials",
@@ -285,4 +312,16 @@ testRule('argocd/late-crd', {
       files: { ...user(), ...edited(remote('external-secrets', 3), 'kubernetes.default.svc', 'edge.example.com') },
     },
   ],
+});
+
+it('reports a late store once for all the ExternalSecrets of a wave', () => {
+  const files = {
+    ...web(),
+    ...keys(0),
+    ...store(1),
+    'web/more.yaml': externalSecret('more'),
+    'web/early.yaml': externalSecret('early', { metadata: wave(-1) }),
+  };
+  const findings = check(files, { only: ['argocd/late-dependency'] });
+  expect(findings.map(({ file }) => file)).toEqual(['web/early.yaml', 'web/keys.yaml']);
 });

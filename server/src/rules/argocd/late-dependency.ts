@@ -10,7 +10,10 @@ import {
   hasSeveralSteps,
   timingOf,
 } from '../../deployment/sync/order';
+import { versionsInstalledBy } from '../../deployment/versions/evidence';
 import { entryAt, isAbsent, keyOriginAt, textAt } from '../../document/access';
+import { locationKey } from '../../document/origin';
+import { referencesOfStore } from '../eso/support/stores';
 import { type Fix, type Intent, set } from '../fix';
 import type { Problem, Related, Rule } from '../rule';
 import { onCluster } from '../support/narrowing';
@@ -35,7 +38,8 @@ ConfigMaps and claims; a Secret to its ExternalSecret, SealedSecret or Certifica
 a claim to its class, or to its first pod if the class waits for one; and an HTTPRoute to its Services. It is quiet on optional references,
 on what another app also provides, and on kinds with a custom health check.`,
     fix: `Moves the needed resource to an earlier wave, or the one that waits to a later wave. A PreSync hook becomes a Sync hook, or a
-ServiceAccount or ConfigMap that only hooks use becomes an earlier hook. A resource that holds data is never made a hook.`,
+ServiceAccount or ConfigMap that only hooks use becomes an earlier hook. A resource that holds data is never made a hook, and no store or
+ExternalSecret is moved ahead of the operator or ServiceAccount that it needs.`,
     bad: {
       ...webApp(),
       ...migrationJob({ hook: 'PreSync' }, { pod: 'serviceAccountName: migrate' }),
@@ -112,6 +116,10 @@ function comingLate(user: Resource, when: Moment, need: Need, unit: Unit): Probl
     ],
     fixes: [...advancing(provider, moment, when, need), ...delaying(user, when, moment, need)],
     restsOnAbsence: true,
+    // A late store holds up every ExternalSecret of a wave alike.
+    cause: provider.kind.endsWith('SecretStore')
+      ? `${locationKey(provider.origin)} ${when.phase} ${when.wave}`
+      : undefined,
   };
 }
 
@@ -128,6 +136,22 @@ function alsoComesFromElsewhere(need: Need, { file, unit, owner }: Resource): bo
 
 const toWave = (resource: Resource, wave: number): Intent => set(resource, annotationPath(SYNC_WAVE), String(wave));
 
+/** An ESO resource also needs the operator, which a chart puts in wave 0, and a store the ServiceAccount that it logs in with. */
+function outrunsItsSupport(provider: Resource, moment: Moment): boolean {
+  const { group, unit } = provider;
+  if (group !== 'external-secrets.io') return false;
+  if (moment.wave <= 0 && versionsInstalledBy(unit).some(({ component }) => component === 'eso')) return true;
+  const accounts = referencesOfStore(provider).flatMap(({ type, value }) =>
+    type === 'ServiceAccount' ? (textAt(value, 'name') ?? []) : [],
+  );
+  return accounts.some((name) =>
+    unit.resources.some(
+      (one) =>
+        one.type === 'ServiceAccount' && one.name === name && compareSteps(firstStepOf(one) ?? moment, moment) > 0,
+    ),
+  );
+}
+
 function advancing(provider: Resource, moment: Moment, when: Moment, { isUrgent }: Need): Fix[] {
   if (moment.phase === when.phase) {
     // A claim may wait for its first pod, so it shares that pod's wave.
@@ -139,7 +163,13 @@ function advancing(provider: Resource, moment: Moment, when: Moment, { isUrgent 
       }),
     );
     // A Certificate has needs that are not followed here, and a Service may wait for its pods.
-    if (wouldWait || provider.kind === 'Certificate' || provider.kind === 'Service') return [];
+    if (
+      wouldWait ||
+      outrunsItsSupport(provider, { ...when, wave }) ||
+      provider.kind === 'Certificate' ||
+      provider.kind === 'Service'
+    )
+      return [];
     return [{ title: `Move ${kindAndName(provider)} to wave ${wave}`, safe: false, intents: [toWave(provider, wave)] }];
   }
   const isDisposable = provider.type === 'ServiceAccount' || provider.type === 'ConfigMap';
