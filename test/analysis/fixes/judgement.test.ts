@@ -44,6 +44,11 @@ it.each<[string, string, Files]>([
     { ...versions({ argocd: '9.0' }), ...argoSetting('cm', 'colour.scheme: red') },
   ],
   [
+    'the removal of a whole block that has no known place',
+    'schema/unknown-field',
+    { 'a.yaml': application('shop', { spec: 'rollout:\n  order: first' }) },
+  ],
+  [
     'sources that would displace source',
     'schema/unknown-field',
     { 'a.yaml': application('shop', { source: `${CHART}\nsources:\n  - repoURL: https://git.example.com/other.git` }) },

@@ -1,5 +1,5 @@
 import type { Resource } from '../../../deployment/model';
-import { at, entriesAt, entryAt } from '../../../document/access';
+import { at, childrenOf, entriesAt, entryAt } from '../../../document/access';
 import { isNull, type Path, sameValue } from '../../../document/value';
 import { type Fix, move, remove, rename } from '../../fix';
 import type { Report } from './faults';
@@ -52,10 +52,11 @@ function startsWith(path: Path, start: Path): boolean {
   return start.every((step, index) => path[index] === step);
 }
 
-/** The way out may be to upgrade, or to keep this value and drop its rival. */
+/** The way out may be to upgrade, to keep this value and drop its rival, or to find a place for a whole block. */
 function mayBeWanted({ diagnosis, entry, parent }: Stray, { value }: Resource): boolean {
   const differsFrom = (path: Path): boolean => !isNull(entry.value) && !sameValue(entry.value, at(value, ...path));
   if (diagnosis.is === 'of-other-releases') return diagnosis.ranges.some(({ before }) => !before);
   if (diagnosis.is === 'misspelt') return differsFrom([...parent, diagnosis.meant]);
+  if (diagnosis.is === 'unexplained') return childrenOf(entry.value).length > 0;
   return diagnosis.is === 'misplaced' && diagnosis.homes.every(({ path }) => differsFrom([...path, entry.key]));
 }
