@@ -38,7 +38,7 @@ export function sourceValues(snapshot: Snapshot, helm: Value | undefined, roots:
 
 function noteMissingValues(path: string, at: Origin, notes: Rendered): void {
   notes.missing.push({ role: 'values', path, at });
-  notes.assumptions.push(`${path} does not exist`);
+  notes.assumptions.push(`there is no file ${path}`);
 }
 
 export function readValuesFile(snapshot: Snapshot, file: string, notes: Rendered): Mapping | undefined {
