@@ -89,12 +89,12 @@ export class Rendered {
   ): this {
     this.noteFile(file, documents);
     for (const document of documents) {
-      const { value, maybe, inFull, start, end } = document;
+      const { value, maybe, inFull, start, end, elidedLength = 0 } = document;
       for (const object of value ? objectsIn(value) : []) {
         if (isManifest(object))
           this.manifests.push(
             altered<RenderedManifest>(
-              { value: withoutSops(object), file, maybe, inFull, textLength: end - start },
+              { value: withoutSops(object), file, maybe, inFull, textLength: end - start + elidedLength },
               extra(document),
             ),
           );

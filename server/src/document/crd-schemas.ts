@@ -1,30 +1,91 @@
 import { lineStartOf } from './lines';
-import { TextBuilder, type TracedText } from './traced-text';
+import { NOWHERE, type Origin } from './origin';
+import { sliceText, TextBuilder, type TracedText } from './traced-text';
 import { UNKNOWN_MARK } from './value';
 
-const LARGE_CRD = 4096;
+// The schemas of CRDs are most of the bytes that a repository deploys, and almost no rule needs them.
+
+export const LARGE_CRD = 4096;
+const MARK = ` ${UNKNOWN_MARK}`;
 const KEY = 'openAPIV3Schema:';
 const KEY_LINE = / +openAPIV3Schema:(?=[ \t]*\r?$)/my;
 const MEMBER = /(?:[\w"']+:(?:\s|$)|- )/y;
 
-/** The text of a large CRD with its schemas unknown. They are most of the bytes that a repository deploys, and almost no rule needs them. */
+export function isCrdText(text: string): boolean {
+  return /^kind: ["']?CustomResourceDefinition\b/m.test(text);
+}
+
+/** The text of a large CRD with its schemas unknown. */
 export function withoutCrdSchemas(source: TracedText): TracedText {
   const { text } = source;
-  if (text.length < LARGE_CRD || !text.includes(KEY) || !/^kind: ["']?CustomResourceDefinition\b/m.test(text))
-    return source;
+  if (text.length < LARGE_CRD || !text.includes(KEY) || !isCrdText(text)) return source;
+  return withMarksFor(source, [...schemasIn(text)], () => NOWHERE);
+}
+
+/** What each mark of `withSchemasElided` stands for, by its origin, which survives copying. */
+const elisions = new WeakMap<Origin, TracedText>();
+
+/** A stretch of a template without the large schemas that lie wholly within it, so that rendering need not copy them. */
+export function withSchemasElided(source: TracedText): TracedText {
+  const { text } = source;
+  const isWhole = ({ line, start, end }: Schema): boolean =>
+    line > 0 && end < text.length && end - start >= LARGE_CRD && !/\n(?:---|\.\.\.)/.test(text.slice(start, end));
+  return withMarksFor(source, [...schemasIn(text)].filter(isWhole), ({ start, end }) => {
+    const origin = { ...NOWHERE };
+    elisions.set(origin, sliceText(source, start, end));
+    return origin;
+  });
+}
+
+/** How much longer `withSchemasRestored` is. */
+export function elidedLengthOf({ pieces }: TracedText): number {
+  return pieces.reduce((sum, { origin }) => {
+    const elided = origin.file === '' && elisions.get(origin);
+    return elided ? sum + elided.text.length - MARK.length : sum;
+  }, 0);
+}
+
+export function withSchemasRestored(source: TracedText): TracedText {
   const output = new TextBuilder();
   let copied = 0;
-  for (
-    let key = text.indexOf(KEY);
-    key >= 0;
-    key = text.indexOf(KEY, Math.max(copied, text.indexOf('\n', key) + 1 || text.length))
-  ) {
-    const line = (KEY_LINE.lastIndex = lineStartOf(text, key));
-    if (!KEY_LINE.test(text)) continue;
-    output.copy(source, copied, key + KEY.length).write(` ${UNKNOWN_MARK}`);
-    copied = endOfBlock(text, key, key - line);
+  for (const { at, origin, condition } of source.pieces) {
+    const elided = elisions.get(origin);
+    if (!elided) continue;
+    output.copy(source, copied, at).copy({ ...elided, pieces: elided.pieces.map((one) => ({ ...one, condition })) });
+    copied = at + MARK.length;
   }
-  return copied === 0 ? source : output.copy(source, copied).build();
+  return output.copy(source, copied).build();
+}
+
+interface Schema {
+  /** Where the line of its key starts. */
+  readonly line: number;
+  readonly start: number;
+  readonly end: number;
+}
+
+function* schemasIn(text: string): Generator<Schema> {
+  for (let key = text.indexOf(KEY); key >= 0;) {
+    const line = (KEY_LINE.lastIndex = lineStartOf(text, key));
+    const end = KEY_LINE.test(text) ? endOfBlock(text, key, key - line) : undefined;
+    if (end !== undefined) yield { line, start: key + KEY.length, end };
+    key = text.indexOf(KEY, end ?? (text.indexOf('\n', key) + 1 || text.length));
+  }
+}
+
+function withMarksFor(
+  source: TracedText,
+  schemas: readonly Schema[],
+  originOf: (schema: Schema) => Origin,
+): TracedText {
+  if (schemas.length === 0) return source;
+  const output = new TextBuilder();
+  let copied = 0;
+  for (const schema of schemas) {
+    output.copy(source, copied, schema.start).write(MARK, { origin: originOf(schema) });
+    copied = schema.end;
+  }
+  return output.copy(source, copied).build();
 }
 
 /** The line break before the next member that stands at this column or left of it. */

@@ -1,6 +1,6 @@
 import { entryAt } from './access';
 import { altered } from './altered';
-import { withoutCrdSchemas } from './crd-schemas';
+import { elidedLengthOf, isCrdText, withoutCrdSchemas, withSchemasRestored } from './crd-schemas';
 import { extractHoles, openAtHole } from './holes';
 import { nextLineOf, withLineFeeds } from './lines';
 import { fileStart, type Location, type Origin } from './origin';
@@ -44,6 +44,8 @@ export interface YamlDocument {
   /** Its range in the text that was read. */
   readonly start: number;
   readonly end: number;
+  /** By how much that text was shortened when it was rendered. */
+  readonly elidedLength?: number;
   /** Present for a large CRD, whose schemas are unknown in `value`: parses it all. */
   readonly inFull?: () => Value | undefined;
 }
@@ -61,7 +63,7 @@ export function readDocuments(saved: TracedText, reader: Reader | 'helm' = 'kube
   let nodes = 0;
   for (const { start, end } of partsOf(source.text, isHelm ? HELM_SEPARATOR : SEPARATOR)) {
     const part = endingWithItself(sliceText(source, start, end));
-    const document = readAroundPlaceholders(isHelm ? trimmed(part) : part, isHelm ? 'kubectl' : reader, start);
+    const document = isHelm ? readRendered(trimmed(part), start) : readAroundPlaceholders(part, reader, start);
     nodes += document.nodes;
     // Half a file would give findings about what the other half holds, so none of it is used.
     if (nodes > MAX_NODES) return [beyondLimit(source, 'a million nodes')];
@@ -114,6 +116,17 @@ export function textOf(value: Value): TracedText | undefined {
 function trimmed(source: TracedText): TracedText {
   const start = source.text.search(/\S/);
   return source.text[start - 1] === ' ' ? sliceText(source, start, source.text.length) : source;
+}
+
+/** Schemas that the rendering left out stay out of a sound CRD, and go back into anything else. */
+function readRendered(source: TracedText, start: number): YamlDocument {
+  const elidedLength = elidedLengthOf(source);
+  if (elidedLength === 0) return readAroundPlaceholders(source, 'kubectl', start);
+  const abridged = isCrdText(source.text) ? readDocument(source, 'kubectl', start) : undefined;
+  const inFull = (): Value | undefined => readDocument(withSchemasRestored(source), 'kubectl', start, false).value;
+  if (abridged?.value) return { ...abridged, elidedLength, inFull };
+  const whole = readAroundPlaceholders(withSchemasRestored(source), 'kubectl', start);
+  return { ...whole, elidedLength, end: start + source.text.length };
 }
 
 /** A line such as `<ANNOTATIONS>` is no YAML until something fills it in, so it counts as unknown lines. */

@@ -63,9 +63,6 @@ export function pieceIndexAt(pieces: readonly Pick<Piece, 'at'>[], offset: numbe
   return low;
 }
 
-const LONG_TEXT = 32_768;
-const lastLongTexts = new WeakMap<object, { readonly parts: readonly string[]; readonly text: string }>();
-
 export class TextBuilder {
   private readonly parts: string[] = [];
   private readonly pieces: Piece[] = [];
@@ -121,17 +118,6 @@ export class TextBuilder {
       pieces: this.pieces,
       holes: this.holes,
     };
-  }
-
-  /** Shares the characters with the last text built from that source, if it is long and the same, as a chart's CRDs are. */
-  buildFrom(source: object): TracedText {
-    if (this.length < LONG_TEXT) return this.build();
-    const { parts, pieces, holes } = this;
-    const last = lastLongTexts.get(source);
-    const isSame = last?.parts.length === parts.length && last.parts.every((part, index) => part === parts[index]);
-    const { text } = isSame ? last : this.build();
-    lastLongTexts.set(source, { parts, text });
-    return { text, pieces, holes };
   }
 }
 

@@ -1,3 +1,4 @@
+import { LARGE_CRD } from '../document/crd-schemas';
 import { derivedFrom, type Location } from '../document/origin';
 import { type Condition, TextBuilder, type TracedText, tracedFrom } from '../document/traced-text';
 import { isNull, type Mapping, scalar, unknown, UNKNOWN_MARK, type Value } from '../document/value';
@@ -15,7 +16,7 @@ import {
   weigh,
 } from './data';
 import { evaluateBinding, evaluatePipeline, type Evaluation } from './expression';
-import { locate, printedBy, swallowsLineBreak, writeAlternatives, writesLines } from './output';
+import { elidedText, locate, printedBy, swallowsLineBreak, writeAlternatives, writesLines } from './output';
 import { parseTemplate } from './parser';
 import { Scope } from './scope';
 
@@ -35,6 +36,8 @@ export interface Host {
   readonly isLenient?: boolean;
   readonly failsOnMissingKey?: boolean;
   readonly maxSteps?: number;
+  /** The output goes only to `readDocuments` for Helm, which knows what to do about schemas that are left out. */
+  readonly elidesSchemas?: boolean;
   /** Told of each key that the template looks up, with the output's length by then and the text that depends on it. */
   readonly onRead?: (map: Mapping, key: string, position: number, guards: Location) => void;
 }
@@ -77,6 +80,7 @@ class Execution implements Evaluation {
   private mayHaveJumped = false;
   private readonly calls: { name: string; condition: Condition | undefined }[] = [];
   private readonly defined = new Map<string, Template>();
+  private readonly elided = new Set<Extent>();
   private current: { source: TracedText; node: Extent };
   private outermost: Extent = { start: 0, end: 0 };
   private steps = 0;
@@ -98,7 +102,7 @@ class Execution implements Evaluation {
 
   run(dot: Value): TracedText {
     this.invoke(this.template, dot);
-    return this.output.buildFrom(this.template);
+    return this.output.build();
   }
 
   location(): Location {
@@ -189,7 +193,8 @@ class Execution implements Evaluation {
     switch (node.type) {
       case 'text':
         this.spend(1 + ((node.end - node.start) >> 6));
-        this.output.copy(frame.source, node.start, node.end);
+        if (this.mayElide(node)) this.output.copy(elidedText(frame.source, node));
+        else this.output.copy(frame.source, node.start, node.end);
         return undefined;
       case 'action': {
         const value = evaluateBinding(node.pipeline, dot, frame.scope, this);
@@ -206,6 +211,14 @@ class Execution implements Evaluation {
       default:
         return node.type;
     }
+  }
+
+  /** Not what `include` returns, which may be looked into, nor a second time, so that the limit on output holds. */
+  private mayElide(node: Extent): boolean {
+    if (node.end - node.start < LARGE_CRD || !this.host.elidesSchemas || this.calls.length > 0) return false;
+    const isFirstTime = !this.elided.has(node);
+    this.elided.add(node);
+    return isFirstTime;
   }
 
   private print(value: Value, node: Extent, { source, body }: Frame): void {

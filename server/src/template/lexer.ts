@@ -45,7 +45,7 @@ export function tokenize(source: string): Token[] {
 
 function matchAt(pattern: RegExp, source: string, at: number): string | undefined {
   pattern.lastIndex = at;
-  return pattern.exec(source)?.[0];
+  return pattern.test(source) ? source.slice(at, pattern.lastIndex) : undefined;
 }
 
 function skipComment(source: string, open: number, inside: number): number {
@@ -59,7 +59,7 @@ function skipComment(source: string, open: number, inside: number): number {
 function readAction(source: string, open: number, inside: number, tokens: Token[]): number {
   tokens.push({ type: 'open', text: '{{', start: open, end: inside });
   for (let at = inside; at < source.length;) {
-    const close = matchAt(CLOSE, source, at);
+    const close = (source[at] === '}' || source[at + 1] === '-') && matchAt(CLOSE, source, at);
     if (close) {
       tokens.push({ type: 'close', text: '}}', start: at, end: at + close.length });
       return at + close.length;

@@ -1,7 +1,15 @@
 import { altered } from '../document/altered';
+import { withSchemasElided } from '../document/crd-schemas';
 import { indentOf } from '../document/lines';
 import { derivedFrom, type Location, NOWHERE, type Origin } from '../document/origin';
-import { type Condition, type Piece, pieceIndexAt, type TextBuilder, type TracedText } from '../document/traced-text';
+import {
+  type Condition,
+  type Piece,
+  pieceIndexAt,
+  sliceText,
+  type TextBuilder,
+  type TracedText,
+} from '../document/traced-text';
 import { UNKNOWN_MARK } from '../document/value';
 import { type Extent, type Node, nodesIn } from './ast';
 
@@ -17,6 +25,15 @@ export function locate({ pieces }: TracedText, { start, end }: Extent): Origin {
     end: Math.min(piece.origin.end, from + end - start),
     layout: 'derived',
   };
+}
+
+const elidedTexts = new WeakMap<Extent, TracedText>();
+
+/** A template's own text, without the schemas in it. */
+export function elidedText(source: TracedText, node: Extent): TracedText {
+  const text = elidedTexts.get(node) ?? withSchemasElided(sliceText(source, node.start, node.end));
+  elidedTexts.set(node, text);
+  return text;
 }
 
 /** Text as an action prints it: data remembers the action, and what nobody wrote belongs to it. */

@@ -82,6 +82,7 @@ export const CHART_REPOSITORIES = {
 /** Every trait but `mayRepeatEnv` needs one of these. Most bytes are CRD schemas, which this one search rules out. */
 const MARKERS =
   /longhorn|external-secrets|argo(?:cd\W|proj|-cd)|customizations|compareoptions|server\\*\.side|SERVER_SIDE_DIFF|server-side-diff|resourceIgnoreDifferences|fluxcd\.io|kubernetesVersion:|siderolabs|talos:/;
+const WINDOW = 65_536;
 const DIFF_SETTING =
   /controller\.diff\.server\.side|resource\.compareoptions|resource\.customizations(?:\.ignoreDifferences\.[\w.-]+|(?!\.))/g;
 
@@ -110,7 +111,17 @@ export function traitsOf(snapshot: Snapshot, path: string): Traits {
 
 function searchableText(bytes: Uint8Array): string {
   const isWide = bytes[0] === 0 || bytes[1] === 0 || (bytes[0] ?? 0) >= 0xef;
-  return isWide ? decode(bytes).text : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
+  if (isWide) return decode(bytes).text;
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  return isOthersCrd(buffer) ? '' : buffer.toString('latin1');
+}
+
+/** It is searched in windows, as V8 takes fresh memory for each longer string. They overlap by more than a marker. */
+function isOthersCrd(buffer: Buffer): boolean {
+  if (buffer.length < WINDOW || !buffer.includes('openAPIV3Schema')) return false;
+  for (let start = 0; start < buffer.length; start += WINDOW)
+    if (MARKERS.test(buffer.toString('latin1', start, start + WINDOW + 100))) return false;
+  return true;
 }
 
 function repeatsEnvName(text: string): boolean {

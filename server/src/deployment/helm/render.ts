@@ -191,6 +191,7 @@ class ChartRenderer {
       // A runaway helper that every template includes is paid for in full only once.
       maxSteps: this.hasHitLimit ? MAX_STEPS / 100 : MAX_STEPS,
       onRead: reads?.note,
+      elidesSchemas: true,
     };
     const { output, failure } = render(template, dot, host);
     if (failure) rendered.incomplete.push(`${file} cannot be rendered: ${failure.message}`);
