@@ -34,7 +34,7 @@ export class Relocator {
 
   /** Like `value`, but a map's entries wait until they are asked for. */
   lazyValue(value: Value): Value {
-    this.isLazy = !this.hasUnknowns;
+    this.isLazy = true;
     return this.value(value);
   }
 
@@ -99,15 +99,8 @@ export class Relocator {
   }
 
   private mapping(map: Mapping): Mapping {
-    if (this.isLazy)
-      return {
-        kind: 'map',
-        entries: this.lazyEntriesOf(map),
-        open: map.open,
-        origin: this.collectionOrigin(map.origin),
-      };
-    const entries = this.entriesOf(map);
-    const open = map.open || entries.size < map.entries.size;
+    const entries = this.isLazy ? this.lazyEntriesOf(map) : this.entriesOf(map);
+    const open = map.open || (this.hasUnknowns && hasUnknownKey(map));
     return { kind: 'map', entries, open, origin: this.collectionOrigin(map.origin) };
   }
 
@@ -195,6 +188,11 @@ export class Relocator {
     }
     return content.write(/\n*$/.exec(String(value).slice(-100))?.[0] ?? '').build();
   }
+}
+
+function hasUnknownKey({ entries }: Mapping): boolean {
+  for (const key of entries.keys()) if (key.includes(UNKNOWN_MARK)) return true;
+  return false;
 }
 
 function endingAt(origin: Origin, end: number): Origin {

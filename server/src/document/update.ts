@@ -1,4 +1,5 @@
 import { altered } from './altered';
+import { LazyMap } from './lazy-map';
 import type { Origin } from './origin';
 import { withPieceOrigins } from './traced-text';
 import { type Entry, entry, list, type Mapping, mapping, type Path, type Value } from './value';
@@ -59,7 +60,7 @@ export function mapChildren(value: Value, change: (child: Value, step: string | 
   return entries ? { ...value, entries } : value;
 }
 
-/** Replaces every origin, or those in the parts that are given. */
+/** Replaces every origin, or those in the parts that are given. A map's entries wait until they are asked for. */
 export function mapOrigins<T extends Value>(
   value: T,
   change: (origin: Origin) => Origin,
@@ -75,15 +76,16 @@ export function mapOrigins<T extends Value>(
     if (trace) return altered(node, { origin, trace: () => withPieceOrigins(trace(), change) }) as T;
     return origin === node.origin ? value : (altered(node, { origin }) as T);
   }
-  const entries = new Map<string, Entry>();
-  for (const one of node.entries.values()) {
+  const changed = (one: Entry): Entry => {
     const keyOrigin = change(one.keyOrigin);
     const item = mapOrigins(one.value, change, within);
-    entries.set(
-      one.key,
-      keyOrigin === one.keyOrigin && item === one.value ? one : { key: one.key, keyOrigin, value: item },
-    );
-  }
+    return keyOrigin === one.keyOrigin && item === one.value ? one : { key: one.key, keyOrigin, value: item };
+  };
+  const entries = new LazyMap(() => {
+    const all = new Map<string, Entry>();
+    for (const one of node.entries.values()) all.set(one.key, changed(one));
+    return all;
+  });
   return altered(node, { origin, entries }) as T;
 }
 
