@@ -15,6 +15,8 @@ export interface Memo {
   verifiedIn: number;
   /** Set if it rests on no unsaved text: it then holds for as long as the disk is in this state. */
   holdsFor: object | undefined;
+  /** Otherwise, those of its dependencies that do, while the disk is in this state. */
+  unsaved: { readonly savedState: object; readonly reads: readonly Dependency[] } | undefined;
 }
 
 /** Results by query and key. A trial snapshot has a table of its own over that of the snapshot it came from. */

@@ -118,9 +118,7 @@ export class Snapshot {
     try {
       this.reads = undefined;
       this.isUnsaved = false;
-      const memo = old?.dependencies.every((read) => this.resultOf(read.query, read.argument, read.key) === read.result)
-        ? old
-        : this.computed(query, argument, key, old);
+      const memo = old && this.stillHolds(old) ? old : this.computed(query, argument, key, old);
       memo.verifiedIn = this.revision;
       if (savedState) memo.holdsFor = this.isUnsaved ? undefined : savedState;
       return memo.result;
@@ -130,11 +128,26 @@ export class Snapshot {
     }
   }
 
+  /** While only unsaved text changes, only what rested on some is looked at again. */
+  private stillHolds(memo: Memo): boolean {
+    const { savedState } = this.inputs;
+    const doubtful = savedState && memo.unsaved?.savedState === savedState ? memo.unsaved.reads : memo.dependencies;
+    const reads: Dependency[] = [];
+    for (const read of doubtful) {
+      this.isUnsaved = false;
+      if (this.resultOf(read.query, read.argument, read.key) !== read.result) return false;
+      if (this.isUnsaved) reads.push(read);
+    }
+    this.isUnsaved = reads.length > 0;
+    if (savedState) memo.unsaved = this.isUnsaved ? { savedState, reads } : undefined;
+    return true;
+  }
+
   private computed(query: AnyQuery, argument: unknown, key: string, old: Memo | undefined): Memo {
     const dependencies = (this.reads = []);
     const fresh = query.compute(this, argument);
     const result = old && query.equal?.(old.result, fresh) ? old.result : fresh;
-    const memo = { result, dependencies, verifiedIn: this.revision, holdsFor: undefined };
+    const memo = { result, dependencies, verifiedIn: this.revision, holdsFor: undefined, unsaved: undefined };
     this.memos.set(query, key, memo);
     return memo;
   }
