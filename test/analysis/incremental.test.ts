@@ -9,7 +9,7 @@ import { memoryReader } from '../../server/src/workspace/files';
 import { NO_ENVIRONMENT, Workspace } from '../../server/src/workspace/workspace';
 import { edits } from '../support/edits';
 import { fuzzing } from '../support/fuzz';
-import { analyse, catalog, EXAMPLE_REPOSITORY, type Files } from '../support/repository';
+import { analyse, application, catalog, EXAMPLE_REPOSITORY, type Files } from '../support/repository';
 import { FIXTURES } from './fixtures';
 import { LAYERED } from './layered-repository';
 
@@ -130,6 +130,47 @@ describe('an analysis after edits equals a fresh one', () => {
   it('when each file in turn moves down', () => {
     const history = new History(LAYERED);
     for (const [file, text] of Object.entries(movedDown(LAYERED))) history.become({ ...history.files, [file]: text });
+    history.expectAllFresh();
+  });
+
+  const replaced = (files: Files, file: string, old: string, fresh: string) => {
+    expect(files[file]).toContain(old);
+    return { ...files, [file]: files[file].replace(old, fresh) };
+  };
+  const withAppsMoved = (files: Files) => replaced(files, 'root/values.yaml', 'apps:', '# a note\napps:');
+
+  it('when an app moves while a values file that it names changes', () => {
+    const changed = replaced(LAYERED, 'env/shop.yaml', '2 days', '2h');
+    new History(LAYERED).become(withAppsMoved(changed)).become(LAYERED).expectAllFresh();
+  });
+
+  it.each([
+    ['repeat a key', 'values: |\n        interval: 2h\n'],
+    ['cannot be parsed', 'values: |\n        open: [\n'],
+  ])('when an app moves whose inline values %s', (_, values) => {
+    const files = replaced(LAYERED, 'root/values.yaml', 'values: |\n', values);
+    new History(files).become(withAppsMoved(files)).expectAllFresh();
+  });
+
+  it('when an Application moves that is also a values file', () => {
+    const app = (name: string, helm: string) =>
+      application(name, { source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: service\nhelm:\n  ${helm}` });
+    const own = app('own', 'valuesObject: { annotations: { argocd.argoproj.io/sync-wave: late } }');
+    const files = {
+      ...LAYERED,
+      'apps/a.yaml': app('borrower', 'valueFiles: [../plain/own.yaml]'),
+      'plain/own.yaml': `# a note\n---\n${own}`,
+    };
+    new History(files).become(replaced(files, 'plain/own.yaml', 'a note', 'a longer note')).expectAllFresh();
+  });
+
+  it('when several open files are typed in by turns', () => {
+    const history = new History(LAYERED);
+    for (const days of [2, 3, 4]) {
+      history.become(replaced(history.files, 'env/shop.yaml', `${days} days`, `${days + 1} days`));
+      history.become(withAppsMoved(history.files));
+      history.become(replaced(history.files, 'env/common.yaml', 'target:', '# a note\ntarget:'));
+    }
     history.expectAllFresh();
   });
 

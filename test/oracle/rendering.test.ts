@@ -126,7 +126,13 @@ describe('generated templates', () => {
     );
     const results = samples.flatMap(([body, keys], index) => {
       const values = record(Object.fromEntries(keys.map((key) => [key, unknown()])));
-      const request = { ...RELEASE, chart: 'sample', values, skipsCrds: false, isLenient: false };
+      const request = {
+        ...RELEASE,
+        chart: 'sample',
+        values: { read: () => values },
+        skipsCrds: false,
+        isLenient: false,
+      };
       const [ours] = renderChart(workspaceOf(sampleChart([body], VALUES)).snapshot(), request).manifests;
       return ours && real[index] ? { body, keys, difference: differenceOf(ours.value, real[index]) } : [];
     });

@@ -1,8 +1,9 @@
 import { altered } from '../document/altered';
+import { withoutDoubts } from '../document/doubts';
 import { NOWHERE, type Origin } from '../document/origin';
 import { contentOf, withContent } from '../document/twins';
 import { mapOrigins } from '../document/update';
-import type { Entry, Value } from '../document/value';
+import { type Entry, type Mapping, mapping, type Value } from '../document/value';
 import { oncePer, serialOf } from './lazy';
 import type { ChartInstall, Rendered } from './rendered';
 
@@ -25,8 +26,6 @@ export const settle = oncePer((root: Value): void => {
   visit(root);
 });
 
-export const isSettled = (value: Value): boolean => settled.has(value);
-
 /** The parts of a rendered value with a detached origin somewhere in them, which are few. */
 const holdersOfSlots = oncePer((root: Value): ReadonlySet<Value> => {
   const holders = new Set<Value>();
@@ -48,15 +47,21 @@ const holdersOfSlots = oncePer((root: Value): ReadonlySet<Value> => {
  * changing what it says, and several profiles give the same inputs, so renderings are kept by content and re-attached.
  */
 export class Detached {
-  private readonly origins: Origin[] = [];
+  readonly values: Mapping;
+  readonly origins: Origin[] = [];
   private readonly fingerprint: string[] = [];
+
+  constructor(given: Mapping) {
+    const certain = withoutDoubts(given, (part) => settled.has(part));
+    this.values = this.detach(certain.kind === 'map' ? certain : mapping([], certain.origin, true));
+  }
 
   /** Equal for equal inputs. */
   get key(): string {
     return this.fingerprint.join(',');
   }
 
-  detach<T extends Value>(value: T): T {
+  private detach<T extends Value>(value: T): T {
     const node: Value = value;
     const name = node.kind === 'scalar' ? undefined : settled.get(node);
     if (name !== undefined) {
@@ -82,27 +87,6 @@ export class Detached {
     return altered(node, { origin, entries }) as T;
   }
 
-  attach(rendered: Rendered, top?: Partial<ChartInstall>): Rendered {
-    const change = (origin: Origin): Origin => {
-      const real = origin.file === DETACHED ? this.origins[origin.start] : undefined;
-      const via = origin.via?.file === DETACHED ? this.origins[origin.via.start] : origin.via;
-      if (!real) return via === origin.via ? origin : { ...origin, via };
-      return {
-        file: real.file,
-        start: real.start,
-        end: real.end,
-        layout: origin.layout === 'derived' ? 'derived' : real.layout,
-        maybe: real.maybe ?? origin.maybe,
-        via: via ?? real.via,
-      };
-    };
-    return rendered.withOrigins(
-      change,
-      (value) => withContent(mapOrigins(value, change, holdersOfSlots(value)), contentOf(value)),
-      top,
-    );
-  }
-
   private slotFor(origin: Origin): Origin {
     if (origin === NOWHERE) {
       this.fingerprint.push('-');
@@ -112,4 +96,25 @@ export class Detached {
     if (origin.maybe) this.fingerprint.push('~');
     return { file: DETACHED, start, end: start, layout: 'block' };
   }
+}
+
+export function attach(rendered: Rendered, detached: () => Detached, top?: Partial<ChartInstall>): Rendered {
+  const change = (origin: Origin): Origin => {
+    const real = origin.file === DETACHED ? detached().origins[origin.start] : undefined;
+    const via = origin.via?.file === DETACHED ? detached().origins[origin.via.start] : origin.via;
+    if (!real) return via === origin.via ? origin : { ...origin, via };
+    return {
+      file: real.file,
+      start: real.start,
+      end: real.end,
+      layout: origin.layout === 'derived' ? 'derived' : real.layout,
+      maybe: real.maybe ?? origin.maybe,
+      via: via ?? real.via,
+    };
+  };
+  return rendered.withOrigins(
+    change,
+    (value) => withContent(mapOrigins(value, change, holdersOfSlots(value)), contentOf(value)),
+    top,
+  );
 }

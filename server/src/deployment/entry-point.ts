@@ -62,7 +62,7 @@ export function renderEntryPoint(snapshot: Snapshot, entry: EntryPoint): Part {
       if (entry.isGuessed) notes.assumptions.push('no Application says which values this chart is given');
       const request = {
         folder: entry.folder,
-        values,
+        values: { read: () => values },
         releaseName: undefined,
         namespace: undefined,
         skipsCrds: false,

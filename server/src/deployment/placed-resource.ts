@@ -37,7 +37,6 @@ export class PlacedResource extends Remembering implements Resource {
   readonly type: string;
   readonly name: string | undefined;
   readonly namespace: string | undefined;
-  readonly origin: Origin;
   readonly tool: Tool | undefined;
   private declared?: App;
   private expanded?: Expansion & { readonly resources: readonly Resource[] };
@@ -63,7 +62,10 @@ export class PlacedResource extends Remembering implements Resource {
     this.namespace = header.takesNamespace
       ? (generatedBy ?? (isApp(unit) ? unit : undefined))?.namespace
       : header.namespace;
-    this.origin = (this.value.entries.get('kind')?.value ?? this.value).origin;
+  }
+
+  get origin(): Origin {
+    return (this.value.entries.get('kind')?.value ?? this.value).origin;
   }
 
   get unit(): BaseUnit {

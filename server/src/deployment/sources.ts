@@ -11,6 +11,7 @@ import {
   textOr,
   textsAt,
 } from '../document/access';
+import { contentAt } from '../document/twins';
 import { type Mapping, type Path, scalar, type Value } from '../document/value';
 import { documentsOf, mappingIn } from '../workspace/documents';
 import { joinPath, nameOf, resolvePath } from '../workspace/paths';
@@ -128,7 +129,8 @@ function renderHelmSource(snapshot: Snapshot, app: App, source: Source, value: M
   const notes = new Rendered();
   const helm = at(value, 'helm');
   const refs = new Map(app.sources.map((other) => [textAt(other.value, 'ref') ?? '', other.isLocal]));
-  const values = sourceValues(snapshot, helm, { chart: source.folder, refs }, notes);
+  const content = value === source.value ? contentAt(app.resource.value, source.path) : value;
+  const values = sourceValues(snapshot, helm, content, { chart: source.folder, refs }, notes);
   const isHere = source.folder !== undefined;
   const rendered = renderNamedChart(snapshot, {
     folder: source.folder,

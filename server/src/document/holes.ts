@@ -3,6 +3,8 @@ import type { Hole, TracedText } from './traced-text';
 import { withEntry } from './update';
 import { isNull, type Value, UNKNOWN_MARK } from './value';
 
+/** Each of the others needs this, which is quicker to look for. */
+const MARK_ENDS_LINE = new RegExp(`${UNKNOWN_MARK}[ \\t]*$`, 'm');
 const MARK_ONLY_LINE = new RegExp(`^( *)${UNKNOWN_MARK}[${UNKNOWN_MARK} \\t]*(?=\\r?$)`, 'gm');
 // Trimmed output after something complete, as in `key:{{- include … }}` or `"text"{{- include … }}`, can only start new lines.
 const MARK_AFTER_TOKEN = new RegExp(
@@ -14,7 +16,7 @@ const MARK_BEFORE_KEY = new RegExp(`^( *- +)${UNKNOWN_MARK}+(?=( *\\r?\\n)( +)[\
 
 /** Blanks the unknown marks that stand for whole lines, so that the rest parses, and returns them as holes. */
 export function extractHoles({ text, holes }: TracedText): { text: string; holes: readonly Hole[] } {
-  if (!text.includes(UNKNOWN_MARK)) return { text, holes };
+  if (!text.includes(UNKNOWN_MARK) || !MARK_ENDS_LINE.test(text)) return { text, holes };
   const found = [...holes];
   const blanked = text
     .replace(MARK_ONLY_LINE, (line: string, indent: string, at: number) => {

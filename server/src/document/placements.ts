@@ -45,6 +45,7 @@ function likenessOf(before: readonly Piece[], now: readonly Piece[]): 'same' | '
   const areAlike = before.every(({ at, verbatim, introduces, origin }, index) => {
     const other = now[index];
     if (other?.at !== at || other.verbatim !== verbatim || other.introduces !== introduces) return false;
+    if (other.origin === origin) return true;
     const { file, layout, maybe, via } = other.origin;
     hasMoved ||= !isSameRange(origin, other.origin) || !isSameRange(origin.via, via);
     return origin.file === file && origin.layout === layout && origin.maybe === maybe && origin.via?.file === via?.file;

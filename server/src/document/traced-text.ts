@@ -63,16 +63,17 @@ export function pieceIndexAt(pieces: readonly Pick<Piece, 'at'>[], offset: numbe
   return low;
 }
 
+const UNWRITTEN = { origin: NOWHERE };
+
 export class TextBuilder {
   private readonly parts: string[] = [];
   private readonly pieces: Piece[] = [];
   private readonly holes: Hole[] = [];
   length = 0;
 
-  write(text: string, piece: Omit<Piece, 'at'> = { origin: NOWHERE }): this {
+  write(text: string, piece: Omit<Piece, 'at'> = UNWRITTEN): this {
     if (text === '') return this;
-    const { origin, verbatim, introduces, condition } = piece;
-    this.pieces.push({ at: this.length, origin, verbatim, introduces, condition });
+    this.add(this.length, piece.origin, piece);
     this.parts.push(text);
     this.length += text.length;
     return this;
@@ -104,11 +105,20 @@ export class TextBuilder {
       if (!piece || piece.at >= end) break;
       const skipped = Math.max(0, start - piece.at);
       const origin = piece.verbatim && skipped ? startingAt(piece.origin, piece.origin.start + skipped) : piece.origin;
-      const { verbatim, introduces, condition } = piece;
-      this.pieces.push({ at: piece.at + skipped + shift, origin, verbatim, introduces, condition });
+      this.add(piece.at + skipped + shift, origin, piece);
     }
     this.parts.push(source.text.slice(start, end));
     this.length += end - start;
+    return this;
+  }
+
+  /** Copies all of another text, with other origins. */
+  copyWith({ text, pieces, holes }: TracedText, originOf: (piece: Piece) => Origin): this {
+    for (const { at, indent } of holes) this.hole(indent, this.length + at);
+    if (text === '') return this;
+    for (const piece of pieces) this.add(this.length + piece.at, originOf(piece), piece);
+    this.parts.push(text);
+    this.length += text.length;
     return this;
   }
 
@@ -118,6 +128,13 @@ export class TextBuilder {
       pieces: this.pieces,
       holes: this.holes,
     };
+  }
+
+  private add(at: number, origin: Origin, { verbatim, introduces, condition }: Omit<Piece, 'at'>): void {
+    const last = origin === NOWHERE && !introduces ? this.pieces[this.pieces.length - 1] : undefined;
+    // Line breaks and indentation that nobody wrote need only one piece.
+    if (last?.origin === NOWHERE && !last.introduces && last.condition === condition) return;
+    this.pieces.push({ at, origin, verbatim, introduces, condition });
   }
 }
 
@@ -141,9 +158,9 @@ export function withPieceOrigins(source: TracedText, change: (origin: Origin) =>
   return { ...source, pieces };
 }
 
-/** Puts spaces before every line, as Sprig's `indent` does. */
-export function indentText(source: TracedText, width: number): TracedText {
-  const output = new TextBuilder();
+/** Puts spaces before every line, as Sprig's `indent` does, and `lead` before it all. */
+export function indentText(source: TracedText, width: number, lead: string): TracedText {
+  const output = new TextBuilder().write(lead);
   const padding = ' '.repeat(width);
   for (let start = 0; ;) {
     const newline = source.text.indexOf('\n', start);

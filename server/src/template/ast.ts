@@ -60,7 +60,13 @@ export interface Invocation extends Extent {
   readonly pipeline?: Pipeline;
 }
 
-export type Node = Action | Choice | Loop | Invocation | (Extent & { readonly type: 'text' | 'break' | 'continue' });
+export interface Text extends Extent {
+  readonly type: 'text';
+  /** Kept by `ownText`. */
+  traced: TracedText | undefined;
+}
+
+export type Node = Text | Action | Choice | Loop | Invocation | (Extent & { readonly type: 'break' | 'continue' });
 
 export interface Template {
   readonly source: TracedText;

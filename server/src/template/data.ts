@@ -17,6 +17,8 @@ export interface Call {
   /** Missing values may be supplied from somewhere that we cannot see. */
   readonly isLenient: boolean;
   spend(steps: number): void;
+  /** A map is about to be changed in place. */
+  noteChangeTo(map: Mapping): void;
   /** A map's value for a key, noting that the template looked. */
   lookUp(map: Value, key: string): Value;
   include(name: string, dot: Value): Value;
@@ -38,7 +40,8 @@ export function integer(value: number, origin: Origin = NOWHERE): Scalar {
 }
 
 /** `set` and `merge` change a dict in place. Only copies made for one rendering are ever handed to a template. */
-export function mutable(map: Mapping): { entries: Map<string, Entry>; open: boolean } {
+export function mutable(map: Mapping, call: Call): { entries: Map<string, Entry>; open: boolean } {
+  call.noteChangeTo(map);
   return map as Mapping & { entries: Map<string, Entry> };
 }
 

@@ -16,7 +16,8 @@ import {
   weigh,
 } from './data';
 import { evaluateBinding, evaluatePipeline, type Evaluation } from './expression';
-import { elidedText, locate, printedBy, swallowsLineBreak, writeAlternatives, writesLines } from './output';
+import type { Included, Includes } from './includes';
+import { elidedText, locate, ownText, print, swallowsLineBreak, writeAlternatives, writesLines } from './output';
 import { parseTemplate } from './parser';
 import { Scope } from './scope';
 
@@ -38,6 +39,8 @@ export interface Host {
   readonly maxSteps?: number;
   /** The output goes only to `readDocuments` for Helm, which knows what to do about schemas that are left out. */
   readonly elidesSchemas?: boolean;
+  /** Shared by a chart's files. `top` stands for the dot of each, as they differ only in what `includes` watches. */
+  readonly shared?: { readonly includes: Includes; readonly top: Mapping };
   /** Told of each key that the template looks up, with the output's length by then and the text that depends on it. */
   readonly onRead?: (map: Mapping, key: string, position: number, guards: Location) => void;
 }
@@ -84,6 +87,8 @@ class Execution implements Evaluation {
   private current: { source: TracedText; node: Extent };
   private outermost: Extent = { start: 0, end: 0 };
   private steps = 0;
+  /** The dot that it was started with, while an include means the same with it as in the chart's other files. */
+  private givenDot: Value | undefined;
 
   constructor(
     private readonly host: Host,
@@ -101,7 +106,7 @@ class Execution implements Evaluation {
   }
 
   run(dot: Value): TracedText {
-    this.invoke(this.template, dot);
+    this.invoke(this.template, (this.givenDot = dot));
     return this.output.build();
   }
 
@@ -117,6 +122,11 @@ class Execution implements Evaluation {
       throw new TemplateLimit('it goes beyond the budget of two million steps');
   }
 
+  noteChangeTo(map: Mapping): void {
+    if (map === this.givenDot) this.leaveSharedIncludes();
+    this.host.shared?.includes.noteChangeTo(map);
+  }
+
   lookUp(map: Value, key: string): Value {
     if (map.kind !== 'map') return map.kind === 'unknown' ? unknown(derivedFrom(map.origin)) : NIL;
     this.host.onRead?.(map, key, this.document.length, this.location());
@@ -128,7 +138,7 @@ class Execution implements Evaluation {
     if (!template && !this.host.hasUnseenTemplates) throw new TemplateFailure(`no template "${name}" is defined`);
     // Recursion whose end depends on an unknown would never stop.
     const isEndless = this.calls.some((call) => call.name === name && call.condition !== this.condition);
-    return !template || isEndless ? unknown() : this.call(name, template, dot);
+    return !template || isEndless ? unknown() : this.callOnce(name, template, dot);
   }
 
   render(text: TracedText, dot: Value): Value {
@@ -137,7 +147,23 @@ class Execution implements Evaluation {
     const template = parseTemplate(text);
     if (template instanceof TemplateSyntaxError) throw new TemplateFailure(`tpl: ${template.message}`);
     for (const [name, defined] of template.defines) this.defined.set(name, defined);
+    if (template.defines.size > 0) this.leaveSharedIncludes();
     return this.call('', template, dot);
+  }
+
+  private callOnce(name: string, template: Template, dot: Value): Value {
+    const { shared, onRead } = this.host;
+    if (!shared || onRead || this.isDoubtful || dot !== this.givenDot) return this.call(name, template, dot);
+    const known = shared.includes.get(template, shared.top);
+    if (known) this.spend(known.steps);
+    const { steps } = this;
+    const run = (): Included => ({ value: this.call(name, template, dot), steps: this.steps - steps });
+    return (known ?? shared.includes.keep(template, shared.top, run)).value;
+  }
+
+  private leaveSharedIncludes(): void {
+    this.givenDot = undefined;
+    this.host.shared?.includes.noteException();
   }
 
   private call(name: string, template: Template, dot: Value): Value {
@@ -193,8 +219,7 @@ class Execution implements Evaluation {
     switch (node.type) {
       case 'text':
         this.spend(1 + ((node.end - node.start) >> 6));
-        if (this.mayElide(node)) this.output.copy(elidedText(frame.source, node));
-        else this.output.copy(frame.source, node.start, node.end);
+        this.output.copy(this.mayElide(node) ? elidedText(frame.source, node) : ownText(frame.source, node));
         return undefined;
       case 'action': {
         const value = evaluateBinding(node.pipeline, dot, frame.scope, this);
@@ -231,7 +256,7 @@ class Execution implements Evaluation {
       swallowsLineBreak(source, node) &&
       (this.calls.length === 0 || writesLines(source, body));
     if (standsForLines) this.output.hole(0);
-    else this.output.copy(printedBy(text, locate(source, node)));
+    else print(this.output, text, locate(source, node));
   }
 
   private runChoice(choice: Choice, dot: Value, frame: Frame): Signal {
@@ -335,6 +360,7 @@ class Execution implements Evaluation {
   /** Runs what may not run at all. If it fails it was not the branch taken, and gives nothing. */
   private tryUnder(condition: Condition, discard: boolean, frame: Frame, run: () => Signal): TracedText | undefined {
     const { condition: outer, isDiscarded, mayHaveJumped } = this;
+    this.host.shared?.includes.noteException();
     [this.condition, this.isDiscarded, this.mayHaveJumped] = [condition, isDiscarded || discard, false];
     try {
       return unlessItFails(() =>

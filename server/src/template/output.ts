@@ -2,16 +2,9 @@ import { altered } from '../document/altered';
 import { withSchemasElided } from '../document/crd-schemas';
 import { indentOf } from '../document/lines';
 import { derivedFrom, type Location, NOWHERE, type Origin } from '../document/origin';
-import {
-  type Condition,
-  type Piece,
-  pieceIndexAt,
-  sliceText,
-  type TextBuilder,
-  type TracedText,
-} from '../document/traced-text';
+import { type Condition, pieceIndexAt, sliceText, type TextBuilder, type TracedText } from '../document/traced-text';
 import { UNKNOWN_MARK } from '../document/value';
-import { type Extent, type Node, nodesIn } from './ast';
+import { type Extent, type Node, nodesIn, type Text } from './ast';
 
 /** Where a part of a template's source was written. */
 export function locate({ pieces }: TracedText, { start, end }: Extent): Origin {
@@ -27,6 +20,11 @@ export function locate({ pieces }: TracedText, { start, end }: Extent): Origin {
   };
 }
 
+/** A template's own text. Every rendering shares its origins. */
+export function ownText(source: TracedText, node: Text): TracedText {
+  return (node.traced ??= sliceText(source, node.start, node.end));
+}
+
 const elidedTexts = new WeakMap<Extent, TracedText>();
 
 /** A template's own text, without the schemas in it. */
@@ -36,19 +34,16 @@ export function elidedText(source: TracedText, node: Extent): TracedText {
   return text;
 }
 
-/** Text as an action prints it: data remembers the action, and what nobody wrote belongs to it. */
-export function printedBy(text: TracedText, action: Origin): TracedText {
-  if (action.file === '') return text;
+/** Writes text as an action prints it: data remembers the action, and what nobody wrote belongs to it. */
+export function print(output: TextBuilder, text: TracedText, action: Origin): void {
   // Pieces that shared an origin still do, which is how the parts of one value are recognised.
-  const origins = text.pieces.length > 1 ? new Map<Origin, Origin>() : undefined;
-  const pieces = text.pieces.map((piece): Piece => {
-    const { at, origin: written, verbatim, introduces, condition } = piece;
-    if (verbatim || written.via) return piece;
-    const origin = origins?.get(written) ?? (written.file === '' ? action : carriedBy(written, action));
-    origins?.set(written, origin);
-    return { at, origin, verbatim, introduces, condition };
+  let [last, carried] = [NOWHERE, action];
+  output.copyWith(text, ({ origin, verbatim }) => {
+    if (verbatim || origin.via || action.file === '') return origin;
+    if (origin.file === '') return action;
+    if (origin !== last) carried = carriedBy((last = origin), action);
+    return carried;
   });
-  return { text: text.text, pieces, holes: text.holes };
 }
 
 function carriedBy({ file, start, end, layout, maybe }: Origin, via: Location): Origin {

@@ -67,7 +67,7 @@ class TemplateParser {
       this.index++;
       const node: Node | undefined =
         token.type === 'text'
-          ? { type: 'text', start: token.start, end: token.end }
+          ? { type: 'text', start: token.start, end: token.end, traced: undefined }
           : this.nested(() => this.action(token));
       if (node) nodes.push(node);
     }

@@ -28,7 +28,14 @@ export interface Build {
 export function ourChart(snapshot: Snapshot, chart: string, valueFiles: readonly string[] = []) {
   const layers = valueFiles.map((file) => readValuesFile(snapshot, file, new Rendered()) ?? mapping());
   const values = layers.reduce(layer, mapping());
-  return renderChart(snapshot, { ...RELEASE, chart, values, apiVersions: [], skipsCrds: false, isLenient: false });
+  return renderChart(snapshot, {
+    ...RELEASE,
+    chart,
+    values: { read: () => values },
+    apiVersions: [],
+    skipsCrds: false,
+    isLenient: false,
+  });
 }
 
 function judged(tool: Build['tool'], name: string, real, render: () => Rendered): Build {

@@ -9,7 +9,7 @@ import { render } from '../../template/execution';
 import { pure } from '../../template/functions/define';
 import { YAML_FUNCTIONS } from '../../template/functions/encodings';
 import { SPRIG_FUNCTIONS } from '../../template/functions/sprig';
-import { locate, printedBy } from '../../template/output';
+import { locate, print } from '../../template/output';
 import { parseTemplate } from '../../template/parser';
 
 /** Argo CD's `normalize`: text as a DNS name. */
@@ -90,7 +90,7 @@ function replaceTags(source: TracedText, parameters: Mapping): TracedText {
     if (!value) continue;
     const action = locate(source, { start, end: start + tag.length });
     output.copy(source, copied, start);
-    if (value.kind === 'scalar') output.copy(printedBy(tracedOf(value), action));
+    if (value.kind === 'scalar') print(output, tracedOf(value), action);
     else output.write(UNKNOWN_MARK, { origin: action });
     copied = start + tag.length;
   }

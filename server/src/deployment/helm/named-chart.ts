@@ -39,7 +39,7 @@ export function renderNamedChart(
         ...place,
         releaseName,
         namespace,
-        values: () => values,
+        values: values.read,
         rendered: false,
         skipsCrds,
         home,

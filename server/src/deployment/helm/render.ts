@@ -1,5 +1,4 @@
 import { at, mapAt, spellingAt, textAt } from '../../document/access';
-import { withoutDoubts } from '../../document/doubts';
 import { fileStart } from '../../document/origin';
 import { readDocuments } from '../../document/read';
 import { pieceIndexAt } from '../../document/traced-text';
@@ -8,22 +7,24 @@ import { type ParsedTemplate, type Template, TemplateSyntaxError } from '../../t
 import { copyOf } from '../../template/data';
 import { type Host, MAX_STEPS, render } from '../../template/execution';
 import { HELM_FUNCTIONS } from '../../template/functions/helm';
+import { Includes } from '../../template/includes';
 import { documentsOf, templateOf } from '../../workspace/documents';
 import { joinPath, nameOf, relativeTo } from '../../workspace/paths';
 import type { Query, Snapshot } from '../../workspace/snapshot';
-import { Detached, hasSlot, isSettled } from '../detached';
+import { attach, Detached, hasSlot } from '../detached';
+import { lazy } from '../lazy';
 import { type ChartInstall, Rendered } from '../rendered';
 import { capabilitiesObject, chartObject, filesObject, type ReleaseFacts, releaseObject } from './built-ins';
 import { type Chart, CHART_FILE, openChart } from './chart';
 import { chartFilesIn } from './chart-files';
 import { install, type Installation } from './installation';
 import { ValuesReads } from './reads';
+import type { GivenValues } from './values';
 
 export interface HelmRequest extends ReleaseFacts {
   /** A folder or an archive. */
   readonly chart: string;
-  /** Everything that is laid over the chart's own values.yaml. */
-  readonly values: Mapping;
+  readonly values: GivenValues;
   readonly skipsCrds: boolean;
   /** Some values could not be read or were guessed, so one that is missing is unknown rather than empty. */
   readonly isLenient: boolean;
@@ -40,12 +41,17 @@ const rendering: Query<HelmRequest & { key: string }, Rendered> = {
   },
 };
 
+/** By the content of values, so that those of a twin are detached only if one of their origins is looked at. */
+const keys = new WeakMap<object, string>();
+
 /** What `helm template` gives. The first of the result's charts is the chart itself, with the details of `top`. */
 export function renderChart(snapshot: Snapshot, request: HelmRequest, top?: Partial<ChartInstall>): Rendered {
-  const detached = new Detached();
-  const certain = withoutDoubts(request.values, isSettled);
-  const values = detached.detach(certain.kind === 'map' ? certain : mapping([], certain.origin, true));
-  return detached.attach(snapshot.ask(rendering, { ...request, values, key: detached.key }), top);
+  const { read, content } = request.values;
+  const detached = lazy(() => new Detached(read()));
+  const key = (content && keys.get(content)) ?? detached().key;
+  if (content) keys.set(content, key);
+  const values = { read: () => detached().values };
+  return attach(snapshot.ask(rendering, { ...request, values, key }), detached, top);
 }
 
 interface Job {
@@ -53,6 +59,8 @@ interface Job {
   readonly name: string;
   readonly template: ParsedTemplate;
   readonly dot: Mapping;
+  /** The dot without `Template`, which all files of a chart share. */
+  readonly top: Mapping;
   readonly install: ChartInstall;
   readonly maybe: boolean;
 }
@@ -60,6 +68,8 @@ interface Job {
 class ChartRenderer {
   private readonly rendered = new Rendered();
   private readonly templates = new Map<string, Template>();
+  private readonly tops: Mapping[] = [];
+  private readonly includes = new Includes(this.tops);
   private readonly jobs: Job[] = [];
   private hasUnseenTemplates = false;
   private hasHitLimit = false;
@@ -70,7 +80,7 @@ class ChartRenderer {
   ) {}
 
   render(chart: Chart): Rendered {
-    const installation = install(this.snapshot, chart, this.request.values, this.rendered);
+    const installation = install(this.snapshot, chart, this.request.values.read(), this.rendered);
     this.prepare(installation, copyOf(installation.values), chart.name, false);
     // Helm's order, which shows when templates change .Values: deeper paths first, then from Z to A.
     const depth = ({ name }: Job): number => name.split('/').length;
@@ -123,7 +133,7 @@ class ChartRenderer {
             ),
           ] as const,
       );
-    const top = {
+    const fields = {
       Values: values,
       Release: releaseObject(this.request),
       Capabilities: capabilitiesObject(this.request),
@@ -131,6 +141,8 @@ class ChartRenderer {
       Files: filesObject(chart, this.rendered.files),
       Subcharts: record(Object.fromEntries(subcharts)),
     };
+    const top = record(fields);
+    this.tops.push(top);
     for (const file of this.request.skipsCrds ? [] : chartFilesIn(chart, 'crds')) {
       if (/\.(?:ya?ml|json)$/.test(file))
         this.rendered.addDocuments(file, documentsOf(chart.files, file) ?? [], () => ({ install: use, maybe }));
@@ -138,10 +150,11 @@ class ChartRenderer {
     for (const file of chartFilesIn(chart, 'templates')) {
       const template = nameOf(file).startsWith('.') ? undefined : this.parse(chart, file);
       const full = `${prefix}/${relativeTo(chart.folder, file)}`;
-      const dot = record({ ...top, Template: record({ Name: scalar(full), BasePath: scalar(`${prefix}/templates`) }) });
-      if (template) this.jobs.push({ file, name: full, template, dot, install: use, maybe });
+      const own = record({ Name: scalar(full), BasePath: scalar(`${prefix}/templates`) });
+      const dot = record({ ...fields, Template: this.includes.watched(own) });
+      if (template) this.jobs.push({ file, name: full, template, dot, top, install: use, maybe });
     }
-    return record(top);
+    return top;
   }
 
   private describe(
@@ -178,7 +191,7 @@ class ChartRenderer {
     return undefined;
   }
 
-  private run({ file, template, dot, install: use, maybe }: Job): Rendered {
+  private run({ file, template, dot, top, install: use, maybe }: Job): Rendered {
     const rendered = new Rendered();
     const reads = template.source.text.includes('argoproj.io/v1alpha1')
       ? new ValuesReads(mapAt(dot, 'Values') ?? mapping())
@@ -192,6 +205,7 @@ class ChartRenderer {
       maxSteps: this.hasHitLimit ? MAX_STEPS / 100 : MAX_STEPS,
       onRead: reads?.note,
       elidesSchemas: true,
+      shared: { includes: this.includes, top },
     };
     const { output, failure } = render(template, dot, host);
     if (failure) rendered.incomplete.push(`${file} cannot be rendered: ${failure.message}`);

@@ -1,15 +1,16 @@
-import { at, flagAt, isClosed, itemsAt, textAt } from '../../document/access';
+import { at, flagAt, isAbsent, isClosed, itemsAt, mapAt, rawTextAt, textAt } from '../../document/access';
 import { FOLDER_GLOB, matchesGlob } from '../../document/glob';
 import type { Origin } from '../../document/origin';
-import { readEmbedded } from '../../document/read';
+import { readEmbedded, type YamlDocument } from '../../document/read';
 import { type Mapping, mapping, type Value } from '../../document/value';
 import { documentsOf, mappingIn } from '../../workspace/documents';
 import { folderOf, resolvePath } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { settle } from '../detached';
 import { filesIn } from '../directory';
+import { lazy, oncePer, serialOf } from '../lazy';
 import type { Rendered } from '../rendered';
-import { layer, withParameters } from './values';
+import { type GivenValues, layer, withParameters } from './values';
 
 /** Where the names in `valueFiles` lead. */
 export interface ValueRoots {
@@ -19,21 +20,53 @@ export interface ValueRoots {
   readonly refs: ReadonlyMap<string, boolean>;
 }
 
-/** The values that a source's `helm` block gives, weakest first: files, inline values, parameters. */
-export function sourceValues(snapshot: Snapshot, helm: Value | undefined, roots: ValueRoots, notes: Rendered): Mapping {
-  let values = mapping();
-  if (!isClosed(helm, 'valueFiles')) notes.assumptions.push('its values files are not all known');
-  for (const item of itemsAt(helm, 'valueFiles')) {
-    for (const file of filesNamedBy(snapshot, item, roots, notes)) {
-      const read = readValuesFile(snapshot, file, notes);
-      if (read) values = layer(values, read);
-      else if (flagAt(helm, 'ignoreMissingValueFiles') === false) noteMissingValues(file, item.origin, notes);
-    }
-  }
-  const inline = inlineValues(helm, notes);
-  values = withParameters(inline ? layer(values, inline) : values, at(helm, 'parameters'));
+interface ValuesFile {
+  readonly file: string;
+  readonly documents: readonly YamlDocument[];
+}
+
+/** For a source's content and the files that it names, the content of values in which nothing was amiss. */
+const soundValues = oncePer<object, Map<string, object>>(() => new Map());
+const MAX_VARIANTS = 20;
+
+/**
+ * The values that a source's `helm` block gives, weakest first: files, inline values, parameters.
+ * `content` is the same for the block and its twins, whose values are then not worked out until they are needed.
+ */
+export function sourceValues(
+  snapshot: Snapshot,
+  helm: Value | undefined,
+  content: object,
+  roots: ValueRoots,
+  notes: Rendered,
+): GivenValues {
+  const files = valuesFilesOf(snapshot, helm, roots, notes);
+  const text = inlineTextOf(helm);
+  const documents = lazy(() => (text ? readEmbedded(text) : []));
+  const read = lazy(() => {
+    const layers = [...files.map(valuesIn), inlineValues(helm, documents()) ?? []].flat();
+    return withParameters(layers.reduce(layer, mapping()), at(helm, 'parameters'));
+  });
+  const variants = soundValues(content);
+  const variant = files.map(({ documents }) => serialOf(documents)).join();
+  const isSound = variants.has(variant) || documents().every((one) => !one.problem && one.repeatedKeys.length === 0);
+  // Unrendered braces in an Application belong to a generator or plugin that we do not see.
+  if (text && !rawTextAt(text)?.includes('{{')) notes.noteFile(text.origin.file, isSound ? [] : documents());
   if (itemsAt(helm, 'fileParameters').length > 0) notes.assumptions.push('its fileParameters are not read');
-  return values;
+  if (variants.size > MAX_VARIANTS) variants.clear();
+  if (isSound && !variants.has(variant)) variants.set(variant, {});
+  return { read, content: variants.get(variant) };
+}
+
+function valuesFilesOf(snapshot: Snapshot, helm: Value | undefined, roots: ValueRoots, notes: Rendered): ValuesFile[] {
+  if (!isClosed(helm, 'valueFiles')) notes.assumptions.push('its values files are not all known');
+  return itemsAt(helm, 'valueFiles').flatMap((item) =>
+    filesNamedBy(snapshot, item, roots, notes).flatMap((file) => {
+      const opened = openValuesFile(snapshot, file, notes);
+      if (!opened && flagAt(helm, 'ignoreMissingValueFiles') === false) noteMissingValues(file, item.origin, notes);
+      return opened ?? [];
+    }),
+  );
 }
 
 function noteMissingValues(path: string, at: Origin, notes: Rendered): void {
@@ -42,10 +75,20 @@ function noteMissingValues(path: string, at: Origin, notes: Rendered): void {
 }
 
 export function readValuesFile(snapshot: Snapshot, file: string, notes: Rendered): Mapping | undefined {
+  const opened = openValuesFile(snapshot, file, notes);
+  return opened && valuesIn(opened);
+}
+
+function openValuesFile(snapshot: Snapshot, file: string, notes: Rendered): ValuesFile | undefined {
   const documents = snapshot.kindOf(file) === 'file' ? documentsOf(snapshot, file) : undefined;
   if (documents) notes.noteFile(file, documents);
-  for (const { value } of documents ?? []) if (value) settle(value);
-  return documents?.map((document) => mappingIn([document], file)).reduce(layer, mappingIn([], file));
+  return documents && { file, documents };
+}
+
+function valuesIn({ file, documents }: ValuesFile): Mapping {
+  // A manifest's inline values must be detached just as those of its twins are.
+  for (const { value } of documents) if (value && isAbsent(value, 'kind')) settle(value);
+  return documents.map((document) => mappingIn([document], file)).reduce(layer, mappingIn([], file));
 }
 
 function filesNamedBy(snapshot: Snapshot, item: Value, { chart, refs }: ValueRoots, notes: Rendered): string[] {
@@ -72,13 +115,14 @@ function filesNamedBy(snapshot: Snapshot, item: Value, { chart, refs }: ValueRoo
 }
 
 /** `valuesObject` replaces `values`; the two are not merged. */
-function inlineValues(helm: Value | undefined, notes: Rendered): Mapping | undefined {
+function inlineTextOf(helm: Value | undefined): Value | undefined {
+  return mapAt(helm, 'valuesObject') ? undefined : at(helm, 'values');
+}
+
+/** `documents` are those of its text. */
+function inlineValues(helm: Value | undefined, documents: readonly YamlDocument[]): Mapping | undefined {
   const [object, text] = [at(helm, 'valuesObject'), at(helm, 'values')];
   if (object?.kind === 'map') return object;
-  const documents = text ? readEmbedded(text) : [];
-  const hasTemplates = text?.kind === 'scalar' && String(text.value).includes('{{');
-  // Unrendered braces in an Application belong to a generator or plugin that we do not see.
-  if (text && !hasTemplates) notes.noteFile(text.origin.file, documents);
   if (documents.length > 0 && text) return mappingIn(documents, text.origin.file);
   return (object ?? text)?.kind === 'unknown' ? mapping([], undefined, true) : undefined;
 }

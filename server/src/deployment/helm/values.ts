@@ -13,6 +13,13 @@ import {
 } from '../../document/value';
 import { integer } from '../../template/data';
 
+/** Everything that is laid over a chart's own values.yaml. */
+export interface GivenValues {
+  readonly read: () => Mapping;
+  /** If present, the same object for values that differ only in their origins. */
+  readonly content?: object;
+}
+
 /** Lays values over others: maps are merged, and anything else is replaced. A merged map belongs to the weaker layer. */
 export function layer(weaker: Mapping, stronger: Mapping): Mapping {
   return merged(weaker, stronger, false);

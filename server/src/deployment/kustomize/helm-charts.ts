@@ -25,7 +25,7 @@ export function inflateCharts(build: Accumulator, kustomization: Value): void {
       folder: folders.find((folder) => build.snapshot.kindOf(joinPath(folder, CHART_FILE))),
       releaseName: textOr('release-name', entry, 'releaseName'),
       namespace: textAt(entry, 'namespace') ?? textAt(kustomization, 'namespace'),
-      values,
+      values: { read: () => values },
       skipsCrds: flagAt(entry, 'includeCRDs') === false,
       isLenient: build.notes.assumptions.length > 0,
       home: { value: entry, path: ['valuesInline'] },

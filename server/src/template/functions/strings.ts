@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { indentText, sliceText, TextBuilder, tracedFrom } from '../../document/traced-text';
+import { indentText, sliceText, tracedFrom } from '../../document/traced-text';
 import { isNull, scalar, unknown, UNKNOWN_MARK, type Value } from '../../document/value';
 import {
   type Call,
@@ -28,7 +28,7 @@ function indenting(lead: string): TemplateFunction {
     const text = tracedOf(requireString(subject, call));
     const spaces = Math.max(0, integerOf(width));
     call.spend(text.text.split('\n').length * (1 + (spaces >> 6)));
-    return stringOf(new TextBuilder().write(lead).copy(indentText(text, spaces)).build(), subject.origin);
+    return stringOf(indentText(text, spaces, lead), subject.origin);
   };
 }
 
