@@ -4,7 +4,8 @@ import type { Reader, Syntax } from './syntax';
 
 // An edit changes one document of a file, and most of a chart renders the same for every app, so parses are kept by text.
 
-const MAX_CHARACTERS = 2_000_000;
+/** Enough for all that the charts of a large repository render, so that the next profile finds them. */
+const MAX_CHARACTERS = 6_000_000;
 const KEPT_ROUNDS = 8;
 
 export interface KnownSyntax extends Syntax {
