@@ -31,6 +31,7 @@ export function isGlob(pattern: string): boolean {
 /** Whether the whole text fits the pattern; a malformed pattern fits nothing. It tracks a set of positions, so it never backtracks. */
 export function matchesGlob(pattern: string, text: string, dialect: GlobDialect = ARGO_GLOB): boolean {
   if (!isGlob(pattern)) return pattern === text;
+  if (pattern === '*') return !dialect.stopsAtSlash || !text.includes('/');
   if (pattern.length > MAX_PATTERN_LENGTH || !text.endsWith(literalEndOf(pattern))) return false;
   const reader = { pattern, at: 0, depth: 0 };
   return readSequence(reader, dialect)?.(text, new Set([0])).has(text.length) ?? false;

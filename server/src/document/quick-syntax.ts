@@ -22,7 +22,6 @@ const BLOCK_HEADER = /[|>][1-9]?[-+]?/y;
 const LINE_END = /(?: +#.*| *)(?:\r?\n|$)/y;
 const BLANK_LINE = / *(?:\r?\n|$)/y;
 const FILLER_LINE = / *(?:#.*)?(?:\r?\n|$)/y;
-const SPACES = / */y;
 const COLON = / *:(?= |\r?\n|$)/y;
 
 const UNUSUAL = new Error('This text is left to the full parser.');
@@ -95,7 +94,7 @@ class QuickReader {
     const start = this.enter();
     const items: Value[] = [];
     do {
-      const first = this.endOf(SPACES, this.at + 1);
+      const first = this.afterSpaces(this.at + 1);
       const compactColumn = column + first - this.at;
       this.at = first;
       const compact = this.collection(compactColumn);
@@ -108,16 +107,16 @@ class QuickReader {
 
   /** The value just after the `:` or `-` of a block in that column. */
   private member(column: number, isEntry: boolean): Value {
-    const start = this.endOf(SPACES, this.at);
+    const start = this.afterSpaces(this.at);
     if (this.text[start] !== '&') return this.unanchored(column, isEntry);
     const name = this.name(start);
-    if (/^ *[*&]|^[^ \r\n]/.test(this.text.slice(this.at, this.endOf(SPACES, this.at) + 1))) giveUp();
+    if (/^ *[*&]|^[^ \r\n]/.test(this.text.slice(this.at, this.afterSpaces(this.at) + 1))) giveUp();
     return this.builder.anchored(name, this.depth, () => this.unanchored(column, isEntry));
   }
 
   private unanchored(column: number, isEntry: boolean): Value {
     const before = this.at;
-    const start = this.endOf(SPACES, before);
+    const start = this.afterSpaces(before);
     if (this.endOf(LINE_END, before) < 0) {
       this.at = start;
       return this.inline(column);
@@ -194,8 +193,9 @@ class QuickReader {
     let indent = /\d/.test(header) ? column + Number(header[1]) : undefined;
     let bottom = top;
     while (bottom < text.length) {
-      const spaces = this.endOf(SPACES, bottom) - bottom;
-      if (this.endOf(BLANK_LINE, bottom) < 0 && (spaces <= column || spaces < (indent ??= spaces))) break;
+      const spaces = this.afterSpaces(bottom) - bottom;
+      const isDeep = indent !== undefined && spaces >= indent && spaces > column;
+      if (!isDeep && this.endOf(BLANK_LINE, bottom) < 0 && (spaces <= column || spaces < (indent ??= spaces))) break;
       bottom = text.indexOf('\n', bottom) + 1 || text.length;
     }
     const source = text.slice(top, bottom);
@@ -233,7 +233,7 @@ class QuickReader {
   private flowEntry(members: Members, column: number): void {
     const key = this.scalar(PLAIN_IN_FLOW, 'flow');
     if (!this.text.startsWith(key.style === 'plain' ? ': ' : ':', this.at)) giveUp();
-    this.at = this.endOf(SPACES, this.at + 1);
+    this.at = this.afterSpaces(this.at + 1);
     this.builder.beginEntry(key);
     this.builder.endEntry(members, key, this.inFlow(column));
   }
@@ -246,7 +246,7 @@ class QuickReader {
   /** Moves to the next character of a flow collection, which stays to the right of its block. */
   private nextInFlow(column: number): string | undefined {
     const next = this.endOf(BLANK_LINE, this.at);
-    if (next < 0) return this.text[(this.at = this.endOf(SPACES, this.at))];
+    if (next < 0) return this.text[(this.at = this.afterSpaces(this.at))];
     this.reachContent(next);
     return this.indent <= column || this.text.slice(next, this.at).includes('#') ? giveUp() : this.text[this.at];
   }
@@ -273,7 +273,7 @@ class QuickReader {
   private reachContent(line: number): void {
     const { text } = this;
     for (let next; line < text.length && (next = this.endOf(FILLER_LINE, line)) >= 0;) line = next;
-    this.at = this.endOf(SPACES, line);
+    this.at = this.afterSpaces(line);
     this.indent = line < text.length ? this.at - line : -1;
     if (this.indent === 0 && (text.startsWith('---', line) || text.startsWith('...', line))) giveUp();
   }
@@ -289,6 +289,11 @@ class QuickReader {
   private tokenEnd(plain: RegExp): number {
     const first = this.text[this.at];
     return this.endOf(first === '"' || first === "'" ? QUOTED : plain, this.at);
+  }
+
+  private afterSpaces(offset: number): number {
+    while (this.text.charCodeAt(offset) === 32) offset++;
+    return offset;
   }
 
   /** -1 if it does not match there. */

@@ -1,5 +1,5 @@
-import { isInRange, type Release } from '../../../catalog/releases';
-import { componentOf, servedVersions, splitApiVersion } from '../../../catalog/schemas';
+import { isInAnyRange, isInRange, type Release } from '../../../catalog/releases';
+import { componentOf, servedRanges, servedVersions } from '../../../catalog/schemas';
 import { CRD } from '../../../deployment/kinds';
 import { groupBy, oncePer } from '../../../deployment/lazy';
 import type { Deployment, Resource, Tree } from '../../../deployment/model';
@@ -55,8 +55,9 @@ const servedByOwnCrds = oncePer((tree: Tree) => {
 
 /** Those of some releases that may accept a resource's kind in its API version. */
 export function releasesServing(resource: Resource, releases: readonly Release[]): Release[] {
-  const { group, version } = splitApiVersion(resource.apiVersion);
-  const byDefault = releases.filter((release) => servedVersions(group, resource.kind, release).includes(version));
+  const { apiVersion, group, kind } = resource;
+  const served = servedRanges(apiVersion, kind);
+  const byDefault = releases.filter((release) => isInAnyRange(release, served));
   if (byDefault.length === releases.length || !componentOf(group)) return byDefault;
   if (byDefault.length === 0 && isServedByOwnCrd(resource)) return [...releases];
   const switchable = releases.filter((release) => hasV1beta1Switch(resource, release));
