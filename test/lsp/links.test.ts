@@ -6,11 +6,11 @@ import { inFolder, writeFiles } from '../support/program';
 import { CHANGED, CREATED, DELETED, Editor } from './editor';
 import { APP, HOOK, hooked } from './repository';
 
-const REAL = 'shared/keys.txt';
+const REAL = 'library/keys.txt';
 
 it.each([
-  ['a file', 'media/keys.yaml', '../shared/keys.txt', 'media/keys.yaml'],
-  ['a folder', 'media/common', '../shared', 'media/common/keys.txt'],
+  ['a file', 'media/keys.yaml', '../library/keys.txt', 'media/keys.yaml'],
+  ['a folder', 'media/common', '../library', 'media/common/keys.txt'],
 ])('follows changes on disk behind a link to %s', async (_, link, target, seenAs) => {
   const folder = inFolder({
     [APP]: application('media'),
