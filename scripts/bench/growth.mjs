@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Client } from './client.mjs';
-import { externalSecret, mixedDocuments, times, writeFiles } from './inputs.mjs';
+import { externalSecret, misreadKeys, mixedDocuments, sharedFolder, times, writeFiles } from './inputs.mjs';
 import { median, medianOf, memoryMiBOf, timeNode } from './usage.mjs';
 
 const INPUTS = {
@@ -13,6 +13,8 @@ const INPUTS = {
   ],
   documents: [1000, (count) => ({ 'all.yaml': mixedDocuments(count) })],
   keys: [2500, (count) => ({ 'keys.yaml': externalSecret('keys', count) })],
+  'misread keys': [500, (count) => ({ 'keys.yaml': misreadKeys(count) })],
+  'apps of one folder': [100, sharedFolder],
   // JSON has the edits of every fix, and each must have been tried.
   findings: [
     300,

@@ -45,6 +45,28 @@ const application = (name) => `${head('argoproj.io/v1alpha1', 'Application', nam
       - CreateNamespace=true
 `;
 
+/** An ExternalSecret whose template misspells each of its keys. */
+export const misreadKeys = (keys) =>
+  externalSecret('keys', keys).replace(
+    '  data:\n',
+    `    template:\n      data:\n${times(keys, (index) => `        out${index}: '{{ .kye${index} }}'\n`).join('')}$&`,
+  );
+
+/** Apps that all deploy one folder, whose kustomization leaves out five files for each. */
+export function sharedFolder(apps) {
+  const app = (name) => `${head('argoproj.io/v1alpha1', 'Application', name, 'argocd')}spec:
+  project: default
+  source: { repoURL: '${REPOSITORY}', path: web }
+  destination: { name: in-cluster, namespace: ${name} }
+`;
+  const settings = (name) => [`web/${name}.yaml`, `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\n`];
+  return {
+    'apps.yaml': times(apps, (index) => app(`web${index}`)).join('---\n'),
+    'web/kustomization.yaml': 'resources: [settings0.yaml]\n',
+    ...Object.fromEntries(times(apps * 5, (index) => settings(`settings${index}`))),
+  };
+}
+
 const store = (name) => `${head('external-secrets.io/v1', 'SecretStore', name, 'media')}spec:
   provider:
     vault:

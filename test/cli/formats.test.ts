@@ -58,6 +58,17 @@ describe('text', () => {
     expect(stdout).toContain('(hidden)');
     expect(stdout).not.toContain('hunter');
   });
+
+  it.each(['\n', '\r\n', '\r'])('judges each document of a file on its own, with lines that end in %j', (ending) => {
+    const plain = (name) => `${configMap(name, '"1"')}data:\n  colour: red\n  colour: ${name}\n`;
+    const text = [plain('green'), `${HOOKED_SECRET}  licence: hunter3\n`, plain('blue')].join('---\n');
+    const { stdout } = synclint(inFolder({ ...SHOP, 'shop/keys.yaml': text.replaceAll('\n', ending) }), ['check']);
+    expect(stdout.match(/(?<=\| {3})(?:colour|licence): .*/g)).toEqual([
+      'colour: green',
+      'licence: (hidden)',
+      'colour: blue',
+    ]);
+  });
 });
 
 it('json keeps to the contract, with columns in UTF-16 units', () => {

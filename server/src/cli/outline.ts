@@ -1,19 +1,70 @@
-import { lineAt, lineStartOf } from '../document/lines';
+import { lineAt, lineStartOf, nextLineOf, withLineFeeds } from '../document/lines';
 
-// These go by indentation alone, so that they also work in templates and in files that do not parse.
+// This goes by indentation alone, so that it also works in templates and in files that do not parse.
 
 const KEY = /^([ \t-]*)["']?([^\s"'#{:][^\s"':]*)["']?:(?:\s+(\S+)|\s*$)/;
 
-export function documentAround(text: string, offset: number): string {
-  const end = text.indexOf('\n---', offset);
-  return text.slice(text.lastIndexOf('\n---', offset) + 1, end < 0 ? undefined : end);
+/** A document, with its `kind` and `metadata.name` as they are written. */
+export interface OutlinedDocument {
+  readonly text: string;
+  readonly kind?: string;
+  readonly name?: string;
 }
 
-/** The `kind` and `metadata.name` of the document at an offset, as they are written. */
-export function objectAround(text: string, offset: number): { kind?: string; name?: string } {
+export interface OutlinedLine {
+  readonly line: string;
+  /** The keys under which it stands, outermost first, with its own. */
+  readonly keys: readonly string[];
+  readonly document: OutlinedDocument;
+}
+
+interface Heading {
+  readonly key: string;
+  readonly depth: number;
+  readonly parent: Heading | undefined;
+}
+
+interface Outline {
+  readonly document: OutlinedDocument;
+  /** The innermost key of each line, by where the line starts in its file. */
+  readonly headings: ReadonlyMap<number, Heading | undefined>;
+}
+
+/** Findings come in the order of their places, and one document may have thousands. */
+let latest: { readonly saved: string; readonly text: string; outline?: Outline } | undefined;
+
+export function outlineAt(saved: string, offset: number): OutlinedLine {
+  if (latest?.saved !== saved) latest = { saved, text: withLineFeeds(saved) };
+  const { text } = latest;
+  const start = lineStartOf(text, offset);
+  if (!latest.outline?.headings.has(start)) latest.outline = outlineAround(text, start);
+  const { document, headings } = latest.outline;
+  const keys: string[] = [];
+  for (let heading = headings.get(start); heading; heading = heading.parent) keys.unshift(heading.key);
+  return { line: lineAt(text, start), keys, document };
+}
+
+function outlineAround(text: string, lineStart: number): Outline {
+  const start = lineStart === 0 ? 0 : text.lastIndexOf('\n---', lineStart - 1) + 1;
+  const next = text.indexOf('\n---', lineStart);
+  const end = next < 0 ? text.length : next;
+  const headings = new Map<number, Heading | undefined>();
+  let open: Heading | undefined;
+  for (let at = start; at <= end && !headings.has(at); at = nextLineOf(text, at)) {
+    const line = lineAt(text, at);
+    const [, indent = /^[ \t-]*/.exec(line)?.[0] ?? '', key] = KEY.exec(line) ?? [];
+    let parent = open;
+    while (parent && parent.depth >= indent.length) parent = parent.parent;
+    if (key !== undefined) open = { key, depth: indent.length, parent };
+    headings.set(at, key === undefined ? parent : open);
+  }
+  return { document: documentOf(text.slice(start, end)), headings };
+}
+
+function documentOf(text: string): OutlinedDocument {
   const found: { kind?: string; name?: string } = {};
   let [section, depth] = ['', 0];
-  for (const line of documentAround(text, offset).split('\n')) {
+  for (const line of text.split('\n')) {
     const [, indent, key = '', value] = KEY.exec(line) ?? [];
     if (indent === '') [section, depth] = [key, 0];
     else if (indent) depth ||= indent.length;
@@ -21,23 +72,5 @@ export function objectAround(text: string, offset: number): { kind?: string; nam
     if (section === 'metadata' && indent?.length === depth && key === 'name') found.name = value;
     if (found.kind && found.name) break;
   }
-  return found;
-}
-
-/** The keys under which an offset stands, outermost first, with that of its own line. */
-export function keysLeadingTo(text: string, offset: number): string[] {
-  const keys: string[] = [];
-  let depth = Infinity;
-  for (let start = lineStartOf(text, offset); depth > 0; start = lineStartOf(text, start - 1)) {
-    const line = lineAt(text, start);
-    const [, indent = '', key] = KEY.exec(line) ?? [];
-    if (key !== undefined && indent.length < depth) {
-      keys.unshift(key);
-      depth = indent.length;
-    } else if (depth === Infinity) {
-      depth = /^[ \t-]*/.exec(line)?.[0].length ?? 0;
-    }
-    if (start === 0 || line.startsWith('---')) break;
-  }
-  return keys;
+  return { text, ...found };
 }

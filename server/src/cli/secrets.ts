@@ -1,16 +1,17 @@
-import { lineAt } from '../document/lines';
-import { documentAround, keysLeadingTo, objectAround } from './outline';
+import { oncePer } from '../deployment/lazy';
+import { outlineAt, type OutlinedDocument } from './outline';
 
 const HARMLESS_LINE = /^(?:(?:apiVersion|kind|type|immutable):|\w+:\s*$|---|\s*$)/;
 const CREDENTIAL = /(?:password|passphrase|token|(?:private|access|api)_?key)["']?:[ \t]+[^\s#{]/i;
 
+const mentionsSecret = oncePer(({ text }: OutlinedDocument) => /\bkind"?: *["']?Secret\b/.test(text));
+
 /** Whether the line at an offset may hold a Secret's data, a generator's literal or a credential among values. */
 export function mayHoldSecret(text: string, offset: number): boolean {
-  const line = lineAt(text, offset);
-  const keys = keysLeadingTo(text, offset);
+  const { line, keys, document } = outlineAt(text, offset);
   if (CREDENTIAL.test(line) || (keys.includes('secretGenerator') && line.includes('='))) return true;
-  if (!/\bkind"?: *["']?Secret\b/.test(documentAround(text, offset))) return false;
-  const { kind } = objectAround(text, offset);
+  if (!mentionsSecret(document)) return false;
+  const { kind } = document;
   const hasInlineData = /\b(?:data|stringData)\\?"?:\s*\S/.test(line);
   // A Secret inside something else: a patch, a list or a chart's extra objects.
   if (!/^["']?Secret\b/.test(kind ?? '')) return hasInlineData || keys.some((key) => /^(?:string)?data$/i.test(key));
@@ -21,6 +22,6 @@ export function mayHoldSecret(text: string, offset: number): boolean {
 
 /** The line at an offset, with only its key if the rest may be secret. */
 export function showableLine(text: string, offset: number): string {
-  const line = lineAt(text, offset);
+  const { line } = outlineAt(text, offset);
   return mayHoldSecret(text, offset) ? `${/^\s*(?:"?[\w.-]+"?:(?=\s))?/.exec(line)?.[0] ?? ''} (hidden)` : line;
 }

@@ -1,6 +1,5 @@
 import { SEVERITIES } from '../../analysis/finding';
 import type { ResolvedFix } from '../../analysis/fixes/resolve';
-import { withLineFeeds } from '../../document/lines';
 import type { Location } from '../../document/origin';
 import type { Severity } from '../../rules/rule';
 import { counted } from '../../rules/wording';
@@ -46,7 +45,7 @@ function excerpt(session: Session, at: Location, colour: Style): string[] {
   if (at.end === 0) return [];
   const { line, character } = session.places.rangeOf(at).start;
   const from = Math.max(0, character - MAX_EXCERPT / 2);
-  const text = withLineFeeds(session.places.indexOf(at.file).text);
+  const { text } = session.places.indexOf(at.file);
   const source = showableLine(text, at.start).slice(from, from + MAX_EXCERPT);
   const width = Math.max(1, Math.min(at.end - at.start, source.length - character + from));
   const gutter = String(line + 1).padStart(5);

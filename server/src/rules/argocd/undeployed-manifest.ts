@@ -13,7 +13,7 @@ import { folderOf, nameOf, relativeTo } from '../../workspace/paths';
 import { application, workload } from '../examples';
 import { set } from '../fix';
 import type { Problem, Related, Rule } from '../rule';
-import { listed } from '../wording';
+import { listedKeys, MAX_RELATED } from '../support/many-names';
 import { placeInApp } from './support/app-fixes';
 import { isHypothetical } from './support/certainty';
 import { WEB } from './support/examples/apps';
@@ -70,8 +70,27 @@ function isForgotten(file: string, folder: string, deployment: Deployment): bool
   );
 }
 
-const pointTo = (files: readonly string[]): Related[] =>
-  files.map((file) => ({ at: fileStart(file), message: 'This is not deployed' }));
+interface Forgotten {
+  readonly names: ReadonlySet<string>;
+  readonly related: Related[];
+}
+
+function forgotten(files: readonly string[], names = files): Forgotten | undefined {
+  const related = files.slice(0, MAX_RELATED).map((file) => ({ at: fileStart(file), message: 'This is not deployed' }));
+  return files.length === 0 ? undefined : { names: new Set(names), related };
+}
+
+type FolderSearch = (folder: string, deployment: Deployment) => Forgotten | undefined;
+
+/** Hundreds of apps may share one folder. */
+function oncePerFolder(search: FolderSearch): FolderSearch {
+  const resultsIn = oncePer<Deployment, Map<string, Forgotten | undefined>>(() => new Map());
+  return (folder, deployment) => {
+    const results = resultsIn(deployment);
+    if (!results.has(folder)) results.set(folder, search(folder, deployment));
+    return results.get(folder);
+  };
+}
 
 const BETWEEN_NAMES = /[^\w.-]+/;
 
@@ -85,22 +104,36 @@ function unmentioned(files: readonly string[], text: string): string[] {
   });
 }
 
-function* unlisted(folder: string, deployment: Deployment): Generator<Problem> {
+const forgottenBeside = oncePerFolder((folder, deployment) => {
   const { snapshot } = deployment;
   const kustomization = kustomizationIn(snapshot, folder);
-  if (!kustomization || !isAbsent(kustomization.value, 'generators')) return;
+  if (!kustomization || !isAbsent(kustomization.value, 'generators')) return undefined;
   const files = unmentioned(
     filesIn(snapshot, folder, false).filter(
       (file) => !isKustomizationFile(file) && isForgotten(file, folder, deployment),
     ),
     snapshot.text(kustomization.file) ?? '',
   );
-  if (files.length === 0) return;
+  return forgotten(files, files.map(nameOf));
+});
+
+const forgottenBelow = oncePerFolder((folder, deployment) => {
+  const below = filesIn(deployment.snapshot, folder, true).filter((file) => folderOf(file) !== folder);
+  // Recursing would break a kustomization or chart, and deploy again what another app does.
+  const isSpokenFor = (file: string): boolean =>
+    isKustomizationFile(file) || nameOf(file) === CHART_FILE || filesInUse(deployment).has(file);
+  return below.some(isSpokenFor) ? undefined : forgotten(below.filter((file) => isForgotten(file, folder, deployment)));
+});
+
+function* unlisted(folder: string, deployment: Deployment): Generator<Problem> {
+  const kustomization = kustomizationIn(deployment.snapshot, folder);
+  const files = forgottenBeside(folder, deployment);
+  if (!kustomization || !files) return;
   yield {
     at: keyOriginAt(kustomization.value, 'resources'),
     severity: 'info',
-    message: `This kustomization does not list ${listed(files.map(nameOf))}, so ${files.length > 1 ? 'they are' : 'it is'} not deployed.`,
-    related: pointTo(files),
+    message: `This kustomization does not list ${listedKeys(files.names)}, so ${files.names.size > 1 ? 'they are' : 'it is'} not deployed.`,
+    related: files.related,
   };
 }
 
@@ -112,20 +145,14 @@ function* inSubfolders(source: Source, app: App): Generator<Problem> {
   if (!folder || tool !== 'directory' || !followsCheckout || options?.recurse !== false || !isAbsent(value, 'ref'))
     return;
   if (options.include !== '' || !isAbsent(value, 'directory', 'recurse')) return;
-  const below = filesIn(deployment.snapshot, folder, true).filter((file) => folderOf(file) !== folder);
-  // Recursing would break a kustomization or chart, and deploy again what another app does.
-  if (
-    below.some((file) => isKustomizationFile(file) || nameOf(file) === CHART_FILE || filesInUse(deployment).has(file))
-  )
-    return;
-  const files = below.filter((file) => isForgotten(file, folder, deployment));
-  if (files.length === 0) return;
+  const files = forgottenBelow(folder, deployment);
+  if (!files) return;
   const isEmpty = app.resources.length === 0 && app.incomplete.length === 0;
   yield {
     at: placeInApp(app, keyOriginAt(value, 'path')),
     severity: isEmpty ? 'warning' : 'info',
-    message: `Subfolders are read only with directory.recurse, so ${listed(files, 3)} ${files.length > 1 ? 'are' : 'is'} not deployed${isEmpty ? ' and the app is empty' : ''}.`,
-    related: pointTo(files),
+    message: `Subfolders are read only with directory.recurse, so ${listedKeys(files.names, 3)} ${files.names.size > 1 ? 'are' : 'is'} not deployed${isEmpty ? ' and the app is empty' : ''}.`,
+    related: files.related,
     fixes: [
       {
         title: 'Deploy the subfolders too',

@@ -17,6 +17,11 @@ const JSON_KEYS = new Map([
   ['kubernetes.io/dockercfg', '.dockercfg'],
 ]);
 
+const SSH_KEY = 'ssh-privatekey';
+
+/** Under any other key, whatever a template writes will do. */
+const KEYS_WITH_A_FORM = new Set([...JSON_KEYS.values(), SSH_KEY]);
+
 const host = (field: string): string => coreObject('Secret', 'db', { body: `${field}:\n  host: db.example.com` });
 
 export const secretInvalidData: Rule = {
@@ -41,7 +46,7 @@ others are often samples to fill in, and they are never shown.`,
       const isEncoded = field === 'data' && !content.isTemplate;
       for (const entry of entriesAt(content.value, field)) {
         yield* invalidKey(entry, resource, content);
-        if (!content.isTemplate && !resource.owner) continue;
+        if (content.isTemplate ? !KEYS_WITH_A_FORM.has(entry.key) : !resource.owner) continue;
         const text = content.isTemplate ? skeletonOf(entry, resource) : textAt(entry.value);
         const fault =
           text === undefined
@@ -98,7 +103,7 @@ function faultIn(
     return `is not base64, so ${refusal}. Encode it, or put it under stringData.`;
   const text = isEncoded ? Buffer.from(compact, 'base64').toString() : written;
   const type = textAt(value, 'type') ?? '';
-  if (type === 'kubernetes.io/ssh-auth' && key === 'ssh-privatekey' && text === '') return `is empty, so ${refusal}.`;
+  if (type === 'kubernetes.io/ssh-auth' && key === SSH_KEY && text === '') return `is empty, so ${refusal}.`;
   return key === JSON_KEYS.get(type) && !isPlaceholder(text) && !isJsonObject(text)
     ? `is not a JSON object, so ${refusal}.`
     : undefined;

@@ -238,6 +238,16 @@ testRule('argocd/undeployed-manifest', {
       message: 'worker.yaml',
     },
     {
+      name: 'only the one of two folders that leaves a file out',
+      files: {
+        ...listing('«resources»: [web.yaml]\n'),
+        'apps/api.yaml': application('api'),
+        'api/kustomization.yaml': 'resources: [api.yaml]\n',
+        'api/api.yaml': workload('Deployment', 'api'),
+      },
+      message: 'worker.yaml',
+    },
+    {
       name: 'one whose name ends that of another',
       files: listing('«resources»: [web.yaml]\n# - old-worker.yaml\n'),
       message: 'worker.yaml',
