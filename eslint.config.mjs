@@ -4,7 +4,7 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
 // A layer may import only the layers before it. See docs/architecture.md.
-const LAYERS = ['document', 'template', 'catalog', 'workspace', 'deployment', 'rules', 'analysis'];
+const LAYERS = ['util', 'document', 'template', 'catalog', 'workspace', 'deployment', 'semantic', 'rules', 'analysis'];
 const SHELLS = ['host', 'lsp', 'cli'];
 
 const layerRules = LAYERS.map((layer, index) => ({

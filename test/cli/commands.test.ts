@@ -126,7 +126,7 @@ it('lists and explains the rules', () => {
     summary: expect.any(String),
   });
   expect(synclint(folder, ['rules']).stdout).toMatch(/^argocd\/hook-removed +info +A hook.* \(--base\)$/m);
-  expect(synclint(folder, ['explain', RULE]).stdout).toMatch(new RegExp(`^# ${RULE}\\n[^]*## Why[^]*## Mended`));
+  expect(synclint(folder, ['explain', RULE]).stdout).toMatch(new RegExp(`^# ${RULE}\\n[^]*## Why[^]*## Fixed`));
   expectRefusal(synclint(folder, ['explain', 'nothing']), '`synclint rules` lists them');
 });
 

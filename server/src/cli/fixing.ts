@@ -1,41 +1,41 @@
 import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { type Mended, mendAll, type MendOptions } from '../analysis/fixes/mend-all';
+import { type Fixed, fixAll, type FixOptions } from '../analysis/fixes/fix-all';
 import { writeAtomically } from '../host/atomic-write';
 import { DiskReader } from '../host/disk';
 import { encode } from '../workspace/files';
 import type { Session } from './session';
 import { systemReason } from './usage-error';
 
-interface FixResult extends Mended {
+interface FixResult extends Fixed {
   /** Why files that had fixes were left as they are. */
   readonly skipped: ReadonlyMap<string, string>;
 }
 
-/** Mends the files on disk. A fix that spans files is left out whole if one of them cannot be written. */
-export function fixFiles(session: Session, options: MendOptions): FixResult {
+/** Fixes the files on disk. A fix that spans files is left out whole if one of them cannot be written. */
+export function fixFiles(session: Session, options: FixOptions): FixResult {
   const skipped = new Map<string, string>();
-  let mended: Mended;
+  let fixed: Fixed;
   let known: number;
   do {
     known = skipped.size;
-    mended = mendAll(session.analysis, { ...options, lockedFiles: new Set(skipped.keys()) });
-    for (const file of mended.texts.keys()) {
+    fixed = fixAll(session.analysis, { ...options, lockedFiles: new Set(skipped.keys()) });
+    for (const file of fixed.texts.keys()) {
       const obstacle = obstacleAt(session, file);
       if (obstacle) skipped.set(file, obstacle);
     }
   } while (skipped.size > known);
 
   const written = new Map<string, string>();
-  for (const [file, text] of mended.texts) {
+  for (const [file, text] of fixed.texts) {
     const failure = write(session, file, text);
     if (failure) skipped.set(file, failure);
     else written.set(file, text);
   }
-  if (written.size === mended.texts.size) return { ...mended, skipped };
-  const applied = mended.applied.filter(({ fix }) => fix.edits.some(({ file }) => written.has(file)));
-  return { ...mended, texts: written, applied, analysis: session.analysis.withTexts(written), skipped };
+  if (written.size === fixed.texts.size) return { ...fixed, skipped };
+  const applied = fixed.applied.filter(({ fix }) => fix.edits.some(({ file }) => written.has(file)));
+  return { ...fixed, texts: written, applied, analysis: session.analysis.withTexts(written), skipped };
 }
 
 /** The bytes of a file with this text, saved as it was saved. */
@@ -67,7 +67,7 @@ function obstacleAt(session: Session, file: string): string | undefined {
 function write(session: Session, file: string, text: string): string | undefined {
   try {
     const [path, bytes] = [realPathOf(session, file), bytesOf(session, file, text)];
-    // Through a link, the same file may have been mended under another name.
+    // Through a link, the same file may have been fixed under another name.
     if (readFileSync(path).equals(bytes)) return undefined;
     const obstacle = obstacleAt(session, file);
     if (!obstacle) writeAtomically(path, bytes);

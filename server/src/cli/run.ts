@@ -1,6 +1,6 @@
 import type { Analysis } from '../analysis/analysis';
 import { type Finding, isAtLeast } from '../analysis/finding';
-import { type AppliedFix, bestFix, type Mended, mendAll, type MendOptions } from '../analysis/fixes/mend-all';
+import { type AppliedFix, bestFix, type Fixed, fixAll, type FixOptions } from '../analysis/fixes/fix-all';
 import type { ResolvedFix } from '../analysis/fixes/resolve';
 import { counted } from '../rules/wording';
 import { Baseline } from './baseline';
@@ -47,7 +47,7 @@ export class Run {
   }
 
   fix(): void {
-    const result = fixFiles(this.session, this.mendOptions());
+    const result = fixFiles(this.session, this.fixOptions());
     for (const [file, why] of result.skipped) note(`${this.session.display(file)} was not fixed: ${why}`);
     this.hasFailed ||= result.skipped.size > 0;
     this.noteFixes(result);
@@ -56,10 +56,10 @@ export class Run {
   }
 
   diff(): string {
-    const mended = mendAll(this.session.analysis, this.mendOptions());
-    this.noteFixes(mended);
-    note(mended.texts.size > 0 ? `would apply ${describe(mended)}` : 'there is nothing to fix');
-    return formatDiff(this.session, mended.texts);
+    const fixed = fixAll(this.session.analysis, this.fixOptions());
+    this.noteFixes(fixed);
+    note(fixed.texts.size > 0 ? `would apply ${describe(fixed)}` : 'there is nothing to fix');
+    return formatDiff(this.session, fixed.texts);
   }
 
   writeBaseline(): void {
@@ -117,13 +117,13 @@ export class Run {
   }
 
   /** The title of an unsafe fix says what changes, and often what is left to do by hand. */
-  private noteFixes({ applied, withheld }: Mended): void {
+  private noteFixes({ applied, withheld }: Fixed): void {
     const named = ({ rule, file, fix }: AppliedFix): string => `${this.session.display(file)}: ${fix.title} [${rule}]`;
     for (const line of new Set(applied.filter(({ fix }) => !fix.safe).map(named))) note(`unsafe fix in ${line}`);
     for (const line of new Set(withheld.map(named))) note(`left out, as it would break rendering, in ${line}`);
   }
 
-  private mendOptions(): MendOptions {
+  private fixOptions(): FixOptions {
     return {
       allowsUnsafe: (finding) => !!this.flags.unsafeFixes && this.takesUnsafeFix(finding),
       findingsOf: (analysis) => {
@@ -134,6 +134,6 @@ export class Run {
   }
 }
 
-function describe({ applied, texts }: Mended): string {
+function describe({ applied, texts }: Fixed): string {
   return `${counted(applied.length, 'fix', 'fixes')} to ${counted(texts.size, 'file')}`;
 }

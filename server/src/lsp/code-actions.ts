@@ -1,6 +1,6 @@
 import { type CodeAction, CodeActionKind, type CodeActionParams } from 'vscode-languageserver';
 import type { Finding } from '../analysis/finding';
-import { mendAll } from '../analysis/fixes/mend-all';
+import { fixAll } from '../analysis/fixes/fix-all';
 import { type ResolvedFix, resolveFix, resolveFixes } from '../analysis/fixes/resolve';
 import { silencingFix } from '../analysis/fixes/silence';
 import { maintenanceActionsAt } from '../analysis/maintenance';
@@ -34,7 +34,7 @@ export function codeActions(client: Client, placed: Placed, { range, context }: 
       .filter(({ title }) => !fixes.some((fix) => fix.title === title))
       .flatMap((fix) => resolveFix(analysis, fix) ?? [])
       .map((fix) => asAction(client, placed, fix, CodeActionKind.RefactorRewrite)),
-    ...(isAsked(FIX_ALL) ? fixAll(client, placed) : []),
+    ...(isAsked(FIX_ALL) ? fixOnSave(client, placed) : []),
   ];
 }
 
@@ -78,9 +78,9 @@ function quickFixes(client: Client, placed: Placed, findings: readonly Finding[]
 }
 
 /** It runs on save, so it keeps to safe fixes within the file. */
-function fixAll(client: Client, placed: Placed): CodeAction[] {
+function fixOnSave(client: Client, placed: Placed): CodeAction[] {
   const { project, file } = placed;
-  const { texts } = mendAll(project.analysis, {
+  const { texts } = fixAll(project.analysis, {
     allowsUnsafe: false,
     findingsOf: (analysis) =>
       analysis.findingsIn(file).map((finding) => ({

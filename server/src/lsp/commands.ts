@@ -5,7 +5,7 @@ import {
   ResponseError,
   type WorkspaceEdit,
 } from 'vscode-languageserver';
-import { mendAll } from '../analysis/fixes/mend-all';
+import { fixAll } from '../analysis/fixes/fix-all';
 import { editsSettingVersion } from '../analysis/fixes/set-version';
 import { COMPONENTS, parseRelease } from '../catalog/releases';
 import { CONFIG_FILE } from '../workspace/config';
@@ -39,7 +39,7 @@ async function show({ connection }: Client, { uri, range }: Partial<Location> = 
 
 async function mendRule(client: Client, projects: Projects, project: Project, rule: string): Promise<void> {
   const { texts } = await withProgress(client, `mending ${rule}`, () =>
-    mendAll(project.analysis, {
+    fixAll(project.analysis, {
       allowsUnsafe: true,
       findingsOf: (analysis) =>
         analysis.findings().filter((finding) => finding.rule === rule && projects.claim(project, finding.at.file)),

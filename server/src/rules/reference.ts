@@ -19,7 +19,7 @@ export function ruleReference({ id, severity, releases = {}, needsBase, docs }: 
     docs.fix && `## Fix\n\n${docs.fix}`,
     docs.base && `## Before the change\n\n${listing(docs.base)}`,
     `## Reported\n\n${listing(docs.bad)}`,
-    `## Mended\n\n${listing(docs.good)}`,
+    `## Fixed\n\n${listing(docs.good)}`,
     docs.references?.length && `## References\n\n${docs.references.map((url) => `- <${url}>`).join('\n')}`,
   ];
   return `${sections.filter(Boolean).join('\n\n')}\n`;

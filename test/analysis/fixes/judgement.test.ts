@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { mendAll } from '../../../server/src/analysis/fixes/mend-all';
+import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
 import { setting } from '../../../server/src/rules/longhorn/support/examples';
 import { argoSetting } from '../../rules/argocd/sync-fixtures';
 import { analyse, application, chart, check, externalSecret, type Files, versions } from '../../support/repository';
@@ -86,6 +86,6 @@ it.each<[string, string, Files]>([
   ],
 ])('offers %s, and does not apply it in bulk', (_, rule, files) => {
   expect(check(files, { only: [rule] }).flatMap(({ fixes }) => fixes)).toHaveLength(1);
-  const mended = mendAll(analyse(files, { only: [rule] }), { findingsOf: (one) => one.findings(), allowsUnsafe: true });
+  const mended = fixAll(analyse(files, { only: [rule] }), { findingsOf: (one) => one.findings(), allowsUnsafe: true });
   expect([...mended.texts]).toEqual([]);
 });

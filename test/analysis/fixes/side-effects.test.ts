@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { mendAll } from '../../../server/src/analysis/fixes/mend-all';
+import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
 import { resolveFix } from '../../../server/src/analysis/fixes/resolve';
 import { applyEdits } from '../../../server/src/document/edit/text-edit';
 import { remove } from '../../../server/src/rules/fix';
@@ -18,7 +18,7 @@ import {
 
 function mended(files, only: string[], allowsUnsafe = true) {
   const findingsOf = (analysis) => analysis.findings();
-  return { ...files, ...Object.fromEntries(mendAll(analyse(files, { only }), { findingsOf, allowsUnsafe }).texts) };
+  return { ...files, ...Object.fromEntries(fixAll(analyse(files, { only }), { findingsOf, allowsUnsafe }).texts) };
 }
 
 function afterRemoving(files, subjectIn, path) {

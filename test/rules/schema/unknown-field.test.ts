@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { mendAll } from '../../../server/src/analysis/fixes/mend-all';
+import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
 import { analyse, chart, check, versions, yaml } from '../../support/repository';
 import { testRule } from '../../support/rule-harness';
 import { app, DATA, deployed, manifest, secret, store, twoApps, volume } from './manifests';
@@ -255,6 +255,6 @@ it.each([
   const files = { ...versions({ argocd: '3.0', longhorn: '1.8' }), 'a.yaml': text };
   const only = ['schema/unknown-field'];
   expect(check(files, { only }).flatMap(({ fixes }) => fixes)).toHaveLength(1);
-  const { texts } = mendAll(analyse(files, { only }), { findingsOf: (one) => one.findings(), allowsUnsafe: true });
+  const { texts } = fixAll(analyse(files, { only }), { findingsOf: (one) => one.findings(), allowsUnsafe: true });
   expect(texts.has('a.yaml')).toBe(isMended);
 });

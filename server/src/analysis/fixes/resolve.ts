@@ -16,6 +16,18 @@ export interface ResolvedFix {
   readonly edits: readonly TextEdit[];
 }
 
+/** A fix that works on its own subject, and is not yet proved in everything else that reads the edited files. */
+export interface DraftFix {
+  readonly title: string;
+  readonly safe: boolean;
+  /** The fix as drafted, or with more edits, or unsafe with a title that says what else changes, or nothing. */
+  prove(): ResolvedFix | undefined;
+}
+
+export function draftFixes(analysis: Analysis, finding: Finding): DraftFix[] {
+  return resolveFixes(analysis, finding).map((fix) => ({ title: fix.title, safe: fix.safe, prove: () => fix }));
+}
+
 /** The fixes of a finding as edits, each tried on a second snapshot. One that cannot be traced, or does something else, is left out. */
 export function resolveFixes(
   analysis: Analysis,

@@ -11,12 +11,14 @@ import { tryTogether } from './together';
 /** A fix may bring other findings to light, but fixes that keep doing so undo or repeat one another. */
 const MAX_ROUNDS_WITHOUT_GAIN = 8;
 
-export interface MendOptions {
-  /** The findings to mend, asked again after each round. */
+export interface FixOptions {
+  /** The findings to fix, asked again after each round. */
   findingsOf(analysis: Analysis): readonly Finding[];
   readonly allowsUnsafe: boolean | ((finding: Finding) => boolean);
   /** A fix that would edit one of these is left out whole. */
   readonly lockedFiles?: ReadonlySet<string>;
+  /** With 1, the edits of every applied fix are relative to the text at the start. */
+  readonly rounds?: number;
 }
 
 export interface AppliedFix {
@@ -25,7 +27,7 @@ export interface AppliedFix {
   readonly fix: ResolvedFix;
 }
 
-export interface Mended {
+export interface Fixed {
   /** The new text of each file that changed. */
   readonly texts: ReadonlyMap<string, string>;
   readonly applied: readonly AppliedFix[];
@@ -36,14 +38,15 @@ export interface Mended {
 }
 
 /** Applies each finding's best fix, round after round, until none is left. Nothing is written. */
-export function mendAll(start: Analysis, options: MendOptions): Mended {
-  let state: Mended = { texts: new Map(), applied: [], withheld: [], analysis: start };
+export function fixAll(start: Analysis, options: FixOptions): Fixed {
+  let state: Fixed = { texts: new Map(), applied: [], withheld: [], analysis: start };
   let lastGain = state;
   let findings = options.findingsOf(start);
-  for (let withoutGain = 0; withoutGain < MAX_ROUNDS_WITHOUT_GAIN;) {
+  for (let round = 1, withoutGain = 0; withoutGain < MAX_ROUNDS_WITHOUT_GAIN; round++) {
     const fixes = compatibleFixes(state.analysis, findings, options);
     const next = nextRound(state, fixes);
     if (!next) return withoutUnchanged({ ...state, withheld: fixes }, start);
+    if (round === options.rounds) return withoutUnchanged(next, start);
     const left = options.findingsOf(next.analysis);
     if (left.length < findings.length) lastGain = next;
     else withoutGain++;
@@ -52,12 +55,12 @@ export function mendAll(start: Analysis, options: MendOptions): Mended {
   return withoutUnchanged(lastGain, start);
 }
 
-function withoutUnchanged(state: Mended, { snapshot }: Analysis): Mended {
+function withoutUnchanged(state: Fixed, { snapshot }: Analysis): Fixed {
   return { ...state, texts: new Map([...state.texts].filter(([file, text]) => text !== snapshot.text(file))) };
 }
 
 /** No fix was tried with all the others, or in every app. If they break something, fewer are taken. */
-function nextRound(state: Mended, fixes: readonly AppliedFix[]): Mended | undefined {
+function nextRound(state: Fixed, fixes: readonly AppliedFix[]): Fixed | undefined {
   const edits = combineEdits(fixes.flatMap(({ fix }) => fix.edits));
   if (edits?.length) {
     const edited = applyEdits(edits, (file) => state.analysis.snapshot.text(file));
@@ -70,7 +73,7 @@ function nextRound(state: Mended, fixes: readonly AppliedFix[]): Mended | undefi
 }
 
 /** Fixes that cannot disturb one another. The others wait for the next round. */
-function compatibleFixes(analysis: Analysis, findings: readonly Finding[], options: MendOptions): AppliedFix[] {
+function compatibleFixes(analysis: Analysis, findings: readonly Finding[], options: FixOptions): AppliedFix[] {
   const chosen: AppliedFix[] = [];
   const taken = new EditSet();
   const extended = new Set<string>();

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { mendAll } from '../../../server/src/analysis/fixes/mend-all';
+import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
 import { rewrite } from '../../../server/src/rules/fix';
 import { analyse, application } from '../../support/repository';
 
@@ -25,7 +25,7 @@ function mend(
     ...others,
     ...Object.fromEntries(FILES.map((file) => [file, manifest(data)])),
   };
-  return [...mendAll(analyse(repository), { findingsOf, allowsUnsafe: false, ...options }).texts.values()];
+  return [...fixAll(analyse(repository), { findingsOf, allowsUnsafe: false, ...options }).texts.values()];
 }
 
 it('follows one fix with the next', () => {
