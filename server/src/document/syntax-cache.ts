@@ -1,5 +1,4 @@
 import { composeSyntax } from './compose';
-import { quickSyntax } from './quick-syntax';
 import type { Reader, Syntax } from './syntax';
 
 // An edit changes one document of a file, and most of a chart renders the same for every app, so parses are kept by text.
@@ -28,7 +27,7 @@ export function cachedSyntax(text: string, dialect: Reader): KnownSyntax {
     const own = structuredClone(key);
     const copy = own.slice(own.length - text.length);
     known = {
-      syntax: { ...(quickSyntax(copy, dialect) ?? composeSyntax(copy, dialect)), text: copy, content: {} },
+      syntax: { ...composeSyntax(copy, dialect), text: copy, content: {} },
       usedIn: round,
     };
     parses.set(own, known);

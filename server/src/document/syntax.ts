@@ -1,6 +1,4 @@
-import type { Origin } from './origin';
-import { resolvePlainScalar } from './scalars';
-import type { Entry, Path, Scalar, Value } from './value';
+import type { Entry, Path, Value } from './value';
 
 export const MAX_DEPTH = 200;
 export const MAX_NODES = 1_000_000;
@@ -31,24 +29,13 @@ export type Dialect = 'kubectl' | 'kustomize';
 /** Who reads a text: one of the tools, or a template's `fromYaml`. */
 export type Reader = Dialect | 'fromYaml';
 
-export function writtenScalar(
-  text: string,
-  origin: Origin,
-  style: Scalar['style'],
-  isTyped = style === 'plain',
-): Scalar {
-  const value = isTyped ? resolvePlainScalar(text) : text;
-  return typeof value === 'string'
-    ? { kind: 'scalar', value, origin, style }
-    : { kind: 'scalar', value, origin, style, spelling: text };
+/** Ends the reading of a document. */
+export class Refusal extends Error {
+  constructor(readonly problem: SyntaxProblem) {
+    super(problem.message);
+  }
 }
 
-/** kubectl and Helm end a file's last line for it, which shows in a block scalar. The others do not. */
-export function blockAsRead(content: string, text: string, { end }: Origin, dialect: Reader): string {
-  return dialect !== 'kubectl' && !text.includes('\n', end) ? content.replace(/\n$/, '') : content;
-}
-
-export function trimmedEnd(text: string, start: number, end: number): number {
-  while (end > start && text.charCodeAt(end - 1) <= 32) end--;
-  return end;
+export function limit(start: number, what: string): SyntaxProblem {
+  return { start, end: start + 1, message: `This document has ${what}`, limit: true };
 }
