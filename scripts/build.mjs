@@ -40,7 +40,8 @@ const results = await Promise.all([
   }),
 ]);
 chmodSync(join(outdir, 'synclint.js'), 0o755);
-cpSync(join(root, 'schemas/crds'), join(outdir, 'schemas/crds'), { recursive: true });
+for (const path of ['schemas/crds', 'schemas/synclint.schema.json'])
+  cpSync(join(root, path), join(outdir, path), { recursive: true });
 cpSync(join(root, 'docs/rules'), join(outdir, 'rules'), { recursive: true });
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync(join(outdir, 'THIRD-PARTY-NOTICES.txt'), noticesFor(root, inputs));

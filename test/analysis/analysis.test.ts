@@ -53,7 +53,7 @@ describe('the configuration', () => {
   });
 
   it.each([
-    ['versions:\n  eso: latest\n', /must be a release/],
+    ['versions:\n  eso: latest\n', /must be a version/],
     ['rules:\n  lasting-hook: off\n', /did you mean argocd\/lasting-hook/],
     ['exclude: old\n', /must be a list/],
     ['roots:\n  - path: ../elsewhere\n', /in this repository/],

@@ -3,34 +3,26 @@ import type { VersionSource } from '../catalog/versions';
 import { at, entriesAt, itemsAt, rawTextAt, spellingAt } from '../document/access';
 import { FOLDER_GLOB, matchesGlob } from '../document/glob';
 import type { Location } from '../document/origin';
-import { didYouMean } from '../document/spelling';
-import type { Value } from '../document/value';
+import { mapChildren } from '../document/update';
+import { scalar, type Value } from '../document/value';
+import { CONFIG_SCHEMA, type ConfigProblem, schemaProblemsOf } from './config-schema';
 import { documentsOf } from './documents';
 import { foldersAbove, resolvePath } from './paths';
 import { query, type Snapshot } from './snapshot';
 
 export const CONFIG_FILE = '.synclint.yaml';
-export const RULE_LEVELS = ['off', 'hint', 'info', 'warning', 'error'] as const;
-export type RuleLevel = (typeof RULE_LEVELS)[number];
+export type RuleLevel = 'off' | 'hint' | 'info' | 'warning' | 'error';
+export const RULE_LEVELS = CONFIG_SCHEMA.properties.rules.additionalProperties.enum as readonly RuleLevel[];
 
-export const CONFIG_KEYS = {
-  versions: 'The releases in use, by component. They beat those found in the repository.',
-  rules: 'A level for each rule id: `off`, `hint`, `info`, `warning` or `error`.',
-  exclude: 'Globs of paths that get no findings and are no entry points.',
-  vendored: "Globs of other people's files: they count as evidence, and are checked only while open.",
-  repositories: 'Further `repoURL`s that mean this repository.',
-  roots: 'The entry points, each a `path` with optional `valueFiles`. With this set, no others are looked for.',
-} as const;
+/** The description of each top-level key. */
+export const CONFIG_KEYS = Object.fromEntries(
+  Object.entries(CONFIG_SCHEMA.properties).map(([key, { description }]) => [key, description]),
+) as Readonly<Record<keyof typeof CONFIG_SCHEMA.properties, string>>;
 
 /** An entry point: a file, a plain folder, a kustomization or a chart. */
 export interface Root {
   readonly path: string;
   readonly valueFiles: readonly string[];
-}
-
-export interface ConfigProblem {
-  readonly at: Location;
-  readonly message: string;
 }
 
 export interface Config {
@@ -45,9 +37,23 @@ export interface Config {
 
 const config = query((snapshot): Config => {
   const [document] = documentsOf(snapshot, CONFIG_FILE) ?? [];
-  const reader = new ConfigReader(snapshot, document?.value);
-  if (document?.problem) reader.problems.push(document.problem);
-  return reader.read();
+  const root = document?.value && withOffAsText(document.value);
+  const problems = root ? schemaProblemsOf(root) : document?.problem ? [document.problem] : [];
+  // The editor goes on with whatever is valid.
+  return {
+    versions: versionsIn(root, problems),
+    rules: new Map(
+      entriesAt(root, 'rules').flatMap(({ key, keyOrigin, value }) => {
+        const level = RULE_LEVELS.find((known) => known === rawTextAt(value));
+        return level ? [[key, { level, at: keyOrigin }] as const] : [];
+      }),
+    ),
+    exclude: stringsAt(root, 'exclude'),
+    vendored: stringsAt(root, 'vendored'),
+    repositories: stringsAt(root, 'repositories'),
+    roots: at(root, 'roots') && itemsAt(root, 'roots').flatMap((item) => rootOf(snapshot, item, problems) ?? []),
+    problems: problems.sort((a, b) => a.at.start - b.at.start),
+  };
 });
 
 export function configOf(snapshot: Snapshot): Config {
@@ -61,91 +67,39 @@ export function isListed(path: string, globs: readonly string[]): boolean {
   return globs.some((glob) => paths.some((one) => matchesGlob(glob.replace(/^\.?\/|\/$/g, ''), one, FOLDER_GLOB)));
 }
 
-class ConfigReader {
-  readonly problems: ConfigProblem[] = [];
+/** An unquoted `off` is a boolean to Kubernetes, and a rule's level here. */
+function withOffAsText(value: Value): Value {
+  return value.kind === 'scalar' && value.spelling === 'off'
+    ? scalar('off', value.origin)
+    : mapChildren(value, withOffAsText);
+}
 
-  constructor(
-    private readonly snapshot: Snapshot,
-    private readonly root: Value | undefined,
-  ) {}
+function stringsAt(parent: Value | undefined, key: string): string[] {
+  return itemsAt(parent, key).flatMap((item) => rawTextAt(item) ?? []);
+}
 
-  read(): Config {
-    this.expectKeys(this.root, 'The configuration', Object.keys(CONFIG_KEYS));
-    return {
-      versions: this.versions(),
-      rules: this.rules(),
-      exclude: this.texts(this.root, 'exclude'),
-      vendored: this.texts(this.root, 'vendored'),
-      repositories: this.texts(this.root, 'repositories'),
-      roots: at(this.root, 'roots') && this.list(this.root, 'roots').flatMap((item) => this.entryPoint(item) ?? []),
-      problems: this.problems,
-    };
-  }
+function versionsIn(root: Value | undefined, problems: ConfigProblem[]): VersionSource[] {
+  return COMPONENTS.flatMap((component) => {
+    const value = at(root, 'versions', component);
+    if (value?.kind !== 'scalar' || typeof value.value === 'boolean') return [];
+    const release = parseRelease(spellingAt(value) ?? '');
+    if (release) return { component, release, at: value.origin, evidence: CONFIG_FILE };
+    problems.push({ at: value.origin, message: `versions.${component} must be a version such as "1.9" or "1.9.2"` });
+    return [];
+  });
+}
 
-  private versions(): VersionSource[] {
-    const versions = at(this.root, 'versions');
-    this.expectKeys(versions, 'versions', COMPONENTS);
-    return COMPONENTS.flatMap((component) => {
-      const value = at(versions, component);
-      const release = parseRelease(spellingAt(value) ?? '');
-      if (value && !release)
-        this.report(value.origin, `versions.${component} must be a release such as "1.9" or "1.9.2"`);
-      return value && release ? { component, release, at: value.origin, evidence: CONFIG_FILE } : [];
-    });
-  }
-
-  private rules(): Config['rules'] {
-    const rules = at(this.root, 'rules');
-    this.expectKeys(rules, 'rules');
-    return new Map(
-      entriesAt(rules).flatMap(({ key, keyOrigin, value }) => {
-        const level = RULE_LEVELS.find((known) => known === spellingAt(value));
-        if (!level) this.report(value.origin, `The level of ${key} must be one of ${RULE_LEVELS.join(', ')}`);
-        return level ? [[key, { level, at: keyOrigin }] as const] : [];
-      }),
-    );
-  }
-
-  private entryPoint(item: Value): Root | undefined {
-    if (item.kind === 'map') this.expectKeys(item, 'A root', ['path', 'valueFiles']);
-    const written = rawTextAt(item) ?? rawTextAt(item, 'path');
-    const path = written === undefined ? undefined : resolvePath('', written);
-    if (path === undefined || !this.snapshot.kindOf(path))
-      return void this.report(item.origin, 'A root needs the path of a file or folder in this repository');
-    const valueFiles = this.texts(item, 'valueFiles').flatMap((name) => {
-      const file = resolvePath(path, name);
-      return file !== undefined && this.snapshot.kindOf(file)
-        ? file
-        : (this.report(item.origin, `There is no ${name} in ${written}`) ?? []);
-    });
-    return { path, valueFiles };
-  }
-
-  private expectKeys(value: Value | undefined, what: string, known?: readonly string[]): void {
-    if (value && value.kind !== 'map') this.report(value.origin, `${what} must be a map`);
-    for (const { key, keyOrigin } of entriesAt(value)) {
-      if (!known || known.includes(key)) continue;
-      const meant = didYouMean(key, known);
-      this.report(
-        keyOrigin,
-        `Unknown key "${key}"; ${meant ? `did you mean "${meant}"?` : `expected one of ${known.join(', ')}`}`,
-      );
-    }
-  }
-
-  private list(parent: Value | undefined, key: string): readonly Value[] {
-    const value = parent?.kind === 'map' ? at(parent, key) : undefined;
-    if (value && value.kind !== 'list') this.report(value.origin, `${key} must be a list`);
-    return itemsAt(value);
-  }
-
-  private texts(parent: Value | undefined, key: string): string[] {
-    return this.list(parent, key).flatMap(
-      (item) => rawTextAt(item) ?? this.report(item.origin, `Each item of ${key} must be a string`) ?? [],
-    );
-  }
-
-  private report(where: Location, message: string): undefined {
-    this.problems.push({ at: where, message });
-  }
+function rootOf(snapshot: Snapshot, item: Value, problems: ConfigProblem[]): Root | undefined {
+  const existing = (folder: string, name: string, message: string): string[] => {
+    const path = resolvePath(folder, name);
+    if (path !== undefined && snapshot.kindOf(path)) return [path];
+    problems.push({ at: item.origin, message });
+    return [];
+  };
+  const written = rawTextAt(item) ?? rawTextAt(item, 'path');
+  if (written === undefined) return undefined;
+  const [path] = existing('', written, 'A root needs the path of a file or folder in this repository');
+  if (path === undefined) return undefined;
+  const names = stringsAt(item, 'valueFiles');
+  return { path, valueFiles: names.flatMap((name) => existing(path, name, `There is no ${name} in ${written}`)) };
 }
