@@ -23,7 +23,7 @@ export function formatDiff(session: Session, texts: ReadonlyMap<string, string>)
 function patchOf(session: Session, file: string, text: string): StructuredPatch {
   const saved = session.analysis.snapshot.file(file);
   const old = session.analysis.snapshot.text(file) ?? '';
-  const mark = saved && 'hasBom' in saved && saved.hasBom ? '\uFEFF' : '';
+  const mark = saved && 'bom' in saved && saved.bom ? '\uFEFF' : '';
   const name = session.display(file);
   const withContext = (context: number): StructuredPatch =>
     structuredPatch(`a/${name}`, `b/${name}`, mark + old, mark + text, undefined, undefined, { context });

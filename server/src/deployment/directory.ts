@@ -15,7 +15,7 @@ interface DirectoryRequest {
 
 const plainFile = query((snapshot, file) => {
   const rendered = new Rendered();
-  const text = snapshot.text(file);
+  const text = snapshot.text(file)?.replaceAll('\0', '');
   // Argo CD skips a file that does not look like a manifest, however broken.
   const isManifestLike = text === undefined || ['apiVersion', 'kind', 'metadata'].every((key) => text.includes(key));
   return isManifestLike ? rendered.addDocuments(file, documentsOf(snapshot, file) ?? []) : rendered;

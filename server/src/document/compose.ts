@@ -5,6 +5,7 @@ import { limit, MAX_DEPTH, type Reader, Refusal, type Syntax, type SyntaxProblem
 
 const MAX_TOKENS = 1_000_000;
 const MAX_FOLDS = 100;
+const NUL_MESSAGE = 'It has NUL bytes, as UTF-16 without a byte-order mark does; save it as UTF-8';
 
 /** Parses one document. */
 export function composeSyntax(text: string, dialect: Reader): Syntax {
@@ -12,6 +13,8 @@ export function composeSyntax(text: string, dialect: Reader): Syntax {
   const traceLimit = Error.stackTraceLimit;
   Error.stackTraceLimit = 0;
   try {
+    const nul = text.indexOf('\0');
+    if (nul >= 0) throw new Refusal({ start: nul, end: nul + 1, message: NUL_MESSAGE });
     return syntaxOf(composeLeniently(text)?.contents, text, dialect);
   } catch (error) {
     if (error instanceof Refusal) return { problem: error.problem, repeatedKeys: [], hasAliases: false, nodes: 0 };

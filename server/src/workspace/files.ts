@@ -1,3 +1,5 @@
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+
 export const MAX_FILE_BYTES = 32 * 2 ** 20;
 /** Fresh memory for each file would cost more than reading it does. */
 export const SCRATCH: Uint8Array = Buffer.allocUnsafeSlow(4 * 2 ** 20);
@@ -20,33 +22,20 @@ export interface FileReader {
   list(folder: string): readonly FolderEntry[] | undefined;
 }
 
-export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
-
 export interface TextFile {
   /** Without a byte-order mark, as an editor shows it. */
   readonly text: string;
-  readonly encoding: Encoding;
-  readonly hasBom: boolean;
+  /** The encoding that its byte-order mark names. Without one it is UTF-8. */
+  readonly bom: ReturnType<typeof getBOMEncoding>;
 }
 
 export function decode(bytes: Uint8Array): TextFile {
-  const [first, second, third] = bytes;
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  const isLittle = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
-  const isBig = (first === 0xfe && second === 0xff) || (first === 0 && second !== undefined && second !== 0);
-  if (isLittle || isBig) {
-    const units = buffer.subarray(0, buffer.length & ~1);
-    const text = (isBig ? Buffer.from(units).swap16() : units).toString('utf16le');
-    const hasBom = text.startsWith('\uFEFF');
-    return { text: hasBom ? text.slice(1) : text, encoding: isBig ? 'utf-16be' : 'utf-16le', hasBom };
-  }
-  const hasBom = first === 0xef && second === 0xbb && third === 0xbf;
-  return { text: buffer.toString('utf8', hasBom ? 3 : 0), encoding: 'utf-8', hasBom };
+  return { text: legacyHookDecode(bytes), bom: getBOMEncoding(bytes) };
 }
 
-export function encode({ text, encoding, hasBom }: TextFile): Buffer {
-  const bytes = Buffer.from(hasBom ? `\uFEFF${text}` : text, encoding === 'utf-8' ? 'utf8' : 'utf16le');
-  return encoding === 'utf-16be' ? bytes.swap16() : bytes;
+export function encode({ text, bom }: TextFile): Buffer {
+  const bytes = Buffer.from(bom ? `\uFEFF${text}` : text, bom?.startsWith('utf-16') ? 'utf16le' : 'utf8');
+  return bom === 'utf-16be' ? bytes.swap16() : bytes;
 }
 
 /** A reader over files held in memory. */

@@ -110,10 +110,9 @@ export function traitsOf(snapshot: Snapshot, path: string): Traits {
 }
 
 function searchableText(bytes: Uint8Array): string {
-  const isWide = bytes[0] === 0 || bytes[1] === 0 || (bytes[0] ?? 0) >= 0xef;
-  if (isWide) return decode(bytes).text;
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  return isOthersCrd(buffer) ? '' : buffer.toString('latin1');
+  if (isOthersCrd(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))) return '';
+  // A manifest with NUL bytes must be found, so that it is reported.
+  return decode(bytes).text.replaceAll('\0', '');
 }
 
 /** It is searched in windows, as V8 takes fresh memory for each longer string. They overlap by more than a marker. */

@@ -179,13 +179,12 @@ const fileContent = query<TextFile | Unreadable | undefined>(
     const version = snapshot.ask(fileVersion, path);
     if (typeof version === 'string') {
       if (version.length > MAX_FILE_BYTES) return { reason: 'it is larger than 32 MiB' };
-      return { text: version, encoding: 'utf-8', hasBom: false };
+      return { text: version, bom: null };
     }
     const content = snapshot.inputs.reader.read(path, SCRATCH);
     return content instanceof Uint8Array ? decode(content) : content;
   },
-  (a, b) =>
-    !!a && !!b && 'text' in a && 'text' in b && a.text === b.text && a.encoding === b.encoding && a.hasBom === b.hasBom,
+  (a, b) => !!a && !!b && 'text' in a && 'text' in b && a.text === b.text && a.bom === b.bom,
 );
 
 const savedListing = query((snapshot, folder) => {
