@@ -1,8 +1,8 @@
 import { flagAt, textOr } from '../document/access';
-import { matchesGlob } from '../document/glob';
+import { FOLDER_GLOB, matchesGlob } from '../document/glob';
 import type { Value } from '../document/value';
 import { documentsOf } from '../workspace/documents';
-import { joinPath, relativeTo } from '../workspace/paths';
+import { folderOf, joinPath, nameOf, relativeTo } from '../workspace/paths';
 import { type Query, query, type Snapshot } from '../workspace/snapshot';
 import { Rendered } from './rendered';
 
@@ -71,4 +71,13 @@ export function filesIn(
     if (kind === 'file') return path;
     return recurse && !isLink && name !== '.git' ? filesIn(snapshot, path, true, skips) : [];
   });
+}
+
+/** The files that a doublestar pattern matches, in its order: a folder's own come before those of its subfolders. */
+export function filesMatching(snapshot: Snapshot, pattern: string): string[] {
+  const start = folderOf(pattern.replace(/[*?[{\\].*/, '_'));
+  const place = (file: string): string => `${folderOf(file).replaceAll('/', '\x01')}\0${nameOf(file)}`;
+  return filesIn(snapshot, start, /\/|\*\*/.test(relativeTo(start, pattern)))
+    .filter((file) => matchesGlob(pattern, file, FOLDER_GLOB))
+    .sort((a, b) => (place(a) < place(b) ? -1 : 1));
 }

@@ -56,6 +56,8 @@ export interface Resource extends Manifest, Subject {
   readonly isSketched: boolean;
   /** The Application that deploys it, if that is known. */
   readonly owner: App | undefined;
+  /** The source of that Application which renders it. */
+  readonly source: Source | undefined;
   /** For an Application: what it deploys. */
   readonly app: App | undefined;
   /** For an Application that an ApplicationSet makes: that set. */
@@ -135,7 +137,11 @@ export interface Unit {
 }
 
 export interface Source {
+  /** As the Application has it. */
   readonly value: Mapping;
+  /** With the `.argocd-source.yaml` files of its folder laid over it. */
+  readonly merged: Mapping;
+  readonly overrideFiles: readonly string[];
   /** Its path in the Application: `spec.source` or `spec.sources[n]`. */
   readonly path: Path;
   /** Its `repoURL` means this repository. */
@@ -147,6 +153,11 @@ export interface Source {
   readonly tool: Tool | 'plugin' | undefined;
 }
 
+export interface Repeat {
+  readonly dropped: Resource;
+  readonly applied: Resource;
+}
+
 export interface App extends Unit {
   readonly name: string | undefined;
   /** What stands for this app alone: its name, or for one that a chart makes, its entry in the values. */
@@ -154,6 +165,8 @@ export interface App extends Unit {
   /** The Application itself. */
   readonly resource: Resource;
   readonly sources: readonly Source[];
+  /** Documents that several sources render as one object. Argo CD applies the last, and only that is among `resources`. */
+  readonly repeats: readonly Repeat[];
   /** The destination's namespace; `undefined` if absent or not known. */
   readonly namespace: string | undefined;
   /** The destination's name or server, with both spellings of Argo CD's own cluster as `in-cluster`. */

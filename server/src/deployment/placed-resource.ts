@@ -6,12 +6,22 @@ import { expandApplicationSet, type Expansion } from './appset/expand';
 import { headerOf } from './header';
 import { APPLICATION, APPLICATION_SET } from './kinds';
 import { NONE, Remembering, serialOf } from './lazy';
-import { type App, type ChartUse, isApp, type Manifest, type Resource, type Tool, type ValuesRead } from './model';
+import {
+  type App,
+  type ChartUse,
+  isApp,
+  type Manifest,
+  type Resource,
+  type Source,
+  type Tool,
+  type ValuesRead,
+} from './model';
 import type { BaseUnit } from './units';
 
 export interface Placement {
   readonly unit: BaseUnit;
   readonly tool: Tool | undefined;
+  readonly source?: Source;
   readonly chart?: ChartUse;
   readonly generatedBy?: Resource;
   /** Among the unit's resources, or those of the set that generates it. */
@@ -74,6 +84,10 @@ export class PlacedResource extends Remembering implements Resource {
 
   get chart(): ChartUse | undefined {
     return lookingAround(this.placement.chart);
+  }
+
+  get source(): Source | undefined {
+    return lookingAround(this.placement.source);
   }
 
   get generatedBy(): Resource | undefined {

@@ -12,20 +12,21 @@ import {
   textsAt,
 } from '../document/access';
 import { contentAt } from '../document/twins';
+import { withoutKey } from '../document/update';
 import { type Mapping, type Path, scalar, type Value } from '../document/value';
-import { documentsOf, mappingIn } from '../workspace/documents';
+import { documentsOf } from '../workspace/documents';
 import { joinPath, nameOf, resolvePath } from '../workspace/paths';
 import type { Snapshot } from '../workspace/snapshot';
 import { renderDirectory } from './directory';
 import { CHART_FILE } from './helm/chart';
 import { renderNamedChart } from './helm/named-chart';
 import { sourceValues } from './helm/value-files';
-import { layer } from './helm/values';
 import { renderKustomization } from './kustomize/build';
 import { kustomizationFileIn } from './kustomize/kustomization';
 import { type App, lineageOf, type Source } from './model';
 import { Rendered } from './rendered';
 import { isCheckedOutRevision } from './repository';
+import { overrideFilesOf, withOverrides } from './source-overrides';
 
 /** The sources that count: a non-empty `sources` beats `source`. */
 export function sourceValuesOf(application: Mapping): { value: Mapping; path: Path }[] {
@@ -51,36 +52,47 @@ export function namedPathsOf(application: Mapping): [url: string, path: string][
   });
 }
 
-export function describeSource(snapshot: Snapshot, value: Mapping, path: Path, isLocal: boolean): Source {
+export function describeSource(snapshot: Snapshot, app: App, value: Mapping, path: Path, isLocal: boolean): Source {
   const written = textAt(value, 'path');
   const resolved = isLocal && written !== undefined && written !== '' ? resolvePath('', written) : undefined;
   const folder = resolved !== undefined && snapshot.kindOf(resolved) === 'folder' ? resolved : undefined;
   const revision = isAbsent(value, 'targetRevision') ? '' : spellingAt(value, 'targetRevision');
+  const overrideFiles = overrideFilesOf(snapshot, folder, app);
+  const keepsEmpty = path.includes('sources') || (folder === undefined && mapAt(value, 'helm'));
+  const kept = keepsEmpty ? value : withoutEmptyBlocks(value);
   return {
     value,
+    merged: withOverrides(snapshot, value, overrideFiles),
+    overrideFiles,
     path,
     isLocal,
     followsCheckout: isLocal && isCheckedOutRevision(snapshot, revision),
     folder,
-    tool: toolOf(snapshot, value, folder, path.includes('sources')),
+    tool: toolOf(snapshot, withOverrides(snapshot, kept, overrideFiles), folder),
   };
 }
 
-/** An explicit block wins. The controller removes an empty one from `source`, but not from an entry of `sources`. */
-function toolOf(snapshot: Snapshot, source: Mapping, folder: string | undefined, keepsEmpty: boolean): Source['tool'] {
-  const isSet = (value: Value | undefined): boolean =>
-    value?.kind === 'map'
+const BUILT_IN_TOOLS = ['kustomize', 'helm', 'directory'] as const;
+
+/** The controller removes these from `source`, but not from an entry of `sources` or from an override. */
+function withoutEmptyBlocks(source: Mapping): Mapping {
+  const isSet = (value: Value): boolean =>
+    value.kind === 'map'
       ? [...value.entries.values()].some((one) => isSet(one.value))
-      : value?.kind === 'list'
+      : value.kind === 'list'
         ? value.items.length > 0
-        : value?.kind === 'scalar'
-          ? Boolean(value.value)
-          : value !== undefined;
+        : value.kind !== 'scalar' || Boolean(value.value);
+  return BUILT_IN_TOOLS.reduce((kept, tool) => {
+    const block = mapAt(source, tool);
+    return block && !isSet(block) ? withoutKey(kept, tool) : kept;
+  }, source);
+}
+
+/** An explicit block wins. */
+function toolOf(snapshot: Snapshot, source: Mapping, folder: string | undefined): Source['tool'] {
   if (mapAt(source, 'plugin')) return 'plugin';
   if (textAt(source, 'chart') || (folder === undefined && mapAt(source, 'helm'))) return 'helm';
-  const explicit = (['kustomize', 'helm', 'directory'] as const).find(
-    (block) => mapAt(source, block) && (keepsEmpty || isSet(at(source, block))),
-  );
+  const explicit = BUILT_IN_TOOLS.find((block) => mapAt(source, block));
   if (explicit || folder === undefined) return explicit;
   if (kustomizationFileIn(snapshot, folder)) return 'kustomize';
   return snapshot.kindOf(joinPath(folder, CHART_FILE)) ? 'helm' : 'directory';
@@ -89,7 +101,10 @@ function toolOf(snapshot: Snapshot, source: Mapping, folder: string | undefined,
 export function renderSource(snapshot: Snapshot, app: App, source: Source): Rendered {
   const rendered = new Rendered();
   const { folder, tool } = source;
-  const value = withOverrideFiles(snapshot, source, app.name, rendered);
+  // They are read again here, so that the rendering depends on them.
+  const overrideFiles = overrideFilesOf(snapshot, folder, app);
+  for (const file of overrideFiles) rendered.noteFile(file, documentsOf(snapshot, file) ?? []);
+  const value = withOverrides(snapshot, source.value, overrideFiles);
   const path = at(value, 'path');
   if (tool === 'plugin') rendered.incomplete.push('a config management plugin renders it');
   else if (folder !== undefined && tool === 'directory')
@@ -147,18 +162,4 @@ function renderHelmSource(snapshot: Snapshot, app: App, source: Source, value: M
     home: isAbsent(helm, 'values') ? { value: source.value, path: ['helm', 'valuesObject'] } : undefined,
   });
   return notes.add(rendered);
-}
-
-/** A folder can override its source with `.argocd-source.yaml`. */
-function withOverrideFiles(
-  snapshot: Snapshot,
-  { value, folder }: Source,
-  appName: string | undefined,
-  notes: Rendered,
-): Mapping {
-  if (folder === undefined) return value;
-  const files = ['.argocd-source.yaml', `.argocd-source-${appName}.yaml`].map((name) => joinPath(folder, name));
-  const present = files.filter((file) => snapshot.kindOf(file));
-  for (const file of present) notes.files.add(file);
-  return present.reduce((merged, file) => layer(merged, mappingIn(documentsOf(snapshot, file) ?? [], file)), value);
 }

@@ -1,13 +1,23 @@
 import type { Versions } from '../catalog/versions';
-import { at, entryAt, headOf, itemsAt, rawTextAt, textAt } from '../document/access';
-import type { Origin } from '../document/origin';
+import { at, entryAt, headOf, isAbsent, itemsAt, rawTextAt, textAt } from '../document/access';
+import { locationKey, type Origin } from '../document/origin';
 import type { Path, Value } from '../document/value';
 import { lookingAround } from '../workspace/looks-around';
 import type { Query, Snapshot } from '../workspace/snapshot';
 import { type EntryPoint, renderEntryPoint } from './entry-point';
 import { APPLICATION } from './kinds';
-import { groupBy, lazy, oncePer, Remembering, serialOf } from './lazy';
-import { type App, type ChartUse, lineageOf, type Resource, type Source, type Tool, type Unit } from './model';
+import { groupBy, lazy, NONE, oncePer, Remembering, serialOf } from './lazy';
+import {
+  type App,
+  type ChartUse,
+  lineageOf,
+  type Manifest,
+  type Repeat,
+  type Resource,
+  type Source,
+  type Tool,
+  type Unit,
+} from './model';
 import { PlacedChart } from './placed-chart';
 import { PlacedResource } from './placed-resource';
 import { type ChartInstall, Rendered } from './rendered';
@@ -18,6 +28,7 @@ import type { DeployedTree } from './tree';
 /** What one tool rendered for a unit. */
 export interface Part {
   readonly tool: Tool | undefined;
+  readonly source?: Source;
   readonly rendered: Rendered;
 }
 
@@ -48,19 +59,29 @@ export abstract class BaseUnit extends Remembering implements Unit {
         : parts.reduce((all, { rendered }) => all.addNotes(rendered), new Rendered());
     const uses = new Map<ChartInstall, ChartUse>();
     for (const install of notes.charts) uses.set(install, new PlacedChart(install, this, uses));
-    let index = 0;
-    const resources = parts.flatMap(({ tool, rendered }) =>
-      rendered.manifests.map(
-        (manifest) =>
-          new PlacedResource(manifest, {
-            unit: this,
-            tool,
-            index: index++,
-            chart: manifest.install && uses.get(manifest.install),
-          }),
-      ),
-    );
-    return { parts, notes, resources, charts: [...uses.values()] };
+    const place = (isLeftOut?: (manifest: Manifest, source?: Source) => boolean): PlacedResource[] => {
+      let index = 0;
+      return parts.flatMap(({ tool, source, rendered }) =>
+        (isLeftOut ? rendered.manifests.filter((one) => !isLeftOut(one, source)) : rendered.manifests).map(
+          (manifest) =>
+            new PlacedResource(manifest, {
+              unit: this,
+              tool,
+              source,
+              index: index++,
+              chart: manifest.install && uses.get(manifest.install),
+            }),
+        ),
+      );
+    };
+    const all = place();
+    const repeats = parts.length > 1 ? repeatsAmong(all) : NONE;
+    const dropped = groupBy(repeats, (repeat) => repeat.dropped.value);
+    const resources =
+      repeats.length > 0
+        ? place(({ value }, source) => dropped.get(value)?.some((one) => one.dropped.source === source) === true)
+        : all;
+    return { parts, notes, resources, repeats, charts: [...uses.values()] };
   });
 
   /** For each `repoURL`, the paths that this unit's Applications name under it. */
@@ -178,7 +199,7 @@ export class AppUnit extends BaseUnit implements App {
         this.parent instanceof AppUnit &&
         this.parent.sources.some((source) => source.isLocal && rawTextAt(source.value, 'repoURL') === url);
       const isLocal = !textAt(value, 'chart') && (isKnownAbove || this.parent.meansThisRepository(repoURL));
-      return describeSource(this.snapshot, value, path, isLocal);
+      return describeSource(this.snapshot, this, value, path, isLocal);
     }),
   );
 
@@ -216,6 +237,10 @@ export class AppUnit extends BaseUnit implements App {
     return this.home.versionsIn(this.cluster);
   }
 
+  get repeats(): readonly Repeat[] {
+    return this.content().repeats;
+  }
+
   get origin(): Origin {
     return valuesEntryOf(this.resource) ?? at(this.resource.value, 'metadata', 'name')?.origin ?? this.resource.origin;
   }
@@ -235,6 +260,7 @@ export class AppUnit extends BaseUnit implements App {
     if (this.notFollowed && followed.length < this.sources.length) notes.incomplete.push(this.notFollowed);
     const parts = followed.map((source) => ({
       tool: source.tool === 'plugin' ? undefined : source.tool,
+      source,
       rendered: this.snapshot.ask(sourceRendering, { app: this, source }),
     }));
     return notes.incomplete.length > 0 ? [...parts, { tool: undefined, rendered: notes }] : parts;
@@ -243,6 +269,23 @@ export class AppUnit extends BaseUnit implements App {
   protected find(snapshot: Snapshot): Unit | undefined {
     return this.resource.reread(snapshot)?.app;
   }
+}
+
+function repeatsAmong(resources: readonly Resource[]): Repeat[] {
+  const certain = resources.filter(
+    ({ maybe, name, namespace, value }) =>
+      !maybe && name !== undefined && (namespace !== undefined || isAbsent(value, 'metadata', 'namespace')),
+  );
+  const copies = groupBy(
+    certain,
+    ({ origin, type, namespace, name }) => `${locationKey(origin)} ${type} ${namespace} ${name}`,
+  );
+  return [...copies.values()].flatMap((group) => {
+    const applied = group.at(-1);
+    return applied
+      ? group.filter(({ source }) => source !== applied.source).map((dropped) => ({ dropped, applied }))
+      : [];
+  });
 }
 
 /** For an Application that a template makes among others: the map in the values that was read most for it and not for the others. */

@@ -1,16 +1,16 @@
 import { at, flagAt, isAbsent, isClosed, itemsAt, mapAt, rawTextAt, textAt } from '../../document/access';
-import { FOLDER_GLOB, matchesGlob } from '../../document/glob';
 import type { Origin } from '../../document/origin';
 import { readEmbedded, type YamlDocument } from '../../document/read';
 import { type Mapping, mapping, type Value } from '../../document/value';
 import { documentsOf, mappingIn } from '../../workspace/documents';
-import { folderOf, resolvePath } from '../../workspace/paths';
+import { resolvePath } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { settle } from '../detached';
-import { filesIn } from '../directory';
+import { filesMatching } from '../directory';
 import { lazy, oncePer, serialOf } from '../lazy';
 import type { Rendered } from '../rendered';
-import { type GivenValues, layer, withParameters } from './values';
+import { withParameters } from './parameters';
+import { type GivenValues, layer } from './values';
 
 /** Where the names in `valueFiles` lead. */
 export interface ValueRoots {
@@ -28,6 +28,8 @@ interface ValuesFile {
 /** For a source's content and the files that it names, the content of values in which nothing was amiss. */
 const soundValues = oncePer<object, Map<string, object>>(() => new Map());
 const MAX_VARIANTS = 20;
+
+export const VALUES_GLOBS_SINCE = '3.4';
 
 /**
  * The values that a source's `helm` block gives, weakest first: files, inline values, parameters.
@@ -60,13 +62,24 @@ export function sourceValues(
 
 function valuesFilesOf(snapshot: Snapshot, helm: Value | undefined, roots: ValueRoots, notes: Rendered): ValuesFile[] {
   if (!isClosed(helm, 'valueFiles')) notes.assumptions.push('its values files are not all known');
-  return itemsAt(helm, 'valueFiles').flatMap((item) =>
-    filesNamedBy(snapshot, item, roots, notes).flatMap((file) => {
-      const opened = openValuesFile(snapshot, file, notes);
-      if (!opened && flagAt(helm, 'ignoreMissingValueFiles') === false) noteMissingValues(file, item.origin, notes);
-      return opened ?? [];
-    }),
+  const named = itemsAt(helm, 'valueFiles').flatMap((item) =>
+    pathsNamedBy(item, roots, notes).map((path) => ({ path, origin: item.origin })),
   );
+  // A file that is listed keeps that place, and one that several patterns match keeps its first.
+  const placed = new Set(named.map(({ path }) => path).filter((path) => !isValuesGlob(path)));
+  return named.flatMap(({ path, origin }) => {
+    const matches = isValuesGlob(path) ? filesMatching(snapshot, path) : [path];
+    const files = matches.filter((file) => !isValuesGlob(path) || !placed.has(file));
+    for (const file of files) placed.add(file);
+    if (!matches.some((file) => snapshot.kindOf(file) === 'file') && flagAt(helm, 'ignoreMissingValueFiles') === false)
+      noteMissingValues(path, origin, notes);
+    return files.flatMap((file) => openValuesFile(snapshot, file, notes) ?? []);
+  });
+}
+
+/** Braces alone do not make a name a pattern. */
+export function isValuesGlob(name: string): boolean {
+  return /[*?[]/.test(name) && !name.includes('://');
 }
 
 function noteMissingValues(path: string, at: Origin, notes: Rendered): void {
@@ -91,7 +104,8 @@ function valuesIn({ file, documents }: ValuesFile): Mapping {
   return documents.map((document) => mappingIn([document], file)).reduce(layer, mappingIn([], file));
 }
 
-function filesNamedBy(snapshot: Snapshot, item: Value, { chart, refs }: ValueRoots, notes: Rendered): string[] {
+/** The path or pattern that an entry of `valueFiles` stands for, if it is here. */
+function pathsNamedBy(item: Value, { chart, refs }: ValueRoots, notes: Rendered): string[] {
   const name = textAt(item);
   const unread = (why: string): string[] => {
     notes.assumptions.push(why);
@@ -107,11 +121,7 @@ function filesNamedBy(snapshot: Snapshot, item: Value, { chart, refs }: ValueRoo
     ref !== undefined || name.startsWith('/')
       ? resolvePath('', ref === undefined ? `.${name}` : rest)
       : resolvePath(chart ?? '', name);
-  if (path === undefined) return unread(`${name} is outside the repository`);
-  if (!/[*?[]/.test(path)) return [path];
-  return filesIn(snapshot, folderOf(path.replace(/[*?[].*/, '')), true).filter((file) =>
-    matchesGlob(path, file, FOLDER_GLOB),
-  );
+  return path === undefined ? unread(`${name} is outside the repository`) : [path];
 }
 
 /** `valuesObject` replaces `values`; the two are not merged. */

@@ -1,17 +1,5 @@
-import { at, flagAt, itemsAt, spellingAt, textAt } from '../../document/access';
-import { derivedFrom } from '../../document/origin';
-import { opened, setIn } from '../../document/update';
-import {
-  type Entry,
-  isNull,
-  type Mapping,
-  mapping,
-  type Path,
-  scalar,
-  unknown,
-  type Value,
-} from '../../document/value';
-import { integer } from '../../template/data';
+import { opened } from '../../document/update';
+import { type Entry, isNull, type Mapping, mapping, unknown, type Value } from '../../document/value';
 
 /** Everything that is laid over a chart's own values.yaml. */
 export interface GivenValues {
@@ -63,35 +51,4 @@ function overridden(value: Value): Value {
 
 function openMaps(map: Mapping): Mapping {
   return merged(opened(mapping()), map, false);
-}
-
-/** Applies an Application's `parameters`, as Helm's `--set` does. */
-export function withParameters(values: Mapping, parameters: Value | undefined): Mapping {
-  if (parameters && (parameters.kind !== 'list' || parameters.open)) return layer(values, opened(mapping()));
-  return itemsAt(parameters).reduce<Mapping>((result, parameter) => {
-    const name = at(parameter, 'name');
-    const path = parseSetPath(textAt(name));
-    if (!name || !path) return name ? layer(result, opened(mapping())) : result;
-    const value = parameterValue(parameter);
-    return setIn(result, path, parameter.origin.maybe ? unknown(value.origin) : value, derivedFrom(name.origin));
-  }, values);
-}
-
-function parameterValue(parameter: Value): Value {
-  const value = at(parameter, 'value');
-  const text = value ? spellingAt(value) : '';
-  const origin = value?.origin ?? derivedFrom(parameter.origin);
-  if (text === undefined || /^\{.*\}$/.test(text)) return unknown(origin);
-  if (flagAt(parameter, 'forceString')) return scalar(text, origin);
-  const typed = derivedFrom(origin);
-  if (/^(?:true|false)$/i.test(text)) return scalar(text.toLowerCase() === 'true', typed);
-  if (/^null$/i.test(text)) return scalar(null, typed);
-  return /^(?:0|-?[1-9]\d{0,14})$/.test(text) ? integer(Number(text), typed) : scalar(text, origin);
-}
-
-/** `a.b\.c[0]` is the path `a`, `b.c`, 0. */
-function parseSetPath(name: string | undefined): Path | undefined {
-  const steps = [...(name ?? '').matchAll(/\[(\d{1,4})\]|((?:\\.|[^.[\\])+)/g)];
-  const path = steps.map(([, index, key = '']) => (index === undefined ? key.replace(/\\(.)/g, '$1') : Number(index)));
-  return typeof path[0] === 'string' ? path : undefined;
 }

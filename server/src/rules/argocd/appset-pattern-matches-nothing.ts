@@ -11,7 +11,7 @@ import type { Rule } from '../rule';
 import { isHypothetical } from './support/certainty';
 import { applicationSet } from './support/examples/apps';
 import { changeToGuess } from './support/respelling';
-import { isInSubmodule, similarPath } from './support/similar-paths';
+import { isInSubmodule, similarPattern } from './support/similar-paths';
 
 const overFolders = (pattern: string): Record<string, string> =>
   applicationSet({
@@ -86,7 +86,5 @@ function tidied(pattern: string): string {
 
 function mended(snapshot: Snapshot, pattern: string): string[] {
   const tidy = tidied(pattern);
-  const literal = tidy.replace(/(?:^|\/)[^/]*[*?[].*/, '');
-  const similar = literal === '' ? undefined : similarPath(snapshot, literal);
-  return similar === undefined ? [tidy] : [tidy, similar + tidy.slice(literal.length)];
+  return [tidy, similarPattern(snapshot, tidy) ?? []].flat();
 }

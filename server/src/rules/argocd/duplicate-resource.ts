@@ -1,13 +1,14 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
 import { APPLICATION } from '../../deployment/kinds';
 import { groupBy } from '../../deployment/lazy';
-import { isAbsent } from '../../document/access';
+import type { App, Source } from '../../deployment/model';
+import { isAbsent, keyOriginAt } from '../../document/access';
+import type { Origin } from '../../document/origin';
 import { sameValue } from '../../document/value';
-import { folderOf } from '../../workspace/paths';
 import { application, workload } from '../examples';
-import type { Rule } from '../rule';
+import type { Problem, Rule } from '../rule';
 import { identityOf } from '../support/changes/identity';
-import { kindAndName } from '../wording';
+import { kindAndName, listed } from '../wording';
 import { WEB } from './support/examples/apps';
 import { hasCertainName, nameOrigin } from './support/identities';
 
@@ -17,7 +18,8 @@ export const duplicateResource: Rule = {
   docs: {
     summary: 'One app renders two resources with the same kind, namespace and name.',
     why: `Argo CD applies only the last and shows a RepeatedResourceWarning; Kustomize refuses to build. It is usually a copy that kept its
-name. It is only advice where the two are equal, or may come from different sources of the app, which is how one overrides another.`,
+name. It is only advice where the two are equal, or come from different sources of the app, which is how one overrides another.
+Where two sources render the same files, the finding is at the later source; it is a warning if they name one folder and render it differently.`,
     bad: {
       ...WEB,
       'apps/web.yaml': application('web'),
@@ -34,15 +36,11 @@ name. It is only advice where the two are equal, or may come from different sour
         hasCertainName(one) &&
         (one.namespace !== undefined || isAbsent(one.value, 'metadata', 'namespace')),
     );
-    // Sources that split one folder by `include` and `exclude`.
-    const folders = app.sources.flatMap(({ folder }) => folder ?? []);
-    const sharesFolder = new Set(folders).size < folders.length;
+    yield* repeatedBySources(app);
     for (const [first, ...repeats] of groupBy(named, identityOf).values()) {
       if (!first) continue;
       for (const repeat of repeats) {
-        const mayOverride =
-          app.sources.length > 1 &&
-          (folderOf(first.file) !== folderOf(repeat.file) || (sharesFolder && first.file !== repeat.file));
+        const mayOverride = first.source !== repeat.source;
         const isEqual = sameValue(first.value, repeat.value);
         const consequence =
           repeat.tool === 'kustomize' && !mayOverride
@@ -59,3 +57,33 @@ name. It is only advice where the two are equal, or may come from different sour
     }
   },
 };
+
+const placeOf = ({ value }: Source): Origin => keyOriginAt(value, isAbsent(value, 'chart') ? 'path' : 'chart');
+
+function* repeatedBySources({ repeats }: App): Generator<Problem> {
+  const bySources = groupBy(
+    repeats,
+    ({ dropped, applied }) => `${dropped.source?.path.join()} ${applied.source?.path.join()}`,
+  );
+  for (const group of bySources.values()) {
+    const [earlier, later] = [group[0]?.dropped.source, group[0]?.applied.source];
+    if (!earlier || !later) continue;
+    const isOneFolder = later.folder !== undefined && earlier.folder === later.folder;
+    const differs = group.some(({ dropped, applied }) => !sameValue(dropped.value, applied.value));
+    const names = listed(
+      group.map(({ applied }) => kindAndName(applied)),
+      2,
+    );
+    const hasSpareRef = [earlier, later].some(({ value }) => !isAbsent(value, 'ref'));
+    const wayOut =
+      hasSpareRef && isOneFolder
+        ? 'A source that only lends its files through ref needs no path.'
+        : 'Deploy each from one source only.';
+    yield {
+      at: placeOf(later),
+      severity: isOneFolder && differs ? 'warning' : 'info',
+      message: `Two sources deploy the same ${isOneFolder ? 'folder' : 'files'}, so Argo CD sees ${names} twice, applies only this source's and warns of a repeated resource. ${wayOut}`,
+      related: [{ at: placeOf(earlier), message: 'The other source' }],
+    };
+  }
+}

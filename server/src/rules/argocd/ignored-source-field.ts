@@ -1,11 +1,26 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
+import { losesVariable } from '../../deployment/helm/parameters';
 import type { App, Source } from '../../deployment/model';
-import { at, isAbsent, isPresent, itemsAt, keyOriginAt, mapAt, rawTextAt, textAt } from '../../document/access';
+import { FIXED_SOURCE_FIELDS, readOverride } from '../../deployment/source-overrides';
+import {
+  at,
+  entriesAt,
+  isAbsent,
+  isPresent,
+  itemsAt,
+  keyOriginAt,
+  mapAt,
+  rawTextAt,
+  select,
+  textAt,
+} from '../../document/access';
+import { sameValue } from '../../document/value';
+import type { Snapshot } from '../../workspace/snapshot';
 import { application } from '../examples';
-import { remove, rename } from '../fix';
+import { remove, rename, set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { isBlank, isFilled } from './support/certainty';
-import { isAmongSeveral, sourcesInUse, toolBlocksOf } from './support/source-blocks';
+import { isAmongSeveral, looksLikeGit, sourcesInUse, toolBlocksOf } from './support/source-blocks';
 
 const withHelm = (lines: string): Record<string, string> => ({
   'apps/web.yaml': application('web', {
@@ -20,16 +35,22 @@ export const ignoredSourceField: Rule = {
     summary: 'A source, or part of one, is silently set aside in favour of another.',
     why: `\`sourceHydrator\` beats \`sources\`, which beats \`source\`. \`valuesObject\` replaces \`values\`; the two are not merged. \`ref\` means
 nothing in a single \`source\`, and a tool's block means nothing in a source that only has a \`ref\`. A \`source\` that an overlay replaces
-with \`sources\` is taken to be deliberate.`,
-    fix: 'Removes a `ref` that does nothing, or renames it to `targetRevision`, which changes the revision that is deployed.',
+with \`sources\` is taken to be deliberate. \`chart\` beats \`path\`; a leftover \`path: .\` is only noted. \`.argocd-source.yaml\` cannot change
+\`repoURL\`, \`path\`, \`chart\` or \`targetRevision\`. In the value of a Helm parameter, \`$word\` and \`$1\` are unset variables and are dropped.`,
+    fix: 'Removes a `ref` that does nothing, or renames it to `targetRevision`, which changes the revision that is deployed. Removes a `path` beside `chart`. Doubles the dollar signs of a parameter, which changes its value.',
     bad: withHelm('  values: |\n    replicas: 2\n  valuesObject:\n    colour: blue'),
     good: withHelm('  valuesObject:\n    replicas: 2\n    colour: blue'),
     references: [argoDocs('user-guide/multiple_sources/'), argoDocs('user-guide/helm/#helm-value-precedence')],
   },
 
-  *checkApp(app) {
+  *checkApp(app, { snapshot }) {
     yield* beatenSources(app);
-    for (const source of sourcesInUse(app)) yield* beatenFields(source, app);
+    for (const source of sourcesInUse(app)) {
+      yield* beatenFields(source, app);
+      yield* pathBesideChart(source, app);
+      yield* lostVariables(source, app);
+      yield* fixedFieldsInOverrides(source, snapshot);
+    }
   },
 };
 
@@ -51,7 +72,7 @@ function* beatenSources({ resource }: App): Generator<Problem> {
 }
 
 function* beatenFields(source: Source, { resource }: App): Generator<Problem> {
-  const { value, path } = source;
+  const { merged: value, path } = source;
   const hasText = isPresent(value, 'helm', 'values') && /^\s*[^\s#]/m.test(rawTextAt(value, 'helm', 'values') ?? '');
   if (hasText && at(value, 'helm', 'valuesObject')?.kind === 'map' && isPresent(value, 'helm', 'valuesObject'))
     yield {
@@ -97,5 +118,49 @@ function* beatenFields(source: Source, { resource }: App): Generator<Problem> {
       yield {
         at: keyOriginAt(value, block),
         message: `A source with neither path nor chart renders nothing, so its ${block} block is not used. Move it to the source that it is meant for.`,
+      };
+}
+
+function* pathBesideChart({ value, path }: Source, { resource }: App): Generator<Problem> {
+  const url = textAt(value, 'repoURL');
+  // An oci:// source does use its path, and a chart in Git is for argocd/invalid-source.
+  if (!isFilled(value, 'chart') || !isFilled(value, 'path') || !url || url.startsWith('oci://') || looksLikeGit(url))
+    return;
+  yield {
+    at: keyOriginAt(value, 'path'),
+    severity: /^\.?\/?$/.test(textAt(value, 'path') ?? '') ? 'info' : 'warning',
+    message:
+      'With chart, Argo CD renders the whole chart from the chart repository and ignores path. Remove it, or give the folder a source of its own.',
+    // In a template the path may count for another app.
+    fixes: resource.template
+      ? []
+      : [{ title: 'Remove path', safe: false, intents: [remove(resource, [...path, 'path'])] }],
+  };
+}
+
+function* lostVariables({ merged, path, tool }: Source, { resource }: App): Generator<Problem> {
+  for (const parameter of tool === 'helm' ? select(merged, 'helm.parameters.*.value') : []) {
+    const text = rawTextAt(parameter.value) ?? '';
+    // Another program may fill in a name in upper case first.
+    if (!losesVariable(text) || !/\$(?:[a-z\d]|[A-Z]\w*[a-z])/.test(text.replaceAll('$$', ''))) continue;
+    const escaped = text.replace(/\$\$?/g, () => '$$');
+    yield {
+      at: parameter.value.origin,
+      message:
+        'Argo CD takes what follows a $ in a parameter for an unset variable, and drops it. Write $$ for a dollar sign.',
+      fixes: [{ title: 'Double each $', safe: false, intents: [set(resource, [...path, ...parameter.path], escaped)] }],
+    };
+  }
+}
+
+function* fixedFieldsInOverrides(source: Source, snapshot: Snapshot): Generator<Problem> {
+  for (const { key, keyOrigin, value } of source.overrideFiles.flatMap((file) =>
+    entriesAt(readOverride(snapshot, file)),
+  ))
+    if (FIXED_SOURCE_FIELDS.includes(key) && isPresent(value) && !sameValue(value, at(source.value, key)))
+      yield {
+        at: keyOrigin,
+        message: `This file can override only how a source is rendered, so Argo CD ignores its ${key}. Set it in the Application.`,
+        related: [{ at: keyOriginAt(source.value, key), message: 'This is used' }],
       };
 }

@@ -28,12 +28,12 @@ pattern that was evidently meant would leave a file out.`,
 
   *checkApp(app, { snapshot }) {
     for (const source of sourcesInUse(app)) {
-      const { folder, tool, followsCheckout, value, path } = source;
+      const { folder, tool, followsCheckout, merged, path } = source;
       const options = directoryOptionsOf(source);
       if (folder === undefined || tool !== 'directory' || !followsCheckout || !options) continue;
       for (const field of ['include', 'exclude'] as const) {
         const pattern = options[field];
-        const origin = at(value, 'directory', field)?.origin;
+        const origin = at(merged, 'directory', field)?.origin;
         if (pattern === '' || !origin) continue;
         const files = filesIn(snapshot, folder, options.recurse).map((file) => relativeTo(folder, file));
         const meant = meantBy(pattern, folder, files);

@@ -1,5 +1,6 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
 import type { App, Source } from '../../deployment/model';
+import { knownAddressesOf, repositoryKey } from '../../deployment/repository';
 import { at, entriesAt, isAbsent, isClosed, keyOriginAt, textAt } from '../../document/access';
 import { nameOf, resolvePath } from '../../workspace/paths';
 import { set } from '../fix';
@@ -7,11 +8,12 @@ import type { Problem, Rule } from '../rule';
 import { listed } from '../wording';
 import { isBlank, isFilled, isMadeFromGuesses } from './support/certainty';
 import { sourcedFrom, WEB } from './support/examples/apps';
-import { isAmongSeveral, sourcesInUse, toolBlocksOf } from './support/source-blocks';
+import { isAmongSeveral, looksLikeGit, sourcesInUse, toolBlocksOf } from './support/source-blocks';
 
-const GIT_URL = /\.git\/?$|^git@|^ssh:\/\/|^https:\/\/github\.com\/[^/]+\/[^/]+\/?$/;
 /** A registry, an owner in one or a folder of charts, rather than one artifact. */
 const REGISTRY_URL = /^oci:\/\/[^/]+(?:\/[^/]+)?\/?$|(?:charts|\/helm)\/?$/;
+/** It starts with a letter, but not as `v1.2` or `x.x` do. */
+const BRANCH_NAME = /^(?!v?(?:\d|x(?:\.|$)))[a-z][\w./-]*$/i;
 const CHART_REPOSITORY_URL = /^https?:\/\/(?:(?:charts|helm)\.[^/]+|[^/]+\.github\.io)(?:\/|$)/;
 
 export const invalidSource: Rule = {
@@ -20,8 +22,8 @@ export const invalidSource: Rule = {
   docs: {
     summary: 'An Application has no source, or a source whose fields are missing or contradict each other.',
     why: `The CRD accepts it, and the app then shows an InvalidSpecError or ComparisonError. A source needs \`path\` or \`chart\` (among
-\`sources\`, \`ref\` will do); a chart needs \`targetRevision\`; a path is relative to the repository; and only one of \`helm\`, \`kustomize\`,
-\`directory\` and \`plugin\` may be set. \`chart\` goes with a chart repository and \`path\` with Git. A chart in an OCI registry takes a
+\`sources\`, \`ref\` will do); a chart needs a version or a range in \`targetRevision\`, not \`HEAD\` or a branch; a path is relative to the repository; and only one of \`helm\`, \`kustomize\`,
+\`directory\` and \`plugin\` may be set, counting the folder's \`.argocd-source.yaml\`. \`chart\` goes with a chart repository and \`path\` with Git. A chart in an OCI registry takes a
 \`repoURL\` with no scheme; \`oci://\`, from Argo CD 3.1, names the artifact itself. What is judged only by the look of a URL is a warning.`,
     fix: 'Makes an absolute path relative, or removes `oci://` from the address of a chart registry.',
     bad: { ...WEB, ...sourcedFrom('path: /web') },
@@ -42,7 +44,8 @@ export const invalidSource: Rule = {
         (isWhole ? incomplete(source) : undefined) ??
         rivalTools(source) ??
         badPath(source, app) ??
-        wrongAddress(source, app);
+        wrongAddress(source, app) ??
+        branchAsVersion(source);
       if (problem) yield problem;
     }
   },
@@ -82,9 +85,12 @@ function rivalTools(source: Source): Problem | undefined {
   const blocks = toolBlocksOf(source);
   const [, second] = blocks;
   if (!second) return undefined;
+  const overridden = blocks.some((block) => isAbsent(source.value, block))
+    ? ' once .argocd-source.yaml is merged in'
+    : '';
   return {
-    at: keyOriginAt(source.value, second),
-    message: `A source takes one tool, and this one has ${listed(blocks)}, so rendering fails with "multiple application sources defined".`,
+    at: keyOriginAt(source.merged, second),
+    message: `A source takes one tool, and this one has ${listed(blocks)}${overridden}, so rendering fails with "multiple application sources defined".`,
   };
 }
 
@@ -105,7 +111,20 @@ function badPath({ value, path }: Source, app: App): Problem | undefined {
   };
 }
 
-function wrongAddress({ value, path, isLocal }: Source, app: App): Problem | undefined {
+/** Only an `oci://` artifact may have any tag. Helm itself asks a registry for versions alone. */
+function branchAsVersion({ value }: Source): Problem | undefined {
+  const revision = at(value, 'targetRevision');
+  const isArtifact = textAt(value, 'repoURL')?.startsWith('oci://') ?? true;
+  const text = textAt(revision) ?? '';
+  if (!revision || isArtifact || !isFilled(value, 'chart') || !BRANCH_NAME.test(text)) return undefined;
+  return {
+    at: revision.origin,
+    message: `A chart's targetRevision is a version or a range, and ${text} is neither, so the chart cannot be fetched. Name a version, or "*" for the newest.`,
+  };
+}
+
+function wrongAddress(source: Source, app: App): Problem | undefined {
+  const { value, path, isLocal } = source;
   const url = textAt(value, 'repoURL');
   const origin = at(value, 'repoURL')?.origin;
   if (!url || !origin) return undefined;
@@ -127,18 +146,19 @@ function wrongAddress({ value, path, isLocal }: Source, app: App): Problem | und
         : [],
     };
   }
-  if (chart && GIT_URL.test(url))
+  const isGit =
+    Boolean(chart) && knownAddressesOf(app.tree.deployment.snapshot).includes(repositoryKey(url)) && url.includes(':');
+  if (chart && (isGit || looksLikeGit(url)))
     return {
       at: keyOriginAt(value, 'chart'),
-      severity: 'warning',
-      message:
-        'chart makes Argo CD look for an index.yaml at repoURL, which looks like a Git repository. For a chart in Git, use path.',
+      severity: isGit || branchAsVersion(source) ? 'error' : 'warning',
+      message: `chart makes Argo CD look for an index.yaml at repoURL, which ${isGit ? 'is' : 'looks like'} a Git repository. ${isFilled(value, 'path') ? 'It wins over path, so remove it.' : 'For a chart in Git, use path.'}`,
     };
   if (
     isLocal ||
     !isBlank(value, 'chart') ||
     !isFilled(value, 'path') ||
-    GIT_URL.test(url) ||
+    looksLikeGit(url) ||
     !CHART_REPOSITORY_URL.test(url)
   )
     return undefined;

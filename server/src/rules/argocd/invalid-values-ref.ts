@@ -43,7 +43,7 @@ chart's own repository must be at the chart's revision, which is a warning becau
     yield* badNames(sources.filter(isAmongSeveral));
     for (const source of sources) {
       const files = ['helm.valueFiles.*', 'helm.fileParameters.*.path'].flatMap((pattern) =>
-        select(source.value, pattern),
+        select(source.merged, pattern),
       );
       // A source with only a ref is never rendered.
       if (isBlank(source.value, 'path') && isBlank(source.value, 'chart')) continue;
@@ -73,7 +73,7 @@ function* badNames(sources: readonly Source[]): Generator<Problem> {
 function* badUse({ value: file, path }: Match, source: Source, app: App): Generator<Problem> {
   // The start of a path is known even where a parameter in the rest is not.
   const text = textOf(file)?.text ?? '';
-  const place = file.origin.layout === 'derived' ? keyOriginAt(source.value, ...path.slice(0, 2)) : file.origin;
+  const place = file.origin.layout === 'derived' ? keyOriginAt(source.merged, ...path.slice(0, 2)) : file.origin;
   const [, before = '', name] = /^(\.?\/)?\$([a-z][\w-]*|[A-Z]\w*[a-z]\w*)(?:\/|$)/.exec(text) ?? [];
   if (name === undefined) return;
   const changeTo = (meant: string, safe: boolean): Problem['fixes'] =>

@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import { argoDocs } from '../../catalog/argocd-annotations';
+import { filesMatching } from '../../deployment/directory';
+import { isValuesGlob } from '../../deployment/helm/value-files';
 import { APPLICATION, APPLICATION_SET } from '../../deployment/kinds';
 import { type App, isApp, type MissingPath, type Unit } from '../../deployment/model';
 import { knownAddressesOf, repositoryKey } from '../../deployment/repository';
@@ -13,7 +15,7 @@ import { followsAnotherEnvironment } from './support/branches';
 import { isHypothetical, isMadeFromGuesses } from './support/certainty';
 import { sourcedFrom, WEB } from './support/examples/apps';
 import { changeToGuess } from './support/respelling';
-import { isInSubmodule, similarPath } from './support/similar-paths';
+import { isInSubmodule, similarPath, similarPattern } from './support/similar-paths';
 
 const CONSEQUENCES = {
   source: 'so rendering fails with "app path does not exist"',
@@ -29,7 +31,7 @@ export const missingPath: Rule = {
   docs: {
     summary: 'A source folder, values file or kustomize entry does not exist in this repository.',
     why: `The app shows a ComparisonError and cannot sync. A \`$ref\` values file starts at the root of the repository, whatever \`path\` that
-source has; any other starts at the chart's folder. Nothing is said of another repository, a submodule, a tag or a branch other than the one
+source has; any other starts at the chart's folder. A glob among them has to match a file. Nothing is said of another repository, a submodule, a tag or a branch other than the one
 checked out (a topic branch stands for \`main\`, unless environments have branches of their own), with \`ignoreMissingValueFiles\`, or of an app in a folder of examples that names a fork and that no app deploys. In a kustomization of Applications that no app deploys it is a warning, since a script may make the file; so it is where a chart makes the Application from values that were guessed.`,
     fix: 'Changes the path to one that exists and is spelt much like it, or that starts from the right folder. In a folder of more than 200 entries, only a name that is about one slip away is offered.',
     bad: { ...WEB, ...sourcedFrom('path: Web') },
@@ -84,13 +86,13 @@ function mayBeLeftOut({ role }: MissingPath, unit: Unit): boolean {
   return (
     role === 'kustomize' &&
     isApp(unit) &&
-    unit.sources.some(({ value }) => flagAt(value, 'kustomize', 'ignoreMissingComponents') !== false)
+    unit.sources.some(({ merged }) => flagAt(merged, 'kustomize', 'ignoreMissingComponents') !== false)
   );
 }
 
 function inApplication({ role, path, at }: MissingPath, app: App, snapshot: Snapshot): Problem | undefined {
   const fields = app.sources.flatMap((source) =>
-    select(source.value, role === 'source' ? 'path' : 'helm.valueFiles.*').map((match) => ({ ...match, source })),
+    select(source.merged, role === 'source' ? 'path' : 'helm.valueFiles.*').map((match) => ({ ...match, source })),
   );
   const field = fields.find(({ value }) => locationKey(value.origin) === locationKey(at));
   if (!field || role === 'kustomize') return undefined;
@@ -101,13 +103,20 @@ function inApplication({ role, path, at }: MissingPath, app: App, snapshot: Snap
   const assumed = ref === undefined ? '' : app.sources.find(({ value }) => textAt(value, 'ref') === ref)?.folder;
   const rebased =
     role === 'values' && assumed !== undefined ? resolvePath(assumed, written.slice(prefix.length)) : undefined;
-  const isRebased = rebased !== undefined && snapshot.kindOf(rebased) === 'file';
-  const found = isRebased ? rebased : similarPath(snapshot, resolvePath('', path) ?? '');
-  const fits = found !== undefined && snapshot.kindOf(found) === (role === 'source' ? 'folder' : 'file');
+  const isGlob = role === 'values' && isValuesGlob(path);
+  const exists = (other: string): boolean =>
+    isGlob
+      ? filesMatching(snapshot, other).length > 0
+      : snapshot.kindOf(other) === (role === 'source' ? 'folder' : 'file');
+  const isRebased = rebased !== undefined && exists(rebased);
+  const found = isRebased ? rebased : (isGlob ? similarPattern : similarPath)(snapshot, resolvePath('', path) ?? '');
+  const fits = found !== undefined && exists(found);
   const meant = fits ? prefix + posix.relative(`/${base}`, `/${found}`) : undefined;
   const fault = snapshot.kindOf(resolvePath('', path) ?? '')
     ? `is not a ${role === 'source' ? 'folder' : 'file'}, so rendering fails`
-    : `does not exist, ${CONSEQUENCES[role]}`;
+    : isGlob
+      ? 'matches no file, so rendering fails'
+      : `does not exist, ${CONSEQUENCES[role]}`;
   const start = isRebased
     ? ` ${ref === undefined ? "The path starts at the chart's folder" : `$${ref} is the root of the repository, whatever path its source has`}.`
     : '';

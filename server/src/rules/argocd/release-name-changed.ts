@@ -89,12 +89,12 @@ function whereNamed(chart: ChartUse, oldName: string): Pick<Problem, 'at' | 'fix
   const { unit, origin } = chart;
   const sources = isApp(unit) ? unit.sources.filter(({ tool }) => tool === 'helm') : [];
   const [source, other] = sources.filter(
-    ({ value, folder }) =>
+    ({ merged: value, folder }) =>
       (rawTextAt(value, 'helm', 'releaseName') ?? (isApp(unit) && unit.name)) === chart.releaseName &&
       (folder === undefined ? covers(value.origin, origin.file, origin.start) || sources.length === 1 : chart.rendered),
   );
   if (!source || other || !isApp(unit)) return { at: origin };
-  const written = at(source.value, 'helm', 'releaseName');
+  const written = at(source.merged, 'helm', 'releaseName');
   const pin: Fix = {
     title: `Keep the release name ${oldName}`,
     safe: false,

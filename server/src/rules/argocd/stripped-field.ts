@@ -12,7 +12,8 @@ import { sourcedFrom, WEB } from './support/examples/apps';
 import { isZero } from './support/source-blocks';
 
 // The controller tidies only a single source: among several it works on a copy.
-const BLOCKS = ['helm', 'kustomize', 'directory'].map((block) => ['spec', 'source', block]);
+const SOURCE_BLOCKS = ['helm', 'kustomize', 'directory'].map((block) => ['spec', 'source', block]);
+const SYNC_POLICY = ['spec', 'syncPolicy'];
 
 export const strippedField: Rule = {
   id: 'argocd/stripped-field',
@@ -20,8 +21,8 @@ export const strippedField: Rule = {
   types: [APPLICATION],
   docs: {
     summary: 'An Application that another app deploys has an empty block, which the controller deletes.',
-    why: `The controller removes a \`helm\`, \`kustomize\` or \`directory\` block of \`source\` that holds only defaults, such as \`recurse: false\`. Git
-still has it, so the parent app is OutOfSync after every sync. Nothing is said of an Application that is applied by hand or generated, or
+    why: `The controller removes a \`helm\`, \`kustomize\` or \`directory\` block of \`source\` that holds only defaults, such as \`recurse: false\`,
+and from Argo CD 2.9.1 an empty \`syncPolicy\`. Git still has it, so the parent app is OutOfSync after every sync. Nothing is said of an Application that is applied by hand or generated, or
 where the parent ignores the field.`,
     fix: 'Removes the block, as the controller does.',
     bad: { ...WEB, 'root.yaml': application('apps'), ...sourcedFrom('path: web\ndirectory:\n  recurse: false') },
@@ -31,14 +32,15 @@ where the parent ignores the field.`,
 
   *checkResource(resource) {
     const { owner, value } = resource;
-    if (!owner || resource.maybe || !isCompared(resource) || !isAbsent(value, 'spec', 'sources', 0)) return;
-    for (const path of BLOCKS) {
+    if (!owner || resource.maybe || !isCompared(resource)) return;
+    for (const path of [...(isAbsent(value, 'spec', 'sources', 0) ? SOURCE_BLOCKS : []), SYNC_POLICY]) {
       const block = mapAt(value, ...path);
       if (!block || !isZero(block) || holdsOnlyNulls(block) || isIgnored(owner, resource, path) !== false) continue;
       yield {
         at: keyOriginAt(value, ...path),
         message: `The controller deletes a ${path.at(-1)} block that holds only defaults, so ${theApp(owner)}, which deploys this Application, stays OutOfSync. Remove the block.`,
         restsOnAbsence: true,
+        releases: path === SYNC_POLICY ? { argocd: { since: '2.9.1' } } : undefined,
         // In a template the block may hold something for another app.
         fixes: resource.template
           ? []

@@ -1,12 +1,15 @@
 import { argoDocs, sinceFor, syncOptionOf } from '../../catalog/argocd-annotations';
+import { isValuesGlob, VALUES_GLOBS_SINCE } from '../../deployment/helm/value-files';
+import type { Source } from '../../deployment/model';
 import { HELM_HOOK, HOOK, isAutomated } from '../../deployment/sync/options';
-import { textAt } from '../../document/access';
+import { flagAt, itemsAt, textAt } from '../../document/access';
 import { versions } from '../examples';
-import type { Rule } from '../rule';
+import type { Problem, Rule, RuleContext } from '../rule';
 import { webApp } from './support/examples/apps';
 import { forEachMetadataEntry } from './support/metadata-entries';
 import { needsRelease } from './support/needs-release';
 import { commaItems } from './support/respelling';
+import { sourcesInUse } from './support/source-blocks';
 import { forEachSyncOption } from './support/written-options';
 
 const OLDEST = '2.8';
@@ -51,13 +54,31 @@ const options = forEachSyncOption(function* ({ text, level, at, resource }, cont
   yield { ...needsRelease(feature, context), ...(guarded && !prunesOnlyOnRequest && { severity: 'warning' }) };
 });
 
+function* valuesGlobs({ merged, tool }: Source, context: RuleContext): Generator<Problem> {
+  const isSkipped = flagAt(merged, 'helm', 'ignoreMissingValueFiles') !== false;
+  for (const item of tool === 'helm' ? itemsAt(merged, 'helm', 'valueFiles') : []) {
+    if (!isValuesGlob(textAt(item) ?? '')) continue;
+    const feature = {
+      what: 'A glob in valueFiles',
+      since: VALUES_GLOBS_SINCE,
+      at: item.origin,
+      otherwise: `looks for a file of that very name, and ${isSkipped ? 'renders without these values' : 'fails to render'}`,
+      wayOut: 'List the files, or upgrade.',
+    };
+    const problem = needsRelease(feature, context);
+    yield problem.severity === 'warning' && !isSkipped && !item.origin.maybe
+      ? { ...problem, severity: 'error' }
+      : problem;
+  }
+}
+
 export const tooNew: Rule = {
   id: 'argocd/too-new',
-  severity: 'warning',
+  severity: 'error',
   docs: {
-    summary: 'An annotation, hook or sync option is newer than the Argo CD release in use.',
+    summary: 'An annotation, hook, sync option or glob in `valueFiles` is newer than the Argo CD release in use.',
     why: `An older release takes it for a typo and says nothing. Before 3.4, \`Prune=false\` in an Application's \`syncOptions\` protects nothing;
-before 3.3, a PreDelete hook never runs. With no release known it is only noted, unless it is meant to prevent a deletion: by automated pruning, or along with the app.`,
+before 3.3, a PreDelete hook never runs. A glob in \`valueFiles\` is a plain name before 3.4, which is an error unless missing files are ignored. With no release known it is only noted, unless it is meant to prevent a deletion: by automated pruning, or along with the app.`,
     bad: { ...versions({ argocd: '3.1' }), ...webApp(['Prune=false']) },
     good: versions({ argocd: '3.4' }),
     references: [argoDocs('user-guide/sync-options/')],
@@ -66,6 +87,10 @@ before 3.3, a PreDelete hook never runs. With no release known it is only noted,
   *checkResource(resource, context) {
     yield* annotations.checkResource(resource, context);
     yield* options.checkResource(resource, context);
+  },
+
+  *checkApp(app, context) {
+    for (const source of sourcesInUse(app)) yield* valuesGlobs(source, context);
   },
 
   *checkChart(chart, context) {

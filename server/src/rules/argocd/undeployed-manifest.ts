@@ -138,7 +138,7 @@ function* unlisted(folder: string, deployment: Deployment): Generator<Problem> {
 }
 
 function* inSubfolders(source: Source, app: App): Generator<Problem> {
-  const { folder, tool, value, path, followsCheckout } = source;
+  const { folder, tool, merged: value, path, followsCheckout } = source;
   const options = directoryOptionsOf(source);
   const { deployment } = app.tree;
   // A source that lends its values files is often given a path by habit.

@@ -20,7 +20,7 @@ export const wrongSourceTool: Rule = {
   severity: 'error',
   docs: {
     summary: 'A `directory`, `helm` or `kustomize` block forces a tool that does not suit the folder.',
-    why: `Argo CD detects the tool only when the source has none of these blocks. \`directory.recurse\` on a kustomization or chart turns Kustomize
+    why: `Argo CD detects the tool only when neither the source nor the folder's \`.argocd-source.yaml\` has one of these blocks. \`directory.recurse\` on a kustomization or chart turns Kustomize
 or Helm off: nothing is patched or rendered, and the kustomization is applied as if it were a resource, which fails. One that has no
 \`kind\` is skipped in silence, which is a warning. Nothing is said where \`include\` or \`exclude\` leaves the kustomization or chart out,
 nor of a chart that is read whole and has no template action, dependency or packed subchart.`,
@@ -38,7 +38,7 @@ nor of a chart that is read whole and has no template action, dependency or pack
   *checkApp(app, { snapshot }) {
     for (const source of sourcesInUse(app)) {
       const [block, rival] = toolBlocksOf(source);
-      const { folder, value } = source;
+      const { folder, merged: value } = source;
       if (!block || rival || block === 'plugin') continue;
       const at = keyOriginAt(value, block);
       if (block !== 'helm' && isFilled(value, 'chart')) {
@@ -64,7 +64,8 @@ nor of a chart that is read whole and has no template action, dependency or pack
   },
 };
 
-function without(block: string, { path }: Source, { resource }: App): Fix[] {
+function without(block: string, { path, value }: Source, { resource }: App): Fix[] {
+  if (isAbsent(value, block)) return [];
   return [
     {
       title: `Remove ${block}, so that Argo CD detects the tool`,
@@ -90,7 +91,7 @@ function isAlikeUnrendered(snapshot: Snapshot, folder: string, recurses: boolean
 function* readAsPlainFiles(source: Source, folder: string, app: App, snapshot: Snapshot): Generator<Problem> {
   const options = directoryOptionsOf(source);
   if (!options) return;
-  const at = keyOriginAt(source.value, 'directory');
+  const at = keyOriginAt(source.merged, 'directory');
   const isRead = (file: string): boolean =>
     options.selects(relativeTo(folder, file)) && !snapshot.text(file)?.includes('+argocd:skip-file-rendering');
   const isApplied = (file: string): boolean =>

@@ -63,6 +63,11 @@ testRule('argocd/invalid-source', {
     {
       name: 'a chart in a Git repository',
       files: sourcedFrom('«chart»: web\ntargetRevision: main'),
+      severity: 'error',
+    },
+    {
+      name: 'a chart at an address that looks like Git',
+      files: withSource('repoURL: https://github.com/acme/charts\n«chart»: web\ntargetRevision: 1.0.0'),
       severity: 'warning',
     },
     {

@@ -68,7 +68,7 @@ function strategyOf(app: App): string {
   return `Its diff strategy is ${STRATEGIES[name]}, because ${reason}.${caveat}`;
 }
 
-function releaseOf({ tool, value }: Source, { name }: App): string | undefined {
+function releaseOf({ tool, merged: value }: Source, { name }: App): string | undefined {
   if (tool !== 'helm') return undefined;
   const isOwn = !isBlank(value, 'helm', 'releaseName');
   const release = isOwn ? textAt(value, 'helm', 'releaseName') : name;

@@ -18,6 +18,13 @@ export function similarPath(snapshot: Snapshot, path: string): string | undefine
   return found === path ? undefined : found;
 }
 
+/** The pattern with the folders before its first wildcard respelt. */
+export function similarPattern(snapshot: Snapshot, pattern: string): string | undefined {
+  const literal = pattern.replace(/(?:^|\/)[^/]*[*?[].*/, '');
+  const similar = literal === '' ? undefined : similarPath(snapshot, literal);
+  return similar && similar + pattern.slice(literal.length);
+}
+
 /** `production` among `eu-production` and `production-old` was split or renamed, not misspelt. */
 function slipFor(step: string, names: readonly string[]): string | undefined {
   return names.filter((name) => name.includes(step)).length > 1 ? undefined : didYouMean(step, names);

@@ -26,11 +26,17 @@ function isSet(value: Value): boolean {
 }
 
 /** The blocks that are certain to choose a source's tool. */
-export function toolBlocksOf({ value }: Source): (typeof TOOL_BLOCKS)[number][] {
+export function toolBlocksOf({ merged, overrideFiles }: Source): (typeof TOOL_BLOCKS)[number][] {
   return TOOL_BLOCKS.filter((name) => {
-    const block = mapAt(value, name);
-    return block && !block.origin.maybe && (name === 'plugin' || isSet(block));
+    const block = mapAt(merged, name);
+    return (
+      block && !block.origin.maybe && (name === 'plugin' || isSet(block) || overrideFiles.includes(block.origin.file))
+    );
   });
+}
+
+export function looksLikeGit(url: string): boolean {
+  return /\.git\/?$|^git@|^ssh:\/\/|^https:\/\/github\.com\/[^/]+\/[^/]+\/?$/.test(url);
 }
 
 export function isAmongSeveral({ path }: Source): boolean {
@@ -51,9 +57,9 @@ export interface DirectoryOptions {
 }
 
 /** `undefined` if they are not all known. */
-export function directoryOptionsOf({ value }: Source): DirectoryOptions | undefined {
-  const recurse = flagAt(value, 'directory', 'recurse');
-  const [include, exclude] = ['include', 'exclude'].map((key) => textOr('', value, 'directory', key));
+export function directoryOptionsOf({ merged }: Source): DirectoryOptions | undefined {
+  const recurse = flagAt(merged, 'directory', 'recurse');
+  const [include, exclude] = ['include', 'exclude'].map((key) => textOr('', merged, 'directory', key));
   if (recurse === undefined || include === undefined || exclude === undefined) return undefined;
   const selects = (file: string): boolean =>
     /\.(?:ya?ml|json|jsonnet)$/.test(file) &&

@@ -1,0 +1,81 @@
+import { at, flagAt, itemsAt, rawTextAt, spellingAt, textAt } from '../../document/access';
+import { derivedFrom, type Origin } from '../../document/origin';
+import { isPlaceholder } from '../../document/placeholder';
+import { opened, setIn } from '../../document/update';
+import { list, type Mapping, mapping, type Path, scalar, unknown, type Value } from '../../document/value';
+import { integer } from '../../template/data';
+import { layer } from './values';
+
+/** What Go's `os.Expand` takes for a variable. */
+const VARIABLE = /\$(?:[-*#$@!?\d]|\w+|\{[^}]*\})/g;
+
+/** Applies an Application's `parameters`, which Argo CD passes to Helm's `--set` and `--set-string`. */
+export function withParameters(values: Mapping, parameters: Value | undefined): Mapping {
+  if (parameters && (parameters.kind !== 'list' || parameters.open)) return layer(values, opened(mapping()));
+  // Helm applies every --set-string after every --set.
+  const rank = (parameter: Value): number => Number(flagAt(parameter, 'forceString') === true);
+  const ordered = itemsAt(parameters).toSorted((a, b) => rank(a) - rank(b));
+  return ordered.reduce<Mapping>((result, parameter) => {
+    const name = at(parameter, 'name');
+    const path = parseSetPath(textAt(name));
+    if (!name || !path) return name ? layer(result, opened(mapping())) : result;
+    const value = parameterValue(parameter);
+    return setIn(result, path, parameter.origin.maybe ? unknown(value.origin) : value, derivedFrom(name.origin));
+  }, values);
+}
+
+/**
+ * The text with `$$` as `$` and without its variables, none of which Argo CD sets.
+ * `undefined` if it may have one of Argo CD's own, which are in upper case, or a placeholder.
+ */
+function expanded(text: string): string | undefined {
+  const unescaped = text.replaceAll('$$', ' ');
+  if (isPlaceholder(unescaped) || /\$(?:[A-Z][A-Z\d]*_|\{)/.test(unescaped)) return undefined;
+  return text.replace(VARIABLE, (variable) => (variable === '$$' ? '$' : ''));
+}
+
+/** Whether Argo CD drops part of a parameter's value as an unset variable. */
+export function losesVariable(text: string): boolean {
+  const result = expanded(text);
+  return result !== undefined && result !== text.replaceAll('$$', () => '$');
+}
+
+function parameterValue(parameter: Value): Value {
+  const value = at(parameter, 'value');
+  const written = value ? (rawTextAt(value) ?? spellingAt(value)) : '';
+  const text = written && expanded(written);
+  const origin = value?.origin ?? derivedFrom(parameter.origin);
+  if (text === undefined) return unknown(origin);
+  const read = (escaped: string): Value => {
+    const plain = escaped.replace(/\\([^]?)/g, '$1');
+    const own = plain === written ? origin : derivedFrom(origin);
+    return flagAt(parameter, 'forceString') ? scalar(plain, own) : typed(plain, own);
+  };
+  // Argo CD takes the comma of `\\,` for an escaped one, and Helm then starts another key there.
+  if (!text.startsWith('{')) return text.match(/\\[^],?/g)?.includes('\\\\,') ? unknown(origin) : read(text);
+  const items = listItems(text);
+  return items ? list(items.map(read), derivedFrom(origin)) : unknown(origin);
+}
+
+/** `{a,b\,c}` has the items `a` and `b\,c`. */
+function listItems(text: string): string[] | undefined {
+  const [, ...tokens] = text.match(/\\[^]|[^]/g) ?? [];
+  if (tokens.pop() !== '}' || tokens.includes('}')) return undefined;
+  const items = [''];
+  for (const token of tokens) items.push(token === ',' ? '' : `${items.pop()}${token}`);
+  return items;
+}
+
+function typed(text: string, origin: Origin): Value {
+  const derived = derivedFrom(origin);
+  if (/^(?:true|false)$/i.test(text)) return scalar(text.toLowerCase() === 'true', derived);
+  if (/^null$/i.test(text)) return scalar(null, derived);
+  return /^(?:0|(?!0)[-+]?\d{1,15})$/.test(text) ? integer(Number(text) + 0, derived) : scalar(text, origin);
+}
+
+/** `a.b\.c[0]` is the path `a`, `b.c`, 0. */
+function parseSetPath(name: string | undefined): Path | undefined {
+  const steps = [...(name ?? '').matchAll(/\[(\d{1,4})\]|((?:\\.|[^.[\\])+)/g)];
+  const path = steps.map(([, index, key = '']) => (index === undefined ? key.replace(/\\(.)/g, '$1') : Number(index)));
+  return typeof path[0] === 'string' ? path : undefined;
+}
