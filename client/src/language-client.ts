@@ -1,6 +1,13 @@
 import { type ExtensionContext, extensions, type LogOutputChannel, Uri, workspace } from 'vscode';
-import { DidChangeConfigurationNotification, LanguageClient, TransportKind } from 'vscode-languageclient/node';
+import {
+  CancellationToken,
+  DidChangeConfigurationNotification,
+  LanguageClient,
+  RevealOutputChannelOn,
+  TransportKind,
+} from 'vscode-languageclient/node';
 import { RENDERED_SCHEME, type Settings } from '../../server/src/lsp/protocol';
+import { withLabelsShown } from './fix-preview';
 import { showRendered } from './rendered-apps';
 import { isRulePage, showRulePage } from './rule-pages';
 
@@ -35,9 +42,17 @@ export function createClient(context: ExtensionContext, outputChannel: LogOutput
     {
       documentSelector: DOCUMENTS,
       outputChannel,
+      // A command that fails shows its own reason; this would add a message without one.
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
       initializationOptions: currentSettings,
       middleware: {
-        workspace: { configuration: ({ items }) => items.map(currentSettings) },
+        workspace: {
+          configuration: ({ items }) => items.map(currentSettings),
+          handleApplyEdit: (parameters, next) =>
+            parameters.edit.changeAnnotations
+              ? withLabelsShown(() => next(parameters, CancellationToken.None))
+              : next(parameters, CancellationToken.None),
+        },
         window: {
           async showDocument(parameters, token, next) {
             const uri = Uri.parse(parameters.uri);

@@ -1,5 +1,5 @@
 import { commands, type Disposable, MarkdownString, StatusBarAlignment, Uri, window, workspace } from 'vscode';
-import { COMMANDS, STATUS, type Status } from '../../server/src/lsp/protocol';
+import { COMMANDS, REPOSITORIES, type Repository, STATUS, type Status } from '../../server/src/lsp/protocol';
 import type { Server } from './server';
 
 type Component = Status['components'][number];
@@ -13,27 +13,46 @@ export function showVersions(server: Server): Disposable[] {
   item.name = 'Synclint versions';
   item.command = 'synclint.setVersions';
   const refresh = async (): Promise<void> => {
-    const status = await statusOf(server);
-    if (!status) return item.hide();
-    const known = status.components.filter(({ found }) => found.length > 0);
+    const [status, repositories] = await Promise.all([statusOf(server, activeUri()), repositoriesOf(server)]);
+    if (!status && repositories.length === 0) return item.hide();
+    const known = status?.components.filter(({ found }) => found.length > 0) ?? [];
     const names = known.map((component) => `${SHORT_NAMES[component.id] ?? component.name} ${versionsOf(component)}`);
-    item.text = `$(versions) ${names.join(' · ') || 'Synclint: set versions'}`;
-    item.tooltip = tooltipOf(status);
+    item.text = `$(versions) ${withoutIcons(status?.name ?? 'Synclint')}: ${names.join(' · ') || 'set versions'}`;
+    item.tooltip = status ? tooltipOf(status) : 'Click to choose a repository, and set a version in it.';
     item.show();
   };
   return [
     item,
     server.onDidAnalyse(refresh),
-    window.onDidChangeActiveTextEditor(refresh),
+    window.tabGroups.onDidChangeTabs(
+      ({ changed, opened, closed }) => [...changed, ...opened, ...closed].some(({ isActive }) => isActive) && refresh(),
+    ),
+    window.tabGroups.onDidChangeTabGroups(refresh),
     commands.registerCommand('synclint.setVersions', (id?: string, version?: string) =>
       setVersion(server, id, version),
     ),
   ];
 }
 
-function statusOf(server: Server): Promise<Status | null | undefined> {
-  return server.ask<Status | null>(STATUS, { uri: window.activeTextEditor?.document.uri.toString() });
+/** The document in front, in whatever kind of editor. A web view, such as Markdown's preview, does not tell its own. */
+function activeUri(): string | undefined {
+  const input = window.tabGroups.activeTabGroup.activeTab?.input as { uri?: Uri; modified?: Uri } | undefined;
+  const uri = input?.uri ?? input?.modified;
+  return (uri?.scheme === 'git' ? Uri.file(uri.fsPath) : uri)?.toString();
 }
+
+function statusOf(server: Server, uri: string | undefined): Promise<Status | null | undefined> {
+  return server.ask<Status | null>(STATUS, { uri });
+}
+
+async function repositoriesOf(server: Server): Promise<Repository[]> {
+  return (await server.ask<Repository[]>(REPOSITORIES)) ?? [];
+}
+
+const withoutIcons = (text: string): string => text.replaceAll('$(', '\\$(');
+
+/** `appendText` would make every space unbreakable. */
+const asMarkdown = (text: string): string => text.replace(/[^\p{L}\d ]/gu, (sign) => `&#${sign.codePointAt(0)};`);
 
 function versionsOf({ found }: Component): string {
   return [...new Set(found.map(({ version }) => version))].join(', ');
@@ -46,40 +65,45 @@ function sourcesOf({ found }: Component): string[] {
   });
 }
 
-function tooltipOf({ components }: Status): MarkdownString {
-  const tooltip = new MarkdownString('Synclint judges this repository by these releases. Click to set one.\n');
+function tooltipOf({ name, components }: Status): MarkdownString {
+  const tooltip = new MarkdownString(`Synclint judges **${asMarkdown(name)}** by these releases. Click to set one.\n`);
   for (const component of components) {
     for (const source of component.found.length > 0 ? sourcesOf(component) : ['not known']) {
-      // appendText would make every space unbreakable.
-      tooltip.appendMarkdown(
-        `\n- **${component.name}** ${source.replace(/[^\p{L}\d ]/gu, (sign) => `&#${sign.codePointAt(0)};`)}`,
-      );
+      tooltip.appendMarkdown(`\n- **${component.name}** ${asMarkdown(source)}`);
     }
   }
   return tooltip;
 }
 
 async function setVersion(server: Server, id?: string, given?: string): Promise<void> {
-  const status = await statusOf(server);
-  if (!status) return void window.showInformationMessage('Synclint has found nothing here that depends on a version.');
+  const status = (await statusOf(server, activeUri())) ?? (await pickRepository(server));
+  if (!status) return;
   const component = status.components.find((one) => one.id === id) ?? (await pickComponent(status));
-  const version = component && (given ?? (await pickVersion(component)));
+  const version = component && (given ?? (await pickVersion(status, component)));
   if (!component || !version) return;
   const edited = await commands.executeCommand<string | null>(COMMANDS.setVersion, status.root, component.id, version);
   if (edited) await (await workspace.openTextDocument(Uri.parse(edited))).save();
 }
 
-async function pickComponent({ components }: Status): Promise<Component | undefined> {
+async function pickRepository(server: Server): Promise<Status | null | undefined> {
+  const items = (await repositoriesOf(server)).map(({ name, root }) => ({ label: withoutIcons(name), root }));
+  if (items.length === 0)
+    return void window.showInformationMessage('Synclint has found nothing here that depends on a version.');
+  const picked = await window.showQuickPick(items, { title: 'Set a version in which repository?' });
+  return picked && statusOf(server, picked.root);
+}
+
+async function pickComponent({ name, components }: Status): Promise<Component | undefined> {
   const items = components.map((component) => ({
     label: component.name,
     description: sourcesOf(component).join('; ') || 'not known',
     component,
   }));
-  return (await window.showQuickPick(items, { title: 'Set a version in .synclint.yaml' }))?.component;
+  return (await window.showQuickPick(items, { title: `Set a version in ${name}/.synclint.yaml` }))?.component;
 }
 
-async function pickVersion({ name, supported }: Component): Promise<string | undefined> {
-  const title = `The ${name} release in use`;
+async function pickVersion(repository: Repository, { name, supported }: Component): Promise<string | undefined> {
+  const title = `The ${name} release in use in ${repository.name}`;
   const picked = await window.showQuickPick([...supported, ANOTHER], { title });
   if (picked !== ANOTHER) return picked;
   return window.showInputBox({

@@ -2,6 +2,9 @@ const { execFileSync } = require('node:child_process');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { commands, languages, Position, Range, Uri, window, workspace, WorkspaceEdit } = require('vscode');
 
+/** How many of the listed actions VS Code resolves. */
+const RESOLVED = 10;
+
 const uriOf = (path) => Uri.joinPath(workspace.workspaceFolders[0].uri, path);
 
 /** Tries a check until it passes, since the server answers in its own time. */
@@ -38,7 +41,13 @@ async function replace(document, before, after) {
 
 async function actionsAt(document, text, kind) {
   const position = text === undefined ? new Position(0, 0) : positionOf(document, text);
-  return commands.executeCommand('vscode.executeCodeActionProvider', document.uri, new Range(position, position), kind);
+  return commands.executeCommand(
+    'vscode.executeCodeActionProvider',
+    document.uri,
+    new Range(position, position),
+    kind,
+    RESOLVED,
+  );
 }
 
 async function applyAction(document, text, title, kind) {

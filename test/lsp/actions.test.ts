@@ -1,18 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { externalSecret, yaml } from '../../server/src/rules/examples';
 import { chart } from '../support/repository';
-import { editorOn } from './editor';
+import { lacking, opened } from './editor';
 import { APP, DRIFT, DRIFTING, HOOK, hooked, KEYS } from './repository';
-
-async function opened(files, path = KEYS, options = undefined) {
-  const editor = await editorOn(files, options);
-  await editor.open(path);
-  return editor;
-}
 
 describe('quick fixes', () => {
   it('are offered best first, before silencing and explaining', async () => {
-    const editor = await opened(DRIFTING);
+    const editor = await opened(DRIFTING, KEYS);
     const actions = await editor.actions(KEYS, 'remoteRef');
     expect(actions.map(({ title }) => title)).toEqual([
       'Write the defaults out',
@@ -25,22 +19,32 @@ describe('quick fixes', () => {
     expect(await editor.actions(KEYS, 'apiVersion')).toEqual([]);
   });
 
-  it.each([undefined, {}])('edit another file, whatever form of edit the editor takes (%o)', async (capabilities) => {
-    const editor = await opened(DRIFTING, KEYS, { capabilities });
-    await editor.act(KEYS, 'remoteRef', /ignoreDifferences/);
-    expect(editor.textOf(APP)).toContain('.spec.data[]?.remoteRef.decodingStrategy');
-    expect(editor.rules(KEYS)).toEqual([]);
+  it.each([undefined, 'resolveSupport'])('are not preferred if they are unsafe (without %s)', async (name) => {
+    const editor = await opened({ [KEYS]: hooked() }, KEYS, lacking(name));
+    const actions = await editor.actions(KEYS, 'argocd.argoproj.io/hook');
+    expect(actions[0].title).toMatch(/^Remove the hook/);
+    expect(actions.filter(({ isPreferred }) => isPreferred)).toEqual([]);
   });
 
+  it.each([undefined, 'workspaceEdit', 'resolveSupport', 'codeAction'])(
+    'edit another file (without %s)',
+    async (name) => {
+      const editor = await opened(DRIFTING, KEYS, lacking(name));
+      await editor.act(KEYS, 'remoteRef', /ignoreDifferences/);
+      expect(editor.textOf(APP)).toContain('.spec.data[]?.remoteRef.decodingStrategy');
+      expect(editor.rules(KEYS)).toEqual([]);
+    },
+  );
+
   it('keep CRLF line ends', async () => {
-    const editor = await opened({ ...DRIFTING, [KEYS]: DRIFTING[KEYS].replaceAll('\n', '\r\n') });
+    const editor = await opened({ ...DRIFTING, [KEYS]: DRIFTING[KEYS].replaceAll('\n', '\r\n') }, KEYS);
     await editor.act(KEYS, 'remoteRef', /Write the defaults/);
     expect(editor.textOf(KEYS)).toContain('metadataPolicy: None\r\n');
     expect(editor.textOf(KEYS)).not.toMatch(/[^\r]\n/);
   });
 
   it('open the page of a rule', async () => {
-    const editor = await opened(DRIFTING);
+    const editor = await opened(DRIFTING, KEYS);
     await editor.act(KEYS, 'remoteRef', /^Explain/);
     expect(editor.said('window/showDocument')).toMatchObject([
       { uri: expect.stringMatching(/list-defaults-drift\.md$/) },
@@ -51,28 +55,16 @@ describe('quick fixes', () => {
 describe('source.fixAll', () => {
   it('applies the safe fixes of the file, and no other', async () => {
     const text = [externalSecret('a'), hooked('b'), externalSecret('c')].join('---\n');
-    const editor = await opened({ ...DRIFTING, [KEYS]: text, 'media/more.yaml': externalSecret('more') });
+    const editor = await opened({ ...DRIFTING, [KEYS]: text, 'media/more.yaml': externalSecret('more') }, KEYS);
     await editor.act(KEYS, 'apiVersion', /all safe/, ['source.fixAll']);
     expect([editor.rules(KEYS), editor.rules('media/more.yaml')]).toEqual([[HOOK], [DRIFT]]);
     expect(await editor.actions(KEYS, 'apiVersion', ['source.fixAll'])).toEqual([]);
   });
 });
 
-describe('mending a whole rule', () => {
-  it('edits every file, after asking for confirmation', async () => {
-    const editor = await opened({ [KEYS]: hooked(), 'mail/keys.yaml': hooked('mail') });
-    await editor.act(KEYS, 'argocd.argoproj.io/hook', /^Mend all 2 findings/);
-    expect([editor.rules(KEYS), editor.rules('mail/keys.yaml')]).toEqual([[], []]);
-    const [{ edit }] = editor.said('workspace/applyEdit');
-    const { annotationId } = edit.documentChanges[0].edits[0];
-    expect(edit.changeAnnotations[annotationId].needsConfirmation).toBe(true);
-    expect(editor.said('window/workDoneProgress/create')).not.toEqual([]);
-  });
-});
-
 describe('silencing', () => {
   it('puts a comment above the line', async () => {
-    const editor = await opened({ [KEYS]: hooked() });
+    const editor = await opened({ [KEYS]: hooked() }, KEYS);
     await editor.act(KEYS, 'argocd.argoproj.io/hook', /^Silence/);
     expect(editor.textOf(KEYS)).toContain(`    # synclint-ignore ${HOOK}\n    argocd.argoproj.io/hook`);
     expect(editor.rules(KEYS)).toEqual([]);

@@ -12,16 +12,32 @@ import {
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { inFolder, PROGRAM } from '../support/program';
 
+/** As VS Code has them. */
 const CAPABILITIES = {
   workspace: {
+    applyEdit: true,
     configuration: true,
     workspaceFolders: true,
     didChangeWatchedFiles: { dynamicRegistration: true, relativePatternSupport: true },
     workspaceEdit: { documentChanges: true, resourceOperations: ['create'], changeAnnotationSupport: {} },
   },
-  window: { showDocument: { support: true }, workDoneProgress: true },
-  textDocument: { completion: { completionItem: { snippetSupport: true } } },
+  window: { showDocument: { support: true }, showMessage: {}, workDoneProgress: true },
+  textDocument: {
+    hover: { contentFormat: ['markdown', 'plaintext'] },
+    completion: { completionItem: { snippetSupport: true, documentationFormat: ['markdown', 'plaintext'] } },
+    codeAction: {
+      codeActionLiteralSupport: { codeActionKind: { valueSet: [] } },
+      dataSupport: true,
+      resolveSupport: { properties: ['edit'] },
+    },
+  },
 };
+
+/** The options for an editor that lacks the capabilities with these names. */
+export function lacking(...names: string[]) {
+  const text = JSON.stringify(CAPABILITIES, (key, value) => (names.includes(key) ? undefined : value));
+  return { capabilities: JSON.parse(text) };
+}
 
 export const [CREATED, CHANGED, DELETED] = [1, 2, 3];
 
@@ -31,6 +47,10 @@ export class Editor {
   /** Every request and notification from the server. */
   readonly heard = [];
   readonly progress = [];
+  /** The button that the user presses on a message; none closes it. */
+  answer: (message: string) => string | undefined | Promise<string> = () => undefined;
+  /** Whether the user ticks an edit in a preview. */
+  ticks: (label: string) => boolean = () => true;
   private readonly documents = new Map<string, TextDocument>();
   private readonly published = new Map();
   private readonly connection;
@@ -59,6 +79,8 @@ export class Editor {
         this.connection.onProgress(WorkDoneProgress.type, params.token, (step) => this.progress.push(step));
       if (method === 'workspace/configuration') return [this.settings];
       if (method === 'workspace/applyEdit') return this.apply(params.edit).then(() => ({ applied: true }));
+      if (method === 'window/showMessageRequest')
+        return Promise.resolve(this.answer(params.message)).then((title) => (title ? { title } : null));
       return null;
     });
     this.connection.listen();
@@ -178,19 +200,34 @@ export class Editor {
   }
 
   async act(path: string, text: string, title: RegExp, only?: string[]) {
+    return this.choose(await this.action(path, text, title, only));
+  }
+
+  async action(path: string, text: string, title: RegExp, only?: string[]) {
     const actions = await this.actions(path, text, only);
     const action = actions.find((one) => title.test(one.title));
     if (!action) throw new Error(`No action ${title} among ${actions.map((one) => one.title).join('; ')}`);
-    if (action.edit) await this.apply(action.edit);
-    if (action.command) await this.request('workspace/executeCommand', action.command);
+    return action;
   }
 
-  async apply({ documentChanges, changes }) {
+  /** Does what an editor does with an entry of its menu, and returns the entry as resolved. */
+  async choose(listed) {
+    const action = listed.data && !listed.edit ? await this.request('codeAction/resolve', listed) : listed;
+    const command = typeof action.command === 'string' ? action : action.command;
+    if (action.edit) await this.apply(action.edit);
+    if (command) await this.request('workspace/executeCommand', command);
+    return action;
+  }
+
+  async apply({ documentChanges, changes, changeAnnotations }) {
+    const isTaken = ({ annotationId }) =>
+      annotationId === undefined || this.ticks(changeAnnotations[annotationId].label);
     const all = documentChanges ?? Object.entries(changes).map(([uri, edits]) => ({ textDocument: { uri }, edits }));
     for (const { kind, uri, textDocument, edits } of all) {
       const path = this.pathOf(uri ?? textDocument.uri);
       if (!this.documents.has(path)) await this.open(path, kind === 'create' ? '' : undefined);
-      if (edits) await this.change(path, [{ text: TextDocument.applyEdits(this.documents.get(path), edits) }]);
+      if (edits)
+        await this.change(path, [{ text: TextDocument.applyEdits(this.documents.get(path), edits.filter(isTaken)) }]);
     }
   }
 
@@ -201,6 +238,16 @@ export class Editor {
       this.notify('textDocument/didChange', { textDocument: { uri, version }, contentChanges }),
     );
   }
+}
+
+export async function opened(
+  files: Record<string, string>,
+  path: string,
+  options?: Parameters<Editor['initialize']>[0],
+) {
+  const editor = await editorOn(files, options);
+  await editor.open(path);
+  return editor;
 }
 
 export function editorOn(files: Record<string, string | Uint8Array>, options?: Parameters<Editor['initialize']>[0]) {

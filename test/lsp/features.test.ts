@@ -222,6 +222,6 @@ describe('versions', () => {
     expect(editor.textOf('.synclint.yaml')).toBe('# Ours\nexclude: [old]\nversions:\n  longhorn: "1.10"\n');
     await expect(set(editor, 'longhorn', 'latest')).rejects.toThrow(/release such as/);
     await editor.replace('.synclint.yaml', '[old]', '[old');
-    await expect(set(editor, 'eso', '1.0')).rejects.toThrow(/mend its errors/);
+    await expect(set(editor, 'eso', '1.0')).rejects.toThrow(/fix its errors/);
   });
 });

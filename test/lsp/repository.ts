@@ -1,4 +1,4 @@
-import { application, externalSecret, versions } from '../../server/src/rules/examples';
+import { application, externalSecret, versions, yaml } from '../../server/src/rules/examples';
 
 export const DRIFT = 'eso/list-defaults-drift';
 export const HOOK = 'argocd/lasting-hook';
@@ -18,3 +18,18 @@ export const DRIFTING = {
 export function under(folder: string, files: Record<string, string>) {
   return Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]));
 }
+
+export const MISPLACED = 'argocd/misplaced-annotation';
+
+/** Its wave stands under `labels`. The fix takes it from there and, some lines below, adds it to `annotations`. */
+export const misplacedWave = (name: string, wave: number) => yaml`
+  apiVersion: v1
+  kind: ConfigMap
+  metadata:
+    labels:
+      argocd.argoproj.io/sync-wave: "${String(wave)}"
+      team: media
+    name: ${name}
+    annotations:
+      owner: media
+`;

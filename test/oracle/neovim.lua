@@ -20,7 +20,7 @@ local client = vim.lsp.get_clients({ name = 'synclint' })[1]
 local position = vim.lsp.util.make_position_params(0, client.offset_encoding)
 seen.hover = client:request_sync('textDocument/hover', position, 60000, 0).result.contents.value
 
-vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.isPreferred end })
+vim.lsp.buf.code_action({ apply = true, filter = function(action) return vim.startswith(action.title, 'Remove the hook and write out') end })
 wait_until(function() return #rules() == 0 end)
 seen.text = table.concat(vim.api.nvim_buf_get_lines(0, 0, -1, true), '\n')
 

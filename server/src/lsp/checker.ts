@@ -10,6 +10,7 @@ import { resolveRevision, RevisionError, RevisionReader } from '../host/git-revi
 import { withChartFolders } from '../host/repository';
 import { filesOf, findFiles, traitsOf } from '../workspace/inventory';
 import { folderOf } from '../workspace/paths';
+import { canConfirm } from './capabilities';
 import { type Client, describeFailure } from './client';
 import type { Publisher } from './diagnostics';
 import { Progress } from './progress';
@@ -85,11 +86,12 @@ export class Checker {
       yield this.showProgress();
     }
     const shown = isWhole ? analysis.findings().filter(({ at }) => this.isClaimed(at.file)) : [];
-    const mendable = groupBy(
-      shown.filter(({ fixes }) => fixes.some(({ needsJudgement }) => !needsJudgement)),
+    const allowsUnsafe = canConfirm(this.client.can);
+    const fixable = groupBy(
+      shown.filter(({ fixes }) => fixes.some(({ safe, needsJudgement }) => !needsJudgement && (safe || allowsUnsafe))),
       ({ rule }) => rule,
     );
-    project.mendableCounts = new Map([...mendable].map(([rule, { length }]) => [rule, length]));
+    project.fixableCounts = new Map([...fixable].map(([rule, { length }]) => [rule, length]));
     const byFile = groupBy(shown, ({ at }) => at.file);
     for (const file of new Set([...byFile.keys(), ...publisher.filesOf(project)])) {
       if (project.documents.has(file)) continue;

@@ -1,10 +1,12 @@
 import type { ClientCapabilities, Connection } from 'vscode-languageserver';
+import type { Abilities } from './capabilities';
 import type { Settings } from './protocol';
 
 /** The editor at the other end. */
 export interface Client {
   readonly connection: Connection;
   readonly capabilities: ClientCapabilities;
+  readonly can: Abilities;
   settings: Settings;
 }
 

@@ -32,7 +32,10 @@ function currentLenses(client: Client, { project, file }: Placed): CodeLens[] {
       leadsTo === 'application'
         ? project.canShow(app.origin) && project.locationOf(app.origin)
         : key !== undefined && { uri: renderedUri(project, key, app.name) };
-    const command = { title, command: COMMANDS.show, arguments: [target] };
+    // A lens with an empty command is only a label.
+    const command = client.can.showsDocuments
+      ? { title, command: COMMANDS.show, arguments: [target] }
+      : { title, command: '' };
     return target ? { range: project.locationOf(at).range, command } : [];
   });
 }

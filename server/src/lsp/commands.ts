@@ -1,22 +1,17 @@
-import {
-  ErrorCodes,
-  type ExecuteCommandParams,
-  type Location,
-  ResponseError,
-  type WorkspaceEdit,
-} from 'vscode-languageserver';
-import { fixAll } from '../analysis/fixes/fix-all';
+import { ErrorCodes, type ExecuteCommandParams, type Location, Range } from 'vscode-languageserver';
 import { editsSettingVersion } from '../analysis/fixes/set-version';
 import { COMPONENTS, parseRelease } from '../catalog/releases';
 import { CONFIG_FILE } from '../workspace/config';
+import { type FixChoice, proveChoice } from './chosen-fix';
 import type { Client } from './client';
-import { editsTowards, toWorkspaceEdit } from './edits';
-import { withProgress } from './progress';
+import { applyEdit, checkedEdit } from './edits';
+import { fixRule } from './fix-rule';
+import { Refusal } from './messages';
 import type { Project } from './project';
 import type { Projects } from './projects';
 import { COMMANDS } from './protocol';
 
-const refusal = (message: string): ResponseError => new ResponseError(ErrorCodes.InvalidParams, message);
+const badArgument = (message: string): Refusal => new Refusal(message, ErrorCodes.InvalidParams);
 
 export async function executeCommand(
   client: Client,
@@ -25,46 +20,44 @@ export async function executeCommand(
 ): Promise<unknown> {
   const [first, second, third] = parameters as unknown[];
   if (command === COMMANDS.show) return show(client, first as Partial<Location> | undefined);
+  if (command === COMMANDS.applyFix) return applyFix(client, projects, first as FixChoice | undefined);
   const project = typeof first === 'string' ? projects.withUri(first) : undefined;
-  if (!project) throw refusal(`${command} needs the URI of an open root as its first argument.`);
-  if (command === COMMANDS.mendRule) return mendRule(client, projects, project, String(second));
+  if (!project) throw badArgument(`${command} needs the URI of an open root as its first argument.`);
+  if (command === COMMANDS.fixRule) return fixRule(client, projects, project, String(second));
   if (command === COMMANDS.setVersion) return setVersion(client, project, String(second), String(third));
-  throw refusal(`There is no command ${command}.`);
+  throw badArgument(`There is no command ${command}.`);
 }
 
-async function show({ connection }: Client, { uri, range }: Partial<Location> = {}): Promise<void> {
-  if (typeof uri !== 'string') throw refusal(`${COMMANDS.show} needs a location.`);
+async function show({ connection, can }: Client, { uri, range }: Partial<Location> = {}): Promise<void> {
+  if (typeof uri !== 'string') throw badArgument(`${COMMANDS.show} needs a location.`);
+  if (!can.showsDocuments) throw new Refusal(`This editor does not open documents for a server. Open ${uri} yourself.`);
   await connection.window.showDocument({ uri, selection: range, takeFocus: true });
 }
 
-async function mendRule(client: Client, projects: Projects, project: Project, rule: string): Promise<void> {
-  const { texts } = await withProgress(client, `mending ${rule}`, () =>
-    fixAll(project.analysis, {
-      allowsUnsafe: true,
-      findingsOf: (analysis) =>
-        analysis.findings().filter((finding) => finding.rule === rule && projects.claim(project, finding.at.file)),
-    }),
-  );
-  const edits = editsTowards(project.analysis.snapshot, texts);
-  const label = `Mend ${rule}`;
-  if (edits.length === 0) throw refusal(`No finding of ${rule} has a fix that can be made.`);
-  await client.connection.workspace.applyEdit({ label, edit: toWorkspaceEdit(client, project, edits, label) });
+async function applyFix(client: Client, projects: Projects, choice: FixChoice | undefined): Promise<void> {
+  if (!choice || !Range.is(choice.range))
+    throw badArgument(`${COMMANDS.applyFix} needs the argument that it was offered with.`);
+  const proved = await proveChoice(client, projects, choice);
+  if (proved) await applyEdit(client, proved.title, proved.edit);
 }
 
 /** Returns the URI of the configuration file, which the editor then holds unsaved. */
 async function setVersion(client: Client, project: Project, name: string, version: string): Promise<string> {
   const component = COMPONENTS.find((known) => known === name);
-  if (!component) throw refusal(`The component must be one of ${COMPONENTS.join(', ')}.`);
-  if (!parseRelease(version)) throw refusal('The version must be a release such as 1.9 or 1.9.2.');
-  if (!project.isRoot) throw refusal(`Open a folder to keep versions in its ${CONFIG_FILE}.`);
+  if (!component) throw badArgument(`The component must be one of ${COMPONENTS.join(', ')}.`);
+  if (!parseRelease(version)) throw badArgument('The version must be a release such as 1.9 or 1.9.2.');
+  if (!project.isRoot) throw badArgument(`Open a folder to keep versions in its ${CONFIG_FILE}.`);
   const { snapshot } = project.analysis;
   const edits = editsSettingVersion(snapshot, component, version.trim());
-  if (!edits) throw refusal(`${CONFIG_FILE} cannot be edited; mend its errors first.`);
+  if (!edits) throw badArgument(`${CONFIG_FILE} cannot be edited; fix its errors first.`);
   const uri = project.uriOf(CONFIG_FILE);
-  const edit: WorkspaceEdit = toWorkspaceEdit(client, project, edits);
-  if (!snapshot.file(CONFIG_FILE))
+  const edit = checkedEdit(client, project, edits);
+  if (!snapshot.file(CONFIG_FILE)) {
+    if (!client.can.createsFiles)
+      throw new Refusal(`This editor does not create files for a server. Create an empty ${CONFIG_FILE} first.`);
     edit.documentChanges?.unshift({ kind: 'create', uri, options: { ignoreIfExists: true } });
-  const { applied } = await client.connection.workspace.applyEdit({ label: `Set versions.${component}`, edit });
-  if (!applied) throw refusal(`The editor did not change ${CONFIG_FILE}.`);
+  }
+  if (!(await applyEdit(client, `Set versions.${component}`, edit)))
+    throw new Refusal(`The editor did not change ${CONFIG_FILE}.`);
   return uri;
 }

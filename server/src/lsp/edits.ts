@@ -1,35 +1,65 @@
 import { diffLines } from 'diff';
 import type { TextEdit as LspEdit, WorkspaceEdit } from 'vscode-languageserver';
 import { groupBy } from '../deployment/lazy';
-import type { TextEdit } from '../document/edit/text-edit';
+import { applyEdits, combineEdits, type TextEdit } from '../document/edit/text-edit';
 import type { Snapshot } from '../workspace/snapshot';
 import type { Client } from './client';
+import { Refusal } from './messages';
 import type { Project } from './project';
 
-/** With `confirmation`, an editor that can shows the edits under that label before it makes them. */
+/** An editor that previews edits gives each its own box, and makes only those that are ticked. */
+export interface LabelledEdit extends TextEdit {
+  readonly label: string;
+}
+
 export function toWorkspaceEdit(
-  client: Client,
+  { can }: Client,
   project: Project,
-  edits: readonly TextEdit[],
-  confirmation?: string,
+  edits: readonly (TextEdit & Partial<LabelledEdit>)[],
 ): WorkspaceEdit {
-  const { documentChanges, changeAnnotationSupport } = client.capabilities.workspace?.workspaceEdit ?? {};
-  const label = documentChanges && changeAnnotationSupport ? confirmation : undefined;
-  const toEdit = (edit: TextEdit): LspEdit => ({
+  const numbered = edits.map((edit, index) => ({ ...edit, id: `fix-${index + 1}` }));
+  const toEdit = (edit: (typeof numbered)[number]): LspEdit => ({
     range: project.locationOf(edit).range,
     newText: edit.text,
-    ...(label !== undefined && { annotationId: 'fix' }),
+    ...(edit.label !== undefined && { annotationId: edit.id }),
   });
-  const byFile = [...groupBy(edits, ({ file }) => file)];
-  if (!documentChanges)
+  const byFile = [...groupBy(numbered, ({ file }) => file)];
+  if (!can.takesDocumentChanges)
     return { changes: Object.fromEntries(byFile.map(([file, group]) => [project.uriOf(file), group.map(toEdit)])) };
+  const annotations = numbered.flatMap(({ id, label }) =>
+    label === undefined ? [] : [[id, { label, needsConfirmation: true }] as const],
+  );
   return {
     documentChanges: byFile.map(([file, group]) => ({
       textDocument: { uri: project.uriOf(file), version: project.documents.get(file)?.version ?? null },
       edits: group.map(toEdit),
     })),
-    ...(label !== undefined && { changeAnnotations: { fix: { label, needsConfirmation: true } } }),
+    ...(annotations.length > 0 && { changeAnnotations: Object.fromEntries(annotations) }),
   };
+}
+
+/** For edits that are about to be made. A file that is not open has no version by which the editor could refuse them. */
+export function checkedEdit(client: Client, project: Project, edits: readonly TextEdit[]): WorkspaceEdit {
+  const changed = [...new Set(edits.map(({ file }) => file))].filter((file) => project.noticeChange(file));
+  if (changed.length > 0) throw new Refusal(`Nothing was edited, since ${changed[0]} has changed on disk. Try again.`);
+  return toWorkspaceEdit(client, project, edits);
+}
+
+/** Returns whether the editor made it. */
+export async function applyEdit(client: Client, label: string, edit: WorkspaceEdit): Promise<boolean> {
+  if (!client.can.appliesEdits) throw new Refusal('This editor does not take edits from a command.');
+  return (await client.connection.workspace.applyEdit({ label, edit })).applied;
+}
+
+/** A fix as one edit for each file, so that a preview cannot take one half of a move without the other. */
+export function onePerFile(snapshot: Snapshot, edits: readonly TextEdit[]): TextEdit[] {
+  const combined = combineEdits(edits) ?? [];
+  const texts = applyEdits(combined, (file) => snapshot.text(file));
+  return [...groupBy(combined, ({ file }) => file)].map(([file, group]) => {
+    const [before, after] = [snapshot.text(file) ?? '', texts.get(file) ?? ''];
+    const [start, end] = [group[0]?.start ?? 0, group.at(-1)?.end ?? 0];
+    return { file, start, end, text: after.slice(start, after.length - (before.length - end)) };
+  });
 }
 
 /** The changed lines only, so that cursors and folds elsewhere stay where they are. */

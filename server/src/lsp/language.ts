@@ -6,7 +6,6 @@ import {
   InsertTextFormat,
   InsertTextMode,
   type Location as LspLocation,
-  MarkupKind,
   type Position,
 } from 'vscode-languageserver';
 import type { Analysis } from '../analysis/analysis';
@@ -15,6 +14,7 @@ import { hoverAt } from '../analysis/hover';
 import { indentOf, lineAt } from '../document/lines';
 import type { Location } from '../document/origin';
 import type { Client } from './client';
+import { toMarkup } from './markup';
 import type { Placed } from './projects';
 
 export const TRIGGER_CHARACTERS = [' ', '/', '.', ',', '='];
@@ -25,14 +25,14 @@ const KINDS = {
   snippet: CompletionItemKind.Snippet,
 };
 
-export function hover({ project, file, document }: Placed, position: Position): Hover | null {
+export function hover({ can }: Client, { project, file, document }: Placed, position: Position): Hover | null {
   const found = hoverAt(project.analysisFor(file), file, document.offsetAt(position));
   if (!found) return null;
-  return { contents: { kind: MarkupKind.Markdown, value: found.markdown }, range: project.locationOf(found.at).range };
+  return { contents: toMarkup(can.hoverFormat, found.markdown), range: project.locationOf(found.at).range };
 }
 
 export function completion(
-  client: Client,
+  { can }: Client,
   { project, file, document }: Placed,
   { position, context }: CompletionParams,
 ): CompletionItem[] {
@@ -40,14 +40,13 @@ export function completion(
   const line = lineAt(document.getText(), offset);
   // A space opens the list only where a value starts, not while indenting or in a sentence.
   if (context?.triggerCharacter === ' ' && !/[-:,] $/.test(line.slice(0, position.character))) return [];
-  const takesSnippets = client.capabilities.textDocument?.completion?.completionItem?.snippetSupport;
   const margin = ' '.repeat(indentOf(line.slice(0, position.character)));
   return completionsAt(project.analysisFor(file), file, offset)
-    .filter(({ kind }) => kind !== 'snippet' || takesSnippets)
+    .filter(({ kind }) => kind !== 'snippet' || can.takesSnippets)
     .map(({ label, detail, kind, replaces, text }) => ({
       label,
       kind: KINDS[kind],
-      documentation: detail === undefined ? undefined : { kind: MarkupKind.Markdown, value: detail },
+      documentation: detail === undefined ? undefined : toMarkup(can.completionFormat, detail),
       filterText: label,
       textEdit: { range: project.locationOf(replaces).range, newText: text.replaceAll('\n', `\n${margin}`) },
       insertTextFormat: kind === 'snippet' ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,

@@ -45,8 +45,8 @@ export class Project {
   isIndexed = false;
   /** It has something of Argo CD, Longhorn or External Secrets. */
   isRelevant = false;
-  /** By rule, how many of the shown findings have a fix, as of the last whole analysis. */
-  mendableCounts: ReadonlyMap<string, number> = new Map();
+  /** By rule, how many of the shown findings have a fix that can be made in bulk, as of the last whole analysis. */
+  fixableCounts: ReadonlyMap<string, number> = new Map();
   /** The commit that changes are judged against. `isStale`: Git has to be asked whether it has moved. */
   base: { readonly commit?: string; readonly snapshot?: Snapshot; readonly isStale: boolean } = { isStale: true };
 
@@ -108,6 +108,15 @@ export class Project {
     const changed = [path, ...this.links.aliasesOf(path)].filter((one) => this.reader.mayMatter(one, isOnlyEdited));
     for (const one of changed) this.workspace.changedOnDisk(one);
     return changed.length > 0;
+  }
+
+  /** Reads a file that is not open again, since not every editor reports changes. Returns whether there was one. */
+  noticeChange(file: string): boolean {
+    const { workspace } = this;
+    if (this.documents.has(file) || workspace.snapshotOf(this.reader).text(file) === workspace.snapshot().text(file))
+      return false;
+    workspace.changedOnDisk(file);
+    return true;
   }
 
   /** HEAD, a ref or a remote may have changed. */

@@ -50,6 +50,11 @@ export class Projects {
     return this.placed.get(uri);
   }
 
+  /** The project of a root, or of any file, whether or not the editor has sent its text. */
+  containing(uri: string): Project | undefined {
+    return this.find(uri)?.project ?? this.withUri(uri) ?? this.byUri.get(this.roots.homeOf(uri).uri);
+  }
+
   setFolders(uris: readonly string[]): void {
     this.roots.setFolders(uris);
     this.rearrange();

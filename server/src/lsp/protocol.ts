@@ -22,7 +22,8 @@ export const RENDERED_SCHEME = 'synclint-rendered';
 /** The server's commands, for `workspace/executeCommand`. */
 export const COMMANDS = {
   show: 'synclint.server.show',
-  mendRule: 'synclint.server.mendRule',
+  applyFix: 'synclint.server.applyFix',
+  fixRule: 'synclint.server.mendRule',
   setVersion: 'synclint.server.setVersion',
 } as const;
 
@@ -51,10 +52,21 @@ export interface PlanNode {
 /** A request: from `{ uri }`, a URI of `RENDERED_SCHEME`, to its text. */
 export const RENDER = 'synclint/render';
 
-/** A request: from `{ uri?: string }` to the releases that this document, or else the workspace, will meet. */
-export const STATUS = 'synclint/status';
-export interface Status {
+/** A request: to the repositories that have something of Argo CD, Longhorn or External Secrets. */
+export const REPOSITORIES = 'synclint/repositories';
+export interface Repository {
+  /** Its URI. */
   readonly root: string;
+  /** As much of the end of its path as tells it from the others. */
+  readonly name: string;
+}
+
+/**
+ * A request: from `{ uri?: string }`, any file, root or rendered app, to the releases that it will meet. For anything
+ * else, those of the only repository, or `null`.
+ */
+export const STATUS = 'synclint/status';
+export interface Status extends Repository {
   readonly components: readonly {
     readonly id: string;
     readonly name: string;

@@ -1,6 +1,7 @@
 import { URI } from 'vscode-uri';
 import { renderApp } from '../analysis/overview';
 import { appsOf } from '../analysis/sync-plan';
+import type { App } from '../deployment/model';
 import type { Project } from './project';
 import type { Projects } from './projects';
 import { RENDERED_SCHEME } from './protocol';
@@ -11,9 +12,17 @@ export function renderedUri(project: Project, key: string, name = 'app'): string
   return URI.from({ scheme: RENDERED_SCHEME, path, query: JSON.stringify([project.uri, key]) }).toString();
 }
 
-export function renderedText(projects: Projects, uri: string): string {
-  const [root = '', key] = JSON.parse(URI.parse(uri).query) as string[];
+/** What a URI from `renderedUri` stands for. The app may have gone since. */
+export function renderedApp(projects: Projects, uri: string): { project?: Project; app?: App } {
+  const { scheme, query } = URI.parse(uri);
+  if (scheme !== RENDERED_SCHEME) return {};
+  const [root = '', key] = JSON.parse(query) as string[];
   const project = projects.withUri(root);
-  const found = project && appsOf(project.analysis).find((one) => one.key === key);
-  return found ? renderApp(found.app) : '# This Application is no longer in the repository.\n';
+  if (!project || project.isIndexing) return { project };
+  return { project, app: appsOf(project.analysis).find((one) => one.key === key)?.app };
+}
+
+export function renderedText(projects: Projects, uri: string): string {
+  const { app } = renderedApp(projects, uri);
+  return app ? renderApp(app) : '# This Application is no longer in the repository.\n';
 }

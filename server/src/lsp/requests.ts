@@ -6,16 +6,16 @@ import {
 } from 'vscode-languageserver';
 import { definitionsAt, referencesAt } from '../analysis/navigation';
 import { ALL_RULES } from '../rules/index';
-import { codeActions } from './code-actions';
+import { codeActions, resolveCodeAction } from './code-actions';
 import { codeLenses } from './code-lenses';
 import { executeCommand } from './commands';
 import { pageOf } from './diagnostics';
 import { completion, hover, locations } from './language';
 import type { Placed } from './projects';
-import { PLAN, RENDER, type RuleEntry, RULES, STATUS } from './protocol';
+import { PLAN, RENDER, REPOSITORIES, type RuleEntry, RULES, STATUS } from './protocol';
 import { renderedText } from './rendered-apps';
 import type { Session } from './session';
-import { status } from './status';
+import { repositories, status } from './status';
 import { planNodes } from './sync-plan';
 
 interface AboutDocument {
@@ -25,18 +25,20 @@ interface AboutDocument {
 export function answerRequests(session: Session): void {
   const { client, projects } = session;
   const { connection } = client;
-  connection.onHover(atOnce(session, (placed, { position }) => hover(placed, position)));
+  connection.onHover(atOnce(session, (placed, { position }) => hover(client, placed, position)));
   connection.onCompletion(atOnce(session, (placed, parameters) => completion(client, placed, parameters)));
   connection.onCodeLens(atOnce(session, (placed) => codeLenses(client, placed)));
   connection.onDefinition(onceIndexed(session, (placed, { position }) => locations(placed, position, definitionsAt)));
   connection.onReferences(onceIndexed(session, (placed, { position }) => locations(placed, position, referencesAt)));
   connection.onCodeAction(onceIndexed(session, (placed, parameters) => codeActions(client, placed, parameters)));
+  connection.onCodeActionResolve((action, token) => resolveCodeAction(client, projects, action, token));
   connection.onExecuteCommand((parameters) => executeCommand(client, projects, parameters));
   connection.onRequest(PLAN, (parameters?: { parent?: string }) => planNodes(projects, parameters?.parent));
   connection.onRequest(RENDER, async ({ uri }: { uri: string }) => {
     await session.untilIndexed(projects.all);
     return renderedText(projects, uri);
   });
+  connection.onRequest(REPOSITORIES, () => repositories(projects));
   connection.onRequest(STATUS, (parameters?: { uri?: string }) => status(projects, parameters?.uri));
   connection.onRequest(RULES, (): RuleEntry[] =>
     ALL_RULES.map(({ id, docs }) => ({ id, summary: docs.summary, page: pageOf(id) })),

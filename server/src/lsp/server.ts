@@ -9,27 +9,28 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { version } from '../../../package.json';
+import { type Abilities, abilitiesOf } from './capabilities';
 import { withoutWaiting } from './client';
-import { CODE_ACTION_KINDS } from './code-actions';
 import { startFrugally } from './footprint';
 import { TRIGGER_CHARACTERS } from './language';
+import { CODE_ACTION_KINDS } from './offers';
 import { COMMANDS } from './protocol';
 import { answerRequests } from './requests';
 import { Session } from './session';
 import { DEFAULT_SETTINGS, readSettings } from './settings';
 import { canonical } from './uris';
 
-const CAPABILITIES: ServerCapabilities = {
+const capabilitiesFor = (can: Abilities): ServerCapabilities => ({
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
   hoverProvider: true,
   completionProvider: { triggerCharacters: TRIGGER_CHARACTERS },
   definitionProvider: true,
   referencesProvider: true,
-  codeActionProvider: { codeActionKinds: CODE_ACTION_KINDS },
+  codeActionProvider: can.takesActionLiterals ? { codeActionKinds: CODE_ACTION_KINDS, resolveProvider: true } : true,
   codeLensProvider: {},
   executeCommandProvider: { commands: Object.values(COMMANDS) },
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
-};
+});
 
 export function serve(): void {
   startFrugally();
@@ -39,14 +40,15 @@ export function serve(): void {
   connection.onInitialize((parameters) => {
     const complain = (message: string): void => connection.console.warn(message);
     const settings = readSettings(parameters.initializationOptions, DEFAULT_SETTINGS, complain);
-    const session = new Session({ connection, capabilities: parameters.capabilities, settings });
+    const can = abilitiesOf(parameters.capabilities);
+    const session = new Session({ connection, capabilities: parameters.capabilities, can, settings });
     followDocuments(connection, session);
     answerRequests(session);
     connection.onInitialized(() => {
       followSettings(session);
       followFolders(session, parameters);
     });
-    return { capabilities: CAPABILITIES, serverInfo: { name: 'synclint', version } };
+    return { capabilities: capabilitiesFor(can), serverInfo: { name: 'synclint', version } };
   });
   connection.listen();
 }

@@ -1,0 +1,97 @@
+import type { Analysis } from '../analysis/analysis';
+import { type AppliedFix, fixAll, type Fixed } from '../analysis/fixes/fix-all';
+import { combineEdits, EditSet, type TextEdit } from '../document/edit/text-edit';
+import type { Snapshot } from '../workspace/snapshot';
+import { canConfirm } from './capabilities';
+import type { Client } from './client';
+import { applyEdit, checkedEdit, editsTowards, type LabelledEdit, onePerFile } from './edits';
+import { ask, Refusal, tell } from './messages';
+import { withProgress } from './progress';
+import { placesIn, type Project } from './project';
+import type { Projects } from './projects';
+
+const [APPLY, SKIP, AGAIN] = ['Apply', 'Skip', 'Show the Rest'];
+
+/**
+ * Fixes every finding of a rule. Where the user chooses among the fixes, they are those of one round: each was proved
+ * against the text as it is, so none needs another.
+ */
+export async function fixRule(client: Client, projects: Projects, project: Project, rule: string): Promise<void> {
+  const { can } = client;
+  const allowsUnsafe = canConfirm(can);
+  const run = (start: Analysis): Fixed =>
+    fixAll(start, {
+      allowsUnsafe,
+      rounds: allowsUnsafe ? 1 : undefined,
+      findingsOf: (analysis) =>
+        analysis.findings().filter((finding) => finding.rule === rule && projects.claim(project, finding.at.file)),
+    });
+  const apply = async (edits: readonly TextEdit[]): Promise<boolean> =>
+    edits.length > 0 && applyEdit(client, `Fix ${rule}`, checkedEdit(client, project, edits));
+
+  const { applied, texts, analysis } = await withProgress(client, `fixing ${rule}`, () => run(project.analysis));
+  const { snapshot } = project.analysis;
+  if (applied.length === 0)
+    throw new Refusal(`No finding of ${rule} has a ${allowsUnsafe ? '' : 'safe '}fix that can be made in bulk.`);
+  if (!allowsUnsafe) return void (await apply(editsTowards(snapshot, texts)));
+
+  const boxes = can.previewsEdits ? boxesFor(snapshot, applied) : [];
+  // VS Code shows the label of a lone box only under the pointer.
+  const isPreviewed = boxes.length > (can.asks ? 1 : 0);
+  const edits = isPreviewed ? boxes : await agreedEdits(client, project, applied, run);
+  if (!(await apply(edits))) return;
+  if ((!isPreviewed || boxes.length === applied.length) && run(analysis).applied.length === 0) return;
+  const note = `More findings of ${rule} have fixes, which could not be offered together with these.`;
+  if (!can.asks) tell(client, `${note} Choose Fix all again, or their quick fixes.`);
+  else if ((await ask(client, note, AGAIN)) === AGAIN) await fixRule(client, projects, project, rule);
+}
+
+/** A box holds one edit. A fix that spans files, or lies inside the span of another, cannot have one. */
+function boxesFor(snapshot: Snapshot, applied: readonly AppliedFix[]): LabelledEdit[] {
+  const taken = new EditSet();
+  return applied.flatMap((one) => {
+    const edits = onePerFile(snapshot, one.fix.edits);
+    return edits.length === 1 && taken.addIfApart(edits)
+      ? edits.map((edit) => ({ ...edit, label: labelOf(snapshot, one) }))
+      : [];
+  });
+}
+
+/** With its place, since VS Code puts edits with the same label in one group. */
+function labelOf(snapshot: Snapshot, { fix }: AppliedFix): string {
+  const places = onePerFile(snapshot, fix.edits).map(({ file, start, end }) => {
+    // An edit that removes a line starts at the end of the one before.
+    const blank = Math.max(0, snapshot.text(file)?.slice(start, end).search(/\S/) ?? 0);
+    return `${file}:${placesIn(snapshot).lineOf({ file, start: start + blank, end })}`;
+  });
+  return `${fix.title} · ${places.join(', ')}`;
+}
+
+/** The safe fixes, and the unsafe ones that the user agrees to when asked. Closing a question calls them all off. */
+async function agreedEdits(
+  client: Client,
+  project: Project,
+  applied: readonly AppliedFix[],
+  run: (start: Analysis) => Fixed,
+): Promise<TextEdit[]> {
+  const { snapshot } = project.analysis;
+  const agreed: AppliedFix[] = [];
+  for (const one of applied) {
+    if (!one.fix.safe && !client.can.asks) {
+      tell(
+        client,
+        `This editor cannot ask you to confirm a fix of several files, so it was left out: ${labelOf(snapshot, one)}`,
+      );
+      continue;
+    }
+    const answer = one.fix.safe ? APPLY : await ask(client, labelOf(snapshot, one), APPLY, SKIP);
+    if (answer === undefined) return [];
+    if (answer === APPLY) agreed.push(one);
+  }
+  if (project.analysis.snapshot !== snapshot) {
+    const current = new Set(run(project.analysis).applied.map((one) => JSON.stringify(one)));
+    if (agreed.some((one) => !current.has(JSON.stringify(one))))
+      throw new Refusal('No fix was applied, since the files have changed meanwhile. Choose Fix all again.');
+  }
+  return combineEdits(agreed.flatMap(({ fix }) => fix.edits)) ?? [];
+}
