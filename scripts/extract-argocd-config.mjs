@@ -94,7 +94,8 @@ function extract(argoPath, helmPath) {
     Object.fromEntries(
       ranges.filter(([key]) => key.startsWith(`${name} `)).map(([key, range]) => [key.slice(name.length + 1), range]),
     );
-  const facts = { cm: table('cm'), params: table('params'), chart: Object.fromEntries(rangesOf(values)) };
+  const chart = Object.fromEntries(rangesOf(values));
+  const facts = { cm: table('cm'), params: table('params'), newestChart: [...values.keys()].at(-1), chart };
   writeJson(join(SCHEMAS, 'argocd-config-keys.json'), facts, 2);
 }
 

@@ -1,22 +1,21 @@
 import { describe, expect, it } from 'vitest';
 import { largeCrdsOf, oversizedCrds } from '../../server/src/catalog/large-crds';
 import { fromPlain, mapping, record, unknown } from '../../server/src/document/value';
-import { release } from './support';
 
 const OPTIONS = 'argocd.argoproj.io/sync-options';
 const STORES = ['clustersecretstores', 'secretstores'];
 
 const plurals = (names) => names.map((name) => name.split('.')[0]);
 const oversized = (chart, version, values = {}, skipsCrds = false) =>
-  plurals(oversizedCrds(chart, release(version), fromPlain(values), skipsCrds));
+  plurals(oversizedCrds(chart, version, fromPlain(values), skipsCrds));
 
 describe('largeCrdsOf', () => {
   it.each([
     ['external-secrets', '0.18.2', '0.19.0'],
     ['argo-cd', '9.3.7', '9.4.0'],
   ])('knows that %s fits in %s and not in %s', (chart, fits, tooLarge) => {
-    expect(largeCrdsOf(chart, release(fits))).toBeUndefined();
-    expect(largeCrdsOf(chart, release(tooLarge))?.isAssumed).toBe(false);
+    expect(largeCrdsOf(chart, fits)).toBeUndefined();
+    expect(largeCrdsOf(chart, tooLarge)?.isAssumed).toBe(false);
   });
 
   it.each([
@@ -25,11 +24,11 @@ describe('largeCrdsOf', () => {
     ['kube-prometheus-stack', '12.0.0'],
     ['constructor', '1.0.0'],
   ])('has nothing for %s %s', (chart, version) => {
-    expect(largeCrdsOf(chart, release(version))).toBeUndefined();
+    expect(largeCrdsOf(chart, version)).toBeUndefined();
   });
 
   it('takes a later version to be like the last, and says so', () => {
-    expect(largeCrdsOf('external-secrets', release('8.0.0'))?.isAssumed).toBe(true);
+    expect(largeCrdsOf('external-secrets', '8.0.0')?.isAssumed).toBe(true);
   });
 });
 
@@ -70,7 +69,7 @@ describe('oversizedCrds', () => {
       record({ installCRDs: unknown() }),
       record({ crds: unknown() }),
     ]) {
-      expect(oversizedCrds('external-secrets', release('1.0.0'), values, false)).toEqual([]);
+      expect(oversizedCrds('external-secrets', '1.0.0', values, false)).toEqual([]);
     }
   });
 });

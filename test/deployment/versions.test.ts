@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { formatRelease } from '../../server/src/catalog/releases';
+import { formatVersion } from '../../server/src/catalog/floating';
+import { formatRelease, supportedMinors } from '../../server/src/catalog/releases';
 import { toPlain } from '../../server/src/document/value';
 import { application, chart, versions, workload, yaml } from '../support/repository';
 import { appOf, configMap, deploy, remoteChartApp, UNKNOWN } from './support';
@@ -8,7 +9,7 @@ import { appOf, configMap, deploy, remoteChartApp, UNKNOWN } from './support';
 function found(files) {
   const { deployment, written } = deploy(files);
   return deployment.versions.sources.map(
-    ({ component, release, at }) => `${component} ${formatRelease(release)}, ${written(at)}`,
+    (source) => `${source.component} ${formatVersion(source)}, ${written(source.at)}`,
   );
 }
 
@@ -126,9 +127,57 @@ describe('a version is found, with its place,', () => {
   });
 });
 
+describe('a version that is not pinned', () => {
+  const ofChart = (name: string, version: string) => ({ 'apps/a.yaml': remoteChartApp('a', name, `"${version}"`) });
+  const ofUrl = (url: string, more = '') => kustomized(`resources: ["${url}"]\n${more}`);
+  const STABLE = ARGO_URL.replace('v2.13.2', 'stable');
+  const lock = (version: string) => ({ 'wrap/Chart.lock': `dependencies: [{ name: longhorn, version: ${version} }]` });
+  const newest = (component) => `${component} ${formatRelease(supportedMinors(component).at(-1)!)} or newer`;
+
+  it.each([
+    ['*', ofChart('longhorn', '*'), newest('longhorn')],
+    ['>=1.6.0', ofChart('longhorn', '>=1.6.0'), newest('longhorn')],
+    ['1.x', ofChart('longhorn', '1.x'), newest('longhorn')],
+    ['>=1.6.0, <1.9.0', ofChart('longhorn', '>=1.6.0, <1.9.0'), 'longhorn 1.8'],
+    ['^0.9.1', ofChart('external-secrets', '^0.9.1'), 'eso 0.9'],
+    ['1.*', ofChart('external-secrets', '1.*'), 'eso 1.3'],
+    ['7.x of the argo-cd chart', ofChart('argo-cd', '7.x'), 'argocd 2.14.11'],
+    ['a later argo-cd chart', ofChart('argo-cd', '99.0.0'), expect.stringMatching(/^argocd [\d.]+ or newer$/)],
+    ['no version', kustomized('helmCharts: [{ name: longhorn, repo: "https://example.com" }]'), newest('longhorn')],
+    ['stable', ofUrl(STABLE), newest('argocd')],
+    ['no ref', ofUrl('https://github.com/argoproj/argo-cd//manifests/cluster-install'), newest('argocd')],
+    ['a branch of one line', ofUrl(ARGO_URL.replace('v2.13.2', 'release-2.12')), 'argocd 2.12'],
+    ['a tag over stable', ofUrl(STABLE, 'images: [{ name: quay.io/argoproj/argocd, newTag: v3.0.1 }]'), 'argocd 3.0.1'],
+    [
+      'the latest download',
+      ofUrl('https://github.com/external-secrets/external-secrets/releases/latest/download/external-secrets.yaml'),
+      newest('eso'),
+    ],
+    [
+      'the latest image',
+      {
+        'apps/a.yaml': application('base'),
+        'base/a.yaml': running('application-controller', 'argoproj/argocd:latest'),
+      },
+      newest('argocd'),
+    ],
+    ['a locked range', { ...umbrella('wrap', 'longhorn', '^1.7.0'), ...lock('1.8.1') }, 'longhorn 1.8.1'],
+    ['a range with a stale lock', { ...umbrella('wrap', 'longhorn', '^1.7.0'), ...lock('1.6.0') }, newest('longhorn')],
+  ])('is the newest that fits: %s', (_, files, expected) => {
+    expect(found(files).map((text) => text.split(',')[0])).toEqual([expected]);
+  });
+});
+
 describe('no version is taken from', () => {
   it.each([
-    ['a revision that floats', { 'apps/a.yaml': remoteChartApp('a', 'longhorn', '"*"') }],
+    ['a commit', kustomized(`resources: [${ARGO_URL.replace('v2.13.2', '1234567')}]`)],
+    [
+      "a side file on upstream's main branch",
+      kustomized(
+        'resources: [https://raw.githubusercontent.com/longhorn/longhorn/master/deploy/prerequisite/nfs.yaml]',
+      ),
+    ],
+    ['another chart with a higher number', { 'apps/a.yaml': remoteChartApp('a', 'external-secrets', '8.5.5') }],
     [
       "a helper Job that borrows Argo CD's image",
       { 'apps/a.yaml': application('base'), 'base/a.yaml': running('login', 'quay.io/argoproj/argocd:v2.9.0') },

@@ -2,9 +2,10 @@ import { COMPONENTS, describeRange, type ReleaseRanges } from '../catalog/releas
 import { groupBy, oncePer } from '../deployment/lazy';
 import { type App, isApp, lineageOf, type Resource, type Unit } from '../deployment/model';
 import { locationKey } from '../document/origin';
-import type { Problem, Rule, RuleContext, Severity } from '../rules/rule';
+import type { Problem, Rule, RuleContext } from '../rules/rule';
 import { CONFIG_FILE } from '../workspace/config';
 import { looksAround } from '../workspace/looks-around';
+import { hedge } from './beyond-data';
 import type { Finding } from './finding';
 import { runUnsettled } from './settled-rules';
 import { isShelved } from './shelved';
@@ -95,15 +96,14 @@ class UnitCheck {
     let repeats: Map<string, number> | undefined;
     for (const problem of problems) {
       const { unit } = this;
-      const { at, related = [], fixes = [], cause } = problem;
+      const { at, related = [], cause } = problem;
       const judged = judge(problem, rule, unit, this.context);
       const place = `${rule.id} ${locationKey(at)}`;
       repeats ??= new Map();
       repeats.set(place, (repeats.get(place) ?? 0) + 1);
       const key = `${place} ${repeats.get(place)}`;
       const app = resource?.app ?? this.app;
-      if (judged)
-        this.occurrences.push({ rule: rule.id, ...judged, at, related, fixes, cause, key, unit, app, resource });
+      if (judged) this.occurrences.push({ rule: rule.id, ...judged, at, related, cause, key, unit, app, resource });
     }
   }
 }
@@ -123,7 +123,7 @@ function judge(
   rule: Rule,
   unit: Unit,
   { versions }: RuleContext,
-): { severity: Severity; message: string } | undefined {
+): Pick<Finding, 'severity' | 'message' | 'fixes'> | undefined {
   const ranges: ReleaseRanges = { ...rule.releases, ...problem.releases };
   const caveats: string[] = [];
   let severity = problem.severity ?? rule.severity;
@@ -135,6 +135,8 @@ function judge(
       `This holds for ${describeRange(component, range)}; set versions.${component} in ${CONFIG_FILE} to be sure.`,
     );
   }
+  const { caveat, fixes } = hedge(problem, rule, versions);
+  if (caveat) caveats.push(caveat);
   const [assumption] = problem.restsOnAbsence ? lineageOf(unit).flatMap(({ assumptions }) => assumptions) : [];
   if (assumption && (severity === 'error' || !unit.tree.profile))
     caveats.push(`Other values may change this: ${assumption}.`);
@@ -143,5 +145,5 @@ function judge(
     severity = 'info';
     caveats.push('The file is put aside, and nothing here deploys it.');
   }
-  return { severity, message: [problem.message, ...caveats].join(' ') };
+  return { severity, message: [problem.message, ...caveats].join(' '), fixes };
 }

@@ -1,4 +1,4 @@
-import { formatRelease } from '../catalog/releases';
+import { formatVersion } from '../catalog/floating';
 import type { VersionSource } from '../catalog/versions';
 import { groupBy } from '../deployment/lazy';
 import { type App, type Deployment, lineageOf, type Resource } from '../deployment/model';
@@ -55,7 +55,7 @@ export function versionsInUse(deployment: Deployment): VersionSource[] {
   ].flatMap(({ sources }) => sources);
   return [
     ...new Map(
-      all.map((source) => [`${source.component} ${formatRelease(source.release)} ${locationKey(source.at)}`, source]),
+      all.map((source) => [`${source.component} ${formatVersion(source)} ${locationKey(source.at)}`, source]),
     ).values(),
   ];
 }

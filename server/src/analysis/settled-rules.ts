@@ -1,5 +1,6 @@
 import type { Versions } from '../catalog/versions';
-import { COMPONENTS, formatRelease } from '../catalog/releases';
+import { formatVersion } from '../catalog/floating';
+import { COMPONENTS } from '../catalog/releases';
 import { oncePer, serialOf } from '../deployment/lazy';
 import type { Resource } from '../deployment/model';
 import { contentOf } from '../document/twins';
@@ -12,7 +13,7 @@ const unsettled = new WeakMap<object, Map<string, readonly Rule[]>>();
 const MAX_SITUATIONS = 50;
 
 const releasesKey = oncePer((versions: Versions) =>
-  COMPONENTS.map((component) => versions.sourcesOf(component).map(({ release }) => formatRelease(release))).join(';'),
+  COMPONENTS.map((component) => versions.sourcesOf(component).map(formatVersion)).join(';'),
 );
 
 const contextKey = oncePer(

@@ -1,5 +1,6 @@
 import extracted from '../../../schemas/argocd-config-keys.json';
 import notes from '../../../schemas/argocd-config.json';
+import { knownUpTo } from './floating';
 import type { ReleaseRange } from './releases';
 
 export const CONFIG_TABLES = ['cm', 'params', 'rbac'] as const;
@@ -65,5 +66,11 @@ export const SHIPPED_EXCLUSIONS: readonly { readonly groups: readonly string[]; 
 
 /** The first two levels of the argo-cd chart's values, dotted, with the chart versions that read them. */
 export const CHART_VALUES: ReadonlyMap<string, ReleaseRange> = new Map(Object.entries(extracted.chart));
+
+/** The chart versions whose values were read. */
+export const CHARTS_READ = knownUpTo(
+  extracted.newestChart,
+  [...CHART_VALUES.values()].flatMap(({ since, before }) => [since, before]),
+);
 
 export const MOVED_CHART_VALUES: ReadonlyMap<string, string> = new Map(Object.entries(notes.movedChartValues));

@@ -1,14 +1,20 @@
 import facts from '../../../schemas/argocd-releases.json';
-import { isInRange, parseRelease, type Release, type ReleaseRange } from './releases';
+import { isPast, knownUpTo, type ResolvedVersion, resolveVersion } from './floating';
+import { isInRange, parseRelease, type ReleaseRange } from './releases';
 
 /** The kinds that Argo CD applies first within a wave, in order. All others follow. */
 export const KIND_ORDER: readonly string[] = facts.kindOrder;
 
-/** The Argo CD release that a version of the argo-cd chart installs. */
-export function argoReleaseOfChart(chart: Release): Release | undefined {
-  if (isInRange(chart, { since: facts.firstUnknownChart })) return undefined;
-  const [, app] = Object.entries(facts.chartToApp).findLast(([since]) => isInRange(chart, { since })) ?? [];
-  return app === undefined ? undefined : parseRelease(app);
+const CHARTS = knownUpTo(facts.newestChart, Object.keys(facts.chartToApp));
+
+/** The Argo CD that a version of the argo-cd chart installs. A later chart than we know ships at least the last one's. */
+export function argoVersionOfChart(version: string): ResolvedVersion | undefined {
+  const chart = resolveVersion(version, CHARTS);
+  if (!chart) return undefined;
+  const [, app = ''] =
+    Object.entries(facts.chartToApp).findLast(([since]) => isInRange(chart.release, { since })) ?? [];
+  const release = parseRelease(app);
+  return release && { release, orNewer: isPast(chart, CHARTS) };
 }
 
 /** A field that Kubernetes fills in by itself, and that the schema built into older Argo CD releases lacks. */

@@ -1,7 +1,8 @@
 import measured from '../../../schemas/large-crds.json';
 import { allOf, at, entryAt, textAt } from '../document/access';
 import { isNull, type Mapping, type Truth } from '../document/value';
-import { compareReleases, isInRange, parseRelease, type Release, type ReleaseRange } from './releases';
+import { isPast, knownUpTo, resolveVersion } from './floating';
+import { isInRange, type ReleaseRange } from './releases';
 
 /** How some versions of a chart install the CRDs that do not fit in the annotation of a client-side apply. */
 interface Stretch extends ReleaseRange {
@@ -22,6 +23,7 @@ interface MeasuredChart {
 }
 
 export interface LargeCrds extends Omit<Stretch, 'crds'> {
+  readonly chart: string;
   readonly crds: string[];
   readonly switches: Stretch['crds'];
   /** The version is newer than those measured, and is taken to be like the last. */
@@ -31,14 +33,24 @@ export interface LargeCrds extends Omit<Stretch, 'crds'> {
 const CHARTS = new Map(Object.entries<MeasuredChart>(measured));
 const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
 
-/** The CRDs of a chart version that client-side apply cannot take; `undefined` if there is none, or we do not know. */
-export function largeCrdsOf(chart: string, version: Release): LargeCrds | undefined {
-  const { newest = '', large = [] } = CHARTS.get(chart) ?? {};
-  const stretch = large.find((range) => isInRange(version, range));
-  const last = parseRelease(newest);
-  if (!stretch || !last) return undefined;
-  const isAssumed = compareReleases({ patch: 0, ...version }, last) > 0;
-  return { ...stretch, crds: Object.keys(stretch.crds), switches: stretch.crds, isAssumed };
+/** The CRDs of a chart version or constraint that client-side apply cannot take; `undefined` if there is none, or we do not know. */
+export function largeCrdsOf(chart: string, version: string): LargeCrds | undefined {
+  const { newest, large = [] } = CHARTS.get(chart) ?? {};
+  if (newest === undefined) return undefined;
+  const measured = knownUpTo(
+    newest,
+    large.flatMap(({ since, before }) => [since, before]),
+  );
+  const resolved = resolveVersion(version, measured);
+  const stretch = resolved && large.find((range) => isInRange(resolved.release, range));
+  if (!stretch) return undefined;
+  return {
+    ...stretch,
+    chart,
+    crds: Object.keys(stretch.crds),
+    switches: stretch.crds,
+    isAssumed: isPast(resolved, measured),
+  };
 }
 
 /** Whether the values take away a default: Helm deletes a key that is set to null, with all that is under it. */
@@ -71,7 +83,7 @@ function leavesClientSide(syncOptions: string): boolean {
  * The CRDs that a chart is certain to install, that are too large for client-side apply, and that no annotation of
  * their own takes out of it. The Application's own sync options are the caller's to weigh.
  */
-export function oversizedCrds(chart: string, version: Release, values: Mapping, skipsCrds: boolean): string[] {
+export function oversizedCrds(chart: string, version: string, values: Mapping, skipsCrds: boolean): string[] {
   const large = largeCrdsOf(chart, version);
   if (!large || (skipsCrds && large.folder === 'crds')) return [];
   const syncOptions = syncOptionsOf(large, values);

@@ -47,7 +47,7 @@ export function compareReleases(a: Release, b: Release): number {
 
 const bounds = new Map<string, Release>();
 
-function bound(text: string): Release {
+export function bound(text: string): Release {
   let release = bounds.get(text);
   if (!release) {
     const parsed = parseRelease(text);

@@ -1,19 +1,25 @@
 import type { Location } from '../document/origin';
 import type { Truth } from '../document/value';
+import type { ResolvedVersion } from './floating';
 import {
+  bound,
   compareReleases,
   type Component,
   formatRelease,
   isInRange,
+  isNewerThanKnown,
   minorOf,
   type Release,
   type ReleaseRange,
   supportedMinors,
 } from './releases';
+import { isBeyondSchemas } from './schemas/kinds';
 
-export interface VersionSource {
+/** Patches add `names`: fields, keys, settings and choices. It takes a minor version to change `behaviour`. */
+export type FactKind = 'names' | 'behaviour';
+
+export interface VersionSource extends ResolvedVersion {
   readonly component: Component;
-  readonly release: Release;
   readonly at: Location;
   /** How it was learnt: "the argo-cd chart 7.7.11". */
   readonly evidence: string;
@@ -32,33 +38,53 @@ export class Versions {
 
   /** The release in use, if all evidence agrees on its minor. */
   release(component: Component): Release | undefined {
-    const releases = this.releasesFound(component);
+    const releases = this.sourcesOf(component).some(({ orNewer }) => orNewer) ? [] : this.releasesFound(component);
     return new Set(releases.map(minorOf)).size === 1 ? releases.at(-1) : undefined;
   }
 
-  /** The releases that may be in use: those found, or else every supported minor. */
+  /** The releases that may be in use: those found, or else every supported minor. One that floats counts as the oldest that it can be. */
   candidates(component: Component): readonly Release[] {
     const found = this.releasesFound(component);
     return found.length > 0 ? found : supportedMinors(component);
   }
 
   isWithin(component: Component, range: ReleaseRange): Truth {
-    const candidates = this.candidates(component);
+    const candidates = [...this.candidates(component), ...this.laterBounds(component, range)];
     const within = candidates.filter((release) => isInRange(release, range)).length;
     return within === 0 ? false : within === candidates.length || undefined;
   }
 
-  /** Whether the release is in the range or, with none found, most supported minors are. */
+  /** Whether the versions that were found, as far as they are known, are in the range; or else most supported minors. */
   isLikelyWithin(component: Component, range: ReleaseRange): boolean {
-    if (this.sourcesOf(component).length > 0) return this.isWithin(component, range) === true;
-    const minors = supportedMinors(component);
-    return minors.filter((release) => isInRange(release, range)).length * 2 > minors.length;
+    const candidates = this.candidates(component);
+    const within = candidates.filter((release) => isInRange(release, range)).length;
+    return this.sourcesOf(component).length > 0 ? within === candidates.length : within * 2 > candidates.length;
+  }
+
+  /** Whether a version was found that came, or may have come, after our facts of this kind were read. */
+  isBeyondData(component: Component, facts: FactKind): boolean {
+    return this.sourcesOf(component).some(
+      ({ release, orNewer }) =>
+        orNewer || isNewerThanKnown(component, release) || (facts === 'names' && isBeyondSchemas(component, release)),
+    );
   }
 
   /** These versions, with the components that `stronger` names taken from it. */
   overriddenBy(stronger: readonly VersionSource[]): Versions {
     const kept = this.sources.filter(({ component }) => !stronger.some((source) => source.component === component));
     return new Versions([...stronger, ...kept]);
+  }
+
+  /** The ends of a range that a floating version, or one that was not found, may have reached. */
+  private laterBounds(component: Component, { since, before }: ReleaseRange): Release[] {
+    const sources = this.sourcesOf(component);
+    const floors =
+      sources.length > 0
+        ? sources.flatMap(({ release, orNewer }) => (orNewer ? release : []))
+        : supportedMinors(component).slice(-1);
+    return [since, before]
+      .flatMap((text) => (text === undefined ? [] : bound(text)))
+      .filter((end) => floors.some((floor) => compareReleases(end, floor) > 0));
   }
 
   /** Oldest first, and each once however many clusters install it. */

@@ -25,9 +25,10 @@ export function apps(path: string | undefined, flags: SessionFlags & { readonly 
       })),
       incomplete: doubtsAbout(app),
     })),
-    versions: versionsInUse(deployment).map(({ component, release, at, evidence }) => ({
+    versions: versionsInUse(deployment).map(({ component, release, orNewer = false, at, evidence }) => ({
       component,
       version: formatRelease(release),
+      orNewer,
       ...place(at),
       evidence,
     })),
@@ -42,8 +43,8 @@ export function apps(path: string | undefined, flags: SessionFlags & { readonly 
     ]),
     report.apps.length === 0 ? 'No Applications.' : '',
     ...report.versions.map(
-      ({ component, version, file, line, evidence }) =>
-        `${COMPONENT_NAMES[component]} ${version}, from ${evidence}${file === null ? '' : `  ${file}:${line}`}`,
+      ({ component, version, orNewer, file, line, evidence }) =>
+        `${COMPONENT_NAMES[component]} ${version}${orNewer ? ' or newer' : ''}, from ${evidence}${file === null ? '' : `  ${file}:${line}`}`,
     ),
   ];
   process.stdout.write(flags.format === 'json' ? toJson(report) : `${lines().map(printable).join('\n').trimEnd()}\n`);

@@ -29,7 +29,7 @@ export function init(path = '.'): void {
 function starterFor({ analysis }: Session): string {
   const found = versionsInUse(analysis.deployment);
   const versionLine = (component: Component): string => {
-    const source = found.find((one) => one.component === component);
+    const source = found.find((one) => one.component === component && !one.orNewer);
     const release = source?.release ?? supportedMinors(component).at(-1);
     const remark = source ? `found in ${source.at.file}, so it need not be set` : 'not found: set yours';
     return printable(`  # ${component}: "${release && formatRelease(release)}" # ${remark}`);

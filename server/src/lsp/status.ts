@@ -1,4 +1,5 @@
 import { URI } from 'vscode-uri';
+import { formatVersion } from '../catalog/floating';
 import { COMPONENT_NAMES, COMPONENTS, formatRelease, supportedMinors } from '../catalog/releases';
 import { isApp } from '../deployment/model';
 import { placesIn, type Project } from './project';
@@ -35,8 +36,8 @@ export function status(projects: Projects, uri: string | undefined): Status | nu
     components: COMPONENTS.map((id) => ({
       id,
       name: COMPONENT_NAMES[id],
-      found: versions.sourcesOf(id).map(({ release, evidence, at }) => ({
-        version: formatRelease(release),
+      found: versions.sourcesOf(id).map(({ evidence, at, ...version }) => ({
+        version: formatVersion(version),
         evidence,
         place: project.canShow(at) ? `${at.file}:${placesIn(analysis.snapshot).lineOf(at)}` : '',
       })),

@@ -1,6 +1,6 @@
 import type { Catalog } from '../catalog/catalog';
-import type { ReleaseRanges } from '../catalog/releases';
-import type { Versions } from '../catalog/versions';
+import type { Component, ReleaseRanges } from '../catalog/releases';
+import type { FactKind, Versions } from '../catalog/versions';
 import type { App, ChartUse, Deployment, Resource, Unit } from '../deployment/model';
 import type { Location } from '../document/origin';
 import type { Snapshot } from '../workspace/snapshot';
@@ -17,6 +17,14 @@ export interface Related {
   readonly message: string;
 }
 
+/** The facts of a product that a claim takes to be complete and current. On a newer version than our data, it is hedged. */
+export interface Basis {
+  readonly component: Component;
+  readonly facts: FactKind;
+  /** Where they differ from the unit's, as a chart's own do. */
+  readonly versions?: Versions;
+}
+
 export interface Problem {
   /** Where the person can mend it: a place in the thing that is checked, or in its Application. */
   readonly at: Location;
@@ -29,6 +37,10 @@ export interface Problem {
   readonly fixes?: readonly Fix[];
   /** The releases in which it holds, where they differ from the rule's. */
   readonly releases?: ReleaseRanges;
+  /** Where it differs from the rule's. */
+  readonly restsOn?: Basis | 'nothing';
+  /** The name of a chart that it is about, if the version in use came after those that were read. */
+  readonly newerChart?: string;
   /** It rests on something being absent, which values that could not be read might supply. */
   readonly restsOnAbsence?: boolean;
   /** Problems of one rule with the same cause are one finding, with the other places as related locations. */
@@ -71,6 +83,8 @@ export interface Rule {
   readonly docs: RuleDocs;
   /** With a release unknown, a finding is a warning that names the range if that covers most minors, and else dropped. */
   readonly releases?: ReleaseRanges;
+  /** Left out where no newer version could make a finding untrue: a missing file, a name used twice. */
+  readonly restsOn?: Basis;
   /** It judges changes, so it runs only with a base revision. */
   readonly needsBase?: boolean;
   /** The resource types that `checkResource` is for (`apps/Deployment`, `Secret`, `longhorn.io/*`); all if omitted. */

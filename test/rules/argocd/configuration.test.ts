@@ -231,7 +231,7 @@ testRule('argocd/ignored-chart-value', {
   ],
   misses: [
     { name: 'chart 5', files: argoChart('server:\n  config: { url: x }', '5.55.0') },
-    { name: 'a floating version', files: argoChart('server:\n  config: { url: x }', '"*"') },
+    { name: 'a range within chart 5', files: argoChart('server:\n  config: { url: x }', '5.x') },
     {
       name: 'keys for anchors and other charts',
       files: argoChart('x-resources: { cpu: 1 }\nredis-ha: { replica: 3 }\nglobal: { domains: x }'),

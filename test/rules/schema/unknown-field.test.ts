@@ -252,7 +252,7 @@ it.each([
   ['a field of another generator', pulls('requeueAfterSeconds: 60\n        awsCodeCommit: {}'), false],
   ['a field whose parent is to be added below', app('syncPolicy:\n  prune: true'), true],
 ])('mends in bulk only what is no guess: %s', (_, text, isMended) => {
-  const files = { ...versions({ argocd: '3.0', longhorn: '1.8' }), 'a.yaml': text };
+  const files = { ...versions({ argocd: '3.0', longhorn: '1.8', eso: '0.19' }), 'a.yaml': text };
   const only = ['schema/unknown-field'];
   expect(check(files, { only }).flatMap(({ fixes }) => fixes)).toHaveLength(1);
   const { texts } = fixAll(analyse(files, { only }), { findingsOf: (one) => one.findings(), allowsUnsafe: true });

@@ -1,4 +1,4 @@
-import { itemsAt, spellingAt, textAt } from '../../document/access';
+import { at, itemsAt, spellingAt, textAt } from '../../document/access';
 import type { Mapping, Value } from '../../document/value';
 import { meetsConstraint } from '../../template/functions/versions';
 import { documentsOf, mappingIn } from '../../workspace/documents';
@@ -23,6 +23,8 @@ export interface Dependency {
   readonly key: string;
   /** Absent for a chart that only lies in charts/. */
   readonly declaration?: Value;
+  /** The version that the lock file gives, where the declaration has a range. */
+  readonly locked?: Value;
   /** Absent if it is not downloaded. */
   readonly chart?: Chart;
 }
@@ -51,13 +53,18 @@ export function dependenciesOf(
     if (typeof chart === 'string') report(chart, kind === 'file');
     return typeof chart === 'string' ? [] : chart;
   });
-  const requirements = joinPath(folder, 'requirements.yaml');
-  const declarations = [metadata, mappingIn(documentsOf(files, requirements) ?? [], requirements)].flatMap((one) =>
-    itemsAt(one, 'dependencies'),
-  );
+  const listedIn = (name: string): readonly Value[] =>
+    itemsAt(documentsOf(files, joinPath(folder, name))?.[0]?.value, 'dependencies');
+  const declarations = [...itemsAt(metadata, 'dependencies'), ...listedIn('requirements.yaml')];
   const declared = declarations.map((declaration): Dependency => {
     const name = textAt(declaration, 'name') ?? '';
-    const version = spellingAt(declaration, 'version');
+    const asked = spellingAt(declaration, 'version');
+    const locked = /^v?\d+\.\d+\.\d+\S*$/.test(asked ?? '')
+      ? undefined
+      : [...listedIn('Chart.lock'), ...listedIn('requirements.lock')]
+          .flatMap((one) => (textAt(one, 'name') === name ? (at(one, 'version') ?? []) : []))
+          .find((one) => fits(spellingAt(one), asked));
+    const version = spellingAt(locked) ?? asked;
     const url = textAt(declaration, 'repository');
     const linked = url?.startsWith('file://') ? resolvePath(folder, url.slice('file://'.length)) : undefined;
     const named = present.filter((chart) => chart.name === name);
@@ -69,6 +76,7 @@ export function dependenciesOf(
       name,
       key: textAt(declaration, 'alias') ?? name,
       declaration,
+      locked,
       chart: typeof found === 'string' ? undefined : found,
     };
   });

@@ -158,7 +158,7 @@ class ChartRenderer {
   }
 
   private describe(
-    { chart, name, key, declaration, values, given }: Installation,
+    { chart, name, key, declaration, locked, values, given }: Installation,
     parent: ChartInstall | undefined,
   ): ChartInstall {
     const named = declaration ?? chart?.metadata;
@@ -166,7 +166,7 @@ class ChartRenderer {
     const versioned = chart?.metadata ?? declaration;
     return {
       name,
-      version: spellingAt(versioned, 'version'),
+      version: spellingAt(chart ? undefined : locked) ?? spellingAt(versioned, 'version'),
       appVersion: spellingAt(chart?.metadata, 'appVersion'),
       repository: textAt(declaration, 'repository'),
       releaseName: this.request.releaseName,

@@ -1,3 +1,4 @@
+import type { ReleaseRanges } from '../../catalog/releases';
 import { anyOf, at, spellingAt } from '../../document/access';
 import type { Truth } from '../../document/value';
 import type { App, Resource } from '../model';
@@ -7,8 +8,11 @@ export interface DiffStrategy {
   /** `undefined` if it cannot be known. */
   readonly name: 'server-side' | 'structured-merge' | 'client-side' | undefined;
   readonly reason: string;
+  /** The versions that compare in this way, for a finding that follows from it. */
+  readonly releases?: ReleaseRanges;
 }
 
+const STRUCTURED_MERGE = { before: '3.6' };
 const NOT_KNOWN: DiffStrategy = { name: undefined, reason: 'a setting that decides it is not known' };
 
 /** How Argo CD compares an app's resources, or one of them, with the cluster. */
@@ -27,8 +31,13 @@ export function diffStrategyOf(app: App, resource?: Resource): DiffStrategy {
   if (applies === undefined) return NOT_KNOWN;
   if (!applies) return { name: 'client-side', reason: 'neither ServerSideDiff nor ServerSideApply is on' };
   const reason = `the ${byApp ? 'Application' : 'resource'} has ServerSideApply=true`;
-  const hasStructuredMerge = versions.isWithin('argocd', { before: '3.6' });
-  if (hasStructuredMerge) return { name: 'structured-merge', reason: `${reason} and ServerSideDiff is off` };
+  const hasStructuredMerge = versions.isWithin('argocd', STRUCTURED_MERGE);
+  if (versions.isLikelyWithin('argocd', STRUCTURED_MERGE))
+    return {
+      name: 'structured-merge',
+      reason: `${reason} and ServerSideDiff is off${hasStructuredMerge ? '' : ', if Argo CD is older than 3.6'}`,
+      releases: { argocd: STRUCTURED_MERGE },
+    };
   if (hasStructuredMerge === undefined || !byApp) return NOT_KNOWN;
   return optsOut
     ? { name: 'client-side', reason: 'the Application has ServerSideDiff=false' }

@@ -1,4 +1,5 @@
-import { COMPONENTS, formatRelease } from '../../catalog/releases';
+import { formatVersion } from '../../catalog/floating';
+import { COMPONENTS } from '../../catalog/releases';
 import { Versions, type VersionSource } from '../../catalog/versions';
 import { locationKey } from '../../document/origin';
 import { type Deployment, isApp, type Tree, type Unit } from '../model';
@@ -14,10 +15,7 @@ function strongest(tiers: readonly (readonly VersionSource[])[]): Versions {
   );
   return new Versions([
     ...new Map(
-      sources.map((source) => [
-        `${locationKey(source.at)} ${source.component} ${formatRelease(source.release)}`,
-        source,
-      ]),
+      sources.map((source) => [`${locationKey(source.at)} ${source.component} ${formatVersion(source)}`, source]),
     ).values(),
   ]);
 }

@@ -1,9 +1,11 @@
-import { argoReleaseOfChart } from '../../catalog/argocd-releases';
-import { type Component, isInRange, parseRelease, type Release } from '../../catalog/releases';
+import { argoVersionOfChart } from '../../catalog/argocd-releases';
+import { knownVersionsOf, type ResolvedVersion, resolveVersion } from '../../catalog/floating';
+import { type Component, isInRange } from '../../catalog/releases';
 import type { VersionSource } from '../../catalog/versions';
-import { at, rawTextAt, spellingAt, textAt } from '../../document/access';
-import type { Location } from '../../document/origin';
+import { at, isAbsent, rawTextAt, spellingAt, textAt } from '../../document/access';
+import { type Location, locationKey } from '../../document/origin';
 import type { Mapping, Path, Value } from '../../document/value';
+import { CHART_REPOSITORIES } from '../../workspace/inventory';
 import { nameOf } from '../../workspace/paths';
 import { oncePer, oncePerContent } from '../lazy';
 import { type ChartUse, isApp, type Resource, type Unit } from '../model';
@@ -16,6 +18,10 @@ interface Product {
   /** The workloads that are the product itself, rather than a tool that borrows its image. */
   readonly workload: RegExp;
   readonly upstream: RegExp;
+  /** The paths upstream that install it, unlike the examples and dashboards that people take from any branch. */
+  readonly installer: RegExp;
+  /** Its makers' chart repository, where no number is implausible. */
+  readonly repository?: RegExp;
   /** Where its chart's values override the image's tag, if that changes what matters to us. */
   readonly tagValues: readonly Path[];
   /** Other software has used the same names with higher numbers. */
@@ -29,6 +35,7 @@ const PRODUCTS: readonly Product[] = [
     image: /(?:^|\/)argoproj\/argocd:(.+)/,
     workload: /application-controller$/,
     upstream: /[/:]argoproj\/argo-cd(?:\.git)?(?:[/?]|$)/,
+    installer: /\/manifests\/(?!crds)/,
     tagValues: [
       ['controller', 'image', 'tag'],
       ['global', 'image', 'tag'],
@@ -41,6 +48,8 @@ const PRODUCTS: readonly Product[] = [
     image: /longhorn-manager:(.+)/,
     workload: /^longhorn-manager$/,
     upstream: /[/:]longhorn\/longhorn(?:\.git)?(?:[/?]|$)/,
+    installer: /\/longhorn(?:-okd)?\.yaml|\/chart\b/,
+    repository: CHART_REPOSITORIES.longhorn,
     tagValues: [['image', 'longhorn', 'manager', 'tag']],
     plausibleBefore: '3.0',
   },
@@ -50,6 +59,8 @@ const PRODUCTS: readonly Product[] = [
     image: /(?:^|\/)external-secrets\/external-secrets:(.+)/,
     workload: /./,
     upstream: /[/:]external-secrets\/external-secrets(?:\.git)?(?:[/?]|$)/,
+    installer: /\/deploy\/charts\/|\/external-secrets\.yaml/,
+    repository: CHART_REPOSITORIES.eso,
     tagValues: [],
     plausibleBefore: '4.0',
   },
@@ -67,23 +78,35 @@ export function isUpstreamChart(chart: ChartUse, name: string): boolean {
 
 function sourceOf(
   { component, plausibleBefore }: Product,
-  release: Release | undefined,
+  version: ResolvedVersion | undefined,
   where: Location,
   evidence: string,
+  isFromMakers = false,
 ): VersionSource[] {
-  return release && isInRange(release, { before: plausibleBefore })
-    ? [{ component, release, at: where, evidence }]
+  return version && (isFromMakers || isInRange(version.release, { before: plausibleBefore }))
+    ? [{ component, ...version, at: where, evidence }]
     : [];
 }
 
-function fromChartVersion(product: Product, version: string | undefined, where: Location): VersionSource[] {
-  const release = parseRelease(version?.replace(/^.*\+up/, '') ?? '');
+function versionOf({ component }: Product, text: string | undefined): ResolvedVersion | undefined {
+  return text === undefined ? undefined : resolveVersion(text, knownVersionsOf(component));
+}
+
+/** An empty version is one that was left out, which means the newest. */
+function fromChartVersion(product: Product, version: string | undefined, where: Location, url = ''): VersionSource[] {
+  const text = version?.replace(/^.*\+up/, '');
   return sourceOf(
     product,
-    release && product.component === 'argocd' ? argoReleaseOfChart(release) : release,
+    text !== undefined && product.component === 'argocd' ? argoVersionOfChart(text) : versionOf(product, text),
     where,
-    `the ${product.chart} chart ${version}`,
+    `the ${product.chart} chart ${version || 'with no version'}`,
+    product.repository?.test(url),
   );
+}
+
+/** A chart's version or constraint: empty if it is left out, and `undefined` if it is not known. */
+export function versionAskedOf({ version, origin, versionOrigin }: ChartUse): string | undefined {
+  return version ?? (locationKey(origin) === locationKey(versionOrigin) ? '' : undefined);
 }
 
 function fromChart(product: Product, chart: ChartUse): VersionSource[] {
@@ -91,12 +114,12 @@ function fromChart(product: Product, chart: ChartUse): VersionSource[] {
   const tag = product.tagValues
     .map((path) => at(chart.value, ...path))
     .find((value) => value && spellingAt(value) !== '');
-  if (!tag) return fromChartVersion(product, chart.version, chart.versionOrigin);
-  return sourceOf(product, parseRelease(spellingAt(tag) ?? ''), tag.origin, "the image tag in the chart's values");
+  if (!tag) return fromChartVersion(product, versionAskedOf(chart), chart.versionOrigin, chart.repository);
+  return sourceOf(product, versionOf(product, spellingAt(tag)), tag.origin, "the image tag in the chart's values");
 }
 
 function fromImage(product: Product, image: string | undefined, where: Location): VersionSource[] {
-  return sourceOf(product, parseRelease(product.image.exec(image ?? '')?.[1] ?? ''), where, 'the tag of its image');
+  return sourceOf(product, versionOf(product, product.image.exec(image ?? '')?.[1]), where, 'the tag of its image');
 }
 
 const productsRunBy = oncePerContent((workload: Resource) => {
@@ -113,24 +136,40 @@ function fromWorkload(product: Product, workload: Resource): VersionSource[] {
   });
 }
 
+/** Where GitHub's URLs and kustomize's remote bases have their revision. */
+const REVISIONS = [
+  /[?&](?:ref|version)=([^&]*)/,
+  /\/releases\/(latest)\/download\//,
+  /(?:githubusercontent\.com\/[^/]+\/[^/]+|\/raw|\/releases\/download)\/(?:refs\/\w+\/)?([^/]+)/,
+];
+
 function fromUrl(product: Product, url: string, where: Location): VersionSource[] {
-  const version = product.upstream.test(url) ? /(?:[/=])(v\d+\.\d+\.\d+)(?:[/&]|$)/.exec(url)?.[1] : undefined;
-  return sourceOf(product, parseRelease(version ?? ''), where, 'the URL of its manifests');
+  if (!product.upstream.test(url)) return [];
+  const tag = /[/=](v\d+\.\d+\.\d+)(?:[/&]|$)/.exec(url)?.[1];
+  const revision = REVISIONS.map((pattern) => pattern.exec(url)?.[1]).find(Boolean) ?? '';
+  const version = versionOf(product, tag ?? (product.installer.test(url) ? revision : undefined));
+  return sourceOf(product, version, where, 'the URL of its manifests');
 }
 
 function fromRevision(product: Product, source: Mapping): VersionSource[] {
-  const revision = rawTextAt(source, 'repoURL')?.includes(product.chart) && at(source, 'targetRevision');
-  return revision ? fromUrl(product, `${textAt(source, 'repoURL')}/${spellingAt(revision)}`, revision.origin) : [];
+  const url = rawTextAt(source, 'repoURL')?.includes(product.chart) && at(source, 'repoURL');
+  const revision = isAbsent(source, 'targetRevision') ? '' : spellingAt(source, 'targetRevision');
+  if (!url || revision === undefined) return [];
+  const where = (at(source, 'targetRevision') ?? url).origin;
+  return fromUrl(product, `${textAt(url)}/${textAt(source, 'path') ?? ''}/?ref=${revision}`, where);
 }
 
 function fromFlux(product: Product, { type, value }: Resource): VersionSource[] {
   const [name, version]: (Value | undefined)[] = type.endsWith('.fluxcd.io/HelmRelease')
     ? [at(value, 'spec', 'chart', 'spec', 'chart'), at(value, 'spec', 'chart', 'spec', 'version')]
     : type.endsWith('.fluxcd.io/OCIRepository')
-      ? [at(value, 'spec', 'url'), at(value, 'spec', 'ref', 'tag')]
+      ? [
+          at(value, 'spec', 'url'),
+          at(value, 'spec', 'ref', 'semver') ?? at(value, 'spec', 'ref', 'tag') ?? at(value, 'spec', 'ref'),
+        ]
       : [];
-  return version && nameOf(textAt(name) ?? '') === product.chart
-    ? fromChartVersion(product, spellingAt(version), version.origin)
+  return name && nameOf(textAt(name) ?? '') === product.chart
+    ? fromChartVersion(product, version ? spellingAt(version) : '', (version ?? name).origin)
     : [];
 }
 

@@ -58,6 +58,7 @@ Helm's \`include\`, \`tpl\` and \`required\` are not among them.`,
         yield {
           at: placeOf(text, extent),
           message: `ApplicationSets have no function ${term.name}, ${FAILS}.${meant ? ` Did you mean ${meant}?` : ''}`,
+          restsOn: { component: 'argocd', facts: 'behaviour' },
           fixes: meant ? changing(text, extent, meant, false) : [],
         };
       }

@@ -1,6 +1,6 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
 import { APPLICATION_SET } from '../../deployment/kinds';
-import { flagAt, isClosed, itemsAt, textAt } from '../../document/access';
+import { at, flagAt, isClosed, itemsAt, textAt } from '../../document/access';
 import { didYouMean } from '../../document/spelling';
 import { UNKNOWN_MARK } from '../../document/value';
 import { type Extent, type Node, operandsIn, TemplateSyntaxError } from '../../template/ast';
@@ -73,8 +73,10 @@ Nothing is said of a read under a condition, or of a tag in Helm values that may
           : isGivenBySome || known.length === 0
             ? 'Give it to each of them.'
             : `They give ${listed(known, 6)}.`;
+        const isUsersOwn = isGivenBySome || lacking.some(({ generator }) => at(generator, 'list'));
         yield {
           at: placeOf(text, read),
+          restsOn: isUsersOwn ? undefined : { component: 'argocd', facts: 'behaviour' },
           severity: isStrict || text.isStructural ? ('error' as const) : ('warning' as const),
           message: `${who} ${read.name}, so ${outcome}. ${wayOut}`,
           related: lacking.slice(0, 5).map(({ at }) => ({ at, message: `This does not give ${read.name}` })),

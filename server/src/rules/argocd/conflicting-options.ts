@@ -54,6 +54,7 @@ const FORCE_IS_REFUSED: readonly ReleaseRange[] = [{ since: '3.1.4' }, { since: 
 export const conflictingOptions: Rule = {
   id: 'argocd/conflicting-options',
   severity: 'error',
+  restsOn: { component: 'argocd', facts: 'behaviour' },
   docs: {
     summary: 'One sync, compare or hook option cancels another, or cannot be combined with it.',
     why: `\`Replace=true\` beats \`ServerSideApply=true\`, a phase beats \`Skip\`, and a resource cannot opt out of its app's \`Replace=true\`.

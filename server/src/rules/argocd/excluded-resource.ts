@@ -26,6 +26,7 @@ interface Exclusion {
 export const excludedResource: Rule = {
   id: 'argocd/excluded-resource',
   severity: 'warning',
+  restsOn: { component: 'argocd', facts: 'behaviour' },
   docs: {
     summary: 'An app deploys a kind that `resource.exclusions` tells Argo CD to leave alone.',
     why: `Such a manifest is never applied, and the app is Synced without it. From 3.0 the manifests and the chart exclude Endpoints,

@@ -30,6 +30,7 @@ const IGNORE_ENTRY = `ignoreDifferences:
 export const frozenList: Rule = {
   id: 'argocd/frozen-list',
   severity: 'warning',
+  restsOn: { component: 'argocd', facts: 'behaviour' },
   docs: {
     summary:
       'With `RespectIgnoreDifferences`, ignoring a field inside a list of a custom resource freezes the whole list.',

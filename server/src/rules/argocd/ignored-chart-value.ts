@@ -1,7 +1,8 @@
-import { CHART_VALUES, CONFIG_TABLES, configKeyOf, MOVED_CHART_VALUES } from '../../catalog/argocd-config';
-import { isInRange, parseRelease } from '../../catalog/releases';
+import { CHART_VALUES, CHARTS_READ, CONFIG_TABLES, configKeyOf, MOVED_CHART_VALUES } from '../../catalog/argocd-config';
+import { isPast, resolveVersion } from '../../catalog/floating';
+import { isInRange, type Release } from '../../catalog/releases';
 import type { ChartUse } from '../../deployment/model';
-import { isUpstreamChart } from '../../deployment/versions/evidence';
+import { isUpstreamChart, versionAskedOf } from '../../deployment/versions/evidence';
 import { at, entriesAt, entryAt, flagAt, keyOriginAt } from '../../document/access';
 import { didYouMean } from '../../document/spelling';
 import { type Fix, move, rename } from '../fix';
@@ -27,13 +28,18 @@ reported only if it is close to a real one or is one of Argo CD's own settings.`
 
   *checkChart(chart) {
     if (chart.rendered || !isUpstreamChart(chart, 'argo-cd')) return;
+    const asked = versionAskedOf(chart);
+    const version = asked === undefined ? undefined : resolveVersion(asked, CHARTS_READ);
+    const newerChart = version && isPast(version, CHARTS_READ) ? chart.name : undefined;
     for (const { key, value } of entriesAt(chart.value)) {
       const isClosedSection = CHART_VALUES.has(key) && !OPEN_SECTIONS.includes(key);
       const paths = [[key], ...(isClosedSection ? entriesAt(value).map((entry) => [key, entry.key]) : [])];
       for (const path of paths.filter((one) => at(chart.value, ...one))) {
         const isKnown = CHART_VALUES.has(path.join('.')) && !path.at(-1)?.includes('.');
-        const problem = isKnown ? removed(chart, path) : (straySetting(chart, path) ?? misspelt(chart, path));
-        if (problem) yield problem;
+        const problem = isKnown
+          ? removed(chart, path, version?.release)
+          : (straySetting(chart, path) ?? misspelt(chart, path));
+        if (problem) yield isKnown ? problem : { ...problem, newerChart };
       }
     }
   },
@@ -44,10 +50,9 @@ function moving(chart: ChartUse, from: readonly string[], to: readonly string[])
   return entryAt(chart.value, ...to) ? [] : [{ title, safe: false, intents: [move(chart, from, to)] }];
 }
 
-function removed(chart: ChartUse, path: readonly string[]): Problem | undefined {
+function removed(chart: ChartUse, path: readonly string[], version: Release | undefined): Problem | undefined {
   const name = path.join('.');
   const since = CHART_VALUES.get(name)?.before;
-  const version = parseRelease(chart.version ?? '');
   if (!since || !version || !isInRange(version, { since })) return undefined;
   const home = MOVED_CHART_VALUES.get(name);
 
@@ -56,7 +61,7 @@ function removed(chart: ChartUse, path: readonly string[]): Problem | undefined 
   return {
     at: keyOriginAt(chart.value, ...path),
     severity: isMet ? 'info' : 'warning',
-    message: `The argo-cd chart ${chart.version} no longer reads ${name}, so it does nothing. ${home ? `Move it to ${home}.` : 'Remove it.'}`,
+    message: `The argo-cd chart ${chart.version ?? 'in use'} no longer reads ${name}, so it does nothing. ${home ? `Move it to ${home}.` : 'Remove it.'}`,
     fixes: home ? moving(chart, path, home.split('.')) : [],
   };
 }

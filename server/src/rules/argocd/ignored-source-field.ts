@@ -31,6 +31,7 @@ const withHelm = (lines: string): Record<string, string> => ({
 export const ignoredSourceField: Rule = {
   id: 'argocd/ignored-source-field',
   severity: 'warning',
+  restsOn: { component: 'argocd', facts: 'behaviour' },
   docs: {
     summary: 'A source, or part of one, is silently set aside in favour of another.',
     why: `\`sourceHydrator\` beats \`sources\`, which beats \`source\`. \`valuesObject\` replaces \`values\`; the two are not merged. \`ref\` means

@@ -32,6 +32,7 @@ const MISDOCUMENTED = new Map([
 export const ignoredSyncOption: Rule = {
   id: 'argocd/ignored-sync-option',
   severity: 'warning',
+  restsOn: { component: 'argocd', facts: 'names' },
   docs: {
     summary: 'A sync option is unknown, misspelt, wrongly separated, or at a level where Argo CD does not read it.',
     why: `Argo CD compares each option exactly and drops the rest without a word, so \`Prune=False\` protects nothing. An entry of an Application's
@@ -166,6 +167,6 @@ function unknown(option: WrittenOption, context: RuleContext): Problem {
     message: isUnsure
       ? `No Argo CD release that Synclint knows has the sync option ${quoted(option.text)}. Check its spelling.`
       : `Argo CD has no sync option ${quoted(option.text)}, and ignores it. ${wayOut}`,
-    fixes: [{ ...removal(option), needsJudgement: isUnsure }],
+    fixes: [{ ...removal(option), needsJudgement: isUnsure || context.versions.sourcesOf('argocd').length === 0 }],
   };
 }

@@ -24,6 +24,7 @@ import { replaceItem } from './support/written-options';
 export const invalidAnnotation: Rule = {
   id: 'argocd/invalid-annotation',
   severity: 'warning',
+  restsOn: { component: 'argocd', facts: 'names' },
   docs: {
     summary: "One of Argo CD's annotations or labels has a value that Argo CD does not recognise.",
     why: `Values are compared exactly, case included, and a bad one gets no warning. With \`hook: presync\` the resource is never applied; a wave

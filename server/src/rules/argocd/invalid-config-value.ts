@@ -107,6 +107,7 @@ function unusable(setting: Setting, known: ConfigKey): Problem | undefined {
   return {
     at: value.origin,
     severity: 'warning',
+    restsOn: { component: 'argocd', facts: known.syntax === 'choice' ? 'names' : 'behaviour' },
     message: `${key} takes ${wanted}, so ${quoted(text)} does not take effect.${mended ? ` Write ${quoted(mended)}.` : ''}`,
     fixes: mended
       ? [

@@ -56,6 +56,7 @@ function* inSplitKey(entry: Entry, snapshot: Snapshot): Generator<Problem> {
     yield {
       at: entry.keyOrigin,
       message: `"${type}" is not a type of customization, ${FAILS}. Use ${meant ?? listed(TYPES, 6, 'or')}.`,
+      restsOn: { component: 'argocd', facts: 'names' },
       fixes: meant ? respellKey(entry, `${PREFIX}.${meant}.${target}`, snapshot) : [],
     };
   } else if (target.split('_').length > 2) {
@@ -101,6 +102,7 @@ function* inCompareOptions(entry: Entry, snapshot: Snapshot): Generator<Problem>
       at: option.keyOrigin,
       severity: 'warning',
       message: `Argo CD has no compare option ${option.key}, so it does nothing. Use ${meant ?? listed(COMPARE_OPTIONS, 3, 'or')}.`,
+      restsOn: { component: 'argocd', facts: 'names' },
       fixes: meant ? respellKey(option, meant, snapshot) : [],
     };
   }

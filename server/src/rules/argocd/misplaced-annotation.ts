@@ -26,6 +26,7 @@ const entries = forEachMetadataEntry(function* (entry) {
 export const misplacedAnnotation: Rule = {
   id: 'argocd/misplaced-annotation',
   severity: 'warning',
+  restsOn: { component: 'argocd', facts: 'behaviour' },
   docs: {
     summary: "One of Argo CD's annotations or labels stands where Argo CD does not read it.",
     why: `A wave under \`labels\`, a hook in a pod template, \`secret-type\` as an annotation or an Application's annotation on its ApplicationSet is

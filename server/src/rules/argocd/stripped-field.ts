@@ -18,6 +18,7 @@ const SYNC_POLICY = ['spec', 'syncPolicy'];
 export const strippedField: Rule = {
   id: 'argocd/stripped-field',
   severity: 'warning',
+  restsOn: { component: 'argocd', facts: 'behaviour' },
   types: [APPLICATION],
   docs: {
     summary: 'An Application that another app deploys has an empty block, which the controller deletes.',

@@ -17,6 +17,7 @@ const web = (finalizer: string): Record<string, string> => ({
 export const stuckFinalizer: Rule = {
   id: 'argocd/stuck-finalizer',
   severity: 'warning',
+  restsOn: { component: 'argocd', facts: 'behaviour' },
   docs: {
     summary: "One of Argo CD's finalizers is misspelt, or is on a kind that Argo CD does not remove it from.",
     why: `Kubernetes keeps an object until its finalizers are gone, and Argo CD removes only those that it knows by their exact names. Deleting

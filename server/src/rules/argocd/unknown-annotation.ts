@@ -22,6 +22,7 @@ const GUESSED_PREFIX = /^(?:argo-?(?:cd)?\.)?argo(?:proj|cd)?\.(?:io|com|org)\/$
 export const unknownAnnotation: Rule = {
   id: 'argocd/unknown-annotation',
   severity: 'warning',
+  restsOn: { component: 'argocd', facts: 'names' },
   docs: {
     summary: "An annotation or label looks like one of Argo CD's, but is not.",
     why: `Argo CD reads its keys by their exact names and checks no others, so a misspelt \`sync-wave\` orders nothing. People also make up

@@ -14,6 +14,7 @@ import { type Setting, settingsOf } from './support/settings';
 export const unknownConfigKey: Rule = {
   id: 'argocd/unknown-config-key',
   severity: 'warning',
+  restsOn: { component: 'argocd', facts: 'names' },
   docs: {
     summary: "A key of Argo CD's own configuration is misspelt, unknown, too new, or in the wrong ConfigMap.",
     why: `Argo CD looks its settings up by name in argocd-cm, argocd-cmd-params-cm and argocd-rbac-cm (in the chart's values, \`configs.cm\`,

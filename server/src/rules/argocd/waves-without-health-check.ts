@@ -27,6 +27,7 @@ const child = (name: string, wave: number): string =>
 export const wavesWithoutHealthCheck: Rule = {
   id: 'argocd/waves-without-health-check',
   severity: 'warning',
+  restsOn: { component: 'argocd', facts: 'behaviour' },
   docs: {
     summary: 'Child Applications are ordered by sync waves, but Argo CD has no health check for Applications.',
     why: `A wave waits for the one before it to be healthy, and a kind with no health check is healthy at once. The children are then created

@@ -19,6 +19,7 @@ const REFUSED = new Map([
 export const conflictingPolicies: Rule = {
   id: 'eso/conflicting-policies',
   severity: 'error',
+  restsOn: { component: 'eso', facts: 'behaviour' },
   types: EXTERNAL_SECRET_TYPES,
   docs: {
     summary: 'A `deletionPolicy` that cannot work with the `creationPolicy`.',

@@ -10,6 +10,7 @@ import { ESO_TYPES, webhookRefusal } from './support/kinds';
 export const fieldCombination: Rule = {
   id: 'eso/field-combination',
   severity: 'error',
+  restsOn: { component: 'eso', facts: 'behaviour' },
   types: ESO_TYPES,
   docs: {
     summary: 'Fields that exclude each other are set together, or none of several alternatives is set.',

@@ -13,6 +13,7 @@ const PARTS = ['Data', 'Annotations', 'Labels'];
 export const forbiddenTemplate: Rule = {
   id: 'eso/forbidden-template',
   severity: 'error',
+  restsOn: { component: 'eso', facts: 'behaviour' },
   types: EXTERNAL_SECRET_TYPES,
   docs: {
     summary:

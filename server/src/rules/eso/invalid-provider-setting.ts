@@ -57,6 +57,7 @@ const ranking = (vaults: string): string =>
 export const invalidProviderSetting: Rule = {
   id: 'eso/invalid-provider-setting',
   severity: 'error',
+  restsOn: { component: 'eso', facts: 'behaviour' },
   types: STORE_TYPES,
   docs: {
     summary: "A value that the schema takes and the provider's own check refuses.",

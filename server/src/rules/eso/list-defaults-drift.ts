@@ -14,6 +14,7 @@ import { listOf, type OmittedDefault, unignoredDefaults, writeDefaults } from '.
 export const listDefaultsDrift: Rule = {
   id: 'eso/list-defaults-drift',
   severity: 'warning',
+  restsOn: { component: 'eso', facts: 'behaviour' },
   types: ['external-secrets.io/*'],
   docs: {
     summary: 'Defaults that the CRD adds inside list items keep the app OutOfSync for ever.',
@@ -38,7 +39,8 @@ fields, and freezes the whole list under \`RespectIgnoreDifferences\`. \`ServerS
 
   *checkResource(resource, context) {
     const { owner } = resource;
-    if (!owner || !isCompared(resource) || diffStrategyOf(owner, resource).name !== 'structured-merge') return;
+    const strategy = owner && isCompared(resource) ? diffStrategyOf(owner, resource) : undefined;
+    if (!owner || strategy?.name !== 'structured-merge') return;
     const drifting = unignoredDefaults(resource, owner, context);
     const [first] = drifting;
     if (!first) return;
@@ -57,7 +59,7 @@ fields, and freezes the whole list under \`RespectIgnoreDifferences\`. \`ServerS
           message: 'The Application that deploys it',
         },
       ],
-      releases: { eso: drifting.every(({ range }) => range) ? first.range : undefined },
+      releases: { ...strategy.releases, eso: drifting.every(({ range }) => range) ? first.range : undefined },
       restsOnAbsence: true,
       fixes: [
         { title: 'Write the defaults out', safe: true, intents: writeDefaults(resource, drifting) },

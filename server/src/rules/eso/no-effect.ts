@@ -12,6 +12,7 @@ const CONDITIONS = { spec: 'conditions:\n  - namespaces: [shop]' };
 export const noEffect: Rule = {
   id: 'eso/no-effect',
   severity: 'warning',
+  restsOn: { component: 'eso', facts: 'behaviour' },
   types: [...EXTERNAL_SECRET_TYPES, SECRET_STORE],
   docs: {
     summary: 'Something that is admitted and then never read, fetches nothing or reaches no namespace.',

@@ -20,6 +20,7 @@ const doppler = (more: string): string =>
 export const storeReferenceNamespace: Rule = {
   id: 'eso/store-reference-namespace',
   severity: 'error',
+  restsOn: { component: 'eso', facts: 'behaviour' },
   types: STORE_TYPES,
   docs: {
     summary:

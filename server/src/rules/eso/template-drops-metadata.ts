@@ -28,6 +28,7 @@ const MERGING = 'mergePolicy: Merge\ndata:\n  url: https://git.example.com/acme/
 export const templateDropsMetadata: Rule = {
   id: 'eso/template-drops-metadata',
   severity: 'warning',
+  restsOn: { component: 'eso', facts: 'behaviour' },
   types: EXTERNAL_SECRET_TYPES,
   docs: {
     summary:

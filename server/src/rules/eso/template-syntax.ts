@@ -1,6 +1,5 @@
 import { releasesOfFunction, successorOfFunction, templateFunctionNames } from '../../catalog/eso-templates';
 import { describeRange, isInRange } from '../../catalog/releases';
-import { isBeyondSchemas } from '../../catalog/schemas';
 import { didYouMean } from '../../document/spelling';
 import type { Operand } from '../../template/ast';
 import { type Fix, rewrite } from '../fix';
@@ -84,6 +83,10 @@ function* undefinedFunction(
   else if (HELM_ONLY.includes(name)) yield problem("It is Helm's, and this text is left for the operator to evaluate.");
   else if (isAlone && startsAction)
     yield problem(`To read a key, write .${name}.`, fetched?.isOpen === false ? [] : change(`.${name}`, false));
-  else if (meant) yield problem(`Did you mean ${meant}?`, change(meant, meant.toLowerCase() === name.toLowerCase()));
-  else if (!releases.some((release) => isBeyondSchemas('eso', release))) yield problem('');
+  else if (meant)
+    yield {
+      ...problem(`Did you mean ${meant}?`, change(meant, meant.toLowerCase() === name.toLowerCase())),
+      restsOn: { component: 'eso', facts: 'names' },
+    };
+  else if (!versions.isBeyondData('eso', 'names')) yield problem('');
 }

@@ -1,5 +1,6 @@
 import { IMMUTABLE_KINDS, type ImmutableField, type Recreation } from '../../catalog/immutable-fields';
 import type { ReleaseRanges } from '../../catalog/releases';
+import { componentOf } from '../../catalog/schemas';
 import type { Resource } from '../../deployment/model';
 import { isIgnored } from '../../deployment/sync/ignore-rules';
 import {
@@ -88,6 +89,7 @@ It only warns where no Application is known to deploy the file from this branch.
         message: `${change}, ${reason}, so the update is refused where it already exists${despite}. ${WAYS_OUT[kind.recreation]}`,
         fixes: recreate(resource, kind.recreation),
         releases,
+        restsOn: { component: componentOf(resource.group) ?? 'kubernetes', facts: 'behaviour' },
         restsOnAbsence: true,
       };
     }

@@ -1,11 +1,11 @@
 import { SERVER_WRITTEN_FIELDS } from '../../catalog/argocd-releases';
-import { largeCrdsOf, oversizedCrds } from '../../catalog/large-crds';
-import { parseRelease } from '../../catalog/releases';
+import { type LargeCrds, largeCrdsOf, oversizedCrds } from '../../catalog/large-crds';
 import { oncePer } from '../../deployment/lazy';
 import type { App, ChartUse, Resource, Source } from '../../deployment/model';
 import { diffStrategyOf } from '../../deployment/sync/diff-strategy';
 import { APP_SYNC_OPTIONS, hasAppOption, isAppliedClientSide, SYNC_OPTIONS } from '../../deployment/sync/options';
 import { timingOf } from '../../deployment/sync/order';
+import { versionAskedOf } from '../../deployment/versions/evidence';
 import { at, entriesAt, entryAt, isAbsent, spellingAt, textAt } from '../../document/access';
 import { goJson } from '../../document/json';
 import type { Value } from '../../document/value';
@@ -49,15 +49,20 @@ eso/list-defaults-drift or the failure of argocd/schema-older-than-cluster, the 
         annotationBytes(resource) > LIMIT,
     );
     const charts = app.charts.filter((chart) => largeCrdsIn(app, chart).length > 0);
-    const folders = app.sources.filter((source) => largeCrdsAt(app, source).length > 0);
+    const folders = app.sources.filter((source) => largeCrdsAt(app, source));
     const names = [
       ...large.map(kindAndName),
       ...[
         ...charts.flatMap((chart) => largeCrdsIn(app, chart)),
-        ...folders.flatMap((source) => largeCrdsAt(app, source)),
+        ...folders.flatMap((source) => largeCrdsAt(app, source)?.crds ?? []),
       ].map((name) => `the CRD ${name}`),
     ];
     if (names.length === 0) return;
+    const measured = [
+      ...charts.map((chart) => largeCrdsOf(chart.name, versionAskedOf(chart) ?? '')),
+      ...folders.map((source) => largeCrdsAt(app, source)),
+    ];
+    const isAssumed = large.length === 0 && measured.every((one) => one?.isAssumed);
     const annotate = {
       title: `Apply only ${listed(names, 2)} server-side`,
       safe: false,
@@ -76,6 +81,7 @@ eso/list-defaults-drift or the failure of argocd/schema-older-than-cluster, the 
         },
       ],
       restsOnAbsence: true,
+      newerChart: isAssumed ? measured[0]?.chart : undefined,
       fixes: [applyServerSide(app, context), ...(names.length === large.length ? [annotate] : [])],
     };
   },
@@ -99,22 +105,24 @@ function annotationBytes({ inFull, value }: Resource): number {
   return own.reduce((sum, bytes) => sum + bytes, LAST_APPLIED.length + jsonBytes(inFull ?? value));
 }
 
-function largeCrdsIn(app: App, { name, version, value, rendered, skipsCrds }: ChartUse): string[] {
-  const release = parseRelease(version ?? '');
-  return release && !rendered && isClientSide(app) && !app.mayPatchUnseen('CustomResourceDefinition')
-    ? oversizedCrds(name, release, value, skipsCrds)
+function largeCrdsIn(app: App, chart: ChartUse): string[] {
+  const version = versionAskedOf(chart);
+  return version !== undefined &&
+    !chart.rendered &&
+    isClientSide(app) &&
+    !app.mayPatchUnseen('CustomResourceDefinition')
+    ? oversizedCrds(chart.name, version, chart.value, chart.skipsCrds)
     : [];
 }
 
 /** A chart's CRDs are often deployed apart, from its folder in upstream's Git repository at the tag of a release. */
-function largeCrdsAt(app: App, { value, isLocal }: Source): string[] {
+function largeCrdsAt(app: App, { value, isLocal }: Source): LargeCrds | undefined {
   const [, chart] = /^(?:\.\/)?charts\/([\w-]+)\/(?:charts\/crds\/)?crds\/?$/.exec(textAt(value, 'path') ?? '') ?? [];
   const tag = textAt(value, 'targetRevision');
   const isWhole = ['include', 'exclude'].every((filter) => isAbsent(value, 'directory', filter));
-  if (isLocal || !chart || !tag?.startsWith(`${chart}-`) || !isWhole || !isClientSide(app)) return [];
-  const release = parseRelease(tag.slice(chart.length + 1));
-  const large = release && largeCrdsOf(chart, release);
-  return large?.folder === 'crds' && !large.syncOptions ? large.crds : [];
+  if (isLocal || !chart || !tag?.startsWith(`${chart}-`) || !isWhole || !isClientSide(app)) return undefined;
+  const large = largeCrdsOf(chart, tag.slice(chart.length + 1));
+  return large?.folder === 'crds' && !large.syncOptions ? large : undefined;
 }
 
 function isClientSide(app: App): boolean {

@@ -31,7 +31,7 @@ and 1.12.0 the HTTPRoute omits defaults inside a list, which shows under ServerS
   *checkChart(chart) {
     const { unit: app } = chart;
     if (!isLonghornChart(chart) || !isApp(app)) return;
-    const [{ name: strategy }, known] = [diffStrategyOf(app), versionsOfChart(chart)];
+    const [{ name: strategy, releases }, known] = [diffStrategyOf(app), versionsOfChart(chart)];
     if (strategy === undefined || strategy === 'server-side') return;
 
     const volumes = { ...CRD, name: 'volumes.longhorn.io', namespace: '' };
@@ -67,6 +67,7 @@ and 1.12.0 the HTTPRoute omits defaults inside a list, which shows under ServerS
       yield {
         at: keyOriginAt(chart.value, 'httproute', 'enabled'),
         message: `This chart's HTTPRoute omits the defaults of its backend, so with ServerSideApply ${theApp(app)} stays OutOfSync. Upgrade to 1.12.1, or turn on ServerSideDiff.`,
+        releases,
         fixes: turnOnServerSideDiff(app),
       };
   },

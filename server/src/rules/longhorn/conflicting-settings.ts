@@ -11,6 +11,7 @@ const CLEANUP = 'auto-cleanup-system-generated-snapshot';
 export const conflictingSettings: Rule = {
   id: 'longhorn/conflicting-settings',
   severity: 'error',
+  restsOn: { component: 'longhorn', facts: 'behaviour' },
   docs: {
     summary: `\`${NO_PURGE}\` is on while \`${CLEANUP}\` is too.`,
     why: 'Longhorn does not allow both, and the second is on by default. Turn that off first: with Setting resources, in an earlier sync wave.',

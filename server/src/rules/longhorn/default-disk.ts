@@ -22,6 +22,7 @@ const KEY_WITHOUT_ID = 'default-disk';
 export const defaultDisk: Rule = {
   id: 'longhorn/default-disk',
   severity: 'warning',
+  restsOn: { component: 'longhorn', facts: 'behaviour' },
   types: [NODE],
   docs: {
     summary: 'A Longhorn Node declares a disk on the default data path, which Longhorn registers itself.',

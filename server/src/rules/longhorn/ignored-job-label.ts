@@ -18,6 +18,7 @@ const MEANS_ENABLED = /^(?:enabled?|true|yes|on)$/i;
 export const ignoredJobLabel: Rule = {
   id: 'longhorn/ignored-job-label',
   severity: 'warning',
+  restsOn: { component: 'longhorn', facts: 'behaviour' },
   types: [...CLAIM_TYPES, VOLUME],
   docs: {
     summary: 'A claim or Volume asks for recurring jobs in a way that Longhorn does not read.',

@@ -32,11 +32,15 @@ umbrella chart's templates read are left alone. The values of a Flux HelmRelease
 
   checkChart: (chart) =>
     isLonghornChart(chart)
-      ? acrossReleases(versionsOfChart(chart), function* (release) {
-          yield* straysIn(chart, [], release);
-          yield* notSwitchedOn(chart, release);
-          yield* brokenInTheChart(chart, release);
-        })
+      ? acrossReleases(
+          versionsOfChart(chart),
+          function* (release) {
+            yield* straysIn(chart, [], release);
+            yield* notSwitchedOn(chart, release);
+            yield* brokenInTheChart(chart, release);
+          },
+          'names',
+        )
       : [],
 };
 

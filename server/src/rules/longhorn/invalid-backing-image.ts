@@ -27,6 +27,7 @@ const downloadFlaw: Grammar = (url) =>
 export const invalidBackingImage: Rule = {
   id: 'longhorn/invalid-backing-image',
   severity: 'error',
+  restsOn: { component: 'longhorn', facts: 'behaviour' },
   types: ['longhorn.io/BackingImage'],
   docs: {
     summary:

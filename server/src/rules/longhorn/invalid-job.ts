@@ -31,6 +31,7 @@ const uncheckedPolicyFlaw: Grammar = (text) => {
 export const invalidJob: Rule = {
   id: 'longhorn/invalid-job',
   severity: 'error',
+  restsOn: { component: 'longhorn', facts: 'behaviour' },
   types: [RECURRING_JOB, SYSTEM_BACKUP],
   docs: {
     summary: 'A RecurringJob has a schedule, name, group, label, parameter or `retain` that Longhorn refuses.',

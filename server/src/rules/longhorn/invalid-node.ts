@@ -25,6 +25,7 @@ const negativeFlaw: Grammar = (text) => boundsFlaw(Number(text), { min: 0 });
 export const invalidNode: Rule = {
   id: 'longhorn/invalid-node',
   severity: 'error',
+  restsOn: { component: 'longhorn', facts: 'behaviour' },
   types: [NODE],
   docs: {
     summary: 'A Longhorn Node has fields that the webhook refuses, or that leave the node or a disk unused.',

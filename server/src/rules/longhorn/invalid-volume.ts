@@ -20,6 +20,7 @@ const BOUNDS: Readonly<Record<string, Bounds>> = {
 export const invalidVolume: Rule = {
   id: 'longhorn/invalid-volume',
   severity: 'error',
+  restsOn: { component: 'longhorn', facts: 'behaviour' },
   types: [VOLUME],
   docs: {
     summary: 'A Longhorn Volume has a name, size or count that the webhook refuses, or lacks its frontend.',

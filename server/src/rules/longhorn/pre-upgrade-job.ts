@@ -13,6 +13,7 @@ const SWITCH_IN_1_5 = ['helmPreUpgradeCheckerJob', 'enabled'];
 export const preUpgradeJob: Rule = {
   id: 'longhorn/pre-upgrade-job',
   severity: 'warning',
+  restsOn: { component: 'longhorn', facts: 'behaviour' },
   docs: {
     summary: "Argo CD installs Longhorn's chart with its pre-upgrade Job on.",
     why: `Argo CD cannot tell an install from an upgrade, and runs that Helm hook as PreSync both times. On a new cluster its ServiceAccount does

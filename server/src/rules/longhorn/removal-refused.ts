@@ -14,6 +14,7 @@ const WAY_OUT = 'Put it back, or first sync it with Prune=false and the compare 
 export const removalRefused: Rule = {
   id: 'longhorn/removal-refused',
   severity: 'error',
+  restsOn: { component: 'longhorn', facts: 'behaviour' },
   needsBase: true,
   docs: {
     summary: 'A change removes a Setting, a Node or the default BackupTarget, which pruning cannot undo.',

@@ -13,6 +13,7 @@ import { isLonghornClass } from './support/recipes';
 export const reservedClass: Rule = {
   id: 'longhorn/reserved-class',
   severity: 'warning',
+  restsOn: { component: 'longhorn', facts: 'behaviour' },
   types: [STORAGE_CLASS],
   docs: {
     summary: 'Git declares the StorageClass named `longhorn`, which belongs to Longhorn.',

@@ -38,6 +38,7 @@ const RUNTIME_FIELDS = new Map([
 export const runtimeResource: Rule = {
   id: 'longhorn/runtime-resource',
   severity: 'warning',
+  restsOn: { component: 'longhorn', facts: 'behaviour' },
   types: ['longhorn.io/*'],
   docs: {
     summary: 'Git holds a kind or a field that Longhorn writes itself as it runs.',

@@ -40,7 +40,7 @@ no parameters. Keys with a prefix, such as \`csi.storage.k8s.io/\`, are left alo
   },
 
   checkResource: (resource, { versions }) =>
-    isLonghornClass(resource) ? acrossReleases(versions, (release) => unreadIn(resource, release)) : [],
+    isLonghornClass(resource) ? acrossReleases(versions, (release) => unreadIn(resource, release), 'names') : [],
 };
 
 function* unreadIn(resource: Resource, release: Release): Generator<Problem> {
@@ -60,6 +60,7 @@ function* unreadIn(resource: Resource, release: Release): Generator<Problem> {
       yield {
         at,
         message: `${key} is a field of the StorageClass itself. Among the parameters it does nothing.`,
+        restsOn: 'nothing',
         fixes: isAbsent(resource.value, key) ? [fix] : [],
       };
     } else if (key === 'recurringJobs') {

@@ -39,11 +39,14 @@ unknown name is only logged; before Longhorn 1.10 it also discards every other e
       ? `The Setting ${name} ${absenceIn(release, former.releases)}`
       : `Longhorn has no Setting ${name}`;
     const advice = former ? adviceOn(former, release) : meant && `Did you mean ${meant}?`;
+    const end = former?.releases.at(-1)?.before;
+    const wasRemoved = end !== undefined && isInRange(release, { since: end });
     const loss = isInRange(release, { before: '1.10' }) ? 'every default setting is ignored' : 'it is ignored';
     yield {
       at,
       severity: source === 'resource' ? 'error' : 'warning',
       message: `${cause}, so ${source === 'resource' ? 'the webhook refuses it' : loss}. ${advice ?? 'Remove it.'}`,
+      restsOn: wasRemoved ? 'nothing' : { component: 'longhorn', facts: 'names' },
       fixes: meant ? renaming(declared, meant) : [],
     };
   }),

@@ -50,6 +50,7 @@ const target = (more: string): string =>
 export const unusableCredentials: Rule = {
   id: 'longhorn/unusable-credentials',
   severity: 'warning',
+  restsOn: { component: 'longhorn', facts: 'behaviour' },
   types: [BACKUP_TARGET, SETTING, STORAGE_CLASS],
   docs: {
     summary: "A backup target names no Secret, or its Secret or an encrypted class's lacks a key that Longhorn needs.",

@@ -15,6 +15,7 @@ const longhorn = (version: string): Record<string, string> => ({
 export const versionChangeRefused: Rule = {
   id: 'longhorn/version-change-refused',
   severity: 'error',
+  restsOn: { component: 'longhorn', facts: 'behaviour' },
   needsBase: true,
   docs: {
     summary: 'A change skips a minor release of Longhorn, or goes back to an older release.',
@@ -55,7 +56,9 @@ It is a warning where \`upgradeVersionCheck\` is off, or no Application is known
 
 function longhornOf(unit: Unit): VersionSource | undefined {
   const [source, ...others] = versionsInstalledBy(unit).filter(({ component }) => component === 'longhorn');
-  return source && others.every(({ release }) => compareReleases(release, source.release) === 0) ? source : undefined;
+  return source && !source.orNewer && others.every(({ release }) => compareReleases(release, source.release) === 0)
+    ? source
+    : undefined;
 }
 
 /** A range such as `1.9.x` stands for a patch that is not known. */

@@ -1,4 +1,4 @@
-import { isNewerThanKnown, isOlderThanKnown } from '../../../catalog/releases';
+import { isOlderThanKnown } from '../../../catalog/releases';
 import type { Location } from '../../../document/origin';
 import type { Problem, RuleContext } from '../../rule';
 
@@ -24,7 +24,8 @@ export function needsRelease(feature: Feature, { versions }: RuleContext): Probl
 
 /** Whether a name that the facts lack may simply be newer or older than they are. */
 export function isBeyondTheFacts({ versions }: RuleContext): boolean {
-  return versions
-    .candidates('argocd')
-    .some((release) => isNewerThanKnown('argocd', release) || isOlderThanKnown('argocd', release));
+  return (
+    versions.isBeyondData('argocd', 'behaviour') ||
+    versions.candidates('argocd').some((release) => isOlderThanKnown('argocd', release))
+  );
 }

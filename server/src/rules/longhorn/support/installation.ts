@@ -1,4 +1,4 @@
-import { parseRelease } from '../../../catalog/releases';
+import { knownVersionsOf, resolveVersion } from '../../../catalog/floating';
 import type { Versions } from '../../../catalog/versions';
 import { groupBy, oncePer } from '../../../deployment/lazy';
 import { type ChartUse, type Deployment, isApp, type Resource, type Tree, type Unit } from '../../../deployment/model';
@@ -15,10 +15,11 @@ export function isManager({ type, name }: Resource): boolean {
 }
 
 /** A chart is judged by its own version. Rancher's build of it ends in `+up` and Longhorn's. */
-export function versionsOfChart({ version = '', versionOrigin, unit }: ChartUse): Versions {
-  const release = parseRelease(version.replace(/^.*\+up/, ''));
-  return release
-    ? unit.versions.overriddenBy([{ component: 'longhorn', release, at: versionOrigin, evidence: 'the chart' }])
+export function versionsOfChart({ version, versionOrigin, unit }: ChartUse): Versions {
+  const own = version ? resolveVersion(version.replace(/^.*\+up/, ''), knownVersionsOf('longhorn')) : undefined;
+  // One that floats may be stated in the configuration, and is among the unit's if not.
+  return own && !own.orNewer
+    ? unit.versions.overriddenBy([{ component: 'longhorn', ...own, at: versionOrigin, evidence: 'the chart' }])
     : unit.versions;
 }
 

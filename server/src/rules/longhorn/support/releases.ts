@@ -1,12 +1,5 @@
-import {
-  isInRange,
-  isNewerThanKnown,
-  isOlderThanKnown,
-  minorOf,
-  type Release,
-  type ReleaseRange,
-} from '../../../catalog/releases';
-import type { Versions } from '../../../catalog/versions';
+import { isInRange, isOlderThanKnown, minorOf, type Release, type ReleaseRange } from '../../../catalog/releases';
+import type { FactKind, Versions } from '../../../catalog/versions';
 import { groupBy } from '../../../deployment/lazy';
 import { locationKey } from '../../../document/origin';
 import type { Problem } from '../../rule';
@@ -18,6 +11,7 @@ import type { Problem } from '../../rule';
 export function* acrossReleases(
   versions: Versions,
   judge: (release: Release) => Iterable<Problem>,
+  facts: FactKind = 'behaviour',
 ): Generator<Problem> {
   const releases = versions.candidates('longhorn').toReversed();
   if (releases.some((release) => isOlderThanKnown('longhorn', release))) return;
@@ -28,11 +22,13 @@ export function* acrossReleases(
   const verdicts = older.map((release) => groupBy(judge(release), ({ at }) => locationKey(at)));
   for (const problem of problems) {
     const earlier = verdicts.map((verdict) => verdict.get(locationKey(problem.at)));
-    const isMilder =
-      isNewerThanKnown('longhorn', newest) ||
-      earlier.some((found) => found?.every(({ severity }) => severity === 'warning'));
-    const judged: Problem =
-      isMilder && (problem.severity ?? 'error') === 'error' ? { ...problem, severity: 'warning' } : problem;
+    const isMilder = earlier.some((found) => found?.every(({ severity }) => severity === 'warning'));
+    const { restsOn = { component: 'longhorn', facts } } = problem;
+    const judged: Problem = {
+      ...problem,
+      ...(isMilder && (problem.severity ?? 'error') === 'error' && { severity: 'warning' }),
+      restsOn: restsOn === 'nothing' ? restsOn : { ...restsOn, versions },
+    };
     const since = releases[earlier.indexOf(undefined)];
     if (!since) yield judged;
     else if (versions.sourcesOf('longhorn').length === 0)

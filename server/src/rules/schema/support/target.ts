@@ -1,12 +1,13 @@
+import { formatVersion } from '../../../catalog/floating';
 import {
+  compareReleases,
   type Component,
   COMPONENT_NAMES,
-  formatRelease,
   isOlderThanKnown,
   type Release,
   supportedMinors,
 } from '../../../catalog/releases';
-import { componentOf, isBeyondSchemas } from '../../../catalog/schemas';
+import { componentOf } from '../../../catalog/schemas';
 import type { Resource } from '../../../deployment/model';
 import type { Problem, Related, RuleContext } from '../../rule';
 
@@ -48,19 +49,20 @@ export function targetOf(resource: Resource, { versions }: RuleContext): Target 
     component,
     releases: sources.length > 0 ? candidates : supportedMinors(component),
     isFound: sources.length > 0,
-    isBeyondData: candidates.some((release) => isBeyondSchemas(component, release)),
+    isBeyondData: versions.isBeyondData(component, 'names'),
     name,
-    label: sources.length > 0 ? `${name} ${[...new Set(candidates.map(formatRelease))].join(' or ')}` : undefined,
-    evidence: sources.slice(0, MAX_EVIDENCE).map(({ at, release, evidence }) => ({
-      at,
-      message: `${name} ${formatRelease(release)} is known from ${evidence}`,
+    label:
+      sources.length > 0
+        ? `${name} ${[...new Set(sources.toSorted((a, b) => compareReleases(a.release, b.release)).map(formatVersion))].join(' or ')}`
+        : undefined,
+    evidence: sources.slice(0, MAX_EVIDENCE).map((source) => ({
+      at: source.at,
+      message: `${name} ${formatVersion(source)} is known from ${source.evidence}`,
     })),
   };
 }
 
 /** A release that came after our data may allow what we take for a mistake. */
-export function hedged({ isBeyondData, name }: Target, problem: Problem): Problem {
-  if (!isBeyondData) return problem;
-  const caveat = `The ${name} in use is newer than Synclint's data, and may allow it.`;
-  return { ...problem, severity: 'warning', message: `${problem.message} ${caveat}` };
+export function hedged({ component }: Target, problem: Problem): Problem {
+  return { ...problem, restsOn: { component, facts: 'names' } };
 }
