@@ -30,7 +30,13 @@ it('has constraints only on fields that some release has', () => {
 });
 
 it('has namespace checks only on references that some release has', () => {
-  const patterns = Object.values(references).flatMap((byRelease) => Object.values(byRelease).flat());
+  const patterns = [
+    ...[...Object.values(references.checks), references.honouredBefore].flatMap((byVersion) =>
+      Object.values(byVersion).flat(),
+    ),
+    ...references.neededToConnect,
+    ...references.neededIfAlone,
+  ];
   const isReference = (pattern) =>
     below(schemasOf('SecretStore'), `spec.provider.${pattern}.namespace`.split('.')).length > 0;
   expect(patterns.filter((pattern) => !isReference(pattern))).toEqual([]);

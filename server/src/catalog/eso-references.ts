@@ -2,38 +2,54 @@ import stored from '../../../schemas/eso-references.json';
 import type { Path } from '../document/value';
 import { fitsPattern } from './path-patterns';
 
+// What providers do with the `namespace` in a store's reference. Every path is below `spec.provider`.
+
 /**
- * What a provider demands of the `namespace` in a store's reference.
+ * What a provider checks.
  * - `required`: a ClusterSecretStore must give it, and a SecretStore may only repeat its own. The webhook checks.
- * - `referent`: the same, but a ClusterSecretStore without it looks beside each ExternalSecret.
+ * - `optional`: the same, but the webhook admits a ClusterSecretStore without it.
  * - `authority`: as `required`, for a certificate authority, and checked only when the store connects.
  * - `strictAuthority`: as `required`, and a SecretStore may not even repeat its own.
- * - `neededToConnect`: a ClusterSecretStore cannot connect without it, and a SecretStore ignores it.
  */
-export type NamespaceDemand = keyof typeof stored;
+export type NamespaceDemand = keyof typeof stored.checks;
 
 export interface ReferenceCheck {
   readonly demand: NamespaceDemand;
-  /** The first release that checks it. A ClusterSecretStore has always needed it for an authority. */
+  /** The first version that checks it. A ClusterSecretStore has always needed it for an authority. */
   readonly since: string;
 }
 
 // The catch-all for authorities yields to the providers that are stricter.
-const PRECEDENCE: readonly NamespaceDemand[] = [
-  'strictAuthority',
-  'required',
-  'referent',
-  'authority',
-  'neededToConnect',
-];
+const PRECEDENCE: readonly NamespaceDemand[] = ['strictAuthority', 'required', 'optional', 'authority'];
 
-const CHECKS = PRECEDENCE.flatMap((demand) =>
-  Object.entries<string[]>(stored[demand]).flatMap(([since, patterns]) =>
-    patterns.map((pattern) => ({ demand, since, steps: pattern.split('.') })),
-  ),
-);
+const isAmong = (patterns: readonly string[], path: Path): boolean =>
+  patterns.some((pattern) => fitsPattern(pattern.split('.'), path));
 
-/** For the reference at a path below `spec.provider`; `undefined` where we know of no check. */
+function versionFor(byVersion: Readonly<Record<string, readonly string[]>>, path: Path): string | undefined {
+  return Object.entries(byVersion).find(([, patterns]) => isAmong(patterns, path))?.[0];
+}
+
+/** `undefined` where we know of no check. */
 export function checkOfReference(path: Path): ReferenceCheck | undefined {
-  return CHECKS.find(({ steps }) => fitsPattern(steps, path));
+  for (const demand of PRECEDENCE) {
+    const since = versionFor(stored.checks[demand], path);
+    if (since) return { demand, since };
+  }
+  return undefined;
+}
+
+/**
+ * Whether a ClusterSecretStore that is admitted without the namespace then fails. The operator tries a store with no
+ * ExternalSecret to take a namespace from, and only some providers put off their login. `if-alone`: the provider puts it
+ * off for the sake of its other references, so this one works only if one of them has no namespace either.
+ */
+export function failureWithoutNamespace(path: Path): 'always' | 'if-alone' | undefined {
+  if (isAmong(stored.neededToConnect, path)) return 'always';
+  return isAmong(stored.neededIfAlone, path) ? 'if-alone' : undefined;
+}
+
+/** The version before which even a SecretStore read from the namespace that it names. */
+export function crossedNamespacesBefore(path: Path, type: string | undefined): string | undefined {
+  if (path.at(-1) === 'caProvider') return type === 'Secret' ? undefined : '2.4.0';
+  return versionFor(stored.honouredBefore, path);
 }

@@ -184,8 +184,66 @@ const withToken = (kind, namespace) =>
   });
 const cluster = (kind, authority) => store(kind, 'cluster', { provider: `kubernetes:\n  server:\n    ${authority}` });
 
+const clusterStore = (provider: string) => inShop(store('ClusterSecretStore', 'shared', { provider }));
+const trusting = (eso: string, type: string, namespace: string, ...others: string[]) => ({
+  ...versions({ eso }),
+  ...inShop(
+    store('SecretStore', 'vault', {
+      provider: `vault:\n  caProvider: { type: ${type}, name: ca, namespace: ${namespace} }`,
+    }),
+    ...others,
+  ),
+});
+const beyondTrust = (eso: string, namespace: string) => ({
+  ...versions({ eso }),
+  ...inShop(
+    store('SecretStore', 'safe', {
+      provider: `beyondtrust: { auth: { apiKey: { secretRef: { name: a, namespace: ${namespace} } } } }`,
+    }),
+  ),
+});
+
 testRule('eso/store-reference-namespace', {
   hits: [
+    ...[
+      'scaleway: { accessKey: { «secretRef»: { name: a } } }',
+      'delinea: { clientSecret: { «secretRef»: { name: a } } }',
+      'secretserver: { password: { «secretRef»: { name: a } } }',
+      'pulumi: { auth: { accessToken: { «secretRef»: { name: a } } } }',
+      'infisical: { auth: { universalAuthCredentials: { «clientId»: { name: a } } } }',
+      'bitwardensecretsmanager: { auth: { secretRef: { «credentials»: { name: a } } } }',
+      'oracle: { principalType: Workload, «serviceAccountRef»: { name: a } }',
+      'vault: { tls: { «certSecretRef»: { name: a } }, auth: { tokenSecretRef: { name: b } } }',
+      'vault: { auth: { appRole: { «roleRef»: { name: a }, secretRef: { name: a, namespace: shop } } } }',
+      'kubernetes: { «authRef»: { name: a } }',
+    ].map((provider) => ({
+      name: `what is admitted and cannot connect: ${provider}`,
+      files: clusterStore(provider),
+      severity: 'error',
+      message: 'cannot connect',
+    })),
+    {
+      name: 'an ignored namespace that alone has the Secret',
+      files: { ...trusting('2.3', 'Secret', '«secrets»'), ...inApp('secrets', coreObject('Secret', 'ca')) },
+      severity: 'warning',
+      message: 'declared only in secrets',
+      fixes: [],
+    },
+    {
+      name: 'an ignored namespace, with the Secret beside the store, as advice',
+      files: trusting('2.3', 'Secret', '«secrets»', coreObject('Secret', 'ca')),
+      severity: 'info',
+    },
+    {
+      name: 'an authority from elsewhere, once that is refused',
+      files: trusting('2.4', 'ConfigMap', '«secrets»', coreObject('ConfigMap', 'ca')),
+      severity: 'error',
+    },
+    {
+      name: 'BeyondTrust, once it keeps to its namespace',
+      files: beyondTrust('0.20', '«secrets»'),
+      severity: 'warning',
+    },
     {
       name: 'a provider that demands one',
       files: inShop(
@@ -242,16 +300,16 @@ testRule('eso/store-reference-namespace', {
     { name: 'its own', files: inShop(withToken('SecretStore', 'shop')) },
     { name: 'a SecretStore whose namespace is not known', files: { 'vault.yaml': withToken('SecretStore', 'shop') } },
     {
-      name: 'an authority from elsewhere, while that worked',
-      files: {
-        ...versions({ eso: '2.3' }),
-        ...inShop(
-          store('SecretStore', 'vault', {
-            provider: 'vault:\n  caProvider: { type: Secret, name: ca, namespace: secrets }',
-          }),
-        ),
-      },
+      name: "a ConfigMap's authority from elsewhere, while that worked",
+      files: trusting('2.3', 'ConfigMap', 'secrets'),
     },
+    { name: 'BeyondTrust, while it read from anywhere', files: beyondTrust('0.19', 'secrets') },
+    ...[
+      'scaleway: { accessKey: { secretRef: { name: a, namespace: shop } } }',
+      'conjur: { auth: { apikey: { userRef: { name: a } } } }',
+      'vault: { auth: { appRole: { roleRef: { name: a }, secretRef: { name: a } } } }',
+      'vault: { auth: { appRole: { roleId: a, roleRef: { name: a }, secretRef: { name: a, namespace: shop } } } }',
+    ].map((provider) => ({ name: provider, files: clusterStore(provider) })),
     {
       name: 'an authority that a bundle overrides',
       files: inShop(

@@ -23,11 +23,13 @@ import { templateConsumedByHelm } from './template-consumed-by-helm';
 import { templateDropsKeys } from './template-drops-keys';
 import { templateDropsMetadata } from './template-drops-metadata';
 import { templateKeyNeedsIndex } from './template-key-needs-index';
+import { templateSourceNotFound } from './template-source-not-found';
 import { templateSyntax } from './template-syntax';
 import { templateUndefinedKey } from './template-undefined-key';
 import { templateUnrenderedHelm } from './template-unrendered-helm';
 import { trailingNewline } from './trailing-newline';
 import { twoWriters } from './two-writers';
+import { vaultPath } from './vault-path';
 
 export const esoRules: Rule[] = [
   conflictingPolicies,
@@ -54,9 +56,11 @@ export const esoRules: Rule[] = [
   templateDropsKeys,
   templateDropsMetadata,
   templateKeyNeedsIndex,
+  templateSourceNotFound,
   templateSyntax,
   templateUndefinedKey,
   templateUnrenderedHelm,
   trailingNewline,
   twoWriters,
+  vaultPath,
 ];

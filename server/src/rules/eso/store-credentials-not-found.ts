@@ -1,4 +1,4 @@
-import { checkOfReference } from '../../catalog/eso-references';
+import { checkOfReference, failureWithoutNamespace } from '../../catalog/eso-references';
 import { groupBy, oncePer } from '../../deployment/lazy';
 import type { Deployment, Resource, Tree } from '../../deployment/model';
 import { at, isAbsent, keyOriginAt, textAt } from '../../document/access';
@@ -37,7 +37,7 @@ export const storeCredentialsNotFound: Rule = {
   docs: {
     summary:
       'A store logs in with a ServiceAccount or Secret that the repository declares in another namespace, under a similar name, or without the key.',
-    why: `The store is admitted, and then cannot log in. A ClusterSecretStore whose reference has no namespace looks beside each
+    why: `The store is admitted, and then cannot log in. A ClusterSecretStore whose reference has no namespace may look beside each
 ExternalSecret, which is right only if every such namespace has the object. Credentials are often created by hand, so one that is
 merely not in the repository is not reported.`,
     fix: 'Points the reference at the object in the repository.',
@@ -182,7 +182,8 @@ function* missedBesideUsers(sought: Sought): Generator<Problem> {
   const stray = strayOf(sought);
   if (
     !stray?.namespace ||
-    checkOfReference(reference.inProvider)?.demand !== 'referent' ||
+    checkOfReference(reference.inProvider)?.demand !== 'optional' ||
+    failureWithoutNamespace(reference.inProvider) === 'always' ||
     !isAbsent(reference.value, 'namespace')
   )
     return;

@@ -1,15 +1,20 @@
-import { checkOfReference, type ReferenceCheck } from '../../catalog/eso-references';
+import {
+  checkOfReference,
+  crossedNamespacesBefore,
+  failureWithoutNamespace,
+  type ReferenceCheck,
+} from '../../catalog/eso-references';
 import { oncePer } from '../../deployment/lazy';
 import type { Resource } from '../../deployment/model';
-import { at, isAbsent, keyOriginAt, textAt } from '../../document/access';
+import { at, isAbsent, isPresent, keyOriginAt, textAt } from '../../document/access';
 import type { Value } from '../../document/value';
 import { type Fix, remove, set } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
 import { mayGainFromValues } from './support/certainty';
 import { store } from './support/examples';
 import { SECRET_STORE, STORE_TYPES, webhookRefusal } from './support/kinds';
-import { declarationsOf } from './support/objects';
-import type { Place } from './support/places';
+import { declarationsOf, isCopiedAround, mayBeDeclared } from './support/objects';
+import { type Place, placeOf } from './support/places';
 import { referencesOfStore, type StoreReference } from './support/stores';
 
 const doppler = (more: string): string =>
@@ -25,9 +30,12 @@ export const storeReferenceNamespace: Rule = {
   docs: {
     summary:
       "A store's reference to a Secret, ServiceAccount or certificate lacks a namespace that it needs, or has one that it may not.",
-    why: `A SecretStore reads only its own namespace, and before 0.9.20 could not even repeat that. In a ClusterSecretStore it depends on
-the provider: Doppler, 1Password, GitLab and others demand a namespace, while Vault, AWS, Azure, Google and others look beside each
-ExternalSecret. A \`caProvider\` there always needs one. kustomize does not change these namespaces along with the store's.`,
+    why: `A SecretStore reads only its own namespace, and before 0.9.20 could not even repeat that. Where its provider does not refuse
+another, it ignores it: that is a warning, unless the object is in the store's namespace too. In a ClusterSecretStore it depends on the
+provider. Vault, OpenBao, AWS, Azure, Google, Kubernetes, Conjur and Akeyless can look beside each ExternalSecret for most of their
+credentials. The webhook demands a namespace for Doppler, 1Password, GitLab and others. Infisical, Bitwarden, Scaleway, Delinea, Pulumi
+and more are admitted without one, and then cannot connect. A \`caProvider\` there always needs one. kustomize does not change these
+namespaces along with the store's.`,
     fix: 'Removes the namespace, or adds the one in which the repository declares the object.',
     bad: { 'secrets/doppler.yaml': doppler('') },
     good: { 'secrets/doppler.yaml': doppler(', namespace: secrets') },
@@ -38,7 +46,7 @@ ExternalSecret. A \`caProvider\` there always needs one. kustomize does not chan
     for (const reference of referencesOfStore(store)) {
       const check = checkOfReference(reference.inProvider);
       const namespace = at(reference.value, 'namespace');
-      if (store.type !== SECRET_STORE) yield* check ? missingNamespace(store, reference, check) : [];
+      if (store.type !== SECRET_STORE) yield* missingNamespace(store, reference, check);
       else if (namespace) yield* unwantedNamespace(store, reference, namespace, check, context);
     }
   },
@@ -47,19 +55,33 @@ ExternalSecret. A \`caProvider\` there always needs one. kustomize does not chan
 function* missingNamespace(
   store: Resource,
   reference: StoreReference,
-  { demand, since }: ReferenceCheck,
+  check: ReferenceCheck | undefined,
 ): Generator<Problem> {
-  if (demand === 'referent' || !isAbsent(reference.value, 'namespace') || mayGainFromValues(store)) return;
-  // A bundle is used in its place.
-  if (demand === 'authority' && !isAbsent(store.value, ...reference.path.slice(0, -1), 'caBundle')) return;
-  const isRefused = demand === 'required' || demand === 'strictAuthority';
+  if (!isAbsent(reference.value, 'namespace') || textAt(reference.value, 'name') === '') return;
+  const isRefused = check?.demand === 'required' || check?.demand === 'strictAuthority';
+  if (!(isRefused || cannotConnect(store, reference, check)) || mayGainFromValues(store)) return;
   yield {
     at: keyOriginAt(store.value, ...reference.path),
     message: `This reference has no namespace, so ${isRefused ? webhookRefusal(store) : 'the store cannot connect'}. Add the one that holds the ${reference.type ?? 'object'}.`,
-    releases: demand === 'required' ? { eso: { since } } : undefined,
+    releases: check?.demand === 'required' ? { eso: { since: check.since } } : undefined,
     restsOnAbsence: true,
     fixes: addNamespace(store, reference),
   };
+}
+
+/** The field that is used in the place of a reference beside it. */
+const OVERRIDDEN_BY = new Map([
+  ['caProvider', 'caBundle'],
+  ['roleRef', 'roleId'],
+]);
+
+function cannotConnect(store: Resource, reference: StoreReference, check: ReferenceCheck | undefined): boolean {
+  const { path, inProvider, value } = reference;
+  const override = OVERRIDDEN_BY.get(String(path.at(-1)));
+  if (override && !isAbsent(store.value, ...path.slice(0, -1), override)) return false;
+  const failure = check?.demand === 'authority' ? 'always' : failureWithoutNamespace(inProvider);
+  if (failure !== 'if-alone') return failure === 'always';
+  return referencesOfStore(store).every((other) => other.value === value || isPresent(other.value, 'namespace'));
 }
 
 const soleNamespaceOf = oncePer((places: readonly Place[]) => {
@@ -77,13 +99,16 @@ function addNamespace(store: Resource, { type, value, path }: StoreReference): F
   ];
 }
 
+const WAY_OUT = 'Put the object there, or use a ClusterSecretStore.';
+
 function* unwantedNamespace(
   store: Resource,
-  { path }: StoreReference,
+  reference: StoreReference,
   written: Value,
   check: ReferenceCheck | undefined,
   { versions }: RuleContext,
 ): Generator<Problem> {
+  const { path, inProvider, type } = reference;
   const namespace = textAt(written);
   if (namespace === undefined || written.origin.maybe) return;
   const isForeign = store.namespace !== undefined && namespace !== store.namespace;
@@ -99,21 +124,48 @@ function* unwantedNamespace(
       },
     ],
   };
-  if (isForeign) {
-    const isRefused = isChecked('required', 'referent', 'strictAuthority');
-    // Older releases let a certificate authority come from anywhere.
-    if (check?.demand === 'authority' && !isChecked('authority')) return;
-    const consequence = isRefused ? webhookRefusal(store) : `nothing is read from ${namespace}`;
+  if (isForeign && isChecked('required', 'optional', 'strictAuthority', 'authority')) {
+    const consequence = check?.demand === 'authority' ? `nothing is read from ${namespace}` : webhookRefusal(store);
     yield {
       ...place,
-      severity: isRefused || isChecked('authority') ? 'error' : 'warning',
-      message: `A SecretStore reads only its own namespace, ${store.namespace}, so ${consequence}. Put the object there, or use a ClusterSecretStore.`,
+      message: `A SecretStore reads only its own namespace, ${store.namespace}, so ${consequence}. ${WAY_OUT}`,
     };
-  } else if (check?.demand === 'strictAuthority' || isChecked('required', 'referent')) {
+  } else if (isForeign) {
+    const since = crossedNamespacesBefore(inProvider, type);
+    if (since === undefined || versions.isWithin('eso', { since }))
+      yield { ...place, ...ignoredNamespace(store, reference, namespace, check) };
+  } else if (check?.demand === 'strictAuthority' || isChecked('required', 'optional')) {
     yield {
       ...place,
       message: `Here a SecretStore may not name any namespace, not even its own, so ${webhookRefusal(store)}. Remove it.`,
       releases: { eso: check?.demand === 'strictAuthority' ? { since: check.since } : { before: '0.9.20' } },
     };
   }
+}
+
+/** The provider looks in the store's own namespace instead, so the harm depends on where the object is. */
+function ignoredNamespace(
+  store: Resource,
+  { type = 'Secret', value }: StoreReference,
+  namespace: string,
+  check: ReferenceCheck | undefined,
+): Omit<Problem, 'at'> {
+  const name = textAt(value, 'name') ?? '';
+  const ignored = `A SecretStore reads only its own namespace, ${store.namespace}, so nothing is read from ${namespace}.`;
+  const [there] = declarationsOf(store.unit.tree, type, name, namespace).filter((one) => one.namespace === namespace);
+  // A check that the version in use may have would refuse the store wherever the object is.
+  const isOnlyIgnored = !check || store.unit.versions.isWithin('eso', { since: check.since }) === false;
+  const mayBeHere = mayBeDeclared(placeOf(store), type, name) || (there !== undefined && isCopiedAround(there));
+  if (there && !mayBeHere)
+    return {
+      severity: 'warning',
+      message: `${ignored} The ${type} ${name} is declared only in ${namespace}, so the store cannot connect. Put it in ${store.namespace}, or use a ClusterSecretStore.`,
+      related: [{ at: there.resource.origin, message: `The ${type} that is declared` }],
+      restsOnAbsence: true,
+      // Without the namespace it would fail just the same.
+      fixes: [],
+    };
+  if (mayBeHere && isOnlyIgnored)
+    return { severity: 'info', message: `${ignored} The ${type} in ${store.namespace} is used. Remove the namespace.` };
+  return { severity: 'warning', message: `${ignored} ${WAY_OUT}` };
 }

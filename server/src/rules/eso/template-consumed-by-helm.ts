@@ -11,17 +11,17 @@ import { functionOf, type KeyRead } from './support/key-reads';
 import { fetchedKeysOf } from './support/keys';
 import { EXTERNAL_SECRET_TYPES, STORE_TYPES } from './support/kinds';
 import { quotingAt } from './support/quoting';
-import { TEMPLATED_TYPES } from './support/templates';
+import { TEMPLATE_HOLDERS } from './support/templates';
 
 export const templateConsumedByHelm: Rule = {
   id: 'eso/template-consumed-by-helm',
   severity: 'error',
-  types: [...TEMPLATED_TYPES, ...STORE_TYPES],
+  types: [...TEMPLATE_HOLDERS, ...STORE_TYPES],
   docs: {
     summary: 'In a chart, braces that are meant for the operator are not escaped, so Helm evaluates them first.',
     why: `Helm has no \`.password\`. It prints nothing in its place, with no error, and the Secret gets an empty value; a function such as
-\`b64dec\` makes the whole chart fail instead. The same holds for \`rewrite\` transforms and for the webhook provider. Under \`range\` or
-\`with\`, where the dot is one of the values, only a fetched key that no value has is reported.`,
+\`b64dec\` makes the whole chart fail instead. The same holds for \`rewrite\` transforms, the webhook provider and a ConfigMap that \`templateFrom\` names.
+Under \`range\` or \`with\`, where the dot is one of the values, only a fetched key that no value has is reported.`,
     fix: 'Wraps the action in a string that Helm prints as it is. It is safe where the key is certainly fetched. An action that also uses values or variables of Helm is left to you.',
     bad: {
       'shop/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 0.1.0\n',
@@ -35,7 +35,7 @@ export const templateConsumedByHelm: Rule = {
     for (const [node, reads] of groupBy(consumedReadsOf(resource), ({ node }) => node)) {
       const [read] = reads;
       if (!read) continue;
-      const isMeant = isOperatorsInput(resource, reads);
+      const isMeant = isOperatorsInput(read.user, reads);
       const { file, fields } = read;
       const { start, end } = node.type === 'action' ? node : read;
       yield {

@@ -4,7 +4,15 @@ import { fetching, secretFrom } from './support/examples';
 import { type DottedKey, dottedKeysOf } from './support/index-keys';
 import { fetchedKeysOf } from './support/keys';
 import { stringLiteralAt } from './support/quoting';
-import { type OperatorTemplate, placeIn, sourceOf, TEMPLATED_TYPES, templatesOf } from './support/templates';
+import {
+  ESCAPE_ADVICE,
+  type OperatorTemplate,
+  placeIn,
+  readerOf,
+  sourceOf,
+  TEMPLATE_HOLDERS,
+  templatesOf,
+} from './support/templates';
 
 const reading = (action: string): string =>
   secretFrom('api', { template: `data:\n  token: '{{ ${action} }}'`, fetches: fetching('api-token') });
@@ -12,7 +20,7 @@ const reading = (action: string): string =>
 export const templateKeyNeedsIndex: Rule = {
   id: 'eso/template-key-needs-index',
   severity: 'error',
-  types: TEMPLATED_TYPES,
+  types: TEMPLATE_HOLDERS,
   docs: {
     summary: 'A template reads a key with a hyphen, a dot or a leading digit as `.the-key`.',
     why: `Go cannot parse \`.api-token\` or \`.2fa\`, and takes \`.tls.crt\` for a field of the key \`tls\`. The input is a flat map of strings,
@@ -27,7 +35,7 @@ so each fails and the Secret is never written. Such a key is read with \`index .
     for (const template of templatesOf(resource)) {
       for (const dotted of dottedKeysOf(template).keys) {
         const { key, input, isUnparsable } = dotted;
-        const fetched = template.input === 'fetched' ? fetchedKeysOf(resource) : undefined;
+        const fetched = template.input === 'fetched' ? fetchedKeysOf(template.resource) : undefined;
         const [head = ''] = key.split('.');
         const isFieldOfText = !isUnparsable && fetched?.known.has(head) && !fetched.known.has(key);
         const cause = isUnparsable
@@ -37,11 +45,16 @@ so each fails and the Secret is never written. Such a key is read with \`index .
           ? `Decode it first, as in (fromJson .${head})${key.slice(head.length)}.`
           : `Write index ${input} "${key}".`;
         const mayBeFetched = !fetched || fetched.isOpen || fetched.known.has(key);
+        // Fields with capitals are how Go programs such as Alertmanager name their own input.
+        const isForeign = !isUnparsable && !isFieldOfText && !fetched?.known.has(key) && /^[A-Z][a-z]/.test(head);
         yield {
           at: placeIn(template, dotted),
-          message: `${cause}, so the template fails. ${advice}`,
+          related: readerOf(template),
+          message: `${cause}, so the template fails. ${isForeign ? ESCAPE_ADVICE : advice}`,
           fixes:
-            isFieldOfText || !mayBeFetched ? [] : readWithIndex(template, dotted, fetched?.known.has(key) ?? false),
+            isFieldOfText || isForeign || !mayBeFetched
+              ? []
+              : readWithIndex(template, dotted, fetched?.known.has(key) ?? false),
         };
       }
     }

@@ -1,18 +1,20 @@
 import { releasesOfFunction, successorOfFunction, templateFunctionNames } from '../../catalog/eso-templates';
 import { describeRange, isInRange } from '../../catalog/releases';
 import { didYouMean } from '../../document/spelling';
-import type { Operand } from '../../template/ast';
+import { nodesIn, type Operand, type ParsedTemplate, TemplateSyntaxError } from '../../template/ast';
 import { type Fix, rewrite } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
 import { databaseUrlWith } from './support/examples';
 import { dottedKeysOf } from './support/index-keys';
-import { functionOf } from './support/key-reads';
+import { functionOf, readsOf } from './support/key-reads';
 import { fetchedKeysOf } from './support/keys';
 import {
+  ESCAPE_ADVICE,
   type OperatorTemplate,
   placeIn,
+  readerOf,
   sourceOf,
-  TEMPLATED_TYPES,
+  TEMPLATE_HOLDERS,
   templatesOf,
   usesEngineV2,
 } from './support/templates';
@@ -22,11 +24,12 @@ const HELM_ONLY = ['include', 'tpl', 'required', 'lookup'];
 export const templateSyntax: Rule = {
   id: 'eso/template-syntax',
   severity: 'error',
-  types: TEMPLATED_TYPES,
+  types: TEMPLATE_HOLDERS,
   docs: {
-    summary: 'A template that Go cannot parse, or that calls a function which the operator does not have.',
+    summary: 'A template that Go cannot parse, or that calls a function or template which the operator does not have.',
     why: `Nothing checks a template at admission. It fails on every sync, and the Secret is never written. A key without its dot is taken
 for a function. The operator has Sprig but for \`env\` and \`expandenv\`, and its own functions by release; it has none of Helm's.
+A ConfigMap that \`templateFrom\` names is a template as a whole, so the actions of Alertmanager or Grafana in it must be escaped.
 Nothing is said where the operator is given other delimiters, or where some other program fills the file in first.`,
     fix: 'Adds the missing dot, or corrects the name of the function.',
     bad: { 'shop/db.yaml': databaseUrlWith('{{ password }}') },
@@ -40,14 +43,32 @@ Nothing is said where the operator is given other delimiters, or where some othe
       if (error && !error.isLimit)
         yield {
           at: placeIn(template, error),
-          message: `The operator cannot parse this template, so every sync fails: ${error.message}.`,
+          related: readerOf(template),
+          message: `The operator cannot parse this template, so every sync fails: ${error.message}.${/^undefined variable/.test(error.message) ? ` ${ESCAPE_ADVICE}` : ''}`,
         };
-      if (!usesEngineV2(resource)) continue;
-      for (const command of template.reads?.pipelines.flatMap(({ commands }) => commands) ?? [])
+      const { parsed } = template;
+      if (parsed instanceof TemplateSyntaxError) continue;
+      yield* undefinedTemplates(template, parsed);
+      if (!usesEngineV2(template.resource)) continue;
+      const pipelines = [parsed, ...parsed.defines.values()].flatMap(({ body }) => readsOf(body).pipelines);
+      for (const command of pipelines.flatMap(({ commands }) => commands))
         for (const operand of command) yield* undefinedFunction(template, operand, command.length === 1, context);
     }
   },
 };
+
+/** Each value is parsed on its own, under the name of its key. */
+function* undefinedTemplates(template: OperatorTemplate, { body, defines }: ParsedTemplate): Generator<Problem> {
+  for (const node of nodesIn(body)) {
+    if (node.type !== 'template' || defines.has(node.name) || node.name === template.path.at(-1)) continue;
+    yield {
+      at: placeIn(template, node),
+      related: readerOf(template),
+      severity: body.includes(node) ? 'error' : 'warning',
+      message: `The operator fails here with 'template "${node.name}" not defined'. ${ESCAPE_ADVICE}`,
+    };
+  }
+}
 
 function* undefinedFunction(
   template: OperatorTemplate,
@@ -66,7 +87,8 @@ function* undefinedFunction(
     source ? [{ title: `Change to ${text}`, safe, intents: [rewrite(source, text)] }] : [];
   const problem = (advice: string, fixes: Fix[] = []): Problem => ({
     at: placeIn(template, extent),
-    message: `The template fails with 'function "${name}" not defined'. ${advice}`.trimEnd(),
+    related: readerOf(template),
+    message: `The template fails with 'function "${name}" not defined'. ${advice}`,
     fixes,
   });
 
@@ -88,5 +110,5 @@ function* undefinedFunction(
       ...problem(`Did you mean ${meant}?`, change(meant, meant.toLowerCase() === name.toLowerCase())),
       restsOn: { component: 'eso', facts: 'names' },
     };
-  else if (!versions.isBeyondData('eso', 'names')) yield problem('');
+  else if (!versions.isBeyondData('eso', 'names')) yield problem(ESCAPE_ADVICE);
 }

@@ -7,19 +7,28 @@ import { databaseUrlWith } from './support/examples';
 import { functionOf, type KeyRead, type Reads } from './support/key-reads';
 import { fetchedKeysOf } from './support/keys';
 import { EXTERNAL_SECRET_TYPES } from './support/kinds';
-import { type OperatorTemplate, placeIn, sourceOf, templatesOf, usesEngineV2 } from './support/templates';
+import {
+  ESCAPE_ADVICE,
+  type OperatorTemplate,
+  placeIn,
+  readerOf,
+  sourceOf,
+  templatesOf,
+  usesEngineV2,
+} from './support/templates';
 
 const NAME_ONLY = { known: new Set(['value']), isOpen: false };
 
 export const templateUndefinedKey: Rule = {
   id: 'eso/template-undefined-key',
   severity: 'error',
-  types: EXTERNAL_SECRET_TYPES,
+  types: [...EXTERNAL_SECRET_TYPES, 'ConfigMap'],
   docs: {
     summary: 'A template reads a key that the ExternalSecret does not fetch.',
     why: `From 0.9.19 \`.key\` then fails with "map has no entry for key", even if it is piped to \`default\`; earlier releases wrote
 \`<no value>\`. \`index . "key"\` gives empty text instead, which is reported only if nothing tests it or supplies a default.
-A template reads the \`secretKey\` of an item, not its remote key or property. With \`dataFrom\` the keys are not known, and nothing is said.`,
+A template reads the \`secretKey\` of an item, not its remote key or property. With \`dataFrom\` the keys are not known, and nothing is said.
+Templates in a ConfigMap that \`templateFrom\` names are judged for each ExternalSecret that uses them.`,
     fix: 'Reads the fetched key with a similar name.',
     bad: { 'shop/db.yaml': databaseUrlWith('{{ .pasword }}') },
     good: { 'shop/db.yaml': databaseUrlWith('{{ .password }}') },
@@ -27,11 +36,10 @@ A template reads the \`secretKey\` of an item, not its remote key or property. W
   },
 
   *checkResource(resource, { versions }) {
-    if (templatesOf(resource).length === 0) return;
-    const fetched = fetchedKeysOf(resource);
-    const fails = versions.isWithin('eso', { since: '0.9.19' }) === true && usesEngineV2(resource);
     for (const template of templatesOf(resource)) {
-      const { known, isOpen } = template.input === 'name' ? NAME_ONLY : fetched;
+      if (template.input === 'pushed') continue;
+      const fails = versions.isWithin('eso', { since: '0.9.19' }) === true && usesEngineV2(template.resource);
+      const { known, isOpen } = template.input === 'name' ? NAME_ONLY : fetchedKeysOf(template.resource);
       // With nothing fetched at all, that is the thing to mend.
       if (isOpen || known.size === 0) continue;
       for (const read of template.reads?.keys ?? []) {
@@ -42,10 +50,12 @@ A template reads the \`secretKey\` of an item, not its remote key or property. W
           ? 'fails with "map has no entry for key"'
           : `writes ${read.viaIndex ? 'nothing' : '"<no value>"'} in its place`;
         const meant = meantKey(key, known);
+        const mayBeForeign = template.holder !== template.resource && !meant;
         yield {
           at: placeIn(template, read),
+          related: readerOf(template),
           severity: isFatal && !read.isConditional ? 'error' : 'warning',
-          message: `There is no key ${key}, so the template ${consequence}. ${meant ? `Did you mean ${meant}?` : `It can read ${listedKeys(known, 6)}.`}`,
+          message: `There is no key ${key}, so the template ${consequence}. ${meant ? `Did you mean ${meant}?` : `It can read ${listedKeys(known, 6)}.`}${mayBeForeign ? ` ${ESCAPE_ADVICE}` : ''}`,
           restsOnAbsence: true,
           fixes: meant === undefined ? [] : correction(template, read, key, meant),
         };

@@ -3,14 +3,14 @@ import type { Rule } from '../rule';
 import { secretFrom } from './support/examples';
 import { HELM_OBJECTS } from './support/helm-actions';
 import { type Escape, leftoverEscapesOf } from './support/helm-leftovers';
-import { type OperatorTemplate, placeIn, sourceOf, TEMPLATED_TYPES, templatesOf } from './support/templates';
+import { type OperatorTemplate, placeIn, readerOf, sourceOf, TEMPLATE_HOLDERS, templatesOf } from './support/templates';
 
 const writing = (text: string): string => secretFrom('db', { template: `data:\n  password: "${text}"` });
 
 export const templateUnrenderedHelm: Rule = {
   id: 'eso/template-unrendered-helm',
   severity: 'error',
-  types: TEMPLATED_TYPES,
+  types: TEMPLATE_HOLDERS,
   docs: {
     summary: 'Something that was written for Helm reaches the operator: an escape around its braces, or `.Values`.',
     why: `It happens when a manifest moves out of a chart, or into values that the chart does not pass through \`tpl\`. The operator removes
@@ -29,6 +29,7 @@ An escape that reads no fetched key is left alone, since a Secret may hold anoth
       for (const escape of leftoverEscapesOf(template)) {
         yield {
           at: placeIn(template, escape.action),
+          related: readerOf(template),
           severity: 'warning',
           message:
             'Helm does not remove this escape here, so the Secret gets the braces as text and not the value. Remove the escape.',
@@ -40,6 +41,7 @@ An escape that reads no fetched key is left alone, since a Secret may hold anoth
         if (fields.length === 0 || !HELM_OBJECTS.has(object) || isMaybeRendered) continue;
         yield {
           at: placeIn(template, read),
+          related: readerOf(template),
           message: `Helm does not evaluate this, and the operator has no .${object}, so the template fails. Write the value out, or have the chart render it.`,
         };
       }
@@ -48,7 +50,7 @@ An escape that reads no fetched key is left alone, since a Secret may hold anoth
 };
 
 function unescape(template: OperatorTemplate, { action, inner }: Escape, safe: boolean): Fix[] {
-  const at = template.resource.template === template.value.origin.file ? undefined : sourceOf(template, action);
+  const at = template.holder.template === template.value.origin.file ? undefined : sourceOf(template, action);
   // Anything else would need to be quoted anew.
   const isVerbatim =
     template.text.slice(action.start, action.end).includes(inner) &&

@@ -84,7 +84,7 @@ function cursorOf({ value, before }: Spot, { unit }: Resource): Location {
 }
 
 function readWithIndex(key: string, spot: Spot, resource: Resource, lead: string): string | undefined {
-  const literal = stringLiteralAt({ resource, value: spot.value }, cursorOf(spot, resource), key);
+  const literal = stringLiteralAt({ holder: resource, value: spot.value }, cursorOf(spot, resource), key);
   if (literal === undefined) return undefined;
   return /(?:\{\{-?|\(|\bif|\bwith)\s*$/.test(lead) ? `index . ${literal}` : `(index . ${literal})`;
 }

@@ -12,6 +12,7 @@ import { functionOf, type KeyRead, readsOf, stringOf } from './key-reads';
 import { fetchedKeysOf } from './keys';
 import { inSpec, STORE_TYPES, templatePathOf } from './kinds';
 import { isInComment } from './quoting';
+import { templatedEntriesOf } from './template-sources';
 
 /** All that Helm puts at the top of a template's input. */
 export const HELM_OBJECTS = new Set(['Values', 'Release', 'Chart', 'Capabilities', 'Files', 'Template', 'Subcharts']);
@@ -20,13 +21,16 @@ export const HELM_OBJECTS = new Set(['Values', 'Release', 'Chart', 'Capabilities
 export interface ConsumedRead extends KeyRead {
   readonly file: string;
   readonly template: ParsedTemplate;
+  /** The resource that the operator would have run it for. */
+  readonly user: Resource;
 }
 
 /** The keys under which the operator runs templates. */
-function templatedSections(resource: Resource): Path[] {
-  if (STORE_TYPES.includes(resource.type)) return [['spec', 'provider', 'webhook']];
+function templatedSections(resource: Resource): { user: Resource; path: Path }[] {
+  if (resource.type === 'ConfigMap') return templatedEntriesOf(resource);
+  if (STORE_TYPES.includes(resource.type)) return [{ user: resource, path: ['spec', 'provider', 'webhook'] }];
   const transforms = select(resource.value, inSpec(resource, '*', '*', 'rewrite', '*', 'transform'));
-  return [templatePathOf(resource), ...transforms.map(({ path }) => path)];
+  return [templatePathOf(resource), ...transforms.map(({ path }) => path)].map((path) => ({ user: resource, path }));
 }
 
 /** A key and the lines below it in a chart's template. A line that starts with an action may have any indentation. */
@@ -65,7 +69,7 @@ export const consumedReadsOf = oncePer((resource: Resource): ConsumedRead[] => {
   if (resource.template === undefined) return [];
   const { snapshot } = resource.unit.tree.deployment;
   if (chartOfTemplate(snapshot, resource.template) === undefined) return [];
-  return templatedSections(resource).flatMap((path) => {
+  return templatedSections(resource).flatMap(({ user, path }) => {
     const key = entryAt(resource.value, ...path)?.keyOrigin;
     const template =
       key && chartOfTemplate(snapshot, key.file) !== undefined ? templateOf(snapshot, key.file) : undefined;
@@ -83,12 +87,13 @@ export const consumedReadsOf = oncePer((resource: Resource): ConsumedRead[] => {
       !viaIndex &&
       resource.chart !== undefined &&
       resource.unit.assumptions.length === 0 &&
-      fetchedKeysOf(resource).known.has(first) &&
+      fetchedKeysOf(user).known.has(first) &&
       !keysInValues(resource.chart).has(first);
     return [...inSection(atTop), ...inSection(elsewhere).filter(isFetchedAndNoValue)].map((read) => ({
       ...read,
       file: key.file,
       template,
+      user,
     }));
   });
 });

@@ -26,7 +26,7 @@ const readsNothing = oncePer((resource: Resource) =>
 );
 
 /** A Secret may well hold another program's template, so an escape counts only if it reads what this one fetches. */
-export function leftoverEscapesOf({ parsed, resource, input, text }: OperatorTemplate): Escape[] {
+export function leftoverEscapesOf({ parsed, resource, holder, input, text }: OperatorTemplate): Escape[] {
   if (parsed instanceof TemplateSyntaxError || input !== 'fetched') return [];
   const { known, isOpen } = fetchedKeysOf(resource);
 
@@ -39,7 +39,7 @@ export function leftoverEscapesOf({ parsed, resource, input, text }: OperatorTem
     const isWholeValue = text.trim() === text.slice(action.start, action.end) && template.body.length === 1;
     const isForOperator =
       keys.every(({ fields }) => fields.length === 1) &&
-      (keys.every(({ fields: [key = ''] }) => known.has(key)) || (isOpen && isWholeValue && readsNothing(resource)));
+      (keys.every(({ fields: [key = ''] }) => known.has(key)) || (isOpen && isWholeValue && readsNothing(holder)));
     return keys.length > 0 && isForOperator ? { action, inner } : [];
   });
 }

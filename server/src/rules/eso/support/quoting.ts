@@ -56,7 +56,7 @@ const stringsIn = oncePer(({ source }: ParsedTemplate) =>
 
 /** A Go string literal that survives whatever lies between a place in the file and the operator. */
 export function stringLiteralAt(
-  { resource, value }: { resource: Resource; value: Value },
+  { holder: resource, value }: { holder: Resource; value: Value },
   at: Location,
   content: string,
 ): string | undefined {

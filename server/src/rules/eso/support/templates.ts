@@ -1,17 +1,21 @@
 import { oncePer } from '../../../deployment/lazy';
 import type { Resource } from '../../../deployment/model';
-import { rawTextAt, select, textOr } from '../../../document/access';
+import { keyOriginAt, rawTextAt, select, textOr } from '../../../document/access';
 import type { Location } from '../../../document/origin';
 import { tracedFrom } from '../../../document/traced-text';
 import type { Path, Scalar, Value } from '../../../document/value';
 import { type Extent, type ParsedTemplate, TemplateSyntaxError } from '../../../template/ast';
 import { parseTemplate } from '../../../template/parser';
+import type { Related } from '../../rule';
 import { changesDelimiters, isFilledInElsewhere } from './braces';
 import { counterpartsIn } from './counterparts';
 import { type Reads, readsOf } from './key-reads';
 import { EXTERNAL_SECRET_TYPES, inSpec, PUSH_SECRET_TYPES, templateAt, templatePathOf } from './kinds';
+import { templatedEntriesOf } from './template-sources';
 
 export const TEMPLATED_TYPES = [...EXTERNAL_SECRET_TYPES, ...PUSH_SECRET_TYPES];
+/** The types in which a template can be written. */
+export const TEMPLATE_HOLDERS = [...TEMPLATED_TYPES, 'ConfigMap'];
 
 /** What a template is given: the fetched keys, one key's name as `.value`, or the Secret that is pushed. */
 export type TemplateInput = 'fetched' | 'name' | 'pushed';
@@ -24,7 +28,10 @@ export interface TemplateField {
 
 /** A string that the operator will run as a template. */
 export interface OperatorTemplate extends TemplateField {
+  /** The ExternalSecret or PushSecret that it is run for. */
   readonly resource: Resource;
+  /** Where it is written: `resource`, or a ConfigMap of its `templateFrom`. */
+  readonly holder: Resource;
   readonly value: Scalar;
   readonly text: string;
   readonly parsed: ParsedTemplate | TemplateSyntaxError;
@@ -34,6 +41,8 @@ export interface OperatorTemplate extends TemplateField {
 
 const IN_TEMPLATE = ['data.*', 'metadata.labels.*', 'metadata.annotations.*', 'templateFrom.*.literal'];
 
+const inputOf = ({ type }: Resource): TemplateInput => (PUSH_SECRET_TYPES.includes(type) ? 'pushed' : 'fetched');
+
 /** Every field whose value the operator treats as a template, known or not. */
 export function templateFieldsOf(resource: Resource): TemplateField[] {
   const isPush = PUSH_SECRET_TYPES.includes(resource.type);
@@ -41,7 +50,7 @@ export function templateFieldsOf(resource: Resource): TemplateField[] {
     select(resource.value, pattern).map((match) => ({ ...match, input }));
   return [
     ...IN_TEMPLATE.flatMap((pattern) =>
-      fields([...templatePathOf(resource), ...pattern.split('.')], isPush ? 'pushed' : 'fetched'),
+      fields([...templatePathOf(resource), ...pattern.split('.')], inputOf(resource)),
     ),
     ...fields(inSpec(resource, isPush ? 'dataTo' : 'dataFrom', '*', 'rewrite', '*', 'transform', 'template'), 'name'),
   ];
@@ -59,13 +68,36 @@ export const hasOperatorBraces = oncePer(
     !isFilledInElsewhere(resource, templateFieldsOf(resource)) && !changesDelimiters(resource.unit.tree.deployment),
 );
 
-/** The templates whose text is known and has an action. */
-export const templatesOf = oncePer((resource: Resource): OperatorTemplate[] => {
-  const templates = templateFieldsOf(resource).flatMap(({ value, ...field }) =>
-    value.kind === 'scalar' && rawTextAt(value)?.includes('{{') ? { ...field, ...parse(value), resource, value } : [],
+const hasAction = (value: Value): value is Scalar => rawTextAt(value)?.includes('{{') === true;
+
+/** The templates written in a resource, whose text is known and has an action. */
+export const templatesOf = oncePer((holder: Resource): OperatorTemplate[] => {
+  if (holder.type === 'ConfigMap') return templatesInConfigMap(holder);
+  const templates = templateFieldsOf(holder).flatMap(({ value, ...field }) =>
+    hasAction(value) ? { ...field, ...parse(value), resource: holder, holder, value } : [],
   );
-  return templates.length > 0 && hasOperatorBraces(resource) ? templates : [];
+  return templates.length > 0 && hasOperatorBraces(holder) ? templates : [];
 });
+
+function templatesInConfigMap(holder: Resource): OperatorTemplate[] {
+  const entries = select(holder.value, 'data.*');
+  if (!entries.some(({ value }) => hasAction(value)) || isFilledInElsewhere(holder, entries)) return [];
+  return templatedEntriesOf(holder).flatMap(({ user, path, value }) =>
+    hasAction(value) && hasOperatorBraces(user)
+      ? { path, value, input: inputOf(user), ...parse(value), resource: user, holder }
+      : [],
+  );
+}
+
+/** What a problem in a ConfigMap needs to say who reads it. */
+export function readerOf({ resource, holder }: OperatorTemplate): Related[] {
+  if (resource === holder) return [];
+  const at = keyOriginAt(resource.value, ...templatePathOf(resource), 'templateFrom');
+  return [{ at, message: `This ${resource.kind} has the operator run it as a template` }];
+}
+
+/** Advice for an action that may belong to the program that reads the Secret. */
+export const ESCAPE_ADVICE = "If the action is another program's, escape it, as in {{ `{{ .Status }}` }}.";
 
 /** The first engine had other functions, and was lenient about missing keys. */
 export function usesEngineV2(resource: Resource): boolean {
@@ -73,9 +105,11 @@ export function usesEngineV2(resource: Resource): boolean {
   return textOr(isOldApi ? 'v1' : 'v2', templateAt(resource, 'engineVersion')) === 'v2';
 }
 
-const counterpartsOf = oncePer(({ resource, value: { origin }, text }: OperatorTemplate) =>
-  counterpartsIn(resource.unit.tree.deployment.snapshot.text(origin.file)?.slice(origin.start, origin.end) ?? '', text),
-);
+const counterpartsOf = oncePer(({ resource, value: { origin }, text }: OperatorTemplate) => {
+  const file = resource.unit.tree.deployment.snapshot.text(origin.file) ?? '';
+  // A value that a generator reads from a file has the file's start for its origin.
+  return counterpartsIn(file === text ? file : file.slice(origin.start, origin.end), text);
+});
 
 /** Where a part of a template is written, if it stands in the file as it is. */
 export function sourceOf(template: OperatorTemplate, extent: Extent): Location | undefined {

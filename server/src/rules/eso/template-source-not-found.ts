@@ -1,0 +1,111 @@
+import type { Resource } from '../../deployment/model';
+import { at, entriesAt, isAbsent } from '../../document/access';
+import { isPlaceholder } from '../../document/placeholder';
+import { set } from '../fix';
+import type { Problem, Rule } from '../rule';
+import { byName } from '../support/lookup';
+import { listedKeys, MAX_CANDIDATES, meantKey } from '../support/many-names';
+import { coreObject, secretFrom } from './support/examples';
+import { misspeltName } from './support/names';
+import { declarationsOf, isCopiedAround, mayBeDeclared } from './support/objects';
+import { isCertainlyDeployed, isSamePlace, shareNamespace } from './support/places';
+import { type TemplateSource, templateSourcesOf } from './support/template-sources';
+import { TEMPLATED_TYPES } from './support/templates';
+
+const reading = (key: string): string =>
+  `${coreObject('ConfigMap', 'db-template', { body: 'data:\n  db.ini: "password={{ .password }}"' })}---\n${secretFrom(
+    'db',
+    {
+      template: `templateFrom:\n  - configMap:\n      name: db-template\n      items:\n        - key: ${key}`,
+    },
+  )}`;
+
+export const templateSourceNotFound: Rule = {
+  id: 'eso/template-source-not-found',
+  severity: 'error',
+  types: TEMPLATED_TYPES,
+  docs: {
+    summary:
+      '`templateFrom` names a key that its ConfigMap lacks, or a ConfigMap that is deployed under another name or elsewhere.',
+    why: `The operator reads the ConfigMap in the namespace of the ExternalSecret, and writes no Secret without it. kustomize adds a hash or a
+prefix to the name of a ConfigMap, and does not change this reference unless it is configured to. A ConfigMap that is merely not in the
+repository is not reported.`,
+    fix: 'Names the key or ConfigMap with a similar name.',
+    bad: { 'shop/db.yaml': reading('db.init') },
+    good: { 'shop/db.yaml': reading('db.ini') },
+    references: ['https://external-secrets.io/latest/guides/templating/'],
+  },
+
+  *checkResource(resource) {
+    const sources = templateSourcesOf(resource);
+    if (sources.length === 0 || !isCertainlyDeployed(resource)) return;
+    for (const source of sources)
+      yield* mayBeDeclared(source, 'ConfigMap', source.name) ? missingKeys(source) : missingConfigMap(source);
+  },
+};
+
+function* missingKeys(source: TemplateSource): Generator<Problem> {
+  const { resource, name, namespace, keys } = source;
+  const [only, another] = declarationsOf(resource.unit.tree, 'ConfigMap', name, namespace);
+  if (!only || another || !isCertainlyDeployed(only.resource) || !isSamePlace(source, only)) return;
+  const { value: configMap, origin } = only.resource;
+  const known = new Set(entriesAt(configMap, 'data').map(({ key }) => key));
+  // One with no keys is a shell that something else fills.
+  if (known.size === 0 || [...known].some(isPlaceholder)) return;
+  for (const { key, path, value } of keys) {
+    if (!isAbsent(configMap, 'data', key)) continue;
+    const meant = meantKey(key, known);
+    yield {
+      at: value.origin,
+      message: `The ConfigMap ${name} has no key ${key} in its data, so every sync fails with "missing key". It has ${listedKeys(known)}.`,
+      related: [{ at: origin, message: 'The ConfigMap' }],
+      restsOnAbsence: true,
+      fixes: meant ? [{ title: `Change to ${meant}`, safe: false, intents: [set(resource, path, meant)] }] : [],
+    };
+  }
+}
+
+const HASH = /-[2-9bcdfghkmt]{10}$/;
+
+function* missingConfigMap(source: TemplateSource): Generator<Problem> {
+  const { resource, name, path } = source;
+  const siblings = byName(resource.unit, 'ConfigMap');
+  if (siblings.size > MAX_CANDIDATES) return;
+  const meant = misspeltName(name, siblings);
+  // Only a ConfigMap that has the keys is evidence of what was meant.
+  const found = [...siblings.values()]
+    .flat()
+    .find(
+      (one) =>
+        isCertainlyDeployed(one) &&
+        source.keys.length > 0 &&
+        source.keys.every(({ key }) => at(one.value, 'data', key)) &&
+        (one.name === name || one.name === meant || isRenamed(one, name)),
+    );
+  const place = found && { resource: found, namespace: found.namespace };
+  if (!found || !place || isCopiedAround(place)) return;
+  const isElsewhere = found.name === name;
+  if (shareNamespace(source, place) !== !isElsewhere) return;
+  const isTypo = !isElsewhere && !isRenamed(found, name);
+  const advice = isElsewhere
+    ? `It is deployed to ${found.namespace}, and is read only beside this ${resource.kind}.`
+    : isTypo
+      ? `Did you mean ${meant}?`
+      : `kustomize names it ${found.name}, and leaves this reference as it is. Add a nameReference configuration for it, or keep the name from changing.`;
+  yield {
+    at: (at(resource.value, ...path, 'name') ?? resource).origin,
+    severity: 'warning',
+    message: `The repository has no ConfigMap ${name} in this namespace, and without one every sync fails. ${advice}`,
+    related: [{ at: found.origin, message: 'The ConfigMap that is deployed' }],
+    restsOnAbsence: true,
+    fixes:
+      isTypo && meant
+        ? [{ title: `Change to ${meant}`, safe: false, intents: [set(resource, [...path, 'name'], meant)] }]
+        : [],
+  };
+}
+
+function isRenamed({ tool, name: own = '' }: Resource, name: string): boolean {
+  const stem = own.replace(HASH, '');
+  return tool === 'kustomize' && own !== name && (stem.startsWith(name) || stem.endsWith(name));
+}
