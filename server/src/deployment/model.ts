@@ -130,8 +130,8 @@ export interface Unit {
   readonly repeatedKeys: readonly RepeatedKey[];
   readonly remoteBases: readonly { readonly url: string; readonly at: Origin }[];
   readonly missing: readonly MissingPath[];
-  /** Whether a kustomize patch may change resources of this kind that are not among `resources`. */
-  mayPatchUnseen(kind: string): boolean;
+  /** Whether a kustomize patch may change resources of this kind, and name if given, that are not among `resources`. */
+  mayPatchUnseen(kind: string, name?: string): boolean;
   /** The files that went into it. */
   readonly files: ReadonlySet<string>;
 }

@@ -39,7 +39,7 @@ export class Rendered {
   readonly missing: MissingPath[] = [];
   readonly remoteBases: RemoteBase[] = [];
   /** The kinds, empty for any, that patches aim at among resources that we cannot see. */
-  readonly blindPatches: string[] = [];
+  readonly blindPatches: { readonly kind?: string; readonly name?: string }[] = [];
   readonly files = new Set<string>();
   /** The notes taken from others. One base can be reached in exponentially many ways, and is noted once. */
   private taken: Set<unknown> | undefined;

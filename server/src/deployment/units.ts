@@ -153,8 +153,12 @@ export abstract class BaseUnit extends Remembering implements Unit {
     return isLocal;
   }
 
-  mayPatchUnseen(kind: string): boolean {
-    return this.content().notes.blindPatches.some((target) => target === kind || !/^\w+$/.test(target));
+  mayPatchUnseen(kind: string, name?: string): boolean {
+    // A target's kind and name are regular expressions.
+    const mayMatch = (pattern = '', text = pattern): boolean => pattern === text || !/^[\w-]+$/.test(pattern);
+    return this.content().notes.blindPatches.some(
+      (target) => mayMatch(target.kind, kind) && mayMatch(target.name, name),
+    );
   }
 }
 

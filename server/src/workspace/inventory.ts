@@ -12,6 +12,8 @@ export interface Traits {
   /** It has `env:` and repeats a `name:`. */
   readonly mayRepeatEnv: boolean;
   readonly isTalosConfig: boolean;
+  /** It may decide a Pod Security level: by a label, by admission settings, or by generating a Talos configuration. */
+  readonly touchesPodSecurity: boolean;
   /** It names the chart or repository of Argo CD, Longhorn or External Secrets. */
   readonly namesOurCharts: boolean;
   /** It holds the address of Longhorn's or External Secrets' charts. */
@@ -81,7 +83,7 @@ export const CHART_REPOSITORIES = {
 };
 /** Every trait but `mayRepeatEnv` needs one of these. Most bytes are CRD schemas, which this one search rules out. */
 const MARKERS =
-  /longhorn|external-secrets|argo(?:cd\W|proj|-cd)|customizations|compareoptions|server\\*\.side|SERVER_SIDE_DIFF|server-side-diff|resourceIgnoreDifferences|fluxcd\.io|kubernetesVersion:|siderolabs|talos:/;
+  /longhorn|external-secrets|argo(?:cd\W|proj|-cd)|customizations|compareoptions|server\\*\.side|SERVER_SIDE_DIFF|server-side-diff|resourceIgnoreDifferences|fluxcd\.io|kubernetesVersion:|siderolabs|talos(?::|Version:|_machine)|dmissionControl|admission-plugins|pod-security\./;
 const WINDOW = 65_536;
 const DIFF_SETTING =
   /controller\.diff\.server\.side|resource\.compareoptions|resource\.customizations(?:\.ignoreDifferences\.[\w.-]+|(?!\.))/g;
@@ -99,6 +101,9 @@ const traits = query((snapshot, path): Traits => {
     isTalosConfig:
       /kubernetesVersion:|siderolabs\/kubelet|^talos:/m.test(marked) &&
       /^(?:talosVersion:|machine:|kind: Cluster\s)/m.test(text),
+    touchesPodSecurity: /talos(?::|Version:|_machine)|dmissionControl(?!ler)|admission-plugins|pod-security\./.test(
+      marked,
+    ),
     namesOurCharts: text.length < 100_000 && OUR_CHARTS.test(marked),
     namesOurRepositories: Object.values(CHART_REPOSITORIES).some((address) => address.test(marked)),
     diffSettings: diffSettingsIn(marked),

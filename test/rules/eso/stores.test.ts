@@ -4,6 +4,7 @@ import {
   clusterWide,
   coreObject,
   generating,
+  generator,
   inApp,
   inChart,
   inOverlay,
@@ -184,6 +185,14 @@ const withToken = (kind, namespace) =>
   });
 const cluster = (kind, authority) => store(kind, 'cluster', { provider: `kubernetes:\n  server:\n    ${authority}` });
 
+const dynamic = (namespace: string) =>
+  generator(
+    'VaultDynamicSecret',
+    'db',
+    `{ provider: { auth: { tokenSecretRef: { name: token, namespace: ${namespace} } } } }`,
+  );
+const onboardbase = (namespace: string) =>
+  `onboardbase: { auth: { apiKeyRef: { name: a, namespace: shop }, passcodeRef: { name: a, namespace: ${namespace} } } }`;
 const clusterStore = (provider: string) => inShop(store('ClusterSecretStore', 'shared', { provider }));
 const trusting = (eso: string, type: string, namespace: string, ...others: string[]) => ({
   ...versions({ eso }),
@@ -222,6 +231,13 @@ testRule('eso/store-reference-namespace', {
       severity: 'error',
       message: 'cannot connect',
     })),
+    {
+      name: "a Vault generator's namespace",
+      files: { ...inShop(dynamic('«secrets»')), ...inApp('secrets', coreObject('Secret', 'token')) },
+      severity: 'warning',
+      message: /^A VaultDynamicSecret .* declared only in secrets/,
+    },
+    { name: "Onboardbase's passcode elsewhere", files: clusterStore(onboardbase('«secrets»')), message: 'is ignored' },
     {
       name: 'an ignored namespace that alone has the Secret',
       files: { ...trusting('2.3', 'Secret', '«secrets»'), ...inApp('secrets', coreObject('Secret', 'ca')) },
@@ -303,6 +319,11 @@ testRule('eso/store-reference-namespace', {
       name: "a ConfigMap's authority from elsewhere, while that worked",
       files: trusting('2.3', 'ConfigMap', 'secrets'),
     },
+    {
+      name: "a generator's own, in any version",
+      files: { ...versions({ eso: '0.9.19' }), ...inShop(dynamic('shop')) },
+    },
+    { name: "Onboardbase's passcode beside its key", files: clusterStore(onboardbase('shop')) },
     { name: 'BeyondTrust, while it read from anywhere', files: beyondTrust('0.19', 'secrets') },
     ...[
       'scaleway: { accessKey: { secretRef: { name: a, namespace: shop } } }',

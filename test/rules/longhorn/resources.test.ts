@@ -403,8 +403,18 @@ testRule('longhorn/unprunable', {
   ],
 });
 
+const ERROR = 'longhorn.io/volume-scheduling-error';
+const annotatedVolume = (annotation: string, driver = 'driver.longhorn.io') =>
+  `apiVersion: v1\nkind: PersistentVolume\nmetadata:\n  name: media\n  annotations:\n    ${annotation}: ""\nspec:\n  csi: { driver: ${driver} }\n`;
+
 testRule('longhorn/runtime-resource', {
   hits: [
+    {
+      name: "a PersistentVolume's scheduling error, even empty",
+      files: deployedOn('1.9', annotatedVolume(`«${ERROR}»`)),
+      severity: 'warning',
+      fixes: [{ title: 'Leave', safe: false }],
+    },
     { name: 'a Replica', files: on('1.9', withSpec('«Replica»', 'a-r-1', 'volumeName: a')), severity: 'warning' },
     {
       name: 'a deployed restore',
@@ -418,6 +428,17 @@ testRule('longhorn/runtime-resource', {
     },
   ],
   misses: [
+    { name: 'another annotation', files: deployedOn('1.9', annotatedVolume('example.com/note')) },
+    { name: 'another driver', files: deployedOn('1.9', annotatedVolume(ERROR, 'nfs.csi.k8s.io')) },
+    {
+      name: 'an annotation that is ignored',
+      files: {
+        ...on('1.9', annotatedVolume(ERROR)),
+        'apps/storage.yaml': application('storage', {
+          spec: `ignoreDifferences:\n  - { kind: PersistentVolume, jsonPointers: [/metadata/annotations/${ERROR.replace('/', '~1')}] }`,
+        }),
+      },
+    },
     { name: 'a restore kept for use by hand', files: on('1.9', withSpec('SystemRestore', 'now', 'systemBackup: a')) },
     {
       name: 'empty fields',

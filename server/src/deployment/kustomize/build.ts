@@ -131,7 +131,7 @@ function acyclicPathOf(build: Accumulator, reference: Value): string | undefined
 function applyPlugins(build: Accumulator, kustomization: Value): void {
   build.notes.incomplete.push(`${build.folder || '.'} uses kustomize plugins, which are not run`);
   if (at(kustomization, 'transformers')) {
-    build.notes.blindPatches.push('');
+    build.notes.blindPatches.push({});
     build.change((item) => ({ ...item, value: opened(item.value), maybe: true }));
   }
 }

@@ -34,7 +34,7 @@ function documentsOfPatch(build: Accumulator, entry: Value): readonly YamlDocume
 
 function applyToTargets(build: Accumulator, patch: Value, target: Value, mayRename: boolean): void {
   if (build.notes.incomplete.length > 0) {
-    build.notes.blindPatches.push(textAt(target, 'kind') ?? '');
+    build.notes.blindPatches.push({ kind: textAt(target, 'kind'), name: textAt(target, 'name') });
     build.items = [...build.items, ...unseenConfigMap(build, target, patch)];
   }
   build.items = build.items.flatMap((item) => {
@@ -71,7 +71,7 @@ function applyToNamesake(build: Accumulator, patch: Mapping): void {
   if (build.notes.incomplete.length === 0)
     build.notes.incomplete.push(`a patch in ${patch.origin.file} matches no resource`);
   const fragment = strategicMerge(mapping([], patch.origin), asKustomizeReads(patch), 'replaced');
-  build.notes.blindPatches.push(textAt(patch, 'kind') ?? '');
+  build.notes.blindPatches.push({ kind: textAt(patch, 'kind'), name });
   if (fragment) build.items = [...build.items, { value: opened(fragment), file: patch.origin.file, maybe: true }];
 }
 

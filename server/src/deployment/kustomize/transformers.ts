@@ -139,7 +139,7 @@ export function applyLabels(build: Accumulator, kustomization: Value): void {
 export function applyAnnotations(build: Accumulator, annotations: Value | undefined): void {
   const entries = entriesAt(annotations);
   if (entries.length === 0) return;
-  if (entries.some(({ key }) => key.endsWith('/sync-options'))) build.notes.blindPatches.push('');
+  if (entries.some(({ key }) => key.endsWith('/sync-options'))) build.notes.blindPatches.push({});
   build.change((item) => {
     const paths = [
       ...[['metadata'], ...templateMetadataOf(item.value)].map((path) => [...path, 'annotations']),

@@ -12,7 +12,7 @@ import { type Fix, remove, set } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
 import { mayGainFromValues } from './support/certainty';
 import { store } from './support/examples';
-import { SECRET_STORE, STORE_TYPES, webhookRefusal } from './support/kinds';
+import { CLUSTER_SECRET_STORE, STORE_TYPES, VAULT_GENERATOR, webhookRefusal } from './support/kinds';
 import { declarationsOf, isCopiedAround, mayBeDeclared } from './support/objects';
 import { type Place, placeOf } from './support/places';
 import { referencesOfStore, type StoreReference } from './support/stores';
@@ -26,7 +26,7 @@ export const storeReferenceNamespace: Rule = {
   id: 'eso/store-reference-namespace',
   severity: 'error',
   restsOn: { component: 'eso', facts: 'behaviour' },
-  types: STORE_TYPES,
+  types: [...STORE_TYPES, VAULT_GENERATOR],
   docs: {
     summary:
       "A store's reference to a Secret, ServiceAccount or certificate lacks a namespace that it needs, or has one that it may not.",
@@ -35,7 +35,8 @@ another, it ignores it: that is a warning, unless the object is in the store's n
 provider. Vault, OpenBao, AWS, Azure, Google, Kubernetes, Conjur and Akeyless can look beside each ExternalSecret for most of their
 credentials. The webhook demands a namespace for Doppler, 1Password, GitLab and others. Infisical, Bitwarden, Scaleway, Delinea, Pulumi
 and more are admitted without one, and then cannot connect. A \`caProvider\` there always needs one. kustomize does not change these
-namespaces along with the store's.`,
+namespaces along with the store's. A VaultDynamicSecret ignores them as a SecretStore does, and Onboardbase reads its passcode from the
+Secret of its API key, whichever is named.`,
     fix: 'Removes the namespace, or adds the one in which the repository declares the object.',
     bad: { 'secrets/doppler.yaml': doppler('') },
     good: { 'secrets/doppler.yaml': doppler(', namespace: secrets') },
@@ -44,11 +45,14 @@ namespaces along with the store's.`,
 
   *checkResource(store, context) {
     for (const reference of referencesOfStore(store)) {
-      const check = checkOfReference(reference.inProvider);
+      const known = checkOfReference(reference.inProvider);
+      // A generator has no webhook.
+      const check = store.type === VAULT_GENERATOR && known?.demand !== 'authority' ? undefined : known;
       const namespace = at(reference.value, 'namespace');
-      if (store.type !== SECRET_STORE) yield* missingNamespace(store, reference, check);
+      if (store.type === CLUSTER_SECRET_STORE) yield* missingNamespace(store, reference, check);
       else if (namespace) yield* unwantedNamespace(store, reference, namespace, check, context);
     }
+    yield* strayPasscode(store);
   },
 };
 
@@ -99,7 +103,8 @@ function addNamespace(store: Resource, { type, value, path }: StoreReference): F
   ];
 }
 
-const WAY_OUT = 'Put the object there, or use a ClusterSecretStore.';
+const orClusterStore = ({ type }: Resource): string =>
+  type === VAULT_GENERATOR ? '' : ', or use a ClusterSecretStore';
 
 function* unwantedNamespace(
   store: Resource,
@@ -128,7 +133,7 @@ function* unwantedNamespace(
     const consequence = check?.demand === 'authority' ? `nothing is read from ${namespace}` : webhookRefusal(store);
     yield {
       ...place,
-      message: `A SecretStore reads only its own namespace, ${store.namespace}, so ${consequence}. ${WAY_OUT}`,
+      message: `A ${store.kind} reads only its own namespace, ${store.namespace}, so ${consequence}. Put the object there${orClusterStore(store)}.`,
     };
   } else if (isForeign) {
     const since = crossedNamespacesBefore(inProvider, type);
@@ -151,7 +156,7 @@ function ignoredNamespace(
   check: ReferenceCheck | undefined,
 ): Omit<Problem, 'at'> {
   const name = textAt(value, 'name') ?? '';
-  const ignored = `A SecretStore reads only its own namespace, ${store.namespace}, so nothing is read from ${namespace}.`;
+  const ignored = `A ${store.kind} reads only its own namespace, ${store.namespace}, so nothing is read from ${namespace}.`;
   const [there] = declarationsOf(store.unit.tree, type, name, namespace).filter((one) => one.namespace === namespace);
   // A check that the version in use may have would refuse the store wherever the object is.
   const isOnlyIgnored = !check || store.unit.versions.isWithin('eso', { since: check.since }) === false;
@@ -159,7 +164,7 @@ function ignoredNamespace(
   if (there && !mayBeHere)
     return {
       severity: 'warning',
-      message: `${ignored} The ${type} ${name} is declared only in ${namespace}, so the store cannot connect. Put it in ${store.namespace}, or use a ClusterSecretStore.`,
+      message: `${ignored} The ${type} ${name} is declared only in ${namespace}, so the operator cannot connect. Put it in ${store.namespace}${orClusterStore(store)}.`,
       related: [{ at: there.resource.origin, message: `The ${type} that is declared` }],
       restsOnAbsence: true,
       // Without the namespace it would fail just the same.
@@ -167,5 +172,18 @@ function ignoredNamespace(
     };
   if (mayBeHere && isOnlyIgnored)
     return { severity: 'info', message: `${ignored} The ${type} in ${store.namespace} is used. Remove the namespace.` };
-  return { severity: 'warning', message: `${ignored} ${WAY_OUT}` };
+  return { severity: 'warning', message: `${ignored} Put the object there${orClusterStore(store)}.` };
+}
+
+function* strayPasscode({ value }: Resource): Generator<Problem> {
+  const auth = at(value, 'spec', 'provider', 'onboardbase', 'auth');
+  for (const field of ['name', 'namespace']) {
+    const [written, used] = [at(auth, 'passcodeRef', field), textAt(auth, 'apiKeyRef', field)];
+    if (!written || used === undefined || (textAt(written) ?? used) === used) continue;
+    yield {
+      at: written.origin,
+      severity: 'warning',
+      message: `This ${field} is ignored: the passcode is read from the Secret of apiKeyRef. Keep both in that Secret.`,
+    };
+  }
 }

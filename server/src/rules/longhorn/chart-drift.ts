@@ -1,57 +1,49 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import { isApp } from '../../deployment/model';
+import { isInRange } from '../../catalog/releases';
+import { type App, isApp } from '../../deployment/model';
 import { diffStrategyOf } from '../../deployment/sync/diff-strategy';
 import { IGNORE_DIFFERENCES, isIgnored } from '../../deployment/sync/ignore-rules';
 import { flagAt, keyOriginAt } from '../../document/access';
+import type { Origin } from '../../document/origin';
 import { turnOnServerSideDiff } from '../argocd/support/app-fixes';
 import { versions } from '../examples';
 import { append } from '../fix';
-import type { Rule } from '../rule';
+import type { Problem, Rule } from '../rule';
 import { theApp } from '../wording';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 import { isLonghornChart, versionsOfChart } from './support/installation';
 import { namespaceOfChart } from './support/namespace';
+import { upstreamInstallsOf } from './support/upstream-installs';
 
 const CRD = { group: 'apiextensions.k8s.io', kind: 'CustomResourceDefinition' };
+const OLD_CRDS = { since: '1.6', before: '1.9.1' };
 const ROUTE = { group: 'gateway.networking.k8s.io', kind: 'HTTPRoute', name: undefined };
 
 export const chartDrift: Rule = {
   id: 'longhorn/chart-drift',
   severity: 'warning',
   docs: {
-    summary: "This release of Longhorn's chart has a resource that Argo CD never finds in sync.",
-    why: `Up to chart 1.9.0, some CRDs have \`preserveUnknownFields: false\`, which the API server drops and Argo CD 3 no longer overlooks. In 1.11
-and 1.12.0 the HTTPRoute omits defaults inside a list, which shows under ServerSideApply. A later chart or ServerSideDiff ends both.`,
+    summary: "This version of Longhorn's chart or plain manifest has a resource that Argo CD never finds in sync.",
+    why: `Up to 1.9.0, some CRDs have \`preserveUnknownFields: false\`, which the API server drops and Argo CD 3 no longer overlooks. In 1.11
+and 1.12.0 the HTTPRoute omits defaults inside a list, which shows under ServerSideApply. A later chart or ServerSideDiff ends both.
+A manifest counts where a kustomization or a Git source names it; a copy in the repository gets \`argocd/crd-field-drift\`.`,
     fix: 'Ignores that one field of CRDs, or turns on ServerSideDiff.',
     bad: { ...versions({ argocd: '3.1' }), 'apps/longhorn.yaml': longhornApp(NO_PRE_UPGRADE_JOB, '1.8.1') },
     good: { 'apps/longhorn.yaml': longhornApp(NO_PRE_UPGRADE_JOB, '1.9.1') },
     references: [`${LONGHORN_DOCS}/deploy/install/install-with-argocd/`],
   },
 
+  *checkApp(app) {
+    for (const { version, origin, isManifest } of upstreamInstallsOf(app))
+      if (version && isInRange(version, OLD_CRDS)) yield* driftingCrds(app, origin, isManifest ? 'manifest' : 'chart');
+  },
+
   *checkChart(chart) {
     const { unit: app } = chart;
     if (!isLonghornChart(chart) || !isApp(app)) return;
     const [{ name: strategy, releases }, known] = [diffStrategyOf(app), versionsOfChart(chart)];
-    if (strategy === undefined || strategy === 'server-side') return;
-
-    const volumes = { ...CRD, name: 'volumes.longhorn.io', namespace: '' };
-    const isCompared =
-      isIgnored(app, volumes, ['spec', 'preserveUnknownFields']) === false && !app.mayPatchUnseen(CRD.kind);
-    if (known.isWithin('longhorn', { since: '1.6', before: '1.9.1' }) && isCompared)
-      yield {
-        at: chart.rendered && !chart.parent ? app.origin : chart.versionOrigin,
-        releases: { argocd: { since: '3.0' } },
-        message: `This chart's CRDs have spec.preserveUnknownFields, which the API server drops, so ${theApp(app)} stays OutOfSync. Upgrade to 1.9.1, or ignore that field.`,
-        fixes: [
-          {
-            title: `Ignore preserveUnknownFields of CRDs in ${theApp(app)}`,
-            safe: false,
-            intents: [
-              append(app.resource, IGNORE_DIFFERENCES, { ...CRD, jsonPointers: ['/spec/preserveUnknownFields'] }),
-            ],
-          },
-        ],
-      };
+    if (known.isWithin('longhorn', OLD_CRDS))
+      yield* driftingCrds(app, chart.rendered && !chart.parent ? app.origin : chart.versionOrigin, 'chart');
 
     if (
       strategy !== 'structured-merge' ||
@@ -72,3 +64,22 @@ and 1.12.0 the HTTPRoute omits defaults inside a list, which shows under ServerS
       };
   },
 };
+
+function* driftingCrds(app: App, at: Origin, form: string): Generator<Problem> {
+  const { name: strategy } = diffStrategyOf(app);
+  const volumes = { ...CRD, name: 'volumes.longhorn.io', namespace: '' };
+  if (strategy === undefined || strategy === 'server-side' || app.mayPatchUnseen(CRD.kind)) return;
+  if (isIgnored(app, volumes, ['spec', 'preserveUnknownFields']) !== false) return;
+  yield {
+    at,
+    releases: { argocd: { since: '3.0' } },
+    message: `This ${form}'s CRDs have spec.preserveUnknownFields, which the API server drops, so ${theApp(app)} stays OutOfSync. Upgrade to 1.9.1, or ignore that field.`,
+    fixes: [
+      {
+        title: `Ignore preserveUnknownFields of CRDs in ${theApp(app)}`,
+        safe: false,
+        intents: [append(app.resource, IGNORE_DIFFERENCES, { ...CRD, jsonPointers: ['/spec/preserveUnknownFields'] })],
+      },
+    ],
+  };
+}

@@ -18,7 +18,8 @@ export const invalidSetting: Rule = {
     summary: "A Setting's value is of the wrong type, out of range, none of its choices, or breaks its grammar.",
     why: `Longhorn's webhook refuses such a Setting resource. Under the chart's \`defaultSettings\` the mistake is only logged, so the sync
 succeeds and the value is not applied; before Longhorn 1.10, one bad value discards **all** default settings. Tolerations and node
-selectors are texts with a grammar of their own, not the lists and maps that Kubernetes has.`,
+selectors are texts with a grammar of their own, not the lists and maps that Kubernetes has. Longhorn does not check that their
+keys and values are valid labels, and Kubernetes then refuses the pods that it starts.`,
     fix: 'Writes the value as Longhorn reads it, where the meaning is plain. The Setting then takes effect.',
     bad: { 'storage/setting.yaml': setting('system-managed-components-node-selector', 'storage=longhorn') },
     good: { 'storage/setting.yaml': setting('system-managed-components-node-selector', 'storage:longhorn') },

@@ -5,7 +5,7 @@ import type { ChartUse } from '../../deployment/model';
 import { at } from '../../document/access';
 import { set } from '../fix';
 import type { Rule } from '../rule';
-import { CHART_CLASS, makesItsClass, STORAGE_CLASS } from './support/classes';
+import { CHART_CLASS, CLASS_MAP, makesItsClass, manifestClassesOf, STORAGE_CLASS } from './support/classes';
 import { storageClass } from './support/examples';
 import { clusterAround, longhornChartsIn, versionsOfChart } from './support/installation';
 import { isLonghornClass } from './support/recipes';
@@ -19,7 +19,8 @@ export const reservedClass: Rule = {
     summary: 'Git declares the StorageClass named `longhorn`, which belongs to Longhorn.',
     why: `Longhorn deletes and recreates that class from its ConfigMap \`longhorn-storageclass\`. A copy in Git cannot win: different
 parameters are refused as immutable, and after a forced replacement Longhorn puts its own back. Shape that class with the chart's
-\`persistence\` values, or give yours another name. From chart 1.12, \`persistence.createStorageClass: false\` leaves the name to you.`,
+\`persistence\` values, or give yours another name. From chart 1.12, \`persistence.createStorageClass: false\` leaves the name to you.
+With the plain manifest, whether copied here or named by its address, change that ConfigMap, or leave it out.`,
     fix: "Stops the chart from making the class, where it can, or renames yours. Claims that name `longhorn` then keep Longhorn's class.",
     bad: { 'storage/class.yaml': storageClass('numberOfReplicas: "2"', { name: 'longhorn' }) },
     good: { 'storage/class.yaml': storageClass('numberOfReplicas: "2"') },
@@ -29,15 +30,20 @@ parameters are refused as immutable, and after a forced replacement Longhorn put
   *checkResource(resource) {
     const name = at(resource.value, 'metadata', 'name');
     if (!name || resource.name !== CHART_CLASS || !isLonghornClass(resource)) return;
-    const { charts } = clusterAround(resource.unit);
-    const installations = charts.length > 0 ? charts : longhornChartsIn(resource.unit.tree.deployment);
-    if (!allMakeTheClass(installations)) return;
+    const cluster = clusterAround(resource.unit);
+    const [{ charts }, manifests] = [cluster, manifestClassesOf(cluster)];
+    const isInstalledHere = charts.length + manifests.length > 0;
+    if (!allMakeTheClass(isInstalledHere ? charts : longhornChartsIn(resource.unit.tree.deployment))) return;
+    if (!manifests.every(({ isMade }) => isMade)) return;
+    const otherWay = manifests.length > 0 ? `change the ConfigMap ${CLASS_MAP}` : "the chart's persistence values";
     yield {
       at: name.origin,
       restsOnAbsence: true,
-      message:
-        "Longhorn owns the StorageClass longhorn and recreates it from its own ConfigMap, so what Git says is refused as immutable or undone. Use another name, or the chart's persistence values.",
-      related: charts.map(({ origin }) => ({ at: origin, message: 'This chart defines the class' })),
+      message: `Longhorn owns the StorageClass longhorn and recreates it from its own ConfigMap, so what Git says is refused as immutable or undone. Use another name, or ${otherWay}.`,
+      related: [...charts, ...manifests].map(({ origin }) => ({
+        at: origin,
+        message: 'This installation defines the class',
+      })),
       fixes: [
         ...charts.filter(canLeaveItOut).map((chart) => ({
           title: 'Stop the chart from making the class: set persistence.createStorageClass to false',

@@ -1,9 +1,20 @@
+import { type App, type Resource } from '../../deployment/model';
+import { hasAppOption } from '../../deployment/sync/options';
+import { isAbsent } from '../../document/access';
+import { documentsOf } from '../../workspace/documents';
+import { isYamlPath } from '../../workspace/inventory';
+import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 import { changing, type Field, fieldAt } from './support/fields';
-import { homesAround } from './support/namespace';
+import { clusterAround, isLonghornChart, isManager } from './support/installation';
+import { type Home, homesAround } from './support/namespace';
+import { filesTouchingPodSecurity, type TalosDefault, talosDefaultOf, withoutComments } from './support/talos';
+import { upstreamInstallsOf } from './support/upstream-installs';
 
 const ENFORCE = 'pod-security.kubernetes.io/enforce';
+const OWN_LABEL = ['metadata', 'labels', ENFORCE];
+const MANAGED_LABEL = ['spec', 'syncPolicy', 'managedNamespaceMetadata', 'labels', ENFORCE];
 
 const enforcing = (level: string): string =>
   longhornApp(NO_PRE_UPGRADE_JOB, undefined, {
@@ -17,7 +28,9 @@ export const restrictedNamespace: Rule = {
   docs: {
     summary: "Longhorn's namespace enforces a Pod Security level that its pods cannot meet.",
     why: `The manager, instance managers and CSI plugin are privileged and mount host paths, so under \`baseline\` or \`restricted\` they are never
-created. Some distributions, Talos among them, enforce \`baseline\` where there is no label; that cannot be seen here, and is not reported.`,
+created. Talos enforces \`baseline\` where there is no label. That is reported if Git creates the namespace, and the repository has a machine
+configuration that says so, or generates one with talhelper, Omni or Terraform. It is taken to be that of Argo CD's own cluster, or of the
+destination with its name. Nothing is said if a patch that cannot be read may lift the default, or if another file may set the label.`,
     fix: 'Sets the level to `privileged`, for every pod in that namespace.',
     bad: { 'apps/longhorn.yaml': enforcing('baseline') },
     good: { 'apps/longhorn.yaml': enforcing('privileged') },
@@ -25,17 +38,22 @@ created. Some distributions, Talos among them, enforce \`baseline\` where there 
   },
 
   *checkResource(resource) {
-    const level = fieldAt(resource, 'metadata', 'labels', ENFORCE);
+    const level = fieldAt(resource, ...OWN_LABEL);
     if (level && resource.name && homesAround(resource.unit).some(({ namespace }) => namespace === resource.name))
       yield* tooStrict(level);
   },
 
   *checkApp(app) {
-    const level = fieldAt(app.resource, 'spec', 'syncPolicy', 'managedNamespaceMetadata', 'labels', ENFORCE);
+    const level = fieldAt(app.resource, ...MANAGED_LABEL);
     if (level && app.namespace && homesAround(app).some(({ namespace }) => namespace === app.namespace))
       yield* tooStrict(level);
+    const home = isInstaller(app) ? homesAround(app).find(({ unit }) => unit === app) : undefined;
+    if (home) yield* leftAtDefault(app, home);
   },
 };
+
+const isInstaller = (app: App): boolean =>
+  app.charts.some(isLonghornChart) || app.resources.some(isManager) || upstreamInstallsOf(app).length > 0;
 
 function* tooStrict(level: Field): Generator<Problem> {
   if (level.text !== 'baseline' && level.text !== 'restricted') return;
@@ -44,4 +62,67 @@ function* tooStrict(level: Field): Generator<Problem> {
     message: `Longhorn runs in this namespace and its pods are privileged, so the level ${level.text} refuses them. Enforce privileged.`,
     fixes: [{ ...changing(level, 'privileged'), title: 'Allow privileged pods in this namespace' }],
   };
+}
+
+function* leftAtDefault(app: App, { namespace, origin }: Home): Generator<Problem> {
+  const talos = namespace ? talosDefaultOf(app.tree.deployment.snapshot) : undefined;
+  if (!namespace || !talos || !runsOn(app, talos)) return;
+  if (['kube-system', ...talos.exemptNamespaces].includes(namespace)) return;
+  const declared = clusterAround(app)
+    .ofType('Namespace')
+    .filter(({ name = namespace }) => name === namespace);
+  const isCreated = app.namespace === namespace && hasAppOption(app, 'CreateNamespace=true') === true;
+  const isShipped = upstreamInstallsOf(app).some(({ isManifest }) => isManifest);
+  // One that is made by hand may have been labelled by hand.
+  if (!(declared.length > 0 || isCreated || isShipped) || mayBeLabelled(app, namespace, declared)) return;
+  const [own] = declared;
+  const intent = own ? set(own, OWN_LABEL, 'privileged') : isCreated && set(app.resource, MANAGED_LABEL, 'privileged');
+  const isOwnedByApp = own?.unit === app;
+  yield {
+    at: isOwnedByApp ? own.origin : isCreated ? app.origin : origin,
+    message: `Talos enforces the Pod Security level ${talos.level} where a namespace has no label, so Longhorn's privileged pods are refused in ${namespace}. Label it ${ENFORCE}: privileged.`,
+    related: [
+      { at: talos.at, message: 'The Talos configuration' },
+      ...(isOwnedByApp ? [{ at: app.origin, message: 'This Application installs Longhorn' }] : []),
+      ...(own && !isOwnedByApp ? [{ at: own.origin, message: 'The Namespace' }] : []),
+    ],
+    restsOnAbsence: true,
+    // A Namespace that the app deploys wins over managed metadata.
+    fixes:
+      intent && (own || !isShipped)
+        ? [{ title: 'Allow privileged pods in this namespace', safe: false, intents: [intent] }]
+        : [],
+  };
+}
+
+function runsOn({ cluster, tree }: App, { clusterNames }: TalosDefault): boolean {
+  if (cluster !== 'in-cluster') return cluster !== undefined && clusterNames.includes(cluster);
+  return !tree.apps.some((other) => clusterNames.includes(other.cluster ?? ''));
+}
+
+function mayBeLabelled(app: App, namespace: string, declared: readonly Resource[]): boolean {
+  const { apps, deployment } = app.tree;
+  const sharing = apps.filter((one) => one.cluster === app.cluster && (one.namespace ?? namespace) === namespace);
+  if (
+    app.mayPatchUnseen('Namespace') ||
+    declared.some(({ value, maybe }) => maybe || !isAbsent(value, ...OWN_LABEL)) ||
+    sharing.some(({ resource }) => !isAbsent(resource.value, ...MANAGED_LABEL))
+  )
+    return true;
+  // Terraform, a policy or a chart that we cannot render may set it too.
+  const { snapshot } = deployment;
+  const judged = [app.resource, ...deployment.ofType('Namespace').filter(({ unit }) => unit.tree.apps.length > 0)];
+  return filesTouchingPodSecurity(snapshot).some((file) => {
+    const text = snapshot.text(file) ?? '';
+    const documents = isYamlPath(file) ? (documentsOf(snapshot, file) ?? []) : [{ start: 0, end: text.length }];
+    return documents.some(({ start, end }) => {
+      const code = withoutComments(text.slice(start, end));
+      const isJudged = judged.some(({ origin }) => origin.file === file && start <= origin.start && origin.start < end);
+      return (
+        !isJudged &&
+        /pod-security\.kubernetes\.io(?:\/|~1)enforce(?!-)/.test(code) &&
+        (code.includes(namespace) || /longhorn/.test(`${file} ${code}`))
+      );
+    });
+  });
 }

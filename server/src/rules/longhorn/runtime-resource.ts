@@ -1,6 +1,10 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import { entryAt, isPresent, textAt } from '../../document/access';
-import type { Rule } from '../rule';
+import type { Resource } from '../../deployment/model';
+import { isIgnored, mayIgnoreManagers } from '../../deployment/sync/ignore-rules';
+import { entryAt, isPresent, keyOriginAt, textAt } from '../../document/access';
+import { remove } from '../fix';
+import type { Problem, Rule } from '../rule';
+import { PROVISIONER } from './support/classes';
 import { withSpec } from './support/examples';
 
 const RUNTIME_KINDS = new Set([
@@ -39,13 +43,14 @@ export const runtimeResource: Rule = {
   id: 'longhorn/runtime-resource',
   severity: 'warning',
   restsOn: { component: 'longhorn', facts: 'behaviour' },
-  types: ['longhorn.io/*'],
+  types: ['longhorn.io/*', 'PersistentVolume'],
   docs: {
-    summary: 'Git holds a kind or a field that Longhorn writes itself as it runs.',
+    summary: 'Git holds a kind, a field or an annotation that Longhorn writes itself as it runs.',
     why: `Engines, replicas, instance managers and their like come and go with the volumes, and so do fields such as a Volume's \`nodeID\`. Argo CD
 would put a stale copy back, and prune a live one. Snapshots, backups and restores are one-off actions that run again whenever they are
-recreated, which is noted for those that an Application deploys. There is no fix: taking a field out of Git also clears it on the
-live resource, which can disturb a volume in use.`,
+recreated, which is noted for those that an Application deploys. Longhorn also keeps its scheduling errors in an annotation of the
+PersistentVolume, so even an empty one in Git puts the app OutOfSync whenever a replica cannot be placed, unless it is ignored.`,
+    fix: 'Removes the annotation. A field has no fix: taking it out of Git also clears it on the live resource, which can disturb a volume in use.',
     bad: {
       'storage/target.yaml': withSpec(
         'BackupTarget',
@@ -59,6 +64,7 @@ live resource, which can disturb a volume in use.`,
 
   *checkResource(resource) {
     const { kind, origin, owner, value } = resource;
+    if (kind === 'PersistentVolume') yield* schedulingError(resource);
     if (RUNTIME_KINDS.has(kind))
       yield {
         at: origin,
@@ -87,3 +93,17 @@ live resource, which can disturb a volume in use.`,
     }
   },
 };
+
+const SCHEDULING_ERROR = ['metadata', 'annotations', 'longhorn.io/volume-scheduling-error'];
+
+function* schedulingError(volume: Resource): Generator<Problem> {
+  const { value } = volume;
+  if (!isPresent(value, ...SCHEDULING_ERROR) || textAt(value, 'spec', 'csi', 'driver') !== PROVISIONER) return;
+  const { owner } = volume;
+  if (owner && (isIgnored(owner, volume, SCHEDULING_ERROR) !== false || mayIgnoreManagers(owner, volume))) return;
+  yield {
+    at: keyOriginAt(value, ...SCHEDULING_ERROR),
+    message: `Longhorn writes ${SCHEDULING_ERROR.at(-1)} itself whenever a replica cannot be placed, so the volume drifts from Git and each sync overwrites the error. Leave the annotation out.`,
+    fixes: [{ title: 'Leave the annotation to Longhorn', safe: false, intents: [remove(volume, SCHEDULING_ERROR)] }],
+  };
+}

@@ -5,8 +5,8 @@ import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
 import { MAX_RELATED } from '../support/many-names';
 import { listed } from '../wording';
-import { classesAround, DEFAULT_CLASS, type KnownClass } from './support/claims';
-import { STORAGE_CLASS } from './support/classes';
+import { classesAround, type KnownClass } from './support/claims';
+import { DEFAULT_CLASS, STORAGE_CLASS } from './support/classes';
 import { longhornApp, NO_PRE_UPGRADE_JOB, storageClass } from './support/examples';
 import { isLonghornClass } from './support/recipes';
 
@@ -16,8 +16,8 @@ export const twoDefaultClasses: Rule = {
   types: [STORAGE_CLASS],
   docs: {
     summary: "A cluster gets two default StorageClasses, and one of them is Longhorn's.",
-    why: `The chart makes its class \`longhorn\` the default unless \`persistence.defaultClass\` is false. With two defaults, a claim that names
-no class gets whichever was created last, and Longhorn recreates its own whenever its values change.`,
+    why: `The chart makes its class \`longhorn\` the default unless \`persistence.defaultClass\` is false, and so does the plain manifest.
+With two defaults, a claim that names no class gets whichever was created last, and Longhorn recreates its own whenever its values change.`,
     fix: 'Makes one of them an ordinary class. Claims that are bound keep their class.',
     bad: {
       'apps/longhorn.yaml': longhornApp(NO_PRE_UPGRADE_JOB),
@@ -42,7 +42,7 @@ no class gets whichever was created last, and Longhorn recreates its own wheneve
       restsOnAbsence: true,
       message: `${defaults.names} are each marked as the default class, so a claim that names none gets whichever was created last. Keep one default.`,
       related: rivals.map(({ origin, name }) => ({ at: origin, message: `${name} is a default too` })),
-      fixes: [...(rivals.length === 1 ? rivals : []), own].map(demoting),
+      fixes: [...(rivals.length === 1 ? rivals : []), own].flatMap(demoting),
     };
   },
 };
@@ -54,11 +54,17 @@ const contestAmong = oncePer((defaults: readonly KnownClass[]) => {
   return {
     byResource: new Map(defaults.map((one) => [one.resource, one])),
     firstOfEachName: firsts.slice(0, MAX_RELATED),
-    names: listed(firsts.map(({ name, chart }) => (chart ? "the chart's class longhorn" : name))),
+    names: listed(
+      firsts.map(({ name, chart, resource }) =>
+        resource ? name : `${chart ? "the chart's" : "the manifest's"} class longhorn`,
+      ),
+    ),
   };
 });
 
-function demoting({ name, chart, resource }: KnownClass): Fix {
-  const intent = chart ? set(chart, ['persistence', 'defaultClass'], false) : set(resource, DEFAULT_CLASS, 'false');
-  return { title: `Stop making ${name} the default class`, safe: false, intents: [intent] };
+function demoting({ name, chart, resource }: KnownClass): Fix[] {
+  const intent = chart
+    ? set(chart, ['persistence', 'defaultClass'], false)
+    : resource && set(resource, DEFAULT_CLASS, 'false');
+  return intent ? [{ title: `Stop making ${name} the default class`, safe: false, intents: [intent] }] : [];
 }

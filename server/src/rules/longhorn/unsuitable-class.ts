@@ -48,7 +48,10 @@ is not in the repository is reported only if its name is a slip for one that is.
       if (named && !chosen) yield* misspelt(named, resource);
       if (!chosen || rival || !isLonghorns(chosen)) continue;
       yield* acrossReleases(versions, function* (release) {
-        const recipe = chosen.chart ? recipeOfChart(chosen.chart, release) : recipeOf(chosen.resource, release);
+        const recipe = chosen.chart
+          ? recipeOfChart(chosen.chart, release)
+          : chosen.resource && recipeOf(chosen.resource, release);
+        if (!recipe) return;
         for (const { parameter, ...problem } of mismatches(resource, path, chosen.name, recipe, release)) {
           const related = [
             {

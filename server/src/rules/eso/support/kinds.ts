@@ -9,6 +9,8 @@ export const CLUSTER_SECRET_STORE = 'external-secrets.io/ClusterSecretStore';
 export const PUSH_SECRET = 'external-secrets.io/PushSecret';
 const CLUSTER_PUSH_SECRET = 'external-secrets.io/ClusterPushSecret';
 export const GENERATOR_GROUP = 'generators.external-secrets.io';
+/** A generator whose `provider` is that of a store for Vault. */
+export const VAULT_GENERATOR = `${GENERATOR_GROUP}/VaultDynamicSecret`;
 
 export const EXTERNAL_SECRET_TYPES = [EXTERNAL_SECRET, CLUSTER_EXTERNAL_SECRET];
 export const PUSH_SECRET_TYPES = [PUSH_SECRET, CLUSTER_PUSH_SECRET];

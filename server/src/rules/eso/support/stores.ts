@@ -3,7 +3,15 @@ import type { Resource } from '../../../deployment/model';
 import { at, isAbsent, type Match, select, textAt, textOr, walk } from '../../../document/access';
 import type { Path, Value } from '../../../document/value';
 import { namedFrom } from '../../support/lookup';
-import { CLUSTER_SECRET_STORE, inSpec, PUSH_SECRET_TYPES, SECRET_STORE, specAt, STORE_TYPES } from './kinds';
+import {
+  CLUSTER_SECRET_STORE,
+  inSpec,
+  PUSH_SECRET_TYPES,
+  SECRET_STORE,
+  specAt,
+  STORE_TYPES,
+  VAULT_GENERATOR,
+} from './kinds';
 
 /** A place where an ExternalSecret or PushSecret names a store. */
 export interface StoreUse {
@@ -72,15 +80,16 @@ const PROVIDER: Path = ['spec', 'provider'];
 /** Maps that have a `name` and refer to nothing. */
 const NOT_REFERENCES = /^(?:fake\.|crd\.whitelist|webhook\.(?:headers|secrets\.\d+$))|[tT]ags|headers|Filter|labels/;
 
-export function referencesOfStore({ value }: Resource): StoreReference[] {
+export function referencesOfStore({ type, value }: Resource): StoreReference[] {
   const provider = at(value, ...PROVIDER);
-  return [...(provider ? walk(provider) : [])]
+  const implied = type === VAULT_GENERATOR ? ['vault'] : [];
+  return [...(provider ? walk(provider, implied) : [])]
     .filter(
       ({ path, value: map }) =>
         path.length > 1 && map.kind === 'map' && map.entries.has('name') && !NOT_REFERENCES.test(path.join('.')),
     )
     .map(({ path, value: map }) => ({
-      path: [...PROVIDER, ...path],
+      path: [...PROVIDER, ...path.slice(implied.length)],
       inProvider: path,
       value: map,
       type: typeOfReference(String(path.at(-1)), map),

@@ -3,21 +3,20 @@ import type { ChartUse, Resource, Unit } from '../../../deployment/model';
 import { at, select, spellingAt } from '../../../document/access';
 import type { Origin } from '../../../document/origin';
 import type { Path } from '../../../document/value';
-import { CHART_CLASS, makesItsClass, STORAGE_CLASS } from './classes';
+import { CHART_CLASS, DEFAULT_CLASS, makesItsClass, manifestClassesOf, STORAGE_CLASS } from './classes';
 import { type Cluster, clusterAround, isSwitchedOn } from './installation';
 
 export const CLAIM_TYPES = ['PersistentVolumeClaim', 'apps/StatefulSet'];
-export const DEFAULT_CLASS = ['metadata', 'annotations', 'storageclass.kubernetes.io/is-default-class'];
 
 /** The paths of the claims in a resource: itself, or its templates. */
 export function claimPathsIn({ type, value }: Resource): Path[] {
   return type === 'apps/StatefulSet' ? select(value, 'spec.volumeClaimTemplates.*').map(({ path }) => path) : [[]];
 }
 
-/** A StorageClass in Git, or the one that Longhorn's chart defines. */
+/** A StorageClass in Git, or the one that Longhorn's chart or, with neither, its plain manifest defines. */
 export type KnownClass = { readonly name: string; readonly origin: Origin; readonly isDefault: boolean } & (
   | { readonly resource: Resource; readonly chart?: undefined }
-  | { readonly chart: ChartUse; readonly resource?: undefined }
+  | { readonly chart?: ChartUse; readonly resource?: undefined }
 );
 
 const classesOf = oncePer((cluster: Cluster) => {
@@ -32,7 +31,10 @@ const classesOf = oncePer((cluster: Cluster) => {
     const isDefault = isSwitchedOn(chart, 'persistence', 'defaultClass') === true;
     return { name: CHART_CLASS, origin: chart.origin, isDefault, chart };
   });
-  const all = [...declared, ...made];
+  const shipped = manifestClassesOf(cluster).flatMap(({ origin, isMade, isDefault }): KnownClass | [] =>
+    isMade ? { name: CHART_CLASS, origin, isDefault } : [],
+  );
+  const all = [...declared, ...made, ...shipped];
   return { byName: groupBy(all, ({ name }) => name), defaults: all.filter(({ isDefault }) => isDefault) };
 });
 

@@ -5,16 +5,24 @@ import { backupUrlFlaw } from './backup-url';
 import { cronFlaw } from './cron-flaws';
 import { type Flaw, looseItems, mendedIfValid } from './flaw';
 import { isJsonObject, parseJson } from './json-text';
+import { labelFlaw } from './names';
 import { parseQuantity } from './quantity';
 import { tolerationsFlaw } from './tolerations';
 
+function selectorFault(text: string): Flaw | undefined {
+  // Longhorn trims spaces, and no other white space.
+  const pairs = text.split(';').map((pair) => pair.split(':').map((part) => part.replace(/^ +|(?<! ) +$/g, '')));
+  if (pairs.some((parts) => parts.length !== 2)) return { reason: 'must be key:value, with ; between pairs' };
+  return pairs.map(([key = '', value = '']) => labelFlaw(key, value)).find(Boolean);
+}
+
 export function nodeSelectorFlaw(text: string): Flaw | undefined {
-  const isValid = (pairs: string): boolean => pairs.split(';').every((pair) => pair.split(':').length === 2);
-  if (text.trim() === '' || isValid(text)) return undefined;
-  const mended = looseItems(text)
+  const flaw = text.trim() === '' ? undefined : selectorFault(text);
+  if (!flaw) return undefined;
+  const mended = looseItems(text.replace(/["'{}]/g, ''))
     .map((pair) => pair.replace('=', ':'))
     .join(';');
-  return mendedIfValid('must be key:value, with ; between pairs', mended, isValid);
+  return selectorFault(mended) ? flaw : { ...flaw, mended };
 }
 
 function orphanTypesFlaw(text: string): Flaw | undefined {

@@ -4,6 +4,7 @@ import { groupBy, oncePer } from '../../../deployment/lazy';
 import { type ChartUse, type Deployment, isApp, type Resource, type Tree, type Unit } from '../../../deployment/model';
 import { entryAt, flagAt, isAbsent, isPresent } from '../../../document/access';
 import type { Truth } from '../../../document/value';
+import { type UpstreamInstall, upstreamInstallsOf } from './upstream-installs';
 
 /** A wrapper is often called longhorn too, but its values are not those of Longhorn's chart. */
 export function isLonghornChart({ name, rendered, value }: ChartUse): boolean {
@@ -43,16 +44,20 @@ function clusterOf(unit: Unit): string | Unit {
 export interface Cluster {
   /** The installations of Longhorn's chart. */
   readonly charts: readonly ChartUse[];
+  readonly upstreamInstalls: readonly UpstreamInstall[];
   ofType(type: string): readonly Resource[];
 }
 
 const clustersOf = oncePer((tree: Tree) => {
   const charts = groupBy(tree.charts.filter(isLonghornChart), ({ unit }) => clusterOf(unit));
+  const units = new Set([...tree.resources.slice(0, 1).map(({ unit }) => unit), ...tree.apps]);
+  const installs = groupBy([...units].flatMap(upstreamInstallsOf), ({ unit }) => clusterOf(unit));
   const byCluster = oncePer((resources: readonly Resource[]) => groupBy(resources, ({ unit }) => clusterOf(unit)));
   const known = new Map<string | Unit, Cluster>();
   return (key: string | Unit): Cluster => {
     const cluster = known.get(key) ?? {
       charts: charts.get(key) ?? [],
+      upstreamInstalls: installs.get(key) ?? [],
       ofType: (type) => byCluster(tree.ofType(type)).get(key) ?? [],
     };
     known.set(key, cluster);

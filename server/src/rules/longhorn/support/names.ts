@@ -21,6 +21,17 @@ export function isQualifiedName(text: string): boolean {
   );
 }
 
+/** Longhorn copies a selector or toleration into its pods unchecked, and it is the API server that objects. */
+export function labelFlaw(key: string, value: string): Flaw | undefined {
+  const isValue = value === '' || (!value.includes('/') && isQualifiedName(value));
+  if (isQualifiedName(key) && isValue) return undefined;
+  const [part, text] = isQualifiedName(key) ? ['value', value] : ['key', key];
+  return {
+    reason: `has ${JSON.stringify(text)}, which is no valid label ${part}, so Longhorn stores it and Kubernetes refuses the pods that get it`,
+    isAccepted: true,
+  };
+}
+
 export function checksumFlaw(text: string): Flaw | undefined {
   if (/^(?:[\da-f]{128})?$/.test(text.trim())) return undefined;
   const bare = text

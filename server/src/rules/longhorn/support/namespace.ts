@@ -4,13 +4,15 @@ import type { ChartUse, Unit } from '../../../deployment/model';
 import { textOr } from '../../../document/access';
 import type { Origin } from '../../../document/origin';
 import { type Cluster, clusterAround, isManager } from './installation';
+import { USUAL_NAMESPACE } from './upstream-installs';
 
-export const USUAL_NAMESPACE = 'longhorn-system';
+export { USUAL_NAMESPACE };
 
 export interface Home {
   /** `undefined` if it is not known. */
   readonly namespace: string | undefined;
   readonly origin: Origin;
+  readonly unit: Unit;
 }
 
 export function namespaceOfChart({ value, namespace, origin, parent }: ChartUse): string | undefined {
@@ -25,7 +27,8 @@ const homesOf = oncePer((cluster: Cluster): Home[] => [
   ...cluster.ofType('apps/DaemonSet').filter(isManager),
   ...cluster.charts
     .filter(({ rendered }) => !rendered)
-    .map((chart) => ({ namespace: namespaceOfChart(chart), origin: chart.origin })),
+    .map((chart) => ({ namespace: namespaceOfChart(chart), origin: chart.origin, unit: chart.unit })),
+  ...cluster.upstreamInstalls,
 ]);
 
 /** Where Longhorn is installed on the cluster that a unit is deployed to. */

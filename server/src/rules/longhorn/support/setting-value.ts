@@ -29,7 +29,10 @@ export function settingFlaw(written: string, reader: SettingReader): Flaw | unde
     const isPlain = only !== undefined && others.length === 0 && !memberFlaw(only, reader);
     return { reason: 'takes one value in this release, not one for each engine', mended: isPlain ? only : undefined };
   }
-  const flaw = memberFlaw(trimsValues(release) ? text.trim() : text, reader);
+  const flaw =
+    memberFlaw(trimsValues(release) ? text.trim() : text, reader) ??
+    // A selector is checked trimmed, and used as it is stored.
+    (facts.grammar === 'node-selector' ? memberFlaw(text, reader) : undefined);
   if (flaw || facts.engines || facts.type === 'string' || text === text.trim()) return flaw;
   return {
     reason: 'is stored with the white space around it, and then cannot be read',

@@ -3,6 +3,7 @@ import type { Value } from '../../../document/value';
 import { listed } from '../../wording';
 import { printedText } from './fields';
 import { choiceFlaw, type Flaw, looseItems, mendedIfValid } from './flaw';
+import { labelFlaw } from './names';
 
 const EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
 
@@ -26,6 +27,13 @@ export function parseTolerations(text: string): Toleration[] | undefined {
   return tolerations.length === items.length ? tolerations : undefined;
 }
 
+/** With no key and no value, a toleration is for every taint. */
+function invalidLabelIn(text: string): Flaw | undefined {
+  return parseTolerations(text)
+    ?.map(({ key, value }) => (key === '' && value === undefined ? undefined : labelFlaw(key, value ?? '')))
+    .find(Boolean);
+}
+
 export function tolerationsFlaw(text: string): Flaw | undefined {
   const tolerations = parseTolerations(text);
   if (!tolerations) {
@@ -34,7 +42,7 @@ export function tolerationsFlaw(text: string): Flaw | undefined {
     return mendedIfValid(
       `must be key=value:Effect or key:Effect, with ; between items and ${listed(EFFECTS, 3, 'or')} as the effect`,
       looseItems(text).map(withEffect).join(';'),
-      (mended) => mended !== '' && parseTolerations(mended) !== undefined,
+      (mended) => mended !== '' && parseTolerations(mended) !== undefined && !invalidLabelIn(mended),
     );
   }
   if (tolerations.some(({ value }) => value?.includes('=')))
@@ -42,6 +50,11 @@ export function tolerationsFlaw(text: string): Flaw | undefined {
       reason: 'has an item with more than one =, from which Longhorn makes no usable toleration',
       isAccepted: true,
     };
+  const invalid = invalidLabelIn(text);
+  if (invalid) {
+    const mended = looseItems(text.replace(/["']/g, '')).join(';');
+    return parseTolerations(mended) && !invalidLabelIn(mended) ? { ...invalid, mended } : invalid;
+  }
   if (!tolerations.some(({ value }) => value === 'Exists')) return undefined;
   return {
     reason: 'tolerates only a taint whose value is the word Exists; a key on its own tolerates any value',
