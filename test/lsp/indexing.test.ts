@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { LSPErrorCodes } from 'vscode-languageserver';
+import { externalSecret } from '../../server/src/rules/examples';
 import { inFolder } from '../support/program';
 import { Editor } from './editor';
 import { APP, DRIFT, DRIFTING, KEYS } from './repository';
@@ -43,6 +44,30 @@ describe('while a large repository is being read', () => {
     const answer = editor.actions(KEYS, 'remoteRef', ['quickfix']).catch(({ code }) => code);
     await editor.replace(KEYS, 'spec:', '# A note\nspec:');
     expect(await answer).toBe(LSPErrorCodes.ContentModified);
+  });
+});
+
+describe('beside one large file', () => {
+  const large = Array.from({ length: 200 }, (_, index) => externalSecret(`keys${index}`)).join('---\n');
+  const misspelt = (text: string) => text.replace('secretStoreRef', 'refreshIntervl: 1h\n  secretStoreRef');
+
+  /** The rules in each notification about the file, when that is opened with a typo. */
+  async function sentAbout(files: Record<string, string>) {
+    const editor = await new Editor(inFolder(files)).initialize({ folders: [] });
+    await editor.open(KEYS, misspelt(files[KEYS]));
+    const sent = editor.said('textDocument/publishDiagnostics').filter(({ uri }) => uri === editor.uriOf(KEYS));
+    return sent.map(({ diagnostics }) => [...new Set(diagnostics.map(({ code }) => code))]);
+  }
+
+  it('an open file gets its certain errors first', async () => {
+    expect(await sentAbout({ ...DRIFTING, 'other/large.yaml': large })).toEqual([
+      ['schema/unknown-field'],
+      ['schema/unknown-field', DRIFT],
+    ]);
+  });
+
+  it('the large file itself is checked once', async () => {
+    expect(await sentAbout({ ...DRIFTING, [KEYS]: large })).toEqual([['schema/unknown-field', DRIFT]]);
   });
 });
 

@@ -1,29 +1,39 @@
 import { CHART_FILE } from '../deployment/helm/chart';
 import { isKustomizationFile } from '../deployment/kustomize/kustomization';
 import { CONFIG_FILE } from '../workspace/config';
-import { SKIPPED_FOLDERS } from '../workspace/inventory';
+import { isYamlPath, SKIPPED_FOLDERS } from '../workspace/inventory';
 import { foldersAbove, joinPath } from '../workspace/paths';
-import type { Snapshot } from '../workspace/snapshot';
+import { query, type Snapshot } from '../workspace/snapshot';
 import { NO_ENVIRONMENT, Workspace } from '../workspace/workspace';
-import { memoryReader } from '../workspace/files';
+import { memoryReader, SCRATCH } from '../workspace/files';
 import { Analysis } from './analysis';
 import type { Finding } from './finding';
 
-const SMALL_REPOSITORY = 60;
+const SMALL_REPOSITORY = { entries: 60, bytes: 20_000 };
 /** With no release known, these give an error only for what is wrong in every release. */
 const CONTEXT_FREE_RULES = ['yaml/syntax', 'schema/unknown-field', 'schema/invalid-value'];
 
-/** Whether the whole repository is read about as soon as one file. */
-export function isSmall(snapshot: Snapshot): boolean {
+const sizeOf = query((snapshot, file) => {
+  const bytes = snapshot.bytes(file, SCRATCH);
+  return bytes instanceof Uint8Array ? bytes.length : 0;
+});
+
+/** Whether the whole repository is read about as soon as the open files are. */
+export function isSmall({ snapshot, options: { openFiles } }: Analysis): boolean {
   const folders = [''];
+  const others: string[] = [];
   let entries = 0;
   for (const folder of folders) {
     for (const { name, kind } of snapshot.list(folder) ?? []) {
-      if (++entries > SMALL_REPOSITORY) return false;
-      if (kind === 'folder' && !SKIPPED_FOLDERS.has(name)) folders.push(joinPath(folder, name));
+      if (++entries > SMALL_REPOSITORY.entries) return false;
+      const path = joinPath(folder, name);
+      if (kind === 'folder' && !SKIPPED_FOLDERS.has(name)) folders.push(path);
+      if (kind === 'file' && (isYamlPath(path) || name.endsWith('.tgz')) && !openFiles?.includes(path))
+        others.push(path);
     }
   }
-  return true;
+  let bytes = 0;
+  return others.every((file) => (bytes += snapshot.ask(sizeOf, file)) <= SMALL_REPOSITORY.bytes);
 }
 
 /** One file, with only what says how to read it: for answers while the repository is still being read. */

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import type { Analysis } from '../analysis/analysis';
 import { certainFindingsIn, firstLookAt } from '../analysis/first-look';
 import { deploymentOf } from '../deployment/deployment';
@@ -15,8 +16,11 @@ import { type Client, describeFailure } from './client';
 import type { Publisher } from './diagnostics';
 import { Progress } from './progress';
 import type { Project } from './project';
+import type { Work } from './scheduler';
 
 const FEW_APPS = 8;
+/** An editor sends its open documents just after it has started the server. */
+const OPENING_MS = 50;
 const textOf = oncePerContent(({ value }: Resource) => ({ text: goJson(value) }));
 
 /** Brings the editor's diagnostics of one project up to date, most urgent first. Each `yield` lets messages in. */
@@ -35,7 +39,7 @@ export class Checker {
     this.progress = new Progress(client, 'reading the repository');
   }
 
-  *run(): Generator<void> {
+  *run(): Work {
     try {
       if (!this.project.isIndexed) yield* this.index();
       yield* this.check(this.project.analysis);
@@ -53,12 +57,14 @@ export class Checker {
     this.publisher.clear(this.project);
   }
 
-  private *index(): Generator<void> {
+  private *index(): Work {
     const { project } = this;
     const { analysis } = project;
+    // Parsing one large file cannot be interrupted, so what is urgent comes before any of it.
+    if (project.isIndexing && project.documents.size === 0) yield setTimeout(OPENING_MS);
     for (const file of project.isIndexing ? project.documents.keys() : []) {
       this.publisher.publish(project, file, certainFindingsIn(firstLookAt(analysis, file), file));
-      yield;
+      yield this.publisher.written;
     }
     for (const file of findFiles(analysis.snapshot)) {
       project.isRelevant = isOurs(analysis, file) || project.isRelevant;
@@ -69,7 +75,7 @@ export class Checker {
     project.isIndexed = true;
   }
 
-  private *check(analysis: Analysis): Generator<void> {
+  private *check(analysis: Analysis): Work {
     const { project, publisher } = this;
     while (analysis.deployment.step()) yield;
     for (const file of this.filesOfChangedApps(analysis))
@@ -77,7 +83,7 @@ export class Checker {
     for (const file of project.documents.keys()) {
       for (const unit of analysis.unitsConcerning(file)) yield void analysis.check(unit);
       publisher.publish(project, file, analysis.findingsIn(file));
-      yield;
+      yield publisher.written;
     }
     project.isRelevant = filesOf(analysis.snapshot).some((file) => isOurs(analysis, file));
     const isWhole = this.client.settings.diagnostics === 'workspace';
@@ -118,7 +124,7 @@ export class Checker {
     return new Set(files.filter((file) => !project.documents.has(file) && this.isClaimed(file)));
   }
 
-  private *loadBase(): Generator<void> {
+  private *loadBase(): Work {
     const { project } = this;
     const { baseRevision, trusted } = this.client.settings;
     if (project.folder === undefined || !trusted || baseRevision === '') {

@@ -66,6 +66,9 @@ export class Publisher {
   /** By canonical URI, since a file can pass from one project to another. */
   private readonly sent = new Map<string, Sent>();
 
+  /** Settles once all that was published has been written, which takes several turns of the event loop. */
+  written: Promise<unknown> = Promise.resolve();
+
   constructor(private readonly client: Client) {}
 
   filesOf(project: Project): string[] {
@@ -98,6 +101,7 @@ export class Publisher {
   }
 
   private send(parameters: PublishDiagnosticsParams): void {
-    withoutWaiting(this.client, this.client.connection.sendDiagnostics(parameters));
+    this.written = this.client.connection.sendDiagnostics(parameters);
+    withoutWaiting(this.client, this.written);
   }
 }

@@ -87,7 +87,7 @@ export class Project {
 
   /** Whether asking the analysis would mean waiting for the whole repository to be read. */
   get isIndexing(): boolean {
-    return !this.isIndexed && !isSmall(this.workspace.snapshot());
+    return !this.isIndexed && !isSmall(this.analysis);
   }
 
   /** The best analysis that can answer at once about a file. */

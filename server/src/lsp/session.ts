@@ -80,7 +80,7 @@ export class Session {
   }
 
   private recheck(project: Project): void {
-    this.scheduler.replace(project, this.checkers.get(project)?.run() ?? [].values());
+    this.scheduler.replace(project, this.checkers.get(project)?.run() ?? []);
   }
 
   private announce(): void {
