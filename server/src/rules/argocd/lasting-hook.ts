@@ -8,7 +8,7 @@ import {
   HOOK_DELETE_POLICY,
   SYNC_WAVE,
 } from '../../deployment/sync/options';
-import { isCompared, SYNC_PHASES, timingOf } from '../../deployment/sync/order';
+import { SYNC_PHASES, timingOf } from '../../deployment/sync/order';
 import { entryAt, keyOriginAt } from '../../document/access';
 import { isFullyKnown } from '../../document/value';
 import { omittedDefaults, unignoredDefaults, writeDefaults } from '../eso/support/list-defaults';
@@ -16,28 +16,31 @@ import { externalSecret } from '../examples';
 import { type Fix, type Intent, remove } from '../fix';
 import type { Rule, RuleContext } from '../rule';
 import { kindAndName, listed } from '../wording';
-import { deletePoliciesOf } from './support/hooks';
+import {
+  DATA_TYPES,
+  earlyUsersOf,
+  endUsersOf,
+  hasToLast,
+  isMeantToGo,
+  STANDING_TYPES,
+  SUPPORTING_TYPES,
+} from './support/lifetimes';
 import { companyOf, hasOrdinaryUser, usedBy, usersOf } from './support/users';
 import { keepOrder } from './support/wave-for-hook';
-
-const ESO_KINDS = ['ExternalSecret', 'ClusterExternalSecret', 'SecretStore', 'ClusterSecretStore'];
-const LONGHORN_KINDS = ['Setting', 'Node', 'Volume', 'RecurringJob', 'BackupTarget', 'BackingImage'];
 
 export const lastingHook: Rule = {
   id: 'argocd/lasting-hook',
   severity: 'warning',
-  types: [
-    'Secret',
-    'PersistentVolumeClaim',
-    ...ESO_KINDS.map((kind) => `external-secrets.io/${kind}`),
-    ...LONGHORN_KINDS.map((kind) => `longhorn.io/${kind}`),
-  ],
+  types: [...DATA_TYPES, ...STANDING_TYPES, ...SUPPORTING_TYPES],
   docs: {
-    summary:
-      'A resource that has to last (an ExternalSecret, store, Secret, claim or Longhorn resource) is a sync hook.',
+    summary: 'A resource that has to last, such as a workload, Service, ExternalSecret or claim, is a sync hook.',
     why: `Argo CD neither compares nor self-heals a hook, so the app stays Synced and Healthy after it is gone. By default each full sync
 also deletes the hook and makes it again, and an ExternalSecret takes its Secret along. A sync wave gives the same order without that.
-One that a PreSync hook needs, and that only hooks use, is merely noted. A Secret that \`HookSucceeded\` deletes is meant to go, and is left alone unless something lasting uses it. A Helm hook is reported only where an ordinary resource of its app uses it.`,
+
+Workloads, Services, routes, Namespaces, CRDs and their like count unless only hooks use them or \`HookSucceeded\` deletes them. ConfigMaps,
+accounts, roles and bindings count if something lasting uses them, or if their app has no hook that could. Secrets, claims, stores and
+Longhorn resources always count, but one that a PreSync hook needs, and that only hooks use, is merely noted, and a Secret that
+\`HookSucceeded\` deletes is left alone unless something lasting uses it. A Helm hook is reported only where something lasting in its app uses it.`,
     fix: `Removes the hook and its delete policy, and keeps the wave or gives one that keeps the order. Argo CD goes by the live annotation,
 so sync once by hand afterwards. Where the resource would then drift (see eso/list-defaults-drift) the first fix mends that too.
 No fix is offered while a PreSync hook needs the resource, since that hook would run before it exists.`,
@@ -50,22 +53,19 @@ No fix is offered while a PreSync hook needs the resource, since that hook would
     const timing = timingOf(resource);
     const [phase] = timing?.phases ?? [];
     if (!timing?.hook || !phase || !SYNC_PHASES.includes(phase)) return;
-    const users = usersOf(resource, companyOf(resource));
-    const isUsedAllTheTime = users.some(isLasting);
+    const use = DATA_TYPES.includes(resource.type) ? useOfData(resource) : useOf(resource);
+    if (!use) return;
+    const { users, isUsedAllTheTime } = use;
     if (timing.hook === HELM_HOOK && !(resource.owner && isUsedAllTheTime)) return;
-    const isMeantToGo = resource.type === 'Secret' && deletePoliciesOf(resource)?.includes('HookSucceeded');
-    if (isMeantToGo && !hasLastingUser(resource, resource.unit.tree.resources)) return;
-    const earlier = phase === 'PreSync' ? users.filter((user) => timingOf(user)?.phases.includes('PreSync')) : [];
+    const earlier = phase === 'PreSync' ? use.earlyUsers : [];
     const lost = resource.kind.endsWith('ExternalSecret') ? 'it and its Secret are' : 'it is';
     const wayOut =
       earlier.length > 0
         ? `${listed(earlier.map(kindAndName))} needs it before the Sync phase, so first make that a Sync hook or an ordinary resource in a later wave.`
         : 'Remove the hook, order it with a sync wave, and sync once by hand.';
-    const isForHooksOnly =
-      earlier.length > 0 && !isUsedAllTheTime && !hasOrdinaryUser(resource, resource.unit.tree.resources);
     yield {
       at: keyOriginAt(resource.value, ...annotationPath(timing.hook)),
-      severity: isForHooksOnly ? 'info' : 'warning',
+      severity: earlier.length > 0 && use.isForHooksOnly ? 'info' : 'warning',
       message: `As a ${phase} hook, this ${resource.kind} is never self-healed: the app stays Synced and Healthy after ${lost} gone. ${wayOut}`,
       related: earlier.map((user) => ({ at: user.origin, message: 'This PreSync hook needs it' })),
       fixes:
@@ -76,11 +76,31 @@ No fix is offered while a PreSync hook needs the resource, since that hook would
   },
 };
 
-function isLasting(user: Resource): boolean {
-  return isCompared(user) || ESO_KINDS.includes(user.kind);
+interface Use {
+  readonly users: readonly Resource[];
+  readonly earlyUsers: readonly Resource[];
+  readonly isUsedAllTheTime: boolean;
+  readonly isForHooksOnly?: boolean;
 }
 
-const hasLastingUser = usedBy(isLasting);
+const hasLastingUser = usedBy(hasToLast);
+
+/** `undefined` if it need not last. */
+function useOf(resource: Resource): Use | undefined {
+  if (!hasToLast(resource)) return undefined;
+  const users = endUsersOf(resource);
+  return { users, earlyUsers: earlyUsersOf(resource), isUsedAllTheTime: users.some(hasToLast) };
+}
+
+function useOfData(resource: Resource): Use | undefined {
+  const { resources } = resource.unit.tree;
+  if (resource.type === 'Secret' && isMeantToGo(resource) && !hasLastingUser(resource, resources)) return undefined;
+  const users = usersOf(resource, companyOf(resource));
+  const earlyUsers = users.filter((user) => timingOf(user)?.phases.includes('PreSync'));
+  const isUsedAllTheTime = users.some(hasToLast);
+  const isForHooksOnly = earlyUsers.length > 0 && !isUsedAllTheTime && !hasOrdinaryUser(resource, resources);
+  return { users, earlyUsers, isUsedAllTheTime, isForHooksOnly };
+}
 
 function removeHook(resource: Resource): Intent[] {
   const paths = [HOOK, HOOK_DELETE_POLICY, HELM_HOOK, HELM_HOOK_DELETE_POLICY].map(annotationPath);

@@ -1,0 +1,125 @@
+import { CRD } from '../../../deployment/kinds';
+import { oncePer } from '../../../deployment/lazy';
+import type { Resource } from '../../../deployment/model';
+import { podSpecPathOf, WORKLOAD_TYPES } from '../../../deployment/pods';
+import { isCompared, timingOf } from '../../../deployment/sync/order';
+import { itemsAt, textAt } from '../../../document/access';
+import { isWhollyKnown } from './certainty';
+import { directUsersOf, isBinding, selectedBy } from './direct-users';
+import { deletePoliciesOf, JOB } from './hooks';
+import { APP_PROJECT } from './projects';
+import { companyOf } from './users';
+
+const inGroup = (group: string, ...kinds: string[]): string[] => kinds.map((kind) => `${group}/${kind}`);
+
+/** They hold data or credentials. */
+export const DATA_TYPES = [
+  'Secret',
+  'PersistentVolumeClaim',
+  ...inGroup('external-secrets.io', 'ExternalSecret', 'ClusterExternalSecret', 'SecretStore', 'ClusterSecretStore'),
+  ...inGroup('longhorn.io', 'Setting', 'Node', 'Volume', 'RecurringJob', 'BackupTarget', 'BackingImage'),
+];
+
+/** They are of use by themselves, so they have to last unless only hooks use them. */
+export const STANDING_TYPES = [
+  ...WORKLOAD_TYPES.filter((type) => type !== JOB && type !== 'Pod'),
+  'Service',
+  'Namespace',
+  'PersistentVolume',
+  'ResourceQuota',
+  'LimitRange',
+  CRD,
+  APP_PROJECT,
+  'autoscaling/HorizontalPodAutoscaler',
+  'policy/PodDisruptionBudget',
+  'storage.k8s.io/StorageClass',
+  'scheduling.k8s.io/PriorityClass',
+  ...inGroup('networking.k8s.io', 'Ingress', 'IngressClass'),
+  ...inGroup('gateway.networking.k8s.io', 'Gateway', 'HTTPRoute', 'GRPCRoute'),
+  ...inGroup('admissionregistration.k8s.io', 'MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'),
+  ...inGroup('cert-manager.io', 'Issuer', 'ClusterIssuer'),
+  'postgresql.cnpg.io/Cluster',
+];
+
+/** They have to last as long as what uses them. */
+export const SUPPORTING_TYPES = [
+  'ConfigMap',
+  'ServiceAccount',
+  'networking.k8s.io/NetworkPolicy',
+  'cert-manager.io/Certificate',
+  'bitnami.com/SealedSecret',
+  ...inGroup('rbac.authorization.k8s.io', 'Role', 'ClusterRole', 'RoleBinding', 'ClusterRoleBinding'),
+];
+
+export const isMeantToGo = (hook: Resource): boolean => deletePoliciesOf(hook)?.includes('HookSucceeded') !== false;
+
+const isSupporting = ({ type }: Resource): boolean => SUPPORTING_TYPES.includes(type);
+
+/** It may be a hook that runs and ends, as a Job or a Workflow does. */
+const isTask = (resource: Resource): boolean =>
+  !isCompared(resource) &&
+  timingOf(resource)?.phases.length !== 0 &&
+  !isSupporting(resource) &&
+  !DATA_TYPES.includes(resource.type) &&
+  (!STANDING_TYPES.includes(resource.type) || isMeantToGo(resource));
+
+const hasTask = oncePer((company: readonly Resource[]) => company.some(isTask));
+
+/** Its users, where a binding or ConfigMap among them stands for those that use it in turn. */
+export function endUsersOf(resource: Resource): Resource[] {
+  const company = companyOf(resource);
+  const reached = new Set([resource]);
+  for (const one of reached)
+    if (one === resource || isSupporting(one)) for (const user of directUsersOf(one, company)) reached.add(user);
+  // Beside a Job, a grant to the default account is for the Job, though every pod that names no account has it too.
+  const isForDefault = [...reached].some(
+    (one) => isBinding(one) && itemsAt(one.value, 'subjects').some((subject) => textAt(subject, 'name') === 'default'),
+  );
+  const users = [...reached].filter((one) => one !== resource && !isSupporting(one));
+  return isForDefault && users.some(isTask) ? users.filter(isTask) : users;
+}
+
+/** Whether a resource is needed between syncs, for certain. */
+export function hasToLast(resource: Resource): boolean {
+  if (isCompared(resource)) return true;
+  if (isTask(resource) || !timingOf(resource)?.phases.length) return false;
+  if (DATA_TYPES.includes(resource.type)) return resource.group === 'external-secrets.io';
+  return isSupporting(resource) ? supportsWhatLasts(resource) : !servesOnlyTasks(resource);
+}
+
+function supportsWhatLasts(resource: Resource): boolean {
+  const users = endUsersOf(resource);
+  // A permission can be lent for the time of a hook.
+  if (isMeantToGo(resource) && resource.group.startsWith('rbac.') && users.some(isTask)) return false;
+  if (users.length > 0) return users.some(hasToLast);
+  // A Job can read a ConfigMap through the API, so only an app without one shows that it is for something else.
+  const { owner } = resource;
+  return owner !== undefined && isWhollyKnown(owner) && !isMeantToGo(resource) && !hasTask(owner.resources);
+}
+
+/** As a database that only a test's Job reaches, through a Service, is. */
+function servesOnlyTasks(resource: Resource): boolean {
+  const company = companyOf(resource);
+  const reached = new Set([resource]);
+  for (const one of reached) {
+    if (isTask(one) || (DATA_TYPES.includes(one.type) && !isCompared(one))) continue;
+    const isService = one.type === 'Service';
+    const isExposed = isService && /^(?:LoadBalancer|NodePort)$/.test(textAt(one.value, 'spec', 'type') ?? '');
+    if (isCompared(one) || isExposed) return false;
+    const users = [...endUsersOf(one), ...(isService ? selectedBy(one, company) : [])];
+    if (users.length === 0) return one.name === undefined && hasTask(company);
+    for (const user of users) reached.add(user);
+  }
+  return [...reached].some((one) => isTask(one) || (one.name === undefined && hasTask(company)));
+}
+
+/** The PreSync hooks that could not run if it came only in the Sync phase. */
+export function earlyUsersOf(resource: Resource): Resource[] {
+  const users = endUsersOf(resource).flatMap((user) => (user.type === 'Service' ? endUsersOf(user) : user));
+  return [...new Set(users)].filter(
+    (user) =>
+      user !== resource &&
+      timingOf(user)?.phases.includes('PreSync') &&
+      (isTask(user) || podSpecPathOf(user.type) || !podSpecPathOf(resource.type)),
+  );
+}
