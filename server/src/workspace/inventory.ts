@@ -20,6 +20,7 @@ export interface Traits {
   readonly namesOurRepositories: boolean;
   /** The keys of Argo CD's diff settings that it mentions outside comments. */
   readonly diffSettings: readonly string[];
+  readonly mentionsFileGlobbing: boolean;
 }
 
 export const SKIPPED_FOLDERS = new Set(['.git', 'node_modules', '.terraform', '.venv']);
@@ -83,7 +84,7 @@ export const CHART_REPOSITORIES = {
 };
 /** Every trait but `mayRepeatEnv` needs one of these. Most bytes are CRD schemas, which this one search rules out. */
 const MARKERS =
-  /longhorn|external-secrets|argo(?:cd\W|proj|-cd)|customizations|compareoptions|server\\*\.side|SERVER_SIDE_DIFF|server-side-diff|resourceIgnoreDifferences|fluxcd\.io|kubernetesVersion:|siderolabs|talos(?::|Version:|_machine)|dmissionControl|admission-plugins|pod-security\./;
+  /longhorn|external-secrets|argo(?:cd\W|proj|-cd)|customizations|compareoptions|server\\*\.side|SERVER_SIDE_DIFF|server-side-diff|resourceIgnoreDifferences|[.-]globbing|_GLOBBING|fluxcd\.io|kubernetesVersion:|siderolabs|talos(?::|Version:|_machine)|dmissionControl|admission-plugins|pod-security\./;
 const WINDOW = 65_536;
 const DIFF_SETTING =
   /controller\.diff\.server\.side|resource\.compareoptions|resource\.customizations(?:\.ignoreDifferences\.[\w.-]+|(?!\.))/g;
@@ -107,6 +108,7 @@ const traits = query((snapshot, path): Traits => {
     namesOurCharts: text.length < 100_000 && OUR_CHARTS.test(marked),
     namesOurRepositories: Object.values(CHART_REPOSITORIES).some((address) => address.test(marked)),
     diffSettings: diffSettingsIn(marked),
+    mentionsFileGlobbing: /[.-]globbing|_GLOBBING/.test(marked),
   };
 }, sameJson);
 

@@ -1,15 +1,20 @@
-import { at, entriesAt, isClosed, itemsAt, mapAt, textAt, textsAt } from '../../document/access';
+import type { ReleaseRange } from '../../catalog/releases';
+import { at, entriesAt, isClosed, itemsAt, rawTextAt, spellingAt, textAt, textsAt } from '../../document/access';
 import { readEmbedded } from '../../document/read';
-import { setIn } from '../../document/update';
-import { type Mapping, mapping, sameValue, type Value } from '../../document/value';
+import { mapChildren, setIn, withoutKey } from '../../document/update';
+import { isFullyKnown, type Mapping, mapping, sameValue, unknown, type Value } from '../../document/value';
 import type { Snapshot } from '../../workspace/snapshot';
 import { layer } from '../helm/values';
 import { isThisRepository } from '../repository';
 import { matchesSelector } from '../selectors';
-import { flattened, gitParameters, selectedPaths } from './git-generator';
+import { statedVersions } from '../versions/stated';
+import { fieldInUse, flattened, gitParameters, selectedPaths } from './git-generator';
 import type { Substituter } from './substitute';
 
 export const MAX_GENERATED = 2000;
+
+/** The versions of Argo CD in which the `values` of a matrix's second generator can read its own parameters, and only those. */
+export const MATRIX_VALUES = { ownSince: '3.4', ownOnly: { since: '3.4', before: '3.4.4' } };
 
 export interface ParameterSet {
   /** Open where a generator that we cannot run adds more. */
@@ -23,17 +28,20 @@ export class Generators {
   readonly incomplete = new Set<string>();
   /** The files that parameters were read from. */
   readonly files = new Set<string>();
+  /** For each matrix that fails, a parameter to which its generators give different values. */
+  readonly clashes = new Map<Value, { key: string; values: Value[] }>();
 
   constructor(
     private readonly snapshot: Snapshot,
     private readonly substituter: Substituter,
   ) {}
 
-  run(generator: Value): ParameterSet[] {
+  /** `outer`: the parameters of the first generator of each matrix that it is the second of, outermost first. */
+  run(generator: Value, outer: readonly Mapping[] = []): ParameterSet[] {
     const { key = 'unknown', value: body = generator } =
       entriesAt(generator).find((one) => one.key !== 'selector') ?? {};
-    return this.setsOf(key, body).flatMap(({ parameters, maybe }) => {
-      const completed = this.withValues(parameters, at(body, 'values'));
+    return this.setsOf(key, body, outer).flatMap(({ parameters, maybe }) => {
+      const completed = this.withValues(parameters, at(body, 'values'), outer);
       const selector = at(generator, 'selector');
       const isSelected = selector ? matchesSelector(selector, flattened(completed)) : true;
       return isSelected === false
@@ -42,16 +50,16 @@ export class Generators {
     });
   }
 
-  private setsOf(kind: string, body: Value): ParameterSet[] {
+  private setsOf(kind: string, body: Value, outer: readonly Mapping[]): ParameterSet[] {
     if (kind === 'list') return this.list(body);
-    if (kind === 'matrix') return this.matrix(itemsAt(body, 'generators'));
-    if (kind === 'merge') return this.merge(itemsAt(body, 'generators'), textsAt(body, 'mergeKeys'));
+    if (kind === 'matrix') return this.matrix(body, outer);
+    if (kind === 'merge') return this.merge(itemsAt(body, 'generators'), textsAt(body, 'mergeKeys'), outer);
     if (kind === 'git' && this.readsThisRepository(body)) {
-      for (const file of selectedPaths(this.snapshot, body, 'files').keys()) this.files.add(file);
-      return gitParameters(this.snapshot, body, this.substituter.isGoTemplate).map((parameters) => ({
-        parameters,
-        maybe: false,
-      }));
+      if (fieldInUse(body) === 'files')
+        for (const file of selectedPaths(this.snapshot, body).keys()) this.files.add(file);
+      const sets = gitParameters(this.snapshot, body, this.substituter.isGoTemplate);
+      if (sets.some(({ maybe }) => maybe)) this.incomplete.add('it is not known which paths its git generator selects');
+      return sets;
     }
     return this.unknown(
       kind === 'git'
@@ -66,15 +74,10 @@ export class Generators {
   }
 
   private readsThisRepository(git: Value): boolean {
-    const patterns = [...itemsAt(git, 'directories'), ...itemsAt(git, 'files')].map((item) => textAt(item, 'path'));
-    if (patterns.includes(undefined) || !isClosed(git, 'directories') || !isClosed(git, 'files')) return false;
+    const patterns = itemsAt(git, fieldInUse(git)).map((item) => textAt(item, 'path'));
+    if (patterns.includes(undefined) || !isClosed(git, fieldInUse(git))) return false;
     const isTelling = patterns.some((pattern) => /^[\w-]/.test(pattern ?? ''));
-    const found = isTelling
-      ? [
-          ...selectedPaths(this.snapshot, git, 'directories').keys(),
-          ...selectedPaths(this.snapshot, git, 'files').keys(),
-        ]
-      : [];
+    const found = isTelling ? [...selectedPaths(this.snapshot, git).keys()] : [];
     return isThisRepository(this.snapshot, at(git, 'repoURL'), () => found.slice(0, 2));
   }
 
@@ -94,37 +97,58 @@ export class Generators {
     return isWhole ? sets : [...sets, ...this.unknown('the elements of its list are not all known')];
   }
 
-  /** The second generator may use the parameters of the first, which win where both give one. */
-  private matrix([first, second]: readonly Value[]): ParameterSet[] {
+  /** The second generator may use the parameters of the first. With Go templates those win where both give one. */
+  matrix(body: Value, outer: readonly Mapping[] = []): ParameterSet[] {
+    const [first, second] = itemsAt(body, 'generators');
     if (!first || !second) return this.unknown('its matrix does not have two generators');
     const sets: ParameterSet[] = [];
-    for (const outer of this.run(first)) {
+    for (const a of this.run(first, outer)) {
       if (sets.length > MAX_GENERATED) break;
-      for (const inner of this.run(this.filledGenerator(second, outer.parameters))) {
-        const parameters = layer({ ...inner.parameters, open: false }, { ...outer.parameters, open: false });
+      for (const b of this.run(this.filledGenerator(second, a.parameters), [...outer, a.parameters])) {
+        if (!this.substituter.isGoTemplate && !this.clashes.has(body)) this.noteClash(body, a, b);
+        const parameters = layer({ ...b.parameters, open: false }, { ...a.parameters, open: false });
         sets.push({
-          parameters: { ...parameters, open: inner.parameters.open || outer.parameters.open },
-          maybe: outer.maybe || inner.maybe,
+          parameters: { ...parameters, open: b.parameters.open || a.parameters.open },
+          maybe: a.maybe || b.maybe,
         });
       }
     }
-    return sets;
+    // A set that fails keeps the Applications that it made before, so they are not taken to be gone.
+    return this.clashes.has(body) ? sets.map((set) => ({ ...set, maybe: true })) : sets;
   }
 
-  /** A generator's `values` refer to its own parameters, so they are filled later. */
+  private noteClash(matrix: Value, a: ParameterSet, b: ParameterSet): void {
+    if (a.maybe || b.maybe) return;
+    for (const { key, value } of a.parameters.entries.values()) {
+      const other = at(b.parameters, key);
+      const [left, right] = [printed(value), printed(other)];
+      if (!other || left === undefined || right === undefined || left === right) continue;
+      this.clashes.set(matrix, { key, values: [value, other] });
+      this.incomplete.add(`both generators of its matrix give ${key}, so it fails`);
+      return;
+    }
+  }
+
+  /** A generator's `values` may refer to its own parameters, so they are filled later. */
   private filledGenerator(generator: Value, parameters: Mapping): Value {
-    const filled = this.substituter.fill(generator, parameters);
-    return entriesAt(generator).reduce(
-      (result, { key, value }) =>
-        result.kind === 'map' && mapAt(value, 'values') ? setIn(result, [key, 'values'], at(value, 'values')) : result,
-      filled,
+    return mapChildren(generator, (body) =>
+      body.kind !== 'map'
+        ? this.substituter.fill(body, parameters)
+        : mapChildren(body, (field, key) => {
+            if (key === 'generators') return mapChildren(field, (child) => this.filledGenerator(child, parameters));
+            return key === 'values' ? field : this.substituter.fill(field, parameters);
+          }),
     );
   }
 
-  private merge([first, ...others]: readonly Value[], keys: readonly string[]): ParameterSet[] {
+  private merge(
+    [first, ...others]: readonly Value[],
+    keys: readonly string[],
+    outer: readonly Mapping[],
+  ): ParameterSet[] {
     if (!first) return this.unknown('its merge has no generators');
-    const overrides = others.flatMap((other) => this.run(other));
-    return this.run(first).flatMap((base) => {
+    const overrides = others.flatMap((other) => this.run(other, outer));
+    return this.run(first, outer).flatMap((base) => {
       const keyOf = ({ parameters }: ParameterSet, key: string): Value | undefined =>
         at(parameters, key) ?? at(parameters, ...key.split('.'));
       const agrees = (other: ParameterSet, key: string): boolean | undefined =>
@@ -152,10 +176,39 @@ export class Generators {
     });
   }
 
-  private withValues(parameters: Mapping, values: Value | undefined): Mapping {
-    return entriesAt(values).reduce((result, { key, keyOrigin, value }) => {
-      const path = this.substituter.isGoTemplate ? ['values', key] : [`values.${key}`];
-      return setIn(result, path, this.substituter.fill(value, parameters), keyOrigin);
-    }, parameters);
+  private withValues(parameters: Mapping, values: Value | undefined, outer: readonly Mapping[]): Mapping {
+    const { isGoTemplate } = this.substituter;
+    const entries = entriesAt(values);
+    // They replace a `values` map that a git file gives, and are not merged into it.
+    const others = isGoTemplate && entries.length > 0 ? withoutKey(parameters, 'values') : parameters;
+    return entries.reduce((result, { key, keyOrigin, value }) => {
+      const path = isGoTemplate ? ['values', key] : [`values.${key}`];
+      return setIn(result, path, this.filledValue(value, parameters, outer), keyOrigin);
+    }, others);
   }
+
+  /** It is filled with the outer parameters if they have all that it reads, and then with the generator's own. */
+  private filledValue(written: Value, own: Mapping, outer: readonly Mapping[]): Value {
+    const isWithin = (range: ReleaseRange): boolean =>
+      outer.length > 0 && statedVersions(this.snapshot).isWithin('argocd', range) === true;
+    const { substituter } = this;
+    const takesOuterAlone = substituter.isGoTemplate && isWithin({ before: MATRIX_VALUES.ownSince });
+    let value = written;
+    let mayBeOuter = false;
+    for (const parameters of isWithin(MATRIX_VALUES.ownOnly) ? [] : outer) {
+      const filled = substituter.fillText(value, parameters, takesOuterAlone ? undefined : true);
+      if (filled.kind !== 'unknown' || takesOuterAlone) value = filled;
+      else mayBeOuter ||= parameters.open || !isFullyKnown(parameters);
+    }
+    if (!mayBeOuter) return substituter.fillText(value, own);
+    const filled = substituter.fillText(value, own, true);
+    return rawTextAt(filled)?.includes('{{') ? unknown(filled.origin) : filled;
+  }
+}
+
+/** As the older dialect compares parameters. */
+function printed(value: Value | undefined): string | undefined {
+  return value?.kind === 'scalar' && !value.origin.maybe && spellingAt(value) !== undefined
+    ? String(value.value)
+    : undefined;
 }

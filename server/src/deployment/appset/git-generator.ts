@@ -1,11 +1,13 @@
-import { flagAt, itemsAt, textAt, walk } from '../../document/access';
-import { isGlob, matchesGlob, PATH_GLOB } from '../../document/glob';
+import { at, flagAt, isClosed, itemsAt, textAt, walk } from '../../document/access';
+import { FOLDER_GLOB, isGlob, matchesGlob, PATH_GLOB } from '../../document/glob';
 import { derivedFrom, type Origin } from '../../document/origin';
 import { entry, fromPlain, type Mapping, mapping, type Plain, type Value } from '../../document/value';
 import { documentsOf } from '../../workspace/documents';
 import { filesOf } from '../../workspace/inventory';
 import { folderOf, joinPath, nameOf } from '../../workspace/paths';
-import { query, sameJson, type Snapshot } from '../../workspace/snapshot';
+import { type Query, query, sameJson, type Snapshot } from '../../workspace/snapshot';
+import { hasNewFileGlobbing } from './file-globbing';
+import type { ParameterSet } from './generators';
 import { normalize } from './substitute';
 
 const foldersMatching = query((snapshot, pattern) => {
@@ -17,36 +19,57 @@ const foldersMatching = query((snapshot, pattern) => {
   return pattern.split('/').reduce((folders, step) => folders.flatMap((folder) => below(folder, step)), ['']);
 }, sameJson);
 
-// Argo CD asks `git ls-files`, to which `*` crosses folders.
-const filesMatching = query((snapshot, pattern) => {
-  const prefix = pattern.replace(/[*?[\\].*/, '');
-  return filesOf(snapshot).filter((file) => file.startsWith(prefix) && matchesGlob(pattern, file, {}));
+/** By default Argo CD asks `git ls-files`, to which `*` crosses folders and a folder means all that is in it. */
+const listedByGit = query((snapshot, pattern) => {
+  const folder = `${pattern.replace(/\/$/, '')}/`;
+  return candidatesFor(snapshot, pattern).filter((file) => file.startsWith(folder) || matchesGlob(pattern, file, {}));
 }, sameJson);
 
-/** The paths that a git generator selects here, each with the pattern that selects it. */
-export function selectedPaths(snapshot: Snapshot, git: Value, field: 'directories' | 'files'): Map<string, Origin> {
-  const selected = new Map<string, Origin>();
-  const patterns = itemsAt(git, field).toSorted(
-    (a, b) => Number(flagAt(a, 'exclude') ?? 0) - Number(flagAt(b, 'exclude') ?? 0),
-  );
-  for (const item of patterns) {
-    const pattern = textAt(item, 'path') ?? '';
-    for (const path of snapshot.ask(
-      field === 'files' ? filesMatching : foldersMatching,
-      field === 'files' ? pattern.replace(/^\.?\//, '') : pattern,
-    )) {
-      if (flagAt(item, 'exclude')) selected.delete(path);
-      else
-        selected.set(
-          path,
-          derivedFrom(item.kind === 'map' ? (item.entries.get('path')?.value ?? item).origin : item.origin),
-        );
-    }
-  }
-  return new Map([...selected].sort(([a], [b]) => (a < b ? -1 : 1)));
+const listedByNewGlobbing = query(
+  (snapshot, pattern) => candidatesFor(snapshot, pattern).filter((file) => matchesGlob(pattern, file, FOLDER_GLOB)),
+  sameJson,
+);
+
+function candidatesFor(snapshot: Snapshot, pattern: string): string[] {
+  const prefix = pattern.replace(/[*?[{\\].*/, '');
+  return filesOf(snapshot).filter((file) => file.startsWith(prefix));
 }
 
-export function gitParameters(snapshot: Snapshot, git: Value, isGoTemplate: boolean): Mapping[] {
+type Field = 'directories' | 'files';
+
+/** A generator that has both ignores its files. */
+export function fieldInUse(git: Value): Field {
+  return itemsAt(git, 'directories').length > 0 || !isClosed(git, 'directories') ? 'directories' : 'files';
+}
+
+/** The paths that a git generator selects here, each with the pattern that selects it: as `maybe`, if it only may. */
+export function selectedPaths(snapshot: Snapshot, git: Value): Map<string, Origin> {
+  const field = fieldInUse(git);
+  const selectedBy = (listing: Query<string, string[]>): Map<string, Origin> => {
+    const selected = new Map<string, Origin>();
+    const rank = (item: Value): number => Number(flagAt(item, 'exclude') ?? 0);
+    for (const item of itemsAt(git, field).toSorted((a, b) => rank(a) - rank(b))) {
+      const pattern = textAt(item, 'path') ?? '';
+      for (const path of snapshot.ask(listing, field === 'files' ? pattern.replace(/^\.?\//, '') : pattern)) {
+        if (flagAt(item, 'exclude')) selected.delete(path);
+        else selected.set(path, derivedFrom((at(item, 'path') ?? item).origin));
+      }
+    }
+    return selected;
+  };
+  const isNew = field === 'files' && hasNewFileGlobbing(snapshot);
+  const fileListings =
+    isNew === undefined ? [listedByGit, listedByNewGlobbing] : [isNew ? listedByNewGlobbing : listedByGit];
+  const selections = (field === 'files' ? fileListings : [foldersMatching]).map(selectedBy);
+  return new Map(
+    selections
+      .flatMap((selected) => [...selected])
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([path, origin]) => [path, selections.every((one) => one.has(path)) ? origin : { ...origin, maybe: true }]),
+  );
+}
+
+export function gitParameters(snapshot: Snapshot, git: Value, isGoTemplate: boolean): ParameterSet[] {
   const prefix = textAt(git, 'pathParamPrefix');
   const describe = (folder: string, origin: Origin, filename?: string): Mapping => {
     const segments = folder.split('/');
@@ -68,10 +91,9 @@ export function gitParameters(snapshot: Snapshot, git: Value, isGoTemplate: bool
       : Object.fromEntries(flat.map(([key, value]) => [prefix ? `${prefix}.${key}` : key, value]));
     return fromPlain(plain, origin) as Mapping;
   };
-  const ofFolders = [...selectedPaths(snapshot, git, 'directories')].map(([folder, origin]) =>
-    describe(folder, origin),
-  );
-  const ofFiles = [...selectedPaths(snapshot, git, 'files')].flatMap(([file, origin]) => {
+  return [...selectedPaths(snapshot, git)].flatMap(([file, origin]) => {
+    const maybe = origin.maybe === true;
+    if (fieldInUse(git) === 'directories') return { parameters: describe(file, origin), maybe };
     const [document] = documentsOf(snapshot, file) ?? [];
     const contents = document?.value?.kind === 'list' ? document.value.items : [document?.value];
     return contents.map((content) => {
@@ -81,14 +103,14 @@ export function gitParameters(snapshot: Snapshot, git: Value, isGoTemplate: bool
             ? content
             : flattened(content)
           : mapping([], origin, document !== undefined);
-      return mapping(
+      const parameters = mapping(
         [...own.entries.values(), ...describe(folderOf(file) || '.', origin, nameOf(file)).entries.values()],
         own.origin,
         own.open,
       );
+      return { parameters, maybe };
     });
   });
-  return [...ofFolders, ...ofFiles];
 }
 
 /** Nested values under dotted names, as the older dialect has them. */

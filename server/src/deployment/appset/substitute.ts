@@ -52,17 +52,19 @@ export class Substituter {
     return { ...value, entries, open: value.open || entries.size < value.entries.size };
   }
 
-  private fillText(value: Value, parameters: Mapping): Value {
+  /** With `isStrict`, a Go template that reads a missing parameter gives an unknown. */
+  fillText(value: Value, parameters: Mapping, isStrict = this.failsOnMissingKey): Value {
     if (value.kind === 'scalar' && !String(value.value).includes('{{')) return value;
     const source = textOf(value);
     const output =
-      source && (this.isGoTemplate ? this.execute(value, source, parameters) : replaceTags(source, parameters));
+      source &&
+      (this.isGoTemplate ? this.execute(value, source, parameters, isStrict) : replaceTags(source, parameters));
     if (!output) return unknown(value.origin);
     const filled = stringOf(output);
     return filled.origin.file === '' ? { ...filled, origin: derivedFrom(value.origin) } : filled;
   }
 
-  private execute(value: Value, source: TracedText, parameters: Mapping): TracedText | undefined {
+  private execute(value: Value, source: TracedText, parameters: Mapping, isStrict: boolean): TracedText | undefined {
     const template = this.parsed.get(value) ?? parseTemplate(source);
     this.parsed.set(value, template);
     if (template instanceof TemplateSyntaxError) return undefined;
@@ -70,7 +72,7 @@ export class Substituter {
       functions: FUNCTIONS,
       templateNamed: (name: string) => template.defines.get(name),
       noValue: '<no value>',
-      failsOnMissingKey: this.failsOnMissingKey,
+      failsOnMissingKey: isStrict,
     };
     const { output, failure } = render(
       template,

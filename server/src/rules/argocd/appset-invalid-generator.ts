@@ -14,10 +14,11 @@ import {
   textAt,
 } from '../../document/access';
 import type { Entry, Path, Truth, Value } from '../../document/value';
-import { set } from '../fix';
+import { remove, set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { listed } from '../wording';
 import { applicationSet } from './support/examples/apps';
+import { clashIn } from './support/matrix-clashes';
 import { generatorsIn } from './support/set-parameters';
 
 const FAILS = 'so the set makes no Application';
@@ -39,11 +40,13 @@ export const appsetInvalidGenerator: Rule = {
   severity: 'error',
   types: [APPLICATION_SET],
   docs: {
-    summary: 'A generator has the wrong number of children, or elements that its dialect refuses.',
+    summary: 'A generator has the wrong number of children, elements that its dialect refuses, or parts that clash.',
     why: `The CRD accepts it and the controller fails. \`matrix\` takes exactly two generators; \`merge\` takes two or more and at least one of
 \`mergeKeys\`, by which each child's elements must differ. They nest once, and each child item holds one generator. Without \`goTemplate\` the
-values of a list element are strings, apart from a \`values\` map of strings. With it, a merge key is not looked up through dots, which is a warning.`,
-    fix: 'Quotes a number or boolean in a list element.',
+values of a list element are strings, apart from a \`values\` map of strings, and the two children of a \`matrix\` cannot give one parameter different
+values, as two git generators do with \`path\`. With it, a merge key is not looked up through dots, which is a warning. So are \`files\` beside
+\`directories\` in a git generator, which are ignored.`,
+    fix: 'Quotes a number or boolean in a list element, or removes ignored `files`.',
     bad: applicationSet({ generators: `- matrix:\n    generators:\n      ${LIST.replaceAll('\n', '\n      ')}` }),
     good: applicationSet(),
     references: ['Generators-Matrix/#restrictions', 'Generators-Merge/#restrictions'].map((page) =>
@@ -77,8 +80,38 @@ function* inItem(item: Value, place: Place): Generator<Problem> {
   for (const generator of generators) {
     const inner = { ...place, path: [...place.path, generator.key] };
     if (generator.key === 'list' && place.isGo === false) yield* notStrings(generator.value, inner);
+    if (generator.key === 'git') yield* inGit(generator, inner);
+    if (generator.key === 'matrix' && place.isGo === false) yield* clashing(generator, inner);
     if (generator.key === 'matrix' || generator.key === 'merge') yield* inCombination(generator, inner);
   }
+}
+
+function* inGit({ value }: Entry, { resource, path }: Place): Generator<Problem> {
+  const has = (field: string): boolean => itemsAt(value, field).some(({ origin }) => !origin.maybe);
+  if (!has('directories') || !has('files')) return;
+  yield {
+    at: keyOriginAt(value, 'files'),
+    severity: 'warning',
+    message:
+      'A git generator with directories ignores its files, so they make no Application. Give them a generator of their own.',
+    related: [{ at: keyOriginAt(value, 'directories'), message: 'These are used' }],
+    fixes: [
+      { title: 'Remove files', safe: false, needsJudgement: true, intents: [remove(resource, [...path, 'files'])] },
+    ],
+  };
+}
+
+function* clashing({ keyOrigin, value }: Entry, { resource }: Place): Generator<Problem> {
+  const clash = clashIn(value, resource);
+  if (!clash) return;
+  const { key, isCertain, related } = clash;
+  const isOfGit = /(?:^|\.)path\b/.test(key) && itemsAt(value, 'generators').some((child) => at(child, 'git'));
+  yield {
+    at: keyOrigin,
+    severity: isCertain ? 'error' : 'warning',
+    message: `Both generators give ${key}, and without goTemplate different values fail with "found duplicate key", ${FAILS}. ${isOfGit ? 'Give a git generator its own pathParamPrefix' : 'Rename one'}.`,
+    related: related.map((at) => ({ at, message: `This gives ${key}` })),
+  };
 }
 
 function* inCombination({ key, keyOrigin, value }: Entry, place: Place): Generator<Problem> {

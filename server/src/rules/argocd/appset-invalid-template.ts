@@ -9,6 +9,7 @@ import type { Fix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { applicationSet } from './support/examples/apps';
 import { oldTagsInGo } from './support/old-tags';
+import { mistypedInPatch, templatesInTypedFields, unquotedParameters } from './support/set-field-types';
 import {
   goReference,
   isSetFunction,
@@ -31,18 +32,24 @@ export const appsetInvalidTemplate: Rule = {
   severity: 'error',
   types: [APPLICATION_SET],
   docs: {
-    summary: 'A Go template of an ApplicationSet does not parse, or calls a function that Argo CD lacks.',
+    summary:
+      'A template of an ApplicationSet does not parse, calls a function that Argo CD lacks, or is not in a string field.',
     why: `Each string is a template of its own, so an \`if\` cannot reach from one field to another; that takes \`templatePatch\`. A key with \`-\` is
 read with \`index\`. The functions are Sprig's without \`env\`, \`expandenv\` and \`getHostByName\`, plus \`normalize\`, \`slugify\` and three for YAML:
-Helm's \`include\`, \`tpl\` and \`required\` are not among them.`,
+Helm's \`include\`, \`tpl\` and \`required\` are not among them. A boolean, number, list or map cannot be a template at all, except in
+\`templatePatch\`, whose output must then have the right type. An unquoted tag is no YAML; in a file that no app deploys that is a warning if it names a parameter.`,
     fix: 'Reads a key with `-` through `index`, or corrects a misspelt function.',
     bad: applicationSet({ generators: GENERATORS, name: '"{{ .site-name }}"' }),
     good: applicationSet({ generators: GENERATORS, name: `'{{ index . "site-name" }}'` }),
     references: [argoDocs('operator-manual/applicationset/GoTemplate/')],
   },
 
-  *checkResource(resource) {
-    if (flagAt(resource.value, 'spec', 'goTemplate') !== true || mayBeForeignTemplate(resource)) return;
+  *checkResource(resource, context) {
+    if (mayBeForeignTemplate(resource)) return;
+    yield* templatesInTypedFields(resource, context);
+    yield* mistypedInPatch(resource, context);
+    yield* unquotedParameters(resource, context);
+    if (flagAt(resource.value, 'spec', 'goTemplate') !== true) return;
     for (const text of templateTextsOf(resource)) {
       if (!isCertain(text.source) || oldTagsInGo(text).length > 0) continue;
       const template = parsedText(text);

@@ -1,5 +1,6 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
-import { selectedPaths } from '../../deployment/appset/git-generator';
+import { hasNewFileGlobbing } from '../../deployment/appset/file-globbing';
+import { fieldInUse, selectedPaths } from '../../deployment/appset/git-generator';
 import { APPLICATION_SET } from '../../deployment/kinds';
 import { isCheckedOutRevision, isThisRepository } from '../../deployment/repository';
 import { at, flagAt, select, textAt, textOr, walk } from '../../document/access';
@@ -40,44 +41,43 @@ otherwise a hint, since the folders may be yet to come. Other repositories and b
     for (const { value: git, path } of walk(generators, ['spec', 'generators'])) {
       if (path.at(-1) !== 'git' || !isCheckedOutRevision(snapshot, textOr('', git, 'revision'))) continue;
       if (!isThisRepository(snapshot, at(git, 'repoURL'), () => [])) continue;
-      for (const field of ['directories', 'files'] as const) {
-        for (const item of select(git, [field, '*'])) {
-          const written = at(item.value, 'path');
-          const pattern = textAt(written);
-          if (
-            !written ||
-            !pattern ||
-            !isJudged(pattern, field) ||
-            isInSubmodule(snapshot, pattern) ||
-            matches(snapshot, field, pattern)
-          )
-            continue;
-          const meant = mended(snapshot, pattern).find((other) => matches(snapshot, field, other));
-          const isExclusion = flagAt(item.value, 'exclude') !== false;
-          if (isExclusion && !meant) continue;
-          // An exclusion often outlives its folder, and a similar folder is then another one.
-          if (isExclusion && meant !== tidied(pattern)) continue;
-          yield {
-            at: written.origin,
-            severity: meant ? ('warning' as const) : ('hint' as const),
-            message: `No ${field === 'files' ? 'file' : 'folder'} matches this, so it ${isExclusion ? 'excludes' : 'makes'} no Application.${meant ? ` Did you mean ${meant}?` : ''}`,
-            fixes: meant ? [changeToGuess(meant, set(resource, [...path, ...item.path, 'path'], meant))] : [],
-          };
-        }
+      const field = fieldInUse(git);
+      for (const item of select(git, [field, '*'])) {
+        const written = at(item.value, 'path');
+        const pattern = textAt(written);
+        if (
+          !written ||
+          !pattern ||
+          !isJudged(snapshot, pattern, field) ||
+          isInSubmodule(snapshot, pattern) ||
+          matches(snapshot, field, pattern)
+        )
+          continue;
+        const meant = mended(snapshot, pattern).find((other) => matches(snapshot, field, other));
+        const isExclusion = flagAt(item.value, 'exclude') !== false;
+        if (isExclusion && !meant) continue;
+        // An exclusion often outlives its folder, and a similar folder is then another one.
+        if (isExclusion && meant !== tidied(pattern)) continue;
+        yield {
+          at: written.origin,
+          severity: meant ? ('warning' as const) : ('hint' as const),
+          message: `No ${field === 'files' ? 'file' : 'folder'} matches this, so it ${isExclusion ? 'excludes' : 'makes'} no Application.${meant ? ` Did you mean ${meant}?` : ''}`,
+          fixes: meant ? [changeToGuess(meant, set(resource, [...path, ...item.path, 'path'], meant))] : [],
+        };
       }
     }
   },
 };
 
-/** We list only files that could be manifests, and Argo CD has two ways of globbing for files. */
-function isJudged(pattern: string, field: 'directories' | 'files'): boolean {
+/** We list only files that could be manifests. Whoever writes `**` or braces may have the new globbing on elsewhere. */
+function isJudged(snapshot: Snapshot, pattern: string, field: 'directories' | 'files'): boolean {
   return field === 'directories'
     ? !/^\.$|(?:^|\/)\.\w/.test(pattern)
-    : /\.(?:ya?ml|json)$/.test(pattern) && !/\*\*|\{/.test(pattern);
+    : /\.(?:ya?ml|json)$/.test(pattern) && (!/\*\*|\{/.test(pattern) || hasNewFileGlobbing(snapshot) === true);
 }
 
 function matches(snapshot: Snapshot, field: 'directories' | 'files', path: string): boolean {
-  return selectedPaths(snapshot, fromPlain({ [field]: [{ path }] }), field).size > 0;
+  return selectedPaths(snapshot, fromPlain({ [field]: [{ path }] })).size > 0;
 }
 
 function tidied(pattern: string): string {

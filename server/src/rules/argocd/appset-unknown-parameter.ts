@@ -1,16 +1,20 @@
 import { argoDocs } from '../../catalog/argocd-annotations';
+import { MATRIX_VALUES } from '../../deployment/appset/generators';
 import { APPLICATION_SET } from '../../deployment/kinds';
-import { at, flagAt, isClosed, itemsAt, textAt } from '../../document/access';
+import type { Resource } from '../../deployment/model';
+import { at, flagAt, isClosed, itemsAt, select, textAt } from '../../document/access';
+import { textOf } from '../../document/read';
 import { didYouMean } from '../../document/spelling';
-import { UNKNOWN_MARK } from '../../document/value';
+import { type Path, UNKNOWN_MARK } from '../../document/value';
 import { type Extent, type Node, operandsIn, TemplateSyntaxError } from '../../template/ast';
-import type { Rule } from '../rule';
+import type { Problem, Rule, RuleContext } from '../rule';
 import { listed } from '../wording';
 import { isMadeFromGuesses } from './support/certainty';
 import { applicationSet } from './support/examples/apps';
+import { needsRelease } from './support/needs-release';
 import { isBareName } from './support/old-tags';
 import { changeToGuess } from './support/respelling';
-import { mayGive } from './support/set-parameters';
+import { mayGive, widestShapeOf } from './support/set-parameters';
 import {
   mayBeForeignTemplate,
   parsedText,
@@ -32,7 +36,8 @@ export const appsetUnknownParameter: Rule = {
     why: `The older dialect leaves the tag as it is, and a Go template prints \`<no value>\`. That is an error in a name, project, source or
 destination and a warning elsewhere. With \`missingkey=error\` the whole set fails, even on \`default\` or \`if\`. Lists and git generators of this
 repository are run; of the cluster, pull request and SCM generators the names are known; plugins and other repositories may give anything.
-Nothing is said of a read under a condition, or of a tag in Helm values that may be meant for another program.`,
+Nothing is said of a read under a condition, or of a tag in Helm values that may be meant for another program. In a \`matrix\`, each of the
+second generator's \`values\` can read the first's parameters (but not on Argo CD 3.4.0 to 3.4.3) or its own (in Go, from 3.4), and in Go never both.`,
     fix: 'Changes the name to a parameter much like it.',
     bad: applicationSet({ name: '"{{ .sites }}"' }),
     good: applicationSet(),
@@ -42,13 +47,14 @@ Nothing is said of a read under a condition, or of a tag in Helm values that may
     ],
   },
 
-  *checkResource(resource) {
+  *checkResource(resource, context) {
     const { value } = resource;
     const isGo = flagAt(value, 'spec', 'goTemplate');
     if (isGo === undefined || mayBeForeignTemplate(resource) || isMadeFromGuesses(resource)) return;
     const options = itemsAt(value, 'spec', 'goTemplateOptions').map((item) => textAt(item));
     if (!isClosed(value, 'spec', 'goTemplateOptions') || options.includes('missingkey=zero')) return;
     const isStrict = isGo && options.includes('missingkey=error');
+    yield* inMatrixValues(resource, isGo, isStrict, context);
     for (const text of templateTextsOf(resource)) {
       for (const read of isGo ? goReads(text, isStrict) : oldReads(text)) {
         const lacking = text.offers.filter((offer) => !mayGive(offer, read.name));
@@ -86,6 +92,49 @@ Nothing is said of a read under a condition, or of a tag in Helm values that may
     }
   },
 };
+
+/** Each of the `values` of a matrix's second generator is filled from one of the two, and the version decides which. */
+function* inMatrixValues(set: Resource, isGo: boolean, isStrict: boolean, context: RuleContext): Generator<Problem> {
+  const outcome = isStrict ? 'makes no Application' : isGo ? 'prints <no value>' : 'leaves the tag as it is';
+  const severity = isStrict ? 'error' : 'warning';
+  // One that is nested second has the parameters of the outer matrix too.
+  const nestings: Path[] = [[], ['matrix', 'generators', 0], ['merge', 'generators', '*']];
+  const matrices = nestings.flatMap((steps) => select(set.value, ['spec', 'generators', '*', ...steps, 'matrix']));
+  for (const { value: matrix } of matrices) {
+    const [first, second] = itemsAt(matrix, 'generators');
+    const written = select(second, '*.values.*');
+    if (!first || !second || written.length === 0) continue;
+    const [outer, own] = [widestShapeOf(set, first), widestShapeOf(set, second)];
+    for (const source of written.flatMap(({ value }) => textOf(value) ?? [])) {
+      const text = { source, snapshot: context.snapshot, isStructural: false, offers: [] };
+      const reads = isGo ? goReads(text, isStrict) : oldReads(text).filter(({ name }) => outer.names.has(name));
+      const notOuter = reads.find(({ name }) => !mayGive(outer, name));
+      const notOwn = reads.find(({ name }) => !mayGive(own, name) || name.startsWith('values.'));
+      if (notOuter && notOwn) {
+        const lost = reads.find(({ name }) => !mayGive(outer, name) && !mayGive(own, name));
+        yield {
+          at: placeOf(text, lost ?? notOwn),
+          severity,
+          message: lost
+            ? `Neither generator gives ${lost.name}, so Argo CD ${outcome}.`
+            : `One value cannot read both ${notOwn.name} of the first generator and ${notOuter.name} of its own, so Argo CD ${outcome}. Join them in the template.`,
+        };
+      } else if (notOuter) {
+        const what = `Reading the second generator's own ${notOuter.name} in its values`;
+        const feature = { what, since: MATRIX_VALUES.ownSince, at: placeOf(text, notOuter), otherwise: outcome };
+        const problem = needsRelease({ ...feature, wayOut: 'Read it in the template, or upgrade.' }, context);
+        yield problem.severity === 'warning' ? { ...problem, severity } : problem;
+      } else if (notOwn) {
+        yield {
+          at: placeOf(text, notOwn),
+          severity,
+          message: `Argo CD 3.4.0 to 3.4.3 does not give the first generator's ${notOwn.name} to these values, and ${outcome}. Read it in the template, or upgrade.`,
+          releases: { argocd: MATRIX_VALUES.ownOnly },
+        };
+      }
+    }
+  }
+}
 
 /** Its extent is that of the name, with no leading dot. */
 interface Read extends Extent {

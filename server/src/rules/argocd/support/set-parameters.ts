@@ -53,6 +53,17 @@ export const offersOf = oncePer((set: Resource): Offer[] => {
   });
 });
 
+/** All that one generator of a set could give. */
+export function widestShapeOf(set: Resource, generator: Value): Shape {
+  return new OfferReader(set.unit.tree.deployment.snapshot, new Substituter(at(set.value, 'spec'))).widest(generator);
+}
+
+export function readsOtherRevision(snapshot: Snapshot, generator: Value): boolean {
+  return walk(generator).some(
+    ({ path, value }) => path.at(-1) === 'git' && !isCheckedOutRevision(snapshot, textOr('', value, 'revision')),
+  );
+}
+
 function shapeOf(parameters: Mapping): Shape {
   const all = walk(parameters);
   const isOpen = (value: Value): boolean =>
@@ -78,10 +89,7 @@ class OfferReader {
 
   /** `undefined` unless the generator can be run here, on the files as they are. */
   exactSets(generator: Value): Mapping[] | undefined {
-    const readsOtherRevision = walk(generator).some(
-      ({ path, value }) => path.at(-1) === 'git' && !isCheckedOutRevision(this.snapshot, textOr('', value, 'revision')),
-    );
-    if (readsOtherRevision || generatorsIn(generator).length !== 1) return undefined;
+    if (readsOtherRevision(this.snapshot, generator) || generatorsIn(generator).length !== 1) return undefined;
     const generators = new Generators(this.snapshot, this.substituter);
     const sets = generators.run(generator);
     return generators.incomplete.size > 0 || sets.some(({ maybe }) => maybe)
@@ -105,7 +113,8 @@ class OfferReader {
       return isClosed(body, 'generators')
         ? union(itemsAt(body, 'generators').map((child) => this.widest(child)))
         : ANYTHING;
-    if (kind === 'git' && isAbsent(body, 'files')) return this.ofFolders(body);
+    if (kind === 'git' && (isAbsent(body, 'files') || itemsAt(body, 'directories').length > 0))
+      return this.ofFolders(body);
     if (kind === 'list' || kind === 'git') {
       const sets = this.exactSets(generator);
       // An empty one makes no app today, and says nothing of what it will give once it is filled.
