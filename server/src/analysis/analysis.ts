@@ -7,6 +7,7 @@ import { isVendored } from '../deployment/survey';
 import { type Location, locationKey, type Origin } from '../document/origin';
 import { ALL_RULES } from '../rules/index';
 import type { Rule, RuleContext } from '../rules/rule';
+import { Secrets } from '../semantic/sensitivity/secrets';
 import { CONFIG_FILE, configOf, isListed } from '../workspace/config';
 import { lookingAround } from '../workspace/looks-around';
 import type { Snapshot } from '../workspace/snapshot';
@@ -14,6 +15,7 @@ import { checkUnit, type Occurrence } from './check-unit';
 import { byPlace, type Finding } from './finding';
 import { configFindings, suppressionFindings } from './housekeeping';
 import { mergeOccurrences } from './merge';
+import { secretsOfBase, withoutSecrets } from './redaction';
 import { silences, suppressionsIn } from './suppressions';
 
 export interface AnalysisOptions {
@@ -45,6 +47,8 @@ class Context implements RuleContext {
 /** The findings for one snapshot. Work is done when it is asked for, and once. */
 export class Analysis {
   readonly deployment: WholeDeployment;
+  /** Whatever prints a user's text asks this first. */
+  readonly secrets: Secrets;
   /** For each rule that threw, what it threw first. The other rules still run. */
   readonly faults = new Map<string, unknown>();
   private readonly checked = new Map<Unit, Occurrence[]>();
@@ -69,6 +73,7 @@ export class Analysis {
     return [...units, ...unread.flatMap((file) => this.deployment.standaloneUnits(file))];
   });
 
+  private readonly baseSecrets = lazy(() => this.options.base && secretsOfBase(this.options.base));
   private readonly all = lazy(() => this.report(this.units()));
   private readonly byPlaceAndRule = lazy(
     () => new Map(this.findings().map((finding) => [`${finding.rule} ${locationKey(finding.at)}`, finding])),
@@ -79,6 +84,7 @@ export class Analysis {
     readonly options: AnalysisOptions,
   ) {
     this.deployment = deploymentOf(snapshot);
+    this.secrets = new Secrets(snapshot, (file) => this.unitsConcerning(file));
   }
 
   /** The same analysis of the repository with some files changed. */
@@ -167,6 +173,11 @@ export class Analysis {
             !snapshot.environment.chartFolders.some((folder) => at.file.startsWith(`${folder}/`)),
         );
         return { ...finding, related, severity: level && level !== 'off' ? level : finding.severity };
+      })
+      .map((finding) => {
+        const isChange =
+          this.options.base && this.rules().some(({ id, needsBase }) => needsBase && id === finding.rule);
+        return withoutSecrets(finding, this.secrets, isChange ? this.baseSecrets() : undefined);
       })
       .sort(byPlace);
   }

@@ -34,7 +34,11 @@ export function completionsAt(analysis: Analysis, file: string, offset: number):
     const cursor = start + typed.indexOf(STAND_IN);
     if (file === CONFIG_FILE) return suggestInConfig(trial.snapshot, cursor, on);
     const spots = spotsAt(trial, file, cursor).filter((spot) => spot.on === on);
-    return spots.flatMap((spot) => ALL_GUIDES.flatMap((guide) => guide.suggest?.(spot, spot.context) ?? []));
+    const hide = (shown: string): string => analysis.secrets.hide(shown, [{ file, start: 0, end: 0 }]);
+    return spots
+      .flatMap((spot) => ALL_GUIDES.flatMap((guide) => guide.suggest?.(spot, spot.context) ?? []))
+      .filter(({ label }) => hide(label) === label)
+      .map((suggestion) => ({ ...suggestion, detail: suggestion.detail && hide(suggestion.detail) }));
   };
 
   const completions: Completion[] = [];

@@ -20,9 +20,11 @@ export function hoverAt(analysis: Analysis, file: string, offset: number): Hover
     spots.flatMap((spot) => guide.explain?.(spot, spot.context) ?? []).slice(0, 1),
   );
   const [first] = spots;
-  return first && explanations.length > 0
-    ? { markdown: toMarkdown(explanations.slice(0, MAX_EXPLANATIONS)), at: first.origin }
-    : undefined;
+  if (!first || explanations.length === 0) return undefined;
+  const markdown = toMarkdown(explanations.slice(0, MAX_EXPLANATIONS));
+  const { secrets } = analysis;
+  // A hover may tell of anything in an app, not only of the line under the cursor.
+  return { markdown: secrets.around(file).hide(secrets.hide(markdown, [first.origin])), at: first.origin };
 }
 
 function toMarkdown(explanations: readonly Explanation[]): string {

@@ -5,8 +5,9 @@ import { type App, type Deployment, lineageOf, type Resource } from '../deployme
 import { at } from '../document/access';
 import { emitYaml } from '../document/emit';
 import { locationKey } from '../document/origin';
-import { mapChildren, setIn } from '../document/update';
-import { type Mapping, sameValue, scalar, UNKNOWN_MARK } from '../document/value';
+import { setIn } from '../document/update';
+import { type Mapping, sameValue, UNKNOWN_MARK } from '../document/value';
+import { KnownSecrets } from '../semantic/sensitivity/known-secrets';
 import { withShownPaths } from '../workspace/paths';
 
 /** An app, and the profiles under which it is the same. */
@@ -45,7 +46,9 @@ export function doubtsAbout(app: App): string[] {
   const inherited = lineageOf(app)
     .slice(1)
     .flatMap((unit) => unit.assumptions.map((why) => `its Application may differ: ${why}`));
-  return [...new Set([...app.incomplete, ...assumptions, ...ofSets, ...inherited])].map(withShownPaths);
+  const doubts = [...new Set([...app.incomplete, ...assumptions, ...ofSets, ...inherited])];
+  const secrets = new KnownSecrets(doubts.length > 0 ? [app] : []);
+  return doubts.map((doubt) => secrets.hide(withShownPaths(doubt)));
 }
 
 export function versionsInUse(deployment: Deployment): VersionSource[] {
@@ -60,11 +63,14 @@ export function versionsInUse(deployment: Deployment): VersionSource[] {
   ];
 }
 
-/** An app's manifests as YAML, with what is unknown marked and the data of Secrets hidden. */
+/** An app's manifests as YAML, with what is unknown marked and secrets hidden. */
 export function renderApp(app: App): string {
   const oneLine = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
+  // The values that it hands to other apps may become secrets there.
+  const below = app.tree.apps.filter((other) => lineageOf(other).includes(app));
+  const secrets = new KnownSecrets([...new Set([...lineageOf(app), ...below])]);
   const documents = app.resources.map((resource) => {
-    const text = emitYaml(shownValueOf(resource), { sortsKeys: false }).text.replace(
+    const text = emitYaml(secrets.shown(fullValueOf(resource)), { sortsKeys: false }).text.replace(
       new RegExp(`^( *)${UNKNOWN_MARK}$`, 'gm'),
       '$1# perhaps more',
     );
@@ -73,13 +79,6 @@ export function renderApp(app: App): string {
   return [...doubtsAbout(app).map((doubt) => `# Incomplete: ${oneLine(doubt)}\n`), ...documents].join('');
 }
 
-function shownValueOf({ type, value, inFull }: Resource): Mapping {
-  if (inFull) return setIn(value, ['spec', 'versions'], at(inFull(), 'spec', 'versions'));
-  if (type !== 'Secret') return value;
-  return ['data', 'stringData'].reduce((shown, key) => {
-    const data = at(shown, key);
-    return data
-      ? setIn(shown, [key], data.kind === 'map' ? mapChildren(data, () => scalar('<hidden>')) : scalar('<hidden>'))
-      : shown;
-  }, value);
+function fullValueOf({ value, inFull }: Resource): Mapping {
+  return inFull ? setIn(value, ['spec', 'versions'], at(inFull(), 'spec', 'versions')) : value;
 }

@@ -1,10 +1,11 @@
 import { groupBy } from '../deployment/lazy';
 import { type ChartUse, isApp, type Unit } from '../deployment/model';
-import { at, entryAt } from '../document/access';
+import { at, entryAt, rawTextAt } from '../document/access';
 import { goJson } from '../document/json';
 import { covers, type Location } from '../document/origin';
 import { isFullyKnown, type Path, type Value } from '../document/value';
 import { listed } from '../rules/wording';
+import { HIDDEN_VALUE } from '../semantic/sensitivity/known-secrets';
 import { type Action, nodesIn, type Operand, operandsIn, TemplateSyntaxError } from '../template/ast';
 import { templateOf } from '../workspace/documents';
 import type { Analysis } from './analysis';
@@ -12,8 +13,6 @@ import { code, type Explanation } from './guides/guide';
 import { spotsIn, unitsReading } from './spots';
 
 const MAX_VALUES = 5;
-const SENSITIVE =
-  /pass(?:word|wd|phrase)|secret(?!.*(?:name|ref|store))|token|credential|(?:private|api|access)[-_]?key/i;
 
 /** The `.Values.a.b` at an offset of a chart's template, as far as the field under the cursor. */
 function valuesPathAt(analysis: Analysis, file: string, offset: number): { path: Path; operand: Operand } | undefined {
@@ -62,11 +61,13 @@ export function explainAction(
 ): { explanation: Explanation; at: Location } | undefined {
   const template = analysis.snapshot.text(file)?.includes('{{') ? templateOf(analysis.snapshot, file) : undefined;
   if (!template || template instanceof TemplateSyntaxError) return undefined;
+  const shown = (root: Value, path: Path): string =>
+    describeValue(at(analysis.secrets.around(file).shown(root), ...path));
   const read = valuesPathAt(analysis, file, offset);
   if (read) {
     const results = chartsRendering(analysis, file).map(({ unit, value }) => ({
       unit,
-      text: shown(at(value, ...read.path), read.path),
+      text: shown(value, read.path),
     }));
     return describe(code(`.Values.${read.path.join('.')}`), results, {
       file,
@@ -83,19 +84,18 @@ export function explainAction(
   const results = units.flatMap((unit) =>
     spotsIn(analysis, unit, (origin) => isFromAction(origin.via ?? origin))
       .filter(({ resource, on }) => resource?.template === file && on === 'value')
-      .map(({ resource, path, value }) => ({
+      .map(({ root, path }) => ({
         unit,
-        text: `${code(String(path.findLast((step) => typeof step === 'string')))}: ${resource?.kind === 'Secret' && path[0] !== 'metadata' ? 'hidden' : shown(value, path)}`,
+        text: `${code(String(path.findLast((step) => typeof step === 'string')))}: ${shown(root, path)}`,
       })),
   );
   return describe('Renders to', results, { file, start: action.start, end: action.end });
 }
 
-function shown(value: Value | undefined, path: Path): string {
+function describeValue(value: Value | undefined): string {
   if (!value) return 'not set';
   if (!isFullyKnown(value)) return 'not known offline';
-  const json = goJson(value, { escapesHtml: false });
-  return SENSITIVE.test(path.join('.')) || (value.kind !== 'scalar' && SENSITIVE.test(json)) ? 'hidden' : code(json);
+  return rawTextAt(value) === HIDDEN_VALUE ? 'hidden' : code(goJson(value, { escapesHtml: false }));
 }
 
 function describe(

@@ -59,7 +59,7 @@ export class Run {
     const fixed = fixAll(this.session.analysis, this.fixOptions());
     this.noteFixes(fixed);
     note(fixed.texts.size > 0 ? `would apply ${describe(fixed)}` : 'there is nothing to fix');
-    return formatDiff(this.session, fixed.texts);
+    return formatDiff(this.session, fixed);
   }
 
   writeBaseline(): void {

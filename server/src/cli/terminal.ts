@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import { hideCredentials } from '../semantic/sensitivity/credentials';
 
 /** Users' text with control and direction characters made visible, so that it cannot steer a terminal. */
 export function printable(text: string): string {
@@ -22,7 +23,7 @@ export function styled(style: Style, text: string): string {
 
 /** One line on standard error, so that it never mixes with a report. */
 export function note(text: string): void {
-  process.stderr.write(`synclint: ${printable(text)}\n`);
+  process.stderr.write(`synclint: ${printable(hideCredentials(text))}\n`);
 }
 
 /** JSON escapes most control characters itself, but not those that `printable` also guards against. */

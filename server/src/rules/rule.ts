@@ -28,7 +28,7 @@ export interface Basis {
 export interface Problem {
   /** Where the person can mend it: a place in the thing that is checked, or in its Application. */
   readonly at: Location;
-  /** The consequence and the way out, in a sentence or two. Never Secret data. */
+  /** The consequence and the way out, in a sentence or two. The analysis hides any secret that it quotes from `at` or `related`. */
   readonly message: string;
   /** Where it differs from the rule's. */
   readonly severity?: Severity;

@@ -1,16 +1,16 @@
-import { resolveFixes } from '../../analysis/fixes/resolve';
 import { toJson } from '../terminal';
-import { type Reported, tryAllFixes } from './report';
+import { printableFixes, type Reported, tryAllFixes } from './report';
 
 export function formatJson(reported: readonly Reported[]): string {
   tryAllFixes(reported);
-  const findings = reported.map(({ session, finding }) => {
+  const findings = reported.map((entry) => {
+    const { session, finding } = entry;
     const { rule, severity, message } = finding;
     const related = finding.related.map((one) => {
       const { file, line, column } = session.spanOf(one.at);
       return { file, line, column, message: one.message };
     });
-    const fixes = resolveFixes(session.analysis, finding).map(({ title, safe, edits }) => ({
+    const fixes = printableFixes(entry).map(({ title, safe, edits }) => ({
       title,
       safe,
       edits: edits.map((edit) => ({ ...session.spanOf(edit), text: edit.text })),

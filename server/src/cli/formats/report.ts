@@ -1,7 +1,8 @@
 import type { Finding } from '../../analysis/finding';
-import type { ResolvedFix } from '../../analysis/fixes/resolve';
+import { type ResolvedFix, resolveFixes } from '../../analysis/fixes/resolve';
 import { tryTogether } from '../../analysis/fixes/together';
 import { groupBy } from '../../deployment/lazy';
+import { editsAroundSecrets } from '../../semantic/sensitivity/edits';
 import type { Session } from '../session';
 
 export interface Reported {
@@ -18,6 +19,14 @@ export function tryAllFixes(reported: readonly Reported[]): void {
       analysis,
       own.map(({ finding }) => finding),
     );
+}
+
+/** A finding's fixes, but for those that cannot be stated without a secret. `--fix` still applies them. */
+export function printableFixes({ session: { analysis }, finding }: Reported): ResolvedFix[] {
+  return resolveFixes(analysis, finding).flatMap((fix) => {
+    const edits = editsAroundSecrets(fix.edits, analysis.snapshot, analysis.secrets);
+    return edits ? { ...fix, edits } : [];
+  });
 }
 
 export type Format = (reported: readonly Reported[]) => string;

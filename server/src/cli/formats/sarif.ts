@@ -1,5 +1,4 @@
 import { version } from '../../../../package.json';
-import { resolveFixes } from '../../analysis/fixes/resolve';
 import { groupBy } from '../../deployment/lazy';
 import type { Location } from '../../document/origin';
 import { ALL_RULES } from '../../rules/index';
@@ -8,7 +7,7 @@ import type { Rule, Severity } from '../../rules/rule';
 import { fingerprintOf } from '../fingerprint';
 import type { Session } from '../session';
 import { toJson } from '../terminal';
-import { type Reported, tryAllFixes } from './report';
+import { printableFixes, type Reported, tryAllFixes } from './report';
 
 const LEVELS: Readonly<Record<Severity, string>> = { error: 'error', warning: 'warning', info: 'note', hint: 'note' };
 
@@ -36,11 +35,12 @@ function describeRule(rule: Rule): object {
   };
 }
 
-function resultOf({ session, finding }: Reported, rules: readonly Rule[]): object {
+function resultOf(reported: Reported, rules: readonly Rule[]): object {
+  const { session, finding } = reported;
   const physical = (at: Location): object => ({
     physicalLocation: { artifactLocation: artifactOf(session, at.file), region: regionOf(session, at) },
   });
-  const fixes = resolveFixes(session.analysis, finding).map(({ title, safe, edits }) => ({
+  const fixes = printableFixes(reported).map(({ title, safe, edits }) => ({
     description: messageOf(title),
     properties: { safe },
     artifactChanges: [...groupBy(edits, ({ file }) => file)].map(([file, inFile]) => ({

@@ -3,7 +3,6 @@ import type { ResolvedFix } from '../../analysis/fixes/resolve';
 import type { Location } from '../../document/origin';
 import type { Severity } from '../../rules/rule';
 import { counted } from '../../rules/wording';
-import { showableLine } from '../secrets';
 import type { Session } from '../session';
 import { printable, type Style, styled } from '../terminal';
 import type { Reported } from './report';
@@ -43,15 +42,21 @@ function placeOf(session: Session, at: Location): string {
 function excerpt(session: Session, at: Location, colour: Style): string[] {
   // The very start of a file stands for the file as a whole.
   if (at.end === 0) return [];
-  const { line, character } = session.places.rangeOf(at).start;
-  const from = Math.max(0, character - MAX_EXCERPT / 2);
-  const { text } = session.places.indexOf(at.file);
-  const source = showableLine(text, at.start).slice(from, from + MAX_EXCERPT);
-  const width = Math.max(1, Math.min(at.end - at.start, source.length - character + from));
+  const { secrets } = session.analysis;
+  const index = session.places.indexOf(at.file);
+  const { line, character } = index.positionAt(at.start);
+  const start = at.start - Math.min(character, MAX_EXCERPT / 2);
+  const end = Math.min(start + MAX_EXCERPT, index.offsetAt({ line, character: Infinity }));
+  const shownUpTo = (offset: number): string => secrets.excerpt({ file: at.file, start, end: Math.min(offset, end) });
+  const source = shownUpTo(end).replace(/\r[^]*/, '');
+  // Carets that started within a secret, or ran its length, would tell something of it.
+  const [secret] = secrets.at({ ...at, end: at.start + 1 });
+  const indent = shownUpTo(Math.max(start, secret?.start ?? at.start)).length;
+  const width = Math.max(1, Math.min(shownUpTo(at.end).length, source.length) - indent);
   const gutter = String(line + 1).padStart(5);
   return [
     `${styled('dim', `${gutter} |`)} ${printable(source)}`,
-    `${styled('dim', `${' '.repeat(gutter.length)} |`)} ${' '.repeat(character - from)}${styled(colour, '^'.repeat(width))}`,
+    `${styled('dim', `${' '.repeat(gutter.length)} |`)} ${' '.repeat(indent)}${styled(colour, '^'.repeat(width))}`,
   ];
 }
 

@@ -4,6 +4,7 @@ import type { Resource } from '../../deployment/model';
 import { repositoryKey } from '../../deployment/repository';
 import { at, textAt, textsAt } from '../../document/access';
 import { isGlob, matchesGlob } from '../../document/glob';
+import { hideCredentials } from '../../semantic/sensitivity/credentials';
 import { append } from '../fix';
 import type { Rule } from '../rule';
 import { inProject, WEB } from './support/examples/apps';
@@ -34,9 +35,8 @@ as the app. It is advice if such a project, or one that is applied by hand, refu
       const verdict = url && verdictOn(app, (project) => refusesRepository(project, url), 'repository');
       if (!repoURL || !verdict) continue;
       const { project, refusal, severity } = verdict;
-      const shown = url.replace(/\/\/[^/@]*:[^/@]*@/, '//');
       const permit = {
-        title: `Permit ${shown} in the project ${project.name}`,
+        title: `Permit ${url} in the project ${project.name}`,
         safe: false,
         needsJudgement: true,
         intents: [append(project, ['spec', 'sourceRepos'], url)],
@@ -44,10 +44,10 @@ as the app. It is advice if such a project, or one that is applied by hand, refu
       yield {
         at: repoURL.origin,
         severity,
-        message: `The project ${project.name} ${refusal.deniedBy ? 'denies' : 'does not permit'} ${shown}, so the app cannot sync. ${refusal.deniedBy ? 'Change its sourceRepos, or use another project.' : wayOut(project, url)}`,
+        message: `The project ${project.name} ${refusal.deniedBy ? 'denies' : 'does not permit'} ${url}, so the app cannot sync. ${refusal.deniedBy ? 'Change its sourceRepos, or use another project.' : wayOut(project, url)}`,
         related: [refusalPlace(verdict, 'sourceRepos')],
         // An address with a password in it is not copied to a second place.
-        fixes: refusal.deniedBy || shown !== url ? [] : [permit],
+        fixes: refusal.deniedBy || hideCredentials(url) !== url ? [] : [permit],
         restsOnAbsence: true,
       };
     }

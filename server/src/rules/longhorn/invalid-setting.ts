@@ -6,7 +6,7 @@ import type { Value } from '../../document/value';
 import type { Rule } from '../rule';
 import { tolerationText } from './support/tolerations';
 import { setting } from './support/examples';
-import { printedText, shown } from './support/fields';
+import { printedText } from './support/fields';
 import type { Flaw } from './support/flaw';
 import { settingFlaw, type SettingReader } from './support/setting-value';
 import { type DeclaredSetting, forEachSetting, readerOf, settingFix } from './support/settings';
@@ -42,7 +42,7 @@ keys and values are valid labels, and Kubernetes then refuses the pods that it s
       fixes:
         mended === undefined
           ? []
-          : settingFix(declared, `Change it to ${shown(mended)}, which then takes effect`, false, mended),
+          : settingFix(declared, `Change it to ${mended}, which then takes effect`, false, mended),
     };
   }),
 };

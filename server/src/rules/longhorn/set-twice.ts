@@ -9,7 +9,7 @@ import { remove, set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { BACKUP_TARGET, hasOwnTargets, partOfChart, partOfTarget } from './support/backup-stores';
 import { longhornApp, NO_PRE_UPGRADE_JOB, setting } from './support/examples';
-import { fieldAt, shown } from './support/fields';
+import { fieldAt } from './support/fields';
 import { clusterAround, hasAllItsValues, versionsOfChart } from './support/installation';
 import { acrossReleases } from './support/releases';
 import { storedValue } from './support/setting-value';
@@ -65,7 +65,7 @@ function* settingClash(resource: Resource, chart: ChartUse, release: Release): G
   yield {
     at: mine.origin,
     restsOnAbsence: !declared,
-    message: `The chart's ${label} is ${shown(text || 'empty')}${declared ? '' : ' by default'}. ${FLIPS}`,
+    message: `The chart's ${label} is ${text || 'empty'}${declared ? '' : ' by default'}. ${FLIPS}`,
     related: [{ at: declared?.nameOrigin ?? chart.origin, message: 'The chart sets it here' }],
     fixes: [
       usual === undefined

@@ -44,7 +44,7 @@ function limitsOf({ value, file }: Resource): string[] {
   const text = (item: Value, key: string): string => rawTextAt(item, key) ?? '';
   const destinations = itemsAt(value, 'spec', 'destinations');
   const limits: [string, string[]][] = [
-    ['Repositories', textsAt(value, 'spec', 'sourceRepos').map((url) => url.replace(/\/\/[^/@]*:[^/@]*@/, '//'))],
+    ['Repositories', textsAt(value, 'spec', 'sourceRepos')],
     [
       'Destinations',
       destinations.map(

@@ -33,13 +33,8 @@ export function fieldAt(subject: Subject, ...path: Path): Field | undefined {
   return { label, value, text: printedText(value), origin, subject, path };
 }
 
-/** A text for a message or title, without the password that a URL may hold. */
-export function shown(text: string): string {
-  return text.replace(/(?<=:\/\/)[^/@:]*:[^/]*@/, '…@');
-}
-
 export function changing({ label, subject, path }: Field, to: string | number | boolean): Fix {
-  return { title: `Change ${label} to ${shown(String(to))}`, safe: false, intents: [set(subject, path, to)] };
+  return { title: `Change ${label} to ${String(to)}`, safe: false, intents: [set(subject, path, to)] };
 }
 
 export const REFUSED = "Longhorn's webhook refuses this.";

@@ -1,0 +1,54 @@
+import { isSecretKey, SECRET_KEY_HINT } from './keys';
+import { literalsIn } from './literals';
+import { masked, type Range, shifted } from './ranges';
+
+/** Credentials that are known by their form. The last group that matches is the secret. */
+const FORMS: readonly RegExp[] = [
+  // The user may be the token, as in `token:x-oauth-basic@`, and the password may hold a slash or an @.
+  /:\/\/((?:\{\{[^{}]{0,99}\}\}|[^\s/:"'`]){0,200}:(?!\d+[/,]|\/)(?:\{\{[^{}]{0,99}\}\}|(?!:\/\/)[^\s"`]){1,300})@(?!sha256:)/dg,
+  /\bhttps?:\/\/([^\s/:"'`]{1,300})@/dgi,
+  /(?<![\w./:@%-])(?!mailto:)[\w.-]{1,99}:([^\s:@/"'`]{1,200})@(?!sha256:)[\w[]/dg,
+  /(?:hooks\.slack\.com\/\w+|discord(?:app)?\.com\/api\/webhooks|webhook\.office\.com)\/([^\s"'`]+)/dg,
+  /\b(?:Bearer|Authorization: (?:Basic|token)) +([\w.~+/=-]{8,})/dg,
+  /\b(gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abprs]-[\w-]{10,}|hvs\.[\w-]{20,}|AGE-SECRET-KEY-\w+)/dg,
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,9}-----([^]*?)(?:-----END|$)/dg,
+];
+
+const FORM_HINT = /@|hook|Bearer|Authorization|gh[pousr]_|_pat_|glpat-|xox|hvs\.|KEY/;
+
+const VALUE = String.raw`\\?"((?:[^"\\\n]|\\[^"\n])+)|'([^'\n]+)|((?:\{\{.{0,200}?\}\}|[^\s"'\`&;])+)`;
+const KEY = String.raw`(?<![\w.-])([\w.-]{2,80})`;
+/** `PASSWORD=x`, `?token=x` and `--password x`. */
+const ASSIGNMENT = new RegExp(String.raw`${KEY}(?:=(?!=)|(?<=--[\w.-]{2,80}) +(?!-))(?=${VALUE})`, 'dg');
+/** Also `password: x` and `password = x`, which in a sentence of ours would be no assignment. */
+const SETTING = new RegExp(
+  String.raw`${KEY}(?:\\?["']? *=(?!=) *|\\?["']: *|: +|(?<=--[\w.-]{2,80}) +(?!-))(?=${VALUE})`,
+  'dg',
+);
+
+function find(text: string, assignment: RegExp): Range[] {
+  const matches = [
+    ...(FORM_HINT.test(text) ? FORMS.flatMap((form) => [...text.matchAll(form)]) : []),
+    ...(SECRET_KEY_HINT.test(text) ? [...text.matchAll(assignment)] : []).filter(([, key = '']) => isSecretKey(key)),
+  ];
+  return matches.flatMap(({ indices }) => {
+    const [start, end] = indices?.findLast(Boolean) ?? [0, 0];
+    const value = text.slice(start, end);
+    return /^(?:true|false|null|[[{|>]|\(hidden\).*)$/.test(value) ? [] : shifted(literalsIn(value), start);
+  });
+}
+
+/** A quick look, which most texts fail. */
+export function mayHoldCredentials(text: string): boolean {
+  return FORM_HINT.test(text) || SECRET_KEY_HINT.test(text);
+}
+
+/** The credentials within a user's text that is not secret as a whole: a URL, a command line, a configuration file. */
+export function credentialsIn(text: string): Range[] {
+  return find(text, SETTING);
+}
+
+/** Any text for output, without the credentials that are known by their form alone. */
+export function hideCredentials(text: string): string {
+  return masked(text, find(text, ASSIGNMENT));
+}

@@ -1,0 +1,50 @@
+import { groupBy } from '../../deployment/lazy';
+import type { TextEdit } from '../../document/edit/text-edit';
+import type { Snapshot } from '../../workspace/snapshot';
+import type { Secrets } from './secrets';
+
+/**
+ * Edits with the same result whose text holds no secret: they change what is around one, and leave it in place.
+ * `undefined` if there are none, as for a fix that copies or encodes a secret. The edits must have been combined.
+ */
+export function editsAroundSecrets(
+  edits: readonly TextEdit[],
+  snapshot: Snapshot,
+  secrets: Secrets,
+): readonly TextEdit[] | undefined {
+  const textOf = (file: string): string => snapshot.text(file) ?? '';
+  const replaced = edits.flatMap((edit) => secrets.at(edit).map((one) => valueOf(textOf(edit.file), one)));
+  const forms = replaced.flatMap((text) => [text, Buffer.from(text).toString('base64')]);
+  const carries = (edit: TextEdit): boolean =>
+    forms.some((form) => edit.text.includes(form)) || secrets.hide(edit.text, edits) !== edit.text;
+  if (!edits.some(carries)) return edits;
+
+  const narrowed = [...groupBy(edits, ({ file }) => file)].flatMap(([file, own]) => {
+    if (!own.some(carries)) return own;
+    const before = textOf(file);
+    const [start, end] = [own[0]?.start ?? 0, own.at(-1)?.end ?? 0];
+    let after = own.map((edit, index) => edit.text + before.slice(edit.end, own[index + 1]?.start ?? end)).join('');
+    let from = start;
+    const parts: TextEdit[] = [];
+    for (const secret of secrets.at({ file, start, end })) {
+      const value = valueOf(before, secret);
+      const [old, next] = [before.indexOf(value, secret.start), after.indexOf(value)];
+      if (next < 0 || old < from || old + value.length > end) continue;
+      parts.push({ file, start: from, end: old, text: after.slice(0, next) });
+      [from, after] = [old + value.length, after.slice(next + value.length)];
+    }
+    return [...parts, { file, start: from, end, text: after }].filter(
+      (edit) => edit.text !== before.slice(edit.start, edit.end),
+    );
+  });
+  const isClean = (edit: TextEdit): boolean => !carries(edit) && secrets.at(edit).every((one) => !kept(edit, one));
+  const kept = ({ file, text }: TextEdit, secret: { start: number; end: number }): boolean =>
+    text.includes(valueOf(textOf(file), secret));
+  return narrowed.every(isClean) ? narrowed : undefined;
+}
+
+/** Without its comment and quotes, which a fix may change. */
+function valueOf(text: string, { start, end }: { start: number; end: number }): string {
+  const written = text.slice(start, end);
+  return written.replace(/\s+#.*/, '').replace(/^(["'])(.+)\1$/, '$2');
+}

@@ -1,0 +1,134 @@
+import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
+import { type ChartUse, isApp, type Resource, type Unit } from '../../deployment/model';
+import { at, itemsAt, rawTextAt, select } from '../../document/access';
+import type { Location } from '../../document/origin';
+import type { Value } from '../../document/value';
+import { memoize } from '../../util/memoize';
+import { documentsOf } from '../../workspace/documents';
+import { nameOf } from '../../workspace/paths';
+import { query } from '../../workspace/snapshot';
+import { secretsInString, secretsInText } from './in-text';
+import { mapScalars, textOfScalar } from './in-values';
+import { kindOfKey } from './keys';
+import { ACTION } from './literals';
+import { isSecret, topZone, type Zone } from './zone';
+
+/** A secret as it is deployed. */
+export interface SecretValue {
+  readonly text: string;
+  readonly key: string;
+  /** It is a line of a longer secret, or what stands between the actions of a template. */
+  readonly isPart?: boolean;
+  /** Where it was written, if all of that value is secret. */
+  readonly origin?: Location;
+}
+
+/** What reaches the secret places of a unit. */
+export interface Flow {
+  readonly values: readonly SecretValue[];
+  /** Dotted paths of Helm values. They also stand for what is overridden, repeated, switched off or cannot be parsed. */
+  readonly paths: readonly string[];
+  /** The names of its objects, which stay readable even if a Secret repeats them. */
+  readonly names: readonly string[];
+}
+
+/** A shorter value could be found within a secret by chance. */
+export const MIN_TRACED_LENGTH = 6;
+/** Dashboards and scripts are searched only when they are printed. */
+const MAX_SEARCHED_LENGTH = 2000;
+const TEMPLATE_SOURCES = ['spec.target', 'spec.externalSecretSpec.target', 'spec'].map(
+  (path) => `${path}.template.templateFrom.*.configMap.name`,
+);
+
+function secretValuesIn(root: Value, top: Zone): SecretValue[] {
+  const found: SecretValue[] = [];
+  mapScalars(root, top, (scalar, zone) => {
+    const text = textOfScalar(scalar);
+    const origin = isSecret(zone) ? scalar.origin : undefined;
+    if (!isSecret(zone) && text.length > MAX_SEARCHED_LENGTH) return scalar;
+    for (const { start, end, key } of secretsInString(text, zone))
+      found.push({ text: text.slice(start, end), key, origin, isPart: origin && end - start < text.trim().length });
+    const decoded = zone.level === 'secret' && /^[\w+/]+=*$/.test(text) ? Buffer.from(text, 'base64').toString() : '';
+    if (decoded && !decoded.includes('\uFFFD')) found.push({ text: decoded.trim(), key: zone.key });
+    return scalar;
+  });
+  return found;
+}
+
+const secretValuesOf = memoize((value: Value) => secretValuesIn(value, topZone()));
+
+export const flowOf = memoize((unit: Unit): Flow => {
+  const resources = unit.resources.flatMap((one) => [one, ...one.generated]);
+  const deployed = [
+    ...resources.flatMap(({ value }) => secretValuesOf(value)),
+    ...[...templatesIn(resources), ...replacementSourcesIn(unit)].flatMap((data) =>
+      secretValuesIn(data, { ...topZone(), level: 'secret' }),
+    ),
+  ];
+  const allText = deployed.map(({ text }) => text).join('\0');
+  const templates = unit.charts.length > 0 ? [...unit.files].filter((file) => file.includes('templates/')) : [];
+  const printed = templates.flatMap((file) => unit.tree.deployment.snapshot.ask(valuesPrintedIntoSecrets, file));
+  const paths: string[] = [];
+  const given = unit.charts.flatMap((chart) => {
+    const own = chart.rendered ? [...printed, ...pathsWithin(chart.value, allText)] : [];
+    for (const prefix of prefixesOf(chart)) for (const path of own) paths.push(prefix + path);
+    return own.length === 0 ? secretValuesOf(chart.value) : secretValuesIn(chart.value, topZone(new Set(own)));
+  });
+  const names = [...resources, ...(isApp(unit) ? [unit] : [])].flatMap(({ name, namespace }) => [name, namespace]);
+  return { values: [...deployed, ...given], paths, names: names.filter((name) => name !== undefined) };
+});
+
+/** The data of the ConfigMaps that External Secrets takes templates from. */
+function templatesIn(resources: readonly Resource[]): Value[] {
+  const names = new Set(
+    resources
+      .filter(({ group }) => group === 'external-secrets.io')
+      .flatMap(({ value }) => TEMPLATE_SOURCES.flatMap((pattern) => select(value, pattern)))
+      .map(({ value }) => rawTextAt(value)),
+  );
+  return resources.flatMap(
+    ({ type, name, value }) => (type === 'ConfigMap' && names.has(name) && at(value, 'data')) || [],
+  );
+}
+
+/** The fields that a kustomization copies into a Secret, which rendering leaves unknown there. */
+function replacementSourcesIn({ files, resources, tree }: Unit): Value[] {
+  return [...files]
+    .filter((file) => isKustomizationFile(nameOf(file)))
+    .flatMap((file) => itemsAt(documentsOf(tree.deployment.snapshot, file, 'kustomize')?.[0]?.value, 'replacements'))
+    .filter((one) => select(one, 'targets.*.select.kind').some(({ value }) => rawTextAt(value) === 'Secret'))
+    .flatMap((one) => {
+      const [kind, name = '', field] = ['kind', 'name', 'fieldPath'].map((key) => rawTextAt(one, 'source', key));
+      // Prefixes and hashes are added to the name later.
+      const sources = resources.filter((other) => other.kind === kind && other.name?.includes(name));
+      return sources.flatMap(({ value }) => (field && at(value, ...field.split('.'))) || []);
+    });
+}
+
+/** A dependency's values are written in its own files, and under its key in those of its parents. */
+function prefixesOf({ parent }: ChartUse): string[] {
+  return parent ? ['', ...prefixesOf(parent.chart).map((prefix) => `${prefix}${parent.key}.`)] : [''];
+}
+
+/** An origin names only one of the values that a string was built from, so the others are found by their text. */
+function pathsWithin(value: Value, secrets: string, path = ''): string[] {
+  if (secrets === '' || value.kind !== 'map') return [];
+  return [...value.entries.values()].flatMap(({ key, value: child }) => {
+    if (child.kind !== 'scalar') return pathsWithin(child, secrets, `${path}${key}.`);
+    const text = String(child.value).trim();
+    return text.length >= MIN_TRACED_LENGTH && kindOfKey(key) === 'other' && secrets.includes(text) ? path + key : [];
+  });
+}
+
+/** The `.Values.x` that stand in the data of a template's Secrets, on whichever branch. */
+const valuesPrintedIntoSecrets = query((snapshot, file: string): readonly string[] => {
+  const paths: string[] = [];
+  const onValue = (written: string): void => {
+    for (const [action] of written.matchAll(ACTION))
+      if (!/^\{\{-?\s*(?:if|else|with)\b/.test(action))
+        for (const [, path = ''] of action.matchAll(/\.Values\.([\w.]+)/g)) paths.push(path);
+  };
+  const text = snapshot.text(file) ?? '';
+  if (/kind: *["']?\w*Secret\b/.test(text) && text.includes('.Values')) secretsInText(text, topZone(), { onValue });
+  return paths;
+});

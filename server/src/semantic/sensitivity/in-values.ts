@@ -1,0 +1,41 @@
+import { mapChildren } from '../../document/update';
+import type { Scalar, Value } from '../../document/value';
+import { type Fields, type Zone, zoneAfter, zonesIn } from './zone';
+
+/** As it was written, or as a template would print it. */
+export function textOfScalar({ value, spelling }: Scalar): string {
+  return spelling ?? String(value);
+}
+
+/** Gives the zone of each child of a collection. */
+export function zonesOfChildren(value: Value, zone: Zone): (step: string | number) => Zone {
+  if (value.kind === 'list') return (index) => zoneAfter(zone, textOf(value.items[Number(index) - 1]));
+  const fields: Fields = (...path) =>
+    textOf(
+      path.reduce<Value | undefined>(
+        (one, key) => (one?.kind === 'map' ? one.entries.get(key)?.value : undefined),
+        value,
+      ),
+    );
+  const under = zonesIn(zone, fields);
+  return (key) => under(String(key));
+}
+
+function textOf(value: Value | undefined): string | undefined {
+  return value && (value.kind === 'scalar' ? textOfScalar(value) : '');
+}
+
+/** Replaces each scalar that could be a secret, given its zone. */
+export function mapScalars(value: Value, zone: Zone, change: (scalar: Scalar, zone: Zone) => Value): Value {
+  if (value.kind === 'unknown') return value;
+  if (value.kind === 'scalar') {
+    const isFlag =
+      (typeof value.value === 'boolean' || value.value === 'true' || value.value === 'false') &&
+      zone.level !== 'secret';
+    return value.value === null || isFlag ? value : change(value, zone);
+  }
+  const zoneOf = zonesOfChildren(value, zone);
+  return mapChildren(value, (child, step) =>
+    step === 'openAPIV3Schema' ? child : mapScalars(child, zoneOf(step), change),
+  );
+}

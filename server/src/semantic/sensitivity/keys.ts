@@ -1,0 +1,72 @@
+import { oncePerText } from '../../document/once-per-text';
+
+/**
+ * What a key says of its value. `secret`: it is one, or a collection of them. `secretScalar`: it is one, unless it is a
+ * collection. `name`: it names or refers to something. `setting`: it is no credential, even among credentials.
+ */
+export type KeyKind = 'secret' | 'secretScalar' | 'name' | 'setting' | 'other';
+
+const oneOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
+
+// These match a key's words, in lower case and joined by spaces.
+const PASSWORD = oneOf(
+  String.raw`\w*passw(?:or)?ds? \w*passphrase pass pwd? passcode \w*tokens? \w*apikeys? psk requirepass masterauth bindpw rootpw`,
+);
+const KEY_PURPOSE = oneOf(`
+  private priv access api secret encryption encrypt signing license licence master auth account client app application
+  shared preshared session ssh deploy gpg hmac jwt admin root unseal routing service integration cookie
+`);
+const CREDENTIAL = oneOf(String.raw`
+  ${PASSWORD} \w*secrets? credentials? creds dsn salt pepper bearer dockerconfigjson kubeconfig
+  ${KEY_PURPOSE}\s?keys? connection\s?string webhook\s?url secrets?\s(?:values?|data|env) key\s(?:data|base)
+`);
+const REFERENCE = oneOf(String.raw`
+  names? namespaces? refs? nameoverride override selector labels stores? files? paths? envs property
+  existing\s.* (?:value|env)\sfrom secret\skeys existingsecret (?:${PASSWORD}|user|username|id|key|url|file)\s(?:secret\s)?key
+  ${oneOf('pull tls ssl ca crt cert certificate credentials? creds from existing kubernetes k8s config env use create target')}\ssecrets?
+  pullsecrets?
+`);
+const SETTING = oneOf(String.raw`
+  key keys type kind version group class mode policy strategy method provider engine format encoding algorithm enabled?
+  interval ttl timeout duration expiry expiration lifetime seconds minutes hours days period length size count limit
+  url uri endpoint server address host hostname domain port region bucket project user username login\sname email role
+  audiences? scopes? issuer id image repository tag prefix suffix dir directory mount header field description wave hook
+  options annotations lifespan claim time mtime retention encryption location filename cron level items
+`);
+
+const KINDS: readonly (readonly [RegExp, KeyKind])[] = [
+  // Products and operators, whose values are ordinary configuration.
+  [
+    /(?:^| )(?:external|sealed|push) ?secrets?$|(?:^| )(?:1|one) ?password$|proxy pass$|\b(?:max|per|num|total|input|output) .*tokens?$/,
+    'other',
+  ],
+  [new RegExp(`(?:^| )${REFERENCE}$`), 'name'],
+  [new RegExp(`(?:^| )${CREDENTIAL}$`), 'secret'],
+  [new RegExp(`(?:^| )${SETTING}$`), 'setting'],
+  [
+    new RegExp(`(?:^| )(?:${PASSWORD}|${KEY_PURPOSE} key|client secret) |(?:^| )(?:auth|authorization|sig|pin)$`),
+    'secretScalar',
+  ],
+];
+
+export const kindOfKey = oncePerText((key): KeyKind => {
+  // An annotation that ends so names a Secret.
+  if (/\.\w+\/.*-secret$/.test(key.slice(-200))) return 'name';
+  const words = key
+    .slice(key.lastIndexOf('/') + 1)
+    .slice(-100)
+    .replace(/([a-z\d])(?=[A-Z])|([A-Z])(?=[A-Z][a-z]{2})/g, '$1$2 ')
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, ' ')
+    .replace(/^ |[\d ]+$/g, '');
+  return KINDS.find(([pattern]) => pattern.test(words))?.[1] ?? 'other';
+});
+
+/** Matches every text that holds a secret key, and is quicker than looking for keys. */
+export const SECRET_KEY_HINT =
+  /pass|pw|token|psk|secret|cred|dsn|salt|pepper|bearer|dockerconfig|kubeconfig|key|connection|webhook|auth|\b(?:sig|pin)\b|_(?:sig|pin)\b/i;
+
+export function isSecretKey(key: string): boolean {
+  const kind = kindOfKey(key);
+  return kind === 'secret' || kind === 'secretScalar';
+}

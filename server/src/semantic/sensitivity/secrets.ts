@@ -1,0 +1,140 @@
+import type { Unit } from '../../deployment/model';
+import { lineEndOf, lineStartOf } from '../../document/lines';
+import type { Location } from '../../document/origin';
+import { resolvePlainScalar } from '../../document/scalars';
+import { lazy } from '../../util/memoize';
+import type { Snapshot } from '../../workspace/snapshot';
+import { hideCredentials } from './credentials';
+import { type SecretRange, secretsInText } from './in-text';
+import { kindOfKey } from './keys';
+import { KnownSecrets } from './known-secrets';
+import { HIDDEN, joined, masked, overlapping, type Range } from './ranges';
+import { topZone } from './zone';
+
+/** How far along a very long line a message is taken to look. */
+const NEAR = 500;
+const PRINTS_VALUES = /\{\{.*\b(?:printf?|cat|fail|required|tpl)\b/;
+
+/** What is known of a file's secrets, from its text alone or with the units that it reaches. */
+interface FileSecrets {
+  readonly known: KnownSecrets;
+  readonly ranges: () => readonly SecretRange[];
+}
+
+/**
+ * The secrets of one snapshot. Following values through whole apps takes time, so a file's text is asked first what
+ * could be secret, and flows are followed only when some of that is about to be printed.
+ */
+export class Secrets {
+  private readonly files = new Map<string, { possible: FileSecrets; certain: () => FileSecrets }>();
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    /** The units that a file's values can reach. */
+    private readonly unitsConcerning: (file: string) => readonly Unit[],
+  ) {}
+
+  /** Those of a file, and of the units that its values can reach. */
+  around(file: string): KnownSecrets {
+    return this.of(file).certain().known;
+  }
+
+  /** The secrets that are written in a part of a file, in order. */
+  at(place: Location): SecretRange[] {
+    const { possible, certain } = this.of(place.file);
+    return overlapping(possible.ranges(), place).length > 0 ? overlapping(certain().ranges(), place) : [];
+  }
+
+  /** A part of a file, fit to print. */
+  excerpt(place: Location): string {
+    return masked(this.textOf(place.file), this.at(place), HIDDEN, place);
+  }
+
+  /** A message about some places, fit to print. */
+  hide(message: string, places: readonly Location[]): string {
+    const suspects = places
+      .map((place) => this.linesAround(place))
+      .filter((lines) => {
+        const { possible } = this.of(lines.file);
+        return (
+          this.quotedIn(message, lines, possible).length > 0 ||
+          possible.known.isQuotedIn(message) ||
+          PRINTS_VALUES.test(this.textOf(lines.file).slice(lines.start, lines.end))
+        );
+      });
+    const quoted = suspects.flatMap((lines) => this.quotedIn(message, lines, this.of(lines.file).certain()));
+    const files = [...new Set(suspects.map(({ file }) => file))];
+    return files.reduce((text, file) => this.around(file).hide(text), hideCredentials(masked(message, quoted)));
+  }
+
+  private textOf(file: string): string {
+    return this.snapshot.text(file) ?? '';
+  }
+
+  private linesAround({ file, start, end }: Location): Location {
+    const from = Math.max(0, start - NEAR);
+    const near = this.textOf(file).slice(from, end + NEAR);
+    return { file, start: from + lineStartOf(near, start - from), end: from + lineEndOf(near, end - from) };
+  }
+
+  /** Where a message quotes the secrets on some lines, even in part or respelt. */
+  private quotedIn(message: string, lines: Location, { known, ranges }: FileSecrets): Range[] {
+    return overlapping(ranges(), lines).flatMap((secret) =>
+      spellingsOf(this.textOf(lines.file).slice(secret.start, secret.end)).flatMap((spelling) => {
+        if (spelling === secret.key || known.names.has(spelling)) return [];
+        // Such a word is more likely ours than a quotation.
+        const isCommon = spelling.length < 4 || (/^[A-Za-z]+$/.test(spelling) && kindOfKey(spelling) !== 'other');
+        return occurrencesOf(spelling, message).filter(
+          (one) => !isCommon || /^["'`]{2}$/.test(message.charAt(one.start - 1) + message.charAt(one.end)),
+        );
+      }),
+    );
+  }
+
+  private of(file: string): { possible: FileSecrets; certain: () => FileSecrets } {
+    const found = this.files.get(file);
+    if (found) return found;
+    const text = this.textOf(file);
+    const possible = secretsInText(text, topZone(), { flowing: 'any' });
+    const written = possible.flatMap(({ start, end, key, flows }) =>
+      flows
+        ? []
+        : {
+            text: text.slice(start, end),
+            key,
+            isPart: /\}\}\s*$/.test(text.slice(start - 3, start)) || text.startsWith('{{', end),
+          },
+    );
+    const certain = lazy((): FileSecrets => {
+      const known = new KnownSecrets(this.unitsConcerning(file), written);
+      const flowing = joined(known.origins.filter((origin) => origin.file === file));
+      return { known, ranges: lazy(() => secretsInText(text, known.zone, { flowing })) };
+    });
+    const result = { possible: { known: new KnownSecrets([], written), ranges: () => possible }, certain };
+    this.files.set(file, result);
+    return result;
+  }
+}
+
+/** A secret as it is written, as YAML reads it, and those of its parts that are no plain words. */
+function spellingsOf(written: string): string[] {
+  const value = written.replace(/\s+#.*/, '').replace(/^[*&!|>@%"'`]+|["']$/g, '');
+  const read = resolvePlainScalar(value);
+  const numbers = typeof read === 'number' ? [String(read), read.toExponential().replace(/e\+(\d)$/, 'e+0$1')] : [];
+  const parts = [/[\s"'`]+/, /[\s"'`:@/=,{}[\]\\]+/].flatMap((separator) => value.split(separator, 50));
+  const odd = parts.filter((part) => part.length >= 4 && !/^\W*[A-Za-z][a-z]*\W*$/.test(part));
+  return [...new Set([written, value, JSON.stringify(value).slice(1, -1), ...numbers, ...odd])].filter(Boolean);
+}
+
+/** Where a text stands as words of its own, whole or cut short by an ellipsis. */
+function occurrencesOf(text: string, message: string): Range[] {
+  const ranges: Range[] = [];
+  const head = text.slice(0, 12);
+  for (let start = message.indexOf(head); start >= 0; start = message.indexOf(head, start + 1)) {
+    let end = start + head.length;
+    while (end - start < text.length && message[end] === text[end - start]) end++;
+    const isQuoted = end - start === text.length ? !/\w/.test(message.charAt(end)) : message[end] === '…';
+    if (isQuoted && !/\w/.test(message.charAt(start - 1))) ranges.push({ start, end });
+  }
+  return ranges;
+}

@@ -1,0 +1,119 @@
+import { didYouMean } from '../../document/spelling';
+import { isSecretKey, type KeyKind, kindOfKey } from './keys';
+
+/**
+ * `secret`: so is everything below. `credentials`: so is what stands below, unless its own key says otherwise.
+ * `scalar`: only a scalar is. `pairs`: what follows `=` is. `names`: nothing is, whatever it flows into.
+ */
+type Level = 'secret' | 'credentials' | 'scalar' | 'pairs' | 'open' | 'names';
+
+/** A map whose keys have fixed meanings. */
+type Role = 'secret' | 'secretMetadata' | 'secretPatch' | 'pushSecret' | 'template';
+
+/** A position in a document, as far as it decides whether a value there is secret. */
+export interface Zone {
+  readonly level: Level;
+  readonly role?: Role;
+  /** The nearest key, or the `name` beside a `value`. */
+  readonly key: string;
+  /** Dotted, from the top of the document or of the Helm values in it. */
+  readonly path: string;
+  /** The paths of Helm values that flow into a secret. */
+  readonly secretPaths: ReadonlySet<string>;
+}
+
+/** The text at a path of the map that is being entered; empty for a collection. */
+export type Fields = (...path: string[]) => string | undefined;
+
+/** In these maps any other key is taken for data, since misspelt or misindented data is what gets reported. */
+const HARMLESS_KEYS: Partial<Record<Role, RegExp>> = {
+  secret: /^(?:apiVersion|kind|type|immutable|metadata|name|namespace|labels|annotations|\$patch)$/i,
+  secretMetadata:
+    /^(?:name|generateName|namespace|labels|annotations|finalizers|ownerReferences|uid|resourceVersion|creationTimestamp|type)$/i,
+  template: /^(?:type|engineVersion|mergePolicy|metadata|labels|annotations|templateFrom|name|\w+Policy)$/i,
+};
+const VALUES_KEY = /^(?:values|valuesObject|valuesInline)$/;
+const DATA_POINTER = /^\/stringData\b|\/template\/data\b/;
+
+export function topZone(secretPaths: ReadonlySet<string> = new Set()): Zone {
+  return { level: 'open', key: '', path: '', secretPaths };
+}
+
+export function isSecret({ level }: Zone): boolean {
+  return level === 'secret' || level === 'credentials' || level === 'scalar';
+}
+
+/** Gives the zone under each key of a map. */
+export function zonesIn(zone: Zone, fields: Fields): (key: string) => Zone {
+  const role = roleOfMap(zone, fields);
+  const { secretPaths } = zone;
+  return (key) => {
+    const label = key === 'value' ? (fields('name') ?? fields('key') ?? fields('path')) : undefined;
+    const path = secretPaths.size === 0 || VALUES_KEY.test(key) ? '' : zone.path === '' ? key : `${zone.path}.${key}`;
+    const flows = secretPaths.has(path) || (label !== undefined && zone.key === 'parameters' && secretPaths.has(label));
+    const level = fixedLevel(zone, role, key, fields) ?? levelByKey(zone, label ?? key, flows, fields);
+    return { level, role: roleUnder(zone, role, key, fields), key: label ?? key, path, secretPaths };
+  };
+}
+
+/** The zone of a list's item, which is secret after an option such as `--password`. */
+export function zoneAfter(zone: Zone, previous: string | undefined): Zone {
+  const isArgument = previous?.startsWith('--') && /^[\w.-]+$/.test(previous) && isSecretKey(previous);
+  return isArgument && zone.level === 'open' ? { ...zone, level: 'scalar' } : zone;
+}
+
+function roleOfMap(zone: Zone, fields: Fields): Role | undefined {
+  const kind = fields('kind');
+  if (kind === 'PushSecret' || kind === 'ClusterPushSecret') return 'pushSecret';
+  const isManifest = (): boolean => zone.key === '' || fields('metadata') !== undefined || fields('data') !== undefined;
+  const isMeant = kind !== undefined && kind.length < 8 && (kind === 'Secret' || didYouMean(kind, ['Secret']));
+  if (isMeant && isManifest()) return 'secret';
+  return fields('type') === 'Opaque' && fields('data') !== undefined && !zone.role ? 'secret' : zone.role;
+}
+
+function roleUnder(zone: Zone, role: Role | undefined, key: string, fields: Fields): Role | undefined {
+  if (key === 'template' && (zone.key === 'target' || role === 'pushSecret')) return 'template';
+  if (key === 'patch' && fields('target', 'kind') === 'Secret') return 'secretPatch';
+  if (role === 'secret' && key === 'metadata') return 'secretMetadata';
+  return role === 'pushSecret' && /spec$/i.test(key) ? role : undefined;
+}
+
+/** What Kubernetes, kustomize and External Secrets define. */
+function fixedLevel(zone: Zone, role: Role | undefined, key: string, fields: Fields): Level | undefined {
+  if (zone.level === 'secret' || key.toLowerCase() === 'stringdata') return 'secret';
+  if (role && HARMLESS_KEYS[role]) return HARMLESS_KEYS[role].test(key) ? 'open' : 'secret';
+  switch (key) {
+    case 'data':
+      if (zone.key === 'fake') return 'credentials';
+      return /^(?:templates?|target)$/.test(zone.key) || fields('kind') === 'Fake' ? 'secret' : undefined;
+    case 'literal':
+      return zone.key === 'templateFrom' ? 'secret' : undefined;
+    case 'literals':
+      return zone.key === 'secretGenerator' ? 'pairs' : undefined;
+    case 'value': {
+      const pointer = fields('op') === undefined ? '' : (fields('path') ?? '');
+      const isData = DATA_POINTER.test(pointer) || (role === 'secretPatch' && !/^\/(?:metadata|type)/.test(pointer));
+      return isData ? 'secret' : zone.key === 'data' && zone.level === 'credentials' ? 'scalar' : undefined;
+    }
+    case 'secretKey':
+      return zone.key === 'match' || KEY_NAME_COMPANIONS.some((other) => fields(other) !== undefined)
+        ? 'names'
+        : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** Beside one of these, `secretKey` is the name of a key and not an S3 credential. */
+const KEY_NAME_COMPANIONS = ['remoteRef', 'remoteKey', 'property', 'secretName', 'existingSecret', 'key', 'name'];
+
+function levelByKey(zone: Zone, key: string, flows: boolean, fields: Fields): Level {
+  const kind: KeyKind = kindOfKey(key);
+  if (kind === 'name') return 'names';
+  if (flows) return 'credentials';
+  // Under `existingSecret` or `secretKeys`, `password: db-password` names a key.
+  if (zone.level === 'names' && /secret|ref$/i.test(zone.key) && fields('create') === undefined) return 'names';
+  if (kind === 'secret') return 'credentials';
+  if (kind === 'secretScalar') return 'scalar';
+  return zone.level === 'credentials' && kind === 'other' ? 'credentials' : 'open';
+}

@@ -1,0 +1,72 @@
+import { spawnSync } from 'node:child_process';
+import { describe, expect, it } from 'vitest';
+import { inFolder } from '../support/program';
+import { LEAK, PLANTED } from '../support/planted-secrets';
+import { findings, read, SHOP, synclint } from './support';
+
+describe('every command', () => {
+  // Each repository is an app of its own, so that one run covers them all.
+  const files = Object.assign({}, ...Object.values(PLANTED).map((planted, index) => planted(`app${index}`)));
+
+  it.each([
+    ['check'],
+    ['check --format json'],
+    ['check --format sarif'],
+    ['check --format github'],
+    ['check --diff --unsafe-fixes'],
+    ['check --fix --unsafe-fixes'],
+    ['apps'],
+    ['apps --format json'],
+    ['render app0'],
+  ])('keeps planted secrets out of %s', (command) => {
+    const { stdout, stderr, status } = synclint(inFolder(files), command.split(' '));
+    expect(status, stderr).toBeLessThan(2);
+    expect(stdout).toMatch(/app\d/);
+    expect(`${stdout}${stderr}`.split('\n').filter((line) => LEAK.test(line))).toEqual([]);
+  });
+
+  it('keeps them out of a baseline', () => {
+    const folder = inFolder(files);
+    synclint(folder, ['check', '--write-baseline']);
+    expect(read(folder, '.synclint-baseline.json')).toContain('fingerprint');
+    expect(read(folder, '.synclint-baseline.json')).not.toMatch(LEAK);
+  });
+});
+
+describe('a fix on the line of a secret', () => {
+  const secret = (value: string) =>
+    `apiVersion: external-secrets.io/v1\nkind: ExternalSecret\nmetadata:\n  name: a\nspec:\n  secretStoreRef: { kind: ClusterSecretStore, name: vault }\n  dataFrom: [{ extract: { key: a } }]\n  target:\n    template:\n      mergePolicy: Merge\n      data:\n        a: ${value}\n`;
+  const files = { ...SHOP, 'shop/a.yaml': secret('99887766') };
+
+  it('has edits around the secret', () => {
+    const [{ fixes }] = findings(inFolder(files), ['--rule', 'schema']);
+    expect(fixes[0].edits).toMatchObject([
+      { line: 12, column: 12, endColumn: 12, text: '"' },
+      { line: 12, column: 20, endColumn: 20, text: '"' },
+    ]);
+  });
+
+  it('is a comment in the diff, while the rest of the diff applies', () => {
+    const plain = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: b\n  labels:\n    size: 1\n';
+    const folder = inFolder({ ...files, 'shop/b.yaml': plain });
+    const { stdout, stderr, status } = synclint(folder, ['check', '--diff', '--rule', 'schema,kubernetes']);
+    expect(status).toBe(1);
+    expect(stdout).toContain('# -        a: (hidden)\n# +        a: "(hidden)"\n');
+    expect(stderr).toContain('the diff of shop/a.yaml is a comment');
+    expect(spawnSync('git', ['apply'], { cwd: folder, input: stdout }).status).toBe(0);
+    expect(read(folder, 'shop/a.yaml')).toBe(secret('99887766'));
+    expect(read(folder, 'shop/b.yaml')).toContain('size: "1"');
+  });
+
+  it('is applied by --fix', () => {
+    const folder = inFolder(files);
+    synclint(folder, ['check', '--fix', '--rule', 'schema']);
+    expect(read(folder, 'shop/a.yaml')).toBe(secret('"99887766"'));
+  });
+
+  it('has carets that do not tell its length', () => {
+    const excerpt = (value: string) => synclint(inFolder({ ...SHOP, 'shop/a.yaml': secret(value) }), ['check']).stdout;
+    expect(excerpt('998877')).toContain('a: (hidden)');
+    expect(excerpt('998877')).toBe(excerpt('998877665544'));
+  });
+});

@@ -1,0 +1,134 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { completionsAt } from '../../server/src/analysis/completion';
+import { resolveFixes } from '../../server/src/analysis/fixes/resolve';
+import { hoverAt } from '../../server/src/analysis/hover';
+import { lensesIn } from '../../server/src/analysis/lenses';
+import { listApps, renderApp } from '../../server/src/analysis/overview';
+import { applyEdits } from '../../server/src/document/edit/text-edit';
+import { editsAroundSecrets } from '../../server/src/semantic/sensitivity/edits';
+import { hover } from '../support/cursor';
+import { fuzzing } from '../support/fuzz';
+import { LEAK, PLANTED } from '../support/planted-secrets';
+import { analyse, application, chart, check, type Files, yaml } from '../support/repository';
+
+const excerptOf = (files: Files, file: string) =>
+  analyse(files).secrets.excerpt({ file, start: 0, end: files[file].length });
+const shown = (text: string) => excerptOf({ 'a.yaml': text }, 'a.yaml');
+
+describe('a planted secret', () => {
+  it.each(Object.entries(PLANTED))('is in no output: %s', (_, planted) => {
+    const files = planted('shop');
+    expect(Object.values(files).join()).toMatch(LEAK);
+    const analysis = analyse(files);
+    const outputs = listApps(analysis.deployment).map(({ app }) => renderApp(app));
+    for (const finding of analysis.findings()) {
+      outputs.push(finding.message, ...finding.related.map(({ message }) => message));
+      for (const { title, edits } of resolveFixes(analysis, finding)) {
+        const printed = editsAroundSecrets(edits, analysis.snapshot, analysis.secrets) ?? [];
+        outputs.push(title, ...printed.map(({ text }) => text));
+        const apply = (some: typeof edits) => applyEdits(some, (file) => files[file]);
+        if (printed.length > 0) expect(apply(printed)).toEqual(apply(edits));
+      }
+    }
+    for (const [file, text] of Object.entries(files)) {
+      outputs.push(excerptOf(files, file), ...lensesIn(analysis, file).map(({ title }) => title));
+      for (const { index } of text.matchAll(/\w+/g)) outputs.push(hoverAt(analysis, file, index + 1)?.markdown ?? '');
+      for (const { index } of text.matchAll(/hunter/g))
+        outputs.push(JSON.stringify(completionsAt(analysis, file, index)));
+    }
+    expect(outputs.flatMap((text) => text.split('\n')).filter((line) => LEAK.test(line))).toEqual([]);
+  });
+
+  it('is not quoted from the base revision', () => {
+    const job = (password: string) => ({
+      'apps/shop.yaml': application('shop'),
+      'shop/job.yaml': yaml`
+        apiVersion: batch/v1
+        kind: Job
+        metadata: { name: migrate }
+        spec:
+          template:
+            spec:
+              restartPolicy: Never
+              containers:
+                - name: migrate
+                  image: migrate:1
+                  env: [{ name: DB_PASSWORD, value: ${password} }]
+      `,
+    });
+    const messages = check(job('hunterb'), { base: job('huntera') }).map(({ message }) => message);
+    expect(messages.join()).toMatch(/env/);
+    expect(messages.join()).not.toMatch(LEAK);
+  });
+});
+
+describe('what is no secret', () => {
+  it.each([
+    'existingSecret: db-login',
+    'existingSecretPasswordKey: db-password',
+    'secretName: db-login',
+    'tlsSecret: web-tls',
+    'imagePullSecrets: [{ name: registry }]',
+    'secretKeys: { adminPassword: admin-password }',
+    'secret: { secretName: db, defaultMode: 256, items: [{ key: a, path: b }] }',
+    'valueFrom: { secretKeyRef: { name: db, key: password } }',
+    'data: [{ secretKey: password, remoteRef: { key: web/db, property: password } }]',
+    'backupTargetCredentialSecret: backup-keys',
+    'csi.storage.k8s.io/node-publish-secret-name: crypto',
+    'env: [{ name: PASSWORD_FILE, value: /run/password }]',
+    'passwordLength: 32\ntokenUrl: https://example.com/token\nautomountServiceAccountToken: false',
+    'password: "{{ .Values.password | quote }}"',
+    'password: ${DB_PASSWORD}\ntoken: <path:web#token>\nclientSecret: $oidc:clientSecret',
+    'repoURL: ssh://git@git.example.com/a.git\nother: git@git.example.com:a/b.git',
+    'target: s3://backups@eu-west-1/\nimage: oci://registry.example.com:5000/web:1@sha256:abc',
+    'ignoreDifferences: [{ kind: Secret, name: db, jsonPointers: [/data/password] }]',
+    'kind: Secret\nmetadata:\n  name: db\n  labels: { app: web }\ntype: kubernetes.io/tls',
+    `target:\n  template:\n    type: Opaque\n    data:\n      a: '{{ index . "db-user" }}:{{ .password | b64enc }}'`,
+    'target:\n  template:\n    data:\n      a: "{{ `{{ .password }}` }}"\n      b: {{ "{{" }} .user {{ "}}" }}',
+  ])('stays readable: %s', (text) => {
+    expect(shown(text)).toBe(text);
+  });
+
+  it('stays readable beside a secret', () => {
+    expect(shown('db: { user: web, password: hunter, url: "postgres://web:hunter@db/web" }')).toBe(
+      'db: { user: web, password: (hidden), url: "postgres://(hidden)@db/web" }',
+    );
+  });
+
+  const shop = (template: string) => ({
+    'apps/shop.yaml': application('shop'),
+    ...chart(
+      'shop',
+      {
+        'a.yaml': `apiVersion: v1\nkind: Secret\nmetadata:\n  name: ${template}\nstringData:\n  a: {{ .Values.db.login }}\n  b: {{ .Release.Name }}\n`,
+      },
+      'db: { login: hunter, label: primary }',
+    ),
+  });
+
+  it('stays readable in a hover, beside a value that flows into a Secret', () => {
+    expect(hover(shop('{{ .Values.db.la‸bel }}'))).toContain('`"primary"`');
+    expect(hover(shop('{{ len .Values.d‸b }}'))).toContain('`{"label":"primary","login":"<hidden>"}`');
+  });
+
+  it('stays readable in a name that a Secret repeats', () => {
+    const files = shop('{{ .Release.Name }}');
+    expect(renderApp(listApps(analyse(files).deployment)[0].app)).toContain('name: shop\n');
+    expect(excerptOf(files, 'apps/shop.yaml')).toBe(files['apps/shop.yaml']);
+  });
+});
+
+it('hides whatever is typed as the value of a Secret', () => {
+  const noise = fc.string({ unit: fc.constantFrom(...'*&!|>%@`"\'[]{},#?-\\ \t$<=x'), maxLength: 4 });
+  fc.assert(
+    fc.property(noise, noise, (before, after) => {
+      const text = `apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\nstringData:\n  a: ${before}hunter2${after}\n`;
+      const messages = analyse({ 'a.yaml': text })
+        .findings()
+        .map(({ message }) => message);
+      expect([shown(text), ...messages].join('\n')).not.toMatch(LEAK);
+    }),
+    fuzzing(300),
+  );
+});
