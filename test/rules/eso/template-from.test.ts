@@ -69,6 +69,10 @@ testRule('eso/template-syntax', {
 testRule('eso/template-undefined-key', {
   hits: [
     {
+      name: 'the action itself, in a file that a chart fills with values',
+      files: inChart(`${USER}---\n${holding('{{ .Values.host }}:«{{ `{{ .token }}` }}»')}`, 'host: db'),
+    },
+    {
       name: "another program's field",
       files: { ...versions({ eso: '1.0' }), ...inShop(USER, holding('{{ «.Status» }}')) },
       severity: 'error',

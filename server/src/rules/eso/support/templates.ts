@@ -2,7 +2,7 @@ import { oncePer } from '../../../deployment/lazy';
 import type { Resource } from '../../../deployment/model';
 import { keyOriginAt, rawTextAt, select, textOr } from '../../../document/access';
 import type { Location } from '../../../document/origin';
-import { tracedFrom } from '../../../document/traced-text';
+import { pieceIndexAt, tracedFrom } from '../../../document/traced-text';
 import type { Path, Scalar, Value } from '../../../document/value';
 import { type Extent, type ParsedTemplate, TemplateSyntaxError } from '../../../template/ast';
 import { parseTemplate } from '../../../template/parser';
@@ -122,5 +122,15 @@ export function sourceOf(template: OperatorTemplate, extent: Extent): Location |
 
 /** Where to report on a part of a template: the part itself, or else the whole value. */
 export function placeIn(template: OperatorTemplate, extent: Extent): Location {
-  return sourceOf(template, extent) ?? template.value.origin;
+  return sourceOf(template, extent) ?? pieceOf(template, extent) ?? template.value.origin;
+}
+
+/** A chart puts a long file together from many values, and the origin of the whole is just one of them. */
+function pieceOf({ value, resource, holder }: OperatorTemplate, { start, end }: Extent): Location | undefined {
+  const pieces = holder === resource ? [] : (value.trace?.().pieces ?? []);
+  const piece = pieces[pieceIndexAt(pieces, start)];
+  if (!piece?.origin.file) return undefined;
+  const { file, start: from, end: to } = piece.origin;
+  const offset = from - piece.at;
+  return piece.verbatim ? { file, start: offset + start, end: Math.min(offset + end, to) } : piece.origin;
 }
