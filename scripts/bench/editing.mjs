@@ -2,20 +2,22 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from './client.mjs';
 import { externalSecret, mixedDocuments, writeFiles } from './inputs.mjs';
-import { installPeer, PEER } from './peer.mjs';
+import { PEER } from './peer.mjs';
 import { cpuMsOf, median, medianOf, memoryMiBOf } from './usage.mjs';
 
 const EDITS = 10;
+const SMALL = externalSecret('keys', 12);
+const LARGE = mixedDocuments(208);
+
+const isTypo = ({ message }) => message.includes('rxefresh');
 
 /** One cold start, and then edits that each add or remove a typo that the server has to report. */
 async function session(parameters, settings, folder, text) {
-  const started = performance.now();
   const client = new Client(parameters, settings);
   const { pid } = client.server;
   try {
     await client.open(folder, join(folder, 'manifests.yaml'), text);
     await client.diagnostics();
-    const firstMs = performance.now() - started;
     await sleep(700);
     const offset = text.indexOf('refreshInterval', text.length > 10_000 ? text.length / 2 : 0) + 1;
     const cpuBefore = cpuMsOf(pid);
@@ -26,43 +28,64 @@ async function session(parameters, settings, folder, text) {
       client.replace(offset, hasTypo ? 0 : 1, hasTypo ? 'x' : '');
       const diagnostics = await client.diagnostics();
       latencies.push(performance.now() - typed);
-      if (diagnostics.some(({ message }) => message.includes('rxefresh')) !== hasTypo)
-        throw new Error(`${parameters[0]} did not follow the edit.`);
+      if (diagnostics.some(isTypo) !== hasTypo) throw new Error(`${parameters[0]} did not follow the edit.`);
       await sleep(50);
     }
     const editCpuMs = (cpuMsOf(pid) - cpuBefore) / EDITS;
-    return { firstMs, editMs: median(latencies), editCpuMs, peakMiB: memoryMiBOf(pid, 'VmHWM') };
+    return { editMs: median(latencies), editCpuMs, peakMiB: memoryMiBOf(pid, 'VmHWM') };
   } finally {
     client.stop();
   }
 }
 
-export async function measureEditing({ scratch, synclint, runs }) {
-  const peer = await installPeer(scratch);
-  const compare = async (name, text) => {
-    const folder = writeFiles(join(scratch, name), { 'manifests.yaml': text });
-    const [ours, theirs] = [[], []];
-    for (let run = 0; run < runs; run++) {
-      ours.push(await session([synclint, 'lsp'], {}, folder, text));
-      theirs.push(await session(peer.parameters, peer.settingsFor(text), folder, text));
-    }
-    return (work, field, goal) => ({
-      work: `${work}, ${text.split('\n').length - 1} lines`,
-      unit: field.endsWith('MiB') ? 'MiB' : 'ms',
-      ours: medianOf(ours, field),
-      against: PEER,
-      theirs: medianOf(theirs, field),
-      goal,
-    });
-  };
-  const small = await compare('small', externalSecret('keys', 12));
-  const large = await compare('large', mixedDocuments(208));
+/** From spawn to the report of a typo in the open file, with a large file beside it. */
+async function start(parameters, settings, folder, text) {
+  const started = performance.now();
+  const client = new Client(parameters, settings);
+  try {
+    await client.open(folder, join(folder, 'manifests.yaml'), text);
+    await client.next('textDocument/publishDiagnostics', ({ diagnostics }) => diagnostics.some(isTypo));
+    return { firstMs: performance.now() - started };
+  } finally {
+    client.stop();
+  }
+}
+
+/** Runs both servers in turn. Returns a function that makes a row of one of their figures. */
+async function compare({ scratch, synclint, runs, peer }, name, measure, text, beside = {}) {
+  const { parameters, settingsFor } = await peer();
+  const folder = writeFiles(join(scratch, name), { 'manifests.yaml': text, ...beside });
+  const [ours, theirs] = [[], []];
+  for (let run = 0; run < runs; run++) {
+    ours.push(await measure([synclint, 'lsp'], {}, folder, text));
+    theirs.push(await measure(parameters, settingsFor(text), folder, text));
+  }
+  return (work, field, goal) => ({
+    work: `${work}, ${[text, ...Object.values(beside)].map((one) => one.split('\n').length - 1).join(' lines beside ')} lines`,
+    unit: field.endsWith('MiB') ? 'MiB' : 'ms',
+    ours: medianOf(ours, field),
+    against: PEER,
+    theirs: medianOf(theirs, field),
+    goal,
+  });
+}
+
+export async function measureSpawn(bench) {
+  const text = SMALL.replace('refreshInterval', 'rxefreshInterval');
+  const row = await compare(bench, 'spawn', start, text, { 'large.yaml': LARGE });
+  return [row('Spawn to first diagnostics', 'firstMs', 0.45)];
+}
+
+export async function measureSmallEdits(bench) {
+  const row = await compare(bench, 'small', session, SMALL);
+  return [row('Edit to diagnostics', 'editMs', 0.1), row('Peak memory', 'peakMiB', 0.95)];
+}
+
+export async function measureLargeEdits(bench) {
+  const row = await compare(bench, 'large', session, LARGE);
   return [
-    small('Spawn to first diagnostics', 'firstMs', 0.45),
-    small('Edit to diagnostics', 'editMs', 0.1),
-    large('Edit to diagnostics', 'editMs', 0.1),
-    large('CPU per edit', 'editCpuMs', 0.2),
-    small('Peak memory', 'peakMiB', 0.95),
-    large('Peak memory', 'peakMiB', 0.6),
+    row('Edit to diagnostics', 'editMs', 0.1),
+    row('CPU per edit', 'editCpuMs', 0.2),
+    row('Peak memory', 'peakMiB', 0.6),
   ];
 }

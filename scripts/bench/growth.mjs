@@ -28,24 +28,27 @@ const INPUTS = {
 };
 const EDITS = 10_000;
 
-export function measureGrowth({ scratch, synclint, runs }) {
-  return Object.entries(INPUTS).map(([name, [count, make, flags = []]]) => {
-    const [theirs, ours] = [count, count * 10].map((size) => {
-      const folder = writeFiles(join(scratch, `${name}-${size}`), make(size));
-      return medianOf(
-        times(Math.min(runs, 3), () => timeNode([synclint, 'check', ...flags], folder)),
-        'ms',
-      );
-    });
-    return {
+export const GROWING = Object.keys(INPUTS);
+
+export function measureGrowth({ scratch, synclint, runs }, name) {
+  const [count, make, flags = []] = INPUTS[name];
+  const [theirs, ours] = [count, count * 10].map((size) => {
+    const folder = writeFiles(join(scratch, `${name}-${size}`), make(size));
+    return medianOf(
+      times(Math.min(runs, 3), () => timeNode([synclint, 'check', ...flags], folder)),
+      'ms',
+    );
+  });
+  return [
+    {
       work: `Cold check of ${count * 10} ${name}`,
       unit: 'ms',
       ours,
       against: `${count} ${name}`,
       theirs,
       goal: 12,
-    };
-  });
+    },
+  ];
 }
 
 /** Every edit gives a text that was never seen before, so no cache can be why memory stays flat. */

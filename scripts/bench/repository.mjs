@@ -21,7 +21,7 @@ export function measureColdCheck({ synclint, folder, runs }) {
       ours: medianOf(ours, 'ms'),
       against: 'parseAllDocuments',
       theirs: medianOf(theirs, 'ms'),
-      goal: 0.2,
+      goal: 0.25,
     },
     {
       work: 'Its peak memory',

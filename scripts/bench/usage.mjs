@@ -17,9 +17,9 @@ export function cpuMsOf(pid) {
   return nanoseconds.reduce((sum, one) => sum + one) / 1e6;
 }
 
-/** `VmRSS` now, or `VmHWM` at its peak. */
+/** `VmRSS` now, or `VmHWM` at its peak; 0 for a process that is ending. */
 export function memoryMiBOf(pid, field) {
-  return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+  return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0) / 1024;
 }
 
 /** Wall time and peak memory of a fresh Node process. Exit code 1 means findings, so it is no failure. */

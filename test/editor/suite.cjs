@@ -1,5 +1,6 @@
 const assert = require('node:assert/strict');
 const { readFileSync, rmSync, writeFileSync } = require('node:fs');
+const { setTimeout: sleep } = require('node:timers/promises');
 const { commands, ConfigurationTarget, window, workspace } = require('vscode');
 const {
   applyAction,
@@ -17,6 +18,7 @@ const {
 const HOOKED = 'media/bucket-keys.yaml';
 const DRIFTING = 'media/database.yaml';
 const VALUES = 'apps/values.yaml';
+const WAVE = 'argocd.argoproj.io/sync-wave: "1"';
 
 const expectRules = (path, rules) => eventually(() => assert.deepEqual(rulesIn(uriOf(path)), rules));
 const lensesOf = (document) => commands.executeCommand('vscode.executeCodeLensProvider', document.uri);
@@ -55,6 +57,26 @@ const tests = {
     const document = await open(DRIFTING);
     await applyAction(document, undefined, /all safe/, 'source.fixAll');
     assert.match(document.getText(), /decodingStrategy: None/);
+  },
+
+  async 'one ticked box of Fix all makes one whole fix'() {
+    const misplaced = (name) =>
+      `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  labels:\n    ${WAVE}\n    team: media\n  name: ${name}\n  annotations:\n    owner: media\n`;
+    const moved = (name) => `${misplaced(name).replace(`    ${WAVE}\n`, '')}    ${WAVE}\n`;
+    const document = await open(HOOKED);
+    await replace(document, document.getText(), `${misplaced('a')}---\n${misplaced('b')}`);
+    const applied = applyAction(document, WAVE, /^Fix all 2 findings of argocd\/misplaced/);
+    await eventually(() =>
+      assert.ok(workspace.textDocuments.some(({ uri }) => uri.scheme.includes('bulkeditpreview'))),
+    );
+    // The tree tells nobody when it has been drawn.
+    await sleep(3000);
+    // Its last row is the innermost box of a fix.
+    for (const command of ['list.focusLast', 'refactorPreview.toggleCheckedState', 'refactorPreview.apply'])
+      await commands.executeCommand(command);
+    await applied;
+    const wholeFixes = [`${moved('a')}---\n${misplaced('b')}`, `${misplaced('a')}---\n${moved('b')}`];
+    assert.ok(wholeFixes.includes(document.getText()), document.getText());
   },
 
   async 'a typo is reported from unsaved text, and completion offers the field'() {
