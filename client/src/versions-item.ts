@@ -103,7 +103,7 @@ async function pickComponent({ name, components }: Status): Promise<Component | 
 }
 
 async function pickVersion(repository: Repository, { name, supported }: Component): Promise<string | undefined> {
-  const title = `The ${name} release in use in ${repository.name}`;
+  const title = `The ${name} release that ${repository.name} uses`;
   const picked = await window.showQuickPick([...supported, ANOTHER], { title });
   if (picked !== ANOTHER) return picked;
   return window.showInputBox({

@@ -1,8 +1,7 @@
 import type { Range, WorkspaceEdit } from 'vscode-languageserver';
 import type { ResolvedFix } from '../analysis/fixes/resolve';
-import { sameJson } from '../workspace/snapshot';
 import type { Client } from './client';
-import { checkedEdit, onePerFile } from './edits';
+import { checkedEdit, contentOf, onePerFile } from './edits';
 import { ask, Refusal } from './messages';
 import { type FixOffer, offersIn } from './offers';
 import type { Project } from './project';
@@ -48,7 +47,8 @@ export async function proveChoice(
   if (client.can.asks) {
     if ((await ask(client, warning, APPLY, 'Cancel')) !== APPLY) return undefined;
     const now = offered(client, projects, choice);
-    if (!sameJson(now.offer.prove(), fix)) throw stale();
+    const again = now.offer.prove();
+    if (!again || contentOf(again) !== contentOf(fix)) throw stale();
     return {
       title,
       safe,

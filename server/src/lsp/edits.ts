@@ -1,5 +1,6 @@
 import { diffLines } from 'diff';
 import type { TextEdit as LspEdit, WorkspaceEdit } from 'vscode-languageserver';
+import type { ResolvedFix } from '../analysis/fixes/resolve';
 import { groupBy } from '../deployment/lazy';
 import { applyEdits, combineEdits, type TextEdit } from '../document/edit/text-edit';
 import type { Snapshot } from '../workspace/snapshot';
@@ -49,6 +50,11 @@ export function checkedEdit(client: Client, project: Project, edits: readonly Te
 export async function applyEdit(client: Client, label: string, edit: WorkspaceEdit): Promise<boolean> {
   if (!client.can.appliesEdits) throw new Refusal('This editor does not take edits from a command.');
   return (await client.connection.workspace.applyEdit({ label, edit })).applied;
+}
+
+/** Equal for fixes that say and do the same. */
+export function contentOf({ title, safe, edits }: ResolvedFix): string {
+  return JSON.stringify([title, safe, edits.map(({ file, start, end, text }) => [file, start, end, text])]);
 }
 
 /** A fix as one edit for each file, so that a preview cannot take one half of a move without the other. */

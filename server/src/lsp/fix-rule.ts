@@ -4,7 +4,7 @@ import { combineEdits, EditSet, type TextEdit } from '../document/edit/text-edit
 import type { Snapshot } from '../workspace/snapshot';
 import { canConfirm } from './capabilities';
 import type { Client } from './client';
-import { applyEdit, checkedEdit, editsTowards, type LabelledEdit, onePerFile } from './edits';
+import { applyEdit, checkedEdit, contentOf, editsTowards, type LabelledEdit, onePerFile } from './edits';
 import { ask, Refusal, tell } from './messages';
 import { withProgress } from './progress';
 import { placesIn, type Project } from './project';
@@ -89,8 +89,8 @@ async function agreedEdits(
     if (answer === APPLY) agreed.push(one);
   }
   if (project.analysis.snapshot !== snapshot) {
-    const current = new Set(run(project.analysis).applied.map((one) => JSON.stringify(one)));
-    if (agreed.some((one) => !current.has(JSON.stringify(one))))
+    const current = new Set(run(project.analysis).applied.map(({ fix }) => contentOf(fix)));
+    if (agreed.some(({ fix }) => !current.has(contentOf(fix))))
       throw new Refusal('No fix was applied, since the files have changed meanwhile. Choose Fix all again.');
   }
   return combineEdits(agreed.flatMap(({ fix }) => fix.edits)) ?? [];

@@ -77,7 +77,7 @@ function quickFixes({ can }: Client, { project }: Placed, findings: readonly Fin
     const fixRule = `Fix all ${count} findings of ${rule}${can.previewsEdits ? '…' : ''}`;
     return [
       count > 1 ? byCommand(fixRule, COMMANDS.fixRule, project.uri, rule) : [],
-      silence ? { ...asOffer(silence, kind), finding: first } : [],
+      silence ? { ...silence, kind, finding: first } : [],
       can.showsDocuments ? byCommand(`Explain ${rule}`, COMMANDS.show, { uri: pageOf(rule) }) : [],
     ].flat();
   });

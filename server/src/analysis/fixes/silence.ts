@@ -4,10 +4,10 @@ import { rewrite } from '../../rules/fix';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../finding';
 import { IGNORE_COMMENT, silences, suppressionsIn } from '../suppressions';
-import { type ResolvedFix, resolveFix } from './resolve';
+import { type DraftFix, resolveFix } from './resolve';
 
 /** A comment that silences a finding: on the nearest line where it is a comment, and not part of a string or a template's output. */
-export function silencingFix(analysis: Analysis, finding: Finding): ResolvedFix | undefined {
+export function silencingFix(analysis: Analysis, finding: Finding): DraftFix | undefined {
   const { rule, at } = finding;
   const text = analysis.snapshot.text(at.file) ?? '';
   if (at.file.endsWith('.json') || rule === 'yaml/invalid-config') return undefined;
@@ -29,12 +29,10 @@ export function silencingFix(analysis: Analysis, finding: Finding): ResolvedFix 
         .filter(({ files }) => files.has(at.file))
         .flatMap(({ resources, charts }) => [...resources, ...charts])
         .every((subject) => sameValue(subject.value, subject.reread(trial)?.value));
-    if (suppressionsIn(trial, at.file).some((one) => silences(one, moved)) && changesNothing())
-      return resolveFix(analysis, {
-        title,
-        safe: true,
-        intents: [rewrite({ file: at.file, start, end: start }, comment)],
-      });
+    if (suppressionsIn(trial, at.file).some((one) => silences(one, moved)) && changesNothing()) {
+      const fix = { title, safe: true, intents: [rewrite({ file: at.file, start, end: start }, comment)] };
+      return { title, safe: true, prove: () => resolveFix(analysis, fix) };
+    }
   }
   return undefined;
 }
