@@ -15,6 +15,7 @@ import { buildsOffline } from './rendering/offline';
 import { RealTools, RELEASE } from './rendering/tools';
 
 const tools = new RealTools();
+const { helm } = tools;
 afterAll(() => tools.dispose());
 
 describe('the comparison', () => {
@@ -93,7 +94,7 @@ function expectAsHelm(bodies: string[], values: object, leastExact: number) {
   const real = helmEach(bodies, values);
   const results = bodies.flatMap((body, index) => {
     if (!real[index]) return [];
-    const { manifests, incomplete } = ourChart(workspaceOf(sampleChart([body], values)).snapshot(), 'sample');
+    const { manifests, incomplete } = ourChart(workspaceOf(sampleChart([body], values)).snapshot(), 'sample', [], helm);
     return compareDocuments(manifests, [real[index]]).map((one) => ({ body, ...one, incomplete }));
   });
   expect(results.filter(({ verdict }) => verdict !== 'exact' && verdict !== 'compatible').slice(0, 20)).toEqual([]);
@@ -173,7 +174,7 @@ describe('generated templates', () => {
     const bodies = samples.map((_, index) => `text: {{ index .Values.samples ${index} | toYaml | toJson }}`);
     const files = sampleChart(bodies, { samples });
     const real = tools.helmTemplate(`${tools.write('sample', files)}/sample`);
-    const comparisons = compareDocuments(ourChart(workspaceOf(files).snapshot(), 'sample').manifests, real);
+    const comparisons = compareDocuments(ourChart(workspaceOf(files).snapshot(), 'sample', [], helm).manifests, real);
     expect(comparisons.filter(({ verdict }) => verdict !== 'exact').slice(0, 20)).toEqual([]);
     expect(comparisons).toHaveLength(samples.length);
   });

@@ -105,3 +105,13 @@ export function* operandsIn(pipeline: Pipeline): Generator<Operand> {
     if (operand.term.type === 'group') yield* operandsIn(operand.term.pipeline);
   }
 }
+
+export function pipelinesOf(node: Node): Pipeline[] {
+  if (node.type === 'choice') return node.branches.flatMap(({ test }) => test ?? []);
+  return 'pipeline' in node && node.pipeline ? [node.pipeline] : [];
+}
+
+/** The operands of a node's own pipelines, leaving out those of its bodies. */
+export function operandsOf(node: Node): Operand[] {
+  return pipelinesOf(node).flatMap((pipeline) => [...operandsIn(pipeline)]);
+}

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { HelmVersion } from '../../../server/src/catalog/helm';
 import { filesIn } from '../../../server/src/deployment/directory';
 import { renderChart } from '../../../server/src/deployment/helm/render';
 import { readValuesFile } from '../../../server/src/deployment/helm/value-files';
@@ -25,12 +26,13 @@ export interface Build {
 }
 
 /** Our rendering of a chart for the release that the real tool is given, on a cluster with no custom APIs. */
-export function ourChart(snapshot: Snapshot, chart: string, valueFiles: readonly string[] = []) {
+export function ourChart(snapshot: Snapshot, chart: string, valueFiles: readonly string[] = [], helm?: HelmVersion) {
   const layers = valueFiles.map((file) => readValuesFile(snapshot, file, new Rendered()) ?? mapping());
   const values = layers.reduce(layer, mapping());
   return renderChart(snapshot, {
     ...RELEASE,
     chart,
+    helm,
     values: { read: () => values },
     apiVersions: [],
     skipsCrds: false,
@@ -47,6 +49,7 @@ function judged(tool: Build['tool'], name: string, real, render: () => Rendered)
 /** Renders, both ways, each kustomization in a folder, and each chart alone and with each values file beside its own. */
 export function* compareFolder(root: string, tools: RealTools): Generator<Build> {
   const snapshot = new Workspace(new DiskReader(root)).snapshot();
+  const { helm } = tools;
   for (const file of filesIn(snapshot, '', true)) {
     const folder = folderOf(file);
     const absolute = join(root, folder);
@@ -61,7 +64,7 @@ export function* compareFolder(root: string, tools: RealTools): Generator<Build>
         absolute,
         valueFiles.map((path) => join(root, path)),
       );
-      yield judged('helm', valueFiles[0] ?? folder, real, () => ourChart(snapshot, folder, valueFiles));
+      yield judged('helm', valueFiles[0] ?? folder, real, () => ourChart(snapshot, folder, valueFiles, helm));
     }
   }
 }

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import type { HelmMajor } from '../../../server/src/catalog/helm';
 
 export const RELEASE = { releaseName: 'shop', namespace: 'retail', kubeVersion: '1.33.0' };
 
@@ -15,6 +16,13 @@ document: {{ fromYaml . | toJson | b64enc }}
 /** The real `helm` and `kustomize`, found on PATH. Each method gives `undefined` where the tool refuses. */
 export class RealTools {
   private readonly scratch = mkdtempSync(join(tmpdir(), 'synclint-oracle-'));
+
+  /** The version of the `helm` on PATH. */
+  get helm() {
+    const [, exact, major] = /^v((\d+)\.\d+\.\d+)/.exec(this.run('helm', ['version', '--short']) ?? '') ?? [];
+    if (major !== '3' && major !== '4') throw new Error('helm is neither Helm 3 nor Helm 4');
+    return { major: Number(major) as HelmMajor, exact };
+  }
 
   helmTemplate(chart: string, valueFiles: readonly string[] = []) {
     const output = this.run('helm', [

@@ -1,3 +1,4 @@
+import type { HelmVersion } from '../../catalog/helm';
 import { entriesAt, rawTextAt } from '../../document/access';
 import { emitYaml } from '../../document/emit';
 import { matchesGlob, SEPARATED_GLOB } from '../../document/glob';
@@ -26,6 +27,8 @@ export interface ReleaseFacts {
   readonly releaseName: string | undefined;
   readonly namespace: string | undefined;
   readonly kubeVersion: string | undefined;
+  /** Absent if it may be Helm 3 or Helm 4. */
+  readonly helm?: HelmVersion;
   /** The API versions beyond Kubernetes' own, if all are known. */
   readonly apiVersions?: readonly string[];
 }
@@ -51,7 +54,7 @@ const STABLE_API = /^(?:[\w.]+\/)?v1(?:\/\w+)?$|^autoscaling\/v2(?:\/\w+)?$/;
 const REMOVED_API =
   /^(?:extensions|apps|rbac\.authorization\.k8s\.io|apiextensions\.k8s\.io)\/v1beta\d|^networking\.k8s\.io\/v1beta1\/Ingress/;
 
-export function capabilitiesObject({ kubeVersion, apiVersions }: ReleaseFacts): Value {
+export function capabilitiesObject({ kubeVersion, apiVersions, helm }: ReleaseFacts): Value {
   const [major, minor, patch = '0'] = kubeVersion?.replace(/^v/, '').split('.') ?? [];
   const version = textOrUnknown(minor && `v${major}.${minor}.${patch}`);
   const has = (name: string | undefined): boolean | undefined => {
@@ -66,7 +69,7 @@ export function capabilitiesObject({ kubeVersion, apiVersions }: ReleaseFacts): 
       undefined,
       true,
     ),
-    HelmVersion: unknown(),
+    HelmVersion: helm?.exact ? record({ Version: scalar(`v${helm.exact}`) }, undefined, true) : unknown(),
     APIVersions: struct(mapping([], undefined, true), {
       Has([name]) {
         const answer = has(rawTextAt(name));

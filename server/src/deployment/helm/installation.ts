@@ -1,13 +1,16 @@
+import type { HelmMajor } from '../../catalog/helm';
 import { anyOf, at, flagAt, itemsAt, mapAt, textAt, textsAt } from '../../document/access';
 import { fileStart } from '../../document/origin';
-import { opened, setIn } from '../../document/update';
-import { type Mapping, mapping, type Truth, type Value } from '../../document/value';
+import type { YamlDocument } from '../../document/read';
+import { opened, setIn, withEntry } from '../../document/update';
+import { isNull, type Mapping, mapping, type Truth, type Value } from '../../document/value';
 import { documentsOf, mappingIn } from '../../workspace/documents';
 import { joinPath } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
+import { lazy } from '../lazy';
 import type { Rendered } from '../rendered';
 import { type Chart, CHART_FILE, dependenciesOf, type Dependency } from './chart';
-import { coalesce, layer } from './values';
+import { coalesce, layer, nullsIn, withoutNulls } from './values';
 
 const MAX_DEPENDENCY_DEPTH = 10;
 const MAX_DEPENDENCIES = 500;
@@ -21,51 +24,103 @@ export interface Installation extends Dependency {
   readonly dependencies: readonly Installation[];
 }
 
+/** A chart or dependency with its default values. */
+interface Loaded extends Dependency {
+  /** Those of its values.yaml. */
+  readonly written: Mapping;
+  /** Helm merges into them those of the dependencies, if it declares any, before it looks at what is given. */
+  readonly defaults: Mapping;
+  readonly children: readonly Loaded[];
+}
+
 /** Works out the values of a chart and of its dependencies, and which of those are enabled. */
-export function install(snapshot: Snapshot, chart: Chart, given: Mapping, notes: Rendered): Installation {
+export function install(
+  snapshot: Snapshot,
+  root: Chart,
+  given: Mapping,
+  helm: HelmMajor,
+  notes: Rendered,
+): Installation & { readonly dependsOnHelm: boolean } {
   let count = 0;
-  const resolve = (dependency: Dependency, values: Mapping, above: readonly string[]): Installation => {
-    const { chart } = dependency;
-    if (!chart || above.includes(chart.folder) || above.length > MAX_DEPENDENCY_DEPTH || ++count > MAX_DEPENDENCIES) {
-      return {
-        ...dependency,
-        chart: undefined,
-        values: layer(opened(mapping()), values),
-        given: values,
-        isEnabled: true,
-        dependencies: [],
-      };
-    }
+  let dependsOnHelm = false;
+  const load = (dependency: Dependency, above: readonly string[]): Loaded => {
+    const { chart, declaration } = dependency;
+    if (declaration) notes.files.add(declaration.origin.file);
+    if (!chart || above.includes(chart.folder) || above.length > MAX_DEPENDENCY_DEPTH || ++count > MAX_DEPENDENCIES)
+      return { ...dependency, chart: undefined, written: mapping(), defaults: mapping(), children: [] };
     const file = joinPath(chart.folder, 'values.yaml');
     const documents = documentsOf(chart.files, file);
     if (documents) notes.noteFile(file, documents);
-    const defaults = mappingIn(documents ?? [], file);
-    const layered = layer(defaults, values);
-    let own = coalesce(defaults, values);
+    const written = defaultsIn(documents ?? [], file, helm);
+    dependsOnHelm ||= (documents?.length ?? 0) > 1 || nullsIn(written).entries.size > 0;
     const noteUnreadable = (reason: string, isArchive: boolean): void => {
       if (isArchive) notes.refuse(fileStart(joinPath(chart.folder, CHART_FILE)), `The dependency ${reason}`);
       else notes.incomplete.push(reason);
     };
-    const dependencies = dependenciesOf(chart, snapshot, noteUnreadable).map((child) => {
-      if (child.declaration) notes.files.add(child.declaration.origin.file);
-      const below = sectionOf(layered, child.key);
-      const global = layer(sectionOf(below, 'global'), sectionOf(own, 'global'));
-      const installed = resolve(
-        child,
-        child.chart || global.entries.size > 0 ? setIn(below, ['global'], global) : below,
-        [...above, chart.folder],
-      );
-      own = setIn(own, [child.key], installed.values);
-      return installed;
-    });
-    const decided = dependencies.map((child) => ({ ...child, isEnabled: isEnabled(child.declaration, own) }));
-    for (const child of decided) {
-      if (child.isEnabled === false) own = setIn(own, [child.key], at(layered, child.key));
-      else own = withImports(own, child);
-    }
-    return { ...dependency, values: own, given: values, isEnabled: true, dependencies: decided };
+    const children = dependenciesOf(chart, snapshot, noteUnreadable).map((child) =>
+      load(child, [...above, chart.folder]),
+    );
+    const defaults = children.some((child) => child.declaration) ? withDefaultsOf(children, written) : written;
+    return { ...dependency, written, defaults, children };
   };
-  return resolve({ name: chart.name, key: chart.name, chart }, given, []);
+  const installation = resolve(load({ name: root.name, key: root.name, chart: root }, []), given, given, helm);
+  return { ...installation, dependsOnHelm };
+}
+
+function withDefaultsOf(children: readonly Loaded[], values: Mapping): Mapping {
+  return children.reduce((all, { chart, key, defaults, children: below }) => {
+    if (!chart) return all;
+    return setIn(all, [key], withDefaultsOf(below, layer(defaults, withGlobals(sectionOf(all, key), all))));
+  }, values);
+}
+
+function withGlobals(section: Mapping, parent: Mapping, evenIfNone = true): Mapping {
+  const global = layer(sectionOf(section, 'global'), sectionOf(parent, 'global'));
+  return evenIfNone || global.entries.size > 0 ? setIn(section, ['global'], global) : section;
+}
+
+/** `merged` is `given` together with the defaults that the charts above took from this one. */
+function resolve(loaded: Loaded, given: Mapping, merged: Mapping, helm: HelmMajor): Installation {
+  const { written, defaults, children, ...dependency } = loaded;
+  if (!dependency.chart)
+    return { ...dependency, values: layer(opened(mapping()), given), given, isEnabled: true, dependencies: [] };
+  const coalesced = (weaker: Mapping, stronger: Mapping): Mapping =>
+    coalesce(helm === 4 ? keptByHelm4(weaker, stronger) : weaker, stronger);
+  const [asWritten, layered] = [lazy(() => layer(written, given)), lazy(() => layer(defaults, merged))];
+  let own = coalesced(defaults, merged);
+  const dependencies = children.map((child) => {
+    // Helm 4 drops the nulls that a chart has for a dependency, unless it is itself given values for that dependency.
+    const keepsNulls = helm === 3 || at(merged, child.key) !== undefined;
+    const installed = resolve(
+      child,
+      withGlobals(sectionOf(asWritten(), child.key), own, child.chart !== undefined),
+      withGlobals(sectionOf(keepsNulls ? layered() : own, child.key), own),
+      helm,
+    );
+    own = setIn(own, [child.key], installed.values);
+    return installed;
+  });
+  const decided = dependencies.map((child) => ({ ...child, isEnabled: isEnabled(child.declaration, own) }));
+  const alone = lazy(() => coalesced(written, given));
+  for (const child of decided) {
+    if (child.isEnabled === false) own = setIn(own, [child.key], at(alone(), child.key));
+    else own = withImports(own, child);
+  }
+  return { ...dependency, values: own, given, isEnabled: true, dependencies: decided };
+}
+
+/** Helm 3 reads only the first document of values.yaml. */
+function defaultsIn(documents: readonly YamlDocument[], file: string, helm: HelmMajor): Mapping {
+  const later = helm === 4 ? documents.slice(1).filter(({ value }) => !isNull(value)) : [];
+  return later.map((document) => mappingIn([document], file)).reduce(layer, mappingIn(documents, file));
+}
+
+/** Helm 4 drops a null default, except that at the top level one still cancels a null that is given. */
+function keptByHelm4(defaults: Mapping, given: Mapping): Mapping {
+  const cancelling = [...defaults.entries.values()].filter(
+    ({ key, value }) => isNull(value) && isNull(given.entries.get(key)?.value),
+  );
+  return cancelling.reduce(withEntry, withoutNulls(defaults));
 }
 
 function sectionOf(values: Mapping, key: string): Mapping {

@@ -4,12 +4,13 @@ import { NOWHERE } from '../../document/origin';
 import type { Value } from '../../document/value';
 import type { Snapshot } from '../../workspace/snapshot';
 import { type ChartInstall, Rendered } from '../rendered';
+import { helmInUse } from '../versions/helm';
 import { statedVersions } from '../versions/stated';
 import { findPulledChart } from './chart';
 import { type HelmRequest, renderChart } from './render';
 
 /** A chart as an Application or a kustomization asks for it. */
-export interface ChartRequest extends Omit<HelmRequest, 'chart' | 'kubeVersion'> {
+export interface ChartRequest extends Omit<HelmRequest, 'chart' | 'kubeVersion' | 'helm'> {
   /** Where it lies in this repository, if it does. */
   readonly folder?: string;
   readonly name?: Value;
@@ -17,12 +18,14 @@ export interface ChartRequest extends Omit<HelmRequest, 'chart' | 'kubeVersion'>
   readonly repository?: string;
   readonly kubeVersion?: string;
   readonly home?: ChartInstall['home'];
+  /** No Application is known to deploy it, so Argo CD's version says nothing of Helm's. */
+  readonly isStandalone?: boolean;
 }
 
 /** Renders a chart if it is here or has been pulled. Otherwise only the installation, with its values, is known. */
 export function renderNamedChart(
   snapshot: Snapshot,
-  { folder, name, version, repository, home, ...request }: ChartRequest,
+  { folder, name, version, repository, home, isStandalone, ...request }: ChartRequest,
 ): Rendered {
   const rendered = new Rendered();
   const [chartName, chartVersion] = [textAt(name), spellingAt(version)];
@@ -51,5 +54,6 @@ export function renderNamedChart(
   }
   const kubernetes = statedVersions(snapshot).release('kubernetes');
   const kubeVersion = request.kubeVersion ?? (kubernetes && formatRelease(kubernetes));
-  return renderChart(snapshot, { ...request, chart, kubeVersion }, { ...named, home });
+  const helm = isStandalone ? undefined : helmInUse(snapshot);
+  return renderChart(snapshot, { ...request, chart, kubeVersion, helm }, { ...named, home });
 }

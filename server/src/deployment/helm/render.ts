@@ -1,9 +1,10 @@
+import { functionsMissingFrom, type HelmMajor } from '../../catalog/helm';
 import { at, mapAt, spellingAt, textAt } from '../../document/access';
 import { fileStart } from '../../document/origin';
 import { readDocuments } from '../../document/read';
 import { pieceIndexAt } from '../../document/traced-text';
 import { type Mapping, mapping, record, scalar, type Value } from '../../document/value';
-import { type ParsedTemplate, type Template, TemplateSyntaxError } from '../../template/ast';
+import { nodesIn, operandsOf, type ParsedTemplate, type Template, TemplateSyntaxError } from '../../template/ast';
 import { copyOf } from '../../template/data';
 import { type Host, MAX_STEPS, render } from '../../template/execution';
 import { HELM_FUNCTIONS } from '../../template/functions/helm';
@@ -17,6 +18,7 @@ import { type ChartInstall, Rendered } from '../rendered';
 import { capabilitiesObject, chartObject, filesObject, type ReleaseFacts, releaseObject } from './built-ins';
 import { type Chart, CHART_FILE, openChart } from './chart';
 import { chartFilesIn } from './chart-files';
+import { underEitherHelm } from './either-helm';
 import { install, type Installation } from './installation';
 import { ValuesReads } from './reads';
 import type { GivenValues } from './values';
@@ -34,12 +36,20 @@ const rendering: Query<HelmRequest & { key: string }, Rendered> = {
   key: (request) => JSON.stringify({ ...request, values: undefined, key: undefined }) + request.key,
   compute(snapshot, request) {
     const chart = openChart(snapshot, request.chart);
-    if (typeof chart !== 'string') return new ChartRenderer(snapshot, request).render(chart);
+    if (typeof chart !== 'string') return renderOpened(snapshot, chart, request);
     const rendered = new Rendered();
     rendered.incomplete.push(chart);
     return rendered;
   },
 };
+
+function renderOpened(snapshot: Snapshot, chart: Chart, request: HelmRequest): Rendered {
+  const renderer = new ChartRenderer(snapshot, request, request.helm?.major ?? 3);
+  const rendered = renderer.render(chart);
+  return request.helm || !renderer.dependsOnHelm
+    ? rendered
+    : underEitherHelm(rendered, new ChartRenderer(snapshot, request, 4).render(chart));
+}
 
 /** By the content of values, so that those of a twin are detached only if one of their origins is looked at. */
 const keys = new WeakMap<object, string>();
@@ -66,6 +76,8 @@ interface Job {
 }
 
 class ChartRenderer {
+  /** Once it has rendered: whether the other major version of Helm would see other values. */
+  dependsOnHelm = false;
   private readonly rendered = new Rendered();
   private readonly templates = new Map<string, Template>();
   private readonly tops: Mapping[] = [];
@@ -77,10 +89,12 @@ class ChartRenderer {
   constructor(
     private readonly snapshot: Snapshot,
     private readonly request: HelmRequest,
+    private readonly major: HelmMajor,
   ) {}
 
   render(chart: Chart): Rendered {
-    const installation = install(this.snapshot, chart, this.request.values.read(), this.rendered);
+    const installation = install(this.snapshot, chart, this.request.values.read(), this.major, this.rendered);
+    this.dependsOnHelm = installation.dependsOnHelm;
     this.prepare(installation, copyOf(installation.values), chart.name, false);
     // Helm's order, which shows when templates change .Values: deeper paths first, then from Z to A.
     const depth = ({ name }: Job): number => name.split('/').length;
@@ -181,13 +195,29 @@ class ChartRenderer {
   }
 
   private parse(chart: Chart, file: string): ParsedTemplate | undefined {
-    const template = templateOf(chart.files, file);
+    const parsed = templateOf(chart.files, file);
+    const template =
+      parsed instanceof TemplateSyntaxError ? parsed : parsed && (this.missingFunctionIn(parsed) ?? parsed);
     this.rendered.files.add(file);
     if (template && !(template instanceof TemplateSyntaxError)) return template;
     if (template) this.rendered.problems.push(templateProblem(file, template));
     else this.rendered.noteFile(file, documentsOf(chart.files, file) ?? []);
     this.rendered.incomplete.push(`${file} cannot be parsed`);
     this.hasUnseenTemplates = true;
+    return undefined;
+  }
+
+  /** Go looks functions up as it parses, so a call fails even in a branch that is not taken. */
+  private missingFunctionIn(template: ParsedTemplate): TemplateSyntaxError | undefined {
+    const { helm } = this.request;
+    const missing = helm && functionsMissingFrom(helm);
+    if (!missing || ![...missing.keys()].some((name) => template.source.text.includes(name))) return undefined;
+    const nodes = [template, ...template.defines.values()].flatMap(({ body }) => [...nodesIn(body)]);
+    for (const { term, start } of nodes.flatMap(operandsOf)) {
+      if (term.type !== 'function' || !missing.has(term.name)) continue;
+      const why = `it needs Helm ${missing.get(term.name)}, and the Argo CD in use has Helm ${helm.exact ?? helm.major}`;
+      return new TemplateSyntaxError(`function "${term.name}" not defined (${why})`, start, start + term.name.length);
+    }
     return undefined;
   }
 

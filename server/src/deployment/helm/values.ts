@@ -18,6 +18,20 @@ export function coalesce(defaults: Mapping, given: Mapping): Mapping {
   return merged(defaults, given, true);
 }
 
+/** The nulls in values, with the maps that lead to them. Lists are left whole by every merge, so they are not entered. */
+export function nullsIn(values: Mapping): Mapping {
+  const entries = [...values.entries.values()].flatMap((one) => {
+    if (one.value.kind !== 'map') return isNull(one.value) ? one : [];
+    const value = nullsIn(one.value);
+    return value.entries.size > 0 ? { ...one, value } : [];
+  });
+  return mapping(entries, values.origin);
+}
+
+export function withoutNulls(values: Mapping): Mapping {
+  return coalesce(values, nullsIn(values));
+}
+
 function merged(weaker: Mapping, stronger: Mapping, nullRemoves: boolean): Mapping {
   const entries = new Map<string, Entry>(weaker.entries);
   if (stronger.open) {

@@ -3,7 +3,7 @@ import { knownVersionsOf, type ResolvedVersion, resolveVersion } from '../../cat
 import { type Component, isInRange } from '../../catalog/releases';
 import type { VersionSource } from '../../catalog/versions';
 import { at, isAbsent, rawTextAt, spellingAt, textAt } from '../../document/access';
-import { type Location, locationKey } from '../../document/origin';
+import { type Location, locationKey, NOWHERE } from '../../document/origin';
 import type { Mapping, Path, Value } from '../../document/value';
 import { CHART_REPOSITORIES } from '../../workspace/inventory';
 import { nameOf } from '../../workspace/paths';
@@ -149,6 +149,13 @@ function fromUrl(product: Product, url: string, where: Location): VersionSource[
   const revision = REVISIONS.map((pattern) => pattern.exec(url)?.[1]).find(Boolean) ?? '';
   const version = versionOf(product, tag ?? (product.installer.test(url) ? revision : undefined));
   return sourceOf(product, version, where, 'the URL of its manifests');
+}
+
+/** The version of Argo CD that a URL installs, if it does. */
+export function argoVersionInUrl(url: string): ResolvedVersion[] {
+  return PRODUCTS.filter(
+    ({ component, installer }) => component === 'argocd' && /^\S+$/.test(url) && installer.test(url),
+  ).flatMap((product) => fromUrl(product, url, NOWHERE));
 }
 
 function fromRevision(product: Product, source: Mapping): VersionSource[] {

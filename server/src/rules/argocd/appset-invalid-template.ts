@@ -4,7 +4,7 @@ import type { Resource } from '../../deployment/model';
 import { flagAt } from '../../document/access';
 import { didYouMean } from '../../document/spelling';
 import { isCertain } from '../../document/traced-text';
-import { type Extent, nodesIn, TemplateSyntaxError } from '../../template/ast';
+import { type Extent, nodesIn, operandsOf, TemplateSyntaxError } from '../../template/ast';
 import type { Fix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { applicationSet } from './support/examples/apps';
@@ -14,7 +14,6 @@ import {
   goReference,
   isSetFunction,
   mayBeForeignTemplate,
-  operandsOf,
   parsedText,
   placeOf,
   replacing,

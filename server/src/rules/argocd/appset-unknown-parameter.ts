@@ -6,7 +6,7 @@ import { at, flagAt, isClosed, itemsAt, select, textAt } from '../../document/ac
 import { textOf } from '../../document/read';
 import { didYouMean } from '../../document/spelling';
 import { type Path, UNKNOWN_MARK } from '../../document/value';
-import { type Extent, type Node, operandsIn, TemplateSyntaxError } from '../../template/ast';
+import { type Extent, type Node, operandsIn, pipelinesOf, TemplateSyntaxError } from '../../template/ast';
 import type { Problem, Rule, RuleContext } from '../rule';
 import { listed } from '../wording';
 import { isMadeFromGuesses } from './support/certainty';
@@ -18,7 +18,6 @@ import { mayGive, widestShapeOf } from './support/set-parameters';
 import {
   mayBeForeignTemplate,
   parsedText,
-  pipelinesOf,
   placeOf,
   replacing,
   tagsIn,

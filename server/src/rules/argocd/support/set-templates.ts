@@ -5,15 +5,7 @@ import type { Origin } from '../../../document/origin';
 import { textOf } from '../../../document/read';
 import { pieceIndexAt, type TracedText } from '../../../document/traced-text';
 import type { Path, Value } from '../../../document/value';
-import {
-  type Extent,
-  type Node,
-  type Operand,
-  operandsIn,
-  type ParsedTemplate,
-  type Pipeline,
-  type TemplateSyntaxError,
-} from '../../../template/ast';
+import { type Extent, type ParsedTemplate, type TemplateSyntaxError } from '../../../template/ast';
 import { SPRIG_NAMES } from '../../../template/functions/sprig';
 import { locate } from '../../../template/output';
 import { parseTemplate } from '../../../template/parser';
@@ -88,16 +80,6 @@ export function tagsIn({ source }: TemplateText): Tag[] {
     start: index,
     end: index + whole.length,
   }));
-}
-
-export function pipelinesOf(node: Node): Pipeline[] {
-  if (node.type === 'choice') return node.branches.flatMap(({ test }) => test ?? []);
-  return 'pipeline' in node && node.pipeline ? [node.pipeline] : [];
-}
-
-/** The operands of a node's own pipelines, leaving out those of its bodies. */
-export function operandsOf(node: Node): Operand[] {
-  return pipelinesOf(node).flatMap((pipeline) => [...operandsIn(pipeline)]);
 }
 
 /** Where part of a string is written. A quoted string is traced only as a whole, so the part is looked for in it. */

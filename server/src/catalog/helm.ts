@@ -1,0 +1,30 @@
+import facts from '../../../schemas/argocd-releases.json';
+import type { ResolvedVersion } from './floating';
+import { isInRange, parseRelease } from './releases';
+import { isBeyondSchemas } from './schemas/kinds';
+
+export type HelmMajor = 3 | 4;
+
+export interface HelmVersion {
+  readonly major: HelmMajor;
+  /** "3.19.4", if that much is known. */
+  readonly exact?: string;
+}
+
+/** The Helm in Argo CD's image, as far as all these versions of it agree. */
+export function helmOfArgo(versions: readonly ResolvedVersion[]): HelmVersion | undefined {
+  const helms = versions.map(({ release, orNewer }): HelmVersion => {
+    const [, shipped] = Object.entries(facts.helm).findLast(([since]) => isInRange(release, { since })) ?? [];
+    const exact = orNewer || isBeyondSchemas('argocd', release) ? undefined : shipped;
+    return { major: shipped?.startsWith('4') ? 4 : 3, exact };
+  });
+  const [first] = helms;
+  if (!first || helms.some(({ major }) => major !== first.major)) return undefined;
+  return helms.every(({ exact }) => exact === first.exact) ? first : { major: first.major };
+}
+
+/** The template functions that this Helm is certain to lack, each with the version that brought it. */
+export function functionsMissingFrom({ major, exact }: HelmVersion): Map<string, string> {
+  const newest = parseRelease(exact ?? '') ?? { major, minor: Infinity };
+  return new Map(Object.entries(facts.helmFunctions).filter(([, since]) => !isInRange(newest, { since })));
+}
