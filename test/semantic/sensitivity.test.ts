@@ -79,6 +79,9 @@ describe('what is no secret', () => {
     'env: [{ name: PASSWORD_FILE, value: /run/password }]',
     'passwordLength: 32\ntokenUrl: https://example.com/token\nautomountServiceAccountToken: false',
     'password: "{{ .Values.password | quote }}"',
+    'env: [{ name: SSH_PUBLIC_KEY, value: abc }, { name: TOKEN, valueFrom: { secretKeyRef: { name: a, key: b } } }]',
+    'secretGenerator: [{ name: db, type: Opaque, envs: [db.env], files: [a=b.txt], options: { labels: { a: b } } }]',
+    'a.conf: |\n  server_tokens off;\n  curl -H "Authorization: Bearer ${TOKEN}" -u "$LOGIN"\n  mysql -p -h db',
     'password: ${DB_PASSWORD}\ntoken: <path:web#token>\nclientSecret: $oidc:clientSecret',
     'repoURL: ssh://git@git.example.com/a.git\nother: git@git.example.com:a/b.git',
     'target: s3://backups@eu-west-1/\nimage: oci://registry.example.com:5000/web:1@sha256:abc',
@@ -110,6 +113,18 @@ describe('what is no secret', () => {
   it('stays readable in a hover, beside a value that flows into a Secret', () => {
     expect(hover(shop('{{ .Values.db.la‸bel }}'))).toContain('`"primary"`');
     expect(hover(shop('{{ len .Values.d‸b }}'))).toContain('`{"label":"primary","login":"<hidden>"}`');
+  });
+
+  it('stays readable where a Secret only tests it, or a helper does not print it', () => {
+    const values = 'db: { login: hunter, label: primary, tier: gold, secretName: db-login }';
+    const data =
+      '{{ include "login" .Values.db }}{{ ternary "a" "b" (eq .Values.db.tier "x") }}{{ .Values.db.secretName }}';
+    const templates = {
+      '_helpers.tpl': '{{ define "login" }}{{ if .label }}{{ .login }}{{ end }}{{ end }}',
+      'a.yaml': `{{ if .Values.create }}\napiVersion: v1\nkind: Secret\nstringData:\n  a: ${data}\n{{ end }}\n`,
+    };
+    const files = { 'apps/shop.yaml': application('shop'), ...chart('shop', templates, values) };
+    expect(excerptOf(files, 'shop/values.yaml')).toBe(values.replace('hunter', '(hidden)'));
   });
 
   it('stays readable in a name that a Secret repeats', () => {

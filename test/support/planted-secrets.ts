@@ -43,6 +43,8 @@ const remote = (source: string) => (name: string) =>
   plain(app(`${name}-child`).replace(/repoURL:[^]*path: .*/, () => source))(name);
 const CHART = 'repoURL: https://charts.example.com\n    chart: web\n    targetRevision: 1.0.0\n    helm:\n      ';
 const LOGIN = secret('stringData:\n  a: {{ .Values.db.login }}');
+const WITH_LOGIN = secret('{{- with .Values.db }}\nstringData:\n  a: {{ .login }}\n{{- end }}');
+const switchedOff = (text: string) => `{{- if .Values.create }}\n${text}{{- end }}\n`;
 const BESIDE = 'db:\n  login: hunter-1\nrefresh: 1d';
 
 /** Repositories with secrets where an output could show them, each for an app of a given name. */
@@ -84,6 +86,8 @@ export const PLANTED: Record<string, (name: string) => Files> = {
   'data under metadata': plain(secret('  data:\n    a: hunter')),
   'data that is a string': plain(secret('stringData: hunter')),
   'a misspelt kind': plain(manifest('v1', 'Secert', 'data: { a: aHVudGVy }', WAVE)),
+  'a missing kind': plain(secret('data: { a: aHVudGVy }', WAVE).replace('kind', 'Kind')),
+  'a quoted value of several lines': plain(secret('stringData:\n  a: "x\n    hunter: y"\n  b: 1')),
   'a Secret in JSON': plain(
     '{"apiVersion":"v1","kind":"Secret","metadata":{"name":"a","labels":{"a":1}},"data":{"a":"aHVudGVy"}}\n',
   ),
@@ -116,6 +120,14 @@ export const PLANTED: Record<string, (name: string) => Files> = {
   'a URL with a query': plain(configMap('a: https://example.com/?access_token=hunter&b=c')),
   'a variable that is a number': plain(pod('env:\n        - name: PGPASSWORD\n          value: 99887766')),
   'a repeated variable': plain(pod('env: [{ name: API_KEY, value: hunter1 }, { value: hunter2, name: API_KEY }]')),
+  'a variable under a misspelt key': plain(
+    pod('env: [{ name: DB_PASSWORD, valeu: hunter }, { name: API_TOKEN, valueFrom: hunter2 }]'),
+  ),
+  'variables that hold keys': plain(
+    pod('env: [{ name: MAPS_KEY, value: hunter }, { name: JWT_SECRET_PROD, value: hunter2 }]'),
+  ),
+  'a login on a command line': plain(pod('args: ["curl -u a:hunter https://example.com; mysql -u a -phunter2"]')),
+  'XML and properties': plain(configMap('a: |\n    <password>hunter</password>\n  b: |\n    db.password=a hunter')),
   arguments: plain(pod('args: [--password, hunter, --token=hunter2, 1]')),
   'an ESO template': plain(template('a: "x:hunter@{{ .hots }}"\n        b: 99887766\n        c: |\n          hunter')),
   'a default in an ESO template': plain(template(`a: '{{ .host | default "hunter" | nope }}'`)),
@@ -152,6 +164,56 @@ export const PLANTED: Record<string, (name: string) => Files> = {
     BESIDE,
   ),
   'a value for a Secret that is switched off': helm(`{{- if .Values.create }}\n${LOGIN}{{- end }}\n`, BESIDE),
+  'a value through with, switched off': helm(switchedOff(WITH_LOGIN), BESIDE),
+  'a value in a chart that fails': helm(`{{ required "Set x" .Values.x }}\n${WITH_LOGIN}`, BESIDE),
+  'a value in a template that cannot be parsed': helm(`${LOGIN}{{ end }}`, BESIDE),
+  ...Object.fromEntries(
+    [
+      '{{ $db := .Values.db }}{{ $db.login }}',
+      '{{ index .Values "db" "login" }}',
+      '{{ dig "login" "" .Values.db }}',
+      '{{ range $key, $value := .Values.db }}{{ $value }}{{ end }}',
+      '{{ template "login" .Values }}',
+      '{{ include "login" (dict "db" .Values.db "root" $) | b64enc }}',
+    ].map((actions) => [
+      `${actions}, switched off`,
+      helm(switchedOff(secret(`stringData:\n  a: ${actions}`)), BESIDE, '', {
+        'templates/_helpers.tpl': '{{ define "login" }}{{ .db.login }}{{ end }}\n',
+      }),
+    ]),
+  ),
+  'values whose keys look harmless': helm(
+    secret('stringData: {{ toJson .Values.db }}'),
+    'db:\n  url: https://example.com/hunter-1\n  id: hunter-2\n  file: hunter-3\nrefresh: 1d',
+  ),
+  'values under a key named values': helm(
+    switchedOff(secret('stringData: {{ toJson .Values.db.values }}')),
+    'db:\n  values:\n    a: hunter\nrefresh: 1d',
+  ),
+  'values in a merge conflict': helm(LOGIN, 'db:\n<<<<<<< HEAD\n  login: hunter\n=======\n  login: hunter2\n>>>>>>> b'),
+  'inline values that are not used': helm(
+    LOGIN,
+    'refresh: 1h',
+    'helm:\n      values: "db: {login: hunter}"\n      valuesObject: { a: b }\n      valuesObjct: { db: { login: hunter2 } }',
+  ),
+  'a parameter whose fix escapes it': helm(
+    LOGIN,
+    'refresh: 1h',
+    'helm: { parameters: [{ name: db.login, value: hunter$hunter2 }] }',
+  ),
+  'generator parameters that are joined': (name) => ({
+    ...helm(LOGIN, 'refresh: 1h')(name),
+    [`apps/${name}.yaml`]: manifest(
+      'argoproj.io/v1alpha1',
+      'ApplicationSet',
+      `spec:\n  generators: [{ list: { elements: [{ a: hunter-1, b: hunter-2 }] } }]\n  template:\n${app(
+        name,
+        "helm: { values: 'db: { login: {{a}}{{b}} }' }",
+      )
+        .replace(/^[^]*?(?=metadata:)/, '')
+        .replace(/^(?=.)/gm, '    ')}`,
+    ).replace('login\n', `${name}\n`),
+  }),
   'an overridden value': helm(LOGIN, BESIDE, 'helm: { parameters: [{ name: db.login, value: 99887766 }] }'),
   'inline values': helm(LOGIN, '', 'helm:\n      values: |\n        db: { login: hunter }\n        refresh: 1d'),
   'a value for a variable': helm(pod('env: [{ name: DB_PASSWORD, value: {{ .Values.db.login }} }]'), BESIDE),
@@ -167,6 +229,10 @@ export const PLANTED: Record<string, (name: string) => Files> = {
     chart('charts/sub', { 'a.yaml': LOGIN }),
   ),
   'a generator': kustomized('secretGenerator:\n  - { name: a, literals: [a=hunter], name: b }', configMap('a: b')),
+  'a generator that is written wrongly': kustomized(
+    'secretGenerator:\n  - name: a\n    literals: [hunter-1, b: hunter-2]\n    literal: [c=hunter-3]\n    envs: [D=hunter-4]',
+    configMap('a: b'),
+  ),
   'a patch': kustomized(
     'patches:\n  - target: { kind: Secret }\n    patch: |\n      - { op: add, path: /stringData/b, value: 99887766 }\n      - { op: add, path: /data, value: { a: hunter! } }',
     secret('stringData: { a: b }'),
@@ -181,6 +247,9 @@ export const PLANTED: Record<string, (name: string) => Files> = {
   ),
   'a parameter of a child app': remote(`${CHART}parameters: [{ name: auth.token, value: 99887766 }]`),
   'a password in a repoURL': remote('repoURL: https://a:hun/ter@hunter@git.example.com/a.git\n    path: a'),
+  'a long token in a repoURL': remote(
+    `repoURL: https://a:${'hunter-1'.repeat(120)}@git.example.com/a.git\n    path: a`,
+  ),
   'a token in a repoURL': remote('repoURL: https://hunter@git.example.com/a.git\n    chart: a'),
   'a token in a remote base': (name) => ({
     [`apps/${name}.yaml`]: app(name),

@@ -50,7 +50,7 @@ export interface Guide {
 export function code(text: string): string {
   const line = withShownPaths(text)
     .replace(/[\p{Cc}\u2028\u2029]+/gu, ' ')
-    .slice(0, 300);
+    .replace(/^(.{300}).+/, '$1…');
   const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return line.includes('`') || line.trim() === '' ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
 }

@@ -80,7 +80,12 @@ function dataOf(build: Accumulator, generator: Value): { entries: Entry[]; open:
     open ||= text === undefined;
     for (const line of text?.match(/^[ \t]*[^\s#].*/gm) ?? []) addPair(line.trimStart(), reference.origin, false);
   }
-  for (const literal of itemsAt(generator, 'literals')) addPair(rawTextAt(literal) ?? '', literal.origin, true);
+  for (const literal of itemsAt(generator, 'literals')) {
+    const pair = rawTextAt(literal) ?? '';
+    // Kustomize refuses one without `=`, which may be a bare secret and so must not become a key.
+    if (pair.includes('=')) addPair(pair, literal.origin, true);
+    else open = true;
+  }
   for (const reference of itemsAt(generator, 'files')) {
     const [key = '', name = key] = rawTextAt(reference)?.split('=') ?? [];
     const [path, text] = read(reference, name) ?? [];

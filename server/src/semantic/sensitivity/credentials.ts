@@ -5,24 +5,28 @@ import { masked, type Range, shifted } from './ranges';
 /** Credentials that are known by their form. The last group that matches is the secret. */
 const FORMS: readonly RegExp[] = [
   // The user may be the token, as in `token:x-oauth-basic@`, and the password may hold a slash or an @.
-  /:\/\/((?:\{\{[^{}]{0,99}\}\}|[^\s/:"'`]){0,200}:(?!\d+[/,]|\/)(?:\{\{[^{}]{0,99}\}\}|(?!:\/\/)[^\s"`]){1,300})@(?!sha256:)/dg,
-  /\bhttps?:\/\/([^\s/:"'`]{1,300})@/dgi,
+  /:\/\/((?:\{\{[^{}]{0,99}\}\}|[^\s/:"'`]){0,200}:(?!\d+[/,]|\/)(?:\{\{[^{}]{0,99}\}\}|(?!:\/\/)[^\s"`]){1,4000})@(?!sha256:)/dg,
+  /\bhttps?:\/\/([^\s/:"'`]{1,4000})@/dgi,
   /(?<![\w./:@%-])(?!mailto:)[\w.-]{1,99}:([^\s:@/"'`]{1,200})@(?!sha256:)[\w[]/dg,
   /(?:hooks\.slack\.com\/\w+|discord(?:app)?\.com\/api\/webhooks|webhook\.office\.com)\/([^\s"'`]+)/dg,
   /\b(?:Bearer|Authorization: (?:Basic|token)) +([\w.~+/=-]{8,})/dg,
   /\b(gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abprs]-[\w-]{10,}|hvs\.[\w-]{20,}|AGE-SECRET-KEY-\w+)/dg,
+  /\bcurl .{0,300}?(?<= )(?:-u|--user)[ =]["']?[^\s:]{1,99}:([^\s"']+)/dg,
+  /\b(?:mysql|mariadb)[\w-]{0,9} .{0,300}?(?<= )-p["']?([^\s"';]+)/dg,
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,9}-----([^]*?)(?:-----END|$)/dg,
 ];
 
-const FORM_HINT = /@|hook|Bearer|Authorization|gh[pousr]_|_pat_|glpat-|xox|hvs\.|KEY/;
+const FORM_HINT = /@|hook|Bearer|Authorization|gh[pousr]_|_pat_|glpat-|xox|hvs\.|KEY|curl |mysql|mariadb/;
 
-const VALUE = String.raw`\\?"((?:[^"\\\n]|\\[^"\n])+)|'([^'\n]+)|((?:\{\{.{0,200}?\}\}|[^\s"'\`&;])+)`;
+const VALUE = String.raw`(?<=>)([^<\n]+)|\\?"((?:[^"\\\n]|\\[^"\n])+)|'([^'\n]+)|((?:\{\{.{0,200}?\}\}|[^\s"'\`&;])+)`;
+/** In a properties or INI file, unlike in a shell, a value runs to the end of its line. */
+const REST_OF_LINE = String.raw`(?<=^(?:[\w-]{1,40}\.[\w.-]{1,80}=|[\w.-]{2,80} = ))([^\s"'].*)`;
 const KEY = String.raw`(?<![\w.-])([\w.-]{2,80})`;
 /** `PASSWORD=x`, `?token=x` and `--password x`. */
 const ASSIGNMENT = new RegExp(String.raw`${KEY}(?:=(?!=)|(?<=--[\w.-]{2,80}) +(?!-))(?=${VALUE})`, 'dg');
-/** Also `password: x` and `password = x`, which in a sentence of ours would be no assignment. */
+/** Also `password: x`, `password = x` and `<password>x<`, which in a sentence of ours would be no assignment. */
 const SETTING = new RegExp(
-  String.raw`${KEY}(?:\\?["']? *=(?!=) *|\\?["']: *|: +|(?<=--[\w.-]{2,80}) +(?!-))(?=${VALUE})`,
+  String.raw`${KEY}(?:(?<=<[\w.-]{2,80})>(?=[^<\n]+</)|\\?["']? *=(?!=) *|\\?["']: *|: +|(?<=--[\w.-]{2,80}) +(?!-))(?=${REST_OF_LINE}|${VALUE})`,
   'dg',
 );
 
@@ -34,7 +38,9 @@ function find(text: string, assignment: RegExp): Range[] {
   return matches.flatMap(({ indices }) => {
     const [start, end] = indices?.findLast(Boolean) ?? [0, 0];
     const value = text.slice(start, end);
-    return /^(?:true|false|null|[[{|>]|\(hidden\).*)$/.test(value) ? [] : shifted(literalsIn(value), start);
+    return /^(?:true|false|null|Bearer|Basic|[[{|>]|\(hidden\).*)$/.test(value)
+      ? []
+      : shifted(literalsIn(value), start);
   });
 }
 

@@ -15,8 +15,15 @@ export function editsAroundSecrets(
   const textOf = (file: string): string => snapshot.text(file) ?? '';
   const replaced = edits.flatMap((edit) => secrets.at(edit).map((one) => valueOf(textOf(edit.file), one)));
   const forms = replaced.flatMap((text) => [text, Buffer.from(text).toString('base64')]);
+  const respells = (edit: TextEdit): boolean =>
+    secrets.at(edit).some((one) => {
+      const words = textOf(edit.file)
+        .slice(Math.max(one.start, edit.start), Math.min(one.end, edit.end))
+        .match(/[\p{L}\p{N}]{3,}/gu);
+      return words?.some((word) => edit.text.includes(word));
+    });
   const carries = (edit: TextEdit): boolean =>
-    forms.some((form) => edit.text.includes(form)) || secrets.hide(edit.text, edits) !== edit.text;
+    forms.some((form) => edit.text.includes(form)) || respells(edit) || secrets.hide(edit.text, edits) !== edit.text;
   if (!edits.some(carries)) return edits;
 
   const narrowed = [...groupBy(edits, ({ file }) => file)].flatMap(([file, own]) => {

@@ -6,11 +6,10 @@ import type { Value } from '../../document/value';
 import { memoize } from '../../util/memoize';
 import { documentsOf } from '../../workspace/documents';
 import { nameOf } from '../../workspace/paths';
-import { query } from '../../workspace/snapshot';
-import { secretsInString, secretsInText } from './in-text';
+import { secretsInString } from './in-text';
 import { mapScalars, textOfScalar } from './in-values';
 import { kindOfKey } from './keys';
-import { ACTION } from './literals';
+import { valuesPrintedIntoSecrets } from './printed-values';
 import { isSecret, topZone, type Zone } from './zone';
 
 /** A secret as it is deployed. */
@@ -59,15 +58,17 @@ const secretValuesOf = memoize((value: Value) => secretValuesIn(value, topZone()
 
 export const flowOf = memoize((unit: Unit): Flow => {
   const resources = unit.resources.flatMap((one) => [one, ...one.generated]);
+  const kustomizations = kustomizationsIn(unit);
   const deployed = [
+    ...kustomizations.flatMap(secretValuesOf),
     ...resources.flatMap(({ value }) => secretValuesOf(value)),
-    ...[...templatesIn(resources), ...replacementSourcesIn(unit)].flatMap((data) =>
+    ...[...templatesIn(resources), ...replacementSourcesIn(kustomizations, unit)].flatMap((data) =>
       secretValuesIn(data, { ...topZone(), level: 'secret' }),
     ),
   ];
   const allText = deployed.map(({ text }) => text).join('\0');
   const templates = unit.charts.length > 0 ? [...unit.files].filter((file) => file.includes('templates/')) : [];
-  const printed = templates.flatMap((file) => unit.tree.deployment.snapshot.ask(valuesPrintedIntoSecrets, file));
+  const printed = new Set(valuesPrintedIntoSecrets(unit.tree.deployment.snapshot, templates));
   const paths: string[] = [];
   const given = unit.charts.flatMap((chart) => {
     const own = chart.rendered ? [...printed, ...pathsWithin(chart.value, allText)] : [];
@@ -75,7 +76,11 @@ export const flowOf = memoize((unit: Unit): Flow => {
     return own.length === 0 ? secretValuesOf(chart.value) : secretValuesIn(chart.value, topZone(new Set(own)));
   });
   const names = [...resources, ...(isApp(unit) ? [unit] : [])].flatMap(({ name, namespace }) => [name, namespace]);
-  return { values: [...deployed, ...given], paths, names: names.filter((name) => name !== undefined) };
+  const generators = isApp(unit) && allText !== '' && at(unit.resource.generatedBy?.value, 'spec', 'generators');
+  const parameters = (generators ? secretParametersIn(generators, allText) : []).filter(
+    ({ text }) => !names.includes(text),
+  );
+  return { values: [...deployed, ...given, ...parameters], paths, names: names.filter((name) => name !== undefined) };
 });
 
 /** The data of the ConfigMaps that External Secrets takes templates from. */
@@ -91,11 +96,16 @@ function templatesIn(resources: readonly Resource[]): Value[] {
   );
 }
 
-/** The fields that a kustomization copies into a Secret, which rendering leaves unknown there. */
-function replacementSourcesIn({ files, resources, tree }: Unit): Value[] {
+function kustomizationsIn({ files, tree }: Unit): Value[] {
   return [...files]
     .filter((file) => isKustomizationFile(nameOf(file)))
-    .flatMap((file) => itemsAt(documentsOf(tree.deployment.snapshot, file, 'kustomize')?.[0]?.value, 'replacements'))
+    .flatMap((file) => documentsOf(tree.deployment.snapshot, file, 'kustomize')?.[0]?.value ?? []);
+}
+
+/** The fields that a kustomization copies into a Secret, which rendering leaves unknown there. */
+function replacementSourcesIn(kustomizations: readonly Value[], { resources }: Unit): Value[] {
+  return kustomizations
+    .flatMap((kustomization) => itemsAt(kustomization, 'replacements'))
     .filter((one) => select(one, 'targets.*.select.kind').some(({ value }) => rawTextAt(value) === 'Secret'))
     .flatMap((one) => {
       const [kind, name = '', field] = ['kind', 'name', 'fieldPath'].map((key) => rawTextAt(one, 'source', key));
@@ -115,20 +125,21 @@ function pathsWithin(value: Value, secrets: string, path = ''): string[] {
   if (secrets === '' || value.kind !== 'map') return [];
   return [...value.entries.values()].flatMap(({ key, value: child }) => {
     if (child.kind !== 'scalar') return pathsWithin(child, secrets, `${path}${key}.`);
-    const text = String(child.value).trim();
-    return text.length >= MIN_TRACED_LENGTH && kindOfKey(key) === 'other' && secrets.includes(text) ? path + key : [];
+    return isWithin(secrets, key, String(child.value)) ? path + key : [];
   });
 }
 
-/** The `.Values.x` that stand in the data of a template's Secrets, on whichever branch. */
-const valuesPrintedIntoSecrets = query((snapshot, file: string): readonly string[] => {
-  const paths: string[] = [];
-  const onValue = (written: string): void => {
-    for (const [action] of written.matchAll(ACTION))
-      if (!/^\{\{-?\s*(?:if|else|with)\b/.test(action))
-        for (const [, path = ''] of action.matchAll(/\.Values\.([\w.]+)/g)) paths.push(path);
-  };
-  const text = snapshot.text(file) ?? '';
-  if (/kind: *["']?\w*Secret\b/.test(text) && text.includes('.Values')) secretsInText(text, topZone(), { onValue });
-  return paths;
-});
+/** The same for the parameters of an ApplicationSet's generators. */
+function secretParametersIn(generators: Value, secrets: string): SecretValue[] {
+  const found: SecretValue[] = [];
+  mapScalars(generators, topZone(), (scalar, { key }) => {
+    const text = textOfScalar(scalar);
+    if (isWithin(secrets, key, text)) found.push({ text, key, origin: scalar.origin });
+    return scalar;
+  });
+  return found;
+}
+
+function isWithin(secrets: string, key: string, text: string): boolean {
+  return text.trim().length >= MIN_TRACED_LENGTH && kindOfKey(key) === 'other' && secrets.includes(text.trim());
+}

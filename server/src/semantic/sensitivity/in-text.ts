@@ -14,8 +14,8 @@ export interface SecretRange extends Range {
 export interface ScanOptions {
   /** The joined ranges of the text that flow into a secret, or `any` for all that could. */
   readonly flowing?: readonly Range[] | 'any';
-  /** Is told each secret value as it is written, template actions included. */
-  readonly onValue?: (written: string) => void;
+  /** Is told where each secret value is written, template actions included. */
+  readonly onValue?: (place: Range) => void;
 }
 
 /** Of strings within strings. */
@@ -23,6 +23,7 @@ const MAX_NESTING = 8;
 /** What other manifests are made from. */
 const INPUT_KINDS = /^(?:ConfigMap|Kustomization|Component|\w*Transformer)$/;
 const INPUT_KEYS = /^(?:helm|kustomize|plugin|generators|values\w*)$/;
+const UNCLOSED_QUOTE = /^(?:"[^"]*|'[^']*)$/;
 const NO_SECRET = /^(?:["']?(?:true|false)["']?|null|~|""|'')$/i;
 
 /** The secrets in YAML or JSON, be it sound, broken or a template. */
@@ -45,11 +46,12 @@ export function secretsInText(text: string, zone: Zone, options: ScanOptions = {
         node.start + 1,
       );
     }
-    if (isSecret(here)) onValue?.(written);
+    if (isSecret(here)) onValue?.({ start: node.start, end: node.end });
     if (node.form === 'block') {
       if (isSecret(own) || nesting >= MAX_NESTING) return add(secretsInString(written, own, nesting), node.start);
       const inner = shifted<Range>(reaching, -node.start);
-      add(secretsInText(written, own, { flowing: inner, onValue }, nesting + 1), node.start);
+      const onInner = onValue && ((place: Range): void => shifted([place], node.start).forEach(onValue));
+      add(secretsInText(written, own, { flowing: inner, onValue: onInner }, nesting + 1), node.start);
       return add(byForm(written), node.start);
     }
     if (own.level !== 'secret' && NO_SECRET.test(written.replace(/\s+#.*/, ''))) return;
@@ -73,7 +75,10 @@ export function secretsInText(text: string, zone: Zone, options: ScanOptions = {
     let [previous, previousZone] = [node, own];
     for (const child of node.children) {
       let childZone = own;
-      if (child.key !== undefined) childZone = under(child.key);
+      if (isSecret(own) && UNCLOSED_QUOTE.test(text.slice(node.start, node.end)) && child.key !== undefined)
+        // It only looks like an entry, being a later line of a quoted string.
+        child.start = text.lastIndexOf(child.key, child.start - 1);
+      else if (child.key !== undefined) childZone = under(child.key);
       else if (child.isItem) childZone = zoneAfter(own, scalarOf(text, previous));
       else if (child.form === 'plain' && !isSecret(own)) {
         // A stray line is an entry that lacks its colon, or the rest of the value before it.
@@ -105,10 +110,13 @@ export function secretsInString(text: string, zone: Zone, nesting = 0): SecretRa
   if (isSecret(zone)) return literalsIn(text).map((range) => ({ ...range, key }));
   if (zone.level === 'pairs') {
     const [name = ''] = /^[\w.-]+=(?!=*$)/.exec(text) ?? [];
+    // Without `=`, this is the path that belongs there.
+    if (name === '' && /^envs?$/.test(key)) return [];
     return shifted(literalsIn(text.slice(name.length)), name.length).map((one) => ({ ...one, key: name }));
   }
   if (zone.secretPaths.size === 0 && !mayHoldCredentials(text) && !/stringdata|data\b/i.test(text)) return [];
-  const isDocument = nesting < MAX_NESTING && /\n|^\s*(?:\[|\{(?!\{))/.test(text);
+  const isDocument =
+    nesting < MAX_NESTING && (/\n|^\s*(?:\[|\{(?!\{))/.test(text) || (key === 'values' && text.includes(': ')));
   return isDocument ? [...secretsInText(text, zone, {}, nesting + 1), ...byForm(text)] : byForm(text, credentialsIn);
 }
 

@@ -37,14 +37,14 @@ const SETTING = oneOf(String.raw`
 const KINDS: readonly (readonly [RegExp, KeyKind])[] = [
   // Products and operators, whose values are ordinary configuration.
   [
-    /(?:^| )(?:external|sealed|push) ?secrets?$|(?:^| )(?:1|one) ?password$|proxy pass$|\b(?:max|per|num|total|input|output) .*tokens?$/,
+    /(?:^| )(?:external|sealed|push) ?secrets?$|(?:^| )(?:1|one) ?password$|proxy pass$|^server tokens$|\b(?:max|per|num|total|input|output) .*tokens?$/,
     'other',
   ],
   [new RegExp(`(?:^| )${REFERENCE}$`), 'name'],
   [new RegExp(`(?:^| )${CREDENTIAL}$`), 'secret'],
   [new RegExp(`(?:^| )${SETTING}$`), 'setting'],
   [
-    new RegExp(`(?:^| )(?:${PASSWORD}|${KEY_PURPOSE} key|client secret) |(?:^| )(?:auth|authorization|sig|pin)$`),
+    new RegExp(`(?:^| )(?:${PASSWORD}|${KEY_PURPOSE} (?:key|secret)) |(?:^| )(?:auth|authorization|sig|pin|cookie)$`),
     'secretScalar',
   ],
 ];
@@ -52,6 +52,12 @@ const KINDS: readonly (readonly [RegExp, KeyKind])[] = [
 export const kindOfKey = oncePerText((key): KeyKind => {
   // An annotation that ends so names a Secret.
   if (/\.\w+\/.*-secret$/.test(key.slice(-200))) return 'name';
+  // Among variables, unlike fields, a key is seldom the name of one.
+  if (
+    /^[A-Z\d_]+_KEY$/.test(key) &&
+    !/PUB|EXISTING|SECRET|(?:PASSWORD|USER|USERNAME|CACHE|PARTITION|SORT|LABEL|ANNOTATION|TAINT|TOPOLOGY)_KEY/.test(key)
+  )
+    return 'secretScalar';
   const words = key
     .slice(key.lastIndexOf('/') + 1)
     .slice(-100)
@@ -64,7 +70,7 @@ export const kindOfKey = oncePerText((key): KeyKind => {
 
 /** Matches every text that holds a secret key, and is quicker than looking for keys. */
 export const SECRET_KEY_HINT =
-  /pass|pw|token|psk|secret|cred|dsn|salt|pepper|bearer|dockerconfig|kubeconfig|key|connection|webhook|auth|\b(?:sig|pin)\b|_(?:sig|pin)\b/i;
+  /pass|pw|token|psk|secret|cred|dsn|salt|pepper|bearer|dockerconfig|kubeconfig|key|connection|webhook|auth|cookie|\b(?:sig|pin)\b|_(?:sig|pin)\b/i;
 
 export function isSecretKey(key: string): boolean {
   const kind = kindOfKey(key);

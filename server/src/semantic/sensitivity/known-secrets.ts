@@ -12,6 +12,7 @@ import { isSecret, topZone, type Zone } from './zone';
 
 export const HIDDEN_VALUE = '<hidden>';
 
+const SITE = /^https?:\/\/[a-z\d.-]+(?::\d+)?\/?$/;
 const WORDS_OR_ADDRESS = /^(?:[\p{L}_ ]*|(?:\w+:\/\/)?[a-z\d-]+(?:\.[a-z\d-]+)+(?::\d+)?\/?)$/u;
 
 const isWordCharacter = (character: string | undefined): boolean => /[\p{L}\p{N}]/u.test(character ?? '');
@@ -66,7 +67,7 @@ export class KnownSecrets {
 
   /** Hiding a word or a name wherever it stands would garble a message, and so give the secret away. */
   private isDistinctive({ text, key, isPart }: SecretValue): boolean {
-    if (isPart || text.length < MIN_TRACED_LENGTH || this.names.has(text)) return false;
+    if (isPart || text.length < MIN_TRACED_LENGTH || this.names.has(text) || SITE.test(text)) return false;
     if (key === '' || isSecretKey(key)) return !/^\p{L}{0,10}$/u.test(text);
     const isPlain = kindOfKey(key) !== 'other' && !/key$/i.test(key);
     return !isPlain && !WORDS_OR_ADDRESS.test(text);
@@ -76,8 +77,11 @@ export class KnownSecrets {
     const ranges: Range[] = [];
     for (let start = 0; this.byStart.size > 0 && start <= text.length - MIN_TRACED_LENGTH; start++)
       for (const secret of this.byStart.get(text.slice(start, start + MIN_TRACED_LENGTH)) ?? []) {
-        const end = start + secret.length;
-        if (text.startsWith(secret, start) && !(isWordCharacter(text[start - 1]) && isWordCharacter(text[end])))
+        // A long one may have been cut short.
+        const cut = text.slice(start, start + secret.length).indexOf('…');
+        const quoted = cut < MIN_TRACED_LENGTH ? secret : secret.slice(0, cut);
+        const end = start + quoted.length;
+        if (text.startsWith(quoted, start) && !(isWordCharacter(text[start - 1]) && isWordCharacter(text[end])))
           ranges.push({ start, end });
       }
     return ranges;

@@ -15,6 +15,7 @@ export interface LooseNode {
 const MAX_DEPTH = 200;
 const FILLER = '\x01';
 const KEY = /(?:"([^"\n]*)"|'([^'\n]*)'|([^\s"'#[{](?:[^\s:="'@]|:(?=\S)| (?!#)){0,300}?))[ \t]*:(?=\s|$)/y;
+const CONFLICT_MARKER = /^([<=>|])\1{6}(?: |$)/;
 const BLOCK_HEADER = /^(?:[&!]\S+ +)*[|>][-+\d]{0,2}(?:\s+#.*)?$/;
 const FLOW_TOKEN =
   /"(?:[^"\\\n]|\\.)*"|'(?:[^'\n]|'')*'|#.*|[[\]{},:]|[^\s[\]{},:](?:[^\n[\]{},:]|:(?![\s[\]{},]|$))*/g;
@@ -36,6 +37,7 @@ export function readLoosely(source: string): LooseNode[] {
   for (let match; (match = lines.exec(text));) {
     const [, margin = '', content = ''] = match;
     const end = lines.lastIndex;
+    if (margin === '' && CONFLICT_MARKER.test(content)) continue;
     let at = end - content.length;
     const isSeparator = /^---(?:\s|$)/.test(content);
     if (isSeparator || open.length === 0) {

@@ -3,9 +3,9 @@ import { isSecretKey, type KeyKind, kindOfKey } from './keys';
 
 /**
  * `secret`: so is everything below. `credentials`: so is what stands below, unless its own key says otherwise.
- * `scalar`: only a scalar is. `pairs`: what follows `=` is. `names`: nothing is, whatever it flows into.
+ * `flowing`: so is what stands below, but for names and flags. `scalar`: only a scalar is. `pairs`: what follows `=` is. `names`: nothing is, whatever it flows into.
  */
-type Level = 'secret' | 'credentials' | 'scalar' | 'pairs' | 'open' | 'names';
+type Level = 'secret' | 'credentials' | 'flowing' | 'scalar' | 'pairs' | 'open' | 'names';
 
 /** A map whose keys have fixed meanings. */
 type Role = 'secret' | 'secretMetadata' | 'secretPatch' | 'pushSecret' | 'template';
@@ -16,7 +16,7 @@ export interface Zone {
   readonly role?: Role;
   /** The nearest key, or the `name` beside a `value`. */
   readonly key: string;
-  /** Dotted, from the top of the document or of the Helm values in it. */
+  /** Dotted, from the top of the document. */
   readonly path: string;
   /** The paths of Helm values that flow into a secret. */
   readonly secretPaths: ReadonlySet<string>;
@@ -32,7 +32,11 @@ const HARMLESS_KEYS: Partial<Record<Role, RegExp>> = {
     /^(?:name|generateName|namespace|labels|annotations|finalizers|ownerReferences|uid|resourceVersion|creationTimestamp|type)$/i,
   template: /^(?:type|engineVersion|mergePolicy|metadata|labels|annotations|templateFrom|name|\w+Policy)$/i,
 };
-const VALUES_KEY = /^(?:values|valuesObject|valuesInline)$/;
+/** What stands before the Helm values in a path, even if their key is misspelt. */
+const BEFORE_VALUES = /^(?:.*?\.)??(?:helm\.\w+|values(?:Object|Inline)?)\./;
+/** These stay readable even where they flow into a secret. */
+const NAMING_KEY = /name(?:space|override)?s?$|existing/i;
+const GENERATOR_KEYS = /^(?:name|namespace|type|behavior|options|files)$/;
 const DATA_POINTER = /^\/stringData\b|\/template\/data\b/;
 
 export function topZone(secretPaths: ReadonlySet<string> = new Set()): Zone {
@@ -40,7 +44,7 @@ export function topZone(secretPaths: ReadonlySet<string> = new Set()): Zone {
 }
 
 export function isSecret({ level }: Zone): boolean {
-  return level === 'secret' || level === 'credentials' || level === 'scalar';
+  return level === 'secret' || level === 'credentials' || level === 'flowing' || level === 'scalar';
 }
 
 /** Gives the zone under each key of a map. */
@@ -48,12 +52,25 @@ export function zonesIn(zone: Zone, fields: Fields): (key: string) => Zone {
   const role = roleOfMap(zone, fields);
   const { secretPaths } = zone;
   return (key) => {
-    const label = key === 'value' ? (fields('name') ?? fields('key') ?? fields('path')) : undefined;
-    const path = secretPaths.size === 0 || VALUES_KEY.test(key) ? '' : zone.path === '' ? key : `${zone.path}.${key}`;
-    const flows = secretPaths.has(path) || (label !== undefined && zone.key === 'parameters' && secretPaths.has(label));
+    const label = labelOf(key, fields);
+    const path = secretPaths.size === 0 ? '' : zone.path === '' ? key : `${zone.path}.${key}`;
+    const flows =
+      zone.level === 'flowing' ||
+      secretPaths.has(path) ||
+      secretPaths.has(path.replace(BEFORE_VALUES, '')) ||
+      (label !== undefined && zone.key === 'parameters' && secretPaths.has(label.replace(/\[\d+\]/g, '')));
     const level = fixedLevel(zone, role, key, fields) ?? levelByKey(zone, label ?? key, flows, fields);
     return { level, role: roleUnder(zone, role, key, fields), key: label ?? key, path, secretPaths };
   };
+}
+
+/** The name of a variable or parameter, if the key holds its value, or was meant to. */
+function labelOf(key: string, fields: Fields): string | undefined {
+  if (key === 'value') return fields('name') ?? fields('key') ?? fields('path');
+  const name = /^v/i.test(key) ? fields('name') : undefined;
+  const isMeant =
+    name !== undefined && isSecretKey(name) && fields(key) && (key === 'valueFrom' || didYouMean(key, ['value']));
+  return isMeant ? name : undefined;
 }
 
 /** The zone of a list's item, which is secret after an option such as `--password`. */
@@ -68,6 +85,7 @@ function roleOfMap(zone: Zone, fields: Fields): Role | undefined {
   const isManifest = (): boolean => zone.key === '' || fields('metadata') !== undefined || fields('data') !== undefined;
   const isMeant = kind !== undefined && kind.length < 8 && (kind === 'Secret' || didYouMean(kind, ['Secret']));
   if (isMeant && isManifest()) return 'secret';
+  if (kind === undefined && fields('apiVersion') === 'v1' && fields('data') !== undefined) return 'secret';
   return fields('type') === 'Opaque' && fields('data') !== undefined && !zone.role ? 'secret' : zone.role;
 }
 
@@ -80,8 +98,15 @@ function roleUnder(zone: Zone, role: Role | undefined, key: string, fields: Fiel
 
 /** What Kubernetes, kustomize and External Secrets define. */
 function fixedLevel(zone: Zone, role: Role | undefined, key: string, fields: Fields): Level | undefined {
-  if (zone.level === 'secret' || key.toLowerCase() === 'stringdata') return 'secret';
+  if (zone.level === 'secret' || zone.level === 'pairs' || key.toLowerCase() === 'stringdata') return 'secret';
   if (role && HARMLESS_KEYS[role]) return HARMLESS_KEYS[role].test(key) ? 'open' : 'secret';
+  if (
+    /^secretGen[a-z]*$/i.test(zone.key) &&
+    zone.level !== 'names' &&
+    fields('name') !== undefined &&
+    !GENERATOR_KEYS.test(key)
+  )
+    return 'pairs';
   switch (key) {
     case 'data':
       if (zone.key === 'fake') return 'credentials';
@@ -109,8 +134,8 @@ const KEY_NAME_COMPANIONS = ['remoteRef', 'remoteKey', 'property', 'secretName',
 
 function levelByKey(zone: Zone, key: string, flows: boolean, fields: Fields): Level {
   const kind: KeyKind = kindOfKey(key);
-  if (kind === 'name') return 'names';
-  if (flows) return 'credentials';
+  if (kind === 'name' && (!flows || NAMING_KEY.test(key))) return 'names';
+  if (flows) return 'flowing';
   // Under `existingSecret` or `secretKeys`, `password: db-password` names a key.
   if (zone.level === 'names' && /secret|ref$/i.test(zone.key) && fields('create') === undefined) return 'names';
   if (kind === 'secret') return 'credentials';
