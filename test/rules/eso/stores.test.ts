@@ -402,6 +402,13 @@ testRule('eso/store-credentials-not-found', {
       },
     },
     {
+      name: 'a SecretStore that names the other namespace, which has its own rule',
+      files: inShop(
+        account('reader'),
+        loggingIn('serviceAccountRef: { name: reader, namespace: secrets }', 'SecretStore'),
+      ),
+    },
+    {
       name: 'a Secret that is filled in later',
       files: inShop(coreObject('Secret', 'vault'), loggingIn('secretRef: { name: vault, key: token }', 'SecretStore')),
     },

@@ -89,6 +89,8 @@ function* missedIn(place: Place, sought: Sought): Generator<Problem> {
   const [field, meant] = stray ? ['namespace', stray.namespace] : ['name', renamed?.name];
   const found = stray?.resource ?? renamed;
   if (!found || !meant) return;
+  // A SecretStore that names the object's namespace is left to eso/store-reference-namespace.
+  if (stray && meant === textAt(reference.value, 'namespace')) return;
   const canPoint = field === 'name' || store.type === CLUSTER_SECRET_STORE;
   yield {
     at: (at(reference.value, canPoint ? field : 'name') ?? reference.value).origin,
