@@ -236,7 +236,7 @@ describe('apps', () => {
   it('of nested matrices are cut off at 2,000', () => {
     const list = `{ list: { elements: [${times(100, (n) => `{ id: "${n}" }`).join(', ')}] } }`;
     const square = (generator: string) => `{ matrix: { generators: [${generator}, ${generator}] } }`;
-    const set = `apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: { name: all }\nspec:\n  generators: [${square(square(square(list)))}]\n  template: { metadata: { name: "{{id}}" } }`;
+    const set = `apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: { name: all }\nspec:\n  goTemplate: true\n  generators: [${square(square(square(list)))}]\n  template: { metadata: { name: "{{ .id }}" } }`;
     const [found] = deploy({ 'apps/all.yaml': set }).deployment.ofType('argoproj.io/ApplicationSet');
     expect([found.generated.length, found.generatedIncomplete]).toEqual([
       2000,
