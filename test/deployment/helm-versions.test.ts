@@ -33,6 +33,12 @@ describe('a null default', () => {
       FOUR,
     ],
     ['its own image', { 'a.yaml': `${configMap('argocd-cm')}\n---\n${repoServer}` }, FOUR],
+    [
+      'a copy of the chart',
+      chart('argo-cd', {}, '', 'appVersion: v3.1.4\nhome: https://github.com/argoproj/argo-helm\n'),
+      THREE,
+    ],
+    ['another chart of that name', chart('argo-cd', {}, '', 'appVersion: v3.1.4\n'), UNKNOWN],
     ['no installation', {}, UNKNOWN],
     ['two that disagree', { ...argo('8.0.0'), 'apps/b.yaml': remoteChartApp('b', 'argo-cd', '10.3.3') }, UNKNOWN],
     ['an image over the chart', argo('8.0.0', 'helm: { values: "global: { image: { tag: v3.5.1 } }" }'), UNKNOWN],
@@ -43,6 +49,18 @@ describe('a null default', () => {
     ],
   ])('follows the Helm of %s', (_, more, has) => {
     expect(dataOf({ ...files, ...more })).toEqual({ has, b: '1' });
+  });
+});
+
+describe('a chart that no Application deploys', () => {
+  it('follows the same Helm', () => {
+    const root = chart('root', { 'a.yaml': appOf('has-{{ hasKey .Values "a" }}', 'shop') }, 'a: null');
+    expect(deploy({ ...root, ...versions({ argocd: '3.5' }) }).app('has-false')).toMatchObject({ name: 'has-false' });
+  });
+
+  it('may use any function', () => {
+    const files = chart('root', { 'a.yaml': appOf('a{{ mustToYaml 1 }}', 'shop') });
+    expect(check({ ...files, ...versions({ argocd: '3.4' }) }, { only: ['yaml/syntax'] })).toEqual([]);
   });
 });
 

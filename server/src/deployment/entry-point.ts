@@ -67,7 +67,6 @@ export function renderEntryPoint(snapshot: Snapshot, entry: EntryPoint): Part {
         namespace: undefined,
         skipsCrds: false,
         isLenient: entry.isGuessed,
-        isStandalone: true,
       };
       return { tool: 'helm', rendered: notes.add(renderNamedChart(snapshot, request)) };
     }

@@ -18,14 +18,12 @@ export interface ChartRequest extends Omit<HelmRequest, 'chart' | 'kubeVersion' 
   readonly repository?: string;
   readonly kubeVersion?: string;
   readonly home?: ChartInstall['home'];
-  /** No Application is known to deploy it, so Argo CD's version says nothing of Helm's. */
-  readonly isStandalone?: boolean;
 }
 
 /** Renders a chart if it is here or has been pulled. Otherwise only the installation, with its values, is known. */
 export function renderNamedChart(
   snapshot: Snapshot,
-  { folder, name, version, repository, home, isStandalone, ...request }: ChartRequest,
+  { folder, name, version, repository, home, ...request }: ChartRequest,
 ): Rendered {
   const rendered = new Rendered();
   const [chartName, chartVersion] = [textAt(name), spellingAt(version)];
@@ -54,6 +52,5 @@ export function renderNamedChart(
   }
   const kubernetes = statedVersions(snapshot).release('kubernetes');
   const kubeVersion = request.kubeVersion ?? (kubernetes && formatRelease(kubernetes));
-  const helm = isStandalone ? undefined : helmInUse(snapshot);
-  return renderChart(snapshot, { ...request, chart, kubeVersion, helm }, { ...named, home });
+  return renderChart(snapshot, { ...request, chart, kubeVersion, helm: helmInUse(snapshot) }, { ...named, home });
 }

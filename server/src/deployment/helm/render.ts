@@ -209,8 +209,9 @@ class ChartRenderer {
 
   /** Go looks functions up as it parses, so a call fails even in a branch that is not taken. */
   private missingFunctionIn(template: ParsedTemplate): TemplateSyntaxError | undefined {
-    const { helm } = this.request;
-    const missing = helm && functionsMissingFrom(helm);
+    const { helm, releaseName, isLenient } = this.request;
+    // A chart that no Application is known to deploy may be installed with the user's own Helm.
+    const missing = helm && (releaseName !== undefined || !isLenient) && functionsMissingFrom(helm);
     if (!missing || ![...missing.keys()].some((name) => template.source.text.includes(name))) return undefined;
     const nodes = [template, ...template.defines.values()].flatMap(({ body }) => [...nodesIn(body)]);
     for (const { term, start } of nodes.flatMap(operandsOf)) {

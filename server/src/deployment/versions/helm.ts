@@ -40,6 +40,8 @@ function mentionsAt(value: Value): Mention[] {
   if (url?.includes('bitnami')) return [];
   if (rawTextAt(value, 'chart') === 'argo-cd' || (name === 'argo-cd' && url) || /^oci:.*\/argo-cd$/.test(url ?? ''))
     return [ofChart(value)];
+  if (name === 'argo-cd' && rawTextAt(value, 'home')?.includes('argoproj/argo-helm'))
+    return [ofTag(at(value, 'appVersion'))];
   if (url)
     return argoVersionInUrl(`${url}/${rawTextAt(value, 'path')}/?ref=${spellingAt(value, 'targetRevision') ?? ''}`);
   if (name?.endsWith('argoproj/argocd')) return [ofTag(at(value, 'newTag'))];
