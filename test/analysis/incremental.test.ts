@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Analysis } from '../../server/src/analysis/analysis';
-import { resolveFixes } from '../../server/src/analysis/fixes/resolve';
+import { firstDraft } from '../../server/src/analysis/fixes/resolve';
 import { locationKey } from '../../server/src/document/origin';
 import { cachedSyntax, endParsingRound } from '../../server/src/document/syntax-cache';
 import { ALL_RULES } from '../../server/src/rules/index';
@@ -19,7 +19,7 @@ const shown = (analysis: Analysis, findings = analysis.findings()) =>
     ...finding,
     at: locationKey(finding.at),
     related: finding.related.map(({ at, message }) => `${locationKey(at)} ${message}`),
-    fixes: resolveFixes(analysis, finding),
+    fixes: finding.fixes.flatMap((fix) => firstDraft(analysis, fix, finding)?.edits ?? []),
   }));
 
 /** What the process has learnt of documents and of the rules' silence hangs on its parses, and goes with them. */

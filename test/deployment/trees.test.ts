@@ -231,10 +231,9 @@ describe('a fix to a generated Application', () => {
   });
 
   it('shows in its title what else the template then adds', () => {
-    const respects =
-      '      {{- if $app.ignored }}\n      - RespectIgnoreDifferences=true\n      {{- end }}\n{{- end }}';
-    expect(ignoring(rooted(looped(READS).replace(/\{\{- end \}\}$/, respects))).title).toMatch(
-      /also adds .*RespectIgnoreDifferences/,
+    const prunesLast = '      {{- if $app.ignored }}\n      - PruneLast=true\n      {{- end }}\n{{- end }}';
+    expect(ignoring(rooted(looped(READS).replace(/\{\{- end \}\}$/, prunesLast))).title).toMatch(
+      /also adds .*PruneLast/,
     );
   });
 

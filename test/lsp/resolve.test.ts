@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { application, chart } from '../support/repository';
 import { lacking, opened } from './editor';
 import { APP, DRIFTING, KEYS, misplacedWave } from './repository';
 
@@ -65,5 +66,34 @@ describe('a quick fix that was listed earlier', () => {
     expect(told(editor)).toEqual([expect.stringContaining(`${APP} has changed on disk`)]);
     await editor.choose(action);
     expect(editor.shown).toEqual({});
+  });
+});
+
+describe('a quick fix that does more than its title said', () => {
+  const VALUES = 'web/values.yaml';
+  const head = (kind) => `apiVersion: v1\nkind: ${kind}\nmetadata:\n  name: web\n`;
+  const files = {
+    'web.yaml': application('web'),
+    ...chart(
+      'web',
+      {
+        'a.yaml': `${head('ConfigMap')}  labels:\n    {{- toYaml .Values.labels | nindent 4 }}\n`,
+        'b.yaml': `${head('Service')}spec:\n  type: {{ if .Values.labels.public }}LoadBalancer{{ else }}ClusterIP{{ end }}\n`,
+      },
+      'labels: { public: false }\n',
+    ),
+  };
+
+  it.each([
+    ['Apply', '"false"'],
+    ['Cancel', 'false'],
+  ])('asks first, and follows the answer %s', async (answer, value) => {
+    const editor = await opened(files, VALUES);
+    editor.answer = () => answer;
+    await editor.choose(await editor.action(VALUES, 'false', /^Quote/));
+    expect(editor.said('window/showMessageRequest')).toMatchObject([
+      { message: expect.stringContaining('also changes spec.type of Service web') },
+    ]);
+    expect(editor.textOf(VALUES)).toBe(`labels: { public: ${value} }\n`);
   });
 });

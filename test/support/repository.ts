@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { Analysis } from '../../server/src/analysis/analysis';
-import { resolveFixes } from '../../server/src/analysis/fixes/resolve';
+import { proveTogether, resolveFixes } from '../../server/src/analysis/fixes/resolve';
 import { Places } from '../../server/src/analysis/places';
 import { applyEdits } from '../../server/src/document/edit/text-edit';
 import { catalogAt } from '../../server/src/host/repository';
@@ -37,6 +37,7 @@ export function analyse(
 export function check(files: Files, options: Parameters<typeof analyse>[1] = {}) {
   const analysis = analyse(files, options);
   const places = new Places(analysis.snapshot);
+  proveTogether(analysis, analysis.findings());
   const findings = analysis.findings().map((finding) => ({
     ...finding,
     file: finding.at.file,

@@ -103,6 +103,11 @@ export class Analysis {
     return findings;
   }
 
+  /** The findings of some units, as if there were no others. */
+  findingsOf(units: readonly Unit[]): readonly Finding[] {
+    return this.report(units);
+  }
+
   /** What is reported of a unit's occurrences, at the severity with which it is reported. */
   reportedIn(unit: Unit): Occurrence[] {
     return this.check(unit).flatMap((occurrence) => {

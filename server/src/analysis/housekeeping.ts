@@ -57,7 +57,13 @@ export function suppressionFindings(
       rule === '' ? { message: 'This comment names no rule, so it silences nothing.' } : describeUnknownRule(rule);
     if (unknown) {
       const fixes = unknown.meant
-        ? [{ title: `Change to ${unknown.meant}`, safe: true, intents: [rewrite(at, unknown.meant)] }]
+        ? [
+            {
+              title: `Change to ${unknown.meant}, which is then silenced`,
+              safe: false,
+              intents: [rewrite(at, unknown.meant)],
+            },
+          ]
         : [];
       return [{ ...common, severity: 'warning', message: unknown.message, fixes }];
     }

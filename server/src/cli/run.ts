@@ -1,6 +1,6 @@
 import type { Analysis } from '../analysis/analysis';
 import { type Finding, isAtLeast } from '../analysis/finding';
-import { type AppliedFix, bestFix, type Fixed, fixAll, type FixOptions } from '../analysis/fixes/fix-all';
+import { type AppliedFix, bestDraft, bestFix, type Fixed, fixAll, type FixOptions } from '../analysis/fixes/fix-all';
 import type { ResolvedFix } from '../analysis/fixes/resolve';
 import { counted } from '../rules/wording';
 import { Baseline } from './baseline';
@@ -109,8 +109,10 @@ export class Run {
 
   private offeredFix(finding: Finding): ResolvedFix | undefined {
     const { fix, unsafeFixes } = this.flags;
+    const { analysis } = this.session;
+    // A proof renders the repository again, which only a run that fixes has paid for.
     const best = (allowsUnsafe: boolean): ResolvedFix | undefined =>
-      bestFix(this.session.analysis, finding.fixes, allowsUnsafe)?.fix;
+      (fix ? bestFix : bestDraft)(analysis, finding, allowsUnsafe);
     const safe = best(false);
     if (safe) return fix ? undefined : safe;
     return this.takesUnsafeFix(finding) && !(fix && unsafeFixes) ? best(true) : undefined;
@@ -120,7 +122,7 @@ export class Run {
   private noteFixes({ applied, withheld }: Fixed): void {
     const named = ({ rule, file, fix }: AppliedFix): string => `${this.session.display(file)}: ${fix.title} [${rule}]`;
     for (const line of new Set(applied.filter(({ fix }) => !fix.safe).map(named))) note(`unsafe fix in ${line}`);
-    for (const line of new Set(withheld.map(named))) note(`left out, as it would break rendering, in ${line}`);
+    for (const line of new Set(withheld.map(named))) note(`left out, as it would do more than it says, in ${line}`);
   }
 
   private fixOptions(): FixOptions {

@@ -110,6 +110,13 @@ export interface MissingPath {
   readonly at: Origin;
 }
 
+/** A kustomize patch or selector that finds a manifest by its API version. */
+export interface VersionPin {
+  readonly holder: Mapping;
+  readonly key: 'apiVersion' | 'version';
+  readonly pinned: Mapping;
+}
+
 /** What is rendered together: an Application, or files that no Application is known to deploy. */
 export interface Unit {
   /** `sketch`: a template run without values, or a fragment, of which only the literal parts count. */
@@ -130,6 +137,7 @@ export interface Unit {
   readonly repeatedKeys: readonly RepeatedKey[];
   readonly remoteBases: readonly { readonly url: string; readonly at: Origin }[];
   readonly missing: readonly MissingPath[];
+  readonly versionPins: readonly VersionPin[];
   /** Whether a kustomize patch may change resources of this kind, and name if given, that are not among `resources`. */
   mayPatchUnseen(kind: string, name?: string): boolean;
   /** The files that went into it. */
@@ -179,6 +187,8 @@ export interface App extends Unit {
 export interface Tree {
   /** The values file that is assumed, for a chart that no Application gives values to. */
   readonly profile: string | undefined;
+  /** The entry point and every app. */
+  readonly units: readonly Unit[];
   readonly apps: readonly App[];
   /** Those of the entry point and of every app, generated Applications included. */
   readonly resources: readonly Resource[];

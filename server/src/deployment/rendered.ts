@@ -5,7 +5,7 @@ import type { Location, Origin } from '../document/origin';
 import { mapChildren, withoutKey } from '../document/update';
 import { type Mapping, type Path, unknown, type Value } from '../document/value';
 import { lazy } from './lazy';
-import type { ChartUse, Manifest, MissingPath, RenderProblem } from './model';
+import type { ChartUse, Manifest, MissingPath, RenderProblem, VersionPin } from './model';
 
 /** A chart installation before it is placed in a unit. */
 export interface ChartInstall extends Omit<ChartUse, 'unit' | 'reread' | 'parent' | 'valuesHome' | 'value'> {
@@ -40,6 +40,7 @@ export class Rendered {
   readonly remoteBases: RemoteBase[] = [];
   /** The kinds, empty for any, that patches aim at among resources that we cannot see. */
   readonly blindPatches: { readonly kind?: string; readonly name?: string }[] = [];
+  readonly versionPins: VersionPin[] = [];
   readonly files = new Set<string>();
   /** The notes taken from others. One base can be reached in exponentially many ways, and is noted once. */
   private taken: Set<unknown> | undefined;
@@ -58,6 +59,7 @@ export class Rendered {
     this.take(this.missing, other.missing);
     this.take(this.remoteBases, other.remoteBases);
     this.take(this.blindPatches, other.blindPatches);
+    this.take(this.versionPins, other.versionPins);
     for (const why of other.assumptions) if (!this.assumptions.includes(why)) this.assumptions.push(why);
     for (const file of other.files) this.files.add(file);
     return this;

@@ -137,6 +137,9 @@ export abstract class BaseUnit extends Remembering implements Unit {
   get missing(): Unit['missing'] {
     return this.content().notes.missing;
   }
+  get versionPins(): Unit['versionPins'] {
+    return this.content().notes.versionPins;
+  }
   get files(): Unit['files'] {
     return this.content().notes.files;
   }

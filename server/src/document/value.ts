@@ -49,6 +49,8 @@ export interface List {
 export interface Unknown {
   readonly kind: 'unknown';
   readonly origin: Origin;
+  /** What it is worked out from, where that is known: if this changes, so does the value. */
+  readonly input?: Value;
   /** Present for text of which only parts are unknown. */
   readonly trace?: () => TracedText;
 }

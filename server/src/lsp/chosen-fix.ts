@@ -37,7 +37,7 @@ export async function proveChoice(
   const fix = offer.prove();
   if (!fix)
     throw new Refusal(
-      `"${offer.title}" was not applied: tried on everything that reads the edited files, it does more than it says, or breaks something.`,
+      `"${offer.title}" was not applied: tried on everything that reads the edited files, it would ${offer.harm?.() ?? 'do more than it says'}.`,
     );
   const { title, safe } = fix;
   const edits = onePerFile(project.analysis.snapshot, fix.edits);

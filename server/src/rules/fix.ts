@@ -1,7 +1,7 @@
 import type { Subject } from '../deployment/model';
 import type { Change } from '../document/edit/change';
 import type { Location } from '../document/origin';
-import type { Mapping, Path, Plain } from '../document/value';
+import type { Path, Plain } from '../document/value';
 
 /** A change to a resource or to a chart's values. The analysis finds the text to edit, and checks the effect. */
 export type Intent = Change & { readonly subject: Subject };
@@ -16,13 +16,19 @@ export interface Rewrite {
 export interface Fix {
   /** An imperative. An unsafe fix says what it changes. */
   readonly title: string;
-  /** It keeps the meaning that the author plainly intended. One that changes what is deployed is not safe. */
+  /** It keeps the meaning that the author plainly intended. One that changes what is deployed, or brings ignored configuration to life, is not safe. */
   readonly safe: boolean;
   /** A guess or a trade-off that only a person can weigh: it is offered, and never applied in bulk. */
   readonly needsJudgement?: boolean;
   readonly intents: readonly (Intent | Rewrite)[];
-  /** A warning for the title, given the first intent's subject as the edit leaves it. */
-  readonly caveat?: (after: Mapping) => string | undefined;
+}
+
+export function changesOf({ intents }: Fix): Intent[] {
+  return intents.filter((intent) => intent.op !== 'rewrite');
+}
+
+export function rewritesOf({ intents }: Fix): Rewrite[] {
+  return intents.filter((intent) => intent.op === 'rewrite');
 }
 
 /** Sets a field, making the maps that lead to it. */

@@ -1,75 +1,87 @@
 import { expect, it } from 'vitest';
 import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
-import { rewrite } from '../../../server/src/rules/fix';
+import { entriesAt, textAt } from '../../../server/src/document/access';
+import { rename, rewrite, set } from '../../../server/src/rules/fix';
 import { analyse, application } from '../../support/repository';
 
 const manifest = (data) => `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\ndata:\n  ${data}\n`;
 const FILES = ['a/one.yaml', 'a/two.yaml'];
 
-/** Mends with a made-up rule whose fixes replace each match of a pattern in the first file, or in both. */
-function mend(
+/** Fixes with a made-up rule that replaces the first match of a pattern in each key and value, in the first file or in both. */
+function fix(
   data: string,
   replacements: [RegExp, string][],
   { files = FILES.slice(0, 1), others = {}, traits = {}, ...options } = {},
 ) {
-  const findingsOf = ({ snapshot }) =>
-    replacements.flatMap(([pattern, text]) =>
-      [...snapshot.text(FILES[0]).matchAll(pattern)].map(({ 0: match, index: start }) => {
-        const places = files.map((file) => ({ file, start, end: start + match.length }));
-        const fix = { title: text, safe: true, ...traits, intents: places.map((at) => rewrite(at, text)) };
-        return { rule: 'test', severity: 'error' as const, message: '', at: places[0], related: [], fixes: [fix] };
+  const findingsOf = (analysis) => {
+    const all = analysis.units().flatMap(({ resources }) => resources);
+    const resources = files.map((file) => all.find((one) => one.file === file));
+    return replacements.flatMap(([pattern, text]) =>
+      entriesAt(resources[0].value, 'data').flatMap(({ key, value }) => {
+        const [path, old] = [['data', key], textAt(value) ?? ''];
+        const intents = resources.map((one) => {
+          if (key.match(pattern)) return rename(one, path, text);
+          return text.startsWith('[') ? rewrite(value.origin, text) : set(one, path, old.replace(pattern, text));
+        });
+        const fixes = [{ title: text, safe: true, ...traits, intents }];
+        const finding = { rule: 'test', severity: 'error' as const, message: '', at: value.origin, related: [], fixes };
+        return key.match(pattern) || old.match(pattern) ? [finding] : [];
       }),
     );
+  };
   const repository = {
     'app.yaml': application('a'),
     ...others,
-    ...Object.fromEntries(FILES.map((file) => [file, manifest(data)])),
+    ...Object.fromEntries(
+      FILES.map((file) => [file, manifest(data).replace('name: a', file === FILES[0] ? 'name: a' : 'name: b')]),
+    ),
   };
   return [...fixAll(analyse(repository), { findingsOf, allowsUnsafe: false, ...options }).texts.values()];
 }
 
 it('follows one fix with the next', () => {
   expect(
-    mend('k: X', [
-      [/X/g, 'Y'],
-      [/Y/g, 'Z'],
+    fix('k: X', [
+      [/X/g, 'W'],
+      [/W/g, 'Z'],
     ]),
   ).toEqual([manifest('k: Z')]);
 });
 
 it('takes as many rounds as it needs', () => {
+  const keys = (key: (n: number) => string) => Array.from({ length: 20 }, (_, n) => `k${n}: ${key(n)}`).join('\n  ');
   expect(
-    mend(`k: a${'X'.repeat(40)}`, [
-      [/(?<=a)X/g, 'a'],
-      [/(?<=X)X/g, 'X'],
-    ]),
-  ).toEqual([manifest(`k: ${'a'.repeat(41)}`)]);
+    fix(
+      keys((n) => 'X'.repeat(n + 1)),
+      [[/X/, 'a']],
+    ),
+  ).toEqual([manifest(keys((n) => 'a'.repeat(n + 1)))]);
 });
 
 it('changes nothing where fixes undo one another', () => {
   expect(
-    mend('k: X', [
-      [/X/g, 'Y'],
-      [/Y/g, 'X'],
+    fix('k: X', [
+      [/X/g, 'W'],
+      [/W/g, 'X'],
     ]),
   ).toEqual([]);
 });
 
 it('changes nothing where a fix never ends its finding', () => {
-  expect(mend('k: X', [[/X/g, 'yX']])).toEqual([]);
+  expect(fix('k: X', [[/X/g, 'yX']])).toEqual([]);
 });
 
 it('leaves out a fix that breaks the file, and keeps the others', () => {
   expect(
-    mend('k: X\n  l: Y', [
+    fix('k: X\n  l: W', [
       [/X/g, '[open'],
-      [/Y/g, 'fine'],
+      [/W/g, 'fine'],
     ]),
   ).toEqual([manifest('k: X\n  l: fine')]);
 });
 
 it('takes only one of two fixes that would write the same key', () => {
-  expect(mend('X: a\n  Y: b', [[/[XY]/g, 'k']])).toEqual([manifest('k: a\n  Y: b')]);
+  expect(fix('X: a\n  W: b', [[/[XW]/g, 'k']])).toEqual([manifest('k: a\n  W: b')]);
 });
 
 it("leaves out a fix that another overlay's patch would fail on", () => {
@@ -80,11 +92,11 @@ it("leaves out a fix that another overlay's patch would fail on", () => {
       'resources: [../a]\npatches: [{ target: { name: a }, patch: "[{ op: remove, path: /data/X }]" }]',
   };
   expect(
-    mend(
-      'X: k\n  l: Y',
+    fix(
+      'X: k\n  l: W',
       [
         [/X/g, 'Z'],
-        [/Y/g, 'fine'],
+        [/W/g, 'fine'],
       ],
       { others },
     ),
@@ -92,13 +104,13 @@ it("leaves out a fix that another overlay's patch would fail on", () => {
 });
 
 it('applies an unsafe fix on request, but never one that needs judgement', () => {
-  const unsafely = (traits) => mend('k: X', [[/X/g, 'Y']], { traits, allowsUnsafe: true });
-  expect(mend('k: X', [[/X/g, 'Y']], { traits: { safe: false } })).toEqual([]);
-  expect(unsafely({ safe: false })).toEqual([manifest('k: Y')]);
+  const unsafely = (traits) => fix('k: X', [[/X/g, 'W']], { traits, allowsUnsafe: true });
+  expect(fix('k: X', [[/X/g, 'W']], { traits: { safe: false } })).toEqual([]);
+  expect(unsafely({ safe: false })).toEqual([manifest('k: W')]);
   expect(unsafely({ safe: false, needsJudgement: true })).toEqual([]);
 });
 
 it('applies a fix that spans files whole or not at all', () => {
-  expect(mend('k: X', [[/X/g, 'Y']], { files: FILES })).toHaveLength(2);
-  expect(mend('k: X', [[/X/g, 'Y']], { files: FILES, lockedFiles: new Set([FILES[1]]) })).toEqual([]);
+  expect(fix('k: X', [[/X/g, 'W']], { files: FILES })).toHaveLength(2);
+  expect(fix('k: X', [[/X/g, 'W']], { files: FILES, lockedFiles: new Set([FILES[1]]) })).toEqual([]);
 });

@@ -49,11 +49,6 @@ it.each<[string, string, Files]>([
     { 'a.yaml': application('shop', { spec: 'rollout:\n  order: first' }) },
   ],
   [
-    'sources that would displace source',
-    'schema/unknown-field',
-    { 'a.yaml': application('shop', { source: `${CHART}\nsources:\n  - repoURL: https://git.example.com/other.git` }) },
-  ],
-  [
     'the unhooking of a Secret that a chart generates',
     'argocd/lasting-hook',
     { 'apps/web.yaml': application('web'), ...chart('web', { 'a.yaml': GENERATED_SECRET }) },

@@ -18,7 +18,12 @@ import {
 
 function mended(files, only: string[], allowsUnsafe = true) {
   const findingsOf = (analysis) => analysis.findings();
-  return { ...files, ...Object.fromEntries(fixAll(analyse(files, { only }), { findingsOf, allowsUnsafe }).texts) };
+  return {
+    ...files,
+    ...Object.fromEntries(
+      fixAll(analyse({ ...versions({ argocd: '3.2' }), ...files }, { only }), { findingsOf, allowsUnsafe }).texts,
+    ),
+  };
 }
 
 function afterRemoving(files, subjectIn, path) {

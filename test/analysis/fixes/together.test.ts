@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { resolveFixes } from '../../../server/src/analysis/fixes/resolve';
-import { confirmedEdits, tryTogether } from '../../../server/src/analysis/fixes/together';
+import { proveTogether, resolveFixes } from '../../../server/src/analysis/fixes/resolve';
+import { confirmedEdits } from '../../../server/src/analysis/fixes/together';
 import { analyse, application, chart, externalSecret } from '../../support/repository';
 
 const times = (count: number, make: (index: number) => string) => Array.from({ length: count }, (_, n) => make(n));
@@ -30,7 +30,7 @@ it.each([
 ])('fixes %s come out the same from a shared trial as from their own', (_, files) => {
   const [alone, together] = [0, 1].map(() => analyse({ 'apps/shop.yaml': application('shop'), ...files }));
   const resolved = (analysis) => analysis.findings().map((finding) => resolveFixes(analysis, finding));
-  tryTogether(together, together.findings());
+  proveTogether(together, together.findings());
   expect(confirmedEdits(together).size).toBeGreaterThan(20);
   expect(resolved(together)).toEqual(resolved(alone));
 });

@@ -17,7 +17,7 @@ import {
 } from './sync-fixtures';
 
 const SETTINGS = 'web/settings.yaml';
-const keyed = (key, value = '"1"') => annotated({ [`«${key}»`]: value });
+const keyed = (key, value = key.endsWith('sync-option') ? 'Prune=false' : '"1"') => annotated({ [`«${key}»`]: value });
 
 testRule('argocd/unknown-annotation', {
   hits: [
@@ -34,7 +34,7 @@ testRule('argocd/unknown-annotation', {
       name: key,
       files: keyed(key),
       severity: 'warning',
-      fixes: [{ title: meant, safe: false, has: { [SETTINGS]: `${meant}: "1"` } }],
+      fixes: [{ title: meant, safe: false, has: { [SETTINGS]: `    ${meant}: ` } }],
     })),
     {
       name: 'an invented key',

@@ -15,8 +15,8 @@ testRule('argocd/unknown-config-key', {
       ['resource.customization.health.apps_Deployment', 'resource.customizations.health.apps_Deployment'],
     ].map(([key, meant]) => ({
       name: key,
-      files: configMap('argocd-cm', `«${key}»: x`),
-      fixes: [{ title: meant, has: { [CM]: `${meant}: x` } }],
+      files: configMap('argocd-cm', `«${key}»: "true"`),
+      fixes: [{ title: meant, has: { [CM]: `${meant}: "true"` } }],
     })),
     ...[
       ['2.1', 'info'],

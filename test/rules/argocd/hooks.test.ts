@@ -1,4 +1,4 @@
-import { chart, versions } from '../../support/repository';
+import { chart, versions, workload } from '../../support/repository';
 import { testRule } from '../../support/rule-harness';
 import { A, annotated, edited, JOB_FILE, kustomization, migrationJob, web } from './sync-fixtures';
 
@@ -104,7 +104,7 @@ testRule('argocd/job-ttl', {
   hits: [
     {
       name: 'an ordinary Job under self-heal',
-      files: marked({ ...automated('{ selfHeal: true }'), ...ttl(600) }),
+      files: marked({ ...automated('{ selfHeal: true }'), ...ttl(600), 'web/web.yaml': workload('Deployment', 'web') }),
       message: 'without end',
       fixes: [{ title: 'Remove the TTL' }, { title: 'Sync hook' }],
     },

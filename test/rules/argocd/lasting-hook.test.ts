@@ -58,12 +58,9 @@ testRule('argocd/lasting-hook', {
       fixes: [{ title: /Remove the hook/, has: { [KEYS]: `${WAVE}: "3"` } }],
     },
     {
-      name: 'one that would drift, whose first fix mends both',
+      name: 'one that would drift, whose fix ends both',
       files: { ...SERVER_SIDE, ...versions({ eso: '0.19.2' }), [KEYS]: keys(hook()) },
-      fixes: [
-        { title: /write out the CRD defaults/, has: { [KEYS]: 'decodingStrategy: None' } },
-        { title: /warning: CRD defaults will then keep the app OutOfSync/, lacks: { [KEYS]: 'decodingStrategy' } },
-      ],
+      fixes: [{ title: /write out the CRD defaults/, has: { [KEYS]: 'decodingStrategy: None' } }],
     },
     {
       name: 'one whose owner is not known, with a warning in the title',
@@ -140,10 +137,10 @@ testRule('argocd/lasting-hook', {
 });
 
 describe('un-hooking under server-side apply', () => {
-  it('leaves no drift behind with the first fix', () => {
+  it('leaves no drift behind', () => {
     const files = { ...SERVER_SIDE, ...versions({ eso: '2.4.0' }), [KEYS]: keys('argocd.argoproj.io/hook: PreSync') };
     const only = ['argocd/lasting-hook', 'eso/list-defaults-drift'];
     const [{ fixes }] = check(files, { only });
-    expect(fixes.map((fix) => check(fix.files, { only }).length)).toEqual([0, 1]);
+    expect(fixes.map((fix) => check(fix.files, { only }).length)).toEqual([0]);
   });
 });

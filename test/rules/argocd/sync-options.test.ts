@@ -40,7 +40,7 @@ testRule('argocd/ignored-sync-option', {
       name: 'a protection in the wrong case',
       files: job('«Prune=False, Validate=false»'),
       message: 'protects nothing',
-      fixes: [{ title: 'Prune=false', safe: true, has: { [JOB_FILE]: 'Prune=false,Validate=false' } }],
+      fixes: [{ title: 'Prune=false', safe: false, has: { [JOB_FILE]: 'Prune=false,Validate=false' } }],
     },
     { name: 'semicolons', files: job('«Force=true;Replace=true»'), fixes: [{ title: 'Force=true,Replace=true' }] },
     {
@@ -220,7 +220,7 @@ testRule('argocd/recreated-data', {
     },
     {
       name: 'a release that reads the live annotation',
-      files: on('3.3', uploads('«Force=true»', 'Replace=true')),
+      files: on('3.3', uploads('«Replace=true,Force=true»')),
       fixes: [{ title: 'live object' }],
     },
     { name: 'Force alone', files: uploads('«Force=true»'), message: 'cannot patch' },

@@ -99,21 +99,13 @@ testRule('eso/list-defaults-drift', {
       fixes: [{ title: /Write/ }, { title: /ignoreDifferences/ }],
     },
     {
-      name: 'an app that a chart makes, whose fixes go to its values or say how far they reach',
+      name: 'an app that a chart makes, with no ignore entry that its template would turn into a frozen list',
       files: {
         ...versions({ eso: '0.19.2' }),
         ...chart('root', { 'apps.yaml': GENERIC_APPS }, 'apps:\n  mail:\n    team: a\n  media:\n    team: b\n'),
         [KEYS]: marked,
       },
-      fixes: [
-        { title: /Write/ },
-        {
-          title:
-            /the template also adds RespectIgnoreDifferences=true; warning: RespectIgnoreDifferences will freeze spec.data/,
-          has: { 'root/values.yaml': '    team: b\n    ignore:\n      - group: external-secrets.io' },
-        },
-        { title: /ServerSideDiff.*changes 2 apps/ },
-      ],
+      fixes: [{ title: /Write/ }, { title: /ServerSideDiff.*changes 2 apps/ }],
     },
   ],
   misses: [

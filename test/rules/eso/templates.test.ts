@@ -258,7 +258,7 @@ testRule('eso/template-consumed-by-helm', {
       name: 'a key in quotes',
       files: inChart(writing('"a:«{{ .password }}»@b"')),
       severity: 'error',
-      fixes: [{ title: 'Escape', safe: true, has: { [TEMPLATE]: '"a:{{ `{{ .password }}` }}@b"' } }],
+      fixes: [{ title: 'Escape', safe: false, has: { [TEMPLATE]: '"a:{{ `{{ .password }}` }}@b"' } }],
     },
     {
       name: 'a key that JSON beside it also names',
@@ -341,7 +341,7 @@ testRule('eso/template-unrendered-helm', {
       name: 'backticks under kustomize',
       files: inOverlay('', writing('"«{{ `{{ .password }}` }}»"')),
       severity: 'warning',
-      fixes: [{ title: 'Remove', safe: true, has: { 'base/all.yaml': '"{{ .password }}"' } }],
+      fixes: [{ title: 'Remove', safe: false, has: { 'base/all.yaml': '"{{ .password }}"' } }],
     },
     {
       name: 'printf',

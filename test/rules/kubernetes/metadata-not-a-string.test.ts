@@ -50,9 +50,9 @@ testRule('kubernetes/metadata-not-a-string', {
       files: kustomized(web('').replace('    metadata:\n', '    metadata:\n      annotations: { scrape: «true» }\n')),
     },
     {
-      name: 'a list of hooks',
-      files: plain('annotations:\n  «argocd.argoproj.io/hook»: [PreSync, PostSync]'),
-      fixes: [{ title: 'Join', has: { 'web/web.yaml': 'PreSync,PostSync' } }],
+      name: 'a list of sync options',
+      files: plain('annotations:\n  «argocd.argoproj.io/sync-options»: [Prune=false, Validate=false]'),
+      fixes: [{ title: 'Join', has: { 'web/web.yaml': 'Prune=false,Validate=false' } }],
     },
     {
       name: 'a number that a template prints bare',

@@ -110,7 +110,11 @@ testRule('kubernetes/secret-invalid-data', {
 
 testRule('kubernetes/secret-misspelt-type', {
   hits: [
-    { name: 'the wrong case', files: inShop(secret('«kubernetes.io/TLS»')), fixes: [{ title: TLS, safe: false }] },
+    {
+      name: 'the wrong case',
+      files: inShop(secret('«kubernetes.io/TLS»', 'stringData: { tls.crt: a, tls.key: b }')),
+      fixes: [{ title: TLS, safe: false }],
+    },
     {
       name: 'no domain in a template',
       files: inShop(secretFrom('a', { template: 'type: «dockerconfigjson»' })),

@@ -32,7 +32,11 @@ testRule('longhorn/invalid-backup-target', {
       files: on('1.7', target('pollInterval: 0s').replace('BackupTarget', '«BackupTarget»')),
       severity: 'warning',
     },
-    { name: "the chart's scheme", files: store('backupTarget: «smb://nas/b»'), fixes: writes('cifs://nas/b', APP) },
+    {
+      name: "the chart's scheme",
+      files: store('backupTarget: «smb://nas/b»\n  backupTargetCredentialSecret: nas'),
+      fixes: writes('cifs://nas/b', APP),
+    },
     { name: "the chart's interval with a unit", files: store('pollInterval: «5m»'), fixes: writes('300', APP) },
   ],
   misses: [

@@ -21,14 +21,14 @@ testRule('longhorn/ignored-value', {
         ...helmRelease('valuesFrom: [{ kind: ConfigMap, name: values }]'),
         'storage/kustomization.yaml':
           'resources: [manifest.yaml]\nconfigMapGenerator:\n  - { name: values, files: [values.yaml], options: { disableNameSuffixHash: true } }\n',
-        'storage/values.yaml': 'defaultSettings:\n  «backupTarget»: x\n  logLevel: Info\n',
+        'storage/values.yaml': 'defaultSettings:\n  «backupTarget»: nfs://nas:/b\n  logLevel: Info\n',
       },
       fixes: writes('defaultBackupStore:', 'storage/values.yaml'),
     },
 
     {
       name: 'the inline values of a HelmRelease',
-      files: helmRelease('values:\n    defaultSettings:\n      «backupTarget»: x'),
+      files: helmRelease('values:\n    defaultSettings:\n      «backupTarget»: nfs://nas:/b'),
       fixes: writes('defaultBackupStore:'),
     },
 

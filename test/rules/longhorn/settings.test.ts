@@ -119,7 +119,7 @@ testRule('longhorn/invalid-setting', {
     {
       name: 'tolerations as a list',
       files: inValues(
-        '«taintToleration»:\n    - { key: a, operator: Exists, effect: NoSchedule }\n    - { key: b, value: c }',
+        '«taintToleration»:\n    - { key: a, operator: Exists, effect: NoSchedule }\n    - { key: b, value: c }\nglobal:\n  tolerations: [{ operator: Exists }]',
       ),
       fixes: writes('a:NoSchedule;b=c:', APP),
     },
@@ -235,7 +235,7 @@ describe('the values of Settings', () => {
       'error',
       undefined,
     ],
-    ['1.11', 'data-engine-log-flags', 'bdev, nvmf', 'error', 'bdev,nvmf'],
+    ['1.11', 'data-engine-log-flags', 'bdev, nvmf', 'error', '{"v2":"bdev,nvmf"}'],
     ['1.9', 'v2-data-engine-cpu-mask', '0x01', 'error', undefined],
     ['1.12', 'data-engine-cpu-mask', '3-1', 'error', undefined],
     ['1.7', 'backup-target', 'smb://nas/share', 'warning', 'cifs://nas/share'],

@@ -91,7 +91,14 @@ testRule('schema/unknown-field', {
     },
     {
       name: 'a body under metadata for want of its spec line',
-      files: { 'a.yaml': manifest('external-secrets.io/v1', 'ExternalSecret', '', `«refreshInterval»: 1h\n${DATA}`) },
+      files: {
+        'a.yaml': manifest(
+          'external-secrets.io/v1',
+          'ExternalSecret',
+          '',
+          `«refreshInterval»: 1h\n${DATA}\nsecretStoreRef: { name: vault }`,
+        ),
+      },
       fixes: [{ title: 'Add "spec"', has: { 'a.yaml': '\nspec:\n  refreshInterval: 1h\n  data:\n    - secretKey' } }],
     },
     {

@@ -9,15 +9,15 @@ testRule('schema/unknown-kind', {
   hits: [
     {
       name: 'a kind in the wrong case',
-      files: only(ARGO, '«Applicationset»'),
+      files: only(ARGO, '«Appproject»'),
       severity: 'error',
-      fixes: [{ title: 'ApplicationSet', safe: true, has: { 'a.yaml': 'kind: ApplicationSet' } }],
+      fixes: [{ title: 'AppProject', safe: true, has: { 'a.yaml': 'kind: AppProject' } }],
     },
     {
       name: 'a plural',
-      files: only('longhorn.io/v1beta2', '«Settings»'),
-      message: 'Did you mean "Setting"?',
-      fixes: [{ title: 'Setting', safe: false }],
+      files: only(ARGO, '«AppProjects»'),
+      message: 'Did you mean "AppProject"?',
+      fixes: [{ title: 'AppProject', safe: false }],
     },
     {
       name: 'a generator in the group of stores',

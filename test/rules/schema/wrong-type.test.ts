@@ -63,7 +63,11 @@ testRule('schema/wrong-type', {
     { name: 'text that may be several items', files: { 'a.yaml': volume('diskSelector: «ssd,fast»') }, fixes: [] },
     {
       name: 'a map for a list, with its comments',
-      files: { 'a.yaml': sourced('«sources»:\n  repoURL: https://charts.example.com\n  # pinned\n  chart: shop') },
+      files: {
+        'a.yaml': sourced(
+          '«sources»:\n  repoURL: https://charts.example.com\n  # pinned\n  chart: shop\n  targetRevision: 1.0.0',
+        ),
+      },
       fixes: [
         {
           title: 'list of one',
@@ -75,7 +79,11 @@ testRule('schema/wrong-type', {
     },
     {
       name: 'a list under source',
-      files: { 'a.yaml': sourced('«source»:\n  - repoURL: https://charts.example.com\n    chart: shop') },
+      files: {
+        'a.yaml': sourced(
+          '«source»:\n  - repoURL: https://charts.example.com\n    chart: shop\n    targetRevision: 1.0.0',
+        ),
+      },
       message: '"sources" takes a list.',
       fixes: [{ title: 'Rename to "sources"' }],
     },

@@ -113,7 +113,7 @@ function throughValues(
   const words = named
     .map((word) => squashed(word.replace(/.*\//, '')))
     .filter((word) => !['spec', 'metadata', 'source', 'sources'].includes(word));
-  const scores = new Map<string, { path: Path; score: number }>();
+  const scores = new Map<string, { path: Path; score: number; isList: boolean }>();
   for (const { path, guards } of reads) {
     const key = squashed(String(path.at(-1)));
     const nearby = squashed(
@@ -128,26 +128,24 @@ function throughValues(
     );
     // A deeper path is more likely to be this app's own entry than a default for all.
     if (score > (scores.get(String(path))?.score ?? 0))
-      scores.set(String(path), { path, score: score + path.length / 10 });
+      scores.set(String(path), { path, score: score + path.length / 10, isList: /join|range/.test(nearby) });
   }
   const likeliest = [...scores.values()].sort((a, b) => b.score - a.score);
-  return likeliest.flatMap(({ path }) => shapesOf(wanted).flatMap((shape) => changeAt(chart, path, shape)));
+  return likeliest.flatMap(({ path, isList }) =>
+    shapesOf(wanted, isList).flatMap((shape) => changeAt(chart, path, shape)),
+  );
 }
 
 /** The forms in which a template might take the value: as it is, in a list, as a switch, or inside the maps that lead to it. */
-function shapesOf({ path, value }: Addition): { below: Path; value: Plain }[] {
+function shapesOf({ path, value }: Addition, isList: boolean): { below: Path; value: Plain }[] {
   const lastItem = typeof value === 'string' ? value.split(',').slice(-1) : undefined;
   const nested = path
     .slice(2)
     .map((_, index) => ({ below: path.slice(-1 - index), value }))
     .filter(({ below }) => below.every((step) => typeof step === 'string'));
   const isOption = lastItem ?? (isPlainList(value) && typeof value[0] === 'string');
-  return [
-    { below: [], value },
-    ...(lastItem ? [{ below: [], value: lastItem }] : []),
-    ...nested,
-    ...(isOption ? [{ below: [], value: true }] : []),
-  ];
+  const plain = [value, ...(lastItem ? [lastItem] : [])].map((one) => ({ below: [], value: one }));
+  return [...(isList ? plain.reverse() : plain), ...nested, ...(isOption ? [{ below: [], value: true }] : [])];
 }
 
 function changeAt(chart: ChartUse, read: Path, { below, value }: { below: Path; value: Plain }): Change[] {

@@ -1,12 +1,12 @@
-import { applyEdits, combineEdits, EditSet } from '../../document/edit/text-edit';
+import { EditSet } from '../../document/edit/text-edit';
 import { locationKey } from '../../document/origin';
-import type { Fix } from '../../rules/fix';
+import { changesOf, type Fix } from '../../rules/fix';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../finding';
-import { damageIn } from './damage';
-import { type ResolvedFix, resolveFix } from './resolve';
+import { describe } from './draft';
+import { prove, type ProvedFix } from './proof';
+import { firstDraft, proveTogether, type ResolvedFix, resolveFix } from './resolve';
 import { Removals, usurpersAmong } from './rivalry';
-import { tryTogether } from './together';
 
 /** A fix may bring other findings to light, but fixes that keep doing so undo or repeat one another. */
 const MAX_ROUNDS_WITHOUT_GAIN = 8;
@@ -31,7 +31,7 @@ export interface Fixed {
   /** The new text of each file that changed. */
   readonly texts: ReadonlyMap<string, string>;
   readonly applied: readonly AppliedFix[];
-  /** Left out because they would break a file, an app or an overlay's patch. */
+  /** Left out because they would break or change something else. */
   readonly withheld: readonly AppliedFix[];
   /** Of the repository as the fixes leave it. */
   readonly analysis: Analysis;
@@ -45,7 +45,10 @@ export function fixAll(start: Analysis, options: FixOptions): Fixed {
   for (let round = 1, withoutGain = 0; withoutGain < MAX_ROUNDS_WITHOUT_GAIN; round++) {
     const fixes = compatibleFixes(state.analysis, findings, options);
     const next = nextRound(state, fixes);
-    if (!next) return withoutUnchanged({ ...state, withheld: fixes }, start);
+    if (!next) {
+      const withheld = [...fixes, ...refusedByProof(state.analysis, findings, options)];
+      return withoutUnchanged({ ...state, withheld }, start);
+    }
     if (round === options.rounds) return withoutUnchanged(next, start);
     const left = options.findingsOf(next.analysis);
     if (left.length < findings.length) lastGain = next;
@@ -59,55 +62,87 @@ function withoutUnchanged(state: Fixed, { snapshot }: Analysis): Fixed {
   return { ...state, texts: new Map([...state.texts].filter(([file, text]) => text !== snapshot.text(file))) };
 }
 
-/** No fix was tried with all the others, or in every app. If they break something, fewer are taken. */
-function nextRound(state: Fixed, fixes: readonly AppliedFix[]): Fixed | undefined {
-  const edits = combineEdits(fixes.flatMap(({ fix }) => fix.edits));
-  if (edits?.length) {
-    const edited = applyEdits(edits, (file) => state.analysis.snapshot.text(file));
-    const analysis = state.analysis.withTexts(edited);
-    if (damageIn(analysis, edited.keys()) <= damageIn(state.analysis, edited.keys()))
-      return { ...state, texts: new Map([...state.texts, ...edited]), applied: [...state.applied, ...fixes], analysis };
+/** Fixes that are harmless one by one may not be so together. Then fewer are taken, and the rest are proved again. */
+function nextRound(state: Fixed, fixes: readonly Chosen[]): Fixed | undefined {
+  if (fixes.length === 0) return undefined;
+  const drafts = fixes.map(({ fix }) => fix.draft);
+  const verdict = prove(state.analysis, drafts);
+  if (verdict.proved?.every((proved, index) => !proved.needsJudgement && proved.title === fixes[index]?.fix.title)) {
+    const { analysis } = verdict;
+    const files = new Set(verdict.proved.flatMap(({ edits }) => edits.map(({ file }) => file)));
+    const edited = [...files].map((file) => [file, analysis.snapshot.text(file) ?? ''] as const);
+    return { ...state, texts: new Map([...state.texts, ...edited]), applied: [...state.applied, ...fixes], analysis };
   }
-  const half = Math.floor(fixes.length / 2);
+  const half = fixes.length >> 1;
   return half === 0 ? undefined : (nextRound(state, fixes.slice(0, half)) ?? nextRound(state, fixes.slice(half)));
 }
 
+interface Chosen extends AppliedFix {
+  readonly fix: ProvedFix;
+}
+
 /** Fixes that cannot disturb one another. The others wait for the next round. */
-function compatibleFixes(analysis: Analysis, findings: readonly Finding[], options: FixOptions): AppliedFix[] {
-  const chosen: AppliedFix[] = [];
+function compatibleFixes(analysis: Analysis, findings: readonly Finding[], options: FixOptions): Chosen[] {
+  const chosen: Chosen[] = [];
   const taken = new EditSet();
   const extended = new Set<string>();
   const removals = new Removals();
   const usurps = usurpersAmong(findings);
-  const { allowsUnsafe } = options;
-  tryTogether(analysis, findings, (fix) => !fix.needsJudgement && (fix.safe || allowsUnsafe !== false));
+  proveTogether(analysis, findings, (fix, finding) => fix === bulkFixesOf(finding, mayBeUnsafe(finding, options))[0]);
   for (const finding of findings) {
-    const { rule, at, fixes } = finding;
-    const best = bestFix(analysis, fixes, typeof allowsUnsafe === 'boolean' ? allowsUnsafe : allowsUnsafe(finding));
-    if (!best || best.fix.edits.some(({ file }) => options.lockedFiles?.has(file))) continue;
-    if (usurps(finding, best.intent) || removals.emptiesJointly(best.intent)) continue;
+    const { rule, at } = finding;
+    const best = bestFix(analysis, finding, mayBeUnsafe(finding, options));
+    if (!best || best.edits.some(({ file }) => options.lockedFiles?.has(file))) continue;
+    if (usurps(finding, best.draft.fix) || removals.emptiesJointly(best.draft.fix)) continue;
     // Two additions to one thing could each create the same map.
-    const subjects = best.fix.edits.some(({ start, end }) => start === end) ? subjectsOf(best.intent) : [];
-    if (subjects.some((subject) => extended.has(subject)) || !taken.addIfApart(best.fix.edits)) continue;
+    const subjects = best.edits.some(({ start, end }) => start === end) ? subjectsOf(best.draft.fix) : [];
+    if (subjects.some((subject) => extended.has(subject)) || !taken.addIfApart(best.edits)) continue;
     for (const subject of subjects) extended.add(subject);
-    removals.add(best.intent);
-    chosen.push({ rule, file: at.file, fix: best.fix });
+    removals.add(best.draft.fix);
+    chosen.push({ rule, file: at.file, fix: best });
   }
   return chosen;
 }
 
-export function bestFix(
-  analysis: Analysis,
-  fixes: readonly Fix[],
-  allowsUnsafe: boolean,
-): { intent: Fix; fix: ResolvedFix } | undefined {
-  for (const intent of fixes) {
-    const fix = !intent.needsJudgement && (intent.safe || allowsUnsafe) ? resolveFix(analysis, intent) : undefined;
-    if (fix && (fix.safe || allowsUnsafe)) return { intent, fix };
+/** Those that may be applied without a person choosing, if their proof agrees. */
+function bulkFixesOf({ fixes }: Finding, allowsUnsafe: boolean): Fix[] {
+  return fixes.filter(({ safe, needsJudgement }) => !needsJudgement && (safe || allowsUnsafe));
+}
+
+export function bestFix(analysis: Analysis, finding: Finding, allowsUnsafe: boolean): ProvedFix | undefined {
+  for (const fix of bulkFixesOf(finding, allowsUnsafe)) {
+    const proved = resolveFix(analysis, fix, finding);
+    if (proved && !proved.needsJudgement && (proved.safe || allowsUnsafe)) return proved;
   }
   return undefined;
 }
 
-function subjectsOf({ intents }: Fix): string[] {
-  return intents.flatMap((intent) => (intent.op === 'rewrite' ? [] : locationKey(intent.subject.value.origin)));
+/** What `bestFix` gives, unless the proof finds that it does more. */
+export function bestDraft(analysis: Analysis, finding: Finding, allowsUnsafe: boolean): ResolvedFix | undefined {
+  for (const fix of bulkFixesOf(finding, allowsUnsafe)) {
+    const draft = firstDraft(analysis, fix, finding);
+    const described = draft && describe(draft);
+    if (described && (described.safe || allowsUnsafe)) return described;
+  }
+  return undefined;
+}
+
+/** The fixes that would have been made but for their proof, with the title that it gave them. */
+function refusedByProof(analysis: Analysis, findings: readonly Finding[], options: FixOptions): AppliedFix[] {
+  return findings.flatMap((finding) => {
+    const allowsUnsafe = mayBeUnsafe(finding, options);
+    const draft = bestFix(analysis, finding, allowsUnsafe) ? undefined : bestDraft(analysis, finding, allowsUnsafe);
+    const [proved] = draft
+      ? bulkFixesOf(finding, allowsUnsafe).flatMap((fix) => resolveFix(analysis, fix, finding) ?? [])
+      : [];
+    return draft ? { rule: finding.rule, file: finding.at.file, fix: proved ?? draft } : [];
+  });
+}
+
+function mayBeUnsafe(finding: Finding, { allowsUnsafe }: FixOptions): boolean {
+  return typeof allowsUnsafe === 'boolean' ? allowsUnsafe : allowsUnsafe(finding);
+}
+
+function subjectsOf(fix: Fix): string[] {
+  return changesOf(fix).map(({ subject }) => locationKey(subject.value.origin));
 }

@@ -1,20 +1,17 @@
-import { groupBy } from '../../deployment/lazy';
-import { applyChanges } from '../../document/edit/change';
-import { combineEdits, type TextEdit } from '../../document/edit/text-edit';
-import type { Mapping } from '../../document/value';
+import { groupBy, oncePer } from '../../deployment/lazy';
+import { EditSet } from '../../document/edit/text-edit';
 import type { Fix } from '../../rules/fix';
-import { listed } from '../../rules/wording';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../finding';
-import { breaksAnotherUse } from './damage';
-import { confirmedEdits } from './together';
-import { bestOutcome, editableTextIn, type Outcome } from './trial';
+import { describe, type Draft, draftsOf, type ResolvedFix } from './draft';
+import { divide, prove, type ProvedFix } from './proof';
+import { tryTogether } from './together';
+import { withVersionPins } from './version-pins';
 
-export interface ResolvedFix {
-  readonly title: string;
-  readonly safe: boolean;
-  readonly edits: readonly TextEdit[];
-}
+export type { ResolvedFix } from './draft';
+
+/** Each costs a proof, and the first is nearly always the one. */
+const MAX_DRAFTS = 3;
 
 /** A fix that works on its own subject, and is not yet proved in everything else that reads the edited files. */
 export interface DraftFix {
@@ -22,57 +19,105 @@ export interface DraftFix {
   readonly safe: boolean;
   /** The fix as drafted, or with more edits, or unsafe with a title that says what else changes, or nothing. */
   prove(): ResolvedFix | undefined;
+  /** What it would do, if the proof has withheld it. */
+  harm?(): string | undefined;
 }
+
+const proofs = oncePer<Analysis, Map<Fix, { readonly proved?: ProvedFix; readonly reason?: string }>>(() => new Map());
 
 export function draftFixes(analysis: Analysis, finding: Finding): DraftFix[] {
-  return resolveFixes(analysis, finding).map((fix) => ({ title: fix.title, safe: fix.safe, prove: () => fix }));
+  return distinct(finding.fixes.flatMap((fix) => firstDraft(analysis, fix, finding) ?? [])).map((draft) => {
+    const { title, safe } = describe(draft);
+    return {
+      title,
+      safe,
+      prove: () => resolveFix(analysis, draft.fix, finding),
+      harm: () => proofs(analysis).get(draft.fix)?.reason,
+    };
+  });
 }
 
-/** The fixes of a finding as edits, each tried on a second snapshot. One that cannot be traced, or does something else, is left out. */
-export function resolveFixes(
-  analysis: Analysis,
-  finding: Finding,
-  isWanted: (fix: Fix) => boolean = () => true,
-): ResolvedFix[] {
-  const resolved = finding.fixes.filter(isWanted).flatMap((fix) => resolveFix(analysis, fix) ?? []);
-  return [...groupBy(resolved, ({ edits }) => JSON.stringify(edits)).values()].flatMap(([first]) => first ?? []);
+/** The fixes of a finding as proved edits. */
+export function resolveFixes(analysis: Analysis, finding: Finding): ResolvedFix[] {
+  const proved = distinct(finding.fixes.flatMap((fix) => resolveFix(analysis, fix, finding) ?? []));
+  return proved.map(({ title, safe, edits }) => ({ title, safe, edits }));
 }
 
-export function resolveFix(analysis: Analysis, fix: Fix): ResolvedFix | undefined {
-  const edits = confirmedEdits(analysis).get(fix);
-  if (!edits) return triedAlone(analysis, fix);
-  const changes = fix.intents.flatMap((intent) => (intent.op === 'rewrite' ? [] : intent));
-  const caveat = fix.caveat?.(applyChanges(changes[0]?.subject.value, changes) as Mapping);
-  return { title: caveat ? `${fix.title} (${caveat})` : fix.title, safe: fix.safe, edits };
-}
-
-function triedAlone(analysis: Analysis, { title, safe, intents, caveat }: Fix): ResolvedFix | undefined {
-  const { snapshot } = analysis;
-  const textOf = editableTextIn(analysis);
-  const rewrites = intents.flatMap((intent) => (intent.op === 'rewrite' ? { ...intent.at, text: intent.text } : []));
-  const bySubject = groupBy(
-    intents.flatMap((intent) => (intent.op === 'rewrite' ? [] : intent)),
-    ({ subject }) => subject,
-  );
-  const outcomes: Outcome[] = [];
-  for (const [subject, changes] of bySubject) {
-    const outcome = bestOutcome(snapshot, subject, changes, textOf);
-    if (!outcome) return undefined;
-    outcomes.push(outcome);
+/** The first way to write a fix that has no side effects, or else the first whose title can name them. */
+export function resolveFix(analysis: Analysis, fix: Fix, finding?: Finding): ProvedFix | undefined {
+  const known = proofs(analysis);
+  if (known.has(fix)) return known.get(fix)?.proved;
+  let best: ProvedFix | undefined;
+  let reason: string | undefined;
+  let tried = 0;
+  for (const draft of carriedDrafts(analysis, fix, finding)) {
+    const verdict = prove(analysis, [draft]);
+    const [proved] = verdict.proved ?? [];
+    if (!verdict.proved) reason ??= verdict.reason;
+    best = proved?.needsJudgement === false ? proved : (best ?? proved);
+    if (best?.needsJudgement === false || ++tried === MAX_DRAFTS) break;
   }
-  const edits = combineEdits([...rewrites, ...outcomes.flatMap((outcome) => outcome.edits)]);
-  if (!edits?.length || edits.some(({ file }) => textOf(file) === undefined)) return undefined;
-  if (breaksAnotherUse(analysis, edits)) return undefined;
-  const additions = outcomes.flatMap((outcome) => outcome.additions);
-  const [widest] = outcomes.toSorted((a, b) => b.reach - a.reach);
-  const notes = [
-    additions.length > 0 && `the template also adds ${listed(additions)}`,
-    widest && widest.reach > bySubject.size && `changes ${widest.reach} ${widest.isApp ? 'apps' : 'resources'}`,
-    outcomes[0] && caveat?.(outcomes[0].after),
-  ].filter(Boolean);
-  return {
-    title: notes.length > 0 ? `${title} (${notes.join('; ')})` : title,
-    safe: safe && additions.length === 0,
-    edits,
+  known.set(fix, { proved: best, reason });
+  return best;
+}
+
+/** Spares `resolveFix` most of its proofs, for a caller that will ask about all these findings. */
+export function proveTogether(
+  analysis: Analysis,
+  findings: readonly Finding[],
+  isWanted: (fix: Fix, finding: Finding) => boolean = () => true,
+): void {
+  const known = proofs(analysis);
+  const wanted = findings.map((finding) => ({
+    finding,
+    fixes: finding.fixes.filter((fix) => !known.has(fix) && isWanted(fix, finding)),
+  }));
+  tryTogether(analysis, wanted);
+  const batches: { edits: EditSet; whole: Set<string>; findings: Set<Finding>; drafts: Draft[] }[] = [];
+  for (const { finding, fixes } of wanted) {
+    for (const fix of fixes) {
+      const draft = firstDraft(analysis, fix, finding);
+      if (!draft) {
+        known.set(fix, {});
+        continue;
+      }
+      // A finding's fixes are alternatives, and two fixes that shared only some edits could each hide what the other lacks.
+      const whole = JSON.stringify(draft.edits);
+      let batch = batches.find(
+        (one) => one.whole.has(whole) || (!one.findings.has(finding) && one.edits.addIfApart(draft.edits)),
+      );
+      if (!batch) batches.push((batch = { edits: new EditSet(), whole: new Set(), findings: new Set(), drafts: [] }));
+      batch.edits.addIfApart(draft.edits);
+      batch.whole.add(whole);
+      batch.findings.add(finding);
+      batch.drafts.push(draft);
+    }
+  }
+  const proveAll = (drafts: readonly Draft[]): void => {
+    if (drafts.length < 2) return;
+    const verdict = prove(analysis, drafts);
+    if (!verdict.proved) return divide(drafts, verdict.failedIn).forEach(proveAll);
+    for (const proved of verdict.proved) if (!proved.needsJudgement) known.set(proved.draft.fix, { proved });
   };
+  for (const { drafts } of batches) proveAll(drafts);
+}
+
+export function firstDraft(analysis: Analysis, fix: Fix, finding: Finding): Draft | undefined {
+  const [draft] = carriedDrafts(analysis, fix, finding);
+  return draft;
+}
+
+function* carriedDrafts(analysis: Analysis, fix: Fix, finding: Finding | undefined): Generator<Draft> {
+  let narrowest = Infinity;
+  for (const draft of draftsOf(analysis, fix, finding)) {
+    // What fails for one app alone is not made for all in its place.
+    const reach = Math.max(1, ...draft.outcomes.map((outcome) => outcome.reach));
+    if (reach > narrowest) return;
+    narrowest = reach;
+    yield* withVersionPins(analysis, draft);
+  }
+}
+
+function distinct<T extends Pick<Draft, 'edits'>>(fixes: readonly T[]): T[] {
+  return [...groupBy(fixes, ({ edits }) => JSON.stringify(edits)).values()].flatMap(([first]) => first ?? []);
 }

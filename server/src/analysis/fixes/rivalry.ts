@@ -1,15 +1,13 @@
 import { groupBy } from '../../deployment/lazy';
 import { at, childrenOf } from '../../document/access';
-import { takesAway, targetOf } from '../../document/edit/change';
+import { isRelocation, takesAway, targetOf } from '../../document/edit/change';
 import { locationKey } from '../../document/origin';
 import type { Path, Value } from '../../document/value';
-import type { Fix, Intent } from '../../rules/fix';
+import { changesOf, type Fix, type Intent } from '../../rules/fix';
 import type { Finding } from '../finding';
 
 // Fixes whose edits lie apart may still spoil one another.
 
-const changesOf = ({ intents }: Fix): Intent[] => intents.flatMap((intent) => (intent.op === 'rewrite' ? [] : intent));
-const isRelocation = ({ op }: Intent): boolean => op === 'rename' || op === 'move';
 const subjectKey = ({ subject }: Intent): string => locationKey(subject.value.origin);
 const startsWith = (path: Path, start: Path): boolean => start.every((step, index) => path[index] === step);
 

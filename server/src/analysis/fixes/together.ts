@@ -4,12 +4,10 @@ import { applyChanges, type Change } from '../../document/edit/change';
 import type { EditableText } from '../../document/edit/plan';
 import { combineEdits, EditSet, type TextEdit } from '../../document/edit/text-edit';
 import { sameValue } from '../../document/value';
-import type { Fix } from '../../rules/fix';
+import { changesOf, type Fix } from '../../rules/fix';
 import type { Analysis } from '../analysis';
-import type { Finding } from '../finding';
 import { directEdits } from './candidates';
 import { additionsTo } from './differences';
-import { breaksAnotherUse } from './damage';
 import { losesEmptiedMap } from './empty-maps';
 import { editableTextIn, isResource, siblingsOf, withEdits } from './trial';
 
@@ -26,19 +24,15 @@ interface Planned {
   readonly edits: readonly TextEdit[];
 }
 
-/** The edits of the fixes that have been seen to do just what they say. */
+/** The edits of the fixes that have been seen to do just what they say in their own unit. */
 export const confirmedEdits = oncePer<Analysis, Map<Fix, readonly TextEdit[]>>(() => new Map());
 
-/** Spares `resolveFix` most of its trials, for a caller that will ask about all these findings. */
-export function tryTogether(
-  analysis: Analysis,
-  findings: readonly Finding[],
-  isWanted: (fix: Fix) => boolean = () => true,
-): void {
+/** Spares `draftsOf` most of its trials, for a caller that will ask about all these findings' fixes. */
+export function tryTogether(analysis: Analysis, findings: readonly { readonly fixes: readonly Fix[] }[]): void {
   if (findings.length < WORTH_SHARING) return;
   const textOf = editableTextIn(analysis);
   // A finding's fixes are alternatives, so the first ones share a trial, then the second ones.
-  const ranked = findings.flatMap(({ fixes }) => fixes.filter(isWanted).map((fix, rank) => ({ fix, rank })));
+  const ranked = findings.flatMap(({ fixes }) => fixes.map((fix, rank) => ({ fix, rank })));
   for (const fixes of groupBy(ranked, ({ rank }) => rank).values()) {
     const planned = fixes.flatMap(({ fix }) => plan(fix, textOf) ?? []);
     for (const inUnit of groupBy(planned, ({ subject }) => siblingsOf(subject)).values()) {
@@ -52,7 +46,7 @@ export function tryTogether(
 }
 
 function plan(fix: Fix, textOf: EditableText): Planned | undefined {
-  const changes = fix.intents.flatMap((intent) => (intent.op === 'rewrite' ? [] : intent));
+  const changes = changesOf(fix);
   const subject = changes[0]?.subject;
   if (!subject || !isResource(subject) || changes.length < fix.intents.length) return undefined;
   if (changes.some((change) => change.subject !== subject)) return undefined;
@@ -85,5 +79,5 @@ function haveJustTheirEffects(analysis: Analysis, batch: readonly Planned[]): bo
           !losesEmptiedMap(resource, changes, actual)
       : sameValue(resource.value, actual);
   };
-  return old.length === fresh.length && old.every(isAsExpected) && !breaksAnotherUse(analysis, edits);
+  return old.length === fresh.length && old.every(isAsExpected);
 }

@@ -1,9 +1,10 @@
 import { APPLICATION } from '../../deployment/kinds';
+import { groupBy } from '../../deployment/lazy';
 import type { Resource, Subject } from '../../deployment/model';
 import { at, itemsAt } from '../../document/access';
 import { applyChanges, type Change } from '../../document/edit/change';
 import type { EditableText } from '../../document/edit/plan';
-import { applyEdits, combineEdits, type TextEdit } from '../../document/edit/text-edit';
+import { applyEdits, combineEdits, composeEdits, type TextEdit } from '../../document/edit/text-edit';
 import { type Mapping, type Path, sameValue } from '../../document/value';
 import { query, type Snapshot } from '../../workspace/snapshot';
 import type { Analysis } from '../analysis';
@@ -22,15 +23,8 @@ export function editableTextIn(analysis: Analysis): EditableText {
   return (file) => (analysis.isOwn(file) && !snapshot.ask(isSigned, file) ? snapshot.text(file) : undefined);
 }
 
-/** The same edits are looked at from several sides, one after another. */
-const lastTrials = new WeakMap<Snapshot, { readonly key: string; readonly trial: Snapshot }>();
-
 export function withEdits(snapshot: Snapshot, edits: readonly TextEdit[]): Snapshot {
-  const key = JSON.stringify(edits);
-  const last = lastTrials.get(snapshot);
-  const trial = last?.key === key ? last.trial : snapshot.withTexts(applyEdits(edits, (file) => snapshot.text(file)));
-  lastTrials.set(snapshot, { key, trial });
-  return trial;
+  return snapshot.withTexts(applyEdits(edits, (file) => snapshot.text(file)));
 }
 
 /** Those that are rendered with a resource, itself included. */
@@ -38,7 +32,10 @@ export function siblingsOf(resource: Resource): readonly Resource[] {
   return resource.generatedBy?.generated ?? resource.unit.resources;
 }
 
+/** What some edits do to a fix's subject. */
 export interface Outcome {
+  readonly subject: Subject;
+  readonly changes: readonly Change[];
   readonly edits: readonly TextEdit[];
   readonly after: Mapping;
   readonly additions: readonly string[];
@@ -47,20 +44,48 @@ export interface Outcome {
   readonly isApp: boolean;
 }
 
-/** The first candidate that changes only the subject, or else the one that changes fewest others. */
-export function bestOutcome(
+/** The candidates that work: first those that change only the subject, then those that change fewest others. */
+export function* outcomesOf(
   snapshot: Snapshot,
   subject: Subject,
   changes: readonly Change[],
   textOf: EditableText,
-): Outcome | undefined {
-  let best: Outcome | undefined;
-  for (const candidate of candidatesFor(subject, changes, textOf)) {
-    const outcome = tryCandidate(snapshot, subject, changes, candidate);
-    if (outcome && outcome.reach <= 1) return outcome;
-    if (outcome && (!best || outcome.reach < best.reach)) best = outcome;
+): Generator<Outcome> {
+  const wider: Outcome[] = [];
+  function* candidates(): Generator<Candidate> {
+    yield* candidatesFor(subject, changes, textOf);
+    yield* stepByStep(snapshot, subject, changes, textOf);
   }
-  return best;
+  for (const candidate of candidates()) {
+    const outcome = tryCandidate(snapshot, subject, changes, candidate);
+    if (outcome && outcome.reach <= 1) yield outcome;
+    else if (outcome) wider.push(outcome);
+  }
+  yield* wider.sort((a, b) => a.reach - b.reach);
+}
+
+/** A template may take each of a fix's changes from another value, so each is made in its own best way, after the one before. */
+function* stepByStep(
+  snapshot: Snapshot,
+  subject: Subject,
+  changes: readonly Change[],
+  textOf: EditableText,
+): Generator<Candidate> {
+  const isAddition = ({ op }: Change): boolean => op === 'set' || op === 'append';
+  // Removals go last and together, since they shift the indexes in paths.
+  const additions = groupBy(changes.filter(isAddition), ({ path }) => String(path)).values();
+  const steps = [...additions, changes.filter((change) => !isAddition(change))].filter((step) => step.length > 0);
+  if (steps.length < 2 || !isResource(subject) || !subject.reads) return;
+  let edits: readonly TextEdit[] | undefined = [];
+  for (const step of steps) {
+    const trial = withEdits(snapshot, edits);
+    const current = subject.reread(trial);
+    const textInTrial: EditableText = (file) => textOf(file) && trial.text(file);
+    const [best] = current ? outcomesOf(trial, current, step, textInTrial) : [];
+    edits = best && composeEdits(edits, edits, best.edits);
+    if (!edits) return;
+  }
+  yield { edits, isIndirect: true };
 }
 
 function tryCandidate(
@@ -76,8 +101,8 @@ function tryCandidate(
   if (!edits || !after || !additions || (additions.length > 0 && !candidate.isIndirect && isResource(subject)))
     return undefined;
   if (losesEmptiedMap(subject, changes, after.value)) return undefined;
-  if (!isResource(subject) || !isResource(after))
-    return { edits, after: after.value, additions: [], reach: 1, isApp: false };
+  const outcome = { subject, changes, edits, after: after.value };
+  if (!isResource(subject) || !isResource(after)) return { ...outcome, additions: [], reach: 1, isApp: false };
   const [old, fresh] = [siblingsOf(subject), siblingsOf(after)];
   if (old.length !== fresh.length || after.unit.problems.length > subject.unit.problems.length) return undefined;
   const changed = old.filter((resource, index) => !sameValue(resource.value, fresh[index]?.value));
@@ -85,7 +110,7 @@ function tryCandidate(
   const losesOther = ({ value }: Resource): boolean =>
     changes.some(({ op, path }) => op === 'remove' && !holdsSame(value, subject.value, path));
   if (changed.some(losesOther)) return undefined;
-  return { edits, after: after.value, additions, reach: changed.length, isApp: subject.type === APPLICATION };
+  return { ...outcome, additions, reach: changed.length, isApp: subject.type === APPLICATION };
 }
 
 /** In a list the same item may stand at another index. */

@@ -1,6 +1,5 @@
 import type { Finding } from '../../analysis/finding';
-import { type ResolvedFix, resolveFixes } from '../../analysis/fixes/resolve';
-import { tryTogether } from '../../analysis/fixes/together';
+import { proveTogether, type ResolvedFix, resolveFixes } from '../../analysis/fixes/resolve';
 import { groupBy } from '../../deployment/lazy';
 import { editsAroundSecrets } from '../../semantic/sensitivity/edits';
 import type { Session } from '../session';
@@ -15,7 +14,7 @@ export interface Reported {
 /** For a format that resolves the fixes of all the findings. */
 export function tryAllFixes(reported: readonly Reported[]): void {
   for (const [{ analysis }, own] of groupBy(reported, ({ session }) => session))
-    tryTogether(
+    proveTogether(
       analysis,
       own.map(({ finding }) => finding),
     );

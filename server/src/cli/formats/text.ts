@@ -14,9 +14,9 @@ const SHOWN_RELATED = 3;
 const COLOURS: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', info: 'blue', hint: 'dim' };
 
 export function formatText(reported: readonly Reported[]): string {
-  const mendable = reported.filter(({ finding }) => finding.fixes.length > 0);
-  const fixes = new Map(mendable.slice(0, MAX_TRIED_FIXES).map((one) => [one, one.offeredFix()]));
-  const ending = summary(reported, [...fixes.values()], mendable.length > fixes.size);
+  const fixable = reported.filter(({ finding }) => finding.fixes.length > 0);
+  const fixes = new Map(fixable.slice(0, MAX_TRIED_FIXES).map((one) => [one, one.offeredFix()]));
+  const ending = summary(reported, [...fixes.values()], fixable.length > fixes.size);
   return [...reported.map((one) => block(one, fixes.get(one))), `${ending}\n`].join('\n');
 }
 
@@ -71,10 +71,10 @@ function summary(
   });
   if (counts.length === 0) return 'No findings.';
   const [safe, unsafe] = [true, false].map((isSafe) => fixes.filter((fix) => fix?.safe === isSafe).length);
-  const mends = mayBeMore ? 'mends at least' : 'mends';
+  const more = mayBeMore ? ' or more' : '';
   const offers = [
-    safe && `--fix ${mends} ${safe}`,
-    unsafe && `--fix --unsafe-fixes ${mends} ${unsafe}${safe ? ' more' : ''}`,
+    safe && `--fix tries ${safe}${more}`,
+    unsafe && `--fix --unsafe-fixes tries ${safe ? 'another ' : ''}${unsafe}${more}`,
   ];
   return `${[counts.join(', '), offers.filter(Boolean).join('; ')].filter(Boolean).join('. ')}.`;
 }

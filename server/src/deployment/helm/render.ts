@@ -75,6 +75,8 @@ interface Job {
   readonly maybe: boolean;
 }
 
+const writesApps = ({ source }: ParsedTemplate): boolean => source.text.includes('argoproj.io/v1alpha1');
+
 class ChartRenderer {
   /** Once it has rendered: whether the other major version of Helm would see other values. */
   dependsOnHelm = false;
@@ -83,6 +85,9 @@ class ChartRenderer {
   private readonly tops: Mapping[] = [];
   private readonly includes = new Includes(this.tops);
   private readonly jobs: Job[] = [];
+  private readonly helperWritesApps = lazy(() =>
+    this.jobs.some(({ file, template }) => nameOf(file).startsWith('_') && writesApps(template)),
+  );
   private hasUnseenTemplates = false;
   private hasHitLimit = false;
 
@@ -224,9 +229,8 @@ class ChartRenderer {
 
   private run({ file, template, dot, top, install: use, maybe }: Job): Rendered {
     const rendered = new Rendered();
-    const reads = template.source.text.includes('argoproj.io/v1alpha1')
-      ? new ValuesReads(mapAt(dot, 'Values') ?? mapping())
-      : undefined;
+    const reads =
+      writesApps(template) || this.helperWritesApps() ? new ValuesReads(mapAt(dot, 'Values') ?? mapping()) : undefined;
     const host: Host = {
       functions: HELM_FUNCTIONS,
       templateNamed: (name) => this.templates.get(name),

@@ -38,7 +38,7 @@ function applyToTargets(build: Accumulator, patch: Value, target: Value, mayRena
     build.items = [...build.items, ...unseenConfigMap(build, target, patch)];
   }
   build.items = build.items.flatMap((item) => {
-    const isTarget = matchesTarget(target, item);
+    const isTarget = selects(build, target, item);
     if (isTarget === false) return item;
     if (isTarget && patch.kind === 'map') return merged(build, item, patch, mayRename);
     const value = isTarget && patch.kind === 'list' ? applyJsonPatch(item.value, patch) : undefined;
@@ -62,9 +62,12 @@ function unseenConfigMap(build: Accumulator, target: Value, { origin }: Value): 
 /** With no namesake the base is one that we cannot see, and the patch stands in for the part of it that is known. */
 function applyToNamesake(build: Accumulator, patch: Mapping): void {
   const [name, namespace] = [textAt(patch, 'metadata', 'name'), textAt(patch, 'metadata', 'namespace')];
-  const named = build.items.filter((item) => typeOf(item.value) === typeOf(patch) && namesOf(item).includes(name));
+  const isSameType = ({ value }: Item): boolean =>
+    ['apiVersion', 'kind'].every((key) => textAt(value, key) === textAt(patch, key));
+  const named = build.items.filter((item) => isSameType(item) && namesOf(item).includes(name));
   const target = named.find((item) => namespacesOf(item).includes(namespace ?? '')) ?? named[0];
   if (target) {
+    build.notes.versionPins.push({ holder: patch, key: 'apiVersion', pinned: target.value });
     build.items = build.items.flatMap((item) => (item === target ? merged(build, item, patch, false) : item));
     return;
   }
@@ -88,7 +91,15 @@ function merged(build: Accumulator, item: Item, patch: Mapping, mayRename: boole
   return value ? [changed(item, value)] : [];
 }
 
-export function matchesTarget(target: Value, item: Item): Truth {
+/** Whether a selector picks an item. */
+export function selects(build: Accumulator, selector: Value, item: Item): Truth {
+  const isMatch = matchesTarget(selector, item);
+  if (isMatch && selector.kind === 'map' && textAt(selector, 'version'))
+    build.notes.versionPins.push({ holder: selector, key: 'version', pinned: item.value });
+  return isMatch;
+}
+
+function matchesTarget(target: Value, item: Item): Truth {
   const apiVersion = textAt(item.value, 'apiVersion') ?? '';
   const fits = (key: string, texts: readonly (string | undefined)[]): Truth => {
     const pattern = isAbsent(target, key) ? '' : textAt(target, key);

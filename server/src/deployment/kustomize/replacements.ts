@@ -1,36 +1,40 @@
-import { at, itemsAt, spellingAt, textsAt } from '../../document/access';
+import { at, itemsAt, spellingAt, textAt, textsAt } from '../../document/access';
 import { setIn } from '../../document/update';
-import { type Mapping, type Path, unknown, type Value } from '../../document/value';
+import { list, type Mapping, type Path, unknown, type Value } from '../../document/value';
 import type { Accumulator } from './accumulator';
-import { changed } from './item';
-import { matchesTarget } from './patches';
+import { changed, type Item } from './item';
+import { selects } from './patches';
 
 /** Replacements are not carried out: the fields that they would write become unknown. */
 export function applyReplacements(build: Accumulator, replacements: Value | undefined): void {
   const loaded = itemsAt(replacements).flatMap((entry) =>
     at(entry, 'path') ? build.readNamed(at(entry, 'path')).flatMap(({ value }) => value ?? []) : entry,
   );
-  for (const target of loaded
-    .flatMap((one) => (one.kind === 'list' ? one.items : one))
-    .flatMap((one) => itemsAt(one, 'targets'))) {
-    const selector = at(target, 'select');
-    const fields = textsAt(target, 'fieldPaths');
-    build.change((item) => {
-      if (
-        !selector ||
-        matchesTarget(selector, item) === false ||
-        itemsAt(target, 'reject').some((reject) => matchesTarget(reject, item))
-      )
-        return item;
-      const paths = (fields.length > 0 ? fields : ['metadata.name']).flatMap((field) =>
-        pathsOfField(item.value, field),
-      );
-      return changed(
-        item,
-        paths.reduce((value, path) => setIn(value, path, unknown(target.origin)), item.value),
-      );
-    });
+  for (const replacement of loaded.flatMap((one) => (one.kind === 'list' ? one.items : one))) {
+    const input = list(sourceValuesOf(build, at(replacement, 'source')));
+    for (const target of itemsAt(replacement, 'targets')) replaceIn(build, target, input);
   }
+}
+
+function sourceValuesOf(build: Accumulator, source: Value | undefined): Value[] {
+  const field = textAt(source, 'fieldPath') ?? 'metadata.name';
+  return build.items
+    .filter((item) => source && selects(build, source, item) !== false)
+    .flatMap(({ value }) => pathsOfField(value, field).flatMap((path) => at(value, ...path) ?? []));
+}
+
+function replaceIn(build: Accumulator, target: Value, input: Value): void {
+  const selector = at(target, 'select');
+  const fields = textsAt(target, 'fieldPaths');
+  const isRejected = (item: Item): boolean => itemsAt(target, 'reject').some((reject) => selects(build, reject, item));
+  build.change((item) => {
+    if (!selector || selects(build, selector, item) === false || isRejected(item)) return item;
+    const paths = (fields.length > 0 ? fields : ['metadata.name']).flatMap((field) => pathsOfField(item.value, field));
+    return changed(
+      item,
+      paths.reduce((value, path) => setIn(value, path, { ...unknown(target.origin), input }), item.value),
+    );
+  });
 }
 
 function pathsOfField(root: Mapping, field: string): Path[] {

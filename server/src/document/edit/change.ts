@@ -13,6 +13,8 @@ export type Change =
 /** Whether a change leaves the map or list that it starts from with a member fewer. */
 export const takesAway = ({ op }: Change): boolean => op === 'remove' || op === 'move';
 
+export const isRelocation = ({ op }: Change): boolean => op === 'rename' || op === 'move';
+
 /** Where a change writes. */
 export function targetOf(change: Change): Path {
   if (change.op === 'rename') return [...change.path.slice(0, -1), change.key];

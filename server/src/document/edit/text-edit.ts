@@ -1,4 +1,4 @@
-import type { Location } from '../origin';
+import { type Location, locationKey } from '../origin';
 
 export interface TextEdit extends Location {
   readonly text: string;
@@ -36,6 +36,52 @@ export function applyEdits(
     files.set(file, edited);
   }
   return new Map([...files].map(([file, { before, parts, copied }]) => [file, parts.join('') + before.slice(copied)]));
+}
+
+/** Where an offset is after the combined edits of its file. One inside an edit goes to that edit's start. */
+export function offsetAfter(edits: readonly TextEdit[], offset: number): number {
+  let shift = 0;
+  for (const { start, end, text } of edits) {
+    if (end > offset) return Math.min(offset, start) + shift;
+    shift += text.length - (end - start);
+  }
+  return offset + shift;
+}
+
+/**
+ * Edits of the original text that do what `own` and then `later` do, where `later` was planned after `all`, which holds `own`.
+ * `undefined` if `later` reaches into text that the rest of `all` wrote, or only partly into what `own` wrote.
+ */
+export function composeEdits(
+  all: readonly TextEdit[],
+  own: readonly TextEdit[],
+  later: readonly TextEdit[],
+): TextEdit[] | undefined {
+  const inner = new Map<TextEdit, TextEdit[]>();
+  const outer: TextEdit[] = [];
+  for (const edit of later) {
+    let shift = 0;
+    let holder: TextEdit | undefined;
+    for (const earlier of all.filter(({ file }) => file === edit.file)) {
+      const [start, end] = [earlier.start + shift, earlier.start + shift + earlier.text.length];
+      if (edit.start >= end) shift += earlier.text.length - (earlier.end - earlier.start);
+      else if (edit.end <= start) break;
+      else {
+        holder = own.find((one) => locationKey(one) === locationKey(earlier));
+        if (!holder || edit.start < start || edit.end > end) return undefined;
+        shift = start;
+        break;
+      }
+    }
+    const shifted = { ...edit, start: edit.start - shift, end: edit.end - shift };
+    if (holder) inner.set(holder, [...(inner.get(holder) ?? []), shifted]);
+    else outer.push(shifted);
+  }
+  const rewritten = own.map((edit) => ({
+    ...edit,
+    text: applyEdits(inner.get(edit) ?? [], () => edit.text).get(edit.file) ?? edit.text,
+  }));
+  return combineEdits([...rewritten, ...outer]);
 }
 
 /** Edits of which none touches those of another fix. */

@@ -7,8 +7,8 @@ import type { Origin } from '../../document/origin';
 import { sameValue } from '../../document/value';
 import { application, workload } from '../examples';
 import type { Problem, Rule } from '../rule';
-import { identityOf } from '../support/changes/identity';
 import { kindAndName, listed } from '../wording';
+import { identityOf } from '../../semantic/changes/compare';
 import { WEB } from './support/examples/apps';
 import { hasCertainName, nameOrigin } from './support/identities';
 

@@ -15,7 +15,7 @@ import { ignoring, WEB } from './support/examples/apps';
 import { groupKindFault } from './support/group-kind';
 import { mayMatchIn, mayMatchNamed } from './support/ignore-reach';
 import { respellKey } from './support/key-rewrites';
-import { globalRulesIn, isSafeToMendIgnores, resourcesMatching } from './support/written-ignores';
+import { globalRulesIn, resourcesMatching, wakingIgnore } from './support/written-ignores';
 
 const LISTS = ['jsonPointers', 'jqPathExpressions', 'managedFieldsManagers'];
 const NO_EFFECT = 'so the differences still show';
@@ -29,7 +29,7 @@ export const ignoreMatchesNothing: Rule = {
 tolerated. An omitted \`group\` means the core group only, a group has no version, kinds are case-sensitive, and \`name\` and
 \`namespace\` are exact, never globs. A name is doubted only if the app deploys one much like it. An entry that is well formed but
 matches nothing in a hand-written app whose resources are all known is a hint.`,
-    fix: 'Corrects the group, kind, name or namespace. With `RespectIgnoreDifferences` it is unsafe, since a sync then stops writing those fields.',
+    fix: 'Corrects the group, kind, name or namespace. It is unsafe, since a change to an ignored field then starts no sync, and with `RespectIgnoreDifferences` is never written.',
     bad: { ...WEB, ...ignoring('kind: Deployment\njsonPointers: [/spec/replicas]') },
     good: ignoring('group: apps\nkind: Deployment\njsonPointers: [/spec/replicas]'),
     references: [argoDocs('user-guide/diffing/')],
@@ -48,10 +48,9 @@ matches nothing in a hand-written app whose resources are all known is a hint.`,
 /** An empty `meant` removes the field. */
 function mistake(rule: IgnoreRule, app: App, field: string, reason: string, meant: string | undefined): Problem {
   const path = [...(rule.path ?? []), field];
-  const safe = isSafeToMendIgnores(app);
-  const fix: Fix = meant
-    ? { title: `Set ${field} to ${meant}`, safe, intents: [set(app.resource, path, meant)] }
-    : { title: `Remove ${field}`, safe, intents: [remove(app.resource, path)] };
+  const fix = meant
+    ? wakingIgnore(`Set ${field} to ${meant}`, [set(app.resource, path, meant)])
+    : wakingIgnore(`Remove ${field}`, [remove(app.resource, path)]);
   return {
     at: (at(rule.value, field) ?? at(rule.value, 'kind') ?? rule.value).origin,
     message: `This entry matches nothing, ${NO_EFFECT}: ${reason}.`,

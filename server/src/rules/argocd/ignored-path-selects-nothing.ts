@@ -21,7 +21,7 @@ export const ignoredPathSelectsNothing: Rule = {
     why: `Argo CD skips it without a word, and the field goes on showing as drift. A pointer starts with \`/\`, writes a slash in a key as
 \`~1\`, and has no wildcards: list items go by number. In jq a key with dots needs quotes, and a list needs \`[]\`.
 Where one expression joins several paths with commas, a list that one resource lacks cancels them all for it; that is reported as advice.`,
-    fix: 'Rewrites the path, as jq if it needs a wildcard. With `RespectIgnoreDifferences` it is unsafe, since a sync then stops writing the field.',
+    fix: 'Rewrites the path, as jq if it needs a wildcard. It is unsafe, since a change to an ignored field then starts no sync, and with `RespectIgnoreDifferences` is never written.',
     bad: { ...WEB, ...ignoring(entry('/metadata/annotations/example.com/built-at')) },
     good: ignoring(entry('/metadata/annotations/example.com~1built-at')),
     references: [argoDocs('user-guide/diffing/')],

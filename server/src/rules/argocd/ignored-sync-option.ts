@@ -143,8 +143,8 @@ function misspelt(option: WrittenOption): Problem | undefined {
     message: `Argo CD compares sync options exactly, so ${quoted(text)} ${protects ? 'protects' : 'does'} nothing. Write ${spelling}.`,
     fixes: [
       {
-        title: `Write ${spelling}${protects || isIdle ? '' : ', which then takes effect'}`,
-        safe: protects,
+        title: `Write ${spelling}${isIdle ? '' : ', which then takes effect'}`,
+        safe: false,
         intents: option.replaceWith(meant),
       },
     ],

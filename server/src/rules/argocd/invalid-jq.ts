@@ -22,7 +22,7 @@ export const invalidJq: Rule = {
     why: `Argo CD pastes each expression into \`del(…)\` and compiles it before it looks at any resource, so one bad expression stops the
 whole app, and in argocd-cm every app. The usual causes are a missing leading dot, JSONPath's \`$\` and \`[*]\`, single quotes, and a key
 with \`-\` or \`/\` that is not quoted. Synclint parses the expression and never runs it.`,
-    fix: 'Rewrites a JSON pointer, JSONPath or unquoted key as jq. With `RespectIgnoreDifferences` it is unsafe, since a sync then stops writing the field.',
+    fix: 'Rewrites a JSON pointer, JSONPath or unquoted key as jq. It is unsafe, since a change to an ignored field then starts no sync, and with `RespectIgnoreDifferences` is never written.',
     bad: { ...WEB, ...ignoring(entry('.metadata.annotations.example.com/built-at')) },
     good: ignoring(entry('.metadata.annotations."example.com/built-at"')),
     references: [argoDocs('user-guide/diffing/')],

@@ -2,6 +2,7 @@ import { argoDocs } from '../../catalog/argocd-annotations';
 import type { App, Source } from '../../deployment/model';
 import {
   at,
+  flagAt,
   isAbsent,
   isClosed,
   itemsAt,
@@ -79,7 +80,13 @@ function* badUse({ value: file, path }: Match, source: Source, app: App): Genera
   const changeTo = (meant: string, safe: boolean): Problem['fixes'] =>
     textAt(file) === undefined
       ? []
-      : [{ title: `Change to ${meant}`, safe, intents: [set(app.resource, [...source.path, ...path], meant)] }];
+      : [
+          {
+            title: `Change to ${meant}${safe ? '' : ', whose values then apply'}`,
+            safe,
+            intents: [set(app.resource, [...source.path, ...path], meant)],
+          },
+        ];
   if (!isAmongSeveral(source)) {
     const message = `$${name} works only among sources. In a single source it is an empty environment variable, so the path starts at the root of this source.`;
     // From the root of the chart's own repository the file may well be found.
@@ -94,7 +101,8 @@ function* badUse({ value: file, path }: Match, source: Source, app: App): Genera
       yield {
         at: place,
         message: `$${name} counts only at the very start of a path, so this file is not found.`,
-        fixes: changeTo(text.slice(before.length), true),
+        // A file that was skipped would start to apply.
+        fixes: changeTo(text.slice(before.length), flagAt(source.value, 'helm', 'ignoreMissingValueFiles') === false),
       };
   } else if (target) yield* badTarget(name, target, source);
   else if (

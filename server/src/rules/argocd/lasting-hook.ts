@@ -42,7 +42,7 @@ accounts, roles and bindings count if something lasting uses them, or if their a
 Longhorn resources always count, but one that a PreSync hook needs, and that only hooks use, is merely noted, and a Secret that
 \`HookSucceeded\` deletes is left alone unless something lasting uses it. A Helm hook is reported only where something lasting in its app uses it.`,
     fix: `Removes the hook and its delete policy, and keeps the wave or gives one that keeps the order. Argo CD goes by the live annotation,
-so sync once by hand afterwards. Where the resource would then drift (see eso/list-defaults-drift) the first fix mends that too.
+so sync once by hand afterwards. Where the resource would then drift (see eso/list-defaults-drift) the fix writes the defaults out too.
 No fix is offered while a PreSync hook needs the resource, since that hook would run before it exists.`,
     bad: { 'media/keys.yaml': externalSecret('keys', { metadata: `annotations:\n  ${HOOK}: PreSync` }) },
     good: { 'media/keys.yaml': externalSecret('keys', { metadata: `annotations:\n  ${SYNC_WAVE}: "-1"` }) },
@@ -125,12 +125,11 @@ function unhook(resource: Resource, intents: readonly Intent[], context: RuleCon
     intents: [...intents, ...writeDefaults(resource, drifting)],
   };
   if (!strategy) return [fix('under ServerSideApply, CRD defaults may then keep the app OutOfSync'), both];
-  if (context.versions.release('eso')) return [both, fix('CRD defaults will then keep the app OutOfSync')];
+  if (context.versions.release('eso')) return [both];
   return [
     {
       ...both,
       title: `${both.title} (warning: the ESO release is not known, and may have more defaults that keep the app OutOfSync)`,
     },
-    fix('CRD defaults may then keep the app OutOfSync'),
   ];
 }

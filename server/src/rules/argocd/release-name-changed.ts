@@ -6,9 +6,10 @@ import { at, isAbsent, rawTextAt } from '../../document/access';
 import { covers } from '../../document/origin';
 import { type Fix, set } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { earlierUnit } from '../support/changes/counterparts';
+import { earlierUnit } from '../../semantic/changes/counterparts';
 import { chartApplication } from '../support/changes/examples';
-import { byIdentity, identityOf } from '../support/changes/identity';
+import { identityOf } from '../../semantic/changes/compare';
+import { byIdentity } from '../support/changes/identity';
 import { narrowingBy } from '../support/narrowing';
 import { kindAndName, listed } from '../wording';
 

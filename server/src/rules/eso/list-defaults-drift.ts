@@ -1,9 +1,9 @@
 import type { App, Resource } from '../../deployment/model';
 import { diffStrategyOf } from '../../deployment/sync/diff-strategy';
 import { appIgnoreRules, IGNORE_DIFFERENCES, ruleMatches } from '../../deployment/sync/ignore-rules';
-import { APP_SYNC_OPTIONS, RESPECT_IGNORED } from '../../deployment/sync/options';
+import { hasAppOption, RESPECT_IGNORED } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
-import { keyOriginAt, textsAt } from '../../document/access';
+import { keyOriginAt } from '../../document/access';
 import { appOptionOrigin, placeInApp, turnOnServerSideDiff } from '../argocd/support/app-fixes';
 import { application, externalSecret, versions } from '../examples';
 import { append, type Fix } from '../fix';
@@ -23,7 +23,7 @@ It swaps each list for the one in Git, so the defaults that the server put into 
 The fields depend on the release: 2.3 to 2.6 add \`nullBytePolicy\`, and 2.9 drops most of them.
 Nothing is said under another diff strategy, where an ignore rule may cover the field, or where the owner is not known.`,
     fix: `Writing the defaults out changes nothing in the cluster. An \`ignoreDifferences\` entry also hides deliberate edits to those
-fields, and freezes the whole list under \`RespectIgnoreDifferences\`. \`ServerSideDiff\` changes how the whole app is compared.`,
+fields, and is not offered under \`RespectIgnoreDifferences\`, where it would freeze the whole list. \`ServerSideDiff\` changes how the whole app is compared.`,
     bad: {
       ...versions({ eso: '0.19.2' }),
       'apps/media.yaml': application('media', { syncOptions: ['ServerSideApply=true'] }),
@@ -63,7 +63,8 @@ fields, and freezes the whole list under \`RespectIgnoreDifferences\`. \`ServerS
       restsOnAbsence: true,
       fixes: [
         { title: 'Write the defaults out', safe: true, intents: writeDefaults(resource, drifting) },
-        ignoreInApp(owner, resource, drifting),
+        // With RespectIgnoreDifferences the entry would freeze the list.
+        ...(hasAppOption(owner, RESPECT_IGNORED) ? [] : [ignoreInApp(owner, resource, drifting)]),
         ...turnOnServerSideDiff(owner),
       ],
     };
@@ -81,9 +82,5 @@ function ignoreInApp(app: App, resource: Resource, drifting: readonly OmittedDef
     intents: existing
       ? expressions.map((expression) => append(app.resource, [...existing, 'jqPathExpressions'], expression))
       : [append(app.resource, IGNORE_DIFFERENCES, { group, kind, jqPathExpressions: expressions })],
-    caveat: (after) =>
-      textsAt(after, ...APP_SYNC_OPTIONS).includes(RESPECT_IGNORED)
-        ? `warning: RespectIgnoreDifferences will freeze ${listed(drifting.map(listOf))}`
-        : undefined,
   };
 }

@@ -22,7 +22,7 @@ export const templateConsumedByHelm: Rule = {
     why: `Helm has no \`.password\`. It prints nothing in its place, with no error, and the Secret gets an empty value; a function such as
 \`b64dec\` makes the whole chart fail instead. The same holds for \`rewrite\` transforms, the webhook provider and a ConfigMap that \`templateFrom\` names.
 Under \`range\` or \`with\`, where the dot is one of the values, only a fetched key that no value has is reported.`,
-    fix: 'Wraps the action in a string that Helm prints as it is. It is safe where the key is certainly fetched. An action that also uses values or variables of Helm is left to you.',
+    fix: 'Wraps the action in a string that Helm prints as it is. That changes what the Secret holds. An action that also uses values or variables of Helm is left to you.',
     bad: {
       'shop/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 0.1.0\n',
       'shop/templates/db.yaml': databaseUrlWith('{{ .password }}'),
@@ -41,7 +41,7 @@ Under \`range\` or \`with\`, where the dot is one of the values, only a fetched 
       yield {
         at: { file, start, end },
         message: `Helm evaluates this first and has no ${fields.join('.')}, so the operator never sees it and the value is left empty. Escape the braces, as in {{ \`{{ .key }}\` }}.`,
-        fixes: node.type === 'action' && isMeant !== false ? escape(node, read, isMeant === true) : [],
+        fixes: node.type === 'action' && isMeant !== false ? escape(node, read) : [],
       };
     }
   },
@@ -54,7 +54,7 @@ function isOperatorsInput(resource: Resource, reads: readonly KeyRead[]): Truth 
   return reads.every(({ fields }) => known.has(fields.join('.'))) || (isOpen ? undefined : false);
 }
 
-function escape({ start, end, pipeline }: Action, { file, template }: ConsumedRead, safe: boolean): Fix[] {
+function escape({ start, end, pipeline }: Action, { file, template }: ConsumedRead): Fix[] {
   const { text } = template.source;
   const action = text.slice(start, end);
   const quoting = quotingAt(template, start);
@@ -72,8 +72,8 @@ function escape({ start, end, pipeline }: Action, { file, template }: ConsumedRe
   const escaped = `{{ \`${action}\` }}`;
   return [
     {
-      title: 'Escape the braces for Helm',
-      safe,
+      title: 'Escape the braces for Helm, so that the operator fills the value in',
+      safe: false,
       intents: [rewrite({ file, start, end }, quoting === 'bare' ? `'${escaped}'` : escaped)],
     },
   ];

@@ -16,7 +16,7 @@ export const templateUnrenderedHelm: Rule = {
     why: `It happens when a manifest moves out of a chart, or into values that the chart does not pass through \`tpl\`. The operator removes
 the escape, and the Secret then holds the text \`{{ .password }}\` and no password. \`.Values\` and \`.Release\` make the template fail.
 An escape that reads no fetched key is left alone, since a Secret may hold another program's template.`,
-    fix: 'Removes the escape.',
+    fix: 'Removes the escape, which changes what the Secret holds.',
     bad: { 'shop/db.yaml': writing('{{ `{{ .password }}` }}') },
     good: { 'shop/db.yaml': writing('{{ .password }}') },
     references: ['https://external-secrets.io/latest/guides/templating/'],
@@ -33,7 +33,7 @@ An escape that reads no fetched key is left alone, since a Secret may hold anoth
           severity: 'warning',
           message:
             'Helm does not remove this escape here, so the Secret gets the braces as text and not the value. Remove the escape.',
-          fixes: unescape(template, escape, resource.owner !== undefined),
+          fixes: unescape(template, escape),
         };
       }
       for (const read of template.reads?.keys ?? []) {
@@ -49,11 +49,13 @@ An escape that reads no fetched key is left alone, since a Secret may hold anoth
   },
 };
 
-function unescape(template: OperatorTemplate, { action, inner }: Escape, safe: boolean): Fix[] {
+function unescape(template: OperatorTemplate, { action, inner }: Escape): Fix[] {
   const at = template.holder.template === template.value.origin.file ? undefined : sourceOf(template, action);
   // Anything else would need to be quoted anew.
   const isVerbatim =
     template.text.slice(action.start, action.end).includes(inner) &&
     !/^\{\{-|-\}\}$/.test(template.text.slice(action.start, action.end));
-  return at && isVerbatim ? [{ title: 'Remove the escape', safe, intents: [rewrite(at, inner)] }] : [];
+  return at && isVerbatim
+    ? [{ title: 'Remove the escape, so that the Secret gets the value', safe: false, intents: [rewrite(at, inner)] }]
+    : [];
 }

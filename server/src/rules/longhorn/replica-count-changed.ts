@@ -5,7 +5,7 @@ import { at, keyOriginAt, textAt } from '../../document/access';
 import { isFullyKnown, type Mapping, type Path, toPlain, type Value } from '../../document/value';
 import { application } from '../examples';
 import type { Problem, Rule } from '../rule';
-import { earlierUnit } from '../support/changes/counterparts';
+import { earlierUnit } from '../../semantic/changes/counterparts';
 import { syncOptions } from '../support/changes/examples';
 import { earlierResource } from '../support/changes/identity';
 import { PROVISIONER, STORAGE_CLASS } from './support/classes';

@@ -5,7 +5,7 @@ import { isApp, type Unit } from '../../deployment/model';
 import { isUpstreamChart, versionsInstalledBy } from '../../deployment/versions/evidence';
 import { at, spellingAt } from '../../document/access';
 import type { Rule } from '../rule';
-import { earlierUnit } from '../support/changes/counterparts';
+import { earlierUnit } from '../../semantic/changes/counterparts';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 
 const longhorn = (version: string): Record<string, string> => ({

@@ -37,7 +37,7 @@ testRule('argocd/appset-dialect', {
     },
     {
       name: 'an old path',
-      files: { ...sites, ...go({ generators: git(), name: '"«{{path}}»"' }) },
+      files: { 'blog/site.json': '{}', ...go({ generators: git('directories', 'blog'), name: '"«{{path}}»"' }) },
       fixes: [{ title: 'as Go does', has: { [SET]: '{{.path.path}}' } }],
     },
     {
@@ -244,7 +244,7 @@ testRule('argocd/appset-invalid-generator', {
   ],
 });
 
-const over = (...args) => ({ ...sites, ...go({ generators: git(...args) }) });
+const over = (...args) => ({ ...sites, ...go({ generators: git(...args), name: '"{{ .path.basename }}"' }) });
 
 testRule('argocd/appset-pattern-matches-nothing', {
   hits: [

@@ -32,7 +32,7 @@ testRule('argocd/ignore-matches-nothing', {
       name: 'an omitted group',
       files: entry('kind: «Deployment»'),
       message: 'Deployment is in the group apps',
-      fixes: [{ title: 'Set group to apps', safe: true, has: { [APP]: 'group: apps' } }],
+      fixes: [{ title: 'Set group to apps', safe: false, has: { [APP]: 'group: apps' } }],
     },
     {
       name: 'an omitted group where a sync respects the entry',

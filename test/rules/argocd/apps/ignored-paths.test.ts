@@ -13,7 +13,7 @@ const mended =
   ([written, meant]) => ({
     name: written,
     files: write(`«${written}»`),
-    fixes: [{ title: meant, safe: true, has: { [APP]: meant } }],
+    fixes: [{ title: meant, safe: false, has: { [APP]: meant } }],
   });
 
 testRule('argocd/invalid-jq', {

@@ -186,7 +186,7 @@ testRule('argocd/invalid-values-ref', {
   hits: [
     {
       name: 'another name',
-      files: chartWithValues('«$values/a.yaml»', 'settings'),
+      files: { 'a.yaml': '', ...chartWithValues('«$values/a.yaml»', 'settings') },
       severity: 'error',
       fixes: [{ title: '$settings/a.yaml' }],
     },
@@ -203,7 +203,7 @@ testRule('argocd/invalid-values-ref', {
     },
     {
       name: 'a leading dot',
-      files: chartWithValues('«./$values/a.yaml»'),
+      files: { 'a.yaml': '', ...chartWithValues('«./$values/a.yaml»') },
       fixes: [{ title: 'to $values/a.yaml', safe: true }],
     },
     { name: 'a branch as the name', files: withSources(CHART, `${HERE}\nref: «feature/x»`) },

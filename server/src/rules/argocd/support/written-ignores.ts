@@ -10,7 +10,6 @@ import {
   ignoreRulesIn,
   ruleMatches,
 } from '../../../deployment/sync/ignore-rules';
-import { hasAppOption, RESPECT_IGNORED } from '../../../deployment/sync/options';
 import { itemsAt, select, spellingAt } from '../../../document/access';
 import { scalarText } from '../../../document/edit/writer';
 import type { Path, Value } from '../../../document/value';
@@ -40,9 +39,9 @@ export function resourcesMatching(rule: IgnoreRule, { resources }: Pick<App, 're
   return (rule.name ? withName(resources, rule.name) : resources).filter((resource) => ruleMatches(rule, resource));
 }
 
-/** With RespectIgnoreDifferences, an entry that starts to work changes what a sync writes. */
-export function isSafeToMendIgnores(app: App): boolean {
-  return hasAppOption(app, RESPECT_IGNORED) === false;
+/** An entry that starts to work hides changes from Argo CD, new images included, so no fix of one is safe. */
+export function wakingIgnore(title: string, intents: Fix['intents']): Fix {
+  return { title: `${title}, so that Argo CD starts to ignore the field`, safe: false, intents };
 }
 
 /** Every ignored path that a unit writes: in its own Application, in ApplicationSets and in argocd-cm. */
@@ -52,7 +51,6 @@ export const ignoredPathsIn = oncePer((unit: Unit): WrittenPath[] => {
         described(rule.fields, 'app', resourcesMatching(rule, unit), {
           subject: unit.resource,
           path: rule.path ?? [],
-          safe: isSafeToMendIgnores(unit),
         }),
       )
     : [];
@@ -60,7 +58,7 @@ export const ignoredPathsIn = oncePer((unit: Unit): WrittenPath[] => {
     .filter(({ type }) => type === APPLICATION_SET)
     .flatMap((subject) =>
       select(subject.value, 'spec.ignoreApplicationDifferences.*').flatMap(({ value, path }) =>
-        described(ignoredFieldsIn(value), 'set', subject.generated, { subject, path, safe: false }),
+        described(ignoredFieldsIn(value), 'set', subject.generated, { subject, path }),
       ),
     );
   return [...ofApp, ...ofSets, ...globalRulesIn(unit).flatMap(({ fields }) => described(fields, 'global', []))];
@@ -70,7 +68,6 @@ export const ignoredPathsIn = oncePer((unit: Unit): WrittenPath[] => {
 interface Home {
   readonly subject: Resource;
   readonly path: Path;
-  readonly safe: boolean;
 }
 
 function described(
@@ -85,18 +82,18 @@ function described(
     if (text === undefined) return [];
     const replaceWith = (better: string, snapshot: Snapshot): Fix[] => {
       const title = `Change to ${better}`;
-      if (home) return [{ title, safe: home.safe, intents: [set(home.subject, [...home.path, list, index], better)] }];
+      if (home) return [wakingIgnore(title, [set(home.subject, [...home.path, list, index], better)])];
       return rewriteInString(value, better, snapshot);
     };
     const moveToJq = (jq: string): Fix[] => {
       if (!home) return [];
-      const { subject, path, safe } = home;
+      const { subject, path } = home;
       const isOnly = itemsAt(subject.value, ...path, list).length === 1;
       const intents = [
         append(subject, [...path, 'jqPathExpressions'], jq),
         remove(subject, isOnly ? [...path, list] : [...path, list, index]),
       ];
-      return [{ title: `Replace with the jq expression ${jq}`, safe, intents }];
+      return [wakingIgnore(`Replace with the jq expression ${jq}`, intents)];
     };
     return [{ ...field, text, scope, targets, replaceWith, moveToJq }];
   });
@@ -108,5 +105,5 @@ function rewriteInString(value: Value, text: string, snapshot: Snapshot): Fix[] 
   const read = spellingAt(value) ?? '';
   const spellings = [read, scalarText(read, '"'), scalarText(read, "'")];
   if (layout !== 'block' || via || !spellings.includes(snapshot.text(file)?.slice(start, end) ?? '')) return [];
-  return [{ title: `Change to ${text}`, safe: false, intents: [rewrite(value.origin, scalarText(text))] }];
+  return [wakingIgnore(`Change to ${text}`, [rewrite(value.origin, scalarText(text))])];
 }

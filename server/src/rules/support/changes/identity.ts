@@ -1,12 +1,8 @@
 import { groupBy, oncePer } from '../../../deployment/lazy';
 import { type Deployment, isApp, lineageOf, type Resource, type Tree, type Unit } from '../../../deployment/model';
 import { onCluster } from '../narrowing';
-import { counterpartsOf } from './counterparts';
-
-/** What makes two manifests the same object in one cluster. */
-export function identityOf({ type, namespace, name }: Resource): string {
-  return `${type} ${namespace} ${name}`;
-}
+import { identityOf } from '../../../semantic/changes/compare';
+import { counterpartsOf } from '../../../semantic/changes/counterparts';
 
 export const byIdentity = oncePer(({ resources }: Unit | Tree) => groupBy(resources, identityOf));
 

@@ -8,9 +8,10 @@ import { fileStart, type Location } from '../../../document/origin';
 import { sameValue, type Truth } from '../../../document/value';
 import { nameOrigin } from '../../argocd/support/identities';
 import { inNamespace, onCluster, withName, withType } from '../narrowing';
-import { counterpartsOf } from './counterparts';
+import { counterpartsOf } from '../../../semantic/changes/counterparts';
 import { isKept } from './deletion';
-import { byIdentity, identityOf, speaksForItself } from './identity';
+import { identityOf } from '../../../semantic/changes/compare';
+import { byIdentity, speaksForItself } from './identity';
 
 /** An object of the base revision that a unit no longer deploys, and that nothing protects from pruning. */
 export interface Removal {

@@ -1,8 +1,8 @@
-import { groupBy, oncePer } from '../../../deployment/lazy';
-import { type App, type Deployment, isApp, type Unit } from '../../../deployment/model';
-import { EntryUnit } from '../../../deployment/units';
-import { rawTextAt } from '../../../document/access';
-import { folderOf } from '../../../workspace/paths';
+import { groupBy, oncePer } from '../../deployment/lazy';
+import { type App, type Deployment, isApp, type Unit } from '../../deployment/model';
+import { EntryUnit } from '../../deployment/units';
+import { rawTextAt } from '../../document/access';
+import { folderOf } from '../../workspace/paths';
 
 /** Which unit of the base revision each of today's continues. A unit that could be several is none. */
 export interface Counterparts {
@@ -23,10 +23,11 @@ export function earlierUnit(unit: Unit, base: Deployment | undefined): Unit | un
   return base && counterpartsOf(base, unit.tree.deployment).earlier.get(unit);
 }
 
-const sourcesOf = ({ sources }: App): string[] =>
+export const sourcesOf = ({ sources }: App): string[] =>
   sources.map(({ value, folder }) => folder ?? ['repoURL', 'chart', 'path'].map((key) => rawTextAt(value, key)).join());
 
-const addressOf = oncePer((unit: Unit): string => {
+/** Where a unit stands in its tree. Two may share one. */
+export const addressOf = oncePer((unit: Unit): string => {
   if (isApp(unit)) return [parentOf(unit), unit.name ?? sourcesOf(unit), unit.cluster].join('\n');
   const entry = unit instanceof EntryUnit ? unit.entryPoint : undefined;
   return entry?.kind === 'files' ? `files in ${folderOf(entry.files[0] ?? '')}` : JSON.stringify(entry);

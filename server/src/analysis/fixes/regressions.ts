@@ -1,0 +1,62 @@
+import { groupBy, oncePer } from '../../deployment/lazy';
+import type { Unit } from '../../deployment/model';
+import { offsetAfter, type TextEdit } from '../../document/edit/text-edit';
+import type { Location } from '../../document/origin';
+import type { UnitChange } from '../../semantic/changes/compare';
+import { Analysis } from '../analysis';
+import { type Finding, isAtLeast } from '../finding';
+
+/** Whether a unit renders less surely than it did: with a syntax error, a repeated key, or a patch that no longer fits. */
+export function isDamaged({ before, after, resources }: UnitChange): boolean {
+  if (!before || !after) return false;
+  const faults = ({ problems, repeatedKeys }: Unit): number => problems.length + repeatedKeys.length;
+  if (faults(after) > faults(before)) return true;
+  if (before.isSketched || before.resources.length === 0) return false;
+  const doubts = (unit: Unit): number => unit.resources.filter(({ maybe }) => maybe).length;
+  const isRenderedAsBefore = resources.every((change) => change.before);
+  return doubts(after) > doubts(before) || (isRenderedAsBefore && after.incomplete.length > before.incomplete.length);
+}
+
+/** A run for some rules must not bring on the findings of others. */
+export const withAllRules = oncePer((analysis: Analysis) =>
+  analysis.options.only ? new Analysis(analysis.snapshot, { ...analysis.options, only: undefined }) : analysis,
+);
+
+export interface Trial {
+  readonly before: Analysis;
+  readonly after: Analysis;
+  readonly edits: readonly TextEdit[];
+  readonly units: readonly UnitChange[];
+}
+
+/** The errors and warnings that edits bring on, in the trees that they touch. `fixed` are those that they are meant to end. */
+export function newFindings({ before, after, edits, units }: Trial, fixed: readonly Finding[]): Finding[] {
+  const editsByFile = groupBy(edits, ({ file }) => file);
+  const files = [...editsByFile.keys()];
+  const touched = units.filter(
+    ({ before, resources, charts }) =>
+      resources.length + charts.length > 0 || files.some((file) => before?.files.has(file)),
+  );
+  const seriousIn = (analysis: Analysis, side: 'before' | 'after'): Finding[] => {
+    const trees = new Set(touched.flatMap((change) => change[side]?.tree ?? []));
+    const found = withAllRules(analysis).findingsOf([...trees].flatMap((tree) => tree.units));
+    return found.filter(({ severity }) => isAtLeast(severity, 'warning'));
+  };
+  const moved = ({ file, start }: Location): string => `${file} ${offsetAfter(editsByFile.get(file) ?? [], start)}`;
+  const kindOf = ({ rule, severity }: Finding): string => `${rule} ${severity}`;
+  const oldPlaces = (finding: Finding): string[] =>
+    [finding, ...finding.related].map(({ at }) => `${kindOf(finding)} ${moved(at)}`);
+  const newPlace = (finding: Finding): string => `${kindOf(finding)} ${finding.at.file} ${finding.at.start}`;
+
+  const news = seriousIn(after, 'after');
+  if (news.length === 0) return [];
+  const olds = seriousIn(before, 'before');
+  const [known, current] = [new Set(olds.flatMap(oldPlaces)), new Set(news.map(newPlace))];
+  const ended = new Set(fixed.map((finding) => oldPlaces(finding)[0]));
+  // A finding in text that a fix moves or writes anew turns up elsewhere.
+  const lost = groupBy(
+    olds.filter((old) => !ended.has(oldPlaces(old)[0]) && !oldPlaces(old).some((place) => current.has(place))),
+    kindOf,
+  );
+  return news.filter((finding) => !known.has(newPlace(finding)) && !lost.get(kindOf(finding))?.pop());
+}
