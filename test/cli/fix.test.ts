@@ -6,8 +6,8 @@ import { fixFiles } from '../../server/src/cli/fixing';
 import { scopeOf } from '../../server/src/cli/scope';
 import { openSession } from '../../server/src/cli/session';
 import { inFolder, unprivileged, writeFiles } from '../support/program';
-import { chart } from '../support/repository';
-import { application, CLEAN, configMap, FAULTY, HOOKED_SECRET, read, RULE, SHOP, synclint } from './support';
+import { chart, externalSecret, versions } from '../support/repository';
+import { application, CLEAN, configMap, FAULTY, findings, HOOKED_SECRET, read, RULE, SHOP, synclint } from './support';
 
 const [BAD, GOOD] = [FAULTY['shop/env.yaml'], CLEAN['shop/env.yaml']];
 
@@ -45,10 +45,20 @@ describe('--fix', () => {
 
   it('goes on to what a fix brings to light', () => {
     const folder = inFolder({
-      ...SHOP,
-      'shop/keys.yaml': `# synclint-ignore lasting-hook\n${HOOKED_SECRET}---\n${BAD}`,
+      ...versions({ eso: '0.19.2', argocd: '2.14' }),
+      'apps/shop.yaml': application('shop', { syncOptions: ['ServerSideApply=true'] }),
+      'shop/keys.yaml': externalSecret('keys').replace('ExternalSecret', 'Externalsecret'),
     });
+    expect(findings(folder).map(({ rule }) => rule)).toEqual(['schema/unknown-kind']);
     expect(synclint(folder, ['check', '--fix'])).toMatchObject({ status: 0, stdout: 'No findings.\n' });
+    expect(read(folder, 'shop/keys.yaml')).toMatch(/kind: ExternalSecret\n[^]*conversionStrategy: Default\n/);
+  });
+
+  it('leaves a misspelt suppression comment alone, since it would then hide a finding', () => {
+    const misspelt = `# synclint-ignore lasting-hook\n${HOOKED_SECRET}`;
+    const folder = inFolder({ ...SHOP, 'shop/keys.yaml': misspelt });
+    expect(synclint(folder, ['check', '--fix'])).toMatchObject({ status: 1, stderr: '' });
+    expect(read(folder, 'shop/keys.yaml')).toBe(misspelt);
   });
 
   it("leaves out a fix that another overlay's patch would fail on", () => {
@@ -75,7 +85,7 @@ describe('--fix', () => {
     const folder = inFolder({
       ...SHOP,
       ...chart('waves', { 'a.yaml': template }),
-      // So many that only the last check, of everything, reaches the odd one.
+      // The proof has to reach the odd one, however many come before it.
       'apps/east.yaml': Array.from({ length: 25 }, (_, n) => application(`east${n}`, { source: giving('1') })).join(
         '---\n',
       ),
@@ -85,7 +95,7 @@ describe('--fix', () => {
     const { status, stderr } = synclint(folder, ['check', '--fix', '--rule', RULE]);
     expect([status, ...stderr.trimEnd().split('\n')]).toEqual([
       1,
-      expect.stringMatching(/^synclint: left out, as it would break rendering, in .*metadata-not-a-string]$/),
+      expect.stringMatching(/^synclint: left out, as it would do more than it says, in .*metadata-not-a-string]$/),
       'synclint: applied 1 fix to 1 file',
     ]);
     expect(read(folder, 'waves/templates/a.yaml')).toBe(template);

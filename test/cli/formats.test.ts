@@ -11,13 +11,13 @@ describe('text', () => {
     expect(source).toBe('    6 |     argocd.argoproj.io/sync-wave: -1 # early');
     expect(carets).toBe(`      | ${' '.repeat(34)}^^`);
     expect(fix).toMatch(/^ {2}fix: Quote/);
-    expect(stdout).toMatch(/\n1 error\. --fix mends 1\.\n$/);
+    expect(stdout).toMatch(/\n1 error\. --fix tries 1\.\n$/);
   });
 
   it('tries only the first fixes of many, and says that there may be more', () => {
     const many = Array.from({ length: 60 }, (_, index) => configMap(`env${index}`, index)).join('---\n');
     const { stdout } = synclint(inFolder({ ...SHOP, 'shop/env.yaml': many }), ['check']);
-    expect(stdout).toMatch(/\n60 errors\. --fix mends at least 50\.\n$/);
+    expect(stdout).toMatch(/\n60 errors\. --fix tries 50 or more\.\n$/);
   });
 
   it('is coloured on request, but never under NO_COLOR', () => {
