@@ -3,7 +3,6 @@ import { describe, expect, it } from 'vitest';
 import { Analysis } from '../../server/src/analysis/analysis';
 import { firstDraft } from '../../server/src/analysis/fixes/resolve';
 import { locationKey } from '../../server/src/document/origin';
-import { cachedSyntax, endParsingRound } from '../../server/src/document/syntax-cache';
 import { ALL_RULES } from '../../server/src/rules/index';
 import { memoryReader } from '../../server/src/workspace/files';
 import { NO_ENVIRONMENT, Workspace } from '../../server/src/workspace/workspace';
@@ -22,13 +21,6 @@ const shown = (analysis: Analysis, findings = analysis.findings()) =>
     fixes: finding.fixes.flatMap((fix) => firstDraft(analysis, fix, finding)?.edits ?? []),
   }));
 
-/** What the process has learnt of documents and of the rules' silence hangs on its parses, and goes with them. */
-function forgetParses() {
-  const probe = cachedSyntax('a: b', 'kubectl');
-  for (let round = 0; round < 20; round++) endParsingRound();
-  expect(cachedSyntax('a: b', 'kubectl')).not.toBe(probe);
-}
-
 /** A repository that is edited, and what was shown after each edit. */
 class History {
   private readonly disk: Files;
@@ -41,7 +33,6 @@ class History {
     files: Files,
     private readonly base?: Files,
   ) {
-    forgetParses();
     const disk = (this.disk = { ...files });
     const reader = { read: (path) => memoryReader(disk).read(path), list: (path) => memoryReader(disk).list(path) };
     this.workspace = new Workspace(reader, { ...NO_ENVIRONMENT, remotes: [EXAMPLE_REPOSITORY] });
@@ -71,10 +62,8 @@ class History {
     return this;
   }
 
-  /** Only at the end, since a fresh analysis takes away what the edits are to meet. */
   expectAllFresh() {
     for (const { files, findings } of this.states) {
-      forgetParses();
       expect(findings).toEqual(shown(analyse(files, { base: this.base })));
       expect(findings.filter(({ at }) => at.startsWith('\0'))).toEqual([]);
     }

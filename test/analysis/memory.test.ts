@@ -1,8 +1,9 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { Analysis } from '../../server/src/analysis/analysis';
 import { resolveFixes } from '../../server/src/analysis/fixes/resolve';
+import { isApp } from '../../server/src/deployment/model';
 import { memoryReader } from '../../server/src/workspace/files';
 import { catalog, workspaceOf } from '../support/repository';
 import { FIXTURES } from './fixtures';
@@ -37,4 +38,37 @@ it('lets go of earlier edits while the base revision stays', async () => {
   await collectGarbage();
   const isGrowing = ({ snapshots }) => snapshots.filter((one) => one.deref()).length > EDITS / 2;
   expect(servers.filter(isGrowing).map(({ name }) => name)).toEqual([]);
+});
+
+describe('typing', () => {
+  const KEYS = 12;
+  const VALUES = 'root/values.yaml';
+  const alive = (references) => references.filter((one) => one.deref()).length;
+
+  it('frees the apps of earlier keys though no analysis completes', async () => {
+    const workspace = workspaceOf(LAYERED);
+    const renderings = Array.from({ length: KEYS }, (_, key) => {
+      workspace.setBuffer(VALUES, `${'# a note\n'.repeat(key)}${LAYERED[VALUES]}`);
+      const { deployment } = new Analysis(workspace.snapshot(), { catalog });
+      const app = deployment.units.filter(isApp).find(({ charts }) => charts.some(({ rendered }) => rendered));
+      return new WeakRef(app.problems);
+    });
+    await collectGarbage();
+    expect(alive(renderings)).toBeLessThanOrEqual(3);
+    expect(workspace.snapshot().text(VALUES)).toContain('a note');
+  });
+
+  it('in one file after another keeps no earlier model alive', async () => {
+    const workspace = workspaceOf(LAYERED);
+    const models = Object.entries(LAYERED).map(([file, text]) => {
+      workspace.setBuffer(file, `${text}\n`);
+      const analysis = new Analysis(workspace.snapshot(), { catalog });
+      analysis.findings();
+      workspace.sweep();
+      return new WeakRef(analysis.deployment);
+    });
+    await collectGarbage();
+    expect(alive(models)).toBe(1);
+    expect(workspace.snapshot().text(VALUES)).toBe(`${LAYERED[VALUES]}\n`);
+  });
 });

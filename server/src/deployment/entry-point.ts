@@ -98,7 +98,9 @@ const sketches = query((snapshot, file): readonly Rendered[] => {
   }
   const isHelm = chartOfTemplate(snapshot, file) !== undefined;
   return sketch(template).map(({ output }) => {
-    const documents = readDocuments(output, isHelm ? 'helm' : 'kubectl').filter(({ problem }) => !problem || isHelm);
+    const documents = readDocuments(output, isHelm ? 'helm' : 'kubectl', snapshot.cache).filter(
+      ({ problem }) => !problem || isHelm,
+    );
     return blank().addDocuments(file, documents, () => ({ template: file, maybe: true }));
   });
 });

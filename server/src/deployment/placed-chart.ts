@@ -2,12 +2,11 @@ import { walk } from '../document/access';
 import type { Origin } from '../document/origin';
 import type { Mapping } from '../document/value';
 import type { Snapshot } from '../workspace/snapshot';
-import { Remembering } from './lazy';
 import { type ChartUse, isApp } from './model';
 import type { ChartInstall } from './rendered';
 import type { BaseUnit } from './units';
 
-export class PlacedChart extends Remembering implements ChartUse {
+export class PlacedChart implements ChartUse {
   readonly name: string;
   readonly version: string | undefined;
   readonly appVersion?: string;
@@ -27,7 +26,6 @@ export class PlacedChart extends Remembering implements ChartUse {
     readonly unit: BaseUnit,
     earlier: ReadonlyMap<ChartInstall, ChartUse>,
   ) {
-    super();
     ({
       name: this.name,
       version: this.version,

@@ -5,7 +5,7 @@ import type { Query, Snapshot } from '../workspace/snapshot';
 import { expandApplicationSet, type Expansion } from './appset/expand';
 import { headerOf } from './header';
 import { APPLICATION, APPLICATION_SET } from './kinds';
-import { NONE, Remembering, serialOf } from './lazy';
+import { NONE } from './lazy';
 import {
   type App,
   type ChartUse,
@@ -30,10 +30,10 @@ export interface Placement {
 
 const expanding: Query<Manifest, Expansion> = {
   compute: expandApplicationSet,
-  key: ({ value, file, maybe }) => `${serialOf(value)} ${maybe} ${file}`,
+  key: ({ value, file, maybe }, cache) => `${cache.idOf(value)} ${maybe} ${file}`,
 };
 
-export class PlacedResource extends Remembering implements Resource {
+export class PlacedResource implements Resource {
   readonly value: Mapping;
   readonly file: string;
   readonly maybe: boolean;
@@ -55,7 +55,6 @@ export class PlacedResource extends Remembering implements Resource {
     manifest: Manifest,
     private readonly placement: Placement,
   ) {
-    super();
     ({
       value: this.value,
       file: this.file,
@@ -128,7 +127,8 @@ export class PlacedResource extends Remembering implements Resource {
 
   private expansion(): PlacedResource['expanded'] {
     if (this.type === APPLICATION_SET && !this.expanded) {
-      const expansion = this.unit.snapshot.ask(expanding, this);
+      const { value, file, maybe } = this;
+      const expansion = this.unit.snapshot.ask(expanding, { value, file, maybe });
       const place = { unit: this.unit, tool: 'applicationset', generatedBy: this } as const;
       this.expanded = {
         ...expansion,

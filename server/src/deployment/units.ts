@@ -6,7 +6,7 @@ import { lookingAround } from '../workspace/looks-around';
 import type { Query, Snapshot } from '../workspace/snapshot';
 import { type EntryPoint, renderEntryPoint } from './entry-point';
 import { APPLICATION } from './kinds';
-import { groupBy, lazy, NONE, oncePer, Remembering, serialOf } from './lazy';
+import { groupBy, lazy, NONE, oncePer } from './lazy';
 import {
   type App,
   type ChartUse,
@@ -36,15 +36,15 @@ const entryRendering: Query<EntryPoint, Part> = { compute: renderEntryPoint, key
 
 const sourceRendering: Query<{ app: App; source: Source }, Rendered> = {
   compute: (snapshot, { app, source }) => renderSource(snapshot, app, source),
-  key: ({ app: { resource, sources }, source }) =>
-    `${serialOf(resource.value)} ${source.path.join()} ${lineageOf(resource.unit).some(({ assumptions }) => assumptions.length > 0)} ${sources.map(circumstancesOf).join()}`,
+  key: ({ app: { resource, sources }, source }, cache) =>
+    `${cache.idOf(resource.value)} ${source.path.join()} ${lineageOf(resource.unit).some(({ assumptions }) => assumptions.length > 0)} ${sources.map(circumstancesOf).join()}`,
 };
 
 function circumstancesOf({ isLocal, followsCheckout, folder, tool }: Source): string {
   return `${isLocal} ${followsCheckout} ${tool} ${folder?.length} ${folder}`;
 }
 
-export abstract class BaseUnit extends Remembering implements Unit {
+export abstract class BaseUnit implements Unit {
   abstract readonly role: Unit['role'];
   abstract readonly parent: BaseUnit | undefined;
   abstract readonly versions: Versions;
@@ -97,9 +97,7 @@ export abstract class BaseUnit extends Remembering implements Unit {
 
   private readonly localUrls = new Map<string | undefined, boolean>();
 
-  constructor(protected readonly home: DeployedTree) {
-    super();
-  }
+  constructor(protected readonly home: DeployedTree) {}
 
   protected abstract render(): Part[];
   protected abstract find(snapshot: Snapshot): Unit | undefined;
@@ -232,7 +230,9 @@ export class AppUnit extends BaseUnit implements App {
   get circumstances(): string {
     const { sources, charts } = this;
     const isAllElsewhere = !sources.some(({ isLocal }) => isLocal) && !charts.some(({ rendered }) => rendered);
-    const parts = isAllElsewhere ? [] : this.content().parts.map(({ rendered }) => serialOf(rendered));
+    const parts = isAllElsewhere
+      ? []
+      : this.content().parts.map(({ rendered }) => this.home.deployment.snapshot.cache.idOf(rendered));
     return `${sources.map(circumstancesOf).join()} ${parts.join()} ${this.notFollowed}`;
   }
 

@@ -1,4 +1,3 @@
-import { oncePerText } from './once-per-text';
 import type { Origin } from './origin';
 import { isPlaceholder } from './placeholder';
 import { type Entry, isNull, type Mapping, type Path, type Truth, unknown, type Value } from './value';
@@ -139,13 +138,11 @@ export interface Match {
 
 /** Every value at a dotted pattern, where `*` is each item or entry: `spec.data.*.remoteRef`. */
 export function select(root: Value | undefined, pattern: string | Path): Match[] {
-  const steps = typeof pattern === 'string' ? stepsOf(pattern) : pattern;
+  const steps = typeof pattern === 'string' ? pattern.split('.') : pattern;
   const matches: Match[] = [];
   if (root) collect(root, steps, [], matches);
   return matches;
 }
-
-const stepsOf = oncePerText((pattern): Path => pattern.split('.'));
 
 // Rules ask for far more than they find, so nothing is allocated on the way to a miss.
 function collect(value: Value, steps: Path, path: (string | number)[], matches: Match[]): void {

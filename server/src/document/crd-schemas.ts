@@ -22,25 +22,26 @@ export function withoutCrdSchemas(source: TracedText): TracedText {
   return withMarksFor(source, [...schemasIn(text)], () => NOWHERE);
 }
 
-/** What each mark of `withSchemasElided` stands for, by its origin, which survives copying. */
-const elisions = new WeakMap<Origin, TracedText>();
+/** The origin of a mark of `withSchemasElided`. It survives copying, so it carries what the mark stands for. */
+interface Elision extends Origin {
+  readonly elided?: TracedText;
+}
 
 /** A stretch of a template without the large schemas that lie wholly within it, so that rendering need not copy them. */
 export function withSchemasElided(source: TracedText): TracedText {
   const { text } = source;
   const isWhole = ({ line, start, end }: Schema): boolean =>
     line > 0 && end < text.length && end - start >= LARGE_CRD && !/\n(?:---|\.\.\.)/.test(text.slice(start, end));
-  return withMarksFor(source, [...schemasIn(text)].filter(isWhole), ({ start, end }) => {
-    const origin = { ...NOWHERE };
-    elisions.set(origin, sliceText(source, start, end));
-    return origin;
-  });
+  return withMarksFor(source, [...schemasIn(text)].filter(isWhole), ({ start, end }): Elision => ({
+    ...NOWHERE,
+    elided: sliceText(source, start, end),
+  }));
 }
 
 /** How much longer `withSchemasRestored` is. */
 export function elidedLengthOf({ pieces }: TracedText): number {
   return pieces.reduce((sum, { origin }) => {
-    const elided = origin.file === '' && elisions.get(origin);
+    const { elided }: Elision = origin;
     return elided ? sum + elided.text.length - MARK.length : sum;
   }, 0);
 }
@@ -49,7 +50,7 @@ export function withSchemasRestored(source: TracedText): TracedText {
   const output = new TextBuilder();
   let copied = 0;
   for (const { at, origin, condition } of source.pieces) {
-    const elided = elisions.get(origin);
+    const { elided }: Elision = origin;
     if (!elided) continue;
     output.copy(source, copied, at).copy({ ...elided, pieces: elided.pieces.map((one) => ({ ...one, condition })) });
     copied = at + MARK.length;

@@ -1,4 +1,3 @@
-import { oncePerText } from './once-per-text';
 import type { Origin } from './origin';
 import { isPlainSyntax, looksTyped, resolvePlainScalar } from './scalars';
 import { TextBuilder, type TracedText } from './traced-text';
@@ -93,7 +92,7 @@ function numberText(value: number): string {
   return value.toExponential().replace(/e([-+])(\d)$/, 'e$10$2');
 }
 
-const quoted = oncePerText((text): string => {
+function quoted(text: string): string {
   if (typeof resolvePlainScalar(text) !== 'string' || looksTyped(text) || /\p{Cc}|[\u{10000}-\u{10ffff}]/u.test(text)) {
     return JSON.stringify(text).replace(
       /[\u{10000}-\u{10ffff}]/gu,
@@ -101,7 +100,7 @@ const quoted = oncePerText((text): string => {
     );
   }
   return isPlainSyntax(text) && text !== '<<' ? text : `'${text.replaceAll("'", "''")}'`;
-});
+}
 
 /** Go's emitter breaks a long scalar at the first lone space beyond the line width. */
 function folded(text: string, indent: number, column: number): string {

@@ -1,14 +1,14 @@
+import type { ContentCache } from '../util/content-cache';
 import { entryAt } from './access';
 import { altered } from './altered';
 import { elidedLengthOf, isCrdText, withoutCrdSchemas, withSchemasRestored } from './crd-schemas';
 import { extractHoles, openAtHole } from './holes';
 import { nextLineOf, withLineFeeds } from './lines';
 import { fileStart, type Location, type Origin } from './origin';
+import { parseText } from './parsed-text';
 import { markPlaceholderLines } from './placeholder';
-import { placedOnce } from './placements';
 import { Relocator } from './relocate';
 import { MAX_NODES, type Reader } from './syntax';
-import { cachedSyntax } from './syntax-cache';
 import { isAllOrNothing, pieceIndexAt, sliceText, type TracedText, tracedFrom } from './traced-text';
 import { mapChildren } from './update';
 import { isNull, type Path, unknown, UNKNOWN_MARK, type Value } from './value';
@@ -50,20 +50,32 @@ export interface YamlDocument {
   readonly inFull?: () => Value | undefined;
 }
 
+interface Reading {
+  readonly dialect: Reader;
+  readonly cache: ContentCache | undefined;
+}
+
 const SEPARATOR = new RegExp(`^(?:---|\\.\\.\\.)(?=\\s|$|#|${UNKNOWN_MARK})`, 'gm');
 const HELM_SEPARATOR = /^(?:---|\.\.\.(?=\s|$))/gm;
 const MAX_DOCUMENTS = 20_000;
 const CONTENT_LINE = /^[ \t]*[^\s#%]/m;
 
 /** The documents of a YAML text, read as kubectl or kustomize does, or as Helm reads what it has rendered. Empty ones are left out. */
-export function readDocuments(saved: TracedText, reader: Reader | 'helm' = 'kubectl'): YamlDocument[] {
+export function readDocuments(
+  saved: TracedText,
+  reader: Reader | 'helm' = 'kubectl',
+  cache?: ContentCache,
+): YamlDocument[] {
   const source = { ...saved, text: withLineFeeds(saved.text) };
   const isHelm = reader === 'helm';
+  const reading = { dialect: isHelm ? 'kubectl' : reader, cache } as const;
   const documents: YamlDocument[] = [];
   let nodes = 0;
   for (const { start, end } of partsOf(source.text, isHelm ? HELM_SEPARATOR : SEPARATOR)) {
     const part = endingWithItself(sliceText(source, start, end));
-    const document = isHelm ? readRendered(trimmed(part), start) : readAroundPlaceholders(part, reader, start);
+    const document = isHelm
+      ? readRendered(trimmed(part), reading, start)
+      : readAroundPlaceholders(part, reading, start);
     nodes += document.nodes;
     // Half a file would give findings about what the other half holds, so none of it is used.
     if (nodes > MAX_NODES) return [beyondLimit(source, 'a million nodes')];
@@ -100,9 +112,9 @@ function beyondLimit({ text, pieces }: TracedText, what: string): YamlDocument {
 }
 
 /** Parses YAML that is held in a string, such as an Application's `values`, keeping its origins. */
-export function readEmbedded(value: Value, dialect: Reader = 'kubectl'): YamlDocument[] {
+export function readEmbedded(value: Value, cache?: ContentCache, dialect: Reader = 'kubectl'): YamlDocument[] {
   const text = textOf(value);
-  return text ? readDocuments(text, dialect) : [];
+  return text ? readDocuments(text, dialect, cache) : [];
 }
 
 /** The traced content of a string, also of one that is partly unknown. */
@@ -119,44 +131,37 @@ function trimmed(source: TracedText): TracedText {
 }
 
 /** Schemas that the rendering left out stay out of a sound CRD, and go back into anything else. */
-function readRendered(source: TracedText, start: number): YamlDocument {
+function readRendered(source: TracedText, reading: Reading, start: number): YamlDocument {
   const elidedLength = elidedLengthOf(source);
-  if (elidedLength === 0) return readAroundPlaceholders(source, 'kubectl', start);
-  const abridged = isCrdText(source.text) ? readDocument(source, 'kubectl', start) : undefined;
-  const inFull = (): Value | undefined => readDocument(withSchemasRestored(source), 'kubectl', start, false).value;
+  if (elidedLength === 0) return readAroundPlaceholders(source, reading, start);
+  const abridged = isCrdText(source.text) ? readDocument(source, reading, start) : undefined;
+  const inFull = (): Value | undefined => readDocument(withSchemasRestored(source), reading, start, false).value;
   if (abridged?.value) return { ...abridged, elidedLength, inFull };
-  const whole = readAroundPlaceholders(withSchemasRestored(source), 'kubectl', start);
+  const whole = readAroundPlaceholders(withSchemasRestored(source), reading, start);
   return { ...whole, elidedLength, end: start + source.text.length };
 }
 
 /** A line such as `<ANNOTATIONS>` is no YAML until something fills it in, so it counts as unknown lines. */
-function readAroundPlaceholders(source: TracedText, dialect: Reader, start: number): YamlDocument {
-  const plain = readDocument(source, dialect, start);
+function readAroundPlaceholders(source: TracedText, reading: Reading, start: number): YamlDocument {
+  const plain = readDocument(source, reading, start);
   const text = plain.problem?.cause === 'syntax' ? markPlaceholderLines(source.text) : source.text;
   if (text === source.text) return plain;
-  const around = readDocument({ ...source, text }, dialect, start);
+  const around = readDocument({ ...source, text }, reading, start);
   return around.problem?.at.start === plain.problem?.at.start ? plain : around;
 }
 
-function readDocument(whole: TracedText, dialect: Reader, start: number, skipSchemas = true): YamlDocument {
+function readDocument(whole: TracedText, reading: Reading, start: number, skipSchemas = true): YamlDocument {
   const source = skipSchemas ? withoutCrdSchemas(whole) : whole;
   const { text, holes } = extractHoles(source);
-  const syntax = cachedSyntax(text, dialect);
+  const parsed = parseText(text, reading.dialect, reading.cache);
+  const { syntax } = parsed;
   const end = start + whole.text.length;
   const { nodes } = syntax;
-  const inFull = source === whole ? undefined : () => readDocument(whole, dialect, start, false).value;
+  const inFull = source === whole ? undefined : () => readDocument(whole, reading, start, false).value;
   const isPlain =
     holes.length === 0 && syntax.repeatedKeys.length === 0 && !source.pieces.some(({ condition }) => condition);
-  if (isPlain && syntax.value)
-    return {
-      start,
-      end,
-      nodes,
-      maybe: false,
-      repeatedKeys: [],
-      value: placedOnce(syntax, syntax.value, source.pieces),
-      inFull,
-    };
+  const placed = isPlain && parsed.placedAt(source.pieces);
+  if (placed) return { start, end, nodes, maybe: false, repeatedKeys: [], value: placed, inFull };
   const anchor = entryAt(syntax.value, 'kind')?.keyOrigin.start ?? text.search(/\S/);
   const condition = source.pieces[pieceIndexAt(source.pieces, anchor)]?.condition;
   const relocator = new Relocator(source, condition, syntax.hasAliases);

@@ -1,27 +1,16 @@
-import type { Path, Value } from './value';
+import type { Value } from './value';
 
-// An edit moves everything below it, and several apps render one chart alike. Such values are twins:
-// they say the same, and differ only in their origins.
+// An edit moves everything below it, and several apps render one chart alike. Such values differ only in their origins,
+// so what is computed from their content is cached by an id that they share.
 
-const contents = new WeakMap<Value, object>();
+const CONTENT_ID = Symbol('contentId');
 
-/** The same object for a value and its twins. */
-export function contentOf(value: Value): object {
-  return contents.get(value) ?? value;
+/** The same object for values that are known to differ only in their origins. */
+export function contentOf(value: Value & { readonly [CONTENT_ID]?: object }): object {
+  return value[CONTENT_ID] ?? value;
 }
 
-const parts = new WeakMap<object, Map<string, object>>();
-
-/** The same object for what a value and its twins hold at a path. */
-export function contentAt(value: Value, path: Path): object {
-  const [content, key] = [contentOf(value), JSON.stringify(path)];
-  const known = parts.get(content) ?? new Map<string, object>();
-  const part = known.get(key) ?? {};
-  parts.set(content, known.set(key, part));
-  return part;
-}
-
-export function withContent<T extends Value>(value: T, content: object): T {
-  if (value !== content) contents.set(value, content);
-  return value;
+/** The id is not enumerable, so a changed copy of the value does not inherit it. */
+export function withContent<T extends Value>(value: T, id: object): T {
+  return contentOf(value) === id ? value : Object.defineProperty(value, CONTENT_ID, { value: id });
 }

@@ -64,6 +64,8 @@ export interface Text extends Extent {
   readonly type: 'text';
   /** Kept by `ownText`. */
   traced: TracedText | undefined;
+  /** Kept by `elidedText`. */
+  elided?: TracedText;
 }
 
 export type Node = Text | Action | Choice | Loop | Invocation | (Extent & { readonly type: 'break' | 'continue' });

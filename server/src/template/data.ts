@@ -2,6 +2,7 @@ import { altered } from '../document/altered';
 import { derivedFrom, NOWHERE, type Origin } from '../document/origin';
 import { isCertain, type TracedText, tracedFrom } from '../document/traced-text';
 import { type Entry, type Mapping, type Scalar, scalar, type Truth, UNKNOWN_MARK, type Value } from '../document/value';
+import type { ContentCache } from '../util/content-cache';
 import { formatValue } from './format';
 
 /** A template stopped, as it would in Go. */
@@ -16,6 +17,7 @@ export interface Call {
   readonly isDoubtful: boolean;
   /** Missing values may be supplied from somewhere that we cannot see. */
   readonly isLenient: boolean;
+  readonly cache: ContentCache;
   spend(steps: number): void;
   /** A map is about to be changed in place. */
   noteChangeTo(map: Mapping): void;

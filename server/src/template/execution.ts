@@ -2,6 +2,7 @@ import { LARGE_CRD } from '../document/crd-schemas';
 import { derivedFrom, type Location } from '../document/origin';
 import { type Condition, TextBuilder, type TracedText, tracedFrom } from '../document/traced-text';
 import { isNull, type Mapping, scalar, unknown, UNKNOWN_MARK, type Value } from '../document/value';
+import { ContentCache } from '../util/content-cache';
 import { type Branch, type Choice, type Extent, type Loop, type Node, type Template, TemplateSyntaxError } from './ast';
 import { BranchPicker } from './branch-picker';
 import {
@@ -37,6 +38,8 @@ export interface Host {
   readonly isLenient?: boolean;
   readonly failsOnMissingKey?: boolean;
   readonly maxSteps?: number;
+  /** For patterns and `fromYaml`. Without it, they are cached for one rendering. */
+  readonly cache?: ContentCache;
   /** The output goes only to `readDocuments` for Helm, which knows what to do about schemas that are left out. */
   readonly elidesSchemas?: boolean;
   /** Shared by a chart's files. `top` stands for the dot of each, as they differ only in what `includes` watches. */
@@ -64,7 +67,7 @@ export function render(template: Template, dot: Value, host: Host, picker = new 
 
 interface Frame {
   readonly source: TracedText;
-  readonly body: readonly Node[];
+  readonly template: Template;
   readonly scope: Scope;
 }
 
@@ -74,6 +77,7 @@ class Execution implements Evaluation {
   readonly functions: Functions;
   readonly failsOnMissingKey: boolean;
   readonly isLenient: boolean;
+  readonly cache: ContentCache;
   private output = new TextBuilder();
   private readonly document = this.output;
   private condition: Condition | undefined;
@@ -97,6 +101,7 @@ class Execution implements Evaluation {
   ) {
     this.functions = host.functions;
     this.failsOnMissingKey = host.failsOnMissingKey ?? false;
+    this.cache = host.cache ?? new ContentCache();
     this.isLenient = host.isLenient ?? false;
     this.current = { source: template.source, node: { start: 0, end: 0 } };
   }
@@ -193,8 +198,12 @@ class Execution implements Evaluation {
     }
   }
 
-  private invoke({ source, body }: Template, dot: Value): void {
-    this.runBody(body, dot, { source, body, scope: new Scope(dot, () => this.condition) });
+  private invoke(template: Template, dot: Value): void {
+    this.runBody(template.body, dot, {
+      source: template.source,
+      template,
+      scope: new Scope(dot, () => this.condition),
+    });
   }
 
   private runBody(body: readonly Node[], dot: Value, frame: Frame): Signal {
@@ -246,7 +255,7 @@ class Execution implements Evaluation {
     return isFirstTime;
   }
 
-  private print(value: Value, node: Extent, { source, body }: Frame): void {
+  private print(value: Value, node: Extent, { source, template }: Frame): void {
     weigh(value, this);
     const noValue = this.isLenient ? UNKNOWN_MARK : (this.host.noValue ?? '');
     const text = isNull(value) ? tracedFrom(noValue, value.origin) : tracedOf(value);
@@ -254,7 +263,7 @@ class Execution implements Evaluation {
     const standsForLines =
       ONLY_MARKS.test(text.text) &&
       swallowsLineBreak(source, node) &&
-      (this.calls.length === 0 || writesLines(source, body));
+      (this.calls.length === 0 || writesLines(template));
     if (standsForLines) this.output.hole(0);
     else print(this.output, text, locate(source, node));
   }

@@ -4,7 +4,8 @@ import { indentOf } from '../document/lines';
 import { derivedFrom, type Location, NOWHERE, type Origin } from '../document/origin';
 import { type Condition, pieceIndexAt, sliceText, type TextBuilder, type TracedText } from '../document/traced-text';
 import { UNKNOWN_MARK } from '../document/value';
-import { type Extent, type Node, nodesIn, type Text } from './ast';
+import { memoize } from '../util/memoize';
+import { type Extent, nodesIn, type Template, type Text } from './ast';
 
 /** Where a part of a template's source was written. */
 export function locate({ pieces }: TracedText, { start, end }: Extent): Origin {
@@ -25,13 +26,9 @@ export function ownText(source: TracedText, node: Text): TracedText {
   return (node.traced ??= sliceText(source, node.start, node.end));
 }
 
-const elidedTexts = new WeakMap<Extent, TracedText>();
-
 /** A template's own text, without the schemas in it. */
-export function elidedText(source: TracedText, node: Extent): TracedText {
-  const text = elidedTexts.get(node) ?? withSchemasElided(sliceText(source, node.start, node.end));
-  elidedTexts.set(node, text);
-  return text;
+export function elidedText(source: TracedText, node: Text): TracedText {
+  return (node.elided ??= withSchemasElided(ownText(source, node)));
 }
 
 /** Writes text as an action prints it: data remembers the action, and what nobody wrote belongs to it. */
@@ -55,16 +52,10 @@ export function swallowsLineBreak({ text }: TracedText, { start }: Extent): bool
   return text.startsWith('{{-', start) && /\n[ \t]*$/.test(text.slice(Math.max(0, start - 200), start));
 }
 
-const knownToWriteLines = new WeakMap<readonly Node[], boolean>();
-
 /** Whether a template has line breaks of its own. One that has none, such as a helper for a name, writes part of a line. */
-export function writesLines({ text }: TracedText, body: readonly Node[]): boolean {
-  const writes =
-    knownToWriteLines.get(body) ??
-    [...nodesIn(body)].some(({ type, start, end }) => type === 'text' && text.slice(start, end).includes('\n'));
-  knownToWriteLines.set(body, writes);
-  return writes;
-}
+export const writesLines = memoize(({ source, body }: Template): boolean =>
+  [...nodesIn(body)].some(({ type, start, end }) => type === 'text' && source.text.slice(start, end).includes('\n')),
+);
 
 /**
  * Writes what stands under an unknown condition: one alternative as only maybe there, and a hole for the others.

@@ -10,7 +10,7 @@ import { type Query, query, type Snapshot } from './snapshot';
 function documentsQuery(dialect: Dialect): Query<string, readonly YamlDocument[] | undefined> {
   return query((snapshot, path) => {
     const file = snapshot.file(path);
-    if (!file || 'text' in file) return file && readDocuments(fileText(path, file.text), dialect);
+    if (!file || 'text' in file) return file && readDocuments(fileText(path, file.text), dialect, snapshot.cache);
     const problem = {
       at: fileStart(path),
       message: `This file cannot be read: ${file.reason}`,

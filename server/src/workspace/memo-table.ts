@@ -12,16 +12,20 @@ export interface Dependency {
 export interface Memo {
   readonly result: unknown;
   readonly dependencies: readonly Dependency[];
+  /** The last revision in which it was known to hold. */
   verifiedIn: number;
   /** Set if it rests on no unsaved text: it then holds for as long as the disk is in this state. */
   holdsFor: object | undefined;
   /** Otherwise, those of its dependencies that do, while the disk is in this state. */
   unsaved: { readonly savedState: object; readonly reads: readonly Dependency[] } | undefined;
+  /** The analysis that got furthest used its key. */
+  isPinned: boolean;
 }
 
-/** Results by query and key. A trial snapshot has a table of its own over that of the snapshot it came from. */
+/** Results by query and key. Any snapshot but the workspace's current one has a table of its own over the workspace's. */
 export class MemoTable {
   private readonly memos = new Map<AnyQuery, Map<string, Memo>>();
+  private pinnedCount = 0;
 
   constructor(private readonly below?: MemoTable) {}
 
@@ -34,17 +38,27 @@ export class MemoTable {
     this.memos.set(query, table.set(key, memo));
   }
 
-  /** Forgets what was last used before a revision, unless something newer rests on it. */
-  sweep(revision: number): void {
-    const kept = new Set<Memo>();
+  /**
+   * Ends the analysis of a revision, and frees what it did not use. If an edit cut it short, the results of the analysis
+   * that got furthest stay too, so the table never holds more than two analyses' worth.
+   */
+  sweep(revision: number, isComplete: boolean): void {
+    const used = new Set<Memo>();
     for (const table of this.memos.values())
-      for (const memo of table.values()) if (memo.verifiedIn >= revision) kept.add(memo);
-    for (const { dependencies } of kept) {
+      for (const memo of table.values()) if (memo.verifiedIn >= revision) used.add(memo);
+    for (const { dependencies } of used) {
       for (const { query, key } of dependencies) {
         const memo = this.get(query, key);
-        if (memo) kept.add(memo);
+        if (memo) used.add(memo);
       }
     }
-    for (const table of this.memos.values()) for (const [key, memo] of table) if (!kept.has(memo)) table.delete(key);
+    const isFurthest = isComplete || used.size > this.pinnedCount;
+    if (isFurthest) this.pinnedCount = used.size;
+    for (const table of this.memos.values()) {
+      for (const [key, memo] of table) {
+        if (isFurthest) memo.isPinned = used.has(memo);
+        if (!memo.isPinned && !used.has(memo)) table.delete(key);
+      }
+    }
   }
 }

@@ -1,4 +1,5 @@
 import type { VersionSource } from '../catalog/versions';
+import type { ContentCache } from '../util/content-cache';
 import {
   decode,
   entriesBelow,
@@ -23,11 +24,11 @@ export interface Environment {
   readonly versions: readonly VersionSource[];
 }
 
-/** A memoised function of a snapshot. It must read files only through that snapshot. */
+/** A memoized function of a snapshot. It must read files only through that snapshot. */
 export interface Query<Argument, Result> {
   compute(snapshot: Snapshot, argument: Argument): Result;
   /** Arguments with the same key give the same result. */
-  key(argument: Argument): string;
+  key(argument: Argument, cache: ContentCache): string;
   /** If a new result equals the old, what depends on it is not computed again. */
   equal?(a: Result, b: Result): boolean;
   /** An input is computed in every snapshot. */
@@ -45,32 +46,35 @@ export interface SnapshotInputs {
   stampOf(path: string): number;
 }
 
-let revisions = 0;
-
-/** The repository at one moment. Queries record what they read, so the next snapshot reuses what did not change. */
+/** The repository at one moment. */
 export class Snapshot {
-  readonly revision = ++revisions;
-  private reads: Dependency[] | undefined;
-  /** Whether the query under way has met unsaved text. */
-  private isUnsaved = false;
+  constructor(private readonly revision: Revision) {}
 
-  constructor(
-    readonly inputs: SnapshotInputs,
-    private readonly memos = new MemoTable(),
-  ) {}
+  /** For pure functions. Every snapshot of a workspace has the same one. */
+  get cache(): ContentCache {
+    return this.revision.shared.cache;
+  }
+
+  get inputs(): SnapshotInputs {
+    return this.revision.inputs;
+  }
 
   /** The same repository with some files changed: how a fix is tried. */
   withTexts(texts: Iterable<readonly [string, string]>): Snapshot {
-    const buffers = new Map([...this.inputs.buffers, ...texts]);
-    return new Snapshot({ ...this.inputs, buffers, savedState: undefined }, new MemoTable(this.memos));
+    const { inputs, shared, memos } = this.revision;
+    const buffers = new Map([...inputs.buffers, ...texts]);
+    return new Snapshot(new Revision({ ...inputs, buffers, savedState: undefined }, shared, new MemoTable(memos)));
+  }
+
+  /** Other files, such as those of an archive, that never change. */
+  over(reader: FileReader, environment: Environment): Snapshot {
+    const inputs = { reader, environment, buffers: new Map<string, string>(), stampOf: () => 0 };
+    return new Snapshot(new Revision(inputs, this.revision.shared, new MemoTable()));
   }
 
   ask<Argument, Result>(query: Query<Argument, Result>, argument: Argument): Result {
     looksAround.count++;
-    const key = query.key(argument);
-    const result = this.resultOf(query, argument, key);
-    this.reads?.push({ query, argument, key, result });
-    return result as Result;
+    return this.revision.ask(query, argument) as Result;
   }
 
   get environment(): Environment {
@@ -101,16 +105,47 @@ export class Snapshot {
     if (path === '') return 'folder';
     return this.ask(kinds, folderOf(path)).get(nameOf(path));
   }
+}
+
+/** What all snapshots of one workspace share. */
+export interface SharedState {
+  readonly cache: ContentCache;
+  lastRevision: number;
+}
+
+/** Answers a snapshot's queries. Each records what it read, so that the next revision reuses what did not change. */
+export class Revision {
+  readonly number: number;
+  /** Results may hold on to the snapshot that they were given. Nothing is memoized by this one, so no old model stays alive. */
+  private readonly view = new Snapshot(this);
+  private reads: Dependency[] | undefined;
+  /** Whether the query under way has met unsaved text. */
+  private isUnsaved = false;
+
+  constructor(
+    readonly inputs: SnapshotInputs,
+    readonly shared: SharedState,
+    public memos: MemoTable,
+  ) {
+    this.number = ++shared.lastRevision;
+  }
+
+  ask(query: AnyQuery, argument: unknown): unknown {
+    const key = query.key(argument, this.shared.cache);
+    const result = this.resultOf(query, argument, key);
+    this.reads?.push({ query, argument, key, result });
+    return result;
+  }
 
   private resultOf(query: AnyQuery, argument: unknown, key: string): unknown {
     if (query.isInput) {
       this.isUnsaved ||= query === fileVersion && this.inputs.buffers.has(key);
-      return query.compute(this, argument);
+      return query.compute(this.view, argument);
     }
     const { savedState } = this.inputs;
     const old = this.memos.get(query, key);
-    if (old && (old.verifiedIn === this.revision || (savedState && old.holdsFor === savedState))) {
-      old.verifiedIn = this.revision;
+    if (old && (old.verifiedIn === this.number || (savedState && old.holdsFor === savedState))) {
+      old.verifiedIn = this.number;
       this.isUnsaved ||= old.holdsFor !== savedState;
       return old.result;
     }
@@ -119,7 +154,7 @@ export class Snapshot {
       this.reads = undefined;
       this.isUnsaved = false;
       const memo = old && this.stillHolds(old) ? old : this.computed(query, argument, key, old);
-      memo.verifiedIn = this.revision;
+      memo.verifiedIn = this.number;
       if (savedState) memo.holdsFor = this.isUnsaved ? undefined : savedState;
       return memo.result;
     } finally {
@@ -145,9 +180,16 @@ export class Snapshot {
 
   private computed(query: AnyQuery, argument: unknown, key: string, old: Memo | undefined): Memo {
     const dependencies = (this.reads = []);
-    const fresh = query.compute(this, argument);
+    const fresh = query.compute(this.view, argument);
     const result = old && query.equal?.(old.result, fresh) ? old.result : fresh;
-    const memo = { result, dependencies, verifiedIn: this.revision, holdsFor: undefined, unsaved: undefined };
+    const memo = {
+      result,
+      dependencies,
+      verifiedIn: this.number,
+      holdsFor: undefined,
+      unsaved: undefined,
+      isPinned: old?.isPinned ?? false,
+    };
     this.memos.set(query, key, memo);
     return memo;
   }

@@ -1,20 +1,22 @@
-import { endParsingRound } from '../document/syntax-cache';
+import { ContentCache } from '../util/content-cache';
 import type { FileReader } from './files';
 import { MemoTable } from './memo-table';
 import { foldersAbove } from './paths';
-import { type Environment, Snapshot } from './snapshot';
+import { type Environment, Revision, Snapshot } from './snapshot';
 
 export const NO_ENVIRONMENT: Environment = { remotes: [], chartFolders: [], versions: [] };
 
-/** A repository that changes: it takes edits and file events, and hands out snapshots. */
+/** A repository that changes: it takes edits and file events, hands out snapshots, and owns all that is cached for them. */
 export class Workspace {
   private readonly memos = new MemoTable();
+  private readonly shared = { cache: new ContentCache(), lastRevision: 0 };
   private buffers = new Map<string, string>();
   private readonly changedAt = new Map<string, number>();
   private readonly replacedAt = new Map<string, number>();
   private clock = 0;
   private savedState = {};
-  private current: Snapshot | undefined;
+  private current: { readonly revision: Revision; readonly snapshot: Snapshot; isSwept: boolean } | undefined;
+  private hasCompleted = false;
 
   constructor(
     private readonly reader: FileReader,
@@ -22,17 +24,19 @@ export class Workspace {
   ) {}
 
   snapshot(): Snapshot {
-    const { reader, environment, buffers, savedState } = this;
-    return (this.current ??= new Snapshot(
-      { reader, environment, buffers, savedState, stampOf: (path) => this.stampOf(path) },
-      this.memos,
-    ));
+    if (!this.current) {
+      const { reader, environment, buffers, savedState } = this;
+      const inputs = { reader, environment, buffers, savedState, stampOf: (path: string) => this.stampOf(path) };
+      const revision = new Revision(inputs, this.shared, this.memos);
+      this.current = { revision, snapshot: new Snapshot(revision), isSwept: false };
+    }
+    return this.current.snapshot;
   }
 
   /** The repository as another reader has it, such as a Git revision. What is the same in both is rendered once. */
   snapshotOf(reader: FileReader): Snapshot {
     const inputs = { reader, environment: this.environment, buffers: new Map<string, string>(), stampOf: () => -1 };
-    return new Snapshot(inputs, new MemoTable(this.memos));
+    return new Snapshot(new Revision(inputs, this.shared, new MemoTable(this.memos)));
   }
 
   /** Sets the unsaved text of a file, or with `undefined` goes back to the disk's. */
@@ -41,7 +45,7 @@ export class Workspace {
     this.buffers = new Map(this.buffers);
     if (text === undefined) this.buffers.delete(path);
     else this.buffers.set(path, text);
-    this.current = undefined;
+    this.supersede();
   }
 
   /** A file, or a folder with all that it holds, was created, changed or deleted on disk. */
@@ -49,19 +53,34 @@ export class Workspace {
     this.replacedAt.set(path, ++this.clock);
     for (const folder of foldersAbove(path)) this.changedAt.set(folder, this.clock);
     this.savedState = {};
-    this.current = undefined;
+    this.supersede();
   }
 
   setEnvironment(environment: Environment): void {
     this.environment = environment;
     this.savedState = {};
-    this.current = undefined;
+    this.supersede();
   }
 
   /** Frees what the current snapshot did not use. Call it after a whole analysis. */
   sweep(): void {
-    this.memos.sweep(this.snapshot().revision);
-    endParsingRound();
+    if (!this.current) return;
+    this.hasCompleted = this.current.isSwept = true;
+    this.memos.sweep(this.current.revision.number, true);
+    this.shared.cache.sweep(true);
+  }
+
+  /** Frees at once what only earlier edits used, since a person may type on and on with no analysis completing. */
+  private supersede(): void {
+    if (!this.current) return;
+    const { revision, isSwept } = this.current;
+    if (!isSwept) {
+      this.memos.sweep(revision.number, false);
+      if (this.hasCompleted) this.shared.cache.sweep(false);
+    }
+    // Whoever still asks the old snapshot must not replace the results of the new one.
+    revision.memos = new MemoTable(this.memos);
+    this.current = undefined;
   }
 
   private stampOf(path: string): number {

@@ -1,6 +1,7 @@
 import type { Ajv, CodeOptions, SchemaObject, ValidateFunction } from 'ajv';
 import { compileRegex } from '../../document/regex';
 import type { Plain } from '../../document/value';
+import { lazy } from '../../util/memoize';
 import type { Facts } from './field-schema';
 
 const CONSTRAINTS = [
@@ -34,10 +35,10 @@ export function hasCheckedFormat({ format = '' }: Facts): boolean {
 
 // Ajv keeps one compiled pattern for each `toString`.
 const goRegex: NonNullable<CodeOptions['regExp']> = Object.assign(
-  (pattern: string) => ({
-    test: (text: string) => compileRegex(pattern)?.matcher(text).find() ?? true,
-    toString: () => pattern,
-  }),
+  (pattern: string) => {
+    const regex = lazy(() => compileRegex(pattern));
+    return { test: (text: string) => regex()?.matcher(text).find() ?? true, toString: () => pattern };
+  },
   { code: 'goRegex' },
 );
 

@@ -2,7 +2,7 @@ import { gunzipSync } from 'node:zlib';
 import { parseTar } from 'nanotar';
 import { memoryReader, type Unreadable } from '../../workspace/files';
 import { joinPath, resolvePath } from '../../workspace/paths';
-import { query, Snapshot } from '../../workspace/snapshot';
+import { query, type Snapshot } from '../../workspace/snapshot';
 import { NO_ENVIRONMENT } from '../../workspace/workspace';
 
 const MAX_UNPACKED_BYTES = 64 * 2 ** 20;
@@ -18,12 +18,7 @@ const archive = query((snapshot, path): Snapshot | Unreadable => {
       const inside = resolvePath('', name.slice(name.indexOf('/') + 1));
       if (inside && data) files[joinPath(path, inside)] = data;
     }
-    return new Snapshot({
-      reader: memoryReader(files),
-      environment: NO_ENVIRONMENT,
-      buffers: new Map(),
-      stampOf: () => 0,
-    });
+    return snapshot.over(memoryReader(files), NO_ENVIRONMENT);
   } catch (error) {
     return { reason: error instanceof RangeError ? 'it unpacks to more than 64 MiB' : 'it is not a chart archive' };
   }

@@ -51,15 +51,12 @@ function renderOpened(snapshot: Snapshot, chart: Chart, request: HelmRequest): R
     : underEitherHelm(rendered, new ChartRenderer(snapshot, request, 4).render(chart));
 }
 
-/** By the content of values, so that those of a twin are detached only if one of their origins is looked at. */
-const keys = new WeakMap<object, string>();
-
 /** What `helm template` gives. The first of the result's charts is the chart itself, with the details of `top`. */
 export function renderChart(snapshot: Snapshot, request: HelmRequest, top?: Partial<ChartInstall>): Rendered {
-  const { read, content } = request.values;
+  const { read, contentKey } = request.values;
   const detached = lazy(() => new Detached(read()));
-  const key = (content && keys.get(content)) ?? detached().key;
-  if (content) keys.set(content, key);
+  // Values that have only moved are detached only if one of their origins is looked at.
+  const key = contentKey ? snapshot.cache.get('values key', contentKey, () => detached().key) : detached().key;
   const values = { read: () => detached().values };
   return attach(snapshot.ask(rendering, { ...request, values, key }), detached, top);
 }
@@ -240,6 +237,7 @@ class ChartRenderer {
       maxSteps: this.hasHitLimit ? MAX_STEPS / 100 : MAX_STEPS,
       onRead: reads?.note,
       elidesSchemas: true,
+      cache: this.snapshot.cache,
       shared: { includes: this.includes, top },
     };
     const { output, failure } = render(template, dot, host);
@@ -253,15 +251,19 @@ class ChartRenderer {
       });
     }
     const { pieces } = output;
-    return rendered.addDocuments(file, readDocuments(output, 'helm'), ({ start, end, maybe: isDoubtful }) => ({
-      install: use,
-      template: file,
-      maybe: maybe || isDoubtful,
-      reads: reads?.between(start - 5, end),
-      hasSlots: pieces
-        .slice(pieceIndexAt(pieces, start), pieceIndexAt(pieces, end) + 1)
-        .some(({ origin }) => hasSlot(origin)),
-    }));
+    return rendered.addDocuments(
+      file,
+      readDocuments(output, 'helm', host.cache),
+      ({ start, end, maybe: isDoubtful }) => ({
+        install: use,
+        template: file,
+        maybe: maybe || isDoubtful,
+        reads: reads?.between(start - 5, end),
+        hasSlots: pieces
+          .slice(pieceIndexAt(pieces, start), pieceIndexAt(pieces, end) + 1)
+          .some(({ origin }) => hasSlot(origin)),
+      }),
+    );
   }
 }
 

@@ -2,12 +2,12 @@ import { at, flagAt, isAbsent, isClosed, itemsAt, mapAt, rawTextAt, textAt } fro
 import type { Origin } from '../../document/origin';
 import { readEmbedded, type YamlDocument } from '../../document/read';
 import { type Mapping, mapping, type Value } from '../../document/value';
+import { lazy } from '../../util/memoize';
 import { documentsOf, mappingIn } from '../../workspace/documents';
 import { resolvePath } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { settle } from '../detached';
 import { filesMatching } from '../directory';
-import { lazy, oncePer, serialOf } from '../lazy';
 import type { Rendered } from '../rendered';
 import { withParameters } from './parameters';
 import { type GivenValues, layer } from './values';
@@ -25,39 +25,35 @@ interface ValuesFile {
   readonly documents: readonly YamlDocument[];
 }
 
-/** For a source's content and the files that it names, the content of values in which nothing was amiss. */
-const soundValues = oncePer<object, Map<string, object>>(() => new Map());
-const MAX_VARIANTS = 20;
-
 export const VALUES_GLOBS_SINCE = '3.4';
 
 /**
  * The values that a source's `helm` block gives, weakest first: files, inline values, parameters.
- * `content` is the same for the block and its twins, whose values are then not worked out until they are needed.
+ * `content` is the same for blocks that differ only in their origins, whose values are then not read until they are needed.
  */
 export function sourceValues(
   snapshot: Snapshot,
   helm: Value | undefined,
-  content: object,
+  content: string,
   roots: ValueRoots,
   notes: Rendered,
 ): GivenValues {
   const files = valuesFilesOf(snapshot, helm, roots, notes);
+  const { cache } = snapshot;
   const text = inlineTextOf(helm);
-  const documents = lazy(() => (text ? readEmbedded(text) : []));
+  const documents = lazy(() => (text ? readEmbedded(text, cache) : []));
   const read = lazy(() => {
     const layers = [...files.map(valuesIn), inlineValues(helm, documents()) ?? []].flat();
     return withParameters(layers.reduce(layer, mapping()), at(helm, 'parameters'));
   });
-  const variants = soundValues(content);
-  const variant = files.map(({ documents }) => serialOf(documents)).join();
-  const isSound = variants.has(variant) || documents().every((one) => !one.problem && one.repeatedKeys.length === 0);
+  const contentKey = `${content} ${files.map(({ documents }) => cache.idOf(documents)).join()}`;
+  const isValid = cache.get('valid values', contentKey, () =>
+    documents().every((one) => !one.problem && one.repeatedKeys.length === 0),
+  );
   // Unrendered braces in an Application belong to a generator or plugin that we do not see.
-  if (text && !rawTextAt(text)?.includes('{{')) notes.noteFile(text.origin.file, isSound ? [] : documents());
+  if (text && !rawTextAt(text)?.includes('{{')) notes.noteFile(text.origin.file, isValid ? [] : documents());
   if (itemsAt(helm, 'fileParameters').length > 0) notes.assumptions.push('its fileParameters are not read');
-  if (variants.size > MAX_VARIANTS) variants.clear();
-  if (isSound && !variants.has(variant)) variants.set(variant, {});
-  return { read, content: variants.get(variant) };
+  return { read, contentKey };
 }
 
 function valuesFilesOf(snapshot: Snapshot, helm: Value | undefined, roots: ValueRoots, notes: Rendered): ValuesFile[] {

@@ -4,8 +4,8 @@ import { type Entry, isNull, type Mapping, mapping, unknown, type Value } from '
 /** Everything that is laid over a chart's own values.yaml. */
 export interface GivenValues {
   readonly read: () => Mapping;
-  /** If present, the same object for values that differ only in their origins. */
-  readonly content?: object;
+  /** If present, equal for values that differ only in their origins. */
+  readonly contentKey?: string;
 }
 
 /** Lays values over others: maps are merged, and anything else is replaced. A merged map belongs to the weaker layer. */

@@ -4,6 +4,7 @@ import { readEmbedded, type YamlDocument } from '../../document/read';
 import { compileRegex } from '../../document/regex';
 import { opened, setIn, withoutKey } from '../../document/update';
 import { fromPlain, isNull, type Mapping, mapping, type Truth, type Value } from '../../document/value';
+import type { ContentCache } from '../../util/content-cache';
 import { groupOf, isBuiltInGroup, typeOf } from '../kinds';
 import { isManifest } from '../rendered';
 import { matchesSelectorText } from '../selectors';
@@ -26,7 +27,7 @@ export function applyPatches(build: Accumulator, entries: Value | undefined): vo
 function documentsOfPatch(build: Accumulator, entry: Value): readonly YamlDocument[] {
   const inline = entry.kind === 'map' ? at(entry, 'patch') : rawTextAt(entry)?.includes('\n') ? entry : undefined;
   if (!inline) return build.readNamed(entry.kind === 'map' ? at(entry, 'path') : entry);
-  const documents = readEmbedded(inline);
+  const documents = readEmbedded(inline, build.snapshot.cache);
   if (documents.length === 0) build.notes.incomplete.push('a kustomize patch is not known');
   build.notes.noteFile(inline.origin.file, documents);
   return documents;
@@ -93,13 +94,13 @@ function merged(build: Accumulator, item: Item, patch: Mapping, mayRename: boole
 
 /** Whether a selector picks an item. */
 export function selects(build: Accumulator, selector: Value, item: Item): Truth {
-  const isMatch = matchesTarget(selector, item);
+  const isMatch = matchesTarget(selector, item, build.snapshot.cache);
   if (isMatch && selector.kind === 'map' && textAt(selector, 'version'))
     build.notes.versionPins.push({ holder: selector, key: 'version', pinned: item.value });
   return isMatch;
 }
 
-function matchesTarget(target: Value, item: Item): Truth {
+function matchesTarget(target: Value, item: Item, cache: ContentCache): Truth {
   const apiVersion = textAt(item.value, 'apiVersion') ?? '';
   const fits = (key: string, texts: readonly (string | undefined)[]): Truth => {
     const pattern = isAbsent(target, key) ? '' : textAt(target, key);
@@ -109,7 +110,7 @@ function matchesTarget(target: Value, item: Item): Truth {
       texts.map((text) =>
         text === undefined
           ? undefined
-          : text === pattern || (!isLiteral && (compileRegex(pattern)?.matches(text) ?? false)),
+          : text === pattern || (!isLiteral && (compileRegex(pattern, cache)?.matches(text) ?? false)),
       ),
     );
   };

@@ -13,6 +13,7 @@ import {
 import { derivedFrom } from '../../document/origin';
 import { setIn } from '../../document/update';
 import { type Entry, type Mapping, type Path, scalar, unknown, type Value } from '../../document/value';
+import { memoize } from '../../util/memoize';
 import { CRD, typeOf } from '../kinds';
 import { podSpecPathOf } from '../pods';
 import type { Accumulator } from './accumulator';
@@ -175,7 +176,7 @@ export function applyImages(build: Accumulator, images: Value | undefined): void
     build.change((item) => {
       let { value } = item;
       const configured = configuredPaths(build, 'images', item).flatMap((path) => select(item.value, path));
-      for (const image of [...imagesIn(item), ...configured]) {
+      for (const image of [...imagesIn(item.value), ...configured]) {
         const [, oldName, oldTag, oldDigest] = IMAGE.exec(rawTextAt(image.value) ?? '') ?? [];
         if (oldName === undefined || oldName !== name) continue;
         const [tag, sum] = newTag || digest ? [newTag, digest] : [oldTag, oldDigest];
@@ -190,13 +191,6 @@ export function applyImages(build: Accumulator, images: Value | undefined): void
   }
 }
 
-const knownImages = new WeakMap<Mapping, Match[]>();
-
-function imagesIn({ value }: Item): Match[] {
-  let images = knownImages.get(value);
-  images ??= walk(value).filter(
-    ({ path }) => path.at(-1) === 'image' && /^(?:initC|c)ontainers$/.test(String(path.at(-3))),
-  );
-  knownImages.set(value, images);
-  return images;
-}
+const imagesIn = memoize((value: Mapping): Match[] =>
+  walk(value).filter(({ path }) => path.at(-1) === 'image' && /^(?:initC|c)ontainers$/.test(String(path.at(-3)))),
+);

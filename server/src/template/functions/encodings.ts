@@ -21,7 +21,7 @@ function toJson(options: Parameters<typeof goJson>[1]): TemplateFunction {
 function parsing(kind: 'map' | 'list'): TemplateFunction {
   return ([text = NIL], call) => {
     if (text.kind === 'scalar') call.spend(String(text.value).length >> 2);
-    const [document] = readEmbedded(text, 'fromYaml');
+    const [document] = readEmbedded(text, call.cache, 'fromYaml');
     if (!document) return text.kind === 'unknown' ? unknown(text.origin) : kind === 'map' ? mapping() : list([]);
     if (document.value?.kind !== kind || document.maybe) return unknown(dependingOn([text]));
     weigh(document.value, call);

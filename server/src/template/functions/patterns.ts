@@ -3,7 +3,7 @@ import { type Functions, TemplateFailure } from '../data';
 import { type Arguments, nilIfEmpty, pure } from './define';
 
 function regexIn(args: Arguments): Regex {
-  const regex = compileRegex(args.string(0));
+  const regex = compileRegex(args.string(0), args.call.cache);
   if (!regex) throw new TemplateFailure('a regular expression does not compile');
   args.call.spend(args.string(1).length >> 2);
   return regex;
@@ -51,7 +51,8 @@ const limitIn = (args: Arguments): number | undefined => (args.integer(2) < 0 ? 
 
 export const PATTERN_FUNCTIONS: Functions = {
   regexMatch: pure(
-    (args) => compileRegex(args.string(0)) !== undefined && regexIn(args).matcher(args.string(1)).find(),
+    (args) =>
+      compileRegex(args.string(0), args.call.cache) !== undefined && regexIn(args).matcher(args.string(1)).find(),
   ),
   regexFind: pure((args) => findAll(args)[0]?.text ?? ''),
   regexFindAll: nilIfEmpty(
