@@ -1,11 +1,13 @@
 import type { Versions } from '../catalog/versions';
+import { groupBy } from '../util/group-by';
+import { lazy, memoize } from '../util/memoize';
 import { filesOf, traitsOf } from '../workspace/inventory';
 import { folderOf, joinPath } from '../workspace/paths';
 import type { Snapshot } from '../workspace/snapshot';
 import { chartOfTemplate, type EntryPoint } from './entry-point';
 import { CHART_FILE } from './helm/chart';
 import { kustomizationFileIn } from './kustomize/kustomization';
-import { groupBy, lazy, NONE, oncePer } from './lazy';
+import { NONE } from './lazy';
 import type { Deployment, Resource, Unit } from './model';
 import { entryPointsOfFile, isTemplate, surveyOf } from './survey';
 import { DeployedTree } from './tree';
@@ -13,7 +15,7 @@ import { versionsOfRepository } from './versions/choose';
 
 const FILES_PER_STEP = 50;
 
-export const deploymentOf = oncePer((snapshot: Snapshot) => new WholeDeployment(snapshot));
+export const deploymentOf = memoize((snapshot: Snapshot) => new WholeDeployment(snapshot));
 
 /** Finds out who deploys what. Nothing is read until it is asked for. */
 export class WholeDeployment implements Deployment {

@@ -1,33 +1,28 @@
+import { childrenOf, isAbsent } from '../document/access';
 import { altered } from '../document/altered';
 import { withoutDoubts } from '../document/doubts';
 import { NOWHERE, type Origin } from '../document/origin';
+import type { YamlDocument } from '../document/read';
 import { contentOf, withContent } from '../document/twins';
 import { mapOrigins } from '../document/update';
 import { type Entry, type Mapping, mapping, type Value } from '../document/value';
-import { oncePer, serialOf } from './lazy';
+import type { ContentCache } from '../util/content-cache';
+import { memoize } from '../util/memoize';
 import type { ChartInstall, Rendered } from './rendered';
 
 const DETACHED = '\0';
 
 export const hasSlot = ({ file, via }: Origin): boolean => file === DETACHED || via?.file === DETACHED;
 
-/** The collections of values files, each with a name for a key. They move only when their own file is edited. */
-const settled = new WeakMap<Value, string>();
-
-/** Lets the collections of a values file keep their origins, which spares detaching and attaching most values. */
-export const settle = oncePer((root: Value): void => {
-  const serial = serialOf(root);
-  const visit = (value: Value): void => {
-    if (value.kind === 'scalar' || value.kind === 'unknown' || settled.has(value)) return;
-    settled.set(value, `#${serial}:${value.origin.start}`);
-    if (value.kind === 'list') value.items.forEach(visit);
-    else for (const one of value.entries.values()) visit(one.value);
-  };
-  visit(root);
+const collectionsIn = memoize((root: Value): ReadonlySet<Value> => {
+  const found = new Set([root]);
+  for (const value of found)
+    for (const [, child] of childrenOf(value)) if (child.kind === 'map' || child.kind === 'list') found.add(child);
+  return found;
 });
 
 /** The parts of a rendered value with a detached origin somewhere in them, which are few. */
-const holdersOfSlots = oncePer((root: Value): ReadonlySet<Value> => {
+const holdersOfSlots = memoize((root: Value): ReadonlySet<Value> => {
   const holders = new Set<Value>();
   const visit = (value: Value): boolean => {
     // Text that is parsed again may have slots anywhere in its trace.
@@ -50,9 +45,17 @@ export class Detached {
   readonly values: Mapping;
   readonly origins: Origin[] = [];
   private readonly fingerprint: string[] = [];
+  private readonly inFiles: readonly ReadonlySet<Value>[];
 
-  constructor(given: Mapping) {
-    const certain = withoutDoubts(given, (part) => settled.has(part));
+  /** The collections of the values `files` keep their origins, as they move only when their own file is edited. */
+  constructor(
+    given: Mapping,
+    files: readonly YamlDocument[],
+    private readonly cache: ContentCache,
+  ) {
+    // A manifest's inline values must be detached wherever it has moved to.
+    this.inFiles = files.flatMap(({ value }) => (value && isAbsent(value, 'kind') ? [collectionsIn(value)] : []));
+    const certain = withoutDoubts(given, (part) => this.isInFile(part));
     this.values = this.detach(certain.kind === 'map' ? certain : mapping([], certain.origin, true));
   }
 
@@ -61,11 +64,14 @@ export class Detached {
     return this.fingerprint.join(',');
   }
 
+  private isInFile(value: Value): boolean {
+    return value.kind !== 'scalar' && this.inFiles.some((collections) => collections.has(value));
+  }
+
   private detach<T extends Value>(value: T): T {
     const node: Value = value;
-    const name = node.kind === 'scalar' ? undefined : settled.get(node);
-    if (name !== undefined) {
-      this.fingerprint.push(name);
+    if (this.isInFile(node)) {
+      this.fingerprint.push(`#${this.cache.idOf(node)}`);
       return value;
     }
     const origin = this.slotFor(value.origin);

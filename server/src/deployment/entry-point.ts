@@ -3,7 +3,7 @@ import { opened } from '../document/update';
 import { mapping } from '../document/value';
 import { TemplateSyntaxError } from '../template/ast';
 import { sketch } from '../template/sketch';
-import { templateOf } from '../workspace/documents';
+import { documentsOf, templateOf } from '../workspace/documents';
 import { foldersAbove, joinPath, nameOf } from '../workspace/paths';
 import { query, type Snapshot } from '../workspace/snapshot';
 import { renderFile } from './directory';
@@ -62,7 +62,7 @@ export function renderEntryPoint(snapshot: Snapshot, entry: EntryPoint): Part {
       if (entry.isGuessed) notes.assumptions.push('no Application says which values this chart is given');
       const request = {
         folder: entry.folder,
-        values: { read: () => values },
+        values: { read: () => values, files: entry.valueFiles.flatMap((file) => documentsOf(snapshot, file) ?? []) },
         releaseName: undefined,
         namespace: undefined,
         skipsCrds: false,

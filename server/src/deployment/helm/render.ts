@@ -53,8 +53,8 @@ function renderOpened(snapshot: Snapshot, chart: Chart, request: HelmRequest): R
 
 /** What `helm template` gives. The first of the result's charts is the chart itself, with the details of `top`. */
 export function renderChart(snapshot: Snapshot, request: HelmRequest, top?: Partial<ChartInstall>): Rendered {
-  const { read, contentKey } = request.values;
-  const detached = lazy(() => new Detached(read()));
+  const { read, contentKey, files = [] } = request.values;
+  const detached = lazy(() => new Detached(read(), files, snapshot.cache));
   // Values that have only moved are detached only if one of their origins is looked at.
   const key = contentKey ? snapshot.cache.get('values key', contentKey, () => detached().key) : detached().key;
   const values = { read: () => detached().values };

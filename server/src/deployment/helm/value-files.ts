@@ -1,4 +1,4 @@
-import { at, flagAt, isAbsent, isClosed, itemsAt, mapAt, rawTextAt, textAt } from '../../document/access';
+import { at, flagAt, isClosed, itemsAt, mapAt, rawTextAt, textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import { readEmbedded, type YamlDocument } from '../../document/read';
 import { type Mapping, mapping, type Value } from '../../document/value';
@@ -6,7 +6,6 @@ import { lazy } from '../../util/memoize';
 import { documentsOf, mappingIn } from '../../workspace/documents';
 import { resolvePath } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
-import { settle } from '../detached';
 import { filesMatching } from '../directory';
 import type { Rendered } from '../rendered';
 import { withParameters } from './parameters';
@@ -53,7 +52,7 @@ export function sourceValues(
   // Unrendered braces in an Application belong to a generator or plugin that we do not see.
   if (text && !rawTextAt(text)?.includes('{{')) notes.noteFile(text.origin.file, isValid ? [] : documents());
   if (itemsAt(helm, 'fileParameters').length > 0) notes.assumptions.push('its fileParameters are not read');
-  return { read, contentKey };
+  return { read, contentKey, files: files.flatMap(({ documents }) => documents) };
 }
 
 function valuesFilesOf(snapshot: Snapshot, helm: Value | undefined, roots: ValueRoots, notes: Rendered): ValuesFile[] {
@@ -95,8 +94,6 @@ function openValuesFile(snapshot: Snapshot, file: string, notes: Rendered): Valu
 }
 
 function valuesIn({ file, documents }: ValuesFile): Mapping {
-  // A manifest's inline values must be detached just as those of its twins are.
-  for (const { value } of documents) if (value && isAbsent(value, 'kind')) settle(value);
   return documents.map((document) => mappingIn([document], file)).reduce(layer, mappingIn([], file));
 }
 

@@ -1,3 +1,4 @@
+import type { YamlDocument } from '../../document/read';
 import { opened } from '../../document/update';
 import { type Entry, isNull, type Mapping, mapping, unknown, type Value } from '../../document/value';
 
@@ -6,6 +7,8 @@ export interface GivenValues {
   readonly read: () => Mapping;
   /** If present, equal for values that differ only in their origins. */
   readonly contentKey?: string;
+  /** The documents of the values files among them. */
+  readonly files?: readonly YamlDocument[];
 }
 
 /** Lays values over others: maps are merged, and anything else is replaced. A merged map belongs to the weaker layer. */
