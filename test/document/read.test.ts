@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { at, walk } from '../../server/src/document/access';
 import { readEmbedded } from '../../server/src/document/read';
+import { ContentCache } from '../../server/src/util/content-cache';
 import { fuzzing } from '../support/fuzz';
 import { mistypedYaml } from '../support/mistyped';
 import { read, shown } from './support';
@@ -127,7 +128,8 @@ describe('an origin', () => {
 });
 
 it('a document above an edit keeps its value, and one below it gets new origins', () => {
-  const [before, after] = ['1', '100'].map((value) => read(`above: 1\n---\nedited: ${value}\n---\nbelow: 1\n`));
+  const cache = new ContentCache();
+  const [before, after] = ['1', '100'].map((value) => read(`above: 1\n---\nedited: ${value}\n---\nbelow: 1\n`, 'kubectl', cache));
   expect(after[0].value).toBe(before[0].value);
   expect(after[2].value.origin.start).toBe(before[2].value.origin.start + 2);
 });

@@ -1,7 +1,7 @@
 import { readDocuments } from '../../server/src/document/read';
 import { fileText } from '../../server/src/document/traced-text';
 
-export const read = (text: string, reader?) => readDocuments(fileText('a.yaml', text), reader);
+export const read = (text: string, reader?, cache?) => readDocuments(fileText('a.yaml', text), reader, cache);
 
 /** Plain data that shows doubt: `?` is unknown, `…` opens a collection, and a key or item ending in `~` is only maybe there. */
 export function shown(value) {

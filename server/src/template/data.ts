@@ -19,8 +19,6 @@ export interface Call {
   readonly isLenient: boolean;
   readonly cache: ContentCache;
   spend(steps: number): void;
-  /** A map is about to be changed in place. */
-  noteChangeTo(map: Mapping): void;
   /** A map's value for a key, noting that the template looked. */
   lookUp(map: Value, key: string): Value;
   include(name: string, dot: Value): Value;
@@ -42,8 +40,7 @@ export function integer(value: number, origin: Origin = NOWHERE): Scalar {
 }
 
 /** `set` and `merge` change a dict in place. Only copies made for one rendering are ever handed to a template. */
-export function mutable(map: Mapping, call: Call): { entries: Map<string, Entry>; open: boolean } {
-  call.noteChangeTo(map);
+export function mutable(map: Mapping): { entries: Map<string, Entry>; open: boolean } {
   return map as Mapping & { entries: Map<string, Entry> };
 }
 

@@ -17,7 +17,6 @@ import {
   weigh,
 } from './data';
 import { evaluateBinding, evaluatePipeline, type Evaluation } from './expression';
-import type { Included, Includes } from './includes';
 import { elidedText, locate, ownText, print, swallowsLineBreak, writeAlternatives, writesLines } from './output';
 import { parseTemplate } from './parser';
 import { Scope } from './scope';
@@ -42,8 +41,6 @@ export interface Host {
   readonly cache?: ContentCache;
   /** The output goes only to `readDocuments` for Helm, which knows what to do about schemas that are left out. */
   readonly elidesSchemas?: boolean;
-  /** Shared by a chart's files. `top` stands for the dot of each, as they differ only in what `includes` watches. */
-  readonly shared?: { readonly includes: Includes; readonly top: Mapping };
   /** Told of each key that the template looks up, with the output's length by then and the text that depends on it. */
   readonly onRead?: (map: Mapping, key: string, position: number, guards: Location) => void;
 }
@@ -91,8 +88,6 @@ class Execution implements Evaluation {
   private current: { source: TracedText; node: Extent };
   private outermost: Extent = { start: 0, end: 0 };
   private steps = 0;
-  /** The dot that it was started with, while an include means the same with it as in the chart's other files. */
-  private givenDot: Value | undefined;
 
   constructor(
     private readonly host: Host,
@@ -111,7 +106,7 @@ class Execution implements Evaluation {
   }
 
   run(dot: Value): TracedText {
-    this.invoke(this.template, (this.givenDot = dot));
+    this.invoke(this.template, dot);
     return this.output.build();
   }
 
@@ -127,11 +122,6 @@ class Execution implements Evaluation {
       throw new TemplateLimit('it goes beyond the budget of two million steps');
   }
 
-  noteChangeTo(map: Mapping): void {
-    if (map === this.givenDot) this.leaveSharedIncludes();
-    this.host.shared?.includes.noteChangeTo(map);
-  }
-
   lookUp(map: Value, key: string): Value {
     if (map.kind !== 'map') return map.kind === 'unknown' ? unknown(derivedFrom(map.origin)) : NIL;
     this.host.onRead?.(map, key, this.document.length, this.location());
@@ -143,7 +133,7 @@ class Execution implements Evaluation {
     if (!template && !this.host.hasUnseenTemplates) throw new TemplateFailure(`no template "${name}" is defined`);
     // Recursion whose end depends on an unknown would never stop.
     const isEndless = this.calls.some((call) => call.name === name && call.condition !== this.condition);
-    return !template || isEndless ? unknown() : this.callOnce(name, template, dot);
+    return !template || isEndless ? unknown() : this.call(name, template, dot);
   }
 
   render(text: TracedText, dot: Value): Value {
@@ -152,23 +142,7 @@ class Execution implements Evaluation {
     const template = parseTemplate(text);
     if (template instanceof TemplateSyntaxError) throw new TemplateFailure(`tpl: ${template.message}`);
     for (const [name, defined] of template.defines) this.defined.set(name, defined);
-    if (template.defines.size > 0) this.leaveSharedIncludes();
     return this.call('', template, dot);
-  }
-
-  private callOnce(name: string, template: Template, dot: Value): Value {
-    const { shared, onRead } = this.host;
-    if (!shared || onRead || this.isDoubtful || dot !== this.givenDot) return this.call(name, template, dot);
-    const known = shared.includes.get(template, shared.top);
-    if (known) this.spend(known.steps);
-    const { steps } = this;
-    const run = (): Included => ({ value: this.call(name, template, dot), steps: this.steps - steps });
-    return (known ?? shared.includes.keep(template, shared.top, run)).value;
-  }
-
-  private leaveSharedIncludes(): void {
-    this.givenDot = undefined;
-    this.host.shared?.includes.noteException();
   }
 
   private call(name: string, template: Template, dot: Value): Value {
@@ -369,7 +343,6 @@ class Execution implements Evaluation {
   /** Runs what may not run at all. If it fails it was not the branch taken, and gives nothing. */
   private tryUnder(condition: Condition, discard: boolean, frame: Frame, run: () => Signal): TracedText | undefined {
     const { condition: outer, isDiscarded, mayHaveJumped } = this;
-    this.host.shared?.includes.noteException();
     [this.condition, this.isDiscarded, this.mayHaveJumped] = [condition, isDiscarded || discard, false];
     try {
       return unlessItFails(() =>

@@ -8,7 +8,6 @@ import { nodesIn, operandsOf, type ParsedTemplate, type Template, TemplateSyntax
 import { copyOf } from '../../template/data';
 import { type Host, MAX_STEPS, render } from '../../template/execution';
 import { HELM_FUNCTIONS } from '../../template/functions/helm';
-import { Includes } from '../../template/includes';
 import { documentsOf, templateOf } from '../../workspace/documents';
 import { joinPath, nameOf, relativeTo } from '../../workspace/paths';
 import type { Query, Snapshot } from '../../workspace/snapshot';
@@ -66,8 +65,6 @@ interface Job {
   readonly name: string;
   readonly template: ParsedTemplate;
   readonly dot: Mapping;
-  /** The dot without `Template`, which all files of a chart share. */
-  readonly top: Mapping;
   readonly install: ChartInstall;
   readonly maybe: boolean;
 }
@@ -79,8 +76,6 @@ class ChartRenderer {
   dependsOnHelm = false;
   private readonly rendered = new Rendered();
   private readonly templates = new Map<string, Template>();
-  private readonly tops: Mapping[] = [];
-  private readonly includes = new Includes(this.tops);
   private readonly jobs: Job[] = [];
   private readonly helperWritesApps = lazy(() =>
     this.jobs.some(({ file, template }) => nameOf(file).startsWith('_') && writesApps(template)),
@@ -157,8 +152,6 @@ class ChartRenderer {
       Files: filesObject(chart, this.rendered.files),
       Subcharts: record(Object.fromEntries(subcharts)),
     };
-    const top = record(fields);
-    this.tops.push(top);
     for (const file of this.request.skipsCrds ? [] : chartFilesIn(chart, 'crds')) {
       if (/\.(?:ya?ml|json)$/.test(file))
         this.rendered.addDocuments(file, documentsOf(chart.files, file) ?? [], () => ({ install: use, maybe }));
@@ -167,10 +160,10 @@ class ChartRenderer {
       const template = nameOf(file).startsWith('.') ? undefined : this.parse(chart, file);
       const full = `${prefix}/${relativeTo(chart.folder, file)}`;
       const own = record({ Name: scalar(full), BasePath: scalar(`${prefix}/templates`) });
-      const dot = record({ ...fields, Template: this.includes.watched(own) });
-      if (template) this.jobs.push({ file, name: full, template, dot, top, install: use, maybe });
+      const dot = record({ ...fields, Template: own });
+      if (template) this.jobs.push({ file, name: full, template, dot, install: use, maybe });
     }
-    return top;
+    return record(fields);
   }
 
   private describe(
@@ -224,7 +217,7 @@ class ChartRenderer {
     return undefined;
   }
 
-  private run({ file, template, dot, top, install: use, maybe }: Job): Rendered {
+  private run({ file, template, dot, install: use, maybe }: Job): Rendered {
     const rendered = new Rendered();
     const reads =
       writesApps(template) || this.helperWritesApps() ? new ValuesReads(mapAt(dot, 'Values') ?? mapping()) : undefined;
@@ -238,7 +231,6 @@ class ChartRenderer {
       onRead: reads?.note,
       elidesSchemas: true,
       cache: this.snapshot.cache,
-      shared: { includes: this.includes, top },
     };
     const { output, failure } = render(template, dot, host);
     if (failure) rendered.incomplete.push(`${file} cannot be rendered: ${failure.message}`);

@@ -36,17 +36,17 @@ function keyOf(value: Value): string | undefined {
 
 /** A change that may not happen leaves the entry unknown. */
 function store(target: Mapping, added: Entry, call: Call): void {
-  mutable(target, call).entries.set(
+  mutable(target).entries.set(
     added.key,
     call.isDoubtful ? { ...added, value: unknown(added.value.origin) } : added,
   );
-  if (call.isDoubtful) mutable(target, call).open = true;
+  if (call.isDoubtful) mutable(target).open = true;
 }
 
 // As the mergo library does: without `overwrite`, only what is empty is filled in.
 function mergeInto(target: Mapping, source: Mapping, overwrite: boolean, call: Call): void {
   if (source.open) {
-    mutable(target, call).open = true;
+    mutable(target).open = true;
     for (const one of target.entries.values()) {
       if (source.entries.has(one.key)) continue;
       if (one.value.kind === 'map') mergeInto(one.value, dictOf(unknown()), overwrite, call);
@@ -102,13 +102,13 @@ export const DICT_FUNCTIONS: Functions = {
   },
   set([subject = NIL, name = NIL, value = NIL], call) {
     const [map, key] = [dictOf(subject), keyOf(name)];
-    if (key === undefined) mutable(map, call).open = true;
+    if (key === undefined) mutable(map).open = true;
     else store(map, entry(key, value, name.origin), call);
     return map;
   },
   unset([subject = NIL, name = NIL], call) {
     const [map, key] = [dictOf(subject), keyOf(name)];
-    if (key !== undefined && !call.isDoubtful) mutable(map, call).entries.delete(key);
+    if (key !== undefined && !call.isDoubtful) mutable(map).entries.delete(key);
     else {
       call.spend(map.entries.size);
       for (const one of map.entries.values())
