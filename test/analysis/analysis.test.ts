@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
-import { lastingHook } from '../../server/src/rules/argocd/lasting-hook';
+import { lastingHook } from '../../server/src/rules/argocd/hooks/lasting-hook';
 import { analyse, application, chart, check, externalSecret, versions } from '../support/repository';
 
 const HOOK = 'argocd/lasting-hook';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { resolveFix } from '../../server/src/analysis/fixes/resolve';
-import { maintenanceActionsAt } from '../../server/src/analysis/maintenance';
+import { maintenanceActionsAt } from '../../server/src/analysis/ide/maintenance';
 import { applyEdits } from '../../server/src/document/edit/text-edit';
 import { APP, FILE, installed, on, setting } from '../rules/longhorn/support';
 import { atCursor } from '../support/cursor';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parseAllDocuments, stringify } from 'yaml';
-import { completionsAt } from '../../server/src/analysis/completion';
-import { hoverAt } from '../../server/src/analysis/hover';
-import { lensesIn } from '../../server/src/analysis/lenses';
-import { definitionsAt } from '../../server/src/analysis/navigation';
+import { completionsAt } from '../../server/src/analysis/ide/completion';
+import { hoverAt } from '../../server/src/analysis/ide/hover';
+import { lensesIn } from '../../server/src/analysis/ide/lenses';
+import { definitionsAt } from '../../server/src/analysis/ide/navigation';
 import { commentsIn } from '../../server/src/document/edit/block-extent';
 import { fuzzing } from '../support/fuzz';
 import { mutated, mutation } from '../support/mutations';

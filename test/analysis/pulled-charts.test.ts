@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { Analysis } from '../../server/src/analysis/analysis';
-import { hoverAt } from '../../server/src/analysis/hover';
-import { doubtsAbout, listApps, renderApp } from '../../server/src/analysis/overview';
+import { hoverAt } from '../../server/src/analysis/ide/hover';
+import { doubtsAbout, listApps, renderApp } from '../../server/src/analysis/ide/overview';
 import { environmentOf, withChartFolders } from '../../server/src/host/repository';
 import { memoryReader } from '../../server/src/workspace/files';
 import { Workspace } from '../../server/src/workspace/workspace';

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import references from '../../schemas/eso-references.json';
 import { ESO_CONSTRAINTS } from '../../server/src/catalog/eso-constraints';
-import { supportedMinors } from '../../server/src/catalog/releases';
+import { supportedMinors } from '../../server/src/catalog/version';
 import { kindsOf, schemaOf } from '../../server/src/catalog/schemas';
 import { catalog } from '../support/repository';
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { Catalog } from '../../server/src/catalog/catalog';
-import { minorOf, supportedMinors } from '../../server/src/catalog/releases';
+import { minorOf, supportedMinors } from '../../server/src/catalog/version';
 import {
   componentOf,
   fieldSchemaAt,

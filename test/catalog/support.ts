@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Catalog } from '../../server/src/catalog/catalog';
-import { parseRelease } from '../../server/src/catalog/releases';
+import { parseRelease } from '../../server/src/catalog/version';
 
 export const readSchemaFile = (path) =>
   JSON.parse(readFileSync(new URL(`../../schemas/${path}`, import.meta.url), 'utf8'));

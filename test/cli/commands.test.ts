@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { describe, expect, it } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { version } from '../../package.json';
-import { chartApplication } from '../../server/src/rules/support/changes/examples';
+import { chartApplication } from '../../server/src/rules/support/change-examples';
 import { inFolder, PROGRAM, writeFiles } from '../support/program';
 import { chart } from '../support/repository';
 import {

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { createTar } from 'nanotar';
-import { deploymentOf } from '../../server/src/deployment/deployment';
+import { deploymentOf } from '../../server/src/deployment/repository-model';
 import { at } from '../../server/src/document/access';
 import { toPlain, UNKNOWN_MARK } from '../../server/src/document/value';
 import { application, EXAMPLE_REPOSITORY, type Files, workspaceOf } from '../support/repository';

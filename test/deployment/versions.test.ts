@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { formatVersion } from '../../server/src/catalog/floating';
-import { formatRelease, supportedMinors } from '../../server/src/catalog/releases';
+import { formatRelease, supportedMinors } from '../../server/src/catalog/version';
 import { toPlain } from '../../server/src/document/value';
 import { application, chart, versions, workload, yaml } from '../support/repository';
 import { appOf, configMap, deploy, remoteChartApp, UNKNOWN } from './support';

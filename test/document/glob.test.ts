@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { ARGO_GLOB, FOLDER_GLOB, matchesGlob, PATH_GLOB, SEPARATED_GLOB } from '../../server/src/document/glob';
+import { ARGO_GLOB, FOLDER_GLOB, matchesGlob, PATH_GLOB, SEPARATED_GLOB } from '../../server/src/util/glob';
 import { fuzzing } from '../support/fuzz';
 
 const SEEDED = fuzzing(300);

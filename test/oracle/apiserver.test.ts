@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { parseRelease } from '../../server/src/catalog/releases';
+import { parseRelease } from '../../server/src/catalog/version';
 import { isClusterScoped, listDefaults, schemaOf, servedVersions } from '../../server/src/catalog/schemas';
 import { application, catalog, check, workload } from '../support/repository';
 import { celMessagesOf, fieldPathsOf, install, objectionsOf, readCrds } from './apiserver/crds';

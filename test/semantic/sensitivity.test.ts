@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { completionsAt } from '../../server/src/analysis/completion';
+import { completionsAt } from '../../server/src/analysis/ide/completion';
 import { resolveFixes } from '../../server/src/analysis/fixes/resolve';
-import { hoverAt } from '../../server/src/analysis/hover';
-import { lensesIn } from '../../server/src/analysis/lenses';
-import { listApps, renderApp } from '../../server/src/analysis/overview';
+import { hoverAt } from '../../server/src/analysis/ide/hover';
+import { lensesIn } from '../../server/src/analysis/ide/lenses';
+import { listApps, renderApp } from '../../server/src/analysis/ide/overview';
 import { applyEdits } from '../../server/src/document/edit/text-edit';
 import { editsAroundSecrets } from '../../server/src/semantic/sensitivity/edits';
 import { hover } from '../support/cursor';

@@ -1,7 +1,7 @@
-import { completionsAt } from '../../server/src/analysis/completion';
-import { hoverAt } from '../../server/src/analysis/hover';
-import { definitionsAt, referencesAt } from '../../server/src/analysis/navigation';
-import { Places } from '../../server/src/analysis/places';
+import { completionsAt } from '../../server/src/analysis/ide/completion';
+import { hoverAt } from '../../server/src/analysis/ide/hover';
+import { definitionsAt, referencesAt } from '../../server/src/analysis/ide/navigation';
+import { Places } from '../../server/src/analysis/diagnostics/places';
 import { analyse, type Files } from './repository';
 
 // In each of these, ‸ marks the cursor in one of the files.

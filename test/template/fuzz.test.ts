@@ -4,7 +4,7 @@ import { walk } from '../../server/src/document/access';
 import { readDocuments } from '../../server/src/document/read';
 import { TemplateSyntaxError } from '../../server/src/template/ast';
 import { HELM_FUNCTIONS } from '../../server/src/template/functions/helm';
-import { sketch } from '../../server/src/template/sketch';
+import { sketch } from '../../server/src/template/partial-render';
 import { fuzzing } from '../support/fuzz';
 import { mistyped } from '../support/mistyped';
 import { HELPERS, templatedSpec, VALUES } from '../support/templates';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { readDocuments } from '../../server/src/document/read';
-import { sketch } from '../../server/src/template/sketch';
+import { sketch } from '../../server/src/template/partial-render';
 import { shown } from '../document/support';
 import { execute, parse, run } from './support';
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import schema from '../../schemas/synclint.schema.json';
-import { COMPONENTS, formatRelease } from '../../server/src/catalog/releases';
+import { COMPONENTS, formatRelease } from '../../server/src/catalog/version';
 import { configOf } from '../../server/src/workspace/config';
 import { workspaceOf } from '../support/repository';
 

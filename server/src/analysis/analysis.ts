@@ -1,9 +1,9 @@
 import type { Catalog } from '../catalog/catalog';
 import type { Versions } from '../catalog/versions';
-import { deploymentOf, type WholeDeployment } from '../deployment/deployment';
+import { deploymentOf, type WholeDeployment } from '../deployment/repository-model';
 import { lazy, oncePer } from '../deployment/lazy';
 import { type Deployment, lineageOf, type Unit } from '../deployment/model';
-import { isVendored } from '../deployment/survey';
+import { isVendored } from '../deployment/discovery';
 import { type Location, locationKey, type Origin } from '../document/origin';
 import { ALL_RULES } from '../rules/index';
 import type { Rule, RuleContext } from '../rules/rule';
@@ -11,12 +11,12 @@ import { Secrets } from '../semantic/sensitivity/secrets';
 import { CONFIG_FILE, configOf, isListed } from '../workspace/config';
 import { lookingAround } from '../workspace/looks-around';
 import type { Snapshot } from '../workspace/snapshot';
-import { checkUnit, type Occurrence } from './check-unit';
-import { byPlace, type Finding } from './finding';
-import { configFindings, suppressionFindings } from './housekeeping';
-import { mergeOccurrences } from './merge';
-import { secretsOfBase, withoutSecrets } from './redaction';
-import { silences, suppressionsIn } from './suppressions';
+import { checkUnit, type Occurrence } from './diagnostics/check-unit';
+import { byPlace, type Finding } from './diagnostics/finding';
+import { configFindings, suppressionFindings } from './diagnostics/housekeeping';
+import { mergeOccurrences } from './diagnostics/merge';
+import { secretsOfBase, withoutSecrets } from './diagnostics/redaction';
+import { silences, suppressionsIn } from './diagnostics/suppressions';
 
 export interface AnalysisOptions {
   readonly catalog: Catalog;

@@ -1,7 +1,7 @@
 import extracted from '../../../schemas/argocd-config-keys.json';
 import notes from '../../../schemas/argocd-config.json';
 import { knownUpTo } from './floating';
-import type { ReleaseRange } from './releases';
+import type { ReleaseRange } from './version';
 
 export const CONFIG_TABLES = ['cm', 'params', 'rbac'] as const;
 

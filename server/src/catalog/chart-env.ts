@@ -1,5 +1,5 @@
 import measured from '../../../schemas/chart-env.json';
-import { compareReleases, isInRange, parseRelease, type Release, type ReleaseRange } from './releases';
+import { compareReleases, isInRange, parseRelease, type Release, type ReleaseRange } from './version';
 
 interface ChartEnv {
   readonly valuesKey: string;

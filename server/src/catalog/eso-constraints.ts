@@ -1,7 +1,7 @@
 import stored from '../../../schemas/eso-constraints.json';
 import { at, select } from '../document/access';
 import type { Path, Truth, Value } from '../document/value';
-import type { ReleaseRange } from './releases';
+import type { ReleaseRange } from './version';
 
 const DEMANDS = ['all', 'none', 'atLeastOne', 'atMostOne', 'exactlyOne'] as const;
 const ENFORCERS = ['crd', 'webhook'] as const;

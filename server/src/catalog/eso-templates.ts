@@ -1,6 +1,6 @@
 import stored from '../../../schemas/eso-templates.json';
 import { SPRIG_NAMES } from '../template/functions/sprig';
-import type { ReleaseRange } from './releases';
+import type { ReleaseRange } from './version';
 
 const OWN_FUNCTIONS = new Map(Object.entries<ReleaseRange>(stored.functions));
 const RENAMED = new Map(Object.entries(stored.renamedFromEngineV1));

@@ -7,7 +7,7 @@ import {
   parseRelease,
   type Release,
   supportedMinors,
-} from './releases';
+} from './version';
 
 /** What a tag, branch or constraint comes to. */
 export interface ResolvedVersion {

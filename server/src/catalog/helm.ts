@@ -1,6 +1,6 @@
 import facts from '../../../schemas/argocd-releases.json';
 import type { ResolvedVersion } from './floating';
-import { isInRange, parseRelease } from './releases';
+import { isInRange, parseRelease } from './version';
 import { isBeyondSchemas } from './schemas/kinds';
 
 export type HelmMajor = 3 | 4;

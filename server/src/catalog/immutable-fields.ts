@@ -1,6 +1,6 @@
 import facts from '../../../schemas/immutable-fields.json';
 import type { Primitive } from '../document/value';
-import type { ReleaseRanges } from './releases';
+import type { ReleaseRanges } from './version';
 
 export interface ImmutableField {
   /** Dotted. */

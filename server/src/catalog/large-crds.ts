@@ -2,7 +2,7 @@ import measured from '../../../schemas/large-crds.json';
 import { allOf, at, entryAt, textAt } from '../document/access';
 import { isNull, type Mapping, type Truth } from '../document/value';
 import { isPast, knownUpTo, resolveVersion } from './floating';
-import { isInRange, type ReleaseRange } from './releases';
+import { isInRange, type ReleaseRange } from './version';
 
 /** How some versions of a chart install the CRDs that do not fit in the annotation of a client-side apply. */
 interface Stretch extends ReleaseRange {

@@ -1,5 +1,5 @@
 import table from '../../../schemas/longhorn-chart.json';
-import { compareReleases, formatRelease, isInRange, parseRelease, type Release, type ReleaseRange } from './releases';
+import { compareReleases, formatRelease, isInRange, parseRelease, type Release, type ReleaseRange } from './version';
 
 /** One of the chart's values that holds data. What lies below it is the user's own: labels, say. */
 export interface ChartValueFacts extends ReleaseRange {

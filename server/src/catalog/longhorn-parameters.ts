@@ -1,6 +1,6 @@
 import table from '../../../schemas/longhorn-parameters.json';
 import { LONGHORN_DOCS } from './longhorn-settings';
-import { isInRange, type Release, type ReleaseRange } from './releases';
+import { isInRange, type Release, type ReleaseRange } from './version';
 
 export type ParameterType =
   | 'backup'

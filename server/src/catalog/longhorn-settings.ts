@@ -1,4 +1,4 @@
-import { isInAnyRange, minorOf, type Release, type ReleaseRange } from './releases';
+import { isInAnyRange, minorOf, type Release, type ReleaseRange } from './version';
 
 import table from '../../../schemas/longhorn-settings.json';
 

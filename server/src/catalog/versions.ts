@@ -12,7 +12,7 @@ import {
   type Release,
   type ReleaseRange,
   supportedMinors,
-} from './releases';
+} from './version';
 import { isBeyondSchemas } from './schemas/kinds';
 
 /** Patches add `names`: fields, keys, settings and choices. It takes a minor version to change `behaviour`. */

@@ -1,7 +1,7 @@
-import { doubtsAbout, listApps, versionsInUse } from '../analysis/overview';
-import { COMPONENT_NAMES, formatRelease } from '../catalog/releases';
+import { doubtsAbout, listApps, versionsInUse } from '../analysis/ide/overview';
+import { COMPONENT_NAMES, formatRelease } from '../catalog/version';
 import type { Location } from '../document/origin';
-import { kindAndName, listed } from '../rules/wording';
+import { kindAndName, listed } from '../semantic/wording';
 import { scopeOf } from './scope';
 import { openSession, type SessionFlags } from './session';
 import { printable, toJson } from './terminal';

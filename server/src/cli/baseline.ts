@@ -1,5 +1,5 @@
 import type { Analysis } from '../analysis/analysis';
-import type { Finding } from '../analysis/finding';
+import type { Finding } from '../analysis/diagnostics/finding';
 import { groupBy } from '../deployment/lazy';
 import { fingerprintOf } from './fingerprint';
 

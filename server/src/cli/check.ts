@@ -1,4 +1,4 @@
-import { isAtLeast } from '../analysis/finding';
+import { isAtLeast } from '../analysis/diagnostics/finding';
 import type { Severity } from '../rules/rule';
 import { formatGithub } from './formats/github';
 import { formatJson } from './formats/json';

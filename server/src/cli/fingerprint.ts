@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Finding } from '../analysis/finding';
+import type { Finding } from '../analysis/diagnostics/finding';
 import type { Snapshot } from '../workspace/snapshot';
 import { outlineAt } from './outline';
 

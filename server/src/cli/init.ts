@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { versionsInUse } from '../analysis/overview';
-import { type Component, COMPONENTS, formatRelease, supportedMinors } from '../catalog/releases';
+import { versionsInUse } from '../analysis/ide/overview';
+import { type Component, COMPONENTS, formatRelease, supportedMinors } from '../catalog/version';
 import { errorCode } from '../host/disk';
 import { CONFIG_FILE, CONFIG_KEYS } from '../workspace/config';
 import { scopeOf } from './scope';

@@ -1,6 +1,6 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
-import { SEVERITIES } from '../analysis/finding';
+import { SEVERITIES } from '../analysis/diagnostics/finding';
 import { apps } from './apps';
 import { BASELINE_FILE } from './baseline-file';
 import { check, type CheckFlags, FORMATS } from './check';

@@ -1,4 +1,4 @@
-import { describeUnknownRule } from '../analysis/housekeeping';
+import { describeUnknownRule } from '../analysis/diagnostics/housekeeping';
 import { ALL_RULES } from '../rules/index';
 import { ruleReference } from '../rules/reference';
 import type { Rule } from '../rules/rule';

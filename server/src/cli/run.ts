@@ -1,8 +1,8 @@
 import type { Analysis } from '../analysis/analysis';
-import { type Finding, isAtLeast } from '../analysis/finding';
+import { type Finding, isAtLeast } from '../analysis/diagnostics/finding';
 import { type AppliedFix, bestDraft, bestFix, type Fixed, fixAll, type FixOptions } from '../analysis/fixes/fix-all';
 import type { ResolvedFix } from '../analysis/fixes/resolve';
-import { counted } from '../rules/wording';
+import { counted } from '../semantic/wording';
 import { Baseline } from './baseline';
 import { readBaseline, writeBaseline } from './baseline-file';
 import { formatDiff } from './diff';

@@ -1,7 +1,7 @@
 import { join, relative, resolve, sep } from 'node:path';
 import { Analysis } from '../analysis/analysis';
-import { configFindings } from '../analysis/housekeeping';
-import { Places } from '../analysis/places';
+import { configFindings } from '../analysis/diagnostics/housekeeping';
+import { Places } from '../analysis/diagnostics/places';
 import type { Location } from '../document/origin';
 import { DiskReader, isFolder } from '../host/disk';
 import { resolveRevision, RevisionError, RevisionReader } from '../host/git-revision';

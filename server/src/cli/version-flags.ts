@@ -9,7 +9,7 @@ import {
   parseRelease,
   type Release,
   supportedMinors,
-} from '../catalog/releases';
+} from '../catalog/version';
 import type { VersionSource } from '../catalog/versions';
 import { NOWHERE } from '../document/origin';
 import { note } from './terminal';

@@ -3,7 +3,7 @@ import { altered } from '../document/altered';
 import { withoutDoubts } from '../document/doubts';
 import { NOWHERE, type Origin } from '../document/origin';
 import type { YamlDocument } from '../document/read';
-import { contentOf, withContent } from '../document/twins';
+import { contentOf, withContent } from '../document/content-id';
 import { mapOrigins } from '../document/update';
 import { type Entry, type Mapping, mapping, type Value } from '../document/value';
 import type { ContentCache } from '../util/content-cache';

@@ -1,5 +1,5 @@
 import { flagAt, textOr } from '../document/access';
-import { FOLDER_GLOB, matchesGlob } from '../document/glob';
+import { FOLDER_GLOB, matchesGlob } from '../util/glob';
 import type { Value } from '../document/value';
 import { documentsOf } from '../workspace/documents';
 import { folderOf, joinPath, nameOf, relativeTo } from '../workspace/paths';

@@ -2,7 +2,7 @@ import { readDocuments } from '../document/read';
 import { opened } from '../document/update';
 import { mapping } from '../document/value';
 import { TemplateSyntaxError } from '../template/ast';
-import { sketch } from '../template/sketch';
+import { sketch } from '../template/partial-render';
 import { documentsOf, templateOf } from '../workspace/documents';
 import { foldersAbove, joinPath, nameOf } from '../workspace/paths';
 import { query, type Snapshot } from '../workspace/snapshot';

@@ -1,4 +1,4 @@
-import { contentOf } from '../document/twins';
+import { contentOf } from '../document/content-id';
 import type { Mapping } from '../document/value';
 import { looksAround } from '../workspace/looks-around';
 

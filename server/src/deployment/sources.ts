@@ -11,7 +11,7 @@ import {
   textOr,
   textsAt,
 } from '../document/access';
-import { contentOf } from '../document/twins';
+import { contentOf } from '../document/content-id';
 import { withoutKey } from '../document/update';
 import { type Mapping, type Path, scalar, type Value } from '../document/value';
 import { documentsOf } from '../workspace/documents';

@@ -4,7 +4,7 @@ import { sameValue } from '../document/value';
 import { nameOf } from '../workspace/paths';
 import type { Snapshot } from '../workspace/snapshot';
 import { argoSettingsOf } from './argo-settings';
-import type { WholeDeployment } from './deployment';
+import type { WholeDeployment } from './repository-model';
 import type { EntryPoint } from './entry-point';
 import { groupBy, lazy, NONE, oncePer } from './lazy';
 import {

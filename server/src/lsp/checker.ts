@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Analysis } from '../analysis/analysis';
-import { certainFindingsIn, firstLookAt } from '../analysis/first-look';
-import { deploymentOf } from '../deployment/deployment';
+import { certainFindingsIn, firstLookAt } from '../analysis/diagnostics/first-look';
+import { deploymentOf } from '../deployment/repository-model';
 import { isKustomizationFile, referencesOf } from '../deployment/kustomize/kustomization';
 import { groupBy, oncePerContent } from '../deployment/lazy';
 import { isApp, type Resource } from '../deployment/model';

@@ -1,7 +1,7 @@
 import type { CodeLens } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { lensesIn } from '../analysis/lenses';
-import { appsOf } from '../analysis/sync-plan';
+import { lensesIn } from '../analysis/ide/lenses';
+import { appsOf } from '../analysis/ide/sync-plan';
 import { locationKey } from '../document/origin';
 import type { Client } from './client';
 import type { Placed } from './projects';

@@ -1,6 +1,6 @@
 import { ErrorCodes, type ExecuteCommandParams, type Location, Range } from 'vscode-languageserver';
 import { editsSettingVersion } from '../analysis/fixes/set-version';
-import { COMPONENTS, parseRelease } from '../catalog/releases';
+import { COMPONENTS, parseRelease } from '../catalog/version';
 import { CONFIG_FILE } from '../workspace/config';
 import { type FixChoice, proveChoice } from './chosen-fix';
 import type { Client } from './client';

@@ -5,7 +5,7 @@ import {
   DiagnosticTag,
   type PublishDiagnosticsParams,
 } from 'vscode-languageserver';
-import type { Finding } from '../analysis/finding';
+import type { Finding } from '../analysis/diagnostics/finding';
 import { chartOfTemplate } from '../deployment/entry-point';
 import { type Client, withoutWaiting } from './client';
 import type { Project } from './project';

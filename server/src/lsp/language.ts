@@ -9,8 +9,8 @@ import {
   type Position,
 } from 'vscode-languageserver';
 import type { Analysis } from '../analysis/analysis';
-import { completionsAt } from '../analysis/completion';
-import { hoverAt } from '../analysis/hover';
+import { completionsAt } from '../analysis/ide/completion';
+import { hoverAt } from '../analysis/ide/hover';
 import { indentOf, lineAt } from '../document/lines';
 import type { Location } from '../document/origin';
 import type { Client } from './client';

@@ -1,9 +1,9 @@
 import { CodeActionKind, type Range } from 'vscode-languageserver';
-import type { Finding } from '../analysis/finding';
+import type { Finding } from '../analysis/diagnostics/finding';
 import { fixAll } from '../analysis/fixes/fix-all';
 import { type DraftFix, draftFixes, type ResolvedFix, resolveFix } from '../analysis/fixes/resolve';
 import { silencingFix } from '../analysis/fixes/silence';
-import { maintenanceActionsAt } from '../analysis/maintenance';
+import { maintenanceActionsAt } from '../analysis/ide/maintenance';
 import { groupBy } from '../deployment/lazy';
 import type { Client } from './client';
 import { pageOf, shownIn } from './diagnostics';

@@ -1,6 +1,6 @@
 import { URI } from 'vscode-uri';
-import { renderApp } from '../analysis/overview';
-import { appsOf } from '../analysis/sync-plan';
+import { renderApp } from '../analysis/ide/overview';
+import { appsOf } from '../analysis/ide/sync-plan';
 import type { App } from '../deployment/model';
 import type { Project } from './project';
 import type { Projects } from './projects';

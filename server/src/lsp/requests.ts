@@ -4,7 +4,7 @@ import {
   ResponseError,
   type TextDocumentIdentifier,
 } from 'vscode-languageserver';
-import { definitionsAt, referencesAt } from '../analysis/navigation';
+import { definitionsAt, referencesAt } from '../analysis/ide/navigation';
 import { ALL_RULES } from '../rules/index';
 import { codeActions, resolveCodeAction } from './code-actions';
 import { codeLenses } from './code-lenses';

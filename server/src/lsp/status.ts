@@ -1,6 +1,6 @@
 import { URI } from 'vscode-uri';
 import { formatVersion } from '../catalog/floating';
-import { COMPONENT_NAMES, COMPONENTS, formatRelease, supportedMinors } from '../catalog/releases';
+import { COMPONENT_NAMES, COMPONENTS, formatRelease, supportedMinors } from '../catalog/version';
 import { isApp } from '../deployment/model';
 import { placesIn, type Project } from './project';
 import type { Projects } from './projects';

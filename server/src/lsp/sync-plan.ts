@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import type { Occurrence } from '../analysis/check-unit';
-import { appsOf, type PlanItem, syncPlanOf } from '../analysis/sync-plan';
+import type { Occurrence } from '../analysis/diagnostics/check-unit';
+import { appsOf, type PlanItem, syncPlanOf } from '../analysis/ide/sync-plan';
 import type { Project } from './project';
 import type { Projects } from './projects';
 import type { PlanNode } from './protocol';

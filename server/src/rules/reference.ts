@@ -1,4 +1,4 @@
-import { COMPONENTS, describeRange } from '../catalog/releases';
+import { COMPONENTS, describeRange } from '../catalog/version';
 import type { Example, Rule } from './rule';
 
 /** A rule's page, in Markdown: for docs/, `synclint explain` and the editor. */

@@ -1,5 +1,5 @@
 import type { Catalog } from '../catalog/catalog';
-import type { Component, ReleaseRanges } from '../catalog/releases';
+import type { Component, ReleaseRanges } from '../catalog/version';
 import type { FactKind, Versions } from '../catalog/versions';
 import type { App, ChartUse, Deployment, Resource, Unit } from '../deployment/model';
 import type { Location } from '../document/origin';

@@ -2,7 +2,7 @@ import type { ErrorObject, SchemaObject } from 'ajv';
 import schema from '../../../schemas/synclint.schema.json';
 import { entryAt } from '../document/access';
 import type { Location } from '../document/origin';
-import { didYouMean } from '../document/spelling';
+import { didYouMean } from '../util/spelling';
 import { toPlain, type Value } from '../document/value';
 import { lazy } from '../util/memoize';
 

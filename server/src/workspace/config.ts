@@ -1,7 +1,7 @@
-import { COMPONENTS, parseRelease } from '../catalog/releases';
+import { COMPONENTS, parseRelease } from '../catalog/version';
 import type { VersionSource } from '../catalog/versions';
 import { at, entriesAt, itemsAt, rawTextAt, spellingAt } from '../document/access';
-import { FOLDER_GLOB, matchesGlob } from '../document/glob';
+import { FOLDER_GLOB, matchesGlob } from '../util/glob';
 import type { Location } from '../document/origin';
 import { mapChildren } from '../document/update';
 import { scalar, type Value } from '../document/value';

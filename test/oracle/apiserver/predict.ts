@@ -1,5 +1,5 @@
 import { brokenConstraints } from '../../../server/src/catalog/eso-constraints';
-import { isInRange, type Release } from '../../../server/src/catalog/releases';
+import { isInRange, type Release } from '../../../server/src/catalog/version';
 import { type FieldSchema, type ListDefault, validate } from '../../../server/src/catalog/schemas';
 import { formatPath, select, walk } from '../../../server/src/document/access';
 import { fromPlain, isNull, toPlain } from '../../../server/src/document/value';

@@ -4,7 +4,7 @@ import { application, EXAMPLE_REPOSITORY, yaml } from '../../support/repository'
 export { webApp } from '../../../server/src/rules/argocd/support/examples/apps';
 export * from '../../../server/src/rules/argocd/support/examples/resources';
 export * from '../../../server/src/rules/argocd/support/examples/settings';
-export { claim } from '../../../server/src/rules/support/changes/examples';
+export { claim } from '../../../server/src/rules/support/change-examples';
 
 export const A = 'argocd.argoproj.io/';
 export const JOB_FILE = 'web/migrate.yaml';

@@ -6,7 +6,7 @@ export {
   pruningApplication,
   storageClass,
   syncOptions,
-} from '../../../server/src/rules/support/changes/examples';
+} from '../../../server/src/rules/support/change-examples';
 
 /** A case's two revisions: what both have, and what each has besides. «…» may mark the shared files. */
 export function change(shared: Files, before: Files, after: Files) {

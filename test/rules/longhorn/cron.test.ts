@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { cronInWords } from '../../../server/src/analysis/guides/cron-words';
-import { cronFlaw } from '../../../server/src/rules/longhorn/support/cron-flaws';
-import { parseCron } from '../../../server/src/rules/support/cron';
+import { cronInWords } from '../../../server/src/analysis/ide/providers/cron-words';
+import { cronFlaw } from '../../../server/src/semantic/longhorn/cron';
+import { parseCron } from '../../../server/src/util/cron';
 import { fuzzing } from '../../support/fuzz';
 
 const RUNS = fuzzing(300);

@@ -3,9 +3,9 @@ import { applyChanges } from '../../document/edit/change';
 import { combineEdits, type TextEdit } from '../../document/edit/text-edit';
 import type { Mapping } from '../../document/value';
 import { changesOf, type Fix, rewritesOf } from '../../rules/fix';
-import { listed } from '../../rules/wording';
+import { listed } from '../../semantic/wording';
 import type { Analysis } from '../analysis';
-import type { Finding } from '../finding';
+import type { Finding } from '../diagnostics/finding';
 import { confirmedEdits } from './together';
 import { editableTextIn, type Outcome, outcomesOf } from './trial';
 

@@ -2,7 +2,7 @@ import { EditSet } from '../../document/edit/text-edit';
 import { locationKey } from '../../document/origin';
 import { changesOf, type Fix } from '../../rules/fix';
 import type { Analysis } from '../analysis';
-import type { Finding } from '../finding';
+import type { Finding } from '../diagnostics/finding';
 import { describe } from './draft';
 import { prove, type ProvedFix } from './proof';
 import { firstDraft, proveTogether, type ResolvedFix, resolveFix } from './resolve';

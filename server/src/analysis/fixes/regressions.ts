@@ -4,7 +4,7 @@ import { offsetAfter, type TextEdit } from '../../document/edit/text-edit';
 import type { Location } from '../../document/origin';
 import type { UnitChange } from '../../semantic/changes/compare';
 import { Analysis } from '../analysis';
-import { type Finding, isAtLeast } from '../finding';
+import { type Finding, isAtLeast } from '../diagnostics/finding';
 
 /** Whether a unit renders less surely than it did: with a syntax error, a repeated key, or a patch that no longer fits. */
 export function isDamaged({ before, after, resources }: UnitChange): boolean {

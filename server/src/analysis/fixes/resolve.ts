@@ -2,7 +2,7 @@ import { groupBy, oncePer } from '../../deployment/lazy';
 import { EditSet } from '../../document/edit/text-edit';
 import type { Fix } from '../../rules/fix';
 import type { Analysis } from '../analysis';
-import type { Finding } from '../finding';
+import type { Finding } from '../diagnostics/finding';
 import { describe, type Draft, draftsOf, type ResolvedFix } from './draft';
 import { divide, prove, type ProvedFix } from './proof';
 import { tryTogether } from './together';

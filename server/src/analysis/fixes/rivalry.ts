@@ -4,7 +4,7 @@ import { isRelocation, takesAway, targetOf } from '../../document/edit/change';
 import { locationKey } from '../../document/origin';
 import type { Path, Value } from '../../document/value';
 import { changesOf, type Fix, type Intent } from '../../rules/fix';
-import type { Finding } from '../finding';
+import type { Finding } from '../diagnostics/finding';
 
 // Fixes whose edits lie apart may still spoil one another.
 

@@ -1,4 +1,4 @@
-import type { Component } from '../../catalog/releases';
+import type { Component } from '../../catalog/version';
 import { planEdits } from '../../document/edit/plan';
 import { combineEdits, type TextEdit } from '../../document/edit/text-edit';
 import { lineBreakOf } from '../../document/lines';

@@ -2,8 +2,8 @@ import { indentOf, lineAt, lineBreakOf, lineStartOf } from '../../document/lines
 import { sameValue } from '../../document/value';
 import { rewrite } from '../../rules/fix';
 import type { Analysis } from '../analysis';
-import type { Finding } from '../finding';
-import { IGNORE_COMMENT, silences, suppressionsIn } from '../suppressions';
+import type { Finding } from '../diagnostics/finding';
+import { IGNORE_COMMENT, silences, suppressionsIn } from '../diagnostics/suppressions';
 import { type DraftFix, resolveFix } from './resolve';
 
 /** A comment that silences a finding: on the nearest line where it is a comment, and not part of a string or a template's output. */

@@ -1,6 +1,6 @@
 import type { Plain } from '../../document/value';
 import type { Catalog } from '../catalog';
-import type { Release } from '../releases';
+import type { Release } from '../version';
 import type { FieldSchema } from './field-schema';
 import { schemaOf } from './load';
 

@@ -1,5 +1,5 @@
 import type { Path, Plain, Primitive } from '../../document/value';
-import { isInAnyRange, isInRange, type Release, type ReleaseRange } from '../releases';
+import { isInAnyRange, isInRange, type Release, type ReleaseRange } from '../version';
 
 export type FieldType = 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string';
 

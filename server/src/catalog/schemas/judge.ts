@@ -1,5 +1,5 @@
 import type { Ajv, CodeOptions, SchemaObject, ValidateFunction } from 'ajv';
-import { compileRegex } from '../../document/regex';
+import { compileRegex } from '../../util/regex';
 import type { Plain } from '../../document/value';
 import { lazy } from '../../util/memoize';
 import type { Facts } from './field-schema';

@@ -6,7 +6,7 @@ import {
   parseRelease,
   type Release,
   type ReleaseRange,
-} from '../releases';
+} from '../version';
 
 import index from '../../../../schemas/crds/index.json';
 

@@ -1,6 +1,6 @@
 import type { Path } from '../../document/value';
 import type { Catalog } from '../catalog';
-import { isInRange, type Release } from '../releases';
+import { isInRange, type Release } from '../version';
 import { type FieldSchema, Resolver, type StoredNode } from './field-schema';
 import { schemaFileOf, splitApiVersion } from './kinds';
 

@@ -1,4 +1,4 @@
-import type { ReleaseRange } from '../releases';
+import type { ReleaseRange } from '../version';
 import type { FieldType } from './field-schema';
 
 export const TYPE_NAMES: Readonly<Record<FieldType, string>> = {

@@ -1,4 +1,4 @@
-import type { Finding } from '../../analysis/finding';
+import type { Finding } from '../../analysis/diagnostics/finding';
 import { proveTogether, type ResolvedFix, resolveFixes } from '../../analysis/fixes/resolve';
 import { groupBy } from '../../deployment/lazy';
 import { editsAroundSecrets } from '../../semantic/sensitivity/edits';

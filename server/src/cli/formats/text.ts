@@ -1,8 +1,8 @@
-import { SEVERITIES } from '../../analysis/finding';
+import { SEVERITIES } from '../../analysis/diagnostics/finding';
 import type { ResolvedFix } from '../../analysis/fixes/resolve';
 import type { Location } from '../../document/origin';
 import type { Severity } from '../../rules/rule';
-import { counted } from '../../rules/wording';
+import { counted } from '../../semantic/wording';
 import type { Session } from '../session';
 import { printable, type Style, styled } from '../terminal';
 import type { Reported } from './report';

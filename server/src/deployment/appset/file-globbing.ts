@@ -2,7 +2,7 @@ import type { Truth } from '../../document/value';
 import { configOf, isListed } from '../../workspace/config';
 import { filesOf, traitsOf } from '../../workspace/inventory';
 import { query, sameJson, type Snapshot } from '../../workspace/snapshot';
-import { isVendored } from '../survey';
+import { isVendored } from '../discovery';
 
 const SETTING =
   /(?:applicationsetcontroller\.enable\.new\.git\.file\.globbing|ARGOCD_APPLICATIONSET_CONTROLLER_ENABLE_NEW_GIT_FILE_GLOBBING|(--enable-new-git-file-globbing))["']?(?:(?:[\s,]+["']?value["']?)? *[:=] *["']?(\w*))?/g;

@@ -1,4 +1,4 @@
-import type { ReleaseRange } from '../../catalog/releases';
+import type { ReleaseRange } from '../../catalog/version';
 import { at, entriesAt, isClosed, itemsAt, rawTextAt, spellingAt, textAt, textsAt } from '../../document/access';
 import { readEmbedded } from '../../document/read';
 import { mapChildren, setIn, withoutKey } from '../../document/update';

@@ -1,5 +1,5 @@
 import { at, flagAt, isClosed, itemsAt, textAt, walk } from '../../document/access';
-import { FOLDER_GLOB, isGlob, matchesGlob, PATH_GLOB } from '../../document/glob';
+import { FOLDER_GLOB, isGlob, matchesGlob, PATH_GLOB } from '../../util/glob';
 import { derivedFrom, type Origin } from '../../document/origin';
 import { entry, fromPlain, type Mapping, mapping, type Plain, type Value } from '../../document/value';
 import { documentsOf } from '../../workspace/documents';

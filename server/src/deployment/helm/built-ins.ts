@@ -1,7 +1,7 @@
 import type { HelmVersion } from '../../catalog/helm';
 import { entriesAt, rawTextAt } from '../../document/access';
 import { emitYaml } from '../../document/emit';
-import { matchesGlob, SEPARATED_GLOB } from '../../document/glob';
+import { matchesGlob, SEPARATED_GLOB } from '../../util/glob';
 import { fileStart } from '../../document/origin';
 import { fileText } from '../../document/traced-text';
 import {

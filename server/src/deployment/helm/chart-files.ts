@@ -1,4 +1,4 @@
-import { matchesGlob, PATH_GLOB } from '../../document/glob';
+import { matchesGlob, PATH_GLOB } from '../../util/glob';
 import { joinPath, nameOf, relativeTo } from '../../workspace/paths';
 import { filesIn } from '../directory';
 import type { Chart } from './chart';

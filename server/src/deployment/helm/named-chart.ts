@@ -1,4 +1,4 @@
-import { formatRelease } from '../../catalog/releases';
+import { formatRelease } from '../../catalog/version';
 import { spellingAt, textAt } from '../../document/access';
 import { NOWHERE } from '../../document/origin';
 import type { Value } from '../../document/value';

@@ -1,7 +1,7 @@
 import { allOf, anyOf, at, entriesAt, flagAt, isAbsent, itemsAt, rawTextAt, textAt } from '../../document/access';
 import { derivedFrom } from '../../document/origin';
 import { readEmbedded, type YamlDocument } from '../../document/read';
-import { compileRegex } from '../../document/regex';
+import { compileRegex } from '../../util/regex';
 import { opened, setIn, withoutKey } from '../../document/update';
 import { fromPlain, isNull, type Mapping, mapping, type Truth, type Value } from '../../document/value';
 import type { ContentCache } from '../../util/content-cache';

@@ -1,4 +1,4 @@
-import type { ReleaseRanges } from '../../catalog/releases';
+import type { ReleaseRanges } from '../../catalog/version';
 import { anyOf, at, spellingAt } from '../../document/access';
 import type { Truth } from '../../document/value';
 import type { App, Resource } from '../model';

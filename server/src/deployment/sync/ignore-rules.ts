@@ -10,7 +10,7 @@ import {
   textOr,
   textsAt,
 } from '../../document/access';
-import { matchesGlob } from '../../document/glob';
+import { matchesGlob } from '../../util/glob';
 import { readEmbedded } from '../../document/read';
 import { type Entry, type Mapping, type Path, type Truth, unknown, type Value } from '../../document/value';
 import { groupBy, oncePer } from '../lazy';

@@ -1,4 +1,4 @@
-import { KIND_ORDER } from '../../catalog/argocd-releases';
+import { KIND_ORDER } from '../../catalog/argocd-versions';
 import { at, spellingAt, textAt } from '../../document/access';
 import { CRD } from '../kinds';
 import { oncePer, oncePerContent } from '../lazy';

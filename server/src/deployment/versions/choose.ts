@@ -1,5 +1,5 @@
 import { formatVersion } from '../../catalog/floating';
-import { COMPONENTS } from '../../catalog/releases';
+import { COMPONENTS } from '../../catalog/version';
 import { Versions, type VersionSource } from '../../catalog/versions';
 import { locationKey } from '../../document/origin';
 import { type Deployment, isApp, type Tree, type Unit } from '../model';

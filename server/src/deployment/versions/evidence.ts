@@ -1,6 +1,6 @@
-import { argoVersionOfChart } from '../../catalog/argocd-releases';
+import { argoVersionOfChart } from '../../catalog/argocd-versions';
 import { knownVersionsOf, type ResolvedVersion, resolveVersion } from '../../catalog/floating';
-import { type Component, isInRange } from '../../catalog/releases';
+import { type Component, isInRange } from '../../catalog/version';
 import type { VersionSource } from '../../catalog/versions';
 import { at, isAbsent, rawTextAt, spellingAt, textAt } from '../../document/access';
 import { type Location, locationKey, NOWHERE } from '../../document/origin';

@@ -1,7 +1,7 @@
-import { argoVersionOfChart } from '../../catalog/argocd-releases';
+import { argoVersionOfChart } from '../../catalog/argocd-versions';
 import { knownVersionsOf, type ResolvedVersion, resolveVersion } from '../../catalog/floating';
 import { helmOfArgo, type HelmVersion } from '../../catalog/helm';
-import { parseRelease } from '../../catalog/releases';
+import { parseRelease } from '../../catalog/version';
 import { at, rawTextAt, spellingAt, walk } from '../../document/access';
 import { readEmbedded } from '../../document/read';
 import type { Value } from '../../document/value';

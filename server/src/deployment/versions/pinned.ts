@@ -1,4 +1,4 @@
-import { type Component, parseRelease, type Release } from '../../catalog/releases';
+import { type Component, parseRelease, type Release } from '../../catalog/version';
 import { CHART_REPOSITORIES, filesOf, traitsOf } from '../../workspace/inventory';
 import { query, sameJson, type Snapshot } from '../../workspace/snapshot';
 

@@ -1,4 +1,4 @@
-import { parseRelease } from '../../catalog/releases';
+import { parseRelease } from '../../catalog/version';
 import { Versions, type VersionSource } from '../../catalog/versions';
 import { at, rawTextAt, spellingAt } from '../../document/access';
 import { configOf, isListed } from '../../workspace/config';

@@ -8,7 +8,7 @@ import {
   inSpec,
   specAt,
   webhookRefusal,
-} from './support/kinds';
+} from '../../semantic/eso/kinds';
 
 /** By deletion policy: the creation policies with which the webhook refuses it. */
 const REFUSED = new Map([

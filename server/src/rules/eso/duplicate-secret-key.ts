@@ -4,7 +4,7 @@ import { isFullyKnown, sameValue } from '../../document/value';
 import { remove } from '../fix';
 import type { Rule } from '../rule';
 import { fetching, secretFrom } from './support/examples';
-import { deletionPolicyOf, EXTERNAL_SECRET_TYPES, inSpec, webhookRefusal } from './support/kinds';
+import { deletionPolicyOf, EXTERNAL_SECRET_TYPES, inSpec, webhookRefusal } from '../../semantic/eso/kinds';
 
 export const duplicateSecretKey: Rule = {
   id: 'eso/duplicate-secret-key',

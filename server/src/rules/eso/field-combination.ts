@@ -3,9 +3,9 @@ import type { Resource } from '../../deployment/model';
 import { isAbsent, keyOriginAt } from '../../document/access';
 import type { Problem, Rule, RuleContext } from '../rule';
 import { pathName, quoted, quotedList, refusal } from '../schema/support/wording';
-import { mayGainFromValues } from './support/certainty';
+import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { secretFrom } from './support/examples';
-import { ESO_TYPES, webhookRefusal } from './support/kinds';
+import { ESO_TYPES, webhookRefusal } from '../../semantic/eso/kinds';
 
 export const fieldCombination: Rule = {
   id: 'eso/field-combination',

@@ -1,12 +1,12 @@
 import type { Resource } from '../../deployment/model';
 import { entryAt, itemsAt, select, textAt } from '../../document/access';
-import { didYouMean } from '../../document/spelling';
+import { didYouMean } from '../../util/spelling';
 import { versions } from '../examples';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { quoted } from '../schema/support/wording';
 import { secretFrom } from './support/examples';
-import { EXTERNAL_SECRET_TYPES, targetsSecret, templateAt, templatePathOf, webhookRefusal } from './support/kinds';
+import { EXTERNAL_SECRET_TYPES, targetsSecret, templateAt, templatePathOf, webhookRefusal } from '../../semantic/eso/kinds';
 
 const PARTS = ['Data', 'Annotations', 'Labels'];
 

@@ -4,13 +4,13 @@ import { at, select, textAt } from '../../document/access';
 import { yaml } from '../examples';
 import { set } from '../fix';
 import type { Rule } from '../rule';
-import { byName, hasUnnamed } from '../support/lookup';
-import { maybeInNamespace } from '../support/narrowing';
+import { byName, hasUnnamed } from '../../semantic/lookup';
+import { maybeInNamespace } from '../../semantic/narrowing';
 import { secretFrom } from './support/examples';
-import { generatorsNamed } from './support/generators';
-import { EXTERNAL_SECRET_TYPES, GENERATOR_GROUP, inSpec } from './support/kinds';
+import { generatorsNamed } from '../../semantic/eso/generators';
+import { EXTERNAL_SECRET_TYPES, GENERATOR_GROUP, inSpec } from '../../semantic/eso/kinds';
 import { misspeltName } from './support/names';
-import { isCertainlyDeployed } from './support/places';
+import { isCertainlyDeployed } from '../../semantic/eso/places';
 
 const using = (name: string): string =>
   secretFrom('db', {

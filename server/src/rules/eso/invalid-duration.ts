@@ -1,14 +1,14 @@
-import type { ReleaseRanges } from '../../catalog/releases';
+import type { ReleaseRanges } from '../../catalog/version';
 import type { Resource } from '../../deployment/model';
 import { numberAt, select, textAt } from '../../document/access';
-import { parseDuration } from '../../document/duration';
+import { parseDuration } from '../../util/duration';
 import type { Path } from '../../document/value';
 import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
 import { quoted } from '../schema/support/wording';
 import { respellDuration } from './support/durations';
 import { secretFrom } from './support/examples';
-import { ESO_TYPES, EXTERNAL_SECRET, STORE_TYPES, webhookRefusal } from './support/kinds';
+import { ESO_TYPES, EXTERNAL_SECRET, STORE_TYPES, webhookRefusal } from '../../semantic/eso/kinds';
 
 const IN_STORE = ['refreshInterval', 'provider.webhook.timeout', 'provider.onepasswordSDK.cache.ttl'];
 

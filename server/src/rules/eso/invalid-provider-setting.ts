@@ -1,9 +1,9 @@
 import { at, entriesAt, flagAt, isAbsent, keyOriginAt, mapAt, numberAt, textAt } from '../../document/access';
 import { isFullyKnown, type Value } from '../../document/value';
 import type { Rule } from '../rule';
-import { mayGainFromValues } from './support/certainty';
+import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { store } from './support/examples';
-import { STORE_TYPES, webhookRefusal } from './support/kinds';
+import { STORE_TYPES, webhookRefusal } from '../../semantic/eso/kinds';
 
 interface Check {
   /** The provider, and the field to report. */

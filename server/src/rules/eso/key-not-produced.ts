@@ -3,16 +3,16 @@ import { textAt } from '../../document/access';
 import { application, workload } from '../examples';
 import { set } from '../fix';
 import type { Rule } from '../rule';
-import { byName } from '../support/lookup';
-import { listedKeys, meantKey } from '../support/many-names';
-import { maybeInNamespace, maybeOnClusterOf } from '../support/narrowing';
-import { kindAndName } from '../wording';
+import { byName } from '../../semantic/lookup';
+import { listedKeys, meantKey } from '../../semantic/many-names';
+import { maybeInNamespace, maybeOnClusterOf } from '../../semantic/narrowing';
+import { kindAndName } from '../../semantic/wording';
 import { readingKey, secretFrom } from './support/examples';
-import { fetchedKeysOf, keepFetchedKeys, writtenKeysOf } from './support/keys';
-import { replacesAllKeys, writesSecret } from './support/kinds';
-import { isCertainlyDeployed, isSameObject, isSamePlace } from './support/places';
-import { type SecretUse, secretUsesOf } from './support/secret-uses';
-import { type Target, targetsAt, targetsIn } from './support/targets';
+import { fetchedKeysOf, keepFetchedKeys, writtenKeysOf } from '../../semantic/eso/keys';
+import { replacesAllKeys, writesSecret } from '../../semantic/eso/kinds';
+import { isCertainlyDeployed, isSameObject, isSamePlace } from '../../semantic/eso/places';
+import { type SecretUse, secretUsesOf } from '../../semantic/eso/secret-uses';
+import { type Target, targetsAt, targetsIn } from '../../semantic/eso/targets';
 
 const reading = (key: string): string => workload('Deployment', 'shop', { container: readingKey('db', key) });
 

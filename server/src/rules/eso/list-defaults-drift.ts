@@ -4,11 +4,11 @@ import { appIgnoreRules, IGNORE_DIFFERENCES, ruleMatches } from '../../deploymen
 import { hasAppOption, RESPECT_IGNORED } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { keyOriginAt } from '../../document/access';
-import { appOptionOrigin, placeInApp, turnOnServerSideDiff } from '../argocd/support/app-fixes';
+import { appOptionOrigin, placeInApp, turnOnServerSideDiff } from '../support/app-fixes';
 import { application, externalSecret, versions } from '../examples';
 import { append, type Fix } from '../fix';
 import type { Rule } from '../rule';
-import { listed, theApp } from '../wording';
+import { listed, theApp } from '../../semantic/wording';
 import { listOf, type OmittedDefault, unignoredDefaults, writeDefaults } from './support/list-defaults';
 
 export const listDefaultsDrift: Rule = {

@@ -2,10 +2,10 @@ import type { Resource } from '../../deployment/model';
 import { at, isAbsent, isPresent, itemsAt, keyOriginAt, select } from '../../document/access';
 import { remove } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { mayGainFromValues } from './support/certainty';
+import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { store } from './support/examples';
-import { CLUSTER_EXTERNAL_SECRET, EXTERNAL_SECRET_TYPES, inSpec, SECRET_STORE } from './support/kinds';
-import { placesReachedBy } from './support/places';
+import { CLUSTER_EXTERNAL_SECRET, EXTERNAL_SECRET_TYPES, inSpec, SECRET_STORE } from '../../semantic/eso/kinds';
+import { placesReachedBy } from '../../semantic/eso/places';
 
 const CONDITIONS = { spec: 'conditions:\n  - namespaces: [shop]' };
 

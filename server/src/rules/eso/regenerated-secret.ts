@@ -1,9 +1,9 @@
 import { isAbsent, select, textAt, textOr } from '../../document/access';
 import { set } from '../fix';
 import type { Rule } from '../rule';
-import { mayGainFromValues } from './support/certainty';
+import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { secretFrom } from './support/examples';
-import { EXTERNAL_SECRET_TYPES, inSpec, specAt } from './support/kinds';
+import { EXTERNAL_SECRET_TYPES, inSpec, specAt } from '../../semantic/eso/kinds';
 
 /** Generators that make up a value, rather than get a token that expires. */
 const RANDOM = ['Password', 'UUID', 'SSHKey'];

@@ -2,13 +2,13 @@ import { isIgnored } from '../../deployment/sync/ignore-rules';
 import { isAutomated } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { at, textAt } from '../../document/access';
-import { formatDuration, parseDuration } from '../../document/duration';
+import { formatDuration, parseDuration } from '../../util/duration';
 import { application, versions } from '../examples';
 import { set } from '../fix';
 import type { Rule } from '../rule';
-import { theApp } from '../wording';
+import { theApp } from '../../semantic/wording';
 import { secretFrom } from './support/examples';
-import { EXTERNAL_SECRET } from './support/kinds';
+import { EXTERNAL_SECRET } from '../../semantic/eso/kinds';
 
 const INTERVAL = ['spec', 'refreshInterval'];
 

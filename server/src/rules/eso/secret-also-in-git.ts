@@ -1,13 +1,13 @@
 import { isIgnored } from '../../deployment/sync/ignore-rules';
 import { application } from '../examples';
 import type { Rule } from '../rule';
-import { listed } from '../wording';
+import { listed } from '../../semantic/wording';
 import { coreObject, secretFrom } from './support/examples';
-import { declaredKeysOf, writtenKeysOf } from './support/keys';
-import { EXTERNAL_SECRET_TYPES, replacesAllKeys, writesSecret } from './support/kinds';
-import { isCertainlyDeployed } from './support/places';
-import { manifestOfTarget } from './support/rivals';
-import { targetsOf } from './support/targets';
+import { declaredKeysOf, writtenKeysOf } from '../../semantic/eso/keys';
+import { EXTERNAL_SECRET_TYPES, replacesAllKeys, writesSecret } from '../../semantic/eso/kinds';
+import { isCertainlyDeployed } from '../../semantic/eso/places';
+import { manifestOfTarget } from '../../semantic/eso/rivals';
+import { targetsOf } from '../../semantic/eso/targets';
 
 const settings = (name: string): string => coreObject('Secret', name, { body: 'stringData:\n  host: db.example.com' });
 

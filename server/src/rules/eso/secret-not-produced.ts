@@ -4,17 +4,17 @@ import { textAt } from '../../document/access';
 import { application, workload } from '../examples';
 import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
-import { MAX_CANDIDATES } from '../support/many-names';
-import { kindAndName } from '../wording';
+import { MAX_CANDIDATES } from '../../semantic/many-names';
+import { kindAndName } from '../../semantic/wording';
 import { readingKey, secretFrom } from './support/examples';
-import { writtenKeysOf } from './support/keys';
-import { EXTERNAL_SECRET, inSpec, replacesAllKeys } from './support/kinds';
-import { everyMention, type Mention } from './support/mentions';
+import { writtenKeysOf } from '../../semantic/eso/keys';
+import { EXTERNAL_SECRET, inSpec, replacesAllKeys } from '../../semantic/eso/kinds';
+import { everyMention, type Mention } from '../../semantic/eso/mentions';
 import { hasOneMoreWord, misspeltName } from './support/names';
-import { isCopiedAround, mayBeDeclared } from './support/objects';
-import { isCertainlyDeployed, isSameObject, isSamePlace, shareNamespace } from './support/places';
-import { type SecretUse, secretUsesOf } from './support/secret-uses';
-import { type Target, targetsIn, targetsOf } from './support/targets';
+import { isCopiedAround, mayBeDeclared } from '../../semantic/eso/objects';
+import { isCertainlyDeployed, isSameObject, isSamePlace, shareNamespace } from '../../semantic/eso/places';
+import { type SecretUse, secretUsesOf } from '../../semantic/eso/secret-uses';
+import { type Target, targetsIn, targetsOf } from '../../semantic/eso/targets';
 
 const reading = (secret: string): string =>
   workload('Deployment', 'shop', { container: readingKey(secret, 'password') });

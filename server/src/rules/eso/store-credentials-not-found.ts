@@ -5,17 +5,17 @@ import { at, isAbsent, keyOriginAt, textAt } from '../../document/access';
 import { application } from '../examples';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { ofType } from '../support/lookup';
-import { listedKeys, MAX_CANDIDATES, meantKey } from '../support/many-names';
-import { maybeInNamespace } from '../support/narrowing';
-import { listed } from '../wording';
-import { mayGainFromValues } from './support/certainty';
+import { ofType } from '../../semantic/lookup';
+import { listedKeys, MAX_CANDIDATES, meantKey } from '../../semantic/many-names';
+import { maybeInNamespace } from '../../semantic/narrowing';
+import { listed } from '../../semantic/wording';
+import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { coreObject, secretFrom, store } from './support/examples';
-import { declaredKeysOf } from './support/keys';
-import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, SECRET_STORE, STORE_TYPES } from './support/kinds';
-import { everyMention, type Mention } from './support/mentions';
+import { declaredKeysOf } from '../../semantic/eso/keys';
+import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, SECRET_STORE, STORE_TYPES } from '../../semantic/eso/kinds';
+import { everyMention, type Mention } from '../../semantic/eso/mentions';
 import { areAkin, misspeltName } from './support/names';
-import { type Declaration, declarationsOf, isCopiedAround, mayBeDeclared } from './support/objects';
+import { type Declaration, declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/eso/objects';
 import {
   isCertainlyDeployed,
   isSameObject,
@@ -24,8 +24,8 @@ import {
   placeOf,
   placesReachedBy,
   shareNamespace,
-} from './support/places';
-import { referencesOfStore, type StoreReference, storesOf, storeUsesOf } from './support/stores';
+} from '../../semantic/eso/places';
+import { referencesOfStore, type StoreReference, storesOf, storeUsesOf } from '../../semantic/eso/stores';
 
 const loggingIn = (account: string): string =>
   store('ClusterSecretStore', 'vault', { auth: `kubernetes:\n  role: reader\n  serviceAccountRef: { ${account} }` });

@@ -4,12 +4,12 @@ import { keyOriginAt } from '../../document/access';
 import { application } from '../examples';
 import { append, type Fix } from '../fix';
 import type { Rule } from '../rule';
-import { mayGainFromValues } from './support/certainty';
-import { admitsNamespace, conditionsOf } from './support/conditions';
+import { mayGainFromValues } from '../../semantic/eso/certainty';
+import { admitsNamespace, conditionsOf } from '../../semantic/eso/conditions';
 import { secretFrom, store } from './support/examples';
-import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES } from './support/kinds';
-import { isCertainlyDeployed, isSameObject, placesReachedBy, shareCluster } from './support/places';
-import { storesOf, storeUsesOf } from './support/stores';
+import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES } from '../../semantic/eso/kinds';
+import { isCertainlyDeployed, isSameObject, placesReachedBy, shareCluster } from '../../semantic/eso/places';
+import { storesOf, storeUsesOf } from '../../semantic/eso/stores';
 
 const serving = (namespaces: string): string =>
   store('ClusterSecretStore', 'vault', { spec: `conditions:\n  - namespaces: [${namespaces}]` });

@@ -2,8 +2,8 @@ import type { Resource } from '../../deployment/model';
 import { isAbsent, keyOriginAt } from '../../document/access';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { byName, hasUnnamed, namedFrom } from '../support/lookup';
-import { mayGainFromValues } from './support/certainty';
+import { byName, hasUnnamed, namedFrom } from '../../semantic/lookup';
+import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { secretFrom, store } from './support/examples';
 import {
   CLUSTER_SECRET_STORE,
@@ -12,10 +12,10 @@ import {
   PUSH_SECRET_TYPES,
   SECRET_STORE,
   specAt,
-} from './support/kinds';
+} from '../../semantic/eso/kinds';
 import { misspeltName } from './support/names';
-import { isCertainlyDeployed } from './support/places';
-import { itemsUsingDefaultStore, storesOf, type StoreUse, storeUsesOf } from './support/stores';
+import { isCertainlyDeployed } from '../../semantic/eso/places';
+import { itemsUsingDefaultStore, storesOf, type StoreUse, storeUsesOf } from '../../semantic/eso/stores';
 
 export const storeNotFound: Rule = {
   id: 'eso/store-not-found',

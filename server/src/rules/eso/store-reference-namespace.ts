@@ -10,12 +10,12 @@ import { at, isAbsent, isPresent, keyOriginAt, textAt } from '../../document/acc
 import type { Value } from '../../document/value';
 import { type Fix, remove, set } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
-import { mayGainFromValues } from './support/certainty';
+import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { store } from './support/examples';
-import { CLUSTER_SECRET_STORE, STORE_TYPES, VAULT_GENERATOR, webhookRefusal } from './support/kinds';
-import { declarationsOf, isCopiedAround, mayBeDeclared } from './support/objects';
-import { type Place, placeOf } from './support/places';
-import { referencesOfStore, type StoreReference } from './support/stores';
+import { CLUSTER_SECRET_STORE, STORE_TYPES, VAULT_GENERATOR, webhookRefusal } from '../../semantic/eso/kinds';
+import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/eso/objects';
+import { type Place, placeOf } from '../../semantic/eso/places';
+import { referencesOfStore, type StoreReference } from '../../semantic/eso/stores';
 
 const doppler = (more: string): string =>
   store('ClusterSecretStore', 'doppler', {

@@ -7,11 +7,11 @@ import { type Fix, rewrite } from '../fix';
 import type { Rule } from '../rule';
 import { databaseUrlWith } from './support/examples';
 import { type ConsumedRead, consumedReadsOf, HELM_OBJECTS } from './support/helm-actions';
-import { functionOf, type KeyRead } from './support/key-reads';
-import { fetchedKeysOf } from './support/keys';
-import { EXTERNAL_SECRET_TYPES, STORE_TYPES } from './support/kinds';
-import { quotingAt } from './support/quoting';
-import { TEMPLATE_HOLDERS } from './support/templates';
+import { functionOf, type KeyRead } from '../../semantic/eso/key-reads';
+import { fetchedKeysOf } from '../../semantic/eso/keys';
+import { EXTERNAL_SECRET_TYPES, STORE_TYPES } from '../../semantic/eso/kinds';
+import { quotingAt } from '../../semantic/eso/quoting';
+import { TEMPLATE_HOLDERS } from '../../semantic/eso/templates';
 
 export const templateConsumedByHelm: Rule = {
   id: 'eso/template-consumed-by-helm',

@@ -3,12 +3,12 @@ import { isAbsent, isClosed, isPresent, itemsAt, keyOriginAt, rawTextAt } from '
 import { isPlaceholder } from '../../document/placeholder';
 import { isFullyKnown, type Value } from '../../document/value';
 import type { Rule } from '../rule';
-import { listed } from '../wording';
-import { mayGainFromValues } from './support/certainty';
+import { listed } from '../../semantic/wording';
+import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { secretFrom } from './support/examples';
 import { consumedReadsOf } from './support/helm-actions';
 import { leftoverEscapesOf } from './support/helm-leftovers';
-import { fetchedKeysOf, keepFetchedKeys, templatesKeys } from './support/keys';
+import { fetchedKeysOf, keepFetchedKeys, templatesKeys } from '../../semantic/eso/keys';
 import {
   EXTERNAL_SECRET_TYPES,
   inSpec,
@@ -17,8 +17,8 @@ import {
   templateAt,
   templatePathOf,
   writesSecret,
-} from './support/kinds';
-import { hasOperatorBraces, templateFieldsOf, templatesOf } from './support/templates';
+} from '../../semantic/eso/kinds';
+import { hasOperatorBraces, templateFieldsOf, templatesOf } from '../../semantic/eso/templates';
 
 const CONSTANTS = 'data:\n  url: https://charts.example.com';
 

@@ -1,16 +1,16 @@
 import { at, entriesAt, isAbsent, isClosed, isPresent, itemsAt, rawTextAt } from '../../document/access';
 import { set } from '../fix';
 import type { Rule } from '../rule';
-import { mayGainFromValues } from './support/certainty';
+import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { secretFrom } from './support/examples';
-import { mayTarget } from './support/keys';
+import { mayTarget } from '../../semantic/eso/keys';
 import {
   CLUSTER_EXTERNAL_SECRET,
   EXTERNAL_SECRET_TYPES,
   templateAt,
   templatePathOf,
   writesSecret,
-} from './support/kinds';
+} from '../../semantic/eso/kinds';
 
 /** Labels and annotations that mean something only on a Secret, with who reads them. */
 const READERS: readonly (readonly [RegExp, string])[] = [

@@ -2,8 +2,8 @@ import { type Fix, rewrite } from '../fix';
 import type { Rule } from '../rule';
 import { fetching, secretFrom } from './support/examples';
 import { type DottedKey, dottedKeysOf } from './support/index-keys';
-import { fetchedKeysOf } from './support/keys';
-import { stringLiteralAt } from './support/quoting';
+import { fetchedKeysOf } from '../../semantic/eso/keys';
+import { stringLiteralAt } from '../../semantic/eso/quoting';
 import {
   ESCAPE_ADVICE,
   type OperatorTemplate,
@@ -12,7 +12,7 @@ import {
   sourceOf,
   TEMPLATE_HOLDERS,
   templatesOf,
-} from './support/templates';
+} from '../../semantic/eso/templates';
 
 const reading = (action: string): string =>
   secretFrom('api', { template: `data:\n  token: '{{ ${action} }}'`, fetches: fetching('api-token') });

@@ -3,14 +3,14 @@ import { at, entriesAt, isAbsent } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { byName } from '../support/lookup';
-import { listedKeys, MAX_CANDIDATES, meantKey } from '../support/many-names';
+import { byName } from '../../semantic/lookup';
+import { listedKeys, MAX_CANDIDATES, meantKey } from '../../semantic/many-names';
 import { coreObject, secretFrom } from './support/examples';
 import { misspeltName } from './support/names';
-import { declarationsOf, isCopiedAround, mayBeDeclared } from './support/objects';
-import { isCertainlyDeployed, isSamePlace, shareNamespace } from './support/places';
-import { type TemplateSource, templateSourcesOf } from './support/template-sources';
-import { TEMPLATED_TYPES } from './support/templates';
+import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/eso/objects';
+import { isCertainlyDeployed, isSamePlace, shareNamespace } from '../../semantic/eso/places';
+import { type TemplateSource, templateSourcesOf } from '../../semantic/eso/template-sources';
+import { TEMPLATED_TYPES } from '../../semantic/eso/templates';
 
 const reading = (key: string): string =>
   `${coreObject('ConfigMap', 'db-template', { body: 'data:\n  db.ini: "password={{ .password }}"' })}---\n${secretFrom(

@@ -1,13 +1,13 @@
 import { releasesOfFunction, successorOfFunction, templateFunctionNames } from '../../catalog/eso-templates';
-import { describeRange, isInRange } from '../../catalog/releases';
-import { didYouMean } from '../../document/spelling';
+import { describeRange, isInRange } from '../../catalog/version';
+import { didYouMean } from '../../util/spelling';
 import { nodesIn, type Operand, type ParsedTemplate, TemplateSyntaxError } from '../../template/ast';
 import { type Fix, rewrite } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
 import { databaseUrlWith } from './support/examples';
 import { dottedKeysOf } from './support/index-keys';
-import { functionOf, readsOf } from './support/key-reads';
-import { fetchedKeysOf } from './support/keys';
+import { functionOf, readsOf } from '../../semantic/eso/key-reads';
+import { fetchedKeysOf } from '../../semantic/eso/keys';
 import {
   ESCAPE_ADVICE,
   type OperatorTemplate,
@@ -17,7 +17,7 @@ import {
   TEMPLATE_HOLDERS,
   templatesOf,
   usesEngineV2,
-} from './support/templates';
+} from '../../semantic/eso/templates';
 
 const HELM_ONLY = ['include', 'tpl', 'required', 'lookup'];
 

@@ -2,11 +2,11 @@ import { oncePer } from '../../deployment/lazy';
 import { operandsIn } from '../../template/ast';
 import { type Fix, rewrite } from '../fix';
 import type { Rule } from '../rule';
-import { listedKeys, meantKey } from '../support/many-names';
+import { listedKeys, meantKey } from '../../semantic/many-names';
 import { databaseUrlWith } from './support/examples';
-import { functionOf, type KeyRead, type Reads } from './support/key-reads';
-import { fetchedKeysOf } from './support/keys';
-import { EXTERNAL_SECRET_TYPES } from './support/kinds';
+import { functionOf, type KeyRead, type Reads } from '../../semantic/eso/key-reads';
+import { fetchedKeysOf } from '../../semantic/eso/keys';
+import { EXTERNAL_SECRET_TYPES } from '../../semantic/eso/kinds';
 import {
   ESCAPE_ADVICE,
   type OperatorTemplate,
@@ -15,7 +15,7 @@ import {
   sourceOf,
   templatesOf,
   usesEngineV2,
-} from './support/templates';
+} from '../../semantic/eso/templates';
 
 const NAME_ONLY = { known: new Set(['value']), isOpen: false };
 

@@ -4,7 +4,7 @@ import type { Snapshot } from '../../workspace/snapshot';
 import { type Fix, rewrite } from '../fix';
 import type { Rule } from '../rule';
 import { secretFrom } from './support/examples';
-import { EXTERNAL_SECRET_TYPES, inSpec, PUSH_SECRET_TYPES, templatePathOf } from './support/kinds';
+import { EXTERNAL_SECRET_TYPES, inSpec, PUSH_SECRET_TYPES, templatePathOf } from '../../semantic/eso/kinds';
 
 const LOOKUPS = [
   ...['data.*.remoteRef', 'dataFrom.*.extract'].flatMap((place) =>

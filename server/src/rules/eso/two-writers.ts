@@ -3,12 +3,12 @@ import type { Resource } from '../../deployment/model';
 import { timingOf } from '../../deployment/sync/order';
 import { application } from '../examples';
 import type { Problem, Rule } from '../rule';
-import { kindAndName, listed } from '../wording';
+import { kindAndName, listed } from '../../semantic/wording';
 import { fetching, secretFrom } from './support/examples';
-import { writtenKeysOf } from './support/keys';
-import { creationPolicyOf, EXTERNAL_SECRET_TYPES, replacesAllKeys, writesSecret } from './support/kinds';
-import { isCertainlyDeployed, placeKeyOf } from './support/places';
-import { type Target, targetsIn, targetsOf } from './support/targets';
+import { writtenKeysOf } from '../../semantic/eso/keys';
+import { creationPolicyOf, EXTERNAL_SECRET_TYPES, replacesAllKeys, writesSecret } from '../../semantic/eso/kinds';
+import { isCertainlyDeployed, placeKeyOf } from '../../semantic/eso/places';
+import { type Target, targetsIn, targetsOf } from '../../semantic/eso/targets';
 
 export const twoWriters: Rule = {
   id: 'eso/two-writers',

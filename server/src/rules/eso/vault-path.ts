@@ -3,11 +3,11 @@ import { at, isAbsent, select, textAt, textOr } from '../../document/access';
 import type { Path, Value } from '../../document/value';
 import { type Fix, set } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { MAX_RELATED } from '../support/many-names';
-import { mayGainFromValues } from './support/certainty';
+import { MAX_RELATED } from '../../semantic/many-names';
+import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { store } from './support/examples';
-import { EXTERNAL_SECRET_TYPES, inSpec, PUSH_SECRET_TYPES, STORE_TYPES } from './support/kinds';
-import { storesOf, storeUsesOf } from './support/stores';
+import { EXTERNAL_SECRET_TYPES, inSpec, PUSH_SECRET_TYPES, STORE_TYPES } from '../../semantic/eso/kinds';
+import { storesOf, storeUsesOf } from '../../semantic/eso/stores';
 
 const mounting = (path: string): string =>
   store('ClusterSecretStore', 'vault', {

@@ -1,5 +1,5 @@
 import { IMMUTABLE_KINDS, type ImmutableField, type Recreation } from '../../catalog/immutable-fields';
-import type { ReleaseRanges } from '../../catalog/releases';
+import type { ReleaseRanges } from '../../catalog/version';
 import { componentOf } from '../../catalog/schemas';
 import type { Resource } from '../../deployment/model';
 import { isIgnored } from '../../deployment/sync/ignore-rules';
@@ -23,11 +23,11 @@ import type { Path, Truth } from '../../document/value';
 import { application, versions } from '../examples';
 import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
-import { type Difference, differencesIn } from '../support/changes/differences';
-import { storageClass, syncOptions } from '../support/changes/examples';
-import { earlierResource } from '../support/changes/identity';
-import { wasNeverLive } from '../support/changes/never-live';
-import { kindAndName, listed } from '../wording';
+import { type Difference, differencesIn } from '../../semantic/changes/differences';
+import { storageClass, syncOptions } from '../support/change-examples';
+import { earlierResource } from '../../semantic/changes/identity';
+import { wasNeverLive } from '../../semantic/changes/never-live';
+import { kindAndName, listed } from '../../semantic/wording';
 
 const FORCE = 'Force=true';
 const REPLACE = 'Replace=true';

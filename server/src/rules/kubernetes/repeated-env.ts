@@ -1,5 +1,5 @@
 import { envOfChart } from '../../catalog/chart-env';
-import { parseRelease } from '../../catalog/releases';
+import { parseRelease } from '../../catalog/version';
 import { groupBy } from '../../deployment/lazy';
 import { isApp, type Resource, type Subject } from '../../deployment/model';
 import { containersOf, WORKLOAD_TYPES } from '../../deployment/pods';

@@ -5,8 +5,8 @@ import type { Entry } from '../../document/value';
 import { TemplateSyntaxError } from '../../template/ast';
 import { application } from '../examples';
 import { coreObject } from '../eso/support/examples';
-import { SECRET_SOURCE_TYPES, type SecretContent, secretContentOf } from '../eso/support/secret-contents';
-import { hasOperatorBraces, templatesOf } from '../eso/support/templates';
+import { SECRET_SOURCE_TYPES, type SecretContent, secretContentOf } from '../../semantic/eso/secret-contents';
+import { hasOperatorBraces, templatesOf } from '../../semantic/eso/templates';
 import type { Problem, Rule } from '../rule';
 
 const KEY = /^(?!\.$|\.\.)[-._a-zA-Z0-9]{1,253}$/;

@@ -1,15 +1,15 @@
 import type { Resource } from '../../deployment/model';
 import { isAppliedServerSide } from '../../deployment/sync/options';
 import { at, entryAt, isAbsent, isClosed, textAt, textOr } from '../../document/access';
-import { didYouMean } from '../../document/spelling';
-import { mayGainFromValues } from '../eso/support/certainty';
+import { didYouMean } from '../../util/spelling';
+import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { coreObject } from '../eso/support/examples';
-import { fetchedKeysOf } from '../eso/support/keys';
-import { SECRET_SOURCE_TYPES, type SecretContent, secretContentOf } from '../eso/support/secret-contents';
+import { fetchedKeysOf } from '../../semantic/eso/keys';
+import { SECRET_SOURCE_TYPES, type SecretContent, secretContentOf } from '../../semantic/eso/secret-contents';
 import { application } from '../examples';
 import { type Fix, rename, set } from '../fix';
 import type { Rule } from '../rule';
-import { listed } from '../wording';
+import { listed } from '../../semantic/wording';
 
 /** By type: what it needs, each need being met by any one of its keys. */
 const NEEDS = new Map([

@@ -1,4 +1,4 @@
-import { SERVER_WRITTEN_FIELDS } from '../../catalog/argocd-releases';
+import { SERVER_WRITTEN_FIELDS } from '../../catalog/argocd-versions';
 import { type LargeCrds, largeCrdsOf, oversizedCrds } from '../../catalog/large-crds';
 import { oncePer } from '../../deployment/lazy';
 import type { App, ChartUse, Resource, Source } from '../../deployment/model';
@@ -9,12 +9,12 @@ import { versionAskedOf } from '../../deployment/versions/evidence';
 import { at, entriesAt, entryAt, isAbsent, spellingAt, textAt } from '../../document/access';
 import { goJson } from '../../document/json';
 import type { Value } from '../../document/value';
-import { placeInApp, turnOnServerSideDiff, withAnnotationItem } from '../argocd/support/app-fixes';
+import { placeInApp, turnOnServerSideDiff, withAnnotationItem } from '../support/app-fixes';
 import { omittedDefaults } from '../eso/support/list-defaults';
 import { application } from '../examples';
 import { append, type Fix } from '../fix';
 import type { Rule, RuleContext } from '../rule';
-import { kindAndName, listed, theApp } from '../wording';
+import { kindAndName, listed, theApp } from '../../semantic/wording';
 
 const LIMIT = 262_144;
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';

@@ -1,19 +1,19 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import { isInRange } from '../../catalog/releases';
+import { isInRange } from '../../catalog/version';
 import { type App, isApp } from '../../deployment/model';
 import { diffStrategyOf } from '../../deployment/sync/diff-strategy';
 import { IGNORE_DIFFERENCES, isIgnored } from '../../deployment/sync/ignore-rules';
 import { flagAt, keyOriginAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
-import { turnOnServerSideDiff } from '../argocd/support/app-fixes';
+import { turnOnServerSideDiff } from '../support/app-fixes';
 import { versions } from '../examples';
 import { append } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { theApp } from '../wording';
+import { theApp } from '../../semantic/wording';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
-import { isLonghornChart, versionsOfChart } from './support/installation';
-import { namespaceOfChart } from './support/namespace';
-import { upstreamInstallsOf } from './support/upstream-installs';
+import { isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
+import { namespaceOfChart } from '../../semantic/longhorn/namespace';
+import { upstreamInstallsOf } from '../../semantic/longhorn/upstream-installs';
 
 const CRD = { group: 'apiextensions.k8s.io', kind: 'CustomResourceDefinition' };
 const OLD_CRDS = { since: '1.6', before: '1.9.1' };

@@ -1,9 +1,9 @@
 import { SETTINGS_REFERENCE } from '../../catalog/longhorn-settings';
 import type { Rule } from '../rule';
 import { setting } from './support/examples';
-import { parseBool } from './support/flaw';
-import { forEachSetting } from './support/settings';
-import { settingInEffect } from './support/settings-in-effect';
+import { parseBool } from '../../semantic/longhorn/invalid-value';
+import { forEachSetting } from '../../semantic/longhorn/settings';
+import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 
 const NO_PURGE = 'disable-snapshot-purge';
 const CLEANUP = 'auto-cleanup-system-generated-snapshot';

@@ -4,11 +4,11 @@ import type { Resource } from '../../deployment/model';
 import { isPlaceholder } from '../../document/placeholder';
 import { remove } from '../fix';
 import type { Rule } from '../rule';
-import { cleanPath, type Disk, disksOf, NODE } from './support/disks';
+import { cleanPath, type Disk, disksOf, NODE } from '../../semantic/longhorn/disks';
 import { node } from './support/examples';
-import { parseBool } from './support/flaw';
-import { type Cluster, clusterAround } from './support/installation';
-import { settingInEffect } from './support/settings-in-effect';
+import { parseBool } from '../../semantic/longhorn/invalid-value';
+import { type Cluster, clusterAround } from '../../semantic/longhorn/installation';
+import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 import { isAppliedAfterLonghorn } from './support/start-order';
 
 /** Longhorn's own key for the disk: the filesystem's id, or a random one for a block device. */

@@ -2,8 +2,8 @@ import { SETTINGS_REFERENCE } from '../../catalog/longhorn-settings';
 import { versions } from '../examples';
 import type { Rule } from '../rule';
 import { setting } from './support/examples';
-import { parseBool } from './support/flaw';
-import { forEachSetting, settingFix } from './support/settings';
+import { parseBool } from '../../semantic/longhorn/invalid-value';
+import { forEachSetting, settingFix } from '../../semantic/longhorn/settings';
 
 const FLAG = 'deleting-confirmation-flag';
 

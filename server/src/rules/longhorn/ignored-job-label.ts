@@ -2,14 +2,14 @@ import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import type { Resource } from '../../deployment/model';
 import { entriesAt, entryAt, isAbsent, spellingAt } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
-import { didYouMean } from '../../document/spelling';
+import { didYouMean } from '../../util/spelling';
 import type { Entry, Path } from '../../document/value';
 import { type Fix, remove, set } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { CLAIM_TYPES, claimPathsIn } from './support/claims';
+import { CLAIM_TYPES, claimPathsIn } from '../../semantic/longhorn/claims';
 import { claim } from './support/examples';
-import { choiceOfLabel, GROUP_PREFIX, JOB_PREFIX, jobsAnywhere, placesServing, SOURCE_LABEL } from './support/jobs';
-import { VOLUME } from './support/recipes';
+import { choiceOfLabel, GROUP_PREFIX, JOB_PREFIX, jobsAnywhere, placesServing, SOURCE_LABEL } from '../../semantic/longhorn/jobs';
+import { VOLUME } from '../../semantic/longhorn/volume-specs';
 
 /** A label with such a value is a known way to keep a volume out of the group `default`. */
 const OPTS_OUT = /^(?:disabled?|ignored?|false|no|off)$/i;

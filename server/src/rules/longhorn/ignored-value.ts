@@ -1,15 +1,15 @@
 import { chartShapeIn, isChartNewerThanKnown } from '../../catalog/longhorn-chart';
 import { LONGHORN_DOCS, settingIn } from '../../catalog/longhorn-settings';
-import { isInRange, type Release } from '../../catalog/releases';
+import { isInRange, type Release } from '../../catalog/version';
 import type { ChartUse } from '../../deployment/model';
 import { at, entriesAt, entryAt, isAbsent } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
-import { isLonghornChart, versionsOfChart } from './support/installation';
-import { acrossReleases } from './support/releases';
-import { diagnose, isRenamedSection } from './support/stray-values';
+import { isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
+import { acrossReleases } from '../../semantic/longhorn/versions';
+import { diagnose, isRenamedSection } from './support/unknown-values';
 import { hasOtherUse, isWrapper, moving, saysSomething } from './support/value-entries';
 
 const backupTo = (section: string): string =>

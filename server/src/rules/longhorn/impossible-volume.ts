@@ -1,20 +1,20 @@
 import { PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
-import { isInRange, type Release } from '../../catalog/releases';
+import { isInRange, type Release } from '../../catalog/version';
 import { oncePer } from '../../deployment/lazy';
 import type { Deployment } from '../../deployment/model';
 import { isPresent, textOr } from '../../document/access';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { listed } from '../wording';
-import { BACKUP_TARGET } from './support/backup-stores';
+import { listed } from '../../semantic/wording';
+import { BACKUP_TARGET } from '../../semantic/longhorn/backup-stores';
 import { storageClass } from './support/examples';
-import { changing } from './support/fields';
-import { parseBool } from './support/flaw';
-import { isJsonObject, parseJson } from './support/json-text';
-import { slipFor } from './support/names';
-import { cannotBeShared, forEachRecipe, isOnIn, type Recipe, refusalFor, textIn } from './support/recipes';
-import { valueForEngine } from './support/setting-value';
-import { settingInEffect } from './support/settings-in-effect';
+import { changing } from '../../semantic/longhorn/fields';
+import { parseBool } from '../../semantic/longhorn/invalid-value';
+import { isJsonObject, parseJson } from '../../semantic/longhorn/json-text';
+import { slipFor } from '../../semantic/longhorn/names';
+import { cannotBeShared, forEachRecipe, isOnIn, type Recipe, refusalFor, textIn } from '../../semantic/longhorn/volume-specs';
+import { valueForEngine } from '../../semantic/longhorn/setting-value';
+import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 
 export const impossibleVolume: Rule = {
   id: 'longhorn/impossible-volume',

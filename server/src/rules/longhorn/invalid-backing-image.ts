@@ -3,9 +3,9 @@ import type { Resource } from '../../deployment/model';
 import { textAt } from '../../document/access';
 import type { Problem, Rule } from '../rule';
 import { withSpec } from './support/examples';
-import { fieldAt, judged, required } from './support/fields';
-import { choiceFlaw, type Grammar } from './support/flaw';
-import { checksumFlaw, nameFlaw } from './support/names';
+import { fieldAt, judged, required } from '../../semantic/longhorn/fields';
+import { choiceFlaw, type Grammar } from '../../semantic/longhorn/invalid-value';
+import { checksumFlaw, nameFlaw } from '../../semantic/longhorn/names';
 
 const NEEDS = new Map([
   ['download', ['url']],

@@ -1,18 +1,18 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import type { Release } from '../../catalog/releases';
+import type { Release } from '../../catalog/version';
 import { groupBy, oncePer } from '../../deployment/lazy';
 import type { Resource } from '../../deployment/model';
 import { textAt } from '../../document/access';
-import { formatDuration, parseDuration } from '../../document/duration';
+import { formatDuration, parseDuration } from '../../util/duration';
 import type { Problem, Rule } from '../rule';
-import { BACKUP_TARGET, hasOwnTargets, partOfChart, partOfTarget } from './support/backup-stores';
-import { backupUrlFlaw, parseBackupUrl } from './support/backup-url';
+import { BACKUP_TARGET, hasOwnTargets, partOfChart, partOfTarget } from '../../semantic/longhorn/backup-stores';
+import { backupUrlFlaw, parseBackupUrl } from '../../semantic/longhorn/backup-url';
 import { withSpec } from './support/examples';
-import { fieldAt, judged, REFUSED } from './support/fields';
-import { type Grammar, numberFlaw } from './support/flaw';
-import { type Cluster, clusterAround, isLonghornChart, versionsOfChart } from './support/installation';
-import { nameFlaw } from './support/names';
-import { acrossReleases } from './support/releases';
+import { fieldAt, judged, REFUSED } from '../../semantic/longhorn/fields';
+import { type Grammar, numberFlaw } from '../../semantic/longhorn/invalid-value';
+import { type Cluster, clusterAround, isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
+import { nameFlaw } from '../../semantic/longhorn/names';
+import { acrossReleases } from '../../semantic/longhorn/versions';
 
 const NOT_APPLIED = 'Longhorn cannot apply these values, so the backup target is not set.';
 

@@ -6,12 +6,12 @@ import { at, flagAt, isAbsent, itemsAt, keyOriginAt, textOr } from '../../docume
 import type { Path } from '../../document/value';
 import { set } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
-import { type Disk, disksOf, NODE } from './support/disks';
+import { type Disk, disksOf, NODE } from '../../semantic/longhorn/disks';
 import { node } from './support/examples';
-import { changing, fieldAt, judged, REFUSED } from './support/fields';
-import { boundsFlaw, type Grammar, parseBool } from './support/flaw';
-import { isQualifiedName } from './support/names';
-import { settingInEffect } from './support/settings-in-effect';
+import { changing, fieldAt, judged, REFUSED } from '../../semantic/longhorn/fields';
+import { boundsFlaw, type Grammar, parseBool } from '../../semantic/longhorn/invalid-value';
+import { isQualifiedName } from '../../semantic/longhorn/names';
+import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 
 /** Longhorn creates a host's Node itself, so a manifest is nearly always an update. */
 const UPDATE_REFUSED = "Longhorn's webhook refuses every update of the Node.";

@@ -1,5 +1,5 @@
 import { type ParameterFacts, parameterIn, PARAMETERS, PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
-import type { Release } from '../../catalog/releases';
+import type { Release } from '../../catalog/version';
 import type { Resource } from '../../deployment/model';
 import { entriesAt, itemsAt, spellingAt, textsAt } from '../../document/access';
 import { goJson } from '../../document/json';
@@ -7,9 +7,9 @@ import { isFullyKnown, isNull, type Value } from '../../document/value';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { storageClass } from './support/examples';
-import { changing, judged } from './support/fields';
-import { parameterFlaw } from './support/parameter-value';
-import { forEachRecipe, isLonghornClass, type Recipe, refusalFor } from './support/recipes';
+import { changing, judged } from '../../semantic/longhorn/fields';
+import { parameterFlaw } from '../../semantic/longhorn/parameter-value';
+import { forEachRecipe, isLonghornClass, type Recipe, refusalFor } from '../../semantic/longhorn/volume-specs';
 
 const values = forEachRecipe(badValuesIn);
 

@@ -1,15 +1,15 @@
 import { SETTINGS_REFERENCE } from '../../catalog/longhorn-settings';
-import { isInRange } from '../../catalog/releases';
+import { isInRange } from '../../catalog/version';
 import { entriesAt, itemsAt, textAt } from '../../document/access';
 import { goJson } from '../../document/json';
 import type { Value } from '../../document/value';
 import type { Rule } from '../rule';
-import { tolerationText } from './support/tolerations';
+import { tolerationText } from '../../semantic/longhorn/tolerations';
 import { setting } from './support/examples';
-import { printedText } from './support/fields';
-import type { Flaw } from './support/flaw';
-import { settingFlaw, type SettingReader } from './support/setting-value';
-import { type DeclaredSetting, forEachSetting, readerOf, settingFix } from './support/settings';
+import { printedText } from '../../semantic/longhorn/fields';
+import type { Flaw } from '../../semantic/longhorn/invalid-value';
+import { settingFlaw, type SettingReader } from '../../semantic/longhorn/setting-value';
+import { type DeclaredSetting, forEachSetting, readerOf, settingFix } from '../../semantic/longhorn/settings';
 
 export const invalidSetting: Rule = {
   id: 'longhorn/invalid-setting',

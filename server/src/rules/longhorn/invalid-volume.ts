@@ -3,11 +3,11 @@ import type { Resource } from '../../deployment/model';
 import { flagAt, isAbsent, textAt, textOr } from '../../document/access';
 import type { Problem, Rule } from '../rule';
 import { withSpec } from './support/examples';
-import { fieldAt, judged, required } from './support/fields';
-import { type Bounds, boundsFlaw, type Flaw, type Grammar } from './support/flaw';
-import { nameFlaw } from './support/names';
-import { MEBIBYTE, parseQuantity, roundedSize } from './support/quantity';
-import { VOLUME } from './support/recipes';
+import { fieldAt, judged, required } from '../../semantic/longhorn/fields';
+import { type Bounds, boundsFlaw, type Flaw, type Grammar } from '../../semantic/longhorn/invalid-value';
+import { nameFlaw } from '../../semantic/longhorn/names';
+import { MEBIBYTE, parseQuantity, roundedSize } from '../../semantic/longhorn/quantity';
+import { VOLUME } from '../../semantic/longhorn/volume-specs';
 
 /** Zero stands for the default in each of these. */
 const BOUNDS: Readonly<Record<string, Bounds>> = {

@@ -1,6 +1,6 @@
 import { chartShapeIn } from '../../catalog/longhorn-chart';
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import type { Release } from '../../catalog/releases';
+import type { Release } from '../../catalog/version';
 import type { ChartUse, Unit } from '../../deployment/model';
 import { entriesAt, entryAt } from '../../document/access';
 import { columnOf, lineBreakOf } from '../../document/lines';
@@ -8,8 +8,8 @@ import type { Entry } from '../../document/value';
 import { type Fix, move, rewrite } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
-import { isLonghornChart, versionsOfChart } from './support/installation';
-import { newestRelease } from './support/releases';
+import { isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
+import { newestRelease } from '../../semantic/longhorn/versions';
 import { hasOtherUse, isWrapper, moving, saysSomething } from './support/value-entries';
 
 export const misnestedValues: Rule = {

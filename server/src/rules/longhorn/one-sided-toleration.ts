@@ -3,17 +3,17 @@ import type { ChartUse } from '../../deployment/model';
 import { flagAt, isClosed, itemsAt, keyOriginAt } from '../../document/access';
 import { append, set } from '../fix';
 import type { Rule } from '../rule';
-import { listed } from '../wording';
+import { listed } from '../../semantic/wording';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
-import { hasAllItsValues, isLonghornChart, versionsOfChart } from './support/installation';
-import { settingInEffect } from './support/settings-in-effect';
+import { hasAllItsValues, isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
+import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 import {
   asPodToleration,
   formatToleration,
   parseTolerations,
   type Toleration,
   tolerationText,
-} from './support/tolerations';
+} from '../../semantic/longhorn/tolerations';
 
 const MANAGER = ['longhornManager', 'tolerations'];
 const GLOBAL = ['global', 'tolerations'];

@@ -5,7 +5,7 @@ import type { Truth } from '../../document/value';
 import { set } from '../fix';
 import type { Rule } from '../rule';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
-import { isLonghornChart, isSwitchedOn, versionsOfChart } from './support/installation';
+import { isLonghornChart, isSwitchedOn, versionsOfChart } from '../../semantic/longhorn/installation';
 
 const SWITCH = ['preUpgradeChecker', 'jobEnabled'];
 const SWITCH_IN_1_5 = ['helmPreUpgradeCheckerJob', 'enabled'];

@@ -1,13 +1,13 @@
 import { settingIn, SETTINGS_REFERENCE } from '../../catalog/longhorn-settings';
 import { isApp, type Resource, type Unit } from '../../deployment/model';
 import type { Problem, Rule } from '../rule';
-import { pruningApplication, syncOptions } from '../support/changes/examples';
-import { removalsFrom } from '../support/changes/removals';
-import { kindAndName } from '../wording';
-import { BACKUP_TARGET } from './support/backup-stores';
-import { NODE } from './support/disks';
+import { pruningApplication, syncOptions } from '../support/change-examples';
+import { removalsFrom } from '../../semantic/changes/removals';
+import { kindAndName } from '../../semantic/wording';
+import { BACKUP_TARGET } from '../../semantic/longhorn/backup-stores';
+import { NODE } from '../../semantic/longhorn/disks';
 import { recurringJob, setting } from './support/examples';
-import { SETTING } from './support/settings';
+import { SETTING } from '../../semantic/longhorn/settings';
 
 const WAY_OUT = 'Put it back, or first sync it with Prune=false and the compare option IgnoreExtraneous.';
 

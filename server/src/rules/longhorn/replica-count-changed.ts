@@ -6,11 +6,11 @@ import { isFullyKnown, type Mapping, type Path, toPlain, type Value } from '../.
 import { application } from '../examples';
 import type { Problem, Rule } from '../rule';
 import { earlierUnit } from '../../semantic/changes/counterparts';
-import { syncOptions } from '../support/changes/examples';
-import { earlierResource } from '../support/changes/identity';
-import { PROVISIONER, STORAGE_CLASS } from './support/classes';
+import { syncOptions } from '../support/change-examples';
+import { earlierResource } from '../../semantic/changes/identity';
+import { PROVISIONER, STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { storageClass } from './support/examples';
-import { SETTING } from './support/settings';
+import { SETTING } from '../../semantic/longhorn/settings';
 
 const CHART_VALUES: readonly Path[] = [
   ['persistence', 'defaultClassReplicaCount'],

@@ -5,10 +5,10 @@ import type { ChartUse } from '../../deployment/model';
 import { at } from '../../document/access';
 import { set } from '../fix';
 import type { Rule } from '../rule';
-import { CHART_CLASS, CLASS_MAP, makesItsClass, manifestClassesOf, STORAGE_CLASS } from './support/classes';
+import { CHART_CLASS, CLASS_MAP, makesItsClass, manifestClassesOf, STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { storageClass } from './support/examples';
-import { clusterAround, longhornChartsIn, versionsOfChart } from './support/installation';
-import { isLonghornClass } from './support/recipes';
+import { clusterAround, longhornChartsIn, versionsOfChart } from '../../semantic/longhorn/installation';
+import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
 
 export const reservedClass: Rule = {
   id: 'longhorn/reserved-class',

@@ -6,11 +6,11 @@ import { isYamlPath } from '../../workspace/inventory';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
-import { changing, type Field, fieldAt } from './support/fields';
-import { clusterAround, isLonghornChart, isManager } from './support/installation';
-import { type Home, homesAround } from './support/namespace';
+import { changing, type Field, fieldAt } from '../../semantic/longhorn/fields';
+import { clusterAround, isLonghornChart, isManager } from '../../semantic/longhorn/installation';
+import { type Home, homesAround } from '../../semantic/longhorn/namespace';
 import { filesTouchingPodSecurity, type TalosDefault, talosDefaultOf, withoutComments } from './support/talos';
-import { upstreamInstallsOf } from './support/upstream-installs';
+import { upstreamInstallsOf } from '../../semantic/longhorn/upstream-installs';
 
 const ENFORCE = 'pod-security.kubernetes.io/enforce';
 const OWN_LABEL = ['metadata', 'labels', ENFORCE];

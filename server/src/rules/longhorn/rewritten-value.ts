@@ -1,24 +1,24 @@
 import { LONGHORN_DOCS, settingIn } from '../../catalog/longhorn-settings';
-import { isInRange, type Release } from '../../catalog/releases';
+import { isInRange, type Release } from '../../catalog/version';
 import type { Resource } from '../../deployment/model';
 import { diffStrategyOf } from '../../deployment/sync/diff-strategy';
 import { isIgnored } from '../../deployment/sync/ignore-rules';
 import { isClosed, itemsAt, numberAt, textAt, textsAt } from '../../document/access';
-import { formatDuration, parseDuration } from '../../document/duration';
+import { formatDuration, parseDuration } from '../../util/duration';
 import { isFullyKnown, type Path, type Plain } from '../../document/value';
 import { set } from '../fix';
 import type { Rule } from '../rule';
-import { BACKUP_TARGET } from './support/backup-stores';
-import { withSoftMount } from './support/backup-url';
-import { disksOf, NODE } from './support/disks';
+import { BACKUP_TARGET } from '../../semantic/longhorn/backup-stores';
+import { withSoftMount } from '../../semantic/longhorn/backup-url';
+import { disksOf, NODE } from '../../semantic/longhorn/disks';
 import { node } from './support/examples';
-import { fieldAt } from './support/fields';
-import { fillsInConcurrency, RECURRING_JOB } from './support/jobs';
-import { roundedSize } from './support/quantity';
-import { VOLUME } from './support/recipes';
-import { acrossReleases } from './support/releases';
-import { storedValue } from './support/setting-value';
-import { SETTING } from './support/settings';
+import { fieldAt } from '../../semantic/longhorn/fields';
+import { fillsInConcurrency, RECURRING_JOB } from '../../semantic/longhorn/jobs';
+import { roundedSize } from '../../semantic/longhorn/quantity';
+import { VOLUME } from '../../semantic/longhorn/volume-specs';
+import { acrossReleases } from '../../semantic/longhorn/versions';
+import { storedValue } from '../../semantic/longhorn/setting-value';
+import { SETTING } from '../../semantic/longhorn/settings';
 
 interface Rewriting {
   readonly path: Path;

@@ -4,7 +4,7 @@ import { isIgnored, mayIgnoreManagers } from '../../deployment/sync/ignore-rules
 import { entryAt, isPresent, keyOriginAt, textAt } from '../../document/access';
 import { remove } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { PROVISIONER } from './support/classes';
+import { PROVISIONER } from '../../semantic/longhorn/classes';
 import { withSpec } from './support/examples';
 
 const RUNTIME_KINDS = new Set([

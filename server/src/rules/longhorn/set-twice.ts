@@ -1,19 +1,19 @@
 import { chartShapeIn, chartValueFor } from '../../catalog/longhorn-chart';
 import { LONGHORN_DOCS, settingIn } from '../../catalog/longhorn-settings';
-import type { Release } from '../../catalog/releases';
+import type { Release } from '../../catalog/version';
 import type { ChartUse, Resource } from '../../deployment/model';
 import { entryAt, isAbsent } from '../../document/access';
-import { parseDuration } from '../../document/duration';
+import { parseDuration } from '../../util/duration';
 import { application } from '../examples';
 import { remove, set } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { BACKUP_TARGET, hasOwnTargets, partOfChart, partOfTarget } from './support/backup-stores';
+import { BACKUP_TARGET, hasOwnTargets, partOfChart, partOfTarget } from '../../semantic/longhorn/backup-stores';
 import { longhornApp, NO_PRE_UPGRADE_JOB, setting } from './support/examples';
-import { fieldAt } from './support/fields';
-import { clusterAround, hasAllItsValues, versionsOfChart } from './support/installation';
-import { acrossReleases } from './support/releases';
-import { storedValue } from './support/setting-value';
-import { SETTING, settingsInChart } from './support/settings';
+import { fieldAt } from '../../semantic/longhorn/fields';
+import { clusterAround, hasAllItsValues, versionsOfChart } from '../../semantic/longhorn/installation';
+import { acrossReleases } from '../../semantic/longhorn/versions';
+import { storedValue } from '../../semantic/longhorn/setting-value';
+import { SETTING, settingsInChart } from '../../semantic/longhorn/settings';
 
 const FLIPS = 'Longhorn applies that whenever a manager starts, and Argo CD puts this back. Set it in one place.';
 

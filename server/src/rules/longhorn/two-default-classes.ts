@@ -3,12 +3,12 @@ import { at } from '../../document/access';
 import { application } from '../examples';
 import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
-import { MAX_RELATED } from '../support/many-names';
-import { listed } from '../wording';
-import { classesAround, type KnownClass } from './support/claims';
-import { DEFAULT_CLASS, STORAGE_CLASS } from './support/classes';
+import { MAX_RELATED } from '../../semantic/many-names';
+import { listed } from '../../semantic/wording';
+import { classesAround, type KnownClass } from '../../semantic/longhorn/claims';
+import { DEFAULT_CLASS, STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { longhornApp, NO_PRE_UPGRADE_JOB, storageClass } from './support/examples';
-import { isLonghornClass } from './support/recipes';
+import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
 
 export const twoDefaultClasses: Rule = {
   id: 'longhorn/two-default-classes',

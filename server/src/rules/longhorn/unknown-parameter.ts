@@ -1,15 +1,15 @@
 import { parameterIn, parameterNamesIn, PARAMETERS, PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
-import { isNewerThanKnown, type Release } from '../../catalog/releases';
+import { isNewerThanKnown, type Release } from '../../catalog/version';
 import type { Resource } from '../../deployment/model';
 import { entriesAt, entryAt, isAbsent } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
-import { didYouMean } from '../../document/spelling';
+import { didYouMean } from '../../util/spelling';
 import { move, rename } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { STORAGE_CLASS } from './support/classes';
+import { STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { storageClass } from './support/examples';
-import { isLonghornClass } from './support/recipes';
-import { acrossReleases } from './support/releases';
+import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
+import { acrossReleases } from '../../semantic/longhorn/versions';
 
 /** Keys with a prefix, and a few old ones without, are read by Kubernetes' CSI sidecars or by other tools. */
 const READ_BY_OTHERS = /\/|^fstype$|^csi\w+Secret(?:Name|Namespace)$/i;

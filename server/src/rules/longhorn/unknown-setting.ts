@@ -6,13 +6,13 @@ import {
   writableSettingsIn,
 } from '../../catalog/longhorn-settings';
 import { chartShapeIn } from '../../catalog/longhorn-chart';
-import { isInRange, type Release } from '../../catalog/releases';
-import { didYouMean } from '../../document/spelling';
+import { isInRange, type Release } from '../../catalog/version';
+import { didYouMean } from '../../util/spelling';
 import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
 import { setting } from './support/examples';
-import { absenceIn } from './support/releases';
-import { type DeclaredSetting, forEachSetting } from './support/settings';
+import { absenceIn } from '../../semantic/longhorn/versions';
+import { type DeclaredSetting, forEachSetting } from '../../semantic/longhorn/settings';
 
 export const unknownSetting: Rule = {
   id: 'longhorn/unknown-setting',

@@ -1,15 +1,15 @@
 import { PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
 import { itemsAt } from '../../document/access';
 import type { Problem, Rule } from '../rule';
-import { listedKeys } from '../support/many-names';
+import { listedKeys } from '../../semantic/many-names';
 import { node, storageClass } from './support/examples';
-import { changing, type Field, fieldAt } from './support/fields';
-import { parseBool } from './support/flaw';
-import { clusterAround } from './support/installation';
-import { isQualifiedName, slipFor } from './support/names';
-import { forEachRecipe, type Recipe } from './support/recipes';
-import { settingInEffect } from './support/settings-in-effect';
-import { TAG_SELECTORS, type TagSelector, tagsIn } from './support/tags';
+import { changing, type Field, fieldAt } from '../../semantic/longhorn/fields';
+import { parseBool } from '../../semantic/longhorn/invalid-value';
+import { clusterAround } from '../../semantic/longhorn/installation';
+import { isQualifiedName, slipFor } from '../../semantic/longhorn/names';
+import { forEachRecipe, type Recipe } from '../../semantic/longhorn/volume-specs';
+import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
+import { TAG_SELECTORS, type TagSelector, tagsIn } from '../../semantic/longhorn/tags';
 
 export const unmatchedTag: Rule = {
   id: 'longhorn/unmatched-tag',

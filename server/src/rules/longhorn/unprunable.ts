@@ -10,11 +10,11 @@ import {
 import { application } from '../examples';
 import { set } from '../fix';
 import type { Rule, RuleContext } from '../rule';
-import { BACKUP_TARGET } from './support/backup-stores';
-import { NODE } from './support/disks';
+import { BACKUP_TARGET } from '../../semantic/longhorn/backup-stores';
+import { NODE } from '../../semantic/longhorn/disks';
 import { setting } from './support/examples';
-import { VOLUME } from './support/recipes';
-import { SETTING } from './support/settings';
+import { VOLUME } from '../../semantic/longhorn/volume-specs';
+import { SETTING } from '../../semantic/longhorn/settings';
 
 const GUARDS = ['Prune=false', 'Delete=false'];
 const BLOCKS = 'so removing it from Git, or deleting the app, leaves a sync that cannot finish';

@@ -5,14 +5,14 @@ import type { Origin } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
 import { type Fix, rename, set } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { listedKeys, MAX_RELATED } from '../support/many-names';
-import { CLAIM_TYPES, claimPathsIn } from './support/claims';
-import { STORAGE_CLASS } from './support/classes';
+import { listedKeys, MAX_RELATED } from '../../semantic/many-names';
+import { CLAIM_TYPES, claimPathsIn } from '../../semantic/longhorn/claims';
+import { STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { recurringJob, storageClass } from './support/examples';
-import { choiceOfLabel, jobsAnywhere, jobsAround, labelOfChoice, placesServing } from './support/jobs';
-import { slipFor } from './support/names';
-import { type JobChoice, parseJobSelector } from './support/parameter-value';
-import { forEachRecipe, VOLUME } from './support/recipes';
+import { choiceOfLabel, jobsAnywhere, jobsAround, labelOfChoice, placesServing } from '../../semantic/longhorn/jobs';
+import { slipFor } from '../../semantic/longhorn/names';
+import { type JobChoice, parseJobSelector } from '../../semantic/longhorn/parameter-value';
+import { forEachRecipe, VOLUME } from '../../semantic/longhorn/volume-specs';
 
 /** A group that nothing serves is the usual way to keep a volume out of the group `default`. */
 const OPTS_OUT =

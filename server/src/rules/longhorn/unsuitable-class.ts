@@ -1,16 +1,16 @@
 import { PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
-import { isInRange, type Release } from '../../catalog/releases';
+import { isInRange, type Release } from '../../catalog/version';
 import { oncePer } from '../../deployment/lazy';
 import type { Deployment, Resource } from '../../deployment/model';
 import { at, isAbsent, itemsAt, textAt, textOr } from '../../document/access';
 import type { Path } from '../../document/value';
 import type { Problem, Rule } from '../rule';
-import { CLAIM_TYPES, claimPathsIn, classesAround, type KnownClass } from './support/claims';
-import { STORAGE_CLASS } from './support/classes';
+import { CLAIM_TYPES, claimPathsIn, classesAround, type KnownClass } from '../../semantic/longhorn/claims';
+import { STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { claim, storageClass } from './support/examples';
-import { changing, type Field, fieldAt } from './support/fields';
-import { slipFor } from './support/names';
-import { MEBIBYTE, parseQuantity, roundedSize } from './support/quantity';
+import { changing, type Field, fieldAt } from '../../semantic/longhorn/fields';
+import { slipFor } from '../../semantic/longhorn/names';
+import { MEBIBYTE, parseQuantity, roundedSize } from '../../semantic/longhorn/quantity';
 import {
   cannotBeShared,
   isLonghornClass,
@@ -19,8 +19,8 @@ import {
   recipeOf,
   recipeOfChart,
   textIn,
-} from './support/recipes';
-import { acrossReleases } from './support/releases';
+} from '../../semantic/longhorn/volume-specs';
+import { acrossReleases } from '../../semantic/longhorn/versions';
 
 export const unsuitableClass: Rule = {
   id: 'longhorn/unsuitable-class',

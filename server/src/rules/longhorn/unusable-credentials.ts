@@ -1,23 +1,23 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import type { Unit } from '../../deployment/model';
 import type { Origin } from '../../document/origin';
-import { didYouMean } from '../../document/spelling';
+import { didYouMean } from '../../util/spelling';
 import type { Problem, Rule } from '../rule';
-import { MAX_CANDIDATES } from '../support/many-names';
-import { listed } from '../wording';
-import { BACKUP_TARGET, hasOwnTargets, partOfChart, partOfTarget, STORE_PARTS } from './support/backup-stores';
-import { parseBackupUrl } from './support/backup-url';
-import { STORAGE_CLASS } from './support/classes';
+import { MAX_CANDIDATES } from '../../semantic/many-names';
+import { listed } from '../../semantic/wording';
+import { BACKUP_TARGET, hasOwnTargets, partOfChart, partOfTarget, STORE_PARTS } from '../../semantic/longhorn/backup-stores';
+import { parseBackupUrl } from '../../semantic/longhorn/backup-url';
+import { STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { withSpec } from './support/examples';
-import { fieldAt } from './support/fields';
-import { parseBool } from './support/flaw';
-import { clusterAround, hasAllItsValues, isLonghornChart, versionsOfChart } from './support/installation';
-import { namespaceOfChart } from './support/namespace';
-import { isLonghornClass } from './support/recipes';
-import { acrossReleases } from './support/releases';
-import { contentsOfSecret, secretInOtherNamespace } from './support/secrets';
-import { SETTING } from './support/settings';
-import { declarationsOf } from './support/settings-in-effect';
+import { fieldAt } from '../../semantic/longhorn/fields';
+import { parseBool } from '../../semantic/longhorn/invalid-value';
+import { clusterAround, hasAllItsValues, isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
+import { namespaceOfChart } from '../../semantic/longhorn/namespace';
+import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
+import { acrossReleases } from '../../semantic/longhorn/versions';
+import { contentsOfSecret, secretInOtherNamespace } from '../../semantic/longhorn/secrets';
+import { SETTING } from '../../semantic/longhorn/settings';
+import { declarationsOf } from '../../semantic/longhorn/settings-in-effect';
 
 interface Needs {
   readonly required: readonly string[];

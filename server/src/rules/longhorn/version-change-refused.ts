@@ -1,5 +1,5 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import { compareReleases, formatRelease, type Release } from '../../catalog/releases';
+import { compareReleases, formatRelease, type Release } from '../../catalog/version';
 import type { VersionSource } from '../../catalog/versions';
 import { isApp, type Unit } from '../../deployment/model';
 import { isUpstreamChart, versionsInstalledBy } from '../../deployment/versions/evidence';

@@ -2,13 +2,13 @@ import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import { oncePer } from '../../deployment/lazy';
 import type { Deployment, Resource } from '../../deployment/model';
 import { at, textAt } from '../../document/access';
-import { didYouMean } from '../../document/spelling';
+import { didYouMean } from '../../util/spelling';
 import { application } from '../examples';
 import { set } from '../fix';
 import type { Rule } from '../rule';
 import { longhornApp, NO_PRE_UPGRADE_JOB, setting } from './support/examples';
-import { type Cluster, clusterAround, longhornChartsIn } from './support/installation';
-import { homesAround, namespaceOfChart, USUAL_NAMESPACE } from './support/namespace';
+import { type Cluster, clusterAround, longhornChartsIn } from '../../semantic/longhorn/installation';
+import { homesAround, namespaceOfChart, USUAL_NAMESPACE } from '../../semantic/longhorn/namespace';
 
 const TYPES = ['Setting', 'Node', 'RecurringJob', 'BackupTarget', 'Volume', 'BackingImage', 'SystemBackup'].map(
   (kind) => `longhorn.io/${kind}`,

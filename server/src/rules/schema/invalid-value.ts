@@ -1,13 +1,13 @@
 import { type Facts, rangesName } from '../../catalog/schemas';
 import { entriesAt, keyOriginAt, rawTextAt } from '../../document/access';
-import { didYouMean } from '../../document/spelling';
+import { didYouMean } from '../../util/spelling';
 import { isNull } from '../../document/value';
 import { externalSecret } from '../examples';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { type Fault, type Report, reportOn } from './support/faults';
+import { type Fault, type Report, reportOn } from './support/violations';
 import { OUR_TYPES } from './support/serving';
-import { ownFaults } from './support/strays';
+import { ownFaults } from './support/unknown-fields';
 import { hedged } from './support/target';
 import { CRD_REFERENCE, quoted, quotedList, refusal, subjectName } from './support/wording';
 

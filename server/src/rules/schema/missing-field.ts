@@ -3,9 +3,9 @@ import { keyOriginAt } from '../../document/access';
 import { lineAt } from '../../document/lines';
 import { externalSecret } from '../examples';
 import type { Rule } from '../rule';
-import { type Fault, reportOn } from './support/faults';
+import { type Fault, reportOn } from './support/violations';
 import { OUR_TYPES } from './support/serving';
-import { ownFaults } from './support/strays';
+import { ownFaults } from './support/unknown-fields';
 import { hedged } from './support/target';
 import { CRD_REFERENCE, quotedList, refusal, subjectName } from './support/wording';
 

@@ -4,11 +4,11 @@ import { isAppliedClientSide, isAppliedServerSide } from '../../deployment/sync/
 import { entryAt } from '../../document/access';
 import { application, workload } from '../examples';
 import type { Problem, Rule, Severity } from '../rule';
-import { listed } from '../wording';
-import { type Report, reportOn } from './support/faults';
+import { listed } from '../../semantic/wording';
+import { type Report, reportOn } from './support/violations';
 import { OUR_TYPES } from './support/serving';
-import { fixesOf } from './support/stray-fixes';
-import { gapsLeftBy, keysOf, type Slip, type Stray, straysOf } from './support/strays';
+import { fixesOf } from './support/unknown-field-fixes';
+import { gapsLeftBy, keysOf, type Slip, type Stray, straysOf } from './support/unknown-fields';
 import { hedged } from './support/target';
 import { CRD_REFERENCE, pathName, placeName, quoted, quotedList, refusal } from './support/wording';
 

@@ -1,6 +1,6 @@
 import { groupsOf, kindsOf, servedVersions } from '../../catalog/schemas';
 import { at } from '../../document/access';
-import { didYouMean } from '../../document/spelling';
+import { didYouMean } from '../../util/spelling';
 import { externalSecret } from '../examples';
 import { set } from '../fix';
 import type { Rule } from '../rule';

@@ -1,5 +1,5 @@
 import type { Catalog } from '../../catalog/catalog';
-import type { Release } from '../../catalog/releases';
+import type { Release } from '../../catalog/version';
 import { kindsOf, rangesName, schemaOf, servedRanges, servedVersions, validate } from '../../catalog/schemas';
 import type { Resource } from '../../deployment/model';
 import { releasesPinnedInText } from '../../deployment/versions/pinned';

@@ -1,4 +1,4 @@
-import { didYouMean } from '../../document/spelling';
+import { didYouMean } from '../../util/spelling';
 import { isSecretKey, type KeyKind, kindOfKey } from './keys';
 
 /**

@@ -1,4 +1,4 @@
-import { compileRegex, type Regex } from '../../document/regex';
+import { compileRegex, type Regex } from '../../util/regex';
 import { type Functions, TemplateFailure } from '../data';
 import { type Arguments, nilIfEmpty, pure } from './define';
 

@@ -1,6 +1,6 @@
 import type { MetadataKey, Syntax } from '../../../catalog/argocd-annotations';
-import type { ReleaseRange } from '../../../catalog/releases';
-import { listed } from '../../wording';
+import type { ReleaseRange } from '../../../catalog/version';
+import { listed } from '../../../semantic/wording';
 import { meantChoice } from './respelling';
 
 /** Why Argo CD cannot use a value. */

@@ -6,7 +6,7 @@ import {
   type ConfigTable,
   MEANT_CONFIG_KEYS,
 } from '../../../catalog/argocd-config';
-import { didYouMean } from '../../../document/spelling';
+import { didYouMean } from '../../../util/spelling';
 
 const squashed = (segments: readonly string[]): string => segments.join('').toLowerCase().replace(/[-_]/g, '');
 

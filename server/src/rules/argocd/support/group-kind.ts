@@ -1,13 +1,13 @@
 import { KUBERNETES_KINDS } from '../../../catalog/kubernetes-kinds';
-import { COMPONENTS } from '../../../catalog/releases';
+import { COMPONENTS } from '../../../catalog/version';
 import { groupsOf, kindsOf } from '../../../catalog/schemas';
 import { CRD } from '../../../deployment/kinds';
 import { groupBy, oncePer } from '../../../deployment/lazy';
 import type { Tree } from '../../../deployment/model';
 import { textAt } from '../../../document/access';
-import { isGlob } from '../../../document/glob';
-import { didYouMean } from '../../../document/spelling';
-import { listed } from '../../wording';
+import { isGlob } from '../../../util/glob';
+import { didYouMean } from '../../../util/spelling';
+import { listed } from '../../../semantic/wording';
 
 /** Why a group and kind can match no resource. */
 export interface GroupKindFault {

@@ -4,11 +4,11 @@ import type { Resource } from '../../../deployment/model';
 import { podSpecPathOf, WORKLOAD_TYPES } from '../../../deployment/pods';
 import { isCompared, timingOf } from '../../../deployment/sync/order';
 import { itemsAt, textAt } from '../../../document/access';
-import { isWhollyKnown } from './certainty';
-import { directUsersOf, isBinding, selectedBy } from './direct-users';
+import { isWhollyKnown } from '../../../semantic/argocd/certainty';
+import { directUsersOf, isBinding, selectedBy } from '../../../semantic/argocd/direct-users';
 import { deletePoliciesOf, JOB } from './hooks';
-import { APP_PROJECT } from './projects';
-import { companyOf } from './users';
+import { APP_PROJECT } from '../../../semantic/argocd/projects';
+import { companyOf } from '../../../semantic/argocd/users';
 
 const inGroup = (group: string, ...kinds: string[]): string[] => kinds.map((kind) => `${group}/${kind}`);
 

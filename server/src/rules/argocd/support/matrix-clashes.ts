@@ -16,7 +16,7 @@ import {
 } from '../../../document/access';
 import type { Origin } from '../../../document/origin';
 import { toPlain, type Value } from '../../../document/value';
-import { readsOtherRevision } from './set-parameters';
+import { readsOtherRevision } from '../../../semantic/argocd/set-parameters';
 
 /** A parameter to which the two generators of a matrix give different values. */
 export interface Clash {

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../deployment/lazy';
 import { rawTextAt } from '../../../document/access';
-import type { Setting } from './settings';
+import type { Setting } from '../../../semantic/argocd/settings';
 
 export interface Permission {
   readonly subject: string;

@@ -1,4 +1,4 @@
-import { didYouMean } from '../../../document/spelling';
+import { didYouMean } from '../../../util/spelling';
 import type { Fix, Intent, Rewrite } from '../../fix';
 
 const MAX_SHOWN = 60;

@@ -5,7 +5,7 @@ import { at, formatPath, keyOriginAt, rawTextAt, walk } from '../../../document/
 import { covers, locationKey } from '../../../document/origin';
 import { documentsOf } from '../../../workspace/documents';
 import type { Problem, RuleContext } from '../../rule';
-import { offersOf } from './set-parameters';
+import { offersOf } from '../../../semantic/argocd/set-parameters';
 
 function newestSchemaOf({ apiVersion, kind }: Resource, { catalog, versions }: RuleContext): FieldSchema | undefined {
   const version = versions.candidates('argocd').at(-1);

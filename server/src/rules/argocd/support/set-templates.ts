@@ -11,8 +11,8 @@ import { locate } from '../../../template/output';
 import { parseTemplate } from '../../../template/parser';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { rewrite, type Rewrite } from '../../fix';
-import { narrowingBy } from '../../support/narrowing';
-import { generatorsIn, type Offer, offersOf } from './set-parameters';
+import { narrowingBy } from '../../../semantic/narrowing';
+import { generatorsIn, type Offer, offersOf } from '../../../semantic/argocd/set-parameters';
 
 const ADDED_FUNCTIONS = ['normalize', 'slugify', 'toYaml', 'fromYaml', 'fromYamlArray'];
 const REMOVED_FUNCTIONS = ['env', 'expandenv', 'getHostByName'];

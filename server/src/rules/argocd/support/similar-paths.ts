@@ -1,8 +1,8 @@
 import { oncePer } from '../../../deployment/lazy';
-import { didYouMean } from '../../../document/spelling';
+import { didYouMean } from '../../../util/spelling';
 import { isInside, joinPath } from '../../../workspace/paths';
 import type { Snapshot } from '../../../workspace/snapshot';
-import { namesNear } from '../../support/many-names';
+import { namesNear } from '../../../semantic/many-names';
 
 const namesOf = oncePer((entries: readonly { readonly name: string }[]) => entries.map(({ name }) => name));
 

@@ -15,7 +15,7 @@ import { scalarText } from '../../../document/edit/writer';
 import type { Path, Value } from '../../../document/value';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { append, type Fix, remove, rewrite, set } from '../../fix';
-import { withName } from '../../support/narrowing';
+import { withName } from '../../../semantic/narrowing';
 
 /** A JSON pointer or jq expression, where it is written. */
 export interface WrittenPath extends IgnoredField {

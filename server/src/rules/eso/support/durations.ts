@@ -1,4 +1,4 @@
-import { durationTerms, parseDuration } from '../../../document/duration';
+import { durationTerms, parseDuration } from '../../../util/duration';
 
 /** What people write for a unit, and Go does not read. `M` is left out: it may mean minutes or months. */
 const LOOSE_UNITS: readonly (readonly [RegExp, string, number])[] = [

@@ -1,4 +1,4 @@
-import { type ReleaseRange, minorOf, type Release } from '../../../catalog/releases';
+import { type ReleaseRange, minorOf, type Release } from '../../../catalog/version';
 import { listDefaults, servedVersions, splitApiVersion } from '../../../catalog/schemas';
 import { groupBy } from '../../../deployment/lazy';
 import type { App, Resource } from '../../../deployment/model';

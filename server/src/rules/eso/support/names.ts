@@ -1,5 +1,5 @@
-import { didYouMean } from '../../../document/spelling';
-import { MAX_CANDIDATES } from '../../support/many-names';
+import { didYouMean } from '../../../util/spelling';
+import { MAX_CANDIDATES } from '../../../semantic/many-names';
 
 const wordsOf = (name: string): string[] => name.split(/[-._]/);
 

@@ -2,7 +2,7 @@ import { oncePer } from '../../../deployment/lazy';
 import { type Deployment, isApp, type Resource, type Unit } from '../../../deployment/model';
 import { compareSteps, firstStepOf, type Moment } from '../../../deployment/sync/order';
 import { versionsInstalledBy } from '../../../deployment/versions/evidence';
-import { isLonghornChart, isManager } from './installation';
+import { isLonghornChart, isManager } from '../../../semantic/longhorn/installation';
 
 function installsLonghorn(unit: Unit): boolean {
   return (

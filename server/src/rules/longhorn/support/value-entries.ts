@@ -1,5 +1,5 @@
 import { chartShapeIn } from '../../../catalog/longhorn-chart';
-import type { Release } from '../../../catalog/releases';
+import type { Release } from '../../../catalog/version';
 import { oncePer } from '../../../deployment/lazy';
 import type { ChartUse, Unit } from '../../../deployment/model';
 import { entriesAt, entryAt, walk } from '../../../document/access';

@@ -5,7 +5,7 @@ import type { Location } from '../../../document/origin';
 import { fromPlain, isFullyKnown, list, type Primitive, type Scalar, toPlain } from '../../../document/value';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, rename, rewrite, set } from '../../fix';
-import type { Fault, Report } from './faults';
+import type { Fault, Report } from './violations';
 import { quoted, quotedList, typeNameOf } from './wording';
 
 /** A way to give a value the type that its field needs. */

@@ -1,4 +1,4 @@
-import { isInAnyRange, isInRange, type Release } from '../../../catalog/releases';
+import { isInAnyRange, isInRange, type Release } from '../../../catalog/version';
 import { componentOf, servedRanges, servedVersions } from '../../../catalog/schemas';
 import { CRD } from '../../../deployment/kinds';
 import { groupBy, oncePer } from '../../../deployment/lazy';

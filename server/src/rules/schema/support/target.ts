@@ -6,7 +6,7 @@ import {
   isOlderThanKnown,
   type Release,
   supportedMinors,
-} from '../../../catalog/releases';
+} from '../../../catalog/version';
 import { componentOf } from '../../../catalog/schemas';
 import type { Resource } from '../../../deployment/model';
 import type { Problem, Related, RuleContext } from '../../rule';

@@ -1,0 +1,149 @@
+import { COMPONENTS, describeRange, type ReleaseRanges } from '../../catalog/version';
+import { groupBy, oncePer } from '../../deployment/lazy';
+import { type App, isApp, lineageOf, type Resource, type Unit } from '../../deployment/model';
+import { locationKey } from '../../document/origin';
+import type { Problem, Rule, RuleContext } from '../../rules/rule';
+import { CONFIG_FILE } from '../../workspace/config';
+import { looksAround } from '../../workspace/looks-around';
+import { hedge } from './beyond-data';
+import type { Finding } from './finding';
+import { runUnsettled } from './settled-rules';
+import { isShelved } from './archived';
+
+/** A finding in one of the units in which it holds. */
+export interface Occurrence extends Finding {
+  /** Equal for the same finding in another unit. */
+  readonly key: string;
+  readonly unit: Unit;
+  /** The app that it concerns. */
+  readonly app: App | undefined;
+  /** The resource that was being checked, if any. */
+  readonly resource: Resource | undefined;
+}
+
+export type FaultHandler = (rule: Rule, error: unknown) => void;
+
+const rulesByType = oncePer((rules: readonly Rule[]) => {
+  const known = new Map<string, Rule[]>();
+  return ({ type, group }: Resource): Rule[] => {
+    const found =
+      known.get(type) ??
+      rules.filter(
+        (rule) => 'checkResource' in rule && (rule.types?.some((one) => one === type || one === `${group}/*`) ?? true),
+      );
+    known.set(type, found);
+    return found;
+  };
+});
+
+const rulesForUnits = oncePer((rules: readonly Rule[]) =>
+  rules.filter((rule) => 'checkUnit' in rule || 'checkApp' in rule || 'checkChart' in rule),
+);
+
+export function checkUnit(
+  unit: Unit,
+  rules: readonly Rule[],
+  context: RuleContext,
+  onFault: FaultHandler,
+): Occurrence[] {
+  const run = new UnitCheck(unit, context, onFault);
+  const rulesFor = rulesByType(rules);
+  const check = (resource: Resource): void =>
+    runUnsettled(resource, rulesFor(resource), context, (rule) => run.attempt(rule, resource));
+  for (const resource of unit.resources) {
+    check(resource);
+    resource.generated.forEach(check);
+  }
+  const attempt = (rule: Rule): boolean => run.attempt(rule);
+  if (isApp(unit)) runUnsettled(unit.resource, rulesForUnits(rules), context, attempt, unit.circumstances);
+  else rulesForUnits(rules).forEach(attempt);
+  return withCausesJoined(run.occurrences);
+}
+
+class UnitCheck {
+  readonly occurrences: (Occurrence & { cause?: string })[] = [];
+  private readonly app: App | undefined;
+
+  constructor(
+    private readonly unit: Unit,
+    private readonly context: RuleContext,
+    private readonly onFault: FaultHandler,
+  ) {
+    this.app = isApp(unit) ? unit : undefined;
+  }
+
+  /** Runs a rule on a resource, or on the unit as a whole. Returns whether it found nothing, without looking around. */
+  attempt(rule: Rule, resource?: Resource): boolean {
+    const { unit, app, context, occurrences } = this;
+    const looks = looksAround.count;
+    const found = occurrences.length;
+    try {
+      if (resource) this.note(rule, rule.checkResource?.(resource, context), resource);
+      else {
+        this.note(rule, rule.checkUnit?.(unit, context));
+        if (app) this.note(rule, rule.checkApp?.(app, context));
+        if (rule.checkChart) for (const chart of unit.charts) this.note(rule, rule.checkChart(chart, context));
+      }
+      return found === occurrences.length && looks === looksAround.count;
+    } catch (error) {
+      this.onFault(rule, error);
+      return false;
+    }
+  }
+
+  private note(rule: Rule, problems: Iterable<Problem> | undefined, resource?: Resource): void {
+    if (!problems) return;
+    let repeats: Map<string, number> | undefined;
+    for (const problem of problems) {
+      const { unit } = this;
+      const { at, related = [], cause } = problem;
+      const judged = judge(problem, rule, unit, this.context);
+      const place = `${rule.id} ${locationKey(at)}`;
+      repeats ??= new Map();
+      repeats.set(place, (repeats.get(place) ?? 0) + 1);
+      const key = `${place} ${repeats.get(place)}`;
+      const app = resource?.app ?? this.app;
+      if (judged) this.occurrences.push({ rule: rule.id, ...judged, at, related, cause, key, unit, app, resource });
+    }
+  }
+}
+
+function withCausesJoined(occurrences: UnitCheck['occurrences']): Occurrence[] {
+  const byCause = groupBy(occurrences, (one) => (one.cause === undefined ? one : `${one.rule} ${one.cause}`));
+  return [...byCause.values()].flatMap(([first, ...others]) =>
+    first
+      ? { ...first, related: [...first.related, ...others.map(({ at }) => ({ at, message: 'The same holds here' }))] }
+      : [],
+  );
+}
+
+/** What may be promised of a problem, given what is known of the releases and the values. */
+function judge(
+  problem: Problem,
+  rule: Rule,
+  unit: Unit,
+  { versions }: RuleContext,
+): Pick<Finding, 'severity' | 'message' | 'fixes'> | undefined {
+  const ranges: ReleaseRanges = { ...rule.releases, ...problem.releases };
+  const caveats: string[] = [];
+  let severity = problem.severity ?? rule.severity;
+  for (const component of COMPONENTS) {
+    const range = ranges[component];
+    if (!range || versions.isWithin(component, range)) continue;
+    if (!versions.isLikelyWithin(component, range)) return undefined;
+    caveats.push(
+      `This holds for ${describeRange(component, range)}; set versions.${component} in ${CONFIG_FILE} to be sure.`,
+    );
+  }
+  const { caveat, fixes } = hedge(problem, rule, versions);
+  if (caveat) caveats.push(caveat);
+  const [assumption] = problem.restsOnAbsence ? lineageOf(unit).flatMap(({ assumptions }) => assumptions) : [];
+  if (assumption && (severity === 'error' || !unit.tree.profile))
+    caveats.push(`Other values may change this: ${assumption}.`);
+  if (caveats.length > 0 && severity === 'error') severity = 'warning';
+  if ((severity === 'error' || severity === 'warning') && isShelved(problem.at.file, unit)) {
+    severity = 'info';
+    caveats.push('The file is put aside, and nothing here deploys it.');
+  }
+  return { severity, message: [problem.message, ...caveats].join(' '), fixes };
+}

@@ -1,0 +1,24 @@
+import type { Location } from '../../document/origin';
+import type { Fix } from '../../rules/fix';
+import type { Related, Severity } from '../../rules/rule';
+
+export interface Finding {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly at: Location;
+  readonly related: readonly Related[];
+  /** Still intents: `resolveFixes` turns them into edits. */
+  readonly fixes: readonly Fix[];
+}
+
+export const SEVERITIES: readonly Severity[] = ['hint', 'info', 'warning', 'error'];
+
+export function isAtLeast(severity: Severity, threshold: Severity): boolean {
+  return SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(threshold);
+}
+
+export function byPlace(a: Finding, b: Finding): number {
+  if (a.at.file !== b.at.file) return a.at.file < b.at.file ? -1 : 1;
+  return a.at.start - b.at.start || (a.rule < b.rule ? -1 : a.rule > b.rule ? 1 : 0);
+}

@@ -1,0 +1,86 @@
+import { groupBy, lazy } from '../../deployment/lazy';
+import { isApp, type Unit } from '../../deployment/model';
+import { walk } from '../../document/access';
+import { type Location, locationKey } from '../../document/origin';
+import { listed } from '../../semantic/wording';
+import type { Occurrence } from './check-unit';
+import { type Finding, SEVERITIES } from './finding';
+
+const MAX_FIXES = 12;
+const MAX_RELATED = 20;
+
+/** One finding for all the units in which it holds. `units` must include every unit that reads the files concerned. */
+export function mergeOccurrences(occurrences: readonly Occurrence[], units: readonly Unit[]): Finding[] {
+  const isRendered = renderedPlaces(units);
+  // What real values render has been judged with them, so a sketch speaks only for the branches that they do not take.
+  const kept = occurrences.filter(({ unit, at }) => !unit.isSketched || !isRendered(at));
+  return [...groupBy(kept, ({ key }) => key).values()].flatMap((group) => {
+    const rank = ({ unit, severity }: Occurrence): number =>
+      (unit.isSketched ? 0 : isApp(unit) ? 20 : 10) + SEVERITIES.indexOf(severity);
+    const ranked = group.toSorted((a, b) => rank(b) - rank(a));
+    const [best] = ranked;
+    if (!best) return [];
+    const peers = ranked.filter(
+      ({ unit, severity }) => severity === best.severity && unit.isSketched === best.unit.isSketched,
+    );
+    const related = new Map(
+      peers.flatMap((one) => one.related).map((one) => [`${locationKey(one.at)} ${one.message}`, one]),
+    );
+    const fixes = [
+      ...groupBy(
+        peers.flatMap((one) => one.fixes),
+        ({ title }) => title,
+      ).values(),
+    ].flatMap(([first]) => first ?? []);
+    const { rule, severity, at } = best;
+    return {
+      rule,
+      severity,
+      at,
+      message: best.message + whereItHolds(peers),
+      related: [...related.values()].slice(0, MAX_RELATED),
+      fixes: fixes.slice(0, MAX_FIXES),
+    };
+  });
+}
+
+function whereItHolds(occurrences: readonly Occurrence[]): string {
+  const apps = new Set(occurrences.flatMap(({ app }) => app?.name ?? []));
+  const profiles = occurrences.map(({ unit }) => unit.tree.profile);
+  const parts = [
+    apps.size > 1 && `in the apps ${listed(apps)}`,
+    !profiles.includes(undefined) &&
+      profiles.some((profile) => profile !== 'values.yaml') &&
+      `with ${listed(profiles.map(String))}`,
+  ].filter(Boolean);
+  return parts.length > 0 ? ` (Holds ${parts.join(', ')}.)` : '';
+}
+
+function renderedPlaces(units: readonly Unit[]): (at: Location) => boolean {
+  const byFile = new Map<string, Set<number>>();
+  const byTemplate = lazy(() =>
+    groupBy(
+      units.flatMap((unit) => (unit.isSketched ? [] : unit.resources)),
+      ({ template }) => template,
+    ),
+  );
+  return ({ file, start }) => {
+    let starts = byFile.get(file);
+    if (!starts) {
+      const origins = (byTemplate().get(file) ?? [])
+        .flatMap(({ value }) => walk(value))
+        .flatMap(({ value }) => [
+          value.origin,
+          ...(value.kind === 'map' ? [...value.entries.values()].map(({ keyOrigin }) => keyOrigin) : []),
+        ]);
+      starts = new Set(
+        origins
+          .flatMap((origin) => [origin, origin.via ?? []].flat())
+          .filter((place) => place.file === file)
+          .map((place) => place.start),
+      );
+      byFile.set(file, starts);
+    }
+    return starts.has(start);
+  };
+}

@@ -1,7 +1,0 @@
-import type { Guide } from '../guide';
-import { fieldGuide } from './fields';
-import { secretGuide } from './secret';
-import { storeGuide } from './stores';
-import { templateGuide } from './template';
-
-export const esoGuides: Guide[] = [secretGuide, storeGuide, templateGuide, fieldGuide];

@@ -1,0 +1,93 @@
+import { scalarText } from '../../document/edit/writer';
+import { lineEndOf, lineStartOf } from '../../document/lines';
+import type { Location } from '../../document/origin';
+import { CONFIG_FILE } from '../../workspace/config';
+import { Analysis } from '../analysis';
+import { suggestInConfig } from './providers/config';
+import type { Suggestion } from './providers/provider';
+import { ALL_GUIDES } from './providers/index';
+import { snippetsFor } from './snippets';
+import { spotsAt } from './cursor';
+
+/** Typed at the cursor of a second snapshot, so that half-written YAML parses and the place can be found in the model. */
+const STAND_IN = 'zzcursor';
+
+export interface Completion {
+  readonly label: string;
+  readonly detail?: string;
+  readonly kind: 'key' | 'value' | 'snippet';
+  readonly replaces: Location;
+  /** For a snippet, in LSP's snippet syntax. Further lines are relative to the indentation of the first. */
+  readonly text: string;
+}
+
+export function completionsAt(analysis: Analysis, file: string, offset: number): Completion[] {
+  const text = analysis.snapshot.text(file) ?? '';
+  const before = text.slice(lineStartOf(text, offset), offset);
+  const after = text.slice(offset, lineEndOf(text, offset));
+  if (/(?:^|\s)#/.test(before)) return [];
+  const ask = (start: number, end: number, typed: string, on: 'key' | 'value'): Suggestion[] => {
+    const trial = new Analysis(analysis.snapshot.withTexts([[file, text.slice(0, start) + typed + text.slice(end)]]), {
+      ...analysis.options,
+      openFiles: [file],
+    });
+    const cursor = start + typed.indexOf(STAND_IN);
+    if (file === CONFIG_FILE) return suggestInConfig(trial.snapshot, cursor, on);
+    const spots = spotsAt(trial, file, cursor).filter((spot) => spot.on === on);
+    const hide = (shown: string): string => analysis.secrets.hide(shown, [{ file, start: 0, end: 0 }]);
+    return spots
+      .flatMap((spot) => ALL_GUIDES.flatMap((guide) => guide.suggest?.(spot, spot.context) ?? []))
+      .filter(({ label }) => hide(label) === label)
+      .map((suggestion) => ({ ...suggestion, detail: suggestion.detail && hide(suggestion.detail) }));
+  };
+
+  const completions: Completion[] = [];
+  const [, margin, partialKey] = /^(\s*(?:-\s+)*|.*[{,]\s*)([\w./-]*)$/.exec(before) ?? [];
+  if (margin !== undefined && partialKey !== undefined && !/\{\{-?\s*$/.test(margin)) {
+    const rest = /^[\w./-]*/.exec(after)?.[0] ?? '';
+    const hasColon = after.slice(rest.length).startsWith(':');
+    const replaces = { file, start: offset - partialKey.length, end: offset + rest.length };
+    const dashes = /[{,]\s*$/.test(margin) ? undefined : margin.trimStart().length;
+    for (const { label, detail, holds } of ask(
+      replaces.start,
+      replaces.end,
+      hasColon ? STAND_IN : `${STAND_IN}: `,
+      'key',
+    )) {
+      const below =
+        dashes === undefined || !holds || holds === 'scalar'
+          ? ' '
+          : `\n${' '.repeat(dashes + 2)}${holds === 'list' ? '- ' : ''}`;
+      completions.push({ label, detail, kind: 'key', replaces, text: hasColon ? label : `${label}:${below}` });
+    }
+    if (margin === '' && file !== CONFIG_FILE) completions.push(...snippetsFor(analysis, replaces));
+    if (!/[-,]\s*$/.test(margin)) return distinct(completions);
+  }
+
+  const [, quote = '', partial = ''] =
+    /(?:^\s*(?:-\s+)*(?:[^\s"':]+:\s+)?(?![\s[{])|[[{,]\s*(?:[\w./-]+:\s+)?)(["']?)((?:(?<=["'].*).|[^[\]{}])*)$/.exec(
+      before.slice(-500),
+    ) ?? [];
+  const closing = quote && !after.includes(quote) ? quote : '';
+  const rest = /^[\w./=-]*/.exec(after)?.[0] ?? '';
+  for (const { label, detail, replaces, unquoted } of ask(offset, offset, STAND_IN + closing, 'value')) {
+    const length = replaces ?? partial.length;
+    const isWhole = !quote && length === partial.length && !unquoted;
+    completions.push({
+      label,
+      detail,
+      kind: 'value',
+      replaces: { file, start: offset - length, end: offset + rest.length },
+      text: isWhole ? scalarText(label) : label + closing,
+    });
+  }
+  return distinct(completions);
+}
+
+/** Of several with one label the first stays, since the schema's bare facts come last. */
+function distinct(completions: readonly Completion[]): Completion[] {
+  const seen = new Set<string>();
+  return completions.filter(
+    ({ kind, label }) => !label.includes(STAND_IN) && seen.size < seen.add(`${kind} ${label}`).size,
+  );
+}

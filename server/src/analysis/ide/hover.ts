@@ -1,0 +1,34 @@
+import type { Location } from '../../document/origin';
+import type { Analysis } from '../analysis';
+import type { Explanation } from './providers/provider';
+import { ALL_GUIDES } from './providers/index';
+import { spotsAt } from './cursor';
+import { explainAction } from './template-actions';
+
+export interface Hover {
+  readonly markdown: string;
+  readonly at: Location;
+}
+
+const MAX_EXPLANATIONS = 4;
+
+export function hoverAt(analysis: Analysis, file: string, offset: number): Hover | undefined {
+  const action = explainAction(analysis, file, offset);
+  if (action) return { markdown: toMarkdown([action.explanation]), at: action.at };
+  const spots = spotsAt(analysis, file, offset);
+  const explanations = ALL_GUIDES.flatMap((guide) =>
+    spots.flatMap((spot) => guide.explain?.(spot, spot.context) ?? []).slice(0, 1),
+  );
+  const [first] = spots;
+  if (!first || explanations.length === 0) return undefined;
+  const markdown = toMarkdown(explanations.slice(0, MAX_EXPLANATIONS));
+  const { secrets } = analysis;
+  // A hover may tell of anything in an app, not only of the line under the cursor.
+  return { markdown: secrets.around(file).hide(secrets.hide(markdown, [first.origin])), at: first.origin };
+}
+
+function toMarkdown(explanations: readonly Explanation[]): string {
+  const text = explanations.flatMap(({ title, paragraphs }) => [title && `**${title}**`, ...paragraphs]);
+  const link = explanations.find((explanation) => explanation.link)?.link;
+  return [...new Set(text), link && `[Upstream documentation](${link})`].filter(Boolean).join('\n\n');
+}

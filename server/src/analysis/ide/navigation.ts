@@ -1,0 +1,75 @@
+import { CHART_FILE } from '../../deployment/helm/chart';
+import { isKustomizationFile, kustomizationFileIn } from '../../deployment/kustomize/kustomization';
+import { rawTextAt, walk } from '../../document/access';
+import { covers, fileStart, type Location, locationKey } from '../../document/origin';
+import { documentsOf } from '../../workspace/documents';
+import { folderOf, joinPath, resolvePath } from '../../workspace/paths';
+import type { Analysis } from '../analysis';
+import { ALL_GUIDES } from './providers/index';
+import { type PlacedSpot, spotsAt, spotsIn } from './cursor';
+import { valuesDefinitionsAt } from './template-actions';
+
+function definitionsOf(spot: PlacedSpot): Location[] {
+  return ALL_GUIDES.flatMap((guide) => guide.define?.(spot, spot.context) ?? []);
+}
+
+/** A reference is a string, or the key of a label. */
+function mayRefer({ on, value, path }: PlacedSpot): boolean {
+  return on === 'key' ? path.at(-2) === 'labels' : value.kind === 'scalar' && typeof value.value === 'string';
+}
+
+function distinct(analysis: Analysis, locations: readonly Location[]): Location[] {
+  const openable = locations.filter(({ file }) => analysis.snapshot.text(file) !== undefined);
+  return [...new Map(openable.map((location) => [locationKey(location), location])).values()];
+}
+
+export function definitionsAt(analysis: Analysis, file: string, offset: number): Location[] {
+  const inValues = valuesDefinitionsAt(analysis, file, offset);
+  return distinct(
+    analysis,
+    inValues.length > 0
+      ? inValues
+      : [...spotsAt(analysis, file, offset).flatMap(definitionsOf), ...pathDefinitionsAt(analysis, file, offset)],
+  );
+}
+
+/** The fields that refer to what stands at an offset, or to the same thing as it does. */
+export function referencesAt(analysis: Analysis, file: string, offset: number): Location[] {
+  const here = spotsAt(analysis, file, offset);
+  const targets = new Set(definitionsAt(analysis, file, offset).map(locationKey));
+  const named = here.flatMap(({ resource, path }) =>
+    resource && (path.at(-1) === 'name' || path[0] === 'kind') && targets.size === 0 ? resource.value.origin : [],
+  );
+  const isTarget = (place: Location): boolean =>
+    targets.has(locationKey(place)) ||
+    covers(place, file, offset) ||
+    (place.file === file &&
+      (place.end === 0 ? here.length === 0 : named.some((whole) => covers(whole, file, place.start))));
+  const ownFiles = new Set(analysis.units().flatMap(({ files }) => [...files]));
+  for (const one of ownFiles) if (!analysis.isOwn(one)) ownFiles.delete(one);
+  const spots = analysis.units().flatMap((unit) => spotsIn(analysis, unit, (origin) => ownFiles.has(origin.file)));
+  const referring = spots
+    .filter((spot) => mayRefer(spot) && definitionsOf(spot).some(isTarget))
+    .map(({ origin }) => origin);
+  // A value is referred to by the template actions that print it.
+  const printing = here.some(({ chart }) => chart)
+    ? spots
+        .filter(({ origin }) => here.some(({ value }) => covers(value.origin, origin.file, origin.start)))
+        .flatMap(({ origin }) => origin.via ?? [])
+    : [];
+  return distinct(analysis, [...referring, ...printing]);
+}
+
+/** The file, kustomization or chart that an entry of a kustomization names. */
+function pathDefinitionsAt({ snapshot }: Analysis, file: string, offset: number): Location[] {
+  const root = isKustomizationFile(file) ? documentsOf(snapshot, file, 'kustomize')?.[0]?.value : undefined;
+  const entry = root && walk(root).find(({ value }) => value.kind === 'scalar' && covers(value.origin, file, offset));
+  const name = rawTextAt(entry?.value)?.replace(/^[\w.-]+=/, '');
+  const path = name ? resolvePath(folderOf(file), name) : undefined;
+  if (path === undefined) return [];
+  return [
+    fileStart(
+      snapshot.kindOf(path) === 'folder' ? (kustomizationFileIn(snapshot, path) ?? joinPath(path, CHART_FILE)) : path,
+    ),
+  ];
+}

@@ -1,0 +1,84 @@
+import { formatVersion } from '../../catalog/floating';
+import type { VersionSource } from '../../catalog/versions';
+import { groupBy } from '../../deployment/lazy';
+import { type App, type Deployment, lineageOf, type Resource } from '../../deployment/model';
+import { at } from '../../document/access';
+import { emitYaml } from '../../document/emit';
+import { locationKey } from '../../document/origin';
+import { setIn } from '../../document/update';
+import { type Mapping, sameValue, UNKNOWN_MARK } from '../../document/value';
+import { KnownSecrets } from '../../semantic/sensitivity/known-secrets';
+import { withShownPaths } from '../../workspace/paths';
+
+/** An app, and the profiles under which it is the same. */
+export interface ListedApp {
+  readonly app: App;
+  readonly profiles: readonly string[];
+}
+
+/** Every app of every tree, once for each way in which it is deployed. */
+export function listApps({ trees }: Deployment): ListedApp[] {
+  const listed: { app: App; profiles: string[] }[] = [];
+  for (const group of groupBy(
+    trees.flatMap(({ apps }) => apps),
+    (app) => `${locationKey(app.resource.origin)} ${app.name}`,
+  ).values()) {
+    const variants: typeof listed = [];
+    for (const app of group) {
+      const same = variants.find((variant) => sameValue(variant.app.resource.value, app.resource.value));
+      const profiles = app.tree.profile === undefined ? [] : [app.tree.profile];
+      if (same) same.profiles.push(...profiles);
+      else variants.push({ app, profiles });
+    }
+    listed.push(...variants);
+  }
+  return listed;
+}
+
+/** Why what is shown of an app may not be all, or not quite it. */
+export function doubtsAbout(app: App): string[] {
+  const assumptions = app.assumptions.map((why) => `${why}, so it counts as empty`);
+  const ofSets = [app.resource.generatedBy ?? [], app.resources]
+    .flat()
+    .flatMap((set) =>
+      set.generatedIncomplete.map((why) => `the ApplicationSet ${set.name ?? ''} may make more: ${why}`),
+    );
+  const inherited = lineageOf(app)
+    .slice(1)
+    .flatMap((unit) => unit.assumptions.map((why) => `its Application may differ: ${why}`));
+  const doubts = [...new Set([...app.incomplete, ...assumptions, ...ofSets, ...inherited])];
+  const secrets = new KnownSecrets(doubts.length > 0 ? [app] : []);
+  return doubts.map((doubt) => secrets.hide(withShownPaths(doubt)));
+}
+
+export function versionsInUse(deployment: Deployment): VersionSource[] {
+  const all = [
+    deployment.versions,
+    ...deployment.trees.flatMap(({ apps }) => apps.map(({ versions }) => versions)),
+  ].flatMap(({ sources }) => sources);
+  return [
+    ...new Map(
+      all.map((source) => [`${source.component} ${formatVersion(source)} ${locationKey(source.at)}`, source]),
+    ).values(),
+  ];
+}
+
+/** An app's manifests as YAML, with what is unknown marked and secrets hidden. */
+export function renderApp(app: App): string {
+  const oneLine = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
+  // The values that it hands to other apps may become secrets there.
+  const below = app.tree.apps.filter((other) => lineageOf(other).includes(app));
+  const secrets = new KnownSecrets([...new Set([...lineageOf(app), ...below])]);
+  const documents = app.resources.map((resource) => {
+    const text = emitYaml(secrets.shown(fullValueOf(resource)), { sortsKeys: false }).text.replace(
+      new RegExp(`^( *)${UNKNOWN_MARK}$`, 'gm'),
+      '$1# perhaps more',
+    );
+    return `---\n# ${oneLine(withShownPaths(resource.file))}${resource.maybe ? ' (perhaps not deployed, or not like this)' : ''}\n${text.replaceAll(UNKNOWN_MARK, '<unknown>')}\n`;
+  });
+  return [...doubtsAbout(app).map((doubt) => `# Incomplete: ${oneLine(doubt)}\n`), ...documents].join('');
+}
+
+function fullValueOf({ value, inFull }: Resource): Mapping {
+  return inFull ? setIn(value, ['spec', 'versions'], at(inFull(), 'spec', 'versions')) : value;
+}

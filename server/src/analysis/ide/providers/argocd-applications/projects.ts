@@ -1,0 +1,65 @@
+import { APPLICATION, APPLICATION_SET } from '../../../../deployment/kinds';
+import type { Resource } from '../../../../deployment/model';
+import { itemsAt, rawTextAt, textAt, textsAt } from '../../../../document/access';
+import type { Value } from '../../../../document/value';
+import { nameOrigin } from '../../../../semantic/argocd/identities';
+import { APP_PROJECT, DEFAULT_PROJECT, projectsNamed } from '../../../../semantic/argocd/projects';
+import { cronInWords } from '../cron-words';
+import { code, fits, type Guide, type Spot } from '../provider';
+import { codeList, remarks } from '../phrases';
+
+/** An Application's project: which there are, where each is defined and what it permits. */
+export const projectsGuide: Guide = {
+  explain(spot) {
+    if (spot.resource?.type === APP_PROJECT && fits(spot.path, 'spec.syncWindows.*.schedule'))
+      return remarks(scheduleOf(spot));
+    const [project] = projectsAt(spot);
+    return project && remarks(...limitsOf(project));
+  },
+
+  suggest(spot) {
+    if (!spot.resource || !isProjectName(spot)) return [];
+    const { tree } = spot.resource.unit;
+    const defined = [...tree.ofType(APP_PROJECT), ...tree.deployment.ofType(APP_PROJECT)].flatMap(({ name, file }) =>
+      name === undefined ? [] : { label: name, detail: `Defined in ${code(file)}.` },
+    );
+    return [...defined, { label: DEFAULT_PROJECT, detail: 'The project that Argo CD starts with.' }];
+  },
+
+  define: (spot) => projectsAt(spot).map(nameOrigin),
+};
+
+function isProjectName({ resource, path, on }: Spot): boolean {
+  if (on !== 'value') return false;
+  return resource?.type === APPLICATION_SET
+    ? fits(path.slice(-3), 'template.spec.project')
+    : resource?.type === APPLICATION && fits(path, 'spec.project');
+}
+
+function projectsAt(spot: Spot): readonly Resource[] {
+  return spot.resource && isProjectName(spot) ? projectsNamed(textAt(spot.value), spot.resource.unit.tree) : [];
+}
+
+function limitsOf({ value, file }: Resource): string[] {
+  const text = (item: Value, key: string): string => rawTextAt(item, key) ?? '';
+  const destinations = itemsAt(value, 'spec', 'destinations');
+  const limits: [string, string[]][] = [
+    ['Repositories', textsAt(value, 'spec', 'sourceRepos')],
+    [
+      'Destinations',
+      destinations.map(
+        (item) => `${text(item, 'namespace') || '(no namespace)'} on ${text(item, 'server') || text(item, 'name')}`,
+      ),
+    ],
+    ['Cluster-scoped kinds', itemsAt(value, 'spec', 'clusterResourceWhitelist').map((item) => text(item, 'kind'))],
+  ];
+  const lines = limits.map(([label, items]) => `- ${label}: ${items.length > 0 ? codeList(items) : 'none'}`);
+  return [`As ${code(file)} defines it, the project lists:`, lines.join('\n')];
+}
+
+function scheduleOf({ value, root, path }: Spot): string | undefined {
+  const schedule = textAt(value);
+  const words = schedule && !schedule.startsWith('@') ? cronInWords(schedule) : undefined;
+  const zone = textAt(root, ...path.slice(0, -1), 'timeZone') ?? 'UTC';
+  return words && `${words.replace(/^Runs/, 'Opens')} The time zone is ${code(zone)}.`;
+}

@@ -1,0 +1,98 @@
+import type { Resource } from '../../../../deployment/model';
+import { at, entriesAt, formatPath, textAt } from '../../../../document/access';
+import type { Location } from '../../../../document/origin';
+import type { Value } from '../../../../document/value';
+import { nameOrigin } from '../../../../semantic/argocd/identities';
+import { admitsNamespace } from '../../../../semantic/eso/conditions';
+import { generatorsNamed } from '../../../../semantic/eso/generators';
+import { CLUSTER_SECRET_STORE, GENERATOR_GROUP, STORE_TYPES } from '../../../../semantic/eso/kinds';
+import { declarationsOf } from '../../../../semantic/eso/objects';
+import { mayMeet, shareCluster } from '../../../../semantic/eso/places';
+import { referencesOfStore, storesOf, type StoreUse, storeUsesOf } from '../../../../semantic/eso/stores';
+import { listed } from '../../../../semantic/wording';
+import { code, type Guide, type Spot, type Suggestion } from '../provider';
+
+/** The stores and generators that a resource names, and the ServiceAccounts that a store logs in with. */
+export const storeGuide: Guide = {
+  explain(spot) {
+    const use = storeUseAt(spot);
+    const stores = spot.resource && use ? storesOf(spot.resource, use) : [];
+    const [first] = stores;
+    if (!use || !first) return undefined;
+    const lines = new Set(stores.map((store) => `- ${describe(store)}, in ${code(store.file)}`));
+    return { title: `${first.kind} ${code(use.name)}`, paragraphs: [[...lines].slice(0, 5).join('\n')] };
+  },
+
+  suggest(spot) {
+    const { resource } = spot;
+    const use = storeUseAt(spot);
+    if (resource && use) return storesFor(resource, use);
+    const kind = textAt(generatorReferenceAt(spot), 'kind');
+    const generators = resource && kind ? withinReach(resource, `${GENERATOR_GROUP}/${kind}`) : [];
+    return generators.flatMap(({ name, file }) =>
+      name === undefined ? [] : { label: name, detail: `In ${code(file)}` },
+    );
+  },
+
+  define(spot) {
+    const { resource } = spot;
+    if (resource?.group !== 'external-secrets.io') return [];
+    const [use, generator] = [storeUseAt(spot), generatorReferenceAt(spot)];
+    if (use) return storesOf(resource, use).map(nameOrigin);
+    return generator ? generatorsNamed(resource, generator).map(nameOrigin) : accountsAt(spot, resource);
+  },
+};
+
+function isOnName({ resource, path, on }: Spot): boolean {
+  return resource?.group === 'external-secrets.io' && on === 'value' && path.at(-1) === 'name';
+}
+
+function storeUseAt(spot: Spot): StoreUse | undefined {
+  const { resource, path } = spot;
+  if (!resource || !isOnName(spot)) return undefined;
+  const holder = formatPath(path.slice(0, -1));
+  return storeUsesOf(resource).find((use) => formatPath(use.path) === holder);
+}
+
+function generatorReferenceAt(spot: Spot): Value | undefined {
+  return isOnName(spot) && spot.path.at(-2) === 'generatorRef' ? at(spot.root, ...spot.path.slice(0, -1)) : undefined;
+}
+
+function describe({ kind, namespace, value }: Resource): string {
+  const providers = entriesAt(value, 'spec', 'provider').map(({ key }) => code(key));
+  return `${kind}${namespace ? ` in ${code(namespace)}` : ''}${providers.length > 0 ? ` for ${listed(providers)}` : ''}`;
+}
+
+function withinReach(from: Resource, type: string): Resource[] {
+  return from.unit.tree.deployment
+    .ofType(type)
+    .filter((found) => mayMeet(from, found) && shareCluster(from, found) !== false);
+}
+
+/** While no kind is written both are offered, with a reminder for the one that is not the default. */
+function storesFor(resource: Resource, { type, isKindOmitted }: StoreUse): Suggestion[] {
+  const { namespace } = resource;
+  return (type === undefined || isKindOmitted ? STORE_TYPES : [type])
+    .flatMap((one) => withinReach(resource, one))
+    .filter(
+      (store) =>
+        store.type !== CLUSTER_SECRET_STORE || !namespace || admitsNamespace(store, namespace, resource) !== false,
+    )
+    .flatMap((store) => {
+      const reminder =
+        isKindOmitted && store.type === CLUSTER_SECRET_STORE ? '. It needs `kind: ClusterSecretStore`.' : '';
+      return store.name === undefined ? [] : { label: store.name, detail: describe(store) + reminder };
+    });
+}
+
+function accountsAt(spot: Spot, store: Resource): Location[] {
+  if (!STORE_TYPES.includes(store.type) || !isOnName(spot)) return [];
+  const holder = formatPath(spot.path.slice(0, -1));
+  const reference = referencesOfStore(store).find(({ path }) => formatPath(path) === holder);
+  const name = textAt(spot.value);
+  if (reference?.type !== 'ServiceAccount' || name === undefined) return [];
+  const namespace = store.namespace || textAt(reference.value, 'namespace');
+  return declarationsOf(store.unit.tree.deployment, reference.type, name, namespace).map(({ resource }) =>
+    nameOrigin(resource),
+  );
+}

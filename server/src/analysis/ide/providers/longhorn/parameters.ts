@@ -1,0 +1,78 @@
+import {
+  type ParameterFacts,
+  parameterNamesIn,
+  PARAMETERS,
+  PARAMETERS_REFERENCE,
+} from '../../../../catalog/longhorn-parameters';
+import { entryAt } from '../../../../document/access';
+import type { Path } from '../../../../document/value';
+import { describeBounds } from '../../../../semantic/longhorn/invalid-value';
+import { isLonghornChart } from '../../../../semantic/longhorn/installation';
+import { isLonghornClass, VOLUME } from '../../../../semantic/longhorn/volume-specs';
+import { newestRelease } from '../../../../semantic/longhorn/versions';
+import { code, fits, type Guide, type Spot, type Suggestion } from '../provider';
+
+const SECRET_PARAMETERS = ['provisioner', 'node-publish', 'node-stage', 'node-expand'].flatMap((use) =>
+  ['name', 'namespace'].map((part) => `csi.storage.k8s.io/${use}-secret-${part}`),
+);
+
+/** The parameters of a Longhorn StorageClass. */
+export const parameterGuide: Guide = {
+  explain(spot) {
+    const name = String(spot.path[1]);
+    const facts = isParameter(spot) ? PARAMETERS.get(name) : undefined;
+    if (!facts) return undefined;
+    const note = 'Parameters cannot be changed, and are copied to a volume only when it is made.';
+    return {
+      title: code(name),
+      paragraphs: [facts.meaning, describeParameter(facts), note],
+      link: PARAMETERS_REFERENCE,
+    };
+  },
+
+  suggest(spot, { versions }) {
+    if (!isParameter(spot)) return [];
+    if (spot.on === 'value') return valuesOfParameter(PARAMETERS.get(String(spot.path[1])));
+    const names = [...parameterNamesIn(newestRelease(versions)), ...SECRET_PARAMETERS];
+    return names
+      .filter((name) => !entryAt(spot.root, 'parameters', name))
+      .map((label) => ({
+        label,
+        detail: PARAMETERS.get(label)?.meaning ?? 'Names the Secret with the passphrase of an encrypted volume.',
+        holds: 'scalar',
+      }));
+  },
+};
+
+const isParameter = ({ resource, path }: Spot): boolean =>
+  resource !== undefined && fits(path, 'parameters.*') && isLonghornClass(resource);
+
+/** The parameter of a class that the spot is, in a StorageClass, a Volume or the chart's values. */
+export function parameterOf(spot: Spot): string | undefined {
+  const { resource, chart, path } = spot;
+  if (resource?.type === VOLUME) return path[0] === 'spec' ? String(path[1]) : undefined;
+  if (resource) return isParameter(spot) ? String(path[1]) : undefined;
+  return path[0] === 'persistence' && chart && isLonghornChart(chart) ? parameterSetBy(path) : undefined;
+}
+
+/** The parameter of the chart's class that one of its values sets. */
+export function parameterSetBy(path: Path): string | undefined {
+  return [...PARAMETERS].find(([, { chartValue }]) => chartValue === path.join('.'))?.[0];
+}
+
+function describeParameter(facts: ParameterFacts): string {
+  return [
+    facts.choices && `Takes ${facts.choices.map(code).join(', ')}.`,
+    facts.type === 'bool' && 'Takes `"true"` or `"false"`.',
+    facts.type === 'int' && `Takes a whole number in quotes${describeBounds(facts) && `, ${describeBounds(facts)}`}.`,
+    facts.default !== undefined && `Default: ${code(facts.default)}.`,
+    facts.since && `In Longhorn from ${facts.since}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function valuesOfParameter(facts: ParameterFacts | undefined): Suggestion[] {
+  const choices = facts?.choices ?? (facts?.type === 'bool' ? ['true', 'false'] : []);
+  return choices.map((label) => ({ label, detail: label === facts?.default ? 'The default.' : undefined }));
+}

@@ -1,0 +1,139 @@
+import { groupBy, oncePer } from '../../deployment/lazy';
+import type { App, Resource } from '../../deployment/model';
+import { syncStepsOf, timingOf } from '../../deployment/sync/order';
+import type { Location } from '../../document/origin';
+import { kindAndName } from '../../semantic/wording';
+import { withShownPaths } from '../../workspace/paths';
+import type { Analysis } from '../analysis';
+import type { Occurrence } from '../diagnostics/check-unit';
+import { doubtsAbout, listApps } from './overview';
+
+export interface PlanItem {
+  /** Unique among its siblings, and the same after an edit that leaves the item. */
+  readonly key: string;
+  readonly kind: 'profile' | 'app' | 'step' | 'resource' | 'doubt';
+  readonly label: string;
+  readonly description: string;
+  readonly at?: Location;
+  readonly problems: readonly Occurrence[];
+  readonly children?: () => PlanItem[];
+}
+
+export interface KeyedApp {
+  readonly key: string;
+  readonly app: App;
+  readonly profiles: readonly string[];
+}
+
+/** Every app by name, each with a key that outlasts edits. */
+export const appsOf = oncePer(({ deployment }: Analysis): KeyedApp[] => {
+  const apps = listApps(deployment).sort((a, b) => (a.app.name ?? '~').localeCompare(b.app.name ?? '~'));
+  return withKeys(apps, ({ app }) => `${app.name ?? ''} ${app.resource.file}`);
+});
+
+const problemsIn = oncePer((analysis: Analysis) => {
+  const all = analysis.units().flatMap((unit) => analysis.reportedIn(unit));
+  return { byApp: groupBy(all, ({ app }) => app), byResource: groupBy(all, ({ resource }) => resource) };
+});
+
+/** Applications, then their phases and waves, then resources in Argo CD's order. Several profiles each get a branch. */
+export function syncPlanOf(analysis: Analysis): PlanItem[] {
+  const apps = appsOf(analysis);
+  const profiles = [...new Set(apps.flatMap((one) => one.profiles))].sort();
+  if (profiles.length < 2) return appItems(analysis, apps);
+  const branches = profiles.map((profile): PlanItem => {
+    const items = appItems(
+      analysis,
+      apps.filter((one) => one.profiles.includes(profile)),
+    );
+    return {
+      key: profile,
+      kind: 'profile',
+      label: `With ${profile}`,
+      description: `${items.length} ${items.length === 1 ? 'app' : 'apps'}`,
+      problems: items.flatMap(({ problems }) => problems),
+      children: () => items,
+    };
+  });
+  return [
+    ...branches,
+    ...appItems(
+      analysis,
+      apps.filter((one) => one.profiles.length === 0),
+    ),
+  ];
+}
+
+function appItems(analysis: Analysis, apps: readonly KeyedApp[]): PlanItem[] {
+  const namesakes = groupBy(apps, ({ app }) => app.name);
+  return apps.map(({ key, app }) => ({
+    key,
+    kind: 'app',
+    label: app.name ?? '(name not known)',
+    description: namesakes.get(app.name)?.length === 1 ? '' : withShownPaths(app.origin.file),
+    at: app.origin,
+    problems: problemsIn(analysis).byApp.get(app) ?? [],
+    children: app.resources.length + doubtsAbout(app).length > 0 ? () => stepsOf(analysis, app) : undefined,
+  }));
+}
+
+export function describeStep({ phase, wave }: { phase: string; wave: number | undefined }): string {
+  return wave === undefined ? phase : `${phase}, wave ${wave}`;
+}
+
+function stepsOf(analysis: Analysis, app: App): PlanItem[] {
+  const steps = syncStepsOf(app).map((step) => ({ label: describeStep(step), resources: step.resources }));
+  const ordered = new Set(steps.flatMap(({ resources }) => resources));
+  const others = groupBy(
+    app.resources.filter((resource) => !ordered.has(resource)),
+    (resource) => (timingOf(resource)?.phases.length === 0 ? 'Never applied' : 'Order not known'),
+  );
+  const groups = [...steps, ...[...others].map(([label, resources]) => ({ label, resources }))];
+  return [
+    ...groups.map(({ label, resources }): PlanItem => {
+      const items = withKeys(
+        resources.map((resource) => itemOf(analysis, resource)),
+        (item) => `${item.label} ${item.description}`,
+      );
+      return {
+        key: label,
+        kind: 'step',
+        label,
+        description: '',
+        problems: items.flatMap(({ problems }) => problems),
+        children: () => items,
+      };
+    }),
+    ...doubtsAbout(app).map((doubt): PlanItem => ({
+      key: doubt,
+      kind: 'doubt',
+      label: 'Incomplete',
+      description: doubt,
+      problems: [],
+    })),
+  ];
+}
+
+function itemOf(analysis: Analysis, resource: Resource): Omit<PlanItem, 'key'> {
+  const notes = [
+    resource.namespace !== resource.owner?.namespace && resource.namespace,
+    timingOf(resource)?.hook && 'hook',
+    resource.maybe && 'perhaps',
+  ];
+  return {
+    kind: 'resource',
+    label: kindAndName(resource),
+    description: notes.filter(Boolean).join(', '),
+    at: resource.origin,
+    problems: problemsIn(analysis).byResource.get(resource) ?? [],
+  };
+}
+
+function withKeys<T extends object>(items: readonly T[], nameOf: (item: T) => string): (T & { key: string })[] {
+  const counts = new Map<string, number>();
+  return items.map((item) => {
+    const name = nameOf(item);
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+    return { ...item, key: `${name} ${counts.get(name)}` };
+  });
+}

@@ -1,0 +1,70 @@
+import { argoDocs, FINALIZERS, sinceFor } from '../../../catalog/argocd-annotations';
+import { APPLICATION } from '../../../deployment/kinds';
+import type { Resource } from '../../../deployment/model';
+import { type Match, select, textAt } from '../../../document/access';
+import { application } from '../../examples';
+import { type Fix, remove, set } from '../../fix';
+import type { Rule } from '../../rule';
+import { webApp } from '../support/examples/apps';
+import { meantChoice, quoted } from '../support/respelling';
+
+const RESOURCES_FINALIZER = 'resources-finalizer.argocd.argoproj.io';
+
+const web = (finalizer: string): Record<string, string> => ({
+  'apps/web.yaml': application('web', { metadata: `finalizers:\n  - ${finalizer}` }),
+});
+
+export const stuckFinalizer: Rule = {
+  id: 'argocd/stuck-finalizer',
+  severity: 'warning',
+  restsOn: { component: 'argocd', facts: 'behaviour' },
+  docs: {
+    summary: "One of Argo CD's finalizers is misspelt, or is on a kind that Argo CD does not remove it from.",
+    why: `Kubernetes keeps an object until its finalizers are gone, and Argo CD removes only those that it knows by their exact names. Deleting
+the object then hangs until someone edits it, and an Application's resources are not deleted with it.`,
+    fix: 'Writes the real name, after which deleting an Application deletes its resources too; or removes the finalizer.',
+    bad: { ...webApp(), ...web('resource-finalizer.argocd.argoproj.io') },
+    good: web(RESOURCES_FINALIZER),
+    references: [argoDocs('user-guide/app_deletion/')],
+  },
+
+  *checkResource(resource) {
+    for (const finalizer of select(resource.value, 'metadata.finalizers.*')) {
+      const text = textAt(finalizer.value) ?? '';
+      const known = FINALIZERS.find(({ value }) => value === text);
+      const meant = known ? undefined : meantFinalizer(text, resource);
+      if (known?.isManaged || !(known ?? meant)) continue;
+      const isRead = known?.on?.includes(resource.type);
+      const since = known && sinceFor(known, resource.type);
+      if (isRead && !since) continue;
+      const bare = FINALIZERS[0]?.on?.includes(resource.type) && !isRead ? RESOURCES_FINALIZER : undefined;
+      // Whoever wrote "/orphan" wants the resources kept, which is what no finalizer does.
+      const right = /orphan/i.test(text) ? undefined : resource.type === APPLICATION ? meant : bare;
+      yield {
+        at: finalizer.value.origin,
+        message: `Argo CD does not remove the finalizer ${quoted(text)} from this ${resource.kind}, so deleting it hangs. ${right ? `Write ${right}.` : 'Remove it.'}`,
+        releases: since ? { argocd: { before: since } } : undefined,
+        fixes: fixesFor(resource, finalizer, right),
+      };
+    }
+  },
+};
+
+/** Other controllers have finalizers under argoproj.io, so only what is plainly the resources finalizer counts. */
+function meantFinalizer(text: string, { group }: Resource): string | undefined {
+  const [name = '', policy] = text.split('/');
+  const isMeant =
+    (name.includes('.argo') && meantChoice(name, [RESOURCES_FINALIZER]) !== undefined) ||
+    (group === 'argoproj.io' &&
+      /^(?:resources?[-.])?finalizers?\.argo(?:cd|proj)\b|^argocd\.argoproj\.io\/resources?-finalizer/.test(text));
+  if (!isMeant || /^(?:pre|post)-delete/.test(name)) return undefined;
+  const meantPolicy = policy && meantChoice(policy, ['foreground', 'background']);
+  return meantPolicy ? `${RESOURCES_FINALIZER}/${meantPolicy}` : RESOURCES_FINALIZER;
+}
+
+function fixesFor(resource: Resource, { path }: Match, right: string | undefined): Fix[] {
+  const removal = { title: 'Remove the finalizer', safe: false, intents: [remove(resource, path)] };
+  if (!right) return [removal];
+  const effect = resource.type === APPLICATION ? ', so that deleting the app deletes its resources' : '';
+  return [{ title: `Write ${right}${effect}`, safe: false, intents: [set(resource, path, right)] }, removal];
+}

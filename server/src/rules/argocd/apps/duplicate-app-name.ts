@@ -1,0 +1,62 @@
+import { argoDocs } from '../../../catalog/argocd-annotations';
+import { APPLICATION } from '../../../deployment/kinds';
+import { groupBy, oncePer } from '../../../deployment/lazy';
+import { isApp, type Resource, type Tree } from '../../../deployment/model';
+import { locationKey } from '../../../document/origin';
+import { sameValue } from '../../../document/value';
+import type { Rule } from '../../rule';
+import { kindAndName } from '../../../semantic/wording';
+import { applicationSet } from '../support/examples/apps';
+import { bootstrapOf, hasCertainName, nameOrigin } from '../../../semantic/argocd/identities';
+
+export const duplicateAppName: Rule = {
+  id: 'argocd/duplicate-app-name',
+  severity: 'error',
+  types: [APPLICATION],
+  docs: {
+    summary: 'Two Applications that are deployed together have the same name.',
+    why: `An Application is one object, so the two overwrite each other, and with pruning each removes what the other deployed. An ApplicationSet
+that makes a name twice reports an error and skips it. Only Applications in one namespace of one cluster, under one root, are compared:
+loose files may be alternatives, and a bootstrap copy is meant to be taken over.`,
+    bad: applicationSet({ name: 'site' }),
+    good: applicationSet(),
+    references: [argoDocs('operator-manual/applicationset/Template/')],
+  },
+
+  *checkResource(resource) {
+    const { generatedBy, name } = resource;
+    const namesakes = byName(resource.unit.tree).get(name) ?? [];
+    const key = namesakes.length > 1 ? identityOf(resource) : undefined;
+    const first = key === undefined ? undefined : byIdentity(namesakes).get(key)?.[0];
+    if (!first || first === resource || (first.unit !== resource.unit && first.app === resource.app)) return;
+    const isOneSet = generatedBy !== undefined && generatedBy === first.generatedBy;
+    if (
+      !isOneSet &&
+      sameValue(first.value, resource.value) &&
+      locationKey(first.origin) === locationKey(resource.origin)
+    )
+      return;
+    const other = first.generatedBy
+      ? `${kindAndName(first.generatedBy)} makes an Application`
+      : 'Another Application is';
+    yield {
+      at: nameOrigin(resource),
+      severity: isOneSet ? 'error' : 'warning',
+      message: isOneSet
+        ? `This set makes more than one Application named ${name}, which fails with "contains applications with duplicate name". Put a parameter that differs into the name.`
+        : `${other} named ${name} too, so only one of them can exist. Rename one.`,
+      related: [{ at: nameOrigin(first), message: 'The other one' }],
+      cause: locationKey(nameOrigin(resource)),
+    };
+  },
+};
+
+/** Equal for Applications that are certain to be one object. */
+function identityOf(resource: Resource): string | undefined {
+  const { unit, name, namespace } = resource;
+  const host = isApp(unit) ? namespace && unit.cluster : 'wherever it is applied';
+  return host && hasCertainName(resource) ? JSON.stringify([bootstrapOf(resource), host, namespace, name]) : undefined;
+}
+
+const byName = oncePer((tree: Tree) => groupBy(tree.ofType(APPLICATION), ({ name }) => name));
+const byIdentity = oncePer((namesakes: readonly Resource[]) => groupBy(namesakes, identityOf));

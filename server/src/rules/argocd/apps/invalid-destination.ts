@@ -1,0 +1,69 @@
+import { argoDocs } from '../../../catalog/argocd-annotations';
+import { isClusterScopedKind } from '../../../deployment/kinds';
+import type { Resource } from '../../../deployment/model';
+import { isCompared } from '../../../deployment/sync/order';
+import { entryAt, isClosed, keyOriginAt, mapAt } from '../../../document/access';
+import { application } from '../../examples';
+import { remove } from '../../fix';
+import type { Rule } from '../../rule';
+import { kindAndName, listed } from '../../../semantic/wording';
+import { placeInApp } from '../../support/app-fixes';
+import { isBlank, isFilled, isHypothetical, isMadeFromGuesses } from '../../../semantic/argocd/certainty';
+import { WEB } from '../support/examples/apps';
+
+const DESTINATION = ['spec', 'destination'];
+
+export const invalidDestination: Rule = {
+  id: 'argocd/invalid-destination',
+  severity: 'error',
+  docs: {
+    summary: 'A destination names its cluster twice or not at all, or leaves a resource with no namespace.',
+    why: `It needs exactly one of \`server\` and \`name\`. Without \`namespace\`, every namespaced resource must name its own: there is no
+default. Otherwise the app shows an InvalidSpecError and cannot sync.`,
+    fix: 'Removes `name` or `server`. Which one is right cannot be known.',
+    bad: { ...WEB, 'apps/web.yaml': application('web').replace('    server:', '    name: in-cluster\n    server:') },
+    good: { 'apps/web.yaml': application('web') },
+    references: [argoDocs('user-guide/application-specification/')],
+  },
+
+  *checkApp(app) {
+    const { resource } = app;
+    const destination = mapAt(resource.value, ...DESTINATION);
+    if (!destination) return;
+    const origin = keyOriginAt(resource.value, ...DESTINATION);
+    if (isFilled(destination, 'server') && isFilled(destination, 'name'))
+      yield {
+        at: keyOriginAt(destination, 'name'),
+        message: 'A destination takes server or name. With both, Argo CD shows an InvalidSpecError.',
+        fixes: ['name', 'server'].map((field) => ({
+          title: `Remove ${field}`,
+          safe: false,
+          needsJudgement: true,
+          intents: [remove(resource, [...DESTINATION, field])],
+        })),
+      };
+    if (isMadeFromGuesses(resource)) return;
+    if (isBlank(destination, 'server') && isBlank(destination, 'name'))
+      yield {
+        at: origin,
+        message:
+          "A destination needs server or name, or Argo CD shows an InvalidSpecError. Argo CD's own cluster is name: in-cluster.",
+      };
+    const homeless =
+      isBlank(destination, 'namespace') && !isHypothetical(app) ? app.resources.filter(lacksNamespace) : [];
+    if (homeless.length > 0)
+      yield {
+        at: placeInApp(app, origin),
+        message: `Neither the destination nor ${listed(homeless.map(kindAndName), 3)} has a namespace, so the app cannot sync ("Namespace for … is missing"). Set destination.namespace.`,
+        related: homeless.map((one) => ({ at: one.origin, message: 'This has no namespace' })),
+        restsOnAbsence: true,
+      };
+  },
+};
+
+function lacksNamespace(resource: Resource): boolean {
+  const { value, group, kind, maybe } = resource;
+  // A blank one may be the release's namespace, which Helm fills in by itself.
+  const isLeftOut = isClosed(value, 'metadata') && !entryAt(value, 'metadata', 'namespace');
+  return isLeftOut && !maybe && isClusterScopedKind(group, kind) === false && isCompared(resource);
+}

@@ -1,0 +1,79 @@
+import { argoDocs } from '../../../catalog/argocd-annotations';
+import { APPLICATION } from '../../../deployment/kinds';
+import type { Resource } from '../../../deployment/model';
+import {
+  annotationPath,
+  hasAnnotationItem,
+  hasSyncOption,
+  isAppliedServerSide,
+  SYNC_OPTIONS,
+} from '../../../deployment/sync/options';
+import { isCompared } from '../../../deployment/sync/order';
+import { at, textAt } from '../../../document/access';
+import { remove, set } from '../../fix';
+import type { Rule } from '../../rule';
+import { cascades } from '../../../semantic/changes/deletion';
+import { claim } from '../../support/change-examples';
+import { webApp } from '../support/examples/apps';
+import { annotations } from '../support/examples/resources';
+import { commaItems } from '../support/respelling';
+
+/** What goes with an object when it is deleted, if anything does. */
+const LOSSES = new Map<string, (resource: Resource) => string | false>([
+  ['PersistentVolumeClaim', ({ value }) => !at(value, 'spec', 'volumeName') && 'its volume'],
+  ['longhorn.io/Volume', () => 'its data'],
+  ['postgresql.cnpg.io/Cluster', () => 'its database'],
+  ['objectbucket.io/ObjectBucketClaim', () => 'its bucket'],
+  [
+    'apps/StatefulSet',
+    ({ value }) =>
+      textAt(value, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted') === 'Delete' && 'its claims',
+  ],
+  [APPLICATION, (application) => cascades(application) && 'everything that it deploys'],
+]);
+
+export const recreatedData: Rule = {
+  id: 'argocd/recreated-data',
+  severity: 'warning',
+  releases: { argocd: { since: '2.12' } },
+  types: [...LOSSES.keys()],
+  docs: {
+    summary: '`Force=true` lets a sync delete something that holds data.',
+    why: `With \`Replace=true\` the object is deleted and made again on every sync that includes it, changed or not; without, whenever a patch is
+refused. The rule knows claims that are not tied to a volume by name, Longhorn Volumes, CloudNativePG Clusters, bucket claims, StatefulSets
+that delete their claims, and Applications with the resources finalizer.`,
+    fix: "Removes both options. From Argo CD 3.3 the live object's annotation counts too, so remove it there before the next sync.",
+    bad: {
+      ...webApp(),
+      'web/claim.yaml': claim('uploads', { metadata: annotations({ 'sync-options': 'Force=true,Replace=true' }) }),
+    },
+    good: { 'web/claim.yaml': claim('uploads') },
+    references: [argoDocs('user-guide/sync-options/#force-sync')],
+  },
+
+  *checkResource(resource, { versions }) {
+    const path = annotationPath(SYNC_OPTIONS);
+    const annotation = at(resource.value, ...path);
+    if (!annotation || !hasAnnotationItem(resource, SYNC_OPTIONS, 'Force=true') || !isCompared(resource)) return;
+    const loss = LOSSES.get(resource.type)?.(resource);
+    if (!loss || resource.generatedBy || isAppliedServerSide(resource)) return;
+    const when = hasSyncOption(resource, 'Replace=true')
+      ? 'With Replace=true and Force=true, every sync that includes'
+      : 'With Force=true, a sync that cannot patch';
+    const kept = commaItems(textAt(annotation) ?? '').filter(
+      (item) => item !== 'Force=true' && item !== 'Replace=true',
+    );
+    const isReadLive = versions.isWithin('argocd', { since: '3.3' }) !== false;
+    yield {
+      at: annotation.origin,
+      message: `${when} this ${resource.kind} deletes it and makes a new one, losing ${loss}. Remove Force=true${isReadLive ? ', from the live object too' : ''}.`,
+      fixes: [
+        {
+          title: `Stop recreating it${isReadLive ? ' (warning: remove the annotation from the live object before you sync)' : ''}`,
+          safe: false,
+          intents: [kept.length > 0 ? set(resource, path, kept.join(',')) : remove(resource, path)],
+        },
+      ],
+    };
+  },
+};

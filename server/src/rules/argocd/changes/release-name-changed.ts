@@ -1,0 +1,105 @@
+import { groupBy, oncePer } from '../../../deployment/lazy';
+import { type ChartUse, isApp, type Resource, type Unit } from '../../../deployment/model';
+import { isCompared } from '../../../deployment/sync/order';
+import { isUpstreamChart } from '../../../deployment/versions/evidence';
+import { at, isAbsent, rawTextAt } from '../../../document/access';
+import { covers } from '../../../document/origin';
+import { type Fix, set } from '../../fix';
+import type { Problem, Rule } from '../../rule';
+import { earlierUnit } from '../../../semantic/changes/counterparts';
+import { chartApplication } from '../../support/change-examples';
+import { identityOf } from '../../../semantic/changes/compare';
+import { byIdentity } from '../../../semantic/changes/identity';
+import { narrowingBy } from '../../../semantic/narrowing';
+import { kindAndName, listed } from '../../../semantic/wording';
+
+export const releaseNameChanged: Rule = {
+  id: 'argocd/release-name-changed',
+  severity: 'warning',
+  needsBase: true,
+  docs: {
+    summary: "A change gives a chart another release name, which renames the chart's objects.",
+    why: `Charts name what they make after the release, which is \`helm.releaseName\` or else the Application's name. Under a new name Argo CD
+creates everything anew, with empty volumes, and what is bound to the old names breaks: a secret store's ServiceAccount, a Service's address.
+A chart that can be rendered is reported only if names really change. One that cannot, and has \`fullnameOverride\`, is merely noted.`,
+    fix: 'Where the release name is not written out, sets `helm.releaseName` to what it was.',
+    base: { 'apps/vault.yaml': chartApplication('vault', 'vault', '1.4.0') },
+    bad: { 'apps/vault.yaml': chartApplication('vault', 'vault', '1.4.0', 'releaseName: secrets') },
+    good: { 'apps/vault.yaml': chartApplication('vault', 'vault', '1.4.0', 'releaseName: vault') },
+    references: ['https://argo-cd.readthedocs.io/en/stable/user-guide/helm/'],
+  },
+
+  *checkChart(chart, { base }) {
+    const old = underOldName(chart, earlierUnit(chart.unit, base));
+    // Longhorn's chart has fixed names.
+    if (!old?.releaseName || (!chart.rendered && isUpstreamChart(chart, 'longhorn'))) return;
+    const renamed = chart.rendered && old.rendered ? renamedIn(chart, old) : undefined;
+    if (renamed?.length === 0) return;
+    const hasFixedNames = !renamed && !isAbsent(chart.value, 'fullnameOverride');
+    const effect = renamed
+      ? `That renames ${listed(renamed.map(kindAndName), 3)}, and breaks what refers to the old names.`
+      : hasFixedNames
+        ? 'Despite fullnameOverride, many charts put it in selectors, which are immutable.'
+        : 'Most charts name their objects after it, so they are made anew, with empty volumes, and what refers to the old names breaks.';
+    yield {
+      ...whereNamed(chart, old.releaseName),
+      severity: hasFixedNames ? 'info' : 'warning',
+      message: `The release name of the chart ${chart.name} changes from ${old.releaseName} to ${chart.releaseName}. ${effect} Keep releaseName at ${old.releaseName}.`,
+      restsOnAbsence: !renamed,
+    };
+  },
+};
+
+const installationOf = ({ name, namespace }: ChartUse): string => `${name} ${namespace}`;
+const releaseOf = (chart: ChartUse): string => `${installationOf(chart)} ${chart.releaseName}`;
+
+/** By chart and namespace, the releases that one unit has and another lacks. */
+const releasesOnlyIn = oncePer((unit: Unit) =>
+  oncePer((other: Unit) => {
+    const theirs = new Set(other.charts.filter(({ parent }) => !parent).map(releaseOf));
+    return groupBy(
+      unit.charts.filter((chart) => !chart.parent && !theirs.has(releaseOf(chart))),
+      installationOf,
+    );
+  }),
+);
+
+/** The same installation before the change, if its release name was another. */
+function underOldName(chart: ChartUse, oldUnit: Unit | undefined): ChartUse | undefined {
+  if (!oldUnit || chart.parent || chart.releaseName === undefined) return undefined;
+  const added = releasesOnlyIn(chart.unit)(oldUnit).get(installationOf(chart));
+  const dropped = releasesOnlyIn(oldUnit)(chart.unit).get(installationOf(chart));
+  return added?.length === 1 && added[0] === chart && dropped?.length === 1 ? dropped[0] : undefined;
+}
+
+const topOf = (chart: ChartUse): ChartUse => (chart.parent ? topOf(chart.parent.chart) : chart);
+const madeBy = narrowingBy(({ chart }: Resource) => chart && topOf(chart));
+const partsOf = narrowingBy(topOf);
+
+/** `undefined` if none is seen, but a dependency that cannot be rendered may have some. */
+function renamedIn({ unit }: ChartUse, old: ChartUse): Resource[] | undefined {
+  const renamed = madeBy(old.unit.resources, old).filter(
+    (one) => one.name !== undefined && isCompared(one) && !byIdentity(unit).has(identityOf(one)),
+  );
+  const isUnseen = (chart: ChartUse): boolean =>
+    !chart.rendered && chart.name !== 'longhorn' && isAbsent(chart.value, 'fullnameOverride');
+  return renamed.length === 0 && partsOf(old.unit.charts, old).some(isUnseen) ? undefined : renamed;
+}
+
+function whereNamed(chart: ChartUse, oldName: string): Pick<Problem, 'at' | 'fixes'> {
+  const { unit, origin } = chart;
+  const sources = isApp(unit) ? unit.sources.filter(({ tool }) => tool === 'helm') : [];
+  const [source, other] = sources.filter(
+    ({ merged: value, folder }) =>
+      (rawTextAt(value, 'helm', 'releaseName') ?? (isApp(unit) && unit.name)) === chart.releaseName &&
+      (folder === undefined ? covers(value.origin, origin.file, origin.start) || sources.length === 1 : chart.rendered),
+  );
+  if (!source || other || !isApp(unit)) return { at: origin };
+  const written = at(source.merged, 'helm', 'releaseName');
+  const pin: Fix = {
+    title: `Keep the release name ${oldName}`,
+    safe: false,
+    intents: [set(unit.resource, [...source.path, 'helm', 'releaseName'], oldName)],
+  };
+  return written ? { at: written.origin } : { at: unit.origin, fixes: [pin] };
+}

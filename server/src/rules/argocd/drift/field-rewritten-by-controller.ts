@@ -1,0 +1,153 @@
+import { argoDocs } from '../../../catalog/argocd-annotations';
+import { groupBy, oncePer } from '../../../deployment/lazy';
+import type { App, Resource } from '../../../deployment/model';
+import { embeddedSetting, isIgnored, mayIgnoreManagers } from '../../../deployment/sync/ignore-rules';
+import { isCompared } from '../../../deployment/sync/order';
+import {
+  at,
+  entriesAt,
+  flagAt,
+  formatPath,
+  isAbsent,
+  isPresent,
+  itemsAt,
+  keyOriginAt,
+  select,
+  textAt,
+  textOr,
+} from '../../../document/access';
+import type { Path } from '../../../document/value';
+import { application, yaml } from '../../examples';
+import { remove } from '../../fix';
+import type { Rule } from '../../rule';
+import { kindAndName, theApp } from '../../../semantic/wording';
+
+const role = (rules: string): string => yaml`
+  apiVersion: rbac.authorization.k8s.io/v1
+  kind: ClusterRole
+  metadata:
+    name: monitoring
+  aggregationRule:
+    clusterRoleSelectors:
+      - matchLabels: { example.com/monitoring: "true" }
+  ${rules}
+`;
+
+export const fieldRewrittenByController: Rule = {
+  id: 'argocd/field-rewritten-by-controller',
+  severity: 'warning',
+  docs: {
+    summary: 'Git declares a field that a controller is asked to fill in, and nothing ignores it.',
+    why: `The controller replaces the value, the app turns OutOfSync, and self-heal puts the old one back, over and over. The fields known are a
+\`caBundle\` that cert-manager or OpenShift injects, the \`rules\` of an aggregated ClusterRole, and the keys of a Secret that a Certificate, or an
+ExternalSecret with \`creationPolicy: Merge\`, of the same app writes. What an operator makes by itself is never compared, and needs no ignore rule.`,
+    fix: 'Removes the field from Git. The next sync may clear the live value until the controller writes it again.',
+    bad: {
+      'apps/web.yaml': application('web'),
+      'web/role.yaml': role('rules:\n  - { apiGroups: [""], resources: [pods], verbs: [get] }'),
+    },
+    good: { 'web/role.yaml': role('') },
+    references: [argoDocs('user-guide/diffing/')],
+  },
+
+  *checkApp(app) {
+    for (const resource of app.resources) {
+      const fields = [...injectedBundles(resource), ...aggregatedRules(resource, app), ...generatedKeys(resource, app)];
+      for (const { path, writer } of fields) {
+        if (
+          resource.maybe ||
+          !isCompared(resource) ||
+          !isPresent(resource.value, ...path) ||
+          mayBeIgnored(app, resource, path)
+        )
+          continue;
+        yield {
+          at: keyOriginAt(resource.value, ...path),
+          message: `${writer} replaces ${formatPath(path)}, so ${theApp(app)} stays OutOfSync and each sync puts this value back. Leave it out, or ignore it with RespectIgnoreDifferences.`,
+          fixes: resource.template
+            ? []
+            : [
+                {
+                  title: `Remove ${path.at(-1)}`,
+                  safe: false,
+                  needsJudgement: true,
+                  intents: [remove(resource, path)],
+                },
+              ],
+          cause: `${resource.type} ${resource.name}`,
+          restsOnAbsence: true,
+        };
+      }
+    }
+  },
+};
+
+interface Rewritten {
+  readonly path: Path;
+  readonly writer: string;
+}
+
+function mayBeIgnored(app: App, resource: Resource, path: Path): boolean {
+  // Argo CD folds stringData into data before it compares.
+  const compared = path[0] === 'stringData' ? ['data', ...path.slice(1)] : path;
+  return isIgnored(app, resource, compared) !== false || mayIgnoreManagers(app, resource);
+}
+
+const BUNDLES: Readonly<Record<string, string>> = {
+  MutatingWebhookConfiguration: 'webhooks.*.clientConfig.caBundle',
+  ValidatingWebhookConfiguration: 'webhooks.*.clientConfig.caBundle',
+  CustomResourceDefinition: 'spec.conversion.webhook.clientConfig.caBundle',
+  APIService: 'spec.caBundle',
+};
+
+function injectedBundles({ kind, value }: Resource): Rewritten[] {
+  const pattern = Object.hasOwn(BUNDLES, kind) ? BUNDLES[kind] : undefined;
+  if (!pattern) return [];
+  const injector = entriesAt(value, 'metadata', 'annotations').find(
+    ({ key, keyOrigin }) =>
+      !keyOrigin.maybe &&
+      /^cert-manager\.io\/inject-ca-from(?:-secret)?$|^service\.beta\.openshift\.io\/inject-cabundle$/.test(key),
+  );
+  if (!injector) return [];
+  const writer = injector.key.startsWith('cert-manager') ? "cert-manager's injector" : "OpenShift's injector";
+  return select(value, pattern).flatMap(({ path, value: bundle }) => (textAt(bundle) ? { path, writer } : []));
+}
+
+function aggregatedRules({ type, value }: Resource, { tree }: App): Rewritten[] {
+  if (
+    type !== 'rbac.authorization.k8s.io/ClusterRole' ||
+    !isPresent(value, 'aggregationRule') ||
+    itemsAt(value, 'rules').length === 0
+  )
+    return [];
+  const options = embeddedSetting(at(tree.argoSettings.cm, 'resource.compareoptions'));
+  return flagAt(options, 'ignoreAggregatedRoles') === false
+    ? [{ path: ['rules'], writer: "Kubernetes' role aggregation" }]
+    : [];
+}
+
+/** The resources of an app that write a Secret, by its namespace and name. */
+const secretWriters = oncePer((app: App) =>
+  groupBy(app.resources, ({ type, value, name, namespace, maybe }) => {
+    if (maybe) return undefined;
+    if (type === 'cert-manager.io/Certificate') return `${namespace} ${textAt(value, 'spec', 'secretName')}`;
+    const writes =
+      type === 'external-secrets.io/ExternalSecret' &&
+      isAbsent(value, 'spec', 'target', 'template') &&
+      textOr('Owner', value, 'spec', 'target', 'creationPolicy') === 'Merge';
+    return writes ? `${namespace} ${textOr(name ?? '', value, 'spec', 'target', 'name')}` : undefined;
+  }),
+);
+
+function generatedKeys({ type, name, namespace }: Resource, app: App): Rewritten[] {
+  if (type !== 'Secret' || !name) return [];
+  return (secretWriters(app).get(`${namespace} ${name}`) ?? []).flatMap((writer) => {
+    const keys =
+      writer.kind === 'Certificate'
+        ? ['tls.crt', 'tls.key']
+        : itemsAt(writer.value, 'spec', 'data').flatMap((item) => textAt(item, 'secretKey') ?? []);
+    return ['data', 'stringData'].flatMap((map) =>
+      keys.map((key) => ({ path: [map, key], writer: kindAndName(writer) })),
+    );
+  });
+}

@@ -1,0 +1,77 @@
+import { SERVER_WRITTEN_FIELDS, type ServerWrittenField } from '../../../catalog/argocd-versions';
+import type { App, Resource } from '../../../deployment/model';
+import { diffStrategyOf } from '../../../deployment/sync/diff-strategy';
+import { isIgnored } from '../../../deployment/sync/ignore-rules';
+import { isCompared } from '../../../deployment/sync/order';
+import { application, versions, workload } from '../../examples';
+import type { Rule } from '../../rule';
+import { kindAndName, listed } from '../../../semantic/wording';
+import { appOptionOrigin, placeInApp, turnOnServerSideDiff } from '../../support/app-fixes';
+
+const SERVER_SIDE_APPLY = ['ServerSideApply=true'];
+
+export const schemaOlderThanCluster: Rule = {
+  id: 'argocd/schema-older-than-cluster',
+  severity: 'error',
+  docs: {
+    summary:
+      'Under server-side apply, an Argo CD older than its cluster cannot compare a field that Kubernetes fills in.',
+    why: `With \`ServerSideApply=true\` and no server-side diff, Argo CD reads built-in kinds with a schema compiled into it. One live field that
+the schema lacks makes the app Unknown, and it cannot sync. The usual one is \`status.terminatingReplicas\`, which Kubernetes 1.35 sets on
+every Deployment: Argo CD 3.1 knows it, and 3.0 ignores status by default. For a chart that is not in the repository it is a warning,
+since nearly every chart has a Deployment.`,
+    fix: "Server-side diff uses the cluster's own schema. It changes how the whole app is compared. The lasting cure is a newer Argo CD.",
+    bad: {
+      ...versions({ argocd: '2.13', kubernetes: '1.35' }),
+      'apps/gateway.yaml': application('gateway', { syncOptions: SERVER_SIDE_APPLY }),
+      'gateway/deployment.yaml': workload('Deployment', 'gateway'),
+    },
+    good: {
+      'apps/gateway.yaml': application('gateway', {
+        syncOptions: SERVER_SIDE_APPLY,
+        metadata: 'annotations:\n  argocd.argoproj.io/compare-options: ServerSideDiff=true',
+      }),
+    },
+    references: ['https://argo-cd.readthedocs.io/en/stable/user-guide/diff-strategies/'],
+  },
+
+  *checkApp(app, { versions }) {
+    for (const field of SERVER_WRITTEN_FIELDS) {
+      const { argocd, kubernetes, path } = field;
+      if (!versions.isWithin('argocd', argocd) || !versions.isLikelyWithin('kubernetes', kubernetes)) continue;
+      const affected = app.resources.filter((resource) => isAffected(app, resource, field));
+      if (affected.length === 0 && !hasUnseenDeployments(app, field)) continue;
+      const what = affected.length > 0 ? listed(affected.map(kindAndName), 2) : 'any Deployment of this chart';
+      yield {
+        at: placeInApp(app, appOptionOrigin(app, 'ServerSideApply=true')),
+        severity: affected.length > 0 ? 'error' : 'warning',
+        message:
+          `This Argo CD is older than the cluster, so under ServerSideApply it cannot compare ${what}: ` +
+          `".${path.join('.')}: field not declared in schema". Turn on ServerSideDiff, or upgrade Argo CD${argocd.before ? ` to ${argocd.before}` : ''}.`,
+        related: [...versions.sourcesOf('argocd'), ...versions.sourcesOf('kubernetes')].map(
+          ({ at, component, evidence }) => ({ at, message: `The ${component} release is known from ${evidence}` }),
+        ),
+        releases: { kubernetes },
+        restsOnAbsence: true,
+        fixes: turnOnServerSideDiff(app),
+      };
+      return;
+    }
+  },
+};
+
+function isAffected(app: App, resource: Resource, { types, path }: ServerWrittenField): boolean {
+  if (!types.includes(resource.type) || resource.maybe || !isCompared(resource)) return false;
+  return diffStrategyOf(app, resource).name === 'structured-merge' && isIgnored(app, resource, path) === false;
+}
+
+function hasUnseenDeployments(app: App, { types, path }: ServerWrittenField): boolean {
+  const isUnseen = app.charts.some(({ rendered, name }) => !rendered && !/crd|common|library/i.test(name));
+  const anyDeployment = { group: 'apps', kind: 'Deployment', name: undefined, namespace: undefined };
+  return (
+    isUnseen &&
+    types.includes('apps/Deployment') &&
+    diffStrategyOf(app).name === 'structured-merge' &&
+    isIgnored(app, anyDeployment, path) === false
+  );
+}

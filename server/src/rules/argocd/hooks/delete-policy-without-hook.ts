@@ -1,0 +1,62 @@
+import { argoDocs } from '../../../catalog/argocd-annotations';
+import { groupBy, oncePerContent } from '../../../deployment/lazy';
+import type { Resource } from '../../../deployment/model';
+import { HELM_HOOK_DELETE_POLICY, HOOK, HOOK_DELETE_POLICY } from '../../../deployment/sync/options';
+import { isCompared } from '../../../deployment/sync/order';
+import { entriesAt } from '../../../document/access';
+import { locationKey } from '../../../document/origin';
+import { type Fix, remove } from '../../fix';
+import type { Rule } from '../../rule';
+import { webApp } from '../support/examples/apps';
+import { migrationJob } from '../support/examples/resources';
+import { JOB, makeSyncHook } from '../support/hooks';
+import { metadataOf } from '../support/metadata-entries';
+
+const runsOnce = ({ type }: Resource): boolean => [JOB, 'Pod', 'argoproj.io/Workflow'].includes(type);
+
+export const deletePolicyWithoutHook: Rule = {
+  id: 'argocd/delete-policy-without-hook',
+  severity: 'warning',
+  docs: {
+    summary: 'A resource has a hook delete policy, but is not a hook.',
+    why: `The policy is read only on hooks. Without the \`hook\` annotation a Job is an ordinary resource: it runs once, is never removed,
+and cannot be changed. The rule is quiet where the same line also gives the policy to a real hook.`,
+    fix: 'Makes a Job or Pod a Sync hook, which then runs on every full sync; or removes the policy.',
+    bad: { ...webApp(), ...migrationJob({ 'hook-delete-policy': 'HookSucceeded' }) },
+    good: migrationJob({ hook: 'Sync', 'hook-delete-policy': 'HookSucceeded' }),
+    references: [argoDocs('user-guide/sync-waves/#hook-lifecycle-and-cleanup')],
+  },
+
+  *checkUnit(unit) {
+    if (unit.role === 'sketch') return;
+    const policies = unit.resources
+      .filter((resource) => annotationKeysOf(resource).length > 0)
+      .flatMap((resource) =>
+        metadataOf(resource)
+          .filter(({ key, known, path }) => known && path.length === 3 && isPolicy(key, resource))
+          .map((entry) => ({ ...entry, resource })),
+      );
+    for (const sharers of groupBy(policies, ({ keyOrigin }) => locationKey(keyOrigin)).values()) {
+      const [policy] = sharers;
+      if (!policy || !sharers.every(({ resource }) => isCompared(resource) && !resource.maybe)) continue;
+      const { resource, key, keyOrigin, path } = policy;
+      const removal: Fix = { title: 'Remove the delete policy', safe: false, intents: [remove(resource, path)] };
+      yield {
+        at: keyOrigin,
+        message: runsOnce(resource)
+          ? `This ${resource.kind} is not a hook, so ${key} does nothing: it runs once and is never removed. Add ${HOOK}, or remove the policy.`
+          : `This ${resource.kind} is not a hook, so ${key} does nothing. Remove it.`,
+        fixes: runsOnce(resource) ? [makeSyncHook(resource), removal] : [removal],
+        restsOnAbsence: true,
+      };
+    }
+  },
+};
+
+const annotationKeysOf = oncePerContent(({ value }: Resource) =>
+  entriesAt(value, 'metadata', 'annotations').map(({ key }) => key),
+);
+
+function isPolicy(key: string, { owner }: Resource): boolean {
+  return key === HOOK_DELETE_POLICY || (key === HELM_HOOK_DELETE_POLICY && owner !== undefined);
+}

@@ -1,0 +1,116 @@
+import { argoDocs } from '../../../catalog/argocd-annotations';
+import { APPLICATION, isBuiltInGroup } from '../../../deployment/kinds';
+import type { App, Resource } from '../../../deployment/model';
+import { annotationPath, hasSyncOption, SYNC_WAVE } from '../../../deployment/sync/options';
+import { firstStepOf, isCompared } from '../../../deployment/sync/order';
+import { isPresent, keyOriginAt } from '../../../document/access';
+import { application, externalSecret } from '../../examples';
+import { set } from '../../fix';
+import type { Problem, Rule } from '../../rule';
+import { kindAndName, theApp } from '../../../semantic/wording';
+import { appsInstalling, mayComeByUrl, mayHideCrds } from '../../../semantic/argocd/api-providers';
+import { annotations } from '../support/examples/resources';
+import { hasCustomHealthCheck } from '../../../semantic/argocd/health-checks';
+
+/** An app, with the resource by which its parent orders it: its Application or ApplicationSet. */
+interface Child {
+  readonly app: App;
+  readonly declaration: Resource;
+  readonly wave: number;
+}
+
+const operator = (wave: number): Record<string, string> => ({
+  'apps/external-secrets.yaml': application('external-secrets', {
+    metadata: annotations({ 'sync-wave': `"${wave}"` }),
+    source: 'repoURL: https://charts.external-secrets.io\nchart: external-secrets\ntargetRevision: 0.18.2',
+  }),
+});
+
+export const lateCrd: Rule = {
+  id: 'argocd/late-crd',
+  severity: 'warning',
+  docs: {
+    summary: 'A child app holds a custom resource whose CRD is installed by an app in a later wave.',
+    why: `On a new cluster its sync fails, since the kind is not known yet. Where Applications have a health check, the parent then waits for it
+and never reaches the later wave; otherwise a retry mends it, and the rule merely notes it. It knows the CRDs in the repository and those
+of the External Secrets, cert-manager, Longhorn and Prometheus charts, and is quiet on \`SkipDryRunOnMissingResource=true\`. Within one app,
+Argo CD moves a CRD forward by itself. Apps of one wave start together, so a retry mends them and they are not reported.`,
+    fix: 'Moves the app that installs the CRD to the wave before the first app that needs it.',
+    bad: {
+      'root.yaml': application('apps'),
+      'apps/media.yaml': application('media'),
+      'media/keys.yaml': externalSecret('keys'),
+      ...operator(1),
+    },
+    good: operator(-1),
+    references: [argoDocs('user-guide/sync-options/#skip-dry-run-for-new-custom-resources-types')],
+  },
+
+  *checkApp(parent) {
+    const children = childrenOf(parent);
+    if (new Set(children.map(({ wave }) => wave)).size < 2) return;
+    const childOf = new Map(children.map((child) => [child.app, child]));
+    const inOrder = children.toSorted((a, b) => a.wave - b.wave);
+    const firstUnread = inOrder.find(({ app }) => mayHideCrds(app));
+    // What is early enough for a group's first user is so for the others.
+    const judged = new Set<string>();
+    for (const user of inOrder) {
+      if (firstUnread && firstUnread.wave <= user.wave) return;
+      for (const resource of user.app.resources.filter(needsItsCrd)) {
+        const { group } = resource;
+        const { cluster } = user.app;
+        if (judged.has(`${group} ${cluster}`)) continue;
+        judged.add(`${group} ${cluster}`);
+        const installers = appsInstalling(group, cluster, parent.tree);
+        const late = installers.flatMap((app) => childOf.get(app) ?? []).filter(({ wave }) => wave > user.wave);
+        const [installer] = late.toSorted((a, b) => a.wave - b.wave);
+        if (installer && late.length === installers.length && !mayComeByUrl(group, parent.tree.deployment))
+          yield tooLate(installer, user, resource);
+      }
+    }
+  },
+};
+
+function childrenOf({ resources }: App): Child[] {
+  return resources.flatMap((declaration) =>
+    [declaration, ...declaration.generated].flatMap(({ app, maybe }) => {
+      const wave = app && !maybe && isCompared(declaration) ? firstStepOf(declaration)?.wave : undefined;
+      return app && wave !== undefined ? { app, declaration, wave } : [];
+    }),
+  );
+}
+
+function needsItsCrd(resource: Resource): boolean {
+  const { group, maybe } = resource;
+  if (maybe || isBuiltInGroup(group) || group === 'argoproj.io' || !firstStepOf(resource)) return false;
+  return hasSyncOption(resource, 'SkipDryRunOnMissingResource=true') === false;
+}
+
+function tooLate(installer: Child, user: Child, resource: Resource): Problem {
+  const path = annotationPath(SYNC_WAVE);
+  const { declaration } = isPresent(installer.declaration.value, ...path) ? installer : user;
+  const isStuck = user.declaration.type === APPLICATION && hasCustomHealthCheck(user.app.tree, APPLICATION) === true;
+  const outcome = isStuck ? 'fails, and holds up the waves after it' : 'fails until that wave has come';
+  // The other apps of a set would move with it.
+  const movesAlone = installer.declaration.type === APPLICATION;
+  return {
+    at: keyOriginAt(declaration.value, ...path),
+    severity: isStuck ? 'warning' : 'info',
+    message: `The ${resource.kind} CRD comes with ${theApp(installer.app)} in wave ${installer.wave}, but ${theApp(user.app)} needs it in wave ${user.wave}. On a new cluster that app ${outcome}, so install the CRD earlier.`,
+    related: [
+      { at: resource.origin, message: `${kindAndName(resource)} needs the CRD` },
+      { at: user.app.origin, message: 'This app deploys it' },
+    ],
+    fixes: movesAlone
+      ? [
+          {
+            title: `Move ${theApp(installer.app)} to wave ${user.wave - 1} (warning: what it needs itself must come earlier still)`,
+            safe: false,
+            needsJudgement: true,
+            intents: [set(installer.declaration, path, String(user.wave - 1))],
+          },
+        ]
+      : [],
+    restsOnAbsence: true,
+  };
+}

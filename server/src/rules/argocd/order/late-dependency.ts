@@ -1,0 +1,228 @@
+import { argoDocs } from '../../../catalog/argocd-annotations';
+import { oncePer } from '../../../deployment/lazy';
+import type { Resource, Unit } from '../../../deployment/model';
+import { annotationPath, HELM_HOOK, HOOK, SYNC_WAVE } from '../../../deployment/sync/options';
+import {
+  compareSteps,
+  firstStepOf,
+  isCompared,
+  type Moment,
+  hasSeveralSteps,
+  timingOf,
+} from '../../../deployment/sync/order';
+import { versionsInstalledBy } from '../../../deployment/versions/evidence';
+import { entryAt, isAbsent, keyOriginAt, textAt } from '../../../document/access';
+import { locationKey } from '../../../document/origin';
+import { referencesOfStore } from '../../../semantic/eso/stores';
+import { type Fix, type Intent, set } from '../../fix';
+import type { Problem, Related, Rule } from '../../rule';
+import { onCluster } from '../../../semantic/narrowing';
+import { kindAndName } from '../../../semantic/wording';
+import { webApp } from '../support/examples/apps';
+import { annotations, manifest, migrationJob } from '../support/examples/resources';
+import { hasCustomHealthCheck } from '../../../semantic/argocd/health-checks';
+import { hookPhasesOf } from '../support/hooks';
+import { dependentsOf, type Need, needsOf, providersOf } from '../../../semantic/argocd/needs';
+import { hasOrdinaryUser } from '../../../semantic/argocd/users';
+
+const CLAIM = 'PersistentVolumeClaim';
+
+export const lateDependency: Rule = {
+  id: 'argocd/late-dependency',
+  severity: 'warning',
+  docs: {
+    summary: 'A hook or an earlier wave needs something that the same app creates only later.',
+    why: `Argo CD waits for each wave to be healthy before it starts the next, and all PreSync hooks come before any ordinary resource. A first
+install therefore never finishes, though a cluster that already has the object is fine. The rule follows a pod to its ServiceAccount, Secrets,
+ConfigMaps and claims; a Secret to its ExternalSecret, SealedSecret or Certificate; an ExternalSecret to its store, and that to its credentials;
+a claim to its class, or to its first pod if the class waits for one; and an HTTPRoute to its Services. It is quiet on optional references,
+on what another app also provides, and on kinds with a custom health check.`,
+    fix: `Moves the needed resource to an earlier wave, or the one that waits to a later wave. A PreSync hook becomes a Sync hook, or a
+ServiceAccount or ConfigMap that only hooks use becomes an earlier hook. A resource that holds data is never made a hook, and no store or
+ExternalSecret is moved ahead of the operator or ServiceAccount that it needs.`,
+    bad: {
+      ...webApp(),
+      ...migrationJob({ hook: 'PreSync' }, { pod: 'serviceAccountName: migrate' }),
+      'web/account.yaml': manifest('v1', 'ServiceAccount', 'migrate'),
+    },
+    good: {
+      'web/account.yaml': manifest(
+        'v1',
+        'ServiceAccount',
+        'migrate',
+        annotations({ hook: 'PreSync', 'sync-wave': '"-1"' }),
+      ),
+    },
+    references: [argoDocs('user-guide/sync-waves/')],
+  },
+
+  *checkUnit(unit) {
+    if (unit.role === 'sketch' || !hasSeveralSteps(unit)) return;
+    for (const user of unit.resources) {
+      const when = certainMomentOf(user);
+      if (!when) continue;
+      const problems = [
+        ...needsOf(user).flatMap((need) => comingLate(user, when, need, unit) ?? []),
+        ...unconsumed(user, when),
+      ];
+      if (problems.length > 0 && (!isCompared(user) || hasCustomHealthCheck(unit.tree, user.type) !== true))
+        yield* problems;
+    }
+  },
+};
+
+/** Loose files that no app is known to deploy may not be synced together. */
+function certainMomentOf(resource: Resource): Moment | undefined {
+  const moment = firstStepOf(resource);
+  const isTogether = resource.owner !== undefined || resource.tool === 'kustomize' || resource.tool === 'helm';
+  const isSure = !resource.maybe && isTogether && (isCompared(resource) || hookPhasesOf(resource).length > 0);
+  return isSure && moment?.phase !== 'SyncFail' ? moment : undefined;
+}
+
+/** The first of them, if all are sure to come after a moment. */
+function firstIfAllAfter(
+  resources: readonly Resource[],
+  when: Moment,
+): { resource: Resource; moment: Moment } | undefined {
+  const timed = resources.flatMap((resource) => {
+    const moment = certainMomentOf(resource);
+    return moment && compareSteps(moment, when) > 0 ? { resource, moment } : [];
+  });
+  return timed.length === resources.length ? timed.sort((a, b) => compareSteps(a.moment, b.moment))[0] : undefined;
+}
+
+function described(moment: Moment, other: Moment): string {
+  return moment.phase === other.phase ? `wave ${moment.wave}` : `the ${moment.phase} phase`;
+}
+
+function comingLate(user: Resource, when: Moment, need: Need, unit: Unit): Problem | undefined {
+  const late = firstIfAllAfter(providersOf(need, unit), when);
+  if (!late || alsoComesFromElsewhere(need, late.resource)) return undefined;
+  const { resource: provider, moment } = late;
+  // A store that syncs its own credentials has had them put there by hand.
+  if (user.kind.endsWith('SecretStore') && provider.kind === 'ExternalSecret') return undefined;
+  const source = provider.kind === need.kind ? 'is created' : `${kindAndName(provider)} creates`;
+  const isHelmHook = timingOf(user)?.hook === HELM_HOOK && when.phase === 'PreSync';
+  return {
+    at: need.at,
+    message:
+      `This ${user.kind} in ${described(when, moment)} needs ${need.kind} ${need.name}, which ${source} only in ${described(moment, when)}, so a first sync never gets there. ` +
+      (when.phase === moment.phase
+        ? 'Reorder the waves.'
+        : `Give it the ${isHelmHook ? 'Argo CD ' : ''}hook ${moment.phase} and a later wave, or create that earlier.`),
+    related: [
+      { at: provider.origin, message: `${kindAndName(provider)} comes later` },
+      ...placedBy(user, when.phase === moment.phase ? SYNC_WAVE : HOOK),
+    ],
+    fixes: [...advancing(provider, moment, when, need), ...delaying(user, when, moment, need)],
+    restsOnAbsence: true,
+    // A late store holds up every ExternalSecret of a wave alike.
+    cause: provider.kind.endsWith('SecretStore')
+      ? `${locationKey(provider.origin)} ${when.phase} ${when.wave}`
+      : undefined,
+  };
+}
+
+function placedBy({ value }: Resource, key: string): Related[] {
+  const annotation = entryAt(value, ...annotationPath(key));
+  return annotation ? [{ at: annotation.keyOrigin, message: 'This puts it first' }] : [];
+}
+
+function alsoComesFromElsewhere(need: Need, { file, unit, owner }: Resource): boolean {
+  return onCluster(providersOf(need, unit.tree), owner?.cluster).some(
+    (other) => other.file !== file && other.unit !== unit,
+  );
+}
+
+const toWave = (resource: Resource, wave: number): Intent => set(resource, annotationPath(SYNC_WAVE), String(wave));
+
+/** An ESO resource also needs the operator, which a chart puts in wave 0, and a store the ServiceAccount that it logs in with. */
+function outrunsItsSupport(provider: Resource, moment: Moment): boolean {
+  const { group, unit } = provider;
+  if (group !== 'external-secrets.io') return false;
+  if (moment.wave <= 0 && versionsInstalledBy(unit).some(({ component }) => component === 'eso')) return true;
+  const accounts = referencesOfStore(provider).flatMap(({ type, value }) =>
+    type === 'ServiceAccount' ? (textAt(value, 'name') ?? []) : [],
+  );
+  return accounts.some((name) =>
+    unit.resources.some(
+      (one) =>
+        one.type === 'ServiceAccount' && one.name === name && compareSteps(firstStepOf(one) ?? moment, moment) > 0,
+    ),
+  );
+}
+
+function advancing(provider: Resource, moment: Moment, when: Moment, { isUrgent }: Need): Fix[] {
+  if (moment.phase === when.phase) {
+    // A claim may wait for its first pod, so it shares that pod's wave.
+    const wave = when.wave - (isUrgent ? 1 : 0);
+    const wouldWait = needsOf(provider).some((need) =>
+      providersOf(need, provider.unit).some((one) => {
+        const ready = firstStepOf(one);
+        return !ready || compareSteps(ready, { ...when, wave }) >= (need.isUrgent ? 0 : 1);
+      }),
+    );
+    // A Certificate has needs that are not followed here, and a Service may wait for its pods.
+    if (
+      wouldWait ||
+      outrunsItsSupport(provider, { ...when, wave }) ||
+      provider.kind === 'Certificate' ||
+      provider.kind === 'Service'
+    )
+      return [];
+    return [{ title: `Move ${kindAndName(provider)} to wave ${wave}`, safe: false, intents: [toWave(provider, wave)] }];
+  }
+  const isDisposable = provider.type === 'ServiceAccount' || provider.type === 'ConfigMap';
+  if (!isDisposable || !isCompared(provider) || hasOrdinaryUser(provider, provider.unit.resources)) return [];
+  return [
+    {
+      title: `Make ${kindAndName(provider)} an earlier ${when.phase} hook, which each full sync recreates`,
+      safe: false,
+      needsJudgement: true,
+      intents: [set(provider, annotationPath(HOOK), when.phase), toWave(provider, when.wave - 1)],
+    },
+  ];
+}
+
+function delaying(user: Resource, when: Moment, moment: Moment, { isUrgent }: Need): Fix[] {
+  if (dependentsOf(user).length > 0) return [];
+  if (when.phase === moment.phase) {
+    const wave = moment.wave + (isUrgent ? 1 : 0);
+    const title = `Move this ${user.kind} to wave ${wave}, so that it no longer precedes wave ${moment.wave}`;
+    return [{ title, safe: false, needsJudgement: true, intents: [toWave(user, wave)] }];
+  }
+  // A hook with further phases would lose them.
+  if (isCompared(user) || hookPhasesOf(user).length > 1) return [];
+  return [
+    {
+      title: `Make this a ${moment.phase} hook in wave ${moment.wave}, so that it no longer precedes the rest of the app`,
+      safe: false,
+      needsJudgement: true,
+      intents: [set(user, annotationPath(HOOK), moment.phase), toWave(user, moment.wave)],
+    },
+  ];
+}
+
+const allWaitForPods = oncePer(
+  (classes: readonly Resource[]) =>
+    classes.length > 0 && classes.every(({ value }) => textAt(value, 'volumeBindingMode') === 'WaitForFirstConsumer'),
+);
+
+/** A claim of a class that waits for its first pod stays Pending until that pod's wave. */
+function* unconsumed(claim: Resource, when: Moment): Iterable<Problem> {
+  if (claim.type !== CLAIM || !isAbsent(claim.value, 'spec', 'volumeName')) return;
+  const waits = needsOf(claim).some((need) => allWaitForPods(providersOf(need, claim.unit.tree)));
+  const late = waits ? firstIfAllAfter(dependentsOf(claim), when) : undefined;
+  if (!late) return;
+  const { resource, moment } = late;
+  yield {
+    at: keyOriginAt(claim.value, 'spec', 'storageClassName'),
+    message: `This class binds a claim only once a pod uses it, and ${kindAndName(resource)} comes only in ${described(moment, when)}, so a first sync waits here for ever. Put both in one wave.`,
+    related: [{ at: resource.origin, message: 'Its first pod comes later' }],
+    fixes:
+      when.phase === moment.phase
+        ? [{ title: `Move the claim to wave ${moment.wave}`, safe: false, intents: [toWave(claim, moment.wave)] }]
+        : [],
+    restsOnAbsence: true,
+  };
+}

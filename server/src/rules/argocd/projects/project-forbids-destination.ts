@@ -1,0 +1,115 @@
+import { argoDocs } from '../../../catalog/argocd-annotations';
+import { isClusterScopedKind } from '../../../deployment/kinds';
+import { groupBy } from '../../../deployment/lazy';
+import type { App } from '../../../deployment/model';
+import { isCompared } from '../../../deployment/sync/order';
+import { at, isAbsent, keyOriginAt, textAt, textOr } from '../../../document/access';
+import { append, type Fix } from '../../fix';
+import type { Problem, Rule } from '../../rule';
+import { kindAndName, listed } from '../../../semantic/wording';
+import { inProject, WEB } from '../support/examples/apps';
+import { admitsAppsIn, type Destination, type Refusal, refusesDestination } from '../../../semantic/argocd/project-limits';
+import { refusalPlace, type Verdict, verdictOn } from '../../../semantic/argocd/projects';
+
+const OWN_CLUSTER = 'https://kubernetes.default.svc';
+
+export const projectForbidsDestination: Rule = {
+  id: 'argocd/project-forbids-destination',
+  severity: 'error',
+  docs: {
+    summary:
+      'An AppProject does not permit the cluster or namespace that an app deploys to, or the namespace that the Application is in.',
+    why: `The app's destination is checked before it is compared, and the namespace of each resource at every sync. An entry of \`destinations\`
+must match both the cluster and the namespace; one with no \`namespace\` matches only an empty one. An Application outside the project's own
+namespace must match \`sourceNamespaces\`. A cluster's name and address cannot be told from each other offline, so an entry by name may
+permit an app by address. Nothing is said where a global project, or a cluster Secret in this repository that names a project, could permit it,
+or where the project \`default\` leaves the list out and so keeps the one that Argo CD gave it.
+It is a warning if the project is not deployed under the same root as the app.`,
+    fix: 'Adds the destination to the project, for all of its apps.',
+    bad: { ...WEB, ...inProject({ namespace: 'shop-*' }) },
+    good: inProject(),
+    references: [argoDocs('user-guide/projects/#managing-projects'), argoDocs('operator-manual/app-any-namespace/')],
+  },
+
+  *checkApp(app) {
+    yield* fromForeignNamespace(app);
+    const written = at(app.resource.value, 'spec', 'destination');
+    if (written?.kind !== 'map') return;
+    const [server, name] = ['server', 'name'].map((field) => textAt(written, field) || undefined);
+    const cluster = { server: server?.replace(/\/+$/, '') ?? (name === 'in-cluster' ? OWN_CLUSTER : undefined), name };
+    const judge = (namespace: Destination['namespace']): Verdict<Refusal> | undefined =>
+      verdictOn(app, (project) => refusesDestination(project, { ...cluster, namespace }), 'cluster');
+    const permit = ({ project, refusal }: Verdict<Refusal>, namespace: string | undefined): Fix[] => {
+      const [field, target] = server ? ['server', server] : ['name', name];
+      if (refusal.deniedBy || !target || !namespace) return [];
+      const intents = [append(project, ['spec', 'destinations'], { [field]: target, namespace })];
+      return [
+        {
+          title: `Permit the namespace ${namespace} in the project ${project.name}`,
+          safe: false,
+          needsJudgement: true,
+          intents,
+        },
+      ];
+    };
+
+    const namespace = textOr('', written, 'namespace');
+    const verdict = judge(namespace);
+    if (verdict) {
+      const place =
+        namespace === ''
+          ? 'a destination with no namespace'
+          : namespace
+            ? `the namespace ${namespace}`
+            : 'a destination';
+      yield {
+        at: at(written, 'namespace')?.origin ?? keyOriginAt(app.resource.value, 'spec', 'destination'),
+        severity: verdict.severity,
+        message: `The project ${verdict.project.name} does not permit ${place} on ${server ?? name ?? 'this cluster'}, so the app cannot sync. Change the destination, or the project's destinations.`,
+        related: [refusalPlace(verdict, 'destinations')],
+        fixes: permit(verdict, namespace),
+        restsOnAbsence: true,
+      };
+      return;
+    }
+    const elsewhere = app.resources.filter(
+      (one) =>
+        !one.maybe &&
+        one.namespace &&
+        one.namespace !== namespace &&
+        isClusterScopedKind(one.group, one.kind) === false &&
+        isCompared(one),
+    );
+    for (const [other, resources] of groupBy(elsewhere, (one) => one.namespace)) {
+      const refused = judge(other);
+      const [first] = resources;
+      if (!refused || !first) continue;
+      yield {
+        at: at(first.value, 'metadata', 'namespace')?.origin ?? first.origin,
+        severity: refused.severity,
+        message: `The project ${refused.project.name} does not permit the namespace ${other}, so the sync fails on ${listed(resources.map(kindAndName), 3)}. Add it to the project's destinations.`,
+        related: [refusalPlace(refused, 'destinations'), { at: app.origin, message: 'This app deploys it' }],
+        fixes: permit(refused, other),
+        restsOnAbsence: true,
+      };
+    }
+  },
+};
+
+/** Projects live in Argo CD's own namespace. */
+function* fromForeignNamespace(app: App): Generator<Problem> {
+  const { namespace, value, origin } = app.resource;
+  if (!namespace || isAbsent(value, 'spec')) return;
+  const verdict = verdictOn(app, (project) =>
+    project.namespace && project.namespace !== namespace && admitsAppsIn(project, namespace) === false ? {} : undefined,
+  );
+  // Under another root it may belong to another Argo CD.
+  if (verdict?.severity !== 'error') return;
+  const { project } = verdict;
+  yield {
+    at: at(value, 'metadata', 'namespace')?.origin ?? origin,
+    message: `This Application is in ${namespace} and the project ${project.name} in ${project.namespace}, so Argo CD does not let it use the project. Move it, or add ${namespace} to sourceNamespaces.`,
+    related: [refusalPlace(verdict, 'sourceNamespaces')],
+    restsOnAbsence: true,
+  };
+}

@@ -1,0 +1,69 @@
+import { argoDocs } from '../../../catalog/argocd-annotations';
+import { oncePer } from '../../../deployment/lazy';
+import type { Resource } from '../../../deployment/model';
+import { repositoryKey } from '../../../deployment/repository';
+import { at, textAt, textsAt } from '../../../document/access';
+import { isGlob, matchesGlob } from '../../../util/glob';
+import { hideCredentials } from '../../../semantic/sensitivity/credentials';
+import { append } from '../../fix';
+import type { Rule } from '../../rule';
+import { inProject, WEB } from '../support/examples/apps';
+import { normalizeRepository, refusesRepository } from '../../../semantic/argocd/project-limits';
+import { refusalPlace, verdictOn } from '../../../semantic/argocd/projects';
+import { sourcesInUse } from '../../../semantic/argocd/source-blocks';
+
+export const projectForbidsSource: Rule = {
+  id: 'argocd/project-forbids-source',
+  severity: 'error',
+  docs: {
+    summary: "An Application's repository is not among its AppProject's `sourceRepos`.",
+    why: `The app shows an InvalidSpecError and does not sync. Chart repositories and \`ref\` sources count too. Case and a final \`.git\` do not
+matter; a final \`/\` does, HTTPS and SSH addresses differ, and except on its own \`*\` stops at a slash, which \`**\` crosses.
+Nothing is said where a global project, or credentials in this repository that name a project, could permit it, or where the project
+\`default\` leaves the list out and so keeps the one that Argo CD gave it. It is a warning if the project is not deployed under the same root
+as the app. It is advice if such a project, or one that is applied by hand, refuses several repositories, which suggests an old copy.`,
+    fix: 'Adds the address to `sourceRepos`, for every app of the project.',
+    bad: { ...WEB, ...inProject({ repository: 'https://git.example.com/*' }) },
+    good: inProject({ repository: 'https://git.example.com/acme/*' }),
+    references: [argoDocs('user-guide/projects/#managing-projects')],
+  },
+
+  *checkApp(app) {
+    for (const { value } of sourcesInUse(app)) {
+      const repoURL = at(value, 'repoURL');
+      const url = textAt(repoURL);
+      const verdict = url && verdictOn(app, (project) => refusesRepository(project, url), 'repository');
+      if (!repoURL || !verdict) continue;
+      const { project, refusal, severity } = verdict;
+      const permit = {
+        title: `Permit ${url} in the project ${project.name}`,
+        safe: false,
+        needsJudgement: true,
+        intents: [append(project, ['spec', 'sourceRepos'], url)],
+      };
+      yield {
+        at: repoURL.origin,
+        severity,
+        message: `The project ${project.name} ${refusal.deniedBy ? 'denies' : 'does not permit'} ${url}, so the app cannot sync. ${refusal.deniedBy ? 'Change its sourceRepos, or use another project.' : wayOut(project, url)}`,
+        related: [refusalPlace(verdict, 'sourceRepos')],
+        // An address with a password in it is not copied to a second place.
+        fixes: refusal.deniedBy || hideCredentials(url) !== url ? [] : [permit],
+        restsOnAbsence: true,
+      };
+    }
+  },
+};
+
+const sourceReposOf = oncePer(({ value }: Resource) => {
+  const patterns = textsAt(value, 'spec', 'sourceRepos');
+  return { globs: patterns.filter(isGlob), repositories: new Set(patterns.map(repositoryKey)) };
+});
+
+function wayOut(project: Resource, url: string): string {
+  const { globs, repositories } = sourceReposOf(project);
+  if (globs.some((pattern) => matchesGlob(normalizeRepository(pattern), normalizeRepository(url))))
+    return 'In sourceRepos * stops at a slash; ** crosses it.';
+  if (repositories.has(repositoryKey(url)))
+    return 'Its sourceRepos has this address in another form, and the scheme and a final / count.';
+  return 'Add it to sourceRepos.';
+}

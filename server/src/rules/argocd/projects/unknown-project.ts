@@ -1,0 +1,67 @@
+import { argoDocs } from '../../../catalog/argocd-annotations';
+import { oncePer } from '../../../deployment/lazy';
+import type { Deployment, Tree } from '../../../deployment/model';
+import { at, entriesAt, itemsAt, textAt } from '../../../document/access';
+import { didYouMean } from '../../../util/spelling';
+import { application } from '../../examples';
+import { set } from '../../fix';
+import type { Rule } from '../../rule';
+import { namesNear } from '../../../semantic/many-names';
+import { listed } from '../../../semantic/wording';
+import { isHypothetical } from '../../../semantic/argocd/certainty';
+import { inProject, WEB } from '../support/examples/apps';
+import { APP_PROJECT, DEFAULT_PROJECT, projectNameOf } from '../../../semantic/argocd/projects';
+import { changeToGuess } from '../support/respelling';
+
+export const unknownProject: Rule = {
+  id: 'argocd/unknown-project',
+  severity: 'warning',
+  docs: {
+    summary: 'An Application names a project that the repository does not define, although it defines others.',
+    why: `Argo CD does nothing with an app whose project does not exist. Projects are often made elsewhere, so this is a warning only for a
+name much like a defined one. Otherwise it is advice, and only where the app's own root deploys AppProjects.`,
+    fix: 'Changes the name to the similar one, whose limits then apply.',
+    bad: { ...WEB, ...inProject(), 'apps/web.yaml': application('web').replace('project: default', 'project: shops') },
+    good: inProject(),
+    references: [argoDocs('user-guide/projects/')],
+  },
+
+  *checkApp(app) {
+    const name = projectNameOf(app);
+    const written = at(app.resource.value, 'spec', 'project');
+    if (!name || !written || name === DEFAULT_PROJECT || (isHypothetical(app) && app.resource.template)) return;
+    const defined = definedProjects(app.tree.deployment);
+    if (defined.has(name)) return;
+    const similar = didYouMean(name, namesNear(name, namesIn(defined)));
+    // team-1 and team-2 are two projects, not two spellings.
+    const meant = similar?.replace(/\d+|\b\w$/g, '#') === name.replace(/\d+|\b\w$/g, '#') ? undefined : similar;
+    const beside = listOfProjects(app.tree);
+    if (!meant && !beside) return;
+    yield {
+      at: written.origin,
+      severity: meant ? 'warning' : 'info',
+      message: `No AppProject in this repository is named ${name}, and an app whose project does not exist is not synced. ${meant ? `Did you mean ${meant}?` : `Its root deploys ${beside}.`}`,
+      fixes: meant ? [changeToGuess(meant, set(app.resource, ['spec', 'project'], meant))] : [],
+      restsOnAbsence: true,
+    };
+  },
+};
+
+/** Manifests, and the `projects` that the argocd-apps chart makes of its values. */
+const definedProjects = oncePer((deployment: Deployment): ReadonlySet<string | undefined> => {
+  const inValues = deployment.units
+    .flatMap(({ charts }) => charts)
+    .flatMap(({ value }) => [
+      ...entriesAt(value, 'projects').map(({ key }) => key),
+      ...itemsAt(value, 'projects').map((item) => textAt(item, 'name')),
+    ]);
+  return new Set([DEFAULT_PROJECT, ...deployment.ofType(APP_PROJECT).map(({ name }) => name), ...inValues]);
+});
+
+const namesIn = oncePer((defined: ReadonlySet<string | undefined>) => [...defined].flatMap((name) => name ?? []));
+
+/** In words; empty unless the tree has some, and all their names are known. */
+const listOfProjects = oncePer((tree: Tree): string => {
+  const names = tree.ofType(APP_PROJECT).map(({ name }) => name);
+  return names.includes(undefined) ? '' : listed(names.map(String));
+});

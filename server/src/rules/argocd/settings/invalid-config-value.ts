@@ -1,0 +1,122 @@
+import { argoDocs } from '../../../catalog/argocd-annotations';
+import type { ConfigKey, ConfigSyntax } from '../../../catalog/argocd-config';
+import { spellingAt } from '../../../document/access';
+import { parseDuration } from '../../../util/duration';
+import { readEmbedded } from '../../../document/read';
+import { isFullyKnown } from '../../../document/value';
+import { set } from '../../fix';
+import type { Problem, Rule } from '../../rule';
+import { listed } from '../../../semantic/wording';
+import { type Flaw, GO_BOOLEAN } from '../support/annotation-syntax';
+import { argoSetting } from '../support/examples/settings';
+import { meantChoice, quoted } from '../support/respelling';
+import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
+
+/** Argo CD reads whole days too, which Go does not. */
+const isDuration = (text: string): boolean => /^\d+d$/.test(text) || parseDuration(text) !== undefined;
+
+const yesOrNo =
+  (pattern: RegExp) =>
+  (text: string): Flaw | undefined =>
+    pattern.test(text) ? undefined : { wanted: 'true or false', mended: meantChoice(text, ['true', 'false']) };
+
+const JUDGES: Readonly<Partial<Record<ConfigSyntax, (text: string, known: ConfigKey) => Flaw | undefined>>> = {
+  // Anything but "true" turns a switch off, so every way of saying no works.
+  switch: yesOrNo(/^true$|^(?:[fF]alse|FALSE|no|off|0)$/),
+  flag: yesOrNo(/^(?:true|false)$/i),
+  boolean: yesOrNo(GO_BOOLEAN),
+  choice: (text, { values = [] }) =>
+    values.includes(text) ? undefined : { wanted: listed(values, 6, 'or'), mended: meantChoice(text, values) },
+  integer: (text) =>
+    /^[+-]?\d+$/.test(text) ? undefined : { wanted: 'a whole number', mended: /^(\d+)s$/.exec(text)?.[1] },
+  duration: (text) =>
+    isDuration(text)
+      ? undefined
+      : { wanted: 'a duration with a unit, such as 180s', mended: /^\d+$/.test(text) ? `${text}s` : undefined },
+};
+
+export const invalidConfigValue: Rule = {
+  id: 'argocd/invalid-config-value',
+  severity: 'error',
+  docs: {
+    summary: "A key of Argo CD's own configuration has a value that Argo CD cannot use.",
+    why: `A switch that is not spelt \`true\`, a duration with no unit or an unknown choice does not take effect. Settings that hold YAML must be
+text: a ConfigMap takes nothing else, and the chart prints a list or map in Go's own notation, which is not YAML.`,
+    fix: 'Writes the value that was plainly meant, or quotes one that is not a string.',
+    bad: argoSetting('cm', 'timeout.reconciliation: 60'),
+    good: argoSetting('cm', 'timeout.reconciliation: 60s'),
+    references: [argoDocs('operator-manual/declarative-setup/')],
+  },
+
+  *checkUnit(unit) {
+    for (const setting of settingsOf(unit)) {
+      const problem = notText(setting) ?? (setting.known && unusable(setting, setting.known));
+      if (problem) yield problem;
+    }
+  },
+};
+
+/** The chart prints numbers and booleans as text. */
+function textOf({ value }: Setting): string | undefined {
+  return value.kind === 'scalar' && typeof value.value !== 'string' ? String(value.value) : spellingAt(value);
+}
+
+function notText(setting: Setting): Problem | undefined {
+  const { key, keyOrigin, value, known, config, path } = setting;
+  if (!isFullyKnown(value)) return undefined;
+  if (value.kind === 'list' || value.kind === 'map') {
+    // `scopes: [groups]` happens to read the same in both notations.
+    const survives =
+      value.kind === 'list' && value.items.length <= 1 && value.items.every(({ kind }) => kind === 'scalar');
+    if (config.isInValues && (!known || survives || config.table === 'rbac')) return undefined;
+    const consequence = config.isInValues
+      ? 'the chart prints it in a notation that Argo CD cannot read'
+      : 'the ConfigMap is refused';
+    return {
+      at: keyOrigin,
+      message: `${key} must be text, not a ${value.kind}, so ${consequence}. Make it a block of text with "|".`,
+    };
+  }
+  if (config.isInValues || value.kind !== 'scalar' || typeof value.value === 'string') return undefined;
+  // Argo CD would not understand a quoted `yes`.
+  const text = typeof value.value === 'boolean' ? String(value.value) : (spellingAt(value) ?? '');
+  return {
+    at: value.origin,
+    message: `${key} must be a string, not a ${typeof value.value}, so the ConfigMap is refused. Quote it.`,
+    fixes: [{ title: 'Quote the value', safe: true, intents: [set(config.subject, path, text)] }],
+  };
+}
+
+function unusable(setting: Setting, known: ConfigKey): Problem | undefined {
+  const { key, value, config, path } = setting;
+  const text = textOf(setting);
+  if (!text || !known.syntax) return undefined;
+  if (known.syntax === 'yaml') {
+    // The parser's own words could quote a client secret.
+    const isBroken = readEmbedded(value).some(({ problem }) => problem?.cause === 'syntax');
+    return isBroken
+      ? {
+          at: setting.keyOrigin,
+          message: `The text of ${key} is not valid YAML, so Argo CD cannot load it. Check its indentation and quotes.`,
+        }
+      : undefined;
+  }
+  const flaw = JUDGES[known.syntax]?.(text, known);
+  if (!flaw) return undefined;
+  const { wanted, mended } = flaw;
+  return {
+    at: value.origin,
+    severity: 'warning',
+    restsOn: { component: 'argocd', facts: known.syntax === 'choice' ? 'names' : 'behaviour' },
+    message: `${key} takes ${wanted}, so ${quoted(text)} does not take effect.${mended ? ` Write ${quoted(mended)}.` : ''}`,
+    fixes: mended
+      ? [
+          {
+            title: `Write ${quoted(mended)}, which then takes effect`,
+            safe: false,
+            intents: [set(config.subject, path, mended)],
+          },
+        ]
+      : [],
+  };
+}

@@ -1,0 +1,143 @@
+import { posix } from 'node:path';
+import { argoDocs } from '../../../catalog/argocd-annotations';
+import { filesMatching } from '../../../deployment/directory';
+import { isValuesGlob } from '../../../deployment/helm/value-files';
+import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
+import { type App, isApp, type MissingPath, type Unit } from '../../../deployment/model';
+import { knownAddressesOf, repositoryKey } from '../../../deployment/repository';
+import { flagAt, select, textAt } from '../../../document/access';
+import { locationKey } from '../../../document/origin';
+import { folderOf, resolvePath } from '../../../workspace/paths';
+import type { Snapshot } from '../../../workspace/snapshot';
+import { type Fix, rewrite, set } from '../../fix';
+import type { Problem, Rule } from '../../rule';
+import { followsAnotherEnvironment } from '../support/branches';
+import { isHypothetical, isMadeFromGuesses } from '../../../semantic/argocd/certainty';
+import { sourcedFrom, WEB } from '../support/examples/apps';
+import { changeToGuess } from '../support/respelling';
+import { isInSubmodule, similarPath, similarPattern } from '../support/similar-paths';
+
+const CONSEQUENCES = {
+  source: 'so rendering fails with "app path does not exist"',
+  values: 'so Helm fails with "no such file or directory"',
+  kustomize: 'so kustomize cannot build this',
+};
+
+const EXAMPLES = /(?:^|\/)(?:example|sample)s?\//i;
+
+export const missingPath: Rule = {
+  id: 'argocd/missing-path',
+  severity: 'error',
+  docs: {
+    summary: 'A source folder, values file or kustomize entry does not exist in this repository.',
+    why: `The app shows a ComparisonError and cannot sync. A \`$ref\` values file starts at the root of the repository, whatever \`path\` that
+source has; any other starts at the chart's folder. A glob among them has to match a file. Nothing is said of another repository, a submodule, a tag or a branch other than the one
+checked out (a topic branch stands for \`main\`, unless environments have branches of their own), with \`ignoreMissingValueFiles\`, or of an app in a folder of examples that names a fork and that no app deploys. In a kustomization of Applications that no app deploys it is a warning, since a script may make the file; so it is where a chart makes the Application from values that were guessed.`,
+    fix: 'Changes the path to one that exists and is spelt much like it, or that starts from the right folder. In a folder of more than 200 entries, only a name that is about one slip away is offered.',
+    bad: { ...WEB, ...sourcedFrom('path: Web') },
+    good: sourcedFrom('path: web'),
+    references: [argoDocs('user-guide/multiple_sources/#helm-value-files-from-external-git-repository')],
+  },
+
+  *checkUnit(unit, { snapshot }) {
+    if (unit.missing.length === 0 || !isJudged(unit)) return;
+    const distinct = new Map(unit.missing.map((one) => [`${locationKey(one.at)} ${one.path}`, one]));
+    for (const missing of distinct.values()) {
+      // A build variable is filled in later, and a printed map is for argocd/appset-dialect.
+      if (missing.at.maybe || /\$|map\[/.test(missing.path) || mayBeMiscomputed(missing, unit, snapshot)) continue;
+      const path = resolvePath('', missing.path);
+      // A source outside the repository is for argocd/invalid-source.
+      if (path === undefined ? missing.role === 'source' : isInSubmodule(snapshot, path)) continue;
+      const problem = isApp(unit) ? inApplication(missing, unit, snapshot) : undefined;
+      if (problem) yield problem;
+      else if (!mayBeLeftOut(missing, unit)) yield inKustomization(missing, unit, snapshot);
+    }
+  },
+};
+
+function isJudged(unit: Unit): boolean {
+  if (unit.isSketched) return false;
+  if (isApp(unit))
+    return (
+      unit.sources.every(({ isLocal, followsCheckout }) => !isLocal || followsCheckout) &&
+      !followsAnotherEnvironment(unit) &&
+      !isExampleForAFork(unit)
+    );
+  return unit.resources.some(({ type }) => type === APPLICATION || type === APPLICATION_SET);
+}
+
+/** Its reader is meant to fill in a repository and paths of their own. */
+function isExampleForAFork({ resource, sources, tree }: App): boolean {
+  const { snapshot } = tree.deployment;
+  return (
+    !resource.owner &&
+    EXAMPLES.test(resource.file) &&
+    !sources.some(({ value }) => knownAddressesOf(snapshot).includes(repositoryKey(textAt(value, 'repoURL') ?? '')))
+  );
+}
+
+/** A template computed it for an app that may not exist, or from a chart's bare defaults, which often leave a part blank. */
+function mayBeMiscomputed({ at }: MissingPath, unit: Unit, snapshot: Snapshot): boolean {
+  const isComputed = at.layout === 'derived' || snapshot.text(at.file)?.slice(at.start, at.end).includes('{{') === true;
+  return isHypothetical(unit) ? isComputed || at.via !== undefined : isComputed && unit.tree.profile === 'values.yaml';
+}
+
+function mayBeLeftOut({ role }: MissingPath, unit: Unit): boolean {
+  return (
+    role === 'kustomize' &&
+    isApp(unit) &&
+    unit.sources.some(({ merged }) => flagAt(merged, 'kustomize', 'ignoreMissingComponents') !== false)
+  );
+}
+
+function inApplication({ role, path, at }: MissingPath, app: App, snapshot: Snapshot): Problem | undefined {
+  const fields = app.sources.flatMap((source) =>
+    select(source.merged, role === 'source' ? 'path' : 'helm.valueFiles.*').map((match) => ({ ...match, source })),
+  );
+  const field = fields.find(({ value }) => locationKey(value.origin) === locationKey(at));
+  if (!field || role === 'kustomize') return undefined;
+  const written = textAt(field.value) ?? '';
+  const [prefix = '', ref] = /^\$([^/]+)\/|^\//.exec(written) ?? [];
+  const base = role === 'source' || prefix !== '' ? '' : (field.source.folder ?? '');
+  // People start from the folder of the ref's source, or from the root where the chart's folder counts.
+  const assumed = ref === undefined ? '' : app.sources.find(({ value }) => textAt(value, 'ref') === ref)?.folder;
+  const rebased =
+    role === 'values' && assumed !== undefined ? resolvePath(assumed, written.slice(prefix.length)) : undefined;
+  const isGlob = role === 'values' && isValuesGlob(path);
+  const exists = (other: string): boolean =>
+    isGlob
+      ? filesMatching(snapshot, other).length > 0
+      : snapshot.kindOf(other) === (role === 'source' ? 'folder' : 'file');
+  const isRebased = rebased !== undefined && exists(rebased);
+  const found = isRebased ? rebased : (isGlob ? similarPattern : similarPath)(snapshot, resolvePath('', path) ?? '');
+  const fits = found !== undefined && exists(found);
+  const meant = fits ? prefix + posix.relative(`/${base}`, `/${found}`) : undefined;
+  const fault = snapshot.kindOf(resolvePath('', path) ?? '')
+    ? `is not a ${role === 'source' ? 'folder' : 'file'}, so rendering fails`
+    : isGlob
+      ? 'matches no file, so rendering fails'
+      : `does not exist, ${CONSEQUENCES[role]}`;
+  const start = isRebased
+    ? ` ${ref === undefined ? "The path starts at the chart's folder" : `$${ref} is the root of the repository, whatever path its source has`}.`
+    : '';
+  return {
+    at,
+    message: `${path} ${fault}.${start}${meant ? ` Did you mean ${meant}?` : ''}`,
+    fixes: meant ? [changeToGuess(meant, set(app.resource, [...field.source.path, ...field.path], meant))] : [],
+    severity: isMadeFromGuesses(app.resource) ? 'warning' : 'error',
+  };
+}
+
+function inKustomization({ path, at }: MissingPath, unit: Unit, snapshot: Snapshot): Problem {
+  const folder = folderOf(at.file);
+  const found = similarPath(snapshot, path);
+  const meant = found && posix.relative(`/${folder}`, `/${found}`);
+  const isLiteral = resolvePath(folder, snapshot.text(at.file)?.slice(at.start, at.end) ?? '') === path;
+  const fixes: Fix[] = meant && isLiteral && /^[\w./-]+$/.test(meant) ? [changeToGuess(meant, rewrite(at, meant))] : [];
+  return {
+    at,
+    severity: isApp(unit) ? 'error' : 'warning',
+    message: `${path} does not exist, ${CONSEQUENCES.kustomize}.${meant ? ` Did you mean ${meant}?` : ''}`,
+    fixes,
+  };
+}

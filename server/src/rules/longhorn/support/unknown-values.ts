@@ -1,0 +1,83 @@
+import { chartHistoryOf, chartShapeIn, chartValueFor } from '../../../catalog/longhorn-chart';
+import { settingInAnyRelease, writableSettingsIn } from '../../../catalog/longhorn-settings';
+import type { Release } from '../../../catalog/version';
+import { entriesAt } from '../../../document/access';
+import { didYouMean } from '../../../util/spelling';
+import type { Value } from '../../../document/value';
+import { absenceIn } from '../../../semantic/longhorn/versions';
+
+/** What became of a key that the chart does not read. */
+export interface Diagnosis {
+  readonly advice: string;
+  /** The dotted path under which the same value works. */
+  readonly home?: string;
+}
+
+const RENAMED = new Map([
+  ['helmPreUpgradeCheckerJob.enabled', 'preUpgradeChecker.jobEnabled'],
+  ['persistence.removeSnapshotsDuringFilesystemTrim', 'persistence.unmapMarkSnapChainRemoved'],
+  ['persistence.defaultReplicaAutoBalance', 'defaultSettings.replicaAutoBalance'],
+  ['defaultBackupStore.backupstorePollInterval', 'defaultBackupStore.pollInterval'],
+]);
+
+export const isRenamedSection = (path: string): boolean =>
+  [...RENAMED.keys()].some((old) => old.startsWith(`${path}.`) && chartHistoryOf(path).length === 0);
+
+const squashed = (name: string): string => name.toLowerCase().replaceAll('-', '');
+
+/** `undefined` if there is no sign of what was meant. */
+export function diagnose(section: string, key: string, value: Value, release: Release): Diagnosis | undefined {
+  const { values, sections } = chartShapeIn(release);
+  const within = (name: string): string => (section ? `${section}.${name}` : name);
+  const [path, history] = [within(key), chartHistoryOf(within(key))];
+  const exists = (other: string | undefined): other is string =>
+    other !== undefined && (values.has(other) || sections.has(other));
+  if (exists(path)) return { advice: 'In a values file, each part of a dotted name is a map of its own.', home: path };
+
+  const former = settingInAnyRelease(history.at(-1)?.setting ?? '');
+  const moved = RENAMED.get(path) ?? former?.movedTo?.chartValue;
+  if (exists(moved)) return { advice: `It is ${moved} in this release.`, home: moved };
+  const successor = former?.replacedBy && chartValueFor(release, former.replacedBy);
+  if (successor) {
+    const note = former.successorNote?.replaceAll('`', '');
+    return { advice: `It gave way to ${successor}.${note ? ` ${note}` : ''}`, home: note ? undefined : successor };
+  }
+  if (history.length > 0) return { advice: `It ${absenceIn(release, history)}.` };
+
+  const setting =
+    section === 'defaultSettings'
+      ? writableSettingsIn(release).find((name) => squashed(name) === squashed(key))
+      : undefined;
+  if (setting && !chartValueFor(release, setting))
+    return { advice: `The chart has no value for the Setting ${setting}; declare a Setting resource.` };
+  const sibling = didYouMean(key, sections.get(section) ?? []);
+  const meant = (setting && chartValueFor(release, setting)) ?? (sibling && within(sibling));
+  if (meant) return { advice: `Did you mean ${meant}?`, home: meant };
+
+  // The same key in one other place, with the same keys below it.
+  const homes = [...values.keys(), ...sections.keys()].filter(
+    (other) =>
+      `.${other}`.endsWith(`.${key}`) &&
+      (values.has(other) || entriesAt(value).some((child) => sections.get(other)?.has(child.key))),
+  );
+  const [home] = homes;
+  return home && homes.length === 1 && !COMMON_KEYS.has(key) ? { advice: `It belongs at ${home}.`, home } : undefined;
+}
+
+/** Keys that many charts have in many places, so that finding one elsewhere says nothing. */
+const COMMON_KEYS = new Set([
+  'affinity',
+  'extraHosts',
+  'host',
+  'hostnames',
+  'interval',
+  'labels',
+  'name',
+  'podDisruptionBudget',
+  'port',
+  'replicas',
+  'resources',
+  'secrets',
+  'tls',
+  'updateStrategy',
+]);

@@ -1,0 +1,62 @@
+import type { Resource } from '../../../deployment/model';
+import { at, childrenOf, entriesAt, entryAt } from '../../../document/access';
+import { isNull, type Path, sameValue } from '../../../document/value';
+import { type Fix, move, remove, rename } from '../../fix';
+import type { Report } from './violations';
+import type { Home } from './homes';
+import { keysOf, type Slip, type Stray } from './unknown-fields';
+import { placeName, quoted } from './wording';
+
+export function fixesOf(slip: Slip, { resource, target }: Report, isRequired: boolean): Fix[] {
+  const [{ diagnosis, fault, entry, parent }] = slip;
+  const effect = isRequired ? '' : `, so that ${slip.length > 1 ? 'they take' : 'it takes'} effect`;
+  if (diagnosis.is === 'misspelt' && !entryAt(fault.value, diagnosis.meant)) {
+    const intents = [rename(resource, fault.path, diagnosis.meant)];
+    return [{ title: `Rename to ${quoted(diagnosis.meant)}${effect}`, safe: isRequired, intents }];
+  }
+  if (diagnosis.is === 'doubled') {
+    const keys = entriesAt(entry.value).map(({ key }) => key);
+    if (keys.some((key) => entryAt(fault.value, key))) return [];
+    const intents = [
+      ...keys.map((key) => move(resource, [...fault.path, key], [...parent, key])),
+      remove(resource, fault.path),
+    ];
+    return [{ title: `Move what the inner ${keysOf(slip)} holds up a level${effect}`, safe: false, intents }];
+  }
+  if (diagnosis.is !== 'misplaced' || diagnosis.homes.some(({ isTaken }) => isTaken)) {
+    const removal = {
+      title: `Remove ${keysOf(slip)}`,
+      safe: false,
+      needsJudgement: slip.some((stray) => mayBeWanted(stray, resource)),
+      intents: slip.map((stray) => remove(resource, stray.fault.path)),
+    };
+    return target.isBeyondData ? [] : [removal];
+  }
+  const moveTo = ({ path, exists }: Home): Fix => {
+    const isBelow = startsWith(path, parent);
+    const isGuess = diagnosis.homes.length > 1 || (!exists && !isBelow && !isRequired);
+    // Argo CD would then ignore `source`.
+    const displacesSource =
+      slip.some(({ entry }) => entry.key === 'sources') && entryAt(resource.value, ...path, 'source') !== undefined;
+    return {
+      title: `${exists ? 'Move' : `Add ${quoted(String(path.at(-1)))} and move`} ${keysOf(slip)} ${placeName(path).replace(/^at/, 'to')}${effect}`,
+      safe: isRequired && diagnosis.homes.length === 1,
+      needsJudgement: isGuess || displacesSource,
+      intents: slip.map(({ fault, entry }) => move(resource, fault.path, [...path, entry.key])),
+    };
+  };
+  return diagnosis.homes.filter(({ path }) => !path.includes('*')).map(moveTo);
+}
+
+function startsWith(path: Path, start: Path): boolean {
+  return start.every((step, index) => path[index] === step);
+}
+
+/** The way out may be to upgrade, to keep this value and drop its rival, or to find a place for a whole block. */
+function mayBeWanted({ diagnosis, entry, parent }: Stray, { value }: Resource): boolean {
+  const differsFrom = (path: Path): boolean => !isNull(entry.value) && !sameValue(entry.value, at(value, ...path));
+  if (diagnosis.is === 'of-other-releases') return diagnosis.ranges.some(({ before }) => !before);
+  if (diagnosis.is === 'misspelt') return differsFrom([...parent, diagnosis.meant]);
+  if (diagnosis.is === 'unexplained') return childrenOf(entry.value).length > 0;
+  return diagnosis.is === 'misplaced' && diagnosis.homes.every(({ path }) => differsFrom([...path, entry.key]));
+}

@@ -1,0 +1,29 @@
+import { oncePer } from '../../deployment/lazy';
+import type { Resource, Tree, Unit } from '../../deployment/model';
+import { numberAt, textAt, textOr } from '../../document/access';
+import { inNamespace, narrowingBy, onCluster } from '../narrowing';
+
+const BOUNDS: Readonly<Record<string, readonly [least: string, most: string]>> = {
+  'autoscaling/HorizontalPodAutoscaler': ['minReplicas', 'maxReplicas'],
+  'keda.sh/ScaledObject': ['minReplicaCount', 'maxReplicaCount'],
+};
+
+const scalersIn = oncePer(({ resources }: Unit | Tree) =>
+  resources.filter(({ type, maybe }) => Object.hasOwn(BOUNDS, type) && !maybe),
+);
+const targeting = narrowingBy(({ value }: Resource) => textAt(value, 'spec', 'scaleTargetRef', 'name'));
+
+/** The autoscaler that is certain to manage a workload, and may choose another count than Git has. */
+export function autoscalerOf(workload: Resource): Resource | undefined {
+  const { name, kind, namespace, owner, value, unit } = workload;
+  if (name === undefined || workload.maybe) return undefined;
+  const declared = numberAt(value, 'spec', 'replicas');
+  const isPlaced = namespace !== undefined && owner?.cluster !== undefined;
+  const beside = isPlaced ? onCluster(scalersIn(unit.tree), owner.cluster) : scalersIn(unit);
+  return inNamespace(targeting(beside, name), namespace).find((scaler) => {
+    const isPinned = BOUNDS[scaler.type]?.every((bound) => numberAt(scaler.value, 'spec', bound) === declared);
+    // An autoscaler leaves alone a workload that is scaled to zero.
+    const isPaused = declared === 0 && scaler.group === 'autoscaling';
+    return !isPinned && !isPaused && textOr('Deployment', scaler.value, 'spec', 'scaleTargetRef', 'kind') === kind;
+  });
+}

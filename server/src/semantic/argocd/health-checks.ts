@@ -1,0 +1,23 @@
+import type { Tree } from '../../deployment/model';
+import { embeddedSetting } from '../../deployment/sync/ignore-rules';
+import { anyOf, at, entriesAt, isClosed, isPresent } from '../../document/access';
+import { matchesGlob } from '../../util/glob';
+import type { Mapping, Truth } from '../../document/value';
+
+export function healthKeyOf(type: string): string {
+  return `resource.customizations.health.${type.replace('/', '_')}`;
+}
+
+/** Whether Argo CD's configuration has a health check of its own for a type. Not known to lack one unless it is in the repository. */
+export function hasCustomHealthCheck({ argoSettings: { cm, found }, deployment }: Tree, type: string): Truth {
+  const isOperated = deployment.ofType('argoproj.io/ArgoCD').length > 0;
+  const split = isPresent(cm, healthKeyOf(type)) || (at(cm, healthKeyOf(type)) ? undefined : false);
+  return anyOf([split, isInOldForm(cm, type), found && !isOperated ? false : undefined]);
+}
+
+/** The old form holds all customizations in one text, whose keys may be globs. */
+function isInOldForm(cm: Mapping, type: string): Truth {
+  const all = embeddedSetting(at(cm, 'resource.customizations'));
+  const checks = entriesAt(all).filter(({ key, value }) => matchesGlob(key, type) && at(value, 'health.lua'));
+  return checks.length > 0 || (isClosed(all) ? false : undefined);
+}

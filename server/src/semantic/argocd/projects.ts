@@ -1,0 +1,109 @@
+import { groupBy, oncePer } from '../../deployment/lazy';
+import { type App, type Deployment, isApp, type Resource, type Tree } from '../../deployment/model';
+import { repositoryKey } from '../../deployment/repository';
+import { at, headOf, isAbsent, keyOriginAt, textAt, textOr, walk } from '../../document/access';
+import type { Value } from '../../document/value';
+import type { Related } from '../../rules/rule';
+import { narrowingBy } from '../narrowing';
+import { isHypothetical, isMadeFromGuesses } from './certainty';
+import { type Refusal, refusesRepository } from './project-limits';
+
+export const APP_PROJECT = 'argoproj.io/AppProject';
+export const DEFAULT_PROJECT = 'default';
+
+const byName = oncePer((scope: Tree | Deployment) => groupBy(scope.ofType(APP_PROJECT), ({ name }) => name));
+
+const beingHypothetical = narrowingBy(({ unit }: Resource) => isHypothetical(unit));
+const beingDoubtful = narrowingBy(isDoubtful);
+
+export function projectNameOf({ resource }: App): string | undefined {
+  const name = textOr(DEFAULT_PROJECT, resource.value, 'spec', 'project');
+  return name === '' ? DEFAULT_PROJECT : name;
+}
+
+/** The AppProjects of a name that a tree deploys or, if it has none, that the repository holds. */
+export function projectsNamed(name: string | undefined, tree: Tree): readonly Resource[] {
+  if (name === undefined) return [];
+  const own = byName(tree).get(name);
+  const anywhere = own ?? byName(tree.deployment).get(name) ?? [];
+  const rendered = beingHypothetical(anywhere, false);
+  return rendered.length > 0 ? rendered : anywhere;
+}
+
+export interface Verdict<R extends Refusal> {
+  readonly project: Resource;
+  readonly refusal: R;
+  /** A project that the app's own root does not deploy may not be the one in its cluster. */
+  readonly severity: 'error' | 'warning' | 'info';
+}
+
+/** What a project can be given from outside its own manifest. */
+export type Grant = 'repository' | 'cluster';
+
+/** The refusal, if every AppProject that could be the app's makes one, and nothing else could permit the thing. */
+export function verdictOn<R extends Refusal>(
+  app: App,
+  judge: (project: Resource) => R | undefined,
+  grant?: Grant,
+): Verdict<R> | undefined {
+  const { tree } = app;
+  const projects = projectsNamed(projectNameOf(app), tree);
+  const [project] = projects;
+  if (!project || beingDoubtful(projects, true).length > 0 || (app.resource.template && isHypothetical(app)))
+    return undefined;
+  const isOwn = project.unit.tree === tree;
+  // Argo CD makes a default project by itself.
+  if (!isOwn && project.name === DEFAULT_PROJECT) return undefined;
+  const refusal = judge(project);
+  if (!refusal || !projects.slice(1).every(judge)) return undefined;
+  const mayBeWidened =
+    !isAbsent(tree.argoSettings.cm, 'globalProjects') || (grant && scopedGrants(tree.deployment).has(grant));
+  if (mayBeWidened && projects.some((one) => !judge(one)?.deniedBy)) return undefined;
+  // Only an app keeps a project as Git has it; one that is applied by hand is often changed by hand.
+  const isOldCopy = !(isOwn && project.owner) && isOutOfUse(project);
+  return { project, refusal, severity: isOldCopy ? 'info' : isOwn ? 'error' : 'warning' };
+}
+
+const appsByProject = oncePer(({ units }: Deployment) => groupBy(units.filter(isApp), projectNameOf));
+
+/** A project in use is mended at its first refusal. One that refuses several repositories is an old copy. */
+const isOutOfUse = oncePer((project: Resource): boolean => {
+  const apps = appsByProject(project.unit.tree.deployment).get(project.name) ?? [];
+  const urls = new Set(apps.flatMap(({ sources }) => sources.flatMap(({ value }) => textAt(value, 'repoURL') ?? [])));
+  return new Set([...urls].filter((url) => refusesRepository(project, url)).map(repositoryKey)).size > 1;
+});
+
+function isDoubtful(project: Resource): boolean {
+  return project.maybe || isHypothetical(project.unit) || isMadeFromGuesses(project);
+}
+
+/** A repository or cluster whose credentials name a project is permitted in that project. */
+const scopedGrants = oncePer((deployment: Deployment): ReadonlySet<Grant> => {
+  const namesProject = (value: Value): boolean => walk(value).some(({ path }) => path.at(-1) === 'project');
+  const secrets = ['Secret', 'external-secrets.io/ExternalSecret', 'bitnami.com/SealedSecret'].flatMap((type) =>
+    deployment.ofType(type),
+  );
+  const labels = secrets.flatMap(({ value }) => {
+    const label = walk(value).find(({ path }) => path.at(-1) === 'argocd.argoproj.io/secret-type');
+    return label && (namesProject(value) || !isAbsent(value, 'spec', 'dataFrom')) ? textOr('', label.value) : [];
+  });
+  const inValues = (key: string): boolean =>
+    deployment.units.some(({ charts }) =>
+      charts.some(({ value }) => {
+        const credentials = at(value, 'configs', key);
+        return credentials && namesProject(credentials);
+      }),
+    );
+  const grants: [Grant, string][] = [
+    ['repository', 'repositories'],
+    ['cluster', 'clusterCredentials'],
+  ];
+  return new Set(grants.flatMap(([grant, key]) => (labels.includes(grant) || inValues(key) ? grant : [])));
+});
+
+/** Where a project says no: at the entry that denies, or at the list that lacks one. */
+export function refusalPlace({ project, refusal }: Verdict<Refusal>, list: string): Related {
+  return refusal.deniedBy
+    ? { at: headOf(refusal.deniedBy) ?? project.origin, message: 'This entry denies it' }
+    : { at: keyOriginAt(project.value, 'spec', list), message: `The project's ${list}` };
+}

@@ -1,0 +1,40 @@
+import { APPLICATION_SET, CRD } from '../../deployment/kinds';
+import { isApp, type Resource, type Unit } from '../../deployment/model';
+import { annotationItems, hasAppOption, SYNC_OPTIONS } from '../../deployment/sync/options';
+import { flagAt, isAbsent, textAt, textsAt } from '../../document/access';
+
+/** Argo CD reads a resource's own option from the live object, so only that of the base revision counts. */
+export function isKept(old: Resource, verb: 'Prune' | 'Delete', unit: Unit): boolean {
+  const options = [`${verb}=false`, `${verb}=confirm`];
+  const own = annotationItems(old, SYNC_OPTIONS);
+  if (!own || options.some((option) => own.includes(option))) return true;
+  const appDecides = isApp(unit) && unit.versions.isWithin('argocd', { since: '3.4' }) !== false;
+  return appDecides && options.some((option) => hasAppOption(unit, option) !== false);
+}
+
+const FINALIZER = /^resources-finalizer\.argocd\.argoproj\.io(?:\/(?:fore|back)ground)?$/;
+
+/** Whether deleting an Application deletes what it deployed. */
+export function cascades({ value, generatedBy }: Resource): boolean {
+  if (generatedBy && isAbsent(value, 'metadata', 'finalizers', 0))
+    return flagAt(generatedBy.value, 'spec', 'syncPolicy', 'preserveResourcesOnDeletion') === false;
+  return textsAt(value, 'metadata', 'finalizers').some((finalizer) => FINALIZER.test(finalizer));
+}
+
+/** What is deleted along with an Application or ApplicationSet, through any depth of apps. */
+export function deletedWith(resource: Resource): Resource[] {
+  const found = new Set([resource]);
+  for (const one of found) {
+    if (one.type === APPLICATION_SET) for (const generated of one.generated) found.add(generated);
+    const { app } = one;
+    if (!app || !cascades(one)) continue;
+    for (const member of app.resources) {
+      const isSpared = textAt(member.value, 'metadata', 'annotations', 'helm.sh/resource-policy') === 'keep';
+      if (!member.maybe && member.type !== CRD && !isSpared && !isKept(member, 'Delete', app)) found.add(member);
+    }
+  }
+  return [...found].slice(1);
+}
+
+/** The types whose deletion takes stored data along. */
+export const DATA_TYPES: readonly string[] = ['PersistentVolumeClaim', 'longhorn.io/Volume'];

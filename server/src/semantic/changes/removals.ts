@@ -1,0 +1,141 @@
+import { APPLICATION } from '../../deployment/kinds';
+import { groupBy, oncePer } from '../../deployment/lazy';
+import { type App, type Deployment, isApp, type Resource, type Unit } from '../../deployment/model';
+import { isAutomated } from '../../deployment/sync/options';
+import { isCompared } from '../../deployment/sync/order';
+import { allOf, flagAt, textOr } from '../../document/access';
+import { fileStart, type Location } from '../../document/origin';
+import { sameValue, type Truth } from '../../document/value';
+import { nameOrigin } from '../argocd/identities';
+import { inNamespace, onCluster, withName, withType } from '../narrowing';
+import { counterpartsOf } from './counterparts';
+import { isKept } from './deletion';
+import { identityOf } from './compare';
+import { byIdentity, speaksForItself } from './identity';
+
+/** An object of the base revision that a unit no longer deploys, and that nothing protects from pruning. */
+export interface Removal {
+  readonly old: Resource;
+  /** Whether it goes without anyone asking for that; not known if no Application is known to deploy it. */
+  readonly isAutomatic: Truth;
+  /** The new object that seems to be the same under another name or namespace. */
+  readonly renamedTo: Resource | undefined;
+  /** The same object in an app that did not have it before. */
+  readonly movedTo: Resource | undefined;
+  /** `undefined` if nothing is left to point at. */
+  readonly at: Location | undefined;
+}
+
+export function removalsFrom(unit: Unit, base: Deployment | undefined, types: readonly string[]): Removal[] {
+  const oldUnit = base && counterpartsOf(base, unit.tree.deployment).earlier.get(unit);
+  if (!base || !oldUnit) return [];
+  const gone = oldUnit.resources.filter(
+    (old) => types.includes(old.type) && isGoneFrom(unit, old) && speaksForItself(old) && !isKept(old, 'Prune', unit),
+  );
+  const pruned = gone.length > 0 && isFullyCompared(unit, oldUnit) ? gone : [];
+  const ungenerated = types.includes(APPLICATION) ? noLongerGenerated(unit, oldUnit) : [];
+  return [...pruned, ...ungenerated].map((old) => {
+    const renamedTo = successorOf(old, unit, base);
+    return {
+      old,
+      isAutomatic: old.generatedBy ? true : isApp(unit) ? prunesByItself(unit) : undefined,
+      renamedTo,
+      movedTo: adopterOf(old, unit, base),
+      at: renamedTo ? nameOriginOf(renamedTo) : placeOfAbsence(old, unit),
+    };
+  });
+}
+
+const vaguelyNamed = oncePer(
+  ({ resources }: Unit) => new Set(resources.filter(({ name }) => name === undefined).map(({ type }) => type)),
+);
+
+function isGoneFrom(unit: Unit, old: Resource): boolean {
+  if (old.maybe || old.name === undefined || !isCompared(old) || vaguelyNamed(unit).has(old.type)) return false;
+  return mayBeAlso(old, withType(unit.resources, old.type)).every(({ length }) => length === 0);
+}
+
+/** Those that may be the same object, in lists that can be narrowed further. A namespace that is not known may be any. */
+function mayBeAlso({ name, namespace }: Resource, ofItsType: readonly Resource[]): (readonly Resource[])[] {
+  const namesakes = withName(ofItsType, name);
+  return namespace === undefined ? [namesakes] : [inNamespace(namesakes, namespace), inNamespace(namesakes, undefined)];
+}
+
+/** What cannot be rendered might now make the object, unless that part is as it was. */
+function isFullyCompared(unit: Unit, old: Unit): boolean {
+  if (unit.problems.length > 0 || unit.missing.length > 0) return false;
+  const remoteValues = ({ charts }: Unit): Unit['charts'] => charts.filter(({ rendered }) => !rendered);
+  const before = remoteValues(old);
+  const oldGaps = new Set(old.incomplete);
+  return (
+    unit.incomplete.every((why) => oldGaps.has(why)) &&
+    remoteValues(unit).every(({ value }, index) => sameValue(value, before[index]?.value))
+  );
+}
+
+function prunesByItself(app: App): Truth {
+  const isEmpty = app.resources.length === 0 && app.incomplete.length === 0;
+  const allowsEmpty = flagAt(app.resource.value, 'spec', 'syncPolicy', 'automated', 'allowEmpty');
+  return allOf([isAutomated(app, 'prune'), !isEmpty || allowsEmpty]);
+}
+
+/** The ApplicationSet controller deletes an Application as soon as its generators stop yielding it. */
+function noLongerGenerated(unit: Unit, oldUnit: Unit): Resource[] {
+  return oldUnit.resources.flatMap((oldSet) => {
+    if (oldSet.generated.length === 0 || !speaksForItself(oldSet)) return [];
+    const [set, other] = byIdentity(unit).get(identityOf(oldSet)) ?? [];
+    if (!set || other || set.maybe || set.generatedIncomplete.length > 0) return [];
+    const policy = textOr('sync', set.value, 'spec', 'syncPolicy', 'applicationsSync');
+    const names = new Set(set.generated.map(({ name }) => name));
+    if ((policy !== 'sync' && policy !== 'create-delete') || names.has(undefined)) return [];
+    return oldSet.generated.filter(({ name, maybe }) => !maybe && name !== undefined && !names.has(name));
+  });
+}
+
+const onlyIn = oncePer((holder: Unit) =>
+  oncePer((other: Unit) =>
+    groupBy(
+      holder.resources.filter((one) => !byIdentity(other).has(identityOf(one))),
+      typeAndFileOf,
+    ),
+  ),
+);
+
+const typeAndFileOf = ({ type, file }: Resource): string => `${type} ${file}`;
+
+function successorOf(old: Resource, unit: Unit, base: Deployment): Resource | undefined {
+  if (old.app) return counterpartsOf(base, unit.tree.deployment).renamedTo.get(old.app)?.resource;
+  const [added, dropped] = [onlyIn(unit)(old.unit), onlyIn(old.unit)(unit)].map((only) => only.get(typeAndFileOf(old)));
+  return added?.length === 1 && dropped?.length === 1 ? added[0] : undefined;
+}
+
+const namesKnownTo = oncePer(
+  ({ resources }: Unit) =>
+    new Set(resources.flatMap((one) => [one, ...one.generated]).map(({ type, name }) => `${type} ${name}`)),
+);
+
+/** A namesake that other environments had all along is no move. */
+function adopterOf(old: Resource, unit: Unit, base: Deployment): Resource | undefined {
+  const { deployment } = unit.tree;
+  const { earlier } = counterpartsOf(base, deployment);
+  const isAdopter = (one: Resource): boolean => {
+    if (one.maybe || (!old.generatedBy && (!one.owner || one.owner === unit))) return false;
+    const holder = earlier.get(one.unit);
+    return one.unit.tree === unit.tree || !holder || !namesKnownTo(holder).has(`${old.type} ${old.name}`);
+  };
+  return mayBeAlso(old, deployment.ofType(old.type))
+    .flatMap((some) => (isApp(unit) && !old.generatedBy ? onCluster(some, unit.cluster) : some))
+    .find(isAdopter);
+}
+
+function nameOriginOf(resource: Resource): Location {
+  return resource.app?.origin ?? nameOrigin(resource);
+}
+
+function placeOfAbsence(old: Resource, unit: Unit): Location | undefined {
+  const [set] = old.generatedBy ? (byIdentity(unit).get(identityOf(old.generatedBy)) ?? []) : [];
+  if (set) return nameOriginOf(set);
+  const file = old.app?.origin.file ?? old.file;
+  if (unit.files.has(file) && file !== old.template) return fileStart(file);
+  return isApp(unit) ? unit.origin : undefined;
+}

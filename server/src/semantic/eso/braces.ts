@@ -1,0 +1,26 @@
+import { oncePer } from '../../deployment/lazy';
+import type { Deployment, Resource } from '../../deployment/model';
+import { type Match, rawTextAt, walk } from '../../document/access';
+
+// Whether `{{` in a manifest is the operator's to evaluate.
+
+const DELIMITER_FLAG = /template-(?:left|right)-delimiter/;
+
+export const changesDelimiters = oncePer((deployment: Deployment): boolean => {
+  const charts = deployment.units.flatMap((unit) => unit.charts);
+  const operators = [...charts, ...deployment.ofType('apps/Deployment')].filter(({ name }) =>
+    name?.includes('external-secrets'),
+  );
+  return operators.some(({ value }) =>
+    walk(value).some((one) => DELIMITER_FLAG.test(`${one.path.at(-1)} ${rawTextAt(one.value)}`)),
+  );
+});
+
+/** Braces in a field that is no template show that some other program fills the file in first. */
+export function isFilledInElsewhere(resource: Resource, fields: readonly Match[]): boolean {
+  if (resource.owner || resource.tool) return false;
+  if (resource.template === undefined && !/^[^.]*\.(?:ya?ml|json)$/.test(resource.file.replace(/^.*\//, '')))
+    return true;
+  const own = new Set(fields.map(({ value }) => value));
+  return walk(resource.value).some(({ value }) => !own.has(value) && rawTextAt(value)?.includes('{{'));
+}

@@ -1,0 +1,17 @@
+import { groupBy, oncePer } from '../../deployment/lazy';
+import type { Resource } from '../../deployment/model';
+import { isCompared } from '../../deployment/sync/order';
+import { byName } from '../lookup';
+import { isCertainlyDeployed, placeKeyOf, placeOf } from './places';
+import type { Target } from './targets';
+
+/** The manifest, if there is one, that certainly declares the very Secret that an ExternalSecret writes. */
+export function manifestOfTarget(target: Target): Resource | undefined {
+  const secrets = target.name === undefined ? undefined : byName(target.resource.unit.tree, 'Secret').get(target.name);
+  const key = placeKeyOf(target);
+  return secrets && key !== undefined ? comparedByPlace(secrets).get(key)?.[0] : undefined;
+}
+
+const comparedByPlace = oncePer((secrets: readonly Resource[]) =>
+  groupBy(secrets.filter(isCertainlyDeployed).filter(isCompared), (secret) => placeKeyOf(placeOf(secret))),
+);

@@ -1,0 +1,46 @@
+import { groupBy, oncePer } from '../../deployment/lazy';
+import type { Resource, Tree } from '../../deployment/model';
+import { at, itemsAt, select, textAt } from '../../document/access';
+import type { Path, Value } from '../../document/value';
+import { maybeInNamespace } from '../narrowing';
+import { EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES, templatePathOf } from './kinds';
+import { isSamePlace, type Place, placeOf, placesReachedBy } from './places';
+
+/** A ConfigMap that `templateFrom` names, in one of the namespaces where `resource` looks for it. */
+export interface TemplateSource extends Place {
+  /** To the map that has `name` and `items`. */
+  readonly path: Path;
+  readonly name: string;
+  readonly keys: readonly { readonly key: string; readonly path: Path; readonly value: Value }[];
+}
+
+export function templateSourcesOf(resource: Resource): TemplateSource[] {
+  const pattern = [...templatePathOf(resource), 'templateFrom', '*', 'configMap'];
+  return select(resource.value, pattern).flatMap(({ path, value: source }) => {
+    const name = textAt(source, 'name');
+    const keys = itemsAt(source, 'items').flatMap((item, index) => {
+      const [value, key] = [at(item, 'key'), textAt(item, 'key')];
+      return value && key && !value.origin.maybe ? { key, value, path: [...path, 'items', index, 'key'] } : [];
+    });
+    return name && !resource.maybe ? placesReachedBy(resource).map((place) => ({ ...place, path, name, keys })) : [];
+  });
+}
+
+const sourcesIn = oncePer((tree: Tree) => {
+  const users = [...EXTERNAL_SECRET_TYPES, ...PUSH_SECRET_TYPES].flatMap((type) => tree.ofType(type));
+  return groupBy(users.flatMap(templateSourcesOf), ({ name }) => name);
+});
+
+/** The entries of a ConfigMap that the operator runs as templates, each with the resource that it runs them for. */
+export function templatedEntriesOf(configMap: Resource): { user: Resource; path: Path; value: Value }[] {
+  const { name, namespace, maybe, unit } = configMap;
+  if (name === undefined || maybe) return [];
+  return maybeInNamespace(sourcesIn(unit.tree).get(name), namespace)
+    .filter((source) => isSamePlace(source, placeOf(configMap)))
+    .flatMap(({ resource: user, keys }) =>
+      keys.flatMap(({ key }) => {
+        const value = at(configMap.value, 'data', key);
+        return value ? { user, path: ['data', key], value } : [];
+      }),
+    );
+}

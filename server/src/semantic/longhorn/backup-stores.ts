@@ -1,0 +1,41 @@
+import { chartShapeIn } from '../../catalog/longhorn-chart';
+import { isInRange, type Release } from '../../catalog/version';
+import type { ChartUse, Resource } from '../../deployment/model';
+import { type Field, fieldAt } from './fields';
+
+export const BACKUP_TARGET = 'longhorn.io/BackupTarget';
+
+/** The three things that say where backups go, each under the name of the Setting that held it before 1.8. */
+export const STORE_PARTS = {
+  url: {
+    field: 'backupTargetURL',
+    setting: 'backup-target',
+    values: ['defaultBackupStore.backupTarget', 'defaultSettings.backupTarget'],
+  },
+  secret: {
+    field: 'credentialSecret',
+    setting: 'backup-target-credential-secret',
+    values: ['defaultBackupStore.backupTargetCredentialSecret', 'defaultSettings.backupTargetCredentialSecret'],
+  },
+  interval: {
+    field: 'pollInterval',
+    setting: 'backupstore-poll-interval',
+    values: ['defaultBackupStore.pollInterval', 'defaultSettings.backupstorePollInterval'],
+  },
+} as const;
+
+export type StorePart = keyof typeof STORE_PARTS;
+
+export function partOfTarget(target: Resource, part: StorePart): Field | undefined {
+  return fieldAt(target, 'spec', STORE_PARTS[part].field);
+}
+
+export function partOfChart(chart: ChartUse, part: StorePart, release: Release): Field | undefined {
+  const path = STORE_PARTS[part].values.find((one) => chartShapeIn(release).values.has(one));
+  return path === undefined ? undefined : fieldAt(chart, ...path.split('.'));
+}
+
+/** Before, there was one target, which Longhorn wrote from its Settings. */
+export function hasOwnTargets(release: Release): boolean {
+  return isInRange(release, { since: '1.8' });
+}

@@ -1,0 +1,62 @@
+import { layer } from '../../deployment/helm/values';
+import { oncePer } from '../../deployment/lazy';
+import type { ChartUse, Resource, Unit } from '../../deployment/model';
+import { at, isAbsent, isClosed, itemsAt, mapAt, spellingAt, textAt, textOr } from '../../document/access';
+import { readEmbedded } from '../../document/read';
+import { opened } from '../../document/update';
+import { type Mapping, mapping, type Value } from '../../document/value';
+import type { Rule } from '../../rules/rule';
+import { byName } from '../lookup';
+
+export const HELM_RELEASE = 'helm.toolkit.fluxcd.io/HelmRelease';
+
+/** For a rule about values that are wrong whoever installs them: the same rule, also shown those of Flux's HelmReleases. */
+export function alsoUnderFlux(rule: Rule): Rule {
+  return {
+    ...rule,
+    checkUnit: (unit, context) => releasesIn(unit).flatMap((chart) => [...(rule.checkChart?.(chart, context) ?? [])]),
+  };
+}
+
+const releasesIn = oncePer(({ resources }: Unit): ChartUse[] =>
+  resources.flatMap((resource) => (resource.type === HELM_RELEASE ? (chartOf(resource) ?? []) : [])),
+);
+
+function chartOf(release: Resource): ChartUse | undefined {
+  const spec = at(release.value, 'spec');
+  const [name, version] = ['chart', 'version'].map((field) => at(spec, 'chart', 'spec', field));
+  if (!name || textAt(name) !== 'longhorn') return undefined;
+  const layers = [
+    ...itemsAt(spec, 'valuesFrom').map((reference) => valuesFrom(reference, release.unit)),
+    isClosed(spec, 'valuesFrom') ? mapping() : undefined,
+    isAbsent(spec, 'values') ? mapping() : mapAt(spec, 'values'),
+  ];
+  return {
+    name: 'longhorn',
+    version: spellingAt(version),
+    repository: undefined,
+    releaseName: undefined,
+    namespace: undefined,
+    origin: name.origin,
+    versionOrigin: (version ?? name).origin,
+    value: layers
+      .filter((values) => values !== undefined)
+      .reduce(layer, layers.includes(undefined) ? opened(mapping()) : mapping()),
+    rendered: false,
+    skipsCrds: false,
+    unit: release.unit,
+    reread(snapshot) {
+      const again = release.reread(snapshot);
+      return again && chartOf(again);
+    },
+  };
+}
+
+/** `undefined` unless it is a whole file of values in a ConfigMap of the same unit. */
+function valuesFrom(reference: Value, unit: Unit): Mapping | undefined {
+  const [name, key] = [textAt(reference, 'name'), textOr('values.yaml', reference, 'valuesKey')];
+  if (textAt(reference, 'kind') !== 'ConfigMap' || !isAbsent(reference, 'targetPath') || !name || !key)
+    return undefined;
+  const file = at(byName(unit, 'ConfigMap').get(name)?.[0]?.value, 'data', key);
+  return file && mapAt(readEmbedded(file)[0]?.value);
+}

@@ -1,0 +1,118 @@
+import type { SettingGrammar } from '../../catalog/longhorn-settings';
+import { isInRange, type Release } from '../../catalog/version';
+import { didYouMean } from '../../util/spelling';
+import { backupUrlFlaw } from './backup-url';
+import { cronFlaw } from './cron';
+import { type Flaw, looseItems, mendedIfValid } from './invalid-value';
+import { isJsonObject, parseJson } from './json-text';
+import { labelFlaw } from './names';
+import { parseQuantity } from './quantity';
+import { tolerationsFlaw } from './tolerations';
+
+function selectorFault(text: string): Flaw | undefined {
+  // Longhorn trims spaces, and no other white space.
+  const pairs = text.split(';').map((pair) => pair.split(':').map((part) => part.replace(/^ +|(?<! ) +$/g, '')));
+  if (pairs.some((parts) => parts.length !== 2)) return { reason: 'must be key:value, with ; between pairs' };
+  return pairs.map(([key = '', value = '']) => labelFlaw(key, value)).find(Boolean);
+}
+
+export function nodeSelectorFlaw(text: string): Flaw | undefined {
+  const flaw = text.trim() === '' ? undefined : selectorFault(text);
+  if (!flaw) return undefined;
+  const mended = looseItems(text.replace(/["'{}]/g, ''))
+    .map((pair) => pair.replace('=', ':'))
+    .join(';');
+  return selectorFault(mended) ? flaw : { ...flaw, mended };
+}
+
+function orphanTypesFlaw(text: string): Flaw | undefined {
+  const isValid = (types: string): boolean =>
+    types.split(';').every((type) => ['replica-data', 'instance'].includes(type.trim()));
+  if (text.trim() === '' || isValid(text)) return undefined;
+  return mendedIfValid(
+    'must be replica-data, instance, or both with ; between them',
+    looseItems(text).join(';'),
+    isValid,
+  );
+}
+
+function managerUrlFlaw(text: string): Flaw | undefined {
+  const isValid = (url: string): boolean => /^https?:\/\/[^/?#\s]+\/?\??#?$/i.test(url);
+  return text === '' || isValid(text) ? undefined : { reason: 'must be an http or https URL with no path or query' };
+}
+
+const CSI_COMPONENTS = [
+  'csi-attacher',
+  'csi-provisioner',
+  'csi-resizer',
+  'csi-snapshotter',
+  'longhorn-csi-plugin',
+  'node-driver-registrar',
+  'longhorn-liveness-probe',
+];
+
+function csiResourcesFlaw(text: string): Flaw | undefined {
+  const data = text.trim() === '' ? {} : parseJson(text);
+  if (data === null) return undefined;
+  if (!isJsonObject(data)) return { reason: 'must be a JSON object with a block of resources for each component' };
+  // Go matches the members of a struct in any letter case.
+  const stray = Object.keys(data).find((key) => !CSI_COMPONENTS.includes(key.toLowerCase()));
+  if (stray !== undefined) {
+    const meant = didYouMean(stray, CSI_COMPONENTS);
+    const mended = meant && !(meant in data) ? text.replace(`"${stray}"`, `"${meant}"`) : undefined;
+    return { reason: `names ${stray}, which is no CSI component and so is ignored`, mended, isAccepted: true };
+  }
+  const amounts = Object.values(data)
+    .flatMap((block) => (isJsonObject(block) ? [block.requests, block.limits] : []))
+    .flatMap((list) => (isJsonObject(list) ? Object.values(list) : []));
+  const bad = amounts.find(
+    (amount): amount is string => typeof amount === 'string' && parseQuantity(amount.trim()) === undefined,
+  );
+  return bad === undefined ? undefined : { reason: `has "${bad}", which is no quantity such as 100m or 128Mi` };
+}
+
+function logFlagsFlaw(text: string): Flaw | undefined {
+  const isWord = (word: string): boolean => word.length > 1 && word.split('_').every((part) => /^[a-z]+$/i.test(part));
+  const isValid = (flags: string): boolean => flags.replace(/,$/, '').split(',').every(isWord);
+  if (text === '' || isValid(text)) return undefined;
+  return mendedIfValid('must be words of letters and _, with commas between them', looseItems(text).join(','), isValid);
+}
+
+const LAST_CPU = 1023;
+
+/** The mask for a list of CPUs such as `1-3,5`. */
+export function maskOfCpuList(text: string): string | undefined {
+  let mask = 0n;
+  for (const item of text.replace(/[()]/g, '').split(',')) {
+    if (item.trim() === '') continue;
+    const [, first, last = first] = /^(\d+)(?: *- *(\d+))?$/.exec(item.trim()) ?? [];
+    if (first === undefined || Number(first) > Number(last) || Number(last) > LAST_CPU) return undefined;
+    mask |= (2n << BigInt(Number(last))) - (1n << BigInt(Number(first)));
+  }
+  return mask === 0n ? undefined : `0x${mask.toString(16)}`;
+}
+
+function cpuMaskFlaw(text: string, release: Release): Flaw | undefined {
+  if (isInRange(release, { before: '1.10' }))
+    return /^0x[1-9a-fA-F][\da-fA-F]*$/.test(text) ? undefined : { reason: 'must be a hexadecimal mask such as 0x3' };
+  const isMask = /^0x[\da-f]+$/i.test(text) && !/^0x0+$/i.test(text);
+  if (isInRange(release, { before: '1.12' }) || isMask || maskOfCpuList(text)) return undefined;
+  return { reason: 'must be a hexadecimal mask such as 0x3, or a list of CPUs such as 1-3,5' };
+}
+
+export const SETTING_GRAMMARS: Readonly<Record<SettingGrammar, (text: string, release: Release) => Flaw | undefined>> =
+  {
+    'backup-url': (text) => backupUrlFlaw(text, false),
+    'cni-network': (text) =>
+      text === '' || text.split('/').length === 2
+        ? undefined
+        : { reason: 'must be namespace/name of a NetworkAttachmentDefinition' },
+    'cpu-mask': cpuMaskFlaw,
+    cron: cronFlaw,
+    'csi-resources': csiResourcesFlaw,
+    'log-flags': logFlagsFlaw,
+    'manager-url': managerUrlFlaw,
+    'node-selector': nodeSelectorFlaw,
+    'orphan-types': orphanTypesFlaw,
+    tolerations: tolerationsFlaw,
+  };

@@ -1,0 +1,77 @@
+import { didYouMean } from '../../util/spelling';
+import { listed } from '../wording';
+
+/** What is wrong with a text. */
+export interface Flaw {
+  /** A clause that follows the name of the thing: "must be true or false". */
+  readonly reason: string;
+  /** What was plainly meant. */
+  readonly mended?: string;
+  /** Longhorn takes it, but it does not do what it seems to. */
+  readonly isAccepted?: boolean;
+}
+
+export type Grammar = (text: string) => Flaw | undefined;
+
+/** The flaw with a mended text, if the grammar finds nothing wrong with that. */
+export function mendedIfValid(reason: string, mended: string | undefined, isValid: (text: string) => boolean): Flaw {
+  return mended !== undefined && isValid(mended) ? { reason, mended } : { reason };
+}
+
+export function choiceFlaw(text: string, choices: readonly string[]): Flaw | undefined {
+  if (choices.includes(text)) return undefined;
+  const alike = choices.find((choice) => choice.toLowerCase() === text.trim().toLowerCase());
+  return { reason: `must be ${listed(choices, 8, 'or')}`, mended: alike ?? didYouMean(text.trim(), choices) };
+}
+
+/** As Go's strconv.ParseBool reads it. */
+export function parseBool(text: string): boolean | undefined {
+  if (/^(?:1|t|T|true|True|TRUE)$/.test(text)) return true;
+  return /^(?:0|f|F|false|False|FALSE)$/.test(text) ? false : undefined;
+}
+
+export function boolFlaw(text: string, isStrict = false): Flaw | undefined {
+  if (isStrict ? text === 'true' || text === 'false' : parseBool(text) !== undefined) return undefined;
+  const word = text.trim().toLowerCase();
+  const mended = /^(?:true|yes|on|enabled?|1|t)$/.test(word)
+    ? 'true'
+    : /^(?:false|no|off|disabled?|0|f)$/.test(word)
+      ? 'false'
+      : undefined;
+  return { reason: 'must be true or false', mended };
+}
+
+export interface Bounds {
+  readonly min?: number;
+  readonly max?: number;
+}
+
+/** "from 1 to 20", "at least 0"; empty without bounds. */
+export function describeBounds({ min, max }: Bounds): string {
+  if (min === undefined) return max === undefined ? '' : `at most ${max}`;
+  return max === undefined ? `at least ${min}` : `from ${min} to ${max}`;
+}
+
+export function boundsFlaw(number: number, bounds: Bounds): Flaw | undefined {
+  const { min = -Infinity, max = Infinity } = bounds;
+  return number < min || number > max ? { reason: `must be ${describeBounds(bounds)}` } : undefined;
+}
+
+export function numberFlaw(text: string, bounds: Bounds = {}, type: 'int' | 'float' = 'int'): Flaw | undefined {
+  const pattern = type === 'int' ? /^[+-]?\d+$/ : /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+  if (pattern.test(text)) return boundsFlaw(Number(text), bounds);
+  // A unit other than the per cent sign cannot be dropped without changing the amount.
+  return mendedIfValid(
+    `must be a ${type === 'int' ? 'whole ' : ''}number with no unit`,
+    text.trim().replace(/%$|\.0$/, ''),
+    (mended) => pattern.test(mended) && !boundsFlaw(Number(mended), bounds),
+  );
+}
+
+/** The items of a list that was meant to be separated by semicolons. */
+export function looseItems(text: string): string[] {
+  return text
+    .split(/[;,\n]/)
+    .map((item) => item.trim())
+    .filter(Boolean);
+}

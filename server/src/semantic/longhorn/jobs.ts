@@ -1,0 +1,66 @@
+import { isInAnyRange, type Release } from '../../catalog/version';
+import { oncePer } from '../../deployment/lazy';
+import { type ChartUse, type Deployment, lineageOf, type Unit } from '../../deployment/model';
+import { at, isClosed, itemsAt, textAt } from '../../document/access';
+import type { Origin } from '../../document/origin';
+import type { Value } from '../../document/value';
+import { type Cluster, clusterAround, longhornChartsIn } from './installation';
+import type { JobChoice } from './parameter-value';
+import { type WrittenNames, writtenNames } from './written-names';
+
+export const RECURRING_JOB = 'longhorn.io/RecurringJob';
+export const JOB_PREFIX = 'recurring-job.longhorn.io/';
+export const GROUP_PREFIX = 'recurring-job-group.longhorn.io/';
+export const SOURCE_LABEL = `${JOB_PREFIX}source`;
+
+export function choiceOfLabel(key: string): JobChoice | undefined {
+  if (key.startsWith(GROUP_PREFIX)) return { name: key.slice(GROUP_PREFIX.length), isGroup: true };
+  return key.startsWith(JOB_PREFIX) && key !== SOURCE_LABEL
+    ? { name: key.slice(JOB_PREFIX.length), isGroup: false }
+    : undefined;
+}
+
+export function labelOfChoice({ name, isGroup }: JobChoice): string {
+  return `${isGroup ? GROUP_PREFIX : JOB_PREFIX}${name}`;
+}
+
+/** The names and groups of some RecurringJobs, with where each is written. */
+export interface Jobs {
+  readonly manifests: readonly Value[];
+  readonly names: WrittenNames;
+  readonly groups: WrittenNames;
+  /** A name or group among them is not known. */
+  readonly isOpen: boolean;
+}
+
+function jobsOf(scope: Pick<Cluster, 'ofType'>, charts: readonly ChartUse[]): Jobs {
+  const resources = scope.ofType(RECURRING_JOB);
+  const extras = charts.flatMap((chart) => (chart.rendered ? [] : itemsAt(chart.value, 'extraObjects')));
+  const jobs = [
+    ...resources.map(({ value }) => value),
+    ...extras.filter((extra) => textAt(extra, 'kind') === 'RecurringJob'),
+  ];
+  const names = jobs.flatMap((job) => at(job, 'metadata', 'name') ?? []);
+  const groups = jobs.flatMap((job) => itemsAt(job, 'spec', 'groups'));
+  const isOpen =
+    [...names, ...groups].some((value) => textAt(value) === undefined) ||
+    jobs.some((job) => !isClosed(job, 'spec', 'groups')) ||
+    extras.some((extra) => extra.kind !== 'map') ||
+    resources.some(
+      ({ template, unit }) => template && lineageOf(unit).some(({ assumptions }) => assumptions.length > 0),
+    );
+  return { manifests: jobs, names: writtenNames(names), groups: writtenNames(groups), isOpen };
+}
+
+const jobsOfCluster = oncePer((cluster: Cluster) => jobsOf(cluster, cluster.charts));
+
+export const jobsAround = (unit: Unit): Jobs => jobsOfCluster(clusterAround(unit));
+export const jobsAnywhere = oncePer((deployment: Deployment) => jobsOf(deployment, longhornChartsIn(deployment)));
+
+export function placesServing({ names, groups }: Jobs, { name, isGroup }: JobChoice): readonly Origin[] {
+  return (isGroup ? groups : names).get(name) ?? [];
+}
+
+export function fillsInConcurrency(release: Release): boolean {
+  return isInAnyRange(release, [{ since: '1.11.3', before: '1.12' }, { since: '1.12.1' }]);
+}

@@ -1,0 +1,57 @@
+import { didYouMean } from '../../util/spelling';
+import { MAX_CANDIDATES, type Names } from '../many-names';
+import type { Flaw } from './invalid-value';
+
+const LONGEST_NAME = 40;
+
+/** The name of a RecurringJob, BackupTarget or BackingImage. */
+export function nameFlaw(name: string, longest = LONGEST_NAME): Flaw | undefined {
+  if (name.length > longest) return { reason: `has ${name.length} characters, and may have ${longest}` };
+  return /^[a-z\d][\w.-]+$/i.test(name)
+    ? undefined
+    : { reason: 'must be at least two letters, digits, _, . or -, and start with a letter or digit' };
+}
+
+export function isQualifiedName(text: string): boolean {
+  const [name = '', prefix, ...more] = text.split('/').reverse();
+  const isDomain = (domain: string): boolean =>
+    domain.length <= 253 && domain.split('.').every((part) => /^[a-z\d](?:[a-z\d-]*[a-z\d])?$/.test(part));
+  return (
+    more.length === 0 && /^[a-z\d](?:[\w.-]{0,61}[a-z\d])?$/i.test(name) && (prefix === undefined || isDomain(prefix))
+  );
+}
+
+/** Longhorn copies a selector or toleration into its pods unchecked, and it is the API server that objects. */
+export function labelFlaw(key: string, value: string): Flaw | undefined {
+  const isValue = value === '' || (!value.includes('/') && isQualifiedName(value));
+  if (isQualifiedName(key) && isValue) return undefined;
+  const [part, text] = isQualifiedName(key) ? ['value', value] : ['key', key];
+  return {
+    reason: `has ${JSON.stringify(text)}, which is no valid label ${part}, so Longhorn stores it and Kubernetes refuses the pods that get it`,
+    isAccepted: true,
+  };
+}
+
+export function checksumFlaw(text: string): Flaw | undefined {
+  if (/^(?:[\da-f]{128})?$/.test(text.trim())) return undefined;
+  const bare = text
+    .trim()
+    .toLowerCase()
+    .replace(/^sha512:/, '');
+  return {
+    reason: 'must be a SHA-512 in 128 lower-case hexadecimal digits',
+    mended: /^[\da-f]{128}$/.test(bare) ? bare : undefined,
+  };
+}
+
+/** The name that a word is a slip for. Names that people number, or that only share the word longhorn, are no slips for each other. */
+export function slipFor(word: string, names: Names): string | undefined {
+  if (names.size > MAX_CANDIDATES) return undefined;
+  const digitsOf = (name: string): string => name.replace(/\D/g, '');
+  const stemOf = (name: string): string => (word.includes('longhorn') ? name.replace('longhorn', '') : name);
+  const byStem = new Map(
+    [...names.keys()].filter((name) => digitsOf(name) === digitsOf(word)).map((name) => [stemOf(name), name]),
+  );
+  const stem = didYouMean(stemOf(word), byStem.keys());
+  return stem === undefined ? undefined : byStem.get(stem);
+}

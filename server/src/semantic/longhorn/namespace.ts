@@ -1,0 +1,37 @@
+import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
+import { oncePer } from '../../deployment/lazy';
+import type { ChartUse, Unit } from '../../deployment/model';
+import { textOr } from '../../document/access';
+import type { Origin } from '../../document/origin';
+import { type Cluster, clusterAround, isManager } from './installation';
+import { USUAL_NAMESPACE } from './upstream-installs';
+
+export { USUAL_NAMESPACE };
+
+export interface Home {
+  /** `undefined` if it is not known. */
+  readonly namespace: string | undefined;
+  readonly origin: Origin;
+  readonly unit: Unit;
+}
+
+export function namespaceOfChart({ value, namespace, origin, parent }: ChartUse): string | undefined {
+  const override = textOr('', value, 'namespaceOverride');
+  const chosen = override === '' ? namespace : override;
+  // A kustomization's own namespace beats the chart's, and we do not see it applied to a chart that is not here.
+  const mayBeMoved = isKustomizationFile((parent?.chart.origin ?? origin).file);
+  return mayBeMoved && chosen !== USUAL_NAMESPACE ? undefined : chosen;
+}
+
+const homesOf = oncePer((cluster: Cluster): Home[] => [
+  ...cluster.ofType('apps/DaemonSet').filter(isManager),
+  ...cluster.charts
+    .filter(({ rendered }) => !rendered)
+    .map((chart) => ({ namespace: namespaceOfChart(chart), origin: chart.origin, unit: chart.unit })),
+  ...cluster.upstreamInstalls,
+]);
+
+/** Where Longhorn is installed on the cluster that a unit is deployed to. */
+export function homesAround(unit: Unit): readonly Home[] {
+  return homesOf(clusterAround(unit));
+}

@@ -1,0 +1,111 @@
+import type { SettingFacts } from '../../catalog/longhorn-settings';
+import { isInRange, type Release } from '../../catalog/version';
+import { goJson } from '../../document/json';
+import { fromPlain } from '../../document/value';
+import { listed } from '../wording';
+import { boolFlaw, choiceFlaw, type Flaw, numberFlaw, parseBool } from './invalid-value';
+import { maskOfCpuList, SETTING_GRAMMARS } from './grammars';
+import { isJsonObject, parseJson } from './json-text';
+
+/** A Setting in one release, and the way in which its value reaches Longhorn. */
+export interface SettingReader {
+  readonly facts: SettingFacts;
+  readonly release: Release;
+  /** From the ConfigMap of default settings, which is not tidied by the webhook. */
+  readonly isDefault: boolean;
+}
+
+const trimsValues = (release: Release): boolean => isInRange(release, { since: '1.10' });
+
+export function settingFlaw(written: string, reader: SettingReader): Flaw | undefined {
+  const { facts, release, isDefault } = reader;
+  const text = isDefault ? written.replace(/^ +/, '').replace(/(?<! ) +$/, '') : written;
+  if (text === '') return facts.required && !isDefault ? { reason: 'cannot be empty' } : undefined;
+  if (facts.unchecked) return undefined;
+  const members = parseJson(text);
+  if (facts.engines && isJsonObject(members)) return perEngineFlaw(members, facts.engines, reader);
+  if (isJsonObject(members) && (facts.type !== 'string' || facts.choices)) {
+    const [only, ...others] = new Set(Object.values(members).map(String));
+    const isPlain = only !== undefined && others.length === 0 && !memberFlaw(only, reader);
+    return { reason: 'takes one value in this release, not one for each engine', mended: isPlain ? only : undefined };
+  }
+  const flaw =
+    memberFlaw(trimsValues(release) ? text.trim() : text, reader) ??
+    // A selector is checked trimmed, and used as it is stored.
+    (facts.grammar === 'node-selector' ? memberFlaw(text, reader) : undefined);
+  if (flaw || facts.engines || facts.type === 'string' || text === text.trim()) return flaw;
+  return {
+    reason: 'is stored with the white space around it, and then cannot be read',
+    mended: text.trim(),
+    isAccepted: true,
+  };
+}
+
+function memberFlaw(text: string, { facts, release, isDefault }: SettingReader): Flaw | undefined {
+  if (facts.alsoAccepts?.includes(text)) return undefined;
+  if (facts.type === 'bool') return boolFlaw(text, !isDefault && !trimsValues(release));
+  const choices = facts.choices?.map(String);
+  if (facts.type !== 'string')
+    return numberFlaw(text, facts, facts.type) ?? (choices && choiceFlaw(String(Number(text)), choices));
+  return choices ? choiceFlaw(text, choices) : facts.grammar && SETTING_GRAMMARS[facts.grammar](text, release);
+}
+
+function perEngineFlaw(
+  members: Record<string, unknown>,
+  engines: readonly string[],
+  reader: SettingReader,
+): Flaw | undefined {
+  const texts = Object.fromEntries(Object.entries(members).map(([engine, member]) => [engine, String(member)]));
+  if (Object.values(members).some((member) => typeof member !== 'string' && member !== null)) {
+    const mended = JSON.stringify(texts);
+    return {
+      reason: 'must have a string for each engine, so quote them',
+      mended: settingFlaw(mended, reader) ? undefined : mended,
+    };
+  }
+  const missing = engines.filter((engine) => !(engine in members));
+  const extra = reader.isDefault ? Object.keys(members).filter((engine) => !engines.includes(engine)) : [];
+  if (missing.length > 0 || extra.length > 0) {
+    const defaults = parseJson(reader.facts.default ?? '');
+    const filled = engines.map((engine) => [engine, texts[engine] ?? (isJsonObject(defaults) ? defaults[engine] : '')]);
+    const mended = JSON.stringify(Object.fromEntries(filled));
+    // A member under a wrong name says nothing of what the right one should be.
+    const isEvident = missing.length === 0 || Object.keys(members).every((engine) => engines.includes(engine));
+    return {
+      reason: `must have ${engines.length > 1 ? 'the members' : 'just the member'} ${listed(engines)}`,
+      mended: isEvident && !settingFlaw(mended, reader) ? mended : undefined,
+    };
+  }
+  for (const engine of engines) {
+    const flaw = members[engine] === null ? undefined : memberFlaw(texts[engine] ?? '', reader);
+    if (!flaw) continue;
+    const mended = flaw.mended === undefined ? undefined : JSON.stringify({ ...texts, [engine]: flaw.mended });
+    return { ...flaw, reason: `for ${engine} ${flaw.reason}`, mended };
+  }
+  return undefined;
+}
+
+/** The text that Longhorn stores for a value; `undefined` if it does not take the value. */
+export function storedValue(text: string, reader: SettingReader): string | undefined {
+  const { facts, release, isDefault } = reader;
+  if (settingFlaw(text, reader)) return undefined;
+  const tidied = (member: string): string => {
+    if (facts.type !== 'string') return String(facts.type === 'bool' ? parseBool(member) : Number(member));
+    const takesList = facts.grammar === 'cpu-mask' && isInRange(release, { since: '1.12' });
+    return (takesList ? maskOfCpuList(member) : undefined) ?? member;
+  };
+  if (!facts.engines) return isDefault && facts.type === 'bool' && text !== '' ? tidied(text.trim()) : text;
+  if (text === '') return undefined;
+  const members = parseJson(text);
+  const stored = facts.engines.map((engine): [string, string] => [
+    engine,
+    tidied(isJsonObject(members) ? String(members[engine]) : text.trim()),
+  ]);
+  return goJson(fromPlain(Object.fromEntries(stored)));
+}
+
+/** What a value, plain or for each engine, says for one engine. */
+export function valueForEngine(text: string, engine: string): string {
+  const members = parseJson(text);
+  return (isJsonObject(members) ? String(members[engine]) : text).trim();
+}

@@ -1,0 +1,44 @@
+import { groupBy, oncePer } from '../deployment/lazy';
+import type { Deployment, Resource, Tree, Unit } from '../deployment/model';
+import { maybeInNamespace, maybeOnClusterOf, withType } from './narrowing';
+
+// Thousands of namespaces or clusters may each have an object of one name, so look-ups are indexed by all three.
+// The answer from a long list is a list that is kept, so `oncePer` can hold what is worked out from the answer.
+
+export type Scope = Unit | Tree | Deployment;
+
+export function ofType(scope: Scope, type: string): readonly Resource[] {
+  return 'ofType' in scope ? scope.ofType(type) : withType(scope.resources, type);
+}
+
+const namesIn = oncePer((resources: readonly Resource[]) => groupBy(resources, ({ name }) => name));
+
+/** The resources of a type by name, with those whose name is not known under `undefined`. */
+export function byName(scope: Scope, type: string): ReadonlyMap<string | undefined, readonly Resource[]> {
+  return namesIn(ofType(scope, type));
+}
+
+/** What a resource may mean by a name: the matches in its own tree if there are any, and else those in the repository. */
+export function namedFrom(from: Resource, type: string, name: string): readonly Resource[] {
+  const { tree } = from.unit;
+  const within = (scope: Scope): readonly Resource[] => maybeInNamespace(byName(scope, type).get(name), from.namespace);
+  const inTree = within(tree);
+  const near = maybeOnClusterOf(from, inTree);
+  if (near.length > 0) return near;
+  const anywhere = within(tree.deployment);
+  return renderedIfAny(inTree.length > 0 ? outsideTree(anywhere)(tree) : anywhere);
+}
+
+const outsideTree = oncePer((resources: readonly Resource[]) =>
+  oncePer((tree: Tree) => resources.filter(({ unit }) => unit.tree !== tree)),
+);
+
+const renderedIfAny = oncePer((resources: readonly Resource[]) => {
+  const rendered = resources.filter(({ isSketched }) => !isSketched);
+  return rendered.length > 0 ? rendered : resources;
+});
+
+/** Whether the tree deploys one of this type within a resource's reach, under a name that we cannot work out. */
+export function hasUnnamed({ unit, namespace }: Resource, type: string): boolean {
+  return maybeInNamespace(byName(unit.tree, type).get(undefined), namespace).length > 0;
+}
