@@ -1,4 +1,4 @@
-# The releases of Argo CD, Longhorn and External Secrets are read from apps/values.yaml.
+# The versions of Argo CD, Longhorn and External Secrets are read from apps/values.yaml.
 versions:
   kubernetes: "1.35"
 repositories:

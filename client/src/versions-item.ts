@@ -5,9 +5,9 @@ import type { Server } from './server';
 type Component = Status['components'][number];
 
 const SHORT_NAMES: Readonly<Record<string, string>> = { argocd: 'Argo CD', eso: 'ESO', kubernetes: 'K8s' };
-const ANOTHER = 'Another release…';
+const ANOTHER = 'Another version…';
 
-/** A status item with the releases in use. A click states one in the configuration file. */
+/** A status item with the versions in use. A click states one in the configuration file. */
 export function showVersions(server: Server): Disposable[] {
   const item = window.createStatusBarItem('synclint.versions', StatusBarAlignment.Right, 50);
   item.name = 'Synclint versions';
@@ -66,7 +66,7 @@ function sourcesOf({ found }: Component): string[] {
 }
 
 function tooltipOf({ name, components }: Status): MarkdownString {
-  const tooltip = new MarkdownString(`Synclint judges **${asMarkdown(name)}** by these releases. Click to set one.\n`);
+  const tooltip = new MarkdownString(`Synclint judges **${asMarkdown(name)}** by these versions. Click to set one.\n`);
   for (const component of components) {
     for (const source of component.found.length > 0 ? sourcesOf(component) : ['not known']) {
       tooltip.appendMarkdown(`\n- **${component.name}** ${asMarkdown(source)}`);
@@ -103,12 +103,12 @@ async function pickComponent({ name, components }: Status): Promise<Component | 
 }
 
 async function pickVersion(repository: Repository, { name, supported }: Component): Promise<string | undefined> {
-  const title = `The ${name} release that ${repository.name} uses`;
+  const title = `The ${name} version that ${repository.name} uses`;
   const picked = await window.showQuickPick([...supported, ANOTHER], { title });
   if (picked !== ANOTHER) return picked;
   return window.showInputBox({
     title,
     validateInput: (text) =>
-      /^v?\d+\.\d+(?:\.\d+)?$/.test(text) ? undefined : 'Write a release such as 1.9 or 1.9.2.',
+      /^v?\d+\.\d+(?:\.\d+)?$/.test(text) ? undefined : 'Write a version such as 1.9 or 1.9.2.',
   });
 }

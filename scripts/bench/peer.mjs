@@ -29,7 +29,7 @@ export async function installPeer(scratch) {
   const { catalogAt, componentOf, schemaOf, supportedMinors } = await importSource(`
     export { catalogAt } from './server/src/host/repository';
     export { componentOf, schemaOf } from './server/src/catalog/schemas';
-    export { supportedMinors } from './server/src/catalog/releases';
+    export { supportedMinors } from './server/src/catalog/version';
   `);
   const catalog = catalogAt(fileURLToPath(new URL('../../schemas', import.meta.url)));
   return {

@@ -43,7 +43,7 @@ function factsOf(schema, path) {
 /** One node for a timeline of OpenAPI schemas. Its ranges count only within the releases in which its parent exists. */
 export function merge(timeline, path) {
   const present = wherePresent(timeline);
-  const node = present.length < timeline.length ? { releases: rangesWhere(timeline, Boolean) } : {};
+  const node = present.length < timeline.length ? { inVersions: rangesWhere(timeline, Boolean) } : {};
 
   const facts = mapTimeline(present, (schema) => factsOf(schema, path));
   const varies = [];

@@ -11,7 +11,7 @@ function mapChildren(node, name, change) {
   return result;
 }
 
-const contentOf = (node) => JSON.stringify({ ...node, releases: undefined });
+const contentOf = (node) => JSON.stringify({ ...node, inVersions: undefined });
 
 /** Moves the parts that occur more than once to `defs`, each named after the first field that has it. */
 export function shareRepeats(roots) {
@@ -29,13 +29,13 @@ export function shareRepeats(roots) {
     const content = contentOf(node);
     if (uses.get(content) === 1 || content.length < SHORTEST_SHARED) return mapChildren(node, name, share);
     if (!names.has(content)) {
-      const body = mapChildren({ ...node, releases: undefined }, name, share);
+      const body = mapChildren({ ...node, inVersions: undefined }, name, share);
       let free = name;
       for (let number = 2; defs.has(free); number++) free = `${name}${number}`;
       names.set(content, free);
       defs.set(free, body);
     }
-    return { releases: node.releases, $ref: names.get(content) };
+    return { inVersions: node.inVersions, $ref: names.get(content) };
   };
   const versions = Object.fromEntries(Object.entries(roots).map(([name, root]) => [name, share(root, name)]));
   return { versions, defs: Object.fromEntries(defs) };

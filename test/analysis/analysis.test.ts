@@ -35,7 +35,7 @@ describe('a suppression comment', () => {
     expect(analyse({ 'notes.yaml': '# synclint-ignore no/such-rule\na: 1\n' }).findingsIn('notes.yaml')).toEqual([]);
   });
 
-  it('is mended if it is misspelt', () => {
+  it('is fixed if it is misspelt', () => {
     const [misspelt] = check({ [KEYS]: hooked('keys', '# synclint-ignore argocd/lasting-hok') });
     expect(summary(misspelt.fixes[0].files)).toEqual([]);
   });
@@ -100,5 +100,5 @@ it('a rule that throws is recorded, and the others still run', () => {
   const analysis = analyse({ [KEYS]: hooked().replace('secretStoreRef', 'refreshIntervl: 1h\n  secretStoreRef') });
   const rules = analysis.findings().map(({ rule }) => rule);
   spy.mockRestore();
-  expect([rules, [...analysis.faults.keys()]]).toEqual([['schema/unknown-field'], [HOOK]]);
+  expect([rules, [...analysis.crashes.keys()]]).toEqual([['schema/unknown-field'], [HOOK]]);
 });

@@ -5,7 +5,7 @@ const GONE = application('gone');
 const severities = (files: Files) => check(files, { only: ['argocd/missing-path'] }).map(({ severity }) => severity);
 const deploying = (path: string) => application('root', { source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: ${path}` });
 
-describe('a file that is put aside', () => {
+describe('a file that is archived', () => {
   it.each<[string, Files]>([
     ['in an archive', { 'apps/archive/gone.yaml': GONE }],
     ['in a hidden folder', { '.Not_Used/gone/app.yaml': GONE }],
@@ -20,7 +20,7 @@ describe('a file that is put aside', () => {
     ['the folder only sounds like an archive', { 'archivebox/gone.yaml': GONE }],
     ['a live app deploys it', { 'archive/gone.yaml': GONE, 'root.yaml': deploying('archive') }],
     ['a live kustomization lists it', { 'old/gone.yaml': GONE, 'kustomization.yaml': 'resources: [old/gone.yaml]\n' }],
-    ['only its parent is put aside', { 'apps/gone.yaml': GONE, 'old/root.yaml': deploying('apps') }],
+    ['only its parent is archived', { 'apps/gone.yaml': GONE, 'old/root.yaml': deploying('apps') }],
     ['another file is commented out', { 'apps/gone.yaml': GONE, 'apps/kustomization.yaml': '# - long-gone.yaml\n' }],
     ['it is a stated root', { 'old/gone.yaml': GONE, '.synclint.yaml': 'roots:\n  - path: old\n' }],
   ])('is judged in full when %s', (_, files) => {

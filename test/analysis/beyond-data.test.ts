@@ -81,7 +81,7 @@ it('still corrects the case of a name', () => {
   expect(judged('argocd/ignored-sync-option', files).isFixedInBulk).toBe(true);
 });
 
-it('keeps an error that no version could mend', () => {
+it('keeps an error that no version could fix', () => {
   const files = {
     'apps/a.yaml': application('gone'),
     'apps/b.yaml': application('apps'),

@@ -164,7 +164,7 @@ describe('an analysis after edits equals a fresh one', () => {
   });
 
   // Many of these differ in one file and have their finding in another, about which the rule had been silent.
-  it.each(ALL_RULES)('when the good example of $id turns bad, moves and is mended', ({ docs }) => {
+  it.each(ALL_RULES)('when the good example of $id turns bad, moves and is fixed', ({ docs }) => {
     const bad = { ...docs.base, ...docs.bad } as Files;
     const good = { ...bad, ...docs.good } as Files;
     new History(good, docs.base).become(bad).become(movedDown(bad)).become(good).expectAllFresh();

@@ -49,8 +49,8 @@ describe('typing', () => {
     const workspace = workspaceOf(LAYERED);
     const renderings = Array.from({ length: KEYS }, (_, key) => {
       workspace.setBuffer(VALUES, `${'# a note\n'.repeat(key)}${LAYERED[VALUES]}`);
-      const { deployment } = new Analysis(workspace.snapshot(), { catalog });
-      const app = deployment.units.filter(isApp).find(({ charts }) => charts.some(({ rendered }) => rendered));
+      const { model } = new Analysis(workspace.snapshot(), { catalog });
+      const app = model.units.filter(isApp).find(({ charts }) => charts.some(({ rendered }) => rendered));
       return new WeakRef(app.problems);
     });
     await collectGarbage();
@@ -65,7 +65,7 @@ describe('typing', () => {
       const analysis = new Analysis(workspace.snapshot(), { catalog });
       analysis.findings();
       workspace.sweep();
-      return new WeakRef(analysis.deployment);
+      return new WeakRef(analysis.model);
     });
     await collectGarbage();
     expect(alive(models)).toBe(1);

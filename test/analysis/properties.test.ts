@@ -72,14 +72,14 @@ describe.each(Object.entries(STYLES))('a fixture saved %s', (_, style) => {
       const gist = (all) => all.map(({ rule, severity, file, fixes }) => [file, rule, severity, fixes.length]).sort();
       expect(gist(findings)).toEqual(gist(check(files, { base })));
       for (const { rule, fixes } of findings) {
-        for (const { title, edits, files: mended } of fixes) {
+        for (const { title, edits, files: corrected } of fixes) {
           const count = (all, id) => all.filter((finding) => finding.rule === id).length;
-          const left = analyse(mended, { base }).findings();
+          const left = analyse(corrected, { base }).findings();
           expect(count(left, rule), title).toBeLessThan(count(findings, rule));
           expect(count(left, 'yaml/syntax'), title).toBe(0);
           for (const file of new Set(edits.map((edit) => edit.file))) {
-            for (const comment of commentsIn(styled[file])) expect(mended[file], title).toContain(comment);
-            if (styled[file].includes('\r\n')) expect(mended[file], title).not.toMatch(/[^\r]\n/);
+            for (const comment of commentsIn(styled[file])) expect(corrected[file], title).toContain(comment);
+            if (styled[file].includes('\r\n')) expect(corrected[file], title).not.toMatch(/[^\r]\n/);
           }
         }
       }

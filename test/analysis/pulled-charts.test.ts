@@ -21,7 +21,7 @@ it('names the files of a pulled chart without their inner prefix', () => {
   const options = { chartFolders: [folder] };
   const workspace = new Workspace(withChartFolders(memoryReader(FILES), options), environmentOf(folder, options));
   const analysis = new Analysis(workspace.snapshot(), { catalog });
-  const [{ app }] = listApps(analysis.deployment);
+  const [{ app }] = listApps(analysis.model);
   expect(doubtsAbout(app)).toEqual(['<charts>/web/templates/broken.yaml cannot be parsed']);
   expect(renderApp(app)).toContain('\n# <charts>/web/templates/store.yaml\n');
   expect(hoverAt(analysis, 'apps/keys.yaml', FILES['apps/keys.yaml'].indexOf('vault'))?.markdown).toContain(

@@ -9,8 +9,8 @@ function schemasOf(kind: string) {
   const group = kindsOf('external-secrets.io').includes(kind)
     ? 'external-secrets.io'
     : 'generators.external-secrets.io';
-  return supportedMinors('eso').flatMap((release) =>
-    ['v1', 'v1alpha1'].flatMap((version) => schemaOf(catalog, `${group}/${version}`, kind, release) ?? []),
+  return supportedMinors('eso').flatMap((version) =>
+    ['v1', 'v1alpha1'].flatMap((served) => schemaOf(catalog, `${group}/${served}`, kind, version) ?? []),
   );
 }
 
@@ -19,7 +19,7 @@ function below(schemas, steps: readonly string[]) {
   return steps.reduce((found, step) => found.flatMap((schema) => children(schema, step)).filter(Boolean), schemas);
 }
 
-it('has constraints only on fields that some release has', () => {
+it('has constraints only on fields that some version has', () => {
   const unknown = ESO_CONSTRAINTS.flatMap(({ kind, pattern, fields, when }) =>
     [...fields, ...(when ? [when] : [])]
       .map((field) => [...pattern, ...field.split('.')])
@@ -29,7 +29,7 @@ it('has constraints only on fields that some release has', () => {
   expect(unknown).toEqual([]);
 });
 
-it('has namespace checks only on references that some release has', () => {
+it('has namespace checks only on references that some version has', () => {
   const patterns = [
     ...[...Object.values(references.checks), references.honouredBefore].flatMap((byVersion) =>
       Object.values(byVersion).flat(),

@@ -68,7 +68,7 @@ describe('extract-crds', () => {
     );
     expect(read('longhorn/Widget.json').versions.v1.fields).toEqual({
       mode: { ...TEXT, varies: [{ before: '1.6.1', default: 'a' }] },
-      backported: { ...TEXT, releases: [{ since: '1.6.1', before: '1.7.0' }, { since: '1.10.0' }] },
+      backported: { ...TEXT, inVersions: [{ since: '1.6.1', before: '1.7.0' }, { since: '1.10.0' }] },
     });
     expect(read('index.json').longhorn.newest).toEqual(['1.6.1', '1.7.0', '1.10.0']);
   });

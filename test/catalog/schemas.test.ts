@@ -10,15 +10,12 @@ import {
   schemaOf,
   servedVersions,
 } from '../../server/src/catalog/schemas';
-import { catalog, readSchemaFile, release } from './support';
+import { catalog, readSchemaFile, version } from './support';
 
 const ESO = 'external-secrets.io';
 
-function defaults(apiVersion, kind, version, under = '') {
-  const all = listDefaults(catalog, apiVersion, kind, release(version)).map(({ path, value }) => [
-    path.join('.'),
-    value,
-  ]);
+function defaults(apiVersion, kind, text, under = '') {
+  const all = listDefaults(catalog, apiVersion, kind, version(text)).map(({ path, value }) => [path.join('.'), value]);
   return Object.fromEntries(
     all.filter(([path]) => path.startsWith(under)).map(([path, value]) => [path.slice(under.length), value]),
   );
@@ -39,8 +36,8 @@ describe('defaults inside lists', () => {
     ['v1', '2.9.0', {}],
     ['v1', '7.0', {}],
     ['v1beta1', '2.9.0', three],
-  ])('of a remoteRef in %s on %s', (version, eso, expected) => {
-    expect(defaults(`${ESO}/${version}`, 'ExternalSecret', eso, 'spec.data.*.remoteRef.')).toEqual(expected);
+  ])('of a remoteRef in %s on %s', (text, eso, expected) => {
+    expect(defaults(`${ESO}/${text}`, 'ExternalSecret', eso, 'spec.data.*.remoteRef.')).toEqual(expected);
   });
 
   it('are found at any depth, and not outside lists', () => {
@@ -76,8 +73,8 @@ describe('defaults inside lists', () => {
     [`${ESO}/constructor`, 'ExternalSecret', '2.4'],
     ['argoproj.io/v1alpha1', 'ApplicationSet', '3.5'],
     ['apps/v1', 'Deployment', '1.34'],
-  ])('are none for %s %s on %s', (apiVersion, kind, version) => {
-    expect(defaults(apiVersion, kind, version)).toEqual({});
+  ])('are none for %s %s on %s', (apiVersion, kind, text) => {
+    expect(defaults(apiVersion, kind, text)).toEqual({});
   });
 });
 
@@ -96,38 +93,38 @@ describe('the index', () => {
     [ESO, 'PushSecret', '2.9', ['v1alpha1']],
     ['longhorn.io', 'Setting', '1.8', ['v1beta1', 'v1beta2']],
     ['longhorn.io', 'Setting', '1.9.0', ['v1beta2']],
-  ])('knows in which versions %s serves %s on %s', (group, kind, version, expected) => {
-    expect(servedVersions(group, kind, release(version))).toEqual(expected);
+  ])('knows in which versions %s serves %s on %s', (group, kind, text, expected) => {
+    expect(servedVersions(group, kind, version(text))).toEqual(expected);
   });
 
   it.each(['argocd', 'longhorn', 'eso'] as const)('covers the supported lines of %s and no more', (component) => {
     const { newest } = readSchemaFile('crds/index.json')[component];
-    expect(newest.map((text) => minorOf(release(text)))).toEqual(supportedMinors(component).map(minorOf));
+    expect(newest.map((text) => minorOf(version(text)))).toEqual(supportedMinors(component).map(minorOf));
   });
 
-  it('tells a release that came after the data, patches included', () => {
-    const beyond = (text) => isBeyondSchemas('argocd', release(text));
+  it('tells a version that came after the data, patches included', () => {
+    const beyond = (text) => isBeyondSchemas('argocd', version(text));
     expect(['2.7.3', '2.13', '2.13.9', '3.0.0'].filter(beyond)).toEqual([]);
     expect(['2.13.99', '9.0'].every(beyond)).toBe(true);
   });
 });
 
 describe('a field', () => {
-  const enabled = (version) =>
-    fieldSchemaAt(catalog, 'argoproj.io/v1alpha1', 'Application', release(version), [
+  const enabled = (text) =>
+    fieldSchemaAt(catalog, 'argoproj.io/v1alpha1', 'Application', version(text), [
       'spec',
       'syncPolicy',
       'automated',
       'enabled',
     ]);
 
-  it('exists only in its releases', () => {
+  it('exists only in its versions', () => {
     expect(enabled('3.0')).toBeUndefined();
     expect(enabled('3.1.0')?.facts).toEqual({ type: 'boolean' });
   });
 
   it('is found through lists and free maps', () => {
-    const node = schemaOf(catalog, 'longhorn.io/v1beta2', 'Node', release('1.9'));
+    const node = schemaOf(catalog, 'longhorn.io/v1beta2', 'Node', version('1.9'));
     expect(node?.at(['spec', 'disks', 'any name', 'tags', 3])?.facts).toEqual({ type: 'string' });
     expect(node?.at(['spec', 'toString'])).toBeUndefined();
   });
@@ -140,7 +137,7 @@ describe('a field', () => {
   });
 
   it('names the file that an installation lacks', () => {
-    expect(() => schemaOf(new Catalog(() => undefined), `${ESO}/v1`, 'SecretStore', release('1.0'))).toThrow(
+    expect(() => schemaOf(new Catalog(() => undefined), `${ESO}/v1`, 'SecretStore', version('1.0'))).toThrow(
       'schemas/crds/eso/SecretStore.json is missing',
     );
   });

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { Catalog } from '../../server/src/catalog/catalog';
-import { parseRelease } from '../../server/src/catalog/version';
+import { parseVersion } from '../../server/src/catalog/version';
 
 export const readSchemaFile = (path) =>
   JSON.parse(readFileSync(new URL(`../../schemas/${path}`, import.meta.url), 'utf8'));
 
 export const catalog = new Catalog(readSchemaFile);
 
-export const release = (text) => parseRelease(text)!;
+export const version = (text) => parseVersion(text)!;

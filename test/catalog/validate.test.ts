@@ -4,10 +4,10 @@ import { formatPath } from '../../server/src/document/access';
 import { NOWHERE } from '../../server/src/document/origin';
 import { opened, setIn } from '../../server/src/document/update';
 import { fromPlain, unknown } from '../../server/src/document/value';
-import { catalog, release } from './support';
+import { catalog, version } from './support';
 
 const check = (kind, manifest, apiVersion = 'external-secrets.io/v1') =>
-  validate(schemaOf(catalog, apiVersion, kind, release('2.9'))!, manifest).map(
+  validate(schemaOf(catalog, apiVersion, kind, version('2.9'))!, manifest).map(
     ({ keyword, path }) => `${keyword} ${formatPath(path)}`,
   );
 const secret = (spec) => check('ExternalSecret', fromPlain({ spec }));

@@ -184,7 +184,7 @@ describe('bad input', () => {
     [['check', '--base'], 'argument missing'],
     [['check', '--rule', 'lasting-hook'], 'did you mean argocd/lasting-hook?'],
     [['check', '--rule', ''], 'There is no rule ""'],
-    [['check', '--eso-version', 'latest'], 'Give a release such as'],
+    [['check', '--eso-version', 'latest'], 'Give a version such as'],
     [['check', '--charts', 'nowhere'], 'nowhere is not a folder'],
     [['check', 'nowhere'], 'nowhere: no such file or folder'],
     [['check', 'new\nline\x1b[2J'], 'new\uFFFDline\uFFFD[2J'],

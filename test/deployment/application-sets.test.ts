@@ -33,7 +33,7 @@ const applicationSet = (generator: string, name: string, spec = '', path = 'team
 
 function expand(...parts: Parameters<typeof applicationSet>) {
   const result = deploy({ ...FOLDERS, 'apps/all.yaml': applicationSet(...parts) });
-  return { ...result, set: result.deployment.ofType('argoproj.io/ApplicationSet')[0] };
+  return { ...result, set: result.model.ofType('argoproj.io/ApplicationSet')[0] };
 }
 
 describe('in both dialects', () => {
@@ -166,7 +166,7 @@ describe('a generator that cannot be run offline', () => {
     const source = `dict "repoURL" "${EXAMPLE_REPOSITORY}" "path" "teams/retail/old" "targetRevision" .revision`;
     const patch = `${GO}\ntemplatePatch: |\n  spec:\n    sources:\n      - {{ ${source} | toJson }}`;
     const files = { ...FOLDERS, 'apps/all.yaml': applicationSet('clusters: {}', '{{ .name }}', patch) };
-    const [generated] = deploy(files).deployment.ofType('argoproj.io/Application');
+    const [generated] = deploy(files).model.ofType('argoproj.io/Application');
     expect(plainAt(generated, 'spec.sources.0')).toMatchObject({ path: 'teams/retail/old', targetRevision: UNKNOWN });
     expect(generated.app.resources.map(({ name }) => name)).toEqual(['c']);
   });
@@ -174,7 +174,7 @@ describe('a generator that cannot be run offline', () => {
   it('gets no finding that its templatePatch might avert', () => {
     const patch = `${GO}\ntemplatePatch: |\n  {{- if .metadata.labels.large }}\n  spec:\n    syncPolicy:\n      syncOptions: [ServerSideApply=true]\n  {{- end }}`;
     const files = { ...FOLDERS, 'apps/all.yaml': applicationSet('clusters: {}', '{{ .name }}', patch) };
-    const [generated] = deploy(files).deployment.ofType('argoproj.io/Application');
+    const [generated] = deploy(files).model.ofType('argoproj.io/Application');
     expect(valueAt(generated, 'spec.syncPolicy.syncOptions.0').origin.maybe).toBe(true);
     expect(check(files).filter(({ severity }) => severity === 'error' || severity === 'warning')).toEqual([]);
   });

@@ -109,7 +109,7 @@ describe('values', () => {
   });
 });
 
-describe('the release', () => {
+describe('the version', () => {
   const files = chart('shop', {
     'a.yaml': configMap('shop', '\n  name: {{ .Release.Name }}\n  namespace: {{ .Release.Namespace }}'),
   });

@@ -18,7 +18,7 @@ function refusals(files) {
     { only: ['yaml/not-checked', 'yaml/syntax', 'argocd/lasting-hook'] },
   );
   const findings = analysis.findings();
-  expect([...analysis.faults.values()]).toEqual([]);
+  expect([...analysis.crashes.values()]).toEqual([]);
   expect(findings.filter(({ at }) => at.file === 'web/keys.yaml')).toHaveLength(1);
   return findings.filter(({ rule }) => rule.startsWith('yaml/')).map(({ at, message }) => `${at.file}: ${message}`);
 }
@@ -237,7 +237,7 @@ describe('apps', () => {
     const list = `{ list: { elements: [${times(100, (n) => `{ id: "${n}" }`).join(', ')}] } }`;
     const square = (generator: string) => `{ matrix: { generators: [${generator}, ${generator}] } }`;
     const set = `apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: { name: all }\nspec:\n  goTemplate: true\n  generators: [${square(square(square(list)))}]\n  template: { metadata: { name: "{{ .id }}" } }`;
-    const [found] = deploy({ 'apps/all.yaml': set }).deployment.ofType('argoproj.io/ApplicationSet');
+    const [found] = deploy({ 'apps/all.yaml': set }).model.ofType('argoproj.io/ApplicationSet');
     expect([found.generated.length, found.generatedIncomplete]).toEqual([
       2000,
       ['it makes more than 2000 Applications'],

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { createTar } from 'nanotar';
-import { deploymentOf } from '../../server/src/deployment/repository-model';
+import { modelOf } from '../../server/src/deployment/repository-model';
 import { at } from '../../server/src/document/access';
 import { toPlain, UNKNOWN_MARK } from '../../server/src/document/value';
 import { application, EXAMPLE_REPOSITORY, type Files, workspaceOf } from '../support/repository';
@@ -9,16 +9,16 @@ export const UNKNOWN = UNKNOWN_MARK;
 
 /** The deployment of a repository, with short ways to look into it. */
 export function deploy(files: Record<string, string | Uint8Array>, environment = {}) {
-  const deployment = deploymentOf(workspaceOf(files, environment).snapshot());
-  const apps = deployment.trees.flatMap((tree) => tree.apps);
+  const model = modelOf(workspaceOf(files, environment).snapshot());
+  const apps = model.trees.flatMap((tree) => tree.apps);
   const app = (name: string) => {
     const found = apps.find((one) => one.name === name);
     if (!found) throw new Error(`No app ${name} among ${apps.map((one) => one.name).join(', ')}`);
     return found;
   };
   /** As `file: text`. */
-  const written = ({ file, start, end }) => `${file}: ${deployment.snapshot.text(file)?.slice(start, end)}`;
-  return { deployment, apps, app, written, names: apps.map(({ name }) => name) };
+  const written = ({ file, start, end }) => `${file}: ${model.snapshot.text(file)?.slice(start, end)}`;
+  return { model, apps, app, written, names: apps.map(({ name }) => name) };
 }
 
 const stepsOf = (path: string) => path.split('.').map((step) => (/^\d+$/.test(step) ? Number(step) : step));

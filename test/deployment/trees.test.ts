@@ -96,12 +96,12 @@ describe('an app of apps', () => {
       'shop/a.yaml': configMap('a'),
     });
     expect(appsByTree(result)).toEqual([[undefined, 'root', 'shop']]);
-    expect(result.deployment.trees[0].resources).toHaveLength(3);
+    expect(result.model.trees[0].resources).toHaveLength(3);
   });
 
   it('may be a cycle', () => {
     const result = deploy({ 'a/b.yaml': appOf('b', 'b'), 'b/a.yaml': appOf('a', 'a') });
-    expect(result.deployment.trees).toHaveLength(1);
+    expect(result.model.trees).toHaveLength(1);
     expect(result.names.toSorted()).toEqual(['a', 'b']);
   });
 
@@ -111,7 +111,7 @@ describe('an app of apps', () => {
       'west/shop.yaml': application('shop'),
       'shop/a.yaml': configMap('a'),
     };
-    expect(deploy(files).deployment.trees.map((tree) => tree.ofType('ConfigMap').length)).toEqual([1, 1]);
+    expect(deploy(files).model.trees.map((tree) => tree.ofType('ConfigMap').length)).toEqual([1, 1]);
   });
 
   it('says why an app cannot be followed', () => {
@@ -178,7 +178,7 @@ describe('a chart of Applications', () => {
       '.synclint.yaml': 'roots:\n  - { path: root, valueFiles: [values-small.yaml] }',
     });
     expect(appsByTree(result)).toEqual([[undefined, 'cache', 'web']]);
-    expect(result.deployment.trees[0].top.assumptions).toEqual([]);
+    expect(result.model.trees[0].top.assumptions).toEqual([]);
   });
 
   it('lets each app stand at its entry in the values', () => {
@@ -189,7 +189,7 @@ describe('a chart of Applications', () => {
 
 describe('a file that nothing deploys', () => {
   it('is checked without an owner', () => {
-    const [resource] = deploy({ 'loose/keys.yaml': HOOKED }).deployment.ofType('external-secrets.io/ExternalSecret');
+    const [resource] = deploy({ 'loose/keys.yaml': HOOKED }).model.ofType('external-secrets.io/ExternalSecret');
     expect(resource).toMatchObject({ owner: undefined, maybe: false, namespace: undefined });
   });
 

@@ -1,16 +1,14 @@
 import { describe, expect, it } from 'vitest';
-import { formatVersion } from '../../server/src/catalog/floating';
-import { formatRelease, supportedMinors } from '../../server/src/catalog/version';
+import { formatResolved } from '../../server/src/catalog/floating';
+import { formatVersion, supportedMinors } from '../../server/src/catalog/version';
 import { toPlain } from '../../server/src/document/value';
 import { application, chart, versions, workload, yaml } from '../support/repository';
 import { appOf, configMap, deploy, remoteChartApp, UNKNOWN } from './support';
 
-/** Each as `component release, file: text`. */
+/** Each as `component version, file: text`. */
 function found(files) {
-  const { deployment, written } = deploy(files);
-  return deployment.versions.sources.map(
-    (source) => `${source.component} ${formatVersion(source)}, ${written(source.at)}`,
-  );
+  const { model, written } = deploy(files);
+  return model.versions.sources.map((source) => `${source.component} ${formatResolved(source)}, ${written(source.at)}`);
 }
 
 const running = (name: string, image: string) => workload('Deployment', name).replace(/image: .*/, `image: ${image}`);
@@ -132,7 +130,7 @@ describe('a version that is not pinned', () => {
   const ofUrl = (url: string, more = '') => kustomized(`resources: ["${url}"]\n${more}`);
   const STABLE = ARGO_URL.replace('v2.13.2', 'stable');
   const lock = (version: string) => ({ 'wrap/Chart.lock': `dependencies: [{ name: longhorn, version: ${version} }]` });
-  const newest = (component) => `${component} ${formatRelease(supportedMinors(component).at(-1)!)} or newer`;
+  const newest = (component) => `${component} ${formatVersion(supportedMinors(component).at(-1)!)} or newer`;
 
   it.each([
     ['*', ofChart('longhorn', '*'), newest('longhorn')],
@@ -219,7 +217,7 @@ describe('of several versions', () => {
       'apps/b.yaml': on('west', remoteChartApp('west', 'longhorn', '1.9.0')),
       'apps/c.yaml': on('west', application('shop')),
     });
-    expect(app('shop').versions.candidates('longhorn').map(formatRelease)).toEqual(['1.9.0']);
+    expect(app('shop').versions.candidates('longhorn').map(formatVersion)).toEqual(['1.9.0']);
   });
 });
 

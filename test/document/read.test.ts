@@ -129,7 +129,9 @@ describe('an origin', () => {
 
 it('a document above an edit keeps its value, and one below it gets new origins', () => {
   const cache = new ContentCache();
-  const [before, after] = ['1', '100'].map((value) => read(`above: 1\n---\nedited: ${value}\n---\nbelow: 1\n`, 'kubectl', cache));
+  const [before, after] = ['1', '100'].map((value) =>
+    read(`above: 1\n---\nedited: ${value}\n---\nbelow: 1\n`, 'kubectl', cache),
+  );
   expect(after[0].value).toBe(before[0].value);
   expect(after[2].value.origin.start).toBe(before[2].value.origin.start + 2);
 });

@@ -16,7 +16,7 @@ describe('a branch switch of thousands of files', () => {
   const [removed, edited, added] = ['old', 'kept', 'new'].map(names);
   const filled = (paths: string[], isFaulty: (index: number) => boolean) =>
     Object.fromEntries(paths.map((path, n) => [path, isFaulty(n) ? hooked(`keys${n}`) : `a: ${isFaulty(0)}\n`]));
-  const faultsOf = (files) => Object.keys(files).filter((path) => files[path].includes('hook'));
+  const violationsOf = (files) => Object.keys(files).filter((path) => files[path].includes('hook'));
   const main = filled([...removed, ...edited], (n) => n % 200 === 0);
   const topic = filled([...edited, ...added], (n) => n % 200 === 1);
 
@@ -38,7 +38,7 @@ describe('a branch switch of thousands of files', () => {
     };
     const expectFindingsOf = async (files) => {
       await editor.onDisk('.git/HEAD', CHANGED);
-      const hooks = Object.fromEntries(faultsOf(files).map((path) => [path, [HOOK]]));
+      const hooks = Object.fromEntries(violationsOf(files).map((path) => [path, [HOOK]]));
       expect(editor.shown).toEqual({ [KEYS]: [DRIFT], ...hooks });
     };
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { parseRelease } from '../../server/src/catalog/version';
+import { parseVersion } from '../../server/src/catalog/version';
 import { isClusterScoped, listDefaults, schemaOf, servedVersions } from '../../server/src/catalog/schemas';
 import { application, catalog, check, workload } from '../support/repository';
 import { celMessagesOf, fieldPathsOf, install, objectionsOf, readCrds } from './apiserver/crds';
@@ -148,41 +148,41 @@ describe('the rules on Secrets', () => {
   });
 });
 
-const { SYNCLINT_CRDS: folder, SYNCLINT_CRDS_RELEASE: releaseText = '' } = process.env;
+const { SYNCLINT_CRDS: folder, SYNCLINT_CRDS_RELEASE: versionText = '' } = process.env;
 
 describe.skipIf(!folder)('the CRDs in SYNCLINT_CRDS', () => {
   if (!folder) return;
-  const release = parseRelease(releaseText);
-  if (!release) throw new Error('Set SYNCLINT_CRDS_RELEASE to the release of those CRDs, such as 1.9.2.');
+  const version = parseVersion(versionText);
+  if (!version) throw new Error('Set SYNCLINT_CRDS_RELEASE to the version of those CRDs, such as 1.9.2.');
   const SEED = 20_251;
   const crds = readCrds(folder);
   const tally = { manifests: 0, accepted: 0, refused: 0, onlyCel: 0, withDroppedFields: 0, withListDefaults: 0 };
-  afterAll(() => console.log(`${releaseText}: ${JSON.stringify(tally)}`));
+  afterAll(() => console.log(`${versionText}: ${JSON.stringify(tally)}`));
 
   const asSet = (paths) => [...new Set(paths)].sort();
   const isOwn = (path) => !/^\.(?:apiVersion|kind|metadata|status)\b/.test(path);
   const served = crds.flatMap((crd) =>
     crd.spec.versions
-      .filter((version) => version.served)
-      .map((version) => ({ crd, version, kind: crd.spec.names.kind, apiVersion: `${crd.spec.group}/${version.name}` })),
+      .filter((served) => served.served)
+      .map((served) => ({ crd, served, kind: crd.spec.names.kind, apiVersion: `${crd.spec.group}/${served.name}` })),
   );
 
   it('have the scopes and served versions that we record', () => {
     for (const { group, names, scope, versions } of crds.map(({ spec }) => spec)) {
-      const on = versions.filter((version) => version.served).map(({ name }) => name);
-      expect(servedVersions(group, names.kind, release), names.kind).toEqual(asSet(on));
+      const on = versions.filter((served) => served.served).map(({ name }) => name);
+      expect(servedVersions(group, names.kind, version), names.kind).toEqual(asSet(on));
       expect(isClusterScoped(group, names.kind), names.kind).toBe(scope === 'Cluster');
     }
   });
 
-  it.each(served.filter(({ apiVersion, kind }) => schemaOf(catalog, apiVersion, kind, release)))(
+  it.each(served.filter(({ apiVersion, kind }) => schemaOf(catalog, apiVersion, kind, version)))(
     'judge and default $apiVersion $kind as we do',
-    async ({ crd, version, apiVersion, kind }) => {
-      const [upstream, ours] = [version.schema.openAPIV3Schema, schemaOf(catalog, apiVersion, kind, release)!];
+    async ({ crd, served, apiVersion, kind }) => {
+      const [upstream, ours] = [served.schema.openAPIV3Schema, schemaOf(catalog, apiVersion, kind, version)!];
       const fields = fieldPathsOf(upstream).filter(isOwn);
       expect(asSet(fieldPathsIn(ours).filter(isOwn))).toEqual(asSet(fields));
 
-      const create = await install(server, crd, version);
+      const create = await install(server, crd, served);
       const celMessages = celMessagesOf(upstream);
       for (const body of sampleBodies(upstream, Math.min(900, 30 + 3 * fields.length), SEED)) {
         const manifest = { apiVersion, kind, metadata: { name: 'sample' }, ...body };
@@ -194,7 +194,7 @@ describe.skipIf(!folder)('the CRDs in SYNCLINT_CRDS', () => {
 
         // The server leaves CEL rules out once the schema has found certain faults.
         if (actual.refused.length === 0)
-          expect.soft(asSet(predictCelRefusals(ours, manifest, release)), shown).toEqual(asSet(actual.refusedByCel));
+          expect.soft(asSet(predictCelRefusals(ours, manifest, version)), shown).toEqual(asSet(actual.refusedByCel));
 
         tally.manifests++;
         tally[answer.ok ? 'accepted' : actual.refused.length === 0 ? 'onlyCel' : 'refused']++;
@@ -205,7 +205,7 @@ describe.skipIf(!folder)('the CRDs in SYNCLINT_CRDS', () => {
         const added = addedInLists(manifest, JSON.parse(JSON.stringify(stored)));
         expect.soft(predictStored(ours, manifest), shown).toEqual(stored);
         expect
-          .soft(predictAddedInLists(listDefaults(catalog, apiVersion, kind, release), manifest), shown)
+          .soft(predictAddedInLists(listDefaults(catalog, apiVersion, kind, version), manifest), shown)
           .toEqual(added);
         if (Object.keys(added).length > 0) tally.withListDefaults++;
       }

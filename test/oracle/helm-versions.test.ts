@@ -66,12 +66,12 @@ describe('nulls in values', () => {
   it('are kept, dropped and passed to dependencies as Helm does', () => {
     const results = fc.sample(repositories, fuzzing(40)).map((files) => ({ files, ...compared(files) }));
     const wrong = results.flatMap(({ files, told, untold }) => {
-      const faults = [
+      const crashes = [
         ...told.filter(({ verdict }) => verdict !== 'exact'),
         ...untold.filter(({ verdict }) => verdict !== 'exact' && verdict !== 'compatible'),
       ];
       const shown = Object.entries(files).filter(([file]) => !file.includes('templates/'));
-      return faults.length > 0 ? JSON.stringify({ faults, files: Object.fromEntries(shown) }) : [];
+      return crashes.length > 0 ? JSON.stringify({ crashes, files: Object.fromEntries(shown) }) : [];
     });
     expect(wrong.sort((a, b) => a.length - b.length).slice(0, 5)).toEqual([]);
   });

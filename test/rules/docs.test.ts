@@ -29,6 +29,7 @@ it('every rule has an id of its own, which is its file', () => {
     .map((path) => String(path).replaceAll('\\', '/'))
     .filter(
       (path) => path.endsWith('.ts') && /^export const \w+: Rule = /m.test(readFileSync(join(folder, path), 'utf8')),
-    );
+    )
+    .map((path) => path.replace(/\/.*\//, '/'));
   expect(ALL_RULES.map(({ id }) => `${id}.ts`).sort()).toEqual(declared.sort());
 });

@@ -21,7 +21,7 @@ describe('a planted secret', () => {
     const files = planted('shop');
     expect(Object.values(files).join()).toMatch(LEAK);
     const analysis = analyse(files);
-    const outputs = listApps(analysis.deployment).map(({ app }) => renderApp(app));
+    const outputs = listApps(analysis.model).map(({ app }) => renderApp(app));
     for (const finding of analysis.findings()) {
       outputs.push(finding.message, ...finding.related.map(({ message }) => message));
       for (const { title, edits } of resolveFixes(analysis, finding)) {
@@ -129,7 +129,7 @@ describe('what is no secret', () => {
 
   it('stays readable in a name that a Secret repeats', () => {
     const files = shop('{{ .Release.Name }}');
-    expect(renderApp(listApps(analyse(files).deployment)[0].app)).toContain('name: shop\n');
+    expect(renderApp(listApps(analyse(files).model)[0].app)).toContain('name: shop\n');
     expect(excerptOf(files, 'apps/shop.yaml')).toBe(files['apps/shop.yaml']);
   });
 });

@@ -26,7 +26,7 @@ const IN_TEXT = {
   'repeat a document': inParts('---\n', (parts, index) => parts.toSpliced(index, 0, parts[index])),
   'delete a document': inParts('---\n', (parts, index) => parts.toSpliced(index, 1)),
   'reverse the documents': inParts('---\n', (parts) => parts.toReversed()),
-  mistype: (text, _, slip) => mutated(text, slip),
+  mistype: (text, _, typo) => mutated(text, typo),
 };
 
 const without = (files: Files, file: string) =>
@@ -48,17 +48,17 @@ const index = fc.noBias(fc.nat(9999));
 /** What people do to a repository, as `apply` from its files to new ones. */
 export const edits = fc
   .tuple(fc.noBias(fc.constantFrom(...Object.keys({ ...IN_TEXT, ...IN_FILES }), 'mistype')), index, index, mutation)
-  .map(([action, which, place, slip]) => ({
+  .map(([action, which, place, typo]) => ({
     action,
     which,
     place,
-    slip,
+    typo,
     apply(files: Files): Files {
       const paths = Object.keys(files);
       const [file, other] = [which, place].map((number) => paths[number % paths.length]);
       if (file === undefined) return files;
       return (
-        IN_FILES[action]?.(files, file, other, place) ?? { ...files, [file]: IN_TEXT[action](files[file], place, slip) }
+        IN_FILES[action]?.(files, file, other, place) ?? { ...files, [file]: IN_TEXT[action](files[file], place, typo) }
       );
     },
   }));

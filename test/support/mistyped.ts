@@ -1,16 +1,16 @@
 import fc from 'fast-check';
 
-/** A text after a few slips of the keyboard: each removes some characters, types one of the fragments, or both. */
+/** A text after a few typos: each removes some characters, types one of the fragments, or both. */
 export function mistyped(text: string, fragments: readonly string[]): fc.Arbitrary<string> {
-  const slip = fc.tuple(
+  const typo = fc.tuple(
     fc.noBias(fc.nat(text.length)),
     fc.constantFrom(0, 0, 1, 2, 6),
     fc.constantFrom('', ...fragments),
   );
   return fc
-    .array(slip, { minLength: 1, maxLength: 2 })
-    .map((slips) =>
-      slips.reduce((result, [at, cut, typed]) => result.slice(0, at) + typed + result.slice(at + cut), text),
+    .array(typo, { minLength: 1, maxLength: 2 })
+    .map((typos) =>
+      typos.reduce((result, [at, cut, typed]) => result.slice(0, at) + typed + result.slice(at + cut), text),
     );
 }
 

@@ -48,7 +48,7 @@ export function check(files: Files, options: Parameters<typeof analyse>[1] = {})
       files: { ...files, ...Object.fromEntries(applyEdits(fix.edits, (file) => files[file])) } as Files,
     })),
   }));
-  for (const error of analysis.faults.values()) throw error;
+  for (const error of analysis.crashes.values()) throw error;
   return findings;
 }
 

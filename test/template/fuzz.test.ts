@@ -4,7 +4,7 @@ import { walk } from '../../server/src/document/access';
 import { readDocuments } from '../../server/src/document/read';
 import { TemplateSyntaxError } from '../../server/src/template/ast';
 import { HELM_FUNCTIONS } from '../../server/src/template/functions/helm';
-import { sketch } from '../../server/src/template/partial-render';
+import { renderPartially } from '../../server/src/template/partial-render';
 import { fuzzing } from '../support/fuzz';
 import { mistyped } from '../support/mistyped';
 import { HELPERS, templatedSpec, VALUES } from '../support/templates';
@@ -36,7 +36,7 @@ function survives(text: string) {
   const template = parse(text);
   if (template instanceof TemplateSyntaxError) return void expect(isWithin(template)).toBe(true);
   const renderings = [false, true].map((isLenient) => execute(text, VALUES_TEXT, { isLenient, maxSteps: 20_000 }));
-  for (const { output, failure } of [...renderings, ...sketch(template)]) {
+  for (const { output, failure } of [...renderings, ...renderPartially(template)]) {
     const places = readDocuments(output, 'helm').flatMap(({ value, problem }) =>
       value ? [...walk(value)].map((match) => match.value.origin) : (problem?.at ?? []),
     );
@@ -54,15 +54,15 @@ describe('the template engine survives', { timeout: 0 }, () => {
     );
   });
 
-  it('any slip in a template, and any beginning of one', () => {
+  it('any typo in a template, and any beginning of one', () => {
     const whole = templatedSpec.map((spec) => HELPERS + spec);
-    const slipped = whole.chain((text) =>
+    const withTypos = whole.chain((text) =>
       fc.oneof(
         mistyped(text, FRAGMENTS),
         fc.nat(text.length).map((end) => text.slice(0, end)),
       ),
     );
-    fc.assert(fc.property(slipped, survives), fuzzing(500));
+    fc.assert(fc.property(withTypos, survives), fuzzing(500));
   });
 
   it('any function with any arguments', () => {

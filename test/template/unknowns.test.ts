@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { readDocuments } from '../../server/src/document/read';
-import { sketch } from '../../server/src/template/partial-render';
+import { renderPartially } from '../../server/src/template/partial-render';
 import { shown } from '../document/support';
 import { execute, parse, run } from './support';
 
@@ -93,8 +93,9 @@ describe('in rendered YAML', () => {
   });
 });
 
-describe('a sketch', () => {
-  const passes = (template: string) => sketch(parse(template)).map(({ output }) => output.text.trim().split('\n'));
+describe('a partial render', () => {
+  const passes = (template: string) =>
+    renderPartially(parse(template)).map(({ output }) => output.text.trim().split('\n'));
 
   it('gives every branch a turn', () => {
     expect(passes('{{ if .a }}\na\n{{ else if .b }}\nb\n{{ else }}\nc\n{{ end }}')).toEqual([['a'], ['b'], ['c']]);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import schema from '../../schemas/synclint.schema.json';
-import { COMPONENTS, formatRelease } from '../../server/src/catalog/version';
+import { COMPONENTS, formatVersion } from '../../server/src/catalog/version';
 import { configOf } from '../../server/src/workspace/config';
 import { workspaceOf } from '../support/repository';
 
@@ -17,7 +17,7 @@ describe('.synclint.yaml', () => {
 
   it('takes versions and levels as they are spelt', () => {
     const { versions, rules, problems } = read('versions: { longhorn: 1.10, eso: v0.19.2 }\nrules: { a/b: off }');
-    expect(versions.map(({ release }) => formatRelease(release))).toEqual(['1.10', '0.19.2']);
+    expect(versions.map(({ version }) => formatVersion(version))).toEqual(['1.10', '0.19.2']);
     expect([rules.get('a/b').level, problems]).toEqual(['off', []]);
   });
 

@@ -1,15 +1,14 @@
 import type { Catalog } from '../catalog/catalog';
 import type { Versions } from '../catalog/versions';
-import { deploymentOf, type WholeDeployment } from '../deployment/repository-model';
-import { lazy, oncePer } from '../deployment/lazy';
-import { type Deployment, lineageOf, type Unit } from '../deployment/model';
+import { modelOf, type DiscoveredModel } from '../deployment/repository-model';
+import { lazy, memoize } from '../util/memoize';
+import { type RepositoryModel, lineageOf, type RenderUnit } from '../deployment/model';
 import { isVendored } from '../deployment/discovery';
 import { type Location, locationKey, type Origin } from '../document/origin';
 import { ALL_RULES } from '../rules/index';
 import type { Rule, RuleContext } from '../rules/rule';
 import { Secrets } from '../semantic/sensitivity/secrets';
 import { CONFIG_FILE, configOf, isListed } from '../workspace/config';
-import { lookingAround } from '../workspace/looks-around';
 import type { Snapshot } from '../workspace/snapshot';
 import { checkUnit, type Occurrence } from './diagnostics/check-unit';
 import { byPlace, type Finding } from './diagnostics/finding';
@@ -29,7 +28,9 @@ export interface AnalysisOptions {
 }
 
 /** Those that its ApplicationSets read, which it does not deploy but can have findings in. */
-const generatorFilesOf = oncePer(({ resources }: Unit) => new Set(resources.flatMap((one) => one.generatorFiles)));
+const generatorFilesOf = memoize(
+  ({ resources }: RenderUnit) => new Set(resources.flatMap((one) => one.generatorFiles)),
+);
 
 class Context implements RuleContext {
   constructor(
@@ -39,38 +40,38 @@ class Context implements RuleContext {
     private readonly before: Snapshot | undefined,
   ) {}
 
-  get base(): Deployment | undefined {
-    return lookingAround(this.before && deploymentOf(this.before));
+  get base(): RepositoryModel | undefined {
+    return this.before && modelOf(this.before);
   }
 }
 
 /** The findings for one snapshot. Work is done when it is asked for, and once. */
 export class Analysis {
-  readonly deployment: WholeDeployment;
+  readonly model: DiscoveredModel;
   /** Whatever prints a user's text asks this first. */
   readonly secrets: Secrets;
   /** For each rule that threw, what it threw first. The other rules still run. */
-  readonly faults = new Map<string, unknown>();
-  private readonly checked = new Map<Unit, Occurrence[]>();
+  readonly crashes = new Map<string, unknown>();
+  private readonly checked = new Map<RenderUnit, Occurrence[]>();
   private readonly byFile = new Map<string, readonly Finding[]>();
 
   private readonly rules = lazy((): readonly Rule[] => {
     const { only, base } = this.options;
     const levels = configOf(this.snapshot).rules;
-    const { isFluxOnly } = this.deployment;
+    const { isFluxOnly } = this.model;
     const isOn = ({ id }: Rule): boolean => (only ? only.includes(id) : levels.get(id)?.level !== 'off');
     const applies = ({ id, needsBase }: Rule): boolean =>
       !(isFluxOnly && id.startsWith('argocd/')) && (base !== undefined || !needsBase);
     return ALL_RULES.filter((rule) => isOn(rule) && applies(rule));
   });
 
-  readonly units = lazy((): readonly Unit[] => {
-    const { units } = this.deployment;
+  readonly units = lazy((): readonly RenderUnit[] => {
+    const { units } = this.model;
     const unread =
       this.options.openFiles?.filter(
         (file) => isVendored(this.snapshot, file) && !units.some(({ files }) => files.has(file)),
       ) ?? [];
-    return [...units, ...unread.flatMap((file) => this.deployment.standaloneUnits(file))];
+    return [...units, ...unread.flatMap((file) => this.model.standaloneUnits(file))];
   });
 
   private readonly baseSecrets = lazy(() => this.options.base && secretsOfBase(this.options.base));
@@ -83,7 +84,7 @@ export class Analysis {
     readonly snapshot: Snapshot,
     readonly options: AnalysisOptions,
   ) {
-    this.deployment = deploymentOf(snapshot);
+    this.model = modelOf(snapshot);
     this.secrets = new Secrets(snapshot, (file) => this.unitsConcerning(file));
   }
 
@@ -104,49 +105,49 @@ export class Analysis {
   }
 
   /** The findings of some units, as if there were no others. */
-  findingsOf(units: readonly Unit[]): readonly Finding[] {
+  findingsOf(units: readonly RenderUnit[]): readonly Finding[] {
     return this.report(units);
   }
 
   /** What is reported of a unit's occurrences, at the severity with which it is reported. */
-  reportedIn(unit: Unit): Occurrence[] {
+  reportedIn(unit: RenderUnit): Occurrence[] {
     return this.check(unit).flatMap((occurrence) => {
-      const finding = this.byPlaceAndRule().get(`${occurrence.rule} ${locationKey(this.mendable(occurrence.at))}`);
+      const finding = this.byPlaceAndRule().get(`${occurrence.rule} ${locationKey(this.fixable(occurrence.at))}`);
       return finding ? { ...occurrence, severity: finding.severity } : [];
     });
   }
 
   /** The units that read a file, and those that they deploy. */
-  unitsConcerning(file: string): Unit[] {
-    const readsIt = (unit: Unit): boolean => unit.files.has(file) || generatorFilesOf(unit).has(file);
+  unitsConcerning(file: string): RenderUnit[] {
+    const readsIt = (unit: RenderUnit): boolean => unit.files.has(file) || generatorFilesOf(unit).has(file);
     return this.units().filter((unit) => lineageOf(unit).some(readsIt));
   }
 
-  contextOf(unit: Unit): RuleContext {
+  contextOf(unit: RenderUnit): RuleContext {
     const { catalog, base } = this.options;
     return new Context(catalog, unit.versions, this.snapshot, base);
   }
 
-  check(unit: Unit): readonly Occurrence[] {
+  check(unit: RenderUnit): readonly Occurrence[] {
     const occurrences =
       this.checked.get(unit) ??
       checkUnit(unit, this.rules(), this.contextOf(unit), ({ id }, error) => {
-        if (!this.faults.has(id)) this.faults.set(id, error);
+        if (!this.crashes.has(id)) this.crashes.set(id, error);
       });
     this.checked.set(unit, occurrences);
     return occurrences;
   }
 
-  /** Whether a file is the user's to mend. */
+  /** Whether a file is the user's to fix. */
   isOwn(file: string): boolean {
     if (file === '' || isListed(file, configOf(this.snapshot).exclude)) return false;
     return !isVendored(this.snapshot, file) || (this.options.openFiles?.includes(file) ?? false);
   }
 
-  private report(units: readonly Unit[], onlyFile?: string): Finding[] {
+  private report(units: readonly RenderUnit[], onlyFile?: string): Finding[] {
     const { snapshot } = this;
     const isWanted = (file: string): boolean => (onlyFile === undefined || file === onlyFile) && this.isOwn(file);
-    const occurrences = units.flatMap((unit) => this.check(unit)).map((one) => ({ ...one, at: this.mendable(one.at) }));
+    const occurrences = units.flatMap((unit) => this.check(unit)).map((one) => ({ ...one, at: this.fixable(one.at) }));
     const found = mergeOccurrences(
       occurrences.filter(({ at }) => isWanted(at.file)),
       units,
@@ -188,11 +189,11 @@ export class Analysis {
   }
 
   /** A value from someone else's file is reported at the user's template action that brought it in. */
-  private mendable(at: Location & Partial<Origin>): Location {
+  private fixable(at: Location & Partial<Origin>): Location {
     return at.via && !this.isOwn(at.file) ? at.via : at;
   }
 
   private rulesThatRan(): Rule[] {
-    return this.rules().filter((rule) => !this.faults.has(rule.id));
+    return this.rules().filter((rule) => !this.crashes.has(rule.id));
   }
 }

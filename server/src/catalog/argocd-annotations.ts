@@ -6,7 +6,7 @@ export interface Term {
   readonly text: string;
   /** Its page in Argo CD's documentation. */
   readonly page?: string;
-  /** The first release that reads it, where that is not the oldest supported. */
+  /** The first version that reads it, where that is not the oldest supported. */
   readonly since?: string;
   /** By resource type, where that came later. */
   readonly sinceOn?: Readonly<Partial<Record<string, string>>>;
@@ -19,7 +19,7 @@ export interface Term {
 /** A value of an annotation or label, or a finalizer. */
 export interface Choice extends Term {
   readonly value: string;
-  /** Before this release it works only as the whole value. */
+  /** Before this version it works only as the whole value. */
   readonly inListSince?: string;
 }
 
@@ -45,7 +45,7 @@ export interface MetadataKey extends Term {
 
 export type OptionLevel = 'app' | 'resource';
 
-/** Each level holds the first release that reads the option there, and is absent if none does. */
+/** Each level holds the first version that reads the option there, and is absent if none does. */
 export interface SyncOption extends Choice, Partial<Readonly<Record<OptionLevel, string>>> {}
 
 export const METADATA_KEYS: Readonly<Record<MetadataField, readonly MetadataKey[]>> = {
@@ -67,7 +67,7 @@ export const ARGO_PREFIX = 'argocd.argoproj.io/';
 /** Names under that prefix that people guess, each with the real one. */
 export const MEANT_KEYS: ReadonlyMap<string, string> = new Map(Object.entries(facts.meantKeys));
 
-/** The first release that reads a term on a type of resource. */
+/** The first version that reads a term on a type of resource. */
 export function sinceFor({ since, sinceOn }: Term, type: string | undefined): string | undefined {
   return sinceOn?.[type ?? ''] ?? since;
 }
@@ -80,7 +80,7 @@ export function syncOptionOf(text: string): SyncOption | undefined {
   return KNOWN_SYNC_OPTIONS.find(({ value }) => value === text);
 }
 
-/** The values that a key takes; for `sync-options`, the options that some release reads from a resource. */
+/** The values that a key takes; for `sync-options`, the options that some version reads from a resource. */
 export function choicesOf({ key, values = [] }: MetadataKey): readonly Choice[] {
   return key.endsWith('/sync-options') ? syncOptionsAt('resource') : values;
 }

@@ -1,7 +1,7 @@
 import extracted from '../../../schemas/argocd-config-keys.json';
 import notes from '../../../schemas/argocd-config.json';
 import { knownUpTo } from './floating';
-import type { ReleaseRange } from './version';
+import type { VersionRange } from './version';
 
 export const CONFIG_TABLES = ['cm', 'params', 'rbac'] as const;
 
@@ -29,13 +29,13 @@ interface Note {
 export interface ConfigKey extends Note {
   readonly key: string;
   readonly table: ConfigTable;
-  readonly releases: ReleaseRange;
+  readonly inVersions: VersionRange;
 }
 
-function keysOf(table: ConfigTable, ranges: Record<string, ReleaseRange>): ReadonlyMap<string, ConfigKey> {
+function keysOf(table: ConfigTable, ranges: Record<string, VersionRange>): ReadonlyMap<string, ConfigKey> {
   const written = notes[table] as Record<string, Note>;
   const keys = new Set([...Object.keys(ranges), ...Object.keys(written)]);
-  return new Map([...keys].map((key) => [key, { key, table, releases: ranges[key] ?? {}, ...written[key] }]));
+  return new Map([...keys].map((key) => [key, { key, table, inVersions: ranges[key] ?? {}, ...written[key] }]));
 }
 
 export const CONFIG_KEYS: Readonly<Record<ConfigTable, ReadonlyMap<string, ConfigKey>>> = {
@@ -44,7 +44,7 @@ export const CONFIG_KEYS: Readonly<Record<ConfigTable, ReadonlyMap<string, Confi
   rbac: keysOf('rbac', {}),
 };
 
-/** What some release makes of a key of one ConfigMap. */
+/** What some version makes of a key of one ConfigMap. */
 export function configKeyOf(table: ConfigTable, key: string): ConfigKey | undefined {
   const keys = CONFIG_KEYS[table];
   if (table === 'rbac' && /^policy\..*\.csv$/.test(key)) return keys.get('policy.csv');
@@ -65,7 +65,7 @@ export const SHIPPED_EXCLUSIONS: readonly { readonly groups: readonly string[]; 
   notes.shippedExclusions;
 
 /** The first two levels of the argo-cd chart's values, dotted, with the chart versions that read them. */
-export const CHART_VALUES: ReadonlyMap<string, ReleaseRange> = new Map(Object.entries(extracted.chart));
+export const CHART_VALUES: ReadonlyMap<string, VersionRange> = new Map(Object.entries(extracted.chart));
 
 /** The chart versions whose values were read. */
 export const CHARTS_READ = knownUpTo(

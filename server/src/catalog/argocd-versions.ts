@@ -1,6 +1,6 @@
 import facts from '../../../schemas/argocd-releases.json';
 import { isPast, knownUpTo, type ResolvedVersion, resolveVersion } from './floating';
-import { isInRange, parseRelease, type ReleaseRange } from './version';
+import { isInRange, parseVersion, type VersionRange } from './version';
 
 /** The kinds that Argo CD applies first within a wave, in order. All others follow. */
 export const KIND_ORDER: readonly string[] = facts.kindOrder;
@@ -8,27 +8,27 @@ export const KIND_ORDER: readonly string[] = facts.kindOrder;
 const CHARTS = knownUpTo(facts.newestChart, Object.keys(facts.chartToApp));
 
 /** The Argo CD that a version of the argo-cd chart installs. A later chart than we know ships at least the last one's. */
-export function argoVersionOfChart(version: string): ResolvedVersion | undefined {
-  const chart = resolveVersion(version, CHARTS);
+export function argoVersionOfChart(text: string): ResolvedVersion | undefined {
+  const chart = resolveVersion(text, CHARTS);
   if (!chart) return undefined;
   const [, app = ''] =
-    Object.entries(facts.chartToApp).findLast(([since]) => isInRange(chart.release, { since })) ?? [];
-  const release = parseRelease(app);
-  return release && { release, orNewer: isPast(chart, CHARTS) };
+    Object.entries(facts.chartToApp).findLast(([since]) => isInRange(chart.version, { since })) ?? [];
+  const version = parseVersion(app);
+  return version && { version, orNewer: isPast(chart, CHARTS) };
 }
 
-/** A field that Kubernetes fills in by itself, and that the schema built into older Argo CD releases lacks. */
+/** A field that Kubernetes fills in by itself, and that the schema built into older Argo CD versions lacks. */
 export interface ServerWrittenField {
   readonly types: readonly string[];
   readonly path: readonly string[];
-  readonly kubernetes: ReleaseRange;
-  readonly argocd: ReleaseRange;
+  readonly kubernetes: VersionRange;
+  readonly argocd: VersionRange;
 }
 
 export const SERVER_WRITTEN_FIELDS: readonly ServerWrittenField[] = facts.serverWrittenFields.map(
   ({ types, path, inSchemaSince, setSince }) => {
     const knows = (schema: string): boolean =>
-      isInRange(parseRelease(schema) ?? { major: 0, minor: 0 }, { since: inSchemaSince });
+      isInRange(parseVersion(schema) ?? { major: 0, minor: 0 }, { since: inSchemaSince });
     const [before] = Object.entries(facts.staticSchema).find(([, schema]) => knows(schema)) ?? [];
     return {
       types,

@@ -1,7 +1,7 @@
 import stored from '../../../schemas/eso-constraints.json';
 import { at, select } from '../document/access';
 import type { Path, Truth, Value } from '../document/value';
-import type { ReleaseRange } from './version';
+import type { VersionRange } from './version';
 
 const DEMANDS = ['all', 'none', 'atLeastOne', 'atMostOne', 'exactlyOne'] as const;
 const ENFORCERS = ['crd', 'webhook'] as const;
@@ -9,7 +9,7 @@ const ENFORCERS = ['crd', 'webhook'] as const;
 export type Demand = (typeof DEMANDS)[number];
 export type Enforcer = (typeof ENFORCERS)[number];
 
-interface StoredConstraint extends ReleaseRange, Partial<Readonly<Record<Demand, readonly string[]>>> {
+interface StoredConstraint extends VersionRange, Partial<Readonly<Record<Demand, readonly string[]>>> {
   readonly at: string;
   readonly when?: string;
   readonly isNew?: boolean;
@@ -28,8 +28,8 @@ export interface Constraint {
   /** It holds only if this field is set. */
   readonly when?: string;
   readonly enforcer: Enforcer;
-  readonly range: ReleaseRange;
-  /** No earlier release takes a manifest that breaks it either. */
+  readonly range: VersionRange;
+  /** No earlier version takes a manifest that breaks it either. */
   readonly isNew: boolean;
 }
 
@@ -67,7 +67,7 @@ function isSet(object: Value, field: string, enforcer: Enforcer): Truth {
   return value.kind === 'map' || enforcer === 'crd' || Boolean(value.value);
 }
 
-/** The constraints of any release that a manifest is certain to break. */
+/** The constraints of any version that a manifest is certain to break. */
 export function brokenConstraints(apiVersion: string, kind: string, manifest: Value): BrokenConstraint[] {
   // The CRDs have rules only in the newest API version of a kind, and v1alpha1 had other fields.
   const applies = (one: Constraint): boolean =>

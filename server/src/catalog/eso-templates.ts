@@ -1,17 +1,17 @@
 import stored from '../../../schemas/eso-templates.json';
 import { SPRIG_NAMES } from '../template/functions/sprig';
-import type { ReleaseRange } from './version';
+import type { VersionRange } from './version';
 
-const OWN_FUNCTIONS = new Map(Object.entries<ReleaseRange>(stored.functions));
+const OWN_FUNCTIONS = new Map(Object.entries<VersionRange>(stored.functions));
 const RENAMED = new Map(Object.entries(stored.renamedFromEngineV1));
 const GENERATED_KEYS = new Map(Object.entries<readonly string[]>(stored.generatedKeys));
 
-/** The releases whose templates have a function; `undefined` if none ever did. */
-export function releasesOfFunction(name: string): ReleaseRange | undefined {
+/** The versions whose templates have a function; `undefined` if none ever did. */
+export function versionsOfFunction(name: string): VersionRange | undefined {
   return OWN_FUNCTIONS.get(name) ?? (SPRIG_NAMES.has(name) ? {} : undefined);
 }
 
-/** The functions of any release. */
+/** The functions of any version. */
 export function templateFunctionNames(): string[] {
   return [...new Set([...OWN_FUNCTIONS.keys(), ...SPRIG_NAMES])];
 }

@@ -1,6 +1,6 @@
 import facts from '../../../schemas/argocd-releases.json';
 import type { ResolvedVersion } from './floating';
-import { isInRange, parseRelease } from './version';
+import { isInRange, parseVersion } from './version';
 import { isBeyondSchemas } from './schemas/kinds';
 
 export type HelmMajor = 3 | 4;
@@ -13,9 +13,9 @@ export interface HelmVersion {
 
 /** The Helm in Argo CD's image, as far as all these versions of it agree. */
 export function helmOfArgo(versions: readonly ResolvedVersion[]): HelmVersion | undefined {
-  const helms = versions.map(({ release, orNewer }): HelmVersion => {
-    const [, shipped] = Object.entries(facts.helm).findLast(([since]) => isInRange(release, { since })) ?? [];
-    const exact = orNewer || isBeyondSchemas('argocd', release) ? undefined : shipped;
+  const helms = versions.map(({ version, orNewer }): HelmVersion => {
+    const [, shipped] = Object.entries(facts.helm).findLast(([since]) => isInRange(version, { since })) ?? [];
+    const exact = orNewer || isBeyondSchemas('argocd', version) ? undefined : shipped;
     return { major: shipped?.startsWith('4') ? 4 : 3, exact };
   });
   const [first] = helms;
@@ -25,6 +25,6 @@ export function helmOfArgo(versions: readonly ResolvedVersion[]): HelmVersion | 
 
 /** The template functions that this Helm is certain to lack, each with the version that brought it. */
 export function functionsMissingFrom({ major, exact }: HelmVersion): Map<string, string> {
-  const newest = parseRelease(exact ?? '') ?? { major, minor: Infinity };
+  const newest = parseVersion(exact ?? '') ?? { major, minor: Infinity };
   return new Map(Object.entries(facts.helmFunctions).filter(([, since]) => !isInRange(newest, { since })));
 }

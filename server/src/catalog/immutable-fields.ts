@@ -1,6 +1,6 @@
 import facts from '../../../schemas/immutable-fields.json';
 import type { Primitive } from '../document/value';
-import type { ReleaseRanges } from './version';
+import type { VersionRanges } from './version';
 
 export interface ImmutableField {
   /** Dotted. */
@@ -14,7 +14,7 @@ export interface ImmutableField {
   /** Values, by dotted path, that the live object must have, or must not. */
   readonly when?: Readonly<Record<string, string>>;
   readonly unless?: Readonly<Record<string, string>>;
-  readonly releases?: ReleaseRanges;
+  readonly inVersions?: VersionRanges;
 }
 
 /** What deleting the object and making it again costs. */

@@ -2,10 +2,10 @@ import measured from '../../../schemas/large-crds.json';
 import { allOf, at, entryAt, textAt } from '../document/access';
 import { isNull, type Mapping, type Truth } from '../document/value';
 import { isPast, knownUpTo, resolveVersion } from './floating';
-import { isInRange, type ReleaseRange } from './version';
+import { isInRange, type VersionRange } from './version';
 
 /** How some versions of a chart install the CRDs that do not fit in the annotation of a client-side apply. */
-interface Stretch extends ReleaseRange {
+interface Stretch extends VersionRange {
   /** `crds` is the folder that `skipCrds` leaves out. */
   readonly folder: string;
   /** Each CRD with the values that must all be on for it to be installed. */
@@ -42,7 +42,7 @@ export function largeCrdsOf(chart: string, version: string): LargeCrds | undefin
     large.flatMap(({ since, before }) => [since, before]),
   );
   const resolved = resolveVersion(version, measured);
-  const stretch = resolved && large.find((range) => isInRange(resolved.release, range));
+  const stretch = resolved && large.find((range) => isInRange(resolved.version, range));
   if (!stretch) return undefined;
   return {
     ...stretch,

@@ -1,8 +1,8 @@
 import table from '../../../schemas/longhorn-chart.json';
-import { compareReleases, formatRelease, isInRange, parseRelease, type Release, type ReleaseRange } from './version';
+import { compareVersions, formatVersion, isInRange, parseVersion, type Version, type VersionRange } from './version';
 
 /** One of the chart's values that holds data. What lies below it is the user's own: labels, say. */
-export interface ChartValueFacts extends ReleaseRange {
+export interface ChartValueFacts extends VersionRange {
   readonly holds?: 'list' | 'map';
   readonly default?: string | number | boolean;
   /** The name under which the chart hands it to Longhorn as a Setting. */
@@ -11,7 +11,7 @@ export interface ChartValueFacts extends ReleaseRange {
   readonly form?: 'bare' | 'quoted' | 'json';
 }
 
-/** The values of one release of the chart, by dotted path. */
+/** The values of one version of the chart, by dotted path. */
 export interface ChartShape {
   readonly values: ReadonlyMap<string, ChartValueFacts>;
   /** The keys of each map that groups values. The top level is the empty path. */
@@ -21,17 +21,17 @@ export interface ChartShape {
 const HISTORIES = table.values as Readonly<Record<string, readonly ChartValueFacts[]>>;
 const shapes = new Map<string, ChartShape>();
 
-export function chartShapeIn(release: Release): ChartShape {
-  const shape = shapes.get(formatRelease(release)) ?? shapeOf(release);
-  shapes.set(formatRelease(release), shape);
+export function chartShapeIn(version: Version): ChartShape {
+  const shape = shapes.get(formatVersion(version)) ?? shapeOf(version);
+  shapes.set(formatVersion(version), shape);
   return shape;
 }
 
-function shapeOf(release: Release): ChartShape {
+function shapeOf(version: Version): ChartShape {
   const values = new Map<string, ChartValueFacts>();
   const sections = new Map<string, Set<string>>();
   for (const [path, history] of Object.entries(HISTORIES)) {
-    const facts = history.find((range) => isInRange(release, range));
+    const facts = history.find((range) => isInRange(version, range));
     if (!facts) continue;
     values.set(path, facts);
     const steps = path.split('.');
@@ -43,7 +43,7 @@ function shapeOf(release: Release): ChartShape {
   return { values, sections };
 }
 
-/** What each stretch of releases says of a value, or of the values in a section. */
+/** What each stretch of versions says of a value, or of the values in a section. */
 export function chartHistoryOf(path: string): ChartValueFacts[] {
   return Object.entries(HISTORIES).flatMap(([other, history]) =>
     other === path || other.startsWith(`${path}.`) ? history : [],
@@ -51,12 +51,12 @@ export function chartHistoryOf(path: string): ChartValueFacts[] {
 }
 
 /** The dotted path of the value that sets a Setting. */
-export function chartValueFor(release: Release, setting: string): string | undefined {
-  return [...chartShapeIn(release).values].find(([, facts]) => facts.setting === setting)?.[0];
+export function chartValueFor(version: Version, setting: string): string | undefined {
+  return [...chartShapeIn(version).values].find(([, facts]) => facts.setting === setting)?.[0];
 }
 
 /** A later chart, even a patch, may have values that are not recorded. */
-export function isChartNewerThanKnown(release: Release): boolean {
-  const newest = parseRelease(table.newest);
-  return newest !== undefined && compareReleases({ patch: 0, ...release }, newest) > 0;
+export function isChartNewerThanKnown(version: Version): boolean {
+  const newest = parseVersion(table.newest);
+  return newest !== undefined && compareVersions({ patch: 0, ...version }, newest) > 0;
 }

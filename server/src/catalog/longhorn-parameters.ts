@@ -1,6 +1,6 @@
 import table from '../../../schemas/longhorn-parameters.json';
 import { LONGHORN_DOCS } from './longhorn-settings';
-import { isInRange, type Release, type ReleaseRange } from './version';
+import { isInRange, type Version, type VersionRange } from './version';
 
 export type ParameterType =
   | 'backup'
@@ -18,7 +18,7 @@ export type ParameterType =
   | 'tolerations';
 
 /** A parameter of a Longhorn StorageClass. */
-export interface ParameterFacts extends ReleaseRange {
+export interface ParameterFacts extends VersionRange {
   readonly type: ParameterType;
   /** The only values of a `choice`; the usual ones of other types. */
   readonly choices?: readonly string[];
@@ -27,7 +27,7 @@ export interface ParameterFacts extends ReleaseRange {
   readonly allowsEmpty?: boolean;
   readonly allowsZero?: boolean;
   readonly default?: string;
-  /** Names that older releases or Longhorn's documentation give it, and that nothing reads. */
+  /** Names that older versions or Longhorn's documentation give it, and that nothing reads. */
   readonly formerly?: readonly string[];
   /** The chart's value that sets it in the class `longhorn`. */
   readonly chartValue?: string;
@@ -41,11 +41,11 @@ export const PARAMETERS: ReadonlyMap<string, ParameterFacts> = new Map(
 
 export const PARAMETERS_REFERENCE = `${LONGHORN_DOCS}/references/storage-class-parameters/`;
 
-export function parameterIn(release: Release, name: string): ParameterFacts | undefined {
+export function parameterIn(version: Version, name: string): ParameterFacts | undefined {
   const facts = PARAMETERS.get(name);
-  return facts && isInRange(release, facts) ? facts : undefined;
+  return facts && isInRange(version, facts) ? facts : undefined;
 }
 
-export function parameterNamesIn(release: Release): string[] {
-  return [...PARAMETERS.keys()].filter((name) => parameterIn(release, name));
+export function parameterNamesIn(version: Version): string[] {
+  return [...PARAMETERS.keys()].filter((name) => parameterIn(version, name));
 }

@@ -1,4 +1,4 @@
-import { isInAnyRange, minorOf, type Release, type ReleaseRange } from './version';
+import { isInAnyRange, minorOf, type Version, type VersionRange } from './version';
 
 import table from '../../../schemas/longhorn-settings.json';
 
@@ -15,7 +15,7 @@ export type SettingGrammar =
   | 'tolerations';
 
 export interface SettingFacts {
-  readonly releases: readonly ReleaseRange[];
+  readonly inVersions: readonly VersionRange[];
   readonly type: 'bool' | 'int' | 'float' | 'string';
   readonly default?: string;
   readonly min?: number;
@@ -54,20 +54,20 @@ const SETTINGS = new Map(Object.entries(table as Record<string, SettingHistory>)
 export const LONGHORN_DOCS = 'https://longhorn.io/docs/latest';
 export const SETTINGS_REFERENCE = `${LONGHORN_DOCS}/references/settings/`;
 
-/** A Setting as the last release that has it knows it. */
-export function settingInAnyRelease(name: string): SettingFacts | undefined {
+/** A Setting as the last version that has it knows it. */
+export function settingInAnyVersion(name: string): SettingFacts | undefined {
   return SETTINGS.get(name);
 }
 
-export function settingIn(release: Release, name: string): SettingFacts | undefined {
+export function settingIn(version: Version, name: string): SettingFacts | undefined {
   const setting = SETTINGS.get(name);
-  if (!setting || !isInAnyRange(release, setting.releases)) return undefined;
-  return { ...setting, ...setting.earlier?.find(({ minors }) => minors.includes(minorOf(release))) };
+  if (!setting || !isInAnyRange(version, setting.inVersions)) return undefined;
+  return { ...setting, ...setting.earlier?.find(({ minors }) => minors.includes(minorOf(version))) };
 }
 
 /** The names of the Settings that people may set. */
-export function writableSettingsIn(release: Release): string[] {
-  return [...SETTINGS].flatMap(([name, { releases, readOnly }]) =>
-    !readOnly && isInAnyRange(release, releases) ? name : [],
+export function writableSettingsIn(version: Version): string[] {
+  return [...SETTINGS].flatMap(([name, { inVersions, readOnly }]) =>
+    !readOnly && isInAnyRange(version, inVersions) ? name : [],
   );
 }

@@ -1,4 +1,4 @@
-// What the CRDs of Argo CD, Longhorn and External Secrets say, by release. The format is in docs/schemas.md.
+// What the CRDs of Argo CD, Longhorn and External Secrets say, by version. The format is in docs/schemas.md.
 export { type ListDefault, listDefaults } from './schemas/defaults';
 export { type Facts, FieldSchema, type FieldType } from './schemas/field-schema';
 export {
@@ -12,5 +12,5 @@ export {
   splitApiVersion,
 } from './schemas/kinds';
 export { fieldSchemaAt, schemaOf } from './schemas/load';
-export { validate, type Violation } from './schemas/validate';
+export { validate, type SchemaViolation } from './schemas/validate';
 export { rangesName, TYPE_NAMES } from './schemas/wording';

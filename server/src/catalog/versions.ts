@@ -3,14 +3,14 @@ import type { Truth } from '../document/value';
 import type { ResolvedVersion } from './floating';
 import {
   bound,
-  compareReleases,
+  compareVersions,
   type Component,
-  formatRelease,
+  formatVersion,
   isInRange,
   isNewerThanKnown,
   minorOf,
-  type Release,
-  type ReleaseRange,
+  type Version,
+  type VersionRange,
   supportedMinors,
 } from './version';
 import { isBeyondSchemas } from './schemas/kinds';
@@ -25,10 +25,10 @@ export interface VersionSource extends ResolvedVersion {
   readonly evidence: string;
 }
 
-/** What is known of the releases that a resource will meet. A component may have none, or several that disagree. */
+/** What is known of the versions that a resource will meet. A component may have none, or several that disagree. */
 export class Versions {
   private readonly byComponent: Partial<Record<Component, readonly VersionSource[]>> = {};
-  private readonly found: Partial<Record<Component, readonly Release[]>> = {};
+  private readonly found: Partial<Record<Component, readonly Version[]>> = {};
 
   constructor(readonly sources: readonly VersionSource[] = []) {}
 
@@ -36,36 +36,36 @@ export class Versions {
     return (this.byComponent[component] ??= this.sources.filter((source) => source.component === component));
   }
 
-  /** The release in use, if all evidence agrees on its minor. */
-  release(component: Component): Release | undefined {
-    const releases = this.sourcesOf(component).some(({ orNewer }) => orNewer) ? [] : this.releasesFound(component);
-    return new Set(releases.map(minorOf)).size === 1 ? releases.at(-1) : undefined;
+  /** The version in use, if all evidence agrees on its minor. */
+  version(component: Component): Version | undefined {
+    const candidates = this.sourcesOf(component).some(({ orNewer }) => orNewer) ? [] : this.versionsFound(component);
+    return new Set(candidates.map(minorOf)).size === 1 ? candidates.at(-1) : undefined;
   }
 
-  /** The releases that may be in use: those found, or else every supported minor. One that floats counts as the oldest that it can be. */
-  candidates(component: Component): readonly Release[] {
-    const found = this.releasesFound(component);
+  /** The versions that may be in use: those found, or else every supported minor. One that floats counts as the oldest that it can be. */
+  candidates(component: Component): readonly Version[] {
+    const found = this.versionsFound(component);
     return found.length > 0 ? found : supportedMinors(component);
   }
 
-  isWithin(component: Component, range: ReleaseRange): Truth {
+  isWithin(component: Component, range: VersionRange): Truth {
     const candidates = [...this.candidates(component), ...this.laterBounds(component, range)];
-    const within = candidates.filter((release) => isInRange(release, range)).length;
+    const within = candidates.filter((version) => isInRange(version, range)).length;
     return within === 0 ? false : within === candidates.length || undefined;
   }
 
   /** Whether the versions that were found, as far as they are known, are in the range; or else most supported minors. */
-  isLikelyWithin(component: Component, range: ReleaseRange): boolean {
+  isLikelyWithin(component: Component, range: VersionRange): boolean {
     const candidates = this.candidates(component);
-    const within = candidates.filter((release) => isInRange(release, range)).length;
+    const within = candidates.filter((version) => isInRange(version, range)).length;
     return this.sourcesOf(component).length > 0 ? within === candidates.length : within * 2 > candidates.length;
   }
 
   /** Whether a version was found that came, or may have come, after our facts of this kind were read. */
   isBeyondData(component: Component, facts: FactKind): boolean {
     return this.sourcesOf(component).some(
-      ({ release, orNewer }) =>
-        orNewer || isNewerThanKnown(component, release) || (facts === 'names' && isBeyondSchemas(component, release)),
+      ({ version, orNewer }) =>
+        orNewer || isNewerThanKnown(component, version) || (facts === 'names' && isBeyondSchemas(component, version)),
     );
   }
 
@@ -76,21 +76,21 @@ export class Versions {
   }
 
   /** The ends of a range that a floating version, or one that was not found, may have reached. */
-  private laterBounds(component: Component, { since, before }: ReleaseRange): Release[] {
+  private laterBounds(component: Component, { since, before }: VersionRange): Version[] {
     const sources = this.sourcesOf(component);
     const floors =
       sources.length > 0
-        ? sources.flatMap(({ release, orNewer }) => (orNewer ? release : []))
+        ? sources.flatMap(({ version, orNewer }) => (orNewer ? version : []))
         : supportedMinors(component).slice(-1);
     return [since, before]
       .flatMap((text) => (text === undefined ? [] : bound(text)))
-      .filter((end) => floors.some((floor) => compareReleases(end, floor) > 0));
+      .filter((end) => floors.some((floor) => compareVersions(end, floor) > 0));
   }
 
   /** Oldest first, and each once however many clusters install it. */
-  private releasesFound(component: Component): readonly Release[] {
+  private versionsFound(component: Component): readonly Version[] {
     return (this.found[component] ??= [
-      ...new Map(this.sourcesOf(component).map(({ release }) => [formatRelease(release), release])).values(),
-    ].sort(compareReleases));
+      ...new Map(this.sourcesOf(component).map(({ version }) => [formatVersion(version), version])).values(),
+    ].sort(compareVersions));
   }
 }

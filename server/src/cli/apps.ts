@@ -1,5 +1,5 @@
 import { doubtsAbout, listApps, versionsInUse } from '../analysis/ide/overview';
-import { COMPONENT_NAMES, formatRelease } from '../catalog/version';
+import { COMPONENT_NAMES, formatVersion } from '../catalog/version';
 import type { Location } from '../document/origin';
 import { kindAndName, listed } from '../semantic/wording';
 import { scopeOf } from './scope';
@@ -8,11 +8,11 @@ import { printable, toJson } from './terminal';
 
 export function apps(path: string | undefined, flags: SessionFlags & { readonly format: 'text' | 'json' }): void {
   const session = openSession(scopeOf(path ?? '.'), flags);
-  const { deployment } = session.analysis;
+  const { model } = session.analysis;
   const place = (at: Location): { file: string | null; line: number | null } =>
     at.file === '' ? { file: null, line: null } : { file: session.display(at.file), line: session.places.lineOf(at) };
   const report = {
-    apps: listApps(deployment).map(({ app, profiles }) => ({
+    apps: listApps(model).map(({ app, profiles }) => ({
       name: app.name ?? null,
       ...place(app.origin),
       profiles,
@@ -25,9 +25,9 @@ export function apps(path: string | undefined, flags: SessionFlags & { readonly 
       })),
       incomplete: doubtsAbout(app),
     })),
-    versions: versionsInUse(deployment).map(({ component, release, orNewer = false, at, evidence }) => ({
+    versions: versionsInUse(model).map(({ component, version, orNewer = false, at, evidence }) => ({
       component,
-      version: formatRelease(release),
+      version: formatVersion(version),
       orNewer,
       ...place(at),
       evidence,

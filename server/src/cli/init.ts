@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { versionsInUse } from '../analysis/ide/overview';
-import { type Component, COMPONENTS, formatRelease, supportedMinors } from '../catalog/version';
+import { type Component, COMPONENTS, formatVersion, supportedMinors } from '../catalog/version';
 import { errorCode } from '../host/disk';
 import { CONFIG_FILE, CONFIG_KEYS } from '../workspace/config';
 import { scopeOf } from './scope';
@@ -27,12 +27,12 @@ export function init(path = '.'): void {
 
 /** All is commented out: a version that is written down would outlast the next upgrade. */
 function starterFor({ analysis }: Session): string {
-  const found = versionsInUse(analysis.deployment);
+  const found = versionsInUse(analysis.model);
   const versionLine = (component: Component): string => {
     const source = found.find((one) => one.component === component && !one.orNewer);
-    const release = source?.release ?? supportedMinors(component).at(-1);
+    const version = source?.version ?? supportedMinors(component).at(-1);
     const remark = source ? `found in ${source.at.file}, so it need not be set` : 'not found: set yours';
-    return printable(`  # ${component}: "${release && formatRelease(release)}" # ${remark}`);
+    return printable(`  # ${component}: "${version && formatVersion(version)}" # ${remark}`);
   };
   return [
     `# ${CONFIG_KEYS.versions}`,

@@ -15,7 +15,7 @@ export function analyseWithProgress(analysis: Analysis, activity = 'Checking'): 
     process.stderr.write(`${CLEAR_LINE}${text}`);
   };
   try {
-    while (analysis.deployment.step()) show(`Finding out who deploys what (${Math.round(performance.now() / 1000)} s)`);
+    while (analysis.model.step()) show(`Finding out who deploys what (${Math.round(performance.now() / 1000)} s)`);
     const units = analysis.units();
     for (const [index, unit] of units.entries()) {
       show(`${activity}: ${Math.floor((100 * index) / units.length)}%`);

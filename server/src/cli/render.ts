@@ -12,7 +12,7 @@ export function render(
   flags: SessionFlags & { readonly profile?: string },
 ): void {
   const session = openSession(scopeOf(path ?? '.'), flags);
-  const all = listApps(session.analysis.deployment);
+  const all = listApps(session.analysis.model);
   const anywhere = all.filter(({ app }) => app.name === name);
   const inPath = anywhere.filter(({ app }) => session.covers(app.origin.file));
   const named = inPath.length > 0 ? inPath : anywhere;

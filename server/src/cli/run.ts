@@ -27,7 +27,7 @@ export class Run {
   /** It could not do all of its job. */
   hasFailed = false;
   private readonly baseline: Baseline;
-  private readonly faults = new Map<string, unknown>();
+  private readonly crashes = new Map<string, unknown>();
 
   constructor(
     public session: Session,
@@ -83,17 +83,17 @@ export class Run {
   /** Says what was not checked, so that silence is not taken for a clean result. */
   noteGaps(): void {
     for (const [path, why] of gapsIn(this.session)) note(`${this.session.display(path)} was not checked: ${why}`);
-    for (const [rule, error] of this.faults) note(`the rule ${rule} failed: ${String(error)}`);
-    this.hasFailed ||= this.faults.size > 0;
+    for (const [rule, error] of this.crashes) note(`the rule ${rule} failed: ${String(error)}`);
+    this.hasFailed ||= this.crashes.size > 0;
   }
 
   private checks({ file, rule }: { file: string; rule: string }): boolean {
-    return this.session.covers(file) && (this.flags.rule?.includes(rule) ?? true) && !this.faults.has(rule);
+    return this.session.covers(file) && (this.flags.rule?.includes(rule) ?? true) && !this.crashes.has(rule);
   }
 
   private inScope(analysis: Analysis): Finding[] {
     const findings = analysis.findings().filter(({ at }) => this.session.covers(at.file));
-    for (const [rule, error] of analysis.faults) this.faults.set(rule, error);
+    for (const [rule, error] of analysis.crashes) this.crashes.set(rule, error);
     return findings;
   }
 

@@ -1,6 +1,6 @@
 import { accessSync, constants, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { groupBy } from '../deployment/lazy';
+import { groupBy } from '../util/group-by';
 import { errorCode, isFolder, pathBelow } from '../host/disk';
 import { findRoot } from '../host/repository';
 import { systemReason, UsageError } from './usage-error';

@@ -1,6 +1,6 @@
 import { getSystemErrorMap } from 'node:util';
 
-/** The command cannot do its job for a reason that the user can mend. It is printed as one line, with exit code 2. */
+/** The command cannot do its job for a reason that the user can fix. It is printed as one line, with exit code 2. */
 export class UsageError extends Error {}
 
 /** "permission denied", without the code and the absolute path that Node puts in its message. */

@@ -3,38 +3,38 @@ import {
   type Component,
   COMPONENT_NAMES,
   COMPONENTS,
-  formatRelease,
+  formatVersion,
   isNewerThanKnown,
   isOlderThanKnown,
-  parseRelease,
-  type Release,
+  parseVersion,
+  type Version,
   supportedMinors,
 } from '../catalog/version';
 import type { VersionSource } from '../catalog/versions';
 import { NOWHERE } from '../document/origin';
 import { note } from './terminal';
 
-export type VersionFlags = Partial<Readonly<Record<`${Component}Version`, Release>>>;
+export type VersionFlags = Partial<Readonly<Record<`${Component}Version`, Version>>>;
 
 export function addVersionOptions(command: Command): void {
   for (const component of COMPONENTS) {
-    const help = `judge against this release of ${COMPONENT_NAMES[component]}`;
-    command.option(`--${component}-version <release>`, help, (text) => readRelease(component, text));
+    const help = `judge against this version of ${COMPONENT_NAMES[component]}`;
+    command.option(`--${component}-version <version>`, help, (text) => readVersion(component, text));
   }
 }
 
-function readRelease(component: Component, text: string): Release {
-  const release = parseRelease(text);
-  const known = supportedMinors(component).map(formatRelease);
-  if (!release) throw new InvalidArgumentError(`Give a release such as ${known.at(-1)}.`);
-  if (isOlderThanKnown(component, release) || isNewerThanKnown(component, release))
+function readVersion(component: Component, text: string): Version {
+  const version = parseVersion(text);
+  const known = supportedMinors(component).map(formatVersion);
+  if (!version) throw new InvalidArgumentError(`Give a version such as ${known.at(-1)}.`);
+  if (isOlderThanKnown(component, version) || isNewerThanKnown(component, version))
     note(`the rules know ${COMPONENT_NAMES[component]} ${known[0]} to ${known.at(-1)}, and ${text} is not among those`);
-  return release;
+  return version;
 }
 
 export function versionsFrom(flags: VersionFlags): VersionSource[] {
   return COMPONENTS.flatMap((component) => {
-    const release = flags[`${component}Version`];
-    return release ? { component, release, at: NOWHERE, evidence: `--${component}-version` } : [];
+    const version = flags[`${component}Version`];
+    return version ? { component, version, at: NOWHERE, evidence: `--${component}-version` } : [];
   });
 }

@@ -6,8 +6,8 @@ import { filesOf, traitsOf } from '../workspace/inventory';
 import { foldersAbove, joinPath } from '../workspace/paths';
 import { query, sameJson } from '../workspace/snapshot';
 import { CHART_FILE } from './helm/chart';
-import { oncePer } from './lazy';
-import type { ArgoSettings, Deployment, Tree, Unit } from './model';
+import { memoize } from '../util/memoize';
+import type { ArgoSettings, RepositoryModel, AppTree, RenderUnit } from './model';
 import { isUpstreamChart } from './versions/evidence';
 
 type Table = 'cm' | 'params';
@@ -15,8 +15,8 @@ type Table = 'cm' | 'params';
 const CONFIG_MAPS: Readonly<Record<Table, string>> = { cm: 'argocd-cm', params: 'argocd-cmd-params-cm' };
 
 /** The data that a unit gives one of Argo CD's ConfigMaps, directly or through the values of a chart that is not here. */
-export function settingsTablesOf(unit: Unit, table: Table): Value[] {
-  if (unit.role === 'sketch') return [];
+export function settingsTablesOf(unit: RenderUnit, table: Table): Value[] {
+  if (unit.role === 'partial') return [];
   const manifests = unit.resources
     .filter(({ type, name }) => type === 'ConfigMap' && name === CONFIG_MAPS[table])
     .map(({ value }) => at(value, 'data') ?? mapping());
@@ -63,7 +63,7 @@ const mentions = query(
   sameJson,
 );
 
-const repositoryTables = oncePer(({ units, snapshot }: Deployment) => {
+const repositoryTables = memoize(({ units, snapshot }: RepositoryModel) => {
   const tables = {
     cm: units.flatMap((unit) => settingsTablesOf(unit, 'cm')),
     params: units.flatMap((unit) => settingsTablesOf(unit, 'params')),
@@ -77,8 +77,8 @@ const repositoryTables = oncePer(({ units, snapshot }: Deployment) => {
 });
 
 /** The configuration that the tree itself deploys, or else whatever the repository holds. */
-export function argoSettingsOf(tree: Tree): ArgoSettings {
-  const everywhere = repositoryTables(tree.deployment);
+export function argoSettingsOf(tree: AppTree): ArgoSettings {
+  const everywhere = repositoryTables(tree.model);
   const tableOf = (table: Table): Mapping => {
     const own = tree.apps.flatMap((app) => settingsTablesOf(app, table));
     const known = agreed(own.length > 0 ? own : everywhere[table]);

@@ -3,7 +3,7 @@ import { altered } from '../document/altered';
 import { withoutDoubts } from '../document/doubts';
 import { NOWHERE, type Origin } from '../document/origin';
 import type { YamlDocument } from '../document/read';
-import { contentOf, withContent } from '../document/content-id';
+import { contentIdOf, withContent } from '../document/content-id';
 import { mapOrigins } from '../document/update';
 import { type Entry, type Mapping, mapping, type Value } from '../document/value';
 import type { ContentCache } from '../util/content-cache';
@@ -120,7 +120,7 @@ export function attach(rendered: Rendered, detached: () => Detached, top?: Parti
   };
   return rendered.withOrigins(
     change,
-    (value) => withContent(mapOrigins(value, change, holdersOfSlots(value)), contentOf(value)),
+    (value) => withContent(mapOrigins(value, change, holdersOfSlots(value)), contentIdOf(value)),
     top,
   );
 }

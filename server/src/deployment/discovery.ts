@@ -5,7 +5,7 @@ import { filesOf, isYamlPath, type Traits, traitsOf } from '../workspace/invento
 import { folderOf, foldersAbove, joinPath, nameOf } from '../workspace/paths';
 import { query, sameJson, type Snapshot } from '../workspace/snapshot';
 import { filesIn } from './directory';
-import { chartOfTemplate, type EntryPoint, sketchesOf } from './entry-point';
+import { chartOfTemplate, type EntryPoint, partialRendersOf } from './entry-point';
 import { ARCHIVE_SUFFIX } from './helm/archive';
 import { CHART_FILE } from './helm/chart';
 import { foldersReachedFrom, isKustomizationFile, kustomizationFileIn, referencesOf } from './kustomize/kustomization';
@@ -27,7 +27,7 @@ export function isVendored(snapshot: Snapshot, file: string): boolean {
 }
 
 /** The places from which something of ours could be deployed, before it is known what deploys what. */
-export interface Survey {
+export interface Discovery {
   /** Those that declare Applications, and so may be the root of a tree. */
   readonly roots: readonly EntryPoint[];
   /** Kustomizations and umbrella charts that hold other things of ours. */
@@ -37,7 +37,7 @@ export interface Survey {
   readonly hasApplications: boolean;
 }
 
-const survey = query((snapshot): Survey => {
+const discovery = query((snapshot): Discovery => {
   const { exclude, roots } = configOf(snapshot);
   const all = filesOf(snapshot).filter((file) => isYamlPath(file) && !isListed(file, exclude));
   const having = (trait: (traits: Traits, file: string) => boolean): string[] =>
@@ -95,8 +95,8 @@ const survey = query((snapshot): Survey => {
   };
 }, sameJson);
 
-export function surveyOf(snapshot: Snapshot): Survey {
-  return snapshot.ask(survey, '');
+export function discoveryOf(snapshot: Snapshot): Discovery {
+  return snapshot.ask(discovery, '');
 }
 
 function dependsOnOurs(snapshot: Snapshot, file: string): boolean {
@@ -158,7 +158,7 @@ function isProbablyPatch(snapshot: Snapshot, file: string): boolean {
 /** How to check a file on its own. */
 export function entryPointsOfFile(snapshot: Snapshot, file: string): EntryPoint[] {
   if (chartOfTemplate(snapshot, file) !== undefined || isTemplate(snapshot, file)) {
-    return sketchesOf(snapshot, file).map((_, pass) => ({ kind: 'sketch', file, pass }));
+    return partialRendersOf(snapshot, file).map((_, pass) => ({ kind: 'partial', file, pass }));
   }
   const isNearKustomization = foldersAbove(file)
     .slice(0, 2)

@@ -2,7 +2,7 @@ import { readDocuments } from '../document/read';
 import { opened } from '../document/update';
 import { mapping } from '../document/value';
 import { TemplateSyntaxError } from '../template/ast';
-import { sketch } from '../template/partial-render';
+import { renderPartially } from '../template/partial-render';
 import { documentsOf, templateOf } from '../workspace/documents';
 import { foldersAbove, joinPath, nameOf } from '../workspace/paths';
 import { query, type Snapshot } from '../workspace/snapshot';
@@ -29,7 +29,7 @@ export type EntryPoint =
       readonly isGuessed: boolean;
     }
   /** One pass over a template with everything unknown. */
-  | { readonly kind: 'sketch'; readonly file: string; readonly pass: number }
+  | { readonly kind: 'partial'; readonly file: string; readonly pass: number }
   /** A file that is probably a patch. */
   | { readonly kind: 'fragment'; readonly file: string };
 
@@ -42,8 +42,8 @@ export function renderEntryPoint(snapshot: Snapshot, entry: EntryPoint): Part {
       };
     case 'kustomization':
       return { tool: 'kustomize', rendered: renderKustomization(snapshot, entry.folder) };
-    case 'sketch':
-      return { tool: undefined, rendered: sketchesOf(snapshot, entry.file)[entry.pass] ?? new Rendered() };
+    case 'partial':
+      return { tool: undefined, rendered: partialRendersOf(snapshot, entry.file)[entry.pass] ?? new Rendered() };
     case 'fragment': {
       const rendered = new Rendered().add(renderFile(snapshot, entry.file));
       rendered.manifests = rendered.manifests.map((manifest) => ({
@@ -81,7 +81,7 @@ export function chartOfTemplate(snapshot: Snapshot, file: string): string | unde
     .find((folder) => snapshot.kindOf(joinPath(folder, CHART_FILE)));
 }
 
-const sketches = query((snapshot, file): readonly Rendered[] => {
+const partialRenders = query((snapshot, file): readonly Rendered[] => {
   const template = templateOf(snapshot, file);
   const blank = (): Rendered => {
     const rendered = new Rendered();
@@ -97,7 +97,7 @@ const sketches = query((snapshot, file): readonly Rendered[] => {
     return [rendered];
   }
   const isHelm = chartOfTemplate(snapshot, file) !== undefined;
-  return sketch(template).map(({ output }) => {
+  return renderPartially(template).map(({ output }) => {
     const documents = readDocuments(output, isHelm ? 'helm' : 'kubectl', snapshot.cache).filter(
       ({ problem }) => !problem || isHelm,
     );
@@ -105,6 +105,6 @@ const sketches = query((snapshot, file): readonly Rendered[] => {
   });
 });
 
-export function sketchesOf(snapshot: Snapshot, file: string): readonly Rendered[] {
-  return snapshot.ask(sketches, file);
+export function partialRendersOf(snapshot: Snapshot, file: string): readonly Rendered[] {
+  return snapshot.ask(partialRenders, file);
 }

@@ -1,6 +1,6 @@
 import { isAbsent, textAt } from '../document/access';
 import { groupOf, isClusterScopedKind } from './kinds';
-import { oncePerContent } from './lazy';
+import { memoizeByContent } from '../document/content-id';
 import type { Manifest, Resource } from './model';
 
 /** What a manifest says that it is, wherever it is deployed. */
@@ -9,7 +9,7 @@ export interface Header extends Pick<Resource, 'apiVersion' | 'group' | 'kind' |
   readonly takesNamespace: boolean;
 }
 
-export const headerOf = oncePerContent(({ value: manifest }: Manifest): Header => {
+export const headerOf = memoizeByContent(({ value: manifest }: Manifest): Header => {
   const apiVersion = textAt(manifest, 'apiVersion') ?? '';
   const group = groupOf(apiVersion);
   const kind = textAt(manifest, 'kind') ?? '';

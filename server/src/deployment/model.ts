@@ -51,9 +51,9 @@ export interface Resource extends Manifest, Subject {
   readonly origin: Origin;
   /** What renders it last; `undefined` for a file that nothing is known to deploy. */
   readonly tool: Tool | undefined;
-  readonly unit: Unit;
-  /** It comes from a sketch, or from an Application that does. */
-  readonly isSketched: boolean;
+  readonly unit: RenderUnit;
+  /** It comes from a partial render, or from an Application that does. */
+  readonly isPartial: boolean;
   /** The Application that deploys it, if that is known. */
   readonly owner: App | undefined;
   /** The source of that Application which renders it. */
@@ -93,7 +93,7 @@ export interface ChartUse extends Subject {
   readonly skipsCrds: boolean;
   /** For a dependency: the chart that depends on it, and its key in that chart's values. */
   readonly parent?: { readonly chart: ChartUse; readonly key: string };
-  readonly unit: Unit;
+  readonly unit: RenderUnit;
   /** Where to write values when no file or inline block gives it any yet. */
   readonly valuesHome?: { readonly subject: Subject; readonly path: Path };
 }
@@ -118,14 +118,14 @@ export interface VersionPin {
 }
 
 /** What is rendered together: an Application, or files that no Application is known to deploy. */
-export interface Unit {
-  /** `sketch`: a template run without values, or a fragment, of which only the literal parts count. */
-  readonly role: 'app' | 'entry' | 'sketch';
-  /** It is a sketch, or an app that one declares. */
-  readonly isSketched: boolean;
-  readonly tree: Tree;
+export interface RenderUnit {
+  /** `partial`: a template run without values, or a fragment, of which only the literal parts count. */
+  readonly role: 'app' | 'entry' | 'partial';
+  /** It is a partial render, or an app that one declares. */
+  readonly isPartial: boolean;
+  readonly tree: AppTree;
   /** For an app: the unit that holds its Application. */
-  readonly parent: Unit | undefined;
+  readonly parent: RenderUnit | undefined;
   readonly versions: Versions;
   readonly resources: readonly Resource[];
   readonly charts: readonly ChartUse[];
@@ -166,7 +166,7 @@ export interface Repeat {
   readonly applied: Resource;
 }
 
-export interface App extends Unit {
+export interface App extends RenderUnit {
   readonly name: string | undefined;
   /** What stands for this app alone: its name, or for one that a chart makes, its entry in the values. */
   readonly origin: Origin;
@@ -179,22 +179,20 @@ export interface App extends Unit {
   readonly namespace: string | undefined;
   /** The destination's name or server, with both spellings of Argo CD's own cluster as `in-cluster`. */
   readonly cluster: string | undefined;
-  /** Equal for two apps whose Applications say the same only if they deploy the same. */
-  readonly circumstances: string;
 }
 
 /** Everything that one entry point deploys. Resources are compared only within a tree. */
-export interface Tree {
+export interface AppTree {
   /** The values file that is assumed, for a chart that no Application gives values to. */
   readonly profile: string | undefined;
   /** The entry point and every app. */
-  readonly units: readonly Unit[];
+  readonly units: readonly RenderUnit[];
   readonly apps: readonly App[];
   /** Those of the entry point and of every app, generated Applications included. */
   readonly resources: readonly Resource[];
   readonly charts: readonly ChartUse[];
   readonly argoSettings: ArgoSettings;
-  readonly deployment: Deployment;
+  readonly model: RepositoryModel;
   ofType(type: string): readonly Resource[];
 }
 
@@ -207,11 +205,11 @@ export interface ArgoSettings {
 }
 
 /** The whole repository. */
-export interface Deployment {
+export interface RepositoryModel {
   readonly snapshot: Snapshot;
-  readonly trees: readonly Tree[];
+  readonly trees: readonly AppTree[];
   /** Every unit of every tree, and the files that no tree deploys. */
-  readonly units: readonly Unit[];
+  readonly units: readonly RenderUnit[];
   readonly versions: Versions;
   /** Flux deploys this repository and Argo CD does not. */
   readonly isFluxOnly: boolean;
@@ -219,11 +217,11 @@ export interface Deployment {
   ofType(type: string): readonly Resource[];
 }
 
-export function isApp(unit: Unit): unit is App {
+export function isApp(unit: RenderUnit): unit is App {
   return unit.role === 'app';
 }
 
 /** A unit and those that deploy it, nearest first. */
-export function lineageOf(unit: Unit): Unit[] {
+export function lineageOf(unit: RenderUnit): RenderUnit[] {
   return unit.parent ? [unit, ...lineageOf(unit.parent)] : [unit];
 }

@@ -1,11 +1,10 @@
 import type { Origin } from '../document/origin';
 import type { Mapping, Value } from '../document/value';
-import { lookingAround } from '../workspace/looks-around';
 import type { Query, Snapshot } from '../workspace/snapshot';
 import { expandApplicationSet, type Expansion } from './appset/expand';
 import { headerOf } from './header';
 import { APPLICATION, APPLICATION_SET } from './kinds';
-import { NONE } from './lazy';
+import { NONE } from '../util/memoize';
 import {
   type App,
   type ChartUse,
@@ -78,32 +77,32 @@ export class PlacedResource implements Resource {
   }
 
   get unit(): BaseUnit {
-    return lookingAround(this.placement.unit);
+    return this.placement.unit;
   }
 
   get chart(): ChartUse | undefined {
-    return lookingAround(this.placement.chart);
+    return this.placement.chart;
   }
 
   get source(): Source | undefined {
-    return lookingAround(this.placement.source);
+    return this.placement.source;
   }
 
   get generatedBy(): Resource | undefined {
-    return lookingAround(this.placement.generatedBy);
+    return this.placement.generatedBy;
   }
 
   get owner(): App | undefined {
     const { unit, generatedBy } = this.placement;
-    return isApp(unit) && !generatedBy ? lookingAround(unit) : undefined;
+    return isApp(unit) && !generatedBy ? unit : undefined;
   }
 
-  get isSketched(): boolean {
-    return this.placement.unit.isSketched;
+  get isPartial(): boolean {
+    return this.placement.unit.isPartial;
   }
 
   get app(): App | undefined {
-    return this.type === APPLICATION ? lookingAround((this.declared ??= this.unit.tree.appOf(this))) : undefined;
+    return this.type === APPLICATION ? (this.declared ??= this.unit.tree.appOf(this)) : undefined;
   }
 
   get generated(): readonly Resource[] {
@@ -135,6 +134,6 @@ export class PlacedResource implements Resource {
         resources: expansion.applications.map((manifest, index) => new PlacedResource(manifest, { ...place, index })),
       };
     }
-    return lookingAround(this.expanded);
+    return this.expanded;
   }
 }

@@ -4,7 +4,7 @@ import type { RepeatedKey, YamlDocument } from '../document/read';
 import type { Location, Origin } from '../document/origin';
 import { mapChildren, withoutKey } from '../document/update';
 import { type Mapping, type Path, unknown, type Value } from '../document/value';
-import { lazy } from './lazy';
+import { lazy } from '../util/memoize';
 import type { ChartUse, Manifest, MissingPath, RenderProblem, VersionPin } from './model';
 
 /** A chart installation before it is placed in a unit. */

@@ -1,24 +1,23 @@
 import type { Versions } from '../catalog/versions';
 import { groupBy } from '../util/group-by';
-import { lazy, memoize } from '../util/memoize';
+import { lazy, memoize, NONE } from '../util/memoize';
 import { filesOf, traitsOf } from '../workspace/inventory';
 import { folderOf, joinPath } from '../workspace/paths';
 import type { Snapshot } from '../workspace/snapshot';
 import { chartOfTemplate, type EntryPoint } from './entry-point';
 import { CHART_FILE } from './helm/chart';
 import { kustomizationFileIn } from './kustomize/kustomization';
-import { NONE } from './lazy';
-import type { Deployment, Resource, Unit } from './model';
-import { entryPointsOfFile, isTemplate, surveyOf } from './discovery';
+import type { RepositoryModel, Resource, RenderUnit } from './model';
+import { entryPointsOfFile, isTemplate, discoveryOf } from './discovery';
 import { DeployedTree } from './tree';
 import { versionsOfRepository } from './versions/choose';
 
 const FILES_PER_STEP = 50;
 
-export const deploymentOf = memoize((snapshot: Snapshot) => new WholeDeployment(snapshot));
+export const modelOf = memoize((snapshot: Snapshot) => new DiscoveredModel(snapshot));
 
 /** Finds out who deploys what. Nothing is read until it is asked for. */
-export class WholeDeployment implements Deployment {
+export class DiscoveredModel implements RepositoryModel {
   private rooted: DeployedTree[] = [];
   private readonly undeployed: DeployedTree[] = [];
   private readonly steps = this.discover();
@@ -33,8 +32,8 @@ export class WholeDeployment implements Deployment {
 
   constructor(readonly snapshot: Snapshot) {}
 
-  in(snapshot: Snapshot): WholeDeployment {
-    return deploymentOf(snapshot);
+  in(snapshot: Snapshot): DiscoveredModel {
+    return modelOf(snapshot);
   }
 
   /** Does a little of the work, so that a server can answer in between; false once it is all done. */
@@ -47,7 +46,7 @@ export class WholeDeployment implements Deployment {
     return this.rooted;
   }
 
-  get units(): readonly Unit[] {
+  get units(): readonly RenderUnit[] {
     return this.allUnits();
   }
 
@@ -56,7 +55,7 @@ export class WholeDeployment implements Deployment {
   }
 
   get isFluxOnly(): boolean {
-    const { hasFlux, hasApplications } = surveyOf(this.snapshot);
+    const { hasFlux, hasApplications } = discoveryOf(this.snapshot);
     return hasFlux && !hasApplications;
   }
 
@@ -65,7 +64,7 @@ export class WholeDeployment implements Deployment {
   }
 
   /** Units for a file that none of `units` reads, such as a vendored one that has been opened. */
-  standaloneUnits(file: string): Unit[] {
+  standaloneUnits(file: string): RenderUnit[] {
     return entryPointsOfFile(this.snapshot, file).flatMap((entry) => new DeployedTree(this, entry).units);
   }
 
@@ -78,7 +77,7 @@ export class WholeDeployment implements Deployment {
       traitsOf(this.snapshot, file);
       if (index % FILES_PER_STEP === FILES_PER_STEP - 1) yield;
     }
-    const { roots, bundles, files } = surveyOf(this.snapshot);
+    const { roots, bundles, files } = discoveryOf(this.snapshot);
     yield* this.findRoots(roots);
     const read = new Set(this.rooted.flatMap(({ units }) => units).flatMap((unit) => [...unit.files]));
     const add = (entry: EntryPoint): Generator<void> => {
@@ -88,12 +87,12 @@ export class WholeDeployment implements Deployment {
     };
     for (const entry of bundles.filter((bundle) => !read.has(this.keyFileOf(bundle)))) yield* add(entry);
     for (const file of this.undeployed.flatMap(({ units }) => units.flatMap((unit) => [...unit.files]))) read.add(file);
-    // Templates are sketched even when deployed, for the branches that today's values do not take.
-    const isSketched = (file: string): boolean =>
+    // Templates are partially rendered even when deployed, for the branches that today's values do not take.
+    const isPartial = (file: string): boolean =>
       chartOfTemplate(this.snapshot, file) === undefined
         ? isTemplate(this.snapshot, file)
         : this.snapshot.text(file)?.includes('{{') === true;
-    const unread = files.filter((file) => !read.has(file) || isSketched(file));
+    const unread = files.filter((file) => !read.has(file) || isPartial(file));
     const entries: EntryPoint[] = [];
     for (const file of unread) {
       entries.push(...entryPointsOfFile(this.snapshot, file));

@@ -11,7 +11,7 @@ import {
   textOr,
   textsAt,
 } from '../document/access';
-import { contentOf } from '../document/content-id';
+import { contentIdOf } from '../document/content-id';
 import { withoutKey } from '../document/update';
 import { type Mapping, type Path, scalar, type Value } from '../document/value';
 import { documentsOf } from '../workspace/documents';
@@ -144,7 +144,7 @@ function renderHelmSource(snapshot: Snapshot, app: App, source: Source, value: M
   const notes = new Rendered();
   const helm = at(value, 'helm');
   const refs = new Map(app.sources.map((other) => [textAt(other.value, 'ref') ?? '', other.isLocal]));
-  const content = `${snapshot.cache.idOf(value === source.value ? contentOf(app.resource.value) : value)} ${source.path.join()}`;
+  const content = `${snapshot.cache.idOf(value === source.value ? contentIdOf(app.resource.value) : value)} ${source.path.join()}`;
   const values = sourceValues(snapshot, helm, content, { chart: source.folder, refs }, notes);
   const isHere = source.folder !== undefined;
   const rendered = renderNamedChart(snapshot, {

@@ -4,9 +4,10 @@ import { sameValue } from '../document/value';
 import { nameOf } from '../workspace/paths';
 import type { Snapshot } from '../workspace/snapshot';
 import { argoSettingsOf } from './argo-settings';
-import type { WholeDeployment } from './repository-model';
+import type { DiscoveredModel } from './repository-model';
 import type { EntryPoint } from './entry-point';
-import { groupBy, lazy, NONE, oncePer } from './lazy';
+import { groupBy } from '../util/group-by';
+import { lazy, NONE, memoize } from '../util/memoize';
 import {
   type App,
   type ArgoSettings,
@@ -14,8 +15,8 @@ import {
   isApp,
   lineageOf,
   type Resource,
-  type Tree,
-  type Unit,
+  type AppTree,
+  type RenderUnit,
 } from './model';
 import type { PlacedResource } from './placed-resource';
 import { AppUnit, EntryUnit } from './units';
@@ -24,15 +25,15 @@ import { versionsOfTree } from './versions/choose';
 const MAX_APPS = 5000;
 const MAX_APP_DEPTH = 20;
 
-export class DeployedTree implements Tree {
+export class DeployedTree implements AppTree {
   readonly top: EntryUnit;
   readonly profile: string | undefined;
-  readonly in = oncePer(
-    (snapshot: Snapshot): DeployedTree => new DeployedTree(this.deployment.in(snapshot), this.top.entryPoint),
+  readonly in = memoize(
+    (snapshot: Snapshot): DeployedTree => new DeployedTree(this.model.in(snapshot), this.top.entryPoint),
   );
   private readonly appsByDeclaration = new Map<string, AppUnit[]>();
   private readonly versionsByCluster = new Map<string | undefined, Versions>();
-  private readonly found = new Set<Unit>();
+  private readonly found = new Set<RenderUnit>();
   private isExpanded = false;
 
   private readonly allResources = lazy(() => {
@@ -59,7 +60,7 @@ export class DeployedTree implements Tree {
   readonly deployedFiles = lazy(() => new Set(this.apps.flatMap(({ files }) => [...files])));
 
   constructor(
-    readonly deployment: WholeDeployment,
+    readonly model: DiscoveredModel,
     entryPoint: EntryPoint,
   ) {
     this.top = new EntryUnit(this, entryPoint);
@@ -92,7 +93,7 @@ export class DeployedTree implements Tree {
       resource.name && declared.find((app) => lineage.includes(app) || sameValue(app.resource.value, resource.value));
     if (again) return again;
     let notFollowed: string | undefined;
-    if (this.top.role === 'sketch') notFollowed = 'it may not be deployed';
+    if (this.top.role === 'partial') notFollowed = 'it may not be deployed';
     else if (lineage.length > MAX_APP_DEPTH) notFollowed = `it is more than ${MAX_APP_DEPTH} apps deep`;
     else if (this.found.size > MAX_APPS) notFollowed = `its tree has more than ${MAX_APPS} apps`;
     else if (lineage.some((unit) => isApp(unit) && unit.name === resource.name && unit.resource.file === resource.file))
@@ -102,7 +103,7 @@ export class DeployedTree implements Tree {
     return app;
   }
 
-  get units(): readonly Unit[] {
+  get units(): readonly RenderUnit[] {
     return this.allUnits();
   }
   get apps(): readonly App[] {

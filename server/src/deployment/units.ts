@@ -2,11 +2,11 @@ import type { Versions } from '../catalog/versions';
 import { at, entryAt, headOf, isAbsent, itemsAt, rawTextAt, textAt } from '../document/access';
 import { locationKey, type Origin } from '../document/origin';
 import type { Path, Value } from '../document/value';
-import { lookingAround } from '../workspace/looks-around';
 import type { Query, Snapshot } from '../workspace/snapshot';
 import { type EntryPoint, renderEntryPoint } from './entry-point';
 import { APPLICATION } from './kinds';
-import { groupBy, lazy, NONE, oncePer } from './lazy';
+import { groupBy } from '../util/group-by';
+import { lazy, NONE, memoize } from '../util/memoize';
 import {
   type App,
   type ChartUse,
@@ -16,7 +16,7 @@ import {
   type Resource,
   type Source,
   type Tool,
-  type Unit,
+  type RenderUnit,
 } from './model';
 import { PlacedChart } from './placed-chart';
 import { PlacedResource } from './placed-resource';
@@ -37,19 +37,19 @@ const entryRendering: Query<EntryPoint, Part> = { compute: renderEntryPoint, key
 const sourceRendering: Query<{ app: App; source: Source }, Rendered> = {
   compute: (snapshot, { app, source }) => renderSource(snapshot, app, source),
   key: ({ app: { resource, sources }, source }, cache) =>
-    `${cache.idOf(resource.value)} ${source.path.join()} ${lineageOf(resource.unit).some(({ assumptions }) => assumptions.length > 0)} ${sources.map(circumstancesOf).join()}`,
+    `${cache.idOf(resource.value)} ${source.path.join()} ${lineageOf(resource.unit).some(({ assumptions }) => assumptions.length > 0)} ${sources.map(cacheKeyOf).join()}`,
 };
 
-function circumstancesOf({ isLocal, followsCheckout, folder, tool }: Source): string {
+function cacheKeyOf({ isLocal, followsCheckout, folder, tool }: Source): string {
   return `${isLocal} ${followsCheckout} ${tool} ${folder?.length} ${folder}`;
 }
 
-export abstract class BaseUnit implements Unit {
-  abstract readonly role: Unit['role'];
+export abstract class BaseUnit implements RenderUnit {
+  abstract readonly role: RenderUnit['role'];
   abstract readonly parent: BaseUnit | undefined;
   abstract readonly versions: Versions;
   /** The same unit in another snapshot. */
-  readonly in = oncePer((snapshot: Snapshot) => this.find(snapshot));
+  readonly in = memoize((snapshot: Snapshot) => this.find(snapshot));
 
   protected readonly content = lazy(() => {
     const parts = this.render();
@@ -100,16 +100,16 @@ export abstract class BaseUnit implements Unit {
   constructor(protected readonly home: DeployedTree) {}
 
   protected abstract render(): Part[];
-  protected abstract find(snapshot: Snapshot): Unit | undefined;
+  protected abstract find(snapshot: Snapshot): RenderUnit | undefined;
 
   get tree(): DeployedTree {
-    return lookingAround(this.home);
+    return this.home;
   }
   get snapshot(): Snapshot {
-    return this.tree.deployment.snapshot;
+    return this.tree.model.snapshot;
   }
-  get isSketched(): boolean {
-    return this.home.top.role === 'sketch';
+  get isPartial(): boolean {
+    return this.home.top.role === 'partial';
   }
   get resources(): readonly Resource[] {
     return this.content().resources;
@@ -117,28 +117,28 @@ export abstract class BaseUnit implements Unit {
   get charts(): readonly ChartUse[] {
     return this.content().charts;
   }
-  get incomplete(): Unit['incomplete'] {
+  get incomplete(): RenderUnit['incomplete'] {
     return this.content().notes.incomplete;
   }
-  get assumptions(): Unit['assumptions'] {
+  get assumptions(): RenderUnit['assumptions'] {
     return this.content().notes.assumptions;
   }
-  get problems(): Unit['problems'] {
+  get problems(): RenderUnit['problems'] {
     return this.content().notes.problems;
   }
-  get repeatedKeys(): Unit['repeatedKeys'] {
+  get repeatedKeys(): RenderUnit['repeatedKeys'] {
     return this.content().notes.repeatedKeys;
   }
-  get remoteBases(): Unit['remoteBases'] {
+  get remoteBases(): RenderUnit['remoteBases'] {
     return this.content().notes.remoteBases;
   }
-  get missing(): Unit['missing'] {
+  get missing(): RenderUnit['missing'] {
     return this.content().notes.missing;
   }
-  get versionPins(): Unit['versionPins'] {
+  get versionPins(): RenderUnit['versionPins'] {
     return this.content().notes.versionPins;
   }
-  get files(): Unit['files'] {
+  get files(): RenderUnit['files'] {
     return this.content().notes.files;
   }
 
@@ -165,7 +165,7 @@ export abstract class BaseUnit implements Unit {
 
 /** Files that no Application is known to deploy. */
 export class EntryUnit extends BaseUnit {
-  readonly role: 'entry' | 'sketch';
+  readonly role: 'entry' | 'partial';
   readonly parent = undefined;
 
   constructor(
@@ -173,7 +173,7 @@ export class EntryUnit extends BaseUnit {
     readonly entryPoint: EntryPoint,
   ) {
     super(tree);
-    this.role = entryPoint.kind === 'sketch' || entryPoint.kind === 'fragment' ? 'sketch' : 'entry';
+    this.role = entryPoint.kind === 'partial' || entryPoint.kind === 'fragment' ? 'partial' : 'entry';
   }
 
   get versions(): Versions {
@@ -184,7 +184,7 @@ export class EntryUnit extends BaseUnit {
     return [this.snapshot.ask(entryRendering, this.entryPoint)];
   }
 
-  protected find(snapshot: Snapshot): Unit {
+  protected find(snapshot: Snapshot): RenderUnit {
     return this.tree.in(snapshot).top;
   }
 }
@@ -227,15 +227,6 @@ export class AppUnit extends BaseUnit implements App {
     return this.resource.unit;
   }
 
-  get circumstances(): string {
-    const { sources, charts } = this;
-    const isAllElsewhere = !sources.some(({ isLocal }) => isLocal) && !charts.some(({ rendered }) => rendered);
-    const parts = isAllElsewhere
-      ? []
-      : this.content().parts.map(({ rendered }) => this.home.deployment.snapshot.cache.idOf(rendered));
-    return `${sources.map(circumstancesOf).join()} ${parts.join()} ${this.notFollowed}`;
-  }
-
   get sources(): readonly Source[] {
     return this.described();
   }
@@ -273,7 +264,7 @@ export class AppUnit extends BaseUnit implements App {
     return notes.incomplete.length > 0 ? [...parts, { tool: undefined, rendered: notes }] : parts;
   }
 
-  protected find(snapshot: Snapshot): Unit | undefined {
+  protected find(snapshot: Snapshot): RenderUnit | undefined {
     return this.resource.reread(snapshot)?.app;
   }
 }

@@ -6,11 +6,24 @@ import type { Value } from './value';
 const CONTENT_ID = Symbol('contentId');
 
 /** The same object for values that are known to differ only in their origins. */
-export function contentOf(value: Value & { readonly [CONTENT_ID]?: object }): object {
+export function contentIdOf(value: Value & { readonly [CONTENT_ID]?: object }): object {
   return value[CONTENT_ID] ?? value;
 }
 
 /** The id is not enumerable, so a changed copy of the value does not inherit it. */
 export function withContent<T extends Value>(value: T, id: object): T {
-  return contentOf(value) === id ? value : Object.defineProperty(value, CONTENT_ID, { value: id });
+  return contentIdOf(value) === id ? value : Object.defineProperty(value, CONTENT_ID, { value: id });
+}
+
+/** A pure function of what a manifest says, computed once for each content id. The result must hold no origin, and so no value. */
+export function memoizeByContent<M extends { readonly value: Value }, T extends object>(
+  compute: (manifest: M) => T,
+): (manifest: M) => T {
+  const known = new WeakMap<object, T>();
+  return (manifest) => {
+    const id = contentIdOf(manifest.value);
+    let result = known.get(id);
+    if (!result) known.set(id, (result = compute(manifest)));
+    return result;
+  };
 }

@@ -4,7 +4,7 @@ import type { Location } from './origin';
 import { Relocator } from './relocate';
 import type { Reader, Syntax } from './syntax';
 import type { Piece } from './traced-text';
-import { contentOf, withContent } from './content-id';
+import { contentIdOf, withContent } from './content-id';
 import type { Value } from './value';
 
 // An edit changes one document of a file, and most of a chart renders the same for every app. Such a document is parsed
@@ -44,7 +44,7 @@ class ParsedText {
     // Most rules have seen this content before, so most of it is never looked at.
     const value = moved ? relocator.lazyValue(syntax.value) : relocator.value(syntax.value);
     if (isAsWritten(pieces)) withContent(value, this.contentId);
-    else if (moved) withContent(value, contentOf(moved.value));
+    else if (moved) withContent(value, contentIdOf(moved.value));
     this.placements = [{ pieces, value }, ...placements.filter((one) => one !== moved)].slice(0, MAX_PLACEMENTS);
     return value;
   }

@@ -1,9 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Analysis } from '../analysis/analysis';
 import { certainFindingsIn, firstLookAt } from '../analysis/diagnostics/first-look';
-import { deploymentOf } from '../deployment/repository-model';
+import { modelOf } from '../deployment/repository-model';
 import { isKustomizationFile, referencesOf } from '../deployment/kustomize/kustomization';
-import { groupBy, oncePerContent } from '../deployment/lazy';
+import { groupBy } from '../util/group-by';
+import { memoizeByContent } from '../document/content-id';
 import { isApp, type Resource } from '../deployment/model';
 import { goJson } from '../document/json';
 import { isFolder } from '../host/disk';
@@ -21,7 +22,7 @@ import type { Work } from './scheduler';
 const FEW_APPS = 8;
 /** An editor sends its open documents just after it has started the server. */
 const OPENING_MS = 50;
-const textOf = oncePerContent(({ value }: Resource) => ({ text: goJson(value) }));
+const textOf = memoizeByContent(({ value }: Resource) => ({ text: goJson(value) }));
 
 /** Brings the editor's diagnostics of one project up to date, most urgent first. Each `yield` lets messages in. */
 export class Checker {
@@ -71,13 +72,13 @@ export class Checker {
       if (isKustomizationFile(file)) referencesOf(analysis.snapshot, folderOf(file));
       yield this.showProgress();
     }
-    while (analysis.deployment.step()) yield this.showProgress();
+    while (analysis.model.step()) yield this.showProgress();
     project.isIndexed = true;
   }
 
   private *check(analysis: Analysis): Work {
     const { project, publisher } = this;
-    while (analysis.deployment.step()) yield;
+    while (analysis.model.step()) yield;
     for (const file of this.filesOfChangedApps(analysis))
       yield publisher.publish(project, file, analysis.findingsIn(file));
     for (const file of project.documents.keys()) {
@@ -103,7 +104,7 @@ export class Checker {
       if (project.documents.has(file)) continue;
       yield publisher.publish(project, file, byFile.get(file) ?? []);
     }
-    for (const [rule, error] of analysis.faults)
+    for (const [rule, error] of analysis.crashes)
       this.logOnce('error', `The rule ${rule} failed: ${describeFailure(error)}`);
   }
 
@@ -139,7 +140,7 @@ export class Checker {
         snapshot = project.workspace.snapshotOf(
           withChartFolders(new RevisionReader(project.folder, commit), { chartFolders }),
         );
-        while (deploymentOf(snapshot).step()) yield;
+        while (modelOf(snapshot).step()) yield;
       }
       project.base = { commit, snapshot, isStale: false };
     } catch (error) {

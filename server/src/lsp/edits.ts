@@ -1,7 +1,7 @@
 import { diffLines } from 'diff';
 import type { TextEdit as LspEdit, WorkspaceEdit } from 'vscode-languageserver';
 import type { ResolvedFix } from '../analysis/fixes/resolve';
-import { groupBy } from '../deployment/lazy';
+import { groupBy } from '../util/group-by';
 import { applyEdits, combineEdits, type TextEdit } from '../document/edit/text-edit';
 import type { Snapshot } from '../workspace/snapshot';
 import type { Client } from './client';

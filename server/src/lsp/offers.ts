@@ -4,7 +4,7 @@ import { fixAll } from '../analysis/fixes/fix-all';
 import { type DraftFix, draftFixes, type ResolvedFix, resolveFix } from '../analysis/fixes/resolve';
 import { silencingFix } from '../analysis/fixes/silence';
 import { maintenanceActionsAt } from '../analysis/ide/maintenance';
-import { groupBy } from '../deployment/lazy';
+import { groupBy } from '../util/group-by';
 import type { Client } from './client';
 import { pageOf, shownIn } from './diagnostics';
 import { editsTowards } from './edits';

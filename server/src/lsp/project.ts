@@ -6,7 +6,7 @@ import { Analysis } from '../analysis/analysis';
 import { firstLookAt, isSmall } from '../analysis/diagnostics/first-look';
 import { Places } from '../analysis/diagnostics/places';
 import type { Catalog } from '../catalog/catalog';
-import { oncePer } from '../deployment/lazy';
+import { memoize } from '../util/memoize';
 import type { Location } from '../document/origin';
 import { DiskReader, isFolder } from '../host/disk';
 import { environmentOf, withChartFolders } from '../host/repository';
@@ -18,7 +18,7 @@ import { Links } from './links';
 import type { Settings } from './protocol';
 import { diskPathOf, uriUnder } from './uris';
 
-export const placesIn = oncePer((snapshot: Snapshot) => new Places(snapshot));
+export const placesIn = memoize((snapshot: Snapshot) => new Places(snapshot));
 
 /** A checkout may be deleted and cloned again while its window stays open. Meanwhile it is empty. */
 function readerOf(folder: string): FileReader {

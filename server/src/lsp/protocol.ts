@@ -62,7 +62,7 @@ export interface Repository {
 }
 
 /**
- * A request: from `{ uri?: string }`, any file, root or rendered app, to the releases that it will meet. For anything
+ * A request: from `{ uri?: string }`, any file, root or rendered app, to the versions that it will meet. For anything
  * else, those of the only repository, or `null`.
  */
 export const STATUS = 'synclint/status';

@@ -1,6 +1,6 @@
 import { URI } from 'vscode-uri';
-import { formatVersion } from '../catalog/floating';
-import { COMPONENT_NAMES, COMPONENTS, formatRelease, supportedMinors } from '../catalog/version';
+import { formatResolved } from '../catalog/floating';
+import { COMPONENT_NAMES, COMPONENTS, formatVersion, supportedMinors } from '../catalog/version';
 import { isApp } from '../deployment/model';
 import { placesIn, type Project } from './project';
 import type { Projects } from './projects';
@@ -20,7 +20,7 @@ function describe(projects: Projects, project: Project): Repository {
   return { root: project.uri, name: end(project, length) };
 }
 
-/** The releases that a document will meet. Another repository never answers for it, since versions are saved there. */
+/** The versions that a document will meet. Another repository never answers for it, since versions are saved there. */
 export function status(projects: Projects, uri: string | undefined): Status | null {
   const rendered = uri === undefined ? {} : renderedApp(projects, uri);
   const home = rendered.project ?? (uri === undefined ? undefined : projects.containing(uri));
@@ -30,18 +30,18 @@ export function status(projects: Projects, uri: string | undefined): Status | nu
   const { analysis } = project;
   const placed = uri === undefined ? undefined : projects.find(uri);
   const owner = project === placed?.project ? analysis.unitsConcerning(placed.file).find(isApp) : rendered.app;
-  const { versions } = owner ?? analysis.deployment;
+  const { versions } = owner ?? analysis.model;
   return {
     ...describe(projects, project),
     components: COMPONENTS.map((id) => ({
       id,
       name: COMPONENT_NAMES[id],
       found: versions.sourcesOf(id).map(({ evidence, at, ...version }) => ({
-        version: formatVersion(version),
+        version: formatResolved(version),
         evidence,
         place: project.canShow(at) ? `${at.file}:${placesIn(analysis.snapshot).lineOf(at)}` : '',
       })),
-      supported: supportedMinors(id).map(formatRelease).toReversed(),
+      supported: supportedMinors(id).map(formatVersion).toReversed(),
     })),
   };
 }

@@ -61,8 +61,8 @@ export function application(
   `;
 }
 
-export function versions(releases: Readonly<Record<string, string>>): Example {
-  const lines = Object.entries(releases).map(([component, release]) => `  ${component}: "${release}"\n`);
+export function versions(inVersions: Readonly<Record<string, string>>): Example {
+  const lines = Object.entries(inVersions).map(([component, version]) => `  ${component}: "${version}"\n`);
   return { '.synclint.yaml': `versions:\n${lines.join('')}` };
 }
 

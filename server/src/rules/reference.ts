@@ -2,9 +2,9 @@ import { COMPONENTS, describeRange } from '../catalog/version';
 import type { Example, Rule } from './rule';
 
 /** A rule's page, in Markdown: for docs/, `synclint explain` and the editor. */
-export function ruleReference({ id, severity, releases = {}, needsBase, docs }: Rule): string {
+export function ruleReference({ id, severity, inVersions = {}, needsBase, docs }: Rule): string {
   const ranges = COMPONENTS.flatMap((component) =>
-    releases[component] ? describeRange(component, releases[component]) : [],
+    inVersions[component] ? describeRange(component, inVersions[component]) : [],
   );
   const facts = [
     `Severity: at most ${severity}.`,

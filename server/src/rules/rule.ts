@@ -1,7 +1,7 @@
 import type { Catalog } from '../catalog/catalog';
-import type { Component, ReleaseRanges } from '../catalog/version';
+import type { Component, VersionRanges } from '../catalog/version';
 import type { FactKind, Versions } from '../catalog/versions';
-import type { App, ChartUse, Deployment, Resource, Unit } from '../deployment/model';
+import type { App, ChartUse, RepositoryModel, Resource, RenderUnit } from '../deployment/model';
 import type { Location } from '../document/origin';
 import type { Snapshot } from '../workspace/snapshot';
 import type { Fix } from './fix';
@@ -26,7 +26,7 @@ export interface Basis {
 }
 
 export interface Problem {
-  /** Where the person can mend it: a place in the thing that is checked, or in its Application. */
+  /** Where the person can fix it: a place in the thing that is checked, or in its Application. */
   readonly at: Location;
   /** The consequence and the way out, in a sentence or two. The analysis hides any secret that it quotes from `at` or `related`. */
   readonly message: string;
@@ -35,8 +35,8 @@ export interface Problem {
   readonly related?: readonly Related[];
   /** Best first. */
   readonly fixes?: readonly Fix[];
-  /** The releases in which it holds, where they differ from the rule's. */
-  readonly releases?: ReleaseRanges;
+  /** The versions in which it holds, where they differ from the rule's. */
+  readonly inVersions?: VersionRanges;
   /** Where it differs from the rule's. */
   readonly restsOn?: Basis | 'nothing';
   /** The name of a chart that it is about, if the version in use came after those that were read. */
@@ -52,7 +52,7 @@ export interface RuleContext {
   readonly catalog: Catalog;
   readonly snapshot: Snapshot;
   /** The repository at the revision that changes are judged against, if there is one. */
-  readonly base?: Deployment;
+  readonly base?: RepositoryModel;
 }
 
 /** A tiny repository: text by path. */
@@ -76,13 +76,13 @@ export interface RuleDocs {
 }
 
 export interface Rule {
-  /** The rule's folder, a slash and its file's name. */
+  /** The rule's family, a slash and its file's name. */
   readonly id: string;
   /** The most serious severity that it gives. */
   readonly severity: Severity;
   readonly docs: RuleDocs;
-  /** With a release unknown, a finding is a warning that names the range if that covers most minors, and else dropped. */
-  readonly releases?: ReleaseRanges;
+  /** With a version unknown, a finding is a warning that names the range if that covers most minors, and else dropped. */
+  readonly inVersions?: VersionRanges;
   /** Left out where no newer version could make a finding untrue: a missing file, a name used twice. */
   readonly restsOn?: Basis;
   /** It judges changes, so it runs only with a base revision. */
@@ -93,5 +93,5 @@ export interface Rule {
   /** Called for each Application, hand-written or generated. */
   checkApp?(app: App, context: RuleContext): Iterable<Problem>;
   checkChart?(chart: ChartUse, context: RuleContext): Iterable<Problem>;
-  checkUnit?(unit: Unit, context: RuleContext): Iterable<Problem>;
+  checkUnit?(unit: RenderUnit, context: RuleContext): Iterable<Problem>;
 }

@@ -1,17 +1,18 @@
-import { groupBy, oncePer } from '../deployment/lazy';
-import type { Deployment, Resource, Tree, Unit } from '../deployment/model';
+import { groupBy } from '../util/group-by';
+import { memoize } from '../util/memoize';
+import type { RepositoryModel, Resource, AppTree, RenderUnit } from '../deployment/model';
 import { maybeInNamespace, maybeOnClusterOf, withType } from './narrowing';
 
 // Thousands of namespaces or clusters may each have an object of one name, so look-ups are indexed by all three.
-// The answer from a long list is a list that is kept, so `oncePer` can hold what is worked out from the answer.
+// The answer from a long list is a list that is kept, so `memoize` can hold what is worked out from the answer.
 
-export type Scope = Unit | Tree | Deployment;
+export type Scope = RenderUnit | AppTree | RepositoryModel;
 
 export function ofType(scope: Scope, type: string): readonly Resource[] {
   return 'ofType' in scope ? scope.ofType(type) : withType(scope.resources, type);
 }
 
-const namesIn = oncePer((resources: readonly Resource[]) => groupBy(resources, ({ name }) => name));
+const namesIn = memoize((resources: readonly Resource[]) => groupBy(resources, ({ name }) => name));
 
 /** The resources of a type by name, with those whose name is not known under `undefined`. */
 export function byName(scope: Scope, type: string): ReadonlyMap<string | undefined, readonly Resource[]> {
@@ -25,16 +26,16 @@ export function namedFrom(from: Resource, type: string, name: string): readonly 
   const inTree = within(tree);
   const near = maybeOnClusterOf(from, inTree);
   if (near.length > 0) return near;
-  const anywhere = within(tree.deployment);
+  const anywhere = within(tree.model);
   return renderedIfAny(inTree.length > 0 ? outsideTree(anywhere)(tree) : anywhere);
 }
 
-const outsideTree = oncePer((resources: readonly Resource[]) =>
-  oncePer((tree: Tree) => resources.filter(({ unit }) => unit.tree !== tree)),
+const outsideTree = memoize((resources: readonly Resource[]) =>
+  memoize((tree: AppTree) => resources.filter(({ unit }) => unit.tree !== tree)),
 );
 
-const renderedIfAny = oncePer((resources: readonly Resource[]) => {
-  const rendered = resources.filter(({ isSketched }) => !isSketched);
+const renderedIfAny = memoize((resources: readonly Resource[]) => {
+  const rendered = resources.filter(({ isPartial }) => !isPartial);
   return rendered.length > 0 ? rendered : resources;
 });
 

@@ -1,4 +1,5 @@
-import { groupBy, oncePer } from '../deployment/lazy';
+import { groupBy } from '../util/group-by';
+import { memoize } from '../util/memoize';
 import { didYouMean } from '../util/spelling';
 import { listed } from './wording';
 
@@ -26,13 +27,13 @@ export function listedKeys(names: Names, most = 4): string {
 const FEW_NAMES = 200;
 const MAX_LENGTH = 253;
 
-/** A name and what is left of it without each letter in turn. Two names that are one slip apart share one of these. */
+/** A name and what is left of it without each letter in turn. Two names that are one typo apart share one of these. */
 function stemsOf(name: string): Set<string> {
   const letters = name.slice(0, MAX_LENGTH).toLowerCase().replace(/[-_ ]/g, '');
   return new Set(Array.from({ length: letters.length + 1 }, (_, at) => letters.slice(0, at) + letters.slice(at + 1)));
 }
 
-const byStem = oncePer((names: readonly string[]) =>
+const byStem = memoize((names: readonly string[]) =>
   groupBy(
     names.flatMap((name) => [...stemsOf(name)].map((stem) => ({ stem, name }))),
     ({ stem }) => stem,
@@ -40,7 +41,7 @@ const byStem = oncePer((names: readonly string[]) =>
 );
 
 /**
- * The names worth comparing with a word, itself included: all of a few, and of many only those about one slip away.
+ * The names worth comparing with a word, itself included: all of a few, and of many only those about one typo away.
  * Among hundreds a looser likeness says little, and comparing each miss with each name would take quadratic time.
  * `names` must be the same list each time, for it is indexed once.
  */

@@ -1,4 +1,5 @@
-import { groupBy, NONE, oncePer } from '../deployment/lazy';
+import { groupBy } from '../util/group-by';
+import { NONE, memoize } from '../util/memoize';
 import type { Resource } from '../deployment/model';
 
 const WORTH_AN_INDEX = 8;
@@ -14,7 +15,7 @@ interface InNamespace {
  * on first use, and what comes back can be narrowed again. A list that is made anew for each call gains nothing.
  */
 export function narrowingBy<T, K>(keyOf: (item: T) => K): (items: readonly T[], key: K) => readonly T[] {
-  const indexOf = oncePer((items: readonly T[]) => groupBy(items, keyOf));
+  const indexOf = memoize((items: readonly T[]) => groupBy(items, keyOf));
   return (items, key) =>
     items.length < WORTH_AN_INDEX ? items.filter((item) => keyOf(item) === key) : (indexOf(items).get(key) ?? NONE);
 }
@@ -26,10 +27,10 @@ export const onCluster = narrowingBy(({ owner }: Resource) => owner?.cluster);
 
 /** Like `narrowingBy`, but what has the key is followed by what may have any: its own is unknown or empty. */
 function candidatesBy<Item>(keyOf: (item: Item) => string | undefined) {
-  const indexOf = oncePer((items: readonly Item[]) => {
+  const indexOf = memoize((items: readonly Item[]) => {
     const groups = groupBy(items, keyOf);
     const anywhere = [...(groups.get(undefined) ?? []), ...(groups.get('') ?? [])];
-    return { groups, anywhere, withTheRest: oncePer((group: Item[]) => [...group, ...anywhere]) };
+    return { groups, anywhere, withTheRest: memoize((group: Item[]) => [...group, ...anywhere]) };
   });
   return <T extends Item>(items: readonly T[], key: string): readonly T[] => {
     const { groups, anywhere, withTheRest } = indexOf(items);

@@ -55,8 +55,8 @@ class TemplateParser {
 
   parse(): ParsedTemplate {
     const body = this.body();
-    const stray = this.peek(1);
-    if (stray) throw this.error(`unexpected {{${stray.text}}}`, stray);
+    const unexpected = this.peek(1);
+    if (unexpected) throw this.error(`unexpected {{${unexpected.text}}}`, unexpected);
     return { source: this.source, body, defines: this.defines };
   }
 

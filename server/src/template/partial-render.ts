@@ -7,7 +7,7 @@ import { HELM_FUNCTIONS } from './functions/helm';
 const MAX_PASSES = 6;
 
 /** Runs a template with everything unknown, as often as it takes to write out each branch, so its literal parts can be checked. */
-export function sketch(template: ParsedTemplate): Rendering[] {
+export function renderPartially(template: ParsedTemplate): Rendering[] {
   const picker = new BranchPicker();
   const host = {
     functions: HELM_FUNCTIONS,

@@ -13,3 +13,6 @@ export function memoize<K extends object, T>(compute: (key: K) => T): (key: K) =
     return result as T;
   };
 }
+
+/** One empty list for all, so that a function that is memoized by its list meets the same one. */
+export const NONE: readonly never[] = [];

@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 
 const squashed = (word: string): string => word.toLowerCase().replace(/[-_ ]/g, '');
 
-/** The candidate that a word is most plausibly a slip for, if one stands out. */
+/** The candidate that a word is most plausibly a typo of, if one stands out. */
 export function didYouMean(word: string, candidates: Iterable<string>): string | undefined {
   if (word.length > 200) return undefined;
   const typed = squashed(word);

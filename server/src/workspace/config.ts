@@ -1,4 +1,4 @@
-import { COMPONENTS, parseRelease } from '../catalog/version';
+import { COMPONENTS, parseVersion } from '../catalog/version';
 import type { VersionSource } from '../catalog/versions';
 import { at, entriesAt, itemsAt, rawTextAt, spellingAt } from '../document/access';
 import { FOLDER_GLOB, matchesGlob } from '../util/glob';
@@ -82,8 +82,8 @@ function versionsIn(root: Value | undefined, problems: ConfigProblem[]): Version
   return COMPONENTS.flatMap((component) => {
     const value = at(root, 'versions', component);
     if (value?.kind !== 'scalar' || typeof value.value === 'boolean') return [];
-    const release = parseRelease(spellingAt(value) ?? '');
-    if (release) return { component, release, at: value.origin, evidence: CONFIG_FILE };
+    const version = parseVersion(spellingAt(value) ?? '');
+    if (version) return { component, version, at: value.origin, evidence: CONFIG_FILE };
     problems.push({ at: value.origin, message: `versions.${component} must be a version such as "1.9" or "1.9.2"` });
     return [];
   });

@@ -10,7 +10,6 @@ import {
   type TextFile,
   type Unreadable,
 } from './files';
-import { looksAround } from './looks-around';
 import { type AnyQuery, type Dependency, type Memo, MemoTable } from './memo-table';
 import { folderOf, nameOf } from './paths';
 
@@ -73,7 +72,6 @@ export class Snapshot {
   }
 
   ask<Argument, Result>(query: Query<Argument, Result>, argument: Argument): Result {
-    looksAround.count++;
     return this.revision.ask(query, argument) as Result;
   }
 

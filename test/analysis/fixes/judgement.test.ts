@@ -21,12 +21,12 @@ const [checkedConfig] = Object.values(
 
 it.each<[string, string, Files]>([
   [
-    'an API version that the unknown release may lack',
+    'an API version that the unknown version may lack',
     'schema/unserved-api-version',
     { 'a.yaml': externalSecret('keys').replace('io/v1', 'io/v1beta1') },
   ],
   [
-    'the removal of an annotation that a newer release may read',
+    'the removal of an annotation that a newer version may read',
     'argocd/unknown-annotation',
     {
       ...versions({ argocd: '9.0' }),
@@ -34,12 +34,12 @@ it.each<[string, string, Files]>([
     },
   ],
   [
-    'the removal of a sync option that a newer release may read',
+    'the removal of a sync option that a newer version may read',
     'argocd/ignored-sync-option',
     { ...versions({ argocd: '9.0' }), 'a.yaml': application('shop', { syncOptions: ['Colour=red'] }) },
   ],
   [
-    'the removal of a setting that a newer release may read',
+    'the removal of a setting that a newer version may read',
     'argocd/unknown-config-key',
     { ...versions({ argocd: '9.0' }), ...argoSetting('cm', 'colour.scheme: red') },
   ],
@@ -81,6 +81,9 @@ it.each<[string, string, Files]>([
   ],
 ])('offers %s, and does not apply it in bulk', (_, rule, files) => {
   expect(check(files, { only: [rule] }).flatMap(({ fixes }) => fixes)).toHaveLength(1);
-  const mended = fixAll(analyse(files, { only: [rule] }), { findingsOf: (one) => one.findings(), allowsUnsafe: true });
-  expect([...mended.texts]).toEqual([]);
+  const corrected = fixAll(analyse(files, { only: [rule] }), {
+    findingsOf: (one) => one.findings(),
+    allowsUnsafe: true,
+  });
+  expect([...corrected.texts]).toEqual([]);
 });

@@ -7,7 +7,7 @@ import { analyse, application, chart, check, externalSecret } from '../../suppor
 describe('removing a field that a shared line of a template writes', () => {
   const titleFor = (path) => {
     const analysis = analyse(chart('root', { 'apps.yaml': GENERIC_APPS }, 'apps:\n  mail: {}\n  media: {}\n'));
-    const [{ resource }] = analysis.deployment.trees[0].apps;
+    const [{ resource }] = analysis.model.trees[0].apps;
     return resolveFix(analysis, { title: 'Remove', safe: false, intents: [remove(resource, path)] })?.title;
   };
 

@@ -16,7 +16,7 @@ import {
   yaml,
 } from '../../support/repository';
 
-function mended(files, only: string[], allowsUnsafe = true) {
+function corrected(files, only: string[], allowsUnsafe = true) {
   const findingsOf = (analysis) => analysis.findings();
   return {
     ...files,
@@ -36,7 +36,7 @@ function afterRemoving(files, subjectIn, path) {
 describe('a map that fixes empty', () => {
   it('stays where two of them empty it between them', () => {
     const spec = 'syncPolicy:\n  automated:\n    colour: red\n    # note\n    flavour: mint';
-    const after = mended({ 'app.yaml': application('web', { spec }) }, ['schema/unknown-field']);
+    const after = corrected({ 'app.yaml': application('web', { spec }) }, ['schema/unknown-field']);
     expect(parse(after['app.yaml']).spec.syncPolicy).toEqual({ automated: {} });
   });
 
@@ -60,7 +60,7 @@ describe('a map that fixes empty', () => {
 
   it('goes where it held annotations', () => {
     const metadata = 'annotations:\n  argocd.argoproj.io/colour: red';
-    const after = mended({ 'app.yaml': application('web', { metadata }) }, ['argocd/unknown-annotation']);
+    const after = corrected({ 'app.yaml': application('web', { metadata }) }, ['argocd/unknown-annotation']);
     expect(after['app.yaml']).toBe(application('web'));
   });
 
@@ -77,7 +77,7 @@ describe('a map that fixes empty', () => {
             podAnnotations:
               argocd.argoproj.io/colour: red
     `;
-    const after = mended({ 'app.yaml': application('argocd', { source }) }, ['argocd/unknown-annotation']);
+    const after = corrected({ 'app.yaml': application('argocd', { source }) }, ['argocd/unknown-annotation']);
     expect(parse(after['app.yaml']).spec.source.helm.valuesObject).toEqual({ server: { replicas: 2 } });
   });
 
@@ -90,7 +90,7 @@ describe('a map that fixes empty', () => {
       'root.yaml': application('apps'),
       ...chart('apps', { 'web.yaml': application('web', { spec }) }, 'automated:\n  colour: red\n'),
     };
-    expect(parse(mended(files, ['schema/unknown-field'])['apps/values.yaml'])).toEqual({ automated });
+    expect(parse(corrected(files, ['schema/unknown-field'])['apps/values.yaml'])).toEqual({ automated });
   });
 });
 
@@ -102,7 +102,7 @@ describe('a key that one fix would add', () => {
       'app.yaml': application('shop', { syncOptions: ['ServerSideApply=true'] }),
       'shop/db.yaml': externalSecret('db', { remoteRef }),
     };
-    return parse(mended(files, RULES, allowsUnsafe)['shop/db.yaml']).spec.data[0].remoteRef;
+    return parse(corrected(files, RULES, allowsUnsafe)['shop/db.yaml']).spec.data[0].remoteRef;
   };
 
   it('goes to the misspelt key that wants it', () => {
@@ -141,14 +141,14 @@ describe('a value for a chart', () => {
   const remote = (name: string) => `repoURL: https://charts.longhorn.io\nchart: ${name}\ntargetRevision: 1.9.1`;
 
   it("goes into an ApplicationSet's template if all its apps install that chart", () => {
-    const after = mended({ 'set.yaml': setOf(remote('longhorn'), 'east', 'west') }, RULE);
+    const after = corrected({ 'set.yaml': setOf(remote('longhorn'), 'east', 'west') }, RULE);
     expect(after['set.yaml']).toContain('jobEnabled: false');
   });
 
   it('does not if they install others too', () => {
     const files = { 'set.yaml': setOf(remote('"{{name}}"'), 'longhorn', 'cache') };
     expect(analyse(files, { only: RULE }).findings()).toHaveLength(1);
-    expect(mended(files, RULE)).toEqual(files);
+    expect(corrected(files, RULE)).toEqual(files);
   });
 
   it("overrides a packed subchart's default in the values of the chart around it", () => {
@@ -165,6 +165,6 @@ describe('a value for a chart', () => {
       'storage/charts/longhorn-1.9.1.tgz': archive(packed),
     };
     const values = 'longhorn:\n  ui: { replicas: 2 }\n  preUpgradeChecker:\n    jobEnabled: false\n';
-    expect(mended(files, RULE)).toEqual({ ...files, 'storage/values.yaml': values });
+    expect(corrected(files, RULE)).toEqual({ ...files, 'storage/values.yaml': values });
   });
 });

@@ -75,13 +75,13 @@ describe('completion', () => {
     expect(completionLabels({ 'web.yaml': text })).not.toContain(`${A}sync-wave`);
   });
 
-  it('offers the values of the release in use', () => {
+  it('offers the values of the version in use', () => {
     const phases = (argocd) => completionLabels({ ...versions({ argocd }), ...job(`${A}hook: ‸`) });
     expect(phases('2.9')).toEqual(['PreSync', 'Sync', 'PostSync', 'SyncFail', 'Skip']);
     expect(phases('3.3')).toContain('PreDelete');
   });
 
-  it('offers the options of the level and release', () => {
+  it('offers the options of the level and version', () => {
     const ofApp = (argocd) =>
       completionLabels({ ...versions({ argocd }), ...app({ syncOptions: ['Validate=false', '‸'] }) });
     expect(ofApp('3.4')).toEqual(expect.arrayContaining(['Prune=false', 'CreateNamespace=true']));

@@ -20,7 +20,7 @@ describe('hovers', () => {
     expect(notExtracted('params')).toEqual([]);
   });
 
-  it("say in the chart's values that the release in use has dropped a key", () => {
+  it("say in the chart's values that the version in use has dropped a key", () => {
     expect(hover(argoSetting('cm', 'reposit‸ories: x'))).toMatch(/before 3\.0\.0; 3\.1\.\d+ is in use/);
   });
 
@@ -31,7 +31,7 @@ describe('hovers', () => {
 });
 
 describe('completion', () => {
-  it('offers the keys of that ConfigMap and release, and not those already there', () => {
+  it('offers the keys of that ConfigMap and version, and not those already there', () => {
     const params = (version) => completionLabels(argoSetting('params', 'server.insecure: true\ncontroller.‸', version));
     expect(params('8.3.0')).toContain('controller.diff.server.side');
     expect(params('5.51.0')).toContain('controller.status.processors');

@@ -6,7 +6,7 @@ import { versions } from '../../support/repository';
 describe('completion from the schema', () => {
   const automated = (lines) => app(`syncPolicy:\n  automated:\n    ${lines}`);
 
-  it('offers the fields of the release that are not there yet', () => {
+  it('offers the fields of the version that are not there yet', () => {
     const labels = (argocd) => completionLabels({ ...versions({ argocd }), 'a.yaml': automated('prune: true\n    ‸') });
     expect(labels('3.0').sort()).toEqual(['allowEmpty', 'selfHeal']);
     expect(labels('3.1').sort()).toEqual(['allowEmpty', 'enabled', 'selfHeal']);
@@ -27,7 +27,7 @@ describe('completion from the schema', () => {
     expect(labels).not.toContain('uid');
   });
 
-  it('offers the choices of the release', () => {
+  it('offers the choices of the version', () => {
     const labels = (longhorn) => completionLabels({ ...versions({ longhorn }), 'a.yaml': volume('accessMode: ‸') });
     expect(labels('1.10').sort()).toEqual(['rwo', 'rwx']);
     expect(labels('1.11')).toContain('rwop');
@@ -56,13 +56,13 @@ describe('hover from the schema', () => {
     expect(hover({ 'a.yaml': secret(DATA.replace('secretKey', 'secret‸Key')) })).toContain('Required.');
   });
 
-  it('gives the releases of a field and of its default', () => {
+  it('gives the versions of a field and of its default', () => {
     expect(hover({ 'a.yaml': secret(`${DATA}\n      nullByte‸Policy: Fail`) })).toContain(
       '`Ignore` before 2.7.0. In External Secrets from 2.3.0.',
     );
   });
 
-  it('says only when a field exists if the release lacks it', () => {
+  it('says only when a field exists if the version lacks it', () => {
     const text = hover({ ...versions({ longhorn: '1.7' }), 'a.yaml': volume('backupTarget‸Name: default') });
     expect(text).toContain('In Longhorn from 1.8.0.');
     expect(text).not.toContain('Takes');

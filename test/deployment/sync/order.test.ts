@@ -4,8 +4,8 @@ import { annotations, manifest } from '../../../server/src/rules/argocd/support/
 import { analyse, application } from '../../support/repository';
 
 function plan(...manifests) {
-  const { deployment } = analyse({ 'apps/web.yaml': application('web'), 'web/all.yaml': manifests.join('---\n') });
-  const [app] = deployment.trees.flatMap(({ apps }) => apps);
+  const { model } = analyse({ 'apps/web.yaml': application('web'), 'web/all.yaml': manifests.join('---\n') });
+  const [app] = model.trees.flatMap(({ apps }) => apps);
   return syncStepsOf(app).map(
     ({ phase, wave, resources }) => `${phase} ${wave}: ${resources.map(({ name }) => name).join(' ')}`,
   );

@@ -1,5 +1,5 @@
 import { brokenConstraints } from '../../../server/src/catalog/eso-constraints';
-import { isInRange, type Release } from '../../../server/src/catalog/version';
+import { isInRange, type Version } from '../../../server/src/catalog/version';
 import { type FieldSchema, type ListDefault, validate } from '../../../server/src/catalog/schemas';
 import { formatPath, select, walk } from '../../../server/src/document/access';
 import { fromPlain, isNull, toPlain } from '../../../server/src/document/value';
@@ -13,9 +13,9 @@ export function predictObjections(schema: FieldSchema, manifest) {
 }
 
 /** The objects in a manifest that break our restatement of a CEL rule, which sees them as they would be stored. */
-export function predictCelRefusals(schema: FieldSchema, manifest, release: Release): string[] {
+export function predictCelRefusals(schema: FieldSchema, manifest, version: Version): string[] {
   return brokenConstraints(manifest.apiVersion, manifest.kind, fromPlain(predictStored(schema, manifest)))
-    .filter(({ enforcer, range }) => enforcer === 'crd' && isInRange(release, range))
+    .filter(({ enforcer, range }) => enforcer === 'crd' && isInRange(version, range))
     .map(({ path }) => formatPath(path));
 }
 

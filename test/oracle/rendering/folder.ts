@@ -25,7 +25,7 @@ export interface Build {
   readonly incomplete?: readonly string[];
 }
 
-/** Our rendering of a chart for the release that the real tool is given, on a cluster with no custom APIs. */
+/** Our rendering of a chart for the version that the real tool is given, on a cluster with no custom APIs. */
 export function ourChart(snapshot: Snapshot, chart: string, valueFiles: readonly string[] = [], helm?: HelmVersion) {
   const layers = valueFiles.map((file) => readValuesFile(snapshot, file, new Rendered()) ?? mapping());
   const values = layers.reduce(layer, mapping());

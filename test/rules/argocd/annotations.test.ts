@@ -43,12 +43,12 @@ testRule('argocd/unknown-annotation', {
       fixes: [{ title: 'Remove' }],
     },
     {
-      name: 'a key that a newer release may have',
+      name: 'a key that a newer version may have',
       files: { ...versions({ argocd: '4.2' }), ...keyed(`${A}auto-sync`) },
       severity: 'info',
     },
     {
-      name: 'a slip beside the real key',
+      name: 'a typo beside the real key',
       files: annotated({ 'sync-wave': '"2"', [`«${A}hook-weight»`]: '"1"' }),
       fixes: [{ title: 'Remove', has: { [SETTINGS]: 'sync-wave: "2"' } }],
     },
@@ -314,7 +314,7 @@ testRule('argocd/too-new', {
       message: /needs Argo CD 3.4.*prunes regardless/,
     },
     {
-      name: 'the same with no release known',
+      name: 'the same with no version known',
       files: web({ spec: 'syncPolicy:\n  automated: { prune: true }\n  syncOptions: [«Prune=false»]' }),
       severity: 'warning',
       message: 'This holds for Argo CD before 3.4',
@@ -325,7 +325,7 @@ testRule('argocd/too-new', {
       severity: 'info',
     },
     {
-      name: 'a harmless option with no release known',
+      name: 'a harmless option with no version known',
       files: web({ syncOptions: ['«ClientSideApplyMigration=false»'] }),
       severity: 'info',
     },
@@ -339,10 +339,10 @@ testRule('argocd/too-new', {
     { name: "a chart's delete hook", files: on('3.2', job('helm.sh/hook', 'pre-delete')), severity: 'info' },
   ],
   misses: [
-    { name: 'the release that brought it', files: on('3.4', web({ syncOptions: ['Prune=false'] })) },
+    { name: 'the version that brought it', files: on('3.4', web({ syncOptions: ['Prune=false'] })) },
     { name: 'the same option on a resource', files: on('2.8', migrationJob({ 'sync-options': 'Prune=false' })) },
     {
-      name: 'what most releases have, with none known',
+      name: 'what most versions have, with none known',
       files: migrationJob({ hook: 'PostDelete', 'sync-options': 'Force=true' }),
     },
   ],

@@ -21,9 +21,9 @@ testRule('argocd/unknown-config-key', {
     ...[
       ['2.1', 'info'],
       ['2.8', 'warning'],
-    ].map(([release, severity]) => ({
-      name: `a key that went before 2.8, on ${release}`,
-      files: on(release, configMap('argocd-cm', '«configManagementPlugins»: "[]"')),
+    ].map(([version, severity]) => ({
+      name: `a key that went before 2.8, on ${version}`,
+      files: on(version, configMap('argocd-cm', '«configManagementPlugins»: "[]"')),
       severity,
     })),
     {
@@ -75,7 +75,7 @@ testRule('argocd/unknown-config-key', {
       message: 'needs Argo CD 2.10',
     },
     {
-      name: 'a release newer than the facts',
+      name: 'a version newer than the facts',
       files: on('4.0', configMap('argocd-cm', '«ui.theme»: dark')),
       severity: 'info',
     },
@@ -141,7 +141,7 @@ testRule('argocd/removed-config-key', {
   ],
   misses: [
     { name: 'release 2', files: argoSetting('cm', 'repositories: "- url: x"', '7.9.0') },
-    { name: 'no known release', files: configMap('argocd-cm', 'repositories: "- url: x"') },
+    { name: 'no known version', files: configMap('argocd-cm', 'repositories: "- url: x"') },
   ],
 });
 
@@ -290,7 +290,7 @@ testRule('argocd/changed-default', {
         'application.instanceLabelKey: example.com/app\napplication.resourceTrackingMethod: label',
       ),
     },
-    { name: 'a nested selector in release 2', files: nestedSelector('2.14') },
+    { name: 'a nested selector in version 2', files: nestedSelector('2.14') },
   ],
 });
 

@@ -116,7 +116,7 @@ describe('among hundreds of names', () => {
   };
 
   it.each(['external-secret', 'external-secretss', 'external-sekrets', 'extrenal-secrets', 'External_Secrets'])(
-    'the one slip in %s is still seen',
+    'the one typo in %s is still seen',
     (path) => {
       expect(suggestionFor(path, 300)).toBe('external-secrets');
     },

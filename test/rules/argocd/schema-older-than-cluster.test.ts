@@ -6,8 +6,8 @@ const APPLY = 'ServerSideApply=true';
 const OLD = { argocd: '2.13', kubernetes: '1.35' };
 const remote = (chart: string) => `repoURL: https://charts.example.com\nchart: ${chart}\ntargetRevision: 1.0.0`;
 
-const repository = (releases, app = {}, manifest = workload('Deployment', 'gateway')) => ({
-  ...versions(releases),
+const repository = (inVersions, app = {}, manifest = workload('Deployment', 'gateway')) => ({
+  ...versions(inVersions),
   [APP]: application('gateway', { syncOptions: [APPLY], ...app }),
   'gateway/manifest.yaml': manifest,
 });

@@ -219,7 +219,7 @@ testRule('argocd/recreated-data', {
       fixes: [{ title: /^Stop recreating it$/, has: { 'web/claim.yaml': ': Prune=false' } }],
     },
     {
-      name: 'a release that reads the live annotation',
+      name: 'a version that reads the live annotation',
       files: on('3.3', uploads('«Replace=true,Force=true»')),
       fixes: [{ title: 'live object' }],
     },
@@ -239,7 +239,7 @@ testRule('argocd/recreated-data', {
         metadata: `${FORCED.replace(/[«»]/g, '')}\nfinalizers: [resources-finalizer.argocd.argoproj.io/orphan]`,
       }),
     },
-    { name: 'a release without Force', files: on('2.11', uploads('Force=true,Replace=true')) },
+    { name: 'a version without Force', files: on('2.11', uploads('Force=true,Replace=true')) },
     { name: 'a claim that names its volume', files: pinned(uploads('Force=true,Replace=true')) },
     {
       name: 'a StatefulSet that keeps its claims',

@@ -280,7 +280,7 @@ testRule('longhorn/removal-refused', {
     { name: 'the default BackupTarget', ...change(on('1.8'), target('default'), {}), severity: 'error' },
   ],
   misses: [
-    { name: 'a Setting that the release has dropped', ...change(on('1.8', quietMedia), setting('backup-target'), {}) },
+    { name: 'a Setting that the version has dropped', ...change(on('1.8', quietMedia), setting('backup-target'), {}) },
     {
       name: 'a protected Setting',
       ...change(on('1.9', quietMedia), setting('auto-salvage', syncOptions('Prune=false')), {}),

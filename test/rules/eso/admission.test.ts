@@ -60,7 +60,7 @@ testRule('eso/field-combination', {
       message: 'beside "certSecretRef"',
     },
     {
-      name: 'a CEL rule, whose fields prove the release',
+      name: 'a CEL rule, whose fields prove the version',
       files: inShop(
         pushSecret(
           'dataTo:\n  - storeRef: { name: a }\n    remoteKey: a\n    «rewrite»: [{ regexp: { source: a, target: b } }]',
@@ -89,7 +89,7 @@ testRule('eso/field-combination', {
       files: inShop(pushSecret('dataTo:\n  - { storeRef: { name: a }, remoteKey: a, rewrite: [] }')),
     },
     { name: 'a flag that is off', files: inShop(provider('gitlab:\n  groupIDs: ["1"]\n  inheritFromGroups: false')) },
-    { name: 'a release before the check', files: on('0.9.8', db({ fetches: '' })) },
+    { name: 'a version before the check', files: on('0.9.8', db({ fetches: '' })) },
     {
       name: 'data that an overlay adds',
       files: inOverlay(
@@ -279,7 +279,7 @@ testRule('eso/respelt-interval', {
   ],
   misses: [
     { name: '1.1.1', files: on('1.1.1', every('90m')) },
-    { name: 'a release that is not known', files: inShop(every('90m')) },
+    { name: 'a version that is not known', files: inShop(every('90m')) },
     { name: "Go's own spelling", files: on('1.1.0', every('15s')) },
     {
       name: 'self-heal',

@@ -8,8 +8,8 @@ const APPLY = 'ServerSideApply=true';
 
 const plain = externalSecret('keys');
 const marked = plain.replace('remoteRef', '«remoteRef»');
-const repository = (keys: string, app = {}, releases: Record<string, string> = { eso: '0.19.2' }) => ({
-  ...versions(releases),
+const repository = (keys: string, app = {}, inVersions: Record<string, string> = { eso: '0.19.2' }) => ({
+  ...versions(inVersions),
   [APP]: application('media', { syncOptions: [APPLY], ...app }),
   [KEYS]: keys,
 });
@@ -37,7 +37,7 @@ testRule('eso/list-defaults-drift', {
       ],
     },
     {
-      name: 'the default that a later release adds to an entry that covered the others',
+      name: 'the default that a later version adds to an entry that covered the others',
       files: repository(
         marked,
         {
@@ -129,7 +129,7 @@ testRule('eso/list-defaults-drift', {
       },
     },
     { name: 'an ignore rule for the whole list', files: repository(plain, { spec: ignoring('.spec.data') }) },
-    { name: 'a release without those defaults', files: repository(plain, {}, { eso: '2.9.0' }) },
+    { name: 'a version without those defaults', files: repository(plain, {}, { eso: '2.9.0' }) },
     {
       name: 'a hook, which is not compared',
       files: repository(externalSecret('keys', { metadata: 'annotations:\n  argocd.argoproj.io/hook: PreSync' })),

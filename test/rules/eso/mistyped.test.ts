@@ -8,14 +8,14 @@ import { fetching, inChart, inShop, secretFrom } from './support';
 
 const ONLY = [...esoRules.map(({ id }) => id), 'yaml/syntax'];
 const TEMPLATE = '{{ .user }}:{{ .api-token | trim }}{{ if .tls.crt }}{{ index $ "user" }}{{ end }}{{ `{{ .user }}` }}';
-const SLIPS = [...'.-"`$()| ', '{{', '}}', '{{-', ' end ', '1'];
+const TYPOS = [...'.-"`$()| ', '{{', '}}', '{{-', ' end ', '1'];
 
 it.each([
   ['a directory', inShop, TEMPLATE],
   ['a chart', inChart, '{{ .user | upper }}:{{ `{{ .api-token }}{{ usr }}` }}'],
 ])('survives a half-typed template in %s, and offers no fix that breaks the file', (_, deploy, template) => {
   const syntaxErrors = (findings) => findings.filter(({ rule }) => rule === 'yaml/syntax').length;
-  const property = fc.property(mistyped(template, SLIPS), (text) => {
+  const property = fc.property(mistyped(template, TYPOS), (text) => {
     const manifest = secretFrom('db', { template: `data:\n  url: 'x${text}'`, fetches: fetching('user', 'api-token') });
     const findings = check(deploy(manifest), { only: ONLY });
     for (const fix of findings.flatMap(({ fixes }) => fixes))

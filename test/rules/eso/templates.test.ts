@@ -25,7 +25,7 @@ const on = (eso, manifest) => ({ ...versions({ eso }), ...inShop(manifest) });
 function afterFix(files, rule) {
   const [fix] = check(files, { only: [rule] })[0].fixes;
   expect(check(fix.files).filter(({ severity }) => severity === 'error' || severity === 'warning')).toEqual([]);
-  const [resource] = analyse(fix.files).deployment.ofType('external-secrets.io/ExternalSecret');
+  const [resource] = analyse(fix.files).model.ofType('external-secrets.io/ExternalSecret');
   return rawTextAt(resource.value, 'spec', 'target', 'template', 'data', 'url');
 }
 
@@ -65,7 +65,7 @@ testRule('eso/template-syntax', {
     { name: 'env', files: inShop(writing(`'{{ «env» "HOME" }}'`)), message: 'leaves it out' },
     { name: "Helm's include", files: inShop(writing(`'{{ «include» "a" . }}'`)), message: "Helm's" },
     {
-      name: 'a function of a later release',
+      name: 'a function of a later version',
       files: on('2.1', writing('"{{ .password | «certSANs» }}"')),
       message: 'from 2.2.0',
     },
@@ -85,9 +85,9 @@ testRule('eso/template-syntax', {
       name: "Sprig and the operator's functions",
       files: inShop(writing(`'{{ .password | pkcs12cert | filterPEM "CERTIFICATE" | trim | b64enc }}'`)),
     },
-    { name: 'a recent function, with the release not known', files: inShop(writing('"{{ .password | certSANs }}"')) },
+    { name: 'a recent function, with the version not known', files: inShop(writing('"{{ .password | certSANs }}"')) },
     {
-      name: 'a function that a release beyond our data may have',
+      name: 'a function that a version beyond our data may have',
       files: on('3.0', writing('"{{ .password | shiny }}"')),
     },
     {
@@ -198,7 +198,7 @@ testRule('eso/template-undefined-key', {
       fixes: [],
     },
     {
-      name: 'an old release',
+      name: 'an old version',
       files: on('0.9.18', writing('"{{ «.port» }}"')),
       severity: 'warning',
       message: '<no value>',

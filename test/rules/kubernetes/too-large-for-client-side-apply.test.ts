@@ -48,7 +48,7 @@ testRule('kubernetes/too-large-for-client-side-apply', {
       fixes: [{ title: /ServerSideApply and ServerSideDiff/ }],
     },
     {
-      name: "the CRD folder of a known chart, at a release's tag",
+      name: "the CRD folder of a known chart, at a version's tag",
       files: { [APP]: application('media', { source: crdFolder('«kube-prometheus-stack-50.0.0»') }) },
       message: /prometheuses.monitoring.coreos.com/,
       fixes: [{ title: /^Turn on ServerSideApply/ }],
@@ -78,7 +78,7 @@ testRule('kubernetes/too-large-for-client-side-apply', {
       files: { [APP]: application('media'), [DATA]: configMap(LARGE, 'argocd.argoproj.io/sync-options: Replace=true') },
     },
     { name: 'an object that no app deploys', files: { [DATA]: configMap(LARGE) } },
-    { name: 'a chart release with small CRDs', files: { [APP]: application('media', { source: esoChart('0.9.5') }) } },
+    { name: 'a chart version with small CRDs', files: { [APP]: application('media', { source: esoChart('0.9.5') }) } },
     {
       name: 'a chart that installs no CRDs',
       files: {

@@ -28,7 +28,7 @@ testRule('longhorn/invalid-backup-target', {
       message: 'default has the same URL',
     },
     {
-      name: 'a release that writes the target itself',
+      name: 'a version that writes the target itself',
       files: on('1.7', target('pollInterval: 0s').replace('BackupTarget', '«BackupTarget»')),
       severity: 'warning',
     },
@@ -48,7 +48,7 @@ testRule('longhorn/invalid-backup-target', {
       name: 'two folders of a bucket',
       files: on('1.9', target('backupTargetURL: s3://b@r/a/'), target('backupTargetURL: s3://b@r/c/', 'offsite')),
     },
-    { name: 'an unknown release', files: on(undefined, target('backupTargetURL: nfs://nas:/b')) },
+    { name: 'an unknown version', files: on(undefined, target('backupTargetURL: nfs://nas:/b')) },
     { name: 'seconds in the chart', files: store('backupTarget: s3://b@r/\n  pollInterval: 300') },
   ],
 });
@@ -87,7 +87,7 @@ testRule('longhorn/unusable-credentials', {
       message: 'deployed to default',
     },
     {
-      name: 'the Settings of an old release',
+      name: 'the Settings of an old version',
       files: on(
         '1.7',
         setting('backup-target', 'cifs://nas/b'),

@@ -2,7 +2,7 @@ import { application } from '../../support/repository';
 import { testRule } from '../../support/rule-harness';
 import { APP, claim, deployedOn, FILE, installed, node, on, setting, storageClass, withSpec, writes } from './support';
 
-const classOn = (release: string | undefined, parameters: string) => on(release, storageClass(parameters));
+const classOn = (version: string | undefined, parameters: string) => on(version, storageClass(parameters));
 const persistence = (lines: string) => installed(`persistence:\n  ${lines}`, undefined);
 
 testRule('longhorn/unknown-parameter', {
@@ -19,7 +19,7 @@ testRule('longhorn/unknown-parameter', {
       fixes: writes('backingImage: base'),
     },
     {
-      name: 'a key of a later release',
+      name: 'a key of a later version',
       files: classOn('1.7', '«backupTargetName»: offsite'),
       message: 'only from 1.8',
     },
@@ -31,15 +31,15 @@ testRule('longhorn/unknown-parameter', {
     { name: 'a removed key', files: classOn('1.9', '«recurringJobs»: "[]"'), message: 'recurringJobSelector' },
     { name: 'a field of a Volume', files: classOn('1.9', '«snapshotMaxCount»: "5"'), fixes: [] },
     {
-      name: 'a slip beside the right key',
+      name: 'a typo beside the right key',
       files: classOn('1.9', '«Encrypted»: "true"\nencrypted: "false"'),
       fixes: [],
     },
   ],
   misses: [
     { name: "the sidecars' keys", files: classOn('1.9', 'csi.storage.k8s.io/fstype: xfs\nfstype: xfs') },
-    { name: 'a new key with the release unknown', files: classOn(undefined, 'strictTopology: "true"') },
-    { name: 'a strange key in a release newer than the data', files: classOn('1.30', 'compression: zstd') },
+    { name: 'a new key with the version unknown', files: classOn(undefined, 'strictTopology: "true"') },
+    { name: 'a strange key in a version newer than the data', files: classOn('1.30', 'compression: zstd') },
     {
       name: 'another provisioner',
       files: on('1.9', storageClass('type: gp3').replace('driver.longhorn.io', 'ebs.csi.aws.com'), node('')),
@@ -113,7 +113,7 @@ testRule('longhorn/invalid-parameter', {
       name: 'JSON in any letter case',
       files: classOn('1.9', `recurringJobSelector: '[{"Name":"a","isgroup":true,"x":1}]'`),
     },
-    { name: 'a parameter that the release does not read', files: classOn('1.6', 'frontend: nonsense') },
+    { name: 'a parameter that the version does not read', files: classOn('1.6', 'frontend: nonsense') },
     { name: 'placeholders', files: classOn('1.9', 'numberOfReplicas: ${COUNT}\nnodeSelector: <TAG>') },
     {
       name: "the chart's typed values",
@@ -237,7 +237,7 @@ const taggedDisk = node('disks:\n  media:\n    path: /mnt\n    tags: [ssd]');
 testRule('longhorn/unmatched-tag', {
   hits: [
     {
-      name: 'a slip',
+      name: 'a typo',
       files: on('1.9', node('tags: [fast, nvme]'), storageClass('nodeSelector: «fast,nvem»')),
       fixes: writes('fast,nvme'),
     },

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { cronInWords } from '../../../server/src/analysis/ide/providers/cron-words';
-import { cronFlaw } from '../../../server/src/semantic/longhorn/cron';
+import { cronError } from '../../../server/src/semantic/longhorn/cron';
 import { parseCron } from '../../../server/src/util/cron';
 import { fuzzing } from '../../support/fuzz';
 
@@ -73,7 +73,7 @@ describe("Longhorn's cron", () => {
     );
   });
 
-  it('answers any text, and mends only to a schedule that it reads', () => {
+  it('answers any text, and fixes only to a schedule that it reads', () => {
     const part = fc.oneof(
       { weight: 6, arbitrary: fc.constantFrom('*', '1', '7', '3-7', 'Sunday', 'March', '@Daily', '@every', '1h', ',') },
       fc.string({ maxLength: 4 }),
@@ -83,9 +83,9 @@ describe("Longhorn's cron", () => {
         fc.oneof(fc.array(part, { maxLength: 6 }), fc.array(part, { minLength: 5, maxLength: 5 })),
         (parts) => {
           const text = parts.join(' ');
-          const flaw = cronFlaw(text);
-          expect(cronInWords(text) === undefined).toBe(flaw !== undefined && !flaw.isAccepted);
-          if (flaw?.mended !== undefined) expect(parseCron(flaw.mended)).not.toHaveProperty('error');
+          const invalid = cronError(text);
+          expect(cronInWords(text) === undefined).toBe(invalid !== undefined && !invalid.isAccepted);
+          if (invalid?.corrected !== undefined) expect(parseCron(invalid.corrected)).not.toHaveProperty('error');
         },
       ),
       RUNS,

@@ -5,7 +5,7 @@ const SOURCE = 'recurring-job.longhorn.io/source: enabled';
 const GROUP = 'recurring-job-group.longhorn.io';
 const withMetadata = (map: string, ...lines: string[]) => claim({ metadata: `${map}:\n  ${lines.join('\n  ')}` });
 const labelled = (...lines: string[]) => withMetadata('labels', ...lines);
-const job = (from: string, to: string, release = '1.9') => on(release, recurringJob().replace(from, to));
+const job = (from: string, to: string, version = '1.9') => on(version, recurringJob().replace(from, to));
 const backup = (parameters: string) =>
   on('1.9', recurringJob(`parameters:\n  ${parameters}`).replace('snapshot', 'backup'));
 
@@ -42,7 +42,7 @@ testRule('longhorn/invalid-job', {
     },
     { name: 'an interval with a unit', files: backup('full-backup-interval: «7d»') },
     {
-      name: 'no concurrency in a release without a default',
+      name: 'no concurrency in a version without a default',
       files: on('1.12.0', recurringJob().replace('  concurrency: 2\n', '').replace('spec', '«spec»')),
       severity: 'warning',
       fixes: writes('concurrency: 1'),
@@ -66,9 +66,9 @@ testRule('longhorn/invalid-job', {
       ),
     },
     { name: 'parameters that nothing checks', files: on('1.9', recurringJob('parameters: { anything: goes }')) },
-    { name: 'no concurrency in a release with a default', files: job('  concurrency: 2\n', '', '1.11.3') },
+    { name: 'no concurrency in a version with a default', files: job('  concurrency: 2\n', '', '1.11.3') },
     {
-      name: 'no concurrency with the release unknown',
+      name: 'no concurrency with the version unknown',
       files: on(undefined, recurringJob().replace('  concurrency: 2\n', '')),
     },
   ],
@@ -134,7 +134,7 @@ testRule('longhorn/unserved-job-group', {
       message: 'group default',
       fixes: [],
     },
-    { name: 'a slip', files: beside(labelled(`«${GROUP}/database»: enabled`)), fixes: writes(`${GROUP}/databases:`) },
+    { name: 'a typo', files: beside(labelled(`«${GROUP}/database»: enabled`)), fixes: writes(`${GROUP}/databases:`) },
     {
       name: 'a job named as a group',
       files: beside(labelled(`«${GROUP}/nightly»: enabled`)),

@@ -133,7 +133,7 @@ testRule('longhorn/two-default-classes', {
 testRule('longhorn/unsuitable-class', {
   hits: [
     {
-      name: "a typo for the manifest's class",
+      name: "a typo of the manifest's class",
       files: { ...deployedOn(undefined, claim({ className: '«longhron»' })), ...remote() },
     },
   ],

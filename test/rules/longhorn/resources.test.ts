@@ -99,7 +99,7 @@ testRule('longhorn/invalid-volume', {
   ],
 });
 
-const image = (spec: string, release = '1.9') => on(release, withSpec('BackingImage', 'base', spec));
+const image = (spec: string, version = '1.9') => on(version, withSpec('BackingImage', 'base', spec));
 
 testRule('longhorn/invalid-backing-image', {
   hits: [
@@ -138,7 +138,7 @@ testRule('longhorn/invalid-backing-image', {
   ],
 });
 
-const target = (spec: string, release = '1.11.3') => on(release, withSpec('BackupTarget', 'default', spec));
+const target = (spec: string, version = '1.11.3') => on(version, withSpec('BackupTarget', 'default', spec));
 const unsorted = (options: Parameters<typeof application>[1]) => ({
   ...on('1.9', node('tags: [b, a]')),
   'apps/storage.yaml': application('storage', options),
@@ -200,8 +200,8 @@ testRule('longhorn/rewritten-value', {
   ],
   misses: [
     { name: 'the stored text', files: on('1.10', setting('default-replica-count', `'{"v1":"2","v2":"2"}'`)) },
-    { name: 'a release before values for each engine', files: on('1.9', setting('default-replica-count', '"2"')) },
-    { name: 'an unknown release', files: on(undefined, setting('default-replica-count', '"2"')) },
+    { name: 'a version before values for each engine', files: on('1.9', setting('default-replica-count', '"2"')) },
+    { name: 'an unknown version', files: on(undefined, setting('default-replica-count', '"2"')) },
     { name: "the chart's values", files: installed('defaultSettings:\n  defaultReplicaCount: 2', undefined) },
     { name: 'upper case first', files: on('1.9', node('tags: [SSD, fast]')) },
     {
@@ -330,7 +330,7 @@ testRule('longhorn/wrong-namespace', {
       files: installed('namespaceOverride: disks', undefined, placed('«longhorn-system»')),
       fixes: writes('namespace: disks'),
     },
-    { name: 'a slip', files: on('1.9', placed('«longhorn-sytem»')) },
+    { name: 'a typo', files: on('1.9', placed('«longhorn-sytem»')) },
     { name: 'one apart from the others', files: on('1.9', recurringJob(), placed('«media»')) },
   ],
   misses: [

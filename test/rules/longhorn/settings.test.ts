@@ -27,7 +27,7 @@ testRule('longhorn/unknown-setting', {
       fixes: [],
     },
     {
-      name: 'a moved name with the release unknown',
+      name: 'a moved name with the version unknown',
       files: on(undefined, setting('«backup-target»', 'nfs://nas:/b')),
       severity: 'warning',
       message: 'from 1.8',
@@ -54,7 +54,7 @@ testRule('longhorn/unknown-setting', {
       message: 'read-only',
     },
     {
-      name: 'an unknown name in a release newer than the data',
+      name: 'an unknown name in a version newer than the data',
       files: on('1.30', setting('«brand-new»', 'x')),
       severity: 'warning',
     },
@@ -66,9 +66,9 @@ testRule('longhorn/unknown-setting', {
     },
   ],
   misses: [
-    { name: 'a name in its release', files: on('1.7', setting('backup-target', 'nfs://nas:/b')) },
-    { name: 'a new name with the release unknown', files: on(undefined, setting('manager-url', '""')) },
-    { name: 'a release older than the data', files: on('1.4', setting('guaranteed-engine-manager-cpu', '"5"')) },
+    { name: 'a name in its version', files: on('1.7', setting('backup-target', 'nfs://nas:/b')) },
+    { name: 'a new name with the version unknown', files: on(undefined, setting('manager-url', '""')) },
+    { name: 'a version older than the data', files: on('1.4', setting('guaranteed-engine-manager-cpu', '"5"')) },
     { name: 'a templated name', files: on('1.9', setting('"{{ .Name }}"', 'x')) },
     {
       name: "another group's Setting",
@@ -168,7 +168,7 @@ testRule('longhorn/invalid-setting', {
       files: inValues('defaultReplicaCount: ${REPLICAS}\n  engineReplicaTimeout: { v1: "${T}", v2: "8" }'),
     },
     {
-      name: 'a value for each engine with the release unknown',
+      name: 'a value for each engine with the version unknown',
       files: on(undefined, setting('default-replica-count', `'{"v1":"2","v2":"2"}'`)),
     },
     { name: 'a number, which the schema rule reports', files: on('1.9', setting('default-replica-count', '0')) },
@@ -180,8 +180,8 @@ testRule('longhorn/invalid-setting', {
 });
 
 describe('the values of Settings', () => {
-  const judged = (release, name, value) =>
-    check(on(release, setting(name, JSON.stringify(value))), { only: ['longhorn/invalid-setting'] });
+  const judged = (version, name, value) =>
+    check(on(version, setting(name, JSON.stringify(value))), { only: ['longhorn/invalid-setting'] });
 
   it.each([
     ['1.9', 'replica-replenishment-wait-interval', '0'],
@@ -205,7 +205,7 @@ describe('the values of Settings', () => {
     ['1.11', 'data-engine-cpu-mask', 'anything'],
     ['1.12', 'data-engine-cpu-mask', '(1-3),5'],
     ['1.7', 'backup-target', 'cifs://nas/share$'],
-  ])('%s takes %s: %j', (release, name, value) => expect(judged(release, name, value)).toEqual([]));
+  ])('%s takes %s: %j', (version, name, value) => expect(judged(version, name, value)).toEqual([]));
 
   it.each([
     ['1.9', 'auto-salvage', 'True', 'error', 'true'],
@@ -239,11 +239,11 @@ describe('the values of Settings', () => {
     ['1.9', 'v2-data-engine-cpu-mask', '0x01', 'error', undefined],
     ['1.12', 'data-engine-cpu-mask', '3-1', 'error', undefined],
     ['1.7', 'backup-target', 'smb://nas/share', 'warning', 'cifs://nas/share'],
-  ])('%s finds fault with %s: %j', (release, name, value, severity, mended) => {
-    const [finding, ...others] = judged(release, name, value);
+  ])('%s finds fault with %s: %j', (version, name, value, severity, corrected) => {
+    const [finding, ...others] = judged(version, name, value);
     expect([finding.severity, others]).toEqual([severity, []]);
-    expect(finding.fixes.map(({ files }) => files[FILE])).toEqual(mended === undefined ? [] : [expect.anything()]);
-    if (mended !== undefined) expect(parse(finding.fixes[0].files[FILE]).value).toBe(mended);
+    expect(finding.fixes.map(({ files }) => files[FILE])).toEqual(corrected === undefined ? [] : [expect.anything()]);
+    if (corrected !== undefined) expect(parse(finding.fixes[0].files[FILE]).value).toBe(corrected);
   });
 });
 

@@ -6,14 +6,14 @@ export * from '../../../server/src/rules/longhorn/support/examples';
 export const FILE = 'storage/manifest.yaml';
 export const APP = 'apps/longhorn.yaml';
 
-/** Manifests in one file, on a release of Longhorn if one is given. */
-export function on(release: string | undefined, ...manifests: string[]) {
-  return { ...(release && versions({ longhorn: release })), [FILE]: manifests.join('---\n') };
+/** Manifests in one file, on a version of Longhorn if one is given. */
+export function on(version: string | undefined, ...manifests: string[]) {
+  return { ...(version && versions({ longhorn: version })), [FILE]: manifests.join('---\n') };
 }
 
 /** The same, deployed by an Application. */
-export function deployedOn(release: string | undefined, ...manifests: string[]) {
-  return { ...on(release, ...manifests), 'apps/storage.yaml': application('storage') };
+export function deployedOn(version: string | undefined, ...manifests: string[]) {
+  return { ...on(version, ...manifests), 'apps/storage.yaml': application('storage') };
 }
 
 /** A fix that leaves this text in a file. */

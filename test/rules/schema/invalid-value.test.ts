@@ -22,7 +22,7 @@ testRule('schema/invalid-value', {
       fixes: [],
     },
     {
-      name: 'a choice of a later release, without turning it into its neighbour',
+      name: 'a choice of a later version, without turning it into its neighbour',
       files: { ...versions({ longhorn: '1.10' }), 'a.yaml': volume('accessMode: «rwop»') },
       message: 'in Longhorn 1.10: that choice exists from 1.11.0.',
       fixes: [],
@@ -57,7 +57,7 @@ testRule('schema/invalid-value', {
     { name: 'no provider', files: { 'a.yaml': store('«provider»:\n  vault:') }, message: 'must have one field' },
   ],
   misses: [
-    { name: 'a later choice with no release found', files: { 'a.yaml': policy('CreateOrMerge') } },
+    { name: 'a later choice with no version found', files: { 'a.yaml': policy('CreateOrMerge') } },
     { name: 'a placeholder', files: { 'a.yaml': policy('${POLICY}') } },
     { name: 'a choice that Longhorn fills in', files: { 'a.yaml': volume('dataLocality: ""') } },
     {

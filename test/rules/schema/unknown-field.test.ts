@@ -4,26 +4,26 @@ import { analyse, chart, check, versions, yaml } from '../../support/repository'
 import { testRule } from '../../support/rule-harness';
 import { app, DATA, deployed, manifest, secret, store, twoApps, volume } from './manifests';
 
-const SLIP = secret(`«refreshIntervall»: 1h # hourly\n${DATA}`);
+const TYPO = secret(`«refreshIntervall»: 1h # hourly\n${DATA}`);
 
 testRule('schema/unknown-field', {
   hits: [
     {
       name: 'a misspelling that client-side apply drops',
-      files: deployed({ 'a.yaml': SLIP }),
+      files: deployed({ 'a.yaml': TYPO }),
       severity: 'warning',
       message: /Did you mean "refreshInterval"\? The API server silently drops it/,
       fixes: [{ title: 'Rename', safe: false, has: { 'shop/a.yaml': 'refreshInterval: 1h # hourly' } }],
     },
     {
       name: 'one that server-side apply refuses',
-      files: deployed({ 'a.yaml': SLIP }, 'ServerSideApply=true'),
+      files: deployed({ 'a.yaml': TYPO }, 'ServerSideApply=true'),
       severity: 'error',
       message: /refuses it with "field not declared in schema"\.$/,
     },
     {
       name: 'one in a file that nothing deploys',
-      files: { 'a.yaml': SLIP },
+      files: { 'a.yaml': TYPO },
       severity: 'error',
       message: /refuses.*drops/,
     },
@@ -172,7 +172,7 @@ testRule('schema/unknown-field', {
       message: 'has no field "namespace", only "kind" and "name".',
     },
     {
-      name: 'a field of a later release',
+      name: 'a field of a later version',
       files: {
         ...versions({ argocd: '3.0' }),
         'a.yaml': app('syncPolicy:\n  automated:\n    prune: true\n    «enabled»: true'),
@@ -181,26 +181,26 @@ testRule('schema/unknown-field', {
       message: 'in Argo CD 3.0: it exists from 3.1.0.',
     },
     {
-      name: 'a field that most releases have dropped, with none found',
+      name: 'a field that most versions have dropped, with none found',
       files: { 'a.yaml': volume('numberOfReplicas: 2\n«offlineReplicaRebuilding»: enabled') },
       severity: 'warning',
       message: /it exists before 1.7.0.*holds for Longhorn from 1.7/,
     },
     {
-      name: 'only a warning, and no removal, on a release beyond the data',
+      name: 'only a warning, and no removal, on a version beyond the data',
       files: { ...versions({ longhorn: '3.0' }), 'a.yaml': volume('«quantumReplicas»: 2') },
       severity: 'warning',
       fixes: [],
     },
     {
-      name: 'a slip in a branch that the values do not take',
+      name: 'a typo in a branch that the values do not take',
       files: chart('shop', {
         'a.yaml': secret('refreshInterval: 1h\n{{- if .Values.off }}\n«targett»: {}\n{{- end }}'),
       }),
     },
   ],
   misses: [
-    { name: 'a later field with no release found', files: { 'a.yaml': secret(`${DATA}\n      nullBytePolicy: Fail`) } },
+    { name: 'a later field with no version found', files: { 'a.yaml': secret(`${DATA}\n      nullBytePolicy: Fail`) } },
     {
       name: 'a field from its first patch',
       files: { ...versions({ argocd: '3.1.0' }), 'a.yaml': app('syncPolicy:\n  automated:\n    enabled: true') },
@@ -215,7 +215,7 @@ testRule('schema/unknown-field', {
       },
     },
     {
-      name: 'a release older than the data',
+      name: 'a version older than the data',
       files: { ...versions({ longhorn: '1.4' }), 'a.yaml': volume('baseImage: x') },
     },
     { name: 'free-form values', files: { 'a.yaml': app('', 'helm:\n  valuesObject: { anything: { at: all } }') } },
@@ -250,18 +250,18 @@ const pulls = (lines) =>
   manifest('argoproj.io/v1alpha1', 'ApplicationSet', `spec:\n  generators:\n    - pullRequest:\n        ${lines}`);
 
 it.each([
-  ['a field that a newer release reads', app('syncPolicy:\n  automated:\n    enabled: false'), false],
-  ['a field that later releases dropped', volume('numberOfReplicas: 2\nofflineReplicaRebuilding: enabled'), true],
+  ['a field that a newer version reads', app('syncPolicy:\n  automated:\n    enabled: false'), false],
+  ['a field that later versions dropped', volume('numberOfReplicas: 2\nofflineReplicaRebuilding: enabled'), true],
   ['a misplaced field with a rival', app('syncOptions: [A=true]\nsyncPolicy:\n  syncOptions: [B=true]'), false],
   ['a misplaced copy', app('syncOptions: [A=true]\nsyncPolicy:\n  syncOptions: [A=true]'), true],
   ['a misspelling with a rival', secret('refreshInterval: 1h\nrefreshinterval: 2h'), false],
   ['a misspelt copy', secret('refreshInterval: 1h\nrefreshinterval: 1h'), true],
   ['a field of another generator', pulls('requeueAfterSeconds: 60\n        awsCodeCommit: {}'), false],
   ['a field whose parent is to be added below', app('syncPolicy:\n  prune: true'), true],
-])('mends in bulk only what is no guess: %s', (_, text, isMended) => {
+])('fixes in bulk only what is no guess: %s', (_, text, isFixed) => {
   const files = { ...versions({ argocd: '3.0', longhorn: '1.8', eso: '0.19' }), 'a.yaml': text };
   const only = ['schema/unknown-field'];
   expect(check(files, { only }).flatMap(({ fixes }) => fixes)).toHaveLength(1);
   const { texts } = fixAll(analyse(files, { only }), { findingsOf: (one) => one.findings(), allowsUnsafe: true });
-  expect(texts.has('a.yaml')).toBe(isMended);
+  expect(texts.has('a.yaml')).toBe(isFixed);
 });

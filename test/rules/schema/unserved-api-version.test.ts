@@ -40,7 +40,7 @@ testRule('schema/unserved-api-version', {
       fixes: [{ title: 'Change', safe: true, has: { 'a.yaml': 'apiVersion: external-secrets.io/v1\n' } }],
     },
     {
-      name: 'v1beta1 with no release found',
+      name: 'v1beta1 with no version found',
       files: old(),
       severity: 'warning',
       fixes: [{ title: 'which needs External Secrets 0.16.0', safe: false }],
@@ -78,7 +78,7 @@ testRule('schema/unserved-api-version', {
       fixes: [{ title: 'v1alpha1', safe: true }],
     },
     {
-      name: 'a kind that the release does not have yet',
+      name: 'a kind that the version does not have yet',
       files: {
         ...versions({ eso: '0.14' }),
         'a.yaml': manifest('«external-secrets.io/v1alpha1»', 'ClusterPushSecret', ''),
@@ -103,9 +103,9 @@ testRule('schema/unserved-api-version', {
           'dns:\n  defaultVersion: 1.2.0\neso:\n  chartName: external-secrets\n  defaultVersion: "0.10.3"\n  chartRepository: https://charts.external-secrets.io\n',
       },
     },
-    { name: 'the last release with v1beta1', files: { ...operator('0.16.2'), ...oldAndServed } },
+    { name: 'the last version with v1beta1', files: { ...operator('0.16.2'), ...oldAndServed } },
     { name: 'the switch', files: { ...operator('1.3.1', SWITCH), ...oldAndServed } },
-    { name: 'v1 with no release found', files: { 'a.yaml': secret(DATA) } },
+    { name: 'v1 with no version found', files: { 'a.yaml': secret(DATA) } },
     {
       name: 'a PushSecret on v1alpha1',
       files: { ...versions({ eso: '2.9' }), ...push('external-secrets.io/v1alpha1') },

@@ -116,7 +116,7 @@ testRule('schema/wrong-type', {
   misses: [
     { name: 'a quoted number', files: { 'a.yaml': setting('"0"') } },
     { name: 'a whole number with a point', files: { 'a.yaml': volume('numberOfReplicas: 3.0') } },
-    { name: 'a duration with no release found', files: { 'a.yaml': store(`refreshInterval: 5m\n${VAULT}`) } },
+    { name: 'a duration with no version found', files: { 'a.yaml': store(`refreshInterval: 5m\n${VAULT}`) } },
     { name: 'empty keys', files: { 'a.yaml': secret(`target:\nrefreshInterval: ~\n${DATA}`) } },
     { name: 'placeholders', files: { 'a.yaml': volume('numberOfReplicas: ${REPLICAS}\ndiskSelector: <TAGS>') } },
     { name: 'a template with no chart', files: { 'a.yaml': volume('numberOfReplicas: {{ .Replicas }}') } },

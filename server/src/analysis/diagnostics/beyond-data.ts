@@ -22,7 +22,7 @@ export function hedge(problem: Problem, rule: Rule, unitVersions: Versions): Hed
   const { component, facts, versions = unitVersions } = restsOn;
   const sources = versions.sourcesOf(component);
   // What ended in a known version needs no guess about later ones.
-  const hasEnded = (problem.releases?.[component] ?? rule.releases?.[component])?.before !== undefined;
+  const hasEnded = (problem.inVersions?.[component] ?? rule.inVersions?.[component])?.before !== undefined;
   if (hasEnded) return { fixes };
   // With no version found the claim stands, but the name may still be a newer version's.
   if (sources.length === 0 && facts === 'names')

@@ -1,29 +1,28 @@
-import { COMPONENTS, describeRange, type ReleaseRanges } from '../../catalog/version';
-import { groupBy, oncePer } from '../../deployment/lazy';
-import { type App, isApp, lineageOf, type Resource, type Unit } from '../../deployment/model';
+import { COMPONENTS, describeRange, type VersionRanges } from '../../catalog/version';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import { type App, isApp, lineageOf, type Resource, type RenderUnit } from '../../deployment/model';
 import { locationKey } from '../../document/origin';
 import type { Problem, Rule, RuleContext } from '../../rules/rule';
 import { CONFIG_FILE } from '../../workspace/config';
-import { looksAround } from '../../workspace/looks-around';
 import { hedge } from './beyond-data';
 import type { Finding } from './finding';
-import { runUnsettled } from './settled-rules';
-import { isShelved } from './archived';
+import { isArchived } from './archived';
 
 /** A finding in one of the units in which it holds. */
 export interface Occurrence extends Finding {
   /** Equal for the same finding in another unit. */
   readonly key: string;
-  readonly unit: Unit;
+  readonly unit: RenderUnit;
   /** The app that it concerns. */
   readonly app: App | undefined;
   /** The resource that was being checked, if any. */
   readonly resource: Resource | undefined;
 }
 
-export type FaultHandler = (rule: Rule, error: unknown) => void;
+export type CrashHandler = (rule: Rule, error: unknown) => void;
 
-const rulesByType = oncePer((rules: readonly Rule[]) => {
+const rulesByType = memoize((rules: readonly Rule[]) => {
   const known = new Map<string, Rule[]>();
   return ({ type, group }: Resource): Rule[] => {
     const found =
@@ -36,27 +35,24 @@ const rulesByType = oncePer((rules: readonly Rule[]) => {
   };
 });
 
-const rulesForUnits = oncePer((rules: readonly Rule[]) =>
+const rulesForUnits = memoize((rules: readonly Rule[]) =>
   rules.filter((rule) => 'checkUnit' in rule || 'checkApp' in rule || 'checkChart' in rule),
 );
 
 export function checkUnit(
-  unit: Unit,
+  unit: RenderUnit,
   rules: readonly Rule[],
   context: RuleContext,
-  onFault: FaultHandler,
+  onCrash: CrashHandler,
 ): Occurrence[] {
-  const run = new UnitCheck(unit, context, onFault);
+  const run = new UnitCheck(unit, context, onCrash);
   const rulesFor = rulesByType(rules);
-  const check = (resource: Resource): void =>
-    runUnsettled(resource, rulesFor(resource), context, (rule) => run.attempt(rule, resource));
+  const check = (resource: Resource): void => rulesFor(resource).forEach((rule) => run.attempt(rule, resource));
   for (const resource of unit.resources) {
     check(resource);
     resource.generated.forEach(check);
   }
-  const attempt = (rule: Rule): boolean => run.attempt(rule);
-  if (isApp(unit)) runUnsettled(unit.resource, rulesForUnits(rules), context, attempt, unit.circumstances);
-  else rulesForUnits(rules).forEach(attempt);
+  for (const rule of rulesForUnits(rules)) run.attempt(rule);
   return withCausesJoined(run.occurrences);
 }
 
@@ -65,18 +61,16 @@ class UnitCheck {
   private readonly app: App | undefined;
 
   constructor(
-    private readonly unit: Unit,
+    private readonly unit: RenderUnit,
     private readonly context: RuleContext,
-    private readonly onFault: FaultHandler,
+    private readonly onCrash: CrashHandler,
   ) {
     this.app = isApp(unit) ? unit : undefined;
   }
 
-  /** Runs a rule on a resource, or on the unit as a whole. Returns whether it found nothing, without looking around. */
-  attempt(rule: Rule, resource?: Resource): boolean {
-    const { unit, app, context, occurrences } = this;
-    const looks = looksAround.count;
-    const found = occurrences.length;
+  /** Runs a rule on a resource, or on the unit as a whole. */
+  attempt(rule: Rule, resource?: Resource): void {
+    const { unit, app, context } = this;
     try {
       if (resource) this.note(rule, rule.checkResource?.(resource, context), resource);
       else {
@@ -84,10 +78,8 @@ class UnitCheck {
         if (app) this.note(rule, rule.checkApp?.(app, context));
         if (rule.checkChart) for (const chart of unit.charts) this.note(rule, rule.checkChart(chart, context));
       }
-      return found === occurrences.length && looks === looksAround.count;
     } catch (error) {
-      this.onFault(rule, error);
-      return false;
+      this.onCrash(rule, error);
     }
   }
 
@@ -117,14 +109,14 @@ function withCausesJoined(occurrences: UnitCheck['occurrences']): Occurrence[] {
   );
 }
 
-/** What may be promised of a problem, given what is known of the releases and the values. */
+/** What may be promised of a problem, given what is known of the versions and the values. */
 function judge(
   problem: Problem,
   rule: Rule,
-  unit: Unit,
+  unit: RenderUnit,
   { versions }: RuleContext,
 ): Pick<Finding, 'severity' | 'message' | 'fixes'> | undefined {
-  const ranges: ReleaseRanges = { ...rule.releases, ...problem.releases };
+  const ranges: VersionRanges = { ...rule.inVersions, ...problem.inVersions };
   const caveats: string[] = [];
   let severity = problem.severity ?? rule.severity;
   for (const component of COMPONENTS) {
@@ -141,9 +133,9 @@ function judge(
   if (assumption && (severity === 'error' || !unit.tree.profile))
     caveats.push(`Other values may change this: ${assumption}.`);
   if (caveats.length > 0 && severity === 'error') severity = 'warning';
-  if ((severity === 'error' || severity === 'warning') && isShelved(problem.at.file, unit)) {
+  if ((severity === 'error' || severity === 'warning') && isArchived(problem.at.file, unit)) {
     severity = 'info';
-    caveats.push('The file is put aside, and nothing here deploys it.');
+    caveats.push('The file is archived, and nothing here deploys it.');
   }
   return { severity, message: [problem.message, ...caveats].join(' '), fixes };
 }

@@ -10,7 +10,7 @@ import { Analysis } from '../analysis';
 import type { Finding } from './finding';
 
 const SMALL_REPOSITORY = { entries: 60, bytes: 20_000 };
-/** With no release known, these give an error only for what is wrong in every release. */
+/** With no version known, these give an error only for what is wrong in every version. */
 const CONTEXT_FREE_RULES = ['yaml/syntax', 'schema/unknown-field', 'schema/invalid-value'];
 
 const sizeOf = query((snapshot, file) => {

@@ -1,5 +1,6 @@
-import { groupBy, lazy } from '../../deployment/lazy';
-import { isApp, type Unit } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { lazy } from '../../util/memoize';
+import { isApp, type RenderUnit } from '../../deployment/model';
 import { walk } from '../../document/access';
 import { type Location, locationKey } from '../../document/origin';
 import { listed } from '../../semantic/wording';
@@ -10,18 +11,18 @@ const MAX_FIXES = 12;
 const MAX_RELATED = 20;
 
 /** One finding for all the units in which it holds. `units` must include every unit that reads the files concerned. */
-export function mergeOccurrences(occurrences: readonly Occurrence[], units: readonly Unit[]): Finding[] {
+export function mergeOccurrences(occurrences: readonly Occurrence[], units: readonly RenderUnit[]): Finding[] {
   const isRendered = renderedPlaces(units);
-  // What real values render has been judged with them, so a sketch speaks only for the branches that they do not take.
-  const kept = occurrences.filter(({ unit, at }) => !unit.isSketched || !isRendered(at));
+  // What real values render has been judged with them, so a partial render speaks only for the branches that they do not take.
+  const kept = occurrences.filter(({ unit, at }) => !unit.isPartial || !isRendered(at));
   return [...groupBy(kept, ({ key }) => key).values()].flatMap((group) => {
     const rank = ({ unit, severity }: Occurrence): number =>
-      (unit.isSketched ? 0 : isApp(unit) ? 20 : 10) + SEVERITIES.indexOf(severity);
+      (unit.isPartial ? 0 : isApp(unit) ? 20 : 10) + SEVERITIES.indexOf(severity);
     const ranked = group.toSorted((a, b) => rank(b) - rank(a));
     const [best] = ranked;
     if (!best) return [];
     const peers = ranked.filter(
-      ({ unit, severity }) => severity === best.severity && unit.isSketched === best.unit.isSketched,
+      ({ unit, severity }) => severity === best.severity && unit.isPartial === best.unit.isPartial,
     );
     const related = new Map(
       peers.flatMap((one) => one.related).map((one) => [`${locationKey(one.at)} ${one.message}`, one]),
@@ -56,11 +57,11 @@ function whereItHolds(occurrences: readonly Occurrence[]): string {
   return parts.length > 0 ? ` (Holds ${parts.join(', ')}.)` : '';
 }
 
-function renderedPlaces(units: readonly Unit[]): (at: Location) => boolean {
+function renderedPlaces(units: readonly RenderUnit[]): (at: Location) => boolean {
   const byFile = new Map<string, Set<number>>();
   const byTemplate = lazy(() =>
     groupBy(
-      units.flatMap((unit) => (unit.isSketched ? [] : unit.resources)),
+      units.flatMap((unit) => (unit.isPartial ? [] : unit.resources)),
       ({ template }) => template,
     ),
   );

@@ -1,4 +1,4 @@
-import { deploymentOf } from '../../deployment/repository-model';
+import { modelOf } from '../../deployment/repository-model';
 import { lineageOf } from '../../deployment/model';
 import { Secrets } from '../../semantic/sensitivity/secrets';
 import type { Snapshot } from '../../workspace/snapshot';
@@ -7,7 +7,7 @@ import type { Finding } from './finding';
 /** The secrets of the base revision, which a finding about a change may quote. */
 export function secretsOfBase(base: Snapshot): Secrets {
   return new Secrets(base, (file) =>
-    deploymentOf(base).units.filter((unit) => lineageOf(unit).some(({ files }) => files.has(file))),
+    modelOf(base).units.filter((unit) => lineageOf(unit).some(({ files }) => files.has(file))),
   );
 }
 

@@ -1,4 +1,4 @@
-import { groupBy } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
 import { applyChanges } from '../../document/edit/change';
 import { combineEdits, type TextEdit } from '../../document/edit/text-edit';
 import type { Mapping } from '../../document/value';

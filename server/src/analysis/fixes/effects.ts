@@ -1,6 +1,14 @@
 import { APPLICATION, APPLICATION_SET } from '../../deployment/kinds';
-import { groupBy, oncePer } from '../../deployment/lazy';
-import { type ChartUse, isApp, type Resource, type Subject, type Tree, type Unit } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import {
+  type ChartUse,
+  isApp,
+  type Resource,
+  type Subject,
+  type AppTree,
+  type RenderUnit,
+} from '../../deployment/model';
 import { at, childrenOf } from '../../document/access';
 import { applyChanges, type Change, isRelocation, targetOf } from '../../document/edit/change';
 import { locationKey } from '../../document/origin';
@@ -18,7 +26,7 @@ type Changed = Resource | ChartUse;
 
 /** A difference that no fix asked for. */
 export interface SideEffect extends SubjectChange<Changed> {
-  readonly unit: Unit;
+  readonly unit: RenderUnit;
 }
 
 export interface Effects {
@@ -58,10 +66,10 @@ export function effectsOf(analysis: Analysis, drafts: readonly Draft[], units: r
   return { sideEffects, bystanders: intended.bystanders };
 }
 
-/** A sketch deploys nothing, and files stop or start being an entry point only because an app starts or stops deploying them. */
-function isCompared(before: Unit | undefined, after: Unit | undefined): boolean {
+/** A partial render deploys nothing, and files stop or start being an entry point only because an app starts or stops deploying them. */
+function isCompared(before: RenderUnit | undefined, after: RenderUnit | undefined): boolean {
   const unit = before ?? after;
-  return unit !== undefined && !unit.isSketched && (isApp(unit) || (before !== undefined && after !== undefined));
+  return unit !== undefined && !unit.isPartial && (isApp(unit) || (before !== undefined && after !== undefined));
 }
 
 /** The charts, Applications and ApplicationSets that something comes from, nearest first. */
@@ -89,8 +97,8 @@ function documentOf(subject: Changed): string {
 }
 
 /** By subject, the fixes that the findings of a tree have for it. */
-const fixesIn = oncePer((analysis: Analysis) =>
-  oncePer(({ units }: Tree) => {
+const fixesIn = memoize((analysis: Analysis) =>
+  memoize(({ units }: AppTree) => {
     const all = units
       .flatMap((unit) => analysis.check(unit))
       .flatMap(({ rule, fixes, resource, unit }) =>

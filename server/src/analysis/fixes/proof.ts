@@ -1,5 +1,5 @@
-import { groupBy } from '../../deployment/lazy';
-import { isApp, lineageOf, type Unit } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { isApp, lineageOf, type RenderUnit } from '../../deployment/model';
 import { formatPath } from '../../document/access';
 import { applyEdits, combineEdits, composeEdits, type TextEdit } from '../../document/edit/text-edit';
 import { ALL_RULES } from '../../rules/index';
@@ -26,7 +26,7 @@ interface Failure {
   /** What would go wrong, after "it would". */
   readonly reason: string;
   /** The units in which it would, as far as that is known. */
-  readonly failedIn: readonly Unit[];
+  readonly failedIn: readonly RenderUnit[];
 }
 
 /**
@@ -87,10 +87,10 @@ function trialOf(before: Analysis, drafts: readonly Draft[]): Trial | undefined 
   const edits = combineEdits(drafts.flatMap((draft) => draft.edits));
   if (!edits) return undefined;
   const after = before.withTexts(applyEdits(edits, (file) => before.snapshot.text(file)));
-  return { before, after, edits, units: compareRepositories(before.deployment, after.deployment) };
+  return { before, after, edits, units: compareRepositories(before.model, after.model) };
 }
 
-function nameOfUnit(unit: Unit): string {
+function nameOfUnit(unit: RenderUnit): string {
   return isApp(unit) ? theApp(unit) : ([...unit.files][0] ?? 'a file');
 }
 
@@ -148,7 +148,7 @@ function followUp(trial: Trial, drafts: readonly Draft[], findings: readonly Fin
 }
 
 /** Two smaller sets to try after a failure: those that could have caused it and the others, or else two halves. */
-export function divide(drafts: readonly Draft[], failedIn: readonly Unit[]): Draft[][] {
+export function divide(drafts: readonly Draft[], failedIn: readonly RenderUnit[]): Draft[][] {
   const files = new Set([...new Set(failedIn.flatMap(lineageOf))].flatMap((unit) => [...unit.files]));
   const parts = groupBy(drafts, ({ edits }) => edits.some(({ file }) => files.has(file)));
   const half = drafts.length >> 1;

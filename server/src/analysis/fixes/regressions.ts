@@ -1,5 +1,6 @@
-import { groupBy, oncePer } from '../../deployment/lazy';
-import type { Unit } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import type { RenderUnit } from '../../deployment/model';
 import { offsetAfter, type TextEdit } from '../../document/edit/text-edit';
 import type { Location } from '../../document/origin';
 import type { UnitChange } from '../../semantic/changes/compare';
@@ -9,16 +10,16 @@ import { type Finding, isAtLeast } from '../diagnostics/finding';
 /** Whether a unit renders less surely than it did: with a syntax error, a repeated key, or a patch that no longer fits. */
 export function isDamaged({ before, after, resources }: UnitChange): boolean {
   if (!before || !after) return false;
-  const faults = ({ problems, repeatedKeys }: Unit): number => problems.length + repeatedKeys.length;
-  if (faults(after) > faults(before)) return true;
-  if (before.isSketched || before.resources.length === 0) return false;
-  const doubts = (unit: Unit): number => unit.resources.filter(({ maybe }) => maybe).length;
+  const mistakes = ({ problems, repeatedKeys }: RenderUnit): number => problems.length + repeatedKeys.length;
+  if (mistakes(after) > mistakes(before)) return true;
+  if (before.isPartial || before.resources.length === 0) return false;
+  const doubts = (unit: RenderUnit): number => unit.resources.filter(({ maybe }) => maybe).length;
   const isRenderedAsBefore = resources.every((change) => change.before);
   return doubts(after) > doubts(before) || (isRenderedAsBefore && after.incomplete.length > before.incomplete.length);
 }
 
 /** A run for some rules must not bring on the findings of others. */
-export const withAllRules = oncePer((analysis: Analysis) =>
+export const withAllRules = memoize((analysis: Analysis) =>
   analysis.options.only ? new Analysis(analysis.snapshot, { ...analysis.options, only: undefined }) : analysis,
 );
 

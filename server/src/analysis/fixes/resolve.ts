@@ -1,4 +1,5 @@
-import { groupBy, oncePer } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import { EditSet } from '../../document/edit/text-edit';
 import type { Fix } from '../../rules/fix';
 import type { Analysis } from '../analysis';
@@ -23,7 +24,7 @@ export interface DraftFix {
   harm?(): string | undefined;
 }
 
-const proofs = oncePer<Analysis, Map<Fix, { readonly proved?: ProvedFix; readonly reason?: string }>>(() => new Map());
+const proofs = memoize<Analysis, Map<Fix, { readonly proved?: ProvedFix; readonly reason?: string }>>(() => new Map());
 
 export function draftFixes(analysis: Analysis, finding: Finding): DraftFix[] {
   return distinct(finding.fixes.flatMap((fix) => firstDraft(analysis, fix, finding) ?? [])).map((draft) => {

@@ -1,4 +1,4 @@
-import { groupBy } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
 import { at, childrenOf } from '../../document/access';
 import { isRelocation, takesAway, targetOf } from '../../document/edit/change';
 import { locationKey } from '../../document/origin';

@@ -6,7 +6,7 @@ import { CONFIG_FILE } from '../../workspace/config';
 import { documentsOf } from '../../workspace/documents';
 import type { Snapshot } from '../../workspace/snapshot';
 
-/** The edits that state a release in the configuration file; `undefined` if that file is too broken to edit. */
+/** The edits that state a version in the configuration file; `undefined` if that file is too broken to edit. */
 export function editsSettingVersion(snapshot: Snapshot, component: Component, version: string): TextEdit[] | undefined {
   const text = snapshot.text(CONFIG_FILE) ?? '';
   const [document] = documentsOf(snapshot, CONFIG_FILE) ?? [];

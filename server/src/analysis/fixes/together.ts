@@ -1,4 +1,5 @@
-import { groupBy, oncePer } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { applyChanges, type Change } from '../../document/edit/change';
 import type { EditableText } from '../../document/edit/plan';
@@ -25,7 +26,7 @@ interface Planned {
 }
 
 /** The edits of the fixes that have been seen to do just what they say in their own unit. */
-export const confirmedEdits = oncePer<Analysis, Map<Fix, readonly TextEdit[]>>(() => new Map());
+export const confirmedEdits = memoize<Analysis, Map<Fix, readonly TextEdit[]>>(() => new Map());
 
 /** Spares `draftsOf` most of its trials, for a caller that will ask about all these findings' fixes. */
 export function tryTogether(analysis: Analysis, findings: readonly { readonly fixes: readonly Fix[] }[]): void {

@@ -1,5 +1,5 @@
 import { APPLICATION } from '../../deployment/kinds';
-import { groupBy } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
 import type { Resource, Subject } from '../../deployment/model';
 import { at, itemsAt } from '../../document/access';
 import { applyChanges, type Change } from '../../document/edit/change';

@@ -5,9 +5,9 @@ import { CONFIG_FILE } from '../../workspace/config';
 import { Analysis } from '../analysis';
 import { suggestInConfig } from './providers/config';
 import type { Suggestion } from './providers/provider';
-import { ALL_GUIDES } from './providers/index';
+import { ALL_PROVIDERS } from './providers/index';
 import { snippetsFor } from './snippets';
-import { spotsAt } from './cursor';
+import { cursorsAt } from './cursor';
 
 /** Typed at the cursor of a second snapshot, so that half-written YAML parses and the place can be found in the model. */
 const STAND_IN = 'zzcursor';
@@ -33,10 +33,10 @@ export function completionsAt(analysis: Analysis, file: string, offset: number):
     });
     const cursor = start + typed.indexOf(STAND_IN);
     if (file === CONFIG_FILE) return suggestInConfig(trial.snapshot, cursor, on);
-    const spots = spotsAt(trial, file, cursor).filter((spot) => spot.on === on);
+    const cursors = cursorsAt(trial, file, cursor).filter((cursor) => cursor.on === on);
     const hide = (shown: string): string => analysis.secrets.hide(shown, [{ file, start: 0, end: 0 }]);
-    return spots
-      .flatMap((spot) => ALL_GUIDES.flatMap((guide) => guide.suggest?.(spot, spot.context) ?? []))
+    return cursors
+      .flatMap((cursor) => ALL_PROVIDERS.flatMap((provider) => provider.complete?.(cursor, cursor.context) ?? []))
       .filter(({ label }) => hide(label) === label)
       .map((suggestion) => ({ ...suggestion, detail: suggestion.detail && hide(suggestion.detail) }));
   };

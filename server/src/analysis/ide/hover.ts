@@ -1,8 +1,8 @@
 import type { Location } from '../../document/origin';
 import type { Analysis } from '../analysis';
 import type { Explanation } from './providers/provider';
-import { ALL_GUIDES } from './providers/index';
-import { spotsAt } from './cursor';
+import { ALL_PROVIDERS } from './providers/index';
+import { cursorsAt } from './cursor';
 import { explainAction } from './template-actions';
 
 export interface Hover {
@@ -15,11 +15,11 @@ const MAX_EXPLANATIONS = 4;
 export function hoverAt(analysis: Analysis, file: string, offset: number): Hover | undefined {
   const action = explainAction(analysis, file, offset);
   if (action) return { markdown: toMarkdown([action.explanation]), at: action.at };
-  const spots = spotsAt(analysis, file, offset);
-  const explanations = ALL_GUIDES.flatMap((guide) =>
-    spots.flatMap((spot) => guide.explain?.(spot, spot.context) ?? []).slice(0, 1),
+  const cursors = cursorsAt(analysis, file, offset);
+  const explanations = ALL_PROVIDERS.flatMap((provider) =>
+    cursors.flatMap((cursor) => provider.hover?.(cursor, cursor.context) ?? []).slice(0, 1),
   );
-  const [first] = spots;
+  const [first] = cursors;
   if (!first || explanations.length === 0) return undefined;
   const markdown = toMarkdown(explanations.slice(0, MAX_EXPLANATIONS));
   const { secrets } = analysis;

@@ -1,4 +1,4 @@
-import { groupBy } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
 import type { App, Resource } from '../../deployment/model';
 import { timingOf } from '../../deployment/sync/order';
 import { entryAt } from '../../document/access';

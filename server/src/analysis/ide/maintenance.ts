@@ -1,4 +1,4 @@
-import type { Unit } from '../../deployment/model';
+import type { RenderUnit } from '../../deployment/model';
 import { indentOf, lineAt, lineBreakOf, lineEndOf, lineStartOf } from '../../document/lines';
 import { covers, type Location } from '../../document/origin';
 import { type Fix, rewrite } from '../../rules/fix';
@@ -9,7 +9,7 @@ import {
   MOVED_BY_POLICY,
 } from '../../semantic/longhorn/drain-policy';
 import { isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
-import { newestRelease } from '../../semantic/longhorn/versions';
+import { newestVersion } from '../../semantic/longhorn/versions';
 import {
   type DeclaredSetting,
   SETTING,
@@ -39,10 +39,10 @@ export function maintenanceActionsAt(analysis: Analysis, file: string, offset: n
   return policy ? [...windowAction(policy), ...runbookAction(policy, file, text)] : [];
 }
 
-function drainPoliciesIn({ resources, charts }: Unit): DeclaredSetting[] {
+function drainPoliciesIn({ resources, charts }: RenderUnit): DeclaredSetting[] {
   return [
     ...resources.filter(({ type }) => type === SETTING).flatMap(settingsInResource),
-    ...charts.filter(isLonghornChart).flatMap((chart) => settingsInChart(chart, newestRelease(versionsOfChart(chart)))),
+    ...charts.filter(isLonghornChart).flatMap((chart) => settingsInChart(chart, newestVersion(versionsOfChart(chart)))),
   ].filter(({ name }) => name === DRAIN_POLICY);
 }
 

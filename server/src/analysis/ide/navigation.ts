@@ -5,16 +5,16 @@ import { covers, fileStart, type Location, locationKey } from '../../document/or
 import { documentsOf } from '../../workspace/documents';
 import { folderOf, joinPath, resolvePath } from '../../workspace/paths';
 import type { Analysis } from '../analysis';
-import { ALL_GUIDES } from './providers/index';
-import { type PlacedSpot, spotsAt, spotsIn } from './cursor';
+import { ALL_PROVIDERS } from './providers/index';
+import { type PlacedCursor, cursorsAt, cursorsIn } from './cursor';
 import { valuesDefinitionsAt } from './template-actions';
 
-function definitionsOf(spot: PlacedSpot): Location[] {
-  return ALL_GUIDES.flatMap((guide) => guide.define?.(spot, spot.context) ?? []);
+function definitionsOf(cursor: PlacedCursor): Location[] {
+  return ALL_PROVIDERS.flatMap((provider) => provider.definition?.(cursor, cursor.context) ?? []);
 }
 
 /** A reference is a string, or the key of a label. */
-function mayRefer({ on, value, path }: PlacedSpot): boolean {
+function mayRefer({ on, value, path }: PlacedCursor): boolean {
   return on === 'key' ? path.at(-2) === 'labels' : value.kind === 'scalar' && typeof value.value === 'string';
 }
 
@@ -29,13 +29,13 @@ export function definitionsAt(analysis: Analysis, file: string, offset: number):
     analysis,
     inValues.length > 0
       ? inValues
-      : [...spotsAt(analysis, file, offset).flatMap(definitionsOf), ...pathDefinitionsAt(analysis, file, offset)],
+      : [...cursorsAt(analysis, file, offset).flatMap(definitionsOf), ...pathDefinitionsAt(analysis, file, offset)],
   );
 }
 
 /** The fields that refer to what stands at an offset, or to the same thing as it does. */
 export function referencesAt(analysis: Analysis, file: string, offset: number): Location[] {
-  const here = spotsAt(analysis, file, offset);
+  const here = cursorsAt(analysis, file, offset);
   const targets = new Set(definitionsAt(analysis, file, offset).map(locationKey));
   const named = here.flatMap(({ resource, path }) =>
     resource && (path.at(-1) === 'name' || path[0] === 'kind') && targets.size === 0 ? resource.value.origin : [],
@@ -47,13 +47,13 @@ export function referencesAt(analysis: Analysis, file: string, offset: number): 
       (place.end === 0 ? here.length === 0 : named.some((whole) => covers(whole, file, place.start))));
   const ownFiles = new Set(analysis.units().flatMap(({ files }) => [...files]));
   for (const one of ownFiles) if (!analysis.isOwn(one)) ownFiles.delete(one);
-  const spots = analysis.units().flatMap((unit) => spotsIn(analysis, unit, (origin) => ownFiles.has(origin.file)));
-  const referring = spots
-    .filter((spot) => mayRefer(spot) && definitionsOf(spot).some(isTarget))
+  const cursors = analysis.units().flatMap((unit) => cursorsIn(analysis, unit, (origin) => ownFiles.has(origin.file)));
+  const referring = cursors
+    .filter((cursor) => mayRefer(cursor) && definitionsOf(cursor).some(isTarget))
     .map(({ origin }) => origin);
   // A value is referred to by the template actions that print it.
   const printing = here.some(({ chart }) => chart)
-    ? spots
+    ? cursors
         .filter(({ origin }) => here.some(({ value }) => covers(value.origin, origin.file, origin.start)))
         .flatMap(({ origin }) => origin.via ?? [])
     : [];

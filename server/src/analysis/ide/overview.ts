@@ -1,7 +1,7 @@
-import { formatVersion } from '../../catalog/floating';
+import { formatResolved } from '../../catalog/floating';
 import type { VersionSource } from '../../catalog/versions';
-import { groupBy } from '../../deployment/lazy';
-import { type App, type Deployment, lineageOf, type Resource } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { type App, type RepositoryModel, lineageOf, type Resource } from '../../deployment/model';
 import { at } from '../../document/access';
 import { emitYaml } from '../../document/emit';
 import { locationKey } from '../../document/origin';
@@ -17,7 +17,7 @@ export interface ListedApp {
 }
 
 /** Every app of every tree, once for each way in which it is deployed. */
-export function listApps({ trees }: Deployment): ListedApp[] {
+export function listApps({ trees }: RepositoryModel): ListedApp[] {
   const listed: { app: App; profiles: string[] }[] = [];
   for (const group of groupBy(
     trees.flatMap(({ apps }) => apps),
@@ -51,14 +51,13 @@ export function doubtsAbout(app: App): string[] {
   return doubts.map((doubt) => secrets.hide(withShownPaths(doubt)));
 }
 
-export function versionsInUse(deployment: Deployment): VersionSource[] {
-  const all = [
-    deployment.versions,
-    ...deployment.trees.flatMap(({ apps }) => apps.map(({ versions }) => versions)),
-  ].flatMap(({ sources }) => sources);
+export function versionsInUse(model: RepositoryModel): VersionSource[] {
+  const all = [model.versions, ...model.trees.flatMap(({ apps }) => apps.map(({ versions }) => versions))].flatMap(
+    ({ sources }) => sources,
+  );
   return [
     ...new Map(
-      all.map((source) => [`${source.component} ${formatVersion(source)} ${locationKey(source.at)}`, source]),
+      all.map((source) => [`${source.component} ${formatResolved(source)} ${locationKey(source.at)}`, source]),
     ).values(),
   ];
 }

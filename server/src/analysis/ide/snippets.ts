@@ -1,4 +1,4 @@
-import { surveyOf } from '../../deployment/discovery';
+import { discoveryOf } from '../../deployment/discovery';
 import type { Location } from '../../document/origin';
 import type { Analysis } from '../analysis';
 import type { Completion } from './completion';
@@ -83,15 +83,15 @@ function snippets(eso: string, repository: string): [string, string][] {
 }
 
 /** Whole manifests, where a document is still empty and the repository has something of ours. */
-export function snippetsFor({ snapshot, deployment }: Analysis, replaces: Location): Completion[] {
+export function snippetsFor({ snapshot, model }: Analysis, replaces: Location): Completion[] {
   const text = snapshot.text(replaces.file) ?? '';
   const around =
     (text
       .slice(0, replaces.start)
       .split(/^---.*/m)
       .at(-1) ?? '') + (text.slice(replaces.end).split(/^---/m)[0] ?? '');
-  if (/^\s*[^\s#]/m.test(around) || surveyOf(snapshot).files.length === 0) return [];
-  const eso = `external-secrets.io/${deployment.versions.isWithin('eso', { before: '0.16' }) ? 'v1beta1' : 'v1'}`;
+  if (/^\s*[^\s#]/m.test(around) || discoveryOf(snapshot).files.length === 0) return [];
+  const eso = `external-secrets.io/${model.versions.isWithin('eso', { before: '0.16' }) ? 'v1beta1' : 'v1'}`;
   // A remote's URL may hold a password.
   const repository =
     snapshot.environment.remotes[0]?.replace(/(?<=^https?:\/\/)[^/]*@/, '').replace(/[$}\\]/g, '\\$&') ?? 'repository';

@@ -1,4 +1,5 @@
-import { groupBy, oncePer } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import type { App, Resource } from '../../deployment/model';
 import { syncStepsOf, timingOf } from '../../deployment/sync/order';
 import type { Location } from '../../document/origin';
@@ -26,12 +27,12 @@ export interface KeyedApp {
 }
 
 /** Every app by name, each with a key that outlasts edits. */
-export const appsOf = oncePer(({ deployment }: Analysis): KeyedApp[] => {
-  const apps = listApps(deployment).sort((a, b) => (a.app.name ?? '~').localeCompare(b.app.name ?? '~'));
+export const appsOf = memoize(({ model }: Analysis): KeyedApp[] => {
+  const apps = listApps(model).sort((a, b) => (a.app.name ?? '~').localeCompare(b.app.name ?? '~'));
   return withKeys(apps, ({ app }) => `${app.name ?? ''} ${app.resource.file}`);
 });
 
-const problemsIn = oncePer((analysis: Analysis) => {
+const problemsIn = memoize((analysis: Analysis) => {
   const all = analysis.units().flatMap((unit) => analysis.reportedIn(unit));
   return { byApp: groupBy(all, ({ app }) => app), byResource: groupBy(all, ({ resource }) => resource) };
 });

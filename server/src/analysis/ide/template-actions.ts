@@ -1,5 +1,5 @@
-import { groupBy } from '../../deployment/lazy';
-import { type ChartUse, isApp, type Unit } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { type ChartUse, isApp, type RenderUnit } from '../../deployment/model';
 import { at, entryAt, rawTextAt } from '../../document/access';
 import { goJson } from '../../document/json';
 import { covers, type Location } from '../../document/origin';
@@ -10,7 +10,7 @@ import { type Action, nodesIn, type Operand, operandsIn, TemplateSyntaxError } f
 import { templateOf } from '../../workspace/documents';
 import type { Analysis } from '../analysis';
 import { code, type Explanation } from './providers/provider';
-import { spotsIn, unitsReading } from './cursor';
+import { cursorsIn, unitsReading } from './cursor';
 
 const MAX_VALUES = 5;
 
@@ -80,9 +80,9 @@ export function explainAction(
   );
   if (!action) return undefined;
   const isFromAction = (place: Location): boolean => covers(place, file, offset) && place.start >= action.start;
-  const units = unitsReading(analysis, file).filter(({ role }) => role !== 'sketch');
+  const units = unitsReading(analysis, file).filter(({ role }) => role !== 'partial');
   const results = units.flatMap((unit) =>
-    spotsIn(analysis, unit, (origin) => isFromAction(origin.via ?? origin))
+    cursorsIn(analysis, unit, (origin) => isFromAction(origin.via ?? origin))
       .filter(({ resource, on }) => resource?.template === file && on === 'value')
       .map(({ root, path }) => ({
         unit,
@@ -100,7 +100,7 @@ function describeValue(value: Value | undefined): string {
 
 function describe(
   title: string,
-  results: readonly { unit: Unit; text: string }[],
+  results: readonly { unit: RenderUnit; text: string }[],
   where: Location,
 ): { explanation: Explanation; at: Location } | undefined {
   const lines = [...groupBy(results, ({ text }) => text)].map(([text, group]) => {

@@ -1,6 +1,6 @@
 import type { Plain } from '../../document/value';
 import type { Catalog } from '../catalog';
-import type { Release } from '../version';
+import type { Version } from '../version';
 import type { FieldSchema } from './field-schema';
 import { schemaOf } from './load';
 
@@ -30,9 +30,9 @@ export function listDefaults(
   catalog: Catalog,
   apiVersion: string,
   kind: string,
-  release: Release,
+  version: Version,
 ): readonly ListDefault[] {
-  const schema = schemaOf(catalog, apiVersion, kind, release);
+  const schema = schemaOf(catalog, apiVersion, kind, version);
   if (!schema) return [];
   let defaults = found.get(schema);
   if (!defaults) found.set(schema, (defaults = [...defaultsUnder(schema, [], false)]));

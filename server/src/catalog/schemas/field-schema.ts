@@ -1,5 +1,5 @@
 import type { Path, Plain, Primitive } from '../../document/value';
-import { isInAnyRange, isInRange, type Release, type ReleaseRange } from '../version';
+import { isInAnyRange, isInRange, type Version, type VersionRange } from '../version';
 
 export type FieldType = 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string';
 
@@ -28,30 +28,30 @@ export interface Facts {
   readonly keepsUnknown?: boolean;
 }
 
-/** A field over all releases, as schemas/crds has it. */
+/** A field over all versions, as schemas/crds has it. */
 export interface StoredNode extends Facts {
   readonly $ref?: string;
   /** Absent if it exists whenever its parent does. */
-  readonly releases?: readonly ReleaseRange[];
-  readonly varies?: readonly (ReleaseRange & Facts)[];
+  readonly inVersions?: readonly VersionRange[];
+  readonly varies?: readonly (VersionRange & Facts)[];
   readonly fields?: Readonly<Record<string, StoredNode>>;
   readonly items?: StoredNode;
   readonly values?: StoredNode;
 }
 
-const NOT_FACTS = new Set(['releases', 'varies', 'fields', 'items', 'values', 'since', 'before']);
+const NOT_FACTS = new Set(['inVersions', 'varies', 'fields', 'items', 'values', 'since', 'before']);
 
-/** The nodes of one file as one release has them. A part that is shared by `$ref` is resolved once. */
+/** The nodes of one file as one version has them. A part that is shared by `$ref` is resolved once. */
 export class Resolver {
   private readonly resolved = new Map<StoredNode, FieldSchema>();
 
   constructor(
-    readonly release: Release,
+    readonly version: Version,
     private readonly defs: Readonly<Record<string, StoredNode>>,
   ) {}
 
   resolve(use: StoredNode | undefined): FieldSchema | undefined {
-    if (!use || (use.releases && !isInAnyRange(this.release, use.releases))) return undefined;
+    if (!use || (use.inVersions && !isInAnyRange(this.version, use.inVersions))) return undefined;
     const node = this.follow(use);
     let schema = this.resolved.get(node);
     if (!schema) this.resolved.set(node, (schema = new FieldSchema(node, this)));
@@ -65,7 +65,7 @@ export class Resolver {
   }
 }
 
-/** A field as one release has it. */
+/** A field as one version has it. */
 export class FieldSchema {
   readonly facts: Facts;
   private named?: ReadonlyMap<string, FieldSchema>;
@@ -75,7 +75,7 @@ export class FieldSchema {
     private readonly node: StoredNode,
     private readonly resolver: Resolver,
   ) {
-    const parts = [node, ...(node.varies ?? []).filter((range) => isInRange(resolver.release, range))];
+    const parts = [node, ...(node.varies ?? []).filter((range) => isInRange(resolver.version, range))];
     this.facts = Object.fromEntries(
       parts.flatMap((part) => Object.entries(part)).filter(([name]) => !NOT_FACTS.has(name)),
     );
@@ -119,14 +119,14 @@ export class FieldSchema {
     return path.reduce<FieldSchema | undefined>((schema, step) => schema?.child(step), this);
   }
 
-  /** The releases in which this object has a field: none if it never does, and one without bounds if it always does. */
-  releasesOf(field: string): readonly ReleaseRange[] {
+  /** The versions in which this object has a field: none if it never does, and one without bounds if it always does. */
+  versionsOf(field: string): readonly VersionRange[] {
     const { fields = {} } = this.node;
-    return Object.hasOwn(fields, field) ? (fields[field]?.releases ?? [{}]) : [];
+    return Object.hasOwn(fields, field) ? (fields[field]?.inVersions ?? [{}]) : [];
   }
 
-  /** The values that one of its facts takes, each with its releases. Empty if the fact never changes. */
-  historyOf<Name extends keyof Facts>(fact: Name): { range: ReleaseRange; value: NonNullable<Facts[Name]> }[] {
+  /** The values that one of its facts takes, each with its versions. Empty if the fact never changes. */
+  historyOf<Name extends keyof Facts>(fact: Name): { range: VersionRange; value: NonNullable<Facts[Name]> }[] {
     return (this.node.varies ?? []).flatMap((part) => {
       const value = (part as Facts)[fact];
       return value === undefined || value === null

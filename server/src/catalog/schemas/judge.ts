@@ -20,7 +20,7 @@ const CONSTRAINTS = [
 
 export type Constraint = (typeof CONSTRAINTS)[number];
 
-export type Breach =
+export type FailedKeyword =
   { readonly keyword: 'type' | Constraint } | { readonly keyword: 'required'; readonly field: string };
 
 /** The string formats that the API server checks, as it checks them. */
@@ -71,7 +71,7 @@ function toJsonSchema(facts: Facts): SchemaObject {
 const byContent = new Map<string, ValidateFunction>();
 const byFacts = new WeakMap<Facts, ValidateFunction>();
 
-/** One small function for each distinct set of facts, shared by all fields, kinds and releases that have it. */
+/** One small function for each distinct set of facts, shared by all fields, kinds and versions that have it. */
 function validatorOf(facts: Facts): ValidateFunction {
   let validator = byFacts.get(facts);
   if (validator) return validator;
@@ -84,7 +84,7 @@ function validatorOf(facts: Facts): ValidateFunction {
 }
 
 /** What one value breaks. The members of a collection are counted, not looked into. */
-export function judge(facts: Facts, data: Plain): Breach[] {
+export function judge(facts: Facts, data: Plain): FailedKeyword[] {
   const validator = validatorOf(facts);
   if (validator(data)) return [];
   return (validator.errors ?? []).map(({ keyword, params }) =>

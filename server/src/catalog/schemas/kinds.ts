@@ -1,18 +1,18 @@
 import {
-  compareReleases,
+  compareVersions,
   type Component,
   isInAnyRange,
   minorOf,
-  parseRelease,
-  type Release,
-  type ReleaseRange,
+  parseVersion,
+  type Version,
+  type VersionRange,
 } from '../version';
 
 import index from '../../../../schemas/crds/index.json';
 
 interface ApiVersionEntry {
-  readonly listed: readonly ReleaseRange[];
-  readonly served: readonly ReleaseRange[];
+  readonly listed: readonly VersionRange[];
+  readonly served: readonly VersionRange[];
 }
 
 interface KindEntry {
@@ -23,7 +23,7 @@ interface KindEntry {
 }
 
 interface ProjectEntry {
-  /** The last patch that was read of each release line. */
+  /** The last patch that was read of each version line. */
   readonly newest: readonly string[];
   readonly kinds: Readonly<Record<string, KindEntry>>;
 }
@@ -39,7 +39,7 @@ const GROUPS = new Map(
 );
 
 const NEWEST_PATCHES = new Map(
-  PROJECTS.map(([component, { newest }]) => [component, newest.flatMap((text) => parseRelease(text) ?? [])]),
+  PROJECTS.map(([component, { newest }]) => [component, newest.flatMap((text) => parseVersion(text) ?? [])]),
 );
 
 export function splitApiVersion(apiVersion: string): { group: string; version: string } {
@@ -56,7 +56,7 @@ export function groupsOf(component: Component): string[] {
   return [...GROUPS].filter(([, owner]) => owner === component).map(([group]) => group);
 }
 
-/** The kinds that a group has in any release. */
+/** The kinds that a group has in any version. */
 export function kindsOf(group: string): string[] {
   const prefix = `${group}/`;
   return [...KINDS.keys()].filter((type) => type.startsWith(prefix)).map((type) => type.slice(prefix.length));
@@ -74,29 +74,29 @@ function apiVersionsOf(group: string, kind: string): ReadonlyMap<string, ApiVers
   return API_VERSIONS.get(`${group}/${kind}`) ?? new Map();
 }
 
-/** The API versions, such as `v1`, in which a release accepts a kind. */
-export function servedVersions(group: string, kind: string, release: Release): string[] {
+/** The API versions, such as `v1`, in which a version accepts a kind. */
+export function servedVersions(group: string, kind: string, version: Version): string[] {
   return [...apiVersionsOf(group, kind)]
-    .filter(([, { served }]) => isInAnyRange(release, served))
+    .filter(([, { served }]) => isInAnyRange(version, served))
     .map(([name]) => name);
 }
 
-/** The releases that accept a kind in an API version. */
-export function servedRanges(apiVersion: string, kind: string): readonly ReleaseRange[] {
-  const { group, version } = splitApiVersion(apiVersion);
-  return apiVersionsOf(group, kind).get(version)?.served ?? [];
+/** The versions that accept a kind in an API version. */
+export function servedRanges(apiVersion: string, kind: string): readonly VersionRange[] {
+  const { group, version: served } = splitApiVersion(apiVersion);
+  return apiVersionsOf(group, kind).get(served)?.served ?? [];
 }
 
-/** The file under schemas/crds with the schema that a release lists for an API version, served or not. */
-export function schemaFileOf(apiVersion: string, kind: string, release: Release): string | undefined {
-  const { group, version } = splitApiVersion(apiVersion);
-  const listed = apiVersionsOf(group, kind).get(version)?.listed ?? [];
-  return isInAnyRange(release, listed) ? KINDS.get(`${group}/${kind}`)?.file : undefined;
+/** The file under schemas/crds with the schema that a version lists for an API version, served or not. */
+export function schemaFileOf(apiVersion: string, kind: string, version: Version): string | undefined {
+  const { group, version: served } = splitApiVersion(apiVersion);
+  const listed = apiVersionsOf(group, kind).get(served)?.listed ?? [];
+  return isInAnyRange(version, listed) ? KINDS.get(`${group}/${kind}`)?.file : undefined;
 }
 
-/** Whether a release came after those that were read, and so may have fields that we do not know. Patches add some too. */
-export function isBeyondSchemas(component: Component, release: Release): boolean {
-  const newest = NEWEST_PATCHES.get(component)?.find((patch) => minorOf(patch) === minorOf(release));
-  if (newest) return release.patch !== undefined && compareReleases(release, newest) > 0;
-  return NEWEST_PATCHES.get(component)?.some((patch) => compareReleases(release, patch) > 0) ?? false;
+/** Whether a version came after those that were read, and so may have fields that we do not know. Patches add some too. */
+export function isBeyondSchemas(component: Component, version: Version): boolean {
+  const newest = NEWEST_PATCHES.get(component)?.find((patch) => minorOf(patch) === minorOf(version));
+  if (newest) return version.patch !== undefined && compareVersions(version, newest) > 0;
+  return NEWEST_PATCHES.get(component)?.some((patch) => compareVersions(version, patch) > 0) ?? false;
 }

@@ -1,11 +1,11 @@
 import type { Path } from '../../document/value';
 import type { Catalog } from '../catalog';
-import { isInRange, type Release } from '../version';
+import { isInRange, type Version } from '../version';
 import { type FieldSchema, Resolver, type StoredNode } from './field-schema';
 import { schemaFileOf, splitApiVersion } from './kinds';
 
 interface SchemaFile {
-  /** The releases in which anything in the file changes, oldest first. */
+  /** The versions in which anything in the file changes, oldest first. */
   readonly changes: readonly string[];
   readonly versions: Readonly<Record<string, StoredNode>>;
   readonly defs: Readonly<Record<string, StoredNode>>;
@@ -37,34 +37,34 @@ const OBJECT_META: StoredNode = {
   },
 };
 
-/** By file, and then by API version and the last change, so that releases that agree get the very same object. */
+/** By file, and then by API version and the last change, so that versions that agree get the very same object. */
 const roots = new WeakMap<SchemaFile, Map<string, FieldSchema | undefined>>();
 
-function resolveRoot(file: SchemaFile, version: string, release: Release): FieldSchema | undefined {
-  const use = file.versions[version];
+function resolveRoot(file: SchemaFile, served: string, version: Version): FieldSchema | undefined {
+  const use = file.versions[served];
   if (!use) return undefined;
-  const resolver = new Resolver(release, file.defs);
+  const resolver = new Resolver(version, file.defs);
   const root = resolver.follow(use);
   return resolver.resolve({ ...root, fields: { ...root.fields, apiVersion: TEXT, kind: TEXT, metadata: OBJECT_META } });
 }
 
-/** The schema of a whole manifest but for `status`, if the release lists that API version, served or not. */
+/** The schema of a whole manifest but for `status`, if the version lists that API version, served or not. */
 export function schemaOf(
   catalog: Catalog,
   apiVersion: string,
   kind: string,
-  release: Release,
+  version: Version,
 ): FieldSchema | undefined {
-  const path = schemaFileOf(apiVersion, kind, release);
+  const path = schemaFileOf(apiVersion, kind, version);
   if (path === undefined) return undefined;
   const file = catalog.load(`crds/${path}`) as SchemaFile | undefined;
   if (!file) throw new Error(`schemas/crds/${path} is missing from this installation of Synclint.`);
 
-  const { version } = splitApiVersion(apiVersion);
-  const key = `${version} ${file.changes.findLast((since) => isInRange(release, { since }))}`;
+  const { version: served } = splitApiVersion(apiVersion);
+  const key = `${served} ${file.changes.findLast((since) => isInRange(version, { since }))}`;
   let known = roots.get(file);
   if (!known) roots.set(file, (known = new Map<string, FieldSchema | undefined>()));
-  if (!known.has(key)) known.set(key, resolveRoot(file, version, release));
+  if (!known.has(key)) known.set(key, resolveRoot(file, served, version));
   return known.get(key);
 }
 
@@ -73,8 +73,8 @@ export function fieldSchemaAt(
   catalog: Catalog,
   apiVersion: string,
   kind: string,
-  release: Release,
+  version: Version,
   path: Path,
 ): FieldSchema | undefined {
-  return schemaOf(catalog, apiVersion, kind, release)?.at(path);
+  return schemaOf(catalog, apiVersion, kind, version)?.at(path);
 }

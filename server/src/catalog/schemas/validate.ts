@@ -1,9 +1,9 @@
 import { isPlaceholder } from '../../document/placeholder';
 import { type Entry, isNull, type List, type Mapping, type Path, UNKNOWN_MARK, type Value } from '../../document/value';
 import type { FieldSchema } from './field-schema';
-import { type Breach, type Constraint, hasCheckedFormat, judge } from './judge';
+import { type FailedKeyword, type Constraint, hasCheckedFormat, judge } from './judge';
 
-export interface Violation {
+export interface SchemaViolation {
   readonly keyword: 'unknown' | 'required' | 'type' | Constraint;
   /** To the field, also for one that is unknown or missing. */
   readonly path: Path;
@@ -25,13 +25,13 @@ const isCertain = (value: Value): boolean => isKnown(value) && !value.origin.may
 /** `$patch` and its like are for kustomize, which takes them out. */
 const isStandIn = (key: string): boolean => key.includes(UNKNOWN_MARK) || key.startsWith('$') || isPlaceholder(key);
 
-const isAboutTooMuch = ({ keyword }: Breach): boolean => keyword === 'maxItems' || keyword === 'maxProperties';
+const isAboutTooMuch = ({ keyword }: FailedKeyword): boolean => keyword === 'maxItems' || keyword === 'maxProperties';
 
 const shapeOf = (keys: readonly string[]): Record<string, null> => Object.fromEntries(keys.map((key) => [key, null]));
 
 /** Goes through a manifest as the API server does: it drops unknown fields and nulls, fills in defaults, and then judges. */
 class Validation {
-  readonly violations: Violation[] = [];
+  readonly violations: SchemaViolation[] = [];
 
   visit(schema: FieldSchema, value: Value, path: Path): void {
     if (!isKnown(value) || (isNull(value) && (schema.facts.nullable || schema.facts.default !== undefined))) return;
@@ -78,22 +78,27 @@ class Validation {
   }
 
   /** A collection lacks something only if it does with all that may be in it, and has too much only if what is certain is. */
-  private reportCounts(most: Breach[], least: Breach[], isOpen: boolean, ...place: [FieldSchema, Value, Path]): void {
+  private reportCounts(
+    most: FailedKeyword[],
+    least: FailedKeyword[],
+    isOpen: boolean,
+    ...place: [FieldSchema, Value, Path]
+  ): void {
     const mistyped = most.filter(({ keyword }) => keyword === 'type');
-    const lacking = isOpen ? [] : most.filter((breach) => !isAboutTooMuch(breach));
+    const lacking = isOpen ? [] : most.filter((failure) => !isAboutTooMuch(failure));
     this.report(mistyped.length > 0 ? mistyped : [...lacking, ...least.filter(isAboutTooMuch)], ...place);
   }
 
-  private report(breaches: readonly Breach[], schema: FieldSchema, value: Value, path: Path): void {
-    for (const breach of breaches) {
-      const to = breach.keyword === 'required' ? [...path, breach.field] : path;
-      this.violations.push({ keyword: breach.keyword, path: to, schema, value });
+  private report(failures: readonly FailedKeyword[], schema: FieldSchema, value: Value, path: Path): void {
+    for (const failure of failures) {
+      const to = failure.keyword === 'required' ? [...path, failure.field] : path;
+      this.violations.push({ keyword: failure.keyword, path: to, schema, value });
     }
   }
 }
 
 /** What the API server is certain to drop or refuse in a manifest, whatever its unknown parts turn out to be. */
-export function validate(schema: FieldSchema, manifest: Value): Violation[] {
+export function validate(schema: FieldSchema, manifest: Value): SchemaViolation[] {
   const validation = new Validation();
   validation.visit(schema, manifest, []);
   return validation.violations;

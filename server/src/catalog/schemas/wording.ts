@@ -1,4 +1,4 @@
-import type { ReleaseRange } from '../version';
+import type { VersionRange } from '../version';
 import type { FieldType } from './field-schema';
 
 export const TYPE_NAMES: Readonly<Record<FieldType, string>> = {
@@ -11,8 +11,8 @@ export const TYPE_NAMES: Readonly<Record<FieldType, string>> = {
   'int-or-string': 'a whole number or a string',
 };
 
-/** "from 2.9.5 to before 2.10.0, and from 2.10.1". Empty for all releases. */
-export function rangesName(ranges: readonly ReleaseRange[]): string {
+/** "from 2.9.5 to before 2.10.0, and from 2.10.1". Empty for all versions. */
+export function rangesName(ranges: readonly VersionRange[]): string {
   return ranges
     .map(({ since, before }) => [since && `from ${since}`, before && `before ${before}`].filter(Boolean).join(' to '))
     .join(', and ');

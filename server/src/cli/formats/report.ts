@@ -1,6 +1,6 @@
 import type { Finding } from '../../analysis/diagnostics/finding';
 import { proveTogether, type ResolvedFix, resolveFixes } from '../../analysis/fixes/resolve';
-import { groupBy } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
 import { editsAroundSecrets } from '../../semantic/sensitivity/edits';
 import type { Session } from '../session';
 

@@ -1,5 +1,5 @@
 import { version } from '../../../../package.json';
-import { groupBy } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
 import type { Location } from '../../document/origin';
 import { ALL_RULES } from '../../rules/index';
 import { ruleReference } from '../../rules/reference';

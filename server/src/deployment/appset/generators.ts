@@ -1,4 +1,4 @@
-import type { ReleaseRange } from '../../catalog/version';
+import type { VersionRange } from '../../catalog/version';
 import { at, entriesAt, isClosed, itemsAt, rawTextAt, spellingAt, textAt, textsAt } from '../../document/access';
 import { readEmbedded } from '../../document/read';
 import { mapChildren, setIn, withoutKey } from '../../document/update';
@@ -189,7 +189,7 @@ export class Generators {
 
   /** It is filled with the outer parameters if they have all that it reads, and then with the generator's own. */
   private filledValue(written: Value, own: Mapping, outer: readonly Mapping[]): Value {
-    const isWithin = (range: ReleaseRange): boolean =>
+    const isWithin = (range: VersionRange): boolean =>
       outer.length > 0 && statedVersions(this.snapshot).isWithin('argocd', range) === true;
     const { substituter } = this;
     const takesOuterAlone = substituter.isGoTemplate && isWithin({ before: MATRIX_VALUES.ownSince });

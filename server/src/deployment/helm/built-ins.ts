@@ -18,7 +18,7 @@ import {
 import { copyOf, type Functions, integer, NIL, stringOf, type Struct } from '../../template/data';
 import { joinPath, nameOf, relativeTo, resolvePath } from '../../workspace/paths';
 import { groupOf, isBuiltInGroup } from '../kinds';
-import { lazy } from '../lazy';
+import { lazy } from '../../util/memoize';
 import type { Chart } from './chart';
 import { chartFilesIn } from './chart-files';
 

@@ -1,7 +1,8 @@
 import { rawTextAt } from '../../document/access';
 import { eitherMap } from '../../document/either';
 import { locationKey } from '../../document/origin';
-import { groupBy, lazy } from '../lazy';
+import { groupBy } from '../../util/group-by';
+import { lazy } from '../../util/memoize';
 import { type ChartInstall, Rendered, type RenderedManifest } from '../rendered';
 import { withoutNulls } from './values';
 

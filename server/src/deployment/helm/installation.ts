@@ -7,7 +7,7 @@ import { isNull, type Mapping, mapping, type Truth, type Value } from '../../doc
 import { documentsOf, mappingIn } from '../../workspace/documents';
 import { joinPath } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
-import { lazy } from '../lazy';
+import { lazy } from '../../util/memoize';
 import type { Rendered } from '../rendered';
 import { type Chart, CHART_FILE, dependenciesOf, type Dependency } from './chart';
 import { coalesce, layer, nullsIn, withoutNulls } from './values';

@@ -1,4 +1,4 @@
-import { formatRelease } from '../../catalog/version';
+import { formatVersion } from '../../catalog/version';
 import { spellingAt, textAt } from '../../document/access';
 import { NOWHERE } from '../../document/origin';
 import type { Value } from '../../document/value';
@@ -50,7 +50,7 @@ export function renderNamedChart(
     );
     return rendered;
   }
-  const kubernetes = statedVersions(snapshot).release('kubernetes');
-  const kubeVersion = request.kubeVersion ?? (kubernetes && formatRelease(kubernetes));
+  const kubernetes = statedVersions(snapshot).version('kubernetes');
+  const kubeVersion = request.kubeVersion ?? (kubernetes && formatVersion(kubernetes));
   return renderChart(snapshot, { ...request, chart, kubeVersion, helm: helmInUse(snapshot) }, { ...named, home });
 }

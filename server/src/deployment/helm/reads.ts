@@ -2,7 +2,7 @@ import { childrenOf } from '../../document/access';
 import type { Location } from '../../document/origin';
 import { pieceIndexAt } from '../../document/traced-text';
 import type { Mapping, Path, Value } from '../../document/value';
-import { lazy } from '../lazy';
+import { lazy } from '../../util/memoize';
 import type { ValuesRead } from '../model';
 
 /** A template's look-ups in the values, where a fix might put something. */

@@ -12,7 +12,7 @@ import { documentsOf, templateOf } from '../../workspace/documents';
 import { joinPath, nameOf, relativeTo } from '../../workspace/paths';
 import type { Query, Snapshot } from '../../workspace/snapshot';
 import { attach, Detached, hasSlot } from '../detached';
-import { lazy } from '../lazy';
+import { lazy } from '../../util/memoize';
 import { type ChartInstall, Rendered } from '../rendered';
 import { capabilitiesObject, chartObject, filesObject, type ReleaseFacts, releaseObject } from './built-ins';
 import { type Chart, CHART_FILE, openChart } from './chart';

@@ -5,7 +5,7 @@ import { derivedFrom } from '../../document/origin';
 import { setIn } from '../../document/update';
 import { isFullyKnown, record, scalar, unknown } from '../../document/value';
 import { typeOf } from '../kinds';
-import { groupBy } from '../lazy';
+import { groupBy } from '../../util/group-by';
 import { podReferencesOf, selectInPod } from '../pods';
 import { configuredFields, type FieldSpec } from './field-specs';
 import { changed, type Item, nameOfItem, namesOf, namespacesOf, takesNamespace } from './item';

@@ -1,15 +1,15 @@
 import { CONFIG_MAP_NAMES, CONFIG_TABLES, type ConfigTable } from '../../catalog/argocd-config';
 import { at, entriesAt } from '../../document/access';
 import type { Entry, Path } from '../../document/value';
-import { oncePer } from '../lazy';
-import type { ChartUse, Resource, Subject, Unit } from '../model';
+import { memoize } from '../../util/memoize';
+import type { ChartUse, Resource, Subject, RenderUnit } from '../model';
 import { isUpstreamChart } from '../versions/evidence';
 
 /** A place where one of Argo CD's ConfigMaps is written: a manifest, or the values of a chart that is not here. */
 export interface WrittenConfig {
   readonly table: ConfigTable;
   readonly subject: Subject;
-  readonly unit: Unit;
+  readonly unit: RenderUnit;
   readonly path: Path;
   readonly isInValues: boolean;
 }
@@ -33,7 +33,7 @@ export function configsInValues(chart: ChartUse): WrittenConfig[] {
   }));
 }
 
-export const configsOf = oncePer(({ resources, charts }: Unit): WrittenConfig[] => [
+export const configsOf = memoize(({ resources, charts }: RenderUnit): WrittenConfig[] => [
   ...charts.filter(({ rendered }) => !rendered).flatMap(configsInValues),
   ...resources.flatMap((resource) => configInManifest(resource) ?? []),
 ]);

@@ -1,4 +1,4 @@
-import type { ReleaseRanges } from '../../catalog/version';
+import type { VersionRanges } from '../../catalog/version';
 import { anyOf, at, spellingAt } from '../../document/access';
 import type { Truth } from '../../document/value';
 import type { App, Resource } from '../model';
@@ -9,7 +9,7 @@ export interface DiffStrategy {
   readonly name: 'server-side' | 'structured-merge' | 'client-side' | undefined;
   readonly reason: string;
   /** The versions that compare in this way, for a finding that follows from it. */
-  readonly releases?: ReleaseRanges;
+  readonly inVersions?: VersionRanges;
 }
 
 const STRUCTURED_MERGE = { before: '3.6' };
@@ -36,7 +36,7 @@ export function diffStrategyOf(app: App, resource?: Resource): DiffStrategy {
     return {
       name: 'structured-merge',
       reason: `${reason} and ServerSideDiff is off${hasStructuredMerge ? '' : ', if Argo CD is older than 3.6'}`,
-      releases: { argocd: STRUCTURED_MERGE },
+      inVersions: { argocd: STRUCTURED_MERGE },
     };
   if (hasStructuredMerge === undefined || !byApp) return NOT_KNOWN;
   return optsOut

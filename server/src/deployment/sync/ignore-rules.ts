@@ -13,8 +13,9 @@ import {
 import { matchesGlob } from '../../util/glob';
 import { readEmbedded } from '../../document/read';
 import { type Entry, type Mapping, type Path, type Truth, unknown, type Value } from '../../document/value';
-import { groupBy, oncePer } from '../lazy';
-import type { App, Resource, Tree } from '../model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import type { App, Resource, AppTree } from '../model';
 import { type FieldPath, pathsOfPointer, selects } from './field-paths';
 import { pathsOfJq } from './jq-parser';
 
@@ -72,7 +73,7 @@ function ruleOf(value: Value, scope: Omit<IgnoreRule, 'value' | 'fields' | 'isOp
 
 const ANYTHING = ruleOf(unknown(), { group: undefined, kind: undefined, name: '', namespace: '' });
 
-export const appIgnoreRules = oncePer(({ resource }: App): IgnoreRule[] => {
+export const appIgnoreRules = memoize(({ resource }: App): IgnoreRule[] => {
   const rules = itemsAt(resource.value, ...IGNORE_DIFFERENCES).map((value, index) => {
     const [group, kind, name, namespace] = ['group', 'kind', 'name', 'namespace'].map((key) => textOr('', value, key));
     return ruleOf(value, { path: [...IGNORE_DIFFERENCES, index], group, kind, name, namespace });
@@ -106,7 +107,7 @@ export function ignoreRulesIn(cm: Mapping): IgnoreRule[] {
   ];
 }
 
-const globalIgnoreRules = oncePer(({ argoSettings }: Tree): IgnoreRule[] => ignoreRulesIn(argoSettings.cm));
+const globalIgnoreRules = memoize(({ argoSettings }: AppTree): IgnoreRule[] => ignoreRulesIn(argoSettings.cm));
 
 /** `group` and `kind` are globs; `name` and `namespace` are exact, or empty for any. */
 export function ruleMatches(rule: IgnoreRule, target: Target): Truth {
@@ -124,12 +125,12 @@ export function ruleMatches(rule: IgnoreRule, target: Target): Truth {
 }
 
 /** The app's rules and the global ones, which add up. */
-export const ignoreRulesOf = oncePer((app: App): readonly IgnoreRule[] => [
+export const ignoreRulesOf = memoize((app: App): readonly IgnoreRule[] => [
   ...appIgnoreRules(app),
   ...globalIgnoreRules(app.tree),
 ]);
 
-const rulesByName = oncePer((app: App) => groupBy(ignoreRulesOf(app), ({ name }) => name ?? ''));
+const rulesByName = memoize((app: App) => groupBy(ignoreRulesOf(app), ({ name }) => name ?? ''));
 
 /** Leaves out the rules that name another resource, of which an app may have one for each. */
 function rulesFor(app: App, { name }: Target): readonly IgnoreRule[] {

@@ -2,7 +2,7 @@ import { isJqFunction } from '../../catalog/jq-functions';
 import { EACH, type FieldPath } from './field-paths';
 import { JqSyntaxError, type JqToken, tokenizeJq } from './jq-lexer';
 
-// Follows gojq's grammar, and where its releases differ, the most lenient: what is refused here is refused by all.
+// Follows gojq's grammar, and where its versions differ, the most lenient: what is refused here is refused by all.
 // Nothing is ever run.
 
 /** The fields that a piece of jq selects in its input; `undefined` if it does more than select. */
@@ -71,8 +71,11 @@ class JqParser {
   program(): Selection {
     const selection = this.query();
     if (this.peek()) throw this.unexpected();
-    const stray = this.used.find(({ text }) => !this.defined.has(text) && !isJqFunction(text));
-    if (stray) throw new JqSyntaxError(`${stray.type === 'word' ? 'function' : 'variable'} not defined: ${stray.text}`);
+    const unexpected = this.used.find(({ text }) => !this.defined.has(text) && !isJqFunction(text));
+    if (unexpected)
+      throw new JqSyntaxError(
+        `${unexpected.type === 'word' ? 'function' : 'variable'} not defined: ${unexpected.text}`,
+      );
     return selection;
   }
 

@@ -1,8 +1,9 @@
 import { KIND_ORDER } from '../../catalog/argocd-versions';
 import { at, spellingAt, textAt } from '../../document/access';
 import { CRD } from '../kinds';
-import { oncePer, oncePerContent } from '../lazy';
-import type { Resource, Unit } from '../model';
+import { memoize } from '../../util/memoize';
+import { memoizeByContent } from '../../document/content-id';
+import type { Resource, RenderUnit } from '../model';
 import { annotationItems, annotationPath, HELM_HOOK, HELM_HOOK_WEIGHT, HOOK, SYNC_WAVE } from './options';
 
 export const PHASES = ['PreSync', 'Sync', 'PostSync', 'SyncFail', 'PreDelete', 'PostDelete'] as const;
@@ -35,7 +36,7 @@ export function timingOf(resource: Resource): Timing | undefined {
   return knownTiming(resource).timing;
 }
 
-const knownTiming = oncePerContent((resource: Resource) => ({ timing: readTiming(resource) }));
+const knownTiming = memoizeByContent((resource: Resource) => ({ timing: readTiming(resource) }));
 
 function readTiming(resource: Resource): Timing | undefined {
   const [own, helm] = [annotationItems(resource, HOOK), annotationItems(resource, HELM_HOOK)];
@@ -70,22 +71,22 @@ export function isCompared(resource: Resource): boolean {
 }
 
 /** A point in a sync. */
-export interface Moment {
+export interface SyncStep {
   readonly phase: Phase;
   readonly wave: number;
 }
 
 /** The resources that Argo CD applies together, without waiting for one another. */
-export interface Step extends Moment {
+export interface Step extends SyncStep {
   readonly resources: readonly Resource[];
 }
 
 /** A unit's resources in Argo CD's order. Those whose timing is not known are left out. */
-export const syncStepsOf = oncePer((unit: Unit): readonly Step[] => {
+export const syncStepsOf = memoize((unit: RenderUnit): readonly Step[] => {
   const firstUses = firstUsesIn(unit);
   const steps = new Map<string, Step & { resources: Resource[] }>();
   for (const resource of unit.resources.toSorted((a, b) => kindRank(a) - kindRank(b) || compareNames(a, b))) {
-    const [own, ...later] = momentsOf(resource);
+    const [own, ...later] = syncStepsFor(resource);
     if (!own) continue;
     const use = firstUses.get(enabledBy(resource));
     for (const { phase, wave } of [use && compareSteps(use, own) < 0 ? use : own, ...later]) {
@@ -98,7 +99,7 @@ export const syncStepsOf = oncePer((unit: Unit): readonly Step[] => {
 });
 
 /** Whether some of a unit's resources are applied before others. */
-export function hasSeveralSteps(unit: Unit): boolean {
+export function hasSeveralSteps(unit: RenderUnit): boolean {
   const isOrdinary = (resource: Resource): boolean => {
     const timing = timingOf(resource);
     return timing?.wave === 0 && !timing.hook;
@@ -106,28 +107,28 @@ export function hasSeveralSteps(unit: Unit): boolean {
   return !unit.resources.every(isOrdinary) && syncStepsOf(unit).length > 1;
 }
 
-export function compareSteps(a: Moment, b: Moment): number {
+export function compareSteps(a: SyncStep, b: SyncStep): number {
   return PHASES.indexOf(a.phase) - PHASES.indexOf(b.phase) || a.wave - b.wave;
 }
 
 /** The phase and wave in which a resource's annotations first have it applied. */
-export function firstStepOf(resource: Resource): Moment | undefined {
-  return momentsOf(resource)[0];
+export function firstStepOf(resource: Resource): SyncStep | undefined {
+  return syncStepsFor(resource)[0];
 }
 
-function momentsOf(resource: Resource): Moment[] {
+function syncStepsFor(resource: Resource): SyncStep[] {
   const { phases = [], wave } = timingOf(resource) ?? {};
   return wave === undefined ? [] : phases.map((phase) => ({ phase, wave }));
 }
 
 /** When each namespace and type is first used. Argo CD moves a Namespace or CRD forward to that point. */
-function firstUsesIn({ resources }: Unit): Map<string | undefined, Moment> {
-  const uses = new Map<string | undefined, Moment>();
+function firstUsesIn({ resources }: RenderUnit): Map<string | undefined, SyncStep> {
+  const uses = new Map<string | undefined, SyncStep>();
   for (const resource of resources) {
-    const moment = firstStepOf(resource);
+    const step = firstStepOf(resource);
     for (const used of [`type ${resource.type}`, `namespace ${resource.namespace ?? ''}`]) {
       const earliest = uses.get(used);
-      if (moment && (!earliest || compareSteps(moment, earliest) < 0)) uses.set(used, moment);
+      if (step && (!earliest || compareSteps(step, earliest) < 0)) uses.set(used, step);
     }
   }
   return uses;

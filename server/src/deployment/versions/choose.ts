@@ -1,8 +1,8 @@
-import { formatVersion } from '../../catalog/floating';
+import { formatResolved } from '../../catalog/floating';
 import { COMPONENTS } from '../../catalog/version';
 import { Versions, type VersionSource } from '../../catalog/versions';
 import { locationKey } from '../../document/origin';
-import { type Deployment, isApp, type Tree, type Unit } from '../model';
+import { type RepositoryModel, isApp, type AppTree, type RenderUnit } from '../model';
 import { versionsInstalledBy } from './evidence';
 import { configuredVersions, statedVersions } from './stated';
 
@@ -15,15 +15,15 @@ function strongest(tiers: readonly (readonly VersionSource[])[]): Versions {
   );
   return new Versions([
     ...new Map(
-      sources.map((source) => [`${locationKey(source.at)} ${source.component} ${formatVersion(source)}`, source]),
+      sources.map((source) => [`${locationKey(source.at)} ${source.component} ${formatResolved(source)}`, source]),
     ).values(),
   ]);
 }
 
-const installedBy = (units: readonly Unit[]): VersionSource[] => units.flatMap(versionsInstalledBy);
+const installedBy = (units: readonly RenderUnit[]): VersionSource[] => units.flatMap(versionsInstalledBy);
 
 /** What is really deployed beats what only lies in the repository. */
-export function versionsOfRepository({ snapshot, trees, units }: Deployment): Versions {
+export function versionsOfRepository({ snapshot, trees, units }: RepositoryModel): Versions {
   return strongest([
     statedVersions(snapshot).sources,
     installedBy(trees.flatMap(({ apps }) => apps)),
@@ -33,14 +33,9 @@ export function versionsOfRepository({ snapshot, trees, units }: Deployment): Ve
 }
 
 /** Longhorn and ESO are installed on each cluster; Argo CD is taken to be one for the whole tree. */
-export function versionsOfTree({ deployment, apps }: Tree, cluster: string | undefined): Versions {
+export function versionsOfTree({ model, apps }: AppTree, cluster: string | undefined): Versions {
   const onCluster = installedBy(apps.filter((app) => cluster !== undefined && app.cluster === cluster)).filter(
     ({ component }) => component !== 'argocd',
   );
-  return strongest([
-    configuredVersions(deployment.snapshot),
-    onCluster,
-    installedBy(apps),
-    deployment.versions.sources,
-  ]);
+  return strongest([configuredVersions(model.snapshot), onCluster, installedBy(apps), model.versions.sources]);
 }

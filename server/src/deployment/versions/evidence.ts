@@ -7,8 +7,9 @@ import { type Location, locationKey, NOWHERE } from '../../document/origin';
 import type { Mapping, Path, Value } from '../../document/value';
 import { CHART_REPOSITORIES } from '../../workspace/inventory';
 import { nameOf } from '../../workspace/paths';
-import { oncePer, oncePerContent } from '../lazy';
-import { type ChartUse, isApp, type Resource, type Unit } from '../model';
+import { memoize } from '../../util/memoize';
+import { memoizeByContent } from '../../document/content-id';
+import { type ChartUse, isApp, type Resource, type RenderUnit } from '../model';
 import { containersOf } from '../pods';
 
 interface Product {
@@ -83,7 +84,7 @@ function sourceOf(
   evidence: string,
   isFromMakers = false,
 ): VersionSource[] {
-  return version && (isFromMakers || isInRange(version.release, { before: plausibleBefore }))
+  return version && (isFromMakers || isInRange(version.version, { before: plausibleBefore }))
     ? [{ component, ...version, at: where, evidence }]
     : [];
 }
@@ -122,7 +123,7 @@ function fromImage(product: Product, image: string | undefined, where: Location)
   return sourceOf(product, versionOf(product, product.image.exec(image ?? '')?.[1]), where, 'the tag of its image');
 }
 
-const productsRunBy = oncePerContent((workload: Resource) => {
+const productsRunBy = memoizeByContent((workload: Resource) => {
   const images = containersOf(workload).map(({ value }) => textAt(value, 'image') ?? '');
   return PRODUCTS.filter(({ image }) => images.some((text) => image.test(text)));
 });
@@ -180,8 +181,8 @@ function fromFlux(product: Product, { type, value }: Resource): VersionSource[] 
     : [];
 }
 
-/** The releases that a unit installs. An image that it runs says more than the chart or URL that it came from. */
-export const versionsInstalledBy = oncePer((unit: Unit): VersionSource[] => {
+/** The versions that a unit installs. An image that it runs says more than the chart or URL that it came from. */
+export const versionsInstalledBy = memoize((unit: RenderUnit): VersionSource[] => {
   const sources = isApp(unit) ? unit.sources : [];
   const workloads = unit.resources.filter(({ group }) => group === 'apps');
   const flux = unit.resources.filter(({ group }) => group.endsWith('.fluxcd.io'));

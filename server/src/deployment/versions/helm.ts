@@ -1,7 +1,7 @@
 import { argoVersionOfChart } from '../../catalog/argocd-versions';
 import { knownVersionsOf, type ResolvedVersion, resolveVersion } from '../../catalog/floating';
 import { helmOfArgo, type HelmVersion } from '../../catalog/helm';
-import { parseRelease } from '../../catalog/version';
+import { parseVersion } from '../../catalog/version';
 import { at, rawTextAt, spellingAt, walk } from '../../document/access';
 import { readEmbedded } from '../../document/read';
 import type { Value } from '../../document/value';
@@ -26,7 +26,7 @@ const ofTag = (tag: Value | string | undefined): Mention => {
 function ofChart(map: Value): Mention {
   const version = spellingAt(at(map, 'targetRevision') ?? at(map, 'version'));
   // A lock file may hold a dependency's range back.
-  const mayBeLocked = at(map, 'repository') !== undefined && !parseRelease(version ?? '');
+  const mayBeLocked = at(map, 'repository') !== undefined && !parseVersion(version ?? '');
   return version === undefined || mayBeLocked ? undefined : argoVersionOfChart(version);
 }
 

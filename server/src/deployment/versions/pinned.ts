@@ -1,4 +1,4 @@
-import { type Component, parseRelease, type Release } from '../../catalog/version';
+import { type Component, parseVersion, type Version } from '../../catalog/version';
 import { CHART_REPOSITORIES, filesOf, traitsOf } from '../../workspace/inventory';
 import { query, sameJson, type Snapshot } from '../../workspace/snapshot';
 
@@ -13,8 +13,8 @@ const pinnedIn = query((snapshot, file) => {
     return lines.flatMap((line, index) => {
       if (!address.test(line) || line.trimStart().startsWith('#')) return [];
       const nearest = OFFSETS.map((offset) => VERSION.exec(lines[index + offset] ?? '')?.[1]).find(Boolean);
-      const release = parseRelease(nearest ?? '');
-      return release ? { component, release } : [];
+      const version = parseVersion(nearest ?? '');
+      return version ? { component, version } : [];
     });
   });
 }, sameJson);
@@ -31,6 +31,6 @@ const pinned = query(
  * The versions written beside the address of a product's chart, as in Terraform, Ansible or a catalogue of add-ons.
  * Nearness is too weak to base a finding on, and good enough to withhold one.
  */
-export function releasesPinnedInText(snapshot: Snapshot, component: Component): Release[] {
-  return snapshot.ask(pinned, '').flatMap((one) => (one.component === component ? [one.release] : []));
+export function versionsPinnedInText(snapshot: Snapshot, component: Component): Version[] {
+  return snapshot.ask(pinned, '').flatMap((one) => (one.component === component ? [one.version] : []));
 }

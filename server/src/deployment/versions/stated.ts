@@ -1,4 +1,4 @@
-import { parseRelease } from '../../catalog/version';
+import { parseVersion } from '../../catalog/version';
 import { Versions, type VersionSource } from '../../catalog/versions';
 import { at, rawTextAt, spellingAt } from '../../document/access';
 import { configOf, isListed } from '../../workspace/config';
@@ -12,13 +12,13 @@ const talosVersions = query((snapshot): VersionSource[] => {
   return files
     .flatMap((file) => documentsOf(snapshot, file) ?? [])
     .flatMap(({ value }) => {
-      const version =
+      const written =
         at(value, 'kubernetesVersion') ??
         at(value, 'machine', 'kubelet', 'image') ??
         (rawTextAt(value, 'kind') === 'Cluster' ? at(value, 'kubernetes', 'version') : undefined);
-      const release = parseRelease(spellingAt(version)?.replace(/^[^:]*kubelet:/, '') ?? '');
-      return version && release
-        ? { component: 'kubernetes', release, at: version.origin, evidence: 'the Talos configuration' }
+      const version = parseVersion(spellingAt(written)?.replace(/^[^:]*kubelet:/, '') ?? '');
+      return written && version
+        ? { component: 'kubernetes', version, at: written.origin, evidence: 'the Talos configuration' }
         : [];
     });
 }, sameJson);

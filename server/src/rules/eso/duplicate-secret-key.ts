@@ -1,4 +1,4 @@
-import { groupBy } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
 import { at, select, textAt } from '../../document/access';
 import { isFullyKnown, sameValue } from '../../document/value';
 import { remove } from '../fix';

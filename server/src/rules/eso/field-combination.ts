@@ -40,7 +40,7 @@ Every CEL rule is covered, and the checks of the widely used providers.`,
       yield {
         at: resource.origin,
         message: `This has no spec, so ${webhookRefusal(resource)}: "either data or dataFrom should be specified".`,
-        releases: { eso: { since: '0.9.9' } },
+        inVersions: { eso: { since: '0.9.9' } },
         restsOnAbsence: true,
       };
     }
@@ -54,7 +54,7 @@ function problemOf(broken: BrokenConstraint, resource: Resource, { versions }: R
   return {
     at: keyOriginAt(resource.value, ...path, ...culprit),
     message: `${pathName(path)} ${demandOf(broken)}, or ${consequence}.`,
-    releases: isNew && versions.sourcesOf('eso').length === 0 ? undefined : { eso: range },
+    inVersions: isNew && versions.sourcesOf('eso').length === 0 ? undefined : { eso: range },
     restsOnAbsence: !isExcess,
   };
 }

@@ -6,7 +6,13 @@ import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { quoted } from '../schema/support/wording';
 import { secretFrom } from './support/examples';
-import { EXTERNAL_SECRET_TYPES, targetsSecret, templateAt, templatePathOf, webhookRefusal } from '../../semantic/eso/kinds';
+import {
+  EXTERNAL_SECRET_TYPES,
+  targetsSecret,
+  templateAt,
+  templatePathOf,
+  webhookRefusal,
+} from '../../semantic/eso/kinds';
 
 const PARTS = ['Data', 'Annotations', 'Labels'];
 
@@ -36,7 +42,7 @@ template names the account or takes annotations from \`templateFrom\`. From 2.9.
       yield {
         at: type.origin,
         message: `A Secret of this type would grant access to the cluster, so ${webhookRefusal(resource)}. Create the token without External Secrets.`,
-        releases: { eso: { since: '2.4.1' } },
+        inVersions: { eso: { since: '2.4.1' } },
       };
     }
     if (targetsSecret(resource)) yield* strayTargets(resource);
@@ -62,7 +68,7 @@ function* strayTargets(resource: Resource): Generator<Problem> {
     yield {
       at: value.origin,
       message: `A Secret has no target ${quoted(target)}, so ${webhookRefusal(resource)}. Use Data, Annotations or Labels.`,
-      releases: { eso: { since: '2.9.0' } },
+      inVersions: { eso: { since: '2.9.0' } },
       fixes:
         meant === undefined
           ? []

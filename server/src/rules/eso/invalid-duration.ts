@@ -1,4 +1,4 @@
-import type { ReleaseRanges } from '../../catalog/version';
+import type { VersionRanges } from '../../catalog/version';
 import type { Resource } from '../../deployment/model';
 import { numberAt, select, textAt } from '../../document/access';
 import { parseDuration } from '../../util/duration';
@@ -27,8 +27,8 @@ const DURATIONS = new Map([
   ['ClusterGenerator', ['generator.webhookSpec.timeout']],
 ]);
 
-/** Before this release a store's interval is a number of seconds, and the schema objects to any text. */
-const STORE_INTERVAL: ReleaseRanges = { eso: { since: '2.8.0' } };
+/** Before this version a store's interval is a number of seconds, and the schema objects to any text. */
+const STORE_INTERVAL: VersionRanges = { eso: { since: '2.8.0' } };
 
 export const invalidDuration: Rule = {
   id: 'eso/invalid-duration',
@@ -53,19 +53,23 @@ the operator then cannot read them.`,
         : `the operator cannot read this ${resource.kind}`;
     for (const field of DURATIONS.get(resource.kind) ?? []) {
       const isStoreInterval = isStore && field === 'refreshInterval';
-      const releases = isStoreInterval ? STORE_INTERVAL : undefined;
+      const inVersions = isStoreInterval ? STORE_INTERVAL : undefined;
       for (const { path, value } of select(resource.value, `spec.${field}`)) {
         const text = textAt(value);
         const seconds = text === undefined ? numberAt(value) : parseDuration(text);
         if (isStoreInterval && seconds !== undefined && seconds < 0)
-          yield { at: value.origin, releases, message: `A store's interval must not be negative, or ${consequence}.` };
+          yield {
+            at: value.origin,
+            inVersions,
+            message: `A store's interval must not be negative, or ${consequence}.`,
+          };
         // An empty string is what a chart prints for a value that is not set.
         if (text === undefined || seconds !== undefined || (text === '' && resource.template && !resource.owner))
           continue;
         const meant = respellDuration(text);
         yield {
           at: value.origin,
-          releases,
+          inVersions,
           restsOnAbsence: text === '',
           message: `${quoted(text)} is not a duration, so ${consequence}. ${meant ? `Write ${meant}.` : 'Give a number and a unit of h, m or s, such as 1h30m.'}`,
           fixes: meant === undefined ? [] : [respelling(resource, path, meant)],

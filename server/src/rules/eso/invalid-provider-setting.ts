@@ -12,7 +12,7 @@ interface Check {
   readonly demand: string;
 }
 
-// Each field came with its check, so none depends on the release.
+// Each field came with its check, so none depends on the version.
 const CHECKS: readonly Check[] = [
   {
     path: ['onepassword', 'vaults'],

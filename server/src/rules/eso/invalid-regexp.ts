@@ -3,7 +3,13 @@ import { type Match, rawTextAt, select } from '../../document/access';
 import { compileRegex } from '../../util/regex';
 import type { Rule } from '../rule';
 import { secretFrom } from './support/examples';
-import { EXTERNAL_SECRET_TYPES, inSpec, PUSH_SECRET_TYPES, STORE_TYPES, webhookRefusal } from '../../semantic/eso/kinds';
+import {
+  EXTERNAL_SECRET_TYPES,
+  inSpec,
+  PUSH_SECRET_TYPES,
+  STORE_TYPES,
+  webhookRefusal,
+} from '../../semantic/eso/kinds';
 
 const IN_SPEC = [
   'dataFrom.*.find.name.regexp',

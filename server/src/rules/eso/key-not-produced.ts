@@ -1,4 +1,4 @@
-import { oncePer } from '../../deployment/lazy';
+import { memoize } from '../../util/memoize';
 import { textAt } from '../../document/access';
 import { application, workload } from '../examples';
 import { set } from '../fix';
@@ -77,7 +77,7 @@ function soleWriterOf(use: SecretUse): Target | undefined {
   return !isAlsoDeclared && writesSecret(only.resource) && replacesAllKeys(only.resource) ? only : undefined;
 }
 
-const soleObjectAmong = oncePer((targets: readonly Target[]) => {
+const soleObjectAmong = memoize((targets: readonly Target[]) => {
   const [first] = targets;
   return first && targets.every(({ resource }) => isSameObject(resource, first.resource)) ? first : undefined;
 });

@@ -59,7 +59,7 @@ fields, and is not offered under \`RespectIgnoreDifferences\`, where it would fr
           message: 'The Application that deploys it',
         },
       ],
-      releases: { ...strategy.releases, eso: drifting.every(({ range }) => range) ? first.range : undefined },
+      inVersions: { ...strategy.inVersions, eso: drifting.every(({ range }) => range) ? first.range : undefined },
       restsOnAbsence: true,
       fixes: [
         { title: 'Write the defaults out', safe: true, intents: writeDefaults(resource, drifting) },

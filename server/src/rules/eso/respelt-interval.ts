@@ -16,10 +16,10 @@ export const respeltInterval: Rule = {
   id: 'eso/respelt-interval',
   severity: 'info',
   types: [EXTERNAL_SECRET],
-  releases: { eso: { since: '0.20.0', before: '1.1.1' } },
+  inVersions: { eso: { since: '0.20.0', before: '1.1.1' } },
   docs: {
     summary: 'External Secrets 0.20.0 to 1.1.0 rewrite `1h` as `1h0m0s`, which leaves the app OutOfSync.',
-    why: `These releases add their finalizer by writing the whole ExternalSecret back, with the interval as Go prints it. The app is
+    why: `These versions add their finalizer by writing the whole ExternalSecret back, with the interval as Go prints it. The app is
 then OutOfSync until its next sync. Nothing is said where self-heal puts it right, or where an ignore rule may cover the field.`,
     fix: 'Spells the interval as the operator does.',
     bad: {

@@ -1,5 +1,6 @@
-import { groupBy, oncePer } from '../../deployment/lazy';
-import type { Resource, Unit } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import type { Resource, RenderUnit } from '../../deployment/model';
 import { textAt } from '../../document/access';
 import { application, workload } from '../examples';
 import { type Fix, set } from '../fix';
@@ -64,7 +65,7 @@ function isWriter(resource: Resource): boolean {
   return resource.type === EXTERNAL_SECRET && isCertainlyDeployed(resource) && replacesAllKeys(resource);
 }
 
-const targetsByNamespace = oncePer((unit: Unit) =>
+const targetsByNamespace = memoize((unit: RenderUnit) =>
   groupBy(unit.resources.filter(isWriter).flatMap(targetsOf), ({ namespace }) => namespace),
 );
 
@@ -102,9 +103,9 @@ function onlyReads({ subject, value }: Mention): boolean {
   return subject.type === EXTERNAL_SECRET || usesByName(subject).has(value) || isOwnName;
 }
 
-const usesByName = oncePer((resource: Resource) => groupBy(secretUsesOf(resource), ({ named }) => named.value));
+const usesByName = memoize((resource: Resource) => groupBy(secretUsesOf(resource), ({ named }) => named.value));
 
-const isUnread = oncePer((target: Target): boolean => {
+const isUnread = memoize((target: Target): boolean => {
   const isElsewhere = (use: SecretUse): boolean => shareNamespace(use, target) === false;
   const isNoReader = ({ subject, value }: Mention): boolean =>
     'type' in subject &&

@@ -1,6 +1,7 @@
 import { checkOfReference, failureWithoutNamespace } from '../../catalog/eso-references';
-import { groupBy, oncePer } from '../../deployment/lazy';
-import type { Deployment, Resource, Tree } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import type { RepositoryModel, Resource, AppTree } from '../../deployment/model';
 import { at, isAbsent, keyOriginAt, textAt } from '../../document/access';
 import { application } from '../examples';
 import { set } from '../fix';
@@ -73,9 +74,11 @@ interface Sought {
 }
 
 /** The one object of that name that is deployed beside the store, if nothing copies it. */
-function strayOf({ store, type, name }: Sought): Declaration | undefined {
-  const [stray, another] = declarationsOf(store.unit, type, name);
-  return stray && !another && isCertainlyDeployed(stray.resource) && !isCopiedAround(stray) ? stray : undefined;
+function unknownFieldOf({ store, type, name }: Sought): Declaration | undefined {
+  const [unexpected, another] = declarationsOf(store.unit, type, name);
+  return unexpected && !another && isCertainlyDeployed(unexpected.resource) && !isCopiedAround(unexpected)
+    ? unexpected
+    : undefined;
 }
 
 function* missedIn(place: Place, sought: Sought): Generator<Problem> {
@@ -84,17 +87,17 @@ function* missedIn(place: Place, sought: Sought): Generator<Problem> {
     yield* missingKey(place, sought);
     return;
   }
-  const stray = strayOf(sought);
-  const renamed = stray ? undefined : renamedIn(place, sought);
-  const [field, meant] = stray ? ['namespace', stray.namespace] : ['name', renamed?.name];
-  const found = stray?.resource ?? renamed;
+  const unexpected = unknownFieldOf(sought);
+  const renamed = unexpected ? undefined : renamedIn(place, sought);
+  const [field, meant] = unexpected ? ['namespace', unexpected.namespace] : ['name', renamed?.name];
+  const found = unexpected?.resource ?? renamed;
   if (!found || !meant) return;
   // A SecretStore that names the object's namespace is left to eso/store-reference-namespace.
-  if (stray && meant === textAt(reference.value, 'namespace')) return;
+  if (unexpected && meant === textAt(reference.value, 'namespace')) return;
   const canPoint = field === 'name' || store.type === CLUSTER_SECRET_STORE;
   yield {
     at: (at(reference.value, canPoint ? field : 'name') ?? reference.value).origin,
-    message: stray
+    message: unexpected
       ? `The ${type} ${name} is declared in the namespace ${meant} and not in ${place.namespace}, so the store cannot log in.`
       : `The repository has no ${type} ${name}, and without one the store cannot log in. Did you mean ${meant}?`,
     related: [{ at: found.origin, message: `The ${type} that is declared` }],
@@ -154,20 +157,20 @@ function isIdle(account: Resource, place: Place): boolean {
   );
 }
 
-/** A chart that we cannot render may name an object after its release, or after a value. Whatever else mentions it expects that too. */
+/** A chart that we cannot render may name an object after its version, or after a value. Whatever else mentions it expects that too. */
 function mayComeFromChart(name: string, place: Place): boolean {
   return unseenReleasesIn(place.resource.unit.tree).has(name) || !everyMention(name, place, isInStore);
 }
 
-const unseenReleasesIn = oncePer(
-  ({ charts }: Tree) => new Set(charts.filter(({ rendered }) => !rendered).map(({ releaseName }) => releaseName)),
+const unseenReleasesIn = memoize(
+  ({ charts }: AppTree) => new Set(charts.filter(({ rendered }) => !rendered).map(({ releaseName }) => releaseName)),
 );
 
 const isInStore = ({ subject }: Mention): boolean => 'type' in subject && STORE_TYPES.includes(subject.type);
 
 /** For each ClusterSecretStore, the ExternalSecrets that may mean it. Those with the same candidates are one group. */
-const usersByStore = oncePer((deployment: Deployment) => {
-  const uses = EXTERNAL_SECRET_TYPES.flatMap((type) => deployment.ofType(type))
+const usersByStore = memoize((model: RepositoryModel) => {
+  const uses = EXTERNAL_SECRET_TYPES.flatMap((type) => model.ofType(type))
     .filter(isCertainlyDeployed)
     .flatMap((user) =>
       storeUsesOf(user).flatMap((use) => (use.isInUse && use.type === CLUSTER_SECRET_STORE ? { user, use } : [])),
@@ -181,32 +184,32 @@ const usersByStore = oncePer((deployment: Deployment) => {
 
 function* missedBesideUsers(sought: Sought): Generator<Problem> {
   const { store, reference, type, name } = sought;
-  const stray = strayOf(sought);
+  const unexpected = unknownFieldOf(sought);
   if (
-    !stray?.namespace ||
+    !unexpected?.namespace ||
     checkOfReference(reference.inProvider)?.demand !== 'optional' ||
     failureWithoutNamespace(reference.inProvider) === 'always' ||
     !isAbsent(reference.value, 'namespace')
   )
     return;
-  const lacking = (usersByStore(store.unit.tree.deployment).get(store) ?? [])
+  const lacking = (usersByStore(store.unit.tree.model).get(store) ?? [])
     .flatMap(({ places }) => places)
     .filter((place) => place.namespace !== undefined && !mayBeDeclared(place, type, name));
   const [first] = lacking;
   if (!first) return;
   yield {
     at: keyOriginAt(store.value, ...reference.path),
-    message: `With no namespace, the ${type} ${name} is sought beside each ExternalSecret, but it is declared in ${stray.namespace} and not in ${listed(lacking.map(({ namespace }) => namespace ?? ''))}. Add the namespace.`,
+    message: `With no namespace, the ${type} ${name} is sought beside each ExternalSecret, but it is declared in ${unexpected.namespace} and not in ${listed(lacking.map(({ namespace }) => namespace ?? ''))}. Add the namespace.`,
     related: [
-      { at: stray.resource.origin, message: `The ${type} that is declared` },
+      { at: unexpected.resource.origin, message: `The ${type} that is declared` },
       { at: first.resource.origin, message: `This uses the store from ${first.namespace}` },
     ],
     restsOnAbsence: true,
     fixes: [
       {
-        title: `Log in with the ${type} in ${stray.namespace} for every namespace`,
+        title: `Log in with the ${type} in ${unexpected.namespace} for every namespace`,
         safe: false,
-        intents: [set(store, [...reference.path, 'namespace'], stray.namespace)],
+        intents: [set(store, [...reference.path, 'namespace'], unexpected.namespace)],
       },
     ],
   };

@@ -1,4 +1,4 @@
-import { oncePer } from '../../deployment/lazy';
+import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { keyOriginAt } from '../../document/access';
 import { application } from '../examples';
@@ -58,7 +58,7 @@ label the namespace.`,
   },
 };
 
-const areSettled = oncePer((stores: readonly Resource[]) =>
+const areSettled = memoize((stores: readonly Resource[]) =>
   stores.every((one) => isCertainlyDeployed(one) && !mayGainFromValues(one)),
 );
 

@@ -85,7 +85,7 @@ function otherNamespace(resource: Resource, { name, type }: StoreUse): Miss {
 }
 
 function otherName(resource: Resource, { name, path }: StoreUse, type: string): Miss {
-  const stores = byName(resource.unit.tree.deployment, type);
+  const stores = byName(resource.unit.tree.model, type);
   const meant = stores.has(name) ? undefined : misspeltName(name, stores);
   const found = meant === undefined ? undefined : namedFrom(resource, type, meant).find(isCertainlyDeployed);
   if (!found || meant === undefined) return undefined;

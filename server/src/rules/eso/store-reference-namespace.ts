@@ -4,7 +4,7 @@ import {
   failureWithoutNamespace,
   type ReferenceCheck,
 } from '../../catalog/eso-references';
-import { oncePer } from '../../deployment/lazy';
+import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { at, isAbsent, isPresent, keyOriginAt, textAt } from '../../document/access';
 import type { Value } from '../../document/value';
@@ -67,7 +67,7 @@ function* missingNamespace(
   yield {
     at: keyOriginAt(store.value, ...reference.path),
     message: `This reference has no namespace, so ${isRefused ? webhookRefusal(store) : 'the store cannot connect'}. Add the one that holds the ${reference.type ?? 'object'}.`,
-    releases: check?.demand === 'required' ? { eso: { since: check.since } } : undefined,
+    inVersions: check?.demand === 'required' ? { eso: { since: check.since } } : undefined,
     restsOnAbsence: true,
     fixes: addNamespace(store, reference),
   };
@@ -88,14 +88,14 @@ function cannotConnect(store: Resource, reference: StoreReference, check: Refere
   return referencesOfStore(store).every((other) => other.value === value || isPresent(other.value, 'namespace'));
 }
 
-const soleNamespaceOf = oncePer((places: readonly Place[]) => {
+const soleNamespaceOf = memoize((places: readonly Place[]) => {
   const [namespace, ...others] = new Set(places.map((one) => one.namespace));
   return others.length > 0 ? undefined : namespace;
 });
 
 function addNamespace(store: Resource, { type, value, path }: StoreReference): Fix[] {
   const name = textAt(value, 'name');
-  const declared = type && name ? declarationsOf(store.unit.tree.deployment, type, name) : [];
+  const declared = type && name ? declarationsOf(store.unit.tree.model, type, name) : [];
   const namespace = soleNamespaceOf(declared);
   if (!namespace) return [];
   return [
@@ -143,7 +143,7 @@ function* unwantedNamespace(
     yield {
       ...place,
       message: `Here a SecretStore may not name any namespace, not even its own, so ${webhookRefusal(store)}. Remove it.`,
-      releases: { eso: check?.demand === 'strictAuthority' ? { since: check.since } : { before: '0.9.20' } },
+      inVersions: { eso: check?.demand === 'strictAuthority' ? { since: check.since } : { before: '0.9.20' } },
     };
   }
 }

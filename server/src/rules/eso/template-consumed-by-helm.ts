@@ -1,4 +1,4 @@
-import { groupBy } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
 import type { Resource } from '../../deployment/model';
 import { lineEndOf } from '../../document/lines';
 import type { Truth } from '../../document/value';

@@ -41,7 +41,7 @@ Nothing is said if the template uses its input as a whole, or comes partly from 
     if (mergePolicyOf(resource) !== 'Replace' || !templatesKeys(resource) || !writesSecret(resource)) return;
     const read = keysReadBy(resource);
     const { known, isOpen } = fetchedKeysOf(resource);
-    // A key that is read and not fetched is probably a slip for the one that is left over.
+    // A key that is read and not fetched is probably a typo of the one that is left over.
     if (!read || (!isOpen && [...read].some((key) => !known.has(key)))) return;
     const dataFrom = itemsAt(specAt(resource, 'dataFrom'));
     const generates = dataFrom.some((item) => isPresent(item, 'sourceRef', 'generatorRef'));

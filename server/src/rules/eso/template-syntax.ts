@@ -1,4 +1,4 @@
-import { releasesOfFunction, successorOfFunction, templateFunctionNames } from '../../catalog/eso-templates';
+import { versionsOfFunction, successorOfFunction, templateFunctionNames } from '../../catalog/eso-templates';
 import { describeRange, isInRange } from '../../catalog/version';
 import { didYouMean } from '../../util/spelling';
 import { nodesIn, type Operand, type ParsedTemplate, TemplateSyntaxError } from '../../template/ast';
@@ -78,9 +78,9 @@ function* undefinedFunction(
 ): Generator<Problem> {
   const name = functionOf(operand);
   if (name === undefined) return;
-  const range = releasesOfFunction(name);
-  const releases = versions.candidates('eso');
-  if (range && releases.some((release) => isInRange(release, range))) return;
+  const range = versionsOfFunction(name);
+  const candidates = versions.candidates('eso');
+  if (range && candidates.some((version) => isInRange(version, range))) return;
   const extent = { start: operand.start, end: operand.start + name.length };
   const source = sourceOf(template, extent);
   const change = (text: string, safe: boolean): Fix[] =>

@@ -1,4 +1,4 @@
-import { oncePer } from '../../deployment/lazy';
+import { memoize } from '../../util/memoize';
 import { operandsIn } from '../../template/ast';
 import { type Fix, rewrite } from '../fix';
 import type { Rule } from '../rule';
@@ -25,7 +25,7 @@ export const templateUndefinedKey: Rule = {
   types: [...EXTERNAL_SECRET_TYPES, 'ConfigMap'],
   docs: {
     summary: 'A template reads a key that the ExternalSecret does not fetch.',
-    why: `From 0.9.19 \`.key\` then fails with "map has no entry for key", even if it is piped to \`default\`; earlier releases wrote
+    why: `From 0.9.19 \`.key\` then fails with "map has no entry for key", even if it is piped to \`default\`; earlier versions wrote
 \`<no value>\`. \`index . "key"\` gives empty text instead, which is reported only if nothing tests it or supplies a default.
 A template reads the \`secretKey\` of an item, not its remote key or property. With \`dataFrom\` the keys are not known, and nothing is said.
 Templates in a ConfigMap that \`templateFrom\` names are judged for each ExternalSecret that uses them.`,
@@ -40,7 +40,7 @@ Templates in a ConfigMap that \`templateFrom\` names are judged for each Externa
       if (template.input === 'pushed') continue;
       const fails = versions.isWithin('eso', { since: '0.9.19' }) === true && usesEngineV2(template.resource);
       const { known, isOpen } = template.input === 'name' ? NAME_ONLY : fetchedKeysOf(template.resource);
-      // With nothing fetched at all, that is the thing to mend.
+      // With nothing fetched at all, that is the thing to fix.
       if (isOpen || known.size === 0) continue;
       for (const read of template.reads?.keys ?? []) {
         const [key = '', ...nested] = read.fields;
@@ -64,7 +64,7 @@ Templates in a ConfigMap that \`templateFrom\` names are judged for each Externa
   },
 };
 
-const testedKeysIn = oncePer(
+const testedKeysIn = memoize(
   ({ keys }: Reads) =>
     new Set(keys.filter(({ viaIndex, node }) => viaIndex && node.type === 'choice').map(({ fields }) => fields[0])),
 );

@@ -1,4 +1,5 @@
-import { groupBy, oncePer } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { timingOf } from '../../deployment/sync/order';
 import { application } from '../examples';
@@ -55,7 +56,7 @@ function certainKeysOf(resource: Resource): string[] {
 }
 
 /** For each writer, an earlier one in its place that it cannot share the Secret with: the later of two reports it. */
-const earlierRivalsAmong = oncePer((namesakes: readonly Target[]) => {
+const earlierRivalsAmong = memoize((namesakes: readonly Target[]) => {
   const writers = namesakes.filter(({ resource }) => resource.name !== undefined && isLastingWriter(resource));
   const byPlace = groupBy(writers, placeKeyOf);
   byPlace.delete(undefined);
@@ -81,8 +82,8 @@ function clashOf(...pair: [Resource, Resource]): Omit<Problem, 'at'> {
   const policies = pair.map(creationPolicyOf);
   const advice = 'Fetch all the keys in one ExternalSecret, or write two Secrets.';
   if (policies.includes('Owner')) {
-    const releases = policies.every((policy) => policy === 'Owner') ? undefined : { eso: { since: '0.11.0' } };
-    return { releases, message: `so one fails with "target is owned by another ExternalSecret". ${advice}` };
+    const inVersions = policies.every((policy) => policy === 'Owner') ? undefined : { eso: { since: '0.11.0' } };
+    return { inVersions, message: `so one fails with "target is owned by another ExternalSecret". ${advice}` };
   }
   if (policies.includes('Orphan'))
     return {

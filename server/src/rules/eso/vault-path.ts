@@ -33,7 +33,7 @@ folder of that name, so it is only advice. If the engine really is mounted at a 
     ],
   },
 
-  checkResource: (resource) => (STORE_TYPES.includes(resource.type) ? overlongMount(resource) : strayKeys(resource)),
+  checkResource: (resource) => (STORE_TYPES.includes(resource.type) ? overlongMount(resource) : unknownKeys(resource)),
 };
 
 /** A key-value engine of version 2, as a store addresses it. */
@@ -79,7 +79,7 @@ const KEYS = [
   { list: 'dataFrom', fields: ['extract.key', 'find.path'] },
 ];
 
-function* strayKeys(resource: Resource): Generator<Problem> {
+function* unknownKeys(resource: Resource): Generator<Problem> {
   for (const { list, fields } of KEYS)
     for (const item of select(resource.value, inSpec(resource, list, '*')))
       for (const field of fields) {
@@ -89,9 +89,9 @@ function* strayKeys(resource: Resource): Generator<Problem> {
         // Most keys are cleared here, with no look at the stores.
         if (!written || !key || (key.includes('/') && !stepsOf(key).some(isApiStep))) continue;
         const engine = engineFor(resource, item.value);
-        const fault = engine && faultOf(key, engine, field === 'find.path');
-        if (!fault) continue;
-        const { meant, ...problem } = fault;
+        const mistake = engine && errorOf(key, engine, field === 'find.path');
+        if (!mistake) continue;
+        const { meant, ...problem } = mistake;
         const fixes = meant ? [change(resource, [...item.path, ...steps], meant)] : [];
         yield {
           ...problem,
@@ -115,11 +115,11 @@ function engineFor(resource: Resource, item: Value): Engine | undefined {
   return engines.every((one) => one?.provider === first?.provider && one?.path === first?.path) ? first : undefined;
 }
 
-type Fault = Pick<Problem, 'message' | 'severity'> & { readonly meant?: string };
+type Mistake = Pick<Problem, 'message' | 'severity'> & { readonly meant?: string };
 
-function faultOf(key: string, { provider, path }: Engine, isSearch: boolean): Fault | undefined {
+function errorOf(key: string, { provider, path }: Engine, isSearch: boolean): Mistake | undefined {
   const [steps, mount] = [stepsOf(key), stepsOf(path)];
-  if (path === '') return isSearch ? undefined : faultWithoutMount(key, steps);
+  if (path === '') return isSearch ? undefined : errorWithoutMount(key, steps);
   // A path that is too long is reported on the store.
   if (mount.slice(1).some(isApiStep)) return undefined;
   const dropsMount = provider === 'vault' && !isSearch && key.startsWith(`${path}/`);
@@ -136,7 +136,7 @@ function faultOf(key: string, { provider, path }: Engine, isSearch: boolean): Fa
     : undefined;
 }
 
-function faultWithoutMount(key: string, [mount, second, ...rest]: readonly string[]): Fault | undefined {
+function errorWithoutMount(key: string, [mount, second, ...rest]: readonly string[]): Mistake | undefined {
   if (second === undefined)
     return {
       message: `The store has no path, so ${mount} is taken for the mount and no secret is named. Start the key with the mount, or give the store a path.`,

@@ -1,5 +1,5 @@
 import { IMMUTABLE_KINDS, type ImmutableField, type Recreation } from '../../catalog/immutable-fields';
-import type { ReleaseRanges } from '../../catalog/version';
+import type { VersionRanges } from '../../catalog/version';
 import { componentOf } from '../../catalog/schemas';
 import type { Resource } from '../../deployment/model';
 import { isIgnored } from '../../deployment/sync/ignore-rules';
@@ -70,7 +70,7 @@ It only warns where no Application is known to deploy the file from this branch.
   *checkResource(resource, { base }) {
     const old = earlierResource(resource, base);
     const kind = IMMUTABLE_KINDS[resource.type];
-    if (!old || !kind || resource.unit.tree.deployment.isFluxOnly || !isUpdatedInPlace(resource, old)) return;
+    if (!old || !kind || resource.unit.tree.model.isFluxOnly || !isUpdatedInPlace(resource, old)) return;
     if (isForcedBy(resource, resource) !== false) return;
     const wasForced = isForcedBy(old, resource) !== false;
     const despite = hasSyncOption(resource, REPLACE) ? `, even with ${REPLACE}` : '';
@@ -82,13 +82,13 @@ It only warns where no Application is known to deploy the file from this branch.
       const change = `This ${describe(differences)} ${kindAndName(resource)}`;
       const reason = first.verb === 'shrinks' ? 'which can only grow' : `whose ${field.path} field is immutable`;
       // From 3.3 the live object's annotation forces one last sync.
-      const releases: ReleaseRanges = { ...field.releases, ...(wasForced && { argocd: { before: '3.3' } }) };
+      const inVersions: VersionRanges = { ...field.inVersions, ...(wasForced && { argocd: { before: '3.3' } }) };
       yield {
         at: placeOf(resource, first),
         severity: isDeployedFromHere(resource) ? 'error' : 'warning',
         message: `${change}, ${reason}, so the update is refused where it already exists${despite}. ${WAYS_OUT[kind.recreation]}`,
         fixes: recreate(resource, kind.recreation),
-        releases,
+        inVersions,
         restsOn: { component: componentOf(resource.group) ?? 'kubernetes', facts: 'behaviour' },
         restsOnAbsence: true,
       };

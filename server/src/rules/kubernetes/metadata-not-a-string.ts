@@ -17,7 +17,7 @@ export const metadataNotAString: Rule = {
     summary: 'The value of an annotation or label is a number, a boolean, a list or a map.',
     why: `Kubernetes takes only strings there, so the manifest is refused, and under annotation tracking Argo CD cannot render the app at all.
 kustomize quotes a resource's own annotations, but not its labels or those of a pod template. Where nothing is known to deploy a
-file, what kustomize would mend is merely noted.`,
+file, what kustomize would fix is merely noted.`,
     fix: 'Quotes the value as it was spelt, or the template action that prints it. A list for an Argo CD or Helm annotation is joined with commas.',
     bad: { 'apps/web.yaml': application('web'), 'web/deployment.yaml': web('-1') },
     good: { 'web/deployment.yaml': web('"-1"') },
@@ -75,7 +75,7 @@ function severityOf({ owner, tool, unit, generatedBy }: Resource, { path, value 
   if (tool === 'kustomize') return isOwnAnnotation ? undefined : 'error';
   if (owner || generatedBy || !(isOwnAnnotation || isOldBoolean)) return 'error';
   // Flux passes everything through kustomize.
-  if (unit.tree.deployment.isFluxOnly) return undefined;
+  if (unit.tree.model.isFluxOnly) return undefined;
   return tool === 'helm' ? 'warning' : 'info';
 }
 

@@ -1,6 +1,6 @@
 import { envOfChart } from '../../catalog/chart-env';
-import { parseRelease } from '../../catalog/version';
-import { groupBy } from '../../deployment/lazy';
+import { parseVersion } from '../../catalog/version';
+import { groupBy } from '../../util/group-by';
 import { isApp, type Resource, type Subject } from '../../deployment/model';
 import { containersOf, WORKLOAD_TYPES } from '../../deployment/pods';
 import { hasAppOption, isAppliedServerSide } from '../../deployment/sync/options';
@@ -44,7 +44,7 @@ until the next apply. A Job or Pod is never patched in that way, so there it is 
   },
 
   *checkChart(chart) {
-    const version = parseRelease(chart.version ?? '');
+    const version = parseVersion(chart.version ?? '');
     const known = version && !chart.rendered ? envOfChart(chart.name, version) : undefined;
     if (!known) return;
     const isServerSide = isApp(chart.unit) && hasAppOption(chart.unit, 'ServerSideApply=true');
@@ -75,7 +75,7 @@ function isWrittenOnce({ first, second }: Repeat): boolean {
 }
 
 function writtenTwice(resource: Resource, { name, first, second }: Repeat): Problem {
-  // What the values add is the user's to mend; what the template sets may not be.
+  // What the values add is the user's to fix; what the template sets may not be.
   const [mine, other] = nameOrigin(first).via && !nameOrigin(second).via ? [first, second] : [second, first];
   const withoutFirst = removal(resource, first, `Remove the first ${name}, which the second hides`);
   const withoutSecond = removal(resource, second, `Remove the second ${name}, so that the first applies`);

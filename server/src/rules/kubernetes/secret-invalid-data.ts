@@ -48,14 +48,14 @@ others are often samples to fill in, and they are never shown.`,
         yield* invalidKey(entry, resource, content);
         if (content.isTemplate ? !KEYS_WITH_A_FORM.has(entry.key) : !resource.owner) continue;
         const text = content.isTemplate ? skeletonOf(entry, resource) : textAt(entry.value);
-        const fault =
+        const mistake =
           text === undefined
             ? undefined
-            : faultIn(text, isEncoded, isEncoded && overridden.has(entry.key) ? '' : entry.key, content);
-        if (fault)
+            : errorIn(text, isEncoded, isEncoded && overridden.has(entry.key) ? '' : entry.key, content);
+        if (mistake)
           yield {
             at: entry.keyOrigin,
-            message: `The value of ${entry.key} ${fault}`,
+            message: `The value of ${entry.key} ${mistake}`,
             restsOnAbsence: resource.template !== undefined,
           };
       }
@@ -92,7 +92,7 @@ function skeletonOf({ value }: Entry, resource: Resource): string | undefined {
   return isPlaceholder(skeleton) ? undefined : skeleton;
 }
 
-function faultIn(
+function errorIn(
   written: string,
   isEncoded: boolean,
   key: string,

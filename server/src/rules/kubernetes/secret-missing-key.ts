@@ -90,18 +90,18 @@ function supply(
   const renames = unmet.flatMap((need) =>
     need
       .flatMap((key) => {
-        const slip = didYouMean(
+        const typo = didYouMean(
           key,
           [...keys.known.keys()].filter((one) => !/^tls\.(?:crt|key)$/.test(one)),
         );
-        const map = ['data', 'stringData'].find((field) => slip !== undefined && entryAt(value, field, slip));
-        return slip !== undefined && map !== undefined
-          ? { slip, key, intent: rename(resource, [...path, map, slip], key) }
+        const map = ['data', 'stringData'].find((field) => typo !== undefined && entryAt(value, field, typo));
+        return typo !== undefined && map !== undefined
+          ? { typo, key, intent: rename(resource, [...path, map, typo], key) }
           : [];
       })
       .slice(0, 1),
   );
   if (renames.length < unmet.length) return [];
-  const title = `Rename ${listed(renames.map(({ slip, key }) => `${slip} to ${key}`))}`;
+  const title = `Rename ${listed(renames.map(({ typo, key }) => `${typo} to ${key}`))}`;
   return [{ title, safe: false, intents: renames.map(({ intent }) => intent) }];
 }

@@ -1,6 +1,6 @@
 import { SERVER_WRITTEN_FIELDS } from '../../catalog/argocd-versions';
 import { type LargeCrds, largeCrdsOf, oversizedCrds } from '../../catalog/large-crds';
-import { oncePer } from '../../deployment/lazy';
+import { memoize } from '../../util/memoize';
 import type { App, ChartUse, Resource, Source } from '../../deployment/model';
 import { diffStrategyOf } from '../../deployment/sync/diff-strategy';
 import { APP_SYNC_OPTIONS, hasAppOption, isAppliedClientSide, SYNC_OPTIONS } from '../../deployment/sync/options';
@@ -92,7 +92,7 @@ function mayBeLarge({ textLength = Infinity, inFull, maybe }: Resource): boolean
   return !maybe && textLength > (inFull ? LIMIT * 0.8 : LIMIT / 6);
 }
 
-const jsonBytes = oncePer((source: Value | (() => Value | undefined)): number => {
+const jsonBytes = memoize((source: Value | (() => Value | undefined)): number => {
   const value = typeof source === 'function' ? source() : source;
   return value ? Buffer.byteLength(goJson(value)) : 0;
 });
@@ -115,7 +115,7 @@ function largeCrdsIn(app: App, chart: ChartUse): string[] {
     : [];
 }
 
-/** A chart's CRDs are often deployed apart, from its folder in upstream's Git repository at the tag of a release. */
+/** A chart's CRDs are often deployed apart, from its folder in upstream's Git repository at the tag of a version. */
 function largeCrdsAt(app: App, { value, isLocal }: Source): LargeCrds | undefined {
   const [, chart] = /^(?:\.\/)?charts\/([\w-]+)\/(?:charts\/crds\/)?crds\/?$/.exec(textAt(value, 'path') ?? '') ?? [];
   const tag = textAt(value, 'targetRevision');

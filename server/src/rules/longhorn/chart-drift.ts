@@ -41,7 +41,7 @@ A manifest counts where a kustomization or a Git source names it; a copy in the 
   *checkChart(chart) {
     const { unit: app } = chart;
     if (!isLonghornChart(chart) || !isApp(app)) return;
-    const [{ name: strategy, releases }, known] = [diffStrategyOf(app), versionsOfChart(chart)];
+    const [{ name: strategy, inVersions }, known] = [diffStrategyOf(app), versionsOfChart(chart)];
     if (known.isWithin('longhorn', OLD_CRDS))
       yield* driftingCrds(app, chart.rendered && !chart.parent ? app.origin : chart.versionOrigin, 'chart');
 
@@ -59,7 +59,7 @@ A manifest counts where a kustomization or a Git source names it; a copy in the 
       yield {
         at: keyOriginAt(chart.value, 'httproute', 'enabled'),
         message: `This chart's HTTPRoute omits the defaults of its backend, so with ServerSideApply ${theApp(app)} stays OutOfSync. Upgrade to 1.12.1, or turn on ServerSideDiff.`,
-        releases,
+        inVersions,
         fixes: turnOnServerSideDiff(app),
       };
   },
@@ -72,7 +72,7 @@ function* driftingCrds(app: App, at: Origin, form: string): Generator<Problem> {
   if (isIgnored(app, volumes, ['spec', 'preserveUnknownFields']) !== false) return;
   yield {
     at,
-    releases: { argocd: { since: '3.0' } },
+    inVersions: { argocd: { since: '3.0' } },
     message: `This ${form}'s CRDs have spec.preserveUnknownFields, which the API server drops, so ${theApp(app)} stays OutOfSync. Upgrade to 1.9.1, or ignore that field.`,
     fixes: [
       {

@@ -1,5 +1,5 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import { oncePer } from '../../deployment/lazy';
+import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { isPlaceholder } from '../../document/placeholder';
 import { remove } from '../fix';
@@ -91,4 +91,4 @@ function suggestsLonghornWasFirst(node: Resource, key: string): boolean {
 }
 
 /** Whoever copies a generated key for one Node has seen which Nodes have none. */
-const readsKeysFromNodes = oncePer((cluster: Cluster) => cluster.ofType(NODE).flatMap(disksOf).some(hasGeneratedKey));
+const readsKeysFromNodes = memoize((cluster: Cluster) => cluster.ofType(NODE).flatMap(disksOf).some(hasGeneratedKey));

@@ -23,7 +23,7 @@ deleting or pruning the Application is enough. With an older or unknown Argo CD 
   ...forEachSetting(function* (declared) {
     const { name, text = '', value, source, unit } = declared;
     if (name !== FLAG || !value || !parseBool(text.trim())) return;
-    const runsTheJob = !unit.tree.deployment.isFluxOnly && unit.versions.isWithin('argocd', { since: '3.3' });
+    const runsTheJob = !unit.tree.model.isFluxOnly && unit.versions.isWithin('argocd', { since: '3.3' });
     yield {
       at: value.origin,
       severity: runsTheJob ? 'warning' : 'info',

@@ -8,7 +8,14 @@ import { type Fix, remove, set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { CLAIM_TYPES, claimPathsIn } from '../../semantic/longhorn/claims';
 import { claim } from './support/examples';
-import { choiceOfLabel, GROUP_PREFIX, JOB_PREFIX, jobsAnywhere, placesServing, SOURCE_LABEL } from '../../semantic/longhorn/jobs';
+import {
+  choiceOfLabel,
+  GROUP_PREFIX,
+  JOB_PREFIX,
+  jobsAnywhere,
+  placesServing,
+  SOURCE_LABEL,
+} from '../../semantic/longhorn/jobs';
 import { VOLUME } from '../../semantic/longhorn/volume-specs';
 
 /** A label with such a value is a known way to keep a volume out of the group `default`. */
@@ -49,7 +56,7 @@ const isAboutJobs = ({ key }: Entry): boolean =>
 
 function* problemsIn(resource: Resource, metadata: Path): Generator<Problem> {
   const labels = [...metadata, 'labels'];
-  const strays = ['annotations', 'labels'].flatMap((map) =>
+  const unknownKeys = ['annotations', 'labels'].flatMap((map) =>
     entriesAt(resource.value, ...metadata, map)
       .filter((entry) => isAboutJobs(entry) && (map === 'annotations' || !isRead(entry)))
       .map((entry) => ({ ...entry, map, meant: meantLabel(entry) }))
@@ -73,21 +80,22 @@ function* problemsIn(resource: Resource, metadata: Path): Generator<Problem> {
           },
         ];
 
-  const [first] = strays;
+  const [first] = unknownKeys;
   if (first) {
-    const meant = strays.flatMap((stray) => stray.meant ?? []);
-    const removals = strays
+    const meant = unknownKeys.flatMap((unexpected) => unexpected.meant ?? []);
+    const removals = unknownKeys
       .filter(({ map, key, meant }) => map !== 'labels' || key !== meant)
       .map(({ map, key }) => remove(resource, [...metadata, map, key]));
-    const fault =
+    const mistake =
       first.map === 'annotations'
         ? 'Longhorn reads no annotation for recurring jobs'
         : 'Longhorn does not read this label as it is written';
     yield {
       at: first.keyOrigin,
-      message: `${fault}, so it binds the volume to no job. Write the label ${meant.find((key) => key !== SOURCE_LABEL) ?? meant[0] ?? `${GROUP_PREFIX}GROUP`}: enabled.`,
-      related: strays.slice(1).map(({ keyOrigin }) => ({ at: keyOrigin, message: 'Nor is this read' })),
-      fixes: meant.length === strays.length ? enabling('Write the labels that Longhorn reads', meant, removals) : [],
+      message: `${mistake}, so it binds the volume to no job. Write the label ${meant.find((key) => key !== SOURCE_LABEL) ?? meant[0] ?? `${GROUP_PREFIX}GROUP`}: enabled.`,
+      related: unknownKeys.slice(1).map(({ keyOrigin }) => ({ at: keyOrigin, message: 'Nor is this read' })),
+      fixes:
+        meant.length === unknownKeys.length ? enabling('Write the labels that Longhorn reads', meant, removals) : [],
     };
     return;
   }
@@ -106,7 +114,7 @@ function* problemsIn(resource: Resource, metadata: Path): Generator<Problem> {
 
 /** Labels that work take the volume out of the group default, which is a loss if none of the jobs in Git answers to them. */
 function leavesNoJob({ unit, value }: Resource, labels: Path, added: readonly string[]): boolean {
-  const jobs = jobsAnywhere(unit.tree.deployment);
+  const jobs = jobsAnywhere(unit.tree.model);
   const enabled = entriesAt(value, ...labels).filter((label) => spellingAt(label.value) === 'enabled');
   const choices = [...added, ...enabled.map(({ key }) => key)].flatMap((key) => choiceOfLabel(key) ?? []);
   return jobs.names.size > 0 && choices.every((choice) => placesServing(jobs, choice).length === 0);

@@ -1,6 +1,6 @@
 import { chartShapeIn, isChartNewerThanKnown } from '../../catalog/longhorn-chart';
 import { LONGHORN_DOCS, settingIn } from '../../catalog/longhorn-settings';
-import { isInRange, type Release } from '../../catalog/version';
+import { isInRange, type Version } from '../../catalog/version';
 import type { ChartUse } from '../../deployment/model';
 import { at, entriesAt, entryAt, isAbsent } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
@@ -8,7 +8,7 @@ import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 import { isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
-import { acrossReleases } from '../../semantic/longhorn/versions';
+import { acrossVersions } from '../../semantic/longhorn/versions';
 import { diagnose, isRenamedSection } from './support/unknown-values';
 import { hasOtherUse, isWrapper, moving, saysSomething } from './support/value-entries';
 
@@ -32,26 +32,26 @@ umbrella chart's templates read are left alone. The values of a Flux HelmRelease
 
   checkChart: (chart) =>
     isLonghornChart(chart)
-      ? acrossReleases(
+      ? acrossVersions(
           versionsOfChart(chart),
-          function* (release) {
-            yield* straysIn(chart, [], release);
-            yield* notSwitchedOn(chart, release);
-            yield* brokenInTheChart(chart, release);
+          function* (version) {
+            yield* unknownKeysIn(chart, [], version);
+            yield* notSwitchedOn(chart, version);
+            yield* brokenInTheChart(chart, version);
           },
           'names',
         )
       : [],
 };
 
-function* straysIn(chart: ChartUse, section: readonly string[], release: Release): Generator<Problem> {
-  const { sections } = chartShapeIn(release);
+function* unknownKeysIn(chart: ChartUse, section: readonly string[], version: Version): Generator<Problem> {
+  const { sections } = chartShapeIn(version);
   for (const entry of entriesAt(chart.value, ...section)) {
     const { key, keyOrigin, value } = entry;
     const path = [...section, key];
     const name = path.join('.');
     if (sections.get(section.join('.'))?.has(key) || isRenamedSection(name)) {
-      if (sections.has(name) || isRenamedSection(name)) yield* straysIn(chart, path, release);
+      if (sections.has(name) || isRenamedSection(name)) yield* unknownKeysIn(chart, path, version);
       continue;
     }
     const isCondition = chart.parent !== undefined && name === 'enabled';
@@ -63,9 +63,9 @@ function* straysIn(chart: ChartUse, section: readonly string[], release: Release
       hasOtherUse(chart, entry, path)
     )
       continue;
-    if (section.length === 0 && isWrapper(entry, release)) continue;
-    const diagnosis = diagnose(section.join('.'), key, value, release);
-    if (!diagnosis && (chart.rendered || isChartNewerThanKnown(release))) continue;
+    if (section.length === 0 && isWrapper(entry, version)) continue;
+    const diagnosis = diagnose(section.join('.'), key, value, version);
+    if (!diagnosis && (chart.rendered || isChartNewerThanKnown(version))) continue;
     yield {
       at: keyOrigin,
       // A file of values may serve other charts too.
@@ -76,8 +76,8 @@ function* straysIn(chart: ChartUse, section: readonly string[], release: Release
   }
 }
 
-function* notSwitchedOn(chart: ChartUse, release: Release): Generator<Problem> {
-  const { values } = chartShapeIn(release);
+function* notSwitchedOn(chart: ChartUse, version: Version): Generator<Problem> {
+  const { values } = chartShapeIn(version);
   for (const { key, keyOrigin, value } of entriesAt(chart.value, 'persistence')) {
     const path = ['persistence', key, 'enable'];
     if (!values.has(path.join('.')) || !isAbsent(chart.value, ...path) || value.kind !== 'map' || !saysSomething(value))
@@ -95,21 +95,21 @@ function* notSwitchedOn(chart: ChartUse, release: Release): Generator<Problem> {
   }
 }
 
-function* brokenInTheChart(chart: ChartUse, release: Release): Generator<Problem> {
-  const { values } = chartShapeIn(release);
+function* brokenInTheChart(chart: ChartUse, version: Version): Generator<Problem> {
+  const { values } = chartShapeIn(version);
   for (const { key, keyOrigin, value } of entriesAt(chart.value, 'defaultSettings')) {
     const facts = values.get(`defaultSettings.${key}`);
     if (!facts || !saysSomething(value)) continue;
-    const needsLimit = key.startsWith('defaultUblk') && isInRange(release, { before: '1.12' });
+    const needsLimit = key.startsWith('defaultUblk') && isInRange(version, { before: '1.12' });
     if (needsLimit && !at(chart.value, 'defaultSettings', 'replicaRebuildingBandwidthLimit'))
       yield {
         at: keyOrigin,
         restsOnAbsence: true,
         message: `By a mistake of its own, this chart passes ${key} on only if replicaRebuildingBandwidthLimit is set too.`,
       };
-    if (facts.setting && settingIn(release, facts.setting)) continue;
+    if (facts.setting && settingIn(version, facts.setting)) continue;
     const loss =
-      facts.setting && isInRange(release, { before: '1.10' }) ? 'every default setting is ignored' : 'it has no effect';
+      facts.setting && isInRange(version, { before: '1.10' }) ? 'every default setting is ignored' : 'it has no effect';
     yield {
       at: keyOrigin,
       message: `By a mistake of its own, this chart does not pass ${key} on under a name that Longhorn knows, so ${loss}. Declare a Setting resource instead.`,

@@ -1,7 +1,7 @@
 import { PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
-import { isInRange, type Release } from '../../catalog/version';
-import { oncePer } from '../../deployment/lazy';
-import type { Deployment } from '../../deployment/model';
+import { isInRange, type Version } from '../../catalog/version';
+import { memoize } from '../../util/memoize';
+import type { RepositoryModel } from '../../deployment/model';
 import { isPresent, textOr } from '../../document/access';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
@@ -11,8 +11,15 @@ import { storageClass } from './support/examples';
 import { changing } from '../../semantic/longhorn/fields';
 import { parseBool } from '../../semantic/longhorn/invalid-value';
 import { isJsonObject, parseJson } from '../../semantic/longhorn/json-text';
-import { slipFor } from '../../semantic/longhorn/names';
-import { cannotBeShared, forEachRecipe, isOnIn, type Recipe, refusalFor, textIn } from '../../semantic/longhorn/volume-specs';
+import { meantByTypo } from '../../semantic/longhorn/names';
+import {
+  cannotBeShared,
+  forEachVolumeSpec,
+  isOnIn,
+  type VolumeSpec,
+  refusalFor,
+  textIn,
+} from '../../semantic/longhorn/volume-specs';
 import { valueForEngine } from '../../semantic/longhorn/setting-value';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 
@@ -23,7 +30,7 @@ export const impossibleVolume: Rule = {
     summary:
       "The options of a StorageClass, a Volume or the chart's default class contradict each other, or a Setting.",
     why: `Each value is valid, but no volume can have them all. \`strict-local\` needs exactly one replica, also when the count is left to the
-default. The v2 engine must be turned on, and lacks some features by release. Encryption needs a node-stage Secret. A sharded layout
+default. The v2 engine must be turned on, and lacks some features by version. Encryption needs a node-stage Secret. A sharded layout
 has its own limits. What rests on a Setting that Git leaves at its default is a warning, since it may have been changed by hand.`,
     fix: 'For `strict-local`, sets one replica: new volumes then have no second copy. Corrects a misspelt backup target.',
     bad: { 'storage/class.yaml': storageClass('dataLocality: strict-local\nnumberOfReplicas: "3"') },
@@ -31,12 +38,12 @@ has its own limits. What rests on a Setting that Git leaves at its default is a 
     references: [PARAMETERS_REFERENCE],
   },
 
-  ...forEachRecipe(function* (recipe, release) {
+  ...forEachVolumeSpec(function* (volume, version) {
     const conflicts = [strictLocal, engine, sharing, encryption, backingImage, backupTarget, topology, layout].flatMap(
-      (check) => [...check(recipe, release)],
+      (check) => [...check(volume, version)],
     );
-    for (const { parameter, reason, outcome = refusalFor(recipe), ...rest } of conflicts) {
-      const at = recipe.field(parameter)?.origin;
+    for (const { parameter, reason, outcome = refusalFor(volume), ...rest } of conflicts) {
+      const at = volume.field(parameter)?.origin;
       if (at) yield { at, severity: 'error', message: `${reason}. ${outcome}`, ...rest };
     }
   }),
@@ -49,46 +56,46 @@ interface Conflict extends Omit<Problem, 'at' | 'message'> {
   readonly outcome?: string;
 }
 
-function* strictLocal(recipe: Recipe): Generator<Conflict> {
-  const locality = recipe.field('dataLocality');
-  if (!locality || textIn(recipe, 'dataLocality') !== 'strict-local') return;
-  const [count, given] = [recipe.field('numberOfReplicas'), textIn(recipe, 'numberOfReplicas', '0')];
-  const fallback = given === '0' ? settingInEffect(recipe.unit, 'default-replica-count') : undefined;
+function* strictLocal(volume: VolumeSpec): Generator<Conflict> {
+  const locality = volume.field('dataLocality');
+  if (!locality || textIn(volume, 'dataLocality') !== 'strict-local') return;
+  const [count, given] = [volume.field('numberOfReplicas'), textIn(volume, 'numberOfReplicas', '0')];
+  const fallback = given === '0' ? settingInEffect(volume.unit, 'default-replica-count') : undefined;
   const replicas = Number(
-    given === '0' ? fallback && valueForEngine(fallback.text, textIn(recipe, 'dataEngine', 'v1') ?? '') : given,
+    given === '0' ? fallback && valueForEngine(fallback.text, textIn(volume, 'dataEngine', 'v1') ?? '') : given,
   );
   if (!(replicas > 1)) return;
   const path = count?.path ?? [...locality.path.slice(0, -1), 'numberOfReplicas'];
   yield {
     parameter: 'dataLocality',
     severity: fallback && !fallback.declared ? 'warning' : 'error',
-    restsOnAbsence: given === '0' || recipe.source === 'values',
+    restsOnAbsence: given === '0' || volume.source === 'values',
     reason: `strict-local needs exactly one replica, but ${fallback ? 'the default count' : count?.label} is ${replicas}`,
     fixes: [
       {
         title: 'Keep one replica, with no second copy of the data',
         safe: false,
-        intents: [set(locality.subject, path, recipe.source === 'class' ? '1' : 1)],
+        intents: [set(locality.subject, path, volume.source === 'class' ? '1' : 1)],
       },
     ],
   };
 }
 
-function* engine(recipe: Recipe, release: Release): Generator<Conflict> {
-  const name = textIn(recipe, 'dataEngine', 'v1');
+function* engine(volume: VolumeSpec, version: Version): Generator<Conflict> {
+  const name = textIn(volume, 'dataEngine', 'v1');
   if (name !== 'v1' && name !== 'v2') return;
-  const frontend = textIn(recipe, 'frontend') ?? '';
+  const frontend = textIn(volume, 'frontend') ?? '';
   if (
     (name === 'v1' ? ['nvmf', 'ublk'] : ['iscsi']).includes(frontend) &&
-    isInRange(release, { since: '1.9' }) &&
-    !isOnIn(recipe, 'Standby')
+    isInRange(version, { since: '1.9' }) &&
+    !isOnIn(volume, 'Standby')
   )
     yield {
       parameter: 'frontend',
       restsOnAbsence: true,
       reason: `The ${name} data engine has no ${frontend} frontend`,
     };
-  if (name === 'v1' && textIn(recipe, 'cloneMode') === 'linked-clone')
+  if (name === 'v1' && textIn(volume, 'cloneMode') === 'linked-clone')
     yield {
       parameter: 'cloneMode',
       severity: 'warning',
@@ -97,7 +104,7 @@ function* engine(recipe: Recipe, release: Release): Generator<Conflict> {
       outcome: 'Every clone is refused.',
     };
   if (name === 'v1') return;
-  const isEnabled = settingInEffect(recipe.unit, 'v2-data-engine');
+  const isEnabled = settingInEffect(volume.unit, 'v2-data-engine');
   if (isEnabled?.isEvident && parseBool(isEnabled.text) === false)
     yield {
       parameter: 'dataEngine',
@@ -105,10 +112,10 @@ function* engine(recipe: Recipe, release: Release): Generator<Conflict> {
       reason: `The Setting v2-data-engine is off${isEnabled.declared ? '' : ' by default, and nothing here turns it on'}`,
       related: isEnabled.declared && [{ at: isEnabled.declared.nameOrigin, message: 'It is turned off here' }],
     };
-  if (isInRange(release, { before: '1.8' })) {
-    if (isOnIn(recipe, 'encrypted'))
+  if (isInRange(version, { before: '1.8' })) {
+    if (isOnIn(volume, 'encrypted'))
       yield { parameter: 'encrypted', reason: 'The v2 data engine can encrypt only from Longhorn 1.8' };
-    if (['best-effort', 'strict-local'].includes(textIn(recipe, 'dataLocality') ?? ''))
+    if (['best-effort', 'strict-local'].includes(textIn(volume, 'dataLocality') ?? ''))
       yield {
         parameter: 'dataLocality',
         severity: 'warning',
@@ -116,7 +123,7 @@ function* engine(recipe: Recipe, release: Release): Generator<Conflict> {
         outcome: 'It is silently turned off.',
       };
   }
-  if (textIn(recipe, 'backingImage') && !isInRange(release, { since: '1.8', before: '1.12' }))
+  if (textIn(volume, 'backingImage') && !isInRange(version, { since: '1.8', before: '1.12' }))
     yield {
       parameter: 'backingImage',
       severity: 'warning',
@@ -124,22 +131,22 @@ function* engine(recipe: Recipe, release: Release): Generator<Conflict> {
     };
 }
 
-function* sharing(recipe: Recipe, release: Release): Generator<Conflict> {
-  if (isOnIn(recipe, 'share') && isOnIn(recipe, 'exclusive'))
+function* sharing(volume: VolumeSpec, version: Version): Generator<Conflict> {
+  if (isOnIn(volume, 'share') && isOnIn(volume, 'exclusive'))
     yield { parameter: 'exclusive', reason: 'share and exclusive cannot both be true' };
   const mode =
-    recipe.source === 'volume' ? textIn(recipe, 'accessMode', recipe.field('fromBackup') ? '' : 'rwo') : undefined;
-  if (mode && mode !== 'rwx' && isOnIn(recipe, 'migratable'))
+    volume.source === 'volume' ? textIn(volume, 'accessMode', volume.field('fromBackup') ? '' : 'rwo') : undefined;
+  if (mode && mode !== 'rwx' && isOnIn(volume, 'migratable'))
     yield { parameter: 'migratable', restsOnAbsence: true, reason: 'A migratable Volume needs accessMode rwx' };
-  if ((mode === 'rwx' || isOnIn(recipe, 'share')) && cannotBeShared(recipe, release))
+  if ((mode === 'rwx' || isOnIn(volume, 'share')) && cannotBeShared(volume, version))
     yield { parameter: 'dataLocality', reason: 'A shared volume cannot be strict-local' };
 }
 
 const STAGE_SECRET = 'csi.storage.k8s.io/node-stage-secret';
 
-function* encryption(recipe: Recipe): Generator<Conflict> {
-  if (recipe.source !== 'class' || !isOnIn(recipe, 'encrypted') || recipe.field('csiNodeStageSecretName')) return;
-  const missing = [`${STAGE_SECRET}-name`, `${STAGE_SECRET}-namespace`].filter((key) => !recipe.field(key));
+function* encryption(volume: VolumeSpec): Generator<Conflict> {
+  if (volume.source !== 'class' || !isOnIn(volume, 'encrypted') || volume.field('csiNodeStageSecretName')) return;
+  const missing = [`${STAGE_SECRET}-name`, `${STAGE_SECRET}-namespace`].filter((key) => !volume.field(key));
   if (missing.length > 0)
     yield {
       parameter: 'encrypted',
@@ -154,10 +161,10 @@ const SOURCE_MEMBERS = new Map([
   ['export-from-volume', ['volume-name', 'export-type']],
 ]);
 
-function* backingImage(recipe: Recipe): Generator<Conflict> {
-  const type = textIn(recipe, 'backingImageDataSourceType') ?? '';
-  const given = parseJson(textIn(recipe, 'backingImageDataSourceParameters', '{}') ?? '');
-  if (recipe.source !== 'class' || !textIn(recipe, 'backingImage') || !isJsonObject(given)) return;
+function* backingImage(volume: VolumeSpec): Generator<Conflict> {
+  const type = textIn(volume, 'backingImageDataSourceType') ?? '';
+  const given = parseJson(textIn(volume, 'backingImageDataSourceParameters', '{}') ?? '');
+  if (volume.source !== 'class' || !textIn(volume, 'backingImage') || !isJsonObject(given)) return;
   const missing = SOURCE_MEMBERS.get(type)?.filter((member) => !given[member]) ?? [];
   if (missing.length > 0)
     yield {
@@ -170,17 +177,17 @@ function* backingImage(recipe: Recipe): Generator<Conflict> {
 }
 
 /** `undefined` if one is not known. */
-const targetNamesIn = oncePer((deployment: Deployment) => {
-  const names = deployment.ofType(BACKUP_TARGET).map(({ name }) => name);
+const targetNamesIn = memoize((model: RepositoryModel) => {
+  const names = model.ofType(BACKUP_TARGET).map(({ name }) => name);
   return names.every((name) => name !== undefined) ? new Set(['default', ...names]) : undefined;
 });
 
-/** Targets are often made in Longhorn's UI, so only a slip for one in Git is evidence. */
-function* backupTarget(recipe: Recipe): Generator<Conflict> {
-  const [field, name] = [recipe.field('backupTargetName'), textIn(recipe, 'backupTargetName')];
+/** Targets are often made in Longhorn's UI, so only a typo of one in Git is evidence. */
+function* backupTarget(volume: VolumeSpec): Generator<Conflict> {
+  const [field, name] = [volume.field('backupTargetName'), textIn(volume, 'backupTargetName')];
   if (!field || !name || name === 'default') return;
-  const names = targetNamesIn(recipe.unit.tree.deployment);
-  const meant = !names || names.has(name) ? undefined : slipFor(name, names);
+  const names = targetNamesIn(volume.unit.tree.model);
+  const meant = !names || names.has(name) ? undefined : meantByTypo(name, names);
   if (meant)
     yield {
       parameter: 'backupTargetName',
@@ -191,10 +198,10 @@ function* backupTarget(recipe: Recipe): Generator<Conflict> {
     };
 }
 
-function* topology(recipe: Recipe): Generator<Conflict> {
-  const locality = recipe.field('dataLocality');
+function* topology(volume: VolumeSpec): Generator<Conflict> {
+  const locality = volume.field('dataLocality');
   if (
-    recipe.source === 'class' &&
+    volume.source === 'class' &&
     locality?.text === 'strict-local' &&
     isPresent(locality.subject.value, 'allowedTopologies')
   )
@@ -204,7 +211,7 @@ function* topology(recipe: Recipe): Generator<Conflict> {
       reason: 'A strict-local volume follows its first pod, whatever allowedTopologies says',
       outcome: 'Keep only one of the two.',
     };
-  const strict = recipe.field('strictTopology');
+  const strict = volume.field('strictTopology');
   if (strict?.text !== 'true') return;
   const outcome = 'Without that, it does nothing.';
   if (textOr('Immediate', strict.subject.value, 'volumeBindingMode') === 'Immediate')
@@ -214,7 +221,7 @@ function* topology(recipe: Recipe): Generator<Conflict> {
       reason: 'strictTopology needs volumeBindingMode: WaitForFirstConsumer',
       outcome,
     };
-  const keys = settingInEffect(recipe.unit, 'csi-allowed-topology-keys');
+  const keys = settingInEffect(volume.unit, 'csi-allowed-topology-keys');
   if (keys?.isEvident && keys.text === '')
     yield {
       parameter: 'strictTopology',
@@ -224,27 +231,27 @@ function* topology(recipe: Recipe): Generator<Conflict> {
     };
 }
 
-function* layout(recipe: Recipe): Generator<Conflict> {
-  const [type, mode] = [textIn(recipe, 'dataLayout.type', 'replicated'), textIn(recipe, 'dataLayout.mode')];
+function* layout(volume: VolumeSpec): Generator<Conflict> {
+  const [type, mode] = [textIn(volume, 'dataLayout.type', 'replicated'), textIn(volume, 'dataLayout.mode')];
   const sizes = ['dataChunks', 'parityChunks', 'stripSizeKB'].map((name) => `dataLayout.${name}`);
   if (type === 'replicated') {
-    const stray = [
+    const unexpected = [
       ...(mode === 'erasureCoding' ? ['dataLayout.mode'] : []),
-      ...sizes.filter((name) => Number(textIn(recipe, name)) > 0),
+      ...sizes.filter((name) => Number(textIn(volume, name)) > 0),
     ];
-    for (const parameter of stray.slice(0, 1))
+    for (const parameter of unexpected.slice(0, 1))
       yield { parameter, restsOnAbsence: true, reason: `${parameter} needs dataLayout.type: sharded` };
   }
   if (type !== 'sharded') return;
-  const [data = NaN, parity = NaN, strip = NaN] = sizes.map((name) => Number(textIn(recipe, name, '0')));
+  const [data = NaN, parity = NaN, strip = NaN] = sizes.map((name) => Number(textIn(volume, name, '0')));
   const needs = [
-    textIn(recipe, 'dataEngine', 'v1') === 'v1' && 'the v2 data engine',
+    textIn(volume, 'dataEngine', 'v1') === 'v1' && 'the v2 data engine',
     mode === 'raid1' && 'the mode erasureCoding',
     (data < 1 || parity < 1 || data + parity > 32) && 'at least one data and one parity chunk, at most 32 in all',
     (strip < 4 || strip > 1024 || Math.log2(strip) % 1 > 0) && 'a stripSizeKB that is a power of two from 4 to 1024',
-    Number(textIn(recipe, 'numberOfReplicas')) > 1 && 'one replica',
-    ['best-effort', 'strict-local'].includes(textIn(recipe, 'dataLocality') ?? '') && 'dataLocality disabled',
-    ...['fromBackup', 'dataSource', 'backingImage'].map((name) => Boolean(textIn(recipe, name)) && `no ${name}`),
+    Number(textIn(volume, 'numberOfReplicas')) > 1 && 'one replica',
+    ['best-effort', 'strict-local'].includes(textIn(volume, 'dataLocality') ?? '') && 'dataLocality disabled',
+    ...['fromBackup', 'dataSource', 'backingImage'].map((name) => Boolean(textIn(volume, name)) && `no ${name}`),
   ].filter((need) => need !== false);
   if (needs.length > 0)
     yield { parameter: 'dataLayout.type', restsOnAbsence: true, reason: `A sharded volume needs ${listed(needs, 9)}` };

@@ -4,8 +4,8 @@ import { textAt } from '../../document/access';
 import type { Problem, Rule } from '../rule';
 import { withSpec } from './support/examples';
 import { fieldAt, judged, required } from '../../semantic/longhorn/fields';
-import { choiceFlaw, type Grammar } from '../../semantic/longhorn/invalid-value';
-import { checksumFlaw, nameFlaw } from '../../semantic/longhorn/names';
+import { choiceError, type Grammar } from '../../semantic/longhorn/invalid-value';
+import { checksumError, nameError } from '../../semantic/longhorn/names';
 
 const NEEDS = new Map([
   ['download', ['url']],
@@ -17,9 +17,9 @@ const NEEDS = new Map([
 const oneOf =
   (...choices: string[]): Grammar =>
   (text) =>
-    text.trim() === '' ? undefined : choiceFlaw(text.trim(), choices);
+    text.trim() === '' ? undefined : choiceError(text.trim(), choices);
 
-const downloadFlaw: Grammar = (url) =>
+const downloadError: Grammar = (url) =>
   url === '' || /^https?:\/\/(?!(?:localhost|127(?:\.\d+){3}|\[::1\])(?:[:/]|$))/i.test(url.trim())
     ? undefined
     : { reason: 'must be an http or https URL of another host' };
@@ -47,13 +47,13 @@ export const invalidBackingImage: Rule = {
   },
 
   *checkResource(image, { versions }) {
-    yield* judged(fieldAt(image, 'metadata', 'name'), nameFlaw, 'Longhorn does not keep this name.');
+    yield* judged(fieldAt(image, 'metadata', 'name'), nameError, 'Longhorn does not keep this name.');
     const type = textAt(image.value, 'spec', 'sourceType') ?? '';
     // A clone's checksum is overwritten.
-    if (type !== 'clone') yield* judged(fieldAt(image, 'spec', 'checksum'), checksumFlaw);
+    if (type !== 'clone') yield* judged(fieldAt(image, 'spec', 'checksum'), checksumError);
     yield* sourceProblems(image, type);
     if (type === 'download' && versions.isWithin('longhorn', { since: '1.12.1' }))
-      yield* judged(fieldAt(image, 'spec', 'sourceParameters', 'url'), downloadFlaw);
+      yield* judged(fieldAt(image, 'spec', 'sourceParameters', 'url'), downloadError);
     if (versions.isWithin('longhorn', { since: '1.12' }))
       yield* judged(fieldAt(image, 'spec', 'dataEngine'), (engine) =>
         engine === 'v2' ? { reason: 'cannot be v2 from Longhorn 1.12' } : undefined,

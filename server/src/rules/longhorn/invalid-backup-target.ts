@@ -1,35 +1,36 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import type { Release } from '../../catalog/version';
-import { groupBy, oncePer } from '../../deployment/lazy';
+import type { Version } from '../../catalog/version';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { textAt } from '../../document/access';
 import { formatDuration, parseDuration } from '../../util/duration';
 import type { Problem, Rule } from '../rule';
 import { BACKUP_TARGET, hasOwnTargets, partOfChart, partOfTarget } from '../../semantic/longhorn/backup-stores';
-import { backupUrlFlaw, parseBackupUrl } from '../../semantic/longhorn/backup-url';
+import { backupUrlError, parseBackupUrl } from '../../semantic/longhorn/backup-url';
 import { withSpec } from './support/examples';
 import { fieldAt, judged, REFUSED } from '../../semantic/longhorn/fields';
-import { type Grammar, numberFlaw } from '../../semantic/longhorn/invalid-value';
+import { type Grammar, numberError } from '../../semantic/longhorn/invalid-value';
 import { type Cluster, clusterAround, isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
-import { nameFlaw } from '../../semantic/longhorn/names';
-import { acrossReleases } from '../../semantic/longhorn/versions';
+import { nameError } from '../../semantic/longhorn/names';
+import { acrossVersions } from '../../semantic/longhorn/versions';
 
 const NOT_APPLIED = 'Longhorn cannot apply these values, so the backup target is not set.';
 
-const intervalFlaw: Grammar = (text) =>
+const intervalError: Grammar = (text) =>
   parseDuration(text) === undefined
     ? {
         reason: 'must be a duration with a unit, such as 5m0s',
-        mended: /^\d+$/.test(text) ? formatDuration(Number(text)) : undefined,
+        corrected: /^\d+$/.test(text) ? formatDuration(Number(text)) : undefined,
       }
     : undefined;
 
-const secondsFlaw: Grammar = (text) => {
-  const [flaw, seconds] = [text === '' ? undefined : numberFlaw(text), parseDuration(text)];
+const secondsError: Grammar = (text) => {
+  const [invalid, seconds] = [text === '' ? undefined : numberError(text), parseDuration(text)];
   return (
-    flaw && {
+    invalid && {
       reason: 'must be a whole number of seconds',
-      mended: Number.isInteger(seconds) ? String(seconds) : undefined,
+      corrected: Number.isInteger(seconds) ? String(seconds) : undefined,
     }
   );
 };
@@ -63,24 +64,24 @@ interval is a duration in the resource and a number of seconds in the chart. Bef
 
   *checkResource(target, { versions }) {
     if (textAt(target.value, 'spec', 'pollInterval') !== undefined)
-      yield* judged(partOfTarget(target, 'interval'), intervalFlaw);
-    yield* acrossReleases(versions, (release) => problemsOf(target, release));
+      yield* judged(partOfTarget(target, 'interval'), intervalError);
+    yield* acrossVersions(versions, (version) => problemsOf(target, version));
   },
 
   checkChart: (chart) =>
     isLonghornChart(chart)
-      ? acrossReleases(versionsOfChart(chart), function* (release) {
-          if (!hasOwnTargets(release)) return;
-          yield* judged(partOfChart(chart, 'url', release), (url) => backupUrlFlaw(url, true), NOT_APPLIED);
-          yield* judged(partOfChart(chart, 'interval', release), secondsFlaw, NOT_APPLIED);
+      ? acrossVersions(versionsOfChart(chart), function* (version) {
+          if (!hasOwnTargets(version)) return;
+          yield* judged(partOfChart(chart, 'url', version), (url) => backupUrlError(url, true), NOT_APPLIED);
+          yield* judged(partOfChart(chart, 'interval', version), secondsError, NOT_APPLIED);
         })
       : [],
 };
 
-function* problemsOf(target: Resource, release: Release): Generator<Problem> {
+function* problemsOf(target: Resource, version: Version): Generator<Problem> {
   const url = partOfTarget(target, 'url');
-  yield* judged(url, (text) => backupUrlFlaw(text, hasOwnTargets(release)));
-  if (!hasOwnTargets(release)) {
+  yield* judged(url, (text) => backupUrlError(text, hasOwnTargets(version)));
+  if (!hasOwnTargets(version)) {
     yield {
       at: target.origin,
       severity: 'warning',
@@ -89,7 +90,7 @@ function* problemsOf(target: Resource, release: Release): Generator<Problem> {
     };
     return;
   }
-  yield* judged(fieldAt(target, 'metadata', 'name'), (name) => nameFlaw(name, Infinity));
+  yield* judged(fieldAt(target, 'metadata', 'name'), (name) => nameError(name, Infinity));
   const [first] = targetsByStore(clusterAround(target.unit)).get(storeOf(target)) ?? [];
   if (url && storeOf(target) && first && first.name !== target.name)
     yield {
@@ -106,4 +107,4 @@ function storeOf(target: Resource): string {
   return scheme === 'nfs' || scheme === 'cifs' ? `${scheme}://${authority}${path.replace(/\/$/, '')}` : text;
 }
 
-const targetsByStore = oncePer((cluster: Cluster) => groupBy(cluster.ofType(BACKUP_TARGET), storeOf));
+const targetsByStore = memoize((cluster: Cluster) => groupBy(cluster.ofType(BACKUP_TARGET), storeOf));

@@ -1,5 +1,5 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import { isInRange, type Release } from '../../catalog/version';
+import { isInRange, type Version } from '../../catalog/version';
 import type { Resource } from '../../deployment/model';
 import { entriesAt, isAbsent, itemsAt, keyOriginAt, numberAt, textAt } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
@@ -7,25 +7,27 @@ import { didYouMean } from '../../util/spelling';
 import { rename, set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { listed } from '../../semantic/wording';
-import { cronFlaw } from '../../semantic/longhorn/cron';
+import { cronError } from '../../semantic/longhorn/cron';
 import { recurringJob } from './support/examples';
 import { fieldAt, judged, REFUSED, required } from '../../semantic/longhorn/fields';
-import { choiceFlaw, type Grammar, numberFlaw } from '../../semantic/longhorn/invalid-value';
+import { choiceError, type Grammar, numberError } from '../../semantic/longhorn/invalid-value';
 import { fillsInConcurrency, RECURRING_JOB } from '../../semantic/longhorn/jobs';
-import { isQualifiedName, nameFlaw } from '../../semantic/longhorn/names';
-import { acrossReleases } from '../../semantic/longhorn/versions';
+import { isQualifiedName, nameError } from '../../semantic/longhorn/names';
+import { acrossVersions } from '../../semantic/longhorn/versions';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 
 const SYSTEM_BACKUP = 'longhorn.io/SystemBackup';
 const RESERVED_LABELS = ['KubernetesStatus', 'ranchervm-base-image'];
 const MOST_RETAINED = 250;
 
-const policyFlaw: Grammar = (text) => choiceFlaw(text, ['always', 'if-not-present', 'disabled']);
+const policyError: Grammar = (text) => choiceError(text, ['always', 'if-not-present', 'disabled']);
 
 /** Where nothing checks the policy, an unknown one backs up no volume. */
-const uncheckedPolicyFlaw: Grammar = (text) => {
-  const flaw = text === '' ? undefined : policyFlaw(text);
-  return flaw && { ...flaw, reason: `${flaw.reason}; with any other, no volume is backed up`, isAccepted: true };
+const uncheckedPolicyError: Grammar = (text) => {
+  const invalid = text === '' ? undefined : policyError(text);
+  return (
+    invalid && { ...invalid, reason: `${invalid.reason}; with any other, no volume is backed up`, isAccepted: true }
+  );
 };
 
 export const invalidJob: Rule = {
@@ -47,28 +49,28 @@ A date that never comes, and an unknown policy for a system backup's volumes, ar
 
   *checkResource(job, { versions }) {
     if (job.type === SYSTEM_BACKUP)
-      return yield* judged(fieldAt(job, 'spec', 'volumeBackupPolicy'), uncheckedPolicyFlaw);
-    yield* judged(fieldAt(job, 'metadata', 'name'), nameFlaw);
+      return yield* judged(fieldAt(job, 'spec', 'volumeBackupPolicy'), uncheckedPolicyError);
+    yield* judged(fieldAt(job, 'metadata', 'name'), nameError);
     yield* ['task', 'cron'].flatMap((field) => required(job, ['spec', field], 'A RecurringJob'));
-    if (textAt(job.value, 'spec', 'cron')) yield* judged(fieldAt(job, 'spec', 'cron'), cronFlaw);
+    if (textAt(job.value, 'spec', 'cron')) yield* judged(fieldAt(job, 'spec', 'cron'), cronError);
     for (const index of itemsAt(job.value, 'spec', 'groups').keys())
-      yield* judged(fieldAt(job, 'spec', 'groups', index), (group) => nameFlaw(group, Infinity));
+      yield* judged(fieldAt(job, 'spec', 'groups', index), (group) => nameError(group, Infinity));
     yield* labelProblems(job);
     yield* retainProblems(job);
-    yield* acrossReleases(versions, (release) => concurrencyProblems(job, release));
+    yield* acrossVersions(versions, (version) => concurrencyProblems(job, version));
     if (!isAbsent(job.value, 'spec', 'parameters'))
-      yield* acrossReleases(versions, (release) => parameterProblems(job, release));
+      yield* acrossVersions(versions, (version) => parameterProblems(job, version));
   },
 };
 
 function* labelProblems(job: Resource): Generator<Problem> {
   for (const { key, keyOrigin, value } of entriesAt(job.value, 'spec', 'labels')) {
-    const fault = RESERVED_LABELS.includes(key)
+    const mistake = RESERVED_LABELS.includes(key)
       ? "is reserved for Longhorn's own use"
       : !isQualifiedName(key) && !isPlaceholder(key)
         ? 'is no valid label name'
         : textAt(value) === '' && 'cannot be empty';
-    if (fault) yield { at: keyOrigin, message: `The label ${key} ${fault}. ${REFUSED}` };
+    if (mistake) yield { at: keyOrigin, message: `The label ${key} ${mistake}. ${REFUSED}` };
   }
 }
 
@@ -90,28 +92,28 @@ function* retainProblems(job: Resource): Generator<Problem> {
 }
 
 /** The job takes a slot for each volume, so with no slots it waits for ever. */
-function* concurrencyProblems(job: Resource, release: Release): Generator<Problem> {
+function* concurrencyProblems(job: Resource, version: Version): Generator<Problem> {
   const path = ['spec', 'concurrency'];
   const isZero = numberAt(job.value, ...path) === 0 || (isAbsent(job.value, ...path) && !job.maybe);
   const task = textAt(job.value, 'spec', 'task') ?? 'system-backup';
-  if (!isZero || task === 'system-backup' || fillsInConcurrency(release)) return;
+  if (!isZero || task === 'system-backup' || fillsInConcurrency(version)) return;
   yield {
     at: keyOriginAt(job.value, ...path),
     severity: 'warning',
     restsOnAbsence: true,
     message:
-      'This release of Longhorn has no default for concurrency, and at 0 the job never starts on any volume. Set it to 1 or more.',
+      'This version of Longhorn has no default for concurrency, and at 0 the job never starts on any volume. Set it to 1 or more.',
     fixes: [{ title: 'Set concurrency to 1', safe: false, intents: [set(job, path, 1)] }],
   };
 }
 
-function* parameterProblems(job: Resource, release: Release): Generator<Problem> {
+function* parameterProblems(job: Resource, version: Version): Generator<Problem> {
   const task = textAt(job.value, 'spec', 'task');
   const parameterAt = (key: string): ReturnType<typeof fieldAt> => fieldAt(job, 'spec', 'parameters', key);
-  if (task === 'system-backup') yield* judged(parameterAt('volume-backup-policy'), uncheckedPolicyFlaw);
-  if ((task !== 'backup' && task !== 'backup-force-create') || isInRange(release, { before: '1.7' })) return;
-  const grammars = new Map<string, Grammar>([['full-backup-interval', numberFlaw]]);
-  if (isInRange(release, { since: '1.9' })) grammars.set('volume-backup-policy', policyFlaw);
+  if (task === 'system-backup') yield* judged(parameterAt('volume-backup-policy'), uncheckedPolicyError);
+  if ((task !== 'backup' && task !== 'backup-force-create') || isInRange(version, { before: '1.7' })) return;
+  const grammars = new Map<string, Grammar>([['full-backup-interval', numberError]]);
+  if (isInRange(version, { since: '1.9' })) grammars.set('volume-backup-policy', policyError);
   for (const { key, keyOrigin } of entriesAt(job.value, 'spec', 'parameters')) {
     const grammar = grammars.get(key);
     if (grammar) yield* judged(parameterAt(key), grammar);

@@ -1,5 +1,5 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import { groupBy } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
 import type { Resource } from '../../deployment/model';
 import { hasSyncOption } from '../../deployment/sync/options';
 import { at, flagAt, isAbsent, itemsAt, keyOriginAt, textOr } from '../../document/access';
@@ -9,18 +9,18 @@ import type { Problem, Rule, RuleContext } from '../rule';
 import { type Disk, disksOf, NODE } from '../../semantic/longhorn/disks';
 import { node } from './support/examples';
 import { changing, fieldAt, judged, REFUSED } from '../../semantic/longhorn/fields';
-import { boundsFlaw, type Grammar, parseBool } from '../../semantic/longhorn/invalid-value';
+import { boundsError, type Grammar, parseBool } from '../../semantic/longhorn/invalid-value';
 import { isQualifiedName } from '../../semantic/longhorn/names';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 
 /** Longhorn creates a host's Node itself, so a manifest is nearly always an update. */
 const UPDATE_REFUSED = "Longhorn's webhook refuses every update of the Node.";
 
-const tagFlaw: Grammar = (tag) =>
+const tagError: Grammar = (tag) =>
   isQualifiedName(tag)
     ? undefined
     : { reason: 'must be up to 63 letters, digits, -, _ or ., and start and end with a letter or digit' };
-const negativeFlaw: Grammar = (text) => boundsFlaw(Number(text), { min: 0 });
+const negativeError: Grammar = (text) => boundsError(Number(text), { min: 0 });
 
 export const invalidNode: Rule = {
   id: 'longhorn/invalid-node',
@@ -40,7 +40,7 @@ without it takes no replicas. \`Replace=true\` would drop the disks that the man
 
   *checkResource(resource, context) {
     yield* nameProblems(resource);
-    yield* judged(fieldAt(resource, 'spec', 'instanceManagerCPURequest'), negativeFlaw);
+    yield* judged(fieldAt(resource, 'spec', 'instanceManagerCPURequest'), negativeError);
     yield* schedulingProblems(resource, ['spec']);
     const disks = disksOf(resource);
     for (const disk of disks) yield* diskProblems(resource, disk);
@@ -71,7 +71,7 @@ function* nameProblems(resource: Resource): Generator<Problem> {
 /** What a node and a disk have in common. */
 function* schedulingProblems(resource: Resource, path: Path): Generator<Problem> {
   for (const index of itemsAt(resource.value, ...path, 'tags').keys())
-    yield* judged(fieldAt(resource, ...path, 'tags', index), tagFlaw, UPDATE_REFUSED);
+    yield* judged(fieldAt(resource, ...path, 'tags', index), tagError, UPDATE_REFUSED);
   const scheduling = fieldAt(resource, ...path, 'allowScheduling');
   if (scheduling && flagAt(scheduling.value) && flagAt(resource.value, ...path, 'evictionRequested'))
     yield {
@@ -84,7 +84,7 @@ function* schedulingProblems(resource: Resource, path: Path): Generator<Problem>
 function* diskProblems(resource: Resource, { key, keyOrigin, value }: Disk): Generator<Problem> {
   const path = ['spec', 'disks', key];
   yield* schedulingProblems(resource, path);
-  yield* judged(fieldAt(resource, ...path, 'storageReserved'), negativeFlaw, UPDATE_REFUSED);
+  yield* judged(fieldAt(resource, ...path, 'storageReserved'), negativeError, UPDATE_REFUSED);
   const [type, driver] = [textOr('filesystem', value, 'diskType'), fieldAt(resource, ...path, 'diskDriver')];
   if (type === 'filesystem' && driver?.text && !resource.maybe)
     yield {

@@ -1,5 +1,5 @@
 import { type ParameterFacts, parameterIn, PARAMETERS, PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
-import type { Release } from '../../catalog/version';
+import type { Version } from '../../catalog/version';
 import type { Resource } from '../../deployment/model';
 import { entriesAt, itemsAt, spellingAt, textsAt } from '../../document/access';
 import { goJson } from '../../document/json';
@@ -8,10 +8,10 @@ import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { storageClass } from './support/examples';
 import { changing, judged } from '../../semantic/longhorn/fields';
-import { parameterFlaw } from '../../semantic/longhorn/parameter-value';
-import { forEachRecipe, isLonghornClass, type Recipe, refusalFor } from '../../semantic/longhorn/volume-specs';
+import { parameterError } from '../../semantic/longhorn/parameter-value';
+import { forEachVolumeSpec, isLonghornClass, type VolumeSpec, refusalFor } from '../../semantic/longhorn/volume-specs';
 
-const values = forEachRecipe(badValuesIn);
+const values = forEachVolumeSpec(badValuesIn);
 
 export const invalidParameter: Rule = {
   id: 'longhorn/invalid-parameter',
@@ -55,22 +55,22 @@ function* nonStringsIn(resource: Resource): Generator<Problem> {
   }
 }
 
-function* badValuesIn(recipe: Recipe, release: Release): Generator<Problem> {
-  if (recipe.source === 'volume') return;
+function* badValuesIn(volume: VolumeSpec, version: Version): Generator<Problem> {
+  if (volume.source === 'volume') return;
   for (const name of PARAMETERS.keys()) {
-    const [facts, field] = [parameterIn(release, name), recipe.field(name)];
+    const [facts, field] = [parameterIn(version, name), volume.field(name)];
     if (!facts || !field) continue;
     const { value, label } = field;
     const isText = value.kind === 'scalar' && typeof value.value === 'string';
     // The chart leaves out most parameters that are empty.
-    const isLeftOut = recipe.source === 'values' && field.text === '' && !['tags', 'jobs'].includes(facts.type);
-    if (recipe.source === 'class' ? isText : !isLeftOut)
-      yield* judged(field, (text) => parameterFlaw(text, facts), refusalFor(recipe));
-    const text = recipe.source === 'values' && itemsAt(value).length > 0 ? asText(value, facts) : undefined;
+    const isLeftOut = volume.source === 'values' && field.text === '' && !['tags', 'jobs'].includes(facts.type);
+    if (volume.source === 'class' ? isText : !isLeftOut)
+      yield* judged(field, (text) => parameterError(text, facts), refusalFor(volume));
+    const text = volume.source === 'values' && itemsAt(value).length > 0 ? asText(value, facts) : undefined;
     if (text === undefined) continue;
     yield {
       at: field.origin,
-      message: `${label} must be one string: the chart prints a list in a form that Longhorn cannot read. ${refusalFor(recipe)}`,
+      message: `${label} must be one string: the chart prints a list in a form that Longhorn cannot read. ${refusalFor(volume)}`,
       fixes: [changing(field, text)],
     };
   }

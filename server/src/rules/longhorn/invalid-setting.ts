@@ -7,8 +7,8 @@ import type { Rule } from '../rule';
 import { tolerationText } from '../../semantic/longhorn/tolerations';
 import { setting } from './support/examples';
 import { printedText } from '../../semantic/longhorn/fields';
-import type { Flaw } from '../../semantic/longhorn/invalid-value';
-import { settingFlaw, type SettingReader } from '../../semantic/longhorn/setting-value';
+import type { InvalidValue } from '../../semantic/longhorn/invalid-value';
+import { settingError, type SettingReader } from '../../semantic/longhorn/setting-value';
 import { type DeclaredSetting, forEachSetting, readerOf, settingFix } from '../../semantic/longhorn/settings';
 
 export const invalidSetting: Rule = {
@@ -26,23 +26,23 @@ keys and values are valid labels, and Kubernetes then refuses the pods that it s
     references: [SETTINGS_REFERENCE],
   },
 
-  ...forEachSetting(function* (declared, release) {
+  ...forEachSetting(function* (declared, version) {
     const { label, value, text, source, isGarbled } = declared;
-    const reader = readerOf(declared, release);
+    const reader = readerOf(declared, version);
     if (!reader || !value) return;
-    const flaw =
-      (text === undefined ? undefined : settingFlaw(text, reader)) ??
+    const invalid =
+      (text === undefined ? undefined : settingError(text, reader)) ??
       (isGarbled ? garbling(value, text, reader) : undefined);
-    if (!flaw) return;
-    const mended = flaw.mended ?? (text === undefined ? undefined : MISNOMERS.get(text));
+    if (!invalid) return;
+    const corrected = invalid.corrected ?? (text === undefined ? undefined : MISNOMERS.get(text));
     yield {
       at: value.kind === 'scalar' ? value.origin : declared.nameOrigin,
-      severity: source === 'resource' && !flaw.isAccepted ? 'error' : 'warning',
-      message: `${label} ${flaw.reason}.${flaw.isAccepted ? '' : ` ${consequenceFor(declared, reader)}`}`,
+      severity: source === 'resource' && !invalid.isAccepted ? 'error' : 'warning',
+      message: `${label} ${invalid.reason}.${invalid.isAccepted ? '' : ` ${consequenceFor(declared, reader)}`}`,
       fixes:
-        mended === undefined
+        corrected === undefined
           ? []
-          : settingFix(declared, `Change it to ${mended}, which then takes effect`, false, mended),
+          : settingFix(declared, `Change it to ${corrected}, which then takes effect`, false, corrected),
     };
   }),
 };
@@ -50,24 +50,24 @@ keys and values are valid labels, and Kubernetes then refuses the pods that it s
 /** A heading in Longhorn's documentation suggests this spelling. */
 const MISNOMERS = new Map([['allow-if-last-replica-is-stopped', 'allow-if-replica-is-stopped']]);
 
-function consequenceFor({ source, text }: DeclaredSetting, { facts, release }: SettingReader): string {
+function consequenceFor({ source, text }: DeclaredSetting, { facts, version }: SettingReader): string {
   if (source === 'resource') return "Longhorn's webhook refuses this value.";
   const failsAlone = facts.boundsCheckedAlone && Number.isInteger(Number(text));
-  return isInRange(release, { before: '1.10' }) && !failsAlone
+  return isInRange(version, { before: '1.10' }) && !failsAlone
     ? 'Longhorn only logs this, and then ignores every default setting.'
     : 'Longhorn only logs this, and does not apply it.';
 }
 
-function garbling(value: Value, text: string | undefined, reader: SettingReader): Flaw {
+function garbling(value: Value, text: string | undefined, reader: SettingReader): InvalidValue {
   if (text !== undefined)
     return {
       reason: 'is printed by this chart without quotes, and is then no YAML string',
-      mended: JSON.stringify(text.trim()),
+      corrected: JSON.stringify(text.trim()),
     };
-  const mended = asOneText(value, reader);
+  const corrected = asOneText(value, reader);
   return {
     reason: `must be one string, not a ${value.kind}`,
-    mended: mended && !settingFlaw(mended, reader) ? mended : undefined,
+    corrected: corrected && !settingError(corrected, reader) ? corrected : undefined,
   };
 }
 

@@ -4,8 +4,8 @@ import { flagAt, isAbsent, textAt, textOr } from '../../document/access';
 import type { Problem, Rule } from '../rule';
 import { withSpec } from './support/examples';
 import { fieldAt, judged, required } from '../../semantic/longhorn/fields';
-import { type Bounds, boundsFlaw, type Flaw, type Grammar } from '../../semantic/longhorn/invalid-value';
-import { nameFlaw } from '../../semantic/longhorn/names';
+import { type Bounds, boundsError, type InvalidValue, type Grammar } from '../../semantic/longhorn/invalid-value';
+import { nameError } from '../../semantic/longhorn/names';
 import { MEBIBYTE, parseQuantity, roundedSize } from '../../semantic/longhorn/quantity';
 import { VOLUME } from '../../semantic/longhorn/volume-specs';
 
@@ -33,12 +33,12 @@ export const invalidVolume: Rule = {
   },
 
   *checkResource(volume) {
-    yield* judged(fieldAt(volume, 'metadata', 'name'), volumeNameFlaw);
+    yield* judged(fieldAt(volume, 'metadata', 'name'), volumeNameError);
     if (flagAt(volume.value, 'spec', 'Standby') === false)
       yield* required(volume, ['spec', 'frontend'], 'A Volume', 'blockdev');
     for (const [name, bounds] of Object.entries(BOUNDS))
       yield* judged(fieldAt(volume, 'spec', name), (text) =>
-        text === '0' ? undefined : boundsFlaw(Number(text), bounds),
+        text === '0' ? undefined : boundsError(Number(text), bounds),
       );
     if (textOr('v1', volume.value, 'spec', 'dataEngine') === 'v1' && !volume.maybe)
       yield* judged(fieldAt(volume, 'spec', 'replicaRebuildingBandwidthLimit'), (text) =>
@@ -48,23 +48,25 @@ export const invalidVolume: Rule = {
   },
 };
 
-function volumeNameFlaw(name: string): Flaw | undefined {
-  return nameFlaw(name) ?? (/^[a-z\d-]*[a-z\d]$/i.test(name) ? undefined : { reason: 'must be letters, digits and -' });
+function volumeNameError(name: string): InvalidValue | undefined {
+  return (
+    nameError(name) ?? (/^[a-z\d-]*[a-z\d]$/i.test(name) ? undefined : { reason: 'must be letters, digits and -' })
+  );
 }
 
-const bytesFlaw: Grammar = (text) => {
+const bytesError: Grammar = (text) => {
   const bytes = parseQuantity(text);
   if (/^\d+$/.test(text)) return undefined;
   return {
     reason: 'must be a number of bytes, with no unit',
-    mended: bytes && Number.isSafeInteger(bytes) && bytes > 0 ? String(bytes) : undefined,
+    corrected: bytes && Number.isSafeInteger(bytes) && bytes > 0 ? String(bytes) : undefined,
   };
 };
 
 function* sizeProblems(volume: Resource): Generator<Problem> {
   const spec = (name: string): string | undefined => textAt(volume.value, 'spec', name);
   for (const name of ['size', 'snapshotMaxSize'])
-    if (spec(name)) yield* judged(fieldAt(volume, 'spec', name), bytesFlaw);
+    if (spec(name)) yield* judged(fieldAt(volume, 'spec', name), bytesError);
   // A restored volume gets the size of its backup.
   if (!/^\d+$/.test(spec('size') ?? '') || !(isAbsent(volume.value, 'spec', 'fromBackup') || spec('fromBackup') === ''))
     return;

@@ -1,6 +1,11 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import type { Rule } from '../rule';
-import { DRAIN_POLICY, EVERYDAY_POLICY, MAINTENANCE_POLICY, MOVED_BY_POLICY } from '../../semantic/longhorn/drain-policy';
+import {
+  DRAIN_POLICY,
+  EVERYDAY_POLICY,
+  MAINTENANCE_POLICY,
+  MOVED_BY_POLICY,
+} from '../../semantic/longhorn/drain-policy';
 import { setting } from './support/examples';
 import { forEachSetting, settingFix } from '../../semantic/longhorn/settings';
 

@@ -1,7 +1,7 @@
 import { chartShapeIn } from '../../catalog/longhorn-chart';
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import type { Release } from '../../catalog/version';
-import type { ChartUse, Unit } from '../../deployment/model';
+import type { Version } from '../../catalog/version';
+import type { ChartUse, RenderUnit } from '../../deployment/model';
 import { entriesAt, entryAt } from '../../document/access';
 import { columnOf, lineBreakOf } from '../../document/lines';
 import type { Entry } from '../../document/value';
@@ -9,7 +9,7 @@ import { type Fix, move, rewrite } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 import { isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
-import { newestRelease } from '../../semantic/longhorn/versions';
+import { newestVersion } from '../../semantic/longhorn/versions';
 import { hasOtherUse, isWrapper, moving, saysSomething } from './support/value-entries';
 
 export const misnestedValues: Rule = {
@@ -31,10 +31,10 @@ whole sections without a word. Sections that the umbrella's own templates read, 
 
   *checkChart(chart) {
     if (!isLonghornChart(chart)) return;
-    const release = newestRelease(versionsOfChart(chart));
+    const version = newestVersion(versionsOfChart(chart));
     for (const entry of entriesAt(chart.value))
-      if (isWrapper(entry, release) && !hasOtherUse(chart, entry, [entry.key])) yield* wrapped(chart, entry);
-    yield* outsideTheDependency(chart, release);
+      if (isWrapper(entry, version) && !hasOtherUse(chart, entry, [entry.key])) yield* wrapped(chart, entry);
+    yield* outsideTheDependency(chart, version);
   },
 };
 
@@ -54,11 +54,11 @@ function* wrapped(chart: ChartUse, { keyOrigin, value }: Entry): Generator<Probl
 /** The top-level keys that no other chart is likely to have. */
 const OWN_SECTIONS = /^(?:default(?:Settings|BackupStore)|preUpgradeChecker|longhorn(?:Manager|Driver|UI))$/;
 
-function* outsideTheDependency(chart: ChartUse, release: Release): Generator<Problem> {
+function* outsideTheDependency(chart: ChartUse, version: Version): Generator<Problem> {
   if (!chart.parent) return;
   const { chart: umbrella, key: dependency } = chart.parent;
   const siblings = chart.unit.charts.filter(({ parent }) => parent?.chart === umbrella);
-  const { sections } = chartShapeIn(release);
+  const { sections } = chartShapeIn(version);
   for (const entry of entriesAt(umbrella.value)) {
     const { key, keyOrigin, value } = entry;
     const fitsLonghorn = entriesAt(value).some((child) => sections.get(key)?.has(child.key));
@@ -81,9 +81,9 @@ function isWritten({ value }: ChartUse, key: string): boolean {
 }
 
 /** Helm gives an umbrella a key for each dependency, so one that nobody wrote cannot be edited: it is written around the entry. */
-function nesting({ key, keyOrigin, value }: Entry, dependency: string, { tree }: Unit): Fix[] {
+function nesting({ key, keyOrigin, value }: Entry, dependency: string, { tree }: RenderUnit): Fix[] {
   const { file, start, layout } = keyOrigin;
-  const text = tree.deployment.snapshot.text(file) ?? '';
+  const text = tree.model.snapshot.text(file) ?? '';
   if (layout !== 'block' || value.origin.file !== file || value.origin.via || keyOrigin.via) return [];
   const written = text.slice(start, value.origin.end).trimEnd();
   const margin = `${lineBreakOf(text)}${' '.repeat(columnOf(text, start))}`;

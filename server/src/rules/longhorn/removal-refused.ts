@@ -1,5 +1,5 @@
 import { settingIn, SETTINGS_REFERENCE } from '../../catalog/longhorn-settings';
-import { isApp, type Resource, type Unit } from '../../deployment/model';
+import { isApp, type Resource, type RenderUnit } from '../../deployment/model';
 import type { Problem, Rule } from '../rule';
 import { pruningApplication, syncOptions } from '../support/change-examples';
 import { removalsFrom } from '../../semantic/changes/removals';
@@ -46,18 +46,18 @@ pruning deletes its disk records. Removing a Node whose host has already left th
           message: `${refusal} Its value stays too: to reset it, keep the manifest with the default.`,
         };
       } else if (old.kind === 'BackupTarget' && old.name === 'default') {
-        yield { ...common, message: `${refusal} ${WAY_OUT}`, releases: { longhorn: { since: '1.8' } } };
+        yield { ...common, message: `${refusal} ${WAY_OUT}`, inVersions: { longhorn: { since: '1.8' } } };
       }
     }
   },
 };
 
-/** A Setting that the release has dropped can be deleted, and should be. */
-function isKnownSetting({ name = '' }: Resource, { versions }: Unit): boolean {
-  return versions.candidates('longhorn').every((release) => settingIn(release, name));
+/** A Setting that the version has dropped can be deleted, and should be. */
+function isKnownSetting({ name = '' }: Resource, { versions }: RenderUnit): boolean {
+  return versions.candidates('longhorn').every((version) => settingIn(version, name));
 }
 
-function aboutNode(node: Resource, { versions }: Unit): Pick<Problem, 'severity' | 'message'> {
+function aboutNode(node: Resource, { versions }: RenderUnit): Pick<Problem, 'severity' | 'message'> {
   const isGuarded = versions.isWithin('longhorn', { since: '1.10' });
   const [refused, deleted] = ['Longhorn refuses the prune', 'pruning deletes its disk records'];
   const effect = isGuarded === undefined ? `${refused} (from 1.10) or ${deleted}` : isGuarded ? refused : deleted;

@@ -1,11 +1,17 @@
 import { chartShapeIn } from '../../catalog/longhorn-chart';
 import { PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
-import { oncePer } from '../../deployment/lazy';
+import { memoize } from '../../util/memoize';
 import type { ChartUse } from '../../deployment/model';
 import { at } from '../../document/access';
 import { set } from '../fix';
 import type { Rule } from '../rule';
-import { CHART_CLASS, CLASS_MAP, makesItsClass, manifestClassesOf, STORAGE_CLASS } from '../../semantic/longhorn/classes';
+import {
+  CHART_CLASS,
+  CLASS_MAP,
+  makesItsClass,
+  manifestClassesOf,
+  STORAGE_CLASS,
+} from '../../semantic/longhorn/classes';
 import { storageClass } from './support/examples';
 import { clusterAround, longhornChartsIn, versionsOfChart } from '../../semantic/longhorn/installation';
 import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
@@ -33,7 +39,7 @@ With the plain manifest, whether copied here or named by its address, change tha
     const cluster = clusterAround(resource.unit);
     const [{ charts }, manifests] = [cluster, manifestClassesOf(cluster)];
     const isInstalledHere = charts.length + manifests.length > 0;
-    if (!allMakeTheClass(isInstalledHere ? charts : longhornChartsIn(resource.unit.tree.deployment))) return;
+    if (!allMakeTheClass(isInstalledHere ? charts : longhornChartsIn(resource.unit.tree.model))) return;
     if (!manifests.every(({ isMade }) => isMade)) return;
     const otherWay = manifests.length > 0 ? `change the ConfigMap ${CLASS_MAP}` : "the chart's persistence values";
     yield {
@@ -60,10 +66,10 @@ With the plain manifest, whether copied here or named by its address, change tha
   },
 };
 
-const allMakeTheClass = oncePer((charts: readonly ChartUse[]) => charts.every(makesItsClass));
+const allMakeTheClass = memoize((charts: readonly ChartUse[]) => charts.every(makesItsClass));
 
 function canLeaveItOut(chart: ChartUse): boolean {
   return versionsOfChart(chart)
     .candidates('longhorn')
-    .every((release) => chartShapeIn(release).values.has('persistence.createStorageClass'));
+    .every((version) => chartShapeIn(version).values.has('persistence.createStorageClass'));
 }

@@ -65,7 +65,7 @@ function* tooStrict(level: Field): Generator<Problem> {
 }
 
 function* leftAtDefault(app: App, { namespace, origin }: Home): Generator<Problem> {
-  const talos = namespace ? talosDefaultOf(app.tree.deployment.snapshot) : undefined;
+  const talos = namespace ? talosDefaultOf(app.tree.model.snapshot) : undefined;
   if (!namespace || !talos || !runsOn(app, talos)) return;
   if (['kube-system', ...talos.exemptNamespaces].includes(namespace)) return;
   const declared = clusterAround(app)
@@ -101,7 +101,7 @@ function runsOn({ cluster, tree }: App, { clusterNames }: TalosDefault): boolean
 }
 
 function mayBeLabelled(app: App, namespace: string, declared: readonly Resource[]): boolean {
-  const { apps, deployment } = app.tree;
+  const { apps, model } = app.tree;
   const sharing = apps.filter((one) => one.cluster === app.cluster && (one.namespace ?? namespace) === namespace);
   if (
     app.mayPatchUnseen('Namespace') ||
@@ -110,8 +110,8 @@ function mayBeLabelled(app: App, namespace: string, declared: readonly Resource[
   )
     return true;
   // Terraform, a policy or a chart that we cannot render may set it too.
-  const { snapshot } = deployment;
-  const judged = [app.resource, ...deployment.ofType('Namespace').filter(({ unit }) => unit.tree.apps.length > 0)];
+  const { snapshot } = model;
+  const judged = [app.resource, ...model.ofType('Namespace').filter(({ unit }) => unit.tree.apps.length > 0)];
   return filesTouchingPodSecurity(snapshot).some((file) => {
     const text = snapshot.text(file) ?? '';
     const documents = isYamlPath(file) ? (documentsOf(snapshot, file) ?? []) : [{ start: 0, end: text.length }];

@@ -1,5 +1,5 @@
 import { LONGHORN_DOCS, settingIn } from '../../catalog/longhorn-settings';
-import { isInRange, type Release } from '../../catalog/version';
+import { isInRange, type Version } from '../../catalog/version';
 import type { Resource } from '../../deployment/model';
 import { diffStrategyOf } from '../../deployment/sync/diff-strategy';
 import { isIgnored } from '../../deployment/sync/ignore-rules';
@@ -16,7 +16,7 @@ import { fieldAt } from '../../semantic/longhorn/fields';
 import { fillsInConcurrency, RECURRING_JOB } from '../../semantic/longhorn/jobs';
 import { roundedSize } from '../../semantic/longhorn/quantity';
 import { VOLUME } from '../../semantic/longhorn/volume-specs';
-import { acrossReleases } from '../../semantic/longhorn/versions';
+import { acrossVersions } from '../../semantic/longhorn/versions';
 import { storedValue } from '../../semantic/longhorn/setting-value';
 import { SETTING } from '../../semantic/longhorn/settings';
 
@@ -29,7 +29,7 @@ interface Rewriting {
   readonly isByController?: boolean;
 }
 
-const REWRITERS = new Map<string, (resource: Resource, release: Release) => Iterable<Rewriting>>([
+const REWRITERS = new Map<string, (resource: Resource, version: Version) => Iterable<Rewriting>>([
   [SETTING, inSetting],
   [NODE, inNode],
   [RECURRING_JOB, inJob],
@@ -53,8 +53,8 @@ where the field is ignored, and where ServerSideDiff lets Argo CD see what the w
   },
 
   checkResource: (resource, { versions }) =>
-    acrossReleases(versions, function* (release) {
-      for (const rewriting of REWRITERS.get(resource.type)?.(resource, release) ?? []) {
+    acrossVersions(versions, function* (version) {
+      for (const rewriting of REWRITERS.get(resource.type)?.(resource, version) ?? []) {
         const { path, stored, action } = rewriting;
         const field = fieldAt(resource, ...path);
         if (!field || !drifts(resource, rewriting)) continue;
@@ -73,8 +73,7 @@ function drifts(resource: Resource, { path, isByController }: Rewriting): boolea
   const { owner, unit } = resource;
   if (!owner)
     return (
-      !unit.tree.deployment.isFluxOnly &&
-      textAt(unit.tree.argoSettings.params, 'controller.diff.server.side') !== 'true'
+      !unit.tree.model.isFluxOnly && textAt(unit.tree.argoSettings.params, 'controller.diff.server.side') !== 'true'
     );
   const { name } = diffStrategyOf(owner, resource);
   return (
@@ -83,10 +82,10 @@ function drifts(resource: Resource, { path, isByController }: Rewriting): boolea
   );
 }
 
-function* inSetting({ name = '', value }: Resource, release: Release): Generator<Rewriting> {
-  const [facts, text] = [settingIn(release, name), textAt(value, 'value')];
+function* inSetting({ name = '', value }: Resource, version: Version): Generator<Rewriting> {
+  const [facts, text] = [settingIn(version, name), textAt(value, 'value')];
   const stored =
-    facts?.engines && text !== undefined ? storedValue(text, { facts, release, isDefault: false }) : undefined;
+    facts?.engines && text !== undefined ? storedValue(text, { facts, version, isDefault: false }) : undefined;
   if (stored !== undefined && stored !== text)
     yield { path: ['value'], stored, action: `stores this value for each data engine, as ${stored}` };
 }
@@ -101,7 +100,7 @@ function* inNode(resource: Resource): Generator<Rewriting> {
   }
 }
 
-function* inJob({ value }: Resource, release: Release): Generator<Rewriting> {
+function* inJob({ value }: Resource, version: Version): Generator<Rewriting> {
   const [task, retain] = [textAt(value, 'spec', 'task'), numberAt(value, 'spec', 'retain')];
   if (task !== undefined && retain !== undefined) {
     const keepsNothing = task === 'snapshot-cleanup' || task === 'filesystem-trim';
@@ -109,13 +108,13 @@ function* inJob({ value }: Resource, release: Release): Generator<Rewriting> {
     if (stored !== retain)
       yield { path: ['spec', 'retain'], stored, action: `changes retain to ${stored} for a ${task} job` };
   }
-  if (numberAt(value, 'spec', 'concurrency') === 0 && fillsInConcurrency(release))
+  if (numberAt(value, 'spec', 'concurrency') === 0 && fillsInConcurrency(version))
     yield { path: ['spec', 'concurrency'], stored: 10, action: 'changes a concurrency of 0 to 10' };
 }
 
-function* inTarget({ value }: Resource, release: Release): Generator<Rewriting> {
+function* inTarget({ value }: Resource, version: Version): Generator<Rewriting> {
   const [url, interval] = [textAt(value, 'spec', 'backupTargetURL'), textAt(value, 'spec', 'pollInterval')];
-  if (url !== undefined && isInRange(release, { since: '1.11.2' }) && withSoftMount(url) !== url)
+  if (url !== undefined && isInRange(version, { since: '1.11.2' }) && withSoftMount(url) !== url)
     yield {
       path: ['spec', 'backupTargetURL'],
       stored: withSoftMount(url),

@@ -1,6 +1,6 @@
 import { chartShapeIn, chartValueFor } from '../../catalog/longhorn-chart';
 import { LONGHORN_DOCS, settingIn } from '../../catalog/longhorn-settings';
-import type { Release } from '../../catalog/version';
+import type { Version } from '../../catalog/version';
 import type { ChartUse, Resource } from '../../deployment/model';
 import { entryAt, isAbsent } from '../../document/access';
 import { parseDuration } from '../../util/duration';
@@ -11,7 +11,7 @@ import { BACKUP_TARGET, hasOwnTargets, partOfChart, partOfTarget } from '../../s
 import { longhornApp, NO_PRE_UPGRADE_JOB, setting } from './support/examples';
 import { fieldAt } from '../../semantic/longhorn/fields';
 import { clusterAround, hasAllItsValues, versionsOfChart } from '../../semantic/longhorn/installation';
-import { acrossReleases } from '../../semantic/longhorn/versions';
+import { acrossVersions } from '../../semantic/longhorn/versions';
 import { storedValue } from '../../semantic/longhorn/setting-value';
 import { SETTING, settingsInChart } from '../../semantic/longhorn/settings';
 
@@ -41,17 +41,17 @@ with no values of yours.`,
     const [chart, ...others] = clusterAround(resource.unit).charts;
     if (!chart || others.length > 0 || resource.maybe || chart.unit.mayPatchUnseen('ConfigMap')) return;
     const check = resource.type === SETTING ? settingClash : targetClashes;
-    yield* acrossReleases(versionsOfChart(chart), (release) => check(resource, chart, release));
+    yield* acrossVersions(versionsOfChart(chart), (version) => check(resource, chart, version));
   },
 };
 
-function* settingClash(resource: Resource, chart: ChartUse, release: Release): Generator<Problem> {
+function* settingClash(resource: Resource, chart: ChartUse, version: Version): Generator<Problem> {
   const { name = '' } = resource;
-  const [facts, label, mine] = [settingIn(release, name), chartValueFor(release, name), fieldAt(resource, 'value')];
+  const [facts, label, mine] = [settingIn(version, name), chartValueFor(version, name), fieldAt(resource, 'value')];
   if (!facts || !label || mine?.text === undefined) return;
   const path = label.split('.');
-  const declared = settingsInChart(chart, release).find((one) => one.name === name && !one.isMaybe);
-  const usual = chartShapeIn(release).values.get(label)?.default?.toString();
+  const declared = settingsInChart(chart, version).find((one) => one.name === name && !one.isMaybe);
+  const usual = chartShapeIn(version).values.get(label)?.default?.toString();
   // A null among the values takes the chart's own default away.
   const isLeftToChart =
     !entryAt(chart.value, ...path) && isAbsent(chart.value, ...path) && hasAllItsValues(chart) && !chart.rendered;
@@ -59,8 +59,8 @@ function* settingClash(resource: Resource, chart: ChartUse, release: Release): G
   const theirs =
     text === undefined || (text === '' && facts.required)
       ? undefined
-      : storedValue(text, { facts, release, isDefault: true });
-  const ours = storedValue(mine.text, { facts, release, isDefault: false });
+      : storedValue(text, { facts, version, isDefault: true });
+  const ours = storedValue(mine.text, { facts, version, isDefault: false });
   if (theirs === undefined || ours === undefined || theirs === ours) return;
   yield {
     at: mine.origin,
@@ -75,10 +75,10 @@ function* settingClash(resource: Resource, chart: ChartUse, release: Release): G
   };
 }
 
-function* targetClashes(target: Resource, chart: ChartUse, release: Release): Generator<Problem> {
-  if (target.name !== 'default' || !hasOwnTargets(release)) return;
+function* targetClashes(target: Resource, chart: ChartUse, version: Version): Generator<Problem> {
+  if (target.name !== 'default' || !hasOwnTargets(version)) return;
   for (const part of ['url', 'secret', 'interval'] as const) {
-    const [mine, theirs] = [partOfTarget(target, part), partOfChart(chart, part, release)];
+    const [mine, theirs] = [partOfTarget(target, part), partOfChart(chart, part, version)];
     if (mine?.text === undefined || theirs?.text === undefined) continue;
     if (part === 'interval' ? parseDuration(mine.text) === Number(theirs.text) : mine.text === theirs.text) continue;
     yield {

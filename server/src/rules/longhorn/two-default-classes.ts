@@ -1,4 +1,5 @@
-import { groupBy, oncePer } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import { at } from '../../document/access';
 import { application } from '../examples';
 import { type Fix, set } from '../fix';
@@ -48,7 +49,7 @@ With two defaults, a claim that names no class gets whichever was created last, 
 };
 
 /** `undefined` unless there are several defaults, and one of them is Longhorn's. */
-const contestAmong = oncePer((defaults: readonly KnownClass[]) => {
+const contestAmong = memoize((defaults: readonly KnownClass[]) => {
   const firsts = [...groupBy(defaults, ({ name }) => name).values()].flatMap((namesakes) => namesakes.slice(0, 1));
   if (firsts.length < 2 || defaults.every(({ resource }) => resource && !isLonghornClass(resource))) return undefined;
   return {

@@ -1,5 +1,5 @@
 import { parameterIn, parameterNamesIn, PARAMETERS, PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
-import { isNewerThanKnown, type Release } from '../../catalog/version';
+import { isNewerThanKnown, type Version } from '../../catalog/version';
 import type { Resource } from '../../deployment/model';
 import { entriesAt, entryAt, isAbsent } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
@@ -9,7 +9,7 @@ import type { Problem, Rule } from '../rule';
 import { STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { storageClass } from './support/examples';
 import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
-import { acrossReleases } from '../../semantic/longhorn/versions';
+import { acrossVersions } from '../../semantic/longhorn/versions';
 
 /** Keys with a prefix, and a few old ones without, are read by Kubernetes' CSI sidecars or by other tools. */
 const READ_BY_OTHERS = /\/|^fstype$|^csi\w+Secret(?:Name|Namespace)$/i;
@@ -21,7 +21,7 @@ const CLASS_FIELDS = [
   'volumeBindingMode',
 ];
 
-/** A class cannot change, so a mended one has to be made anew. */
+/** A class cannot change, so a fixed one has to be made anew. */
 const RECREATES = 'a class that exists must then be recreated';
 
 export const unknownParameter: Rule = {
@@ -40,15 +40,15 @@ no parameters. Keys with a prefix, such as \`csi.storage.k8s.io/\`, are left alo
   },
 
   checkResource: (resource, { versions }) =>
-    isLonghornClass(resource) ? acrossReleases(versions, (release) => unreadIn(resource, release), 'names') : [],
+    isLonghornClass(resource) ? acrossVersions(versions, (version) => unreadIn(resource, version), 'names') : [],
 };
 
-function* unreadIn(resource: Resource, release: Release): Generator<Problem> {
+function* unreadIn(resource: Resource, version: Version): Generator<Problem> {
   for (const { key, keyOrigin: at } of entriesAt(resource.value, 'parameters')) {
-    if (parameterIn(release, key) || READ_BY_OTHERS.test(key) || isPlaceholder(key)) continue;
+    if (parameterIn(version, key) || READ_BY_OTHERS.test(key) || isPlaceholder(key)) continue;
     const path = ['parameters', key];
     const since = PARAMETERS.get(key)?.since;
-    const meant = meantParameter(key, release);
+    const meant = meantParameter(key, version);
     if (since) {
       yield { at, message: `Longhorn reads the parameter ${key} only from ${since}, so here it is silently ignored.` };
     } else if (CLASS_FIELDS.includes(key)) {
@@ -80,7 +80,7 @@ function* unreadIn(resource: Resource, release: Release): Generator<Problem> {
         message: `Longhorn silently ignores the unknown parameter ${key}. Did you mean ${meant}?`,
         fixes: entryAt(resource.value, 'parameters', meant) ? [] : [fix],
       };
-    } else if (!isNewerThanKnown('longhorn', release)) {
+    } else if (!isNewerThanKnown('longhorn', version)) {
       yield {
         at,
         message: `Longhorn silently ignores the unknown parameter ${key}. Remove it, or set it on each Volume or as a Setting if it is one of theirs.`,
@@ -89,7 +89,7 @@ function* unreadIn(resource: Resource, release: Release): Generator<Problem> {
   }
 }
 
-function meantParameter(key: string, release: Release): string | undefined {
-  const names = parameterNamesIn(release);
+function meantParameter(key: string, version: Version): string | undefined {
+  const names = parameterNamesIn(version);
   return names.find((name) => PARAMETERS.get(name)?.formerly?.includes(key)) ?? didYouMean(key, names);
 }

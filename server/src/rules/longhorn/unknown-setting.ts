@@ -1,12 +1,12 @@
 import {
   type SettingFacts,
   settingIn,
-  settingInAnyRelease,
+  settingInAnyVersion,
   SETTINGS_REFERENCE,
   writableSettingsIn,
 } from '../../catalog/longhorn-settings';
 import { chartShapeIn } from '../../catalog/longhorn-chart';
-import { isInRange, type Release } from '../../catalog/version';
+import { isInRange, type Version } from '../../catalog/version';
 import { didYouMean } from '../../util/spelling';
 import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
@@ -18,7 +18,7 @@ export const unknownSetting: Rule = {
   id: 'longhorn/unknown-setting',
   severity: 'error',
   docs: {
-    summary: 'A Setting has a name that the release of Longhorn does not know, or is one that only Longhorn may write.',
+    summary: 'A Setting has a name that the version of Longhorn does not know, or is one that only Longhorn may write.',
     why: `Longhorn's webhook refuses it, and old names are no aliases for new ones. In the ConfigMap \`longhorn-default-setting\` an
 unknown name is only logged; before Longhorn 1.10 it also discards every other entry.`,
     fix: 'Corrects a misspelt name, or gives the name of the successor where the value carries over.',
@@ -27,21 +27,21 @@ unknown name is only logged; before Longhorn 1.10 it also discards every other e
     references: [SETTINGS_REFERENCE],
   },
 
-  ...forEachSetting(function* (declared, release) {
+  ...forEachSetting(function* (declared, version) {
     const { name, nameOrigin: at, source } = declared;
-    const facts = settingIn(release, name);
+    const facts = settingIn(version, name);
     if (facts?.readOnly && source === 'resource')
       yield { at, message: `The Setting ${name} is read-only, so Longhorn refuses to update it. Remove it from Git.` };
     if (facts || source === 'values') return;
-    const former = settingInAnyRelease(name);
-    const meant = former ? successorOf(former, release) : meantSetting(name, release);
+    const former = settingInAnyVersion(name);
+    const meant = former ? successorOf(former, version) : meantSetting(name, version);
     const cause = former
-      ? `The Setting ${name} ${absenceIn(release, former.releases)}`
+      ? `The Setting ${name} ${absenceIn(version, former.inVersions)}`
       : `Longhorn has no Setting ${name}`;
-    const advice = former ? adviceOn(former, release) : meant && `Did you mean ${meant}?`;
-    const end = former?.releases.at(-1)?.before;
-    const wasRemoved = end !== undefined && isInRange(release, { since: end });
-    const loss = isInRange(release, { before: '1.10' }) ? 'every default setting is ignored' : 'it is ignored';
+    const advice = former ? adviceOn(former, version) : meant && `Did you mean ${meant}?`;
+    const end = former?.inVersions.at(-1)?.before;
+    const wasRemoved = end !== undefined && isInRange(version, { since: end });
+    const loss = isInRange(version, { before: '1.10' }) ? 'every default setting is ignored' : 'it is ignored';
     yield {
       at,
       severity: source === 'resource' ? 'error' : 'warning',
@@ -52,19 +52,19 @@ unknown name is only logged; before Longhorn 1.10 it also discards every other e
   }),
 };
 
-function meantSetting(name: string, release: Release): string | undefined {
-  const names = writableSettingsIn(release);
-  const ofChartKey = chartShapeIn(release).values.get(`defaultSettings.${name}`)?.setting;
+function meantSetting(name: string, version: Version): string | undefined {
+  const names = writableSettingsIn(version);
+  const ofChartKey = chartShapeIn(version).values.get(`defaultSettings.${name}`)?.setting;
   return names.find((other) => other === ofChartKey) ?? didYouMean(name, names);
 }
 
-function successorOf({ replacedBy, successorNote }: SettingFacts, release: Release): string | undefined {
-  return replacedBy && !successorNote && settingIn(release, replacedBy) ? replacedBy : undefined;
+function successorOf({ replacedBy, successorNote }: SettingFacts, version: Version): string | undefined {
+  return replacedBy && !successorNote && settingIn(version, replacedBy) ? replacedBy : undefined;
 }
 
-function adviceOn({ movedTo, replacedBy, successorNote = '' }: SettingFacts, release: Release): string | undefined {
+function adviceOn({ movedTo, replacedBy, successorNote = '' }: SettingFacts, version: Version): string | undefined {
   if (movedTo) return `Set ${movedTo.field} of the BackupTarget default, or the chart's ${movedTo.chartValue}.`;
-  if (!replacedBy || !settingIn(release, replacedBy)) return undefined;
+  if (!replacedBy || !settingIn(version, replacedBy)) return undefined;
   return `Use ${replacedBy}. ${successorNote.replaceAll('`', '')}`.trim();
 }
 

@@ -6,8 +6,8 @@ import { node, storageClass } from './support/examples';
 import { changing, type Field, fieldAt } from '../../semantic/longhorn/fields';
 import { parseBool } from '../../semantic/longhorn/invalid-value';
 import { clusterAround } from '../../semantic/longhorn/installation';
-import { isQualifiedName, slipFor } from '../../semantic/longhorn/names';
-import { forEachRecipe, type Recipe } from '../../semantic/longhorn/volume-specs';
+import { isQualifiedName, meantByTypo } from '../../semantic/longhorn/names';
+import { forEachVolumeSpec, type VolumeSpec } from '../../semantic/longhorn/volume-specs';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 import { TAG_SELECTORS, type TagSelector, tagsIn } from '../../semantic/longhorn/tags';
 
@@ -24,21 +24,21 @@ other tags of that sort, or have this very tag in the other place: on a disk whe
     references: [PARAMETERS_REFERENCE],
   },
 
-  ...forEachRecipe(function* (recipe) {
+  ...forEachVolumeSpec(function* (volume) {
     for (const selector of TAG_SELECTORS) {
-      const field = recipe.field(selector);
+      const field = volume.field(selector);
       const items =
-        field && recipe.source === 'volume'
+        field && volume.source === 'volume'
           ? itemsAt(field.value).map((_, index) => fieldAt(field.subject, ...field.path, index))
           : [field];
-      for (const item of items) if (item) yield* unmatchedIn(item, selector, recipe);
+      for (const item of items) if (item) yield* unmatchedIn(item, selector, volume);
     }
   }),
 };
 
-function* unmatchedIn(field: Field, selector: TagSelector, { unit }: Recipe): Generator<Problem> {
+function* unmatchedIn(field: Field, selector: TagSelector, { unit }: VolumeSpec): Generator<Problem> {
   const wanted = field.text?.split(',') ?? [];
-  const [near, anywhere] = [tagsIn(clusterAround(unit)), tagsIn(unit.tree.deployment)[selector]];
+  const [near, anywhere] = [tagsIn(clusterAround(unit)), tagsIn(unit.tree.model)[selector]];
   const tag = wanted.find((one) => !anywhere.known.has(one));
   if (tag === undefined || anywhere.isOpen || !wanted.every(isQualifiedName)) return;
   const [thing, otherThing, otherSelector] =
@@ -46,7 +46,7 @@ function* unmatchedIn(field: Field, selector: TagSelector, { unit }: Recipe): Ge
       ? (['node', 'disk', 'diskSelector'] as const)
       : (['disk', 'node', 'nodeSelector'] as const);
   const { known } = near[selector];
-  const meant = slipFor(tag, known);
+  const meant = meantByTypo(tag, known);
   const misplaced = near[otherSelector].known.get(tag);
   // Then disks and their tags come from annotations, which a machine's own configuration usually sets.
   const mayComeFromNodes =

@@ -1,5 +1,5 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import type { Unit } from '../../deployment/model';
+import type { RenderUnit } from '../../deployment/model';
 import { entriesAt, entryAt, textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
@@ -10,20 +10,20 @@ import { CLAIM_TYPES, claimPathsIn } from '../../semantic/longhorn/claims';
 import { STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { recurringJob, storageClass } from './support/examples';
 import { choiceOfLabel, jobsAnywhere, jobsAround, labelOfChoice, placesServing } from '../../semantic/longhorn/jobs';
-import { slipFor } from '../../semantic/longhorn/names';
+import { meantByTypo } from '../../semantic/longhorn/names';
 import { type JobChoice, parseJobSelector } from '../../semantic/longhorn/parameter-value';
-import { forEachRecipe, VOLUME } from '../../semantic/longhorn/volume-specs';
+import { forEachVolumeSpec, VOLUME } from '../../semantic/longhorn/volume-specs';
 
 /** A group that nothing serves is the usual way to keep a volume out of the group `default`. */
 const OPTS_OUT =
   /^(?:no(?:ne|op)?(?:[-_.]|$)|no(?:backup|snap|job))|skip|exclu|exempt|disable|ignore|never|unprotected|dummy/i;
 
-const inClasses = forEachRecipe(function* (recipe) {
-  const field = recipe.source === 'volume' ? undefined : recipe.field('recurringJobSelector');
+const inClasses = forEachVolumeSpec(function* (volume) {
+  const field = volume.source === 'volume' ? undefined : volume.field('recurringJobSelector');
   const choices = parseJobSelector(field?.text ?? '') ?? [];
   if (!field) return;
   for (const choice of choices)
-    yield* unserved(choice, field.origin, recipe.unit, (meant) => [
+    yield* unserved(choice, field.origin, volume.unit, (meant) => [
       set(field.subject, field.path, JSON.stringify(choices.map((one) => (one === choice ? meant : one)))),
     ]);
 });
@@ -55,11 +55,11 @@ jobs, such as \`no-backup\`.`,
       for (const { key, keyOrigin, value } of entriesAt(resource.value, ...labels)) {
         const choice = textAt(value) === 'enabled' && !isPlaceholder(key) ? choiceOfLabel(key) : undefined;
         // The claim templates of a StatefulSet cannot be changed.
-        const mend = (meant: JobChoice): Fix['intents'] =>
+        const correct = (meant: JobChoice): Fix['intents'] =>
           path.length > 0 || entryAt(resource.value, ...labels, labelOfChoice(meant))
             ? []
             : [rename(resource, [...labels, key], labelOfChoice(meant))];
-        if (choice) yield* unserved(choice, keyOrigin, resource.unit, mend);
+        if (choice) yield* unserved(choice, keyOrigin, resource.unit, correct);
       }
     }
   },
@@ -68,17 +68,17 @@ jobs, such as \`no-backup\`.`,
 function* unserved(
   choice: JobChoice,
   at: Origin,
-  unit: Unit,
-  mend: (meant: JobChoice) => Fix['intents'],
+  unit: RenderUnit,
+  correct: (meant: JobChoice) => Fix['intents'],
 ): Generator<Problem> {
   const { name, isGroup } = choice;
-  const [near, anywhere] = [jobsAround(unit), jobsAnywhere(unit.tree.deployment)];
+  const [near, anywhere] = [jobsAround(unit), jobsAnywhere(unit.tree.model)];
   const isDeliberate = name === '' || (isGroup && name === 'default') || OPTS_OUT.test(name);
   if (isDeliberate || near.names.size === 0 || anywhere.isOpen || placesServing(anywhere, choice).length > 0) return;
   const known = isGroup ? near.groups : near.names;
   const meant = [
     { name, isGroup: !isGroup },
-    { name: slipFor(name, known) ?? '', isGroup },
+    { name: meantByTypo(name, known) ?? '', isGroup },
   ].find((one) => placesServing(near, one).length > 0);
   const kindOf = (one: JobChoice): string => `the ${one.isGroup ? 'group' : 'job'} ${one.name}`;
   const advice = meant
@@ -86,7 +86,7 @@ function* unserved(
     : isGroup
       ? "Add it to a job's groups."
       : `The jobs are ${listedKeys(known)}.`;
-  const intents = meant ? mend(meant) : [];
+  const intents = meant ? correct(meant) : [];
   yield {
     at,
     cause: labelOfChoice(choice),

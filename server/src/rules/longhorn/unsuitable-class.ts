@@ -1,7 +1,7 @@
 import { PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
-import { isInRange, type Release } from '../../catalog/version';
-import { oncePer } from '../../deployment/lazy';
-import type { Deployment, Resource } from '../../deployment/model';
+import { isInRange, type Version } from '../../catalog/version';
+import { memoize } from '../../util/memoize';
+import type { RepositoryModel, Resource } from '../../deployment/model';
 import { at, isAbsent, itemsAt, textAt, textOr } from '../../document/access';
 import type { Path } from '../../document/value';
 import type { Problem, Rule } from '../rule';
@@ -9,18 +9,18 @@ import { CLAIM_TYPES, claimPathsIn, classesAround, type KnownClass } from '../..
 import { STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { claim, storageClass } from './support/examples';
 import { changing, type Field, fieldAt } from '../../semantic/longhorn/fields';
-import { slipFor } from '../../semantic/longhorn/names';
+import { meantByTypo } from '../../semantic/longhorn/names';
 import { MEBIBYTE, parseQuantity, roundedSize } from '../../semantic/longhorn/quantity';
 import {
   cannotBeShared,
   isLonghornClass,
   isOnIn,
-  type Recipe,
-  recipeOf,
-  recipeOfChart,
+  type VolumeSpec,
+  volumeSpecOf,
+  volumeSpecOfChart,
   textIn,
 } from '../../semantic/longhorn/volume-specs';
-import { acrossReleases } from '../../semantic/longhorn/versions';
+import { acrossVersions } from '../../semantic/longhorn/versions';
 
 export const unsuitableClass: Rule = {
   id: 'longhorn/unsuitable-class',
@@ -30,7 +30,7 @@ export const unsuitableClass: Rule = {
     summary: 'A claim asks its Longhorn StorageClass for something that the class cannot give, or misspells its name.',
     why: `A \`ReadWriteMany\` filesystem needs an NFS server, which a \`migratable\` or \`strict-local\` class does not start. Longhorn provisions no
 \`ReadOnlyMany\` volume. XFS needs 300Mi, encryption more than 16Mi, and a size must be a multiple of the backup block size. A class that
-is not in the repository is reported only if its name is a slip for one that is.`,
+is not in the repository is reported only if its name is a typo of one that is.`,
     fix: 'Corrects a misspelt class.',
     bad: { 'storage/all.yaml': `${storageClass('migratable: "true"')}---\n${claim({ mode: 'ReadWriteMany' })}` },
     good: { 'storage/all.yaml': `${storageClass('migratable: "false"')}---\n${claim({ mode: 'ReadWriteMany' })}` },
@@ -47,15 +47,15 @@ is not in the repository is reported only if its name is a slip for one that is.
       const [chosen, rival] = named ? (byName.get(named.text ?? '') ?? []) : resource.maybe ? [] : defaults;
       if (named && !chosen) yield* misspelt(named, resource);
       if (!chosen || rival || !isLonghorns(chosen)) continue;
-      yield* acrossReleases(versions, function* (release) {
-        const recipe = chosen.chart
-          ? recipeOfChart(chosen.chart, release)
-          : chosen.resource && recipeOf(chosen.resource, release);
-        if (!recipe) return;
-        for (const { parameter, ...problem } of mismatches(resource, path, chosen.name, recipe, release)) {
+      yield* acrossVersions(versions, function* (version) {
+        const volume = chosen.chart
+          ? volumeSpecOfChart(chosen.chart, version)
+          : chosen.resource && volumeSpecOf(chosen.resource, version);
+        if (!volume) return;
+        for (const { parameter, ...problem } of mismatches(resource, path, chosen.name, volume, version)) {
           const related = [
             {
-              at: recipe.field(parameter)?.origin ?? chosen.origin,
+              at: volume.field(parameter)?.origin ?? chosen.origin,
               message: `The class ${chosen.name} is defined here`,
             },
           ];
@@ -68,14 +68,12 @@ is not in the repository is reported only if its name is a slip for one that is.
 
 const isLonghorns = ({ resource }: KnownClass): boolean => !resource || isLonghornClass(resource);
 
-const classNamesIn = oncePer(
-  (deployment: Deployment) => new Set(deployment.ofType(STORAGE_CLASS).map(({ name }) => name)),
-);
+const classNamesIn = memoize((model: RepositoryModel) => new Set(model.ofType(STORAGE_CLASS).map(({ name }) => name)));
 
 function* misspelt(named: Field, { unit }: Resource): Generator<Problem> {
-  const [{ byName }, anywhere] = [classesAround(unit), classNamesIn(unit.tree.deployment)];
+  const [{ byName }, anywhere] = [classesAround(unit), classNamesIn(unit.tree.model)];
   if (!named.text || anywhere.has(named.text) || anywhere.has(undefined) || named.text === 'longhorn-static') return;
-  const [meant] = byName.get(slipFor(named.text, byName) ?? '') ?? [];
+  const [meant] = byName.get(meantByTypo(named.text, byName) ?? '') ?? [];
   if (!meant || !isLonghorns(meant)) return;
   yield {
     at: named.origin,
@@ -95,8 +93,8 @@ function* mismatches(
   resource: Resource,
   path: Path,
   name: string,
-  recipe: Recipe,
-  release: Release,
+  volume: VolumeSpec,
+  version: Version,
 ): Generator<Problem & { parameter: string }> {
   const spec = at(resource.value, ...path, 'spec');
   const modeAt = (mode: string): Problem['at'] | undefined =>
@@ -110,22 +108,22 @@ function* mismatches(
       message:
         'Longhorn provisions no ReadOnlyMany volume, so the claim stays Pending. Ask for ReadWriteMany, and mount it read-only.',
     };
-  if (shared && isFilesystem && isOnIn(recipe, 'migratable'))
+  if (shared && isFilesystem && isOnIn(volume, 'migratable'))
     yield {
       parameter: 'migratable',
       at: shared,
       severity: 'warning',
       message: `The class ${name} is migratable, which is for the block volumes of virtual machines: no NFS server starts, so pods on different nodes cannot share this volume. Use a class that is not migratable.`,
     };
-  if (shared && cannotBeShared(recipe, release))
+  if (shared && cannotBeShared(volume, version))
     yield {
       parameter: 'dataLocality',
       at: shared,
       message: `The class ${name} is strict-local, so a ReadWriteMany claim stays Pending. Use another class or access mode.`,
     };
   const source = at(spec, 'dataSource', 'kind');
-  const clonesV2 = textAt(source) === 'PersistentVolumeClaim' && textIn(recipe, 'dataEngine') === 'v2';
-  if (source && clonesV2 && isInRange(release, { since: '1.7', before: '1.10' }))
+  const clonesV2 = textAt(source) === 'PersistentVolumeClaim' && textIn(volume, 'dataEngine') === 'v2';
+  if (source && clonesV2 && isInRange(version, { since: '1.7', before: '1.10' }))
     yield {
       parameter: 'dataEngine',
       at: source.origin,
@@ -135,17 +133,17 @@ function* mismatches(
   const size = fieldAt(resource, ...path, 'spec', 'resources', 'requests', 'storage');
   const bytes = roundedSize(Math.max(parseQuantity(size?.text ?? '') ?? NaN, 10 * MEBIBYTE));
   const isNew = isAbsent(spec, 'dataSource') && isAbsent(spec, 'dataSourceRef');
-  const filesystem = textIn(recipe, 'csi.storage.k8s.io/fstype') || textIn(recipe, 'fsType');
+  const filesystem = textIn(volume, 'csi.storage.k8s.io/fstype') || textIn(volume, 'fsType');
   const limits: [string, boolean | undefined, string][] = [
     [
       'fsType',
-      filesystem === 'xfs' && isFilesystem && isNew && bytes < 300 * MEBIBYTE && isInRange(release, { since: '1.6.4' }),
+      filesystem === 'xfs' && isFilesystem && isNew && bytes < 300 * MEBIBYTE && isInRange(version, { since: '1.6.4' }),
       'uses XFS, which needs at least 300Mi',
     ],
-    ['encrypted', isOnIn(recipe, 'encrypted') && bytes <= 16 * MEBIBYTE, 'is encrypted, which needs more than 16Mi'],
+    ['encrypted', isOnIn(volume, 'encrypted') && bytes <= 16 * MEBIBYTE, 'is encrypted, which needs more than 16Mi'],
     [
       'backupBlockSize',
-      bytes % (parseQuantity(textIn(recipe, 'backupBlockSize') ?? '') ?? 1) > 0,
+      bytes % (parseQuantity(textIn(volume, 'backupBlockSize') ?? '') ?? 1) > 0,
       'needs a size that is a multiple of its backupBlockSize',
     ],
   ];

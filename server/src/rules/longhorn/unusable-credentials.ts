@@ -1,11 +1,17 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import type { Unit } from '../../deployment/model';
+import type { RenderUnit } from '../../deployment/model';
 import type { Origin } from '../../document/origin';
 import { didYouMean } from '../../util/spelling';
 import type { Problem, Rule } from '../rule';
 import { MAX_CANDIDATES } from '../../semantic/many-names';
 import { listed } from '../../semantic/wording';
-import { BACKUP_TARGET, hasOwnTargets, partOfChart, partOfTarget, STORE_PARTS } from '../../semantic/longhorn/backup-stores';
+import {
+  BACKUP_TARGET,
+  hasOwnTargets,
+  partOfChart,
+  partOfTarget,
+  STORE_PARTS,
+} from '../../semantic/longhorn/backup-stores';
 import { parseBackupUrl } from '../../semantic/longhorn/backup-url';
 import { STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { withSpec } from './support/examples';
@@ -14,7 +20,7 @@ import { parseBool } from '../../semantic/longhorn/invalid-value';
 import { clusterAround, hasAllItsValues, isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
 import { namespaceOfChart } from '../../semantic/longhorn/namespace';
 import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
-import { acrossReleases } from '../../semantic/longhorn/versions';
+import { acrossVersions } from '../../semantic/longhorn/versions';
 import { contentsOfSecret, secretInOtherNamespace } from '../../semantic/longhorn/secrets';
 import { SETTING } from '../../semantic/longhorn/settings';
 import { declarationsOf } from '../../semantic/longhorn/settings-in-effect';
@@ -88,15 +94,15 @@ stays green while no backup is made. Secrets are followed to their manifests and
 
   checkChart: (chart) =>
     isLonghornChart(chart)
-      ? acrossReleases(versionsOfChart(chart), (release) => {
+      ? acrossVersions(versionsOfChart(chart), (version) => {
           const { unit } = chart;
-          const secret = partOfChart(chart, 'secret', release);
-          const others = hasOwnTargets(release)
+          const secret = partOfChart(chart, 'secret', version);
+          const others = hasOwnTargets(version)
             ? clusterAround(unit).ofType(BACKUP_TARGET)
             : declarationsOf(unit, STORE_PARTS.secret.setting);
           const mayHaveOne = others.length > 0 || !hasAllItsValues(chart);
           return secret || !mayHaveOne
-            ? storeProblems(partOfChart(chart, 'url', release), secret, unit, namespaceOfChart(chart))
+            ? storeProblems(partOfChart(chart, 'url', version), secret, unit, namespaceOfChart(chart))
             : [];
         })
       : [],
@@ -110,7 +116,7 @@ interface Written {
 function* storeProblems(
   url: Written | undefined,
   secret: Written | undefined,
-  unit: Unit,
+  unit: RenderUnit,
   namespace: string | undefined,
 ): Generator<Problem> {
   const { scheme } = parseBackupUrl(url?.text ?? '');
@@ -128,20 +134,20 @@ function* storeProblems(
 function* secretProblems(
   { text: name, origin: at }: Written,
   needs: Needs,
-  unit: Unit,
+  unit: RenderUnit,
   namespace: string | undefined,
   harm: string,
 ): Generator<Problem> {
   if (name === undefined || namespace === undefined) return;
   const contents = contentsOfSecret(unit, namespace, name);
   if (!contents) {
-    const stray = secretInOtherNamespace(unit, namespace, name);
-    if (stray)
+    const unexpected = secretInOtherNamespace(unit, namespace, name);
+    if (unexpected)
       yield {
         at,
         restsOnAbsence: true,
-        message: `Longhorn looks for the Secret ${name} in ${namespace}, but it is deployed to ${stray.namespace}, so ${harm}.`,
-        related: [{ at: stray.origin, message: 'The Secret is made here' }],
+        message: `Longhorn looks for the Secret ${name} in ${namespace}, but it is deployed to ${unexpected.namespace}, so ${harm}.`,
+        related: [{ at: unexpected.origin, message: 'The Secret is made here' }],
       };
     return;
   }

@@ -1,7 +1,7 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import { compareReleases, formatRelease, type Release } from '../../catalog/version';
+import { compareVersions, formatVersion, type Version } from '../../catalog/version';
 import type { VersionSource } from '../../catalog/versions';
-import { isApp, type Unit } from '../../deployment/model';
+import { isApp, type RenderUnit } from '../../deployment/model';
 import { isUpstreamChart, versionsInstalledBy } from '../../deployment/versions/evidence';
 import { at, spellingAt } from '../../document/access';
 import type { Rule } from '../rule';
@@ -18,9 +18,9 @@ export const versionChangeRefused: Rule = {
   restsOn: { component: 'longhorn', facts: 'behaviour' },
   needsBase: true,
   docs: {
-    summary: 'A change skips a minor release of Longhorn, or goes back to an older release.',
+    summary: 'A change skips a minor version of Longhorn, or goes back to an older version.',
     why: `Longhorn upgrades one minor at a time and never downgrades, not even by a patch. Its new managers exit at start, and under Argo CD the
-pre-upgrade check that would have stopped the rollout is usually off. Going back is right only if the newer release never started.
+pre-upgrade check that would have stopped the rollout is usually off. Going back is right only if the newer version never started.
 It is a warning where \`upgradeVersionCheck\` is off, or no Application is known to deploy the chart.`,
     base: longhorn('1.9.2'),
     bad: longhorn('1.11.1'),
@@ -32,17 +32,17 @@ It is a warning where \`upgradeVersionCheck\` is off, or no Application is known
     const oldUnit = earlierUnit(unit, base);
     const [old, now] = [oldUnit && longhornOf(oldUnit), oldUnit && longhornOf(unit)];
     if (!old || !now) return;
-    const [from, to] = [old.release, now.release];
+    const [from, to] = [old.version, now.version];
     const isSkip = to.major === from.major && to.minor > from.minor + 1;
     if (!isSkip && !isDowngrade(from, to)) return;
     const isChecked = unit.charts.every((chart) => {
       const check = isUpstreamChart(chart, 'longhorn') && at(chart.value, 'preUpgradeChecker', 'upgradeVersionCheck');
       return !check || spellingAt(check) === 'true';
     });
-    const change = `${isSkip ? 'upgrade' : 'go back'} from ${formatRelease(from)} to ${formatRelease(to)}`;
+    const change = `${isSkip ? 'upgrade' : 'go back'} from ${formatVersion(from)} to ${formatVersion(to)}`;
     const wayOut = isSkip
       ? `Go to ${from.major}.${from.minor + 1} first, and sync each minor in a change of its own.`
-      : `Stay on ${formatRelease(from)}, unless it never started.`;
+      : `Stay on ${formatVersion(from)}, unless it never started.`;
     yield {
       at: now.at,
       severity: isChecked && isApp(unit) ? 'error' : 'warning',
@@ -54,17 +54,17 @@ It is a warning where \`upgradeVersionCheck\` is off, or no Application is known
   },
 };
 
-function longhornOf(unit: Unit): VersionSource | undefined {
+function longhornOf(unit: RenderUnit): VersionSource | undefined {
   const [source, ...others] = versionsInstalledBy(unit).filter(({ component }) => component === 'longhorn');
-  return source && !source.orNewer && others.every(({ release }) => compareReleases(release, source.release) === 0)
+  return source && !source.orNewer && others.every(({ version }) => compareVersions(version, source.version) === 0)
     ? source
     : undefined;
 }
 
 /** A range such as `1.9.x` stands for a patch that is not known. */
-function isDowngrade(from: Release, to: Release): boolean {
+function isDowngrade(from: Version, to: Version): boolean {
   const arePatchesKnown = from.patch !== undefined && to.patch !== undefined;
   return (
-    compareReleases(arePatchesKnown ? to : { ...to, patch: 0 }, arePatchesKnown ? from : { ...from, patch: 0 }) < 0
+    compareVersions(arePatchesKnown ? to : { ...to, patch: 0 }, arePatchesKnown ? from : { ...from, patch: 0 }) < 0
   );
 }

@@ -1,6 +1,6 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import { oncePer } from '../../deployment/lazy';
-import type { Deployment, Resource } from '../../deployment/model';
+import { memoize } from '../../util/memoize';
+import type { RepositoryModel, Resource } from '../../deployment/model';
 import { at, textAt } from '../../document/access';
 import { didYouMean } from '../../util/spelling';
 import { application } from '../examples';
@@ -22,7 +22,7 @@ export const wrongNamespace: Rule = {
     summary: 'A Longhorn resource goes to another namespace than the one that Longhorn runs in.',
     why: `It is validated and stored, and then silently ignored; a Setting cannot even be deleted again. Longhorn's namespace is that of its chart
 or manager on the same cluster. Where the repository does not install it, \`${USUAL_NAMESPACE}\` is assumed only if other Longhorn resources
-go there, or the name is a slip for it.`,
+go there, or the name is a typo of it.`,
     fix: "Sets the resource's namespace. It then takes effect.",
     bad: {
       'apps/longhorn.yaml': longhornApp(NO_PRE_UPGRADE_JOB),
@@ -57,12 +57,12 @@ go there, or the name is a slip for it.`,
   },
 };
 
-const usesUsualNamespace = oncePer((cluster: Cluster) =>
+const usesUsualNamespace = memoize((cluster: Cluster) =>
   TYPES.some((type) => cluster.ofType(type).some(({ namespace }) => namespace === USUAL_NAMESPACE)),
 );
 
-const mayBeElsewhere = oncePer((deployment: Deployment) =>
-  longhornChartsIn(deployment).some((chart) => namespaceOfChart(chart) !== USUAL_NAMESPACE),
+const mayBeElsewhere = memoize((model: RepositoryModel) =>
+  longhornChartsIn(model).some((chart) => namespaceOfChart(chart) !== USUAL_NAMESPACE),
 );
 
 /** Longhorn's namespace, if there is evidence that it is not this one. */
@@ -74,6 +74,6 @@ function homeFor({ unit, tool }: Resource, namespace: string): string | undefine
   if (homes.includes(namespace) || homes.includes(undefined) || movesWithChart) return undefined;
   if (homes.length > 0) return homes[0];
 
-  if (namespace === USUAL_NAMESPACE || mayBeElsewhere(unit.tree.deployment)) return undefined;
+  if (namespace === USUAL_NAMESPACE || mayBeElsewhere(unit.tree.model)) return undefined;
   return usesUsualNamespace(clusterAround(unit)) ? USUAL_NAMESPACE : didYouMean(namespace, [USUAL_NAMESPACE]);
 }

@@ -5,9 +5,9 @@ import { isNull } from '../../document/value';
 import { externalSecret } from '../examples';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { type Fault, type Report, reportOn } from './support/violations';
+import { type PlacedViolation, type Report, reportOn } from './support/violations';
 import { OUR_TYPES } from './support/serving';
-import { ownFaults } from './support/unknown-fields';
+import { ownViolations } from './support/unknown-fields';
 import { hedged } from './support/target';
 import { CRD_REFERENCE, quoted, quotedList, refusal, subjectName } from './support/wording';
 
@@ -17,9 +17,9 @@ export const invalidValue: Rule = {
   types: OUR_TYPES,
   docs: {
     summary: 'A value outside its choices, bounds or pattern, or a map with more or fewer fields than it may have.',
-    why: `The API server refuses the manifest. Choices are case-sensitive, and some came with a later release. Placeholders
+    why: `The API server refuses the manifest. Choices are case-sensitive, and some came with a later version. Placeholders
 and unknown values are not judged, and a field under a condition that cannot be evaluated is not counted as one too many.
-With a release newer than Synclint's data, the finding is a warning. The CEL rules of External Secrets are in eso/field-combination.`,
+With a version newer than Synclint's data, the finding is a warning. The CEL rules of External Secrets are in eso/field-combination.`,
     fix: 'Replaces a near miss with the choice that was meant. It is safe where the two differ only in case.',
     bad: { 'shop/db.yaml': externalSecret('db', { remoteRef: 'decodingStrategy: base64' }) },
     good: { 'shop/db.yaml': externalSecret('db', { remoteRef: 'decodingStrategy: Base64' }) },
@@ -28,22 +28,22 @@ With a release newer than Synclint's data, the finding is a warning. The CEL rul
   *checkResource(resource, context) {
     const report = reportOn(resource, context);
     if (!report) return;
-    for (const fault of ownFaults(report, (keyword) => keyword === 'enum' || keyword in DEMANDS)) {
-      if (isFilledInByLonghorn(fault, report)) continue;
-      const { keyword, path, value } = fault;
-      const demand = `${subjectName(path)} must ${DEMANDS[keyword]?.(fault.schema.facts, fault)}`;
+    for (const violation of ownViolations(report, (keyword) => keyword === 'enum' || keyword in DEMANDS)) {
+      if (isFilledInByLonghorn(violation, report)) continue;
+      const { keyword, path, value } = violation;
+      const demand = `${subjectName(path)} must ${DEMANDS[keyword]?.(violation.schema.facts, violation)}`;
       yield hedged(report.target, {
         at: value.kind === 'scalar' ? value.origin : keyOriginAt(resource.value, ...path),
-        releases: fault.releases,
-        restsOnAbsence: fault.isBlank || keyword === 'minProperties' || keyword === 'minItems',
-        ...(keyword === 'enum' ? notAChoice(fault, report) : { message: `${demand}, or ${refusal(resource)}.` }),
+        inVersions: violation.inVersions,
+        restsOnAbsence: violation.isBlank || keyword === 'minProperties' || keyword === 'minItems',
+        ...(keyword === 'enum' ? notAChoice(violation, report) : { message: `${demand}, or ${refusal(resource)}.` }),
       });
     }
   },
 };
 
 /** Longhorn's webhook puts defaults in place of Go's zero values before the API server looks at the choices. */
-function isFilledInByLonghorn({ keyword, value }: Fault, { target }: Report): boolean {
+function isFilledInByLonghorn({ keyword, value }: PlacedViolation, { target }: Report): boolean {
   return target.component === 'longhorn' && keyword === 'enum' && ['', '0'].includes(rawTextAt(value) ?? 'other');
 }
 
@@ -59,7 +59,7 @@ const PATTERN_NAMES: ReadonlyMap<string | undefined, string> = new Map([
 const count = (number = 0, noun: string): string =>
   `${number === 1 ? 'one' : number} ${noun}${number === 1 ? '' : 's'}`;
 
-function fieldsSet({ schema, value }: Fault): string {
+function fieldsSet({ schema, value }: PlacedViolation): string {
   const keys = entriesAt(value).filter(({ key, value }) => schema.child(key) && !isNull(value));
   return quotedList(
     keys.map(({ key }) => key),
@@ -67,13 +67,13 @@ function fieldsSet({ schema, value }: Fault): string {
   );
 }
 
-function fieldsOnOffer({ schema }: Fault): string {
+function fieldsOnOffer({ schema }: PlacedViolation): string {
   const fields = [...schema.fields.keys()];
   return fields.length > 0 && fields.length <= 6 ? ` (${quotedList(fields, 'or')})` : '';
 }
 
 /** What a value must do. The value itself is not shown: it may be a secret. */
-const DEMANDS: Partial<Record<Fault['keyword'], (facts: Facts, fault: Fault) => string>> = {
+const DEMANDS: Partial<Record<PlacedViolation['keyword'], (facts: Facts, violation: PlacedViolation) => string>> = {
   pattern: ({ pattern }, { value }) =>
     rawTextAt(value) === '' ? 'not be empty' : (PATTERN_NAMES.get(pattern) ?? `match ${pattern}`),
   format: ({ format }) => (format === 'byte' ? 'be base64 on one line' : 'be a time such as 2025-01-31T08:00:00Z'),
@@ -83,12 +83,12 @@ const DEMANDS: Partial<Record<Fault['keyword'], (facts: Facts, fault: Fault) => 
   maxLength: ({ maxLength }) => `have at most ${count(maxLength, 'character')}`,
   minItems: ({ minItems }) => `have at least ${count(minItems, 'item')}`,
   maxItems: ({ maxItems }) => `have at most ${count(maxItems, 'item')}`,
-  minProperties: ({ minProperties }, fault) => `have ${count(minProperties, 'field')}${fieldsOnOffer(fault)}`,
-  maxProperties: ({ maxProperties }, fault) =>
-    `have only ${maxProperties === 1 ? 'one' : maxProperties} of ${fieldsSet(fault)}`,
+  minProperties: ({ minProperties }, violation) => `have ${count(minProperties, 'field')}${fieldsOnOffer(violation)}`,
+  maxProperties: ({ maxProperties }, violation) =>
+    `have only ${maxProperties === 1 ? 'one' : maxProperties} of ${fieldsSet(violation)}`,
 };
 
-function notAChoice({ schema, path, value }: Fault, { resource, target }: Report): Omit<Problem, 'at'> {
+function notAChoice({ schema, path, value }: PlacedViolation, { resource, target }: Report): Omit<Problem, 'at'> {
   const written = value.kind === 'scalar' ? String(value.value) : '';
   const choices = (schema.facts.enum ?? []).map(String).filter(Boolean);
   const cannot = `${subjectName(path)} cannot be ${quoted(written)}`;

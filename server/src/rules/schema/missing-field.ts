@@ -1,11 +1,11 @@
-import { groupBy } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
 import { keyOriginAt } from '../../document/access';
 import { lineAt } from '../../document/lines';
 import { externalSecret } from '../examples';
 import type { Rule } from '../rule';
-import { type Fault, reportOn } from './support/violations';
+import { type PlacedViolation, reportOn } from './support/violations';
 import { OUR_TYPES } from './support/serving';
-import { ownFaults } from './support/unknown-fields';
+import { ownViolations } from './support/unknown-fields';
 import { hedged } from './support/target';
 import { CRD_REFERENCE, quotedList, refusal, subjectName } from './support/wording';
 
@@ -26,10 +26,10 @@ Application is certain to render it with those values.`,
   *checkResource(resource, context) {
     const report = reportOn(resource, context);
     if (!report) return;
-    for (const faults of byObject(ownFaults(report, (keyword) => keyword === 'required'))) {
-      const [{ path, releases, isBlank }] = faults;
+    for (const violations of byObject(ownViolations(report, (keyword) => keyword === 'required'))) {
+      const [{ path, inVersions, isBlank }] = violations;
       const parent = path.slice(0, -1);
-      const names = faults.map((fault) => String(fault.path.at(-1)));
+      const names = violations.map((violation) => String(violation.path.at(-1)));
       const needs = `${parent.length > 0 ? subjectName(parent) : resource.kind} needs a value for ${quotedList(names, 'and')}`;
       const at = parent.length > 0 ? keyOriginAt(resource.value, ...path) : resource.origin;
       yield hedged(report.target, {
@@ -39,14 +39,14 @@ Application is certain to render it with those values.`,
           ? `${at.file} ${needs} ${lineAt(context.snapshot.text(at.file) ?? '', at.start).trim()}`
           : undefined,
         message: `${needs}, or ${refusal(resource)} ("Required value").${isBlank ? ' With these values the template prints nothing for it.' : ''}`,
-        releases,
+        inVersions,
         restsOnAbsence: true,
       });
     }
   },
 };
 
-function byObject(faults: readonly Fault[]): [Fault, ...Fault[]][] {
-  const groups = groupBy(faults, ({ path, releases }) => JSON.stringify([path.slice(0, -1), releases]));
-  return [...groups.values()] as [Fault, ...Fault[]][];
+function byObject(violations: readonly PlacedViolation[]): [PlacedViolation, ...PlacedViolation[]][] {
+  const groups = groupBy(violations, ({ path, inVersions }) => JSON.stringify([path.slice(0, -1), inVersions]));
+  return [...groups.values()] as [PlacedViolation, ...PlacedViolation[]][];
 }

@@ -1,5 +1,5 @@
 import { rangesName } from '../../catalog/schemas';
-import { groupBy } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
 import { isAppliedClientSide, isAppliedServerSide } from '../../deployment/sync/options';
 import { entryAt } from '../../document/access';
 import { application, workload } from '../examples';
@@ -8,7 +8,7 @@ import { listed } from '../../semantic/wording';
 import { type Report, reportOn } from './support/violations';
 import { OUR_TYPES } from './support/serving';
 import { fixesOf } from './support/unknown-field-fixes';
-import { gapsLeftBy, keysOf, type Slip, type Stray, straysOf } from './support/unknown-fields';
+import { gapsLeftBy, keysOf, type FieldMistake, type UnknownField, unknownFieldsOf } from './support/unknown-fields';
 import { hedged } from './support/target';
 import { CRD_REFERENCE, pathName, placeName, quoted, quotedList, refusal } from './support/wording';
 
@@ -17,16 +17,16 @@ export const unknownField: Rule = {
   severity: 'error',
   types: OUR_TYPES,
   docs: {
-    summary: 'A field that the kind does not have: misspelt, at the wrong level, or of another release.',
+    summary: 'A field that the kind does not have: misspelt, at the wrong level, or of another version.',
     why: `Under Argo CD's client-side apply the API server drops an unknown field, so the sync succeeds and the field does
 nothing: that is a warning. Server-side apply and plain \`kubectl apply\` refuse the manifest, and so does every tool if
 the field was meant to be a required one: that is an error, as it is where Synclint cannot tell how the file is applied.
 
-With no release found, a field that only newer releases have is taken as a sign of running one. With a release newer than
+With no version found, a field that only newer versions have is taken as a sign of running one. With a version newer than
 Synclint's data, the finding is a warning. Nothing is said about \`status\`, placeholders or SOPS's own block.`,
     fix: `Renames the field, moves it to where it belongs, or removes it. A field that was dropped until now starts to take
 effect, so the fix is safe only where it supplies a required field. A map that it empties stays as \`{}\`, since \`automated: {}\`
-and its like have a meaning. Removing a field that a newer release reads, that has a rival value or that holds a block, and a move to one of
+and its like have a meaning. Removing a field that a newer version reads, that has a rival value or that holds a block, and a move to one of
 several places or into a new map elsewhere, are offered but never applied in bulk.`,
     bad: {
       'apps/shop.yaml': application('shop', { spec: 'syncPolicy:\n  automated:\n    selfheal: true' }),
@@ -37,31 +37,33 @@ several places or into a new map elsewhere, are offered but never applied in bul
   },
   *checkResource(resource, context) {
     const report = reportOn(resource, context);
-    if (report) for (const slip of slipsOf(straysOf(report))) yield hedged(report.target, problemOf(slip, report));
+    if (report)
+      for (const mistake of mistakesOf(unknownFieldsOf(report)))
+        yield hedged(report.target, problemOf(mistake, report));
   },
 };
 
-function slipsOf(strays: readonly Stray[]): Slip[] {
-  const slips = groupBy(strays, (stray) =>
-    stray.diagnosis.is === 'misplaced' ? JSON.stringify([stray.parent, stray.diagnosis.homes]) : stray,
+function mistakesOf(fields: readonly UnknownField[]): FieldMistake[] {
+  const mistakes = groupBy(fields, (field) =>
+    field.diagnosis.is === 'misplaced' ? JSON.stringify([field.parent, field.diagnosis.homes]) : field,
   );
-  return [...slips.values()] as Slip[];
+  return [...mistakes.values()] as FieldMistake[];
 }
 
-function problemOf(slip: Slip, report: Report): Problem {
-  const [first, ...others] = slip;
-  const leavesGap = slip.some((stray) => gapsLeftBy(stray, report).length > 0);
+function problemOf(mistake: FieldMistake, report: Report): Problem {
+  const [first, ...others] = mistake;
+  const leavesGap = mistake.some((field) => gapsLeftBy(field, report).length > 0);
   const [severity, consequence] = consequenceOf(report, leavesGap, others.length > 0 ? 'them' : 'it');
   return {
     at: first.entry.keyOrigin,
-    message: `${explanationOf(slip, report)} ${consequence}`,
+    message: `${explanationOf(mistake, report)} ${consequence}`,
     severity,
-    releases: first.fault.releases,
+    inVersions: first.violation.inVersions,
     related: [
       ...others.map(({ entry }) => ({ at: entry.keyOrigin, message: `${quoted(entry.key)} is misplaced too` })),
-      ...(first.diagnosis.is === 'of-other-releases' ? report.target.evidence : []),
+      ...(first.diagnosis.is === 'of-other-versions' ? report.target.evidence : []),
     ],
-    fixes: fixesOf(slip, report, leavesGap),
+    fixes: fixesOf(mistake, report, leavesGap),
   };
 }
 
@@ -74,26 +76,26 @@ function consequenceOf({ resource }: Report, leavesGap: boolean, it: string): [S
   return ['error', `${refusedServerSide}, and Argo CD's client-side apply silently drops ${it}.`];
 }
 
-function explanationOf(slip: Slip, { resource, target }: Report): string {
-  const [{ diagnosis, fault, parent }] = slip;
-  const lacks = `${parent.length > 0 ? pathName(parent) : resource.kind} has no field ${keysOf(slip)}`;
+function explanationOf(mistake: FieldMistake, { resource, target }: Report): string {
+  const [{ diagnosis, violation, parent }] = mistake;
+  const lacks = `${parent.length > 0 ? pathName(parent) : resource.kind} has no field ${keysOf(mistake)}`;
   switch (diagnosis.is) {
-    case 'of-other-releases':
+    case 'of-other-versions':
       return `${lacks}${target.label ? ` in ${target.label}` : ''}: it exists ${rangesName(diagnosis.ranges)}.`;
     case 'misspelt':
-      return entryAt(fault.value, diagnosis.meant)
+      return entryAt(violation.value, diagnosis.meant)
         ? `${lacks}, and ${quoted(diagnosis.meant)} is already set.`
         : `${lacks}. Did you mean ${quoted(diagnosis.meant)}?`;
     case 'doubled':
-      return `${keysOf(slip)} is written again inside ${pathName(parent)}, so nothing under it is read.`;
+      return `${keysOf(mistake)} is written again inside ${pathName(parent)}, so nothing under it is read.`;
     case 'misplaced': {
       const homes = diagnosis.homes.map(
         ({ path, isTaken }) => placeName(path) + (isTaken ? ' (set there already)' : ''),
       );
-      return `${keysOf(slip)} ${slip.length > 1 ? 'belong' : 'belongs'} ${listed(homes, 4, 'or')}, not ${placeName(parent)}.`;
+      return `${keysOf(mistake)} ${mistake.length > 1 ? 'belong' : 'belongs'} ${listed(homes, 4, 'or')}, not ${placeName(parent)}.`;
     }
     case 'unexplained': {
-      const fields = [...fault.schema.fields.keys()];
+      const fields = [...violation.schema.fields.keys()];
       return fields.length > 0 && fields.length <= 8 ? `${lacks}, only ${quotedList(fields, 'and')}.` : `${lacks}.`;
     }
   }

@@ -24,7 +24,7 @@ group of their own. A kind that resembles none of ours is left alone: Argo Workf
   *checkResource(resource, context) {
     const { group, kind } = resource;
     const target = kindsOf(group).includes(kind) ? undefined : targetOf(resource, context);
-    const newest = target?.releases.at(-1);
+    const newest = target?.candidates.at(-1);
     if (!target || !newest || isServedByOwnCrd(resource)) return;
     const fails = 'so applying it fails with "no matches for kind"';
 

@@ -1,13 +1,13 @@
 import type { Catalog } from '../../catalog/catalog';
-import type { Release } from '../../catalog/version';
+import type { Version } from '../../catalog/version';
 import { kindsOf, rangesName, schemaOf, servedRanges, servedVersions, validate } from '../../catalog/schemas';
 import type { Resource } from '../../deployment/model';
-import { releasesPinnedInText } from '../../deployment/versions/pinned';
+import { versionsPinnedInText } from '../../deployment/versions/pinned';
 import { at, textAt } from '../../document/access';
 import { externalSecret, versions } from '../examples';
 import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
-import { hasUnreadEsoValues, hasV1beta1Switch, isUsedThroughout, OUR_TYPES, releasesServing } from './support/serving';
+import { hasUnreadEsoValues, hasV1beta1Switch, isUsedThroughout, OUR_TYPES, versionsServing } from './support/serving';
 import { hedged, isTentative, type Target, targetOf } from './support/target';
 import { quoted } from './support/wording';
 
@@ -18,11 +18,11 @@ export const unservedApiVersion: Rule = {
   severity: 'error',
   types: OUR_TYPES,
   docs: {
-    summary: 'An API version in which the release in use does not serve the kind.',
+    summary: 'An API version in which the version in use does not serve the kind.',
     why: `Applying it fails with "no matches for kind". External Secrets stopped serving \`v1beta1\` in 0.17.0 and Longhorn in
-1.9.0, while PushSecret and the generators exist only as \`v1alpha1\`. With no release found, an API version that most
-supported releases have dropped is a warning, unless some file (Terraform, say) pins the chart to a release that serves it.
-It is only noted where several files use it and none uses its successor, which suggests an older release.
+1.9.0, while PushSecret and the generators exist only as \`v1alpha1\`. With no version found, an API version that most
+supported versions have dropped is a warning, unless some file (Terraform, say) pins the chart to a version that serves it.
+It is only noted where several files use it and none uses its successor, which suggests an older version.
 
 Nothing is said where the chart value \`crds.unsafeServeV1Beta1\` (from 1.3.0) or a CRD in the repository serves the
 version, nor about a template that picks its API version by a condition that cannot be evaluated.`,
@@ -38,12 +38,12 @@ out of External Secrets' \`v1alpha1\`, whose templates used another engine.`,
     const { apiVersion, group, kind } = resource;
     const written = at(resource.value, 'apiVersion');
     const target = kindsOf(group).includes(kind) ? targetOf(resource, context) : undefined;
-    const newest = target?.releases.at(-1);
+    const newest = target?.candidates.at(-1);
     if (!target || !newest || !written || textAt(written) === undefined) return;
-    const serving = releasesServing(resource, target.releases);
+    const serving = versionsServing(resource, target.candidates);
     if (serving.includes(newest) || (serving.length > 0 && target.isFound)) return;
-    const pinned = serving.length > 0 ? releasesPinnedInText(context.snapshot, target.component) : [];
-    if (pinned.length > 0 && releasesServing(resource, pinned).length > 0) return;
+    const pinned = serving.length > 0 ? versionsPinnedInText(context.snapshot, target.component) : [];
+    if (pinned.length > 0 && versionsServing(resource, pinned).length > 0) return;
     const ranges = servedRanges(apiVersion, kind);
     if (ranges.length > 0 && (isTentative(resource) || written.origin.maybe)) return;
 
@@ -65,7 +65,7 @@ out of External Secrets' \`v1alpha1\`, whose templates used another engine.`,
       ...place,
       message: `${served}, so ${target.label ? `on ${target.label} ` : ''}${FAILS}${unless}.${advice}`,
       severity: isHabit ? 'info' : mayBeSwitchedOn ? 'warning' : 'error',
-      releases: serving.length > 0 ? { [target.component]: { since: ranges.at(-1)?.before } } : undefined,
+      inVersions: serving.length > 0 ? { [target.component]: { since: ranges.at(-1)?.before } } : undefined,
       related: target.evidence,
     };
   },
@@ -73,9 +73,9 @@ out of External Secrets' \`v1alpha1\`, whose templates used another engine.`,
 
 const instability = (version: string): number => (version.includes('alpha') ? 2 : version.includes('beta') ? 1 : 0);
 
-/** The most stable API version in which a release serves the kind. */
-function successorOf({ group, kind }: Resource, release: Release): string | undefined {
-  const [best] = servedVersions(group, kind, release).sort(
+/** The most stable API version in which a version serves the kind. */
+function successorOf({ group, kind }: Resource, version: Version): string | undefined {
+  const [best] = servedVersions(group, kind, version).sort(
     (a, b) => instability(a) - instability(b) || b.localeCompare(a),
   );
   return best && `${group}/${best}`;
@@ -85,7 +85,7 @@ function migration(resource: Resource, to: string, target: Target, catalog: Cata
   const { apiVersion, kind, value } = resource;
   const changesTemplateEngine =
     apiVersion === 'external-secrets.io/v1alpha1' && servedRanges(apiVersion, kind).length > 0;
-  const newest = target.releases.at(-1);
+  const newest = target.candidates.at(-1);
   const schema = newest && schemaOf(catalog, to, kind, newest);
   if (changesTemplateEngine || !schema || validate(schema, value).length > 0) return undefined;
   const since = target.isFound ? undefined : servedRanges(to, kind)[0]?.since;

@@ -24,18 +24,18 @@ similar name takes the value (\`sources\` for \`source\`, \`valuesObject\` for \
   *checkResource(resource, context) {
     const report = reportOn(resource, context);
     if (!report) return;
-    for (const fault of report.faults) {
-      const { keyword, schema, path, value } = fault;
+    for (const violation of report.violations) {
+      const { keyword, schema, path, value } = violation;
       if (keyword !== 'type' || !schema.facts.type) continue;
-      const remedies = remediesFor(fault, report, context.snapshot);
+      const remedies = remediesFor(violation, report, context.snapshot);
       const mismatch = `${subjectName(path)} must be ${TYPE_NAMES[schema.facts.type]}, not ${typeNameOf(value)}`;
       yield {
         ...(schema.facts.type === 'string' || value.kind !== 'scalar'
-          ? whereMistyped(resource.value, fault, context.snapshot)
+          ? whereMistyped(resource.value, violation, context.snapshot)
           : { at: value.origin }),
         message: `${mismatch}, so ${refusal(resource)}. ${remedies[0]?.advice ?? ''}`.trimEnd(),
-        releases: fault.releases,
-        restsOnAbsence: fault.isBlank,
+        inVersions: violation.inVersions,
+        restsOnAbsence: violation.isBlank,
         fixes: remedies.flatMap(({ fix }) => fix ?? []),
       };
     }

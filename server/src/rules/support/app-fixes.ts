@@ -14,7 +14,7 @@ export function withAnnotationItem(resource: Resource, key: string, item: string
     : [];
 }
 
-/** Empty where the release has no server-side diff. */
+/** Empty where the version has no server-side diff. */
 export function turnOnServerSideDiff(app: App): Fix[] {
   if (app.versions.isWithin('argocd', { since: '2.10' }) === false) return [];
   const intents = withAnnotationItem(app.resource, COMPARE_OPTIONS, 'ServerSideDiff=true');

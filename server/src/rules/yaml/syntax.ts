@@ -21,7 +21,7 @@ export const syntax: Rule = {
   severity: 'error',
   docs: {
     summary: 'A manifest, values file or chart template cannot be parsed.',
-    why: `Nothing in the app is rendered until it is mended. A chart's templates are judged by what they render to, and only where nothing
+    why: `Nothing in the app is rendered until it is fixed. A chart's templates are judged by what they render to, and only where nothing
 unknown could be the cause. A template of another program, outside any chart, gets no syntax errors unless an Application deploys it as it is.
 A line that holds only a placeholder, such as \`<ANNOTATIONS>\`, stands for lines that are not known.`,
     bad: { 'storage/salvage.yaml': `${SETTING}\tname: auto-salvage\nvalue: "true"\n` },

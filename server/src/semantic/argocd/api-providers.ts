@@ -1,7 +1,8 @@
 import { CHART_APIS } from '../../catalog/chart-apis';
 import { CRD } from '../../deployment/kinds';
-import { groupBy, oncePer } from '../../deployment/lazy';
-import type { App, ChartUse, Deployment, Tree, Unit } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import type { App, ChartUse, RepositoryModel, AppTree, RenderUnit } from '../../deployment/model';
 import { at, flagAt, isAbsent, textAt } from '../../document/access';
 
 function groupsOfChart({ name, value, rendered, skipsCrds }: ChartUse): readonly string[] {
@@ -13,20 +14,20 @@ function groupsOfChart({ name, value, rendered, skipsCrds }: ChartUse): readonly
 }
 
 /** The API groups whose CRDs a unit installs, as manifests or through a well-known chart. */
-const groupsInstalledBy = ({ resources, charts }: Unit): Set<string> =>
+const groupsInstalledBy = ({ resources, charts }: RenderUnit): Set<string> =>
   new Set([
     ...resources.flatMap(({ type, value }) => (type === CRD ? (textAt(value, 'spec', 'group') ?? []) : [])),
     ...charts.flatMap(groupsOfChart),
   ]);
 
-const byGroupAndCluster = oncePer(({ apps }: Tree) =>
+const byGroupAndCluster = memoize(({ apps }: AppTree) =>
   groupBy(
     apps.flatMap((app) => [...groupsInstalledBy(app)].map((group) => ({ group, app }))),
     ({ group, app }) => `${group} ${app.cluster}`,
   ),
 );
 
-export function appsInstalling(group: string, cluster: string | undefined, tree: Tree): App[] {
+export function appsInstalling(group: string, cluster: string | undefined, tree: AppTree): App[] {
   return (byGroupAndCluster(tree).get(`${group} ${cluster}`) ?? []).map(({ app }) => app);
 }
 
@@ -40,15 +41,15 @@ export function mayHideCrds({ charts, sources }: App): boolean {
   ].some((name = '') => /crd/i.test(name));
 }
 
-const remoteBaseUrls = oncePer(({ units }: Deployment) => [
+const remoteBaseUrls = memoize(({ units }: RepositoryModel) => [
   ...new Set(units.flatMap(({ remoteBases }) => remoteBases.map(({ url }) => url))),
 ]);
 
 /** Some kustomization, perhaps one for bootstrapping, fetches manifests from the project behind a group. */
-export function mayComeByUrl(group: string, deployment: Deployment): boolean {
+export function mayComeByUrl(group: string, model: RepositoryModel): boolean {
   const projects = [...CHART_APIS.values()]
     .filter(({ groups }) => groups.includes(group))
     .map(({ project }) => project);
   const words = projects.length > 0 ? projects : group.split('.').filter((label) => label.length > 3);
-  return remoteBaseUrls(deployment).some((url) => words.some((word) => url.includes(word)));
+  return remoteBaseUrls(model).some((url) => words.some((word) => url.includes(word)));
 }

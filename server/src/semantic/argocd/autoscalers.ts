@@ -1,5 +1,5 @@
-import { oncePer } from '../../deployment/lazy';
-import type { Resource, Tree, Unit } from '../../deployment/model';
+import { memoize } from '../../util/memoize';
+import type { Resource, AppTree, RenderUnit } from '../../deployment/model';
 import { numberAt, textAt, textOr } from '../../document/access';
 import { inNamespace, narrowingBy, onCluster } from '../narrowing';
 
@@ -8,7 +8,7 @@ const BOUNDS: Readonly<Record<string, readonly [least: string, most: string]>> =
   'keda.sh/ScaledObject': ['minReplicaCount', 'maxReplicaCount'],
 };
 
-const scalersIn = oncePer(({ resources }: Unit | Tree) =>
+const scalersIn = memoize(({ resources }: RenderUnit | AppTree) =>
   resources.filter(({ type, maybe }) => Object.hasOwn(BOUNDS, type) && !maybe),
 );
 const targeting = narrowingBy(({ value }: Resource) => textAt(value, 'spec', 'scaleTargetRef', 'name'));

@@ -1,14 +1,14 @@
-import { isApp, lineageOf, type Resource, type Unit } from '../../deployment/model';
+import { isApp, lineageOf, type Resource, type RenderUnit } from '../../deployment/model';
 import { at } from '../../document/access';
 import type { Path, Value } from '../../document/value';
 
 /** Whether a unit is a template run without values, or hangs below an Application that may not be deployed. */
-export function isHypothetical(unit: Unit): boolean {
-  return lineageOf(unit).some((one) => one.role === 'sketch' || (isApp(one) && one.resource.maybe));
+export function isHypothetical(unit: RenderUnit): boolean {
+  return lineageOf(unit).some((one) => one.role === 'partial' || (isApp(one) && one.resource.maybe));
 }
 
 /** Whether values that we could not read, or only guessed, may change what a unit renders. */
-function restsOnGuesses(unit: Unit): boolean {
+function restsOnGuesses(unit: RenderUnit): boolean {
   return lineageOf(unit).some(({ assumptions }) => assumptions.length > 0);
 }
 
@@ -18,7 +18,7 @@ export function isMadeFromGuesses(resource: Resource): boolean {
 }
 
 /** Whether what a unit deploys is all known, so that something not among its resources is not deployed by it. */
-export function isWhollyKnown(unit: Unit): boolean {
+export function isWhollyKnown(unit: RenderUnit): boolean {
   return unit.incomplete.length === 0 && !restsOnGuesses(unit) && !isHypothetical(unit);
 }
 

@@ -1,5 +1,6 @@
 import { CRD } from '../../deployment/kinds';
-import { groupBy, oncePer } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { podSpecPathOf } from '../../deployment/pods';
 import { matchesSelector } from '../../deployment/selectors';
@@ -32,14 +33,14 @@ function referencesOf({ value, type, namespace }: Resource): Set<string> {
   return new Set(keys);
 }
 
-const byReference = oncePer((company: readonly Resource[]) =>
+const byReference = memoize((company: readonly Resource[]) =>
   groupBy(
     company.flatMap((user) => [...referencesOf(user)].map((key) => ({ key, user }))),
     ({ key }) => key,
   ),
 );
 
-const workloadsIn = oncePer((company: readonly Resource[]) => company.filter(({ type }) => podSpecPathOf(type)));
+const workloadsIn = memoize((company: readonly Resource[]) => company.filter(({ type }) => podSpecPathOf(type)));
 
 const mayMeet = (a: string | undefined, b: string | undefined): boolean => !a || !b || a === b;
 
@@ -55,7 +56,7 @@ export function selectedBy({ type, value, namespace }: Resource, company: readon
   });
 }
 
-const byBackend = oncePer((company: readonly Resource[]) =>
+const byBackend = memoize((company: readonly Resource[]) =>
   groupBy(
     company
       .filter(({ type }) => type === 'Service')

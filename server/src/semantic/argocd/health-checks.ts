@@ -1,4 +1,4 @@
-import type { Tree } from '../../deployment/model';
+import type { AppTree } from '../../deployment/model';
 import { embeddedSetting } from '../../deployment/sync/ignore-rules';
 import { anyOf, at, entriesAt, isClosed, isPresent } from '../../document/access';
 import { matchesGlob } from '../../util/glob';
@@ -9,8 +9,8 @@ export function healthKeyOf(type: string): string {
 }
 
 /** Whether Argo CD's configuration has a health check of its own for a type. Not known to lack one unless it is in the repository. */
-export function hasCustomHealthCheck({ argoSettings: { cm, found }, deployment }: Tree, type: string): Truth {
-  const isOperated = deployment.ofType('argoproj.io/ArgoCD').length > 0;
+export function hasCustomHealthCheck({ argoSettings: { cm, found }, model }: AppTree, type: string): Truth {
+  const isOperated = model.ofType('argoproj.io/ArgoCD').length > 0;
   const split = isPresent(cm, healthKeyOf(type)) || (at(cm, healthKeyOf(type)) ? undefined : false);
   return anyOf([split, isInOldForm(cm, type), found && !isOperated ? false : undefined]);
 }

@@ -1,9 +1,9 @@
-import { oncePer } from '../../deployment/lazy';
-import type { App, Resource, Tree } from '../../deployment/model';
+import { memoize } from '../../util/memoize';
+import type { App, Resource, AppTree } from '../../deployment/model';
 import { type IgnoreRule, ruleMatches } from '../../deployment/sync/ignore-rules';
 
 /** By their names, and by name and namespace, one resource of each type: to an entry the others are the same. */
-const samplesIn = oncePer((resources: readonly Resource[]) => {
+const samplesIn = memoize((resources: readonly Resource[]) => {
   const samples = new Map<string, Map<string, Resource>>();
   for (const resource of resources)
     for (const key of [`${resource.name}`, `${resource.name} in ${resource.namespace}`])
@@ -12,7 +12,7 @@ const samplesIn = oncePer((resources: readonly Resource[]) => {
 });
 
 /** Whether an entry may match a resource of this name; `undefined` stands for those whose name is not known. */
-export function mayMatchNamed(name: string | undefined, rule: IgnoreRule, { resources }: App | Tree): boolean {
+export function mayMatchNamed(name: string | undefined, rule: IgnoreRule, { resources }: App | AppTree): boolean {
   const keys = rule.namespace ? [rule.namespace, undefined].map((namespace) => `${name} in ${namespace}`) : [`${name}`];
   return keys
     .flatMap((key) => [...(samplesIn(resources).get(key)?.values() ?? [])])

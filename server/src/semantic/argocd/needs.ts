@@ -1,5 +1,6 @@
-import { groupBy, oncePer } from '../../deployment/lazy';
-import type { Resource, Tree, Unit } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import type { Resource, AppTree, RenderUnit } from '../../deployment/model';
 import { podReferencesOf } from '../../deployment/pods';
 import { at, flagAt, isAbsent, keyOriginAt, numberAt, select, textAt, textOr, walk } from '../../document/access';
 import type { Origin } from '../../document/origin';
@@ -95,7 +96,7 @@ const keyOf = ({ kind, namespace, name }: Identity): string | undefined =>
   name === undefined || namespace === undefined ? undefined : `${kind} ${namespace} ${name}`;
 
 /** Only for kinds whose health Argo CD waits for. Each object once. */
-export const needsOf = oncePer((user: Resource): Need[] => {
+export const needsOf = memoize((user: Resource): Need[] => {
   const needs = (NEEDS_BY_TYPE.get(user.type) ?? podNeeds)(user).filter((one) => keyOf(one) && !one.at.maybe);
   return [...groupBy(needs, keyOf).values()].flatMap(([first]) => first ?? []);
 });
@@ -114,13 +115,13 @@ function productOf(resource: Resource): Identity {
   return { kind: ['', 'storage.k8s.io', 'external-secrets.io'].includes(group) ? kind : type, namespace, name };
 }
 
-const byProduct = oncePer(({ resources }: Unit | Tree) => groupBy(resources, (one) => keyOf(productOf(one))));
+const byProduct = memoize(({ resources }: RenderUnit | AppTree) => groupBy(resources, (one) => keyOf(productOf(one))));
 
-export function providersOf(wanted: Need, among: Unit | Tree): readonly Resource[] {
+export function providersOf(wanted: Need, among: RenderUnit | AppTree): readonly Resource[] {
   return byProduct(among).get(keyOf(wanted)) ?? [];
 }
 
-const byNeed = oncePer(({ resources }: Unit) =>
+const byNeed = memoize(({ resources }: RenderUnit) =>
   groupBy(
     resources.flatMap((user) => needsOf(user).map((one) => ({ user, key: keyOf(one) }))),
     ({ key }) => key,

@@ -117,7 +117,7 @@ export function refusesDestination(project: Resource, destination: Destination):
       ? undefined
       : fits(textOr('', item, 'namespace'), namespace);
   const isNegated = (item: Value, field: string): boolean => textAt(item, field)?.startsWith('!') ?? false;
-  // Only the denials that every release makes; before 2.14 they reached further.
+  // Only the denials that every version makes; before 2.14 they reached further.
   const denies = (item: Value): Truth =>
     anyOf([
       allOf([isNegated(item, 'namespace'), not(inNamespace(item)), fits(textOr('', item, 'server'), server)]),

@@ -1,5 +1,6 @@
-import { groupBy, oncePer } from '../../deployment/lazy';
-import { type App, type Deployment, isApp, type Resource, type Tree } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import { type App, type RepositoryModel, isApp, type Resource, type AppTree } from '../../deployment/model';
 import { repositoryKey } from '../../deployment/repository';
 import { at, headOf, isAbsent, keyOriginAt, textAt, textOr, walk } from '../../document/access';
 import type { Value } from '../../document/value';
@@ -11,7 +12,7 @@ import { type Refusal, refusesRepository } from './project-limits';
 export const APP_PROJECT = 'argoproj.io/AppProject';
 export const DEFAULT_PROJECT = 'default';
 
-const byName = oncePer((scope: Tree | Deployment) => groupBy(scope.ofType(APP_PROJECT), ({ name }) => name));
+const byName = memoize((scope: AppTree | RepositoryModel) => groupBy(scope.ofType(APP_PROJECT), ({ name }) => name));
 
 const beingHypothetical = narrowingBy(({ unit }: Resource) => isHypothetical(unit));
 const beingDoubtful = narrowingBy(isDoubtful);
@@ -22,10 +23,10 @@ export function projectNameOf({ resource }: App): string | undefined {
 }
 
 /** The AppProjects of a name that a tree deploys or, if it has none, that the repository holds. */
-export function projectsNamed(name: string | undefined, tree: Tree): readonly Resource[] {
+export function projectsNamed(name: string | undefined, tree: AppTree): readonly Resource[] {
   if (name === undefined) return [];
   const own = byName(tree).get(name);
-  const anywhere = own ?? byName(tree.deployment).get(name) ?? [];
+  const anywhere = own ?? byName(tree.model).get(name) ?? [];
   const rendered = beingHypothetical(anywhere, false);
   return rendered.length > 0 ? rendered : anywhere;
 }
@@ -57,18 +58,18 @@ export function verdictOn<R extends Refusal>(
   const refusal = judge(project);
   if (!refusal || !projects.slice(1).every(judge)) return undefined;
   const mayBeWidened =
-    !isAbsent(tree.argoSettings.cm, 'globalProjects') || (grant && scopedGrants(tree.deployment).has(grant));
+    !isAbsent(tree.argoSettings.cm, 'globalProjects') || (grant && scopedGrants(tree.model).has(grant));
   if (mayBeWidened && projects.some((one) => !judge(one)?.deniedBy)) return undefined;
   // Only an app keeps a project as Git has it; one that is applied by hand is often changed by hand.
   const isOldCopy = !(isOwn && project.owner) && isOutOfUse(project);
   return { project, refusal, severity: isOldCopy ? 'info' : isOwn ? 'error' : 'warning' };
 }
 
-const appsByProject = oncePer(({ units }: Deployment) => groupBy(units.filter(isApp), projectNameOf));
+const appsByProject = memoize(({ units }: RepositoryModel) => groupBy(units.filter(isApp), projectNameOf));
 
-/** A project in use is mended at its first refusal. One that refuses several repositories is an old copy. */
-const isOutOfUse = oncePer((project: Resource): boolean => {
-  const apps = appsByProject(project.unit.tree.deployment).get(project.name) ?? [];
+/** A project in use is fixed at its first refusal. One that refuses several repositories is an old copy. */
+const isOutOfUse = memoize((project: Resource): boolean => {
+  const apps = appsByProject(project.unit.tree.model).get(project.name) ?? [];
   const urls = new Set(apps.flatMap(({ sources }) => sources.flatMap(({ value }) => textAt(value, 'repoURL') ?? [])));
   return new Set([...urls].filter((url) => refusesRepository(project, url)).map(repositoryKey)).size > 1;
 });
@@ -78,17 +79,17 @@ function isDoubtful(project: Resource): boolean {
 }
 
 /** A repository or cluster whose credentials name a project is permitted in that project. */
-const scopedGrants = oncePer((deployment: Deployment): ReadonlySet<Grant> => {
+const scopedGrants = memoize((model: RepositoryModel): ReadonlySet<Grant> => {
   const namesProject = (value: Value): boolean => walk(value).some(({ path }) => path.at(-1) === 'project');
   const secrets = ['Secret', 'external-secrets.io/ExternalSecret', 'bitnami.com/SealedSecret'].flatMap((type) =>
-    deployment.ofType(type),
+    model.ofType(type),
   );
   const labels = secrets.flatMap(({ value }) => {
     const label = walk(value).find(({ path }) => path.at(-1) === 'argocd.argoproj.io/secret-type');
     return label && (namesProject(value) || !isAbsent(value, 'spec', 'dataFrom')) ? textOr('', label.value) : [];
   });
   const inValues = (key: string): boolean =>
-    deployment.units.some(({ charts }) =>
+    model.units.some(({ charts }) =>
       charts.some(({ value }) => {
         const credentials = at(value, 'configs', key);
         return credentials && namesProject(credentials);

@@ -1,7 +1,7 @@
 import { parametersOfGenerator } from '../../catalog/argocd-generators';
 import { Generators } from '../../deployment/appset/generators';
 import { Substituter } from '../../deployment/appset/substitute';
-import { oncePer } from '../../deployment/lazy';
+import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { isCheckedOutRevision } from '../../deployment/repository';
 import { at, entriesAt, flagAt, headOf, isAbsent, isClosed, itemsAt, textOr, walk } from '../../document/access';
@@ -37,9 +37,9 @@ export function generatorsIn(item: Value): Entry[] {
   return entriesAt(item).filter(({ key, value }) => key !== 'selector' && !isAbsent(value));
 }
 
-export const offersOf = oncePer((set: Resource): Offer[] => {
+export const offersOf = memoize((set: Resource): Offer[] => {
   const spec = at(set.value, 'spec');
-  const reader = new OfferReader(set.unit.tree.deployment.snapshot, new Substituter(spec));
+  const reader = new OfferReader(set.unit.tree.model.snapshot, new Substituter(spec));
   return itemsAt(spec, 'generators').flatMap((generator) => {
     const place = headOf(generator) ?? generator.origin;
     const sets = reader.exactSets(generator);
@@ -55,7 +55,7 @@ export const offersOf = oncePer((set: Resource): Offer[] => {
 
 /** All that one generator of a set could give. */
 export function widestShapeOf(set: Resource, generator: Value): Shape {
-  return new OfferReader(set.unit.tree.deployment.snapshot, new Substituter(at(set.value, 'spec'))).widest(generator);
+  return new OfferReader(set.unit.tree.model.snapshot, new Substituter(at(set.value, 'spec'))).widest(generator);
 }
 
 export function readsOtherRevision(snapshot: Snapshot, generator: Value): boolean {

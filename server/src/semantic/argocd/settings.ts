@@ -2,7 +2,7 @@ import { type ConfigKey, configKeyOf } from '../../catalog/argocd-config';
 import { configsOf, settingsIn, type WrittenConfig } from '../../deployment/sync/config-maps';
 import { isPlaceholder } from '../../document/placeholder';
 import type { Entry, Path } from '../../document/value';
-import type { Unit } from '../../deployment/model';
+import type { RenderUnit } from '../../deployment/model';
 
 /** A key of one of Argo CD's ConfigMaps, as it is written. */
 export interface Setting extends Entry {
@@ -11,7 +11,7 @@ export interface Setting extends Entry {
   readonly known: ConfigKey | undefined;
 }
 
-export function settingsOf(unit: Unit): Setting[] {
+export function settingsOf(unit: RenderUnit): Setting[] {
   return configsOf(unit).flatMap((config) =>
     settingsIn(config)
       .filter(({ key }) => !isPlaceholder(key) && !key.startsWith('$'))

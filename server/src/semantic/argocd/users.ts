@@ -1,5 +1,6 @@
-import { groupBy, oncePer } from '../../deployment/lazy';
-import type { Deployment, Resource } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import type { RepositoryModel, Resource } from '../../deployment/model';
 import { isCompared, timingOf } from '../../deployment/sync/order';
 import { rawTextAt, textOr, walk } from '../../document/access';
 import { locationKey } from '../../document/origin';
@@ -14,7 +15,7 @@ export function providedNameOf({ kind, name, value }: Resource): string | undefi
     : name;
 }
 
-const byFolder = oncePer(({ units }: Deployment) =>
+const byFolder = memoize(({ units }: RepositoryModel) =>
   groupBy(
     units.flatMap(({ resources }) => resources),
     ({ file }) => folderOf(file),
@@ -23,10 +24,10 @@ const byFolder = oncePer(({ units }: Deployment) =>
 
 /** What is synced together with a resource, itself included: its app or, if that is not known, its folder. */
 export function companyOf({ owner, unit, file }: Resource): readonly Resource[] {
-  return owner?.resources ?? byFolder(unit.tree.deployment).get(folderOf(file)) ?? [];
+  return owner?.resources ?? byFolder(unit.tree.model).get(folderOf(file)) ?? [];
 }
 
-const mentionedNames = oncePer(({ value }: Resource) => {
+const mentionedNames = memoize(({ value }: Resource) => {
   const references = walk(value).filter(
     ({ path }) => path[0] !== 'metadata' && !path.includes('target') && !path.includes('remoteRef'),
   );
@@ -42,7 +43,7 @@ const mentionedNames = oncePer(({ value }: Resource) => {
 /** Equal for the copies of a manifest that several overlays or apps render. */
 const sourceOf = ({ origin, name }: Resource): string => `${locationKey(origin)} ${name}`;
 
-const byMentionedName = oncePer((resources: readonly Resource[]) => {
+const byMentionedName = memoize((resources: readonly Resource[]) => {
   const users = new Map<string | undefined, Map<string, Resource>>();
   for (const user of resources) {
     const copy = `${sourceOf(user)} ${JSON.stringify(timingOf(user))}`;

@@ -1,5 +1,12 @@
-import { groupBy } from '../../deployment/lazy';
-import { type ChartUse, type Deployment, isApp, type Resource, type Subject, type Unit } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import {
+  type ChartUse,
+  type RepositoryModel,
+  isApp,
+  type Resource,
+  type Subject,
+  type RenderUnit,
+} from '../../deployment/model';
 import { addressOf, counterpartsOf, sourcesOf } from './counterparts';
 import { type FieldChange, fieldChanges } from './fields';
 
@@ -14,7 +21,7 @@ export interface SubjectChange<T extends Subject = Subject> extends Pair<T> {
   readonly fields: readonly FieldChange[];
 }
 
-export interface UnitChange extends Pair<Unit> {
+export interface UnitChange extends Pair<RenderUnit> {
   /** Those that differ, generated Applications included. */
   readonly resources: readonly SubjectChange<Resource>[];
   /** The values of charts that are not rendered: all that is known of what they deploy. */
@@ -22,7 +29,7 @@ export interface UnitChange extends Pair<Unit> {
 }
 
 /** Every app and other unit of two rendered repositories, with the resources and fields in which it differs. */
-export function compareRepositories(before: Deployment, after: Deployment): UnitChange[] {
+export function compareRepositories(before: RepositoryModel, after: RepositoryModel): UnitChange[] {
   const { earlier } = counterpartsOf(before, after);
   const units = paired(before.units, after.units, [(unit) => earlier.get(unit) ?? unit, addressOf, sourcesKeyOf]);
   return units.map((pair) => ({
@@ -38,17 +45,17 @@ export function identityOf({ type, namespace, name }: Resource): string {
 }
 
 /** For an app whose name is known on one side only. */
-function sourcesKeyOf(unit: Unit): unknown {
+function sourcesKeyOf(unit: RenderUnit): unknown {
   return isApp(unit) ? `${unit.resource.file} ${unit.tree.profile} ${sourcesOf(unit).join()}` : unit;
 }
 
-function resourcesOf({ resources }: Unit): Resource[] {
+function resourcesOf({ resources }: RenderUnit): Resource[] {
   return resources.flatMap((resource) => [resource, ...resource.generated]);
 }
 
 function changesAmong<T extends Subject>(
-  units: Pair<Unit>,
-  membersOf: (unit: Unit) => readonly T[],
+  units: Pair<RenderUnit>,
+  membersOf: (unit: RenderUnit) => readonly T[],
   keys: readonly ((member: T) => unknown)[],
 ): SubjectChange<T>[] {
   const [olds = [], news = []] = [units.before, units.after].map((unit) => unit && membersOf(unit));

@@ -1,58 +1,63 @@
-import { groupBy, oncePer } from '../../deployment/lazy';
-import { type App, type Deployment, isApp, type Unit } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import { type App, type RepositoryModel, isApp, type RenderUnit } from '../../deployment/model';
 import { EntryUnit } from '../../deployment/units';
 import { rawTextAt } from '../../document/access';
 import { folderOf } from '../../workspace/paths';
 
 /** Which unit of the base revision each of today's continues. A unit that could be several is none. */
 export interface Counterparts {
-  readonly earlier: ReadonlyMap<Unit, Unit>;
-  readonly later: ReadonlyMap<Unit, Unit>;
+  readonly earlier: ReadonlyMap<RenderUnit, RenderUnit>;
+  readonly later: ReadonlyMap<RenderUnit, RenderUnit>;
   /** For an app of the base revision: the new one that deploys the same under another name. */
-  readonly renamedTo: ReadonlyMap<Unit, App>;
+  readonly renamedTo: ReadonlyMap<RenderUnit, App>;
 }
 
-const pairings = oncePer((base: Deployment) => oncePer((now: Deployment) => pair(base, now)));
+const pairings = memoize((base: RepositoryModel) => memoize((now: RepositoryModel) => pair(base, now)));
 
-export function counterpartsOf(base: Deployment, now: Deployment): Counterparts {
+export function counterpartsOf(base: RepositoryModel, now: RepositoryModel): Counterparts {
   return pairings(base)(now);
 }
 
 /** The same unit at the base revision, perhaps under another name. */
-export function earlierUnit(unit: Unit, base: Deployment | undefined): Unit | undefined {
-  return base && counterpartsOf(base, unit.tree.deployment).earlier.get(unit);
+export function earlierUnit(unit: RenderUnit, base: RepositoryModel | undefined): RenderUnit | undefined {
+  return base && counterpartsOf(base, unit.tree.model).earlier.get(unit);
 }
 
 export const sourcesOf = ({ sources }: App): string[] =>
   sources.map(({ value, folder }) => folder ?? ['repoURL', 'chart', 'path'].map((key) => rawTextAt(value, key)).join());
 
 /** Where a unit stands in its tree. Two may share one. */
-export const addressOf = oncePer((unit: Unit): string => {
+export const addressOf = memoize((unit: RenderUnit): string => {
   if (isApp(unit)) return [parentOf(unit), unit.name ?? sourcesOf(unit), unit.cluster].join('\n');
   const entry = unit instanceof EntryUnit ? unit.entryPoint : undefined;
   return entry?.kind === 'files' ? `files in ${folderOf(entry.files[0] ?? '')}` : JSON.stringify(entry);
 });
 
-const parentOf = ({ parent }: Unit): string => (parent ? addressOf(parent) : '');
+const parentOf = ({ parent }: RenderUnit): string => (parent ? addressOf(parent) : '');
 const deployedBy = (app: App): unknown[] => [app.cluster, app.namespace, app.tree.profile, sourcesOf(app)];
 
 /** Surest first. Environments often repeat an app's name, so a name alone is never enough. */
-const LIKENESSES: readonly ((unit: Unit) => unknown)[] = [
+const LIKENESSES: readonly ((unit: RenderUnit) => unknown)[] = [
   (unit) => [addressOf(unit), isApp(unit) && [unit.resource.file, unit.namespace, sourcesOf(unit)]],
   (unit) => isApp(unit) && unit.name !== undefined && [addressOf(unit), unit.resource.file],
   (unit) => isApp(unit) && unit.name !== undefined && unit.parent?.role === 'app' && addressOf(unit),
   (unit) => isApp(unit) && unit.name !== undefined && [unit.name, deployedBy(unit)],
 ];
 
-const likenessUnderNewName = (unit: Unit): unknown =>
+const likenessUnderNewName = (unit: RenderUnit): unknown =>
   isApp(unit) && unit.name !== undefined && [parentOf(unit), deployedBy(unit)];
 
-function pair(base: Deployment, now: Deployment): Counterparts {
-  const [earlier, later, renamedTo] = [new Map<Unit, Unit>(), new Map<Unit, Unit>(), new Map<Unit, App>()];
-  const unpaired = ({ units }: Deployment, paired: ReadonlyMap<Unit, Unit>): Unit[] =>
-    units.filter((unit) => !paired.has(unit) && !unit.isSketched);
+function pair(base: RepositoryModel, now: RepositoryModel): Counterparts {
+  const [earlier, later, renamedTo] = [
+    new Map<RenderUnit, RenderUnit>(),
+    new Map<RenderUnit, RenderUnit>(),
+    new Map<RenderUnit, App>(),
+  ];
+  const unpaired = ({ units }: RepositoryModel, paired: ReadonlyMap<RenderUnit, RenderUnit>): RenderUnit[] =>
+    units.filter((unit) => !paired.has(unit) && !unit.isPartial);
   for (const likenessOf of [...LIKENESSES, likenessUnderNewName]) {
-    const byLikeness = (units: Unit[]): Map<string, Unit[]> =>
+    const byLikeness = (units: RenderUnit[]): Map<string, RenderUnit[]> =>
       groupBy(units.filter(likenessOf), (unit) => JSON.stringify(likenessOf(unit)));
     const olds = byLikeness(unpaired(base, later));
     for (const [likeness, [unit, rival]] of byLikeness(unpaired(now, earlier))) {

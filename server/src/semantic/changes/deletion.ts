@@ -1,10 +1,10 @@
 import { APPLICATION_SET, CRD } from '../../deployment/kinds';
-import { isApp, type Resource, type Unit } from '../../deployment/model';
+import { isApp, type Resource, type RenderUnit } from '../../deployment/model';
 import { annotationItems, hasAppOption, SYNC_OPTIONS } from '../../deployment/sync/options';
 import { flagAt, isAbsent, textAt, textsAt } from '../../document/access';
 
 /** Argo CD reads a resource's own option from the live object, so only that of the base revision counts. */
-export function isKept(old: Resource, verb: 'Prune' | 'Delete', unit: Unit): boolean {
+export function isKept(old: Resource, verb: 'Prune' | 'Delete', unit: RenderUnit): boolean {
   const options = [`${verb}=false`, `${verb}=confirm`];
   const own = annotationItems(old, SYNC_OPTIONS);
   if (!own || options.some((option) => own.includes(option))) return true;

@@ -1,12 +1,20 @@
-import { groupBy, oncePer } from '../../deployment/lazy';
-import { type Deployment, isApp, lineageOf, type Resource, type Tree, type Unit } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import {
+  type RepositoryModel,
+  isApp,
+  lineageOf,
+  type Resource,
+  type AppTree,
+  type RenderUnit,
+} from '../../deployment/model';
 import { onCluster } from '../narrowing';
 import { identityOf } from './compare';
 import { counterpartsOf } from './counterparts';
 
-export const byIdentity = oncePer(({ resources }: Unit | Tree) => groupBy(resources, identityOf));
+export const byIdentity = memoize(({ resources }: RenderUnit | AppTree) => groupBy(resources, identityOf));
 
-const membersOf = oncePer(({ resources }: Tree) => new Set(resources));
+const membersOf = memoize(({ resources }: AppTree) => new Set(resources));
 
 /** False for an entry point's copy of something that one of its apps deploys, and so speaks for. */
 export function speaksForItself(resource: Resource): boolean {
@@ -14,22 +22,23 @@ export function speaksForItself(resource: Resource): boolean {
 }
 
 /** The manifest that this object had at the base revision, if that is certain. */
-export function earlierResource(resource: Resource, base: Deployment | undefined): Resource | undefined {
+export function earlierResource(resource: Resource, base: RepositoryModel | undefined): Resource | undefined {
   if (!base || resource.maybe || resource.name === undefined || !speaksForItself(resource)) return undefined;
   const { unit } = resource;
-  const oldUnit = counterpartsOf(base, unit.tree.deployment).earlier.get(unit);
+  const oldUnit = counterpartsOf(base, unit.tree.model).earlier.get(unit);
   // Loose files in one folder may be alternatives, each for a cluster of its own.
   const isRival = (other: Resource): boolean => resource.tool !== undefined || other.file === resource.file;
-  const manifestsIn = (holder: Unit): Resource[] => byIdentity(holder).get(identityOf(resource))?.filter(isRival) ?? [];
+  const manifestsIn = (holder: RenderUnit): Resource[] =>
+    byIdentity(holder).get(identityOf(resource))?.filter(isRival) ?? [];
   const inSameUnit = oldUnit ? manifestsIn(oldUnit) : [];
   const [old, other] = inSameUnit.length > 0 ? inSameUnit : leftBehindBy(resource, base);
   return old && !other && !old.maybe && manifestsIn(unit).length === 1 ? old : undefined;
 }
 
 /** The same object in apps of the same tree and cluster that no longer deploy it. */
-function leftBehindBy(resource: Resource, base: Deployment): Resource[] {
+function leftBehindBy(resource: Resource, base: RepositoryModel): Resource[] {
   const { owner, unit, namespace } = resource;
-  const { earlier, later } = counterpartsOf(base, unit.tree.deployment);
+  const { earlier, later } = counterpartsOf(base, unit.tree.model);
   const [relative] = lineageOf(unit).flatMap((one) => earlier.get(one) ?? []);
   if (!relative || owner?.cluster === undefined || namespace === undefined) return [];
   return onCluster(byIdentity(relative.tree).get(identityOf(resource)) ?? [], owner.cluster).filter((old) => {

@@ -1,6 +1,7 @@
 import { APPLICATION } from '../../deployment/kinds';
-import { groupBy, oncePer } from '../../deployment/lazy';
-import { type App, type Deployment, isApp, type Resource, type Unit } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import { type App, type RepositoryModel, isApp, type Resource, type RenderUnit } from '../../deployment/model';
 import { isAutomated } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { allOf, flagAt, textOr } from '../../document/access';
@@ -26,8 +27,8 @@ export interface Removal {
   readonly at: Location | undefined;
 }
 
-export function removalsFrom(unit: Unit, base: Deployment | undefined, types: readonly string[]): Removal[] {
-  const oldUnit = base && counterpartsOf(base, unit.tree.deployment).earlier.get(unit);
+export function removalsFrom(unit: RenderUnit, base: RepositoryModel | undefined, types: readonly string[]): Removal[] {
+  const oldUnit = base && counterpartsOf(base, unit.tree.model).earlier.get(unit);
   if (!base || !oldUnit) return [];
   const gone = oldUnit.resources.filter(
     (old) => types.includes(old.type) && isGoneFrom(unit, old) && speaksForItself(old) && !isKept(old, 'Prune', unit),
@@ -46,11 +47,11 @@ export function removalsFrom(unit: Unit, base: Deployment | undefined, types: re
   });
 }
 
-const vaguelyNamed = oncePer(
-  ({ resources }: Unit) => new Set(resources.filter(({ name }) => name === undefined).map(({ type }) => type)),
+const vaguelyNamed = memoize(
+  ({ resources }: RenderUnit) => new Set(resources.filter(({ name }) => name === undefined).map(({ type }) => type)),
 );
 
-function isGoneFrom(unit: Unit, old: Resource): boolean {
+function isGoneFrom(unit: RenderUnit, old: Resource): boolean {
   if (old.maybe || old.name === undefined || !isCompared(old) || vaguelyNamed(unit).has(old.type)) return false;
   return mayBeAlso(old, withType(unit.resources, old.type)).every(({ length }) => length === 0);
 }
@@ -62,9 +63,9 @@ function mayBeAlso({ name, namespace }: Resource, ofItsType: readonly Resource[]
 }
 
 /** What cannot be rendered might now make the object, unless that part is as it was. */
-function isFullyCompared(unit: Unit, old: Unit): boolean {
+function isFullyCompared(unit: RenderUnit, old: RenderUnit): boolean {
   if (unit.problems.length > 0 || unit.missing.length > 0) return false;
-  const remoteValues = ({ charts }: Unit): Unit['charts'] => charts.filter(({ rendered }) => !rendered);
+  const remoteValues = ({ charts }: RenderUnit): RenderUnit['charts'] => charts.filter(({ rendered }) => !rendered);
   const before = remoteValues(old);
   const oldGaps = new Set(old.incomplete);
   return (
@@ -80,7 +81,7 @@ function prunesByItself(app: App): Truth {
 }
 
 /** The ApplicationSet controller deletes an Application as soon as its generators stop yielding it. */
-function noLongerGenerated(unit: Unit, oldUnit: Unit): Resource[] {
+function noLongerGenerated(unit: RenderUnit, oldUnit: RenderUnit): Resource[] {
   return oldUnit.resources.flatMap((oldSet) => {
     if (oldSet.generated.length === 0 || !speaksForItself(oldSet)) return [];
     const [set, other] = byIdentity(unit).get(identityOf(oldSet)) ?? [];
@@ -92,8 +93,8 @@ function noLongerGenerated(unit: Unit, oldUnit: Unit): Resource[] {
   });
 }
 
-const onlyIn = oncePer((holder: Unit) =>
-  oncePer((other: Unit) =>
+const onlyIn = memoize((holder: RenderUnit) =>
+  memoize((other: RenderUnit) =>
     groupBy(
       holder.resources.filter((one) => !byIdentity(other).has(identityOf(one))),
       typeAndFileOf,
@@ -103,27 +104,27 @@ const onlyIn = oncePer((holder: Unit) =>
 
 const typeAndFileOf = ({ type, file }: Resource): string => `${type} ${file}`;
 
-function successorOf(old: Resource, unit: Unit, base: Deployment): Resource | undefined {
-  if (old.app) return counterpartsOf(base, unit.tree.deployment).renamedTo.get(old.app)?.resource;
+function successorOf(old: Resource, unit: RenderUnit, base: RepositoryModel): Resource | undefined {
+  if (old.app) return counterpartsOf(base, unit.tree.model).renamedTo.get(old.app)?.resource;
   const [added, dropped] = [onlyIn(unit)(old.unit), onlyIn(old.unit)(unit)].map((only) => only.get(typeAndFileOf(old)));
   return added?.length === 1 && dropped?.length === 1 ? added[0] : undefined;
 }
 
-const namesKnownTo = oncePer(
-  ({ resources }: Unit) =>
+const namesKnownTo = memoize(
+  ({ resources }: RenderUnit) =>
     new Set(resources.flatMap((one) => [one, ...one.generated]).map(({ type, name }) => `${type} ${name}`)),
 );
 
 /** A namesake that other environments had all along is no move. */
-function adopterOf(old: Resource, unit: Unit, base: Deployment): Resource | undefined {
-  const { deployment } = unit.tree;
-  const { earlier } = counterpartsOf(base, deployment);
+function adopterOf(old: Resource, unit: RenderUnit, base: RepositoryModel): Resource | undefined {
+  const { model } = unit.tree;
+  const { earlier } = counterpartsOf(base, model);
   const isAdopter = (one: Resource): boolean => {
     if (one.maybe || (!old.generatedBy && (!one.owner || one.owner === unit))) return false;
     const holder = earlier.get(one.unit);
     return one.unit.tree === unit.tree || !holder || !namesKnownTo(holder).has(`${old.type} ${old.name}`);
   };
-  return mayBeAlso(old, deployment.ofType(old.type))
+  return mayBeAlso(old, model.ofType(old.type))
     .flatMap((some) => (isApp(unit) && !old.generatedBy ? onCluster(some, unit.cluster) : some))
     .find(isAdopter);
 }
@@ -132,7 +133,7 @@ function nameOriginOf(resource: Resource): Location {
   return resource.app?.origin ?? nameOrigin(resource);
 }
 
-function placeOfAbsence(old: Resource, unit: Unit): Location | undefined {
+function placeOfAbsence(old: Resource, unit: RenderUnit): Location | undefined {
   const [set] = old.generatedBy ? (byIdentity(unit).get(identityOf(old.generatedBy)) ?? []) : [];
   if (set) return nameOriginOf(set);
   const file = old.app?.origin.file ?? old.file;

@@ -1,14 +1,14 @@
-import { oncePer } from '../../deployment/lazy';
-import type { Deployment, Resource } from '../../deployment/model';
+import { memoize } from '../../util/memoize';
+import type { RepositoryModel, Resource } from '../../deployment/model';
 import { type Match, rawTextAt, walk } from '../../document/access';
 
 // Whether `{{` in a manifest is the operator's to evaluate.
 
 const DELIMITER_FLAG = /template-(?:left|right)-delimiter/;
 
-export const changesDelimiters = oncePer((deployment: Deployment): boolean => {
-  const charts = deployment.units.flatMap((unit) => unit.charts);
-  const operators = [...charts, ...deployment.ofType('apps/Deployment')].filter(({ name }) =>
+export const changesDelimiters = memoize((model: RepositoryModel): boolean => {
+  const charts = model.units.flatMap((unit) => unit.charts);
+  const operators = [...charts, ...model.ofType('apps/Deployment')].filter(({ name }) =>
     name?.includes('external-secrets'),
   );
   return operators.some(({ value }) =>

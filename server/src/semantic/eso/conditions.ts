@@ -1,5 +1,5 @@
-import { oncePer } from '../../deployment/lazy';
-import type { Resource, Tree } from '../../deployment/model';
+import { memoize } from '../../util/memoize';
+import type { Resource, AppTree } from '../../deployment/model';
 import { matchesSelector } from '../../deployment/selectors';
 import { anyOf, at, entriesAt, isAbsent, isClosed, itemsAt, select, textAt, textsAt } from '../../document/access';
 import { compileRegex } from '../../util/regex';
@@ -12,7 +12,7 @@ const NAME_LABEL = 'kubernetes.io/metadata.name';
 /** Whatever applies a Namespace may add these. */
 const ADDED_LABELS = ['app.kubernetes.io/instance', 'app.kubernetes.io/managed-by', 'argocd.argoproj.io/instance'];
 
-const managedNamespaces = oncePer(({ apps }: Tree) => {
+const managedNamespaces = memoize(({ apps }: AppTree) => {
   const managing = apps.filter(
     ({ resource }) => !isAbsent(resource.value, 'spec', 'syncPolicy', 'managedNamespaceMetadata'),
   );
@@ -35,7 +35,7 @@ function labelsOf(namespace: string, user: Resource): Mapping {
 }
 
 /** What the conditions of a ClusterSecretStore match. Any one match is enough, also within one condition. */
-export const conditionsOf = oncePer(({ value }: Resource) => {
+export const conditionsOf = memoize(({ value }: Resource) => {
   const list = at(value, 'spec', 'conditions');
   const items = itemsAt(list);
   const textsOf = (field: string): string[] => items.flatMap((item) => textsAt(item, field));

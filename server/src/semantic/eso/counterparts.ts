@@ -1,4 +1,4 @@
-import { groupBy } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
 import type { Extent } from '../../template/ast';
 
 const WORD = /\w+/g;

@@ -1,5 +1,5 @@
 import { keysOfGenerator } from '../../catalog/eso-templates';
-import { oncePer } from '../../deployment/lazy';
+import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { at, entriesAt, isAbsent, isClosed, itemsAt, textAt, textOr } from '../../document/access';
 import type { Origin } from '../../document/origin';
@@ -45,7 +45,7 @@ function keysNamedBy(list: Value | undefined, ...field: string[]): Keys {
   return { known: new Map(known), isOpen: !isList || !isClosed(list) || known.length < names.length };
 }
 
-/** What an item of `dataFrom` is known to bring. It stays open, since generators gain keys from release to release. */
+/** What an item of `dataFrom` is known to bring. It stays open, since generators gain keys from version to version. */
 function keysFrom(item: Value, resource: Resource): Keys {
   const reference = at(item, 'sourceRef', 'generatorRef');
   const kind = at(reference, 'kind');
@@ -57,7 +57,7 @@ function keysFrom(item: Value, resource: Resource): Keys {
 }
 
 /** What an ExternalSecret fetches, which is what its templates can read. */
-export const fetchedKeysOf = oncePer((resource: Resource): Keys => {
+export const fetchedKeysOf = memoize((resource: Resource): Keys => {
   const dataFrom = specAt(resource, 'dataFrom');
   const isWhole = isClosed(dataFrom) && dataFrom?.kind !== 'map' && !mayGainFromValues(resource);
   return joinKeys([
@@ -93,7 +93,7 @@ export function templatesKeys(resource: Resource): boolean {
 }
 
 /** The keys that an ExternalSecret puts in its Secret. */
-export const writtenKeysOf = oncePer((resource: Resource): Keys => {
+export const writtenKeysOf = memoize((resource: Resource): Keys => {
   const sources = templateAt(resource, 'templateFrom');
   const keepsFetched = mergePolicyOf(resource) !== 'Replace' || !templatesKeys(resource);
   return joinKeys([
@@ -107,7 +107,7 @@ export const writtenKeysOf = oncePer((resource: Resource): Keys => {
 });
 
 /** The keys of a Secret's own manifest. */
-export const declaredKeysOf = oncePer(({ value }: Resource): Keys =>
+export const declaredKeysOf = memoize(({ value }: Resource): Keys =>
   joinKeys([keysIn(at(value, 'data')), keysIn(at(value, 'stringData'))]),
 );
 

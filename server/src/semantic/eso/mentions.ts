@@ -1,6 +1,7 @@
 import { CRD } from '../../deployment/kinds';
-import { groupBy, oncePer } from '../../deployment/lazy';
-import type { Resource, Subject, Tree, Unit } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import type { Resource, Subject, AppTree, RenderUnit } from '../../deployment/model';
 import { childrenOf } from '../../document/access';
 import type { Mapping, Value } from '../../document/value';
 import { maybeInNamespace } from '../narrowing';
@@ -9,7 +10,7 @@ import type { Place } from './places';
 const NAME = /[a-z0-9][-a-z0-9.]*/g;
 
 /** Every word that could be an object's name, also inside longer text, with the value that has it. */
-const wordsIn = oncePer((root: Mapping): [string, Value][] => {
+const wordsIn = memoize((root: Mapping): [string, Value][] => {
   const found: [string, Value][] = [];
   const visit = (value: Value): void => {
     if (value.kind === 'scalar' && typeof value.value === 'string')
@@ -30,7 +31,7 @@ export interface Mention {
   readonly value: Value;
 }
 
-const mentionsIn = oncePer((scope: Tree | Unit) => {
+const mentionsIn = memoize((scope: AppTree | RenderUnit) => {
   const subjects = [...scope.resources.filter(({ type }) => type !== CRD), ...scope.charts];
   const mentions = subjects.flatMap((subject) =>
     wordsIn(subject.value).map(([word, value]): Mention => ({ subject, namespace: subject.namespace, word, value })),
@@ -40,7 +41,7 @@ const mentionsIn = oncePer((scope: Tree | Unit) => {
 
 type Test = (mention: Mention) => boolean;
 
-const verdictsOf = oncePer((test: Test) => oncePer((mentions: readonly Mention[]) => mentions.every(test)));
+const verdictsOf = memoize((test: Test) => memoize((mentions: readonly Mention[]) => mentions.every(test)));
 
 /**
  * Tests each place where a name is written in the resources and chart values that may go to a namespace, or that are

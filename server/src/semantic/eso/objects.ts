@@ -1,4 +1,5 @@
-import { groupBy, oncePer } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { walk } from '../../document/access';
 import { ofType, type Scope } from '../lookup';
@@ -18,11 +19,11 @@ export interface Declaration extends Place {
 
 const declarationOf = (resource: Resource): Declaration => ({ ...placeOf(resource), name: resource.name });
 
-const declaredAmong = oncePer((manifests: readonly Resource[]) =>
+const declaredAmong = memoize((manifests: readonly Resource[]) =>
   groupBy(manifests.map(declarationOf), ({ name }) => name),
 );
 
-const secretsIn = oncePer((scope: Scope) => {
+const secretsIn = memoize((scope: Scope) => {
   const manifests = SECRET_TYPES.flatMap((type) => ofType(scope, type));
   return groupBy([...manifests.map(declarationOf), ...[...targetsIn(scope).values()].flat()], ({ name }) => name);
 });
@@ -41,12 +42,12 @@ export function declarationsOf(
 /** Whether anything in the repository may make the object. */
 export function mayBeDeclared({ resource: { unit }, namespace }: Place, type: string, name: string): boolean {
   return (
-    declarationsOf(unit.tree.deployment, type, name, namespace).length > 0 ||
+    declarationsOf(unit.tree.model, type, name, namespace).length > 0 ||
     declarationsOf(unit.tree, type, undefined, namespace).length > 0
   );
 }
 
-const copiedAround = oncePer(({ value }: Resource) =>
+const copiedAround = memoize(({ value }: Resource) =>
   walk(value).some(
     ({ path }) => /^(?:labels|annotations)$/.test(String(path.at(-2))) && FOUND_BY_METADATA.test(String(path.at(-1))),
   ),

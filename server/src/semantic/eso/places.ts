@@ -1,4 +1,3 @@
-import { serialOf } from '../../deployment/lazy';
 import { type Resource } from '../../deployment/model';
 import { at, isAbsent, isClosed, itemsAt, textAt } from '../../document/access';
 import { locationKey } from '../../document/origin';
@@ -15,7 +14,7 @@ export function placeOf(resource: Resource): Place {
 }
 
 export function isCertainlyDeployed(resource: Resource): boolean {
-  return !resource.maybe && !resource.isSketched;
+  return !resource.maybe && !resource.isPartial;
 }
 
 /** Two apps may deploy one manifest, and it is then still one object. */
@@ -54,7 +53,7 @@ export function isSamePlace(a: Place, b: Place): boolean {
 /** Equal for those places of one tree that are the same; `undefined` for one that is the same as no other. */
 export function placeKeyOf(place: Place): string | undefined {
   const { unit, owner, tool, file } = place.resource;
-  const appliedWith = [serialOf(unit), owner || tool ? '' : file];
+  const appliedWith = [unit.tree.model.snapshot.cache.idOf(unit), owner || tool ? '' : file];
   if (place.namespace !== undefined) return JSON.stringify([owner?.cluster ?? appliedWith, place.namespace]);
   return takesDefault(place) ? JSON.stringify([appliedWith]) : undefined;
 }

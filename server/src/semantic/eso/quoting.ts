@@ -1,4 +1,4 @@
-import { oncePer } from '../../deployment/lazy';
+import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { indentOf, lineAt, lineStartOf, nextLineOf } from '../../document/lines';
 import type { Location } from '../../document/origin';
@@ -14,7 +14,7 @@ export type Quoting = 'block' | 'single' | 'double' | 'plain' | 'bare';
 const BLOCK_HEADER = /(?::|^\s*-)\s+[|>][-+\d]{0,2}\s*(?:#.*)?$/;
 
 /** The starts of the lines that have the header of a block scalar among the less indented lines that lead to them. */
-const linesInBlocks = oncePer(({ source: { text } }: ParsedTemplate) => {
+const linesInBlocks = memoize(({ source: { text } }: ParsedTemplate) => {
   const inBlocks = new Set<number>();
   const parents: { indent: number; isBlock: boolean }[] = [];
   for (let start = 0; start < text.length; start = nextLineOf(text, start)) {
@@ -50,7 +50,7 @@ export function quotingAt(template: ParsedTemplate, offset: number): Quoting | u
   return value === '' ? 'bare' : value.startsWith('"') ? 'double' : value.startsWith("'") ? 'single' : 'plain';
 }
 
-const stringsIn = oncePer(({ source }: ParsedTemplate) =>
+const stringsIn = memoize(({ source }: ParsedTemplate) =>
   tokenize(source.text).filter(({ type }) => type === 'string'),
 );
 
@@ -60,7 +60,7 @@ export function stringLiteralAt(
   at: Location,
   content: string,
 ): string | undefined {
-  const { snapshot } = resource.unit.tree.deployment;
+  const { snapshot } = resource.unit.tree.model;
   const text = snapshot.text(at.file) ?? '';
   const [raw, quoted] = [`\`${content}\``, `"${content}"`];
   if (resource.template === undefined) return text[value.origin.start] === '"' ? raw : quoted;

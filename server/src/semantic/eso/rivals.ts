@@ -1,4 +1,5 @@
-import { groupBy, oncePer } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { isCompared } from '../../deployment/sync/order';
 import { byName } from '../lookup';
@@ -12,6 +13,6 @@ export function manifestOfTarget(target: Target): Resource | undefined {
   return secrets && key !== undefined ? comparedByPlace(secrets).get(key)?.[0] : undefined;
 }
 
-const comparedByPlace = oncePer((secrets: readonly Resource[]) =>
+const comparedByPlace = memoize((secrets: readonly Resource[]) =>
   groupBy(secrets.filter(isCertainlyDeployed).filter(isCompared), (secret) => placeKeyOf(placeOf(secret))),
 );

@@ -1,5 +1,5 @@
 import { isBuiltInGroup } from '../../deployment/kinds';
-import { oncePer } from '../../deployment/lazy';
+import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { podReferencesOf, podSpecPathOf } from '../../deployment/pods';
 import { at, flagAt, type Match, select, textAt, walk } from '../../document/access';
@@ -22,7 +22,7 @@ export interface SecretUse extends Place {
 /** Operators agree on the shape of such a field: a name, and perhaps a key and a namespace. */
 const REFERENCE_FIELD = /[sS]ecret(?:Key)?Ref$/;
 
-const referencesIn = oncePer((manifest: Mapping): Match[] =>
+const referencesIn = memoize((manifest: Mapping): Match[] =>
   walk(manifest).filter(
     ({ path, value }) => value.kind === 'map' && path[0] !== 'status' && REFERENCE_FIELD.test(String(path.at(-1))),
   ),
@@ -64,7 +64,7 @@ function usesInPush(resource: Resource): SecretUse[] {
 }
 
 /** The Secrets that a workload, a store or another operator's resource reads. */
-export const secretUsesOf = oncePer((resource: Resource): SecretUse[] => {
+export const secretUsesOf = memoize((resource: Resource): SecretUse[] => {
   if (podSpecPathOf(resource.type)) return usesInPods(resource);
   if (resource.type === PUSH_SECRET) return usesInPush(resource);
   if (STORE_TYPES.includes(resource.type))

@@ -1,4 +1,5 @@
-import { oncePer, oncePerContent } from '../../deployment/lazy';
+import { memoize } from '../../util/memoize';
+import { memoizeByContent } from '../../document/content-id';
 import type { Resource } from '../../deployment/model';
 import { at, isAbsent, type Match, select, textAt, textOr, walk } from '../../document/access';
 import type { Path, Value } from '../../document/value';
@@ -41,14 +42,14 @@ export function itemsUsingDefaultStore(resource: Resource): Match[] {
   );
 }
 
-export const storeUsesOf = oncePer((resource: Resource): StoreUse[] =>
+export const storeUsesOf = memoize((resource: Resource): StoreUse[] =>
   writtenUsesOf(resource).map(({ path, name, type, isKindOmitted, isInUse }) => {
     const nameValue = at(resource.value, ...path, 'name') ?? resource.value;
     return { path, nameValue, name, type, isKindOmitted, isInUse };
   }),
 );
 
-const writtenUsesOf = oncePerContent((resource: Resource): Omit<StoreUse, 'nameValue'>[] => {
+const writtenUsesOf = memoizeByContent((resource: Resource): Omit<StoreUse, 'nameValue'>[] => {
   const patterns = PUSH_SECRET_TYPES.includes(resource.type)
     ? ['secretStoreRefs.*', 'dataTo.*.storeRef']
     : ['secretStoreRef', 'data.*.sourceRef.storeRef', 'dataFrom.*.sourceRef.storeRef'];

@@ -1,4 +1,6 @@
-import { groupBy, oncePer, oncePerContent } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import { memoizeByContent } from '../../document/content-id';
 import type { Resource } from '../../deployment/model';
 import { at, textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
@@ -25,14 +27,14 @@ function targetNameOf(resource: Resource): Value | undefined {
   return names.find((name) => name && textAt(name) !== '');
 }
 
-const writtenNamesOf = oncePerContent((resource: Resource): (string | undefined)[] => {
+const writtenNamesOf = memoizeByContent((resource: Resource): (string | undefined)[] => {
   const mayBeSecret = targetsSecret(resource) || textAt(specAt(resource, 'target', 'manifest', 'kind')) === undefined;
   if (!mayBeSecret || creationPolicyOf(resource) === 'None') return [];
   const named = targetNameOf(resource);
   return [named?.origin.maybe ? undefined : textAt(named)];
 });
 
-export const targetsOf = oncePer((resource: Resource): Target[] =>
+export const targetsOf = memoize((resource: Resource): Target[] =>
   writtenNamesOf(resource).flatMap((name) =>
     placesReachedBy(resource).map((place) => ({
       ...place,
@@ -45,7 +47,7 @@ export const targetsOf = oncePer((resource: Resource): Target[] =>
 );
 
 /** The Secrets that ExternalSecrets write, by name. */
-export const targetsIn = oncePer((scope: Scope): ReadonlyMap<string | undefined, readonly Target[]> =>
+export const targetsIn = memoize((scope: Scope): ReadonlyMap<string | undefined, readonly Target[]> =>
   groupBy(EXTERNAL_SECRET_TYPES.flatMap((type) => ofType(scope, type)).flatMap(targetsOf), ({ name }) => name),
 );
 

@@ -1,5 +1,6 @@
-import { groupBy, oncePer } from '../../deployment/lazy';
-import type { Resource, Tree } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import type { Resource, AppTree } from '../../deployment/model';
 import { at, itemsAt, select, textAt } from '../../document/access';
 import type { Path, Value } from '../../document/value';
 import { maybeInNamespace } from '../narrowing';
@@ -26,7 +27,7 @@ export function templateSourcesOf(resource: Resource): TemplateSource[] {
   });
 }
 
-const sourcesIn = oncePer((tree: Tree) => {
+const sourcesIn = memoize((tree: AppTree) => {
   const users = [...EXTERNAL_SECRET_TYPES, ...PUSH_SECRET_TYPES].flatMap((type) => tree.ofType(type));
   return groupBy(users.flatMap(templateSourcesOf), ({ name }) => name);
 });

@@ -1,4 +1,4 @@
-import { oncePer } from '../../deployment/lazy';
+import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { keyOriginAt, rawTextAt, select, textOr } from '../../document/access';
 import type { Location } from '../../document/origin';
@@ -56,22 +56,22 @@ export function templateFieldsOf(resource: Resource): TemplateField[] {
   ];
 }
 
-const parse = oncePer((value: Scalar) => {
+const parse = memoize((value: Scalar) => {
   const text = String(value.value);
   const parsed = parseTemplate(tracedFrom(text));
   return { text, parsed, reads: parsed instanceof TemplateSyntaxError ? undefined : readsOf(parsed.body) };
 });
 
 /** Whether `{{` in the resource's template fields is certainly meant for the operator. */
-export const hasOperatorBraces = oncePer(
+export const hasOperatorBraces = memoize(
   (resource: Resource): boolean =>
-    !isFilledInElsewhere(resource, templateFieldsOf(resource)) && !changesDelimiters(resource.unit.tree.deployment),
+    !isFilledInElsewhere(resource, templateFieldsOf(resource)) && !changesDelimiters(resource.unit.tree.model),
 );
 
 const hasAction = (value: Value): value is Scalar => rawTextAt(value)?.includes('{{') === true;
 
 /** The templates written in a resource, whose text is known and has an action. */
-export const templatesOf = oncePer((holder: Resource): OperatorTemplate[] => {
+export const templatesOf = memoize((holder: Resource): OperatorTemplate[] => {
   if (holder.type === 'ConfigMap') return templatesInConfigMap(holder);
   const templates = templateFieldsOf(holder).flatMap(({ value, ...field }) =>
     hasAction(value) ? { ...field, ...parse(value), resource: holder, holder, value } : [],
@@ -105,8 +105,8 @@ export function usesEngineV2(resource: Resource): boolean {
   return textOr(isOldApi ? 'v1' : 'v2', templateAt(resource, 'engineVersion')) === 'v2';
 }
 
-const counterpartsOf = oncePer(({ resource, value: { origin }, text }: OperatorTemplate) => {
-  const file = resource.unit.tree.deployment.snapshot.text(origin.file) ?? '';
+const counterpartsOf = memoize(({ resource, value: { origin }, text }: OperatorTemplate) => {
+  const file = resource.unit.tree.model.snapshot.text(origin.file) ?? '';
   // A value that a generator reads from a file has the file's start for its origin.
   return counterpartsIn(file === text ? file : file.slice(origin.start, origin.end), text);
 });

@@ -1,5 +1,5 @@
 import { chartShapeIn } from '../../catalog/longhorn-chart';
-import { isInRange, type Release } from '../../catalog/version';
+import { isInRange, type Version } from '../../catalog/version';
 import type { ChartUse, Resource } from '../../deployment/model';
 import { type Field, fieldAt } from './fields';
 
@@ -30,12 +30,12 @@ export function partOfTarget(target: Resource, part: StorePart): Field | undefin
   return fieldAt(target, 'spec', STORE_PARTS[part].field);
 }
 
-export function partOfChart(chart: ChartUse, part: StorePart, release: Release): Field | undefined {
-  const path = STORE_PARTS[part].values.find((one) => chartShapeIn(release).values.has(one));
+export function partOfChart(chart: ChartUse, part: StorePart, version: Version): Field | undefined {
+  const path = STORE_PARTS[part].values.find((one) => chartShapeIn(version).values.has(one));
   return path === undefined ? undefined : fieldAt(chart, ...path.split('.'));
 }
 
 /** Before, there was one target, which Longhorn wrote from its Settings. */
-export function hasOwnTargets(release: Release): boolean {
-  return isInRange(release, { since: '1.8' });
+export function hasOwnTargets(version: Version): boolean {
+  return isInRange(version, { since: '1.8' });
 }

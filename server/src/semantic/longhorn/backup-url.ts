@@ -1,4 +1,4 @@
-import type { Flaw } from './invalid-value';
+import type { InvalidValue } from './invalid-value';
 
 const SCHEMES = ['s3', 'azblob', 'nfs', 'cifs'];
 
@@ -17,7 +17,7 @@ export function parseBackupUrl(text: string): BackupUrl {
 }
 
 /** The reason never repeats the URL, which may hold a password. */
-export function backupUrlFlaw(text: string, isSchemeChecked: boolean): Flaw | undefined {
+export function backupUrlError(text: string, isSchemeChecked: boolean): InvalidValue | undefined {
   if (text.trim() === '') return undefined;
   const { scheme, authority, path } = parseBackupUrl(text);
   if (!SCHEMES.includes(scheme)) {
@@ -26,7 +26,7 @@ export function backupUrlFlaw(text: string, isSchemeChecked: boolean): Flaw | un
       : '';
     return {
       reason: `must start with s3://, azblob://, nfs:// or cifs://${advice}`,
-      mended: scheme === 'smb' ? text.replace(/smb/i, 'cifs') : undefined,
+      corrected: scheme === 'smb' ? text.replace(/smb/i, 'cifs') : undefined,
       isAccepted: !isSchemeChecked,
     };
   }

@@ -1,5 +1,6 @@
-import { groupBy, oncePer } from '../../deployment/lazy';
-import type { ChartUse, Resource, Unit } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import type { ChartUse, Resource, RenderUnit } from '../../deployment/model';
 import { at, select, spellingAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import type { Path } from '../../document/value';
@@ -19,7 +20,7 @@ export type KnownClass = { readonly name: string; readonly origin: Origin; reado
   | { readonly chart?: ChartUse; readonly resource?: undefined }
 );
 
-const classesOf = oncePer((cluster: Cluster) => {
+const classesOf = memoize((cluster: Cluster) => {
   const declared = cluster.ofType(STORAGE_CLASS).flatMap((resource): KnownClass | [] => {
     const { name, value, maybe } = resource;
     const isDefault =
@@ -39,7 +40,7 @@ const classesOf = oncePer((cluster: Cluster) => {
 });
 
 /** The classes on the cluster that a unit is deployed to. */
-export function classesAround(unit: Unit): {
+export function classesAround(unit: RenderUnit): {
   byName: ReadonlyMap<string, readonly KnownClass[]>;
   defaults: readonly KnownClass[];
 } {

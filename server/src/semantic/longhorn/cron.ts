@@ -1,12 +1,12 @@
 import { oncePerText } from '../../document/once-per-text';
 import { MONTHS, neverRuns, parseCron, WEEKDAYS } from '../../util/cron';
-import { type Flaw, mendedIfValid } from './invalid-value';
+import { type InvalidValue, withCorrection } from './invalid-value';
 
-export const cronFlaw = oncePerText((text): Flaw | undefined => {
+export const cronError = oncePerText((text): InvalidValue | undefined => {
   const cron = parseCron(text);
   if ('error' in cron) {
     const reason = `is no schedule that Longhorn reads: ${cron.error}`;
-    return mendedIfValid(reason, inThisDialect(text), (mended) => !('error' in parseCron(mended)));
+    return withCorrection(reason, inThisDialect(text), (corrected) => !('error' in parseCron(corrected)));
   }
   return 'calendar' in cron && neverRuns(cron.calendar)
     ? { reason: 'matches no date, so it never runs', isAccepted: true }

@@ -4,9 +4,9 @@ import type { Origin } from '../../document/origin';
 import type { Path, Value } from '../../document/value';
 import { type Fix, set } from '../../rules/fix';
 import type { Problem } from '../../rules/rule';
-import type { Flaw } from './invalid-value';
+import type { InvalidValue } from './invalid-value';
 
-/** A field of a resource or one of a chart's values, with what it takes to report and mend it. */
+/** A field of a resource or one of a chart's values, with what it takes to report and fix it. */
 export interface Field {
   readonly label: string;
   readonly value: Value;
@@ -42,17 +42,17 @@ export const REFUSED = "Longhorn's webhook refuses this.";
 /** The problem of a field's text, if the grammar finds one. */
 export function judged(
   field: Field | undefined,
-  grammar: (text: string) => Flaw | undefined,
+  grammar: (text: string) => InvalidValue | undefined,
   refusal = REFUSED,
 ): Problem[] {
-  const flaw = field?.text === undefined ? undefined : grammar(field.text);
-  if (!field || !flaw) return [];
+  const invalid = field?.text === undefined ? undefined : grammar(field.text);
+  if (!field || !invalid) return [];
   return [
     {
       at: field.origin,
-      severity: flaw.isAccepted ? 'warning' : 'error',
-      message: `${field.label} ${flaw.reason}.${flaw.isAccepted ? '' : ` ${refusal}`}`,
-      fixes: flaw.mended === undefined ? [] : [changing(field, flaw.mended)],
+      severity: invalid.isAccepted ? 'warning' : 'error',
+      message: `${field.label} ${invalid.reason}.${invalid.isAccepted ? '' : ` ${refusal}`}`,
+      fixes: invalid.corrected === undefined ? [] : [changing(field, invalid.corrected)],
     },
   ];
 }

@@ -1,6 +1,6 @@
 import { layer } from '../../deployment/helm/values';
-import { oncePer } from '../../deployment/lazy';
-import type { ChartUse, Resource, Unit } from '../../deployment/model';
+import { memoize } from '../../util/memoize';
+import type { ChartUse, Resource, RenderUnit } from '../../deployment/model';
 import { at, isAbsent, isClosed, itemsAt, mapAt, spellingAt, textAt, textOr } from '../../document/access';
 import { readEmbedded } from '../../document/read';
 import { opened } from '../../document/update';
@@ -18,7 +18,7 @@ export function alsoUnderFlux(rule: Rule): Rule {
   };
 }
 
-const releasesIn = oncePer(({ resources }: Unit): ChartUse[] =>
+const releasesIn = memoize(({ resources }: RenderUnit): ChartUse[] =>
   resources.flatMap((resource) => (resource.type === HELM_RELEASE ? (chartOf(resource) ?? []) : [])),
 );
 
@@ -53,7 +53,7 @@ function chartOf(release: Resource): ChartUse | undefined {
 }
 
 /** `undefined` unless it is a whole file of values in a ConfigMap of the same unit. */
-function valuesFrom(reference: Value, unit: Unit): Mapping | undefined {
+function valuesFrom(reference: Value, unit: RenderUnit): Mapping | undefined {
   const [name, key] = [textAt(reference, 'name'), textOr('values.yaml', reference, 'valuesKey')];
   if (textAt(reference, 'kind') !== 'ConfigMap' || !isAbsent(reference, 'targetPath') || !name || !key)
     return undefined;

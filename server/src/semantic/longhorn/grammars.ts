@@ -1,42 +1,42 @@
 import type { SettingGrammar } from '../../catalog/longhorn-settings';
-import { isInRange, type Release } from '../../catalog/version';
+import { isInRange, type Version } from '../../catalog/version';
 import { didYouMean } from '../../util/spelling';
-import { backupUrlFlaw } from './backup-url';
-import { cronFlaw } from './cron';
-import { type Flaw, looseItems, mendedIfValid } from './invalid-value';
+import { backupUrlError } from './backup-url';
+import { cronError } from './cron';
+import { type InvalidValue, looseItems, withCorrection } from './invalid-value';
 import { isJsonObject, parseJson } from './json-text';
-import { labelFlaw } from './names';
+import { labelError } from './names';
 import { parseQuantity } from './quantity';
-import { tolerationsFlaw } from './tolerations';
+import { tolerationsError } from './tolerations';
 
-function selectorFault(text: string): Flaw | undefined {
+function selectorError(text: string): InvalidValue | undefined {
   // Longhorn trims spaces, and no other white space.
   const pairs = text.split(';').map((pair) => pair.split(':').map((part) => part.replace(/^ +|(?<! ) +$/g, '')));
   if (pairs.some((parts) => parts.length !== 2)) return { reason: 'must be key:value, with ; between pairs' };
-  return pairs.map(([key = '', value = '']) => labelFlaw(key, value)).find(Boolean);
+  return pairs.map(([key = '', value = '']) => labelError(key, value)).find(Boolean);
 }
 
-export function nodeSelectorFlaw(text: string): Flaw | undefined {
-  const flaw = text.trim() === '' ? undefined : selectorFault(text);
-  if (!flaw) return undefined;
-  const mended = looseItems(text.replace(/["'{}]/g, ''))
+export function nodeSelectorError(text: string): InvalidValue | undefined {
+  const invalid = text.trim() === '' ? undefined : selectorError(text);
+  if (!invalid) return undefined;
+  const corrected = looseItems(text.replace(/["'{}]/g, ''))
     .map((pair) => pair.replace('=', ':'))
     .join(';');
-  return selectorFault(mended) ? flaw : { ...flaw, mended };
+  return selectorError(corrected) ? invalid : { ...invalid, corrected };
 }
 
-function orphanTypesFlaw(text: string): Flaw | undefined {
+function orphanTypesError(text: string): InvalidValue | undefined {
   const isValid = (types: string): boolean =>
     types.split(';').every((type) => ['replica-data', 'instance'].includes(type.trim()));
   if (text.trim() === '' || isValid(text)) return undefined;
-  return mendedIfValid(
+  return withCorrection(
     'must be replica-data, instance, or both with ; between them',
     looseItems(text).join(';'),
     isValid,
   );
 }
 
-function managerUrlFlaw(text: string): Flaw | undefined {
+function managerUrlError(text: string): InvalidValue | undefined {
   const isValid = (url: string): boolean => /^https?:\/\/[^/?#\s]+\/?\??#?$/i.test(url);
   return text === '' || isValid(text) ? undefined : { reason: 'must be an http or https URL with no path or query' };
 }
@@ -51,16 +51,16 @@ const CSI_COMPONENTS = [
   'longhorn-liveness-probe',
 ];
 
-function csiResourcesFlaw(text: string): Flaw | undefined {
+function csiResourcesError(text: string): InvalidValue | undefined {
   const data = text.trim() === '' ? {} : parseJson(text);
   if (data === null) return undefined;
   if (!isJsonObject(data)) return { reason: 'must be a JSON object with a block of resources for each component' };
   // Go matches the members of a struct in any letter case.
-  const stray = Object.keys(data).find((key) => !CSI_COMPONENTS.includes(key.toLowerCase()));
-  if (stray !== undefined) {
-    const meant = didYouMean(stray, CSI_COMPONENTS);
-    const mended = meant && !(meant in data) ? text.replace(`"${stray}"`, `"${meant}"`) : undefined;
-    return { reason: `names ${stray}, which is no CSI component and so is ignored`, mended, isAccepted: true };
+  const unexpected = Object.keys(data).find((key) => !CSI_COMPONENTS.includes(key.toLowerCase()));
+  if (unexpected !== undefined) {
+    const meant = didYouMean(unexpected, CSI_COMPONENTS);
+    const corrected = meant && !(meant in data) ? text.replace(`"${unexpected}"`, `"${meant}"`) : undefined;
+    return { reason: `names ${unexpected}, which is no CSI component and so is ignored`, corrected, isAccepted: true };
   }
   const amounts = Object.values(data)
     .flatMap((block) => (isJsonObject(block) ? [block.requests, block.limits] : []))
@@ -71,11 +71,15 @@ function csiResourcesFlaw(text: string): Flaw | undefined {
   return bad === undefined ? undefined : { reason: `has "${bad}", which is no quantity such as 100m or 128Mi` };
 }
 
-function logFlagsFlaw(text: string): Flaw | undefined {
+function logFlagsError(text: string): InvalidValue | undefined {
   const isWord = (word: string): boolean => word.length > 1 && word.split('_').every((part) => /^[a-z]+$/i.test(part));
   const isValid = (flags: string): boolean => flags.replace(/,$/, '').split(',').every(isWord);
   if (text === '' || isValid(text)) return undefined;
-  return mendedIfValid('must be words of letters and _, with commas between them', looseItems(text).join(','), isValid);
+  return withCorrection(
+    'must be words of letters and _, with commas between them',
+    looseItems(text).join(','),
+    isValid,
+  );
 }
 
 const LAST_CPU = 1023;
@@ -92,27 +96,28 @@ export function maskOfCpuList(text: string): string | undefined {
   return mask === 0n ? undefined : `0x${mask.toString(16)}`;
 }
 
-function cpuMaskFlaw(text: string, release: Release): Flaw | undefined {
-  if (isInRange(release, { before: '1.10' }))
+function cpuMaskError(text: string, version: Version): InvalidValue | undefined {
+  if (isInRange(version, { before: '1.10' }))
     return /^0x[1-9a-fA-F][\da-fA-F]*$/.test(text) ? undefined : { reason: 'must be a hexadecimal mask such as 0x3' };
   const isMask = /^0x[\da-f]+$/i.test(text) && !/^0x0+$/i.test(text);
-  if (isInRange(release, { before: '1.12' }) || isMask || maskOfCpuList(text)) return undefined;
+  if (isInRange(version, { before: '1.12' }) || isMask || maskOfCpuList(text)) return undefined;
   return { reason: 'must be a hexadecimal mask such as 0x3, or a list of CPUs such as 1-3,5' };
 }
 
-export const SETTING_GRAMMARS: Readonly<Record<SettingGrammar, (text: string, release: Release) => Flaw | undefined>> =
-  {
-    'backup-url': (text) => backupUrlFlaw(text, false),
-    'cni-network': (text) =>
-      text === '' || text.split('/').length === 2
-        ? undefined
-        : { reason: 'must be namespace/name of a NetworkAttachmentDefinition' },
-    'cpu-mask': cpuMaskFlaw,
-    cron: cronFlaw,
-    'csi-resources': csiResourcesFlaw,
-    'log-flags': logFlagsFlaw,
-    'manager-url': managerUrlFlaw,
-    'node-selector': nodeSelectorFlaw,
-    'orphan-types': orphanTypesFlaw,
-    tolerations: tolerationsFlaw,
-  };
+export const SETTING_GRAMMARS: Readonly<
+  Record<SettingGrammar, (text: string, version: Version) => InvalidValue | undefined>
+> = {
+  'backup-url': (text) => backupUrlError(text, false),
+  'cni-network': (text) =>
+    text === '' || text.split('/').length === 2
+      ? undefined
+      : { reason: 'must be namespace/name of a NetworkAttachmentDefinition' },
+  'cpu-mask': cpuMaskError,
+  cron: cronError,
+  'csi-resources': csiResourcesError,
+  'log-flags': logFlagsError,
+  'manager-url': managerUrlError,
+  'node-selector': nodeSelectorError,
+  'orphan-types': orphanTypesError,
+  tolerations: tolerationsError,
+};

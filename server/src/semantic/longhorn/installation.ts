@@ -1,7 +1,15 @@
 import { knownVersionsOf, resolveVersion } from '../../catalog/floating';
 import type { Versions } from '../../catalog/versions';
-import { groupBy, oncePer } from '../../deployment/lazy';
-import { type ChartUse, type Deployment, isApp, type Resource, type Tree, type Unit } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import {
+  type ChartUse,
+  type RepositoryModel,
+  isApp,
+  type Resource,
+  type AppTree,
+  type RenderUnit,
+} from '../../deployment/model';
 import { entryAt, flagAt, isAbsent, isPresent } from '../../document/access';
 import type { Truth } from '../../document/value';
 import { type UpstreamInstall, upstreamInstallsOf } from './upstream-installs';
@@ -26,7 +34,7 @@ export function versionsOfChart({ version, versionOrigin, unit }: ChartUse): Ver
 
 /** Whether all the values that its Application names could be read. What a guessed parent might add is a caveat, not a doubt. */
 export function hasAllItsValues({ unit }: ChartUse): boolean {
-  return unit.assumptions.length === 0 && !unit.isSketched;
+  return unit.assumptions.length === 0 && !unit.isPartial;
 }
 
 /** A switch among the chart's values that is on by default. A null takes that default away. */
@@ -36,7 +44,7 @@ export function isSwitchedOn(chart: ChartUse, ...path: string[]): Truth {
 }
 
 /** Units with the same key are deployed to one cluster. An entry point is applied where Argo CD runs. */
-function clusterOf(unit: Unit): string | Unit {
+function clusterOf(unit: RenderUnit): string | RenderUnit {
   return isApp(unit) ? (unit.cluster ?? unit) : unit.role === 'entry' ? 'in-cluster' : unit;
 }
 
@@ -48,13 +56,13 @@ export interface Cluster {
   ofType(type: string): readonly Resource[];
 }
 
-const clustersOf = oncePer((tree: Tree) => {
+const clustersOf = memoize((tree: AppTree) => {
   const charts = groupBy(tree.charts.filter(isLonghornChart), ({ unit }) => clusterOf(unit));
   const units = new Set([...tree.resources.slice(0, 1).map(({ unit }) => unit), ...tree.apps]);
   const installs = groupBy([...units].flatMap(upstreamInstallsOf), ({ unit }) => clusterOf(unit));
-  const byCluster = oncePer((resources: readonly Resource[]) => groupBy(resources, ({ unit }) => clusterOf(unit)));
-  const known = new Map<string | Unit, Cluster>();
-  return (key: string | Unit): Cluster => {
+  const byCluster = memoize((resources: readonly Resource[]) => groupBy(resources, ({ unit }) => clusterOf(unit)));
+  const known = new Map<string | RenderUnit, Cluster>();
+  return (key: string | RenderUnit): Cluster => {
     const cluster = known.get(key) ?? {
       charts: charts.get(key) ?? [],
       upstreamInstalls: installs.get(key) ?? [],
@@ -65,11 +73,11 @@ const clustersOf = oncePer((tree: Tree) => {
   };
 });
 
-export function clusterAround(unit: Unit): Cluster {
+export function clusterAround(unit: RenderUnit): Cluster {
   return clustersOf(unit.tree)(clusterOf(unit));
 }
 
 /** Every installation of Longhorn's chart in the repository. */
-export const longhornChartsIn = oncePer(({ units }: Deployment): ChartUse[] =>
+export const longhornChartsIn = memoize(({ units }: RepositoryModel): ChartUse[] =>
   units.flatMap(({ charts }) => charts.filter(isLonghornChart)),
 );

@@ -2,26 +2,30 @@ import { didYouMean } from '../../util/spelling';
 import { listed } from '../wording';
 
 /** What is wrong with a text. */
-export interface Flaw {
+export interface InvalidValue {
   /** A clause that follows the name of the thing: "must be true or false". */
   readonly reason: string;
   /** What was plainly meant. */
-  readonly mended?: string;
+  readonly corrected?: string;
   /** Longhorn takes it, but it does not do what it seems to. */
   readonly isAccepted?: boolean;
 }
 
-export type Grammar = (text: string) => Flaw | undefined;
+export type Grammar = (text: string) => InvalidValue | undefined;
 
-/** The flaw with a mended text, if the grammar finds nothing wrong with that. */
-export function mendedIfValid(reason: string, mended: string | undefined, isValid: (text: string) => boolean): Flaw {
-  return mended !== undefined && isValid(mended) ? { reason, mended } : { reason };
+/** The flaw with a fixed text, if the grammar finds nothing wrong with that. */
+export function withCorrection(
+  reason: string,
+  corrected: string | undefined,
+  isValid: (text: string) => boolean,
+): InvalidValue {
+  return corrected !== undefined && isValid(corrected) ? { reason, corrected } : { reason };
 }
 
-export function choiceFlaw(text: string, choices: readonly string[]): Flaw | undefined {
+export function choiceError(text: string, choices: readonly string[]): InvalidValue | undefined {
   if (choices.includes(text)) return undefined;
   const alike = choices.find((choice) => choice.toLowerCase() === text.trim().toLowerCase());
-  return { reason: `must be ${listed(choices, 8, 'or')}`, mended: alike ?? didYouMean(text.trim(), choices) };
+  return { reason: `must be ${listed(choices, 8, 'or')}`, corrected: alike ?? didYouMean(text.trim(), choices) };
 }
 
 /** As Go's strconv.ParseBool reads it. */
@@ -30,15 +34,15 @@ export function parseBool(text: string): boolean | undefined {
   return /^(?:0|f|F|false|False|FALSE)$/.test(text) ? false : undefined;
 }
 
-export function boolFlaw(text: string, isStrict = false): Flaw | undefined {
+export function boolError(text: string, isStrict = false): InvalidValue | undefined {
   if (isStrict ? text === 'true' || text === 'false' : parseBool(text) !== undefined) return undefined;
   const word = text.trim().toLowerCase();
-  const mended = /^(?:true|yes|on|enabled?|1|t)$/.test(word)
+  const corrected = /^(?:true|yes|on|enabled?|1|t)$/.test(word)
     ? 'true'
     : /^(?:false|no|off|disabled?|0|f)$/.test(word)
       ? 'false'
       : undefined;
-  return { reason: 'must be true or false', mended };
+  return { reason: 'must be true or false', corrected };
 }
 
 export interface Bounds {
@@ -52,19 +56,23 @@ export function describeBounds({ min, max }: Bounds): string {
   return max === undefined ? `at least ${min}` : `from ${min} to ${max}`;
 }
 
-export function boundsFlaw(number: number, bounds: Bounds): Flaw | undefined {
+export function boundsError(number: number, bounds: Bounds): InvalidValue | undefined {
   const { min = -Infinity, max = Infinity } = bounds;
   return number < min || number > max ? { reason: `must be ${describeBounds(bounds)}` } : undefined;
 }
 
-export function numberFlaw(text: string, bounds: Bounds = {}, type: 'int' | 'float' = 'int'): Flaw | undefined {
+export function numberError(
+  text: string,
+  bounds: Bounds = {},
+  type: 'int' | 'float' = 'int',
+): InvalidValue | undefined {
   const pattern = type === 'int' ? /^[+-]?\d+$/ : /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
-  if (pattern.test(text)) return boundsFlaw(Number(text), bounds);
+  if (pattern.test(text)) return boundsError(Number(text), bounds);
   // A unit other than the per cent sign cannot be dropped without changing the amount.
-  return mendedIfValid(
+  return withCorrection(
     `must be a ${type === 'int' ? 'whole ' : ''}number with no unit`,
     text.trim().replace(/%$|\.0$/, ''),
-    (mended) => pattern.test(mended) && !boundsFlaw(Number(mended), bounds),
+    (corrected) => pattern.test(corrected) && !boundsError(Number(corrected), bounds),
   );
 }
 

@@ -1,6 +1,6 @@
-import { isInAnyRange, type Release } from '../../catalog/version';
-import { oncePer } from '../../deployment/lazy';
-import { type ChartUse, type Deployment, lineageOf, type Unit } from '../../deployment/model';
+import { isInAnyRange, type Version } from '../../catalog/version';
+import { memoize } from '../../util/memoize';
+import { type ChartUse, type RepositoryModel, lineageOf, type RenderUnit } from '../../deployment/model';
 import { at, isClosed, itemsAt, textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import type { Value } from '../../document/value';
@@ -52,15 +52,15 @@ function jobsOf(scope: Pick<Cluster, 'ofType'>, charts: readonly ChartUse[]): Jo
   return { manifests: jobs, names: writtenNames(names), groups: writtenNames(groups), isOpen };
 }
 
-const jobsOfCluster = oncePer((cluster: Cluster) => jobsOf(cluster, cluster.charts));
+const jobsOfCluster = memoize((cluster: Cluster) => jobsOf(cluster, cluster.charts));
 
-export const jobsAround = (unit: Unit): Jobs => jobsOfCluster(clusterAround(unit));
-export const jobsAnywhere = oncePer((deployment: Deployment) => jobsOf(deployment, longhornChartsIn(deployment)));
+export const jobsAround = (unit: RenderUnit): Jobs => jobsOfCluster(clusterAround(unit));
+export const jobsAnywhere = memoize((model: RepositoryModel) => jobsOf(model, longhornChartsIn(model)));
 
 export function placesServing({ names, groups }: Jobs, { name, isGroup }: JobChoice): readonly Origin[] {
   return (isGroup ? groups : names).get(name) ?? [];
 }
 
-export function fillsInConcurrency(release: Release): boolean {
-  return isInAnyRange(release, [{ since: '1.11.3', before: '1.12' }, { since: '1.12.1' }]);
+export function fillsInConcurrency(version: Version): boolean {
+  return isInAnyRange(version, [{ since: '1.11.3', before: '1.12' }, { since: '1.12.1' }]);
 }

@@ -1,11 +1,11 @@
 import { didYouMean } from '../../util/spelling';
 import { MAX_CANDIDATES, type Names } from '../many-names';
-import type { Flaw } from './invalid-value';
+import type { InvalidValue } from './invalid-value';
 
 const LONGEST_NAME = 40;
 
 /** The name of a RecurringJob, BackupTarget or BackingImage. */
-export function nameFlaw(name: string, longest = LONGEST_NAME): Flaw | undefined {
+export function nameError(name: string, longest = LONGEST_NAME): InvalidValue | undefined {
   if (name.length > longest) return { reason: `has ${name.length} characters, and may have ${longest}` };
   return /^[a-z\d][\w.-]+$/i.test(name)
     ? undefined
@@ -22,7 +22,7 @@ export function isQualifiedName(text: string): boolean {
 }
 
 /** Longhorn copies a selector or toleration into its pods unchecked, and it is the API server that objects. */
-export function labelFlaw(key: string, value: string): Flaw | undefined {
+export function labelError(key: string, value: string): InvalidValue | undefined {
   const isValue = value === '' || (!value.includes('/') && isQualifiedName(value));
   if (isQualifiedName(key) && isValue) return undefined;
   const [part, text] = isQualifiedName(key) ? ['value', value] : ['key', key];
@@ -32,7 +32,7 @@ export function labelFlaw(key: string, value: string): Flaw | undefined {
   };
 }
 
-export function checksumFlaw(text: string): Flaw | undefined {
+export function checksumError(text: string): InvalidValue | undefined {
   if (/^(?:[\da-f]{128})?$/.test(text.trim())) return undefined;
   const bare = text
     .trim()
@@ -40,12 +40,12 @@ export function checksumFlaw(text: string): Flaw | undefined {
     .replace(/^sha512:/, '');
   return {
     reason: 'must be a SHA-512 in 128 lower-case hexadecimal digits',
-    mended: /^[\da-f]{128}$/.test(bare) ? bare : undefined,
+    corrected: /^[\da-f]{128}$/.test(bare) ? bare : undefined,
   };
 }
 
-/** The name that a word is a slip for. Names that people number, or that only share the word longhorn, are no slips for each other. */
-export function slipFor(word: string, names: Names): string | undefined {
+/** The name that a word is a typo of. Names that people number, or that only share the word longhorn, are no typos of each other. */
+export function meantByTypo(word: string, names: Names): string | undefined {
   if (names.size > MAX_CANDIDATES) return undefined;
   const digitsOf = (name: string): string => name.replace(/\D/g, '');
   const stemOf = (name: string): string => (word.includes('longhorn') ? name.replace('longhorn', '') : name);

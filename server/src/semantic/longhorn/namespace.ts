@@ -1,6 +1,6 @@
 import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
-import { oncePer } from '../../deployment/lazy';
-import type { ChartUse, Unit } from '../../deployment/model';
+import { memoize } from '../../util/memoize';
+import type { ChartUse, RenderUnit } from '../../deployment/model';
 import { textOr } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import { type Cluster, clusterAround, isManager } from './installation';
@@ -12,7 +12,7 @@ export interface Home {
   /** `undefined` if it is not known. */
   readonly namespace: string | undefined;
   readonly origin: Origin;
-  readonly unit: Unit;
+  readonly unit: RenderUnit;
 }
 
 export function namespaceOfChart({ value, namespace, origin, parent }: ChartUse): string | undefined {
@@ -23,7 +23,7 @@ export function namespaceOfChart({ value, namespace, origin, parent }: ChartUse)
   return mayBeMoved && chosen !== USUAL_NAMESPACE ? undefined : chosen;
 }
 
-const homesOf = oncePer((cluster: Cluster): Home[] => [
+const homesOf = memoize((cluster: Cluster): Home[] => [
   ...cluster.ofType('apps/DaemonSet').filter(isManager),
   ...cluster.charts
     .filter(({ rendered }) => !rendered)
@@ -32,6 +32,6 @@ const homesOf = oncePer((cluster: Cluster): Home[] => [
 ]);
 
 /** Where Longhorn is installed on the cluster that a unit is deployed to. */
-export function homesAround(unit: Unit): readonly Home[] {
+export function homesAround(unit: RenderUnit): readonly Home[] {
   return homesOf(clusterAround(unit));
 }

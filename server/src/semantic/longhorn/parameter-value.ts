@@ -1,10 +1,10 @@
 import type { ParameterFacts, ParameterType } from '../../catalog/longhorn-parameters';
-import { boolFlaw, choiceFlaw, type Flaw, mendedIfValid, numberFlaw, parseBool } from './invalid-value';
-import { nodeSelectorFlaw } from './grammars';
+import { boolError, choiceError, type InvalidValue, withCorrection, numberError, parseBool } from './invalid-value';
+import { nodeSelectorError } from './grammars';
 import { isJsonObject, parseJson } from './json-text';
-import { checksumFlaw, isQualifiedName } from './names';
+import { checksumError, isQualifiedName } from './names';
 import { MEBIBYTE, parseQuantity } from './quantity';
-import { tolerationsFlaw } from './tolerations';
+import { tolerationsError } from './tolerations';
 
 export interface JobChoice {
   readonly name: string;
@@ -25,7 +25,7 @@ export function parseJobSelector(text: string): JobChoice[] | undefined {
   return choices.length === data.length ? choices : undefined;
 }
 
-function jobSelectorFlaw(text: string): Flaw | undefined {
+function jobSelectorError(text: string): InvalidValue | undefined {
   const isValid = (selector: string): boolean => parseJobSelector(selector)?.every(({ name }) => name !== '') ?? false;
   if (isValid(text)) return undefined;
   const tidied = text
@@ -34,17 +34,17 @@ function jobSelectorFlaw(text: string): Flaw | undefined {
     .replace(/("isGroup"\s*:\s*)"(true|false)"/gi, '$1$2')
     .replace(/^\{.*\}$/s, '[$&]');
   const selector = isValid(tidied) ? JSON.stringify(parseJobSelector(tidied)) : undefined;
-  return { reason: 'must be a JSON list such as [{"name":"nightly","isGroup":true}]', mended: selector };
+  return { reason: 'must be a JSON list such as [{"name":"nightly","isGroup":true}]', corrected: selector };
 }
 
-function tagsFlaw(text: string): Flaw | undefined {
+function tagsError(text: string): InvalidValue | undefined {
   const isValid = (tags: string): boolean => tags.split(',').every(isQualifiedName);
   if (isValid(text)) return undefined;
   if (text === '') return { reason: 'asks for a tag with no name; leave it out instead' };
   const reason = /[=:]/.test(text)
     ? 'takes Longhorn tags, not Kubernetes labels'
     : 'must be tags with a comma and no space between them';
-  return mendedIfValid(
+  return withCorrection(
     reason,
     text
       .split(/[,;]/)
@@ -55,17 +55,21 @@ function tagsFlaw(text: string): Flaw | undefined {
   );
 }
 
-function stringsFlaw(text: string): Flaw | undefined {
+function stringsError(text: string): InvalidValue | undefined {
   const data = parseJson(text);
   const isValid = text === '' || (isJsonObject(data) && Object.values(data).every((item) => typeof item === 'string'));
   return isValid ? undefined : { reason: 'must be a JSON object of strings' };
 }
 
 /** A mistake in these is logged, and the volume works without them. */
-const ignoredIfBad = (flaw: Flaw | undefined): Flaw | undefined =>
-  flaw && { ...flaw, reason: flaw.isAccepted ? flaw.reason : `is ignored, since it ${flaw.reason}`, isAccepted: true };
+const ignoredIfBad = (invalid: InvalidValue | undefined): InvalidValue | undefined =>
+  invalid && {
+    ...invalid,
+    reason: invalid.isAccepted ? invalid.reason : `is ignored, since it ${invalid.reason}`,
+    isAccepted: true,
+  };
 
-const GRAMMARS: Readonly<Record<ParameterType, (text: string, facts: ParameterFacts) => Flaw | undefined>> = {
+const GRAMMARS: Readonly<Record<ParameterType, (text: string, facts: ParameterFacts) => InvalidValue | undefined>> = {
   backup: (text) =>
     text === '' || (/[?&]backup=./.test(text) && /[?&]volume=./.test(text))
       ? undefined
@@ -73,23 +77,24 @@ const GRAMMARS: Readonly<Record<ParameterType, (text: string, facts: ParameterFa
   'block-size': (text) =>
     [0, 2 * MEBIBYTE, 16 * MEBIBYTE].includes(parseQuantity(text || '0') ?? NaN)
       ? undefined
-      : { reason: 'must be 2Mi or 16Mi', mended: /^(2|16)(?:M|MB|MiB)?$/i.exec(text)?.[1]?.concat('Mi') },
-  bool: (text) => boolFlaw(text),
-  checksum: checksumFlaw,
-  choice: (text, { choices = [], allowsEmpty }) => (text === '' && allowsEmpty ? undefined : choiceFlaw(text, choices)),
+      : { reason: 'must be 2Mi or 16Mi', corrected: /^(2|16)(?:M|MB|MiB)?$/i.exec(text)?.[1]?.concat('Mi') },
+  bool: (text) => boolError(text),
+  checksum: checksumError,
+  choice: (text, { choices = [], allowsEmpty }) =>
+    text === '' && allowsEmpty ? undefined : choiceError(text, choices),
   'exactly-true': (text) =>
-    text !== 'true' && (parseBool(text) ?? boolFlaw(text)?.mended === 'true')
-      ? { reason: 'counts only if it is exactly true', mended: 'true', isAccepted: true }
+    text !== 'true' && (parseBool(text) ?? boolError(text)?.corrected === 'true')
+      ? { reason: 'counts only if it is exactly true', corrected: 'true', isAccepted: true }
       : undefined,
-  int: (text, facts) => (text === '0' && facts.allowsZero ? undefined : numberFlaw(text, facts)),
-  jobs: jobSelectorFlaw,
-  'node-selector': (text) => ignoredIfBad(nodeSelectorFlaw(text)),
-  strings: stringsFlaw,
-  tags: tagsFlaw,
+  int: (text, facts) => (text === '0' && facts.allowsZero ? undefined : numberError(text, facts)),
+  jobs: jobSelectorError,
+  'node-selector': (text) => ignoredIfBad(nodeSelectorError(text)),
+  strings: stringsError,
+  tags: tagsError,
   text: () => undefined,
-  tolerations: (text) => ignoredIfBad(tolerationsFlaw(text)),
+  tolerations: (text) => ignoredIfBad(tolerationsError(text)),
 };
 
-export function parameterFlaw(text: string, facts: ParameterFacts): Flaw | undefined {
+export function parameterError(text: string, facts: ParameterFacts): InvalidValue | undefined {
   return GRAMMARS[facts.type](text, facts);
 }

@@ -1,5 +1,6 @@
-import { groupBy, oncePer } from '../../deployment/lazy';
-import type { Resource, Tree, Unit } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import type { Resource, AppTree, RenderUnit } from '../../deployment/model';
 import { entriesAt, rawTextAt, textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import type { Entry } from '../../document/value';
@@ -24,22 +25,22 @@ interface Place {
   readonly origin: Origin;
 }
 
-const secretsByName = oncePer((cluster: Cluster) => groupBy(cluster.ofType('Secret'), ({ name }) => name));
+const secretsByName = memoize((cluster: Cluster) => groupBy(cluster.ofType('Secret'), ({ name }) => name));
 
-const byCluster = oncePer((targets: readonly Target[]) =>
+const byCluster = memoize((targets: readonly Target[]) =>
   groupBy(targets, ({ resource }) => clusterAround(resource.unit)),
 );
 
-const contentsIn = oncePer<Cluster, Map<string, SecretContents | undefined>>(() => new Map());
+const contentsIn = memoize<Cluster, Map<string, SecretContents | undefined>>(() => new Map());
 
 /** What the manifests and ExternalSecrets of a cluster put in a Secret; `undefined` if none is known to make it. */
-export function contentsOfSecret(unit: Unit, namespace: string, name: string): SecretContents | undefined {
+export function contentsOfSecret(unit: RenderUnit, namespace: string, name: string): SecretContents | undefined {
   const [known, key] = [contentsIn(clusterAround(unit)), `${namespace}/${name}`];
   if (!known.has(key)) known.set(key, readSecret(unit, namespace, name));
   return known.get(key);
 }
 
-function readSecret(unit: Unit, namespace: string, name: string): SecretContents | undefined {
+function readSecret(unit: RenderUnit, namespace: string, name: string): SecretContents | undefined {
   const cluster = clusterAround(unit);
   const declared = maybeInNamespace(secretsByName(cluster).get(name), namespace);
   const namesakes = targetsIn(unit.tree).get(name);
@@ -58,16 +59,16 @@ function readSecret(unit: Unit, namespace: string, name: string): SecretContents
   };
 }
 
-const resourcesByName = oncePer((tree: Tree) => groupBy(tree.resources, ({ name }) => name));
-const secretsAmong = oncePer((manifests: readonly Resource[]) =>
+const resourcesByName = memoize((tree: AppTree) => groupBy(tree.resources, ({ name }) => name));
+const secretsAmong = memoize((manifests: readonly Resource[]) =>
   manifests.filter(({ kind }) => /Secret|OnePassword/.test(kind)),
 );
-const anyIsCopied = oncePer((sources: readonly (Resource | Target)[]) =>
+const anyIsCopied = memoize((sources: readonly (Resource | Target)[]) =>
   sources.some((one) => isCopiedAround('resource' in one ? one : placeOf(one))),
 );
 
 /** A Secret of this name that the unit puts in another namespace, where nothing suggests that the wanted one gets it too. */
-export function secretInOtherNamespace(unit: Unit, namespace: string, name: string): Place | undefined {
+export function secretInOtherNamespace(unit: RenderUnit, namespace: string, name: string): Place | undefined {
   const manifests = resourcesByName(unit.tree).get(name) ?? [];
   const targets = targetsIn(unit.tree).get(name) ?? [];
   const lists = [secretsAmong(manifests), targets];

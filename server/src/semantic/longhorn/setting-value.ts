@@ -1,66 +1,69 @@
 import type { SettingFacts } from '../../catalog/longhorn-settings';
-import { isInRange, type Release } from '../../catalog/version';
+import { isInRange, type Version } from '../../catalog/version';
 import { goJson } from '../../document/json';
 import { fromPlain } from '../../document/value';
 import { listed } from '../wording';
-import { boolFlaw, choiceFlaw, type Flaw, numberFlaw, parseBool } from './invalid-value';
+import { boolError, choiceError, type InvalidValue, numberError, parseBool } from './invalid-value';
 import { maskOfCpuList, SETTING_GRAMMARS } from './grammars';
 import { isJsonObject, parseJson } from './json-text';
 
-/** A Setting in one release, and the way in which its value reaches Longhorn. */
+/** A Setting in one version, and the way in which its value reaches Longhorn. */
 export interface SettingReader {
   readonly facts: SettingFacts;
-  readonly release: Release;
+  readonly version: Version;
   /** From the ConfigMap of default settings, which is not tidied by the webhook. */
   readonly isDefault: boolean;
 }
 
-const trimsValues = (release: Release): boolean => isInRange(release, { since: '1.10' });
+const trimsValues = (version: Version): boolean => isInRange(version, { since: '1.10' });
 
-export function settingFlaw(written: string, reader: SettingReader): Flaw | undefined {
-  const { facts, release, isDefault } = reader;
+export function settingError(written: string, reader: SettingReader): InvalidValue | undefined {
+  const { facts, version, isDefault } = reader;
   const text = isDefault ? written.replace(/^ +/, '').replace(/(?<! ) +$/, '') : written;
   if (text === '') return facts.required && !isDefault ? { reason: 'cannot be empty' } : undefined;
   if (facts.unchecked) return undefined;
   const members = parseJson(text);
-  if (facts.engines && isJsonObject(members)) return perEngineFlaw(members, facts.engines, reader);
+  if (facts.engines && isJsonObject(members)) return perEngineError(members, facts.engines, reader);
   if (isJsonObject(members) && (facts.type !== 'string' || facts.choices)) {
     const [only, ...others] = new Set(Object.values(members).map(String));
-    const isPlain = only !== undefined && others.length === 0 && !memberFlaw(only, reader);
-    return { reason: 'takes one value in this release, not one for each engine', mended: isPlain ? only : undefined };
+    const isPlain = only !== undefined && others.length === 0 && !memberError(only, reader);
+    return {
+      reason: 'takes one value in this version, not one for each engine',
+      corrected: isPlain ? only : undefined,
+    };
   }
-  const flaw =
-    memberFlaw(trimsValues(release) ? text.trim() : text, reader) ??
+  const invalid =
+    memberError(trimsValues(version) ? text.trim() : text, reader) ??
     // A selector is checked trimmed, and used as it is stored.
-    (facts.grammar === 'node-selector' ? memberFlaw(text, reader) : undefined);
-  if (flaw || facts.engines || facts.type === 'string' || text === text.trim()) return flaw;
+    (facts.grammar === 'node-selector' ? memberError(text, reader) : undefined);
+  if (invalid || facts.engines || facts.type === 'string' || text === text.trim()) return invalid;
   return {
     reason: 'is stored with the white space around it, and then cannot be read',
-    mended: text.trim(),
+    corrected: text.trim(),
     isAccepted: true,
   };
 }
 
-function memberFlaw(text: string, { facts, release, isDefault }: SettingReader): Flaw | undefined {
+function memberError(text: string, { facts, version, isDefault }: SettingReader): InvalidValue | undefined {
   if (facts.alsoAccepts?.includes(text)) return undefined;
-  if (facts.type === 'bool') return boolFlaw(text, !isDefault && !trimsValues(release));
+  if (facts.type === 'bool') return boolError(text, !isDefault && !trimsValues(version));
   const choices = facts.choices?.map(String);
   if (facts.type !== 'string')
-    return numberFlaw(text, facts, facts.type) ?? (choices && choiceFlaw(String(Number(text)), choices));
-  return choices ? choiceFlaw(text, choices) : facts.grammar && SETTING_GRAMMARS[facts.grammar](text, release);
+    return numberError(text, facts, facts.type) ?? (choices && choiceError(String(Number(text)), choices));
+  return choices ? choiceError(text, choices) : facts.grammar && SETTING_GRAMMARS[facts.grammar](text, version);
 }
 
-function perEngineFlaw(
+function perEngineError(
   members: Record<string, unknown>,
   engines: readonly string[],
   reader: SettingReader,
-): Flaw | undefined {
+): InvalidValue | undefined {
   const texts = Object.fromEntries(Object.entries(members).map(([engine, member]) => [engine, String(member)]));
   if (Object.values(members).some((member) => typeof member !== 'string' && member !== null)) {
-    const mended = JSON.stringify(texts);
+    const corrected = JSON.stringify(texts);
     return {
       reason: 'must have a string for each engine, so quote them',
-      mended: settingFlaw(mended, reader) ? undefined : mended,
+      corrected: settingError(corrected, reader) ? undefined : corrected,
     };
   }
   const missing = engines.filter((engine) => !(engine in members));
@@ -68,30 +71,31 @@ function perEngineFlaw(
   if (missing.length > 0 || extra.length > 0) {
     const defaults = parseJson(reader.facts.default ?? '');
     const filled = engines.map((engine) => [engine, texts[engine] ?? (isJsonObject(defaults) ? defaults[engine] : '')]);
-    const mended = JSON.stringify(Object.fromEntries(filled));
+    const corrected = JSON.stringify(Object.fromEntries(filled));
     // A member under a wrong name says nothing of what the right one should be.
     const isEvident = missing.length === 0 || Object.keys(members).every((engine) => engines.includes(engine));
     return {
       reason: `must have ${engines.length > 1 ? 'the members' : 'just the member'} ${listed(engines)}`,
-      mended: isEvident && !settingFlaw(mended, reader) ? mended : undefined,
+      corrected: isEvident && !settingError(corrected, reader) ? corrected : undefined,
     };
   }
   for (const engine of engines) {
-    const flaw = members[engine] === null ? undefined : memberFlaw(texts[engine] ?? '', reader);
-    if (!flaw) continue;
-    const mended = flaw.mended === undefined ? undefined : JSON.stringify({ ...texts, [engine]: flaw.mended });
-    return { ...flaw, reason: `for ${engine} ${flaw.reason}`, mended };
+    const invalid = members[engine] === null ? undefined : memberError(texts[engine] ?? '', reader);
+    if (!invalid) continue;
+    const corrected =
+      invalid.corrected === undefined ? undefined : JSON.stringify({ ...texts, [engine]: invalid.corrected });
+    return { ...invalid, reason: `for ${engine} ${invalid.reason}`, corrected };
   }
   return undefined;
 }
 
 /** The text that Longhorn stores for a value; `undefined` if it does not take the value. */
 export function storedValue(text: string, reader: SettingReader): string | undefined {
-  const { facts, release, isDefault } = reader;
-  if (settingFlaw(text, reader)) return undefined;
+  const { facts, version, isDefault } = reader;
+  if (settingError(text, reader)) return undefined;
   const tidied = (member: string): string => {
     if (facts.type !== 'string') return String(facts.type === 'bool' ? parseBool(member) : Number(member));
-    const takesList = facts.grammar === 'cpu-mask' && isInRange(release, { since: '1.12' });
+    const takesList = facts.grammar === 'cpu-mask' && isInRange(version, { since: '1.12' });
     return (takesList ? maskOfCpuList(member) : undefined) ?? member;
   };
   if (!facts.engines) return isDefault && facts.type === 'bool' && text !== '' ? tidied(text.trim()) : text;

@@ -1,33 +1,34 @@
 import { settingIn } from '../../catalog/longhorn-settings';
-import { groupBy, oncePer } from '../../deployment/lazy';
-import type { ChartUse, Deployment, Unit } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import type { ChartUse, RepositoryModel, RenderUnit } from '../../deployment/model';
 import { isClosed } from '../../document/access';
 import { HELM_RELEASE } from './flux';
 import { type Cluster, clusterAround, hasAllItsValues, longhornChartsIn, versionsOfChart } from './installation';
-import { newestRelease } from './versions';
+import { newestVersion } from './versions';
 import { type DeclaredSetting, SETTING, settingsInChart, settingsInResource } from './settings';
 
 function byName(scope: Pick<Cluster, 'ofType'>, charts: readonly ChartUse[]): Map<string, DeclaredSetting[]> {
   const settings = [
     ...[...scope.ofType(SETTING), ...scope.ofType('ConfigMap')].flatMap(settingsInResource),
-    ...charts.flatMap((chart) => settingsInChart(chart, newestRelease(versionsOfChart(chart)))),
+    ...charts.flatMap((chart) => settingsInChart(chart, newestVersion(versionsOfChart(chart)))),
   ];
   return groupBy(settings, ({ name }) => name);
 }
 
-const settingsOfCluster = oncePer((cluster: Cluster) => byName(cluster, cluster.charts));
-const settingsOfRepository = oncePer((deployment: Deployment) => byName(deployment, longhornChartsIn(deployment)));
+const settingsOfCluster = memoize((cluster: Cluster) => byName(cluster, cluster.charts));
+const settingsOfRepository = memoize((model: RepositoryModel) => byName(model, longhornChartsIn(model)));
 
 /** The places that set a Setting for the cluster that a unit is deployed to. */
-export function declarationsOf(unit: Unit, name: string): readonly DeclaredSetting[] {
+export function declarationsOf(unit: RenderUnit, name: string): readonly DeclaredSetting[] {
   return settingsOfCluster(clusterAround(unit)).get(name) ?? [];
 }
 
-const maySetUnseen = oncePer(
-  (deployment: Deployment): boolean =>
-    deployment.ofType(SETTING).some(({ name, unit }) => name === undefined && unit.role !== 'sketch') ||
-    deployment.ofType(HELM_RELEASE).some(({ name }) => name?.includes('longhorn')) ||
-    longhornChartsIn(deployment).some((chart) => !hasAllItsValues(chart) || !isClosed(chart.value, 'defaultSettings')),
+const maySetUnseen = memoize(
+  (model: RepositoryModel): boolean =>
+    model.ofType(SETTING).some(({ name, unit }) => name === undefined && unit.role !== 'partial') ||
+    model.ofType(HELM_RELEASE).some(({ name }) => name?.includes('longhorn')) ||
+    longhornChartsIn(model).some((chart) => !hasAllItsValues(chart) || !isClosed(chart.value, 'defaultSettings')),
 );
 
 export interface SettingInEffect {
@@ -38,17 +39,17 @@ export interface SettingInEffect {
   readonly isEvident: boolean;
 }
 
-const agreedAmong = oncePer(([declared, ...others]: readonly DeclaredSetting[]): SettingInEffect | undefined => {
+const agreedAmong = memoize(([declared, ...others]: readonly DeclaredSetting[]): SettingInEffect | undefined => {
   if (!declared?.text || declared.isMaybe || others.some(({ text }) => text !== declared.text)) return undefined;
   return { text: declared.text, declared, isEvident: true };
 });
 
 /** The value that a unit meets; `undefined` if the repository leaves room for doubt. */
-export function settingInEffect(unit: Unit, name: string): SettingInEffect | undefined {
+export function settingInEffect(unit: RenderUnit, name: string): SettingInEffect | undefined {
   const declarations = declarationsOf(unit, name);
   if (declarations.length > 0) return agreedAmong(declarations);
-  const { deployment } = unit.tree;
-  if (settingsOfRepository(deployment).has(name) || maySetUnseen(deployment)) return undefined;
-  const text = settingIn(newestRelease(unit.versions), name)?.default;
+  const { model } = unit.tree;
+  if (settingsOfRepository(model).has(name) || maySetUnseen(model)) return undefined;
+  const text = settingIn(newestVersion(unit.versions), name)?.default;
   return text === undefined ? undefined : { text, isEvident: clusterAround(unit).charts.length > 0 };
 }

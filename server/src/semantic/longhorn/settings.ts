@@ -1,8 +1,8 @@
 import { isScalar, parseDocument } from 'yaml';
 import { chartShapeIn, type ChartValueFacts } from '../../catalog/longhorn-chart';
 import { settingIn } from '../../catalog/longhorn-settings';
-import type { Release } from '../../catalog/version';
-import type { ChartUse, Resource, Subject, Unit } from '../../deployment/model';
+import type { Version } from '../../catalog/version';
+import type { ChartUse, Resource, Subject, RenderUnit } from '../../deployment/model';
 import { at, entriesAt, spellingAt, textAt } from '../../document/access';
 import { goJson } from '../../document/json';
 import type { Origin } from '../../document/origin';
@@ -13,7 +13,7 @@ import { type Fix, set } from '../../rules/fix';
 import type { Problem, Rule } from '../../rules/rule';
 import { printedText } from './fields';
 import { isLonghornChart, versionsOfChart } from './installation';
-import { acrossReleases } from './versions';
+import { acrossVersions } from './versions';
 import type { SettingReader } from './setting-value';
 
 export const SETTING = 'longhorn.io/Setting';
@@ -31,7 +31,7 @@ export interface DeclaredSetting {
   /** The chart prints it in a way that Longhorn cannot read. */
   readonly isGarbled?: boolean;
   readonly isMaybe: boolean;
-  readonly unit: Unit;
+  readonly unit: RenderUnit;
   /** Where a fix finds the value. */
   readonly home?: { readonly subject: Subject; readonly path: Path };
 }
@@ -54,8 +54,8 @@ export function settingsInResource(resource: Resource): DeclaredSetting[] {
   );
 }
 
-export function settingsInChart(chart: ChartUse, release: Release): DeclaredSetting[] {
-  const { values } = chartShapeIn(release);
+export function settingsInChart(chart: ChartUse, version: Version): DeclaredSetting[] {
+  const { values } = chartShapeIn(version);
   return entriesAt(chart.value, 'defaultSettings').flatMap(({ key, keyOrigin, value }): DeclaredSetting | [] => {
     const label = `defaultSettings.${key}`;
     const { setting: name, form } = values.get(label) ?? {};
@@ -91,30 +91,30 @@ function printed(value: Value, form: ChartValueFacts['form']): Pick<DeclaredSett
   return isScalar(reread) ? { text: String(reread.value) } : { text, isGarbled: true };
 }
 
-export function readerOf({ name, source }: DeclaredSetting, release: Release): SettingReader | undefined {
-  const facts = settingIn(release, name);
-  return facts && { facts, release, isDefault: source !== 'resource' };
+export function readerOf({ name, source }: DeclaredSetting, version: Version): SettingReader | undefined {
+  const facts = settingIn(version, name);
+  return facts && { facts, version, isDefault: source !== 'resource' };
 }
 
 export function settingFix({ home }: DeclaredSetting, title: string, safe: boolean, value: Plain): Fix[] {
   return home ? [{ title, safe, intents: [set(home.subject, home.path, value)] }] : [];
 }
 
-/** The part of a rule that shows it every Setting, wherever that is written, for each release that may be in use. */
+/** The part of a rule that shows it every Setting, wherever that is written, for each version that may be in use. */
 export function forEachSetting(
-  check: (setting: DeclaredSetting, release: Release) => Iterable<Problem>,
+  check: (setting: DeclaredSetting, version: Version) => Iterable<Problem>,
 ): Pick<Rule, 'types' | 'checkResource' | 'checkChart'> {
-  const judge = (settings: readonly DeclaredSetting[], release: Release): Problem[] =>
-    settings.flatMap((setting) => [...check(setting, release)]);
+  const judge = (settings: readonly DeclaredSetting[], version: Version): Problem[] =>
+    settings.flatMap((setting) => [...check(setting, version)]);
   return {
     types: [SETTING, 'ConfigMap'],
     checkResource(resource, { versions }) {
       const settings = settingsInResource(resource);
-      return settings.length > 0 ? acrossReleases(versions, (release) => judge(settings, release)) : [];
+      return settings.length > 0 ? acrossVersions(versions, (version) => judge(settings, version)) : [];
     },
     checkChart: (chart) =>
       isLonghornChart(chart)
-        ? acrossReleases(versionsOfChart(chart), (release) => judge(settingsInChart(chart, release), release))
+        ? acrossVersions(versionsOfChart(chart), (version) => judge(settingsInChart(chart, version), version))
         : [],
   };
 }

@@ -1,4 +1,4 @@
-import { oncePer } from '../../deployment/lazy';
+import { memoize } from '../../util/memoize';
 import { at, isClosed, itemsAt, select, textAt } from '../../document/access';
 import { readEmbedded } from '../../document/read';
 import type { Value } from '../../document/value';
@@ -16,7 +16,7 @@ export interface Tags {
 }
 
 /** The tags that Longhorn's Nodes have, and those that annotations of Kubernetes' Nodes give them. */
-export const tagsIn = oncePer((scope: Pick<Cluster, 'ofType'>): Record<TagSelector, Tags> => {
+export const tagsIn = memoize((scope: Pick<Cluster, 'ofType'>): Record<TagSelector, Tags> => {
   const nodes = scope.ofType(NODE).map(({ value }) => value);
   const annotated = (name: string): Value[] =>
     scope.ofType('Node').flatMap(({ value }) => {

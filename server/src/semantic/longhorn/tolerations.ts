@@ -2,8 +2,8 @@ import { at, isAbsent, textOr } from '../../document/access';
 import type { Value } from '../../document/value';
 import { listed } from '../wording';
 import { printedText } from './fields';
-import { choiceFlaw, type Flaw, looseItems, mendedIfValid } from './invalid-value';
-import { labelFlaw } from './names';
+import { choiceError, type InvalidValue, looseItems, withCorrection } from './invalid-value';
+import { labelError } from './names';
 
 const EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
 
@@ -28,21 +28,21 @@ export function parseTolerations(text: string): Toleration[] | undefined {
 }
 
 /** With no key and no value, a toleration is for every taint. */
-function invalidLabelIn(text: string): Flaw | undefined {
+function invalidLabelIn(text: string): InvalidValue | undefined {
   return parseTolerations(text)
-    ?.map(({ key, value }) => (key === '' && value === undefined ? undefined : labelFlaw(key, value ?? '')))
+    ?.map(({ key, value }) => (key === '' && value === undefined ? undefined : labelError(key, value ?? '')))
     .find(Boolean);
 }
 
-export function tolerationsFlaw(text: string): Flaw | undefined {
+export function tolerationsError(text: string): InvalidValue | undefined {
   const tolerations = parseTolerations(text);
   if (!tolerations) {
     const withEffect = (item: string): string =>
-      item.replace(/(?<=:)[^:]+$/, (effect) => choiceFlaw(effect, EFFECTS)?.mended ?? effect);
-    return mendedIfValid(
+      item.replace(/(?<=:)[^:]+$/, (effect) => choiceError(effect, EFFECTS)?.corrected ?? effect);
+    return withCorrection(
       `must be key=value:Effect or key:Effect, with ; between items and ${listed(EFFECTS, 3, 'or')} as the effect`,
       looseItems(text).map(withEffect).join(';'),
-      (mended) => mended !== '' && parseTolerations(mended) !== undefined && !invalidLabelIn(mended),
+      (corrected) => corrected !== '' && parseTolerations(corrected) !== undefined && !invalidLabelIn(corrected),
     );
   }
   if (tolerations.some(({ value }) => value?.includes('=')))
@@ -52,13 +52,13 @@ export function tolerationsFlaw(text: string): Flaw | undefined {
     };
   const invalid = invalidLabelIn(text);
   if (invalid) {
-    const mended = looseItems(text.replace(/["']/g, '')).join(';');
-    return parseTolerations(mended) && !invalidLabelIn(mended) ? { ...invalid, mended } : invalid;
+    const corrected = looseItems(text.replace(/["']/g, '')).join(';');
+    return parseTolerations(corrected) && !invalidLabelIn(corrected) ? { ...invalid, corrected } : invalid;
   }
   if (!tolerations.some(({ value }) => value === 'Exists')) return undefined;
   return {
     reason: 'tolerates only a taint whose value is the word Exists; a key on its own tolerates any value',
-    mended: text.replace(/= *Exists *(?=:)/g, ''),
+    corrected: text.replace(/= *Exists *(?=:)/g, ''),
     isAccepted: true,
   };
 }

@@ -1,6 +1,6 @@
-import { parseRelease, type Release } from '../../catalog/version';
+import { parseVersion, type Version } from '../../catalog/version';
 import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
-import { type App, isApp, type Source, type Unit } from '../../deployment/model';
+import { type App, isApp, type Source, type RenderUnit } from '../../deployment/model';
 import { at, spellingAt, textAt, textOr, walk } from '../../document/access';
 import { matchesGlob } from '../../util/glob';
 import type { Origin } from '../../document/origin';
@@ -10,11 +10,11 @@ export const USUAL_NAMESPACE = 'longhorn-system';
 
 /** An installation straight from Longhorn's Git repository, of which we see only the address. */
 export interface UpstreamInstall {
-  readonly unit: Unit;
+  readonly unit: RenderUnit;
   /** Where its version is named. */
   readonly origin: Origin;
   /** `undefined` for a branch. */
-  readonly version: Release | undefined;
+  readonly version: Version | undefined;
   /** `undefined` if it is not known. */
   readonly namespace: string | undefined;
   /** The plain manifest, as opposed to the chart's folder. It brings its Namespace and a default class. */
@@ -24,10 +24,10 @@ export interface UpstreamInstall {
 const MANIFEST_URL = /[/:]longhorn\/longhorn(?:\.git)?\/(?:.*\/)?longhorn(?:-okd)?\.yaml(?:\?|$)/;
 const REPOSITORY_URL = /[/:]longhorn\/longhorn(?:\.git)?\/?$/;
 
-const versionIn = (text: string): Release | undefined =>
-  parseRelease(/(?:^|[/=])(v\d+\.\d+\.\d+)(?:[/&]|$)/.exec(text)?.[1] ?? '');
+const versionIn = (text: string): Version | undefined =>
+  parseVersion(/(?:^|[/=])(v\d+\.\d+\.\d+)(?:[/&]|$)/.exec(text)?.[1] ?? '');
 
-export function upstreamInstallsOf(unit: Unit): UpstreamInstall[] {
+export function upstreamInstallsOf(unit: RenderUnit): UpstreamInstall[] {
   return [
     ...unit.remoteBases
       .filter(({ url }) => MANIFEST_URL.test(url))
@@ -43,8 +43,8 @@ export function upstreamInstallsOf(unit: Unit): UpstreamInstall[] {
 }
 
 /** We do not see a kustomization's namespace applied to a manifest that is not here. */
-function mayBeMoved(unit: Unit): boolean {
-  const { snapshot } = unit.tree.deployment;
+function mayBeMoved(unit: RenderUnit): boolean {
+  const { snapshot } = unit.tree.model;
   const kustomizations = [
     ...[...unit.files].filter(isKustomizationFile).map((file) => mappingIn(documentsOf(snapshot, file) ?? [], file)),
     ...(isApp(unit) ? unit.sources.map(({ value }) => at(value, 'kustomize')) : []),

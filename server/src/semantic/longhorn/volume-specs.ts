@@ -1,7 +1,7 @@
 import { chartShapeIn } from '../../catalog/longhorn-chart';
 import { parameterIn, PARAMETERS } from '../../catalog/longhorn-parameters';
-import { isInAnyRange, type Release } from '../../catalog/version';
-import type { ChartUse, Resource, Unit } from '../../deployment/model';
+import { isInAnyRange, type Version } from '../../catalog/version';
+import type { ChartUse, Resource, RenderUnit } from '../../deployment/model';
 import { flagAt, isAbsent, textAt } from '../../document/access';
 import { scalar, unknown } from '../../document/value';
 import type { Problem, Rule } from '../../rules/rule';
@@ -9,15 +9,15 @@ import { makesItsClass, PROVISIONER, STORAGE_CLASS } from './classes';
 import { type Field, fieldAt, REFUSED } from './fields';
 import { parseBool } from './invalid-value';
 import { hasAllItsValues, isLonghornChart, versionsOfChart } from './installation';
-import { acrossReleases } from './versions';
+import { acrossVersions } from './versions';
 
 export const VOLUME = 'longhorn.io/Volume';
 
 /** What volumes are made from: a StorageClass, the chart's `persistence` values or a Volume, read by the names of the parameters. */
-export interface Recipe {
+export interface VolumeSpec {
   readonly source: 'class' | 'values' | 'volume';
-  readonly unit: Unit;
-  /** `undefined` only where it is provably absent, or the release does not read it. */
+  readonly unit: RenderUnit;
+  /** `undefined` only where it is provably absent, or the version does not read it. */
   field(parameter: string): Field | undefined;
 }
 
@@ -25,10 +25,10 @@ export function isLonghornClass({ type, value }: Resource): boolean {
   return type === STORAGE_CLASS && textAt(value, 'provisioner') === PROVISIONER;
 }
 
-export function recipeOf(resource: Resource, release: Release): Recipe {
+export function volumeSpecOf(resource: Resource, version: Version): VolumeSpec {
   const isVolume = resource.type === VOLUME;
   const field = (name: string): Field | undefined => {
-    if (!isVolume && PARAMETERS.has(name) && !parameterIn(release, name)) return undefined;
+    if (!isVolume && PARAMETERS.has(name) && !parameterIn(version, name)) return undefined;
     const path = isVolume ? ['spec', ...name.split('.')] : ['parameters', name];
     const found = fieldAt(resource, ...path);
     if (found || !resource.maybe) return found;
@@ -39,8 +39,8 @@ export function recipeOf(resource: Resource, release: Release): Recipe {
 }
 
 /** The class `longhorn`, as the chart makes it. */
-export function recipeOfChart(chart: ChartUse, release: Release): Recipe {
-  const { values } = chartShapeIn(release);
+export function volumeSpecOfChart(chart: ChartUse, version: Version): VolumeSpec {
+  const { values } = chartShapeIn(version);
   const field = (name: string): Field | undefined => {
     const label = PARAMETERS.get(name)?.chartValue;
     const facts = label === undefined ? undefined : values.get(label);
@@ -63,37 +63,37 @@ export function recipeOfChart(chart: ChartUse, release: Release): Recipe {
 }
 
 /** The fallback if the parameter is absent or empty; `undefined` if it is not known. */
-export function textIn(recipe: Recipe, parameter: string, fallback = ''): string | undefined {
-  const field = recipe.field(parameter);
+export function textIn(volume: VolumeSpec, parameter: string, fallback = ''): string | undefined {
+  const field = volume.field(parameter);
   return !field || field.text === '' ? fallback : field.origin.maybe ? undefined : field.text;
 }
 
-export function isOnIn(recipe: Recipe, parameter: string): boolean | undefined {
-  return parseBool(textIn(recipe, parameter, 'false') ?? '');
+export function isOnIn(volume: VolumeSpec, parameter: string): boolean | undefined {
+  return parseBool(textIn(volume, parameter, 'false') ?? '');
 }
 
-/** The part of a rule that shows it every recipe, for each release that may be in use. */
-export function forEachRecipe(
-  check: (recipe: Recipe, release: Release) => Iterable<Problem>,
+/** The part of a rule that shows it every recipe, for each version that may be in use. */
+export function forEachVolumeSpec(
+  check: (volume: VolumeSpec, version: Version) => Iterable<Problem>,
 ): Pick<Rule, 'types' | 'checkResource' | 'checkChart'> {
   return {
     types: [STORAGE_CLASS, VOLUME],
     checkResource: (resource, { versions }) =>
       resource.type === VOLUME || isLonghornClass(resource)
-        ? acrossReleases(versions, (release) => check(recipeOf(resource, release), release))
+        ? acrossVersions(versions, (version) => check(volumeSpecOf(resource, version), version))
         : [],
     checkChart: (chart) =>
       isLonghornChart(chart) && makesItsClass(chart) !== false
-        ? acrossReleases(versionsOfChart(chart), (release) => check(recipeOfChart(chart, release), release))
+        ? acrossVersions(versionsOfChart(chart), (version) => check(volumeSpecOfChart(chart, version), version))
         : [],
   };
 }
 
-export function refusalFor({ source }: Recipe): string {
+export function refusalFor({ source }: VolumeSpec): string {
   return source === 'volume' ? REFUSED : 'Claims of this class stay Pending.';
 }
 
-export function cannotBeShared(recipe: Recipe, release: Release): boolean {
-  const isChecked = isInAnyRange(release, [{ since: '1.6.4', before: '1.7' }, { since: '1.7.3' }]);
-  return isChecked && textIn(recipe, 'dataLocality') === 'strict-local' && isOnIn(recipe, 'migratable') === false;
+export function cannotBeShared(volume: VolumeSpec, version: Version): boolean {
+  const isChecked = isInAnyRange(version, [{ since: '1.6.4', before: '1.7' }, { since: '1.7.3' }]);
+  return isChecked && textIn(volume, 'dataLocality') === 'strict-local' && isOnIn(volume, 'migratable') === false;
 }

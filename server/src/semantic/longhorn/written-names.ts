@@ -1,4 +1,4 @@
-import { groupBy } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
 import { textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import type { Value } from '../../document/value';

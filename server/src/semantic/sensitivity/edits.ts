@@ -1,4 +1,4 @@
-import { groupBy } from '../../deployment/lazy';
+import { groupBy } from '../../util/group-by';
 import type { TextEdit } from '../../document/edit/text-edit';
 import type { Snapshot } from '../../workspace/snapshot';
 import type { Secrets } from './secrets';

@@ -1,5 +1,5 @@
 import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
-import { type ChartUse, isApp, type Resource, type Unit } from '../../deployment/model';
+import { type ChartUse, isApp, type Resource, type RenderUnit } from '../../deployment/model';
 import { at, itemsAt, rawTextAt, select } from '../../document/access';
 import type { Location } from '../../document/origin';
 import type { Value } from '../../document/value';
@@ -56,7 +56,7 @@ function secretValuesIn(root: Value, top: Zone): SecretValue[] {
 
 const secretValuesOf = memoize((value: Value) => secretValuesIn(value, topZone()));
 
-export const flowOf = memoize((unit: Unit): Flow => {
+export const flowOf = memoize((unit: RenderUnit): Flow => {
   const resources = unit.resources.flatMap((one) => [one, ...one.generated]);
   const kustomizations = kustomizationsIn(unit);
   const deployed = [
@@ -68,7 +68,7 @@ export const flowOf = memoize((unit: Unit): Flow => {
   ];
   const allText = deployed.map(({ text }) => text).join('\0');
   const templates = unit.charts.length > 0 ? [...unit.files].filter((file) => file.includes('templates/')) : [];
-  const printed = new Set(valuesPrintedIntoSecrets(unit.tree.deployment.snapshot, templates));
+  const printed = new Set(valuesPrintedIntoSecrets(unit.tree.model.snapshot, templates));
   const paths: string[] = [];
   const given = unit.charts.flatMap((chart) => {
     const own = chart.rendered ? [...printed, ...pathsWithin(chart.value, allText)] : [];
@@ -96,14 +96,14 @@ function templatesIn(resources: readonly Resource[]): Value[] {
   );
 }
 
-function kustomizationsIn({ files, tree }: Unit): Value[] {
+function kustomizationsIn({ files, tree }: RenderUnit): Value[] {
   return [...files]
     .filter((file) => isKustomizationFile(nameOf(file)))
-    .flatMap((file) => documentsOf(tree.deployment.snapshot, file, 'kustomize')?.[0]?.value ?? []);
+    .flatMap((file) => documentsOf(tree.model.snapshot, file, 'kustomize')?.[0]?.value ?? []);
 }
 
 /** The fields that a kustomization copies into a Secret, which rendering leaves unknown there. */
-function replacementSourcesIn(kustomizations: readonly Value[], { resources }: Unit): Value[] {
+function replacementSourcesIn(kustomizations: readonly Value[], { resources }: RenderUnit): Value[] {
   return kustomizations
     .flatMap((kustomization) => itemsAt(kustomization, 'replacements'))
     .filter((one) => select(one, 'targets.*.select.kind').some(({ value }) => rawTextAt(value) === 'Secret'))

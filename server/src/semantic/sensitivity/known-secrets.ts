@@ -1,5 +1,5 @@
-import { groupBy } from '../../deployment/lazy';
-import type { Unit } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import type { RenderUnit } from '../../deployment/model';
 import { type Location, locationKey } from '../../document/origin';
 import { scalar, type Value } from '../../document/value';
 import { hideCredentials } from './credentials';
@@ -27,7 +27,7 @@ export class KnownSecrets {
   private readonly byStart: ReadonlyMap<string, readonly string[]>;
 
   /** `written` are more, which need not be deployed. */
-  constructor(units: readonly Unit[], written: readonly SecretValue[] = []) {
+  constructor(units: readonly RenderUnit[], written: readonly SecretValue[] = []) {
     const flows = units.map(flowOf);
     const values = [...new Set(flows.flatMap((flow) => flow.values)), ...written];
     this.zone = topZone(new Set(flows.flatMap(({ paths }) => paths)));

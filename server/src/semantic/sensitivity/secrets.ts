@@ -1,4 +1,4 @@
-import type { Unit } from '../../deployment/model';
+import type { RenderUnit } from '../../deployment/model';
 import { lineEndOf, lineStartOf } from '../../document/lines';
 import type { Location } from '../../document/origin';
 import { resolvePlainScalar } from '../../document/scalars';
@@ -31,7 +31,7 @@ export class Secrets {
   constructor(
     private readonly snapshot: Snapshot,
     /** The units that a file's values can reach. */
-    private readonly unitsConcerning: (file: string) => readonly Unit[],
+    private readonly unitsConcerning: (file: string) => readonly RenderUnit[],
   ) {}
 
   /** Those of a file, and of the units that its values can reach. */

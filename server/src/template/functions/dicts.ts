@@ -36,10 +36,7 @@ function keyOf(value: Value): string | undefined {
 
 /** A change that may not happen leaves the entry unknown. */
 function store(target: Mapping, added: Entry, call: Call): void {
-  mutable(target).entries.set(
-    added.key,
-    call.isDoubtful ? { ...added, value: unknown(added.value.origin) } : added,
-  );
+  mutable(target).entries.set(added.key, call.isDoubtful ? { ...added, value: unknown(added.value.origin) } : added);
   if (call.isDoubtful) mutable(target).open = true;
 }
 

@@ -22,7 +22,7 @@ const IMPLEMENTED: Functions = {
 };
 
 /** These have a twin, such as `mustMerge`, that differs only in how it fails. */
-const WITH_MUST_TWIN =
+const WITH_MUST_VARIANT =
   `append push prepend first last rest initial reverse uniq without has compact slice chunk merge mergeOverwrite
   deepCopy toJson toRawJson toPrettyJson fromJson regexMatch regexFind regexFindAll regexReplaceAll regexReplaceAllLiteral regexSplit`.split(
     /\s+/,
@@ -33,7 +33,7 @@ export const SPRIG_FUNCTIONS: Functions = {
   ...IMPLEMENTED,
   ...Object.fromEntries(
     Object.entries(IMPLEMENTED)
-      .filter(([name]) => WITH_MUST_TWIN.includes(name))
+      .filter(([name]) => WITH_MUST_VARIANT.includes(name))
       .map(([name, run]) => [`must${name.charAt(0).toUpperCase()}${name.slice(1)}`, run]),
   ),
 };

@@ -21,13 +21,13 @@ function pathsBelow(schema, path) {
 }
 
 const pathsOf = (kind: string) =>
-  supportedMinors('argocd').flatMap((release) => [
+  supportedMinors('argocd').flatMap((version) => [
     ['spec'],
-    ...pathsBelow(schemaOf(catalog, 'argoproj.io/v1alpha1', kind, release).at(['spec']), ['spec']),
+    ...pathsBelow(schemaOf(catalog, 'argoproj.io/v1alpha1', kind, version).at(['spec']), ['spec']),
   ]);
 
 describe('the meaning of fields', () => {
-  it.each(KINDS)('is known for %s in every release', (kind) => {
+  it.each(KINDS)('is known for %s in every version', (kind) => {
     const paths = pathsOf(kind);
     const lacking = paths.filter((path) => !argoFieldAt(kind, path)).map((path) => path.join('.'));
     expect(paths.length).toBeGreaterThan(500);

@@ -21,10 +21,10 @@ function schemasOf(kind: string) {
   const group = kindsOf('external-secrets.io').includes(kind)
     ? 'external-secrets.io'
     : 'generators.external-secrets.io';
-  return supportedMinors('eso').flatMap((release) => {
-    const served = servedVersions(group, kind, release);
-    const version = ['v1', 'v1beta1', 'v1alpha1'].find((one) => served.includes(one));
-    return schemaOf(catalog, `${group}/${version}`, kind, release) ?? [];
+  return supportedMinors('eso').flatMap((version) => {
+    const served = servedVersions(group, kind, version);
+    const newest = ['v1', 'v1beta1', 'v1alpha1'].find((one) => served.includes(one));
+    return schemaOf(catalog, `${group}/${newest}`, kind, version) ?? [];
   });
 }
 
@@ -32,7 +32,7 @@ describe('the meaning of fields', () => {
   it.each([
     ['ExternalSecret', ['spec']],
     ['ClusterExternalSecret', ['spec', 'externalSecretSpec']],
-  ])('is known for every field and choice of %s in every release', (kind, spec) => {
+  ])('is known for every field and choice of %s in every version', (kind, spec) => {
     const fields = schemasOf(kind).flatMap((schema) => fieldsBelow(schema.at(spec), spec));
     const lacking = fields.flatMap(({ path, choices }) => {
       const meaning = meaningOfField(kind, path);
@@ -80,7 +80,7 @@ describe('the meaning of fields', () => {
     );
   });
 
-  it('offers only the choices of the release in use', () => {
+  it('offers only the choices of the version in use', () => {
     const on = (eso) =>
       completionLabels({ ...versions({ eso }), ...manifest('ExternalSecret', '\n  target:\n    creationPolicy: ‸') });
     expect(on('2.8')).toContain('CreateOrMerge');

@@ -62,7 +62,7 @@ describe('completion in a template', () => {
     expect(completionLabels(inShop(secretFrom('db', { fetches })))).toEqual(['.value']);
   });
 
-  it('offers the functions of the release in use', () => {
+  it('offers the functions of the version in use', () => {
     const labels = (eso) => completionLabels({ ...versions({ eso }), ...inShop(writing("'{{ .password | ‸ }}'")) });
     expect(labels('2.9')).toEqual(expect.arrayContaining(['certSANs', 'toYaml', 'b64enc']));
     expect(labels('2.9')).not.toContain('env');

@@ -46,8 +46,8 @@ describe("the fields of Longhorn's kinds", () => {
     expect(completionLabels(on('1.9', withSpec('RecurringJob', 'job', 'cron: ‸')))).toContain('0 2 * * *');
   });
 
-  it('offer the tasks of the release', () => {
-    const tasks = (release) => completionLabels(on(release, withSpec('RecurringJob', 'job', 'task: ‸')));
+  it('offer the tasks of the version', () => {
+    const tasks = (version) => completionLabels(on(version, withSpec('RecurringJob', 'job', 'task: ‸')));
     expect(tasks('1.9')).toContain('system-backup');
     expect(tasks('1.8')).toEqual(tasks('1.9').filter((task) => task !== 'system-backup'));
   });
@@ -58,7 +58,7 @@ describe('the parameters of a class', () => {
     expect(hover(on('1.9', storageClass('‸staleReplicaTimeout: "30"')))).toContain('Default: `2880`');
   });
 
-  it('are offered for the release, without those that are there', () => {
+  it('are offered for the version, without those that are there', () => {
     const labels = completionLabels(on('1.7', storageClass('fsType: xfs\n‸')));
     expect(labels).toEqual(expect.arrayContaining(['numberOfReplicas', 'csi.storage.k8s.io/node-stage-secret-name']));
     expect(labels).not.toContain('fsType');

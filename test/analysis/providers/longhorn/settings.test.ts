@@ -4,7 +4,7 @@ import { APP, longhornApp, on, setting } from '../../../rules/longhorn/support';
 import { complete, completionLabels, hover } from '../../../support/cursor';
 
 describe('the hover of a Setting', () => {
-  it('gives the meaning, releases and a link for every one', () => {
+  it('gives the meaning, versions and a link for every one', () => {
     for (const [name, { meaning }] of Object.entries(settings)) {
       const markdown = hover(on(undefined, setting(`‸${name}`, 'x')));
       expect(markdown).toContain(meaning);
@@ -12,7 +12,7 @@ describe('the hover of a Setting', () => {
     }
   });
 
-  it('gives the range and default of the release in use', () => {
+  it('gives the range and default of the version in use', () => {
     expect(hover(on('1.9', setting('default-replica-count', '"‸2"')))).toContain('from 1 to 20. Default: `3`.');
     expect(hover(on('1.10', setting('default-replica-count', '"‸2"')))).toContain(
       'stores this value as `{"v1":"2","v2":"2"}`',
@@ -43,7 +43,7 @@ describe('the hover of a Setting', () => {
 });
 
 describe('completion in a Setting', () => {
-  it('offers the writable names of the release', () => {
+  it('offers the writable names of the version', () => {
     const labels = completionLabels(on('1.7', setting('‸', 'x')));
     expect(labels).toContain('backup-target');
     expect(labels).not.toContain('manager-url');

@@ -8,7 +8,7 @@ const [jq, pointer] = ['jqPathExpressions', 'jsonPointers'].map(listing);
 const global = (list, path) => ({
   [CM]: argoConfigMap(`resource.customizations.ignoreDifferences.all: |\n  ${list}:\n    - ${path} # why`),
 });
-const mended =
+const corrected =
   (write) =>
   ([written, meant]) => ({
     name: written,
@@ -28,7 +28,7 @@ testRule('argocd/invalid-jq', {
       ['.metadata.labels.app.kubernetes.io/version', '.metadata.labels."app.kubernetes.io/version"'],
       [".metadata.labels['a/b']", '.metadata.labels."a/b"'],
       [".spec.ports[] | select(.name == 'http')", '.spec.ports[] | select(.name == "http")'],
-    ].map(mended(jq)),
+    ].map(corrected(jq)),
     {
       name: 'an unclosed bracket',
       files: jq('«.spec.ports[»'),
@@ -74,12 +74,12 @@ testRule('argocd/ignored-path-selects-nothing', {
       ['/spec/ports[0]/nodePort', '/spec/ports/0/nodePort'],
       ['/spec/ports/*/nodePort', '.spec.ports[]?.nodePort'],
       ['/spec/template/spec/containers/image', '.spec.template.spec.containers[]?.image'],
-    ].map(mended(pointer)),
+    ].map(corrected(pointer)),
     ...[
       ['.metadata.annotations.example.com', '.metadata.annotations."example.com"'],
       ['.metadata.labels."a~1b"', '.metadata.labels."a/b"'],
       ['.spec.template.spec.containers.image', '.spec.template.spec.containers[]?.image'],
-    ].map(mended(jq)),
+    ].map(corrected(jq)),
     {
       name: 'a glob in a key',
       files: pointer('«/metadata/annotations/example.com~1*»'),

@@ -193,7 +193,7 @@ testRule('argocd/stripped-field', {
 });
 
 const overlay = (name) => ({ [`${name}/kustomization.yaml`]: 'resources: [../web]\n' });
-const release = (a) => `\nhelm: { valuesObject: { a: ${a} } }`;
+const version = (a) => `\nhelm: { valuesObject: { a: ${a} } }`;
 
 testRule('argocd/duplicate-resource', {
   hits: [
@@ -210,7 +210,7 @@ testRule('argocd/duplicate-resource', {
     },
     {
       name: 'one chart with two sets of values and one name',
-      files: { ...WEB_CHART, ...withSources(`${HERE}\npath: web${release(1)}`, `${HERE}\n«path»: web${release(2)}`) },
+      files: { ...WEB_CHART, ...withSources(`${HERE}\npath: web${version(1)}`, `${HERE}\n«path»: web${version(2)}`) },
       severity: 'warning',
     },
     {

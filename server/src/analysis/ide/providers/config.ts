@@ -1,4 +1,4 @@
-import { COMPONENT_NAMES, COMPONENTS, formatRelease, supportedMinors } from '../../../catalog/version';
+import { COMPONENT_NAMES, COMPONENTS, formatVersion, supportedMinors } from '../../../catalog/version';
 import { entriesAt, walk } from '../../../document/access';
 import { covers } from '../../../document/origin';
 import { ALL_RULES } from '../../../rules/index';
@@ -27,7 +27,7 @@ export function suggestInConfig(snapshot: Snapshot, offset: number, on: 'key' | 
 
 function keysUnder(section: string | number | undefined): Suggestion[] {
   if (section === 'versions')
-    return COMPONENTS.map((label) => ({ label, detail: `The ${COMPONENT_NAMES[label]} release in use.` }));
+    return COMPONENTS.map((label) => ({ label, detail: `The ${COMPONENT_NAMES[label]} version in use.` }));
   if (section === 'rules') return ALL_RULES.map(({ id, docs }) => ({ label: id, detail: docs.summary }));
   if (section === 'roots') return [{ label: 'path' }, { label: 'valueFiles', holds: 'list' }];
   if (section !== undefined) return [];
@@ -44,6 +44,6 @@ function valuesOf(section: string | number | undefined, key: string): Suggestion
   return component
     ? supportedMinors(component)
         .toReversed()
-        .map((release) => ({ label: formatRelease(release) }))
+        .map((version) => ({ label: formatVersion(version) }))
     : [];
 }

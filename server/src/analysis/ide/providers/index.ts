@@ -1,15 +1,15 @@
-import { annotationGuides } from './argocd-annotations/index';
-import { applicationGuides } from './argocd-applications/index';
-import { esoGuides } from './eso/index';
-import type { Guide } from './provider';
-import { longhornGuides } from './longhorn/index';
-import { schemaGuide } from './schema';
+import { annotationProviders } from './argocd-annotations/index';
+import { applicationProviders } from './argocd-applications/index';
+import { esoProviders } from './eso/index';
+import type { Provider } from './provider';
+import { longhornProviders } from './longhorn/index';
+import { schemaProvider } from './schema';
 
 /** The schema's bare facts come last, under what the others say. */
-export const ALL_GUIDES: readonly Guide[] = [
-  ...annotationGuides,
-  ...applicationGuides,
-  ...esoGuides,
-  ...longhornGuides,
-  schemaGuide,
+export const ALL_PROVIDERS: readonly Provider[] = [
+  ...annotationProviders,
+  ...applicationProviders,
+  ...esoProviders,
+  ...longhornProviders,
+  schemaProvider,
 ];

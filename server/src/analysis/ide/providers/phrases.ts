@@ -1,6 +1,6 @@
 import { textAt } from '../../../document/access';
 import { listed } from '../../../semantic/wording';
-import { code, type Explanation, type Spot } from './provider';
+import { code, type Explanation, type CursorContext } from './provider';
 
 const MOST_LISTED = 8;
 
@@ -29,7 +29,7 @@ interface FieldMeaning {
 /** On one of a field's choices, what that one does; elsewhere the field, with the choices on offer. */
 export function explainField(
   field: string,
-  { on, value }: Spot,
+  { on, value }: CursorContext,
   { text, values, link }: FieldMeaning,
   offered: Iterable<readonly [string, string]> = values,
 ): Explanation {

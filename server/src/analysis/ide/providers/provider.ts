@@ -1,11 +1,11 @@
-import type { ChartUse, Resource, Unit } from '../../../deployment/model';
+import type { ChartUse, Resource, RenderUnit } from '../../../deployment/model';
 import type { Location } from '../../../document/origin';
 import type { Mapping, Path, Value } from '../../../document/value';
 import type { RuleContext } from '../../../rules/rule';
 import { withShownPaths } from '../../../workspace/paths';
 
 /** What the cursor is on: a field of a resource, or of the values given to a chart. */
-export interface Spot {
+export interface CursorContext {
   readonly resource?: Resource;
   readonly chart?: ChartUse;
   /** The value of that resource or chart. */
@@ -39,11 +39,11 @@ export interface Suggestion {
 }
 
 /** What the editor can say about one family of fields. Every guide is asked, and the answers are joined. */
-export interface Guide {
-  explain?(spot: Spot, context: RuleContext): Explanation | undefined;
-  suggest?(spot: Spot, context: RuleContext): readonly Suggestion[];
+export interface Provider {
+  hover?(cursor: CursorContext, context: RuleContext): Explanation | undefined;
+  complete?(cursor: CursorContext, context: RuleContext): readonly Suggestion[];
   /** What the value refers to. References are found by asking this of every field. */
-  define?(spot: Spot, context: RuleContext): readonly Location[];
+  definition?(cursor: CursorContext, context: RuleContext): readonly Location[];
 }
 
 /** Text as a Markdown code span, so that nothing in it can become a link, image or command. */
@@ -55,7 +55,7 @@ export function code(text: string): string {
   return line.includes('`') || line.trim() === '' ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
 }
 
-export const unitOf = ({ resource, chart }: Spot): Unit | undefined => (resource ?? chart)?.unit;
+export const unitOf = ({ resource, chart }: CursorContext): RenderUnit | undefined => (resource ?? chart)?.unit;
 
 /** Whether a path fits a dotted pattern, where `*` is any one step. */
 export function fits(path: Path, pattern: string): boolean {

@@ -3,19 +3,19 @@ import { componentOf, type Facts, type FieldSchema, rangesName, schemaOf, TYPE_N
 import { entriesAt } from '../../../document/access';
 import type { Path, Plain } from '../../../document/value';
 import type { RuleContext } from '../../../rules/rule';
-import { code, type Guide, type Spot, type Suggestion } from './provider';
+import { code, type Provider, type CursorContext, type Suggestion } from './provider';
 
 /** The field names, choices and defaults that the CRDs have. What a field means is for the other guides to say. */
-export const schemaGuide: Guide = {
-  explain(spot, context) {
-    const view = viewOf(spot, context);
-    const facts = view && !isCommonToAllKinds(spot.path) ? describe(view, spot.path) : '';
+export const schemaProvider: Provider = {
+  hover(cursor, context) {
+    const view = viewOf(cursor, context);
+    const facts = view && !isCommonToAllKinds(cursor.path) ? describe(view, cursor.path) : '';
     return facts ? { title: '', paragraphs: [facts] } : undefined;
   },
-  suggest(spot, context) {
-    const view = viewOf(spot, context);
+  complete(cursor, context) {
+    const view = viewOf(cursor, context);
     if (!view) return [];
-    return spot.on === 'key' ? fieldsAt(view, spot) : valuesOf(view.root.at(spot.path)?.facts ?? {});
+    return cursor.on === 'key' ? fieldsAt(view, cursor) : valuesOf(view.root.at(cursor.path)?.facts ?? {});
   },
 };
 
@@ -24,12 +24,12 @@ interface View {
   readonly project: string;
 }
 
-/** The schema of the release in use, or else of the newest that has the API version. */
-function viewOf({ resource }: Spot, { catalog, versions }: RuleContext): View | undefined {
+/** The schema of the version in use, or else of the newest that has the API version. */
+function viewOf({ resource }: CursorContext, { catalog, versions }: RuleContext): View | undefined {
   const component = resource && componentOf(resource.group);
   if (!component) return undefined;
-  for (const release of versions.candidates(component).toReversed()) {
-    const root = schemaOf(catalog, resource.apiVersion, resource.kind, release);
+  for (const version of versions.candidates(component).toReversed()) {
+    const root = schemaOf(catalog, resource.apiVersion, resource.kind, version);
     if (root) return { root, project: COMPONENT_NAMES[component] };
   }
   return undefined;
@@ -42,7 +42,7 @@ const shown = (value: Plain): string => code(typeof value === 'string' && value 
 
 function defaultOf(field: FieldSchema, project: string): string | undefined {
   const history = field.historyOf('default').map(({ range, value }) => `${shown(value)} ${rangesName([range])}`);
-  if (history.length > 0) return `Default, by release of ${project}: ${history.join('; ')}.`;
+  if (history.length > 0) return `Default, by version of ${project}: ${history.join('; ')}.`;
   return field.facts.default === undefined ? undefined : `Default: ${shown(field.facts.default)}.`;
 }
 
@@ -51,11 +51,11 @@ function boundsOf({ minimum, maximum }: Facts): string | undefined {
   return maximum === undefined ? `At least ${minimum}.` : `From ${minimum} to ${maximum}.`;
 }
 
-/** Also for a field that the release lacks: then it only says when the field exists. */
+/** Also for a field that the version lacks: then it only says when the field exists. */
 function describe({ root, project }: View, path: Path): string {
   const [parent, field, key] = [root.at(path.slice(0, -1)), root.at(path), String(path.at(-1))];
-  const releases = rangesName(parent?.releasesOf(key) ?? []);
-  const existence = releases && `In ${project} ${releases}.`;
+  const inVersions = rangesName(parent?.versionsOf(key) ?? []);
+  const existence = inVersions && `In ${project} ${inVersions}.`;
   if (!field) return existence;
 
   const { facts } = field;
@@ -74,7 +74,7 @@ function describe({ root, project }: View, path: Path): string {
 
 const WRITTEN_METADATA = ['annotations', 'finalizers', 'generateName', 'labels', 'name', 'namespace'];
 
-function fieldsAt(view: View, { root, path }: Spot): Suggestion[] {
+function fieldsAt(view: View, { root, path }: CursorContext): Suggestion[] {
   const parentPath = path.slice(0, -1);
   const parent = view.root.at(parentPath);
   if (!parent) return [];

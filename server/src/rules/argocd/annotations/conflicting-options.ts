@@ -1,5 +1,5 @@
 import { argoDocs, type OptionLevel } from '../../../catalog/argocd-annotations';
-import type { ReleaseRange } from '../../../catalog/version';
+import type { VersionRange } from '../../../catalog/version';
 import { APPLICATION } from '../../../deployment/kinds';
 import type { Resource } from '../../../deployment/model';
 import { diffStrategyOf } from '../../../deployment/sync/diff-strategy';
@@ -49,7 +49,7 @@ const CONFLICTS: readonly Conflict[] = [
   opposites('Replace=true', 'ServerSideApply=true'),
 ];
 
-const FORCE_IS_REFUSED: readonly ReleaseRange[] = [{ since: '3.1.4' }, { since: '3.0.16', before: '3.1' }];
+const FORCE_IS_REFUSED: readonly VersionRange[] = [{ since: '3.1.4' }, { since: '3.0.16', before: '3.1' }];
 
 export const conflictingOptions: Rule = {
   id: 'argocd/conflicting-options',

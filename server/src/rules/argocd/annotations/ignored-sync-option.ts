@@ -23,7 +23,7 @@ const POLICY_FIELDS = new Map([
   ['retry', 'retry'],
 ]);
 
-/** The manual of Argo CD 3.1 and 3.2 gives a name that no release reads. */
+/** The manual of Argo CD 3.1 and 3.2 gives a name that no version reads. */
 const MISDOCUMENTED = new Map([
   ['DisableClientSideApplyMigration=true', ['ClientSideApplyMigration=false']],
   ['DisableClientSideApplyMigration=false', ['ClientSideApplyMigration=true']],
@@ -165,7 +165,7 @@ function unknown(option: WrittenOption, context: RuleContext): Problem {
     at: option.at,
     severity: isUnsure ? 'info' : 'warning',
     message: isUnsure
-      ? `No Argo CD release that Synclint knows has the sync option ${quoted(option.text)}. Check its spelling.`
+      ? `No Argo CD version that Synclint knows has the sync option ${quoted(option.text)}. Check its spelling.`
       : `Argo CD has no sync option ${quoted(option.text)}, and ignores it. ${wayOut}`,
     fixes: [{ ...removal(option), needsJudgement: isUnsure || context.versions.sourcesOf('argocd').length === 0 }],
   };

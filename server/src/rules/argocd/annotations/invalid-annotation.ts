@@ -15,7 +15,7 @@ import { isAbsent, textAt, walk } from '../../../document/access';
 import { type Fix, type Intent, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { listed } from '../../../semantic/wording';
-import { flawOf } from '../support/annotation-syntax';
+import { errorOf } from '../support/annotation-syntax';
 import { migrationJob } from '../support/examples/resources';
 import { alsoReaches, forEachMetadataEntry, type MetadataEntry } from '../support/metadata-entries';
 import { commaItems, meantItems, quoted } from '../support/respelling';
@@ -42,7 +42,7 @@ take semicolons (email addresses take either from 2.10). Helm's hook annotations
     if (!known || text === undefined || known.key === SYNC_OPTIONS || known.isOneShot) return;
     if (known.key.startsWith('helm.sh/') && !resource?.owner) return;
     if (known.isShared && known.on && !known.on.includes(entry.type ?? '')) return;
-    yield* known.syntax === 'list' ? unknownItems(entry, known, text) : flawedValue(entry, known, text);
+    yield* known.syntax === 'list' ? unknownItems(entry, known, text) : invalidValueProblem(entry, known, text);
   }),
 };
 
@@ -50,23 +50,23 @@ function writing(text: string, intent: Intent): Fix[] {
   return [{ title: `Write ${text}, which then takes effect`, safe: false, intents: [intent] }];
 }
 
-function* flawedValue(
+function* invalidValueProblem(
   { key, value, subject, path }: MetadataEntry,
   known: MetadataKey,
   text: string,
 ): Iterable<Problem> {
   // Charts print an empty string for a value that is not set, and mean the default by it.
-  const flaw = text === '' ? undefined : flawOf(text, known);
-  if (!flaw) return;
-  const { wanted, mended, argocd } = flaw;
+  const invalid = text === '' ? undefined : errorOf(text, known);
+  if (!invalid) return;
+  const { wanted, corrected, argocd } = invalid;
   // People also put types of their own on Secrets that Argo CD finds by name.
-  const isOwnLabel = key.endsWith('/secret-type') && !mended && !holdsAddress(subject);
+  const isOwnLabel = key.endsWith('/secret-type') && !corrected && !holdsAddress(subject);
   yield {
     at: value.origin,
-    message: `${key} takes ${wanted}, not ${quoted(text)}, so ${consequenceOf(known)}.${mended ? ` Write ${quoted(mended)}.` : ''}`,
+    message: `${key} takes ${wanted}, not ${quoted(text)}, so ${consequenceOf(known)}.${corrected ? ` Write ${quoted(corrected)}.` : ''}`,
     severity: isOwnLabel ? 'info' : 'warning',
-    releases: argocd && { argocd },
-    fixes: mended ? writing(quoted(mended), set(subject, path, mended)) : [],
+    inVersions: argocd && { argocd },
+    fixes: corrected ? writing(quoted(corrected), set(subject, path, corrected)) : [],
   };
 }
 

@@ -43,7 +43,7 @@ the object then hangs until someone edits it, and an Application's resources are
       yield {
         at: finalizer.value.origin,
         message: `Argo CD does not remove the finalizer ${quoted(text)} from this ${resource.kind}, so deleting it hangs. ${right ? `Write ${right}.` : 'Remove it.'}`,
-        releases: since ? { argocd: { before: since } } : undefined,
+        inVersions: since ? { argocd: { before: since } } : undefined,
         fixes: fixesFor(resource, finalizer, right),
       };
     }

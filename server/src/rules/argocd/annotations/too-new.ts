@@ -7,7 +7,7 @@ import { versions } from '../../examples';
 import type { Problem, Rule, RuleContext } from '../../rule';
 import { webApp } from '../support/examples/apps';
 import { forEachMetadataEntry } from '../support/metadata-entries';
-import { needsRelease } from '../support/needs-version';
+import { needsVersion } from '../support/needs-version';
 import { commaItems } from '../support/respelling';
 import { sourcesInUse } from '../../../semantic/argocd/source-blocks';
 import { forEachSyncOption } from '../support/written-options';
@@ -19,7 +19,7 @@ const annotations = forEachMetadataEntry(function* ({ known, key, keyOrigin, val
   if (!known || known.isManaged || !isReadHere(known.on) || (key === HELM_HOOK && !resource?.owner)) return;
   const since = sinceFor(known, type);
   if (since) {
-    yield needsRelease({ what: key, since, at: keyOrigin }, context);
+    yield needsVersion({ what: key, since, at: keyOrigin }, context);
     return;
   }
   const items = commaItems(textAt(value) ?? '');
@@ -33,7 +33,7 @@ const annotations = forEachMetadataEntry(function* ({ known, key, keyOrigin, val
       otherwise: key === HOOK || key === HELM_HOOK ? 'does not run it when the app is deleted' : undefined,
     };
     // A chart's delete hooks are written for Helm, and the chart works without them.
-    yield { ...needsRelease(feature, context), ...(key === HELM_HOOK && { severity: 'info' }) };
+    yield { ...needsVersion(feature, context), ...(key === HELM_HOOK && { severity: 'info' }) };
   }
 });
 
@@ -51,7 +51,7 @@ const options = forEachSyncOption(function* ({ text, level, at, resource }, cont
     wayOut: worksOnResources ? 'Put it in the sync-options annotation of each resource, or upgrade.' : undefined,
   };
   const prunesOnlyOnRequest = guarded === 'Prune' && resource?.app && isAutomated(resource.app, 'prune') === false;
-  yield { ...needsRelease(feature, context), ...(guarded && !prunesOnlyOnRequest && { severity: 'warning' }) };
+  yield { ...needsVersion(feature, context), ...(guarded && !prunesOnlyOnRequest && { severity: 'warning' }) };
 });
 
 function* valuesGlobs({ merged, tool }: Source, context: RuleContext): Generator<Problem> {
@@ -65,7 +65,7 @@ function* valuesGlobs({ merged, tool }: Source, context: RuleContext): Generator
       otherwise: `looks for a file of that very name, and ${isSkipped ? 'renders without these values' : 'fails to render'}`,
       wayOut: 'List the files, or upgrade.',
     };
-    const problem = needsRelease(feature, context);
+    const problem = needsVersion(feature, context);
     yield problem.severity === 'warning' && !isSkipped && !item.origin.maybe
       ? { ...problem, severity: 'error' }
       : problem;
@@ -76,9 +76,9 @@ export const tooNew: Rule = {
   id: 'argocd/too-new',
   severity: 'error',
   docs: {
-    summary: 'An annotation, hook, sync option or glob in `valueFiles` is newer than the Argo CD release in use.',
-    why: `An older release takes it for a typo and says nothing. Before 3.4, \`Prune=false\` in an Application's \`syncOptions\` protects nothing;
-before 3.3, a PreDelete hook never runs. A glob in \`valueFiles\` is a plain name before 3.4, which is an error unless missing files are ignored. With no release known it is only noted, unless it is meant to prevent a deletion: by automated pruning, or along with the app.`,
+    summary: 'An annotation, hook, sync option or glob in `valueFiles` is newer than the Argo CD version in use.',
+    why: `An older version takes it for a typo and says nothing. Before 3.4, \`Prune=false\` in an Application's \`syncOptions\` protects nothing;
+before 3.3, a PreDelete hook never runs. A glob in \`valueFiles\` is a plain name before 3.4, which is an error unless missing files are ignored. With no version known it is only noted, unless it is meant to prevent a deletion: by automated pruning, or along with the app.`,
     bad: { ...versions({ argocd: '3.1' }), ...webApp(['Prune=false']) },
     good: versions({ argocd: '3.4' }),
     references: [argoDocs('user-guide/sync-options/')],

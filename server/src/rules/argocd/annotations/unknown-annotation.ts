@@ -58,7 +58,7 @@ keys under its prefix for selectors and cluster generators, so a label, or a key
         at: keyOrigin,
         severity: isUnsure ? 'info' : 'warning',
         message: isUnsure
-          ? `No Argo CD release that Synclint knows reads the annotation ${key}. Check its spelling.`
+          ? `No Argo CD version that Synclint knows reads the annotation ${key}. Check its spelling.`
           : `${ignored} Remove it, or give it a prefix of your own.`,
         fixes: [{ title: `Remove ${key}`, safe: false, needsJudgement: isUnsure, intents: [remove(subject, path)] }],
       };
@@ -77,7 +77,7 @@ function split(key: string): [prefix: string, name: string] {
   return [key.slice(0, end), key.slice(end)];
 }
 
-function isSlipFor(prefix: string, real: string): boolean {
+function isTypoOf(prefix: string, real: string): boolean {
   const [written, wanted] = [prefix.split('.'), real.split('.')];
   return written.length === wanted.length && wanted.every((label, index) => meantChoice(written[index] ?? '', [label]));
 }
@@ -89,7 +89,7 @@ function meantKey(key: string, field: MetadataField): string | undefined {
   const prefixes = known.map(([one]) => one).filter((one) => one.includes('argoproj'));
   // Other Argo projects have prefixes of their own, a few letters from ours.
   const isGuess = GUESSED_PREFIX.test(prefix) || (prefix === '' && name === 'sync-wave');
-  const meantPrefix = isGuess ? ARGO_PREFIX : prefixes.find((one) => isSlipFor(prefix, one));
+  const meantPrefix = isGuess ? ARGO_PREFIX : prefixes.find((one) => isTypoOf(prefix, one));
   if (meantPrefix === undefined) return undefined;
   const names = known.flatMap(([one, known]) => (one === meantPrefix ? known : []));
   if (names.some((one) => (one === '' || one.endsWith('.')) && name.startsWith(one))) return meantPrefix + name;

@@ -1,7 +1,8 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { APPLICATION } from '../../../deployment/kinds';
-import { groupBy, oncePer } from '../../../deployment/lazy';
-import { isApp, type Resource, type Tree } from '../../../deployment/model';
+import { groupBy } from '../../../util/group-by';
+import { memoize } from '../../../util/memoize';
+import { isApp, type Resource, type AppTree } from '../../../deployment/model';
 import { locationKey } from '../../../document/origin';
 import { sameValue } from '../../../document/value';
 import type { Rule } from '../../rule';
@@ -58,5 +59,5 @@ function identityOf(resource: Resource): string | undefined {
   return host && hasCertainName(resource) ? JSON.stringify([bootstrapOf(resource), host, namespace, name]) : undefined;
 }
 
-const byName = oncePer((tree: Tree) => groupBy(tree.ofType(APPLICATION), ({ name }) => name));
-const byIdentity = oncePer((namesakes: readonly Resource[]) => groupBy(namesakes, identityOf));
+const byName = memoize((tree: AppTree) => groupBy(tree.ofType(APPLICATION), ({ name }) => name));
+const byIdentity = memoize((namesakes: readonly Resource[]) => groupBy(namesakes, identityOf));

@@ -1,6 +1,6 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { APPLICATION } from '../../../deployment/kinds';
-import { groupBy } from '../../../deployment/lazy';
+import { groupBy } from '../../../util/group-by';
 import type { App, Source } from '../../../deployment/model';
 import { isAbsent, keyOriginAt } from '../../../document/access';
 import type { Origin } from '../../../document/origin';

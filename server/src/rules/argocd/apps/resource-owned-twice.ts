@@ -1,6 +1,7 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { APPLICATION, CRD } from '../../../deployment/kinds';
-import { groupBy, oncePer } from '../../../deployment/lazy';
+import { groupBy } from '../../../util/group-by';
+import { memoize } from '../../../util/memoize';
 import { isApp, type Resource } from '../../../deployment/model';
 import { isCompared } from '../../../deployment/sync/order';
 import { application } from '../../examples';
@@ -64,9 +65,9 @@ function identityOf(resource: Resource): string | undefined {
     : undefined;
 }
 
-const byName = oncePer((resources: readonly Resource[]) => groupBy(resources, ({ name }) => name));
+const byName = memoize((resources: readonly Resource[]) => groupBy(resources, ({ name }) => name));
 
-const firstByIdentity = oncePer((resources: readonly Resource[]) => {
+const firstByIdentity = memoize((resources: readonly Resource[]) => {
   const groups = groupBy(resources, identityOf);
   groups.delete(undefined);
   return new Map([...groups].map(([key, [first]]) => [key, first]));

@@ -86,7 +86,7 @@ function* goInOld(resource: Resource): Generator<Problem> {
   const turnOn = { title: 'Set goTemplate: true', safe: false, intents: [set(resource, GO_TEMPLATE, true)] };
   const toOld = ({ tag }: Found): string | undefined =>
     /^\.([\w.]+)$/.exec(tag.name)?.[1]?.replace(/\bpath\.path$/, 'path');
-  const mended = usesOldTags && first.text.isStructural ? found.filter(({ text }) => text.isStructural) : found;
+  const corrected = usesOldTags && first.text.isStructural ? found.filter(({ text }) => text.isStructural) : found;
   yield {
     at: placeOf(first.text, first.tag),
     severity: first.text.isStructural ? 'error' : usesOldTags ? 'info' : 'warning',
@@ -95,7 +95,7 @@ function* goInOld(resource: Resource): Generator<Problem> {
     fixes: [
       // Actions that are passed on to another program would then be evaluated here.
       ...(usesOldTags || found.length < actions.length ? [] : [turnOn]),
-      ...rewriting('Write the parameters with no leading dot', mended, toOld),
+      ...rewriting('Write the parameters with no leading dot', corrected, toOld),
     ],
     restsOnAbsence: true,
   };

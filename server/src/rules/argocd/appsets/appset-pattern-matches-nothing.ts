@@ -27,9 +27,9 @@ export const appsetPatternMatchesNothing: Rule = {
   docs: {
     summary: 'A path of a git generator matches nothing in this repository.',
     why: `The set makes no Application for it and reports no error; an exclusion leaves nothing out. A pattern for \`directories\` is compared
-with paths that have no leading \`./\` and no final \`/\`. It is a warning if the pattern would match with such a slip or a misspelling mended, and
+with paths that have no leading \`./\` and no final \`/\`. It is a warning if the pattern would match with such a typo or a misspelling fixed, and
 otherwise a hint, since the folders may be yet to come. Other repositories and branches are not judged.`,
-    fix: 'Mends the pattern, which makes or removes Applications.',
+    fix: 'Fixes the pattern, which makes or removes Applications.',
     bad: { 'sites/blog/README.md': 'The blog.\n', ...overFolders('sites/*/') },
     good: overFolders('sites/*'),
     references: [argoDocs('operator-manual/applicationset/Generators-Git/')],
@@ -53,7 +53,7 @@ otherwise a hint, since the folders may be yet to come. Other repositories and b
           matches(snapshot, field, pattern)
         )
           continue;
-        const meant = mended(snapshot, pattern).find((other) => matches(snapshot, field, other));
+        const meant = corrected(snapshot, pattern).find((other) => matches(snapshot, field, other));
         const isExclusion = flagAt(item.value, 'exclude') !== false;
         if (isExclusion && !meant) continue;
         // An exclusion often outlives its folder, and a similar folder is then another one.
@@ -84,7 +84,7 @@ function tidied(pattern: string): string {
   return pattern.replace(/^\.?\/|\/$/g, '');
 }
 
-function mended(snapshot: Snapshot, pattern: string): string[] {
+function corrected(snapshot: Snapshot, pattern: string): string[] {
   const tidy = tidied(pattern);
   return [tidy, similarPattern(snapshot, tidy) ?? []].flat();
 }

@@ -11,7 +11,7 @@ import type { Problem, Rule, RuleContext } from '../../rule';
 import { listed } from '../../../semantic/wording';
 import { isMadeFromGuesses } from '../../../semantic/argocd/certainty';
 import { applicationSet } from '../support/examples/apps';
-import { needsRelease } from '../support/needs-version';
+import { needsVersion } from '../support/needs-version';
 import { isBareName } from '../support/old-tags';
 import { changeToGuess } from '../support/respelling';
 import { mayGive, widestShapeOf } from '../../../semantic/argocd/set-parameters';
@@ -121,14 +121,14 @@ function* inMatrixValues(set: Resource, isGo: boolean, isStrict: boolean, contex
       } else if (notOuter) {
         const what = `Reading the second generator's own ${notOuter.name} in its values`;
         const feature = { what, since: MATRIX_VALUES.ownSince, at: placeOf(text, notOuter), otherwise: outcome };
-        const problem = needsRelease({ ...feature, wayOut: 'Read it in the template, or upgrade.' }, context);
+        const problem = needsVersion({ ...feature, wayOut: 'Read it in the template, or upgrade.' }, context);
         yield problem.severity === 'warning' ? { ...problem, severity } : problem;
       } else if (notOwn) {
         yield {
           at: placeOf(text, notOwn),
           severity,
           message: `Argo CD 3.4.0 to 3.4.3 does not give the first generator's ${notOwn.name} to these values, and ${outcome}. Read it in the template, or upgrade.`,
-          releases: { argocd: MATRIX_VALUES.ownOnly },
+          inVersions: { argocd: MATRIX_VALUES.ownOnly },
         };
       }
     }

@@ -1,5 +1,5 @@
-import { oncePer } from '../../../deployment/lazy';
-import type { Deployment, Resource } from '../../../deployment/model';
+import { memoize } from '../../../util/memoize';
+import type { RepositoryModel, Resource } from '../../../deployment/model';
 import {
   hasAnnotationItem,
   HELM_HOOK_DELETE_POLICY,
@@ -35,7 +35,7 @@ and nothing is self-healed. One sync by hand ends that. The note goes away once 
   *checkResource(resource, { base }) {
     const old = base && namesOfHooks(base).has(resource.name) ? earlierResource(resource, base) : undefined;
     const timing = old && timingOf(old);
-    if (!old || !timing?.hook || !isCompared(resource) || resource.unit.tree.deployment.isFluxOnly) return;
+    if (!old || !timing?.hook || !isCompared(resource) || resource.unit.tree.model.isFluxOnly) return;
     const wasApplied = timing.phases.some((phase) => SYNC_PHASES.includes(phase));
     if (!wasApplied || isDeletedAfterSync(old)) return;
     yield {
@@ -46,8 +46,8 @@ and nothing is self-healed. One sync by hand ends that. The note goes away once 
 };
 
 /** Spares looking up every resource on every keystroke. */
-const namesOfHooks = oncePer(
-  ({ units }: Deployment) =>
+const namesOfHooks = memoize(
+  ({ units }: RepositoryModel) =>
     new Set(units.flatMap(({ resources }) => resources.filter((one) => timingOf(one)?.hook).map(({ name }) => name))),
 );
 

@@ -35,7 +35,7 @@ const LOSSES = new Map<string, (resource: Resource) => string | false>([
 export const recreatedData: Rule = {
   id: 'argocd/recreated-data',
   severity: 'warning',
-  releases: { argocd: { since: '2.12' } },
+  inVersions: { argocd: { since: '2.12' } },
   types: [...LOSSES.keys()],
   docs: {
     summary: '`Force=true` lets a sync delete something that holds data.',

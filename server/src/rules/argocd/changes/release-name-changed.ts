@@ -1,5 +1,6 @@
-import { groupBy, oncePer } from '../../../deployment/lazy';
-import { type ChartUse, isApp, type Resource, type Unit } from '../../../deployment/model';
+import { groupBy } from '../../../util/group-by';
+import { memoize } from '../../../util/memoize';
+import { type ChartUse, isApp, type Resource, type RenderUnit } from '../../../deployment/model';
 import { isCompared } from '../../../deployment/sync/order';
 import { isUpstreamChart } from '../../../deployment/versions/evidence';
 import { at, isAbsent, rawTextAt } from '../../../document/access';
@@ -51,24 +52,24 @@ A chart that can be rendered is reported only if names really change. One that c
 };
 
 const installationOf = ({ name, namespace }: ChartUse): string => `${name} ${namespace}`;
-const releaseOf = (chart: ChartUse): string => `${installationOf(chart)} ${chart.releaseName}`;
+const versionOf = (chart: ChartUse): string => `${installationOf(chart)} ${chart.releaseName}`;
 
 /** By chart and namespace, the releases that one unit has and another lacks. */
-const releasesOnlyIn = oncePer((unit: Unit) =>
-  oncePer((other: Unit) => {
-    const theirs = new Set(other.charts.filter(({ parent }) => !parent).map(releaseOf));
+const versionsOnlyIn = memoize((unit: RenderUnit) =>
+  memoize((other: RenderUnit) => {
+    const theirs = new Set(other.charts.filter(({ parent }) => !parent).map(versionOf));
     return groupBy(
-      unit.charts.filter((chart) => !chart.parent && !theirs.has(releaseOf(chart))),
+      unit.charts.filter((chart) => !chart.parent && !theirs.has(versionOf(chart))),
       installationOf,
     );
   }),
 );
 
 /** The same installation before the change, if its release name was another. */
-function underOldName(chart: ChartUse, oldUnit: Unit | undefined): ChartUse | undefined {
+function underOldName(chart: ChartUse, oldUnit: RenderUnit | undefined): ChartUse | undefined {
   if (!oldUnit || chart.parent || chart.releaseName === undefined) return undefined;
-  const added = releasesOnlyIn(chart.unit)(oldUnit).get(installationOf(chart));
-  const dropped = releasesOnlyIn(oldUnit)(chart.unit).get(installationOf(chart));
+  const added = versionsOnlyIn(chart.unit)(oldUnit).get(installationOf(chart));
+  const dropped = versionsOnlyIn(oldUnit)(chart.unit).get(installationOf(chart));
   return added?.length === 1 && added[0] === chart && dropped?.length === 1 ? dropped[0] : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
-import { groupBy } from '../../../deployment/lazy';
+import { groupBy } from '../../../util/group-by';
 import type { Resource } from '../../../deployment/model';
 import { locationKey } from '../../../document/origin';
 import { application, EXAMPLE_REPOSITORY } from '../../examples';

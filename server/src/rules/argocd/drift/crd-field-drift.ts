@@ -34,7 +34,7 @@ const widgets = (more: string): Example => ({
 export const crdFieldDrift: Rule = {
   id: 'argocd/crd-field-drift',
   severity: 'warning',
-  releases: { argocd: { since: '3.0' } },
+  inVersions: { argocd: { since: '3.0' } },
   types: [CRD],
   docs: {
     summary: 'A CRD has `preserveUnknownFields: false`, which keeps its app OutOfSync from Argo CD 3.0.',

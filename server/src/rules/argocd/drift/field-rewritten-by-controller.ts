@@ -1,5 +1,6 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { groupBy, oncePer } from '../../../deployment/lazy';
+import { groupBy } from '../../../util/group-by';
+import { memoize } from '../../../util/memoize';
 import type { App, Resource } from '../../../deployment/model';
 import { embeddedSetting, isIgnored, mayIgnoreManagers } from '../../../deployment/sync/ignore-rules';
 import { isCompared } from '../../../deployment/sync/order';
@@ -127,7 +128,7 @@ function aggregatedRules({ type, value }: Resource, { tree }: App): Rewritten[] 
 }
 
 /** The resources of an app that write a Secret, by its namespace and name. */
-const secretWriters = oncePer((app: App) =>
+const secretWriters = memoize((app: App) =>
   groupBy(app.resources, ({ type, value, name, namespace, maybe }) => {
     if (maybe) return undefined;
     if (type === 'cert-manager.io/Certificate') return `${namespace} ${textAt(value, 'spec', 'secretName')}`;

@@ -156,7 +156,7 @@ function writeOutInstead(
     isOpen ||
     !sample ||
     app.incomplete.length > 0 ||
-    !context.versions.release('eso') ||
+    !context.versions.version('eso') ||
     matched.some(({ group }) => group !== 'external-secrets.io')
   )
     return [];

@@ -1,7 +1,7 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { isClusterScopedKind } from '../../../deployment/kinds';
-import { oncePer } from '../../../deployment/lazy';
-import { type App, isApp, type Tree } from '../../../deployment/model';
+import { memoize } from '../../../util/memoize';
+import { type App, isApp, type AppTree } from '../../../deployment/model';
 import { appIgnoreRules, GLOBAL_KEY, type IgnoreRule } from '../../../deployment/sync/ignore-rules';
 import { at, entriesAt, isAbsent, isClosed, itemsAt, keyOriginAt } from '../../../document/access';
 import { isGlob } from '../../../util/glob';
@@ -12,7 +12,7 @@ import type { Problem, Rule } from '../../rule';
 import { namesNear } from '../../../semantic/many-names';
 import { isWhollyKnown } from '../../../semantic/argocd/certainty';
 import { ignoring, WEB } from '../support/examples/apps';
-import { groupKindFault } from '../support/group-kind';
+import { groupKindError } from '../support/group-kind';
 import { mayMatchIn, mayMatchNamed } from '../../../semantic/argocd/ignore-reach';
 import { respellKey } from '../support/key-rewrites';
 import { globalRulesIn, resourcesMatching, wakingIgnore } from '../support/written-ignores';
@@ -60,11 +60,11 @@ function mistake(rule: IgnoreRule, app: App, field: string, reason: string, mean
 
 function wrongType(rule: IgnoreRule, app: App): Problem | undefined {
   const { group, kind } = rule;
-  const fault = group !== undefined && kind !== undefined && groupKindFault(group, kind, app.tree);
-  return fault ? mistake(rule, app, fault.field, fault.reason, fault.meant) : undefined;
+  const error = group !== undefined && kind !== undefined && groupKindError(group, kind, app.tree);
+  return error ? mistake(rule, app, error.field, error.reason, error.meant) : undefined;
 }
 
-const namesIn = oncePer(({ resources }: App) => [...new Set(resources.flatMap(({ name }) => name ?? []))]);
+const namesIn = memoize(({ resources }: App) => [...new Set(resources.flatMap(({ name }) => name ?? []))]);
 
 function wrongName(rule: IgnoreRule, app: App): Problem | undefined {
   for (const field of ['name', 'namespace'] as const) {
@@ -126,7 +126,7 @@ function unused(rule: IgnoreRule, app: App): Problem | undefined {
   };
 }
 
-function* inSettings(rule: IgnoreRule, tree: Tree, snapshot: Snapshot): Generator<Problem> {
+function* inSettings(rule: IgnoreRule, tree: AppTree, snapshot: Snapshot): Generator<Problem> {
   const { setting, group = '', kind = '', value } = rule;
   // A second underscore is for argocd/invalid-customization.
   if (!setting || kind.includes('_')) return;
@@ -134,19 +134,19 @@ function* inSettings(rule: IgnoreRule, tree: Tree, snapshot: Snapshot): Generato
   const renaming = (...parts: string[]): Fix[] =>
     respellKey(setting, isSplit ? GLOBAL_KEY + parts.join('_') : parts.join('/'), snapshot);
   const dot = group === '' ? kind.lastIndexOf('.') : -1;
-  const fault = groupKindFault(group, kind, tree);
+  const error = groupKindError(group, kind, tree);
   if (dot > 0) {
     yield {
       at: setting.keyOrigin,
       message: `This key matches nothing, ${NO_EFFECT}: the group and the kind are joined by ${isSplit ? '_' : '/'}.`,
       fixes: renaming(kind.slice(0, dot), kind.slice(dot + 1)),
     };
-  } else if (fault) {
-    const parts = fault.field === 'group' ? [fault.meant, kind] : [group, fault.meant];
+  } else if (error) {
+    const parts = error.field === 'group' ? [error.meant, kind] : [group, error.meant];
     yield {
       at: setting.keyOrigin,
-      message: `This key matches nothing, ${NO_EFFECT}: ${fault.reason}.`,
-      fixes: fault.meant === undefined ? [] : renaming(...parts.flatMap((part) => part || [])),
+      message: `This key matches nothing, ${NO_EFFECT}: ${error.reason}.`,
+      fixes: error.meant === undefined ? [] : renaming(...parts.flatMap((part) => part || [])),
     };
   } else if (group === '' && !/[_/]/.test(setting.key) && itemsAt(value, 'managedFieldsManagers').length > 0) {
     yield {

@@ -1,6 +1,6 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { isBuiltInGroup } from '../../../deployment/kinds';
-import { oncePer } from '../../../deployment/lazy';
+import { memoize } from '../../../util/memoize';
 import type { App, Resource } from '../../../deployment/model';
 import { declaredAt, EACH } from '../../../deployment/sync/field-paths';
 import { appIgnoreRules, type IgnoredField, ignoreRulesOf } from '../../../deployment/sync/ignore-rules';
@@ -81,7 +81,7 @@ function writtenBy(resource: Resource, field: IgnoredField): Written[] {
 }
 
 /** Of the rules in argocd-cm, only those count that may match something in the app. */
-const couldFreezeList = oncePer((app: App): boolean => {
+const couldFreezeList = memoize((app: App): boolean => {
   const own = new Set(appIgnoreRules(app));
   return ignoreRulesOf(app)
     .filter((rule) => own.has(rule) || app.incomplete.length > 0 || resourcesMatching(rule, app).length > 0)

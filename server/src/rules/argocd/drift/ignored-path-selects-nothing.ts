@@ -30,9 +30,9 @@ Where one expression joins several paths with commas, a list that one resource l
   *checkUnit(unit, { snapshot }) {
     for (const written of ignoredPathsIn(unit)) {
       const isPointer = written.list === 'jsonPointers';
-      const slip = (isPointer ? slipInPointer(written) : slipInJq(written)) ?? listAsMap(written);
-      if (slip) {
-        const { reason, meant } = slip;
+      const typo = (isPointer ? typoInPointer(written) : typoInJq(written)) ?? listAsMap(written);
+      if (typo) {
+        const { reason, meant } = typo;
         const needsJq = !isPointer || meant?.includes(EACH) === true;
         const text = meant && (needsJq ? jqTo(meant) : pointerTo(meant as Path));
         const moves = isPointer && needsJq;
@@ -56,12 +56,12 @@ Where one expression joins several paths with commas, a list that one resource l
   },
 };
 
-interface Slip {
+interface Typo {
   readonly reason: string;
   readonly meant: Steps | undefined;
 }
 
-const POINTER_SLIPS: readonly [RegExp, string][] = [
+const POINTER_TYPOS: readonly [RegExp, string][] = [
   [/^(?!\/)/, 'a JSON pointer starts with / and has / between its steps'],
   [/\/$/, 'a final / stands for a key with no name'],
   [/\/\*(?:\/|$)|\/(?:annotations|labels|data)\/[^/]*\*/, 'a JSON pointer has no wildcards'],
@@ -70,8 +70,8 @@ const POINTER_SLIPS: readonly [RegExp, string][] = [
   [/^\/(?:spec|metadata|status|data)\./, 'a JSON pointer has / between its steps, not dots'],
 ];
 
-function slipInPointer({ text, paths }: WrittenPath): Slip | undefined {
-  const [, reason] = POINTER_SLIPS.find(([pattern]) => pattern.test(text)) ?? [];
+function typoInPointer({ text, paths }: WrittenPath): Typo | undefined {
+  const [, reason] = POINTER_TYPOS.find(([pattern]) => pattern.test(text)) ?? [];
   if (reason) return { reason, meant: stepsMeantBy(text.replace(/^\/(?=\w+\.)/, '')) };
   if (/~(?![01])/.test(text))
     return { reason: 'a slash in a key is written ~1, not ~', meant: stepsMeantBy(text.replace(/~(?![01])/g, '~1')) };
@@ -79,7 +79,7 @@ function slipInPointer({ text, paths }: WrittenPath): Slip | undefined {
   return meant && { reason: 'a slash in a key must be escaped as ~1', meant };
 }
 
-function slipInJq({ paths = [], targets }: WrittenPath): Slip | undefined {
+function typoInJq({ paths = [], targets }: WrittenPath): Typo | undefined {
   const [path, ...others] = paths;
   if (!path || others.length > 0 || path.isFiltered) return undefined;
   const hasFlatData = targets.length > 0 && targets.every(({ type }) => type === 'Secret' || type === 'ConfigMap');
@@ -91,7 +91,7 @@ function slipInJq({ paths = [], targets }: WrittenPath): Slip | undefined {
 }
 
 /** A name is asked of what every resource that declares it has as a list. */
-function listAsMap({ paths = [], targets }: WrittenPath): Slip | undefined {
+function listAsMap({ paths = [], targets }: WrittenPath): Typo | undefined {
   const [path, ...others] = paths;
   if (!path || others.length > 0 || path.isFiltered) return undefined;
   const { steps } = path;

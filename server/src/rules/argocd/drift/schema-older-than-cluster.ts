@@ -49,9 +49,9 @@ since nearly every chart has a Deployment.`,
           `This Argo CD is older than the cluster, so under ServerSideApply it cannot compare ${what}: ` +
           `".${path.join('.')}: field not declared in schema". Turn on ServerSideDiff, or upgrade Argo CD${argocd.before ? ` to ${argocd.before}` : ''}.`,
         related: [...versions.sourcesOf('argocd'), ...versions.sourcesOf('kubernetes')].map(
-          ({ at, component, evidence }) => ({ at, message: `The ${component} release is known from ${evidence}` }),
+          ({ at, component, evidence }) => ({ at, message: `The ${component} version is known from ${evidence}` }),
         ),
-        releases: { kubernetes },
+        inVersions: { kubernetes },
         restsOnAbsence: true,
         fixes: turnOnServerSideDiff(app),
       };

@@ -41,7 +41,7 @@ where the parent ignores the field.`,
         at: keyOriginAt(value, ...path),
         message: `The controller deletes a ${path.at(-1)} block that holds only defaults, so ${theApp(owner)}, which deploys this Application, stays OutOfSync. Remove the block.`,
         restsOnAbsence: true,
-        releases: path === SYNC_POLICY ? { argocd: { since: '2.9.1' } } : undefined,
+        inVersions: path === SYNC_POLICY ? { argocd: { since: '2.9.1' } } : undefined,
         // In a template the block may hold something for another app.
         fixes: resource.template
           ? []

@@ -1,5 +1,6 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { groupBy, oncePerContent } from '../../../deployment/lazy';
+import { groupBy } from '../../../util/group-by';
+import { memoizeByContent } from '../../../document/content-id';
 import type { Resource } from '../../../deployment/model';
 import { HELM_HOOK_DELETE_POLICY, HOOK, HOOK_DELETE_POLICY } from '../../../deployment/sync/options';
 import { isCompared } from '../../../deployment/sync/order';
@@ -28,7 +29,7 @@ and cannot be changed. The rule is quiet where the same line also gives the poli
   },
 
   *checkUnit(unit) {
-    if (unit.role === 'sketch') return;
+    if (unit.role === 'partial') return;
     const policies = unit.resources
       .filter((resource) => annotationKeysOf(resource).length > 0)
       .flatMap((resource) =>
@@ -53,7 +54,7 @@ and cannot be changed. The rule is quiet where the same line also gives the poli
   },
 };
 
-const annotationKeysOf = oncePerContent(({ value }: Resource) =>
+const annotationKeysOf = memoizeByContent(({ value }: Resource) =>
   entriesAt(value, 'metadata', 'annotations').map(({ key }) => key),
 );
 

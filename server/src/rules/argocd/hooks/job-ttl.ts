@@ -54,7 +54,7 @@ Argo CD 3.0 one that goes within seconds (${SHORT_TTL} or fewer here) can vanish
         at,
         message:
           'This hook can be deleted before Argo CD sees it finish, and the sync then waits for ever. Lengthen the TTL.',
-        releases: { argocd: { before: '3.0' } },
+        inVersions: { argocd: { before: '3.0' } },
         fixes: [
           { title: `Keep it for ${AMPLE_TTL} seconds`, safe: false, intents: [set(resource, JOB_TTL, AMPLE_TTL)] },
         ],

@@ -125,11 +125,11 @@ function unhook(resource: Resource, intents: readonly Intent[], context: RuleCon
     intents: [...intents, ...writeDefaults(resource, drifting)],
   };
   if (!strategy) return [fix('under ServerSideApply, CRD defaults may then keep the app OutOfSync'), both];
-  if (context.versions.release('eso')) return [both];
+  if (context.versions.version('eso')) return [both];
   return [
     {
       ...both,
-      title: `${both.title} (warning: the ESO release is not known, and may have more defaults that keep the app OutOfSync)`,
+      title: `${both.title} (warning: the ESO version is not known, and may have more defaults that keep the app OutOfSync)`,
     },
   ];
 }

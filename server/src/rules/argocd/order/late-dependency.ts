@@ -1,12 +1,12 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { oncePer } from '../../../deployment/lazy';
-import type { Resource, Unit } from '../../../deployment/model';
+import { memoize } from '../../../util/memoize';
+import type { Resource, RenderUnit } from '../../../deployment/model';
 import { annotationPath, HELM_HOOK, HOOK, SYNC_WAVE } from '../../../deployment/sync/options';
 import {
   compareSteps,
   firstStepOf,
   isCompared,
-  type Moment,
+  type SyncStep,
   hasSeveralSteps,
   timingOf,
 } from '../../../deployment/sync/order';
@@ -57,9 +57,9 @@ ExternalSecret is moved ahead of the operator or ServiceAccount that it needs.`,
   },
 
   *checkUnit(unit) {
-    if (unit.role === 'sketch' || !hasSeveralSteps(unit)) return;
+    if (unit.role === 'partial' || !hasSeveralSteps(unit)) return;
     for (const user of unit.resources) {
-      const when = certainMomentOf(user);
+      const when = certainStepOf(user);
       if (!when) continue;
       const problems = [
         ...needsOf(user).flatMap((need) => comingLate(user, when, need, unit) ?? []),
@@ -72,33 +72,33 @@ ExternalSecret is moved ahead of the operator or ServiceAccount that it needs.`,
 };
 
 /** Loose files that no app is known to deploy may not be synced together. */
-function certainMomentOf(resource: Resource): Moment | undefined {
-  const moment = firstStepOf(resource);
+function certainStepOf(resource: Resource): SyncStep | undefined {
+  const step = firstStepOf(resource);
   const isTogether = resource.owner !== undefined || resource.tool === 'kustomize' || resource.tool === 'helm';
   const isSure = !resource.maybe && isTogether && (isCompared(resource) || hookPhasesOf(resource).length > 0);
-  return isSure && moment?.phase !== 'SyncFail' ? moment : undefined;
+  return isSure && step?.phase !== 'SyncFail' ? step : undefined;
 }
 
 /** The first of them, if all are sure to come after a moment. */
 function firstIfAllAfter(
   resources: readonly Resource[],
-  when: Moment,
-): { resource: Resource; moment: Moment } | undefined {
+  when: SyncStep,
+): { resource: Resource; step: SyncStep } | undefined {
   const timed = resources.flatMap((resource) => {
-    const moment = certainMomentOf(resource);
-    return moment && compareSteps(moment, when) > 0 ? { resource, moment } : [];
+    const step = certainStepOf(resource);
+    return step && compareSteps(step, when) > 0 ? { resource, step } : [];
   });
-  return timed.length === resources.length ? timed.sort((a, b) => compareSteps(a.moment, b.moment))[0] : undefined;
+  return timed.length === resources.length ? timed.sort((a, b) => compareSteps(a.step, b.step))[0] : undefined;
 }
 
-function described(moment: Moment, other: Moment): string {
-  return moment.phase === other.phase ? `wave ${moment.wave}` : `the ${moment.phase} phase`;
+function described(step: SyncStep, other: SyncStep): string {
+  return step.phase === other.phase ? `wave ${step.wave}` : `the ${step.phase} phase`;
 }
 
-function comingLate(user: Resource, when: Moment, need: Need, unit: Unit): Problem | undefined {
+function comingLate(user: Resource, when: SyncStep, need: Need, unit: RenderUnit): Problem | undefined {
   const late = firstIfAllAfter(providersOf(need, unit), when);
   if (!late || alsoComesFromElsewhere(need, late.resource)) return undefined;
-  const { resource: provider, moment } = late;
+  const { resource: provider, step } = late;
   // A store that syncs its own credentials has had them put there by hand.
   if (user.kind.endsWith('SecretStore') && provider.kind === 'ExternalSecret') return undefined;
   const source = provider.kind === need.kind ? 'is created' : `${kindAndName(provider)} creates`;
@@ -106,15 +106,15 @@ function comingLate(user: Resource, when: Moment, need: Need, unit: Unit): Probl
   return {
     at: need.at,
     message:
-      `This ${user.kind} in ${described(when, moment)} needs ${need.kind} ${need.name}, which ${source} only in ${described(moment, when)}, so a first sync never gets there. ` +
-      (when.phase === moment.phase
+      `This ${user.kind} in ${described(when, step)} needs ${need.kind} ${need.name}, which ${source} only in ${described(step, when)}, so a first sync never gets there. ` +
+      (when.phase === step.phase
         ? 'Reorder the waves.'
-        : `Give it the ${isHelmHook ? 'Argo CD ' : ''}hook ${moment.phase} and a later wave, or create that earlier.`),
+        : `Give it the ${isHelmHook ? 'Argo CD ' : ''}hook ${step.phase} and a later wave, or create that earlier.`),
     related: [
       { at: provider.origin, message: `${kindAndName(provider)} comes later` },
-      ...placedBy(user, when.phase === moment.phase ? SYNC_WAVE : HOOK),
+      ...placedBy(user, when.phase === step.phase ? SYNC_WAVE : HOOK),
     ],
-    fixes: [...advancing(provider, moment, when, need), ...delaying(user, when, moment, need)],
+    fixes: [...advancing(provider, step, when, need), ...delaying(user, when, step, need)],
     restsOnAbsence: true,
     // A late store holds up every ExternalSecret of a wave alike.
     cause: provider.kind.endsWith('SecretStore')
@@ -137,23 +137,22 @@ function alsoComesFromElsewhere(need: Need, { file, unit, owner }: Resource): bo
 const toWave = (resource: Resource, wave: number): Intent => set(resource, annotationPath(SYNC_WAVE), String(wave));
 
 /** An ESO resource also needs the operator, which a chart puts in wave 0, and a store the ServiceAccount that it logs in with. */
-function outrunsItsSupport(provider: Resource, moment: Moment): boolean {
+function outrunsItsSupport(provider: Resource, step: SyncStep): boolean {
   const { group, unit } = provider;
   if (group !== 'external-secrets.io') return false;
-  if (moment.wave <= 0 && versionsInstalledBy(unit).some(({ component }) => component === 'eso')) return true;
+  if (step.wave <= 0 && versionsInstalledBy(unit).some(({ component }) => component === 'eso')) return true;
   const accounts = referencesOfStore(provider).flatMap(({ type, value }) =>
     type === 'ServiceAccount' ? (textAt(value, 'name') ?? []) : [],
   );
   return accounts.some((name) =>
     unit.resources.some(
-      (one) =>
-        one.type === 'ServiceAccount' && one.name === name && compareSteps(firstStepOf(one) ?? moment, moment) > 0,
+      (one) => one.type === 'ServiceAccount' && one.name === name && compareSteps(firstStepOf(one) ?? step, step) > 0,
     ),
   );
 }
 
-function advancing(provider: Resource, moment: Moment, when: Moment, { isUrgent }: Need): Fix[] {
-  if (moment.phase === when.phase) {
+function advancing(provider: Resource, step: SyncStep, when: SyncStep, { isUrgent }: Need): Fix[] {
+  if (step.phase === when.phase) {
     // A claim may wait for its first pod, so it shares that pod's wave.
     const wave = when.wave - (isUrgent ? 1 : 0);
     const wouldWait = needsOf(provider).some((need) =>
@@ -184,44 +183,44 @@ function advancing(provider: Resource, moment: Moment, when: Moment, { isUrgent 
   ];
 }
 
-function delaying(user: Resource, when: Moment, moment: Moment, { isUrgent }: Need): Fix[] {
+function delaying(user: Resource, when: SyncStep, step: SyncStep, { isUrgent }: Need): Fix[] {
   if (dependentsOf(user).length > 0) return [];
-  if (when.phase === moment.phase) {
-    const wave = moment.wave + (isUrgent ? 1 : 0);
-    const title = `Move this ${user.kind} to wave ${wave}, so that it no longer precedes wave ${moment.wave}`;
+  if (when.phase === step.phase) {
+    const wave = step.wave + (isUrgent ? 1 : 0);
+    const title = `Move this ${user.kind} to wave ${wave}, so that it no longer precedes wave ${step.wave}`;
     return [{ title, safe: false, needsJudgement: true, intents: [toWave(user, wave)] }];
   }
   // A hook with further phases would lose them.
   if (isCompared(user) || hookPhasesOf(user).length > 1) return [];
   return [
     {
-      title: `Make this a ${moment.phase} hook in wave ${moment.wave}, so that it no longer precedes the rest of the app`,
+      title: `Make this a ${step.phase} hook in wave ${step.wave}, so that it no longer precedes the rest of the app`,
       safe: false,
       needsJudgement: true,
-      intents: [set(user, annotationPath(HOOK), moment.phase), toWave(user, moment.wave)],
+      intents: [set(user, annotationPath(HOOK), step.phase), toWave(user, step.wave)],
     },
   ];
 }
 
-const allWaitForPods = oncePer(
+const allWaitForPods = memoize(
   (classes: readonly Resource[]) =>
     classes.length > 0 && classes.every(({ value }) => textAt(value, 'volumeBindingMode') === 'WaitForFirstConsumer'),
 );
 
 /** A claim of a class that waits for its first pod stays Pending until that pod's wave. */
-function* unconsumed(claim: Resource, when: Moment): Iterable<Problem> {
+function* unconsumed(claim: Resource, when: SyncStep): Iterable<Problem> {
   if (claim.type !== CLAIM || !isAbsent(claim.value, 'spec', 'volumeName')) return;
   const waits = needsOf(claim).some((need) => allWaitForPods(providersOf(need, claim.unit.tree)));
   const late = waits ? firstIfAllAfter(dependentsOf(claim), when) : undefined;
   if (!late) return;
-  const { resource, moment } = late;
+  const { resource, step } = late;
   yield {
     at: keyOriginAt(claim.value, 'spec', 'storageClassName'),
-    message: `This class binds a claim only once a pod uses it, and ${kindAndName(resource)} comes only in ${described(moment, when)}, so a first sync waits here for ever. Put both in one wave.`,
+    message: `This class binds a claim only once a pod uses it, and ${kindAndName(resource)} comes only in ${described(step, when)}, so a first sync waits here for ever. Put both in one wave.`,
     related: [{ at: resource.origin, message: 'Its first pod comes later' }],
     fixes:
-      when.phase === moment.phase
-        ? [{ title: `Move the claim to wave ${moment.wave}`, safe: false, intents: [toWave(claim, moment.wave)] }]
+      when.phase === step.phase
+        ? [{ title: `Move the claim to wave ${step.wave}`, safe: false, intents: [toWave(claim, step.wave)] }]
         : [],
     restsOnAbsence: true,
   };

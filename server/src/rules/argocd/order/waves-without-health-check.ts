@@ -1,7 +1,7 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { APPLICATION } from '../../../deployment/kinds';
-import { oncePer } from '../../../deployment/lazy';
-import type { Tree, Unit } from '../../../deployment/model';
+import { memoize } from '../../../util/memoize';
+import type { AppTree, RenderUnit } from '../../../deployment/model';
 import { configsOf } from '../../../deployment/sync/config-maps';
 import { annotationPath, SYNC_WAVE } from '../../../deployment/sync/options';
 import { syncStepsOf } from '../../../deployment/sync/order';
@@ -64,13 +64,13 @@ seconds apart and all sync together. The rule speaks only where Argo CD's config
   },
 };
 
-const configMapsIn = oncePer((units: readonly Unit[]) =>
-  units.flatMap(configsOf).filter(({ table, unit }) => table === 'cm' && unit.role !== 'sketch'),
+const configMapsIn = memoize((units: readonly RenderUnit[]) =>
+  units.flatMap(configsOf).filter(({ table, unit }) => table === 'cm' && unit.role !== 'partial'),
 );
 
-function addingHealthCheck({ apps, deployment }: Tree): Fix[] {
+function addingHealthCheck({ apps, model }: AppTree): Fix[] {
   const own = configMapsIn(apps);
-  const [config, rival] = own.length > 0 ? own : configMapsIn(deployment.units);
+  const [config, rival] = own.length > 0 ? own : configMapsIn(model.units);
   if (!config || rival) return [];
   return [
     {

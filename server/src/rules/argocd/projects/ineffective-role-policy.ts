@@ -1,5 +1,5 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { oncePer } from '../../../deployment/lazy';
+import { memoize } from '../../../util/memoize';
 import type { Resource } from '../../../deployment/model';
 import { isClosed, itemsAt, select, textAt } from '../../../document/access';
 import type { Mapping } from '../../../document/value';
@@ -30,17 +30,17 @@ from another project grants nothing.`,
     for (const { value } of select(project.value, 'spec.roles.*.policies.*')) {
       const policy = textAt(value)?.trim();
       // Quotes and line breaks make it more than one plain row.
-      const message = policy && /^p\s*,[^"\n]*$/.test(policy) ? faultIn(policy.split(/,\s*/), project) : undefined;
+      const message = policy && /^p\s*,[^"\n]*$/.test(policy) ? errorIn(policy.split(/,\s*/), project) : undefined;
       if (message) yield { at: value.origin, message };
     }
   },
 };
 
-const rolesOf = oncePer(
+const rolesOf = memoize(
   (project: Mapping) => new Set(itemsAt(project, 'spec', 'roles').map((role) => textAt(role, 'name'))),
 );
 
-function faultIn(fields: readonly string[], { name, value }: Resource): string | undefined {
+function errorIn(fields: readonly string[], { name, value }: Resource): string | undefined {
   const [, subject = '', , , object = '', effect] = fields;
   if (fields.length !== 6)
     return `A policy has six fields (p, subject, resource, action, object, effect). This one has ${fields.length}, so none of the project's policies load.`;

@@ -35,7 +35,7 @@ neither allows nor denies anything, which is a warning.`,
   *checkResource(project) {
     for (const { value: window, path } of select(project.value, 'spec.syncWindows.*')) {
       if (window.kind !== 'map') continue;
-      const fault = (field: string, message: string, meant?: string): Problem => ({
+      const mistake = (field: string, message: string, meant?: string): Problem => ({
         at: at(window, field)?.origin ?? keyOriginAt(window),
         message,
         fixes: meant ? [changeToGuess(meant, set(project, [...path, field], meant))] : [],
@@ -44,14 +44,14 @@ neither allows nor denies anything, which is a warning.`,
       const [kind, schedule, duration] = ['kind', 'schedule', 'duration'].map((field) => textOr('', window, field));
       const error = schedule === undefined ? undefined : scheduleError(schedule);
       if (error)
-        yield fault(
+        yield mistake(
           'schedule',
           `Argo CD cannot read this schedule (${error}), ${FAILS}.`,
           CRON_SHORTHANDS.get(schedule ?? ''),
         );
       if (duration !== undefined && parseDuration(duration) === undefined) {
         const days = /^(\d{1,4})d$/.exec(duration)?.[1];
-        yield fault(
+        yield mistake(
           'duration',
           `A duration is hours, minutes and seconds, such as 1h30m; this is not, ${FAILS}.`,
           days && `${Number(days) * 24}h`,
@@ -60,7 +60,7 @@ neither allows nor denies anything, which is a warning.`,
       if (kind !== undefined && kind !== 'allow' && kind !== 'deny') {
         const meant = /^(?:allow|deny)$/i.test(kind) ? kind.toLowerCase() : undefined;
         yield {
-          ...fault('kind', 'A window that is not exactly allow or deny has no effect.', meant),
+          ...mistake('kind', 'A window that is not exactly allow or deny has no effect.', meant),
           severity: 'warning',
         };
       } else if (TARGETS.every((field) => isClosed(window, field) && itemsAt(window, field).length === 0)) {

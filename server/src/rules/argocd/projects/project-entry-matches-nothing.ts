@@ -5,7 +5,7 @@ import { set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { isBlank } from '../../../semantic/argocd/certainty';
 import { inProject, WEB } from '../support/examples/apps';
-import { groupKindFault } from '../support/group-kind';
+import { groupKindError } from '../support/group-kind';
 import { APP_PROJECT } from '../../../semantic/argocd/projects';
 
 const KIND_LISTS = [
@@ -50,15 +50,15 @@ function* inKinds(project: Resource, list: string): Generator<Problem> {
   for (const { value, path } of select(project.value, ['spec', list, '*'])) {
     const [group, kind] = [textOr('', value, 'group'), textAt(value, 'kind')];
     if (group === undefined || kind === undefined) continue;
-    const fault = (group + kind).includes('{')
+    const mistake = (group + kind).includes('{')
       ? {
           field: group.includes('{') ? 'group' : 'kind',
           reason: 'these patterns have no {a,b}, so each needs an entry of its own',
           meant: undefined,
         }
-      : groupKindFault(group, kind, project.unit.tree);
-    if (!fault) continue;
-    const { field, reason, meant } = fault;
+      : groupKindError(group, kind, project.unit.tree);
+    if (!mistake) continue;
+    const { field, reason, meant } = mistake;
     yield {
       at: at(value, field)?.origin ?? keyOriginAt(value),
       message: `This entry ${effect} nothing: ${reason}.`,

@@ -1,6 +1,6 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { isClusterScopedKind } from '../../../deployment/kinds';
-import { groupBy } from '../../../deployment/lazy';
+import { groupBy } from '../../../util/group-by';
 import type { App } from '../../../deployment/model';
 import { isCompared } from '../../../deployment/sync/order';
 import { at, isAbsent, keyOriginAt, textAt, textOr } from '../../../document/access';
@@ -8,7 +8,12 @@ import { append, type Fix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { kindAndName, listed } from '../../../semantic/wording';
 import { inProject, WEB } from '../support/examples/apps';
-import { admitsAppsIn, type Destination, type Refusal, refusesDestination } from '../../../semantic/argocd/project-limits';
+import {
+  admitsAppsIn,
+  type Destination,
+  type Refusal,
+  refusesDestination,
+} from '../../../semantic/argocd/project-limits';
 import { refusalPlace, type Verdict, verdictOn } from '../../../semantic/argocd/projects';
 
 const OWN_CLUSTER = 'https://kubernetes.default.svc';

@@ -1,7 +1,8 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { CRD, isClusterScopedKind } from '../../../deployment/kinds';
-import { groupBy, oncePer } from '../../../deployment/lazy';
-import type { App, Resource, Tree } from '../../../deployment/model';
+import { groupBy } from '../../../util/group-by';
+import { memoize } from '../../../util/memoize';
+import type { App, Resource, AppTree } from '../../../deployment/model';
 import { hasAppOption } from '../../../deployment/sync/options';
 import { timingOf } from '../../../deployment/sync/order';
 import { textAt } from '../../../document/access';
@@ -60,8 +61,8 @@ It is a warning if the project is not deployed under the same root as the app.`,
   },
 };
 
-const scopes = oncePer(
-  (tree: Tree) =>
+const scopes = memoize(
+  (tree: AppTree) =>
     new Map(
       tree
         .ofType(CRD)
@@ -72,7 +73,7 @@ const scopes = oncePer(
     ),
 );
 
-function isClusterScoped({ type, group, kind }: Resource, tree: Tree): Truth {
+function isClusterScoped({ type, group, kind }: Resource, tree: AppTree): Truth {
   const scope = scopes(tree).get(type);
   return scope === undefined ? isClusterScopedKind(group, kind) : scope === 'Cluster';
 }

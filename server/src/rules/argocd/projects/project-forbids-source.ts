@@ -1,5 +1,5 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { oncePer } from '../../../deployment/lazy';
+import { memoize } from '../../../util/memoize';
 import type { Resource } from '../../../deployment/model';
 import { repositoryKey } from '../../../deployment/repository';
 import { at, textAt, textsAt } from '../../../document/access';
@@ -54,7 +54,7 @@ as the app. It is advice if such a project, or one that is applied by hand, refu
   },
 };
 
-const sourceReposOf = oncePer(({ value }: Resource) => {
+const sourceReposOf = memoize(({ value }: Resource) => {
   const patterns = textsAt(value, 'spec', 'sourceRepos');
   return { globs: patterns.filter(isGlob), repositories: new Set(patterns.map(repositoryKey)) };
 });

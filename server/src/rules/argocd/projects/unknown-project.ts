@@ -1,6 +1,6 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { oncePer } from '../../../deployment/lazy';
-import type { Deployment, Tree } from '../../../deployment/model';
+import { memoize } from '../../../util/memoize';
+import type { RepositoryModel, AppTree } from '../../../deployment/model';
 import { at, entriesAt, itemsAt, textAt } from '../../../document/access';
 import { didYouMean } from '../../../util/spelling';
 import { application } from '../../examples';
@@ -30,7 +30,7 @@ name much like a defined one. Otherwise it is advice, and only where the app's o
     const name = projectNameOf(app);
     const written = at(app.resource.value, 'spec', 'project');
     if (!name || !written || name === DEFAULT_PROJECT || (isHypothetical(app) && app.resource.template)) return;
-    const defined = definedProjects(app.tree.deployment);
+    const defined = definedProjects(app.tree.model);
     if (defined.has(name)) return;
     const similar = didYouMean(name, namesNear(name, namesIn(defined)));
     // team-1 and team-2 are two projects, not two spellings.
@@ -48,20 +48,20 @@ name much like a defined one. Otherwise it is advice, and only where the app's o
 };
 
 /** Manifests, and the `projects` that the argocd-apps chart makes of its values. */
-const definedProjects = oncePer((deployment: Deployment): ReadonlySet<string | undefined> => {
-  const inValues = deployment.units
+const definedProjects = memoize((model: RepositoryModel): ReadonlySet<string | undefined> => {
+  const inValues = model.units
     .flatMap(({ charts }) => charts)
     .flatMap(({ value }) => [
       ...entriesAt(value, 'projects').map(({ key }) => key),
       ...itemsAt(value, 'projects').map((item) => textAt(item, 'name')),
     ]);
-  return new Set([DEFAULT_PROJECT, ...deployment.ofType(APP_PROJECT).map(({ name }) => name), ...inValues]);
+  return new Set([DEFAULT_PROJECT, ...model.ofType(APP_PROJECT).map(({ name }) => name), ...inValues]);
 });
 
-const namesIn = oncePer((defined: ReadonlySet<string | undefined>) => [...defined].flatMap((name) => name ?? []));
+const namesIn = memoize((defined: ReadonlySet<string | undefined>) => [...defined].flatMap((name) => name ?? []));
 
 /** In words; empty unless the tree has some, and all their names are known. */
-const listOfProjects = oncePer((tree: Tree): string => {
+const listOfProjects = memoize((tree: AppTree): string => {
   const names = tree.ofType(APP_PROJECT).map(({ name }) => name);
   return names.includes(undefined) ? '' : listed(names.map(String));
 });

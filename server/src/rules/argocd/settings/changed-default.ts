@@ -1,6 +1,6 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { APPLICATION_SET } from '../../../deployment/kinds';
-import type { Unit } from '../../../deployment/model';
+import type { RenderUnit } from '../../../deployment/model';
 import { at, flagAt, isAbsent, keyOriginAt, spellingAt, textAt, textOr, walk } from '../../../document/access';
 import { set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
@@ -16,7 +16,7 @@ const VIEWER = 'policy.csv: |\n  p, role:viewer, applications, get, */*, allow';
 export const changedDefault: Rule = {
   id: 'argocd/changed-default',
   severity: 'warning',
-  releases: { argocd: { since: '3.0' } },
+  inVersions: { argocd: { since: '3.0' } },
   types: [APPLICATION_SET],
   docs: {
     summary: 'Configuration that meant one thing before Argo CD 3.0 means another from then on.',
@@ -53,7 +53,7 @@ want, so they are only noted. Raise \`versions.argocd\` in \`.synclint.yaml\` to
   },
 };
 
-function* narrowedRoles(settings: readonly Setting[], { tree }: Unit): Iterable<Problem> {
+function* narrowedRoles(settings: readonly Setting[], { tree }: RenderUnit): Iterable<Problem> {
   const texts = settings.filter(({ known }) => known?.key === 'policy.csv');
   const config = texts[0]?.config;
   const defaultRole = config && textOr('', config.subject.value, ...config.path, 'policy.default');

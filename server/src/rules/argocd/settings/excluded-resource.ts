@@ -1,7 +1,7 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { SHIPPED_EXCLUSIONS } from '../../../catalog/argocd-config';
-import { oncePer } from '../../../deployment/lazy';
-import type { Deployment, Resource, Tree } from '../../../deployment/model';
+import { memoize } from '../../../util/memoize';
+import type { RepositoryModel, Resource, AppTree } from '../../../deployment/model';
 import { configsOf } from '../../../deployment/sync/config-maps';
 import { embeddedSetting } from '../../../deployment/sync/ignore-rules';
 import { at, entryAt, isClosed, itemsAt, textsAt } from '../../../document/access';
@@ -51,7 +51,7 @@ Exclusions for particular clusters are not followed.`,
         ? `${EXCLUSIONS} has Argo CD leave ${kind} alone, so this one is never applied. Take the kind out of that list, or remove the manifest.`
         : `From 3.0 Argo CD excludes ${kind} by default, so this one is never applied. Set ${EXCLUSIONS} in argocd-cm to a list without it.`,
       related: exclusion.at ? [{ at: exclusion.at, message: 'It is excluded here' }] : [],
-      releases: exclusion.at ? undefined : { argocd: { since: '3.0' } },
+      inVersions: exclusion.at ? undefined : { argocd: { since: '3.0' } },
       cause: resource.type,
       restsOnAbsence: true,
     };
@@ -63,7 +63,7 @@ function covers({ groups, kinds }: Exclusion, { group, kind }: Resource): boolea
   return hasKind && (groups.length === 0 || groups.some((pattern) => matchesGlob(pattern, group)));
 }
 
-const exclusionsOf = oncePer(({ argoSettings: { cm }, deployment }: Tree): readonly Exclusion[] => {
+const exclusionsOf = memoize(({ argoSettings: { cm }, model }: AppTree): readonly Exclusion[] => {
   const written = entryAt(cm, EXCLUSIONS);
   if (written) {
     return itemsAt(embeddedSetting(written.value))
@@ -71,14 +71,14 @@ const exclusionsOf = oncePer(({ argoSettings: { cm }, deployment }: Tree): reado
       .filter((item) => ['apiGroups', 'kinds'].every((key) => textsAt(item, key).length > 0 || !at(item, key)))
       .map((item) => ({ groups: textsAt(item, 'apiGroups'), kinds: textsAt(item, 'kinds'), at: written.keyOrigin }));
   }
-  return hasOwnConfigMap(deployment) ? [] : SHIPPED_EXCLUSIONS;
+  return hasOwnConfigMap(model) ? [] : SHIPPED_EXCLUSIONS;
 });
 
 /** The list is in the shipped ConfigMap, not in the program, so a whole argocd-cm of one's own, or an operator's, may lack it. */
-const hasOwnConfigMap = oncePer(
-  (deployment: Deployment): boolean =>
-    deployment.ofType('argoproj.io/ArgoCD').length > 0 ||
-    deployment.units
+const hasOwnConfigMap = memoize(
+  (model: RepositoryModel): boolean =>
+    model.ofType('argoproj.io/ArgoCD').length > 0 ||
+    model.units
       .flatMap(configsOf)
       .some(({ table, isInValues, subject }) => table === 'cm' && !isInValues && isClosed(subject.value, 'data')),
 );

@@ -1,6 +1,12 @@
-import { CHART_VALUES, CHARTS_READ, CONFIG_TABLES, configKeyOf, MOVED_CHART_VALUES } from '../../../catalog/argocd-config';
+import {
+  CHART_VALUES,
+  CHARTS_READ,
+  CONFIG_TABLES,
+  configKeyOf,
+  MOVED_CHART_VALUES,
+} from '../../../catalog/argocd-config';
 import { isPast, resolveVersion } from '../../../catalog/floating';
-import { isInRange, type Release } from '../../../catalog/version';
+import { isInRange, type Version } from '../../../catalog/version';
 import type { ChartUse } from '../../../deployment/model';
 import { isUpstreamChart, versionAskedOf } from '../../../deployment/versions/evidence';
 import { at, entriesAt, entryAt, flagAt, keyOriginAt } from '../../../document/access';
@@ -37,8 +43,8 @@ reported only if it is close to a real one or is one of Argo CD's own settings.`
       for (const path of paths.filter((one) => at(chart.value, ...one))) {
         const isKnown = CHART_VALUES.has(path.join('.')) && !path.at(-1)?.includes('.');
         const problem = isKnown
-          ? removed(chart, path, version?.release)
-          : (straySetting(chart, path) ?? misspelt(chart, path));
+          ? removed(chart, path, version?.version)
+          : (unknownSetting(chart, path) ?? misspelt(chart, path));
         if (problem) yield isKnown ? problem : { ...problem, newerChart };
       }
     }
@@ -50,7 +56,7 @@ function moving(chart: ChartUse, from: readonly string[], to: readonly string[])
   return entryAt(chart.value, ...to) ? [] : [{ title, safe: false, intents: [move(chart, from, to)] }];
 }
 
-function removed(chart: ChartUse, path: readonly string[], version: Release | undefined): Problem | undefined {
+function removed(chart: ChartUse, path: readonly string[], version: Version | undefined): Problem | undefined {
   const name = path.join('.');
   const since = CHART_VALUES.get(name)?.before;
   if (!since || !version || !isInRange(version, { since })) return undefined;
@@ -67,7 +73,7 @@ function removed(chart: ChartUse, path: readonly string[], version: Release | un
 }
 
 /** `server.insecure` at the top or straight under `configs`, or as `insecure` under `server`. */
-function straySetting(chart: ChartUse, path: readonly string[]): Problem | undefined {
+function unknownSetting(chart: ChartUse, path: readonly string[]): Problem | undefined {
   const name = (path[0] === 'configs' ? path.slice(1) : path).join('.');
   const table = CONFIG_TABLES.find((one) => name.includes('.') && configKeyOf(one, name));
   if (!table || at(chart.value, 'configs', table, name)) return undefined;

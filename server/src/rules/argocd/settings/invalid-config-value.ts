@@ -7,7 +7,7 @@ import { isFullyKnown } from '../../../document/value';
 import { set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { listed } from '../../../semantic/wording';
-import { type Flaw, GO_BOOLEAN } from '../support/annotation-syntax';
+import { type InvalidValue, GO_BOOLEAN } from '../support/annotation-syntax';
 import { argoSetting } from '../support/examples/settings';
 import { meantChoice, quoted } from '../support/respelling';
 import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
@@ -17,22 +17,22 @@ const isDuration = (text: string): boolean => /^\d+d$/.test(text) || parseDurati
 
 const yesOrNo =
   (pattern: RegExp) =>
-  (text: string): Flaw | undefined =>
-    pattern.test(text) ? undefined : { wanted: 'true or false', mended: meantChoice(text, ['true', 'false']) };
+  (text: string): InvalidValue | undefined =>
+    pattern.test(text) ? undefined : { wanted: 'true or false', corrected: meantChoice(text, ['true', 'false']) };
 
-const JUDGES: Readonly<Partial<Record<ConfigSyntax, (text: string, known: ConfigKey) => Flaw | undefined>>> = {
+const JUDGES: Readonly<Partial<Record<ConfigSyntax, (text: string, known: ConfigKey) => InvalidValue | undefined>>> = {
   // Anything but "true" turns a switch off, so every way of saying no works.
   switch: yesOrNo(/^true$|^(?:[fF]alse|FALSE|no|off|0)$/),
   flag: yesOrNo(/^(?:true|false)$/i),
   boolean: yesOrNo(GO_BOOLEAN),
   choice: (text, { values = [] }) =>
-    values.includes(text) ? undefined : { wanted: listed(values, 6, 'or'), mended: meantChoice(text, values) },
+    values.includes(text) ? undefined : { wanted: listed(values, 6, 'or'), corrected: meantChoice(text, values) },
   integer: (text) =>
-    /^[+-]?\d+$/.test(text) ? undefined : { wanted: 'a whole number', mended: /^(\d+)s$/.exec(text)?.[1] },
+    /^[+-]?\d+$/.test(text) ? undefined : { wanted: 'a whole number', corrected: /^(\d+)s$/.exec(text)?.[1] },
   duration: (text) =>
     isDuration(text)
       ? undefined
-      : { wanted: 'a duration with a unit, such as 180s', mended: /^\d+$/.test(text) ? `${text}s` : undefined },
+      : { wanted: 'a duration with a unit, such as 180s', corrected: /^\d+$/.test(text) ? `${text}s` : undefined },
 };
 
 export const invalidConfigValue: Rule = {
@@ -101,20 +101,20 @@ function unusable(setting: Setting, known: ConfigKey): Problem | undefined {
         }
       : undefined;
   }
-  const flaw = JUDGES[known.syntax]?.(text, known);
-  if (!flaw) return undefined;
-  const { wanted, mended } = flaw;
+  const invalid = JUDGES[known.syntax]?.(text, known);
+  if (!invalid) return undefined;
+  const { wanted, corrected } = invalid;
   return {
     at: value.origin,
     severity: 'warning',
     restsOn: { component: 'argocd', facts: known.syntax === 'choice' ? 'names' : 'behaviour' },
-    message: `${key} takes ${wanted}, so ${quoted(text)} does not take effect.${mended ? ` Write ${quoted(mended)}.` : ''}`,
-    fixes: mended
+    message: `${key} takes ${wanted}, so ${quoted(text)} does not take effect.${corrected ? ` Write ${quoted(corrected)}.` : ''}`,
+    fixes: corrected
       ? [
           {
-            title: `Write ${quoted(mended)}, which then takes effect`,
+            title: `Write ${quoted(corrected)}, which then takes effect`,
             safe: false,
-            intents: [set(config.subject, path, mended)],
+            intents: [set(config.subject, path, corrected)],
           },
         ]
       : [],

@@ -13,7 +13,7 @@ export const removedConfigKey: Rule = {
   id: 'argocd/removed-config-key',
   severity: 'warning',
   docs: {
-    summary: "A key of Argo CD's own configuration is no longer read by the release in use.",
+    summary: "A key of Argo CD's own configuration is no longer read by the version in use.",
     why: `From 3.0, repositories and credentials listed in argocd-cm are ignored, so private repositories can no longer be fetched, and reading
 logs always takes its own permission. Raise \`versions.argocd\` in \`.synclint.yaml\` to see this before an upgrade.`,
     fix: 'Removes the key, unless it lists repositories, which must first be declared as Secrets.',
@@ -25,7 +25,7 @@ logs always takes its own permission. Raise \`versions.argocd\` in \`.synclint.y
   *checkUnit(unit) {
     for (const setting of settingsOf(unit)) {
       const { key, known, keyOrigin, config, path } = setting;
-      const since = known?.releases.before;
+      const since = known?.inVersions.before;
       if (!since) continue;
       const isIdle = changesNothing(setting);
       const holdsRepositories = CONFIG_REPLACEMENTS.has(key) && key !== LOGS && !isIdle;
@@ -33,7 +33,7 @@ logs always takes its own permission. Raise \`versions.argocd\` in \`.synclint.y
         at: keyOrigin,
         severity: isIdle ? 'info' : 'warning',
         message: `From ${since.replace(/\.0$/, '')} on, Argo CD does not read ${key}. ${(!isIdle && CONFIG_REPLACEMENTS.get(key)) || 'Remove it.'}`,
-        releases: { argocd: { since } },
+        inVersions: { argocd: { since } },
         fixes: holdsRepositories
           ? []
           : [{ title: `Remove ${key}`, safe: false, intents: [remove(config.subject, path)] }],

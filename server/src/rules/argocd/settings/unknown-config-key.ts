@@ -1,14 +1,14 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { CONFIG_MAP_NAMES, CONFIG_REPLACEMENTS, configKeyOf, SECRET_KEYS } from '../../../catalog/argocd-config';
-import { oncePer } from '../../../deployment/lazy';
-import type { Unit } from '../../../deployment/model';
+import { memoize } from '../../../util/memoize';
+import type { RenderUnit } from '../../../deployment/model';
 import { configsOf } from '../../../deployment/sync/config-maps';
 import { entryAt, rawTextAt, walk } from '../../../document/access';
 import { type Fix, move, remove, rename } from '../../fix';
 import type { Problem, Rule, RuleContext } from '../../rule';
 import { meantConfigKey } from '../support/config-spelling';
 import { argoSetting } from '../support/examples/settings';
-import { isBeyondTheFacts, needsRelease } from '../support/needs-version';
+import { isBeyondTheFacts, needsVersion } from '../support/needs-version';
 import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
 
 export const unknownConfigKey: Rule = {
@@ -19,7 +19,7 @@ export const unknownConfigKey: Rule = {
     summary: "A key of Argo CD's own configuration is misspelt, unknown, too new, or in the wrong ConfigMap.",
     why: `Argo CD looks its settings up by name in argocd-cm, argocd-cmd-params-cm and argocd-rbac-cm (in the chart's values, \`configs.cm\`,
 \`configs.params\` and \`configs.rbac\`), and ignores all other keys. A name with dots is one key, not nested maps. A key
-that one of your own variables or volumes reads is left alone. On a release that is newer or older than Synclint's data, an unknown
+that one of your own variables or volumes reads is left alone. On a version that is newer or older than Synclint's data, an unknown
 key is only noted.`,
     fix: 'Renames the key, or moves it to the ConfigMap that reads it, so that it takes effect; or else removes it.',
     bad: argoSetting('cm', 'controller.diff.server.side: true'),
@@ -30,18 +30,18 @@ key is only noted.`,
   *checkUnit(unit, context) {
     for (const setting of settingsOf(unit)) {
       const { key, known, keyOrigin } = setting;
-      const since = known?.releases.since;
+      const since = known?.inVersions.since;
       if ((known && !since) || keysReadByPods(unit).has(key)) continue;
       yield since
-        ? needsRelease({ what: key, since, at: keyOrigin }, context)
+        ? needsVersion({ what: key, since, at: keyOrigin }, context)
         : (nested(setting) ?? ofTheSecret(setting) ?? mistaken(setting) ?? unknown(setting, context));
     }
   },
 };
 
 /** A `configMapKeyRef` or volume item of the user's own gives any key a meaning. */
-const keysReadByPods = oncePer(
-  ({ resources, charts }: Unit) =>
+const keysReadByPods = memoize(
+  ({ resources, charts }: RenderUnit) =>
     new Set(
       [...resources.filter(({ kind }) => kind !== 'CustomResourceDefinition'), ...charts]
         .flatMap(({ value }) => walk(value))
@@ -86,7 +86,7 @@ function mistaken(setting: Setting): Problem | undefined {
   const wayOut = isRenaming
     ? `Did you mean ${meant.key}?`
     : `${meant.key === key ? 'It' : `The setting is ${meant.key}, and`} belongs in ${where}.`;
-  const mending = to && {
+  const fixing = to && {
     title: `${isRenaming ? `Rename to ${meant.key}` : `Move it to ${where}`}, so that it takes effect`,
     safe: false,
     intents: [isRenaming ? rename(config.subject, path, meant.key) : move(config.subject, path, to)],
@@ -94,7 +94,7 @@ function mistaken(setting: Setting): Problem | undefined {
   return {
     at: keyOrigin,
     message: `Argo CD does not read ${key} from ${CONFIG_MAP_NAMES[config.table]}, so it does nothing. ${wayOut}`,
-    fixes: isThere ? [removal(setting)] : mending ? [mending] : [],
+    fixes: isThere ? [removal(setting)] : fixing ? [fixing] : [],
   };
 }
 
@@ -109,7 +109,7 @@ function unknown(setting: Setting, context: RuleContext): Problem {
     at: keyOrigin,
     severity: isUnsure ? 'info' : 'warning',
     message: isUnsure
-      ? `No Argo CD release that Synclint knows reads ${key} from ${CONFIG_MAP_NAMES[config.table]}. Check its spelling.`
+      ? `No Argo CD version that Synclint knows reads ${key} from ${CONFIG_MAP_NAMES[config.table]}. Check its spelling.`
       : `Argo CD does not read ${key} from ${CONFIG_MAP_NAMES[config.table]}, so it does nothing. ${CONFIG_REPLACEMENTS.get(key) ?? 'Remove it.'}`,
     fixes: CONFIG_REPLACEMENTS.has(key) ? [] : [{ ...removal(setting), needsJudgement: isUnsure }],
   };

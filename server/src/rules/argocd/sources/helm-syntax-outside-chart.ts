@@ -1,6 +1,6 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { isBuiltInGroup } from '../../../deployment/kinds';
-import { oncePer } from '../../../deployment/lazy';
+import { memoize } from '../../../util/memoize';
 import type { App, Resource } from '../../../deployment/model';
 import { rawTextAt, walk } from '../../../document/access';
 import type { Path } from '../../../document/value';
@@ -51,9 +51,9 @@ templates for other programs. An expression that makes the file invalid YAML is 
   },
 };
 
-const filesWithBraces = oncePer(({ resources, tree }: App) => {
+const filesWithBraces = memoize(({ resources, tree }: App) => {
   const files = [...new Set(resources.map(({ file }) => file))];
-  return new Set(files.filter((file) => tree.deployment.snapshot.text(file)?.includes('{{')));
+  return new Set(files.filter((file) => tree.model.snapshot.text(file)?.includes('{{')));
 });
 
 function isChecked({ group, kind }: Resource): boolean {

@@ -37,7 +37,7 @@ pattern that was evidently meant would leave a file out.`,
         if (pattern === '' || !origin) continue;
         const files = filesIn(snapshot, folder, options.recurse).map((file) => relativeTo(folder, file));
         const meant = meantBy(pattern, folder, files);
-        const isMended = files.some(
+        const isFixed = files.some(
           (file) => /\.(?:ya?ml|json|jsonnet)$/.test(file) && matchesGlob(meant, file) && !matchesGlob(pattern, file),
         );
         // A template gives one pattern to many folders, of which some may have nothing to offer.
@@ -46,14 +46,14 @@ pattern that was evidently meant would leave a file out.`,
           !app.resource.generatedBy &&
           !app.resource.template &&
           !files.some((file) => matchesGlob(pattern, file));
-        if (!isMended && !isEmpty) continue;
+        if (!isFixed && !isEmpty) continue;
         const consequence = field === 'include' ? 'they are not deployed' : 'they are deployed all the same';
         yield {
           at: origin,
-          message: isMended
+          message: isFixed
             ? `This pattern misses the files that it is meant for, so ${consequence}. It is one glob for a path below the source's folder: write ${meant}`
             : `This pattern matches no file in ${folder || 'the root'}${options.recurse ? '' : ' (subfolders need recurse)'}, so the source deploys nothing.`,
-          fixes: isMended ? [changeToGuess(meant, set(app.resource, [...path, 'directory', field], meant))] : [],
+          fixes: isFixed ? [changeToGuess(meant, set(app.resource, [...path, 'directory', field], meant))] : [],
         };
       }
     }

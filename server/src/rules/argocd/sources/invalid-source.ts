@@ -56,12 +56,12 @@ function hasNoSource({ resource }: App): boolean {
   const sources = at(spec, 'sources');
   const hasNoList = !sources || (sources.kind === 'list' && isClosed(sources) && sources.items.length === 0);
   // A misspelt or misplaced source is for the schema rules, and without a destination this is only a fragment.
-  const hasStrays = entriesAt(spec).some(({ key, value }) => key === 'repoURL' || !isAbsent(value, 'repoURL'));
+  const hasUnknownFields = entriesAt(spec).some(({ key, value }) => key === 'repoURL' || !isAbsent(value, 'repoURL'));
   return (
     hasNoList &&
     isAbsent(spec, 'source') &&
     isAbsent(spec, 'sourceHydrator') &&
-    !hasStrays &&
+    !hasUnknownFields &&
     isFilled(spec, 'destination')
   );
 }
@@ -147,7 +147,7 @@ function wrongAddress(source: Source, app: App): Problem | undefined {
     };
   }
   const isGit =
-    Boolean(chart) && knownAddressesOf(app.tree.deployment.snapshot).includes(repositoryKey(url)) && url.includes(':');
+    Boolean(chart) && knownAddressesOf(app.tree.model.snapshot).includes(repositoryKey(url)) && url.includes(':');
   if (chart && (isGit || looksLikeGit(url)))
     return {
       at: keyOriginAt(value, 'chart'),

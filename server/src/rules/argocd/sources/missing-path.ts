@@ -3,7 +3,7 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import { filesMatching } from '../../../deployment/directory';
 import { isValuesGlob } from '../../../deployment/helm/value-files';
 import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
-import { type App, isApp, type MissingPath, type Unit } from '../../../deployment/model';
+import { type App, isApp, type MissingPath, type RenderUnit } from '../../../deployment/model';
 import { knownAddressesOf, repositoryKey } from '../../../deployment/repository';
 import { flagAt, select, textAt } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
@@ -33,7 +33,7 @@ export const missingPath: Rule = {
     why: `The app shows a ComparisonError and cannot sync. A \`$ref\` values file starts at the root of the repository, whatever \`path\` that
 source has; any other starts at the chart's folder. A glob among them has to match a file. Nothing is said of another repository, a submodule, a tag or a branch other than the one
 checked out (a topic branch stands for \`main\`, unless environments have branches of their own), with \`ignoreMissingValueFiles\`, or of an app in a folder of examples that names a fork and that no app deploys. In a kustomization of Applications that no app deploys it is a warning, since a script may make the file; so it is where a chart makes the Application from values that were guessed.`,
-    fix: 'Changes the path to one that exists and is spelt much like it, or that starts from the right folder. In a folder of more than 200 entries, only a name that is about one slip away is offered.',
+    fix: 'Changes the path to one that exists and is spelt much like it, or that starts from the right folder. In a folder of more than 200 entries, only a name that is about one typo away is offered.',
     bad: { ...WEB, ...sourcedFrom('path: Web') },
     good: sourcedFrom('path: web'),
     references: [argoDocs('user-guide/multiple_sources/#helm-value-files-from-external-git-repository')],
@@ -55,8 +55,8 @@ checked out (a topic branch stands for \`main\`, unless environments have branch
   },
 };
 
-function isJudged(unit: Unit): boolean {
-  if (unit.isSketched) return false;
+function isJudged(unit: RenderUnit): boolean {
+  if (unit.isPartial) return false;
   if (isApp(unit))
     return (
       unit.sources.every(({ isLocal, followsCheckout }) => !isLocal || followsCheckout) &&
@@ -68,7 +68,7 @@ function isJudged(unit: Unit): boolean {
 
 /** Its reader is meant to fill in a repository and paths of their own. */
 function isExampleForAFork({ resource, sources, tree }: App): boolean {
-  const { snapshot } = tree.deployment;
+  const { snapshot } = tree.model;
   return (
     !resource.owner &&
     EXAMPLES.test(resource.file) &&
@@ -77,12 +77,12 @@ function isExampleForAFork({ resource, sources, tree }: App): boolean {
 }
 
 /** A template computed it for an app that may not exist, or from a chart's bare defaults, which often leave a part blank. */
-function mayBeMiscomputed({ at }: MissingPath, unit: Unit, snapshot: Snapshot): boolean {
+function mayBeMiscomputed({ at }: MissingPath, unit: RenderUnit, snapshot: Snapshot): boolean {
   const isComputed = at.layout === 'derived' || snapshot.text(at.file)?.slice(at.start, at.end).includes('{{') === true;
   return isHypothetical(unit) ? isComputed || at.via !== undefined : isComputed && unit.tree.profile === 'values.yaml';
 }
 
-function mayBeLeftOut({ role }: MissingPath, unit: Unit): boolean {
+function mayBeLeftOut({ role }: MissingPath, unit: RenderUnit): boolean {
   return (
     role === 'kustomize' &&
     isApp(unit) &&
@@ -112,7 +112,7 @@ function inApplication({ role, path, at }: MissingPath, app: App, snapshot: Snap
   const found = isRebased ? rebased : (isGlob ? similarPattern : similarPath)(snapshot, resolvePath('', path) ?? '');
   const fits = found !== undefined && exists(found);
   const meant = fits ? prefix + posix.relative(`/${base}`, `/${found}`) : undefined;
-  const fault = snapshot.kindOf(resolvePath('', path) ?? '')
+  const mistake = snapshot.kindOf(resolvePath('', path) ?? '')
     ? `is not a ${role === 'source' ? 'folder' : 'file'}, so rendering fails`
     : isGlob
       ? 'matches no file, so rendering fails'
@@ -122,13 +122,13 @@ function inApplication({ role, path, at }: MissingPath, app: App, snapshot: Snap
     : '';
   return {
     at,
-    message: `${path} ${fault}.${start}${meant ? ` Did you mean ${meant}?` : ''}`,
+    message: `${path} ${mistake}.${start}${meant ? ` Did you mean ${meant}?` : ''}`,
     fixes: meant ? [changeToGuess(meant, set(app.resource, [...field.source.path, ...field.path], meant))] : [],
     severity: isMadeFromGuesses(app.resource) ? 'warning' : 'error',
   };
 }
 
-function inKustomization({ path, at }: MissingPath, unit: Unit, snapshot: Snapshot): Problem {
+function inKustomization({ path, at }: MissingPath, unit: RenderUnit, snapshot: Snapshot): Problem {
   const folder = folderOf(at.file);
   const found = similarPath(snapshot, path);
   const meant = found && posix.relative(`/${folder}`, `/${found}`);

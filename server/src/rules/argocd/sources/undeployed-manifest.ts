@@ -3,8 +3,8 @@ import { filesIn } from '../../../deployment/directory';
 import { CHART_FILE } from '../../../deployment/helm/chart';
 import { APPLICATION, APPLICATION_SET, typeOf } from '../../../deployment/kinds';
 import { isKustomizationFile, kustomizationIn } from '../../../deployment/kustomize/kustomization';
-import { oncePer } from '../../../deployment/lazy';
-import { type App, type Deployment, isApp, type Source } from '../../../deployment/model';
+import { memoize } from '../../../util/memoize';
+import { type App, type RepositoryModel, isApp, type Source } from '../../../deployment/model';
 import { isManifest } from '../../../deployment/rendered';
 import { isAbsent, keyOriginAt } from '../../../document/access';
 import { fileStart } from '../../../document/origin';
@@ -45,23 +45,22 @@ A file is left alone if the kustomization mentions it, even in a comment, or if 
     if (app.sources.every(({ folder }) => folder === undefined) || isHypothetical(app)) return;
     for (const source of sourcesInUse(app)) yield* inSubfolders(source, app);
     if (app.sources.some(({ tool }) => tool === 'kustomize'))
-      for (const file of app.files) if (isKustomizationFile(file)) yield* unlisted(folderOf(file), app.tree.deployment);
+      for (const file of app.files) if (isKustomizationFile(file)) yield* unlisted(folderOf(file), app.tree.model);
   },
 };
 
 /** The files that an app, or a kustomization or chart that is built by hand, reads. */
-const filesInUse = oncePer(
-  ({ units }: Deployment) =>
+const filesInUse = memoize(
+  ({ units }: RepositoryModel) =>
     new Set(
       units.filter((unit) => isApp(unit) || unit.resources.some(({ tool }) => tool)).flatMap(({ files }) => [...files]),
     ),
 );
 
 /** Applications are often applied by hand, to start things off. */
-function isForgotten(file: string, folder: string, deployment: Deployment): boolean {
-  if (!/\.ya?ml$/.test(file) || SET_ASIDE.test(relativeTo(folder, file)) || filesInUse(deployment).has(file))
-    return false;
-  return (documentsOf(deployment.snapshot, file) ?? []).some(
+function isForgotten(file: string, folder: string, model: RepositoryModel): boolean {
+  if (!/\.ya?ml$/.test(file) || SET_ASIDE.test(relativeTo(folder, file)) || filesInUse(model).has(file)) return false;
+  return (documentsOf(model.snapshot, file) ?? []).some(
     ({ value }) =>
       value &&
       isManifest(value) &&
@@ -80,14 +79,14 @@ function forgotten(files: readonly string[], names = files): Forgotten | undefin
   return files.length === 0 ? undefined : { names: new Set(names), related };
 }
 
-type FolderSearch = (folder: string, deployment: Deployment) => Forgotten | undefined;
+type FolderSearch = (folder: string, model: RepositoryModel) => Forgotten | undefined;
 
 /** Hundreds of apps may share one folder. */
 function oncePerFolder(search: FolderSearch): FolderSearch {
-  const resultsIn = oncePer<Deployment, Map<string, Forgotten | undefined>>(() => new Map());
-  return (folder, deployment) => {
-    const results = resultsIn(deployment);
-    if (!results.has(folder)) results.set(folder, search(folder, deployment));
+  const resultsIn = memoize<RepositoryModel, Map<string, Forgotten | undefined>>(() => new Map());
+  return (folder, model) => {
+    const results = resultsIn(model);
+    if (!results.has(folder)) results.set(folder, search(folder, model));
     return results.get(folder);
   };
 }
@@ -104,30 +103,28 @@ function unmentioned(files: readonly string[], text: string): string[] {
   });
 }
 
-const forgottenBeside = oncePerFolder((folder, deployment) => {
-  const { snapshot } = deployment;
+const forgottenBeside = oncePerFolder((folder, model) => {
+  const { snapshot } = model;
   const kustomization = kustomizationIn(snapshot, folder);
   if (!kustomization || !isAbsent(kustomization.value, 'generators')) return undefined;
   const files = unmentioned(
-    filesIn(snapshot, folder, false).filter(
-      (file) => !isKustomizationFile(file) && isForgotten(file, folder, deployment),
-    ),
+    filesIn(snapshot, folder, false).filter((file) => !isKustomizationFile(file) && isForgotten(file, folder, model)),
     snapshot.text(kustomization.file) ?? '',
   );
   return forgotten(files, files.map(nameOf));
 });
 
-const forgottenBelow = oncePerFolder((folder, deployment) => {
-  const below = filesIn(deployment.snapshot, folder, true).filter((file) => folderOf(file) !== folder);
+const forgottenBelow = oncePerFolder((folder, model) => {
+  const below = filesIn(model.snapshot, folder, true).filter((file) => folderOf(file) !== folder);
   // Recursing would break a kustomization or chart, and deploy again what another app does.
   const isSpokenFor = (file: string): boolean =>
-    isKustomizationFile(file) || nameOf(file) === CHART_FILE || filesInUse(deployment).has(file);
-  return below.some(isSpokenFor) ? undefined : forgotten(below.filter((file) => isForgotten(file, folder, deployment)));
+    isKustomizationFile(file) || nameOf(file) === CHART_FILE || filesInUse(model).has(file);
+  return below.some(isSpokenFor) ? undefined : forgotten(below.filter((file) => isForgotten(file, folder, model)));
 });
 
-function* unlisted(folder: string, deployment: Deployment): Generator<Problem> {
-  const kustomization = kustomizationIn(deployment.snapshot, folder);
-  const files = forgottenBeside(folder, deployment);
+function* unlisted(folder: string, model: RepositoryModel): Generator<Problem> {
+  const kustomization = kustomizationIn(model.snapshot, folder);
+  const files = forgottenBeside(folder, model);
   if (!kustomization || !files) return;
   yield {
     at: keyOriginAt(kustomization.value, 'resources'),
@@ -140,12 +137,12 @@ function* unlisted(folder: string, deployment: Deployment): Generator<Problem> {
 function* inSubfolders(source: Source, app: App): Generator<Problem> {
   const { folder, tool, merged: value, path, followsCheckout } = source;
   const options = directoryOptionsOf(source);
-  const { deployment } = app.tree;
+  const { model } = app.tree;
   // A source that lends its values files is often given a path by habit.
   if (!folder || tool !== 'directory' || !followsCheckout || options?.recurse !== false || !isAbsent(value, 'ref'))
     return;
   if (options.include !== '' || !isAbsent(value, 'directory', 'recurse')) return;
-  const files = forgottenBelow(folder, deployment);
+  const files = forgottenBelow(folder, model);
   if (!files) return;
   const isEmpty = app.resources.length === 0 && app.incomplete.length === 0;
   yield {

@@ -1,5 +1,6 @@
-import { groupBy, oncePer } from '../../../deployment/lazy';
-import { type App, type Deployment, isApp } from '../../../deployment/model';
+import { groupBy } from '../../../util/group-by';
+import { memoize } from '../../../util/memoize';
+import { type App, type RepositoryModel, isApp } from '../../../deployment/model';
 import { textAt } from '../../../document/access';
 
 const TRUNKS = ['main', 'master'];
@@ -11,22 +12,22 @@ function branchesOf({ sources }: App): string[] {
     .filter((revision) => revision !== '' && revision !== 'HEAD');
 }
 
-const branchesBySet = oncePer(({ units }: Deployment) => {
+const branchesBySet = memoize(({ units }: RepositoryModel) => {
   const bySet = groupBy(units.filter(isApp), ({ resource }) => resource.generatedBy);
   return new Map([...bySet].map(([set, apps]) => [set, new Set(apps.flatMap(branchesOf))]));
 });
 
-const followedBranches = oncePer(({ units }: Deployment) => new Set(units.filter(isApp).flatMap(branchesOf)));
+const followedBranches = memoize(({ units }: RepositoryModel) => new Set(units.filter(isApp).flatMap(branchesOf)));
 
 /**
  * A topic branch stands for the trunk that it will join. An environment's branch does not: the sign of one is that
  * an app follows the checked-out branch, or that this app's set gives its apps different branches.
  */
 export function followsAnotherEnvironment(app: App): boolean {
-  const { deployment } = app.tree;
-  const { branch = '' } = deployment.snapshot.environment;
+  const { model } = app.tree;
+  const { branch = '' } = model.snapshot.environment;
   if (branchesOf(app).every((one) => one === branch)) return false;
   const { generatedBy } = app.resource;
-  if (generatedBy && (branchesBySet(deployment).get(generatedBy)?.size ?? 0) > 1) return true;
-  return !TRUNKS.includes(branch) && followedBranches(deployment).has(branch);
+  if (generatedBy && (branchesBySet(model).get(generatedBy)?.size ?? 0) > 1) return true;
+  return !TRUNKS.includes(branch) && followedBranches(model).has(branch);
 }

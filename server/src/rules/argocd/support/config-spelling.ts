@@ -10,8 +10,8 @@ import { didYouMean } from '../../../util/spelling';
 
 const squashed = (segments: readonly string[]): string => segments.join('').toLowerCase().replace(/[-_]/g, '');
 
-/** Keys share long beginnings, so a slip must lie in the dots, within one segment, or in one segment left out. */
-function isSlipFor(written: readonly string[], wanted: readonly string[]): boolean {
+/** Keys share long beginnings, so a typo must lie in the dots, within one segment, or in one segment left out. */
+function isTypoOf(written: readonly string[], wanted: readonly string[]): boolean {
   if (squashed(written) === squashed(wanted)) return true;
   const first = wanted.findIndex((segment, index) => segment !== written[index]);
   const endsLike = (from: number): boolean => written.slice(from).join('.') === wanted.slice(first + 1).join('.');
@@ -26,11 +26,13 @@ export function meantConfigKey(table: ConfigTable, key: string): Pick<ConfigKey,
   const home = [table, ...CONFIG_TABLES].find((one) => configKeyOf(one, name));
   if (home) return { table: home, key: name };
   const segments = key.split('.');
-  const slips = [...CONFIG_KEYS[table].values()].flatMap((known) => {
+  const typos = [...CONFIG_KEYS[table].values()].flatMap((known) => {
     const wanted = known.key.split('.');
     const own = known.isFamily ? segments.slice(0, wanted.length) : segments;
-    return !known.releases.before && isSlipFor(own, wanted) ? [...wanted, ...segments.slice(own.length)].join('.') : [];
+    return !known.inVersions.before && isTypoOf(own, wanted)
+      ? [...wanted, ...segments.slice(own.length)].join('.')
+      : [];
   });
-  const [only, ...others] = slips;
+  const [only, ...others] = typos;
   return only !== undefined && others.length === 0 ? { table, key: only } : undefined;
 }

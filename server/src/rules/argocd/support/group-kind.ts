@@ -2,15 +2,16 @@ import { KUBERNETES_KINDS } from '../../../catalog/kubernetes-kinds';
 import { COMPONENTS } from '../../../catalog/version';
 import { groupsOf, kindsOf } from '../../../catalog/schemas';
 import { CRD } from '../../../deployment/kinds';
-import { groupBy, oncePer } from '../../../deployment/lazy';
-import type { Tree } from '../../../deployment/model';
+import { groupBy } from '../../../util/group-by';
+import { memoize } from '../../../util/memoize';
+import type { AppTree } from '../../../deployment/model';
 import { textAt } from '../../../document/access';
 import { isGlob } from '../../../util/glob';
 import { didYouMean } from '../../../util/spelling';
 import { listed } from '../../../semantic/wording';
 
 /** Why a group and kind can match no resource. */
-export interface GroupKindFault {
+export interface GroupKindError {
   readonly field: 'group' | 'kind';
   /** A clause. */
   readonly reason: string;
@@ -19,7 +20,7 @@ export interface GroupKindFault {
 }
 
 /** The kinds of each group that Kubernetes, our catalog or the tree knows. */
-const knownKinds = oncePer((tree: Tree): ReadonlyMap<string, ReadonlySet<string>> => {
+const knownKinds = memoize((tree: AppTree): ReadonlyMap<string, ReadonlySet<string>> => {
   const known = new Map([...KUBERNETES_KINDS].map(([group, kinds]) => [group, new Set(kinds)]));
   const add = (group: string | undefined, kind: string | undefined): void => {
     if (group && kind) known.set(group, (known.get(group) ?? new Set<string>()).add(kind));
@@ -30,7 +31,7 @@ const knownKinds = oncePer((tree: Tree): ReadonlyMap<string, ReadonlySet<string>
   return known;
 });
 
-const groupsByKind = oncePer((tree: Tree) =>
+const groupsByKind = memoize((tree: AppTree) =>
   groupBy(
     [...knownKinds(tree)].flatMap(([group, kinds]) => [...kinds].map((kind) => ({ group, kind }))),
     ({ kind }) => kind,
@@ -40,7 +41,7 @@ const groupsByKind = oncePer((tree: Tree) =>
 const groupName = (group: string): string => (group === '' ? 'the core group' : `the group ${group}`);
 
 /** Either may be a glob, which is taken on trust. */
-export function groupKindFault(group: string, kind: string, tree: Tree): GroupKindFault | undefined {
+export function groupKindError(group: string, kind: string, tree: AppTree): GroupKindError | undefined {
   if (isGlob(group)) return undefined;
   const known = knownKinds(tree);
   const homes = (groupsByKind(tree).get(kind) ?? []).map((home) => home.group);

@@ -1,5 +1,5 @@
 import { CRD } from '../../../deployment/kinds';
-import { oncePer } from '../../../deployment/lazy';
+import { memoize } from '../../../util/memoize';
 import type { Resource } from '../../../deployment/model';
 import { podSpecPathOf, WORKLOAD_TYPES } from '../../../deployment/pods';
 import { isCompared, timingOf } from '../../../deployment/sync/order';
@@ -63,7 +63,7 @@ const isTask = (resource: Resource): boolean =>
   !DATA_TYPES.includes(resource.type) &&
   (!STANDING_TYPES.includes(resource.type) || isMeantToGo(resource));
 
-const hasTask = oncePer((company: readonly Resource[]) => company.some(isTask));
+const hasTask = memoize((company: readonly Resource[]) => company.some(isTask));
 
 /** Its users, where a binding or ConfigMap among them stands for those that use it in turn. */
 export function endUsersOf(resource: Resource): Resource[] {

@@ -46,7 +46,7 @@ export function clashIn(matrix: Value, set: Resource): Clash | undefined {
 }
 
 function foundByRunning(matrix: Value, set: Resource): Clash | undefined {
-  const { snapshot } = set.unit.tree.deployment;
+  const { snapshot } = set.unit.tree.model;
   if (readsOtherRevision(snapshot, matrix)) return undefined;
   const generators = new Generators(snapshot, new Substituter(at(set.value, 'spec')));
   generators.matrix(matrix);

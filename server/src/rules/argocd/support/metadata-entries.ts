@@ -1,6 +1,6 @@
 import { type MetadataField, type MetadataKey, metadataKeyOf } from '../../../catalog/argocd-annotations';
-import { oncePer } from '../../../deployment/lazy';
-import type { ChartUse, Resource, Subject, Unit } from '../../../deployment/model';
+import { memoize } from '../../../util/memoize';
+import type { ChartUse, Resource, Subject, RenderUnit } from '../../../deployment/model';
 import { entriesAt, walk } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
 import type { Entry, Path } from '../../../document/value';
@@ -30,7 +30,7 @@ const SECRET_TEMPLATES = new Map<string, Path>([
 
 const mayBeForArgo = ({ key }: Entry): boolean => /arg|helm\.sh|wave/i.test(key);
 
-export const metadataOf = oncePer((resource: Resource): MetadataEntry[] => {
+export const metadataOf = memoize((resource: Resource): MetadataEntry[] => {
   const template = SECRET_TEMPLATES.get(resource.type);
   const holders = [{ path: [], type: resource.type }, ...(template ? [{ path: template, type: 'Secret' }] : [])];
   return holders.flatMap(({ path, type }) =>
@@ -53,7 +53,7 @@ export const metadataOf = oncePer((resource: Resource): MetadataEntry[] => {
 });
 
 /** A chart that is not here passes them on from keys such as `podAnnotations` or `annotations.job.NAME`. */
-const metadataInValues = oncePer((chart: ChartUse): MetadataEntry[] =>
+const metadataInValues = memoize((chart: ChartUse): MetadataEntry[] =>
   walk(chart.value).flatMap(({ path, value }) => {
     const entries = entriesAt(value).filter((entry) => mayBeForArgo(entry) && entry.key.includes('/'));
     const holder = entries.length > 0 && path.findLast((step) => /(?:annotations|labels)$/i.test(String(step)));
@@ -69,7 +69,7 @@ const metadataInValues = oncePer((chart: ChartUse): MetadataEntry[] =>
   }),
 );
 
-const typesByPlace = oncePer(({ resources }: Unit) => {
+const typesByPlace = memoize(({ resources }: RenderUnit) => {
   const types = new Map<string, Set<string | undefined>>();
   for (const { keyOrigin, type } of resources.flatMap(metadataOf)) {
     const place = locationKey(keyOrigin);

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../deployment/lazy';
+import { groupBy } from '../../../util/group-by';
 import { rawTextAt } from '../../../document/access';
 import type { Setting } from '../../../semantic/argocd/settings';
 

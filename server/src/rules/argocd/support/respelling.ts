@@ -53,7 +53,7 @@ export function meantItems(text: string, items: readonly string[]): string[] | u
   return meant.length > 0 && meant.every((item) => item !== undefined) ? meant : undefined;
 }
 
-/** The fix for a slip, where what was meant is only our guess. */
+/** The fix for a typo, where what was meant is only our guess. */
 export function changeToGuess(meant: string, intent: Intent | Rewrite): Fix {
   return { title: `Change to ${meant}`, safe: false, needsJudgement: true, intents: [intent] };
 }

@@ -53,7 +53,7 @@ export function* mistypedInPatch(set: Resource, context: RuleContext): Generator
 
 /** A file that no app deploys and that such a tag breaks passes for another program's template, unless the tag is the set's own. */
 export function* unquotedParameters(set: Resource, { snapshot }: RuleContext): Generator<Problem> {
-  if (!set.isSketched || !/\.ya?ml$/.test(set.file) || chartOfTemplate(snapshot, set.file) !== undefined) return;
+  if (!set.isPartial || !/\.ya?ml$/.test(set.file) || chartOfTemplate(snapshot, set.file) !== undefined) return;
   const text = snapshot.text(set.file) ?? '';
   const {
     start = 0,

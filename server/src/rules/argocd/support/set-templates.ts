@@ -1,4 +1,4 @@
-import { oncePer } from '../../../deployment/lazy';
+import { memoize } from '../../../util/memoize';
 import type { Resource } from '../../../deployment/model';
 import { at, itemsAt, walk } from '../../../document/access';
 import type { Origin } from '../../../document/origin';
@@ -46,7 +46,7 @@ export function setFunctions(): string[] {
 const madeBy = narrowingBy(({ generator }: Offer) => generator);
 
 /** The strings with braces in the set's template, its patch and its generators' own templates. */
-export const templateTextsOf = oncePer((set: Resource): TemplateText[] => {
+export const templateTextsOf = memoize((set: Resource): TemplateText[] => {
   const spec = at(set.value, 'spec');
   const overrideIn = (generator: Value): Value | undefined => at(generatorsIn(generator)[0]?.value, 'template');
   const textsIn = (root: Value | undefined, offersAt: (path: Path) => readonly Offer[]): TemplateText[] =>
@@ -56,7 +56,7 @@ export const templateTextsOf = oncePer((set: Resource): TemplateText[] => {
       if (!source?.text.includes('{{')) return [];
       return {
         source,
-        snapshot: set.unit.tree.deployment.snapshot,
+        snapshot: set.unit.tree.model.snapshot,
         isStructural: STRUCTURAL.test(path.join('.')),
         offers: offersAt(path),
       };
@@ -70,7 +70,7 @@ export const templateTextsOf = oncePer((set: Resource): TemplateText[] => {
   ];
 });
 
-export const parsedText = oncePer(({ source }: TemplateText): ParsedTemplate | TemplateSyntaxError =>
+export const parsedText = memoize(({ source }: TemplateText): ParsedTemplate | TemplateSyntaxError =>
   parseTemplate(source),
 );
 

@@ -1,17 +1,17 @@
-import { oncePer } from '../../../deployment/lazy';
+import { memoize } from '../../../util/memoize';
 import { didYouMean } from '../../../util/spelling';
 import { isInside, joinPath } from '../../../workspace/paths';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { namesNear } from '../../../semantic/many-names';
 
-const namesOf = oncePer((entries: readonly { readonly name: string }[]) => entries.map(({ name }) => name));
+const namesOf = memoize((entries: readonly { readonly name: string }[]) => entries.map(({ name }) => name));
 
-/** The path that exists and differs from this one only by slips of spelling. */
+/** The path that exists and differs from this one only by typos. */
 export function similarPath(snapshot: Snapshot, path: string): string | undefined {
   let found = '';
   for (const step of path.split('/')) {
     const names = namesNear(step, namesOf(snapshot.list(found) ?? []));
-    const name = names.includes(step) ? step : slipFor(step, names);
+    const name = names.includes(step) ? step : meantByTypo(step, names);
     if (name === undefined) return undefined;
     found = joinPath(found, name);
   }
@@ -26,7 +26,7 @@ export function similarPattern(snapshot: Snapshot, pattern: string): string | un
 }
 
 /** `production` among `eu-production` and `production-old` was split or renamed, not misspelt. */
-function slipFor(step: string, names: readonly string[]): string | undefined {
+function meantByTypo(step: string, names: readonly string[]): string | undefined {
   return names.filter((name) => name.includes(step)).length > 1 ? undefined : didYouMean(step, names);
 }
 

@@ -1,4 +1,4 @@
-import { oncePer } from '../../../deployment/lazy';
+import { memoize } from '../../../util/memoize';
 import type { Resource } from '../../../deployment/model';
 import { podSpecPathOf } from '../../../deployment/pods';
 import { annotationPath, SYNC_WAVE } from '../../../deployment/sync/options';
@@ -43,5 +43,5 @@ function sideOf(company: readonly Resource[], phase: 'PreSync' | 'PostSync'): Si
   };
 }
 
-const earlySideOf = oncePer((company: readonly Resource[]) => sideOf(company, 'PreSync'));
-const lateSideOf = oncePer((company: readonly Resource[]) => sideOf(company, 'PostSync'));
+const earlySideOf = memoize((company: readonly Resource[]) => sideOf(company, 'PreSync'));
+const lateSideOf = memoize((company: readonly Resource[]) => sideOf(company, 'PostSync'));

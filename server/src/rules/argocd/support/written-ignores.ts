@@ -1,7 +1,7 @@
 import { settingsTablesOf } from '../../../deployment/argo-settings';
 import { APPLICATION_SET } from '../../../deployment/kinds';
-import { oncePer } from '../../../deployment/lazy';
-import { type App, isApp, type Resource, type Unit } from '../../../deployment/model';
+import { memoize } from '../../../util/memoize';
+import { type App, isApp, type Resource, type RenderUnit } from '../../../deployment/model';
 import {
   appIgnoreRules,
   type IgnoredField,
@@ -31,7 +31,7 @@ export interface WrittenPath extends IgnoredField {
 }
 
 /** The rules in the argocd-cm that a unit deploys. */
-export const globalRulesIn = oncePer((unit: Unit): IgnoreRule[] =>
+export const globalRulesIn = memoize((unit: RenderUnit): IgnoreRule[] =>
   settingsTablesOf(unit, 'cm').flatMap((table) => (table.kind === 'map' ? ignoreRulesIn(table) : [])),
 );
 
@@ -45,7 +45,7 @@ export function wakingIgnore(title: string, intents: Fix['intents']): Fix {
 }
 
 /** Every ignored path that a unit writes: in its own Application, in ApplicationSets and in argocd-cm. */
-export const ignoredPathsIn = oncePer((unit: Unit): WrittenPath[] => {
+export const ignoredPathsIn = memoize((unit: RenderUnit): WrittenPath[] => {
   const ofApp = isApp(unit)
     ? appIgnoreRules(unit).flatMap((rule) =>
         described(rule.fields, 'app', resourcesMatching(rule, unit), {

@@ -1,5 +1,5 @@
 import { chartOfTemplate } from '../../../deployment/entry-point';
-import { oncePer } from '../../../deployment/lazy';
+import { memoize } from '../../../util/memoize';
 import type { ChartUse, Resource } from '../../../deployment/model';
 import { entryAt, select, walk } from '../../../document/access';
 import { indentOf, lineAt, lineStartOf, nextLineOf } from '../../../document/lines';
@@ -46,7 +46,7 @@ function sectionAt(text: string, key: Location): Extent {
 }
 
 /** In a `define`, the dot is whatever the caller passes. */
-const readsInFile = oncePer(({ body, defines }: ParsedTemplate) => {
+const readsInFile = memoize(({ body, defines }: ParsedTemplate) => {
   const top = readsOf(body);
   const defined = [...defines.values()].map((one) => readsOf(one.body));
   // `set` and `dict` can make a field that no values file has.
@@ -63,11 +63,11 @@ const readsInFile = oncePer(({ body, defines }: ParsedTemplate) => {
   return { atTop: foreign(top.keys), elsewhere: foreign(elsewhere) };
 });
 
-const keysInValues = oncePer(({ value }: ChartUse) => new Set(walk(value).map(({ path }) => path.at(-1))));
+const keysInValues = memoize(({ value }: ChartUse) => new Set(walk(value).map(({ path }) => path.at(-1))));
 
-export const consumedReadsOf = oncePer((resource: Resource): ConsumedRead[] => {
+export const consumedReadsOf = memoize((resource: Resource): ConsumedRead[] => {
   if (resource.template === undefined) return [];
-  const { snapshot } = resource.unit.tree.deployment;
+  const { snapshot } = resource.unit.tree.model;
   if (chartOfTemplate(snapshot, resource.template) === undefined) return [];
   return templatedSections(resource).flatMap(({ user, path }) => {
     const key = entryAt(resource.value, ...path)?.keyOrigin;

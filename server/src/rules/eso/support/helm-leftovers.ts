@@ -1,4 +1,4 @@
-import { oncePer } from '../../../deployment/lazy';
+import { memoize } from '../../../util/memoize';
 import type { Resource } from '../../../deployment/model';
 import { tracedFrom } from '../../../document/traced-text';
 import { type Action, type Node, nodesIn, TemplateSyntaxError } from '../../../template/ast';
@@ -21,7 +21,7 @@ function printedText(node: Node): string | undefined {
   return isPrint || command.length === 1 ? stringOf(command.at(-1)) : undefined;
 }
 
-const readsNothing = oncePer((resource: Resource) =>
+const readsNothing = memoize((resource: Resource) =>
   templatesOf(resource).every(({ reads }) => reads?.keys.length === 0 && !reads.usesAll),
 );
 

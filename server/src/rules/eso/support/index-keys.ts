@@ -28,7 +28,7 @@ function dottedKeyAt(text: string, { start, end }: Extent, isUnparsable: boolean
   return { start, end, key: written.replace(/^\$?\./, ''), input, isUnparsable, standsFirst, isOfInput };
 }
 
-/** Mends one unparsable key after another in a copy, so that all are found at once, and with them any error that is left. */
+/** Fixes one unparsable key after another in a copy, so that all are found at once, and with them any error that is left. */
 export function dottedKeysOf(template: OperatorTemplate): { keys: DottedKey[]; error?: TemplateSyntaxError } {
   const unparsable: Extent[] = [];
   let { text, parsed } = template;

@@ -1,6 +1,6 @@
-import { type ReleaseRange, minorOf, type Release } from '../../../catalog/version';
+import { type VersionRange, minorOf, type Version } from '../../../catalog/version';
 import { listDefaults, servedVersions, splitApiVersion } from '../../../catalog/schemas';
-import { groupBy } from '../../../deployment/lazy';
+import { groupBy } from '../../../util/group-by';
 import type { App, Resource } from '../../../deployment/model';
 import { isIgnored } from '../../../deployment/sync/ignore-rules';
 import { isAbsent, select } from '../../../document/access';
@@ -13,31 +13,31 @@ export interface KnownDefault {
   /** With `*` for each item. */
   readonly pattern: readonly string[];
   readonly value: Plain;
-  /** The releases that have it, where the one in use is not known. */
-  readonly range?: ReleaseRange;
+  /** The versions that have it, where the one in use is not known. */
+  readonly range?: VersionRange;
 }
 
 export interface OmittedDefault extends KnownDefault {
   readonly path: Path;
 }
 
-/** Those of every release found or, with none found, of most releases that serve this API version. */
+/** Those of every version found or, with none found, of most versions that serve this API version. */
 export function defaultsInLists(
   { apiVersion, kind }: Pick<Resource, 'apiVersion' | 'kind'>,
   { catalog, versions }: RuleContext,
 ): KnownDefault[] {
-  const { group, version } = splitApiVersion(apiVersion);
+  const { group, version: served } = splitApiVersion(apiVersion);
   const isFound = versions.sourcesOf('eso').length > 0;
-  const releases = versions
+  const candidates = versions
     .candidates('eso')
-    .filter((release) => isFound || servedVersions(group, kind, release).includes(version));
-  const all = releases.flatMap((release) =>
-    listDefaults(catalog, apiVersion, kind, release).map((one) => ({ ...one, release })),
+    .filter((version) => isFound || servedVersions(group, kind, version).includes(served));
+  const all = candidates.flatMap((version) =>
+    listDefaults(catalog, apiVersion, kind, version).map((one) => ({ ...one, version })),
   );
   return [...groupBy(all, ({ path }) => path.join('.')).values()].flatMap((holders) => {
     const last = holders.at(-1);
-    if (!last || holders.length < (isFound ? releases.length : releases.length / 2 + 0.5)) return [];
-    const next: Release | undefined = releases[releases.indexOf(last.release) + 1];
+    if (!last || holders.length < (isFound ? candidates.length : candidates.length / 2 + 0.5)) return [];
+    const next: Version | undefined = candidates[candidates.indexOf(last.version) + 1];
     return { pattern: last.path, value: last.value, range: next && { before: minorOf(next) } };
   });
 }

@@ -3,7 +3,7 @@ import { MAX_CANDIDATES } from '../../../semantic/many-names';
 
 const wordsOf = (name: string): string[] => name.split(/[-._]/);
 
-/** `db-1` and `db-2`, or `store-eu` and `store-us`, are siblings and not slips. */
+/** `db-1` and `db-2`, or `store-eu` and `store-us`, are siblings and not typos. */
 function areSiblings(a: string, b: string): boolean {
   const [one, other] = [wordsOf(a), wordsOf(b)];
   const differing = one.flatMap((word, index) => (word === other[index] ? [] : [word, other[index] ?? '']));
@@ -12,7 +12,7 @@ function areSiblings(a: string, b: string): boolean {
   return isVariant || a.replace(/[-._]?\d+/g, '') === b.replace(/[-._]?\d+/g, '');
 }
 
-/** The name that an object's name is most plausibly a slip for. Stricter than for a field, since names come in families. */
+/** The name that an object's name is most plausibly a typo of. Stricter than for a field, since names come in families. */
 export function misspeltName(name: string, byName: ReadonlyMap<string | undefined, unknown>): string | undefined {
   const meant =
     byName.size > MAX_CANDIDATES
@@ -26,8 +26,8 @@ export function misspeltName(name: string, byName: ReadonlyMap<string | undefine
   if (written.join('') === wanted.join('')) return meant;
   const differing = written.flatMap((word, index) => (word === wanted[index] ? [] : [[word, wanted[index] ?? '']]));
   const [[word = '', other = ''] = []] = differing;
-  const isSlip = `${word}s` === other || word === `${other}s` || didYouMean(word, [other]) !== undefined;
-  return written.length === wanted.length && differing.length === 1 && isSlip ? meant : undefined;
+  const isTypo = `${word}s` === other || word === `${other}s` || didYouMean(word, [other]) !== undefined;
+  return written.length === wanted.length && differing.length === 1 && isTypo ? meant : undefined;
 }
 
 /** Whether two names have the same words but for one or two, as after a rename that missed a place. */

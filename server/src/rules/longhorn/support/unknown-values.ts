@@ -1,6 +1,6 @@
 import { chartHistoryOf, chartShapeIn, chartValueFor } from '../../../catalog/longhorn-chart';
-import { settingInAnyRelease, writableSettingsIn } from '../../../catalog/longhorn-settings';
-import type { Release } from '../../../catalog/version';
+import { settingInAnyVersion, writableSettingsIn } from '../../../catalog/longhorn-settings';
+import type { Version } from '../../../catalog/version';
 import { entriesAt } from '../../../document/access';
 import { didYouMean } from '../../../util/spelling';
 import type { Value } from '../../../document/value';
@@ -26,32 +26,32 @@ export const isRenamedSection = (path: string): boolean =>
 const squashed = (name: string): string => name.toLowerCase().replaceAll('-', '');
 
 /** `undefined` if there is no sign of what was meant. */
-export function diagnose(section: string, key: string, value: Value, release: Release): Diagnosis | undefined {
-  const { values, sections } = chartShapeIn(release);
+export function diagnose(section: string, key: string, value: Value, version: Version): Diagnosis | undefined {
+  const { values, sections } = chartShapeIn(version);
   const within = (name: string): string => (section ? `${section}.${name}` : name);
   const [path, history] = [within(key), chartHistoryOf(within(key))];
   const exists = (other: string | undefined): other is string =>
     other !== undefined && (values.has(other) || sections.has(other));
   if (exists(path)) return { advice: 'In a values file, each part of a dotted name is a map of its own.', home: path };
 
-  const former = settingInAnyRelease(history.at(-1)?.setting ?? '');
+  const former = settingInAnyVersion(history.at(-1)?.setting ?? '');
   const moved = RENAMED.get(path) ?? former?.movedTo?.chartValue;
-  if (exists(moved)) return { advice: `It is ${moved} in this release.`, home: moved };
-  const successor = former?.replacedBy && chartValueFor(release, former.replacedBy);
+  if (exists(moved)) return { advice: `It is ${moved} in this version.`, home: moved };
+  const successor = former?.replacedBy && chartValueFor(version, former.replacedBy);
   if (successor) {
     const note = former.successorNote?.replaceAll('`', '');
     return { advice: `It gave way to ${successor}.${note ? ` ${note}` : ''}`, home: note ? undefined : successor };
   }
-  if (history.length > 0) return { advice: `It ${absenceIn(release, history)}.` };
+  if (history.length > 0) return { advice: `It ${absenceIn(version, history)}.` };
 
   const setting =
     section === 'defaultSettings'
-      ? writableSettingsIn(release).find((name) => squashed(name) === squashed(key))
+      ? writableSettingsIn(version).find((name) => squashed(name) === squashed(key))
       : undefined;
-  if (setting && !chartValueFor(release, setting))
+  if (setting && !chartValueFor(version, setting))
     return { advice: `The chart has no value for the Setting ${setting}; declare a Setting resource.` };
   const sibling = didYouMean(key, sections.get(section) ?? []);
-  const meant = (setting && chartValueFor(release, setting)) ?? (sibling && within(sibling));
+  const meant = (setting && chartValueFor(version, setting)) ?? (sibling && within(sibling));
   if (meant) return { advice: `Did you mean ${meant}?`, home: meant };
 
   // The same key in one other place, with the same keys below it.

@@ -1,7 +1,7 @@
 import { chartShapeIn } from '../../../catalog/longhorn-chart';
-import type { Release } from '../../../catalog/version';
-import { oncePer } from '../../../deployment/lazy';
-import type { ChartUse, Unit } from '../../../deployment/model';
+import type { Version } from '../../../catalog/version';
+import { memoize } from '../../../util/memoize';
+import type { ChartUse, RenderUnit } from '../../../deployment/model';
 import { entriesAt, entryAt, walk } from '../../../document/access';
 import type { Entry, Value } from '../../../document/value';
 import { type Fix, move, rename } from '../../fix';
@@ -11,15 +11,15 @@ export function saysSomething(value: Value): boolean {
   return walk(value).some(({ value: part }) => part.kind === 'scalar' && part.value !== null && part.value !== '');
 }
 
-const templateTextOf = oncePer(({ files, tree }: Unit): string =>
+const templateTextOf = memoize(({ files, tree }: RenderUnit): string =>
   [...files]
-    .flatMap((file) => (/(?:^|\/)templates\//.test(file) ? (tree.deployment.snapshot.text(file) ?? '') : []))
+    .flatMap((file) => (/(?:^|\/)templates\//.test(file) ? (tree.model.snapshot.text(file) ?? '') : []))
     .join('\n'),
 );
 
 /** Whether a template in the repository may read the key, or YAML itself through an anchor. */
 export function hasOtherUse({ unit }: ChartUse, { key, keyOrigin }: Entry, path: readonly string[]): boolean {
-  const after = unit.tree.deployment.snapshot.text(keyOrigin.file)?.slice(keyOrigin.end, keyOrigin.end + 20) ?? '';
+  const after = unit.tree.model.snapshot.text(keyOrigin.file)?.slice(keyOrigin.end, keyOrigin.end + 20) ?? '';
   return /^:\s+&/.test(after) || [`.${path.join('.')}`, `"${key}"`].some((read) => templateTextOf(unit).includes(read));
 }
 
@@ -37,6 +37,6 @@ export function moving(chart: ChartUse, path: readonly string[], to: readonly st
 }
 
 /** Whether a top-level entry holds the chart's values one level too deep. */
-export function isWrapper({ key, value }: Entry, release: Release): boolean {
-  return key === 'longhorn' && entriesAt(value).some((child) => chartShapeIn(release).sections.has(child.key));
+export function isWrapper({ key, value }: Entry, version: Version): boolean {
+  return key === 'longhorn' && entriesAt(value).some((child) => chartShapeIn(version).sections.has(child.key));
 }

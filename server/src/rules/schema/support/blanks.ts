@@ -1,4 +1,4 @@
-import type { Violation } from '../../../catalog/schemas';
+import type { SchemaViolation } from '../../../catalog/schemas';
 import type { Resource } from '../../../deployment/model';
 import { entryAt, keyOriginAt, rawTextAt } from '../../../document/access';
 import { nextLineOf } from '../../../document/lines';
@@ -16,9 +16,9 @@ function textAround({ file, start }: Origin, last: Origin, snapshot: Snapshot): 
   return text.slice(start, nextLineOf(text, nextLineOf(text, end)));
 }
 
-/** Whether the fault may be only that a chart's template had nothing to print: other values would mend it. */
+/** Whether the fault may be only that a chart's template had nothing to print: other values would fix it. */
 export function isLeftBlankByValues(
-  { keyword, path, value }: Violation,
+  { keyword, path, value }: SchemaViolation,
   resource: Resource,
   snapshot: Snapshot,
 ): boolean {

@@ -2,7 +2,7 @@ import { type FieldSchema, validate } from '../../../catalog/schemas';
 import { entryAt, itemsAt } from '../../../document/access';
 import { isNull, type Mapping, type Path, type Value } from '../../../document/value';
 
-/** An object in which a stray field would be at home. */
+/** An object in which an unknown field would be at home. */
 export interface Home {
   /** With `*` for a list whose item cannot be told. */
   readonly path: Path;
@@ -18,7 +18,7 @@ interface Place {
   readonly value: Value | undefined;
 }
 
-/** A stray field, and the keys of all those beside it, which may be moving with it. */
+/** An unknown field, and the keys of all those beside it, which may be moving with it. */
 export interface Lodger {
   readonly path: Path;
   readonly value: Value;

@@ -5,7 +5,7 @@ import type { Location } from '../../../document/origin';
 import { fromPlain, isFullyKnown, list, type Primitive, type Scalar, toPlain } from '../../../document/value';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, rename, rewrite, set } from '../../fix';
-import type { Fault, Report } from './violations';
+import type { PlacedViolation, Report } from './violations';
 import { quoted, quotedList, typeNameOf } from './wording';
 
 /** A way to give a value the type that its field needs. */
@@ -27,7 +27,7 @@ function wasRespelt(value: Scalar, snapshot: Snapshot): boolean {
   return via !== undefined && !written.startsWith('{{') && written !== spellingOf(value);
 }
 
-function quote({ schema, path, value }: Fault, { resource }: Report, snapshot: Snapshot): Remedy | undefined {
+function quote({ schema, path, value }: PlacedViolation, { resource }: Report, snapshot: Snapshot): Remedy | undefined {
   if (schema.facts.type !== 'string' || value.kind !== 'scalar' || value.value === null) return undefined;
   const text = spellingOf(value);
   if (schema.facts.enum && !schema.facts.enum.includes(text)) {
@@ -43,7 +43,7 @@ function unquoted(text: string): Primitive | undefined {
   return /^-?(?:0|[1-9]\d{0,14})$/.test(text) ? Number(text) : undefined;
 }
 
-function unquote({ schema, path, value }: Fault, { resource }: Report): Remedy | undefined {
+function unquote({ schema, path, value }: PlacedViolation, { resource }: Report): Remedy | undefined {
   const meant = value.kind === 'scalar' && typeof value.value === 'string' ? unquoted(value.value) : undefined;
   if (meant === undefined || validate(schema, fromPlain(meant)).some(({ keyword }) => keyword === 'type'))
     return undefined;
@@ -52,7 +52,7 @@ function unquote({ schema, path, value }: Fault, { resource }: Report): Remedy |
 }
 
 /** The two spaces before a block map's first key, if a dash can take their place and leave all else as it is. */
-function roomForDash({ path, value }: Fault, { resource }: Report, snapshot: Snapshot): Location | undefined {
+function roomForDash({ path, value }: PlacedViolation, { resource }: Report, snapshot: Snapshot): Location | undefined {
   const [key, first] = [entryAt(resource.value, ...path)?.keyOrigin, headOf(value)];
   const text = key && snapshot.text(key.file);
   if (value.kind !== 'map' || !text || first?.layout !== 'block' || first.file !== key.file || first.via)
@@ -62,8 +62,8 @@ function roomForDash({ path, value }: Fault, { resource }: Report, snapshot: Sna
   return follows && hasRoom ? { file: key.file, start: first.start - 2, end: first.start } : undefined;
 }
 
-function wrapInList(fault: Fault, report: Report, snapshot: Snapshot): Remedy | undefined {
-  const { schema, path, value } = fault;
+function wrapInList(violation: PlacedViolation, report: Report, snapshot: Snapshot): Remedy | undefined {
+  const { schema, path, value } = violation;
   if (!schema.items || validate(schema, list([value])).some((violation) => violation.path.length < 2)) return undefined;
   const advice = 'Start each item with a dash.';
   const title = 'Make it a list of one item';
@@ -77,20 +77,21 @@ function wrapInList(fault: Fault, report: Report, snapshot: Snapshot): Remedy | 
   }
   // Without dashes, a second item's keys replace the first's, so the result needs a look.
   const safe = report.resource.unit.repeatedKeys.length === 0;
-  const dash = roomForDash(fault, report, snapshot);
+  const dash = roomForDash(violation, report, snapshot);
   if (dash) return { advice, fix: { title, safe, intents: [rewrite(dash, '- ')] } };
   const intents = [set(report.resource, path, [toPlain(value)])];
   return { advice, fix: isFullyKnown(value) ? { title, safe, intents } : undefined };
 }
 
 /** `sources` takes what `source` does not, and `valuesObject` what `values` does not. */
-function useTwin({ path, value }: Fault, { resource, root }: Report): Remedy | undefined {
+function useSameContent({ path, value }: PlacedViolation, { resource, root }: Report): Remedy | undefined {
   const [key, parent] = [path.at(-1), path.slice(0, -1)];
   if (typeof key !== 'string' || (value.kind === 'scalar' && value.style !== 'literal')) return undefined;
-  const isTwin = (name: string): boolean =>
+  const hasSameContent = (name: string): boolean =>
     ['s', 'Object'].some((ending) => name === key + ending || key === name + ending);
   for (const [name, field] of root.at(parent)?.fields ?? []) {
-    if (!isTwin(name) || entryAt(resource.value, ...parent, name) || validate(field, value).length > 0) continue;
+    if (!hasSameContent(name) || entryAt(resource.value, ...parent, name) || validate(field, value).length > 0)
+      continue;
     const fix = { title: `Rename to ${quoted(name)}`, safe: false, intents: [rename(resource, path, name)] };
     return { advice: `${quoted(name)} takes ${typeNameOf(value)}.`, fix };
   }
@@ -98,6 +99,6 @@ function useTwin({ path, value }: Fault, { resource, root }: Report): Remedy | u
 }
 
 /** Best first. */
-export function remediesFor(fault: Fault, report: Report, snapshot: Snapshot): Remedy[] {
-  return [quote, unquote, wrapInList, useTwin].flatMap((remedy) => remedy(fault, report, snapshot) ?? []);
+export function remediesFor(violation: PlacedViolation, report: Report, snapshot: Snapshot): Remedy[] {
+  return [quote, unquote, wrapInList, useSameContent].flatMap((remedy) => remedy(violation, report, snapshot) ?? []);
 }

@@ -1,8 +1,9 @@
-import { isInAnyRange, isInRange, type Release } from '../../../catalog/version';
+import { isInAnyRange, isInRange, type Version } from '../../../catalog/version';
 import { componentOf, servedRanges, servedVersions } from '../../../catalog/schemas';
 import { CRD } from '../../../deployment/kinds';
-import { groupBy, oncePer } from '../../../deployment/lazy';
-import type { Deployment, Resource, Tree } from '../../../deployment/model';
+import { groupBy } from '../../../util/group-by';
+import { memoize } from '../../../util/memoize';
+import type { RepositoryModel, Resource, AppTree } from '../../../deployment/model';
 import { at, flagAt, itemsAt, textAt } from '../../../document/access';
 import type { Value } from '../../../document/value';
 import { isTentative } from './target';
@@ -15,9 +16,9 @@ export const OUR_TYPES = [
   'generators.external-secrets.io/*',
 ];
 
-const V1BETA1_SWITCH = { apiVersion: 'external-secrets.io/v1beta1', releases: { since: '1.3.0' } };
+const V1BETA1_SWITCH = { apiVersion: 'external-secrets.io/v1beta1', inVersions: { since: '1.3.0' } };
 
-const esoInstallationsIn = oncePer(({ units }: Deployment) => {
+const esoInstallationsIn = memoize(({ units }: RepositoryModel) => {
   const charts = units.flatMap((unit) => unit.charts.filter(({ name }) => name === 'external-secrets'));
   return {
     hasUnreadValues: charts.some(({ unit }) => unit.assumptions.length > 0),
@@ -25,18 +26,18 @@ const esoInstallationsIn = oncePer(({ units }: Deployment) => {
   };
 });
 
-/** Whether `crds.unsafeServeV1Beta1` could make a release serve the resource. */
-export function hasV1beta1Switch({ apiVersion, group, kind }: Resource, release: Release): boolean {
+/** Whether `crds.unsafeServeV1Beta1` could make a version serve the resource. */
+export function hasV1beta1Switch({ apiVersion, group, kind }: Resource, version: Version): boolean {
   return (
     apiVersion === V1BETA1_SWITCH.apiVersion &&
-    isInRange(release, V1BETA1_SWITCH.releases) &&
-    servedVersions(group, kind, release).includes('v1')
+    isInRange(version, V1BETA1_SWITCH.inVersions) &&
+    servedVersions(group, kind, version).includes('v1')
   );
 }
 
 /** Whether an installation of External Secrets has values that could not be read. */
 export function hasUnreadEsoValues(resource: Resource): boolean {
-  return esoInstallationsIn(resource.unit.tree.deployment).hasUnreadValues;
+  return esoInstallationsIn(resource.unit.tree.model).hasUnreadValues;
 }
 
 /** Whether the tree deploys the kind's CRD itself, perhaps patched, with this API version on. */
@@ -44,7 +45,7 @@ export function isServedByOwnCrd({ apiVersion, kind, unit }: Resource): boolean 
   return servedByOwnCrds(unit.tree).has(`${apiVersion} ${kind}`);
 }
 
-const servedByOwnCrds = oncePer((tree: Tree) => {
+const servedByOwnCrds = memoize((tree: AppTree) => {
   const specs = tree.ofType(CRD).flatMap((crd) => (isTentative(crd) ? [] : (at(crd.value, 'spec') ?? [])));
   const servedBy = (spec: Value): string[] =>
     itemsAt(spec, 'versions')
@@ -53,28 +54,28 @@ const servedByOwnCrds = oncePer((tree: Tree) => {
   return new Set(specs.flatMap(servedBy));
 });
 
-/** Those of some releases that may accept a resource's kind in its API version. */
-export function releasesServing(resource: Resource, releases: readonly Release[]): Release[] {
+/** Those of some versions that may accept a resource's kind in its API version. */
+export function versionsServing(resource: Resource, candidates: readonly Version[]): Version[] {
   const { apiVersion, group, kind } = resource;
   const served = servedRanges(apiVersion, kind);
-  const byDefault = releases.filter((release) => isInAnyRange(release, served));
-  if (byDefault.length === releases.length || !componentOf(group)) return byDefault;
-  if (byDefault.length === 0 && isServedByOwnCrd(resource)) return [...releases];
-  const switchable = releases.filter((release) => hasV1beta1Switch(resource, release));
-  const isSwitchedOn = switchable.length > 0 && esoInstallationsIn(resource.unit.tree.deployment).mayServeV1beta1;
+  const byDefault = candidates.filter((version) => isInAnyRange(version, served));
+  if (byDefault.length === candidates.length || !componentOf(group)) return byDefault;
+  if (byDefault.length === 0 && isServedByOwnCrd(resource)) return [...candidates];
+  const switchable = candidates.filter((version) => hasV1beta1Switch(resource, version));
+  const isSwitchedOn = switchable.length > 0 && esoInstallationsIn(resource.unit.tree.model).mayServeV1beta1;
   return isSwitchedOn ? [...byDefault, ...switchable] : byDefault;
 }
 
 const SEVERAL_FILES = 3;
 
-const filesByApiVersion = oncePer(({ units }: Deployment) => {
+const filesByApiVersion = memoize(({ units }: RepositoryModel) => {
   const ours = units.flatMap(({ resources }) => resources.filter((one) => componentOf(one.group) && !isTentative(one)));
   const groups = groupBy(ours, ({ apiVersion }) => apiVersion);
   return new Map([...groups].map(([apiVersion, users]) => [apiVersion, new Set(users.map(({ file }) => file)).size]));
 });
 
-/** Whether several files are in a resource's API version and none is in its successor, as on an older release. */
+/** Whether several files are in a resource's API version and none is in its successor, as on an older version. */
 export function isUsedThroughout({ apiVersion, unit }: Resource, successor: string | undefined): boolean {
-  const files = filesByApiVersion(unit.tree.deployment);
+  const files = filesByApiVersion(unit.tree.model);
   return (files.get(apiVersion) ?? 0) >= SEVERAL_FILES && !files.has(successor ?? '');
 }

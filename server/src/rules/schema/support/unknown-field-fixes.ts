@@ -4,31 +4,31 @@ import { isNull, type Path, sameValue } from '../../../document/value';
 import { type Fix, move, remove, rename } from '../../fix';
 import type { Report } from './violations';
 import type { Home } from './homes';
-import { keysOf, type Slip, type Stray } from './unknown-fields';
+import { keysOf, type FieldMistake, type UnknownField } from './unknown-fields';
 import { placeName, quoted } from './wording';
 
-export function fixesOf(slip: Slip, { resource, target }: Report, isRequired: boolean): Fix[] {
-  const [{ diagnosis, fault, entry, parent }] = slip;
-  const effect = isRequired ? '' : `, so that ${slip.length > 1 ? 'they take' : 'it takes'} effect`;
-  if (diagnosis.is === 'misspelt' && !entryAt(fault.value, diagnosis.meant)) {
-    const intents = [rename(resource, fault.path, diagnosis.meant)];
+export function fixesOf(mistake: FieldMistake, { resource, target }: Report, isRequired: boolean): Fix[] {
+  const [{ diagnosis, violation, entry, parent }] = mistake;
+  const effect = isRequired ? '' : `, so that ${mistake.length > 1 ? 'they take' : 'it takes'} effect`;
+  if (diagnosis.is === 'misspelt' && !entryAt(violation.value, diagnosis.meant)) {
+    const intents = [rename(resource, violation.path, diagnosis.meant)];
     return [{ title: `Rename to ${quoted(diagnosis.meant)}${effect}`, safe: isRequired, intents }];
   }
   if (diagnosis.is === 'doubled') {
     const keys = entriesAt(entry.value).map(({ key }) => key);
-    if (keys.some((key) => entryAt(fault.value, key))) return [];
+    if (keys.some((key) => entryAt(violation.value, key))) return [];
     const intents = [
-      ...keys.map((key) => move(resource, [...fault.path, key], [...parent, key])),
-      remove(resource, fault.path),
+      ...keys.map((key) => move(resource, [...violation.path, key], [...parent, key])),
+      remove(resource, violation.path),
     ];
-    return [{ title: `Move what the inner ${keysOf(slip)} holds up a level${effect}`, safe: false, intents }];
+    return [{ title: `Move what the inner ${keysOf(mistake)} holds up a level${effect}`, safe: false, intents }];
   }
   if (diagnosis.is !== 'misplaced' || diagnosis.homes.some(({ isTaken }) => isTaken)) {
     const removal = {
-      title: `Remove ${keysOf(slip)}`,
+      title: `Remove ${keysOf(mistake)}`,
       safe: false,
-      needsJudgement: slip.some((stray) => mayBeWanted(stray, resource)),
-      intents: slip.map((stray) => remove(resource, stray.fault.path)),
+      needsJudgement: mistake.some((field) => mayBeWanted(field, resource)),
+      intents: mistake.map((field) => remove(resource, field.violation.path)),
     };
     return target.isBeyondData ? [] : [removal];
   }
@@ -37,12 +37,12 @@ export function fixesOf(slip: Slip, { resource, target }: Report, isRequired: bo
     const isGuess = diagnosis.homes.length > 1 || (!exists && !isBelow && !isRequired);
     // Argo CD would then ignore `source`.
     const displacesSource =
-      slip.some(({ entry }) => entry.key === 'sources') && entryAt(resource.value, ...path, 'source') !== undefined;
+      mistake.some(({ entry }) => entry.key === 'sources') && entryAt(resource.value, ...path, 'source') !== undefined;
     return {
-      title: `${exists ? 'Move' : `Add ${quoted(String(path.at(-1)))} and move`} ${keysOf(slip)} ${placeName(path).replace(/^at/, 'to')}${effect}`,
+      title: `${exists ? 'Move' : `Add ${quoted(String(path.at(-1)))} and move`} ${keysOf(mistake)} ${placeName(path).replace(/^at/, 'to')}${effect}`,
       safe: isRequired && diagnosis.homes.length === 1,
       needsJudgement: isGuess || displacesSource,
-      intents: slip.map(({ fault, entry }) => move(resource, fault.path, [...path, entry.key])),
+      intents: mistake.map(({ violation, entry }) => move(resource, violation.path, [...path, entry.key])),
     };
   };
   return diagnosis.homes.filter(({ path }) => !path.includes('*')).map(moveTo);
@@ -53,9 +53,9 @@ function startsWith(path: Path, start: Path): boolean {
 }
 
 /** The way out may be to upgrade, to keep this value and drop its rival, or to find a place for a whole block. */
-function mayBeWanted({ diagnosis, entry, parent }: Stray, { value }: Resource): boolean {
+function mayBeWanted({ diagnosis, entry, parent }: UnknownField, { value }: Resource): boolean {
   const differsFrom = (path: Path): boolean => !isNull(entry.value) && !sameValue(entry.value, at(value, ...path));
-  if (diagnosis.is === 'of-other-releases') return diagnosis.ranges.some(({ before }) => !before);
+  if (diagnosis.is === 'of-other-versions') return diagnosis.ranges.some(({ before }) => !before);
   if (diagnosis.is === 'misspelt') return differsFrom([...parent, diagnosis.meant]);
   if (diagnosis.is === 'unexplained') return childrenOf(entry.value).length > 0;
   return diagnosis.is === 'misplaced' && diagnosis.homes.every(({ path }) => differsFrom([...path, entry.key]));

@@ -1,7 +1,7 @@
 import { syncOptionsAt } from '../../../../catalog/argocd-annotations';
 import { APPLICATION } from '../../../../deployment/kinds';
 import { textAt, textsAt } from '../../../../document/access';
-import type { Guide, Spot } from '../provider';
+import type { Provider, CursorContext } from '../provider';
 import { describedBy, explainSyncOption, explainTerm, isOnOffer, suggestChoices } from './terms';
 
 const SYNC_OPTIONS_LIST = {
@@ -10,22 +10,23 @@ const SYNC_OPTIONS_LIST = {
 };
 
 /** An Application's `syncOptions`, also where a chart's values supply them. */
-export const appOptionsGuide: Guide = {
-  explain(spot, { versions }) {
-    if (isInList(spot)) return explainSyncOption(textAt(spot.value) ?? '', 'app', versions);
-    const isList = spot.on === 'key' && spot.path.at(-1) === 'syncOptions' && describedBy(spot).type === APPLICATION;
+export const appOptionsProvider: Provider = {
+  hover(cursor, { versions }) {
+    if (isInList(cursor)) return explainSyncOption(textAt(cursor.value) ?? '', 'app', versions);
+    const isList =
+      cursor.on === 'key' && cursor.path.at(-1) === 'syncOptions' && describedBy(cursor).type === APPLICATION;
     return isList ? explainTerm('syncOptions', SYNC_OPTIONS_LIST, versions) : undefined;
   },
 
-  suggest(spot, { versions }) {
-    if (!isInList(spot)) return [];
+  complete(cursor, { versions }) {
+    if (!isInList(cursor)) return [];
     const choices = syncOptionsAt('app').filter((option) => isOnOffer(option, APPLICATION, versions));
-    const others = textsAt(spot.root, ...spot.path.slice(0, -1)).filter((text) => text !== textAt(spot.value));
+    const others = textsAt(cursor.root, ...cursor.path.slice(0, -1)).filter((text) => text !== textAt(cursor.value));
     return suggestChoices(choices, others);
   },
 };
 
-function isInList(spot: Spot): boolean {
-  const mayBeApp = spot.chart !== undefined || describedBy(spot).type === APPLICATION;
-  return mayBeApp && spot.on === 'value' && spot.path.at(-2) === 'syncOptions';
+function isInList(cursor: CursorContext): boolean {
+  const mayBeApp = cursor.chart !== undefined || describedBy(cursor).type === APPLICATION;
+  return mayBeApp && cursor.on === 'value' && cursor.path.at(-2) === 'syncOptions';
 }

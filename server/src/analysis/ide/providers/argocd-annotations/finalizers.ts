@@ -1,18 +1,18 @@
 import { FINALIZERS } from '../../../../catalog/argocd-annotations';
 import { textAt, textsAt } from '../../../../document/access';
-import { fits, type Guide } from '../provider';
+import { fits, type Provider } from '../provider';
 import { describedBy, explainTerm, isOnOffer, suggestChoices } from './terms';
 
-export const finalizersGuide: Guide = {
-  explain({ path, value }, { versions }) {
+export const finalizersProvider: Provider = {
+  hover({ path, value }, { versions }) {
     const known = path.at(-2) === 'finalizers' && FINALIZERS.find((finalizer) => finalizer.value === textAt(value));
     return known ? explainTerm(known.value, known, versions) : undefined;
   },
 
-  suggest(spot, { versions }) {
-    const { type, path } = describedBy(spot);
-    if (spot.on !== 'value' || !fits(path, 'metadata.finalizers.*')) return [];
+  complete(cursor, { versions }) {
+    const { type, path } = describedBy(cursor);
+    if (cursor.on !== 'value' || !fits(path, 'metadata.finalizers.*')) return [];
     const choices = FINALIZERS.filter((finalizer) => isOnOffer(finalizer, type, versions));
-    return suggestChoices(choices, textsAt(spot.root, ...spot.path.slice(0, -1)));
+    return suggestChoices(choices, textsAt(cursor.root, ...cursor.path.slice(0, -1)));
   },
 };

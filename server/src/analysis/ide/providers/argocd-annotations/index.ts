@@ -1,7 +1,12 @@
-import type { Guide } from '../provider';
-import { appOptionsGuide } from './app-options';
-import { finalizersGuide } from './finalizers';
-import { metadataGuide } from './metadata';
-import { settingsGuide } from './settings';
+import type { Provider } from '../provider';
+import { appOptionsProvider } from './app-options';
+import { finalizersProvider } from './finalizers';
+import { metadataProvider } from './metadata';
+import { settingsProvider } from './settings';
 
-export const annotationGuides: Guide[] = [metadataGuide, finalizersGuide, appOptionsGuide, settingsGuide];
+export const annotationProviders: Provider[] = [
+  metadataProvider,
+  finalizersProvider,
+  appOptionsProvider,
+  settingsProvider,
+];

@@ -8,50 +8,52 @@ import {
 import type { Versions } from '../../../../catalog/versions';
 import { SYNC_OPTIONS } from '../../../../deployment/sync/options';
 import { entriesAt, rawTextAt, spellingAt } from '../../../../document/access';
-import { code, type Explanation, type Guide, type Spot, type Suggestion } from '../provider';
+import { code, type Explanation, type Provider, type CursorContext, type Suggestion } from '../provider';
 import { describedBy, explainSyncOption, explainTerm, isOnOffer, suggestChoices } from './terms';
 
 /** Annotations and labels, wherever they are written: in a manifest, a template of one, or a chart's values. */
-export const metadataGuide: Guide = {
-  explain(spot, { versions }) {
-    const known = keyAt(spot);
-    if (!known || (known.isShared && spot.resource?.unit.tree.deployment.isFluxOnly)) return undefined;
-    return (spot.on === 'value' ? explainItem(known, spot, versions) : undefined) ?? explainKey(known, spot, versions);
+export const metadataProvider: Provider = {
+  hover(cursor, { versions }) {
+    const known = keyAt(cursor);
+    if (!known || (known.isShared && cursor.resource?.unit.tree.model.isFluxOnly)) return undefined;
+    return (
+      (cursor.on === 'value' ? explainItem(known, cursor, versions) : undefined) ?? explainKey(known, cursor, versions)
+    );
   },
 
-  suggest(spot, { versions }) {
-    if (spot.on === 'key') return suggestKeys(spot, versions);
-    const known = keyAt(spot);
+  complete(cursor, { versions }) {
+    if (cursor.on === 'key') return suggestKeys(cursor, versions);
+    const known = keyAt(cursor);
     if (!known) return [];
-    const choices = choicesOf(known).filter((choice) => isOnOffer(choice, describedBy(spot).type, versions));
+    const choices = choicesOf(known).filter((choice) => isOnOffer(choice, describedBy(cursor).type, versions));
     if (known.syntax !== 'list') return suggestChoices(choices, []);
-    const others = itemsOf(spot).filter((_, index) => index !== itemIndexOf(spot));
-    return suggestChoices(choices, others, spot.before.split(',').at(-1)?.trimStart().length);
+    const others = itemsOf(cursor).filter((_, index) => index !== itemIndexOf(cursor));
+    return suggestChoices(choices, others, cursor.before.split(',').at(-1)?.trimStart().length);
   },
 };
 
-function fieldAt({ path }: Spot): MetadataField | undefined {
+function fieldAt({ path }: CursorContext): MetadataField | undefined {
   const holder = String(path.at(-2));
   return /annotations$/i.test(holder) ? 'annotations' : /labels$/i.test(holder) ? 'labels' : undefined;
 }
 
-function keyAt(spot: Spot): MetadataKey | undefined {
-  const field = fieldAt(spot);
-  return field && metadataKeyOf(field, String(spot.path.at(-1)));
+function keyAt(cursor: CursorContext): MetadataKey | undefined {
+  const field = fieldAt(cursor);
+  return field && metadataKeyOf(field, String(cursor.path.at(-1)));
 }
 
-const itemsOf = ({ value }: Spot): string[] =>
+const itemsOf = ({ value }: CursorContext): string[] =>
   (rawTextAt(value) ?? spellingAt(value) ?? '').split(',').map((item) => item.trim());
 
-const itemIndexOf = ({ before }: Spot): number => before.split(',').length - 1;
+const itemIndexOf = ({ before }: CursorContext): number => before.split(',').length - 1;
 
-function explainKey(known: MetadataKey, { path }: Spot, versions: Versions): Explanation {
+function explainKey(known: MetadataKey, { path }: CursorContext, versions: Versions): Explanation {
   const values = choicesOf(known).map(({ value }) => code(value));
   return explainTerm(String(path.at(-1)), known, versions, values.length > 0 ? `Values: ${values.join(', ')}.` : '');
 }
 
-function explainItem(known: MetadataKey, spot: Spot, versions: Versions): Explanation | undefined {
-  const item = (known.syntax === 'list' ? itemsOf(spot)[itemIndexOf(spot)] : spellingAt(spot.value)) ?? '';
+function explainItem(known: MetadataKey, cursor: CursorContext, versions: Versions): Explanation | undefined {
+  const item = (known.syntax === 'list' ? itemsOf(cursor)[itemIndexOf(cursor)] : spellingAt(cursor.value)) ?? '';
   if (known.key === SYNC_OPTIONS) return explainSyncOption(item, 'resource', versions);
   const choice = known.values?.find(({ value }) => value === item);
   if (!choice) return undefined;
@@ -59,12 +61,12 @@ function explainItem(known: MetadataKey, spot: Spot, versions: Versions): Explan
   return explainTerm(item, term, versions, `${code(known.key)}: ${known.text}`);
 }
 
-function suggestKeys(spot: Spot, versions: Versions): Suggestion[] {
-  const field = fieldAt(spot);
-  const { type, path } = describedBy(spot);
-  if (!field || spot.resource?.unit.tree.deployment.isFluxOnly) return [];
-  const isOwn = spot.resource ? path.length === 3 && path[0] === 'metadata' : !/^pod/.test(String(path.at(-2)));
-  const taken = entriesAt(spot.root, ...spot.path.slice(0, -1)).map(({ key }) => key);
+function suggestKeys(cursor: CursorContext, versions: Versions): Suggestion[] {
+  const field = fieldAt(cursor);
+  const { type, path } = describedBy(cursor);
+  if (!field || cursor.resource?.unit.tree.model.isFluxOnly) return [];
+  const isOwn = cursor.resource ? path.length === 3 && path[0] === 'metadata' : !/^pod/.test(String(path.at(-2)));
+  const taken = entriesAt(cursor.root, ...cursor.path.slice(0, -1)).map(({ key }) => key);
   return METADATA_KEYS[field]
     .filter((known) => (isOwn || known.isForChildren) && !known.isOneShot && !taken.includes(known.key))
     .filter((known) => isOnOffer(known, type, versions))

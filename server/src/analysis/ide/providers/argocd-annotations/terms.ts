@@ -8,23 +8,23 @@ import {
   syncOptionOf,
   type Term,
 } from '../../../../catalog/argocd-annotations';
-import { formatRelease, isInRange, supportedMinors } from '../../../../catalog/version';
+import { formatVersion, isInRange, supportedMinors } from '../../../../catalog/version';
 import type { Versions } from '../../../../catalog/versions';
 import { APPLICATION, APPLICATION_SET } from '../../../../deployment/kinds';
 import type { Path } from '../../../../document/value';
-import { code, type Explanation, type Spot, type Suggestion } from '../provider';
+import { code, type Explanation, type CursorContext, type Suggestion } from '../provider';
 
 /** A spot as the object that it describes has it: in an ApplicationSet's template, that is an Application. */
-export function describedBy({ resource, path }: Spot): { type: string | undefined; path: Path } {
+export function describedBy({ resource, path }: CursorContext): { type: string | undefined; path: Path } {
   const template = resource?.type === APPLICATION_SET ? path.indexOf('template') : -1;
   return template < 0 ? { type: resource?.type, path } : { type: APPLICATION, path: path.slice(template + 1) };
 }
 
-function releaseNote(since: string | undefined, versions: Versions): string {
+function versionNote(since: string | undefined, versions: Versions): string {
   if (since === undefined || supportedMinors('argocd').every((minor) => isInRange(minor, { since }))) return '';
-  const inUse = versions.release('argocd');
+  const inUse = versions.version('argocd');
   return inUse && !isInRange(inUse, { since })
-    ? `Needs Argo CD ${since}; ${formatRelease(inUse)} is in use.`
+    ? `Needs Argo CD ${since}; ${formatVersion(inUse)} is in use.`
     : `From Argo CD ${since}.`;
 }
 
@@ -33,7 +33,7 @@ export function explainTerm(name: string, term: Term, versions: Versions, more =
   const notes = [
     kinds && `Read only on ${/^[AEIOU]/.test(kinds) ? 'an' : 'a'} ${kinds}.`,
     term.isManaged && 'Argo CD writes it by itself.',
-    releaseNote(term.since, versions),
+    versionNote(term.since, versions),
   ];
   return {
     title: code(name),
@@ -60,7 +60,7 @@ export function explainSyncOption(text: string, level: OptionLevel, versions: Ve
   return explainTerm(text, term, versions, `${code(opposite.value)}: ${opposite.text}`);
 }
 
-/** Whether a person would write it on this type of resource, for the release in use. */
+/** Whether a person would write it on this type of resource, for the version in use. */
 export function isOnOffer(term: Term, type: string | undefined, versions: Versions): boolean {
   if (term.isManaged || (term.on && !term.on.includes(type ?? ''))) return false;
   const since = sinceFor(term, type);

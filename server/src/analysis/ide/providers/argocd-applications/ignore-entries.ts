@@ -6,37 +6,38 @@ import { formatPath } from '../../../../document/access';
 import { nameOrigin } from '../../../../semantic/argocd/identities';
 import { resourcesMatching } from '../../../../rules/argocd/support/written-ignores';
 import { kindAndName } from '../../../../semantic/wording';
-import { code, type Guide, type Spot } from '../provider';
+import { code, type Provider, type CursorContext } from '../provider';
 import { codeList, remarks } from '../phrases';
 
 /** What an entry of `ignoreDifferences` matches among the app's resources. */
-export const ignoreEntriesGuide: Guide = {
-  explain(spot) {
-    const { app, rule } = ignoreEntryAt(spot) ?? {};
+export const ignoreEntriesProvider: Provider = {
+  hover(cursor) {
+    const { app, rule } = ignoreEntryAt(cursor) ?? {};
     if (!app || !rule) return undefined;
     const matched = resourcesMatching(rule, app);
-    const field = rule.fields.find(({ list, index }) => list === spot.path[3] && index === spot.path[4]);
+    const field = rule.fields.find(({ list, index }) => list === cursor.path[3] && index === cursor.path[4]);
     return remarks(matchesOf(matched, app), field && matched.length > 0 && selectionOf(field, matched, app));
   },
 
-  suggest(spot) {
-    const { app, rule } = ignoreEntryAt(spot) ?? {};
-    const field = spot.path[3];
-    if (!app || !rule || spot.on !== 'value' || (field !== 'group' && field !== 'kind' && field !== 'name')) return [];
+  complete(cursor) {
+    const { app, rule } = ignoreEntryAt(cursor) ?? {};
+    const field = cursor.path[3];
+    if (!app || !rule || cursor.on !== 'value' || (field !== 'group' && field !== 'kind' && field !== 'name'))
+      return [];
     const fitting = app.resources.filter(({ kind }) => field === 'kind' || !rule.kind || kind === rule.kind);
     return fitting.flatMap((resource) =>
       resource[field] ? { label: resource[field], detail: `The app deploys ${code(kindAndName(resource))}.` } : [],
     );
   },
 
-  define(spot) {
-    const { app, rule } = ignoreEntryAt(spot) ?? {};
-    const namesResource = spot.on === 'value' && (spot.path[3] === 'kind' || spot.path[3] === 'name');
+  definition(cursor) {
+    const { app, rule } = ignoreEntryAt(cursor) ?? {};
+    const namesResource = cursor.on === 'value' && (cursor.path[3] === 'kind' || cursor.path[3] === 'name');
     return app && rule && namesResource ? resourcesMatching(rule, app).map(nameOrigin) : [];
   },
 };
 
-function ignoreEntryAt({ resource, path }: Spot): { app: App; rule: IgnoreRule } | undefined {
+function ignoreEntryAt({ resource, path }: CursorContext): { app: App; rule: IgnoreRule } | undefined {
   const app = path[0] === 'spec' && path[1] === 'ignoreDifferences' && path.length > 3 ? resource?.app : undefined;
   const rule = app && appIgnoreRules(app).find((one) => one.path?.[2] === path[2]);
   return app && rule && { app, rule };

@@ -1,17 +1,17 @@
-import type { Guide } from '../provider';
-import { fieldGuide } from './fields';
-import { ignoreEntriesGuide } from './ignore-entries';
-import { parametersGuide } from './parameters';
-import { projectsGuide } from './projects';
-import { renderingGuide } from './rendering';
-import { sourcePathsGuide } from './source-paths';
+import type { Provider } from '../provider';
+import { fieldProvider } from './fields';
+import { ignoreEntriesProvider } from './ignore-entries';
+import { parametersProvider } from './parameters';
+import { projectsProvider } from './projects';
+import { renderingProvider } from './rendering';
+import { sourcePathsProvider } from './source-paths';
 
 /** What a field means comes first, and then what it comes to in this repository. */
-export const applicationGuides: Guide[] = [
-  fieldGuide,
-  renderingGuide,
-  ignoreEntriesGuide,
-  projectsGuide,
-  sourcePathsGuide,
-  parametersGuide,
+export const applicationProviders: Provider[] = [
+  fieldProvider,
+  renderingProvider,
+  ignoreEntriesProvider,
+  projectsProvider,
+  sourcePathsProvider,
+  parametersProvider,
 ];

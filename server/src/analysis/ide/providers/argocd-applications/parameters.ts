@@ -2,13 +2,13 @@ import { parametersOfGenerator } from '../../../../catalog/argocd-generators';
 import { APPLICATION_SET } from '../../../../deployment/kinds';
 import { flagAt, walk } from '../../../../document/access';
 import { offersOf } from '../../../../semantic/argocd/set-parameters';
-import type { Guide } from '../provider';
+import type { Provider } from '../provider';
 
 const MOST_SUGGESTIONS = 200;
 
 /** The parameters that an ApplicationSet's generators give, inside the braces of its template. */
-export const parametersGuide: Guide = {
-  suggest({ resource, path, before, on }) {
+export const parametersProvider: Provider = {
+  complete({ resource, path, before, on }) {
     const isInTemplate = path[0] === 'spec' && (path[1] === 'template' || path[1] === 'templatePatch');
     const typed = /\{\{(?:[^{}]*[\s(-])?([\w.]*)$/.exec(before.slice(-300))?.[1];
     if (resource?.type !== APPLICATION_SET || !isInTemplate || on !== 'value' || typed === undefined) return [];

@@ -5,39 +5,39 @@ import type { Value } from '../../../../document/value';
 import { nameOrigin } from '../../../../semantic/argocd/identities';
 import { APP_PROJECT, DEFAULT_PROJECT, projectsNamed } from '../../../../semantic/argocd/projects';
 import { cronInWords } from '../cron-words';
-import { code, fits, type Guide, type Spot } from '../provider';
+import { code, fits, type Provider, type CursorContext } from '../provider';
 import { codeList, remarks } from '../phrases';
 
 /** An Application's project: which there are, where each is defined and what it permits. */
-export const projectsGuide: Guide = {
-  explain(spot) {
-    if (spot.resource?.type === APP_PROJECT && fits(spot.path, 'spec.syncWindows.*.schedule'))
-      return remarks(scheduleOf(spot));
-    const [project] = projectsAt(spot);
+export const projectsProvider: Provider = {
+  hover(cursor) {
+    if (cursor.resource?.type === APP_PROJECT && fits(cursor.path, 'spec.syncWindows.*.schedule'))
+      return remarks(scheduleOf(cursor));
+    const [project] = projectsAt(cursor);
     return project && remarks(...limitsOf(project));
   },
 
-  suggest(spot) {
-    if (!spot.resource || !isProjectName(spot)) return [];
-    const { tree } = spot.resource.unit;
-    const defined = [...tree.ofType(APP_PROJECT), ...tree.deployment.ofType(APP_PROJECT)].flatMap(({ name, file }) =>
+  complete(cursor) {
+    if (!cursor.resource || !isProjectName(cursor)) return [];
+    const { tree } = cursor.resource.unit;
+    const defined = [...tree.ofType(APP_PROJECT), ...tree.model.ofType(APP_PROJECT)].flatMap(({ name, file }) =>
       name === undefined ? [] : { label: name, detail: `Defined in ${code(file)}.` },
     );
     return [...defined, { label: DEFAULT_PROJECT, detail: 'The project that Argo CD starts with.' }];
   },
 
-  define: (spot) => projectsAt(spot).map(nameOrigin),
+  definition: (cursor) => projectsAt(cursor).map(nameOrigin),
 };
 
-function isProjectName({ resource, path, on }: Spot): boolean {
+function isProjectName({ resource, path, on }: CursorContext): boolean {
   if (on !== 'value') return false;
   return resource?.type === APPLICATION_SET
     ? fits(path.slice(-3), 'template.spec.project')
     : resource?.type === APPLICATION && fits(path, 'spec.project');
 }
 
-function projectsAt(spot: Spot): readonly Resource[] {
-  return spot.resource && isProjectName(spot) ? projectsNamed(textAt(spot.value), spot.resource.unit.tree) : [];
+function projectsAt(cursor: CursorContext): readonly Resource[] {
+  return cursor.resource && isProjectName(cursor) ? projectsNamed(textAt(cursor.value), cursor.resource.unit.tree) : [];
 }
 
 function limitsOf({ value, file }: Resource): string[] {
@@ -57,7 +57,7 @@ function limitsOf({ value, file }: Resource): string[] {
   return [`As ${code(file)} defines it, the project lists:`, lines.join('\n')];
 }
 
-function scheduleOf({ value, root, path }: Spot): string | undefined {
+function scheduleOf({ value, root, path }: CursorContext): string | undefined {
   const schedule = textAt(value);
   const words = schedule && !schedule.startsWith('@') ? cronInWords(schedule) : undefined;
   const zone = textAt(root, ...path.slice(0, -1), 'timeZone') ?? 'UTC';

@@ -6,7 +6,7 @@ import { spellingAt, textAt } from '../../../../document/access';
 import { isBlank } from '../../../../semantic/argocd/certainty';
 import { toolBlocksOf } from '../../../../semantic/argocd/source-blocks';
 import { counted } from '../../../../semantic/wording';
-import { code, fits, type Guide, type Spot } from '../provider';
+import { code, fits, type Provider, type CursorContext } from '../provider';
 import { codeList, remarks } from '../phrases';
 import { sourceAt } from './source-cursor';
 
@@ -24,15 +24,15 @@ const TOOLS = {
 };
 
 /** What an Application or ApplicationSet comes to: its tool, release name, diff strategy and output. */
-export const renderingGuide: Guide = {
-  explain(spot) {
-    const { resource, path } = spot;
+export const renderingProvider: Provider = {
+  hover(cursor) {
+    const { resource, path } = cursor;
     const isItself = fits(path, 'metadata.name');
     if (resource?.type === APPLICATION_SET)
       return isItself || fits(path, 'spec.generators') ? remarks(...generatedBy(resource)) : undefined;
     const app = resource?.app;
     if (!app) return undefined;
-    const inSource = sourceAt(spot);
+    const inSource = sourceAt(cursor);
     const field = inSource?.field.join('.') ?? '';
     const { source } = inSource ?? {};
     const told = [
@@ -40,7 +40,7 @@ export const renderingGuide: Guide = {
       source && field === 'path' && toolOf(source),
       source && ['path', 'chart', 'helm', 'helm.releaseName'].includes(field) && releaseOf(source, app),
       source && field === 'targetRevision' && revisionOf(source),
-      (isItself || bearsOnDiff(spot)) && strategyOf(app),
+      (isItself || bearsOnDiff(cursor)) && strategyOf(app),
     ];
     // One template stands for many apps, and the first speaks for them.
     const isShared = (resource.generatedBy?.generated.length ?? 0) > 1 && app.name !== undefined && told.some(Boolean);
@@ -48,7 +48,7 @@ export const renderingGuide: Guide = {
   },
 };
 
-function bearsOnDiff({ path, value }: Spot): boolean {
+function bearsOnDiff({ path, value }: CursorContext): boolean {
   if (
     path.at(-1) === COMPARE_OPTIONS ||
     fits(path, 'spec.ignoreDifferences') ||

@@ -9,18 +9,18 @@ import { directoryOptionsOf } from '../../../../semantic/argocd/source-blocks';
 import { filesOf } from '../../../../workspace/inventory';
 import { folderOf, isInside, joinPath, nameOf, relativeTo, resolvePath } from '../../../../workspace/paths';
 import type { Snapshot } from '../../../../workspace/snapshot';
-import { fits, type Guide, type Suggestion } from '../provider';
-import { sourceAt, type SourceSpot } from './source-cursor';
+import { fits, type Provider, type Suggestion } from '../provider';
+import { sourceAt, type SourceCursor } from './source-cursor';
 
 const MOST_SUGGESTIONS = 300;
 const MOST_TARGETS = 20;
 
 /** The folders and values files that a source names in this repository. */
-export const sourcePathsGuide: Guide = {
-  suggest(spot, { snapshot }) {
-    const place = spot.on === 'value' ? sourceAt(spot) : undefined;
+export const sourcePathsProvider: Provider = {
+  complete(cursor, { snapshot }) {
+    const place = cursor.on === 'value' ? sourceAt(cursor) : undefined;
     if (!place) return [];
-    const typedFolder = spot.before.slice(0, spot.before.lastIndexOf('/') + 1);
+    const typedFolder = cursor.before.slice(0, cursor.before.lastIndexOf('/') + 1);
     const all =
       fits(place.field, 'path') && place.source.isLocal
         ? foldersIn(snapshot)
@@ -34,12 +34,12 @@ export const sourcePathsGuide: Guide = {
       .slice(0, MOST_SUGGESTIONS);
   },
 
-  define(spot, { snapshot }) {
-    const place = spot.on === 'value' ? sourceAt(spot) : undefined;
-    const text = textAt(spot.value);
+  definition(cursor, { snapshot }) {
+    const place = cursor.on === 'value' ? sourceAt(cursor) : undefined;
+    const text = textAt(cursor.value);
     if (!place || text === undefined) return [];
     if (fits(place.field, 'path')) return entryFilesOf(place, snapshot).map(fileStart);
-    if (isValuesFile(place)) return valuesFileAt(place, text, spot.before, snapshot);
+    if (isValuesFile(place)) return valuesFileAt(place, text, cursor.before, snapshot);
     const { folder } = place.source;
     const component =
       fits(place.field, 'kustomize.components.*') && folder !== undefined ? resolvePath(folder, text) : undefined;
@@ -48,11 +48,11 @@ export const sourcePathsGuide: Guide = {
   },
 };
 
-function isValuesFile({ field }: SourceSpot): boolean {
+function isValuesFile({ field }: SourceCursor): boolean {
   return fits(field, 'helm.valueFiles.*') || fits(field, 'helm.fileParameters.*.path');
 }
 
-function entryFilesOf({ source }: SourceSpot, snapshot: Snapshot): string[] {
+function entryFilesOf({ source }: SourceCursor, snapshot: Snapshot): string[] {
   const { folder, tool } = source;
   if (folder === undefined) return [];
   const chart = joinPath(folder, CHART_FILE);
@@ -66,7 +66,7 @@ function entryFilesOf({ source }: SourceSpot, snapshot: Snapshot): string[] {
 }
 
 /** On `$name` itself, the source that has that `ref`. */
-function valuesFileAt({ app, source }: SourceSpot, text: string, before: string, snapshot: Snapshot): Location[] {
+function valuesFileAt({ app, source }: SourceCursor, text: string, before: string, snapshot: Snapshot): Location[] {
   const [prefix = '', name] = /^\$([^/]+)\/|^\//.exec(text) ?? [];
   const lender = name === undefined ? source : app.sources.find(({ value }) => textAt(value, 'ref') === name);
   const ref = name === undefined ? undefined : at(lender?.value, 'ref');
@@ -98,7 +98,7 @@ function foldersIn(snapshot: Snapshot): Suggestion[] {
 
 /** Files outside the chart's folder are offered once the path has left it. */
 function valuesFilesFor(
-  { app, source: { folder } }: SourceSpot,
+  { app, source: { folder } }: SourceCursor,
   typedFolder: string,
   snapshot: Snapshot,
 ): Suggestion[] {

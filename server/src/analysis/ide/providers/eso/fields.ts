@@ -1,31 +1,35 @@
 import { type FieldMeaning, meaningOfField } from '../../../../catalog/eso-fields';
 import { componentOf, schemaOf } from '../../../../catalog/schemas';
 import type { RuleContext } from '../../../../rules/rule';
-import type { Guide, Spot } from '../provider';
+import type { Provider, CursorContext } from '../provider';
 import { explainField } from '../phrases';
 
 /** What the fields of External Secrets' kinds, and their choices, mean. */
-export const fieldGuide: Guide = {
-  explain(spot, context) {
-    const meaning = meaningAt(spot);
-    return meaning && explainField(String(spot.path.at(-1)), spot, meaning, choicesOf(meaning, spot, context));
+export const fieldProvider: Provider = {
+  hover(cursor, context) {
+    const meaning = meaningAt(cursor);
+    return meaning && explainField(String(cursor.path.at(-1)), cursor, meaning, choicesOf(meaning, cursor, context));
   },
 
-  suggest(spot, context) {
-    const meaning = spot.on === 'value' ? meaningAt(spot) : undefined;
-    return meaning ? choicesOf(meaning, spot, context).map(([label, detail]) => ({ label, detail })) : [];
+  complete(cursor, context) {
+    const meaning = cursor.on === 'value' ? meaningAt(cursor) : undefined;
+    return meaning ? choicesOf(meaning, cursor, context).map(([label, detail]) => ({ label, detail })) : [];
   },
 };
 
-function meaningAt({ resource, path }: Spot): FieldMeaning | undefined {
+function meaningAt({ resource, path }: CursorContext): FieldMeaning | undefined {
   return resource && componentOf(resource.group) === 'eso' ? meaningOfField(resource.kind, path) : undefined;
 }
 
-/** Those of the newest release that may be in use and has the API version. */
-function choicesOf({ values }: FieldMeaning, { resource, path }: Spot, context: RuleContext): [string, string][] {
+/** Those of the newest version that may be in use and has the API version. */
+function choicesOf(
+  { values }: FieldMeaning,
+  { resource, path }: CursorContext,
+  context: RuleContext,
+): [string, string][] {
   if (!resource || values.size === 0) return [];
-  for (const release of context.versions.candidates('eso').toReversed()) {
-    const schema = schemaOf(context.catalog, resource.apiVersion, resource.kind, release);
+  for (const version of context.versions.candidates('eso').toReversed()) {
+    const schema = schemaOf(context.catalog, resource.apiVersion, resource.kind, version);
     const facts = schema?.at(path)?.facts;
     if (schema) return [...values].filter(([value]) => facts && (facts.enum?.includes(value) ?? true));
   }

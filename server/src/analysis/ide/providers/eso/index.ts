@@ -1,7 +1,7 @@
-import type { Guide } from '../provider';
-import { fieldGuide } from './fields';
-import { secretGuide } from './secret';
-import { storeGuide } from './stores';
-import { templateGuide } from './template';
+import type { Provider } from '../provider';
+import { fieldProvider } from './fields';
+import { secretProvider } from './secret';
+import { storeProvider } from './stores';
+import { templateProvider } from './template';
 
-export const esoGuides: Guide[] = [secretGuide, storeGuide, templateGuide, fieldGuide];
+export const esoProviders: Provider[] = [secretProvider, storeProvider, templateProvider, fieldProvider];

@@ -5,19 +5,19 @@ import { EXTERNAL_SECRET_TYPES, inSpec } from '../../../../semantic/eso/kinds';
 import { type Place, shareCluster, shareNamespace } from '../../../../semantic/eso/places';
 import { type SecretUse, secretUsesOf } from '../../../../semantic/eso/secret-uses';
 import { type Target, targetsAt, targetsIn } from '../../../../semantic/eso/targets';
-import { code, type Guide, type Spot } from '../provider';
+import { code, type Provider, type CursorContext } from '../provider';
 import { describeSecret } from './describe-secret';
 
 /** The Secret that an ExternalSecret writes, seen from the ExternalSecret and from whatever reads it. */
-export const secretGuide: Guide = {
-  explain(spot) {
-    const use = useAt(spot)?.use;
-    const writer = use ? writersOf(use)[0]?.resource : isOnOwnSecret(spot) ? spot.resource : undefined;
+export const secretProvider: Provider = {
+  hover(cursor) {
+    const use = useAt(cursor)?.use;
+    const writer = use ? writersOf(use)[0]?.resource : isOnOwnSecret(cursor) ? cursor.resource : undefined;
     return writer && describeSecret(writer);
   },
 
-  suggest(spot) {
-    const { use, isOnKey } = useAt(spot) ?? {};
+  complete(cursor) {
+    const { use, isOnKey } = useAt(cursor) ?? {};
     if (!use) return [];
     const detail = ({ resource }: Target): string => `Written by ${resource.kind} ${code(resource.name ?? '')}`;
     if (isOnKey)
@@ -30,23 +30,23 @@ export const secretGuide: Guide = {
     );
   },
 
-  define(spot) {
-    const { use, isOnKey } = useAt(spot) ?? {};
-    const key = isOnKey ? textAt(spot.value) : undefined;
+  definition(cursor) {
+    const { use, isOnKey } = useAt(cursor) ?? {};
+    const key = isOnKey ? textAt(cursor.value) : undefined;
     return (use ? writersOf(use) : []).flatMap(({ resource, origin }) =>
       key === undefined ? origin : (writtenKeysOf(resource).known.get(key) ?? []),
     );
   },
 };
 
-function isOnOwnSecret({ resource, path, on }: Spot): boolean {
+function isOnOwnSecret({ resource, path, on }: CursorContext): boolean {
   if (!resource || !EXTERNAL_SECRET_TYPES.includes(resource.type)) return false;
   const places =
     on === 'key' ? [inSpec(resource, 'target')] : [['kind'], ['metadata', 'name'], inSpec(resource, 'target', 'name')];
   return places.some((place) => formatPath(place) === formatPath(path));
 }
 
-function useAt({ resource, path, on, value }: Spot): { use: SecretUse; isOnKey: boolean } | undefined {
+function useAt({ resource, path, on, value }: CursorContext): { use: SecretUse; isOnKey: boolean } | undefined {
   if (!resource || on !== 'value') return undefined;
   const isHere = (match: Match): boolean => match.value === value && formatPath(match.path) === formatPath(path);
   const use = secretUsesOf(resource).find(({ named, keys }) => isHere(named) || keys.some(isHere));
@@ -62,10 +62,8 @@ function writersOf(use: SecretUse): Target[] {
   const { unit } = use.resource;
   const inTree = targetsAt(unit.tree, use, use.name).filter((target) => mayReach(use, target));
   const found =
-    inTree.length > 0
-      ? inTree
-      : targetsAt(unit.tree.deployment, use, use.name).filter((target) => mayReach(use, target));
-  const preferences = [(one: Resource) => one.unit === unit, (one: Resource) => !one.isSketched];
+    inTree.length > 0 ? inTree : targetsAt(unit.tree.model, use, use.name).filter((target) => mayReach(use, target));
+  const preferences = [(one: Resource) => one.unit === unit, (one: Resource) => !one.isPartial];
   const preferred = preferences.map((isPreferred) => found.filter(({ resource }) => isPreferred(resource)));
   return preferred.find(({ length }) => length > 0) ?? found;
 }

@@ -10,52 +10,54 @@ import { declarationsOf } from '../../../../semantic/eso/objects';
 import { mayMeet, shareCluster } from '../../../../semantic/eso/places';
 import { referencesOfStore, storesOf, type StoreUse, storeUsesOf } from '../../../../semantic/eso/stores';
 import { listed } from '../../../../semantic/wording';
-import { code, type Guide, type Spot, type Suggestion } from '../provider';
+import { code, type Provider, type CursorContext, type Suggestion } from '../provider';
 
 /** The stores and generators that a resource names, and the ServiceAccounts that a store logs in with. */
-export const storeGuide: Guide = {
-  explain(spot) {
-    const use = storeUseAt(spot);
-    const stores = spot.resource && use ? storesOf(spot.resource, use) : [];
+export const storeProvider: Provider = {
+  hover(cursor) {
+    const use = storeUseAt(cursor);
+    const stores = cursor.resource && use ? storesOf(cursor.resource, use) : [];
     const [first] = stores;
     if (!use || !first) return undefined;
     const lines = new Set(stores.map((store) => `- ${describe(store)}, in ${code(store.file)}`));
     return { title: `${first.kind} ${code(use.name)}`, paragraphs: [[...lines].slice(0, 5).join('\n')] };
   },
 
-  suggest(spot) {
-    const { resource } = spot;
-    const use = storeUseAt(spot);
+  complete(cursor) {
+    const { resource } = cursor;
+    const use = storeUseAt(cursor);
     if (resource && use) return storesFor(resource, use);
-    const kind = textAt(generatorReferenceAt(spot), 'kind');
+    const kind = textAt(generatorReferenceAt(cursor), 'kind');
     const generators = resource && kind ? withinReach(resource, `${GENERATOR_GROUP}/${kind}`) : [];
     return generators.flatMap(({ name, file }) =>
       name === undefined ? [] : { label: name, detail: `In ${code(file)}` },
     );
   },
 
-  define(spot) {
-    const { resource } = spot;
+  definition(cursor) {
+    const { resource } = cursor;
     if (resource?.group !== 'external-secrets.io') return [];
-    const [use, generator] = [storeUseAt(spot), generatorReferenceAt(spot)];
+    const [use, generator] = [storeUseAt(cursor), generatorReferenceAt(cursor)];
     if (use) return storesOf(resource, use).map(nameOrigin);
-    return generator ? generatorsNamed(resource, generator).map(nameOrigin) : accountsAt(spot, resource);
+    return generator ? generatorsNamed(resource, generator).map(nameOrigin) : accountsAt(cursor, resource);
   },
 };
 
-function isOnName({ resource, path, on }: Spot): boolean {
+function isOnName({ resource, path, on }: CursorContext): boolean {
   return resource?.group === 'external-secrets.io' && on === 'value' && path.at(-1) === 'name';
 }
 
-function storeUseAt(spot: Spot): StoreUse | undefined {
-  const { resource, path } = spot;
-  if (!resource || !isOnName(spot)) return undefined;
+function storeUseAt(cursor: CursorContext): StoreUse | undefined {
+  const { resource, path } = cursor;
+  if (!resource || !isOnName(cursor)) return undefined;
   const holder = formatPath(path.slice(0, -1));
   return storeUsesOf(resource).find((use) => formatPath(use.path) === holder);
 }
 
-function generatorReferenceAt(spot: Spot): Value | undefined {
-  return isOnName(spot) && spot.path.at(-2) === 'generatorRef' ? at(spot.root, ...spot.path.slice(0, -1)) : undefined;
+function generatorReferenceAt(cursor: CursorContext): Value | undefined {
+  return isOnName(cursor) && cursor.path.at(-2) === 'generatorRef'
+    ? at(cursor.root, ...cursor.path.slice(0, -1))
+    : undefined;
 }
 
 function describe({ kind, namespace, value }: Resource): string {
@@ -64,7 +66,7 @@ function describe({ kind, namespace, value }: Resource): string {
 }
 
 function withinReach(from: Resource, type: string): Resource[] {
-  return from.unit.tree.deployment
+  return from.unit.tree.model
     .ofType(type)
     .filter((found) => mayMeet(from, found) && shareCluster(from, found) !== false);
 }
@@ -85,14 +87,14 @@ function storesFor(resource: Resource, { type, isKindOmitted }: StoreUse): Sugge
     });
 }
 
-function accountsAt(spot: Spot, store: Resource): Location[] {
-  if (!STORE_TYPES.includes(store.type) || !isOnName(spot)) return [];
-  const holder = formatPath(spot.path.slice(0, -1));
+function accountsAt(cursor: CursorContext, store: Resource): Location[] {
+  if (!STORE_TYPES.includes(store.type) || !isOnName(cursor)) return [];
+  const holder = formatPath(cursor.path.slice(0, -1));
   const reference = referencesOfStore(store).find(({ path }) => formatPath(path) === holder);
-  const name = textAt(spot.value);
+  const name = textAt(cursor.value);
   if (reference?.type !== 'ServiceAccount' || name === undefined) return [];
   const namespace = store.namespace || textAt(reference.value, 'namespace');
-  return declarationsOf(store.unit.tree.deployment, reference.type, name, namespace).map(({ resource }) =>
+  return declarationsOf(store.unit.tree.model, reference.type, name, namespace).map(({ resource }) =>
     nameOrigin(resource),
   );
 }

@@ -1,4 +1,4 @@
-import { releasesOfFunction, templateFunctionNames } from '../../../../catalog/eso-templates';
+import { versionsOfFunction, templateFunctionNames } from '../../../../catalog/eso-templates';
 import type { Resource } from '../../../../deployment/model';
 import { covers, type Location } from '../../../../document/origin';
 import { fetchedKeysOf } from '../../../../semantic/eso/keys';
@@ -11,32 +11,33 @@ import {
   templatesOf,
 } from '../../../../semantic/eso/templates';
 import type { RuleContext } from '../../../../rules/rule';
-import { code, type Guide, type Spot } from '../provider';
+import { code, type Provider, type CursorContext } from '../provider';
 import { sourceOfFetchedKey } from './describe-secret';
 
 const IDENTIFIER = /^[A-Za-z_]\w*$/;
 
 /** The keys and functions in the templates that the operator runs. */
-export const templateGuide: Guide = {
-  explain(spot) {
-    const key = keyAt(spot);
-    if (!spot.resource || key === undefined) return undefined;
-    const { known, isOpen } = fetchedKeysOf(spot.resource);
+export const templateProvider: Provider = {
+  hover(cursor) {
+    const key = keyAt(cursor);
+    if (!cursor.resource || key === undefined) return undefined;
+    const { known, isOpen } = fetchedKeysOf(cursor.resource);
     const unknown = isOpen
       ? 'Not under `data`, so it must come from `dataFrom`.'
       : 'This ExternalSecret does not fetch it.';
     return {
       title: `Key ${code(key)}`,
-      paragraphs: [known.has(key) ? `Fetched: ${sourceOfFetchedKey(spot.resource, key)}.` : unknown],
+      paragraphs: [known.has(key) ? `Fetched: ${sourceOfFetchedKey(cursor.resource, key)}.` : unknown],
     };
   },
 
-  suggest(spot, context) {
-    const { resource, before } = spot;
-    const field = fieldAt(spot);
+  complete(cursor, context) {
+    const { resource, before } = cursor;
+    const field = fieldAt(cursor);
     const action = before.slice(before.lastIndexOf('{{'));
     // In a chart's template the outer braces are Helm's, which has no keys.
-    const isOperators = resource?.template !== spot.value.origin.file || /\{\{[^}]*\{\{[^}]*$/.test(before.slice(-500));
+    const isOperators =
+      resource?.template !== cursor.value.origin.file || /\{\{[^}]*\{\{[^}]*$/.test(before.slice(-500));
     if (!resource || !field || !action.startsWith('{{') || action.includes('}}') || !isOperators) return [];
     const keys = inputOf(field, resource);
 
@@ -49,19 +50,19 @@ export const templateGuide: Guide = {
     const [, lead, typed = ''] = /^(\{\{-?\s*|.*[\s(])(\.[\w-]*)?$/s.exec(action) ?? [];
     if (lead === undefined || (typed === '' && !/^\{\{-?\s*$/.test(lead))) return [];
     return keys.flatMap(({ key, detail }) => {
-      const label = IDENTIFIER.test(key) ? `.${key}` : readWithIndex(key, spot, resource, lead);
+      const label = IDENTIFIER.test(key) ? `.${key}` : readWithIndex(key, cursor, resource, lead);
       return label === undefined ? [] : { label, detail, replaces: typed.length, unquoted: true };
     });
   },
 
-  define(spot) {
-    const key = keyAt(spot);
-    const origin = spot.resource && key !== undefined ? fetchedKeysOf(spot.resource).known.get(key) : undefined;
+  definition(cursor) {
+    const key = keyAt(cursor);
+    const origin = cursor.resource && key !== undefined ? fetchedKeysOf(cursor.resource).known.get(key) : undefined;
     return origin ? [origin] : [];
   },
 };
 
-function fieldAt({ resource, value, on }: Spot): TemplateField | undefined {
+function fieldAt({ resource, value, on }: CursorContext): TemplateField | undefined {
   const isTemplated = resource && on === 'value' && TEMPLATED_TYPES.includes(resource.type);
   return isTemplated ? templateFieldsOf(resource).find((field) => field.value === value) : undefined;
 }
@@ -73,31 +74,31 @@ function inputOf({ input }: TemplateField, resource: Resource): { key: string; d
 }
 
 function functions({ versions }: RuleContext): string[] {
-  return templateFunctionNames().filter((name) => versions.isWithin('eso', releasesOfFunction(name) ?? {}) !== false);
+  return templateFunctionNames().filter((name) => versions.isWithin('eso', versionsOfFunction(name) ?? {}) !== false);
 }
 
-function cursorOf({ value, before }: Spot, { unit }: Resource): Location {
+function cursorOf({ value, before }: CursorContext, { unit }: Resource): Location {
   const { file, start } = value.origin;
-  const isQuoted = /["']/.test(unit.tree.deployment.snapshot.text(file)?.[start] ?? '');
+  const isQuoted = /["']/.test(unit.tree.model.snapshot.text(file)?.[start] ?? '');
   const offset = start + before.length + (isQuoted ? 1 : 0);
   return { file, start: offset, end: offset };
 }
 
-function readWithIndex(key: string, spot: Spot, resource: Resource, lead: string): string | undefined {
-  const literal = stringLiteralAt({ holder: resource, value: spot.value }, cursorOf(spot, resource), key);
+function readWithIndex(key: string, cursor: CursorContext, resource: Resource, lead: string): string | undefined {
+  const literal = stringLiteralAt({ holder: resource, value: cursor.value }, cursorOf(cursor, resource), key);
   if (literal === undefined) return undefined;
   return /(?:\{\{-?|\(|\bif|\bwith)\s*$/.test(lead) ? `index . ${literal}` : `(index . ${literal})`;
 }
 
 /** The fetched key that the template reads at the cursor. */
-function keyAt(spot: Spot): string | undefined {
-  const { resource, value, before, on } = spot;
+function keyAt(cursor: CursorContext): string | undefined {
+  const { resource, value, before, on } = cursor;
   if (!resource || on !== 'value' || before === '' || !TEMPLATED_TYPES.includes(resource.type)) return undefined;
   const template = templatesOf(resource).find((one) => one.value === value && one.input === 'fetched');
-  const { file, start: cursor } = cursorOf(spot, resource);
+  const { file, start: offset } = cursorOf(cursor, resource);
   const read = template?.reads?.keys.find((one) => {
     const source = sourceOf(template, one);
-    return source && covers(source, file, cursor);
+    return source && covers(source, file, offset);
   });
   return read?.fields[0];
 }

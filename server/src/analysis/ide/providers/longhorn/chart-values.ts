@@ -2,77 +2,77 @@ import { chartHistoryOf, chartShapeIn } from '../../../../catalog/longhorn-chart
 import { longhornFieldMeaning } from '../../../../catalog/longhorn-fields';
 import { type ParameterFacts, PARAMETERS } from '../../../../catalog/longhorn-parameters';
 import { LONGHORN_DOCS, settingIn } from '../../../../catalog/longhorn-settings';
-import type { Release } from '../../../../catalog/version';
+import type { Version } from '../../../../catalog/version';
 import { entryAt } from '../../../../document/access';
 import type { Path } from '../../../../document/value';
 import { isLonghornChart, versionsOfChart } from '../../../../semantic/longhorn/installation';
-import { absenceIn, newestRelease } from '../../../../semantic/longhorn/versions';
-import { code, fits, type Guide, type Spot, type Suggestion } from '../provider';
+import { absenceIn, newestVersion } from '../../../../semantic/longhorn/versions';
+import { code, fits, type Provider, type CursorContext, type Suggestion } from '../provider';
 import { parameterSetBy, valuesOfParameter } from './parameters';
 
 /** The values of Longhorn's chart. What those under `defaultSettings` mean is the Settings' guide's to say. */
-export const chartValueGuide: Guide = {
-  explain(spot) {
-    const { path } = spot;
-    const release = releaseAt(spot);
-    if (!release || fits(path, 'defaultSettings.*')) return undefined;
+export const chartValueProvider: Provider = {
+  hover(cursor) {
+    const { path } = cursor;
+    const version = versionAt(cursor);
+    if (!version || fits(path, 'defaultSettings.*')) return undefined;
     const name = path.join('.');
-    const { values, sections } = chartShapeIn(release);
+    const { values, sections } = chartShapeIn(version);
     const [history, usual] = [chartHistoryOf(name), values.get(name)?.default];
     const isAbsent = history.length > 0 && !values.has(name) && !sections.has(name);
     const paragraphs = [
-      history.length > 0 && meaningOf(path, release),
+      history.length > 0 && meaningOf(path, version),
       usual !== undefined && `The chart's default: ${code(String(usual))}.`,
-      isAbsent && `Not in this chart: it ${absenceIn(release, history)}.`,
+      isAbsent && `Not in this chart: it ${absenceIn(version, history)}.`,
     ].filter((paragraph) => typeof paragraph === 'string');
     return paragraphs.length > 0
       ? { title: code(name), paragraphs, link: `${LONGHORN_DOCS}/references/helm-values/` }
       : undefined;
   },
 
-  suggest(spot) {
-    const release = releaseAt(spot);
-    if (!release) return [];
-    return spot.on === 'key' ? keysAt(spot, release) : valuesAt(spot.path, release);
+  complete(cursor) {
+    const version = versionAt(cursor);
+    if (!version) return [];
+    return cursor.on === 'key' ? keysAt(cursor, version) : valuesAt(cursor.path, version);
   },
 };
 
-function releaseAt({ chart }: Spot): Release | undefined {
-  return chart && isLonghornChart(chart) ? newestRelease(versionsOfChart(chart)) : undefined;
+function versionAt({ chart }: CursorContext): Version | undefined {
+  return chart && isLonghornChart(chart) ? newestVersion(versionsOfChart(chart)) : undefined;
 }
 
 function parameterAt(path: Path): ParameterFacts | undefined {
   return PARAMETERS.get(parameterSetBy(path) ?? '');
 }
 
-function meaningOf(path: Path, release: Release): string | undefined {
-  const setting = chartShapeIn(release).values.get(path.join('.'))?.setting;
+function meaningOf(path: Path, version: Version): string | undefined {
+  const setting = chartShapeIn(version).values.get(path.join('.'))?.setting;
   return (
     longhornFieldMeaning('chart', path)?.text ??
     parameterAt(path)?.meaning ??
-    settingIn(release, setting ?? '')?.meaning
+    settingIn(version, setting ?? '')?.meaning
   );
 }
 
-function keysAt({ chart, root, path }: Spot, release: Release): Suggestion[] {
-  const { values, sections } = chartShapeIn(release);
+function keysAt({ chart, root, path }: CursorContext, version: Version): Suggestion[] {
+  const { values, sections } = chartShapeIn(version);
   const section = path.slice(0, -1);
   return [...(sections.get(section.join('.')) ?? [])].flatMap((label): Suggestion | [] => {
     const name = [...section, label].join('.');
     // The values of a chart that is rendered include its own defaults, which the user has not written.
     const isTaken = !chart?.rendered && entryAt(root, ...section, label);
-    const isBroken = section[0] === 'defaultSettings' && !settingIn(release, values.get(name)?.setting ?? '');
+    const isBroken = section[0] === 'defaultSettings' && !settingIn(version, values.get(name)?.setting ?? '');
     if (isTaken || isBroken) return [];
     return {
       label,
-      detail: meaningOf([...section, label], release),
+      detail: meaningOf([...section, label], version),
       holds: sections.has(name) ? 'map' : (values.get(name)?.holds ?? 'scalar'),
     };
   });
 }
 
-function valuesAt(path: Path, release: Release): Suggestion[] {
-  const facts = chartShapeIn(release).values.get(path.join('.'));
+function valuesAt(path: Path, version: Version): Suggestion[] {
+  const facts = chartShapeIn(version).values.get(path.join('.'));
   if (!facts || facts.setting) return [];
   if (typeof facts.default === 'boolean') return ['true', 'false'].map((label) => ({ label, unquoted: true }));
   const choices = [...(longhornFieldMeaning('chart', path)?.choices ?? [])].map(([label, detail]) => ({

@@ -4,43 +4,44 @@ import { schemaOf } from '../../../../catalog/schemas';
 import { textAt } from '../../../../document/access';
 import { RECURRING_JOB } from '../../../../semantic/longhorn/jobs';
 import { VOLUME } from '../../../../semantic/longhorn/volume-specs';
-import { newestRelease } from '../../../../semantic/longhorn/versions';
+import { newestVersion } from '../../../../semantic/longhorn/versions';
 import type { RuleContext } from '../../../../rules/rule';
 import { cronInWords } from '../cron-words';
-import { code, fits, type Guide, type Spot } from '../provider';
+import { code, fits, type Provider, type CursorContext } from '../provider';
 import { choiceList } from '../phrases';
 
 const USUAL_SCHEDULES = ['0 * * * *', '0 */6 * * *', '0 2 * * *', '0 3 * * 0', '0 4 1 * *'];
 
 /** What the fields of Longhorn's kinds mean. */
-export const fieldGuide: Guide = {
-  explain(spot, context) {
-    const meaning = meaningAt(spot);
+export const fieldProvider: Provider = {
+  hover(cursor, context) {
+    const meaning = meaningAt(cursor);
     if (!meaning) return undefined;
-    const written = textAt(spot.value) ?? '';
-    const effect = isSchedule(spot)
+    const written = textAt(cursor.value) ?? '';
+    const effect = isSchedule(cursor)
       ? cronInWords(written)
-      : spot.on === 'value'
+      : cursor.on === 'value'
         ? meaning.choices.get(written)
         : undefined;
     return {
-      title: code(String(spot.path.at(-1))),
-      paragraphs: [effect ?? '', meaning.text, effect ? '' : choiceList(choicesOf(meaning, spot, context))],
+      title: code(String(cursor.path.at(-1))),
+      paragraphs: [effect ?? '', meaning.text, effect ? '' : choiceList(choicesOf(meaning, cursor, context))],
       link: meaning.link,
     };
   },
 
-  suggest(spot, context) {
-    const meaning = spot.on === 'value' ? meaningAt(spot) : undefined;
+  complete(cursor, context) {
+    const meaning = cursor.on === 'value' ? meaningAt(cursor) : undefined;
     if (!meaning) return [];
-    if (isSchedule(spot)) return USUAL_SCHEDULES.map((label) => ({ label, detail: cronInWords(label) }));
-    return choicesOf(meaning, spot, context).map(([label, detail]) => ({ label, detail }));
+    if (isSchedule(cursor)) return USUAL_SCHEDULES.map((label) => ({ label, detail: cronInWords(label) }));
+    return choicesOf(meaning, cursor, context).map(([label, detail]) => ({ label, detail }));
   },
 };
 
-const isSchedule = ({ resource, path }: Spot): boolean => resource?.type === RECURRING_JOB && fits(path, 'spec.cron');
+const isSchedule = ({ resource, path }: CursorContext): boolean =>
+  resource?.type === RECURRING_JOB && fits(path, 'spec.cron');
 
-function meaningAt({ resource, path }: Spot): FieldMeaning | undefined {
+function meaningAt({ resource, path }: CursorContext): FieldMeaning | undefined {
   if (resource?.group !== 'longhorn.io') return undefined;
   // Most fields of a Volume are the parameters of its class.
   const parameter =
@@ -51,15 +52,15 @@ function meaningAt({ resource, path }: Spot): FieldMeaning | undefined {
   );
 }
 
-/** Those that the release has. */
+/** Those that the version has. */
 function choicesOf(
   { choices }: FieldMeaning,
-  { resource, path }: Spot,
+  { resource, path }: CursorContext,
   { catalog, versions }: RuleContext,
 ): [string, string][] {
   const schema =
     resource && choices.size > 0
-      ? schemaOf(catalog, resource.apiVersion, resource.kind, newestRelease(versions))
+      ? schemaOf(catalog, resource.apiVersion, resource.kind, newestVersion(versions))
       : undefined;
   return [...choices].filter(([choice]) => schema?.at(path)?.facts.enum?.includes(choice) ?? true);
 }

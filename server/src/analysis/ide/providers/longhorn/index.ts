@@ -1,16 +1,16 @@
-import type { Guide } from '../provider';
-import { chartValueGuide } from './chart-values';
-import { fieldGuide } from './fields';
-import { jobGuide } from './jobs';
-import { parameterGuide } from './parameters';
-import { referenceGuide } from './references';
-import { settingGuide } from './settings';
+import type { Provider } from '../provider';
+import { chartValueProvider } from './chart-values';
+import { fieldProvider } from './fields';
+import { jobProvider } from './jobs';
+import { parameterProvider } from './parameters';
+import { referenceProvider } from './references';
+import { settingProvider } from './settings';
 
-export const longhornGuides: Guide[] = [
-  settingGuide,
-  chartValueGuide,
-  fieldGuide,
-  parameterGuide,
-  jobGuide,
-  referenceGuide,
+export const longhornProviders: Provider[] = [
+  settingProvider,
+  chartValueProvider,
+  fieldProvider,
+  parameterProvider,
+  jobProvider,
+  referenceProvider,
 ];

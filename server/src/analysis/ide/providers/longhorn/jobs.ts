@@ -1,5 +1,5 @@
 import { LONGHORN_DOCS } from '../../../../catalog/longhorn-settings';
-import type { Unit } from '../../../../deployment/model';
+import type { RenderUnit } from '../../../../deployment/model';
 import { entryAt, textAt, textsAt } from '../../../../document/access';
 import type { Value } from '../../../../document/value';
 import { CLAIM_TYPES } from '../../../../semantic/longhorn/claims';
@@ -15,16 +15,16 @@ import {
 import { type JobChoice, parseJobSelector } from '../../../../semantic/longhorn/parameter-value';
 import { VOLUME } from '../../../../semantic/longhorn/volume-specs';
 import { cronInWords } from '../cron-words';
-import { code, fits, type Guide, type Spot, unitOf } from '../provider';
+import { code, fits, type Provider, type CursorContext, unitOf } from '../provider';
 import { parameterOf } from './parameters';
 
 const LINK = `${LONGHORN_DOCS}/snapshots-and-backups/scheduling-backups-and-snapshots/`;
 const MOST_LISTED = 10;
 
 /** The labels and selectors that bind a volume to RecurringJobs. */
-export const jobGuide: Guide = {
-  explain(spot) {
-    const key = labelAt(spot);
+export const jobProvider: Provider = {
+  hover(cursor) {
+    const key = labelAt(cursor);
     if (key === SOURCE_LABEL)
       return {
         title: code(key),
@@ -33,7 +33,7 @@ export const jobGuide: Guide = {
         ],
         link: LINK,
       };
-    const [unit, choices] = [unitOf(spot), choicesAt(spot)];
+    const [unit, choices] = [unitOf(cursor), choicesAt(cursor)];
     if (!unit || choices.length === 0) return undefined;
     const lines = choices.flatMap((choice) => jobsServing(choice, unit)).map(describeJob);
     const served =
@@ -43,18 +43,18 @@ export const jobGuide: Guide = {
     return { title: key === undefined ? '' : code(key), paragraphs: served, link: LINK };
   },
 
-  define(spot) {
-    const unit = unitOf(spot);
+  definition(cursor) {
+    const unit = unitOf(cursor);
     // A label is referred to by its key alone.
-    if (!unit || (spot.on === 'key') !== (labelAt(spot) !== undefined)) return [];
-    return choicesAt(spot).flatMap((choice) => placesServing(jobsFor(unit), choice));
+    if (!unit || (cursor.on === 'key') !== (labelAt(cursor) !== undefined)) return [];
+    return choicesAt(cursor).flatMap((choice) => placesServing(jobsFor(unit), choice));
   },
 
-  suggest(spot) {
-    const [key, unit] = [labelAt(spot), unitOf(spot)];
-    const isSelector = spot.on === 'value' && parameterOf(spot) === 'recurringJobSelector';
+  complete(cursor) {
+    const [key, unit] = [labelAt(cursor), unitOf(cursor)];
+    const isSelector = cursor.on === 'value' && parameterOf(cursor) === 'recurringJobSelector';
     if (!unit || (key === undefined && !isSelector)) return [];
-    if (key !== undefined && spot.on === 'value')
+    if (key !== undefined && cursor.on === 'value')
       return key === SOURCE_LABEL || choiceOfLabel(key) ? [{ label: 'enabled' }] : [];
     const { names, groups } = jobsFor(unit);
     const choices = [
@@ -62,32 +62,32 @@ export const jobGuide: Guide = {
       ...[...names.keys()].map((name) => ({ name, isGroup: false })),
     ];
     if (isSelector) return choices.map((choice) => ({ label: JSON.stringify([choice]) }));
-    const source = choices.length > 0 && spot.resource?.type !== VOLUME ? [SOURCE_LABEL] : [];
+    const source = choices.length > 0 && cursor.resource?.type !== VOLUME ? [SOURCE_LABEL] : [];
     return [...source, ...choices.map(labelOfChoice)]
-      .filter((label) => !entryAt(spot.root, ...spot.path.slice(0, -1), label))
+      .filter((label) => !entryAt(cursor.root, ...cursor.path.slice(0, -1), label))
       .map((label) => ({ label, holds: 'scalar' }));
   },
 };
 
-function jobsFor(unit: Unit): Jobs {
-  return jobsAround(unit).names.size > 0 ? jobsAround(unit) : jobsAnywhere(unit.tree.deployment);
+function jobsFor(unit: RenderUnit): Jobs {
+  return jobsAround(unit).names.size > 0 ? jobsAround(unit) : jobsAnywhere(unit.tree.model);
 }
 
 /** The key of a label of a claim or Volume. */
-function labelAt({ resource, path }: Spot): string | undefined {
+function labelAt({ resource, path }: CursorContext): string | undefined {
   if (!resource || ![...CLAIM_TYPES, VOLUME].includes(resource.type)) return undefined;
   const pattern =
     resource.type === 'apps/StatefulSet' ? 'spec.volumeClaimTemplates.*.metadata.labels.*' : 'metadata.labels.*';
   return fits(path, pattern) ? String(path.at(-1)) : undefined;
 }
 
-function choicesAt(spot: Spot): JobChoice[] {
-  const key = labelAt(spot);
+function choicesAt(cursor: CursorContext): JobChoice[] {
+  const key = labelAt(cursor);
   if (key !== undefined) return [choiceOfLabel(key) ?? []].flat();
-  return parameterOf(spot) === 'recurringJobSelector' ? (parseJobSelector(textAt(spot.value) ?? '') ?? []) : [];
+  return parameterOf(cursor) === 'recurringJobSelector' ? (parseJobSelector(textAt(cursor.value) ?? '') ?? []) : [];
 }
 
-function jobsServing({ name, isGroup }: JobChoice, unit: Unit): Value[] {
+function jobsServing({ name, isGroup }: JobChoice, unit: RenderUnit): Value[] {
   return jobsFor(unit).manifests.filter((job) =>
     (isGroup ? textsAt(job, 'spec', 'groups') : [textAt(job, 'metadata', 'name')]).includes(name),
   );

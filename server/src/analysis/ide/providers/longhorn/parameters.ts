@@ -9,18 +9,18 @@ import type { Path } from '../../../../document/value';
 import { describeBounds } from '../../../../semantic/longhorn/invalid-value';
 import { isLonghornChart } from '../../../../semantic/longhorn/installation';
 import { isLonghornClass, VOLUME } from '../../../../semantic/longhorn/volume-specs';
-import { newestRelease } from '../../../../semantic/longhorn/versions';
-import { code, fits, type Guide, type Spot, type Suggestion } from '../provider';
+import { newestVersion } from '../../../../semantic/longhorn/versions';
+import { code, fits, type Provider, type CursorContext, type Suggestion } from '../provider';
 
 const SECRET_PARAMETERS = ['provisioner', 'node-publish', 'node-stage', 'node-expand'].flatMap((use) =>
   ['name', 'namespace'].map((part) => `csi.storage.k8s.io/${use}-secret-${part}`),
 );
 
 /** The parameters of a Longhorn StorageClass. */
-export const parameterGuide: Guide = {
-  explain(spot) {
-    const name = String(spot.path[1]);
-    const facts = isParameter(spot) ? PARAMETERS.get(name) : undefined;
+export const parameterProvider: Provider = {
+  hover(cursor) {
+    const name = String(cursor.path[1]);
+    const facts = isParameter(cursor) ? PARAMETERS.get(name) : undefined;
     if (!facts) return undefined;
     const note = 'Parameters cannot be changed, and are copied to a volume only when it is made.';
     return {
@@ -30,12 +30,12 @@ export const parameterGuide: Guide = {
     };
   },
 
-  suggest(spot, { versions }) {
-    if (!isParameter(spot)) return [];
-    if (spot.on === 'value') return valuesOfParameter(PARAMETERS.get(String(spot.path[1])));
-    const names = [...parameterNamesIn(newestRelease(versions)), ...SECRET_PARAMETERS];
+  complete(cursor, { versions }) {
+    if (!isParameter(cursor)) return [];
+    if (cursor.on === 'value') return valuesOfParameter(PARAMETERS.get(String(cursor.path[1])));
+    const names = [...parameterNamesIn(newestVersion(versions)), ...SECRET_PARAMETERS];
     return names
-      .filter((name) => !entryAt(spot.root, 'parameters', name))
+      .filter((name) => !entryAt(cursor.root, 'parameters', name))
       .map((label) => ({
         label,
         detail: PARAMETERS.get(label)?.meaning ?? 'Names the Secret with the passphrase of an encrypted volume.',
@@ -44,14 +44,14 @@ export const parameterGuide: Guide = {
   },
 };
 
-const isParameter = ({ resource, path }: Spot): boolean =>
+const isParameter = ({ resource, path }: CursorContext): boolean =>
   resource !== undefined && fits(path, 'parameters.*') && isLonghornClass(resource);
 
 /** The parameter of a class that the spot is, in a StorageClass, a Volume or the chart's values. */
-export function parameterOf(spot: Spot): string | undefined {
-  const { resource, chart, path } = spot;
+export function parameterOf(cursor: CursorContext): string | undefined {
+  const { resource, chart, path } = cursor;
   if (resource?.type === VOLUME) return path[0] === 'spec' ? String(path[1]) : undefined;
-  if (resource) return isParameter(spot) ? String(path[1]) : undefined;
+  if (resource) return isParameter(cursor) ? String(path[1]) : undefined;
   return path[0] === 'persistence' && chart && isLonghornChart(chart) ? parameterSetBy(path) : undefined;
 }
 

@@ -1,5 +1,5 @@
-import { oncePer } from '../../../../deployment/lazy';
-import type { Resource, Unit } from '../../../../deployment/model';
+import { memoize } from '../../../../util/memoize';
+import type { Resource, RenderUnit } from '../../../../deployment/model';
 import { at, textAt } from '../../../../document/access';
 import type { Location } from '../../../../document/origin';
 import { BACKUP_TARGET, STORE_PARTS } from '../../../../semantic/longhorn/backup-stores';
@@ -10,23 +10,25 @@ import { namespaceOfChart } from '../../../../semantic/longhorn/namespace';
 import { contentsOfSecret } from '../../../../semantic/longhorn/secrets';
 import { TAG_SELECTORS, tagsIn } from '../../../../semantic/longhorn/tags';
 import { type WrittenNames, writtenNames } from '../../../../semantic/longhorn/written-names';
-import { fits, type Guide, type Spot, unitOf } from '../provider';
+import { fits, type Provider, type CursorContext, unitOf } from '../provider';
 import { parameterOf } from './parameters';
 
 /** Names that stand for something else in the repository: a class, a tag, a backup target or its Secret, a backing image. */
-export const referenceGuide: Guide = {
-  define(spot) {
-    const text = spot.on === 'value' ? textAt(spot.value) : undefined;
+export const referenceProvider: Provider = {
+  definition(cursor) {
+    const text = cursor.on === 'value' ? textAt(cursor.value) : undefined;
     if (text === undefined) return [];
-    const names = namesFor(spot);
-    if (!names) return secretNamed(text, spot);
+    const names = namesFor(cursor);
+    if (!names) return secretNamed(text, cursor);
     return text.split(',').flatMap((name) => names.near.get(name) ?? names.anywhere().get(name) ?? []);
   },
 
-  suggest(spot) {
-    const names = spot.on === 'value' ? namesFor(spot) : undefined;
+  complete(cursor) {
+    const names = cursor.on === 'value' ? namesFor(cursor) : undefined;
     if (!names) return [];
-    const replaces = spot.before.includes(',') ? spot.before.length - spot.before.lastIndexOf(',') - 1 : undefined;
+    const replaces = cursor.before.includes(',')
+      ? cursor.before.length - cursor.before.lastIndexOf(',') - 1
+      : undefined;
     return [...(names.near.size > 0 ? names.near : names.anywhere()).keys()].map((label) => ({ label, replaces }));
   },
 };
@@ -42,9 +44,9 @@ const TYPE_BY_PARAMETER = new Map([
   ['backingImage', 'longhorn.io/BackingImage'],
 ]);
 
-function namesFor(spot: Spot): Names | undefined {
-  const { chart, path } = spot;
-  const unit = unitOf(spot);
+function namesFor(cursor: CursorContext): Names | undefined {
+  const { chart, path } = cursor;
+  const unit = unitOf(cursor);
   if (!unit) return undefined;
   if (path.at(-1) === 'storageClassName' || (chart && path.at(-1) === 'storageClass')) {
     const near = new Map(
@@ -52,28 +54,28 @@ function namesFor(spot: Spot): Names | undefined {
     );
     return { ...namesOfType(unit, STORAGE_CLASS), near };
   }
-  const parameter = parameterOf(spot) ?? '';
+  const parameter = parameterOf(cursor) ?? '';
   const [selector, type] = [TAG_SELECTORS.find((one) => one === parameter), TYPE_BY_PARAMETER.get(parameter)];
   if (selector)
     return {
       near: tagsIn(clusterAround(unit))[selector].known,
-      anywhere: () => tagsIn(unit.tree.deployment)[selector].known,
+      anywhere: () => tagsIn(unit.tree.model)[selector].known,
     };
   return type === undefined ? undefined : namesOfType(unit, type);
 }
 
-const namesAmong = oncePer((resources: readonly Resource[]) =>
+const namesAmong = memoize((resources: readonly Resource[]) =>
   writtenNames(resources.flatMap(({ value }) => at(value, 'metadata', 'name') ?? [])),
 );
 
-function namesOfType(unit: Unit, type: string): Names {
+function namesOfType(unit: RenderUnit, type: string): Names {
   return {
     near: namesAmong(clusterAround(unit).ofType(type)),
-    anywhere: () => namesAmong(unit.tree.deployment.ofType(type)),
+    anywhere: () => namesAmong(unit.tree.model.ofType(type)),
   };
 }
 
-function secretNamed(name: string, { resource, chart, path }: Spot): Location[] {
+function secretNamed(name: string, { resource, chart, path }: CursorContext): Location[] {
   const { field, values } = STORE_PARTS.secret;
   const isInChart = chart && values.some((pattern) => fits(path, pattern)) && isLonghornChart(chart);
   const isInTarget = resource?.type === BACKUP_TARGET && fits(path, `spec.${field}`);

@@ -2,32 +2,32 @@ import { chartHistoryOf, chartShapeIn, chartValueFor } from '../../../../catalog
 import {
   type SettingFacts,
   settingIn,
-  settingInAnyRelease,
+  settingInAnyVersion,
   SETTINGS_REFERENCE,
   writableSettingsIn,
 } from '../../../../catalog/longhorn-settings';
-import { formatRelease, type Release } from '../../../../catalog/version';
+import { formatVersion, type Version } from '../../../../catalog/version';
 import { rangesName } from '../../../../catalog/schemas';
 import { textAt } from '../../../../document/access';
 import { printedText } from '../../../../semantic/longhorn/fields';
 import { describeBounds } from '../../../../semantic/longhorn/invalid-value';
 import { isLonghornChart, versionsOfChart } from '../../../../semantic/longhorn/installation';
-import { newestRelease } from '../../../../semantic/longhorn/versions';
+import { newestVersion } from '../../../../semantic/longhorn/versions';
 import { storedValue, valueForEngine } from '../../../../semantic/longhorn/setting-value';
 import { SETTING } from '../../../../semantic/longhorn/settings';
 import type { RuleContext } from '../../../../rules/rule';
 import { cronInWords } from '../cron-words';
-import { code, fits, type Guide, type Spot, type Suggestion } from '../provider';
+import { code, fits, type Provider, type CursorContext, type Suggestion } from '../provider';
 import { choiceList } from '../phrases';
 
 /** Longhorn's Settings, as resources and under the chart's `defaultSettings`. */
-export const settingGuide: Guide = {
-  explain(spot, context) {
-    const found = settingAt(spot, context);
+export const settingProvider: Provider = {
+  hover(cursor, context) {
+    const found = settingAt(cursor, context);
     if (!found) return undefined;
-    const { name, facts, release } = found;
-    const text = printedText(spot.resource ? spot.root.entries.get('value')?.value : spot.value);
-    const chartValue = spot.resource && chartValueFor(release, name);
+    const { name, facts, version } = found;
+    const text = printedText(cursor.resource ? cursor.root.entries.get('value')?.value : cursor.value);
+    const chartValue = cursor.resource && chartValueFor(version, name);
     return {
       title: code(name),
       paragraphs: [
@@ -42,59 +42,62 @@ export const settingGuide: Guide = {
     };
   },
 
-  suggest(spot, context) {
-    if (spot.on !== 'value') return [];
-    if (spot.resource?.type === SETTING && fits(spot.path, 'metadata.name')) {
-      const release = newestRelease(context.versions);
-      return writableSettingsIn(release).map((label) => ({ label, detail: settingIn(release, label)?.meaning }));
+  complete(cursor, context) {
+    if (cursor.on !== 'value') return [];
+    if (cursor.resource?.type === SETTING && fits(cursor.path, 'metadata.name')) {
+      const version = newestVersion(context.versions);
+      return writableSettingsIn(version).map((label) => ({ label, detail: settingIn(version, label)?.meaning }));
     }
-    const found = settingAt(spot, context);
-    return found ? valuesOf(found, spot) : [];
+    const found = settingAt(cursor, context);
+    return found ? valuesOf(found, cursor) : [];
   },
 };
 
 interface FoundSetting {
   readonly name: string;
   readonly facts: SettingFacts;
-  readonly release: Release;
+  readonly version: Version;
 }
 
-function settingAt({ resource, chart, root, path }: Spot, { versions }: RuleContext): FoundSetting | undefined {
-  const release = newestRelease(chart ? versionsOfChart(chart) : versions);
+function settingAt(
+  { resource, chart, root, path }: CursorContext,
+  { versions }: RuleContext,
+): FoundSetting | undefined {
+  const version = newestVersion(chart ? versionsOfChart(chart) : versions);
   let name: string | undefined;
   if (resource?.type === SETTING && (fits(path, 'metadata.name') || fits(path, 'value'))) {
     name = textAt(root, 'metadata', 'name');
   } else if (chart && isLonghornChart(chart) && fits(path, 'defaultSettings.*')) {
-    name = (chartShapeIn(release).values.get(path.join('.')) ?? chartHistoryOf(path.join('.')).at(-1))?.setting;
+    name = (chartShapeIn(version).values.get(path.join('.')) ?? chartHistoryOf(path.join('.')).at(-1))?.setting;
   }
-  const facts = name === undefined ? undefined : (settingIn(release, name) ?? settingInAnyRelease(name));
-  return name !== undefined && facts ? { name, facts, release } : undefined;
+  const facts = name === undefined ? undefined : (settingIn(version, name) ?? settingInAnyVersion(name));
+  return name !== undefined && facts ? { name, facts, version } : undefined;
 }
 
-function effectOf(text: string, { facts, release }: FoundSetting): string {
+function effectOf(text: string, { facts, version }: FoundSetting): string {
   if (facts.grammar === 'cron') return cronInWords(valueForEngine(text, 'v1')) ?? '';
-  const stored = facts.engines ? storedValue(text, { facts, release, isDefault: false }) : undefined;
+  const stored = facts.engines ? storedValue(text, { facts, version, isDefault: false }) : undefined;
   return stored === undefined || stored === text ? '' : `Longhorn stores this value as ${code(stored)}.`;
 }
 
 const TYPES = { bool: '`true` or `false`', int: 'a whole number', float: 'a number', string: 'text' };
 
-function describe({ facts, release }: FoundSetting): string {
+function describe({ facts, version }: FoundSetting): string {
   if (facts.readOnly) return 'Read-only: Longhorn writes it.';
   const choices = facts.choices?.map((choice) => code(String(choice))).join(', ');
   const takes = [choices ? `one of ${choices}` : TYPES[facts.type], describeBounds(facts)].filter(Boolean).join(', ');
   return [
     !facts.choiceMeanings && `Takes ${takes}.`,
-    facts.engines && `In ${formatRelease(release)} it has a value for each data engine (${facts.engines.join(', ')}).`,
+    facts.engines && `In ${formatVersion(version)} it has a value for each data engine (${facts.engines.join(', ')}).`,
     facts.default !== undefined && `Default: ${facts.default === '' ? 'empty' : code(facts.default)}.`,
   ]
     .filter(Boolean)
     .join(' ');
 }
 
-function historyOf({ releases, replacedBy, successorNote, movedTo }: SettingFacts): string {
+function historyOf({ inVersions, replacedBy, successorNote, movedTo }: SettingFacts): string {
   return [
-    `In Longhorn ${rangesName(releases) || '1.6 and later'}.`,
+    `In Longhorn ${rangesName(inVersions) || '1.6 and later'}.`,
     replacedBy && `Its successor is ${code(replacedBy)}.`,
     successorNote,
     movedTo &&
@@ -105,11 +108,11 @@ function historyOf({ releases, replacedBy, successorNote, movedTo }: SettingFact
 }
 
 /** A resource gets the text that Longhorn stores, so that it does not drift. */
-function valuesOf({ facts, release }: FoundSetting, { resource }: Spot): Suggestion[] {
+function valuesOf({ facts, version }: FoundSetting, { resource }: CursorContext): Suggestion[] {
   const usual = valueForEngine(facts.default ?? '', facts.engines?.[0] ?? '');
   const choices = facts.choices?.map(String) ?? (facts.type === 'bool' ? ['true', 'false'] : [usual].filter(Boolean));
   return choices.map((choice) => ({
-    label: (resource && storedValue(choice, { facts, release, isDefault: false })) ?? choice,
+    label: (resource && storedValue(choice, { facts, version, isDefault: false })) ?? choice,
     detail: [choice === usual && 'The default.', facts.choiceMeanings?.[choice]].filter(Boolean).join(' ') || undefined,
     unquoted: !resource && facts.type !== 'string',
   }));
