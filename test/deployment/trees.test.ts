@@ -3,8 +3,8 @@ import { application, chart, check, EXAMPLE_REPOSITORY, externalSecret, yaml } f
 import { appOf, configMap, deploy, kindsAndNames } from './support';
 
 const HOOKED = externalSecret('keys', { metadata: 'annotations:\n  argocd.argoproj.io/hook: PreSync' });
-const appsByTree = ({ deployment }) =>
-  deployment.trees.map(({ profile, apps }) => [profile, ...apps.map(({ name }) => name)]);
+const appsByTree = ({ model }) =>
+  model.trees.map(({ profile, apps }) => [profile, ...apps.map(({ name }) => name)]);
 
 describe('a plain directory', () => {
   const files = {
