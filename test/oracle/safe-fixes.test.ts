@@ -19,7 +19,9 @@ function withoutIntendedChanges(document) {
     for (const key in map) map[key] = String(map[key]);
   if (copy.kind === 'ExternalSecret') {
     copy.apiVersion = 'external-secrets.io/v1';
-    copy.spec.data = [...new Set(copy.spec.data.map((item) => JSON.stringify(item)))];
+    // Of two entries for one key the later wins, so the earlier is the one that may go.
+    const entries = copy.spec.data.map((item) => JSON.stringify(item));
+    copy.spec.data = entries.filter((entry, index) => entries.lastIndexOf(entry) === index);
   }
   return copy;
 }
@@ -32,7 +34,9 @@ function expectOnlyIntendedChanges(
   const seen = { applied: 0, withheld: 0 };
   const builds = (files: Files) => {
     const folder = tools.write('repository', files);
-    return APPS.map((app) => build(folder, app)?.map(withoutIntendedChanges));
+    // kustomize orders its output by API version, among other things.
+    const byName = (a, b) => a.metadata.name.localeCompare(b.metadata.name);
+    return APPS.map((app) => build(folder, app)?.map(withoutIntendedChanges).sort(byName));
   };
   const property = fc.property(repositories, (files) => {
     const { texts, applied, withheld } = fixAll(analyse(files), {
