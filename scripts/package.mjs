@@ -19,7 +19,8 @@ try {
   execFileSync(process.execPath, [join(root, 'scripts/build.mjs'), join(staging, 'dist')], { stdio: 'inherit' });
   for (const path of ['package.json', '.vscodeignore', 'LICENSE', 'client/icon.png'])
     cpSync(join(root, path), join(staging, path));
-  writeFileSync(join(staging, 'README.md'), withoutRelativeLinks(readFileSync(join(root, 'README.md'), 'utf8')));
+  for (const page of ['README.md', 'CHANGELOG.md'])
+    writeFileSync(join(staging, page), withoutRelativeLinks(readFileSync(join(root, page), 'utf8')));
   await createVSIX({
     cwd: staging,
     packagePath: resolve(process.argv[2] ?? join(root, 'synclint.vsix')),

@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import { strFromU8, unzipSync } from 'fflate';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { commitAll } from '../support/git';
 import { writeFiles } from '../support/program';
@@ -55,7 +56,7 @@ it.concurrent('installs globally from `npm pack`, with nothing but the program',
   await npm(at('packed'), 'install', '--global', '--offline', '--prefix', at('global'), `./${tarball}`);
   await expectItChecks(at('global', 'bin', 'synclint'));
   const installed = at('global', 'lib', 'node_modules', 'synclint');
-  expect(readdirSync(installed).sort()).toEqual(['LICENSE', 'README.md', 'dist', 'package.json']);
+  expect(readdirSync(installed).sort()).toEqual(['CHANGELOG.md', 'LICENSE', 'README.md', 'dist', 'package.json']);
   expect(existsSync(join(installed, 'dist', 'THIRD-PARTY-NOTICES.txt'))).toBe(true);
 });
 
@@ -70,4 +71,17 @@ it.concurrent("installs from a Git URL as a project's dependency", async () => {
   writeFiles(at('project'), { 'package.json': '{ "private": true }\n' });
   await npm(at('project'), 'install', '--save-dev', `git+${pathToFileURL(at('source'))}`);
   await expectItChecks(at('project', 'node_modules', '.bin', 'synclint'));
+});
+
+it.concurrent('packs the extension with the pages that VS Code shows for it', async () => {
+  await run(process.execPath, [join(PROJECT, 'scripts/package.mjs'), at('synclint.vsix')]);
+  const files = unzipSync(readFileSync(at('synclint.vsix')));
+  for (const [page, heading] of [
+    ['readme.md', /^# Synclint\n/],
+    ['changelog.md', /^# Changelog\n/],
+  ]) {
+    const text = strFromU8(files[`extension/${page}`]);
+    expect(text).toMatch(heading);
+    expect(text).not.toContain('](docs/');
+  }
 });
