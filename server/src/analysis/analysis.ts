@@ -104,9 +104,14 @@ export class Analysis {
     return findings;
   }
 
-  /** The findings of some units, as if there were no others. */
-  findingsOf(units: readonly RenderUnit[]): readonly Finding[] {
-    return this.report(units);
+  /** The findings of some units, as if there were no others. They may quote secrets until they are `redacted`. */
+  unredactedFindingsOf(units: readonly RenderUnit[]): readonly Finding[] {
+    return this.collect(units).sort(byPlace);
+  }
+
+  redacted(finding: Finding): Finding {
+    const isChange = this.options.base && this.rules().some(({ id, needsBase }) => needsBase && id === finding.rule);
+    return withoutSecrets(finding, this.secrets, isChange ? this.baseSecrets() : undefined);
   }
 
   /** What is reported of a unit's occurrences, at the severity with which it is reported. */
@@ -145,6 +150,12 @@ export class Analysis {
   }
 
   private report(units: readonly RenderUnit[], onlyFile?: string): Finding[] {
+    return this.collect(units, onlyFile)
+      .map((finding) => this.redacted(finding))
+      .sort(byPlace);
+  }
+
+  private collect(units: readonly RenderUnit[], onlyFile?: string): Finding[] {
     const { snapshot } = this;
     const isWanted = (file: string): boolean => (onlyFile === undefined || file === onlyFile) && this.isOwn(file);
     const occurrences = units.flatMap((unit) => this.check(unit)).map((one) => ({ ...one, at: this.fixable(one.at) }));
@@ -179,13 +190,7 @@ export class Analysis {
             !snapshot.environment.chartFolders.some((folder) => at.file.startsWith(`${folder}/`)),
         );
         return { ...finding, related, severity: level && level !== 'off' ? level : finding.severity };
-      })
-      .map((finding) => {
-        const isChange =
-          this.options.base && this.rules().some(({ id, needsBase }) => needsBase && id === finding.rule);
-        return withoutSecrets(finding, this.secrets, isChange ? this.baseSecrets() : undefined);
-      })
-      .sort(byPlace);
+      });
   }
 
   /** A value from someone else's file is reported at the user's template action that brought it in. */

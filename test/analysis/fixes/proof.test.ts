@@ -158,6 +158,16 @@ describe('a fix in a kustomize base', () => {
     expect(check(fixed(files))).toEqual([]);
   });
 
+  it('keeps secrets out of the title of the fix that follows it', () => {
+    const item = '- { secretKey: hunter2hunter2, remoteRef: { key: db } }';
+    const keys = externalSecret('db', { fetches: nested('data', `${item}\n${item}`) });
+    const secret = 'apiVersion: v1\nkind: Secret\nmetadata: { name: a }\nstringData: { a: hunter2hunter2 }\n';
+    const files = layered(`${keys.replace('ExternalSecret', 'Externalsecret')}---\n${secret}`, '');
+    expect(fixesOf(files, 'schema/unknown-kind')).toEqual([
+      ['Change to "ExternalSecret" (and then: Remove the earlier (hidden))', true],
+    ]);
+  });
+
   it('is not safe if it shifts the item that an overlay patches by index', () => {
     const items = ['user', 'user', 'db', 'api'].map((key) => `- { secretKey: ${key}, remoteRef: { key: ${key} } }`);
     const base = externalSecret('db', { fetches: nested('data', items.join('\n')) });

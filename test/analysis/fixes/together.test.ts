@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
-import { proveTogether, resolveFixes } from '../../../server/src/analysis/fixes/resolve';
+import { foreseesBystanders } from '../../../server/src/analysis/fixes/effects';
+import { firstDraft, proveTogether, resolveFixes } from '../../../server/src/analysis/fixes/resolve';
 import { confirmedEdits } from '../../../server/src/analysis/fixes/together';
-import { analyse, application, chart, externalSecret } from '../../support/repository';
+import { analyse, application, chart, EXAMPLE_REPOSITORY, externalSecret, versions } from '../../support/repository';
 
 const times = (count: number, make: (index: number) => string) => Array.from({ length: count }, (_, n) => make(n));
 const misspelt = (name: string) => externalSecret(name, { spec: 'refreshIntervl: 1h' });
@@ -33,4 +34,21 @@ it.each([
   proveTogether(together, together.findings());
   expect(confirmedEdits(together).size).toBeGreaterThan(20);
   expect(resolved(together)).toEqual(resolved(alone));
+});
+
+it.each([
+  ['only one has the finding', [], true],
+  ['both have it', ['ServerSideApply=true'], false],
+])('a fix to a template of two apps is proved alone or not, if %s', (_, syncOptions, isAlone) => {
+  const source = `repoURL: ${EXAMPLE_REPOSITORY}\npath: keys`;
+  const analysis = analyse({
+    ...versions({ eso: '0.19.2', argocd: '2.14' }),
+    'apps/east.yaml': application('east', { source, syncOptions: ['ServerSideApply=true'] }),
+    'apps/west.yaml': application('west', { source, syncOptions }),
+    ...chart('keys', { 'a.yaml': externalSecret('{{ .Release.Name }}') }),
+  });
+  const finding = analysis.findings().find(({ rule }) => rule === 'eso/list-defaults-drift');
+  const fix = finding.fixes.find(({ safe }) => safe);
+  expect(foreseesBystanders(analysis, firstDraft(analysis, fix, finding))).toBe(isAlone);
+  expect(resolveFixes(analysis, finding)[0].title.includes('changes 2 resources')).toBe(isAlone);
 });

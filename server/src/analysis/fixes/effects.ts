@@ -66,6 +66,24 @@ export function effectsOf(analysis: Analysis, drafts: readonly Draft[], units: r
   return { sideEffects, bystanders: intended.bystanders };
 }
 
+/** Whether a draft edits a template that also makes other objects, which lack the finding. This needs no rendering. */
+export function foreseesBystanders(analysis: Analysis, { outcomes, edits, finding, fix }: Draft): boolean {
+  const kind = kindOf(finding?.rule, fix);
+  const lacksFinding = (other: Resource): boolean =>
+    !fixesIn(analysis)(other.unit.tree)
+      .get(other)
+      ?.some((asked) => asked.kind === kind);
+  return outcomes.some(({ subject }) => {
+    if (!isResource(subject) || !subject.chart || !edits.some(({ file }) => file === subject.file)) return false;
+    return analysis
+      .units()
+      .filter(({ files, isPartial }) => !isPartial && files.has(subject.file))
+      .flatMap(({ resources }) => resources)
+      .filter(({ file, name }) => file === subject.file && name !== subject.name)
+      .some((other) => documentOf(other) === documentOf(subject) && lacksFinding(other));
+  });
+}
+
 /** A partial render deploys nothing, and files stop or start being an entry point only because an app starts or stops deploying them. */
 function isCompared(before: RenderUnit | undefined, after: RenderUnit | undefined): boolean {
   const unit = before ?? after;

@@ -40,7 +40,7 @@ export function newFindings({ before, after, edits, units }: Trial, fixed: reado
   );
   const seriousIn = (analysis: Analysis, side: 'before' | 'after'): Finding[] => {
     const trees = new Set(touched.flatMap((change) => change[side]?.tree ?? []));
-    const found = withAllRules(analysis).findingsOf([...trees].flatMap((tree) => tree.units));
+    const found = withAllRules(analysis).unredactedFindingsOf([...trees].flatMap((tree) => tree.units));
     return found.filter(({ severity }) => isAtLeast(severity, 'warning'));
   };
   const moved = ({ file, start }: Location): string => `${file} ${offsetAfter(editsByFile.get(file) ?? [], start)}`;
@@ -59,5 +59,7 @@ export function newFindings({ before, after, edits, units }: Trial, fixed: reado
     olds.filter((old) => !ended.has(oldPlaces(old)[0]) && !oldPlaces(old).some((place) => current.has(place))),
     kindOf,
   );
-  return news.filter((finding) => !known.has(newPlace(finding)) && !lost.get(kindOf(finding))?.pop());
+  return news
+    .filter((finding) => !known.has(newPlace(finding)) && !lost.get(kindOf(finding))?.pop())
+    .map((finding) => withAllRules(after).redacted(finding));
 }

@@ -5,6 +5,7 @@ import type { Fix } from '../../rules/fix';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../diagnostics/finding';
 import { describe, type Draft, draftsOf, type ResolvedFix } from './draft';
+import { foreseesBystanders } from './effects';
 import { divide, prove, type ProvedFix } from './proof';
 import { tryTogether } from './together';
 import { withVersionPins } from './version-pins';
@@ -75,11 +76,17 @@ export function proveTogether(
   }));
   tryTogether(analysis, wanted);
   const batches: { edits: EditSet; whole: Set<string>; findings: Set<Finding>; drafts: Draft[] }[] = [];
+  const alone: Draft[] = [];
   for (const { finding, fixes } of wanted) {
     for (const fix of fixes) {
       const draft = firstDraft(analysis, fix, finding);
       if (!draft) {
         known.set(fix, {});
+        continue;
+      }
+      // It would fail any batch, and each failure costs a rendering.
+      if (foreseesBystanders(analysis, draft)) {
+        alone.push(draft);
         continue;
       }
       // A finding's fixes are alternatives, and two fixes that shared only some edits could each hide what the other lacks.
@@ -101,6 +108,7 @@ export function proveTogether(
     for (const proved of verdict.proved) if (!proved.needsJudgement) known.set(proved.draft.fix, { proved });
   };
   for (const { drafts } of batches) proveAll(drafts);
+  for (const equals of groupBy(alone, ({ edits }) => JSON.stringify(edits)).values()) proveAll(equals);
 }
 
 export function firstDraft(analysis: Analysis, fix: Fix, finding: Finding): Draft | undefined {
