@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { messagesOf } from '../../server/src/deployment/gaps';
 import { check, EXAMPLE_REPOSITORY, yaml } from '../support/repository';
 import { configMap, deploy, plainAt, UNKNOWN, valueAt } from './support';
 
@@ -147,7 +148,7 @@ describe('a generator that cannot be run offline', () => {
     ],
   ])('leaves its parameters unknown, and the literal parts known: %s', (generator, reason) => {
     const { set, apps } = expand(generator, 'web-{{name}}');
-    expect(set.generatedIncomplete).toEqual([reason]);
+    expect(messagesOf(set.generatedIncomplete)).toEqual([reason]);
     expect(set.generated).toMatchObject([{ name: undefined, maybe: true }]);
     expect(apps[0].resources).toMatchObject([{ name: 'b' }]);
   });

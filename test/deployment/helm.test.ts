@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { messagesOf } from '../../server/src/deployment/gaps';
 import { application, chart, EXAMPLE_REPOSITORY, yaml } from '../support/repository';
 import { appOf, archive, configMap, deploy, kindsAndNames, plainAt, remoteChartApp, UNKNOWN, valueAt } from './support';
 
@@ -172,7 +173,7 @@ describe('the files of a chart', () => {
       chart('shop', { 'a.yaml': '{{ required "name is needed" .Values.name }}', 'b.yaml': configMap('kept') }),
     );
     expect(kindsAndNames(result.shop)).toEqual(['ConfigMap kept']);
-    expect(result.shop.incomplete).toEqual(['shop/templates/a.yaml cannot be rendered: name is needed']);
+    expect(messagesOf(result.shop.incomplete)).toEqual(['shop/templates/a.yaml cannot be rendered: name is needed']);
   });
 
   it('do not carry what one app sets in them over to another', () => {
@@ -250,7 +251,7 @@ describe('dependencies', () => {
       ),
     );
     expect(result.data()).toEqual({ own: 'known', given: 'large', default: UNKNOWN, helper: UNKNOWN });
-    expect(result.shop.incomplete).toEqual(['the dependency cache 2.0.0 is not downloaded']);
+    expect(messagesOf(result.shop.incomplete)).toEqual(['the dependency cache 2.0.0 is not downloaded']);
     expect(result.shop.charts[1]).toMatchObject({ name: 'cache', version: '2.0.0', rendered: false });
   });
 
@@ -276,7 +277,7 @@ describe('dependencies', () => {
 
     it('do not stand in for another version', () => {
       const { shop: app } = shop({ ...remote('0.2.0'), ...cache('pulled/cache') }, '', environment);
-      expect(app.incomplete).toEqual(['the chart cache 0.2.0 is not in this repository']);
+      expect(messagesOf(app.incomplete)).toEqual(['the chart cache 0.2.0 is not in this repository']);
       expect(plainAt(app.charts[0], 'size')).toBe('large');
     });
 

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { messagesOf } from '../../server/src/deployment/gaps';
 import { application, chart, check, externalSecret, workload, yaml } from '../support/repository';
 import { appOf, configMap, deploy, kindsAndNames, plainAt, UNKNOWN, valueAt } from './support';
 
@@ -234,7 +235,7 @@ describe('helmCharts', () => {
 describe('what is not supported', () => {
   it('leaves a remote base out, and says so', () => {
     const { shop } = overlay('  - https://example.com/all.yaml');
-    expect([shop.resources.length, shop.incomplete]).toEqual([
+    expect([shop.resources.length, messagesOf(shop.incomplete)]).toEqual([
       2,
       ['https://example.com/all.yaml is not in this repository'],
     ]);
@@ -251,11 +252,11 @@ describe('what is not supported', () => {
     const plugin = { 'shop/plugin.yaml': 'apiVersion: example.com/v1\nkind: Plugin\nmetadata: { name: a }' };
     const after = (field: string) => overlay(`${field}: [plugin.yaml]`, plugin);
     expect([after('transformers').keys.maybe, after('generators').keys.maybe]).toEqual([true, false]);
-    expect(after('generators').shop.incomplete).toEqual(['shop uses kustomize plugins, which are not run']);
+    expect(messagesOf(after('generators').shop.incomplete)).toEqual(['shop uses kustomize plugins, which are not run']);
   });
 
   it('says that a kustomization which cannot be parsed leaves the app incomplete', () => {
-    expect(overlay('namespace: [').shop.incomplete).toEqual([
+    expect(messagesOf(overlay('namespace: [').shop.incomplete)).toEqual([
       'shop/kustomization.yaml has a document that cannot be parsed',
     ]);
   });

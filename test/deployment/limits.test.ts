@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { messagesOf } from '../../server/src/deployment/gaps';
 import { analyse, application, chart, externalSecret } from '../support/repository';
 import { appOf, archive, configMap, deploy, kindsAndNames } from './support';
 
@@ -225,12 +226,12 @@ describe('apps', () => {
 
   it('that make new ones without end are followed 20 deep', () => {
     const { apps } = deploy(spawning('a'));
-    expect([apps.length, apps.at(-1).incomplete]).toEqual([21, ['it is more than 20 apps deep']]);
+    expect([apps.length, messagesOf(apps.at(-1).incomplete)]).toEqual([21, ['it is more than 20 apps deep']]);
   });
 
   it('that double without end are followed to 5,000', () => {
     const { apps } = deploy(spawning('a', 'b'));
-    expect(apps.at(-1).incomplete).toEqual(['its tree has more than 5000 apps']);
+    expect(messagesOf(apps.at(-1).incomplete)).toEqual(['its tree has more than 5000 apps']);
   });
 
   it('of nested matrices are cut off at 2,000', () => {
@@ -238,7 +239,7 @@ describe('apps', () => {
     const square = (generator: string) => `{ matrix: { generators: [${generator}, ${generator}] } }`;
     const set = `apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: { name: all }\nspec:\n  goTemplate: true\n  generators: [${square(square(square(list)))}]\n  template: { metadata: { name: "{{ .id }}" } }`;
     const [found] = deploy({ 'apps/all.yaml': set }).model.ofType('argoproj.io/ApplicationSet');
-    expect([found.generated.length, found.generatedIncomplete]).toEqual([
+    expect([found.generated.length, messagesOf(found.generatedIncomplete)]).toEqual([
       2000,
       ['it makes more than 2000 Applications'],
     ]);
@@ -265,6 +266,6 @@ describe('a path that leaves the root', () => {
     };
     const shop = deploy({ 'apps/shop.yaml': application('shop'), ...outside, ...files }).app('shop');
     expect([...shop.files].filter((file) => file.includes('outside'))).toEqual([]);
-    expect([...shop.incomplete, ...shop.assumptions].join()).toContain('outside');
+    expect([...messagesOf(shop.incomplete), ...shop.assumptions].join()).toContain('outside');
   });
 });

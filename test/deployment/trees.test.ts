@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
+import { messagesOf } from '../../server/src/deployment/gaps';
 import { application, chart, check, EXAMPLE_REPOSITORY, externalSecret, yaml } from '../support/repository';
 import { appOf, configMap, deploy, kindsAndNames } from './support';
 
 const HOOKED = externalSecret('keys', { metadata: 'annotations:\n  argocd.argoproj.io/hook: PreSync' });
-const appsByTree = ({ model }) =>
-  model.trees.map(({ profile, apps }) => [profile, ...apps.map(({ name }) => name)]);
+const appsByTree = ({ model }) => model.trees.map(({ profile, apps }) => [profile, ...apps.map(({ name }) => name)]);
 
 describe('a plain directory', () => {
   const files = {
@@ -121,7 +121,7 @@ describe('an app of apps', () => {
       'apps/c.yaml': appOf('jsonnet', 'jsonnet'),
       'jsonnet/main.jsonnet': '{}',
     });
-    expect(['lost', 'foreign', 'jsonnet'].flatMap((name) => app(name).incomplete)).toEqual([
+    expect(['lost', 'foreign', 'jsonnet'].flatMap((name) => messagesOf(app(name).incomplete))).toEqual([
       'lost does not exist',
       'deploy is in https://github.com/acme/other.git',
       'jsonnet/main.jsonnet is Jsonnet, which is not evaluated',

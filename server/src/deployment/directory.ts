@@ -1,4 +1,5 @@
 import { flagAt, textOr } from '../document/access';
+import { fileStart } from '../document/origin';
 import { FOLDER_GLOB, matchesGlob } from '../util/glob';
 import type { Value } from '../document/value';
 import { documentsOf } from '../workspace/documents';
@@ -37,7 +38,8 @@ const directory: Query<DirectoryRequest, Rendered> = {
         (include !== '' && !matchesGlob(include, relative))
       )
         continue;
-      if (file.endsWith('.jsonnet')) rendered.incomplete.push(`${file} is Jsonnet, which is not evaluated`);
+      if (file.endsWith('.jsonnet'))
+        rendered.noteGap('unsupported', `${file} is Jsonnet, which is not evaluated`, fileStart(file));
       else if (!snapshot.text(file)?.includes('+argocd:skip-file-rendering')) rendered.add(renderFile(snapshot, file));
     }
     return rendered;
@@ -53,9 +55,8 @@ export function renderDirectory(snapshot: Snapshot, folder: string, options: Val
   ];
   if (recurse !== undefined && include !== undefined && exclude !== undefined)
     return snapshot.ask(directory, { folder, recurse, include, exclude });
-  const rendered = new Rendered();
-  rendered.incomplete.push(`which files of ${folder || '.'} are deployed is not known`);
-  return rendered;
+  const message = `which files of ${folder || '.'} are deployed is not known`;
+  return new Rendered().noteGap('unknown-value', message, options?.origin);
 }
 
 /** The files of a folder. Links to folders are not followed, so there are no loops. */

@@ -51,7 +51,7 @@ export function renderEntryPoint(snapshot: Snapshot, entry: EntryPoint): Part {
         value: opened(asKustomizeReads(manifest.value)),
         maybe: true,
       }));
-      rendered.incomplete.push('it may be a patch');
+      rendered.noteGap('not-deployed', 'it may be a patch');
       return { tool: undefined, rendered };
     }
     case 'chart': {
@@ -86,7 +86,7 @@ const partialRenders = query((snapshot, file): readonly Rendered[] => {
   const blank = (): Rendered => {
     const rendered = new Rendered();
     rendered.files.add(file);
-    rendered.incomplete.push('it is a template run without values');
+    rendered.noteGap('not-deployed', 'it is a template run without values');
     return rendered;
   };
   if (!template || template instanceof TemplateSyntaxError) {

@@ -3,6 +3,7 @@ import type { Location, Origin } from '../document/origin';
 import type { ReadProblem, RepeatedKey } from '../document/read';
 import type { Mapping, Path, Value } from '../document/value';
 import type { Snapshot } from '../workspace/snapshot';
+import type { Gap } from './gaps';
 
 /** Something that a fix can change. */
 export interface Subject {
@@ -65,7 +66,7 @@ export interface Resource extends Manifest, Subject {
   /** For an ApplicationSet: the Applications that it makes. They have no owner, and are not among the unit's resources. */
   readonly generated: readonly Resource[];
   /** For an ApplicationSet: why `generated` may not be all. */
-  readonly generatedIncomplete: readonly string[];
+  readonly generatedIncomplete: readonly Gap[];
   /** For an ApplicationSet: the files that its generators take parameters from. */
   readonly generatorFiles: readonly string[];
   /** The chart whose values made it. */
@@ -130,7 +131,7 @@ export interface RenderUnit {
   readonly resources: readonly Resource[];
   readonly charts: readonly ChartUse[];
   /** Why `resources` may not be all. If empty, what is not among them is not deployed by this unit. */
-  readonly incomplete: readonly string[];
+  readonly incomplete: readonly Gap[];
   /** Values that could not be read, or were guessed, and so count as empty: "$env/values.yaml is in another repository". */
   readonly assumptions: readonly string[];
   readonly problems: readonly RenderProblem[];

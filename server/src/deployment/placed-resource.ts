@@ -109,7 +109,7 @@ export class PlacedResource implements Resource {
     return this.expansion()?.resources ?? NONE;
   }
 
-  get generatedIncomplete(): readonly string[] {
+  get generatedIncomplete(): Resource['generatedIncomplete'] {
     return this.expansion()?.incomplete ?? [];
   }
 

@@ -1,10 +1,11 @@
 import { altered } from '../document/altered';
 import { at, itemsAt, rawTextAt, textAt } from '../document/access';
 import type { RepeatedKey, YamlDocument } from '../document/read';
-import type { Location, Origin } from '../document/origin';
+import { fileStart, type Location, type Origin } from '../document/origin';
 import { mapChildren, withoutKey } from '../document/update';
 import { type Mapping, type Path, unknown, type Value } from '../document/value';
 import { lazy } from '../util/memoize';
+import { type Gap, gap, type GapKind } from './gaps';
 import type { ChartUse, Manifest, MissingPath, RenderProblem, VersionPin } from './model';
 
 /** A chart installation before it is placed in a unit. */
@@ -32,7 +33,7 @@ export interface RemoteBase {
 export class Rendered {
   manifests: RenderedManifest[] = [];
   readonly charts: ChartInstall[] = [];
-  readonly incomplete: string[] = [];
+  readonly incomplete: Gap[] = [];
   readonly assumptions: string[] = [];
   readonly problems: RenderProblem[] = [];
   readonly repeatedKeys: RepeatedKey[] = [];
@@ -53,7 +54,7 @@ export class Rendered {
   /** Takes everything but the manifests. */
   addNotes(other: Rendered): this {
     this.take(this.charts, other.charts);
-    this.take(this.incomplete, other.incomplete);
+    this.take(this.incomplete, other.incomplete, ({ message }) => message);
     this.take(this.problems, other.problems);
     this.take(this.repeatedKeys, other.repeatedKeys);
     this.take(this.missing, other.missing);
@@ -65,21 +66,35 @@ export class Rendered {
     return this;
   }
 
+  noteGap(kind: GapKind, message: string, at?: Location, fails?: boolean): this {
+    this.incomplete.push(gap(kind, message, at, fails));
+    return this;
+  }
+
   /** Notes that something is beyond one of our limits, as a sentence without its full stop. */
   refuse(at: Location, message: string): void {
-    this.incomplete.push(message.charAt(0).toLowerCase() + message.slice(1));
+    this.noteGap('limit', message.charAt(0).toLowerCase() + message.slice(1), at);
     this.problems.push({ at, message, cause: 'limit' });
   }
 
   /** Notes that a file was read, and what was wrong with it. */
   noteFile(file: string, documents: readonly YamlDocument[]): void {
     this.files.add(file);
-    for (const { problem, repeatedKeys } of documents) {
+    for (const { problem, repeatedKeys, maybe } of documents) {
       for (const repeated of repeatedKeys) this.repeatedKeys.push(repeated);
       if (!problem) continue;
-      if (problem.cause !== 'uncertain') this.problems.push(problem);
-      this.incomplete.push(
-        `${file} has a document that ${problem.cause === 'uncertain' ? 'depends too much on unknown values' : 'cannot be parsed'}`,
+      const { at, cause } = problem;
+      if (cause === 'uncertain') {
+        this.noteGap('unknown-value', `${file} has a document that depends too much on unknown values`, at);
+        continue;
+      }
+      this.problems.push(problem);
+      const kind = cause === 'limit' ? 'limit' : 'syntax';
+      this.noteGap(
+        kind,
+        `${file} has a document that cannot be parsed`,
+        at,
+        cause === 'syntax' && !maybe && !problem.isIgnored,
       );
     }
   }
@@ -101,7 +116,7 @@ export class Rendered {
             ),
           );
         else if (at(object, 'kind')?.kind === 'unknown' || at(object, 'apiVersion')?.kind === 'unknown')
-          this.incomplete.push(`${file} has a document whose kind is not known`);
+          this.noteGap('unknown-value', `${file} has a document whose kind is not known`, fileStart(file));
       }
     }
     return this;
@@ -134,15 +149,17 @@ export class Rendered {
     );
     for (const [index, problem] of this.problems.entries())
       copy.problems[index] = { ...problem, at: change({ layout: 'derived', ...problem.at }) };
+    for (const [index, one] of copy.incomplete.entries())
+      copy.incomplete[index] = { ...one, at: one.at && change({ layout: 'derived', ...one.at }) };
     for (const [index, key] of this.repeatedKeys.entries())
       copy.repeatedKeys[index] = { ...key, first: change(key.first), last: change(key.last) };
     return copy;
   }
 
-  private take<Note>(own: Note[], others: readonly Note[]): void {
+  private take<Note>(own: Note[], others: readonly Note[], keyOf = (note: Note): unknown => note): void {
     for (const note of others) {
-      if ((this.taken ??= new Set()).has(note)) continue;
-      this.taken.add(note);
+      if ((this.taken ??= new Set()).has(keyOf(note))) continue;
+      this.taken.add(keyOf(note));
       own.push(note);
     }
   }

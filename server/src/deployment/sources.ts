@@ -106,7 +106,8 @@ export function renderSource(snapshot: Snapshot, app: App, source: Source): Rend
   for (const file of overrideFiles) rendered.noteFile(file, documentsOf(snapshot, file) ?? []);
   const value = withOverrides(snapshot, source.value, overrideFiles);
   const path = at(value, 'path');
-  if (tool === 'plugin') rendered.incomplete.push('a config management plugin renders it');
+  if (tool === 'plugin')
+    rendered.noteGap('plugin', 'a config management plugin renders it', at(value, 'plugin')?.origin);
   else if (folder !== undefined && tool === 'directory')
     rendered.add(renderDirectory(snapshot, folder, at(value, 'directory')));
   else if (folder !== undefined && tool === 'kustomize')
@@ -117,13 +118,17 @@ export function renderSource(snapshot: Snapshot, app: App, source: Source): Rend
   return rendered;
 }
 
-function noteUnreachable({ isLocal, value }: Source, path: Value, notes: Rendered): void {
+function noteUnreachable({ isLocal, followsCheckout, value }: Source, path: Value, notes: Rendered): void {
   const written = textAt(path);
-  if (written === undefined) notes.incomplete.push('its path is not known');
+  if (written === undefined) notes.noteGap('unknown-value', 'its path is not known', path.origin);
   else if (!isLocal)
-    notes.incomplete.push(`${written} is in ${textAt(value, 'repoURL') ?? 'a repository that is not known'}`);
+    notes.noteGap(
+      'remote-repository',
+      `${written} is in ${textAt(value, 'repoURL') ?? 'a repository that is not known'}`,
+      path.origin,
+    );
   else {
-    notes.incomplete.push(`${written} does not exist`);
+    notes.noteGap('missing-path', `${written} does not exist`, path.origin, followsCheckout);
     notes.missing.push({ role: 'source', path: written, at: path.origin });
   }
 }

@@ -247,15 +247,17 @@ export class AppUnit extends BaseUnit implements App {
     const notes = new Rendered();
     const spec = at(this.resource.value, 'spec');
     const sources = at(spec, 'sources');
-    if (at(spec, 'sourceHydrator')?.kind === 'map') notes.incomplete.push('it deploys what the source hydrator writes');
+    if (at(spec, 'sourceHydrator')?.kind === 'map')
+      notes.noteGap('unsupported', 'it deploys what the source hydrator writes', this.resource.origin);
     else if (
       this.sources.length === 0 ||
       (sources?.kind === 'list' && sources.open) ||
       this.sources.length < itemsAt(sources).length
     )
-      notes.incomplete.push('its sources are not all known');
+      notes.noteGap('unknown-value', 'its sources are not all known', this.resource.origin);
     const followed = this.sources.filter(({ folder }) => !this.notFollowed || folder === undefined);
-    if (this.notFollowed && followed.length < this.sources.length) notes.incomplete.push(this.notFollowed);
+    if (this.notFollowed && followed.length < this.sources.length)
+      notes.noteGap('limit', this.notFollowed, this.resource.origin);
     const parts = followed.map((source) => ({
       tool: source.tool === 'plugin' ? undefined : source.tool,
       source,

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { HelmVersion } from '../../../server/src/catalog/helm';
 import { filesIn } from '../../../server/src/deployment/directory';
+import { messagesOf } from '../../../server/src/deployment/gaps';
 import { renderChart } from '../../../server/src/deployment/helm/render';
 import { readValuesFile } from '../../../server/src/deployment/helm/value-files';
 import { layer } from '../../../server/src/deployment/helm/values';
@@ -43,7 +44,7 @@ export function ourChart(snapshot: Snapshot, chart: string, valueFiles: readonly
 function judged(tool: Build['tool'], name: string, real, render: () => Rendered): Build {
   if (!real) return { tool, name };
   const { manifests, incomplete } = render();
-  return { tool, name, comparisons: compareDocuments(manifests, real), incomplete };
+  return { tool, name, comparisons: compareDocuments(manifests, real), incomplete: messagesOf(incomplete) };
 }
 
 /** Renders, both ways, each kustomization in a folder, and each chart alone and with each values file beside its own. */

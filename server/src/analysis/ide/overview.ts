@@ -1,5 +1,6 @@
 import { formatResolved } from '../../catalog/floating';
 import type { VersionSource } from '../../catalog/versions';
+import { messagesOf } from '../../deployment/gaps';
 import { groupBy } from '../../util/group-by';
 import { type App, type RepositoryModel, lineageOf, type Resource } from '../../deployment/model';
 import { at } from '../../document/access';
@@ -41,12 +42,12 @@ export function doubtsAbout(app: App): string[] {
   const ofSets = [app.resource.generatedBy ?? [], app.resources]
     .flat()
     .flatMap((set) =>
-      set.generatedIncomplete.map((why) => `the ApplicationSet ${set.name ?? ''} may make more: ${why}`),
+      set.generatedIncomplete.map(({ message }) => `the ApplicationSet ${set.name ?? ''} may make more: ${message}`),
     );
   const inherited = lineageOf(app)
     .slice(1)
     .flatMap((unit) => unit.assumptions.map((why) => `its Application may differ: ${why}`));
-  const doubts = [...new Set([...app.incomplete, ...assumptions, ...ofSets, ...inherited])];
+  const doubts = [...new Set([...messagesOf(app.incomplete), ...assumptions, ...ofSets, ...inherited])];
   const secrets = new KnownSecrets(doubts.length > 0 ? [app] : []);
   return doubts.map((doubt) => secrets.hide(withShownPaths(doubt)));
 }

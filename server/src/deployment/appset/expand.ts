@@ -5,6 +5,7 @@ import { mapChildren, mapOrigins, opened, setIn, withoutKey } from '../../docume
 import { type Mapping, mapping, record, scalar, type Value } from '../../document/value';
 import { truthOf } from '../../template/data';
 import type { Snapshot } from '../../workspace/snapshot';
+import { type Gap, gap } from '../gaps';
 import { layer } from '../helm/values';
 import { strategicMerge } from '../kustomize/strategic-merge';
 import type { Manifest } from '../model';
@@ -13,7 +14,7 @@ import { Substituter } from './substitute';
 
 export interface Expansion {
   readonly applications: readonly Manifest[];
-  readonly incomplete: readonly string[];
+  readonly incomplete: readonly Gap[];
   readonly files?: readonly string[];
 }
 
@@ -22,7 +23,7 @@ export function expandApplicationSet(snapshot: Snapshot, set: Manifest): Expansi
   const spec = at(set.value, 'spec');
   const template = mapAt(spec, 'template');
   if (!template || flagAt(spec, 'goTemplate') === undefined)
-    return { applications: [], incomplete: ['its template is not known'] };
+    return { applications: [], incomplete: [gap('unknown-value', 'its template is not known', spec?.origin)] };
   const substituter = new Substituter(spec);
   const generators = new Generators(snapshot, substituter);
   const origin = derivedFrom(entriesAt(spec).find(({ key }) => key === 'template')?.keyOrigin ?? template.origin);
@@ -52,8 +53,10 @@ export function expandApplicationSet(snapshot: Snapshot, set: Manifest): Expansi
     applications,
     files: [...generators.files],
     incomplete: [
-      ...generators.incomplete,
-      ...(sets.length > MAX_GENERATED ? [`it makes more than ${MAX_GENERATED} Applications`] : []),
+      ...generators.incomplete.values(),
+      ...(sets.length > MAX_GENERATED
+        ? [gap('limit', `it makes more than ${MAX_GENERATED} Applications`, origin)]
+        : []),
     ],
   };
 }

@@ -4,6 +4,7 @@ import { readEmbedded } from '../../document/read';
 import { mapChildren, setIn, withoutKey } from '../../document/update';
 import { isFullyKnown, type Mapping, mapping, sameValue, unknown, type Value } from '../../document/value';
 import type { Snapshot } from '../../workspace/snapshot';
+import { type Gap, gap, type GapKind } from '../gaps';
 import { layer } from '../helm/values';
 import { isThisRepository } from '../repository';
 import { matchesSelector } from '../selectors';
@@ -24,8 +25,8 @@ export interface ParameterSet {
 }
 
 export class Generators {
-  /** Why the parameter sets may not be all. */
-  readonly incomplete = new Set<string>();
+  /** Why the parameter sets may not be all, by message. */
+  readonly incomplete = new Map<string, Gap>();
   /** The files that parameters were read from. */
   readonly files = new Set<string>();
   /** For each matrix that fails, a parameter to which its generators give different values. */
@@ -58,18 +59,21 @@ export class Generators {
       if (fieldInUse(body) === 'files')
         for (const file of selectedPaths(this.snapshot, body).keys()) this.files.add(file);
       const sets = gitParameters(this.snapshot, body, this.substituter.isGoTemplate);
-      if (sets.some(({ maybe }) => maybe)) this.incomplete.add('it is not known which paths its git generator selects');
+      if (sets.some(({ maybe }) => maybe))
+        this.note('unknown-value', 'it is not known which paths its git generator selects', body);
       return sets;
     }
-    return this.unknown(
-      kind === 'git'
-        ? 'its git generator reads paths that are not known to be here'
-        : `its ${kind} generator cannot be run offline`,
-    );
+    return kind === 'git'
+      ? this.unknown('its git generator reads paths that are not known to be here', body, 'remote-repository')
+      : this.unknown(`its ${kind} generator cannot be run offline`, body, 'generator');
   }
 
-  private unknown(reason: string): ParameterSet[] {
-    this.incomplete.add(reason);
+  private note(kind: GapKind, message: string, at: Value | undefined, fails?: boolean): void {
+    if (!this.incomplete.has(message)) this.incomplete.set(message, gap(kind, message, at?.origin, fails));
+  }
+
+  private unknown(message: string, at?: Value, kind: GapKind = 'unknown-value'): ParameterSet[] {
+    this.note(kind, message, at);
     return [{ parameters: mapping([], undefined, true), maybe: true }];
   }
 
@@ -85,7 +89,7 @@ export class Generators {
     const text = at(body, 'elementsYaml');
     const embedded = text && readEmbedded(text)[0]?.value;
     const sets = [...itemsAt(body, 'elements'), ...itemsAt(embedded)].flatMap((element): ParameterSet[] => {
-      if (element.kind !== 'map') return this.unknown('an element of its list is not known');
+      if (element.kind !== 'map') return this.unknown('an element of its list is not known', element);
       return [
         {
           parameters: this.substituter.isGoTemplate ? element : flattened(element),
@@ -94,13 +98,13 @@ export class Generators {
       ];
     });
     const isWhole = isClosed(body, 'elements') && (!text || (embedded?.kind === 'list' && !embedded.open));
-    return isWhole ? sets : [...sets, ...this.unknown('the elements of its list are not all known')];
+    return isWhole ? sets : [...sets, ...this.unknown('the elements of its list are not all known', body)];
   }
 
   /** The second generator may use the parameters of the first. With Go templates those win where both give one. */
   matrix(body: Value, outer: readonly Mapping[] = []): ParameterSet[] {
     const [first, second] = itemsAt(body, 'generators');
-    if (!first || !second) return this.unknown('its matrix does not have two generators');
+    if (!first || !second) return this.unknown('its matrix does not have two generators', body);
     const sets: ParameterSet[] = [];
     for (const a of this.run(first, outer)) {
       if (sets.length > MAX_GENERATED) break;
@@ -124,7 +128,7 @@ export class Generators {
       const [left, right] = [printed(value), printed(other)];
       if (!other || left === undefined || right === undefined || left === right) continue;
       this.clashes.set(matrix, { key, values: [value, other] });
-      this.incomplete.add(`both generators of its matrix give ${key}, so it fails`);
+      this.note('applicationset', `both generators of its matrix give ${key}, so it fails`, matrix, true);
       return;
     }
   }

@@ -3,6 +3,7 @@ import { eitherMap } from '../../document/either';
 import { locationKey } from '../../document/origin';
 import { groupBy } from '../../util/group-by';
 import { lazy } from '../../util/memoize';
+import type { Gap } from '../gaps';
 import { type ChartInstall, Rendered, type RenderedManifest } from '../rendered';
 import { withoutNulls } from './values';
 
@@ -44,9 +45,16 @@ export function underEitherHelm(three: Rendered, four: Rendered): Rendered {
   const repeats = new Set(four.repeatedKeys.map(({ last }) => locationKey(last)));
   result.problems.push(...three.problems.filter(({ at }) => problems.has(locationKey(at))));
   result.repeatedKeys.push(...three.repeatedKeys.filter(({ last }) => repeats.has(locationKey(last))));
+  const isIn = ({ incomplete }: Rendered, one: Gap): boolean =>
+    incomplete.some(({ message }) => message === one.message);
+  const onlyWith = (helm: number, one: Gap): Gap => ({
+    ...one,
+    message: `with Helm ${helm}, ${one.message}`,
+    fails: false,
+  });
   result.incomplete.push(
-    ...three.incomplete.map((why) => (four.incomplete.includes(why) ? why : `with Helm 3, ${why}`)),
-    ...four.incomplete.filter((why) => !three.incomplete.includes(why)).map((why) => `with Helm 4, ${why}`),
+    ...three.incomplete.map((one) => (isIn(four, one) ? one : onlyWith(3, one))),
+    ...four.incomplete.filter((one) => !isIn(three, one)).map((one) => onlyWith(4, one)),
   );
   for (const file of [...three.files, ...four.files]) result.files.add(file);
   return result;

@@ -55,7 +55,7 @@ export function install(
     dependsOnHelm ||= (documents?.length ?? 0) > 1 || nullsIn(written).entries.size > 0;
     const noteUnreadable = (reason: string, isArchive: boolean): void => {
       if (isArchive) notes.refuse(fileStart(joinPath(chart.folder, CHART_FILE)), `The dependency ${reason}`);
-      else notes.incomplete.push(reason);
+      else notes.noteGap('helm', reason, fileStart(joinPath(chart.folder, CHART_FILE)));
     };
     const children = dependenciesOf(chart, snapshot, noteUnreadable).map((child) =>
       load(child, [...above, chart.folder]),

@@ -45,10 +45,11 @@ export function renderNamedChart(
         skipsCrds,
         home,
       });
-    rendered.incomplete.push(
+    return rendered.noteGap(
+      'remote-chart',
       `the chart ${chartName ?? '(unknown)'}${chartVersion ? ` ${chartVersion}` : ''} is not in this repository`,
+      named?.origin,
     );
-    return rendered;
   }
   const kubernetes = statedVersions(snapshot).version('kubernetes');
   const kubeVersion = request.kubeVersion ?? (kubernetes && formatVersion(kubernetes));

@@ -36,9 +36,7 @@ const rendering: Query<HelmRequest & { key: string }, Rendered> = {
   compute(snapshot, request) {
     const chart = openChart(snapshot, request.chart);
     if (typeof chart !== 'string') return renderOpened(snapshot, chart, request);
-    const rendered = new Rendered();
-    rendered.incomplete.push(chart);
-    return rendered;
+    return new Rendered().noteGap('helm', chart);
   },
 };
 
@@ -120,8 +118,10 @@ class ChartRenderer {
     this.rendered.charts.push(use);
     if (!chart) {
       this.hasUnseenTemplates = true;
-      this.rendered.incomplete.push(
+      this.rendered.noteGap(
+        'remote-chart',
         `the dependency ${name} ${spellingAt(declaration, 'version') ?? ''} is not downloaded`,
+        use.origin,
       );
       return mapping([], undefined, true);
     }
@@ -197,7 +197,9 @@ class ChartRenderer {
     if (template && !(template instanceof TemplateSyntaxError)) return template;
     if (template) this.rendered.problems.push(templateProblem(file, template));
     else this.rendered.noteFile(file, documentsOf(chart.files, file) ?? []);
-    this.rendered.incomplete.push(`${file} cannot be parsed`);
+    const fails = template !== undefined && !template.isLimit;
+    const where = template ? { file, start: template.start, end: template.end } : fileStart(file);
+    this.rendered.noteGap(fails ? 'syntax' : 'limit', `${file} cannot be parsed`, where, fails);
     this.hasUnseenTemplates = true;
     return undefined;
   }
@@ -233,7 +235,11 @@ class ChartRenderer {
       cache: this.snapshot.cache,
     };
     const { output, failure } = render(template, dot, host);
-    if (failure) rendered.incomplete.push(`${file} cannot be rendered: ${failure.message}`);
+    if (failure) {
+      const { message, at, isLimit } = failure;
+      const fails = !isLimit && !maybe && !host.isLenient && !host.hasUnseenTemplates;
+      rendered.noteGap(isLimit ? 'limit' : 'helm', `${file} cannot be rendered: ${message}`, at, fails);
+    }
     if (failure?.isLimit && !this.hasHitLimit) {
       this.hasHitLimit = true;
       rendered.problems.push({

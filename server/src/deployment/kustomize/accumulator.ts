@@ -38,10 +38,10 @@ export class Accumulator {
     if (path !== undefined && this.snapshot.kindOf(path)) return path;
     if (path !== undefined) this.notes.missing.push({ role: 'kustomize', path, at: reference.origin });
     if (name !== undefined && isRemote(name)) this.notes.remoteBases.push({ url: name, at: reference.origin });
-    const why = path !== undefined ? 'does not exist' : 'is not in this repository';
-    this.notes.incomplete.push(
-      name === undefined ? `a path in ${reference.origin.file} is not known` : `${path ?? name} ${why}`,
-    );
+    const { origin } = reference;
+    if (name === undefined) this.notes.noteGap('unknown-value', `a path in ${origin.file} is not known`, origin);
+    else if (path === undefined) this.notes.noteGap('remote-repository', `${name} is not in this repository`, origin);
+    else this.notes.noteGap('missing-path', `${path} does not exist`, origin, true);
     return undefined;
   }
 

@@ -69,7 +69,8 @@ function include(build: Accumulator, { rendered, fieldSpecs, hasOwnSchema }: Lay
 
 function applyFolder(build: Accumulator, folder: string, budget: { left: number }): void {
   const kustomization = kustomizationIn(build.snapshot, folder);
-  if (!kustomization) return void build.notes.incomplete.push(`${folder || '.'} has no kustomization`);
+  if (!kustomization)
+    return void build.notes.noteGap('kustomize', `${folder || '.'} has no kustomization`, undefined, true);
   if (budget.left-- <= 0 || foldersReachedFrom(build.snapshot, folder).length > MAX_FOLDERS)
     return build.refuse(`draws on more than ${MAX_FOLDERS} folders`);
   const outer = build.folder;
@@ -118,7 +119,7 @@ function acyclicPathOf(build: Accumulator, reference: Value): string | undefined
     !foldersReachedFrom(build.snapshot, path).includes(build.folder)
   )
     return path;
-  build.notes.incomplete.push(`${path || '.'} is part of a cycle of kustomizations`);
+  build.notes.noteGap('kustomize', `${path || '.'} is part of a cycle of kustomizations`, reference.origin, true);
   build.notes.problems.push({
     at: reference.origin,
     message: 'This kustomization includes itself, so kustomize stops with "cycle detected"',
@@ -129,7 +130,8 @@ function acyclicPathOf(build: Accumulator, reference: Value): string | undefined
 
 /** A generator plugin may add anything, and a transformer may change anything. */
 function applyPlugins(build: Accumulator, kustomization: Value): void {
-  build.notes.incomplete.push(`${build.folder || '.'} uses kustomize plugins, which are not run`);
+  const plugins = at(kustomization, 'generators') ?? at(kustomization, 'transformers');
+  build.notes.noteGap('plugin', `${build.folder || '.'} uses kustomize plugins, which are not run`, plugins?.origin);
   if (at(kustomization, 'transformers')) {
     build.notes.blindPatches.push({});
     build.change((item) => ({ ...item, value: opened(item.value), maybe: true }));

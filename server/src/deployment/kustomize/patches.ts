@@ -28,7 +28,7 @@ function documentsOfPatch(build: Accumulator, entry: Value): readonly YamlDocume
   const inline = entry.kind === 'map' ? at(entry, 'patch') : rawTextAt(entry)?.includes('\n') ? entry : undefined;
   if (!inline) return build.readNamed(entry.kind === 'map' ? at(entry, 'path') : entry);
   const documents = readEmbedded(inline, build.snapshot.cache);
-  if (documents.length === 0) build.notes.incomplete.push('a kustomize patch is not known');
+  if (documents.length === 0) build.notes.noteGap('unknown-value', 'a kustomize patch is not known', inline.origin);
   build.notes.noteFile(inline.origin.file, documents);
   return documents;
 }
@@ -44,7 +44,7 @@ function applyToTargets(build: Accumulator, patch: Value, target: Value, mayRena
     if (isTarget && patch.kind === 'map') return merged(build, item, patch, mayRename);
     const value = isTarget && patch.kind === 'list' ? applyJsonPatch(item.value, patch) : undefined;
     if (value) return changed(item, withAnnotationsAsText(value));
-    build.notes.incomplete.push(`the effect of a patch in ${patch.origin.file} is not known`);
+    build.notes.noteGap('unknown-value', `the effect of a patch in ${patch.origin.file} is not known`, patch.origin);
     return { ...item, value: opened(item.value), maybe: true };
   });
 }
@@ -73,7 +73,7 @@ function applyToNamesake(build: Accumulator, patch: Mapping): void {
     return;
   }
   if (build.notes.incomplete.length === 0)
-    build.notes.incomplete.push(`a patch in ${patch.origin.file} matches no resource`);
+    build.notes.noteGap('kustomize', `a patch in ${patch.origin.file} matches no resource`, patch.origin);
   const fragment = strategicMerge(mapping([], patch.origin), asKustomizeReads(patch), 'replaced');
   build.notes.blindPatches.push({ kind: textAt(patch, 'kind'), name });
   if (fragment) build.items = [...build.items, { value: opened(fragment), file: patch.origin.file, maybe: true }];

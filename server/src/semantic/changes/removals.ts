@@ -1,3 +1,4 @@
+import { messagesOf } from '../../deployment/gaps';
 import { APPLICATION } from '../../deployment/kinds';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
@@ -67,9 +68,9 @@ function isFullyCompared(unit: RenderUnit, old: RenderUnit): boolean {
   if (unit.problems.length > 0 || unit.missing.length > 0) return false;
   const remoteValues = ({ charts }: RenderUnit): RenderUnit['charts'] => charts.filter(({ rendered }) => !rendered);
   const before = remoteValues(old);
-  const oldGaps = new Set(old.incomplete);
+  const oldGaps = new Set(messagesOf(old.incomplete));
   return (
-    unit.incomplete.every((why) => oldGaps.has(why)) &&
+    unit.incomplete.every(({ message }) => oldGaps.has(message)) &&
     remoteValues(unit).every(({ value }, index) => sameValue(value, before[index]?.value))
   );
 }

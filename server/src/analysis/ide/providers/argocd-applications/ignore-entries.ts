@@ -1,3 +1,4 @@
+import { messagesOf } from '../../../../deployment/gaps';
 import type { App, Resource } from '../../../../deployment/model';
 import { declaredAt } from '../../../../deployment/sync/field-paths';
 import { appIgnoreRules, type IgnoredField, type IgnoreRule } from '../../../../deployment/sync/ignore-rules';
@@ -48,7 +49,7 @@ function matchesOf(matched: readonly Resource[], { name, incomplete }: App): str
   if (matched.length > 0)
     return `${scope} the entry matches ${codeList(matched.map(kindAndName))}${incomplete.length > 0 ? ', and perhaps more' : ''}.`;
   return incomplete.length > 0
-    ? `${scope} what the entry matches is not known: ${codeList(incomplete)}.`
+    ? `${scope} what the entry matches is not known: ${codeList(messagesOf(incomplete))}.`
     : `${scope} the entry matches no resource.`;
 }
 

@@ -1,3 +1,4 @@
+import { messagesOf } from '../../../../deployment/gaps';
 import { APPLICATION_SET } from '../../../../deployment/kinds';
 import type { App, Resource, Source } from '../../../../deployment/model';
 import { diffStrategyOf } from '../../../../deployment/sync/diff-strategy';
@@ -96,7 +97,7 @@ function contentsOf({ resources, incomplete }: App): string {
   if (incomplete.length === 0) return `It deploys ${counted(resources.length, 'resource')}.`;
   const known =
     resources.length > 0 ? `It deploys at least ${counted(resources.length, 'resource')}. The rest` : 'What it deploys';
-  return `${known} is not known: ${codeList(incomplete)}.`;
+  return `${known} is not known: ${codeList(messagesOf(incomplete))}.`;
 }
 
 function generatedBy({ generated, generatedIncomplete }: Resource): (string | false)[] {
@@ -106,6 +107,6 @@ function generatedBy({ generated, generatedIncomplete }: Resource): (string | fa
   return [
     isTold && `It makes ${counted(certain.length, 'Application')}${names.length > 0 ? `: ${codeList(names)}` : ''}.`,
     generatedIncomplete.length > 0 &&
-      `What ${isTold ? 'else ' : ''}it makes is not known: ${codeList(generatedIncomplete)}.`,
+      `What ${isTold ? 'else ' : ''}it makes is not known: ${codeList(messagesOf(generatedIncomplete))}.`,
   ];
 }

@@ -1,0 +1,45 @@
+import type { Location } from '../document/origin';
+
+/** Every kind of reason why a unit is not fully rendered: what it is, for counting, and how to close it. */
+export const GAP_KINDS = {
+  'remote-chart': {
+    title: 'a chart that is not downloaded',
+    remedy: 'Pull the chart into a folder, and name that with --charts',
+  },
+  'remote-repository': {
+    title: 'files that are not in this repository',
+    remedy: 'If the address means this repository, list it under repositories in .synclint.yaml',
+  },
+  plugin: { title: 'a plugin, which is not run', remedy: 'Pipe its output to synclint check -' },
+  unsupported: { title: 'a tool that is not evaluated', remedy: 'Pipe its output to synclint check -' },
+  generator: { title: 'a generator that needs a live system', remedy: undefined },
+  'unknown-value': { title: 'a value that is not known', remedy: undefined },
+  'not-deployed': { title: 'a file that nothing is known to deploy', remedy: undefined },
+  limit: { title: 'more than Synclint renders', remedy: undefined },
+  'missing-path': { title: 'a path that does not exist', remedy: 'Correct the path, or add the files' },
+  syntax: { title: 'a file that cannot be parsed', remedy: 'Correct the file' },
+  helm: { title: 'a chart that Helm cannot render', remedy: 'Correct the chart or its values' },
+  kustomize: { title: 'a kustomization that does not build', remedy: 'Correct the kustomization' },
+  applicationset: { title: 'an ApplicationSet that fails', remedy: 'Correct its generators' },
+} as const satisfies Record<string, { title: string; remedy: string | undefined }>;
+
+export type GapKind = keyof typeof GAP_KINDS;
+
+/** One reason why what is rendered may not be all. */
+export interface Gap {
+  readonly kind: GapKind;
+  /** A clause without a full stop. It may quote the user's text. */
+  readonly message: string;
+  readonly at: Location | undefined;
+  readonly remedy: string | undefined;
+  /** The real tool fails on these files for certain. Otherwise what it makes of them is unknown. */
+  readonly fails: boolean;
+}
+
+export function gap(kind: GapKind, message: string, at?: Location, fails = false): Gap {
+  return { kind, message, at, remedy: GAP_KINDS[kind].remedy, fails };
+}
+
+export function messagesOf(gaps: readonly Gap[]): string[] {
+  return gaps.map(({ message }) => message);
+}
