@@ -15,6 +15,7 @@ import { byPlace, type Finding } from './diagnostics/finding';
 import { configFindings, suppressionFindings } from './diagnostics/housekeeping';
 import { mergeOccurrences } from './diagnostics/merge';
 import { secretsOfBase, withoutSecrets } from './diagnostics/redaction';
+import { RuleSet } from './diagnostics/rule-set';
 import { silences, suppressionsIn } from './diagnostics/suppressions';
 
 export interface AnalysisOptions {
@@ -55,14 +56,15 @@ export class Analysis {
   private readonly checked = new Map<RenderUnit, Occurrence[]>();
   private readonly byFile = new Map<string, readonly Finding[]>();
 
-  private readonly rules = lazy((): readonly Rule[] => {
+  private readonly rules = lazy((): RuleSet => {
     const { only, base } = this.options;
     const levels = configOf(this.snapshot).rules;
     const { isFluxOnly } = this.model;
     const isOn = ({ id }: Rule): boolean => (only ? only.includes(id) : levels.get(id)?.level !== 'off');
     const applies = ({ id, needsBase }: Rule): boolean =>
       !(isFluxOnly && id.startsWith('argocd/')) && (base !== undefined || !needsBase);
-    return ALL_RULES.filter((rule) => isOn(rule) && applies(rule));
+    const rules = ALL_RULES.filter((rule) => isOn(rule) && applies(rule));
+    return this.snapshot.cache.of(ALL_RULES, rules.map(({ id }) => id).join(), () => new RuleSet(rules));
   });
 
   readonly units = lazy((): readonly RenderUnit[] => {
@@ -110,7 +112,8 @@ export class Analysis {
   }
 
   redacted(finding: Finding): Finding {
-    const isChange = this.options.base && this.rules().some(({ id, needsBase }) => needsBase && id === finding.rule);
+    const isChange =
+      this.options.base && this.rules().all.some(({ id, needsBase }) => needsBase && id === finding.rule);
     return withoutSecrets(finding, this.secrets, isChange ? this.baseSecrets() : undefined);
   }
 
@@ -176,7 +179,7 @@ export class Analysis {
           ? suppressionFindings(snapshot, file, found, this.rulesThatRan())
           : [],
       ),
-    ].filter(({ rule }) => this.rules().some(({ id }) => id === rule));
+    ].filter(({ rule }) => this.rules().all.some(({ id }) => id === rule));
     const levels = configOf(snapshot).rules;
     return [...found, ...extra]
       .filter(
@@ -199,6 +202,6 @@ export class Analysis {
   }
 
   private rulesThatRan(): Rule[] {
-    return this.rules().filter((rule) => !this.crashes.has(rule.id));
+    return this.rules().all.filter((rule) => !this.crashes.has(rule.id));
   }
 }

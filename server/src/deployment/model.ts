@@ -37,8 +37,8 @@ export interface Manifest {
   readonly reads?: () => readonly ValuesRead[];
 }
 
-/** A manifest in one of the places where it is deployed. A source document may yield many. */
-export interface Resource extends Manifest, Subject {
+/** What a deployed manifest says of itself, with no route to anything else. */
+export interface KubernetesObject extends Manifest, Subject {
   readonly apiVersion: string;
   /** Empty for the core group. */
   readonly group: string;
@@ -50,6 +50,10 @@ export interface Resource extends Manifest, Subject {
   readonly namespace: string | undefined;
   /** The value of `kind`: where to report on the resource as a whole. */
   readonly origin: Origin;
+}
+
+/** A manifest in one of the places where it is deployed. A source document may yield many. */
+export interface Resource extends KubernetesObject {
   /** What renders it last; `undefined` for a file that nothing is known to deploy. */
   readonly tool: Tool | undefined;
   readonly unit: RenderUnit;

@@ -16,14 +16,13 @@ export function withContent<T extends Value>(value: T, id: object): T {
 }
 
 /** A pure function of what a manifest says, computed once for each content id. The result must hold no origin, and so no value. */
-export function memoizeByContent<M extends { readonly value: Value }, T extends object>(
+export function memoizeByContent<M extends { readonly value: Value }, T>(
   compute: (manifest: M) => T,
 ): (manifest: M) => T {
   const known = new WeakMap<object, T>();
   return (manifest) => {
     const id = contentIdOf(manifest.value);
-    let result = known.get(id);
-    if (!result) known.set(id, (result = compute(manifest)));
-    return result;
+    if (!known.has(id)) known.set(id, compute(manifest));
+    return known.get(id) as T;
   };
 }

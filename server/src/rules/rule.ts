@@ -1,7 +1,7 @@
 import type { Catalog } from '../catalog/catalog';
 import type { Component, VersionRanges } from '../catalog/version';
 import type { FactKind, Versions } from '../catalog/versions';
-import type { App, ChartUse, RepositoryModel, Resource, RenderUnit } from '../deployment/model';
+import type { App, ChartUse, KubernetesObject, RepositoryModel, Resource, RenderUnit } from '../deployment/model';
 import type { Location } from '../document/origin';
 import type { Snapshot } from '../workspace/snapshot';
 import type { Fix } from './fix';
@@ -47,9 +47,13 @@ export interface Problem {
   readonly cause?: string;
 }
 
-export interface RuleContext {
+/** What is known of upstream, and which versions of it are in use. */
+export interface Facts {
   readonly versions: Versions;
   readonly catalog: Catalog;
+}
+
+export interface RuleContext extends Facts {
   readonly snapshot: Snapshot;
   /** The repository at the revision that changes are judged against, if there is one. */
   readonly base?: RepositoryModel;
@@ -87,9 +91,12 @@ export interface Rule {
   readonly restsOn?: Basis;
   /** It judges changes, so it runs only with a base revision. */
   readonly needsBase?: boolean;
-  /** The resource types that `checkResource` is for (`apps/Deployment`, `Secret`, `longhorn.io/*`); all if omitted. */
+  /** The resource types that it is for (`apps/Deployment`, `Secret`, `longhorn.io/*`); all if omitted. */
   readonly types?: readonly string[];
-  checkResource?(resource: Resource, context: RuleContext): Iterable<Problem>;
+  /** A check of one manifest by itself, which its type keeps from the surroundings. A rule has this or `checkResource`. */
+  readonly checkManifest?: (manifest: KubernetesObject, context: Facts) => Iterable<Problem>;
+  /** A check of a resource among others. Ask the manifest first: a run that finds nothing by that alone is cached. */
+  readonly checkResource?: (resource: Resource, context: RuleContext) => Iterable<Problem>;
   /** Called for each Application, hand-written or generated. */
   checkApp?(app: App, context: RuleContext): Iterable<Problem>;
   checkChart?(chart: ChartUse, context: RuleContext): Iterable<Problem>;

@@ -4,6 +4,8 @@ const MAX_CHARACTERS = 6_000_000;
 const OVERHEAD = 100;
 /** An undo finds what the analysis before the last one computed. */
 const KEPT_ANALYSES = 2;
+/** For one object. Typing in a name that is part of the key makes a new key each time. */
+const MAX_KEYS = 50;
 
 interface Entry {
   readonly result: unknown;
@@ -16,6 +18,7 @@ interface Entry {
 export class ContentCache {
   private readonly entries = new Map<string, Entry>();
   private characters = 0;
+  private readonly byObject = new WeakMap<object, Map<string, unknown>>();
   private readonly ids = new WeakMap<object, number>();
   private lastId = 0;
 
@@ -33,6 +36,16 @@ export class ContentCache {
     }
     entry.isUsed = true;
     return entry.result as T;
+  }
+
+  /** A pure function of an immutable object and of what `key` spells out. The result is freed with the object. */
+  of<T>(object: object, key: string, compute: () => T): T {
+    let results = this.byObject.get(object);
+    if (results?.has(key)) return results.get(key) as T;
+    if (!results || results.size >= MAX_KEYS) this.byObject.set(object, (results = new Map()));
+    const result = compute();
+    results.set(key, result);
+    return result;
   }
 
   /** A number that stands for an immutable object in a key. */

@@ -1,12 +1,13 @@
 import { COMPONENTS, describeRange, type VersionRanges } from '../../catalog/version';
 import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
 import { type App, isApp, lineageOf, type Resource, type RenderUnit } from '../../deployment/model';
 import { locationKey } from '../../document/origin';
 import type { Problem, Rule, RuleContext } from '../../rules/rule';
 import { CONFIG_FILE } from '../../workspace/config';
 import { hedge } from './beyond-data';
 import type { Finding } from './finding';
+import { rulesToRun } from './isolation';
+import type { RuleSet } from './rule-set';
 import { isArchived } from './archived';
 
 /** A finding in one of the units in which it holds. */
@@ -22,37 +23,16 @@ export interface Occurrence extends Finding {
 
 export type CrashHandler = (rule: Rule, error: unknown) => void;
 
-const rulesByType = memoize((rules: readonly Rule[]) => {
-  const known = new Map<string, Rule[]>();
-  return ({ type, group }: Resource): Rule[] => {
-    const found =
-      known.get(type) ??
-      rules.filter(
-        (rule) => 'checkResource' in rule && (rule.types?.some((one) => one === type || one === `${group}/*`) ?? true),
-      );
-    known.set(type, found);
-    return found;
-  };
-});
-
-const rulesForUnits = memoize((rules: readonly Rule[]) =>
-  rules.filter((rule) => 'checkUnit' in rule || 'checkApp' in rule || 'checkChart' in rule),
-);
-
-export function checkUnit(
-  unit: RenderUnit,
-  rules: readonly Rule[],
-  context: RuleContext,
-  onCrash: CrashHandler,
-): Occurrence[] {
+export function checkUnit(unit: RenderUnit, rules: RuleSet, context: RuleContext, onCrash: CrashHandler): Occurrence[] {
   const run = new UnitCheck(unit, context, onCrash);
-  const rulesFor = rulesByType(rules);
-  const check = (resource: Resource): void => rulesFor(resource).forEach((rule) => run.attempt(rule, resource));
+  const check = (resource: Resource): void => {
+    for (const rule of rulesToRun(resource, rules.forResource(resource), context)) run.attempt(rule, resource);
+  };
   for (const resource of unit.resources) {
     check(resource);
     resource.generated.forEach(check);
   }
-  for (const rule of rulesForUnits(rules)) run.attempt(rule);
+  for (const rule of rules.forUnits) run.attempt(rule);
   return withCausesJoined(run.occurrences);
 }
 
@@ -72,7 +52,7 @@ class UnitCheck {
   attempt(rule: Rule, resource?: Resource): void {
     const { unit, app, context } = this;
     try {
-      if (resource) this.note(rule, rule.checkResource?.(resource, context), resource);
+      if (resource) this.note(rule, (rule.checkManifest ?? rule.checkResource)?.(resource, context), resource);
       else {
         this.note(rule, rule.checkUnit?.(unit, context));
         if (app) this.note(rule, rule.checkApp?.(app, context));

@@ -33,10 +33,10 @@ export interface Timing {
 
 /** `undefined` if it is not known whether the resource is a hook. */
 export function timingOf(resource: Resource): Timing | undefined {
-  return knownTiming(resource).timing;
+  return knownTiming(resource);
 }
 
-const knownTiming = memoizeByContent((resource: Resource) => ({ timing: readTiming(resource) }));
+const knownTiming = memoizeByContent(readTiming);
 
 function readTiming(resource: Resource): Timing | undefined {
   const [own, helm] = [annotationItems(resource, HOOK), annotationItems(resource, HELM_HOOK)];

@@ -31,7 +31,7 @@ export const conflictingPolicies: Rule = {
     references: ['https://external-secrets.io/latest/guides/ownership-deletion-policy/'],
   },
 
-  *checkResource(resource) {
+  *checkManifest(resource) {
     const [creation = '', deletion = ''] = [creationPolicyOf(resource), deletionPolicyOf(resource)];
     const written = specAt(resource, 'target', 'deletionPolicy');
     const isRefused = REFUSED.get(deletion)?.includes(creation) ?? false;

@@ -20,7 +20,7 @@ value and its fallback, and only an exact repeat is reported.`,
     good: { 'shop/db.yaml': secretFrom('db', { fetches: fetching('username', 'password') }) },
   },
 
-  *checkResource(resource, { versions }) {
+  *checkManifest(resource, { versions }) {
     const items = select(resource.value, inSpec(resource, 'data', '*')).flatMap((item) => {
       const [key, named] = [textAt(item.value, 'secretKey'), at(item.value, 'secretKey')];
       return key && named && !named.origin.maybe && !item.value.origin.maybe

@@ -1,4 +1,4 @@
-import type { Resource } from '../../deployment/model';
+import type { KubernetesObject } from '../../deployment/model';
 import { entryAt, itemsAt, select, textAt } from '../../document/access';
 import { didYouMean } from '../../util/spelling';
 import { versions } from '../examples';
@@ -36,7 +36,7 @@ template names the account or takes annotations from \`templateFrom\`. From 2.9.
     references: ['https://external-secrets.io/latest/guides/templating/'],
   },
 
-  *checkResource(resource) {
+  *checkManifest(resource) {
     const type = templateAt(resource, 'type');
     if (type && isPrivileged(resource)) {
       yield {
@@ -49,7 +49,7 @@ template names the account or takes annotations from \`templateFrom\`. From 2.9.
   },
 };
 
-function isPrivileged(resource: Resource): boolean {
+function isPrivileged(resource: KubernetesObject): boolean {
   const type = textAt(templateAt(resource, 'type'));
   if (type !== 'kubernetes.io/service-account-token') return type === 'bootstrap.kubernetes.io/token';
   return (
@@ -60,7 +60,7 @@ function isPrivileged(resource: Resource): boolean {
   );
 }
 
-function* strayTargets(resource: Resource): Generator<Problem> {
+function* strayTargets(resource: KubernetesObject): Generator<Problem> {
   for (const { path, value } of select(resource.value, [...templatePathOf(resource), 'templateFrom', '*', 'target'])) {
     const target = textAt(value);
     if (!target || PARTS.some((part) => part.toLowerCase() === target.toLowerCase())) continue;

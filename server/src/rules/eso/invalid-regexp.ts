@@ -1,4 +1,4 @@
-import type { Resource } from '../../deployment/model';
+import type { KubernetesObject } from '../../deployment/model';
 import { type Match, rawTextAt, select } from '../../document/access';
 import { compileRegex } from '../../util/regex';
 import type { Rule } from '../rule';
@@ -39,7 +39,7 @@ pattern. An ExternalSecret or PushSecret is admitted, and then fails on every sy
     references: ['https://pkg.go.dev/regexp/syntax'],
   },
 
-  *checkResource(resource) {
+  *checkManifest(resource) {
     const consequence = STORE_TYPES.includes(resource.type)
       ? webhookRefusal(resource)
       : `every sync of this ${resource.kind} fails`;
@@ -51,7 +51,7 @@ pattern. An ExternalSecret or PushSecret is admitted, and then fails on every sy
   },
 };
 
-function patternsOf(resource: Resource): Match[] {
+function patternsOf(resource: KubernetesObject): Match[] {
   if (STORE_TYPES.includes(resource.type)) return select(resource.value, 'spec.conditions.*.namespaceRegexes.*');
   return IN_SPEC.flatMap((pattern) => select(resource.value, inSpec(resource, ...pattern.split('.'))));
 }

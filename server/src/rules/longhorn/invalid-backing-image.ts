@@ -1,5 +1,5 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import type { Resource } from '../../deployment/model';
+import type { KubernetesObject } from '../../deployment/model';
 import { textAt } from '../../document/access';
 import type { Problem, Rule } from '../rule';
 import { withSpec } from './support/examples';
@@ -46,7 +46,7 @@ export const invalidBackingImage: Rule = {
     references: [`${LONGHORN_DOCS}/advanced-resources/backing-image/backing-image/`],
   },
 
-  *checkResource(image, { versions }) {
+  *checkManifest(image, { versions }) {
     yield* judged(fieldAt(image, 'metadata', 'name'), nameError, 'Longhorn does not keep this name.');
     const type = textAt(image.value, 'spec', 'sourceType') ?? '';
     // A clone's checksum is overwritten.
@@ -61,7 +61,7 @@ export const invalidBackingImage: Rule = {
   },
 };
 
-function* sourceProblems(image: Resource, type: string): Generator<Problem> {
+function* sourceProblems(image: KubernetesObject, type: string): Generator<Problem> {
   const pathOf = (key: string): string[] => ['spec', 'sourceParameters', key];
   const usesKey =
     type === 'clone' && ['encrypt', 'decrypt'].includes(textAt(image.value, ...pathOf('encryption')) ?? '');

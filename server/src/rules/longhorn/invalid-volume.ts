@@ -1,5 +1,5 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import type { Resource } from '../../deployment/model';
+import type { KubernetesObject } from '../../deployment/model';
 import { flagAt, isAbsent, textAt, textOr } from '../../document/access';
 import type { Problem, Rule } from '../rule';
 import { withSpec } from './support/examples';
@@ -32,7 +32,7 @@ export const invalidVolume: Rule = {
     references: [`${LONGHORN_DOCS}/nodes-and-volumes/volumes/create-volumes/`],
   },
 
-  *checkResource(volume) {
+  *checkManifest(volume) {
     yield* judged(fieldAt(volume, 'metadata', 'name'), volumeNameError);
     if (flagAt(volume.value, 'spec', 'Standby') === false)
       yield* required(volume, ['spec', 'frontend'], 'A Volume', 'blockdev');
@@ -63,7 +63,7 @@ const bytesError: Grammar = (text) => {
   };
 };
 
-function* sizeProblems(volume: Resource): Generator<Problem> {
+function* sizeProblems(volume: KubernetesObject): Generator<Problem> {
   const spec = (name: string): string | undefined => textAt(volume.value, 'spec', name);
   for (const name of ['size', 'snapshotMaxSize'])
     if (spec(name)) yield* judged(fieldAt(volume, 'spec', name), bytesError);

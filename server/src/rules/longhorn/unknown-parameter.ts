@@ -1,6 +1,6 @@
 import { parameterIn, parameterNamesIn, PARAMETERS, PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
 import { isNewerThanKnown, type Version } from '../../catalog/version';
-import type { Resource } from '../../deployment/model';
+import type { KubernetesObject } from '../../deployment/model';
 import { entriesAt, entryAt, isAbsent } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
 import { didYouMean } from '../../util/spelling';
@@ -39,11 +39,11 @@ no parameters. Keys with a prefix, such as \`csi.storage.k8s.io/\`, are left alo
     references: [PARAMETERS_REFERENCE],
   },
 
-  checkResource: (resource, { versions }) =>
+  checkManifest: (resource, { versions }) =>
     isLonghornClass(resource) ? acrossVersions(versions, (version) => unreadIn(resource, version), 'names') : [],
 };
 
-function* unreadIn(resource: Resource, version: Version): Generator<Problem> {
+function* unreadIn(resource: KubernetesObject, version: Version): Generator<Problem> {
   for (const { key, keyOrigin: at } of entriesAt(resource.value, 'parameters')) {
     if (parameterIn(version, key) || READ_BY_OTHERS.test(key) || isPlaceholder(key)) continue;
     const path = ['parameters', key];

@@ -1,4 +1,4 @@
-import type { Resource } from '../../deployment/model';
+import type { KubernetesObject } from '../../deployment/model';
 import { at, textOr } from '../../document/access';
 import type { Path, Value } from '../../document/value';
 
@@ -23,22 +23,22 @@ const NESTED_SPECS = new Map([
 ]);
 
 /** A path below the spec of an ExternalSecret or PushSecret, which their cluster-wide kinds hold one level down. */
-export function inSpec({ type }: Resource, ...steps: Path): Path {
+export function inSpec({ type }: KubernetesObject, ...steps: Path): Path {
   const nested = NESTED_SPECS.get(type);
   return nested === undefined ? ['spec', ...steps] : ['spec', nested, ...steps];
 }
 
-export function specAt(resource: Resource, ...steps: Path): Value | undefined {
+export function specAt(resource: KubernetesObject, ...steps: Path): Value | undefined {
   return at(resource.value, ...inSpec(resource, ...steps));
 }
 
-export function templatePathOf(resource: Resource): Path {
+export function templatePathOf(resource: KubernetesObject): Path {
   return PUSH_SECRET_TYPES.includes(resource.type)
     ? inSpec(resource, 'template')
     : inSpec(resource, 'target', 'template');
 }
 
-export function templateAt(resource: Resource, ...steps: Path): Value | undefined {
+export function templateAt(resource: KubernetesObject, ...steps: Path): Value | undefined {
   return at(resource.value, ...templatePathOf(resource), ...steps);
 }
 
@@ -47,36 +47,36 @@ function choice(fallback: string, value: Value | undefined): string | undefined 
   return value?.origin.maybe ? undefined : textOr(fallback, value);
 }
 
-export function creationPolicyOf(resource: Resource): string | undefined {
+export function creationPolicyOf(resource: KubernetesObject): string | undefined {
   return choice('Owner', specAt(resource, 'target', 'creationPolicy'));
 }
 
-export function deletionPolicyOf(resource: Resource): string | undefined {
+export function deletionPolicyOf(resource: KubernetesObject): string | undefined {
   return choice('Retain', specAt(resource, 'target', 'deletionPolicy'));
 }
 
-export function mergePolicyOf(resource: Resource): string | undefined {
+export function mergePolicyOf(resource: KubernetesObject): string | undefined {
   return choice('Replace', templateAt(resource, 'mergePolicy'));
 }
 
 /** Whether it erases the keys that others put in its Secret. */
-export function replacesAllKeys(resource: Resource): boolean {
+export function replacesAllKeys(resource: KubernetesObject): boolean {
   return ['Owner', 'Orphan'].includes(creationPolicyOf(resource) ?? '');
 }
 
 /** Whether it certainly writes a Secret, rather than nothing or another kind of object. */
-export function writesSecret(resource: Resource): boolean {
+export function writesSecret(resource: KubernetesObject): boolean {
   const policy = creationPolicyOf(resource);
   return policy !== undefined && policy !== 'None' && targetsSecret(resource);
 }
 
-export function targetsSecret(resource: Resource): boolean {
+export function targetsSecret(resource: KubernetesObject): boolean {
   const manifest = specAt(resource, 'target', 'manifest');
   return !manifest || (textOr('', manifest, 'apiVersion') === 'v1' && textOr('', manifest, 'kind') === 'Secret');
 }
 
 /** What happens to a manifest that the admission webhook objects to. A ClusterExternalSecret has no webhook of its own. */
-export function webhookRefusal({ type, kind }: Resource): string {
+export function webhookRefusal({ type, kind }: KubernetesObject): string {
   return type === CLUSTER_EXTERNAL_SECRET
     ? 'the webhook refuses every ExternalSecret that this makes'
     : `the webhook refuses this ${kind}`;

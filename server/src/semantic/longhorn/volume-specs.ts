@@ -1,7 +1,7 @@
 import { chartShapeIn } from '../../catalog/longhorn-chart';
 import { parameterIn, PARAMETERS } from '../../catalog/longhorn-parameters';
 import { isInAnyRange, type Version } from '../../catalog/version';
-import type { ChartUse, Resource, RenderUnit } from '../../deployment/model';
+import type { ChartUse, KubernetesObject, Resource, RenderUnit } from '../../deployment/model';
 import { flagAt, isAbsent, textAt } from '../../document/access';
 import { scalar, unknown } from '../../document/value';
 import type { Problem, Rule } from '../../rules/rule';
@@ -21,7 +21,7 @@ export interface VolumeSpec {
   field(parameter: string): Field | undefined;
 }
 
-export function isLonghornClass({ type, value }: Resource): boolean {
+export function isLonghornClass({ type, value }: KubernetesObject): boolean {
   return type === STORAGE_CLASS && textAt(value, 'provisioner') === PROVISIONER;
 }
 

@@ -1,6 +1,7 @@
 import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
 import { type ChartUse, isApp, type Resource, type RenderUnit } from '../../deployment/model';
 import { at, itemsAt, rawTextAt, select } from '../../document/access';
+import { memoizeByContent } from '../../document/content-id';
 import type { Location } from '../../document/origin';
 import type { Value } from '../../document/value';
 import { memoize } from '../../util/memoize';
@@ -54,7 +55,9 @@ function secretValuesIn(root: Value, top: Zone): SecretValue[] {
   return found;
 }
 
-const secretValuesOf = memoize((value: Value) => secretValuesIn(value, topZone()));
+const hasSecrets = memoizeByContent(({ value }: { value: Value }) => secretValuesIn(value, topZone()).length > 0);
+
+const secretValuesOf = memoize((value: Value) => (hasSecrets({ value }) ? secretValuesIn(value, topZone()) : []));
 
 export const flowOf = memoize((unit: RenderUnit): Flow => {
   const resources = unit.resources.flatMap((one) => [one, ...one.generated]);

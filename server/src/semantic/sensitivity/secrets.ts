@@ -8,7 +8,7 @@ import { hideCredentials } from './credentials';
 import { type SecretRange, secretsInText } from './in-text';
 import { kindOfKey } from './keys';
 import { KnownSecrets } from './known-secrets';
-import { HIDDEN, joined, masked, overlapping, type Range } from './ranges';
+import { HIDDEN, joined, masked, overlapping, type Range, shifted } from './ranges';
 import { topZone } from './zone';
 
 /** How far along a very long line a message is taken to look. */
@@ -91,11 +91,23 @@ export class Secrets {
     );
   }
 
+  /** By document, so that an edit has only its own scanned again. A template action may span a separator. */
+  private possibleIn(text: string): SecretRange[] {
+    let end = 0;
+    return (text.includes('{{') ? [text] : text.split(/^(?=---\s)/m)).flatMap((part) => {
+      const found = this.snapshot.cache.get('secrets', part, (own) =>
+        secretsInText(own, topZone(), { flowing: 'any' }),
+      );
+      end += part.length;
+      return shifted(found, end - part.length);
+    });
+  }
+
   private of(file: string): { possible: FileSecrets; certain: () => FileSecrets } {
     const found = this.files.get(file);
     if (found) return found;
     const text = this.textOf(file);
-    const possible = secretsInText(text, topZone(), { flowing: 'any' });
+    const possible = this.possibleIn(text);
     const written = possible.flatMap(({ start, end, key, flows }) =>
       flows
         ? []

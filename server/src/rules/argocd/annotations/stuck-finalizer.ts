@@ -1,6 +1,6 @@
 import { argoDocs, FINALIZERS, sinceFor } from '../../../catalog/argocd-annotations';
 import { APPLICATION } from '../../../deployment/kinds';
-import type { Resource } from '../../../deployment/model';
+import type { KubernetesObject } from '../../../deployment/model';
 import { type Match, select, textAt } from '../../../document/access';
 import { application } from '../../examples';
 import { type Fix, remove, set } from '../../fix';
@@ -28,7 +28,7 @@ the object then hangs until someone edits it, and an Application's resources are
     references: [argoDocs('user-guide/app_deletion/')],
   },
 
-  *checkResource(resource) {
+  *checkManifest(resource) {
     for (const finalizer of select(resource.value, 'metadata.finalizers.*')) {
       const text = textAt(finalizer.value) ?? '';
       const known = FINALIZERS.find(({ value }) => value === text);
@@ -51,7 +51,7 @@ the object then hangs until someone edits it, and an Application's resources are
 };
 
 /** Other controllers have finalizers under argoproj.io, so only what is plainly the resources finalizer counts. */
-function meantFinalizer(text: string, { group }: Resource): string | undefined {
+function meantFinalizer(text: string, { group }: KubernetesObject): string | undefined {
   const [name = '', policy] = text.split('/');
   const isMeant =
     (name.includes('.argo') && meantChoice(name, [RESOURCES_FINALIZER]) !== undefined) ||
@@ -62,7 +62,7 @@ function meantFinalizer(text: string, { group }: Resource): string | undefined {
   return meantPolicy ? `${RESOURCES_FINALIZER}/${meantPolicy}` : RESOURCES_FINALIZER;
 }
 
-function fixesFor(resource: Resource, { path }: Match, right: string | undefined): Fix[] {
+function fixesFor(resource: KubernetesObject, { path }: Match, right: string | undefined): Fix[] {
   const removal = { title: 'Remove the finalizer', safe: false, intents: [remove(resource, path)] };
   if (!right) return [removal];
   const effect = resource.type === APPLICATION ? ', so that deleting the app deletes its resources' : '';

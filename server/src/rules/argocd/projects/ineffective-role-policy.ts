@@ -1,6 +1,6 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { memoize } from '../../../util/memoize';
-import type { Resource } from '../../../deployment/model';
+import type { KubernetesObject } from '../../../deployment/model';
 import { isClosed, itemsAt, select, textAt } from '../../../document/access';
 import type { Mapping } from '../../../document/value';
 import type { Rule } from '../../rule';
@@ -26,7 +26,7 @@ from another project grants nothing.`,
     references: [argoDocs('user-guide/projects/#project-roles')],
   },
 
-  *checkResource(project) {
+  *checkManifest(project) {
     for (const { value } of select(project.value, 'spec.roles.*.policies.*')) {
       const policy = textAt(value)?.trim();
       // Quotes and line breaks make it more than one plain row.
@@ -40,7 +40,7 @@ const rolesOf = memoize(
   (project: Mapping) => new Set(itemsAt(project, 'spec', 'roles').map((role) => textAt(role, 'name'))),
 );
 
-function errorIn(fields: readonly string[], { name, value }: Resource): string | undefined {
+function errorIn(fields: readonly string[], { name, value }: KubernetesObject): string | undefined {
   const [, subject = '', , , object = '', effect] = fields;
   if (fields.length !== 6)
     return `A policy has six fields (p, subject, resource, action, object, effect). This one has ${fields.length}, so none of the project's policies load.`;

@@ -32,7 +32,7 @@ neither allows nor denies anything, which is a warning.`,
     references: [argoDocs('user-guide/sync_windows/')],
   },
 
-  *checkResource(project) {
+  *checkManifest(project) {
     for (const { value: window, path } of select(project.value, 'spec.syncWindows.*')) {
       if (window.kind !== 'map') continue;
       const mistake = (field: string, message: string, meant?: string): Problem => ({

@@ -35,7 +35,7 @@ want, so they are only noted. Raise \`versions.argocd\` in \`.synclint.yaml\` to
     yield* unusedTrackingLabel(settings);
   },
 
-  *checkResource({ value }) {
+  *checkManifest({ value }) {
     const generators = at(value, 'spec', 'generators');
     if (!generators || flagAt(value, 'spec', 'applyNestedSelectors') !== false) return;
     // Only selectors within a matrix or merge that is itself nested were ignored.
