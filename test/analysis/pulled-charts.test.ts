@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { Analysis } from '../../server/src/analysis/analysis';
 import { hoverAt } from '../../server/src/analysis/ide/hover';
 import { doubtsAbout, listApps, renderApp } from '../../server/src/analysis/ide/overview';
-import { environmentOf, withChartFolders } from '../../server/src/host/repository';
+import { Roots } from '../../server/src/host/roots';
 import { memoryReader } from '../../server/src/workspace/files';
 import { Workspace } from '../../server/src/workspace/workspace';
 import { inFolder } from '../support/program';
@@ -16,10 +16,10 @@ const FILES = {
   'apps/keys.yaml': externalSecret('keys'),
 };
 
-it('names the files of a pulled chart without their inner prefix', () => {
+it('names the files of a pulled chart by their root', () => {
   const folder = inFolder(chart('web', { 'broken.yaml': '{{ if }}', 'store.yaml': STORE }));
-  const options = { chartFolders: [folder] };
-  const workspace = new Workspace(withChartFolders(memoryReader(FILES), options), environmentOf(folder, options));
+  const roots = new Roots(folder, { chartFolders: [folder] });
+  const workspace = new Workspace(roots.beside(memoryReader(FILES)), roots.environment());
   const analysis = new Analysis(workspace.snapshot(), { catalog });
   const [{ app }] = listApps(analysis.model);
   expect(doubtsAbout(app)).toEqual(['<charts>/web/templates/broken.yaml cannot be parsed']);

@@ -61,7 +61,7 @@ describe('a repoURL', () => {
       'apps/shop.yaml': application('shop', { source: `repoURL: ${url}\npath: ${path}` }),
       'shop/a.yaml': configMap('a'),
       ...more,
-    }).app('shop').sources[0].isLocal;
+    }).app('shop').sources[0].location.kind === 'checkout';
 
   it('means this repository in any spelling of a remote, or if configured', () => {
     expect(isLocal('git@git.example.com:Acme/gitops', 'missing')).toBe(true);

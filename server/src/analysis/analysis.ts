@@ -9,6 +9,7 @@ import { ALL_RULES } from '../rules/index';
 import type { Rule, RuleContext } from '../rules/rule';
 import { Secrets } from '../semantic/sensitivity/secrets';
 import { CONFIG_FILE, configOf, isListed } from '../workspace/config';
+import { rootOf } from '../workspace/paths';
 import type { Snapshot } from '../workspace/snapshot';
 import { checkUnit, type Occurrence } from './diagnostics/check-unit';
 import { byPlace, type Finding } from './diagnostics/finding';
@@ -188,9 +189,7 @@ export class Analysis {
       .map((finding) => {
         const level = levels.get(finding.rule)?.level;
         const related = finding.related.filter(
-          ({ at }) =>
-            snapshot.text(at.file) !== undefined &&
-            !snapshot.environment.chartFolders.some((folder) => at.file.startsWith(`${folder}/`)),
+          ({ at }) => snapshot.text(at.file) !== undefined && rootOf(at.file) === '',
         );
         return { ...finding, related, severity: level && level !== 'off' ? level : finding.severity };
       });

@@ -5,10 +5,11 @@ import { Places } from '../analysis/diagnostics/places';
 import type { Location } from '../document/origin';
 import { DiskReader, isFolder } from '../host/disk';
 import { resolveRevision, RevisionError, RevisionReader } from '../host/git-revision';
-import { catalogAt, environmentOf, withChartFolders } from '../host/repository';
+import { catalogAt } from '../host/repository';
+import { Roots } from '../host/roots';
 import { CONFIG_FILE } from '../workspace/config';
 import type { FileReader } from '../workspace/files';
-import { isInside } from '../workspace/paths';
+import { isInside, rootOf } from '../workspace/paths';
 import { Workspace } from '../workspace/workspace';
 import type { Scope } from './scope';
 import { UsageError } from './usage-error';
@@ -55,8 +56,9 @@ export class Session {
 
   /** A file's path from the working directory. */
   display(file: string): string {
+    if (rootOf(file) !== '') return file;
     const path = relative(process.cwd(), join(this.scope.root, file)).split(sep).join('/');
-    return this.names.get(file) ?? path.replace(/^.*\0charts\d+/, '<charts>');
+    return this.names.get(file) ?? path;
   }
 
   spanOf(at: Location): Span {
@@ -75,10 +77,13 @@ export function openSession(scope: Scope, flags: SessionFlags): Session {
   const { charts = [], base, rule: only } = flags;
   const missing = charts.find((folder) => !isFolder(folder));
   if (missing !== undefined) throw new UsageError(`--charts: ${missing} is not a folder`);
-  const options = { chartFolders: charts.map((folder) => resolve(folder)), versions: versionsFrom(flags) };
+  const roots = new Roots(scope.root, {
+    chartFolders: charts.map((folder) => resolve(folder)),
+    versions: versionsFrom(flags),
+  });
   const disk = new DiskReader(scope.root);
-  const workspace = new Workspace(withChartFolders(disk, options), environmentOf(scope.root, options));
-  const earlier = base === undefined ? undefined : withChartFolders(readerAt(scope.root, base), options);
+  const workspace = new Workspace(roots.beside(disk), roots.environment());
+  const earlier = base === undefined ? undefined : roots.beside(readerAt(scope.root, base));
   const analysis = new Analysis(workspace.snapshot(), {
     catalog: catalogAt(),
     only,

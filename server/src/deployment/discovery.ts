@@ -2,7 +2,7 @@ import { at, itemsAt, textAt } from '../document/access';
 import { configOf, isListed, type Root } from '../workspace/config';
 import { documentsOf, mappingIn } from '../workspace/documents';
 import { filesOf, isYamlPath, type Traits, traitsOf } from '../workspace/inventory';
-import { folderOf, foldersAbove, joinPath, nameOf } from '../workspace/paths';
+import { folderOf, foldersAbove, joinPath, nameOf, rootOf } from '../workspace/paths';
 import { query, sameJson, type Snapshot } from '../workspace/snapshot';
 import { filesIn } from './directory';
 import { chartOfTemplate, type EntryPoint, partialRendersOf } from './entry-point';
@@ -10,10 +10,10 @@ import { ARCHIVE_SUFFIX } from './helm/archive';
 import { CHART_FILE } from './helm/chart';
 import { foldersReachedFrom, isKustomizationFile, kustomizationFileIn, referencesOf } from './kustomize/kustomization';
 
-/** Someone else's file: in a chart's own charts/ folder, in an archive or a folder of pulled charts, or configured so. */
+/** Someone else's file: in a chart's own charts/ folder, in an archive or outside the checkout, or configured so. */
 export function isVendored(snapshot: Snapshot, file: string): boolean {
-  if (file.includes(`${ARCHIVE_SUFFIX}/`) || isListed(file, configOf(snapshot).vendored)) return true;
-  if (snapshot.environment.chartFolders.some((folder) => file.startsWith(`${folder}/`))) return true;
+  if (rootOf(file) !== '' || file.includes(`${ARCHIVE_SUFFIX}/`) || isListed(file, configOf(snapshot).vendored))
+    return true;
   return foldersAbove(file).some((folder) => {
     if (nameOf(folder) !== 'charts' || folderOf(file) === folder) return false;
     const parent = folderOf(folder);

@@ -3,7 +3,9 @@ import type { Location, Origin } from '../document/origin';
 import type { ReadProblem, RepeatedKey } from '../document/read';
 import type { Mapping, Path, Value } from '../document/value';
 import type { Snapshot } from '../workspace/snapshot';
+import type { Cluster, ClusterId } from './clusters';
 import type { Gap } from './gaps';
+import type { SourceLocation } from './sources/location';
 
 /** Something that a fix can change. */
 export interface Subject {
@@ -157,11 +159,8 @@ export interface Source {
   readonly overrideFiles: readonly string[];
   /** Its path in the Application: `spec.source` or `spec.sources[n]`. */
   readonly path: Path;
-  /** Its `repoURL` means this repository. */
-  readonly isLocal: boolean;
-  /** It is local and follows a branch that the checkout stands for, so a path missing here is missing there. */
-  readonly followsCheckout: boolean;
-  /** The folder that it deploys, if it is here; empty for the root. */
+  readonly location: SourceLocation;
+  /** The folder that it deploys, if its files can be read. */
   readonly folder: string | undefined;
   readonly tool: Tool | 'plugin' | undefined;
 }
@@ -182,8 +181,9 @@ export interface App extends RenderUnit {
   readonly repeats: readonly Repeat[];
   /** The destination's namespace; `undefined` if absent or not known. */
   readonly namespace: string | undefined;
-  /** The destination's name or server, with both spellings of Argo CD's own cluster as `in-cluster`. */
-  readonly cluster: string | undefined;
+  readonly destination: Cluster;
+  /** The id of its destination. */
+  readonly cluster: ClusterId | undefined;
 }
 
 /** Everything that one entry point deploys. Resources are compared only within a tree. */

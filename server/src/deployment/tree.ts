@@ -4,6 +4,7 @@ import { sameValue } from '../document/value';
 import { nameOf } from '../workspace/paths';
 import type { Snapshot } from '../workspace/snapshot';
 import { argoSettingsOf } from './argo-settings';
+import type { ClusterId } from './clusters';
 import type { DiscoveredModel } from './repository-model';
 import type { EntryPoint } from './entry-point';
 import { groupBy } from '../util/group-by';
@@ -123,7 +124,7 @@ export class DeployedTree implements AppTree {
     return this.byType().get(type) ?? NONE;
   }
 
-  versionsIn(cluster: string | undefined): Versions {
+  versionsIn(cluster: ClusterId | undefined): Versions {
     const versions = this.versionsByCluster.get(cluster) ?? versionsOfTree(this, cluster);
     this.versionsByCluster.set(cluster, versions);
     return versions;

@@ -3,6 +3,7 @@ import { at, entryAt, headOf, isAbsent, itemsAt, rawTextAt, textAt } from '../do
 import { locationKey, type Origin } from '../document/origin';
 import type { Path, Value } from '../document/value';
 import type { Query, Snapshot } from '../workspace/snapshot';
+import { type Cluster, type ClusterId, clusterOf } from './clusters';
 import { type EntryPoint, renderEntryPoint } from './entry-point';
 import { APPLICATION } from './kinds';
 import { groupBy } from '../util/group-by';
@@ -21,8 +22,10 @@ import {
 import { PlacedChart } from './placed-chart';
 import { PlacedResource } from './placed-resource';
 import { type ChartInstall, Rendered } from './rendered';
-import { isThisRepository } from './repository';
-import { describeSource, namedPathsOf, renderSource, sourceValuesOf } from './sources';
+import { describeSource, namedPathsOf, sourceValuesOf } from './sources/describe';
+import { locateRepository, readsCheckout } from './sources/location';
+import { renderSource } from './sources/render';
+import { isThisRepository } from './sources/repository';
 import type { DeployedTree } from './tree';
 
 /** What one tool rendered for a unit. */
@@ -40,8 +43,8 @@ const sourceRendering: Query<{ app: App; source: Source }, Rendered> = {
     `${cache.idOf(resource.value)} ${source.path.join()} ${lineageOf(resource.unit).some(({ assumptions }) => assumptions.length > 0)} ${sources.map(cacheKeyOf).join()}`,
 };
 
-function cacheKeyOf({ isLocal, followsCheckout, folder, tool }: Source): string {
-  return `${isLocal} ${followsCheckout} ${tool} ${folder?.length} ${folder}`;
+function cacheKeyOf({ location, folder, tool }: Source): string {
+  return JSON.stringify([location, tool, folder]);
 }
 
 export abstract class BaseUnit implements RenderUnit {
@@ -193,7 +196,8 @@ export class AppUnit extends BaseUnit implements App {
   readonly role = 'app';
   readonly name: string | undefined;
   readonly namespace: string | undefined;
-  readonly cluster: string | undefined;
+  readonly destination: Cluster;
+  readonly cluster: ClusterId | undefined;
 
   private readonly described = lazy(() =>
     sourceValuesOf(this.resource.value).map(({ value, path }) => {
@@ -202,9 +206,9 @@ export class AppUnit extends BaseUnit implements App {
       const isKnownAbove =
         url !== '' &&
         this.parent instanceof AppUnit &&
-        this.parent.sources.some((source) => source.isLocal && rawTextAt(source.value, 'repoURL') === url);
+        this.parent.sources.some((source) => readsCheckout(source) && rawTextAt(source.value, 'repoURL') === url);
       const isLocal = !textAt(value, 'chart') && (isKnownAbove || this.parent.meansThisRepository(repoURL));
-      return describeSource(this.snapshot, this, value, path, isLocal);
+      return describeSource(this.snapshot, this, value, path, locateRepository(this.snapshot, value, isLocal));
     }),
   );
 
@@ -217,10 +221,8 @@ export class AppUnit extends BaseUnit implements App {
     const destination = at(resource.value, 'spec', 'destination');
     this.name = resource.name;
     this.namespace = textAt(destination, 'namespace') || undefined;
-    this.cluster = (textAt(destination, 'name') || textAt(destination, 'server'))?.replace(
-      /^https:\/\/kubernetes\.default\.svc.*/,
-      'in-cluster',
-    );
+    this.destination = clusterOf(destination);
+    this.cluster = this.destination.id;
   }
 
   get parent(): BaseUnit {

@@ -7,9 +7,7 @@ import { groupBy } from '../util/group-by';
 import { memoizeByContent } from '../document/content-id';
 import { isApp, type Resource } from '../deployment/model';
 import { goJson } from '../document/json';
-import { isFolder } from '../host/disk';
 import { resolveRevision, RevisionError, RevisionReader } from '../host/git-revision';
-import { withChartFolders } from '../host/repository';
 import { filesOf, findFiles, traitsOf } from '../workspace/inventory';
 import { folderOf } from '../workspace/paths';
 import { canConfirm } from './capabilities';
@@ -128,7 +126,7 @@ export class Checker {
   private *loadBase(): Work {
     const { project } = this;
     const { baseRevision, trusted } = this.client.settings;
-    if (project.folder === undefined || !trusted || baseRevision === '') {
+    if (project.folder === undefined || !project.roots || !trusted || baseRevision === '') {
       project.base = { isStale: false };
       return;
     }
@@ -136,10 +134,7 @@ export class Checker {
       const commit = resolveRevision(project.folder, baseRevision);
       let { snapshot } = project.base;
       if (!snapshot || commit !== project.base.commit) {
-        const chartFolders = project.chartFolders.filter(isFolder);
-        snapshot = project.workspace.snapshotOf(
-          withChartFolders(new RevisionReader(project.folder, commit), { chartFolders }),
-        );
+        snapshot = project.workspace.snapshotOf(project.roots.beside(new RevisionReader(project.folder, commit)));
         while (modelOf(snapshot).step()) yield;
       }
       project.base = { commit, snapshot, isStale: false };

@@ -9,11 +9,12 @@ import type { Catalog } from '../catalog/catalog';
 import { memoize } from '../util/memoize';
 import type { Location } from '../document/origin';
 import { DiskReader, isFolder } from '../host/disk';
-import { environmentOf, withChartFolders } from '../host/repository';
+import { Roots } from '../host/roots';
 import { type FileReader, memoryReader } from '../workspace/files';
 import { ObservedReader } from '../workspace/observed-reader';
+import { rootOf } from '../workspace/paths';
 import { sameJson, type Snapshot } from '../workspace/snapshot';
-import { NO_ENVIRONMENT, Workspace } from '../workspace/workspace';
+import { Workspace } from '../workspace/workspace';
 import { Links } from './links';
 import type { Settings } from './protocol';
 import { diskPathOf, uriUnder } from './uris';
@@ -41,6 +42,7 @@ export class Project {
   /** The root on disk. */
   readonly folder: string | undefined;
   readonly chartFolders: readonly string[];
+  readonly roots: Roots | undefined;
   /** Who deploys what has been worked out once, so that doing it again is quick. */
   isIndexed = false;
   /** It has something of Argo CD, Longhorn or External Secrets. */
@@ -66,14 +68,12 @@ export class Project {
       folder === undefined || !settings.trusted
         ? []
         : settings.chartFolders.map((path) => resolve(folder, path.replace(/^~(?=$|[\\/])/, homedir())));
-    const repository = { chartFolders: this.chartFolders.filter(isFolder) };
+    this.roots =
+      folder === undefined ? undefined : new Roots(folder, { chartFolders: this.chartFolders.filter(isFolder) });
     this.reader = new ObservedReader(
       folder === undefined ? memoryReader({}) : filter(this.links.notedIn(folder, readerOf(folder))),
     );
-    this.workspace = new Workspace(
-      withChartFolders(this.reader, repository),
-      folder === undefined ? NO_ENVIRONMENT : environmentOf(folder, repository),
-    );
+    this.workspace = new Workspace(this.roots?.beside(this.reader) ?? this.reader, this.roots?.environment());
   }
 
   get analysis(): Analysis {
@@ -121,8 +121,8 @@ export class Project {
 
   /** HEAD, a ref or a remote may have changed. */
   changedInGit(): void {
-    if (this.folder === undefined) return;
-    const environment = environmentOf(this.folder, { chartFolders: this.chartFolders.filter(isFolder) });
+    if (!this.roots) return;
+    const environment = this.roots.environment();
     if (!sameJson(environment, this.workspace.snapshot().environment)) this.workspace.setEnvironment(environment);
     this.base = { ...this.base, isStale: true };
   }
@@ -137,6 +137,6 @@ export class Project {
 
   /** Whether an editor can open it; a file inside an archive or a folder of pulled charts has no URI. */
   canShow({ file }: Location): boolean {
-    return file !== '' && !file.startsWith('\0') && this.workspace.snapshot().kindOf(file) === 'file';
+    return file !== '' && rootOf(file) === '' && this.workspace.snapshot().kindOf(file) === 'file';
   }
 }

@@ -1,10 +1,18 @@
 import { posix } from 'node:path';
 
-/** A path below a folder; `undefined` if it leaves the root. */
+const ROOT = /^<(?:charts\d*|[^<>/]*@[^<>/]*)>(?=\/|$)/;
+
+/** The root that a path lies in: empty for the checkout, and otherwise a first segment such as `<charts>` or `<redis@1.2.3>`. */
+export function rootOf(path: string): string {
+  return path.startsWith('<') ? (ROOT.exec(path)?.[0] ?? '') : '';
+}
+
+/** A path below a folder; `undefined` if it leaves that folder's root. */
 export function resolvePath(folder: string, relative: string): string | undefined {
-  const path = posix.join(folder || '.', relative).replace(/\/$/, '');
-  if (path === '..' || path.startsWith('../')) return undefined;
-  return path === '.' ? '' : path;
+  const root = rootOf(folder);
+  const path = posix.join(relativeTo(root, folder) || '.', relative).replace(/\/$/, '');
+  if (path === '..' || path.startsWith('../') || rootOf(path) !== '') return undefined;
+  return path === '.' ? root : joinPath(root, path);
 }
 
 export function joinPath(folder: string, name: string): string {
@@ -32,9 +40,4 @@ export function foldersAbove(path: string): string[] {
   const folders: string[] = [];
   for (let rest = path; rest !== '';) folders.push((rest = folderOf(rest)));
   return folders;
-}
-
-/** Folders of pulled charts are served under names that no file can have, and that no user should see. */
-export function withShownPaths(text: string): string {
-  return text.replace(/\0charts\d+/g, '<charts>');
 }

@@ -11,13 +11,13 @@ import {
   type Unreadable,
 } from './files';
 import { type AnyQuery, type Dependency, type Memo, MemoTable } from './memo-table';
-import { folderOf, nameOf } from './paths';
+import { folderOf, nameOf, rootOf } from './paths';
 
 /** What a shell knows about a repository besides its files. */
 export interface Environment {
   readonly remotes: readonly string[];
   readonly branch?: string;
-  /** Folders of pulled charts, as paths that the reader serves. */
+  /** The roots that hold pulled charts. */
   readonly chartFolders: readonly string[];
   /** Versions that beat the configuration: command-line flags. */
   readonly versions: readonly VersionSource[];
@@ -100,7 +100,7 @@ export class Snapshot {
   }
 
   kindOf(path: string): FolderEntry['kind'] | undefined {
-    if (path === '') return 'folder';
+    if (path === rootOf(path)) return 'folder';
     return this.ask(kinds, folderOf(path)).get(nameOf(path));
   }
 }

@@ -1,5 +1,5 @@
 import type { ChartUse, Resource, Subject, ValuesRead } from '../../deployment/model';
-import { sourceValuesOf } from '../../deployment/sources';
+import { sourceValuesOf } from '../../deployment/sources/describe';
 import { at, spellingAt, textAt } from '../../document/access';
 import type { Change } from '../../document/edit/change';
 import { type EditableText, planEdits } from '../../document/edit/plan';

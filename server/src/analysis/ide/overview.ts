@@ -9,7 +9,6 @@ import { locationKey } from '../../document/origin';
 import { setIn } from '../../document/update';
 import { type Mapping, sameValue, UNKNOWN_MARK } from '../../document/value';
 import { KnownSecrets } from '../../semantic/sensitivity/known-secrets';
-import { withShownPaths } from '../../workspace/paths';
 
 /** An app, and the profiles under which it is the same. */
 export interface ListedApp {
@@ -49,7 +48,7 @@ export function doubtsAbout(app: App): string[] {
     .flatMap((unit) => unit.assumptions.map((why) => `its Application may differ: ${why}`));
   const doubts = [...new Set([...messagesOf(app.incomplete), ...assumptions, ...ofSets, ...inherited])];
   const secrets = new KnownSecrets(doubts.length > 0 ? [app] : []);
-  return doubts.map((doubt) => secrets.hide(withShownPaths(doubt)));
+  return doubts.map((doubt) => secrets.hide(doubt));
 }
 
 export function versionsInUse(model: RepositoryModel): VersionSource[] {
@@ -74,7 +73,7 @@ export function renderApp(app: App): string {
       new RegExp(`^( *)${UNKNOWN_MARK}$`, 'gm'),
       '$1# perhaps more',
     );
-    return `---\n# ${oneLine(withShownPaths(resource.file))}${resource.maybe ? ' (perhaps not deployed, or not like this)' : ''}\n${text.replaceAll(UNKNOWN_MARK, '<unknown>')}\n`;
+    return `---\n# ${oneLine(resource.file)}${resource.maybe ? ' (perhaps not deployed, or not like this)' : ''}\n${text.replaceAll(UNKNOWN_MARK, '<unknown>')}\n`;
   });
   return [...doubtsAbout(app).map((doubt) => `# Incomplete: ${oneLine(doubt)}\n`), ...documents].join('');
 }

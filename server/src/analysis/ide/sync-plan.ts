@@ -4,7 +4,6 @@ import type { App, Resource } from '../../deployment/model';
 import { syncStepsOf, timingOf } from '../../deployment/sync/order';
 import type { Location } from '../../document/origin';
 import { kindAndName } from '../../semantic/wording';
-import { withShownPaths } from '../../workspace/paths';
 import type { Analysis } from '../analysis';
 import type { Occurrence } from '../diagnostics/check-unit';
 import { doubtsAbout, listApps } from './overview';
@@ -71,7 +70,7 @@ function appItems(analysis: Analysis, apps: readonly KeyedApp[]): PlanItem[] {
     key,
     kind: 'app',
     label: app.name ?? '(name not known)',
-    description: namesakes.get(app.name)?.length === 1 ? '' : withShownPaths(app.origin.file),
+    description: namesakes.get(app.name)?.length === 1 ? '' : app.origin.file,
     at: app.origin,
     problems: problemsIn(analysis).byApp.get(app) ?? [],
     children: app.resources.length + doubtsAbout(app).length > 0 ? () => stepsOf(analysis, app) : undefined,

@@ -6,8 +6,8 @@ import { isFullyKnown, type Mapping, mapping, sameValue, unknown, type Value } f
 import type { Snapshot } from '../../workspace/snapshot';
 import { type Gap, gap, type GapKind } from '../gaps';
 import { layer } from '../helm/values';
-import { isThisRepository } from '../repository';
 import { matchesSelector } from '../selectors';
+import { isThisRepository } from '../sources/repository';
 import { statedVersions } from '../versions/stated';
 import { fieldInUse, flattened, gitParameters, selectedPaths } from './git-generator';
 import type { Substituter } from './substitute';

@@ -4,7 +4,7 @@ import { derivedFrom, type Origin } from '../../document/origin';
 import { entry, fromPlain, type Mapping, mapping, type Plain, type Value } from '../../document/value';
 import { documentsOf } from '../../workspace/documents';
 import { filesOf } from '../../workspace/inventory';
-import { folderOf, joinPath, nameOf } from '../../workspace/paths';
+import { folderOf, nameOf, resolvePath } from '../../workspace/paths';
 import { type Query, query, sameJson, type Snapshot } from '../../workspace/snapshot';
 import { hasNewFileGlobbing } from './file-globbing';
 import type { ParameterSet } from './generators';
@@ -14,7 +14,7 @@ const foldersMatching = query((snapshot, pattern) => {
   const below = (folder: string, step: string): string[] =>
     (isGlob(step) ? (snapshot.list(folder) ?? []).map(({ name }) => name) : [step])
       .filter((name) => /^[^.]/.test(name) && matchesGlob(step, name, PATH_GLOB))
-      .map((name) => joinPath(folder, name))
+      .flatMap((name) => resolvePath(folder, name) ?? [])
       .filter((path) => snapshot.kindOf(path) === 'folder');
   return pattern.split('/').reduce((folders, step) => folders.flatMap((folder) => below(folder, step)), ['']);
 }, sameJson);

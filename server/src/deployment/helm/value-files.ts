@@ -4,7 +4,7 @@ import { readEmbedded, type YamlDocument } from '../../document/read';
 import { type Mapping, mapping, type Value } from '../../document/value';
 import { lazy } from '../../util/memoize';
 import { documentsOf, mappingIn } from '../../workspace/documents';
-import { resolvePath } from '../../workspace/paths';
+import { resolvePath, rootOf } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { filesMatching } from '../directory';
 import type { Rendered } from '../rendered';
@@ -15,8 +15,8 @@ import { type GivenValues, layer } from './values';
 export interface ValueRoots {
   /** The chart's folder; `undefined` if the chart is elsewhere. */
   readonly chart: string | undefined;
-  /** For each `ref`, whether it is this repository. */
-  readonly refs: ReadonlyMap<string, boolean>;
+  /** For each `ref`, the root of its repository if that can be read. */
+  readonly refs: ReadonlyMap<string, string | undefined>;
 }
 
 interface ValuesFile {
@@ -106,13 +106,14 @@ function pathsNamedBy(item: Value, { chart, refs }: ValueRoots, notes: Rendered)
   };
   if (name === undefined || item.origin.maybe) return unread('the name of a values file is not known');
   const [, ref, rest = ''] = /^\$([^/]+)\/?(.*)$/.exec(name) ?? [];
-  if (name.includes('://') || (ref !== undefined && !refs.get(ref))) return unread(`${name} is not in this repository`);
+  const root = ref === undefined ? rootOf(chart ?? '') : refs.get(ref);
+  if (name.includes('://') || root === undefined) return unread(`${name} is not in this repository`);
   // A chart's own values.yaml is its defaults, wherever the chart is.
   if (ref === undefined && /^(?:\.\/)?values\.yaml$/.test(name) && chart === undefined) return [];
   if (ref === undefined && chart === undefined) return unread(`${name} is inside a chart that is not here`);
   const path =
     ref !== undefined || name.startsWith('/')
-      ? resolvePath('', ref === undefined ? `.${name}` : rest)
+      ? resolvePath(root, ref === undefined ? `.${name}` : rest)
       : resolvePath(chart ?? '', name);
   return path === undefined ? unread(`${name} is outside the repository`) : [path];
 }

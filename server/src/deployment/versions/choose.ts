@@ -2,6 +2,7 @@ import { formatResolved } from '../../catalog/floating';
 import { COMPONENTS } from '../../catalog/version';
 import { Versions, type VersionSource } from '../../catalog/versions';
 import { locationKey } from '../../document/origin';
+import type { ClusterId } from '../clusters';
 import { type RepositoryModel, isApp, type AppTree, type RenderUnit } from '../model';
 import { versionsInstalledBy } from './evidence';
 import { configuredVersions, statedVersions } from './stated';
@@ -33,7 +34,7 @@ export function versionsOfRepository({ snapshot, trees, units }: RepositoryModel
 }
 
 /** Longhorn and ESO are installed on each cluster; Argo CD is taken to be one for the whole tree. */
-export function versionsOfTree({ model, apps }: AppTree, cluster: string | undefined): Versions {
+export function versionsOfTree({ model, apps }: AppTree, cluster: ClusterId | undefined): Versions {
   const onCluster = installedBy(apps.filter((app) => cluster !== undefined && app.cluster === cluster)).filter(
     ({ component }) => component !== 'argocd',
   );

@@ -2,6 +2,7 @@ import { IMMUTABLE_KINDS, type ImmutableField, type Recreation } from '../../cat
 import type { VersionRanges } from '../../catalog/version';
 import { componentOf } from '../../catalog/schemas';
 import type { Resource } from '../../deployment/model';
+import { readsStandIn } from '../../deployment/sources/location';
 import { isIgnored } from '../../deployment/sync/ignore-rules';
 import {
   annotationItems,
@@ -143,7 +144,7 @@ function isSent(resource: Resource, path: Path): boolean {
 }
 
 function isDeployedFromHere({ owner }: Resource): boolean {
-  return !!owner?.sources.every(({ isLocal, followsCheckout }) => !isLocal || followsCheckout);
+  return !!owner && !owner.sources.some(readsStandIn);
 }
 
 /** "removes parameters.diskSelector from". Never a value, which might be a Secret's. */

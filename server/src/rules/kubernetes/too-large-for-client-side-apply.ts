@@ -116,11 +116,12 @@ function largeCrdsIn(app: App, chart: ChartUse): string[] {
 }
 
 /** A chart's CRDs are often deployed apart, from its folder in upstream's Git repository at the tag of a version. */
-function largeCrdsAt(app: App, { value, isLocal }: Source): LargeCrds | undefined {
+function largeCrdsAt(app: App, { value, location }: Source): LargeCrds | undefined {
   const [, chart] = /^(?:\.\/)?charts\/([\w-]+)\/(?:charts\/crds\/)?crds\/?$/.exec(textAt(value, 'path') ?? '') ?? [];
   const tag = textAt(value, 'targetRevision');
   const isWhole = ['include', 'exclude'].every((filter) => isAbsent(value, 'directory', filter));
-  if (isLocal || !chart || !tag?.startsWith(`${chart}-`) || !isWhole || !isClientSide(app)) return undefined;
+  if (location.kind !== 'absent' || !chart || !tag?.startsWith(`${chart}-`) || !isWhole || !isClientSide(app))
+    return undefined;
   const large = largeCrdsOf(chart, tag.slice(chart.length + 1));
   return large?.folder === 'crds' && !large.syncOptions ? large : undefined;
 }

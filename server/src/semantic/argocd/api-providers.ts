@@ -1,4 +1,5 @@
 import { CHART_APIS } from '../../catalog/chart-apis';
+import type { ClusterId } from '../../deployment/clusters';
 import { CRD } from '../../deployment/kinds';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
@@ -27,14 +28,14 @@ const byGroupAndCluster = memoize(({ apps }: AppTree) =>
   ),
 );
 
-export function appsInstalling(group: string, cluster: string | undefined, tree: AppTree): App[] {
+export function appsInstalling(group: string, cluster: ClusterId | undefined, tree: AppTree): App[] {
   return (byGroupAndCluster(tree).get(`${group} ${cluster}`) ?? []).map(({ app }) => app);
 }
 
 /** It installs a chart, or a folder of another repository, that cannot be read and is named after CRDs. */
 export function mayHideCrds({ charts, sources }: App): boolean {
   const unreadCharts = charts.filter(({ name, rendered }) => !rendered && !CHART_APIS.has(name));
-  const unreadFolders = sources.filter(({ isLocal, value }) => !isLocal && isAbsent(value, 'chart'));
+  const unreadFolders = sources.filter(({ location, value }) => location.kind === 'absent' && isAbsent(value, 'chart'));
   return [
     ...unreadCharts.map(({ name }) => name),
     ...unreadFolders.flatMap(({ value }) => [textAt(value, 'repoURL'), textAt(value, 'path')]),

@@ -1,7 +1,7 @@
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { type App, type RepositoryModel, isApp, type Resource, type AppTree } from '../../deployment/model';
-import { repositoryKey } from '../../deployment/repository';
+import { repositoryKey } from '../../deployment/sources/repository';
 import { at, headOf, isAbsent, keyOriginAt, textAt, textOr, walk } from '../../document/access';
 import type { Value } from '../../document/value';
 import type { Related } from '../../rules/rule';

@@ -3,7 +3,7 @@ import { Generators } from '../../deployment/appset/generators';
 import { Substituter } from '../../deployment/appset/substitute';
 import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
-import { isCheckedOutRevision } from '../../deployment/repository';
+import { isCheckedOutRevision } from '../../deployment/sources/repository';
 import { at, entriesAt, flagAt, headOf, isAbsent, isClosed, itemsAt, textOr, walk } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import type { Entry, Mapping, Value } from '../../document/value';

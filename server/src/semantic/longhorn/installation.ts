@@ -1,5 +1,6 @@
 import { knownVersionsOf, resolveVersion } from '../../catalog/floating';
 import type { Versions } from '../../catalog/versions';
+import { IN_CLUSTER } from '../../deployment/clusters';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import {
@@ -45,7 +46,7 @@ export function isSwitchedOn(chart: ChartUse, ...path: string[]): Truth {
 
 /** Units with the same key are deployed to one cluster. An entry point is applied where Argo CD runs. */
 function clusterOf(unit: RenderUnit): string | RenderUnit {
-  return isApp(unit) ? (unit.cluster ?? unit) : unit.role === 'entry' ? 'in-cluster' : unit;
+  return isApp(unit) ? (unit.cluster ?? unit) : unit.role === 'entry' ? IN_CLUSTER : unit;
 }
 
 /** What one tree is known to deploy to one cluster. */

@@ -52,8 +52,8 @@ function mayBeMoved(unit: RenderUnit): boolean {
   return kustomizations.some((one) => textOr(USUAL_NAMESPACE, one, 'namespace') !== USUAL_NAMESPACE);
 }
 
-function fromSource(app: App, { value, isLocal }: Source): UpstreamInstall | undefined {
-  if (isLocal || !REPOSITORY_URL.test(textAt(value, 'repoURL') ?? '')) return undefined;
+function fromSource(app: App, { value, location }: Source): UpstreamInstall | undefined {
+  if (location.kind !== 'absent' || !REPOSITORY_URL.test(textAt(value, 'repoURL') ?? '')) return undefined;
   const folder = textAt(value, 'path')?.replace(/^\.?\/|\/$/g, '');
   const revision = at(value, 'targetRevision');
   const install = { unit: app, origin: (revision ?? app).origin, version: versionIn(spellingAt(revision) ?? '') };

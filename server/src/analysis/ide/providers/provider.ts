@@ -2,7 +2,6 @@ import type { ChartUse, Resource, RenderUnit } from '../../../deployment/model';
 import type { Location } from '../../../document/origin';
 import type { Mapping, Path, Value } from '../../../document/value';
 import type { RuleContext } from '../../../rules/rule';
-import { withShownPaths } from '../../../workspace/paths';
 
 /** What the cursor is on: a field of a resource, or of the values given to a chart. */
 export interface CursorContext {
@@ -48,9 +47,7 @@ export interface Provider {
 
 /** Text as a Markdown code span, so that nothing in it can become a link, image or command. */
 export function code(text: string): string {
-  const line = withShownPaths(text)
-    .replace(/[\p{Cc}\u2028\u2029]+/gu, ' ')
-    .replace(/^(.{300}).+/, '$1…');
+  const line = text.replace(/[\p{Cc}\u2028\u2029]+/gu, ' ').replace(/^(.{300}).+/, '$1…');
   const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return line.includes('`') || line.trim() === '' ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
 }

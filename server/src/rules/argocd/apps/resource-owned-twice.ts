@@ -1,4 +1,5 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
+import { IN_CLUSTER } from '../../../deployment/clusters';
 import { APPLICATION, CRD } from '../../../deployment/kinds';
 import { groupBy } from '../../../util/group-by';
 import { memoize } from '../../../util/memoize';
@@ -59,7 +60,7 @@ either app removes it for both. Only apps under one root are compared, since loo
 function identityOf(resource: Resource): string | undefined {
   const { owner, type, namespace, name } = resource;
   if (!owner?.cluster || !owner.name || namespace === undefined || type === APPLICATION) return undefined;
-  const host = owner.parent && isApp(owner.parent) ? owner.parent.cluster : 'in-cluster';
+  const host = owner.parent && isApp(owner.parent) ? owner.parent.cluster : IN_CLUSTER;
   return host && hasCertainName(resource) && isCompared(resource)
     ? JSON.stringify([bootstrapOf(resource), host, owner.cluster, type, namespace, name])
     : undefined;

@@ -2,7 +2,7 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import { hasNewFileGlobbing } from '../../../deployment/appset/file-globbing';
 import { fieldInUse, selectedPaths } from '../../../deployment/appset/git-generator';
 import { APPLICATION_SET } from '../../../deployment/kinds';
-import { isCheckedOutRevision, isThisRepository } from '../../../deployment/repository';
+import { isCheckedOutRevision, isThisRepository } from '../../../deployment/sources/repository';
 import { at, flagAt, select, textAt, textOr, walk } from '../../../document/access';
 import { fromPlain } from '../../../document/value';
 import type { Snapshot } from '../../../workspace/snapshot';

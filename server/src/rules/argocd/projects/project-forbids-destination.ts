@@ -16,8 +16,6 @@ import {
 } from '../../../semantic/argocd/project-limits';
 import { refusalPlace, type Verdict, verdictOn } from '../../../semantic/argocd/projects';
 
-const OWN_CLUSTER = 'https://kubernetes.default.svc';
-
 export const projectForbidsDestination: Rule = {
   id: 'argocd/project-forbids-destination',
   severity: 'error',
@@ -41,7 +39,7 @@ It is a warning if the project is not deployed under the same root as the app.`,
     const written = at(app.resource.value, 'spec', 'destination');
     if (written?.kind !== 'map') return;
     const [server, name] = ['server', 'name'].map((field) => textAt(written, field) || undefined);
-    const cluster = { server: server?.replace(/\/+$/, '') ?? (name === 'in-cluster' ? OWN_CLUSTER : undefined), name };
+    const cluster = app.destination;
     const judge = (namespace: Destination['namespace']): Verdict<Refusal> | undefined =>
       verdictOn(app, (project) => refusesDestination(project, { ...cluster, namespace }), 'cluster');
     const permit = ({ project, refusal }: Verdict<Refusal>, namespace: string | undefined): Fix[] => {

@@ -1,7 +1,7 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { memoize } from '../../../util/memoize';
 import type { Resource } from '../../../deployment/model';
-import { repositoryKey } from '../../../deployment/repository';
+import { repositoryKey } from '../../../deployment/sources/repository';
 import { at, textAt, textsAt } from '../../../document/access';
 import { isGlob, matchesGlob } from '../../../util/glob';
 import { hideCredentials } from '../../../semantic/sensitivity/credentials';

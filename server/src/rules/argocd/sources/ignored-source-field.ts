@@ -1,7 +1,7 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { losesVariable } from '../../../deployment/helm/parameters';
 import type { App, Source } from '../../../deployment/model';
-import { FIXED_SOURCE_FIELDS, readOverride } from '../../../deployment/source-overrides';
+import { FIXED_SOURCE_FIELDS, readOverride } from '../../../deployment/sources/overrides';
 import {
   at,
   entriesAt,

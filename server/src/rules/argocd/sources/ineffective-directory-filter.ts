@@ -1,5 +1,6 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { filesIn } from '../../../deployment/directory';
+import { followsCheckout } from '../../../deployment/sources/location';
 import { at } from '../../../document/access';
 import { matchesGlob } from '../../../util/glob';
 import { relativeTo } from '../../../workspace/paths';
@@ -28,9 +29,9 @@ pattern that was evidently meant would leave a file out.`,
 
   *checkApp(app, { snapshot }) {
     for (const source of sourcesInUse(app)) {
-      const { folder, tool, followsCheckout, merged, path } = source;
+      const { folder, tool, merged, path } = source;
       const options = directoryOptionsOf(source);
-      if (folder === undefined || tool !== 'directory' || !followsCheckout || !options) continue;
+      if (folder === undefined || tool !== 'directory' || !followsCheckout(source) || !options) continue;
       for (const field of ['include', 'exclude'] as const) {
         const pattern = options[field];
         const origin = at(merged, 'directory', field)?.origin;

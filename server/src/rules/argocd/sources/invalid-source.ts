@@ -1,6 +1,7 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { App, Source } from '../../../deployment/model';
-import { knownAddressesOf, repositoryKey } from '../../../deployment/repository';
+import { readsCheckout } from '../../../deployment/sources/location';
+import { knownAddressesOf, repositoryKey } from '../../../deployment/sources/repository';
 import { at, entriesAt, isAbsent, isClosed, keyOriginAt, textAt } from '../../../document/access';
 import { nameOf, resolvePath } from '../../../workspace/paths';
 import { set } from '../../fix';
@@ -124,7 +125,7 @@ function branchAsVersion({ value }: Source): Problem | undefined {
 }
 
 function wrongAddress(source: Source, app: App): Problem | undefined {
-  const { value, path, isLocal } = source;
+  const { value, path } = source;
   const url = textAt(value, 'repoURL');
   const origin = at(value, 'repoURL')?.origin;
   if (!url || !origin) return undefined;
@@ -155,7 +156,7 @@ function wrongAddress(source: Source, app: App): Problem | undefined {
       message: `chart makes Argo CD look for an index.yaml at repoURL, which ${isGit ? 'is' : 'looks like'} a Git repository. ${isFilled(value, 'path') ? 'It wins over path, so remove it.' : 'For a chart in Git, use path.'}`,
     };
   if (
-    isLocal ||
+    readsCheckout(source) ||
     !isBlank(value, 'chart') ||
     !isFilled(value, 'path') ||
     looksLikeGit(url) ||

@@ -4,7 +4,8 @@ import { filesMatching } from '../../../deployment/directory';
 import { isValuesGlob } from '../../../deployment/helm/value-files';
 import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
 import { type App, isApp, type MissingPath, type RenderUnit } from '../../../deployment/model';
-import { knownAddressesOf, repositoryKey } from '../../../deployment/repository';
+import { readsStandIn } from '../../../deployment/sources/location';
+import { knownAddressesOf, repositoryKey } from '../../../deployment/sources/repository';
 import { flagAt, select, textAt } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
 import { folderOf, resolvePath } from '../../../workspace/paths';
@@ -58,11 +59,7 @@ checked out (a topic branch stands for \`main\`, unless environments have branch
 function isJudged(unit: RenderUnit): boolean {
   if (unit.isPartial) return false;
   if (isApp(unit))
-    return (
-      unit.sources.every(({ isLocal, followsCheckout }) => !isLocal || followsCheckout) &&
-      !followsAnotherEnvironment(unit) &&
-      !isExampleForAFork(unit)
-    );
+    return !unit.sources.some(readsStandIn) && !followsAnotherEnvironment(unit) && !isExampleForAFork(unit);
   return unit.resources.some(({ type }) => type === APPLICATION || type === APPLICATION_SET);
 }
 

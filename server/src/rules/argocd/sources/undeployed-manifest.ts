@@ -3,6 +3,7 @@ import { filesIn } from '../../../deployment/directory';
 import { CHART_FILE } from '../../../deployment/helm/chart';
 import { APPLICATION, APPLICATION_SET, typeOf } from '../../../deployment/kinds';
 import { isKustomizationFile, kustomizationIn } from '../../../deployment/kustomize/kustomization';
+import { followsCheckout } from '../../../deployment/sources/location';
 import { memoize } from '../../../util/memoize';
 import { type App, type RepositoryModel, isApp, type Source } from '../../../deployment/model';
 import { isManifest } from '../../../deployment/rendered';
@@ -135,11 +136,17 @@ function* unlisted(folder: string, model: RepositoryModel): Generator<Problem> {
 }
 
 function* inSubfolders(source: Source, app: App): Generator<Problem> {
-  const { folder, tool, merged: value, path, followsCheckout } = source;
+  const { folder, tool, merged: value, path } = source;
   const options = directoryOptionsOf(source);
   const { model } = app.tree;
   // A source that lends its values files is often given a path by habit.
-  if (!folder || tool !== 'directory' || !followsCheckout || options?.recurse !== false || !isAbsent(value, 'ref'))
+  if (
+    !folder ||
+    tool !== 'directory' ||
+    !followsCheckout(source) ||
+    options?.recurse !== false ||
+    !isAbsent(value, 'ref')
+  )
     return;
   if (options.include !== '' || !isAbsent(value, 'directory', 'recurse')) return;
   const files = forgottenBelow(folder, model);

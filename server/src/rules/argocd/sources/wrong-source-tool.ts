@@ -4,6 +4,7 @@ import { CHART_FILE } from '../../../deployment/helm/chart';
 import { isKustomizationFile, kustomizationFileIn } from '../../../deployment/kustomize/kustomization';
 import type { App, Source } from '../../../deployment/model';
 import { isManifest } from '../../../deployment/rendered';
+import { followsCheckout } from '../../../deployment/sources/location';
 import { isAbsent, keyOriginAt } from '../../../document/access';
 import { fileStart } from '../../../document/origin';
 import { documentsOf } from '../../../workspace/documents';
@@ -47,7 +48,7 @@ nor of a chart that is read whole and has no template action, dependency or pack
           message: `A ${block} block turns Helm off, so the chart is not rendered.`,
           fixes: without(block, source, app),
         };
-      } else if (folder === undefined || !source.followsCheckout || (isHypothetical(app) && app.resource.template)) {
+      } else if (folder === undefined || !followsCheckout(source) || (isHypothetical(app) && app.resource.template)) {
         continue;
       } else if (block === 'directory') {
         yield* readAsPlainFiles(source, folder, app, snapshot);

@@ -1,3 +1,4 @@
+import { readsCheckout } from '../../../deployment/sources/location';
 import { groupBy } from '../../../util/group-by';
 import { memoize } from '../../../util/memoize';
 import { type App, type RepositoryModel, isApp } from '../../../deployment/model';
@@ -7,7 +8,7 @@ const TRUNKS = ['main', 'master'];
 
 function branchesOf({ sources }: App): string[] {
   return sources
-    .filter(({ isLocal }) => isLocal)
+    .filter(readsCheckout)
     .map(({ value }) => (textAt(value, 'targetRevision') ?? '').replace(/^refs\/heads\//, ''))
     .filter((revision) => revision !== '' && revision !== 'HEAD');
 }

@@ -1,6 +1,7 @@
 import { messagesOf } from '../../../../deployment/gaps';
 import { APPLICATION_SET } from '../../../../deployment/kinds';
 import type { App, Resource, Source } from '../../../../deployment/model';
+import { readsStandIn } from '../../../../deployment/sources/location';
 import { diffStrategyOf } from '../../../../deployment/sync/diff-strategy';
 import { COMPARE_OPTIONS } from '../../../../deployment/sync/options';
 import { spellingAt, textAt } from '../../../../document/access';
@@ -86,9 +87,10 @@ function toolOf(source: Source): string | undefined {
   return `It is rendered ${tool === 'directory' ? 'as' : 'by'} ${TOOLS[tool]}, because ${reason}.`;
 }
 
-function revisionOf({ isLocal, followsCheckout, value }: Source): string | undefined {
+function revisionOf(source: Source): string | undefined {
+  const { value } = source;
   const revision = spellingAt(value, 'targetRevision');
-  return isLocal && !followsCheckout && revision
+  return readsStandIn(source) && revision
     ? `Argo CD deploys ${code(revision)}. Synclint reads the files that are checked out, which may differ.`
     : undefined;
 }

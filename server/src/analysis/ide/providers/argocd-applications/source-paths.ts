@@ -3,6 +3,7 @@ import { filesIn } from '../../../../deployment/directory';
 import { chartOfTemplate } from '../../../../deployment/entry-point';
 import { CHART_FILE } from '../../../../deployment/helm/chart';
 import { kustomizationFileIn } from '../../../../deployment/kustomize/kustomization';
+import { readsCheckout } from '../../../../deployment/sources/location';
 import { at, textAt } from '../../../../document/access';
 import { fileStart, type Location } from '../../../../document/origin';
 import { directoryOptionsOf } from '../../../../semantic/argocd/source-blocks';
@@ -22,7 +23,7 @@ export const sourcePathsProvider: Provider = {
     if (!place) return [];
     const typedFolder = cursor.before.slice(0, cursor.before.lastIndexOf('/') + 1);
     const all =
-      fits(place.field, 'path') && place.source.isLocal
+      fits(place.field, 'path') && readsCheckout(place.source)
         ? foldersIn(snapshot)
         : isValuesFile(place)
           ? valuesFilesFor(place, typedFolder, snapshot)
@@ -70,8 +71,8 @@ function valuesFileAt({ app, source }: SourceCursor, text: string, before: strin
   const [prefix = '', name] = /^\$([^/]+)\/|^\//.exec(text) ?? [];
   const lender = name === undefined ? source : app.sources.find(({ value }) => textAt(value, 'ref') === name);
   const ref = name === undefined ? undefined : at(lender?.value, 'ref');
-  if (ref && (!lender?.isLocal || /^\$[^/]*$/.test(before))) return [ref.origin];
-  const base = prefix === '' ? source.folder : lender?.isLocal ? '' : undefined;
+  if (ref && (lender?.location.root === undefined || /^\$[^/]*$/.test(before))) return [ref.origin];
+  const base = prefix === '' ? source.folder : lender?.location.root;
   const file = base === undefined ? undefined : resolvePath(base, text.slice(prefix.length));
   return file !== undefined && snapshot.kindOf(file) === 'file' ? [fileStart(file)] : [];
 }
@@ -105,7 +106,7 @@ function valuesFilesFor(
   const files = manifestFiles(snapshot).filter(
     (file) => !/^(?:Chart|kustomization)\.ya?ml$|^Kustomization$/.test(nameOf(file)),
   );
-  const refs = app.sources.flatMap(({ isLocal, value }) => (isLocal && textAt(value, 'ref')) || []);
+  const refs = app.sources.flatMap((source) => (readsCheckout(source) && textAt(source.value, 'ref')) || []);
   const lent = refs.flatMap((ref) => files.map((file) => `$${ref}/${file}`));
   const reachable =
     folder === undefined ? [] : files.filter((file) => typedFolder.startsWith('../') || isInside(file, folder));

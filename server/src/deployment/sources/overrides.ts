@@ -1,10 +1,10 @@
-import { entriesAt } from '../document/access';
-import { type Mapping, mapping } from '../document/value';
-import { documentsOf, mappingIn } from '../workspace/documents';
-import { joinPath } from '../workspace/paths';
-import type { Snapshot } from '../workspace/snapshot';
-import { layer } from './helm/values';
-import type { App } from './model';
+import { entriesAt } from '../../document/access';
+import { type Mapping, mapping } from '../../document/value';
+import { documentsOf, mappingIn } from '../../workspace/documents';
+import { joinPath } from '../../workspace/paths';
+import type { Snapshot } from '../../workspace/snapshot';
+import { layer } from '../helm/values';
+import type { App } from '../model';
 
 /** Argo CD puts these back after it has merged an override. */
 export const FIXED_SOURCE_FIELDS = ['repoURL', 'path', 'chart', 'targetRevision'];

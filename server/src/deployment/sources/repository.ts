@@ -1,8 +1,8 @@
-import { textAt } from '../document/access';
-import type { Value } from '../document/value';
-import { configOf } from '../workspace/config';
-import { nameOf, resolvePath } from '../workspace/paths';
-import type { Snapshot } from '../workspace/snapshot';
+import { textAt } from '../../document/access';
+import type { Value } from '../../document/value';
+import { configOf } from '../../workspace/config';
+import { nameOf, resolvePath } from '../../workspace/paths';
+import type { Snapshot } from '../../workspace/snapshot';
 
 const PUBLIC_HOST = /^(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)\//;
 
