@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parseAllDocuments, stringify } from 'yaml';
-import { completionsAt } from '../../server/src/analysis/ide/completion';
 import { hoverAt } from '../../server/src/analysis/ide/hover';
 import { lensesIn } from '../../server/src/analysis/ide/lenses';
 import { definitionsAt } from '../../server/src/analysis/ide/navigation';
@@ -9,6 +8,7 @@ import { commentsIn } from '../../server/src/document/edit/block-extent';
 import { fuzzing } from '../support/fuzz';
 import { mutated, mutation } from '../support/mutations';
 import { analyse, check, type Files } from '../support/repository';
+import { completionsAt } from '../support/cursor';
 import { FIXTURES } from './fixtures';
 
 const fixture = fc.oneof(fc.constant(FIXTURES[0]), { weight: 4, arbitrary: fc.constantFrom(...FIXTURES) });

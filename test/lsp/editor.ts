@@ -4,6 +4,7 @@ import { join, relative } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { onTestFinished } from 'vitest';
 import {
+  CancellationToken,
   createProtocolConnection,
   StreamMessageReader,
   StreamMessageWriter,
@@ -38,6 +39,10 @@ export function lacking(...names: string[]) {
   const text = JSON.stringify(CAPABILITIES, (key, value) => (names.includes(key) ? undefined : value));
   return { capabilities: JSON.parse(text) };
 }
+
+/** The server's clock moves a millisecond each time it is read, so that the machine's speed does not matter. */
+const CLOCK = 'let now = 0; performance.now = () => now++';
+export const TICKING = { env: { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(CLOCK)}` } };
 
 export const [CREATED, CHANGED, DELETED] = [1, 2, 3];
 
@@ -112,8 +117,8 @@ export class Editor {
     return uri.startsWith('file:') ? relative(this.folder, fileURLToPath(uri)).replaceAll('\\', '/') : uri;
   }
 
-  request(method: string, params: object = {}) {
-    return this.connection.sendRequest(method, params);
+  request(method: string, params: object = {}, token = CancellationToken.None) {
+    return this.connection.sendRequest(method, params, token);
   }
 
   notify(method: string, params: object) {
@@ -186,13 +191,17 @@ export class Editor {
   }
 
   /** Asks about the place one character into a text or, where the text has one, at its ‸. */
-  ask(feature: string, path: string, text: string, more = {}) {
+  ask(feature: string, path: string, text: string, more = {}, token?: CancellationToken) {
     const document = this.documents.get(path);
     const start = document.getText().indexOf(text.replace('‸', ''));
     if (start < 0) throw new Error(`${path} lacks ${text}`);
     const position = document.positionAt(start + (text.includes('‸') ? text.indexOf('‸') : 1));
     const range = { start: position, end: position };
-    return this.request(`textDocument/${feature}`, { textDocument: { uri: document.uri }, position, range, ...more });
+    return this.request(
+      `textDocument/${feature}`,
+      { textDocument: { uri: document.uri }, position, range, ...more },
+      token,
+    );
   }
 
   actions(path: string, text: string, only?: string[]) {

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { LSPErrorCodes } from 'vscode-languageserver';
 import { externalSecret } from '../../server/src/rules/examples';
 import { inFolder } from '../support/program';
-import { Editor } from './editor';
+import { Editor, TICKING } from './editor';
 import { APP, DRIFT, DRIFTING, KEYS } from './repository';
 
 const filler = Object.fromEntries(Array.from({ length: 3000 }, (_, index) => [`other/${index}.yaml`, 'a: 1\n']));
@@ -72,10 +72,7 @@ describe('beside one large file', () => {
 });
 
 describe('progress', () => {
-  /** The server's clock moves a millisecond each time it is read, so that the machine's speed does not matter. */
-  const clock = 'let now = 0; performance.now = () => now++';
-  const ticking = { env: { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(clock)}` } };
-  const start = (files, options?) => new Editor(inFolder(files), ticking).initialize(options);
+  const start = (files, options?) => new Editor(inFolder(files), TICKING).initialize(options);
 
   /** The server reports once the editor has answered its request for a token, so a round trip comes first. */
   async function progressIn(editor: Editor) {

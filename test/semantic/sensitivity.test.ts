@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { completionsAt } from '../../server/src/analysis/ide/completion';
 import { resolveFixes } from '../../server/src/analysis/fixes/resolve';
 import { hoverAt } from '../../server/src/analysis/ide/hover';
 import { lensesIn } from '../../server/src/analysis/ide/lenses';
@@ -11,6 +10,7 @@ import { hover } from '../support/cursor';
 import { fuzzing } from '../support/fuzz';
 import { LEAK, PLANTED } from '../support/planted-secrets';
 import { analyse, application, chart, check, type Files, yaml } from '../support/repository';
+import { completionsAt } from '../support/cursor';
 
 const excerptOf = (files: Files, file: string) =>
   analyse(files).secrets.excerpt({ file, start: 0, end: files[file].length });

@@ -1,4 +1,4 @@
-import { completionsAt } from '../../server/src/analysis/ide/completion';
+import { completing } from '../../server/src/analysis/ide/completion';
 import { hoverAt } from '../../server/src/analysis/ide/hover';
 import { definitionsAt, referencesAt } from '../../server/src/analysis/ide/navigation';
 import { Places } from '../../server/src/analysis/diagnostics/places';
@@ -16,6 +16,11 @@ export function atCursor(marked: Files) {
 /** The hover's Markdown. */
 export function hover(files: Files) {
   return hoverAt(...atCursor(files))?.markdown;
+}
+
+export function completionsAt(...cursor: Parameters<typeof completing>) {
+  const steps = completing(...cursor);
+  for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
 }
 
 export function completionLabels(files: Files) {

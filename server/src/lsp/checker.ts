@@ -18,6 +18,7 @@ import type { Project } from './project';
 import type { Work } from './scheduler';
 
 const FEW_APPS = 8;
+const SLOW_MS = 150;
 /** An editor sends its open documents just after it has started the server. */
 const OPENING_MS = 50;
 const textOf = memoizeByContent(({ value }: Resource) => ({ text: goJson(value) }));
@@ -76,6 +77,7 @@ export class Checker {
 
   private *check(analysis: Analysis): Work {
     const { project, publisher } = this;
+    const startedAt = performance.now();
     while (analysis.model.step()) yield;
     for (const file of this.filesOfChangedApps(analysis))
       yield publisher.publish(project, file, analysis.findingsIn(file));
@@ -84,6 +86,7 @@ export class Checker {
       publisher.publish(project, file, analysis.findingsIn(file));
       yield publisher.written;
     }
+    project.checked = analysis;
     project.isRelevant = filesOf(analysis.snapshot).some((file) => isOurs(analysis, file));
     const isWhole = this.client.settings.diagnostics === 'workspace';
     for (const unit of isWhole ? analysis.units() : []) {
@@ -102,6 +105,7 @@ export class Checker {
       if (project.documents.has(file)) continue;
       yield publisher.publish(project, file, byFile.get(file) ?? []);
     }
+    project.finished = { analysis, wasSlow: performance.now() - startedAt > SLOW_MS };
     for (const [rule, error] of analysis.crashes)
       this.logOnce('error', `The rule ${rule} failed: ${describeFailure(error)}`);
   }

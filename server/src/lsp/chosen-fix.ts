@@ -1,11 +1,12 @@
 import type { Range, WorkspaceEdit } from 'vscode-languageserver';
+import type { Analysis } from '../analysis/analysis';
 import type { ResolvedFix } from '../analysis/fixes/resolve';
 import type { Client } from './client';
 import { checkedEdit, contentOf, onePerFile } from './edits';
 import { ask, Refusal } from './messages';
 import { type FixOffer, offersIn } from './offers';
 import type { Project } from './project';
-import type { Projects } from './projects';
+import type { Placed, Projects } from './projects';
 
 /** How to find an offered fix again. It holds no edits, so what is applied always comes from the text as it is then. */
 export interface FixChoice {
@@ -23,8 +24,9 @@ export interface ProvedChoice extends Omit<ResolvedFix, 'edits'> {
 const APPLY = 'Apply';
 const stale = (): Refusal => new Refusal('The fix was not applied, since the files have changed. Choose it again.');
 
-export function idOf({ finding, rank, title, safe }: FixOffer): string {
-  return JSON.stringify([finding?.rule, finding?.at.start, finding?.message, rank, title, safe]);
+export function idOf({ project }: Placed, { snapshot }: Analysis, { finding, rank, title, safe }: FixOffer): string {
+  const place = finding && project.locationOf(finding.at, snapshot).range.start;
+  return JSON.stringify([finding?.rule, place, finding?.message, rank, title, safe]);
 }
 
 /** The edit for a fix that the user chose. If it does more than its title said, they are asked; `undefined` is a no. */
@@ -64,8 +66,9 @@ export async function proveChoice(
 function offered(client: Client, projects: Projects, choice: FixChoice): { project: Project; offer: FixOffer } {
   const placed = projects.find(choice.uri);
   if (!placed || placed.document.version !== choice.version) throw stale();
-  const offer = offersIn(client, placed, choice.range, [choice.kind]).find(
-    (one): one is FixOffer => 'prove' in one && idOf(one) === choice.id,
+  const { analysis } = placed.project;
+  const offer = offersIn(client, placed, analysis, choice.range, [choice.kind]).find(
+    (one): one is FixOffer => 'prove' in one && idOf(placed, analysis, one) === choice.id,
   );
   if (!offer) throw stale();
   return { project: placed.project, offer };

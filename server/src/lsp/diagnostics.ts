@@ -7,6 +7,7 @@ import {
 } from 'vscode-languageserver';
 import type { Finding } from '../analysis/diagnostics/finding';
 import { chartOfTemplate } from '../deployment/entry-point';
+import type { Snapshot } from '../workspace/snapshot';
 import { type Client, withoutWaiting } from './client';
 import type { Project } from './project';
 import { canonical, uriOfDiskPath } from './uris';
@@ -25,9 +26,13 @@ export function pageOf(rule: string): string {
   return uriOfDiskPath(join(__dirname, 'rules', `${rule}.md`));
 }
 
-export function toDiagnostic(project: Project, { rule, severity, message, at, related }: Finding): Diagnostic {
+export function toDiagnostic(
+  project: Project,
+  { rule, severity, message, at, related }: Finding,
+  snapshot?: Snapshot,
+): Diagnostic {
   return {
-    range: project.locationOf(at).range,
+    range: project.locationOf(at, snapshot).range,
     severity: SEVERITIES[severity],
     code: rule,
     codeDescription: { href: pageOf(rule) },
@@ -36,7 +41,7 @@ export function toDiagnostic(project: Project, { rule, severity, message, at, re
     ...(severity === 'hint' && { tags: [DiagnosticTag.Unnecessary] }),
     relatedInformation: related
       .filter((one) => project.canShow(one.at))
-      .map((one) => ({ location: project.locationOf(one.at), message: one.message })),
+      .map((one) => ({ location: project.locationOf(one.at, snapshot), message: one.message })),
   };
 }
 

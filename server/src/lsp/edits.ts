@@ -1,8 +1,8 @@
-import { diffLines } from 'diff';
 import type { TextEdit as LspEdit, WorkspaceEdit } from 'vscode-languageserver';
 import type { ResolvedFix } from '../analysis/fixes/resolve';
 import { groupBy } from '../util/group-by';
 import { applyEdits, combineEdits, type TextEdit } from '../document/edit/text-edit';
+import { hunksBetween } from '../document/shift';
 import type { Snapshot } from '../workspace/snapshot';
 import type { Client } from './client';
 import { Refusal } from './messages';
@@ -70,17 +70,7 @@ export function onePerFile(snapshot: Snapshot, edits: readonly TextEdit[]): Text
 
 /** The changed lines only, so that cursors and folds elsewhere stay where they are. */
 export function editsTowards(snapshot: Snapshot, texts: ReadonlyMap<string, string>): TextEdit[] {
-  const edits: TextEdit[] = [];
-  for (const [file, text] of texts) {
-    let offset = 0;
-    for (const { value, added, removed } of diffLines(snapshot.text(file) ?? '', text)) {
-      const end = added ? offset : offset + value.length;
-      const last = edits.at(-1);
-      if (added && last?.file === file && last.end === offset)
-        edits[edits.length - 1] = { ...last, text: last.text + value };
-      else if (added || removed) edits.push({ file, start: offset, end, text: added ? value : '' });
-      offset = end;
-    }
-  }
-  return edits;
+  return [...texts].flatMap(([file, text]) =>
+    hunksBetween(snapshot.text(file) ?? '', text).map((hunk) => ({ file, ...hunk })),
+  );
 }

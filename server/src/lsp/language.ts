@@ -8,8 +8,9 @@ import {
   type Location as LspLocation,
   type Position,
 } from 'vscode-languageserver';
+import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Analysis } from '../analysis/analysis';
-import { completionsAt } from '../analysis/ide/completion';
+import { completing } from '../analysis/ide/completion';
 import { hoverAt } from '../analysis/ide/hover';
 import { indentOf, lineAt } from '../document/lines';
 import type { Location } from '../document/origin';
@@ -25,30 +26,44 @@ const KINDS = {
   snippet: CompletionItemKind.Snippet,
 };
 
-export function hover({ can }: Client, { project, file, document }: Placed, position: Position): Hover | null {
-  const found = hoverAt(project.analysisFor(file), file, document.offsetAt(position));
+export function hover(
+  { can }: Client,
+  { project, file }: Placed,
+  analysis: Analysis,
+  position: Position,
+): Hover | null {
+  const offset = project.offsetIn(analysis.snapshot, file, position);
+  const found = offset === undefined ? undefined : hoverAt(analysis, file, offset);
   if (!found) return null;
-  return { contents: toMarkup(can.hoverFormat, found.markdown), range: project.locationOf(found.at).range };
+  return {
+    contents: toMarkup(can.hoverFormat, found.markdown),
+    range: project.locationOf(found.at, analysis.snapshot).range,
+  };
 }
 
-export function completion(
+export function* completion(
   { can }: Client,
-  { project, file, document }: Placed,
+  { project, file, document: live }: Placed,
   { position, context }: CompletionParams,
-): CompletionItem[] {
+): Generator<void, CompletionItem[]> {
+  // The user may type on meanwhile, and the editor expects ranges in the text that it asked about.
+  const document = TextDocument.create(live.uri, live.languageId, live.version, live.getText());
   const offset = document.offsetAt(position);
   const line = lineAt(document.getText(), offset);
   // A space opens the list only where a value starts, not while indenting or in a sentence.
   if (context?.triggerCharacter === ' ' && !/[-:,] $/.test(line.slice(0, position.character))) return [];
   const margin = ' '.repeat(indentOf(line.slice(0, position.character)));
-  return completionsAt(project.analysisFor(file), file, offset)
+  return (yield* completing(project.analysisFor(file), file, offset))
     .filter(({ kind }) => kind !== 'snippet' || can.takesSnippets)
     .map(({ label, detail, kind, replaces, text }) => ({
       label,
       kind: KINDS[kind],
       documentation: detail === undefined ? undefined : toMarkup(can.completionFormat, detail),
       filterText: label,
-      textEdit: { range: project.locationOf(replaces).range, newText: text.replaceAll('\n', `\n${margin}`) },
+      textEdit: {
+        range: { start: document.positionAt(replaces.start), end: document.positionAt(replaces.end) },
+        newText: text.replaceAll('\n', `\n${margin}`),
+      },
       insertTextFormat: kind === 'snippet' ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
       insertTextMode: InsertTextMode.asIs,
     }));

@@ -1,4 +1,5 @@
 import { CodeActionKind, type Range } from 'vscode-languageserver';
+import type { Analysis } from '../analysis/analysis';
 import type { Finding } from '../analysis/diagnostics/finding';
 import { fixAll } from '../analysis/fixes/fix-all';
 import { type DraftFix, draftFixes, type ResolvedFix, resolveFix } from '../analysis/fixes/resolve';
@@ -33,25 +34,33 @@ interface CommandOffer {
 
 export type Offer = FixOffer | CommandOffer;
 
+export function isAsked(kind: string, only: readonly string[] | undefined): boolean {
+  return only?.some((asked) => kind === asked || kind.startsWith(`${asked}.`)) ?? kind !== FIX_ALL;
+}
+
 /** What can be done in a range, whatever form the editor takes it in. */
-export function offersIn(client: Client, placed: Placed, range: Range, only: readonly string[] | undefined): Offer[] {
-  const { project, file, document } = placed;
-  const isAsked = (kind: string): boolean =>
-    only?.some((asked) => kind === asked || kind.startsWith(`${asked}.`)) ?? kind !== FIX_ALL;
-  const { analysis } = project;
-  const [start, end] = [document.offsetAt(range.start), document.offsetAt(range.end)];
-  const findings = isAsked(CodeActionKind.QuickFix)
+export function offersIn(
+  client: Client,
+  placed: Placed,
+  analysis: Analysis,
+  range: Range,
+  only: readonly string[] | undefined,
+): Offer[] {
+  const { project, file } = placed;
+  const [start, end] = [range.start, range.end].map((position) => project.offsetIn(analysis.snapshot, file, position));
+  if (start === undefined || end === undefined) return [];
+  const findings = isAsked(CodeActionKind.QuickFix, only)
     ? shownIn(client, project, file, analysis.findingsIn(file)).filter(({ at }) => at.start <= end && start <= at.end)
     : [];
-  const maintenance = isAsked(CodeActionKind.RefactorRewrite) ? maintenanceActionsAt(analysis, file, start) : [];
-  const fixes = quickFixes(client, placed, findings.slice(0, MAX_FINDINGS));
+  const maintenance = isAsked(CodeActionKind.RefactorRewrite, only) ? maintenanceActionsAt(analysis, file, start) : [];
+  const fixes = quickFixes(client, placed, analysis, findings.slice(0, MAX_FINDINGS));
   return [
     ...fixes,
     ...maintenance
       .filter(({ title }) => !fixes.some((fix) => fix.title === title))
       .flatMap((fix) => resolveFix(analysis, fix) ?? [])
       .map((fix) => asOffer(fix, CodeActionKind.RefactorRewrite)),
-    ...(isAsked(FIX_ALL) ? fixOnSave(placed) : []),
+    ...(isAsked(FIX_ALL, only) ? fixOnSave(placed) : []),
   ];
 }
 
@@ -59,8 +68,7 @@ function asOffer(fix: ResolvedFix, kind: string): FixOffer {
   return { title: fix.title, safe: fix.safe, prove: () => fix, kind };
 }
 
-function quickFixes({ can }: Client, { project }: Placed, findings: readonly Finding[]): Offer[] {
-  const { analysis } = project;
+function quickFixes({ can }: Client, { project }: Placed, analysis: Analysis, findings: readonly Finding[]): Offer[] {
   const kind = CodeActionKind.QuickFix;
   const byCommand = (title: string, command: string, ...parameters: unknown[]): Offer => ({
     title,

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import type { Location as LspLocation } from 'vscode-languageserver';
+import type { Location as LspLocation, Position } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { Analysis } from '../analysis/analysis';
 import { firstLookAt, isSmall } from '../analysis/diagnostics/first-look';
@@ -8,6 +8,7 @@ import { Places } from '../analysis/diagnostics/places';
 import type { Catalog } from '../catalog/catalog';
 import { memoize } from '../util/memoize';
 import type { Location } from '../document/origin';
+import { Shift } from '../document/shift';
 import { DiskReader, isFolder } from '../host/disk';
 import { Roots } from '../host/roots';
 import { type FileReader, memoryReader } from '../workspace/files';
@@ -20,6 +21,8 @@ import type { Settings } from './protocol';
 import { diskPathOf, uriUnder } from './uris';
 
 export const placesIn = memoize((snapshot: Snapshot) => new Places(snapshot));
+
+const shiftsFrom = memoize<Snapshot, Map<string, Shift>>(() => new Map());
 
 /** A checkout may be deleted and cloned again while its window stays open. Meanwhile it is empty. */
 function readerOf(folder: string): FileReader {
@@ -51,6 +54,11 @@ export class Project {
   fixableCounts: ReadonlyMap<string, number> = new Map();
   /** The commit that changes are judged against. `isStale`: Git has to be asked whether it has moved. */
   base: { readonly commit?: string; readonly snapshot?: Snapshot; readonly isStale: boolean } = { isStale: true };
+
+  /** The last analysis that has the findings of the open files. */
+  checked: Analysis | undefined;
+  /** The last that was run to its end, and whether it took too long for a request to wait for the next. */
+  finished: { readonly analysis: Analysis; readonly wasSlow: boolean } | undefined;
 
   readonly workspace: Workspace;
   private readonly reader: ObservedReader;
@@ -90,9 +98,31 @@ export class Project {
     return !this.isIndexed && !isSmall(this.analysis);
   }
 
-  /** The best analysis that can answer at once about a file. */
+  /** What the views show: asking the newest analysis before its end would hold up every other message. */
+  get shown(): Analysis {
+    return this.finished?.analysis ?? this.analysis;
+  }
+
+  /** The newest analysis or, until the repository has been read, one of the file alone. */
   analysisFor(file: string): Analysis {
     return this.isIndexing ? firstLookAt(this.analysis, file) : this.analysis;
+  }
+
+  /** From a file as a snapshot has it to the editor's text, if that differs. */
+  shiftOf(snapshot: Snapshot, file: string): Shift | undefined {
+    const now = this.documents.get(file)?.getText();
+    const then = now === undefined ? undefined : snapshot.text(file);
+    if (now === undefined || then === undefined || now === then) return undefined;
+    const shifts = shiftsFrom(snapshot);
+    if (shifts.get(file)?.after !== now) shifts.set(file, new Shift(then, now));
+    return shifts.get(file);
+  }
+
+  /** The offset in a snapshot of a position in an open document; `undefined` if its line has changed since. */
+  offsetIn(snapshot: Snapshot, file: string, position: Position): number | undefined {
+    const offset = this.documents.get(file)?.offsetAt(position);
+    const shift = this.shiftOf(snapshot, file);
+    return shift && offset !== undefined ? shift.backward(offset) : offset;
   }
 
   setDocument(file: string, document: TextDocument | undefined): void {
@@ -131,8 +161,13 @@ export class Project {
     return this.documents.get(file)?.uri ?? uriUnder(this.uri, file);
   }
 
+  /** Where a place of a snapshot is in the editor now. */
   locationOf(location: Location, snapshot = this.workspace.snapshot()): LspLocation {
-    return { uri: this.uriOf(location.file), range: placesIn(snapshot).rangeOf(location) };
+    const uri = this.uriOf(location.file);
+    const document = this.documents.get(location.file);
+    if (!document) return { uri, range: placesIn(snapshot).rangeOf(location) };
+    const { start, end } = this.shiftOf(snapshot, location.file)?.forward(location) ?? location;
+    return { uri, range: { start: document.positionAt(start), end: document.positionAt(end) } };
   }
 
   /** Whether an editor can open it; a file inside an archive or a folder of pulled charts has no URI. */

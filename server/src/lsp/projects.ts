@@ -39,7 +39,7 @@ export class Projects {
 
   /** A view asks again when it hears that the analysis is done, so it need not wait for indexing. */
   get viewable(): Project[] {
-    return this.all.filter((project) => project.isRelevant && !project.isIndexing);
+    return this.all.filter((project) => project.isRelevant && project.finished);
   }
 
   withUri(uri: string): Project | undefined {

@@ -18,8 +18,8 @@ export function renderedApp(projects: Projects, uri: string): { project?: Projec
   if (scheme !== RENDERED_SCHEME) return {};
   const [root = '', key] = JSON.parse(query) as string[];
   const project = projects.withUri(root);
-  if (!project || project.isIndexing) return { project };
-  return { project, app: appsOf(project.analysis).find((one) => one.key === key)?.app };
+  if (!project?.finished) return { project };
+  return { project, app: appsOf(project.shown).find((one) => one.key === key)?.app };
 }
 
 export function renderedText(projects: Projects, uri: string): string {

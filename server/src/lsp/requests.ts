@@ -1,16 +1,20 @@
 import {
   type CancellationToken,
   LSPErrorCodes,
+  type Position,
   ResponseError,
   type TextDocumentIdentifier,
 } from 'vscode-languageserver';
+import type { Analysis } from '../analysis/analysis';
 import { definitionsAt, referencesAt } from '../analysis/ide/navigation';
 import { ALL_RULES } from '../rules/index';
+import type { FixChoice } from './chosen-fix';
 import { codeActions, resolveCodeAction } from './code-actions';
 import { codeLenses } from './code-lenses';
 import { executeCommand } from './commands';
 import { pageOf } from './diagnostics';
 import { completion, hover, locations } from './language';
+import { FIX_ALL, isAsked } from './offers';
 import type { Placed } from './projects';
 import { PLAN, RENDER, REPOSITORIES, type RuleEntry, RULES, STATUS } from './protocol';
 import { renderedText } from './rendered-apps';
@@ -25,17 +29,49 @@ interface AboutDocument {
 export function answerRequests(session: Session): void {
   const { client, projects } = session;
   const { connection } = client;
-  connection.onHover(atOnce(session, (placed, { position }) => hover(client, placed, position)));
-  connection.onCompletion(atOnce(session, (placed, parameters) => completion(client, placed, parameters)));
-  connection.onCodeLens(atOnce(session, (placed) => codeLenses(client, placed)));
+  connection.onHover((parameters, token) => {
+    const { textDocument, position } = parameters;
+    const placed = projects.find(textDocument.uri);
+    if (placed?.project.isIndexing) return hover(client, placed, placed.project.analysisFor(placed.file), position);
+    return reading(session, parameters, token, isKnownAt(position), (now, analysis) =>
+      hover(client, now, analysis, position),
+    );
+  });
+  connection.onCompletion((parameters, token) => {
+    const placed = projects.find(parameters.textDocument.uri);
+    return placed ? session.scheduler.answer(completion(client, placed, parameters), token) : null;
+  });
+  connection.onCodeLens((parameters, token) =>
+    projects.find(parameters.textDocument.uri)?.project.isIndexing
+      ? []
+      : reading(
+          session,
+          parameters,
+          token,
+          () => true,
+          (placed, analysis) => codeLenses(client, placed, analysis),
+        ),
+  );
   connection.onDefinition(onceIndexed(session, (placed, { position }) => locations(placed, position, definitionsAt)));
   connection.onReferences(onceIndexed(session, (placed, { position }) => locations(placed, position, referencesAt)));
-  connection.onCodeAction(onceIndexed(session, (placed, parameters) => codeActions(client, placed, parameters)));
-  connection.onCodeActionResolve((action, token) => resolveCodeAction(client, projects, action, token));
+  connection.onCodeAction((parameters, token) => {
+    const { range, context } = parameters;
+    // An older analysis can name actions, but an edit comes only from the newest.
+    const isOnlyListed = client.can.resolvesEdits && !isAsked(FIX_ALL, context.only);
+    const willDo = isOnlyListed ? isKnownAt(range.start, range.end) : (): boolean => false;
+    return reading(session, parameters, token, willDo, (placed, analysis) =>
+      codeActions(client, placed, analysis, parameters),
+    );
+  });
+  connection.onCodeActionResolve(async (action, token) => {
+    const placed = projects.find((action.data as FixChoice | undefined)?.uri ?? '');
+    if (placed) await session.untilChecked(placed.project, token);
+    return resolveCodeAction(client, projects, action);
+  });
   connection.onExecuteCommand((parameters) => executeCommand(client, projects, parameters));
   connection.onRequest(PLAN, (parameters?: { parent?: string }) => planNodes(projects, parameters?.parent));
   connection.onRequest(RENDER, async ({ uri }: { uri: string }) => {
-    await session.untilIndexed(projects.all);
+    await session.untilShown();
     return renderedText(projects, uri);
   });
   connection.onRequest(REPOSITORIES, () => repositories(projects));
@@ -45,29 +81,41 @@ export function answerRequests(session: Session): void {
   );
 }
 
-function atOnce<Parameters extends AboutDocument, Result>(
-  { projects }: Session,
-  answer: (placed: Placed, parameters: Parameters) => Result,
-): (parameters: Parameters) => Result | null {
-  return (parameters) => {
-    const placed = projects.find(parameters.textDocument.uri);
-    return placed ? answer(placed, parameters) : null;
-  };
+type Suffices = (placed: Placed, last: Analysis) => boolean;
+
+/** An older analysis can tell of the lines that have not changed since. */
+function isKnownAt(...positions: Position[]): Suffices {
+  return ({ project, file }, { snapshot }) =>
+    snapshot.text(file) !== undefined && positions.every((one) => project.offsetIn(snapshot, file, one) !== undefined);
 }
 
-/** For an answer that needs the whole repository. */
+async function reading<Result>(
+  session: Session,
+  { textDocument: { uri } }: AboutDocument,
+  token: CancellationToken,
+  willDo: Suffices,
+  answer: (placed: Placed, analysis: Analysis) => Result,
+): Promise<Result | null> {
+  const placed = session.projects.find(uri);
+  if (!placed) return null;
+  const { version } = placed.document;
+  const analysis = await session.readable(placed.project, token, (last) => willDo(placed, last));
+  if (session.projects.find(uri) !== placed || placed.document.version !== version)
+    throw new ResponseError(LSPErrorCodes.ContentModified, 'The document has changed.');
+  return answer(placed, analysis);
+}
+
+/** For an answer that needs the whole repository as it is now. */
 function onceIndexed<Parameters extends AboutDocument, Result>(
   session: Session,
   answer: (placed: Placed, parameters: Parameters) => Result,
 ): (parameters: Parameters, token: CancellationToken) => Promise<Result | null> {
-  return async (parameters, token) => {
-    const placed = session.projects.find(parameters.textDocument.uri);
-    if (!placed) return null;
-    const { version } = placed.document;
-    if (placed.project.isIndexing) await session.untilIndexed([placed.project]);
-    if (token.isCancellationRequested) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
-    if (session.projects.find(parameters.textDocument.uri) !== placed || placed.document.version !== version)
-      throw new ResponseError(LSPErrorCodes.ContentModified, 'The document has changed.');
-    return answer(placed, parameters);
-  };
+  return (parameters, token) =>
+    reading(
+      session,
+      parameters,
+      token,
+      () => false,
+      (placed) => answer(placed, parameters),
+    );
 }

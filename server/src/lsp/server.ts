@@ -11,7 +11,6 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { version } from '../../../package.json';
 import { type Abilities, abilitiesOf } from './capabilities';
 import { withoutWaiting } from './client';
-import { startFrugally } from './footprint';
 import { TRIGGER_CHARACTERS } from './language';
 import { CODE_ACTION_KINDS } from './offers';
 import { COMMANDS } from './protocol';
@@ -33,7 +32,6 @@ const capabilitiesFor = (can: Abilities): ServerCapabilities => ({
 });
 
 export function serve(): void {
-  startFrugally();
   const connection = process.argv.some((flag) => flag === '--node-ipc' || flag === '--stdio')
     ? createConnection()
     : createConnection(process.stdin, process.stdout);

@@ -1,4 +1,5 @@
-import type { FileEvent } from 'vscode-languageserver';
+import type { CancellationToken, FileEvent } from 'vscode-languageserver';
+import type { Analysis } from '../analysis/analysis';
 import { isFolder } from '../host/disk';
 import { catalogAt } from '../host/repository';
 import { sameJson } from '../workspace/snapshot';
@@ -14,10 +15,10 @@ import { Watcher } from './watching';
 /** Checks each project again whenever something in it changes. */
 export class Session {
   readonly projects: Projects;
+  readonly scheduler: Scheduler;
   private readonly checkers = new Map<Project, Checker>();
   private readonly publisher: Publisher;
   private readonly watcher: Watcher;
-  private readonly scheduler: Scheduler;
 
   constructor(readonly client: Client) {
     this.publisher = new Publisher(client);
@@ -56,9 +57,26 @@ export class Session {
     );
   }
 
-  /** Asking the analysis sooner would read the whole repository in one go, with no hover answered meanwhile. */
-  untilIndexed(projects: readonly Project[]): Promise<void> {
-    return this.scheduler.until(() => projects.every((project) => !this.checkers.has(project) || !project.isIndexing));
+  /** Settles when the open files have been checked, so that asking the newest analysis about them holds nothing up. */
+  untilChecked(project: Project, token?: CancellationToken): Promise<void> {
+    return this.scheduler.until(() => !this.checkers.has(project) || project.checked === project.analysis, token);
+  }
+
+  /** The newest analysis if it is ready or soon will be, and otherwise the last finished one, if that will do. */
+  async readable(
+    project: Project,
+    token: CancellationToken,
+    willDo: (last: Analysis) => boolean = () => true,
+  ): Promise<Analysis> {
+    const { finished, checked, analysis } = project;
+    if (checked !== analysis && finished?.wasSlow && willDo(finished.analysis)) return finished.analysis;
+    await this.untilChecked(project, token);
+    return project.analysis;
+  }
+
+  /** Settles when each project has something for the views to show. */
+  untilShown(): Promise<void> {
+    return this.scheduler.until(() => this.projects.all.every(({ finished }) => finished));
   }
 
   private start(project: Project): void {

@@ -27,7 +27,7 @@ export function status(projects: Projects, uri: string | undefined): Status | nu
   const roots = projects.all.filter(({ isRoot, isRelevant, isIndexing }) => isRoot && (isRelevant || isIndexing));
   const project = home?.isRoot || home?.isRelevant ? home : roots.length === 1 ? roots[0] : undefined;
   if (!project || !projects.viewable.includes(project)) return null;
-  const { analysis } = project;
+  const analysis = project.shown;
   const placed = uri === undefined ? undefined : projects.find(uri);
   const owner = project === placed?.project ? analysis.unitsConcerning(placed.file).find(isApp) : rendered.app;
   const { versions } = owner ?? analysis.model;

@@ -9,7 +9,7 @@ import { renderedUri } from './rendered-apps';
 /** A node's id is the JSON of its root's URI and the keys that lead to it. */
 export function planNodes(projects: Projects, parent: string | undefined): PlanNode[] {
   if (parent === undefined) {
-    const planned = projects.viewable.filter(({ isRoot, analysis }) => isRoot && appsOf(analysis).length > 0);
+    const planned = projects.viewable.filter(({ isRoot, shown }) => isRoot && appsOf(shown).length > 0);
     return planned.length === 1 ? planNodes(projects, JSON.stringify([planned[0]?.uri])) : planned.map(rootNode);
   }
   const [uri = '', ...keys] = JSON.parse(parent) as string[];
@@ -17,7 +17,7 @@ export function planNodes(projects: Projects, parent: string | undefined): PlanN
   if (!project) return [];
   const items = keys.reduce(
     (level, wanted) => level.find(({ key }) => key === wanted)?.children?.() ?? [],
-    syncPlanOf(project.analysis),
+    syncPlanOf(project.shown),
   );
   return items.map(({ key, kind, label, description, at, problems, children }: PlanItem) => ({
     id: JSON.stringify([uri, ...keys, key]),
@@ -26,13 +26,13 @@ export function planNodes(projects: Projects, parent: string | undefined): PlanN
     description,
     ...countsOf(problems),
     hasChildren: children !== undefined,
-    location: at && project.canShow(at) ? project.locationOf(at) : undefined,
+    location: at && project.canShow(at) ? project.locationOf(at, project.shown.snapshot) : undefined,
     rendered: kind === 'app' ? renderedUri(project, key, label) : undefined,
   }));
 }
 
-function rootNode({ uri, folder = '', analysis }: Project): PlanNode {
-  const counts = countsOf(syncPlanOf(analysis).flatMap(({ problems }) => problems));
+function rootNode({ uri, folder = '', shown }: Project): PlanNode {
+  const counts = countsOf(syncPlanOf(shown).flatMap(({ problems }) => problems));
   return {
     id: JSON.stringify([uri]),
     kind: 'root',

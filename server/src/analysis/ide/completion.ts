@@ -21,25 +21,27 @@ export interface Completion {
   readonly text: string;
 }
 
-export function completionsAt(analysis: Analysis, file: string, offset: number): Completion[] {
+/** It may have to render again all that reads the file, so it pauses between the steps of that. */
+export function* completing(analysis: Analysis, file: string, offset: number): Generator<void, Completion[]> {
   const text = analysis.snapshot.text(file) ?? '';
   const before = text.slice(lineStartOf(text, offset), offset);
   const after = text.slice(offset, lineEndOf(text, offset));
   if (/(?:^|\s)#/.test(before)) return [];
-  const ask = (start: number, end: number, typed: string, on: 'key' | 'value'): Suggestion[] => {
+  function* ask(start: number, end: number, typed: string, on: 'key' | 'value'): Generator<void, Suggestion[]> {
     const trial = new Analysis(analysis.snapshot.withTexts([[file, text.slice(0, start) + typed + text.slice(end)]]), {
       ...analysis.options,
       openFiles: [file],
     });
     const cursor = start + typed.indexOf(STAND_IN);
     if (file === CONFIG_FILE) return suggestInConfig(trial.snapshot, cursor, on);
+    while (trial.model.step()) yield;
     const cursors = cursorsAt(trial, file, cursor).filter((cursor) => cursor.on === on);
     const hide = (shown: string): string => analysis.secrets.hide(shown, [{ file, start: 0, end: 0 }]);
     return cursors
       .flatMap((cursor) => ALL_PROVIDERS.flatMap((provider) => provider.complete?.(cursor, cursor.context) ?? []))
       .filter(({ label }) => hide(label) === label)
       .map((suggestion) => ({ ...suggestion, detail: suggestion.detail && hide(suggestion.detail) }));
-  };
+  }
 
   const completions: Completion[] = [];
   const [, margin, partialKey] = /^(\s*(?:-\s+)*|.*[{,]\s*)([\w./-]*)$/.exec(before) ?? [];
@@ -48,7 +50,7 @@ export function completionsAt(analysis: Analysis, file: string, offset: number):
     const hasColon = after.slice(rest.length).startsWith(':');
     const replaces = { file, start: offset - partialKey.length, end: offset + rest.length };
     const dashes = /[{,]\s*$/.test(margin) ? undefined : margin.trimStart().length;
-    for (const { label, detail, holds } of ask(
+    for (const { label, detail, holds } of yield* ask(
       replaces.start,
       replaces.end,
       hasColon ? STAND_IN : `${STAND_IN}: `,
@@ -70,7 +72,7 @@ export function completionsAt(analysis: Analysis, file: string, offset: number):
     ) ?? [];
   const closing = quote && !after.includes(quote) ? quote : '';
   const rest = /^[\w./=-]*/.exec(after)?.[0] ?? '';
-  for (const { label, detail, replaces, unquoted } of ask(offset, offset, STAND_IN + closing, 'value')) {
+  for (const { label, detail, replaces, unquoted } of yield* ask(offset, offset, STAND_IN + closing, 'value')) {
     const length = replaces ?? partial.length;
     const isWhole = !quote && length === partial.length && !unquoted;
     completions.push({
