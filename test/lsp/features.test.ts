@@ -220,7 +220,7 @@ describe('versions', () => {
     const editor = await editorOn({ ...files, '.synclint.yaml': '# Ours\nexclude: [old]\n' });
     await set(editor, 'longhorn', '1.10');
     expect(editor.textOf('.synclint.yaml')).toBe('# Ours\nexclude: [old]\nversions:\n  longhorn: "1.10"\n');
-    await expect(set(editor, 'longhorn', 'latest')).rejects.toThrow(/release such as/);
+    await expect(set(editor, 'longhorn', 'latest')).rejects.toThrow(/version such as/);
     await editor.replace('.synclint.yaml', '[old]', '[old');
     await expect(set(editor, 'eso', '1.0')).rejects.toThrow(/fix its errors/);
   });
