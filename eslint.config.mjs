@@ -7,28 +7,45 @@ import tseslint from 'typescript-eslint';
 const LAYERS = ['util', 'document', 'template', 'catalog', 'workspace', 'deployment', 'semantic', 'rules', 'analysis'];
 const SHELLS = ['host', 'lsp', 'cli'];
 
-const layerRules = LAYERS.map((layer, index) => ({
-  files: [`server/src/${layer}/**`],
-  rules: {
-    'no-console': 'error',
-    'no-restricted-globals': ['error', 'process'],
-    'no-restricted-imports': [
-      'error',
-      {
-        patterns: [
-          {
-            regex: `^(\\.\\./)+(${[...LAYERS.slice(index + 1), ...SHELLS].join('|')})/`,
-            message: `${layer} may import only the layers before it.`,
-          },
-          {
-            regex: '^(vscode|(node:)?(fs|child_process|net|http|https)(/|$))',
-            message: 'Only the shells do I/O or speak LSP.',
-          },
-        ],
-      },
-    ],
+const FAMILIES = ['argocd', 'eso', 'kubernetes', 'longhorn', 'schema', 'yaml'];
+
+const RULE_INTERNALS = {
+  regex: '^(\\.\\./)+rules/(?!(rule|fix|index|reference)$)',
+  message: 'A rule is private. Move what is shared to semantic/.',
+};
+
+const outsideLayer = (layer) => [
+  {
+    regex: `^(\\.\\./)+(${[...LAYERS.slice(LAYERS.indexOf(layer) + 1), ...SHELLS].join('|')})/`,
+    message: `${layer} may import only the layers before it.`,
   },
-}));
+  {
+    regex: '^(vscode|(node:)?(fs|child_process|net|http|https)(/|$))',
+    message: 'Only the shells do I/O or speak LSP.',
+  },
+];
+
+const otherFamilies = (family) => ({
+  regex: `^(\\.\\./)+(rules/)?(${FAMILIES.filter((other) => other !== family).join('|')})/`,
+  message: 'A family imports no other. Move what is shared to rules/support or semantic/.',
+});
+
+const forbidding = (folder, ...patterns) => ({
+  files: [`server/src/${folder}/**`],
+  rules: { 'no-restricted-imports': ['error', { patterns }] },
+});
+
+const layerRules = [
+  {
+    files: LAYERS.map((layer) => `server/src/${layer}/**`),
+    rules: { 'no-console': 'error', 'no-restricted-globals': ['error', 'process'] },
+  },
+  ...LAYERS.map((layer) => forbidding(layer, ...outsideLayer(layer), RULE_INTERNALS)),
+  ...[...FAMILIES, 'support'].map((family) =>
+    forbidding(`rules/${family}`, ...outsideLayer('rules'), otherFamilies(family)),
+  ),
+  ...SHELLS.map((shell) => forbidding(shell, RULE_INTERNALS)),
+];
 
 export default defineConfig(
   { ignores: ['dist', '.vscode-test'] },

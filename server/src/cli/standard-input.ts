@@ -2,7 +2,7 @@ import { Analysis } from '../analysis/analysis';
 import { configuredVersions } from '../deployment/versions/stated';
 import { NOWHERE } from '../document/origin';
 import { catalogAt } from '../host/repository';
-import { unusedSuppression } from '../rules/yaml/unused-suppression';
+import { unusedSuppression } from '../rules/index';
 import { CONFIG_FILE, configOf } from '../workspace/config';
 import { MAX_FILE_BYTES, memoryReader } from '../workspace/files';
 import { NO_ENVIRONMENT, Workspace } from '../workspace/workspace';

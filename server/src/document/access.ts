@@ -211,3 +211,16 @@ export function allOf(truths: Iterable<Truth>): Truth {
 export function not(truth: Truth): Truth {
   return truth === undefined ? undefined : !truth;
 }
+
+/** Whether a field is absent or empty text, which Go does not tell apart. */
+export function isBlank(root: Value | undefined, ...path: Path): boolean {
+  const value = at(root, ...path);
+  return value === undefined || (value.kind === 'scalar' && value.value === '' && !value.origin.maybe);
+}
+
+/** Whether a field is there for certain and is not empty text. */
+export function isFilled(root: Value | undefined, ...path: Path): boolean {
+  const value = at(root, ...path);
+  if (!value || value.kind === 'unknown' || value.origin.maybe) return false;
+  return value.kind !== 'scalar' || value.value !== '';
+}

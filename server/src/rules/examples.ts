@@ -134,3 +134,36 @@ export function workload(
               ${container}
   `;
 }
+
+/** An object of the core group. */
+export function coreObject(kind: string, name: string, { metadata = '', body = '' } = {}): string {
+  return yaml`
+    apiVersion: v1
+    kind: ${kind}
+    metadata:
+      name: ${name}
+      ${metadata}
+    ${body}
+  `;
+}
+
+/** A resource of Longhorn's; `body` follows its metadata, and `metadata` is more lines for that map. */
+export function longhornResource(
+  kind: string,
+  name: string,
+  body: string,
+  metadata = 'namespace: longhorn-system',
+): string {
+  return yaml`
+    apiVersion: longhorn.io/v1beta2
+    kind: ${kind}
+    metadata:
+      name: ${name}
+      ${metadata}
+    ${body}
+  `;
+}
+
+export function setting(name: string, value: string, metadata?: string): string {
+  return longhornResource('Setting', name, `value: ${value}`, metadata);
+}

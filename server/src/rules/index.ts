@@ -6,6 +6,10 @@ import type { Rule } from './rule';
 import { schemaRules } from './schema/index';
 import { yamlRules } from './yaml/index';
 
+// These two are about the other rules, so the analysis reports them itself.
+export { invalidConfig } from './yaml/invalid-config';
+export { unusedSuppression } from './yaml/unused-suppression';
+
 export const ALL_RULES: readonly Rule[] = [
   ...argocdRules,
   ...esoRules,

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
-import { setting } from '../../../server/src/rules/longhorn/support/examples';
+import { setting } from '../../../server/src/rules/examples';
 import { argoSetting } from '../../rules/argocd/sync-fixtures';
 import { analyse, application, chart, check, externalSecret, type Files, versions } from '../../support/repository';
 

@@ -1,6 +1,7 @@
 import { application, chart, type Files } from '../../support/repository';
 
-export { coreObject, fetching, readingKey, secretFrom, store } from '../../../server/src/rules/eso/support/examples';
+export { coreObject } from '../../../server/src/rules/examples';
+export { fetching, readingKey, secretFrom, store } from '../../../server/src/rules/eso/support/examples';
 
 const APP = { 'apps/shop.yaml': application('shop') };
 

@@ -2,6 +2,7 @@ import { application, chart, type Files, versions } from '../../support/reposito
 import { longhornApp } from '../../../server/src/rules/longhorn/support/examples';
 
 export * from '../../../server/src/rules/longhorn/support/examples';
+export { setting } from '../../../server/src/rules/examples';
 
 export const FILE = 'storage/manifest.yaml';
 export const APP = 'apps/longhorn.yaml';

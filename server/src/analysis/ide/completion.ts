@@ -1,25 +1,15 @@
 import { scalarText } from '../../document/edit/writer';
 import { lineEndOf, lineStartOf } from '../../document/lines';
-import type { Location } from '../../document/origin';
 import { CONFIG_FILE } from '../../workspace/config';
 import { Analysis } from '../analysis';
 import { suggestInConfig } from './providers/config';
-import type { Suggestion } from './providers/provider';
+import type { Completion, Suggestion } from './providers/provider';
 import { ALL_PROVIDERS } from './providers/index';
 import { snippetsFor } from './snippets';
 import { cursorsAt } from './cursor';
 
 /** Typed at the cursor of a second snapshot, so that half-written YAML parses and the place can be found in the model. */
 const STAND_IN = 'zzcursor';
-
-export interface Completion {
-  readonly label: string;
-  readonly detail?: string;
-  readonly kind: 'key' | 'value' | 'snippet';
-  readonly replaces: Location;
-  /** For a snippet, in LSP's snippet syntax. Further lines are relative to the indentation of the first. */
-  readonly text: string;
-}
 
 /** It may have to render again all that reads the file, so it pauses between the steps of that. */
 export function* completing(analysis: Analysis, file: string, offset: number): Generator<void, Completion[]> {

@@ -1,7 +1,7 @@
 import type { RenderUnit } from '../../deployment/model';
 import { indentOf, lineAt, lineBreakOf, lineEndOf, lineStartOf } from '../../document/lines';
 import { covers, type Location } from '../../document/origin';
-import { type Fix, rewrite } from '../../rules/fix';
+import { type Fix, rewrite, set } from '../../rules/fix';
 import {
   DRAIN_POLICY,
   EVERYDAY_POLICY,
@@ -10,13 +10,7 @@ import {
 } from '../../semantic/longhorn/drain-policy';
 import { isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
 import { newestVersion } from '../../semantic/longhorn/versions';
-import {
-  type DeclaredSetting,
-  SETTING,
-  settingFix,
-  settingsInChart,
-  settingsInResource,
-} from '../../semantic/longhorn/settings';
+import { type DeclaredSetting, SETTING, settingsInChart, settingsInResource } from '../../semantic/longhorn/settings';
 import type { Analysis } from '../analysis';
 import { unitsReading } from './cursor';
 
@@ -56,11 +50,18 @@ function placesOf({ value, source, home }: DeclaredSetting, text: string): Locat
   }));
 }
 
-function windowAction(policy: DeclaredSetting): Fix[] {
-  if (policy.text === undefined) return [];
-  return MOVED_BY_POLICY.has(policy.text.trim())
-    ? settingFix(policy, `End the maintenance window: set ${EVERYDAY_POLICY}`, false, EVERYDAY_POLICY)
-    : settingFix(policy, `Start a maintenance window: set ${MAINTENANCE_POLICY}`, false, MAINTENANCE_POLICY);
+function windowAction({ text, home }: DeclaredSetting): Fix[] {
+  if (text === undefined || !home) return [];
+  const [action, policy] = MOVED_BY_POLICY.has(text.trim())
+    ? ['End the', EVERYDAY_POLICY]
+    : ['Start a', MAINTENANCE_POLICY];
+  return [
+    {
+      title: `${action} maintenance window: set ${policy}`,
+      safe: false,
+      intents: [set(home.subject, home.path, policy)],
+    },
+  ];
 }
 
 function runbookAction({ value }: DeclaredSetting, file: string, text: string): Fix[] {

@@ -1,7 +1,7 @@
 import { discoveryOf } from '../../deployment/discovery';
 import type { Location } from '../../document/origin';
 import type { Analysis } from '../analysis';
-import type { Completion } from './completion';
+import type { Completion } from './providers/provider';
 
 const DESTINATION = 'destination:\n  server: https://kubernetes.default.svc\n  namespace: ${4:namespace}';
 const VAULT =

@@ -3,16 +3,15 @@ import { isIgnored, mayIgnoreManagers } from '../../deployment/sync/ignore-rules
 import { annotationItems, annotationPath, COMPARE_OPTIONS, SYNC_OPTIONS } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { isAbsent, textOr } from '../../document/access';
-import { application, versions } from '../examples';
+import { application, coreObject, versions } from '../examples';
 import { type Fix, set } from '../fix';
 import type { Rule, RuleContext } from '../rule';
 import { theApp } from '../../semantic/wording';
-import { mayGainFromValues } from '../../semantic/eso/certainty';
-import { coreObject, secretFrom } from './support/examples';
+import { secretFrom } from './support/examples';
 import { creationPolicyOf, EXTERNAL_SECRET, specAt, templatePathOf, writesSecret } from '../../semantic/eso/kinds';
-import { isCertainlyDeployed } from '../../semantic/eso/places';
 import { manifestOfTarget } from '../../semantic/eso/rivals';
 import { targetsOf } from '../../semantic/eso/targets';
+import { isCertain, isDeployed } from '../../semantic/certainty';
 
 const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
 const DEFAULT_LABEL = 'app.kubernetes.io/instance';
@@ -67,12 +66,12 @@ Nothing is said unless the repository holds Argo CD's configuration, or where \`
 };
 
 function copiesMetadata(resource: Resource): boolean {
-  const isTracked = isCertainlyDeployed(resource) && isCompared(resource);
+  const isTracked = isDeployed(resource) && isCompared(resource);
   return (
     isTracked &&
     writesSecret(resource) &&
     isAbsent(resource.value, ...templatePathOf(resource)) &&
-    !mayGainFromValues(resource)
+    isCertain(resource, 'fields')
   );
 }
 

@@ -2,10 +2,10 @@ import { type BrokenConstraint, brokenConstraints } from '../../catalog/eso-cons
 import type { Resource } from '../../deployment/model';
 import { isAbsent, keyOriginAt } from '../../document/access';
 import type { Problem, Rule, RuleContext } from '../rule';
-import { pathName, quoted, quotedList, refusal } from '../schema/support/wording';
-import { mayGainFromValues } from '../../semantic/eso/certainty';
+import { pathName, quoted, quotedList, refusal } from '../support/field-wording';
 import { secretFrom } from './support/examples';
 import { ESO_TYPES, webhookRefusal } from '../../semantic/eso/kinds';
+import { isCertain } from '../../semantic/certainty';
 
 export const fieldCombination: Rule = {
   id: 'eso/field-combination',
@@ -34,9 +34,9 @@ Every CEL rule is covered, and the checks of the widely used providers.`,
 
   *checkResource(resource, context) {
     for (const broken of brokenConstraints(resource.apiVersion, resource.kind, resource.value)) {
-      if (broken.isExcess || !mayGainFromValues(resource)) yield problemOf(broken, resource, context);
+      if (broken.isExcess || isCertain(resource, 'fields')) yield problemOf(broken, resource, context);
     }
-    if (resource.kind === 'ExternalSecret' && isAbsent(resource.value, 'spec') && !mayGainFromValues(resource)) {
+    if (resource.kind === 'ExternalSecret' && isAbsent(resource.value, 'spec') && isCertain(resource, 'fields')) {
       yield {
         at: resource.origin,
         message: `This has no spec, so ${webhookRefusal(resource)}: "either data or dataFrom should be specified".`,

@@ -4,7 +4,7 @@ import { didYouMean } from '../../util/spelling';
 import { versions } from '../examples';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { quoted } from '../schema/support/wording';
+import { quoted } from '../support/field-wording';
 import { secretFrom } from './support/examples';
 import {
   EXTERNAL_SECRET_TYPES,

@@ -9,8 +9,8 @@ import { maybeInNamespace } from '../../semantic/narrowing';
 import { secretFrom } from './support/examples';
 import { generatorsNamed } from '../../semantic/eso/generators';
 import { EXTERNAL_SECRET_TYPES, GENERATOR_GROUP, inSpec } from '../../semantic/eso/kinds';
-import { misspeltName } from './support/names';
-import { isCertainlyDeployed } from '../../semantic/eso/places';
+import { misspeltName } from '../../semantic/references/similar-names';
+import { isDeployed } from '../../semantic/certainty';
 
 const using = (name: string): string =>
   secretFrom('db', {
@@ -72,5 +72,5 @@ function nearMiss(resource: Resource, kind: string, name: string): Resource | un
     ...kindsOf(GENERATOR_GROUP).map((other) => index(other).get(name)),
     meant === undefined ? undefined : index(kind).get(meant),
   ];
-  return candidates.flatMap((named) => maybeInNamespace(named, resource.namespace)).find(isCertainlyDeployed);
+  return candidates.flatMap((named) => maybeInNamespace(named, resource.namespace)).find(isDeployed);
 }

@@ -5,7 +5,7 @@ import { parseDuration } from '../../util/duration';
 import type { Path } from '../../document/value';
 import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
-import { quoted } from '../schema/support/wording';
+import { quoted } from '../support/field-wording';
 import { respellDuration } from './support/durations';
 import { secretFrom } from './support/examples';
 import { ESO_TYPES, EXTERNAL_SECRET, STORE_TYPES, webhookRefusal } from '../../semantic/eso/kinds';

@@ -1,9 +1,9 @@
 import { at, entriesAt, flagAt, isAbsent, keyOriginAt, mapAt, numberAt, textAt } from '../../document/access';
 import { isFullyKnown, type Value } from '../../document/value';
 import type { Rule } from '../rule';
-import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { store } from './support/examples';
 import { STORE_TYPES, webhookRefusal } from '../../semantic/eso/kinds';
+import { isCertain } from '../../semantic/certainty';
 
 interface Check {
   /** The provider, and the field to report. */
@@ -71,7 +71,7 @@ check-and-set on Vault's first key-value engine, and Azure Stack without its end
   *checkResource(store) {
     for (const { path, isBroken, demand } of CHECKS) {
       const provider = at(store.value, 'spec', 'provider', path[0]);
-      if (!provider || !isBroken(provider) || mayGainFromValues(store)) continue;
+      if (!provider || !isBroken(provider) || !isCertain(store, 'fields')) continue;
       yield {
         at: keyOriginAt(store.value, 'spec', 'provider', ...path),
         message: `${demand}, or ${webhookRefusal(store)}.`,

@@ -8,11 +8,13 @@ import { listedKeys, meantKey } from '../../semantic/many-names';
 import { maybeInNamespace, maybeOnClusterOf } from '../../semantic/narrowing';
 import { kindAndName } from '../../semantic/wording';
 import { readingKey, secretFrom } from './support/examples';
-import { fetchedKeysOf, keepFetchedKeys, writtenKeysOf } from '../../semantic/eso/keys';
+import { fetchedKeysOf, writtenKeysOf } from '../../semantic/eso/keys';
+import { keepFetchedKeys } from './support/templates';
 import { replacesAllKeys, writesSecret } from '../../semantic/eso/kinds';
-import { isCertainlyDeployed, isSameObject, isSamePlace } from '../../semantic/eso/places';
+import { isSameObject, isSamePlace } from '../../semantic/eso/places';
 import { type SecretUse, secretUsesOf } from '../../semantic/eso/secret-uses';
 import { type Target, targetsAt, targetsIn } from '../../semantic/eso/targets';
+import { isDeployed } from '../../semantic/certainty';
 
 const reading = (key: string): string => workload('Deployment', 'shop', { container: readingKey('db', key) });
 
@@ -36,7 +38,7 @@ said if the keys come from \`dataFrom\`, or if anything else may write to the Se
 
   *checkResource(resource) {
     const uses = secretUsesOf(resource).filter(({ keys }) => keys.length > 0);
-    if (uses.length === 0 || targetsIn(resource.unit.tree).size === 0 || !isCertainlyDeployed(resource)) return;
+    if (uses.length === 0 || targetsIn(resource.unit.tree).size === 0 || !isDeployed(resource)) return;
     for (const use of uses) {
       const writer = soleWriterOf(use)?.resource;
       const written = writer && writtenKeysOf(writer);
@@ -71,7 +73,7 @@ function soleWriterOf(use: SecretUse): Target | undefined {
   const { resource, name, namespace } = use;
   const { tree } = resource.unit;
   const only = soleObjectAmong(maybeOnClusterOf(resource, targetsAt(tree, use, name)));
-  if (!only || !isSamePlace(use, only) || !isCertainlyDeployed(only.resource)) return undefined;
+  if (!only || !isSamePlace(use, only) || !isDeployed(only.resource)) return undefined;
   const isAlsoDeclared =
     maybeOnClusterOf(resource, maybeInNamespace(byName(tree, 'Secret').get(name), namespace)).length > 0;
   return !isAlsoDeclared && writesSecret(only.resource) && replacesAllKeys(only.resource) ? only : undefined;

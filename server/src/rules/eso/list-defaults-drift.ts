@@ -9,7 +9,7 @@ import { application, externalSecret, versions } from '../examples';
 import { append, type Fix } from '../fix';
 import type { Rule } from '../rule';
 import { listed, theApp } from '../../semantic/wording';
-import { listOf, type OmittedDefault, unignoredDefaults, writeDefaults } from './support/list-defaults';
+import { listOf, type OmittedDefault, unignoredDefaults, writeDefaults } from '../support/list-defaults';
 
 export const listDefaultsDrift: Rule = {
   id: 'eso/list-defaults-drift',

@@ -2,10 +2,10 @@ import type { Resource } from '../../deployment/model';
 import { at, isAbsent, isPresent, itemsAt, keyOriginAt, select } from '../../document/access';
 import { remove } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { store } from './support/examples';
 import { CLUSTER_EXTERNAL_SECRET, EXTERNAL_SECRET_TYPES, inSpec, SECRET_STORE } from '../../semantic/eso/kinds';
 import { placesReachedBy } from '../../semantic/eso/places';
+import { isCertain } from '../../semantic/certainty';
 
 const CONDITIONS = { spec: 'conditions:\n  - namespaces: [shop]' };
 
@@ -30,7 +30,7 @@ export const noEffect: Rule = {
       resource.type === CLUSTER_EXTERNAL_SECRET &&
       isPresent(resource.value, 'spec') &&
       placesReachedBy(resource).length === 0;
-    if (reachesNothing && !mayGainFromValues(resource)) {
+    if (reachesNothing && isCertain(resource, 'fields')) {
       yield {
         at: keyOriginAt(resource.value, 'spec'),
         message:
@@ -63,7 +63,7 @@ function* idleSources(resource: Resource): Generator<Problem> {
   for (const { path, value } of select(resource.value, inSpec(resource, 'dataFrom', '*'))) {
     const hasOnlyStore =
       at(value, 'sourceRef', 'storeRef')?.kind === 'map' && isAbsent(value, 'extract') && isAbsent(value, 'find');
-    if (!hasOnlyStore || !isAbsent(value, 'sourceRef', 'generatorRef') || mayGainFromValues(resource)) continue;
+    if (!hasOnlyStore || !isAbsent(value, 'sourceRef', 'generatorRef') || !isCertain(resource, 'fields')) continue;
     yield {
       at: keyOriginAt(resource.value, ...path, 'sourceRef'),
       message: 'This item names a store and nothing to fetch from it. Add extract or find to the same item.',

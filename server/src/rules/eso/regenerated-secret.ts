@@ -1,9 +1,9 @@
 import { isAbsent, select, textAt, textOr } from '../../document/access';
 import { set } from '../fix';
 import type { Rule } from '../rule';
-import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { secretFrom } from './support/examples';
 import { EXTERNAL_SECRET_TYPES, inSpec, specAt } from '../../semantic/eso/kinds';
+import { isCertain } from '../../semantic/certainty';
 
 /** Generators that make up a value, rather than get a token that expires. */
 const RANDOM = ['Password', 'UUID', 'SSHKey'];
@@ -31,7 +31,7 @@ password then refuses the next. Nothing is said where an interval or \`refreshPo
       isAbsent(specAt(resource), 'target', 'immutable');
     const kinds = select(resource.value, inSpec(resource, 'dataFrom', '*', 'sourceRef', 'generatorRef', 'kind'));
     const random = kinds.find(({ value }) => RANDOM.includes(textAt(value) ?? ''));
-    if (!isHourly || !random || mayGainFromValues(resource)) return;
+    if (!isHourly || !random || !isCertain(resource, 'fields')) return;
     yield {
       at: random.value.origin,
       message: `With no refreshInterval, a new ${textAt(random.value)} replaces the old one every hour. Set it to "0" to keep the first, or write the interval that you want.`,

@@ -1,13 +1,13 @@
 import { isIgnored } from '../../deployment/sync/ignore-rules';
-import { application } from '../examples';
+import { application, coreObject } from '../examples';
 import type { Rule } from '../rule';
 import { listed } from '../../semantic/wording';
-import { coreObject, secretFrom } from './support/examples';
+import { secretFrom } from './support/examples';
 import { declaredKeysOf, writtenKeysOf } from '../../semantic/eso/keys';
 import { EXTERNAL_SECRET_TYPES, replacesAllKeys, writesSecret } from '../../semantic/eso/kinds';
-import { isCertainlyDeployed } from '../../semantic/eso/places';
 import { manifestOfTarget } from '../../semantic/eso/rivals';
 import { targetsOf } from '../../semantic/eso/targets';
+import { isDeployed } from '../../semantic/certainty';
 
 const settings = (name: string): string => coreObject('Secret', name, { body: 'stringData:\n  host: db.example.com' });
 
@@ -32,7 +32,7 @@ keys an ignore rule may cover are left alone.`,
   *checkResource(resource) {
     for (const target of targetsOf(resource)) {
       const secret = manifestOfTarget(target);
-      if (!secret || !isCertainlyDeployed(resource) || !writesSecret(resource)) continue;
+      if (!secret || !isDeployed(resource) || !writesSecret(resource)) continue;
       const { owner } = secret;
       const isErased = replacesAllKeys(resource);
       const contested = [...declaredKeysOf(secret).known]

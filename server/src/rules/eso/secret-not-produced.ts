@@ -1,6 +1,6 @@
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
-import type { Resource, RenderUnit } from '../../deployment/model';
+import type { RenderUnit, Resource } from '../../deployment/model';
 import { textAt } from '../../document/access';
 import { application, workload } from '../examples';
 import { type Fix, set } from '../fix';
@@ -11,11 +11,12 @@ import { readingKey, secretFrom } from './support/examples';
 import { writtenKeysOf } from '../../semantic/eso/keys';
 import { EXTERNAL_SECRET, inSpec, replacesAllKeys } from '../../semantic/eso/kinds';
 import { everyMention, type Mention } from '../../semantic/eso/mentions';
-import { hasOneMoreWord, misspeltName } from './support/names';
+import { hasOneMoreWord, misspeltName } from '../../semantic/references/similar-names';
 import { isCopiedAround, mayBeDeclared } from '../../semantic/eso/objects';
-import { isCertainlyDeployed, isSameObject, isSamePlace, shareNamespace } from '../../semantic/eso/places';
+import { isSameObject, isSamePlace, shareNamespace } from '../../semantic/eso/places';
 import { type SecretUse, secretUsesOf } from '../../semantic/eso/secret-uses';
 import { type Target, targetsIn, targetsOf } from '../../semantic/eso/targets';
+import { isDeployed } from '../../semantic/certainty';
 
 const reading = (secret: string): string =>
   workload('Deployment', 'shop', { container: readingKey(secret, 'password') });
@@ -40,7 +41,7 @@ nor one whose name appears anywhere else, such as in a Certificate or in a chart
   },
 
   *checkResource(resource) {
-    const uses = isCertainlyDeployed(resource) ? secretUsesOf(resource) : [];
+    const uses = isDeployed(resource) ? secretUsesOf(resource) : [];
     if (uses.length === 0 || targetsByNamespace(resource.unit).size === 0) return;
     for (const use of uses) {
       const miss = use.named.value.origin.maybe || mayBeDeclared(use, 'Secret', use.name) ? undefined : nearMissOf(use);
@@ -62,7 +63,7 @@ nor one whose name appears anywhere else, such as in a Certificate or in a chart
 };
 
 function isWriter(resource: Resource): boolean {
-  return resource.type === EXTERNAL_SECRET && isCertainlyDeployed(resource) && replacesAllKeys(resource);
+  return resource.type === EXTERNAL_SECRET && isDeployed(resource) && replacesAllKeys(resource);
 }
 
 const targetsByNamespace = memoize((unit: RenderUnit) =>

@@ -1,24 +1,22 @@
 import { checkOfReference, failureWithoutNamespace } from '../../catalog/eso-references';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
-import type { RepositoryModel, Resource, AppTree } from '../../deployment/model';
+import type { AppTree, RepositoryModel, Resource } from '../../deployment/model';
 import { at, isAbsent, keyOriginAt, textAt } from '../../document/access';
-import { application } from '../examples';
+import { application, coreObject } from '../examples';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { ofType } from '../../semantic/lookup';
 import { listedKeys, MAX_CANDIDATES, meantKey } from '../../semantic/many-names';
 import { maybeInNamespace } from '../../semantic/narrowing';
 import { listed } from '../../semantic/wording';
-import { mayGainFromValues } from '../../semantic/eso/certainty';
-import { coreObject, secretFrom, store } from './support/examples';
+import { secretFrom, store } from './support/examples';
 import { declaredKeysOf } from '../../semantic/eso/keys';
 import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, SECRET_STORE, STORE_TYPES } from '../../semantic/eso/kinds';
 import { everyMention, type Mention } from '../../semantic/eso/mentions';
-import { areAkin, misspeltName } from './support/names';
+import { areAkin, misspeltName } from '../../semantic/references/similar-names';
 import { type Declaration, declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/eso/objects';
 import {
-  isCertainlyDeployed,
   isSameObject,
   isSamePlace,
   type Place,
@@ -27,6 +25,7 @@ import {
   shareNamespace,
 } from '../../semantic/eso/places';
 import { referencesOfStore, type StoreReference, storesOf, storeUsesOf } from '../../semantic/eso/stores';
+import { isCertain, isDeployed } from '../../semantic/certainty';
 
 const loggingIn = (account: string): string =>
   store('ClusterSecretStore', 'vault', { auth: `kubernetes:\n  role: reader\n  serviceAccountRef: { ${account} }` });
@@ -53,7 +52,7 @@ merely not in the repository is not reported.`,
   },
 
   *checkResource(store) {
-    if (!isCertainlyDeployed(store)) return;
+    if (!isDeployed(store)) return;
     for (const reference of referencesOfStore(store)) {
       const [name, given] = [textAt(reference.value, 'name'), at(reference.value, 'namespace')];
       const { type } = reference;
@@ -76,7 +75,7 @@ interface Sought {
 /** The one object of that name that is deployed beside the store, if nothing copies it. */
 function unknownFieldOf({ store, type, name }: Sought): Declaration | undefined {
   const [unexpected, another] = declarationsOf(store.unit, type, name);
-  return unexpected && !another && isCertainlyDeployed(unexpected.resource) && !isCopiedAround(unexpected)
+  return unexpected && !another && isDeployed(unexpected.resource) && !isCopiedAround(unexpected)
     ? unexpected
     : undefined;
 }
@@ -115,7 +114,7 @@ function* missingKey(place: Place, { store, reference, type, name }: Sought): Ge
   const [only, another] = declarationsOf(store.unit.tree, type, name, place.namespace);
   if (!written || !key || another || only?.resource.type !== 'Secret' || !isSamePlace(place, only)) return;
   const { known, isOpen } = declaredKeysOf(only.resource);
-  if (isOpen || known.size === 0 || known.has(key) || mayGainFromValues(only.resource)) return;
+  if (isOpen || known.size === 0 || known.has(key) || !isCertain(only.resource, 'fields')) return;
   const meant = meantKey(key, known);
   yield {
     at: written.origin,
@@ -135,9 +134,7 @@ function renamedIn(place: Place, { store, type, name }: Sought): Resource | unde
   const siblings =
     inReach.length > MAX_CANDIDATES
       ? []
-      : inReach.filter(
-          (one) => one.name !== undefined && isCertainlyDeployed(one) && shareNamespace(place, placeOf(one)),
-        );
+      : inReach.filter((one) => one.name !== undefined && isDeployed(one) && shareNamespace(place, placeOf(one)));
   const meant = misspeltName(
     name,
     groupBy(siblings, (one) => one.name),
@@ -171,7 +168,7 @@ const isInStore = ({ subject }: Mention): boolean => 'type' in subject && STORE_
 /** For each ClusterSecretStore, the ExternalSecrets that may mean it. Those with the same candidates are one group. */
 const usersByStore = memoize((model: RepositoryModel) => {
   const uses = EXTERNAL_SECRET_TYPES.flatMap((type) => model.ofType(type))
-    .filter(isCertainlyDeployed)
+    .filter(isDeployed)
     .flatMap((user) =>
       storeUsesOf(user).flatMap((use) => (use.isInUse && use.type === CLUSTER_SECRET_STORE ? { user, use } : [])),
     );

@@ -4,12 +4,12 @@ import { keyOriginAt } from '../../document/access';
 import { application } from '../examples';
 import { append, type Fix } from '../fix';
 import type { Rule } from '../rule';
-import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { admitsNamespace, conditionsOf } from '../../semantic/eso/conditions';
 import { secretFrom, store } from './support/examples';
 import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES } from '../../semantic/eso/kinds';
-import { isCertainlyDeployed, isSameObject, placesReachedBy, shareCluster } from '../../semantic/eso/places';
+import { isSameObject, placesReachedBy, shareCluster } from '../../semantic/eso/places';
 import { storesOf, storeUsesOf } from '../../semantic/eso/stores';
+import { isCertain, isDeployed } from '../../semantic/certainty';
 
 const serving = (namespaces: string): string =>
   store('ClusterSecretStore', 'vault', { spec: `conditions:\n  - namespaces: [${namespaces}]` });
@@ -59,7 +59,7 @@ label the namespace.`,
 };
 
 const areSettled = memoize((stores: readonly Resource[]) =>
-  stores.every((one) => isCertainlyDeployed(one) && !mayGainFromValues(one)),
+  stores.every((one) => isDeployed(one) && isCertain(one, 'fields')),
 );
 
 function admit(store: Resource, namespace: string): Fix {

@@ -10,12 +10,12 @@ import { at, isAbsent, isPresent, keyOriginAt, textAt } from '../../document/acc
 import type { Value } from '../../document/value';
 import { type Fix, remove, set } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
-import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { store } from './support/examples';
 import { CLUSTER_SECRET_STORE, STORE_TYPES, VAULT_GENERATOR, webhookRefusal } from '../../semantic/eso/kinds';
 import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/eso/objects';
 import { type Place, placeOf } from '../../semantic/eso/places';
 import { referencesOfStore, type StoreReference } from '../../semantic/eso/stores';
+import { isCertain } from '../../semantic/certainty';
 
 const doppler = (more: string): string =>
   store('ClusterSecretStore', 'doppler', {
@@ -63,7 +63,7 @@ function* missingNamespace(
 ): Generator<Problem> {
   if (!isAbsent(reference.value, 'namespace') || textAt(reference.value, 'name') === '') return;
   const isRefused = check?.demand === 'required' || check?.demand === 'strictAuthority';
-  if (!(isRefused || cannotConnect(store, reference, check)) || mayGainFromValues(store)) return;
+  if (!(isRefused || cannotConnect(store, reference, check)) || !isCertain(store, 'fields')) return;
   yield {
     at: keyOriginAt(store.value, ...reference.path),
     message: `This reference has no namespace, so ${isRefused ? webhookRefusal(store) : 'the store cannot connect'}. Add the one that holds the ${reference.type ?? 'object'}.`,

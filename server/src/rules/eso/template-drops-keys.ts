@@ -4,11 +4,11 @@ import { isPlaceholder } from '../../document/placeholder';
 import { isFullyKnown, type Value } from '../../document/value';
 import type { Rule } from '../rule';
 import { listed } from '../../semantic/wording';
-import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { secretFrom } from './support/examples';
 import { consumedReadsOf } from './support/helm-actions';
 import { leftoverEscapesOf } from './support/helm-leftovers';
-import { fetchedKeysOf, keepFetchedKeys, templatesKeys } from '../../semantic/eso/keys';
+import { fetchedKeysOf, templatesKeys } from '../../semantic/eso/keys';
+import { keepFetchedKeys } from './support/templates';
 import {
   EXTERNAL_SECRET_TYPES,
   inSpec,
@@ -19,6 +19,7 @@ import {
   writesSecret,
 } from '../../semantic/eso/kinds';
 import { hasOperatorBraces, templateFieldsOf, templatesOf } from '../../semantic/eso/templates';
+import { isCertain } from '../../semantic/certainty';
 
 const CONSTANTS = 'data:\n  url: https://charts.example.com';
 
@@ -81,7 +82,7 @@ function keysReadBy(resource: Resource): Set<string> | undefined {
       (text !== undefined && !text.includes('{{') && isPlaceholder(text) && !text.includes('\n'))
     );
   });
-  if (!template || !isFullyKnown(template) || !isInline || mayBecomeTemplate || mayGainFromValues(resource))
+  if (!template || !isFullyKnown(template) || !isInline || mayBecomeTemplate || !isCertain(resource, 'fields'))
     return undefined;
   if (!hasOperatorBraces(resource) || consumedReadsOf(resource).length > 0) return undefined;
   const keys = new Set<string>();

@@ -1,7 +1,6 @@
 import { at, entriesAt, isAbsent, isClosed, isPresent, itemsAt, rawTextAt } from '../../document/access';
 import { set } from '../fix';
 import type { Rule } from '../rule';
-import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { secretFrom } from './support/examples';
 import { mayTarget } from '../../semantic/eso/keys';
 import {
@@ -11,6 +10,7 @@ import {
   templatePathOf,
   writesSecret,
 } from '../../semantic/eso/kinds';
+import { isCertain } from '../../semantic/certainty';
 
 /** Labels and annotations that mean something only on a Secret, with who reads them. */
 const READERS: readonly (readonly [RegExp, string])[] = [
@@ -48,7 +48,7 @@ that mean nothing on an ExternalSecret are reported: those of Argo CD, Reflector
     if (
       !isPresent(resource.value, ...templatePathOf(resource)) ||
       !writesSecret(resource) ||
-      mayGainFromValues(resource)
+      !isCertain(resource, 'fields')
     )
       return;
     const metadata =

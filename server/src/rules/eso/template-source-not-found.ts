@@ -5,12 +5,14 @@ import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { byName } from '../../semantic/lookup';
 import { listedKeys, MAX_CANDIDATES, meantKey } from '../../semantic/many-names';
-import { coreObject, secretFrom } from './support/examples';
-import { misspeltName } from './support/names';
+import { coreObject } from '../examples';
+import { secretFrom } from './support/examples';
+import { misspeltName } from '../../semantic/references/similar-names';
 import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/eso/objects';
-import { isCertainlyDeployed, isSamePlace, shareNamespace } from '../../semantic/eso/places';
+import { isSamePlace, shareNamespace } from '../../semantic/eso/places';
 import { type TemplateSource, templateSourcesOf } from '../../semantic/eso/template-sources';
 import { TEMPLATED_TYPES } from '../../semantic/eso/templates';
+import { isDeployed } from '../../semantic/certainty';
 
 const reading = (key: string): string =>
   `${coreObject('ConfigMap', 'db-template', { body: 'data:\n  db.ini: "password={{ .password }}"' })}---\n${secretFrom(
@@ -38,7 +40,7 @@ repository is not reported.`,
 
   *checkResource(resource) {
     const sources = templateSourcesOf(resource);
-    if (sources.length === 0 || !isCertainlyDeployed(resource)) return;
+    if (sources.length === 0 || !isDeployed(resource)) return;
     for (const source of sources)
       yield* mayBeDeclared(source, 'ConfigMap', source.name) ? missingKeys(source) : missingConfigMap(source);
   },
@@ -47,7 +49,7 @@ repository is not reported.`,
 function* missingKeys(source: TemplateSource): Generator<Problem> {
   const { resource, name, namespace, keys } = source;
   const [only, another] = declarationsOf(resource.unit.tree, 'ConfigMap', name, namespace);
-  if (!only || another || !isCertainlyDeployed(only.resource) || !isSamePlace(source, only)) return;
+  if (!only || another || !isDeployed(only.resource) || !isSamePlace(source, only)) return;
   const { value: configMap, origin } = only.resource;
   const known = new Set(entriesAt(configMap, 'data').map(({ key }) => key));
   // One with no keys is a shell that something else fills.
@@ -77,7 +79,7 @@ function* missingConfigMap(source: TemplateSource): Generator<Problem> {
     .flat()
     .find(
       (one) =>
-        isCertainlyDeployed(one) &&
+        isDeployed(one) &&
         source.keys.length > 0 &&
         source.keys.every(({ key }) => at(one.value, 'data', key)) &&
         (one.name === name || one.name === meant || isRenamed(one, name)),

@@ -1,4 +1,4 @@
-import { versionsOfFunction, successorOfFunction, templateFunctionNames } from '../../catalog/eso-templates';
+import { successorOfFunction, templateFunctionNames, versionsOfFunction } from '../../catalog/eso-templates';
 import { describeRange, isInRange } from '../../catalog/version';
 import { didYouMean } from '../../util/spelling';
 import { nodesIn, type Operand, type ParsedTemplate, TemplateSyntaxError } from '../../template/ast';
@@ -8,11 +8,10 @@ import { databaseUrlWith } from './support/examples';
 import { dottedKeysOf } from './support/index-keys';
 import { functionOf, readsOf } from '../../semantic/eso/key-reads';
 import { fetchedKeysOf } from '../../semantic/eso/keys';
+import { ESCAPE_ADVICE, readerOf } from './support/templates';
 import {
-  ESCAPE_ADVICE,
   type OperatorTemplate,
   placeIn,
-  readerOf,
   sourceOf,
   TEMPLATE_HOLDERS,
   templatesOf,

@@ -7,15 +7,8 @@ import { databaseUrlWith } from './support/examples';
 import { functionOf, type KeyRead, type Reads } from '../../semantic/eso/key-reads';
 import { fetchedKeysOf } from '../../semantic/eso/keys';
 import { EXTERNAL_SECRET_TYPES } from '../../semantic/eso/kinds';
-import {
-  ESCAPE_ADVICE,
-  type OperatorTemplate,
-  placeIn,
-  readerOf,
-  sourceOf,
-  templatesOf,
-  usesEngineV2,
-} from '../../semantic/eso/templates';
+import { ESCAPE_ADVICE, readerOf } from './support/templates';
+import { type OperatorTemplate, placeIn, sourceOf, templatesOf, usesEngineV2 } from '../../semantic/eso/templates';
 
 const NAME_ONLY = { known: new Set(['value']), isOpen: false };
 

@@ -3,14 +3,8 @@ import type { Rule } from '../rule';
 import { secretFrom } from './support/examples';
 import { HELM_OBJECTS } from './support/helm-actions';
 import { type Escape, leftoverEscapesOf } from './support/helm-leftovers';
-import {
-  type OperatorTemplate,
-  placeIn,
-  readerOf,
-  sourceOf,
-  TEMPLATE_HOLDERS,
-  templatesOf,
-} from '../../semantic/eso/templates';
+import { type OperatorTemplate, placeIn, sourceOf, TEMPLATE_HOLDERS, templatesOf } from '../../semantic/eso/templates';
+import { readerOf } from './support/templates';
 
 const writing = (text: string): string => secretFrom('db', { template: `data:\n  password: "${text}"` });
 

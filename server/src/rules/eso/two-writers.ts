@@ -8,8 +8,9 @@ import { kindAndName, listed } from '../../semantic/wording';
 import { fetching, secretFrom } from './support/examples';
 import { writtenKeysOf } from '../../semantic/eso/keys';
 import { creationPolicyOf, EXTERNAL_SECRET_TYPES, replacesAllKeys, writesSecret } from '../../semantic/eso/kinds';
-import { isCertainlyDeployed, placeKeyOf } from '../../semantic/eso/places';
+import { placeKeyOf } from '../../semantic/eso/places';
 import { type Target, targetsIn, targetsOf } from '../../semantic/eso/targets';
+import { isDeployed } from '../../semantic/certainty';
 
 export const twoWriters: Rule = {
   id: 'eso/two-writers',
@@ -48,7 +49,7 @@ their keys differ. Only ExternalSecrets that certainly go to one namespace of on
 };
 
 function isLastingWriter(resource: Resource): boolean {
-  return isCertainlyDeployed(resource) && writesSecret(resource) && timingOf(resource)?.hook === undefined;
+  return isDeployed(resource) && writesSecret(resource) && timingOf(resource)?.hook === undefined;
 }
 
 function certainKeysOf(resource: Resource): string[] {

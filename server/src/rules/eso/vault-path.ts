@@ -4,10 +4,10 @@ import type { Path, Value } from '../../document/value';
 import { type Fix, set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { MAX_RELATED } from '../../semantic/many-names';
-import { mayGainFromValues } from '../../semantic/eso/certainty';
 import { store } from './support/examples';
 import { EXTERNAL_SECRET_TYPES, inSpec, PUSH_SECRET_TYPES, STORE_TYPES } from '../../semantic/eso/kinds';
 import { storesOf, storeUsesOf } from '../../semantic/eso/stores';
+import { isCertain } from '../../semantic/certainty';
 
 const mounting = (path: string): string =>
   store('ClusterSecretStore', 'vault', {
@@ -49,7 +49,7 @@ function engineOf(store: Resource): Engine | undefined {
   const path = textOr(provider === 'openBao' ? 'kv' : '', settings, 'path');
   if (!provider || path === undefined || textOr('v2', settings, 'version') !== 'v2') return undefined;
   const usesDefaults = isAbsent(settings, 'version') || isAbsent(settings, 'path');
-  return store.maybe || (usesDefaults && mayGainFromValues(store)) ? undefined : { provider, path };
+  return store.maybe || (usesDefaults && !isCertain(store, 'fields')) ? undefined : { provider, path };
 }
 
 const stepsOf = (path: string): string[] => path.split('/').filter(Boolean);

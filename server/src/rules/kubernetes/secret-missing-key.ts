@@ -2,14 +2,13 @@ import type { Resource } from '../../deployment/model';
 import { isAppliedServerSide } from '../../deployment/sync/options';
 import { at, entryAt, isAbsent, isClosed, textAt, textOr } from '../../document/access';
 import { didYouMean } from '../../util/spelling';
-import { mayGainFromValues } from '../../semantic/eso/certainty';
-import { coreObject } from '../eso/support/examples';
+import { application, coreObject } from '../examples';
 import { fetchedKeysOf } from '../../semantic/eso/keys';
 import { SECRET_SOURCE_TYPES, type SecretContent, secretContentOf } from '../../semantic/eso/secret-contents';
-import { application } from '../examples';
 import { type Fix, rename, set } from '../fix';
 import type { Rule } from '../rule';
 import { listed } from '../../semantic/wording';
+import { isCertain } from '../../semantic/certainty';
 
 /** By type: what it needs, each need being met by any one of its keys. */
 const NEEDS = new Map([
@@ -52,7 +51,7 @@ it is a warning, since another manager may supply the key.`,
       type === undefined ||
       written.origin.maybe ||
       resource.maybe ||
-      mayGainFromValues(resource)
+      !isCertain(resource, 'fields')
     )
       return;
     const severity = !content.isTemplate && isAppliedServerSide(resource) ? 'warning' : 'error';

@@ -1,8 +1,7 @@
 import { at, textAt } from '../../document/access';
 import { didYouMean } from '../../util/spelling';
-import { coreObject } from '../eso/support/examples';
+import { application, coreObject } from '../examples';
 import { SECRET_SOURCE_TYPES, secretContentOf } from '../../semantic/eso/secret-contents';
-import { application } from '../examples';
 import { set } from '../fix';
 import type { Rule } from '../rule';
 

@@ -10,7 +10,7 @@ import { at, entriesAt, entryAt, isAbsent, spellingAt, textAt } from '../../docu
 import { goJson } from '../../document/json';
 import type { Value } from '../../document/value';
 import { placeInApp, turnOnServerSideDiff, withAnnotationItem } from '../support/app-fixes';
-import { omittedDefaults } from '../eso/support/list-defaults';
+import { omittedDefaults } from '../support/list-defaults';
 import { application } from '../examples';
 import { append, type Fix } from '../fix';
 import type { Rule, RuleContext } from '../rule';

@@ -1,8 +1,8 @@
 import { SETTINGS_REFERENCE } from '../../catalog/longhorn-settings';
 import type { Rule } from '../rule';
-import { setting } from './support/examples';
+import { setting } from '../examples';
 import { parseBool } from '../../semantic/longhorn/invalid-value';
-import { forEachSetting } from '../../semantic/longhorn/settings';
+import { forEachSetting } from './support/across-versions';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 
 const NO_PURGE = 'disable-snapshot-purge';

@@ -1,9 +1,9 @@
 import { SETTINGS_REFERENCE } from '../../catalog/longhorn-settings';
-import { versions } from '../examples';
+import { setting, versions } from '../examples';
 import type { Rule } from '../rule';
-import { setting } from './support/examples';
 import { parseBool } from '../../semantic/longhorn/invalid-value';
-import { forEachSetting, settingFix } from '../../semantic/longhorn/settings';
+import { forEachSetting } from './support/across-versions';
+import { settingFix } from './support/field-problems';
 
 const FLAG = 'deleting-confirmation-flag';
 

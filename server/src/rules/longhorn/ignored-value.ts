@@ -8,7 +8,7 @@ import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 import { isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
-import { acrossVersions } from '../../semantic/longhorn/versions';
+import { acrossVersions } from './support/across-versions';
 import { diagnose, isRenamedSection } from './support/unknown-values';
 import { hasOtherUse, isWrapper, moving, saysSomething } from './support/value-entries';
 

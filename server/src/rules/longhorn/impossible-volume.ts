@@ -8,18 +8,12 @@ import type { Problem, Rule } from '../rule';
 import { listed } from '../../semantic/wording';
 import { BACKUP_TARGET } from '../../semantic/longhorn/backup-stores';
 import { storageClass } from './support/examples';
-import { changing } from '../../semantic/longhorn/fields';
+import { changing, refusalFor } from './support/field-problems';
 import { parseBool } from '../../semantic/longhorn/invalid-value';
 import { isJsonObject, parseJson } from '../../semantic/longhorn/json-text';
 import { meantByTypo } from '../../semantic/longhorn/names';
-import {
-  cannotBeShared,
-  forEachVolumeSpec,
-  isOnIn,
-  type VolumeSpec,
-  refusalFor,
-  textIn,
-} from '../../semantic/longhorn/volume-specs';
+import { cannotBeShared, isOnIn, textIn, type VolumeSpec } from '../../semantic/longhorn/volume-specs';
+import { forEachVolumeSpec } from './support/across-versions';
 import { valueForEngine } from '../../semantic/longhorn/setting-value';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 

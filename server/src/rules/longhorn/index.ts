@@ -24,7 +24,7 @@ import { restrictedNamespace } from './restricted-namespace';
 import { rewrittenValue } from './rewritten-value';
 import { runtimeResource } from './runtime-resource';
 import { setTwice } from './set-twice';
-import { alsoUnderFlux } from '../../semantic/longhorn/flux';
+import { alsoUnderFlux } from './support/across-versions';
 import { twoDefaultClasses } from './two-default-classes';
 import { unknownParameter } from './unknown-parameter';
 import { unknownSetting } from './unknown-setting';

@@ -3,7 +3,8 @@ import type { KubernetesObject } from '../../deployment/model';
 import { textAt } from '../../document/access';
 import type { Problem, Rule } from '../rule';
 import { withSpec } from './support/examples';
-import { fieldAt, judged, required } from '../../semantic/longhorn/fields';
+import { fieldAt } from '../../semantic/longhorn/fields';
+import { judged, required } from './support/field-problems';
 import { choiceError, type Grammar } from '../../semantic/longhorn/invalid-value';
 import { checksumError, nameError } from '../../semantic/longhorn/names';
 

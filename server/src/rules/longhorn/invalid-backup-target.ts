@@ -9,11 +9,12 @@ import type { Problem, Rule } from '../rule';
 import { BACKUP_TARGET, hasOwnTargets, partOfChart, partOfTarget } from '../../semantic/longhorn/backup-stores';
 import { backupUrlError, parseBackupUrl } from '../../semantic/longhorn/backup-url';
 import { withSpec } from './support/examples';
-import { fieldAt, judged, REFUSED } from '../../semantic/longhorn/fields';
+import { fieldAt } from '../../semantic/longhorn/fields';
+import { judged, REFUSED } from './support/field-problems';
 import { type Grammar, numberError } from '../../semantic/longhorn/invalid-value';
 import { type Cluster, clusterAround, isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
 import { nameError } from '../../semantic/longhorn/names';
-import { acrossVersions } from '../../semantic/longhorn/versions';
+import { acrossVersions } from './support/across-versions';
 
 const NOT_APPLIED = 'Longhorn cannot apply these values, so the backup target is not set.';
 

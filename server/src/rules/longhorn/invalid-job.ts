@@ -9,11 +9,12 @@ import type { Problem, Rule } from '../rule';
 import { listed } from '../../semantic/wording';
 import { cronError } from '../../semantic/longhorn/cron';
 import { recurringJob } from './support/examples';
-import { fieldAt, judged, REFUSED, required } from '../../semantic/longhorn/fields';
+import { fieldAt } from '../../semantic/longhorn/fields';
+import { judged, REFUSED, required } from './support/field-problems';
 import { choiceError, type Grammar, numberError } from '../../semantic/longhorn/invalid-value';
 import { fillsInConcurrency, RECURRING_JOB } from '../../semantic/longhorn/jobs';
 import { isQualifiedName, nameError } from '../../semantic/longhorn/names';
-import { acrossVersions } from '../../semantic/longhorn/versions';
+import { acrossVersions } from './support/across-versions';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 
 const SYSTEM_BACKUP = 'longhorn.io/SystemBackup';

@@ -7,9 +7,10 @@ import { isFullyKnown, isNull, type Value } from '../../document/value';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { storageClass } from './support/examples';
-import { changing, judged } from '../../semantic/longhorn/fields';
+import { changing, judged, refusalFor } from './support/field-problems';
 import { parameterError } from '../../semantic/longhorn/parameter-value';
-import { forEachVolumeSpec, isLonghornClass, type VolumeSpec, refusalFor } from '../../semantic/longhorn/volume-specs';
+import { forEachVolumeSpec } from './support/across-versions';
+import { isLonghornClass, type VolumeSpec } from '../../semantic/longhorn/volume-specs';
 
 const values = forEachVolumeSpec(badValuesIn);
 

@@ -5,11 +5,13 @@ import { goJson } from '../../document/json';
 import type { Value } from '../../document/value';
 import type { Rule } from '../rule';
 import { tolerationText } from '../../semantic/longhorn/tolerations';
-import { setting } from './support/examples';
+import { setting } from '../examples';
 import { printedText } from '../../semantic/longhorn/fields';
 import type { InvalidValue } from '../../semantic/longhorn/invalid-value';
 import { settingError, type SettingReader } from '../../semantic/longhorn/setting-value';
-import { type DeclaredSetting, forEachSetting, readerOf, settingFix } from '../../semantic/longhorn/settings';
+import { type DeclaredSetting, readerOf } from '../../semantic/longhorn/settings';
+import { settingFix } from './support/field-problems';
+import { forEachSetting } from './support/across-versions';
 
 export const invalidSetting: Rule = {
   id: 'longhorn/invalid-setting',

@@ -6,8 +6,9 @@ import {
   MAINTENANCE_POLICY,
   MOVED_BY_POLICY,
 } from '../../semantic/longhorn/drain-policy';
-import { setting } from './support/examples';
-import { forEachSetting, settingFix } from '../../semantic/longhorn/settings';
+import { setting } from '../examples';
+import { forEachSetting } from './support/across-versions';
+import { settingFix } from './support/field-problems';
 
 export const maintenanceDrainPolicy: Rule = {
   id: 'longhorn/maintenance-drain-policy',

@@ -1,4 +1,4 @@
-import { type App, type Resource } from '../../deployment/model';
+import type { App, Resource } from '../../deployment/model';
 import { hasAppOption } from '../../deployment/sync/options';
 import { isAbsent } from '../../document/access';
 import { documentsOf } from '../../workspace/documents';
@@ -6,7 +6,8 @@ import { isYamlPath } from '../../workspace/inventory';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
-import { changing, type Field, fieldAt } from '../../semantic/longhorn/fields';
+import { changing } from './support/field-problems';
+import { type Field, fieldAt } from '../../semantic/longhorn/fields';
 import { clusterAround, isLonghornChart, isManager } from '../../semantic/longhorn/installation';
 import { type Home, homesAround } from '../../semantic/longhorn/namespace';
 import { filesTouchingPodSecurity, type TalosDefault, talosDefaultOf, withoutComments } from './support/talos';

@@ -16,7 +16,7 @@ import { fieldAt } from '../../semantic/longhorn/fields';
 import { fillsInConcurrency, RECURRING_JOB } from '../../semantic/longhorn/jobs';
 import { roundedSize } from '../../semantic/longhorn/quantity';
 import { VOLUME } from '../../semantic/longhorn/volume-specs';
-import { acrossVersions } from '../../semantic/longhorn/versions';
+import { acrossVersions } from './support/across-versions';
 import { storedValue } from '../../semantic/longhorn/setting-value';
 import { SETTING } from '../../semantic/longhorn/settings';
 

@@ -4,14 +4,14 @@ import type { Version } from '../../catalog/version';
 import type { ChartUse, Resource } from '../../deployment/model';
 import { entryAt, isAbsent } from '../../document/access';
 import { parseDuration } from '../../util/duration';
-import { application } from '../examples';
+import { application, setting } from '../examples';
 import { remove, set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { BACKUP_TARGET, hasOwnTargets, partOfChart, partOfTarget } from '../../semantic/longhorn/backup-stores';
-import { longhornApp, NO_PRE_UPGRADE_JOB, setting } from './support/examples';
+import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 import { fieldAt } from '../../semantic/longhorn/fields';
 import { clusterAround, hasAllItsValues, versionsOfChart } from '../../semantic/longhorn/installation';
-import { acrossVersions } from '../../semantic/longhorn/versions';
+import { acrossVersions } from './support/across-versions';
 import { storedValue } from '../../semantic/longhorn/setting-value';
 import { SETTING, settingsInChart } from '../../semantic/longhorn/settings';
 

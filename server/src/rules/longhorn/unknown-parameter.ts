@@ -9,7 +9,7 @@ import type { Problem, Rule } from '../rule';
 import { STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { storageClass } from './support/examples';
 import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
-import { acrossVersions } from '../../semantic/longhorn/versions';
+import { acrossVersions } from './support/across-versions';
 
 /** Keys with a prefix, and a few old ones without, are read by Kubernetes' CSI sidecars or by other tools. */
 const READ_BY_OTHERS = /\/|^fstype$|^csi\w+Secret(?:Name|Namespace)$/i;

@@ -10,9 +10,10 @@ import { isInRange, type Version } from '../../catalog/version';
 import { didYouMean } from '../../util/spelling';
 import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
-import { setting } from './support/examples';
+import { setting } from '../examples';
 import { absenceIn } from '../../semantic/longhorn/versions';
-import { type DeclaredSetting, forEachSetting } from '../../semantic/longhorn/settings';
+import type { DeclaredSetting } from '../../semantic/longhorn/settings';
+import { forEachSetting } from './support/across-versions';
 
 export const unknownSetting: Rule = {
   id: 'longhorn/unknown-setting',

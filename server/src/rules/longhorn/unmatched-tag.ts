@@ -3,11 +3,13 @@ import { itemsAt } from '../../document/access';
 import type { Problem, Rule } from '../rule';
 import { listedKeys } from '../../semantic/many-names';
 import { node, storageClass } from './support/examples';
-import { changing, type Field, fieldAt } from '../../semantic/longhorn/fields';
+import { changing } from './support/field-problems';
+import { type Field, fieldAt } from '../../semantic/longhorn/fields';
 import { parseBool } from '../../semantic/longhorn/invalid-value';
 import { clusterAround } from '../../semantic/longhorn/installation';
 import { isQualifiedName, meantByTypo } from '../../semantic/longhorn/names';
-import { forEachVolumeSpec, type VolumeSpec } from '../../semantic/longhorn/volume-specs';
+import { forEachVolumeSpec } from './support/across-versions';
+import type { VolumeSpec } from '../../semantic/longhorn/volume-specs';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 import { TAG_SELECTORS, type TagSelector, tagsIn } from '../../semantic/longhorn/tags';
 

@@ -7,12 +7,11 @@ import {
   isAutomated,
   SYNC_OPTIONS,
 } from '../../deployment/sync/options';
-import { application } from '../examples';
+import { application, setting } from '../examples';
 import { set } from '../fix';
 import type { Rule, RuleContext } from '../rule';
 import { BACKUP_TARGET } from '../../semantic/longhorn/backup-stores';
 import { NODE } from '../../semantic/longhorn/disks';
-import { setting } from './support/examples';
 import { VOLUME } from '../../semantic/longhorn/volume-specs';
 import { SETTING } from '../../semantic/longhorn/settings';
 

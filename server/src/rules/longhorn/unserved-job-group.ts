@@ -12,7 +12,8 @@ import { recurringJob, storageClass } from './support/examples';
 import { choiceOfLabel, jobsAnywhere, jobsAround, labelOfChoice, placesServing } from '../../semantic/longhorn/jobs';
 import { meantByTypo } from '../../semantic/longhorn/names';
 import { type JobChoice, parseJobSelector } from '../../semantic/longhorn/parameter-value';
-import { forEachVolumeSpec, VOLUME } from '../../semantic/longhorn/volume-specs';
+import { forEachVolumeSpec } from './support/across-versions';
+import { VOLUME } from '../../semantic/longhorn/volume-specs';
 
 /** A group that nothing serves is the usual way to keep a volume out of the group `default`. */
 const OPTS_OUT =

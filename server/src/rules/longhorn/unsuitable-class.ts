@@ -8,19 +8,20 @@ import type { Problem, Rule } from '../rule';
 import { CLAIM_TYPES, claimPathsIn, classesAround, type KnownClass } from '../../semantic/longhorn/claims';
 import { STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { claim, storageClass } from './support/examples';
-import { changing, type Field, fieldAt } from '../../semantic/longhorn/fields';
+import { changing } from './support/field-problems';
+import { type Field, fieldAt } from '../../semantic/longhorn/fields';
 import { meantByTypo } from '../../semantic/longhorn/names';
 import { MEBIBYTE, parseQuantity, roundedSize } from '../../semantic/longhorn/quantity';
 import {
   cannotBeShared,
   isLonghornClass,
   isOnIn,
+  textIn,
   type VolumeSpec,
   volumeSpecOf,
   volumeSpecOfChart,
-  textIn,
 } from '../../semantic/longhorn/volume-specs';
-import { acrossVersions } from '../../semantic/longhorn/versions';
+import { acrossVersions } from './support/across-versions';
 
 export const unsuitableClass: Rule = {
   id: 'longhorn/unsuitable-class',

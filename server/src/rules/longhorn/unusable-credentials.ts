@@ -20,7 +20,7 @@ import { parseBool } from '../../semantic/longhorn/invalid-value';
 import { clusterAround, hasAllItsValues, isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
 import { namespaceOfChart } from '../../semantic/longhorn/namespace';
 import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
-import { acrossVersions } from '../../semantic/longhorn/versions';
+import { acrossVersions } from './support/across-versions';
 import { contentsOfSecret, secretInOtherNamespace } from '../../semantic/longhorn/secrets';
 import { SETTING } from '../../semantic/longhorn/settings';
 import { declarationsOf } from '../../semantic/longhorn/settings-in-effect';

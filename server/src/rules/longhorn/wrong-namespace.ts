@@ -3,10 +3,10 @@ import { memoize } from '../../util/memoize';
 import type { RepositoryModel, Resource } from '../../deployment/model';
 import { at, textAt } from '../../document/access';
 import { didYouMean } from '../../util/spelling';
-import { application } from '../examples';
+import { application, setting } from '../examples';
 import { set } from '../fix';
 import type { Rule } from '../rule';
-import { longhornApp, NO_PRE_UPGRADE_JOB, setting } from './support/examples';
+import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 import { type Cluster, clusterAround, longhornChartsIn } from '../../semantic/longhorn/installation';
 import { homesAround, namespaceOfChart, USUAL_NAMESPACE } from '../../semantic/longhorn/namespace';
 

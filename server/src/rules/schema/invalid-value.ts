@@ -9,7 +9,7 @@ import { type PlacedViolation, type Report, reportOn } from './support/violation
 import { OUR_TYPES } from './support/serving';
 import { ownViolations } from './support/unknown-fields';
 import { hedged } from './support/target';
-import { CRD_REFERENCE, quoted, quotedList, refusal, subjectName } from './support/wording';
+import { CRD_REFERENCE, quoted, quotedList, refusal, subjectName } from '../support/field-wording';
 
 export const invalidValue: Rule = {
   id: 'schema/invalid-value',

@@ -7,7 +7,7 @@ import { type PlacedViolation, reportOn } from './support/violations';
 import { OUR_TYPES } from './support/serving';
 import { ownViolations } from './support/unknown-fields';
 import { hedged } from './support/target';
-import { CRD_REFERENCE, quotedList, refusal, subjectName } from './support/wording';
+import { CRD_REFERENCE, quotedList, refusal, subjectName } from '../support/field-wording';
 
 export const missingField: Rule = {
   id: 'schema/missing-field',

@@ -8,9 +8,9 @@ import { listed } from '../../semantic/wording';
 import { type Report, reportOn } from './support/violations';
 import { OUR_TYPES } from './support/serving';
 import { fixesOf } from './support/unknown-field-fixes';
-import { gapsLeftBy, keysOf, type FieldMistake, type UnknownField, unknownFieldsOf } from './support/unknown-fields';
+import { type FieldMistake, gapsLeftBy, keysOf, type UnknownField, unknownFieldsOf } from './support/unknown-fields';
 import { hedged } from './support/target';
-import { CRD_REFERENCE, pathName, placeName, quoted, quotedList, refusal } from './support/wording';
+import { CRD_REFERENCE, pathName, placeName, quoted, quotedList, refusal } from '../support/field-wording';
 
 export const unknownField: Rule = {
   id: 'schema/unknown-field',

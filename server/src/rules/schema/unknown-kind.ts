@@ -6,7 +6,7 @@ import { set } from '../fix';
 import type { Rule } from '../rule';
 import { isServedByOwnCrd, OUR_TYPES } from './support/serving';
 import { hedged, targetOf } from './support/target';
-import { quoted } from './support/wording';
+import { quoted } from '../support/field-wording';
 
 export const unknownKind: Rule = {
   id: 'schema/unknown-kind',

@@ -9,7 +9,7 @@ import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
 import { hasUnreadEsoValues, hasV1beta1Switch, isUsedThroughout, OUR_TYPES, versionsServing } from './support/serving';
 import { hedged, isTentative, type Target, targetOf } from './support/target';
-import { quoted } from './support/wording';
+import { quoted } from '../support/field-wording';
 
 const FAILS = 'applying it fails with "no matches for kind"';
 

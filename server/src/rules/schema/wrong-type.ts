@@ -1,11 +1,11 @@
 import { TYPE_NAMES } from '../../catalog/schemas';
-import { setting } from '../longhorn/support/examples';
+import { setting } from '../examples';
 import { whereMistyped } from '../mistyped';
 import type { Rule } from '../rule';
 import { reportOn } from './support/violations';
 import { remediesFor } from './support/retyping';
 import { OUR_TYPES } from './support/serving';
-import { CRD_REFERENCE, refusal, subjectName, typeNameOf } from './support/wording';
+import { CRD_REFERENCE, refusal, subjectName, typeNameOf } from '../support/field-wording';
 
 export const wrongType: Rule = {
   id: 'schema/wrong-type',

@@ -1,4 +1,4 @@
-import { setting } from '../longhorn/support/examples';
+import { setting } from '../examples';
 import type { Rule } from '../rule';
 
 export const notChecked: Rule = {

@@ -1,7 +1,7 @@
 import { isApp, type Resource } from '../../deployment/model';
 import { at } from '../../document/access';
 import type { Origin } from '../../document/origin';
-import { isHypothetical } from './certainty';
+import { isDeployed } from '../certainty';
 
 /** Where a resource's name is written. */
 export function nameOrigin({ value, origin }: Resource): Origin {
@@ -10,12 +10,11 @@ export function nameOrigin({ value, origin }: Resource): Origin {
 
 /** Whether a resource is certain to be rendered, and under this name. */
 export function hasCertainName(resource: Resource): boolean {
-  const { name, maybe, unit, template } = resource;
+  const { name, unit, template } = resource;
   // Values that could not be read may rename it or turn it off.
   return (
     Boolean(name) &&
-    !maybe &&
-    !isHypothetical(unit) &&
+    isDeployed(resource) &&
     (template === undefined || unit.assumptions.length === 0 || unit.role === 'entry')
   );
 }

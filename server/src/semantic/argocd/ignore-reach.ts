@@ -1,6 +1,7 @@
 import { memoize } from '../../util/memoize';
-import type { App, Resource, AppTree } from '../../deployment/model';
+import type { App, AppTree, Resource } from '../../deployment/model';
 import { type IgnoreRule, ruleMatches } from '../../deployment/sync/ignore-rules';
+import { withName } from '../narrowing';
 
 /** By their names, and by name and namespace, one resource of each type: to an entry the others are the same. */
 const samplesIn = memoize((resources: readonly Resource[]) => {
@@ -23,4 +24,8 @@ export function mayMatchIn(app: App, rule: IgnoreRule): boolean {
   return rule.name
     ? [rule.name, undefined].some((name) => mayMatchNamed(name, rule, app))
     : app.resources.some((resource) => ruleMatches(rule, resource) !== false);
+}
+
+export function resourcesMatching(rule: IgnoreRule, { resources }: Pick<App, 'resources'>): Resource[] {
+  return (rule.name ? withName(resources, rule.name) : resources).filter((resource) => ruleMatches(rule, resource));
 }

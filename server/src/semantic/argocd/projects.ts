@@ -1,21 +1,20 @@
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
-import { type App, type RepositoryModel, isApp, type Resource, type AppTree } from '../../deployment/model';
+import { type App, type AppTree, isApp, type RepositoryModel, type Resource } from '../../deployment/model';
 import { repositoryKey } from '../../deployment/sources/repository';
-import { at, headOf, isAbsent, keyOriginAt, textAt, textOr, walk } from '../../document/access';
+import { at, isAbsent, textAt, textOr, walk } from '../../document/access';
 import type { Value } from '../../document/value';
-import type { Related } from '../../rules/rule';
 import { narrowingBy } from '../narrowing';
-import { isHypothetical, isMadeFromGuesses } from './certainty';
 import { type Refusal, refusesRepository } from './project-limits';
+import { isCertain, isDeployed } from '../certainty';
 
 export const APP_PROJECT = 'argoproj.io/AppProject';
 export const DEFAULT_PROJECT = 'default';
 
 const byName = memoize((scope: AppTree | RepositoryModel) => groupBy(scope.ofType(APP_PROJECT), ({ name }) => name));
 
-const beingHypothetical = narrowingBy(({ unit }: Resource) => isHypothetical(unit));
-const beingDoubtful = narrowingBy(isDoubtful);
+const beingHypothetical = narrowingBy(({ unit }: Resource) => !isDeployed(unit));
+const beingDoubtful = narrowingBy((project: Resource) => !isCertain(project, 'complete'));
 
 export function projectNameOf({ resource }: App): string | undefined {
   const name = textOr(DEFAULT_PROJECT, resource.value, 'spec', 'project');
@@ -50,7 +49,7 @@ export function verdictOn<R extends Refusal>(
   const { tree } = app;
   const projects = projectsNamed(projectNameOf(app), tree);
   const [project] = projects;
-  if (!project || beingDoubtful(projects, true).length > 0 || (app.resource.template && isHypothetical(app)))
+  if (!project || beingDoubtful(projects, true).length > 0 || (app.resource.template && !isDeployed(app)))
     return undefined;
   const isOwn = project.unit.tree === tree;
   // Argo CD makes a default project by itself.
@@ -73,10 +72,6 @@ const isOutOfUse = memoize((project: Resource): boolean => {
   const urls = new Set(apps.flatMap(({ sources }) => sources.flatMap(({ value }) => textAt(value, 'repoURL') ?? [])));
   return new Set([...urls].filter((url) => refusesRepository(project, url)).map(repositoryKey)).size > 1;
 });
-
-function isDoubtful(project: Resource): boolean {
-  return project.maybe || isHypothetical(project.unit) || isMadeFromGuesses(project);
-}
 
 /** A repository or cluster whose credentials name a project is permitted in that project. */
 const scopedGrants = memoize((model: RepositoryModel): ReadonlySet<Grant> => {
@@ -101,10 +96,3 @@ const scopedGrants = memoize((model: RepositoryModel): ReadonlySet<Grant> => {
   ];
   return new Set(grants.flatMap(([grant, key]) => (labels.includes(grant) || inValues(key) ? grant : [])));
 });
-
-/** Where a project says no: at the entry that denies, or at the list that lacks one. */
-export function refusalPlace({ project, refusal }: Verdict<Refusal>, list: string): Related {
-  return refusal.deniedBy
-    ? { at: headOf(refusal.deniedBy) ?? project.origin, message: 'This entry denies it' }
-    : { at: keyOriginAt(project.value, 'spec', list), message: `The project's ${list}` };
-}

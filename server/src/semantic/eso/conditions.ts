@@ -1,12 +1,12 @@
 import { memoize } from '../../util/memoize';
-import type { Resource, AppTree } from '../../deployment/model';
+import type { AppTree, Resource } from '../../deployment/model';
 import { matchesSelector } from '../../deployment/selectors';
 import { anyOf, at, entriesAt, isAbsent, isClosed, itemsAt, select, textAt, textsAt } from '../../document/access';
 import { compileRegex } from '../../util/regex';
 import { entry, type Mapping, mapping, scalar, type Truth, unknown, type Value } from '../../document/value';
 import { byName } from '../lookup';
 import { maybeOnClusterOf } from '../narrowing';
-import { isCertainlyDeployed } from './places';
+import { isDeployed } from '../certainty';
 
 const NAME_LABEL = 'kubernetes.io/metadata.name';
 /** Whatever applies a Namespace may add these. */
@@ -23,7 +23,7 @@ const managedNamespaces = memoize(({ apps }: AppTree) => {
 function labelsOf(namespace: string, user: Resource): Mapping {
   const { tree } = user.unit;
   const declared = maybeOnClusterOf(user, byName(tree, 'Namespace').get(namespace) ?? []);
-  const [only] = declared.length === 1 ? declared.filter(isCertainlyDeployed) : [];
+  const [only] = declared.length === 1 ? declared.filter(isDeployed) : [];
   const labels = at(only?.value, 'metadata', 'labels');
   const isManaged = [namespace, undefined].some((one) => managedNamespaces(tree).has(one));
   const entries = [

@@ -5,10 +5,9 @@ import { at, entriesAt, isAbsent, isClosed, itemsAt, textAt, textOr } from '../.
 import type { Origin } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
 import type { Value } from '../../document/value';
-import { type Fix, set } from '../../rules/fix';
-import { mayGainFromValues } from './certainty';
 import { generatorsNamed } from './generators';
-import { mergePolicyOf, specAt, templateAt, templatePathOf } from './kinds';
+import { mergePolicyOf, specAt, templateAt } from './kinds';
+import { isCertain } from '../certainty';
 
 /** The keys of a Secret, or of a template's input. */
 export interface Keys {
@@ -59,7 +58,7 @@ function keysFrom(item: Value, resource: Resource): Keys {
 /** What an ExternalSecret fetches, which is what its templates can read. */
 export const fetchedKeysOf = memoize((resource: Resource): Keys => {
   const dataFrom = specAt(resource, 'dataFrom');
-  const isWhole = isClosed(dataFrom) && dataFrom?.kind !== 'map' && !mayGainFromValues(resource);
+  const isWhole = isClosed(dataFrom) && dataFrom?.kind !== 'map' && isCertain(resource, 'fields');
   return joinKeys([
     ...itemsAt(dataFrom).map((item) => keysFrom(item, resource)),
     keysNamedBy(specAt(resource, 'data'), 'secretKey'),
@@ -102,7 +101,7 @@ export const writtenKeysOf = memoize((resource: Resource): Keys => {
       .filter((item) => mayTarget(item, 'Data'))
       .map(keysOfTemplateSource),
     keysIn(templateAt(resource, 'data')),
-    ...(isClosed(sources) && !mayGainFromValues(resource) ? [] : [UNKNOWN_KEYS]),
+    ...(isClosed(sources) && isCertain(resource, 'fields') ? [] : [UNKNOWN_KEYS]),
   ]);
 });
 
@@ -110,11 +109,3 @@ export const writtenKeysOf = memoize((resource: Resource): Keys => {
 export const declaredKeysOf = memoize(({ value }: Resource): Keys =>
   joinKeys([keysIn(at(value, 'data')), keysIn(at(value, 'stringData'))]),
 );
-
-export function keepFetchedKeys(resource: Resource): Fix {
-  return {
-    title: 'Keep all fetched keys too, with mergePolicy Merge',
-    safe: false,
-    intents: [set(resource, [...templatePathOf(resource), 'mergePolicy'], 'Merge')],
-  };
-}

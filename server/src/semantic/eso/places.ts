@@ -1,4 +1,4 @@
-import { type Resource } from '../../deployment/model';
+import type { Resource } from '../../deployment/model';
 import { at, isAbsent, isClosed, itemsAt, textAt } from '../../document/access';
 import { locationKey } from '../../document/origin';
 import { sameValue, type Truth } from '../../document/value';
@@ -11,10 +11,6 @@ export interface Place {
 
 export function placeOf(resource: Resource): Place {
   return { resource, namespace: resource.namespace };
-}
-
-export function isCertainlyDeployed(resource: Resource): boolean {
-  return !resource.maybe && !resource.isPartial;
 }
 
 /** Two apps may deploy one manifest, and it is then still one object. */

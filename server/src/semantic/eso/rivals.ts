@@ -3,8 +3,9 @@ import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { isCompared } from '../../deployment/sync/order';
 import { byName } from '../lookup';
-import { isCertainlyDeployed, placeKeyOf, placeOf } from './places';
+import { placeKeyOf, placeOf } from './places';
 import type { Target } from './targets';
+import { isDeployed } from '../certainty';
 
 /** The manifest, if there is one, that certainly declares the very Secret that an ExternalSecret writes. */
 export function manifestOfTarget(target: Target): Resource | undefined {
@@ -14,5 +15,5 @@ export function manifestOfTarget(target: Target): Resource | undefined {
 }
 
 const comparedByPlace = memoize((secrets: readonly Resource[]) =>
-  groupBy(secrets.filter(isCertainlyDeployed).filter(isCompared), (secret) => placeKeyOf(placeOf(secret))),
+  groupBy(secrets.filter(isDeployed).filter(isCompared), (secret) => placeKeyOf(placeOf(secret))),
 );

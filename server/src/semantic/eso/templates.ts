@@ -1,12 +1,11 @@
 import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
-import { keyOriginAt, rawTextAt, select, textOr } from '../../document/access';
+import { rawTextAt, select, textOr } from '../../document/access';
 import type { Location } from '../../document/origin';
 import { pieceIndexAt, tracedFrom } from '../../document/traced-text';
 import type { Path, Scalar, Value } from '../../document/value';
 import { type Extent, type ParsedTemplate, TemplateSyntaxError } from '../../template/ast';
 import { parseTemplate } from '../../template/parser';
-import type { Related } from '../../rules/rule';
 import { changesDelimiters, isFilledInElsewhere } from './braces';
 import { counterpartsIn } from './counterparts';
 import { type Reads, readsOf } from './key-reads';
@@ -88,16 +87,6 @@ function templatesInConfigMap(holder: Resource): OperatorTemplate[] {
       : [],
   );
 }
-
-/** What a problem in a ConfigMap needs to say who reads it. */
-export function readerOf({ resource, holder }: OperatorTemplate): Related[] {
-  if (resource === holder) return [];
-  const at = keyOriginAt(resource.value, ...templatePathOf(resource), 'templateFrom');
-  return [{ at, message: `This ${resource.kind} has the operator run it as a template` }];
-}
-
-/** Advice for an action that may belong to the program that reads the Secret. */
-export const ESCAPE_ADVICE = "If the action is another program's, escape it, as in {{ `{{ .Status }}` }}.";
 
 /** The first engine had other functions, and was lenient about missing keys. */
 export function usesEngineV2(resource: Resource): boolean {

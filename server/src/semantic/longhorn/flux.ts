@@ -1,24 +1,15 @@
 import { layer } from '../../deployment/helm/values';
 import { memoize } from '../../util/memoize';
-import type { ChartUse, Resource, RenderUnit } from '../../deployment/model';
+import type { ChartUse, RenderUnit, Resource } from '../../deployment/model';
 import { at, isAbsent, isClosed, itemsAt, mapAt, spellingAt, textAt, textOr } from '../../document/access';
 import { readEmbedded } from '../../document/read';
 import { opened } from '../../document/update';
 import { type Mapping, mapping, type Value } from '../../document/value';
-import type { Rule } from '../../rules/rule';
 import { byName } from '../lookup';
 
 export const HELM_RELEASE = 'helm.toolkit.fluxcd.io/HelmRelease';
 
-/** For a rule about values that are wrong whoever installs them: the same rule, also shown those of Flux's HelmReleases. */
-export function alsoUnderFlux(rule: Rule): Rule {
-  return {
-    ...rule,
-    checkUnit: (unit, context) => releasesIn(unit).flatMap((chart) => [...(rule.checkChart?.(chart, context) ?? [])]),
-  };
-}
-
-const releasesIn = memoize(({ resources }: RenderUnit): ChartUse[] =>
+export const releasesIn = memoize(({ resources }: RenderUnit): ChartUse[] =>
   resources.flatMap((resource) => (resource.type === HELM_RELEASE ? (chartOf(resource) ?? []) : [])),
 );
 

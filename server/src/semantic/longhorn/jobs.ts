@@ -1,12 +1,13 @@
 import { isInAnyRange, type Version } from '../../catalog/version';
 import { memoize } from '../../util/memoize';
-import { type ChartUse, type RepositoryModel, lineageOf, type RenderUnit } from '../../deployment/model';
+import type { ChartUse, RenderUnit, RepositoryModel } from '../../deployment/model';
 import { at, isClosed, itemsAt, textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import type { Value } from '../../document/value';
 import { type Cluster, clusterAround, longhornChartsIn } from './installation';
 import type { JobChoice } from './parameter-value';
 import { type WrittenNames, writtenNames } from './written-names';
+import { isCertain } from '../certainty';
 
 export const RECURRING_JOB = 'longhorn.io/RecurringJob';
 export const JOB_PREFIX = 'recurring-job.longhorn.io/';
@@ -46,9 +47,7 @@ function jobsOf(scope: Pick<Cluster, 'ofType'>, charts: readonly ChartUse[]): Jo
     [...names, ...groups].some((value) => textAt(value) === undefined) ||
     jobs.some((job) => !isClosed(job, 'spec', 'groups')) ||
     extras.some((extra) => extra.kind !== 'map') ||
-    resources.some(
-      ({ template, unit }) => template && lineageOf(unit).some(({ assumptions }) => assumptions.length > 0),
-    );
+    resources.some((job) => !isCertain(job, 'values'));
   return { manifests: jobs, names: writtenNames(names), groups: writtenNames(groups), isOpen };
 }
 

@@ -2,18 +2,15 @@ import { isScalar, parseDocument } from 'yaml';
 import { chartShapeIn, type ChartValueFacts } from '../../catalog/longhorn-chart';
 import { settingIn } from '../../catalog/longhorn-settings';
 import type { Version } from '../../catalog/version';
-import type { ChartUse, Resource, Subject, RenderUnit } from '../../deployment/model';
+import type { ChartUse, RenderUnit, Resource, Subject } from '../../deployment/model';
 import { at, entriesAt, spellingAt, textAt } from '../../document/access';
 import { goJson } from '../../document/json';
 import type { Origin } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
 import { readEmbedded } from '../../document/read';
-import { isFullyKnown, isNull, type Path, type Plain, type Value } from '../../document/value';
-import { type Fix, set } from '../../rules/fix';
-import type { Problem, Rule } from '../../rules/rule';
+import { isFullyKnown, isNull, type Path, type Value } from '../../document/value';
 import { printedText } from './fields';
-import { isLonghornChart, versionsOfChart } from './installation';
-import { acrossVersions } from './versions';
+import { isLonghornChart } from './installation';
 import type { SettingReader } from './setting-value';
 
 export const SETTING = 'longhorn.io/Setting';
@@ -94,27 +91,4 @@ function printed(value: Value, form: ChartValueFacts['form']): Pick<DeclaredSett
 export function readerOf({ name, source }: DeclaredSetting, version: Version): SettingReader | undefined {
   const facts = settingIn(version, name);
   return facts && { facts, version, isDefault: source !== 'resource' };
-}
-
-export function settingFix({ home }: DeclaredSetting, title: string, safe: boolean, value: Plain): Fix[] {
-  return home ? [{ title, safe, intents: [set(home.subject, home.path, value)] }] : [];
-}
-
-/** The part of a rule that shows it every Setting, wherever that is written, for each version that may be in use. */
-export function forEachSetting(
-  check: (setting: DeclaredSetting, version: Version) => Iterable<Problem>,
-): Pick<Rule, 'types' | 'checkResource' | 'checkChart'> {
-  const judge = (settings: readonly DeclaredSetting[], version: Version): Problem[] =>
-    settings.flatMap((setting) => [...check(setting, version)]);
-  return {
-    types: [SETTING, 'ConfigMap'],
-    checkResource(resource, { versions }) {
-      const settings = settingsInResource(resource);
-      return settings.length > 0 ? acrossVersions(versions, (version) => judge(settings, version)) : [];
-    },
-    checkChart: (chart) =>
-      isLonghornChart(chart)
-        ? acrossVersions(versionsOfChart(chart), (version) => judge(settingsInChart(chart, version), version))
-        : [],
-  };
 }

@@ -4,12 +4,10 @@ import { isInAnyRange, type Version } from '../../catalog/version';
 import type { ChartUse, KubernetesObject, Resource, RenderUnit } from '../../deployment/model';
 import { flagAt, isAbsent, textAt } from '../../document/access';
 import { scalar, unknown } from '../../document/value';
-import type { Problem, Rule } from '../../rules/rule';
-import { makesItsClass, PROVISIONER, STORAGE_CLASS } from './classes';
-import { type Field, fieldAt, REFUSED } from './fields';
+import { PROVISIONER, STORAGE_CLASS } from './classes';
+import { type Field, fieldAt } from './fields';
 import { parseBool } from './invalid-value';
-import { hasAllItsValues, isLonghornChart, versionsOfChart } from './installation';
-import { acrossVersions } from './versions';
+import { hasAllItsValues } from './installation';
 
 export const VOLUME = 'longhorn.io/Volume';
 
@@ -70,27 +68,6 @@ export function textIn(volume: VolumeSpec, parameter: string, fallback = ''): st
 
 export function isOnIn(volume: VolumeSpec, parameter: string): boolean | undefined {
   return parseBool(textIn(volume, parameter, 'false') ?? '');
-}
-
-/** The part of a rule that shows it every recipe, for each version that may be in use. */
-export function forEachVolumeSpec(
-  check: (volume: VolumeSpec, version: Version) => Iterable<Problem>,
-): Pick<Rule, 'types' | 'checkResource' | 'checkChart'> {
-  return {
-    types: [STORAGE_CLASS, VOLUME],
-    checkResource: (resource, { versions }) =>
-      resource.type === VOLUME || isLonghornClass(resource)
-        ? acrossVersions(versions, (version) => check(volumeSpecOf(resource, version), version))
-        : [],
-    checkChart: (chart) =>
-      isLonghornChart(chart) && makesItsClass(chart) !== false
-        ? acrossVersions(versionsOfChart(chart), (version) => check(volumeSpecOfChart(chart, version), version))
-        : [],
-  };
-}
-
-export function refusalFor({ source }: VolumeSpec): string {
-  return source === 'volume' ? REFUSED : 'Claims of this class stay Pending.';
 }
 
 export function cannotBeShared(volume: VolumeSpec, version: Version): boolean {

@@ -1,4 +1,4 @@
-import type { ChartUse, Resource, RenderUnit } from '../../../deployment/model';
+import type { ChartUse, RenderUnit, Resource } from '../../../deployment/model';
 import type { Location } from '../../../document/origin';
 import type { Mapping, Path, Value } from '../../../document/value';
 import type { RuleContext } from '../../../rules/rule';
@@ -58,4 +58,13 @@ export const unitOf = ({ resource, chart }: CursorContext): RenderUnit | undefin
 export function fits(path: Path, pattern: string): boolean {
   const steps = pattern.split('.');
   return steps.length === path.length && steps.every((step, index) => step === '*' || step === path[index]);
+}
+
+export interface Completion {
+  readonly label: string;
+  readonly detail?: string;
+  readonly kind: 'key' | 'value' | 'snippet';
+  readonly replaces: Location;
+  /** For a snippet, in LSP's snippet syntax. Further lines are relative to the indentation of the first. */
+  readonly text: string;
 }

@@ -1,10 +1,10 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { at, textAt } from '../../../document/access';
+import { at, isBlank, textAt } from '../../../document/access';
 import type { Rule } from '../../rule';
-import { isBlank, isMadeFromGuesses } from '../../../semantic/argocd/certainty';
 import { applicationSet } from '../support/examples/apps';
 import { nameOrigin } from '../../../semantic/argocd/identities';
 import { sourcesInUse } from '../../../semantic/argocd/source-blocks';
+import { isCertain } from '../../../semantic/certainty';
 
 const MAX_RELEASE_NAME = 53;
 const MAX_NAME = 253;
@@ -32,7 +32,7 @@ export const invalidAppName: Rule = {
   *checkApp(app) {
     const { name, resource } = app;
     // What a chart makes of guessed values says nothing of the real name.
-    if (isMadeFromGuesses(resource)) return;
+    if (!isCertain(resource, 'values')) return;
     if (name && !isDnsName(name)) {
       if (!/[<$%{]|^[A-Z_]+$/.test(name) && (resource.owner ?? resource.generatedBy))
         yield {

@@ -2,14 +2,14 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import { isClusterScopedKind } from '../../../deployment/kinds';
 import type { Resource } from '../../../deployment/model';
 import { isCompared } from '../../../deployment/sync/order';
-import { entryAt, isClosed, keyOriginAt, mapAt } from '../../../document/access';
+import { entryAt, isBlank, isClosed, isFilled, keyOriginAt, mapAt } from '../../../document/access';
 import { application } from '../../examples';
 import { remove } from '../../fix';
 import type { Rule } from '../../rule';
 import { kindAndName, listed } from '../../../semantic/wording';
 import { placeInApp } from '../../support/app-fixes';
-import { isBlank, isFilled, isHypothetical, isMadeFromGuesses } from '../../../semantic/argocd/certainty';
 import { WEB } from '../support/examples/apps';
+import { isCertain, isDeployed } from '../../../semantic/certainty';
 
 const DESTINATION = ['spec', 'destination'];
 
@@ -42,15 +42,14 @@ default. Otherwise the app shows an InvalidSpecError and cannot sync.`,
           intents: [remove(resource, [...DESTINATION, field])],
         })),
       };
-    if (isMadeFromGuesses(resource)) return;
+    if (!isCertain(resource, 'values')) return;
     if (isBlank(destination, 'server') && isBlank(destination, 'name'))
       yield {
         at: origin,
         message:
           "A destination needs server or name, or Argo CD shows an InvalidSpecError. Argo CD's own cluster is name: in-cluster.",
       };
-    const homeless =
-      isBlank(destination, 'namespace') && !isHypothetical(app) ? app.resources.filter(lacksNamespace) : [];
+    const homeless = isBlank(destination, 'namespace') && isDeployed(app) ? app.resources.filter(lacksNamespace) : [];
     if (homeless.length > 0)
       yield {
         at: placeInApp(app, origin),

@@ -9,10 +9,10 @@ import type { Snapshot } from '../../../workspace/snapshot';
 import { EXAMPLE_REPOSITORY } from '../../examples';
 import { set } from '../../fix';
 import type { Rule } from '../../rule';
-import { isHypothetical } from '../../../semantic/argocd/certainty';
 import { applicationSet } from '../support/examples/apps';
 import { changeToGuess } from '../support/respelling';
 import { isInSubmodule, similarPattern } from '../support/similar-paths';
+import { isDeployed } from '../../../semantic/certainty';
 
 const overFolders = (pattern: string): Record<string, string> =>
   applicationSet({
@@ -37,7 +37,7 @@ otherwise a hint, since the folders may be yet to come. Other repositories and b
 
   *checkResource(resource, { snapshot }) {
     const generators = at(resource.value, 'spec', 'generators');
-    if (!generators || isHypothetical(resource.unit)) return;
+    if (!generators || !isDeployed(resource.unit)) return;
     for (const { value: git, path } of walk(generators, ['spec', 'generators'])) {
       if (path.at(-1) !== 'git' || !isCheckedOutRevision(snapshot, textOr('', git, 'revision'))) continue;
       if (!isThisRepository(snapshot, at(git, 'repoURL'), () => [])) continue;

@@ -9,7 +9,6 @@ import { type Path, UNKNOWN_MARK } from '../../../document/value';
 import { type Extent, type Node, operandsIn, pipelinesOf, TemplateSyntaxError } from '../../../template/ast';
 import type { Problem, Rule, RuleContext } from '../../rule';
 import { listed } from '../../../semantic/wording';
-import { isMadeFromGuesses } from '../../../semantic/argocd/certainty';
 import { applicationSet } from '../support/examples/apps';
 import { needsVersion } from '../support/needs-version';
 import { isBareName } from '../support/old-tags';
@@ -24,6 +23,7 @@ import {
   type TemplateText,
   templateTextsOf,
 } from '../support/set-templates';
+import { isCertain } from '../../../semantic/certainty';
 
 export const appsetUnknownParameter: Rule = {
   id: 'argocd/appset-unknown-parameter',
@@ -49,7 +49,7 @@ second generator's \`values\` can read the first's parameters (but not on Argo C
   *checkResource(resource, context) {
     const { value } = resource;
     const isGo = flagAt(value, 'spec', 'goTemplate');
-    if (isGo === undefined || mayBeForeignTemplate(resource) || isMadeFromGuesses(resource)) return;
+    if (isGo === undefined || mayBeForeignTemplate(resource) || !isCertain(resource, 'values')) return;
     const options = itemsAt(value, 'spec', 'goTemplateOptions').map((item) => textAt(item));
     if (!isClosed(value, 'spec', 'goTemplateOptions') || options.includes('missingkey=zero')) return;
     const isStrict = isGo && options.includes('missingkey=error');

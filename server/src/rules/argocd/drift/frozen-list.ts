@@ -13,13 +13,13 @@ import { isCompared } from '../../../deployment/sync/order';
 import { formatPath, itemsAt, type Match, select, textAt, walk } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
 import type { Path } from '../../../document/value';
-import { defaultsInLists, listOf, omittedDefaults, writeDefaults } from '../../eso/support/list-defaults';
+import { defaultsInLists, listOf, omittedDefaults, writeDefaults } from '../../support/list-defaults';
 import { application, externalSecret, versions } from '../../examples';
 import { type Fix, type Intent, remove } from '../../fix';
 import type { Rule, RuleContext } from '../../rule';
 import { listed } from '../../../semantic/wording';
 import { appOptionOrigin, placeInApp } from '../../support/app-fixes';
-import { resourcesMatching } from '../support/written-ignores';
+import { resourcesMatching } from '../../../semantic/argocd/ignore-reach';
 
 const IGNORE_ENTRY = `ignoreDifferences:
   - group: external-secrets.io

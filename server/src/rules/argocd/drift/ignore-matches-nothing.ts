@@ -1,7 +1,7 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { isClusterScopedKind } from '../../../deployment/kinds';
 import { memoize } from '../../../util/memoize';
-import { type App, isApp, type AppTree } from '../../../deployment/model';
+import { type App, type AppTree, isApp } from '../../../deployment/model';
 import { appIgnoreRules, GLOBAL_KEY, type IgnoreRule } from '../../../deployment/sync/ignore-rules';
 import { at, entriesAt, isAbsent, isClosed, itemsAt, keyOriginAt } from '../../../document/access';
 import { isGlob } from '../../../util/glob';
@@ -10,12 +10,12 @@ import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, remove, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { namesNear } from '../../../semantic/many-names';
-import { isWhollyKnown } from '../../../semantic/argocd/certainty';
 import { ignoring, WEB } from '../support/examples/apps';
 import { groupKindError } from '../support/group-kind';
-import { mayMatchIn, mayMatchNamed } from '../../../semantic/argocd/ignore-reach';
+import { mayMatchIn, mayMatchNamed, resourcesMatching } from '../../../semantic/argocd/ignore-reach';
 import { respellKey } from '../support/key-rewrites';
-import { globalRulesIn, resourcesMatching, wakingIgnore } from '../support/written-ignores';
+import { globalRulesIn, wakingIgnore } from '../support/written-ignores';
+import { isCertain } from '../../../semantic/certainty';
 
 const LISTS = ['jsonPointers', 'jqPathExpressions', 'managedFieldsManagers'];
 const NO_EFFECT = 'so the differences still show';
@@ -83,7 +83,8 @@ function wrongName(rule: IgnoreRule, app: App): Problem | undefined {
     return mistake(rule, app, 'namespace', `a ${kind} has no namespace`, '');
 
   // A template may give every app the same entries, each meant for one of them.
-  if (!name || !isWhollyKnown(app) || mayMatchIn(app, rule) || mayMatchNamed(name, rule, app.tree)) return undefined;
+  if (!name || !isCertain(app, 'complete') || mayMatchIn(app, rule) || mayMatchNamed(name, rule, app.tree))
+    return undefined;
   const [namesake] = resourcesMatching({ ...rule, namespace: '' }, app);
   if (namesake?.namespace)
     return mistake(rule, app, 'namespace', `${name} is deployed in ${namesake.namespace}`, namesake.namespace);
@@ -118,7 +119,7 @@ function noFields(rule: IgnoreRule): Problem | undefined {
 function unused(rule: IgnoreRule, app: App): Problem | undefined {
   const isOwnEntry =
     !app.resource.generatedBy && app.resource.template === undefined && app.resource.tool !== 'kustomize';
-  if (!isOwnEntry || !isWhollyKnown(app) || mayMatchIn(app, rule)) return undefined;
+  if (!isOwnEntry || !isCertain(app, 'complete') || mayMatchIn(app, rule)) return undefined;
   return {
     at: keyOriginAt(rule.value),
     severity: 'hint',

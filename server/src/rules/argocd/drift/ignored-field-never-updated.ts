@@ -9,7 +9,7 @@ import type { Path } from '../../../document/value';
 import type { Rule } from '../../rule';
 import { kindAndName } from '../../../semantic/wording';
 import { ignoring, WEB } from '../support/examples/apps';
-import { resourcesMatching } from '../support/written-ignores';
+import { resourcesMatching } from '../../../semantic/argocd/ignore-reach';
 
 /** What cannot be edited anyway, and a child app's policy, which is ignored so that people can pause it by hand. */
 const MEANT_TO_STAY =

@@ -14,7 +14,7 @@ import { kindAndName } from '../../../semantic/wording';
 import { autoscalerOf } from '../../../semantic/argocd/autoscalers';
 import { ignoring } from '../support/examples/apps';
 import { autoscaler, replicated } from '../support/examples/resources';
-import { resourcesMatching } from '../support/written-ignores';
+import { resourcesMatching } from '../../../semantic/argocd/ignore-reach';
 
 const ENTRY = 'group: apps\nkind: Deployment\njsonPointers: [/spec/replicas]';
 

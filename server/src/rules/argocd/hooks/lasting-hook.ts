@@ -11,7 +11,7 @@ import {
 import { SYNC_PHASES, timingOf } from '../../../deployment/sync/order';
 import { entryAt, keyOriginAt } from '../../../document/access';
 import { isFullyKnown } from '../../../document/value';
-import { omittedDefaults, unignoredDefaults, writeDefaults } from '../../eso/support/list-defaults';
+import { omittedDefaults, unignoredDefaults, writeDefaults } from '../../support/list-defaults';
 import { externalSecret } from '../../examples';
 import { type Fix, type Intent, remove } from '../../fix';
 import type { Rule, RuleContext } from '../../rule';

@@ -1,10 +1,9 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { at, isClosed, itemsAt, keyOriginAt, select, textOr } from '../../../document/access';
+import { at, isBlank, isClosed, itemsAt, keyOriginAt, select, textOr } from '../../../document/access';
 import { parseDuration } from '../../../util/duration';
 import { set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { CRON_SHORTHANDS, parseCron } from '../../../util/cron';
-import { isBlank } from '../../../semantic/argocd/certainty';
 import { inProject, WEB } from '../support/examples/apps';
 import { APP_PROJECT } from '../../../semantic/argocd/projects';
 import { changeToGuess } from '../support/respelling';

@@ -1,9 +1,8 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { Resource } from '../../../deployment/model';
-import { at, keyOriginAt, select, textAt, textOr } from '../../../document/access';
+import { at, isBlank, keyOriginAt, select, textAt, textOr } from '../../../document/access';
 import { set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
-import { isBlank } from '../../../semantic/argocd/certainty';
 import { inProject, WEB } from '../support/examples/apps';
 import { groupKindError } from '../support/group-kind';
 import { APP_PROJECT } from '../../../semantic/argocd/projects';

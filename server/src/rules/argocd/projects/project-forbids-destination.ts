@@ -14,7 +14,8 @@ import {
   type Refusal,
   refusesDestination,
 } from '../../../semantic/argocd/project-limits';
-import { refusalPlace, type Verdict, verdictOn } from '../../../semantic/argocd/projects';
+import { refusalPlace } from '../support/refusals';
+import { type Verdict, verdictOn } from '../../../semantic/argocd/projects';
 
 export const projectForbidsDestination: Rule = {
   id: 'argocd/project-forbids-destination',

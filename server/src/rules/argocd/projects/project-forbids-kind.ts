@@ -2,7 +2,7 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import { CRD, isClusterScopedKind } from '../../../deployment/kinds';
 import { groupBy } from '../../../util/group-by';
 import { memoize } from '../../../util/memoize';
-import type { App, Resource, AppTree } from '../../../deployment/model';
+import type { App, AppTree, Resource } from '../../../deployment/model';
 import { hasAppOption } from '../../../deployment/sync/options';
 import { timingOf } from '../../../deployment/sync/order';
 import { textAt } from '../../../document/access';
@@ -13,7 +13,8 @@ import { theApp } from '../../../semantic/wording';
 import { appOptionOrigin, placeInApp } from '../../support/app-fixes';
 import { inProject, WEB } from '../support/examples/apps';
 import { refusesKind } from '../../../semantic/argocd/project-limits';
-import { projectNameOf, projectsNamed, refusalPlace, type Verdict, verdictOn } from '../../../semantic/argocd/projects';
+import { projectNameOf, projectsNamed, type Verdict, verdictOn } from '../../../semantic/argocd/projects';
+import { refusalPlace } from '../support/refusals';
 
 const CREATE_NAMESPACE = 'CreateNamespace=true';
 

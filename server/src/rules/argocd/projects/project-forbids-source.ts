@@ -9,7 +9,8 @@ import { append } from '../../fix';
 import type { Rule } from '../../rule';
 import { inProject, WEB } from '../support/examples/apps';
 import { normalizeRepository, refusesRepository } from '../../../semantic/argocd/project-limits';
-import { refusalPlace, verdictOn } from '../../../semantic/argocd/projects';
+import { refusalPlace } from '../support/refusals';
+import { verdictOn } from '../../../semantic/argocd/projects';
 import { sourcesInUse } from '../../../semantic/argocd/source-blocks';
 
 export const projectForbidsSource: Rule = {

@@ -1,6 +1,6 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { memoize } from '../../../util/memoize';
-import type { RepositoryModel, AppTree } from '../../../deployment/model';
+import type { AppTree, RepositoryModel } from '../../../deployment/model';
 import { at, entriesAt, itemsAt, textAt } from '../../../document/access';
 import { didYouMean } from '../../../util/spelling';
 import { application } from '../../examples';
@@ -8,10 +8,10 @@ import { set } from '../../fix';
 import type { Rule } from '../../rule';
 import { namesNear } from '../../../semantic/many-names';
 import { listed } from '../../../semantic/wording';
-import { isHypothetical } from '../../../semantic/argocd/certainty';
 import { inProject, WEB } from '../support/examples/apps';
 import { APP_PROJECT, DEFAULT_PROJECT, projectNameOf } from '../../../semantic/argocd/projects';
 import { changeToGuess } from '../support/respelling';
+import { isDeployed } from '../../../semantic/certainty';
 
 export const unknownProject: Rule = {
   id: 'argocd/unknown-project',
@@ -29,7 +29,7 @@ name much like a defined one. Otherwise it is advice, and only where the app's o
   *checkApp(app) {
     const name = projectNameOf(app);
     const written = at(app.resource.value, 'spec', 'project');
-    if (!name || !written || name === DEFAULT_PROJECT || (isHypothetical(app) && app.resource.template)) return;
+    if (!name || !written || name === DEFAULT_PROJECT || (!isDeployed(app) && app.resource.template)) return;
     const defined = definedProjects(app.tree.model);
     if (defined.has(name)) return;
     const similar = didYouMean(name, namesNear(name, namesIn(defined)));

@@ -6,6 +6,8 @@ import {
   at,
   entriesAt,
   isAbsent,
+  isBlank,
+  isFilled,
   isPresent,
   itemsAt,
   keyOriginAt,
@@ -19,7 +21,6 @@ import type { Snapshot } from '../../../workspace/snapshot';
 import { application } from '../../examples';
 import { remove, rename, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
-import { isBlank, isFilled } from '../../../semantic/argocd/certainty';
 import { isAmongSeveral, looksLikeGit, sourcesInUse, toolBlocksOf } from '../../../semantic/argocd/source-blocks';
 
 const withHelm = (lines: string): Record<string, string> => ({

@@ -2,14 +2,14 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { App, Source } from '../../../deployment/model';
 import { readsCheckout } from '../../../deployment/sources/location';
 import { knownAddressesOf, repositoryKey } from '../../../deployment/sources/repository';
-import { at, entriesAt, isAbsent, isClosed, keyOriginAt, textAt } from '../../../document/access';
+import { at, entriesAt, isAbsent, isBlank, isClosed, isFilled, keyOriginAt, textAt } from '../../../document/access';
 import { nameOf, resolvePath } from '../../../workspace/paths';
 import { set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { listed } from '../../../semantic/wording';
-import { isBlank, isFilled, isMadeFromGuesses } from '../../../semantic/argocd/certainty';
 import { sourcedFrom, WEB } from '../support/examples/apps';
 import { isAmongSeveral, looksLikeGit, sourcesInUse, toolBlocksOf } from '../../../semantic/argocd/source-blocks';
+import { isCertain } from '../../../semantic/certainty';
 
 /** A registry, an owner in one or a folder of charts, rather than one artifact. */
 const REGISTRY_URL = /^oci:\/\/[^/]+(?:\/[^/]+)?\/?$|(?:charts|\/helm)\/?$/;
@@ -33,7 +33,7 @@ export const invalidSource: Rule = {
   },
 
   *checkApp(app) {
-    const isWhole = !isMadeFromGuesses(app.resource);
+    const isWhole = isCertain(app.resource, 'values');
 
     if (isWhole && hasNoSource(app))
       yield {

@@ -4,7 +4,9 @@ import {
   at,
   flagAt,
   isAbsent,
+  isBlank,
   isClosed,
+  isFilled,
   itemsAt,
   keyOriginAt,
   type Match,
@@ -18,10 +20,10 @@ import { didYouMean } from '../../../util/spelling';
 import { set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { listed } from '../../../semantic/wording';
-import { isBlank, isFilled, isMadeFromGuesses } from '../../../semantic/argocd/certainty';
 import { chartWithValues } from '../support/examples/apps';
 import { normalizeRepository } from '../../../semantic/argocd/project-limits';
 import { isAmongSeveral, sourcesInUse } from '../../../semantic/argocd/source-blocks';
+import { isCertain } from '../../../semantic/certainty';
 
 const FILE = 'settings/web.yaml';
 
@@ -106,7 +108,7 @@ function* badUse({ value: file, path }: Match, source: Source, app: App): Genera
       };
   } else if (target) yield* badTarget(name, target, source);
   else if (
-    !isMadeFromGuesses(app.resource) &&
+    isCertain(app.resource, 'values') &&
     isClosed(list) &&
     itemsAt(list).length === refs.length &&
     !refs.includes(undefined)

@@ -13,10 +13,10 @@ import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, rewrite, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { followsAnotherEnvironment } from '../support/branches';
-import { isHypothetical, isMadeFromGuesses } from '../../../semantic/argocd/certainty';
 import { sourcedFrom, WEB } from '../support/examples/apps';
 import { changeToGuess } from '../support/respelling';
 import { isInSubmodule, similarPath, similarPattern } from '../support/similar-paths';
+import { isCertain, isDeployed } from '../../../semantic/certainty';
 
 const CONSEQUENCES = {
   source: 'so rendering fails with "app path does not exist"',
@@ -76,7 +76,7 @@ function isExampleForAFork({ resource, sources, tree }: App): boolean {
 /** A template computed it for an app that may not exist, or from a chart's bare defaults, which often leave a part blank. */
 function mayBeMiscomputed({ at }: MissingPath, unit: RenderUnit, snapshot: Snapshot): boolean {
   const isComputed = at.layout === 'derived' || snapshot.text(at.file)?.slice(at.start, at.end).includes('{{') === true;
-  return isHypothetical(unit) ? isComputed || at.via !== undefined : isComputed && unit.tree.profile === 'values.yaml';
+  return !isDeployed(unit) ? isComputed || at.via !== undefined : isComputed && unit.tree.profile === 'values.yaml';
 }
 
 function mayBeLeftOut({ role }: MissingPath, unit: RenderUnit): boolean {
@@ -121,7 +121,7 @@ function inApplication({ role, path, at }: MissingPath, app: App, snapshot: Snap
     at,
     message: `${path} ${mistake}.${start}${meant ? ` Did you mean ${meant}?` : ''}`,
     fixes: meant ? [changeToGuess(meant, set(app.resource, [...field.source.path, ...field.path], meant))] : [],
-    severity: isMadeFromGuesses(app.resource) ? 'warning' : 'error',
+    severity: !isCertain(app.resource, 'values') ? 'warning' : 'error',
   };
 }
 

@@ -5,7 +5,7 @@ import { APPLICATION, APPLICATION_SET, typeOf } from '../../../deployment/kinds'
 import { isKustomizationFile, kustomizationIn } from '../../../deployment/kustomize/kustomization';
 import { followsCheckout } from '../../../deployment/sources/location';
 import { memoize } from '../../../util/memoize';
-import { type App, type RepositoryModel, isApp, type Source } from '../../../deployment/model';
+import { type App, isApp, type RepositoryModel, type Source } from '../../../deployment/model';
 import { isManifest } from '../../../deployment/rendered';
 import { isAbsent, keyOriginAt } from '../../../document/access';
 import { fileStart } from '../../../document/origin';
@@ -16,9 +16,9 @@ import { set } from '../../fix';
 import type { Problem, Related, Rule } from '../../rule';
 import { listedKeys, MAX_RELATED } from '../../../semantic/many-names';
 import { placeInApp } from '../../support/app-fixes';
-import { isHypothetical } from '../../../semantic/argocd/certainty';
 import { WEB } from '../support/examples/apps';
 import { directoryOptionsOf, sourcesInUse } from '../../../semantic/argocd/source-blocks';
+import { isDeployed } from '../../../semantic/certainty';
 
 const SET_ASIDE =
   /(?:^|[/._-])(?:examples?|samples?|templates?|tests?|demos?|docs?|old|archived?|disabled|bak|manual|sops|enc)(?:[/._-]|$)|(?:^|\/)[._]/i;
@@ -43,7 +43,7 @@ A file is left alone if the kustomization mentions it, even in a comment, or if 
   },
 
   *checkApp(app) {
-    if (app.sources.every(({ folder }) => folder === undefined) || isHypothetical(app)) return;
+    if (app.sources.every(({ folder }) => folder === undefined) || !isDeployed(app)) return;
     for (const source of sourcesInUse(app)) yield* inSubfolders(source, app);
     if (app.sources.some(({ tool }) => tool === 'kustomize'))
       for (const file of app.files) if (isKustomizationFile(file)) yield* unlisted(folderOf(file), app.tree.model);

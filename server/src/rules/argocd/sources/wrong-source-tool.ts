@@ -5,16 +5,16 @@ import { isKustomizationFile, kustomizationFileIn } from '../../../deployment/ku
 import type { App, Source } from '../../../deployment/model';
 import { isManifest } from '../../../deployment/rendered';
 import { followsCheckout } from '../../../deployment/sources/location';
-import { isAbsent, keyOriginAt } from '../../../document/access';
+import { isAbsent, isFilled, keyOriginAt } from '../../../document/access';
 import { fileStart } from '../../../document/origin';
 import { documentsOf } from '../../../workspace/documents';
 import { joinPath, relativeTo } from '../../../workspace/paths';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, remove } from '../../fix';
 import type { Problem, Rule } from '../../rule';
-import { isFilled, isHypothetical } from '../../../semantic/argocd/certainty';
 import { sourcedFrom, WEB } from '../support/examples/apps';
 import { directoryOptionsOf, sourcesInUse, toolBlocksOf } from '../../../semantic/argocd/source-blocks';
+import { isDeployed } from '../../../semantic/certainty';
 
 export const wrongSourceTool: Rule = {
   id: 'argocd/wrong-source-tool',
@@ -48,7 +48,7 @@ nor of a chart that is read whole and has no template action, dependency or pack
           message: `A ${block} block turns Helm off, so the chart is not rendered.`,
           fixes: without(block, source, app),
         };
-      } else if (folder === undefined || !followsCheckout(source) || (isHypothetical(app) && app.resource.template)) {
+      } else if (folder === undefined || !followsCheckout(source) || (!isDeployed(app) && app.resource.template)) {
         continue;
       } else if (block === 'directory') {
         yield* readAsPlainFiles(source, folder, app, snapshot);

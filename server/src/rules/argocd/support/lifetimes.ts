@@ -4,11 +4,11 @@ import type { Resource } from '../../../deployment/model';
 import { podSpecPathOf, WORKLOAD_TYPES } from '../../../deployment/pods';
 import { isCompared, timingOf } from '../../../deployment/sync/order';
 import { itemsAt, textAt } from '../../../document/access';
-import { isWhollyKnown } from '../../../semantic/argocd/certainty';
 import { directUsersOf, isBinding, selectedBy } from '../../../semantic/argocd/direct-users';
 import { deletePoliciesOf, JOB } from './hooks';
 import { APP_PROJECT } from '../../../semantic/argocd/projects';
 import { companyOf } from '../../../semantic/argocd/users';
+import { isCertain } from '../../../semantic/certainty';
 
 const inGroup = (group: string, ...kinds: string[]): string[] => kinds.map((kind) => `${group}/${kind}`);
 
@@ -94,7 +94,7 @@ function supportsWhatLasts(resource: Resource): boolean {
   if (users.length > 0) return users.some(hasToLast);
   // A Job can read a ConfigMap through the API, so only an app without one shows that it is for something else.
   const { owner } = resource;
-  return owner !== undefined && isWhollyKnown(owner) && !isMeantToGo(resource) && !hasTask(owner.resources);
+  return owner !== undefined && isCertain(owner, 'complete') && !isMeantToGo(resource) && !hasTask(owner.resources);
 }
 
 /** As a database that only a test's Job reaches, through a Service, is. */

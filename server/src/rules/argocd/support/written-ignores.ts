@@ -1,21 +1,20 @@
 import { settingsTablesOf } from '../../../deployment/argo-settings';
 import { APPLICATION_SET } from '../../../deployment/kinds';
 import { memoize } from '../../../util/memoize';
-import { type App, isApp, type Resource, type RenderUnit } from '../../../deployment/model';
+import { isApp, type RenderUnit, type Resource } from '../../../deployment/model';
 import {
   appIgnoreRules,
   type IgnoredField,
   ignoredFieldsIn,
   type IgnoreRule,
   ignoreRulesIn,
-  ruleMatches,
 } from '../../../deployment/sync/ignore-rules';
 import { itemsAt, select, spellingAt } from '../../../document/access';
 import { scalarText } from '../../../document/edit/writer';
 import type { Path, Value } from '../../../document/value';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { append, type Fix, remove, rewrite, set } from '../../fix';
-import { withName } from '../../../semantic/narrowing';
+import { resourcesMatching } from '../../../semantic/argocd/ignore-reach';
 
 /** A JSON pointer or jq expression, where it is written. */
 export interface WrittenPath extends IgnoredField {
@@ -34,10 +33,6 @@ export interface WrittenPath extends IgnoredField {
 export const globalRulesIn = memoize((unit: RenderUnit): IgnoreRule[] =>
   settingsTablesOf(unit, 'cm').flatMap((table) => (table.kind === 'map' ? ignoreRulesIn(table) : [])),
 );
-
-export function resourcesMatching(rule: IgnoreRule, { resources }: Pick<App, 'resources'>): Resource[] {
-  return (rule.name ? withName(resources, rule.name) : resources).filter((resource) => ruleMatches(rule, resource));
-}
 
 /** An entry that starts to work hides changes from Argo CD, new images included, so no fix of one is safe. */
 export function wakingIgnore(title: string, intents: Fix['intents']): Fix {

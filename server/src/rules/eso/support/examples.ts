@@ -34,18 +34,6 @@ export function store(
   `;
 }
 
-/** An object of the core group. */
-export function coreObject(kind: string, name: string, { metadata = '', body = '' } = {}): string {
-  return yaml`
-    apiVersion: v1
-    kind: ${kind}
-    metadata:
-      name: ${name}
-      ${metadata}
-    ${body}
-  `;
-}
-
 /** Lines for a container that reads one key of a Secret. */
 export function readingKey(secret: string, key: string): string {
   return `env:\n  - name: PASSWORD\n    valueFrom:\n      secretKeyRef: { name: ${secret}, key: ${key} }`;

@@ -1,18 +1,6 @@
-import { application, type ApplicationOptions, yaml } from '../../examples';
+import { application, type ApplicationOptions, longhornResource, yaml } from '../../examples';
 
 // Building blocks for the examples of Longhorn's rules.
-
-/** A resource of Longhorn's; `body` follows its metadata, and `metadata` is more lines for that map. */
-function longhornResource(kind: string, name: string, body: string, metadata = 'namespace: longhorn-system'): string {
-  return yaml`
-    apiVersion: longhorn.io/v1beta2
-    kind: ${kind}
-    metadata:
-      name: ${name}
-      ${metadata}
-    ${body}
-  `;
-}
 
 export function withSpec(kind: string, name: string, spec: string, metadata?: string): string {
   const body = yaml`
@@ -20,10 +8,6 @@ export function withSpec(kind: string, name: string, spec: string, metadata?: st
       ${spec}
   `;
   return longhornResource(kind, name, body, metadata);
-}
-
-export function setting(name: string, value: string, metadata?: string): string {
-  return longhornResource('Setting', name, `value: ${value}`, metadata);
 }
 
 export function node(spec: string, name = 'worker-a'): string {

@@ -6,7 +6,7 @@ import { fromPlain, isFullyKnown, list, type Primitive, type Scalar, toPlain } f
 import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, rename, rewrite, set } from '../../fix';
 import type { PlacedViolation, Report } from './violations';
-import { quoted, quotedList, typeNameOf } from './wording';
+import { quoted, quotedList, typeNameOf } from '../../support/field-wording';
 
 /** A way to give a value the type that its field needs. */
 interface Remedy {

@@ -4,8 +4,8 @@ import { isNull, type Path, sameValue } from '../../../document/value';
 import { type Fix, move, remove, rename } from '../../fix';
 import type { Report } from './violations';
 import type { Home } from './homes';
-import { keysOf, type FieldMistake, type UnknownField } from './unknown-fields';
-import { placeName, quoted } from './wording';
+import { type FieldMistake, keysOf, type UnknownField } from './unknown-fields';
+import { placeName, quoted } from '../../support/field-wording';
 
 export function fixesOf(mistake: FieldMistake, { resource, target }: Report, isRequired: boolean): Fix[] {
   const [{ diagnosis, violation, entry, parent }] = mistake;

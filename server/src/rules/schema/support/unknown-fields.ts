@@ -6,7 +6,7 @@ import { didYouMean } from '../../../util/spelling';
 import type { Entry, Path } from '../../../document/value';
 import type { PlacedViolation, Report } from './violations';
 import { type Home, homesFor } from './homes';
-import { quotedList } from './wording';
+import { quotedList } from '../../support/field-wording';
 
 /** Why a field is unknown. */
 export type Diagnosis =

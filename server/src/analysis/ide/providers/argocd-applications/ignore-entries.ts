@@ -5,9 +5,9 @@ import { appIgnoreRules, type IgnoredField, type IgnoreRule } from '../../../../
 import { hasAppOption, RESPECT_IGNORED } from '../../../../deployment/sync/options';
 import { formatPath } from '../../../../document/access';
 import { nameOrigin } from '../../../../semantic/argocd/identities';
-import { resourcesMatching } from '../../../../rules/argocd/support/written-ignores';
+import { resourcesMatching } from '../../../../semantic/argocd/ignore-reach';
 import { kindAndName } from '../../../../semantic/wording';
-import { code, type Provider, type CursorContext } from '../provider';
+import { code, type CursorContext, type Provider } from '../provider';
 import { codeList, remarks } from '../phrases';
 
 /** What an entry of `ignoreDifferences` matches among the app's resources. */

@@ -4,11 +4,10 @@ import type { App, Resource, Source } from '../../../../deployment/model';
 import { readsStandIn } from '../../../../deployment/sources/location';
 import { diffStrategyOf } from '../../../../deployment/sync/diff-strategy';
 import { COMPARE_OPTIONS } from '../../../../deployment/sync/options';
-import { spellingAt, textAt } from '../../../../document/access';
-import { isBlank } from '../../../../semantic/argocd/certainty';
+import { isBlank, spellingAt, textAt } from '../../../../document/access';
 import { toolBlocksOf } from '../../../../semantic/argocd/source-blocks';
 import { counted } from '../../../../semantic/wording';
-import { code, fits, type Provider, type CursorContext } from '../provider';
+import { code, type CursorContext, fits, type Provider } from '../provider';
 import { codeList, remarks } from '../phrases';
 import { sourceAt } from './source-cursor';
 

@@ -1,7 +1,7 @@
-import type { Resource } from '../../../deployment/model';
-import { formatPath } from '../../../document/access';
-import type { Path, Value } from '../../../document/value';
-import { listed } from '../../../semantic/wording';
+import type { Resource } from '../../deployment/model';
+import { formatPath } from '../../document/access';
+import type { Path, Value } from '../../document/value';
+import { listed } from '../../semantic/wording';
 
 const MAX_QUOTED = 80;
 const MAX_LISTED = 10;

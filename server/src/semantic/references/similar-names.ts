@@ -1,5 +1,5 @@
-import { didYouMean } from '../../../util/spelling';
-import { MAX_CANDIDATES } from '../../../semantic/many-names';
+import { didYouMean } from '../../util/spelling';
+import { MAX_CANDIDATES } from '../many-names';
 
 const wordsOf = (name: string): string[] => name.split(/[-._]/);
 

@@ -1,12 +1,12 @@
-import { type VersionRange, minorOf, type Version } from '../../../catalog/version';
-import { listDefaults, servedVersions, splitApiVersion } from '../../../catalog/schemas';
-import { groupBy } from '../../../util/group-by';
-import type { App, Resource } from '../../../deployment/model';
-import { isIgnored } from '../../../deployment/sync/ignore-rules';
-import { isAbsent, select } from '../../../document/access';
-import type { Path, Plain } from '../../../document/value';
-import { type Intent, set } from '../../fix';
-import type { RuleContext } from '../../rule';
+import { minorOf, type Version, type VersionRange } from '../../catalog/version';
+import { listDefaults, servedVersions, splitApiVersion } from '../../catalog/schemas';
+import { groupBy } from '../../util/group-by';
+import type { App, Resource } from '../../deployment/model';
+import { isIgnored } from '../../deployment/sync/ignore-rules';
+import { isAbsent, select } from '../../document/access';
+import type { Path, Plain } from '../../document/value';
+import { type Intent, set } from '../fix';
+import type { RuleContext } from '../rule';
 
 /** A default that the CRD puts inside the items of a list. */
 export interface KnownDefault {

@@ -1,0 +1,47 @@
+import { isApp, lineageOf, type RenderUnit, type Resource } from '../deployment/model';
+import { entryAt } from '../document/access';
+
+/** What a claim about a resource, or about a unit as a whole, may rest on. */
+export type Aspect =
+  /** It is no partial render, and neither it nor an Application above it stands under an unknown condition. */
+  | 'deployed'
+  /** No template made it from values that were guessed or could not be read, so what is blank in it is blank. */
+  | 'values'
+  /** Such values could at most fill in its scalars, so a field or item that it lacks is absent. */
+  | 'fields'
+  /** All of these and, for a unit, that it deploys nothing but its `resources`. */
+  | 'complete';
+
+export function isCertain(subject: Resource | RenderUnit, aspect: Aspect): boolean {
+  const [resource, unit] = 'unit' in subject ? [subject, subject.unit] : [undefined, subject];
+  switch (aspect) {
+    case 'deployed':
+      return !resource?.maybe && !lineageOf(unit).some((one) => one.isPartial || (isApp(one) && one.resource.maybe));
+    case 'values':
+      return (
+        (resource && resource.template === undefined) ||
+        lineageOf(unit).every(({ assumptions }) => assumptions.length === 0)
+      );
+    case 'fields':
+      return isCertain(subject, 'values') || (resource !== undefined && hasFixedShape(resource));
+    case 'complete':
+      return (
+        isCertain(subject, 'deployed') &&
+        isCertain(subject, 'values') &&
+        (resource !== undefined || unit.incomplete.length === 0)
+      );
+  }
+}
+
+export const isDeployed = (subject: Resource | RenderUnit): boolean => isCertain(subject, 'deployed');
+
+const BUILDS_STRUCTURE = /\{\{-?\s*(?:range|if|with|else)\b|\b(?:toYaml|toJson|include|tpl|template\s+")/;
+
+/** A chart made for reuse renders half-empty manifests from its defaults, and nobody deploys those. */
+function hasFixedShape({ unit, value }: Resource): boolean {
+  const start = (entryAt(value, 'spec') ?? entryAt(value, 'kind'))?.keyOrigin;
+  const text = start && unit.tree.model.snapshot.text(start.file);
+  if (!start || text === undefined) return false;
+  const end = text.indexOf('\n---', start.start);
+  return !BUILDS_STRUCTURE.test(text.slice(start.start, end < 0 ? undefined : end));
+}
