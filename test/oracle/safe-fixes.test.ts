@@ -35,7 +35,7 @@ function expectOnlyIntendedChanges(
   const builds = (files: Files) => {
     const folder = tools.write('repository', files);
     // kustomize orders its output by API version, among other things.
-    const byName = (a, b) => a.metadata.name.localeCompare(b.metadata.name);
+    const byName = (a, b) => (a.metadata?.name ?? '').localeCompare(b.metadata?.name ?? '');
     return APPS.map((app) => build(folder, app)?.map(withoutIntendedChanges).sort(byName));
   };
   const property = fc.property(repositories, (files) => {

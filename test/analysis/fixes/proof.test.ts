@@ -168,6 +168,20 @@ describe('a fix in a kustomize base', () => {
     ]);
   });
 
+  it("is not safe if it only reorders an overlay's items, of which the later wins", () => {
+    const items = ['user', 'db', 'db', 'user'].map((key) => `- { secretKey: ${key}, remoteRef: { key: ${key} } }`);
+    const base = externalSecret('db', { fetches: nested('data', items.join('\n')) });
+    const files = layered(base, replacing('name: db', '/spec/data/1/remoteRef/key'));
+    const fetched = (files: Files) =>
+      Object.fromEntries(rendered(files, 'prod')[0].spec.data.map((item) => [item.secretKey, item.remoteRef.key]));
+    expect(fetched(files)).toEqual({ user: 'user', db: 'db' });
+    expect(fetched(fixed(files))).toEqual(fetched(files));
+    expect(fixesOf(files, 'eso/duplicate-secret-key')).toContainEqual([
+      expect.stringMatching(/^Remove the earlier user \(also changes spec\.data .* in the app prod\)$/),
+      false,
+    ]);
+  });
+
   it('is not safe if it shifts the item that an overlay patches by index', () => {
     const items = ['user', 'user', 'db', 'api'].map((key) => `- { secretKey: ${key}, remoteRef: { key: ${key} } }`);
     const base = externalSecret('db', { fetches: nested('data', items.join('\n')) });

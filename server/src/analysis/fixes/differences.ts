@@ -1,4 +1,5 @@
 import { childrenOf, formatPath } from '../../document/access';
+import { NOWHERE } from '../../document/origin';
 import { isNull, type Path, type Value } from '../../document/value';
 
 /** Nothing, null and an empty collection mostly mean the same; `empty-maps.ts` sees to the rest. */
@@ -34,13 +35,16 @@ export function additionsTo(
   return additions;
 }
 
-/** A template may put an added item before its own, so order does not count. */
+/** The items that were there keep their order, since a later one may override an earlier. A template may put a new one anywhere. */
 function additionsToList(expected: readonly Value[], actual: readonly Value[], path: Path): string[] | undefined {
   const left = [...actual];
-  for (const item of expected) {
-    const index = left.findIndex((other) => additionsTo(item, other)?.length === 0);
-    if (index < 0) return undefined;
-    left.splice(index, 1);
+  const isNew = ({ origin }: Value): boolean => origin === NOWHERE;
+  let from = 0;
+  for (const item of [...expected.filter((one) => !isNew(one)), ...expected.filter(isNew)]) {
+    const start = isNew(item) ? 0 : from;
+    from = left.findIndex((other, index) => index >= start && additionsTo(item, other)?.length === 0);
+    if (from < 0) return undefined;
+    left.splice(from, 1);
   }
   return left.map((item) => (item.kind === 'scalar' ? String(item.value) : `an item of ${formatPath(path)}`));
 }
