@@ -1,5 +1,6 @@
 import table from '../../../schemas/longhorn-chart.json';
-import { compareVersions, formatVersion, isInRange, parseVersion, type Version, type VersionRange } from './version';
+import { memoize } from '../util/memoize';
+import { compareVersions, isInRange, parseVersion, type Version, type VersionRange } from './version';
 
 /** One of the chart's values that holds data. What lies below it is the user's own: labels, say. */
 export interface ChartValueFacts extends VersionRange {
@@ -19,15 +20,8 @@ export interface ChartShape {
 }
 
 const HISTORIES = table.values as Readonly<Record<string, readonly ChartValueFacts[]>>;
-const shapes = new Map<string, ChartShape>();
 
-export function chartShapeIn(version: Version): ChartShape {
-  const shape = shapes.get(formatVersion(version)) ?? shapeOf(version);
-  shapes.set(formatVersion(version), shape);
-  return shape;
-}
-
-function shapeOf(version: Version): ChartShape {
+export const chartShapeIn = memoize((version: Version): ChartShape => {
   const values = new Map<string, ChartValueFacts>();
   const sections = new Map<string, Set<string>>();
   for (const [path, history] of Object.entries(HISTORIES)) {
@@ -41,7 +35,7 @@ function shapeOf(version: Version): ChartShape {
     }
   }
   return { values, sections };
-}
+});
 
 /** What each stretch of versions says of a value, or of the values in a section. */
 export function chartHistoryOf(path: string): ChartValueFacts[] {

@@ -1,4 +1,5 @@
 import supported from '../../../schemas/releases.json';
+import { memoize, memoizeText } from '../util/memoize';
 
 export const COMPONENTS = ['argocd', 'longhorn', 'eso', 'kubernetes'] as const;
 export type Component = (typeof COMPONENTS)[number];
@@ -45,17 +46,11 @@ export function compareVersions(a: Version, b: Version): number {
   return a.major - b.major || a.minor - b.minor || (a.patch ?? 1e6) - (b.patch ?? 1e6);
 }
 
-const bounds = new Map<string, Version>();
-
-export function bound(text: string): Version {
-  let version = bounds.get(text);
-  if (!version) {
-    const parsed = parseVersion(text);
-    if (!parsed) throw new Error(`"${text}" is not a version`);
-    bounds.set(text, (version = { patch: 0, ...parsed }));
-  }
-  return version;
-}
+export const bound = memoizeText((text): Version => {
+  const parsed = parseVersion(text);
+  if (!parsed) throw new Error(`"${text}" is not a version`);
+  return { patch: 0, ...parsed };
+});
 
 export function isInRange(version: Version, { since, before }: VersionRange): boolean {
   if (since !== undefined && compareVersions(version, bound(since)) < 0) return false;
@@ -66,11 +61,11 @@ export function isInAnyRange(version: Version, ranges: readonly VersionRange[]):
   return ranges.some((range) => isInRange(version, range));
 }
 
-const minors: Partial<Record<Component, readonly Version[]>> = {};
+const minorsIn = memoize((lines: readonly string[]) => lines.flatMap((line) => parseVersion(line) ?? []));
 
 /** The version lines that our facts cover, oldest first. */
 export function supportedMinors(component: Component): readonly Version[] {
-  return (minors[component] ??= supported[component].flatMap((minor) => parseVersion(minor) ?? []));
+  return minorsIn(supported[component]);
 }
 
 export function isNewerThanKnown(component: Component, version: Version): boolean {

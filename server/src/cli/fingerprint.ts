@@ -5,9 +5,10 @@ import { outlineAt } from './outline';
 
 /** Tells a finding from others in its file by what it points at, and by no line number, layout or wording. */
 export function fingerprintOf(snapshot: Snapshot, { rule, at }: Finding): string {
-  const text = snapshot.text(at.file) ?? '';
-  const { document, keys } = outlineAt(text, at.start);
-  const [flagged] = text.slice(at.start, at.end).split(/[\r\n]/, 1);
+  const content = snapshot.file(at.file);
+  const file = content && 'text' in content ? content : { text: '', bom: null };
+  const { document, keys } = outlineAt(file, at.start);
+  const [flagged] = file.text.slice(at.start, at.end).split(/[\r\n]/, 1);
   const parts = [rule, document.kind, document.name, ...keys, flagged];
   const plain = parts.map((part) => part?.replace(/[\s"']/g, '')).join('\0');
   return createHash('sha256').update(plain).digest('hex').slice(0, 16);

@@ -1,4 +1,6 @@
 import { lineAt, lineStartOf, nextLineOf, withLineFeeds } from '../document/lines';
+import { memoize } from '../util/memoize';
+import type { TextFile } from '../workspace/files';
 
 // This goes by indentation alone, so that it also works in templates and in files that do not parse.
 
@@ -30,23 +32,26 @@ interface Outline {
   readonly headings: ReadonlyMap<number, Heading | undefined>;
 }
 
-/** Findings come in the order of their places, and one document may have thousands. */
-let latest: { readonly saved: string; readonly text: string; outline?: Outline } | undefined;
+/** One document may have thousands of findings. */
+const outlinesOf = memoize(({ text }: TextFile) => ({
+  text: withLineFeeds(text),
+  byStart: new Map<number, Outline>(),
+}));
 
-export function outlineAt(saved: string, offset: number): OutlinedLine {
-  if (latest?.saved !== saved) latest = { saved, text: withLineFeeds(saved) };
-  const { text } = latest;
+export function outlineAt(file: TextFile, offset: number): OutlinedLine {
+  const { text, byStart } = outlinesOf(file);
   const start = lineStartOf(text, offset);
-  if (!latest.outline?.headings.has(start)) latest.outline = outlineAround(text, start);
-  const { document, headings } = latest.outline;
+  const top = start === 0 ? 0 : text.lastIndexOf('\n---', start - 1) + 1;
+  const outline = byStart.get(top) ?? outlineFrom(text, top);
+  byStart.set(top, outline);
+  const { document, headings } = outline;
   const keys: string[] = [];
   for (let heading = headings.get(start); heading; heading = heading.parent) keys.unshift(heading.key);
   return { line: lineAt(text, start), keys, document };
 }
 
-function outlineAround(text: string, lineStart: number): Outline {
-  const start = lineStart === 0 ? 0 : text.lastIndexOf('\n---', lineStart - 1) + 1;
-  const next = text.indexOf('\n---', lineStart);
+function outlineFrom(text: string, start: number): Outline {
+  const next = text.indexOf('\n---', start);
   const end = next < 0 ? text.length : next;
   const headings = new Map<number, Heading | undefined>();
   let open: Heading | undefined;

@@ -14,5 +14,22 @@ export function memoize<K extends object, T>(compute: (key: K) => T): (key: K) =
   };
 }
 
+const MAX_TEXTS = 2000;
+const MAX_LENGTH = 200;
+
+/** A pure function of a short text that comes up again and again, such as a key or a version. */
+export function memoizeText<T>(compute: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => {
+    if (text.length > MAX_LENGTH) return compute(text);
+    if (!known.has(text)) {
+      if (known.size >= MAX_TEXTS) known.clear();
+      // A slice would keep alive the text that it was cut from.
+      known.set(structuredClone(text), compute(text));
+    }
+    return known.get(text) as T;
+  };
+}
+
 /** One empty list for all, so that a function that is memoized by its list meets the same one. */
 export const NONE: readonly never[] = [];

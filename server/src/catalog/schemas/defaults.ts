@@ -1,4 +1,5 @@
 import type { Plain } from '../../document/value';
+import { memoize } from '../../util/memoize';
 import type { Catalog } from '../catalog';
 import type { Version } from '../version';
 import type { FieldSchema } from './field-schema';
@@ -23,7 +24,7 @@ function* defaultsUnder(schema: FieldSchema, path: readonly string[], inAtomic: 
   if (each) yield* defaultsUnder(each, [...path, '*'], childrenInAtomic);
 }
 
-const found = new WeakMap<FieldSchema, readonly ListDefault[]>();
+const defaultsOf = memoize((schema: FieldSchema) => [...defaultsUnder(schema, [], false)]);
 
 /** The defaults that the API server writes inside atomic lists and maps, where a structured merge sees them as drift. */
 export function listDefaults(
@@ -33,8 +34,5 @@ export function listDefaults(
   version: Version,
 ): readonly ListDefault[] {
   const schema = schemaOf(catalog, apiVersion, kind, version);
-  if (!schema) return [];
-  let defaults = found.get(schema);
-  if (!defaults) found.set(schema, (defaults = [...defaultsUnder(schema, [], false)]));
-  return defaults;
+  return schema ? defaultsOf(schema) : [];
 }

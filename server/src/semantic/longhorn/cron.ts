@@ -1,8 +1,8 @@
-import { oncePerText } from '../../document/once-per-text';
+import { memoizeText } from '../../util/memoize';
 import { MONTHS, neverRuns, parseCron, WEEKDAYS } from '../../util/cron';
 import { type InvalidValue, withCorrection } from './invalid-value';
 
-export const cronError = oncePerText((text): InvalidValue | undefined => {
+export const cronError = memoizeText((text): InvalidValue | undefined => {
   const cron = parseCron(text);
   if ('error' in cron) {
     const reason = `is no schedule that Longhorn reads: ${cron.error}`;

@@ -1,4 +1,4 @@
-import { oncePerText } from '../../document/once-per-text';
+import { memoizeText } from '../../util/memoize';
 
 /**
  * What a key says of its value. `secret`: it is one, or a collection of them. `secretScalar`: it is one, unless it is a
@@ -49,7 +49,7 @@ const KINDS: readonly (readonly [RegExp, KeyKind])[] = [
   ],
 ];
 
-export const kindOfKey = oncePerText((key): KeyKind => {
+export const kindOfKey = memoizeText((key): KeyKind => {
   // An annotation that ends so names a Secret.
   if (/\.\w+\/.*-secret$/.test(key.slice(-200))) return 'name';
   // Among variables, unlike fields, a key is seldom the name of one.
