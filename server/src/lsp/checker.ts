@@ -19,6 +19,8 @@ import type { Work } from './scheduler';
 
 const FEW_APPS = 8;
 const SLOW_MS = 150;
+/** Longer than the time between two keys. */
+const PAUSE_MS = 250;
 /** An editor sends its open documents just after it has started the server. */
 const OPENING_MS = 50;
 const textOf = memoizeByContent(({ value }: Resource) => ({ text: goJson(value) }));
@@ -29,6 +31,8 @@ export class Checker {
   /** The files of each app of the last analysis, by its Application as JSON. */
   private knownApps: ReadonlyMap<string, ReadonlySet<string>> = new Map();
   private progress: Progress | undefined;
+  /** The last run has not come as far as the open files. */
+  private isBehind = false;
 
   constructor(
     private readonly client: Client,
@@ -40,6 +44,9 @@ export class Checker {
   }
 
   *run(): Work {
+    // Where typing outpaces the analysis, each start would only make garbage.
+    if (this.isBehind && this.project.finished?.wasSlow) yield setTimeout(PAUSE_MS);
+    this.isBehind = true;
     try {
       if (!this.project.isIndexed) yield* this.index();
       yield* this.check(this.project.analysis);
@@ -87,6 +94,7 @@ export class Checker {
       yield publisher.written;
     }
     project.checked = analysis;
+    this.isBehind = false;
     project.isRelevant = filesOf(analysis.snapshot).some((file) => isOurs(analysis, file));
     const isWhole = this.client.settings.diagnostics === 'workspace';
     for (const unit of isWhole ? analysis.units() : []) {
