@@ -8,6 +8,7 @@ import { memoizeByContent } from '../document/content-id';
 import { isApp, type Resource } from '../deployment/model';
 import { goJson } from '../document/json';
 import { resolveRevision, RevisionError, RevisionReader } from '../host/git-revision';
+import { flowOf } from '../semantic/sensitivity/flow';
 import { filesOf, findFiles, traitsOf } from '../workspace/inventory';
 import { folderOf } from '../workspace/paths';
 import { canConfirm } from './capabilities';
@@ -113,7 +114,11 @@ export class Checker {
       if (project.documents.has(file)) continue;
       yield publisher.publish(project, file, byFile.get(file) ?? []);
     }
-    project.finished = { analysis, wasSlow: performance.now() - startedAt > SLOW_MS };
+    const wasSlow = performance.now() - startedAt > SLOW_MS;
+    // Every hover needs these, and the first would work them out in one go.
+    for (const file of wasSlow ? project.documents.keys() : [])
+      for (const unit of analysis.unitsConcerning(file)) yield void flowOf(unit);
+    project.finished = { analysis, wasSlow };
     for (const [rule, error] of analysis.crashes)
       this.logOnce('error', `The rule ${rule} failed: ${describeFailure(error)}`);
   }
