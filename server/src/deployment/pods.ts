@@ -1,5 +1,5 @@
-import { flagAt, type Match, select } from '../document/access';
-import type { Mapping, Path, Truth, Value } from '../document/value';
+import { type Match, select } from '../document/access';
+import type { Mapping, Path } from '../document/value';
 
 const TEMPLATED = [
   'apps/Deployment',
@@ -39,59 +39,23 @@ export function containersOf(workload: Typed): Match[] {
   return [...selectInPod(workload, 'initContainers.*'), ...selectInPod(workload, 'containers.*')];
 }
 
-export interface PodReference {
-  readonly type: 'Secret' | 'ConfigMap' | 'PersistentVolumeClaim' | 'ServiceAccount';
-  /** The name, and its path in the workload. */
-  readonly name: Value;
-  readonly path: Path;
-  /** The map that holds the name, and with it any `key` or `items`. */
-  readonly holder: Value;
-  /** The pod starts without it. */
-  readonly isOptional: Truth;
-}
-
 const inContainers = (pattern: string): string[] => [`containers.*.${pattern}`, `initContainers.*.${pattern}`];
 
-const REFERENCES: readonly (readonly [PodReference['type'], string, readonly string[]])[] = [
-  [
-    'Secret',
-    'name',
-    [
-      ...inContainers('env.*.valueFrom.secretKeyRef'),
-      ...inContainers('envFrom.*.secretRef'),
-      'volumes.*.projected.sources.*.secret',
-      'imagePullSecrets.*',
-    ],
+/** The fields of a pod's spec that name an object in its namespace, with the type of that object. */
+export const POD_FIELDS = Object.entries({
+  ServiceAccount: ['serviceAccountName'],
+  Secret: [
+    ...inContainers('env.*.valueFrom.secretKeyRef.name'),
+    ...inContainers('envFrom.*.secretRef.name'),
+    'volumes.*.projected.sources.*.secret.name',
+    'imagePullSecrets.*.name',
+    'volumes.*.secret.secretName',
   ],
-  ['Secret', 'secretName', ['volumes.*.secret']],
-  [
-    'ConfigMap',
-    'name',
-    [
-      ...inContainers('env.*.valueFrom.configMapKeyRef'),
-      ...inContainers('envFrom.*.configMapRef'),
-      'volumes.*.configMap',
-      'volumes.*.projected.sources.*.configMap',
-    ],
+  ConfigMap: [
+    ...inContainers('env.*.valueFrom.configMapKeyRef.name'),
+    ...inContainers('envFrom.*.configMapRef.name'),
+    'volumes.*.configMap.name',
+    'volumes.*.projected.sources.*.configMap.name',
   ],
-  ['PersistentVolumeClaim', 'claimName', ['volumes.*.persistentVolumeClaim']],
-];
-
-/** The objects in its own namespace that a workload's pods name. */
-export function podReferencesOf(workload: Typed): PodReference[] {
-  const named = (type: PodReference['type'], key: string, { path, value: holder }: Match): PodReference[] =>
-    select(holder, [key]).map(({ value }) => ({
-      type,
-      name: value,
-      path: [...path, key],
-      holder,
-      isOptional: path.at(-2) === 'imagePullSecrets' || (type !== 'ServiceAccount' && flagAt(holder, 'optional')),
-    }));
-  const pods = select(workload.value, POD_SPEC_PATHS.get(workload.type) ?? ['']);
-  return [
-    ...pods.flatMap((pod) => named('ServiceAccount', 'serviceAccountName', pod)),
-    ...REFERENCES.flatMap(([type, key, patterns]) =>
-      patterns.flatMap((pattern) => selectInPod(workload, pattern)).flatMap((match) => named(type, key, match)),
-    ),
-  ];
-}
+  PersistentVolumeClaim: ['volumes.*.persistentVolumeClaim.claimName'],
+}).flatMap(([type, patterns]) => patterns.map((pattern) => [pattern, type] as const));

@@ -1,14 +1,12 @@
 import { groupBy } from '../util/group-by';
-import { NONE, memoize } from '../util/memoize';
+import { memoize, NONE } from '../util/memoize';
 import type { Resource } from '../deployment/model';
 
 const WORTH_AN_INDEX = 8;
 
 type OfResource = Resource | { readonly resource: Resource };
 
-interface InNamespace {
-  readonly namespace: string | undefined;
-}
+type InNamespace = { readonly namespace: string | undefined } | { readonly target: InNamespace };
 
 /**
  * A filter that is a look-up, for lists of the model that a rule searches once for each resource. A long list is indexed
@@ -39,7 +37,9 @@ function candidatesBy<Item>(keyOf: (item: Item) => string | undefined) {
   };
 }
 
-const byNamespace = candidatesBy(({ namespace }: InNamespace) => namespace);
+const namespaceOf = (item: InNamespace): string | undefined =>
+  'target' in item ? namespaceOf(item.target) : item.namespace;
+const byNamespace = candidatesBy(namespaceOf);
 
 /** Those of a list that may be in a namespace, or that are cluster-wide. */
 export function maybeInNamespace<T extends InNamespace>(

@@ -6,7 +6,7 @@ import { setIn } from '../../document/update';
 import { isFullyKnown, record, scalar, unknown } from '../../document/value';
 import { typeOf } from '../kinds';
 import { groupBy } from '../../util/group-by';
-import { podReferencesOf, selectInPod } from '../pods';
+import { POD_FIELDS, selectInPod } from '../pods';
 import { configuredFields, type FieldSpec } from './field-specs';
 import { changed, type Item, nameOfItem, namesOf, namespacesOf, takesNamespace } from './item';
 
@@ -75,9 +75,9 @@ interface Reference extends Match {
 function referencesIn({ value }: Item, specs: readonly FieldSpec[]): Reference[] {
   const workload = { type: typeOf(value), value };
   const kind = textAt(value, 'kind') ?? '';
-  const inPod = workload.type === 'argoproj.io/Rollout' ? [] : podReferencesOf(workload);
+  const inPod = workload.type === 'argoproj.io/Rollout' ? [] : POD_FIELDS;
   return [
-    ...inPod.map(({ type, path, name }) => ({ path, value: name, kinds: [type] })),
+    ...inPod.flatMap(([pattern, type]) => selectInPod(workload, pattern).map((match) => ({ ...match, kinds: [type] }))),
     ...configuredFields(specs, 'nameReference', value).flatMap(({ path, names }) => {
       const isQualified = at(value, ...path)?.kind === 'map';
       return select(value, isQualified ? [...path, 'name'] : path).map((match) => ({

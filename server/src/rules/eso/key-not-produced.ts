@@ -11,7 +11,7 @@ import { readingKey, secretFrom } from './support/examples';
 import { fetchedKeysOf, writtenKeysOf } from '../../semantic/eso/keys';
 import { keepFetchedKeys } from './support/templates';
 import { replacesAllKeys, writesSecret } from '../../semantic/eso/kinds';
-import { isSameObject, isSamePlace } from '../../semantic/eso/places';
+import { isSameObject, isSamePlace } from '../../semantic/places';
 import { type SecretUse, secretUsesOf } from '../../semantic/eso/secret-uses';
 import { type Target, targetsAt, targetsIn } from '../../semantic/eso/targets';
 import { isDeployed } from '../../semantic/certainty';

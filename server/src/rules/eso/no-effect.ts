@@ -4,7 +4,7 @@ import { remove } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { store } from './support/examples';
 import { CLUSTER_EXTERNAL_SECRET, EXTERNAL_SECRET_TYPES, inSpec, SECRET_STORE } from '../../semantic/eso/kinds';
-import { placesReachedBy } from '../../semantic/eso/places';
+import { placesReachedBy } from '../../semantic/places';
 import { isCertain } from '../../semantic/certainty';
 
 const CONDITIONS = { spec: 'conditions:\n  - namespaces: [shop]' };

@@ -13,18 +13,17 @@ import { listed } from '../../semantic/wording';
 import { secretFrom, store } from './support/examples';
 import { declaredKeysOf } from '../../semantic/eso/keys';
 import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, SECRET_STORE, STORE_TYPES } from '../../semantic/eso/kinds';
-import { everyMention, type Mention } from '../../semantic/eso/mentions';
+import { everyMention, type Mention } from '../../semantic/references/mentions';
 import { areAkin, misspeltName } from '../../semantic/references/similar-names';
-import { type Declaration, declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/eso/objects';
 import {
-  isSameObject,
-  isSamePlace,
-  type Place,
-  placeOf,
-  placesReachedBy,
-  shareNamespace,
-} from '../../semantic/eso/places';
-import { referencesOfStore, type StoreReference, storesOf, storeUsesOf } from '../../semantic/eso/stores';
+  type Declaration,
+  declarationsOf,
+  isCopiedAround,
+  mayBeDeclared,
+} from '../../semantic/references/declarations';
+import { isSameObject, isSamePlace, type Place, placeOf, placesReachedBy, shareNamespace } from '../../semantic/places';
+import { referencesOfStore, type StoreReference } from '../../semantic/eso/credentials';
+import { storesOf, storeUsesOf } from '../../semantic/eso/stores';
 import { isCertain, isDeployed } from '../../semantic/certainty';
 
 const loggingIn = (account: string): string =>

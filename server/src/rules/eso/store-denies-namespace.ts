@@ -7,7 +7,7 @@ import type { Rule } from '../rule';
 import { admitsNamespace, conditionsOf } from '../../semantic/eso/conditions';
 import { secretFrom, store } from './support/examples';
 import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES } from '../../semantic/eso/kinds';
-import { isSameObject, placesReachedBy, shareCluster } from '../../semantic/eso/places';
+import { isSameObject, placesReachedBy, shareCluster } from '../../semantic/places';
 import { storesOf, storeUsesOf } from '../../semantic/eso/stores';
 import { isCertain, isDeployed } from '../../semantic/certainty';
 

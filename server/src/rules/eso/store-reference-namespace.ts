@@ -12,9 +12,9 @@ import { type Fix, remove, set } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
 import { store } from './support/examples';
 import { CLUSTER_SECRET_STORE, STORE_TYPES, VAULT_GENERATOR, webhookRefusal } from '../../semantic/eso/kinds';
-import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/eso/objects';
-import { type Place, placeOf } from '../../semantic/eso/places';
-import { referencesOfStore, type StoreReference } from '../../semantic/eso/stores';
+import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/references/declarations';
+import { type Place, placeOf } from '../../semantic/places';
+import { referencesOfStore, type StoreReference } from '../../semantic/eso/credentials';
 import { isCertain } from '../../semantic/certainty';
 
 const doppler = (more: string): string =>

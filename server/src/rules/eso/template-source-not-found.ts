@@ -8,8 +8,8 @@ import { listedKeys, MAX_CANDIDATES, meantKey } from '../../semantic/many-names'
 import { coreObject } from '../examples';
 import { secretFrom } from './support/examples';
 import { misspeltName } from '../../semantic/references/similar-names';
-import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/eso/objects';
-import { isSamePlace, shareNamespace } from '../../semantic/eso/places';
+import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/references/declarations';
+import { isSamePlace, shareNamespace } from '../../semantic/places';
 import { type TemplateSource, templateSourcesOf } from '../../semantic/eso/template-sources';
 import { TEMPLATED_TYPES } from '../../semantic/eso/templates';
 import { isDeployed } from '../../semantic/certainty';

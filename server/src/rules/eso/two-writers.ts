@@ -8,7 +8,7 @@ import { kindAndName, listed } from '../../semantic/wording';
 import { fetching, secretFrom } from './support/examples';
 import { writtenKeysOf } from '../../semantic/eso/keys';
 import { creationPolicyOf, EXTERNAL_SECRET_TYPES, replacesAllKeys, writesSecret } from '../../semantic/eso/kinds';
-import { placeKeyOf } from '../../semantic/eso/places';
+import { placeKeyOf } from '../../semantic/places';
 import { type Target, targetsIn, targetsOf } from '../../semantic/eso/targets';
 import { isDeployed } from '../../semantic/certainty';
 

@@ -7,8 +7,8 @@ import type { Value } from '../../document/value';
 import { narrowingBy } from '../narrowing';
 import { type Refusal, refusesRepository } from './project-limits';
 import { isCertain, isDeployed } from '../certainty';
+import { APP_PROJECT } from '../references/fields';
 
-export const APP_PROJECT = 'argoproj.io/AppProject';
 export const DEFAULT_PROJECT = 'default';
 
 const byName = memoize((scope: AppTree | RepositoryModel) => groupBy(scope.ofType(APP_PROJECT), ({ name }) => name));

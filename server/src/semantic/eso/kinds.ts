@@ -7,7 +7,7 @@ export const CLUSTER_EXTERNAL_SECRET = 'external-secrets.io/ClusterExternalSecre
 export const SECRET_STORE = 'external-secrets.io/SecretStore';
 export const CLUSTER_SECRET_STORE = 'external-secrets.io/ClusterSecretStore';
 export const PUSH_SECRET = 'external-secrets.io/PushSecret';
-const CLUSTER_PUSH_SECRET = 'external-secrets.io/ClusterPushSecret';
+export const CLUSTER_PUSH_SECRET = 'external-secrets.io/ClusterPushSecret';
 export const GENERATOR_GROUP = 'generators.external-secrets.io';
 /** A generator whose `provider` is that of a store for Vault. */
 export const VAULT_GENERATOR = `${GENERATOR_GROUP}/VaultDynamicSecret`;

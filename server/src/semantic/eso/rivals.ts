@@ -3,7 +3,7 @@ import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { isCompared } from '../../deployment/sync/order';
 import { byName } from '../lookup';
-import { placeKeyOf, placeOf } from './places';
+import { placeKeyOf, placeOf } from '../places';
 import type { Target } from './targets';
 import { isDeployed } from '../certainty';
 

@@ -8,10 +8,11 @@ import type { Value } from '../../document/value';
 import { ofType, type Scope } from '../lookup';
 import { maybeInNamespace } from '../narrowing';
 import { CLUSTER_EXTERNAL_SECRET, creationPolicyOf, EXTERNAL_SECRET_TYPES, specAt, targetsSecret } from './kinds';
-import { type Place, placesReachedBy } from './places';
+import { type Place, placesReachedBy } from '../places';
 
 /** A Secret that an ExternalSecret writes. */
 export interface Target extends Place {
+  readonly type: 'Secret';
   readonly name: string | undefined;
   /** Where the name is written. */
   readonly origin: Origin;
@@ -38,6 +39,7 @@ export const targetsOf = memoize((resource: Resource): Target[] =>
   writtenNamesOf(resource).flatMap((name) =>
     placesReachedBy(resource).map((place) => ({
       ...place,
+      type: 'Secret',
       name,
       get origin(): Origin {
         return targetNameOf(resource)?.origin ?? resource.origin;

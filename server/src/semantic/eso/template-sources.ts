@@ -1,11 +1,12 @@
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
-import type { Resource, AppTree } from '../../deployment/model';
-import { at, itemsAt, select, textAt } from '../../document/access';
+import type { AppTree, Resource } from '../../deployment/model';
+import { at, textAt } from '../../document/access';
 import type { Path, Value } from '../../document/value';
 import { maybeInNamespace } from '../narrowing';
-import { EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES, templatePathOf } from './kinds';
-import { isSamePlace, type Place, placeOf, placesReachedBy } from './places';
+import { EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES } from './kinds';
+import { isSamePlace, type Place, placeOf, placesReachedBy } from '../places';
+import { referencesOf } from '../references/references';
 
 /** A ConfigMap that `templateFrom` names, in one of the namespaces where `resource` looks for it. */
 export interface TemplateSource extends Place {
@@ -16,14 +17,13 @@ export interface TemplateSource extends Place {
 }
 
 export function templateSourcesOf(resource: Resource): TemplateSource[] {
-  const pattern = [...templatePathOf(resource), 'templateFrom', '*', 'configMap'];
-  return select(resource.value, pattern).flatMap(({ path, value: source }) => {
-    const name = textAt(source, 'name');
-    const keys = itemsAt(source, 'items').flatMap((item, index) => {
-      const [value, key] = [at(item, 'key'), textAt(item, 'key')];
-      return value && key && !value.origin.maybe ? { key, value, path: [...path, 'items', index, 'key'] } : [];
+  return referencesOf(resource).flatMap(({ path, parts, target: { type, name } }) => {
+    if (type !== 'ConfigMap' || !name || resource.maybe) return [];
+    const keys = parts.flatMap((part) => {
+      const key = textAt(part.value);
+      return key && !part.value.origin.maybe ? { ...part, key } : [];
     });
-    return name && !resource.maybe ? placesReachedBy(resource).map((place) => ({ ...place, path, name, keys })) : [];
+    return placesReachedBy(resource).map((place) => ({ ...place, path: path.slice(0, -1), name, keys }));
   });
 }
 

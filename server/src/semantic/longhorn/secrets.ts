@@ -1,13 +1,13 @@
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
-import type { Resource, AppTree, RenderUnit } from '../../deployment/model';
+import type { AppTree, RenderUnit, Resource } from '../../deployment/model';
 import { entriesAt, rawTextAt, textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import type { Entry } from '../../document/value';
 import { declaredKeysOf, joinKeys, type Keys, writtenKeysOf } from '../eso/keys';
 import { replacesAllKeys, templateAt } from '../eso/kinds';
-import { isCopiedAround } from '../eso/objects';
-import { placeOf } from '../eso/places';
+import { isCopiedAround } from '../references/declarations';
+import { placeOf } from '../places';
 import { type Target, targetsIn } from '../eso/targets';
 import { byName } from '../lookup';
 import { maybeInNamespace } from '../narrowing';

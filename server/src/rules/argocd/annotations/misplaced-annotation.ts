@@ -10,7 +10,7 @@ import { type Fix, move, remove } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { listed } from '../../../semantic/wording';
 import { alsoReaches, forEachMetadataEntry, type MetadataEntry, metadataOf } from '../support/metadata-entries';
-import { APP_PROJECT } from '../../../semantic/argocd/projects';
+import { APP_PROJECT } from '../../../semantic/references/fields';
 
 const web = (field: string): Record<string, string> => ({
   'web/deployment.yaml': workload('Deployment', 'web', { metadata: `${field}:\n  argocd.argoproj.io/sync-wave: "1"` }),

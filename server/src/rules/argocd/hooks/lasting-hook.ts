@@ -20,12 +20,13 @@ import {
   DATA_TYPES,
   earlyUsersOf,
   endUsersOf,
+  hasOrdinaryUser,
   hasToLast,
   isMeantToGo,
   STANDING_TYPES,
   SUPPORTING_TYPES,
 } from '../support/lifetimes';
-import { companyOf, hasOrdinaryUser, usedBy, usersOf } from '../../../semantic/argocd/users';
+import { companyOf, usedBy, usersOf } from '../../../semantic/references/users';
 import { keepOrder } from '../support/wave-for-hook';
 
 export const lastingHook: Rule = {

@@ -1,19 +1,19 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { memoize } from '../../../util/memoize';
-import type { Resource, RenderUnit } from '../../../deployment/model';
+import type { RenderUnit, Resource } from '../../../deployment/model';
 import { annotationPath, HELM_HOOK, HOOK, SYNC_WAVE } from '../../../deployment/sync/options';
 import {
   compareSteps,
   firstStepOf,
+  hasSeveralSteps,
   isCompared,
   type SyncStep,
-  hasSeveralSteps,
   timingOf,
 } from '../../../deployment/sync/order';
 import { versionsInstalledBy } from '../../../deployment/versions/evidence';
 import { entryAt, isAbsent, keyOriginAt, textAt } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
-import { referencesOfStore } from '../../../semantic/eso/stores';
+import { referencesOfStore } from '../../../semantic/eso/credentials';
 import { type Fix, type Intent, set } from '../../fix';
 import type { Problem, Related, Rule } from '../../rule';
 import { onCluster } from '../../../semantic/narrowing';
@@ -23,7 +23,7 @@ import { annotations, manifest, migrationJob } from '../support/examples/resourc
 import { hasCustomHealthCheck } from '../../../semantic/argocd/health-checks';
 import { hookPhasesOf } from '../support/hooks';
 import { dependentsOf, type Need, needsOf, providersOf } from '../../../semantic/argocd/needs';
-import { hasOrdinaryUser } from '../../../semantic/argocd/users';
+import { hasOrdinaryUser } from '../support/lifetimes';
 
 const CLAIM = 'PersistentVolumeClaim';
 

@@ -5,7 +5,7 @@ import { isClosed, itemsAt, select, textAt } from '../../../document/access';
 import type { Mapping } from '../../../document/value';
 import type { Rule } from '../../rule';
 import { inProject, WEB } from '../support/examples/apps';
-import { APP_PROJECT } from '../../../semantic/argocd/projects';
+import { APP_PROJECT } from '../../../semantic/references/fields';
 
 const granting = (object: string): Record<string, string> =>
   inProject({

@@ -5,7 +5,7 @@ import { set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { CRON_SHORTHANDS, parseCron } from '../../../util/cron';
 import { inProject, WEB } from '../support/examples/apps';
-import { APP_PROJECT } from '../../../semantic/argocd/projects';
+import { APP_PROJECT } from '../../../semantic/references/fields';
 import { changeToGuess } from '../support/respelling';
 
 const TARGETS = ['applications', 'namespaces', 'clusters'];

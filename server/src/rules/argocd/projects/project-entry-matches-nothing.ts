@@ -5,7 +5,7 @@ import { set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { inProject, WEB } from '../support/examples/apps';
 import { groupKindError } from '../support/group-kind';
-import { APP_PROJECT } from '../../../semantic/argocd/projects';
+import { APP_PROJECT } from '../../../semantic/references/fields';
 
 const KIND_LISTS = [
   'clusterResourceWhitelist',

@@ -9,7 +9,8 @@ import type { Rule } from '../../rule';
 import { namesNear } from '../../../semantic/many-names';
 import { listed } from '../../../semantic/wording';
 import { inProject, WEB } from '../support/examples/apps';
-import { APP_PROJECT, DEFAULT_PROJECT, projectNameOf } from '../../../semantic/argocd/projects';
+import { APP_PROJECT } from '../../../semantic/references/fields';
+import { DEFAULT_PROJECT, projectNameOf } from '../../../semantic/argocd/projects';
 import { changeToGuess } from '../support/respelling';
 import { isDeployed } from '../../../semantic/certainty';
 

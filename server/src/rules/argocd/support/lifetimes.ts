@@ -3,12 +3,14 @@ import { memoize } from '../../../util/memoize';
 import type { Resource } from '../../../deployment/model';
 import { podSpecPathOf, WORKLOAD_TYPES } from '../../../deployment/pods';
 import { isCompared, timingOf } from '../../../deployment/sync/order';
-import { itemsAt, textAt } from '../../../document/access';
-import { directUsersOf, isBinding, selectedBy } from '../../../semantic/argocd/direct-users';
+import { isAbsent, itemsAt, rawTextAt, textAt, walk } from '../../../document/access';
+import { companyOf, selectedBy, usedBy, usersOf } from '../../../semantic/references/users';
 import { deletePoliciesOf, JOB } from './hooks';
-import { APP_PROJECT } from '../../../semantic/argocd/projects';
-import { companyOf } from '../../../semantic/argocd/users';
+import { APP_PROJECT, BINDINGS } from '../../../semantic/references/fields';
 import { isCertain } from '../../../semantic/certainty';
+import { type Reference, referencesOf, referencesTo } from '../../../semantic/references/references';
+import { maybeInNamespace } from '../../../semantic/narrowing';
+import { groupBy } from '../../../util/group-by';
 
 const inGroup = (group: string, ...kinds: string[]): string[] => kinds.map((kind) => `${group}/${kind}`);
 
@@ -51,6 +53,8 @@ export const SUPPORTING_TYPES = [
   ...inGroup('rbac.authorization.k8s.io', 'Role', 'ClusterRole', 'RoleBinding', 'ClusterRoleBinding'),
 ];
 
+export const hasOrdinaryUser = usedBy(isCompared);
+
 export const isMeantToGo = (hook: Resource): boolean => deletePoliciesOf(hook)?.includes('HookSucceeded') !== false;
 
 const isSupporting = ({ type }: Resource): boolean => SUPPORTING_TYPES.includes(type);
@@ -64,6 +68,57 @@ const isTask = (resource: Resource): boolean =>
   (!STANDING_TYPES.includes(resource.type) || isMeantToGo(resource));
 
 const hasTask = memoize((company: readonly Resource[]) => company.some(isTask));
+
+const isBinding = ({ type }: Resource): boolean => BINDINGS.includes(type);
+
+/** Fields in which any word may be the host name of a Service. */
+const FREE_TEXT = /^(?:args|command|value|data|source)$/;
+
+/** What resources need without a field that names it: a host that they call, the pods behind a Service, their defaults. */
+const byUnnamedNeed = memoize((company: readonly Resource[]) => {
+  const needsOf = (user: Resource): (string | Resource)[] => {
+    const pod = podSpecPathOf(user.type);
+    const isDefault = pod && ['serviceAccountName', 'serviceAccount'].every((key) => isAbsent(user.value, ...pod, key));
+    const hosts = walk(user.value)
+      .filter(({ path }) =>
+        path
+          .filter((step) => typeof step === 'string')
+          .slice(-2)
+          .some((key) => FREE_TEXT.test(key)),
+      )
+      .flatMap(({ value }) => rawTextAt(value)?.match(/[\w-]+/g) ?? []);
+    return [
+      `Namespace ${user.namespace}`,
+      ...(isDefault ? ['ServiceAccount default'] : []),
+      ...hosts.map((host) => `Service ${host}`),
+      ...(user.type === 'Service' ? selectedBy(user, company) : []),
+    ];
+  };
+  return groupBy(
+    company.flatMap((user) => needsOf(user).map((need) => ({ user, need }))),
+    ({ need }) => need,
+  );
+});
+
+/** The resources that would miss this one. A binding is missed by what runs as its subjects. */
+function directUsersOf(resource: Resource, company: readonly Resource[]): Resource[] {
+  const { type, name, kind } = resource;
+  const needing = (need: string | Resource): Resource[] =>
+    (byUnnamedNeed(company).get(need) ?? []).map(({ user }) => user);
+  const runningAs = ({ target }: Reference): Resource[] => [
+    ...referencesTo(target, company).flatMap(({ from }) => (isBinding(from) ? [] : from)),
+    ...maybeInNamespace(needing(`ServiceAccount ${target.name}`), target.namespace),
+  ];
+  if (isBinding(resource))
+    return referencesOf(resource)
+      .filter(({ target }) => target.type === 'ServiceAccount')
+      .flatMap(runningAs);
+  if (kind === 'NetworkPolicy') return selectedBy(resource, company);
+  const unnamed = maybeInNamespace(needing(`${type} ${name}`), type === 'Service' ? '' : resource.namespace);
+  // A binding gives something to its subjects, and needs nothing of them.
+  const named = usersOf(resource, company).filter((user) => type !== 'ServiceAccount' || !isBinding(user));
+  return [...needing(resource), ...named, ...unnamed].filter((user) => user !== resource);
+}
 
 /** Its users, where a binding or ConfigMap among them stands for those that use it in turn. */
 export function endUsersOf(resource: Resource): Resource[] {

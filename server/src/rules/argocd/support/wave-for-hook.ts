@@ -4,7 +4,7 @@ import { podSpecPathOf } from '../../../deployment/pods';
 import { annotationPath, SYNC_WAVE } from '../../../deployment/sync/options';
 import { isCompared, type Timing, timingOf } from '../../../deployment/sync/order';
 import { type Intent, set } from '../../fix';
-import { companyOf } from '../../../semantic/argocd/users';
+import { companyOf } from '../../../semantic/references/users';
 
 /** A wave that puts it before, or after, the workloads and other users of the Sync phase, as the hook did. */
 export function keepOrder(resource: Resource, { phases: [phase], wave }: Timing, users: readonly Resource[]): Intent[] {

@@ -3,9 +3,10 @@ import type { Resource } from '../../../../deployment/model';
 import { itemsAt, rawTextAt, textAt, textsAt } from '../../../../document/access';
 import type { Value } from '../../../../document/value';
 import { nameOrigin } from '../../../../semantic/argocd/identities';
-import { APP_PROJECT, DEFAULT_PROJECT, projectsNamed } from '../../../../semantic/argocd/projects';
+import { APP_PROJECT } from '../../../../semantic/references/fields';
+import { DEFAULT_PROJECT, projectsNamed } from '../../../../semantic/argocd/projects';
 import { cronInWords } from '../cron-words';
-import { code, fits, type Provider, type CursorContext } from '../provider';
+import { code, type CursorContext, fits, type Provider } from '../provider';
 import { codeList, remarks } from '../phrases';
 
 /** An Application's project: which there are, where each is defined and what it permits. */

@@ -2,10 +2,10 @@ import type { Resource } from '../../../../deployment/model';
 import { formatPath, type Match, textAt } from '../../../../document/access';
 import { writtenKeysOf } from '../../../../semantic/eso/keys';
 import { EXTERNAL_SECRET_TYPES, inSpec } from '../../../../semantic/eso/kinds';
-import { type Place, shareCluster, shareNamespace } from '../../../../semantic/eso/places';
+import { type Place, shareCluster, shareNamespace } from '../../../../semantic/places';
 import { type SecretUse, secretUsesOf } from '../../../../semantic/eso/secret-uses';
 import { type Target, targetsAt, targetsIn } from '../../../../semantic/eso/targets';
-import { code, type Provider, type CursorContext } from '../provider';
+import { code, type CursorContext, type Provider } from '../provider';
 import { describeSecret } from './describe-secret';
 
 /** The Secret that an ExternalSecret writes, seen from the ExternalSecret and from whatever reads it. */

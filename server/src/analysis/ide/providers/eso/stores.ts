@@ -6,11 +6,12 @@ import { nameOrigin } from '../../../../semantic/argocd/identities';
 import { admitsNamespace } from '../../../../semantic/eso/conditions';
 import { generatorsNamed } from '../../../../semantic/eso/generators';
 import { CLUSTER_SECRET_STORE, GENERATOR_GROUP, STORE_TYPES } from '../../../../semantic/eso/kinds';
-import { declarationsOf } from '../../../../semantic/eso/objects';
-import { mayMeet, shareCluster } from '../../../../semantic/eso/places';
-import { referencesOfStore, storesOf, type StoreUse, storeUsesOf } from '../../../../semantic/eso/stores';
+import { declarationsOf } from '../../../../semantic/references/declarations';
+import { mayMeet, shareCluster } from '../../../../semantic/places';
+import { referencesOfStore } from '../../../../semantic/eso/credentials';
+import { storesOf, type StoreUse, storeUsesOf } from '../../../../semantic/eso/stores';
 import { listed } from '../../../../semantic/wording';
-import { code, type Provider, type CursorContext, type Suggestion } from '../provider';
+import { code, type CursorContext, type Provider, type Suggestion } from '../provider';
 
 /** The stores and generators that a resource names, and the ServiceAccounts that a store logs in with. */
 export const storeProvider: Provider = {

@@ -1,11 +1,11 @@
 import { CRD } from '../../deployment/kinds';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
-import type { Resource, Subject, AppTree, RenderUnit } from '../../deployment/model';
+import type { AppTree, RenderUnit, Resource, Subject } from '../../deployment/model';
 import { childrenOf } from '../../document/access';
 import type { Mapping, Value } from '../../document/value';
 import { maybeInNamespace } from '../narrowing';
-import type { Place } from './places';
+import type { Place } from '../places';
 
 const NAME = /[a-z0-9][-a-z0-9.]*/g;
 

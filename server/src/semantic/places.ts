@@ -1,7 +1,7 @@
-import type { Resource } from '../../deployment/model';
-import { at, isAbsent, isClosed, itemsAt, textAt } from '../../document/access';
-import { locationKey } from '../../document/origin';
-import { sameValue, type Truth } from '../../document/value';
+import type { Resource } from '../deployment/model';
+import { at, isAbsent, isClosed, itemsAt, textAt } from '../document/access';
+import { locationKey } from '../document/origin';
+import { sameValue, type Truth } from '../document/value';
 
 /** A namespace of the cluster that a resource goes to: its own, unless another is named. */
 export interface Place {

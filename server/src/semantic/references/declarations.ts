@@ -1,0 +1,106 @@
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import type { Resource } from '../../deployment/model';
+import { at, select, textAt, walk } from '../../document/access';
+import { ofType, type Scope } from '../lookup';
+import { maybeInNamespace } from '../narrowing';
+import type { Place } from '../places';
+import type { ObjectId } from './references';
+import { CERTIFICATE } from './fields';
+import type { Origin } from '../../document/origin';
+import type { Value } from '../../document/value';
+import { CRD } from '../../deployment/kinds';
+import { EXTERNAL_SECRET_TYPES } from '../eso/kinds';
+import { targetsOf } from '../eso/targets';
+
+/** A manifest, or a resource whose controller makes the object. */
+export interface Declaration extends Place, ObjectId {
+  readonly type: string;
+  /** Where the name is written. */
+  readonly origin: Origin;
+}
+
+/** By the type of a resource: the type of what its controller makes, and the field that names that. */
+const MAKERS = new Map<string, readonly (readonly [type: string, pattern: string])[]>([
+  ['bitnami.com/SealedSecret', [['Secret', 'metadata.name']]],
+  ['onepassword.com/OnePasswordItem', [['Secret', 'metadata.name']]],
+  [CERTIFICATE, [['Secret', 'spec.secretName']]],
+]);
+
+/** The objects that exist once a resource is applied: itself first, and then what is made of it. */
+export const declaredBy = memoize((resource: Resource): readonly Declaration[] => {
+  const { type, value, namespace } = resource;
+  const declared = (made: string, name: string | undefined, where: Value | undefined): Declaration => ({
+    resource,
+    namespace,
+    type: made,
+    name,
+    get origin(): Origin {
+      return (where ?? resource).origin;
+    },
+  });
+  // Resources name their CRD by its group and kind.
+  const defined = type === CRD ? at(value, 'spec', 'names', 'kind') : undefined;
+  return [
+    defined
+      ? declared(type, `${textAt(value, 'spec', 'group')}/${textAt(defined)}`, defined)
+      : declared(type, resource.name, at(value, 'metadata', 'name')),
+    ...(EXTERNAL_SECRET_TYPES.includes(type) ? targetsOf(resource) : []),
+    ...(MAKERS.get(type) ?? []).flatMap(([made, pattern]) =>
+      select(value, pattern).map((match) => declared(made, textAt(match.value), match.value)),
+    ),
+  ];
+});
+
+const indexOf = memoize<Scope, Map<string, ReturnType<typeof declarationsByName>>>(() => new Map());
+
+/** What declares objects of a type, by name, with the names that are not known under `undefined`. */
+export function declarationsByName(
+  scope: Scope,
+  type: string,
+): ReadonlyMap<string | undefined, readonly Declaration[]> {
+  let index = indexOf(scope).get(type);
+  if (!index) {
+    const makers = [...MAKERS].flatMap(([maker, rows]) => (rows.some(([made]) => made === type) ? maker : []));
+    const resources = [type, ...makers, ...(type === 'Secret' ? EXTERNAL_SECRET_TYPES : [])].flatMap((one) =>
+      ofType(scope, one),
+    );
+    index = groupBy(
+      resources.flatMap(declaredBy).filter((one) => one.type === type),
+      ({ name }) => name,
+    );
+    indexOf(scope).set(type, index);
+  }
+  return index;
+}
+
+/** What declares an object under a name, or with `undefined` under one that is not known; in any namespace unless one is given. */
+export function declarationsOf(
+  scope: Scope,
+  type: string,
+  name: string | undefined,
+  namespace?: string,
+): readonly Declaration[] {
+  return maybeInNamespace(declarationsByName(scope, type).get(name), namespace);
+}
+
+/** Whether anything in the repository may make the object. */
+export function mayBeDeclared({ resource: { unit }, namespace }: Place, type: string, name: string): boolean {
+  return (
+    declarationsOf(unit.tree.model, type, name, namespace).length > 0 ||
+    declarationsOf(unit.tree, type, undefined, namespace).length > 0
+  );
+}
+
+const FOUND_BY_METADATA = /reflector|replicat|kubed|clone|secret-type/;
+
+const copiedAround = memoize(({ value }: Resource) =>
+  walk(value).some(
+    ({ path }) => /^(?:labels|annotations)$/.test(String(path.at(-2))) && FOUND_BY_METADATA.test(String(path.at(-1))),
+  ),
+);
+
+/** Whether it has a label or annotation that asks a tool to copy the Secret to other namespaces, or that gets it read without being named. */
+export function isCopiedAround({ resource }: Place): boolean {
+  return copiedAround(resource);
+}

@@ -1,0 +1,131 @@
+import { APPLICATION, APPLICATION_SET } from '../../deployment/kinds';
+import { POD_FIELDS, podSpecPathOf, WORKLOAD_TYPES } from '../../deployment/pods';
+import { groupBy } from '../../util/group-by';
+import {
+  CLUSTER_EXTERNAL_SECRET,
+  CLUSTER_PUSH_SECRET,
+  EXTERNAL_SECRET,
+  GENERATOR_GROUP,
+  PUSH_SECRET,
+  SECRET_STORE,
+} from '../eso/kinds';
+import { STORAGE_CLASS } from '../longhorn/classes';
+
+export const CLAIM = 'PersistentVolumeClaim';
+export const INGRESS = 'networking.k8s.io/Ingress';
+export const GATEWAY = 'gateway.networking.k8s.io/Gateway';
+export const ROUTES = ['HTTP', 'GRPC', 'TLS', 'TCP', 'UDP'].map((one) => `gateway.networking.k8s.io/${one}Route`);
+export const ROLE = 'rbac.authorization.k8s.io/Role';
+export const CLUSTER_ROLE = 'rbac.authorization.k8s.io/ClusterRole';
+export const BINDINGS = [`${ROLE}Binding`, `${CLUSTER_ROLE}Binding`];
+export const ISSUER = 'cert-manager.io/Issuer';
+export const CLUSTER_ISSUER = 'cert-manager.io/ClusterIssuer';
+export const CERTIFICATE = 'cert-manager.io/Certificate';
+export const APP_PROJECT = 'argoproj.io/AppProject';
+
+/** How to read a field that holds the name of another object. */
+export interface ReferenceField {
+  /** The type that it names; with `hasKind`, the one that it names by default. */
+  readonly type: string;
+  /** A `kind`, and perhaps a group, may stand beside the name. */
+  readonly hasKind?: boolean;
+  /** A `namespace` may stand beside the name. */
+  readonly hasNamespace?: boolean;
+  /** Patterns, from the map that holds the name, of the keys, ports or listeners that it asks for. */
+  readonly parts?: readonly string[];
+  /** What refers works without the object. */
+  readonly isOptional?: boolean;
+}
+
+type Row = readonly [from: readonly string[], pattern: string, type: string, options?: Omit<ReferenceField, 'type'>];
+
+const KEYS = ['key', 'items.*.key'];
+const QUALIFIED = { hasKind: true, hasNamespace: true };
+
+const podRows = (from: string, pod: string): Row[] => [
+  ...POD_FIELDS.map(([pattern, type]): Row => {
+    return [[from], `${pod}.${pattern}`, type, { parts: KEYS, isOptional: pattern.startsWith('imagePullSecrets') }];
+  }),
+  [[from], `${pod}.serviceAccount`, 'ServiceAccount', { isOptional: true }],
+  [[from], `${pod}.priorityClassName`, 'scheduling.k8s.io/PriorityClass'],
+  [[from], `${pod}.volumes.*.ephemeral.volumeClaimTemplate.spec.storageClassName`, STORAGE_CLASS],
+];
+
+const externalSecretRows = (from: string, spec: string): Row[] => [
+  [[from], `${spec}.secretStoreRef.name`, SECRET_STORE, { hasKind: true }],
+  [[from], `${spec}.data.*.sourceRef.storeRef.name`, SECRET_STORE, { hasKind: true }],
+  [[from], `${spec}.dataFrom.*.sourceRef.storeRef.name`, SECRET_STORE, { hasKind: true }],
+  [[from], `${spec}.dataFrom.*.sourceRef.generatorRef.name`, `${GENERATOR_GROUP}/`, { hasKind: true }],
+  [[from], `${spec}.target.template.templateFrom.*.configMap.name`, 'ConfigMap', { parts: KEYS }],
+  [[from], `${spec}.target.template.templateFrom.*.secret.name`, 'Secret', { parts: KEYS }],
+];
+
+const pushSecretRows = (from: string, spec: string): Row[] => [
+  [[from], `${spec}.secretStoreRefs.*.name`, SECRET_STORE, { hasKind: true }],
+  [[from], `${spec}.dataTo.*.storeRef.name`, SECRET_STORE, { hasKind: true }],
+  [[from], `${spec}.selector.secret.name`, 'Secret'],
+  [[from], `${spec}.selector.generatorRef.name`, `${GENERATOR_GROUP}/`, { hasKind: true }],
+  [[from], `${spec}.template.templateFrom.*.configMap.name`, 'ConfigMap', { parts: KEYS }],
+];
+
+const WEBHOOKS = ['Mutating', 'Validating'].map((one) => `admissionregistration.k8s.io/${one}WebhookConfiguration`);
+const INGRESS_PORT = { parts: ['port.name', 'port.number'] };
+
+const ROWS: readonly Row[] = [
+  ...WORKLOAD_TYPES.flatMap((type) => podRows(type, podSpecPathOf(type)?.join('.') ?? '')),
+  [['apps/StatefulSet'], 'spec.serviceName', 'Service', { isOptional: true }],
+  [['apps/StatefulSet'], 'spec.volumeClaimTemplates.*.spec.storageClassName', STORAGE_CLASS],
+  [['ServiceAccount'], 'imagePullSecrets.*.name', 'Secret', { isOptional: true }],
+  [['ServiceAccount'], 'secrets.*.name', 'Secret', { isOptional: true }],
+  [[CLAIM], 'spec.storageClassName', STORAGE_CLASS],
+  [[CLAIM], 'spec.volumeName', 'PersistentVolume'],
+  [['PersistentVolume'], 'spec.storageClassName', STORAGE_CLASS, { isOptional: true }],
+  [['PersistentVolume'], 'spec.claimRef.name', CLAIM, { hasNamespace: true, isOptional: true }],
+  ...['nodeStage', 'nodePublish', 'nodeExpand', 'controllerPublish', 'controllerExpand'].map((step): Row => {
+    return [['PersistentVolume'], `spec.csi.${step}SecretRef.name`, 'Secret', { hasNamespace: true }];
+  }),
+  [['autoscaling/HorizontalPodAutoscaler'], 'spec.scaleTargetRef.name', 'apps/Deployment', { hasKind: true }],
+  [BINDINGS, 'roleRef.name', ROLE, { hasKind: true }],
+  [BINDINGS, 'subjects.*.name', 'ServiceAccount', QUALIFIED],
+  [WEBHOOKS, 'webhooks.*.clientConfig.service.name', 'Service', { hasNamespace: true }],
+  [['apiregistration.k8s.io/APIService'], 'spec.service.name', 'Service', { hasNamespace: true }],
+  [[INGRESS], 'spec.rules.*.http.paths.*.backend.service.name', 'Service', INGRESS_PORT],
+  [[INGRESS], 'spec.defaultBackend.service.name', 'Service', INGRESS_PORT],
+  [[INGRESS], 'spec.tls.*.secretName', 'Secret'],
+  [[INGRESS], 'spec.ingressClassName', 'networking.k8s.io/IngressClass', { isOptional: true }],
+  [ROUTES, 'spec.rules.*.backendRefs.*.name', 'Service', { ...QUALIFIED, parts: ['port'] }],
+  [ROUTES, 'spec.parentRefs.*.name', GATEWAY, { ...QUALIFIED, parts: ['sectionName', 'port'] }],
+  [[GATEWAY], 'spec.listeners.*.tls.certificateRefs.*.name', 'Secret', QUALIFIED],
+  [[CERTIFICATE], 'spec.issuerRef.name', ISSUER, { hasKind: true }],
+  [[APPLICATION], 'spec.project', APP_PROJECT],
+  [[APPLICATION_SET], 'spec.template.spec.project', APP_PROJECT],
+  ...externalSecretRows(EXTERNAL_SECRET, 'spec'),
+  ...externalSecretRows(CLUSTER_EXTERNAL_SECRET, 'spec.externalSecretSpec'),
+  ...pushSecretRows(PUSH_SECRET, 'spec'),
+  ...pushSecretRows(CLUSTER_PUSH_SECRET, 'spec.pushSecretSpec'),
+];
+
+/** By the type that refers. To follow another field, add a row above. */
+export const REFERENCE_FIELDS = groupBy(
+  ROWS.flatMap(([types, pattern, type, options]) =>
+    types.map((from) => ({ from, pattern: pattern.split('.'), type, ...options })),
+  ),
+  ({ from }) => from,
+);
+
+/**
+ * For any other custom resource, and for a chart's values. The pattern is tried on the field's name, or on that of its
+ * map followed by `.name`. The first that fits counts.
+ */
+export const USUAL_FIELDS: readonly (readonly [RegExp, 'convention' | 'guess', ReferenceField])[] = [
+  [/[sS]ecret(?:Key)?Ref\.name$/, 'convention', { type: 'Secret', hasNamespace: true, parts: ['key'] }],
+  [/secret(?!.*(?:store|key$|namespace$|path$))/i, 'guess', { type: 'Secret', hasNamespace: true }],
+  [/configMaps?(?:Name|(?:Key)?(?:Ref)?\.name)?$/i, 'guess', { type: 'ConfigMap', hasNamespace: true }],
+  [/(?:claim|pvc)(?:Name|(?:Ref)?\.name)?$/i, 'guess', { type: CLAIM }],
+  [/serviceAccount(?:Name|(?:Ref)?\.name)?$/i, 'guess', { type: 'ServiceAccount', hasNamespace: true }],
+  [/services?(?:Name|(?:Ref)?\.name)$/i, 'guess', { type: 'Service', ...QUALIFIED }],
+  [/storageClass(?:Name)?$/i, 'guess', { type: STORAGE_CLASS }],
+  [/issuerRef\.name$/i, 'guess', { type: ISSUER, hasKind: true }],
+  [/storeRef\.name$/i, 'guess', { type: SECRET_STORE, hasKind: true }],
+  [/targetRef\.name$/i, 'guess', { type: 'apps/Deployment', ...QUALIFIED }],
+];
