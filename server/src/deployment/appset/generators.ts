@@ -9,20 +9,13 @@ import { layer } from '../helm/values';
 import { matchesSelector } from '../selectors';
 import { isThisRepository } from '../sources/repository';
 import { statedVersions } from '../versions/stated';
-import { fieldInUse, flattened, gitParameters, selectedPaths } from './git-generator';
+import { fieldInUse, flattened, gitParameters, type ParameterSet, selectedPaths } from './git-generator';
 import type { Substituter } from './substitute';
 
 export const MAX_GENERATED = 2000;
 
 /** The versions of Argo CD in which the `values` of a matrix's second generator can read its own parameters, and only those. */
 export const MATRIX_VALUES = { ownSince: '3.4', ownOnly: { since: '3.4', before: '3.4.4' } };
-
-export interface ParameterSet {
-  /** Open where a generator that we cannot run adds more. */
-  readonly parameters: Mapping;
-  /** It stands for any number of Applications, perhaps none. */
-  readonly maybe: boolean;
-}
 
 export class Generators {
   /** Why the parameter sets may not be all, by message. */

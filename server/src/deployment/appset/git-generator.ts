@@ -7,7 +7,6 @@ import { filesOf } from '../../workspace/inventory';
 import { folderOf, nameOf, resolvePath } from '../../workspace/paths';
 import { type Query, query, sameJson, type Snapshot } from '../../workspace/snapshot';
 import { hasNewFileGlobbing } from './file-globbing';
-import type { ParameterSet } from './generators';
 import { normalize } from './substitute';
 
 const foldersMatching = query((snapshot, pattern) => {
@@ -121,4 +120,11 @@ export function flattened(map: Mapping): Mapping {
     map.origin,
     map.open,
   );
+}
+
+export interface ParameterSet {
+  /** Open where a generator that we cannot run adds more. */
+  readonly parameters: Mapping;
+  /** It stands for any number of Applications, perhaps none. */
+  readonly maybe: boolean;
 }
