@@ -1,10 +1,11 @@
 import { fileURLToPath } from 'node:url';
 import { Analysis } from '../../server/src/analysis/analysis';
-import { proveTogether, resolveFixes } from '../../server/src/analysis/fixes/resolve';
+import { proveTogether, type ResolvedFix, resolveFixes } from '../../server/src/analysis/fixes/resolve';
 import { Places } from '../../server/src/analysis/diagnostics/places';
 import { applyEdits } from '../../server/src/document/edit/text-edit';
 import { catalogAt } from '../../server/src/host/repository';
 import { EXAMPLE_REPOSITORY } from '../../server/src/rules/examples';
+import { lazy } from '../../server/src/util/memoize';
 import { memoryReader } from '../../server/src/workspace/files';
 import { NO_ENVIRONMENT, Workspace } from '../../server/src/workspace/workspace';
 
@@ -37,18 +38,30 @@ export function analyse(
 export function check(files: Files, options: Parameters<typeof analyse>[1] = {}) {
   const analysis = analyse(files, options);
   const places = new Places(analysis.snapshot);
-  proveTogether(analysis, analysis.findings());
-  const findings = analysis.findings().map((finding) => ({
+  const withFiles = (fix: ResolvedFix) => ({
+    ...fix,
+    files: { ...files, ...Object.fromEntries(applyEdits(fix.edits, (file) => files[file])) } as Files,
+  });
+  const throwCrashes = () => {
+    for (const error of analysis.crashes.values()) throw error;
+  };
+  // Proofs cost more than checks, so only a test that reads a fix pays for them.
+  const fixes = lazy(() => {
+    proveTogether(analysis, analysis.findings());
+    const proved = analysis.findings().map((finding) => resolveFixes(analysis, finding).map(withFiles));
+    throwCrashes();
+    return proved;
+  });
+  const findings = analysis.findings().map((finding, index) => ({
     ...finding,
     file: finding.at.file,
     line: places.lineOf(finding.at),
     text: analysis.snapshot.text(finding.at.file)?.slice(finding.at.start, finding.at.end),
-    fixes: resolveFixes(analysis, finding).map((fix) => ({
-      ...fix,
-      files: { ...files, ...Object.fromEntries(applyEdits(fix.edits, (file) => files[file])) } as Files,
-    })),
+    get fixes() {
+      return fixes()[index];
+    },
   }));
-  for (const error of analysis.crashes.values()) throw error;
+  throwCrashes();
   return findings;
 }
 

@@ -1,13 +1,18 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { commentsIn } from '../../server/src/document/edit/block-extent';
-import { ALL_RULES } from '../../server/src/rules/index';
-import { check, type Files } from './repository';
+import { RULES_BY_ID } from '../../server/src/rules/index';
+import { analyse, check, type Files } from './repository';
 
 interface Case {
   name: string;
   files: Files;
   /** For a rule that judges changes: the whole repository at the base revision. */
   base?: Files;
+}
+
+interface Miss extends Case {
+  /** The files are loaded, and the point is that the rule is given none of them: they are of another kind, say. */
+  isOutOfScope?: boolean;
 }
 
 interface ExpectedFix {
@@ -27,25 +32,43 @@ interface Hit extends Case {
 }
 
 /**
- * Tests a rule through text in, findings out. In a hit, «…» marks the exact range of each finding.
+ * Tests a rule through text in, findings out. In a hit, «…» marks the exact range of each finding, whose message is snapshotted.
  * Every fix that is offered must leave YAML that parses, fewer findings of the rule, and all comments.
  */
-export function testRule(id: string, { hits, misses }: { hits: Hit[]; misses: Case[] }) {
+export function testRule(id: string, { hits, misses }: { hits: Hit[]; misses: Miss[] }) {
   describe(id, () => {
     it('is registered, and has hits and near misses that all differ', () => {
-      expect(ALL_RULES.map((rule) => rule.id)).toContain(id);
+      expect(RULES_BY_ID.has(id)).toBe(true);
       expect(Math.min(hits.length, misses.length)).toBeGreaterThan(0);
       const repositories = [...hits, ...misses].map(({ files, base }) => JSON.stringify([unmarked(files), base]));
       expect(new Set(repositories).size).toBe(repositories.length);
     });
     for (const hit of hits) it(`reports ${hit.name}`, () => expectHit(id, hit));
-    for (const { name, files, base } of misses) {
-      it(`is quiet on ${name}`, () => {
-        // A near miss that does not parse would pass for the wrong reason.
-        expect(check(files, { only: [id, 'yaml/syntax'], base }).map(({ message }) => message)).toEqual([]);
-      });
-    }
+    for (const miss of misses) it(`is quiet on ${miss.name}`, () => expectMiss(id, miss));
   });
+}
+
+/** A near miss that does not parse, or that the rule is never given, would pass for the wrong reason. */
+function expectMiss(id: string, { files, base, isOutOfScope = false }: Miss) {
+  const rule = RULES_BY_ID.get(id);
+  const checks = Object.keys(rule).filter((key) => typeof rule[key] === 'function');
+  const spies = checks.map((key) => vi.spyOn(rule, key));
+  onTestFinished(() => spies.forEach((spy) => spy.mockRestore()));
+  const analysis = analyse(files, { only: [id, 'yaml/syntax'], base });
+  expect(analysis.findings().map(({ message }) => message)).toEqual([]);
+  expect([...analysis.crashes]).toEqual([]);
+  // The rules about comments and the configuration have no check of their own.
+  if (checks.length === 0) return;
+  expect(analysis.units().length, 'units loaded; see `loaded`').toBeGreaterThan(0);
+  const hasRun = spies.some((spy) => spy.mock.calls.length > 0);
+  expect(hasRun, `whether ${id} ran`).toBe(!isOutOfScope);
+}
+
+/** A file that no app deploys is read only if it names one of the three products, so this adds a comment that does. */
+export function loaded(files: Files): Files {
+  return Object.fromEntries(
+    Object.entries(files).map(([file, text]) => [file, `${text}\n# argocd.argoproj.io/sync-wave\n`]),
+  );
 }
 
 function unmarked(files: Files): Files {
@@ -69,6 +92,7 @@ function expectHit(id: string, { files: marked, base, severity, message, fixes }
   const findings = check(files, { only: [id], base });
   expect(findings.map(({ file, at, text }) => ({ file, start: at.start, text }))).toEqual(markedRanges(marked));
   expect(findings.length).toBeGreaterThan(0);
+  expect(findings.map((finding) => `${finding.severity}: ${finding.message}`).join('\n')).toMatchSnapshot();
   const [first] = findings;
   if (severity) expect(first.severity).toBe(severity);
   if (message) expect(first.message).toMatch(message);

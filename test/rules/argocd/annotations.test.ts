@@ -1,5 +1,5 @@
 import { chart, externalSecret, versions, workload } from '../../support/repository';
-import { testRule } from '../../support/rule-harness';
+import { loaded, testRule } from '../../support/rule-harness';
 import {
   A,
   annotated,
@@ -81,7 +81,7 @@ testRule('argocd/unknown-annotation', {
     { name: "the operator's label", files: labelled(`${A}managed-by: gitops`, 'Namespace') },
     { name: 'a label for selectors', files: labelled(`${A}environment: production`) },
     { name: 'parameters on a cluster Secret', files: annotated({ region: 'north' }, 'Secret') },
-    { name: 'a Flux repository', files: { ...flux, ...migrationJob({ 'sync-waves': '"1"' }) } },
+    { name: 'a Flux repository', isOutOfScope: true, files: { ...flux, ...migrationJob({ 'sync-waves': '"1"' }) } },
   ],
 });
 
@@ -293,7 +293,7 @@ testRule('argocd/invalid-annotation', {
       name: 'Helm tests',
       files: { ...web(), ...migrationJob({ 'helm.sh/hook': 'test', 'helm.sh/resource-policy': 'delete' }) },
     },
-    { name: 'a Helm hook that no app deploys', files: migrationJob({ 'helm.sh/hook': 'preinstall' }) },
+    { name: 'a Helm hook that no app deploys', files: loaded(migrationJob({ 'helm.sh/hook': 'preinstall' })) },
     { name: 'paths with spaces from 3.4', files: { ...versions({ argocd: '3.4' }), ...ofApp(PATHS, '.; ../base') } },
     {
       name: 'email addresses with commas from 2.10',

@@ -140,7 +140,11 @@ testRule('argocd/lasting-hook', {
       name: "a Workflow's account",
       files: app(account(hook()), object('argoproj.io/v1alpha1', 'Workflow', 'run', hook(), `spec: { ${AS_WEB} }`)),
     },
-    { name: 'a kind that may run once', files: app(object('velero.io/v1', 'Backup', 'before', hook())) },
+    {
+      name: 'a kind that may run once',
+      isOutOfScope: true,
+      files: app(object('velero.io/v1', 'Backup', 'before', hook())),
+    },
     { name: 'a Helm test', files: ofChart(deployment('helm.sh/hook: test'), service('')) },
   ],
 });

@@ -122,7 +122,11 @@ testRule('argocd/lasting-hook', {
       files: { ...APP, [KEYS]: passingSecret('argocd.argoproj.io/hook: PreSync') },
     },
     { name: 'a wave alone', files: { ...APP, [KEYS]: keys(`${WAVE}: "-1"`) } },
-    { name: 'a hooked Job', files: { ...APP, 'media/job.yaml': user('Job', 'argocd.argoproj.io/hook: PreSync') } },
+    {
+      name: 'a hooked Job',
+      isOutOfScope: true,
+      files: { ...APP, 'media/job.yaml': user('Job', 'argocd.argoproj.io/hook: PreSync') },
+    },
     { name: 'Skip', files: { ...APP, [KEYS]: keys('argocd.argoproj.io/hook: Skip') } },
     { name: 'a PostDelete hook', files: { ...APP, [KEYS]: keys('argocd.argoproj.io/hook: PostDelete') } },
     {

@@ -158,7 +158,7 @@ testRule(RULE, {
     },
   ],
   misses: [
-    { name: 'no base revision', files: { ...app(), 'a/x.yaml': replicas('"3"') } },
+    { name: 'no base revision', isOutOfScope: true, files: { ...app(), 'a/x.yaml': replicas('"3"') } },
     { name: 'a mutable field', ...edit(replicas('"3"'), `${replicas('"3"')}allowVolumeExpansion: true\n`) },
     { name: 'a default written out', ...edit(replicas('"3"'), `${replicas('"3"')}reclaimPolicy: Delete\n`) },
     { name: 'quotes that the value always needed', ...edit(replicas('3'), replicas('"3"')) },

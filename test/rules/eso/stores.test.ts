@@ -343,7 +343,7 @@ testRule('eso/store-reference-namespace', {
       name: 'a header that is called name',
       files: inShop(store('SecretStore', 'web', { provider: 'webhook:\n  headers: { name: a, namespace: b }' })),
     },
-    { name: "the version's namespace", files: inChart(withToken('SecretStore', '"{{ .Release.Namespace }}"')) },
+    { name: "the release's namespace", files: inChart(withToken('SecretStore', '"{{ .Release.Namespace }}"')) },
   ],
 });
 

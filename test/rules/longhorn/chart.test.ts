@@ -289,7 +289,7 @@ testRule('longhorn/chart-drift', {
   misses: [
     { name: 'Argo CD 2', files: onArgo('2.14', '1.9.0') },
     { name: 'an unknown Argo CD', files: values('', '1.9.0') },
-    { name: 'a fixed chart', files: onArgo('3.0', '1.9.1') },
+    { name: 'a chart without the drift', files: onArgo('3.0', '1.9.1') },
     {
       name: 'an ignored field',
       files: onArgo('3.0', '1.8.1', '', {

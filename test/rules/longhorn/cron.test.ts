@@ -63,9 +63,9 @@ describe("Longhorn's cron", () => {
 
   it('refuses a schedule with one bad item', () => {
     fc.assert(
-      fc.property(schedules, fc.nat(4), fc.nat(7), (fields, index, fault) => {
+      fc.property(schedules, fc.nat(4), fc.nat(7), (fields, index, mistake) => {
         const { min, max } = FIELDS[index];
-        const bad = [max + 1, min - 1, `${max}-${min}`, '*/0', 'L', `${min}#1`, '1/2/3', '1-2-3'][fault];
+        const bad = [max + 1, min - 1, `${max}-${min}`, '*/0', 'L', `${min}#1`, '1/2/3', '1-2-3'][mistake];
         const parts = partsOf(fields).with(index, `${partsOf(fields)[index]},${bad}`);
         expect(parseCron(parts.join(' '))).toHaveProperty('error');
       }),

@@ -202,7 +202,11 @@ testRule('longhorn/rewritten-value', {
     { name: 'the stored text', files: on('1.10', setting('default-replica-count', `'{"v1":"2","v2":"2"}'`)) },
     { name: 'a version before values for each engine', files: on('1.9', setting('default-replica-count', '"2"')) },
     { name: 'an unknown version', files: on(undefined, setting('default-replica-count', '"2"')) },
-    { name: "the chart's values", files: installed('defaultSettings:\n  defaultReplicaCount: 2', undefined) },
+    {
+      name: "the chart's values",
+      isOutOfScope: true,
+      files: installed('defaultSettings:\n  defaultReplicaCount: 2', undefined),
+    },
     { name: 'upper case first', files: on('1.9', node('tags: [SSD, fast]')) },
     {
       name: 'a soft mount',

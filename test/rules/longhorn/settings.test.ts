@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { chart, check } from '../../support/repository';
-import { testRule } from '../../support/rule-harness';
+import { loaded, testRule } from '../../support/rule-harness';
 import { APP, defaultSettingsMap, deployedOn, FILE, longhornApp, on, setting, writes } from './support';
 
 const inValues = (entry: string, version?: string) => ({ [APP]: longhornApp(`defaultSettings:\n  ${entry}`, version) });
@@ -72,7 +72,7 @@ testRule('longhorn/unknown-setting', {
     { name: 'a templated name', files: on('1.9', setting('"{{ .Name }}"', 'x')) },
     {
       name: "another group's Setting",
-      files: on('1.9', setting('theme', 'dark').replace('longhorn.io/v1beta2', 'management.cattle.io/v3')),
+      files: loaded(on('1.9', setting('theme', 'dark').replace('longhorn.io/v1beta2', 'management.cattle.io/v3'))),
     },
   ],
 });
@@ -174,7 +174,11 @@ testRule('longhorn/invalid-setting', {
     { name: 'a number, which the schema rule reports', files: on('1.9', setting('default-replica-count', '0')) },
     {
       name: 'the values of a wrapper called longhorn',
-      files: chart('longhorn', {}, 'defaultSettings:\n  logLevel: loud\n'),
+      files: chart(
+        'longhorn',
+        { 'replicas.yaml': setting('default-replica-count', '"2"') },
+        'defaultSettings:\n  logLevel: loud\n',
+      ),
     },
   ],
 });
@@ -239,7 +243,7 @@ describe('the values of Settings', () => {
     ['1.9', 'v2-data-engine-cpu-mask', '0x01', 'error', undefined],
     ['1.12', 'data-engine-cpu-mask', '3-1', 'error', undefined],
     ['1.7', 'backup-target', 'smb://nas/share', 'warning', 'cifs://nas/share'],
-  ])('%s finds fault with %s: %j', (version, name, value, severity, corrected) => {
+  ])('%s refuses %s: %j', (version, name, value, severity, corrected) => {
     const [finding, ...others] = judged(version, name, value);
     expect([finding.severity, others]).toEqual([severity, []]);
     expect(finding.fixes.map(({ files }) => files[FILE])).toEqual(corrected === undefined ? [] : [expect.anything()]);

@@ -26,7 +26,7 @@ testRule('schema/missing-field', {
       message: 'An item of "data" needs a value for "remoteRef" and "secretKey"',
     },
     {
-      name: 'a field beside an unrelated stray one',
+      name: 'a field beside an unrelated unknown one',
       files: { 'a.yaml': secret('dataFrom:\n  - «extract»: { colour: red }') },
     },
     {

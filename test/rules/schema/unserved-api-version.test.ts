@@ -143,6 +143,7 @@ testRule('schema/unserved-api-version', {
     },
     {
       name: 'a version chosen by what the cluster serves',
+      isOutOfScope: true,
       files: {
         ...versions({ eso: '1.0' }),
         ...chart('shop', {

@@ -277,7 +277,7 @@ testRule('argocd/invalid-app-name', {
       message: 'Kubernetes refuses',
     },
     {
-      name: 'a name too long for a version',
+      name: 'a name too long for a release',
       files: edited(withSource(CHART), '  name: web', `  name: «${LONG}»`),
       message: 'Set helm.releaseName',
     },
