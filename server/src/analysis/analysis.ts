@@ -62,8 +62,8 @@ export class Analysis {
     const levels = configOf(this.snapshot).rules;
     const { isFluxOnly } = this.model;
     const isOn = ({ id }: Rule): boolean => (only ? only.includes(id) : levels.get(id)?.level !== 'off');
-    const applies = ({ id, needsBase }: Rule): boolean =>
-      !(isFluxOnly && id.startsWith('argocd/')) && (base !== undefined || !needsBase);
+    const applies = ({ needsArgoCd, needsBase }: Rule): boolean =>
+      !(isFluxOnly && needsArgoCd) && (base !== undefined || !needsBase);
     const rules = ALL_RULES.filter((rule) => isOn(rule) && applies(rule));
     return this.snapshot.cache.of(ALL_RULES, rules.map(({ id }) => id).join(), () => new RuleSet(rules));
   });

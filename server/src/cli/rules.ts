@@ -1,12 +1,12 @@
 import { describeUnknownRule } from '../analysis/diagnostics/housekeeping';
-import { ALL_RULES } from '../rules/index';
+import { ALL_RULES, RULES_BY_ID } from '../rules/index';
 import { ruleReference } from '../rules/reference';
 import type { Rule } from '../rules/rule';
 import { styled, toJson } from './terminal';
 import { UsageError } from './usage-error';
 
 function ruleNamed(id: string): Rule {
-  const rule = ALL_RULES.find((one) => one.id === id);
+  const rule = RULES_BY_ID.get(id);
   if (rule) return rule;
   const { message = '', meant } = describeUnknownRule(id) ?? {};
   throw new UsageError(meant ? message : `${message} \`synclint rules\` lists them.`);

@@ -9,6 +9,7 @@ import type { SourceLocation } from './sources/location';
 
 /** Something that a fix can change. */
 export interface Subject {
+  readonly name: string | undefined;
   readonly value: Mapping;
   /** The same thing as another snapshot has it, to see what an edit did. */
   reread(snapshot: Snapshot): Subject | undefined;

@@ -7,6 +7,7 @@ import {
 } from 'vscode-languageserver';
 import type { Finding } from '../analysis/diagnostics/finding';
 import { chartOfTemplate } from '../deployment/entry-point';
+import { RULES_BY_ID } from '../rules/index';
 import type { Snapshot } from '../workspace/snapshot';
 import { type Client, withoutWaiting } from './client';
 import type { Project } from './project';
@@ -18,8 +19,6 @@ const SEVERITIES = {
   info: DiagnosticSeverity.Information,
   hint: DiagnosticSeverity.Hint,
 } as const;
-
-const PARSER_RULES = ['yaml/syntax', 'yaml/repeated-key'];
 
 /** The build puts the rules' pages beside the bundle. */
 export function pageOf(rule: string): string {
@@ -56,7 +55,7 @@ export function shownIn(
     client.settings.besideYamlServer &&
     project.documents.get(file)?.languageId === 'yaml' &&
     chartOfTemplate(project.analysis.snapshot, file) === undefined;
-  return isParsedByAnother ? findings.filter(({ rule }) => !PARSER_RULES.includes(rule)) : findings;
+  return isParsedByAnother ? findings.filter(({ rule }) => !RULES_BY_ID.get(rule)?.isParserCheck) : findings;
 }
 
 interface Sent {

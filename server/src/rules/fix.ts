@@ -14,6 +14,8 @@ export interface Rewrite {
 }
 
 export interface Fix {
+  /** Equal for the same fix in another app or overlay. The analysis derives it from the intents, unless the rule sets it. */
+  readonly id?: string;
   /** An imperative. An unsafe fix says what it changes. */
   readonly title: string;
   /** It keeps the meaning that the author plainly intended. One that changes what is deployed, or brings ignored configuration to life, is not safe. */

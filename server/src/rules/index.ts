@@ -11,10 +11,12 @@ export { invalidConfig } from './yaml/invalid-config';
 export { unusedSuppression } from './yaml/unused-suppression';
 
 export const ALL_RULES: readonly Rule[] = [
-  ...argocdRules,
+  ...argocdRules.map((rule) => ({ ...rule, needsArgoCd: true })),
   ...esoRules,
   ...kubernetesRules,
   ...longhornRules,
   ...schemaRules,
   ...yamlRules,
 ].sort((a, b) => (a.id < b.id ? -1 : 1));
+
+export const RULES_BY_ID: ReadonlyMap<string, Rule> = new Map(ALL_RULES.map((rule) => [rule.id, rule]));

@@ -91,6 +91,12 @@ export interface Rule {
   readonly restsOn?: Basis;
   /** It judges changes, so it runs only with a base revision. */
   readonly needsBase?: boolean;
+  /** It does not run in a repository that only Flux deploys. */
+  readonly needsArgoCd?: boolean;
+  /** With no version known, its errors hold whatever other files say, so they are shown before those are read. */
+  readonly isContextFree?: boolean;
+  /** Any YAML parser reports the same, so it gives way to another YAML language server. */
+  readonly isParserCheck?: boolean;
   /** The resource types that it is for (`apps/Deployment`, `Secret`, `longhorn.io/*`); all if omitted. */
   readonly types?: readonly string[];
   /** A check of one manifest by itself, which its type keeps from the surroundings. A rule has this or `checkResource`. */

@@ -8,6 +8,7 @@ import { hedge } from './beyond-data';
 import type { Finding } from './finding';
 import { rulesToRun } from './isolation';
 import type { RuleSet } from './rule-set';
+import { withIds } from './fix-ids';
 import { isArchived } from './archived';
 
 /** A finding in one of the units in which it holds. */
@@ -75,7 +76,9 @@ class UnitCheck {
       repeats.set(place, (repeats.get(place) ?? 0) + 1);
       const key = `${place} ${repeats.get(place)}`;
       const app = resource?.app ?? this.app;
-      if (judged) this.occurrences.push({ rule: rule.id, ...judged, at, related, cause, key, unit, app, resource });
+      if (!judged) continue;
+      const fixes = withIds(judged.fixes, resource ?? app?.resource);
+      this.occurrences.push({ rule: rule.id, ...judged, fixes, at, related, cause, key, unit, app, resource });
     }
   }
 }

@@ -1,5 +1,6 @@
 import { CHART_FILE } from '../../deployment/helm/chart';
 import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
+import { RULES_BY_ID } from '../../rules/index';
 import { CONFIG_FILE } from '../../workspace/config';
 import { isYamlPath, SKIPPED_FOLDERS } from '../../workspace/inventory';
 import { foldersAbove, joinPath } from '../../workspace/paths';
@@ -10,8 +11,6 @@ import { Analysis } from '../analysis';
 import type { Finding } from './finding';
 
 const SMALL_REPOSITORY = { entries: 60, bytes: 20_000 };
-/** With no version known, these give an error only for what is wrong in every version. */
-const CONTEXT_FREE_RULES = ['yaml/syntax', 'schema/unknown-field', 'schema/invalid-value'];
 
 const sizeOf = query((snapshot, file) => {
   const bytes = snapshot.bytes(file, SCRATCH);
@@ -55,5 +54,5 @@ export function firstLookAt({ snapshot, options }: Analysis, file: string): Anal
 export function certainFindingsIn(firstLook: Analysis, file: string): Finding[] {
   return firstLook
     .findingsIn(file)
-    .filter(({ rule, severity }) => severity === 'error' && CONTEXT_FREE_RULES.includes(rule));
+    .filter(({ rule, severity }) => severity === 'error' && RULES_BY_ID.get(rule)?.isContextFree);
 }

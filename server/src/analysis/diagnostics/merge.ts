@@ -30,7 +30,7 @@ export function mergeOccurrences(occurrences: readonly Occurrence[], units: read
     const fixes = [
       ...groupBy(
         peers.flatMap((one) => one.fixes),
-        ({ title }) => title,
+        ({ id }) => id,
       ).values(),
     ].flatMap(([first]) => first ?? []);
     const { rule, severity, at } = best;

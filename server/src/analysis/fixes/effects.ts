@@ -131,7 +131,7 @@ const fixesIn = memoize((analysis: Analysis) =>
   }),
 );
 
-const kindOf = (rule: string | undefined, { title }: Fix): string => `${rule} ${title}`;
+const kindOf = (rule: string | undefined, { id }: Fix): string => `${rule} ${id}`;
 
 class Intended {
   /** What is meant to change, and whether only safe fixes change it. */
@@ -225,7 +225,7 @@ class Intended {
     });
   }
 
-  /** An Application gets what its set's template says, and what was unknown for a fault becomes known. */
+  /** An Application gets what its set's template says, and what was unknown because of an error becomes known. */
   private isPassedOn(deployer: Changed, field: FieldChange): boolean {
     const inTemplate = { ...field, path: ['spec', 'template', ...field.path] };
     const effects = (this.byDocument.get(documentOf(deployer)) ?? []).flatMap(({ subject, after }) =>

@@ -1,6 +1,7 @@
 import { indentOf, lineAt, lineBreakOf, lineStartOf } from '../../document/lines';
 import { sameValue } from '../../document/value';
 import { rewrite } from '../../rules/fix';
+import { CONFIG_FILE } from '../../workspace/config';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../diagnostics/finding';
 import { IGNORE_COMMENT, silences, suppressionsIn } from '../diagnostics/suppressions';
@@ -10,7 +11,7 @@ import { type DraftFix, resolveFix } from './resolve';
 export function silencingFix(analysis: Analysis, finding: Finding): DraftFix | undefined {
   const { rule, at } = finding;
   const text = analysis.snapshot.text(at.file) ?? '';
-  if (at.file.endsWith('.json') || rule === 'yaml/invalid-config') return undefined;
+  if (at.file.endsWith('.json') || at.file === CONFIG_FILE) return undefined;
   const comments = [
     ...enclosingLines(text, at.start).map((start) => ({
       start,

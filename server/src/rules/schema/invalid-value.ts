@@ -14,6 +14,7 @@ import { CRD_REFERENCE, quoted, quotedList, refusal, subjectName } from '../supp
 export const invalidValue: Rule = {
   id: 'schema/invalid-value',
   severity: 'error',
+  isContextFree: true,
   types: OUR_TYPES,
   docs: {
     summary: 'A value outside its choices, bounds or pattern, or a map with more or fewer fields than it may have.',

@@ -15,6 +15,7 @@ import { CRD_REFERENCE, pathName, placeName, quoted, quotedList, refusal } from 
 export const unknownField: Rule = {
   id: 'schema/unknown-field',
   severity: 'error',
+  isContextFree: true,
   types: OUR_TYPES,
   docs: {
     summary: 'A field that the kind does not have: misspelt, at the wrong level, or of another version.',

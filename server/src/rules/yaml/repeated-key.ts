@@ -8,6 +8,7 @@ import type { Problem, Rule } from '../rule';
 export const repeatedKey: Rule = {
   id: 'yaml/repeated-key',
   severity: 'error',
+  isParserCheck: true,
   docs: {
     summary: 'A map has the same key twice.',
     why: `kubectl and Helm keep the last and drop the first without a word, even if both are maps. kustomize refuses the file, unless the repeat is among the object's annotations.

@@ -19,6 +19,8 @@ const PLAINER_REASONS: Readonly<Record<string, string>> = {
 export const syntax: Rule = {
   id: 'yaml/syntax',
   severity: 'error',
+  isContextFree: true,
+  isParserCheck: true,
   docs: {
     summary: 'A manifest, values file or chart template cannot be parsed.',
     why: `Nothing in the app is rendered until it is fixed. A chart's templates are judged by what they render to, and only where nothing
