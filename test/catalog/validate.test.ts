@@ -51,7 +51,7 @@ describe('like the API server, validation', () => {
 });
 
 describe('validation', () => {
-  it('finds one fault in a value of the wrong type', () => {
+  it('finds one violation in a value of the wrong type', () => {
     expect(secret({ target: { creationPolicy: 3 }, secretStoreRef: [{ nam: 'x' }], data: { key: 'x' } })).toEqual([
       'type spec.target.creationPolicy',
       'type spec.secretStoreRef',

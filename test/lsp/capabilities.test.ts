@@ -14,7 +14,7 @@ describe('an editor that lacks', () => {
     expect(await titles(editor)).toContain('Write the defaults out');
     expect((await titles(editor)).join()).not.toContain('Fix all');
     await expect(run(editor, 'setVersion', editor.uriOf(''), 'eso', '1.0')).rejects.toThrow(/does not take edits/);
-    await expect(run(editor, 'mendRule', editor.uriOf(''), DRIFT)).rejects.toThrow(/does not take edits/);
+    await expect(run(editor, 'fixRule', editor.uriOf(''), DRIFT)).rejects.toThrow(/does not take edits/);
     expect(editor.said('workspace/applyEdit')).toEqual([]);
   });
 

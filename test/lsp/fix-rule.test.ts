@@ -94,7 +94,7 @@ describe('fixing all findings of a rule', () => {
     it('neither offers nor makes unsafe fixes', async () => {
       const editor = await opened(WAVES, TWO, silent);
       await expect(editor.action(TWO, WAVE, /^Fix all/)).rejects.toThrow(/^No action/);
-      const command = { command: 'synclint.server.mendRule', arguments: [editor.uriOf(''), MISPLACED] };
+      const command = { command: 'synclint.server.fixRule', arguments: [editor.uriOf(''), MISPLACED] };
       await expect(editor.request('workspace/executeCommand', command)).rejects.toThrow(/has a safe fix/);
       expect(editor.said('workspace/applyEdit')).toEqual([]);
     });

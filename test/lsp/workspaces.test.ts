@@ -47,7 +47,7 @@ describe('roots', () => {
     expect(editor.rules(KEYS)).toEqual([]);
   });
 
-  it('are not needed by a stray file or an untitled buffer', async () => {
+  it('are not needed by a lone file or an untitled buffer', async () => {
     const editor = await editorOn({ 'keys.yaml': hooked() }, { folders: [] });
     await editor.open('keys.yaml');
     await editor.open('untitled:Untitled-1', hooked());

@@ -192,7 +192,7 @@ describe.skipIf(!folder)('the CRDs in SYNCLINT_CRDS', () => {
         expect.soft(asSet(predicted.dropped), shown).toEqual(asSet(actual.dropped));
         expect.soft(asSet(predicted.refused), shown).toEqual(asSet(actual.refused));
 
-        // The server leaves CEL rules out once the schema has found certain faults.
+        // The server leaves CEL rules out once the schema has found certain violations.
         if (actual.refused.length === 0)
           expect.soft(asSet(predictCelRefusals(ours, manifest, version)), shown).toEqual(asSet(actual.refusedByCel));
 

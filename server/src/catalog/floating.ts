@@ -5,7 +5,7 @@ import { compareVersions, type Component, formatVersion, parseVersion, type Vers
 /** What a tag, branch or constraint comes to. */
 export interface ResolvedVersion {
   readonly version: Version;
-  /** It floats past our data, so `release` is only the oldest that it can be. */
+  /** It floats past our data, so `version` is only the oldest that it can be. */
   readonly orNewer?: boolean;
 }
 

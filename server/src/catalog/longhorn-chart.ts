@@ -37,7 +37,7 @@ export const chartShapeIn = memoize((version: Version): ChartShape => {
   return { values, sections };
 });
 
-/** What each stretch of versions says of a value, or of the values in a section. */
+/** What each range of versions says of a value, or of the values in a section. */
 export function chartHistoryOf(path: string): ChartValueFacts[] {
   return Object.entries(HISTORIES).flatMap(([other, history]) =>
     other === path || other.startsWith(`${path}.`) ? history : [],

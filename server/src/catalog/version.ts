@@ -26,7 +26,7 @@ export interface VersionRange {
 
 export type VersionRanges = Partial<Readonly<Record<Component, VersionRange>>>;
 
-/** Reads `v1.9.2`, `3.1`, `1.9.x` or `~1.9.2`. A version that floats across minors is no version. */
+/** Reads `v1.9.2`, `3.1`, `1.9.x` or `~1.9.2`. One that floats across minors gives `undefined`. */
 export function parseVersion(text: string): Version | undefined {
   const match = /^(~ ?|=)?v?(\d{1,4})\.(\d{1,4})(?:\.(?:(\d{1,5})|[x*]))?(?:[-+@][\w.:+-]*)?$/.exec(text.trim());
   if (!match) return undefined;
@@ -63,7 +63,7 @@ export function isInAnyRange(version: Version, ranges: readonly VersionRange[]):
 
 const minorsIn = memoize((lines: readonly string[]) => lines.flatMap((line) => parseVersion(line) ?? []));
 
-/** The version lines that our facts cover, oldest first. */
+/** The minor versions that our facts cover, oldest first. */
 export function supportedMinors(component: Component): readonly Version[] {
   return minorsIn(supported[component]);
 }

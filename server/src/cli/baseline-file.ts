@@ -48,8 +48,8 @@ function parse(text: string, name: string): Baseline {
     throw new UsageError(`${name} has format version ${version}, which needs a newer Synclint`);
   if (version !== FORMAT_VERSION || !Array.isArray(findings))
     throw refusal(`is not a baseline, which has "version": ${FORMAT_VERSION} and a list of "findings"`);
-  const faulty = findings.findIndex((entry) => !isEntry(entry));
-  if (faulty >= 0) throw refusal(`lacks a file, rule, fingerprint or whole count in entry ${faulty + 1}`);
+  const invalid = findings.findIndex((entry) => !isEntry(entry));
+  if (invalid >= 0) throw refusal(`lacks a file, rule, fingerprint or whole count in entry ${invalid + 1}`);
   return new Baseline(findings as Entry[]);
 }
 

@@ -45,7 +45,7 @@ async function applyFix(client: Client, projects: Projects, choice: FixChoice | 
 async function setVersion(client: Client, project: Project, name: string, version: string): Promise<string> {
   const component = COMPONENTS.find((known) => known === name);
   if (!component) throw badArgument(`The component must be one of ${COMPONENTS.join(', ')}.`);
-  if (!parseVersion(version)) throw badArgument('The version must be a version such as 1.9 or 1.9.2.');
+  if (!parseVersion(version)) throw badArgument('The version must look like 1.9 or 1.9.2.');
   if (!project.isRoot) throw badArgument(`Open a folder to keep versions in its ${CONFIG_FILE}.`);
   const { snapshot } = project.analysis;
   const edits = editsSettingVersion(snapshot, component, version.trim());

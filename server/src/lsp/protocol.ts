@@ -23,7 +23,7 @@ export const RENDERED_SCHEME = 'synclint-rendered';
 export const COMMANDS = {
   show: 'synclint.server.show',
   applyFix: 'synclint.server.applyFix',
-  fixRule: 'synclint.server.mendRule',
+  fixRule: 'synclint.server.fixRule',
   setVersion: 'synclint.server.setVersion',
 } as const;
 

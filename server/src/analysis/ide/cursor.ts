@@ -8,7 +8,7 @@ import type { RuleContext } from '../../rules/rule';
 import type { Analysis } from '../analysis';
 import type { CursorContext } from './providers/provider';
 
-/** A spot, where it is written, and what is known around it. */
+/** A cursor, where it is written, and what is known around it. */
 export interface PlacedCursor extends CursorContext {
   readonly origin: Origin;
   readonly context: RuleContext;
@@ -58,7 +58,7 @@ export function cursorsIn(analysis: Analysis, unit: RenderUnit, isWanted: (origi
   return cursors;
 }
 
-/** What stands at an offset: one spot for each thing that the text becomes, such as a chart's value and a field that it renders to. */
+/** What stands at an offset: one cursor for each thing that the text becomes, such as a chart's value and a field that it renders to. */
 export function cursorsAt(analysis: Analysis, file: string, offset: number): PlacedCursor[] {
   const text = analysis.snapshot.text(file) ?? '';
   const cursors = unitsReading(analysis, file).flatMap((unit) =>

@@ -23,7 +23,7 @@ interface KindEntry {
 }
 
 interface ProjectEntry {
-  /** The last patch that was read of each version line. */
+  /** The last patch that was read of each minor version. */
   readonly newest: readonly string[];
   readonly kinds: Readonly<Record<string, KindEntry>>;
 }
@@ -74,20 +74,20 @@ function apiVersionsOf(group: string, kind: string): ReadonlyMap<string, ApiVers
   return API_VERSIONS.get(`${group}/${kind}`) ?? new Map();
 }
 
-/** The API versions, such as `v1`, in which a version accepts a kind. */
+/** The API versions, such as `v1`, in which a product version accepts a kind. */
 export function servedVersions(group: string, kind: string, version: Version): string[] {
   return [...apiVersionsOf(group, kind)]
     .filter(([, { served }]) => isInAnyRange(version, served))
     .map(([name]) => name);
 }
 
-/** The versions that accept a kind in an API version. */
+/** The product versions that accept a kind in an API version. */
 export function servedRanges(apiVersion: string, kind: string): readonly VersionRange[] {
   const { group, version: served } = splitApiVersion(apiVersion);
   return apiVersionsOf(group, kind).get(served)?.served ?? [];
 }
 
-/** The file under schemas/crds with the schema that a version lists for an API version, served or not. */
+/** The file under schemas/crds with the schema that a product version lists for an API version, served or not. */
 export function schemaFileOf(apiVersion: string, kind: string, version: Version): string | undefined {
   const { group, version: served } = splitApiVersion(apiVersion);
   const listed = apiVersionsOf(group, kind).get(served)?.listed ?? [];

@@ -37,7 +37,7 @@ const OBJECT_META: StoredNode = {
   },
 };
 
-/** By file, and then by API version and the last change, so that versions that agree get the very same object. */
+/** By file, and then by API version and the last change, so that product versions that agree get the very same object. */
 const roots = new WeakMap<SchemaFile, Map<string, FieldSchema | undefined>>();
 
 function resolveRoot(file: SchemaFile, served: string, version: Version): FieldSchema | undefined {
@@ -48,7 +48,7 @@ function resolveRoot(file: SchemaFile, served: string, version: Version): FieldS
   return resolver.resolve({ ...root, fields: { ...root.fields, apiVersion: TEXT, kind: TEXT, metadata: OBJECT_META } });
 }
 
-/** The schema of a whole manifest but for `status`, if the version lists that API version, served or not. */
+/** The schema of a whole manifest but for `status`, if the product version lists that API version, served or not. */
 export function schemaOf(
   catalog: Catalog,
   apiVersion: string,

@@ -45,7 +45,7 @@ template names the account or takes annotations from \`templateFrom\`. From 2.9.
         inVersions: { eso: { since: '2.4.1' } },
       };
     }
-    if (targetsSecret(resource)) yield* strayTargets(resource);
+    if (targetsSecret(resource)) yield* unknownTargets(resource);
   },
 };
 
@@ -60,7 +60,7 @@ function isPrivileged(resource: KubernetesObject): boolean {
   );
 }
 
-function* strayTargets(resource: KubernetesObject): Generator<Problem> {
+function* unknownTargets(resource: KubernetesObject): Generator<Problem> {
   for (const { path, value } of select(resource.value, [...templatePathOf(resource), 'templateFrom', '*', 'target'])) {
     const target = textAt(value);
     if (!target || PARTS.some((part) => part.toLowerCase() === target.toLowerCase())) continue;

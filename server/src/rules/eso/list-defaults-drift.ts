@@ -20,7 +20,7 @@ export const listDefaultsDrift: Rule = {
     summary: 'Defaults that the CRD adds inside list items keep the app OutOfSync for ever.',
     why: `With \`ServerSideApply=true\` and no server-side diff, Argo CD predicts the live object without asking the API server.
 It swaps each list for the one in Git, so the defaults that the server put into the items always look like drift.
-The fields depend on the release: 2.3 to 2.6 add \`nullBytePolicy\`, and 2.9 drops most of them.
+The fields depend on the version: 2.3 to 2.6 add \`nullBytePolicy\`, and 2.9 drops most of them.
 Nothing is said under another diff strategy, where an ignore rule may cover the field, or where the owner is not known.`,
     fix: `Writing the defaults out changes nothing in the cluster. An \`ignoreDifferences\` entry also hides deliberate edits to those
 fields, and is not offered under \`RespectIgnoreDifferences\`, where it would freeze the whole list. \`ServerSideDiff\` changes how the whole app is compared.`,

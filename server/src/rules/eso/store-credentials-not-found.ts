@@ -153,7 +153,7 @@ function isIdle(account: Resource, place: Place): boolean {
   );
 }
 
-/** A chart that we cannot render may name an object after its version, or after a value. Whatever else mentions it expects that too. */
+/** A chart that we cannot render may name an object after its release, or after a value. Whatever else mentions it expects that too. */
 function mayComeFromChart(name: string, place: Place): boolean {
   return unseenReleasesIn(place.resource.unit.tree).has(name) || !everyMention(name, place, isInStore);
 }

@@ -52,7 +52,7 @@ Secret of its API key, whichever is named.`,
       if (store.type === CLUSTER_SECRET_STORE) yield* missingNamespace(store, reference, check);
       else if (namespace) yield* unwantedNamespace(store, reference, namespace, check, context);
     }
-    yield* strayPasscode(store);
+    yield* foreignPasscode(store);
   },
 };
 
@@ -175,7 +175,7 @@ function ignoredNamespace(
   return { severity: 'warning', message: `${ignored} Put the object there${orClusterStore(store)}.` };
 }
 
-function* strayPasscode({ value }: Resource): Generator<Problem> {
+function* foreignPasscode({ value }: Resource): Generator<Problem> {
   const auth = at(value, 'spec', 'provider', 'onboardbase', 'auth');
   for (const field of ['name', 'namespace']) {
     const [written, used] = [at(auth, 'passcodeRef', field), textAt(auth, 'apiKeyRef', field)];

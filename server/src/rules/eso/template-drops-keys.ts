@@ -69,7 +69,7 @@ function callsWebhook(item: Value): boolean {
   return rawTextAt(item, 'sourceRef', 'generatorRef', 'kind') === 'Webhook';
 }
 
-/** `undefined` if they are not all known, or if the template has a fault that explains a key going unread. */
+/** `undefined` if they are not all known, or if the template has an error that explains a key going unread. */
 function keysReadBy(resource: Resource): Set<string> | undefined {
   const template = templateAt(resource);
   const sources = templateAt(resource, 'templateFrom');

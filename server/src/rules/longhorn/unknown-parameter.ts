@@ -21,7 +21,7 @@ const CLASS_FIELDS = [
   'volumeBindingMode',
 ];
 
-/** A class cannot change, so a fixed one has to be made anew. */
+/** A class cannot change, so a corrected one has to be made anew. */
 const RECREATES = 'a class that exists must then be recreated';
 
 export const unknownParameter: Rule = {

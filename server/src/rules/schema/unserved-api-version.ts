@@ -18,15 +18,16 @@ export const unservedApiVersion: Rule = {
   severity: 'error',
   types: OUR_TYPES,
   docs: {
-    summary: 'An API version in which the version in use does not serve the kind.',
+    summary: 'The installed product does not serve this kind under this `apiVersion`.',
     why: `Applying it fails with "no matches for kind". External Secrets stopped serving \`v1beta1\` in 0.17.0 and Longhorn in
-1.9.0, while PushSecret and the generators exist only as \`v1alpha1\`. With no version found, an API version that most
-supported versions have dropped is a warning, unless some file (Terraform, say) pins the chart to a version that serves it.
-It is only noted where several files use it and none uses its successor, which suggests an older version.
+1.9.0, while PushSecret and the generators exist only as \`v1alpha1\`. If the product's version is not found, an
+\`apiVersion\` that most supported versions have dropped is a warning, unless some file (Terraform, say) pins the
+chart to one that serves it. It is only noted where several files use it and none uses its successor, which suggests an
+older installation.
 
-Nothing is said where the chart value \`crds.unsafeServeV1Beta1\` (from 1.3.0) or a CRD in the repository serves the
-version, nor about a template that picks its API version by a condition that cannot be evaluated.`,
-    fix: `Changes \`apiVersion\`, where that is enough: the manifest must be valid in the new version, and it is never taken
+Nothing is said where the chart value \`crds.unsafeServeV1Beta1\` (from 1.3.0) or a CRD in the repository serves
+it, nor about a template that picks its API version by a condition that cannot be evaluated.`,
+    fix: `Changes \`apiVersion\`, where that is enough: the manifest must be valid in the new one, and it is never taken
 out of External Secrets' \`v1alpha1\`, whose templates used another engine.`,
     bad: {
       ...versions({ eso: '0.17' }),
@@ -73,7 +74,7 @@ out of External Secrets' \`v1alpha1\`, whose templates used another engine.`,
 
 const instability = (version: string): number => (version.includes('alpha') ? 2 : version.includes('beta') ? 1 : 0);
 
-/** The most stable API version in which a version serves the kind. */
+/** The most stable API version in which a product version serves the kind. */
 function successorOf({ group, kind }: Resource, version: Version): string | undefined {
   const [best] = servedVersions(group, kind, version).sort(
     (a, b) => instability(a) - instability(b) || b.localeCompare(a),

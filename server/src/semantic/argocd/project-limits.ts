@@ -146,7 +146,7 @@ export function refusesKind(
     allOf([
       matches(textOr('', item, 'group'), group),
       matches(textOr('', item, 'kind'), kind),
-      // Releases before 3.3 drop the name, so a name that differs decides nothing.
+      // Versions before 3.3 drop the name, so a name that differs decides nothing.
       isAbsent(item, 'name') ||
         matches(textAt(item, 'name'), name) ||
         (project.unit.versions.isWithin('argocd', { since: '3.3' }) && name ? false : undefined),

@@ -2,7 +2,7 @@ import type { Resource } from '../../deployment/model';
 import { at, entriesAt, isAbsent, textAt, textOr } from '../../document/access';
 import type { Mapping } from '../../document/value';
 
-/** Whether the API server refuses a manifest for one of the usual typos, so that fixing it updates nothing. */
+/** Whether the API server refuses a manifest for one of the usual mistakes, so that fixing it updates nothing. */
 export function wasNeverLive({ type, value }: Resource): boolean {
   if (type.startsWith('apps/')) return missesItsPods(value);
   switch (type) {

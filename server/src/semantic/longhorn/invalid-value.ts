@@ -13,7 +13,7 @@ export interface InvalidValue {
 
 export type Grammar = (text: string) => InvalidValue | undefined;
 
-/** The flaw with a fixed text, if the grammar finds nothing wrong with that. */
+/** The same with a corrected text, if the grammar finds nothing wrong with that. */
 export function withCorrection(
   reason: string,
   corrected: string | undefined,

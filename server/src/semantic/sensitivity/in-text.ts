@@ -81,7 +81,7 @@ export function secretsInText(text: string, zone: Zone, options: ScanOptions = {
       else if (child.key !== undefined) childZone = under(child.key);
       else if (child.isItem) childZone = zoneAfter(own, scalarOf(text, previous));
       else if (child.form === 'plain' && !isSecret(own)) {
-        // A stray line is an entry that lacks its colon, or the rest of the value before it.
+        // Any other line is an entry that lacks its colon, or the rest of the value before it.
         const written = text.slice(child.start, child.end);
         const [lead = '', word] = /^([\w.-]+)(?::|[ \t]+(?=\S+$))/.exec(written) ?? [];
         const asEntry = under(word ?? '');

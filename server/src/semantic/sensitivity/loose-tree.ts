@@ -2,7 +2,7 @@ import { ACTION } from './literals';
 
 // Secrets must be found in templates and in text that no parser accepts, so this reads by indentation and never fails.
 
-/** An entry, an item or a stray line. Its range is that of its own scalar, and may be empty. */
+/** An entry, an item or a line that is neither. Its range is that of its own scalar, and may be empty. */
 export interface LooseNode {
   readonly key?: string;
   readonly isItem?: boolean;

@@ -21,7 +21,7 @@ const IMPLEMENTED: Functions = {
   ...JSON_FUNCTIONS,
 };
 
-/** These have a twin, such as `mustMerge`, that differs only in how it fails. */
+/** These have a variant, such as `mustMerge`, that differs only in how it fails. */
 const WITH_MUST_VARIANT =
   `append push prepend first last rest initial reverse uniq without has compact slice chunk merge mergeOverwrite
   deepCopy toJson toRawJson toPrettyJson fromJson regexMatch regexFind regexFindAll regexReplaceAll regexReplaceAllLiteral regexSplit`.split(

@@ -31,7 +31,7 @@ describe('the meaning of fields', () => {
     const paths = pathsOf(kind);
     const lacking = paths.filter((path) => !argoFieldAt(kind, path)).map((path) => path.join('.'));
     expect(paths.length).toBeGreaterThan(500);
-    // syncOptions has a guide of its own.
+    // syncOptions has a provider of its own.
     expect(
       [...new Set(lacking)].filter((path) => !LEFT_TO_THE_PARENT.test(path) && !path.endsWith('.syncOptions')),
     ).toEqual([]);

@@ -37,7 +37,7 @@ export interface Suggestion {
   readonly replaces?: number;
 }
 
-/** What the editor can say about one family of fields. Every guide is asked, and the answers are joined. */
+/** What the editor can say about one family of fields. Every provider is asked, and the answers are joined. */
 export interface Provider {
   hover?(cursor: CursorContext, context: RuleContext): Explanation | undefined;
   complete?(cursor: CursorContext, context: RuleContext): readonly Suggestion[];

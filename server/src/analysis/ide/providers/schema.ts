@@ -5,7 +5,7 @@ import type { Path, Plain } from '../../../document/value';
 import type { RuleContext } from '../../../rules/rule';
 import { code, type Provider, type CursorContext, type Suggestion } from './provider';
 
-/** The field names, choices and defaults that the CRDs have. What a field means is for the other guides to say. */
+/** The field names, choices and defaults that the CRDs have. What a field means is for the other providers to say. */
 export const schemaProvider: Provider = {
   hover(cursor, context) {
     const view = viewOf(cursor, context);

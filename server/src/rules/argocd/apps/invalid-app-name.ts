@@ -43,16 +43,16 @@ export const invalidAppName: Rule = {
     }
     for (const { value, tool } of sourcesInUse(app)) {
       const isOwn = !isBlank(value, 'helm', 'releaseName');
-      const version = isOwn ? textAt(value, 'helm', 'releaseName') : name;
+      const release = isOwn ? textAt(value, 'helm', 'releaseName') : name;
       if (
         tool !== 'helm' ||
-        !version ||
-        (version.length <= MAX_RELEASE_NAME && (isDnsName(version) || version.includes('$')))
+        !release ||
+        (release.length <= MAX_RELEASE_NAME && (isDnsName(release) || release.includes('$')))
       )
         continue;
       yield {
         at: at(value, 'helm', 'releaseName')?.origin ?? nameOrigin(resource),
-        message: `Helm refuses the release name "${version}", so rendering fails. It takes at most ${MAX_RELEASE_NAME} characters: ${RULES}.${isOwn ? '' : ' Set helm.releaseName.'}`,
+        message: `Helm refuses the release name "${release}", so rendering fails. It takes at most ${MAX_RELEASE_NAME} characters: ${RULES}.${isOwn ? '' : ' Set helm.releaseName.'}`,
       };
     }
   },

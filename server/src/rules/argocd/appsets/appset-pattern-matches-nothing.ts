@@ -27,9 +27,9 @@ export const appsetPatternMatchesNothing: Rule = {
   docs: {
     summary: 'A path of a git generator matches nothing in this repository.',
     why: `The set makes no Application for it and reports no error; an exclusion leaves nothing out. A pattern for \`directories\` is compared
-with paths that have no leading \`./\` and no final \`/\`. It is a warning if the pattern would match with such a typo or a misspelling fixed, and
+with paths that have no leading \`./\` and no final \`/\`. It is a warning if the pattern would match with such a mistake or a typo corrected, and
 otherwise a hint, since the folders may be yet to come. Other repositories and branches are not judged.`,
-    fix: 'Fixes the pattern, which makes or removes Applications.',
+    fix: 'Corrects the pattern, which makes or removes Applications.',
     bad: { 'sites/blog/README.md': 'The blog.\n', ...overFolders('sites/*/') },
     good: overFolders('sites/*'),
     references: [argoDocs('operator-manual/applicationset/Generators-Git/')],

@@ -14,7 +14,7 @@ import { ignoring, WEB } from '../support/examples/apps';
 import { groupKindError } from '../support/group-kind';
 import { mayMatchIn, mayMatchNamed, resourcesMatching } from '../../../semantic/argocd/ignore-reach';
 import { respellKey } from '../support/key-rewrites';
-import { globalRulesIn, wakingIgnore } from '../support/written-ignores';
+import { globalRulesIn, enablingIgnore } from '../support/written-ignores';
 import { isCertain } from '../../../semantic/certainty';
 
 const LISTS = ['jsonPointers', 'jqPathExpressions', 'managedFieldsManagers'];
@@ -49,8 +49,8 @@ matches nothing in a hand-written app whose resources are all known is a hint.`,
 function mistake(rule: IgnoreRule, app: App, field: string, reason: string, meant: string | undefined): Problem {
   const path = [...(rule.path ?? []), field];
   const fix = meant
-    ? wakingIgnore(`Set ${field} to ${meant}`, [set(app.resource, path, meant)])
-    : wakingIgnore(`Remove ${field}`, [remove(app.resource, path)]);
+    ? enablingIgnore(`Set ${field} to ${meant}`, [set(app.resource, path, meant)])
+    : enablingIgnore(`Remove ${field}`, [remove(app.resource, path)]);
   return {
     at: (at(rule.value, field) ?? at(rule.value, 'kind') ?? rule.value).origin,
     message: `This entry matches nothing, ${NO_EFFECT}: ${reason}.`,

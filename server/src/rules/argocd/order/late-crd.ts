@@ -32,9 +32,9 @@ export const lateCrd: Rule = {
   docs: {
     summary: 'A child app holds a custom resource whose CRD is installed by an app in a later wave.',
     why: `On a new cluster its sync fails, since the kind is not known yet. Where Applications have a health check, the parent then waits for it
-and never reaches the later wave; otherwise a retry fixes it, and the rule merely notes it. It knows the CRDs in the repository and those
+and never reaches the later wave; otherwise a retry succeeds, and the rule merely notes it. It knows the CRDs in the repository and those
 of the External Secrets, cert-manager, Longhorn and Prometheus charts, and is quiet on \`SkipDryRunOnMissingResource=true\`. Within one app,
-Argo CD moves a CRD forward by itself. Apps of one wave start together, so a retry fixes them and they are not reported.`,
+Argo CD moves a CRD forward by itself. Apps of one wave start together, so a retry succeeds and they are not reported.`,
     fix: 'Moves the app that installs the CRD to the wave before the first app that needs it.',
     bad: {
       'root.yaml': application('apps'),

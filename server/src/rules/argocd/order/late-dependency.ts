@@ -79,7 +79,7 @@ function certainStepOf(resource: Resource): SyncStep | undefined {
   return isSure && step?.phase !== 'SyncFail' ? step : undefined;
 }
 
-/** The first of them, if all are sure to come after a moment. */
+/** The first of them, if all are sure to come after a sync step. */
 function firstIfAllAfter(
   resources: readonly Resource[],
   when: SyncStep,

@@ -9,7 +9,7 @@ export interface InvalidValue {
   readonly wanted: string;
   /** What the author plainly meant. */
   readonly corrected?: string;
-  /** Where it is a flaw only in some versions. */
+  /** Where it is wrong only in some versions. */
   readonly argocd?: VersionRange;
 }
 

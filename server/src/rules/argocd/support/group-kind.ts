@@ -80,7 +80,7 @@ export function groupKindError(group: string, kind: string, tree: AppTree): Grou
   return meant === undefined ? undefined : { field: 'group', reason: `${kind} is in ${groupName(meant)}`, meant };
 }
 
-/** A group without the version or stray characters that people write with it. */
+/** A group without the version or extra characters that people write with it. */
 function bareGroup(group: string): string {
   const bare = group
     .replace(/\/.*/s, '')

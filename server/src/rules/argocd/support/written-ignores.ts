@@ -35,7 +35,7 @@ export const globalRulesIn = memoize((unit: RenderUnit): IgnoreRule[] =>
 );
 
 /** An entry that starts to work hides changes from Argo CD, new images included, so no fix of one is safe. */
-export function wakingIgnore(title: string, intents: Fix['intents']): Fix {
+export function enablingIgnore(title: string, intents: Fix['intents']): Fix {
   return { title: `${title}, so that Argo CD starts to ignore the field`, safe: false, intents };
 }
 
@@ -77,7 +77,7 @@ function described(
     if (text === undefined) return [];
     const replaceWith = (better: string, snapshot: Snapshot): Fix[] => {
       const title = `Change to ${better}`;
-      if (home) return [wakingIgnore(title, [set(home.subject, [...home.path, list, index], better)])];
+      if (home) return [enablingIgnore(title, [set(home.subject, [...home.path, list, index], better)])];
       return rewriteInString(value, better, snapshot);
     };
     const moveToJq = (jq: string): Fix[] => {
@@ -88,7 +88,7 @@ function described(
         append(subject, [...path, 'jqPathExpressions'], jq),
         remove(subject, isOnly ? [...path, list] : [...path, list, index]),
       ];
-      return [wakingIgnore(`Replace with the jq expression ${jq}`, intents)];
+      return [enablingIgnore(`Replace with the jq expression ${jq}`, intents)];
     };
     return [{ ...field, text, scope, targets, replaceWith, moveToJq }];
   });
@@ -100,5 +100,5 @@ function rewriteInString(value: Value, text: string, snapshot: Snapshot): Fix[] 
   const read = spellingAt(value) ?? '';
   const spellings = [read, scalarText(read, '"'), scalarText(read, "'")];
   if (layout !== 'block' || via || !spellings.includes(snapshot.text(file)?.slice(start, end) ?? '')) return [];
-  return [wakingIgnore(`Change to ${text}`, [rewrite(value.origin, scalarText(text))])];
+  return [enablingIgnore(`Change to ${text}`, [rewrite(value.origin, scalarText(text))])];
 }

@@ -16,7 +16,7 @@ function textAround({ file, start }: Origin, last: Origin, snapshot: Snapshot): 
   return text.slice(start, nextLineOf(text, nextLineOf(text, end)));
 }
 
-/** Whether the fault may be only that a chart's template had nothing to print: other values would fix it. */
+/** Whether the cause may be only that a chart's template had nothing to print: other values would fix it. */
 export function isLeftBlankByValues(
   { keyword, path, value }: SchemaViolation,
   resource: Resource,

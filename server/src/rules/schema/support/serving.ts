@@ -54,7 +54,7 @@ const servedByOwnCrds = memoize((tree: AppTree) => {
   return new Set(specs.flatMap(servedBy));
 });
 
-/** Those of some versions that may accept a resource's kind in its API version. */
+/** Those of some product versions that may accept a resource's kind in its API version. */
 export function versionsServing(resource: Resource, candidates: readonly Version[]): Version[] {
   const { apiVersion, group, kind } = resource;
   const served = servedRanges(apiVersion, kind);
@@ -74,7 +74,7 @@ const filesByApiVersion = memoize(({ units }: RepositoryModel) => {
   return new Map([...groups].map(([apiVersion, users]) => [apiVersion, new Set(users.map(({ file }) => file)).size]));
 });
 
-/** Whether several files are in a resource's API version and none is in its successor, as on an older version. */
+/** Whether several files are in a resource's API version and none is in its successor, as on an older installation. */
 export function isUsedThroughout({ apiVersion, unit }: Resource, successor: string | undefined): boolean {
   const files = filesByApiVersion(unit.tree.model);
   return (files.get(apiVersion) ?? 0) >= SEVERAL_FILES && !files.has(successor ?? '');

@@ -23,7 +23,7 @@ export interface UnknownField {
   readonly diagnosis: Diagnosis;
 }
 
-/** One mistake: an unknown field, or the fields that one slip of indentation took out of the same place. */
+/** One mistake: an unknown field, or the fields that one wrong indentation took out of the same place. */
 export type FieldMistake = [UnknownField, ...UnknownField[]];
 
 export const keysOf = (mistake: FieldMistake): string =>
@@ -113,7 +113,7 @@ export function gapsLeftBy(field: UnknownField, report: Report): PlacedViolation
   return [...lacksAt(field.parent).filter(({ keyword }) => keyword === 'minProperties'), ...onTheWay.flatMap(lacksAt)];
 }
 
-/** The faults of some kinds that are mistakes of their own. */
+/** The violations of some kinds that are mistakes of their own. */
 export function ownViolations(
   report: Report,
   isWanted: (keyword: PlacedViolation['keyword']) => boolean,

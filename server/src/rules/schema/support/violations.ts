@@ -86,7 +86,7 @@ function confirm(
   return { ...violation, isBlank, inVersions: { [target.component]: { since: minorOf(firstToRefuse) } } };
 }
 
-/** `undefined` if nothing is wrong, or if no version serves the API version: that is the thing to fix first. */
+/** `undefined` if nothing is wrong, or if its API version is not served: that is the thing to fix first. */
 export function reportOn(resource: Resource, context: RuleContext): Report | undefined {
   const target = targetOf(resource, context);
   const newest = target && versionsServing(resource, target.candidates).at(-1);

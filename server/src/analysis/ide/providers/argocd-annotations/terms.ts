@@ -14,7 +14,7 @@ import { APPLICATION, APPLICATION_SET } from '../../../../deployment/kinds';
 import type { Path } from '../../../../document/value';
 import { code, type Explanation, type CursorContext, type Suggestion } from '../provider';
 
-/** A spot as the object that it describes has it: in an ApplicationSet's template, that is an Application. */
+/** A cursor as the object that it describes has it: in an ApplicationSet's template, that is an Application. */
 export function describedBy({ resource, path }: CursorContext): { type: string | undefined; path: Path } {
   const template = resource?.type === APPLICATION_SET ? path.indexOf('template') : -1;
   return template < 0 ? { type: resource?.type, path } : { type: APPLICATION, path: path.slice(template + 1) };

@@ -2,7 +2,7 @@ import type { App, Source } from '../../../../deployment/model';
 import type { Path } from '../../../../document/value';
 import type { CursorContext } from '../provider';
 
-/** A spot within one of an Application's sources. */
+/** A cursor within one of an Application's sources. */
 export interface SourceCursor {
   readonly app: App;
   readonly source: Source;

@@ -10,7 +10,7 @@ import { absenceIn, newestVersion } from '../../../../semantic/longhorn/versions
 import { code, fits, type Provider, type CursorContext, type Suggestion } from '../provider';
 import { parameterSetBy, valuesOfParameter } from './parameters';
 
-/** The values of Longhorn's chart. What those under `defaultSettings` mean is the Settings' guide's to say. */
+/** The values of Longhorn's chart. What those under `defaultSettings` mean is for the provider of Settings to say. */
 export const chartValueProvider: Provider = {
   hover(cursor) {
     const { path } = cursor;

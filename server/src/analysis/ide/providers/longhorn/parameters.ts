@@ -47,7 +47,7 @@ export const parameterProvider: Provider = {
 const isParameter = ({ resource, path }: CursorContext): boolean =>
   resource !== undefined && fits(path, 'parameters.*') && isLonghornClass(resource);
 
-/** The parameter of a class that the spot is, in a StorageClass, a Volume or the chart's values. */
+/** The parameter of a class at the cursor, in a StorageClass, a Volume or the chart's values. */
 export function parameterOf(cursor: CursorContext): string | undefined {
   const { resource, chart, path } = cursor;
   if (resource?.type === VOLUME) return path[0] === 'spec' ? String(path[1]) : undefined;
