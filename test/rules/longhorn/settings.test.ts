@@ -72,6 +72,7 @@ testRule('longhorn/unknown-setting', {
     { name: 'a templated name', files: on('1.9', setting('"{{ .Name }}"', 'x')) },
     {
       name: "another group's Setting",
+      isOutOfScope: true,
       files: loaded(on('1.9', setting('theme', 'dark').replace('longhorn.io/v1beta2', 'management.cattle.io/v3'))),
     },
   ],
