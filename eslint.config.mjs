@@ -14,6 +14,12 @@ const RULE_INTERNALS = {
   message: 'A rule is private. Move what is shared to semantic/.',
 };
 
+const NO_CACHE = {
+  regex: '/(util/memoize|document/content-id)$',
+  importNamePattern: '^memoize',
+  message: 'A rule keeps no cache. Ask semantic/, and add the query there if it is missing.',
+};
+
 const outsideLayer = (layer) => [
   {
     regex: `^(\\.\\./)+(${[...LAYERS.slice(LAYERS.indexOf(layer) + 1), ...SHELLS].join('|')})/`,
@@ -42,7 +48,7 @@ const layerRules = [
   },
   ...LAYERS.map((layer) => forbidding(layer, ...outsideLayer(layer), RULE_INTERNALS)),
   ...[...FAMILIES, 'support'].map((family) =>
-    forbidding(`rules/${family}`, ...outsideLayer('rules'), otherFamilies(family)),
+    forbidding(`rules/${family}`, ...outsideLayer('rules'), otherFamilies(family), NO_CACHE),
   ),
   ...SHELLS.map((shell) => forbidding(shell, RULE_INTERNALS)),
 ];

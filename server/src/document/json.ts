@@ -1,3 +1,4 @@
+import { memoize } from '../util/memoize';
 import { mapChildren, withEntry } from './update';
 import { entry, scalar, UNKNOWN_MARK, type Value } from './value';
 
@@ -39,3 +40,8 @@ function write(value: Value, step: string, margin: string): string {
   const body = members.length === 0 ? '' : `${inner}${members.join(`,${inner}`)}${margin}`;
   return value.kind === 'list' ? `[${body}]` : `{${body}}`;
 }
+
+export const jsonBytes = memoize((source: Value | (() => Value | undefined)): number => {
+  const value = typeof source === 'function' ? source() : source;
+  return value ? Buffer.byteLength(goJson(value)) : 0;
+});

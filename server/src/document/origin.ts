@@ -35,3 +35,9 @@ export function covers(location: Location, file: string, offset: number): boolea
 export function locationKey({ file, start, end }: Location): string {
   return `${file}:${start}:${end}`;
 }
+
+/** Another place that bears on a finding. */
+export interface Related {
+  readonly at: Location;
+  readonly message: string;
+}

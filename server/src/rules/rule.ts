@@ -1,8 +1,8 @@
 import type { Catalog } from '../catalog/catalog';
 import type { Component, VersionRanges } from '../catalog/version';
 import type { FactKind, Versions } from '../catalog/versions';
-import type { App, ChartUse, KubernetesObject, RepositoryModel, Resource, RenderUnit } from '../deployment/model';
-import type { Location } from '../document/origin';
+import type { App, ChartUse, KubernetesObject, RenderUnit, RepositoryModel, Resource } from '../deployment/model';
+import type { Location, Related } from '../document/origin';
 import type { Snapshot } from '../workspace/snapshot';
 import type { Fix } from './fix';
 
@@ -12,10 +12,7 @@ import type { Fix } from './fix';
  */
 export type Severity = 'error' | 'warning' | 'info' | 'hint';
 
-export interface Related {
-  readonly at: Location;
-  readonly message: string;
-}
+export type { Related };
 
 /** The facts of a product that a claim takes to be complete and current. On a newer version than our data, it is hedged. */
 export interface Basis {

@@ -2,6 +2,7 @@ import type { Resource } from '../deployment/model';
 import { at, isAbsent, isClosed, itemsAt, textAt } from '../document/access';
 import { locationKey } from '../document/origin';
 import { sameValue, type Truth } from '../document/value';
+import { memoize } from '../util/memoize';
 
 /** A namespace of the cluster that a resource goes to: its own, unless another is named. */
 export interface Place {
@@ -68,3 +69,8 @@ export function placesReachedBy(resource: Resource): Place[] {
   const namespaces = [...itemsAt(spec, 'namespaces').map((item) => textAt(item)), ...(selects ? [undefined] : [])];
   return [...new Set(namespaces)].map((namespace) => ({ resource, namespace }));
 }
+
+export const soleNamespaceOf = memoize((places: readonly Place[]) => {
+  const [namespace, ...others] = new Set(places.map((one) => one.namespace));
+  return others.length > 0 ? undefined : namespace;
+});

@@ -1,20 +1,20 @@
-import { memoize } from '../../util/memoize';
 import { textAt } from '../../document/access';
-import { application, workload } from '../examples';
-import { set } from '../fix';
-import type { Rule } from '../rule';
+import { isDeployed } from '../../semantic/certainty';
+import { fetchedKeysOf, writtenKeysOf } from '../../semantic/eso/keys';
+import { replacesAllKeys, writesSecret } from '../../semantic/eso/kinds';
+import { soleObjectAmong } from '../../semantic/eso/rivals';
+import { type SecretUse, secretUsesOf } from '../../semantic/eso/secret-uses';
+import { type Target, targetsAt, targetsIn } from '../../semantic/eso/targets';
 import { byName } from '../../semantic/lookup';
 import { listedKeys, meantKey } from '../../semantic/many-names';
 import { maybeInNamespace, maybeOnClusterOf } from '../../semantic/narrowing';
+import { isSamePlace } from '../../semantic/places';
 import { kindAndName } from '../../semantic/wording';
+import { application, workload } from '../examples';
+import { set } from '../fix';
+import type { Rule } from '../rule';
 import { readingKey, secretFrom } from './support/examples';
-import { fetchedKeysOf, writtenKeysOf } from '../../semantic/eso/keys';
 import { keepFetchedKeys } from './support/templates';
-import { replacesAllKeys, writesSecret } from '../../semantic/eso/kinds';
-import { isSameObject, isSamePlace } from '../../semantic/places';
-import { type SecretUse, secretUsesOf } from '../../semantic/eso/secret-uses';
-import { type Target, targetsAt, targetsIn } from '../../semantic/eso/targets';
-import { isDeployed } from '../../semantic/certainty';
 
 const reading = (key: string): string => workload('Deployment', 'shop', { container: readingKey('db', key) });
 
@@ -78,8 +78,3 @@ function soleWriterOf(use: SecretUse): Target | undefined {
     maybeOnClusterOf(resource, maybeInNamespace(byName(tree, 'Secret').get(name), namespace)).length > 0;
   return !isAlsoDeclared && writesSecret(only.resource) && replacesAllKeys(only.resource) ? only : undefined;
 }
-
-const soleObjectAmong = memoize((targets: readonly Target[]) => {
-  const [first] = targets;
-  return first && targets.every(({ resource }) => isSameObject(resource, first.resource)) ? first : undefined;
-});

@@ -1,22 +1,21 @@
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
-import type { RenderUnit, Resource } from '../../deployment/model';
 import { textAt } from '../../document/access';
+import { isDeployed } from '../../semantic/certainty';
+import { writtenKeysOf } from '../../semantic/eso/keys';
+import { EXTERNAL_SECRET, inSpec } from '../../semantic/eso/kinds';
+import { isUnread, isWriter, targetsByNamespace, usesByName } from '../../semantic/eso/readers';
+import { type SecretUse, secretUsesOf } from '../../semantic/eso/secret-uses';
+import { type Target, targetsIn } from '../../semantic/eso/targets';
+import { MAX_CANDIDATES } from '../../semantic/many-names';
+import { isSamePlace } from '../../semantic/places';
+import { mayBeDeclared } from '../../semantic/references/declarations';
+import { everyMention, type Mention } from '../../semantic/references/mentions';
+import { hasOneMoreWord, misspeltName } from '../../semantic/references/similar-names';
+import { kindAndName } from '../../semantic/wording';
+import { groupBy } from '../../util/group-by';
 import { application, workload } from '../examples';
 import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
-import { MAX_CANDIDATES } from '../../semantic/many-names';
-import { kindAndName } from '../../semantic/wording';
 import { readingKey, secretFrom } from './support/examples';
-import { writtenKeysOf } from '../../semantic/eso/keys';
-import { EXTERNAL_SECRET, inSpec, replacesAllKeys } from '../../semantic/eso/kinds';
-import { everyMention, type Mention } from '../../semantic/references/mentions';
-import { hasOneMoreWord, misspeltName } from '../../semantic/references/similar-names';
-import { isCopiedAround, mayBeDeclared } from '../../semantic/references/declarations';
-import { isSameObject, isSamePlace, shareNamespace } from '../../semantic/places';
-import { type SecretUse, secretUsesOf } from '../../semantic/eso/secret-uses';
-import { type Target, targetsIn, targetsOf } from '../../semantic/eso/targets';
-import { isDeployed } from '../../semantic/certainty';
 
 const reading = (secret: string): string =>
   workload('Deployment', 'shop', { container: readingKey(secret, 'password') });
@@ -62,14 +61,6 @@ nor one whose name appears anywhere else, such as in a Certificate or in a chart
   },
 };
 
-function isWriter(resource: Resource): boolean {
-  return resource.type === EXTERNAL_SECRET && isDeployed(resource) && replacesAllKeys(resource);
-}
-
-const targetsByNamespace = memoize((unit: RenderUnit) =>
-  groupBy(unit.resources.filter(isWriter).flatMap(targetsOf), ({ namespace }) => namespace),
-);
-
 function nearMissOf(use: SecretUse): Target | undefined {
   const { unit } = use.resource;
   const hasTheKeys = ({ resource }: Target): boolean => {
@@ -103,16 +94,6 @@ function onlyReads({ subject, value }: Mention): boolean {
   const isOwnName = textAt(value) === subject.name && /^(?:apps|batch)?$/.test(subject.group);
   return subject.type === EXTERNAL_SECRET || usesByName(subject).has(value) || isOwnName;
 }
-
-const usesByName = memoize((resource: Resource) => groupBy(secretUsesOf(resource), ({ named }) => named.value));
-
-const isUnread = memoize((target: Target): boolean => {
-  const isElsewhere = (use: SecretUse): boolean => shareNamespace(use, target) === false;
-  const isNoReader = ({ subject, value }: Mention): boolean =>
-    'type' in subject &&
-    (isSameObject(subject, target.resource) || (usesByName(subject).get(value) ?? []).some(isElsewhere));
-  return !isCopiedAround(target) && everyMention(target.name ?? '', target, isNoReader);
-});
 
 function renamings({ resource, named, name }: SecretUse, { resource: writer }: Target, written: string): Fix[] {
   return [

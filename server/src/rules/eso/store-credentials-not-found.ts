@@ -1,30 +1,29 @@
 import { checkOfReference, failureWithoutNamespace } from '../../catalog/eso-references';
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
-import type { AppTree, RepositoryModel, Resource } from '../../deployment/model';
+import type { Resource } from '../../deployment/model';
 import { at, isAbsent, keyOriginAt, textAt } from '../../document/access';
-import { application, coreObject } from '../examples';
-import { set } from '../fix';
-import type { Problem, Rule } from '../rule';
+import { isCertain, isDeployed } from '../../semantic/certainty';
+import { referencesOfStore, type StoreReference } from '../../semantic/eso/credentials';
+import { declaredKeysOf } from '../../semantic/eso/keys';
+import { CLUSTER_SECRET_STORE, SECRET_STORE, STORE_TYPES } from '../../semantic/eso/kinds';
+import { unseenReleasesIn, usersByStore } from '../../semantic/eso/store-users';
 import { ofType } from '../../semantic/lookup';
 import { listedKeys, MAX_CANDIDATES, meantKey } from '../../semantic/many-names';
 import { maybeInNamespace } from '../../semantic/narrowing';
-import { listed } from '../../semantic/wording';
-import { secretFrom, store } from './support/examples';
-import { declaredKeysOf } from '../../semantic/eso/keys';
-import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, SECRET_STORE, STORE_TYPES } from '../../semantic/eso/kinds';
-import { everyMention, type Mention } from '../../semantic/references/mentions';
-import { areAkin, misspeltName } from '../../semantic/references/similar-names';
+import { isSameObject, isSamePlace, type Place, placeOf, shareNamespace } from '../../semantic/places';
 import {
   type Declaration,
   declarationsOf,
   isCopiedAround,
   mayBeDeclared,
 } from '../../semantic/references/declarations';
-import { isSameObject, isSamePlace, type Place, placeOf, placesReachedBy, shareNamespace } from '../../semantic/places';
-import { referencesOfStore, type StoreReference } from '../../semantic/eso/credentials';
-import { storesOf, storeUsesOf } from '../../semantic/eso/stores';
-import { isCertain, isDeployed } from '../../semantic/certainty';
+import { everyMention, type Mention } from '../../semantic/references/mentions';
+import { areAkin, misspeltName } from '../../semantic/references/similar-names';
+import { listed } from '../../semantic/wording';
+import { groupBy } from '../../util/group-by';
+import { application, coreObject } from '../examples';
+import { set } from '../fix';
+import type { Problem, Rule } from '../rule';
+import { secretFrom, store } from './support/examples';
 
 const loggingIn = (account: string): string =>
   store('ClusterSecretStore', 'vault', { auth: `kubernetes:\n  role: reader\n  serviceAccountRef: { ${account} }` });
@@ -158,25 +157,7 @@ function mayComeFromChart(name: string, place: Place): boolean {
   return unseenReleasesIn(place.resource.unit.tree).has(name) || !everyMention(name, place, isInStore);
 }
 
-const unseenReleasesIn = memoize(
-  ({ charts }: AppTree) => new Set(charts.filter(({ rendered }) => !rendered).map(({ releaseName }) => releaseName)),
-);
-
 const isInStore = ({ subject }: Mention): boolean => 'type' in subject && STORE_TYPES.includes(subject.type);
-
-/** For each ClusterSecretStore, the ExternalSecrets that may mean it. Those with the same candidates are one group. */
-const usersByStore = memoize((model: RepositoryModel) => {
-  const uses = EXTERNAL_SECRET_TYPES.flatMap((type) => model.ofType(type))
-    .filter(isDeployed)
-    .flatMap((user) =>
-      storeUsesOf(user).flatMap((use) => (use.isInUse && use.type === CLUSTER_SECRET_STORE ? { user, use } : [])),
-    );
-  const groups = [...groupBy(uses, ({ user, use }) => storesOf(user, use))].flatMap(([stores, group]) => {
-    const places = group.flatMap(({ user }) => placesReachedBy(user));
-    return stores.map((store) => ({ store, places }));
-  });
-  return groupBy(groups, ({ store }) => store);
-});
 
 function* missedBesideUsers(sought: Sought): Generator<Problem> {
   const { store, reference, type, name } = sought;

@@ -1,15 +1,14 @@
-import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { keyOriginAt } from '../../document/access';
+import { admitsNamespace, conditionsOf } from '../../semantic/eso/conditions';
+import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES } from '../../semantic/eso/kinds';
+import { areSettled } from '../../semantic/eso/store-users';
+import { storesOf, storeUsesOf } from '../../semantic/eso/stores';
+import { isSameObject, placesReachedBy, shareCluster } from '../../semantic/places';
 import { application } from '../examples';
 import { append, type Fix } from '../fix';
 import type { Rule } from '../rule';
-import { admitsNamespace, conditionsOf } from '../../semantic/eso/conditions';
 import { secretFrom, store } from './support/examples';
-import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES } from '../../semantic/eso/kinds';
-import { isSameObject, placesReachedBy, shareCluster } from '../../semantic/places';
-import { storesOf, storeUsesOf } from '../../semantic/eso/stores';
-import { isCertain, isDeployed } from '../../semantic/certainty';
 
 const serving = (namespaces: string): string =>
   store('ClusterSecretStore', 'vault', { spec: `conditions:\n  - namespaces: [${namespaces}]` });
@@ -57,10 +56,6 @@ label the namespace.`,
     }
   },
 };
-
-const areSettled = memoize((stores: readonly Resource[]) =>
-  stores.every((one) => isDeployed(one) && isCertain(one, 'fields')),
-);
 
 function admit(store: Resource, namespace: string): Fix {
   const list = conditionsOf(store).firstListOfNames;

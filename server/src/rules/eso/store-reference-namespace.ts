@@ -4,18 +4,17 @@ import {
   failureWithoutNamespace,
   type ReferenceCheck,
 } from '../../catalog/eso-references';
-import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { at, isAbsent, isPresent, keyOriginAt, textAt } from '../../document/access';
 import type { Value } from '../../document/value';
+import { isCertain } from '../../semantic/certainty';
+import { referencesOfStore, type StoreReference } from '../../semantic/eso/credentials';
+import { CLUSTER_SECRET_STORE, STORE_TYPES, VAULT_GENERATOR, webhookRefusal } from '../../semantic/eso/kinds';
+import { placeOf, soleNamespaceOf } from '../../semantic/places';
+import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/references/declarations';
 import { type Fix, remove, set } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
 import { store } from './support/examples';
-import { CLUSTER_SECRET_STORE, STORE_TYPES, VAULT_GENERATOR, webhookRefusal } from '../../semantic/eso/kinds';
-import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/references/declarations';
-import { type Place, placeOf } from '../../semantic/places';
-import { referencesOfStore, type StoreReference } from '../../semantic/eso/credentials';
-import { isCertain } from '../../semantic/certainty';
 
 const doppler = (more: string): string =>
   store('ClusterSecretStore', 'doppler', {
@@ -87,11 +86,6 @@ function cannotConnect(store: Resource, reference: StoreReference, check: Refere
   if (failure !== 'if-alone') return failure === 'always';
   return referencesOfStore(store).every((other) => other.value === value || isPresent(other.value, 'namespace'));
 }
-
-const soleNamespaceOf = memoize((places: readonly Place[]) => {
-  const [namespace, ...others] = new Set(places.map((one) => one.namespace));
-  return others.length > 0 ? undefined : namespace;
-});
 
 function addNamespace(store: Resource, { type, value, path }: StoreReference): Fix[] {
   const name = textAt(value, 'name');

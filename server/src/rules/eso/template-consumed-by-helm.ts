@@ -1,17 +1,17 @@
-import { groupBy } from '../../util/group-by';
 import type { Resource } from '../../deployment/model';
 import { lineEndOf } from '../../document/lines';
 import type { Truth } from '../../document/value';
-import { type Action, operandsIn } from '../../template/ast';
-import { type Fix, rewrite } from '../fix';
-import type { Rule } from '../rule';
-import { databaseUrlWith } from './support/examples';
-import { type ConsumedRead, consumedReadsOf, HELM_OBJECTS } from './support/helm-actions';
+import { type ConsumedRead, consumedReadsOf, HELM_OBJECTS } from '../../semantic/eso/helm-actions';
 import { functionOf, type KeyRead } from '../../semantic/eso/key-reads';
 import { fetchedKeysOf } from '../../semantic/eso/keys';
 import { EXTERNAL_SECRET_TYPES, STORE_TYPES } from '../../semantic/eso/kinds';
 import { quotingAt } from '../../semantic/eso/quoting';
 import { TEMPLATE_HOLDERS } from '../../semantic/eso/templates';
+import { type Action, operandsIn } from '../../template/ast';
+import { groupBy } from '../../util/group-by';
+import { type Fix, rewrite } from '../fix';
+import type { Rule } from '../rule';
+import { databaseUrlWith } from './support/examples';
 
 export const templateConsumedByHelm: Rule = {
   id: 'eso/template-consumed-by-helm',

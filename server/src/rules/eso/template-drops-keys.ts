@@ -2,13 +2,10 @@ import type { Resource } from '../../deployment/model';
 import { isAbsent, isClosed, isPresent, itemsAt, keyOriginAt, rawTextAt } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
 import { isFullyKnown, type Value } from '../../document/value';
-import type { Rule } from '../rule';
-import { listed } from '../../semantic/wording';
-import { secretFrom } from './support/examples';
-import { consumedReadsOf } from './support/helm-actions';
-import { leftoverEscapesOf } from './support/helm-leftovers';
+import { isCertain } from '../../semantic/certainty';
+import { consumedReadsOf } from '../../semantic/eso/helm-actions';
+import { leftoverEscapesOf } from '../../semantic/eso/helm-leftovers';
 import { fetchedKeysOf, templatesKeys } from '../../semantic/eso/keys';
-import { keepFetchedKeys } from './support/templates';
 import {
   EXTERNAL_SECRET_TYPES,
   inSpec,
@@ -19,7 +16,10 @@ import {
   writesSecret,
 } from '../../semantic/eso/kinds';
 import { hasOperatorBraces, templateFieldsOf, templatesOf } from '../../semantic/eso/templates';
-import { isCertain } from '../../semantic/certainty';
+import { listed } from '../../semantic/wording';
+import type { Rule } from '../rule';
+import { secretFrom } from './support/examples';
+import { keepFetchedKeys } from './support/templates';
 
 const CONSTANTS = 'data:\n  url: https://charts.example.com';
 

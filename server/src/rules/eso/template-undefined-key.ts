@@ -1,14 +1,13 @@
-import { memoize } from '../../util/memoize';
+import { functionOf, type KeyRead, testedKeysIn } from '../../semantic/eso/key-reads';
+import { fetchedKeysOf } from '../../semantic/eso/keys';
+import { EXTERNAL_SECRET_TYPES } from '../../semantic/eso/kinds';
+import { type OperatorTemplate, placeIn, sourceOf, templatesOf, usesEngineV2 } from '../../semantic/eso/templates';
+import { listedKeys, meantKey } from '../../semantic/many-names';
 import { operandsIn } from '../../template/ast';
 import { type Fix, rewrite } from '../fix';
 import type { Rule } from '../rule';
-import { listedKeys, meantKey } from '../../semantic/many-names';
 import { databaseUrlWith } from './support/examples';
-import { functionOf, type KeyRead, type Reads } from '../../semantic/eso/key-reads';
-import { fetchedKeysOf } from '../../semantic/eso/keys';
-import { EXTERNAL_SECRET_TYPES } from '../../semantic/eso/kinds';
 import { ESCAPE_ADVICE, readerOf } from './support/templates';
-import { type OperatorTemplate, placeIn, sourceOf, templatesOf, usesEngineV2 } from '../../semantic/eso/templates';
 
 const NAME_ONLY = { known: new Set(['value']), isOpen: false };
 
@@ -56,11 +55,6 @@ Templates in a ConfigMap that \`templateFrom\` names are judged for each Externa
     }
   },
 };
-
-const testedKeysIn = memoize(
-  ({ keys }: Reads) =>
-    new Set(keys.filter(({ viaIndex, node }) => viaIndex && node.type === 'choice').map(({ fields }) => fields[0])),
-);
 
 /** The template expects that the key may be missing. */
 function isProvidedFor({ viaIndex, isConditional, node, fields }: KeyRead, { reads }: OperatorTemplate): boolean {

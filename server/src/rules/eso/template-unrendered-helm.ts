@@ -1,9 +1,9 @@
+import { HELM_OBJECTS } from '../../semantic/eso/helm-actions';
+import { type Escape, leftoverEscapesOf } from '../../semantic/eso/helm-leftovers';
+import { type OperatorTemplate, placeIn, sourceOf, TEMPLATE_HOLDERS, templatesOf } from '../../semantic/eso/templates';
 import { type Fix, rewrite } from '../fix';
 import type { Rule } from '../rule';
 import { secretFrom } from './support/examples';
-import { HELM_OBJECTS } from './support/helm-actions';
-import { type Escape, leftoverEscapesOf } from './support/helm-leftovers';
-import { type OperatorTemplate, placeIn, sourceOf, TEMPLATE_HOLDERS, templatesOf } from '../../semantic/eso/templates';
 import { readerOf } from './support/templates';
 
 const writing = (text: string): string => secretFrom('db', { template: `data:\n  password: "${text}"` });

@@ -1,16 +1,12 @@
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
-import { timingOf } from '../../deployment/sync/order';
+import { writtenKeysOf } from '../../semantic/eso/keys';
+import { creationPolicyOf, EXTERNAL_SECRET_TYPES } from '../../semantic/eso/kinds';
+import { certainKeysOf, earlierRivalsAmong, isLastingWriter } from '../../semantic/eso/rivals';
+import { targetsIn, targetsOf } from '../../semantic/eso/targets';
+import { kindAndName, listed } from '../../semantic/wording';
 import { application } from '../examples';
 import type { Problem, Rule } from '../rule';
-import { kindAndName, listed } from '../../semantic/wording';
 import { fetching, secretFrom } from './support/examples';
-import { writtenKeysOf } from '../../semantic/eso/keys';
-import { creationPolicyOf, EXTERNAL_SECRET_TYPES, replacesAllKeys, writesSecret } from '../../semantic/eso/kinds';
-import { placeKeyOf } from '../../semantic/places';
-import { type Target, targetsIn, targetsOf } from '../../semantic/eso/targets';
-import { isDeployed } from '../../semantic/certainty';
 
 export const twoWriters: Rule = {
   id: 'eso/two-writers',
@@ -47,37 +43,6 @@ their keys differ. Only ExternalSecrets that certainly go to one namespace of on
     }
   },
 };
-
-function isLastingWriter(resource: Resource): boolean {
-  return isDeployed(resource) && writesSecret(resource) && timingOf(resource)?.hook === undefined;
-}
-
-function certainKeysOf(resource: Resource): string[] {
-  return [...writtenKeysOf(resource).known].flatMap(([key, origin]) => (origin.maybe ? [] : key));
-}
-
-/** For each writer, an earlier one in its place that it cannot share the Secret with: the later of two reports it. */
-const earlierRivalsAmong = memoize((namesakes: readonly Target[]) => {
-  const writers = namesakes.filter(({ resource }) => resource.name !== undefined && isLastingWriter(resource));
-  const byPlace = groupBy(writers, placeKeyOf);
-  byPlace.delete(undefined);
-  return new Map([...byPlace.values()].flatMap((inOnePlace) => [...rivalsAmong(inOnePlace)]));
-});
-
-function* rivalsAmong(writers: readonly Target[]): Generator<[Target, Target]> {
-  let firstToReplace: Target | undefined;
-  const firstByKey = new Map<string, Target>();
-  for (const writer of writers) {
-    const { resource } = writer;
-    const keys = certainKeysOf(resource);
-    const sharers = replacesAllKeys(resource) ? writers.slice(0, 1) : keys.map((key) => firstByKey.get(key));
-    // One that is deployed twice under one name is still one ExternalSecret.
-    const rival = [firstToReplace, ...sharers].find((other) => other && other.resource.name !== resource.name);
-    if (rival) yield [writer, rival];
-    if (replacesAllKeys(resource)) firstToReplace ??= writer;
-    for (const key of keys) if (!firstByKey.has(key)) firstByKey.set(key, writer);
-  }
-}
 
 function clashOf(...pair: [Resource, Resource]): Omit<Problem, 'at'> {
   const policies = pair.map(creationPolicyOf);

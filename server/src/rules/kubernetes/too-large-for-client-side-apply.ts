@@ -1,20 +1,18 @@
 import { SERVER_WRITTEN_FIELDS } from '../../catalog/argocd-versions';
 import { type LargeCrds, largeCrdsOf, oversizedCrds } from '../../catalog/large-crds';
-import { memoize } from '../../util/memoize';
 import type { App, ChartUse, Resource, Source } from '../../deployment/model';
 import { diffStrategyOf } from '../../deployment/sync/diff-strategy';
 import { APP_SYNC_OPTIONS, hasAppOption, isAppliedClientSide, SYNC_OPTIONS } from '../../deployment/sync/options';
 import { timingOf } from '../../deployment/sync/order';
 import { versionAskedOf } from '../../deployment/versions/evidence';
 import { at, entriesAt, entryAt, isAbsent, spellingAt, textAt } from '../../document/access';
-import { goJson } from '../../document/json';
-import type { Value } from '../../document/value';
-import { placeInApp, turnOnServerSideDiff, withAnnotationItem } from '../support/app-fixes';
-import { omittedDefaults } from '../support/list-defaults';
+import { jsonBytes } from '../../document/json';
+import { kindAndName, listed, theApp } from '../../semantic/wording';
 import { application } from '../examples';
 import { append, type Fix } from '../fix';
 import type { Rule, RuleContext } from '../rule';
-import { kindAndName, listed, theApp } from '../../semantic/wording';
+import { placeInApp, turnOnServerSideDiff, withAnnotationItem } from '../support/app-fixes';
+import { omittedDefaults } from '../support/list-defaults';
 
 const LIMIT = 262_144;
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
@@ -91,11 +89,6 @@ eso/list-defaults-drift or the failure of argocd/schema-older-than-cluster, the 
 function mayBeLarge({ textLength = Infinity, inFull, maybe }: Resource): boolean {
   return !maybe && textLength > (inFull ? LIMIT * 0.8 : LIMIT / 6);
 }
-
-const jsonBytes = memoize((source: Value | (() => Value | undefined)): number => {
-  const value = typeof source === 'function' ? source() : source;
-  return value ? Buffer.byteLength(goJson(value)) : 0;
-});
 
 /** Argo CD adds a tracking label or annotation, so this is the least that it can be. */
 function annotationBytes({ inFull, value }: Resource): number {

@@ -1,20 +1,14 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { isPlaceholder } from '../../document/placeholder';
+import { cleanPath, disksOf, hasGeneratedKey, NODE, readsKeysFromNodes } from '../../semantic/longhorn/disks';
+import { clusterAround } from '../../semantic/longhorn/installation';
+import { parseBool } from '../../semantic/longhorn/invalid-value';
+import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
+import { isAppliedAfterLonghorn } from '../../semantic/longhorn/start-order';
 import { remove } from '../fix';
 import type { Rule } from '../rule';
-import { cleanPath, type Disk, disksOf, NODE } from '../../semantic/longhorn/disks';
 import { node } from './support/examples';
-import { parseBool } from '../../semantic/longhorn/invalid-value';
-import { type Cluster, clusterAround } from '../../semantic/longhorn/installation';
-import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
-import { isAppliedAfterLonghorn } from './support/start-order';
-
-/** Longhorn's own key for the disk: the filesystem's id, or a random one for a block device. */
-const GENERATED_KEY = /^default-disk-[\da-f-]{8,}$/;
-
-const hasGeneratedKey = ({ key }: Disk): boolean => GENERATED_KEY.test(key);
 
 /** A near miss for that key, so it is meant for a disk that Longhorn made. */
 const KEY_WITHOUT_ID = 'default-disk';
@@ -89,6 +83,3 @@ function suggestsLonghornWasFirst(node: Resource, key: string): boolean {
   if (readsKeysFromNodes(clusterAround(node.unit))) return false;
   return key === KEY_WITHOUT_ID || isAppliedAfterLonghorn(node);
 }
-
-/** Whoever copies a generated key for one Node has seen which Nodes have none. */
-const readsKeysFromNodes = memoize((cluster: Cluster) => cluster.ofType(NODE).flatMap(disksOf).some(hasGeneratedKey));

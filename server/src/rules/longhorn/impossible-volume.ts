@@ -1,21 +1,19 @@
 import { PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
 import { isInRange, type Version } from '../../catalog/version';
-import { memoize } from '../../util/memoize';
-import type { RepositoryModel } from '../../deployment/model';
 import { isPresent, textOr } from '../../document/access';
-import { set } from '../fix';
-import type { Problem, Rule } from '../rule';
-import { listed } from '../../semantic/wording';
-import { BACKUP_TARGET } from '../../semantic/longhorn/backup-stores';
-import { storageClass } from './support/examples';
-import { changing, refusalFor } from './support/field-problems';
+import { targetNamesIn } from '../../semantic/longhorn/backup-stores';
 import { parseBool } from '../../semantic/longhorn/invalid-value';
 import { isJsonObject, parseJson } from '../../semantic/longhorn/json-text';
 import { meantByTypo } from '../../semantic/longhorn/names';
-import { cannotBeShared, isOnIn, textIn, type VolumeSpec } from '../../semantic/longhorn/volume-specs';
-import { forEachVolumeSpec } from './support/across-versions';
 import { valueForEngine } from '../../semantic/longhorn/setting-value';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
+import { cannotBeShared, isOnIn, textIn, type VolumeSpec } from '../../semantic/longhorn/volume-specs';
+import { listed } from '../../semantic/wording';
+import { set } from '../fix';
+import type { Problem, Rule } from '../rule';
+import { forEachVolumeSpec } from './support/across-versions';
+import { storageClass } from './support/examples';
+import { changing, refusalFor } from './support/field-problems';
 
 export const impossibleVolume: Rule = {
   id: 'longhorn/impossible-volume',
@@ -169,12 +167,6 @@ function* backingImage(volume: VolumeSpec): Generator<Conflict> {
       outcome: 'Unless the image exists already, claims of this class stay Pending.',
     };
 }
-
-/** `undefined` if one is not known. */
-const targetNamesIn = memoize((model: RepositoryModel) => {
-  const names = model.ofType(BACKUP_TARGET).map(({ name }) => name);
-  return names.every((name) => name !== undefined) ? new Set(['default', ...names]) : undefined;
-});
 
 /** Targets are often made in Longhorn's UI, so only a typo of one in Git is evidence. */
 function* backupTarget(volume: VolumeSpec): Generator<Conflict> {

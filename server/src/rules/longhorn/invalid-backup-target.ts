@@ -1,20 +1,25 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import type { Version } from '../../catalog/version';
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { textAt } from '../../document/access';
+import {
+  BACKUP_TARGET,
+  hasOwnTargets,
+  partOfChart,
+  partOfTarget,
+  storeOf,
+  targetsByStore,
+} from '../../semantic/longhorn/backup-stores';
+import { backupUrlError } from '../../semantic/longhorn/backup-url';
+import { fieldAt } from '../../semantic/longhorn/fields';
+import { clusterAround, isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
+import { type Grammar, numberError } from '../../semantic/longhorn/invalid-value';
+import { nameError } from '../../semantic/longhorn/names';
 import { formatDuration, parseDuration } from '../../util/duration';
 import type { Problem, Rule } from '../rule';
-import { BACKUP_TARGET, hasOwnTargets, partOfChart, partOfTarget } from '../../semantic/longhorn/backup-stores';
-import { backupUrlError, parseBackupUrl } from '../../semantic/longhorn/backup-url';
-import { withSpec } from './support/examples';
-import { fieldAt } from '../../semantic/longhorn/fields';
-import { judged, REFUSED } from './support/field-problems';
-import { type Grammar, numberError } from '../../semantic/longhorn/invalid-value';
-import { type Cluster, clusterAround, isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
-import { nameError } from '../../semantic/longhorn/names';
 import { acrossVersions } from './support/across-versions';
+import { withSpec } from './support/examples';
+import { judged, REFUSED } from './support/field-problems';
 
 const NOT_APPLIED = 'Longhorn cannot apply these values, so the backup target is not set.';
 
@@ -100,12 +105,3 @@ function* problemsOf(target: Resource, version: Version): Generator<Problem> {
       related: [{ at: first.origin, message: 'The other target' }],
     };
 }
-
-/** Equal for URLs that Longhorn takes for one store; empty if it is not known. */
-function storeOf(target: Resource): string {
-  const text = target.maybe || target.name === undefined ? '' : (partOfTarget(target, 'url')?.text ?? '').toLowerCase();
-  const { scheme, authority, path } = parseBackupUrl(text);
-  return scheme === 'nfs' || scheme === 'cifs' ? `${scheme}://${authority}${path.replace(/\/$/, '')}` : text;
-}
-
-const targetsByStore = memoize((cluster: Cluster) => groupBy(cluster.ofType(BACKUP_TARGET), storeOf));

@@ -1,20 +1,19 @@
 import { chartShapeIn } from '../../catalog/longhorn-chart';
 import { PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
-import { memoize } from '../../util/memoize';
 import type { ChartUse } from '../../deployment/model';
 import { at } from '../../document/access';
-import { set } from '../fix';
-import type { Rule } from '../rule';
 import {
+  allMakeTheClass,
   CHART_CLASS,
   CLASS_MAP,
-  makesItsClass,
   manifestClassesOf,
   STORAGE_CLASS,
 } from '../../semantic/longhorn/classes';
-import { storageClass } from './support/examples';
 import { clusterAround, longhornChartsIn, versionsOfChart } from '../../semantic/longhorn/installation';
 import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
+import { set } from '../fix';
+import type { Rule } from '../rule';
+import { storageClass } from './support/examples';
 
 export const reservedClass: Rule = {
   id: 'longhorn/reserved-class',
@@ -65,8 +64,6 @@ With the plain manifest, whether copied here or named by its address, change tha
     };
   },
 };
-
-const allMakeTheClass = memoize((charts: readonly ChartUse[]) => charts.every(makesItsClass));
 
 function canLeaveItOut(chart: ChartUse): boolean {
   return versionsOfChart(chart)

@@ -1,15 +1,11 @@
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
 import { at } from '../../document/access';
+import { classesAround, type KnownClass } from '../../semantic/longhorn/claims';
+import { DEFAULT_CLASS, STORAGE_CLASS } from '../../semantic/longhorn/classes';
+import { contestAmong } from '../../semantic/longhorn/default-classes';
 import { application } from '../examples';
 import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
-import { MAX_RELATED } from '../../semantic/many-names';
-import { listed } from '../../semantic/wording';
-import { classesAround, type KnownClass } from '../../semantic/longhorn/claims';
-import { DEFAULT_CLASS, STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { longhornApp, NO_PRE_UPGRADE_JOB, storageClass } from './support/examples';
-import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
 
 export const twoDefaultClasses: Rule = {
   id: 'longhorn/two-default-classes',
@@ -47,21 +43,6 @@ With two defaults, a claim that names no class gets whichever was created last, 
     };
   },
 };
-
-/** `undefined` unless there are several defaults, and one of them is Longhorn's. */
-const contestAmong = memoize((defaults: readonly KnownClass[]) => {
-  const firsts = [...groupBy(defaults, ({ name }) => name).values()].flatMap((namesakes) => namesakes.slice(0, 1));
-  if (firsts.length < 2 || defaults.every(({ resource }) => resource && !isLonghornClass(resource))) return undefined;
-  return {
-    byResource: new Map(defaults.map((one) => [one.resource, one])),
-    firstOfEachName: firsts.slice(0, MAX_RELATED),
-    names: listed(
-      firsts.map(({ name, chart, resource }) =>
-        resource ? name : `${chart ? "the chart's" : "the manifest's"} class longhorn`,
-      ),
-    ),
-  };
-});
 
 function demoting({ name, chart, resource }: KnownClass): Fix[] {
   const intent = chart

@@ -1,14 +1,10 @@
 import { PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
 import { isInRange, type Version } from '../../catalog/version';
-import { memoize } from '../../util/memoize';
-import type { RepositoryModel, Resource } from '../../deployment/model';
+import type { Resource } from '../../deployment/model';
 import { at, isAbsent, itemsAt, textAt, textOr } from '../../document/access';
 import type { Path } from '../../document/value';
-import type { Problem, Rule } from '../rule';
 import { CLAIM_TYPES, claimPathsIn, classesAround, type KnownClass } from '../../semantic/longhorn/claims';
-import { STORAGE_CLASS } from '../../semantic/longhorn/classes';
-import { claim, storageClass } from './support/examples';
-import { changing } from './support/field-problems';
+import { classNamesIn } from '../../semantic/longhorn/classes';
 import { type Field, fieldAt } from '../../semantic/longhorn/fields';
 import { meantByTypo } from '../../semantic/longhorn/names';
 import { MEBIBYTE, parseQuantity, roundedSize } from '../../semantic/longhorn/quantity';
@@ -21,7 +17,10 @@ import {
   volumeSpecOf,
   volumeSpecOfChart,
 } from '../../semantic/longhorn/volume-specs';
+import type { Problem, Rule } from '../rule';
 import { acrossVersions } from './support/across-versions';
+import { claim, storageClass } from './support/examples';
+import { changing } from './support/field-problems';
 
 export const unsuitableClass: Rule = {
   id: 'longhorn/unsuitable-class',
@@ -68,8 +67,6 @@ is not in the repository is reported only if its name is a typo of one that is.`
 };
 
 const isLonghorns = ({ resource }: KnownClass): boolean => !resource || isLonghornClass(resource);
-
-const classNamesIn = memoize((model: RepositoryModel) => new Set(model.ofType(STORAGE_CLASS).map(({ name }) => name)));
 
 function* misspelt(named: Field, { unit }: Resource): Generator<Problem> {
   const [{ byName }, anywhere] = [classesAround(unit), classNamesIn(unit.tree.model)];

@@ -1,18 +1,19 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import { memoize } from '../../util/memoize';
-import type { RepositoryModel, Resource } from '../../deployment/model';
+import type { Resource } from '../../deployment/model';
 import { at, textAt } from '../../document/access';
+import { clusterAround } from '../../semantic/longhorn/installation';
+import {
+  homesAround,
+  mayBeElsewhere,
+  TYPES,
+  usesUsualNamespace,
+  USUAL_NAMESPACE,
+} from '../../semantic/longhorn/namespace';
 import { didYouMean } from '../../util/spelling';
 import { application, setting } from '../examples';
 import { set } from '../fix';
 import type { Rule } from '../rule';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
-import { type Cluster, clusterAround, longhornChartsIn } from '../../semantic/longhorn/installation';
-import { homesAround, namespaceOfChart, USUAL_NAMESPACE } from '../../semantic/longhorn/namespace';
-
-const TYPES = ['Setting', 'Node', 'RecurringJob', 'BackupTarget', 'Volume', 'BackingImage', 'SystemBackup'].map(
-  (kind) => `longhorn.io/${kind}`,
-);
 
 export const wrongNamespace: Rule = {
   id: 'longhorn/wrong-namespace',
@@ -56,14 +57,6 @@ go there, or the name is a typo of it.`,
     };
   },
 };
-
-const usesUsualNamespace = memoize((cluster: Cluster) =>
-  TYPES.some((type) => cluster.ofType(type).some(({ namespace }) => namespace === USUAL_NAMESPACE)),
-);
-
-const mayBeElsewhere = memoize((model: RepositoryModel) =>
-  longhornChartsIn(model).some((chart) => namespaceOfChart(chart) !== USUAL_NAMESPACE),
-);
 
 /** Longhorn's namespace, if there is evidence that it is not this one. */
 function homeFor({ unit, tool }: Resource, namespace: string): string | undefined {

@@ -1,6 +1,15 @@
+import { settingsTablesOf } from '../../deployment/argo-settings';
+import { isBuiltInGroup } from '../../deployment/kinds';
+import type { App, AppTree, RenderUnit, Resource } from '../../deployment/model';
+import { EACH } from '../../deployment/sync/field-paths';
+import {
+  appIgnoreRules,
+  type IgnoreRule,
+  ignoreRulesIn,
+  ignoreRulesOf,
+  ruleMatches,
+} from '../../deployment/sync/ignore-rules';
 import { memoize } from '../../util/memoize';
-import type { App, AppTree, Resource } from '../../deployment/model';
-import { type IgnoreRule, ruleMatches } from '../../deployment/sync/ignore-rules';
 import { withName } from '../narrowing';
 
 /** By their names, and by name and namespace, one resource of each type: to an entry the others are the same. */
@@ -29,3 +38,24 @@ export function mayMatchIn(app: App, rule: IgnoreRule): boolean {
 export function resourcesMatching(rule: IgnoreRule, { resources }: Pick<App, 'resources'>): Resource[] {
   return (rule.name ? withName(resources, rule.name) : resources).filter((resource) => ruleMatches(rule, resource));
 }
+
+/** Of the rules in argocd-cm, only those count that may match something in the app. */
+export const couldFreezeList = memoize((app: App): boolean => {
+  const own = new Set(appIgnoreRules(app));
+  return ignoreRulesOf(app)
+    .filter((rule) => own.has(rule) || app.incomplete.length > 0 || resourcesMatching(rule, app).length > 0)
+    .filter(({ group }) => group === undefined || !isBuiltInGroup(group))
+    .some(
+      ({ fields, isOpen }) =>
+        isOpen ||
+        fields.some(
+          ({ paths }) =>
+            paths?.some(({ steps }) => steps.some((step) => step === EACH || /^\d+$/.test(String(step)))) ?? true,
+        ),
+    );
+});
+
+/** The rules in the argocd-cm that a unit deploys. */
+export const globalRulesIn = memoize((unit: RenderUnit): IgnoreRule[] =>
+  settingsTablesOf(unit, 'cm').flatMap((table) => (table.kind === 'map' ? ignoreRulesIn(table) : [])),
+);

@@ -81,3 +81,8 @@ export function dependentsOf(provider: Resource): Resource[] {
   const users = declaredBy(provider).flatMap((made) => referencesTo(made, unit.resources).map(({ from }) => from));
   return [...new Set(users)].filter((user) => needsOf(user).some((need) => providersOf(need, unit).includes(provider)));
 }
+
+export const allWaitForPods = memoize(
+  (classes: readonly Resource[]) =>
+    classes.length > 0 && classes.every(({ value }) => textAt(value, 'volumeBindingMode') === 'WaitForFirstConsumer'),
+);

@@ -1,13 +1,15 @@
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
 import { type App, type AppTree, isApp, type RepositoryModel, type Resource } from '../../deployment/model';
 import { repositoryKey } from '../../deployment/sources/repository';
-import { at, isAbsent, textAt, textOr, walk } from '../../document/access';
-import type { Value } from '../../document/value';
-import { narrowingBy } from '../narrowing';
-import { type Refusal, refusesRepository } from './project-limits';
+import { at, entriesAt, isAbsent, itemsAt, textAt, textOr, textsAt, walk } from '../../document/access';
+import type { Mapping, Value } from '../../document/value';
+import { isGlob } from '../../util/glob';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import { isCertain, isDeployed } from '../certainty';
+import { narrowingBy } from '../narrowing';
 import { APP_PROJECT } from '../references/fields';
+import { listed } from '../wording';
+import { type Refusal, refusesRepository } from './project-limits';
 
 export const DEFAULT_PROJECT = 'default';
 
@@ -95,4 +97,34 @@ const scopedGrants = memoize((model: RepositoryModel): ReadonlySet<Grant> => {
     ['cluster', 'clusterCredentials'],
   ];
   return new Set(grants.flatMap(([grant, key]) => (labels.includes(grant) || inValues(key) ? grant : [])));
+});
+
+export const rolesOf = memoize(
+  (project: Mapping) => new Set(itemsAt(project, 'spec', 'roles').map((role) => textAt(role, 'name'))),
+);
+
+export const sourceReposOf = memoize(({ value }: Resource) => {
+  const patterns = textsAt(value, 'spec', 'sourceRepos');
+  return { globs: patterns.filter(isGlob), repositories: new Set(patterns.map(repositoryKey)) };
+});
+
+/** Manifests, and the `projects` that the argocd-apps chart makes of its values. */
+export const definedProjects = memoize((model: RepositoryModel): ReadonlySet<string | undefined> => {
+  const inValues = model.units
+    .flatMap(({ charts }) => charts)
+    .flatMap(({ value }) => [
+      ...entriesAt(value, 'projects').map(({ key }) => key),
+      ...itemsAt(value, 'projects').map((item) => textAt(item, 'name')),
+    ]);
+  return new Set([DEFAULT_PROJECT, ...model.ofType(APP_PROJECT).map(({ name }) => name), ...inValues]);
+});
+
+export const knownAmong = memoize((defined: ReadonlySet<string | undefined>) =>
+  [...defined].flatMap((name) => name ?? []),
+);
+
+/** In words; empty unless the tree has some, and all their names are known. */
+export const listOfProjects = memoize((tree: AppTree): string => {
+  const names = tree.ofType(APP_PROJECT).map(({ name }) => name);
+  return names.includes(undefined) ? '' : listed(names.map(String));
 });

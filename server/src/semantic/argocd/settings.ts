@@ -1,8 +1,10 @@
 import { type ConfigKey, configKeyOf } from '../../catalog/argocd-config';
+import type { RenderUnit } from '../../deployment/model';
 import { configsOf, settingsIn, type WrittenConfig } from '../../deployment/sync/config-maps';
+import { rawTextAt, walk } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
 import type { Entry, Path } from '../../document/value';
-import type { RenderUnit } from '../../deployment/model';
+import { memoize } from '../../util/memoize';
 
 /** A key of one of Argo CD's ConfigMaps, as it is written. */
 export interface Setting extends Entry {
@@ -23,3 +25,17 @@ export function settingsOf(unit: RenderUnit): Setting[] {
       })),
   );
 }
+
+export const configMapsIn = memoize((units: readonly RenderUnit[]) =>
+  units.flatMap(configsOf).filter(({ table, unit }) => table === 'cm' && unit.role !== 'partial'),
+);
+
+/** A `configMapKeyRef` or volume item of the user's own gives any key a meaning. */
+export const keysReadByPods = memoize(
+  ({ resources, charts }: RenderUnit) =>
+    new Set(
+      [...resources.filter(({ kind }) => kind !== 'CustomResourceDefinition'), ...charts]
+        .flatMap(({ value }) => walk(value))
+        .flatMap(({ path, value }) => (path.at(-1) === 'key' ? (rawTextAt(value) ?? []) : [])),
+    ),
+);

@@ -1,4 +1,5 @@
 import type { Extent, Node, Operand, Pipeline } from '../../template/ast';
+import { memoize } from '../../util/memoize';
 
 /** A place where a template takes a field from its input: `.a.b`, `$.a` or `index . "a"`. */
 export interface KeyRead extends Extent {
@@ -87,3 +88,8 @@ export function readsOf(body: readonly Node[]): Reads {
   visitBody(body, { isDotInput: true, isConditional: false });
   return { keys, rebound, usesAll, pipelines };
 }
+
+export const testedKeysIn = memoize(
+  ({ keys }: Reads) =>
+    new Set(keys.filter(({ viaIndex, node }) => viaIndex && node.type === 'choice').map(({ fields }) => fields[0])),
+);

@@ -1,11 +1,13 @@
+import type { Resource } from '../../deployment/model';
+import { isCompared, timingOf } from '../../deployment/sync/order';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
-import type { Resource } from '../../deployment/model';
-import { isCompared } from '../../deployment/sync/order';
-import { byName } from '../lookup';
-import { placeKeyOf, placeOf } from '../places';
-import type { Target } from './targets';
 import { isDeployed } from '../certainty';
+import { byName } from '../lookup';
+import { isSameObject, placeKeyOf, placeOf } from '../places';
+import { writtenKeysOf } from './keys';
+import { replacesAllKeys, writesSecret } from './kinds';
+import type { Target } from './targets';
 
 /** The manifest, if there is one, that certainly declares the very Secret that an ExternalSecret writes. */
 export function manifestOfTarget(target: Target): Resource | undefined {
@@ -17,3 +19,39 @@ export function manifestOfTarget(target: Target): Resource | undefined {
 const comparedByPlace = memoize((secrets: readonly Resource[]) =>
   groupBy(secrets.filter(isDeployed).filter(isCompared), (secret) => placeKeyOf(placeOf(secret))),
 );
+
+export const soleObjectAmong = memoize((targets: readonly Target[]) => {
+  const [first] = targets;
+  return first && targets.every(({ resource }) => isSameObject(resource, first.resource)) ? first : undefined;
+});
+
+export function isLastingWriter(resource: Resource): boolean {
+  return isDeployed(resource) && writesSecret(resource) && timingOf(resource)?.hook === undefined;
+}
+
+export function certainKeysOf(resource: Resource): string[] {
+  return [...writtenKeysOf(resource).known].flatMap(([key, origin]) => (origin.maybe ? [] : key));
+}
+
+/** For each writer, an earlier one in its place that it cannot share the Secret with: the later of two reports it. */
+export const earlierRivalsAmong = memoize((namesakes: readonly Target[]) => {
+  const writers = namesakes.filter(({ resource }) => resource.name !== undefined && isLastingWriter(resource));
+  const byPlace = groupBy(writers, placeKeyOf);
+  byPlace.delete(undefined);
+  return new Map([...byPlace.values()].flatMap((inOnePlace) => [...rivalsAmong(inOnePlace)]));
+});
+
+function* rivalsAmong(writers: readonly Target[]): Generator<[Target, Target]> {
+  let firstToReplace: Target | undefined;
+  const firstByKey = new Map<string, Target>();
+  for (const writer of writers) {
+    const { resource } = writer;
+    const keys = certainKeysOf(resource);
+    const sharers = replacesAllKeys(resource) ? writers.slice(0, 1) : keys.map((key) => firstByKey.get(key));
+    // One that is deployed twice under one name is still one ExternalSecret.
+    const rival = [firstToReplace, ...sharers].find((other) => other && other.resource.name !== resource.name);
+    if (rival) yield [writer, rival];
+    if (replacesAllKeys(resource)) firstToReplace ??= writer;
+    for (const key of keys) if (!firstByKey.has(key)) firstByKey.set(key, writer);
+  }
+}

@@ -1,7 +1,11 @@
 import { chartShapeIn } from '../../catalog/longhorn-chart';
 import { isInRange, type Version } from '../../catalog/version';
-import type { ChartUse, Resource } from '../../deployment/model';
+import type { ChartUse, RepositoryModel, Resource } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import { parseBackupUrl } from './backup-url';
 import { type Field, fieldAt } from './fields';
+import type { Cluster } from './installation';
 
 export const BACKUP_TARGET = 'longhorn.io/BackupTarget';
 
@@ -39,3 +43,18 @@ export function partOfChart(chart: ChartUse, part: StorePart, version: Version):
 export function hasOwnTargets(version: Version): boolean {
   return isInRange(version, { since: '1.8' });
 }
+
+/** `undefined` if one is not known. */
+export const targetNamesIn = memoize((model: RepositoryModel) => {
+  const names = model.ofType(BACKUP_TARGET).map(({ name }) => name);
+  return names.every((name) => name !== undefined) ? new Set(['default', ...names]) : undefined;
+});
+
+/** Equal for URLs that Longhorn takes for one store; empty if it is not known. */
+export function storeOf(target: Resource): string {
+  const text = target.maybe || target.name === undefined ? '' : (partOfTarget(target, 'url')?.text ?? '').toLowerCase();
+  const { scheme, authority, path } = parseBackupUrl(text);
+  return scheme === 'nfs' || scheme === 'cifs' ? `${scheme}://${authority}${path.replace(/\/$/, '')}` : text;
+}
+
+export const targetsByStore = memoize((cluster: Cluster) => groupBy(cluster.ofType(BACKUP_TARGET), storeOf));

@@ -1,9 +1,10 @@
 import { isInRange } from '../../catalog/version';
-import type { ChartUse } from '../../deployment/model';
+import type { ChartUse, RepositoryModel } from '../../deployment/model';
 import { at, spellingAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import { readEmbedded } from '../../document/read';
 import type { Truth } from '../../document/value';
+import { memoize } from '../../util/memoize';
 import { withName } from '../narrowing';
 import { type Cluster, isLonghornChart, isManager, isSwitchedOn, versionsOfChart } from './installation';
 
@@ -56,3 +57,9 @@ export function manifestClassesOf(cluster: Cluster): ManifestClass[] {
   });
   return [...vendored, ...named];
 }
+
+export const allMakeTheClass = memoize((charts: readonly ChartUse[]) => charts.every(makesItsClass));
+
+export const classNamesIn = memoize(
+  (model: RepositoryModel) => new Set(model.ofType(STORAGE_CLASS).map(({ name }) => name)),
+);

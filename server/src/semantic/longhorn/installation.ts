@@ -1,18 +1,18 @@
 import { knownVersionsOf, resolveVersion } from '../../catalog/floating';
 import type { Versions } from '../../catalog/versions';
 import { IN_CLUSTER } from '../../deployment/clusters';
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
 import {
-  type ChartUse,
-  type RepositoryModel,
-  isApp,
-  type Resource,
   type AppTree,
+  type ChartUse,
+  isApp,
   type RenderUnit,
+  type RepositoryModel,
+  type Resource,
 } from '../../deployment/model';
 import { entryAt, flagAt, isAbsent, isPresent } from '../../document/access';
 import type { Truth } from '../../document/value';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import { type UpstreamInstall, upstreamInstallsOf } from './upstream-installs';
 
 /** A wrapper is often called longhorn too, but its values are not those of Longhorn's chart. */
@@ -81,4 +81,10 @@ export function clusterAround(unit: RenderUnit): Cluster {
 /** Every installation of Longhorn's chart in the repository. */
 export const longhornChartsIn = memoize(({ units }: RepositoryModel): ChartUse[] =>
   units.flatMap(({ charts }) => charts.filter(isLonghornChart)),
+);
+
+export const templateTextOf = memoize(({ files, tree }: RenderUnit): string =>
+  [...files]
+    .flatMap((file) => (/(?:^|\/)templates\//.test(file) ? (tree.model.snapshot.text(file) ?? '') : []))
+    .join('\n'),
 );

@@ -1,9 +1,9 @@
 import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
-import { memoize } from '../../util/memoize';
-import type { ChartUse, RenderUnit } from '../../deployment/model';
+import type { ChartUse, RenderUnit, RepositoryModel } from '../../deployment/model';
 import { textOr } from '../../document/access';
 import type { Origin } from '../../document/origin';
-import { type Cluster, clusterAround, isManager } from './installation';
+import { memoize } from '../../util/memoize';
+import { type Cluster, clusterAround, isManager, longhornChartsIn } from './installation';
 import { USUAL_NAMESPACE } from './upstream-installs';
 
 export { USUAL_NAMESPACE };
@@ -35,3 +35,15 @@ const homesOf = memoize((cluster: Cluster): Home[] => [
 export function homesAround(unit: RenderUnit): readonly Home[] {
   return homesOf(clusterAround(unit));
 }
+
+export const TYPES = ['Setting', 'Node', 'RecurringJob', 'BackupTarget', 'Volume', 'BackingImage', 'SystemBackup'].map(
+  (kind) => `longhorn.io/${kind}`,
+);
+
+export const usesUsualNamespace = memoize((cluster: Cluster) =>
+  TYPES.some((type) => cluster.ofType(type).some(({ namespace }) => namespace === USUAL_NAMESPACE)),
+);
+
+export const mayBeElsewhere = memoize((model: RepositoryModel) =>
+  longhornChartsIn(model).some((chart) => namespaceOfChart(chart) !== USUAL_NAMESPACE),
+);

@@ -15,13 +15,13 @@ import {
 } from '../../../deployment/sync/options';
 import { PHASES } from '../../../deployment/sync/order';
 import { at } from '../../../document/access';
+import { JOB } from '../../../semantic/argocd/hooks';
 import { versions } from '../../examples';
 import type { Fix, Intent } from '../../fix';
 import type { Problem, Rule, RuleContext } from '../../rule';
 import { turnOnServerSideDiff, withAnnotationItem } from '../../support/app-fixes';
 import { webApp } from '../support/examples/apps';
 import { migrationJob } from '../support/examples/resources';
-import { JOB } from '../support/hooks';
 import { appOptionsOf, replaceItem } from '../support/written-options';
 
 interface Conflict {

@@ -12,12 +12,13 @@ import {
 } from '../../../deployment/sync/options';
 import { HELM_PHASES, timingOf } from '../../../deployment/sync/order';
 import { isAbsent, textAt, walk } from '../../../document/access';
+import { alsoReaches, type MetadataEntry } from '../../../semantic/argocd/metadata';
+import { listed } from '../../../semantic/wording';
 import { type Fix, type Intent, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
-import { listed } from '../../../semantic/wording';
 import { errorOf } from '../support/annotation-syntax';
 import { migrationJob } from '../support/examples/resources';
-import { alsoReaches, forEachMetadataEntry, type MetadataEntry } from '../support/metadata-entries';
+import { forEachMetadataEntry } from '../support/metadata-entries';
 import { commaItems, meantItems, quoted } from '../support/respelling';
 import { replaceItem } from '../support/written-options';
 

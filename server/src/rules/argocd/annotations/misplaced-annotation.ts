@@ -5,12 +5,13 @@ import { podSpecPathOf } from '../../../deployment/pods';
 import { annotationPath, SYNC_WAVE } from '../../../deployment/sync/options';
 import { entriesAt, entryAt, isAbsent, isPresent, rawTextAt } from '../../../document/access';
 import type { Path } from '../../../document/value';
+import { alsoReaches, type MetadataEntry, metadataOf } from '../../../semantic/argocd/metadata';
+import { APP_PROJECT } from '../../../semantic/references/fields';
+import { listed } from '../../../semantic/wording';
 import { workload } from '../../examples';
 import { type Fix, move, remove } from '../../fix';
 import type { Problem, Rule } from '../../rule';
-import { listed } from '../../../semantic/wording';
-import { alsoReaches, forEachMetadataEntry, type MetadataEntry, metadataOf } from '../support/metadata-entries';
-import { APP_PROJECT } from '../../../semantic/references/fields';
+import { forEachMetadataEntry } from '../support/metadata-entries';
 
 const web = (field: string): Record<string, string> => ({
   'web/deployment.yaml': workload('Deployment', 'web', { metadata: `${field}:\n  argocd.argoproj.io/sync-wave: "1"` }),

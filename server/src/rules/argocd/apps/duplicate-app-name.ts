@@ -1,14 +1,14 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { APPLICATION } from '../../../deployment/kinds';
-import { groupBy } from '../../../util/group-by';
-import { memoize } from '../../../util/memoize';
-import { isApp, type Resource, type AppTree } from '../../../deployment/model';
+import { isApp, type Resource } from '../../../deployment/model';
 import { locationKey } from '../../../document/origin';
 import { sameValue } from '../../../document/value';
-import type { Rule } from '../../rule';
-import { kindAndName } from '../../../semantic/wording';
-import { applicationSet } from '../support/examples/apps';
 import { bootstrapOf, hasCertainName, nameOrigin } from '../../../semantic/argocd/identities';
+import { byName } from '../../../semantic/lookup';
+import { narrowingBy } from '../../../semantic/narrowing';
+import { kindAndName } from '../../../semantic/wording';
+import type { Rule } from '../../rule';
+import { applicationSet } from '../support/examples/apps';
 
 export const duplicateAppName: Rule = {
   id: 'argocd/duplicate-app-name',
@@ -26,9 +26,9 @@ loose files may be alternatives, and a bootstrap copy is meant to be taken over.
 
   *checkResource(resource) {
     const { generatedBy, name } = resource;
-    const namesakes = byName(resource.unit.tree).get(name) ?? [];
+    const namesakes = byName(resource.unit.tree, APPLICATION).get(name) ?? [];
     const key = namesakes.length > 1 ? identityOf(resource) : undefined;
-    const first = key === undefined ? undefined : byIdentity(namesakes).get(key)?.[0];
+    const first = key === undefined ? undefined : withIdentity(namesakes, key)[0];
     if (!first || first === resource || (first.unit !== resource.unit && first.app === resource.app)) return;
     const isOneSet = generatedBy !== undefined && generatedBy === first.generatedBy;
     if (
@@ -59,5 +59,4 @@ function identityOf(resource: Resource): string | undefined {
   return host && hasCertainName(resource) ? JSON.stringify([bootstrapOf(resource), host, namespace, name]) : undefined;
 }
 
-const byName = memoize((tree: AppTree) => groupBy(tree.ofType(APPLICATION), ({ name }) => name));
-const byIdentity = memoize((namesakes: readonly Resource[]) => groupBy(namesakes, identityOf));
+const withIdentity = narrowingBy(identityOf);

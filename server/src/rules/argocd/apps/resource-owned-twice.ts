@@ -1,15 +1,15 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { IN_CLUSTER } from '../../../deployment/clusters';
 import { APPLICATION, CRD } from '../../../deployment/kinds';
-import { groupBy } from '../../../util/group-by';
-import { memoize } from '../../../util/memoize';
 import { isApp, type Resource } from '../../../deployment/model';
 import { isCompared } from '../../../deployment/sync/order';
+import { bootstrapOf, hasCertainName, nameOrigin } from '../../../semantic/argocd/identities';
+import { byName } from '../../../semantic/lookup';
+import { narrowingBy } from '../../../semantic/narrowing';
+import { kindAndName, theApp } from '../../../semantic/wording';
 import { application } from '../../examples';
 import type { Rule } from '../../rule';
-import { kindAndName, theApp } from '../../../semantic/wording';
 import { WEB } from '../support/examples/apps';
-import { bootstrapOf, hasCertainName, nameOrigin } from '../../../semantic/argocd/identities';
 
 const namespace = (name: string): string => `apiVersion: v1\nkind: Namespace\nmetadata:\n  name: ${name}\n`;
 
@@ -34,8 +34,9 @@ either app removes it for both. Only apps under one root are compared, since loo
 
   *checkApp(app) {
     for (const resource of app.resources) {
-      const namesakes = byName(app.tree.ofType(resource.type)).get(resource.name) ?? [];
-      const first = namesakes.length > 1 ? firstByIdentity(namesakes).get(identityOf(resource)) : undefined;
+      const namesakes = byName(app.tree, resource.type).get(resource.name) ?? [];
+      const identity = namesakes.length > 1 ? identityOf(resource) : undefined;
+      const first = identity === undefined ? undefined : withIdentity(namesakes, identity)[0];
       // Two apps of one name are one app, which is argocd/duplicate-app-name.
       if (!first?.owner || first.owner.name === app.name) continue;
       const isCrd = resource.type === CRD;
@@ -66,10 +67,4 @@ function identityOf(resource: Resource): string | undefined {
     : undefined;
 }
 
-const byName = memoize((resources: readonly Resource[]) => groupBy(resources, ({ name }) => name));
-
-const firstByIdentity = memoize((resources: readonly Resource[]) => {
-  const groups = groupBy(resources, identityOf);
-  groups.delete(undefined);
-  return new Map([...groups].map(([key, [first]]) => [key, first]));
-});
+const withIdentity = narrowingBy(identityOf);

@@ -2,22 +2,13 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import { APPLICATION_SET } from '../../../deployment/kinds';
 import type { Resource } from '../../../deployment/model';
 import { flagAt, keyOriginAt } from '../../../document/access';
+import { parsedText, type TemplateText, templateTextsOf } from '../../../semantic/argocd/set-templates';
 import { nodesIn, TemplateSyntaxError } from '../../../template/ast';
 import { type Fix, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { applicationSet } from '../support/examples/apps';
 import { isBareName, oldTagsInGo } from '../support/old-tags';
-import {
-  goReference,
-  mayBeForeignTemplate,
-  parsedText,
-  placeOf,
-  replacing,
-  type Tag,
-  tagsIn,
-  type TemplateText,
-  templateTextsOf,
-} from '../support/set-templates';
+import { goReference, mayBeForeignTemplate, placeOf, replacing, type Tag, tagsIn } from '../support/set-templates';
 
 const GO_TEMPLATE = ['spec', 'goTemplate'];
 

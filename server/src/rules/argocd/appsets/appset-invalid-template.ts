@@ -2,9 +2,10 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import { APPLICATION_SET } from '../../../deployment/kinds';
 import type { Resource } from '../../../deployment/model';
 import { flagAt } from '../../../document/access';
-import { didYouMean } from '../../../util/spelling';
 import { isCertain } from '../../../document/traced-text';
+import { parsedText, type TemplateText, templateTextsOf } from '../../../semantic/argocd/set-templates';
 import { type Extent, nodesIn, operandsOf, TemplateSyntaxError } from '../../../template/ast';
+import { didYouMean } from '../../../util/spelling';
 import type { Fix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { applicationSet } from '../support/examples/apps';
@@ -14,13 +15,10 @@ import {
   goReference,
   isSetFunction,
   mayBeForeignTemplate,
-  parsedText,
   placeOf,
   replacing,
   setFunctions,
   tagsIn,
-  type TemplateText,
-  templateTextsOf,
 } from '../support/set-templates';
 
 const FAILS = 'so no Application is made or updated';

@@ -5,14 +5,14 @@ import { APPLICATION_SET } from '../../../deployment/kinds';
 import { isCheckedOutRevision, isThisRepository } from '../../../deployment/sources/repository';
 import { at, flagAt, select, textAt, textOr, walk } from '../../../document/access';
 import { fromPlain } from '../../../document/value';
+import { isInSubmodule, similarPattern } from '../../../semantic/argocd/similar-paths';
+import { isDeployed } from '../../../semantic/certainty';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { EXAMPLE_REPOSITORY } from '../../examples';
 import { set } from '../../fix';
 import type { Rule } from '../../rule';
 import { applicationSet } from '../support/examples/apps';
 import { changeToGuess } from '../support/respelling';
-import { isInSubmodule, similarPattern } from '../support/similar-paths';
-import { isDeployed } from '../../../semantic/certainty';
 
 const overFolders = (pattern: string): Record<string, string> =>
   applicationSet({

@@ -4,26 +4,19 @@ import { APPLICATION_SET } from '../../../deployment/kinds';
 import type { Resource } from '../../../deployment/model';
 import { at, flagAt, isClosed, itemsAt, select, textAt } from '../../../document/access';
 import { textOf } from '../../../document/read';
-import { didYouMean } from '../../../util/spelling';
 import { type Path, UNKNOWN_MARK } from '../../../document/value';
-import { type Extent, type Node, operandsIn, pipelinesOf, TemplateSyntaxError } from '../../../template/ast';
-import type { Problem, Rule, RuleContext } from '../../rule';
+import { mayGive, widestShapeOf } from '../../../semantic/argocd/set-parameters';
+import { parsedText, type TemplateText, templateTextsOf } from '../../../semantic/argocd/set-templates';
+import { isCertain } from '../../../semantic/certainty';
 import { listed } from '../../../semantic/wording';
+import { type Extent, type Node, operandsIn, pipelinesOf, TemplateSyntaxError } from '../../../template/ast';
+import { didYouMean } from '../../../util/spelling';
+import type { Problem, Rule, RuleContext } from '../../rule';
 import { applicationSet } from '../support/examples/apps';
 import { needsVersion } from '../support/needs-version';
 import { isBareName } from '../support/old-tags';
 import { changeToGuess } from '../support/respelling';
-import { mayGive, widestShapeOf } from '../../../semantic/argocd/set-parameters';
-import {
-  mayBeForeignTemplate,
-  parsedText,
-  placeOf,
-  replacing,
-  tagsIn,
-  type TemplateText,
-  templateTextsOf,
-} from '../support/set-templates';
-import { isCertain } from '../../../semantic/certainty';
+import { mayBeForeignTemplate, placeOf, replacing, tagsIn } from '../support/set-templates';
 
 export const appsetUnknownParameter: Rule = {
   id: 'argocd/appset-unknown-parameter',

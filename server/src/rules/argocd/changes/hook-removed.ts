@@ -1,5 +1,4 @@
-import { memoize } from '../../../util/memoize';
-import type { RepositoryModel, Resource } from '../../../deployment/model';
+import type { Resource } from '../../../deployment/model';
 import {
   hasAnnotationItem,
   HELM_HOOK_DELETE_POLICY,
@@ -9,10 +8,11 @@ import {
 } from '../../../deployment/sync/options';
 import { isCompared, SYNC_PHASES, timingOf } from '../../../deployment/sync/order';
 import { keyOriginAt } from '../../../document/access';
-import { application, externalSecret } from '../../examples';
-import type { Rule } from '../../rule';
+import { namesOfHooks } from '../../../semantic/argocd/contents';
 import { earlierResource } from '../../../semantic/changes/identity';
 import { kindAndName } from '../../../semantic/wording';
+import { application, externalSecret } from '../../examples';
+import type { Rule } from '../../rule';
 
 const keys = (annotation: string): string => externalSecret('keys', { metadata: `annotations:\n  ${annotation}` });
 
@@ -44,12 +44,6 @@ and nothing is self-healed. One sync by hand ends that. The note goes away once 
     };
   },
 };
-
-/** Spares looking up every resource on every keystroke. */
-const namesOfHooks = memoize(
-  ({ units }: RepositoryModel) =>
-    new Set(units.flatMap(({ resources }) => resources.filter((one) => timingOf(one)?.hook).map(({ name }) => name))),
-);
 
 function isDeletedAfterSync(hook: Resource): boolean {
   return (

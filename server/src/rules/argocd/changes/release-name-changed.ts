@@ -1,18 +1,17 @@
-import { groupBy } from '../../../util/group-by';
-import { memoize } from '../../../util/memoize';
-import { type ChartUse, isApp, type Resource, type RenderUnit } from '../../../deployment/model';
+import { type ChartUse, isApp, type RenderUnit, type Resource } from '../../../deployment/model';
 import { isCompared } from '../../../deployment/sync/order';
 import { isUpstreamChart } from '../../../deployment/versions/evidence';
 import { at, isAbsent, rawTextAt } from '../../../document/access';
 import { covers } from '../../../document/origin';
-import { type Fix, set } from '../../fix';
-import type { Problem, Rule } from '../../rule';
-import { earlierUnit } from '../../../semantic/changes/counterparts';
-import { chartApplication } from '../../support/change-examples';
 import { identityOf } from '../../../semantic/changes/compare';
+import { earlierUnit } from '../../../semantic/changes/counterparts';
 import { byIdentity } from '../../../semantic/changes/identity';
+import { installationOf, releasesOnlyIn } from '../../../semantic/changes/releases';
 import { narrowingBy } from '../../../semantic/narrowing';
 import { kindAndName, listed } from '../../../semantic/wording';
+import { type Fix, set } from '../../fix';
+import type { Problem, Rule } from '../../rule';
+import { chartApplication } from '../../support/change-examples';
 
 export const releaseNameChanged: Rule = {
   id: 'argocd/release-name-changed',
@@ -51,25 +50,11 @@ A chart that can be rendered is reported only if names really change. One that c
   },
 };
 
-const installationOf = ({ name, namespace }: ChartUse): string => `${name} ${namespace}`;
-const versionOf = (chart: ChartUse): string => `${installationOf(chart)} ${chart.releaseName}`;
-
-/** By chart and namespace, the releases that one unit has and another lacks. */
-const versionsOnlyIn = memoize((unit: RenderUnit) =>
-  memoize((other: RenderUnit) => {
-    const theirs = new Set(other.charts.filter(({ parent }) => !parent).map(versionOf));
-    return groupBy(
-      unit.charts.filter((chart) => !chart.parent && !theirs.has(versionOf(chart))),
-      installationOf,
-    );
-  }),
-);
-
 /** The same installation before the change, if its release name was another. */
 function underOldName(chart: ChartUse, oldUnit: RenderUnit | undefined): ChartUse | undefined {
   if (!oldUnit || chart.parent || chart.releaseName === undefined) return undefined;
-  const added = versionsOnlyIn(chart.unit)(oldUnit).get(installationOf(chart));
-  const dropped = versionsOnlyIn(oldUnit)(chart.unit).get(installationOf(chart));
+  const added = releasesOnlyIn(chart.unit)(oldUnit).get(installationOf(chart));
+  const dropped = releasesOnlyIn(oldUnit)(chart.unit).get(installationOf(chart));
   return added?.length === 1 && added[0] === chart && dropped?.length === 1 ? dropped[0] : undefined;
 }
 

@@ -1,6 +1,4 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { groupBy } from '../../../util/group-by';
-import { memoize } from '../../../util/memoize';
 import type { App, Resource } from '../../../deployment/model';
 import { embeddedSetting, isIgnored, mayIgnoreManagers } from '../../../deployment/sync/ignore-rules';
 import { isCompared } from '../../../deployment/sync/order';
@@ -9,19 +7,18 @@ import {
   entriesAt,
   flagAt,
   formatPath,
-  isAbsent,
   isPresent,
   itemsAt,
   keyOriginAt,
   select,
   textAt,
-  textOr,
 } from '../../../document/access';
 import type { Path } from '../../../document/value';
+import { secretWriters } from '../../../semantic/argocd/contents';
+import { kindAndName, theApp } from '../../../semantic/wording';
 import { application, yaml } from '../../examples';
 import { remove } from '../../fix';
 import type { Rule } from '../../rule';
-import { kindAndName, theApp } from '../../../semantic/wording';
 
 const role = (rules: string): string => yaml`
   apiVersion: rbac.authorization.k8s.io/v1
@@ -126,19 +123,6 @@ function aggregatedRules({ type, value }: Resource, { tree }: App): Rewritten[] 
     ? [{ path: ['rules'], writer: "Kubernetes' role aggregation" }]
     : [];
 }
-
-/** The resources of an app that write a Secret, by its namespace and name. */
-const secretWriters = memoize((app: App) =>
-  groupBy(app.resources, ({ type, value, name, namespace, maybe }) => {
-    if (maybe) return undefined;
-    if (type === 'cert-manager.io/Certificate') return `${namespace} ${textAt(value, 'spec', 'secretName')}`;
-    const writes =
-      type === 'external-secrets.io/ExternalSecret' &&
-      isAbsent(value, 'spec', 'target', 'template') &&
-      textOr('Owner', value, 'spec', 'target', 'creationPolicy') === 'Merge';
-    return writes ? `${namespace} ${textOr(name ?? '', value, 'spec', 'target', 'name')}` : undefined;
-  }),
-);
 
 function generatedKeys({ type, name, namespace }: Resource, app: App): Rewritten[] {
   if (type !== 'Secret' || !name) return [];

@@ -1,21 +1,21 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { isClusterScopedKind } from '../../../deployment/kinds';
-import { memoize } from '../../../util/memoize';
 import { type App, type AppTree, isApp } from '../../../deployment/model';
 import { appIgnoreRules, GLOBAL_KEY, type IgnoreRule } from '../../../deployment/sync/ignore-rules';
 import { at, entriesAt, isAbsent, isClosed, itemsAt, keyOriginAt } from '../../../document/access';
+import { resourceNamesIn } from '../../../semantic/argocd/contents';
+import { groupKindError } from '../../../semantic/argocd/group-kind';
+import { globalRulesIn, mayMatchIn, mayMatchNamed, resourcesMatching } from '../../../semantic/argocd/ignore-reach';
+import { isCertain } from '../../../semantic/certainty';
+import { namesNear } from '../../../semantic/many-names';
 import { isGlob } from '../../../util/glob';
 import { didYouMean } from '../../../util/spelling';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, remove, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
-import { namesNear } from '../../../semantic/many-names';
 import { ignoring, WEB } from '../support/examples/apps';
-import { groupKindError } from '../support/group-kind';
-import { mayMatchIn, mayMatchNamed, resourcesMatching } from '../../../semantic/argocd/ignore-reach';
 import { respellKey } from '../support/key-rewrites';
-import { globalRulesIn, enablingIgnore } from '../support/written-ignores';
-import { isCertain } from '../../../semantic/certainty';
+import { enablingIgnore } from '../support/written-ignores';
 
 const LISTS = ['jsonPointers', 'jqPathExpressions', 'managedFieldsManagers'];
 const NO_EFFECT = 'so the differences still show';
@@ -64,8 +64,6 @@ function wrongType(rule: IgnoreRule, app: App): Problem | undefined {
   return error ? mistake(rule, app, error.field, error.reason, error.meant) : undefined;
 }
 
-const namesIn = memoize(({ resources }: App) => [...new Set(resources.flatMap(({ name }) => name ?? []))]);
-
 function wrongName(rule: IgnoreRule, app: App): Problem | undefined {
   for (const field of ['name', 'namespace'] as const) {
     const text = rule[field];
@@ -88,7 +86,7 @@ function wrongName(rule: IgnoreRule, app: App): Problem | undefined {
   const [namesake] = resourcesMatching({ ...rule, namespace: '' }, app);
   if (namesake?.namespace)
     return mistake(rule, app, 'namespace', `${name} is deployed in ${namesake.namespace}`, namesake.namespace);
-  const siblings = namesNear(name, namesIn(app)).filter(
+  const siblings = namesNear(name, resourceNamesIn(app)).filter(
     (other) => resourcesMatching({ ...rule, name: other }, app).length > 0,
   );
   const meant = didYouMean(name, siblings);

@@ -1,20 +1,19 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { isBuiltInGroup } from '../../../deployment/kinds';
-import { memoize } from '../../../util/memoize';
 import type { App, Resource } from '../../../deployment/model';
-import { declaredAt, EACH } from '../../../deployment/sync/field-paths';
-import { appIgnoreRules, type IgnoredField, ignoreRulesOf } from '../../../deployment/sync/ignore-rules';
+import { declaredAt } from '../../../deployment/sync/field-paths';
+import { type IgnoredField, ignoreRulesOf } from '../../../deployment/sync/ignore-rules';
 import { APP_SYNC_OPTIONS, hasAppOption, RESPECT_IGNORED } from '../../../deployment/sync/options';
 import { isCompared } from '../../../deployment/sync/order';
 import { formatPath, keyOriginAt } from '../../../document/access';
 import { isNull, type Path } from '../../../document/value';
+import { autoscalerOf } from '../../../semantic/argocd/autoscalers';
+import { couldFreezeList, resourcesMatching } from '../../../semantic/argocd/ignore-reach';
+import { kindAndName } from '../../../semantic/wording';
 import { append, type Fix } from '../../fix';
 import type { Rule } from '../../rule';
-import { kindAndName } from '../../../semantic/wording';
-import { autoscalerOf } from '../../../semantic/argocd/autoscalers';
 import { ignoring } from '../support/examples/apps';
 import { autoscaler, replicated } from '../support/examples/resources';
-import { resourcesMatching } from '../../../semantic/argocd/ignore-reach';
 
 const ENTRY = 'group: apps\nkind: Deployment\njsonPointers: [/spec/replicas]';
 
@@ -79,22 +78,6 @@ function writtenBy(resource: Resource, field: IgnoredField): Written[] {
       scaler: formatPath(path) === 'spec.replicas' ? autoscalerOf(resource) : undefined,
     }));
 }
-
-/** Of the rules in argocd-cm, only those count that may match something in the app. */
-const couldFreezeList = memoize((app: App): boolean => {
-  const own = new Set(appIgnoreRules(app));
-  return ignoreRulesOf(app)
-    .filter((rule) => own.has(rule) || app.incomplete.length > 0 || resourcesMatching(rule, app).length > 0)
-    .filter(({ group }) => group === undefined || !isBuiltInGroup(group))
-    .some(
-      ({ fields, isOpen }) =>
-        isOpen ||
-        fields.some(
-          ({ paths }) =>
-            paths?.some(({ steps }) => steps.some((step) => step === EACH || /^\d+$/.test(String(step)))) ?? true,
-        ),
-    );
-});
 
 function respect({ resource }: App): Fix {
   return {

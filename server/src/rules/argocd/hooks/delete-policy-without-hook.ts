@@ -1,17 +1,17 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { groupBy } from '../../../util/group-by';
-import { memoizeByContent } from '../../../document/content-id';
 import type { Resource } from '../../../deployment/model';
 import { HELM_HOOK_DELETE_POLICY, HOOK, HOOK_DELETE_POLICY } from '../../../deployment/sync/options';
 import { isCompared } from '../../../deployment/sync/order';
-import { entriesAt } from '../../../document/access';
+import { at } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
+import { JOB } from '../../../semantic/argocd/hooks';
+import { metadataOf } from '../../../semantic/argocd/metadata';
+import { groupBy } from '../../../util/group-by';
 import { type Fix, remove } from '../../fix';
 import type { Rule } from '../../rule';
 import { webApp } from '../support/examples/apps';
 import { migrationJob } from '../support/examples/resources';
-import { JOB, makeSyncHook } from '../support/hooks';
-import { metadataOf } from '../support/metadata-entries';
+import { makeSyncHook } from '../support/hooks';
 
 const runsOnce = ({ type }: Resource): boolean => [JOB, 'Pod', 'argoproj.io/Workflow'].includes(type);
 
@@ -30,13 +30,11 @@ and cannot be changed. The rule is quiet where the same line also gives the poli
 
   *checkUnit(unit) {
     if (unit.role === 'partial') return;
-    const policies = unit.resources
-      .filter((resource) => annotationKeysOf(resource).length > 0)
-      .flatMap((resource) =>
-        metadataOf(resource)
-          .filter(({ key, known, path }) => known && path.length === 3 && isPolicy(key, resource))
-          .map((entry) => ({ ...entry, resource })),
-      );
+    const policies = unit.resources.filter(hasDeletePolicy).flatMap((resource) =>
+      metadataOf(resource)
+        .filter(({ key, known, path }) => known && path.length === 3 && isPolicy(key, resource))
+        .map((entry) => ({ ...entry, resource })),
+    );
     for (const sharers of groupBy(policies, ({ keyOrigin }) => locationKey(keyOrigin)).values()) {
       const [policy] = sharers;
       if (!policy || !sharers.every(({ resource }) => isCompared(resource) && !resource.maybe)) continue;
@@ -54,9 +52,8 @@ and cannot be changed. The rule is quiet where the same line also gives the poli
   },
 };
 
-const annotationKeysOf = memoizeByContent(({ value }: Resource) =>
-  entriesAt(value, 'metadata', 'annotations').map(({ key }) => key),
-);
+const hasDeletePolicy = ({ value }: Resource): boolean =>
+  [HOOK_DELETE_POLICY, HELM_HOOK_DELETE_POLICY].some((key) => at(value, 'metadata', 'annotations', key));
 
 function isPolicy(key: string, { owner }: Resource): boolean {
   return key === HOOK_DELETE_POLICY || (key === HELM_HOOK_DELETE_POLICY && owner !== undefined);

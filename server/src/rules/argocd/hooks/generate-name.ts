@@ -3,11 +3,12 @@ import type { Resource } from '../../../deployment/model';
 import { hasSyncOption } from '../../../deployment/sync/options';
 import { isCompared } from '../../../deployment/sync/order';
 import { at, isAbsent, keyOriginAt, textAt } from '../../../document/access';
+import { JOB } from '../../../semantic/argocd/hooks';
 import { type Fix, remove, set } from '../../fix';
 import type { Example, Problem, Rule } from '../../rule';
 import { webApp } from '../support/examples/apps';
 import { migrationJob } from '../support/examples/resources';
-import { hookPhasesOf, JOB, makeSyncHook } from '../support/hooks';
+import { hookPhasesOf, makeSyncHook } from '../support/hooks';
 
 const GENERATE_NAME = ['metadata', 'generateName'];
 const MAX_JOB_NAME = 63;

@@ -8,10 +8,11 @@ import {
   HOOK_DELETE_POLICY,
 } from '../../../deployment/sync/options';
 import { at, entryAt, isAbsent, isPresent, keyOriginAt } from '../../../document/access';
+import { deletePoliciesOf, type DeletePolicy, JOB } from '../../../semantic/argocd/hooks';
 import { type Fix, set } from '../../fix';
 import type { Rule } from '../../rule';
 import { migrationJob } from '../support/examples/resources';
-import { deletePoliciesOf, type DeletePolicy, hookPhasesOf, JOB, JOB_TTL } from '../support/hooks';
+import { hookPhasesOf, JOB_TTL } from '../support/hooks';
 
 export const hookLeftBehind: Rule = {
   id: 'argocd/hook-left-behind',

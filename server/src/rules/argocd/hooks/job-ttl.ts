@@ -2,12 +2,13 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import { isAutomated } from '../../../deployment/sync/options';
 import { isCompared } from '../../../deployment/sync/order';
 import { keyOriginAt, numberAt } from '../../../document/access';
+import { JOB } from '../../../semantic/argocd/hooks';
+import { theApp } from '../../../semantic/wording';
 import { remove, set } from '../../fix';
 import type { Rule } from '../../rule';
-import { theApp } from '../../../semantic/wording';
 import { webApp } from '../support/examples/apps';
 import { migrationJob } from '../support/examples/resources';
-import { hookPhasesOf, JOB, JOB_TTL, makeSyncHook } from '../support/hooks';
+import { hookPhasesOf, JOB_TTL, makeSyncHook } from '../support/hooks';
 
 const SHORT_TTL = 10;
 const AMPLE_TTL = 300;

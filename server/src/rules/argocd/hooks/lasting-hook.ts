@@ -11,11 +11,6 @@ import {
 import { SYNC_PHASES, timingOf } from '../../../deployment/sync/order';
 import { entryAt, keyOriginAt } from '../../../document/access';
 import { isFullyKnown } from '../../../document/value';
-import { omittedDefaults, unignoredDefaults, writeDefaults } from '../../support/list-defaults';
-import { externalSecret } from '../../examples';
-import { type Fix, type Intent, remove } from '../../fix';
-import type { Rule, RuleContext } from '../../rule';
-import { kindAndName, listed } from '../../../semantic/wording';
 import {
   DATA_TYPES,
   earlyUsersOf,
@@ -25,8 +20,13 @@ import {
   isMeantToGo,
   STANDING_TYPES,
   SUPPORTING_TYPES,
-} from '../support/lifetimes';
+} from '../../../semantic/argocd/lifetimes';
 import { companyOf, usedBy, usersOf } from '../../../semantic/references/users';
+import { kindAndName, listed } from '../../../semantic/wording';
+import { externalSecret } from '../../examples';
+import { type Fix, type Intent, remove } from '../../fix';
+import type { Rule, RuleContext } from '../../rule';
+import { omittedDefaults, unignoredDefaults, writeDefaults } from '../../support/list-defaults';
 import { keepOrder } from '../support/wave-for-hook';
 
 export const lastingHook: Rule = {

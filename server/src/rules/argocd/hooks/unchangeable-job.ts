@@ -2,11 +2,12 @@ import type { Resource } from '../../../deployment/model';
 import { annotationPath, hasAnnotationItem, hasSyncOption, HOOK, SYNC_OPTIONS } from '../../../deployment/sync/options';
 import { isCompared } from '../../../deployment/sync/order';
 import { at, isAbsent, keyOriginAt } from '../../../document/access';
+import { JOB } from '../../../semantic/argocd/hooks';
+import { kindAndName } from '../../../semantic/wording';
 import { application, workload } from '../../examples';
 import type { Rule } from '../../rule';
-import { kindAndName } from '../../../semantic/wording';
 import { withAnnotationItem } from '../../support/app-fixes';
-import { JOB, JOB_TTL } from '../support/hooks';
+import { JOB_TTL } from '../support/hooks';
 
 export const unchangeableJob: Rule = {
   id: 'argocd/unchangeable-job',

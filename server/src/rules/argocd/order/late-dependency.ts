@@ -1,5 +1,4 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { memoize } from '../../../util/memoize';
 import type { RenderUnit, Resource } from '../../../deployment/model';
 import { annotationPath, HELM_HOOK, HOOK, SYNC_WAVE } from '../../../deployment/sync/options';
 import {
@@ -13,17 +12,17 @@ import {
 import { versionsInstalledBy } from '../../../deployment/versions/evidence';
 import { entryAt, isAbsent, keyOriginAt, textAt } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
+import { hasCustomHealthCheck } from '../../../semantic/argocd/health-checks';
+import { hasOrdinaryUser } from '../../../semantic/argocd/lifetimes';
+import { allWaitForPods, dependentsOf, type Need, needsOf, providersOf } from '../../../semantic/argocd/needs';
 import { referencesOfStore } from '../../../semantic/eso/credentials';
-import { type Fix, type Intent, set } from '../../fix';
-import type { Problem, Related, Rule } from '../../rule';
 import { onCluster } from '../../../semantic/narrowing';
 import { kindAndName } from '../../../semantic/wording';
+import { type Fix, type Intent, set } from '../../fix';
+import type { Problem, Related, Rule } from '../../rule';
 import { webApp } from '../support/examples/apps';
 import { annotations, manifest, migrationJob } from '../support/examples/resources';
-import { hasCustomHealthCheck } from '../../../semantic/argocd/health-checks';
 import { hookPhasesOf } from '../support/hooks';
-import { dependentsOf, type Need, needsOf, providersOf } from '../../../semantic/argocd/needs';
-import { hasOrdinaryUser } from '../support/lifetimes';
 
 const CLAIM = 'PersistentVolumeClaim';
 
@@ -201,11 +200,6 @@ function delaying(user: Resource, when: SyncStep, step: SyncStep, { isUrgent }: 
     },
   ];
 }
-
-const allWaitForPods = memoize(
-  (classes: readonly Resource[]) =>
-    classes.length > 0 && classes.every(({ value }) => textAt(value, 'volumeBindingMode') === 'WaitForFirstConsumer'),
-);
 
 /** A claim of a class that waits for its first pod stays Pending until that pod's wave. */
 function* unconsumed(claim: Resource, when: SyncStep): Iterable<Problem> {

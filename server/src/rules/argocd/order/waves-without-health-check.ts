@@ -1,18 +1,17 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { APPLICATION } from '../../../deployment/kinds';
-import { memoize } from '../../../util/memoize';
-import type { AppTree, RenderUnit } from '../../../deployment/model';
-import { configsOf } from '../../../deployment/sync/config-maps';
+import type { AppTree } from '../../../deployment/model';
 import { annotationPath, SYNC_WAVE } from '../../../deployment/sync/options';
 import { syncStepsOf } from '../../../deployment/sync/order';
 import { isPresent, keyOriginAt } from '../../../document/access';
+import { hasCustomHealthCheck, healthKeyOf } from '../../../semantic/argocd/health-checks';
+import { configMapsIn } from '../../../semantic/argocd/settings';
+import { theApp } from '../../../semantic/wording';
 import { application } from '../../examples';
 import { type Fix, set } from '../../fix';
 import type { Rule } from '../../rule';
-import { theApp } from '../../../semantic/wording';
 import { annotations } from '../support/examples/resources';
 import { argoSetting } from '../support/examples/settings';
-import { hasCustomHealthCheck, healthKeyOf } from '../../../semantic/argocd/health-checks';
 
 const HEALTH_CHECK = `local health = obj.status and obj.status.health or {}
 return { status = health.status or "Progressing", message = health.message or "" }
@@ -63,10 +62,6 @@ seconds apart and all sync together. The rule speaks only where Argo CD's config
     };
   },
 };
-
-const configMapsIn = memoize((units: readonly RenderUnit[]) =>
-  units.flatMap(configsOf).filter(({ table, unit }) => table === 'cm' && unit.role !== 'partial'),
-);
 
 function addingHealthCheck({ apps, model }: AppTree): Fix[] {
   const own = configMapsIn(apps);

@@ -1,11 +1,10 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { memoize } from '../../../util/memoize';
 import type { KubernetesObject } from '../../../deployment/model';
-import { isClosed, itemsAt, select, textAt } from '../../../document/access';
-import type { Mapping } from '../../../document/value';
+import { isClosed, select, textAt } from '../../../document/access';
+import { rolesOf } from '../../../semantic/argocd/projects';
+import { APP_PROJECT } from '../../../semantic/references/fields';
 import type { Rule } from '../../rule';
 import { inProject, WEB } from '../support/examples/apps';
-import { APP_PROJECT } from '../../../semantic/references/fields';
 
 const granting = (object: string): Record<string, string> =>
   inProject({
@@ -35,10 +34,6 @@ from another project grants nothing.`,
     }
   },
 };
-
-const rolesOf = memoize(
-  (project: Mapping) => new Set(itemsAt(project, 'spec', 'roles').map((role) => textAt(role, 'name'))),
-);
 
 function errorIn(fields: readonly string[], { name, value }: KubernetesObject): string | undefined {
   const [, subject = '', , , object = '', effect] = fields;

@@ -1,11 +1,11 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { Resource } from '../../../deployment/model';
 import { at, isBlank, keyOriginAt, select, textAt, textOr } from '../../../document/access';
+import { groupKindError } from '../../../semantic/argocd/group-kind';
+import { APP_PROJECT } from '../../../semantic/references/fields';
 import { set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { inProject, WEB } from '../support/examples/apps';
-import { groupKindError } from '../support/group-kind';
-import { APP_PROJECT } from '../../../semantic/references/fields';
 
 const KIND_LISTS = [
   'clusterResourceWhitelist',

@@ -1,19 +1,18 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { CRD, isClusterScopedKind } from '../../../deployment/kinds';
-import { groupBy } from '../../../util/group-by';
-import { memoize } from '../../../util/memoize';
+import { isClusterScopedKind } from '../../../deployment/kinds';
 import type { App, AppTree, Resource } from '../../../deployment/model';
 import { hasAppOption } from '../../../deployment/sync/options';
 import { timingOf } from '../../../deployment/sync/order';
-import { textAt } from '../../../document/access';
 import type { Truth } from '../../../document/value';
-import { append, type Fix } from '../../fix';
-import type { Problem, Rule } from '../../rule';
-import { theApp } from '../../../semantic/wording';
-import { appOptionOrigin, placeInApp } from '../../support/app-fixes';
-import { inProject, WEB } from '../support/examples/apps';
+import { crdScopesIn } from '../../../semantic/argocd/contents';
 import { refusesKind } from '../../../semantic/argocd/project-limits';
 import { projectNameOf, projectsNamed, type Verdict, verdictOn } from '../../../semantic/argocd/projects';
+import { theApp } from '../../../semantic/wording';
+import { groupBy } from '../../../util/group-by';
+import { append, type Fix } from '../../fix';
+import type { Problem, Rule } from '../../rule';
+import { appOptionOrigin, placeInApp } from '../../support/app-fixes';
+import { inProject, WEB } from '../support/examples/apps';
 import { refusalPlace } from '../support/refusals';
 
 const CREATE_NAMESPACE = 'CreateNamespace=true';
@@ -62,20 +61,8 @@ It is a warning if the project is not deployed under the same root as the app.`,
   },
 };
 
-const scopes = memoize(
-  (tree: AppTree) =>
-    new Map(
-      tree
-        .ofType(CRD)
-        .map(({ value }) => [
-          `${textAt(value, 'spec', 'group')}/${textAt(value, 'spec', 'names', 'kind')}`,
-          textAt(value, 'spec', 'scope'),
-        ]),
-    ),
-);
-
 function isClusterScoped({ type, group, kind }: Resource, tree: AppTree): Truth {
-  const scope = scopes(tree).get(type);
+  const scope = crdScopesIn(tree).get(type);
   return scope === undefined ? isClusterScopedKind(group, kind) : scope === 'Cluster';
 }
 

@@ -1,17 +1,16 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { memoize } from '../../../util/memoize';
 import type { Resource } from '../../../deployment/model';
 import { repositoryKey } from '../../../deployment/sources/repository';
-import { at, textAt, textsAt } from '../../../document/access';
-import { isGlob, matchesGlob } from '../../../util/glob';
+import { at, textAt } from '../../../document/access';
+import { normalizeRepository, refusesRepository } from '../../../semantic/argocd/project-limits';
+import { sourceReposOf, verdictOn } from '../../../semantic/argocd/projects';
+import { sourcesInUse } from '../../../semantic/argocd/source-blocks';
 import { hideCredentials } from '../../../semantic/sensitivity/credentials';
+import { matchesGlob } from '../../../util/glob';
 import { append } from '../../fix';
 import type { Rule } from '../../rule';
 import { inProject, WEB } from '../support/examples/apps';
-import { normalizeRepository, refusesRepository } from '../../../semantic/argocd/project-limits';
 import { refusalPlace } from '../support/refusals';
-import { verdictOn } from '../../../semantic/argocd/projects';
-import { sourcesInUse } from '../../../semantic/argocd/source-blocks';
 
 export const projectForbidsSource: Rule = {
   id: 'argocd/project-forbids-source',
@@ -54,11 +53,6 @@ as the app. It is advice if such a project, or one that is applied by hand, refu
     }
   },
 };
-
-const sourceReposOf = memoize(({ value }: Resource) => {
-  const patterns = textsAt(value, 'spec', 'sourceRepos');
-  return { globs: patterns.filter(isGlob), repositories: new Set(patterns.map(repositoryKey)) };
-});
 
 function wayOut(project: Resource, url: string): string {
   const { globs, repositories } = sourceReposOf(project);

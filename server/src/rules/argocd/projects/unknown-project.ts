@@ -1,18 +1,20 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { memoize } from '../../../util/memoize';
-import type { AppTree, RepositoryModel } from '../../../deployment/model';
-import { at, entriesAt, itemsAt, textAt } from '../../../document/access';
+import { at } from '../../../document/access';
+import {
+  DEFAULT_PROJECT,
+  definedProjects,
+  knownAmong,
+  listOfProjects,
+  projectNameOf,
+} from '../../../semantic/argocd/projects';
+import { isDeployed } from '../../../semantic/certainty';
+import { namesNear } from '../../../semantic/many-names';
 import { didYouMean } from '../../../util/spelling';
 import { application } from '../../examples';
 import { set } from '../../fix';
 import type { Rule } from '../../rule';
-import { namesNear } from '../../../semantic/many-names';
-import { listed } from '../../../semantic/wording';
 import { inProject, WEB } from '../support/examples/apps';
-import { APP_PROJECT } from '../../../semantic/references/fields';
-import { DEFAULT_PROJECT, projectNameOf } from '../../../semantic/argocd/projects';
 import { changeToGuess } from '../support/respelling';
-import { isDeployed } from '../../../semantic/certainty';
 
 export const unknownProject: Rule = {
   id: 'argocd/unknown-project',
@@ -33,7 +35,7 @@ name much like a defined one. Otherwise it is advice, and only where the app's o
     if (!name || !written || name === DEFAULT_PROJECT || (!isDeployed(app) && app.resource.template)) return;
     const defined = definedProjects(app.tree.model);
     if (defined.has(name)) return;
-    const similar = didYouMean(name, namesNear(name, namesIn(defined)));
+    const similar = didYouMean(name, namesNear(name, knownAmong(defined)));
     // team-1 and team-2 are two projects, not two spellings.
     const meant = similar?.replace(/\d+|\b\w$/g, '#') === name.replace(/\d+|\b\w$/g, '#') ? undefined : similar;
     const beside = listOfProjects(app.tree);
@@ -47,22 +49,3 @@ name much like a defined one. Otherwise it is advice, and only where the app's o
     };
   },
 };
-
-/** Manifests, and the `projects` that the argocd-apps chart makes of its values. */
-const definedProjects = memoize((model: RepositoryModel): ReadonlySet<string | undefined> => {
-  const inValues = model.units
-    .flatMap(({ charts }) => charts)
-    .flatMap(({ value }) => [
-      ...entriesAt(value, 'projects').map(({ key }) => key),
-      ...itemsAt(value, 'projects').map((item) => textAt(item, 'name')),
-    ]);
-  return new Set([DEFAULT_PROJECT, ...model.ofType(APP_PROJECT).map(({ name }) => name), ...inValues]);
-});
-
-const namesIn = memoize((defined: ReadonlySet<string | undefined>) => [...defined].flatMap((name) => name ?? []));
-
-/** In words; empty unless the tree has some, and all their names are known. */
-const listOfProjects = memoize((tree: AppTree): string => {
-  const names = tree.ofType(APP_PROJECT).map(({ name }) => name);
-  return names.includes(undefined) ? '' : listed(names.map(String));
-});

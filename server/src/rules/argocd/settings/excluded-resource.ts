@@ -1,27 +1,12 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { SHIPPED_EXCLUSIONS } from '../../../catalog/argocd-config';
-import { memoize } from '../../../util/memoize';
-import type { RepositoryModel, Resource, AppTree } from '../../../deployment/model';
-import { configsOf } from '../../../deployment/sync/config-maps';
-import { embeddedSetting } from '../../../deployment/sync/ignore-rules';
-import { at, entryAt, isClosed, itemsAt, textsAt } from '../../../document/access';
+import type { Resource } from '../../../deployment/model';
+import { type Exclusion, EXCLUSIONS, exclusionsOf } from '../../../semantic/argocd/exclusions';
 import { matchesGlob } from '../../../util/glob';
-import type { Origin } from '../../../document/origin';
-import { isFullyKnown } from '../../../document/value';
 import { versions } from '../../examples';
 import type { Rule } from '../../rule';
 import { webApp } from '../support/examples/apps';
 import { manifest } from '../support/examples/resources';
 import { argoSetting } from '../support/examples/settings';
-
-const EXCLUSIONS = 'resource.exclusions';
-
-interface Exclusion {
-  readonly groups: readonly string[];
-  readonly kinds: readonly string[];
-  /** Absent for one that Argo CD ships. */
-  readonly at?: Origin;
-}
 
 export const excludedResource: Rule = {
   id: 'argocd/excluded-resource',
@@ -62,25 +47,3 @@ function covers({ groups, kinds }: Exclusion, { group, kind }: Resource): boolea
   const hasKind = kinds.length === 0 || kinds.includes('*') || kinds.includes(kind);
   return hasKind && (groups.length === 0 || groups.some((pattern) => matchesGlob(pattern, group)));
 }
-
-const exclusionsOf = memoize(({ argoSettings: { cm }, model }: AppTree): readonly Exclusion[] => {
-  const written = entryAt(cm, EXCLUSIONS);
-  if (written) {
-    return itemsAt(embeddedSetting(written.value))
-      .filter((item) => item.kind === 'map' && isFullyKnown(item) && isForEveryCluster(textsAt(item, 'clusters')))
-      .filter((item) => ['apiGroups', 'kinds'].every((key) => textsAt(item, key).length > 0 || !at(item, key)))
-      .map((item) => ({ groups: textsAt(item, 'apiGroups'), kinds: textsAt(item, 'kinds'), at: written.keyOrigin }));
-  }
-  return hasOwnConfigMap(model) ? [] : SHIPPED_EXCLUSIONS;
-});
-
-/** The list is in the shipped ConfigMap, not in the program, so a whole argocd-cm of one's own, or an operator's, may lack it. */
-const hasOwnConfigMap = memoize(
-  (model: RepositoryModel): boolean =>
-    model.ofType('argoproj.io/ArgoCD').length > 0 ||
-    model.units
-      .flatMap(configsOf)
-      .some(({ table, isInValues, subject }) => table === 'cm' && !isInValues && isClosed(subject.value, 'data')),
-);
-
-const isForEveryCluster = (clusters: readonly string[]): boolean => clusters.length === 0 || clusters.includes('*');

@@ -1,15 +1,13 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { CONFIG_MAP_NAMES, CONFIG_REPLACEMENTS, configKeyOf, SECRET_KEYS } from '../../../catalog/argocd-config';
-import { memoize } from '../../../util/memoize';
-import type { RenderUnit } from '../../../deployment/model';
 import { configsOf } from '../../../deployment/sync/config-maps';
-import { entryAt, rawTextAt, walk } from '../../../document/access';
+import { entryAt, walk } from '../../../document/access';
+import { keysReadByPods, type Setting, settingsOf } from '../../../semantic/argocd/settings';
 import { type Fix, move, remove, rename } from '../../fix';
 import type { Problem, Rule, RuleContext } from '../../rule';
 import { meantConfigKey } from '../support/config-spelling';
 import { argoSetting } from '../support/examples/settings';
 import { isBeyondTheFacts, needsVersion } from '../support/needs-version';
-import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
 
 export const unknownConfigKey: Rule = {
   id: 'argocd/unknown-config-key',
@@ -38,16 +36,6 @@ key is only noted.`,
     }
   },
 };
-
-/** A `configMapKeyRef` or volume item of the user's own gives any key a meaning. */
-const keysReadByPods = memoize(
-  ({ resources, charts }: RenderUnit) =>
-    new Set(
-      [...resources.filter(({ kind }) => kind !== 'CustomResourceDefinition'), ...charts]
-        .flatMap(({ value }) => walk(value))
-        .flatMap(({ path, value }) => (path.at(-1) === 'key' ? (rawTextAt(value) ?? []) : [])),
-    ),
-);
 
 /** `server: {insecure: true}` for `server.insecure: true`. */
 function nested({ key, value, keyOrigin, config, path }: Setting): Problem | undefined {

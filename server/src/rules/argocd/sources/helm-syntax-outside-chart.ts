@@ -1,9 +1,9 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { isBuiltInGroup } from '../../../deployment/kinds';
-import { memoize } from '../../../util/memoize';
-import type { App, Resource } from '../../../deployment/model';
+import type { Resource } from '../../../deployment/model';
 import { rawTextAt, walk } from '../../../document/access';
 import type { Path } from '../../../document/value';
+import { filesWithBraces } from '../../../semantic/argocd/contents';
 import { application, workload } from '../../examples';
 import type { Rule } from '../../rule';
 import { WEB } from '../support/examples/apps';
@@ -50,11 +50,6 @@ templates for other programs. An expression that makes the file invalid YAML is 
     }
   },
 };
-
-const filesWithBraces = memoize(({ resources, tree }: App) => {
-  const files = [...new Set(resources.map(({ file }) => file))];
-  return new Set(files.filter((file) => tree.model.snapshot.text(file)?.includes('{{')));
-});
 
 function isChecked({ group, kind }: Resource): boolean {
   return (

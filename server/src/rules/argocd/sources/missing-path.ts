@@ -8,15 +8,15 @@ import { readsStandIn } from '../../../deployment/sources/location';
 import { knownAddressesOf, repositoryKey } from '../../../deployment/sources/repository';
 import { flagAt, select, textAt } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
+import { followsAnotherEnvironment } from '../../../semantic/argocd/branches';
+import { isInSubmodule, similarPath, similarPattern } from '../../../semantic/argocd/similar-paths';
+import { isCertain, isDeployed } from '../../../semantic/certainty';
 import { folderOf, resolvePath } from '../../../workspace/paths';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, rewrite, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
-import { followsAnotherEnvironment } from '../support/branches';
 import { sourcedFrom, WEB } from '../support/examples/apps';
 import { changeToGuess } from '../support/respelling';
-import { isInSubmodule, similarPath, similarPattern } from '../support/similar-paths';
-import { isCertain, isDeployed } from '../../../semantic/certainty';
 
 const CONSEQUENCES = {
   source: 'so rendering fails with "app path does not exist"',

@@ -1,27 +1,18 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { filesIn } from '../../../deployment/directory';
-import { CHART_FILE } from '../../../deployment/helm/chart';
-import { APPLICATION, APPLICATION_SET, typeOf } from '../../../deployment/kinds';
 import { isKustomizationFile, kustomizationIn } from '../../../deployment/kustomize/kustomization';
+import type { App, RepositoryModel, Source } from '../../../deployment/model';
 import { followsCheckout } from '../../../deployment/sources/location';
-import { memoize } from '../../../util/memoize';
-import { type App, isApp, type RepositoryModel, type Source } from '../../../deployment/model';
-import { isManifest } from '../../../deployment/rendered';
 import { isAbsent, keyOriginAt } from '../../../document/access';
-import { fileStart } from '../../../document/origin';
-import { documentsOf } from '../../../workspace/documents';
-import { folderOf, nameOf, relativeTo } from '../../../workspace/paths';
-import { application, workload } from '../../examples';
-import { set } from '../../fix';
-import type { Problem, Related, Rule } from '../../rule';
-import { listedKeys, MAX_RELATED } from '../../../semantic/many-names';
-import { placeInApp } from '../../support/app-fixes';
-import { WEB } from '../support/examples/apps';
+import { forgottenBelow, forgottenBeside } from '../../../semantic/argocd/forgotten-files';
 import { directoryOptionsOf, sourcesInUse } from '../../../semantic/argocd/source-blocks';
 import { isDeployed } from '../../../semantic/certainty';
-
-const SET_ASIDE =
-  /(?:^|[/._-])(?:examples?|samples?|templates?|tests?|demos?|docs?|old|archived?|disabled|bak|manual|sops|enc)(?:[/._-]|$)|(?:^|\/)[._]/i;
+import { listedKeys } from '../../../semantic/many-names';
+import { folderOf } from '../../../workspace/paths';
+import { application, workload } from '../../examples';
+import { set } from '../../fix';
+import type { Problem, Rule } from '../../rule';
+import { placeInApp } from '../../support/app-fixes';
+import { WEB } from '../support/examples/apps';
 
 export const undeployedManifest: Rule = {
   id: 'argocd/undeployed-manifest',
@@ -49,79 +40,6 @@ A file is left alone if the kustomization mentions it, even in a comment, or if 
       for (const file of app.files) if (isKustomizationFile(file)) yield* unlisted(folderOf(file), app.tree.model);
   },
 };
-
-/** The files that an app, or a kustomization or chart that is built by hand, reads. */
-const filesInUse = memoize(
-  ({ units }: RepositoryModel) =>
-    new Set(
-      units.filter((unit) => isApp(unit) || unit.resources.some(({ tool }) => tool)).flatMap(({ files }) => [...files]),
-    ),
-);
-
-/** Applications are often applied by hand, to start things off. */
-function isForgotten(file: string, folder: string, model: RepositoryModel): boolean {
-  if (!/\.ya?ml$/.test(file) || SET_ASIDE.test(relativeTo(folder, file)) || filesInUse(model).has(file)) return false;
-  return (documentsOf(model.snapshot, file) ?? []).some(
-    ({ value }) =>
-      value &&
-      isManifest(value) &&
-      !isAbsent(value, 'metadata', 'name') &&
-      ![APPLICATION, APPLICATION_SET].includes(typeOf(value)),
-  );
-}
-
-interface Forgotten {
-  readonly names: ReadonlySet<string>;
-  readonly related: Related[];
-}
-
-function forgotten(files: readonly string[], names = files): Forgotten | undefined {
-  const related = files.slice(0, MAX_RELATED).map((file) => ({ at: fileStart(file), message: 'This is not deployed' }));
-  return files.length === 0 ? undefined : { names: new Set(names), related };
-}
-
-type FolderSearch = (folder: string, model: RepositoryModel) => Forgotten | undefined;
-
-/** Hundreds of apps may share one folder. */
-function oncePerFolder(search: FolderSearch): FolderSearch {
-  const resultsIn = memoize<RepositoryModel, Map<string, Forgotten | undefined>>(() => new Map());
-  return (folder, model) => {
-    const results = resultsIn(model);
-    if (!results.has(folder)) results.set(folder, search(folder, model));
-    return results.get(folder);
-  };
-}
-
-const BETWEEN_NAMES = /[^\w.-]+/;
-
-/** A file that a comment names is left out on purpose. */
-function unmentioned(files: readonly string[], text: string): string[] {
-  if (files.length === 0) return [];
-  const words = new Set(text.split(BETWEEN_NAMES).map((word) => word.replace(/^-|\.$/g, '')));
-  return files.filter((file) => {
-    const name = nameOf(file);
-    return !(BETWEEN_NAMES.test(name) ? text.includes(name) : words.has(name));
-  });
-}
-
-const forgottenBeside = oncePerFolder((folder, model) => {
-  const { snapshot } = model;
-  const kustomization = kustomizationIn(snapshot, folder);
-  if (!kustomization || !isAbsent(kustomization.value, 'generators')) return undefined;
-  const files = unmentioned(
-    filesIn(snapshot, folder, false).filter((file) => !isKustomizationFile(file) && isForgotten(file, folder, model)),
-    snapshot.text(kustomization.file) ?? '',
-  );
-  return forgotten(files, files.map(nameOf));
-});
-
-const forgottenBelow = oncePerFolder((folder, model) => {
-  const below = filesIn(model.snapshot, folder, true).filter((file) => folderOf(file) !== folder);
-  // Recursing would break a kustomization or chart, and deploy again what another app does.
-  const isSpokenFor = (file: string): boolean =>
-    isKustomizationFile(file) || nameOf(file) === CHART_FILE || filesInUse(model).has(file);
-  return below.some(isSpokenFor) ? undefined : forgotten(below.filter((file) => isForgotten(file, folder, model)));
-});
 
 function* unlisted(folder: string, model: RepositoryModel): Generator<Problem> {
   const kustomization = kustomizationIn(model.snapshot, folder);

@@ -1,5 +1,6 @@
+import { parsedText, type TemplateText } from '../../../semantic/argocd/set-templates';
 import { nodesIn, TemplateSyntaxError } from '../../../template/ast';
-import { isSetFunction, parsedText, type Tag, tagsIn, type TemplateText } from './set-templates';
+import { isSetFunction, type Tag, tagsIn } from './set-templates';
 
 const GO_WORDS = new Set(['end', 'else', 'break', 'continue', 'nil', 'true', 'false']);
 

@@ -1,10 +1,9 @@
-import { memoize } from '../../../util/memoize';
 import type { Resource } from '../../../deployment/model';
-import { podSpecPathOf } from '../../../deployment/pods';
 import { annotationPath, SYNC_WAVE } from '../../../deployment/sync/options';
-import { isCompared, type Timing, timingOf } from '../../../deployment/sync/order';
-import { type Intent, set } from '../../fix';
+import type { Timing } from '../../../deployment/sync/order';
+import { earlySideOf, lateSideOf, reachOf } from '../../../semantic/argocd/hook-sides';
 import { companyOf } from '../../../semantic/references/users';
+import { type Intent, set } from '../../fix';
 
 /** A wave that puts it before, or after, the workloads and other users of the Sync phase, as the hook did. */
 export function keepOrder(resource: Resource, { phases: [phase], wave }: Timing, users: readonly Resource[]): Intent[] {
@@ -16,32 +15,3 @@ export function keepOrder(resource: Resource, { phases: [phase], wave }: Timing,
   const rank = ranks.get(direction * wave) ?? 0;
   return [set(resource, annotationPath(SYNC_WAVE), String(direction * (edge + 1 + rank)))];
 }
-
-/** What comes before, or after, the Sync phase. A distance is a wave, counted from 0 in that direction. */
-interface Side {
-  readonly direction: number;
-  /** How far the ordinary resources reach that a former hook must stay clear of. */
-  readonly reach: number;
-  /** For each distance that a hook has, how many smaller ones there are. */
-  readonly ranks: ReadonlyMap<number, number>;
-}
-
-const distanceOf = (resource: Resource, direction: number): number => direction * (timingOf(resource)?.wave ?? 0);
-
-function reachOf(resources: readonly Resource[], direction: number): number {
-  return resources.filter(isCompared).reduce((most, one) => Math.max(most, distanceOf(one, direction)), 0);
-}
-
-function sideOf(company: readonly Resource[], phase: 'PreSync' | 'PostSync'): Side {
-  const direction = phase === 'PreSync' ? -1 : 1;
-  const hooks = company.filter((one) => timingOf(one)?.phases[0] === phase);
-  const distances = [...new Set(hooks.map((hook) => distanceOf(hook, direction)))].sort((a, b) => a - b);
-  return {
-    direction,
-    reach: reachOf(phase === 'PreSync' ? company.filter(({ type }) => podSpecPathOf(type)) : company, direction),
-    ranks: new Map(distances.map((distance, rank) => [distance, rank])),
-  };
-}
-
-const earlySideOf = memoize((company: readonly Resource[]) => sideOf(company, 'PreSync'));
-const lateSideOf = memoize((company: readonly Resource[]) => sideOf(company, 'PostSync'));

@@ -1,20 +1,12 @@
-import { settingsTablesOf } from '../../../deployment/argo-settings';
 import { APPLICATION_SET } from '../../../deployment/kinds';
-import { memoize } from '../../../util/memoize';
 import { isApp, type RenderUnit, type Resource } from '../../../deployment/model';
-import {
-  appIgnoreRules,
-  type IgnoredField,
-  ignoredFieldsIn,
-  type IgnoreRule,
-  ignoreRulesIn,
-} from '../../../deployment/sync/ignore-rules';
+import { appIgnoreRules, type IgnoredField, ignoredFieldsIn } from '../../../deployment/sync/ignore-rules';
 import { itemsAt, select, spellingAt } from '../../../document/access';
 import { scalarText } from '../../../document/edit/writer';
 import type { Path, Value } from '../../../document/value';
+import { globalRulesIn, resourcesMatching } from '../../../semantic/argocd/ignore-reach';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { append, type Fix, remove, rewrite, set } from '../../fix';
-import { resourcesMatching } from '../../../semantic/argocd/ignore-reach';
 
 /** A JSON pointer or jq expression, where it is written. */
 export interface WrittenPath extends IgnoredField {
@@ -29,18 +21,13 @@ export interface WrittenPath extends IgnoredField {
   moveToJq(expression: string): Fix[];
 }
 
-/** The rules in the argocd-cm that a unit deploys. */
-export const globalRulesIn = memoize((unit: RenderUnit): IgnoreRule[] =>
-  settingsTablesOf(unit, 'cm').flatMap((table) => (table.kind === 'map' ? ignoreRulesIn(table) : [])),
-);
-
 /** An entry that starts to work hides changes from Argo CD, new images included, so no fix of one is safe. */
 export function enablingIgnore(title: string, intents: Fix['intents']): Fix {
   return { title: `${title}, so that Argo CD starts to ignore the field`, safe: false, intents };
 }
 
 /** Every ignored path that a unit writes: in its own Application, in ApplicationSets and in argocd-cm. */
-export const ignoredPathsIn = memoize((unit: RenderUnit): WrittenPath[] => {
+export function ignoredPathsIn(unit: RenderUnit): WrittenPath[] {
   const ofApp = isApp(unit)
     ? appIgnoreRules(unit).flatMap((rule) =>
         described(rule.fields, 'app', resourcesMatching(rule, unit), {
@@ -57,7 +44,7 @@ export const ignoredPathsIn = memoize((unit: RenderUnit): WrittenPath[] => {
       ),
     );
   return [...ofApp, ...ofSets, ...globalRulesIn(unit).flatMap(({ fields }) => described(fields, 'global', []))];
-});
+}
 
 /** The entry that holds some paths, where it is a field of a resource. */
 interface Home {

@@ -1,9 +1,9 @@
-import { type Extent, TemplateSyntaxError } from '../../../template/ast';
-import { parseTemplate } from '../../../template/parser';
 import { tracedFrom } from '../../../document/traced-text';
-import { HELM_OBJECTS } from './helm-actions';
+import { HELM_OBJECTS } from '../../../semantic/eso/helm-actions';
 import { readsOf } from '../../../semantic/eso/key-reads';
 import type { OperatorTemplate } from '../../../semantic/eso/templates';
+import { type Extent, TemplateSyntaxError } from '../../../template/ast';
+import { parseTemplate } from '../../../template/parser';
 
 /** A key written after a dot although Go's syntax cannot reach it that way. */
 export interface DottedKey extends Extent {

@@ -1,21 +1,15 @@
 import { chartShapeIn } from '../../../catalog/longhorn-chart';
 import type { Version } from '../../../catalog/version';
-import { memoize } from '../../../util/memoize';
-import type { ChartUse, RenderUnit } from '../../../deployment/model';
+import type { ChartUse } from '../../../deployment/model';
 import { entriesAt, entryAt, walk } from '../../../document/access';
 import type { Entry, Value } from '../../../document/value';
+import { templateTextOf } from '../../../semantic/longhorn/installation';
 import { type Fix, move, rename } from '../../fix';
 
 /** Whether there is anything in it to lose. */
 export function saysSomething(value: Value): boolean {
   return walk(value).some(({ value: part }) => part.kind === 'scalar' && part.value !== null && part.value !== '');
 }
-
-const templateTextOf = memoize(({ files, tree }: RenderUnit): string =>
-  [...files]
-    .flatMap((file) => (/(?:^|\/)templates\//.test(file) ? (tree.model.snapshot.text(file) ?? '') : []))
-    .join('\n'),
-);
 
 /** Whether a template in the repository may read the key, or YAML itself through an anchor. */
 export function hasOtherUse({ unit }: ChartUse, { key, keyOrigin }: Entry, path: readonly string[]): boolean {

@@ -1,8 +1,8 @@
-import { memoize } from '../../../util/memoize';
-import { didYouMean } from '../../../util/spelling';
-import { isInside, joinPath } from '../../../workspace/paths';
-import type { Snapshot } from '../../../workspace/snapshot';
-import { namesNear } from '../../../semantic/many-names';
+import { memoize } from '../../util/memoize';
+import { didYouMean } from '../../util/spelling';
+import { isInside, joinPath } from '../../workspace/paths';
+import type { Snapshot } from '../../workspace/snapshot';
+import { namesNear } from '../many-names';
 
 const namesOf = memoize((entries: readonly { readonly name: string }[]) => entries.map(({ name }) => name));
 

@@ -1,16 +1,16 @@
-import { CRD } from '../../../deployment/kinds';
-import { memoize } from '../../../util/memoize';
-import type { Resource } from '../../../deployment/model';
-import { podSpecPathOf, WORKLOAD_TYPES } from '../../../deployment/pods';
-import { isCompared, timingOf } from '../../../deployment/sync/order';
-import { isAbsent, itemsAt, rawTextAt, textAt, walk } from '../../../document/access';
-import { companyOf, selectedBy, usedBy, usersOf } from '../../../semantic/references/users';
+import { CRD } from '../../deployment/kinds';
+import type { Resource } from '../../deployment/model';
+import { podSpecPathOf, WORKLOAD_TYPES } from '../../deployment/pods';
+import { isCompared, timingOf } from '../../deployment/sync/order';
+import { isAbsent, itemsAt, rawTextAt, textAt, walk } from '../../document/access';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import { isCertain } from '../certainty';
+import { maybeInNamespace } from '../narrowing';
+import { APP_PROJECT, BINDINGS } from '../references/fields';
+import { type Reference, referencesOf, referencesTo } from '../references/references';
+import { companyOf, selectedBy, usedBy, usersOf } from '../references/users';
 import { deletePoliciesOf, JOB } from './hooks';
-import { APP_PROJECT, BINDINGS } from '../../../semantic/references/fields';
-import { isCertain } from '../../../semantic/certainty';
-import { type Reference, referencesOf, referencesTo } from '../../../semantic/references/references';
-import { maybeInNamespace } from '../../../semantic/narrowing';
-import { groupBy } from '../../../util/group-by';
 
 const inGroup = (group: string, ...kinds: string[]): string[] => kinds.map((kind) => `${group}/${kind}`);
 

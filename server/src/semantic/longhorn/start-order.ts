@@ -1,8 +1,8 @@
-import { memoize } from '../../../util/memoize';
-import { type RepositoryModel, isApp, type Resource, type RenderUnit } from '../../../deployment/model';
-import { compareSteps, firstStepOf, type SyncStep } from '../../../deployment/sync/order';
-import { versionsInstalledBy } from '../../../deployment/versions/evidence';
-import { isLonghornChart, isManager } from '../../../semantic/longhorn/installation';
+import { isApp, type RenderUnit, type RepositoryModel, type Resource } from '../../deployment/model';
+import { compareSteps, firstStepOf, type SyncStep } from '../../deployment/sync/order';
+import { versionsInstalledBy } from '../../deployment/versions/evidence';
+import { memoize } from '../../util/memoize';
+import { isLonghornChart, isManager } from './installation';
 
 function installsLonghorn(unit: RenderUnit): boolean {
   return (

@@ -1,14 +1,14 @@
-import { KUBERNETES_KINDS } from '../../../catalog/kubernetes-kinds';
-import { COMPONENTS } from '../../../catalog/version';
-import { groupsOf, kindsOf } from '../../../catalog/schemas';
-import { CRD } from '../../../deployment/kinds';
-import { groupBy } from '../../../util/group-by';
-import { memoize } from '../../../util/memoize';
-import type { AppTree } from '../../../deployment/model';
-import { textAt } from '../../../document/access';
-import { isGlob } from '../../../util/glob';
-import { didYouMean } from '../../../util/spelling';
-import { listed } from '../../../semantic/wording';
+import { KUBERNETES_KINDS } from '../../catalog/kubernetes-kinds';
+import { groupsOf, kindsOf } from '../../catalog/schemas';
+import { COMPONENTS } from '../../catalog/version';
+import { CRD } from '../../deployment/kinds';
+import type { AppTree } from '../../deployment/model';
+import { textAt } from '../../document/access';
+import { isGlob } from '../../util/glob';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import { didYouMean } from '../../util/spelling';
+import { listed } from '../wording';
 
 /** Why a group and kind can match no resource. */
 export interface GroupKindError {

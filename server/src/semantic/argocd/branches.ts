@@ -1,8 +1,8 @@
-import { readsCheckout } from '../../../deployment/sources/location';
-import { groupBy } from '../../../util/group-by';
-import { memoize } from '../../../util/memoize';
-import { type App, type RepositoryModel, isApp } from '../../../deployment/model';
-import { textAt } from '../../../document/access';
+import { type App, isApp, type RepositoryModel } from '../../deployment/model';
+import { readsCheckout } from '../../deployment/sources/location';
+import { textAt } from '../../document/access';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 
 const TRUNKS = ['main', 'master'];
 

@@ -1,11 +1,11 @@
-import { memoize } from '../../../util/memoize';
-import type { Resource } from '../../../deployment/model';
-import { tracedFrom } from '../../../document/traced-text';
-import { type Action, type Node, nodesIn, TemplateSyntaxError } from '../../../template/ast';
-import { parseTemplate } from '../../../template/parser';
-import { functionOf, readsOf, stringOf } from '../../../semantic/eso/key-reads';
-import { fetchedKeysOf } from '../../../semantic/eso/keys';
-import { type OperatorTemplate, templatesOf } from '../../../semantic/eso/templates';
+import type { Resource } from '../../deployment/model';
+import { tracedFrom } from '../../document/traced-text';
+import { type Action, type Node, nodesIn, TemplateSyntaxError } from '../../template/ast';
+import { parseTemplate } from '../../template/parser';
+import { memoize } from '../../util/memoize';
+import { functionOf, readsOf, stringOf } from './key-reads';
+import { fetchedKeysOf } from './keys';
+import { type OperatorTemplate, templatesOf } from './templates';
 
 /** An action that prints another action as text, as one does to get it past Helm. */
 export interface Escape {

@@ -1,18 +1,18 @@
-import { chartOfTemplate } from '../../../deployment/entry-point';
-import { memoize } from '../../../util/memoize';
-import type { ChartUse, Resource } from '../../../deployment/model';
-import { entryAt, select, walk } from '../../../document/access';
-import { indentOf, lineAt, lineStartOf, nextLineOf } from '../../../document/lines';
-import type { Location } from '../../../document/origin';
-import type { Path } from '../../../document/value';
-import { type Extent, type ParsedTemplate, TemplateSyntaxError } from '../../../template/ast';
-import { templateOf } from '../../../workspace/documents';
-import { countBefore } from '../../../semantic/eso/extents';
-import { functionOf, type KeyRead, readsOf, stringOf } from '../../../semantic/eso/key-reads';
-import { fetchedKeysOf } from '../../../semantic/eso/keys';
-import { inSpec, STORE_TYPES, templatePathOf } from '../../../semantic/eso/kinds';
-import { isInComment } from '../../../semantic/eso/quoting';
-import { templatedEntriesOf } from '../../../semantic/eso/template-sources';
+import { chartOfTemplate } from '../../deployment/entry-point';
+import type { ChartUse, Resource } from '../../deployment/model';
+import { entryAt, select, walk } from '../../document/access';
+import { indentOf, lineAt, lineStartOf, nextLineOf } from '../../document/lines';
+import type { Location } from '../../document/origin';
+import type { Path } from '../../document/value';
+import { type Extent, type ParsedTemplate, TemplateSyntaxError } from '../../template/ast';
+import { memoize } from '../../util/memoize';
+import { templateOf } from '../../workspace/documents';
+import { countBefore } from './extents';
+import { functionOf, type KeyRead, readsOf, stringOf } from './key-reads';
+import { fetchedKeysOf } from './keys';
+import { inSpec, STORE_TYPES, templatePathOf } from './kinds';
+import { isInComment } from './quoting';
+import { templatedEntriesOf } from './template-sources';
 
 /** All that Helm puts at the top of a template's input. */
 export const HELM_OBJECTS = new Set(['Values', 'Release', 'Chart', 'Capabilities', 'Files', 'Template', 'Subcharts']);

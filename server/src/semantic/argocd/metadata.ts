@@ -1,0 +1,82 @@
+import { type MetadataField, type MetadataKey, metadataKeyOf } from '../../catalog/argocd-annotations';
+import type { ChartUse, RenderUnit, Resource, Subject } from '../../deployment/model';
+import { entriesAt, walk } from '../../document/access';
+import { locationKey } from '../../document/origin';
+import type { Entry, Path } from '../../document/value';
+import { memoize } from '../../util/memoize';
+
+/** An annotation or label of a resource, of the Secret that it makes, or among a chart's values. */
+export interface MetadataEntry extends Entry {
+  readonly subject: Subject;
+  /** Absent in a chart's values. */
+  readonly resource?: Resource;
+  readonly path: Path;
+  readonly field: MetadataField;
+  /** The type of the object that will carry it, if that is known. */
+  readonly type?: string;
+  /** What Argo CD makes of this key in this field. */
+  readonly known?: MetadataKey;
+}
+
+const FIELDS = ['annotations', 'labels'] as const;
+
+const SECRET_TEMPLATES = new Map<string, Path>([
+  ['external-secrets.io/ExternalSecret', ['spec', 'target', 'template']],
+  ['bitnami.com/SealedSecret', ['spec', 'template']],
+]);
+
+const mayBeForArgo = ({ key }: Entry): boolean => /arg|helm\.sh|wave/i.test(key);
+
+export const metadataOf = memoize((resource: Resource): MetadataEntry[] => {
+  const template = SECRET_TEMPLATES.get(resource.type);
+  const holders = [{ path: [], type: resource.type }, ...(template ? [{ path: template, type: 'Secret' }] : [])];
+  return holders.flatMap(({ path, type }) =>
+    FIELDS.flatMap((field) =>
+      entriesAt(resource.value, ...path, 'metadata', field)
+        .filter(mayBeForArgo)
+        .map((entry) => ({
+          key: entry.key,
+          keyOrigin: entry.keyOrigin,
+          value: entry.value,
+          subject: resource,
+          resource,
+          path: [...path, 'metadata', field, entry.key],
+          field,
+          type,
+          known: metadataKeyOf(field, entry.key),
+        })),
+    ),
+  );
+});
+
+/** A chart that is not here passes them on from keys such as `podAnnotations` or `annotations.job.NAME`. */
+export const metadataInValues = memoize((chart: ChartUse): MetadataEntry[] =>
+  walk(chart.value).flatMap(({ path, value }) => {
+    const entries = entriesAt(value).filter((entry) => mayBeForArgo(entry) && entry.key.includes('/'));
+    const holder = entries.length > 0 && path.findLast((step) => /(?:annotations|labels)$/i.test(String(step)));
+    if (!holder) return [];
+    const field = /labels$/i.test(String(holder)) ? 'labels' : 'annotations';
+    return entries.map((entry) => ({
+      ...entry,
+      subject: chart,
+      path: [...path, entry.key],
+      field,
+      known: metadataKeyOf(field, entry.key),
+    }));
+  }),
+);
+
+const typesByPlace = memoize(({ resources }: RenderUnit) => {
+  const types = new Map<string, Set<string | undefined>>();
+  for (const { keyOrigin, type } of resources.flatMap(metadataOf)) {
+    const place = locationKey(keyOrigin);
+    types.set(place, (types.get(place) ?? new Set<string | undefined>()).add(type));
+  }
+  return types;
+});
+
+/** Whether the same line also stamps one of these types, as `commonAnnotations` stamps every resource. */
+export function alsoReaches(types: readonly string[], { resource, keyOrigin }: MetadataEntry): boolean {
+  const reached = resource && typesByPlace(resource.unit).get(locationKey(keyOrigin));
+  return types.some((type) => reached?.has(type));
+}
