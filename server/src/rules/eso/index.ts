@@ -1,66 +1,31 @@
-import type { Rule } from '../rule';
-import { conflictingPolicies } from './conflicting-policies';
-import { copiedTracking } from './copied-tracking';
-import { duplicateSecretKey } from './duplicate-secret-key';
-import { fieldCombination } from './field-combination';
-import { forbiddenTemplate } from './forbidden-template';
-import { generatorNotFound } from './generator-not-found';
-import { invalidDuration } from './invalid-duration';
-import { invalidProviderSetting } from './invalid-provider-setting';
-import { invalidRegexp } from './invalid-regexp';
-import { keyNotProduced } from './key-not-produced';
-import { listDefaultsDrift } from './list-defaults-drift';
-import { noEffect } from './no-effect';
-import { regeneratedSecret } from './regenerated-secret';
-import { respeltInterval } from './respelt-interval';
-import { secretAlsoInGit } from './secret-also-in-git';
-import { secretNotProduced } from './secret-not-produced';
-import { storeCredentialsNotFound } from './store-credentials-not-found';
-import { storeDeniesNamespace } from './store-denies-namespace';
-import { storeNotFound } from './store-not-found';
-import { storeReferenceNamespace } from './store-reference-namespace';
-import { templateConsumedByHelm } from './template-consumed-by-helm';
-import { templateDropsKeys } from './template-drops-keys';
-import { templateDropsMetadata } from './template-drops-metadata';
-import { templateKeyNeedsIndex } from './template-key-needs-index';
-import { templateSourceNotFound } from './template-source-not-found';
-import { templateSyntax } from './template-syntax';
-import { templateUndefinedKey } from './template-undefined-key';
-import { templateUnrenderedHelm } from './template-unrendered-helm';
-import { trailingNewline } from './trailing-newline';
-import { twoWriters } from './two-writers';
-import { vaultPath } from './vault-path';
-
-export const esoRules: Rule[] = [
-  conflictingPolicies,
-  copiedTracking,
-  duplicateSecretKey,
-  fieldCombination,
-  forbiddenTemplate,
-  generatorNotFound,
-  invalidDuration,
-  invalidProviderSetting,
-  invalidRegexp,
-  keyNotProduced,
-  listDefaultsDrift,
-  noEffect,
-  regeneratedSecret,
-  respeltInterval,
-  secretAlsoInGit,
-  secretNotProduced,
-  storeCredentialsNotFound,
-  storeDeniesNamespace,
-  storeNotFound,
-  storeReferenceNamespace,
-  templateConsumedByHelm,
-  templateDropsKeys,
-  templateDropsMetadata,
-  templateKeyNeedsIndex,
-  templateSourceNotFound,
-  templateSyntax,
-  templateUndefinedKey,
-  templateUnrenderedHelm,
-  trailingNewline,
-  twoWriters,
-  vaultPath,
-];
+export { conflictingPolicies } from './conflicting-policies';
+export { copiedTracking } from './copied-tracking';
+export { duplicateSecretKey } from './duplicate-secret-key';
+export { fieldCombination } from './field-combination';
+export { forbiddenTemplate } from './forbidden-template';
+export { generatorNotFound } from './generator-not-found';
+export { invalidDuration } from './invalid-duration';
+export { invalidProviderSetting } from './invalid-provider-setting';
+export { invalidRegexp } from './invalid-regexp';
+export { keyNotProduced } from './key-not-produced';
+export { listDefaultsDrift } from './list-defaults-drift';
+export { noEffect } from './no-effect';
+export { regeneratedSecret } from './regenerated-secret';
+export { respeltInterval } from './respelt-interval';
+export { secretAlsoInGit } from './secret-also-in-git';
+export { secretNotProduced } from './secret-not-produced';
+export { storeCredentialsNotFound } from './store-credentials-not-found';
+export { storeDeniesNamespace } from './store-denies-namespace';
+export { storeNotFound } from './store-not-found';
+export { storeReferenceNamespace } from './store-reference-namespace';
+export { templateConsumedByHelm } from './template-consumed-by-helm';
+export { templateDropsKeys } from './template-drops-keys';
+export { templateDropsMetadata } from './template-drops-metadata';
+export { templateKeyNeedsIndex } from './template-key-needs-index';
+export { templateSourceNotFound } from './template-source-not-found';
+export { templateSyntax } from './template-syntax';
+export { templateUndefinedKey } from './template-undefined-key';
+export { templateUnrenderedHelm } from './template-unrendered-helm';
+export { trailingNewline } from './trailing-newline';
+export { twoWriters } from './two-writers';
+export { vaultPath } from './vault-path';

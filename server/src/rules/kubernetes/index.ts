@@ -1,18 +1,7 @@
-import type { Rule } from '../rule';
-import { immutableFieldChanged } from './immutable-field-changed';
-import { metadataNotAString } from './metadata-not-a-string';
-import { repeatedEnv } from './repeated-env';
-import { secretInvalidData } from './secret-invalid-data';
-import { secretMissingKey } from './secret-missing-key';
-import { secretMisspeltType } from './secret-misspelt-type';
-import { tooLargeForClientSideApply } from './too-large-for-client-side-apply';
-
-export const kubernetesRules: Rule[] = [
-  immutableFieldChanged,
-  metadataNotAString,
-  repeatedEnv,
-  secretInvalidData,
-  secretMissingKey,
-  secretMisspeltType,
-  tooLargeForClientSideApply,
-];
+export { immutableFieldChanged } from './immutable-field-changed';
+export { metadataNotAString } from './metadata-not-a-string';
+export { repeatedEnv } from './repeated-env';
+export { secretInvalidData } from './secret-invalid-data';
+export { secretMissingKey } from './secret-missing-key';
+export { secretMisspeltType } from './secret-misspelt-type';
+export { tooLargeForClientSideApply } from './too-large-for-client-side-apply';

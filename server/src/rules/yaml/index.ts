@@ -1,8 +1,5 @@
-import type { Rule } from '../rule';
-import { notChecked } from './not-checked';
-import { repeatedKey } from './repeated-key';
-import { syntax } from './syntax';
-import { invalidConfig } from './invalid-config';
-import { unusedSuppression } from './unused-suppression';
-
-export const yamlRules: Rule[] = [invalidConfig, notChecked, repeatedKey, syntax, unusedSuppression];
+export { invalidConfig } from './invalid-config';
+export { notChecked } from './not-checked';
+export { repeatedKey } from './repeated-key';
+export { syntax } from './syntax';
+export { unusedSuppression } from './unused-suppression';
