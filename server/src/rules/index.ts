@@ -6,6 +6,12 @@ import type { Rule } from './rule';
 import * as schema from './schema/index';
 import * as yaml from './yaml/index';
 
-export const ALL_RULES: readonly Rule[] = [argocd, eso, kubernetes, longhorn, schema, yaml]
-  .flatMap((family) => Object.values<Rule>(family))
-  .sort((a, b) => (a.id < b.id ? -1 : 1));
+// These two are about the other rules, so the analysis reports them itself.
+export { invalidConfig, unusedSuppression } from './yaml/index';
+
+export const ALL_RULES: readonly Rule[] = [
+  ...Object.values(argocd).map((rule) => ({ ...rule, needsArgoCd: true })),
+  ...[eso, kubernetes, longhorn, schema, yaml].flatMap((family) => Object.values<Rule>(family)),
+].sort((a, b) => (a.id < b.id ? -1 : 1));
+
+export const RULES_BY_ID: ReadonlyMap<string, Rule> = new Map(ALL_RULES.map((rule) => [rule.id, rule]));

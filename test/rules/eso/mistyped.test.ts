@@ -3,10 +3,10 @@ import { expect, it } from 'vitest';
 import { fuzzing } from '../../support/fuzz';
 import { mistyped } from '../../support/mistyped';
 import { check } from '../../support/repository';
-import { esoRules } from '../../../server/src/rules/eso/index';
+import * as esoRules from '../../../server/src/rules/eso/index';
 import { fetching, inChart, inShop, secretFrom } from './support';
 
-const ONLY = [...esoRules.map(({ id }) => id), 'yaml/syntax'];
+const ONLY = [...Object.values(esoRules).map(({ id }) => id), 'yaml/syntax'];
 const TEMPLATE = '{{ .user }}:{{ .api-token | trim }}{{ if .tls.crt }}{{ index $ "user" }}{{ end }}{{ `{{ .user }}` }}';
 const TYPOS = [...'.-"`$()| ', '{{', '}}', '{{-', ' end ', '1'];
 

@@ -4,18 +4,18 @@ import { isInRange, type Version } from '../../catalog/version';
 import type { ChartUse } from '../../deployment/model';
 import { at, entriesAt, entryAt, isAbsent } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
+import { isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
+import { acrossVersions, alsoUnderFlux } from './support/across-versions';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
-import { isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
-import { acrossVersions } from './support/across-versions';
 import { diagnose, isRenamedSection } from './support/unknown-values';
 import { hasOtherUse, isWrapper, moving, saysSomething } from './support/value-entries';
 
 const backupTo = (section: string): string =>
   longhornApp(`${NO_PRE_UPGRADE_JOB}\n${section}:\n  backupTarget: nfs://nas.example.com:/backups`);
 
-export const ignoredValue: Rule = {
+export const ignoredValue: Rule = alsoUnderFlux({
   id: 'longhorn/ignored-value',
   severity: 'warning',
   docs: {
@@ -42,7 +42,7 @@ umbrella chart's templates read are left alone. The values of a Flux HelmRelease
           'names',
         )
       : [],
-};
+});
 
 function* unknownKeysIn(chart: ChartUse, section: readonly string[], version: Version): Generator<Problem> {
   const { sections } = chartShapeIn(version);

@@ -23,7 +23,6 @@ export { restrictedNamespace } from './restricted-namespace';
 export { rewrittenValue } from './rewritten-value';
 export { runtimeResource } from './runtime-resource';
 export { setTwice } from './set-twice';
-export { alsoUnderFlux } from './support/across-versions';
 export { twoDefaultClasses } from './two-default-classes';
 export { unknownParameter } from './unknown-parameter';
 export { unknownSetting } from './unknown-setting';

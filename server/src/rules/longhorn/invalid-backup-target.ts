@@ -17,7 +17,7 @@ import { type Grammar, numberError } from '../../semantic/longhorn/invalid-value
 import { nameError } from '../../semantic/longhorn/names';
 import { formatDuration, parseDuration } from '../../util/duration';
 import type { Problem, Rule } from '../rule';
-import { acrossVersions } from './support/across-versions';
+import { acrossVersions, alsoUnderFlux } from './support/across-versions';
 import { withSpec } from './support/examples';
 import { judged, REFUSED } from './support/field-problems';
 
@@ -41,7 +41,7 @@ const secondsError: Grammar = (text) => {
   );
 };
 
-export const invalidBackupTarget: Rule = {
+export const invalidBackupTarget: Rule = alsoUnderFlux({
   id: 'longhorn/invalid-backup-target',
   severity: 'error',
   types: [BACKUP_TARGET],
@@ -82,7 +82,7 @@ interval is a duration in the resource and a number of seconds in the chart. Bef
           yield* judged(partOfChart(chart, 'interval', version), secondsError, NOT_APPLIED);
         })
       : [],
-};
+});
 
 function* problemsOf(target: Resource, version: Version): Generator<Problem> {
   const url = partOfTarget(target, 'url');

@@ -3,17 +3,17 @@ import { isInRange } from '../../catalog/version';
 import { entriesAt, itemsAt, textAt } from '../../document/access';
 import { goJson } from '../../document/json';
 import type { Value } from '../../document/value';
-import type { Rule } from '../rule';
-import { tolerationText } from '../../semantic/longhorn/tolerations';
-import { setting } from '../examples';
 import { printedText } from '../../semantic/longhorn/fields';
 import type { InvalidValue } from '../../semantic/longhorn/invalid-value';
 import { settingError, type SettingReader } from '../../semantic/longhorn/setting-value';
 import { type DeclaredSetting, readerOf } from '../../semantic/longhorn/settings';
+import { tolerationText } from '../../semantic/longhorn/tolerations';
+import { setting } from '../examples';
+import type { Rule } from '../rule';
+import { alsoUnderFlux, forEachSetting } from './support/across-versions';
 import { settingFix } from './support/field-problems';
-import { forEachSetting } from './support/across-versions';
 
-export const invalidSetting: Rule = {
+export const invalidSetting: Rule = alsoUnderFlux({
   id: 'longhorn/invalid-setting',
   severity: 'error',
   docs: {
@@ -47,7 +47,7 @@ keys and values are valid labels, and Kubernetes then refuses the pods that it s
           : settingFix(declared, `Change it to ${corrected}, which then takes effect`, false, corrected),
     };
   }),
-};
+});
 
 /** A heading in Longhorn's documentation suggests this spelling. */
 const MISNOMERS = new Map([['allow-if-last-replica-is-stopped', 'allow-if-replica-is-stopped']]);

@@ -5,14 +5,15 @@ import type { ChartUse, RenderUnit } from '../../deployment/model';
 import { entriesAt, entryAt } from '../../document/access';
 import { columnOf, lineBreakOf } from '../../document/lines';
 import type { Entry } from '../../document/value';
-import { type Fix, move, rewrite } from '../fix';
-import type { Problem, Rule } from '../rule';
-import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 import { isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
 import { newestVersion } from '../../semantic/longhorn/versions';
+import { type Fix, move, rewrite } from '../fix';
+import type { Problem, Rule } from '../rule';
+import { alsoUnderFlux } from './support/across-versions';
+import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 import { hasOtherUse, isWrapper, moving, saysSomething } from './support/value-entries';
 
-export const misnestedValues: Rule = {
+export const misnestedValues: Rule = alsoUnderFlux({
   id: 'longhorn/misnested-values',
   severity: 'warning',
   docs: {
@@ -36,7 +37,7 @@ whole sections without a word. Sections that the umbrella's own templates read, 
       if (isWrapper(entry, version) && !hasOtherUse(chart, entry, [entry.key])) yield* wrapped(chart, entry);
     yield* outsideTheDependency(chart, version);
   },
-};
+});
 
 function* wrapped(chart: ChartUse, { keyOrigin, value }: Entry): Generator<Problem> {
   const keys = entriesAt(value).map(({ key }) => key);
