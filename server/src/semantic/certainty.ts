@@ -3,7 +3,9 @@ import { entryAt } from '../document/access';
 
 /** What a claim about a resource, or about a unit as a whole, may rest on. */
 export type Aspect =
-  /** It is no partial render, and neither it nor an Application above it stands under an unknown condition. */
+  /** Wherever its unit is deployed, it is too: it is no partial render, and stands under no unknown condition. */
+  | 'rendered'
+  /** And no Application above it stands under one, as those of a cluster generator do. */
   | 'deployed'
   /** No template made it from values that were guessed or could not be read, so what is blank in it is blank. */
   | 'values'
@@ -15,8 +17,10 @@ export type Aspect =
 export function isCertain(subject: Resource | RenderUnit, aspect: Aspect): boolean {
   const [resource, unit] = 'unit' in subject ? [subject, subject.unit] : [undefined, subject];
   switch (aspect) {
+    case 'rendered':
+      return !resource?.maybe && !unit.isPartial;
     case 'deployed':
-      return !resource?.maybe && !lineageOf(unit).some((one) => one.isPartial || (isApp(one) && one.resource.maybe));
+      return isRendered(subject) && !lineageOf(unit).some((one) => isApp(one) && one.resource.maybe);
     case 'values':
       return (
         (resource && resource.template === undefined) ||
@@ -33,6 +37,7 @@ export function isCertain(subject: Resource | RenderUnit, aspect: Aspect): boole
   }
 }
 
+export const isRendered = (subject: Resource | RenderUnit): boolean => isCertain(subject, 'rendered');
 export const isDeployed = (subject: Resource | RenderUnit): boolean => isCertain(subject, 'deployed');
 
 const BUILDS_STRUCTURE = /\{\{-?\s*(?:range|if|with|else)\b|\b(?:toYaml|toJson|include|tpl|template\s+")/;

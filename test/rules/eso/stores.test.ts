@@ -130,6 +130,24 @@ testRule('eso/store-denies-namespace', {
       fixes: [{ title: 'shop', safe: false, has: { [SECRETS]: '[billing, shop]' } }],
     },
     {
+      name: 'an app that a cluster generator may make',
+      files: {
+        ...restricted('[{ namespaces: [billing] }]', DENIED),
+        'apps/shop.yaml': `apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: { name: shop, namespace: argocd }
+spec:
+  generators: [{ clusters: { selector: { matchLabels: { shop: "yes" } } } }]
+  template:
+    metadata: { name: shop }
+    spec:
+      project: default
+      source: { repoURL: https://git.example.com/acme/gitops.git, path: shop }
+      destination: { server: https://kubernetes.default.svc, namespace: shop }
+`,
+      },
+    },
+    {
       name: 'a pattern that does not match',
       files: restricted('[{ namespaceRegexes: ["^hop"] }]', DENIED),
       severity: 'error',

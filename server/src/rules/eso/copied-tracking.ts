@@ -11,7 +11,7 @@ import { secretFrom } from './support/examples';
 import { creationPolicyOf, EXTERNAL_SECRET, specAt, templatePathOf, writesSecret } from '../../semantic/eso/kinds';
 import { manifestOfTarget } from '../../semantic/eso/rivals';
 import { targetsOf } from '../../semantic/eso/targets';
-import { isCertain, isDeployed } from '../../semantic/certainty';
+import { isCertain, isRendered } from '../../semantic/certainty';
 
 const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
 const DEFAULT_LABEL = 'app.kubernetes.io/instance';
@@ -66,7 +66,7 @@ Nothing is said unless the repository holds Argo CD's configuration, or where \`
 };
 
 function copiesMetadata(resource: Resource): boolean {
-  const isTracked = isDeployed(resource) && isCompared(resource);
+  const isTracked = isRendered(resource) && isCompared(resource);
   return (
     isTracked &&
     writesSecret(resource) &&

@@ -10,7 +10,7 @@ import { secretFrom } from './support/examples';
 import { generatorsNamed } from '../../semantic/eso/generators';
 import { EXTERNAL_SECRET_TYPES, GENERATOR_GROUP, inSpec } from '../../semantic/eso/kinds';
 import { misspeltName } from '../../semantic/references/similar-names';
-import { isDeployed } from '../../semantic/certainty';
+import { isRendered } from '../../semantic/certainty';
 
 const using = (name: string): string =>
   secretFrom('db', {
@@ -72,5 +72,5 @@ function nearMiss(resource: Resource, kind: string, name: string): Resource | un
     ...kindsOf(GENERATOR_GROUP).map((other) => index(other).get(name)),
     meant === undefined ? undefined : index(kind).get(meant),
   ];
-  return candidates.flatMap((named) => maybeInNamespace(named, resource.namespace)).find(isDeployed);
+  return candidates.flatMap((named) => maybeInNamespace(named, resource.namespace)).find(isRendered);
 }

@@ -1,5 +1,5 @@
 import { textAt } from '../../document/access';
-import { isDeployed } from '../../semantic/certainty';
+import { isRendered } from '../../semantic/certainty';
 import { fetchedKeysOf, writtenKeysOf } from '../../semantic/eso/keys';
 import { replacesAllKeys, writesSecret } from '../../semantic/eso/kinds';
 import { soleObjectAmong } from '../../semantic/eso/rivals';
@@ -38,7 +38,7 @@ said if the keys come from \`dataFrom\`, or if anything else may write to the Se
 
   *checkResource(resource) {
     const uses = secretUsesOf(resource).filter(({ keys }) => keys.length > 0);
-    if (uses.length === 0 || targetsIn(resource.unit.tree).size === 0 || !isDeployed(resource)) return;
+    if (uses.length === 0 || targetsIn(resource.unit.tree).size === 0 || !isRendered(resource)) return;
     for (const use of uses) {
       const writer = soleWriterOf(use)?.resource;
       const written = writer && writtenKeysOf(writer);
@@ -73,7 +73,7 @@ function soleWriterOf(use: SecretUse): Target | undefined {
   const { resource, name, namespace } = use;
   const { tree } = resource.unit;
   const only = soleObjectAmong(maybeOnClusterOf(resource, targetsAt(tree, use, name)));
-  if (!only || !isSamePlace(use, only) || !isDeployed(only.resource)) return undefined;
+  if (!only || !isSamePlace(use, only) || !isRendered(only.resource)) return undefined;
   const isAlsoDeclared =
     maybeOnClusterOf(resource, maybeInNamespace(byName(tree, 'Secret').get(name), namespace)).length > 0;
   return !isAlsoDeclared && writesSecret(only.resource) && replacesAllKeys(only.resource) ? only : undefined;

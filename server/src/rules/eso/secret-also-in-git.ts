@@ -7,7 +7,7 @@ import { declaredKeysOf, writtenKeysOf } from '../../semantic/eso/keys';
 import { EXTERNAL_SECRET_TYPES, replacesAllKeys, writesSecret } from '../../semantic/eso/kinds';
 import { manifestOfTarget } from '../../semantic/eso/rivals';
 import { targetsOf } from '../../semantic/eso/targets';
-import { isDeployed } from '../../semantic/certainty';
+import { isRendered } from '../../semantic/certainty';
 
 const settings = (name: string): string => coreObject('Secret', name, { body: 'stringData:\n  host: db.example.com' });
 
@@ -32,7 +32,7 @@ keys an ignore rule may cover are left alone.`,
   *checkResource(resource) {
     for (const target of targetsOf(resource)) {
       const secret = manifestOfTarget(target);
-      if (!secret || !isDeployed(resource) || !writesSecret(resource)) continue;
+      if (!secret || !isRendered(resource) || !writesSecret(resource)) continue;
       const { owner } = secret;
       const isErased = replacesAllKeys(resource);
       const contested = [...declaredKeysOf(secret).known]

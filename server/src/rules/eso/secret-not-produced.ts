@@ -1,5 +1,5 @@
 import { textAt } from '../../document/access';
-import { isDeployed } from '../../semantic/certainty';
+import { isRendered } from '../../semantic/certainty';
 import { writtenKeysOf } from '../../semantic/eso/keys';
 import { EXTERNAL_SECRET, inSpec } from '../../semantic/eso/kinds';
 import { isUnread, isWriter, targetsByNamespace, usesByName } from '../../semantic/eso/readers';
@@ -40,7 +40,7 @@ nor one whose name appears anywhere else, such as in a Certificate or in a chart
   },
 
   *checkResource(resource) {
-    const uses = isDeployed(resource) ? secretUsesOf(resource) : [];
+    const uses = isRendered(resource) ? secretUsesOf(resource) : [];
     if (uses.length === 0 || targetsByNamespace(resource.unit).size === 0) return;
     for (const use of uses) {
       const miss = use.named.value.origin.maybe || mayBeDeclared(use, 'Secret', use.name) ? undefined : nearMissOf(use);

@@ -1,7 +1,7 @@
 import { checkOfReference, failureWithoutNamespace } from '../../catalog/eso-references';
 import type { Resource } from '../../deployment/model';
 import { at, isAbsent, keyOriginAt, textAt } from '../../document/access';
-import { isCertain, isDeployed } from '../../semantic/certainty';
+import { isCertain, isRendered } from '../../semantic/certainty';
 import { referencesOfStore, type StoreReference } from '../../semantic/eso/credentials';
 import { declaredKeysOf } from '../../semantic/eso/keys';
 import { CLUSTER_SECRET_STORE, SECRET_STORE, STORE_TYPES } from '../../semantic/eso/kinds';
@@ -50,7 +50,7 @@ merely not in the repository is not reported.`,
   },
 
   *checkResource(store) {
-    if (!isDeployed(store)) return;
+    if (!isRendered(store)) return;
     for (const reference of referencesOfStore(store)) {
       const [name, given] = [textAt(reference.value, 'name'), at(reference.value, 'namespace')];
       const { type } = reference;
@@ -73,7 +73,7 @@ interface Sought {
 /** The one object of that name that is deployed beside the store, if nothing copies it. */
 function unknownFieldOf({ store, type, name }: Sought): Declaration | undefined {
   const [unexpected, another] = declarationsOf(store.unit, type, name);
-  return unexpected && !another && isDeployed(unexpected.resource) && !isCopiedAround(unexpected)
+  return unexpected && !another && isRendered(unexpected.resource) && !isCopiedAround(unexpected)
     ? unexpected
     : undefined;
 }
@@ -132,7 +132,7 @@ function renamedIn(place: Place, { store, type, name }: Sought): Resource | unde
   const siblings =
     inReach.length > MAX_CANDIDATES
       ? []
-      : inReach.filter((one) => one.name !== undefined && isDeployed(one) && shareNamespace(place, placeOf(one)));
+      : inReach.filter((one) => one.name !== undefined && isRendered(one) && shareNamespace(place, placeOf(one)));
   const meant = misspeltName(
     name,
     groupBy(siblings, (one) => one.name),

@@ -14,7 +14,7 @@ import {
 } from '../../semantic/eso/kinds';
 import { misspeltName } from '../../semantic/references/similar-names';
 import { itemsUsingDefaultStore, storesOf, type StoreUse, storeUsesOf } from '../../semantic/eso/stores';
-import { isCertain, isDeployed } from '../../semantic/certainty';
+import { isCertain, isRendered } from '../../semantic/certainty';
 
 export const storeNotFound: Rule = {
   id: 'eso/store-not-found',
@@ -63,7 +63,7 @@ type Miss = Omit<Problem, 'at'> | undefined;
 
 function otherKind(resource: Resource, { name, type, path, isKindOmitted }: StoreUse): Miss {
   const other = type === SECRET_STORE ? CLUSTER_SECRET_STORE : SECRET_STORE;
-  const found = storesOf(resource, { name, type: other }).find(isDeployed);
+  const found = storesOf(resource, { name, type: other }).find(isRendered);
   if (!found) return undefined;
   const sought = type === SECRET_STORE ? 'a SecretStore in its own namespace' : 'a ClusterSecretStore';
   return {
@@ -75,7 +75,7 @@ function otherKind(resource: Resource, { name, type, path, isKindOmitted }: Stor
 
 /** Each namespace often gets a store of one name from elsewhere, so only one that is rendered with it is evidence. */
 function otherNamespace(resource: Resource, { name, type }: StoreUse): Miss {
-  const found = type === SECRET_STORE ? byName(resource.unit, type).get(name)?.find(isDeployed) : undefined;
+  const found = type === SECRET_STORE ? byName(resource.unit, type).get(name)?.find(isRendered) : undefined;
   if (!found) return undefined;
   return {
     message: `The SecretStore ${name} is in the namespace ${found.namespace} and serves no other, so this never syncs in ${resource.namespace}. Add one here, or use a ClusterSecretStore.`,
@@ -86,7 +86,7 @@ function otherNamespace(resource: Resource, { name, type }: StoreUse): Miss {
 function otherName(resource: Resource, { name, path }: StoreUse, type: string): Miss {
   const stores = byName(resource.unit.tree.model, type);
   const meant = stores.has(name) ? undefined : misspeltName(name, stores);
-  const found = meant === undefined ? undefined : namedFrom(resource, type, meant).find(isDeployed);
+  const found = meant === undefined ? undefined : namedFrom(resource, type, meant).find(isRendered);
   if (!found || meant === undefined) return undefined;
   return {
     message: `The repository has no ${found.kind} ${name}, and without one this never syncs. Did you mean ${meant}?`,

@@ -12,7 +12,7 @@ import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/re
 import { isSamePlace, shareNamespace } from '../../semantic/places';
 import { type TemplateSource, templateSourcesOf } from '../../semantic/eso/template-sources';
 import { TEMPLATED_TYPES } from '../../semantic/eso/templates';
-import { isDeployed } from '../../semantic/certainty';
+import { isRendered } from '../../semantic/certainty';
 
 const reading = (key: string): string =>
   `${coreObject('ConfigMap', 'db-template', { body: 'data:\n  db.ini: "password={{ .password }}"' })}---\n${secretFrom(
@@ -40,7 +40,7 @@ repository is not reported.`,
 
   *checkResource(resource) {
     const sources = templateSourcesOf(resource);
-    if (sources.length === 0 || !isDeployed(resource)) return;
+    if (sources.length === 0 || !isRendered(resource)) return;
     for (const source of sources)
       yield* mayBeDeclared(source, 'ConfigMap', source.name) ? missingKeys(source) : missingConfigMap(source);
   },
@@ -49,7 +49,7 @@ repository is not reported.`,
 function* missingKeys(source: TemplateSource): Generator<Problem> {
   const { resource, name, namespace, keys } = source;
   const [only, another] = declarationsOf(resource.unit.tree, 'ConfigMap', name, namespace);
-  if (!only || another || !isDeployed(only.resource) || !isSamePlace(source, only)) return;
+  if (!only || another || !isRendered(only.resource) || !isSamePlace(source, only)) return;
   const { value: configMap, origin } = only.resource;
   const known = new Set(entriesAt(configMap, 'data').map(({ key }) => key));
   // One with no keys is a shell that something else fills.
@@ -79,7 +79,7 @@ function* missingConfigMap(source: TemplateSource): Generator<Problem> {
     .flat()
     .find(
       (one) =>
-        isDeployed(one) &&
+        isRendered(one) &&
         source.keys.length > 0 &&
         source.keys.every(({ key }) => at(one.value, 'data', key)) &&
         (one.name === name || one.name === meant || isRenamed(one, name)),

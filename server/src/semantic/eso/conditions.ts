@@ -6,7 +6,7 @@ import { compileRegex } from '../../util/regex';
 import { entry, type Mapping, mapping, scalar, type Truth, unknown, type Value } from '../../document/value';
 import { byName } from '../lookup';
 import { maybeOnClusterOf } from '../narrowing';
-import { isDeployed } from '../certainty';
+import { isRendered } from '../certainty';
 
 const NAME_LABEL = 'kubernetes.io/metadata.name';
 /** Whatever applies a Namespace may add these. */
@@ -23,7 +23,7 @@ const managedNamespaces = memoize(({ apps }: AppTree) => {
 function labelsOf(namespace: string, user: Resource): Mapping {
   const { tree } = user.unit;
   const declared = maybeOnClusterOf(user, byName(tree, 'Namespace').get(namespace) ?? []);
-  const [only] = declared.length === 1 ? declared.filter(isDeployed) : [];
+  const [only] = declared.length === 1 ? declared.filter(isRendered) : [];
   const labels = at(only?.value, 'metadata', 'labels');
   const isManaged = [namespace, undefined].some((one) => managedNamespaces(tree).has(one));
   const entries = [

@@ -1,7 +1,7 @@
 import type { RenderUnit, Resource } from '../../deployment/model';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
-import { isDeployed } from '../certainty';
+import { isRendered } from '../certainty';
 import { isSameObject, shareNamespace } from '../places';
 import { isCopiedAround } from '../references/declarations';
 import { everyMention, type Mention } from '../references/mentions';
@@ -10,7 +10,7 @@ import { type SecretUse, secretUsesOf } from './secret-uses';
 import { type Target, targetsOf } from './targets';
 
 export function isWriter(resource: Resource): boolean {
-  return resource.type === EXTERNAL_SECRET && isDeployed(resource) && replacesAllKeys(resource);
+  return resource.type === EXTERNAL_SECRET && isRendered(resource) && replacesAllKeys(resource);
 }
 
 export const targetsByNamespace = memoize((unit: RenderUnit) =>

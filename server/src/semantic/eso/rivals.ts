@@ -2,7 +2,7 @@ import type { Resource } from '../../deployment/model';
 import { isCompared, timingOf } from '../../deployment/sync/order';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
-import { isDeployed } from '../certainty';
+import { isRendered } from '../certainty';
 import { byName } from '../lookup';
 import { isSameObject, placeKeyOf, placeOf } from '../places';
 import { writtenKeysOf } from './keys';
@@ -17,7 +17,7 @@ export function manifestOfTarget(target: Target): Resource | undefined {
 }
 
 const comparedByPlace = memoize((secrets: readonly Resource[]) =>
-  groupBy(secrets.filter(isDeployed).filter(isCompared), (secret) => placeKeyOf(placeOf(secret))),
+  groupBy(secrets.filter(isRendered).filter(isCompared), (secret) => placeKeyOf(placeOf(secret))),
 );
 
 export const soleObjectAmong = memoize((targets: readonly Target[]) => {
@@ -26,7 +26,7 @@ export const soleObjectAmong = memoize((targets: readonly Target[]) => {
 });
 
 export function isLastingWriter(resource: Resource): boolean {
-  return isDeployed(resource) && writesSecret(resource) && timingOf(resource)?.hook === undefined;
+  return isRendered(resource) && writesSecret(resource) && timingOf(resource)?.hook === undefined;
 }
 
 export function certainKeysOf(resource: Resource): string[] {

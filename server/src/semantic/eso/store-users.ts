@@ -1,7 +1,7 @@
 import type { AppTree, RepositoryModel, Resource } from '../../deployment/model';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
-import { isCertain, isDeployed } from '../certainty';
+import { isCertain, isRendered } from '../certainty';
 import { placesReachedBy } from '../places';
 import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES } from './kinds';
 import { storesOf, storeUsesOf } from './stores';
@@ -13,7 +13,7 @@ export const unseenReleasesIn = memoize(
 /** For each ClusterSecretStore, the ExternalSecrets that may mean it. Those with the same candidates are one group. */
 export const usersByStore = memoize((model: RepositoryModel) => {
   const uses = EXTERNAL_SECRET_TYPES.flatMap((type) => model.ofType(type))
-    .filter(isDeployed)
+    .filter(isRendered)
     .flatMap((user) =>
       storeUsesOf(user).flatMap((use) => (use.isInUse && use.type === CLUSTER_SECRET_STORE ? { user, use } : [])),
     );
@@ -25,5 +25,5 @@ export const usersByStore = memoize((model: RepositoryModel) => {
 });
 
 export const areSettled = memoize((stores: readonly Resource[]) =>
-  stores.every((one) => isDeployed(one) && isCertain(one, 'fields')),
+  stores.every((one) => isRendered(one) && isCertain(one, 'fields')),
 );
