@@ -10,17 +10,17 @@ import { createVSIX } from '@vscode/vsce';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const staging = mkdtempSync(join(tmpdir(), 'synclint-package-'));
 
-/** VS Code's page for an extension can show no relative link or picture, so those become plain text. */
+/** VS Code's page for an extension can show no relative link, so those become plain text. */
 function withoutRelativeLinks(markdown) {
-  return markdown.replace(/^!\[.*\]\((?!https:).*\)\n+/gm, '').replace(/\[([^\]]*)\]\((?!https:)[^)]*\)/g, '$1');
+  return markdown.replace(/\[([^\]]*)\]\((?!https:)[^)]*\)/g, '$1');
 }
 
 try {
   execFileSync(process.execPath, [join(root, 'scripts/build.mjs'), join(staging, 'dist')], { stdio: 'inherit' });
-  for (const path of ['package.json', '.vscodeignore', 'LICENSE', 'client/icon.png'])
-    cpSync(join(root, path), join(staging, path));
-  for (const page of ['README.md', 'CHANGELOG.md'])
-    writeFileSync(join(staging, page), withoutRelativeLinks(readFileSync(join(root, page), 'utf8')));
+  for (const path of ['package.json', '.vscodeignore', 'LICENSE', 'client/icon.png', 'client/media'])
+    cpSync(join(root, path), join(staging, path), { recursive: true });
+  cpSync(join(root, 'client/README.md'), join(staging, 'README.md'));
+  writeFileSync(join(staging, 'CHANGELOG.md'), withoutRelativeLinks(readFileSync(join(root, 'CHANGELOG.md'), 'utf8')));
   await createVSIX({
     cwd: staging,
     packagePath: resolve(process.argv[2] ?? join(root, 'synclint.vsix')),

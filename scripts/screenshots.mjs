@@ -1,9 +1,10 @@
-// Takes the pictures in docs/images from the packaged extension, running on examples/ in code-server.
+// Takes the pictures of the docs and of the walkthrough from the packaged extension, running on examples/ in code-server.
+import { copyFileSync } from 'node:fs';
 import { withCodeServer } from '../test/editor/code-server.mjs';
 import { inProject, stage } from '../test/editor/stage.mjs';
 import { Workbench } from '../test/editor/workbench.mjs';
 
-const image = (name) => inProject(`docs/images/${name}.png`);
+const THEMES = { light: 'Default Light Modern', dark: 'Default Dark Modern' };
 const settings = {
   'editor.stickyScroll.enabled': false,
   'workbench.activityBar.location': 'hidden',
@@ -13,31 +14,46 @@ const settings = {
   'git.enabled': false,
 };
 
-const staged = stage();
-try {
-  await withCodeServer({ ...staged, settings, viewport: { width: 1200, height: 560 } }, async (page, host) => {
-    const workbench = new Workbench(page);
-    await workbench.load(host, staged);
+async function photograph(page, host, staged, theme) {
+  const workbench = new Workbench(page);
+  const take = async (step, inDocs) => {
+    await workbench.photograph(inProject(`client/media/${step}-${theme}.png`));
+    if (inDocs && theme === 'light')
+      copyFileSync(inProject(`client/media/${step}-${theme}.png`), inProject(`docs/images/${inDocs}.png`));
+  };
+  await workbench.load(host, staged);
 
-    await workbench.open('media/database.yaml', 12, 10);
-    await workbench.showFixes();
-    await workbench.photograph(image('fixes'));
+  await workbench.open('media/database.yaml', 12, 10);
+  await workbench.showFixes();
+  await take('fix', 'fixes');
 
-    await workbench.open('media/bucket-keys.yaml', 6, 10);
-    await workbench.showHover();
-    await workbench.photograph(image('hover'));
+  await workbench.open('media/bucket-keys.yaml', 6, 10);
+  await workbench.showHover();
+  await take('finding', 'hover');
 
-    await page.locator('.pane-header', { hasText: 'gitops' }).click();
-    await workbench.expand('Sync Plan');
-    await workbench.expand(/^media/);
-    await page
-      .locator('.monaco-list-row', { hasText: /^media/ })
-      .getByLabel('Preview')
-      .click();
-    // Away from the tree, whose tooltip would cover it.
-    await page.mouse.click(600, 450);
-    await workbench.photograph(image('sync-plan'));
-  });
-} finally {
-  staged.remove();
+  await page.locator('.statusbar-item[id$="synclint.versions"]').click();
+  await page.mouse.move(800, 400);
+  await page.locator('.quick-input-list .monaco-list-row', { hasText: 'Longhorn' }).waitFor();
+  await take('versions');
+
+  await page.locator('.pane-header', { hasText: 'gitops' }).click();
+  await workbench.expand('Sync Plan');
+  await workbench.expand(/^media/);
+  await page
+    .locator('.monaco-list-row', { hasText: /^media/ })
+    .getByLabel('Preview')
+    .click();
+  // Away from the tree, whose tooltip would cover it.
+  await page.mouse.click(500, 450);
+  await take('plan', 'sync-plan');
+}
+
+for (const [theme, name] of Object.entries(THEMES)) {
+  const staged = stage();
+  const options = { settings: { ...settings, 'workbench.colorTheme': name }, viewport: { width: 1100, height: 560 } };
+  try {
+    await withCodeServer({ ...staged, ...options }, (page, host) => photograph(page, host, staged, theme));
+  } finally {
+    staged.remove();
+  }
 }

@@ -1,5 +1,6 @@
 import { commands, type ExtensionContext, window } from 'vscode';
 import { createClient } from './language-client';
+import { registerPlaceCommands } from './places';
 import { showRenderedApps } from './rendered-apps';
 import { registerExplainCommand } from './rule-pages';
 import { Server } from './server';
@@ -17,6 +18,10 @@ export async function activate(context: ExtensionContext): Promise<void> {
     commands.registerCommand('synclint.restart', () => server.restart()),
     commands.registerCommand('synclint.showOutput', () => output.show()),
     registerExplainCommand(server),
+    commands.registerCommand('synclint.getStarted', () =>
+      commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#getStarted`),
+    ),
+    ...registerPlaceCommands(server),
     ...showRenderedApps(server),
     ...showSyncPlan(server),
     ...showVersions(server),

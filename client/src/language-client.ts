@@ -1,4 +1,4 @@
-import { type ExtensionContext, extensions, type LogOutputChannel, Uri, workspace } from 'vscode';
+import { CompletionItemKind, type ExtensionContext, extensions, type LogOutputChannel, Uri, workspace } from 'vscode';
 import {
   CancellationToken,
   DidChangeConfigurationNotification,
@@ -8,10 +8,14 @@ import {
 } from 'vscode-languageclient/node';
 import { RENDERED_SCHEME, type Settings } from '../../server/src/lsp/protocol';
 import { withLabelsShown } from './fix-preview';
+import { showBeside } from './places';
 import { showRendered } from './rendered-apps';
-import { isRulePage, showRulePage } from './rule-pages';
+import { isRulePage, showRulePage, withRenderedPage } from './rule-pages';
 
 const RED_HAT_YAML = 'redhat.vscode-yaml';
+
+/** With `auto`, no box opens where there is nothing to suggest. */
+const SUGGEST_VALUES = { title: 'Suggest', command: 'editor.action.triggerSuggest', arguments: [{ auto: true }] };
 
 const DOCUMENTS = [
   ...['yaml', 'helm'].flatMap((language) => ['file', 'untitled'].map((scheme) => ({ language, scheme }))),
@@ -35,7 +39,7 @@ function currentSettings(): Partial<Settings> {
 }
 
 export function createClient(context: ExtensionContext, outputChannel: LogOutputChannel): LanguageClient {
-  const client = new LanguageClient(
+  const client: LanguageClient = new LanguageClient(
     'synclint',
     'Synclint',
     { module: context.asAbsolutePath('dist/synclint.js'), args: ['lsp'], transport: TransportKind.ipc },
@@ -46,6 +50,13 @@ export function createClient(context: ExtensionContext, outputChannel: LogOutput
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       initializationOptions: currentSettings,
       middleware: {
+        handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(withRenderedPage)),
+        async provideCompletionItem(document, position, trigger, token, next) {
+          const found = await next(document, position, trigger, token);
+          for (const item of (Array.isArray(found) ? found : found?.items) ?? [])
+            if (item.kind === CompletionItemKind.Property) item.command = SUGGEST_VALUES;
+          return found;
+        },
         workspace: {
           configuration: ({ items }) => items.map(currentSettings),
           handleApplyEdit: (parameters, next) =>
@@ -58,6 +69,8 @@ export function createClient(context: ExtensionContext, outputChannel: LogOutput
             const uri = Uri.parse(parameters.uri);
             if (isRulePage(context, uri)) await showRulePage(uri);
             else if (uri.scheme === RENDERED_SCHEME) await showRendered(uri);
+            else if (!parameters.takeFocus)
+              await showBeside(uri, client.protocol2CodeConverter.asRange(parameters.selection));
             else return next(parameters, token);
             return { success: true };
           },

@@ -1,4 +1,4 @@
-import { commands, type Disposable, type ExtensionContext, Uri, window } from 'vscode';
+import { commands, type Diagnostic, type Disposable, type ExtensionContext, Uri, window } from 'vscode';
 import { type RuleEntry, RULES } from '../../server/src/lsp/protocol';
 import type { Server } from './server';
 
@@ -8,6 +8,14 @@ export function isRulePage(context: ExtensionContext, uri: Uri): boolean {
 
 export async function showRulePage(page: Uri): Promise<void> {
   await commands.executeCommand('markdown.showPreviewToSide', page);
+}
+
+/** A link to the page's file would open its Markdown source. */
+export function withRenderedPage(diagnostic: Diagnostic): Diagnostic {
+  const { code } = diagnostic;
+  if (typeof code !== 'object') return diagnostic;
+  const target = Uri.from({ scheme: 'command', path: 'synclint.explainRule', query: JSON.stringify([code.value]) });
+  return Object.assign(diagnostic, { code: { value: code.value, target } });
 }
 
 export function registerExplainCommand(server: Server): Disposable {

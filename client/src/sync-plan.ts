@@ -17,6 +17,7 @@ const ICONS: Readonly<Record<PlanNode['kind'], string>> = {
   step: 'layers',
   resource: 'symbol-object',
   doubt: 'question',
+  remedy: 'lightbulb',
 };
 
 export function showSyncPlan(server: Server): Disposable[] {
@@ -29,18 +30,25 @@ export function showSyncPlan(server: Server): Disposable[] {
       getTreeItem: (node) => toTreeItem(server, node),
     },
   });
-  return [view, changed, server.onDidAnalyse(() => changed.fire(undefined))];
+  const refresh = server.onDidAnalyse(({ broken: [file] }) => {
+    view.description = file && `before the error in ${file.split('/').at(-1)}`;
+    changed.fire(undefined);
+  });
+  return [view, changed, refresh];
 }
 
 function toTreeItem({ client }: Server, node: PlanNode): TreeItem {
   const { Collapsed, Expanded, None } = TreeItemCollapsibleState;
-  const item = new TreeItem(node.label, !node.hasChildren ? None : node.kind === 'step' ? Expanded : Collapsed);
+  const item = new TreeItem(
+    node.label,
+    !node.hasChildren ? None : ['step', 'doubt'].includes(node.kind) ? Expanded : Collapsed,
+  );
   const problems = [counted(node.errors, 'error'), counted(node.warnings, 'warning')].filter(Boolean).join(', ');
   const colour = node.errors > 0 ? 'problemsErrorIcon.foreground' : 'problemsWarningIcon.foreground';
   item.id = node.id;
-  item.contextValue = node.kind;
+  item.contextValue = node.values ? `${node.kind} values` : node.kind;
   item.description = [problems, node.description].filter(Boolean).join(' · ');
-  item.tooltip = [node.label, item.description].filter(Boolean).join('\n');
+  item.tooltip = [node.label, item.description, node.detail].filter(Boolean).join('\n');
   item.iconPath = new ThemeIcon(ICONS[node.kind], problems ? new ThemeColor(colour) : undefined);
   if (node.location) {
     const { uri, range } = client.protocol2CodeConverter.asLocation(node.location);

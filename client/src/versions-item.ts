@@ -1,11 +1,12 @@
 import { commands, type Disposable, MarkdownString, StatusBarAlignment, Uri, window, workspace } from 'vscode';
-import { COMMANDS, REPOSITORIES, type Repository, STATUS, type Status } from '../../server/src/lsp/protocol';
+import { COMMANDS, DETECTED, REPOSITORIES, type Repository, STATUS, type Status } from '../../server/src/lsp/protocol';
 import type { Server } from './server';
 
 type Component = Status['components'][number];
 
 const SHORT_NAMES: Readonly<Record<string, string>> = { argocd: 'Argo CD', eso: 'ESO', kubernetes: 'K8s' };
 const ANOTHER = 'Another version…';
+const BY_DETECTION = 'Detected: go by what the repository installs';
 
 /** A status item with the versions in use. A click states one in the configuration file. */
 export function showVersions(server: Server): Disposable[] {
@@ -102,9 +103,13 @@ async function pickComponent({ name, components }: Status): Promise<Component | 
   return (await window.showQuickPick(items, { title: `Set a version in ${name}/.synclint.yaml` }))?.component;
 }
 
-async function pickVersion(repository: Repository, { name, supported }: Component): Promise<string | undefined> {
+async function pickVersion(
+  repository: Repository,
+  { name, supported, isStated }: Component,
+): Promise<string | undefined> {
   const title = `The ${name} version that ${repository.name} uses`;
-  const picked = await window.showQuickPick([...supported, ANOTHER], { title });
+  const picked = await window.showQuickPick([...(isStated ? [BY_DETECTION] : []), ...supported, ANOTHER], { title });
+  if (picked === BY_DETECTION) return DETECTED;
   if (picked !== ANOTHER) return picked;
   return window.showInputBox({
     title,

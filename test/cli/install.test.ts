@@ -73,7 +73,7 @@ it.concurrent("installs from a Git URL as a project's dependency", async () => {
   await expectItChecks(at('project', 'node_modules', '.bin', 'synclint'));
 });
 
-it.concurrent('packs the extension with the pages that VS Code shows for it', async () => {
+it.concurrent('packs the extension with the pages and pictures that VS Code shows for it', async () => {
   await run(process.execPath, [join(PROJECT, 'scripts/package.mjs'), at('synclint.vsix')]);
   const files = unzipSync(readFileSync(at('synclint.vsix')));
   for (const [page, heading] of [
@@ -84,4 +84,9 @@ it.concurrent('packs the extension with the pages that VS Code shows for it', as
     expect(text).toMatch(heading);
     expect(text).not.toContain('](docs/');
   }
+  expect(strFromU8(files['extension/readme.md'])).not.toMatch(/npm (?:start|test)/);
+  const { steps } = JSON.parse(strFromU8(files['extension/package.json'])).contributes.walkthroughs[0];
+  expect(steps.map(({ id }) => id)).toEqual(['finding', 'fix', 'plan', 'versions']);
+  for (const picture of steps.flatMap(({ media }) => Object.values(media.image)))
+    expect(strFromU8(files[`extension/${picture}`].slice(1, 4))).toBe('PNG');
 });

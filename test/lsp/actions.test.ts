@@ -10,7 +10,7 @@ describe('quick fixes', () => {
     const actions = await editor.actions(KEYS, 'remoteRef');
     expect(actions.map(({ title }) => title)).toEqual([
       'Write the defaults out',
-      'Add an ignoreDifferences entry in the app media',
+      'Add an ignoreDifferences entry in the app media · edits apps/media.yaml',
       expect.stringContaining('ServerSideDiff'),
       `Silence ${DRIFT} here`,
       `Explain ${DRIFT}`,

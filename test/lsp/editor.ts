@@ -83,7 +83,7 @@ export class Editor {
       if (method === 'window/workDoneProgress/create')
         this.connection.onProgress(WorkDoneProgress.type, params.token, (step) => this.progress.push(step));
       if (method === 'workspace/configuration') return [this.settings];
-      if (method === 'workspace/applyEdit') return this.apply(params.edit).then(() => ({ applied: true }));
+      if (method === 'workspace/applyEdit') return this.apply(params.edit).then((applied) => ({ applied }));
       if (method === 'window/showMessageRequest')
         return Promise.resolve(this.answer(params.message)).then((title) => (title ? { title } : null));
       return null;
@@ -155,6 +155,31 @@ export class Editor {
     if (start < 0) throw new Error(`${path} lacks ${before}`);
     const range = { start: document.positionAt(start), end: document.positionAt(start + before.length) };
     return this.change(path, [{ range, text }]);
+  }
+
+  /** Types after a text, a key at a time, and calls `look` with what has been typed after each. */
+  async type(path: string, after: string, keys: string, look: (typed: string) => unknown = () => {}) {
+    const document = this.documents.get(path);
+    const start = document.getText().indexOf(after) + after.length;
+    for (const [index, text] of [...keys].entries()) {
+      const position = document.positionAt(start + index);
+      await this.change(path, [{ range: { start: position, end: position }, text }]);
+      await look(keys.slice(0, index + 1));
+    }
+  }
+
+  /** The rows of the Sync Plan below those with these labels. */
+  async plan(...labels: string[]) {
+    let rows = await this.request('synclint/plan');
+    for (const label of labels)
+      rows = await this.request('synclint/plan', { parent: rows.find((row) => row.label === label).id });
+    return rows;
+  }
+
+  async lenses(path: string) {
+    return (await this.request('textDocument/codeLens', { textDocument: { uri: this.uriOf(path) } })).map(
+      ({ range, command }) => ({ line: range.start.line, ...command }),
+    );
   }
 
   onDisk(paths: string | string[], type: number) {
@@ -238,6 +263,7 @@ export class Editor {
       if (edits)
         await this.change(path, [{ text: TextDocument.applyEdits(this.documents.get(path), edits.filter(isTaken)) }]);
     }
+    return all.some(({ edits }) => edits?.some(isTaken));
   }
 
   private change(path: string, contentChanges) {

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { application, externalSecret, workload, yaml } from '../../server/src/rules/examples';
 import { chart } from '../support/repository';
 import { editorOn } from './editor';
-import { APP, DRIFTING, hooked, KEYS } from './repository';
+import { APP, DRIFT, DRIFTING, hooked, KEYS } from './repository';
 
 const STORE = yaml`
   apiVersion: external-secrets.io/v1
@@ -120,7 +120,11 @@ describe('code lenses', () => {
     await editor.open(KEYS);
     const before = await titles(editor, KEYS);
     await editor.replace(KEYS, '  data:', '  refresh\n  data:');
-    expect([editor.rules(KEYS), before.length, await titles(editor, KEYS)]).toEqual([['yaml/syntax'], 1, before]);
+    expect([editor.rules(KEYS), before.length, await titles(editor, KEYS)]).toEqual([
+      [DRIFT, 'yaml/syntax'],
+      1,
+      before,
+    ]);
   });
 
   it('stay few where many apps deploy one file', async () => {
@@ -220,7 +224,7 @@ describe('versions', () => {
     const editor = await editorOn({ ...files, '.synclint.yaml': '# Ours\nexclude: [old]\n' });
     await set(editor, 'longhorn', '1.10');
     expect(editor.textOf('.synclint.yaml')).toBe('# Ours\nexclude: [old]\nversions:\n  longhorn: "1.10"\n');
-    await expect(set(editor, 'longhorn', 'latest')).rejects.toThrow(/version such as/);
+    await expect(set(editor, 'longhorn', 'latest')).rejects.toThrow(/must look like/);
     await editor.replace('.synclint.yaml', '[old]', '[old');
     await expect(set(editor, 'eso', '1.0')).rejects.toThrow(/fix its errors/);
   });

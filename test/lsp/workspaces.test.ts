@@ -128,7 +128,7 @@ describe('a workspace with nothing of ours', () => {
       'main.c': '',
     });
     await editor.open('compose.yaml');
-    expect(editor.said('synclint/analysed').at(-1)).toEqual({ isRelevant: false });
+    expect(editor.said('synclint/analysed').at(-1)).toEqual({ isRelevant: false, broken: [] });
     editor.heard.length = 0;
     const changes = [
       { uri: editor.uriOf('node_modules/a/c.yaml'), type: CREATED },

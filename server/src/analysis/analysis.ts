@@ -119,10 +119,10 @@ export class Analysis {
   }
 
   /** What is reported of a unit's occurrences, at the severity with which it is reported. */
-  reportedIn(unit: RenderUnit): Occurrence[] {
+  reportedIn(unit: RenderUnit): (Occurrence & { readonly finding: Finding })[] {
     return this.check(unit).flatMap((occurrence) => {
       const finding = this.byPlaceAndRule().get(`${occurrence.rule} ${locationKey(this.fixable(occurrence.at))}`);
-      return finding ? { ...occurrence, severity: finding.severity } : [];
+      return finding ? { ...occurrence, severity: finding.severity, finding } : [];
     });
   }
 

@@ -72,6 +72,19 @@ export function isNewerThanKnown(component: Component, version: Version): boolea
   return supportedMinors(component).every((line) => compareVersions(version, line) > 0);
 }
 
+/** No product gains this many major versions while a copy of Synclint is in use. */
+const MAX_MAJORS_AHEAD = 8;
+
+/** Why a stated version must be a slip, such as 13.5 for 1.35; `undefined` if it may exist. */
+export function whyImpossible(component: Component, version: Version): string | undefined {
+  const newest = supportedMinors(component).at(-1) ?? version;
+  if (version.major <= newest.major + MAX_MAJORS_AHEAD) return undefined;
+  const digits = (line: Version): string => minorOf(line).replace('.', '');
+  const meant = supportedMinors(component).find((line) => digits(line) === digits(version));
+  const advice = meant ? `did you mean ${minorOf(meant)}?` : `the newest that Synclint knows is ${minorOf(newest)}`;
+  return `There is no ${COMPONENT_NAMES[component]} ${formatVersion(version)}; ${advice}`;
+}
+
 export function isOlderThanKnown(component: Component, version: Version): boolean {
   const [oldest = version] = supportedMinors(component);
   return (version.major - oldest.major || version.minor - oldest.minor) < 0;

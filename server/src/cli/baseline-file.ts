@@ -1,26 +1,18 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { conflictMarkerIn } from '../document/conflicts';
-import { LineIndex } from '../document/lines';
+import { Baseline } from '../analysis/baseline/baseline';
+import { BASELINE_FILE, baselineOf, FORMAT_VERSION, parseBaseline } from '../analysis/baseline/stored';
 import { writeAtomically } from '../host/atomic-write';
 import { errorCode } from '../host/disk';
 import { decode } from '../workspace/files';
-import { Baseline, type Entry } from './baseline';
 import type { Session } from './session';
 import { toJson } from './terminal';
 import { systemReason, UsageError } from './usage-error';
 
-export const BASELINE_FILE = '.synclint-baseline.json';
-const FORMAT_VERSION = 1;
-
 /** The root's own baseline, or the one that the user names. That one must exist, unless it is about to be written. */
 export function readBaseline(session: Session, named: string | undefined, mayBeMissing: boolean): Baseline {
   const name = named ?? session.display(BASELINE_FILE);
-  if (named === undefined) {
-    const content = session.analysis.snapshot.file(BASELINE_FILE);
-    if (content && 'reason' in content) throw new UsageError(`${name} cannot be read: ${content.reason}`);
-    return content ? parse(content.text, name) : new Baseline();
-  }
+  if (named === undefined) return required(baselineOf(session.analysis.snapshot), name);
   let bytes: Buffer;
   try {
     bytes = readFileSync(named);
@@ -28,34 +20,12 @@ export function readBaseline(session: Session, named: string | undefined, mayBeM
     if (mayBeMissing && errorCode(error) === 'ENOENT') return new Baseline();
     throw new UsageError(`--baseline: ${name} cannot be read: ${systemReason(error)}`);
   }
-  return parse(decode(bytes).text, name);
+  return required(parseBaseline(decode(bytes).text), name);
 }
 
-function parse(text: string, name: string): Baseline {
-  const refusal = (why: string): UsageError =>
-    new UsageError(`${name} ${why}; restore it, or delete it and run --write-baseline`);
-  let data: { version?: unknown; findings?: unknown } | null;
-  try {
-    data = JSON.parse(text) as typeof data;
-  } catch (error) {
-    if (text.trim() === '') throw refusal('is empty');
-    const offset = /at position (\d+)/.exec(String(error))?.[1];
-    const where = offset ? ` at line ${new LineIndex(text).positionAt(Number(offset)).line + 1}` : '';
-    throw refusal(conflictMarkerIn('', text) ? 'has a merge conflict' : `is not valid JSON${where}`);
-  }
-  const { version, findings } = data ?? {};
-  if (typeof version === 'number' && version > FORMAT_VERSION)
-    throw new UsageError(`${name} has format version ${version}, which needs a newer Synclint`);
-  if (version !== FORMAT_VERSION || !Array.isArray(findings))
-    throw refusal(`is not a baseline, which has "version": ${FORMAT_VERSION} and a list of "findings"`);
-  const invalid = findings.findIndex((entry) => !isEntry(entry));
-  if (invalid >= 0) throw refusal(`lacks a file, rule, fingerprint or whole count in entry ${invalid + 1}`);
-  return new Baseline(findings as Entry[]);
-}
-
-function isEntry(data: unknown): boolean {
-  const { file, rule, fingerprint, count } = (data ?? {}) as Record<string, unknown>;
-  return [file, rule, fingerprint].every((text) => typeof text === 'string') && Number.isInteger(count);
+function required(baseline: Baseline | string, name: string): Baseline {
+  if (typeof baseline === 'string') throw new UsageError(`${name} ${baseline}`);
+  return baseline;
 }
 
 /** Returns the file's name, for the user. `readBaseline` has already refused a link that leaves the root. */

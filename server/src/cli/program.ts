@@ -2,7 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { SEVERITIES } from '../analysis/diagnostics/finding';
 import { apps } from './apps';
-import { BASELINE_FILE } from './baseline-file';
+import { BASELINE_FILE } from '../analysis/baseline/stored';
 import { check, type CheckFlags, FORMATS } from './check';
 import { init } from './init';
 import { render } from './render';

@@ -3,7 +3,7 @@ import { type Finding, isAtLeast } from '../analysis/diagnostics/finding';
 import { type AppliedFix, bestDraft, bestFix, type Fixed, fixAll, type FixOptions } from '../analysis/fixes/fix-all';
 import type { ResolvedFix } from '../analysis/fixes/resolve';
 import { counted } from '../semantic/wording';
-import { Baseline } from './baseline';
+import { Baseline } from '../analysis/baseline/baseline';
 import { readBaseline, writeBaseline } from './baseline-file';
 import { formatDiff } from './diff';
 import { fixFiles } from './fixing';

@@ -1,5 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Analysis } from '../analysis/analysis';
+import { BASELINE_FILE, baselineOf, unaccepted } from '../analysis/baseline/stored';
+import { configFindings } from '../analysis/diagnostics/housekeeping';
 import { certainFindingsIn, firstLookAt } from '../analysis/diagnostics/first-look';
 import { modelOf } from '../deployment/repository-model';
 import { isKustomizationFile, referencesOf } from '../deployment/kustomize/kustomization';
@@ -9,14 +11,17 @@ import { isApp, type Resource } from '../deployment/model';
 import { goJson } from '../document/json';
 import { resolveRevision, RevisionError, RevisionReader } from '../host/git-revision';
 import { flowOf } from '../semantic/sensitivity/flow';
+import { CONFIG_FILE } from '../workspace/config';
 import { filesOf, findFiles, traitsOf } from '../workspace/inventory';
 import { folderOf } from '../workspace/paths';
 import { canConfirm } from './capabilities';
 import { type Client, describeFailure } from './client';
 import type { Publisher } from './diagnostics';
+import { tell } from './messages';
 import { Progress } from './progress';
-import type { Project } from './project';
+import { placesIn, type Project } from './project';
 import type { Work } from './scheduler';
+import { DEFAULT_SETTINGS } from './settings';
 
 const FEW_APPS = 8;
 const SLOW_MS = 150;
@@ -48,16 +53,19 @@ export class Checker {
     // Where typing outpaces the analysis, each start would only make garbage.
     if (this.isBehind && this.project.finished?.wasSlow) yield setTimeout(PAUSE_MS);
     this.isBehind = true;
+    const startedAt = performance.now();
     try {
       if (!this.project.isIndexed) yield* this.index();
-      yield* this.check(this.project.analysis);
+      yield* this.project.recovery.update();
+      yield* this.check(this.project.analysis, startedAt);
     } finally {
       this.endProgress();
     }
     const { snapshot } = this.project.base;
     if (this.project.base.isStale && this.project.isRelevant) yield* this.loadBase();
-    if (this.project.base.snapshot !== snapshot) yield* this.check(this.project.analysis);
+    if (this.project.base.snapshot !== snapshot) yield* this.check(this.project.analysis, startedAt);
     this.project.workspace.sweep();
+    this.complain();
   }
 
   stop(): void {
@@ -83,9 +91,8 @@ export class Checker {
     project.isIndexed = true;
   }
 
-  private *check(analysis: Analysis): Work {
+  private *check(analysis: Analysis, startedAt: number): Work {
     const { project, publisher } = this;
-    const startedAt = performance.now();
     while (analysis.model.step()) yield;
     for (const file of this.filesOfChangedApps(analysis))
       yield publisher.publish(project, file, analysis.findingsIn(file));
@@ -105,16 +112,20 @@ export class Checker {
     const shown = isWhole ? analysis.findings().filter(({ at }) => this.isClaimed(at.file)) : [];
     const allowsUnsafe = canConfirm(this.client.can);
     const fixable = groupBy(
-      shown.filter(({ fixes }) => fixes.some(({ safe, needsJudgement }) => !needsJudgement && (safe || allowsUnsafe))),
+      unaccepted(analysis, shown).filter(({ fixes }) =>
+        fixes.some(({ safe, needsJudgement }) => !needsJudgement && (safe || allowsUnsafe)),
+      ),
       ({ rule }) => rule,
     );
     project.fixableCounts = new Map([...fixable].map(([rule, { length }]) => [rule, length]));
+    const broken = project.recovery.breakage?.findings.map(({ at }) => at.file) ?? [];
     const byFile = groupBy(shown, ({ at }) => at.file);
-    for (const file of new Set([...byFile.keys(), ...publisher.filesOf(project)])) {
+    for (const file of new Set([...byFile.keys(), ...broken, ...publisher.filesOf(project)])) {
       if (project.documents.has(file)) continue;
       yield publisher.publish(project, file, byFile.get(file) ?? []);
     }
-    const wasSlow = performance.now() - startedAt > SLOW_MS;
+    const wasSlow =
+      project.finished?.analysis === analysis ? project.finished.wasSlow : performance.now() - startedAt > SLOW_MS;
     // Every hover needs these, and the first would work them out in one go.
     for (const file of wasSlow ? project.documents.keys() : [])
       for (const unit of analysis.unitsConcerning(file)) yield void flowOf(unit);
@@ -159,7 +170,28 @@ export class Checker {
       if (!(error instanceof RevisionError)) throw error;
       project.base = { isStale: false };
       this.logOnce('info', `Changes are not judged against ${baseRevision}: ${error.message}.`);
+      // A folder without commits is no mistake, unless the user has named a revision.
+      if (baseRevision !== DEFAULT_SETTINGS.baseRevision)
+        this.tellOnce(`Changes are not judged, since ${error.message}. Correct the setting synclint.baseRevision.`);
     }
+  }
+
+  /** A file that changes every verdict may be broken out of sight. */
+  private complain(): void {
+    const {
+      documents,
+      analysis: { snapshot },
+    } = this.project;
+    const [mistake] = documents.has(CONFIG_FILE) ? [] : configFindings(snapshot);
+    if (mistake) this.tellOnce(`${CONFIG_FILE}:${placesIn(snapshot).lineOf(mistake.at)}: ${mistake.message}`);
+    const baseline = documents.has(BASELINE_FILE) ? undefined : baselineOf(snapshot);
+    if (typeof baseline === 'string')
+      this.tellOnce(`No finding counts as accepted, since ${BASELINE_FILE} ${baseline}.`);
+  }
+
+  private tellOnce(message: string): void {
+    if (!this.logged.has(message)) tell(this.client, message);
+    this.logged.add(message);
   }
 
   private showProgress(): void {

@@ -1,40 +1,55 @@
-import type { CodeLens } from 'vscode-languageserver';
-import type { TextDocument } from 'vscode-languageserver-textdocument';
+import type { CodeLens, Command } from 'vscode-languageserver';
 import type { Analysis } from '../analysis/analysis';
-import { lensesIn } from '../analysis/ide/lenses';
+import { labelOf, ownValuesOf } from '../analysis/ide/app-places';
+import { type Lens, lensesIn } from '../analysis/ide/lenses';
 import { appsOf } from '../analysis/ide/sync-plan';
+import type { App } from '../deployment/model';
 import { locationKey } from '../document/origin';
+import { sameValue } from '../document/value';
+import { groupBy } from '../util/group-by';
 import type { Client } from './client';
+import type { Project } from './project';
 import type { Placed } from './projects';
-import { COMMANDS } from './protocol';
+import { type Choice, CHOOSE, COMMANDS } from './protocol';
 import { renderedUri } from './rendered-apps';
 
-const lastShown = new WeakMap<TextDocument, CodeLens[]>();
-
-export function codeLenses(client: Client, placed: Placed, analysis: Analysis): CodeLens[] {
-  const { file, document } = placed;
+export function codeLenses(client: Client, { project, file }: Placed, analysis: Analysis): CodeLens[] {
   if (!client.settings.codeLens) return [];
-  // A half-typed line would take its document's lens away, and the text would jump at each keystroke.
-  const isBroken = analysis.unitsConcerning(file).some(({ problems }) => problems.some(({ at }) => at.file === file));
-  const lenses = (isBroken ? lastShown.get(document) : undefined) ?? currentLenses(client, placed, analysis);
-  lastShown.set(document, lenses);
-  return lenses;
+  return lensesIn(analysis, file).flatMap((lens) => {
+    const command = commandOf(client, project, analysis, lens);
+    return command ? { range: project.locationOf(lens.at, analysis.snapshot).range, command } : [];
+  });
 }
 
-function currentLenses(client: Client, { project, file }: Placed, analysis: Analysis): CodeLens[] {
-  return lensesIn(analysis, file).flatMap(({ at, title, app, leadsTo }) => {
-    const key =
-      leadsTo === 'manifests' && client.settings.showsRendered
-        ? appsOf(analysis).find((one) => locationKey(one.app.origin) === locationKey(app.origin))?.key
-        : undefined;
-    const target =
-      leadsTo === 'application'
-        ? project.canShow(app.origin) && project.locationOf(app.origin, analysis.snapshot)
-        : key !== undefined && { uri: renderedUri(project, key, app.name) };
-    // A lens with an empty command is only a label.
-    const command = client.can.showsDocuments
-      ? { title, command: COMMANDS.show, arguments: [target] }
-      : { title, command: '' };
-    return target ? { range: project.locationOf(at, analysis.snapshot).range, command } : [];
-  });
+function commandOf(
+  { can, settings }: Client,
+  project: Project,
+  analysis: Analysis,
+  { title, apps, leadsTo, isNotice }: Lens,
+): Command | undefined {
+  const choiceOf = (app: App): Choice[] => {
+    const label = labelOf(analysis, app);
+    const place = leadsTo === 'values' ? ownValuesOf(app) : app.origin;
+    if (!place) return [];
+    if (leadsTo !== 'manifests')
+      return project.canShow(place)
+        ? [{ label, description: place.file, target: project.locationOf(place, analysis.snapshot) }]
+        : [];
+    const isSame = ({ resource }: App): boolean =>
+      resource.name === app.name &&
+      locationKey(resource.origin) === locationKey(app.resource.origin) &&
+      sameValue(resource.value, app.resource.value);
+    const listed = settings.showsRendered ? appsOf(analysis).find((one) => isSame(one.app)) : undefined;
+    return listed
+      ? [{ label, description: listed.profiles.join(', '), target: { uri: renderedUri(project, listed.key, label) } }]
+      : [];
+  };
+  const all = groupBy(apps.flatMap(choiceOf), ({ label, target }) => JSON.stringify([label, target]));
+  const choices = [...all.values()].flatMap(([first]) => first ?? []);
+  // A lens with an empty command is only a label.
+  if (choices.length === 0) return isNotice ? { title, command: '' } : undefined;
+  if (choices.length > 1 && settings.showsRendered) return { title, command: CHOOSE, arguments: [choices] };
+  return can.showsDocuments
+    ? { title, command: COMMANDS.show, arguments: [choices[0]?.target] }
+    : { title, command: '' };
 }

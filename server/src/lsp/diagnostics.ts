@@ -5,6 +5,7 @@ import {
   DiagnosticTag,
   type PublishDiagnosticsParams,
 } from 'vscode-languageserver';
+import { withAcceptedFaded } from '../analysis/baseline/stored';
 import type { Finding } from '../analysis/diagnostics/finding';
 import { chartOfTemplate } from '../deployment/entry-point';
 import { RULES_BY_ID } from '../rules/index';
@@ -44,7 +45,7 @@ export function toDiagnostic(
   };
 }
 
-/** The findings of a file, without the syntax errors that another server shows there. */
+/** The findings of a file, without the syntax errors that another server shows there, or those of a half-typed word. */
 export function shownIn(
   client: Client,
   project: Project,
@@ -55,7 +56,9 @@ export function shownIn(
     client.settings.besideYamlServer &&
     project.documents.get(file)?.languageId === 'yaml' &&
     chartOfTemplate(project.analysis.snapshot, file) === undefined;
-  return isParsedByAnother ? findings.filter(({ rule }) => !RULES_BY_ID.get(rule)?.isParserCheck) : findings;
+  return findings.filter(
+    (one) => !project.recovery.isPremature(one) && !(isParsedByAnother && RULES_BY_ID.get(one.rule)?.isParserCheck),
+  );
 }
 
 interface Sent {
@@ -80,7 +83,17 @@ export class Publisher {
   }
 
   publish(project: Project, file: string, findings: readonly Finding[]): void {
-    const diagnostics = shownIn(this.client, project, file, findings).map((finding) => toDiagnostic(project, finding));
+    const { analysis, recovery } = project;
+    const { breakage } = recovery;
+    const broken = breakage?.findings.filter(({ at }) => at.file === file) ?? [];
+    const diagnostics = [
+      ...shownIn(this.client, project, file, withAcceptedFaded(analysis, findings)).map((one) =>
+        toDiagnostic(project, one),
+      ),
+      ...shownIn(this.client, project, file, broken).map((one) =>
+        toDiagnostic(project, one, breakage?.analysis.snapshot),
+      ),
+    ];
     const version = project.documents.get(file)?.version;
     const uri = project.uriOf(file);
     const key = canonical(uri);

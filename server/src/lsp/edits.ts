@@ -1,7 +1,8 @@
-import type { TextEdit as LspEdit, WorkspaceEdit } from 'vscode-languageserver';
+import type { Location, TextEdit as LspEdit, WorkspaceEdit } from 'vscode-languageserver';
 import type { ResolvedFix } from '../analysis/fixes/resolve';
 import { groupBy } from '../util/group-by';
 import { applyEdits, combineEdits, type TextEdit } from '../document/edit/text-edit';
+import { LineIndex } from '../document/lines';
 import { hunksBetween } from '../document/shift';
 import type { Snapshot } from '../workspace/snapshot';
 import type { Client } from './client';
@@ -17,10 +18,16 @@ export function toWorkspaceEdit(
   { can }: Client,
   project: Project,
   edits: readonly (TextEdit & Partial<LabelledEdit>)[],
+  snapshot = project.analysis.snapshot,
 ): WorkspaceEdit {
+  const outdated = edits.find(({ file }) => project.shiftOf(snapshot, file));
+  if (outdated)
+    throw new Refusal(
+      `Nothing was edited, since ${outdated.file} has an error or has just changed. Correct it and try again.`,
+    );
   const numbered = edits.map((edit, index) => ({ ...edit, id: `fix-${index + 1}` }));
   const toEdit = (edit: (typeof numbered)[number]): LspEdit => ({
-    range: project.locationOf(edit).range,
+    range: project.locationOf(edit, snapshot).range,
     newText: edit.text,
     ...(edit.label !== undefined && { annotationId: edit.id }),
   });
@@ -40,10 +47,30 @@ export function toWorkspaceEdit(
 }
 
 /** For edits that are about to be made. A file that is not open has no version by which the editor could refuse them. */
-export function checkedEdit(client: Client, project: Project, edits: readonly TextEdit[]): WorkspaceEdit {
+export function checkedEdit(
+  client: Client,
+  project: Project,
+  edits: readonly TextEdit[],
+  snapshot?: Snapshot,
+): WorkspaceEdit {
   const changed = [...new Set(edits.map(({ file }) => file))].filter((file) => project.noticeChange(file));
   if (changed.length > 0) throw new Refusal(`Nothing was edited, since ${changed[0]} has changed on disk. Try again.`);
-  return toWorkspaceEdit(client, project, edits);
+  return toWorkspaceEdit(client, project, edits, snapshot);
+}
+
+/** Where the first of a fix's edits outside a file will stand once they are made, so that it can be shown. */
+export function changeOutside(
+  project: Project,
+  snapshot: Snapshot,
+  file: string,
+  edits: readonly TextEdit[],
+): Location | undefined {
+  const edit = onePerFile(snapshot, edits).find((one) => one.file !== file);
+  if (!edit) return undefined;
+  const lines = new LineIndex((snapshot.text(edit.file) ?? '').slice(0, edit.start) + edit.text);
+  const start = edit.start + Math.max(0, edit.text.search(/\S/));
+  const end = Math.max(start, edit.start + edit.text.trimEnd().length);
+  return { uri: project.uriOf(edit.file), range: { start: lines.positionAt(start), end: lines.positionAt(end) } };
 }
 
 /** Returns whether the editor made it. */

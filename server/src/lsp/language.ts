@@ -53,7 +53,7 @@ export function* completion(
   // A space opens the list only where a value starts, not while indenting or in a sentence.
   if (context?.triggerCharacter === ' ' && !/[-:,] $/.test(line.slice(0, position.character))) return [];
   const margin = ' '.repeat(indentOf(line.slice(0, position.character)));
-  return (yield* completing(project.analysisFor(file), file, offset))
+  return (yield* completing(project.analysisFor(file), file, offset, document.getText()))
     .filter(({ kind }) => kind !== 'snippet' || can.takesSnippets)
     .map(({ label, detail, kind, replaces, text }) => ({
       label,
@@ -70,11 +70,12 @@ export function* completion(
 }
 
 export function locations(
-  { project, file, document }: Placed,
+  { project, file }: Placed,
   position: Position,
   find: (analysis: Analysis, file: string, offset: number) => Location[],
 ): LspLocation[] {
-  return find(project.analysis, file, document.offsetAt(position))
+  const offset = project.offsetIn(project.analysis.snapshot, file, position);
+  return (offset === undefined ? [] : find(project.analysis, file, offset))
     .filter((location) => project.canShow(location))
     .map((location) => project.locationOf(location));
 }

@@ -18,6 +18,7 @@ import { sameJson, type Snapshot } from '../workspace/snapshot';
 import { Workspace } from '../workspace/workspace';
 import { Links } from './links';
 import type { Settings } from './protocol';
+import { Recovery } from './recovery';
 import { diskPathOf, uriUnder } from './uris';
 
 export const placesIn = memoize((snapshot: Snapshot) => new Places(snapshot));
@@ -61,6 +62,7 @@ export class Project {
   finished: { readonly analysis: Analysis; readonly wasSlow: boolean } | undefined;
 
   readonly workspace: Workspace;
+  readonly recovery = new Recovery(this);
   private readonly reader: ObservedReader;
   private readonly links = new Links();
   private current: Analysis | undefined;
@@ -128,7 +130,8 @@ export class Project {
   setDocument(file: string, document: TextDocument | undefined): void {
     if (document) this.documents.set(file, document);
     else this.documents.delete(file);
-    this.workspace.setBuffer(file, document?.getText());
+    this.recovery.note(file, document?.getText());
+    this.checked = undefined;
     // Not every client watches files, and the document may have been saved.
     if (!document) this.workspace.changedOnDisk(file);
   }

@@ -22,29 +22,47 @@ export const RENDERED_SCHEME = 'synclint-rendered';
 /** The server's commands, for `workspace/executeCommand`. */
 export const COMMANDS = {
   show: 'synclint.server.show',
+  showChange: 'synclint.server.showChange',
   applyFix: 'synclint.server.applyFix',
   fixRule: 'synclint.server.fixRule',
   setVersion: 'synclint.server.setVersion',
 } as const;
+
+/** In place of a version, for `COMMANDS.setVersion`: go by what the repository shows. */
+export const DETECTED = 'detected';
+
+/** A command of a client that `showsRendered`: it lets the user choose among `Choice`s, and opens that one. */
+export const CHOOSE = 'synclint.choosePlace';
+export interface Choice {
+  readonly label: string;
+  readonly description: string;
+  readonly target: { readonly uri: string; readonly range?: Location['range'] };
+}
 
 /** A notification: the findings of every root are up to date. */
 export const ANALYSED = 'synclint/analysed';
 export interface Analysed {
   /** The workspace has something of Argo CD, Longhorn or External Secrets. */
   readonly isRelevant: boolean;
+  /** Open files with an error, which the views show as they were before it. */
+  readonly broken: readonly string[];
 }
 
 /** A request: from `{ parent?: string }` to the nodes below that one in the sync plan. */
 export const PLAN = 'synclint/plan';
 export interface PlanNode {
   readonly id: string;
-  readonly kind: 'root' | 'profile' | 'app' | 'step' | 'resource' | 'doubt';
+  readonly kind: 'root' | 'profile' | 'app' | 'step' | 'resource' | 'doubt' | 'remedy';
   readonly label: string;
   readonly description: string;
   readonly errors: number;
   readonly warnings: number;
   readonly hasChildren: boolean;
   readonly location?: Location;
+  /** More than fits in the row. */
+  readonly detail?: string;
+  /** For an app, or a resource that a chart makes: the app's own values. */
+  readonly values?: Location;
   /** For an app: the URI of its manifests. */
   readonly rendered?: string;
 }
@@ -71,6 +89,8 @@ export interface Status extends Repository {
     readonly id: string;
     readonly name: string;
     readonly found: readonly { readonly version: string; readonly evidence: string; readonly place: string }[];
+    /** The configuration names it. */
+    readonly isStated: boolean;
     /** Newest first. */
     readonly supported: readonly string[];
   }[];

@@ -1,7 +1,7 @@
 import { URI } from 'vscode-uri';
 import { renderApp } from '../analysis/ide/overview';
 import { appsOf } from '../analysis/ide/sync-plan';
-import type { App } from '../deployment/model';
+import { type App, lineageOf } from '../deployment/model';
 import type { Project } from './project';
 import type { Projects } from './projects';
 import { RENDERED_SCHEME } from './protocol';
@@ -23,6 +23,11 @@ export function renderedApp(projects: Projects, uri: string): { project?: Projec
 }
 
 export function renderedText(projects: Projects, uri: string): string {
-  const { app } = renderedApp(projects, uri);
-  return app ? renderApp(app) : '# This Application is no longer in the repository.\n';
+  const { project, app } = renderedApp(projects, uri);
+  if (!app) return '# This Application is no longer in the repository.\n';
+  const { held = [], breakage } = project?.recovery ?? {};
+  const broken = held.find((file) => breakage && lineageOf(app).some(({ files }) => files.has(file)));
+  // On the first line, so that the text does not jump while the user types.
+  const note = broken === undefined ? '' : ` # As it was before the error in ${broken.replace(/\p{Cc}/gu, ' ')}`;
+  return renderApp(app).replace(/^.*/, (line) => line + note);
 }

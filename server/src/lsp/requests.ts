@@ -8,7 +8,6 @@ import {
 import type { Analysis } from '../analysis/analysis';
 import { definitionsAt, referencesAt } from '../analysis/ide/navigation';
 import { ALL_RULES } from '../rules/index';
-import type { FixChoice } from './chosen-fix';
 import { codeActions, resolveCodeAction } from './code-actions';
 import { codeLenses } from './code-lenses';
 import { executeCommand } from './commands';
@@ -63,12 +62,8 @@ export function answerRequests(session: Session): void {
       codeActions(client, placed, analysis, parameters),
     );
   });
-  connection.onCodeActionResolve(async (action, token) => {
-    const placed = projects.find((action.data as FixChoice | undefined)?.uri ?? '');
-    if (placed) await session.untilChecked(placed.project, token);
-    return resolveCodeAction(client, projects, action);
-  });
-  connection.onExecuteCommand((parameters) => executeCommand(client, projects, parameters));
+  connection.onCodeActionResolve((action, token) => resolveCodeAction(session, action, token));
+  connection.onExecuteCommand((parameters) => executeCommand(session, parameters));
   connection.onRequest(PLAN, (parameters?: { parent?: string }) => planNodes(projects, parameters?.parent));
   connection.onRequest(RENDER, async ({ uri }: { uri: string }) => {
     await session.untilShown();

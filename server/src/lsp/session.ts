@@ -41,6 +41,7 @@ export class Session {
   /** Without watchers, a save is the only sign that a commit may have been made. */
   saved(uri: string): void {
     const project = this.projects.find(uri)?.project;
+    if (project?.recovery.finishWord()) this.recheck(project);
     if (!project || this.client.capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration) return;
     project.changedOnDisk('', false);
     project.changedInGit();
@@ -103,7 +104,10 @@ export class Session {
 
   private announce(): void {
     const { client } = this;
-    const analysed: Analysed = { isRelevant: this.projects.all.some(({ isRelevant }) => isRelevant) };
+    const analysed: Analysed = {
+      isRelevant: this.projects.all.some(({ isRelevant }) => isRelevant),
+      broken: this.projects.all.flatMap(({ recovery }) => (recovery.breakage ? recovery.held : [])),
+    };
     withoutWaiting(client, client.connection.sendNotification(ANALYSED, analysed));
     if (analysed.isRelevant && client.capabilities.workspace?.codeLens?.refreshSupport)
       withoutWaiting(client, client.connection.sendRequest('workspace/codeLens/refresh'));

@@ -2,6 +2,7 @@ import { URI } from 'vscode-uri';
 import { formatResolved } from '../catalog/floating';
 import { COMPONENT_NAMES, COMPONENTS, formatVersion, supportedMinors } from '../catalog/version';
 import { isApp } from '../deployment/model';
+import { configOf } from '../workspace/config';
 import { placesIn, type Project } from './project';
 import type { Projects } from './projects';
 import type { Repository, Status } from './protocol';
@@ -41,6 +42,7 @@ export function status(projects: Projects, uri: string | undefined): Status | nu
         evidence,
         place: project.canShow(at) ? `${at.file}:${placesIn(analysis.snapshot).lineOf(at)}` : '',
       })),
+      isStated: configOf(analysis.snapshot).versions.some(({ component }) => component === id),
       supported: supportedMinors(id).map(formatVersion).toReversed(),
     })),
   };

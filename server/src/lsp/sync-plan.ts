@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { Occurrence } from '../analysis/diagnostics/check-unit';
 import { appsOf, type PlanItem, syncPlanOf } from '../analysis/ide/sync-plan';
+import type { Location } from '../document/origin';
 import type { Project } from './project';
 import type { Projects } from './projects';
 import type { PlanNode } from './protocol';
@@ -19,14 +20,18 @@ export function planNodes(projects: Projects, parent: string | undefined): PlanN
     (level, wanted) => level.find(({ key }) => key === wanted)?.children?.() ?? [],
     syncPlanOf(project.shown),
   );
-  return items.map(({ key, kind, label, description, at, problems, children }: PlanItem) => ({
+  const shown = (at: Location | undefined): PlanNode['location'] =>
+    at && project.canShow(at) ? project.locationOf(at, project.shown.snapshot) : undefined;
+  return items.map(({ key, kind, label, description, detail, at, values, problems, children }: PlanItem) => ({
     id: JSON.stringify([uri, ...keys, key]),
     kind,
     label,
     description,
+    detail,
     ...countsOf(problems),
     hasChildren: children !== undefined,
-    location: at && project.canShow(at) ? project.locationOf(at, project.shown.snapshot) : undefined,
+    location: shown(at),
+    values: shown(values),
     rendered: kind === 'app' ? renderedUri(project, key, label) : undefined,
   }));
 }

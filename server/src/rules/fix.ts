@@ -22,6 +22,8 @@ export interface Fix {
   readonly safe: boolean;
   /** A guess or a trade-off that only a person can weigh: it is offered, and never applied in bulk. */
   readonly needsJudgement?: boolean;
+  /** It corrects the syntax of a document that could not be read. */
+  readonly makesReadable?: boolean;
   readonly intents: readonly (Intent | Rewrite)[];
 }
 

@@ -1,8 +1,10 @@
-import { COMPONENTS, parseVersion } from '../catalog/version';
+import { COMPONENTS, parseVersion, whyImpossible } from '../catalog/version';
 import type { VersionSource } from '../catalog/versions';
 import { at, entriesAt, itemsAt, rawTextAt, spellingAt } from '../document/access';
 import { FOLDER_GLOB, matchesGlob } from '../util/glob';
 import type { Location } from '../document/origin';
+import type { ReadProblem } from '../document/read';
+import { plainReason, syntaxCauseAt } from '../document/syntax-causes';
 import { mapChildren } from '../document/update';
 import { scalar, type Value } from '../document/value';
 import { CONFIG_SCHEMA, type ConfigProblem, schemaProblemsOf } from './config-schema';
@@ -38,7 +40,7 @@ export interface Config {
 const config = query((snapshot): Config => {
   const [document] = documentsOf(snapshot, CONFIG_FILE) ?? [];
   const root = document?.value && withOffAsText(document.value);
-  const problems = root ? schemaProblemsOf(root) : document?.problem ? [document.problem] : [];
+  const problems = root ? schemaProblemsOf(root) : document?.problem ? [unreadable(snapshot, document.problem)] : [];
   // The editor goes on with whatever is valid.
   return {
     versions: versionsIn(root, problems),
@@ -55,6 +57,15 @@ const config = query((snapshot): Config => {
     problems: problems.sort((a, b) => a.at.start - b.at.start),
   };
 });
+
+function unreadable(snapshot: Snapshot, problem: ReadProblem): ConfigProblem {
+  if (problem.cause !== 'syntax') return problem;
+  const cause = syntaxCauseAt(snapshot.text(CONFIG_FILE) ?? '', problem.at.start);
+  return {
+    at: cause ? { file: CONFIG_FILE, start: cause.start, end: cause.end } : problem.at,
+    message: `The configuration is not valid YAML: ${cause?.reason ?? plainReason(problem.message)}`,
+  };
+}
 
 export function configOf(snapshot: Snapshot): Config {
   return snapshot.ask(config, '');
@@ -83,8 +94,11 @@ function versionsIn(root: Value | undefined, problems: ConfigProblem[]): Version
     const value = at(root, 'versions', component);
     if (value?.kind !== 'scalar' || typeof value.value === 'boolean') return [];
     const version = parseVersion(spellingAt(value) ?? '');
-    if (version) return { component, version, at: value.origin, evidence: CONFIG_FILE };
-    problems.push({ at: value.origin, message: `versions.${component} must be a version such as "1.9" or "1.9.2"` });
+    const message = version
+      ? whyImpossible(component, version)
+      : `versions.${component} must be a version such as "1.9" or "1.9.2"`;
+    if (message !== undefined) problems.push({ at: value.origin, message });
+    else if (version) return { component, version, at: value.origin, evidence: CONFIG_FILE };
     return [];
   });
 }

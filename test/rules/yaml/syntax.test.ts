@@ -4,6 +4,7 @@ import { testRule } from '../../support/rule-harness';
 
 const APP = { 'apps/shop.yaml': application('shop') };
 const keys = (name: string) => externalSecret('keys').replace('name: vault', `name: ${name}`);
+const fixedTo = (title, text) => [{ title, safe: false, has: { 'shop/keys.yaml': text } }];
 const JINJA = keys("{{ env }}-vault{% if env == 'live' %}-2{% endif %}");
 
 const readsFile = (name: string) =>
@@ -64,8 +65,73 @@ testRule('yaml/syntax', {
     },
     {
       name: 'a no-break space, by its name',
-      files: { 'shop/keys.yaml': keys('vault').replace('name: vault', '«name:\u00a0vault»') },
+      files: { 'shop/keys.yaml': keys('vault').replace('name: vault', 'name:«\u00a0»vault') },
       message: /no-break space/,
+      fixes: fixedTo(/plain/, 'name: vault'),
+    },
+    ...[
+      ['a quote that is never closed', '«"vault» # Ours', /not closed/, /Close/, 'name: "vault" # Ours'],
+      ['a quote that is closed with the other kind', `«'vault"»`, /not closed/, /Close/, "name: 'vault'\n"],
+      ['a star that is no alias', '«*/5 * * * *» # Often', /starts with \*/, /Quote/, '"*/5 * * * *" # Often'],
+      ['a value that starts with @', '«@daily»', /starts with @/, /Quote/, 'name: "@daily"'],
+      ['text after a closing quote', '"vault" «two»', /follows a closing/, /whole/, `name: '"vault" two'`],
+      ['an apostrophe between single quotes', "'it'«s ours'»", /follows a closing/, /whole/, `name: "it's ours"`],
+      ['a comma after a closing quote', '"vault"«,»', /nothing may follow/, /Remove/, 'name: "vault"\n'],
+    ].map(([name, value, message, title, result]) => ({
+      name,
+      files: { 'shop/keys.yaml': keys(value) },
+      message,
+      fixes: fixedTo(title, result),
+    })),
+    {
+      name: 'an unclosed quote, and not the next quote that the parser takes for its end',
+      files: { 'shop/keys.yaml': keys('«"vault»').replace('key: keys', 'key: "keys"') },
+      fixes: fixedTo(/Close/, 'name: "vault"'),
+    },
+    {
+      name: 'an unclosed quote in a later document, with CRLF',
+      files: { 'shop/keys.yaml': `${keys('a')}---\n${keys('«"vault»')}`.replaceAll('\n', '\r\n') },
+      fixes: fixedTo(/Close/, 'name: "vault"\r\n'),
+    },
+    {
+      name: 'an unclosed quote in a values file, though closing it brings another mistake to light',
+      files: {
+        ...APP,
+        ...chart(
+          'shop',
+          { 'a.yaml': keys('{{ .Values.store }}').replace('secretKey', 'secretKy') },
+          'store: «"vault»\nb: 1\n',
+        ),
+      },
+      fixes: [{ title: /^Close the quote at the end of the line$/, has: { 'shop/values.yaml': '"vault"' } }],
+    },
+    {
+      name: 'a mistake below a quote that rightly spans lines',
+      files: { 'shop/keys.yaml': keys('"one\n      two"').replace('key: keys', 'key: «a»: b') },
+      fixes: [],
+    },
+    {
+      name: 'an alias without its anchor',
+      files: { 'shop/keys.yaml': keys('«*store»') },
+      message: /No anchor/,
+      fixes: [],
+    },
+    {
+      name: 'a tab whose depth the line above tells',
+      files: { 'shop/keys.yaml': keys('vault').replace('    kind: Cluster', '«\t»kind: Cluster') },
+      message: /a tab cannot indent/,
+      fixes: fixedTo(/spaces/, keys('vault')),
+    },
+    {
+      name: 'a tab that could stand for several depths',
+      files: { 'shop/keys.yaml': keys('vault').replace('    name: vault', '«\t»name: vault') },
+      message: /a tab cannot indent/,
+      fixes: [],
+    },
+    {
+      name: 'a document that is indented with tabs throughout',
+      files: { 'shop/keys.yaml': 'apiVersion: longhorn.io/v1beta2\nkind: Setting\nmetadata:\n«\t»labels:\n\t\ta: b\n' },
+      fixes: fixedTo(/spaces/, 'metadata:\n  labels:\n    a: b'),
     },
     {
       name: 'a merge conflict',

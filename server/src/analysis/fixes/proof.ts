@@ -41,6 +41,12 @@ export function prove(analysis: Analysis, drafts: readonly Draft[], mayFollowUp 
   if (damaged.length > 0)
     return { reason: `break the rendering of ${listed(damaged.map(nameOfUnit))}`, failedIn: damaged };
 
+  // What a document says once it can be read, and what is wrong with that, is no doing of the fix.
+  if (drafts.length === 1 && drafts[0]?.fix.makesReadable) {
+    const proved = drafts.map((draft) => ({ ...describe(draft), safe: false, needsJudgement: true, draft }));
+    return { proved, analysis: trial.after };
+  }
+
   const isAlone = new Set(drafts.map(({ edits }) => JSON.stringify(edits))).size === 1;
   const { sideEffects, bystanders } = effectsOf(analysis, drafts, trial.units);
   const troubled = [...sideEffects, ...bystanders].map(({ unit }) => unit);

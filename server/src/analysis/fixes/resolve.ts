@@ -1,6 +1,6 @@
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
-import { EditSet } from '../../document/edit/text-edit';
+import { EditSet, type TextEdit } from '../../document/edit/text-edit';
 import type { Fix } from '../../rules/fix';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../diagnostics/finding';
@@ -19,6 +19,8 @@ const MAX_DRAFTS = 3;
 export interface DraftFix {
   readonly title: string;
   readonly safe: boolean;
+  /** Only to tell where it edits: they are not to be made. */
+  readonly drafted: readonly TextEdit[];
   /** The fix as drafted, or with more edits, or unsafe with a title that says what else changes, or nothing. */
   prove(): ResolvedFix | undefined;
   /** What it would do, if the proof has withheld it. */
@@ -33,6 +35,7 @@ export function draftFixes(analysis: Analysis, finding: Finding): DraftFix[] {
     return {
       title,
       safe,
+      drafted: draft.edits,
       prove: () => resolveFix(analysis, draft.fix, finding),
       harm: () => proofs(analysis).get(draft.fix)?.reason,
     };

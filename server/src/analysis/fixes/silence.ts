@@ -32,7 +32,12 @@ export function silencingFix(analysis: Analysis, finding: Finding): DraftFix | u
         .every((subject) => sameValue(subject.value, subject.reread(trial)?.value));
     if (suppressionsIn(trial, at.file).some((one) => silences(one, moved)) && changesNothing()) {
       const fix = { title, safe: true, intents: [rewrite({ file: at.file, start, end: start }, comment)] };
-      return { title, safe: true, prove: () => resolveFix(analysis, fix) };
+      return {
+        title,
+        safe: true,
+        drafted: [{ file: at.file, start, end: start, text: comment }],
+        prove: () => resolveFix(analysis, fix),
+      };
     }
   }
   return undefined;

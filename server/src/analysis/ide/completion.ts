@@ -5,6 +5,7 @@ import { Analysis } from '../analysis';
 import { suggestInConfig } from './providers/config';
 import type { Completion, Suggestion } from './providers/provider';
 import { ALL_PROVIDERS } from './providers/index';
+import { headerKeys, headerValues } from './header';
 import { snippetsFor } from './snippets';
 import { cursorsAt } from './cursor';
 
@@ -12,8 +13,12 @@ import { cursorsAt } from './cursor';
 const STAND_IN = 'zzcursor';
 
 /** It may have to render again all that reads the file, so it pauses between the steps of that. */
-export function* completing(analysis: Analysis, file: string, offset: number): Generator<void, Completion[]> {
-  const text = analysis.snapshot.text(file) ?? '';
+export function* completing(
+  analysis: Analysis,
+  file: string,
+  offset: number,
+  text = analysis.snapshot.text(file) ?? '',
+): Generator<void, Completion[]> {
   const before = text.slice(lineStartOf(text, offset), offset);
   const after = text.slice(offset, lineEndOf(text, offset));
   if (/(?:^|\s)#/.test(before)) return [];
@@ -26,12 +31,17 @@ export function* completing(analysis: Analysis, file: string, offset: number): G
     if (file === CONFIG_FILE) return suggestInConfig(trial.snapshot, cursor, on);
     while (trial.model.step()) yield;
     const cursors = cursorsAt(trial, file, cursor).filter((cursor) => cursor.on === on);
-    const hide = (shown: string): string => analysis.secrets.hide(shown, [{ file, start: 0, end: 0 }]);
+    const hide = (shown: string): string => trial.secrets.hide(shown, [{ file, start: 0, end: 0 }]);
     return cursors
       .flatMap((cursor) => ALL_PROVIDERS.flatMap((provider) => provider.complete?.(cursor, cursor.context) ?? []))
       .filter(({ label }) => hide(label) === label)
       .map((suggestion) => ({ ...suggestion, detail: suggestion.detail && hide(suggestion.detail) }));
   }
+
+  // Only at the top level is anything asked of the analysis as it is.
+  while (!/^\s/.test(before) && analysis.model.step()) yield;
+  const header = file === CONFIG_FILE ? undefined : headerValues(analysis, file, text, offset);
+  if (header) return header;
 
   const completions: Completion[] = [];
   const [, margin, partialKey] = /^(\s*(?:-\s+)*|.*[{,]\s*)([\w./-]*)$/.exec(before) ?? [];
@@ -52,7 +62,8 @@ export function* completing(analysis: Analysis, file: string, offset: number): G
           : `\n${' '.repeat(dashes + 2)}${holds === 'list' ? '- ' : ''}`;
       completions.push({ label, detail, kind: 'key', replaces, text: hasColon ? label : `${label}:${below}` });
     }
-    if (margin === '' && file !== CONFIG_FILE) completions.push(...snippetsFor(analysis, replaces));
+    if (margin === '' && file !== CONFIG_FILE)
+      completions.push(...headerKeys(analysis, text, replaces, hasColon), ...snippetsFor(analysis, text, replaces));
     if (!/[-,]\s*$/.test(margin)) return distinct(completions);
   }
 

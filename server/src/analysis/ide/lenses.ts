@@ -1,49 +1,97 @@
 import { groupBy } from '../../util/group-by';
-import type { App, Resource } from '../../deployment/model';
+import { type App, isApp, type Resource } from '../../deployment/model';
 import { timingOf } from '../../deployment/sync/order';
 import { entryAt } from '../../document/access';
-import type { Location } from '../../document/origin';
-import { listed } from '../../semantic/wording';
+import { fileStart, type Location } from '../../document/origin';
+import { counted, listed } from '../../semantic/wording';
 import type { Analysis } from '../analysis';
+import { labelOf, ownValuesOf, placeOf } from './app-places';
+import { doubtsOf } from './overview';
 import { describeStep } from './sync-plan';
 
 const MAX_OWNERS = 3;
 
-/** A line above a resource. It leads to the app that deploys it or, above an Application, to what that renders. */
+/** A line above a resource, or at the top of a file. It leads to something of one of its apps. */
 export interface Lens {
   readonly at: Location;
   readonly title: string;
-  readonly app: App;
-  readonly leadsTo: 'application' | 'manifests';
+  readonly apps: readonly App[];
+  readonly leadsTo: 'application' | 'values' | 'manifests';
+  /** Its title is worth showing even where it can lead nowhere. */
+  readonly isNotice?: boolean;
 }
 
 export function lensesIn(analysis: Analysis, file: string): Lens[] {
-  const resources = analysis
-    .unitsConcerning(file)
-    .flatMap((unit) => unit.resources.filter(({ origin }) => origin.file === file));
-  return [...groupBy(resources, ({ origin }) => origin.start).values()].flatMap((copies) => [
-    ...ownerLenses(copies),
-    ...manifestsLens(copies),
-  ]);
+  const units = analysis.unitsConcerning(file);
+  const resources = units.flatMap((unit) => unit.resources.filter((resource) => placeOf(resource).file === file));
+  const apps = units.filter(isApp);
+  const entries = apps.filter(({ origin, resource }) => origin.file === file && resource.file !== file);
+  return [
+    ...(resources.some((resource) => resource.file === file) ? [] : readerLens(analysis, file, apps)),
+    ...[...groupBy(resources, (resource) => placeOf(resource).start).values()].flatMap((copies) => {
+      const [first] = copies;
+      const at = first ? topOf(first) : fileStart(file);
+      const declared = copies.every(({ name }) => name === first?.name) ? copies.flatMap(({ app }) => app ?? []) : [];
+      return [
+        ...ownerLenses(analysis, at, copies),
+        ...valuesLens(analysis, at, copies),
+        ...manifestsLenses(at, declared),
+      ];
+    }),
+    ...[...groupBy(entries, ({ origin }) => origin.start).values()].flatMap((same) =>
+      same[0] ? manifestsLenses(same[0].origin, same) : [],
+    ),
+  ];
+}
+
+const namesOf = (analysis: Analysis, apps: readonly App[], most: number): string =>
+  listed(
+    apps.map((app) => labelOf(analysis, app)),
+    most,
+  );
+
+/** For a values file, a kustomization or a patch, which holds no resource of its own. */
+function readerLens(analysis: Analysis, file: string, concerned: readonly App[]): Lens[] {
+  const readers = concerned.filter(({ files }) => files.has(file));
+  const apps = readers.length > 0 ? readers : concerned.filter(({ parent }) => parent?.files.has(file));
+  const title = `${readers.length > 0 ? 'Read by' : 'Defines'} ${namesOf(analysis, apps, 3)}`;
+  return apps.length > 0 ? [{ at: fileStart(file), title, apps, leadsTo: 'application' }] : [];
 }
 
 /** `copies` are what one document becomes, in all the apps and profiles that deploy it. */
-function ownerLenses(copies: readonly Resource[]): Lens[] {
-  const titled = copies.flatMap((resource): Lens[] => {
-    const { owner: app } = resource;
-    const title = [`Deployed by ${app?.name ?? 'an app'}`, describeTiming(resource)].filter(Boolean).join(' · ');
-    return app ? [{ at: topOf(resource), title, app, leadsTo: 'application' }] : [];
-  });
-  const lenses = [...groupBy(titled, ({ title }) => title).values()].flatMap(([first]) => first ?? []);
-  const [last, ...rest] = lenses.slice(MAX_OWNERS - 1);
-  if (!last || rest.length === 0) return lenses;
-  const names = [last, ...rest].map(({ app }) => app.name ?? 'an app');
-  return [...lenses.slice(0, MAX_OWNERS - 1), { ...last, title: `Also by ${listed(names, 2)}` }];
+function ownerLenses(analysis: Analysis, at: Location, copies: readonly Resource[]): Lens[] {
+  const byTitle = groupBy(
+    copies.filter(({ owner }) => owner),
+    (resource) =>
+      [`Deployed by ${resource.owner && labelOf(analysis, resource.owner)}`, describeTiming(resource)]
+        .filter(Boolean)
+        .join(' · '),
+  );
+  const lenses = [...byTitle].map(([title, same]): Lens => ({
+    at,
+    title,
+    apps: same.flatMap(({ owner }) => owner ?? []),
+    leadsTo: 'application',
+  }));
+  if (lenses.length <= MAX_OWNERS) return lenses;
+  const apps = lenses.slice(MAX_OWNERS - 1).flatMap((lens) => lens.apps);
+  return [
+    ...lenses.slice(0, MAX_OWNERS - 1),
+    { at, title: `Also by ${namesOf(analysis, apps, 2)}`, apps, leadsTo: 'application' },
+  ];
 }
 
-function topOf({ value, origin }: Resource): Location {
-  const apiVersion = entryAt(value, 'apiVersion')?.keyOrigin;
-  return apiVersion?.file === origin.file && apiVersion.start < origin.start ? apiVersion : origin;
+function valuesLens(analysis: Analysis, at: Location, copies: readonly Resource[]): Lens[] {
+  const owners = new Set(copies.flatMap(({ owner, template }) => (template === at.file && owner) || []));
+  const apps = [...owners].filter(ownValuesOf);
+  const names = new Set(apps.map((app) => labelOf(analysis, app)));
+  const title = `Values of ${names.size > 2 ? counted(names.size, 'app') : listed(names)}`;
+  return apps.length > 0 ? [{ at, title, apps, leadsTo: 'values' }] : [];
+}
+
+function topOf(resource: Resource): Location {
+  const [place, apiVersion] = [placeOf(resource), entryAt(resource.value, 'apiVersion')?.keyOrigin];
+  return apiVersion?.file === place.file && apiVersion.start < place.start ? apiVersion : place;
 }
 
 function describeTiming(resource: Resource): string | undefined {
@@ -52,17 +100,15 @@ function describeTiming(resource: Resource): string | undefined {
   return describeStep({ phase: timing.phases.join(' and ') + (timing.hook ? ' hook' : ''), wave: timing.wave });
 }
 
-function manifestsLens(copies: readonly Resource[]): Lens[] {
-  const [first] = copies;
-  const app = first?.app;
-  if (!first || !app || app.resources.length === 0 || copies.some(({ name }) => name !== app.name)) return [];
-  const count = app.resources.length;
+function manifestsLenses(at: Location, all: readonly App[]): Lens[] {
+  const apps = all.filter(({ isPartial }) => !isPartial);
+  const [app] = apps;
+  if (!app) return [];
+  const doubt = doubtsOf(app).find(({ gap }) => gap);
+  const lens = { at, apps, leadsTo: 'manifests' } as const;
+  const notice = doubt && [`${doubt.verdict}: ${doubt.summary}`, doubt.remedy].filter(Boolean).join('. ');
   return [
-    {
-      at: topOf(first),
-      title: `Preview ${count} ${count === 1 ? 'resource' : 'resources'}`,
-      app,
-      leadsTo: 'manifests',
-    },
+    ...(app.resources.length > 0 ? [{ ...lens, title: `Preview ${counted(app.resources.length, 'resource')}` }] : []),
+    ...(notice ? [{ ...lens, title: notice, isNotice: true }] : []),
   ];
 }

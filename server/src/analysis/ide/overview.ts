@@ -1,7 +1,8 @@
 import { formatResolved } from '../../catalog/floating';
 import type { VersionSource } from '../../catalog/versions';
-import { messagesOf } from '../../deployment/gaps';
+import { type Gap, GAP_KINDS } from '../../deployment/gaps';
 import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import { type App, type RepositoryModel, lineageOf, type Resource } from '../../deployment/model';
 import { at } from '../../document/access';
 import { emitYaml } from '../../document/emit';
@@ -35,20 +36,41 @@ export function listApps({ trees }: RepositoryModel): ListedApp[] {
   return listed;
 }
 
-/** Why what is shown of an app may not be all, or not quite it. */
+/** A reason why what is shown of an app may not be all, or not quite it. */
+export interface Doubt {
+  readonly verdict: 'Fails to render' | 'Not fully rendered';
+  /** In a few words, and in full. */
+  readonly summary: string;
+  readonly message: string;
+  readonly remedy: string | undefined;
+  /** Absent for values that were taken to be empty. */
+  readonly gap: Gap | undefined;
+}
+
+export const doubtsOf = memoize((app: App): Doubt[] => {
+  const sets = [app.resource.generatedBy ?? [], app.resources].flat();
+  const all: { message: string; gap?: Gap }[] = [
+    ...app.incomplete.map((gap) => ({ message: gap.message, gap })),
+    ...app.assumptions.map((why) => ({ message: `${why}, so it counts as empty` })),
+    ...sets.flatMap(({ name = '', generatedIncomplete }) =>
+      generatedIncomplete.map((gap) => ({ message: `the ApplicationSet ${name} may make more: ${gap.message}`, gap })),
+    ),
+    ...lineageOf(app)
+      .slice(1)
+      .flatMap((unit) => unit.assumptions.map((why) => ({ message: `its Application may differ: ${why}` }))),
+  ];
+  const secrets = new KnownSecrets(all.length > 0 ? [app] : []);
+  return [...groupBy(all, ({ message }) => message)].map(([message, [{ gap } = {}]]) => ({
+    verdict: gap?.fails ? 'Fails to render' : 'Not fully rendered',
+    summary: gap ? GAP_KINDS[gap.kind].title : 'values that are assumed',
+    message: secrets.hide(message),
+    remedy: gap?.remedy,
+    gap,
+  }));
+});
+
 export function doubtsAbout(app: App): string[] {
-  const assumptions = app.assumptions.map((why) => `${why}, so it counts as empty`);
-  const ofSets = [app.resource.generatedBy ?? [], app.resources]
-    .flat()
-    .flatMap((set) =>
-      set.generatedIncomplete.map(({ message }) => `the ApplicationSet ${set.name ?? ''} may make more: ${message}`),
-    );
-  const inherited = lineageOf(app)
-    .slice(1)
-    .flatMap((unit) => unit.assumptions.map((why) => `its Application may differ: ${why}`));
-  const doubts = [...new Set([...messagesOf(app.incomplete), ...assumptions, ...ofSets, ...inherited])];
-  const secrets = new KnownSecrets(doubts.length > 0 ? [app] : []);
-  return doubts.map((doubt) => secrets.hide(doubt));
+  return doubtsOf(app).map(({ message }) => message);
 }
 
 export function versionsInUse(model: RepositoryModel): VersionSource[] {
@@ -75,7 +97,13 @@ export function renderApp(app: App): string {
     );
     return `---\n# ${oneLine(resource.file)}${resource.maybe ? ' (perhaps not deployed, or not like this)' : ''}\n${text.replaceAll(UNKNOWN_MARK, '<unknown>')}\n`;
   });
-  return [...doubtsAbout(app).map((doubt) => `# Incomplete: ${oneLine(doubt)}\n`), ...documents].join('');
+  const doubts = doubtsOf(app);
+  const remedies = new Set(doubts.flatMap(({ remedy }) => remedy ?? []));
+  const notes = [
+    ...doubts.map(({ message }) => `Incomplete: ${message}`),
+    ...[...remedies].map((one) => `Remedy: ${one}`),
+  ];
+  return [...notes.map((note) => `# ${oneLine(note)}\n`), ...documents].join('');
 }
 
 function fullValueOf({ value, inFull }: Resource): Mapping {

@@ -1,9 +1,17 @@
 import { discoveryOf } from '../../deployment/discovery';
+import type { RepositoryModel } from '../../deployment/model';
+import { scalarText } from '../../document/edit/writer';
 import type { Location } from '../../document/origin';
+import { DEFAULT_PROJECT } from '../../semantic/argocd/projects';
+import { CLUSTER_SECRET_STORE, SECRET_STORE } from '../../semantic/eso/kinds';
+import { APP_PROJECT } from '../../semantic/references/fields';
 import type { Analysis } from '../analysis';
+import { documentAround } from './header';
+import { destinationsOf, repositoriesOf } from './providers/argocd-applications/addresses';
+import { foldersIn } from './providers/argocd-applications/source-paths';
 import type { Completion } from './providers/provider';
 
-const DESTINATION = 'destination:\n  server: https://kubernetes.default.svc\n  namespace: ${4:namespace}';
+const MAX_CHOICES = 200;
 const VAULT =
   'provider:\n  vault:\n    server: ${2:https://vault.example.com}\n    path: ${3:secret}\n    auth:\n      kubernetes:\n        role: ${4:role}';
 
@@ -22,17 +30,35 @@ function manifest(
   ];
 }
 
-function snippets(eso: string, repository: string): [string, string][] {
+/** A tab stop that lists what the repository has. A placeholder would hide that, so there is one only if it has nothing. */
+function choice(
+  stop: number,
+  placeholder: string,
+  choices: readonly ({ label: string } | string | undefined)[],
+): string {
+  const labels = new Set(choices.map((one) => (typeof one === 'object' ? one.label : (one ?? ''))));
+  const plain = [...labels].filter((label) => /^\w[\w./:@+~-]*$/.test(label) && scalarText(label) === label);
+  return plain.length > 0 ? `\${${stop}|${plain.slice(0, MAX_CHOICES).join(',')}|}` : `\${${stop}:${placeholder}}`;
+}
+
+function snippets(model: RepositoryModel): [string, string][] {
+  const eso = `external-secrets.io/${model.versions.isWithin('eso', { before: '0.16' }) ? 'v1beta1' : 'v1'}`;
+  const stores = [CLUSTER_SECRET_STORE, SECRET_STORE].flatMap((type) => model.ofType(type));
+  const storeKinds = [...stores.map(({ kind }) => kind), 'ClusterSecretStore', 'SecretStore'];
+  const project = choice(2, 'default', [DEFAULT_PROJECT, ...model.ofType(APP_PROJECT).map(({ name }) => name)]);
+  const repository = choice(3, 'repository', repositoriesOf(model));
+  const folders = foldersIn(model.snapshot).toSorted((a, b) => a.label.split('/').length - b.label.split('/').length);
+  const destination = `server: ${choice(5, 'server', destinationsOf(model, 'server'))}\nnamespace: ${choice(6, 'namespace', destinationsOf(model, 'namespace'))}`;
   const spec = (lines: string): string => `spec:\n${nested(lines)}`;
   const source = (path: string): string =>
-    `project: default\nsource:\n  repoURL: \${2:${repository}}\n  targetRevision: HEAD\n  path: ${path}\n${DESTINATION}`;
-  const generator = `goTemplate: true\ngoTemplateOptions: ["missingkey=error"]\ngenerators:\n  - git:\n      repoURL: \${2:${repository}}\n      revision: HEAD\n      directories:\n        - path: \${3:apps/*}`;
+    `project: ${project}\nsource:\n  repoURL: ${repository}\n  targetRevision: HEAD\n  path: ${path}\ndestination:\n${nested(destination)}`;
+  const generator = `goTemplate: true\ngoTemplateOptions: ["missingkey=error"]\ngenerators:\n  - git:\n      repoURL: ${repository}\n      revision: HEAD\n      directories:\n        - path: \${4:apps/*}`;
   return [
     manifest(
       'argoproj.io/v1alpha1',
       'Application',
       'argocd',
-      spec(`${source('${3:path}')}\nsyncPolicy:\n  automated:\n    prune: true\n    selfHeal: true`),
+      spec(`${source(choice(4, 'path', folders))}\nsyncPolicy:\n  automated:\n    prune: true\n    selfHeal: true`),
     ),
     manifest(
       'argoproj.io/v1alpha1',
@@ -46,16 +72,18 @@ function snippets(eso: string, repository: string): [string, string][] {
       'argoproj.io/v1alpha1',
       'AppProject',
       'argocd',
-      spec(
-        `sourceRepos:\n  - \${2:${repository}}\ndestinations:\n  - server: https://kubernetes.default.svc\n    namespace: \${3:namespace}`,
-      ),
+      spec(`sourceRepos:\n  - ${repository}\ndestinations:\n  - ${nested(destination, 2).trimStart()}`),
     ),
     manifest(
       eso,
       'ExternalSecret',
       undefined,
       spec(
-        'refreshInterval: 1h\nsecretStoreRef:\n  kind: ${2|ClusterSecretStore,SecretStore|}\n  name: ${3:store}\ndata:\n  - secretKey: ${4:key}\n    remoteRef:\n      key: ${5:path}',
+        `refreshInterval: 1h\nsecretStoreRef:\n  kind: ${choice(2, 'kind', storeKinds)}\n  name: ${choice(
+          3,
+          'store',
+          stores.map(({ name }) => name),
+        )}\ndata:\n  - secretKey: \${4:key}\n    remoteRef:\n      key: \${5:path}`,
       ),
     ),
     manifest(eso, 'SecretStore', undefined, spec(VAULT)),
@@ -83,19 +111,9 @@ function snippets(eso: string, repository: string): [string, string][] {
 }
 
 /** Whole manifests, where a document is still empty and the repository has something of ours. */
-export function snippetsFor({ snapshot, model }: Analysis, replaces: Location): Completion[] {
-  const text = snapshot.text(replaces.file) ?? '';
-  const around =
-    (text
-      .slice(0, replaces.start)
-      .split(/^---.*/m)
-      .at(-1) ?? '') + (text.slice(replaces.end).split(/^---/m)[0] ?? '');
-  if (/^\s*[^\s#]/m.test(around) || discoveryOf(snapshot).files.length === 0) return [];
-  const eso = `external-secrets.io/${model.versions.isWithin('eso', { before: '0.16' }) ? 'v1beta1' : 'v1'}`;
-  // A remote's URL may hold a password.
-  const repository =
-    snapshot.environment.remotes[0]?.replace(/(?<=^https?:\/\/)[^/]*@/, '').replace(/[$}\\]/g, '\\$&') ?? 'repository';
-  return snippets(eso, repository).map(([label, body]) => ({
+export function snippetsFor({ snapshot, model }: Analysis, text: string, replaces: Location): Completion[] {
+  if (/^\s*[^\s#]/m.test(documentAround(text, replaces)) || discoveryOf(snapshot).files.length === 0) return [];
+  return snippets(model).map(([label, body]) => ({
     label,
     detail: `A new ${label}.`,
     kind: 'snippet',

@@ -5,16 +5,22 @@ import { syncStepsOf, timingOf } from '../../deployment/sync/order';
 import type { Location } from '../../document/origin';
 import { kindAndName } from '../../semantic/wording';
 import type { Analysis } from '../analysis';
+import { unaccepted } from '../baseline/stored';
 import type { Occurrence } from '../diagnostics/check-unit';
-import { doubtsAbout, listApps } from './overview';
+import { labelOf, ownValuesOf, placeOf } from './app-places';
+import { type Doubt, doubtsOf, listApps } from './overview';
+
+const MAX_DETAILS = 5;
 
 export interface PlanItem {
   /** Unique among its siblings, and the same after an edit that leaves the item. */
   readonly key: string;
-  readonly kind: 'profile' | 'app' | 'step' | 'resource' | 'doubt';
+  readonly kind: 'profile' | 'app' | 'step' | 'resource' | 'doubt' | 'remedy';
   readonly label: string;
   readonly description: string;
+  readonly detail?: string;
   readonly at?: Location;
+  readonly values?: Location;
   readonly problems: readonly Occurrence[];
   readonly children?: () => PlanItem[];
 }
@@ -32,7 +38,10 @@ export const appsOf = memoize(({ model }: Analysis): KeyedApp[] => {
 });
 
 const problemsIn = memoize((analysis: Analysis) => {
-  const all = analysis.units().flatMap((unit) => analysis.reportedIn(unit));
+  const counted = new Set(unaccepted(analysis, analysis.findings()));
+  const all = analysis
+    .units()
+    .flatMap((unit) => analysis.reportedIn(unit).filter(({ finding }) => counted.has(finding)));
   return { byApp: groupBy(all, ({ app }) => app), byResource: groupBy(all, ({ resource }) => resource) };
 });
 
@@ -65,16 +74,36 @@ export function syncPlanOf(analysis: Analysis): PlanItem[] {
 }
 
 function appItems(analysis: Analysis, apps: readonly KeyedApp[]): PlanItem[] {
-  const namesakes = groupBy(apps, ({ app }) => app.name);
-  return apps.map(({ key, app }) => ({
-    key,
-    kind: 'app',
-    label: app.name ?? '(name not known)',
-    description: namesakes.get(app.name)?.length === 1 ? '' : app.origin.file,
-    at: app.origin,
-    problems: problemsIn(analysis).byApp.get(app) ?? [],
-    children: app.resources.length + doubtsAbout(app).length > 0 ? () => stepsOf(analysis, app) : undefined,
-  }));
+  const namesakes = groupBy(apps, ({ app }) => labelOf(analysis, app));
+  return apps.map(({ key, app }) => {
+    const label = labelOf(analysis, app);
+    const gaps = doubtsOf(app).filter(({ gap }) => gap);
+    const verdict = (gaps.find(({ gap }) => gap?.fails) ?? gaps[0])?.verdict.toLowerCase();
+    return {
+      key,
+      kind: 'app',
+      label,
+      description: [verdict, namesakes.get(label)?.length !== 1 && app.origin.file].filter(Boolean).join(' · '),
+      detail: gaps.slice(0, MAX_DETAILS).map(inFull).join('\n') || undefined,
+      at: app.origin,
+      values: ownValuesOf(app),
+      problems: problemsIn(analysis).byApp.get(app) ?? [],
+      children: app.resources.length + doubtsOf(app).length > 0 ? () => stepsOf(analysis, app) : undefined,
+    };
+  });
+}
+
+const inFull = ({ verdict, message, remedy }: Doubt): string => `${verdict}: ${message}.${remedy ? ` ${remedy}.` : ''}`;
+
+/** The remedy has a row of its own, since the view is narrow. */
+function doubtItem(doubt: Doubt): PlanItem {
+  const { verdict, message, remedy, gap } = doubt;
+  const row = { kind: 'doubt', detail: inFull(doubt), at: gap?.at, problems: [] } as const;
+  const children =
+    remedy === undefined
+      ? undefined
+      : (): PlanItem[] => [{ ...row, key: 'remedy', kind: 'remedy', label: remedy, description: '' }];
+  return { ...row, key: message, label: gap ? verdict : 'Assumed', description: message, children };
 }
 
 export function describeStep({ phase, wave }: { phase: string; wave: number | undefined }): string {
@@ -90,6 +119,9 @@ function stepsOf(analysis: Analysis, app: App): PlanItem[] {
   );
   const groups = [...steps, ...[...others].map(([label, resources]) => ({ label, resources }))];
   return [
+    ...doubtsOf(app)
+      .filter(({ gap }) => gap)
+      .map(doubtItem),
     ...groups.map(({ label, resources }): PlanItem => {
       const items = withKeys(
         resources.map((resource) => itemOf(analysis, resource)),
@@ -104,13 +136,9 @@ function stepsOf(analysis: Analysis, app: App): PlanItem[] {
         children: () => items,
       };
     }),
-    ...doubtsAbout(app).map((doubt): PlanItem => ({
-      key: doubt,
-      kind: 'doubt',
-      label: 'Incomplete',
-      description: doubt,
-      problems: [],
-    })),
+    ...doubtsOf(app)
+      .filter(({ gap }) => !gap)
+      .map(doubtItem),
   ];
 }
 
@@ -124,7 +152,8 @@ function itemOf(analysis: Analysis, resource: Resource): Omit<PlanItem, 'key'> {
     kind: 'resource',
     label: kindAndName(resource),
     description: notes.filter(Boolean).join(', '),
-    at: resource.origin,
+    at: placeOf(resource),
+    values: resource.chart && resource.owner && ownValuesOf(resource.owner),
     problems: problemsIn(analysis).byResource.get(resource) ?? [],
   };
 }

@@ -4,7 +4,7 @@ import type { Location } from '../../document/origin';
 import { ALL_RULES } from '../../rules/index';
 import { ruleReference } from '../../rules/reference';
 import type { Rule, Severity } from '../../rules/rule';
-import { fingerprintOf } from '../fingerprint';
+import { fingerprintOf } from '../../analysis/baseline/fingerprint';
 import type { Session } from '../session';
 import { toJson } from '../terminal';
 import { printableFixes, type Reported, tryAllFixes } from './report';

@@ -13,6 +13,7 @@ const web = (wave: string): string =>
 export const metadataNotAString: Rule = {
   id: 'kubernetes/metadata-not-a-string',
   severity: 'error',
+  judgesTypes: true,
   docs: {
     summary: 'The value of an annotation or label is a number, a boolean, a list or a map.',
     why: `Kubernetes takes only strings there, so the manifest is refused, and under annotation tracking Argo CD cannot render the app at all.

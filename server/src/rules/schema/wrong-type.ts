@@ -10,6 +10,7 @@ import { CRD_REFERENCE, refusal, subjectName, typeNameOf } from '../support/fiel
 export const wrongType: Rule = {
   id: 'schema/wrong-type',
   severity: 'error',
+  judgesTypes: true,
   types: OUR_TYPES,
   docs: {
     summary: 'A value of the wrong type, such as an unquoted number where a string is needed.',

@@ -4,17 +4,11 @@ import { conflictMarkerIn } from '../../document/conflicts';
 import { lineAt } from '../../document/lines';
 import type { Location } from '../../document/origin';
 import type { ReadProblem } from '../../document/read';
+import { plainReason, syntaxCauseAt } from '../../document/syntax-causes';
+import { rewrite } from '../fix';
 import type { Problem, Rule } from '../rule';
 
 const SETTING = 'apiVersion: longhorn.io/v1beta2\nkind: Setting\nmetadata:\n';
-
-/** The parser's commonest complaints, in terms of what people do. */
-const PLAINER_REASONS: Readonly<Record<string, string>> = {
-  'Nested mappings are not allowed in compact mappings':
-    'a value that holds ": " must be quoted, or else the next line is indented too far',
-  'Implicit keys need to be on a single line': 'a key lacks its colon, or a line is wrongly indented',
-  'Implicit map keys need to be followed by map values': 'a key lacks its colon, or the space after it',
-};
 
 export const syntax: Rule = {
   id: 'yaml/syntax',
@@ -26,6 +20,8 @@ export const syntax: Rule = {
     why: `Nothing in the app is rendered until it is fixed. A chart's templates are judged by what they render to, and only where nothing
 unknown could be the cause. A template of another program, outside any chart, gets no syntax errors unless an Application deploys it as it is.
 A line that holds only a placeholder, such as \`<ANNOTATIONS>\`, stands for lines that are not known.`,
+    fix: `Closes a quote, quotes a value, or replaces a tab or a no-break space, where the line shows what was meant. The document is
+then deployed, and its other mistakes come to light, so these fixes are never made in bulk.`,
     bad: { 'storage/salvage.yaml': `${SETTING}\tname: auto-salvage\nvalue: "true"\n` },
     good: { 'storage/salvage.yaml': `${SETTING}  name: auto-salvage\nvalue: "true"\n` },
   },
@@ -50,10 +46,15 @@ A line that holds only a placeholder, such as \`<ANNOTATIONS>\`, stands for line
   },
 };
 
-function verdictOn({ at, message, isIgnored }: ReadProblem, isRendered: boolean, text: string): Omit<Problem, 'at'> {
-  const reason = /(?:^[ -]*|:)\u00a0/.test(lineAt(text, at.start))
-    ? 'this line has a no-break space (U+00A0) where a plain space is needed'
-    : (PLAINER_REASONS[message] ?? message.replace(/\.$/, ''));
+function verdictOn(
+  { at, message, isIgnored }: ReadProblem,
+  isRendered: boolean,
+  text: string,
+): Omit<Problem, 'at'> & Partial<Problem> {
+  // A template's lines are YAML only where they have no action.
+  const found = at.via ? undefined : syntaxCauseAt(text, at.start);
+  const cause = found && !lineAt(text, found.start).includes('{{') ? found : undefined;
+  const reason = cause?.reason ?? plainReason(message);
   if (isIgnored)
     return {
       severity: 'warning',
@@ -70,5 +71,13 @@ function verdictOn({ at, message, isIgnored }: ReadProblem, isRendered: boolean,
       message:
         'This is not valid YAML, and no chart renders this file. Quote a value that starts with {{, or fill the template in.',
     };
-  return { message: `This is not valid YAML${isRendered ? ' once it is rendered' : ''}: ${reason}.` };
+  const { file } = at;
+  const intents = cause?.fix?.edits.map(({ start, end, text }) => rewrite({ file, start, end }, text)) ?? [];
+  return {
+    at: cause ? { file, start: cause.start, end: cause.end } : at,
+    message: `This is not valid YAML${isRendered ? ' once it is rendered' : ''}: ${reason}.`,
+    fixes: cause?.fix
+      ? [{ title: cause.fix.title, safe: false, needsJudgement: true, makesReadable: true, intents }]
+      : [],
+  };
 }

@@ -1,4 +1,5 @@
 import type { Provider } from '../provider';
+import { addressesProvider } from './addresses';
 import { fieldProvider } from './fields';
 import { ignoreEntriesProvider } from './ignore-entries';
 import { parametersProvider } from './parameters';
@@ -14,4 +15,5 @@ export const applicationProviders: Provider[] = [
   projectsProvider,
   sourcePathsProvider,
   parametersProvider,
+  addressesProvider,
 ];

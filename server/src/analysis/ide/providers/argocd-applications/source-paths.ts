@@ -86,7 +86,7 @@ function manifestFiles(snapshot: Snapshot): string[] {
   );
 }
 
-function foldersIn(snapshot: Snapshot): Suggestion[] {
+export function foldersIn(snapshot: Snapshot): Suggestion[] {
   return [...new Set(manifestFiles(snapshot).map(folderOf))].map((folder) => ({
     label: folder || '.',
     detail: kustomizationFileIn(snapshot, folder)

@@ -1,6 +1,6 @@
-import { lineAt, lineStartOf, nextLineOf, withLineFeeds } from '../document/lines';
-import { memoize } from '../util/memoize';
-import type { TextFile } from '../workspace/files';
+import { lineAt, lineStartOf, nextLineOf, withLineFeeds } from '../../document/lines';
+import { memoize } from '../../util/memoize';
+import type { TextFile } from '../../workspace/files';
 
 // This goes by indentation alone, so that it also works in templates and in files that do not parse.
 

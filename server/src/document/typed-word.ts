@@ -1,0 +1,23 @@
+import { lineEndOf, lineStartOf } from './lines';
+
+/** A bare word at the end of a line, whose last character has just been typed or deleted. */
+export interface TypedWord {
+  readonly start: number;
+  readonly end: number;
+  /** Nothing else is on its line, so it is a key without its colon yet. */
+  readonly isAlone: boolean;
+}
+
+export function typedWordOf(before: string, after: string): TypedWord | undefined {
+  const growth = after.length - before.length;
+  if (Math.abs(growth) !== 1) return undefined;
+  let common = 0;
+  while (common < after.length && before[common] === after[common]) common++;
+  const end = growth > 0 ? common + 1 : common;
+  if (after.slice(end) !== before.slice(end - growth) || lineEndOf(after, end) !== end) return undefined;
+  const line = after.slice(Math.max(lineStartOf(after, end), end - 200), end);
+  const [, word] = /(?:^| )([A-Za-z][\w./-]*|-)$/.exec(line) ?? [];
+  // These two are more likely finished than the start of another word.
+  if (word === undefined || word === 'true' || word === 'false') return undefined;
+  return { start: end - word.length, end, isAlone: line.trimStart() === word };
+}

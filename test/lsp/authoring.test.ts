@@ -1,0 +1,72 @@
+import { describe, expect, it } from 'vitest';
+import { application, externalSecret, versions } from '../../server/src/rules/examples';
+import { git } from '../support/git';
+import { inFolder } from '../support/program';
+import { Editor } from './editor';
+
+const NEW = 'media/new.yaml';
+const FILES = {
+  '.synclint.yaml': `${versions({ eso: '0.19.2' })['.synclint.yaml']}repositories: [https://mirror.example.com/gitops.git]\n`,
+  'apps/media.yaml': application('media').replace('server: https://kubernetes.default.svc', 'name: east'),
+  'media/keys.yaml': externalSecret('keys'),
+  'media/store.yaml': 'apiVersion: external-secrets.io/v1\nkind: ClusterSecretStore\nmetadata:\n  name: bao\n',
+};
+
+/** The completions at the ‸ of a new file. */
+async function completions(text: string) {
+  const folder = inFolder(FILES);
+  git(folder, 'init', '--quiet');
+  git(folder, 'remote', 'add', 'origin', 'https://me:hunter2hunter2@git.example.com/acme/gitops.git');
+  const editor = await new Editor(folder).initialize();
+  await editor.open(NEW, text.replace('‸', ''));
+  return editor.ask('completion', NEW, text);
+}
+
+const inApp = (before: RegExp, after: string) => application('shop').replace(before, after);
+
+describe('completion', () => {
+  it.each([
+    ['the keys of an empty document', '‸', ['apiVersion', 'kind'], []],
+    ['the key that a manifest lacks', 'apiVersion: v1\nki‸\n', ['kind'], ['apiVersion']],
+    [
+      'API versions that are served',
+      'apiVersion: ‸\n',
+      ['argoproj.io/v1alpha1', 'external-secrets.io/v1'],
+      ['external-secrets.io/v1beta1'],
+    ],
+    ["a kind's API version", 'apiVersion: ‸\nkind: RecurringJob\n', ['longhorn.io/v1beta2'], ['argoproj.io/v1alpha1']],
+    [
+      "an API version's kinds",
+      'apiVersion: argoproj.io/v1alpha1\nkind: App‸\n',
+      ['Application', 'AppProject'],
+      ['Setting'],
+    ],
+    [
+      'repositories, without a login',
+      inApp(/repoURL: .*/, 'repoURL: ‸'),
+      ['https://git.example.com/acme/gitops.git', 'https://mirror.example.com/gitops.git'],
+      [],
+    ],
+    ['servers', inApp(/server: .*/, 'server: ‸'), ['https://kubernetes.default.svc'], []],
+    ['clusters', inApp(/server: .*/, 'name: ‸'), ['in-cluster', 'east'], []],
+    ['namespaces', inApp(/namespace: shop/, 'namespace: ‸'), ['media'], []],
+  ])('offers %s', async (_, text, wanted, unwanted) => {
+    const items = await completions(text);
+    const labels = items.map(({ label }) => label);
+    expect(labels).toEqual(expect.arrayContaining(wanted));
+    expect(labels.filter((label) => unwanted.includes(label))).toEqual([]);
+    expect(JSON.stringify(items)).not.toContain('hunter2');
+  });
+
+  it('offers no header among the keys of a values file', async () => {
+    expect(await completions('replicas: 1\n‸\n')).toEqual([]);
+  });
+
+  it("lists the repository's stores, folders and addresses in the snippets", async () => {
+    const items = await completions('‸');
+    const snippet = (wanted: string) => items.find(({ label }) => label === wanted).textEdit.newText;
+    expect(snippet('ExternalSecret')).toContain('name: ${3|bao|}');
+    expect(snippet('Application')).toContain('path: ${4|apps,media|}');
+    expect(snippet('Application')).toContain('repoURL: ${3|https://git.example.com/acme/gitops.git,https://mirror');
+  });
+});
