@@ -27,6 +27,21 @@ export interface Fix {
   readonly intents: readonly (Intent | Rewrite)[];
 }
 
+type Intents = readonly (Intent | Rewrite | readonly (Intent | Rewrite)[])[];
+
+export function safeFix(title: string, ...intents: Intents): Fix {
+  return { title, safe: true, intents: intents.flat() };
+}
+
+export function unsafeFix(title: string, ...intents: Intents): Fix {
+  return { title, safe: false, intents: intents.flat() };
+}
+
+/** An unsafe fix that needs judgement. */
+export function judgementFix(title: string, ...intents: Intents): Fix {
+  return { ...unsafeFix(title, ...intents), needsJudgement: true };
+}
+
 export function changesOf({ intents }: Fix): Intent[] {
   return intents.filter((intent) => intent.op !== 'rewrite');
 }

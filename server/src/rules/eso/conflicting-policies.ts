@@ -1,6 +1,3 @@
-import { remove, set } from '../fix';
-import type { Rule } from '../rule';
-import { secretFrom } from './support/examples';
 import {
   creationPolicyOf,
   deletionPolicyOf,
@@ -9,6 +6,9 @@ import {
   specAt,
   webhookRefusal,
 } from '../../semantic/eso/kinds';
+import { remove, set, unsafeFix } from '../fix';
+import type { Rule } from '../rule';
+import { secretFrom } from './support/examples';
 
 /** By deletion policy: the creation policies with which the webhook refuses it. */
 const REFUSED = new Map([
@@ -43,16 +43,14 @@ export const conflictingPolicies: Rule = {
         ? `With creationPolicy ${creation}, ${webhookRefusal(resource)}: "deletionPolicy=${deletion} must not be used". Remove deletionPolicy, or use creationPolicy Owner.`
         : 'The operator deletes only a Secret that it owns, so with creationPolicy Orphan it reports an error and keeps the Secret. Remove deletionPolicy, or use creationPolicy Owner.',
       fixes: [
-        {
-          title: 'Remove deletionPolicy, so that the Secret is kept',
-          safe: false,
-          intents: [remove(resource, inSpec(resource, 'target', 'deletionPolicy'))],
-        },
-        {
-          title: 'Use creationPolicy Owner, so that the Secret has only these keys and goes with the ExternalSecret',
-          safe: false,
-          intents: [set(resource, inSpec(resource, 'target', 'creationPolicy'), 'Owner')],
-        },
+        unsafeFix(
+          'Remove deletionPolicy, so that the Secret is kept',
+          remove(resource, inSpec(resource, 'target', 'deletionPolicy')),
+        ),
+        unsafeFix(
+          'Use creationPolicy Owner, so that the Secret has only these keys and goes with the ExternalSecret',
+          set(resource, inSpec(resource, 'target', 'creationPolicy'), 'Owner'),
+        ),
       ],
     };
   },

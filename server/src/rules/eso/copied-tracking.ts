@@ -3,15 +3,15 @@ import { isIgnored, mayIgnoreManagers } from '../../deployment/sync/ignore-rules
 import { annotationItems, annotationPath, COMPARE_OPTIONS, SYNC_OPTIONS } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { isAbsent, textOr } from '../../document/access';
-import { application, coreObject, versions } from '../examples';
-import { type Fix, set } from '../fix';
-import type { Rule, RuleContext } from '../rule';
-import { theApp } from '../../semantic/wording';
-import { secretFrom } from './support/examples';
+import { isCertain, isRendered } from '../../semantic/certainty';
 import { creationPolicyOf, EXTERNAL_SECRET, specAt, templatePathOf, writesSecret } from '../../semantic/eso/kinds';
 import { manifestOfTarget } from '../../semantic/eso/rivals';
 import { targetsOf } from '../../semantic/eso/targets';
-import { isCertain, isRendered } from '../../semantic/certainty';
+import { theApp } from '../../semantic/wording';
+import { application, coreObject, versions } from '../examples';
+import { type Fix, set, unsafeFix } from '../fix';
+import type { Rule, RuleContext } from '../rule';
+import { secretFrom } from './support/examples';
 
 const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
 const DEFAULT_LABEL = 'app.kubernetes.io/instance';
@@ -95,9 +95,8 @@ function isExcused(resource: Resource): boolean {
 }
 
 function stopCopying(resource: Resource): Fix {
-  return {
-    title: 'Add an empty template, so that no label or annotation is copied',
-    safe: false,
-    intents: [set(resource, [...templatePathOf(resource), 'metadata'], {})],
-  };
+  return unsafeFix(
+    'Add an empty template, so that no label or annotation is copied',
+    set(resource, [...templatePathOf(resource), 'metadata'], {}),
+  );
 }

@@ -1,11 +1,5 @@
 import type { KubernetesObject } from '../../deployment/model';
 import { entryAt, itemsAt, select, textAt } from '../../document/access';
-import { didYouMean } from '../../util/spelling';
-import { versions } from '../examples';
-import { set } from '../fix';
-import type { Problem, Rule } from '../rule';
-import { quoted } from '../support/field-wording';
-import { secretFrom } from './support/examples';
 import {
   EXTERNAL_SECRET_TYPES,
   targetsSecret,
@@ -13,6 +7,12 @@ import {
   templatePathOf,
   webhookRefusal,
 } from '../../semantic/eso/kinds';
+import { didYouMean } from '../../util/spelling';
+import { versions } from '../examples';
+import { set, unsafeFix } from '../fix';
+import type { Problem, Rule } from '../rule';
+import { quoted } from '../support/field-wording';
+import { secretFrom } from './support/examples';
 
 const PARTS = ['Data', 'Annotations', 'Labels'];
 
@@ -69,10 +69,7 @@ function* unknownTargets(resource: KubernetesObject): Generator<Problem> {
       at: value.origin,
       message: `A Secret has no target ${quoted(target)}, so ${webhookRefusal(resource)}. Use Data, Annotations or Labels.`,
       inVersions: { eso: { since: '2.9.0' } },
-      fixes:
-        meant === undefined
-          ? []
-          : [{ title: `Change to ${meant}`, safe: false, intents: [set(resource, path, meant)] }],
+      fixes: meant === undefined ? [] : [unsafeFix(`Change to ${meant}`, set(resource, path, meant))],
     };
   }
 }

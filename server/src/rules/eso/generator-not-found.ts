@@ -1,16 +1,16 @@
 import { kindsOf } from '../../catalog/schemas';
 import type { Resource } from '../../deployment/model';
 import { at, select, textAt } from '../../document/access';
-import { yaml } from '../examples';
-import { set } from '../fix';
-import type { Rule } from '../rule';
-import { byName, hasUnnamed } from '../../semantic/lookup';
-import { maybeInNamespace } from '../../semantic/narrowing';
-import { secretFrom } from './support/examples';
+import { isRendered } from '../../semantic/certainty';
 import { generatorsNamed } from '../../semantic/eso/generators';
 import { EXTERNAL_SECRET_TYPES, GENERATOR_GROUP, inSpec } from '../../semantic/eso/kinds';
+import { byName, hasUnnamed } from '../../semantic/lookup';
+import { maybeInNamespace } from '../../semantic/narrowing';
 import { misspeltName } from '../../semantic/references/similar-names';
-import { isRendered } from '../../semantic/certainty';
+import { yaml } from '../examples';
+import { set, unsafeFix } from '../fix';
+import type { Rule } from '../rule';
+import { secretFrom } from './support/examples';
 
 const using = (name: string): string =>
   secretFrom('db', {
@@ -57,7 +57,7 @@ elsewhere, so it is reported only when the same tree deploys such a near miss.`,
         message: `The repository has no ${kind} ${name}, and without one this never syncs. Did you mean the ${found.kind} ${found.name}?`,
         related: [{ at: found.origin, message: `The ${found.kind} ${found.name}` }],
         restsOnAbsence: true,
-        fixes: [{ title: `Change to ${meant}`, safe: false, intents: [set(resource, [...path, field], meant)] }],
+        fixes: [unsafeFix(`Change to ${meant}`, set(resource, [...path, field], meant))],
       };
     }
   },

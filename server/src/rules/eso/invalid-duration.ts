@@ -1,14 +1,14 @@
 import type { VersionRanges } from '../../catalog/version';
 import type { Resource } from '../../deployment/model';
 import { numberAt, select, textAt } from '../../document/access';
-import { parseDuration } from '../../util/duration';
 import type { Path } from '../../document/value';
-import { type Fix, set } from '../fix';
+import { ESO_TYPES, EXTERNAL_SECRET, STORE_TYPES, webhookRefusal } from '../../semantic/eso/kinds';
+import { parseDuration } from '../../util/duration';
+import { type Fix, safeFix, set } from '../fix';
 import type { Rule } from '../rule';
 import { quoted } from '../support/field-wording';
 import { respellDuration } from './support/durations';
 import { secretFrom } from './support/examples';
-import { ESO_TYPES, EXTERNAL_SECRET, STORE_TYPES, webhookRefusal } from '../../semantic/eso/kinds';
 
 const IN_STORE = ['refreshInterval', 'provider.webhook.timeout', 'provider.onepasswordSDK.cache.ttl'];
 
@@ -80,5 +80,5 @@ the operator then cannot read them.`,
 };
 
 function respelling(resource: Resource, path: Path, duration: string): Fix {
-  return { title: `Change to ${duration}`, safe: true, intents: [set(resource, path, duration)] };
+  return safeFix(`Change to ${duration}`, set(resource, path, duration));
 }

@@ -11,7 +11,7 @@ import { maybeInNamespace, maybeOnClusterOf } from '../../semantic/narrowing';
 import { isSamePlace } from '../../semantic/places';
 import { kindAndName } from '../../semantic/wording';
 import { application, workload } from '../examples';
-import { set } from '../fix';
+import { set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { readingKey, secretFrom } from './support/examples';
 import { keepFetchedKeys } from './support/templates';
@@ -61,7 +61,7 @@ said if the keys come from \`dataFrom\`, or if anything else may write to the Se
             ? [keepFetchedKeys(writer)]
             : meant === undefined
               ? []
-              : [{ title: `Change to ${meant}`, safe: false, intents: [set(resource, path, meant)] }],
+              : [unsafeFix(`Change to ${meant}`, set(resource, path, meant))],
         };
       }
     }

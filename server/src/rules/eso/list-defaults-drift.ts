@@ -4,11 +4,11 @@ import { appIgnoreRules, IGNORE_DIFFERENCES, ruleMatches } from '../../deploymen
 import { hasAppOption, RESPECT_IGNORED } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { keyOriginAt } from '../../document/access';
-import { appOptionOrigin, placeInApp, turnOnServerSideDiff } from '../support/app-fixes';
-import { application, externalSecret, versions } from '../examples';
-import { append, type Fix } from '../fix';
-import type { Rule } from '../rule';
 import { listed, theApp } from '../../semantic/wording';
+import { application, externalSecret, versions } from '../examples';
+import { append, type Fix, safeFix, unsafeFix } from '../fix';
+import type { Rule } from '../rule';
+import { appOptionOrigin, placeInApp, turnOnServerSideDiff } from '../support/app-fixes';
 import { listOf, type OmittedDefault, unignoredDefaults, writeDefaults } from '../support/list-defaults';
 
 export const listDefaultsDrift: Rule = {
@@ -62,7 +62,7 @@ fields, and is not offered under \`RespectIgnoreDifferences\`, where it would fr
       inVersions: { ...strategy.inVersions, eso: drifting.every(({ range }) => range) ? first.range : undefined },
       restsOnAbsence: true,
       fixes: [
-        { title: 'Write the defaults out', safe: true, intents: writeDefaults(resource, drifting) },
+        safeFix('Write the defaults out', writeDefaults(resource, drifting)),
         // With RespectIgnoreDifferences the entry would freeze the list.
         ...(hasAppOption(owner, RESPECT_IGNORED) ? [] : [ignoreInApp(owner, resource, drifting)]),
         ...turnOnServerSideDiff(owner),
@@ -76,11 +76,10 @@ function ignoreInApp(app: App, resource: Resource, drifting: readonly OmittedDef
   // One path an expression, each with `[]?`: a missing list would cancel the other paths of a joined one.
   const expressions = [...new Set(drifting.map(({ pattern }) => `.${pattern.join('.').replaceAll('.*', '[]?')}`))];
   const existing = appIgnoreRules(app).find((rule) => rule.kind === kind && ruleMatches(rule, resource))?.path;
-  return {
-    title: `${existing ? 'Extend the' : 'Add an'} ignoreDifferences entry in ${theApp(app)}`,
-    safe: false,
-    intents: existing
+  return unsafeFix(
+    `${existing ? 'Extend the' : 'Add an'} ignoreDifferences entry in ${theApp(app)}`,
+    existing
       ? expressions.map((expression) => append(app.resource, [...existing, 'jqPathExpressions'], expression))
       : [append(app.resource, IGNORE_DIFFERENCES, { group, kind, jqPathExpressions: expressions })],
-  };
+  );
 }

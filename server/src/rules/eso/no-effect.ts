@@ -1,11 +1,11 @@
 import type { Resource } from '../../deployment/model';
 import { at, isAbsent, isPresent, itemsAt, keyOriginAt, select } from '../../document/access';
-import { remove } from '../fix';
-import type { Problem, Rule } from '../rule';
-import { store } from './support/examples';
+import { isCertain } from '../../semantic/certainty';
 import { CLUSTER_EXTERNAL_SECRET, EXTERNAL_SECRET_TYPES, inSpec, SECRET_STORE } from '../../semantic/eso/kinds';
 import { placesReachedBy } from '../../semantic/places';
-import { isCertain } from '../../semantic/certainty';
+import { remove, unsafeFix } from '../fix';
+import type { Problem, Rule } from '../rule';
+import { store } from './support/examples';
 
 const CONDITIONS = { spec: 'conditions:\n  - namespaces: [shop]' };
 
@@ -48,7 +48,7 @@ function* idleConditions(store: Resource): Generator<Problem> {
     at: keyOriginAt(store.value, ...path),
     message:
       'A SecretStore ignores conditions, and serves its own namespace only. Remove them, or make it a ClusterSecretStore.',
-    fixes: [{ title: 'Remove the conditions', safe: false, intents: [remove(store, path)] }],
+    fixes: [unsafeFix('Remove the conditions', remove(store, path))],
   };
 }
 

@@ -1,9 +1,9 @@
 import { isAbsent, select, textAt, textOr } from '../../document/access';
-import { set } from '../fix';
+import { isCertain } from '../../semantic/certainty';
+import { EXTERNAL_SECRET_TYPES, inSpec, specAt } from '../../semantic/eso/kinds';
+import { set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { secretFrom } from './support/examples';
-import { EXTERNAL_SECRET_TYPES, inSpec, specAt } from '../../semantic/eso/kinds';
-import { isCertain } from '../../semantic/certainty';
 
 /** Generators that make up a value, rather than get a token that expires. */
 const RANDOM = ['Password', 'UUID', 'SSHKey'];
@@ -36,9 +36,7 @@ password then refuses the next. Nothing is said where an interval or \`refreshPo
       at: random.value.origin,
       message: `With no refreshInterval, a new ${textAt(random.value)} replaces the old one every hour. Set it to "0" to keep the first, or write the interval that you want.`,
       restsOnAbsence: true,
-      fixes: [
-        { title: 'Stop refreshing', safe: false, intents: [set(resource, inSpec(resource, 'refreshInterval'), '0')] },
-      ],
+      fixes: [unsafeFix('Stop refreshing', set(resource, inSpec(resource, 'refreshInterval'), '0'))],
     };
   },
 };

@@ -2,13 +2,13 @@ import { isIgnored } from '../../deployment/sync/ignore-rules';
 import { isAutomated } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { at, textAt } from '../../document/access';
+import { EXTERNAL_SECRET } from '../../semantic/eso/kinds';
+import { theApp } from '../../semantic/wording';
 import { formatDuration, parseDuration } from '../../util/duration';
 import { application, versions } from '../examples';
-import { set } from '../fix';
+import { safeFix, set } from '../fix';
 import type { Rule } from '../rule';
-import { theApp } from '../../semantic/wording';
 import { secretFrom } from './support/examples';
-import { EXTERNAL_SECRET } from '../../semantic/eso/kinds';
 
 const INTERVAL = ['spec', 'refreshInterval'];
 
@@ -41,7 +41,7 @@ then OutOfSync until its next sync. Nothing is said where self-heal puts it righ
     yield {
       at: written.origin,
       message: `The operator rewrites this as ${respelt} when it first sees the ExternalSecret, which leaves ${theApp(owner)} OutOfSync until the next sync. Spell it that way, or upgrade to 1.1.1.`,
-      fixes: [{ title: `Change to ${respelt}`, safe: true, intents: [set(resource, INTERVAL, respelt)] }],
+      fixes: [safeFix(`Change to ${respelt}`, set(resource, INTERVAL, respelt))],
     };
   },
 };

@@ -13,7 +13,7 @@ import { hasOneMoreWord, misspeltName } from '../../semantic/references/similar-
 import { kindAndName } from '../../semantic/wording';
 import { groupBy } from '../../util/group-by';
 import { application, workload } from '../examples';
-import { type Fix, set } from '../fix';
+import { type Fix, set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { readingKey, secretFrom } from './support/examples';
 
@@ -97,11 +97,10 @@ function onlyReads({ subject, value }: Mention): boolean {
 
 function renamings({ resource, named, name }: SecretUse, { resource: writer }: Target, written: string): Fix[] {
   return [
-    { title: `Read the Secret ${written}`, safe: false, intents: [set(resource, named.path, written)] },
-    {
-      title: `Write the Secret as ${name}, which deletes ${written}`,
-      safe: false,
-      intents: [set(writer, inSpec(writer, 'target', 'name'), name)],
-    },
+    unsafeFix(`Read the Secret ${written}`, set(resource, named.path, written)),
+    unsafeFix(
+      `Write the Secret as ${name}, which deletes ${written}`,
+      set(writer, inSpec(writer, 'target', 'name'), name),
+    ),
   ];
 }

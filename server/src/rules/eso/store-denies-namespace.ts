@@ -6,7 +6,7 @@ import { areSettled } from '../../semantic/eso/store-users';
 import { storesOf, storeUsesOf } from '../../semantic/eso/stores';
 import { isSameObject, placesReachedBy, shareCluster } from '../../semantic/places';
 import { application } from '../examples';
-import { append, type Fix } from '../fix';
+import { append, type Fix, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { secretFrom, store } from './support/examples';
 
@@ -59,11 +59,8 @@ label the namespace.`,
 
 function admit(store: Resource, namespace: string): Fix {
   const list = conditionsOf(store).firstListOfNames;
-  return {
-    title: `Let the namespace ${namespace} use ${store.name}`,
-    safe: false,
-    intents: [
-      list ? append(store, list, namespace) : append(store, ['spec', 'conditions'], { namespaces: [namespace] }),
-    ],
-  };
+  return unsafeFix(
+    `Let the namespace ${namespace} use ${store.name}`,
+    list ? append(store, list, namespace) : append(store, ['spec', 'conditions'], { namespaces: [namespace] }),
+  );
 }

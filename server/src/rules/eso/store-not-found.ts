@@ -1,9 +1,6 @@
 import type { Resource } from '../../deployment/model';
 import { isAbsent, keyOriginAt } from '../../document/access';
-import { set } from '../fix';
-import type { Problem, Rule } from '../rule';
-import { byName, hasUnnamed, namedFrom } from '../../semantic/lookup';
-import { secretFrom, store } from './support/examples';
+import { isCertain, isRendered } from '../../semantic/certainty';
 import {
   CLUSTER_SECRET_STORE,
   EXTERNAL_SECRET_TYPES,
@@ -12,9 +9,12 @@ import {
   SECRET_STORE,
   specAt,
 } from '../../semantic/eso/kinds';
-import { misspeltName } from '../../semantic/references/similar-names';
 import { itemsUsingDefaultStore, storesOf, type StoreUse, storeUsesOf } from '../../semantic/eso/stores';
-import { isCertain, isRendered } from '../../semantic/certainty';
+import { byName, hasUnnamed, namedFrom } from '../../semantic/lookup';
+import { misspeltName } from '../../semantic/references/similar-names';
+import { set, unsafeFix } from '../fix';
+import type { Problem, Rule } from '../rule';
+import { secretFrom, store } from './support/examples';
 
 export const storeNotFound: Rule = {
   id: 'eso/store-not-found',
@@ -69,7 +69,7 @@ function otherKind(resource: Resource, { name, type, path, isKindOmitted }: Stor
   return {
     message: `${isKindOmitted ? 'With no kind, this' : 'This'} looks for ${sought}, but ${name} is a ${found.kind}, so it never syncs. Set kind to ${found.kind}.`,
     related: [{ at: found.origin, message: `The ${found.kind} ${name}` }],
-    fixes: [{ title: `Use the ${found.kind}`, safe: false, intents: [set(resource, [...path, 'kind'], found.kind)] }],
+    fixes: [unsafeFix(`Use the ${found.kind}`, set(resource, [...path, 'kind'], found.kind))],
   };
 }
 
@@ -91,6 +91,6 @@ function otherName(resource: Resource, { name, path }: StoreUse, type: string): 
   return {
     message: `The repository has no ${found.kind} ${name}, and without one this never syncs. Did you mean ${meant}?`,
     related: [{ at: found.origin, message: `The ${found.kind} ${meant}` }],
-    fixes: [{ title: `Change to ${meant}`, safe: false, intents: [set(resource, [...path, 'name'], meant)] }],
+    fixes: [unsafeFix(`Change to ${meant}`, set(resource, [...path, 'name'], meant))],
   };
 }

@@ -12,7 +12,7 @@ import { referencesOfStore, type StoreReference } from '../../semantic/eso/crede
 import { CLUSTER_SECRET_STORE, STORE_TYPES, VAULT_GENERATOR, webhookRefusal } from '../../semantic/eso/kinds';
 import { placeOf, soleNamespaceOf } from '../../semantic/places';
 import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/references/declarations';
-import { type Fix, remove, set } from '../fix';
+import { type Fix, remove, set, unsafeFix } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
 import { store } from './support/examples';
 
@@ -92,9 +92,7 @@ function addNamespace(store: Resource, { type, value, path }: StoreReference): F
   const declared = type && name ? declarationsOf(store.unit.tree.model, type, name) : [];
   const namespace = soleNamespaceOf(declared);
   if (!namespace) return [];
-  return [
-    { title: `Use the ${type} in ${namespace}`, safe: false, intents: [set(store, [...path, 'namespace'], namespace)] },
-  ];
+  return [unsafeFix(`Use the ${type} in ${namespace}`, set(store, [...path, 'namespace'], namespace))];
 }
 
 const orClusterStore = ({ type }: Resource): string =>

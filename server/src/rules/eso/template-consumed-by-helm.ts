@@ -9,7 +9,7 @@ import { quotingAt } from '../../semantic/eso/quoting';
 import { TEMPLATE_HOLDERS } from '../../semantic/eso/templates';
 import { type Action, operandsIn } from '../../template/ast';
 import { groupBy } from '../../util/group-by';
-import { type Fix, rewrite } from '../fix';
+import { type Fix, rewrite, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { databaseUrlWith } from './support/examples';
 
@@ -71,10 +71,9 @@ function escape({ start, end, pipeline }: Action, { file, template }: ConsumedRe
   if (quoting === 'bare' && !/^\s*(?:\s#.*)?$/.test(text.slice(end, lineEndOf(text, end)))) return [];
   const escaped = `{{ \`${action}\` }}`;
   return [
-    {
-      title: 'Escape the braces for Helm, so that the operator fills the value in',
-      safe: false,
-      intents: [rewrite({ file, start, end }, quoting === 'bare' ? `'${escaped}'` : escaped)],
-    },
+    unsafeFix(
+      'Escape the braces for Helm, so that the operator fills the value in',
+      rewrite({ file, start, end }, quoting === 'bare' ? `'${escaped}'` : escaped),
+    ),
   ];
 }

@@ -1,7 +1,5 @@
 import { at, entriesAt, isAbsent, isClosed, isPresent, itemsAt, rawTextAt } from '../../document/access';
-import { set } from '../fix';
-import type { Rule } from '../rule';
-import { secretFrom } from './support/examples';
+import { isCertain } from '../../semantic/certainty';
 import { mayTarget } from '../../semantic/eso/keys';
 import {
   CLUSTER_EXTERNAL_SECRET,
@@ -10,7 +8,9 @@ import {
   templatePathOf,
   writesSecret,
 } from '../../semantic/eso/kinds';
-import { isCertain } from '../../semantic/certainty';
+import { set, unsafeFix } from '../fix';
+import type { Rule } from '../rule';
+import { secretFrom } from './support/examples';
 
 /** Labels and annotations that mean something only on a Secret, with who reads them. */
 const READERS: readonly (readonly [RegExp, string])[] = [
@@ -70,10 +70,7 @@ that mean nothing on an ExternalSecret are reported: those of Argo CD, Reflector
           at: keyOrigin,
           message: `With a template, ${part} are not copied to the Secret, so ${reader} never sees this one. Put it under target.template.metadata.${part}.`,
           restsOnAbsence: true,
-          fixes:
-            copy.length > 0
-              ? [{ title: `Put it on the Secret, where ${reader} acts on it`, safe: false, intents: copy }]
-              : [],
+          fixes: copy.length > 0 ? [unsafeFix(`Put it on the Secret, where ${reader} acts on it`, copy)] : [],
         };
       }
     }

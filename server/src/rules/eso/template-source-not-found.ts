@@ -1,18 +1,18 @@
 import type { Resource } from '../../deployment/model';
 import { at, entriesAt, isAbsent } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
-import { set } from '../fix';
-import type { Problem, Rule } from '../rule';
-import { byName } from '../../semantic/lookup';
-import { listedKeys, MAX_CANDIDATES, meantKey } from '../../semantic/many-names';
-import { coreObject } from '../examples';
-import { secretFrom } from './support/examples';
-import { misspeltName } from '../../semantic/references/similar-names';
-import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/references/declarations';
-import { isSamePlace, shareNamespace } from '../../semantic/places';
+import { isRendered } from '../../semantic/certainty';
 import { type TemplateSource, templateSourcesOf } from '../../semantic/eso/template-sources';
 import { TEMPLATED_TYPES } from '../../semantic/eso/templates';
-import { isRendered } from '../../semantic/certainty';
+import { byName } from '../../semantic/lookup';
+import { listedKeys, MAX_CANDIDATES, meantKey } from '../../semantic/many-names';
+import { isSamePlace, shareNamespace } from '../../semantic/places';
+import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/references/declarations';
+import { misspeltName } from '../../semantic/references/similar-names';
+import { coreObject } from '../examples';
+import { set, unsafeFix } from '../fix';
+import type { Problem, Rule } from '../rule';
+import { secretFrom } from './support/examples';
 
 const reading = (key: string): string =>
   `${coreObject('ConfigMap', 'db-template', { body: 'data:\n  db.ini: "password={{ .password }}"' })}---\n${secretFrom(
@@ -62,7 +62,7 @@ function* missingKeys(source: TemplateSource): Generator<Problem> {
       message: `The ConfigMap ${name} has no key ${key} in its data, so every sync fails with "missing key". It has ${listedKeys(known)}.`,
       related: [{ at: origin, message: 'The ConfigMap' }],
       restsOnAbsence: true,
-      fixes: meant ? [{ title: `Change to ${meant}`, safe: false, intents: [set(resource, path, meant)] }] : [],
+      fixes: meant ? [unsafeFix(`Change to ${meant}`, set(resource, path, meant))] : [],
     };
   }
 }
@@ -100,10 +100,7 @@ function* missingConfigMap(source: TemplateSource): Generator<Problem> {
     message: `The repository has no ConfigMap ${name} in this namespace, and without one every sync fails. ${advice}`,
     related: [{ at: found.origin, message: 'The ConfigMap that is deployed' }],
     restsOnAbsence: true,
-    fixes:
-      isTypo && meant
-        ? [{ title: `Change to ${meant}`, safe: false, intents: [set(resource, [...path, 'name'], meant)] }]
-        : [],
+    fixes: isTypo && meant ? [unsafeFix(`Change to ${meant}`, set(resource, [...path, 'name'], meant))] : [],
   };
 }
 

@@ -4,7 +4,7 @@ import { EXTERNAL_SECRET_TYPES } from '../../semantic/eso/kinds';
 import { type OperatorTemplate, placeIn, sourceOf, templatesOf, usesEngineV2 } from '../../semantic/eso/templates';
 import { listedKeys, meantKey } from '../../semantic/many-names';
 import { operandsIn } from '../../template/ast';
-import { type Fix, rewrite } from '../fix';
+import { type Fix, rewrite, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { databaseUrlWith } from './support/examples';
 import { ESCAPE_ADVICE, readerOf } from './support/templates';
@@ -71,5 +71,5 @@ function correction(template: OperatorTemplate, { end, viaIndex }: KeyRead, key:
   const isReadable = viaIndex ? /^[\w.-]+$/.test(meant) : /^[A-Za-z_]\w*$/.test(meant);
   const at =
     isReadable && template.text.slice(extent.start, extent.end) === key ? sourceOf(template, extent) : undefined;
-  return at ? [{ title: `Change to ${meant}`, safe: false, intents: [rewrite(at, meant)] }] : [];
+  return at ? [unsafeFix(`Change to ${meant}`, rewrite(at, meant))] : [];
 }

@@ -1,7 +1,7 @@
 import { HELM_OBJECTS } from '../../semantic/eso/helm-actions';
 import { type Escape, leftoverEscapesOf } from '../../semantic/eso/helm-leftovers';
 import { type OperatorTemplate, placeIn, sourceOf, TEMPLATE_HOLDERS, templatesOf } from '../../semantic/eso/templates';
-import { type Fix, rewrite } from '../fix';
+import { type Fix, rewrite, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { secretFrom } from './support/examples';
 import { readerOf } from './support/templates';
@@ -57,6 +57,6 @@ function unescape(template: OperatorTemplate, { action, inner }: Escape): Fix[] 
     template.text.slice(action.start, action.end).includes(inner) &&
     !/^\{\{-|-\}\}$/.test(template.text.slice(action.start, action.end));
   return at && isVerbatim
-    ? [{ title: 'Remove the escape, so that the Secret gets the value', safe: false, intents: [rewrite(at, inner)] }]
+    ? [unsafeFix('Remove the escape, so that the Secret gets the value', rewrite(at, inner))]
     : [];
 }

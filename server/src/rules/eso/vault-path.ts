@@ -1,13 +1,13 @@
 import type { Resource } from '../../deployment/model';
 import { at, isAbsent, select, textAt, textOr } from '../../document/access';
 import type { Path, Value } from '../../document/value';
-import { type Fix, set } from '../fix';
-import type { Problem, Rule } from '../rule';
-import { MAX_RELATED } from '../../semantic/many-names';
-import { store } from './support/examples';
+import { isCertain } from '../../semantic/certainty';
 import { EXTERNAL_SECRET_TYPES, inSpec, PUSH_SECRET_TYPES, STORE_TYPES } from '../../semantic/eso/kinds';
 import { storesOf, storeUsesOf } from '../../semantic/eso/stores';
-import { isCertain } from '../../semantic/certainty';
+import { MAX_RELATED } from '../../semantic/many-names';
+import { type Fix, set, unsafeFix } from '../fix';
+import type { Problem, Rule } from '../rule';
+import { store } from './support/examples';
 
 const mounting = (path: string): string =>
   store('ClusterSecretStore', 'vault', {
@@ -56,7 +56,7 @@ const stepsOf = (path: string): string[] => path.split('/').filter(Boolean);
 const isApiStep = (step: string | undefined): boolean => step === 'data' || step === 'metadata';
 
 function change(resource: Resource, path: Path, text: string): Fix {
-  return { title: `Change to ${text}, which reads another path`, safe: false, intents: [set(resource, path, text)] };
+  return unsafeFix(`Change to ${text}, which reads another path`, set(resource, path, text));
 }
 
 function* overlongMount(store: Resource): Generator<Problem> {

@@ -5,15 +5,15 @@ import { diffStrategyOf } from '../../deployment/sync/diff-strategy';
 import { IGNORE_DIFFERENCES, isIgnored } from '../../deployment/sync/ignore-rules';
 import { flagAt, keyOriginAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
-import { turnOnServerSideDiff } from '../support/app-fixes';
-import { versions } from '../examples';
-import { append } from '../fix';
-import type { Problem, Rule } from '../rule';
-import { theApp } from '../../semantic/wording';
-import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 import { isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
 import { namespaceOfChart } from '../../semantic/longhorn/namespace';
 import { upstreamInstallsOf } from '../../semantic/longhorn/upstream-installs';
+import { theApp } from '../../semantic/wording';
+import { versions } from '../examples';
+import { append, unsafeFix } from '../fix';
+import type { Problem, Rule } from '../rule';
+import { turnOnServerSideDiff } from '../support/app-fixes';
+import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 
 const CRD = { group: 'apiextensions.k8s.io', kind: 'CustomResourceDefinition' };
 const OLD_CRDS = { since: '1.6', before: '1.9.1' };
@@ -75,11 +75,10 @@ function* driftingCrds(app: App, at: Origin, form: string): Generator<Problem> {
     inVersions: { argocd: { since: '3.0' } },
     message: `This ${form}'s CRDs have spec.preserveUnknownFields, which the API server drops, so ${theApp(app)} stays OutOfSync. Upgrade to 1.9.1, or ignore that field.`,
     fixes: [
-      {
-        title: `Ignore preserveUnknownFields of CRDs in ${theApp(app)}`,
-        safe: false,
-        intents: [append(app.resource, IGNORE_DIFFERENCES, { ...CRD, jsonPointers: ['/spec/preserveUnknownFields'] })],
-      },
+      unsafeFix(
+        `Ignore preserveUnknownFields of CRDs in ${theApp(app)}`,
+        append(app.resource, IGNORE_DIFFERENCES, { ...CRD, jsonPointers: ['/spec/preserveUnknownFields'] }),
+      ),
     ],
   };
 }

@@ -6,7 +6,7 @@ import { clusterAround } from '../../semantic/longhorn/installation';
 import { parseBool } from '../../semantic/longhorn/invalid-value';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 import { isAppliedAfterLonghorn } from '../../semantic/longhorn/start-order';
-import { remove } from '../fix';
+import { remove, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { node } from './support/examples';
 
@@ -68,11 +68,10 @@ has no other default disk, and the declared one then holds the data. Longhorn le
         ...place,
         message: `Longhorn registers the default disk on ${folder} itself, under a generated key. ${key} is a second record for that path, ${outcome}. Leave the default disk out, unless Git made this Node before Longhorn ran there: then it is the only record.`,
         fixes: [
-          {
-            title: `Remove the disk ${key} (first check that the live Node has Longhorn's own default disk)`,
-            safe: false,
-            intents: [remove(resource, ['spec', 'disks', key])],
-          },
+          unsafeFix(
+            `Remove the disk ${key} (first check that the live Node has Longhorn's own default disk)`,
+            remove(resource, ['spec', 'disks', key]),
+          ),
         ],
       };
     }

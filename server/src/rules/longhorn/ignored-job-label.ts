@@ -2,12 +2,8 @@ import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import type { Resource } from '../../deployment/model';
 import { entriesAt, entryAt, isAbsent, spellingAt } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
-import { didYouMean } from '../../util/spelling';
 import type { Entry, Path } from '../../document/value';
-import { type Fix, remove, set } from '../fix';
-import type { Problem, Rule } from '../rule';
 import { CLAIM_TYPES, claimPathsIn } from '../../semantic/longhorn/claims';
-import { claim } from './support/examples';
 import {
   choiceOfLabel,
   GROUP_PREFIX,
@@ -17,6 +13,10 @@ import {
   SOURCE_LABEL,
 } from '../../semantic/longhorn/jobs';
 import { VOLUME } from '../../semantic/longhorn/volume-specs';
+import { didYouMean } from '../../util/spelling';
+import { type Fix, remove, set, unsafeFix } from '../fix';
+import type { Problem, Rule } from '../rule';
+import { claim } from './support/examples';
 
 /** A label with such a value is a known way to keep a volume out of the group `default`. */
 const OPTS_OUT = /^(?:disabled?|ignored?|false|no|off)$/i;
@@ -68,16 +68,13 @@ function* problemsIn(resource: Resource, metadata: Path): Generator<Problem> {
     leavesNoJob(resource, labels, keys)
       ? []
       : [
-          {
-            title: `${title} (these labels then replace the volume's jobs)`,
-            safe: false,
-            intents: [
-              ...intents,
-              ...[...new Set([...(needsSource ? [SOURCE_LABEL] : []), ...keys])].map((key) =>
-                set(resource, [...labels, key], 'enabled'),
-              ),
-            ],
-          },
+          unsafeFix(
+            `${title} (these labels then replace the volume's jobs)`,
+            intents,
+            [...new Set([...(needsSource ? [SOURCE_LABEL] : []), ...keys])].map((key) =>
+              set(resource, [...labels, key], 'enabled'),
+            ),
+          ),
         ];
 
   const [first] = unknownKeys;

@@ -5,7 +5,7 @@ import type { ChartUse } from '../../deployment/model';
 import { at, entriesAt, entryAt, isAbsent } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
 import { isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
-import { set } from '../fix';
+import { set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { acrossVersions, alsoUnderFlux } from './support/across-versions';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
@@ -88,9 +88,7 @@ function* notSwitchedOn(chart: ChartUse, version: Version): Generator<Problem> {
         at: keyOrigin,
         restsOnAbsence: true,
         message: `The chart ignores persistence.${key} unless it has enable: true.`,
-        fixes: [
-          { title: 'Add enable: true, so that new volumes get it', safe: false, intents: [set(chart, path, true)] },
-        ],
+        fixes: [unsafeFix('Add enable: true, so that new volumes get it', set(chart, path, true))],
       };
   }
 }

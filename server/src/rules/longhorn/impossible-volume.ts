@@ -9,7 +9,7 @@ import { valueForEngine } from '../../semantic/longhorn/setting-value';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 import { cannotBeShared, isOnIn, textIn, type VolumeSpec } from '../../semantic/longhorn/volume-specs';
 import { listed } from '../../semantic/wording';
-import { set } from '../fix';
+import { set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { forEachVolumeSpec } from './support/across-versions';
 import { storageClass } from './support/examples';
@@ -64,11 +64,10 @@ function* strictLocal(volume: VolumeSpec): Generator<Conflict> {
     restsOnAbsence: given === '0' || volume.source === 'values',
     reason: `strict-local needs exactly one replica, but ${fallback ? 'the default count' : count?.label} is ${replicas}`,
     fixes: [
-      {
-        title: 'Keep one replica, with no second copy of the data',
-        safe: false,
-        intents: [set(locality.subject, path, volume.source === 'class' ? '1' : 1)],
-      },
+      unsafeFix(
+        'Keep one replica, with no second copy of the data',
+        set(locality.subject, path, volume.source === 'class' ? '1' : 1),
+      ),
     ],
   };
 }

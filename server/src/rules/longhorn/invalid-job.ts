@@ -3,19 +3,19 @@ import { isInRange, type Version } from '../../catalog/version';
 import type { Resource } from '../../deployment/model';
 import { entriesAt, isAbsent, itemsAt, keyOriginAt, numberAt, textAt } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
-import { didYouMean } from '../../util/spelling';
-import { rename, set } from '../fix';
-import type { Problem, Rule } from '../rule';
-import { listed } from '../../semantic/wording';
 import { cronError } from '../../semantic/longhorn/cron';
-import { recurringJob } from './support/examples';
 import { fieldAt } from '../../semantic/longhorn/fields';
-import { judged, REFUSED, required } from './support/field-problems';
 import { choiceError, type Grammar, numberError } from '../../semantic/longhorn/invalid-value';
 import { fillsInConcurrency, RECURRING_JOB } from '../../semantic/longhorn/jobs';
 import { isQualifiedName, nameError } from '../../semantic/longhorn/names';
-import { acrossVersions } from './support/across-versions';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
+import { listed } from '../../semantic/wording';
+import { didYouMean } from '../../util/spelling';
+import { rename, safeFix, set, unsafeFix } from '../fix';
+import type { Problem, Rule } from '../rule';
+import { acrossVersions } from './support/across-versions';
+import { recurringJob } from './support/examples';
+import { judged, REFUSED, required } from './support/field-problems';
 
 const SYSTEM_BACKUP = 'longhorn.io/SystemBackup';
 const RESERVED_LABELS = ['KubernetesStatus', 'ranchervm-base-image'];
@@ -104,7 +104,7 @@ function* concurrencyProblems(job: Resource, version: Version): Generator<Proble
     restsOnAbsence: true,
     message:
       'This version of Longhorn has no default for concurrency, and at 0 the job never starts on any volume. Set it to 1 or more.',
-    fixes: [{ title: 'Set concurrency to 1', safe: false, intents: [set(job, path, 1)] }],
+    fixes: [unsafeFix('Set concurrency to 1', set(job, path, 1))],
   };
 }
 
@@ -125,7 +125,7 @@ function* parameterProblems(job: Resource, version: Version): Generator<Problem>
       message: `A backup job has no parameter ${key}, only ${listed(grammars.keys())}. ${REFUSED}`,
       fixes:
         meant && !parameterAt(meant)
-          ? [{ title: `Rename it to ${meant}`, safe: true, intents: [rename(job, ['spec', 'parameters', key], meant)] }]
+          ? [safeFix(`Rename it to ${meant}`, rename(job, ['spec', 'parameters', key], meant))]
           : [],
     };
   }

@@ -1,18 +1,18 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import { groupBy } from '../../util/group-by';
 import type { Resource } from '../../deployment/model';
 import { hasSyncOption } from '../../deployment/sync/options';
 import { at, flagAt, isAbsent, itemsAt, keyOriginAt, textOr } from '../../document/access';
 import type { Path } from '../../document/value';
-import { set } from '../fix';
-import type { Problem, Rule, RuleContext } from '../rule';
 import { type Disk, disksOf, NODE } from '../../semantic/longhorn/disks';
-import { node } from './support/examples';
-import { changing, judged, REFUSED } from './support/field-problems';
 import { fieldAt } from '../../semantic/longhorn/fields';
 import { boundsError, type Grammar, parseBool } from '../../semantic/longhorn/invalid-value';
 import { isQualifiedName } from '../../semantic/longhorn/names';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
+import { groupBy } from '../../util/group-by';
+import { set, unsafeFix } from '../fix';
+import type { Problem, Rule, RuleContext } from '../rule';
+import { node } from './support/examples';
+import { changing, judged, REFUSED } from './support/field-problems';
 
 /** Longhorn creates a host's Node itself, so a manifest is nearly always an update. */
 const UPDATE_REFUSED = "Longhorn's webhook refuses every update of the Node.";
@@ -108,13 +108,7 @@ function* diskProblems(resource: Resource, { key, keyOrigin, value }: Disk): Gen
       severity: 'warning',
       restsOnAbsence: true,
       message: `Without allowScheduling: true, the disk ${key} takes no replicas once it is added. Say true or false.`,
-      fixes: [
-        {
-          title: `Allow replicas on ${key}`,
-          safe: false,
-          intents: [set(resource, [...path, 'allowScheduling'], true)],
-        },
-      ],
+      fixes: [unsafeFix(`Allow replicas on ${key}`, set(resource, [...path, 'allowScheduling'], true))],
     };
 }
 

@@ -4,13 +4,13 @@ import type { Resource } from '../../deployment/model';
 import { entriesAt, itemsAt, spellingAt, textsAt } from '../../document/access';
 import { goJson } from '../../document/json';
 import { isFullyKnown, isNull, type Value } from '../../document/value';
-import { set } from '../fix';
+import { parameterError } from '../../semantic/longhorn/parameter-value';
+import { isLonghornClass, type VolumeSpec } from '../../semantic/longhorn/volume-specs';
+import { safeFix, set } from '../fix';
 import type { Problem, Rule } from '../rule';
+import { forEachVolumeSpec } from './support/across-versions';
 import { storageClass } from './support/examples';
 import { changing, judged, refusalFor } from './support/field-problems';
-import { parameterError } from '../../semantic/longhorn/parameter-value';
-import { forEachVolumeSpec } from './support/across-versions';
-import { isLonghornClass, type VolumeSpec } from '../../semantic/longhorn/volume-specs';
 
 const values = forEachVolumeSpec(badValuesIn);
 
@@ -48,10 +48,7 @@ function* nonStringsIn(resource: Resource): Generator<Problem> {
     yield {
       at: value.kind === 'scalar' ? value.origin : keyOrigin,
       message: `The parameters of a StorageClass must be strings, so the API server refuses ${key}. Write it in quotes.`,
-      fixes:
-        text === undefined
-          ? []
-          : [{ title: `Write ${key} as a string`, safe: true, intents: [set(resource, ['parameters', key], text)] }],
+      fixes: text === undefined ? [] : [safeFix(`Write ${key} as a string`, set(resource, ['parameters', key], text))],
     };
   }
 }

@@ -7,7 +7,7 @@ import { columnOf, lineBreakOf } from '../../document/lines';
 import type { Entry } from '../../document/value';
 import { isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
 import { newestVersion } from '../../semantic/longhorn/versions';
-import { type Fix, move, rewrite } from '../fix';
+import { type Fix, move, rewrite, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { alsoUnderFlux } from './support/across-versions';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
@@ -48,7 +48,7 @@ function* wrapped(chart: ChartUse, { keyOrigin, value }: Entry): Generator<Probl
       "These values go straight to Longhorn's chart, which ignores everything below longhorn. That key is only for an umbrella chart.",
     fixes: keys.some((key) => entryAt(chart.value, key))
       ? []
-      : [{ title: 'Move these values up a level, where they take effect', safe: false, intents }],
+      : [unsafeFix('Move these values up a level, where they take effect', intents)],
   };
 }
 
@@ -90,5 +90,5 @@ function nesting({ key, keyOrigin, value }: Entry, dependency: string, { tree }:
   const margin = `${lineBreakOf(text)}${' '.repeat(columnOf(text, start))}`;
   const nested = `${dependency}:${margin}  ${written.replace(/\n(?![\r\n])/g, '\n  ')}`;
   const intents = [rewrite({ file, start, end: start + written.length }, nested)];
-  return [{ title: `Move it to ${dependency}.${key}, where it takes effect`, safe: false, intents }];
+  return [unsafeFix(`Move it to ${dependency}.${key}, where it takes effect`, intents)];
 }

@@ -1,10 +1,6 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import type { ChartUse } from '../../deployment/model';
 import { flagAt, isClosed, itemsAt, keyOriginAt } from '../../document/access';
-import { append, set } from '../fix';
-import type { Rule } from '../rule';
-import { listed } from '../../semantic/wording';
-import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 import { hasAllItsValues, isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 import {
@@ -14,6 +10,10 @@ import {
   type Toleration,
   tolerationText,
 } from '../../semantic/longhorn/tolerations';
+import { listed } from '../../semantic/wording';
+import { append, set, unsafeFix } from '../fix';
+import type { Rule } from '../rule';
+import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 
 const MANAGER = ['longhornManager', 'tolerations'];
 const GLOBAL = ['global', 'tolerations'];
@@ -57,11 +57,10 @@ export const oneSidedToleration: Rule = {
         message: `The manager tolerates ${listed(onlyManager)}, but the Setting taint-toleration does not, so no instance manager or CSI plugin runs on those nodes. Add it there too.`,
         related: setting?.declared && [{ at: setting.declared.nameOrigin, message: 'The Setting is here' }],
         fixes: [
-          {
-            title: 'Add it to taint-toleration (applied once all volumes are detached)',
-            safe: false,
-            intents: [set(home.subject, home.path, [...ofSystem.map(formatToleration), ...onlyManager].join(';'))],
-          },
+          unsafeFix(
+            'Add it to taint-toleration (applied once all volumes are detached)',
+            set(home.subject, home.path, [...ofSystem.map(formatToleration), ...onlyManager].join(';')),
+          ),
         ],
       };
 
@@ -76,11 +75,10 @@ export const oneSidedToleration: Rule = {
             ? []
             : [{ at: setting.declared.nameOrigin, message: 'The Setting is here' }],
         fixes: [
-          {
-            title: `Add it to ${path.join('.')}`,
-            safe: false,
-            intents: onlySystem.map((one) => append(chart, path, asPodToleration(one))),
-          },
+          unsafeFix(
+            `Add it to ${path.join('.')}`,
+            onlySystem.map((one) => append(chart, path, asPodToleration(one))),
+          ),
         ],
       };
   },

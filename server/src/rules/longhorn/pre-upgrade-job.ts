@@ -2,10 +2,10 @@ import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import { type ChartUse, isApp } from '../../deployment/model';
 import { allOf, entryAt, headOf } from '../../document/access';
 import type { Truth } from '../../document/value';
-import { set } from '../fix';
+import { isLonghornChart, isSwitchedOn, versionsOfChart } from '../../semantic/longhorn/installation';
+import { set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
-import { isLonghornChart, isSwitchedOn, versionsOfChart } from '../../semantic/longhorn/installation';
 
 const SWITCH = ['preUpgradeChecker', 'jobEnabled'];
 const SWITCH_IN_1_5 = ['helmPreUpgradeCheckerJob', 'enabled'];
@@ -36,7 +36,7 @@ not exist yet, so the sync hangs: a cluster that works today cannot be rebuilt f
       restsOnAbsence: !own,
       message: `Argo CD runs the chart's pre-upgrade Job as a PreSync hook even on a first install, before its ServiceAccount exists, and the sync hangs. Set ${path.join('.')} to false.`,
       related: values && !own ? [{ at: values, message: "The chart's values" }] : [],
-      fixes: [{ title: 'Turn the pre-upgrade Job off', safe: false, intents: [set(chart, path, false)] }],
+      fixes: [unsafeFix('Turn the pre-upgrade Job off', set(chart, path, false))],
     };
   },
 };

@@ -11,7 +11,7 @@ import {
 } from '../../semantic/longhorn/classes';
 import { clusterAround, longhornChartsIn, versionsOfChart } from '../../semantic/longhorn/installation';
 import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
-import { set } from '../fix';
+import { set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { storageClass } from './support/examples';
 
@@ -50,16 +50,18 @@ With the plain manifest, whether copied here or named by its address, change tha
         message: 'This installation defines the class',
       })),
       fixes: [
-        ...charts.filter(canLeaveItOut).map((chart) => ({
-          title: 'Stop the chart from making the class: set persistence.createStorageClass to false',
-          safe: false,
-          intents: [set(chart, ['persistence', 'createStorageClass'], false)],
-        })),
-        {
-          title: "Rename it to longhorn-custom (claims that name longhorn keep Longhorn's class)",
-          safe: false,
-          intents: [set(resource, ['metadata', 'name'], 'longhorn-custom')],
-        },
+        ...charts
+          .filter(canLeaveItOut)
+          .map((chart) =>
+            unsafeFix(
+              'Stop the chart from making the class: set persistence.createStorageClass to false',
+              set(chart, ['persistence', 'createStorageClass'], false),
+            ),
+          ),
+        unsafeFix(
+          "Rename it to longhorn-custom (claims that name longhorn keep Longhorn's class)",
+          set(resource, ['metadata', 'name'], 'longhorn-custom'),
+        ),
       ],
     };
   },

@@ -1,17 +1,17 @@
 import type { App, Resource } from '../../deployment/model';
 import { hasAppOption } from '../../deployment/sync/options';
 import { isAbsent } from '../../document/access';
-import { documentsOf } from '../../workspace/documents';
-import { isYamlPath } from '../../workspace/inventory';
-import { set } from '../fix';
-import type { Problem, Rule } from '../rule';
-import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
-import { changing } from './support/field-problems';
 import { type Field, fieldAt } from '../../semantic/longhorn/fields';
 import { clusterAround, isLonghornChart, isManager } from '../../semantic/longhorn/installation';
 import { type Home, homesAround } from '../../semantic/longhorn/namespace';
-import { filesTouchingPodSecurity, type TalosDefault, talosDefaultOf, withoutComments } from './support/talos';
 import { upstreamInstallsOf } from '../../semantic/longhorn/upstream-installs';
+import { documentsOf } from '../../workspace/documents';
+import { isYamlPath } from '../../workspace/inventory';
+import { set, unsafeFix } from '../fix';
+import type { Problem, Rule } from '../rule';
+import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
+import { changing } from './support/field-problems';
+import { filesTouchingPodSecurity, type TalosDefault, talosDefaultOf, withoutComments } from './support/talos';
 
 const ENFORCE = 'pod-security.kubernetes.io/enforce';
 const OWN_LABEL = ['metadata', 'labels', ENFORCE];
@@ -89,10 +89,7 @@ function* leftAtDefault(app: App, { namespace, origin }: Home): Generator<Proble
     ],
     restsOnAbsence: true,
     // A Namespace that the app deploys wins over managed metadata.
-    fixes:
-      intent && (own || !isShipped)
-        ? [{ title: 'Allow privileged pods in this namespace', safe: false, intents: [intent] }]
-        : [],
+    fixes: intent && (own || !isShipped) ? [unsafeFix('Allow privileged pods in this namespace', intent)] : [],
   };
 }
 

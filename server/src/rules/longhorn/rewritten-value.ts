@@ -4,21 +4,21 @@ import type { Resource } from '../../deployment/model';
 import { diffStrategyOf } from '../../deployment/sync/diff-strategy';
 import { isIgnored } from '../../deployment/sync/ignore-rules';
 import { isClosed, itemsAt, numberAt, textAt, textsAt } from '../../document/access';
-import { formatDuration, parseDuration } from '../../util/duration';
 import { isFullyKnown, type Path, type Plain } from '../../document/value';
-import { set } from '../fix';
-import type { Rule } from '../rule';
 import { BACKUP_TARGET } from '../../semantic/longhorn/backup-stores';
 import { withSoftMount } from '../../semantic/longhorn/backup-url';
 import { disksOf, NODE } from '../../semantic/longhorn/disks';
-import { node } from './support/examples';
 import { fieldAt } from '../../semantic/longhorn/fields';
 import { fillsInConcurrency, RECURRING_JOB } from '../../semantic/longhorn/jobs';
 import { roundedSize } from '../../semantic/longhorn/quantity';
-import { VOLUME } from '../../semantic/longhorn/volume-specs';
-import { acrossVersions } from './support/across-versions';
 import { storedValue } from '../../semantic/longhorn/setting-value';
 import { SETTING } from '../../semantic/longhorn/settings';
+import { VOLUME } from '../../semantic/longhorn/volume-specs';
+import { formatDuration, parseDuration } from '../../util/duration';
+import { safeFix, set } from '../fix';
+import type { Rule } from '../rule';
+import { acrossVersions } from './support/across-versions';
+import { node } from './support/examples';
 
 interface Rewriting {
   readonly path: Path;
@@ -61,9 +61,7 @@ where the field is ignored, and where ServerSideDiff lets Argo CD see what the w
         yield {
           at: field.origin,
           message: `Longhorn ${action}, so Argo CD never finds it in sync. Write it as it is stored.`,
-          fixes: [
-            { title: `Write ${field.label} as Longhorn stores it`, safe: true, intents: [set(resource, path, stored)] },
-          ],
+          fixes: [safeFix(`Write ${field.label} as Longhorn stores it`, set(resource, path, stored))],
         };
       }
     }),

@@ -2,9 +2,9 @@ import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import type { Resource } from '../../deployment/model';
 import { isIgnored, mayIgnoreManagers } from '../../deployment/sync/ignore-rules';
 import { entryAt, isPresent, keyOriginAt, textAt } from '../../document/access';
-import { remove } from '../fix';
-import type { Problem, Rule } from '../rule';
 import { PROVISIONER } from '../../semantic/longhorn/classes';
+import { remove, unsafeFix } from '../fix';
+import type { Problem, Rule } from '../rule';
 import { withSpec } from './support/examples';
 
 const RUNTIME_KINDS = new Set([
@@ -104,6 +104,6 @@ function* schedulingError(volume: Resource): Generator<Problem> {
   yield {
     at: keyOriginAt(value, ...SCHEDULING_ERROR),
     message: `Longhorn writes ${SCHEDULING_ERROR.at(-1)} itself whenever a replica cannot be placed, so the volume drifts from Git and each sync overwrites the error. Leave the annotation out.`,
-    fixes: [{ title: 'Leave the annotation to Longhorn', safe: false, intents: [remove(volume, SCHEDULING_ERROR)] }],
+    fixes: [unsafeFix('Leave the annotation to Longhorn', remove(volume, SCHEDULING_ERROR))],
   };
 }

@@ -3,17 +3,17 @@ import { LONGHORN_DOCS, settingIn } from '../../catalog/longhorn-settings';
 import type { Version } from '../../catalog/version';
 import type { ChartUse, Resource } from '../../deployment/model';
 import { entryAt, isAbsent } from '../../document/access';
-import { parseDuration } from '../../util/duration';
-import { application, setting } from '../examples';
-import { remove, set } from '../fix';
-import type { Problem, Rule } from '../rule';
 import { BACKUP_TARGET, hasOwnTargets, partOfChart, partOfTarget } from '../../semantic/longhorn/backup-stores';
-import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 import { fieldAt } from '../../semantic/longhorn/fields';
 import { clusterAround, hasAllItsValues, versionsOfChart } from '../../semantic/longhorn/installation';
-import { acrossVersions } from './support/across-versions';
 import { storedValue } from '../../semantic/longhorn/setting-value';
 import { SETTING, settingsInChart } from '../../semantic/longhorn/settings';
+import { parseDuration } from '../../util/duration';
+import { application, setting } from '../examples';
+import { remove, set, unsafeFix } from '../fix';
+import type { Problem, Rule } from '../rule';
+import { acrossVersions } from './support/across-versions';
+import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 
 const FLIPS = 'Longhorn applies that whenever a manager starts, and Argo CD puts this back. Set it in one place.';
 
@@ -69,8 +69,8 @@ function* settingClash(resource: Resource, chart: ChartUse, version: Version): G
     related: [{ at: declared?.nameOrigin ?? chart.origin, message: 'The chart sets it here' }],
     fixes: [
       usual === undefined
-        ? { title: `Remove ${label} from the chart's values`, safe: false, intents: [remove(chart, path)] }
-        : { title: `Give the chart's ${label} this value`, safe: false, intents: [set(chart, path, mine.text)] },
+        ? unsafeFix(`Remove ${label} from the chart's values`, remove(chart, path))
+        : unsafeFix(`Give the chart's ${label} this value`, set(chart, path, mine.text)),
     ],
   };
 }
@@ -85,9 +85,7 @@ function* targetClashes(target: Resource, chart: ChartUse, version: Version): Ge
       at: mine.origin,
       message: `The chart's ${theirs.label} has another value. ${FLIPS}`,
       related: [{ at: theirs.origin, message: 'The chart sets it here' }],
-      fixes: [
-        { title: `Remove ${theirs.label} from the chart's values`, safe: false, intents: [remove(chart, theirs.path)] },
-      ],
+      fixes: [unsafeFix(`Remove ${theirs.label} from the chart's values`, remove(chart, theirs.path))],
     };
   }
 }

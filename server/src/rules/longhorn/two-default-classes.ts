@@ -3,7 +3,7 @@ import { classesAround, type KnownClass } from '../../semantic/longhorn/claims';
 import { DEFAULT_CLASS, STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { contestAmong } from '../../semantic/longhorn/default-classes';
 import { application } from '../examples';
-import { type Fix, set } from '../fix';
+import { type Fix, set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { longhornApp, NO_PRE_UPGRADE_JOB, storageClass } from './support/examples';
 
@@ -48,5 +48,5 @@ function demoting({ name, chart, resource }: KnownClass): Fix[] {
   const intent = chart
     ? set(chart, ['persistence', 'defaultClass'], false)
     : resource && set(resource, DEFAULT_CLASS, 'false');
-  return intent ? [{ title: `Stop making ${name} the default class`, safe: false, intents: [intent] }] : [];
+  return intent ? [unsafeFix(`Stop making ${name} the default class`, intent)] : [];
 }

@@ -3,13 +3,13 @@ import { isNewerThanKnown, type Version } from '../../catalog/version';
 import type { KubernetesObject } from '../../deployment/model';
 import { entriesAt, entryAt, isAbsent } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
-import { didYouMean } from '../../util/spelling';
-import { move, rename } from '../fix';
-import type { Problem, Rule } from '../rule';
 import { STORAGE_CLASS } from '../../semantic/longhorn/classes';
-import { storageClass } from './support/examples';
 import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
+import { didYouMean } from '../../util/spelling';
+import { move, rename, unsafeFix } from '../fix';
+import type { Problem, Rule } from '../rule';
 import { acrossVersions } from './support/across-versions';
+import { storageClass } from './support/examples';
 
 /** Keys with a prefix, and a few old ones without, are read by Kubernetes' CSI sidecars or by other tools. */
 const READ_BY_OTHERS = /\/|^fstype$|^csi\w+Secret(?:Name|Namespace)$/i;
@@ -52,11 +52,7 @@ function* unreadIn(resource: KubernetesObject, version: Version): Generator<Prob
     if (since) {
       yield { at, message: `Longhorn reads the parameter ${key} only from ${since}, so here it is silently ignored.` };
     } else if (CLASS_FIELDS.includes(key)) {
-      const fix = {
-        title: `Move ${key} out of parameters (${RECREATES})`,
-        safe: false,
-        intents: [move(resource, path, [key])],
-      };
+      const fix = unsafeFix(`Move ${key} out of parameters (${RECREATES})`, move(resource, path, [key]));
       yield {
         at,
         message: `${key} is a field of the StorageClass itself. Among the parameters it does nothing.`,
@@ -70,11 +66,7 @@ function* unreadIn(resource: KubernetesObject, version: Version): Generator<Prob
           'Longhorn no longer reads recurringJobs, so these jobs never run. Declare RecurringJobs, and name them in recurringJobSelector.',
       };
     } else if (meant) {
-      const fix = {
-        title: `Rename it to ${meant} (${RECREATES})`,
-        safe: false,
-        intents: [rename(resource, path, meant)],
-      };
+      const fix = unsafeFix(`Rename it to ${meant} (${RECREATES})`, rename(resource, path, meant));
       yield {
         at,
         message: `Longhorn silently ignores the unknown parameter ${key}. Did you mean ${meant}?`,

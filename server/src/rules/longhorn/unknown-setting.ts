@@ -1,3 +1,4 @@
+import { chartShapeIn } from '../../catalog/longhorn-chart';
 import {
   type SettingFacts,
   settingIn,
@@ -5,14 +6,13 @@ import {
   SETTINGS_REFERENCE,
   writableSettingsIn,
 } from '../../catalog/longhorn-settings';
-import { chartShapeIn } from '../../catalog/longhorn-chart';
 import { isInRange, type Version } from '../../catalog/version';
-import { didYouMean } from '../../util/spelling';
-import { type Fix, set } from '../fix';
-import type { Rule } from '../rule';
-import { setting } from '../examples';
-import { absenceIn } from '../../semantic/longhorn/versions';
 import type { DeclaredSetting } from '../../semantic/longhorn/settings';
+import { absenceIn } from '../../semantic/longhorn/versions';
+import { didYouMean } from '../../util/spelling';
+import { setting } from '../examples';
+import { type Fix, set, unsafeFix } from '../fix';
+import type { Rule } from '../rule';
 import { forEachSetting } from './support/across-versions';
 
 export const unknownSetting: Rule = {
@@ -72,12 +72,6 @@ function adviceOn({ movedTo, replacedBy, successorNote = '' }: SettingFacts, ver
 function renaming({ home }: DeclaredSetting, name: string): Fix[] {
   // The Setting takes effect, which it did not before.
   return home
-    ? [
-        {
-          title: `Rename it to ${name}, which then takes this value`,
-          safe: false,
-          intents: [set(home.subject, ['metadata', 'name'], name)],
-        },
-      ]
+    ? [unsafeFix(`Rename it to ${name}, which then takes this value`, set(home.subject, ['metadata', 'name'], name))]
     : [];
 }

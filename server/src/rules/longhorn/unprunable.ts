@@ -7,13 +7,13 @@ import {
   isAutomated,
   SYNC_OPTIONS,
 } from '../../deployment/sync/options';
-import { application, setting } from '../examples';
-import { set } from '../fix';
-import type { Rule, RuleContext } from '../rule';
 import { BACKUP_TARGET } from '../../semantic/longhorn/backup-stores';
 import { NODE } from '../../semantic/longhorn/disks';
-import { VOLUME } from '../../semantic/longhorn/volume-specs';
 import { SETTING } from '../../semantic/longhorn/settings';
+import { VOLUME } from '../../semantic/longhorn/volume-specs';
+import { application, setting } from '../examples';
+import { set, unsafeFix } from '../fix';
+import type { Rule, RuleContext } from '../rule';
 
 const GUARDS = ['Prune=false', 'Delete=false'];
 const BLOCKS = 'so removing it from Git, or deleting the app, leaves a sync that cannot finish';
@@ -59,11 +59,10 @@ its default back either. Before 1.10 a prune really deletes a Node with its disk
       cause: kind,
       message: `${harm}. Give it the sync options ${GUARDS.join(',')}.`,
       fixes: [
-        {
-          title: `Keep this ${kind} from being pruned`,
-          safe: false,
-          intents: [set(resource, annotationPath(SYNC_OPTIONS), [...options, ...added].join(','))],
-        },
+        unsafeFix(
+          `Keep this ${kind} from being pruned`,
+          set(resource, annotationPath(SYNC_OPTIONS), [...options, ...added].join(',')),
+        ),
       ],
     };
   },

@@ -3,17 +3,17 @@ import type { RenderUnit } from '../../deployment/model';
 import { entriesAt, entryAt, textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
-import { type Fix, rename, set } from '../fix';
-import type { Problem, Rule } from '../rule';
-import { listedKeys, MAX_RELATED } from '../../semantic/many-names';
 import { CLAIM_TYPES, claimPathsIn } from '../../semantic/longhorn/claims';
 import { STORAGE_CLASS } from '../../semantic/longhorn/classes';
-import { recurringJob, storageClass } from './support/examples';
 import { choiceOfLabel, jobsAnywhere, jobsAround, labelOfChoice, placesServing } from '../../semantic/longhorn/jobs';
 import { meantByTypo } from '../../semantic/longhorn/names';
 import { type JobChoice, parseJobSelector } from '../../semantic/longhorn/parameter-value';
-import { forEachVolumeSpec } from './support/across-versions';
 import { VOLUME } from '../../semantic/longhorn/volume-specs';
+import { listedKeys, MAX_RELATED } from '../../semantic/many-names';
+import { type Fix, rename, set, unsafeFix } from '../fix';
+import type { Problem, Rule } from '../rule';
+import { forEachVolumeSpec } from './support/across-versions';
+import { recurringJob, storageClass } from './support/examples';
 
 /** A group that nothing serves is the usual way to keep a volume out of the group `default`. */
 const OPTS_OUT =
@@ -98,6 +98,6 @@ function* unserved(
       placesServing(near, meant)
         .slice(0, MAX_RELATED)
         .map((place) => ({ at: place, message: `This is ${kindOf(meant)}` })),
-    fixes: meant && intents.length > 0 ? [{ title: `Name ${kindOf(meant)} instead`, safe: false, intents }] : [],
+    fixes: meant && intents.length > 0 ? [unsafeFix(`Name ${kindOf(meant)} instead`, intents)] : [],
   };
 }

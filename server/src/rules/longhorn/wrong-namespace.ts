@@ -11,7 +11,7 @@ import {
 } from '../../semantic/longhorn/namespace';
 import { didYouMean } from '../../util/spelling';
 import { application, setting } from '../examples';
-import { set } from '../fix';
+import { set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 
@@ -47,11 +47,10 @@ go there, or the name is a typo of it.`,
       related: homesAround(resource.unit).map(({ origin }) => ({ at: origin, message: 'Longhorn is installed here' })),
       fixes: isItsOwn
         ? [
-            {
-              title: `Move it to ${home}, where it takes effect${kind === 'Setting' ? ' (a copy that was applied here cannot be pruned)' : ''}`,
-              safe: false,
-              intents: [set(resource, ['metadata', 'namespace'], home)],
-            },
+            unsafeFix(
+              `Move it to ${home}, where it takes effect${kind === 'Setting' ? ' (a copy that was applied here cannot be pruned)' : ''}`,
+              set(resource, ['metadata', 'namespace'], home),
+            ),
           ]
         : [],
     };

@@ -2,8 +2,8 @@ import type { App, Resource } from '../../deployment/model';
 import { annotationItems, annotationPath, APP_SYNC_OPTIONS, COMPARE_OPTIONS } from '../../deployment/sync/options';
 import { itemsAt, textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
-import { type Fix, type Intent, set } from '../fix';
 import { theApp } from '../../semantic/wording';
+import { type Fix, type Intent, set, unsafeFix } from '../fix';
 
 /** Adds `Name=value` to a comma-separated annotation, in place of any other value for that name. */
 export function withAnnotationItem(resource: Resource, key: string, item: string): Intent[] {
@@ -18,7 +18,7 @@ export function withAnnotationItem(resource: Resource, key: string, item: string
 export function turnOnServerSideDiff(app: App): Fix[] {
   if (app.versions.isWithin('argocd', { since: '2.10' }) === false) return [];
   const intents = withAnnotationItem(app.resource, COMPARE_OPTIONS, 'ServerSideDiff=true');
-  return [{ title: `Turn on ServerSideDiff for ${theApp(app)}`, safe: false, intents }];
+  return [unsafeFix(`Turn on ServerSideDiff for ${theApp(app)}`, intents)];
 }
 
 export function appOptionOrigin({ resource }: App, option: string): Origin | undefined {

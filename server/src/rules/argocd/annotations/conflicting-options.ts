@@ -17,7 +17,7 @@ import { PHASES } from '../../../deployment/sync/order';
 import { at } from '../../../document/access';
 import { JOB } from '../../../semantic/argocd/hooks';
 import { versions } from '../../examples';
-import type { Fix, Intent } from '../../fix';
+import { type Intent, unsafeFix } from '../../fix';
 import type { Problem, Rule, RuleContext } from '../../rule';
 import { turnOnServerSideDiff, withAnnotationItem } from '../../support/app-fixes';
 import { webApp } from '../support/examples/apps';
@@ -87,7 +87,7 @@ function beaten(loser: string, winner: string, intents: readonly Intent[]): Omit
     message: isApplyMode
       ? `${winner} beats ${loser}: each sync overwrites the whole object instead of merging it. Keep only one.`
       : `${winner} beats ${loser}, which therefore does nothing. Keep only one.`,
-    fixes: [{ title: `Remove ${loser}`, safe: false, intents }],
+    fixes: [unsafeFix(`Remove ${loser}`, intents)],
   };
 }
 
@@ -120,16 +120,11 @@ function* forcedServerSide(resource: Resource, { versions }: RuleContext): Itera
   const path = annotationPath(SYNC_OPTIONS);
   const annotation = at(resource.value, ...path);
   if (!annotation || !hasAnnotationItem(resource, SYNC_OPTIONS, 'Force=true') || !isAppliedServerSide(resource)) return;
-  const removal: Fix = {
-    title: 'Remove Force=true',
-    safe: false,
-    intents: [replaceItem(resource, path, 'Force=true', [])],
-  };
-  const rerun: Fix = {
-    title: 'Add Replace=true, so that each sync deletes the Job and runs it again',
-    safe: false,
-    intents: withAnnotationItem(resource, SYNC_OPTIONS, 'Replace=true'),
-  };
+  const removal = unsafeFix('Remove Force=true', replaceItem(resource, path, 'Force=true', []));
+  const rerun = unsafeFix(
+    'Add Replace=true, so that each sync deletes the Job and runs it again',
+    withAnnotationItem(resource, SYNC_OPTIONS, 'Replace=true'),
+  );
   const isRefused = FORCE_IS_REFUSED.some((range) => versions.isWithin('argocd', range));
   // It is reported to be dropped again after 3.5.2.
   const isCertain = isRefused && versions.isWithin('argocd', { before: '3.5.3' });

@@ -7,9 +7,9 @@ import {
 } from '../../../catalog/argocd-annotations';
 import { APPLICATION } from '../../../deployment/kinds';
 import { APP_SYNC_OPTIONS, COMPARE_OPTIONS, hasAppOption, isAutomated } from '../../../deployment/sync/options';
-import { append, type Fix, set } from '../../fix';
-import type { Problem, Rule, RuleContext } from '../../rule';
 import { theApp } from '../../../semantic/wording';
+import { append, type Fix, set, unsafeFix } from '../../fix';
+import type { Problem, Rule, RuleContext } from '../../rule';
 import { withAnnotationItem } from '../../support/app-fixes';
 import { webApp } from '../support/examples/apps';
 import { isBeyondTheFacts } from '../support/needs-version';
@@ -55,7 +55,7 @@ Options that restate a default are left alone, but for \`Prune=true\` on an auto
 };
 
 function removal(option: WrittenOption): Fix {
-  return { title: `Remove ${quoted(option.text)}`, safe: false, intents: option.replaceWith([]) };
+  return unsafeFix(`Remove ${quoted(option.text)}`, option.replaceWith([]));
 }
 
 function* mistakenForPruning(option: WrittenOption): Iterable<Problem> {
@@ -67,13 +67,7 @@ function* mistakenForPruning(option: WrittenOption): Iterable<Problem> {
     at: option.at,
     message:
       'Prune=true does not turn pruning on, so what leaves Git stays in the cluster. Set automated.prune to true.',
-    fixes: [
-      {
-        title: 'Set automated.prune instead, which deletes what is not in Git',
-        safe: false,
-        intents: [...option.replaceWith([]), prune],
-      },
-    ],
+    fixes: [unsafeFix('Set automated.prune instead, which deletes what is not in Git', option.replaceWith([]), prune)],
     restsOnAbsence: true,
   };
 }
@@ -98,11 +92,11 @@ function onlyForApps(option: WrittenOption): Problem {
     message: `Argo CD reads ${text} only from an Application's spec.syncPolicy.syncOptions, so as an annotation it does nothing. ${wayOut}`,
     fixes: moves
       ? [
-          {
-            title: `Move ${text} to the syncOptions of ${theApp(app)}, for all its resources`,
-            safe: false,
-            intents: [...option.replaceWith([]), append(app.resource, APP_SYNC_OPTIONS, text)],
-          },
+          unsafeFix(
+            `Move ${text} to the syncOptions of ${theApp(app)}, for all its resources`,
+            option.replaceWith([]),
+            append(app.resource, APP_SYNC_OPTIONS, text),
+          ),
         ]
       : [removal(option)],
   };
@@ -123,7 +117,7 @@ function compareOption(option: WrittenOption): Problem | undefined {
   return {
     at: option.at,
     message: `${choice.value} is not a sync option, so here it does nothing. It goes in the ${COMPARE_OPTIONS} annotation of ${choice.on ? 'the Application' : 'a resource'}.`,
-    fixes: intents.length > 0 ? [{ title, safe: false, intents: [...option.replaceWith([]), ...intents] }] : [],
+    fixes: intents.length > 0 ? [unsafeFix(title, option.replaceWith([]), intents)] : [],
   };
 }
 
@@ -141,13 +135,7 @@ function misspelt(option: WrittenOption): Problem | undefined {
     at: option.at,
     severity: isIdle ? 'info' : 'warning',
     message: `Argo CD compares sync options exactly, so ${quoted(text)} ${protects ? 'protects' : 'does'} nothing. Write ${spelling}.`,
-    fixes: [
-      {
-        title: `Write ${spelling}${isIdle ? '' : ', which then takes effect'}`,
-        safe: false,
-        intents: option.replaceWith(meant),
-      },
-    ],
+    fixes: [unsafeFix(`Write ${spelling}${isIdle ? '' : ', which then takes effect'}`, option.replaceWith(meant))],
   };
 }
 

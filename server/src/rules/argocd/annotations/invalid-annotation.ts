@@ -14,7 +14,7 @@ import { HELM_PHASES, timingOf } from '../../../deployment/sync/order';
 import { isAbsent, textAt, walk } from '../../../document/access';
 import { alsoReaches, type MetadataEntry } from '../../../semantic/argocd/metadata';
 import { listed } from '../../../semantic/wording';
-import { type Fix, type Intent, set } from '../../fix';
+import { type Fix, type Intent, set, unsafeFix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { errorOf } from '../support/annotation-syntax';
 import { migrationJob } from '../support/examples/resources';
@@ -48,7 +48,7 @@ take semicolons (email addresses take either from 2.10). Helm's hook annotations
 };
 
 function writing(text: string, intent: Intent): Fix[] {
-  return [{ title: `Write ${text}, which then takes effect`, safe: false, intents: [intent] }];
+  return [unsafeFix(`Write ${text}, which then takes effect`, intent)];
 }
 
 function* invalidValueProblem(

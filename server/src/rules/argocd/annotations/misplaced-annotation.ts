@@ -9,7 +9,7 @@ import { alsoReaches, type MetadataEntry, metadataOf } from '../../../semantic/a
 import { APP_PROJECT } from '../../../semantic/references/fields';
 import { listed } from '../../../semantic/wording';
 import { workload } from '../../examples';
-import { type Fix, move, remove } from '../../fix';
+import { type Fix, move, remove, unsafeFix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { forEachMetadataEntry } from '../support/metadata-entries';
 
@@ -53,7 +53,7 @@ const isReadByArgo = (known: MetadataKey | undefined): known is MetadataKey =>
 
 function moveTo(subject: Subject, path: Path, home: Path): Fix[] {
   const title = `Move it to ${home.slice(0, -1).join('.')}, where it takes effect`;
-  return [{ title, safe: false, intents: [move(subject, path, home)] }];
+  return [unsafeFix(title, move(subject, path, home))];
 }
 
 function inWrongField({ key, keyOrigin, field, subject, resource, path }: MetadataEntry): Problem | undefined {
@@ -102,7 +102,7 @@ function keptInGit(
   return {
     at: keyOrigin,
     message: `The controller removes ${key} once it has acted, so the app that deploys this ${resource.kind} turns OutOfSync after every sync. Remove it from Git.`,
-    fixes: [{ title: `Remove ${key}`, safe: false, intents: [remove(resource, path)] }],
+    fixes: [unsafeFix(`Remove ${key}`, remove(resource, path))],
   };
 }
 

@@ -3,7 +3,7 @@ import { APPLICATION } from '../../../deployment/kinds';
 import type { KubernetesObject } from '../../../deployment/model';
 import { type Match, select, textAt } from '../../../document/access';
 import { application } from '../../examples';
-import { type Fix, remove, set } from '../../fix';
+import { type Fix, remove, set, unsafeFix } from '../../fix';
 import type { Rule } from '../../rule';
 import { webApp } from '../support/examples/apps';
 import { meantChoice, quoted } from '../support/respelling';
@@ -63,8 +63,8 @@ function meantFinalizer(text: string, { group }: KubernetesObject): string | und
 }
 
 function fixesFor(resource: KubernetesObject, { path }: Match, right: string | undefined): Fix[] {
-  const removal = { title: 'Remove the finalizer', safe: false, intents: [remove(resource, path)] };
+  const removal = unsafeFix('Remove the finalizer', remove(resource, path));
   if (!right) return [removal];
   const effect = resource.type === APPLICATION ? ', so that deleting the app deletes its resources' : '';
-  return [{ title: `Write ${right}${effect}`, safe: false, intents: [set(resource, path, right)] }, removal];
+  return [unsafeFix(`Write ${right}${effect}`, set(resource, path, right)), removal];
 }

@@ -10,7 +10,7 @@ import {
 import { entryAt } from '../../../document/access';
 import { isPlaceholder } from '../../../document/placeholder';
 import { didYouMean } from '../../../util/spelling';
-import { remove, rename } from '../../fix';
+import { remove, rename, unsafeFix } from '../../fix';
 import type { Rule } from '../../rule';
 import { migrationJob } from '../support/examples/resources';
 import { FIELD_NAMES, forEachMetadataEntry } from '../support/metadata-entries';
@@ -44,12 +44,8 @@ keys under its prefix for selectors and cluster generators, so a label, or a key
         message: `${ignored} ${isThere ? `Remove it: ${meant} is what counts.` : `Did you mean ${meant}?`}`,
         fixes: [
           isThere
-            ? { title: `Remove ${key}`, safe: false, intents: [remove(subject, path)] }
-            : {
-                title: `Rename to ${meant}, which then takes effect`,
-                safe: false,
-                intents: [rename(subject, path, meant)],
-              },
+            ? unsafeFix(`Remove ${key}`, remove(subject, path))
+            : unsafeFix(`Rename to ${meant}, which then takes effect`, rename(subject, path, meant)),
         ],
       };
     } else if (key.startsWith(ARGO_PREFIX) && field === 'annotations' && type !== 'Secret') {

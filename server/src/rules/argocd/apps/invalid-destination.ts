@@ -3,13 +3,13 @@ import { isClusterScopedKind } from '../../../deployment/kinds';
 import type { Resource } from '../../../deployment/model';
 import { isCompared } from '../../../deployment/sync/order';
 import { entryAt, isBlank, isClosed, isFilled, keyOriginAt, mapAt } from '../../../document/access';
-import { application } from '../../examples';
-import { remove } from '../../fix';
-import type { Rule } from '../../rule';
+import { isCertain, isDeployed } from '../../../semantic/certainty';
 import { kindAndName, listed } from '../../../semantic/wording';
+import { application } from '../../examples';
+import { judgementFix, remove } from '../../fix';
+import type { Rule } from '../../rule';
 import { placeInApp } from '../../support/app-fixes';
 import { WEB } from '../support/examples/apps';
-import { isCertain, isDeployed } from '../../../semantic/certainty';
 
 const DESTINATION = ['spec', 'destination'];
 
@@ -35,12 +35,9 @@ default. Otherwise the app shows an InvalidSpecError and cannot sync.`,
       yield {
         at: keyOriginAt(destination, 'name'),
         message: 'A destination takes server or name. With both, Argo CD shows an InvalidSpecError.',
-        fixes: ['name', 'server'].map((field) => ({
-          title: `Remove ${field}`,
-          safe: false,
-          needsJudgement: true,
-          intents: [remove(resource, [...DESTINATION, field])],
-        })),
+        fixes: ['name', 'server'].map((field) =>
+          judgementFix(`Remove ${field}`, remove(resource, [...DESTINATION, field])),
+        ),
       };
     if (!isCertain(resource, 'values')) return;
     if (isBlank(destination, 'server') && isBlank(destination, 'name'))

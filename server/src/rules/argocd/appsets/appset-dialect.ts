@@ -4,7 +4,7 @@ import type { Resource } from '../../../deployment/model';
 import { flagAt, keyOriginAt } from '../../../document/access';
 import { parsedText, type TemplateText, templateTextsOf } from '../../../semantic/argocd/set-templates';
 import { nodesIn, TemplateSyntaxError } from '../../../template/ast';
-import { type Fix, set } from '../../fix';
+import { type Fix, set, unsafeFix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { applicationSet } from '../support/examples/apps';
 import { isBareName, oldTagsInGo } from '../support/old-tags';
@@ -59,7 +59,7 @@ function rewriting(title: string, found: readonly Found[], translate: (found: Fo
     );
   });
   return intents.length === found.length && found.every(({ tag }) => tag.end - tag.start <= 80)
-    ? [{ title, safe: false, intents }]
+    ? [unsafeFix(title, intents)]
     : [];
 }
 
@@ -74,7 +74,7 @@ function* goInOld(resource: Resource): Generator<Problem> {
   const first = found.find(({ text }) => text.isStructural) ?? found[0];
   if (!first) return;
   const usesOldTags = all.some(({ tag }) => isBareName(tag.name));
-  const turnOn = { title: 'Set goTemplate: true', safe: false, intents: [set(resource, GO_TEMPLATE, true)] };
+  const turnOn = unsafeFix('Set goTemplate: true', set(resource, GO_TEMPLATE, true));
   const toOld = ({ tag }: Found): string | undefined =>
     /^\.([\w.]+)$/.exec(tag.name)?.[1]?.replace(/\bpath\.path$/, 'path');
   const corrected = usesOldTags && first.text.isStructural ? found.filter(({ text }) => text.isStructural) : found;

@@ -14,12 +14,12 @@ import {
   textAt,
 } from '../../../document/access';
 import type { Entry, Path, Truth, Value } from '../../../document/value';
-import { remove, set } from '../../fix';
-import type { Problem, Rule } from '../../rule';
+import { generatorsIn } from '../../../semantic/argocd/set-parameters';
 import { listed } from '../../../semantic/wording';
+import { judgementFix, remove, safeFix, set } from '../../fix';
+import type { Problem, Rule } from '../../rule';
 import { applicationSet } from '../support/examples/apps';
 import { clashIn } from '../support/matrix-clashes';
-import { generatorsIn } from '../../../semantic/argocd/set-parameters';
 
 const FAILS = 'so the set makes no Application';
 const KINDS = [
@@ -95,9 +95,7 @@ function* inGit({ value }: Entry, { resource, path }: Place): Generator<Problem>
     message:
       'A git generator with directories ignores its files, so they make no Application. Give them a generator of their own.',
     related: [{ at: keyOriginAt(value, 'directories'), message: 'These are used' }],
-    fixes: [
-      { title: 'Remove files', safe: false, needsJudgement: true, intents: [remove(resource, [...path, 'files'])] },
-    ],
+    fixes: [judgementFix('Remove files', remove(resource, [...path, 'files']))],
   };
 }
 
@@ -187,13 +185,7 @@ function* notStrings(list: Value, { resource, path }: Place): Generator<Problem>
         fixes:
           text === undefined
             ? []
-            : [
-                {
-                  title: `Quote ${text}`,
-                  safe: true,
-                  intents: [set(resource, [...path, 'elements', index, ...steps], text)],
-                },
-              ],
+            : [safeFix(`Quote ${text}`, set(resource, [...path, 'elements', index, ...steps], text))],
       };
     }
   }

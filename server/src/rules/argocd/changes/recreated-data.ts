@@ -10,9 +10,9 @@ import {
 } from '../../../deployment/sync/options';
 import { isCompared } from '../../../deployment/sync/order';
 import { at, textAt } from '../../../document/access';
-import { remove, set } from '../../fix';
-import type { Rule } from '../../rule';
 import { cascades } from '../../../semantic/changes/deletion';
+import { remove, set, unsafeFix } from '../../fix';
+import type { Rule } from '../../rule';
 import { claim } from '../../support/change-examples';
 import { webApp } from '../support/examples/apps';
 import { annotations } from '../support/examples/resources';
@@ -68,11 +68,10 @@ that delete their claims, and Applications with the resources finalizer.`,
       at: annotation.origin,
       message: `${when} this ${resource.kind} deletes it and makes a new one, losing ${loss}. Remove Force=true${isReadLive ? ', from the live object too' : ''}.`,
       fixes: [
-        {
-          title: `Stop recreating it${isReadLive ? ' (warning: remove the annotation from the live object before you sync)' : ''}`,
-          safe: false,
-          intents: [kept.length > 0 ? set(resource, path, kept.join(',')) : remove(resource, path)],
-        },
+        unsafeFix(
+          `Stop recreating it${isReadLive ? ' (warning: remove the annotation from the live object before you sync)' : ''}`,
+          kept.length > 0 ? set(resource, path, kept.join(',')) : remove(resource, path),
+        ),
       ],
     };
   },

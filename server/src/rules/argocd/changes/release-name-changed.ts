@@ -9,7 +9,7 @@ import { byIdentity } from '../../../semantic/changes/identity';
 import { installationOf, releasesOnlyIn } from '../../../semantic/changes/releases';
 import { narrowingBy } from '../../../semantic/narrowing';
 import { kindAndName, listed } from '../../../semantic/wording';
-import { type Fix, set } from '../../fix';
+import { set, unsafeFix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { chartApplication } from '../../support/change-examples';
 
@@ -82,10 +82,9 @@ function whereNamed(chart: ChartUse, oldName: string): Pick<Problem, 'at' | 'fix
   );
   if (!source || other || !isApp(unit)) return { at: origin };
   const written = at(source.merged, 'helm', 'releaseName');
-  const pin: Fix = {
-    title: `Keep the release name ${oldName}`,
-    safe: false,
-    intents: [set(unit.resource, [...source.path, 'helm', 'releaseName'], oldName)],
-  };
+  const pin = unsafeFix(
+    `Keep the release name ${oldName}`,
+    set(unit.resource, [...source.path, 'helm', 'releaseName'], oldName),
+  );
   return written ? { at: written.origin } : { at: unit.origin, fixes: [pin] };
 }

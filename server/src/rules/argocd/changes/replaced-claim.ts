@@ -3,11 +3,11 @@ import type { Resource } from '../../../deployment/model';
 import { annotationPath, hasAnnotationItem, hasSyncOption, SYNC_OPTIONS } from '../../../deployment/sync/options';
 import { isCompared } from '../../../deployment/sync/order';
 import { at, isAbsent } from '../../../document/access';
-import type { Fix } from '../../fix';
-import type { Rule } from '../../rule';
-import { claim } from '../../support/change-examples';
 import { kindAndName } from '../../../semantic/wording';
+import { type Fix, unsafeFix } from '../../fix';
+import type { Rule } from '../../rule';
 import { appOptionOrigin, placeInApp } from '../../support/app-fixes';
+import { claim } from '../../support/change-examples';
 import { webApp } from '../support/examples/apps';
 import { annotations } from '../support/examples/resources';
 import { appOptionsOf, replaceItem } from '../support/written-options';
@@ -50,12 +50,9 @@ That cannot change, so the sync fails although nothing in Git did. With \`ApplyO
 
 function stopReplacing(resource: Resource, isOwn: boolean): Fix {
   const ofApp = resource.owner && appOptionsOf(resource.owner.resource).find(({ text }) => text === REPLACE);
-  return {
-    title: ofApp ? 'Remove Replace=true from the app, whose resources are then all patched' : 'Remove Replace=true',
-    safe: false,
-    intents: [
-      ...(isOwn ? [replaceItem(resource, annotationPath(SYNC_OPTIONS), REPLACE, [])] : []),
-      ...(ofApp?.replaceWith([]) ?? []),
-    ],
-  };
+  return unsafeFix(
+    ofApp ? 'Remove Replace=true from the app, whose resources are then all patched' : 'Remove Replace=true',
+    isOwn ? [replaceItem(resource, annotationPath(SYNC_OPTIONS), REPLACE, [])] : [],
+    ofApp?.replaceWith([]) ?? [],
+  );
 }

@@ -4,10 +4,10 @@ import { diffStrategyOf } from '../../../deployment/sync/diff-strategy';
 import { isIgnored } from '../../../deployment/sync/ignore-rules';
 import { isCompared } from '../../../deployment/sync/order';
 import { flagAt, isPresent, keyOriginAt } from '../../../document/access';
-import { versions, yaml } from '../../examples';
-import { remove } from '../../fix';
-import type { Example, Rule } from '../../rule';
 import { theApp } from '../../../semantic/wording';
+import { versions, yaml } from '../../examples';
+import { remove, safeFix } from '../../fix';
+import type { Example, Rule } from '../../rule';
 import { webApp } from '../support/examples/apps';
 import { manifest } from '../support/examples/resources';
 
@@ -54,7 +54,7 @@ server-side diff, and where an ignore rule covers the field.`,
     yield {
       at: keyOriginAt(value, ...FIELD),
       message: `The API server does not store preserveUnknownFields: false, so from Argo CD 3.0 ${theApp(owner)} stays OutOfSync. Remove the field.`,
-      fixes: [{ title: 'Remove preserveUnknownFields', safe: true, intents: [remove(resource, FIELD)] }],
+      fixes: [safeFix('Remove preserveUnknownFields', remove(resource, FIELD))],
       restsOnAbsence: true,
     };
   },

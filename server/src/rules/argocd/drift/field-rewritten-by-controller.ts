@@ -17,7 +17,7 @@ import type { Path } from '../../../document/value';
 import { secretWriters } from '../../../semantic/argocd/contents';
 import { kindAndName, theApp } from '../../../semantic/wording';
 import { application, yaml } from '../../examples';
-import { remove } from '../../fix';
+import { judgementFix, remove } from '../../fix';
 import type { Rule } from '../../rule';
 
 const role = (rules: string): string => yaml`
@@ -62,16 +62,7 @@ ExternalSecret with \`creationPolicy: Merge\`, of the same app writes. What an o
         yield {
           at: keyOriginAt(resource.value, ...path),
           message: `${writer} replaces ${formatPath(path)}, so ${theApp(app)} stays OutOfSync and each sync puts this value back. Leave it out, or ignore it with RespectIgnoreDifferences.`,
-          fixes: resource.template
-            ? []
-            : [
-                {
-                  title: `Remove ${path.at(-1)}`,
-                  safe: false,
-                  needsJudgement: true,
-                  intents: [remove(resource, path)],
-                },
-              ],
+          fixes: resource.template ? [] : [judgementFix(`Remove ${path.at(-1)}`, remove(resource, path))],
           cause: `${resource.type} ${resource.name}`,
           restsOnAbsence: true,
         };

@@ -13,13 +13,13 @@ import { isCompared } from '../../../deployment/sync/order';
 import { formatPath, itemsAt, type Match, select, textAt, walk } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
 import type { Path } from '../../../document/value';
-import { defaultsInLists, listOf, omittedDefaults, writeDefaults } from '../../support/list-defaults';
-import { application, externalSecret, versions } from '../../examples';
-import { type Fix, type Intent, remove } from '../../fix';
-import type { Rule, RuleContext } from '../../rule';
-import { listed } from '../../../semantic/wording';
-import { appOptionOrigin, placeInApp } from '../../support/app-fixes';
 import { resourcesMatching } from '../../../semantic/argocd/ignore-reach';
+import { listed } from '../../../semantic/wording';
+import { application, externalSecret, versions } from '../../examples';
+import { type Fix, type Intent, judgementFix, remove, unsafeFix } from '../../fix';
+import type { Rule, RuleContext } from '../../rule';
+import { appOptionOrigin, placeInApp } from '../../support/app-fixes';
+import { defaultsInLists, listOf, omittedDefaults, writeDefaults } from '../../support/list-defaults';
 
 const IGNORE_ENTRY = `ignoreDifferences:
   - group: external-secrets.io
@@ -167,7 +167,7 @@ function writeOutInstead(
     removeEntry(app.resource, path),
     ...matched.flatMap((resource) => writeDefaults(resource, omittedDefaults(resource, context))),
   ];
-  return [{ title: 'Write the defaults out and remove this ignoreDifferences entry', safe: false, intents }];
+  return [unsafeFix('Write the defaults out and remove this ignoreDifferences entry', intents)];
 }
 
 /** The last entry takes its list along: in the values, if that is where a template got it. */
@@ -186,11 +186,9 @@ function stopRespecting(app: App, rule: IgnoreRule): Fix[] {
   const index = itemsAt(app.resource.value, ...APP_SYNC_OPTIONS).findIndex((item) => textAt(item) === RESPECT_IGNORED);
   if (!rule.path || appIgnoreRules(app).length > 1) return [];
   return [
-    {
-      title: 'Remove RespectIgnoreDifferences, so that a sync writes the ignored fields too',
-      safe: false,
-      needsJudgement: true,
-      intents: [remove(app.resource, [...APP_SYNC_OPTIONS, index])],
-    },
+    judgementFix(
+      'Remove RespectIgnoreDifferences, so that a sync writes the ignored fields too',
+      remove(app.resource, [...APP_SYNC_OPTIONS, index]),
+    ),
   ];
 }

@@ -10,7 +10,7 @@ import { isNull, type Path } from '../../../document/value';
 import { autoscalerOf } from '../../../semantic/argocd/autoscalers';
 import { couldFreezeList, resourcesMatching } from '../../../semantic/argocd/ignore-reach';
 import { kindAndName } from '../../../semantic/wording';
-import { append, type Fix } from '../../fix';
+import { append, type Fix, judgementFix } from '../../fix';
 import type { Rule } from '../../rule';
 import { ignoring } from '../support/examples/apps';
 import { autoscaler, replicated } from '../support/examples/resources';
@@ -80,10 +80,8 @@ function writtenBy(resource: Resource, field: IgnoredField): Written[] {
 }
 
 function respect({ resource }: App): Fix {
-  return {
-    title: `Add ${RESPECT_IGNORED}, so that no sync updates an ignored field`,
-    safe: false,
-    needsJudgement: true,
-    intents: [append(resource, APP_SYNC_OPTIONS, RESPECT_IGNORED)],
-  };
+  return judgementFix(
+    `Add ${RESPECT_IGNORED}, so that no sync updates an ignored field`,
+    append(resource, APP_SYNC_OPTIONS, RESPECT_IGNORED),
+  );
 }

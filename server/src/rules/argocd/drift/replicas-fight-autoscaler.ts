@@ -4,11 +4,11 @@ import { IGNORE_DIFFERENCES, ignoreRulesOf, isIgnored, mayIgnoreManagers } from 
 import { APP_SYNC_OPTIONS, hasAppOption, isAutomated, RESPECT_IGNORED } from '../../../deployment/sync/options';
 import { isCompared } from '../../../deployment/sync/order';
 import { isPresent, keyOriginAt } from '../../../document/access';
-import { application } from '../../examples';
-import { append, type Fix, remove } from '../../fix';
-import type { Rule } from '../../rule';
-import { kindAndName, theApp } from '../../../semantic/wording';
 import { autoscalerOf } from '../../../semantic/argocd/autoscalers';
+import { kindAndName, theApp } from '../../../semantic/wording';
+import { application } from '../../examples';
+import { append, type Fix, judgementFix, remove } from '../../fix';
+import type { Rule } from '../../rule';
 import { WEB } from '../support/examples/apps';
 import { autoscaler, replicated } from '../support/examples/resources';
 
@@ -47,12 +47,10 @@ autoscaler's bounds allow no other count.`,
         related: [{ at: scaler.origin, message: 'The autoscaler' }],
         restsOnAbsence: true,
         fixes: [
-          {
-            title: 'Remove replicas (the next sync drops to one pod until the autoscaler acts)',
-            safe: false,
-            needsJudgement: true,
-            intents: [remove(workload, REPLICAS)],
-          },
+          judgementFix(
+            'Remove replicas (the next sync drops to one pod until the autoscaler acts)',
+            remove(workload, REPLICAS),
+          ),
           ...ignoreReplicas(app, workload),
         ],
       };
@@ -68,5 +66,5 @@ function ignoreReplicas(app: App, { group, kind, name = '' }: Resource): Fix[] {
     append(app.resource, IGNORE_DIFFERENCES, { group, kind, name, jsonPointers: ['/spec/replicas'] }),
     ...(isRespected ? [] : [append(app.resource, APP_SYNC_OPTIONS, RESPECT_IGNORED)]),
   ];
-  return [{ title: `Leave the live count alone in ${theApp(app)}`, safe: false, needsJudgement: true, intents }];
+  return [judgementFix(`Leave the live count alone in ${theApp(app)}`, intents)];
 }

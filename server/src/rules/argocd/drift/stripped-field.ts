@@ -4,12 +4,12 @@ import { isIgnored } from '../../../deployment/sync/ignore-rules';
 import { isCompared } from '../../../deployment/sync/order';
 import { isAbsent, keyOriginAt, mapAt, walk } from '../../../document/access';
 import { isNull, type Mapping } from '../../../document/value';
-import { application } from '../../examples';
-import { remove } from '../../fix';
-import type { Rule } from '../../rule';
-import { theApp } from '../../../semantic/wording';
-import { sourcedFrom, WEB } from '../support/examples/apps';
 import { isZero } from '../../../semantic/argocd/source-blocks';
+import { theApp } from '../../../semantic/wording';
+import { application } from '../../examples';
+import { remove, safeFix } from '../../fix';
+import type { Rule } from '../../rule';
+import { sourcedFrom, WEB } from '../support/examples/apps';
 
 // The controller tidies only a single source: among several it works on a copy.
 const SOURCE_BLOCKS = ['helm', 'kustomize', 'directory'].map((block) => ['spec', 'source', block]);
@@ -43,9 +43,7 @@ where the parent ignores the field.`,
         restsOnAbsence: true,
         inVersions: path === SYNC_POLICY ? { argocd: { since: '2.9.1' } } : undefined,
         // In a template the block may hold something for another app.
-        fixes: resource.template
-          ? []
-          : [{ title: `Remove ${path.at(-1)}`, safe: true, intents: [remove(resource, path)] }],
+        fixes: resource.template ? [] : [safeFix(`Remove ${path.at(-1)}`, remove(resource, path))],
       };
     }
   },

@@ -7,7 +7,7 @@ import { locationKey } from '../../../document/origin';
 import { JOB } from '../../../semantic/argocd/hooks';
 import { metadataOf } from '../../../semantic/argocd/metadata';
 import { groupBy } from '../../../util/group-by';
-import { type Fix, remove } from '../../fix';
+import { remove, unsafeFix } from '../../fix';
 import type { Rule } from '../../rule';
 import { webApp } from '../support/examples/apps';
 import { migrationJob } from '../support/examples/resources';
@@ -39,7 +39,7 @@ and cannot be changed. The rule is quiet where the same line also gives the poli
       const [policy] = sharers;
       if (!policy || !sharers.every(({ resource }) => isCompared(resource) && !resource.maybe)) continue;
       const { resource, key, keyOrigin, path } = policy;
-      const removal: Fix = { title: 'Remove the delete policy', safe: false, intents: [remove(resource, path)] };
+      const removal = unsafeFix('Remove the delete policy', remove(resource, path));
       yield {
         at: keyOrigin,
         message: runsOnce(resource)

@@ -4,7 +4,7 @@ import { hasSyncOption } from '../../../deployment/sync/options';
 import { isCompared } from '../../../deployment/sync/order';
 import { at, isAbsent, keyOriginAt, textAt } from '../../../document/access';
 import { JOB } from '../../../semantic/argocd/hooks';
-import { type Fix, remove, set } from '../../fix';
+import { remove, set, unsafeFix } from '../../fix';
 import type { Example, Problem, Rule } from '../../rule';
 import { webApp } from '../support/examples/apps';
 import { migrationJob } from '../support/examples/resources';
@@ -45,11 +45,11 @@ function* notAHook(resource: Resource, prefix: string): Iterable<Problem> {
   // Replace creates a missing object, which takes a generated name.
   if (hasSyncOption(resource, 'Replace=true') !== false) return;
   const name = prefix.replace(/[-.]$/, '');
-  const naming: Fix = {
-    title: `Name it ${name}`,
-    safe: false,
-    intents: [set(resource, ['metadata', 'name'], name), remove(resource, GENERATE_NAME)],
-  };
+  const naming = unsafeFix(
+    `Name it ${name}`,
+    set(resource, ['metadata', 'name'], name),
+    remove(resource, GENERATE_NAME),
+  );
   const canRun = resource.type === JOB || resource.type === 'argoproj.io/Workflow';
   yield {
     at: keyOriginAt(resource.value, ...GENERATE_NAME),
@@ -71,6 +71,6 @@ function* tooLong(resource: Resource, prefix: string): Iterable<Problem> {
   yield {
     at: (at(resource.value, ...GENERATE_NAME) ?? resource).origin,
     message: `With the revision, phase and time that Argo CD appends, this Job's name is longer than ${MAX_JOB_NAME} characters and is refused. Shorten the prefix to ${room}.`,
-    fixes: [{ title: `Shorten it to ${shorter}`, safe: false, intents: [set(resource, GENERATE_NAME, shorter)] }],
+    fixes: [unsafeFix(`Shorten it to ${shorter}`, set(resource, GENERATE_NAME, shorter))],
   };
 }

@@ -9,7 +9,7 @@ import {
 } from '../../../deployment/sync/options';
 import { at, entryAt, isAbsent, isPresent, keyOriginAt } from '../../../document/access';
 import { deletePoliciesOf, type DeletePolicy, JOB } from '../../../semantic/argocd/hooks';
-import { type Fix, set } from '../../fix';
+import { type Fix, set, unsafeFix } from '../../fix';
 import type { Rule } from '../../rule';
 import { migrationJob } from '../support/examples/resources';
 import { hookPhasesOf, JOB_TTL } from '../support/hooks';
@@ -63,5 +63,5 @@ with only \`HookFailed\` the hook runs once, and with only \`HookSucceeded\` one
 function adding(resource: Resource, policy: DeletePolicy): Fix[] {
   const policies = [...(annotationItems(resource, HOOK_DELETE_POLICY) ?? []), policy];
   const intents = [set(resource, annotationPath(HOOK_DELETE_POLICY), policies.join(','))];
-  return [{ title: `Add the delete policy ${policy}`, safe: false, intents }];
+  return [unsafeFix(`Add the delete policy ${policy}`, intents)];
 }

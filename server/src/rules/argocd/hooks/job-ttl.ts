@@ -4,7 +4,7 @@ import { isCompared } from '../../../deployment/sync/order';
 import { keyOriginAt, numberAt } from '../../../document/access';
 import { JOB } from '../../../semantic/argocd/hooks';
 import { theApp } from '../../../semantic/wording';
-import { remove, set } from '../../fix';
+import { remove, set, unsafeFix } from '../../fix';
 import type { Rule } from '../../rule';
 import { webApp } from '../support/examples/apps';
 import { migrationJob } from '../support/examples/resources';
@@ -41,11 +41,7 @@ Argo CD 3.0 one that goes within seconds (${SHORT_TTL} or fewer here) can vanish
         at,
         message: `Once its TTL has deleted this Job, ${theApp(owner)} is OutOfSync and ${then}. Remove the TTL, or make the Job a hook.`,
         fixes: [
-          {
-            title: 'Remove the TTL, so that the finished Job stays',
-            safe: false,
-            intents: [remove(resource, JOB_TTL)],
-          },
+          unsafeFix('Remove the TTL, so that the finished Job stays', remove(resource, JOB_TTL)),
           makeSyncHook(resource),
         ],
         restsOnAbsence: true,
@@ -56,9 +52,7 @@ Argo CD 3.0 one that goes within seconds (${SHORT_TTL} or fewer here) can vanish
         message:
           'This hook can be deleted before Argo CD sees it finish, and the sync then waits for ever. Lengthen the TTL.',
         inVersions: { argocd: { before: '3.0' } },
-        fixes: [
-          { title: `Keep it for ${AMPLE_TTL} seconds`, safe: false, intents: [set(resource, JOB_TTL, AMPLE_TTL)] },
-        ],
+        fixes: [unsafeFix(`Keep it for ${AMPLE_TTL} seconds`, set(resource, JOB_TTL, AMPLE_TTL))],
       };
     }
   },

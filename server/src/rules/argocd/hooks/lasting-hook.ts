@@ -24,7 +24,7 @@ import {
 import { companyOf, usedBy, usersOf } from '../../../semantic/references/users';
 import { kindAndName, listed } from '../../../semantic/wording';
 import { externalSecret } from '../../examples';
-import { type Fix, type Intent, remove } from '../../fix';
+import { type Fix, type Intent, remove, unsafeFix } from '../../fix';
 import type { Rule, RuleContext } from '../../rule';
 import { omittedDefaults, unignoredDefaults, writeDefaults } from '../../support/list-defaults';
 import { keepOrder } from '../support/wave-for-hook';
@@ -120,11 +120,11 @@ function unhook(resource: Resource, intents: readonly Intent[], context: RuleCon
   const strategy = owner && diffStrategyOf(owner, resource).name;
   const drifting = owner && strategy ? unignoredDefaults(resource, owner, context) : omittedDefaults(resource, context);
   if (drifting.length === 0 || (strategy && strategy !== 'structured-merge')) return [fix()];
-  const both = {
-    title: 'Remove the hook and write out the CRD defaults, then sync once by hand',
-    safe: false,
-    intents: [...intents, ...writeDefaults(resource, drifting)],
-  };
+  const both = unsafeFix(
+    'Remove the hook and write out the CRD defaults, then sync once by hand',
+    intents,
+    writeDefaults(resource, drifting),
+  );
   if (!strategy) return [fix('under ServerSideApply, CRD defaults may then keep the app OutOfSync'), both];
   if (context.versions.version('eso')) return [both];
   return [

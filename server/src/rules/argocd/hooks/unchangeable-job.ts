@@ -5,6 +5,7 @@ import { at, isAbsent, keyOriginAt } from '../../../document/access';
 import { JOB } from '../../../semantic/argocd/hooks';
 import { kindAndName } from '../../../semantic/wording';
 import { application, workload } from '../../examples';
+import { judgementFix } from '../../fix';
 import type { Rule } from '../../rule';
 import { withAnnotationItem } from '../../support/app-fixes';
 import { JOB_TTL } from '../support/hooks';
@@ -38,9 +39,7 @@ A Job whose name a template computes, or that has a TTL, is left alone.`,
       yield {
         at: isOwnOption ? keyOriginAt(value, ...annotationPath(SYNC_OPTIONS)) : job.origin,
         message: `Replace=true cannot update ${kindAndName(job)} once it exists: the sync fails with "spec.selector: Required value". ${canForce ? 'Add Force=true, or make' : 'Make'} it a hook.`,
-        fixes: canForce
-          ? [{ title: 'Add Force=true, which runs it again on every sync', safe: false, needsJudgement: true, intents }]
-          : [],
+        fixes: canForce ? [judgementFix('Add Force=true, which runs it again on every sync', intents)] : [],
         restsOnAbsence: true,
       };
     } else if (hasFixedName(job)) {

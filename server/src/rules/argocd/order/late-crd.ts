@@ -4,13 +4,13 @@ import type { App, Resource } from '../../../deployment/model';
 import { annotationPath, hasSyncOption, SYNC_WAVE } from '../../../deployment/sync/options';
 import { firstStepOf, isCompared } from '../../../deployment/sync/order';
 import { isPresent, keyOriginAt } from '../../../document/access';
-import { application, externalSecret } from '../../examples';
-import { set } from '../../fix';
-import type { Problem, Rule } from '../../rule';
-import { kindAndName, theApp } from '../../../semantic/wording';
 import { appsInstalling, mayComeByUrl, mayHideCrds } from '../../../semantic/argocd/api-providers';
-import { annotations } from '../support/examples/resources';
 import { hasCustomHealthCheck } from '../../../semantic/argocd/health-checks';
+import { kindAndName, theApp } from '../../../semantic/wording';
+import { application, externalSecret } from '../../examples';
+import { judgementFix, set } from '../../fix';
+import type { Problem, Rule } from '../../rule';
+import { annotations } from '../support/examples/resources';
 
 /** An app, with the resource by which its parent orders it: its Application or ApplicationSet. */
 interface Child {
@@ -103,12 +103,10 @@ function tooLate(installer: Child, user: Child, resource: Resource): Problem {
     ],
     fixes: movesAlone
       ? [
-          {
-            title: `Move ${theApp(installer.app)} to wave ${user.wave - 1} (warning: what it needs itself must come earlier still)`,
-            safe: false,
-            needsJudgement: true,
-            intents: [set(installer.declaration, path, String(user.wave - 1))],
-          },
+          judgementFix(
+            `Move ${theApp(installer.app)} to wave ${user.wave - 1} (warning: what it needs itself must come earlier still)`,
+            set(installer.declaration, path, String(user.wave - 1)),
+          ),
         ]
       : [],
     restsOnAbsence: true,

@@ -18,7 +18,7 @@ import { allWaitForPods, dependentsOf, type Need, needsOf, providersOf } from '.
 import { referencesOfStore } from '../../../semantic/eso/credentials';
 import { onCluster } from '../../../semantic/narrowing';
 import { kindAndName } from '../../../semantic/wording';
-import { type Fix, type Intent, set } from '../../fix';
+import { type Fix, type Intent, judgementFix, set, unsafeFix } from '../../fix';
 import type { Problem, Related, Rule } from '../../rule';
 import { webApp } from '../support/examples/apps';
 import { annotations, manifest, migrationJob } from '../support/examples/resources';
@@ -168,17 +168,16 @@ function advancing(provider: Resource, step: SyncStep, when: SyncStep, { isUrgen
       provider.kind === 'Service'
     )
       return [];
-    return [{ title: `Move ${kindAndName(provider)} to wave ${wave}`, safe: false, intents: [toWave(provider, wave)] }];
+    return [unsafeFix(`Move ${kindAndName(provider)} to wave ${wave}`, toWave(provider, wave))];
   }
   const isDisposable = provider.type === 'ServiceAccount' || provider.type === 'ConfigMap';
   if (!isDisposable || !isCompared(provider) || hasOrdinaryUser(provider, provider.unit.resources)) return [];
   return [
-    {
-      title: `Make ${kindAndName(provider)} an earlier ${when.phase} hook, which each full sync recreates`,
-      safe: false,
-      needsJudgement: true,
-      intents: [set(provider, annotationPath(HOOK), when.phase), toWave(provider, when.wave - 1)],
-    },
+    judgementFix(
+      `Make ${kindAndName(provider)} an earlier ${when.phase} hook, which each full sync recreates`,
+      set(provider, annotationPath(HOOK), when.phase),
+      toWave(provider, when.wave - 1),
+    ),
   ];
 }
 
@@ -187,17 +186,16 @@ function delaying(user: Resource, when: SyncStep, step: SyncStep, { isUrgent }: 
   if (when.phase === step.phase) {
     const wave = step.wave + (isUrgent ? 1 : 0);
     const title = `Move this ${user.kind} to wave ${wave}, so that it no longer precedes wave ${step.wave}`;
-    return [{ title, safe: false, needsJudgement: true, intents: [toWave(user, wave)] }];
+    return [judgementFix(title, toWave(user, wave))];
   }
   // A hook with further phases would lose them.
   if (isCompared(user) || hookPhasesOf(user).length > 1) return [];
   return [
-    {
-      title: `Make this a ${step.phase} hook in wave ${step.wave}, so that it no longer precedes the rest of the app`,
-      safe: false,
-      needsJudgement: true,
-      intents: [set(user, annotationPath(HOOK), step.phase), toWave(user, step.wave)],
-    },
+    judgementFix(
+      `Make this a ${step.phase} hook in wave ${step.wave}, so that it no longer precedes the rest of the app`,
+      set(user, annotationPath(HOOK), step.phase),
+      toWave(user, step.wave),
+    ),
   ];
 }
 
@@ -213,9 +211,7 @@ function* unconsumed(claim: Resource, when: SyncStep): Iterable<Problem> {
     message: `This class binds a claim only once a pod uses it, and ${kindAndName(resource)} comes only in ${described(step, when)}, so a first sync waits here for ever. Put both in one wave.`,
     related: [{ at: resource.origin, message: 'Its first pod comes later' }],
     fixes:
-      when.phase === step.phase
-        ? [{ title: `Move the claim to wave ${step.wave}`, safe: false, intents: [toWave(claim, step.wave)] }]
-        : [],
+      when.phase === step.phase ? [unsafeFix(`Move the claim to wave ${step.wave}`, toWave(claim, step.wave))] : [],
     restsOnAbsence: true,
   };
 }

@@ -3,7 +3,7 @@ import type { Resource } from '../../../deployment/model';
 import { at, isBlank, keyOriginAt, select, textAt, textOr } from '../../../document/access';
 import { groupKindError } from '../../../semantic/argocd/group-kind';
 import { APP_PROJECT } from '../../../semantic/references/fields';
-import { set } from '../../fix';
+import { judgementFix, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { inProject, WEB } from '../support/examples/apps';
 
@@ -64,14 +64,7 @@ function* inKinds(project: Resource, list: string): Generator<Problem> {
       fixes:
         meant === undefined
           ? []
-          : [
-              {
-                title: `Set ${field} to ${meant || '""'}`,
-                safe: false,
-                needsJudgement: true,
-                intents: [set(project, [...path, field], meant)],
-              },
-            ],
+          : [judgementFix(`Set ${field} to ${meant || '""'}`, set(project, [...path, field], meant))],
     };
   }
 }

@@ -1,21 +1,21 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { isClusterScopedKind } from '../../../deployment/kinds';
-import { groupBy } from '../../../util/group-by';
 import type { App } from '../../../deployment/model';
 import { isCompared } from '../../../deployment/sync/order';
 import { at, isAbsent, keyOriginAt, textAt, textOr } from '../../../document/access';
-import { append, type Fix } from '../../fix';
-import type { Problem, Rule } from '../../rule';
-import { kindAndName, listed } from '../../../semantic/wording';
-import { inProject, WEB } from '../support/examples/apps';
 import {
   admitsAppsIn,
   type Destination,
   type Refusal,
   refusesDestination,
 } from '../../../semantic/argocd/project-limits';
-import { refusalPlace } from '../support/refusals';
 import { type Verdict, verdictOn } from '../../../semantic/argocd/projects';
+import { kindAndName, listed } from '../../../semantic/wording';
+import { groupBy } from '../../../util/group-by';
+import { append, type Fix, judgementFix } from '../../fix';
+import type { Problem, Rule } from '../../rule';
+import { inProject, WEB } from '../support/examples/apps';
+import { refusalPlace } from '../support/refusals';
 
 export const projectForbidsDestination: Rule = {
   id: 'argocd/project-forbids-destination',
@@ -47,14 +47,7 @@ It is a warning if the project is not deployed under the same root as the app.`,
       const [field, target] = server ? ['server', server] : ['name', name];
       if (refusal.deniedBy || !target || !namespace) return [];
       const intents = [append(project, ['spec', 'destinations'], { [field]: target, namespace })];
-      return [
-        {
-          title: `Permit the namespace ${namespace} in the project ${project.name}`,
-          safe: false,
-          needsJudgement: true,
-          intents,
-        },
-      ];
+      return [judgementFix(`Permit the namespace ${namespace} in the project ${project.name}`, intents)];
     };
 
     const namespace = textOr('', written, 'namespace');

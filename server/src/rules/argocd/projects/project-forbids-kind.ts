@@ -9,7 +9,7 @@ import { refusesKind } from '../../../semantic/argocd/project-limits';
 import { projectNameOf, projectsNamed, type Verdict, verdictOn } from '../../../semantic/argocd/projects';
 import { theApp } from '../../../semantic/wording';
 import { groupBy } from '../../../util/group-by';
-import { append, type Fix } from '../../fix';
+import { append, type Fix, judgementFix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { appOptionOrigin, placeInApp } from '../../support/app-fixes';
 import { inProject, WEB } from '../support/examples/apps';
@@ -76,9 +76,7 @@ function judge(app: App, resource: Named, isCluster: Truth): KindVerdict | undef
 
 function permit({ project, refusal }: KindVerdict, { group, kind }: Named): Fix[] {
   const intents = [append(project, ['spec', refusal.list], { group, kind })];
-  return refusal.deniedBy
-    ? []
-    : [{ title: `Permit ${kind} in the project ${project.name}`, safe: false, needsJudgement: true, intents }];
+  return refusal.deniedBy ? [] : [judgementFix(`Permit ${kind} in the project ${project.name}`, intents)];
 }
 
 function* createdNamespace(app: App): Generator<Problem> {

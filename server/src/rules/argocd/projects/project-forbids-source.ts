@@ -7,7 +7,7 @@ import { sourceReposOf, verdictOn } from '../../../semantic/argocd/projects';
 import { sourcesInUse } from '../../../semantic/argocd/source-blocks';
 import { hideCredentials } from '../../../semantic/sensitivity/credentials';
 import { matchesGlob } from '../../../util/glob';
-import { append } from '../../fix';
+import { append, judgementFix } from '../../fix';
 import type { Rule } from '../../rule';
 import { inProject, WEB } from '../support/examples/apps';
 import { refusalPlace } from '../support/refusals';
@@ -35,12 +35,10 @@ as the app. It is advice if such a project, or one that is applied by hand, refu
       const verdict = url && verdictOn(app, (project) => refusesRepository(project, url), 'repository');
       if (!repoURL || !verdict) continue;
       const { project, refusal, severity } = verdict;
-      const permit = {
-        title: `Permit ${url} in the project ${project.name}`,
-        safe: false,
-        needsJudgement: true,
-        intents: [append(project, ['spec', 'sourceRepos'], url)],
-      };
+      const permit = judgementFix(
+        `Permit ${url} in the project ${project.name}`,
+        append(project, ['spec', 'sourceRepos'], url),
+      );
       yield {
         at: repoURL.origin,
         severity,

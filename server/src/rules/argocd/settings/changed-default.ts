@@ -2,12 +2,12 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import { APPLICATION_SET } from '../../../deployment/kinds';
 import type { RenderUnit } from '../../../deployment/model';
 import { at, flagAt, isAbsent, keyOriginAt, spellingAt, textAt, textOr, walk } from '../../../document/access';
-import { set } from '../../fix';
-import type { Problem, Rule } from '../../rule';
+import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
 import { listed } from '../../../semantic/wording';
+import { set, unsafeFix } from '../../fix';
+import type { Problem, Rule } from '../../rule';
 import { argoSetting } from '../support/examples/settings';
 import { type Permission, Policy } from '../support/rbac';
-import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
 
 const TRACKING_METHOD = 'application.resourceTrackingMethod';
 const NO_INHERITANCE = 'server.rbac.disableApplicationFineGrainedRBACInheritance';
@@ -100,13 +100,7 @@ function* unusedTrackingLabel(settings: readonly Setting[]): Iterable<Problem> {
       at: keyOrigin,
       severity: 'info',
       message: `From Argo CD 3.0 resources are tracked by annotation, so this label is no longer set on them. Set ${TRACKING_METHOD} to annotation+label if anything relies on it.`,
-      fixes: [
-        {
-          title: 'Track by annotation and keep the label',
-          safe: false,
-          intents: [set(config.subject, method, 'annotation+label')],
-        },
-      ],
+      fixes: [unsafeFix('Track by annotation and keep the label', set(config.subject, method, 'annotation+label'))],
     };
   }
 }

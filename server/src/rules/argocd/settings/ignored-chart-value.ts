@@ -11,7 +11,7 @@ import type { ChartUse } from '../../../deployment/model';
 import { isUpstreamChart, versionAskedOf } from '../../../deployment/versions/evidence';
 import { at, entriesAt, entryAt, flagAt, keyOriginAt } from '../../../document/access';
 import { didYouMean } from '../../../util/spelling';
-import { type Fix, move, rename } from '../../fix';
+import { type Fix, move, rename, unsafeFix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { argoChart } from '../support/examples/settings';
 
@@ -53,7 +53,7 @@ reported only if it is close to a real one or is one of Argo CD's own settings.`
 
 function moving(chart: ChartUse, from: readonly string[], to: readonly string[]): Fix[] {
   const title = `Move it to ${to.slice(0, 2).join('.')}, where it takes effect`;
-  return entryAt(chart.value, ...to) ? [] : [{ title, safe: false, intents: [move(chart, from, to)] }];
+  return entryAt(chart.value, ...to) ? [] : [unsafeFix(title, move(chart, from, to))];
 }
 
 function removed(chart: ChartUse, path: readonly string[], version: Version | undefined): Problem | undefined {
@@ -92,11 +92,7 @@ function misspelt(chart: ChartUse, path: readonly string[]): Problem | undefined
     .flatMap(({ steps }) => steps.at(-1) ?? []);
   const meant = didYouMean(path.at(-1) ?? '', siblings);
   if (!meant) return undefined;
-  const fix = {
-    title: `Rename to ${meant}, which then takes effect`,
-    safe: false,
-    intents: [rename(chart, path, meant)],
-  };
+  const fix = unsafeFix(`Rename to ${meant}, which then takes effect`, rename(chart, path, meant));
   return {
     at: keyOriginAt(chart.value, ...path),
     message: `The argo-cd chart has no value ${path.join('.')}, so it does nothing. Did you mean ${meant}?`,

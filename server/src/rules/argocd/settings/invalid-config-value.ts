@@ -1,16 +1,16 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { ConfigKey, ConfigSyntax } from '../../../catalog/argocd-config';
 import { spellingAt } from '../../../document/access';
-import { parseDuration } from '../../../util/duration';
 import { readEmbedded } from '../../../document/read';
 import { isFullyKnown } from '../../../document/value';
-import { set } from '../../fix';
-import type { Problem, Rule } from '../../rule';
+import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
 import { listed } from '../../../semantic/wording';
-import { type InvalidValue, GO_BOOLEAN } from '../support/annotation-syntax';
+import { parseDuration } from '../../../util/duration';
+import { safeFix, set, unsafeFix } from '../../fix';
+import type { Problem, Rule } from '../../rule';
+import { GO_BOOLEAN, type InvalidValue } from '../support/annotation-syntax';
 import { argoSetting } from '../support/examples/settings';
 import { meantChoice, quoted } from '../support/respelling';
-import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
 
 /** Argo CD reads whole days too, which Go does not. */
 const isDuration = (text: string): boolean => /^\d+d$/.test(text) || parseDuration(text) !== undefined;
@@ -83,7 +83,7 @@ function notText(setting: Setting): Problem | undefined {
   return {
     at: value.origin,
     message: `${key} must be a string, not a ${typeof value.value}, so the ConfigMap is refused. Quote it.`,
-    fixes: [{ title: 'Quote the value', safe: true, intents: [set(config.subject, path, text)] }],
+    fixes: [safeFix('Quote the value', set(config.subject, path, text))],
   };
 }
 
@@ -110,13 +110,7 @@ function unusable(setting: Setting, known: ConfigKey): Problem | undefined {
     restsOn: { component: 'argocd', facts: known.syntax === 'choice' ? 'names' : 'behaviour' },
     message: `${key} takes ${wanted}, so ${quoted(text)} does not take effect.${corrected ? ` Write ${quoted(corrected)}.` : ''}`,
     fixes: corrected
-      ? [
-          {
-            title: `Write ${quoted(corrected)}, which then takes effect`,
-            safe: false,
-            intents: [set(config.subject, path, corrected)],
-          },
-        ]
+      ? [unsafeFix(`Write ${quoted(corrected)}, which then takes effect`, set(config.subject, path, corrected))]
       : [],
   };
 }

@@ -1,10 +1,10 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { CONFIG_REPLACEMENTS } from '../../../catalog/argocd-config';
 import { spellingAt } from '../../../document/access';
-import { remove } from '../../fix';
+import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
+import { remove, unsafeFix } from '../../fix';
 import type { Rule } from '../../rule';
 import { argoSetting } from '../support/examples/settings';
-import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
 
 const LOGS = 'server.rbac.log.enforce.enable';
 const REPOSITORIES = 'repositories: |\n  - url: https://git.example.com/acme/gitops.git';
@@ -34,9 +34,7 @@ logs always takes its own permission. Raise \`versions.argocd\` in \`.synclint.y
         severity: isIdle ? 'info' : 'warning',
         message: `From ${since.replace(/\.0$/, '')} on, Argo CD does not read ${key}. ${(!isIdle && CONFIG_REPLACEMENTS.get(key)) || 'Remove it.'}`,
         inVersions: { argocd: { since } },
-        fixes: holdsRepositories
-          ? []
-          : [{ title: `Remove ${key}`, safe: false, intents: [remove(config.subject, path)] }],
+        fixes: holdsRepositories ? [] : [unsafeFix(`Remove ${key}`, remove(config.subject, path))],
       };
     }
   },

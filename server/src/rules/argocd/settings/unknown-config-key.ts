@@ -3,7 +3,7 @@ import { CONFIG_MAP_NAMES, CONFIG_REPLACEMENTS, configKeyOf, SECRET_KEYS } from 
 import { configsOf } from '../../../deployment/sync/config-maps';
 import { entryAt, walk } from '../../../document/access';
 import { keysReadByPods, type Setting, settingsOf } from '../../../semantic/argocd/settings';
-import { type Fix, move, remove, rename } from '../../fix';
+import { type Fix, move, remove, rename, unsafeFix } from '../../fix';
 import type { Problem, Rule, RuleContext } from '../../rule';
 import { meantConfigKey } from '../support/config-spelling';
 import { argoSetting } from '../support/examples/settings';
@@ -50,7 +50,7 @@ function nested({ key, value, keyOrigin, config, path }: Setting): Problem | und
   return {
     at: keyOrigin,
     message: `A key with dots is not a nested map, so nothing under ${key} is read. Write ${example.to} as one key.`,
-    fixes: isWhole ? [{ title: 'Write each as one key, which then takes effect', safe: false, intents }] : [],
+    fixes: isWhole ? [unsafeFix('Write each as one key, which then takes effect', intents)] : [],
   };
 }
 
@@ -74,11 +74,12 @@ function mistaken(setting: Setting): Problem | undefined {
   const wayOut = isRenaming
     ? `Did you mean ${meant.key}?`
     : `${meant.key === key ? 'It' : `The setting is ${meant.key}, and`} belongs in ${where}.`;
-  const fixing = to && {
-    title: `${isRenaming ? `Rename to ${meant.key}` : `Move it to ${where}`}, so that it takes effect`,
-    safe: false,
-    intents: [isRenaming ? rename(config.subject, path, meant.key) : move(config.subject, path, to)],
-  };
+  const fixing =
+    to &&
+    unsafeFix(
+      `${isRenaming ? `Rename to ${meant.key}` : `Move it to ${where}`}, so that it takes effect`,
+      isRenaming ? rename(config.subject, path, meant.key) : move(config.subject, path, to),
+    );
   return {
     at: keyOrigin,
     message: `Argo CD does not read ${key} from ${CONFIG_MAP_NAMES[config.table]}, so it does nothing. ${wayOut}`,
@@ -87,7 +88,7 @@ function mistaken(setting: Setting): Problem | undefined {
 }
 
 function removal({ key, config, path }: Setting): Fix {
-  return { title: `Remove ${key}`, safe: false, intents: [remove(config.subject, path)] };
+  return unsafeFix(`Remove ${key}`, remove(config.subject, path));
 }
 
 function unknown(setting: Setting, context: RuleContext): Problem {

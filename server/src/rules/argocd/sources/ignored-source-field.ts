@@ -17,11 +17,11 @@ import {
   textAt,
 } from '../../../document/access';
 import { sameValue } from '../../../document/value';
+import { isAmongSeveral, looksLikeGit, sourcesInUse, toolBlocksOf } from '../../../semantic/argocd/source-blocks';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { application } from '../../examples';
-import { remove, rename, set } from '../../fix';
+import { judgementFix, remove, rename, set, unsafeFix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
-import { isAmongSeveral, looksLikeGit, sourcesInUse, toolBlocksOf } from '../../../semantic/argocd/source-blocks';
 
 const withHelm = (lines: string): Record<string, string> => ({
   'apps/web.yaml': application('web', {
@@ -85,12 +85,7 @@ function* beatenFields(source: Source, { resource }: App): Generator<Problem> {
   const ref = textAt(value, 'ref');
   if (ref && !isAmongSeveral(source)) {
     const mayBeBranch = isAbsent(value, 'targetRevision');
-    const asBranch = {
-      title: `Deploy the revision ${ref}`,
-      safe: false,
-      needsJudgement: true,
-      intents: [rename(resource, [...path, 'ref'], 'targetRevision')],
-    };
+    const asBranch = judgementFix(`Deploy the revision ${ref}`, rename(resource, [...path, 'ref'], 'targetRevision'));
     yield {
       at: keyOriginAt(value, 'ref'),
       // Beside a revision it is only a leftover.
@@ -134,9 +129,7 @@ function* pathBesideChart({ value, path }: Source, { resource }: App): Generator
     message:
       'With chart, Argo CD renders the whole chart from the chart repository and ignores path. Remove it, or give the folder a source of its own.',
     // In a template the path may count for another app.
-    fixes: resource.template
-      ? []
-      : [{ title: 'Remove path', safe: false, intents: [remove(resource, [...path, 'path'])] }],
+    fixes: resource.template ? [] : [unsafeFix('Remove path', remove(resource, [...path, 'path']))],
   };
 }
 
@@ -150,7 +143,7 @@ function* lostVariables({ merged, path, tool }: Source, { resource }: App): Gene
       at: parameter.value.origin,
       message:
         'Argo CD takes what follows a $ in a parameter for an unset variable, and drops it. Write $$ for a dollar sign.',
-      fixes: [{ title: 'Double each $', safe: false, intents: [set(resource, [...path, ...parameter.path], escaped)] }],
+      fixes: [unsafeFix('Double each $', set(resource, [...path, ...parameter.path], escaped))],
     };
   }
 }

@@ -3,13 +3,13 @@ import type { App, Source } from '../../../deployment/model';
 import { readsCheckout } from '../../../deployment/sources/location';
 import { knownAddressesOf, repositoryKey } from '../../../deployment/sources/repository';
 import { at, entriesAt, isAbsent, isBlank, isClosed, isFilled, keyOriginAt, textAt } from '../../../document/access';
-import { nameOf, resolvePath } from '../../../workspace/paths';
-import { set } from '../../fix';
-import type { Problem, Rule } from '../../rule';
-import { listed } from '../../../semantic/wording';
-import { sourcedFrom, WEB } from '../support/examples/apps';
 import { isAmongSeveral, looksLikeGit, sourcesInUse, toolBlocksOf } from '../../../semantic/argocd/source-blocks';
 import { isCertain } from '../../../semantic/certainty';
+import { listed } from '../../../semantic/wording';
+import { nameOf, resolvePath } from '../../../workspace/paths';
+import { safeFix, set, unsafeFix } from '../../fix';
+import type { Problem, Rule } from '../../rule';
+import { sourcedFrom, WEB } from '../support/examples/apps';
 
 /** A registry, an owner in one or a folder of charts, rather than one artifact. */
 const REGISTRY_URL = /^oci:\/\/[^/]+(?:\/[^/]+)?\/?$|(?:charts|\/helm)\/?$/;
@@ -108,7 +108,7 @@ function badPath({ value, path }: Source, app: App): Problem | undefined {
     at: origin,
     message:
       'A path is relative to the root of the repository. With a leading / rendering fails with "app path is absolute".',
-    fixes: [{ title: `Change to ${relative}`, safe: true, intents: [set(app.resource, [...path, 'path'], relative)] }],
+    fixes: [safeFix(`Change to ${relative}`, set(app.resource, [...path, 'path'], relative))],
   };
 }
 
@@ -142,9 +142,7 @@ function wrongAddress(source: Source, app: App): Problem | undefined {
       message: isTooOld
         ? 'Argo CD before 3.1 cannot fetch from an oci:// address. Name the registry with no scheme, and the chart in chart.'
         : `With oci://, Argo CD pulls this address as the artifact and does not add ${chart} to it. Leave the scheme out.`,
-      fixes: namesRegistry
-        ? [{ title: `Change to ${bare}`, safe: false, intents: [set(app.resource, [...path, 'repoURL'], bare)] }]
-        : [],
+      fixes: namesRegistry ? [unsafeFix(`Change to ${bare}`, set(app.resource, [...path, 'repoURL'], bare))] : [],
     };
   }
   const isGit =

@@ -9,7 +9,7 @@ import { isDeployed } from '../../../semantic/certainty';
 import { listedKeys } from '../../../semantic/many-names';
 import { folderOf } from '../../../workspace/paths';
 import { application, workload } from '../../examples';
-import { set } from '../../fix';
+import { judgementFix, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { placeInApp } from '../../support/app-fixes';
 import { WEB } from '../support/examples/apps';
@@ -75,13 +75,6 @@ function* inSubfolders(source: Source, app: App): Generator<Problem> {
     severity: isEmpty ? 'warning' : 'info',
     message: `Subfolders are read only with directory.recurse, so ${listedKeys(files.names, 3)} ${files.names.size > 1 ? 'are' : 'is'} not deployed${isEmpty ? ' and the app is empty' : ''}.`,
     related: files.related,
-    fixes: [
-      {
-        title: 'Deploy the subfolders too',
-        safe: false,
-        needsJudgement: true,
-        intents: [set(app.resource, [...path, 'directory', 'recurse'], true)],
-      },
-    ],
+    fixes: [judgementFix('Deploy the subfolders too', set(app.resource, [...path, 'directory', 'recurse'], true))],
   };
 }

@@ -7,14 +7,14 @@ import { isManifest } from '../../../deployment/rendered';
 import { followsCheckout } from '../../../deployment/sources/location';
 import { isAbsent, isFilled, keyOriginAt } from '../../../document/access';
 import { fileStart } from '../../../document/origin';
+import { directoryOptionsOf, sourcesInUse, toolBlocksOf } from '../../../semantic/argocd/source-blocks';
+import { isDeployed } from '../../../semantic/certainty';
 import { documentsOf } from '../../../workspace/documents';
 import { joinPath, relativeTo } from '../../../workspace/paths';
 import type { Snapshot } from '../../../workspace/snapshot';
-import { type Fix, remove } from '../../fix';
+import { type Fix, judgementFix, remove } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { sourcedFrom, WEB } from '../support/examples/apps';
-import { directoryOptionsOf, sourcesInUse, toolBlocksOf } from '../../../semantic/argocd/source-blocks';
-import { isDeployed } from '../../../semantic/certainty';
 
 export const wrongSourceTool: Rule = {
   id: 'argocd/wrong-source-tool',
@@ -67,14 +67,7 @@ nor of a chart that is read whole and has no template action, dependency or pack
 
 function without(block: string, { path, value }: Source, { resource }: App): Fix[] {
   if (isAbsent(value, block)) return [];
-  return [
-    {
-      title: `Remove ${block}, so that Argo CD detects the tool`,
-      safe: false,
-      needsJudgement: true,
-      intents: [remove(resource, [...path, block])],
-    },
-  ];
+  return [judgementFix(`Remove ${block}, so that Argo CD detects the tool`, remove(resource, [...path, block]))];
 }
 
 /** Helm would only pass the files on as they are. */

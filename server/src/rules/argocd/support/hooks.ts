@@ -2,7 +2,7 @@ import type { Resource } from '../../../deployment/model';
 import { annotationPath, HELM_HOOK, HOOK } from '../../../deployment/sync/options';
 import { type Phase, timingOf } from '../../../deployment/sync/order';
 import { at } from '../../../document/access';
-import { type Fix, set } from '../../fix';
+import { type Fix, set, unsafeFix } from '../../fix';
 
 export const JOB_TTL = ['spec', 'ttlSecondsAfterFinished'];
 
@@ -16,9 +16,5 @@ export function hookPhasesOf(resource: Resource): Phase[] {
 }
 
 export function makeSyncHook(resource: Resource): Fix {
-  return {
-    title: 'Make it a Sync hook, which runs on every full sync',
-    safe: false,
-    intents: [set(resource, annotationPath(HOOK), 'Sync')],
-  };
+  return unsafeFix('Make it a Sync hook, which runs on every full sync', set(resource, annotationPath(HOOK), 'Sync'));
 }

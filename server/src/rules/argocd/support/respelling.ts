@@ -1,5 +1,5 @@
 import { didYouMean } from '../../../util/spelling';
-import type { Fix, Intent, Rewrite } from '../../fix';
+import { type Fix, type Intent, judgementFix, type Rewrite } from '../../fix';
 
 const MAX_SHOWN = 60;
 const MEANS_TRUE = /^(?:true|yes|on|enabled?|y|1)$/i;
@@ -55,5 +55,5 @@ export function meantItems(text: string, items: readonly string[]): string[] | u
 
 /** The fix for a typo, where what was meant is only our guess. */
 export function changeToGuess(meant: string, intent: Intent | Rewrite): Fix {
-  return { title: `Change to ${meant}`, safe: false, needsJudgement: true, intents: [intent] };
+  return judgementFix(`Change to ${meant}`, intent);
 }

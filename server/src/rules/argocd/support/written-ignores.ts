@@ -6,7 +6,7 @@ import { scalarText } from '../../../document/edit/writer';
 import type { Path, Value } from '../../../document/value';
 import { globalRulesIn, resourcesMatching } from '../../../semantic/argocd/ignore-reach';
 import type { Snapshot } from '../../../workspace/snapshot';
-import { append, type Fix, remove, rewrite, set } from '../../fix';
+import { append, type Fix, remove, rewrite, set, unsafeFix } from '../../fix';
 
 /** A JSON pointer or jq expression, where it is written. */
 export interface WrittenPath extends IgnoredField {
@@ -23,7 +23,7 @@ export interface WrittenPath extends IgnoredField {
 
 /** An entry that starts to work hides changes from Argo CD, new images included, so no fix of one is safe. */
 export function enablingIgnore(title: string, intents: Fix['intents']): Fix {
-  return { title: `${title}, so that Argo CD starts to ignore the field`, safe: false, intents };
+  return unsafeFix(`${title}, so that Argo CD starts to ignore the field`, intents);
 }
 
 /** Every ignored path that a unit writes: in its own Application, in ApplicationSets and in argocd-cm. */

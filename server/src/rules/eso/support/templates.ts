@@ -1,16 +1,15 @@
 import type { Resource } from '../../../deployment/model';
-import { type Fix, set } from '../../fix';
-import { templatePathOf } from '../../../semantic/eso/kinds';
 import { keyOriginAt } from '../../../document/access';
-import type { Related } from '../../rule';
+import { templatePathOf } from '../../../semantic/eso/kinds';
 import type { OperatorTemplate } from '../../../semantic/eso/templates';
+import { type Fix, set, unsafeFix } from '../../fix';
+import type { Related } from '../../rule';
 
 export function keepFetchedKeys(resource: Resource): Fix {
-  return {
-    title: 'Keep all fetched keys too, with mergePolicy Merge',
-    safe: false,
-    intents: [set(resource, [...templatePathOf(resource), 'mergePolicy'], 'Merge')],
-  };
+  return unsafeFix(
+    'Keep all fetched keys too, with mergePolicy Merge',
+    set(resource, [...templatePathOf(resource), 'mergePolicy'], 'Merge'),
+  );
 }
 
 /** What a problem in a ConfigMap needs to say who reads it. */

@@ -1,15 +1,15 @@
 import type { Subject } from '../../../deployment/model';
-import { at, formatPath, isAbsent, keyOriginAt, textAt } from '../../../document/access';
+import { formatPath, isAbsent, keyOriginAt, textAt } from '../../../document/access';
 import type { Path, Plain } from '../../../document/value';
-import { type Fix, set } from '../../fix';
-import type { Problem } from '../../rule';
-import type { InvalidValue } from '../../../semantic/longhorn/invalid-value';
 import type { Field } from '../../../semantic/longhorn/fields';
-import type { VolumeSpec } from '../../../semantic/longhorn/volume-specs';
+import type { InvalidValue } from '../../../semantic/longhorn/invalid-value';
 import type { DeclaredSetting } from '../../../semantic/longhorn/settings';
+import type { VolumeSpec } from '../../../semantic/longhorn/volume-specs';
+import { type Fix, set, unsafeFix } from '../../fix';
+import type { Problem } from '../../rule';
 
 export function changing({ label, subject, path }: Field, to: string | number | boolean): Fix {
-  return { title: `Change ${label} to ${String(to)}`, safe: false, intents: [set(subject, path, to)] };
+  return unsafeFix(`Change ${label} to ${String(to)}`, set(subject, path, to));
 }
 
 export const REFUSED = "Longhorn's webhook refuses this.";
@@ -47,10 +47,7 @@ export function required(
       severity: 'error',
       restsOnAbsence: true,
       message: `${needer} needs ${name}. Longhorn's webhook refuses it without.`,
-      fixes:
-        fill === undefined
-          ? []
-          : [{ title: `Set ${name} to ${fill}`, safe: false, intents: [set(subject, path, fill)] }],
+      fixes: fill === undefined ? [] : [unsafeFix(`Set ${name} to ${fill}`, set(subject, path, fill))],
     },
   ];
 }

@@ -4,7 +4,7 @@ import type { ChartUse } from '../../../deployment/model';
 import { entriesAt, entryAt, walk } from '../../../document/access';
 import type { Entry, Value } from '../../../document/value';
 import { templateTextOf } from '../../../semantic/longhorn/installation';
-import { type Fix, move, rename } from '../../fix';
+import { type Fix, move, rename, unsafeFix } from '../../fix';
 
 /** Whether there is anything in it to lose. */
 export function saysSomething(value: Value): boolean {
@@ -21,13 +21,7 @@ export function moving(chart: ChartUse, path: readonly string[], to: readonly st
   if (entryAt(chart.value, ...to) && !chart.rendered) return [];
   const isRename = path.slice(0, -1).join('.') === to.slice(0, -1).join('.');
   const intent = isRename ? rename(chart, path, to.at(-1) ?? '') : move(chart, path, to);
-  return [
-    {
-      title: `${isRename ? 'Rename' : 'Move'} it to ${to.join('.')}, where it takes effect`,
-      safe: false,
-      intents: [intent],
-    },
-  ];
+  return [unsafeFix(`${isRename ? 'Rename' : 'Move'} it to ${to.join('.')}, where it takes effect`, intent)];
 }
 
 /** Whether a top-level entry holds the chart's values one level too deep. */
