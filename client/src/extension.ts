@@ -1,4 +1,5 @@
 import { commands, type ExtensionContext, window } from 'vscode';
+import { registerFetchCommand } from './fetch';
 import { createClient } from './language-client';
 import { registerPlaceCommands } from './places';
 import { showRenderedApps } from './rendered-apps';
@@ -22,6 +23,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
       commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#getStarted`),
     ),
     ...registerPlaceCommands(server),
+    registerFetchCommand(server),
     ...showRenderedApps(server),
     ...showSyncPlan(server),
     ...showVersions(server),

@@ -29,6 +29,7 @@ function currentSettings(): Partial<Settings> {
   return {
     baseRevision: own.get('baseRevision'),
     chartFolders: own.get('chartFolders'),
+    repositories: own.get('repositories'),
     codeLens: own.get('codeLens'),
     diagnostics: own.get('diagnostics'),
     besideYamlServer:

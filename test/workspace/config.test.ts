@@ -24,7 +24,7 @@ describe('.synclint.yaml', () => {
   it.each([
     ['«[a]»', 'The configuration must be a map'],
     ['«exlude»: []', 'Unknown key "exlude"; did you mean "exclude"?'],
-    ['«__proto__»: {}', expect.stringContaining('Unknown key "__proto__"; expected one of versions, rules')],
+    ['«__proto__»: {}', expect.stringContaining('Unknown key "__proto__"; expected one of versions, clusters')],
     ['versions: { «helm»: 3.1 }', 'Unknown key "helm"; expected one of argocd, longhorn, eso, kubernetes'],
     ['versions: { eso: «3» }', 'versions.eso must be a version such as "1.9" or "1.9.2"'],
     ['versions: { eso: «[1]» }', 'versions.eso must be a string'],

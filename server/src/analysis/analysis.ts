@@ -15,6 +15,7 @@ import { checkUnit, type Occurrence } from './diagnostics/check-unit';
 import { byPlace, type Finding } from './diagnostics/finding';
 import { configFindings, suppressionFindings } from './diagnostics/housekeeping';
 import { mergeOccurrences } from './diagnostics/merge';
+import { broughtHome } from './diagnostics/outside-checkout';
 import { secretsOfBase, withoutSecrets } from './diagnostics/redaction';
 import { RuleSet } from './diagnostics/rule-set';
 import { silences, suppressionsIn } from './diagnostics/suppressions';
@@ -113,15 +114,17 @@ export class Analysis {
   }
 
   redacted(finding: Finding): Finding {
-    const isChange =
-      this.options.base && this.rules().all.some(({ id, needsBase }) => needsBase && id === finding.rule);
-    return withoutSecrets(finding, this.secrets, isChange ? this.baseSecrets() : undefined);
+    return withoutSecrets(finding, this.secrets, this.isChangeRule(finding.rule) ? this.baseSecrets() : undefined);
+  }
+
+  isChangeRule(rule: string): boolean {
+    return this.options.base !== undefined && this.rules().all.some(({ id, needsBase }) => needsBase && id === rule);
   }
 
   /** What is reported of a unit's occurrences, at the severity with which it is reported. */
   reportedIn(unit: RenderUnit): (Occurrence & { readonly finding: Finding })[] {
-    return this.check(unit).flatMap((occurrence) => {
-      const finding = this.byPlaceAndRule().get(`${occurrence.rule} ${locationKey(this.fixable(occurrence.at))}`);
+    return this.placed([unit]).flatMap((occurrence) => {
+      const finding = this.byPlaceAndRule().get(`${occurrence.rule} ${locationKey(occurrence.at)}`);
       return finding ? { ...occurrence, severity: finding.severity, finding } : [];
     });
   }
@@ -134,7 +137,7 @@ export class Analysis {
 
   contextOf(unit: RenderUnit): RuleContext {
     const { catalog, base } = this.options;
-    return new Context(catalog, unit.versions, this.snapshot, base);
+    return new Context(catalog, unit.versions, this.snapshot, unit.tree.isPreview ? undefined : base);
   }
 
   check(unit: RenderUnit): readonly Occurrence[] {
@@ -162,7 +165,7 @@ export class Analysis {
   private collect(units: readonly RenderUnit[], onlyFile?: string): Finding[] {
     const { snapshot } = this;
     const isWanted = (file: string): boolean => (onlyFile === undefined || file === onlyFile) && this.isOwn(file);
-    const occurrences = units.flatMap((unit) => this.check(unit)).map((one) => ({ ...one, at: this.fixable(one.at) }));
+    const occurrences = this.placed(units);
     const found = mergeOccurrences(
       occurrences.filter(({ at }) => isWanted(at.file)),
       units,
@@ -193,6 +196,12 @@ export class Analysis {
         );
         return { ...finding, related, severity: level && level !== 'off' ? level : finding.severity };
       });
+  }
+
+  /** The occurrences of some units, each where the user can act on it. */
+  private placed(units: readonly RenderUnit[]): Occurrence[] {
+    const occurrences = units.flatMap((unit) => this.check(unit)).map((one) => ({ ...one, at: this.fixable(one.at) }));
+    return broughtHome(occurrences, this);
   }
 
   /** A value from someone else's file is reported at the user's template action that brought it in. */

@@ -1,5 +1,6 @@
 import { doubtsAbout, listApps, versionsInUse } from '../analysis/ide/overview';
 import { COMPONENT_NAMES, formatVersion } from '../catalog/version';
+import { textAt } from '../document/access';
 import type { Location } from '../document/origin';
 import { kindAndName, listed } from '../semantic/wording';
 import { scopeOf } from './scope';
@@ -16,6 +17,13 @@ export function apps(path: string | undefined, flags: SessionFlags & { readonly 
       name: app.name ?? null,
       ...place(app.origin),
       profiles,
+      project: textAt(app.resource.value, 'spec', 'project') ?? null,
+      destination: Object.fromEntries(
+        ['server', 'name', 'namespace'].map((key) => [
+          key,
+          textAt(app.resource.value, 'spec', 'destination', key) ?? null,
+        ]),
+      ),
       resources: app.resources.map(({ apiVersion, kind, name, namespace, origin }) => ({
         apiVersion,
         kind,

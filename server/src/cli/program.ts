@@ -1,9 +1,11 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { SEVERITIES } from '../analysis/diagnostics/finding';
+import { DEFAULT_LIMITS } from '../host/fetch/fetcher';
 import { apps } from './apps';
 import { BASELINE_FILE } from '../analysis/baseline/stored';
 import { check, type CheckFlags, FORMATS } from './check';
+import { fetch, type FetchFlags, positiveNumber } from './fetch';
 import { init } from './init';
 import { render } from './render';
 import { explain, listRules, selectRules } from './rules';
@@ -18,6 +20,11 @@ function withRepositoryOptions(command: Command): Command {
   command.option(
     '--charts <folder>',
     'a folder of pulled charts, so that remote ones are rendered too (repeatable)',
+    (folder, earlier: readonly string[] = []) => [...earlier, folder],
+  );
+  command.option(
+    '--repository <folder>',
+    'a checkout of another repository, which stands for its Git remotes (repeatable)',
     (folder, earlier: readonly string[] = []) => [...earlier, folder],
   );
   addVersionOptions(command);
@@ -58,6 +65,24 @@ function addCheck(root: Command): void {
     });
 }
 
+function addFetch(root: Command): void {
+  const command = root
+    .command('fetch')
+    .description(
+      'download the charts, repositories and manifests that the repository names; nothing else uses the network',
+    )
+    .argument('[path]', 'only for what is declared or deployed there')
+    .option('--base <revision>', 'also what this Git revision names, for check --base')
+    .option('--dry-run', 'list the addresses, and download nothing')
+    .option('--timeout <seconds>', 'the time limit for each download', positiveNumber, DEFAULT_LIMITS.seconds)
+    .option('--max-size <MiB>', 'the size limit for each download', positiveNumber, DEFAULT_LIMITS.mebibytes);
+  withRepositoryOptions(command)
+    .addHelpText('after', '\nExit codes: 0 all is in the cache, 2 something is not. SYNCLINT_CACHE names the cache.')
+    .action(async (path: string | undefined, flags: FetchFlags) => {
+      process.exitCode = await fetch(path, flags);
+    });
+}
+
 function program(): Command {
   const root = new Command('synclint')
     .description('Tells you what Argo CD will do with your repository, offline.')
@@ -73,6 +98,7 @@ function program(): Command {
         ),
     });
   addCheck(root);
+  addFetch(root);
   withRepositoryOptions(root.command('apps').addOption(formatOption(['text', 'json'])))
     .description('list the Applications, what they deploy, and the versions found')
     .argument('[path]')

@@ -4,6 +4,7 @@ import { configFindings } from '../analysis/diagnostics/housekeeping';
 import { Places } from '../analysis/diagnostics/places';
 import type { Location } from '../document/origin';
 import { DiskReader, isFolder } from '../host/disk';
+import { gitFactsOf } from '../host/git-folder';
 import { resolveRevision, RevisionError, RevisionReader } from '../host/git-revision';
 import { catalogAt } from '../host/repository';
 import { Roots } from '../host/roots';
@@ -17,6 +18,7 @@ import { type VersionFlags, versionsFrom } from './version-flags';
 
 export interface SessionFlags extends VersionFlags {
   readonly charts?: readonly string[];
+  readonly repository?: readonly string[];
   readonly base?: string;
   /** Rule ids. */
   readonly rule?: readonly string[];
@@ -74,11 +76,14 @@ export class Session {
 }
 
 export function openSession(scope: Scope, flags: SessionFlags): Session {
-  const { charts = [], base, rule: only } = flags;
+  const { charts = [], repository: siblings = [], base, rule: only } = flags;
   const missing = charts.find((folder) => !isFolder(folder));
   if (missing !== undefined) throw new UsageError(`--charts: ${missing} is not a folder`);
+  const stranger = siblings.find((folder) => gitFactsOf(folder).remotes.length === 0);
+  if (stranger !== undefined) throw new UsageError(`--repository: ${stranger} is not a Git checkout with a remote`);
   const roots = new Roots(scope.root, {
     chartFolders: charts.map((folder) => resolve(folder)),
+    siblings: () => siblings.map((folder) => resolve(folder)),
     versions: versionsFrom(flags),
   });
   const disk = new DiskReader(scope.root);

@@ -4,13 +4,16 @@ import type { Location } from '../document/origin';
 export const GAP_KINDS = {
   'remote-chart': {
     title: 'a chart that is not downloaded',
-    remedy: 'Pull the chart into a folder, and name that with --charts',
+    remedy: 'Run synclint fetch',
   },
   'remote-repository': {
     title: 'files that are not in this repository',
-    remedy: 'If the address means this repository, list it under repositories in .synclint.yaml',
+    remedy: 'Run synclint fetch, or name a checkout of that repository with --repository',
   },
-  plugin: { title: 'a plugin, which is not run', remedy: 'Pipe its output to synclint check -' },
+  plugin: {
+    title: 'a plugin, which is not run',
+    remedy: 'If it is just kustomize or Helm, say so under plugins in .synclint.yaml',
+  },
   unsupported: { title: 'a tool that is not evaluated', remedy: 'Pipe its output to synclint check -' },
   generator: { title: 'a generator that needs a live system', remedy: undefined },
   'unknown-value': { title: 'a value that is not known', remedy: undefined },

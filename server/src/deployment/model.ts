@@ -76,6 +76,8 @@ export interface Resource extends KubernetesObject {
   readonly generatedIncomplete: readonly Gap[];
   /** For an ApplicationSet: the files that its generators take parameters from. */
   readonly generatorFiles: readonly string[];
+  /** For an ApplicationSet: the repositories that its generators name. */
+  readonly generatorUses: readonly SourceUse[];
   /** The chart whose values made it. */
   readonly chart: ChartUse | undefined;
   reread(snapshot: Snapshot): Resource | undefined;
@@ -118,6 +120,15 @@ export interface MissingPath {
   readonly at: Origin;
 }
 
+/** A place that names a chart, repository, revision or URL outside the working tree, whether or not that can be read. */
+export interface SourceUse {
+  readonly location: SourceLocation;
+  /** Where its version is, or else its address. */
+  readonly at: Location;
+  /** All of the source, dependency or entry. */
+  readonly entry: Location;
+}
+
 /** A kustomize patch or selector that finds a manifest by its API version. */
 export interface VersionPin {
   readonly holder: Mapping;
@@ -144,6 +155,7 @@ export interface RenderUnit {
   readonly problems: readonly RenderProblem[];
   readonly repeatedKeys: readonly RepeatedKey[];
   readonly remoteBases: readonly { readonly url: string; readonly at: Origin }[];
+  readonly uses: readonly SourceUse[];
   readonly missing: readonly MissingPath[];
   readonly versionPins: readonly VersionPin[];
   /** Whether a kustomize patch may change resources of this kind, and name if given, that are not among `resources`. */
@@ -191,6 +203,8 @@ export interface App extends RenderUnit {
 export interface AppTree {
   /** The values file that is assumed, for a chart that no Application gives values to. */
   readonly profile: string | undefined;
+  /** It shows the working tree as its pinned apps would deploy it. Nothing deploys that yet, so its changes are not judged. */
+  readonly isPreview: boolean;
   /** The entry point and every app. */
   readonly units: readonly RenderUnit[];
   readonly apps: readonly App[];

@@ -27,9 +27,9 @@ export interface Placement {
   readonly index: number;
 }
 
-const expanding: Query<Manifest, Expansion> = {
-  compute: expandApplicationSet,
-  key: ({ value, file, maybe }, cache) => `${cache.idOf(value)} ${maybe} ${file}`,
+const expanding: Query<Manifest & { ignoresPins: boolean }, Expansion> = {
+  compute: (snapshot, set) => expandApplicationSet(snapshot, set, set.ignoresPins),
+  key: ({ value, file, maybe, ignoresPins }, cache) => `${cache.idOf(value)} ${maybe} ${ignoresPins} ${file}`,
 };
 
 export class PlacedResource implements Resource {
@@ -117,6 +117,10 @@ export class PlacedResource implements Resource {
     return this.expansion()?.files ?? NONE;
   }
 
+  get generatorUses(): Resource['generatorUses'] {
+    return this.expansion()?.uses ?? NONE;
+  }
+
   reread(snapshot: Snapshot): Resource | undefined {
     const siblings = this.generatedBy
       ? this.generatedBy.reread(snapshot)?.generated
@@ -127,7 +131,12 @@ export class PlacedResource implements Resource {
   private expansion(): PlacedResource['expanded'] {
     if (this.type === APPLICATION_SET && !this.expanded) {
       const { value, file, maybe } = this;
-      const expansion = this.unit.snapshot.ask(expanding, { value, file, maybe });
+      const expansion = this.unit.snapshot.ask(expanding, {
+        value,
+        file,
+        maybe,
+        ignoresPins: this.unit.tree.isPreview,
+      });
       const place = { unit: this.unit, tool: 'applicationset', generatedBy: this } as const;
       this.expanded = {
         ...expansion,

@@ -6,7 +6,8 @@ import { mapChildren, withoutKey } from '../document/update';
 import { type Mapping, type Path, unknown, type Value } from '../document/value';
 import { lazy } from '../util/memoize';
 import { type Gap, gap, type GapKind } from './gaps';
-import type { ChartUse, Manifest, MissingPath, RenderProblem, VersionPin } from './model';
+import type { ChartUse, Manifest, MissingPath, RenderProblem, SourceUse, VersionPin } from './model';
+import type { SourceLocation } from './sources/location';
 
 /** A chart installation before it is placed in a unit. */
 export interface ChartInstall extends Omit<ChartUse, 'unit' | 'reread' | 'parent' | 'valuesHome' | 'value'> {
@@ -39,6 +40,7 @@ export class Rendered {
   readonly repeatedKeys: RepeatedKey[] = [];
   readonly missing: MissingPath[] = [];
   readonly remoteBases: RemoteBase[] = [];
+  readonly uses: SourceUse[] = [];
   /** The kinds, empty for any, that patches aim at among resources that we cannot see. */
   readonly blindPatches: { readonly kind?: string; readonly name?: string }[] = [];
   readonly versionPins: VersionPin[] = [];
@@ -59,6 +61,7 @@ export class Rendered {
     this.take(this.repeatedKeys, other.repeatedKeys);
     this.take(this.missing, other.missing);
     this.take(this.remoteBases, other.remoteBases);
+    this.take(this.uses, other.uses);
     this.take(this.blindPatches, other.blindPatches);
     this.take(this.versionPins, other.versionPins);
     for (const why of other.assumptions) if (!this.assumptions.includes(why)) this.assumptions.push(why);
@@ -69,6 +72,12 @@ export class Rendered {
   noteGap(kind: GapKind, message: string, at?: Location, fails?: boolean): this {
     this.incomplete.push(gap(kind, message, at, fails));
     return this;
+  }
+
+  /** `keys`: those of the entry that may hold its version or address, best first. */
+  noteUse(location: SourceLocation, entry: Value, ...keys: string[]): void {
+    const { origin } = keys.map((key) => at(entry, key)).find(Boolean) ?? entry;
+    if (location.remote || location.root) this.uses.push({ location, at: origin, entry: entry.origin });
   }
 
   /** Notes that something is beyond one of our limits, as a sentence without its full stop. */

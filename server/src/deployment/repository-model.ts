@@ -79,7 +79,13 @@ export class DiscoveredModel implements RepositoryModel {
     }
     const { roots, bundles, files } = discoveryOf(this.snapshot);
     yield* this.findRoots(roots);
-    const read = new Set(this.rooted.flatMap(({ units }) => units).flatMap((unit) => [...unit.files]));
+    for (const preview of this.rooted.flatMap((tree) => tree.preview() ?? [])) {
+      this.undeployed.push(preview);
+      yield* preview.expand();
+    }
+    const read = new Set(
+      [...this.rooted, ...this.undeployed].flatMap(({ units }) => units).flatMap((unit) => [...unit.files]),
+    );
     const add = (entry: EntryPoint): Generator<void> => {
       const tree = new DeployedTree(this, entry);
       this.undeployed.push(tree);
@@ -113,7 +119,8 @@ export class DiscoveredModel implements RepositoryModel {
       const tree = new DeployedTree(this, entry);
       yield* tree.expand();
       kept.add(tree);
-      for (const file of tree.deployedFiles())
+      yield* tree.preview()?.expand() ?? [];
+      for (const file of [...tree.deployedFiles(), ...(tree.preview()?.deployedFiles() ?? [])])
         deployedBy.set(file, (deployedBy.get(file) ?? new Set<DeployedTree>()).add(tree));
     }
     for (const tree of kept) if (isDeployed(tree.top.entryPoint, tree)) kept.delete(tree);

@@ -1,7 +1,7 @@
 import type { Versions } from '../catalog/versions';
 import { locationKey } from '../document/origin';
 import { sameValue } from '../document/value';
-import { nameOf } from '../workspace/paths';
+import { nameOf, rootOf, withoutRoot } from '../workspace/paths';
 import type { Snapshot } from '../workspace/snapshot';
 import { argoSettingsOf } from './argo-settings';
 import type { ClusterId } from './clusters';
@@ -20,6 +20,7 @@ import {
   type RenderUnit,
 } from './model';
 import type { PlacedResource } from './placed-resource';
+import { sourceUsesOf } from './sources/uses';
 import { AppUnit, EntryUnit } from './units';
 import { versionsOfTree } from './versions/choose';
 
@@ -30,7 +31,8 @@ export class DeployedTree implements AppTree {
   readonly top: EntryUnit;
   readonly profile: string | undefined;
   readonly in = memoize(
-    (snapshot: Snapshot): DeployedTree => new DeployedTree(this.model.in(snapshot), this.top.entryPoint),
+    (snapshot: Snapshot): DeployedTree =>
+      new DeployedTree(this.model.in(snapshot), this.top.entryPoint, this.isPreview),
   );
   private readonly appsByDeclaration = new Map<string, AppUnit[]>();
   private readonly versionsByCluster = new Map<string | undefined, Versions>();
@@ -43,11 +45,14 @@ export class DeployedTree implements AppTree {
     if (this.apps.length === 0) return all;
     // What an entry point bootstraps is often deployed again by one of its own apps.
     const identity = ({ origin, name }: Resource): string => `${locationKey(origin)} ${name}`;
+    const copyKey = ({ file, type, name }: Resource): string => `${withoutRoot(file)} ${type} ${name}`;
     const own = all.filter(({ unit }) => unit === this.top);
     const names = new Set(own.map(({ name }) => name));
     const below = all.slice(own.length);
-    const deployed = new Set(below.filter(({ name }) => names.has(name)).map(identity));
-    return own.filter((resource) => !deployed.has(identity(resource))).concat(below);
+    const deployed = new Set(
+      below.filter(({ name }) => names.has(name)).map((one) => (rootOf(one.file) === '' ? identity : copyKey)(one)),
+    );
+    return own.filter((one) => !deployed.has(identity(one)) && !deployed.has(copyKey(one))).concat(below);
   });
   private readonly byType = lazy(() => groupBy(this.resources, ({ type }) => type));
   private readonly allUnits = lazy(() => {
@@ -59,10 +64,19 @@ export class DeployedTree implements AppTree {
   private readonly settings = lazy(() => argoSettingsOf(this));
   /** The files that its apps deploy. */
   readonly deployedFiles = lazy(() => new Set(this.apps.flatMap(({ files }) => [...files])));
+  /** The working tree is still checked where an app is pinned to a tag or commit, as if the app followed it. */
+  readonly preview = lazy((): DeployedTree | undefined => {
+    const isPinned = (unit: RenderUnit): boolean =>
+      sourceUsesOf(unit).some(({ location }) => location.kind === 'revision');
+    return !this.isPreview && this.units.some(isPinned)
+      ? new DeployedTree(this.model, this.top.entryPoint, true)
+      : undefined;
+  });
 
   constructor(
     readonly model: DiscoveredModel,
     entryPoint: EntryPoint,
+    readonly isPreview = false,
   ) {
     this.top = new EntryUnit(this, entryPoint);
     this.profile =
@@ -93,6 +107,13 @@ export class DeployedTree implements AppTree {
     const again =
       resource.name && declared.find((app) => lineage.includes(app) || sameValue(app.resource.value, resource.value));
     if (again) return again;
+    const isItself = (app: App): boolean =>
+      app.name === resource.name &&
+      app.resource.namespace === resource.namespace &&
+      app.resource.file !== resource.file;
+    // An app that deploys another revision or repository may find a copy of itself there.
+    const original = resource.name && rootOf(resource.file) !== '' && lineage.filter(isApp).find(isItself);
+    if (original) return original;
     let notFollowed: string | undefined;
     if (this.top.role === 'partial') notFollowed = 'it may not be deployed';
     else if (lineage.length > MAX_APP_DEPTH) notFollowed = `it is more than ${MAX_APP_DEPTH} apps deep`;

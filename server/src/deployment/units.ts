@@ -1,7 +1,7 @@
 import type { Versions } from '../catalog/versions';
 import { at, entryAt, headOf, isAbsent, itemsAt, rawTextAt, textAt } from '../document/access';
 import { locationKey, type Origin } from '../document/origin';
-import type { Path, Value } from '../document/value';
+import type { Mapping, Path, Value } from '../document/value';
 import type { Query, Snapshot } from '../workspace/snapshot';
 import { type Cluster, type ClusterId, clusterOf } from './clusters';
 import { type EntryPoint, renderEntryPoint } from './entry-point';
@@ -23,7 +23,14 @@ import { PlacedChart } from './placed-chart';
 import { PlacedResource } from './placed-resource';
 import { type ChartInstall, Rendered } from './rendered';
 import { describeSource, namedPathsOf, sourceValuesOf } from './sources/describe';
-import { locateRepository, readsCheckout } from './sources/location';
+import {
+  ABSENT,
+  isOfThisRepository,
+  locateChartSource,
+  locateRepository,
+  revisionAt,
+  type SourceLocation,
+} from './sources/location';
 import { renderSource } from './sources/render';
 import { isThisRepository } from './sources/repository';
 import type { DeployedTree } from './tree';
@@ -135,6 +142,9 @@ export abstract class BaseUnit implements RenderUnit {
   get remoteBases(): RenderUnit['remoteBases'] {
     return this.content().notes.remoteBases;
   }
+  get uses(): RenderUnit['uses'] {
+    return this.content().notes.uses;
+  }
   get missing(): RenderUnit['missing'] {
     return this.content().notes.missing;
   }
@@ -201,14 +211,9 @@ export class AppUnit extends BaseUnit implements App {
 
   private readonly described = lazy(() =>
     sourceValuesOf(this.resource.value).map(({ value, path }) => {
-      const repoURL = at(value, 'repoURL');
-      const url = rawTextAt(repoURL) ?? '';
-      const isKnownAbove =
-        url !== '' &&
-        this.parent instanceof AppUnit &&
-        this.parent.sources.some((source) => readsCheckout(source) && rawTextAt(source.value, 'repoURL') === url);
-      const isLocal = !textAt(value, 'chart') && (isKnownAbove || this.parent.meansThisRepository(repoURL));
-      return describeSource(this.snapshot, this, value, path, locateRepository(this.snapshot, value, isLocal));
+      const location = this.locate(value);
+      const isRead = !this.notFollowed || location.kind === 'checkout';
+      return describeSource(this.snapshot, this, value, path, isRead ? location : ABSENT);
     }),
   );
 
@@ -270,6 +275,27 @@ export class AppUnit extends BaseUnit implements App {
 
   protected find(snapshot: Snapshot): RenderUnit | undefined {
     return this.resource.reread(snapshot)?.app;
+  }
+
+  private locate(source: Mapping): SourceLocation {
+    const { snapshot, parent } = this;
+    const repoURL = at(source, 'repoURL');
+    const url = rawTextAt(repoURL);
+    // The app above has settled what an address means, which the few paths named here could not.
+    const above =
+      parent instanceof AppUnit && url
+        ? parent.sources.find(({ value }) => rawTextAt(value, 'repoURL') === url)
+        : undefined;
+    return (
+      locateChartSource(snapshot, source) ??
+      locateRepository(snapshot, {
+        url: textAt(repoURL),
+        revision: revisionAt(source, 'targetRevision'),
+        isMirror: () =>
+          above?.location.root === undefined ? parent.meansThisRepository(repoURL) : isOfThisRepository(above),
+        ignoresPins: this.tree.isPreview || this.notFollowed !== undefined,
+      })
+    );
   }
 }
 

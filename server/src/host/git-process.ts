@@ -12,7 +12,12 @@ export interface GitResult {
 }
 
 /** A Git hook sets these for its own checkout, and they would override the folder that we name. */
-const CHECKOUT_VARIABLES = /^GIT_(?:DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX)$/;
+const CHECKOUT_VARIABLES = /^GIT_(?:DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|OBJECT_DIRECTORY)$/;
+
+export function environmentForGit(): NodeJS.ProcessEnv {
+  const own = Object.entries(process.env).filter(([name]) => !CHECKOUT_VARIABLES.test(name));
+  return { ...Object.fromEntries(own), GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
+}
 
 /** Runs a read-only Git command so that the repository's configuration can start no program and reach no network. */
 export function runGit(root: string, command: readonly string[], input = ''): GitResult {
@@ -24,13 +29,11 @@ export function runGit(root: string, command: readonly string[], input = ''): Gi
       // Windows looks for a program in the working directory first, so that must not be the repository.
       cwd: dirname(process.execPath),
       env: {
-        ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !CHECKOUT_VARIABLES.test(name))),
+        ...environmentForGit(),
         GIT_NO_LAZY_FETCH: '1',
         // Older Git ignores the variable above. This one beats every `protocol.*.allow` setting, and names no protocol.
         GIT_ALLOW_PROTOCOL: '',
         GIT_OPTIONAL_LOCKS: '0',
-        GIT_TERMINAL_PROMPT: '0',
-        LC_ALL: 'C',
       },
       maxBuffer: 2 ** 30,
       windowsHide: true,

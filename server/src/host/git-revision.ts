@@ -1,9 +1,11 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, join, parse, sep } from 'node:path';
+import { lazy } from '../util/memoize';
 import { type FileReader, type FolderEntry, MAX_FILE_BYTES, type Unreadable } from '../workspace/files';
-import { folderOf, nameOf } from '../workspace/paths';
+import { folderOf, isInside, nameOf, relativeTo } from '../workspace/paths';
 import { pathBelow } from './disk';
 import { type Blob, BlobStore, incompleteClone } from './git-blobs';
+import { gitFolderOf } from './git-folder';
 import { RevisionError, runGit } from './git-process';
 
 export { RevisionError };
@@ -46,6 +48,7 @@ export class RevisionReader implements FileReader {
   private readonly files = new Map<string, Blob>();
   private readonly links = new Map<string, Blob>();
   private readonly folders = new Map<string, string[]>([['', []]]);
+  private readonly submodules = new Map<string, () => RevisionReader | undefined>();
   private readonly blobs: BlobStore;
 
   constructor(root: string, commit: string) {
@@ -61,9 +64,8 @@ export class RevisionReader implements FileReader {
       const [mode, type, id = '', size] = record.slice(0, tab).split(/ +/);
       const path = record.slice(tab + 1);
       if (type === 'blob' && Number.isNaN(Number(size))) throw incompleteClone();
-      // A submodule is an empty folder, as in a checkout that has not fetched it.
       if (type === 'blob') (mode === LINK_MODE ? this.links : this.files).set(path, { id, path, size: Number(size) });
-      else this.folders.set(path, []);
+      else this.addSubmodule(path, id);
       this.enter(path);
     }
     this.blobs = new BlobStore(root, [...this.links.values()], [...this.files.values()]);
@@ -71,6 +73,8 @@ export class RevisionReader implements FileReader {
 
   read(path: string): Uint8Array | Unreadable | undefined {
     const real = this.follow(path);
+    const inner = typeof real === 'string' ? this.submoduleAt(real) : undefined;
+    if (inner) return inner.reader.read(inner.path);
     const blob = typeof real === 'string' ? this.files.get(real) : undefined;
     if (!blob) return typeof real === 'string' ? undefined : real;
     return blob.size > MAX_FILE_BYTES ? { reason: 'it is larger than 32 MiB' } : this.blobs.read(blob);
@@ -79,11 +83,35 @@ export class RevisionReader implements FileReader {
   list(folder: string): FolderEntry[] | undefined {
     const real = this.follow(folder);
     if (typeof real !== 'string') return undefined;
+    const inner = this.submoduleAt(real);
+    if (inner) return inner.reader.list(inner.path);
     return this.folders.get(real)?.map((path): FolderEntry => {
       const target = this.follow(path);
       const kind = typeof target === 'string' && this.folders.has(target) ? 'folder' : 'file';
       return { name: nameOf(path), kind, ...(this.links.has(path) && { isLink: true }) };
     });
+  }
+
+  /** Unless the submodule's checkout has that commit it is an empty folder, as where it has not been fetched. */
+  private addSubmodule(path: string, commit: string): void {
+    const checkout = join(this.root, path);
+    const open = (): RevisionReader | undefined => {
+      try {
+        const isHere = gitFolderOf(checkout) !== undefined && pathBelow(this.root, realpathSync.native(checkout));
+        return isHere ? new RevisionReader(checkout, commit) : undefined;
+      } catch (error) {
+        if (error instanceof RevisionError) return undefined;
+        throw error;
+      }
+    };
+    this.folders.set(path, []);
+    this.submodules.set(path, lazy(open));
+  }
+
+  private submoduleAt(path: string): { reader: RevisionReader; path: string } | undefined {
+    const [folder = '', open] = [...this.submodules].find(([one]) => isInside(path, one)) ?? [];
+    const reader = open?.();
+    return reader && { reader, path: relativeTo(folder, path) };
   }
 
   private enter(path: string): void {

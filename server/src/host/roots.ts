@@ -1,42 +1,109 @@
+import { basename } from 'node:path';
 import type { VersionSource } from '../catalog/versions';
 import type { FileReader } from '../workspace/files';
-import { relativeTo, rootOf } from '../workspace/paths';
-import type { Environment } from '../workspace/snapshot';
-import { DiskReader } from './disk';
+import { joinPath, nameOf, relativeTo, rootOf } from '../workspace/paths';
+import { isCommitId, type Remote, remoteKey, type RootFinder } from '../workspace/remotes';
+import { type Environment, sameJson } from '../workspace/snapshot';
+import { DiskReader, pathBelow } from './disk';
+import { DownloadCache } from './download-cache';
 import { gitFactsOf } from './git-folder';
+import { runGit } from './git-process';
+import { chooseRef, parseRefs, type Ref, shortNameOf } from './git-refs';
+import { resolveRevision, RevisionError, RevisionReader } from './git-revision';
 
 export interface RootOptions {
   /** Absolute paths of folders of pulled charts. */
   readonly chartFolders?: readonly string[];
+  /** Absolute paths of other checkouts, each of which stands for its Git remotes. */
+  readonly siblings?: () => readonly string[];
   readonly versions?: readonly VersionSource[];
+  readonly cache?: DownloadCache;
+  /** No program is run, so no Git revision is read. */
+  readonly isRestricted?: boolean;
+}
+
+interface Mount {
+  readonly reader: FileReader;
+  readonly isPinned: boolean;
+  isRead?: boolean;
 }
 
 /** The roots of files that a checkout may draw on besides its own. */
 export class Roots {
-  private readonly readers = new Map<string, FileReader>();
+  readonly cache: DownloadCache;
+  private readonly mounts = new Map<string, Mount>();
+  private readonly rootsById = new Map<string, string>();
   private readonly chartFolders: readonly string[];
+  /** The folders of this checkout and its siblings, by root. */
+  private readonly checkouts = new Map<string, string>();
+  private current: Environment | undefined;
+  /** What the current environment was asked, to learn whether it still holds. */
+  private answers = new Map<string, { ask: () => string | undefined; root: string | undefined }>();
+  private readonly tags = new Map<string, Ref[]>();
 
   constructor(
     private readonly checkout: string,
     private readonly options: RootOptions = {},
   ) {
+    this.cache = options.cache ?? new DownloadCache();
     this.chartFolders = (options.chartFolders ?? []).map((folder, index) => {
       const root = `<charts${index > 0 ? index + 1 : ''}>`;
-      this.readers.set(root, new DiskReader(folder));
+      this.mounts.set(root, { reader: new DiskReader(folder), isPinned: true });
       return root;
     });
+    this.checkouts.set('', checkout);
   }
 
+  /** The same object as last time, unless Git's remotes, branch or tags, or the downloads, now give another answer. */
   environment(): Environment {
-    return { ...gitFactsOf(this.checkout), chartFolders: this.chartFolders, versions: this.options.versions ?? [] };
+    const siblings = (this.options.siblings?.() ?? []).flatMap((folder) => {
+      const facts = gitFactsOf(folder);
+      const root =
+        facts.remotes.length > 0 &&
+        this.mount(folder, basename(folder), 'checkout', false, () => new DiskReader(folder));
+      if (root) this.checkouts.set(root, folder);
+      return root ? { root, ...facts } : [];
+    });
+    const answers: Roots['answers'] = new Map();
+    const once = (key: string, ask: () => string | undefined): string | undefined => {
+      if (!answers.has(key)) answers.set(key, { ask, root: ask() });
+      return answers.get(key)?.root;
+    };
+    const roots: RootFinder = {
+      siblings,
+      download: (remote) => once(remoteKey(remote), () => this.download(remote)),
+      revision: (checkout, revision) => once(`${checkout}/${revision}`, () => this.revision(checkout, revision)),
+      isPinned: (root) => this.mounts.get(root)?.isPinned === true,
+    };
+    const { chartFolders, options } = this;
+    const fresh = { ...gitFactsOf(this.checkout), chartFolders, roots, versions: options.versions ?? [] };
+    this.tags.clear();
+    if (
+      this.current &&
+      sameJson(fresh, this.current) &&
+      [...this.answers.values()].every(({ ask, root }) => ask() === root)
+    )
+      return this.current;
+    this.answers = answers;
+    return (this.current = fresh);
+  }
+
+  /** The paths under which a file on disk is served by the siblings that have been read. */
+  pathsOf(absolute: string): string[] {
+    return [...this.checkouts].flatMap(([root, folder]) => {
+      const path = this.mounts.get(root)?.isRead ? pathBelow(folder, absolute) : undefined;
+      return path === undefined ? [] : path === '' ? root : joinPath(root, path);
+    });
   }
 
   /** A reader of the checkout, or of a revision of it, that also serves the other roots. */
   beside(own: FileReader): FileReader {
     const route = (path: string): [FileReader, string] => {
       const root = rootOf(path);
-      const other = this.readers.get(root);
-      return other ? [other, relativeTo(root, path)] : [own, path];
+      const mount = this.mounts.get(root);
+      if (!mount) return [own, path];
+      mount.isRead = true;
+      return [mount.reader, relativeTo(root, path)];
     };
     return {
       read(path, scratch) {
@@ -48,5 +115,67 @@ export class Roots {
         return reader.list(rest);
       },
     };
+  }
+
+  private download(remote: Remote): string | undefined {
+    const found = this.cache.find(remote);
+    if (!found || (remote.kind === 'git' && this.options.isRestricted)) return undefined;
+    const folder = this.cache.entryOf(remote, found.resolved);
+    const name = nameOf(remote.kind === 'chart' ? remote.name : remote.url.replace(/(?:\.git)?\/*(?:[?#].*)?$/, ''));
+    return this.mount(folder, name, found.label, found.isPinned, () =>
+      remote.kind === 'git' ? new RevisionReader(folder, found.resolved) : new DiskReader(folder),
+    );
+  }
+
+  private revision(checkout: string, revision: string): string | undefined {
+    const folder = this.checkouts.get(checkout);
+    if (folder === undefined || this.options.isRestricted) return undefined;
+    const tags =
+      this.tags.get(folder) ??
+      unlessGitFails(() => parseRefs(runGit(folder, ['show-ref', '--tags', '-d']).output.toString())) ??
+      [];
+    this.tags.set(folder, tags);
+    const tag = chooseRef(tags, revision);
+    const commit =
+      tag?.commit ?? (isCommitId(revision) ? unlessGitFails(() => resolveRevision(folder, revision)) : undefined);
+    // A branch may have a name that looks like a commit's.
+    if (commit === undefined || !(tag || commit.startsWith(revision))) return undefined;
+    const label = tag ? shortNameOf(tag) : commit.slice(0, 7);
+    return this.mount(
+      `${folder} ${commit}`,
+      checkout ? basename(folder) : 'repository',
+      label,
+      true,
+      () => new RevisionReader(folder, commit),
+    );
+  }
+
+  /** A root is named for people, and numbered where two would look alike. */
+  private mount(
+    content: string,
+    name: string,
+    label: string,
+    isPinned: boolean,
+    open: () => FileReader,
+  ): string | undefined {
+    const id = `${content} ${label} ${isPinned}`;
+    if (this.rootsById.has(id)) return this.rootsById.get(id);
+    const reader = unlessGitFails(open);
+    if (!reader) return undefined;
+    const plain = [name, label].map((part) => part.replace(/[^\w.+-]/g, '-')).join('@');
+    let root = `<${plain}>`;
+    for (let count = 2; this.mounts.has(root); count++) root = `<${plain}~${count}>`;
+    this.mounts.set(root, { reader, isPinned });
+    this.rootsById.set(id, root);
+    return root;
+  }
+}
+
+function unlessGitFails<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof RevisionError) return undefined;
+    throw error;
   }
 }

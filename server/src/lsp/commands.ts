@@ -5,6 +5,7 @@ import { CONFIG_FILE } from '../workspace/config';
 import { type FixChoice, proveChoice } from './chosen-fix';
 import type { Client } from './client';
 import { applyEdit, checkedEdit } from './edits';
+import { fetchFor } from './fetch';
 import { fixRule } from './fix-rule';
 import { Refusal } from './messages';
 import type { Project } from './project';
@@ -26,6 +27,7 @@ export async function executeCommand(
   if (!project) throw badArgument(`${command} needs the URI of an open root as its first argument.`);
   await session.untilChecked(project);
   if (command === COMMANDS.fixRule) return fixRule(session, project, String(second));
+  if (command === COMMANDS.fetch) return fetchFor(session, project, second ?? undefined);
   if (command === COMMANDS.setVersion) return setVersion(client, project, String(second), String(third));
   throw badArgument(`There is no command ${command}.`);
 }

@@ -13,8 +13,8 @@ export class Refusal extends ResponseError {
   }
 }
 
-export function tell(client: Client, message: string): void {
-  const parameters = { type: MessageType.Warning, message: withoutLinks(message) } as const;
+export function tell(client: Client, message: string, type: MessageType = MessageType.Warning): void {
+  const parameters = { type, message: withoutLinks(message) } as const;
   withoutWaiting(client, client.connection.sendNotification(ShowMessageNotification.type, parameters));
 }
 

@@ -12,6 +12,7 @@ import type { Snapshot } from '../workspace/snapshot';
 import type { Client } from './client';
 import { pageOf, shownIn } from './diagnostics';
 import { editsTowards } from './edits';
+import { fetchOffers } from './fetch';
 import type { Placed } from './projects';
 import { COMMANDS } from './protocol';
 
@@ -71,6 +72,9 @@ export function offersIn(
   const fixes = fixesIn(analysis, () => analysis.findingsIn(file));
   const offers = [
     ...fixes,
+    ...(start !== undefined && isAsked(CodeActionKind.QuickFix, only)
+      ? fetchOffers(client, placed, analysis, start)
+      : []),
     ...maintenance
       .filter(({ title }) => !fixes.some((fix) => fix.title === title))
       .flatMap((fix) => resolveFix(analysis, fix) ?? [])

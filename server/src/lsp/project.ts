@@ -14,7 +14,7 @@ import { Roots } from '../host/roots';
 import { type FileReader, memoryReader } from '../workspace/files';
 import { ObservedReader } from '../workspace/observed-reader';
 import { rootOf } from '../workspace/paths';
-import { sameJson, type Snapshot } from '../workspace/snapshot';
+import type { Snapshot } from '../workspace/snapshot';
 import { Workspace } from '../workspace/workspace';
 import { Links } from './links';
 import type { Settings } from './protocol';
@@ -35,6 +35,8 @@ function readerOf(folder: string): FileReader {
 interface ProjectOptions {
   readonly catalog: Catalog;
   readonly settings: Settings;
+  /** The roots of the window's folders. */
+  readonly windowFolders?: () => readonly string[];
   /** Changes what is seen of the folder. */
   readonly filter?: (reader: FileReader) => FileReader;
 }
@@ -46,6 +48,7 @@ export class Project {
   /** The root on disk. */
   readonly folder: string | undefined;
   readonly chartFolders: readonly string[];
+  readonly repositories: readonly string[];
   readonly roots: Roots | undefined;
   /** Who deploys what has been worked out once, so that doing it again is quick. */
   isIndexed = false;
@@ -74,12 +77,23 @@ export class Project {
   ) {
     const { settings, filter = (reader): FileReader => reader } = options;
     const folder = (this.folder = isRoot ? diskPathOf(uri) : undefined);
-    this.chartFolders =
+    const onDisk = (paths: readonly string[]): string[] =>
       folder === undefined || !settings.trusted
         ? []
-        : settings.chartFolders.map((path) => resolve(folder, path.replace(/^~(?=$|[\\/])/, homedir())));
+        : paths.map((path) => resolve(folder, path.replace(/^~(?=$|[\\/])/, homedir())));
+    this.chartFolders = onDisk(settings.chartFolders);
+    this.repositories = onDisk(settings.repositories);
     this.roots =
-      folder === undefined ? undefined : new Roots(folder, { chartFolders: this.chartFolders.filter(isFolder) });
+      folder === undefined
+        ? undefined
+        : new Roots(folder, {
+            chartFolders: this.chartFolders.filter(isFolder),
+            siblings: () =>
+              [...new Set([...this.repositories, ...onDisk(options.windowFolders?.() ?? [])])].filter(
+                (one) => one !== folder,
+              ),
+            isRestricted: !settings.trusted,
+          });
     this.reader = new ObservedReader(
       folder === undefined ? memoryReader({}) : filter(this.links.notedIn(folder, readerOf(folder))),
     );
@@ -154,10 +168,25 @@ export class Project {
 
   /** HEAD, a ref or a remote may have changed. */
   changedInGit(): void {
-    if (!this.roots) return;
-    const environment = this.roots.environment();
-    if (!sameJson(environment, this.workspace.snapshot().environment)) this.workspace.setEnvironment(environment);
+    this.refreshRoots();
     this.base = { ...this.base, isStale: true };
+  }
+
+  /** Takes up new downloads, tags and sibling checkouts. Returns whether there were any. */
+  refreshRoots(): boolean {
+    const environment = this.roots?.environment();
+    if (!environment || environment === this.workspace.snapshot().environment) return false;
+    this.workspace.setEnvironment(environment);
+    this.base = { isStale: true };
+    return true;
+  }
+
+  /** A file of a sibling checkout has changed. Returns whether that can matter. */
+  changedElsewhere(path: string): boolean {
+    const served = this.roots?.pathsOf(path).filter((one) => !one.includes('/.git/')) ?? [];
+    for (const one of served) this.workspace.changedOnDisk(one);
+    if (served.length > 0) this.base = { isStale: true };
+    return served.length > 0;
   }
 
   uriOf(file: string): string {

@@ -91,7 +91,10 @@ export class Projects {
       this.placed.delete(document.uri);
       this.update(document);
     }
-    for (const project of this.all) this.listener.changed(project);
+    for (const project of this.all) {
+      project.refreshRoots();
+      this.listener.changed(project);
+    }
   }
 
   /** Whether a project reports on a file. If the file lies in a root of its own, that root is taken up. */
@@ -126,7 +129,12 @@ export class Projects {
       folder !== undefined && findRoot(folder) !== folder
         ? (reader: FileReader): FileReader => withoutRoots(reader, (path) => this.adopt(join(folder, path)))
         : undefined;
-    const project = new Project(uri, isRoot, { catalog: this.catalog, settings: this.settings(), filter });
+    const project = new Project(uri, isRoot, {
+      catalog: this.catalog,
+      settings: this.settings(),
+      filter,
+      windowFolders: () => this.roots.ofFolders,
+    });
     this.byUri.set(uri, project);
     this.listener.added(project);
     return project;

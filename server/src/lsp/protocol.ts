@@ -7,11 +7,13 @@ export interface Settings {
   /** The Git revision that changes are judged against; empty for none. */
   readonly baseRevision: string;
   readonly chartFolders: readonly string[];
+  /** Checkouts of other repositories, besides the window's own folders. */
+  readonly repositories: readonly string[];
   readonly codeLens: boolean;
   readonly diagnostics: 'workspace' | 'openFiles';
   /** Another server reports the syntax errors of open YAML files. */
   readonly besideYamlServer: boolean;
-  /** If not, Git is not run and no folder outside the root is read. */
+  /** If not, no program is run, and no folder outside the root is read but the download cache. */
   readonly trusted: boolean;
   /** The client shows URIs of `RENDERED_SCHEME`. */
   readonly showsRendered: boolean;
@@ -25,6 +27,7 @@ export const COMMANDS = {
   showChange: 'synclint.server.showChange',
   applyFix: 'synclint.server.applyFix',
   fixRule: 'synclint.server.fixRule',
+  fetch: 'synclint.server.fetch',
   setVersion: 'synclint.server.setVersion',
 } as const;
 

@@ -42,6 +42,10 @@ export class Roots {
     return folders.flatMap((folder) => this.rootOf(folder) ?? []).map(uriOfDiskPath);
   }
 
+  get ofFolders(): string[] {
+    return this.folders.flatMap((folder) => this.rootOf(folder) ?? []);
+  }
+
   isInWorkspace(path: string): boolean {
     return this.folders.some((folder) => pathBelow(folder, path) !== undefined);
   }

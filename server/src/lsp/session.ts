@@ -1,6 +1,7 @@
 import type { CancellationToken, FileEvent } from 'vscode-languageserver';
 import type { Analysis } from '../analysis/analysis';
 import { isFolder } from '../host/disk';
+import { gitFactsOf } from '../host/git-folder';
 import { catalogAt } from '../host/repository';
 import { sameJson } from '../workspace/snapshot';
 import { Checker } from './checker';
@@ -53,9 +54,12 @@ export class Session {
     if (sameJson(earlier, settings)) return;
     this.client.settings = settings;
     for (const project of this.projects.all) project.changedInGit();
-    this.projects.rearrange(
-      !sameJson([earlier.chartFolders, earlier.trusted], [settings.chartFolders, settings.trusted]),
-    );
+    const reach = ({ chartFolders, repositories, trusted }: Settings): unknown => [chartFolders, repositories, trusted];
+    this.projects.rearrange(!sameJson(reach(earlier), reach(settings)));
+  }
+
+  refreshRoots(): void {
+    for (const project of this.projects.all) if (project.refreshRoots()) this.recheck(project);
   }
 
   /** Settles when the open files have been checked, so that asking the newest analysis about them holds nothing up. */
@@ -89,6 +93,10 @@ export class Session {
     this.recheck(project);
     for (const folder of project.chartFolders.filter((one) => !isFolder(one)))
       this.client.connection.console.warn(`synclint.chartFolders names ${folder}, which is not a folder.`);
+    for (const folder of project.repositories.filter((one) => gitFactsOf(one).remotes.length === 0))
+      this.client.connection.console.warn(
+        `synclint.repositories names ${folder}, which is not a Git checkout with a remote.`,
+      );
   }
 
   private stop(project: Project): void {

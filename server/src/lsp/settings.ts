@@ -3,6 +3,7 @@ import type { Settings } from './protocol';
 export const DEFAULT_SETTINGS: Settings = {
   baseRevision: 'HEAD',
   chartFolders: [],
+  repositories: [],
   codeLens: true,
   diagnostics: 'workspace',
   besideYamlServer: false,
@@ -11,10 +12,12 @@ export const DEFAULT_SETTINGS: Settings = {
 };
 
 const isFlag = (value: unknown): boolean => typeof value === 'boolean';
+const isList = (value: unknown): boolean => Array.isArray(value) && value.every((one) => typeof one === 'string');
 
 const EXPECTED: Readonly<Record<keyof Settings, readonly [string, (value: unknown) => boolean]>> = {
   baseRevision: ['a string', (value) => typeof value === 'string'],
-  chartFolders: ['a list of paths', (value) => Array.isArray(value) && value.every((one) => typeof one === 'string')],
+  chartFolders: ['a list of paths', isList],
+  repositories: ['a list of paths', isList],
   codeLens: ['true or false', isFlag],
   diagnostics: ['"workspace" or "openFiles"', (value) => value === 'workspace' || value === 'openFiles'],
   besideYamlServer: ['true or false', isFlag],

@@ -1,4 +1,4 @@
-import { basename, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import {
   DidChangeWatchedFilesNotification,
   type Disposable,
@@ -10,7 +10,7 @@ import { type Client, withoutWaiting } from './client';
 import type { Project } from './project';
 import type { Projects } from './projects';
 import { ROOT_MARKERS } from './roots';
-import { pathUnder, uriOfDiskPath } from './uris';
+import { diskPathOf, pathUnder, uriOfDiskPath } from './uris';
 
 const GIT_STATE = /^(?:HEAD|config|packed-refs|logs\/HEAD|refs\/.*(?<!\.lock)|reftable\/.*)$/;
 
@@ -34,7 +34,12 @@ export class Watcher {
     const git = gitUriOf(project);
     const { dynamicRegistration, relativePatternSupport } =
       this.client.capabilities.workspace?.didChangeWatchedFiles ?? {};
-    const folders = [project.uri, ...(git !== undefined && pathUnder(project.uri, git) === undefined ? [git] : [])];
+    const others = [...project.repositories, ...(project.roots ? [project.roots.cache.index] : [])].map(uriOfDiskPath);
+    const folders = [
+      project.uri,
+      ...(git !== undefined && pathUnder(project.uri, git) === undefined ? [git] : []),
+      ...others,
+    ];
     const watchers = relativePatternSupport
       ? folders.map((baseUri) => ({ globPattern: { baseUri, pattern: '**/*' } }))
       : [{ globPattern: '**/*' }];
@@ -60,12 +65,19 @@ export class Watcher {
     const changed = new Set<Project>();
     for (const [project, { git }] of this.watched) {
       let isGitChanged = false;
+      let areRootsStale = false;
       for (const { uri, type } of events) {
         const inGit = git === undefined ? undefined : pathUnder(git, uri);
         const path = inGit === undefined ? pathUnder(project.uri, uri) : undefined;
         isGitChanged ||= GIT_STATE.test(inGit ?? '');
         if (path !== undefined && project.changedOnDisk(path, type === FileChangeType.Changed)) changed.add(project);
+        const onDisk = diskPathOf(uri);
+        if (onDisk === undefined) continue;
+        if (project.changedElsewhere(onDisk)) changed.add(project);
+        areRootsStale ||=
+          dirname(onDisk) === project.roots?.cache.index || GIT_STATE.test(uri.split('/.git/')[1] ?? '');
       }
+      if (areRootsStale && project.refreshRoots()) changed.add(project);
       if (isGitChanged) {
         project.changedInGit();
         changed.add(project);

@@ -29,6 +29,10 @@ export interface Root {
 
 export interface Config {
   readonly versions: readonly VersionSource[];
+  /** The versions of single clusters, by name or server. */
+  readonly clusters: ReadonlyMap<string, readonly VersionSource[]>;
+  /** The tool that each config management plugin amounts to; `*` stands for any other. */
+  readonly plugins: ReadonlyMap<string, 'helm' | 'kustomize'>;
   readonly rules: ReadonlyMap<string, { readonly level: RuleLevel; readonly at: Location }>;
   readonly exclude: readonly string[];
   readonly vendored: readonly string[];
@@ -44,6 +48,13 @@ const config = query((snapshot): Config => {
   // The editor goes on with whatever is valid.
   return {
     versions: versionsIn(root, problems),
+    clusters: new Map(entriesAt(root, 'clusters').map(({ key, value }) => [key, versionsIn(value, problems)])),
+    plugins: new Map(
+      entriesAt(root, 'plugins').flatMap(({ key, value }) => {
+        const tool = rawTextAt(value);
+        return tool === 'helm' || tool === 'kustomize' ? [[key, tool] as const] : [];
+      }),
+    ),
     rules: new Map(
       entriesAt(root, 'rules').flatMap(({ key, keyOrigin, value }) => {
         const level = RULE_LEVELS.find((known) => known === rawTextAt(value));

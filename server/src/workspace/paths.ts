@@ -7,6 +7,11 @@ export function rootOf(path: string): string {
   return path.startsWith('<') ? (ROOT.exec(path)?.[0] ?? '') : '';
 }
 
+/** A path as its own repository or chart has it. */
+export function withoutRoot(path: string): string {
+  return relativeTo(rootOf(path), path);
+}
+
 /** A path below a folder; `undefined` if it leaves that folder's root. */
 export function resolvePath(folder: string, relative: string): string | undefined {
   const root = rootOf(folder);

@@ -12,6 +12,7 @@ import {
 } from './files';
 import { type AnyQuery, type Dependency, type Memo, MemoTable } from './memo-table';
 import { folderOf, nameOf, rootOf } from './paths';
+import type { RootFinder } from './remotes';
 
 /** What a shell knows about a repository besides its files. */
 export interface Environment {
@@ -19,6 +20,7 @@ export interface Environment {
   readonly branch?: string;
   /** The roots that hold pulled charts. */
   readonly chartFolders: readonly string[];
+  readonly roots?: RootFinder;
   /** Versions that beat the configuration: command-line flags. */
   readonly versions: readonly VersionSource[];
 }

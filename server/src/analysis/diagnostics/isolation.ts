@@ -19,6 +19,7 @@ const SURROUNDINGS = [
   'generated',
   'generatedIncomplete',
   'generatorFiles',
+  'generatorUses',
   'reread',
 ] as const;
 

@@ -8,7 +8,7 @@ import type { Snapshot } from '../../workspace/snapshot';
 import { type Gap, gap } from '../gaps';
 import { layer } from '../helm/values';
 import { strategicMerge } from '../kustomize/strategic-merge';
-import type { Manifest } from '../model';
+import type { Manifest, SourceUse } from '../model';
 import { Generators, MAX_GENERATED } from './generators';
 import { Substituter } from './substitute';
 
@@ -16,16 +16,17 @@ export interface Expansion {
   readonly applications: readonly Manifest[];
   readonly incomplete: readonly Gap[];
   readonly files?: readonly string[];
+  readonly uses?: readonly SourceUse[];
 }
 
 /** The Applications that an ApplicationSet makes. What they do not take from a parameter keeps its origin in the template. */
-export function expandApplicationSet(snapshot: Snapshot, set: Manifest): Expansion {
+export function expandApplicationSet(snapshot: Snapshot, set: Manifest, ignoresPins = false): Expansion {
   const spec = at(set.value, 'spec');
   const template = mapAt(spec, 'template');
   if (!template || flagAt(spec, 'goTemplate') === undefined)
     return { applications: [], incomplete: [gap('unknown-value', 'its template is not known', spec?.origin)] };
   const substituter = new Substituter(spec);
-  const generators = new Generators(snapshot, substituter);
+  const generators = new Generators(snapshot, substituter, ignoresPins);
   const origin = derivedFrom(entriesAt(spec).find(({ key }) => key === 'template')?.keyOrigin ?? template.origin);
   const header = record({ apiVersion: scalar('argoproj.io/v1alpha1', origin), kind: scalar('Application', origin) });
   const sets = itemsAt(spec, 'generators').flatMap((generator) => {
@@ -52,6 +53,7 @@ export function expandApplicationSet(snapshot: Snapshot, set: Manifest): Expansi
   return {
     applications,
     files: [...generators.files],
+    uses: generators.uses,
     incomplete: [
       ...generators.incomplete.values(),
       ...(sets.length > MAX_GENERATED

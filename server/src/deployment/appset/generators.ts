@@ -6,7 +6,9 @@ import { isFullyKnown, type Mapping, mapping, sameValue, unknown, type Value } f
 import type { Snapshot } from '../../workspace/snapshot';
 import { type Gap, gap, type GapKind } from '../gaps';
 import { layer } from '../helm/values';
+import type { SourceUse } from '../model';
 import { matchesSelector } from '../selectors';
+import { locateRepository, revisionAt } from '../sources/location';
 import { isThisRepository } from '../sources/repository';
 import { statedVersions } from '../versions/stated';
 import { fieldInUse, flattened, gitParameters, type ParameterSet, selectedPaths } from './git-generator';
@@ -22,12 +24,14 @@ export class Generators {
   readonly incomplete = new Map<string, Gap>();
   /** The files that parameters were read from. */
   readonly files = new Set<string>();
+  readonly uses: SourceUse[] = [];
   /** For each matrix that fails, a parameter to which its generators give different values. */
   readonly clashes = new Map<Value, { key: string; values: Value[] }>();
 
   constructor(
     private readonly snapshot: Snapshot,
     private readonly substituter: Substituter,
+    private readonly ignoresPins = false,
   ) {}
 
   /** `outer`: the parameters of the first generator of each matrix that it is the second of, outermost first. */
@@ -48,10 +52,11 @@ export class Generators {
     if (kind === 'list') return this.list(body);
     if (kind === 'matrix') return this.matrix(body, outer);
     if (kind === 'merge') return this.merge(itemsAt(body, 'generators'), textsAt(body, 'mergeKeys'), outer);
-    if (kind === 'git' && this.readsThisRepository(body)) {
+    const root = kind === 'git' ? this.rootReadBy(body) : undefined;
+    if (root !== undefined) {
       if (fieldInUse(body) === 'files')
-        for (const file of selectedPaths(this.snapshot, body).keys()) this.files.add(file);
-      const sets = gitParameters(this.snapshot, body, this.substituter.isGoTemplate);
+        for (const file of selectedPaths(this.snapshot, body, root).keys()) this.files.add(file);
+      const sets = gitParameters(this.snapshot, body, this.substituter.isGoTemplate, root);
       if (sets.some(({ maybe }) => maybe))
         this.note('unknown-value', 'it is not known which paths its git generator selects', body);
       return sets;
@@ -70,12 +75,21 @@ export class Generators {
     return [{ parameters: mapping([], undefined, true), maybe: true }];
   }
 
-  private readsThisRepository(git: Value): boolean {
+  private rootReadBy(git: Value): string | undefined {
+    const { snapshot, ignoresPins } = this;
     const patterns = itemsAt(git, fieldInUse(git)).map((item) => textAt(item, 'path'));
-    if (patterns.includes(undefined) || !isClosed(git, fieldInUse(git))) return false;
+    if (patterns.includes(undefined) || !isClosed(git, fieldInUse(git))) return undefined;
     const isTelling = patterns.some((pattern) => /^[\w-]/.test(pattern ?? ''));
-    const found = isTelling ? [...selectedPaths(this.snapshot, git).keys()] : [];
-    return isThisRepository(this.snapshot, at(git, 'repoURL'), () => found.slice(0, 2));
+    const found = (): string[] => (isTelling ? [...selectedPaths(snapshot, git).keys()].slice(0, 2) : []);
+    const location = locateRepository(snapshot, {
+      url: textAt(git, 'repoURL'),
+      revision: revisionAt(git, 'revision'),
+      isMirror: () => isThisRepository(snapshot, at(git, 'repoURL'), found),
+      ignoresPins,
+    });
+    if (location.remote || location.root)
+      this.uses.push({ location, at: (at(git, 'revision') ?? git).origin, entry: git.origin });
+    return location.root;
   }
 
   private list(body: Value): ParameterSet[] {

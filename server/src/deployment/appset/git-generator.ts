@@ -3,35 +3,46 @@ import { FOLDER_GLOB, isGlob, matchesGlob, PATH_GLOB } from '../../util/glob';
 import { derivedFrom, type Origin } from '../../document/origin';
 import { entry, fromPlain, type Mapping, mapping, type Plain, type Value } from '../../document/value';
 import { documentsOf } from '../../workspace/documents';
-import { filesOf } from '../../workspace/inventory';
-import { folderOf, nameOf, resolvePath } from '../../workspace/paths';
-import { type Query, query, sameJson, type Snapshot } from '../../workspace/snapshot';
+import { filesOf, isYamlPath } from '../../workspace/inventory';
+import { folderOf, joinPath, nameOf, resolvePath, withoutRoot } from '../../workspace/paths';
+import { type Query, sameJson, type Snapshot } from '../../workspace/snapshot';
+import { filesIn } from '../directory';
 import { hasNewFileGlobbing } from './file-globbing';
 import { normalize } from './substitute';
 
-const foldersMatching = query((snapshot, pattern) => {
+type Listing = Query<{ root: string; pattern: string }, string[]>;
+
+function listing(compute: (snapshot: Snapshot, root: string, pattern: string) => string[]): Listing {
+  return {
+    compute: (snapshot, { root, pattern }) => compute(snapshot, root, pattern),
+    key: ({ root, pattern }) => `${root}/${pattern}`,
+    equal: sameJson,
+  };
+}
+
+const foldersMatching = listing((snapshot, root, pattern) => {
   const below = (folder: string, step: string): string[] =>
     (isGlob(step) ? (snapshot.list(folder) ?? []).map(({ name }) => name) : [step])
       .filter((name) => /^[^.]/.test(name) && matchesGlob(step, name, PATH_GLOB))
       .flatMap((name) => resolvePath(folder, name) ?? [])
       .filter((path) => snapshot.kindOf(path) === 'folder');
-  return pattern.split('/').reduce((folders, step) => folders.flatMap((folder) => below(folder, step)), ['']);
-}, sameJson);
+  return pattern.split('/').reduce((folders, step) => folders.flatMap((folder) => below(folder, step)), [root]);
+});
 
 /** By default Argo CD asks `git ls-files`, to which `*` crosses folders and a folder means all that is in it. */
-const listedByGit = query((snapshot, pattern) => {
+const listedByGit = listing((snapshot, root, pattern) => {
   const folder = `${pattern.replace(/\/$/, '')}/`;
-  return candidatesFor(snapshot, pattern).filter((file) => file.startsWith(folder) || matchesGlob(pattern, file, {}));
-}, sameJson);
+  return filesWhere(snapshot, root, pattern, (file) => file.startsWith(folder) || matchesGlob(pattern, file, {}));
+});
 
-const listedByNewGlobbing = query(
-  (snapshot, pattern) => candidatesFor(snapshot, pattern).filter((file) => matchesGlob(pattern, file, FOLDER_GLOB)),
-  sameJson,
+const listedByNewGlobbing = listing((snapshot, root, pattern) =>
+  filesWhere(snapshot, root, pattern, (file) => matchesGlob(pattern, file, FOLDER_GLOB)),
 );
 
-function candidatesFor(snapshot: Snapshot, pattern: string): string[] {
-  const prefix = pattern.replace(/[*?[{\\].*/, '');
-  return filesOf(snapshot).filter((file) => file.startsWith(prefix));
+function filesWhere(snapshot: Snapshot, root: string, pattern: string, fits: (file: string) => boolean): string[] {
+  const prefix = joinPath(root, pattern.replace(/[*?[{\\].*/, ''));
+  const files = root === '' ? filesOf(snapshot) : filesIn(snapshot, root, true).filter(isYamlPath);
+  return files.filter((file) => file.startsWith(prefix) && fits(withoutRoot(file)));
 }
 
 type Field = 'directories' | 'files';
@@ -41,15 +52,18 @@ export function fieldInUse(git: Value): Field {
   return itemsAt(git, 'directories').length > 0 || !isClosed(git, 'directories') ? 'directories' : 'files';
 }
 
-/** The paths that a git generator selects here, each with the pattern that selects it: as `maybe`, if it only may. */
-export function selectedPaths(snapshot: Snapshot, git: Value): Map<string, Origin> {
+/** The paths that a git generator selects, each with the pattern that selects it: as `maybe`, if it only may. */
+export function selectedPaths(snapshot: Snapshot, git: Value, root = ''): Map<string, Origin> {
   const field = fieldInUse(git);
-  const selectedBy = (listing: Query<string, string[]>): Map<string, Origin> => {
+  const selectedBy = (paths: Listing): Map<string, Origin> => {
     const selected = new Map<string, Origin>();
     const rank = (item: Value): number => Number(flagAt(item, 'exclude') ?? 0);
     for (const item of itemsAt(git, field).toSorted((a, b) => rank(a) - rank(b))) {
       const pattern = textAt(item, 'path') ?? '';
-      for (const path of snapshot.ask(listing, field === 'files' ? pattern.replace(/^\.?\//, '') : pattern)) {
+      for (const path of snapshot.ask(paths, {
+        root,
+        pattern: field === 'files' ? pattern.replace(/^\.?\//, '') : pattern,
+      })) {
         if (flagAt(item, 'exclude')) selected.delete(path);
         else selected.set(path, derivedFrom((at(item, 'path') ?? item).origin));
       }
@@ -68,7 +82,7 @@ export function selectedPaths(snapshot: Snapshot, git: Value): Map<string, Origi
   );
 }
 
-export function gitParameters(snapshot: Snapshot, git: Value, isGoTemplate: boolean): ParameterSet[] {
+export function gitParameters(snapshot: Snapshot, git: Value, isGoTemplate: boolean, root = ''): ParameterSet[] {
   const prefix = textAt(git, 'pathParamPrefix');
   const describe = (folder: string, origin: Origin, filename?: string): Mapping => {
     const segments = folder.split('/');
@@ -90,9 +104,9 @@ export function gitParameters(snapshot: Snapshot, git: Value, isGoTemplate: bool
       : Object.fromEntries(flat.map(([key, value]) => [prefix ? `${prefix}.${key}` : key, value]));
     return fromPlain(plain, origin) as Mapping;
   };
-  return [...selectedPaths(snapshot, git)].flatMap(([file, origin]) => {
+  return [...selectedPaths(snapshot, git, root)].flatMap(([file, origin]) => {
     const maybe = origin.maybe === true;
-    if (fieldInUse(git) === 'directories') return { parameters: describe(file, origin), maybe };
+    if (fieldInUse(git) === 'directories') return { parameters: describe(withoutRoot(file), origin), maybe };
     const [document] = documentsOf(snapshot, file) ?? [];
     const contents = document?.value?.kind === 'list' ? document.value.items : [document?.value];
     return contents.map((content) => {
@@ -103,7 +117,10 @@ export function gitParameters(snapshot: Snapshot, git: Value, isGoTemplate: bool
             : flattened(content)
           : mapping([], origin, document !== undefined);
       const parameters = mapping(
-        [...own.entries.values(), ...describe(folderOf(file) || '.', origin, nameOf(file)).entries.values()],
+        [
+          ...own.entries.values(),
+          ...describe(folderOf(withoutRoot(file)) || '.', origin, nameOf(file)).entries.values(),
+        ],
         own.origin,
         own.open,
       );

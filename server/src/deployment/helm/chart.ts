@@ -4,6 +4,7 @@ import { meetsConstraint } from '../../template/functions/versions';
 import { documentsOf, mappingIn } from '../../workspace/documents';
 import { joinPath, resolvePath } from '../../workspace/paths';
 import { query, sameJson, Snapshot } from '../../workspace/snapshot';
+import { locateChart, revisionAt, type SourceLocation } from '../sources/location';
 import { ARCHIVE_SUFFIX, openArchive } from './archive';
 
 export const CHART_FILE = 'Chart.yaml';
@@ -25,6 +26,8 @@ export interface Dependency {
   readonly declaration?: Value;
   /** The version that the lock file gives, where the declaration has a range. */
   readonly locked?: Value;
+  /** Its chart repository's copy, unless the chart holds one. */
+  readonly location?: SourceLocation;
   /** Absent if it is not downloaded. */
   readonly chart?: Chart;
 }
@@ -68,15 +71,21 @@ export function dependenciesOf(
     const url = textAt(declaration, 'repository');
     const linked = url?.startsWith('file://') ? resolvePath(folder, url.slice('file://'.length)) : undefined;
     const named = present.filter((chart) => chart.name === name);
+    const location =
+      named.length > 0
+        ? undefined
+        : locateChart(repository, url, name, spellingAt(locked) ?? revisionAt(declaration, 'version'));
     const found =
       named.find((chart) => fits(chart.version, version)) ??
       named[0] ??
+      (location?.root === undefined ? undefined : openChart(repository, location.root)) ??
       (linked === undefined ? findPulledChart(repository, name, version) : openChart(files, linked));
     return {
       name,
       key: textAt(declaration, 'alias') ?? name,
       declaration,
       locked,
+      location,
       chart: typeof found === 'string' ? undefined : found,
     };
   });

@@ -46,6 +46,7 @@ export function install(
   const load = (dependency: Dependency, above: readonly string[]): Loaded => {
     const { chart, declaration } = dependency;
     if (declaration) notes.files.add(declaration.origin.file);
+    if (declaration && dependency.location) notes.noteUse(dependency.location, declaration, 'version', 'name');
     if (!chart || above.includes(chart.folder) || above.length > MAX_DEPENDENCY_DEPTH || ++count > MAX_DEPENDENCIES)
       return { ...dependency, chart: undefined, written: mapping(), defaults: mapping(), children: [] };
     const file = joinPath(chart.folder, 'values.yaml');

@@ -1,17 +1,16 @@
-import { formatVersion } from '../../catalog/version';
 import { spellingAt, textAt } from '../../document/access';
 import { NOWHERE } from '../../document/origin';
 import type { Value } from '../../document/value';
 import type { Snapshot } from '../../workspace/snapshot';
 import { type ChartInstall, Rendered } from '../rendered';
 import { helmInUse } from '../versions/helm';
-import { statedVersions } from '../versions/stated';
+import { kubeVersionOf } from '../versions/stated';
 import { findPulledChart } from './chart';
 import { type HelmRequest, renderChart } from './render';
 
 /** A chart as an Application or a kustomization asks for it. */
 export interface ChartRequest extends Omit<HelmRequest, 'chart' | 'kubeVersion' | 'helm'> {
-  /** Where it lies in this repository, if it does. */
+  /** Where it lies, if it is in a repository or has been downloaded. */
   readonly folder?: string;
   readonly name?: Value;
   readonly version?: Value;
@@ -51,7 +50,6 @@ export function renderNamedChart(
       named?.origin,
     );
   }
-  const kubernetes = statedVersions(snapshot).version('kubernetes');
-  const kubeVersion = request.kubeVersion ?? (kubernetes && formatVersion(kubernetes));
+  const kubeVersion = request.kubeVersion ?? kubeVersionOf(snapshot, undefined);
   return renderChart(snapshot, { ...request, chart, kubeVersion, helm: helmInUse(snapshot) }, { ...named, home });
 }

@@ -8,6 +8,7 @@ import { resolvePath, rootOf } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { filesMatching } from '../directory';
 import type { Rendered } from '../rendered';
+import { locateRemoteFile } from '../sources/remote-bases';
 import { withParameters } from './parameters';
 import { type GivenValues, layer } from './values';
 
@@ -58,7 +59,7 @@ export function sourceValues(
 function valuesFilesOf(snapshot: Snapshot, helm: Value | undefined, roots: ValueRoots, notes: Rendered): ValuesFile[] {
   if (!isClosed(helm, 'valueFiles')) notes.assumptions.push('its values files are not all known');
   const named = itemsAt(helm, 'valueFiles').flatMap((item) =>
-    pathsNamedBy(item, roots, notes).map((path) => ({ path, origin: item.origin })),
+    pathsNamedBy(snapshot, item, roots, notes).map((path) => ({ path, origin: item.origin })),
   );
   // A file that is listed keeps that place, and one that several patterns match keeps its first.
   const placed = new Set(named.map(({ path }) => path).filter((path) => !isValuesGlob(path)));
@@ -98,13 +99,18 @@ function valuesIn({ file, documents }: ValuesFile): Mapping {
 }
 
 /** The path or pattern that an entry of `valueFiles` stands for, if it is here. */
-function pathsNamedBy(item: Value, { chart, refs }: ValueRoots, notes: Rendered): string[] {
+function pathsNamedBy(snapshot: Snapshot, item: Value, { chart, refs }: ValueRoots, notes: Rendered): string[] {
   const name = textAt(item);
   const unread = (why: string): string[] => {
     notes.assumptions.push(why);
     return [];
   };
   if (name === undefined || item.origin.maybe) return unread('the name of a values file is not known');
+  if (/^https?:\/\//.test(name)) {
+    const { location, path } = locateRemoteFile(snapshot, name);
+    notes.noteUse(location, item);
+    if (path !== undefined) return [path];
+  }
   const [, ref, rest = ''] = /^\$([^/]+)\/?(.*)$/.exec(name) ?? [];
   const root = ref === undefined ? rootOf(chart ?? '') : refs.get(ref);
   if (name.includes('://') || root === undefined) return unread(`${name} is not in this repository`);

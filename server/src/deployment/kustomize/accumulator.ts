@@ -3,12 +3,12 @@ import { fileStart } from '../../document/origin';
 import type { YamlDocument } from '../../document/read';
 import type { Value } from '../../document/value';
 import { documentsOf } from '../../workspace/documents';
-import { resolvePath } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { Rendered } from '../rendered';
+import { isUpToDate } from '../sources/repository';
 import type { FieldSpec } from './field-specs';
 import type { Item } from './item';
-import { isRemote, kustomizationFileIn } from './kustomization';
+import { isRemote, kustomizationFileIn, locateEntry } from './kustomization';
 
 /** What a kustomization hands to one that includes it. */
 export interface Layer {
@@ -31,17 +31,19 @@ export class Accumulator {
     public folder: string,
   ) {}
 
-  /** The local path that an entry names. Where there is none, the reason is noted. */
+  /** The path that an entry names. Where there is none, the reason is noted. */
   pathOf(reference: Value | undefined, name = textAt(reference)): string | undefined {
     if (!reference) return undefined;
-    const path = name === undefined || isRemote(name) ? undefined : resolvePath(this.folder, name);
+    const { path, location } = name === undefined ? {} : locateEntry(this.snapshot, this.folder, name);
+    if (location) this.notes.noteUse(location, reference);
     if (path !== undefined && this.snapshot.kindOf(path)) return path;
     if (path !== undefined) this.notes.missing.push({ role: 'kustomize', path, at: reference.origin });
-    if (name !== undefined && isRemote(name)) this.notes.remoteBases.push({ url: name, at: reference.origin });
+    if (name !== undefined && path === undefined && isRemote(name))
+      this.notes.remoteBases.push({ url: name, at: reference.origin });
     const { origin } = reference;
     if (name === undefined) this.notes.noteGap('unknown-value', `a path in ${origin.file} is not known`, origin);
     else if (path === undefined) this.notes.noteGap('remote-repository', `${name} is not in this repository`, origin);
-    else this.notes.noteGap('missing-path', `${path} does not exist`, origin, true);
+    else this.notes.noteGap('missing-path', `${path} does not exist`, origin, isUpToDate(this.snapshot, path));
     return undefined;
   }
 

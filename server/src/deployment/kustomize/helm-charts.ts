@@ -5,6 +5,7 @@ import { CHART_FILE } from '../helm/chart';
 import { renderNamedChart } from '../helm/named-chart';
 import { readValuesFile } from '../helm/value-files';
 import { layer } from '../helm/values';
+import { ABSENT, locateChart, revisionAt } from '../sources/location';
 import type { Accumulator } from './accumulator';
 import { asKustomizeReads } from './item';
 
@@ -17,12 +18,18 @@ export function inflateCharts(build: Accumulator, kustomization: Value): void {
       home === undefined
         ? []
         : [`${name}-${version}/${name}`, `${name}`].flatMap((below) => resolvePath(home, below) ?? []);
+    const here = folders.find((folder) => build.snapshot.kindOf(joinPath(folder, CHART_FILE)));
+    const location =
+      here === undefined
+        ? locateChart(build.snapshot, textAt(entry, 'repo'), name, revisionAt(entry, 'version'))
+        : ABSENT;
+    build.notes.noteUse(location, entry, 'version', 'name');
     const values = valuesOf(build, entry);
     const rendered = renderNamedChart(build.snapshot, {
       name: at(entry, 'name'),
       version: at(entry, 'version'),
       repository: textAt(entry, 'repo'),
-      folder: folders.find((folder) => build.snapshot.kindOf(joinPath(folder, CHART_FILE))),
+      folder: here ?? location.root,
       releaseName: textOr('release-name', entry, 'releaseName'),
       namespace: textAt(entry, 'namespace') ?? textAt(kustomization, 'namespace'),
       values: { read: () => values },

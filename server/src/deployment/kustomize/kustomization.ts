@@ -3,6 +3,8 @@ import type { Mapping } from '../../document/value';
 import { documentsOf, mappingIn } from '../../workspace/documents';
 import { joinPath, nameOf, resolvePath } from '../../workspace/paths';
 import { query, sameJson, type Snapshot } from '../../workspace/snapshot';
+import type { SourceLocation } from '../sources/location';
+import { locateRemoteBase } from '../sources/remote-bases';
 
 export const MAX_FOLDERS = 500;
 
@@ -35,6 +37,15 @@ export function isRemote(reference: string): boolean {
   return /:\/\/|^git[@:]|^(?:github\.com|gitlab\.com|bitbucket\.org)[/:]|\?ref=/.test(reference);
 }
 
+/** Where an entry of the kustomization in a folder leads. A URL has a `location`. */
+export function locateEntry(
+  snapshot: Snapshot,
+  folder: string,
+  name: string,
+): { path?: string; location?: SourceLocation } {
+  return isRemote(name) ? locateRemoteBase(snapshot, name) : { path: resolvePath(folder, name) };
+}
+
 export interface References {
   readonly isComponent: boolean;
   readonly folders: readonly string[];
@@ -62,7 +73,7 @@ const references = query((snapshot, folder): References => {
   const { value } = kustomizationIn(snapshot, folder) ?? {};
   const paths = PATH_FIELDS.flatMap((pattern) => select(value, pattern)).flatMap((match) => {
     const name = textAt(match.value)?.replace(/^[\w.-]+=/, '');
-    return name === undefined || name.includes('\n') || isRemote(name) ? [] : (resolvePath(folder, name) ?? []);
+    return name === undefined || name.includes('\n') ? [] : (locateEntry(snapshot, folder, name).path ?? []);
   });
   return {
     isComponent: rawTextAt(value, 'kind') === 'Component',
@@ -71,7 +82,7 @@ const references = query((snapshot, folder): References => {
   };
 }, sameJson);
 
-/** The local files and folders that the kustomization in a folder names. */
+/** The files and folders that the kustomization in a folder names. */
 export function referencesOf(snapshot: Snapshot, folder: string): References {
   return snapshot.ask(references, folder);
 }

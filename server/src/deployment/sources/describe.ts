@@ -1,6 +1,7 @@
-import { mapAt, rawTextAt, select, textAt, textsAt } from '../../document/access';
+import { mapAt, rawTextAt, select, textAt, textOr, textsAt } from '../../document/access';
 import { withoutKey } from '../../document/update';
 import type { Mapping, Path, Value } from '../../document/value';
+import { configOf } from '../../workspace/config';
 import { joinPath, resolvePath } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { CHART_FILE } from '../helm/chart';
@@ -41,7 +42,10 @@ export function describeSource(
   location: SourceLocation,
 ): Source {
   const written = textAt(value, 'path');
-  const resolved = location.root !== undefined && written ? resolvePath(location.root, written) : undefined;
+  const resolved =
+    location.root !== undefined && location.remote?.kind !== 'chart' && written
+      ? resolvePath(location.root, written)
+      : undefined;
   const folder = resolved !== undefined && snapshot.kindOf(resolved) === 'folder' ? resolved : undefined;
   const overrideFiles = overrideFilesOf(snapshot, folder, app);
   const keepsEmpty = path.includes('sources') || (folder === undefined && mapAt(value, 'helm'));
@@ -75,7 +79,11 @@ function withoutEmptyBlocks(source: Mapping): Mapping {
 
 /** An explicit block wins. */
 function toolOf(snapshot: Snapshot, source: Mapping, folder: string | undefined): Source['tool'] {
-  if (mapAt(source, 'plugin')) return 'plugin';
+  if (mapAt(source, 'plugin')) {
+    const { plugins } = configOf(snapshot);
+    const name = textOr('', source, 'plugin', 'name');
+    return name === undefined ? 'plugin' : (plugins.get(name) ?? plugins.get('*') ?? 'plugin');
+  }
   if (textAt(source, 'chart') || (folder === undefined && mapAt(source, 'helm'))) return 'helm';
   const explicit = BUILT_IN_TOOLS.find((block) => mapAt(source, block));
   if (explicit || folder === undefined) return explicit;

@@ -2,7 +2,7 @@ import { at, flagAt, isAbsent, itemsAt, textAt, textOr, textsAt } from '../../do
 import { contentIdOf } from '../../document/content-id';
 import { type Mapping, scalar, type Value } from '../../document/value';
 import { documentsOf } from '../../workspace/documents';
-import { nameOf } from '../../workspace/paths';
+import { joinPath, nameOf } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { renderDirectory } from '../directory';
 import { renderNamedChart } from '../helm/named-chart';
@@ -10,8 +10,10 @@ import { sourceValues } from '../helm/value-files';
 import { renderKustomization } from '../kustomize/build';
 import { type App, lineageOf, type Source } from '../model';
 import { Rendered } from '../rendered';
-import { followsCheckout } from './location';
+import { kubeVersionOf } from '../versions/stated';
+import { isOfThisRepository, readsStandIn } from './location';
 import { overrideFilesOf, withOverrides } from './overrides';
+import { isUpToDate } from './repository';
 
 export function renderSource(snapshot: Snapshot, app: App, source: Source): Rendered {
   const rendered = new Rendered();
@@ -21,6 +23,7 @@ export function renderSource(snapshot: Snapshot, app: App, source: Source): Rend
   for (const file of overrideFiles) rendered.noteFile(file, documentsOf(snapshot, file) ?? []);
   const value = withOverrides(snapshot, source.value, overrideFiles);
   const path = at(value, 'path');
+  if (tool !== 'plugin') rendered.noteUse(source.location, value, 'targetRevision', 'repoURL');
   if (tool === 'plugin')
     rendered.noteGap('plugin', 'a config management plugin renders it', at(value, 'plugin')?.origin);
   else if (folder !== undefined && tool === 'directory')
@@ -29,23 +32,29 @@ export function renderSource(snapshot: Snapshot, app: App, source: Source): Rend
     rendered.add(renderKustomization(snapshot, folder, at(value, 'kustomize')));
   else if (folder !== undefined || at(value, 'chart') || remoteChartName(source))
     rendered.add(renderHelmSource(snapshot, app, source, value));
-  else if (path && textAt(path) !== '') noteUnreachable(source, path, rendered);
+  else if (path && textAt(path) !== '') noteUnreachable(snapshot, source, path, rendered);
   return rendered;
 }
 
-function noteUnreachable(source: Source, path: Value, notes: Rendered): void {
-  const { location } = source;
+function noteUnreachable(snapshot: Snapshot, source: Source, path: Value, notes: Rendered): void {
+  const { location, value } = source;
   const written = textAt(path);
   if (written === undefined) notes.noteGap('unknown-value', 'its path is not known', path.origin);
   else if (location.kind === 'absent')
     notes.noteGap(
       'remote-repository',
-      `${written} is in ${location.url ?? 'a repository that is not known'}`,
+      `${written} is in ${textAt(value, 'repoURL') ?? 'a repository that is not known'}`,
       path.origin,
     );
   else {
-    notes.noteGap('missing-path', `${written} does not exist`, path.origin, followsCheckout(source));
-    notes.missing.push({ role: 'source', path: written, at: path.origin });
+    const missing = joinPath(location.root, written);
+    notes.noteGap(
+      'missing-path',
+      `${missing} does not exist`,
+      path.origin,
+      !readsStandIn(source) && isUpToDate(snapshot, missing),
+    );
+    notes.missing.push({ role: 'source', path: missing, at: path.origin });
   }
 }
 
@@ -56,7 +65,7 @@ function remoteChartName({ value, location }: Source): Value | undefined {
   const isChart =
     url.startsWith('oci://') ||
     (/github\.com[/:]longhorn\/longhorn(?:\.git)?\/?$/.test(url) && /^chart\/?$/.test(textAt(value, 'path') ?? ''));
-  return repoURL && isChart && location.kind === 'absent'
+  return repoURL && isChart && (location.kind === 'absent' || location.remote?.kind === 'chart')
     ? scalar(nameOf(url.replace(/(?:\.git)?\/?$/, '')), { ...repoURL.origin, layout: 'derived' })
     : undefined;
 }
@@ -66,16 +75,20 @@ function renderHelmSource(snapshot: Snapshot, app: App, source: Source, value: M
   const helm = at(value, 'helm');
   const refs = new Map(app.sources.map((other) => [textAt(other.value, 'ref') ?? '', other.location.root]));
   const content = `${snapshot.cache.idOf(value === source.value ? contentIdOf(app.resource.value) : value)} ${source.path.join()}`;
-  const values = sourceValues(snapshot, helm, content, { chart: source.folder, refs }, notes);
-  const isHere = source.folder !== undefined;
+  const { location } = source;
+  const folder = location.remote?.kind === 'chart' ? location.root : source.folder;
+  const values = sourceValues(snapshot, helm, content, { chart: folder, refs }, notes);
+  if (['env', 'parameters'].some((key) => !isAbsent(value, 'plugin', key)))
+    notes.assumptions.push('what its plugin makes of env and parameters is not known');
+  const isHere = source.folder !== undefined && isOfThisRepository(source);
   const rendered = renderNamedChart(snapshot, {
-    folder: source.folder,
-    name: isHere ? undefined : (at(value, 'chart') ?? remoteChartName(source)),
+    folder,
+    name: isHere ? undefined : (at(value, 'chart') ?? remoteChartName(source) ?? at(value, 'path')),
     version: at(value, 'targetRevision'),
     repository: textAt(value, 'repoURL'),
     releaseName: textOr('', helm, 'releaseName') === '' ? app.name : textAt(helm, 'releaseName'),
     namespace: textOr('', helm, 'namespace') === '' ? app.namespace : textAt(helm, 'namespace'),
-    kubeVersion: textAt(helm, 'kubeVersion'),
+    kubeVersion: textAt(helm, 'kubeVersion') ?? kubeVersionOf(snapshot, app.cluster),
     apiVersions: itemsAt(helm, 'apiVersions').length > 0 ? textsAt(helm, 'apiVersions') : undefined,
     values,
     skipsCrds: flagAt(helm, 'skipCrds') !== false,

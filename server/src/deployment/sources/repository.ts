@@ -1,7 +1,7 @@
 import { textAt } from '../../document/access';
 import type { Value } from '../../document/value';
 import { configOf } from '../../workspace/config';
-import { nameOf, resolvePath } from '../../workspace/paths';
+import { nameOf, resolvePath, rootOf } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 
 const PUBLIC_HOST = /^(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)\//;
@@ -40,10 +40,17 @@ export function isThisRepository(
   return isForeign ? found >= 3 && found >= 0.8 * paths.length : found > 0 && found * 2 >= paths.length;
 }
 
-/** Whether a `targetRevision` is a branch that the checkout stands for, rather than a tag or commit of the past. */
+/** Whether a revision is a branch that a checkout stands for, rather than a tag or commit of the past. */
+export function standsFor(checkedOut: string | undefined, revision: string): boolean {
+  return ['', 'HEAD', 'main', 'master', checkedOut].includes(revision.replace(/^refs\/heads\//, ''));
+}
+
 export function isCheckedOutRevision(snapshot: Snapshot, revision: string | undefined): boolean {
-  return (
-    revision !== undefined &&
-    ['', 'HEAD', 'main', 'master', snapshot.environment.branch].includes(revision.replace(/^refs\/heads\//, ''))
-  );
+  return revision !== undefined && standsFor(snapshot.environment.branch, revision);
+}
+
+/** Whether a path that is missing from its root is missing for Argo CD too. A copy of a branch may be behind. */
+export function isUpToDate(snapshot: Snapshot, path: string): boolean {
+  const root = rootOf(path);
+  return root === '' || snapshot.environment.roots?.isPinned(root) === true;
 }

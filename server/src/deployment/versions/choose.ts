@@ -5,7 +5,7 @@ import { locationKey } from '../../document/origin';
 import type { ClusterId } from '../clusters';
 import { type RepositoryModel, isApp, type AppTree, type RenderUnit } from '../model';
 import { versionsInstalledBy } from './evidence';
-import { configuredVersions, statedVersions } from './stated';
+import { configuredVersions, onAnyCluster, statedVersions } from './stated';
 
 /** For each component, the evidence of the first tier that has any. */
 function strongest(tiers: readonly (readonly VersionSource[])[]): Versions {
@@ -38,5 +38,12 @@ export function versionsOfTree({ model, apps }: AppTree, cluster: ClusterId | un
   const onCluster = installedBy(apps.filter((app) => cluster !== undefined && app.cluster === cluster)).filter(
     ({ component }) => component !== 'argocd',
   );
-  return strongest([configuredVersions(model.snapshot), onCluster, installedBy(apps), model.versions.sources]);
+  const { snapshot } = model;
+  const versions = strongest([
+    configuredVersions(snapshot, cluster),
+    onCluster,
+    installedBy(apps),
+    model.versions.sources,
+  ]);
+  return cluster ? versions : onAnyCluster(snapshot, versions);
 }

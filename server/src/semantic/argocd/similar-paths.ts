@@ -1,6 +1,6 @@
 import { memoize } from '../../util/memoize';
 import { didYouMean } from '../../util/spelling';
-import { isInside, joinPath } from '../../workspace/paths';
+import { isInside, joinPath, rootOf, withoutRoot } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { namesNear } from '../many-names';
 
@@ -32,6 +32,6 @@ function meantByTypo(step: string, names: readonly string[]): string | undefined
 
 /** A submodule's files are there for Argo CD even if they are not checked out here. */
 export function isInSubmodule(snapshot: Snapshot, path: string): boolean {
-  const modules = (snapshot.text('.gitmodules') ?? '').matchAll(/^\s*path\s*=\s*(\S.*)$/gm);
-  return [...modules].some(([, folder = '']) => isInside(path, folder.trim()));
+  const modules = (snapshot.text(joinPath(rootOf(path), '.gitmodules')) ?? '').matchAll(/^\s*path\s*=\s*(\S.*)$/gm);
+  return [...modules].some(([, folder = '']) => isInside(withoutRoot(path), folder.trim()));
 }

@@ -1,9 +1,10 @@
+import { isOfThisRepository } from '../../deployment/sources/location';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { type App, type RepositoryModel, isApp, type RenderUnit } from '../../deployment/model';
 import { EntryUnit } from '../../deployment/units';
 import { rawTextAt } from '../../document/access';
-import { folderOf } from '../../workspace/paths';
+import { folderOf, withoutRoot } from '../../workspace/paths';
 
 /** Which unit of the base revision each of today's continues. A unit that could be several is none. */
 export interface Counterparts {
@@ -25,7 +26,11 @@ export function earlierUnit(unit: RenderUnit, base: RepositoryModel | undefined)
 }
 
 export const sourcesOf = ({ sources }: App): string[] =>
-  sources.map(({ value, folder }) => folder ?? ['repoURL', 'chart', 'path'].map((key) => rawTextAt(value, key)).join());
+  sources.map((source) =>
+    source.folder !== undefined && isOfThisRepository(source)
+      ? withoutRoot(source.folder)
+      : ['repoURL', 'chart', 'path'].map((key) => rawTextAt(source.value, key)).join(),
+  );
 
 /** Where a unit stands in its tree. Two may share one. */
 export const addressOf = memoize((unit: RenderUnit): string => {
@@ -39,8 +44,8 @@ const deployedBy = (app: App): unknown[] => [app.cluster, app.namespace, app.tre
 
 /** Surest first. Environments often repeat an app's name, so a name alone is never enough. */
 const LIKENESSES: readonly ((unit: RenderUnit) => unknown)[] = [
-  (unit) => [addressOf(unit), isApp(unit) && [unit.resource.file, unit.namespace, sourcesOf(unit)]],
-  (unit) => isApp(unit) && unit.name !== undefined && [addressOf(unit), unit.resource.file],
+  (unit) => [addressOf(unit), isApp(unit) && [withoutRoot(unit.resource.file), unit.namespace, sourcesOf(unit)]],
+  (unit) => isApp(unit) && unit.name !== undefined && [addressOf(unit), withoutRoot(unit.resource.file)],
   (unit) => isApp(unit) && unit.name !== undefined && unit.parent?.role === 'app' && addressOf(unit),
   (unit) => isApp(unit) && unit.name !== undefined && [unit.name, deployedBy(unit)],
 ];
@@ -58,7 +63,7 @@ function pair(base: RepositoryModel, now: RepositoryModel): Counterparts {
     units.filter((unit) => !paired.has(unit) && !unit.isPartial);
   for (const likenessOf of [...LIKENESSES, likenessUnderNewName]) {
     const byLikeness = (units: RenderUnit[]): Map<string, RenderUnit[]> =>
-      groupBy(units.filter(likenessOf), (unit) => JSON.stringify(likenessOf(unit)));
+      groupBy(units.filter(likenessOf), (unit) => JSON.stringify([likenessOf(unit), unit.tree.isPreview]));
     const olds = byLikeness(unpaired(base, later));
     for (const [likeness, [unit, rival]] of byLikeness(unpaired(now, earlier))) {
       const [old, oldRival] = olds.get(likeness) ?? [];

@@ -8,6 +8,7 @@ import { isCompared } from '../../deployment/sync/order';
 import { allOf, flagAt, textOr } from '../../document/access';
 import { fileStart, type Location } from '../../document/origin';
 import { sameValue, type Truth } from '../../document/value';
+import { withoutRoot } from '../../workspace/paths';
 import { nameOrigin } from '../argocd/identities';
 import { inNamespace, onCluster, withName, withType } from '../narrowing';
 import { counterpartsOf } from './counterparts';
@@ -103,7 +104,7 @@ const onlyIn = memoize((holder: RenderUnit) =>
   ),
 );
 
-const typeAndFileOf = ({ type, file }: Resource): string => `${type} ${file}`;
+const typeAndFileOf = ({ type, file }: Resource): string => `${type} ${withoutRoot(file)}`;
 
 function successorOf(old: Resource, unit: RenderUnit, base: RepositoryModel): Resource | undefined {
   if (old.app) return counterpartsOf(base, unit.tree.model).renamedTo.get(old.app)?.resource;
@@ -121,7 +122,7 @@ function adopterOf(old: Resource, unit: RenderUnit, base: RepositoryModel): Reso
   const { model } = unit.tree;
   const { earlier } = counterpartsOf(base, model);
   const isAdopter = (one: Resource): boolean => {
-    if (one.maybe || (!old.generatedBy && (!one.owner || one.owner === unit))) return false;
+    if (one.maybe || one.unit.tree.isPreview || (!old.generatedBy && (!one.owner || one.owner === unit))) return false;
     const holder = earlier.get(one.unit);
     return one.unit.tree === unit.tree || !holder || !namesKnownTo(holder).has(`${old.type} ${old.name}`);
   };

@@ -1,6 +1,6 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { App, Source } from '../../../deployment/model';
-import { readsCheckout } from '../../../deployment/sources/location';
+import { isOfThisRepository } from '../../../deployment/sources/location';
 import { knownAddressesOf, repositoryKey } from '../../../deployment/sources/repository';
 import { at, entriesAt, isAbsent, isBlank, isClosed, isFilled, keyOriginAt, textAt } from '../../../document/access';
 import { isAmongSeveral, looksLikeGit, sourcesInUse, toolBlocksOf } from '../../../semantic/argocd/source-blocks';
@@ -154,7 +154,7 @@ function wrongAddress(source: Source, app: App): Problem | undefined {
       message: `chart makes Argo CD look for an index.yaml at repoURL, which ${isGit ? 'is' : 'looks like'} a Git repository. ${isFilled(value, 'path') ? 'It wins over path, so remove it.' : 'For a chart in Git, use path.'}`,
     };
   if (
-    readsCheckout(source) ||
+    isOfThisRepository(source) ||
     !isBlank(value, 'chart') ||
     !isFilled(value, 'path') ||
     looksLikeGit(url) ||

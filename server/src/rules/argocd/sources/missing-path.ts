@@ -5,13 +5,13 @@ import { isValuesGlob } from '../../../deployment/helm/value-files';
 import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
 import { type App, isApp, type MissingPath, type RenderUnit } from '../../../deployment/model';
 import { readsStandIn } from '../../../deployment/sources/location';
-import { knownAddressesOf, repositoryKey } from '../../../deployment/sources/repository';
+import { isUpToDate, knownAddressesOf, repositoryKey } from '../../../deployment/sources/repository';
 import { flagAt, select, textAt } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
 import { followsAnotherEnvironment } from '../../../semantic/argocd/branches';
 import { isInSubmodule, similarPath, similarPattern } from '../../../semantic/argocd/similar-paths';
 import { isCertain, isDeployed } from '../../../semantic/certainty';
-import { folderOf, resolvePath } from '../../../workspace/paths';
+import { folderOf, resolvePath, rootOf, withoutRoot } from '../../../workspace/paths';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, rewrite, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
@@ -30,9 +30,9 @@ export const missingPath: Rule = {
   id: 'argocd/missing-path',
   severity: 'error',
   docs: {
-    summary: 'A source folder, values file or kustomize entry does not exist in this repository.',
+    summary: 'A source folder, values file or kustomize entry does not exist.',
     why: `The app shows a ComparisonError and cannot sync. A \`$ref\` values file starts at the root of the repository, whatever \`path\` that
-source has; any other starts at the chart's folder. A glob among them has to match a file. Nothing is said of another repository, a submodule, a tag or a branch other than the one
+source has; any other starts at the chart's folder. A glob among them has to match a file. A tag or commit is judged if Git has it or it has been downloaded. Nothing is said of a branch of another repository, a submodule, or a branch other than the one
 checked out (a topic branch stands for \`main\`, unless environments have branches of their own), with \`ignoreMissingValueFiles\`, or of an app in a folder of examples that names a fork and that no app deploys. In a kustomization of Applications that no app deploys it is a warning, since a script may make the file; so it is where a chart makes the Application from values that were guessed.`,
     fix: 'Changes the path to one that exists and is spelt much like it, or that starts from the right folder. In a folder of more than 200 entries, only a name that is about one typo away is offered.',
     bad: { ...WEB, ...sourcedFrom('path: Web') },
@@ -46,6 +46,11 @@ checked out (a topic branch stands for \`main\`, unless environments have branch
     for (const missing of distinct.values()) {
       // A build variable is filled in later, and a printed map is for argocd/appset-dialect.
       if (missing.at.maybe || /\$|map\[/.test(missing.path) || mayBeMiscomputed(missing, unit, snapshot)) continue;
+      const root = rootOf(missing.path);
+      if (root !== '') {
+        if (isUpToDate(snapshot, root) && !mayBeLeftOut(missing, unit)) yield* inOtherRoot(missing, unit, snapshot);
+        continue;
+      }
       const path = resolvePath('', missing.path);
       // A source outside the repository is for argocd/invalid-source.
       if (path === undefined ? missing.role === 'source' : isInSubmodule(snapshot, path)) continue;
@@ -122,6 +127,17 @@ function inApplication({ role, path, at }: MissingPath, app: App, snapshot: Snap
     message: `${path} ${mistake}.${start}${meant ? ` Did you mean ${meant}?` : ''}`,
     fixes: meant ? [changeToGuess(meant, set(app.resource, [...field.source.path, ...field.path], meant))] : [],
     severity: !isCertain(app.resource, 'values') ? 'warning' : 'error',
+  };
+}
+
+function* inOtherRoot({ role, path, at }: MissingPath, unit: RenderUnit, snapshot: Snapshot): Generator<Problem> {
+  const inside = resolvePath(rootOf(path), withoutRoot(path));
+  if (inside === undefined || snapshot.kindOf(inside) || isInSubmodule(snapshot, inside)) return;
+  const isSure = isApp(unit) && isCertain(unit.resource, 'values');
+  yield {
+    at,
+    severity: isSure ? 'error' : 'warning',
+    message: `${withoutRoot(path)} does not exist in ${rootOf(path)}, ${CONSEQUENCES[role]}.`,
   };
 }
 

@@ -1,0 +1,47 @@
+import { isApp, lineageOf } from '../../deployment/model';
+import { placeThatBringsIn, sourceUsesOf } from '../../deployment/sources/uses';
+import { locationKey } from '../../document/origin';
+import type { Fix } from '../../rules/fix';
+import { lazy } from '../../util/memoize';
+import { rootOf, withoutRoot } from '../../workspace/paths';
+import type { Snapshot } from '../../workspace/snapshot';
+import type { Occurrence } from './check-unit';
+import { silences, suppressionsIn } from './suppressions';
+
+export interface Judge {
+  readonly snapshot: Snapshot;
+  isOwn(file: string): boolean;
+  isChangeRule(id: string): boolean;
+}
+
+/**
+ * Moves what is found in a download, another checkout or a pinned revision to the place that brings that in.
+ * Only what the user can act on is kept: a failing sync, a change that they made, and what a fix to their Application ends.
+ */
+export function broughtHome(occurrences: readonly Occurrence[], judge: Judge): Occurrence[] {
+  const likeness = ({ rule, at, message }: Occurrence): string => `${rule} ${withoutRoot(at.file)} ${message}`;
+  const inWorkingTree = lazy(() => new Set(occurrences.filter(({ at }) => rootOf(at.file) === '').map(likeness)));
+  return occurrences.flatMap((one) => {
+    const { at, unit, rule, severity } = one;
+    const root = rootOf(at.file);
+    if (root === '') return one;
+    const applications = new Set<unknown>(lineageOf(unit).flatMap((above) => (isApp(above) ? above.resource : [])));
+    const isOwnFix = ({ intents }: Fix): boolean =>
+      intents.every(
+        (intent) =>
+          intent.op !== 'rewrite' && applications.has(intent.subject) && judge.isOwn(intent.subject.value.origin.file),
+      );
+    const fixes = one.fixes.filter(isOwnFix);
+    const isActionable =
+      severity === 'error' || judge.isChangeRule(rule) || (severity === 'warning' && fixes.length > 0);
+    const place = isActionable ? placeThatBringsIn(at, unit) : undefined;
+    if (!place || suppressionsIn(judge.snapshot, at.file).some((suppression) => silences(suppression, one))) return [];
+    const isRevision = lineageOf(unit)
+      .flatMap(sourceUsesOf)
+      .some(({ location }) => location.root === root && location.kind === 'revision');
+    // The working tree's copy of the mistake is the one to fix first.
+    if (isRevision && (!judge.isOwn(withoutRoot(at.file)) || inWorkingTree().has(likeness(one)))) return [];
+    const key = `${one.key} ${locationKey(place)}`;
+    return { ...one, at: place, key, fixes, message: `In ${at.file}: ${one.message}` };
+  });
+}

@@ -1,0 +1,109 @@
+import { InvalidArgumentError } from 'commander';
+import { type NamedRemote, remotesNamedIn } from '../analysis/ide/remotes';
+import { modelOf } from '../deployment/repository-model';
+import { DownloadCache } from '../host/download-cache';
+import { fetchAll, type Outcome, outcomeOffline } from '../host/fetch/fetcher';
+import { counted } from '../semantic/wording';
+import { groupBy } from '../util/group-by';
+import { describeRemote, type Remote, remoteKey } from '../workspace/remotes';
+import { type Scope, scopeOf } from './scope';
+import { openSession, type SessionFlags } from './session';
+import { note, printable } from './terminal';
+import { systemReason, UsageError } from './usage-error';
+
+export interface FetchFlags extends SessionFlags {
+  readonly dryRun?: boolean;
+  readonly timeout: number;
+  readonly maxSize: number;
+}
+
+const SIGNALS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
+
+export function positiveNumber(text: string): number {
+  if (!(Number(text) > 0 && Number(text) <= 1e6))
+    throw new InvalidArgumentError('It must be a number above 0, and at most a million.');
+  return Number(text);
+}
+
+/** By key, each with the place that names it. */
+function remotesIn(scope: Scope, flags: FetchFlags): Map<string, { remote: Remote; place: string }> {
+  const session = openSession(scope, flags);
+  const { model, options } = session.analysis;
+  const covers = (file: string): boolean => session.covers(file);
+  const found = new Map<string, { remote: Remote; place: string }>();
+  const add = ({ remote }: NamedRemote, place: string): void => {
+    if (!found.has(remoteKey(remote))) found.set(remoteKey(remote), { remote, place });
+  };
+  for (const one of remotesNamedIn(model, covers))
+    add(one, `${session.display(one.at.file)}:${session.places.lineOf(one.at)}`);
+  for (const one of options.base ? remotesNamedIn(modelOf(options.base), covers) : [])
+    add(one, `${session.display(one.at.file)} at ${flags.base}`);
+  return found;
+}
+
+function lineFor(status: string, remote: Remote, outcome?: Outcome): string {
+  const choice = outcome && outcome.status !== 'failed' && !outcome.resolution.isPinned && remote.kind !== 'file';
+  return `${status.padEnd(10)}  ${printable(describeRemote(remote))}${choice ? `, now ${printable(outcome.resolution.label)}` : ''}`;
+}
+
+export async function fetch(path: string | undefined, flags: FetchFlags): Promise<number> {
+  const scope = scopeOf(path ?? '.');
+  const cache = new DownloadCache();
+  let named = remotesIn(scope, flags);
+  const noteFailure = (remote: Remote, reason: string): void =>
+    note(`${named.get(remoteKey(remote))?.place}: ${describeRemote(remote)} is not downloaded: ${reason}`);
+  if (named.size === 0) {
+    process.stdout.write('Nothing to download.\n');
+    return 0;
+  }
+  if (flags.dryRun) {
+    let exitCode = 0;
+    for (const { remote, place } of named.values()) {
+      const outcome = outcomeOffline(remote, cache);
+      const status = outcome
+        ? outcome.status === 'failed'
+          ? 'refuse'
+          : 'keep'
+        : cache.find(remote)
+          ? 'refresh'
+          : 'download';
+      process.stdout.write(`${lineFor(status, remote)}  ${printable(place)}\n`);
+      if (outcome?.status !== 'failed') continue;
+      noteFailure(remote, outcome.reason);
+      exitCode = 2;
+    }
+    return exitCode;
+  }
+
+  const interrupt = new AbortController();
+  for (const [signal, exitCode] of Object.entries(SIGNALS)) process.on(signal, () => interrupt.abort(exitCode));
+  let isFirst = true;
+  const outcomes = await fetchAll({
+    cache,
+    signal: interrupt.signal,
+    limits: { seconds: flags.timeout, mebibytes: flags.maxSize },
+    named() {
+      if (!isFirst) named = remotesIn(scope, flags);
+      isFirst = false;
+      return [...named.values()].map(({ remote }) => remote);
+    },
+    onOutcome(outcome, done, total) {
+      if (outcome.status !== 'failed')
+        process.stdout.write(`[${done}/${total}] ${lineFor(outcome.status, outcome.remote, outcome)}\n`);
+      else if (!outcome.missingProgram) noteFailure(outcome.remote, outcome.reason);
+    },
+  }).catch((error: unknown) => {
+    throw error instanceof Error && 'syscall' in error
+      ? new UsageError(`${cache.folder} cannot be written: ${systemReason(error)}`)
+      : error;
+  });
+  const failed = outcomes.filter((outcome) => outcome.status === 'failed');
+  for (const [program, [first, ...others]] of groupBy(failed, ({ missingProgram }) => missingProgram))
+    if (program && first) note(`${first.reason}, and is needed for ${counted(others.length + 1, 'download')}`);
+  const count = (status: Outcome['status']): string =>
+    `${outcomes.filter((one) => one.status === status).length} ${status}`;
+  process.stdout.write(`${[count('downloaded'), count('unchanged'), count('failed')].join(', ')}.\n`);
+  if (!interrupt.signal.aborted) return failed.length > 0 ? 2 : 0;
+  note('interrupted; what was finished is kept');
+  return interrupt.signal.reason as number;
+}
