@@ -1,5 +1,4 @@
 // Takes the pictures of the docs and of the walkthrough from the packaged extension, running on examples/ in code-server.
-import { copyFileSync } from 'node:fs';
 import { withCodeServer } from '../test/editor/code-server.mjs';
 import { inProject, stage } from '../test/editor/stage.mjs';
 import { Workbench } from '../test/editor/workbench.mjs';
@@ -16,25 +15,26 @@ const settings = {
 
 async function photograph(page, host, staged, theme) {
   const workbench = new Workbench(page);
-  const take = async (step, inDocs) => {
-    await workbench.photograph(inProject(`client/media/${step}-${theme}.png`));
-    if (inDocs && theme === 'light')
-      copyFileSync(inProject(`client/media/${step}-${theme}.png`), inProject(`docs/images/${inDocs}.png`));
+  // The walkthrough shows its pictures small, so they are cut to what matters.
+  const take = async (step, part, inDocs) => {
+    await workbench.photograph(inProject(`client/media/${step}-${theme}.png`), part);
+    if (inDocs && theme === 'light') await workbench.photograph(inProject(`docs/images/${inDocs}.png`));
+    await page.keyboard.press('Escape');
   };
   await workbench.load(host, staged);
 
   await workbench.open('media/database.yaml', 12, 10);
   await workbench.showFixes();
-  await take('fix', 'fixes');
+  await take('fix', { x: 275, width: 700, height: 450 }, 'fixes');
 
   await workbench.open('media/bucket-keys.yaml', 6, 10);
   await workbench.showHover();
-  await take('finding', 'hover');
+  await take('finding', { x: 275, width: 825, height: 430 }, 'hover');
 
   await page.locator('.statusbar-item[id$="synclint.versions"]').click();
   await page.mouse.move(800, 400);
   await page.locator('.quick-input-list .monaco-list-row', { hasText: 'Longhorn' }).waitFor();
-  await take('versions');
+  await take('versions', { x: 235, y: 0, width: 630, height: 180 });
 
   await page.locator('.pane-header', { hasText: 'gitops' }).click();
   await workbench.expand('Sync Plan');
@@ -45,7 +45,7 @@ async function photograph(page, host, staged, theme) {
     .click();
   // Away from the tree, whose tooltip would cover it.
   await page.mouse.click(500, 450);
-  await take('plan', 'sync-plan');
+  await take('plan', { width: 690, height: 450 }, 'sync-plan');
 }
 
 for (const [theme, name] of Object.entries(THEMES)) {

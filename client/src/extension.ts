@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { commands, type ExtensionContext, window } from 'vscode';
 import { registerFetchCommand } from './fetch';
 import { createClient } from './language-client';
@@ -7,6 +8,8 @@ import { registerExplainCommand } from './rule-pages';
 import { Server } from './server';
 import { showSyncPlan } from './sync-plan';
 import { showVersions } from './versions-item';
+
+const WELCOME_MS = 1000;
 
 let running: Server | undefined;
 
@@ -19,9 +22,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     commands.registerCommand('synclint.restart', () => server.restart()),
     commands.registerCommand('synclint.showOutput', () => output.show()),
     registerExplainCommand(server),
-    commands.registerCommand('synclint.getStarted', () =>
-      commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#getStarted`),
-    ),
+    commands.registerCommand('synclint.getStarted', () => showWalkthrough(context)),
     ...registerPlaceCommands(server),
     registerFetchCommand(server),
     ...showRenderedApps(server),
@@ -29,6 +30,16 @@ export async function activate(context: ExtensionContext): Promise<void> {
     ...showVersions(server),
   );
   await server.start();
+}
+
+async function showWalkthrough({ extension }: ExtensionContext): Promise<void> {
+  const open = (): Thenable<unknown> =>
+    commands.executeCommand('workbench.action.openWalkthrough', `${extension.id}#getStarted`);
+  await open();
+  // The first time that VS Code's welcome page opens, it shows its own walkthrough in place of the one that was asked for.
+  await setTimeout(WELCOME_MS);
+  const label = window.tabGroups.activeTabGroup.activeTab?.label ?? '';
+  if (window.tabGroups.activeTabGroup.activeTab?.input === undefined && !label.includes('Synclint')) await open();
 }
 
 export async function deactivate(): Promise<void> {

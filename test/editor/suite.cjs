@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { readFileSync, rmSync, writeFileSync } = require('node:fs');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { commands, ConfigurationTarget, window, workspace } = require('vscode');
+const { commands, ConfigurationTarget, Selection, window, workspace } = require('vscode');
 const {
   applyAction,
   diagnosticsIn,
@@ -21,6 +21,7 @@ const VALUES = 'apps/values.yaml';
 const WAVE = 'argocd.argoproj.io/sync-wave: "1"';
 
 const expectRules = (path, rules) => eventually(() => assert.deepEqual(rulesIn(uriOf(path)), rules));
+const tabLabels = () => window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ label }) => label));
 const lensesOf = (document) => commands.executeCommand('vscode.executeCodeLensProvider', document.uri);
 
 const tests = {
@@ -51,6 +52,9 @@ const tests = {
     const values = await workspace.openTextDocument(uriOf(VALUES));
     assert.match(values.getText(), /path: media\n[^]* {4}ignoreDifferences:\n {6}- group: external-secrets\.io/);
     await expectRules(DRIFTING, []);
+    const beside = window.visibleTextEditors.find(({ document }) => document === values);
+    assert.match(values.getText(beside.selection), /^ignoreDifferences:/);
+    assert.equal(window.activeTextEditor.document.uri.path, uriOf(DRIFTING).path);
   },
 
   async 'fix-all applies the safe fixes'() {
@@ -122,8 +126,32 @@ const tests = {
 
   async 'a rule is explained in a Markdown preview'() {
     await applyAction(await open(HOOKED), 'argocd.argoproj.io/hook', /^Explain/);
-    const labels = () => window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ label }) => label));
-    await eventually(() => assert.ok(labels().includes('Preview lasting-hook.md'), labels().join()));
+    await eventually(() => assert.ok(tabLabels().includes('Preview lasting-hook.md'), tabLabels().join()));
+  },
+
+  async 'the link of a finding opens that preview too'() {
+    await expectRules(DRIFTING, ['eso/list-defaults-drift']);
+    const { scheme, path, query } = diagnosticsIn(uriOf(DRIFTING))[0].code.target;
+    assert.equal(scheme, 'command');
+    await commands.executeCommand(path, ...JSON.parse(query));
+    await eventually(() => assert.ok(tabLabels().includes('Preview list-defaults-drift.md'), tabLabels().join()));
+  },
+
+  async 'accepting a key opens its values'() {
+    const document = await open(DRIFTING);
+    await replace(document, 'property: password', 'decodingStr');
+    const end = positionOf(document, 'decodingStr').translate(0, 'ecodingStr'.length);
+    window.activeTextEditor.selection = new Selection(end, end);
+    await commands.executeCommand('editor.action.triggerSuggest');
+    await eventually(async () => {
+      await commands.executeCommand('acceptSelectedSuggestion');
+      assert.match(document.getText(), /decodingStrategy: Auto/);
+    });
+  },
+
+  async 'the walkthrough opens'() {
+    await commands.executeCommand('synclint.getStarted');
+    await eventually(() => assert.match(tabLabels().join(), /Walkthrough|Welcome/));
   },
 
   async 'an untitled buffer is checked'() {

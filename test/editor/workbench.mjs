@@ -46,11 +46,11 @@ export class Workbench {
     await this.page.waitForTimeout(1000);
   }
 
-  async photograph(path) {
+  /** All that is below the title bar, or a part of it. */
+  async photograph(path, part = {}) {
     const { width, height } = this.page.viewportSize();
     const titleBar = 35;
     await this.page.waitForTimeout(700);
-    await this.page.screenshot({ path, clip: { x: 0, y: titleBar, width, height: height - titleBar } });
-    await this.page.keyboard.press('Escape');
+    await this.page.screenshot({ path, clip: { x: 0, y: titleBar, width, height: height - titleBar, ...part } });
   }
 }

@@ -110,7 +110,7 @@ describe('one clear message', () => {
     commitAll(folder);
     await editor.configure({ baseRevision: 'mian' });
     await editor.configure({ baseRevision: 'mian', codeLens: false });
-    expect(messagesOf(editor)).toEqual([expect.stringMatching(/no commit "mian".*synclint\.baseRevision/)]);
+    expect(messagesOf(editor)).toEqual([expect.stringMatching(/^synclint\.baseRevision: Git knows no commit "mian"/)]);
   });
 
   it.each([

@@ -1,4 +1,7 @@
 import { at, itemsAt, textAt } from '../document/access';
+import { lineStartOf, nextLineOf } from '../document/lines';
+import type { Location } from '../document/origin';
+import { syntaxCauseAt } from '../document/syntax-causes';
 import { configOf, isListed, type Root } from '../workspace/config';
 import { documentsOf, mappingIn } from '../workspace/documents';
 import { filesOf, isYamlPath, type Traits, traitsOf } from '../workspace/inventory';
@@ -126,16 +129,28 @@ function profilesOf(snapshot: Snapshot, folder: string): EntryPoint[] {
   }));
 }
 
+const MARK = String.raw`\{\{|\{%|<%|%\{|^\s*\$\{`;
+const ANY_MARK = new RegExp(MARK, 'm');
+/** Not in a string: at the start of a line, a value or an item of a flow collection. */
+const BARE_MARK = new RegExp(String.raw`(?:^[ \t-]*|^[^"'#\n]*[:,[{][ \t]*)(?:${MARK})`, 'm');
+const BLOCK_SCALAR = /^( *)\S.*[|>][-+\d]*[ \t]*\r?\n(?:(?:\1 .*)?\r?\n)*/gm;
+
 const template = query((snapshot, file) => {
   const text = snapshot.text(file) ?? '';
-  if (!/\{\{|\{%|<%|[$%]\{|^#@/m.test(text)) return false;
-  // Braces inside the strings of valid YAML belong to ESO or an ApplicationSet.
-  return (
-    /^#@/m.test(text) ||
-    (documentsOf(snapshot, file) ?? []).some(
-      ({ problem }) => problem?.cause === 'syntax' && /\{\{|\{%|<%|%\{|^\s*\$\{/m.test(text),
-    )
-  );
+  if (/^#@/m.test(text)) return true;
+  const broken = ANY_MARK.test(text)
+    ? documentsOf(snapshot, file)?.flatMap(({ problem }) => (problem?.cause === 'syntax' ? problem.at : []))
+    : [];
+  if (!broken?.length) return false;
+  // Braces inside strings belong to ESO or an ApplicationSet, and do not explain a mistake on another line.
+  const isAtMark = ({ start }: Location): boolean =>
+    ANY_MARK.test(
+      text.slice(
+        lineStartOf(text, Math.max(0, lineStartOf(text, start) - 1)),
+        nextLineOf(text, nextLineOf(text, start)),
+      ),
+    ) && syntaxCauseAt(text, start) === undefined;
+  return BARE_MARK.test(text.replace(BLOCK_SCALAR, '')) || broken.some(isAtMark);
 });
 
 /** Whether a file outside any chart is some program's template rather than YAML. */

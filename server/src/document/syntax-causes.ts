@@ -1,5 +1,5 @@
 import { composeSyntax } from './compose';
-import { indentOf, lineEndOf, lineStartOf, nextLineOf, withLineFeeds } from './lines';
+import { indentOf, lineAt, lineEndOf, lineStartOf, nextLineOf, withLineFeeds } from './lines';
 import type { Hunk } from './shift';
 
 /** The slip behind a parser's complaint, which may stand far below it. */
@@ -24,7 +24,7 @@ const BEFORE_VALUE = /^ *(?:- +)*(?:(?:[^\s"'#:[{][^\s:]*|"[^"]*"|'[^']*'): +)?/
 const QUOTED = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'(?!'))/;
 const PASTED = /^[ \u00a0-]*(?:[\w./-]+:[ \u00a0]+)?/;
 /** A template's actions are no YAML, with or without the slip. */
-const ACTIONS = /\{\{[^]*?\}\}/g;
+const ACTIONS = /\{\{(?:(?!\{\{)[^])*?\}\}/g;
 /** An unclosed quote is noticed at most this far below. */
 const MAX_LINES_BACK = 5000;
 
@@ -65,7 +65,9 @@ export function syntaxCauseAt(saved: string, offset: number): SyntaxCause | unde
   };
   for (const find of [noBreakSpace, tab, unclosedQuote, textAfterQuote, indicator]) {
     const cause = index < 0 ? undefined : find(lines, index);
-    if (cause && helps(cause)) return cause;
+    // An action may hold quotes and signs of its own.
+    const mayBeTemplate = cause && find !== unclosedQuote && /\{[{%]|<%|[$%]\{/.test(lineAt(text, cause.start));
+    if (cause && !mayBeTemplate && helps(cause)) return cause;
   }
   return undefined;
 }

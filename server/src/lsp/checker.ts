@@ -172,7 +172,9 @@ export class Checker {
       this.logOnce('info', `Changes are not judged against ${baseRevision}: ${error.message}.`);
       // A folder without commits is no mistake, unless the user has named a revision.
       if (baseRevision !== DEFAULT_SETTINGS.baseRevision)
-        this.tellOnce(`Changes are not judged, since ${error.message}. Correct the setting synclint.baseRevision.`);
+        this.tellOnce(
+          `synclint.baseRevision: ${error.message}. Changes are not judged until the setting is corrected.`,
+        );
     }
   }
 

@@ -111,6 +111,17 @@ testRule('yaml/syntax', {
       fixes: [],
     },
     {
+      name: 'a mistake in a file that no app deploys, whose braces are all in strings',
+      files: {
+        'keys.yaml': `${keys('«a»: b')}  target:\n    template:\n      data:\n        a: "{{ .a }}"\n        b: |\n          {{ .b }}\n`,
+      },
+    },
+    {
+      name: 'an unclosed quote around such braces',
+      files: { 'shop/keys.yaml': keys('«"{{ .store }}»') },
+      fixes: fixedTo(/Close/, 'name: "{{ .store }}"'),
+    },
+    {
       name: 'an alias without its anchor',
       files: { 'shop/keys.yaml': keys('«*store»') },
       message: /No anchor/,
@@ -147,6 +158,14 @@ testRule('yaml/syntax', {
     {
       name: "another program's template, also in a folder named templates",
       files: { 'hack/templates/keys.yaml': JINJA, 'hack/templates/kustomization.yaml': 'resources: [keys.yaml]' },
+    },
+    {
+      name: "another program's template whose action has quotes of its own",
+      files: { 'hack/keys.yaml': keys('"{{ lookup("store") }}"') },
+    },
+    {
+      name: "another program's template whose comment holds what is no YAML",
+      files: { 'hack/keys.yaml': `{{/*\nOne\nTwo\nThree: a: b\nFour\n*/}}\n${keys('vault')}` },
     },
     {
       name: 'lines that hold only a placeholder',

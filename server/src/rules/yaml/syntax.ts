@@ -19,6 +19,7 @@ export const syntax: Rule = {
     summary: 'A manifest, values file or chart template cannot be parsed.',
     why: `Nothing in the app is rendered until it is fixed. A chart's templates are judged by what they render to, and only where nothing
 unknown could be the cause. A template of another program, outside any chart, gets no syntax errors unless an Application deploys it as it is.
+Braces that stand only inside strings, as those of an ApplicationSet do, make no such template.
 A line that holds only a placeholder, such as \`<ANNOTATIONS>\`, stands for lines that are not known.`,
     fix: `Closes a quote, quotes a value, or replaces a tab or a no-break space, where the line shows what was meant. The document is
 then deployed, and its other mistakes come to light, so these fixes are never made in bulk.`,
@@ -53,7 +54,7 @@ function verdictOn(
 ): Omit<Problem, 'at'> & Partial<Problem> {
   // A template's lines are YAML only where they have no action.
   const found = at.via ? undefined : syntaxCauseAt(text, at.start);
-  const cause = found && !lineAt(text, found.start).includes('{{') ? found : undefined;
+  const cause = found && isRendered && lineAt(text, found.start).includes('{{') ? undefined : found;
   const reason = cause?.reason ?? plainReason(message);
   if (isIgnored)
     return {
@@ -66,7 +67,7 @@ function verdictOn(
       message: `This value is not valid YAML where a template prints it: ${reason}.`,
       related: [{ at: at.via, message: 'It is printed here' }],
     };
-  if (!isRendered && lineAt(text, at.start).includes('{{'))
+  if (!isRendered && !cause && lineAt(text, at.start).includes('{{'))
     return {
       message:
         'This is not valid YAML, and no chart renders this file. Quote a value that starts with {{, or fill the template in.',
