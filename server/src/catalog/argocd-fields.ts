@@ -1,7 +1,8 @@
 import described from '../../../schemas/argocd-fields.json';
+import { fits } from '../document/access';
 import type { Path } from '../document/value';
-import { descriptionOf, type FieldDescription, type StoredDescription } from './field-descriptions';
-import { fitsPattern } from './path-patterns';
+import { argoDocs } from './argocd-annotations';
+import { type FieldMeaning, meaningFrom, type StoredDescription } from './field-descriptions';
 
 /** A kind, or fields that stand together in several places. Paths are dotted, with `*` for any one step. */
 interface Section {
@@ -11,22 +12,20 @@ interface Section {
   readonly nested?: Readonly<Record<string, string>>;
 }
 
-export type ArgoField = FieldDescription;
-
 const SECTIONS = new Map(Object.entries<Section>(described));
 
 /** What follows a pattern that a path starts with. */
 function after(pattern: string, path: Path): Path | undefined {
   const steps = pattern.split('.');
-  return fitsPattern(steps, path.slice(0, steps.length)) ? path.slice(steps.length) : undefined;
+  return fits(path.slice(0, steps.length), steps) ? path.slice(steps.length) : undefined;
 }
 
 /** What a field of Application, ApplicationSet or AppProject means. */
-export function argoFieldAt(kind: string, path: Path): ArgoField | undefined {
+export function argoFieldAt(kind: string, path: Path): FieldMeaning | undefined {
   const section = SECTIONS.get(kind);
   if (!section) return undefined;
   const [, stored] = Object.entries(section.fields).find(([pattern]) => after(pattern, path)?.length === 0) ?? [];
-  if (stored) return descriptionOf(stored, section.page);
+  if (stored) return meaningFrom(stored, section.page, argoDocs);
   for (const [pattern, name] of Object.entries(section.nested ?? {})) {
     const rest = after(pattern, path);
     if (rest) return argoFieldAt(name, rest);

@@ -1,7 +1,7 @@
 import described from '../../../schemas/eso-fields.json';
+import { fits } from '../document/access';
 import type { Path } from '../document/value';
-import { descriptionOf, type StoredDescription } from './field-descriptions';
-import { fitsPattern } from './path-patterns';
+import { type FieldMeaning, meaningFrom, type StoredDescription } from './field-descriptions';
 
 /** Fields that stand together in one or more places. */
 interface Section {
@@ -11,13 +11,9 @@ interface Section {
   readonly fields: Readonly<Record<string, StoredDescription>>;
 }
 
-export interface FieldMeaning {
+interface DescribedField extends FieldMeaning {
   /** The kind and the steps to the field, with `*` for any one step. */
   readonly pattern: readonly string[];
-  /** Markdown. */
-  readonly text: string;
-  readonly values: ReadonlyMap<string, string>;
-  readonly link: string;
 }
 
 const SECTIONS = new Map(Object.entries<Section>(described));
@@ -35,15 +31,14 @@ function placesOf(section: Section | undefined): string[][] {
   });
 }
 
-export const ESO_FIELDS: readonly FieldMeaning[] = [...SECTIONS.values()].flatMap((section) =>
+export const ESO_FIELDS: readonly DescribedField[] = [...SECTIONS.values()].flatMap((section) =>
   Object.entries(section.fields).flatMap(([path, stored]) => {
-    const { text, values, page } = descriptionOf(stored, section.page);
-    const meaning = { text, values, link: esoPage(page) };
+    const meaning = meaningFrom(stored, section.page, esoPage);
     return placesOf(section).map((place) => ({ ...meaning, pattern: [...place, ...path.split('.')] }));
   }),
 );
 
 export function meaningOfField(kind: string, path: Path): FieldMeaning | undefined {
   const steps = [kind, ...path];
-  return ESO_FIELDS.find(({ pattern }) => fitsPattern(pattern, steps));
+  return ESO_FIELDS.find(({ pattern }) => fits(steps, pattern));
 }

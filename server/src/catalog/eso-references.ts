@@ -1,6 +1,6 @@
 import stored from '../../../schemas/eso-references.json';
+import { fits } from '../document/access';
 import type { Path } from '../document/value';
-import { fitsPattern } from './path-patterns';
 
 // What providers do with the `namespace` in a store's reference. Every path is below `spec.provider`.
 
@@ -22,8 +22,7 @@ export interface ReferenceCheck {
 // The catch-all for authorities yields to the providers that are stricter.
 const PRECEDENCE: readonly NamespaceDemand[] = ['strictAuthority', 'required', 'optional', 'authority'];
 
-const isAmong = (patterns: readonly string[], path: Path): boolean =>
-  patterns.some((pattern) => fitsPattern(pattern.split('.'), path));
+const isAmong = (patterns: readonly string[], path: Path): boolean => patterns.some((pattern) => fits(path, pattern));
 
 function versionFor(byVersion: Readonly<Record<string, readonly string[]>>, path: Path): string | undefined {
   return Object.entries(byVersion).find(([, patterns]) => isAmong(patterns, path))?.[0];

@@ -144,6 +144,12 @@ export function select(root: Value | undefined, pattern: string | Path): Match[]
   return matches;
 }
 
+/** Whether a path has just the steps of such a pattern. */
+export function fits(path: Path, pattern: string | Path): boolean {
+  const steps = typeof pattern === 'string' ? pattern.split('.') : pattern;
+  return steps.length === path.length && steps.every((step, index) => step === '*' || step === path[index]);
+}
+
 // Rules ask for far more than they find, so nothing is allocated on the way to a miss.
 function collect(value: Value, steps: Path, path: (string | number)[], matches: Match[]): void {
   const step = steps[path.length];
@@ -223,4 +229,10 @@ export function isFilled(root: Value | undefined, ...path: Path): boolean {
   const value = at(root, ...path);
   if (!value || value.kind === 'unknown' || value.origin.maybe) return false;
   return value.kind !== 'scalar' || value.value !== '';
+}
+
+/** A scalar as a template prints it. */
+export function printedText(value: Value | undefined): string | undefined {
+  const isTyped = value?.kind === 'scalar' && typeof value.value !== 'string' && value.value !== null;
+  return isTyped ? String(value.value) : textAt(value);
 }

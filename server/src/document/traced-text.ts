@@ -1,3 +1,4 @@
+import { partitionPoint } from '../util/partition-point';
 import { altered } from './altered';
 import { NOWHERE, type Origin } from './origin';
 import { UNKNOWN_MARK } from './value';
@@ -53,14 +54,8 @@ export function isAllOrNothing({ text, pieces, holes }: TracedText): boolean {
 
 /** The index of the piece that holds the character at an offset. */
 export function pieceIndexAt(pieces: readonly Pick<Piece, 'at'>[], offset: number): number {
-  let low = 0;
-  let high = pieces.length - 1;
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if ((pieces[middle]?.at ?? 0) <= offset) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  const started = partitionPoint(pieces, ({ at }) => at <= offset);
+  return Math.max(0, started - 1);
 }
 
 const UNWRITTEN = { origin: NOWHERE };

@@ -14,6 +14,16 @@ export function memoize<K extends object, T>(compute: (key: K) => T): (key: K) =
   };
 }
 
+/** Like `memoize`, for a function that also takes a key. */
+export function memoizeByKey<O extends object, K, T>(compute: (object: O, key: K) => T): (object: O, key: K) => T {
+  const resultsFor = memoize<O, Map<K, T>>(() => new Map());
+  return (object, key) => {
+    const results = resultsFor(object);
+    if (!results.has(key)) results.set(key, compute(object, key));
+    return results.get(key) as T;
+  };
+}
+
 const MAX_TEXTS = 2000;
 const MAX_LENGTH = 200;
 

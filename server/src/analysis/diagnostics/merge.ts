@@ -1,9 +1,9 @@
-import { groupBy } from '../../util/group-by';
-import { lazy } from '../../util/memoize';
 import { isApp, type RenderUnit } from '../../deployment/model';
 import { walk } from '../../document/access';
 import { type Location, locationKey } from '../../document/origin';
 import { listed } from '../../semantic/wording';
+import { firstOfEach, groupBy } from '../../util/group-by';
+import { lazy } from '../../util/memoize';
 import type { Occurrence } from './check-unit';
 import { type Finding, SEVERITIES } from './finding';
 
@@ -27,12 +27,10 @@ export function mergeOccurrences(occurrences: readonly Occurrence[], units: read
     const related = new Map(
       peers.flatMap((one) => one.related).map((one) => [`${locationKey(one.at)} ${one.message}`, one]),
     );
-    const fixes = [
-      ...groupBy(
-        peers.flatMap((one) => one.fixes),
-        ({ id }) => id,
-      ).values(),
-    ].flatMap(([first]) => first ?? []);
+    const fixes = firstOfEach(
+      peers.flatMap((one) => one.fixes),
+      ({ id }) => id,
+    );
     const { rule, severity, at } = best;
     return {
       rule,

@@ -58,7 +58,7 @@ function* inOwnValuesFile(
 ): Generator<Candidate> {
   const file = joinPath(folderOf(origin.file), 'values.yaml');
   const values = readDocuments(fileText(file, textOf(file) ?? ''))[0]?.value;
-  const edits = values?.kind === 'map' ? planEdits(values, changes, textOf, () => false) : undefined;
+  const edits = values?.kind === 'map' ? planEdits(values, changes, textOf) : undefined;
   if (edits) yield { edits };
 }
 

@@ -1,13 +1,11 @@
 import { APPLICATION, APPLICATION_SET } from '../../deployment/kinds';
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
 import {
+  type AppTree,
   type ChartUse,
   isApp,
+  type RenderUnit,
   type Resource,
   type Subject,
-  type AppTree,
-  type RenderUnit,
 } from '../../deployment/model';
 import { at, childrenOf } from '../../document/access';
 import { applyChanges, type Change, isRelocation, targetOf } from '../../document/edit/change';
@@ -16,11 +14,14 @@ import { type Path, sameValue } from '../../document/value';
 import { changesOf, type Fix, rewritesOf } from '../../rules/fix';
 import type { SubjectChange, UnitChange } from '../../semantic/changes/compare';
 import { type FieldChange, fieldChanges } from '../../semantic/changes/fields';
+import { isResource } from '../../semantic/references/references';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import type { Analysis } from '../analysis';
 import { additionsTo } from './differences';
 import type { Draft } from './draft';
 import { losesEmptiedMap } from './empty-maps';
-import { isResource, type Outcome } from './trial';
+import type { Outcome } from './trial';
 
 type Changed = Resource | ChartUse;
 

@@ -1,17 +1,17 @@
-import { groupBy } from '../../util/group-by';
 import { isApp, lineageOf, type RenderUnit } from '../../deployment/model';
 import { formatPath } from '../../document/access';
 import { applyEdits, combineEdits, composeEdits, type TextEdit } from '../../document/edit/text-edit';
 import { ALL_RULES } from '../../rules/index';
-import { kindAndName, listed, theApp } from '../../semantic/wording';
 import { compareRepositories } from '../../semantic/changes/compare';
+import { isResource } from '../../semantic/references/references';
+import { kindAndName, listed, theApp } from '../../semantic/wording';
+import { groupBy } from '../../util/group-by';
 import { Analysis } from '../analysis';
 import type { Finding } from '../diagnostics/finding';
 import { describe, type Draft, draftsOf, type ResolvedFix } from './draft';
 import { effectsOf, type SideEffect } from './effects';
 import { isDamaged, newFindings, type Trial, withAllRules } from './regressions';
 import { tryTogether } from './together';
-import { isResource } from './trial';
 
 export interface ProvedFix extends ResolvedFix {
   /** It has side effects, which its title names and only a person can weigh. */

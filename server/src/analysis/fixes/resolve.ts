@@ -1,7 +1,7 @@
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
 import { EditSet, type TextEdit } from '../../document/edit/text-edit';
 import type { Fix } from '../../rules/fix';
+import { firstOfEach, groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../diagnostics/finding';
 import { describe, type Draft, draftsOf, type ResolvedFix } from './draft';
@@ -131,5 +131,5 @@ function* carriedDrafts(analysis: Analysis, fix: Fix, finding: Finding | undefin
 }
 
 function distinct<T extends Pick<Draft, 'edits'>>(fixes: readonly T[]): T[] {
-  return [...groupBy(fixes, ({ edits }) => JSON.stringify(edits)).values()].flatMap(([first]) => first ?? []);
+  return firstOfEach(fixes, ({ edits }) => JSON.stringify(edits));
 }

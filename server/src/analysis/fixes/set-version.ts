@@ -23,14 +23,6 @@ export function editsSettingVersion(
   const path = ['versions', component];
   const change =
     version === undefined ? ({ op: 'remove', path } as const) : ({ op: 'set', path, value: version } as const);
-  const edits =
-    document.value?.kind === 'map'
-      ? planEdits(
-          document.value,
-          [change],
-          () => text,
-          () => false,
-        )
-      : undefined;
+  const edits = document.value?.kind === 'map' ? planEdits(document.value, [change], () => text) : undefined;
   return edits && combineEdits(edits);
 }

@@ -1,16 +1,17 @@
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { applyChanges, type Change } from '../../document/edit/change';
 import type { EditableText } from '../../document/edit/plan';
 import { combineEdits, EditSet, type TextEdit } from '../../document/edit/text-edit';
 import { sameValue } from '../../document/value';
 import { changesOf, type Fix } from '../../rules/fix';
+import { isResource } from '../../semantic/references/references';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import type { Analysis } from '../analysis';
 import { directEdits } from './candidates';
 import { additionsTo } from './differences';
 import { losesEmptiedMap } from './empty-maps';
-import { editableTextIn, isResource, siblingsOf, withEdits } from './trial';
+import { editableTextIn, siblingsOf, withEdits } from './trial';
 
 // Trying a fix renders its unit again, so trying each alone would take time by the square of the unit's size.
 // Fixes that edit apart, each where its resource is written, can share one trial.

@@ -1,11 +1,12 @@
 import { APPLICATION } from '../../deployment/kinds';
-import { groupBy } from '../../util/group-by';
 import type { Resource, Subject } from '../../deployment/model';
 import { at, itemsAt } from '../../document/access';
 import { applyChanges, type Change } from '../../document/edit/change';
 import type { EditableText } from '../../document/edit/plan';
 import { applyEdits, combineEdits, composeEdits, type TextEdit } from '../../document/edit/text-edit';
 import { type Mapping, type Path, sameValue } from '../../document/value';
+import { isResource } from '../../semantic/references/references';
+import { groupBy } from '../../util/group-by';
 import { query, type Snapshot } from '../../workspace/snapshot';
 import type { Analysis } from '../analysis';
 import { type Candidate, candidatesFor } from './candidates';
@@ -118,8 +119,4 @@ function holdsSame(other: Mapping, own: Mapping, path: Path): boolean {
   const removed = at(own, ...path);
   const candidates = typeof path.at(-1) === 'number' ? itemsAt(other, ...path.slice(0, -1)) : [at(other, ...path)];
   return candidates.some((value) => (value && removed ? sameValue(value, removed) : value === removed));
-}
-
-export function isResource(subject: Subject): subject is Resource {
-  return 'apiVersion' in subject;
 }

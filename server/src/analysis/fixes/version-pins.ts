@@ -27,7 +27,7 @@ export function withVersionPins(analysis: Analysis, draft: Draft): Draft[] {
   return inSelector.slice(0, pins.some(({ key }) => key === 'version') ? 2 : 1).flatMap((selectorChange) => {
     const more = pins.flatMap(({ holder, key }) => {
       const change: Change = key === 'version' ? selectorChange : { op: 'set', path: [key], value: apiVersion };
-      return planEdits(holder, [change], editableTextIn(analysis), () => false) ?? [];
+      return planEdits(holder, [change], editableTextIn(analysis)) ?? [];
     });
     const edits = combineEdits([...draft.edits, ...more]);
     return edits ? { ...draft, edits } : [];

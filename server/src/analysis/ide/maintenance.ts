@@ -2,15 +2,17 @@ import type { RenderUnit } from '../../deployment/model';
 import { indentOf, lineAt, lineBreakOf, lineEndOf, lineStartOf } from '../../document/lines';
 import { covers, type Location } from '../../document/origin';
 import { type Fix, rewrite, set } from '../../rules/fix';
+import { isLonghornChart, newestVersion, versionsOfChart } from '../../semantic/longhorn/installation';
 import {
+  type DeclaredSetting,
   DRAIN_POLICY,
   EVERYDAY_POLICY,
   MAINTENANCE_POLICY,
   MOVED_BY_POLICY,
-} from '../../semantic/longhorn/drain-policy';
-import { isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
-import { newestVersion } from '../../semantic/longhorn/versions';
-import { type DeclaredSetting, SETTING, settingsInChart, settingsInResource } from '../../semantic/longhorn/settings';
+  SETTING,
+  settingsInChart,
+  settingsInResource,
+} from '../../semantic/longhorn/settings';
 import type { Analysis } from '../analysis';
 import { unitsReading } from './cursor';
 

@@ -1,5 +1,6 @@
 import { allOf, anyOf, at, flagAt, isClosed, itemsAt, not, spellingAt, textAt } from '../../document/access';
 import type { Path, Truth } from '../../document/value';
+import { splitItems } from '../../util/split-items';
 import type { App, Resource } from '../model';
 
 export const HOOK = 'argocd.argoproj.io/hook';
@@ -23,10 +24,8 @@ export function annotationPath(key: string): Path {
 export function annotationItems({ value }: Pick<Resource, 'value'>, key: string): string[] | undefined {
   const annotation = at(value, ...annotationPath(key));
   if (!annotation) return [];
-  return spellingAt(annotation)
-    ?.split(',')
-    .map((item) => item.trim())
-    .filter(Boolean);
+  const text = spellingAt(annotation);
+  return text === undefined ? undefined : splitItems(text);
 }
 
 export function hasAnnotationItem(resource: Pick<Resource, 'value'>, key: string, item: string): Truth {

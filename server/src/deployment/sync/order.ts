@@ -1,9 +1,9 @@
 import { KIND_ORDER } from '../../catalog/argocd-versions';
 import { at, spellingAt, textAt } from '../../document/access';
-import { CRD } from '../kinds';
-import { memoize } from '../../util/memoize';
 import { memoizeByContent } from '../../document/content-id';
-import type { Resource, RenderUnit } from '../model';
+import { memoize } from '../../util/memoize';
+import { CRD } from '../kinds';
+import type { RenderUnit, Resource } from '../model';
 import { annotationItems, annotationPath, HELM_HOOK, HELM_HOOK_WEIGHT, HOOK, SYNC_WAVE } from './options';
 
 export const PHASES = ['PreSync', 'Sync', 'PostSync', 'SyncFail', 'PreDelete', 'PostDelete'] as const;
@@ -32,13 +32,7 @@ export interface Timing {
 }
 
 /** `undefined` if it is not known whether the resource is a hook. */
-export function timingOf(resource: Resource): Timing | undefined {
-  return knownTiming(resource);
-}
-
-const knownTiming = memoizeByContent(readTiming);
-
-function readTiming(resource: Resource): Timing | undefined {
+export const timingOf = memoizeByContent((resource: Resource): Timing | undefined => {
   const [own, helm] = [annotationItems(resource, HOOK), annotationItems(resource, HELM_HOOK)];
   const wave = waveOf(resource);
   const phases = PHASES.filter((phase) => own?.includes(phase));
@@ -52,7 +46,7 @@ function readTiming(resource: Resource): Timing | undefined {
     };
   }
   return at(resource.value, ...annotationPath(HOOK)) ? { hook: HOOK, phases: [], wave } : { phases: ['Sync'], wave };
-}
+});
 
 function waveOf({ value }: Resource): number | undefined {
   for (const key of [SYNC_WAVE, HELM_HOOK_WEIGHT]) {

@@ -19,7 +19,7 @@ export function planEdits(
   root: Mapping,
   changes: readonly Change[],
   textOf: EditableText,
-  mayGo: (path: Path) => boolean,
+  mayGo: (path: Path) => boolean = () => false,
 ): TextEdit[] | undefined {
   try {
     const plan = new Plan(root, textOf, mayGo);

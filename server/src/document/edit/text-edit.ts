@@ -1,3 +1,4 @@
+import { partitionPoint } from '../../util/partition-point';
 import { type Location, locationKey } from '../origin';
 
 export interface TextEdit extends Location {
@@ -107,11 +108,5 @@ export class EditSet {
 }
 
 function firstReaching(sorted: readonly Location[], offset: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((sorted[middle]?.end ?? 0) < offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return partitionPoint(sorted, ({ end }) => end < offset);
 }

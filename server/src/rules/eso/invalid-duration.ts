@@ -1,13 +1,10 @@
 import type { VersionRanges } from '../../catalog/version';
-import type { Resource } from '../../deployment/model';
 import { numberAt, select, textAt } from '../../document/access';
-import type { Path } from '../../document/value';
 import { ESO_TYPES, EXTERNAL_SECRET, STORE_TYPES, webhookRefusal } from '../../semantic/eso/kinds';
-import { parseDuration } from '../../util/duration';
-import { type Fix, safeFix, set } from '../fix';
+import { durationTerms, parseDuration } from '../../util/duration';
+import { safeFix, set } from '../fix';
 import type { Rule } from '../rule';
 import { quoted } from '../support/field-wording';
-import { respellDuration } from './support/durations';
 import { secretFrom } from './support/examples';
 
 const IN_STORE = ['refreshInterval', 'provider.webhook.timeout', 'provider.onepasswordSDK.cache.ttl'];
@@ -72,13 +69,31 @@ the operator then cannot read them.`,
           inVersions,
           restsOnAbsence: text === '',
           message: `${quoted(text)} is not a duration, so ${consequence}. ${meant ? `Write ${meant}.` : 'Give a number and a unit of h, m or s, such as 1h30m.'}`,
-          fixes: meant === undefined ? [] : [respelling(resource, path, meant)],
+          fixes: meant === undefined ? [] : [safeFix(`Change to ${meant}`, set(resource, path, meant))],
         };
       }
     }
   },
 };
 
-function respelling(resource: Resource, path: Path, duration: string): Fix {
-  return safeFix(`Change to ${duration}`, set(resource, path, duration));
+/** What people write for a unit, and Go does not read. `M` is left out: it may mean minutes or months. */
+const LOOSE_UNITS: readonly (readonly [RegExp, string, number])[] = [
+  [/^(?:s|secs?|seconds?)$/i, 's', 1],
+  [/^(?:m|[mM]ins?|[mM]inutes?)$/, 'm', 1],
+  [/^(?:h|hrs?|hours?)$/i, 'h', 1],
+  [/^(?:d|days?)$/i, 'h', 24],
+  [/^(?:w|weeks?)$/i, 'h', 168],
+  [/^(?:y|years?)$/i, 'h', 8760],
+];
+
+/** The Go duration for one such as `1d`, `2 weeks` or `1H`. */
+function respellDuration(text: string): string | undefined {
+  const amounts = new Map<string, number>();
+  for (const { amount, unit } of durationTerms(text.trim()) ?? []) {
+    const [, to, factor = 1] = LOOSE_UNITS.find(([pattern]) => pattern.test(unit.trim())) ?? [];
+    if (to === undefined) return undefined;
+    amounts.set(to, (amounts.get(to) ?? 0) + amount * factor);
+  }
+  const respelt = [...amounts].map(([unit, amount]) => `${Number(amount.toFixed(6))}${unit}`).join('');
+  return parseDuration(respelt) === undefined ? undefined : respelt;
 }

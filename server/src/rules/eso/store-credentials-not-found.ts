@@ -5,7 +5,7 @@ import { isCertain, isRendered } from '../../semantic/certainty';
 import { referencesOfStore, type StoreReference } from '../../semantic/eso/credentials';
 import { declaredKeysOf } from '../../semantic/eso/keys';
 import { CLUSTER_SECRET_STORE, SECRET_STORE, STORE_TYPES } from '../../semantic/eso/kinds';
-import { unseenReleasesIn, usersByStore } from '../../semantic/eso/store-users';
+import { unseenReleasesIn, usersByStore } from '../../semantic/eso/stores';
 import { ofType } from '../../semantic/lookup';
 import { listedKeys, MAX_CANDIDATES, meantKey } from '../../semantic/many-names';
 import { maybeInNamespace } from '../../semantic/narrowing';

@@ -9,8 +9,7 @@ import { set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { acrossVersions, alsoUnderFlux } from './support/across-versions';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
-import { diagnose, isRenamedSection } from './support/unknown-values';
-import { hasOtherUse, isWrapper, moving, saysSomething } from './support/value-entries';
+import { diagnose, hasOtherUse, isRenamedSection, isWrapper, moving, saysSomething } from './support/unknown-values';
 
 const backupTo = (section: string): string =>
   longhornApp(`${NO_PRE_UPGRADE_JOB}\n${section}:\n  backupTarget: nfs://nas.example.com:/backups`);

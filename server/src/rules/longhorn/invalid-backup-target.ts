@@ -8,7 +8,7 @@ import {
   partOfChart,
   partOfTarget,
   storeOf,
-  targetsByStore,
+  withStore,
 } from '../../semantic/longhorn/backup-stores';
 import { backupUrlError } from '../../semantic/longhorn/backup-url';
 import { fieldAt } from '../../semantic/longhorn/fields';
@@ -97,7 +97,7 @@ function* problemsOf(target: Resource, version: Version): Generator<Problem> {
     return;
   }
   yield* judged(fieldAt(target, 'metadata', 'name'), (name) => nameError(name, Infinity));
-  const [first] = targetsByStore(clusterAround(target.unit)).get(storeOf(target)) ?? [];
+  const [first] = withStore(clusterAround(target.unit).ofType(BACKUP_TARGET), storeOf(target));
   if (url && storeOf(target) && first && first.name !== target.name)
     yield {
       at: url.origin,

@@ -1,9 +1,8 @@
 import { SETTINGS_REFERENCE } from '../../catalog/longhorn-settings';
 import { isInRange } from '../../catalog/version';
-import { entriesAt, itemsAt, textAt } from '../../document/access';
+import { entriesAt, itemsAt, printedText, textAt } from '../../document/access';
 import { goJson } from '../../document/json';
 import type { Value } from '../../document/value';
-import { printedText } from '../../semantic/longhorn/fields';
 import type { InvalidValue } from '../../semantic/longhorn/invalid-value';
 import { settingError, type SettingReader } from '../../semantic/longhorn/setting-value';
 import { type DeclaredSetting, readerOf } from '../../semantic/longhorn/settings';

@@ -1,14 +1,14 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import type { KubernetesObject } from '../../deployment/model';
 import { flagAt, isAbsent, textAt, textOr } from '../../document/access';
-import type { Problem, Rule } from '../rule';
-import { withSpec } from './support/examples';
+import { parseQuantity } from '../../document/quantity';
 import { fieldAt } from '../../semantic/longhorn/fields';
-import { judged, required } from './support/field-problems';
 import { type Bounds, boundsError, type Grammar, type InvalidValue } from '../../semantic/longhorn/invalid-value';
 import { nameError } from '../../semantic/longhorn/names';
-import { MEBIBYTE, parseQuantity, roundedSize } from '../../semantic/longhorn/quantity';
-import { VOLUME } from '../../semantic/longhorn/volume-specs';
+import { MEBIBYTE, roundedSize, VOLUME } from '../../semantic/longhorn/volume-specs';
+import type { Problem, Rule } from '../rule';
+import { withSpec } from './support/examples';
+import { judged, required } from './support/field-problems';
 
 /** Zero stands for the default in each of these. */
 const BOUNDS: Readonly<Record<string, Bounds>> = {

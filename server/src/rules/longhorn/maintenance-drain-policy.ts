@@ -1,12 +1,7 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
-import type { Rule } from '../rule';
-import {
-  DRAIN_POLICY,
-  EVERYDAY_POLICY,
-  MAINTENANCE_POLICY,
-  MOVED_BY_POLICY,
-} from '../../semantic/longhorn/drain-policy';
+import { DRAIN_POLICY, EVERYDAY_POLICY, MAINTENANCE_POLICY, MOVED_BY_POLICY } from '../../semantic/longhorn/settings';
 import { setting } from '../examples';
+import type { Rule } from '../rule';
 import { forEachSetting } from './support/across-versions';
 import { settingFix } from './support/field-problems';
 

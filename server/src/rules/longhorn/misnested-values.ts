@@ -5,13 +5,12 @@ import type { ChartUse, RenderUnit } from '../../deployment/model';
 import { entriesAt, entryAt } from '../../document/access';
 import { columnOf, lineBreakOf } from '../../document/lines';
 import type { Entry } from '../../document/value';
-import { isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
-import { newestVersion } from '../../semantic/longhorn/versions';
+import { isLonghornChart, newestVersion, versionsOfChart } from '../../semantic/longhorn/installation';
 import { type Fix, move, rewrite, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { alsoUnderFlux } from './support/across-versions';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
-import { hasOtherUse, isWrapper, moving, saysSomething } from './support/value-entries';
+import { hasOtherUse, isWrapper, moving, saysSomething } from './support/unknown-values';
 
 export const misnestedValues: Rule = alsoUnderFlux({
   id: 'longhorn/misnested-values',

@@ -1,7 +1,6 @@
 import { at } from '../../document/access';
-import { classesAround, type KnownClass } from '../../semantic/longhorn/claims';
+import { classesAround, contestAmong, type KnownClass } from '../../semantic/longhorn/claims';
 import { DEFAULT_CLASS, STORAGE_CLASS } from '../../semantic/longhorn/classes';
-import { contestAmong } from '../../semantic/longhorn/default-classes';
 import { application } from '../examples';
 import { type Fix, set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';

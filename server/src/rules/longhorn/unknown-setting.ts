@@ -7,8 +7,8 @@ import {
   writableSettingsIn,
 } from '../../catalog/longhorn-settings';
 import { isInRange, type Version } from '../../catalog/version';
+import { absenceIn } from '../../semantic/longhorn/installation';
 import type { DeclaredSetting } from '../../semantic/longhorn/settings';
-import { absenceIn } from '../../semantic/longhorn/versions';
 import { didYouMean } from '../../util/spelling';
 import { setting } from '../examples';
 import { type Fix, set, unsafeFix } from '../fix';

@@ -2,16 +2,18 @@ import { PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
 import { isInRange, type Version } from '../../catalog/version';
 import type { Resource } from '../../deployment/model';
 import { at, isAbsent, itemsAt, textAt, textOr } from '../../document/access';
+import { parseQuantity } from '../../document/quantity';
 import type { Path } from '../../document/value';
 import { CLAIM_TYPES, claimPathsIn, classesAround, type KnownClass } from '../../semantic/longhorn/claims';
 import { classNamesIn } from '../../semantic/longhorn/classes';
 import { type Field, fieldAt } from '../../semantic/longhorn/fields';
 import { meantByTypo } from '../../semantic/longhorn/names';
-import { MEBIBYTE, parseQuantity, roundedSize } from '../../semantic/longhorn/quantity';
 import {
   cannotBeShared,
   isLonghornClass,
   isOnIn,
+  MEBIBYTE,
+  roundedSize,
   textIn,
   type VolumeSpec,
   volumeSpecOf,

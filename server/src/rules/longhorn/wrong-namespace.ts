@@ -2,13 +2,8 @@ import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import type { Resource } from '../../deployment/model';
 import { at, textAt } from '../../document/access';
 import { clusterAround } from '../../semantic/longhorn/installation';
-import {
-  homesAround,
-  mayBeElsewhere,
-  TYPES,
-  usesUsualNamespace,
-  USUAL_NAMESPACE,
-} from '../../semantic/longhorn/namespace';
+import { homesAround, mayBeElsewhere, NAMESPACED_TYPES, usesUsualNamespace } from '../../semantic/longhorn/namespace';
+import { USUAL_NAMESPACE } from '../../semantic/longhorn/upstream-installs';
 import { didYouMean } from '../../util/spelling';
 import { application, setting } from '../examples';
 import { set, unsafeFix } from '../fix';
@@ -18,7 +13,7 @@ import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 export const wrongNamespace: Rule = {
   id: 'longhorn/wrong-namespace',
   severity: 'warning',
-  types: TYPES,
+  types: NAMESPACED_TYPES,
   docs: {
     summary: 'A Longhorn resource goes to another namespace than the one that Longhorn runs in.',
     why: `It is validated and stored, and then silently ignored; a Setting cannot even be deleted again. Longhorn's namespace is that of its chart

@@ -6,7 +6,7 @@ import { isApp, type RepositoryModel } from '../../deployment/model';
 import { isManifest } from '../../deployment/rendered';
 import { isAbsent } from '../../document/access';
 import { fileStart, type Related } from '../../document/origin';
-import { memoize, memoizeText } from '../../util/memoize';
+import { memoize, memoizeByKey } from '../../util/memoize';
 import { documentsOf } from '../../workspace/documents';
 import { folderOf, nameOf, relativeTo } from '../../workspace/paths';
 import { MAX_RELATED } from '../many-names';
@@ -15,7 +15,7 @@ const SET_ASIDE =
   /(?:^|[/._-])(?:examples?|samples?|templates?|tests?|demos?|docs?|old|archived?|disabled|bak|manual|sops|enc)(?:[/._-]|$)|(?:^|\/)[._]/i;
 
 /** The files that an app, or a kustomization or chart that is built by hand, reads. */
-export const filesInUse = memoize(
+const filesInUse = memoize(
   ({ units }: RepositoryModel) =>
     new Set(
       units.filter((unit) => isApp(unit) || unit.resources.some(({ tool }) => tool)).flatMap(({ files }) => [...files]),
@@ -23,7 +23,7 @@ export const filesInUse = memoize(
 );
 
 /** Applications are often applied by hand, to start things off. */
-export function isForgotten(file: string, folder: string, model: RepositoryModel): boolean {
+function isForgotten(file: string, folder: string, model: RepositoryModel): boolean {
   if (!/\.ya?ml$/.test(file) || SET_ASIDE.test(relativeTo(folder, file)) || filesInUse(model).has(file)) return false;
   return (documentsOf(model.snapshot, file) ?? []).some(
     ({ value }) =>
@@ -39,15 +39,9 @@ interface Forgotten {
   readonly related: Related[];
 }
 
-export function forgotten(files: readonly string[], names = files): Forgotten | undefined {
+function forgotten(files: readonly string[], names = files): Forgotten | undefined {
   const related = files.slice(0, MAX_RELATED).map((file) => ({ at: fileStart(file), message: 'This is not deployed' }));
   return files.length === 0 ? undefined : { names: new Set(names), related };
-}
-
-/** Hundreds of apps may share one folder. */
-export function byFolder(search: (folder: string, model: RepositoryModel) => Forgotten | undefined): typeof search {
-  const searchIn = memoize((model: RepositoryModel) => memoizeText((folder) => search(folder, model)));
-  return (folder, model) => searchIn(model)(folder);
 }
 
 const BETWEEN_NAMES = /[^\w.-]+/;
@@ -62,7 +56,8 @@ function unmentioned(files: readonly string[], text: string): string[] {
   });
 }
 
-export const forgottenBeside = byFolder((folder, model) => {
+// Hundreds of apps may share one folder.
+export const forgottenBeside = memoizeByKey((model: RepositoryModel, folder: string) => {
   const { snapshot } = model;
   const kustomization = kustomizationIn(snapshot, folder);
   if (!kustomization || !isAbsent(kustomization.value, 'generators')) return undefined;
@@ -73,7 +68,7 @@ export const forgottenBeside = byFolder((folder, model) => {
   return forgotten(files, files.map(nameOf));
 });
 
-export const forgottenBelow = byFolder((folder, model) => {
+export const forgottenBelow = memoizeByKey((model: RepositoryModel, folder: string) => {
   const below = filesIn(model.snapshot, folder, true).filter((file) => folderOf(file) !== folder);
   // Recursing would break a kustomization or chart, and deploy again what another app does.
   const isSpokenFor = (file: string): boolean =>

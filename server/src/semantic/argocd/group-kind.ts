@@ -88,3 +88,15 @@ function bareGroup(group: string): string {
     .replace(/[^a-z0-9.-]/g, '');
   return /^(?:v\d+(?:(?:alpha|beta)\d+)?|core)$/.test(bare) ? '' : bare;
 }
+
+export const crdScopesIn = memoize(
+  (tree: AppTree) =>
+    new Map(
+      tree
+        .ofType(CRD)
+        .map(({ value }) => [
+          `${textAt(value, 'spec', 'group')}/${textAt(value, 'spec', 'names', 'kind')}`,
+          textAt(value, 'spec', 'scope'),
+        ]),
+    ),
+);

@@ -1,7 +1,8 @@
 import type { Resource } from '../../deployment/model';
 import { podSpecPathOf } from '../../deployment/pods';
-import { isCompared, timingOf } from '../../deployment/sync/order';
+import { isCompared, type Timing, timingOf } from '../../deployment/sync/order';
 import { memoize } from '../../util/memoize';
+import { companyOf } from '../references/users';
 
 /** What comes before, or after, the Sync phase. A distance is a wave, counted from 0 in that direction. */
 interface Side {
@@ -14,7 +15,7 @@ interface Side {
 
 const distanceOf = (resource: Resource, direction: number): number => direction * (timingOf(resource)?.wave ?? 0);
 
-export function reachOf(resources: readonly Resource[], direction: number): number {
+function reachOf(resources: readonly Resource[], direction: number): number {
   return resources.filter(isCompared).reduce((most, one) => Math.max(most, distanceOf(one, direction)), 0);
 }
 
@@ -29,6 +30,19 @@ function sideOf(company: readonly Resource[], phase: 'PreSync' | 'PostSync'): Si
   };
 }
 
-export const earlySideOf = memoize((company: readonly Resource[]) => sideOf(company, 'PreSync'));
+const earlySideOf = memoize((company: readonly Resource[]) => sideOf(company, 'PreSync'));
 
-export const lateSideOf = memoize((company: readonly Resource[]) => sideOf(company, 'PostSync'));
+const lateSideOf = memoize((company: readonly Resource[]) => sideOf(company, 'PostSync'));
+
+/** A wave that puts a former hook before, or after, the workloads and other users of the Sync phase; `undefined` if its own does. */
+export function waveInPlaceOfHook(
+  resource: Resource,
+  { phases: [phase], wave }: Timing,
+  users: readonly Resource[],
+): number | undefined {
+  if (wave === undefined || phase === 'Sync') return undefined;
+  const isEarly = phase === 'PreSync';
+  const { direction, reach, ranks } = (isEarly ? earlySideOf : lateSideOf)(companyOf(resource));
+  const edge = isEarly ? Math.max(reach, reachOf(users, direction)) : reach;
+  return direction * wave > edge ? undefined : direction * (edge + 1 + (ranks.get(direction * wave) ?? 0));
+}

@@ -1,5 +1,7 @@
-import type { Resource } from '../../deployment/model';
+import type { RepositoryModel, Resource } from '../../deployment/model';
 import { annotationItems, HELM_HOOK_DELETE_POLICY, HOOK_DELETE_POLICY } from '../../deployment/sync/options';
+import { timingOf } from '../../deployment/sync/order';
+import { memoize } from '../../util/memoize';
 
 export const JOB = 'batch/Job';
 
@@ -18,3 +20,9 @@ export function deletePoliciesOf(resource: Resource): DeletePolicy[] | undefined
   const named = IN_HELM.filter(([policy, inHelm]) => own.includes(policy) || helm.includes(inHelm));
   return named.length > 0 ? named.map(([policy]) => policy) : ['BeforeHookCreation'];
 }
+
+/** Spares looking up every resource on every keystroke. */
+export const namesOfHooks = memoize(
+  ({ units }: RepositoryModel) =>
+    new Set(units.flatMap(({ resources }) => resources.filter((one) => timingOf(one)?.hook).map(({ name }) => name))),
+);

@@ -59,3 +59,7 @@ export const couldFreezeList = memoize((app: App): boolean => {
 export const globalRulesIn = memoize((unit: RenderUnit): IgnoreRule[] =>
   settingsTablesOf(unit, 'cm').flatMap((table) => (table.kind === 'map' ? ignoreRulesIn(table) : [])),
 );
+
+export const resourceNamesIn = memoize(({ resources }: App) => [
+  ...new Set(resources.flatMap(({ name }) => name ?? [])),
+]);

@@ -35,9 +35,7 @@ export const metadataOf = memoize((resource: Resource): MetadataEntry[] => {
       entriesAt(resource.value, ...path, 'metadata', field)
         .filter(mayBeForArgo)
         .map((entry) => ({
-          key: entry.key,
-          keyOrigin: entry.keyOrigin,
-          value: entry.value,
+          ...entry,
           subject: resource,
           resource,
           path: [...path, 'metadata', field, entry.key],
@@ -66,17 +64,12 @@ export const metadataInValues = memoize((chart: ChartUse): MetadataEntry[] =>
   }),
 );
 
-const typesByPlace = memoize(({ resources }: RenderUnit) => {
-  const types = new Map<string, Set<string | undefined>>();
-  for (const { keyOrigin, type } of resources.flatMap(metadataOf)) {
-    const place = locationKey(keyOrigin);
-    types.set(place, (types.get(place) ?? new Set<string | undefined>()).add(type));
-  }
-  return types;
-});
+const stampedIn = memoize(
+  ({ resources }: RenderUnit) =>
+    new Set(resources.flatMap(metadataOf).map(({ keyOrigin, type }) => `${locationKey(keyOrigin)} ${type}`)),
+);
 
 /** Whether the same line also stamps one of these types, as `commonAnnotations` stamps every resource. */
 export function alsoReaches(types: readonly string[], { resource, keyOrigin }: MetadataEntry): boolean {
-  const reached = resource && typesByPlace(resource.unit).get(locationKey(keyOrigin));
-  return types.some((type) => reached?.has(type));
+  return types.some((type) => resource && stampedIn(resource.unit).has(`${locationKey(keyOrigin)} ${type}`));
 }

@@ -2,7 +2,7 @@ import type { AppTree, RenderUnit, Resource } from '../../deployment/model';
 import { podSpecPathOf } from '../../deployment/pods';
 import { flagAt, isAbsent, keyOriginAt, numberAt, textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
-import { groupBy } from '../../util/group-by';
+import { firstOfEach } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { EXTERNAL_SECRET, EXTERNAL_SECRET_TYPES, replacesAllKeys, STORE_TYPES } from '../eso/kinds';
 import { STORAGE_CLASS } from '../longhorn/classes';
@@ -59,9 +59,7 @@ export const needsOf = memoize((user: Resource): Need[] => {
     const isUrgent = !podSpecPathOf(user.type) && user.type !== CLAIM;
     return at.maybe ? [] : { type, kind: kindOf(type), name, namespace, at, isUrgent };
   });
-  return [...groupBy(needs, ({ type, namespace, name }) => `${type} ${namespace} ${name}`).values()].flatMap(
-    ([first]) => first ?? [],
-  );
+  return firstOfEach(needs, ({ type, namespace, name }) => `${type} ${namespace} ${name}`);
 });
 
 const makersAmong = memoize((declarations: ReturnType<typeof declaredBy>) =>

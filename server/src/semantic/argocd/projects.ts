@@ -6,14 +6,13 @@ import { isGlob } from '../../util/glob';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { isCertain, isDeployed } from '../certainty';
+import { byName } from '../lookup';
 import { narrowingBy } from '../narrowing';
 import { APP_PROJECT } from '../references/fields';
 import { listed } from '../wording';
 import { type Refusal, refusesRepository } from './project-limits';
 
 export const DEFAULT_PROJECT = 'default';
-
-const byName = memoize((scope: AppTree | RepositoryModel) => groupBy(scope.ofType(APP_PROJECT), ({ name }) => name));
 
 const beingHypothetical = narrowingBy(({ unit }: Resource) => !isDeployed(unit));
 const beingDoubtful = narrowingBy((project: Resource) => !isCertain(project, 'complete'));
@@ -26,8 +25,7 @@ export function projectNameOf({ resource }: App): string | undefined {
 /** The AppProjects of a name that a tree deploys or, if it has none, that the repository holds. */
 export function projectsNamed(name: string | undefined, tree: AppTree): readonly Resource[] {
   if (name === undefined) return [];
-  const own = byName(tree).get(name);
-  const anywhere = own ?? byName(tree.model).get(name) ?? [];
+  const anywhere = byName(tree, APP_PROJECT).get(name) ?? byName(tree.model, APP_PROJECT).get(name) ?? [];
   const rendered = beingHypothetical(anywhere, false);
   return rendered.length > 0 ? rendered : anywhere;
 }

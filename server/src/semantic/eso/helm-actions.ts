@@ -6,8 +6,8 @@ import type { Location } from '../../document/origin';
 import type { Path } from '../../document/value';
 import { type Extent, type ParsedTemplate, TemplateSyntaxError } from '../../template/ast';
 import { memoize } from '../../util/memoize';
+import { partitionPoint } from '../../util/partition-point';
 import { templateOf } from '../../workspace/documents';
-import { countBefore } from './extents';
 import { functionOf, type KeyRead, readsOf, stringOf } from './key-reads';
 import { fetchedKeysOf } from './keys';
 import { inSpec, STORE_TYPES, templatePathOf } from './kinds';
@@ -78,10 +78,10 @@ export const consumedReadsOf = memoize((resource: Resource): ConsumedRead[] => {
     const { atTop, elsewhere } = readsInFile(template);
     if (atTop.length + elsewhere.length === 0) return [];
     const { start, end } = sectionAt(text, key);
-    const inSection = (reads: readonly KeyRead[]): KeyRead[] =>
-      reads
-        .slice(countBefore(reads, start), countBefore(reads, end))
-        .filter((read) => read.end <= end && !isInComment(template, read.start));
+    const inSection = (reads: readonly KeyRead[]): KeyRead[] => {
+      const [from, to] = [start, end].map((offset) => partitionPoint(reads, (read) => read.start < offset));
+      return reads.slice(from, to).filter((read) => read.end <= end && !isInComment(template, read.start));
+    };
     // Under `range` or `with` the dot is one of the values, so only a fetched key that no value has is evidence.
     const isFetchedAndNoValue = ({ fields: [first = ''], viaIndex }: KeyRead): boolean =>
       !viaIndex &&

@@ -1,13 +1,13 @@
 import { keysOfGenerator } from '../../catalog/eso-templates';
-import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { at, entriesAt, isAbsent, isClosed, itemsAt, textAt, textOr } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
 import type { Value } from '../../document/value';
-import { generatorsNamed } from './generators';
-import { mergePolicyOf, specAt, templateAt } from './kinds';
+import { memoize } from '../../util/memoize';
 import { isCertain } from '../certainty';
+import { mergePolicyOf, specAt, templateAt } from './kinds';
+import { generatorsNamed } from './stores';
 
 /** The keys of a Secret, or of a template's input. */
 export interface Keys {

@@ -1,12 +1,12 @@
-import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { indentOf, lineAt, lineStartOf, nextLineOf } from '../../document/lines';
 import type { Location } from '../../document/origin';
 import type { Value } from '../../document/value';
 import { type ParsedTemplate, TemplateSyntaxError } from '../../template/ast';
 import { tokenize } from '../../template/lexer';
+import { memoize } from '../../util/memoize';
+import { partitionPoint } from '../../util/partition-point';
 import { templateOf } from '../../workspace/documents';
-import { countBefore } from './extents';
 
 /** How YAML reads the text at a place. `bare`: the value starts there, with no quote. */
 export type Quoting = 'block' | 'single' | 'double' | 'plain' | 'bare';
@@ -70,7 +70,7 @@ export function stringLiteralAt(
   const template = templateOf(snapshot, at.file);
   if (!template || template instanceof TemplateSyntaxError) return undefined;
   const strings = stringsIn(template);
-  const escape = strings[countBefore(strings, at.start) - 1];
+  const escape = strings[partitionPoint(strings, ({ start }) => start < at.start) - 1];
   if (!escape?.text.startsWith('`') || escape.end <= at.end) return raw;
   const quoting = quotingAt(template, escape.start);
   return quoting && (quoting === 'double' ? `\\"${content}\\"` : quoted);

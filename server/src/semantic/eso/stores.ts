@@ -1,10 +1,13 @@
-import { memoize } from '../../util/memoize';
-import type { Resource } from '../../deployment/model';
-import { isAbsent, type Match, select } from '../../document/access';
+import type { AppTree, RepositoryModel, Resource } from '../../deployment/model';
+import { isAbsent, type Match, select, textAt } from '../../document/access';
 import type { Path, Value } from '../../document/value';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import { isCertain, isRendered } from '../certainty';
 import { namedFrom } from '../lookup';
-import { inSpec, STORE_TYPES } from './kinds';
+import { placesReachedBy } from '../places';
 import { referencesOf } from '../references/references';
+import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, GENERATOR_GROUP, inSpec, STORE_TYPES } from './kinds';
 
 /** A place where an ExternalSecret or PushSecret names a store. */
 export interface StoreUse {
@@ -48,3 +51,32 @@ export function storesOf(resource: Resource, { name, type }: Pick<StoreUse, 'nam
   if (type !== undefined) return namedFrom(resource, type, name);
   return STORE_TYPES.flatMap((one) => namedFrom(resource, one, name));
 }
+
+/** The generators that a `generatorRef` may mean. */
+export function generatorsNamed(from: Resource, reference: Value): readonly Resource[] {
+  const [kind, name] = [textAt(reference, 'kind'), textAt(reference, 'name')];
+  if (kind === undefined || name === undefined) return [];
+  return namedFrom(from, `${GENERATOR_GROUP}/${kind}`, name);
+}
+
+export const unseenReleasesIn = memoize(
+  ({ charts }: AppTree) => new Set(charts.filter(({ rendered }) => !rendered).map(({ releaseName }) => releaseName)),
+);
+
+/** For each ClusterSecretStore, the ExternalSecrets that may mean it. Those with the same candidates are one group. */
+export const usersByStore = memoize((model: RepositoryModel) => {
+  const uses = EXTERNAL_SECRET_TYPES.flatMap((type) => model.ofType(type))
+    .filter(isRendered)
+    .flatMap((user) =>
+      storeUsesOf(user).flatMap((use) => (use.isInUse && use.type === CLUSTER_SECRET_STORE ? { user, use } : [])),
+    );
+  const groups = [...groupBy(uses, ({ user, use }) => storesOf(user, use))].flatMap(([stores, group]) => {
+    const places = group.flatMap(({ user }) => placesReachedBy(user));
+    return stores.map((store) => ({ store, places }));
+  });
+  return groupBy(groups, ({ store }) => store);
+});
+
+export const areSettled = memoize((stores: readonly Resource[]) =>
+  stores.every((one) => isRendered(one) && isCertain(one, 'fields')),
+);

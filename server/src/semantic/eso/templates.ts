@@ -1,12 +1,11 @@
-import { memoize } from '../../util/memoize';
-import type { Resource } from '../../deployment/model';
-import { rawTextAt, select, textOr } from '../../document/access';
+import type { RepositoryModel, Resource } from '../../deployment/model';
+import { type Match, rawTextAt, select, textOr, walk } from '../../document/access';
 import type { Location } from '../../document/origin';
 import { pieceIndexAt, tracedFrom } from '../../document/traced-text';
 import type { Path, Scalar, Value } from '../../document/value';
 import { type Extent, type ParsedTemplate, TemplateSyntaxError } from '../../template/ast';
 import { parseTemplate } from '../../template/parser';
-import { changesDelimiters, isFilledInElsewhere } from './braces';
+import { memoize } from '../../util/memoize';
 import { counterpartsIn } from './counterparts';
 import { type Reads, readsOf } from './key-reads';
 import { EXTERNAL_SECRET_TYPES, inSpec, PUSH_SECRET_TYPES, templateAt, templatePathOf } from './kinds';
@@ -122,4 +121,25 @@ function pieceOf({ value, resource, holder }: OperatorTemplate, { start, end }: 
   const { file, start: from, end: to } = piece.origin;
   const offset = from - piece.at;
   return piece.verbatim ? { file, start: offset + start, end: Math.min(offset + end, to) } : piece.origin;
+}
+
+const DELIMITER_FLAG = /template-(?:left|right)-delimiter/;
+
+const changesDelimiters = memoize((model: RepositoryModel): boolean => {
+  const charts = model.units.flatMap((unit) => unit.charts);
+  const operators = [...charts, ...model.ofType('apps/Deployment')].filter(({ name }) =>
+    name?.includes('external-secrets'),
+  );
+  return operators.some(({ value }) =>
+    walk(value).some((one) => DELIMITER_FLAG.test(`${one.path.at(-1)} ${rawTextAt(one.value)}`)),
+  );
+});
+
+/** Braces in a field that is no template show that some other program fills the file in first. */
+function isFilledInElsewhere(resource: Resource, fields: readonly Match[]): boolean {
+  if (resource.owner || resource.tool) return false;
+  if (resource.template === undefined && !/^[^.]*\.(?:ya?ml|json)$/.test(resource.file.replace(/^.*\//, '')))
+    return true;
+  const own = new Set(fields.map(({ value }) => value));
+  return walk(resource.value).some(({ value }) => !own.has(value) && rawTextAt(value)?.includes('{{'));
 }

@@ -1,11 +1,10 @@
 import { chartShapeIn } from '../../catalog/longhorn-chart';
 import { isInRange, type Version } from '../../catalog/version';
 import type { ChartUse, RepositoryModel, Resource } from '../../deployment/model';
-import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
+import { narrowingBy } from '../narrowing';
 import { parseBackupUrl } from './backup-url';
 import { type Field, fieldAt } from './fields';
-import type { Cluster } from './installation';
 
 export const BACKUP_TARGET = 'longhorn.io/BackupTarget';
 
@@ -57,4 +56,4 @@ export function storeOf(target: Resource): string {
   return scheme === 'nfs' || scheme === 'cifs' ? `${scheme}://${authority}${path.replace(/\/$/, '')}` : text;
 }
 
-export const targetsByStore = memoize((cluster: Cluster) => groupBy(cluster.ofType(BACKUP_TARGET), storeOf));
+export const withStore = narrowingBy(storeOf);

@@ -1,11 +1,15 @@
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
-import type { ChartUse, Resource, RenderUnit } from '../../deployment/model';
+import type { ChartUse, RenderUnit, Resource } from '../../deployment/model';
 import { at, select, spellingAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import type { Path } from '../../document/value';
+import { firstOfEach, groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import { nameOrigin } from '../argocd/identities';
+import { MAX_RELATED } from '../many-names';
+import { listed } from '../wording';
 import { CHART_CLASS, DEFAULT_CLASS, makesItsClass, manifestClassesOf, STORAGE_CLASS } from './classes';
 import { type Cluster, clusterAround, isSwitchedOn } from './installation';
+import { isLonghornClass } from './volume-specs';
 
 export const CLAIM_TYPES = ['PersistentVolumeClaim', 'apps/StatefulSet'];
 
@@ -25,8 +29,8 @@ const classesOf = memoize((cluster: Cluster) => {
     const { name, value, maybe } = resource;
     const isDefault =
       !maybe && spellingAt(value, ...DEFAULT_CLASS) === 'true' && !at(value, ...DEFAULT_CLASS)?.origin.maybe;
-    const origin = at(value, 'metadata', 'name')?.origin ?? resource.origin;
-    return name === undefined ? [] : { name, origin, isDefault, resource };
+
+    return name === undefined ? [] : { name, origin: nameOrigin(resource), isDefault, resource };
   });
   const made = cluster.charts.filter(makesItsClass).map((chart): KnownClass => {
     const isDefault = isSwitchedOn(chart, 'persistence', 'defaultClass') === true;
@@ -40,9 +44,21 @@ const classesOf = memoize((cluster: Cluster) => {
 });
 
 /** The classes on the cluster that a unit is deployed to. */
-export function classesAround(unit: RenderUnit): {
-  byName: ReadonlyMap<string, readonly KnownClass[]>;
-  defaults: readonly KnownClass[];
-} {
+export function classesAround(unit: RenderUnit): ReturnType<typeof classesOf> {
   return classesOf(clusterAround(unit));
 }
+
+/** `undefined` unless there are several defaults, and one of them is Longhorn's. */
+export const contestAmong = memoize((defaults: readonly KnownClass[]) => {
+  const firsts = firstOfEach(defaults, ({ name }) => name);
+  if (firsts.length < 2 || defaults.every(({ resource }) => resource && !isLonghornClass(resource))) return undefined;
+  return {
+    byResource: new Map(defaults.map((one) => [one.resource, one])),
+    firstOfEachName: firsts.slice(0, MAX_RELATED),
+    names: listed(
+      firsts.map(({ name, chart, resource }) =>
+        resource ? name : `${chart ? "the chart's" : "the manifest's"} class longhorn`,
+      ),
+    ),
+  };
+});

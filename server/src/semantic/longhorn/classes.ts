@@ -5,6 +5,7 @@ import type { Origin } from '../../document/origin';
 import { readEmbedded } from '../../document/read';
 import type { Truth } from '../../document/value';
 import { memoize } from '../../util/memoize';
+import { nameOrigin } from '../argocd/identities';
 import { withName } from '../narrowing';
 import { type Cluster, isLonghornChart, isManager, isSwitchedOn, versionsOfChart } from './installation';
 
@@ -40,7 +41,7 @@ export function manifestClassesOf(cluster: Cluster): ManifestClass[] {
   // A patch that gives the whole text says as much as the ConfigMap itself.
   const declared = configMap &&
     text && {
-      origin: (at(configMap.value, 'metadata', 'name') ?? configMap).origin,
+      origin: nameOrigin(configMap),
       isMade: true,
       isDefault: spellingAt(readEmbedded(text)[0]?.value, ...DEFAULT_CLASS) === 'true',
     };

@@ -1,5 +1,5 @@
 import type { Subject } from '../../deployment/model';
-import { at, entryAt, formatPath, textAt } from '../../document/access';
+import { at, entryAt, formatPath, printedText } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import type { Path, Value } from '../../document/value';
 
@@ -13,12 +13,6 @@ export interface Field {
   readonly origin: Origin;
   readonly subject: Subject;
   readonly path: Path;
-}
-
-/** A scalar as a template prints it. */
-export function printedText(value: Value | undefined): string | undefined {
-  const isTyped = value?.kind === 'scalar' && typeof value.value !== 'string' && value.value !== null;
-  return isTyped ? String(value.value) : textAt(value);
 }
 
 /** `undefined` only where the field is provably absent. */

@@ -1,12 +1,12 @@
 import type { SettingGrammar } from '../../catalog/longhorn-settings';
 import { isInRange, type Version } from '../../catalog/version';
+import { parseQuantity } from '../../document/quantity';
 import { didYouMean } from '../../util/spelling';
 import { backupUrlError } from './backup-url';
 import { cronError } from './cron';
 import { type InvalidValue, looseItems, withCorrection } from './invalid-value';
 import { isJsonObject, parseJson } from './json-text';
 import { labelError } from './names';
-import { parseQuantity } from './quantity';
 import { tolerationsError } from './tolerations';
 
 function selectorError(text: string): InvalidValue | undefined {

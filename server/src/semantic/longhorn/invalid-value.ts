@@ -1,4 +1,5 @@
 import { didYouMean } from '../../util/spelling';
+import { splitItems } from '../../util/split-items';
 import { listed } from '../wording';
 
 /** What is wrong with a text. */
@@ -78,8 +79,5 @@ export function numberError(
 
 /** The items of a list that was meant to be separated by semicolons. */
 export function looseItems(text: string): string[] {
-  return text
-    .split(/[;,\n]/)
-    .map((item) => item.trim())
-    .filter(Boolean);
+  return splitItems(text, /[;,\n]/);
 }

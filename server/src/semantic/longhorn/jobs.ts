@@ -1,13 +1,13 @@
 import { isInAnyRange, type Version } from '../../catalog/version';
-import { memoize } from '../../util/memoize';
 import type { ChartUse, RenderUnit, RepositoryModel } from '../../deployment/model';
 import { at, isClosed, itemsAt, textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import type { Value } from '../../document/value';
-import { type Cluster, clusterAround, longhornChartsIn } from './installation';
-import type { JobChoice } from './parameter-value';
-import { type WrittenNames, writtenNames } from './written-names';
+import { memoize } from '../../util/memoize';
 import { isCertain } from '../certainty';
+import { type Cluster, clusterAround, longhornChartsIn } from './installation';
+import { type WrittenNames, writtenNames } from './names';
+import type { JobChoice } from './parameter-value';
 
 export const RECURRING_JOB = 'longhorn.io/RecurringJob';
 export const JOB_PREFIX = 'recurring-job.longhorn.io/';

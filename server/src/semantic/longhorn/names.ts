@@ -1,3 +1,7 @@
+import { textAt } from '../../document/access';
+import type { Origin } from '../../document/origin';
+import type { Value } from '../../document/value';
+import { groupBy } from '../../util/group-by';
 import { didYouMean } from '../../util/spelling';
 import { MAX_CANDIDATES, type Names } from '../many-names';
 import type { InvalidValue } from './invalid-value';
@@ -54,4 +58,15 @@ export function meantByTypo(word: string, names: Names): string | undefined {
   );
   const stem = didYouMean(stemOf(word), byStem.keys());
   return stem === undefined ? undefined : byStem.get(stem);
+}
+
+/** Names, with every place where each is written. */
+export type WrittenNames = ReadonlyMap<string, readonly Origin[]>;
+
+/** The values that are known text. */
+export function writtenNames(values: readonly Value[]): WrittenNames {
+  const byText = [...groupBy(values, (value) => textAt(value))];
+  return new Map(
+    byText.flatMap(([text, same]) => (text === undefined ? [] : [[text, same.map(({ origin }) => origin)]])),
+  );
 }

@@ -6,8 +6,6 @@ import { memoize } from '../../util/memoize';
 import { type Cluster, clusterAround, isManager, longhornChartsIn } from './installation';
 import { USUAL_NAMESPACE } from './upstream-installs';
 
-export { USUAL_NAMESPACE };
-
 export interface Home {
   /** `undefined` if it is not known. */
   readonly namespace: string | undefined;
@@ -36,12 +34,18 @@ export function homesAround(unit: RenderUnit): readonly Home[] {
   return homesOf(clusterAround(unit));
 }
 
-export const TYPES = ['Setting', 'Node', 'RecurringJob', 'BackupTarget', 'Volume', 'BackingImage', 'SystemBackup'].map(
-  (kind) => `longhorn.io/${kind}`,
-);
+export const NAMESPACED_TYPES = [
+  'Setting',
+  'Node',
+  'RecurringJob',
+  'BackupTarget',
+  'Volume',
+  'BackingImage',
+  'SystemBackup',
+].map((kind) => `longhorn.io/${kind}`);
 
 export const usesUsualNamespace = memoize((cluster: Cluster) =>
-  TYPES.some((type) => cluster.ofType(type).some(({ namespace }) => namespace === USUAL_NAMESPACE)),
+  NAMESPACED_TYPES.some((type) => cluster.ofType(type).some(({ namespace }) => namespace === USUAL_NAMESPACE)),
 );
 
 export const mayBeElsewhere = memoize((model: RepositoryModel) =>

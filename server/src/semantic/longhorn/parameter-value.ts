@@ -1,10 +1,12 @@
 import type { ParameterFacts, ParameterType } from '../../catalog/longhorn-parameters';
-import { boolError, choiceError, type InvalidValue, withCorrection, numberError, parseBool } from './invalid-value';
+import { parseQuantity } from '../../document/quantity';
+import { splitItems } from '../../util/split-items';
 import { nodeSelectorError } from './grammars';
+import { boolError, choiceError, type InvalidValue, numberError, parseBool, withCorrection } from './invalid-value';
 import { isJsonObject, parseJson } from './json-text';
 import { checksumError, isQualifiedName } from './names';
-import { MEBIBYTE, parseQuantity } from './quantity';
 import { tolerationsError } from './tolerations';
+import { MEBIBYTE } from './volume-specs';
 
 export interface JobChoice {
   readonly name: string;
@@ -44,15 +46,7 @@ function tagsError(text: string): InvalidValue | undefined {
   const reason = /[=:]/.test(text)
     ? 'takes Longhorn tags, not Kubernetes labels'
     : 'must be tags with a comma and no space between them';
-  return withCorrection(
-    reason,
-    text
-      .split(/[,;]/)
-      .map((tag) => tag.trim())
-      .filter(Boolean)
-      .join(','),
-    isValid,
-  );
+  return withCorrection(reason, splitItems(text, /[,;]/).join(','), isValid);
 }
 
 function stringsError(text: string): InvalidValue | undefined {

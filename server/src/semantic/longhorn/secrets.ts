@@ -1,16 +1,15 @@
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
-import type { AppTree, RenderUnit, Resource } from '../../deployment/model';
+import type { RenderUnit, Resource } from '../../deployment/model';
 import { entriesAt, rawTextAt, textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import type { Entry } from '../../document/value';
+import { memoize } from '../../util/memoize';
 import { declaredKeysOf, joinKeys, type Keys, writtenKeysOf } from '../eso/keys';
 import { replacesAllKeys, templateAt } from '../eso/kinds';
-import { isCopiedAround } from '../references/declarations';
-import { placeOf } from '../places';
 import { type Target, targetsIn } from '../eso/targets';
 import { byName } from '../lookup';
-import { maybeInNamespace } from '../narrowing';
+import { maybeInNamespace, narrowingBy, withName } from '../narrowing';
+import { placeOf } from '../places';
+import { isCopiedAround } from '../references/declarations';
 import { type Cluster, clusterAround } from './installation';
 
 export interface SecretContents {
@@ -25,11 +24,7 @@ interface Place {
   readonly origin: Origin;
 }
 
-const secretsByName = memoize((cluster: Cluster) => groupBy(cluster.ofType('Secret'), ({ name }) => name));
-
-const byCluster = memoize((targets: readonly Target[]) =>
-  groupBy(targets, ({ resource }) => clusterAround(resource.unit)),
-);
+const onCluster = narrowingBy(({ resource }: Target) => clusterAround(resource.unit));
 
 const contentsIn = memoize<Cluster, Map<string, SecretContents | undefined>>(() => new Map());
 
@@ -42,9 +37,8 @@ export function contentsOfSecret(unit: RenderUnit, namespace: string, name: stri
 
 function readSecret(unit: RenderUnit, namespace: string, name: string): SecretContents | undefined {
   const cluster = clusterAround(unit);
-  const declared = maybeInNamespace(secretsByName(cluster).get(name), namespace);
-  const namesakes = targetsIn(unit.tree).get(name);
-  const targets = maybeInNamespace(namesakes && byCluster(namesakes).get(cluster), namespace);
+  const declared = maybeInNamespace(withName(cluster.ofType('Secret'), name), namespace);
+  const targets = maybeInNamespace(onCluster(targetsIn(unit.tree).get(name) ?? [], cluster), namespace);
   const writers = targets.map(({ resource }) => resource);
   const [first] = [...declared, ...targets].filter((place) => place.namespace === namespace);
   if (!first) return undefined;
@@ -59,7 +53,6 @@ function readSecret(unit: RenderUnit, namespace: string, name: string): SecretCo
   };
 }
 
-const resourcesByName = memoize((tree: AppTree) => groupBy(tree.resources, ({ name }) => name));
 const secretsAmong = memoize((manifests: readonly Resource[]) =>
   manifests.filter(({ kind }) => /Secret|OnePassword/.test(kind)),
 );
@@ -69,7 +62,7 @@ const anyIsCopied = memoize((sources: readonly (Resource | Target)[]) =>
 
 /** A Secret of this name that the unit puts in another namespace, where nothing suggests that the wanted one gets it too. */
 export function secretInOtherNamespace(unit: RenderUnit, namespace: string, name: string): Place | undefined {
-  const manifests = resourcesByName(unit.tree).get(name) ?? [];
+  const manifests = withName(unit.tree.resources, name);
   const targets = targetsIn(unit.tree).get(name) ?? [];
   const lists = [secretsAmong(manifests), targets];
   if (

@@ -1,11 +1,17 @@
 import { settingIn } from '../../catalog/longhorn-settings';
+import type { ChartUse, RenderUnit, RepositoryModel } from '../../deployment/model';
+import { isClosed } from '../../document/access';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
-import type { ChartUse, RepositoryModel, RenderUnit } from '../../deployment/model';
-import { isClosed } from '../../document/access';
 import { HELM_RELEASE } from './flux';
-import { type Cluster, clusterAround, hasAllItsValues, longhornChartsIn, versionsOfChart } from './installation';
-import { newestVersion } from './versions';
+import {
+  type Cluster,
+  clusterAround,
+  hasAllItsValues,
+  longhornChartsIn,
+  newestVersion,
+  versionsOfChart,
+} from './installation';
 import { type DeclaredSetting, SETTING, settingsInChart, settingsInResource } from './settings';
 
 function byName(scope: Pick<Cluster, 'ofType'>, charts: readonly ChartUse[]): Map<string, DeclaredSetting[]> {

@@ -3,13 +3,12 @@ import { chartShapeIn, type ChartValueFacts } from '../../catalog/longhorn-chart
 import { settingIn } from '../../catalog/longhorn-settings';
 import type { Version } from '../../catalog/version';
 import type { ChartUse, RenderUnit, Resource, Subject } from '../../deployment/model';
-import { at, entriesAt, spellingAt, textAt } from '../../document/access';
+import { at, entriesAt, printedText, spellingAt, textAt } from '../../document/access';
 import { goJson } from '../../document/json';
 import type { Origin } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
 import { readEmbedded } from '../../document/read';
 import { isFullyKnown, isNull, type Path, type Value } from '../../document/value';
-import { printedText } from './fields';
 import { isLonghornChart } from './installation';
 import type { SettingReader } from './setting-value';
 
@@ -92,3 +91,13 @@ export function readerOf({ name, source }: DeclaredSetting, version: Version): S
   const facts = settingIn(version, name);
   return facts && { facts, version, isDefault: source !== 'resource' };
 }
+
+export const DRAIN_POLICY = 'node-drain-policy';
+export const EVERYDAY_POLICY = 'block-if-contains-last-replica';
+export const MAINTENANCE_POLICY = 'block-for-eviction-if-contains-last-replica';
+
+/** The policies that are meant for planned maintenance only, and what each moves off a cordoned node. */
+export const MOVED_BY_POLICY: ReadonlyMap<string, string> = new Map([
+  ['block-for-eviction', 'all its replicas'],
+  [MAINTENANCE_POLICY, 'each last healthy replica'],
+]);

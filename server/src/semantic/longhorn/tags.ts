@@ -1,10 +1,10 @@
-import { memoize } from '../../util/memoize';
 import { at, isClosed, itemsAt, select, textAt } from '../../document/access';
 import { readEmbedded } from '../../document/read';
 import type { Value } from '../../document/value';
+import { memoize } from '../../util/memoize';
 import { NODE } from './disks';
 import type { Cluster } from './installation';
-import { type WrittenNames, writtenNames } from './written-names';
+import { type WrittenNames, writtenNames } from './names';
 
 export type TagSelector = 'nodeSelector' | 'diskSelector';
 export const TAG_SELECTORS: readonly TagSelector[] = ['nodeSelector', 'diskSelector'];

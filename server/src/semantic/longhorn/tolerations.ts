@@ -1,7 +1,6 @@
-import { at, isAbsent, textOr } from '../../document/access';
+import { at, isAbsent, printedText, textOr } from '../../document/access';
 import type { Value } from '../../document/value';
 import { listed } from '../wording';
-import { printedText } from './fields';
 import { choiceError, type InvalidValue, looseItems, withCorrection } from './invalid-value';
 import { labelError } from './names';
 

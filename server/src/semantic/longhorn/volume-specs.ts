@@ -1,13 +1,13 @@
 import { chartShapeIn } from '../../catalog/longhorn-chart';
 import { parameterIn, PARAMETERS } from '../../catalog/longhorn-parameters';
 import { isInAnyRange, type Version } from '../../catalog/version';
-import type { ChartUse, KubernetesObject, Resource, RenderUnit } from '../../deployment/model';
+import type { ChartUse, KubernetesObject, RenderUnit, Resource } from '../../deployment/model';
 import { flagAt, isAbsent, textAt } from '../../document/access';
 import { scalar, unknown } from '../../document/value';
 import { PROVISIONER, STORAGE_CLASS } from './classes';
 import { type Field, fieldAt } from './fields';
-import { parseBool } from './invalid-value';
 import { hasAllItsValues } from './installation';
+import { parseBool } from './invalid-value';
 
 export const VOLUME = 'longhorn.io/Volume';
 
@@ -73,4 +73,11 @@ export function isOnIn(volume: VolumeSpec, parameter: string): boolean | undefin
 export function cannotBeShared(volume: VolumeSpec, version: Version): boolean {
   const isChecked = isInAnyRange(version, [{ since: '1.6.4', before: '1.7' }, { since: '1.7.3' }]);
   return isChecked && textIn(volume, 'dataLocality') === 'strict-local' && isOnIn(volume, 'migratable') === false;
+}
+
+export const MEBIBYTE = 2 ** 20;
+
+/** Longhorn makes volumes in steps of 2 MiB. */
+export function roundedSize(bytes: number): number {
+  return Math.ceil(bytes / (2 * MEBIBYTE)) * 2 * MEBIBYTE;
 }

@@ -1,5 +1,5 @@
 import { CRD, groupOf, isBuiltInGroup, isClusterScopedKind } from '../../deployment/kinds';
-import type { ChartUse, Resource } from '../../deployment/model';
+import type { ChartUse, Resource, Subject } from '../../deployment/model';
 import { at, flagAt, isAbsent, type Match, select, textAt, textOr } from '../../document/access';
 import { memoizeByContent } from '../../document/content-id';
 import type { Origin } from '../../document/origin';
@@ -64,7 +64,7 @@ export class Reference<From extends Referrer = Referrer> {
   }
 }
 
-export const isResource = (from: Referrer): from is Resource => 'apiVersion' in from;
+export const isResource = (subject: Subject): subject is Resource => 'apiVersion' in subject;
 
 export const kindOf = (type: string): string => type.slice(type.indexOf('/') + 1);
 

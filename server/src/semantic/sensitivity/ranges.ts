@@ -1,3 +1,5 @@
+import { partitionPoint } from '../../util/partition-point';
+
 /** A part of a text. */
 export interface Range {
   readonly start: number;
@@ -23,18 +25,9 @@ export function joined<T extends Range>(ranges: readonly T[]): T[] {
 
 /** Those of the joined ranges that overlap a part of the text. */
 export function overlapping<T extends Range>(ranges: readonly T[], { start, end }: Range): T[] {
-  const firstWhere = (holds: (range: T) => boolean): number => {
-    let [low, high] = [0, ranges.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (holds(ranges[middle] as T)) high = middle;
-      else low = middle + 1;
-    }
-    return low;
-  };
   return ranges.slice(
-    firstWhere((range) => range.end > start),
-    firstWhere((range) => range.start >= end),
+    partitionPoint(ranges, (range) => range.end <= start),
+    partitionPoint(ranges, (range) => range.start < end),
   );
 }
 

@@ -1,6 +1,7 @@
+import type { FieldMeaning } from '../../../catalog/field-descriptions';
 import { textAt } from '../../../document/access';
 import { listed } from '../../../semantic/wording';
-import { code, type Explanation, type CursorContext } from './provider';
+import { code, type CursorContext, type Explanation, type Suggestion } from './provider';
 
 const MOST_LISTED = 8;
 
@@ -20,12 +21,6 @@ export function choiceList(choices: Iterable<readonly [string, string]>): string
   return [...choices].map(([value, effect]) => `- ${code(value)}: ${effect}`).join('\n');
 }
 
-interface FieldMeaning {
-  readonly text: string;
-  readonly values: ReadonlyMap<string, string>;
-  readonly link: string;
-}
-
 /** On one of a field's choices, what that one does; elsewhere the field, with the choices on offer. */
 export function explainField(
   field: string,
@@ -38,4 +33,14 @@ export function explainField(
   return chosen
     ? { title: code(`${field}: ${written}`), paragraphs: [chosen, text], link }
     : { title: code(field), paragraphs: [text, choiceList(offered)], link };
+}
+
+/** The values that a field may take, each with what it does. */
+export function suggestValues(values: Iterable<readonly [string, string]> = []): Suggestion[] {
+  return [...values].map(([label, detail]) => ({ label, detail }));
+}
+
+/** A paragraph of those sentences that apply. */
+export function sentences(...all: (string | false | null | undefined)[]): string {
+  return all.filter(Boolean).join(' ');
 }

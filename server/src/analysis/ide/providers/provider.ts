@@ -54,12 +54,6 @@ export function code(text: string): string {
 
 export const unitOf = ({ resource, chart }: CursorContext): RenderUnit | undefined => (resource ?? chart)?.unit;
 
-/** Whether a path fits a dotted pattern, where `*` is any one step. */
-export function fits(path: Path, pattern: string): boolean {
-  const steps = pattern.split('.');
-  return steps.length === path.length && steps.every((step, index) => step === '*' || step === path[index]);
-}
-
 export interface Completion {
   readonly label: string;
   readonly detail?: string;

@@ -14,12 +14,13 @@ import { HELM_PHASES, timingOf } from '../../../deployment/sync/order';
 import { isAbsent, textAt, walk } from '../../../document/access';
 import { alsoReaches, type MetadataEntry } from '../../../semantic/argocd/metadata';
 import { listed } from '../../../semantic/wording';
+import { splitItems } from '../../../util/split-items';
 import { type Fix, type Intent, set, unsafeFix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { errorOf } from '../support/annotation-syntax';
 import { migrationJob } from '../support/examples/resources';
 import { forEachMetadataEntry } from '../support/metadata-entries';
-import { commaItems, meantItems, quoted } from '../support/respelling';
+import { meantItems, quoted } from '../support/respelling';
 import { replaceItem } from '../support/written-options';
 
 export const invalidAnnotation: Rule = {
@@ -88,7 +89,7 @@ function consequenceOf({ key, syntax }: MetadataKey): string {
 function* unknownItems(entry: MetadataEntry, { key, values = [] }: MetadataKey, text: string): Iterable<Problem> {
   const { value, subject, path } = entry;
   const choices = values.map((choice) => choice.value);
-  const items = [...new Set(commaItems(text))];
+  const items = [...new Set(splitItems(text))];
   const isHook = key === HOOK || key === HELM_HOOK;
   const isDropped =
     isHook &&

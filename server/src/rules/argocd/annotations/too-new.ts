@@ -3,13 +3,13 @@ import { isValuesGlob, VALUES_GLOBS_SINCE } from '../../../deployment/helm/value
 import type { Source } from '../../../deployment/model';
 import { HELM_HOOK, HOOK, isAutomated } from '../../../deployment/sync/options';
 import { flagAt, itemsAt, textAt } from '../../../document/access';
+import { sourcesInUse } from '../../../semantic/argocd/source-blocks';
+import { splitItems } from '../../../util/split-items';
 import { versions } from '../../examples';
 import type { Problem, Rule, RuleContext } from '../../rule';
 import { webApp } from '../support/examples/apps';
 import { forEachMetadataEntry } from '../support/metadata-entries';
 import { needsVersion } from '../support/needs-version';
-import { commaItems } from '../support/respelling';
-import { sourcesInUse } from '../../../semantic/argocd/source-blocks';
 import { forEachSyncOption } from '../support/written-options';
 
 const OLDEST = '2.8';
@@ -22,7 +22,7 @@ const annotations = forEachMetadataEntry(function* ({ known, key, keyOrigin, val
     yield needsVersion({ what: key, since, at: keyOrigin }, context);
     return;
   }
-  const items = commaItems(textAt(value) ?? '');
+  const items = splitItems(textAt(value) ?? '');
   for (const choice of known.values?.filter((one) => items.includes(one.value) && isReadHere(one.on)) ?? []) {
     const inListSince = items.length > 1 ? choice.inListSince : undefined;
     if (!choice.since) continue;

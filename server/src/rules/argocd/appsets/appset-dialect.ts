@@ -7,8 +7,16 @@ import { nodesIn, TemplateSyntaxError } from '../../../template/ast';
 import { type Fix, set, unsafeFix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { applicationSet } from '../support/examples/apps';
-import { isBareName, oldTagsInGo } from '../support/old-tags';
-import { goReference, mayBeForeignTemplate, placeOf, replacing, type Tag, tagsIn } from '../support/set-templates';
+import {
+  goReference,
+  isBareName,
+  mayBeForeignTemplate,
+  oldTagsInGo,
+  placeOf,
+  replacing,
+  type Tag,
+  tagsIn,
+} from '../support/set-templates';
 
 const GO_TEMPLATE = ['spec', 'goTemplate'];
 

@@ -9,12 +9,12 @@ import { didYouMean } from '../../../util/spelling';
 import type { Fix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { applicationSet } from '../support/examples/apps';
-import { oldTagsInGo } from '../support/old-tags';
 import { mistypedInPatch, templatesInTypedFields, unquotedParameters } from '../support/set-field-types';
 import {
   goReference,
   isSetFunction,
   mayBeForeignTemplate,
+  oldTagsInGo,
   placeOf,
   replacing,
   setFunctions,

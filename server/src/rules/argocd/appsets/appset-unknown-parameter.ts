@@ -14,9 +14,8 @@ import { didYouMean } from '../../../util/spelling';
 import type { Problem, Rule, RuleContext } from '../../rule';
 import { applicationSet } from '../support/examples/apps';
 import { needsVersion } from '../support/needs-version';
-import { isBareName } from '../support/old-tags';
 import { changeToGuess } from '../support/respelling';
-import { mayBeForeignTemplate, placeOf, replacing, tagsIn } from '../support/set-templates';
+import { isBareName, mayBeForeignTemplate, placeOf, replacing, tagsIn } from '../support/set-templates';
 
 export const appsetUnknownParameter: Rule = {
   id: 'argocd/appset-unknown-parameter',

@@ -8,7 +8,7 @@ import {
 } from '../../../deployment/sync/options';
 import { isCompared, SYNC_PHASES, timingOf } from '../../../deployment/sync/order';
 import { keyOriginAt } from '../../../document/access';
-import { namesOfHooks } from '../../../semantic/argocd/contents';
+import { namesOfHooks } from '../../../semantic/argocd/hooks';
 import { earlierResource } from '../../../semantic/changes/identity';
 import { kindAndName } from '../../../semantic/wording';
 import { application, externalSecret } from '../../examples';

@@ -11,12 +11,12 @@ import {
 import { isCompared } from '../../../deployment/sync/order';
 import { at, textAt } from '../../../document/access';
 import { cascades } from '../../../semantic/changes/deletion';
+import { splitItems } from '../../../util/split-items';
 import { remove, set, unsafeFix } from '../../fix';
 import type { Rule } from '../../rule';
 import { claim } from '../../support/change-examples';
 import { webApp } from '../support/examples/apps';
 import { annotations } from '../support/examples/resources';
-import { commaItems } from '../support/respelling';
 
 /** What goes with an object when it is deleted, if anything does. */
 const LOSSES = new Map<string, (resource: Resource) => string | false>([
@@ -60,7 +60,7 @@ that delete their claims, and Applications with the resources finalizer.`,
     const when = hasSyncOption(resource, 'Replace=true')
       ? 'With Replace=true and Force=true, every sync that includes'
       : 'With Force=true, a sync that cannot patch';
-    const kept = commaItems(textAt(annotation) ?? '').filter(
+    const kept = splitItems(textAt(annotation) ?? '').filter(
       (item) => item !== 'Force=true' && item !== 'Replace=true',
     );
     const isReadLive = versions.isWithin('argocd', { since: '3.3' }) !== false;

@@ -14,7 +14,7 @@ import {
   textAt,
 } from '../../../document/access';
 import type { Path } from '../../../document/value';
-import { secretWriters } from '../../../semantic/argocd/contents';
+import { secretWriters } from '../../../semantic/argocd/other-writers';
 import { kindAndName, theApp } from '../../../semantic/wording';
 import { application, yaml } from '../../examples';
 import { judgementFix, remove } from '../../fix';

@@ -3,9 +3,14 @@ import { isClusterScopedKind } from '../../../deployment/kinds';
 import { type App, type AppTree, isApp } from '../../../deployment/model';
 import { appIgnoreRules, GLOBAL_KEY, type IgnoreRule } from '../../../deployment/sync/ignore-rules';
 import { at, entriesAt, isAbsent, isClosed, itemsAt, keyOriginAt } from '../../../document/access';
-import { resourceNamesIn } from '../../../semantic/argocd/contents';
 import { groupKindError } from '../../../semantic/argocd/group-kind';
-import { globalRulesIn, mayMatchIn, mayMatchNamed, resourcesMatching } from '../../../semantic/argocd/ignore-reach';
+import {
+  globalRulesIn,
+  mayMatchIn,
+  mayMatchNamed,
+  resourceNamesIn,
+  resourcesMatching,
+} from '../../../semantic/argocd/ignore-reach';
 import { isCertain } from '../../../semantic/certainty';
 import { namesNear } from '../../../semantic/many-names';
 import { isGlob } from '../../../util/glob';
@@ -14,7 +19,7 @@ import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, remove, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { ignoring, WEB } from '../support/examples/apps';
-import { respellKey } from '../support/key-rewrites';
+import { respellKey } from '../support/respelling';
 import { enablingIgnore } from '../support/written-ignores';
 
 const LISTS = ['jsonPointers', 'jqPathExpressions', 'managedFieldsManagers'];

@@ -7,8 +7,8 @@ import { APP_SYNC_OPTIONS, hasAppOption, RESPECT_IGNORED } from '../../../deploy
 import { isCompared } from '../../../deployment/sync/order';
 import { formatPath, keyOriginAt } from '../../../document/access';
 import { isNull, type Path } from '../../../document/value';
-import { autoscalerOf } from '../../../semantic/argocd/autoscalers';
 import { couldFreezeList, resourcesMatching } from '../../../semantic/argocd/ignore-reach';
+import { autoscalerOf } from '../../../semantic/argocd/other-writers';
 import { kindAndName } from '../../../semantic/wording';
 import { append, type Fix, judgementFix } from '../../fix';
 import type { Rule } from '../../rule';

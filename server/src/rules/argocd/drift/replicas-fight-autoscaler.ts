@@ -4,7 +4,7 @@ import { IGNORE_DIFFERENCES, ignoreRulesOf, isIgnored, mayIgnoreManagers } from 
 import { APP_SYNC_OPTIONS, hasAppOption, isAutomated, RESPECT_IGNORED } from '../../../deployment/sync/options';
 import { isCompared } from '../../../deployment/sync/order';
 import { isPresent, keyOriginAt } from '../../../document/access';
-import { autoscalerOf } from '../../../semantic/argocd/autoscalers';
+import { autoscalerOf } from '../../../semantic/argocd/other-writers';
 import { kindAndName, theApp } from '../../../semantic/wording';
 import { application } from '../../examples';
 import { append, type Fix, judgementFix, remove } from '../../fix';

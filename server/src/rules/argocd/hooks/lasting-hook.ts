@@ -11,6 +11,7 @@ import {
 import { SYNC_PHASES, timingOf } from '../../../deployment/sync/order';
 import { entryAt, keyOriginAt } from '../../../document/access';
 import { isFullyKnown } from '../../../document/value';
+import { waveInPlaceOfHook } from '../../../semantic/argocd/hook-sides';
 import {
   DATA_TYPES,
   earlyUsersOf,
@@ -27,7 +28,7 @@ import { externalSecret } from '../../examples';
 import { type Fix, type Intent, remove, unsafeFix } from '../../fix';
 import type { Rule, RuleContext } from '../../rule';
 import { omittedDefaults, unignoredDefaults, writeDefaults } from '../../support/list-defaults';
-import { keepOrder } from '../support/wave-for-hook';
+import { toWave } from '../support/hooks';
 
 export const lastingHook: Rule = {
   id: 'argocd/lasting-hook',
@@ -60,6 +61,7 @@ No fix is offered while a PreSync hook needs the resource, since that hook would
     if (timing.hook === HELM_HOOK && !(resource.owner && isUsedAllTheTime)) return;
     const earlier = phase === 'PreSync' ? use.earlyUsers : [];
     const lost = resource.kind.endsWith('ExternalSecret') ? 'it and its Secret are' : 'it is';
+    const wave = earlier.length > 0 ? undefined : waveInPlaceOfHook(resource, timing, users);
     const wayOut =
       earlier.length > 0
         ? `${listed(earlier.map(kindAndName))} needs it before the Sync phase, so first make that a Sync hook or an ordinary resource in a later wave.`
@@ -69,10 +71,7 @@ No fix is offered while a PreSync hook needs the resource, since that hook would
       severity: earlier.length > 0 && use.isForHooksOnly ? 'info' : 'warning',
       message: `As a ${phase} hook, this ${resource.kind} is never self-healed: the app stays Synced and Healthy after ${lost} gone. ${wayOut}`,
       related: earlier.map((user) => ({ at: user.origin, message: 'This PreSync hook needs it' })),
-      fixes:
-        earlier.length > 0
-          ? []
-          : unhook(resource, [...removeHook(resource), ...keepOrder(resource, timing, users)], context),
+      fixes: earlier.length > 0 ? [] : unhook(resource, wave, context),
     };
   },
 };
@@ -108,8 +107,9 @@ function removeHook(resource: Resource): Intent[] {
   return paths.filter((path) => entryAt(resource.value, ...path)).map((path) => remove(resource, path));
 }
 
-function unhook(resource: Resource, intents: readonly Intent[], context: RuleContext): Fix[] {
+function unhook(resource: Resource, wave: number | undefined, context: RuleContext): Fix[] {
   const { owner } = resource;
+  const intents = [...removeHook(resource), ...(wave === undefined ? [] : [toWave(resource, wave)])];
   const fix = (warning = ''): Fix => ({
     title: `Remove the hook, then sync once by hand${warning && ` (warning: ${warning})`}`,
     safe: false,

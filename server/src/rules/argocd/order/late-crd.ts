@@ -8,9 +8,10 @@ import { appsInstalling, mayComeByUrl, mayHideCrds } from '../../../semantic/arg
 import { hasCustomHealthCheck } from '../../../semantic/argocd/health-checks';
 import { kindAndName, theApp } from '../../../semantic/wording';
 import { application, externalSecret } from '../../examples';
-import { judgementFix, set } from '../../fix';
+import { judgementFix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { annotations } from '../support/examples/resources';
+import { toWave } from '../support/hooks';
 
 /** An app, with the resource by which its parent orders it: its Application or ApplicationSet. */
 interface Child {
@@ -105,7 +106,7 @@ function tooLate(installer: Child, user: Child, resource: Resource): Problem {
       ? [
           judgementFix(
             `Move ${theApp(installer.app)} to wave ${user.wave - 1} (warning: what it needs itself must come earlier still)`,
-            set(installer.declaration, path, String(user.wave - 1)),
+            toWave(installer.declaration, user.wave - 1),
           ),
         ]
       : [],

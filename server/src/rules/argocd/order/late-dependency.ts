@@ -17,14 +17,13 @@ import { hasOrdinaryUser } from '../../../semantic/argocd/lifetimes';
 import { allWaitForPods, dependentsOf, type Need, needsOf, providersOf } from '../../../semantic/argocd/needs';
 import { referencesOfStore } from '../../../semantic/eso/credentials';
 import { onCluster } from '../../../semantic/narrowing';
+import { CLAIM } from '../../../semantic/references/fields';
 import { kindAndName } from '../../../semantic/wording';
-import { type Fix, type Intent, judgementFix, set, unsafeFix } from '../../fix';
+import { type Fix, judgementFix, set, unsafeFix } from '../../fix';
 import type { Problem, Related, Rule } from '../../rule';
 import { webApp } from '../support/examples/apps';
 import { annotations, manifest, migrationJob } from '../support/examples/resources';
-import { hookPhasesOf } from '../support/hooks';
-
-const CLAIM = 'PersistentVolumeClaim';
+import { hookPhasesOf, toWave } from '../support/hooks';
 
 export const lateDependency: Rule = {
   id: 'argocd/late-dependency',
@@ -132,8 +131,6 @@ function alsoComesFromElsewhere(need: Need, { file, unit, owner }: Resource): bo
     (other) => other.file !== file && other.unit !== unit,
   );
 }
-
-const toWave = (resource: Resource, wave: number): Intent => set(resource, annotationPath(SYNC_WAVE), String(wave));
 
 /** An ESO resource also needs the operator, which a chart puts in wave 0, and a store the ServiceAccount that it logs in with. */
 function outrunsItsSupport(provider: Resource, step: SyncStep): boolean {

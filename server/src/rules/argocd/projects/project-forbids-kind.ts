@@ -4,7 +4,7 @@ import type { App, AppTree, Resource } from '../../../deployment/model';
 import { hasAppOption } from '../../../deployment/sync/options';
 import { timingOf } from '../../../deployment/sync/order';
 import type { Truth } from '../../../document/value';
-import { crdScopesIn } from '../../../semantic/argocd/contents';
+import { crdScopesIn } from '../../../semantic/argocd/group-kind';
 import { refusesKind } from '../../../semantic/argocd/project-limits';
 import { projectNameOf, projectsNamed, type Verdict, verdictOn } from '../../../semantic/argocd/projects';
 import { theApp } from '../../../semantic/wording';

@@ -1,6 +1,6 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { ConfigKey, ConfigSyntax } from '../../../catalog/argocd-config';
-import { spellingAt } from '../../../document/access';
+import { printedText, spellingAt } from '../../../document/access';
 import { readEmbedded } from '../../../document/read';
 import { isFullyKnown } from '../../../document/value';
 import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
@@ -56,11 +56,6 @@ text: a ConfigMap takes nothing else, and the chart prints a list or map in Go's
   },
 };
 
-/** The chart prints numbers and booleans as text. */
-function textOf({ value }: Setting): string | undefined {
-  return value.kind === 'scalar' && typeof value.value !== 'string' ? String(value.value) : spellingAt(value);
-}
-
 function notText(setting: Setting): Problem | undefined {
   const { key, keyOrigin, value, known, config, path } = setting;
   if (!isFullyKnown(value)) return undefined;
@@ -89,7 +84,8 @@ function notText(setting: Setting): Problem | undefined {
 
 function unusable(setting: Setting, known: ConfigKey): Problem | undefined {
   const { key, value, config, path } = setting;
-  const text = textOf(setting);
+  // The chart prints numbers and booleans as text.
+  const text = printedText(value);
   if (!text || !known.syntax) return undefined;
   if (known.syntax === 'yaml') {
     // The parser's own words could quote a client secret.

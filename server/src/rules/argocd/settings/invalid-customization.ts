@@ -2,13 +2,13 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import { settingsTablesOf } from '../../../deployment/argo-settings';
 import { at, entriesAt, spellingAt } from '../../../document/access';
 import { readEmbedded } from '../../../document/read';
-import { didYouMean } from '../../../util/spelling';
 import type { Entry, Value } from '../../../document/value';
+import { listed } from '../../../semantic/wording';
+import { didYouMean } from '../../../util/spelling';
 import type { Snapshot } from '../../../workspace/snapshot';
 import type { Problem, Rule } from '../../rule';
-import { listed } from '../../../semantic/wording';
 import { argoConfigMap } from '../support/examples/settings';
-import { respellKey } from '../support/key-rewrites';
+import { respellKey } from '../support/respelling';
 
 const PREFIX = 'resource.customizations';
 const TYPES = ['health', 'useOpenLibs', 'actions', 'ignoreDifferences', 'ignoreResourceUpdates', 'knownTypeFields'];

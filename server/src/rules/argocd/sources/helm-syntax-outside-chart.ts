@@ -3,7 +3,7 @@ import { isBuiltInGroup } from '../../../deployment/kinds';
 import type { Resource } from '../../../deployment/model';
 import { rawTextAt, walk } from '../../../document/access';
 import type { Path } from '../../../document/value';
-import { filesWithBraces } from '../../../semantic/argocd/contents';
+import { filesWithBraces } from '../../../semantic/argocd/source-blocks';
 import { application, workload } from '../../examples';
 import type { Rule } from '../../rule';
 import { WEB } from '../support/examples/apps';

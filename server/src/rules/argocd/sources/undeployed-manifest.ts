@@ -43,7 +43,7 @@ A file is left alone if the kustomization mentions it, even in a comment, or if 
 
 function* unlisted(folder: string, model: RepositoryModel): Generator<Problem> {
   const kustomization = kustomizationIn(model.snapshot, folder);
-  const files = forgottenBeside(folder, model);
+  const files = forgottenBeside(model, folder);
   if (!kustomization || !files) return;
   yield {
     at: keyOriginAt(kustomization.value, 'resources'),
@@ -67,7 +67,7 @@ function* inSubfolders(source: Source, app: App): Generator<Problem> {
   )
     return;
   if (options.include !== '' || !isAbsent(value, 'directory', 'recurse')) return;
-  const files = forgottenBelow(folder, model);
+  const files = forgottenBelow(model, folder);
   if (!files) return;
   const isEmpty = app.resources.length === 0 && app.incomplete.length === 0;
   yield {

@@ -1,6 +1,7 @@
 import type { MetadataKey, Syntax } from '../../../catalog/argocd-annotations';
 import type { VersionRange } from '../../../catalog/version';
 import { listed } from '../../../semantic/wording';
+import { splitItems } from '../../../util/split-items';
 import { meantChoice } from './respelling';
 
 /** Why Argo CD cannot use a value. */
@@ -18,12 +19,7 @@ type Judge = (text: string, known: MetadataKey) => InvalidValue | undefined;
 export const GO_BOOLEAN = /^(?:[10tTfF]|true|TRUE|True|false|FALSE|False)$/;
 const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:\d\d)$/;
 
-const splitAndJoin = (text: string, separators: RegExp): string =>
-  text
-    .split(separators)
-    .map((part) => part.trim())
-    .filter(Boolean)
-    .join(';');
+const splitAndJoin = (text: string, separators: RegExp): string => splitItems(text, separators).join(';');
 
 const JUDGES: Readonly<Partial<Record<Syntax, Judge>>> = {
   choice(text, { values = [], ignoresCase }) {

@@ -1,8 +1,8 @@
 import type { Resource } from '../../../deployment/model';
-import { annotationPath, HELM_HOOK, HOOK } from '../../../deployment/sync/options';
+import { annotationPath, HELM_HOOK, HOOK, SYNC_WAVE } from '../../../deployment/sync/options';
 import { type Phase, timingOf } from '../../../deployment/sync/order';
 import { at } from '../../../document/access';
-import { type Fix, set, unsafeFix } from '../../fix';
+import { type Fix, type Intent, set, unsafeFix } from '../../fix';
 
 export const JOB_TTL = ['spec', 'ttlSecondsAfterFinished'];
 
@@ -18,3 +18,6 @@ export function hookPhasesOf(resource: Resource): Phase[] {
 export function makeSyncHook(resource: Resource): Fix {
   return unsafeFix('Make it a Sync hook, which runs on every full sync', set(resource, annotationPath(HOOK), 'Sync'));
 }
+
+export const toWave = (resource: Resource, wave: number): Intent =>
+  set(resource, annotationPath(SYNC_WAVE), String(wave));

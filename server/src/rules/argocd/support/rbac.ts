@@ -1,6 +1,6 @@
-import { groupBy } from '../../../util/group-by';
 import { rawTextAt } from '../../../document/access';
 import type { Setting } from '../../../semantic/argocd/settings';
+import { firstOfEach, groupBy } from '../../../util/group-by';
 
 export interface Permission {
   readonly subject: string;
@@ -33,8 +33,7 @@ export class Policy {
         action,
         setting,
       }));
-    const alike = groupBy(allowed, ({ subject, resource, action }) => `${subject},${resource},${action}`);
-    this.permissions = [...alike.values()].flatMap(([first]) => first ?? []);
+    this.permissions = firstOfEach(allowed, ({ subject, resource, action }) => `${subject},${resource},${action}`);
     this.bySubject = groupBy(this.permissions, ({ subject }) => subject);
     const memberships = lines.map(({ fields }) => fields).filter(([type]) => type === 'g');
     this.memberships = groupBy(memberships, ([, member]) => member);

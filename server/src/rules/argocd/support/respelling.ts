@@ -1,5 +1,7 @@
+import type { Entry } from '../../../document/value';
 import { didYouMean } from '../../../util/spelling';
-import { type Fix, type Intent, judgementFix, type Rewrite } from '../../fix';
+import type { Snapshot } from '../../../workspace/snapshot';
+import { type Fix, type Intent, judgementFix, rewrite, type Rewrite, unsafeFix } from '../../fix';
 
 const MAX_SHOWN = 60;
 const MEANS_TRUE = /^(?:true|yes|on|enabled?|y|1)$/i;
@@ -8,14 +10,6 @@ const MEANS_FALSE = /^(?:false|no|off|disabled?|n|0)$/i;
 /** A user's text for a message: quoted, on one line, and short. */
 export function quoted(text: string): string {
   return JSON.stringify(text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN)}…` : text);
-}
-
-/** The items of a comma list, as Argo CD splits it. */
-export function commaItems(text: string): string[] {
-  return text
-    .split(',')
-    .map((item) => item.trim())
-    .filter(Boolean);
 }
 
 /** The choice that a word plainly stands for. */
@@ -56,4 +50,12 @@ export function meantItems(text: string, items: readonly string[]): string[] | u
 /** The fix for a typo, where what was meant is only our guess. */
 export function changeToGuess(meant: string, intent: Intent | Rewrite): Fix {
   return judgementFix(`Change to ${meant}`, intent);
+}
+
+/** Changes a key that has no path, as in YAML inside a string, if it stands in the file just as it is read. */
+export function respellKey({ key, keyOrigin }: Entry, meant: string, snapshot: Snapshot): Fix[] {
+  const written = snapshot.text(keyOrigin.file)?.slice(keyOrigin.start, keyOrigin.end);
+  const quote = ['', '"', "'"].find((mark) => written === mark + key + mark);
+  if (quote === undefined) return [];
+  return [unsafeFix(`Change the key to ${meant}`, rewrite(keyOrigin, quote + meant + quote))];
 }

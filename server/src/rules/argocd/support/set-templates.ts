@@ -1,8 +1,8 @@
 import type { Resource } from '../../../deployment/model';
 import type { Origin } from '../../../document/origin';
 import { pieceIndexAt } from '../../../document/traced-text';
-import { type TemplateText, templateTextsOf } from '../../../semantic/argocd/set-templates';
-import type { Extent } from '../../../template/ast';
+import { parsedText, type TemplateText, templateTextsOf } from '../../../semantic/argocd/set-templates';
+import { type Extent, nodesIn, TemplateSyntaxError } from '../../../template/ast';
 import { SPRIG_NAMES } from '../../../template/functions/sprig';
 import { locate } from '../../../template/output';
 import { rewrite, type Rewrite } from '../../fix';
@@ -70,4 +70,25 @@ export function mayBeForeignTemplate(set: Resource): boolean {
     set.tool === undefined &&
     templateTextsOf(set).some(({ source }) => /\{\{[^{}]*?(?<![\w)])\.[A-Z]/.test(source.text))
   );
+}
+
+const GO_WORDS = new Set(['end', 'else', 'break', 'continue', 'nil', 'true', 'false']);
+
+/** Whether a tag is a bare parameter name, as the older dialect writes one. */
+export function isBareName(name: string): boolean {
+  return /^[A-Za-z_][\w./-]*(?:\[\d+\])?$/.test(name) && !GO_WORDS.has(name);
+}
+
+/** The tags of the older dialect in a Go template, leaving out those that its strings and comments pass on. */
+export function oldTagsInGo(text: TemplateText): Tag[] {
+  // `values` is a function too, but one that takes an argument.
+  const tags = tagsIn(text).filter(
+    ({ name }) => isBareName(name) && (/^values\./.test(name) || !isSetFunction(name.replace(/\..*/, ''))),
+  );
+  const template = tags.length > 0 ? parsedText(text) : undefined;
+  if (!template) return [];
+  if (template instanceof TemplateSyntaxError)
+    return tags.filter(({ start, end }) => start <= template.start && template.start < end);
+  const actions = new Set([...nodesIn(template.body)].flatMap(({ type, start }) => (type === 'action' ? start : [])));
+  return tags.filter(({ start }) => actions.has(start));
 }

@@ -5,10 +5,10 @@ import { APP_SYNC_OPTIONS, SYNC_OPTIONS } from '../../../deployment/sync/options
 import { type Match, select, textAt, walk } from '../../../document/access';
 import type { Origin } from '../../../document/origin';
 import type { Path } from '../../../document/value';
+import { splitItems } from '../../../util/split-items';
 import { append, type Intent, remove, set } from '../../fix';
 import type { Problem, RuleContext } from '../../rule';
 import { type Checks, forEachMetadataEntry } from './metadata-entries';
-import { commaItems } from './respelling';
 
 /** One sync option as Argo CD sees it: a whole entry of `syncOptions`, or an item of the annotation. */
 export interface WrittenOption {
@@ -24,7 +24,7 @@ export interface WrittenOption {
 
 /** Puts other items, or none, in the place of one item of a comma list. */
 export function replaceItem(subject: Subject, path: Path, item: string, others: readonly string[]): Intent {
-  const items = commaItems(textAt(subject.value, ...path) ?? '').flatMap((one) => (one === item ? others : one));
+  const items = splitItems(textAt(subject.value, ...path) ?? '').flatMap((one) => (one === item ? others : one));
   return items.length > 0 ? set(subject, path, [...new Set(items)].join(',')) : remove(subject, path);
 }
 
@@ -52,7 +52,7 @@ export function appOptionsOf(resource: Resource): WrittenOption[] {
 export function forEachSyncOption(check: (option: WrittenOption, context: RuleContext) => Iterable<Problem>): Checks {
   const annotations = forEachMetadataEntry(function* ({ known, subject, resource, path, value }, context) {
     if (known?.key !== SYNC_OPTIONS) return;
-    for (const text of new Set(commaItems(textAt(value) ?? ''))) {
+    for (const text of new Set(splitItems(textAt(value) ?? ''))) {
       const replaceWith = (options: readonly string[]): Intent[] => [replaceItem(subject, path, text, options)];
       yield* check({ text, level: 'resource', at: value.origin, subject, resource, replaceWith }, context);
     }

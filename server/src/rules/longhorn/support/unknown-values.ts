@@ -1,10 +1,12 @@
 import { chartHistoryOf, chartShapeIn, chartValueFor } from '../../../catalog/longhorn-chart';
 import { settingInAnyVersion, writableSettingsIn } from '../../../catalog/longhorn-settings';
 import type { Version } from '../../../catalog/version';
-import { entriesAt } from '../../../document/access';
+import type { ChartUse } from '../../../deployment/model';
+import { entriesAt, entryAt, walk } from '../../../document/access';
+import type { Entry, Value } from '../../../document/value';
+import { absenceIn, templateTextOf } from '../../../semantic/longhorn/installation';
 import { didYouMean } from '../../../util/spelling';
-import type { Value } from '../../../document/value';
-import { absenceIn } from '../../../semantic/longhorn/versions';
+import { type Fix, move, rename, unsafeFix } from '../../fix';
 
 /** What became of a key that the chart does not read. */
 export interface Diagnosis {
@@ -81,3 +83,26 @@ const COMMON_KEYS = new Set([
   'tls',
   'updateStrategy',
 ]);
+
+/** Whether there is anything in it to lose. */
+export function saysSomething(value: Value): boolean {
+  return walk(value).some(({ value: part }) => part.kind === 'scalar' && part.value !== null && part.value !== '');
+}
+
+/** Whether a template in the repository may read the key, or YAML itself through an anchor. */
+export function hasOtherUse({ unit }: ChartUse, { key, keyOrigin }: Entry, path: readonly string[]): boolean {
+  const after = unit.tree.model.snapshot.text(keyOrigin.file)?.slice(keyOrigin.end, keyOrigin.end + 20) ?? '';
+  return /^:\s+&/.test(after) || [`.${path.join('.')}`, `"${key}"`].some((read) => templateTextOf(unit).includes(read));
+}
+
+export function moving(chart: ChartUse, path: readonly string[], to: readonly string[]): Fix[] {
+  if (entryAt(chart.value, ...to) && !chart.rendered) return [];
+  const isRename = path.slice(0, -1).join('.') === to.slice(0, -1).join('.');
+  const intent = isRename ? rename(chart, path, to.at(-1) ?? '') : move(chart, path, to);
+  return [unsafeFix(`${isRename ? 'Rename' : 'Move'} it to ${to.join('.')}, where it takes effect`, intent)];
+}
+
+/** Whether a top-level entry holds the chart's values one level too deep. */
+export function isWrapper({ key, value }: Entry, version: Version): boolean {
+  return key === 'longhorn' && entriesAt(value).some((child) => chartShapeIn(version).sections.has(child.key));
+}

@@ -1,6 +1,6 @@
 import { FINALIZERS } from '../../../../catalog/argocd-annotations';
-import { textAt, textsAt } from '../../../../document/access';
-import { fits, type Provider } from '../provider';
+import { fits, textAt, textsAt } from '../../../../document/access';
+import type { Provider } from '../provider';
 import { describedBy, explainTerm, isOnOffer, suggestChoices } from './terms';
 
 export const finalizersProvider: Provider = {

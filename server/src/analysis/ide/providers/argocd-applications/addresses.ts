@@ -1,9 +1,9 @@
 import { APPLICATION, APPLICATION_SET } from '../../../../deployment/kinds';
 import type { RepositoryModel } from '../../../../deployment/model';
-import { textAt } from '../../../../document/access';
+import { fits, textAt } from '../../../../document/access';
 import { APP_PROJECT } from '../../../../semantic/references/fields';
 import { configOf } from '../../../../workspace/config';
-import { fits, type Provider, type Suggestion } from '../provider';
+import type { Provider, Suggestion } from '../provider';
 
 const IN_CLUSTER = { server: 'https://kubernetes.default.svc', name: 'in-cluster' };
 

@@ -1,7 +1,7 @@
-import { argoDocs } from '../../../../catalog/argocd-annotations';
-import { type ArgoField, argoFieldAt } from '../../../../catalog/argocd-fields';
-import type { Provider, CursorContext } from '../provider';
-import { explainField } from '../phrases';
+import { argoFieldAt } from '../../../../catalog/argocd-fields';
+import type { FieldMeaning } from '../../../../catalog/field-descriptions';
+import { explainField, suggestValues } from '../phrases';
+import type { CursorContext, Provider } from '../provider';
 
 /** What the fields of Argo CD's kinds, and their choices, mean. */
 export const fieldProvider: Provider = {
@@ -9,15 +9,12 @@ export const fieldProvider: Provider = {
     // An item of a list of strings is explained by its list.
     const named = cursor.path.slice(0, cursor.path.findLastIndex((step) => typeof step === 'string') + 1);
     const meaning = meaningAt(cursor) ?? meaningAt({ ...cursor, path: named });
-    return meaning && explainField(String(named.at(-1)), cursor, { ...meaning, link: argoDocs(meaning.page) });
+    return meaning && explainField(String(named.at(-1)), cursor, meaning);
   },
 
-  complete(cursor) {
-    const values = cursor.on === 'value' ? meaningAt(cursor)?.values : undefined;
-    return [...(values ?? [])].map(([label, detail]) => ({ label, detail }));
-  },
+  complete: (cursor) => (cursor.on === 'value' ? suggestValues(meaningAt(cursor)?.values) : []),
 };
 
-function meaningAt({ resource, path }: CursorContext): ArgoField | undefined {
+function meaningAt({ resource, path }: CursorContext): FieldMeaning | undefined {
   return resource?.group === 'argoproj.io' && /^App/.test(resource.kind) ? argoFieldAt(resource.kind, path) : undefined;
 }

@@ -1,13 +1,13 @@
 import { APPLICATION, APPLICATION_SET } from '../../../../deployment/kinds';
 import type { Resource } from '../../../../deployment/model';
-import { itemsAt, rawTextAt, textAt, textsAt } from '../../../../document/access';
+import { fits, itemsAt, rawTextAt, textAt, textsAt } from '../../../../document/access';
 import type { Value } from '../../../../document/value';
 import { nameOrigin } from '../../../../semantic/argocd/identities';
-import { APP_PROJECT } from '../../../../semantic/references/fields';
 import { DEFAULT_PROJECT, projectsNamed } from '../../../../semantic/argocd/projects';
+import { APP_PROJECT } from '../../../../semantic/references/fields';
 import { cronInWords } from '../cron-words';
-import { code, type CursorContext, fits, type Provider } from '../provider';
 import { codeList, remarks } from '../phrases';
+import { code, type CursorContext, type Provider } from '../provider';
 
 /** An Application's project: which there are, where each is defined and what it permits. */
 export const projectsProvider: Provider = {

@@ -4,11 +4,11 @@ import type { App, Resource, Source } from '../../../../deployment/model';
 import { readsStandIn } from '../../../../deployment/sources/location';
 import { diffStrategyOf } from '../../../../deployment/sync/diff-strategy';
 import { COMPARE_OPTIONS } from '../../../../deployment/sync/options';
-import { isBlank, spellingAt, textAt } from '../../../../document/access';
+import { fits, isBlank, spellingAt, textAt } from '../../../../document/access';
 import { toolBlocksOf } from '../../../../semantic/argocd/source-blocks';
 import { counted } from '../../../../semantic/wording';
-import { code, type CursorContext, fits, type Provider } from '../provider';
 import { codeList, remarks } from '../phrases';
+import { code, type CursorContext, type Provider } from '../provider';
 import { sourceAt } from './source-cursor';
 
 const STRATEGIES = {

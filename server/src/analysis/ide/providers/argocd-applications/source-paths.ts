@@ -4,13 +4,13 @@ import { chartOfTemplate } from '../../../../deployment/entry-point';
 import { CHART_FILE } from '../../../../deployment/helm/chart';
 import { kustomizationFileIn } from '../../../../deployment/kustomize/kustomization';
 import { readsCheckout } from '../../../../deployment/sources/location';
-import { at, textAt } from '../../../../document/access';
+import { at, fits, textAt } from '../../../../document/access';
 import { fileStart, type Location } from '../../../../document/origin';
 import { directoryOptionsOf } from '../../../../semantic/argocd/source-blocks';
 import { filesOf } from '../../../../workspace/inventory';
 import { folderOf, isInside, joinPath, nameOf, relativeTo, resolvePath } from '../../../../workspace/paths';
 import type { Snapshot } from '../../../../workspace/snapshot';
-import { fits, type Provider, type Suggestion } from '../provider';
+import type { Provider, Suggestion } from '../provider';
 import { sourceAt, type SourceCursor } from './source-cursor';
 
 const MOST_SUGGESTIONS = 300;

@@ -1,15 +1,15 @@
 import { esoPage } from '../../../../catalog/eso-fields';
 import type { Resource } from '../../../../deployment/model';
 import { at, entryAt, itemsAt, textAt, textOr } from '../../../../document/access';
-import { parseDuration } from '../../../../util/duration';
 import type { Value } from '../../../../document/value';
 import { fetchedKeysOf, writtenKeysOf } from '../../../../semantic/eso/keys';
 import { creationPolicyOf, specAt, templateAt } from '../../../../semantic/eso/kinds';
 import { storeUsesOf } from '../../../../semantic/eso/stores';
 import { targetsOf } from '../../../../semantic/eso/targets';
 import { listed } from '../../../../semantic/wording';
+import { parseDuration } from '../../../../util/duration';
+import { codeList, sentences } from '../phrases';
 import { code, type Explanation } from '../provider';
-import { codeList } from '../phrases';
 
 const MAX_KEYS = 20;
 
@@ -48,7 +48,7 @@ export function describeSecret(resource: Resource): Explanation | undefined {
       `${summary.filter(Boolean).join('')}.`,
       [...keys.slice(0, MAX_KEYS), ...rest].filter(Boolean).join('\n'),
       leftOut.length > 0 ? `Only for the template, and not in the Secret: ${codeList(leftOut)}.` : '',
-      [refreshOf(resource), LIFETIMES.get(creationPolicyOf(resource) ?? '')].filter(Boolean).join(' '),
+      sentences(refreshOf(resource), LIFETIMES.get(creationPolicyOf(resource) ?? '')),
     ],
     link: esoPage('api/externalsecret'),
   };

@@ -1,8 +1,9 @@
-import { type FieldMeaning, meaningOfField } from '../../../../catalog/eso-fields';
+import { meaningOfField } from '../../../../catalog/eso-fields';
+import type { FieldMeaning } from '../../../../catalog/field-descriptions';
 import { componentOf, schemaOf } from '../../../../catalog/schemas';
 import type { RuleContext } from '../../../../rules/rule';
-import type { Provider, CursorContext } from '../provider';
-import { explainField } from '../phrases';
+import { explainField, suggestValues } from '../phrases';
+import type { CursorContext, Provider } from '../provider';
 
 /** What the fields of External Secrets' kinds, and their choices, mean. */
 export const fieldProvider: Provider = {
@@ -13,7 +14,7 @@ export const fieldProvider: Provider = {
 
   complete(cursor, context) {
     const meaning = cursor.on === 'value' ? meaningAt(cursor) : undefined;
-    return meaning ? choicesOf(meaning, cursor, context).map(([label, detail]) => ({ label, detail })) : [];
+    return meaning ? suggestValues(choicesOf(meaning, cursor, context)) : [];
   },
 };
 

@@ -4,12 +4,11 @@ import type { Location } from '../../../../document/origin';
 import type { Value } from '../../../../document/value';
 import { nameOrigin } from '../../../../semantic/argocd/identities';
 import { admitsNamespace } from '../../../../semantic/eso/conditions';
-import { generatorsNamed } from '../../../../semantic/eso/generators';
-import { CLUSTER_SECRET_STORE, GENERATOR_GROUP, STORE_TYPES } from '../../../../semantic/eso/kinds';
-import { declarationsOf } from '../../../../semantic/references/declarations';
-import { mayMeet, shareCluster } from '../../../../semantic/places';
 import { referencesOfStore } from '../../../../semantic/eso/credentials';
-import { storesOf, type StoreUse, storeUsesOf } from '../../../../semantic/eso/stores';
+import { CLUSTER_SECRET_STORE, GENERATOR_GROUP, STORE_TYPES } from '../../../../semantic/eso/kinds';
+import { generatorsNamed, storesOf, type StoreUse, storeUsesOf } from '../../../../semantic/eso/stores';
+import { mayMeet, shareCluster } from '../../../../semantic/places';
+import { declarationsOf } from '../../../../semantic/references/declarations';
 import { listed } from '../../../../semantic/wording';
 import { code, type CursorContext, type Provider, type Suggestion } from '../provider';
 

@@ -3,11 +3,11 @@ import { longhornFieldMeaning } from '../../../../catalog/longhorn-fields';
 import { type ParameterFacts, PARAMETERS } from '../../../../catalog/longhorn-parameters';
 import { LONGHORN_DOCS, settingIn } from '../../../../catalog/longhorn-settings';
 import type { Version } from '../../../../catalog/version';
-import { entryAt } from '../../../../document/access';
+import { entryAt, fits } from '../../../../document/access';
 import type { Path } from '../../../../document/value';
-import { isLonghornChart, versionsOfChart } from '../../../../semantic/longhorn/installation';
-import { absenceIn, newestVersion } from '../../../../semantic/longhorn/versions';
-import { code, fits, type Provider, type CursorContext, type Suggestion } from '../provider';
+import { absenceIn, isLonghornChart, newestVersion, versionsOfChart } from '../../../../semantic/longhorn/installation';
+import { suggestValues } from '../phrases';
+import { code, type CursorContext, type Provider, type Suggestion } from '../provider';
 import { parameterSetBy, valuesOfParameter } from './parameters';
 
 /** The values of Longhorn's chart. What those under `defaultSettings` mean is for the provider of Settings to say. */
@@ -75,9 +75,5 @@ function valuesAt(path: Path, version: Version): Suggestion[] {
   const facts = chartShapeIn(version).values.get(path.join('.'));
   if (!facts || facts.setting) return [];
   if (typeof facts.default === 'boolean') return ['true', 'false'].map((label) => ({ label, unquoted: true }));
-  const choices = [...(longhornFieldMeaning('chart', path)?.choices ?? [])].map(([label, detail]) => ({
-    label,
-    detail,
-  }));
-  return [...choices, ...valuesOfParameter(parameterAt(path))];
+  return [...suggestValues(longhornFieldMeaning('chart', path)?.values), ...valuesOfParameter(parameterAt(path))];
 }

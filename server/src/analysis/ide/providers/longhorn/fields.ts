@@ -1,14 +1,15 @@
-import { type FieldMeaning, longhornFieldMeaning } from '../../../../catalog/longhorn-fields';
+import type { FieldMeaning } from '../../../../catalog/field-descriptions';
+import { longhornFieldMeaning } from '../../../../catalog/longhorn-fields';
 import { PARAMETERS, PARAMETERS_REFERENCE } from '../../../../catalog/longhorn-parameters';
 import { schemaOf } from '../../../../catalog/schemas';
-import { textAt } from '../../../../document/access';
+import { fits, textAt } from '../../../../document/access';
+import type { RuleContext } from '../../../../rules/rule';
+import { newestVersion } from '../../../../semantic/longhorn/installation';
 import { RECURRING_JOB } from '../../../../semantic/longhorn/jobs';
 import { VOLUME } from '../../../../semantic/longhorn/volume-specs';
-import { newestVersion } from '../../../../semantic/longhorn/versions';
-import type { RuleContext } from '../../../../rules/rule';
 import { cronInWords } from '../cron-words';
-import { code, fits, type Provider, type CursorContext } from '../provider';
-import { choiceList } from '../phrases';
+import { choiceList, suggestValues } from '../phrases';
+import { code, type CursorContext, type Provider } from '../provider';
 
 const USUAL_SCHEDULES = ['0 * * * *', '0 */6 * * *', '0 2 * * *', '0 3 * * 0', '0 4 1 * *'];
 
@@ -21,7 +22,7 @@ export const fieldProvider: Provider = {
     const effect = isSchedule(cursor)
       ? cronInWords(written)
       : cursor.on === 'value'
-        ? meaning.choices.get(written)
+        ? meaning.values.get(written)
         : undefined;
     return {
       title: code(String(cursor.path.at(-1))),
@@ -34,7 +35,7 @@ export const fieldProvider: Provider = {
     const meaning = cursor.on === 'value' ? meaningAt(cursor) : undefined;
     if (!meaning) return [];
     if (isSchedule(cursor)) return USUAL_SCHEDULES.map((label) => ({ label, detail: cronInWords(label) }));
-    return choicesOf(meaning, cursor, context).map(([label, detail]) => ({ label, detail }));
+    return suggestValues(choicesOf(meaning, cursor, context));
   },
 };
 
@@ -48,19 +49,19 @@ function meaningAt({ resource, path }: CursorContext): FieldMeaning | undefined 
     resource.type === VOLUME && path[0] === 'spec' ? PARAMETERS.get(path.slice(1).join('.')) : undefined;
   return (
     longhornFieldMeaning(resource.kind, path) ??
-    (parameter && { text: parameter.meaning, choices: new Map(), link: PARAMETERS_REFERENCE })
+    (parameter && { text: parameter.meaning, values: new Map(), link: PARAMETERS_REFERENCE })
   );
 }
 
 /** Those that the version has. */
 function choicesOf(
-  { choices }: FieldMeaning,
+  { values }: FieldMeaning,
   { resource, path }: CursorContext,
   { catalog, versions }: RuleContext,
 ): [string, string][] {
   const schema =
-    resource && choices.size > 0
+    resource && values.size > 0
       ? schemaOf(catalog, resource.apiVersion, resource.kind, newestVersion(versions))
       : undefined;
-  return [...choices].filter(([choice]) => schema?.at(path)?.facts.enum?.includes(choice) ?? true);
+  return [...values].filter(([choice]) => schema?.at(path)?.facts.enum?.includes(choice) ?? true);
 }

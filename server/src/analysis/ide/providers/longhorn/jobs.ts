@@ -1,6 +1,6 @@
 import { LONGHORN_DOCS } from '../../../../catalog/longhorn-settings';
 import type { RenderUnit } from '../../../../deployment/model';
-import { entryAt, textAt, textsAt } from '../../../../document/access';
+import { entryAt, fits, textAt, textsAt } from '../../../../document/access';
 import type { Value } from '../../../../document/value';
 import { CLAIM_TYPES } from '../../../../semantic/longhorn/claims';
 import {
@@ -15,7 +15,7 @@ import {
 import { type JobChoice, parseJobSelector } from '../../../../semantic/longhorn/parameter-value';
 import { VOLUME } from '../../../../semantic/longhorn/volume-specs';
 import { cronInWords } from '../cron-words';
-import { code, fits, type Provider, type CursorContext, unitOf } from '../provider';
+import { code, type CursorContext, type Provider, unitOf } from '../provider';
 import { parameterOf } from './parameters';
 
 const LINK = `${LONGHORN_DOCS}/snapshots-and-backups/scheduling-backups-and-snapshots/`;

@@ -4,13 +4,13 @@ import {
   PARAMETERS,
   PARAMETERS_REFERENCE,
 } from '../../../../catalog/longhorn-parameters';
-import { entryAt } from '../../../../document/access';
+import { entryAt, fits } from '../../../../document/access';
 import type { Path } from '../../../../document/value';
+import { isLonghornChart, newestVersion } from '../../../../semantic/longhorn/installation';
 import { describeBounds } from '../../../../semantic/longhorn/invalid-value';
-import { isLonghornChart } from '../../../../semantic/longhorn/installation';
 import { isLonghornClass, VOLUME } from '../../../../semantic/longhorn/volume-specs';
-import { newestVersion } from '../../../../semantic/longhorn/versions';
-import { code, fits, type Provider, type CursorContext, type Suggestion } from '../provider';
+import { sentences } from '../phrases';
+import { code, type CursorContext, type Provider, type Suggestion } from '../provider';
 
 const SECRET_PARAMETERS = ['provisioner', 'node-publish', 'node-stage', 'node-expand'].flatMap((use) =>
   ['name', 'namespace'].map((part) => `csi.storage.k8s.io/${use}-secret-${part}`),
@@ -61,15 +61,13 @@ export function parameterSetBy(path: Path): string | undefined {
 }
 
 function describeParameter(facts: ParameterFacts): string {
-  return [
+  return sentences(
     facts.choices && `Takes ${facts.choices.map(code).join(', ')}.`,
     facts.type === 'bool' && 'Takes `"true"` or `"false"`.',
     facts.type === 'int' && `Takes a whole number in quotes${describeBounds(facts) && `, ${describeBounds(facts)}`}.`,
     facts.default !== undefined && `Default: ${code(facts.default)}.`,
     facts.since && `In Longhorn from ${facts.since}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  );
 }
 
 export function valuesOfParameter(facts: ParameterFacts | undefined): Suggestion[] {

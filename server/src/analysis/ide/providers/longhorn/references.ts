@@ -1,16 +1,16 @@
-import { memoize } from '../../../../util/memoize';
-import type { Resource, RenderUnit } from '../../../../deployment/model';
-import { at, textAt } from '../../../../document/access';
+import type { RenderUnit, Resource } from '../../../../deployment/model';
+import { at, fits, textAt } from '../../../../document/access';
 import type { Location } from '../../../../document/origin';
 import { BACKUP_TARGET, STORE_PARTS } from '../../../../semantic/longhorn/backup-stores';
 import { classesAround } from '../../../../semantic/longhorn/claims';
 import { STORAGE_CLASS } from '../../../../semantic/longhorn/classes';
 import { clusterAround, isLonghornChart } from '../../../../semantic/longhorn/installation';
+import { type WrittenNames, writtenNames } from '../../../../semantic/longhorn/names';
 import { namespaceOfChart } from '../../../../semantic/longhorn/namespace';
 import { contentsOfSecret } from '../../../../semantic/longhorn/secrets';
 import { TAG_SELECTORS, tagsIn } from '../../../../semantic/longhorn/tags';
-import { type WrittenNames, writtenNames } from '../../../../semantic/longhorn/written-names';
-import { fits, type Provider, type CursorContext, unitOf } from '../provider';
+import { memoize } from '../../../../util/memoize';
+import { type CursorContext, type Provider, unitOf } from '../provider';
 import { parameterOf } from './parameters';
 
 /** Names that stand for something else in the repository: a class, a tag, a backup target or its Secret, a backing image. */

@@ -6,19 +6,17 @@ import {
   SETTINGS_REFERENCE,
   writableSettingsIn,
 } from '../../../../catalog/longhorn-settings';
-import { formatVersion, type Version } from '../../../../catalog/version';
 import { rangesName } from '../../../../catalog/schemas';
-import { textAt } from '../../../../document/access';
-import { printedText } from '../../../../semantic/longhorn/fields';
+import { formatVersion, type Version } from '../../../../catalog/version';
+import { fits, printedText, textAt } from '../../../../document/access';
+import type { RuleContext } from '../../../../rules/rule';
+import { isLonghornChart, newestVersion, versionsOfChart } from '../../../../semantic/longhorn/installation';
 import { describeBounds } from '../../../../semantic/longhorn/invalid-value';
-import { isLonghornChart, versionsOfChart } from '../../../../semantic/longhorn/installation';
-import { newestVersion } from '../../../../semantic/longhorn/versions';
 import { storedValue, valueForEngine } from '../../../../semantic/longhorn/setting-value';
 import { SETTING } from '../../../../semantic/longhorn/settings';
-import type { RuleContext } from '../../../../rules/rule';
 import { cronInWords } from '../cron-words';
-import { code, fits, type Provider, type CursorContext, type Suggestion } from '../provider';
-import { choiceList } from '../phrases';
+import { choiceList, sentences } from '../phrases';
+import { code, type CursorContext, type Provider, type Suggestion } from '../provider';
 
 /** Longhorn's Settings, as resources and under the chart's `defaultSettings`. */
 export const settingProvider: Provider = {
@@ -86,25 +84,21 @@ function describe({ facts, version }: FoundSetting): string {
   if (facts.readOnly) return 'Read-only: Longhorn writes it.';
   const choices = facts.choices?.map((choice) => code(String(choice))).join(', ');
   const takes = [choices ? `one of ${choices}` : TYPES[facts.type], describeBounds(facts)].filter(Boolean).join(', ');
-  return [
+  return sentences(
     !facts.choiceMeanings && `Takes ${takes}.`,
     facts.engines && `In ${formatVersion(version)} it has a value for each data engine (${facts.engines.join(', ')}).`,
     facts.default !== undefined && `Default: ${facts.default === '' ? 'empty' : code(facts.default)}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  );
 }
 
 function historyOf({ inVersions, replacedBy, successorNote, movedTo }: SettingFacts): string {
-  return [
+  return sentences(
     `In Longhorn ${rangesName(inVersions) || '1.6 and later'}.`,
     replacedBy && `Its successor is ${code(replacedBy)}.`,
     successorNote,
     movedTo &&
       `It became ${code(movedTo.field)} of the BackupTarget \`default\`, and the chart's ${code(movedTo.chartValue)}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  );
 }
 
 /** A resource gets the text that Longhorn stores, so that it does not drift. */
@@ -113,7 +107,7 @@ function valuesOf({ facts, version }: FoundSetting, { resource }: CursorContext)
   const choices = facts.choices?.map(String) ?? (facts.type === 'bool' ? ['true', 'false'] : [usual].filter(Boolean));
   return choices.map((choice) => ({
     label: (resource && storedValue(choice, { facts, version, isDefault: false })) ?? choice,
-    detail: [choice === usual && 'The default.', facts.choiceMeanings?.[choice]].filter(Boolean).join(' ') || undefined,
+    detail: sentences(choice === usual && 'The default.', facts.choiceMeanings?.[choice]) || undefined,
     unquoted: !resource && facts.type !== 'string',
   }));
 }

@@ -1,7 +1,10 @@
+import type { App, AppTree, RenderUnit, Resource } from '../../deployment/model';
+import { isAbsent, numberAt, textAt, textOr } from '../../document/access';
+import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
-import type { Resource, AppTree, RenderUnit } from '../../deployment/model';
-import { numberAt, textAt, textOr } from '../../document/access';
 import { inNamespace, narrowingBy, onCluster } from '../narrowing';
+
+// What controllers write to the objects that an app deploys.
 
 const BOUNDS: Readonly<Record<string, readonly [least: string, most: string]>> = {
   'autoscaling/HorizontalPodAutoscaler': ['minReplicas', 'maxReplicas'],
@@ -27,3 +30,16 @@ export function autoscalerOf(workload: Resource): Resource | undefined {
     return !isPinned && !isPaused && textOr('Deployment', scaler.value, 'spec', 'scaleTargetRef', 'kind') === kind;
   });
 }
+
+/** The resources of an app that write a Secret, by its namespace and name. */
+export const secretWriters = memoize((app: App) =>
+  groupBy(app.resources, ({ type, value, name, namespace, maybe }) => {
+    if (maybe) return undefined;
+    if (type === 'cert-manager.io/Certificate') return `${namespace} ${textAt(value, 'spec', 'secretName')}`;
+    const writes =
+      type === 'external-secrets.io/ExternalSecret' &&
+      isAbsent(value, 'spec', 'target', 'template') &&
+      textOr('Owner', value, 'spec', 'target', 'creationPolicy') === 'Merge';
+    return writes ? `${namespace} ${textOr(name ?? '', value, 'spec', 'target', 'name')}` : undefined;
+  }),
+);
