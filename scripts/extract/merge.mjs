@@ -20,6 +20,10 @@ const FACTS = {
   'x-kubernetes-list-type': 'listType',
   'x-kubernetes-map-type': 'mapType',
   'x-kubernetes-preserve-unknown-fields': 'keepsUnknown',
+  // Ours, for Kubernetes' own kinds.
+  keyFormat: 'keyFormat',
+  typeName: 'typeName',
+  $ref: '$ref',
 };
 const STRUCTURE = ['properties', 'items', 'additionalProperties'];
 const LEFT_OUT = ['description', 'example', 'x-kubernetes-validations', 'x-kubernetes-list-map-keys'];

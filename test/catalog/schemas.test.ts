@@ -80,7 +80,7 @@ describe('defaults inside lists', () => {
 
 describe('the index', () => {
   it('knows whose a group is, and the scope of its kinds', () => {
-    expect([`generators.${ESO}`, 'longhorn.io', 'apps'].map(componentOf)).toEqual(['eso', 'longhorn', undefined]);
+    expect([`generators.${ESO}`, 'longhorn.io', 'apps'].map(componentOf)).toEqual(['eso', 'longhorn', 'kubernetes']);
     expect(isClusterScoped(ESO, 'ClusterSecretStore')).toBe(true);
     expect(isClusterScoped('longhorn.io', 'Node')).toBe(false);
     expect(isClusterScoped('argoproj.io', 'ClusterWorkflowTemplate')).toBeUndefined();
@@ -97,10 +97,13 @@ describe('the index', () => {
     expect(servedVersions(group, kind, version(text))).toEqual(expected);
   });
 
-  it.each(['argocd', 'longhorn', 'eso'] as const)('covers the supported lines of %s and no more', (component) => {
-    const { newest } = readSchemaFile('crds/index.json')[component];
-    expect(newest.map((text) => minorOf(version(text)))).toEqual(supportedMinors(component).map(minorOf));
-  });
+  it.each(['argocd', 'longhorn', 'eso', 'kubernetes'] as const)(
+    'covers the supported lines of %s and no more',
+    (component) => {
+      const { newest } = readSchemaFile('crds/index.json')[component];
+      expect(newest.map((text) => minorOf(version(text)))).toEqual(supportedMinors(component).map(minorOf));
+    },
+  );
 
   it('tells a version that came after the data, patches included', () => {
     const beyond = (text) => isBeyondSchemas('argocd', version(text));

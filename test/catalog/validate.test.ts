@@ -7,9 +7,10 @@ import { fromPlain, unknown } from '../../server/src/document/value';
 import { catalog, version } from './support';
 
 const check = (kind, manifest, apiVersion = 'external-secrets.io/v1') =>
-  validate(schemaOf(catalog, apiVersion, kind, version('2.9'))!, manifest).map(
-    ({ keyword, path }) => `${keyword} ${formatPath(path)}`,
-  );
+  validate(
+    schemaOf(catalog, apiVersion, kind, version('2.9'))!,
+    setIn(manifest, ['metadata'], fromPlain({ name: 'a' })),
+  ).map(({ keyword, path }) => `${keyword} ${formatPath(path)}`);
 const secret = (spec) => check('ExternalSecret', fromPlain({ spec }));
 const store = (provider) => fromPlain({ spec: { provider } });
 const VAULT = { server: 'https://vault.example.com' };

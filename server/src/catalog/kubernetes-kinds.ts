@@ -1,4 +1,15 @@
-import kinds from '../../../schemas/kubernetes-kinds.json';
+import { supportedMinors } from './version';
+import { groupsOf, kindsOf, servedVersions } from './schemas';
 
-/** The kinds that Kubernetes itself defines, by API group. The core group's name is empty. */
-export const KUBERNETES_KINDS: ReadonlyMap<string, readonly string[]> = new Map(Object.entries(kinds));
+function servedKinds(): Map<string, string[]> {
+  const isServed = (group: string, kind: string): boolean =>
+    supportedMinors('kubernetes').some((version) => servedVersions(group, kind, version).length > 0);
+  const groups = groupsOf('kubernetes').map((group): [string, string[]] => [
+    group,
+    kindsOf(group).filter((kind) => isServed(group, kind)),
+  ]);
+  return new Map(groups.filter(([, kinds]) => kinds.length > 0));
+}
+
+/** The kinds that some supported version of Kubernetes itself serves, by API group. The core group's name is empty. */
+export const KUBERNETES_KINDS: ReadonlyMap<string, readonly string[]> = servedKinds();

@@ -1,11 +1,14 @@
-// What the CRDs of Argo CD, Longhorn and External Secrets say, by version. The format is in docs/schemas.md.
+// The schemas of Kubernetes, Argo CD, Longhorn and External Secrets by version, and of any CRD. See docs/schemas.md.
 export { type ListDefault, listDefaults } from './schemas/defaults';
 export { type Facts, FieldSchema, type FieldType } from './schemas/field-schema';
+export { FORMATS } from './schemas/formats';
+export { schemaFromCrd } from './schemas/from-crd';
 export {
   componentOf,
   groupsOf,
   isBeyondSchemas,
   isClusterScoped,
+  isKnownKind,
   kindsOf,
   servedRanges,
   servedVersions,

@@ -5,6 +5,7 @@ import type { Value } from '../document/value';
 import { documentsOf } from '../workspace/documents';
 import { folderOf, joinPath, nameOf, relativeTo } from '../workspace/paths';
 import { type Query, query, type Snapshot } from '../workspace/snapshot';
+import { HEADER_KEYS, LOST_METADATA } from './missing-header';
 import { Rendered } from './rendered';
 
 interface DirectoryRequest {
@@ -18,8 +19,11 @@ const plainFile = query((snapshot, file) => {
   const rendered = new Rendered();
   const text = snapshot.text(file)?.replaceAll('\0', '');
   // Argo CD skips a file that does not look like a manifest, however broken.
-  const isManifestLike = text === undefined || ['apiVersion', 'kind', 'metadata'].every((key) => text.includes(key));
-  return isManifestLike ? rendered.addDocuments(file, documentsOf(snapshot, file) ?? []) : rendered;
+  const lacking = HEADER_KEYS.filter((key) => text?.includes(key) === false).length;
+  const documents = lacking > 1 ? [] : (documentsOf(snapshot, file) ?? []);
+  if (lacking === 0 || (lacking === 1 && LOST_METADATA.test(text ?? ''))) return rendered.addDocuments(file, documents);
+  for (const { value } of documents) if (value) rendered.noteHeaderOf(file, value);
+  return rendered;
 });
 
 export function renderFile(snapshot: Snapshot, file: string): Rendered {

@@ -109,6 +109,8 @@ export interface ChartUse extends Subject {
 }
 
 export interface RenderProblem extends ReadProblem {
+  /** Of a `header` problem: the key of which the one at `at` is a misspelling. */
+  readonly meant?: string;
   /** Set when the file is a template whose own syntax is wrong. */
   readonly inTemplate?: boolean;
 }

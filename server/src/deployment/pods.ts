@@ -1,4 +1,4 @@
-import { type Match, select } from '../document/access';
+import { at, type Match, select } from '../document/access';
 import type { Mapping, Path } from '../document/value';
 
 const TEMPLATED = [
@@ -37,6 +37,20 @@ export function selectInPod({ type, value }: Typed, pattern: string): Match[] {
 
 export function containersOf(workload: Typed): Match[] {
   return [...selectInPod(workload, 'initContainers.*'), ...selectInPod(workload, 'containers.*')];
+}
+
+/** The maps of labels and annotations that a resource has, with a workload's selector. */
+export function stringMapsOf({ type, value }: Typed): Path[] {
+  const template = podSpecPathOf(type)?.slice(0, -1) ?? [];
+  const holders: Path[] = [
+    [],
+    ...(template.length > 0 ? [template] : []),
+    ...(type === 'batch/CronJob' ? [['spec', 'jobTemplate']] : []),
+    ...(type === 'apps/StatefulSet' ? select(value, 'spec.volumeClaimTemplates.*').map(({ path }) => path) : []),
+  ];
+  const maps = holders.flatMap((holder) => ['annotations', 'labels'].map((field) => [...holder, 'metadata', field]));
+  const selector = template.length > 0 ? [[...template.slice(0, -1), 'selector', 'matchLabels']] : [];
+  return [...maps, ...selector].filter((path) => at(value, ...path)?.kind === 'map');
 }
 
 const inContainers = (pattern: string): string[] => [`containers.*.${pattern}`, `initContainers.*.${pattern}`];

@@ -6,6 +6,7 @@ import { mapChildren, withoutKey } from '../document/update';
 import { type Mapping, type Path, unknown, type Value } from '../document/value';
 import { lazy } from '../util/memoize';
 import { type Gap, gap, type GapKind } from './gaps';
+import { headerProblemOf } from './missing-header';
 import type { ChartUse, Manifest, MissingPath, RenderProblem, SourceUse, VersionPin } from './model';
 import type { SourceLocation } from './sources/location';
 
@@ -126,6 +127,7 @@ export class Rendered {
           );
         else if (at(object, 'kind')?.kind === 'unknown' || at(object, 'apiVersion')?.kind === 'unknown')
           this.noteGap('unknown-value', `${file} has a document whose kind is not known`, fileStart(file));
+        else if (!maybe) this.noteHeaderOf(file, object);
       }
     }
     return this;
@@ -163,6 +165,15 @@ export class Rendered {
     for (const [index, key] of this.repeatedKeys.entries())
       copy.repeatedKeys[index] = { ...key, first: change(key.first), last: change(key.last) };
     return copy;
+  }
+
+  /** For a document that is not taken as a manifest. */
+  noteHeaderOf(file: string, document: Value): void {
+    const problem = headerProblemOf(document);
+    if (!problem) return;
+    this.noteFile(file, []);
+    this.problems.push(problem);
+    this.noteGap('syntax', `${file} has a manifest that does not say what it is`, problem.at);
   }
 
   private take<Note>(own: Note[], others: readonly Note[], keyOf = (note: Note): unknown => note): void {

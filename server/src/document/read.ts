@@ -16,8 +16,11 @@ import { isNull, type Path, unknown, UNKNOWN_MARK, type Value } from './value';
 export interface ReadProblem {
   readonly at: Location & Pick<Origin, 'via'>;
   readonly message: string;
-  /** `syntax`: Kubernetes refuses it too. `limit`: beyond what we read. `uncertain`: unknown parts may be the cause. */
-  readonly cause: 'syntax' | 'limit' | 'uncertain';
+  /**
+   * `syntax`: Kubernetes refuses it too. `limit`: beyond what we read. `uncertain`: unknown parts may be the cause.
+   * `header`: a manifest lacks `apiVersion`, `kind` or `metadata`.
+   */
+  readonly cause: 'syntax' | 'limit' | 'uncertain' | 'header';
   /** Of a `syntax` problem: Kubernetes and Helm drop the rest of the document rather than refuse it. */
   readonly isIgnored?: boolean;
 }

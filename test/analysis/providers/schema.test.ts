@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { app, DATA, manifest, secret, store, volume } from '../../rules/schema/manifests';
+import { app, DATA, deployed, manifest, secret, store, volume } from '../../rules/schema/manifests';
+import { widget, WIDGETS } from '../../rules/schema/widgets';
 import { complete, completionLabels, hover } from '../../support/cursor';
-import { versions } from '../../support/repository';
+import { versions, workload } from '../../support/repository';
 
 describe('completion from the schema', () => {
   const automated = (lines) => app(`syncPolicy:\n  automated:\n    ${lines}`);
@@ -36,6 +37,28 @@ describe('completion from the schema', () => {
   it('writes a boolean bare, and a string that looks like a number in quotes', () => {
     expect(complete({ 'a.yaml': automated('prune: ‸') }, 'true')).toMatch(/prune: ?true\n/);
     expect(complete({ 'a.yaml': volume('backupBlockSize: ‸') }, '2097152')).toMatch(/backupBlockSize: ?"2097152"/);
+  });
+
+  it('offers the fields and choices of a built-in kind', () => {
+    const labels = (container) =>
+      completionLabels(deployed({ 'a.yaml': workload('Deployment', 'web', { container }) }));
+    expect(labels('live‸')).toContain('livenessProbe');
+    expect(labels('live‸')).not.toContain('image');
+    expect(labels('imagePullPolicy: ‸')).toEqual(['Always', 'IfNotPresent', 'Never']);
+  });
+
+  it('offers the fields and choices of a CRD in the repository', () => {
+    const labels = (text) => completionLabels(deployed({ 'crd.yaml': WIDGETS, 'a.yaml': text }));
+    expect(labels(widget('colour: red, ‸'))).toContain('parts');
+    expect(labels(widget('colour: ‸'))).toEqual(['red', 'green']);
+  });
+
+  it('offers the kinds of an API version, and the API versions of a kind', () => {
+    const labels = (apiVersion, kind) =>
+      completionLabels(deployed({ 'crd.yaml': WIDGETS, 'a.yaml': manifest(apiVersion, kind, '') }));
+    expect(labels('batch/v1', '‸')).toEqual(['CronJob', 'Job']);
+    expect(labels('example.com/v1', '‸')).toEqual(['Widget']);
+    expect(labels('‸', 'Ingress')).toEqual(['networking.k8s.io/v1']);
   });
 
   it('has nothing for the kinds of others', () => {

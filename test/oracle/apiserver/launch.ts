@@ -105,6 +105,7 @@ export class ApiServer {
       'cert-dir': join(this.folder, 'certs'),
       'token-auth-file': this.file('tokens.csv', `${this.token},admin,admin,system:masters\n`),
       'anonymous-auth': 'false',
+      'allow-privileged': 'true',
       'authorization-mode': 'RBAC',
       'service-account-issuer': this.url,
       'service-account-key-file': key,
@@ -128,8 +129,8 @@ export class ApiServer {
     }
   }
 
-  async send(method: string, path: string, body?: unknown): Promise<Answer> {
-    const headers = { authorization: `Bearer ${this.token}`, 'content-type': 'application/json' };
+  async send(method: string, path: string, body?: unknown, type = 'application/json'): Promise<Answer> {
+    const headers = { authorization: `Bearer ${this.token}`, 'content-type': type };
     const sent = request(this.url + path, { method, headers, agent: this.agent });
     const [response] = await once(sent.end(JSON.stringify(body)), 'response');
     const text = Buffer.concat(await response.toArray()).toString();

@@ -230,7 +230,6 @@ testRule('schema/unknown-field', {
     },
     {
       name: 'the same kind of another group',
-      isOutOfScope: true,
       files: loaded({ 'a.yaml': manifest('app.k8s.io/v1beta1', 'Application', 'spec: { a: 1 }') }),
     },
   ],

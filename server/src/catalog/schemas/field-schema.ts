@@ -1,7 +1,7 @@
 import type { Path, Plain, Primitive } from '../../document/value';
 import { isInAnyRange, isInRange, type Version, type VersionRange } from '../version';
 
-export type FieldType = 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string';
+export type FieldType = 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string' | 'quantity';
 
 /** What a schema says of one value, leaving aside the values in it. The names are OpenAPI's. */
 export interface Facts {
@@ -11,6 +11,8 @@ export interface Facts {
   readonly default?: Plain;
   readonly required?: readonly string[];
   readonly format?: string;
+  /** The format of the keys of a map. */
+  readonly keyFormat?: string;
   /** In Go's dialect. */
   readonly pattern?: string;
   readonly nullable?: boolean;
@@ -26,6 +28,8 @@ export interface Facts {
   readonly mapType?: 'atomic' | 'granular';
   /** Fields that it does not name are stored too. */
   readonly keepsUnknown?: boolean;
+  /** The Go type of a part of a built-in kind that the server validates. */
+  readonly typeName?: string;
 }
 
 /** A field over all versions, as schemas/crds has it. */
@@ -48,6 +52,7 @@ export class Resolver {
   constructor(
     readonly version: Version,
     private readonly defs: Readonly<Record<string, StoredNode>>,
+    readonly isBuiltIn = false,
   ) {}
 
   resolve(use: StoredNode | undefined): FieldSchema | undefined {
@@ -79,6 +84,11 @@ export class FieldSchema {
     this.facts = Object.fromEntries(
       parts.flatMap((part) => Object.entries(part)).filter(([name]) => !NOT_FACTS.has(name)),
     );
+  }
+
+  /** It is read into a Go type, to which null, an empty string and an empty list are the same as nothing. */
+  get isBuiltIn(): boolean {
+    return this.resolver.isBuiltIn;
   }
 
   /** The fields of an object. */

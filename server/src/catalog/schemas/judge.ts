@@ -2,7 +2,8 @@ import type { Ajv, CodeOptions, SchemaObject, ValidateFunction } from 'ajv';
 import { compileRegex } from '../../util/regex';
 import type { Plain } from '../../document/value';
 import { lazy } from '../../util/memoize';
-import type { Facts } from './field-schema';
+import type { Facts, FieldType } from './field-schema';
+import { FORMATS } from './formats';
 
 const CONSTRAINTS = [
   'enum',
@@ -23,15 +24,10 @@ export type Constraint = (typeof CONSTRAINTS)[number];
 export type FailedKeyword =
   { readonly keyword: 'type' | Constraint } | { readonly keyword: 'required'; readonly field: string };
 
-/** The string formats that the API server checks, as it checks them. */
-const FORMATS: Readonly<Record<string, (text: string) => boolean>> = {
-  byte: (text) => text.length % 4 === 0 && /^[A-Za-z0-9+/]+={0,2}$/.test(text),
-  'date-time': (text) => /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:.\d+)?(?:Z|[+-]\d\d:\d\d)$/i.test(text),
+const JSON_TYPES: Partial<Record<FieldType, string[]>> = {
+  'int-or-string': ['integer', 'string'],
+  quantity: ['number', 'string'],
 };
-
-export function hasCheckedFormat({ format = '' }: Facts): boolean {
-  return Object.hasOwn(FORMATS, format);
-}
 
 // Ajv keeps one compiled pattern for each `toString`.
 const goRegex: NonNullable<CodeOptions['regExp']> = Object.assign(
@@ -54,17 +50,17 @@ function startAjv(): Ajv {
     validateSchema: false,
     strict: false,
     ownProperties: true,
-    formats: FORMATS,
+    formats: Object.fromEntries(Object.entries(FORMATS).map(([name, { test }]) => [name, test])),
     code: { optimize: false, regExp: goRegex },
   });
 }
 
 function toJsonSchema(facts: Facts): SchemaObject {
   const schema: SchemaObject = {};
-  if (facts.type) schema.type = facts.type === 'int-or-string' ? ['integer', 'string'] : facts.type;
+  if (facts.type) schema.type = JSON_TYPES[facts.type] ?? facts.type;
   if (facts.required) schema.required = facts.required;
   for (const name of CONSTRAINTS) if (facts[name] !== undefined) schema[name] = facts[name];
-  if (!hasCheckedFormat(facts)) delete schema.format;
+  if (!Object.hasOwn(FORMATS, facts.format ?? '')) delete schema.format;
   return schema;
 }
 

@@ -11,7 +11,8 @@ import {
 import index from '../../../../schemas/crds/index.json';
 
 interface ApiVersionEntry {
-  readonly listed: readonly VersionRange[];
+  /** Absent where it is the same as `served`. */
+  readonly listed?: readonly VersionRange[];
   readonly served: readonly VersionRange[];
 }
 
@@ -62,7 +63,11 @@ export function kindsOf(group: string): string[] {
   return [...KINDS.keys()].filter((type) => type.startsWith(prefix)).map((type) => type.slice(prefix.length));
 }
 
-/** `undefined` for a kind that is not one of ours. */
+export function isKnownKind(group: string, kind: string): boolean {
+  return KINDS.has(`${group}/${kind}`);
+}
+
+/** `undefined` for a kind that is not in our data. */
 export function isClusterScoped(group: string, kind: string): boolean | undefined {
   const entry = KINDS.get(`${group}/${kind}`);
   return entry && entry.scope === 'Cluster';
@@ -90,7 +95,8 @@ export function servedRanges(apiVersion: string, kind: string): readonly Version
 /** The file under schemas/crds with the schema that a product version lists for an API version, served or not. */
 export function schemaFileOf(apiVersion: string, kind: string, version: Version): string | undefined {
   const { group, version: served } = splitApiVersion(apiVersion);
-  const listed = apiVersionsOf(group, kind).get(served)?.listed ?? [];
+  const entry = apiVersionsOf(group, kind).get(served);
+  const listed = entry?.listed ?? entry?.served ?? [];
   return isInAnyRange(version, listed) ? KINDS.get(`${group}/${kind}`)?.file : undefined;
 }
 

@@ -1,13 +1,14 @@
 import { isPlaceholder } from '../../document/placeholder';
 import { type Entry, isNull, type List, type Mapping, type Path, UNKNOWN_MARK, type Value } from '../../document/value';
 import type { FieldSchema } from './field-schema';
-import { type FailedKeyword, type Constraint, hasCheckedFormat, judge } from './judge';
+import { CRD_FORMATS, FORMATS } from './formats';
+import { type FailedKeyword, type Constraint, judge } from './judge';
 
 export interface SchemaViolation {
-  readonly keyword: 'unknown' | 'required' | 'type' | Constraint;
+  readonly keyword: 'unknown' | 'required' | 'type' | 'keyFormat' | Constraint;
   /** To the field, also for one that is unknown or missing. */
   readonly path: Path;
-  /** The field's schema and value, or those of the object if the field is unknown or missing. */
+  /** The field's schema and value, or those of the object if the field is unknown or missing or its key is wrong. */
   readonly schema: FieldSchema;
   readonly value: Value;
 }
@@ -25,6 +26,13 @@ const isCertain = (value: Value): boolean => isKnown(value) && !value.origin.may
 /** `$patch` and its like are for kustomize, which takes them out. */
 const isStandIn = (key: string): boolean => key.includes(UNKNOWN_MARK) || key.startsWith('$') || isPlaceholder(key);
 
+function isLeftOut({ facts, isBuiltIn }: FieldSchema, value: Value): boolean {
+  if (isNull(value)) return !facts.nullable;
+  if (!isBuiltIn) return false;
+  if (value.kind === 'list') return facts.type === 'array' && value.items.length === 0 && !value.open;
+  return facts.type === 'string' && value.kind === 'scalar' && value.value === '';
+}
+
 const isAboutTooMuch = ({ keyword }: FailedKeyword): boolean => keyword === 'maxItems' || keyword === 'maxProperties';
 
 const shapeOf = (keys: readonly string[]): Record<string, null> => Object.fromEntries(keys.map((key) => [key, null]));
@@ -34,7 +42,8 @@ class Validation {
   readonly violations: SchemaViolation[] = [];
 
   visit(schema: FieldSchema, value: Value, path: Path): void {
-    if (!isKnown(value) || (isNull(value) && (schema.facts.nullable || schema.facts.default !== undefined))) return;
+    const takesNull = schema.isBuiltIn || schema.facts.nullable === true || schema.facts.default !== undefined;
+    if (!isKnown(value) || (isNull(value) && takesNull)) return;
     if (value.kind === 'map') this.visitMap(schema, value, path);
     else if (value.kind === 'list') this.visitList(schema, value, path);
     else if (value.kind === 'scalar') {
@@ -45,7 +54,7 @@ class Validation {
 
   private visitList(schema: FieldSchema, list: List, path: Path): void {
     // A quirk of the server: a list passes for a string that has a format.
-    if (schema.facts.type === 'string' && hasCheckedFormat(schema.facts)) return;
+    if (schema.facts.type === 'string' && Object.hasOwn(CRD_FORMATS, schema.facts.format ?? '')) return;
     const blanks = (items: readonly Value[]): null[] => items.map(() => null);
     const most = judge(schema.facts, blanks(list.items));
     const least = judge(schema.facts, blanks(list.items.filter(isCertain)));
@@ -56,13 +65,17 @@ class Validation {
 
   private visitMap(schema: FieldSchema, map: Mapping, path: Path): void {
     const kept: Entry[] = [];
-    let isOpen = map.open;
+    // The server makes a name from `generateName`.
+    let isOpen = map.open || (path.length === 1 && path[0] === 'metadata' && map.entries.has('generateName'));
+    const keyFormat = FORMATS[schema.facts.keyFormat ?? ''];
     for (const entry of map.entries.values()) {
       const field = schema.child(entry.key);
-      if (field && isNull(entry.value) && !field.facts.nullable) continue;
+      if (keyFormat && !isStandIn(entry.key) && !keyFormat.test(entry.key))
+        this.violations.push({ keyword: 'keyFormat', path: [...path, entry.key], schema, value: map });
+      if (field && isLeftOut(field, entry.value)) continue;
       if (field) {
         kept.push(entry);
-        this.visit(field, entry.value, [...path, entry.key]);
+        if (schema.fields.has(entry.key) || !isStandIn(entry.key)) this.visit(field, entry.value, [...path, entry.key]);
       } else if (isStandIn(entry.key)) isOpen = true;
       else if (schema.isClosed && !(path.length === 0 && NOT_CHECKED.has(entry.key))) {
         this.violations.push({ keyword: 'unknown', path: [...path, entry.key], schema, value: map });

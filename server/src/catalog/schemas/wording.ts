@@ -9,6 +9,7 @@ export const TYPE_NAMES: Readonly<Record<FieldType, string>> = {
   number: 'a number',
   boolean: 'true or false',
   'int-or-string': 'a whole number or a string',
+  quantity: 'a quantity such as 500m or 2Gi',
 };
 
 /** "from 2.9.5 to before 2.10.0, and from 2.10.1". Empty for all versions. */

@@ -1,7 +1,7 @@
 import type { Resource } from '../../deployment/model';
-import { podSpecPathOf } from '../../deployment/pods';
-import { at, entriesAt, type Match, select, spellingAt, textsAt } from '../../document/access';
-import { isFullyKnown, isNull, type Path, type Value } from '../../document/value';
+import { stringMapsOf } from '../../deployment/pods';
+import { entriesAt, type Match, select, spellingAt, textsAt } from '../../document/access';
+import { isFullyKnown, isNull, type Value } from '../../document/value';
 import { application, workload } from '../examples';
 import { type Fix, set } from '../fix';
 import { whereMistyped } from '../mistyped';
@@ -41,19 +41,6 @@ file, what kustomize would fix is merely noted.`,
     }
   },
 };
-
-function stringMapsOf({ type, value }: Resource): Path[] {
-  const template = podSpecPathOf(type)?.slice(0, -1) ?? [];
-  const holders: Path[] = [
-    [],
-    ...(template.length > 0 ? [template] : []),
-    ...(type === 'batch/CronJob' ? [['spec', 'jobTemplate']] : []),
-    ...(type === 'apps/StatefulSet' ? select(value, 'spec.volumeClaimTemplates.*').map(({ path }) => path) : []),
-  ];
-  const maps = holders.flatMap((holder) => ['annotations', 'labels'].map((field) => [...holder, 'metadata', field]));
-  const selector = template.length > 0 ? [[...template.slice(0, -1), 'selector', 'matchLabels']] : [];
-  return [...maps, ...selector].filter((path) => at(value, ...path)?.kind === 'map');
-}
 
 function wrongTypeOf(value: Value): string | undefined {
   if (value.kind === 'scalar')

@@ -1,3 +1,4 @@
+export { invalidCombination } from './invalid-combination';
 export { invalidValue } from './invalid-value';
 export { missingField } from './missing-field';
 export { unknownField } from './unknown-field';

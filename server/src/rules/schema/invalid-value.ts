@@ -1,12 +1,13 @@
-import { type Facts, rangesName } from '../../catalog/schemas';
+import { type Facts, FORMATS, rangesName } from '../../catalog/schemas';
+import { APPLICATION } from '../../deployment/kinds';
 import { entriesAt, keyOriginAt, rawTextAt } from '../../document/access';
 import { didYouMean } from '../../util/spelling';
 import { isNull } from '../../document/value';
 import { externalSecret } from '../examples';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
+import { misnotated } from './support/notation';
 import { type PlacedViolation, type Report, reportOn } from './support/violations';
-import { OUR_TYPES } from './support/serving';
 import { ownViolations } from './support/unknown-fields';
 import { hedged } from './support/target';
 import { CRD_REFERENCE, quoted, quotedList, refusal, subjectName } from '../support/field-wording';
@@ -15,7 +16,6 @@ export const invalidValue: Rule = {
   id: 'schema/invalid-value',
   severity: 'error',
   isContextFree: true,
-  types: OUR_TYPES,
   docs: {
     summary: 'A value outside its choices, bounds or pattern, or a map with more or fewer fields than it may have.',
     why: `The API server refuses the manifest. Choices are case-sensitive, and some came with a later version. Placeholders
@@ -26,18 +26,28 @@ With a version newer than Synclint's data, the finding is a warning. The CEL rul
     good: { 'shop/db.yaml': externalSecret('db', { remoteRef: 'decodingStrategy: Base64' }) },
     references: [`${CRD_REFERENCE}#validation`],
   },
-  *checkResource(resource, context) {
-    const report = reportOn(resource, context);
+  *checkResource(checked, context) {
+    const report = reportOn(checked, context);
     if (!report) return;
+    const { resource } = report;
     for (const violation of ownViolations(report, (keyword) => keyword === 'enum' || keyword in DEMANDS)) {
       if (isFilledInByLonghorn(violation, report)) continue;
       const { keyword, path, value } = violation;
-      const demand = `${subjectName(path)} must ${DEMANDS[keyword]?.(violation.schema.facts, violation)}`;
+      // That is for argocd/invalid-app-name.
+      if (resource.type === APPLICATION && keyword === 'format' && path.join() === 'metadata,name') continue;
+      const subject = `${keyword === 'keyFormat' ? 'The key ' : ''}${subjectName(path)}`;
+      const demand = `${subject} must ${DEMANDS[keyword]?.(violation.schema.facts, violation)}`;
       yield hedged(report.target, {
         at: value.kind === 'scalar' ? value.origin : keyOriginAt(resource.value, ...path),
         inVersions: violation.inVersions,
-        restsOnAbsence: violation.isBlank || keyword === 'minProperties' || keyword === 'minItems',
-        ...(keyword === 'enum' ? notAChoice(violation, report) : { message: `${demand}, or ${refusal(resource)}.` }),
+        restsOnAbsence:
+          violation.isBlank ||
+          keyword === 'minProperties' ||
+          keyword === 'minItems' ||
+          (keyword === 'format' && resource.template !== undefined),
+        ...(keyword === 'enum'
+          ? notAChoice(violation, report)
+          : (misnotated(violation, report) ?? { message: `${demand}, or ${refusal(resource)}.` })),
       });
     }
   },
@@ -74,10 +84,13 @@ function fieldsOnOffer({ schema }: PlacedViolation): string {
 }
 
 /** What a value must do. The value itself is not shown: it may be a secret. */
-const DEMANDS: Partial<Record<PlacedViolation['keyword'], (facts: Facts, violation: PlacedViolation) => string>> = {
+const DEMANDS: Partial<
+  Record<PlacedViolation['keyword'], (facts: Facts, violation: PlacedViolation) => string | undefined>
+> = {
   pattern: ({ pattern }, { value }) =>
     rawTextAt(value) === '' ? 'not be empty' : (PATTERN_NAMES.get(pattern) ?? `match ${pattern}`),
-  format: ({ format }) => (format === 'byte' ? 'be base64 on one line' : 'be a time such as 2025-01-31T08:00:00Z'),
+  format: ({ format = '' }) => FORMATS[format]?.demand,
+  keyFormat: ({ keyFormat = '' }) => FORMATS[keyFormat]?.demand,
   minimum: ({ minimum }) => `be at least ${minimum}`,
   maximum: ({ maximum }) => `be at most ${maximum}`,
   minLength: ({ minLength }) => (minLength === 1 ? 'not be empty' : `have at least ${count(minLength, 'character')}`),

@@ -4,7 +4,6 @@ import { lineAt } from '../../document/lines';
 import { externalSecret } from '../examples';
 import type { Rule } from '../rule';
 import { type PlacedViolation, reportOn } from './support/violations';
-import { OUR_TYPES } from './support/serving';
 import { ownViolations } from './support/unknown-fields';
 import { hedged } from './support/target';
 import { CRD_REFERENCE, quotedList, refusal, subjectName } from '../support/field-wording';
@@ -12,7 +11,6 @@ import { CRD_REFERENCE, quotedList, refusal, subjectName } from '../support/fiel
 export const missingField: Rule = {
   id: 'schema/missing-field',
   severity: 'error',
-  types: OUR_TYPES,
   docs: {
     summary: 'A required field that is left out or has no value.',
     why: `The API server refuses the manifest with "Required value". A key with no value counts as left out. Nothing is said
@@ -23,9 +21,10 @@ Application is certain to render it with those values.`,
     good: { 'shop/db.yaml': externalSecret('db') },
     references: [`${CRD_REFERENCE}#validation`],
   },
-  *checkResource(resource, context) {
-    const report = reportOn(resource, context);
+  *checkResource(checked, context) {
+    const report = reportOn(checked, context);
     if (!report) return;
+    const { resource } = report;
     for (const violations of byObject(ownViolations(report, (keyword) => keyword === 'required'))) {
       const [{ path, inVersions, isBlank }] = violations;
       const parent = path.slice(0, -1);

@@ -1,12 +1,12 @@
 import { rangesName } from '../../catalog/schemas';
 import { groupBy } from '../../util/group-by';
-import { isAppliedClientSide, isAppliedServerSide } from '../../deployment/sync/options';
+import { CRD } from '../../deployment/kinds';
+import { isAppliedServerSide } from '../../deployment/sync/options';
 import { entryAt } from '../../document/access';
 import { application, workload } from '../examples';
 import type { Problem, Rule, Severity } from '../rule';
 import { listed } from '../../semantic/wording';
 import { type Report, reportOn } from './support/violations';
-import { OUR_TYPES } from './support/serving';
 import { fixesOf } from './support/unknown-field-fixes';
 import { type FieldMistake, gapsLeftBy, keysOf, type UnknownField, unknownFieldsOf } from './support/unknown-fields';
 import { hedged } from './support/target';
@@ -16,7 +16,6 @@ export const unknownField: Rule = {
   id: 'schema/unknown-field',
   severity: 'error',
   isContextFree: true,
-  types: OUR_TYPES,
   docs: {
     summary: 'A field that the kind does not have: misspelt, at the wrong level, or of another version.',
     why: `Under Argo CD's client-side apply the API server drops an unknown field, so the sync succeeds and the field does
@@ -54,7 +53,7 @@ function mistakesOf(fields: readonly UnknownField[]): FieldMistake[] {
 function problemOf(mistake: FieldMistake, report: Report): Problem {
   const [first, ...others] = mistake;
   const leavesGap = mistake.some((field) => gapsLeftBy(field, report).length > 0);
-  const [severity, consequence] = consequenceOf(report, leavesGap, others.length > 0 ? 'them' : 'it');
+  const [severity, consequence] = consequenceOf(mistake, report, leavesGap);
   return {
     at: first.entry.keyOrigin,
     message: `${explanationOf(mistake, report)} ${consequence}`,
@@ -68,13 +67,24 @@ function problemOf(mistake: FieldMistake, report: Report): Problem {
   };
 }
 
-function consequenceOf({ resource }: Report, leavesGap: boolean, it: string): [Severity, string] {
-  const refusedServerSide = `Server-side apply refuses ${it} with "field not declared in schema"`;
+function consequenceOf(
+  mistake: FieldMistake,
+  { resource, root, target }: Report,
+  leavesGap: boolean,
+): [Severity, string] {
   if (leavesGap) return ['error', `As written, ${refusal(resource)}.`];
-  if (isAppliedServerSide(resource)) return ['error', `${refusedServerSide}.`];
-  if (isAppliedClientSide(resource))
-    return ['warning', `The API server silently drops ${it}, and the app can stay OutOfSync.`];
-  return ['error', `${refusedServerSide}, and Argo CD's client-side apply silently drops ${it}.`];
+  const it = mistake.length > 1 ? 'them' : 'it';
+  const refusedServerSide = `Server-side apply refuses ${it} with "field not declared in schema"`;
+  // To server-side apply, an object of which the CRD names no field is a free map. So are the `items` in a CRD's schema.
+  const { schema, path } = mistake[0].violation;
+  const isFree = schema.fields.size === 0 || (resource.type === CRD && path.slice(0, -1).includes('items'));
+  const isRefused = !isFree && isAppliedServerSide(resource);
+  if (isRefused) return ['error', `${refusedServerSide}.`];
+  // Argo CD reads a built-in kind into its Go type before it compares, so there the field leaves no trace.
+  const drift = root.isBuiltIn ? '' : ', and the app can stay OutOfSync';
+  if (isRefused === false) return ['warning', `The API server silently drops ${it}${drift}.`];
+  const severity = target.component === 'kubernetes' ? 'warning' : 'error';
+  return [severity, `${refusedServerSide}, and Argo CD's client-side apply silently drops ${it}.`];
 }
 
 function explanationOf(mistake: FieldMistake, { resource, target }: Report): string {

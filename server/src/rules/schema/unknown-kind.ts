@@ -1,55 +1,121 @@
-import { groupsOf, kindsOf, servedVersions } from '../../catalog/schemas';
+import { distance } from 'fastest-levenshtein';
+import { COMPONENTS } from '../../catalog/version';
+import { componentOf, groupsOf, isKnownKind, kindsOf, servedRanges, splitApiVersion } from '../../catalog/schemas';
+import { customTypesOf } from '../../deployment/custom-kinds';
+import { isApp, type Resource } from '../../deployment/model';
 import { at } from '../../document/access';
 import { didYouMean } from '../../util/spelling';
 import { externalSecret } from '../examples';
-import { set } from '../fix';
-import type { Rule } from '../rule';
-import { isServedByOwnCrd, OUR_TYPES } from './support/serving';
-import { hedged, targetOf } from './support/target';
+import { rewrite, set } from '../fix';
+import type { Problem, Rule } from '../rule';
+import { isNeverApplied } from './support/moot';
+import { bestApiVersion, isServedByOwnCrd } from './support/serving';
+import { hedged, isTentative, targetOf } from './support/target';
 import { quoted } from '../support/field-wording';
+
+const FAILS = 'so applying it fails with "no matches for kind"';
 
 export const unknownKind: Rule = {
   id: 'schema/unknown-kind',
   severity: 'error',
-  types: OUR_TYPES,
   docs: {
-    summary: 'A kind that is a near miss for one of its API group, or that belongs to the group next to it.',
+    summary:
+      'A misspelt kind or API group, a kind in the wrong group, or a manifest with no `apiVersion`, `kind` or `metadata`.',
     why: `Applying it fails with "no matches for kind". Kinds are case-sensitive, and the generators of External Secrets have a
-group of their own. A kind that resembles none of ours is left alone: Argo Workflows, Rollouts and Events use
-\`argoproj.io\` too.`,
-    fix: 'Corrects `kind`, or `apiVersion` for a kind of the other group.',
+group of their own. A kind that resembles none that Synclint knows is left alone, as a CRD from elsewhere may define it.
+No CRD can add to a group of Kubernetes itself, so there any unknown kind that an Application deploys is reported.`,
+    fix: 'Corrects `kind`, the group in `apiVersion`, or the spelling of either key.',
     bad: { 'shop/db.yaml': externalSecret('db').replace('kind: ExternalSecret', 'kind: ExternalSecrets') },
     good: { 'shop/db.yaml': externalSecret('db') },
   },
   *checkResource(resource, context) {
     const { group, kind } = resource;
-    const target = kindsOf(group).includes(kind) ? undefined : targetOf(resource, context);
+    if (isKnownKind(group, kind)) return;
+    const ownGroups = groupsMeant(resource);
+    if (ownGroups.length === 0 && !componentOf(group)) return yield* misspeltCustomKind(resource);
+    const target = targetOf(resource, context, ownGroups[0]);
     const newest = target?.candidates.at(-1);
     if (!target || !newest || isServedByOwnCrd(resource)) return;
-    const fails = 'so applying it fails with "no matches for kind"';
+    const written = at(resource.value, 'apiVersion')?.origin ?? resource.origin;
+    const isChosenByValues = written.maybe === true || resource.origin.maybe === true;
+    if (target.component === 'kubernetes' && (isChosenByValues || isNeverApplied(resource))) return;
 
-    const ownGroup = groupsOf(target.component).find((other) => kindsOf(other).includes(kind));
     const meant = didYouMean(kind, kindsOf(group));
+    const ownGroup = ownGroups.find((one) => bestApiVersion(one, kind, newest)) ?? ownGroups[0];
     if (ownGroup !== undefined) {
-      const [version] = servedVersions(ownGroup, kind, newest);
-      const apiVersion = `${ownGroup}/${version}`;
-      const fix = {
-        title: `Change to ${quoted(apiVersion)}`,
-        safe: false,
-        intents: [set(resource, ['apiVersion'], apiVersion)],
-      };
+      const sameVersion = `${ownGroup && `${ownGroup}/`}${splitApiVersion(resource.apiVersion).version}`;
+      const isServed = servedRanges(sameVersion, kind).some(({ before }) => !before);
+      const apiVersion = isServed ? sameVersion : bestApiVersion(ownGroup, kind, newest);
+      const intents = apiVersion === undefined ? [] : [set(resource, ['apiVersion'], apiVersion)];
       yield hedged(target, {
-        at: at(resource.value, 'apiVersion')?.origin ?? resource.origin,
-        message: `${kind} is in the group ${quoted(ownGroup)}, not ${quoted(group)}, ${fails}.`,
-        fixes: version === undefined ? [] : [fix],
+        at: written,
+        message: `${kind} is in ${groupName(ownGroup)}, not ${group === '' ? 'the core group' : quoted(group)}, ${FAILS}.`,
+        fixes: apiVersion === undefined ? [] : [{ title: `Change to ${quoted(apiVersion)}`, safe: false, intents }],
       });
     } else if (meant !== undefined) {
       const safe = meant.toLowerCase() === kind.toLowerCase();
       yield hedged(target, {
         at: resource.origin,
-        message: `${quoted(group)} has no kind ${quoted(kind)}, ${fails}. Did you mean ${quoted(meant)}?`,
+        message: `${subjectOf(group)} has no kind ${quoted(kind)}, ${FAILS}. Did you mean ${quoted(meant)}?`,
         fixes: [{ title: `Change to ${quoted(meant)}`, safe, intents: [set(resource, ['kind'], meant)] }],
+      });
+    } else if (
+      target.component === 'kubernetes' &&
+      !kind.endsWith('List') &&
+      !isTentative(resource) &&
+      resource.owner
+    ) {
+      yield hedged(target, {
+        at: resource.origin,
+        message: `${subjectOf(group)} has no kind ${quoted(kind)}, ${FAILS}.`,
+        // These groups still gain kinds.
+        severity: group.includes('.') && !target.isFound ? 'warning' : 'error',
       });
     }
   },
+
+  *checkUnit(unit) {
+    for (const { at, message, cause, meant } of unit.problems) {
+      // What nothing deploys may be another program's format.
+      if (cause !== 'header' || !(meant ?? isApp(unit))) continue;
+      const fixes =
+        meant && !at.via ? [{ title: `Rename to "${meant}"`, safe: false, intents: [rewrite(at, meant)] }] : [];
+      yield { at, message, fixes };
+    }
+  },
 };
+
+/** A chart from elsewhere may add kinds to the group, so only a change of case or one letter too many or few counts. */
+function* misspeltCustomKind(resource: Resource): Generator<Problem> {
+  const { group, kind, type, owner } = resource;
+  if (!owner || isTentative(resource)) return;
+  const types = customTypesOf(resource.unit.tree.model);
+  if (types.has(type)) return;
+  const kinds = [...types.keys()]
+    .filter((one) => one.startsWith(`${group}/`))
+    .map((one) => one.slice(group.length + 1));
+  const meant = didYouMean(kind, kinds);
+  const isOneOff = meant && meant[0] === kind[0] && meant.length !== kind.length && distance(meant, kind) === 1;
+  if (!meant || !(isOneOff || meant.toLowerCase() === kind.toLowerCase()) || isNeverApplied(resource)) return;
+  yield {
+    at: resource.origin,
+    severity: 'warning',
+    message: `No CRD here defines ${quoted(kind)}, and without one applying it fails with "no matches for kind". Did you mean ${quoted(meant)}?`,
+    fixes: [{ title: `Change to ${quoted(meant)}`, safe: false, intents: [set(resource, ['kind'], meant)] }],
+  };
+}
+
+const groupName = (group: string): string => (group === '' ? 'the core group' : `the group ${quoted(group)}`);
+const subjectOf = (group: string): string => (group === '' ? 'The core group' : quoted(group));
+
+/** The groups that have the resource's kind, and of which its own is a sibling or a misspelling. */
+function groupsMeant(resource: Resource): string[] {
+  const { group, kind } = resource;
+  const component = componentOf(group);
+  const homes = (component ? [component] : COMPONENTS).flatMap(groupsOf).filter((one) => isKnownKind(one, kind));
+  if (component || homes.length === 0) return homes;
+  // A CRD's group must have a dot, but other programs' formats need none.
+  if (!group.includes('.') && (group === 'core' || resource.owner)) return homes;
+  const isNear = (home: string): boolean => distance(home, group) <= 2 || home.startsWith(`${group}.`);
+  return group.endsWith('.x-k8s.io') ? [] : homes.filter((home) => home !== '' && isNear(home));
+}

@@ -1,22 +1,29 @@
 import type { Catalog } from '../../catalog/catalog';
 import type { Version } from '../../catalog/version';
-import { kindsOf, rangesName, schemaOf, servedRanges, servedVersions, validate } from '../../catalog/schemas';
+import { groupsOf, isKnownKind, rangesName, schemaOf, servedRanges, validate } from '../../catalog/schemas';
+import { definitionsOf, versionsServedBy } from '../../deployment/custom-kinds';
 import type { Resource } from '../../deployment/model';
 import { versionsPinnedInText } from '../../deployment/versions/pinned';
-import { at, textAt } from '../../document/access';
+import { at, childrenOf, textAt } from '../../document/access';
 import { externalSecret, versions } from '../examples';
 import { type Fix, set } from '../fix';
-import type { Rule } from '../rule';
-import { hasUnreadEsoValues, hasV1beta1Switch, isUsedThroughout, OUR_TYPES, versionsServing } from './support/serving';
-import { hedged, isTentative, type Target, targetOf } from './support/target';
-import { quoted } from '../support/field-wording';
+import type { Problem, Rule } from '../rule';
+import { isNeverApplied } from './support/moot';
+import {
+  bestApiVersion,
+  hasUnreadEsoValues,
+  hasV1beta1Switch,
+  isUsedThroughout,
+  versionsServing,
+} from './support/serving';
+import { customTarget, hedged, isTentative, type Target, targetOf } from './support/target';
+import { quoted, quotedList } from '../support/field-wording';
 
 const FAILS = 'applying it fails with "no matches for kind"';
 
 export const unservedApiVersion: Rule = {
   id: 'schema/unserved-api-version',
   severity: 'error',
-  types: OUR_TYPES,
   docs: {
     summary: 'The installed product does not serve this kind under this `apiVersion`.',
     why: `Applying it fails with "no matches for kind". External Secrets stopped serving \`v1beta1\` in 0.17.0 and Longhorn in
@@ -38,11 +45,13 @@ out of External Secrets' \`v1alpha1\`, whose templates used another engine.`,
   *checkResource(resource, context) {
     const { apiVersion, group, kind } = resource;
     const written = at(resource.value, 'apiVersion');
-    const target = kindsOf(group).includes(kind) ? targetOf(resource, context) : undefined;
+    if (!isKnownKind(group, kind)) return yield* notInOwnCrd(resource);
+    const target = targetOf(resource, context);
     const newest = target?.candidates.at(-1);
     if (!target || !newest || !written || textAt(written) === undefined) return;
     const serving = versionsServing(resource, target.candidates);
     if (serving.includes(newest) || (serving.length > 0 && target.isFound)) return;
+    if (target.component === 'kubernetes' && isNeverApplied(resource)) return;
     const pinned = serving.length > 0 ? versionsPinnedInText(context.snapshot, target.component) : [];
     if (pinned.length > 0 && versionsServing(resource, pinned).length > 0) return;
     const ranges = servedRanges(apiVersion, kind);
@@ -72,14 +81,33 @@ out of External Secrets' \`v1alpha1\`, whose templates used another engine.`,
   },
 };
 
-const instability = (version: string): number => (version.includes('alpha') ? 2 : version.includes('beta') ? 1 : 0);
-
 /** The most stable API version in which a product version serves the kind. */
 function successorOf({ group, kind }: Resource, version: Version): string | undefined {
-  const [best] = servedVersions(group, kind, version).sort(
-    (a, b) => instability(a) - instability(b) || b.localeCompare(a),
-  );
-  return best && `${group}/${best}`;
+  // The kinds of `extensions` went to other groups.
+  const groups = group === 'extensions' ? groupsOf('kubernetes') : [group];
+  return groups.flatMap((one) => bestApiVersion(one, kind, version) ?? [])[0];
+}
+
+function* notInOwnCrd(resource: Resource): Generator<Problem> {
+  const written = at(resource.value, 'apiVersion');
+  const definitions = isTentative(resource) ? undefined : definitionsOf(resource);
+  const lists = definitions?.crds.map(versionsServedBy) ?? [];
+  const served = lists.flatMap((names) => names ?? []).map((name) => `${resource.group}/${name}`);
+  if (!definitions || !written || written.origin.maybe || lists.includes(undefined)) return;
+  if (served.length === 0 || served.includes(resource.apiVersion)) return;
+  const message = `Its CRD serves ${resource.kind} only as ${quotedList(served, 'and')}, so ${FAILS}.`;
+  yield hedged(customTarget(definitions), { at: written.origin, message });
+}
+
+/** The kinds whose defaults or meaning changed on the way out of beta, so that the same fields do something else. */
+const CHANGED_MEANING =
+  /^(?:Deployment|DaemonSet|StatefulSet|ReplicaSet|\w+WebhookConfiguration|CustomResourceDefinition|CertificateSigningRequest|PriorityLevelConfiguration)$/;
+
+/** In policy/v1 an empty selector takes every pod, where it took none. */
+function selectsAllInstead({ type, value }: Resource): boolean {
+  const selector = at(value, 'spec', 'selector');
+  const hasTerms = selector && childrenOf(selector).some(([, terms]) => childrenOf(terms).length > 0);
+  return type === 'policy/PodDisruptionBudget' && hasTerms === false;
 }
 
 function migration(resource: Resource, to: string, target: Target, catalog: Catalog): Fix | undefined {
@@ -89,11 +117,15 @@ function migration(resource: Resource, to: string, target: Target, catalog: Cata
   const newest = target.candidates.at(-1);
   const schema = newest && schemaOf(catalog, to, kind, newest);
   if (changesTemplateEngine || !schema || validate(schema, value).length > 0) return undefined;
+  if (selectsAllInstead(resource)) return undefined;
+  const intents = [set(resource, ['apiVersion'], to)];
+  if (schema.isBuiltIn && CHANGED_MEANING.test(kind) && servedRanges(apiVersion, kind).length > 0)
+    return { title: `Change to ${quoted(to)}, which has other defaults`, safe: false, needsJudgement: true, intents };
   const since = target.isFound ? undefined : servedRanges(to, kind)[0]?.since;
   return {
     title: `Change to ${quoted(to)}${since === undefined ? '' : `, which needs ${target.name} ${since}`}`,
     safe: since === undefined,
     needsJudgement: since !== undefined,
-    intents: [set(resource, ['apiVersion'], to)],
+    intents,
   };
 }

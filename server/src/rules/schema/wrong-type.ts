@@ -1,17 +1,17 @@
 import { TYPE_NAMES } from '../../catalog/schemas';
+import { stringMapsOf } from '../../deployment/pods';
 import { setting } from '../examples';
 import { whereMistyped } from '../mistyped';
 import type { Rule } from '../rule';
 import { reportOn } from './support/violations';
 import { remediesFor } from './support/retyping';
-import { OUR_TYPES } from './support/serving';
+import { withDefinition } from './support/target';
 import { CRD_REFERENCE, refusal, subjectName, typeNameOf } from '../support/field-wording';
 
 export const wrongType: Rule = {
   id: 'schema/wrong-type',
   severity: 'error',
   judgesTypes: true,
-  types: OUR_TYPES,
   docs: {
     summary: 'A value of the wrong type, such as an unquoted number where a string is needed.',
     why: `The API server converts nothing: it refuses the manifest with "must be of type". Values are read as Kubernetes
@@ -22,15 +22,18 @@ similar name takes the value (\`sources\` for \`source\`, \`valuesObject\` for \
     good: { 'storage/wait.yaml': setting('replica-replenishment-wait-interval', '"300"') },
     references: [`${CRD_REFERENCE}#validation`],
   },
-  *checkResource(resource, context) {
-    const report = reportOn(resource, context);
+  *checkResource(checked, context) {
+    const report = reportOn(checked, context);
     if (!report) return;
+    const { resource } = report;
     for (const violation of report.violations) {
       const { keyword, schema, path, value } = violation;
       if (keyword !== 'type' || !schema.facts.type) continue;
+      // Those are for kubernetes/metadata-not-a-string.
+      if (stringMapsOf(resource).some((map) => map.join() === path.slice(0, -1).join())) continue;
       const remedies = remediesFor(violation, report, context.snapshot);
       const mismatch = `${subjectName(path)} must be ${TYPE_NAMES[schema.facts.type]}, not ${typeNameOf(value)}`;
-      yield {
+      yield withDefinition(report.target, {
         ...(schema.facts.type === 'string' || value.kind !== 'scalar'
           ? whereMistyped(resource.value, violation, context.snapshot)
           : { at: value.origin }),
@@ -38,7 +41,7 @@ similar name takes the value (\`sources\` for \`source\`, \`valuesObject\` for \
         inVersions: violation.inVersions,
         restsOnAbsence: violation.isBlank,
         fixes: remedies.flatMap(({ fix }) => fix ?? []),
-      };
+      });
     }
   },
 };

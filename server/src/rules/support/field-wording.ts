@@ -29,8 +29,9 @@ export function subjectName(path: Path): string {
   return typeof path.at(-1) === 'number' ? `An item of ${name}` : name;
 }
 
-export function refusal({ kind }: Resource): string {
-  return `the API server refuses this ${kind}`;
+export function refusal({ kind, type }: Resource): string {
+  // Most of a StatefulSet's template is validated only when a pod is made from it.
+  return `the API server refuses this ${kind}${type === 'apps/StatefulSet' ? ' or its pods' : ''}`;
 }
 
 /** The value itself is never shown: it may be a secret. */

@@ -25,7 +25,8 @@ const knownKinds = memoize((tree: AppTree): ReadonlyMap<string, ReadonlySet<stri
   const add = (group: string | undefined, kind: string | undefined): void => {
     if (group && kind) known.set(group, (known.get(group) ?? new Set<string>()).add(kind));
   };
-  for (const group of COMPONENTS.flatMap(groupsOf)) for (const kind of kindsOf(group)) add(group, kind);
+  for (const group of COMPONENTS.filter((one) => one !== 'kubernetes').flatMap(groupsOf))
+    for (const kind of kindsOf(group)) add(group, kind);
   for (const { group, kind } of tree.resources) add(group, kind);
   for (const { value } of tree.ofType(CRD)) add(textAt(value, 'spec', 'group'), textAt(value, 'spec', 'names', 'kind'));
   return known;

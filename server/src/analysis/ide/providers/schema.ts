@@ -1,11 +1,24 @@
-import { COMPONENT_NAMES } from '../../../catalog/version';
-import { componentOf, type Facts, type FieldSchema, rangesName, schemaOf, TYPE_NAMES } from '../../../catalog/schemas';
+import { COMPONENT_NAMES, COMPONENTS } from '../../../catalog/version';
+import {
+  componentOf,
+  type Facts,
+  type FieldSchema,
+  groupsOf,
+  isKnownKind,
+  kindsOf,
+  rangesName,
+  schemaOf,
+  servedVersions,
+  TYPE_NAMES,
+} from '../../../catalog/schemas';
+import { customTypesOf, definitionsOf, schemaIn, versionsServedBy } from '../../../deployment/custom-kinds';
+import type { Resource } from '../../../deployment/model';
 import { entriesAt } from '../../../document/access';
 import type { Path, Plain } from '../../../document/value';
 import type { RuleContext } from '../../../rules/rule';
 import { code, type Provider, type CursorContext, type Suggestion } from './provider';
 
-/** The field names, choices and defaults that the CRDs have. What a field means is for the other providers to say. */
+/** The field names, choices and defaults that the schemas have. What a field means is for the other providers to say. */
 export const schemaProvider: Provider = {
   hover(cursor, context) {
     const view = viewOf(cursor, context);
@@ -13,11 +26,41 @@ export const schemaProvider: Provider = {
     return facts ? { title: '', paragraphs: [facts] } : undefined;
   },
   complete(cursor, context) {
+    const { resource, on, path } = cursor;
+    if (resource && on === 'value' && path.length === 1) {
+      if (path[0] === 'kind') return kindsFor(resource, context).map((label) => ({ label }));
+      if (path[0] === 'apiVersion') return apiVersionsFor(resource, context).map((label) => ({ label }));
+    }
     const view = viewOf(cursor, context);
     if (!view) return [];
     return cursor.on === 'key' ? fieldsAt(view, cursor) : valuesOf(view.root.at(cursor.path)?.facts ?? {});
   },
 };
+
+/** The API versions in which the newest version in use serves a kind of a group, or its CRDs do. */
+function apiVersionsOf(group: string, kind: string, { unit }: Resource, { versions }: RuleContext): string[] {
+  const component = isKnownKind(group, kind) ? componentOf(group) : undefined;
+  const newest = component && versions.candidates(component).at(-1);
+  const crds = newest ? [] : (customTypesOf(unit.tree.model).get(`${group}/${kind}`) ?? []);
+  const names = newest ? servedVersions(group, kind, newest) : crds.flatMap((crd) => versionsServedBy(crd) ?? []);
+  return names.map((name) => (group ? `${group}/${name}` : name));
+}
+
+/** Each as its group and kind. */
+function allTypes({ unit }: Resource): string[][] {
+  const known = COMPONENTS.flatMap(groupsOf).flatMap((group) => kindsOf(group).map((kind) => [group, kind]));
+  return [...known, ...[...customTypesOf(unit.tree.model).keys()].map((type) => type.split('/'))];
+}
+
+const kindsFor = (resource: Resource, context: RuleContext): string[] =>
+  allTypes(resource).flatMap(([group = '', kind = '']) =>
+    apiVersionsOf(group, kind, resource, context).includes(resource.apiVersion) ? kind : [],
+  );
+
+const apiVersionsFor = (resource: Resource, context: RuleContext): string[] =>
+  allTypes(resource).flatMap(([group = '', kind]) =>
+    kind === resource.kind ? apiVersionsOf(group, kind, resource, context) : [],
+  );
 
 interface View {
   readonly root: FieldSchema;
@@ -26,6 +69,11 @@ interface View {
 
 /** The schema of the version in use, or else of the newest that has the API version. */
 function viewOf({ resource }: CursorContext, { catalog, versions }: RuleContext): View | undefined {
+  if (resource && !isKnownKind(resource.group, resource.kind)) {
+    const crd = definitionsOf(resource)?.crds[0] ?? customTypesOf(resource.unit.tree.model).get(resource.type)?.[0];
+    const root = crd && schemaIn(crd, resource.apiVersion);
+    return root && { root, project: 'its CRD' };
+  }
   const component = resource && componentOf(resource.group);
   if (!component) return undefined;
   for (const version of versions.candidates(component).toReversed()) {

@@ -71,7 +71,8 @@ function wrapInList(violation: PlacedViolation, report: Report, snapshot: Snapsh
   const isOneItem =
     value.kind === 'map' ? value.entries.size > 0 : value.kind === 'scalar' && /^[^\s,]+$/.test(spellingOf(value));
   if (!isOneItem) return { advice };
-  if (value.kind === 'scalar' && value.style === 'plain' && /^-[A-Za-z]/.test(spellingOf(value))) {
+  const holdsFlags = /^(?:command|\w*args)$/i.test(String(path.at(-1)));
+  if (!holdsFlags && value.kind === 'scalar' && value.style === 'plain' && /^-[A-Za-z]/.test(spellingOf(value))) {
     const intents = [set(report.resource, path, [spellingOf(value).slice(1)])];
     return { advice: 'Put a space after the dash.', fix: { title, safe: false, intents } };
   }

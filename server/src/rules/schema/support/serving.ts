@@ -8,14 +8,6 @@ import { at, flagAt, itemsAt, textAt } from '../../../document/access';
 import type { Value } from '../../../document/value';
 import { isTentative } from './target';
 
-/** The resource types that have schemas. */
-export const OUR_TYPES = [
-  'argoproj.io/*',
-  'longhorn.io/*',
-  'external-secrets.io/*',
-  'generators.external-secrets.io/*',
-];
-
 const V1BETA1_SWITCH = { apiVersion: 'external-secrets.io/v1beta1', inVersions: { since: '1.3.0' } };
 
 const esoInstallationsIn = memoize(({ units }: RepositoryModel) => {
@@ -59,11 +51,21 @@ export function versionsServing(resource: Resource, candidates: readonly Version
   const { apiVersion, group, kind } = resource;
   const served = servedRanges(apiVersion, kind);
   const byDefault = candidates.filter((version) => isInAnyRange(version, served));
-  if (byDefault.length === candidates.length || !componentOf(group)) return byDefault;
+  if (byDefault.length === candidates.length || (componentOf(group) ?? 'kubernetes') === 'kubernetes') return byDefault;
   if (byDefault.length === 0 && isServedByOwnCrd(resource)) return [...candidates];
   const switchable = candidates.filter((version) => hasV1beta1Switch(resource, version));
   const isSwitchedOn = switchable.length > 0 && esoInstallationsIn(resource.unit.tree.model).mayServeV1beta1;
   return isSwitchedOn ? [...byDefault, ...switchable] : byDefault;
+}
+
+const instability = (version: string): number => (version.includes('alpha') ? 2 : version.includes('beta') ? 1 : 0);
+
+/** The most stable API version in which a product version serves a kind. */
+export function bestApiVersion(group: string, kind: string, version: Version): string | undefined {
+  const [best] = servedVersions(group, kind, version).sort(
+    (a, b) => instability(a) - instability(b) || b.localeCompare(a),
+  );
+  return best && group ? `${group}/${best}` : best;
 }
 
 const SEVERAL_FILES = 3;

@@ -8,6 +8,7 @@ import {
   supportedMinors,
 } from '../../../catalog/version';
 import { componentOf } from '../../../catalog/schemas';
+import type { Definitions } from '../../../deployment/custom-kinds';
 import type { Resource } from '../../../deployment/model';
 import type { Problem, Related, RuleContext } from '../../rule';
 
@@ -29,6 +30,8 @@ export interface Target {
   readonly label?: string;
   /** Where the versions were found. */
   readonly evidence: readonly Related[];
+  /** Set for a kind that only the repository's own CRDs describe. No version then plays a part. */
+  readonly definitions?: Definitions;
 }
 
 /** What may not be deployed at all need not suit the version in use. */
@@ -37,8 +40,8 @@ export function isTentative({ maybe, isPartial }: Resource): boolean {
 }
 
 /** `undefined` where there is nothing to say: we lack the version, or the set that makes the Application is checked instead. */
-export function targetOf(resource: Resource, { versions }: RuleContext): Target | undefined {
-  const component = componentOf(resource.group);
+export function targetOf(resource: Resource, { versions }: RuleContext, group = resource.group): Target | undefined {
+  const component = componentOf(group);
   if (!component || resource.generatedBy) return undefined;
   const candidates = versions.candidates(component);
   if (candidates.some((version) => isOlderThanKnown(component, version))) return undefined;
@@ -62,7 +65,23 @@ export function targetOf(resource: Resource, { versions }: RuleContext): Target 
   };
 }
 
+export function customTarget(definitions: Definitions): Target {
+  const evidence = definitions.crds.slice(0, MAX_EVIDENCE).map(({ origin }) => ({ at: origin, message: 'Its CRD' }));
+  const name = 'Its CRD';
+  return { component: 'kubernetes', candidates: [], isFound: true, isBeyondData: false, name, evidence, definitions };
+}
+
+/** Points to the repository's own CRD, if the problem rests on one. */
+export function withDefinition({ definitions, evidence }: Target, problem: Problem): Problem {
+  if (!definitions) return problem;
+  const related = [...(problem.related ?? []), ...evidence];
+  if (definitions.isSameTree) return { ...problem, related };
+  const message = `${problem.message} This holds if its cluster has the CRD that is in this repository.`;
+  return { ...problem, related, message, severity: 'warning' };
+}
+
 /** A version that came after our data may allow what we take for a mistake. */
-export function hedged({ component }: Target, problem: Problem): Problem {
-  return { ...problem, restsOn: { component, facts: 'names' } };
+export function hedged(target: Target, problem: Problem): Problem {
+  if (target.definitions) return withDefinition(target, problem);
+  return { ...problem, restsOn: { component: target.component, facts: 'names' } };
 }

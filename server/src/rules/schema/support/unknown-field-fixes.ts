@@ -27,7 +27,8 @@ export function fixesOf(mistake: FieldMistake, { resource, target }: Report, isR
     const removal = {
       title: `Remove ${keysOf(mistake)}`,
       safe: false,
-      needsJudgement: mistake.some((field) => mayBeWanted(field, resource)),
+      // In a built-in kind it is often a label or a piece of data that slipped out of its map.
+      needsJudgement: target.component === 'kubernetes' || mistake.some((field) => mayBeWanted(field, resource)),
       intents: mistake.map((field) => remove(resource, field.violation.path)),
     };
     return target.isBeyondData ? [] : [removal];

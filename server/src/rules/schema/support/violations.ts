@@ -1,13 +1,14 @@
-import type { Catalog } from '../../../catalog/catalog';
-import { minorOf, type Version, type VersionRanges, supportedMinors } from '../../../catalog/version';
-import { type FieldSchema, schemaOf, validate, type SchemaViolation } from '../../../catalog/schemas';
+import { minorOf, type VersionRanges, supportedMinors } from '../../../catalog/version';
+import { type FieldSchema, isKnownKind, schemaOf, validate, type SchemaViolation } from '../../../catalog/schemas';
+import { definitionsOf, schemaIn, withSchemas } from '../../../deployment/custom-kinds';
 import type { Resource } from '../../../deployment/model';
 import { entryAt, select } from '../../../document/access';
 import type { Mapping, Path } from '../../../document/value';
 import type { RuleContext } from '../../rule';
 import { isLeftBlankByValues } from './blanks';
+import { mayBeMoot } from './moot';
 import { versionsServing } from './serving';
-import { isTentative, type Target, targetOf } from './target';
+import { customTarget, isTentative, type Target, targetOf } from './target';
 
 export interface PlacedViolation extends SchemaViolation {
   /** A template had nothing to print there, so values that could not be read might fix it. */
@@ -44,9 +45,8 @@ function verdictOf(schema: FieldSchema, manifest: Mapping): Verdict {
   return verdict;
 }
 
-/** Whether a version objects too: in the same way, or by not having the field at all. */
-function holdsIn(version: Version, { path, keyword }: SchemaViolation, resource: Resource, catalog: Catalog): boolean {
-  const schema = schemaOf(catalog, resource.apiVersion, resource.kind, version);
+/** Whether another schema objects too: in the same way, or by not having the field at all. */
+function holdsIn(schema: FieldSchema | undefined, { path, keyword }: SchemaViolation, resource: Resource): boolean {
   if (!schema) return false;
   const verdict = verdictOf(schema, resource.value);
   const has = (at: Path, wanted: string): boolean =>
@@ -72,10 +72,19 @@ function confirm(
   const areValuesSettled = resource.owner !== undefined && !isTentative(resource) && !isConditional;
   const isBlank = isLeftBlankByValues(violation, resource, snapshot);
   if (isBlank && !areValuesSettled) return undefined;
+  if (target.component === 'kubernetes' && (isConditional || mayBeMoot(violation, resource))) return undefined;
+  if (target.definitions) {
+    const holds = target.definitions.crds.every((crd) =>
+      holdsIn(schemaIn(crd, resource.apiVersion), violation, resource),
+    );
+    return holds ? { ...violation, isBlank } : undefined;
+  }
 
   const possible = isConditional ? [...supportedMinors(target.component), ...target.candidates] : target.candidates;
   const candidates = versionsServing(resource, possible);
-  const lastToAccept = candidates.findLastIndex((version) => !holdsIn(version, violation, resource, catalog));
+  const lastToAccept = candidates.findLastIndex(
+    (version) => !holdsIn(schemaOf(catalog, resource.apiVersion, resource.kind, version), violation, resource),
+  );
   if (lastToAccept < 0) return { ...violation, isBlank };
 
   // To use what only a few versions accept is evidence of running one; it is doubted only if they are old and few.
@@ -86,12 +95,25 @@ function confirm(
   return { ...violation, isBlank, inVersions: { [target.component]: { since: minorOf(firstToRefuse) } } };
 }
 
-/** `undefined` if nothing is wrong, or if its API version is not served: that is the thing to fix first. */
-export function reportOn(resource: Resource, context: RuleContext): Report | undefined {
+/** The schema by which a resource is judged first. None if its API version is not served: that is the thing to fix. */
+export function schemaFor(resource: Resource, context: RuleContext): Pick<Report, 'target' | 'root'> | undefined {
+  const { apiVersion, group, kind } = resource;
+  if (!isKnownKind(group, kind)) {
+    const definitions = definitionsOf(resource);
+    const root = definitions && schemaIn(definitions.crds[0], apiVersion);
+    return root && { target: customTarget(definitions), root };
+  }
   const target = targetOf(resource, context);
   const newest = target && versionsServing(resource, target.candidates).at(-1);
-  const root = newest && schemaOf(context.catalog, resource.apiVersion, resource.kind, newest);
+  const root = newest && schemaOf(context.catalog, apiVersion, kind, newest);
+  return root && { target, root };
+}
+
+/** `undefined` if nothing is wrong. */
+export function reportOn(checked: Resource, context: RuleContext): Report | undefined {
+  const { target, root } = schemaFor(checked, context) ?? {};
   if (!target || !root) return undefined;
+  const resource = withSchemas(checked);
   const found = [...verdictOf(root, resource.value).values()].flat();
   const violations = found.flatMap((violation) => confirm(violation, resource, target, context) ?? []);
   return violations.length > 0 ? { resource, target, root, violations } : undefined;

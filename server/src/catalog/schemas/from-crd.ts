@@ -1,0 +1,63 @@
+import { at, entriesAt, flagAt, isClosed, itemsAt, numberAt, rawTextAt, textAt, textsAt } from '../../document/access';
+import { isFullyKnown, type Primitive, toPlain, type Value } from '../../document/value';
+import { type FieldSchema, type FieldType, Resolver, type StoredNode } from './field-schema';
+import { CRD_FORMATS } from './formats';
+import { asManifest } from './object-meta';
+
+const TYPES: readonly FieldType[] = ['object', 'array', 'string', 'integer', 'number', 'boolean'];
+const BOUNDS = [
+  'minimum',
+  'maximum',
+  'minLength',
+  'maxLength',
+  'minItems',
+  'maxItems',
+  'minProperties',
+  'maxProperties',
+] as const;
+const ANYTHING: StoredNode = { nullable: true };
+
+/** It has no ranges, so any version resolves it alike. */
+const ANY_RELEASE = { major: 0, minor: 0 };
+
+function choicesOf(schema: Value): Primitive[] | undefined {
+  const list = at(schema, 'enum');
+  const choices = itemsAt(list).flatMap((item) => (item.kind === 'scalar' ? [item.value] : []));
+  const isWhole = list && isFullyKnown(list) && choices.length === itemsAt(list).length;
+  return isWhole && choices.length > 0 ? [...new Set(choices)] : undefined;
+}
+
+/** What is unknown allows anything. So do `oneOf` and its like, and CEL rules, which are not evaluated. */
+function nodeOf(schema: Value | undefined, inFreeList = false): StoredNode {
+  if (schema?.kind !== 'map' || schema.open || schema.origin.maybe) return ANYTHING;
+  const mayBe = (flag: string): boolean => flagAt(schema, flag) !== false;
+  const [items, values, fallback] = ['items', 'additionalProperties', 'default'].map((key) => at(schema, key));
+  const keepsUnknown = inFreeList || mayBe('x-kubernetes-preserve-unknown-fields') || !isClosed(schema, 'properties');
+  const format = textAt(schema, 'format') ?? '';
+  const required = at(schema, 'required');
+  const fields = entriesAt(schema, 'properties').map(({ key, value }) => [key, nodeOf(value)] as const);
+  const embedded = mayBe('x-kubernetes-embedded-resource') ? ['apiVersion', 'kind', 'metadata'] : [];
+  return {
+    type: mayBe('x-kubernetes-int-or-string') ? 'int-or-string' : TYPES.find((one) => one === textAt(schema, 'type')),
+    enum: choicesOf(schema),
+    required: required && isFullyKnown(required) ? [...new Set(textsAt(required))] : undefined,
+    pattern: rawTextAt(schema, 'pattern'),
+    format: Object.hasOwn(CRD_FORMATS, format) ? format : undefined,
+    nullable: mayBe('nullable'),
+    keepsUnknown,
+    ...(fallback && { default: toPlain(fallback) }),
+    ...Object.fromEntries(BOUNDS.map((bound) => [bound, numberAt(schema, bound)])),
+    fields: Object.fromEntries([...fields, ...embedded.map((key) => [key, ANYTHING] as const)]),
+    items: items && nodeOf(items, keepsUnknown),
+    values: values && flagAt(values) !== false ? nodeOf(values) : undefined,
+  };
+}
+
+/** The schema of a whole manifest but for `status`, from a CRD's `openAPIV3Schema`. It holds no origin. */
+export function schemaFromCrd(openApi: Value, isClusterScoped: boolean): FieldSchema | undefined {
+  const root = nodeOf(openApi);
+  if (root.type !== 'object') return undefined;
+  const fields = Object.fromEntries(Object.entries(root.fields ?? {}).filter(([name]) => name !== 'status'));
+  const required = root.required?.filter((name) => name !== 'status');
+  return new Resolver(ANY_RELEASE, {}).resolve(asManifest({ ...root, fields, required }, isClusterScoped));
+}

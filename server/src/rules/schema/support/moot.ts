@@ -1,0 +1,73 @@
+// When the API server's objection to a manifest does not matter, as it never sees the manifest like that.
+import { isKnownKind, type SchemaViolation } from '../../../catalog/schemas';
+import type { RepositoryModel, Resource } from '../../../deployment/model';
+import { HEADER_KEYS } from '../../../deployment/missing-header';
+import { containersOf } from '../../../deployment/pods';
+import { hasSyncOption, isAppliedServerSide } from '../../../deployment/sync/options';
+import { timingOf } from '../../../deployment/sync/order';
+import { at, isAbsent, isPresent, rawTextAt, select, textAt } from '../../../document/access';
+import type { Value } from '../../../document/value';
+import { memoize } from '../../../util/memoize';
+import { isTentative } from './target';
+
+const SELECTING = ['apps/Deployment', 'apps/StatefulSet', 'apps/DaemonSet'];
+
+/** Argo CD leaves out Helm's tests and its own Skip hooks, and kustomize its local configuration. Nobody applies a dump. */
+export function isNeverApplied(resource: Resource): boolean {
+  const isLocal = !isAbsent(resource.value, 'metadata', 'annotations', 'config.kubernetes.io/local-config');
+  const isDump = isPresent(resource.value, 'metadata', 'uid') && !resource.owner;
+  return isDump || timingOf(resource)?.phases.length === 0 || (isLocal && !resource.maybe);
+}
+
+const hasBody = ({ value }: Resource): boolean => [...value.entries.keys()].some((key) => !HEADER_KEYS.includes(key));
+
+/** An Application applies it in the usual way, and it names every image. */
+function isNewWorkload(resource: Resource): boolean {
+  const containers = containersOf(resource);
+  const hasImages = containers.length > 0 && containers.every(({ value }) => isPresent(value, 'image'));
+  return hasImages && isAppliedServerSide(resource) === false;
+}
+
+/** Whether it may be applied over an object that is there already, or be rendered with more, so that it need not be whole. */
+export function mayBePartial(resource: Resource): boolean {
+  const { type, value } = resource;
+  if (isTentative(resource) || (resource.template !== undefined && !resource.owner)) return true;
+  if (!hasBody(resource)) return true;
+  const spec = at(value, 'spec');
+  const lacksAll = (...keys: string[]): boolean => !!spec && keys.every((key) => isAbsent(spec, ...key.split('.')));
+  if (SELECTING.includes(type) && lacksAll('selector', 'template.metadata.labels') && !isNewWorkload(resource))
+    return true;
+  if (!resource.tool && /patch/i.test(resource.file)) return true;
+  if (type === 'Service' && lacksAll('selector', 'ports')) return true;
+  // Argo CD's own way to patch an object.
+  return hasSyncOption(resource, 'Validate=false') === true && isAppliedServerSide(resource) !== false;
+}
+
+const mutatedGroups = memoize((model: RepositoryModel) =>
+  model
+    .ofType('admissionregistration.k8s.io/MutatingWebhookConfiguration')
+    .flatMap(({ value }) => select(value, 'webhooks.*.rules.*.apiGroups.*').map((group) => textAt(group.value))),
+);
+
+/** An operator's webhook fills in defaults before the server validates. */
+function mayBeDefaulted(resource: Resource): boolean {
+  return (
+    !isKnownKind(resource.group, resource.kind) && mutatedGroups(resource.unit.tree.model).includes(resource.group)
+  );
+}
+
+export const looksLikeSample = (value: Value | undefined): boolean => /[A-Z]{3}|[$%<]/.test(rawTextAt(value) ?? '');
+
+export function mayBeMoot({ keyword, path, value }: SchemaViolation, resource: Resource): boolean {
+  if (isNeverApplied(resource) || at(resource.value, 'apiVersion')?.origin.maybe) return true;
+  if (keyword === 'required' && path[0] === 'metadata') return isTentative(resource);
+  if (keyword === 'required') return mayBePartial(resource) || mayBeDefaulted(resource);
+  if (keyword !== 'format' && keyword !== 'pattern') return false;
+  // The controller replaces these.
+  if (resource.type === 'apps/StatefulSet' && /^spec,template,spec,(?:hostname|subdomain)$/.test(path.join()))
+    return true;
+  // A patch's name may be a pattern, a chart's text is made of guessed values, and a sample has NAMES to fill in.
+  const mayBePatch = resource.maybe || (!resource.tool && mayBePartial(resource) && hasBody(resource));
+  if (mayBePatch && path.length === 2 && path[0] === 'metadata') return true;
+  return !resource.owner && (resource.template !== undefined || looksLikeSample(value));
+}

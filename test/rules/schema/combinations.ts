@@ -1,0 +1,169 @@
+// A manifest for each row of the table of combinations. ⟨a|b⟩ is `a` in the one that is refused, and `b` in the one that is accepted.
+
+const object = (apiVersion, kind, body, metadata = 'name: web') =>
+  `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: { ${metadata} }\n${body}\n`;
+const withSpec = (apiVersion, kind) => (spec, metadata?) => object(apiVersion, kind, `spec: { ${spec} }`, metadata);
+
+const podSpec = (lines = '', container = '') => `containers: [{ name: web, image: web, ${container} }], ${lines}`;
+const template = (lines = '') => `template: { metadata: { labels: { app: web } }, spec: { ${podSpec(lines)} } }`;
+const SELECTOR = 'selector: { matchLabels: { app: web } }';
+const lasting = (kind, spec) => withSpec('apps/v1', kind)(`${SELECTOR}, ${template()}, ${spec}`);
+const pod = (lines, container?) => withSpec('v1', 'Pod')(podSpec(lines, container));
+const container = (lines) => pod('volumes: [{ name: a, emptyDir: {} }, { name: b, emptyDir: {} }]', lines);
+const job = withSpec('batch/v1', 'Job');
+const JOB = template('restartPolicy: Never');
+const service = withSpec('v1', 'Service');
+const PORT = 'ports: [{ port: 80 }]';
+const ingress = withSpec('networking.k8s.io/v1', 'Ingress');
+const BACKEND = '{ service: { name: web, port: { number: 80 } } }';
+const route = (path) => ingress(`rules: [{ http: { paths: [{ ${path}, backend: ${BACKEND} }] } }]`);
+const peer = (lines) =>
+  withSpec('networking.k8s.io/v1', 'NetworkPolicy')(`podSelector: {}, ingress: [{ from: [{ ${lines} }] }]`);
+const claim = (lines) => withSpec('v1', 'PersistentVolumeClaim')(`accessModes: [ReadWriteOnce], ${lines}`);
+const volume = (lines) =>
+  withSpec('v1', 'PersistentVolume')(`accessModes: [ReadWriteOnce], capacity: { storage: 1Gi }, ${lines}`);
+const autoscaler = (lines) =>
+  withSpec(
+    'autoscaling/v2',
+    'HorizontalPodAutoscaler',
+  )(`scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: web }, maxReplicas: 3, ${lines}`);
+const CPU = 'resource: { name: cpu, target: { type: Utilization, averageUtilization: 80 } }';
+const RBAC = 'rbac.authorization.k8s.io/v1';
+const role = (kind, rule) => object(RBAC, kind, `rules: [{ verbs: [get], ${rule} }]`);
+const binding = (kind, subject, roleKind = 'ClusterRole') =>
+  object(RBAC, kind, `roleRef: { kind: ${roleKind}, name: view }\nsubjects: [{ ${subject} }]`);
+const ADMISSION = 'admissionregistration.k8s.io/v1';
+const webhook = (lines) =>
+  object(
+    ADMISSION,
+    'ValidatingWebhookConfiguration',
+    `webhooks: [{ name: web.example.com, admissionReviewVersions: [v1], sideEffects: None, ${lines} }]`,
+  );
+const CLIENT = 'clientConfig: { service: { name: web, namespace: web } }';
+const crdVersion = (lines = 'name: v1, storage: true', schema = 'type: object') =>
+  `{ ${lines}, served: true, schema: { openAPIV3Schema: { ${schema} } } }`;
+const crd = (versions, name = 'widgets.example.com') =>
+  withSpec('apiextensions.k8s.io/v1', 'CustomResourceDefinition')(
+    `group: example.com, scope: Namespaced, names: { kind: Widget, plural: widgets }, versions: [${versions}]`,
+    `name: ${name}`,
+  );
+const crdField = (lines) => crd(crdVersion(undefined, `type: object, properties: { spec: { ${lines} } }`));
+const term = (lines) => peer(`podSelector: { matchExpressions: [{ key: app, ${lines} }] }`);
+const spread = (key) => `{ maxSkew: 1, topologyKey: ${key}, whenUnsatisfiable: DoNotSchedule }`;
+
+const MANIFESTS = [
+  ...['Deployment', 'DaemonSet', 'StatefulSet', 'ReplicaSet'].flatMap((kind) => [
+    withSpec('apps/v1', kind)(`selector: { matchLabels: { app: ⟨shop|web⟩ } }, ${template()}`),
+    withSpec('apps/v1', kind)(`${SELECTOR}, ${template('restartPolicy: ⟨Never|Always⟩')}`),
+    withSpec('apps/v1', kind)(`${SELECTOR}, ${template('⟨activeDeadlineSeconds: 60|⟩')}`),
+  ]),
+  withSpec('apps/v1', 'Deployment')(`selector: { ⟨|matchLabels: { app: web }⟩ }, ${template()}`),
+  lasting('Deployment', 'strategy: { type: ⟨Recreate|RollingUpdate⟩, rollingUpdate: { maxSurge: 1 } }'),
+  lasting('Deployment', 'strategy: { rollingUpdate: { maxSurge: ⟨0%|1⟩, maxUnavailable: 0 } }'),
+  lasting('DaemonSet', 'updateStrategy: { rollingUpdate: { maxUnavailable: ⟨0|1⟩ } }'),
+  lasting('DaemonSet', 'updateStrategy: { rollingUpdate: { maxSurge: 1⟨|, maxUnavailable: 0⟩ } }'),
+  lasting('StatefulSet', 'updateStrategy: { type: ⟨OnDelete|RollingUpdate⟩, rollingUpdate: { partition: 1 } }'),
+  job(JOB, `name: ${'a'.repeat(63)}⟨a|⟩`),
+  job(template('⟨|restartPolicy: OnFailure⟩')),
+  ...['0 3 * *', '0 24 * * *', '@dayly', '0 3 * * 7'].map((schedule) =>
+    withSpec('batch/v1', 'CronJob')(`schedule: "⟨${schedule}|0 3 ? JAN-mar sun⟩", jobTemplate: { spec: { ${JOB} } }`),
+  ),
+  pod('initContainers: [{ name: ⟨web|init⟩, image: web }]'),
+  pod(
+    'initContainers: [{ name: init, image: web, ⟨|restartPolicy: Always, ⟩startupProbe: { tcpSocket: { port: 80 } } }]',
+  ),
+  pod('volumes: [{ name: a, emptyDir: {} }, { name: ⟨a|b⟩, emptyDir: {} }]'),
+  pod('volumes: [{ name: a, emptyDir: {}⟨, hostPath: { path: /a }|⟩ }]'),
+  pod('volumes: [{ name: a, projected: { sources: [{ secret: { name: a }⟨,| }, {⟩ configMap: { name: a } }] } }]'),
+  pod('volumes: [{ name: a, downwardAPI: { items: [{ path: a⟨|, fieldRef: { fieldPath: metadata.name }⟩ }] } }]'),
+  pod('imagePullSecrets: [{ name: a }, { name: ⟨a|b⟩ }]'),
+  pod('hostAliases: [{ ip: 10.0.0.1, hostnames: [a] }, { ip: 10.0.0.⟨1|2⟩, hostnames: [b] }]'),
+  pod(`topologySpreadConstraints: [${spread('zone')}, ${spread('⟨zone|rack⟩')}]`),
+  pod('hostNetwork: ⟨true|false⟩', 'ports: [{ containerPort: 80, hostPort: 8080 }]'),
+  pod('dnsPolicy: None⟨|, dnsConfig: { nameservers: [10.0.0.1] }⟩'),
+  pod('serviceAccount: ⟨Web|web⟩'),
+  pod('securityContext: { seccompProfile: { type: Localhost⟨|, localhostProfile: a.json⟩ } }'),
+  pod('tolerations: [{ key: a, operator: ⟨Exists|Equal⟩, value: b }]'),
+  pod('tolerations: [{ effect: NoSchedule⟨|, operator: Exists⟩ }]'),
+  pod('tolerations: [{ operator: Exists, effect: ⟨NoSchedule|NoExecute⟩, tolerationSeconds: 60 }]'),
+  container('volumeMounts: [{ name: ⟨c|a⟩, mountPath: /a }]'),
+  container('volumeMounts: [{ name: a, mountPath: /a }, { name: b, mountPath: /⟨a|b⟩ }]'),
+  container('volumeMounts: [{ name: a, mountPath: /a, subPath: a⟨, subPathExpr: b|⟩ }]'),
+  container('volumeMounts: [{ name: a, mountPath: /a, mountPropagation: ⟨Bidirectional|HostToContainer⟩ }]'),
+  container('ports: [{ name: a, containerPort: 80 }, { name: ⟨a|b⟩, containerPort: 81 }]'),
+  container('ports: [{ containerPort: 53 }, { containerPort: 53, protocol: ⟨TCP|UDP⟩ }]'),
+  container('⟨liveness|readiness⟩Probe: { tcpSocket: { port: 80 }, successThreshold: 2 }'),
+  container('livenessProbe: { periodSeconds: 5⟨|, tcpSocket: { port: 80 }⟩ }'),
+  container('livenessProbe: { httpGet: { port: 80 }⟨, tcpSocket: { port: 80 }|⟩ }'),
+  container('livenessProbe: { exec: { command: [⟨|check⟩] } }'),
+  container('lifecycle: { preStop: { ⟨|exec: { command: [stop] }⟩ } }'),
+  container('resources: { requests: { memory: ⟨1Gi|1G⟩ }, limits: { memory: 1000M } }'),
+  container('resources: { requests: { cpu: ⟨0.6|0.5⟩ }, limits: { cpu: 500m } }'),
+  container('resources: { requests: { example.com/gpu: 1 }⟨|, limits: { example.com/gpu: 1 }⟩ }'),
+  container('resources: { requests: { example.com/gpu: ⟨1|2⟩ }, limits: { example.com/gpu: 2 } }'),
+  container('securityContext: { allowPrivilegeEscalation: false, capabilities: { add: [⟨CAP_|⟩SYS_ADMIN] } }'),
+  container('securityContext: { allowPrivilegeEscalation: ⟨false|true⟩, privileged: true }'),
+  container('env: [{ name: A, value: "⟨a|⟩", valueFrom: { fieldRef: { fieldPath: metadata.name } } }]'),
+  container('env: [{ name: A, valueFrom: { ⟨|fieldRef: { fieldPath: metadata.name }⟩ } }]'),
+  container('envFrom: [{ secretRef: { name: a }⟨,| }, {⟩ configMapRef: { name: a } }]'),
+  term('operator: In⟨|, values: [a]⟩'),
+  term('operator: ⟨Exists|NotIn⟩, values: [a]'),
+  service(`selector: { app: web }⟨|, clusterIP: None⟩`),
+  service('ports: [{ port: 80⟨|, name: a⟩ }, { port: 81, name: b }]'),
+  service('ports: [{ port: 80, name: a }, { port: 81, name: ⟨a|b⟩ }]'),
+  service('ports: [{ port: 53, name: a }, { port: 53, name: b⟨|, protocol: UDP⟩ }]'),
+  service('ports: [{ port: 80, nodePort: 30080 }]⟨|, type: NodePort⟩'),
+  service(`${PORT}, externalTrafficPolicy: Local, type: ⟨ClusterIP|LoadBalancer⟩`),
+  service(`${PORT}, loadBalancerClass: example.com/a, type: ⟨NodePort|LoadBalancer⟩`),
+  service(`${PORT}, type: ExternalName⟨|, externalName: example.com⟩`),
+  service(`${PORT}, clusterIP: None, type: ⟨LoadBalancer|ClusterIP⟩`),
+  object('v1', 'Endpoints', 'subsets: [{ ports: [{ port: 80 }]⟨|, addresses: [{ ip: 10.0.0.1 }]⟩ }]'),
+  object('v1', 'Namespace', '', 'name: web, labels: { pod-security.kubernetes.io/enforce: ⟨Baseline|baseline⟩ }'),
+  object('v1', 'Namespace', '', 'name: web, labels: { pod-security.kubernetes.io/warn-version: "⟨|v⟩1.29" }'),
+  ingress(`ingressClassName: a⟨|, defaultBackend: ${BACKEND}⟩`),
+  ingress(
+    `ingressClassName: a, defaultBackend: ${BACKEND}`,
+    'name: web, annotations: { kubernetes.io/ingress.class: ⟨b|a⟩ }',
+  ),
+  ingress('rules: [{ host: 10.0.0.⟨1|1.example.com⟩ }]'),
+  ingress(`defaultBackend: ⟨{}|${BACKEND}⟩`),
+  ingress('defaultBackend: { service: { name: web, port: { number: 80⟨, name: http|⟩ } } }'),
+  route('path: ⟨|/⟩api, pathType: ImplementationSpecific'),
+  route('pathType: ⟨Prefix|ImplementationSpecific⟩'),
+  route('path: /a//b, pathType: ⟨Exact|ImplementationSpecific⟩'),
+  peer('⟨|podSelector: {}⟩'),
+  peer('ipBlock: { cidr: 10.0.0.0/8 }⟨, podSelector: {}|⟩'),
+  claim('resources: { ⟨limits|requests⟩: { storage: 1Gi } }'),
+  claim(
+    'resources: { requests: { storage: 1Gi } }, dataSourceRef: { kind: Backup, name: a⟨|, apiGroup: example.com⟩ }',
+  ),
+  volume('storageClassName: a⟨|, hostPath: { path: /a }⟩'),
+  volume('⟨local|hostPath⟩: { path: /a }'),
+  withSpec('policy/v1', 'PodDisruptionBudget')(`${SELECTOR}, minAvailable: 1⟨, maxUnavailable: 1|⟩`),
+  autoscaler('minReplicas: ⟨4|3⟩'),
+  autoscaler(`metrics: [{ type: Resource⟨|, ${CPU}⟩ }]`),
+  autoscaler(`metrics: [{ type: ⟨Pods|Resource⟩, ${CPU} }]`),
+  autoscaler(
+    'metrics: [{ type: Resource, resource: { name: cpu, target: { type: AverageValue⟨|, averageValue: 1⟩ } } }]',
+  ),
+  role('ClusterRole', 'resources: [pods]⟨|, apiGroups: [""]⟩'),
+  role('ClusterRole', 'nonResourceURLs: [/metrics]⟨, resources: [pods]|⟩'),
+  role('⟨|Cluster⟩Role', 'nonResourceURLs: [/metrics]'),
+  binding('RoleBinding', 'kind: ⟨ServiceAccount|User⟩, name: web, apiGroup: rbac.authorization.k8s.io'),
+  binding('RoleBinding', 'kind: ⟨ServiceAccount|User⟩, name: Web'),
+  binding('RoleBinding', 'kind: Group, name: web, apiGroup: rbac.authorization.k8s.io⟨/v1|⟩'),
+  binding('⟨Cluster|⟩RoleBinding', 'kind: User, name: web', 'Role'),
+  binding('⟨Cluster|⟩RoleBinding', 'kind: ServiceAccount, name: web'),
+  webhook(`⟨clientConfig: {}|${CLIENT}⟩`),
+  webhook(`${CLIENT}, rules: [{ operations: [CREATE], apiGroups: [a], resources: [b]⟨|, apiVersions: [v1]⟩ }]`),
+  crd(crdVersion(), 'widget⟨|s⟩.example.com'),
+  crd(`${crdVersion()}, ${crdVersion('name: v2, storage: ⟨true|false⟩')}`),
+  crd(`${crdVersion()}, ${crdVersion('name: v⟨1|2⟩')}`),
+  crdField('description: a⟨|, x-kubernetes-preserve-unknown-fields: true⟩'),
+  crdField('type: array⟨|, items: { type: string }⟩'),
+];
+
+export const COMBINATIONS = MANIFESTS.map((text) => ({
+  refused: text.replace(/⟨(.*?)\|.*?⟩/g, '$1'),
+  accepted: text.replace(/⟨.*?\|(.*?)⟩/g, '$1'),
+}));

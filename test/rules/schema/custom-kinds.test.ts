@@ -1,0 +1,108 @@
+import { describe, expect, it } from 'vitest';
+import { Analysis } from '../../../server/src/analysis/analysis';
+import { application, catalog, chart, check, workspaceOf } from '../../support/repository';
+import { deployed, manifest } from './manifests';
+import { widget, WIDGETS } from './widgets';
+
+const found = (files) => check(files).filter(({ rule }) => /^(?:schema|yaml)\//.test(rule));
+const summary = (files) => found(files).map(({ severity, rule, text }) => `${severity} ${rule} ${text}`);
+const app = (text, crd = WIDGETS) => deployed({ 'crd.yaml': crd, 'a.yaml': text });
+const BLUE = widget('colour: blue');
+/** Long enough that its schema is left unparsed until it is needed. */
+const LARGE = WIDGETS.replace('required: [colour', `description: ${'word '.repeat(4000)}\n              $&`);
+
+describe('a resource whose CRD the repository deploys', () => {
+  it.each([
+    [BLUE, 'error schema/invalid-value blue'],
+    [widget('colour: red, size: "3"'), 'error schema/wrong-type "3"'],
+    [widget('size: 3'), 'error schema/missing-field spec'],
+    [widget('colour: red, lable: ab'), 'warning schema/unknown-field lable'],
+    [widget('colour: red', 'example.com/v2'), 'error schema/unserved-api-version example.com/v2'],
+    [widget('colour: red').replace('Widget', 'Widgets'), 'warning schema/unknown-kind Widgets'],
+  ])('is checked in %#', (text, expected) => {
+    expect(summary(app(text))).toEqual([expected]);
+    expect(summary(app(text, LARGE))).toEqual([expected]);
+  });
+
+  it('may leave out a default, and hold anything where the CRD keeps it', () => {
+    expect(summary(app(widget('colour: red, port: http, extra: { any: [1] }, tags: { a: b }')))).toEqual([]);
+  });
+
+  it('points to its CRD', () => {
+    expect(found(app(BLUE))[0].related).toMatchObject([{ at: { file: 'shop/crd.yaml' }, message: 'Its CRD' }]);
+  });
+
+  it("is checked by a CRD among a chart's templates or in its crds/", () => {
+    for (const path of ['shop/templates/crd.yaml', 'shop/crds/crd.yaml'])
+      expect(summary({ ...deployed({}), ...chart('shop', { 'a.yaml': BLUE }), [path]: LARGE })).toEqual([
+        'error schema/invalid-value blue',
+      ]);
+  });
+
+  it('is checked by the CRD of another app only on the same cluster', () => {
+    const files = (owner) => ({ ...deployed({ 'a.yaml': BLUE }), 'apps/crds.yaml': owner, 'crds/crd.yaml': WIDGETS });
+    expect(found(files(application('crds')))).toMatchObject([{ rule: 'schema/invalid-value' }]);
+    expect(summary(files(application('crds').replace('kubernetes.default.svc', 'other.example.com')))).toEqual([]);
+  });
+
+  it('is wrong only if every copy of the CRD says so', () => {
+    const files = { ...app(BLUE), 'shop/newer.yaml': WIDGETS.replace('[red,', '[blue, red,') };
+    expect(summary(files)).toEqual([]);
+  });
+
+  it('is not judged by a schema that a patch changes', () => {
+    const path = '/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/colour/enum/-';
+    const kustomization = `resources: [crd.yaml, a.yaml]
+patches:
+  - target: { kind: CustomResourceDefinition }
+    patch: '[{ op: add, path: ${path}, value: blue }]'
+`;
+    for (const crd of [WIDGETS, LARGE])
+      expect(summary({ ...app(BLUE, crd), 'shop/kustomization.yaml': kustomization })).toEqual([]);
+  });
+
+  it("may lack what the operator's webhook can fill in", () => {
+    const webhook = manifest(
+      'admissionregistration.k8s.io/v1',
+      'MutatingWebhookConfiguration',
+      `webhooks:
+  - name: widgets.example.com
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    clientConfig: { service: { name: a, namespace: a } }
+    rules: [{ operations: [CREATE], apiGroups: [example.com], apiVersions: [v1], resources: [widgets] }]`,
+    );
+    expect(summary({ ...app(widget('size: 3')), 'shop/webhook.yaml': webhook })).toEqual([]);
+  });
+
+  it('follows an edit inside the schema', () => {
+    const snapshot = workspaceOf(app(BLUE, LARGE)).snapshot();
+    const rules = (crd) =>
+      new Analysis(snapshot.withTexts([['shop/crd.yaml', crd]]), { catalog })
+        .findings()
+        .flatMap(({ rule }) => (rule.startsWith('schema/') ? rule : []));
+    expect(rules(LARGE)).toEqual(['schema/invalid-value']);
+    expect(rules(LARGE.replace('green', 'blue '))).toEqual([]);
+    expect(rules(LARGE.replace('green', 'blue ').replace('minimum', 'minimun'))).toEqual(['schema/unknown-field']);
+  });
+});
+
+describe('a CRD', () => {
+  it.each([
+    ['scope: Namespaced', 'scope: namespaced', 'error schema/invalid-value namespaced'],
+    ['{ type: number }', '{ type: float }', 'error schema/invalid-value float'],
+    ['maxLength', 'maxLenght', 'warning schema/unknown-field maxLenght'],
+    ['ratio: { type: number }', 'ratio: { minimum: 0 }', 'error schema/invalid-combination ratio'],
+  ])('is checked itself: %s as %s', (right, wrong, expected) => {
+    for (const crd of [WIDGETS, LARGE])
+      expect(summary(deployed({ 'crd.yaml': crd.replace(right, wrong) }))).toEqual([expected]);
+  });
+
+  it('loses an unknown field under `items` in silence, even to server-side apply', () => {
+    const files = deployed(
+      { 'crd.yaml': WIDGETS.replace('required: [name]', 'requird: [name]') },
+      'ServerSideApply=true',
+    );
+    expect(summary(files)).toEqual(['warning schema/unknown-field requird']);
+  });
+});

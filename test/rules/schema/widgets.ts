@@ -1,0 +1,47 @@
+import { yaml } from '../../support/repository';
+import { manifest } from './manifests';
+
+/** A CRD with one of each thing that a schema can say. */
+export const WIDGETS = yaml`
+  apiVersion: apiextensions.k8s.io/v1
+  kind: CustomResourceDefinition
+  metadata:
+    name: widgets.example.com
+  spec:
+    group: example.com
+    scope: Namespaced
+    names: { kind: Widget, plural: widgets }
+    versions:
+      - name: v1
+        served: true
+        storage: true
+        schema:
+          openAPIV3Schema:
+            type: object
+            properties:
+              spec:
+                type: object
+                required: [colour, size]
+                properties:
+                  colour: { type: string, enum: [red, green] }
+                  size: { type: integer, minimum: 1, maximum: 9, default: 3 }
+                  label: { type: string, pattern: '^[a-z]+$', minLength: 2, maxLength: 8 }
+                  note: { type: string, nullable: true }
+                  ratio: { type: number }
+                  enabled: { type: boolean }
+                  since: { type: string, format: date-time }
+                  port: { x-kubernetes-int-or-string: true }
+                  tags: { type: object, maxProperties: 2, additionalProperties: { type: string } }
+                  extra: { type: object, x-kubernetes-preserve-unknown-fields: true, properties: { id: { type: string } } }
+                  parts:
+                    type: array
+                    minItems: 1
+                    items:
+                      type: object
+                      required: [name]
+                      properties:
+                        name: { type: string }
+                        weight: { type: integer, default: 1 }
+`;
+
+export const widget = (spec, apiVersion = 'example.com/v1') => manifest(apiVersion, 'Widget', `spec: { ${spec} }`);
