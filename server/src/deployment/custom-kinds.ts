@@ -1,5 +1,5 @@
 import { type FieldSchema, schemaFromCrd, splitApiVersion } from '../catalog/schemas';
-import { at, flagAt, isClosed, itemsAt, textAt } from '../document/access';
+import { at, flagAt, isClosed, itemsAt, select, textAt } from '../document/access';
 import { setIn } from '../document/update';
 import type { Mapping, Value } from '../document/value';
 import { CRD } from './kinds';
@@ -19,7 +19,8 @@ export interface Definitions {
   readonly isSameTree: boolean;
 }
 
-const crdsByType = memoize((scope: AppTree | RepositoryModel) =>
+/** The CRDs that are deployed for certain, by the type that they define. */
+export const crdsByType = memoize((scope: AppTree | RepositoryModel) =>
   groupBy(
     scope.ofType(CRD).filter(({ maybe, isPartial, apiVersion }) => !maybe && !isPartial && apiVersion.endsWith('/v1')),
     ({ value }) => `${textAt(value, 'spec', 'group')}/${textAt(value, 'spec', 'names', 'kind')}`,
@@ -34,15 +35,19 @@ export function definitionsOf({ type, unit, owner }: Resource): Definitions | un
   return first && { crds: [first, ...others], isSameTree: near.length > 0 };
 }
 
-/** The CRDs of the repository by the type that they define, wherever they are deployed. */
-export const customTypesOf = (model: RepositoryModel): ReadonlyMap<string, readonly Resource[]> => crdsByType(model);
-
 /** The API versions that a CRD may serve; `undefined` if they are not all known. */
 export function versionsServedBy({ value }: Resource): string[] | undefined {
   const listed = itemsAt(value, 'spec', 'versions').filter((version) => flagAt(version, 'served') !== false);
   const names = listed.flatMap((version) => textAt(version, 'name') ?? []);
   return isClosed(value, 'spec', 'versions') && names.length === listed.length ? names : undefined;
 }
+
+/** The API groups that the repository's mutating webhooks name. */
+export const mutatedGroups = memoize((model: RepositoryModel) =>
+  model
+    .ofType('admissionregistration.k8s.io/MutatingWebhookConfiguration')
+    .flatMap(({ value }) => select(value, 'webhooks.*.rules.*.apiGroups.*').map((group) => textAt(group.value))),
+);
 
 const parsed = memoize((inFull: () => Value | undefined) => inFull());
 

@@ -25,7 +25,9 @@ export const invalidCombination: Rule = {
     summary: 'Fields of a built-in kind that are each valid, and that the API server refuses together.',
     why: `The server checks more than a schema can say: that a selector matches its template, that a mount has a volume, that a
 volume or probe has one source, that a request is within its limit, that a schedule parses, that an Ingress path is absolute,
-that names and ports are unique, that a CRD has its proper name and a structural schema, and more of the like.
+that names and ports are unique, that a CRD has its proper name and a structural schema, and more of the like. It answers with
+"\`selector\` does not match template \`labels\`", "must be less than or equal to memory limit", "may not specify more than 1 volume
+type", "must specify a handler type", "Duplicate value" or "Not found".
 
 Nothing is said about a patch, a template without values, or a resource that Argo CD never applies, such as a Helm test. A
 manifest that may be applied over an existing object is not blamed for what it lacks.`,

@@ -20,7 +20,9 @@ export const unknownField: Rule = {
     summary: 'A field that the kind does not have: misspelt, at the wrong level, or of another version.',
     why: `Under Argo CD's client-side apply the API server drops an unknown field, so the sync succeeds and the field does
 nothing: that is a warning. Server-side apply and plain \`kubectl apply\` refuse the manifest, and so does every tool if
-the field was meant to be a required one: that is an error, as it is where Synclint cannot tell how the file is applied.
+the field was meant to be a required one: that is an error. Where Synclint cannot tell how the file is applied, it is an
+error in the kinds of Argo CD, Longhorn and External Secrets, and a warning in others. Built-in kinds are checked, and so is any kind
+whose CRD is in the repository.
 
 With no version found, a field that only newer versions have is taken as a sign of running one. With a version newer than
 Synclint's data, the finding is a warning. Nothing is said about \`status\`, placeholders or SOPS's own block.`,

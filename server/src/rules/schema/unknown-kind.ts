@@ -1,12 +1,12 @@
 import { distance } from 'fastest-levenshtein';
 import { COMPONENTS } from '../../catalog/version';
 import { componentOf, groupsOf, isKnownKind, kindsOf, servedRanges, splitApiVersion } from '../../catalog/schemas';
-import { customTypesOf } from '../../deployment/custom-kinds';
+import { crdsByType } from '../../deployment/custom-kinds';
 import { isApp, type Resource } from '../../deployment/model';
 import { at } from '../../document/access';
 import { didYouMean } from '../../util/spelling';
 import { externalSecret } from '../examples';
-import { rewrite, set } from '../fix';
+import { rewrite, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { isNeverApplied } from './support/moot';
 import { bestApiVersion, isServedByOwnCrd } from './support/serving';
@@ -23,8 +23,9 @@ export const unknownKind: Rule = {
       'A misspelt kind or API group, a kind in the wrong group, or a manifest with no `apiVersion`, `kind` or `metadata`.',
     why: `Applying it fails with "no matches for kind". Kinds are case-sensitive, and the generators of External Secrets have a
 group of their own. A kind that resembles none that Synclint knows is left alone, as a CRD from elsewhere may define it.
-No CRD can add to a group of Kubernetes itself, so there any unknown kind that an Application deploys is reported.`,
-    fix: 'Corrects `kind`, the group in `apiVersion`, or the spelling of either key.',
+No CRD can add to a group of Kubernetes itself, so there any unknown kind that an Application deploys is reported. A near miss
+for a kind that a CRD in the repository defines is a warning.`,
+    fix: 'Corrects `kind`, the group in `apiVersion`, or the spelling of one of the three keys.',
     bad: { 'shop/db.yaml': externalSecret('db').replace('kind: ExternalSecret', 'kind: ExternalSecrets') },
     good: { 'shop/db.yaml': externalSecret('db') },
   },
@@ -50,7 +51,7 @@ No CRD can add to a group of Kubernetes itself, so there any unknown kind that a
       yield hedged(target, {
         at: written,
         message: `${kind} is in ${groupName(ownGroup)}, not ${group === '' ? 'the core group' : quoted(group)}, ${FAILS}.`,
-        fixes: apiVersion === undefined ? [] : [{ title: `Change to ${quoted(apiVersion)}`, safe: false, intents }],
+        fixes: apiVersion === undefined ? [] : [unsafeFix(`Change to ${quoted(apiVersion)}`, intents)],
       });
     } else if (meant !== undefined) {
       const safe = meant.toLowerCase() === kind.toLowerCase();
@@ -78,8 +79,7 @@ No CRD can add to a group of Kubernetes itself, so there any unknown kind that a
     for (const { at, message, cause, meant } of unit.problems) {
       // What nothing deploys may be another program's format.
       if (cause !== 'header' || !(meant ?? isApp(unit))) continue;
-      const fixes =
-        meant && !at.via ? [{ title: `Rename to "${meant}"`, safe: false, intents: [rewrite(at, meant)] }] : [];
+      const fixes = meant && !at.via ? [unsafeFix(`Rename to "${meant}"`, rewrite(at, meant))] : [];
       yield { at, message, fixes };
     }
   },
@@ -89,7 +89,7 @@ No CRD can add to a group of Kubernetes itself, so there any unknown kind that a
 function* misspeltCustomKind(resource: Resource): Generator<Problem> {
   const { group, kind, type, owner } = resource;
   if (!owner || isTentative(resource)) return;
-  const types = customTypesOf(resource.unit.tree.model);
+  const types = crdsByType(resource.unit.tree.model);
   if (types.has(type)) return;
   const kinds = [...types.keys()]
     .filter((one) => one.startsWith(`${group}/`))
@@ -101,7 +101,7 @@ function* misspeltCustomKind(resource: Resource): Generator<Problem> {
     at: resource.origin,
     severity: 'warning',
     message: `No CRD here defines ${quoted(kind)}, and without one applying it fails with "no matches for kind". Did you mean ${quoted(meant)}?`,
-    fixes: [{ title: `Change to ${quoted(meant)}`, safe: false, intents: [set(resource, ['kind'], meant)] }],
+    fixes: [unsafeFix(`Change to ${quoted(meant)}`, set(resource, ['kind'], meant))],
   };
 }
 

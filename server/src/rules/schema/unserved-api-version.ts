@@ -6,7 +6,7 @@ import type { Resource } from '../../deployment/model';
 import { versionsPinnedInText } from '../../deployment/versions/pinned';
 import { at, childrenOf, textAt } from '../../document/access';
 import { externalSecret, versions } from '../examples';
-import { type Fix, set } from '../fix';
+import { type Fix, judgementFix, set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { isNeverApplied } from './support/moot';
 import {
@@ -26,7 +26,8 @@ export const unservedApiVersion: Rule = {
   severity: 'error',
   docs: {
     summary: 'The installed product does not serve this kind under this `apiVersion`.',
-    why: `Applying it fails with "no matches for kind". External Secrets stopped serving \`v1beta1\` in 0.17.0 and Longhorn in
+    why: `Applying it fails with "no matches for kind". Kubernetes removed \`batch/v1beta1\` in 1.25, for one, and a CRD in the
+repository serves only the API versions that it lists. External Secrets stopped serving \`v1beta1\` in 0.17.0 and Longhorn in
 1.9.0, while PushSecret and the generators exist only as \`v1alpha1\`. If the product's version is not found, an
 \`apiVersion\` that most supported versions have dropped is a warning, unless some file (Terraform, say) pins the
 chart to one that serves it. It is only noted where several files use it and none uses its successor, which suggests an
@@ -35,7 +36,8 @@ older installation.
 Nothing is said where the chart value \`crds.unsafeServeV1Beta1\` (from 1.3.0) or a CRD in the repository serves
 it, nor about a template that picks its API version by a condition that cannot be evaluated.`,
     fix: `Changes \`apiVersion\`, where that is enough: the manifest must be valid in the new one, and it is never taken
-out of External Secrets' \`v1alpha1\`, whose templates used another engine.`,
+out of External Secrets' \`v1alpha1\`, whose templates used another engine. Where a built-in kind got other defaults
+on the way, as Deployments did, the fix is never applied in bulk.`,
     bad: {
       ...versions({ eso: '0.17' }),
       'shop/db.yaml': externalSecret('db').replace('io/v1', 'io/v1beta1'),
@@ -120,7 +122,7 @@ function migration(resource: Resource, to: string, target: Target, catalog: Cata
   if (selectsAllInstead(resource)) return undefined;
   const intents = [set(resource, ['apiVersion'], to)];
   if (schema.isBuiltIn && CHANGED_MEANING.test(kind) && servedRanges(apiVersion, kind).length > 0)
-    return { title: `Change to ${quoted(to)}, which has other defaults`, safe: false, needsJudgement: true, intents };
+    return judgementFix(`Change to ${quoted(to)}, which has other defaults`, intents);
   const since = target.isFound ? undefined : servedRanges(to, kind)[0]?.since;
   return {
     title: `Change to ${quoted(to)}${since === undefined ? '' : `, which needs ${target.name} ${since}`}`,

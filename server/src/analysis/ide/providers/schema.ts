@@ -11,7 +11,7 @@ import {
   servedVersions,
   TYPE_NAMES,
 } from '../../../catalog/schemas';
-import { customTypesOf, definitionsOf, schemaIn, versionsServedBy } from '../../../deployment/custom-kinds';
+import { crdsByType, definitionsOf, schemaIn, versionsServedBy } from '../../../deployment/custom-kinds';
 import type { Resource } from '../../../deployment/model';
 import { entriesAt } from '../../../document/access';
 import type { Path, Plain } from '../../../document/value';
@@ -41,7 +41,7 @@ export const schemaProvider: Provider = {
 function apiVersionsOf(group: string, kind: string, { unit }: Resource, { versions }: RuleContext): string[] {
   const component = isKnownKind(group, kind) ? componentOf(group) : undefined;
   const newest = component && versions.candidates(component).at(-1);
-  const crds = newest ? [] : (customTypesOf(unit.tree.model).get(`${group}/${kind}`) ?? []);
+  const crds = newest ? [] : (crdsByType(unit.tree.model).get(`${group}/${kind}`) ?? []);
   const names = newest ? servedVersions(group, kind, newest) : crds.flatMap((crd) => versionsServedBy(crd) ?? []);
   return names.map((name) => (group ? `${group}/${name}` : name));
 }
@@ -49,7 +49,7 @@ function apiVersionsOf(group: string, kind: string, { unit }: Resource, { versio
 /** Each as its group and kind. */
 function allTypes({ unit }: Resource): string[][] {
   const known = COMPONENTS.flatMap(groupsOf).flatMap((group) => kindsOf(group).map((kind) => [group, kind]));
-  return [...known, ...[...customTypesOf(unit.tree.model).keys()].map((type) => type.split('/'))];
+  return [...known, ...[...crdsByType(unit.tree.model).keys()].map((type) => type.split('/'))];
 }
 
 const kindsFor = (resource: Resource, context: RuleContext): string[] =>
@@ -70,7 +70,7 @@ interface View {
 /** The schema of the version in use, or else of the newest that has the API version. */
 function viewOf({ resource }: CursorContext, { catalog, versions }: RuleContext): View | undefined {
   if (resource && !isKnownKind(resource.group, resource.kind)) {
-    const crd = definitionsOf(resource)?.crds[0] ?? customTypesOf(resource.unit.tree.model).get(resource.type)?.[0];
+    const crd = definitionsOf(resource)?.crds[0] ?? crdsByType(resource.unit.tree.model).get(resource.type)?.[0];
     const root = crd && schemaIn(crd, resource.apiVersion);
     return root && { root, project: 'its CRD' };
   }

@@ -1,13 +1,13 @@
 // When the API server's objection to a manifest does not matter, as it never sees the manifest like that.
 import { isKnownKind, type SchemaViolation } from '../../../catalog/schemas';
-import type { RepositoryModel, Resource } from '../../../deployment/model';
+import { mutatedGroups } from '../../../deployment/custom-kinds';
+import type { Resource } from '../../../deployment/model';
 import { HEADER_KEYS } from '../../../deployment/missing-header';
 import { containersOf } from '../../../deployment/pods';
 import { hasSyncOption, isAppliedServerSide } from '../../../deployment/sync/options';
 import { timingOf } from '../../../deployment/sync/order';
-import { at, isAbsent, isPresent, rawTextAt, select, textAt } from '../../../document/access';
+import { at, isAbsent, isPresent, rawTextAt } from '../../../document/access';
 import type { Value } from '../../../document/value';
-import { memoize } from '../../../util/memoize';
 import { isTentative } from './target';
 
 const SELECTING = ['apps/Deployment', 'apps/StatefulSet', 'apps/DaemonSet'];
@@ -42,12 +42,6 @@ export function mayBePartial(resource: Resource): boolean {
   // Argo CD's own way to patch an object.
   return hasSyncOption(resource, 'Validate=false') === true && isAppliedServerSide(resource) !== false;
 }
-
-const mutatedGroups = memoize((model: RepositoryModel) =>
-  model
-    .ofType('admissionregistration.k8s.io/MutatingWebhookConfiguration')
-    .flatMap(({ value }) => select(value, 'webhooks.*.rules.*.apiGroups.*').map((group) => textAt(group.value))),
-);
 
 /** An operator's webhook fills in defaults before the server validates. */
 function mayBeDefaulted(resource: Resource): boolean {

@@ -1,5 +1,5 @@
 import { rawTextAt, spellingAt } from '../../../document/access';
-import { set } from '../../fix';
+import { safeFix, set, unsafeFix } from '../../fix';
 import type { Problem } from '../../rule';
 import type { PlacedViolation, Report } from './violations';
 import { refusal, subjectName } from '../../support/field-wording';
@@ -15,7 +15,7 @@ export function misnotated(
   if (schema.isBuiltIn && type === 'int-or-string' && /^(?:0|[1-9]\d{0,4})$/.test(text)) {
     return {
       message: `${subject} is a number in quotes, so ${refusal(resource)}. Write it without them.`,
-      fixes: [{ title: 'Remove the quotes', safe: true, intents: [set(resource, path, Number(text))] }],
+      fixes: [safeFix('Remove the quotes', set(resource, path, Number(text)))],
     };
   }
   if (format !== 'file-mode') return undefined;
@@ -25,6 +25,6 @@ export function misnotated(
   const mode = parseInt(digits, 8);
   return {
     message: `${message} Without a leading zero the number is decimal.`,
-    fixes: [{ title: `Change to ${mode}, which is 0${digits}`, safe: false, intents: [set(resource, path, mode)] }],
+    fixes: [unsafeFix(`Change to ${mode}, which is 0${digits}`, set(resource, path, mode))],
   };
 }
