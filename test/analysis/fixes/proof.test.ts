@@ -47,18 +47,18 @@ describe('quoting a value of a chart', () => {
   it.each([
     ['is a condition', typed('.Values.labels.public'), 'labels: { public: false }', 'spec.type'],
     ['is a condition under an alias', typed('.Values.open'), 'labels: { a: &a false }\nopen: *a', 'spec.type'],
-    [
-      'is a port under an alias',
-      service('ports: {{ toJson .Values.ports }}'),
-      'labels: { a: &a 80 }\nports: [{ port: *a }]',
-      'spec.ports[0].port',
-    ],
   ])('is unsafe, says why and is never applied in bulk if it %s', (_, template, values, path) => {
     const files = web({ 'a.yaml': LABELLED, 'b.yaml': template }, values);
     expect(fixesOf(files, QUOTING)).toEqual([
       [expect.stringContaining(`also changes ${path} of Service web in the app web)`), false],
     ]);
     expect(fixed(files, true)).toEqual(files);
+  });
+
+  it('is withheld if it is a port under an alias, which the API server would then refuse', () => {
+    const templates = { 'a.yaml': LABELLED, 'b.yaml': service('ports: {{ toJson .Values.ports }}') };
+    const files = web(templates, 'labels: { a: &a 80 }\nports: [{ port: *a }]');
+    expect(check(files)).toMatchObject([{ rule: QUOTING, fixes: [] }]);
   });
 
   it('is safe if it ends the same finding in another resource', () => {

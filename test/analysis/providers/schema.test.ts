@@ -69,6 +69,12 @@ describe('completion from the schema', () => {
 });
 
 describe('hover from the schema', () => {
+  it('gives the choices of a built-in kind, but not a bare type', () => {
+    const on = (container) => hover(deployed({ 'a.yaml': workload('Deployment', 'web', { container }) }));
+    expect(on('image‸PullPolicy: Always')).toContain('IfNotPresent');
+    expect(on('working‸Dir: /a')).toBeUndefined();
+  });
+
   it('gives type, choices and default', () => {
     expect(hover({ 'a.yaml': secret('target:\n  deletion‸Policy: Retain') })).toContain(
       'Takes a string. Choices: `Delete`, `Merge`, `Retain`. Default: `Retain`.',

@@ -1,5 +1,6 @@
-import { groupsOf, kindsOf, servedVersions } from '../../catalog/schemas';
+import { groupsOf, isKnownKind, kindsOf, servedVersions } from '../../catalog/schemas';
 import { COMPONENTS } from '../../catalog/version';
+import { crdsByType, versionsServedBy } from '../../deployment/custom-kinds';
 import { discoveryOf } from '../../deployment/discovery';
 import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
 import { lineEndOf, lineStartOf } from '../../document/lines';
@@ -58,7 +59,7 @@ interface ObjectType {
   readonly kind: string;
 }
 
-/** What the versions in use serve, and what else the repository uses in other files. */
+/** What the versions in use serve, what the repository's CRDs define, and what else it uses in other files. */
 function typesIn(analysis: Analysis, file: string): ObjectType[] {
   const { model } = analysis;
   const { versions } = analysis.unitsConcerning(file)[0] ?? model;
@@ -73,9 +74,14 @@ function typesIn(analysis: Analysis, file: string): ObjectType[] {
       ),
     );
   });
+  const defined = [...crdsByType(model)].flatMap(([type, crds]) => {
+    const [group, kind = ''] = type.split('/');
+    const names = isKnownKind(group ?? '', kind) ? [] : crds.flatMap((crd) => versionsServedBy(crd) ?? []);
+    return names.map((name) => ({ apiVersion: `${group}/${name}`, kind }));
+  });
   const known = new Set(served.map(({ kind }) => kind));
   const used = model.units
     .flatMap(({ resources }) => resources)
     .filter((one) => one.file !== file && !known.has(one.kind));
-  return [...served, ...used.filter(({ apiVersion, kind }) => /^[\w./-]+$/.test(apiVersion + kind))];
+  return [...served, ...[...defined, ...used].filter(({ apiVersion, kind }) => /^[\w./-]+$/.test(apiVersion + kind))];
 }

@@ -1,18 +1,14 @@
-import { COMPONENT_NAMES, COMPONENTS } from '../../../catalog/version';
+import { COMPONENT_NAMES } from '../../../catalog/version';
 import {
   componentOf,
   type Facts,
   type FieldSchema,
-  groupsOf,
   isKnownKind,
-  kindsOf,
   rangesName,
   schemaOf,
-  servedVersions,
   TYPE_NAMES,
 } from '../../../catalog/schemas';
-import { crdsByType, definitionsOf, schemaIn, versionsServedBy } from '../../../deployment/custom-kinds';
-import type { Resource } from '../../../deployment/model';
+import { crdsByType, definitionsOf, schemaIn } from '../../../deployment/custom-kinds';
 import { entriesAt } from '../../../document/access';
 import type { Path, Plain } from '../../../document/value';
 import type { RuleContext } from '../../../rules/rule';
@@ -23,44 +19,16 @@ export const schemaProvider: Provider = {
   hover(cursor, context) {
     const view = viewOf(cursor, context);
     const facts = view && !isCommonToAllKinds(cursor.path) ? describe(view, cursor.path) : '';
-    return facts ? { title: '', paragraphs: [facts] } : undefined;
+    // A bare type is not worth a hover on every line of every workload.
+    const isNoise = view?.root.isBuiltIn && /^Takes [^.]*\.$/.test(facts);
+    return facts && !isNoise ? { title: '', paragraphs: [facts] } : undefined;
   },
   complete(cursor, context) {
-    const { resource, on, path } = cursor;
-    if (resource && on === 'value' && path.length === 1) {
-      if (path[0] === 'kind') return kindsFor(resource, context).map((label) => ({ label }));
-      if (path[0] === 'apiVersion') return apiVersionsFor(resource, context).map((label) => ({ label }));
-    }
     const view = viewOf(cursor, context);
     if (!view) return [];
     return cursor.on === 'key' ? fieldsAt(view, cursor) : valuesOf(view.root.at(cursor.path)?.facts ?? {});
   },
 };
-
-/** The API versions in which the newest version in use serves a kind of a group, or its CRDs do. */
-function apiVersionsOf(group: string, kind: string, { unit }: Resource, { versions }: RuleContext): string[] {
-  const component = isKnownKind(group, kind) ? componentOf(group) : undefined;
-  const newest = component && versions.candidates(component).at(-1);
-  const crds = newest ? [] : (crdsByType(unit.tree.model).get(`${group}/${kind}`) ?? []);
-  const names = newest ? servedVersions(group, kind, newest) : crds.flatMap((crd) => versionsServedBy(crd) ?? []);
-  return names.map((name) => (group ? `${group}/${name}` : name));
-}
-
-/** Each as its group and kind. */
-function allTypes({ unit }: Resource): string[][] {
-  const known = COMPONENTS.flatMap(groupsOf).flatMap((group) => kindsOf(group).map((kind) => [group, kind]));
-  return [...known, ...[...crdsByType(unit.tree.model).keys()].map((type) => type.split('/'))];
-}
-
-const kindsFor = (resource: Resource, context: RuleContext): string[] =>
-  allTypes(resource).flatMap(([group = '', kind = '']) =>
-    apiVersionsOf(group, kind, resource, context).includes(resource.apiVersion) ? kind : [],
-  );
-
-const apiVersionsFor = (resource: Resource, context: RuleContext): string[] =>
-  allTypes(resource).flatMap(([group = '', kind]) =>
-    kind === resource.kind ? apiVersionsOf(group, kind, resource, context) : [],
-  );
 
 interface View {
   readonly root: FieldSchema;
