@@ -63,7 +63,7 @@ export function syntaxCauseAt(saved: string, offset: number): SyntaxCause | unde
     const line = lineOf(fixed, problem.start);
     return line > lineOf(source, end - first) + 1 && line !== index;
   };
-  for (const find of [noBreakSpace, tab, unclosedQuote, textAfterQuote, indicator]) {
+  for (const find of [noBreakSpace, tab, unclosedQuote, textAfterQuote, indicator, unclosedBracket]) {
     const cause = index < 0 ? undefined : find(lines, index);
     // An action may hold quotes and signs of its own.
     const mayBeTemplate = cause && find !== unclosedQuote && /\{[{%]|<%|[$%]\{/.test(lineAt(text, cause.start));
@@ -156,6 +156,18 @@ function unclosedQuote(lines: readonly Line[], index: number): SyntaxCause | und
   const start = written.length > 1 && /^[^"']*["']$/.test(written.slice(1)) ? end - 1 : end;
   const fix = { title: 'Close the quote at the end of the line', edits: [{ start, end, text: quote }] };
   return { start: open.start, end, reason: `this quote is not closed. Add a ${quote} where the value ends`, fix };
+}
+
+function unclosedBracket(lines: readonly Line[], index: number): SyntaxCause | undefined {
+  const values = lines
+    .slice(0, index + 1)
+    .filter(({ text }) => /^\s*[^\s#]/.test(text))
+    .map(valueOf);
+  const open = values.slice(-2).find(({ text }) => /^(?:\[[^\]]*|\{[^}]*)$/.test(withoutComment(text)));
+  if (!open) return undefined;
+  const [end, bracket] = [open.start + withoutComment(open.text).length, open.text.startsWith('[') ? ']' : '}'];
+  const fix = { title: 'Close the bracket at the end of the line', edits: [{ start: end, end, text: bracket }] };
+  return { start: open.start, end, reason: `this bracket is not closed. Add a ${bracket} where the value ends`, fix };
 }
 
 function textAfterQuote(lines: readonly Line[], index: number): SyntaxCause | undefined {

@@ -27,7 +27,8 @@ export function renderedText(projects: Projects, uri: string): string {
   if (!app) return '# This Application is no longer in the repository.\n';
   const { held = [], breakage } = project?.recovery ?? {};
   const broken = held.find((file) => breakage && lineageOf(app).some(({ files }) => files.has(file)));
-  // On the first line, so that the text does not jump while the user types.
-  const note = broken === undefined ? '' : ` # As it was before the error in ${broken.replace(/\p{Cc}/gu, ' ')}`;
-  return renderApp(app).replace(/^.*/, (line) => line + note);
+  if (broken === undefined) return renderApp(app);
+  // In the first line, so that the text does not jump while the user types.
+  const note = `# As it was before the error in ${broken.replace(/\p{Cc}/gu, ' ')}.`;
+  return renderApp(app).replace(/^(?:---|#)?/, (start) => (start === '---' ? `--- ${note}` : note));
 }

@@ -48,7 +48,7 @@ function snippets(model: RepositoryModel): [string, string][] {
   const project = choice(2, 'default', [DEFAULT_PROJECT, ...model.ofType(APP_PROJECT).map(({ name }) => name)]);
   const repository = choice(3, 'repository', repositoriesOf(model));
   const folders = foldersIn(model.snapshot).toSorted((a, b) => a.label.split('/').length - b.label.split('/').length);
-  const destination = `server: ${choice(5, 'server', destinationsOf(model, 'server'))}\nnamespace: ${choice(6, 'namespace', destinationsOf(model, 'namespace'))}`;
+  const destination = `server: ${choice(5, 'server', destinationsOf(model, 'server'))}\nnamespace: ${choice(6, 'namespace', ['default', ...destinationsOf(model, 'namespace')])}`;
   const spec = (lines: string): string => `spec:\n${nested(lines)}`;
   const source = (path: string): string =>
     `project: ${project}\nsource:\n  repoURL: ${repository}\n  targetRevision: HEAD\n  path: ${path}\ndestination:\n${nested(destination)}`;

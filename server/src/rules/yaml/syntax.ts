@@ -21,7 +21,7 @@ export const syntax: Rule = {
 unknown could be the cause. A template of another program, outside any chart, gets no syntax errors unless an Application deploys it as it is.
 Braces that stand only inside strings, as those of an ApplicationSet do, make no such template.
 A line that holds only a placeholder, such as \`<ANNOTATIONS>\`, stands for lines that are not known.`,
-    fix: `Closes a quote, quotes a value, or replaces a tab or a no-break space, where the line shows what was meant. The document is
+    fix: `Closes a quote or a bracket, quotes a value, or replaces a tab or a no-break space, where the line shows what was meant. The document is
 then deployed, and its other mistakes come to light, so these fixes are never made in bulk.`,
     bad: { 'storage/salvage.yaml': `${SETTING}\tname: auto-salvage\nvalue: "true"\n` },
     good: { 'storage/salvage.yaml': `${SETTING}  name: auto-salvage\nvalue: "true"\n` },

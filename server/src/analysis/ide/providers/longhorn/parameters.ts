@@ -7,6 +7,7 @@ import {
 import { entryAt, fits } from '../../../../document/access';
 import type { Path } from '../../../../document/value';
 import { isLonghornChart, newestVersion } from '../../../../semantic/longhorn/installation';
+import { PROVISIONER } from '../../../../semantic/longhorn/classes';
 import { describeBounds } from '../../../../semantic/longhorn/invalid-value';
 import { isLonghornClass, VOLUME } from '../../../../semantic/longhorn/volume-specs';
 import { sentences } from '../phrases';
@@ -31,6 +32,8 @@ export const parameterProvider: Provider = {
   },
 
   complete(cursor, { versions }) {
+    if (cursor.resource?.kind === 'StorageClass' && cursor.on === 'value' && fits(cursor.path, 'provisioner'))
+      return [{ label: PROVISIONER, detail: "Longhorn's CSI driver." }];
     if (!isParameter(cursor)) return [];
     if (cursor.on === 'value') return valuesOfParameter(PARAMETERS.get(String(cursor.path[1])));
     const names = [...parameterNamesIn(newestVersion(versions)), ...SECRET_PARAMETERS];
