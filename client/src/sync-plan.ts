@@ -18,6 +18,7 @@ const ICONS: Readonly<Record<PlanNode['kind'], string>> = {
   resource: 'symbol-object',
   doubt: 'question',
   remedy: 'lightbulb',
+  download: 'cloud-download',
 };
 
 export function showSyncPlan(server: Server): Disposable[] {
@@ -50,7 +51,10 @@ function toTreeItem({ client }: Server, node: PlanNode): TreeItem {
   item.description = [problems, node.description].filter(Boolean).join(' · ');
   item.tooltip = [node.label, item.description, node.detail].filter(Boolean).join('\n');
   item.iconPath = new ThemeIcon(ICONS[node.kind], problems ? new ThemeColor(colour) : undefined);
-  if (node.location) {
+  if (node.kind === 'download') {
+    item.label = 'Download…';
+    item.command = { title: 'Download', command: 'synclint.fetch' };
+  } else if (node.location) {
     const { uri, range } = client.protocol2CodeConverter.asLocation(node.location);
     item.command = { title: 'Open', command: 'vscode.open', arguments: [uri, { selection: range, preview: true }] };
   }

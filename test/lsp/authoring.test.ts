@@ -50,6 +50,24 @@ describe('completion', () => {
     ['servers', inApp(/server: .*/, 'server: ‸'), ['https://kubernetes.default.svc'], []],
     ['clusters', inApp(/server: .*/, 'name: ‸'), ['in-cluster', 'east'], []],
     ['namespaces', inApp(/namespace: shop/, 'namespace: ‸'), ['media'], []],
+    [
+      "a StorageClass's own fields",
+      'apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata:\n  name: fast\nprovisioner: driver.longhorn.io\n‸\n',
+      ['reclaimPolicy', 'volumeBindingMode', 'allowVolumeExpansion', 'parameters'],
+      ['provisioner'],
+    ],
+    [
+      'their values',
+      'apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata:\n  name: fast\nreclaimPolicy: ‸\n',
+      ['Retain', 'Delete'],
+      [],
+    ],
+    [
+      'its provisioner',
+      'apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata:\n  name: fast\nprovisioner: ‸\n',
+      ['driver.longhorn.io'],
+      [],
+    ],
   ])('offers %s', async (_, text, wanted, unwanted) => {
     const items = await completions(text);
     const labels = items.map(({ label }) => label);

@@ -174,9 +174,12 @@ it('an app that is not fully rendered says so, with the remedy, in the plan, the
   const [cache, media] = await editor.plan();
   expect([cache.description, media.description]).toEqual(['not fully rendered', '']);
   const [{ kind, label: remedy }] = await editor.plan('cache', 'Not fully rendered');
-  expect([kind, remedy]).toEqual(['remedy', expect.stringMatching(/fetch|Pull|Download/)]);
-  expect((await editor.lenses('apps/cache.yaml')).map(({ title }) => title)).toEqual([
-    `Not fully rendered: a chart that is not downloaded. ${remedy}`,
+  expect([kind, remedy]).toEqual(['download', 'Run synclint fetch']);
+  const NOTICE = 'Not fully rendered: a chart that is not downloaded.';
+  expect(await editor.lenses('apps/cache.yaml')).toMatchObject([
+    { title: `${NOTICE} Download…`, command: 'synclint.server.fetch' },
   ]);
+  await editor.configure({ trusted: false });
+  expect(await editor.lenses('apps/cache.yaml')).toMatchObject([{ title: `${NOTICE} ${remedy}` }]);
   expect(await editor.request('synclint/render', { uri: cache.rendered })).toContain(`# Remedy: ${remedy}`);
 });

@@ -1,14 +1,16 @@
 import type { Location } from '../document/origin';
 
+export const FETCH = 'Run synclint fetch';
+
 /** Every kind of reason why a unit is not fully rendered: what it is, for counting, and how to close it. */
 export const GAP_KINDS = {
   'remote-chart': {
     title: 'a chart that is not downloaded',
-    remedy: 'Run synclint fetch',
+    remedy: FETCH,
   },
   'remote-repository': {
     title: 'files that are not in this repository',
-    remedy: 'Run synclint fetch, or name a checkout of that repository with --repository',
+    remedy: `${FETCH}, or name a checkout of that repository with --repository`,
   },
   plugin: {
     title: 'a plugin, which is not run',

@@ -21,12 +21,11 @@ export function codeLenses(client: Client, { project, file }: Placed, analysis: 
   });
 }
 
-function commandOf(
-  { can, settings }: Client,
-  project: Project,
-  analysis: Analysis,
-  { title, apps, leadsTo, isNotice }: Lens,
-): Command | undefined {
+function commandOf({ can, settings }: Client, project: Project, analysis: Analysis, lens: Lens): Command | undefined {
+  const { apps, leadsTo, doubt } = lens;
+  if (doubt?.needsDownload && can.asks && settings.trusted && project.isRoot)
+    return { title: `${lens.title}. Download…`, command: COMMANDS.fetch, arguments: [project.uri] };
+  const title = doubt?.remedy ? `${lens.title}. ${doubt.remedy}` : lens.title;
   const choiceOf = (app: App): Choice[] => {
     const label = labelOf(analysis, app);
     const place = leadsTo === 'values' ? ownValuesOf(app) : app.origin;
@@ -47,7 +46,7 @@ function commandOf(
   const all = groupBy(apps.flatMap(choiceOf), ({ label, target }) => JSON.stringify([label, target]));
   const choices = [...all.values()].flatMap(([first]) => first ?? []);
   // A lens with an empty command is only a label.
-  if (choices.length === 0) return isNotice ? { title, command: '' } : undefined;
+  if (choices.length === 0) return doubt ? { title, command: '' } : undefined;
   if (choices.length > 1 && settings.showsRendered) return { title, command: CHOOSE, arguments: [choices] };
   return can.showsDocuments
     ? { title, command: COMMANDS.show, arguments: [choices[0]?.target] }

@@ -55,7 +55,7 @@ export interface Analysed {
 export const PLAN = 'synclint/plan';
 export interface PlanNode {
   readonly id: string;
-  readonly kind: 'root' | 'profile' | 'app' | 'step' | 'resource' | 'doubt' | 'remedy';
+  readonly kind: 'root' | 'profile' | 'app' | 'step' | 'resource' | 'doubt' | 'remedy' | 'download';
   readonly label: string;
   readonly description: string;
   readonly errors: number;

@@ -6,7 +6,7 @@ import { fileStart, type Location } from '../../document/origin';
 import { counted, listed } from '../../semantic/wording';
 import type { Analysis } from '../analysis';
 import { labelOf, ownValuesOf, placeOf } from './app-places';
-import { doubtsOf } from './overview';
+import { type Doubt, doubtsOf } from './overview';
 import { describeStep } from './sync-plan';
 
 const MAX_OWNERS = 3;
@@ -17,8 +17,8 @@ export interface Lens {
   readonly title: string;
   readonly apps: readonly App[];
   readonly leadsTo: 'application' | 'values' | 'manifests';
-  /** Its title is worth showing even where it can lead nowhere. */
-  readonly isNotice?: boolean;
+  /** Why the app is not fully rendered, for a lens that says so. */
+  readonly doubt?: Doubt;
 }
 
 export function lensesIn(analysis: Analysis, file: string): Lens[] {
@@ -106,9 +106,8 @@ function manifestsLenses(at: Location, all: readonly App[]): Lens[] {
   if (!app) return [];
   const doubt = doubtsOf(app).find(({ gap }) => gap);
   const lens = { at, apps, leadsTo: 'manifests' } as const;
-  const notice = doubt && [`${doubt.verdict}: ${doubt.summary}`, doubt.remedy].filter(Boolean).join('. ');
   return [
     ...(app.resources.length > 0 ? [{ ...lens, title: `Preview ${counted(app.resources.length, 'resource')}` }] : []),
-    ...(notice ? [{ ...lens, title: notice, isNotice: true }] : []),
+    ...(doubt ? [{ ...lens, title: `${doubt.verdict}: ${doubt.summary}`, doubt }] : []),
   ];
 }

@@ -1,6 +1,6 @@
 import { formatResolved } from '../../catalog/floating';
 import type { VersionSource } from '../../catalog/versions';
-import { type Gap, GAP_KINDS } from '../../deployment/gaps';
+import { FETCH, type Gap, GAP_KINDS } from '../../deployment/gaps';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { type App, type RepositoryModel, lineageOf, type Resource } from '../../deployment/model';
@@ -43,6 +43,8 @@ export interface Doubt {
   readonly summary: string;
   readonly message: string;
   readonly remedy: string | undefined;
+  /** The remedy is a download, which an editor can start itself. */
+  readonly needsDownload: boolean;
   /** Absent for values that were taken to be empty. */
   readonly gap: Gap | undefined;
 }
@@ -65,6 +67,7 @@ export const doubtsOf = memoize((app: App): Doubt[] => {
     summary: gap ? GAP_KINDS[gap.kind].title : 'values that are assumed',
     message: secrets.hide(message),
     remedy: gap?.remedy,
+    needsDownload: gap?.remedy?.startsWith(FETCH) ?? false,
     gap,
   }));
 });

@@ -15,7 +15,7 @@ const MAX_DETAILS = 5;
 export interface PlanItem {
   /** Unique among its siblings, and the same after an edit that leaves the item. */
   readonly key: string;
-  readonly kind: 'profile' | 'app' | 'step' | 'resource' | 'doubt' | 'remedy';
+  readonly kind: 'profile' | 'app' | 'step' | 'resource' | 'doubt' | 'remedy' | 'download';
   readonly label: string;
   readonly description: string;
   readonly detail?: string;
@@ -97,12 +97,14 @@ const inFull = ({ verdict, message, remedy }: Doubt): string => `${verdict}: ${m
 
 /** The remedy has a row of its own, since the view is narrow. */
 function doubtItem(doubt: Doubt): PlanItem {
-  const { verdict, message, remedy, gap } = doubt;
+  const { verdict, message, remedy, needsDownload, gap } = doubt;
   const row = { kind: 'doubt', detail: inFull(doubt), at: gap?.at, problems: [] } as const;
   const children =
     remedy === undefined
       ? undefined
-      : (): PlanItem[] => [{ ...row, key: 'remedy', kind: 'remedy', label: remedy, description: '' }];
+      : (): PlanItem[] => [
+          { ...row, key: 'remedy', kind: needsDownload ? 'download' : 'remedy', label: remedy, description: '' },
+        ];
   return { ...row, key: message, label: gap ? verdict : 'Assumed', description: message, children };
 }
 
