@@ -1,7 +1,7 @@
 import { chmodSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { storageClass } from '../../server/src/rules/support/change-examples';
+import { storageClass } from '../../server/src/rules/examples';
 import { commitAll, git } from '../support/git';
 import { inFolder, unprivileged, writeFiles } from '../support/program';
 import {

@@ -1,7 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { Analysis } from '../../server/src/analysis/analysis';
-import { proveTogether, type ResolvedFix, resolveFixes } from '../../server/src/analysis/fixes/resolve';
 import { Places } from '../../server/src/analysis/diagnostics/places';
+import type { ResolvedFix } from '../../server/src/analysis/fixes/draft';
+import { proveTogether, resolveFixes } from '../../server/src/analysis/fixes/resolve';
 import { applyEdits } from '../../server/src/document/edit/text-edit';
 import { catalogAt } from '../../server/src/host/repository';
 import { EXAMPLE_REPOSITORY } from '../../server/src/rules/examples';

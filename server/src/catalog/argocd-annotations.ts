@@ -46,7 +46,7 @@ export interface MetadataKey extends Term {
 export type OptionLevel = 'app' | 'resource';
 
 /** Each level holds the first version that reads the option there, and is absent if none does. */
-export interface SyncOption extends Choice, Partial<Readonly<Record<OptionLevel, string>>> {}
+interface SyncOption extends Choice, Partial<Readonly<Record<OptionLevel, string>>> {}
 
 export const METADATA_KEYS: Readonly<Record<MetadataField, readonly MetadataKey[]>> = {
   annotations: facts.annotations as MetadataKey[],

@@ -1,5 +1,5 @@
 /** Returns the parsed JSON file at a path under schemas/, or `undefined` if there is none. */
-export type SchemaLoader = (path: string) => unknown;
+type SchemaLoader = (path: string) => unknown;
 
 /** The large files of schemas/, read on first use. Small tables are imported where they are needed. */
 export class Catalog {

@@ -1,7 +1,7 @@
 import facts from '../../../schemas/chart-apis.json';
 
 /** The CRDs that a well-known chart installs. */
-export interface ChartApis {
+interface ChartApis {
   /** A word in the addresses of its upstream manifests. */
   readonly project: string;
   readonly groups: readonly string[];

@@ -1,5 +1,5 @@
 import measured from '../../../schemas/chart-env.json';
-import { compareVersions, isInRange, parseVersion, type Version, type VersionRange } from './version';
+import { compareVersions, isInAnyRange, parseVersion, type Version, type VersionRange } from './version';
 
 interface ChartEnv {
   readonly valuesKey: string;
@@ -14,6 +14,6 @@ export function envOfChart(chart: string, version: Version): { valuesKey: string
   const known = CHARTS.get(chart);
   const newest = known && parseVersion(known.newest);
   if (!known || !newest || compareVersions({ patch: 0, ...version }, newest) > 0) return undefined;
-  const set = Object.entries(known.variables).filter(([, ranges]) => ranges.some((range) => isInRange(version, range)));
+  const set = Object.entries(known.variables).filter(([, ranges]) => isInAnyRange(version, ranges));
   return { valuesKey: known.valuesKey, names: set.map(([name]) => name) };
 }

@@ -6,8 +6,8 @@ import type { VersionRange } from './version';
 const DEMANDS = ['all', 'none', 'atLeastOne', 'atMostOne', 'exactlyOne'] as const;
 const ENFORCERS = ['crd', 'webhook'] as const;
 
-export type Demand = (typeof DEMANDS)[number];
-export type Enforcer = (typeof ENFORCERS)[number];
+type Demand = (typeof DEMANDS)[number];
+type Enforcer = (typeof ENFORCERS)[number];
 
 interface StoredConstraint extends VersionRange, Partial<Readonly<Record<Demand, readonly string[]>>> {
   readonly at: string;

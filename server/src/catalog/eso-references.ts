@@ -11,7 +11,7 @@ import type { Path } from '../document/value';
  * - `authority`: as `required`, for a certificate authority, and checked only when the store connects.
  * - `strictAuthority`: as `required`, and a SecretStore may not even repeat its own.
  */
-export type NamespaceDemand = keyof typeof stored.checks;
+type NamespaceDemand = keyof typeof stored.checks;
 
 export interface ReferenceCheck {
   readonly demand: NamespaceDemand;

@@ -1,6 +1,6 @@
 import intersects from 'semver/ranges/intersects';
 import validRange from 'semver/ranges/valid';
-import { compareVersions, type Component, formatVersion, parseVersion, type Version, supportedMinors } from './version';
+import { compareVersions, type Component, formatVersion, parseVersion, supportedMinors, type Version } from './version';
 
 /** What a tag, branch or constraint comes to. */
 export interface ResolvedVersion {
@@ -10,7 +10,7 @@ export interface ResolvedVersion {
 }
 
 /** Versions, oldest first, each of which stands for all up to the next; and where that knowledge ends. */
-export interface KnownVersions {
+interface KnownVersions {
   readonly versions: readonly Version[];
   readonly firstUnknown: Version;
 }

@@ -20,7 +20,7 @@ export interface ImmutableField {
 /** What deleting the object and making it again costs. */
 export type Recreation = 'harmless' | 'reruns' | 'interrupts' | 'by-hand' | 'rename' | 'loses-data';
 
-export interface ImmutableKind {
+interface ImmutableKind {
   readonly recreation: Recreation;
   readonly fields: readonly ImmutableField[];
 }

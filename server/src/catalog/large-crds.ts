@@ -1,5 +1,5 @@
 import measured from '../../../schemas/large-crds.json';
-import { allOf, at, entryAt, textAt } from '../document/access';
+import { allOf, at, entryAt, flagAt, textAt } from '../document/access';
 import { isNull, type Mapping, type Truth } from '../document/value';
 import { isPast, knownUpTo, resolveVersion } from './floating';
 import { isInRange, type VersionRange } from './version';
@@ -63,7 +63,7 @@ function isOn(values: Mapping, key: string, byDefault: Truth): Truth {
   const path = key.split('.');
   const value = at(values, ...path);
   if (!value) return isErased(values, path) ? undefined : byDefault;
-  return value.kind === 'scalar' && typeof value.value === 'boolean' && !value.origin.maybe ? value.value : undefined;
+  return flagAt(value);
 }
 
 /** The sync options that end up on the CRDs; `undefined` if they cannot be known. */

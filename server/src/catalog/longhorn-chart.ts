@@ -13,7 +13,7 @@ export interface ChartValueFacts extends VersionRange {
 }
 
 /** The values of one version of the chart, by dotted path. */
-export interface ChartShape {
+interface ChartShape {
   readonly values: ReadonlyMap<string, ChartValueFacts>;
   /** The keys of each map that groups values. The top level is the empty path. */
   readonly sections: ReadonlyMap<string, ReadonlySet<string>>;

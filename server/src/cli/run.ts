@@ -1,9 +1,9 @@
 import type { Analysis } from '../analysis/analysis';
-import { type Finding, isAtLeast } from '../analysis/diagnostics/finding';
-import { type AppliedFix, bestDraft, bestFix, type Fixed, fixAll, type FixOptions } from '../analysis/fixes/fix-all';
-import type { ResolvedFix } from '../analysis/fixes/resolve';
-import { counted } from '../semantic/wording';
 import { Baseline } from '../analysis/baseline/baseline';
+import { type Finding, isAtLeast } from '../analysis/diagnostics/finding';
+import type { ResolvedFix } from '../analysis/fixes/draft';
+import { type AppliedFix, bestDraft, bestFix, fixAll, type Fixed, type FixOptions } from '../analysis/fixes/fix-all';
+import { counted } from '../semantic/wording';
 import { readBaseline, writeBaseline } from './baseline-file';
 import { formatDiff } from './diff';
 import { fixFiles } from './fixing';

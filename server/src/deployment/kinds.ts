@@ -26,3 +26,8 @@ export function isClusterScopedKind(group: string, kind: string): Truth {
   if (isBuiltInGroup(group)) return isClusterScoped(group, kind) ?? false;
   return OUR_GROUPS.test(group) ? kind.startsWith('Cluster') : undefined;
 }
+
+/** What most objects may be called, and what the prefix of a label must be. */
+export function isDnsName(name: string): boolean {
+  return name.length <= 253 && name.split('.').every((part) => /^[a-z\d](?:[a-z\d-]*[a-z\d])?$/.test(part));
+}

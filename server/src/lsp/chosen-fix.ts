@@ -1,5 +1,5 @@
 import type { CancellationToken, Location, Range, WorkspaceEdit } from 'vscode-languageserver';
-import type { ResolvedFix } from '../analysis/fixes/resolve';
+import type { ResolvedFix } from '../analysis/fixes/draft';
 import { changeOutside, checkedEdit, contentOf, onePerFile } from './edits';
 import { ask, Refusal } from './messages';
 import { type FixOffer, offersIn } from './offers';

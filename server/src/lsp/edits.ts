@@ -1,9 +1,9 @@
 import type { Location, TextEdit as LspEdit, WorkspaceEdit } from 'vscode-languageserver';
-import type { ResolvedFix } from '../analysis/fixes/resolve';
-import { groupBy } from '../util/group-by';
+import type { ResolvedFix } from '../analysis/fixes/draft';
 import { applyEdits, combineEdits, type TextEdit } from '../document/edit/text-edit';
 import { LineIndex } from '../document/lines';
 import { hunksBetween } from '../document/shift';
+import { groupBy } from '../util/group-by';
 import type { Snapshot } from '../workspace/snapshot';
 import type { Client } from './client';
 import { Refusal } from './messages';

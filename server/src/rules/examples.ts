@@ -38,10 +38,7 @@ export function application(
   name: string,
   { source, syncOptions = [], metadata = '', spec = '' }: ApplicationOptions = {},
 ): string {
-  const policy =
-    syncOptions.length === 0
-      ? ''
-      : ['syncPolicy:', '  syncOptions:', ...syncOptions.map((option) => `    - ${option}`)].join('\n');
+  const policy = nested('syncPolicy', nested('syncOptions', syncOptions.map((option) => `- ${option}`).join('\n')));
   return yaml`
     apiVersion: argoproj.io/v1alpha1
     kind: Application
@@ -137,14 +134,7 @@ export function workload(
 
 /** An object of the core group. */
 export function coreObject(kind: string, name: string, { metadata = '', body = '' } = {}): string {
-  return yaml`
-    apiVersion: v1
-    kind: ${kind}
-    metadata:
-      name: ${name}
-      ${metadata}
-    ${body}
-  `;
+  return manifest('v1', kind, name, metadata, body);
 }
 
 /** A resource of Longhorn's; `body` follows its metadata, and `metadata` is more lines for that map. */
@@ -154,8 +144,17 @@ export function longhornResource(
   body: string,
   metadata = 'namespace: longhorn-system',
 ): string {
+  return manifest('longhorn.io/v1beta2', kind, name, metadata, body);
+}
+
+export function setting(name: string, value: string, metadata?: string): string {
+  return longhornResource('Setting', name, `value: ${value}`, metadata);
+}
+
+/** Any resource; `body` is what follows its metadata. */
+export function manifest(apiVersion: string, kind: string, name: string, metadata = '', body = ''): string {
   return yaml`
-    apiVersion: longhorn.io/v1beta2
+    apiVersion: ${apiVersion}
     kind: ${kind}
     metadata:
       name: ${name}
@@ -164,6 +163,24 @@ export function longhornResource(
   `;
 }
 
-export function setting(name: string, value: string, metadata?: string): string {
-  return longhornResource('Setting', name, `value: ${value}`, metadata);
+/** A StorageClass of Longhorn's; `fields` is more lines at its top level. */
+export function storageClass(parameters: string, { name = 'replicated', metadata = '', fields = '' } = {}): string {
+  const body = ['provisioner: driver.longhorn.io', fields.trimEnd(), nested('parameters', parameters) || 'parameters:'];
+  return manifest('storage.k8s.io/v1', 'StorageClass', name, metadata, body.filter(Boolean).join('\n'));
+}
+
+export function claim(
+  name: string,
+  { className = '', mode = 'ReadWriteOnce', size = '10Gi', metadata = '', spec = '' } = {},
+): string {
+  const body = yaml`
+    spec:
+      ${className && `storageClassName: ${className}`}
+      accessModes: [${mode}]
+      ${spec}
+      resources:
+        requests:
+          storage: ${size}
+  `;
+  return coreObject('PersistentVolumeClaim', name, { metadata, body });
 }

@@ -77,3 +77,8 @@ export function move(subject: Subject, path: Path, to: Path): Intent {
 export function rewrite(at: Location, text: string): Rewrite {
   return { op: 'rewrite', at, text };
 }
+
+/** The fix for a misspelt value; none where it is not evident what was meant. */
+export function changeTo(subject: Subject, path: Path, meant: string | undefined): Fix[] {
+  return meant === undefined ? [] : [unsafeFix(`Change to ${meant}`, set(subject, path, meant))];
+}

@@ -13,7 +13,7 @@ export interface Calendar {
   readonly isEitherDay: boolean;
 }
 
-export type Cron = { readonly calendar: Calendar } | { readonly every: string } | { readonly error: string };
+type Cron = { readonly calendar: Calendar } | { readonly every: string } | { readonly error: string };
 
 export const MONTHS = 'January February March April May June July August September October November December'.split(
   ' ',

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { syncStepsOf } from '../../../server/src/deployment/sync/order';
-import { annotations, manifest } from '../../../server/src/rules/argocd/support/examples/resources';
+import { annotations } from '../../../server/src/rules/argocd/support/examples/resources';
+import { manifest } from '../../../server/src/rules/examples';
 import { analyse, application } from '../../support/repository';
 
 function plan(...manifests) {

@@ -1,10 +1,11 @@
-import { annotations, manifest } from '../../../server/src/rules/argocd/support/examples/resources';
+import { annotations } from '../../../server/src/rules/argocd/support/examples/resources';
+import { manifest } from '../../../server/src/rules/examples';
 import { application, EXAMPLE_REPOSITORY, yaml } from '../../support/repository';
 
 export { webApp } from '../../../server/src/rules/argocd/support/examples/apps';
 export * from '../../../server/src/rules/argocd/support/examples/resources';
 export * from '../../../server/src/rules/argocd/support/examples/settings';
-export { claim } from '../../../server/src/rules/support/change-examples';
+export { claim, manifest } from '../../../server/src/rules/examples';
 
 export const A = 'argocd.argoproj.io/';
 export const JOB_FILE = 'web/migrate.yaml';

@@ -16,7 +16,7 @@ import {
 const RULE = 'kubernetes/immutable-field-changed';
 const app = (options = {}, argocd = '3.1') => ({ ...versions({ argocd }), 'apps/a.yaml': application('a', options) });
 const edit = (before, after, shared = app()) => change(shared, { 'a/x.yaml': before }, { 'a/x.yaml': after });
-const replicas = (count, metadata = '') => storageClass(`numberOfReplicas: ${count}`, metadata);
+const replicas = (count, metadata = '') => storageClass(`numberOfReplicas: ${count}`, { metadata });
 const job = (tag, metadata = '') =>
   workload('Job', 'migrate', { metadata }).replace(/registry.*/, tag.replace(/\d/, 'acme/migrate:$&'));
 const hook = (policy = '') =>

@@ -1,12 +1,7 @@
 import { application, EXAMPLE_REPOSITORY, type Files, yaml } from '../../support/repository';
 
-export {
-  chartApplication,
-  claim,
-  pruningApplication,
-  storageClass,
-  syncOptions,
-} from '../../../server/src/rules/support/change-examples';
+export { chartApplication, pruningApplication, syncOptions } from '../../../server/src/rules/support/change-examples';
+export { claim, storageClass } from '../../../server/src/rules/examples';
 
 /** A case's two revisions: what both have, and what each has besides. «…» may mark the shared files. */
 export function change(shared: Files, before: Files, after: Files) {

@@ -1,6 +1,8 @@
-import { application, chart, type Files, versions } from '../../support/repository';
+import { claim as namedClaim } from '../../../server/src/rules/examples';
 import { longhornApp } from '../../../server/src/rules/longhorn/support/examples';
+import { application, chart, type Files, versions } from '../../support/repository';
 
+export { storageClass } from '../../../server/src/rules/examples';
 export * from '../../../server/src/rules/longhorn/support/examples';
 export { setting } from '../../../server/src/rules/examples';
 
@@ -43,3 +45,5 @@ export function umbrella(values: string, templates: Files = {}, moreDependencies
 
 export const secret = (name: string, body: string, namespace = 'longhorn-system') =>
   `apiVersion: v1\nkind: Secret\nmetadata:\n  name: ${name}\n  namespace: ${namespace}\n${body}\n`;
+
+export const claim = (options = {}) => namedClaim('data', { className: 'replicated', ...options });

@@ -16,7 +16,7 @@ import type { SubjectChange, UnitChange } from '../../semantic/changes/compare';
 import { type FieldChange, fieldChanges } from '../../semantic/changes/fields';
 import { isResource } from '../../semantic/references/references';
 import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
+import { lazy, memoize } from '../../util/memoize';
 import type { Analysis } from '../analysis';
 import { additionsTo } from './differences';
 import type { Draft } from './draft';
@@ -30,7 +30,7 @@ export interface SideEffect extends SubjectChange<Changed> {
   readonly unit: RenderUnit;
 }
 
-export interface Effects {
+interface Effects {
   readonly sideEffects: readonly SideEffect[];
   /** Other objects, without the finding, that get the same change because they are made from the same text. */
   readonly bystanders: readonly Changed[];
@@ -235,11 +235,7 @@ class Intended {
     return field.before?.kind === 'unknown' || effects.some((effect) => areAlike(effect, inTemplate));
   }
 
-  private byPlace: Map<string, Changed> | undefined;
-
-  private targetsByPlace(): Map<string, Changed> {
-    return (this.byPlace ??= new Map([...this.targets.keys()].map((target) => [placeOf(target), target])));
-  }
+  private readonly targetsByPlace = lazy(() => new Map([...this.targets.keys()].map((one) => [placeOf(one), one])));
 
   private aimAt(subject: Changed, { safe }: Fix): void {
     this.targets.set(subject, safe && this.targets.get(subject) !== false);

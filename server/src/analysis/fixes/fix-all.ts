@@ -3,9 +3,9 @@ import { locationKey } from '../../document/origin';
 import { changesOf, type Fix } from '../../rules/fix';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../diagnostics/finding';
-import { describe } from './draft';
+import { describe, type ResolvedFix } from './draft';
 import { prove, type ProvedFix } from './proof';
-import { firstDraft, proveTogether, type ResolvedFix, resolveFix } from './resolve';
+import { firstDraft, proveTogether, resolveFix } from './resolve';
 import { Removals, usurpersAmong } from './rivalry';
 
 /** A fix may bring other findings to light, but fixes that keep doing so undo or repeat one another. */

@@ -10,8 +10,6 @@ import { divide, prove, type ProvedFix } from './proof';
 import { tryTogether } from './together';
 import { withVersionPins } from './version-pins';
 
-export type { ResolvedFix } from './draft';
-
 /** Each costs a proof, and the first is nearly always the one. */
 const MAX_DRAFTS = 3;
 

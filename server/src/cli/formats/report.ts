@@ -1,7 +1,8 @@
 import type { Finding } from '../../analysis/diagnostics/finding';
-import { proveTogether, type ResolvedFix, resolveFixes } from '../../analysis/fixes/resolve';
-import { groupBy } from '../../util/group-by';
+import type { ResolvedFix } from '../../analysis/fixes/draft';
+import { proveTogether, resolveFixes } from '../../analysis/fixes/resolve';
 import { editsAroundSecrets } from '../../semantic/sensitivity/edits';
+import { groupBy } from '../../util/group-by';
 import type { Session } from '../session';
 
 export interface Reported {

@@ -1,5 +1,5 @@
 import { SEVERITIES } from '../../analysis/diagnostics/finding';
-import type { ResolvedFix } from '../../analysis/fixes/resolve';
+import type { ResolvedFix } from '../../analysis/fixes/draft';
 import type { Location } from '../../document/origin';
 import type { Severity } from '../../rules/rule';
 import { counted } from '../../semantic/wording';

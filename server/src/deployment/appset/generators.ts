@@ -117,11 +117,7 @@ export class Generators {
       if (sets.length > MAX_GENERATED) break;
       for (const b of this.run(this.filledGenerator(second, a.parameters), [...outer, a.parameters])) {
         if (!this.substituter.isGoTemplate && !this.clashes.has(body)) this.noteClash(body, a, b);
-        const parameters = layer({ ...b.parameters, open: false }, { ...a.parameters, open: false });
-        sets.push({
-          parameters: { ...parameters, open: b.parameters.open || a.parameters.open },
-          maybe: a.maybe || b.maybe,
-        });
+        sets.push({ parameters: over(b, a), maybe: a.maybe || b.maybe });
       }
     }
     // A set that fails keeps the Applications that it made before, so they are not taken to be gone.
@@ -166,10 +162,6 @@ export class Generators {
         [base, other].some((set) => keyOf(set, key)?.kind === 'unknown')
           ? undefined
           : sameValue(keyOf(base, key), keyOf(other, key));
-      const over = (set: ParameterSet, other: ParameterSet): Mapping => ({
-        ...layer({ ...set.parameters, open: false }, { ...other.parameters, open: false }),
-        open: set.parameters.open || other.parameters.open,
-      });
       const merged = overrides
         .filter((other) => keys.every((key) => agrees(other, key)))
         .reduce((set, other) => ({ ...set, parameters: over(set, other) }), base);
@@ -222,4 +214,9 @@ function printed(value: Value | undefined): string | undefined {
   return value?.kind === 'scalar' && !value.origin.maybe && spellingAt(value) !== undefined
     ? String(value.value)
     : undefined;
+}
+
+/** The parameters of one set with those of another laid over them. */
+function over({ parameters: base }: ParameterSet, { parameters: top }: ParameterSet): Mapping {
+  return { ...layer({ ...base, open: false }, { ...top, open: false }), open: base.open || top.open };
 }

@@ -4,7 +4,7 @@ import type { Truth } from '../../document/value';
 import type { App, Resource } from '../model';
 import { COMPARE_OPTIONS, hasAnnotationItem, hasAppOption, SYNC_OPTIONS } from './options';
 
-export interface DiffStrategy {
+interface DiffStrategy {
   /** `undefined` if it cannot be known. */
   readonly name: 'server-side' | 'structured-merge' | 'client-side' | undefined;
   readonly reason: string;

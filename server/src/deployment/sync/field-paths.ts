@@ -1,5 +1,5 @@
-import type { Path, Truth, Value } from '../../document/value';
 import { childrenOf, type Match } from '../../document/access';
+import type { Path, Truth, Value } from '../../document/value';
 
 /** Stands for every item of a list or entry of a map. */
 export const EACH = Symbol('each');
@@ -56,4 +56,9 @@ export function declaredAt(root: Value, steps: FieldPath['steps']): Match[] {
       ),
     [{ path: [], value: root }],
   );
+}
+
+/** Whether a step goes into a list. */
+export function isItemStep(step: FieldPath['steps'][number]): boolean {
+  return step === EACH || /^\d+$/.test(String(step));
 }

@@ -64,6 +64,11 @@ export function isCompared(resource: Resource): boolean {
   return timing !== undefined && !timing.hook;
 }
 
+/** It is sure to be deployed, and is no hook. */
+export function isSurelyCompared(resource: Resource): boolean {
+  return !resource.maybe && isCompared(resource);
+}
+
 /** A point in a sync. */
 export interface SyncStep {
   readonly phase: Phase;

@@ -14,7 +14,7 @@ export interface Member {
   readonly value: Value;
 }
 
-export type NewMember = Omit<Member, 'head'>;
+type NewMember = Omit<Member, 'head'>;
 
 /** Takes one of `all` out for each of `some`. */
 function without(all: readonly string[], some: readonly string[]): string[] {

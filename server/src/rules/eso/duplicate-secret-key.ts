@@ -1,10 +1,10 @@
-import { groupBy } from '../../util/group-by';
-import { at, select, textAt } from '../../document/access';
+import { at, textAt } from '../../document/access';
 import { isFullyKnown, sameValue } from '../../document/value';
+import { deletionPolicyOf, EXTERNAL_SECRET_TYPES, selectInSpec, webhookRefusal } from '../../semantic/eso/kinds';
+import { groupBy } from '../../util/group-by';
 import { remove } from '../fix';
 import type { Rule } from '../rule';
 import { fetching, secretFrom } from './support/examples';
-import { deletionPolicyOf, EXTERNAL_SECRET_TYPES, inSpec, webhookRefusal } from '../../semantic/eso/kinds';
 
 export const duplicateSecretKey: Rule = {
   id: 'eso/duplicate-secret-key',
@@ -21,7 +21,7 @@ value and its fallback, and only an exact repeat is reported.`,
   },
 
   *checkManifest(resource, { versions }) {
-    const items = select(resource.value, inSpec(resource, 'data', '*')).flatMap((item) => {
+    const items = selectInSpec(resource, 'data.*').flatMap((item) => {
       const [key, named] = [textAt(item.value, 'secretKey'), at(item.value, 'secretKey')];
       return key && named && !named.origin.maybe && !item.value.origin.maybe
         ? { ...item, key, origin: named.origin }

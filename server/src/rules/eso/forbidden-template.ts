@@ -9,7 +9,7 @@ import {
 } from '../../semantic/eso/kinds';
 import { didYouMean } from '../../util/spelling';
 import { versions } from '../examples';
-import { set, unsafeFix } from '../fix';
+import { changeTo } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { quoted } from '../support/field-wording';
 import { secretFrom } from './support/examples';
@@ -69,7 +69,7 @@ function* unknownTargets(resource: KubernetesObject): Generator<Problem> {
       at: value.origin,
       message: `A Secret has no target ${quoted(target)}, so ${webhookRefusal(resource)}. Use Data, Annotations or Labels.`,
       inVersions: { eso: { since: '2.9.0' } },
-      fixes: meant === undefined ? [] : [unsafeFix(`Change to ${meant}`, set(resource, path, meant))],
+      fixes: changeTo(resource, path, meant),
     };
   }
 }

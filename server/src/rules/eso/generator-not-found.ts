@@ -1,14 +1,14 @@
 import { kindsOf } from '../../catalog/schemas';
 import type { Resource } from '../../deployment/model';
-import { at, select, textAt } from '../../document/access';
+import { at, textAt } from '../../document/access';
 import { isRendered } from '../../semantic/certainty';
-import { EXTERNAL_SECRET_TYPES, GENERATOR_GROUP, inSpec } from '../../semantic/eso/kinds';
+import { EXTERNAL_SECRET_TYPES, GENERATOR_GROUP, selectInSpec } from '../../semantic/eso/kinds';
 import { generatorsNamed } from '../../semantic/eso/stores';
 import { byName, hasUnnamed } from '../../semantic/lookup';
 import { maybeInNamespace } from '../../semantic/narrowing';
 import { misspeltName } from '../../semantic/references/similar-names';
 import { yaml } from '../examples';
-import { set, unsafeFix } from '../fix';
+import { changeTo } from '../fix';
 import type { Rule } from '../rule';
 import { secretFrom } from './support/examples';
 
@@ -43,10 +43,7 @@ elsewhere, so it is reported only when the same tree deploys such a near miss.`,
   },
 
   *checkResource(resource) {
-    for (const { path, value } of select(
-      resource.value,
-      inSpec(resource, 'dataFrom', '*', 'sourceRef', 'generatorRef'),
-    )) {
+    for (const { path, value } of selectInSpec(resource, 'dataFrom.*.sourceRef.generatorRef')) {
       const [kind, name] = [textAt(value, 'kind'), textAt(value, 'name')];
       if (!kind || !name || generatorsNamed(resource, value).length > 0 || hasUnnamed(resource, typeOf(kind))) continue;
       const found = nearMiss(resource, kind, name);
@@ -57,7 +54,7 @@ elsewhere, so it is reported only when the same tree deploys such a near miss.`,
         message: `The repository has no ${kind} ${name}, and without one this never syncs. Did you mean the ${found.kind} ${found.name}?`,
         related: [{ at: found.origin, message: `The ${found.kind} ${found.name}` }],
         restsOnAbsence: true,
-        fixes: [unsafeFix(`Change to ${meant}`, set(resource, [...path, field], meant))],
+        fixes: changeTo(resource, [...path, field], meant),
       };
     }
   },

@@ -1,15 +1,15 @@
 import type { KubernetesObject } from '../../deployment/model';
 import { type Match, rawTextAt, select } from '../../document/access';
-import { compileRegex } from '../../util/regex';
-import type { Rule } from '../rule';
-import { secretFrom } from './support/examples';
 import {
   EXTERNAL_SECRET_TYPES,
-  inSpec,
   PUSH_SECRET_TYPES,
+  selectInSpec,
   STORE_TYPES,
   webhookRefusal,
 } from '../../semantic/eso/kinds';
+import { compileRegex } from '../../util/regex';
+import type { Rule } from '../rule';
+import { secretFrom } from './support/examples';
 
 const IN_SPEC = [
   'dataFrom.*.find.name.regexp',
@@ -53,7 +53,7 @@ pattern. An ExternalSecret or PushSecret is admitted, and then fails on every sy
 
 function patternsOf(resource: KubernetesObject): Match[] {
   if (STORE_TYPES.includes(resource.type)) return select(resource.value, 'spec.conditions.*.namespaceRegexes.*');
-  return IN_SPEC.flatMap((pattern) => select(resource.value, inSpec(resource, ...pattern.split('.'))));
+  return IN_SPEC.flatMap((pattern) => selectInSpec(resource, pattern));
 }
 
 function adviceOn(pattern: string): string {

@@ -11,7 +11,7 @@ import { maybeInNamespace, maybeOnClusterOf } from '../../semantic/narrowing';
 import { isSamePlace } from '../../semantic/places';
 import { kindAndName } from '../../semantic/wording';
 import { application, workload } from '../examples';
-import { set, unsafeFix } from '../fix';
+import { changeTo } from '../fix';
 import type { Rule } from '../rule';
 import { readingKey, secretFrom } from './support/examples';
 import { keepFetchedKeys } from './support/templates';
@@ -57,11 +57,7 @@ said if the keys come from \`dataFrom\`, or if anything else may write to the Se
           message: `${kindAndName(writer)} writes no key ${key} to the Secret ${use.name}${blocksPod ? ', so the pod cannot start' : ''}. ${isDropped ? 'It fetches that key, but its template leaves it out.' : advice}`,
           related: [{ at: writer.origin, message: 'The Secret is written by this' }],
           restsOnAbsence: true,
-          fixes: isDropped
-            ? [keepFetchedKeys(writer)]
-            : meant === undefined
-              ? []
-              : [unsafeFix(`Change to ${meant}`, set(resource, path, meant))],
+          fixes: isDropped ? [keepFetchedKeys(writer)] : changeTo(resource, path, meant),
         };
       }
     }

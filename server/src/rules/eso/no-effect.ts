@@ -1,7 +1,7 @@
 import type { Resource } from '../../deployment/model';
-import { at, isAbsent, isPresent, itemsAt, keyOriginAt, select } from '../../document/access';
+import { at, isAbsent, isPresent, itemsAt, keyOriginAt } from '../../document/access';
 import { isCertain } from '../../semantic/certainty';
-import { CLUSTER_EXTERNAL_SECRET, EXTERNAL_SECRET_TYPES, inSpec, SECRET_STORE } from '../../semantic/eso/kinds';
+import { CLUSTER_EXTERNAL_SECRET, EXTERNAL_SECRET_TYPES, SECRET_STORE, selectInSpec } from '../../semantic/eso/kinds';
 import { placesReachedBy } from '../../semantic/places';
 import { remove, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
@@ -53,14 +53,14 @@ function* idleConditions(store: Resource): Generator<Problem> {
 }
 
 function* idleSources(resource: Resource): Generator<Problem> {
-  for (const { path } of select(resource.value, inSpec(resource, 'data', '*', 'sourceRef', 'generatorRef'))) {
+  for (const { path } of selectInSpec(resource, 'data.*.sourceRef.generatorRef')) {
     yield {
       at: keyOriginAt(resource.value, ...path),
       message:
         'A generator under data is never read, so the operator looks for a store with no name and fails. Move it to an item of dataFrom.',
     };
   }
-  for (const { path, value } of select(resource.value, inSpec(resource, 'dataFrom', '*'))) {
+  for (const { path, value } of selectInSpec(resource, 'dataFrom.*')) {
     const hasOnlyStore =
       at(value, 'sourceRef', 'storeRef')?.kind === 'map' && isAbsent(value, 'extract') && isAbsent(value, 'find');
     if (!hasOnlyStore || !isAbsent(value, 'sourceRef', 'generatorRef') || !isCertain(resource, 'fields')) continue;

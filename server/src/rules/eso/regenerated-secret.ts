@@ -1,6 +1,6 @@
-import { isAbsent, select, textAt, textOr } from '../../document/access';
+import { isAbsent, textAt, textOr } from '../../document/access';
 import { isCertain } from '../../semantic/certainty';
-import { EXTERNAL_SECRET_TYPES, inSpec, specAt } from '../../semantic/eso/kinds';
+import { EXTERNAL_SECRET_TYPES, inSpec, selectInSpec, specAt } from '../../semantic/eso/kinds';
 import { set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { secretFrom } from './support/examples';
@@ -29,7 +29,7 @@ password then refuses the next. Nothing is said where an interval or \`refreshPo
       isAbsent(specAt(resource), 'refreshInterval') &&
       textOr('Periodic', specAt(resource, 'refreshPolicy')) === 'Periodic' &&
       isAbsent(specAt(resource), 'target', 'immutable');
-    const kinds = select(resource.value, inSpec(resource, 'dataFrom', '*', 'sourceRef', 'generatorRef', 'kind'));
+    const kinds = selectInSpec(resource, 'dataFrom.*.sourceRef.generatorRef.kind');
     const random = kinds.find(({ value }) => RANDOM.includes(textAt(value) ?? ''));
     if (!isHourly || !random || !isCertain(resource, 'fields')) return;
     yield {

@@ -21,7 +21,7 @@ import { areAkin, misspeltName } from '../../semantic/references/similar-names';
 import { listed } from '../../semantic/wording';
 import { groupBy } from '../../util/group-by';
 import { application, coreObject } from '../examples';
-import { set, unsafeFix } from '../fix';
+import { changeTo, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { secretFrom, store } from './support/examples';
 
@@ -99,7 +99,7 @@ function* missedIn(place: Place, sought: Sought): Generator<Problem> {
       : `The repository has no ${type} ${name}, and without one the store cannot log in. Did you mean ${meant}?`,
     related: [{ at: found.origin, message: `The ${type} that is declared` }],
     restsOnAbsence: true,
-    fixes: canPoint ? [unsafeFix(`Change to ${meant}`, set(store, [...reference.path, field], meant))] : [],
+    fixes: canPoint ? changeTo(store, [...reference.path, field], meant) : [],
   };
 }
 
@@ -117,7 +117,7 @@ function* missingKey(place: Place, { store, reference, type, name }: Sought): Ge
     message: `The Secret ${name} has no key ${key}, so the store cannot log in. It has ${listedKeys(known)}.`,
     related: [{ at: only.resource.origin, message: 'The Secret' }],
     restsOnAbsence: true,
-    fixes: meant === undefined ? [] : [unsafeFix(`Change to ${meant}`, set(store, [...reference.path, 'key'], meant))],
+    fixes: changeTo(store, [...reference.path, 'key'], meant),
   };
 }
 

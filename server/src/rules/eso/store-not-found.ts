@@ -12,7 +12,7 @@ import {
 import { itemsUsingDefaultStore, storesOf, type StoreUse, storeUsesOf } from '../../semantic/eso/stores';
 import { byName, hasUnnamed, namedFrom } from '../../semantic/lookup';
 import { misspeltName } from '../../semantic/references/similar-names';
-import { set, unsafeFix } from '../fix';
+import { changeTo, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { secretFrom, store } from './support/examples';
 
@@ -91,6 +91,6 @@ function otherName(resource: Resource, { name, path }: StoreUse, type: string): 
   return {
     message: `The repository has no ${found.kind} ${name}, and without one this never syncs. Did you mean ${meant}?`,
     related: [{ at: found.origin, message: `The ${found.kind} ${meant}` }],
-    fixes: [unsafeFix(`Change to ${meant}`, set(resource, [...path, 'name'], meant))],
+    fixes: changeTo(resource, [...path, 'name'], meant),
   };
 }

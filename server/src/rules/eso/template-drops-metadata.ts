@@ -63,14 +63,14 @@ that mean nothing on an ExternalSecret are reported: those of Argo CD, Reflector
         const text = rawTextAt(value);
         if (!reader || keyOrigin.maybe || !isAbsent(templateAt(resource), 'metadata', part, key)) continue;
         const copy =
-          text === undefined || text.includes('{{')
-            ? []
-            : [set(resource, [...templatePathOf(resource), 'metadata', part, key], text)];
+          text !== undefined &&
+          !text.includes('{{') &&
+          set(resource, [...templatePathOf(resource), 'metadata', part, key], text);
         yield {
           at: keyOrigin,
           message: `With a template, ${part} are not copied to the Secret, so ${reader} never sees this one. Put it under target.template.metadata.${part}.`,
           restsOnAbsence: true,
-          fixes: copy.length > 0 ? [unsafeFix(`Put it on the Secret, where ${reader} acts on it`, copy)] : [],
+          fixes: copy ? [unsafeFix(`Put it on the Secret, where ${reader} acts on it`, copy)] : [],
         };
       }
     }

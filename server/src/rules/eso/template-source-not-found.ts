@@ -6,11 +6,11 @@ import { type TemplateSource, templateSourcesOf } from '../../semantic/eso/templ
 import { TEMPLATED_TYPES } from '../../semantic/eso/templates';
 import { byName } from '../../semantic/lookup';
 import { listedKeys, MAX_CANDIDATES, meantKey } from '../../semantic/many-names';
-import { isSamePlace, shareNamespace } from '../../semantic/places';
+import { isSamePlace, placeOf, shareNamespace } from '../../semantic/places';
 import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/references/declarations';
 import { misspeltName } from '../../semantic/references/similar-names';
 import { coreObject } from '../examples';
-import { set, unsafeFix } from '../fix';
+import { changeTo } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { secretFrom } from './support/examples';
 
@@ -62,7 +62,7 @@ function* missingKeys(source: TemplateSource): Generator<Problem> {
       message: `The ConfigMap ${name} has no key ${key} in its data, so every sync fails with "missing key". It has ${listedKeys(known)}.`,
       related: [{ at: origin, message: 'The ConfigMap' }],
       restsOnAbsence: true,
-      fixes: meant ? [unsafeFix(`Change to ${meant}`, set(resource, path, meant))] : [],
+      fixes: changeTo(resource, path, meant),
     };
   }
 }
@@ -84,10 +84,9 @@ function* missingConfigMap(source: TemplateSource): Generator<Problem> {
         source.keys.every(({ key }) => at(one.value, 'data', key)) &&
         (one.name === name || one.name === meant || isRenamed(one, name)),
     );
-  const place = found && { resource: found, namespace: found.namespace };
-  if (!found || !place || isCopiedAround(place)) return;
+  if (!found || isCopiedAround(placeOf(found))) return;
   const isElsewhere = found.name === name;
-  if (shareNamespace(source, place) !== !isElsewhere) return;
+  if (shareNamespace(source, placeOf(found)) !== !isElsewhere) return;
   const isTypo = !isElsewhere && !isRenamed(found, name);
   const advice = isElsewhere
     ? `It is deployed to ${found.namespace}, and is read only beside this ${resource.kind}.`
@@ -100,7 +99,7 @@ function* missingConfigMap(source: TemplateSource): Generator<Problem> {
     message: `The repository has no ConfigMap ${name} in this namespace, and without one every sync fails. ${advice}`,
     related: [{ at: found.origin, message: 'The ConfigMap that is deployed' }],
     restsOnAbsence: true,
-    fixes: isTypo && meant ? [unsafeFix(`Change to ${meant}`, set(resource, [...path, 'name'], meant))] : [],
+    fixes: isTypo && meant ? changeTo(resource, [...path, 'name'], meant) : [],
   };
 }
 

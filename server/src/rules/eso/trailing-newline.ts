@@ -1,10 +1,10 @@
 import type { Resource } from '../../deployment/model';
 import { keyOriginAt, type Match, rawTextAt, select } from '../../document/access';
+import { EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES, selectInSpec, templatePathOf } from '../../semantic/eso/kinds';
 import type { Snapshot } from '../../workspace/snapshot';
 import { type Fix, rewrite } from '../fix';
 import type { Rule } from '../rule';
 import { secretFrom } from './support/examples';
-import { EXTERNAL_SECRET_TYPES, inSpec, PUSH_SECRET_TYPES, templatePathOf } from '../../semantic/eso/kinds';
 
 const LOOKUPS = [
   ...['data.*.remoteRef', 'dataFrom.*.extract'].flatMap((place) =>
@@ -41,7 +41,7 @@ files need their line break.`,
   },
 
   *checkResource(resource, context) {
-    const lookups = LOOKUPS.flatMap((pattern) => select(resource.value, inSpec(resource, ...pattern.split('.'))));
+    const lookups = LOOKUPS.flatMap((pattern) => selectInSpec(resource, pattern));
     for (const match of lookups.filter(({ value }) => rawTextAt(value)?.endsWith('\n'))) {
       yield {
         at: keyOriginAt(resource.value, ...match.path),

@@ -92,11 +92,11 @@ function* unknownKeys(resource: Resource): Generator<Problem> {
         const mistake = engine && errorOf(key, engine, field === 'find.path');
         if (!mistake) continue;
         const { meant, ...problem } = mistake;
-        const fixes = meant ? [change(resource, [...item.path, ...steps], meant)] : [];
+        const fix = meant && change(resource, [...item.path, ...steps], meant);
         yield {
           ...problem,
           at: written.origin,
-          fixes: fixes.map((fix) => ({ ...fix, needsJudgement: problem.severity === 'info' })),
+          fixes: fix ? [{ ...fix, needsJudgement: problem.severity === 'info' }] : [],
         };
       }
 }

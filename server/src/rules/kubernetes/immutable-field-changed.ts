@@ -1,6 +1,6 @@
 import { IMMUTABLE_KINDS, type ImmutableField, type Recreation } from '../../catalog/immutable-fields';
-import type { VersionRanges } from '../../catalog/version';
 import { componentOf } from '../../catalog/schemas';
+import type { VersionRanges } from '../../catalog/version';
 import type { Resource } from '../../deployment/model';
 import { readsStandIn } from '../../deployment/sources/location';
 import { isIgnored } from '../../deployment/sync/ignore-rules';
@@ -21,14 +21,14 @@ import { SYNC_PHASES, timingOf } from '../../deployment/sync/order';
 import { allOf, at, flagAt, formatPath, isAbsent, keyOriginAt, spellingAt, textAt } from '../../document/access';
 import type { Location } from '../../document/origin';
 import type { Path, Truth } from '../../document/value';
-import { application, versions } from '../examples';
-import { type Fix, set } from '../fix';
-import type { Rule } from '../rule';
 import { type Difference, differencesIn } from '../../semantic/changes/differences';
-import { storageClass, syncOptions } from '../support/change-examples';
 import { earlierResource } from '../../semantic/changes/identity';
 import { wasNeverLive } from '../../semantic/changes/never-live';
 import { kindAndName, listed } from '../../semantic/wording';
+import { application, storageClass, versions } from '../examples';
+import { type Fix, set } from '../fix';
+import type { Rule } from '../rule';
+import { syncOptions } from '../support/change-examples';
 
 const FORCE = 'Force=true';
 const REPLACE = 'Replace=true';
@@ -64,7 +64,9 @@ It only warns where no Application is known to deploy the file from this branch.
       'storage/class.yaml': storageClass('numberOfReplicas: "3"\nstaleReplicaTimeout: "30"'),
     },
     bad: { 'storage/class.yaml': storageClass('numberOfReplicas: "3"') },
-    good: { 'storage/class.yaml': storageClass('numberOfReplicas: "3"', syncOptions(`${REPLACE},${FORCE}`)) },
+    good: {
+      'storage/class.yaml': storageClass('numberOfReplicas: "3"', { metadata: syncOptions(`${REPLACE},${FORCE}`) }),
+    },
     references: ['https://argo-cd.readthedocs.io/en/stable/user-guide/sync-options/'],
   },
 

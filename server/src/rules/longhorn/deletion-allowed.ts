@@ -1,7 +1,7 @@
 import { SETTINGS_REFERENCE } from '../../catalog/longhorn-settings';
+import { parseBool } from '../../semantic/longhorn/invalid-value';
 import { setting, versions } from '../examples';
 import type { Rule } from '../rule';
-import { parseBool } from '../../semantic/longhorn/invalid-value';
 import { forEachSetting } from './support/across-versions';
 import { settingFix } from './support/field-problems';
 
@@ -28,12 +28,7 @@ deleting or pruning the Application is enough. With an older or unknown Argo CD 
       at: value.origin,
       severity: runsTheJob ? 'warning' : 'info',
       message: `With this flag on, ${runsTheJob ? "deleting Longhorn's Application" : 'uninstalling the chart (from Argo CD 3.3, deleting its Application)'} also deletes every volume. Turn it on only to uninstall.`,
-      fixes: settingFix(
-        declared,
-        'Guard against uninstalling: set it to false',
-        false,
-        source === 'values' ? false : 'false',
-      ),
+      fixes: settingFix(declared, 'Guard against uninstalling: set it to false', source === 'values' ? false : 'false'),
     };
   }),
 };

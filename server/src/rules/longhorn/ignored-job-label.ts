@@ -14,9 +14,9 @@ import {
 } from '../../semantic/longhorn/jobs';
 import { VOLUME } from '../../semantic/longhorn/volume-specs';
 import { didYouMean } from '../../util/spelling';
+import { claim } from '../examples';
 import { type Fix, remove, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { claim } from './support/examples';
 
 /** A label with such a value is a known way to keep a volume out of the group `default`. */
 const OPTS_OUT = /^(?:disabled?|ignored?|false|no|off)$/i;
@@ -34,9 +34,15 @@ other spelling and no other value. On a claim they are read only beside \`${SOUR
 snapshots and backups that the manifest seems to promise are never made.`,
     fix: `Writes the labels as Longhorn reads them. The claim's labels then replace all jobs and groups that the volume has, \`default\` included.
 There is no fix where no job in Git would answer to them, nor in a StatefulSet, whose claim templates cannot be changed.`,
-    bad: { 'storage/claim.yaml': claim({ metadata: `labels:\n  ${GROUP_PREFIX}nightly: enabled` }) },
+    bad: {
+      'storage/claim.yaml': claim('data', {
+        className: 'replicated',
+        metadata: `labels:\n  ${GROUP_PREFIX}nightly: enabled`,
+      }),
+    },
     good: {
-      'storage/claim.yaml': claim({
+      'storage/claim.yaml': claim('data', {
+        className: 'replicated',
         metadata: `labels:\n  ${SOURCE_LABEL}: enabled\n  ${GROUP_PREFIX}nightly: enabled`,
       }),
     },

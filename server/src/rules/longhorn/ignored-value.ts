@@ -4,10 +4,9 @@ import { isInRange, type Version } from '../../catalog/version';
 import type { ChartUse } from '../../deployment/model';
 import { at, entriesAt, entryAt, isAbsent } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
-import { isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
 import { set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { acrossVersions, alsoUnderFlux } from './support/across-versions';
+import { alsoUnderFlux, forLonghornChart } from './support/across-versions';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 import { diagnose, hasOtherUse, isRenamedSection, isWrapper, moving, saysSomething } from './support/unknown-values';
 
@@ -29,18 +28,11 @@ umbrella chart's templates read are left alone. The values of a Flux HelmRelease
     references: [`${LONGHORN_DOCS}/references/helm-values/`],
   },
 
-  checkChart: (chart) =>
-    isLonghornChart(chart)
-      ? acrossVersions(
-          versionsOfChart(chart),
-          function* (version) {
-            yield* unknownKeysIn(chart, [], version);
-            yield* notSwitchedOn(chart, version);
-            yield* brokenInTheChart(chart, version);
-          },
-          'names',
-        )
-      : [],
+  checkChart: forLonghornChart(function* (chart, version) {
+    yield* unknownKeysIn(chart, [], version);
+    yield* notSwitchedOn(chart, version);
+    yield* brokenInTheChart(chart, version);
+  }, 'names'),
 });
 
 function* unknownKeysIn(chart: ChartUse, section: readonly string[], version: Version): Generator<Problem> {

@@ -2,17 +2,16 @@ import { PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
 import { isInRange, type Version } from '../../catalog/version';
 import { isPresent, textOr } from '../../document/access';
 import { targetNamesIn } from '../../semantic/longhorn/backup-stores';
-import { parseBool } from '../../semantic/longhorn/invalid-value';
-import { isJsonObject, parseJson } from '../../semantic/longhorn/json-text';
+import { isJsonObject, parseBool, parseJson } from '../../semantic/longhorn/invalid-value';
 import { meantByTypo } from '../../semantic/longhorn/names';
 import { valueForEngine } from '../../semantic/longhorn/setting-value';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 import { cannotBeShared, isOnIn, textIn, type VolumeSpec } from '../../semantic/longhorn/volume-specs';
 import { listed } from '../../semantic/wording';
+import { storageClass } from '../examples';
 import { set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { forEachVolumeSpec } from './support/across-versions';
-import { storageClass } from './support/examples';
 import { changing, refusalFor } from './support/field-problems';
 
 export const impossibleVolume: Rule = {

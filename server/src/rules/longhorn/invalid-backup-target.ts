@@ -12,12 +12,12 @@ import {
 } from '../../semantic/longhorn/backup-stores';
 import { backupUrlError } from '../../semantic/longhorn/backup-url';
 import { fieldAt } from '../../semantic/longhorn/fields';
-import { clusterAround, isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
+import { clusterAround } from '../../semantic/longhorn/installation';
 import { type Grammar, numberError } from '../../semantic/longhorn/invalid-value';
 import { nameError } from '../../semantic/longhorn/names';
 import { formatDuration, parseDuration } from '../../util/duration';
 import type { Problem, Rule } from '../rule';
-import { acrossVersions, alsoUnderFlux } from './support/across-versions';
+import { acrossVersions, alsoUnderFlux, forLonghornChart } from './support/across-versions';
 import { withSpec } from './support/examples';
 import { judged, REFUSED } from './support/field-problems';
 
@@ -74,14 +74,11 @@ interval is a duration in the resource and a number of seconds in the chart. Bef
     yield* acrossVersions(versions, (version) => problemsOf(target, version));
   },
 
-  checkChart: (chart) =>
-    isLonghornChart(chart)
-      ? acrossVersions(versionsOfChart(chart), function* (version) {
-          if (!hasOwnTargets(version)) return;
-          yield* judged(partOfChart(chart, 'url', version), (url) => backupUrlError(url, true), NOT_APPLIED);
-          yield* judged(partOfChart(chart, 'interval', version), secondsError, NOT_APPLIED);
-        })
-      : [],
+  checkChart: forLonghornChart(function* (chart, version) {
+    if (!hasOwnTargets(version)) return;
+    yield* judged(partOfChart(chart, 'url', version), (url) => backupUrlError(url, true), NOT_APPLIED);
+    yield* judged(partOfChart(chart, 'interval', version), secondsError, NOT_APPLIED);
+  }),
 });
 
 function* problemsOf(target: Resource, version: Version): Generator<Problem> {

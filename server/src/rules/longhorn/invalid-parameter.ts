@@ -6,10 +6,10 @@ import { goJson } from '../../document/json';
 import { isFullyKnown, isNull, type Value } from '../../document/value';
 import { parameterError } from '../../semantic/longhorn/parameter-value';
 import { isLonghornClass, type VolumeSpec } from '../../semantic/longhorn/volume-specs';
+import { storageClass } from '../examples';
 import { safeFix, set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { forEachVolumeSpec } from './support/across-versions';
-import { storageClass } from './support/examples';
 import { changing, judged, refusalFor } from './support/field-problems';
 
 const values = forEachVolumeSpec(badValuesIn);

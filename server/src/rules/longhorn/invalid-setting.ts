@@ -43,7 +43,7 @@ keys and values are valid labels, and Kubernetes then refuses the pods that it s
       fixes:
         corrected === undefined
           ? []
-          : settingFix(declared, `Change it to ${corrected}, which then takes effect`, false, corrected),
+          : settingFix(declared, `Change it to ${corrected}, which then takes effect`, corrected),
     };
   }),
 });

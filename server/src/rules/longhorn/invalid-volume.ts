@@ -1,6 +1,6 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import type { KubernetesObject } from '../../deployment/model';
-import { flagAt, isAbsent, textAt, textOr } from '../../document/access';
+import { flagAt, textAt, textOr } from '../../document/access';
 import { parseQuantity } from '../../document/quantity';
 import { fieldAt } from '../../semantic/longhorn/fields';
 import { type Bounds, boundsError, type Grammar, type InvalidValue } from '../../semantic/longhorn/invalid-value';
@@ -69,8 +69,7 @@ function* sizeProblems(volume: KubernetesObject): Generator<Problem> {
   for (const name of ['size', 'snapshotMaxSize'])
     if (spec(name)) yield* judged(fieldAt(volume, 'spec', name), bytesError);
   // A restored volume gets the size of its backup.
-  if (!/^\d+$/.test(spec('size') ?? '') || !(isAbsent(volume.value, 'spec', 'fromBackup') || spec('fromBackup') === ''))
-    return;
+  if (!/^\d+$/.test(spec('size') ?? '') || textOr('', volume.value, 'spec', 'fromBackup') !== '') return;
   const size = roundedSize(Number(spec('size')));
   const blockSize = Number(spec('backupBlockSize'));
   yield* judged(fieldAt(volume, 'spec', 'size'), () => {

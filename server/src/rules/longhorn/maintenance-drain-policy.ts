@@ -26,9 +26,10 @@ always replaced and never rebooted, silence it with a comment that says so.`,
     yield {
       at: value.origin,
       message: `This drain policy is for planned maintenance: while it is on, cordoning a node for any reason moves ${moved} elsewhere. Go back to ${EVERYDAY_POLICY} when the work is done.`,
-      fixes: settingFix(declared, `End the maintenance window: set ${EVERYDAY_POLICY}`, false, EVERYDAY_POLICY).map(
-        (fix) => ({ ...fix, needsJudgement: true }),
-      ),
+      fixes: settingFix(declared, `End the maintenance window: set ${EVERYDAY_POLICY}`, EVERYDAY_POLICY).map((fix) => ({
+        ...fix,
+        needsJudgement: true,
+      })),
     };
   }),
 };

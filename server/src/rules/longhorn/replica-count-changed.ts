@@ -3,14 +3,13 @@ import type { Resource } from '../../deployment/model';
 import { isUpstreamChart } from '../../deployment/versions/evidence';
 import { at, keyOriginAt, textAt } from '../../document/access';
 import { isFullyKnown, type Mapping, type Path, toPlain, type Value } from '../../document/value';
-import { application } from '../examples';
-import type { Problem, Rule } from '../rule';
 import { earlierUnit } from '../../semantic/changes/counterparts';
-import { syncOptions } from '../support/change-examples';
 import { earlierResource } from '../../semantic/changes/identity';
 import { PROVISIONER, STORAGE_CLASS } from '../../semantic/longhorn/classes';
-import { storageClass } from './support/examples';
 import { SETTING } from '../../semantic/longhorn/settings';
+import { application, storageClass } from '../examples';
+import type { Problem, Rule } from '../rule';
+import { syncOptions } from '../support/change-examples';
 
 const CHART_VALUES: readonly Path[] = [
   ['persistence', 'defaultClassReplicaCount'],

@@ -11,9 +11,9 @@ import {
 } from '../../semantic/longhorn/classes';
 import { clusterAround, longhornChartsIn, versionsOfChart } from '../../semantic/longhorn/installation';
 import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
+import { storageClass } from '../examples';
 import { set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
-import { storageClass } from './support/examples';
 
 export const reservedClass: Rule = {
   id: 'longhorn/reserved-class',

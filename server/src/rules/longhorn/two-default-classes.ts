@@ -1,10 +1,10 @@
 import { at } from '../../document/access';
 import { classesAround, contestAmong, type KnownClass } from '../../semantic/longhorn/claims';
 import { DEFAULT_CLASS, STORAGE_CLASS } from '../../semantic/longhorn/classes';
-import { application } from '../examples';
+import { application, storageClass } from '../examples';
 import { type Fix, set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
-import { longhornApp, NO_PRE_UPGRADE_JOB, storageClass } from './support/examples';
+import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 
 export const twoDefaultClasses: Rule = {
   id: 'longhorn/two-default-classes',

@@ -6,10 +6,10 @@ import { isPlaceholder } from '../../document/placeholder';
 import { STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
 import { didYouMean } from '../../util/spelling';
+import { storageClass } from '../examples';
 import { move, rename, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { acrossVersions } from './support/across-versions';
-import { storageClass } from './support/examples';
 
 /** Keys with a prefix, and a few old ones without, are read by Kubernetes' CSI sidecars or by other tools. */
 const READ_BY_OTHERS = /\/|^fstype$|^csi\w+Secret(?:Name|Namespace)$/i;

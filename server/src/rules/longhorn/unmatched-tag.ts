@@ -1,17 +1,18 @@
 import { PARAMETERS_REFERENCE } from '../../catalog/longhorn-parameters';
 import { itemsAt } from '../../document/access';
-import type { Problem, Rule } from '../rule';
-import { listedKeys } from '../../semantic/many-names';
-import { node, storageClass } from './support/examples';
-import { changing } from './support/field-problems';
 import { type Field, fieldAt } from '../../semantic/longhorn/fields';
-import { parseBool } from '../../semantic/longhorn/invalid-value';
 import { clusterAround } from '../../semantic/longhorn/installation';
+import { parseBool } from '../../semantic/longhorn/invalid-value';
 import { isQualifiedName, meantByTypo } from '../../semantic/longhorn/names';
-import { forEachVolumeSpec } from './support/across-versions';
-import type { VolumeSpec } from '../../semantic/longhorn/volume-specs';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 import { TAG_SELECTORS, type TagSelector, tagsIn } from '../../semantic/longhorn/tags';
+import type { VolumeSpec } from '../../semantic/longhorn/volume-specs';
+import { listedKeys } from '../../semantic/many-names';
+import { storageClass } from '../examples';
+import type { Problem, Rule } from '../rule';
+import { forEachVolumeSpec } from './support/across-versions';
+import { node } from './support/examples';
+import { changing } from './support/field-problems';
 
 export const unmatchedTag: Rule = {
   id: 'longhorn/unmatched-tag',

@@ -10,10 +10,11 @@ import { meantByTypo } from '../../semantic/longhorn/names';
 import { type JobChoice, parseJobSelector } from '../../semantic/longhorn/parameter-value';
 import { VOLUME } from '../../semantic/longhorn/volume-specs';
 import { listedKeys, MAX_RELATED } from '../../semantic/many-names';
+import { storageClass } from '../examples';
 import { type Fix, rename, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { forEachVolumeSpec } from './support/across-versions';
-import { recurringJob, storageClass } from './support/examples';
+import { recurringJob } from './support/examples';
 
 /** A group that nothing serves is the usual way to keep a volume out of the group `default`. */
 const OPTS_OUT =

@@ -19,9 +19,9 @@ import {
   volumeSpecOf,
   volumeSpecOfChart,
 } from '../../semantic/longhorn/volume-specs';
+import { claim, storageClass } from '../examples';
 import type { Problem, Rule } from '../rule';
 import { acrossVersions } from './support/across-versions';
-import { claim, storageClass } from './support/examples';
 import { changing } from './support/field-problems';
 
 export const unsuitableClass: Rule = {
@@ -34,8 +34,12 @@ export const unsuitableClass: Rule = {
 \`ReadOnlyMany\` volume. XFS needs 300Mi, encryption more than 16Mi, and a size must be a multiple of the backup block size. A class that
 is not in the repository is reported only if its name is a typo of one that is.`,
     fix: 'Corrects a misspelt class.',
-    bad: { 'storage/all.yaml': `${storageClass('migratable: "true"')}---\n${claim({ mode: 'ReadWriteMany' })}` },
-    good: { 'storage/all.yaml': `${storageClass('migratable: "false"')}---\n${claim({ mode: 'ReadWriteMany' })}` },
+    bad: {
+      'storage/all.yaml': `${storageClass('migratable: "true"')}---\n${claim('data', { className: 'replicated', mode: 'ReadWriteMany' })}`,
+    },
+    good: {
+      'storage/all.yaml': `${storageClass('migratable: "false"')}---\n${claim('data', { className: 'replicated', mode: 'ReadWriteMany' })}`,
+    },
     references: [PARAMETERS_REFERENCE],
   },
 

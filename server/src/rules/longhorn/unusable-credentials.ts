@@ -1,10 +1,6 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import type { RenderUnit } from '../../deployment/model';
 import type { Origin } from '../../document/origin';
-import { didYouMean } from '../../util/spelling';
-import type { Problem, Rule } from '../rule';
-import { MAX_CANDIDATES } from '../../semantic/many-names';
-import { listed } from '../../semantic/wording';
 import {
   BACKUP_TARGET,
   hasOwnTargets,
@@ -14,16 +10,20 @@ import {
 } from '../../semantic/longhorn/backup-stores';
 import { parseBackupUrl } from '../../semantic/longhorn/backup-url';
 import { STORAGE_CLASS } from '../../semantic/longhorn/classes';
-import { withSpec } from './support/examples';
 import { fieldAt } from '../../semantic/longhorn/fields';
+import { clusterAround, hasAllItsValues } from '../../semantic/longhorn/installation';
 import { parseBool } from '../../semantic/longhorn/invalid-value';
-import { clusterAround, hasAllItsValues, isLonghornChart, versionsOfChart } from '../../semantic/longhorn/installation';
 import { namespaceOfChart } from '../../semantic/longhorn/namespace';
-import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
-import { acrossVersions } from './support/across-versions';
 import { contentsOfSecret, secretInOtherNamespace } from '../../semantic/longhorn/secrets';
 import { SETTING } from '../../semantic/longhorn/settings';
 import { declarationsOf } from '../../semantic/longhorn/settings-in-effect';
+import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
+import { MAX_CANDIDATES } from '../../semantic/many-names';
+import { listed } from '../../semantic/wording';
+import { didYouMean } from '../../util/spelling';
+import type { Problem, Rule } from '../rule';
+import { forLonghornChart } from './support/across-versions';
+import { withSpec } from './support/examples';
 
 interface Needs {
   readonly required: readonly string[];
@@ -92,20 +92,17 @@ stays green while no backup is made. Secrets are followed to their manifests and
     }
   },
 
-  checkChart: (chart) =>
-    isLonghornChart(chart)
-      ? acrossVersions(versionsOfChart(chart), (version) => {
-          const { unit } = chart;
-          const secret = partOfChart(chart, 'secret', version);
-          const others = hasOwnTargets(version)
-            ? clusterAround(unit).ofType(BACKUP_TARGET)
-            : declarationsOf(unit, STORE_PARTS.secret.setting);
-          const mayHaveOne = others.length > 0 || !hasAllItsValues(chart);
-          return secret || !mayHaveOne
-            ? storeProblems(partOfChart(chart, 'url', version), secret, unit, namespaceOfChart(chart))
-            : [];
-        })
-      : [],
+  checkChart: forLonghornChart((chart, version) => {
+    const { unit } = chart;
+    const secret = partOfChart(chart, 'secret', version);
+    const others = hasOwnTargets(version)
+      ? clusterAround(unit).ofType(BACKUP_TARGET)
+      : declarationsOf(unit, STORE_PARTS.secret.setting);
+    const mayHaveOne = others.length > 0 || !hasAllItsValues(chart);
+    return secret || !mayHaveOne
+      ? storeProblems(partOfChart(chart, 'url', version), secret, unit, namespaceOfChart(chart))
+      : [];
+  }),
 };
 
 interface Written {

@@ -11,7 +11,7 @@ import { didYouMean } from '../../util/spelling';
 import { listed } from '../wording';
 
 /** Why a group and kind can match no resource. */
-export interface GroupKindError {
+interface GroupKindError {
   readonly field: 'group' | 'kind';
   /** A clause. */
   readonly reason: string;

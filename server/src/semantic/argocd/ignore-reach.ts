@@ -1,9 +1,10 @@
 import { settingsTablesOf } from '../../deployment/argo-settings';
 import { isBuiltInGroup } from '../../deployment/kinds';
 import type { App, AppTree, RenderUnit, Resource } from '../../deployment/model';
-import { EACH } from '../../deployment/sync/field-paths';
+import { isItemStep } from '../../deployment/sync/field-paths';
 import {
   appIgnoreRules,
+  type IgnoredField,
   type IgnoreRule,
   ignoreRulesIn,
   ignoreRulesOf,
@@ -45,14 +46,7 @@ export const couldFreezeList = memoize((app: App): boolean => {
   return ignoreRulesOf(app)
     .filter((rule) => own.has(rule) || app.incomplete.length > 0 || resourcesMatching(rule, app).length > 0)
     .filter(({ group }) => group === undefined || !isBuiltInGroup(group))
-    .some(
-      ({ fields, isOpen }) =>
-        isOpen ||
-        fields.some(
-          ({ paths }) =>
-            paths?.some(({ steps }) => steps.some((step) => step === EACH || /^\d+$/.test(String(step)))) ?? true,
-        ),
-    );
+    .some(({ fields, isOpen }) => isOpen || fields.some(reachesIntoList));
 });
 
 /** The rules in the argocd-cm that a unit deploys. */
@@ -63,3 +57,6 @@ export const globalRulesIn = memoize((unit: RenderUnit): IgnoreRule[] =>
 export const resourceNamesIn = memoize(({ resources }: App) => [
   ...new Set(resources.flatMap(({ name }) => name ?? [])),
 ]);
+
+const reachesIntoList = ({ paths }: IgnoredField): boolean =>
+  paths?.some(({ steps }) => steps.some(isItemStep)) ?? true;

@@ -1,7 +1,19 @@
 import { type App, type AppTree, isApp, type RepositoryModel, type Resource } from '../../deployment/model';
 import { repositoryKey } from '../../deployment/sources/repository';
-import { at, entriesAt, isAbsent, itemsAt, textAt, textOr, textsAt, walk } from '../../document/access';
+import {
+  at,
+  entriesAt,
+  headOf,
+  isAbsent,
+  itemsAt,
+  keyOriginAt,
+  textAt,
+  textOr,
+  textsAt,
+  walk,
+} from '../../document/access';
 import type { Mapping, Value } from '../../document/value';
+import type { Related } from '../../rules/rule';
 import { isGlob } from '../../util/glob';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
@@ -38,7 +50,7 @@ export interface Verdict<R extends Refusal> {
 }
 
 /** What a project can be given from outside its own manifest. */
-export type Grant = 'repository' | 'cluster';
+type Grant = 'repository' | 'cluster';
 
 /** The refusal, if every AppProject that could be the app's makes one, and nothing else could permit the thing. */
 export function verdictOn<R extends Refusal>(
@@ -126,3 +138,10 @@ export const listOfProjects = memoize((tree: AppTree): string => {
   const names = tree.ofType(APP_PROJECT).map(({ name }) => name);
   return names.includes(undefined) ? '' : listed(names.map(String));
 });
+
+/** Where a project says no: at the entry that denies, or at the list that lacks one. */
+export function refusalPlace({ project, refusal }: Verdict<Refusal>, list: string): Related {
+  return refusal.deniedBy
+    ? { at: headOf(refusal.deniedBy) ?? project.origin, message: 'This entry denies it' }
+    : { at: keyOriginAt(project.value, 'spec', list), message: `The project's ${list}` };
+}

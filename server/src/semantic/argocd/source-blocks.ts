@@ -49,7 +49,7 @@ export function sourcesInUse(app: App): readonly Source[] {
   return at(app.resource.value, 'spec', 'sourceHydrator')?.kind === 'map' ? [] : app.sources;
 }
 
-export interface DirectoryOptions {
+interface DirectoryOptions {
   readonly recurse: boolean;
   readonly include: string;
   readonly exclude: string;

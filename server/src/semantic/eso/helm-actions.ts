@@ -1,6 +1,6 @@
 import { chartOfTemplate } from '../../deployment/entry-point';
 import type { ChartUse, Resource } from '../../deployment/model';
-import { entryAt, select, walk } from '../../document/access';
+import { entryAt, walk } from '../../document/access';
 import { indentOf, lineAt, lineStartOf, nextLineOf } from '../../document/lines';
 import type { Location } from '../../document/origin';
 import type { Path } from '../../document/value';
@@ -10,7 +10,7 @@ import { partitionPoint } from '../../util/partition-point';
 import { templateOf } from '../../workspace/documents';
 import { functionOf, type KeyRead, readsOf, stringOf } from './key-reads';
 import { fetchedKeysOf } from './keys';
-import { inSpec, STORE_TYPES, templatePathOf } from './kinds';
+import { selectInSpec, STORE_TYPES, templatePathOf } from './kinds';
 import { isInComment } from './quoting';
 import { templatedEntriesOf } from './template-sources';
 
@@ -29,7 +29,7 @@ export interface ConsumedRead extends KeyRead {
 function templatedSections(resource: Resource): { user: Resource; path: Path }[] {
   if (resource.type === 'ConfigMap') return templatedEntriesOf(resource);
   if (STORE_TYPES.includes(resource.type)) return [{ user: resource, path: ['spec', 'provider', 'webhook'] }];
-  const transforms = select(resource.value, inSpec(resource, '*', '*', 'rewrite', '*', 'transform'));
+  const transforms = selectInSpec(resource, '*.*.rewrite.*.transform');
   return [templatePathOf(resource), ...transforms.map(({ path }) => path)].map((path) => ({ user: resource, path }));
 }
 

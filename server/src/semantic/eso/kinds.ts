@@ -1,5 +1,5 @@
 import type { KubernetesObject } from '../../deployment/model';
-import { at, textOr } from '../../document/access';
+import { at, type Match, select, textOr } from '../../document/access';
 import type { Path, Value } from '../../document/value';
 
 export const EXTERNAL_SECRET = 'external-secrets.io/ExternalSecret';
@@ -80,4 +80,9 @@ export function webhookRefusal({ type, kind }: KubernetesObject): string {
   return type === CLUSTER_EXTERNAL_SECRET
     ? 'the webhook refuses every ExternalSecret that this makes'
     : `the webhook refuses this ${kind}`;
+}
+
+/** Every value at a dotted pattern below the spec of an ExternalSecret or PushSecret. */
+export function selectInSpec(resource: KubernetesObject, pattern: string): Match[] {
+  return select(resource.value, inSpec(resource, ...pattern.split('.')));
 }

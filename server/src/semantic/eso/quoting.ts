@@ -9,7 +9,7 @@ import { partitionPoint } from '../../util/partition-point';
 import { templateOf } from '../../workspace/documents';
 
 /** How YAML reads the text at a place. `bare`: the value starts there, with no quote. */
-export type Quoting = 'block' | 'single' | 'double' | 'plain' | 'bare';
+type Quoting = 'block' | 'single' | 'double' | 'plain' | 'bare';
 
 const BLOCK_HEADER = /(?::|^\s*-)\s+[|>][-+\d]{0,2}\s*(?:#.*)?$/;
 

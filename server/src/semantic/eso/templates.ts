@@ -16,7 +16,7 @@ export const TEMPLATED_TYPES = [...EXTERNAL_SECRET_TYPES, ...PUSH_SECRET_TYPES];
 export const TEMPLATE_HOLDERS = [...TEMPLATED_TYPES, 'ConfigMap'];
 
 /** What a template is given: the fetched keys, one key's name as `.value`, or the Secret that is pushed. */
-export type TemplateInput = 'fetched' | 'name' | 'pushed';
+type TemplateInput = 'fetched' | 'name' | 'pushed';
 
 export interface TemplateField {
   readonly path: Path;

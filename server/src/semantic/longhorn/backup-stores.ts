@@ -27,7 +27,7 @@ export const STORE_PARTS = {
   },
 } as const;
 
-export type StorePart = keyof typeof STORE_PARTS;
+type StorePart = keyof typeof STORE_PARTS;
 
 export function partOfTarget(target: Resource, part: StorePart): Field | undefined {
   return fieldAt(target, 'spec', STORE_PARTS[part].field);

@@ -2,7 +2,7 @@ import type { InvalidValue } from './invalid-value';
 
 const SCHEMES = ['s3', 'azblob', 'nfs', 'cifs'];
 
-export interface BackupUrl {
+interface BackupUrl {
   readonly scheme: string;
   readonly authority: string;
   readonly path: string;

@@ -28,7 +28,7 @@ export function makesItsClass(chart: ChartUse): Truth {
 }
 
 /** The class `longhorn` of an installation from the plain manifest. */
-export interface ManifestClass {
+interface ManifestClass {
   readonly origin: Origin;
   readonly isMade: Truth;
   readonly isDefault: boolean;

@@ -4,8 +4,7 @@ import { parseQuantity } from '../../document/quantity';
 import { didYouMean } from '../../util/spelling';
 import { backupUrlError } from './backup-url';
 import { cronError } from './cron';
-import { type InvalidValue, looseItems, withCorrection } from './invalid-value';
-import { isJsonObject, parseJson } from './json-text';
+import { type InvalidValue, isJsonObject, looseItems, parseJson, withCorrection } from './invalid-value';
 import { labelError } from './names';
 import { tolerationsError } from './tolerations';
 

@@ -1,3 +1,4 @@
+import { isDnsName } from '../../deployment/kinds';
 import { textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import type { Value } from '../../document/value';
@@ -18,10 +19,9 @@ export function nameError(name: string, longest = LONGEST_NAME): InvalidValue | 
 
 export function isQualifiedName(text: string): boolean {
   const [name = '', prefix, ...more] = text.split('/').reverse();
-  const isDomain = (domain: string): boolean =>
-    domain.length <= 253 && domain.split('.').every((part) => /^[a-z\d](?:[a-z\d-]*[a-z\d])?$/.test(part));
+
   return (
-    more.length === 0 && /^[a-z\d](?:[\w.-]{0,61}[a-z\d])?$/i.test(name) && (prefix === undefined || isDomain(prefix))
+    more.length === 0 && /^[a-z\d](?:[\w.-]{0,61}[a-z\d])?$/i.test(name) && (prefix === undefined || isDnsName(prefix))
   );
 }
 

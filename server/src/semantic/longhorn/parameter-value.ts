@@ -2,8 +2,16 @@ import type { ParameterFacts, ParameterType } from '../../catalog/longhorn-param
 import { parseQuantity } from '../../document/quantity';
 import { splitItems } from '../../util/split-items';
 import { nodeSelectorError } from './grammars';
-import { boolError, choiceError, type InvalidValue, numberError, parseBool, withCorrection } from './invalid-value';
-import { isJsonObject, parseJson } from './json-text';
+import {
+  boolError,
+  choiceError,
+  type InvalidValue,
+  isJsonObject,
+  numberError,
+  parseBool,
+  parseJson,
+  withCorrection,
+} from './invalid-value';
 import { checksumError, isQualifiedName } from './names';
 import { tolerationsError } from './tolerations';
 import { MEBIBYTE } from './volume-specs';

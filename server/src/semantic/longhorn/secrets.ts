@@ -12,7 +12,7 @@ import { placeOf } from '../places';
 import { isCopiedAround } from '../references/declarations';
 import { type Cluster, clusterAround } from './installation';
 
-export interface SecretContents {
+interface SecretContents {
   readonly origin: Origin;
   readonly keys: Keys;
   /** The keys whose value has a space or line break at either end. */

@@ -3,9 +3,16 @@ import { isInRange, type Version } from '../../catalog/version';
 import { goJson } from '../../document/json';
 import { fromPlain } from '../../document/value';
 import { listed } from '../wording';
-import { boolError, choiceError, type InvalidValue, numberError, parseBool } from './invalid-value';
 import { maskOfCpuList, SETTING_GRAMMARS } from './grammars';
-import { isJsonObject, parseJson } from './json-text';
+import {
+  boolError,
+  choiceError,
+  type InvalidValue,
+  isJsonObject,
+  numberError,
+  parseBool,
+  parseJson,
+} from './invalid-value';
 
 /** A Setting in one version, and the way in which its value reaches Longhorn. */
 export interface SettingReader {

@@ -37,7 +37,7 @@ const maySetUnseen = memoize(
     longhornChartsIn(model).some((chart) => !hasAllItsValues(chart) || !isClosed(chart.value, 'defaultSettings')),
 );
 
-export interface SettingInEffect {
+interface SettingInEffect {
   readonly text: string;
   /** Absent for the default, which someone may have changed in Longhorn's UI. */
   readonly declared?: DeclaredSetting;

@@ -15,12 +15,12 @@ import { isAbsent, textAt, walk } from '../../../document/access';
 import { alsoReaches, type MetadataEntry } from '../../../semantic/argocd/metadata';
 import { listed } from '../../../semantic/wording';
 import { splitItems } from '../../../util/split-items';
-import { type Fix, type Intent, set, unsafeFix } from '../../fix';
+import { set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { errorOf } from '../support/annotation-syntax';
 import { migrationJob } from '../support/examples/resources';
 import { forEachMetadataEntry } from '../support/metadata-entries';
-import { meantItems, quoted } from '../support/respelling';
+import { meantItems, quoted, writing } from '../support/respelling';
 import { replaceItem } from '../support/written-options';
 
 export const invalidAnnotation: Rule = {
@@ -48,10 +48,6 @@ take semicolons (email addresses take either from 2.10). Helm's hook annotations
   }),
 };
 
-function writing(text: string, intent: Intent): Fix[] {
-  return [unsafeFix(`Write ${text}, which then takes effect`, intent)];
-}
-
 function* invalidValueProblem(
   { key, value, subject, path }: MetadataEntry,
   known: MetadataKey,
@@ -68,7 +64,7 @@ function* invalidValueProblem(
     message: `${key} takes ${wanted}, not ${quoted(text)}, so ${consequenceOf(known)}.${corrected ? ` Write ${quoted(corrected)}.` : ''}`,
     severity: isOwnLabel ? 'info' : 'warning',
     inVersions: argocd && { argocd },
-    fixes: corrected ? writing(quoted(corrected), set(subject, path, corrected)) : [],
+    fixes: corrected ? [writing(quoted(corrected), set(subject, path, corrected))] : [],
   };
 }
 
@@ -91,12 +87,7 @@ function* unknownItems(entry: MetadataEntry, { key, values = [] }: MetadataKey, 
   const choices = values.map((choice) => choice.value);
   const items = [...new Set(splitItems(text))];
   const isHook = key === HOOK || key === HELM_HOOK;
-  const isDropped =
-    isHook &&
-    isNeverApplied(
-      entry,
-      items.some((item) => choices.includes(item)),
-    );
+  const isDropped = isHook && !items.some((item) => choices.includes(item)) && isNeverApplied(entry);
   if (items.length === 0 && key === HOOK && isDropped)
     yield {
       at: value.origin,
@@ -124,13 +115,12 @@ function* unknownItems(entry: MetadataEntry, { key, values = [] }: MetadataKey, 
       severity:
         key === HOOK_DELETE_POLICY && items.length === 1 && meant?.join() === 'BeforeHookCreation' ? 'info' : 'warning',
       message: `${quoted(item)} is not a value of ${key}, so Argo CD ${consequence}. ${wayOut}`,
-      fixes: meant ? writing(meant.join(','), replaceItem(subject, path, item, meant)) : [],
+      fixes: meant ? [writing(meant.join(','), replaceItem(subject, path, item, meant))] : [],
     };
   }
 }
 
-function isNeverApplied({ resource, subject, path, key }: MetadataEntry, hasKnownItem: boolean): boolean {
-  if (hasKnownItem) return false;
+function isNeverApplied({ resource, subject, path, key }: MetadataEntry): boolean {
   if (resource) return timingOf(resource)?.phases.length === 0;
   return isAbsent(subject.value, ...path.slice(0, -1), key === HOOK ? HELM_HOOK : HOOK);
 }

@@ -7,6 +7,7 @@ import { entriesAt, entryAt, isAbsent, isPresent, rawTextAt } from '../../../doc
 import type { Path } from '../../../document/value';
 import { alsoReaches, type MetadataEntry, metadataOf } from '../../../semantic/argocd/metadata';
 import { APP_PROJECT } from '../../../semantic/references/fields';
+import { kindOf } from '../../../semantic/references/references';
 import { listed } from '../../../semantic/wording';
 import { workload } from '../../examples';
 import { type Fix, move, remove, unsafeFix } from '../../fix';
@@ -82,11 +83,7 @@ function onWrongKind(entry: MetadataEntry, { on, isShared }: MetadataKey): Probl
   const inTemplate = ['spec', 'template', ...path];
   const isForTemplate = type === APPLICATION_SET && on.includes(APPLICATION);
   if (isForTemplate && !isAbsent(resource.value, ...inTemplate)) return undefined;
-  const kinds = listed(
-    on.map((one) => one.replace(/.*\//, '')),
-    4,
-    'or',
-  );
+  const kinds = listed(on.map(kindOf), 4, 'or');
   return {
     at: keyOrigin,
     message: `Argo CD reads ${key} only on ${/^A/.test(kinds) ? 'an' : 'a'} ${kinds}, so on this ${resource.kind} it does nothing. Move it ${isForTemplate ? 'into the template' : 'there'}.`,

@@ -1,18 +1,14 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
+import { isDnsName } from '../../../deployment/kinds';
 import { at, isBlank, textAt } from '../../../document/access';
-import type { Rule } from '../../rule';
-import { applicationSet } from '../support/examples/apps';
 import { nameOrigin } from '../../../semantic/argocd/identities';
 import { sourcesInUse } from '../../../semantic/argocd/source-blocks';
 import { isCertain } from '../../../semantic/certainty';
+import type { Rule } from '../../rule';
+import { applicationSet } from '../support/examples/apps';
 
 const MAX_RELEASE_NAME = 53;
-const MAX_NAME = 253;
-const LABEL = /^[a-z0-9](?:[-a-z0-9]*[a-z0-9])?$/;
 const RULES = 'lower-case letters, digits, - and ., with a letter or digit at each end';
-
-const isDnsName = (name: string): boolean =>
-  name.length <= MAX_NAME && name.split('.').every((part) => LABEL.test(part));
 
 export const invalidAppName: Rule = {
   id: 'argocd/invalid-app-name',

@@ -5,7 +5,7 @@ import { flagAt, keyOriginAt } from '../../../document/access';
 import { parsedText, type TemplateText, templateTextsOf } from '../../../semantic/argocd/set-templates';
 import { nodesIn, TemplateSyntaxError } from '../../../template/ast';
 import { type Fix, set, unsafeFix } from '../../fix';
-import type { Problem, Rule } from '../../rule';
+import type { Problem, Related, Rule } from '../../rule';
 import { applicationSet } from '../support/examples/apps';
 import {
   goReference,
@@ -49,22 +49,16 @@ interface Found {
 
 const spelling = ({ text, tag }: Found): string => text.source.text.slice(tag.start, tag.end).slice(0, 80);
 
-const others = (found: readonly Found[]): Problem['related'] =>
+const others = (found: readonly Found[]): Related[] =>
   found.map(({ text, tag }) => ({ at: placeOf(text, tag), message: 'The same holds here' }));
 
 /** One fix for all the tags, or none. */
 function rewriting(title: string, found: readonly Found[], translate: (found: Found) => string | undefined): Fix[] {
   const intents = found.flatMap((one) => {
     const meant = translate(one);
-    return (
-      (meant &&
-        replacing(
-          one.text,
-          one.tag,
-          spelling(one).replace(one.tag.name, () => meant),
-        )) ||
-      []
-    );
+    if (!meant) return [];
+    const written = spelling(one).replace(one.tag.name, () => meant);
+    return replacing(one.text, one.tag, written) ?? [];
   });
   return intents.length === found.length && found.every(({ tag }) => tag.end - tag.start <= 80)
     ? [unsafeFix(title, intents)]
@@ -123,10 +117,7 @@ function* oldInGo(resource: Resource): Generator<Problem> {
   yield {
     at: placeOf(first.text, first.tag),
     message: `With goTemplate: true, ${spelling(first)} calls a function, so the template fails and no Application is made. ${wayOut}`,
-    related: [
-      { at: keyOriginAt(resource.value, ...GO_TEMPLATE), message: 'Go templates are on' },
-      ...(others(rest) ?? []),
-    ],
+    related: [{ at: keyOriginAt(resource.value, ...GO_TEMPLATE), message: 'Go templates are on' }, ...others(rest)],
     fixes: rewriting('Write the parameters as Go does', found, translate),
   };
 }

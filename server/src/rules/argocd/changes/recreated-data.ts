@@ -12,9 +12,9 @@ import { isCompared } from '../../../deployment/sync/order';
 import { at, textAt } from '../../../document/access';
 import { cascades } from '../../../semantic/changes/deletion';
 import { splitItems } from '../../../util/split-items';
+import { claim } from '../../examples';
 import { remove, set, unsafeFix } from '../../fix';
 import type { Rule } from '../../rule';
-import { claim } from '../../support/change-examples';
 import { webApp } from '../support/examples/apps';
 import { annotations } from '../support/examples/resources';
 

@@ -1,11 +1,12 @@
 import { isApp, type Resource } from '../../../deployment/model';
 import { textAt } from '../../../document/access';
-import type { Rule } from '../../rule';
 import { DATA_TYPES } from '../../../semantic/changes/deletion';
-import { claim, pruningApplication } from '../../support/change-examples';
 import { type Removal, removalsFrom } from '../../../semantic/changes/removals';
 import { inNamespace, onCluster, withName } from '../../../semantic/narrowing';
 import { kindAndName, listed, theApp } from '../../../semantic/wording';
+import { claim } from '../../examples';
+import type { Rule } from '../../rule';
+import { pruningApplication } from '../../support/change-examples';
 
 export const removalDeletesData: Rule = {
   id: 'argocd/removal-deletes-data',

@@ -1,13 +1,13 @@
 import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
-import { groupBy } from '../../../util/group-by';
 import type { Resource } from '../../../deployment/model';
 import { locationKey } from '../../../document/origin';
-import { application, EXAMPLE_REPOSITORY } from '../../examples';
-import type { Rule } from '../../rule';
 import { cascades, DATA_TYPES, deletedWith } from '../../../semantic/changes/deletion';
-import { claim, pruningApplication } from '../../support/change-examples';
 import { type Removal, removalsFrom } from '../../../semantic/changes/removals';
 import { kindAndName, listed } from '../../../semantic/wording';
+import { groupBy } from '../../../util/group-by';
+import { application, claim, EXAMPLE_REPOSITORY } from '../../examples';
+import type { Rule } from '../../rule';
+import { pruningApplication } from '../../support/change-examples';
 
 const child = (name: string): string =>
   application('media', {

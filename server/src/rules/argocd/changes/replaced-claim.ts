@@ -4,10 +4,10 @@ import { annotationPath, hasAnnotationItem, hasSyncOption, SYNC_OPTIONS } from '
 import { isCompared } from '../../../deployment/sync/order';
 import { at, isAbsent } from '../../../document/access';
 import { kindAndName } from '../../../semantic/wording';
+import { claim } from '../../examples';
 import { type Fix, unsafeFix } from '../../fix';
 import type { Rule } from '../../rule';
 import { appOptionOrigin, placeInApp } from '../../support/app-fixes';
-import { claim } from '../../support/change-examples';
 import { webApp } from '../support/examples/apps';
 import { annotations } from '../support/examples/resources';
 import { appOptionsOf, replaceItem } from '../support/written-options';

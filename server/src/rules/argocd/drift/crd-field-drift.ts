@@ -5,11 +5,10 @@ import { isIgnored } from '../../../deployment/sync/ignore-rules';
 import { isCompared } from '../../../deployment/sync/order';
 import { flagAt, isPresent, keyOriginAt } from '../../../document/access';
 import { theApp } from '../../../semantic/wording';
-import { versions, yaml } from '../../examples';
+import { manifest, versions, yaml } from '../../examples';
 import { remove, safeFix } from '../../fix';
 import type { Example, Rule } from '../../rule';
 import { webApp } from '../support/examples/apps';
-import { manifest } from '../support/examples/resources';
 
 const FIELD = ['spec', 'preserveUnknownFields'];
 

@@ -1,7 +1,7 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { App, Resource } from '../../../deployment/model';
 import { embeddedSetting, isIgnored, mayIgnoreManagers } from '../../../deployment/sync/ignore-rules';
-import { isCompared } from '../../../deployment/sync/order';
+import { isSurelyCompared } from '../../../deployment/sync/order';
 import {
   at,
   entriesAt,
@@ -52,12 +52,7 @@ ExternalSecret with \`creationPolicy: Merge\`, of the same app writes. What an o
     for (const resource of app.resources) {
       const fields = [...injectedBundles(resource), ...aggregatedRules(resource, app), ...generatedKeys(resource, app)];
       for (const { path, writer } of fields) {
-        if (
-          resource.maybe ||
-          !isCompared(resource) ||
-          !isPresent(resource.value, ...path) ||
-          mayBeIgnored(app, resource, path)
-        )
+        if (!isSurelyCompared(resource) || !isPresent(resource.value, ...path) || mayBeIgnored(app, resource, path))
           continue;
         yield {
           at: keyOriginAt(resource.value, ...path),

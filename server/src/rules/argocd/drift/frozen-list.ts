@@ -1,6 +1,6 @@
 import { isBuiltInGroup } from '../../../deployment/kinds';
 import type { App, Resource } from '../../../deployment/model';
-import { EACH, type FieldPath, selects } from '../../../deployment/sync/field-paths';
+import { type FieldPath, isItemStep, selects } from '../../../deployment/sync/field-paths';
 import {
   appIgnoreRules,
   IGNORE_DIFFERENCES,
@@ -19,7 +19,13 @@ import { application, externalSecret, versions } from '../../examples';
 import { type Fix, type Intent, judgementFix, remove, unsafeFix } from '../../fix';
 import type { Rule, RuleContext } from '../../rule';
 import { appOptionOrigin, placeInApp } from '../../support/app-fixes';
-import { defaultsInLists, listOf, omittedDefaults, writeDefaults } from '../../support/list-defaults';
+import {
+  defaultsInLists,
+  type KnownDefault,
+  listOf,
+  omittedDefaults,
+  writeDefaults,
+} from '../../support/list-defaults';
 
 const IGNORE_ENTRY = `ignoreDifferences:
   - group: external-secrets.io
@@ -88,30 +94,22 @@ interface Frozen {
   readonly resource?: Resource;
 }
 
+/** The index of the first step into a list; -1 if there is none. */
+const firstItemIn = (path: Path): number => path.findIndex((step) => typeof step === 'number');
+
 const reaches = ({ paths = [] }: IgnoredField, field: Path): boolean =>
-  paths.some((path) => path.steps.length > field.findIndex((step) => typeof step === 'number') && selects(path, field));
+  paths.some((path) => path.steps.length > firstItemIn(field) && selects(path, field));
 
 function listsFrozenIn(resource: Resource, field: IgnoredField, context: RuleContext): Frozen[] {
   const declared = (field.paths ?? []).flatMap((path) => declaredAt(resource, path));
   const defaulted = omittedDefaults(resource, context).map(({ path }) => path);
-  const inLists = [...declared, ...defaulted].filter(
-    (path) => path[0] !== 'status' && path.some((step) => typeof step === 'number') && reaches(field, path),
-  );
-  return inLists.map((path) => ({
-    field,
-    resource,
-    kind: resource.kind,
-    list: formatPath(
-      path.slice(
-        0,
-        path.findIndex((step) => typeof step === 'number'),
-      ),
-    ),
-  }));
+  return [...declared, ...defaulted]
+    .filter((path) => path[0] !== 'status' && firstItemIn(path) >= 0 && reaches(field, path))
+    .map((path) => ({ field, resource, kind: resource.kind, list: formatPath(path.slice(0, firstItemIn(path))) }));
 }
 
 function patternOf(steps: FieldPath['steps']): Path {
-  return steps.map((step) => (step === EACH || /^\d+$/.test(String(step)) ? '*' : step));
+  return steps.map((step) => (isItemStep(step) ? '*' : (step as string)));
 }
 
 function declaredAt({ value }: Resource, { steps }: FieldPath): Path[] {
@@ -134,13 +132,9 @@ function listsFrozenUnseen(
   )
     return [];
   const defaults = defaultsInLists({ apiVersion: `${group}/v1`, kind }, context);
+  const inFirstItems = ({ pattern }: KnownDefault): Path => pattern.map((step) => (step === '*' ? 0 : step));
   return defaults
-    .filter(({ pattern }) =>
-      reaches(
-        field,
-        pattern.map((step) => (step === '*' ? 0 : step)),
-      ),
-    )
+    .filter((known) => reaches(field, inFirstItems(known)))
     .map((known) => ({ field, kind, list: listOf(known) }));
 }
 

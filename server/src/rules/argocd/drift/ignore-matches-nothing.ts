@@ -97,7 +97,7 @@ function wrongName(rule: IgnoreRule, app: App): Problem | undefined {
   const meant = didYouMean(name, siblings);
   if (meant === undefined || app.resource.generatedBy) return undefined;
   const problem = mistake(rule, app, 'name', `the app deploys ${meant}, not ${name}`, meant);
-  return { ...problem, fixes: problem.fixes?.map((fix) => ({ ...fix, safe: false, needsJudgement: true })) };
+  return { ...problem, fixes: problem.fixes?.map((fix) => ({ ...fix, needsJudgement: true })) };
 }
 
 function namesNoField({ value }: IgnoreRule): boolean {

@@ -3,13 +3,13 @@ import type { Resource } from '../../../deployment/model';
 import { declaredAt } from '../../../deployment/sync/field-paths';
 import { appIgnoreRules, type IgnoredField } from '../../../deployment/sync/ignore-rules';
 import { hasAppOption, RESPECT_IGNORED } from '../../../deployment/sync/options';
-import { isCompared } from '../../../deployment/sync/order';
+import { isSurelyCompared } from '../../../deployment/sync/order';
 import { childrenOf, formatPath, keyOriginAt } from '../../../document/access';
 import type { Path } from '../../../document/value';
-import type { Rule } from '../../rule';
-import { kindAndName } from '../../../semantic/wording';
-import { ignoring, WEB } from '../support/examples/apps';
 import { resourcesMatching } from '../../../semantic/argocd/ignore-reach';
+import { kindAndName } from '../../../semantic/wording';
+import type { Rule } from '../../rule';
+import { ignoring, WEB } from '../support/examples/apps';
 
 /** What cannot be edited anyway, and a child app's policy, which is ignored so that people can pause it by hand. */
 const MEANT_TO_STAY =
@@ -34,7 +34,7 @@ value, such as \`replicas\`, is what the option is for and is not reported; nor 
   *checkApp(app) {
     if (hasAppOption(app, RESPECT_IGNORED) !== true) return;
     for (const rule of appIgnoreRules(app)) {
-      const resources = resourcesMatching(rule, app).filter((resource) => !resource.maybe && isCompared(resource));
+      const resources = resourcesMatching(rule, app).filter(isSurelyCompared);
       for (const field of rule.fields) {
         const [first] = resources.flatMap((resource) =>
           sectionsOf(resource, field).map((path) => ({ resource, path })),

@@ -4,7 +4,7 @@ import type { App, Resource } from '../../../deployment/model';
 import { declaredAt } from '../../../deployment/sync/field-paths';
 import { type IgnoredField, ignoreRulesOf } from '../../../deployment/sync/ignore-rules';
 import { APP_SYNC_OPTIONS, hasAppOption, RESPECT_IGNORED } from '../../../deployment/sync/options';
-import { isCompared } from '../../../deployment/sync/order';
+import { isSurelyCompared } from '../../../deployment/sync/order';
 import { formatPath, keyOriginAt } from '../../../document/access';
 import { isNull, type Path } from '../../../document/value';
 import { couldFreezeList, resourcesMatching } from '../../../semantic/argocd/ignore-reach';
@@ -34,7 +34,7 @@ often harmless. Nothing is said of a field inside a list of a custom resource, w
   *checkApp(app) {
     if (hasAppOption(app, RESPECT_IGNORED) !== false) return;
     for (const rule of ignoreRulesOf(app)) {
-      const resources = resourcesMatching(rule, app).filter((resource) => !resource.maybe && isCompared(resource));
+      const resources = resourcesMatching(rule, app).filter(isSurelyCompared);
       const written = rule.fields.flatMap((field) => resources.flatMap((resource) => writtenBy(resource, field)));
       const scaled = written.find(({ scaler }) => scaler);
       // A rule in argocd-cm is for every app, so it does not show that this one has a field to protect.

@@ -3,8 +3,8 @@ import type { Resource } from '../../../deployment/model';
 import { declaredAt, EACH, type FieldPath, jqTo, pointerTo } from '../../../deployment/sync/field-paths';
 import { formatPath, isAbsent } from '../../../document/access';
 import type { Path } from '../../../document/value';
-import type { Rule } from '../../rule';
 import { kindAndName } from '../../../semantic/wording';
+import type { Rule } from '../../rule';
 import { ignoring, WEB } from '../support/examples/apps';
 import { stepsMeantBy, withWholeKey } from '../support/meant-paths';
 import { ignoredPathsIn, type WrittenPath } from '../support/written-ignores';
@@ -116,20 +116,13 @@ function cancelledBy({ paths = [], targets }: WrittenPath): { resource: Resource
     const list = steps.slice(0, first);
     return first === undefined || isFiltered || list.includes(EACH) || list[0] === 'status' ? [] : [list as Path];
   });
+  const beforeEach = ({ steps }: FieldPath): Path =>
+    steps.slice(0, steps.includes(EACH) ? steps.indexOf(EACH) : undefined) as Path;
   for (const resource of targets) {
-    const list = lists.find((one) => isAbsent(resource.value, ...one));
+    const lacks = (path: Path): boolean => isAbsent(resource.value, ...path);
+    const list = lists.find(lacks);
     // If it lacks every list, there is nothing else to ignore in it.
-    if (
-      list &&
-      paths.some(
-        ({ steps }) =>
-          !isAbsent(
-            resource.value,
-            ...(steps.slice(0, steps.includes(EACH) ? steps.indexOf(EACH) : undefined) as Path),
-          ),
-      )
-    )
-      return { resource, list };
+    if (list && !paths.map(beforeEach).every(lacks)) return { resource, list };
   }
   return undefined;
 }

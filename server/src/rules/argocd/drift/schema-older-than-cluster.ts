@@ -2,10 +2,10 @@ import { SERVER_WRITTEN_FIELDS, type ServerWrittenField } from '../../../catalog
 import type { App, Resource } from '../../../deployment/model';
 import { diffStrategyOf } from '../../../deployment/sync/diff-strategy';
 import { isIgnored } from '../../../deployment/sync/ignore-rules';
-import { isCompared } from '../../../deployment/sync/order';
+import { isSurelyCompared } from '../../../deployment/sync/order';
+import { kindAndName, listed } from '../../../semantic/wording';
 import { application, versions, workload } from '../../examples';
 import type { Rule } from '../../rule';
-import { kindAndName, listed } from '../../../semantic/wording';
 import { appOptionOrigin, placeInApp, turnOnServerSideDiff } from '../../support/app-fixes';
 
 const SERVER_SIDE_APPLY = ['ServerSideApply=true'];
@@ -61,7 +61,7 @@ since nearly every chart has a Deployment.`,
 };
 
 function isAffected(app: App, resource: Resource, { types, path }: ServerWrittenField): boolean {
-  if (!types.includes(resource.type) || resource.maybe || !isCompared(resource)) return false;
+  if (!types.includes(resource.type) || !isSurelyCompared(resource)) return false;
   return diffStrategyOf(app, resource).name === 'structured-merge' && isIgnored(app, resource, path) === false;
 }
 

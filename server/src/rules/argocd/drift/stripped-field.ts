@@ -1,7 +1,7 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { APPLICATION } from '../../../deployment/kinds';
 import { isIgnored } from '../../../deployment/sync/ignore-rules';
-import { isCompared } from '../../../deployment/sync/order';
+import { isSurelyCompared } from '../../../deployment/sync/order';
 import { isAbsent, keyOriginAt, mapAt, walk } from '../../../document/access';
 import { isNull, type Mapping } from '../../../document/value';
 import { isZero } from '../../../semantic/argocd/source-blocks';
@@ -33,7 +33,7 @@ where the parent ignores the field.`,
 
   *checkResource(resource) {
     const { owner, value } = resource;
-    if (!owner || resource.maybe || !isCompared(resource)) return;
+    if (!owner || !isSurelyCompared(resource)) return;
     for (const path of [...(isAbsent(value, 'spec', 'sources', 0) ? SOURCE_BLOCKS : []), SYNC_POLICY]) {
       const block = mapAt(value, ...path);
       if (!block || !isZero(block) || holdsOnlyNulls(block) || isIgnored(owner, resource, path) !== false) continue;

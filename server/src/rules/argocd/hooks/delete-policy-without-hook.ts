@@ -1,7 +1,7 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { Resource } from '../../../deployment/model';
 import { HELM_HOOK_DELETE_POLICY, HOOK, HOOK_DELETE_POLICY } from '../../../deployment/sync/options';
-import { isCompared } from '../../../deployment/sync/order';
+import { isSurelyCompared } from '../../../deployment/sync/order';
 import { at } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
 import { JOB } from '../../../semantic/argocd/hooks';
@@ -37,7 +37,7 @@ and cannot be changed. The rule is quiet where the same line also gives the poli
     );
     for (const sharers of groupBy(policies, ({ keyOrigin }) => locationKey(keyOrigin)).values()) {
       const [policy] = sharers;
-      if (!policy || !sharers.every(({ resource }) => isCompared(resource) && !resource.maybe)) continue;
+      if (!policy || !sharers.every(({ resource }) => isSurelyCompared(resource))) continue;
       const { resource, key, keyOrigin, path } = policy;
       const removal = unsafeFix('Remove the delete policy', remove(resource, path));
       yield {

@@ -1,6 +1,6 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { isAutomated } from '../../../deployment/sync/options';
-import { isCompared } from '../../../deployment/sync/order';
+import { isSurelyCompared } from '../../../deployment/sync/order';
 import { keyOriginAt, numberAt } from '../../../document/access';
 import { JOB } from '../../../semantic/argocd/hooks';
 import { theApp } from '../../../semantic/wording';
@@ -33,7 +33,7 @@ Argo CD 3.0 one that goes within seconds (${SHORT_TTL} or fewer here) can vanish
     const ttl = numberAt(value, ...JOB_TTL);
     const at = keyOriginAt(value, ...JOB_TTL);
     if (ttl === undefined || at.maybe) return;
-    if (owner && isCompared(resource) && !resource.maybe) {
+    if (owner && isSurelyCompared(resource)) {
       const then = isAutomated(owner, 'selfHeal')
         ? 'self-heal runs it again, without end'
         : 'the next sync runs it again';

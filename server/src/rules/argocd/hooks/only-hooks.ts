@@ -2,10 +2,10 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import { isAutomated } from '../../../deployment/sync/options';
 import { timingOf } from '../../../deployment/sync/order';
 import { isAbsent, keyOriginAt } from '../../../document/access';
-import { application } from '../../examples';
+import { application, manifest } from '../../examples';
 import type { Rule } from '../../rule';
 import { placeInApp } from '../../support/app-fixes';
-import { manifest, migrationJob } from '../support/examples/resources';
+import { migrationJob } from '../support/examples/resources';
 import { hookPhasesOf } from '../support/hooks';
 
 export const onlyHooks: Rule = {

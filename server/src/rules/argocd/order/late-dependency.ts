@@ -19,10 +19,11 @@ import { referencesOfStore } from '../../../semantic/eso/credentials';
 import { onCluster } from '../../../semantic/narrowing';
 import { CLAIM } from '../../../semantic/references/fields';
 import { kindAndName } from '../../../semantic/wording';
+import { manifest } from '../../examples';
 import { type Fix, judgementFix, set, unsafeFix } from '../../fix';
 import type { Problem, Related, Rule } from '../../rule';
 import { webApp } from '../support/examples/apps';
-import { annotations, manifest, migrationJob } from '../support/examples/resources';
+import { annotations, migrationJob } from '../support/examples/resources';
 import { hookPhasesOf, toWave } from '../support/hooks';
 
 export const lateDependency: Rule = {

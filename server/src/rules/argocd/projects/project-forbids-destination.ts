@@ -1,7 +1,7 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { isClusterScopedKind } from '../../../deployment/kinds';
 import type { App } from '../../../deployment/model';
-import { isCompared } from '../../../deployment/sync/order';
+import { isSurelyCompared } from '../../../deployment/sync/order';
 import { at, isAbsent, keyOriginAt, textAt, textOr } from '../../../document/access';
 import {
   admitsAppsIn,
@@ -9,13 +9,12 @@ import {
   type Refusal,
   refusesDestination,
 } from '../../../semantic/argocd/project-limits';
-import { type Verdict, verdictOn } from '../../../semantic/argocd/projects';
+import { refusalPlace, type Verdict, verdictOn } from '../../../semantic/argocd/projects';
 import { kindAndName, listed } from '../../../semantic/wording';
 import { groupBy } from '../../../util/group-by';
 import { append, type Fix, judgementFix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { inProject, WEB } from '../support/examples/apps';
-import { refusalPlace } from '../support/refusals';
 
 export const projectForbidsDestination: Rule = {
   id: 'argocd/project-forbids-destination',
@@ -69,14 +68,11 @@ It is a warning if the project is not deployed under the same root as the app.`,
       };
       return;
     }
-    const elsewhere = app.resources.filter(
-      (one) =>
-        !one.maybe &&
-        one.namespace &&
-        one.namespace !== namespace &&
-        isClusterScopedKind(one.group, one.kind) === false &&
-        isCompared(one),
-    );
+    const elsewhere = app.resources
+      .filter(isSurelyCompared)
+      .filter(
+        (one) => one.namespace && one.namespace !== namespace && isClusterScopedKind(one.group, one.kind) === false,
+      );
     for (const [other, resources] of groupBy(elsewhere, (one) => one.namespace)) {
       const refused = judge(other);
       const [first] = resources;

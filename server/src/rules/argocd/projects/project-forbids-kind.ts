@@ -6,14 +6,13 @@ import { timingOf } from '../../../deployment/sync/order';
 import type { Truth } from '../../../document/value';
 import { crdScopesIn } from '../../../semantic/argocd/group-kind';
 import { refusesKind } from '../../../semantic/argocd/project-limits';
-import { projectNameOf, projectsNamed, type Verdict, verdictOn } from '../../../semantic/argocd/projects';
+import { projectNameOf, projectsNamed, refusalPlace, type Verdict, verdictOn } from '../../../semantic/argocd/projects';
 import { theApp } from '../../../semantic/wording';
 import { groupBy } from '../../../util/group-by';
 import { append, type Fix, judgementFix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { appOptionOrigin, placeInApp } from '../../support/app-fixes';
 import { inProject, WEB } from '../support/examples/apps';
-import { refusalPlace } from '../support/refusals';
 
 const CREATE_NAMESPACE = 'CreateNamespace=true';
 

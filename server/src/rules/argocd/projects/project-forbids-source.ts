@@ -3,14 +3,13 @@ import type { Resource } from '../../../deployment/model';
 import { repositoryKey } from '../../../deployment/sources/repository';
 import { at, textAt } from '../../../document/access';
 import { normalizeRepository, refusesRepository } from '../../../semantic/argocd/project-limits';
-import { sourceReposOf, verdictOn } from '../../../semantic/argocd/projects';
+import { refusalPlace, sourceReposOf, verdictOn } from '../../../semantic/argocd/projects';
 import { sourcesInUse } from '../../../semantic/argocd/source-blocks';
 import { hideCredentials } from '../../../semantic/sensitivity/credentials';
 import { matchesGlob } from '../../../util/glob';
 import { append, judgementFix } from '../../fix';
 import type { Rule } from '../../rule';
 import { inProject, WEB } from '../support/examples/apps';
-import { refusalPlace } from '../support/refusals';
 
 export const projectForbidsSource: Rule = {
   id: 'argocd/project-forbids-source',

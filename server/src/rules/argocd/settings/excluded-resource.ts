@@ -2,10 +2,9 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { Resource } from '../../../deployment/model';
 import { type Exclusion, EXCLUSIONS, exclusionsOf } from '../../../semantic/argocd/exclusions';
 import { matchesGlob } from '../../../util/glob';
-import { versions } from '../../examples';
+import { manifest, versions } from '../../examples';
 import type { Rule } from '../../rule';
 import { webApp } from '../support/examples/apps';
-import { manifest } from '../support/examples/resources';
 import { argoSetting } from '../support/examples/settings';
 
 export const excludedResource: Rule = {

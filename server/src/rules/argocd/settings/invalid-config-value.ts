@@ -6,11 +6,11 @@ import { isFullyKnown } from '../../../document/value';
 import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
 import { listed } from '../../../semantic/wording';
 import { parseDuration } from '../../../util/duration';
-import { safeFix, set, unsafeFix } from '../../fix';
+import { safeFix, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { GO_BOOLEAN, type InvalidValue } from '../support/annotation-syntax';
 import { argoSetting } from '../support/examples/settings';
-import { meantChoice, quoted } from '../support/respelling';
+import { meantChoice, quoted, writing } from '../support/respelling';
 
 /** Argo CD reads whole days too, which Go does not. */
 const isDuration = (text: string): boolean => /^\d+d$/.test(text) || parseDuration(text) !== undefined;
@@ -105,8 +105,6 @@ function unusable(setting: Setting, known: ConfigKey): Problem | undefined {
     severity: 'warning',
     restsOn: { component: 'argocd', facts: known.syntax === 'choice' ? 'names' : 'behaviour' },
     message: `${key} takes ${wanted}, so ${quoted(text)} does not take effect.${corrected ? ` Write ${quoted(corrected)}.` : ''}`,
-    fixes: corrected
-      ? [unsafeFix(`Write ${quoted(corrected)}, which then takes effect`, set(config.subject, path, corrected))]
-      : [],
+    fixes: corrected ? [writing(quoted(corrected), set(config.subject, path, corrected))] : [],
   };
 }

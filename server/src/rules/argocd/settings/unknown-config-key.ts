@@ -1,11 +1,21 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { CONFIG_MAP_NAMES, CONFIG_REPLACEMENTS, configKeyOf, SECRET_KEYS } from '../../../catalog/argocd-config';
+import {
+  CONFIG_KEYS,
+  CONFIG_MAP_NAMES,
+  CONFIG_REPLACEMENTS,
+  CONFIG_TABLES,
+  type ConfigKey,
+  configKeyOf,
+  type ConfigTable,
+  MEANT_CONFIG_KEYS,
+  SECRET_KEYS,
+} from '../../../catalog/argocd-config';
 import { configsOf } from '../../../deployment/sync/config-maps';
 import { entryAt, walk } from '../../../document/access';
 import { keysReadByPods, type Setting, settingsOf } from '../../../semantic/argocd/settings';
+import { didYouMean } from '../../../util/spelling';
 import { type Fix, move, remove, rename, unsafeFix } from '../../fix';
 import type { Problem, Rule, RuleContext } from '../../rule';
-import { meantConfigKey } from '../support/config-spelling';
 import { argoSetting } from '../support/examples/settings';
 import { isBeyondTheFacts, needsVersion } from '../support/needs-version';
 
@@ -102,4 +112,33 @@ function unknown(setting: Setting, context: RuleContext): Problem {
       : `Argo CD does not read ${key} from ${CONFIG_MAP_NAMES[config.table]}, so it does nothing. ${CONFIG_REPLACEMENTS.get(key) ?? 'Remove it.'}`,
     fixes: CONFIG_REPLACEMENTS.has(key) ? [] : [{ ...removal(setting), needsJudgement: isUnsure }],
   };
+}
+
+const squashed = (segments: readonly string[]): string => segments.join('').toLowerCase().replace(/[-_]/g, '');
+
+/** Keys share long beginnings, so a typo must lie in the dots, within one segment, or in one segment left out. */
+function isTypoOf(written: readonly string[], wanted: readonly string[]): boolean {
+  if (squashed(written) === squashed(wanted)) return true;
+  const first = wanted.findIndex((segment, index) => segment !== written[index]);
+  const endsLike = (from: number): boolean => written.slice(from).join('.') === wanted.slice(first + 1).join('.');
+  if (written.length === wanted.length)
+    return endsLike(first + 1) && didYouMean(written[first] ?? '', wanted.slice(first, first + 1)) !== undefined;
+  return written.length > 2 && first < written.length && endsLike(first);
+}
+
+/** The setting that a key was plainly meant to be, in this ConfigMap or another. */
+function meantConfigKey(table: ConfigTable, key: string): Pick<ConfigKey, 'table' | 'key'> | undefined {
+  const name = MEANT_CONFIG_KEYS.get(key) ?? key;
+  const home = [table, ...CONFIG_TABLES].find((one) => configKeyOf(one, name));
+  if (home) return { table: home, key: name };
+  const segments = key.split('.');
+  const typos = [...CONFIG_KEYS[table].values()].flatMap((known) => {
+    const wanted = known.key.split('.');
+    const own = known.isFamily ? segments.slice(0, wanted.length) : segments;
+    return !known.inVersions.before && isTypoOf(own, wanted)
+      ? [...wanted, ...segments.slice(own.length)].join('.')
+      : [];
+  });
+  const [only, ...others] = typos;
+  return only !== undefined && others.length === 0 ? { table, key: only } : undefined;
 }

@@ -19,7 +19,7 @@ import { toPlain, type Value } from '../../../document/value';
 import { readsOtherRevision } from '../../../semantic/argocd/set-parameters';
 
 /** A parameter to which the two generators of a matrix give different values. */
-export interface Clash {
+interface Clash {
   readonly key: string;
   /** Otherwise the values differ unless the cluster or provider happens to give that very one. */
   readonly isCertain: boolean;

@@ -59,3 +59,8 @@ export function respellKey({ key, keyOrigin }: Entry, meant: string, snapshot: S
   if (quote === undefined) return [];
   return [unsafeFix(`Change the key to ${meant}`, rewrite(keyOrigin, quote + meant + quote))];
 }
+
+/** The fix for a value that Argo CD does not understand. */
+export function writing(text: string, intent: Intent): Fix {
+  return unsafeFix(`Write ${text}, which then takes effect`, intent);
+}

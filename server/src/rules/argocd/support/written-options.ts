@@ -15,7 +15,6 @@ export interface WrittenOption {
   readonly text: string;
   readonly level: OptionLevel;
   readonly at: Origin;
-  readonly subject: Subject;
   /** Absent in a chart's values. */
   readonly resource?: Resource;
   /** Puts other options, or none, in its place. */
@@ -36,7 +35,7 @@ function listEntries(subject: Subject, entries: readonly Match[], resource?: Res
       first === undefined ? remove(subject, path) : set(subject, path, first),
       ...more.map((option) => append(subject, path.slice(0, -1), option)),
     ];
-    return { text, level: 'app', at: value.origin, subject, resource, replaceWith };
+    return { text, level: 'app', at: value.origin, resource, replaceWith };
   });
 }
 
@@ -54,7 +53,7 @@ export function forEachSyncOption(check: (option: WrittenOption, context: RuleCo
     if (known?.key !== SYNC_OPTIONS) return;
     for (const text of new Set(splitItems(textAt(value) ?? ''))) {
       const replaceWith = (options: readonly string[]): Intent[] => [replaceItem(subject, path, text, options)];
-      yield* check({ text, level: 'resource', at: value.origin, subject, resource, replaceWith }, context);
+      yield* check({ text, level: 'resource', at: value.origin, resource, replaceWith }, context);
     }
   });
   return {

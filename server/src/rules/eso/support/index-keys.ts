@@ -48,15 +48,9 @@ export function dottedKeysOf(template: OperatorTemplate): { keys: DottedKey[]; e
       ? []
       : (text === template.text && template.reads ? template.reads : readsOf(parsed.body)).keys;
   const nested = reads.filter(({ fields }) => fields.length > 1 && !HELM_OBJECTS.has(fields[0] ?? ''));
+  const starts = new Set(reads.map(({ start }) => start));
   const keys = [
-    ...unparsable.map((extent) =>
-      dottedKeyAt(
-        template.text,
-        extent,
-        true,
-        reads.some(({ start }) => start === extent.start),
-      ),
-    ),
+    ...unparsable.map((extent) => dottedKeyAt(template.text, extent, true, starts.has(extent.start))),
     ...nested.map((read) => dottedKeyAt(template.text, read, false, true)),
   ];
   return { keys, error: parsed instanceof TemplateSyntaxError ? parsed : undefined };

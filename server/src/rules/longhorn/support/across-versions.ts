@@ -1,9 +1,10 @@
 import { isOlderThanKnown, minorOf, type Version } from '../../../catalog/version';
 import type { FactKind, Versions } from '../../../catalog/versions';
-import { groupBy } from '../../../util/group-by';
-import { locationKey } from '../../../document/origin';
-import type { Problem, Rule } from '../../rule';
+import type { ChartUse } from '../../../deployment/model';
 import { at } from '../../../document/access';
+import { locationKey } from '../../../document/origin';
+import { makesItsClass, STORAGE_CLASS } from '../../../semantic/longhorn/classes';
+import { releasesIn } from '../../../semantic/longhorn/flux';
 import { isLonghornChart, versionsOfChart } from '../../../semantic/longhorn/installation';
 import {
   type DeclaredSetting,
@@ -11,7 +12,6 @@ import {
   settingsInChart,
   settingsInResource,
 } from '../../../semantic/longhorn/settings';
-import { makesItsClass, STORAGE_CLASS } from '../../../semantic/longhorn/classes';
 import {
   isLonghornClass,
   VOLUME,
@@ -19,7 +19,8 @@ import {
   volumeSpecOf,
   volumeSpecOfChart,
 } from '../../../semantic/longhorn/volume-specs';
-import { releasesIn } from '../../../semantic/longhorn/flux';
+import { groupBy } from '../../../util/group-by';
+import type { Problem, Rule } from '../../rule';
 
 /**
  * Judges for each version that may be in use, and keeps what holds in all of them. With no version found, it also
@@ -53,6 +54,15 @@ export function* acrossVersions(
   }
 }
 
+/** A `checkChart` that is shown Longhorn's chart, for each version that it may have. */
+export function forLonghornChart(
+  check: (chart: ChartUse, version: Version) => Iterable<Problem>,
+  facts?: FactKind,
+): (chart: ChartUse) => Iterable<Problem> {
+  return (chart) =>
+    isLonghornChart(chart) ? acrossVersions(versionsOfChart(chart), (version) => check(chart, version), facts) : [];
+}
+
 /** The part of a rule that shows it every Setting, wherever that is written, for each version that may be in use. */
 export function forEachSetting(
   check: (setting: DeclaredSetting, version: Version) => Iterable<Problem>,
@@ -65,10 +75,7 @@ export function forEachSetting(
       const settings = settingsInResource(resource);
       return settings.length > 0 ? acrossVersions(versions, (version) => judge(settings, version)) : [];
     },
-    checkChart: (chart) =>
-      isLonghornChart(chart)
-        ? acrossVersions(versionsOfChart(chart), (version) => judge(settingsInChart(chart, version), version))
-        : [],
+    checkChart: forLonghornChart((chart, version) => judge(settingsInChart(chart, version), version)),
   };
 }
 
@@ -82,10 +89,9 @@ export function forEachVolumeSpec(
       resource.type === VOLUME || isLonghornClass(resource)
         ? acrossVersions(versions, (version) => check(volumeSpecOf(resource, version), version))
         : [],
-    checkChart: (chart) =>
-      isLonghornChart(chart) && makesItsClass(chart) !== false
-        ? acrossVersions(versionsOfChart(chart), (version) => check(volumeSpecOfChart(chart, version), version))
-        : [],
+    checkChart: forLonghornChart((chart, version) =>
+      makesItsClass(chart) === false ? [] : check(volumeSpecOfChart(chart, version), version),
+    ),
   };
 }
 

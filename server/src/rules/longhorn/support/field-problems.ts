@@ -1,5 +1,5 @@
 import type { Subject } from '../../../deployment/model';
-import { formatPath, isAbsent, keyOriginAt, textAt } from '../../../document/access';
+import { formatPath, keyOriginAt, textOr } from '../../../document/access';
 import type { Path, Plain } from '../../../document/value';
 import type { Field } from '../../../semantic/longhorn/fields';
 import type { InvalidValue } from '../../../semantic/longhorn/invalid-value';
@@ -39,7 +39,7 @@ export function required(
   needer: string,
   fill?: string,
 ): Problem[] {
-  if (subject.maybe || !(isAbsent(subject.value, ...path) || textAt(subject.value, ...path) === '')) return [];
+  if (subject.maybe || textOr('', subject.value, ...path) !== '') return [];
   const name = formatPath(path);
   return [
     {
@@ -56,6 +56,6 @@ export function refusalFor({ source }: VolumeSpec): string {
   return source === 'volume' ? REFUSED : 'Claims of this class stay Pending.';
 }
 
-export function settingFix({ home }: DeclaredSetting, title: string, safe: boolean, value: Plain): Fix[] {
-  return home ? [{ title, safe, intents: [set(home.subject, home.path, value)] }] : [];
+export function settingFix({ home }: DeclaredSetting, title: string, value: Plain): Fix[] {
+  return home ? [unsafeFix(title, set(home.subject, home.path, value))] : [];
 }

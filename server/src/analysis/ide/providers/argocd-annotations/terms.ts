@@ -12,7 +12,8 @@ import { formatVersion, isInRange, supportedMinors } from '../../../../catalog/v
 import type { Versions } from '../../../../catalog/versions';
 import { APPLICATION, APPLICATION_SET } from '../../../../deployment/kinds';
 import type { Path } from '../../../../document/value';
-import { code, type Explanation, type CursorContext, type Suggestion } from '../provider';
+import { kindOf } from '../../../../semantic/references/references';
+import { code, type CursorContext, type Explanation, type Suggestion } from '../provider';
 
 /** A cursor as the object that it describes has it: in an ApplicationSet's template, that is an Application. */
 export function describedBy({ resource, path }: CursorContext): { type: string | undefined; path: Path } {
@@ -29,7 +30,7 @@ function versionNote(since: string | undefined, versions: Versions): string {
 }
 
 export function explainTerm(name: string, term: Term, versions: Versions, more = ''): Explanation {
-  const kinds = term.on?.map((type) => type.replace(/.*\//, '')).join(' or ');
+  const kinds = term.on?.map(kindOf).join(' or ');
   const notes = [
     kinds && `Read only on ${/^[AEIOU]/.test(kinds) ? 'an' : 'a'} ${kinds}.`,
     term.isManaged && 'Argo CD writes it by itself.',

@@ -1,4 +1,4 @@
-import { application, EXAMPLE_REPOSITORY, workload, yaml } from '../../../examples';
+import { application, EXAMPLE_REPOSITORY, nested, workload, yaml } from '../../../examples';
 import type { Example } from '../../../rule';
 
 // Applications, ApplicationSets and AppProjects for the rules' examples.
@@ -12,10 +12,7 @@ export function webApp(syncOptions: readonly string[] = []): Example {
 
 /** The app `web`, with one `ignoreDifferences` entry. */
 export function ignoring(entry: string, syncOptions: readonly string[] = []): Example {
-  const spec = yaml`
-    ignoreDifferences:
-      - ${entry.replaceAll('\n', '\n  ')}
-  `;
+  const spec = nested('ignoreDifferences', `- ${entry.replaceAll('\n', '\n  ')}`);
   return { 'apps/web.yaml': application('web', { spec, syncOptions }) };
 }
 

@@ -1,28 +1,15 @@
 import { ARGO_PREFIX } from '../../../../catalog/argocd-annotations';
-import { workload, yaml } from '../../../examples';
+import { nested, workload, yaml } from '../../../examples';
 import type { Example } from '../../../rule';
 
 // What the apps in the rules' examples deploy.
 
 /** An `annotations` block; a name with no prefix gets Argo CD's. */
 export function annotations(values: Readonly<Record<string, string>>): string {
-  const lines = Object.entries(values).map(
-    ([key, value]) => `  ${key.includes('/') ? '' : ARGO_PREFIX}${key}: ${value}`,
-  );
-  return lines.length > 0 ? ['annotations:', ...lines].join('\n') : '';
+  const lines = Object.entries(values).map(([key, value]) => `${key.includes('/') ? '' : ARGO_PREFIX}${key}: ${value}`);
+return nested('annotations', lines.join('\n'));
 }
 
-/** Any resource; `body` is what follows its metadata. */
-export function manifest(apiVersion: string, kind: string, name: string, metadata = '', body = ''): string {
-  return yaml`
-    apiVersion: ${apiVersion}
-    kind: ${kind}
-    metadata:
-      name: ${name}
-      ${metadata}
-    ${body}
-  `;
-}
 
 /** A Job in the folder of the app "web"; `spec` is one more line for its spec. */
 export function migrationJob(values: Readonly<Record<string, string>>, { pod = '', spec = '' } = {}): Example {

@@ -1,20 +1,11 @@
-import { application, yaml } from '../../../examples';
+import { application, coreObject, nested, yaml } from '../../../examples';
 import type { Example } from '../../../rule';
 
 // Argo CD's own configuration for the rules' examples.
 
 export function argoConfigMap(data: string): string {
-  return yaml`
-    apiVersion: v1
-    kind: ConfigMap
-    metadata:
-      name: argocd-cm
-      namespace: argocd
-      labels:
-        app.kubernetes.io/part-of: argocd
-    data:
-      ${data}
-  `;
+  const metadata = 'namespace: argocd\nlabels:\n  app.kubernetes.io/part-of: argocd';
+return coreObject('ConfigMap', 'argocd-cm', { metadata, body: nested('data', data) });
 }
 
 /** An Application that installs Argo CD's chart with these values. */
