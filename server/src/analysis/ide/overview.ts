@@ -3,12 +3,11 @@ import type { VersionSource } from '../../catalog/versions';
 import { FETCH, type Gap, GAP_KINDS } from '../../deployment/gaps';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
-import { type App, type RepositoryModel, lineageOf, type Resource } from '../../deployment/model';
-import { at } from '../../document/access';
+import { type App, type RepositoryModel, lineageOf } from '../../deployment/model';
 import { emitYaml } from '../../document/emit';
 import { locationKey } from '../../document/origin';
-import { setIn } from '../../document/update';
-import { type Mapping, sameValue, UNKNOWN_MARK } from '../../document/value';
+import { sameValue, UNKNOWN_MARK } from '../../document/value';
+import { fullValueOf } from '../../semantic/changes/compare';
 import { KnownSecrets } from '../../semantic/sensitivity/known-secrets';
 
 /** An app, and the profiles under which it is the same. */
@@ -107,8 +106,4 @@ export function renderApp(app: App): string {
     ...[...remedies].map((one) => `Remedy: ${one}`),
   ];
   return [...notes.map((note) => `# ${oneLine(note)}\n`), ...documents].join('');
-}
-
-function fullValueOf({ value, inFull }: Resource): Mapping {
-  return inFull ? setIn(value, ['spec', 'versions'], at(inFull(), 'spec', 'versions')) : value;
 }

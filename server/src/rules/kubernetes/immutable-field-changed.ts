@@ -1,37 +1,25 @@
-import { IMMUTABLE_KINDS, type ImmutableField, type Recreation } from '../../catalog/immutable-fields';
+import { IMMUTABLE_KINDS, type Recreation } from '../../catalog/immutable-fields';
 import { componentOf } from '../../catalog/schemas';
 import type { VersionRanges } from '../../catalog/version';
 import type { Resource } from '../../deployment/model';
 import { readsStandIn } from '../../deployment/sources/location';
-import { isIgnored } from '../../deployment/sync/ignore-rules';
 import {
   annotationItems,
   annotationPath,
-  hasAnnotationItem,
-  hasAppOption,
   hasSyncOption,
-  HELM_HOOK_DELETE_POLICY,
-  HOOK_DELETE_POLICY,
   isAppliedClientSide,
-  isAppliedServerSide,
-  RESPECT_IGNORED,
   SYNC_OPTIONS,
 } from '../../deployment/sync/options';
-import { SYNC_PHASES, timingOf } from '../../deployment/sync/order';
-import { allOf, at, flagAt, formatPath, isAbsent, keyOriginAt, spellingAt, textAt } from '../../document/access';
+import { at, formatPath, keyOriginAt, textAt } from '../../document/access';
 import type { Location } from '../../document/origin';
-import type { Path, Truth } from '../../document/value';
-import { type Difference, differencesIn } from '../../semantic/changes/differences';
+import type { Difference } from '../../semantic/changes/immutable-fields';
 import { earlierResource } from '../../semantic/changes/identity';
-import { wasNeverLive } from '../../semantic/changes/never-live';
+import { FORCE, isForcedBy, knowsForce, refusalsOf, REPLACE } from '../../semantic/changes/refusals';
 import { kindAndName, listed } from '../../semantic/wording';
 import { application, storageClass, versions } from '../examples';
 import { type Fix, set } from '../fix';
 import type { Rule } from '../rule';
 import { syncOptions } from '../support/change-examples';
-
-const FORCE = 'Force=true';
-const REPLACE = 'Replace=true';
 
 const WAYS_OUT: Readonly<Record<Recreation, string>> = {
   harmless: 'Give it a new name, or have it recreated; existing volumes keep their settings either way.',
@@ -73,13 +61,12 @@ It only warns where no Application is known to deploy the file from this branch.
   *checkResource(resource, { base }) {
     const old = earlierResource(resource, base);
     const kind = IMMUTABLE_KINDS[resource.type];
-    if (!old || !kind || resource.unit.tree.model.isFluxOnly || !isUpdatedInPlace(resource, old)) return;
+    if (!old || !kind || resource.unit.tree.model.isFluxOnly) return;
     if (isForcedBy(resource, resource) !== false) return;
     const wasForced = isForcedBy(old, resource) !== false;
     const despite = hasSyncOption(resource, REPLACE) ? `, even with ${REPLACE}` : '';
 
-    for (const field of kind.fields.filter((one) => holdsFor(one, old))) {
-      const differences = differencesIn(field, old.value, resource.value).filter(({ path }) => isSent(resource, path));
+    for (const { field, differences } of refusalsOf(old, resource)) {
       const [first] = differences;
       if (!first) continue;
       const change = `This ${describe(differences)} ${kindAndName(resource)}`;
@@ -98,52 +85,6 @@ It only warns where no Application is known to deploy the file from this branch.
     }
   },
 };
-
-/** Whether the old object is still there when the new manifest is applied. */
-function isUpdatedInPlace(resource: Resource, old: Resource): boolean {
-  const mayBeGone = !isAbsent(old.value, 'spec', 'ttlSecondsAfterFinished');
-  // A Job that has never started takes some changes.
-  const mayBeUnstarted = flagAt(old.value, 'spec', 'suspend') !== false;
-  return !wasNeverLive(old) && !mayBeGone && !mayBeUnstarted && outlivesSync(resource) && outlivesSync(old);
-}
-
-/** A hook is deleted before or after it runs, unless its only policy is to go when it fails. */
-function outlivesSync(resource: Resource): boolean {
-  const timing = timingOf(resource);
-  if (!timing?.hook) return timing !== undefined;
-  const policies = [HOOK_DELETE_POLICY, HELM_HOOK_DELETE_POLICY].flatMap((key) => annotationItems(resource, key) ?? '');
-  const isSynced = timing.phases.some((phase) => SYNC_PHASES.includes(phase));
-  return isSynced && policies.length > 0 && policies.every((policy) => /^(?:HookFailed|hook-failed)$/.test(policy));
-}
-
-/** Whether an annotation has Argo CD recreate the object. Server-side apply cannot be forced. */
-function isForcedBy(annotated: Resource, resource: Resource): Truth {
-  const isReplaced = hasAnnotationItem(annotated, SYNC_OPTIONS, REPLACE) === true;
-  return allOf([
-    hasAnnotationItem(annotated, SYNC_OPTIONS, FORCE),
-    isReplaced || isAppliedServerSide(resource) !== true,
-    knowsForce(resource),
-  ]);
-}
-
-function knowsForce({ unit }: Resource): boolean {
-  return unit.versions.isWithin('argocd', { since: '2.12' }) !== false;
-}
-
-function holdsFor({ when = {}, unless = {} }: ImmutableField, { value }: Resource): boolean {
-  const has = ([path, wanted]: [string, string]): Truth => {
-    const found = at(value, ...path.split('.'));
-    return found?.kind === 'unknown' ? undefined : spellingAt(found) === wanted;
-  };
-  return Object.entries(when).every(has) && Object.entries(unless).every((condition) => has(condition) === false);
-}
-
-/** With RespectIgnoreDifferences, Argo CD sends the live value of an ignored field. */
-function isSent(resource: Resource, path: Path): boolean {
-  const { owner } = resource;
-  if (!owner || hasAppOption(owner, RESPECT_IGNORED) === false) return true;
-  return isIgnored(owner, resource, path) === false;
-}
 
 function isDeployedFromHere({ owner }: Resource): boolean {
   return !!owner && !owner.sources.some(readsStandIn);

@@ -21,8 +21,3 @@ export function deletePoliciesOf(resource: Resource): DeletePolicy[] | undefined
   return named.length > 0 ? named.map(([policy]) => policy) : ['BeforeHookCreation'];
 }
 
-/** Spares looking up every resource on every keystroke. */
-export const namesOfHooks = memoize(
-  ({ units }: RepositoryModel) =>
-    new Set(units.flatMap(({ resources }) => resources.filter((one) => timingOf(one)?.hook).map(({ name }) => name))),
-);

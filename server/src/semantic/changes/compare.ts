@@ -7,10 +7,15 @@ import {
   type Subject,
   type RenderUnit,
 } from '../../deployment/model';
-import { addressOf, counterpartsOf, sourcesOf } from './counterparts';
+import { at, textAt } from '../../document/access';
+import { setIn } from '../../document/update';
+import { type Mapping, scalar } from '../../document/value';
+import { memoize } from '../../util/memoize';
+import { withoutRoot } from '../../workspace/paths';
+import { addressOf, counterpartsOf, earlierUnit, sourcesOf } from './counterparts';
 import { type FieldChange, fieldChanges } from './fields';
 
-/** The same thing at two moments. One side is missing if it was added or removed. */
+/** The same thing in two revisions. One side is missing if it was added or removed. */
 export interface Pair<T> {
   readonly before: T | undefined;
   readonly after: T | undefined;
@@ -31,12 +36,61 @@ export interface UnitChange extends Pair<RenderUnit> {
 /** Every app and other unit of two rendered repositories, with the resources and fields in which it differs. */
 export function compareRepositories(before: RepositoryModel, after: RepositoryModel): UnitChange[] {
   const { earlier } = counterpartsOf(before, after);
-  const units = paired(before.units, after.units, [(unit) => earlier.get(unit) ?? unit, addressOf, sourcesKeyOf]);
-  return units.map((pair) => ({
+  const keys = [(unit: RenderUnit): unknown => earlier.get(unit) ?? unit, addressOf, sourcesKeyOf, nameKeyOf];
+  return paired(before.units, after.units, keys).map((pair) =>
+    pair.before && pair.after ? comparisons(pair.before)(pair.after) : compareUnits(pair),
+  );
+}
+
+/** How one unit differs from the base revision, if it is certain which unit it continues. */
+export function changeOf(unit: RenderUnit, base: RepositoryModel | undefined): UnitChange | undefined {
+  const before = earlierUnit(unit, base);
+  return before && comparisons(before)(unit);
+}
+
+const comparisons = memoize((before: RenderUnit) => memoize((after: RenderUnit) => compareUnits({ before, after })));
+
+export function compareUnits(pair: Pair<RenderUnit>): UnitChange {
+  const unrendered = ({ charts }: RenderUnit): ChartUse[] => charts.filter(({ rendered }) => !rendered);
+  return {
     ...pair,
-    resources: changesAmong(pair, resourcesOf, [identityOf, ({ file, template }) => template ?? file]),
-    charts: changesAmong(pair, ({ charts }) => charts.filter(({ rendered }) => !rendered), [({ name }) => name]),
-  }));
+    resources: changesAmong(pair, resourcesOf, RESOURCE_KEYS, resourceFields),
+    charts: changesAmong(pair, unrendered, [({ name }) => name], (a, b) => fieldChanges(a.value, b.value)),
+  };
+}
+
+export const typeAndFileOf = ({ type, file }: Resource): string => `${type} ${withoutRoot(file)}`;
+
+/** After the same object come those that only took its place, under another name or kind. */
+const RESOURCE_KEYS: readonly ((resource: Resource) => string)[] = [
+  (resource) => `${identityOf(resource)} ${withoutRoot(resource.file)}`,
+  identityOf,
+  typeAndFileOf,
+  ({ file, template }) => template ?? file,
+];
+
+/** A large CRD's schemas are parsed only if their file has changed. */
+export function comparedValues(before: Resource, after: Resource): [Mapping, Mapping] {
+  if (!before.inFull && !after.inFull) return [before.value, after.value];
+  const [old, now] = [before, after].map(({ unit, file }) => unit.tree.model.snapshot.text(file));
+  const isSame = old !== undefined && old === now && before.inFull && after.inFull;
+  return isSame ? [before.value, after.value] : [fullValueOf(before), fullValueOf(after)];
+}
+
+export const fullValueOf = memoize(({ value, inFull }: Resource): Mapping =>
+  inFull ? setIn(value, ['spec', 'versions'], at(inFull(), 'spec', 'versions')) : value,
+);
+
+const NAMESPACE = ['metadata', 'namespace'];
+
+export function resourceFields(before: Resource, after: Resource): FieldChange[] {
+  const [old, now] = comparedValues(before, after);
+  const isMoved = !!before.namespace && !!after.namespace && before.namespace !== after.namespace;
+  if (!isMoved) return fieldChanges(old, now);
+  // A new destination moves an object whose manifest is as it was.
+  const placed = (value: Mapping, { namespace = '' }: Resource): Mapping =>
+    textAt(value, ...NAMESPACE) ? value : setIn(value, NAMESPACE, scalar(namespace));
+  return fieldChanges(placed(old, before), placed(now, after));
 }
 
 /** What makes two manifests the same object in one cluster. */
@@ -49,7 +103,14 @@ function sourcesKeyOf(unit: RenderUnit): unknown {
   return isApp(unit) ? `${unit.resource.file} ${unit.tree.profile} ${sourcesOf(unit).join()}` : unit;
 }
 
-function resourcesOf({ resources }: RenderUnit): Resource[] {
+/** For an app whose Application and files both moved. */
+function nameKeyOf(unit: RenderUnit): unknown {
+  return isApp(unit) && unit.name !== undefined && !unit.isPartial
+    ? `${unit.name} ${unit.cluster} ${unit.tree.profile}`
+    : unit;
+}
+
+export function resourcesOf({ resources }: RenderUnit): Resource[] {
   return resources.flatMap((resource) => [resource, ...resource.generated]);
 }
 
@@ -57,17 +118,20 @@ function changesAmong<T extends Subject>(
   units: Pair<RenderUnit>,
   membersOf: (unit: RenderUnit) => readonly T[],
   keys: readonly ((member: T) => unknown)[],
+  fieldsOf: (before: T, after: T) => FieldChange[],
 ): SubjectChange<T>[] {
   const [olds = [], news = []] = [units.before, units.after].map((unit) => unit && membersOf(unit));
-  if (olds.length === news.length && olds.every(({ value }, index) => value === news[index]?.value)) return [];
+  const isAsItWas = (old: T, now: T | undefined): boolean =>
+    old.value === now?.value && fieldsOf(old, now).length === 0;
+  if (olds.length === news.length && olds.every((old, index) => isAsItWas(old, news[index]))) return [];
   return paired(olds, news, keys).flatMap(({ before, after }) => {
-    const fields = before && after ? fieldChanges(before.value, after.value) : [];
+    const fields = before && after ? fieldsOf(before, after) : [];
     return before && after && fields.length === 0 ? [] : { before, after, fields };
   });
 }
 
 /** Pairs by each key in turn, in order where both sides have as many with one key. */
-function paired<T>(
+export function paired<T>(
   olds: readonly T[],
   news: readonly T[],
   [keyOf, ...laterKeys]: readonly ((item: T) => unknown)[],

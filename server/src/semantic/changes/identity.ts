@@ -9,7 +9,7 @@ import {
   type RenderUnit,
 } from '../../deployment/model';
 import { onCluster } from '../narrowing';
-import { identityOf } from './compare';
+import { changeOf, identityOf, type Pair, type UnitChange } from './compare';
 import { counterpartsOf } from './counterparts';
 
 export const byIdentity = memoize(({ resources }: RenderUnit | AppTree) => groupBy(resources, identityOf));
@@ -21,22 +21,31 @@ export function speaksForItself(resource: Resource): boolean {
   return isApp(resource.unit) || membersOf(resource.unit.tree).has(resource);
 }
 
-/** The manifest that this object had at the base revision, if that is certain. */
+const byResult = memoize(({ resources }: UnitChange) => new Map(resources.map((pair) => [pair.after, pair])));
+
+/** The manifest that this object had at the base revision, if that is certain and differs or stood in another app. */
 export function earlierResource(resource: Resource, base: RepositoryModel | undefined): Resource | undefined {
-  if (!base || resource.maybe || resource.name === undefined || !speaksForItself(resource)) return undefined;
-  const { unit } = resource;
-  const oldUnit = counterpartsOf(base, unit.tree.model).earlier.get(unit);
+  if (!base || resource.maybe || resource.name === undefined) return undefined;
+  const change = changeOf(resource.unit, base);
+  const pair = change && byResult(change).get(resource);
+  if ((change && !pair) || !speaksForItself(resource)) return undefined;
   // Loose files in one folder may be alternatives, each for a cluster of its own.
   const isRival = (other: Resource): boolean => resource.tool !== undefined || other.file === resource.file;
-  const manifestsIn = (holder: RenderUnit): Resource[] =>
-    byIdentity(holder).get(identityOf(resource))?.filter(isRival) ?? [];
-  const inSameUnit = oldUnit ? manifestsIn(oldUnit) : [];
-  const [old, other] = inSameUnit.length > 0 ? inSameUnit : leftBehindBy(resource, base);
-  return old && !other && !old.maybe && manifestsIn(unit).length === 1 ? old : undefined;
+  const isOnly = (one: Resource): boolean => byIdentity(one.unit).get(identityOf(one))?.filter(isRival).length === 1;
+  const before =
+    pair?.before && identityOf(pair.before) === identityOf(resource) && isRival(pair.before) ? pair.before : undefined;
+  const [old, other] = before ? [before] : leftBehindBy(resource, base);
+  return old && !other && !old.maybe && isOnly(resource) && isOnly(old) ? old : undefined;
+}
+
+/** False if one side is missing, or only took the other's place. A namespace that is not known may be any. */
+export function isSameObject({ before, after }: Pair<Resource>): boolean {
+  if (!before || !after || before.type !== after.type || before.name !== after.name) return false;
+  return before.namespace === after.namespace || before.namespace === undefined || after.namespace === undefined;
 }
 
 /** The same object in apps of the same tree and cluster that no longer deploy it. */
-function leftBehindBy(resource: Resource, base: RepositoryModel): Resource[] {
+export function leftBehindBy(resource: Resource, base: RepositoryModel): Resource[] {
   const { owner, unit, namespace } = resource;
   const { earlier, later } = counterpartsOf(base, unit.tree.model);
   const [relative] = lineageOf(unit).flatMap((one) => earlier.get(one) ?? []);

@@ -1,5 +1,4 @@
 import { messagesOf } from '../../deployment/gaps';
-import { APPLICATION } from '../../deployment/kinds';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { type App, type RepositoryModel, isApp, type Resource, type RenderUnit } from '../../deployment/model';
@@ -8,13 +7,12 @@ import { isCompared } from '../../deployment/sync/order';
 import { allOf, flagAt, textOr } from '../../document/access';
 import { fileStart, type Location } from '../../document/origin';
 import { sameValue, type Truth } from '../../document/value';
-import { withoutRoot } from '../../workspace/paths';
 import { nameOrigin } from '../argocd/identities';
 import { inNamespace, onCluster, withName, withType } from '../narrowing';
 import { counterpartsOf } from './counterparts';
 import { isKept } from './deletion';
-import { identityOf } from './compare';
-import { byIdentity, speaksForItself } from './identity';
+import { changeOf, identityOf, typeAndFileOf, type UnitChange } from './compare';
+import { byIdentity, isSameObject, speaksForItself } from './identity';
 
 /** An object of the base revision that a unit no longer deploys, and that nothing protects from pruning. */
 export interface Removal {
@@ -30,15 +28,18 @@ export interface Removal {
 }
 
 export function removalsFrom(unit: RenderUnit, base: RepositoryModel | undefined, types: readonly string[]): Removal[] {
-  const oldUnit = base && counterpartsOf(base, unit.tree.model).earlier.get(unit);
-  if (!base || !oldUnit) return [];
-  const gone = oldUnit.resources.filter(
-    (old) => types.includes(old.type) && isGoneFrom(unit, old) && speaksForItself(old) && !isKept(old, 'Prune', unit),
-  );
-  const pruned = gone.length > 0 && isFullyCompared(unit, oldUnit) ? gone : [];
-  const ungenerated = types.includes(APPLICATION) ? noLongerGenerated(unit, oldUnit) : [];
-  return [...pruned, ...ungenerated].map((old) => {
-    const renamedTo = successorOf(old, unit, base);
+  const change = changeOf(unit, base);
+  const oldUnit = change?.before;
+  if (!base || !change || !oldUnit) return [];
+  const isPruned = (old: Resource): boolean =>
+    isGoneFrom(unit, old) && speaksForItself(old) && !isKept(old, 'Prune', unit) && isFullyCompared(unit, oldUnit);
+  return change.resources.flatMap((pair) => {
+    const { before: old } = pair;
+    if (!old || isSameObject(pair) || !types.includes(old.type)) return [];
+    if (!(old.generatedBy ? isNoLongerGenerated(old, old.generatedBy, unit) : isPruned(old))) return [];
+    const renamedTo = old.app
+      ? counterpartsOf(base, unit.tree.model).renamedTo.get(old.app)?.resource
+      : successorIn(change, old);
     return {
       old,
       isAutomatic: old.generatedBy ? true : isApp(unit) ? prunesByItself(unit) : undefined,
@@ -65,7 +66,7 @@ function mayBeAlso({ name, namespace }: Resource, ofItsType: readonly Resource[]
 }
 
 /** What cannot be rendered might now make the object, unless that part is as it was. */
-function isFullyCompared(unit: RenderUnit, old: RenderUnit): boolean {
+export function isFullyCompared(unit: RenderUnit, old: RenderUnit): boolean {
   if (unit.problems.length > 0 || unit.missing.length > 0) return false;
   const remoteValues = ({ charts }: RenderUnit): RenderUnit['charts'] => charts.filter(({ rendered }) => !rendered);
   const before = remoteValues(old);
@@ -76,40 +77,44 @@ function isFullyCompared(unit: RenderUnit, old: RenderUnit): boolean {
   );
 }
 
-function prunesByItself(app: App): Truth {
+export function prunesByItself(app: App): Truth {
   const isEmpty = app.resources.length === 0 && app.incomplete.length === 0;
   const allowsEmpty = flagAt(app.resource.value, 'spec', 'syncPolicy', 'automated', 'allowEmpty');
   return allOf([isAutomated(app, 'prune'), !isEmpty || allowsEmpty]);
 }
 
 /** The ApplicationSet controller deletes an Application as soon as its generators stop yielding it. */
-function noLongerGenerated(unit: RenderUnit, oldUnit: RenderUnit): Resource[] {
-  return oldUnit.resources.flatMap((oldSet) => {
-    if (oldSet.generated.length === 0 || !speaksForItself(oldSet)) return [];
-    const [set, other] = byIdentity(unit).get(identityOf(oldSet)) ?? [];
-    if (!set || other || set.maybe || set.generatedIncomplete.length > 0) return [];
-    const policy = textOr('sync', set.value, 'spec', 'syncPolicy', 'applicationsSync');
-    const names = new Set(set.generated.map(({ name }) => name));
-    if ((policy !== 'sync' && policy !== 'create-delete') || names.has(undefined)) return [];
-    return oldSet.generated.filter(({ name, maybe }) => !maybe && name !== undefined && !names.has(name));
-  });
+function isNoLongerGenerated(old: Resource, oldSet: Resource, unit: RenderUnit): boolean {
+  const [set, other] = byIdentity(unit).get(identityOf(oldSet)) ?? [];
+  if (!set || other || set.maybe || set.generatedIncomplete.length > 0 || !speaksForItself(oldSet)) return false;
+  const names = generatedNames(set);
+  return (
+    setMay('delete', set) === true &&
+    !old.maybe &&
+    ![old.name, undefined].some((name) => names.has(name)) &&
+    old.name !== undefined
+  );
 }
 
-const onlyIn = memoize((holder: RenderUnit) =>
-  memoize((other: RenderUnit) =>
-    groupBy(
-      holder.resources.filter((one) => !byIdentity(other).has(identityOf(one))),
-      typeAndFileOf,
-    ),
+const generatedNames = memoize(({ generated }: Resource) => new Set(generated.map(({ name }) => name)));
+
+/** Whether an ApplicationSet's policy lets the controller do this to its Applications. */
+export function setMay(verb: 'update' | 'delete', { value }: Resource): Truth {
+  const policy = textOr('sync', value, 'spec', 'syncPolicy', 'applicationsSync');
+  return policy === undefined ? undefined : policy === 'sync' || policy === `create-${verb}`;
+}
+
+const replacedIn = memoize(({ resources }: UnitChange) =>
+  groupBy(
+    resources.filter((pair) => !isSameObject(pair)),
+    ({ before, after }) => typeAndFileOf((before ?? after) as Resource),
   ),
 );
 
-const typeAndFileOf = ({ type, file }: Resource): string => `${type} ${withoutRoot(file)}`;
-
-function successorOf(old: Resource, unit: RenderUnit, base: RepositoryModel): Resource | undefined {
-  if (old.app) return counterpartsOf(base, unit.tree.model).renamedTo.get(old.app)?.resource;
-  const [added, dropped] = [onlyIn(unit)(old.unit), onlyIn(old.unit)(unit)].map((only) => only.get(typeAndFileOf(old)));
-  return added?.length === 1 && dropped?.length === 1 ? added[0] : undefined;
+/** The only new object of its type in the file of the only one that is gone. */
+function successorIn(change: UnitChange, old: Resource): Resource | undefined {
+  const [pair, other] = replacedIn(change).get(typeAndFileOf(old)) ?? [];
+  return !other && pair?.after?.type === old.type ? pair.after : undefined;
 }
 
 const namesKnownTo = memoize(
@@ -118,7 +123,7 @@ const namesKnownTo = memoize(
 );
 
 /** A namesake that other environments had all along is no move. */
-function adopterOf(old: Resource, unit: RenderUnit, base: RepositoryModel): Resource | undefined {
+export function adopterOf(old: Resource, unit: RenderUnit, base: RepositoryModel): Resource | undefined {
   const { model } = unit.tree;
   const { earlier } = counterpartsOf(base, model);
   const isAdopter = (one: Resource): boolean => {

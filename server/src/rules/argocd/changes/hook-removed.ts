@@ -8,7 +8,6 @@ import {
 } from '../../../deployment/sync/options';
 import { isCompared, SYNC_PHASES, timingOf } from '../../../deployment/sync/order';
 import { keyOriginAt } from '../../../document/access';
-import { namesOfHooks } from '../../../semantic/argocd/hooks';
 import { earlierResource } from '../../../semantic/changes/identity';
 import { kindAndName } from '../../../semantic/wording';
 import { application, externalSecret } from '../../examples';
@@ -33,7 +32,7 @@ and nothing is self-healed. One sync by hand ends that. The note goes away once 
   },
 
   *checkResource(resource, { base }) {
-    const old = base && namesOfHooks(base).has(resource.name) ? earlierResource(resource, base) : undefined;
+    const old = earlierResource(resource, base);
     const timing = old && timingOf(old);
     if (!old || !timing?.hook || !isCompared(resource) || resource.unit.tree.model.isFluxOnly) return;
     const wasApplied = timing.phases.some((phase) => SYNC_PHASES.includes(phase));

@@ -1,6 +1,4 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { APPLICATION } from '../../../deployment/kinds';
-import type { Resource } from '../../../deployment/model';
 import {
   annotationPath,
   hasAnnotationItem,
@@ -10,27 +8,13 @@ import {
 } from '../../../deployment/sync/options';
 import { isCompared } from '../../../deployment/sync/order';
 import { at, textAt } from '../../../document/access';
-import { cascades } from '../../../semantic/changes/deletion';
+import { LOSSES } from '../../../semantic/changes/deletion';
 import { splitItems } from '../../../util/split-items';
 import { claim } from '../../examples';
 import { remove, set, unsafeFix } from '../../fix';
 import type { Rule } from '../../rule';
 import { webApp } from '../support/examples/apps';
 import { annotations } from '../support/examples/resources';
-
-/** What goes with an object when it is deleted, if anything does. */
-const LOSSES = new Map<string, (resource: Resource) => string | false>([
-  ['PersistentVolumeClaim', ({ value }) => !at(value, 'spec', 'volumeName') && 'its volume'],
-  ['longhorn.io/Volume', () => 'its data'],
-  ['postgresql.cnpg.io/Cluster', () => 'its database'],
-  ['objectbucket.io/ObjectBucketClaim', () => 'its bucket'],
-  [
-    'apps/StatefulSet',
-    ({ value }) =>
-      textAt(value, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted') === 'Delete' && 'its claims',
-  ],
-  [APPLICATION, (application) => cascades(application) && 'everything that it deploys'],
-]);
 
 export const recreatedData: Rule = {
   id: 'argocd/recreated-data',

@@ -1,8 +1,6 @@
-import { isApp, type Resource } from '../../../deployment/model';
-import { textAt } from '../../../document/access';
-import { DATA_TYPES } from '../../../semantic/changes/deletion';
+import { isApp } from '../../../deployment/model';
+import { DATA_TYPES, dataIn, isRetained } from '../../../semantic/changes/deletion';
 import { type Removal, removalsFrom } from '../../../semantic/changes/removals';
-import { inNamespace, onCluster, withName } from '../../../semantic/narrowing';
 import { kindAndName, listed, theApp } from '../../../semantic/wording';
 import { claim } from '../../examples';
 import type { Rule } from '../../rule';
@@ -57,25 +55,4 @@ function whatHappens({ old, renamedTo, movedTo }: Removal): string {
   return renamedTo.name === old.name
     ? `moves to the namespace ${renamedTo.namespace}`
     : `is renamed to ${renamedTo.name}`;
-}
-
-function onSameCluster({ unit, owner }: Resource, type: string): readonly Resource[] {
-  return onCluster(unit.tree.ofType(type), owner?.cluster);
-}
-
-function dataIn(namespace: Resource): Resource[] {
-  return DATA_TYPES.flatMap((type) => inNamespace(onSameCluster(namespace, type), namespace.name)).filter(
-    ({ maybe }) => !maybe,
-  );
-}
-
-function isRetained(resource: Resource): boolean {
-  const named = (type: string, field: string): Resource | undefined => {
-    const name = textAt(resource.value, 'spec', field);
-    return name ? withName(onSameCluster(resource, type), name).find(({ maybe }) => !maybe) : undefined;
-  };
-  const volume = named('PersistentVolume', 'volumeName');
-  // A volume that is made by hand is retained by default.
-  if (volume) return textAt(volume.value, 'spec', 'persistentVolumeReclaimPolicy') !== 'Delete';
-  return textAt(named('storage.k8s.io/StorageClass', 'storageClassName')?.value, 'reclaimPolicy') === 'Retain';
 }

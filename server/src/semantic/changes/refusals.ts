@@ -1,0 +1,86 @@
+import { IMMUTABLE_KINDS, type ImmutableField } from '../../catalog/immutable-fields';
+import type { Resource } from '../../deployment/model';
+import { isIgnored } from '../../deployment/sync/ignore-rules';
+import {
+  annotationItems,
+  hasAnnotationItem,
+  hasAppOption,
+  HELM_HOOK_DELETE_POLICY,
+  HOOK_DELETE_POLICY,
+  isAppliedServerSide,
+  RESPECT_IGNORED,
+  SYNC_OPTIONS,
+} from '../../deployment/sync/options';
+import { SYNC_PHASES, timingOf } from '../../deployment/sync/order';
+import { allOf, at, flagAt, isAbsent, spellingAt } from '../../document/access';
+import type { Path, Truth } from '../../document/value';
+import { type Difference, differencesIn } from './immutable-fields';
+import { wasNeverLive } from './never-live';
+
+export const FORCE = 'Force=true';
+export const REPLACE = 'Replace=true';
+
+export interface Refusal {
+  readonly field: ImmutableField;
+  readonly differences: readonly Difference[];
+}
+
+/** The immutable fields that an update of the live object would change, unless Argo CD is made to recreate it. */
+export function refusalsOf(old: Resource, resource: Resource): Refusal[] {
+  const fields = IMMUTABLE_KINDS[resource.type]?.fields;
+  if (!fields || !isUpdatedInPlace(resource, old)) return [];
+  return fields
+    .filter((field) => holdsFor(field, old))
+    .map((field) => ({
+      field,
+      differences: differencesIn(field, old.value, resource.value).filter(({ path }) => isSent(resource, path)),
+    }))
+    .filter(({ differences }) => differences.length > 0);
+}
+
+/** Whether the old object is still there when the new manifest is applied. */
+function isUpdatedInPlace(resource: Resource, old: Resource): boolean {
+  const mayBeGone = !isAbsent(old.value, 'spec', 'ttlSecondsAfterFinished');
+  // A Job that has never started takes some changes.
+  const mayBeUnstarted = flagAt(old.value, 'spec', 'suspend') !== false;
+  return !wasNeverLive(old) && !mayBeGone && !mayBeUnstarted && outlivesSync(resource) && outlivesSync(old);
+}
+
+/** A hook is deleted before or after it runs, unless its only policy is to go when it fails. */
+export function outlivesSync(resource: Resource): boolean {
+  const timing = timingOf(resource);
+  if (!timing?.hook) return timing !== undefined;
+  const policies = [HOOK_DELETE_POLICY, HELM_HOOK_DELETE_POLICY].flatMap((key) => annotationItems(resource, key) ?? '');
+  const isSynced = timing.phases.some((phase) => SYNC_PHASES.includes(phase));
+  return isSynced && policies.length > 0 && policies.every((policy) => /^(?:HookFailed|hook-failed)$/.test(policy));
+}
+
+/** Whether an annotation has Argo CD recreate the object. Server-side apply cannot be forced. */
+export function isForcedBy(annotated: Resource, resource: Resource): Truth {
+  const isReplaced = hasAnnotationItem(annotated, SYNC_OPTIONS, REPLACE) === true;
+  return allOf([
+    hasAnnotationItem(annotated, SYNC_OPTIONS, FORCE),
+    isReplaced || isAppliedServerSide(resource) !== true,
+    knowsForce(resource),
+  ]);
+}
+
+export function knowsForce({ unit }: Resource): boolean {
+  return unit.versions.isWithin('argocd', { since: '2.12' }) !== false;
+}
+
+function holdsFor({ when = {}, unless = {} }: ImmutableField, { value }: Resource): boolean {
+  const has = ([path, wanted]: [string, string]): Truth => {
+    const found = at(value, ...path.split('.'));
+    return found?.kind === 'unknown' ? undefined : spellingAt(found) === wanted;
+  };
+  return Object.entries(when).every(has) && Object.entries(unless).every((condition) => has(condition) === false);
+}
+
+/** With RespectIgnoreDifferences, Argo CD sends the live value of an ignored field. */
+function isSent(resource: Resource, path: Path): boolean {
+  const { owner } = resource;
+  if (!owner || hasAppOption(owner, RESPECT_IGNORED) === false) return true;
+  return isIgnored(owner, resource, path) === false;
+}
+
