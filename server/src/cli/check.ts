@@ -44,6 +44,7 @@ async function openRuns(paths: readonly string[], flags: CheckFlags): Promise<Ru
       '--fix': fix,
       '--diff': diff,
       '--base': base,
+      '--only-new': flags.onlyNew,
       '--baseline': baseline,
       '--write-baseline': writeBaseline,
     };

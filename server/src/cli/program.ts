@@ -5,6 +5,7 @@ import { DEFAULT_LIMITS } from '../host/fetch/fetcher';
 import { apps } from './apps';
 import { BASELINE_FILE } from '../analysis/baseline/stored';
 import { check, type CheckFlags, FORMATS } from './check';
+import { diff, DIFF_FORMATS, type DiffFlags } from './diff/command';
 import { fetch, type FetchFlags, positiveNumber } from './fetch';
 import { init } from './init';
 import { render } from './render';
@@ -37,6 +38,7 @@ function addCheck(root: Command): void {
     .description('report findings in the paths, analysing the whole repository')
     .argument('[paths...]', 'files or folders (default: .), or - for rendered manifests on standard input')
     .option('--base <revision>', 'also judge what changed since this Git revision')
+    .option('--only-new', 'report only what is new since --base, or else with the version flags')
     .option('--fix', 'apply safe fixes, then report what is left')
     .option('--unsafe-fixes', 'with --fix or --diff, also those that change what is deployed')
     .addOption(new Option('--diff', 'print the fixes as a diff, and write nothing').conflicts('format'))
@@ -55,13 +57,35 @@ function addCheck(root: Command): void {
     .option('--baseline <file>', `accepted findings (default: ${BASELINE_FILE} in the root, if it exists)`)
     .option('--no-baseline', 'report accepted findings too')
     .addOption(
-      new Option('--write-baseline', "accept today's findings").conflicts(['fix', 'diff', 'base', 'format', 'quiet']),
+      new Option('--write-baseline', "accept today's findings").conflicts([
+        'fix',
+        'diff',
+        'base',
+        'onlyNew',
+        'format',
+        'quiet',
+      ]),
     )
     .option('--stdin-filename <name>', 'what to call standard input in the report');
   withRepositoryOptions(command)
     .addHelpText('after', '\nExit codes: 0 passed, 1 findings, 2 could not do its job.')
     .action(async (paths: string[], flags: CheckFlags) => {
       process.exitCode = await check(paths, flags);
+    });
+}
+
+function addDiff(root: Command): void {
+  const command = root
+    .command('diff')
+    .description('say what a change will do, in which apps')
+    .argument('[path]', 'only the apps that read files there')
+    .requiredOption('--base <revision>', 'the Git revision that is live')
+    .option('--app <name>', 'only this app (repeatable)', (name, earlier: readonly string[] = []) => [...earlier, name])
+    .addOption(formatOption(Object.keys(DIFF_FORMATS)));
+  withRepositoryOptions(command)
+    .addHelpText('after', '\nExit codes: 0 no changes, 1 changes, 2 could not do its job.')
+    .action((path: string | undefined, flags: DiffFlags) => {
+      process.exitCode = diff(path, flags);
     });
 }
 
@@ -98,6 +122,7 @@ function program(): Command {
         ),
     });
   addCheck(root);
+  addDiff(root);
   addFetch(root);
   withRepositoryOptions(root.command('apps').addOption(formatOption(['text', 'json'])))
     .description('list the Applications, what they deploy, and the versions found')

@@ -4,11 +4,13 @@ import { type Finding, isAtLeast } from '../analysis/diagnostics/finding';
 import type { ResolvedFix } from '../analysis/fixes/draft';
 import { type AppliedFix, bestDraft, bestFix, fixAll, type Fixed, type FixOptions } from '../analysis/fixes/fix-all';
 import { counted } from '../semantic/wording';
+import type { Snapshot } from '../workspace/snapshot';
 import { readBaseline, writeBaseline } from './baseline-file';
-import { formatDiff } from './diff';
+import { formatDiff } from './fix-diff';
 import { fixFiles } from './fixing';
 import type { Reported } from './formats/report';
 import { gapsIn } from './gaps';
+import { earlierStateOf, newFindings } from './new-findings';
 import { analyseWithProgress } from './progress';
 import type { Session, SessionFlags } from './session';
 import { note } from './terminal';
@@ -20,6 +22,7 @@ export interface RunFlags extends SessionFlags {
   /** False for `--no-baseline`. */
   readonly baseline?: string | false;
   readonly writeBaseline?: boolean;
+  readonly onlyNew?: boolean;
 }
 
 /** What `check` does in one root. */
@@ -27,6 +30,8 @@ export class Run {
   /** It could not do all of its job. */
   hasFailed = false;
   private readonly baseline: Baseline;
+  /** What findings must be new against, if they must. */
+  private readonly earlier: Snapshot | undefined;
   private readonly crashes = new Map<string, unknown>();
 
   constructor(
@@ -35,6 +40,7 @@ export class Run {
   ) {
     const { baseline, writeBaseline = false } = flags;
     this.baseline = baseline === false ? new Baseline() : readBaseline(session, baseline, writeBaseline);
+    this.earlier = flags.onlyNew ? earlierStateOf(session.analysis) : undefined;
   }
 
   reported(): Reported[] {
@@ -83,6 +89,10 @@ export class Run {
   /** Says what was not checked, so that silence is not taken for a clean result. */
   noteGaps(): void {
     for (const [path, why] of gapsIn(this.session)) note(`${this.session.display(path)} was not checked: ${why}`);
+    this.noteCrashes();
+  }
+
+  noteCrashes(): void {
     for (const [rule, error] of this.crashes) note(`the rule ${rule} failed: ${String(error)}`);
     this.hasFailed ||= this.crashes.size > 0;
   }
@@ -99,7 +109,8 @@ export class Run {
 
   private wanted(analysis: Analysis): Finding[] {
     const { fresh } = this.baseline.sift(analysis, this.inScope(analysis));
-    return fresh.filter(({ severity }) => !this.flags.quiet || isAtLeast(severity, 'warning'));
+    const shown = fresh.filter(({ severity }) => !this.flags.quiet || isAtLeast(severity, 'warning'));
+    return this.earlier ? newFindings(analysis, shown, this.earlier) : shown;
   }
 
   /** Advice is on a deployment that works, so it changes that only for a rule that the user has named. */

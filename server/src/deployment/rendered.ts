@@ -197,6 +197,6 @@ function objectsIn(value: Value): Value[] {
 /** SOPS adds a block of its own and encrypts values, which are then unknown. */
 function withoutSops(value: Mapping): Mapping {
   const decrypted = (node: Value): Value =>
-    rawTextAt(node)?.startsWith('ENC[') ? unknown(node.origin) : mapChildren(node, decrypted);
+    rawTextAt(node)?.startsWith('ENC[') ? { ...unknown(node.origin), input: node } : mapChildren(node, decrypted);
   return at(value, 'sops')?.kind === 'map' ? (decrypted(withoutKey(value, 'sops')) as Mapping) : value;
 }

@@ -1,4 +1,4 @@
-import { SEVERITIES } from '../../analysis/diagnostics/finding';
+import { type Finding, SEVERITIES } from '../../analysis/diagnostics/finding';
 import type { ResolvedFix } from '../../analysis/fixes/draft';
 import type { Location } from '../../document/origin';
 import type { Severity } from '../../rules/rule';
@@ -17,10 +17,10 @@ export function formatText(reported: readonly Reported[]): string {
   const fixable = reported.filter(({ finding }) => finding.fixes.length > 0);
   const fixes = new Map(fixable.slice(0, MAX_TRIED_FIXES).map((one) => [one, one.offeredFix()]));
   const ending = summary(reported, [...fixes.values()], fixable.length > fixes.size);
-  return [...reported.map((one) => block(one, fixes.get(one))), `${ending}\n`].join('\n');
+  return [...reported.map((one) => findingBlock(one.session, one.finding, fixes.get(one))), `${ending}\n`].join('\n');
 }
 
-function block({ session, finding }: Reported, fix: ResolvedFix | undefined): string {
+export function findingBlock(session: Session, finding: Finding, fix?: ResolvedFix): string {
   const { rule, severity, message, at, related } = finding;
   const notes = related.slice(0, SHOWN_RELATED).map((one) => `${placeOf(session, one.at)}: ${one.message}`);
   if (related.length > SHOWN_RELATED) notes.push(`and ${counted(related.length - SHOWN_RELATED, 'more place')}`);

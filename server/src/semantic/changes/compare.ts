@@ -105,7 +105,7 @@ function sourcesKeyOf(unit: RenderUnit): unknown {
 
 /** For an app whose Application and files both moved. */
 function nameKeyOf(unit: RenderUnit): unknown {
-  return isApp(unit) && unit.name !== undefined && !unit.isPartial
+  return isApp(unit) && unit.name !== undefined && !unit.isPartial && !unit.tree.isPreview
     ? `${unit.name} ${unit.cluster} ${unit.tree.profile}`
     : unit;
 }

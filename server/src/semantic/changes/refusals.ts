@@ -83,4 +83,3 @@ function isSent(resource: Resource, path: Path): boolean {
   if (!owner || hasAppOption(owner, RESPECT_IGNORED) === false) return true;
   return isIgnored(owner, resource, path) === false;
 }
-

@@ -1,0 +1,109 @@
+import { structuredPatch } from 'diff';
+import { lineageOf, type RenderUnit } from '../../deployment/model';
+import { at } from '../../document/access';
+import { emitYaml } from '../../document/emit';
+import { mapChildren } from '../../document/update';
+import { type Path, sameValue, scalar, UNKNOWN_MARK, type Value } from '../../document/value';
+import { type AlignedChange, nameOfItem } from '../../semantic/changes/aligned';
+import type { Pair } from '../../semantic/changes/compare';
+import { HIDDEN_VALUE, KnownSecrets } from '../../semantic/sensitivity/known-secrets';
+import { memoize } from '../../util/memoize';
+
+const CONTEXT_LINES = 2;
+const MAX_EDITS = 2000;
+
+/** A changed field, fit to print. */
+export interface PrintedField {
+  /** A list's item is called by its name if it has one: `spec.containers[web].image`. */
+  readonly path: string;
+  /** YAML or, for a string of several lines, its text. Absent where the field is. */
+  readonly before: string | undefined;
+  readonly after: string | undefined;
+  /** What changed is hidden. */
+  readonly isSecret: boolean;
+}
+
+/** Those of both revisions, since a value may be a secret in only one. What an app hands to others may become one there. */
+export const secretsOf = memoize(({ before, after }: Pair<RenderUnit>): KnownSecrets => {
+  const units = [before ?? [], after ?? []].flat();
+  const below = units.flatMap((unit) => unit.tree.apps.filter((other) => lineageOf(other).includes(unit)));
+  return new KnownSecrets([...new Set([...units.flatMap(lineageOf), ...below])]);
+});
+
+export function yamlOf(value: Value, sortsKeys = false): string {
+  return emitYaml(value, { sortsKeys })
+    .text.replace(new RegExp(`^( *)${UNKNOWN_MARK}$`, 'gm'), (_, indent: string) =>
+      value.kind === 'unknown' ? '<unknown>' : `${indent}# perhaps more`,
+    )
+    .replaceAll(UNKNOWN_MARK, '<unknown>');
+}
+
+/** A manifest or a chart's values without its secrets, and with the known parts of partly unknown text. */
+export function shownValue(value: Value, secrets: KnownSecrets): Value {
+  const spelt = (one: Value, step?: string | number): Value => {
+    const text = one.kind === 'unknown' ? one.trace?.().text : undefined;
+    if (text !== undefined) return scalar(text.replaceAll(UNKNOWN_MARK, '<unknown>'), one.origin);
+    // A chart's checksum of a Secret would let a weak password be guessed.
+    const isDigest =
+      one.kind === 'scalar' && /checksum|hash/i.test(String(step)) && /^[\da-f]{32,}$/.test(String(one.value));
+    return isDigest ? scalar(HIDDEN_VALUE) : mapChildren(one, spelt);
+  };
+  return secrets.shown(spelt(value));
+}
+
+export function printedFields(
+  old: Value,
+  now: Value,
+  fields: readonly AlignedChange[],
+  secrets: KnownSecrets,
+): PrintedField[] {
+  if (fields.length === 0) return [];
+  const [shownOld, shownNow] = [shownValue(old, secrets), shownValue(now, secrets)];
+  return fields.map((field) => {
+    const [before, after] = [
+      field.before && at(shownOld, ...field.oldPath),
+      field.after && at(shownNow, ...field.path),
+    ];
+    const path = secrets.hide(after ? labelOf(shownNow, field.path) : labelOf(shownOld, field.oldPath));
+    const [from, to] = [before, after].map((value) => value && textOf(value));
+    // What is a secret on one side is one on the other.
+    const isSecret = !!before && !!after && (sameValue(before, after) || [from, to].includes(HIDDEN_VALUE));
+    return isSecret
+      ? { path, before: HIDDEN_VALUE, after: HIDDEN_VALUE, isSecret }
+      : { path, before: from, after: to, isSecret };
+  });
+}
+
+function textOf(value: Value): string {
+  const text = value.kind === 'scalar' && typeof value.value === 'string' ? value.value : undefined;
+  if (text === undefined) return yamlOf(value);
+  // The emitter folds long lines, which would split what belongs together.
+  return text.includes('\n') || text.length > 60 ? text : yamlOf(value);
+}
+
+function labelOf(root: Value, path: Path): string {
+  const steps = path.map((step, index) => {
+    if (typeof step === 'number') return `[${nameOfItem(at(root, ...path.slice(0, index + 1))) ?? step}]`;
+    return index === 0 ? step : `.${step}`;
+  });
+  return steps.join('');
+}
+
+/** The lines of a field's diff, each starting with a space, `-` or `+`. */
+export function linesOf({ path, before, after, isSecret }: PrintedField): string[] {
+  if (isSecret) return [`  ${path}: changed (hidden)`];
+  const signed = (sign: string, text: string | undefined): string[] =>
+    text
+      ?.replace(/\n$/, '')
+      .split('\n')
+      .map((line) => `${sign}   ${line}`) ?? [];
+  const whole = [...signed('-', before), ...signed('+', after)];
+  if (before === undefined || after === undefined || whole.length <= 2) return [`  ${path}:`, ...whole];
+  const options = { context: CONTEXT_LINES, maxEditLength: MAX_EDITS };
+  const hunks = structuredPatch('', '', `${before}\n`, `${after}\n`, undefined, undefined, options)?.hunks;
+  const lines = hunks?.flatMap((hunk, index) => [
+    ...(index > 0 ? ['    …'] : []),
+    ...hunk.lines.map((line) => `${line.charAt(0)}   ${line.slice(1)}`),
+  ]);
+  return [`  ${path}:`, ...(lines ?? whole)];
+}

@@ -1,0 +1,37 @@
+import { Analysis } from '../analysis/analysis';
+import type { Finding } from '../analysis/diagnostics/finding';
+import { IGNORE_COMMENT } from '../analysis/diagnostics/suppressions';
+import { groupBy } from '../util/group-by';
+import type { Snapshot } from '../workspace/snapshot';
+import { fingerprintOf } from '../analysis/baseline/fingerprint';
+import { UsageError } from './usage-error';
+
+/** The base revision or, without one, the repository as it is without the version flags. */
+export function earlierStateOf({ snapshot, options: { base } }: Analysis): Snapshot {
+  const { environment, inputs } = snapshot;
+  if (!base && environment.versions.length === 0)
+    throw new UsageError('--only-new needs --base, or a version flag such as --argocd-version');
+  return base ?? snapshot.over(inputs.reader, { ...environment, versions: [] });
+}
+
+/** Those that the repository did not have in an earlier state, with the same severity. Moving one does not make it new. */
+export function newFindings(analysis: Analysis, findings: readonly Finding[], earlier: Snapshot): Finding[] {
+  if (findings.length === 0) return [];
+  const rules = new Set(findings.map(({ rule }) => rule));
+  // Whether a comment silences something depends on the rule that it names.
+  const needsAll = findings.some(({ at }) => analysis.snapshot.text(at.file)?.includes(IGNORE_COMMENT));
+  const before = new Analysis(earlier, {
+    catalog: analysis.options.catalog,
+    only: needsAll ? analysis.options.only : [...rules],
+  });
+  const keyOf = (snapshot: Snapshot, finding: Finding): string =>
+    `${finding.severity} ${fingerprintOf(snapshot, finding)}`;
+  const olds = groupBy(before.unredactedFindingsOf(before.units()), (finding) => keyOf(earlier, finding));
+  const takesMatch = (finding: Finding, fits: (old: Finding) => boolean): boolean => {
+    const alike = olds.get(keyOf(analysis.snapshot, finding)) ?? [];
+    const index = alike.findIndex(fits);
+    return index >= 0 && alike.splice(index, 1).length > 0;
+  };
+  const kept = new Set(analysis.findings().filter((one) => takesMatch(one, ({ at }) => at.file === one.at.file)));
+  return findings.filter((finding) => !kept.has(finding) && !takesMatch(finding, () => true));
+}

@@ -1,0 +1,229 @@
+import {
+  type App,
+  type ChartUse,
+  isApp,
+  type RenderUnit,
+  type RepositoryModel,
+  type Resource,
+} from '../../deployment/model';
+import { isAutomated } from '../../deployment/sync/options';
+import { SYNC_PHASES, timingOf } from '../../deployment/sync/order';
+import { formatPath } from '../../document/access';
+import { memoize } from '../../util/memoize';
+import { isDeployed } from '../certainty';
+import { kindAndName, listed, theApp } from '../wording';
+import { type AlignedChange, alignedChanges } from './aligned';
+import { comparedValues, type Pair, paired, type SubjectChange, type UnitChange } from './compare';
+import { fateOfApplied, fateOfRemoved, isRecreatedByEverySync, lossOf, restartsPods, type Verdict } from './fate';
+import { isSameObject, leftBehindBy } from './identity';
+import { deployedChanges } from './pairing';
+import { adopterOf, isFullyCompared } from './removals';
+import { failsToRender, mayBeUnseenIn, pinsOf, reasonsNotCompared, touchesUnrendered } from './unrendered';
+
+/** What will happen to one object. A created one has a `before` if it takes the place of another, which is then compared. */
+export interface ResourceChange extends Pair<Resource>, Verdict {
+  readonly resource: Resource;
+  readonly fields: readonly AlignedChange[];
+  readonly restartsPods: boolean;
+  /** What data goes with it. */
+  readonly loss: string | undefined;
+}
+
+/** What a change does to an app, or to files that no Application is known to deploy. */
+export interface AppChange extends Pair<RenderUnit> {
+  readonly unit: RenderUnit;
+  /** `not-compared`: nothing differs in what could be rendered, which is not all. */
+  readonly status: 'added' | 'removed' | 'changed' | 'not-compared' | 'unchanged';
+  readonly resources: readonly ResourceChange[];
+  /** The values of charts that are not rendered. */
+  readonly charts: readonly SubjectChange<ChartUse>[];
+  /** Why `resources` may not be all. */
+  readonly notCompared: readonly string[];
+  /** Something differs in it, or in the input of a part that is not compared. */
+  readonly isTouched: boolean;
+  /** The latter. */
+  readonly touchesGaps: boolean;
+  /** None of it is applied until someone syncs the app. */
+  readonly isManual: boolean;
+  readonly notes: readonly string[];
+}
+
+/** What merging the working tree does to every app, if the base revision is what is live. */
+export const appChangesOf = memoize((base: RepositoryModel) =>
+  memoize((now: RepositoryModel): AppChange[] => new Preview(base, now).apps()),
+);
+
+class Preview {
+  private readonly changes: readonly UnitChange[];
+  private readonly byUnit = new Map<RenderUnit | undefined, UnitChange>();
+
+  constructor(
+    private readonly base: RepositoryModel,
+    now: RepositoryModel,
+  ) {
+    this.changes = deployedChanges(base, now);
+    for (const change of this.changes) this.byUnit.set(change.before, change).set(change.after, change);
+  }
+
+  apps(): AppChange[] {
+    return this.changes.map(this.appChange);
+  }
+
+  private readonly appChange = memoize((change: UnitChange): AppChange => {
+    const { before, after } = change;
+    const unit = (after ?? before) as RenderUnit;
+    const isOrphan = !(before && after) && isApp(unit) && this.isUnseen(unit.resource);
+    const isComparable = !isOrphan && !failsToRender(before) && !failsToRender(after);
+    const unknown: string[] = [];
+    const resources = isComparable
+      ? change.resources.flatMap((pair) => this.resourceChanges(change, pair, unknown))
+      : [];
+    const gaps = isOrphan ? ['its Application is rendered in only one of the revisions'] : reasonsNotCompared(change);
+    const charts = isComparable ? change.charts.filter((one) => one.before && one.after) : [];
+    const isWhole = isApp(unit) && !isOrphan;
+    const isChanged = resources.length > 0;
+    const notCompared = [...gaps, ...unknown];
+    const touchesGaps = unknown.length > 0 || (gaps.length > 0 && touchesUnrendered(change));
+    const isTouched = isChanged || touchesGaps || (isWhole && !(before && after));
+    const inPart = isChanged ? 'changed' : notCompared.length > 0 ? 'not-compared' : 'unchanged';
+    const status = isWhole && !before ? 'added' : isWhole && !after ? 'removed' : inPart;
+    const app = after && isApp(after) && isTouched ? after : undefined;
+    const waitsFor = app && this.parentThatWaits(app);
+    const startsNoSync = isChanged && !touchesGaps && resources.every((one) => one.startsNoSync);
+    const isManual = !!app && (isAutomated(app) === false || startsNoSync || (!before && !!waitsFor));
+    const notes = [
+      ...(isTouched ? notesOn(change) : []),
+      ...(waitsFor ? [`its Application waits for a manual sync of ${theApp(waitsFor)}`] : []),
+      ...(app && before && isChanged ? sideEffectsOf(app, resources) : []),
+    ];
+    return { before, after, unit, status, resources, charts, notCompared, isTouched, touchesGaps, isManual, notes };
+  });
+
+  /** Whether the other revision may have this resource too, in something that could not be rendered. */
+  private isUnseen(resource: Resource): boolean {
+    const { unit } = resource;
+    const { before, after } = this.byUnit.get(unit) ?? {};
+    const other = unit === before ? after : before;
+    if (!other) return isApp(unit) && this.isUnseen(unit.resource);
+    return failsToRender(other) || failsToRender(unit) || mayBeUnseenIn(other, resource);
+  }
+
+  private resourceChanges(change: UnitChange, pair: SubjectChange<Resource>, unknown: string[]): ResourceChange[] {
+    const { before, after } = pair;
+    if (!isSameObject(pair)) {
+      const [gone, come] = [before, after].map((one) => (one && !this.isUnseen(one) ? one : undefined));
+      return [...(come ? [this.created(change, come, gone)] : []), ...(gone ? [this.removed(change, gone)] : [])];
+    }
+    const [old, now] = [before, after] as [Resource, Resource];
+    const { certain, unknown: doubtful } = alignedChanges(...comparedValues(old, now));
+    if (doubtful.length > 0)
+      unknown.push(
+        `${listed(
+          doubtful.map(({ path }) => formatPath(path)),
+          2,
+        )} of ${kindAndName(now)} may differ`,
+      );
+    return certain.length > 0 ? [described(now, old, old, certain, fateOfApplied(old, now, certain))] : [];
+  }
+
+  private created(change: UnitChange, now: Resource, replaced: Resource | undefined): ResourceChange {
+    const [live, other] = now.owner ? leftBehindBy(now, this.base) : [];
+    if (live?.owner && !other && this.byUnit.get(live.unit)?.after) {
+      const { certain } = alignedChanges(...comparedValues(live, now));
+      const verdict = certain.length > 0 ? fateOfApplied(live, now, certain) : ({ fate: 'updated' } as const);
+      const reason = [`it comes from ${theApp(live.owner)}`, verdict.reason ?? []].flat().join(', and ');
+      return described(now, live, live, certain, { ...verdict, reason });
+    }
+    const model = replaced?.type === now.type ? replaced : undefined;
+    const fields = model ? alignedChanges(...comparedValues(model, now)).certain : [];
+    const verdict = fateOfApplied(undefined, now, fields);
+    const isDoubtful = !!change.before && !isFullyCompared(change.before, now.unit) && now.chart?.parent !== undefined;
+    return described(now, undefined, model, fields, { ...verdict, isDoubtful });
+  }
+
+  private removed({ after }: UnitChange, old: Resource): ResourceChange {
+    const { unit } = old;
+    const moved = isApp(unit) && !after && this.changes.some((one) => isSameAppElsewhere(unit, one));
+    const verdict: Verdict = moved
+      ? { fate: 'left-behind', reason: 'its app moves to another cluster' }
+      : fateOfRemoved(old, (one) => this.byUnit.get(one)?.after);
+    const adopter = after && adopterOf(old, after, this.base)?.owner;
+    const isPruned = verdict.fate === 'pruned';
+    const reason = adopter
+      ? `it moves to ${theApp(adopter)}${isPruned ? ', which must sync first to keep it' : ''}`
+      : verdict.reason;
+    const isDoubtful =
+      verdict.isDoubtful === true || (isPruned && !!after && (!!adopter || !isFullyCompared(after, unit)));
+    return described(undefined, old, old, [], { ...verdict, reason, isDoubtful });
+  }
+
+  /** The app that deploys this one's changed Application, if that is synced by hand. */
+  private parentThatWaits({ resource }: App): App | undefined {
+    const change = this.byUnit.get(resource.unit);
+    if (!change || !isApp(resource.unit)) return undefined;
+    const { isManual, resources } = this.appChange(change);
+    return isManual && resources.some(({ after }) => after === (resource.generatedBy ?? resource))
+      ? resource.unit
+      : undefined;
+  }
+}
+
+function described(
+  after: Resource | undefined,
+  live: Resource | undefined,
+  before: Resource | undefined,
+  fields: readonly AlignedChange[],
+  verdict: Verdict,
+): ResourceChange {
+  const resource = (after ?? before) as Resource;
+  return {
+    ...verdict,
+    isDoubtful: verdict.isDoubtful === true || !isDeployed(resource),
+    before,
+    after,
+    resource,
+    fields,
+    restartsPods: !!after && restartsPods(after, verdict, fields),
+    loss: lossOf(live, verdict),
+  };
+}
+
+function isSameAppElsewhere(old: App, { before, after }: UnitChange): boolean {
+  if (before || !after || !isApp(after)) return false;
+  return (
+    after.name === old.name && after.resource.file === old.resource.file && after.tree.profile === old.tree.profile
+  );
+}
+
+function notesOn({ before, after }: UnitChange): string[] {
+  if (!after) return [];
+  const versions = paired(before?.charts ?? [], after.charts, [({ name }) => name]).flatMap(
+    ({ before: old, after: now }) =>
+      old && now && old.version !== now.version
+        ? `the chart ${now.name} goes from ${old.version} to ${now.version}`
+        : [],
+  );
+  const oldName = before && isApp(before) && isApp(after) && before.name !== after.name ? before.name : undefined;
+  return [
+    ...(oldName === undefined ? [] : [`it was named ${oldName}`]),
+    ...new Set(versions),
+    ...pinsOf(after).map((revision) => `it follows ${revision}, and gets this only when that does`),
+    ...(isApp(after) ? after.assumptions.map((why) => `${why}, so it counts as empty`) : []),
+  ];
+}
+
+/** What any sync of the app does, changed or not. */
+function sideEffectsOf({ resources }: App, changes: readonly ResourceChange[]): string[] {
+  const changed = new Set(changes.map(({ after }) => after));
+  const others = resources.filter((one) => !changed.has(one) && !one.maybe);
+  const runs = (one: Resource): boolean =>
+    one.type === 'batch/Job' &&
+    !!timingOf(one)?.hook &&
+    !!timingOf(one)?.phases.some((phase) => SYNC_PHASES.includes(phase));
+  const [hooks, recreated] = [runs, isRecreatedByEverySync].map((test) =>
+    listed(others.filter(test).map(kindAndName), 3),
+  );
+  return [hooks && `the sync also runs ${hooks}`, recreated && `the sync also recreates ${recreated}`].flatMap(
+    (note) => note || [],
+  );
+}

@@ -1,0 +1,136 @@
+import { COMPONENTS } from '../../catalog/version';
+import { CRD } from '../../deployment/kinds';
+import { isApp, type RenderUnit, type Resource } from '../../deployment/model';
+import { isIgnored } from '../../deployment/sync/ignore-rules';
+import { hasAppOption, hasSyncOption, RESPECT_IGNORED } from '../../deployment/sync/options';
+import { SYNC_PHASES, timingOf } from '../../deployment/sync/order';
+import { allOf, flagAt, formatPath, numberAt, textAt } from '../../document/access';
+import type { Truth } from '../../document/value';
+import { kindAndName, listed } from '../wording';
+import type { AlignedChange } from './aligned';
+import { cascades, dataIn, deletedWith, isKept, isRetained, LOSSES } from './deletion';
+import { byIdentity } from './identity';
+import { identityOf } from './compare';
+import { isForcedBy, outlivesSync, refusalsOf, REPLACE } from './refusals';
+import { prunesByItself, setMay } from './removals';
+import { memoize } from '../../util/memoize';
+
+/**
+ * What becomes of an object. `deleted`: along with its Application, or by the ApplicationSet controller.
+ * `removed`: from files that no Application is known to deploy. `not-applied`: Argo CD passes over the change.
+ */
+export type Fate =
+  'created' | 'updated' | 'recreated' | 'refused' | 'not-applied' | 'pruned' | 'deleted' | 'removed' | 'left-behind';
+
+export interface Verdict {
+  readonly fate: Fate;
+  /** A clause that says why. */
+  readonly reason?: string;
+  /** It rests on a value or a version that is not known. */
+  readonly isDoubtful?: boolean;
+  /** The change leaves the app Synced, so it starts no automatic sync. */
+  readonly startsNoSync?: boolean;
+}
+
+const GOES: readonly Fate[] = ['pruned', 'deleted', 'removed'];
+const ROLLING = ['apps/Deployment', 'apps/StatefulSet', 'apps/DaemonSet', 'argoproj.io/Rollout'];
+
+/** Of an object that the new revision has. `old` is its live manifest, if it has one. */
+export function fateOfApplied(old: Resource | undefined, now: Resource, fields: readonly AlignedChange[]): Verdict {
+  const { owner, generatedBy } = now;
+  const timing = owner && timingOf(now);
+  if (timing?.hook && !timing.phases.some((phase) => SYNC_PHASES.includes(phase))) {
+    const reason = timing.phases.length > 0 ? `it is a ${timing.phases.join(' and ')} hook` : 'Argo CD skips this hook';
+    return { fate: 'not-applied', reason, startsNoSync: true };
+  }
+  if (timing?.hook && !(old && outlivesSync(now)))
+    return { fate: old ? 'recreated' : 'created', reason: `it is a ${timing.phases[0]} hook`, startsNoSync: true };
+  if (!old) return { fate: 'created' };
+  if (generatedBy && setMay('update', generatedBy) === false)
+    return { fate: 'not-applied', reason: "its set's applicationsSync policy allows no update" };
+
+  const isForced = isForcedBy(now, now);
+  if (isRecreatedByEverySync(now)) return { fate: 'recreated', reason: 'it has Replace=true and Force=true' };
+  const refusals = refusalsOf(old, now).flatMap(({ field, differences }) => {
+    const holds = allOf(
+      COMPONENTS.map((one) => !field.inVersions?.[one] || now.unit.versions.isWithin(one, field.inVersions[one])),
+    );
+    return holds === false ? [] : differences.map(({ path, verb }) => ({ path: formatPath(path), verb, holds }));
+  });
+  if (refusals.length > 0) {
+    const cannot = refusals.every(({ verb }) => verb === 'shrinks') ? 'cannot shrink' : 'cannot be updated';
+    const reason = `${listed(
+      refusals.map(({ path }) => path),
+      3,
+    )} ${cannot}`;
+    // From 3.3 the live object's annotation forces one last sync.
+    const wasForced = allOf([isForcedBy(old, now), now.unit.versions.isWithin('argocd', { since: '3.3' })]);
+    if (isForced || wasForced) return { fate: 'recreated', reason: `${reason}, and it has Force=true` };
+    const isDoubtful = isForced !== false || wasForced !== false || !refusals.some(({ holds }) => holds);
+    return { fate: 'refused', reason, isDoubtful };
+  }
+  if (owner && fields.every(({ path }) => isIgnored(owner, now, path))) {
+    const fate = hasAppOption(owner, RESPECT_IGNORED) ? 'not-applied' : 'updated';
+    return { fate, reason: 'Argo CD ignores differences in these fields', startsNoSync: true };
+  }
+  // Argo CD takes from the live object whether something is a hook.
+  return { fate: 'updated', startsNoSync: !!owner && timingOf(old)?.hook !== undefined };
+}
+
+export function isRecreatedByEverySync(resource: Resource): boolean {
+  const isSpared = resource.type === CRD || resource.type === 'Namespace';
+  return (
+    !isSpared && !!resource.owner && allOf([hasSyncOption(resource, REPLACE), isForcedBy(resource, resource)]) === true
+  );
+}
+
+const goesWith = memoize((application: Resource) => new Set(deletedWith(application)));
+
+/** Of an object that only the base revision has. `later` gives what a unit of that revision has become. */
+export function fateOfRemoved(old: Resource, later: (unit: RenderUnit) => RenderUnit | undefined): Verdict {
+  const { unit, generatedBy: oldSet } = old;
+  const now = later(unit);
+  const stays = (reason: string): Verdict => ({ fate: 'left-behind', reason });
+  const along = (deployer: Resource): Verdict => {
+    const { fate, isDoubtful } = fateOfRemoved(deployer, later);
+    if (!GOES.includes(fate)) return stays(`its ${deployer.kind} is left behind`);
+    if (deployer.app && !cascades(deployer)) return stays('its Application has no finalizer');
+    if (deployer.app && !goesWith(deployer).has(old)) return stays('it is kept when its Application is deleted');
+    const reason = `${fate === 'removed' ? 'once' : 'as'} its ${deployer.kind} is deleted`;
+    return { fate: 'deleted', reason, isDoubtful };
+  };
+  if (oldSet) {
+    const [set] = (now && byIdentity(now).get(identityOf(oldSet))) ?? [];
+    if (!set) return along(oldSet);
+    const isDeleted = setMay('delete', set);
+    if (isDeleted === false) return stays("its set's applicationsSync policy allows no deletion");
+    return { fate: 'deleted', reason: 'it is no longer generated', isDoubtful: isDeleted === undefined };
+  }
+  if (!isApp(unit)) return { fate: 'removed' };
+  if (!now || !isApp(now)) return along(unit.resource);
+  if (timingOf(old)?.hook) return stays('hooks are never pruned');
+  if (isKept(old, 'Prune', now)) return stays('it has Prune=false or Prune=confirm');
+  const isPruned: Truth = prunesByItself(now);
+  return isPruned === false ? stays('its app does not prune by itself') : { fate: 'pruned', isDoubtful: !isPruned };
+}
+
+/** What is lost with the live object, if it is deleted. */
+export function lossOf(old: Resource | undefined, { fate }: Verdict): string | undefined {
+  if (!old || (fate !== 'pruned' && fate !== 'deleted' && fate !== 'recreated') || old.app) return undefined;
+  if (old.type === CRD) return 'every object of its kind';
+  if (old.type === 'Namespace') {
+    const data = dataIn(old).map(kindAndName);
+    return `everything in it${data.length > 0 ? `, including ${listed(data, 3)}` : ''}`;
+  }
+  if (old.type === 'PersistentVolumeClaim') return isRetained(old) ? undefined : 'its volume, unless that is retained';
+  return LOSSES.get(old.type)?.(old) || undefined;
+}
+
+export function restartsPods(now: Resource, { fate }: Verdict, fields: readonly AlignedChange[]): boolean {
+  const { type, value } = now;
+  if (!ROLLING.includes(type) || numberAt(value, 'spec', 'replicas') === 0) return false;
+  const waits =
+    flagAt(value, 'spec', 'paused') === true || textAt(value, 'spec', 'updateStrategy', 'type') === 'OnDelete';
+  const isInTemplate = fields.some(({ path }) => path[0] === 'spec' && path[1] === 'template');
+  return fate === 'recreated' || (fate === 'updated' && isInTemplate && !waits);
+}
