@@ -1,4 +1,6 @@
 // Takes the pictures of the docs and of the walkthrough from the packaged extension, running on examples/ in code-server.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { withCodeServer } from '../test/editor/code-server.mjs';
 import { inProject, stage } from '../test/editor/stage.mjs';
 import { Workbench } from '../test/editor/workbench.mjs';
@@ -46,6 +48,19 @@ async function photograph(page, host, staged, theme) {
   // Away from the tree, whose tooltip would cover it.
   await page.mouse.click(500, 450);
   await take('plan', { width: 690, height: 450 }, 'sync-plan');
+
+  if (theme !== 'light') return;
+  const edit = (file, before, after) => {
+    const path = join(staged.workspace, file);
+    writeFileSync(path, readFileSync(path, 'utf8').replace(before, after));
+  };
+  edit('media/thumbnails.yaml', ':1.4.0', ':1.5.0');
+  edit('apps/values.yaml', 'v1.16.2', 'v1.17.0');
+  await workbench.run('Close All Editors');
+  await workbench.run('Show Only Changes in the Sync Plan');
+  await page.locator('.monaco-list-row', { hasText: /^CronJob thumbnails.*updated/ }).click();
+  await page.mouse.click(800, 500);
+  await workbench.photograph(inProject('docs/images/changes.png'));
 }
 
 for (const [theme, name] of Object.entries(THEMES)) {

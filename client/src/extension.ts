@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { commands, type ExtensionContext, window } from 'vscode';
 import { registerFetchCommand } from './fetch';
+import { showChanges } from './changes';
 import { createClient } from './language-client';
 import { registerPlaceCommands } from './places';
 import { showRenderedApps } from './rendered-apps';
@@ -27,6 +28,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     registerFetchCommand(server),
     ...showRenderedApps(server),
     ...showSyncPlan(server),
+    ...showChanges(),
     ...showVersions(server),
   );
   await server.start();

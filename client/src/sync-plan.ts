@@ -8,6 +8,7 @@ import {
   window,
 } from 'vscode';
 import { PLAN, type PlanNode } from '../../server/src/lsp/protocol';
+import { ChangesFilter, withChange } from './changes';
 import type { Server } from './server';
 
 const ICONS: Readonly<Record<PlanNode['kind'], string>> = {
@@ -23,11 +24,12 @@ const ICONS: Readonly<Record<PlanNode['kind'], string>> = {
 
 export function showSyncPlan(server: Server): Disposable[] {
   const changed = new EventEmitter<undefined>();
+  const filter = new ChangesFilter(() => changed.fire(undefined));
   const view = window.createTreeView<PlanNode>('synclint.plan', {
     showCollapseAll: true,
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
-      getChildren: (node) => server.ask<PlanNode[]>(PLAN, { parent: node?.id }),
+      getChildren: (node) => server.ask<PlanNode[]>(PLAN, { parent: node?.id, onlyChanges: filter.isOn }),
       getTreeItem: (node) => toTreeItem(server, node),
     },
   });
@@ -35,7 +37,7 @@ export function showSyncPlan(server: Server): Disposable[] {
     view.description = file && `before the error in ${file.split('/').at(-1)}`;
     changed.fire(undefined);
   });
-  return [view, changed, refresh];
+  return [view, changed, filter, refresh];
 }
 
 function toTreeItem({ client }: Server, node: PlanNode): TreeItem {
@@ -58,7 +60,7 @@ function toTreeItem({ client }: Server, node: PlanNode): TreeItem {
     const { uri, range } = client.protocol2CodeConverter.asLocation(node.location);
     item.command = { title: 'Open', command: 'vscode.open', arguments: [uri, { selection: range, preview: true }] };
   }
-  return item;
+  return withChange(item, node);
 }
 
 function counted(count: number, noun: string): string {

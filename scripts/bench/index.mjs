@@ -9,7 +9,7 @@ import { measureLargeEdits, measureSmallEdits, measureSpawn } from './editing.mj
 import { GROWING, measureGrowth, measureLongSession } from './growth.mjs';
 import { generatedRepository, writeFiles } from './inputs.mjs';
 import { installPeer } from './peer.mjs';
-import { measureColdCheck, measureValuesEdit } from './repository.mjs';
+import { measureColdCheck, measureDiff, measureValuesEdit } from './repository.mjs';
 import { measureTyping } from './typing.mjs';
 
 /** The text before a colon names a group. */
@@ -18,6 +18,7 @@ const MEASURES = {
   'editing:small': measureSmallEdits,
   'editing:large': measureLargeEdits,
   check: measureColdCheck,
+  diff: measureDiff,
   values: measureValuesEdit,
   typing: measureTyping,
   ...Object.fromEntries(
@@ -30,7 +31,10 @@ const partsNamed = (name) => PARTS.filter((part) => part === name || part.starts
 
 program
   .name('npm run bench --')
-  .argument('[folder]', 'a repository for the parts `check`, `values` and `typing`, in place of a generated one')
+  .argument(
+    '[folder]',
+    'a repository for the parts `check`, `diff`, `values` and `typing`, in place of a generated one',
+  )
   .option('--only <parts...>', `of ${PARTS.join(', ')}; or a group, such as editing (default: all)`)
   .option(
     '--values <file>',

@@ -1,6 +1,6 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { findProgram } from '../find-program.mjs';
@@ -32,6 +32,32 @@ export function measureColdCheck({ synclint, folder, runs }) {
       goal: 1,
     },
   ];
+}
+
+/** In a committed copy, so that the given folder is left alone. */
+export function measureDiff({ synclint, scratch, folder, runs, values, toggle: [before, after] }) {
+  const copy = join(scratch, 'committed');
+  cpSync(folder, copy, { recursive: true, filter: (path) => basename(path) !== '.git' });
+  const git = (...command) =>
+    execFileSync('git', ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', ...command], {
+      cwd: copy,
+      stdio: 'ignore',
+    });
+  git('init');
+  const remote = spawnSync('git', ['config', 'remote.origin.url'], { cwd: folder, encoding: 'utf8' }).stdout.trim();
+  if (remote) git('remote', 'add', 'origin', remote);
+  git('add', '--all', '--force');
+  git('commit', '--no-gpg-sign', '--message=Start');
+  git('gc');
+  const text = readFileSync(join(copy, values), 'utf8');
+  if (!text.includes(before) || after === undefined)
+    throw new Error(`--toggle needs a text that is in ${values}, and one to put in its place.`);
+  writeFileSync(join(copy, values), text.replace(before, after));
+  const pairs = times(Math.min(runs, 3), () =>
+    [['diff', '--base', 'HEAD'], ['check']].map((command) => timeNode([synclint, ...command], copy)),
+  );
+  const [ours, theirs] = [0, 1].map((side) => median(pairs.map((pair) => pair[side].ms)));
+  return [{ work: 'Diff of a one-line change', unit: 'ms', ours, against: 'a cold check', theirs, goal: 1.5 }];
 }
 
 export async function measureValuesEdit({ synclint, folder, values, toggle: [before, after] }) {

@@ -96,7 +96,7 @@ describe("Sprig's and Helm's functions", () => {
     'randAlphaNum 8',
     'now | date "2006"',
     'lookup "v1" "Secret" "a" "b"',
-    'sha256sum "a"',
+    'sha1sum "a"',
     'genCA "a" 1',
     'uuidv4',
     'notAFunction 1',

@@ -7,6 +7,7 @@ import type { App } from '../deployment/model';
 import { locationKey } from '../document/origin';
 import { sameValue } from '../document/value';
 import { groupBy } from '../util/group-by';
+import { changeLens } from './changes';
 import type { Client } from './client';
 import type { Project } from './project';
 import type { Placed } from './projects';
@@ -15,10 +16,11 @@ import { renderedUri } from './rendered-apps';
 
 export function codeLenses(client: Client, { project, file }: Placed, analysis: Analysis): CodeLens[] {
   if (!client.settings.codeLens) return [];
-  return lensesIn(analysis, file).flatMap((lens) => {
+  const lenses = lensesIn(analysis, file).flatMap((lens) => {
     const command = commandOf(client, project, analysis, lens);
     return command ? { range: project.locationOf(lens.at, analysis.snapshot).range, command } : [];
   });
+  return [...changeLens(client, project, analysis, file), ...lenses];
 }
 
 function commandOf({ can, settings }: Client, project: Project, analysis: Analysis, lens: Lens): Command | undefined {

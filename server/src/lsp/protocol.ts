@@ -51,7 +51,7 @@ export interface Analysed {
   readonly broken: readonly string[];
 }
 
-/** A request: from `{ parent?: string }` to the nodes below that one in the sync plan. */
+/** A request: from `{ parent?: string, onlyChanges?: boolean }` to the nodes below that one in the sync plan. */
 export const PLAN = 'synclint/plan';
 export interface PlanNode {
   readonly id: string;
@@ -68,6 +68,18 @@ export interface PlanNode {
   readonly values?: Location;
   /** For an app: the URI of its manifests. */
   readonly rendered?: string;
+  /** How it differs from the base revision. */
+  readonly change?: 'added' | 'changed' | 'removed' | 'harmed';
+  readonly diff?: ManifestDiff;
+}
+
+/** A command of a client that `showsRendered`: it lets the user choose among `ManifestDiff`s, and opens that one. */
+export const SHOW_DIFF = 'synclint.showDiff';
+export interface ManifestDiff {
+  readonly label: string;
+  /** URIs of `RENDERED_SCHEME`. */
+  readonly before: string;
+  readonly after: string;
 }
 
 /** A request: from `{ uri }`, a URI of `RENDERED_SCHEME`, to its text. */

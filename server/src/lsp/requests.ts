@@ -8,6 +8,7 @@ import {
 import type { Analysis } from '../analysis/analysis';
 import { definitionsAt, referencesAt } from '../analysis/ide/navigation';
 import { ALL_RULES } from '../rules/index';
+import { diffText } from './changes';
 import { codeActions, resolveCodeAction } from './code-actions';
 import { codeLenses } from './code-lenses';
 import { executeCommand } from './commands';
@@ -64,10 +65,12 @@ export function answerRequests(session: Session): void {
   });
   connection.onCodeActionResolve((action, token) => resolveCodeAction(session, action, token));
   connection.onExecuteCommand((parameters) => executeCommand(session, parameters));
-  connection.onRequest(PLAN, (parameters?: { parent?: string }) => planNodes(projects, parameters?.parent));
+  connection.onRequest(PLAN, (parameters?: { parent?: string; onlyChanges?: boolean }) =>
+    planNodes(projects, parameters?.parent, parameters?.onlyChanges),
+  );
   connection.onRequest(RENDER, async ({ uri }: { uri: string }) => {
     await session.untilShown();
-    return renderedText(projects, uri);
+    return diffText(projects, uri) ?? renderedText(projects, uri);
   });
   connection.onRequest(REPOSITORIES, () => repositories(projects));
   connection.onRequest(STATUS, (parameters?: { uri?: string }) => status(projects, parameters?.uri));

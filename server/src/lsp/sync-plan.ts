@@ -1,39 +1,47 @@
 import { basename } from 'node:path';
 import type { Occurrence } from '../analysis/diagnostics/check-unit';
-import { appsOf, type PlanItem, syncPlanOf } from '../analysis/ide/sync-plan';
+import { appsOf, syncPlanOf } from '../analysis/ide/sync-plan';
+import { type MarkedItem, withChanges } from '../analysis/diff/plan';
 import type { Location } from '../document/origin';
+import { manifestDiff } from './changes';
 import type { Project } from './project';
 import type { Projects } from './projects';
 import type { PlanNode } from './protocol';
 import { renderedUri } from './rendered-apps';
 
 /** A node's id is the JSON of its root's URI and the keys that lead to it. */
-export function planNodes(projects: Projects, parent: string | undefined): PlanNode[] {
+export function planNodes(projects: Projects, parent: string | undefined, onlyChanges = false): PlanNode[] {
   if (parent === undefined) {
     const planned = projects.viewable.filter(({ isRoot, shown }) => isRoot && appsOf(shown).length > 0);
-    return planned.length === 1 ? planNodes(projects, JSON.stringify([planned[0]?.uri])) : planned.map(rootNode);
+    return planned.length === 1
+      ? planNodes(projects, JSON.stringify([planned[0]?.uri]), onlyChanges)
+      : planned.map(rootNode);
   }
   const [uri = '', ...keys] = JSON.parse(parent) as string[];
   const project = projects.withUri(uri);
   if (!project) return [];
-  const items = keys.reduce(
+  const items = keys.reduce<MarkedItem[]>(
     (level, wanted) => level.find(({ key }) => key === wanted)?.children?.() ?? [],
-    syncPlanOf(project.shown),
+    withChanges(project.shown, syncPlanOf(project.shown), onlyChanges),
   );
   const shown = (at: Location | undefined): PlanNode['location'] =>
     at && project.canShow(at) ? project.locationOf(at, project.shown.snapshot) : undefined;
-  return items.map(({ key, kind, label, description, detail, at, values, problems, children }: PlanItem) => ({
-    id: JSON.stringify([uri, ...keys, key]),
-    kind,
-    label,
-    description,
-    detail,
-    ...countsOf(problems),
-    hasChildren: children !== undefined,
-    location: shown(at),
-    values: shown(values),
-    rendered: kind === 'app' ? renderedUri(project, key, label) : undefined,
-  }));
+  return items.map(
+    ({ key, kind, label, description, detail, at, values, problems, children, change, diff }: MarkedItem) => ({
+      id: JSON.stringify([uri, ...keys, key]),
+      kind,
+      label,
+      description,
+      detail,
+      ...countsOf(problems),
+      hasChildren: children !== undefined,
+      location: shown(at),
+      values: shown(values),
+      rendered: kind === 'app' && change !== 'removed' ? renderedUri(project, key, label) : undefined,
+      change,
+      diff: diff && manifestDiff(project, diff),
+    }),
+  );
 }
 
 function rootNode({ uri, folder = '', shown }: Project): PlanNode {

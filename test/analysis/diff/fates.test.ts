@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { EXAMPLE_REPOSITORY } from '../../support/repository';
-import { app, application, claim, configMap, diffOf, syncOptions, versions, workload } from './support';
+import { app, application, chart, claim, configMap, diffOf, syncOptions, versions, workload } from './support';
 
 const KEPT = { ...versions({ argocd: '3.1' }), 'shop/kept.yaml': configMap('kept') };
 const WEB = workload('Deployment', 'web');
@@ -70,6 +70,18 @@ describe('an object of an app', () => {
     expect(fatesOf(configMap('a'), configMap('a', 'a: c'), { spec })).toEqual([
       'ConfigMap a updated (Argo CD ignores differences in these fields); not applied until a manual sync',
     ]);
+  });
+
+  it('restarts its pods by the checksum of a ConfigMap', () => {
+    const checksum =
+      'annotations:\n        checksum/config: {{ include (print $.Template.BasePath "/a.yaml") . | sha256sum }}';
+    const templates = {
+      'a.yaml': configMap('a', 'a: {{ .Values.a }}'),
+      'web.yaml': WEB.replace('labels: {', `${checksum}\n      labels: {`),
+    };
+    expect(
+      diffOf({ ...app('shop'), ...chart('shop', templates, 'a: b\n') }, { 'shop/values.yaml': 'a: c\n' }).fates,
+    ).toEqual(['shop: ConfigMap a updated', 'shop: Deployment web updated; pods restart']);
   });
 
   it('is compared with the one whose place it takes', () => {

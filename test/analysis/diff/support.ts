@@ -1,6 +1,5 @@
 import { Analysis } from '../../../server/src/analysis/analysis';
 import { reportOn } from '../../../server/src/analysis/diff/report';
-import { describeFate } from '../../../server/src/analysis/diff/wording';
 import { DIFF_FORMATS } from '../../../server/src/cli/diff/command';
 import { Session } from '../../../server/src/cli/session';
 import { modelOf } from '../../../server/src/deployment/repository-model';
@@ -26,7 +25,7 @@ export function diffOf(base: Files, edits: Record<string, string | undefined>) {
     app: (name: string) => apps.find((one) => one.name === name),
     isQuiet: !apps.some(({ isTouched }) => isTouched),
     fates: apps.flatMap(({ name, resources }) =>
-      resources.map((one) => `${name}: ${one.kind} ${one.name} ${describeFate(one)}`),
+      resources.map((one) => `${name}: ${one.kind} ${one.name} ${one.outcome}`),
     ),
     print: (format: keyof typeof DIFF_FORMATS = 'text') =>
       DIFF_FORMATS[format]({ session, base: 'main', apps, findings: [] }),

@@ -24,13 +24,15 @@ export class RealTools {
     return { major: Number(major) as HelmMajor, exact };
   }
 
-  helmTemplate(chart: string, valueFiles: readonly string[] = []) {
+  helmTemplate(chart: string, valueFiles: readonly string[] = [], release = {}, flags: readonly string[] = []) {
+    const { releaseName, namespace } = { ...RELEASE, ...release };
     const output = this.run('helm', [
-      ...['template', RELEASE.releaseName, chart, '--namespace', RELEASE.namespace],
+      ...['template', releaseName, chart, '--namespace', namespace],
       ...['--kube-version', RELEASE.kubeVersion, '--include-crds'],
       // A values schema can refer to a URL.
       '--skip-schema-validation',
       ...valueFiles.flatMap((file) => ['--values', file]),
+      ...flags,
     ]);
     return output === undefined ? undefined : this.read(output);
   }

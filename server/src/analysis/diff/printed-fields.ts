@@ -40,13 +40,11 @@ export function yamlOf(value: Value, sortsKeys = false): string {
 
 /** A manifest or a chart's values without its secrets, and with the known parts of partly unknown text. */
 export function shownValue(value: Value, secrets: KnownSecrets): Value {
-  const spelt = (one: Value, step?: string | number): Value => {
+  const spelt = (one: Value): Value => {
     const text = one.kind === 'unknown' ? one.trace?.().text : undefined;
-    if (text !== undefined) return scalar(text.replaceAll(UNKNOWN_MARK, '<unknown>'), one.origin);
-    // A chart's checksum of a Secret would let a weak password be guessed.
-    const isDigest =
-      one.kind === 'scalar' && /checksum|hash/i.test(String(step)) && /^[\da-f]{32,}$/.test(String(one.value));
-    return isDigest ? scalar(HIDDEN_VALUE) : mapChildren(one, spelt);
+    return text === undefined
+      ? mapChildren(one, spelt)
+      : scalar(text.replaceAll(UNKNOWN_MARK, '<unknown>'), one.origin);
   };
   return secrets.shown(spelt(value));
 }

@@ -12,11 +12,14 @@ import { folderOf } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { type Cause, CauseFinder, type Causes } from './causes';
 import { type PrintedField, printedFields, secretsOf, shownValue, yamlOf } from './printed-fields';
+import { describeChange, replacedName, waitsForSync } from './wording';
 
 // The changes as they may be printed: no value in here holds a secret.
 
 export interface ResourceReport extends Pick<Resource, 'apiVersion' | 'kind' | 'name' | 'namespace'> {
   readonly fate: Fate;
+  /** Its fate and what follows from that, in words. */
+  readonly outcome: string;
   readonly reason: string | undefined;
   readonly isDoubtful: boolean;
   /** It is not applied until a manual sync. */
@@ -56,8 +59,6 @@ export interface AppReport extends Pick<
   /** The edits that reach a part which is not compared. */
   readonly causes: readonly Cause[];
 }
-
-const APPLIED: readonly Fate[] = ['created', 'updated', 'recreated', 'refused'];
 
 /** `all` are the changes of every app, from which those that are `wanted` get their names. */
 export function reportOn(
@@ -131,12 +132,13 @@ function resourceReport(app: AppChange, change: ResourceChange, finder: CauseFin
     name,
     namespace,
     fate,
+    outcome: secrets.hide(describeChange(app, change)),
     reason: change.reason && secrets.hide(change.reason),
     isDoubtful: change.isDoubtful === true,
-    isManual: app.isManual && APPLIED.includes(fate),
+    isManual: waitsForSync(app, change),
     restartsPods,
     loss,
-    replaces: fate === 'created' ? before?.name : undefined,
+    replaces: replacedName(change),
     fields: printed.filter((field, index) => !isFolded(field, index)),
     versionLabels: printed.filter(isFolded),
     manifest: after && !before ? yamlOf(shownValue(fullValueOf(after), secrets)) : undefined,

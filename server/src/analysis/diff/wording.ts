@@ -1,18 +1,25 @@
-import type { ResourceReport } from './report';
+import type { AppChange, ResourceChange } from '../../semantic/changes/app-changes';
+import type { Fate } from '../../semantic/changes/fate';
 
-type Described = Pick<
-  ResourceReport,
-  'fate' | 'reason' | 'isDoubtful' | 'isManual' | 'restartsPods' | 'loss' | 'replaces'
->;
+const APPLIED: readonly Fate[] = ['created', 'updated', 'recreated', 'refused'];
+
+export const waitsForSync = (app: AppChange, { fate }: ResourceChange): boolean =>
+  app.isManual && APPLIED.includes(fate);
+
+/** The name of the object whose place a created one takes. */
+export const replacedName = ({ fate, before }: ResourceChange): string | undefined =>
+  fate === 'created' ? before?.name : undefined;
 
 /** "updated; pods restart; not applied until a manual sync". */
-export function describeFate({ fate, reason, isDoubtful, isManual, restartsPods, loss, replaces }: Described): string {
-  const what = `${isDoubtful ? 'perhaps ' : ''}${fate.replace('-', ' ')}${replaces === undefined ? '' : ` in place of ${replaces}`}`;
+export function describeChange(app: AppChange, change: ResourceChange): string {
+  const { fate, reason, isDoubtful, restartsPods, loss } = change;
+  const replaced = replacedName(change);
+  const what = `${isDoubtful ? 'perhaps ' : ''}${fate.replace('-', ' ')}${replaced === undefined ? '' : ` in place of ${replaced}`}`;
   return [
     reason === undefined ? what : `${what} (${reason})`,
     loss !== undefined && `loses ${loss}`,
     restartsPods && 'pods restart',
-    isManual && 'not applied until a manual sync',
+    waitsForSync(app, change) && 'not applied until a manual sync',
   ]
     .filter(Boolean)
     .join('; ');

@@ -7,7 +7,7 @@ import {
   type Resource,
   type Subject,
 } from '../../deployment/model';
-import { at, childrenOf } from '../../document/access';
+import { at, childrenOf, rawTextAt } from '../../document/access';
 import { applyChanges, type Change, isRelocation, targetOf } from '../../document/edit/change';
 import { locationKey } from '../../document/origin';
 import { type Path, sameValue } from '../../document/value';
@@ -15,6 +15,7 @@ import { changesOf, type Fix, rewritesOf } from '../../rules/fix';
 import type { SubjectChange, UnitChange } from '../../semantic/changes/compare';
 import { type FieldChange, fieldChanges } from '../../semantic/changes/fields';
 import { isResource } from '../../semantic/references/references';
+import { isChecksum } from '../../semantic/sensitivity/keys';
 import { groupBy } from '../../util/group-by';
 import { lazy, memoize } from '../../util/memoize';
 import type { Analysis } from '../analysis';
@@ -54,7 +55,10 @@ export function effectsOf(analysis: Analysis, drafts: readonly Draft[], units: r
       )
         return [];
       const unit = before ?? after;
-      const fields = change.before && change.after ? intended.sift(change.before, change.after, change.fields) : [];
+      const fields =
+        change.before && change.after
+          ? intended.sift(change.before, change.after, change.fields).filter(isOwnChange)
+          : [];
       return !unit || (change.fields.length > 0 && fields.length === 0) ? [] : [{ ...change, fields, unit }];
     }),
   );
@@ -89,6 +93,11 @@ export function foreseesBystanders(analysis: Analysis, { outcomes, edits, findin
 function isCompared(before: RenderUnit | undefined, after: RenderUnit | undefined): boolean {
   const unit = before ?? after;
   return unit !== undefined && !unit.isPartial && (isApp(unit) || (before !== undefined && after !== undefined));
+}
+
+/** A checksum only repeats a change that is judged where it is made. */
+function isOwnChange({ path, after }: FieldChange): boolean {
+  return !isChecksum(String(path.at(-1)), rawTextAt(after));
 }
 
 /** The charts, Applications and ApplicationSets that something comes from, nearest first. */

@@ -23,6 +23,7 @@ export interface PlanItem {
   readonly values?: Location;
   readonly problems: readonly Occurrence[];
   readonly children?: () => PlanItem[];
+  readonly subject?: App | Resource;
 }
 
 export interface KeyedApp {
@@ -82,6 +83,7 @@ function appItems(analysis: Analysis, apps: readonly KeyedApp[]): PlanItem[] {
     return {
       key,
       kind: 'app',
+      subject: app,
       label,
       description: [verdict, namesakes.get(label)?.length !== 1 && app.origin.file].filter(Boolean).join(' · '),
       detail: gaps.slice(0, MAX_DETAILS).map(inFull).join('\n') || undefined,
@@ -152,6 +154,7 @@ function itemOf(analysis: Analysis, resource: Resource): Omit<PlanItem, 'key'> {
   ];
   return {
     kind: 'resource',
+    subject: resource,
     label: kindAndName(resource),
     description: notes.filter(Boolean).join(', '),
     at: placeOf(resource),

@@ -2,7 +2,6 @@ import type { Finding } from '../../analysis/diagnostics/finding';
 import type { Cause, Causes } from '../../analysis/diff/causes';
 import { linesOf } from '../../analysis/diff/printed-fields';
 import type { AppReport, ResourceReport } from '../../analysis/diff/report';
-import { describeFate } from '../../analysis/diff/wording';
 import { isApp } from '../../deployment/model';
 import { counted, kindAndName, listed } from '../../semantic/wording';
 import { groupBy } from '../../util/group-by';
@@ -179,7 +178,7 @@ function itemsOf(app: AppReport): Item[] {
         app,
         resource,
         title: resource.kind,
-        outcome: describeFate(resource),
+        outcome: resource.outcome,
         isHarmful: resource.loss !== undefined || resource.fate === 'refused',
         lines: resource.manifest?.split('\n').map((line) => `+ ${line}`) ?? resource.fields.flatMap(linesOf),
         causes: resource.causes,

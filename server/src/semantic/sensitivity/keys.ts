@@ -76,3 +76,8 @@ export function isSecretKey(key: string): boolean {
   const kind = kindOfKey(key);
   return kind === 'secret' || kind === 'secretScalar';
 }
+
+/** A chart's checksum of other manifests. One of a Secret would let a weak password be guessed. */
+export function isChecksum(key: string, text: string | undefined): boolean {
+  return /^[\da-f]{7,64}$/.test(text ?? '') && /checksum|hash/i.test(key);
+}

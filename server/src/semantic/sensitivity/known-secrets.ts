@@ -6,7 +6,7 @@ import { hideCredentials } from './credentials';
 import { flowOf, MIN_TRACED_LENGTH, type SecretValue } from './flow';
 import { secretsInString } from './in-text';
 import { mapScalars, textOfScalar, zonesOfChildren } from './in-values';
-import { isSecretKey, kindOfKey } from './keys';
+import { isChecksum, isSecretKey, kindOfKey } from './keys';
 import { masked, type Range } from './ranges';
 import { isSecret, topZone, type Zone } from './zone';
 
@@ -57,6 +57,7 @@ export class KnownSecrets {
       const isData = zone.level === 'secret' || zone.key.endsWith('/last-applied-configuration');
       if (isSecretManifest && isData) return scalar(HIDDEN_VALUE);
       const text = textOfScalar(one);
+      if (isChecksum(zone.key, text)) return scalar(HIDDEN_VALUE);
       const mayRepeat = zone.level === 'open' && kindOfKey(zone.key) !== 'setting' && !this.names.has(text);
       const flows = mayRepeat && this.originKeys.has(locationKey(one.origin));
       const ranges: Range[] = secretsInString(text, flows ? { ...zone, level: 'scalar' } : zone);

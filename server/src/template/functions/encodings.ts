@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { withoutDoubts } from '../../document/doubts';
 import { emitYaml } from '../../document/emit';
 import { goJson } from '../../document/json';
@@ -34,6 +35,7 @@ export const JSON_FUNCTIONS: Functions = {
   toRawJson: toJson({ escapesHtml: false }),
   toPrettyJson: toJson({ indent: 2 }),
   fromJson: parsing('map'),
+  sha256sum: pure((args) => createHash('sha256').update(args.string(0)).digest('hex')),
   b64enc: pure((args) => Buffer.from(args.string(0)).toString('base64')),
   b64dec: pure((args) => {
     const text = Buffer.from(args.string(0), 'base64').toString();

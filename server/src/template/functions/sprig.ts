@@ -42,7 +42,7 @@ export const SPRIG_FUNCTIONS: Functions = {
 const NOT_EVALUATED =
   `and or call html js hello ago date dateInZone date_in_zone dateModify date_modify mustDateModify must_date_modify
   duration durationRound htmlDate htmlDateInZone mustToDate now toDate unixEpoch abbrev abbrevboth trimall initials randAlphaNum
-  randAlpha randAscii randNumeric randInt randBytes swapcase shuffle wrap wrapWith sha1sum sha256sum sha512sum adler32sum env
+  randAlpha randAscii randNumeric randInt randBytes swapcase shuffle wrap wrapWith sha1sum sha512sum adler32sum env
   expandenv getHostByName osBase osClean osDir osExt osIsAbs b32enc b32dec bcrypt htpasswd genPrivateKey derivePassword
   buildCustomCert genCA genCAWithKey genSelfSignedCert genSelfSignedCertWithKey genSignedCert genSignedCertWithKey encryptAES
   decryptAES uuidv4 urlParse urlJoin`.split(/\s+/);
