@@ -90,6 +90,7 @@ describe("Sprig's and Helm's functions", () => {
     ['(fromYaml "a: {b: no}").a.b', 'false'],
     ['list (set (fromYaml "a: 1") "a" 2).a (fromYaml "a: 1").a', '[2 1]'],
     ['tpl "{{ .Values.name }}!" .', 'shop!'],
+    ['sha256sum "a" | trunc 8', 'ca978112'],
   ])('%s gives %j', (pipeline, output) => expect(run(`{{ ${pipeline} }}`, VALUES)).toBe(output));
 
   it.each([

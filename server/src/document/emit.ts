@@ -102,15 +102,16 @@ function quoted(text: string): string {
   return isPlainSyntax(text) && text !== '<<' ? text : `'${text.replaceAll("'", "''")}'`;
 }
 
-/** Go's emitter breaks a long scalar at the first lone space beyond the line width. */
+/** Go's emitter breaks a long scalar at the first lone space beyond the line width. In double quotes any space will do. */
 function folded(text: string, indent: number, column: number): string {
   if (column + text.length <= LINE_WIDTH) return text;
   const edge = /^["']/.test(text) ? 1 : 0;
   let lineStart = -column;
-  return text.replace(/(?<! ) (?! )/g, (space, at: number) => {
+  return text.replace(text.startsWith('"') ? /(?<! ) /g : /(?<! ) (?! )/g, (space, at: number) => {
     if (at - lineStart <= LINE_WIDTH || at === edge || at === text.length - 1 - edge) return space;
-    lineStart = at + 1 - indent;
-    return `\n${' '.repeat(indent)}`;
+    const escape = text[at + 1] === ' ' ? '\\' : '';
+    lineStart = at + 1 - indent - escape.length;
+    return `\n${' '.repeat(indent)}${escape}`;
   });
 }
 

@@ -155,10 +155,10 @@ describe('is shown briefly', () => {
     });
     const diff = diffOf(
       { ...app('shop'), ...env('{ name: A, value: a }', '{ name: B, value: b }') },
-      env('{ name: N, value: new }', '{ name: A, value: a }', '{ name: B, value: c }'),
+      env('{ name: NEW, value: new }', '{ name: A, value: a }', '{ name: B, value: c }'),
     );
     expect(diff.app('shop').resources[0].fields).toMatchObject([
-      { path: 'spec.template.spec.containers[web].env[N]', before: undefined },
+      { path: 'spec.template.spec.containers[web].env[NEW]', before: undefined },
       { path: 'spec.template.spec.containers[web].env[B].value', before: 'b', after: 'c' },
     ]);
   });

@@ -81,11 +81,11 @@ describe('the report', () => {
     const text = '"```\\n</details><img src=x> @team \\e[2J"';
     const odd = diffOf(
       { ...app('shop'), 'shop/*a*.yaml': configMap('a') },
-      { 'shop/*a*.yaml': configMap('"<b>[x](y) @all #1"', `a: ${text}`) },
+      { 'shop/*a*.yaml': configMap('"<i [x](y) @all #1"', `a: ${text}`) },
     );
     const markdown = odd.print('markdown');
     const outside = markdown.replace(/^````diff\n[^]*?\n````$/gm, '');
-    expect(outside).toContain('ConfigMap &lt;b&gt;\\[x\\](y) @&ZeroWidthSpace;all #&ZeroWidthSpace;1');
+    expect(outside).toContain('ConfigMap &lt;i \\[x\\](y) @&ZeroWidthSpace;all #&ZeroWidthSpace;1');
     expect(outside).toContain('shop/\\*a\\*.yaml');
     expect(outside).not.toMatch(/<img|@team|```/);
     expect(markdown + odd.print()).not.toContain('\x1b');

@@ -70,7 +70,11 @@ function judged(app: AppChange, oldTree: string, newTree: string, tools: RealToo
   const old = build(app.before, oldTree, tools);
   const now = old && build(app.after, newTree, tools);
   if (!old || !now) return undefined;
-  const ours = new Set(app.resources.map(({ resource }) => `${resource.kind} ${resource.name}`));
+  const ours = new Set(
+    app.resources
+      .filter(({ resource }) => !resource.generatedBy)
+      .map(({ resource }) => `${resource.kind} ${resource.name}`),
+  );
   let real = differing(old, now);
   if (real.some((key) => !ours.has(key))) {
     // What is random differs between two builds of one commit too.

@@ -89,15 +89,14 @@ export class CauseFinder {
           startsWith(read, path) ||
           (startsWith(path, read) && !reads.some((other) => other.length > read.length && startsWith(other, read))),
       );
-    const wanted = changed.filter(isRead);
     return originsOf(
       old.value,
       now.value,
-      wanted.length > 0 || (before && after) ? wanted : changed.filter(({ path }) => this.isNamedIn(resource, path)),
+      changed.filter((one) => isRead(one) || this.isNamedIn(resource, one.path)),
     );
   }
 
-  /** The condition that switches a document on or off stands outside what that document read. */
+  /** What a document read does not include every condition around it. */
   private isNamedIn({ template, unit }: Resource, path: Path): boolean {
     const text = template === undefined ? undefined : unit.tree.model.snapshot.text(template);
     return text?.includes(`.Values.${path.filter((step) => typeof step === 'string').join('.')}`) ?? false;

@@ -17,7 +17,7 @@ import { comparedValues, type Pair, paired, type SubjectChange, type UnitChange 
 import { fateOfApplied, fateOfRemoved, isRecreatedByEverySync, lossOf, restartsPods, type Verdict } from './fate';
 import { isSameObject, leftBehindBy } from './identity';
 import { deployedChanges } from './pairing';
-import { adopterOf, isFullyCompared } from './removals';
+import { adopterOf, isFullyCompared, isGoneFrom } from './removals';
 import { failsToRender, mayBeUnseenIn, pinsOf, reasonsNotCompared, touchesUnrendered } from './unrendered';
 
 /** What will happen to one object. A created one has a `before` if it takes the place of another, which is then compared. */
@@ -153,7 +153,8 @@ class Preview {
       ? `it moves to ${theApp(adopter)}${isPruned ? ', which must sync first to keep it' : ''}`
       : verdict.reason;
     const isDoubtful =
-      verdict.isDoubtful === true || (isPruned && !!after && (!!adopter || !isFullyCompared(after, unit)));
+      verdict.isDoubtful === true ||
+      (isPruned && !!after && (!!adopter || !isFullyCompared(after, unit) || !isGoneFrom(after, old)));
     return described(undefined, old, old, [], { ...verdict, reason, isDoubtful });
   }
 

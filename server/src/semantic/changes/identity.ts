@@ -38,10 +38,12 @@ export function earlierResource(resource: Resource, base: RepositoryModel | unde
   return old && !other && !old.maybe && isOnly(resource) && isOnly(old) ? old : undefined;
 }
 
-/** False if one side is missing, or only took the other's place. A namespace that is not known may be any. */
+/** False if one side is missing, or only took the other's place. A name or namespace that is not known may be any. */
 export function isSameObject({ before, after }: Pair<Resource>): boolean {
-  if (!before || !after || before.type !== after.type || before.name !== after.name) return false;
-  return before.namespace === after.namespace || before.namespace === undefined || after.namespace === undefined;
+  const mayEqual = (a: string | undefined, b: string | undefined): boolean =>
+    a === b || a === undefined || b === undefined;
+  if (!before || !after || before.type !== after.type) return false;
+  return mayEqual(before.name, after.name) && mayEqual(before.namespace, after.namespace);
 }
 
 /** The same object in apps of the same tree and cluster that no longer deploy it. */

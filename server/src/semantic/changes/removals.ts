@@ -54,7 +54,7 @@ const vaguelyNamed = memoize(
   ({ resources }: RenderUnit) => new Set(resources.filter(({ name }) => name === undefined).map(({ type }) => type)),
 );
 
-function isGoneFrom(unit: RenderUnit, old: Resource): boolean {
+export function isGoneFrom(unit: RenderUnit, old: Resource): boolean {
   if (old.maybe || old.name === undefined || !isCompared(old) || vaguelyNamed(unit).has(old.type)) return false;
   return mayBeAlso(old, withType(unit.resources, old.type)).every(({ length }) => length === 0);
 }
