@@ -1,7 +1,5 @@
-import type { RepositoryModel, Resource } from '../../deployment/model';
+import type { Resource } from '../../deployment/model';
 import { annotationItems, HELM_HOOK_DELETE_POLICY, HOOK_DELETE_POLICY } from '../../deployment/sync/options';
-import { timingOf } from '../../deployment/sync/order';
-import { memoize } from '../../util/memoize';
 
 export const JOB = 'batch/Job';
 
@@ -20,4 +18,3 @@ export function deletePoliciesOf(resource: Resource): DeletePolicy[] | undefined
   const named = IN_HELM.filter(([policy, inHelm]) => own.includes(policy) || helm.includes(inHelm));
   return named.length > 0 ? named.map(([policy]) => policy) : ['BeforeHookCreation'];
 }
-
