@@ -11,7 +11,6 @@ describe('a file that is archived', () => {
     ['in a hidden folder', { '.Not_Used/gone/app.yaml': GONE }],
     ['commented out', { 'apps/gone.yaml': GONE, 'apps/kustomization.yaml': 'resources:\n  # - ./gone.yaml\n' }],
     ['with its kustomization', { 'old/gone.yaml': GONE, 'old/kustomization.yaml': 'resources: [gone.yaml]\n' }],
-    ['with its parent', { 'old/apps/gone.yaml': GONE, 'old/root.yaml': deploying('old/apps') }],
   ])('is only noted when %s', (_, files) => {
     expect(severities(files)).toEqual(['info']);
   });
@@ -19,11 +18,22 @@ describe('a file that is archived', () => {
   it.each<[string, Files]>([
     ['the folder only sounds like an archive', { 'archivebox/gone.yaml': GONE }],
     ['a live app deploys it', { 'archive/gone.yaml': GONE, 'root.yaml': deploying('archive') }],
+    ['an app in the same folder deploys it', { 'old/apps/gone.yaml': GONE, 'old/root.yaml': deploying('old/apps') }],
     ['a live kustomization lists it', { 'old/gone.yaml': GONE, 'kustomization.yaml': 'resources: [old/gone.yaml]\n' }],
     ['only its parent is archived', { 'apps/gone.yaml': GONE, 'old/root.yaml': deploying('apps') }],
     ['another file is commented out', { 'apps/gone.yaml': GONE, 'apps/kustomization.yaml': '# - long-gone.yaml\n' }],
     ['it is a stated root', { 'old/gone.yaml': GONE, '.synclint.yaml': 'roots:\n  - path: old\n' }],
   ])('is judged in full when %s', (_, files) => {
     expect(severities(files)).toEqual(['error']);
+  });
+});
+
+describe("a folder's name", () => {
+  const broken = { 'old/keys.yaml': 'apiVersion: v1\nkind: Secret\nmetadata: {name: keys}\ntype: kubernetes.io/tls\n' };
+  const levels = (files: Files) => check(files, { only: ['kubernetes/secret-missing-key'] }).map((one) => one.severity);
+
+  it('lowers a finding only in a repository that has Applications', () => {
+    expect(levels({ ...broken, 'gone.yaml': GONE })).toEqual(['info']);
+    expect(levels(broken)).toEqual(['error']);
   });
 });

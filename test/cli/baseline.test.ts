@@ -21,7 +21,7 @@ it('accepts the findings of today, from any working directory', () => {
   });
   expect(synclint(join(folder, 'shop'), ['check'])).toEqual({
     status: 0,
-    stdout: 'No findings.\n',
+    stdout: expect.stringMatching(/^No findings\.\nChecked/),
     stderr: 'synclint: the baseline hides 1 finding\n',
   });
   expect(findings(folder, ['--no-baseline'])).toHaveLength(1);

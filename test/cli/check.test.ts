@@ -23,7 +23,11 @@ const rulesOf = (found) => found.map(({ rule }) => rule);
 
 describe('the exit code', () => {
   it('is 0 without findings and 1 with an error', () => {
-    expect(synclint(inFolder(CLEAN), ['check'])).toEqual({ status: 0, stdout: 'No findings.\n', stderr: '' });
+    expect(synclint(inFolder(CLEAN), ['check'])).toEqual({
+      status: 0,
+      stdout: expect.stringMatching(/^No findings\.\nChecked/),
+      stderr: '',
+    });
     expect(synclint(inFolder(FAULTY), ['check']).status).toBe(1);
   });
 

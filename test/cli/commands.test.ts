@@ -127,7 +127,10 @@ it('lists and explains the rules', () => {
   });
   expect(synclint(folder, ['rules']).stdout).toMatch(/^argocd\/hook-removed +info +A hook.* \(--base\)$/m);
   expect(synclint(folder, ['explain', RULE]).stdout).toMatch(new RegExp(`^# ${RULE}\\n[^]*## Why[^]*## Fixed`));
-  expectRefusal(synclint(folder, ['explain', 'nothing']), '`synclint rules` lists them');
+  expectRefusal(synclint(folder, ['explain', 'xyzzy']), '`synclint rules` lists the');
+  expectRefusal(synclint(folder, ['explain', 'argocd/lasting-hok']), 'did you mean argocd/lasting-hook');
+  expect(synclint(folder, ['explain', 'metadata.annotations:', 'Too long']).stdout).toMatch(/^# kubernetes\/too-large/);
+  expect(synclint(folder, ['explain', 'OutOfSync']).stdout).toMatch(/^These rules may fit.*\n\n- \w+\//);
 });
 
 describe('init', () => {

@@ -50,7 +50,10 @@ describe('--fix', () => {
       'shop/keys.yaml': externalSecret('keys').replace('ExternalSecret', 'Externalsecret'),
     });
     expect(findings(folder).map(({ rule }) => rule)).toEqual(['schema/unknown-kind']);
-    expect(synclint(folder, ['check', '--fix'])).toMatchObject({ status: 0, stdout: 'No findings.\n' });
+    expect(synclint(folder, ['check', '--fix'])).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/^No findings\.\nChecked/),
+    });
     expect(read(folder, 'shop/keys.yaml')).toMatch(/kind: ExternalSecret\n[^]*conversionStrategy: Default\n/);
   });
 

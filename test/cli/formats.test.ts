@@ -11,13 +11,13 @@ describe('text', () => {
     expect(source).toBe('    6 |     argocd.argoproj.io/sync-wave: -1 # early');
     expect(carets).toBe(`      | ${' '.repeat(34)}^^`);
     expect(fix).toMatch(/^ {2}fix: Quote/);
-    expect(stdout).toMatch(/\n1 error\. --fix tries 1\.\n$/);
+    expect(stdout).toMatch(/\n1 error\. --fix tries 1\.\nChecked/);
   });
 
   it('tries only the first fixes of many, and says that there may be more', () => {
     const many = Array.from({ length: 60 }, (_, index) => configMap(`env${index}`, index)).join('---\n');
     const { stdout } = synclint(inFolder({ ...SHOP, 'shop/env.yaml': many }), ['check']);
-    expect(stdout).toMatch(/\n60 errors\. --fix tries 50 or more\.\n$/);
+    expect(stdout).toMatch(/\n60 errors\. --fix tries 50 or more\.\nChecked/);
   });
 
   it('is coloured on request, but never under NO_COLOR', () => {
@@ -120,7 +120,7 @@ describe('github', () => {
   it('prints one escaped command for each finding', () => {
     const folder = inFolder({ ...SHOP, 'shop/a,b%::c\n::error::x.yaml': configMap('env', -1) });
     const { stdout } = synclint(folder, ['check', '--format', 'github']);
-    expect(stdout.split('\n')).toHaveLength(2);
+    expect(stdout.split('\n')).toEqual([expect.any(String), expect.stringMatching(/^Checked /), '']);
     expect(stdout).toContain(
       `::error file=shop/a%2Cb%25%3A%3Ac\uFFFD%3A%3Aerror%3A%3Ax.yaml,line=6,endLine=6,col=35,endColumn=37,title=${RULE}::`,
     );

@@ -25,7 +25,12 @@ export type Files = Record<string, string>;
 export const catalog = catalogAt(fileURLToPath(new URL('../../schemas', import.meta.url)));
 
 export function workspaceOf(files: Record<string, string | Uint8Array>, environment = {}) {
-  return new Workspace(memoryReader(files), { ...NO_ENVIRONMENT, remotes: [EXAMPLE_REPOSITORY], ...environment });
+  return new Workspace(memoryReader(files), {
+    ...NO_ENVIRONMENT,
+    remotes: [EXAMPLE_REPOSITORY],
+    checksUnrelated: true,
+    ...environment,
+  });
 }
 
 export function analyse(

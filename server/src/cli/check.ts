@@ -1,15 +1,20 @@
 import { isAtLeast } from '../analysis/diagnostics/finding';
+import { GAP_KINDS } from '../deployment/gaps';
 import type { Severity } from '../rules/rule';
+import { listed } from '../semantic/wording';
+import { coverageOf, isComplete } from './coverage';
 import { formatGithub } from './formats/github';
 import { formatJson } from './formats/json';
 import type { Format } from './formats/report';
 import { formatSarif } from './formats/sarif';
 import { formatText } from './formats/text';
+import { gapsIn } from './gaps';
 import { analyseWithProgress } from './progress';
 import { Run, type RunFlags } from './run';
 import { scopesOf } from './scope';
 import { openSession } from './session';
 import { openStandardInput } from './standard-input';
+import { note } from './terminal';
 import { UsageError } from './usage-error';
 
 export const FORMATS = {
@@ -22,6 +27,7 @@ export const FORMATS = {
 export interface CheckFlags extends RunFlags {
   readonly format: keyof typeof FORMATS;
   readonly failOn: Severity | 'never';
+  readonly failOnIncomplete?: boolean;
   readonly diff?: boolean;
   readonly stdinFilename?: string;
 }
@@ -53,17 +59,25 @@ async function openRuns(paths: readonly string[], flags: CheckFlags): Promise<Ru
     return [new Run(await openStandardInput(flags, stdinFilename), { ...flags, baseline: false })];
   }
   if (stdinFilename !== undefined) throw new UsageError('--stdin-filename needs - as the path');
-  const scopes = scopesOf(paths);
+  const scopes = scopesOf(paths, base !== undefined);
   if (baseline && scopes.length > 1)
     throw new UsageError('--baseline is for one repository, and these paths lie in several');
   return scopes.map((scope) => new Run(openSession(scope, flags), flags));
 }
 
-function report(runs: readonly Run[], { fix, format, failOn }: CheckFlags): number {
+function report(runs: readonly Run[], { fix, format, failOn, failOnIncomplete }: CheckFlags): number {
   if (fix) for (const run of runs) run.fix();
   const reported = runs.flatMap((run) => run.reported());
-  process.stdout.write(FORMATS[format](reported));
+  const coverage = coverageOf(runs.map(({ session }) => session));
+  process.stdout.write(FORMATS[format](reported, coverage));
   for (const run of runs) run.noteBaseline();
+  if (failOnIncomplete) {
+    for (const { name, file, line, reasons } of coverage.incomplete) {
+      const causes = listed(reasons.map((kind) => GAP_KINDS[kind].title));
+      note(`${file}:${line}: ${name ?? 'an app'} is incomplete because of ${causes}`);
+    }
+    if (!isComplete(coverage) || runs.some(({ session }) => gapsIn(session).size > 0)) return 1;
+  }
   return Number(failOn !== 'never' && reported.some(({ finding }) => isAtLeast(finding.severity, failOn)));
 }
 

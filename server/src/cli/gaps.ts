@@ -1,3 +1,4 @@
+import { unfetchedSubmodules } from '../deployment/submodules';
 import { filesOf } from '../workspace/inventory';
 import { foldersAbove } from '../workspace/paths';
 import type { Session } from './session';
@@ -9,7 +10,10 @@ export function gapsIn(session: Session): Map<string, string> {
   const gaps = new Map(
     [...unread].filter(([path]) => session.covers(path) && analysis.isOwn(path) && !reported.has(path)),
   );
-  const named = scope.paths.filter((path) => path !== '' && !unread.has(path));
+  for (const path of unfetchedSubmodules(analysis.snapshot))
+    if (session.covers(path) && analysis.isOwn(path)) gaps.set(path, 'it is a submodule that is not fetched');
+  const isRemoved = (path: string): boolean => !analysis.snapshot.kindOf(path) && !!analysis.options.base?.kindOf(path);
+  const named = scope.paths.filter((path) => path !== '' && !gaps.has(path) && !unread.has(path) && !isRemoved(path));
   if (named.length === 0) return gaps;
   const seen = new Set([
     ...filesOf(analysis.snapshot),

@@ -7,9 +7,10 @@ import { BASELINE_FILE } from '../analysis/baseline/stored';
 import { check, type CheckFlags, FORMATS } from './check';
 import { diff, DIFF_FORMATS, type DiffFlags } from './diff/command';
 import { fetch, type FetchFlags, positiveNumber } from './fetch';
+import { explain } from './explain';
 import { init } from './init';
 import { render } from './render';
-import { explain, listRules, selectRules } from './rules';
+import { listRules, selectRules } from './rules';
 import { note } from './terminal';
 import { systemReason, UsageError } from './usage-error';
 import { addVersionOptions } from './version-flags';
@@ -45,12 +46,18 @@ function addCheck(root: Command): void {
     .option(
       '--rule <id>',
       'run only this rule, or a family such as eso (repeatable)',
-      (list, earlier: readonly string[] = []) => [...earlier, ...selectRules(list)],
+      (list, earlier: readonly string[] = []) => [...earlier, ...list.split(',')],
     )
     .addOption(
       new Option('--fail-on <severity>', 'exit 1 on a finding of at least this severity')
         .choices([...SEVERITIES.toReversed(), 'never'])
         .default('warning'),
+    )
+    .addOption(
+      new Option(
+        '--fail-on-incomplete',
+        'also exit 1 if an app is not fully rendered, or a path is not checked',
+      ).conflicts(['diff', 'writeBaseline']),
     )
     .option('--quiet', 'leave out info and hints')
     .addOption(formatOption(Object.keys(FORMATS)))
@@ -70,7 +77,10 @@ function addCheck(root: Command): void {
   withRepositoryOptions(command)
     .addHelpText('after', '\nExit codes: 0 passed, 1 findings, 2 could not do its job.')
     .action(async (paths: string[], flags: CheckFlags) => {
-      process.exitCode = await check(paths, flags);
+      process.exitCode = await check(paths, {
+        ...flags,
+        rule: flags.rule && selectRules(flags.rule, flags.base !== undefined),
+      });
     });
 }
 
@@ -134,7 +144,11 @@ function program(): Command {
     .argument('[path]')
     .option('--profile <file>', 'the values file, where several give an app of that name')
     .action(render);
-  root.command('explain').description('say why a rule matters, with examples').argument('<rule>').action(explain);
+  root
+    .command('explain')
+    .description('say why a rule matters, or find the rule for an error message')
+    .argument('<rule or message...>')
+    .action(explain);
   root
     .command('rules')
     .description('list the rules')

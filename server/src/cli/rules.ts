@@ -1,28 +1,26 @@
 import { describeUnknownRule } from '../analysis/diagnostics/housekeeping';
 import { ALL_RULES, RULES_BY_ID } from '../rules/index';
-import { ruleReference } from '../rules/reference';
 import type { Rule } from '../rules/rule';
 import { styled, toJson } from './terminal';
 import { UsageError } from './usage-error';
 
-function ruleNamed(id: string): Rule {
+export function ruleNamed(id: string): Rule {
   const rule = RULES_BY_ID.get(id);
   if (rule) return rule;
   const { message = '', meant } = describeUnknownRule(id) ?? {};
   throw new UsageError(meant ? message : `${message} \`synclint rules\` lists them.`);
 }
 
-/** The ids for a `--rule` argument: ids or families such as `eso`, separated by commas. */
-export function selectRules(list: string): string[] {
-  return list.split(',').flatMap((item) => {
+/** The ids for the items of `--rule`: ids, or families such as `eso`. */
+export function selectRules(items: readonly string[], hasBase: boolean): string[] {
+  return items.flatMap((item) => {
     const family = `${item.trim().replace(/\/\*?$/, '')}/`;
     const members = ALL_RULES.filter(({ id }) => id.startsWith(family));
-    return (members.length > 0 ? members : [ruleNamed(item.trim())]).map(({ id }) => id);
+    if (members.length > 0) return members.map(({ id }) => id);
+    const { id, needsBase } = ruleNamed(item.trim());
+    if (needsBase && !hasBase) throw new UsageError(`${id} compares revisions, so it needs --base`);
+    return id;
   });
-}
-
-export function explain(id: string): void {
-  process.stdout.write(ruleReference(ruleNamed(id)));
 }
 
 export function listRules({ format }: { readonly format: 'text' | 'json' }): void {

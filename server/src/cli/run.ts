@@ -102,7 +102,9 @@ export class Run {
   }
 
   private inScope(analysis: Analysis): Finding[] {
-    const findings = analysis.findings().filter(({ at }) => this.session.covers(at.file));
+    const findings = analysis
+      .findings()
+      .filter(({ at, formerFiles = [] }) => [at.file, ...formerFiles].some((file) => this.session.covers(file)));
     for (const [rule, error] of analysis.crashes) this.crashes.set(rule, error);
     return findings;
   }

@@ -1,8 +1,9 @@
-import { accessSync, constants, realpathSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { accessSync, constants, existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
 import { groupBy } from '../util/group-by';
 import { errorCode, isFolder, pathBelow } from '../host/disk';
 import { findRoot } from '../host/repository';
+import { joinPath } from '../workspace/paths';
 import { systemReason, UsageError } from './usage-error';
 
 /** A root, and the paths below it that the user asked about. */
@@ -13,9 +14,10 @@ export interface Scope {
   readonly aliases: readonly string[];
 }
 
-/** The paths of the command line, by the root that each lies under. */
-export function scopesOf(paths: readonly string[]): Scope[] {
-  const byRoot = groupBy((paths.length > 0 ? paths : ['.']).map(scopeOf), ({ root }) => root);
+/** The paths of the command line, by the root that each lies under. `mayBeGone`: a base revision may have them. */
+export function scopesOf(paths: readonly string[], mayBeGone = false): Scope[] {
+  const scopes = (paths.length > 0 ? paths : ['.']).map(mayBeGone ? scopeOfFormer : scopeOf);
+  const byRoot = groupBy(scopes, ({ root }) => root);
   return [...byRoot].map(([root, scopes]) => ({
     root,
     paths: scopes.flatMap((scope) => scope.paths),
@@ -31,6 +33,14 @@ export function scopeOf(path: string): Scope {
   const below = pathBelow(root, real);
   if (below === undefined) throw new UsageError(`${path}: it is a link to somewhere outside the repository`);
   return { root, paths: [below], aliases: [pathBelow(writtenRoot ?? root, written) ?? below] };
+}
+
+function scopeOfFormer(path: string): Scope {
+  const written = resolve(path);
+  if (existsSync(written)) return scopeOf(path);
+  const { root, paths, aliases } = scopeOfFormer(dirname(written));
+  const below = (folder: string): string => joinPath(folder, basename(written));
+  return { root, paths: paths.map(below), aliases: aliases.map(below) };
 }
 
 function readablePath(path: string): string {

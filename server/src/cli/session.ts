@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { Analysis } from '../analysis/analysis';
 import { configFindings } from '../analysis/diagnostics/housekeeping';
@@ -87,7 +88,7 @@ export function openSession(scope: Scope, flags: SessionFlags): Session {
     versions: versionsFrom(flags),
   });
   const disk = new DiskReader(scope.root);
-  const workspace = new Workspace(roots.beside(disk), roots.environment());
+  const workspace = new Workspace(roots.beside(disk), { ...roots.environment(), checksUnrelated: true });
   const earlier = base === undefined ? undefined : roots.beside(readerAt(scope.root, base));
   const analysis = new Analysis(workspace.snapshot(), {
     catalog: catalogAt(),
@@ -96,6 +97,10 @@ export function openSession(scope: Scope, flags: SessionFlags): Session {
   });
   const session = new Session(scope, analysis, disk.failures);
   requireValidConfig(session);
+  const isKnown = (path: string): boolean =>
+    existsSync(join(scope.root, path)) || !!analysis.options.base?.kindOf(path);
+  const absent = scope.paths.find((path) => !isKnown(path));
+  if (absent !== undefined) throw new UsageError(`${session.display(absent)}: no such file or folder`);
   return session;
 }
 

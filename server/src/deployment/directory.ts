@@ -7,6 +7,7 @@ import { folderOf, joinPath, nameOf, relativeTo } from '../workspace/paths';
 import { type Query, query, type Snapshot } from '../workspace/snapshot';
 import { HEADER_KEYS, LOST_METADATA } from './missing-header';
 import { Rendered } from './rendered';
+import { noteSubmodules } from './submodules';
 
 interface DirectoryRequest {
   readonly folder: string;
@@ -34,6 +35,7 @@ const directory: Query<DirectoryRequest, Rendered> = {
   key: (request) => JSON.stringify(request),
   compute(snapshot, { folder, recurse, include, exclude }) {
     const rendered = new Rendered();
+    noteSubmodules(snapshot, folder, rendered, undefined, recurse);
     for (const file of filesIn(snapshot, folder, recurse)) {
       const relative = relativeTo(folder, file);
       if (

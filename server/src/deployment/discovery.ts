@@ -4,7 +4,7 @@ import type { Location } from '../document/origin';
 import { syntaxCauseAt } from '../document/syntax-causes';
 import { configOf, isListed, type Root } from '../workspace/config';
 import { documentsOf, mappingIn } from '../workspace/documents';
-import { filesOf, isYamlPath, type Traits, traitsOf } from '../workspace/inventory';
+import { filesOf, isYamlPath, showsOurProducts, type Traits, traitsOf } from '../workspace/inventory';
 import { folderOf, foldersAbove, joinPath, nameOf, rootOf } from '../workspace/paths';
 import { query, sameJson, type Snapshot } from '../workspace/snapshot';
 import { filesIn } from './directory';
@@ -29,12 +29,13 @@ export function isVendored(snapshot: Snapshot, file: string): boolean {
   });
 }
 
-/** The places from which something of ours could be deployed, before it is known what deploys what. */
+/** The places from which something could be deployed, before it is known what deploys what. */
 export interface Discovery {
   /** Those that declare Applications, and so may be the root of a tree. */
   readonly roots: readonly EntryPoint[];
-  /** Kustomizations and umbrella charts that hold other things of ours. */
+  /** Outermost kustomizations, and charts to render with their defaults. Like `files`, it is empty in an unrelated workspace. */
   readonly bundles: readonly EntryPoint[];
+  /** Manifests and templates. */
   readonly files: readonly string[];
   readonly hasFlux: boolean;
   readonly hasApplications: boolean;
@@ -76,23 +77,26 @@ const discovery = query((snapshot): Discovery => {
       !isTemplate(snapshot, file) &&
       !isProbablyPatch(snapshot, file),
   );
-  const naming = having(({ namesOurCharts }) => namesOurCharts);
-  const umbrellas = naming.filter((file) => nameOf(file) === CHART_FILE && dependsOnOurs(snapshot, file)).map(folderOf);
-  const files = having(
-    ({ isOurs, mayRepeatEnv, hasFlux, namesOurCharts }, file) =>
-      isOurs || (hasFlux && namesOurCharts) || (mayRepeatEnv && chartOfTemplate(snapshot, file) === undefined),
-  );
+  const isChecked = snapshot.environment.checksUnrelated || all.some((file) => showsOurProducts(snapshot, file));
+  // Beside Applications, a chart that none deploys is a spare, and its templates are only rendered partially.
+  const isRendered = (file: string, namesOurs: boolean): boolean =>
+    applications.length === 0 || (namesOurs && dependsOnOurs(snapshot, file));
+  const bundles = (): EntryPoint[] => [
+    ...tops.map((folder): EntryPoint => ({ kind: 'kustomization', folder })),
+    ...having(({ namesOurCharts }, file) => nameOf(file) === CHART_FILE && isRendered(file, namesOurCharts)).map(
+      (file): EntryPoint => ({ kind: 'chart', folder: folderOf(file), valueFiles: [], isGuessed: true }),
+    ),
+  ];
+  const holdsManifests = ({ isOurs, isManifest }: Traits, file: string): boolean =>
+    isOurs || (isManifest && !isKustomizationFile(file));
   return {
     roots: roots?.map((root) => statedEntryPoint(snapshot, root)) ?? [
       ...loose.map((file): EntryPoint => ({ kind: 'files', files: [file] })),
       ...reaching(applications),
       ...[...charts].flatMap((folder) => profilesOf(snapshot, folder)),
     ],
-    bundles: [
-      ...reaching([...having(({ isOurs }) => isOurs), ...naming.filter(isKustomizationFile)]),
-      ...umbrellas.map((folder): EntryPoint => ({ kind: 'chart', folder, valueFiles: [], isGuessed: true })),
-    ],
-    files,
+    bundles: isChecked ? bundles() : [],
+    files: isChecked ? having(holdsManifests) : [],
     hasFlux: all.some((file) => traitsOf(snapshot, file).hasFlux),
     hasApplications: applications.length > 0,
   };

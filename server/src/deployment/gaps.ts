@@ -12,6 +12,7 @@ export const GAP_KINDS = {
     title: 'files that are not in this repository',
     remedy: `${FETCH}, or name a checkout of that repository with --repository`,
   },
+  submodule: { title: 'a submodule that is not fetched', remedy: 'Run git submodule update --init --recursive' },
   plugin: {
     title: 'a plugin, which is not run',
     remedy: 'If it is just kustomize or Helm, say so under plugins in .synclint.yaml',
@@ -19,6 +20,11 @@ export const GAP_KINDS = {
   unsupported: { title: 'a tool that is not evaluated', remedy: 'Pipe its output to synclint check -' },
   generator: { title: 'a generator that needs a live system', remedy: undefined },
   'unknown-value': { title: 'a value that is not known', remedy: undefined },
+  'unread-values': { title: 'values that could not be read', remedy: undefined },
+  'guessed-values': {
+    title: "a root chart's values, which are guessed",
+    remedy: 'Name the chart and its values files under roots in .synclint.yaml',
+  },
   'not-deployed': { title: 'a file that nothing is known to deploy', remedy: undefined },
   limit: { title: 'more than Synclint renders', remedy: undefined },
   'missing-path': { title: 'a path that does not exist', remedy: 'Correct the path, or add the files' },

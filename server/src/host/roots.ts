@@ -7,6 +7,7 @@ import { type Environment, sameJson } from '../workspace/snapshot';
 import { DiskReader, pathBelow } from './disk';
 import { DownloadCache } from './download-cache';
 import { gitFactsOf } from './git-folder';
+import { trackedIn } from './git-index';
 import { runGit } from './git-process';
 import { chooseRef, parseRefs, type Ref, shortNameOf } from './git-refs';
 import { resolveRevision, RevisionError, RevisionReader } from './git-revision';
@@ -76,7 +77,8 @@ export class Roots {
       isPinned: (root) => this.mounts.get(root)?.isPinned === true,
     };
     const { chartFolders, options } = this;
-    const fresh = { ...gitFactsOf(this.checkout), chartFolders, roots, versions: options.versions ?? [] };
+    const isTracked = options.isRestricted ? undefined : trackedIn(this.checkout);
+    const fresh = { ...gitFactsOf(this.checkout), chartFolders, roots, isTracked, versions: options.versions ?? [] };
     this.tags.clear();
     if (
       this.current &&

@@ -12,7 +12,7 @@ import { goJson } from '../document/json';
 import { resolveRevision, RevisionError, RevisionReader } from '../host/git-revision';
 import { flowOf } from '../semantic/sensitivity/flow';
 import { CONFIG_FILE } from '../workspace/config';
-import { filesOf, findFiles, traitsOf } from '../workspace/inventory';
+import { filesOf, findFiles, showsOurProducts } from '../workspace/inventory';
 import { folderOf } from '../workspace/paths';
 import { canConfirm } from './capabilities';
 import { type Client, describeFailure } from './client';
@@ -83,7 +83,7 @@ export class Checker {
       yield this.publisher.written;
     }
     for (const file of findFiles(analysis.snapshot)) {
-      project.isRelevant = isOurs(analysis, file) || project.isRelevant;
+      project.isRelevant = showsOurProducts(analysis.snapshot, file) || project.isRelevant;
       if (isKustomizationFile(file)) referencesOf(analysis.snapshot, folderOf(file));
       yield this.showProgress();
     }
@@ -103,7 +103,7 @@ export class Checker {
     }
     project.checked = analysis;
     this.isBehind = false;
-    project.isRelevant = filesOf(analysis.snapshot).some((file) => isOurs(analysis, file));
+    project.isRelevant = filesOf(analysis.snapshot).some((file) => showsOurProducts(analysis.snapshot, file));
     const isWhole = this.client.settings.diagnostics === 'workspace';
     for (const unit of isWhole ? analysis.units() : []) {
       analysis.check(unit);
@@ -209,9 +209,4 @@ export class Checker {
     if (!this.logged.has(message)) this.client.connection.console[level](message);
     this.logged.add(message);
   }
-}
-
-function isOurs({ snapshot }: Analysis, file: string): boolean {
-  const traits = traitsOf(snapshot, file);
-  return traits.isOurs || traits.namesOurCharts;
 }

@@ -16,6 +16,7 @@ export function ruleReference({ id, severity, inVersions = {}, needsBase, docs }
     docs.summary,
     facts.filter(Boolean).join(' '),
     `## Why\n\n${docs.why}`,
+    docs.symptoms && `## Errors that it foresees\n\n\`\`\`text\n${docs.symptoms.join('\n')}\n\`\`\``,
     docs.fix && `## Fix\n\n${docs.fix}`,
     docs.base && `## Before the change\n\n${listing(docs.base)}`,
     `## Reported\n\n${listing(docs.bad)}`,

@@ -40,6 +40,8 @@ export interface Problem {
   readonly newerChart?: string;
   /** It rests on something being absent, which values that could not be read might supply. */
   readonly restsOnAbsence?: boolean;
+  /** Of a removal: where the thing was. A check of such a path reports it, though `at` is elsewhere. */
+  readonly formerFiles?: readonly string[];
   /** Problems of one rule with the same cause are one finding, with the other places as related locations. */
   readonly cause?: string;
 }
@@ -65,6 +67,8 @@ export interface RuleDocs {
   readonly summary: string;
   /** Why that hurts, and when the rule keeps quiet. */
   readonly why: string;
+  /** Error messages of the real tools that it foresees, with `…` for what varies. `synclint explain` finds it by them. */
+  readonly symptoms?: readonly string[];
   /** What the fixes change, if it has any. */
   readonly fix?: string;
   /** For a rule that judges changes: the repository before them. `bad` and `good` are then laid over it. */

@@ -1,6 +1,6 @@
 import ignore, { type Ignore } from 'ignore';
 import { decode, SCRATCH } from './files';
-import { folderOf, joinPath, relativeTo } from './paths';
+import { folderOf, joinPath, relativeTo, rootOf } from './paths';
 import { type Query, query, sameJson, type Snapshot } from './snapshot';
 
 /** What the bytes of a file suggest, learnt without parsing it. */
@@ -9,8 +9,8 @@ export interface Traits {
   readonly isOurs: boolean;
   readonly hasApplications: boolean;
   readonly hasFlux: boolean;
-  /** It has `env:` and repeats a `name:`. */
-  readonly mayRepeatEnv: boolean;
+  /** It has the top-level keys of a Kubernetes object, or a CRD's schema. */
+  readonly isManifest: boolean;
   readonly isTalosConfig: boolean;
   /** It may decide a Pod Security level: by a label, by admission settings, or by generating a Talos configuration. */
   readonly touchesPodSecurity: boolean;
@@ -46,6 +46,12 @@ const ignoreFiles: Query<string, readonly { folder: string; rules: Ignore }[]> =
     : outer;
 });
 
+/** A pinned root is a commit or a download, which holds nothing else. */
+function isTracked({ environment }: Snapshot, path: string): boolean {
+  const root = rootOf(path);
+  return (root === '' ? environment.isTracked?.(path) : environment.roots?.isPinned(root)) ?? false;
+}
+
 const relevantEntries = query((snapshot, folder) => {
   const ignores = snapshot.ask(ignoreFiles, folder);
   return (snapshot.list(folder) ?? []).flatMap(({ name, kind, isLink }) => {
@@ -54,7 +60,8 @@ const relevantEntries = query((snapshot, folder) => {
     const verdicts = ignores.map((one) =>
       one.rules.test(relativeTo(one.folder, path) + (kind === 'folder' ? '/' : '')),
     );
-    return verdicts.find(({ ignored, unignored }) => ignored || unignored)?.ignored ? [] : { path, kind };
+    const isIgnored = verdicts.find(({ ignored, unignored }) => ignored || unignored)?.ignored;
+    return isIgnored && !isTracked(snapshot, path) ? [] : { path, kind };
   });
 }, sameJson);
 
@@ -68,7 +75,7 @@ export function* findFiles(snapshot: Snapshot, folder = ''): Generator<string> {
 
 const files = query((snapshot) => [...findFiles(snapshot)], sameJson);
 
-/** Every file that could matter, leaving out what Git ignores and symbolic links. */
+/** Every file that could matter, leaving out symbolic links and what Git ignores and does not track. */
 export function filesOf(snapshot: Snapshot): readonly string[] {
   return snapshot.ask(files, '');
 }
@@ -82,7 +89,7 @@ export const CHART_REPOSITORIES = {
   eso: /charts\.external-secrets\.io|ghcr\.io\/external-secrets\/charts/,
   longhorn: /charts\.longhorn\.io/,
 };
-/** Every trait but `mayRepeatEnv` needs one of these. Most bytes are CRD schemas, which this one search rules out. */
+/** Every trait but `isManifest` needs one of these. Most bytes are CRD schemas, which this one search rules out. */
 const MARKERS =
   /longhorn|external-secrets|argo(?:cd\W|proj|-cd)|customizations|compareoptions|server\\*\.side|SERVER_SIDE_DIFF|server-side-diff|resourceIgnoreDifferences|[.-]globbing|_GLOBBING|fluxcd\.io|kubernetesVersion:|siderolabs|talos(?::|Version:|_machine)|dmissionControl|admission-plugins|pod-security\./;
 const WINDOW = 65_536;
@@ -91,14 +98,16 @@ const DIFF_SETTING =
 
 const traits = query((snapshot, path): Traits => {
   const bytes = snapshot.bytes(path, SCRATCH);
-  const text = bytes instanceof Uint8Array ? searchableText(bytes) : '';
+  const isCrd = bytes instanceof Uint8Array && isOthersCrd(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  // A manifest with NUL bytes must be found, so that it is reported.
+  const text = bytes instanceof Uint8Array && !isCrd ? decode(bytes).text.replaceAll('\0', '') : '';
   const marked = MARKERS.test(text) ? text : '';
   const isOurs = OURS.test(marked);
   return {
     isOurs,
     hasApplications: isOurs && APPLICATION.test(text) && /apiVersion["']? *: *["']?argoproj\.io/.test(text),
     hasFlux: /apiVersion: *["']?\w+\.toolkit\.fluxcd\.io/.test(marked),
-    mayRepeatEnv: repeatsEnvName(text),
+    isManifest: isCrd || hasManifestKeys(text),
     isTalosConfig:
       /kubernetesVersion:|siderolabs\/kubelet|^talos:/m.test(marked) &&
       /^(?:talosVersion:|machine:|kind: Cluster\s)/m.test(text),
@@ -116,10 +125,10 @@ export function traitsOf(snapshot: Snapshot, path: string): Traits {
   return snapshot.ask(traits, path);
 }
 
-function searchableText(bytes: Uint8Array): string {
-  if (isOthersCrd(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))) return '';
-  // A manifest with NUL bytes must be found, so that it is reported.
-  return decode(bytes).text.replaceAll('\0', '');
+/** Whether a file is a sign that the workspace uses Argo CD, Longhorn or External Secrets. */
+export function showsOurProducts(snapshot: Snapshot, path: string): boolean {
+  const { isOurs, namesOurCharts } = traitsOf(snapshot, path);
+  return isOurs || namesOurCharts;
 }
 
 /** It is searched in windows, as V8 takes fresh memory for each longer string. They overlap by more than a marker. */
@@ -130,10 +139,12 @@ function isOthersCrd(buffer: Buffer): boolean {
   return true;
 }
 
-function repeatsEnvName(text: string): boolean {
-  if (text.includes('openAPIV3Schema') || !/\benv"?:/.test(text)) return false;
-  const names = [...text.matchAll(/(?:- |\{ ?|")name["']? *: *["']?([\w.-]+)/g)].map(([, name]) => name);
-  return new Set(names).size < names.length;
+/** `kind` and `apiVersion`, however that is misspelt. Further in, they belong to some other format, such as a values file. */
+function hasManifestKeys(text: string): boolean {
+  const [, indent = '', opening] = /^( *)(?!---)([^\s#%])/m.exec(text) ?? [];
+  const before = opening === '{' ? String.raw`(?:^|[{,])[ \t]*` : `^(?:${indent})?`;
+  const has = (key: string): boolean => new RegExp(`${before}["']?${key}["']? *:`, 'im').test(text);
+  return has(String.raw`api\w*`) && has('kind');
 }
 
 function diffSettingsIn(text: string): string[] {

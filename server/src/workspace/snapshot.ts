@@ -23,6 +23,10 @@ export interface Environment {
   readonly roots?: RootFinder;
   /** Versions that beat the configuration: command-line flags. */
   readonly versions: readonly VersionSource[];
+  /** Manifests are checked even if nothing of Argo CD, Longhorn or External Secrets is among them. */
+  readonly checksUnrelated?: boolean;
+  /** Whether Git tracks a file, or any file in a folder. */
+  readonly isTracked?: (path: string) => boolean;
 }
 
 /** A memoized function of a snapshot. It must read files only through that snapshot. */

@@ -1,17 +1,33 @@
+import { discoveryOf } from '../../deployment/discovery';
 import { kustomizationFileIn } from '../../deployment/kustomize/kustomization';
-import { isApp, lineageOf, type RenderUnit } from '../../deployment/model';
+import { isApp, lineageOf, type RenderUnit, type RepositoryModel } from '../../deployment/model';
+import { memoize } from '../../util/memoize';
 import { configOf } from '../../workspace/config';
 import { folderOf, isInside, nameOf } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 
-const SHELF =
+const ARCHIVE =
   /(?:^|\/)[._]*(?:archived?|attic|deprecated|disabled|graveyard|inactive|not[-_]?used|obsolete|old|retired|unused)\//i;
 
-/** Whether its owner has put a file aside, and the unit is reached only from files that were archived too. */
+/** Whether its owner has put a file aside, no Application deploys it, and the unit is reached only from such files. */
 export function isArchived(file: string, unit: RenderUnit): boolean {
-  const { snapshot } = unit.tree.model;
-  return isPutAside(snapshot, file) && entryFilesOf(unit).every((entry) => isPutAside(snapshot, entry));
+  const { model } = unit.tree;
+  const isAside = (path: string): boolean => isPutAside(model.snapshot, path);
+  return isAside(file) && !filesDeployedIn(model).has(file) && entryFilesOf(unit).every(isAside);
 }
+
+/** An app also reads the file that declares it, for its inline values. */
+const filesDeployedIn = memoize(
+  ({ trees }: RepositoryModel) =>
+    new Set(
+      trees
+        .flatMap(({ apps }) => apps)
+        .flatMap(({ files, resource, resources }) => [
+          ...[...files].filter((file) => !resource.unit.files.has(file)),
+          ...resources.map(({ file }) => file),
+        ]),
+    ),
+);
 
 /** What someone would have to apply by hand for the unit to be deployed; loose files need nothing but themselves. */
 function entryFilesOf(unit: RenderUnit): string[] {
@@ -22,7 +38,8 @@ function entryFilesOf(unit: RenderUnit): string[] {
 
 function isPutAside(snapshot: Snapshot, file: string): boolean {
   if (configOf(snapshot).roots?.some(({ path }) => isInside(file, path))) return false;
-  return SHELF.test(file) || isCommentedOut(snapshot, file);
+  // Without Applications, nothing tells a folder that is in use from one that is not.
+  return (ARCHIVE.test(file) && discoveryOf(snapshot).hasApplications) || isCommentedOut(snapshot, file);
 }
 
 function isCommentedOut(snapshot: Snapshot, file: string): boolean {

@@ -69,7 +69,7 @@ class UnitCheck {
     let repeats: Map<string, number> | undefined;
     for (const problem of problems) {
       const { unit } = this;
-      const { at, related = [], cause } = problem;
+      const { at, related = [], cause, formerFiles } = problem;
       const judged = judge(problem, rule, unit, this.context);
       const place = `${rule.id} ${locationKey(at)}`;
       repeats ??= new Map();
@@ -78,7 +78,19 @@ class UnitCheck {
       const app = resource?.app ?? this.app;
       if (!judged) continue;
       const fixes = withIds(judged.fixes, resource ?? app?.resource);
-      this.occurrences.push({ rule: rule.id, ...judged, fixes, at, related, cause, key, unit, app, resource });
+      this.occurrences.push({
+        rule: rule.id,
+        ...judged,
+        fixes,
+        at,
+        related,
+        cause,
+        formerFiles,
+        key,
+        unit,
+        app,
+        resource,
+      });
     }
   }
 }

@@ -10,6 +10,8 @@ export interface Finding {
   readonly related: readonly Related[];
   /** Still intents: `resolveFixes` turns them into edits. */
   readonly fixes: readonly Fix[];
+  /** Of a removal: where the thing was. */
+  readonly formerFiles?: readonly string[];
 }
 
 export const SEVERITIES: readonly Severity[] = ['hint', 'info', 'warning', 'error'];

@@ -39,6 +39,7 @@ export function mergeOccurrences(occurrences: readonly Occurrence[], units: read
       message: best.message + whereItHolds(peers),
       related: [...related.values()].slice(0, MAX_RELATED),
       fixes: fixes.slice(0, MAX_FIXES),
+      ...(best.formerFiles && { formerFiles: group.flatMap(({ formerFiles = [] }) => formerFiles) }),
     };
   });
 }

@@ -1,6 +1,6 @@
 import { formatResolved } from '../../catalog/floating';
 import type { VersionSource } from '../../catalog/versions';
-import { FETCH, type Gap, GAP_KINDS } from '../../deployment/gaps';
+import { FETCH, type Gap, GAP_KINDS, type GapKind } from '../../deployment/gaps';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { type App, type RepositoryModel, lineageOf } from '../../deployment/model';
@@ -37,6 +37,7 @@ export function listApps({ trees }: RepositoryModel): ListedApp[] {
 
 /** A reason why what is shown of an app may not be all, or not quite it. */
 export interface Doubt {
+  readonly kind: GapKind;
   readonly verdict: 'Fails to render' | 'Not fully rendered';
   /** In a few words, and in full. */
   readonly summary: string;
@@ -50,7 +51,7 @@ export interface Doubt {
 
 export const doubtsOf = memoize((app: App): Doubt[] => {
   const sets = [app.resource.generatedBy ?? [], app.resources].flat();
-  const all: { message: string; gap?: Gap }[] = [
+  const all: { message: string; gap?: Gap; isGuess?: boolean }[] = [
     ...app.incomplete.map((gap) => ({ message: gap.message, gap })),
     ...app.assumptions.map((why) => ({ message: `${why}, so it counts as empty` })),
     ...sets.flatMap(({ name = '', generatedIncomplete }) =>
@@ -58,10 +59,16 @@ export const doubtsOf = memoize((app: App): Doubt[] => {
     ),
     ...lineageOf(app)
       .slice(1)
-      .flatMap((unit) => unit.assumptions.map((why) => ({ message: `its Application may differ: ${why}` }))),
+      .flatMap((unit) =>
+        unit.assumptions.map((why) => ({
+          message: `its Application may differ: ${why}`,
+          isGuess: !unit.parent && !!unit.tree.profile,
+        })),
+      ),
   ];
   const secrets = new KnownSecrets(all.length > 0 ? [app] : []);
-  return [...groupBy(all, ({ message }) => message)].map(([message, [{ gap } = {}]]) => ({
+  return [...groupBy(all, ({ message }) => message)].map(([message, [{ gap, isGuess } = {}]]) => ({
+    kind: gap?.kind ?? (isGuess ? 'guessed-values' : 'unread-values'),
     verdict: gap?.fails ? 'Fails to render' : 'Not fully rendered',
     summary: gap ? GAP_KINDS[gap.kind].title : 'values that are assumed',
     message: secrets.hide(message),

@@ -1,10 +1,10 @@
-import { discoveryOf } from '../../deployment/discovery';
 import type { RepositoryModel } from '../../deployment/model';
 import { scalarText } from '../../document/edit/writer';
 import type { Location } from '../../document/origin';
 import { DEFAULT_PROJECT } from '../../semantic/argocd/projects';
 import { CLUSTER_SECRET_STORE, SECRET_STORE } from '../../semantic/eso/kinds';
 import { APP_PROJECT } from '../../semantic/references/fields';
+import { filesOf, showsOurProducts } from '../../workspace/inventory';
 import type { Analysis } from '../analysis';
 import { documentAround } from './header';
 import { destinationsOf, repositoriesOf } from './providers/argocd-applications/addresses';
@@ -112,7 +112,11 @@ function snippets(model: RepositoryModel): [string, string][] {
 
 /** Whole manifests, where a document is still empty and the repository has something of ours. */
 export function snippetsFor({ snapshot, model }: Analysis, text: string, replaces: Location): Completion[] {
-  if (/^\s*[^\s#]/m.test(documentAround(text, replaces)) || discoveryOf(snapshot).files.length === 0) return [];
+  if (
+    /^\s*[^\s#]/m.test(documentAround(text, replaces)) ||
+    !filesOf(snapshot).some((file) => showsOurProducts(snapshot, file))
+  )
+    return [];
   return snippets(model).map(([label, body]) => ({
     label,
     detail: `A new ${label}.`,

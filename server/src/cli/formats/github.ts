@@ -1,5 +1,6 @@
 import { relative, resolve, sep } from 'node:path';
 import type { Severity } from '../../rules/rule';
+import { type Coverage, describeCoverage, isComplete } from '../coverage';
 import { printable } from '../terminal';
 import type { Reported } from './report';
 
@@ -13,7 +14,8 @@ const COMMANDS: Readonly<Record<Severity, string>> = {
 const escaped = (text: string, special: RegExp): string => printable(text).replace(special, encodeURIComponent);
 
 /** Workflow commands, which GitHub Actions shows beside the changed lines. */
-export function formatGithub(reported: readonly Reported[]): string {
+export function formatGithub(reported: readonly Reported[], coverage: Coverage): string {
+  const ending = `${isComplete(coverage) ? '' : '::notice title=Synclint::'}${describeCoverage(coverage).join(' ')}\n`;
   return reported
     .map(({ session, finding: { rule, severity, message, at } }) => {
       const { file, line, column, endLine, endColumn } = session.spanOf(at);
@@ -29,6 +31,7 @@ export function formatGithub(reported: readonly Reported[]): string {
       // The log shows only the message, so that has the place too.
       return `::${COMMANDS[severity]} ${list.join()}::${escaped(`${file}:${line}:${column}: ${message}`, /%/g)}\n`;
     })
+    .concat(ending)
     .join('');
 }
 

@@ -1,7 +1,8 @@
+import type { Coverage } from '../coverage';
 import { toJson } from '../terminal';
 import { printableFixes, type Reported, tryAllFixes } from './report';
 
-export function formatJson(reported: readonly Reported[]): string {
+export function formatJson(reported: readonly Reported[], coverage: Coverage): string {
   tryAllFixes(reported);
   const findings = reported.map((entry) => {
     const { session, finding } = entry;
@@ -17,5 +18,5 @@ export function formatJson(reported: readonly Reported[]): string {
     }));
     return { rule, severity, message, ...session.spanOf(finding.at), related, fixes };
   });
-  return toJson({ findings });
+  return toJson({ findings, coverage });
 }

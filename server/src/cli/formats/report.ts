@@ -3,6 +3,7 @@ import type { ResolvedFix } from '../../analysis/fixes/draft';
 import { proveTogether, resolveFixes } from '../../analysis/fixes/resolve';
 import { editsAroundSecrets } from '../../semantic/sensitivity/edits';
 import { groupBy } from '../../util/group-by';
+import type { Coverage } from '../coverage';
 import type { Session } from '../session';
 
 export interface Reported {
@@ -29,4 +30,4 @@ export function printableFixes({ session: { analysis }, finding }: Reported): Re
   });
 }
 
-export type Format = (reported: readonly Reported[]) => string;
+export type Format = (reported: readonly Reported[], coverage: Coverage) => string;

@@ -5,6 +5,7 @@ import { ALL_RULES } from '../../rules/index';
 import { ruleReference } from '../../rules/reference';
 import type { Rule, Severity } from '../../rules/rule';
 import { fingerprintOf } from '../../analysis/baseline/fingerprint';
+import { type Coverage, describeCoverage } from '../coverage';
 import type { Session } from '../session';
 import { toJson } from '../terminal';
 import { printableFixes, type Reported, tryAllFixes } from './report';
@@ -12,14 +13,22 @@ import { printableFixes, type Reported, tryAllFixes } from './report';
 const LEVELS: Readonly<Record<Severity, string>> = { error: 'error', warning: 'warning', info: 'note', hint: 'note' };
 
 /** SARIF 2.1.0. */
-export function formatSarif(reported: readonly Reported[]): string {
+export function formatSarif(reported: readonly Reported[], coverage: Coverage): string {
   tryAllFixes(reported);
   const used = new Set(reported.map(({ finding }) => finding.rule));
   const rules = ALL_RULES.filter(({ id }) => used.has(id));
+  const notification = { level: 'note', message: messageOf(describeCoverage(coverage).join(' ')) };
   const run = {
     tool: { driver: { name: 'Synclint', version, rules: rules.map(describeRule) } },
     columnKind: 'utf16CodeUnits',
     results: reported.map((one) => resultOf(one, rules)),
+    invocations: [
+      {
+        executionSuccessful: reported.every(({ session }) => session.analysis.crashes.size === 0),
+        toolExecutionNotifications: [notification],
+      },
+    ],
+    properties: { coverage },
   };
   return toJson({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] });
 }

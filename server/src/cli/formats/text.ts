@@ -3,6 +3,7 @@ import type { ResolvedFix } from '../../analysis/fixes/draft';
 import type { Location } from '../../document/origin';
 import type { Severity } from '../../rules/rule';
 import { counted } from '../../semantic/wording';
+import { type Coverage, describeCoverage } from '../coverage';
 import type { Session } from '../session';
 import { printable, type Style, styled } from '../terminal';
 import type { Reported } from './report';
@@ -13,10 +14,12 @@ const MAX_TRIED_FIXES = 50;
 const SHOWN_RELATED = 3;
 const COLOURS: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', info: 'blue', hint: 'dim' };
 
-export function formatText(reported: readonly Reported[]): string {
+export function formatText(reported: readonly Reported[], coverage: Coverage): string {
   const fixable = reported.filter(({ finding }) => finding.fixes.length > 0);
   const fixes = new Map(fixable.slice(0, MAX_TRIED_FIXES).map((one) => [one, one.offeredFix()]));
-  const ending = summary(reported, [...fixes.values()], fixable.length > fixes.size);
+  const isIdle = reported.length + coverage.files + coverage.apps === 0;
+  const counts = isIdle ? [] : [summary(reported, [...fixes.values()], fixable.length > fixes.size)];
+  const ending = [...counts, ...describeCoverage(coverage)].join('\n');
   return [...reported.map((one) => findingBlock(one.session, one.finding, fixes.get(one))), `${ending}\n`].join('\n');
 }
 

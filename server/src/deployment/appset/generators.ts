@@ -11,7 +11,14 @@ import { matchesSelector } from '../selectors';
 import { locateRepository, revisionAt } from '../sources/location';
 import { isThisRepository } from '../sources/repository';
 import { statedVersions } from '../versions/stated';
-import { fieldInUse, flattened, gitParameters, type ParameterSet, selectedPaths } from './git-generator';
+import {
+  fieldInUse,
+  flattened,
+  gitParameters,
+  type ParameterSet,
+  selectedPaths,
+  submodulesSearchedBy,
+} from './git-generator';
 import type { Substituter } from './substitute';
 
 export const MAX_GENERATED = 2000;
@@ -57,6 +64,8 @@ export class Generators {
       if (fieldInUse(body) === 'files')
         for (const file of selectedPaths(this.snapshot, body, root).keys()) this.files.add(file);
       const sets = gitParameters(this.snapshot, body, this.substituter.isGoTemplate, root);
+      for (const folder of submodulesSearchedBy(this.snapshot, body, root))
+        this.note('submodule', `the submodule ${folder} is not fetched`, body);
       if (sets.some(({ maybe }) => maybe))
         this.note('unknown-value', 'it is not known which paths its git generator selects', body);
       return sets;

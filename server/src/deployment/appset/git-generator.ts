@@ -4,9 +4,10 @@ import { derivedFrom, type Origin } from '../../document/origin';
 import { entry, fromPlain, type Mapping, mapping, type Plain, type Value } from '../../document/value';
 import { documentsOf } from '../../workspace/documents';
 import { filesOf, isYamlPath } from '../../workspace/inventory';
-import { folderOf, joinPath, nameOf, resolvePath, withoutRoot } from '../../workspace/paths';
+import { folderOf, joinPath, nameOf, relativeTo, resolvePath, withoutRoot } from '../../workspace/paths';
 import { type Query, sameJson, type Snapshot } from '../../workspace/snapshot';
 import { filesIn } from '../directory';
+import { unfetchedSubmodules } from '../submodules';
 import { hasNewFileGlobbing } from './file-globbing';
 import { normalize } from './substitute';
 
@@ -80,6 +81,19 @@ export function selectedPaths(snapshot: Snapshot, git: Value, root = ''): Map<st
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map(([path, origin]) => [path, selections.every((one) => one.has(path)) ? origin : { ...origin, maybe: true }]),
   );
+}
+
+/** The submodules that are not fetched, and inside which a directory generator's patterns may select something. */
+export function submodulesSearchedBy(snapshot: Snapshot, git: Value, root: string): string[] {
+  const patterns = itemsAt(git, 'directories').map((item) => (textAt(item, 'path') ?? '').split('/'));
+  return unfetchedSubmodules(snapshot, root).filter((folder) => {
+    const steps = relativeTo(root, folder).split('/');
+    return patterns.some(
+      (pattern) =>
+        pattern.length > steps.length &&
+        steps.every((step, index) => matchesGlob(pattern[index] ?? '', step, PATH_GLOB)),
+    );
+  });
 }
 
 export function gitParameters(snapshot: Snapshot, git: Value, isGoTemplate: boolean, root = ''): ParameterSet[] {

@@ -9,6 +9,7 @@ import type { Snapshot } from '../../workspace/snapshot';
 import { filesMatching } from '../directory';
 import type { Rendered } from '../rendered';
 import { locateRemoteFile } from '../sources/remote-bases';
+import { noteSubmodules } from '../submodules';
 import { withParameters } from './parameters';
 import { type GivenValues, layer } from './values';
 
@@ -56,6 +57,12 @@ export function sourceValues(
   return { read, contentKey, files: files.flatMap(({ documents }) => documents) };
 }
 
+/** For a source whose chart cannot be read: what is wrong with its inline values, whatever that chart holds. */
+export function noteInlineValues(snapshot: Snapshot, helm: Value | undefined, notes: Rendered): void {
+  const text = inlineTextOf(helm);
+  if (text && !rawTextAt(text)?.includes('{{')) notes.noteFile(text.origin.file, readEmbedded(text, snapshot.cache));
+}
+
 function valuesFilesOf(snapshot: Snapshot, helm: Value | undefined, roots: ValueRoots, notes: Rendered): ValuesFile[] {
   if (!isClosed(helm, 'valueFiles')) notes.assumptions.push('its values files are not all known');
   const named = itemsAt(helm, 'valueFiles').flatMap((item) =>
@@ -64,6 +71,10 @@ function valuesFilesOf(snapshot: Snapshot, helm: Value | undefined, roots: Value
   // A file that is listed keeps that place, and one that several patterns match keeps its first.
   const placed = new Set(named.map(({ path }) => path).filter((path) => !isValuesGlob(path)));
   return named.flatMap(({ path, origin }) => {
+    if (noteSubmodules(snapshot, path, notes, origin)) {
+      notes.assumptions.push(`${path} is in a submodule`);
+      return [];
+    }
     const matches = isValuesGlob(path) ? filesMatching(snapshot, path) : [path];
     const files = matches.filter((file) => !isValuesGlob(path) || !placed.has(file));
     for (const file of files) placed.add(file);

@@ -6,6 +6,7 @@ import { documentsOf } from '../../workspace/documents';
 import type { Snapshot } from '../../workspace/snapshot';
 import { Rendered } from '../rendered';
 import { isUpToDate } from '../sources/repository';
+import { noteSubmodules } from '../submodules';
 import type { FieldSpec } from './field-specs';
 import type { Item } from './item';
 import { isRemote, kustomizationFileIn, locateEntry } from './kustomization';
@@ -36,6 +37,7 @@ export class Accumulator {
     if (!reference) return undefined;
     const { path, location } = name === undefined ? {} : locateEntry(this.snapshot, this.folder, name);
     if (location) this.notes.noteUse(location, reference);
+    if (noteSubmodules(this.snapshot, path, this.notes, reference.origin)) return undefined;
     if (path !== undefined && this.snapshot.kindOf(path)) return path;
     if (path !== undefined) this.notes.missing.push({ role: 'kustomize', path, at: reference.origin });
     if (name !== undefined && path === undefined && isRemote(name))

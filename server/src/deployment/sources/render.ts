@@ -2,14 +2,15 @@ import { at, flagAt, isAbsent, itemsAt, textAt, textOr, textsAt } from '../../do
 import { contentIdOf } from '../../document/content-id';
 import { type Mapping, scalar, type Value } from '../../document/value';
 import { documentsOf } from '../../workspace/documents';
-import { joinPath, nameOf } from '../../workspace/paths';
+import { joinPath, nameOf, resolvePath } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { renderDirectory } from '../directory';
 import { renderNamedChart } from '../helm/named-chart';
-import { sourceValues } from '../helm/value-files';
+import { noteInlineValues, sourceValues } from '../helm/value-files';
 import { renderKustomization } from '../kustomize/build';
 import { type App, lineageOf, type Source } from '../model';
 import { Rendered } from '../rendered';
+import { noteSubmodules } from '../submodules';
 import { kubeVersionOf } from '../versions/stated';
 import { isOfThisRepository, readsStandIn } from './location';
 import { overrideFilesOf, withOverrides } from './overrides';
@@ -24,6 +25,11 @@ export function renderSource(snapshot: Snapshot, app: App, source: Source): Rend
   const value = withOverrides(snapshot, source.value, overrideFiles);
   const path = at(value, 'path');
   if (tool !== 'plugin') rendered.noteUse(source.location, value, 'targetRevision', 'repoURL');
+  const { root } = source.location;
+  const inRepository = root !== undefined && textAt(path) ? resolvePath(root, textAt(path) ?? '') : undefined;
+  if (folder === undefined && !at(value, 'chart') && !remoteChartName(source))
+    noteInlineValues(snapshot, at(value, 'helm'), rendered);
+  if (noteSubmodules(snapshot, inRepository, rendered, path?.origin)) return rendered;
   if (tool === 'plugin')
     rendered.noteGap('plugin', 'a config management plugin renders it', at(value, 'plugin')?.origin);
   else if (folder !== undefined && tool === 'directory')

@@ -23,6 +23,7 @@ export const conflictingPolicies: Rule = {
   types: EXTERNAL_SECRET_TYPES,
   docs: {
     summary: 'A `deletionPolicy` that cannot work with the `creationPolicy`.',
+    symptoms: ['deletionPolicy=… must not be used'],
     why: `The operator deletes only a Secret that it owns. The webhook refuses \`Delete\` with \`Merge\`, \`CreateOrMerge\` or \`None\`, and
 \`Merge\` with \`None\`. \`Delete\` with \`Orphan\` is admitted, and fails on the day that the value vanishes at the provider.`,
     fix: 'Removes `deletionPolicy`, so that the Secret is kept, or makes the ExternalSecret the owner, which erases keys that others wrote.',

@@ -12,6 +12,7 @@ export const duplicateSecretKey: Rule = {
   types: EXTERNAL_SECRET_TYPES,
   docs: {
     summary: 'Two items of `data` have the same `secretKey`.',
+    symptoms: ['duplicate secretKey found'],
     why: `From 0.9.12 the webhook refuses it under \`deletionPolicy: Retain\`, the default. Before that the later value silently replaced the
 earlier. Under the other deletion policies a value that is missing at the provider is skipped, so two different items work as a
 value and its fallback, and only an exact repeat is reported.`,

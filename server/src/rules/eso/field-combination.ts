@@ -14,6 +14,11 @@ export const fieldCombination: Rule = {
   types: ESO_TYPES,
   docs: {
     summary: 'Fields that exclude each other are set together, or none of several alternatives is set.',
+    symptoms: [
+      'either data or dataFrom should be specified',
+      'cannot be set at the same time',
+      'generatorRef or storeRef must be set',
+    ],
     why: `The schema lets these through, and then the admission webhook or a CEL rule of the CRD refuses the manifest. An
 ExternalSecret needs \`data\` or \`dataFrom\` even with a template, each item of \`dataFrom\` has one source, and most providers
 need exactly one way to log in. A ClusterExternalSecret has no webhook, so it is admitted and its children are refused.

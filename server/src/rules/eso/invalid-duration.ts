@@ -33,6 +33,7 @@ export const invalidDuration: Rule = {
   types: ESO_TYPES,
   docs: {
     summary: 'An interval or timeout that is not a Go duration, such as `1d`.',
+    symptoms: ['time: unknown unit … in duration'],
     why: `The schema asks only for a string. The units are \`h\`, \`m\`, \`s\`, \`ms\`, \`us\` and \`ns\`; there are no days, and only \`"0"\` needs no
 unit. The webhook refuses an ExternalSecret or a store with anything else. The other kinds have no webhook, so they are stored and
 the operator then cannot read them.`,

@@ -18,6 +18,7 @@ export const storeDeniesNamespace: Rule = {
   types: [...EXTERNAL_SECRET_TYPES, ...PUSH_SECRET_TYPES],
   docs: {
     summary: "A ClusterSecretStore's `conditions` leave out a namespace that uses it.",
+    symptoms: ['denied by spec.condition'],
     why: `The manifest is admitted, and then fails with "denied by spec.condition". Any one match among the names, patterns and selectors
 is enough. A selector is judged only against a Namespace that the same tree declares, and gives a warning, since something else may
 label the namespace.`,

@@ -23,6 +23,7 @@ export const storeNotFound: Rule = {
   docs: {
     summary:
       'No store is named, or the one that is named differs from a store in the repository by its kind, namespace or spelling.',
+    symptoms: ['could not get SecretStore … not found', 'could not get ClusterSecretStore … not found'],
     why: `Without \`kind\` the name means a SecretStore in the same namespace, and there is no fallback to a ClusterSecretStore. The
 manifest is admitted, and then never syncs. A store that is merely not in the repository may be defined elsewhere, so it is
 reported only when such a near miss exists.`,

@@ -17,6 +17,7 @@ export const templateUndefinedKey: Rule = {
   types: [...EXTERNAL_SECRET_TYPES, 'ConfigMap'],
   docs: {
     summary: 'A template reads a key that the ExternalSecret does not fetch.',
+    symptoms: ['map has no entry for key'],
     why: `From 0.9.19 \`.key\` then fails with "map has no entry for key", even if it is piped to \`default\`; earlier versions wrote
 \`<no value>\`. \`index . "key"\` gives empty text instead, which is reported only if nothing tests it or supplies a default.
 A template reads the \`secretKey\` of an item, not its remote key or property. With \`dataFrom\` the keys are not known, and nothing is said.

@@ -14,6 +14,7 @@ export const twoWriters: Rule = {
   types: EXTERNAL_SECRET_TYPES,
   docs: {
     summary: 'Two ExternalSecrets write the same Secret.',
+    symptoms: ['target is owned by another ExternalSecret'],
     why: `Admission does not notice. Once one owns the Secret the other fails with "target is owned by another ExternalSecret", from 0.11.0 even
 under \`creationPolicy: Merge\`. One under \`Orphan\` erases the keys of the other. \`Merge\` and \`CreateOrMerge\` can share a Secret if
 their keys differ. Only ExternalSecrets that certainly go to one namespace of one cluster are compared.`,

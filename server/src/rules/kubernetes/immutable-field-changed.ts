@@ -37,6 +37,12 @@ export const immutableFieldChanged: Rule = {
   types: Object.keys(IMMUTABLE_KINDS),
   docs: {
     summary: 'A change touches a field that cannot be updated on the live object.',
+    symptoms: [
+      'field is immutable',
+      'updates to … are forbidden',
+      'field can not be less than previous value',
+      'spec is immutable after creation',
+    ],
     why: `The manifest is valid and a fresh cluster takes it, but where the object exists every sync fails with "field is immutable". This covers
 a StorageClass's provisioner, parameters and policies, a Job's template, a workload's selector, a StatefulSet's claim templates, a claim's class,
 modes and shrinking size, a PersistentVolume's source, a Secret's type, the data of an \`immutable\` Secret or ConfigMap, and a Longhorn Volume.

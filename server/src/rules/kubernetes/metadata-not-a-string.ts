@@ -16,6 +16,7 @@ export const metadataNotAString: Rule = {
   judgesTypes: true,
   docs: {
     summary: 'The value of an annotation or label is a number, a boolean, a list or a map.',
+    symptoms: ['cannot unmarshal … into Go struct field ObjectMeta … of type string'],
     why: `Kubernetes takes only strings there, so the manifest is refused, and under annotation tracking Argo CD cannot render the app at all.
 kustomize quotes a resource's own annotations, but not its labels or those of a pod template. Where nothing is known to deploy a
 file, what kustomize would fix is merely noted.`,

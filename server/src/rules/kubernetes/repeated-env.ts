@@ -17,6 +17,7 @@ export const repeatedEnv: Rule = {
   types: WORKLOAD_TYPES,
   docs: {
     summary: 'A container gets the same environment variable twice, in a manifest or from a values file and its chart.',
+    symptoms: ['may not be specified when `value` is not empty', 'env: duplicate entries for key'],
     why: `Server-side apply always refuses it. Client-side apply takes it on a first install, but patches match entries by name: a later update
 folds the two into one entry, which is refused if they mix \`value\` and \`valueFrom\`, and removing one makes the variable disappear
 until the next apply. A Job or Pod is never patched in that way, so there it is only noted. Charts in the repository are rendered; the variables of argocd-image-updater are known by version.`,

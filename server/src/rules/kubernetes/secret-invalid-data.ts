@@ -29,6 +29,7 @@ export const secretInvalidData: Rule = {
   types: SECRET_SOURCE_TYPES,
   docs: {
     summary: 'A key or value that the API server refuses in a Secret, or in the one that an ExternalSecret writes.',
+    symptoms: ['illegal base64 data at input byte'],
     why: `A key has only letters, digits, \`-\`, \`_\` and \`.\`, and the keys of \`template.data\` are not templates. A value under \`data\` is base64, a
 Docker configuration is JSON, and an SSH key is not empty. Values are judged only in a Secret that an Application deploys, since
 others are often samples to fill in, and they are never shown.`,

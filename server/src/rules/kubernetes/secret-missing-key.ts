@@ -31,6 +31,7 @@ export const secretMissingKey: Rule = {
   types: SECRET_SOURCE_TYPES,
   docs: {
     summary: 'A Secret, or the one that an ExternalSecret writes, lacks a key that its `type` requires.',
+    symptoms: ['Secret … is invalid: data[…]: Required value'],
     why: `The API server refuses it with "Required value". An ExternalSecret is admitted all the same, and then never syncs. \`tls\` needs
 \`tls.crt\` and \`tls.key\`, \`dockerconfigjson\` and \`dockercfg\` a key of that name with a leading dot, \`basic-auth\` a \`username\` or a
 \`password\`, \`ssh-auth\` an \`ssh-privatekey\`, and a ServiceAccount token the annotation that names the account. Under server-side apply

@@ -24,6 +24,7 @@ export const tooLargeForClientSideApply: Rule = {
   severity: 'error',
   docs: {
     summary: 'A CRD or other object is too large for client-side apply.',
+    symptoms: ['metadata.annotations: Too long'],
     why: `Client-side apply stores the whole manifest, as JSON, in an annotation, and Kubernetes allows an object 262144 bytes of annotations.
 Objects in the repository are measured. For some charts that are not, such as those of External Secrets and Argo CD, the sizes are known by version.`,
     fix: `Server-side apply takes over fields that others manage, and changes how Argo CD compares. Where that would start the drift of

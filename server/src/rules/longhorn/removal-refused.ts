@@ -35,9 +35,13 @@ pruning deletes its disk records. Removing a Node whose host has already left th
 
   *checkUnit(unit, { base }) {
     if (!isApp(unit)) return;
-    for (const { old, at, movedTo, isAutomatic } of removalsFrom(unit, base, [SETTING, NODE, BACKUP_TARGET])) {
+    for (const { old, at, movedTo, isAutomatic, formerFiles } of removalsFrom(unit, base, [
+      SETTING,
+      NODE,
+      BACKUP_TARGET,
+    ])) {
       if (!at || movedTo) continue;
-      const common = { at, severity: isAutomatic ? 'error' : 'warning', restsOnAbsence: true } as const;
+      const common = { at, formerFiles, severity: isAutomatic ? 'error' : 'warning', restsOnAbsence: true } as const;
       const refusal = `${kindAndName(old)} is removed, but Longhorn refuses to delete it, so pruning fails and the app stays OutOfSync.`;
       if (old.kind === 'Node') {
         yield { ...common, ...aboutNode(old, unit) };

@@ -28,6 +28,7 @@ export const restrictedNamespace: Rule = {
   types: ['Namespace'],
   docs: {
     summary: "Longhorn's namespace enforces a Pod Security level that its pods cannot meet.",
+    symptoms: ['violates PodSecurity'],
     why: `The manager, instance managers and CSI plugin are privileged and mount host paths, so under \`baseline\` or \`restricted\` they are never
 created. Talos enforces \`baseline\` where there is no label. That is reported if Git creates the namespace, and the repository has a machine
 configuration that says so, or generates one with talhelper, Omni or Terraform. It is taken to be that of Argo CD's own cluster, or of the

@@ -23,6 +23,12 @@ export const invalidCombination: Rule = {
   restsOn: { component: 'kubernetes', facts: 'behaviour' },
   docs: {
     summary: 'Fields of a built-in kind that are each valid, and that the API server refuses together.',
+    symptoms: [
+      '`selector` does not match template `labels`',
+      'volumeMounts … name: Not found',
+      'may not specify more than 1 volume type',
+      'must be less than or equal to … limit',
+    ],
     why: `The server checks more than a schema can say: that a selector matches its template, that a mount has a volume, that a
 volume or probe has one source, that a request is within its limit, that a schedule parses, that an Ingress path is absolute,
 that names and ports are unique, that a CRD has its proper name and a structural schema, and more of the like. It answers with

@@ -18,6 +18,12 @@ export const invalidValue: Rule = {
   isContextFree: true,
   docs: {
     summary: 'A value outside its choices, bounds or pattern, or a map with more or fewer fields than it may have.',
+    symptoms: [
+      'Unsupported value',
+      'Invalid value',
+      'a lowercase RFC 1123 subdomain must consist of',
+      'quantities must match the regular expression',
+    ],
     why: `The API server refuses the manifest. That includes a name, label, port name, quantity, file mode or address in a form
 that it does not take ("a lowercase RFC 1123 subdomain must consist of", "quantities must match the regular expression"). Choices are case-sensitive, and some came with a later version. Placeholders
 and unknown values are not judged, and a field under a condition that cannot be evaluated is not counted as one too many.

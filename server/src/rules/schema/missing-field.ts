@@ -13,6 +13,7 @@ export const missingField: Rule = {
   severity: 'error',
   docs: {
     summary: 'A required field that is left out or has no value.',
+    symptoms: ['Required value'],
     why: `The API server refuses the manifest with "Required value". A key with no value counts as left out. Nothing is said
 where the server has a default, where a patch or an unknown part of a template may supply the field, or where it is only
 misspelt or misplaced, which is \`schema/unknown-field\`. A field that a chart's values leave blank counts only if an

@@ -18,6 +18,7 @@ export const unknownField: Rule = {
   isContextFree: true,
   docs: {
     summary: 'A field that the kind does not have: misspelt, at the wrong level, or of another version.',
+    symptoms: ['field not declared in schema', 'strict decoding error: unknown field'],
     why: `Under Argo CD's client-side apply the API server drops an unknown field, so the sync succeeds and the field does
 nothing: that is a warning. Server-side apply and plain \`kubectl apply\` refuse the manifest, and so does every tool if
 the field was meant to be a required one: that is an error. Where Synclint cannot tell how the file is applied, it is an

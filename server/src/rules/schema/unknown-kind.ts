@@ -21,6 +21,7 @@ export const unknownKind: Rule = {
   docs: {
     summary:
       'A misspelt kind or API group, a kind in the wrong group, or a manifest with no `apiVersion`, `kind` or `metadata`.',
+    symptoms: ['no matches for kind … in version', "Object 'Kind' is missing"],
     why: `Applying it fails with "no matches for kind". Kinds are case-sensitive, and the generators of External Secrets have a
 group of their own. A kind that resembles none that Synclint knows is left alone, as a CRD from elsewhere may define it.
 No CRD can add to a group of Kubernetes itself, so there any unknown kind that an Application deploys is reported. A near miss

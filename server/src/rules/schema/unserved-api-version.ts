@@ -26,6 +26,7 @@ export const unservedApiVersion: Rule = {
   severity: 'error',
   docs: {
     summary: 'The installed product does not serve this kind under this `apiVersion`.',
+    symptoms: ['no matches for kind … in version', 'The Kubernetes API could not find version'],
     why: `Applying it fails with "no matches for kind". Kubernetes removed \`batch/v1beta1\` in 1.25, for one, and a CRD in the
 repository serves only the API versions that it lists. External Secrets stopped serving \`v1beta1\` in 0.17.0 and Longhorn in
 1.9.0, while PushSecret and the generators exist only as \`v1alpha1\`. If the product's version is not found, an

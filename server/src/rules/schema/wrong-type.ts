@@ -14,6 +14,7 @@ export const wrongType: Rule = {
   judgesTypes: true,
   docs: {
     summary: 'A value of the wrong type, such as an unquoted number where a string is needed.',
+    symptoms: ['must be of type', 'cannot unmarshal … into Go struct field'],
     why: `The API server converts nothing: it refuses the manifest with "must be of type". Values are read as Kubernetes
 reads them, so an unquoted \`yes\` is a boolean and \`1.10\` a number. Placeholders and unknown values are not judged.`,
     fix: `Quotes a value as it was spelt, unquotes a number or boolean, or makes a list of a single item. Where a field of a

@@ -1,3 +1,4 @@
+export { embeddedSyntax } from './embedded-syntax';
 export { invalidConfig } from './invalid-config';
 export { notChecked } from './not-checked';
 export { repeatedKey } from './repeated-key';

@@ -11,6 +11,7 @@ export const repeatedKey: Rule = {
   isParserCheck: true,
   docs: {
     summary: 'A map has the same key twice.',
+    symptoms: ['mapping key … already defined'],
     why: `kubectl and Helm keep the last and drop the first without a word, even if both are maps. kustomize refuses the file, unless the repeat is among the object's annotations.
 So a template's loop that writes objects with no \`---\` between them deploys only the last.
 Nothing is said where the two are equal and harmless, where values override a template's default, or where either stands under an unknown condition.`,

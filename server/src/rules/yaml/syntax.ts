@@ -17,6 +17,12 @@ export const syntax: Rule = {
   isParserCheck: true,
   docs: {
     summary: 'A manifest, values file or chart template cannot be parsed.',
+    symptoms: [
+      'error converting YAML to JSON',
+      'did not find expected',
+      'mapping values are not allowed in this context',
+      'found character that cannot start any token',
+    ],
     why: `Nothing in the app is rendered until it is fixed. A chart's templates are judged by what they render to, and only where nothing
 unknown could be the cause. A template of another program, outside any chart, gets no syntax errors unless an Application deploys it as it is.
 Braces that stand only inside strings, as those of an ApplicationSet do, make no such template.

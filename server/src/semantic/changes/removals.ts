@@ -25,6 +25,8 @@ export interface Removal {
   readonly movedTo: Resource | undefined;
   /** `undefined` if nothing is left to point at. */
   readonly at: Location | undefined;
+  /** The files that held it or made a set generate it, and those of its unit that have changed. */
+  readonly formerFiles: readonly string[];
 }
 
 export function removalsFrom(unit: RenderUnit, base: RepositoryModel | undefined, types: readonly string[]): Removal[] {
@@ -46,9 +48,22 @@ export function removalsFrom(unit: RenderUnit, base: RepositoryModel | undefined
       renamedTo,
       movedTo: adopterOf(old, unit, base),
       at: renamedTo ? nameOriginOf(renamedTo) : placeOfAbsence(old, unit),
+      formerFiles: [
+        old.file,
+        ...(old.generatedBy ? [...(old.app?.files ?? [])] : []),
+        ...changedFilesOf(unit)(oldUnit),
+      ],
     };
   });
 }
+
+const changedFilesOf = memoize(({ tree }: RenderUnit) =>
+  memoize((old: RenderUnit) =>
+    [...old.files, ...old.resources.flatMap(({ generatorFiles }) => generatorFiles)].filter(
+      (file) => old.tree.model.snapshot.text(file) !== tree.model.snapshot.text(file),
+    ),
+  ),
+);
 
 const vaguelyNamed = memoize(
   ({ resources }: RenderUnit) => new Set(resources.filter(({ name }) => name === undefined).map(({ type }) => type)),

@@ -57,6 +57,7 @@ export const conflictingOptions: Rule = {
   restsOn: { component: 'argocd', facts: 'behaviour' },
   docs: {
     summary: 'One sync, compare or hook option cancels another, or cannot be combined with it.',
+    symptoms: ['--force cannot be used with --server-side'],
     why: `\`Replace=true\` beats \`ServerSideApply=true\`, a phase beats \`Skip\`, and a resource cannot opt out of its app's \`Replace=true\`.
 \`IncludeMutationWebhook=true\` needs server-side diff. \`Force=true\` without \`Replace=true\` makes a server-side apply fail from Argo CD
 3.0.16 and 3.1.4 on, and did nothing there before. \`Replace=true\` on one resource of a server-side app is a usual exception, and is left alone.`,

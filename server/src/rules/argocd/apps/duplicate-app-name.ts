@@ -16,6 +16,7 @@ export const duplicateAppName: Rule = {
   types: [APPLICATION],
   docs: {
     summary: 'Two Applications that are deployed together have the same name.',
+    symptoms: ['contains applications with duplicate name'],
     why: `An Application is one object, so the two overwrite each other, and with pruning each removes what the other deployed. An ApplicationSet
 that makes a name twice reports an error and skips it. Only Applications in one namespace of one cluster, under one root, are compared:
 loose files may be alternatives, and a bootstrap copy is meant to be taken over.`,

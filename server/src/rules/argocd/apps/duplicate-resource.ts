@@ -17,6 +17,7 @@ export const duplicateResource: Rule = {
   severity: 'warning',
   docs: {
     summary: 'One app renders two resources with the same kind, namespace and name.',
+    symptoms: ['appeared … times among application resources'],
     why: `Argo CD applies only the last and shows a RepeatedResourceWarning; Kustomize refuses to build. It is usually a copy that kept its
 name. It is only advice where the two are equal, or come from different sources of the app, which is how one overrides another.
 Where two sources render the same files, the finding is at the later source; it is a warning if they name one folder and render it differently.`,

@@ -18,6 +18,7 @@ export const invalidDestination: Rule = {
   severity: 'error',
   docs: {
     summary: 'A destination names its cluster twice or not at all, or leaves a resource with no namespace.',
+    symptoms: ['Namespace for … is missing', "application destination can't have both name and server defined"],
     why: `It needs exactly one of \`server\` and \`name\`. Without \`namespace\`, every namespaced resource must name its own: there is no
 default. Otherwise the app shows an InvalidSpecError and cannot sync.`,
     fix: 'Removes `name` or `server`. Which one is right cannot be known.',

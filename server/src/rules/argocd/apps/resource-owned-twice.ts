@@ -18,6 +18,7 @@ export const resourceOwnedTwice: Rule = {
   severity: 'warning',
   docs: {
     summary: 'Two apps deploy the same resource to the same cluster.',
+    symptoms: ['SharedResourceWarning', 'is part of applications'],
     why: `Each sync stamps the resource as its own, so the other app turns OutOfSync and shows a SharedResourceWarning, and pruning or deleting
 either app removes it for both. Only apps under one root are compared, since loose files may be alternatives. Hooks are left out, and a CRD, which carries no stamp, is only advice.`,
     bad: {

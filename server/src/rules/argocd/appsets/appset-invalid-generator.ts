@@ -41,6 +41,7 @@ export const appsetInvalidGenerator: Rule = {
   types: [APPLICATION_SET],
   docs: {
     summary: 'A generator has the wrong number of children, elements that its dialect refuses, or parts that clash.',
+    symptoms: ['found duplicate key'],
     why: `The CRD accepts it and the controller fails. \`matrix\` takes exactly two generators; \`merge\` takes two or more and at least one of
 \`mergeKeys\`, by which each child's elements must differ. They nest once, and each child item holds one generator. Without \`goTemplate\` the
 values of a list element are strings, apart from a \`values\` map of strings, and the two children of a \`matrix\` cannot give one parameter different

@@ -24,6 +24,7 @@ export const appsetUnknownParameter: Rule = {
   docs: {
     summary:
       "An ApplicationSet's template reads a parameter that its generator, or one element or file of it, does not give.",
+    symptoms: ['failed to execute go template … map has no entry for key'],
     why: `The older dialect leaves the tag as it is, and a Go template prints \`<no value>\`. That is an error in a name, project, source or
 destination and a warning elsewhere. With \`missingkey=error\` the whole set fails, even on \`default\` or \`if\`. Lists and git generators of this
 repository are run; of the cluster, pull request and SCM generators the names are known; plugins and other repositories may give anything.

@@ -41,6 +41,7 @@ someone must first ask for a prune, or where the repository shows that the claim
           : `pruning ${theApp(unit)}`;
       yield {
         at,
+        formerFiles: removal.formerFiles,
         severity: isAutomatic && !isKept ? 'warning' : 'info',
         message: `${kindAndName(old)} ${whatHappens(removal)}, so ${when} deletes it${old.kind === 'Volume' ? ' and its data' : loss}. To keep it, sync it with Prune=false in an earlier commit.`,
         restsOnAbsence: true,

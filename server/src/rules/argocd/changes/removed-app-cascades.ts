@@ -48,6 +48,7 @@ Argo CD goes by the live object, so the finalizer has to go in an earlier commit
       const [subject, old] = olds.length > 1 ? ['Each of ', 'each'] : ['', first.renamedTo ? 'the old one' : 'it'];
       yield {
         at: first.at,
+        formerFiles: group.flatMap(({ formerFiles }) => formerFiles),
         severity: first.isAutomatic || first.renamedTo ? 'warning' : 'info',
         message: `${subject}${listed(olds.map(kindAndName), 3)} ${changeOf(first)}. ${deletionOf(first, old)} deletes all that it deployed${including}. To keep that, ${wayOut(first.old)} in an earlier commit and sync.`,
         restsOnAbsence: true,

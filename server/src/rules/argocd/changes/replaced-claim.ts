@@ -20,6 +20,7 @@ export const replacedClaim: Rule = {
   types: ['PersistentVolumeClaim'],
   docs: {
     summary: '`Replace=true` applies to a PersistentVolumeClaim, which cannot be replaced once it is bound.',
+    symptoms: ['error when replacing … spec is immutable after creation'],
     why: `The first sync creates the claim. Each later one sends the manifest in its place, without the \`volumeName\` that the cluster has filled in.
 That cannot change, so the sync fails although nothing in Git did. With \`ApplyOutOfSyncOnly=true\` this waits for the first change.`,
     fix: 'Removes `Replace=true` from the claim, and from its app if that has it.',

@@ -16,6 +16,10 @@ export const schemaOlderThanCluster: Rule = {
   docs: {
     summary:
       'Under server-side apply, an Argo CD older than its cluster cannot compare a field that Kubernetes fills in.',
+    symptoms: [
+      'error building typed value from live resource … field not declared in schema',
+      '.status.terminatingReplicas: field not declared in schema',
+    ],
     why: `With \`ServerSideApply=true\` and no server-side diff, Argo CD reads built-in kinds with a schema compiled into it. One live field that
 the schema lacks makes the app Unknown, and it cannot sync. The usual one is \`status.terminatingReplicas\`, which Kubernetes 1.35 sets on
 every Deployment: Argo CD 3.1 knows it, and 3.0 ignores status by default. For a chart that is not in the repository it is a warning,

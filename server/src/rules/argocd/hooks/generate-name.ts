@@ -24,6 +24,7 @@ export const generateName: Rule = {
   severity: 'error',
   docs: {
     summary: 'A resource has only `generateName` but is not a hook, or the name generated for a hook Job is too long.',
+    symptoms: ['cannot use generate name with apply'],
     why: `Argo CD applies ordinary resources by name, and makes up a name only for a hook. To the prefix it adds up to seven characters of the
 revision, the phase and the time, and a Job's name may have 63 characters. Files that no Application deploys are left alone, since
 \`kubectl create\` takes them.`,

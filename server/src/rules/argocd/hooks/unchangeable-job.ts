@@ -16,6 +16,10 @@ export const unchangeableJob: Rule = {
   types: [JOB],
   docs: {
     summary: 'A Job is an ordinary resource, so Argo CD cannot update it.',
+    symptoms: [
+      'Job … is invalid … spec.selector: Required value',
+      'Job … is invalid … spec.template … field is immutable',
+    ],
     why: `A Job's template is immutable, so the first change to it, such as a new image, fails the sync. That is only noted, since the Job works
 until then. \`Replace=true\` without \`Force=true\` is worse: the server generated the Job's selector, so replacing it fails even if nothing changed.
 A Job whose name a template computes, or that has a TTL, is left alone.`,

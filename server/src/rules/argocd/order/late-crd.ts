@@ -32,6 +32,7 @@ export const lateCrd: Rule = {
   severity: 'warning',
   docs: {
     summary: 'A child app holds a custom resource whose CRD is installed by an app in a later wave.',
+    symptoms: ['The Kubernetes API could not find … Make sure the … CRD is installed'],
     why: `On a new cluster its sync fails, since the kind is not known yet. Where Applications have a health check, the parent then waits for it
 and never reaches the later wave; otherwise a retry succeeds, and the rule merely notes it. It knows the CRDs in the repository and those
 of the External Secrets, cert-manager, Longhorn and Prometheus charts, and is quiet on \`SkipDryRunOnMissingResource=true\`. Within one app,

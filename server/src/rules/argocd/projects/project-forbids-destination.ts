@@ -22,6 +22,11 @@ export const projectForbidsDestination: Rule = {
   docs: {
     summary:
       'An AppProject does not permit the cluster or namespace that an app deploys to, or the namespace that the Application is in.',
+    symptoms: [
+      'do not match any of the allowed destinations in project',
+      'application destination … is not permitted in project',
+      'namespace … is not permitted in project',
+    ],
     why: `The app's destination is checked before it is compared, and the namespace of each resource at every sync. An entry of \`destinations\`
 must match both the cluster and the namespace; one with no \`namespace\` matches only an empty one. An Application outside the project's own
 namespace must match \`sourceNamespaces\`. A cluster's name and address cannot be told from each other offline, so an entry by name may

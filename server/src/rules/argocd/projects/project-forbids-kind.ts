@@ -24,6 +24,7 @@ export const projectForbidsKind: Rule = {
   severity: 'error',
   docs: {
     summary: 'An app deploys a kind that its AppProject does not permit.',
+    symptoms: ['resource … is not permitted in project'],
     why: `The whole sync fails with "is not permitted in project". A cluster-scoped kind is denied unless \`clusterResourceWhitelist\` has it; a
 namespaced kind is allowed unless \`namespaceResourceWhitelist\` exists and lacks it; the blacklists win. \`CreateNamespace=true\` needs
 Namespace too, but only while the namespace does not exist, so that is advice. A custom kind is judged by the scope in its CRD, and without

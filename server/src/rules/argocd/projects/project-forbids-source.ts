@@ -16,6 +16,7 @@ export const projectForbidsSource: Rule = {
   severity: 'error',
   docs: {
     summary: "An Application's repository is not among its AppProject's `sourceRepos`.",
+    symptoms: ['application repo … is not permitted in project'],
     why: `The app shows an InvalidSpecError and does not sync. Chart repositories and \`ref\` sources count too. Case and a final \`.git\` do not
 matter; a final \`/\` does, HTTPS and SSH addresses differ, and except on its own \`*\` stops at a slash, which \`**\` crosses.
 Nothing is said where a global project, or credentials in this repository that name a project, could permit it, or where the project

@@ -13,6 +13,7 @@ export const excludedResource: Rule = {
   restsOn: { component: 'argocd', facts: 'behaviour' },
   docs: {
     summary: 'An app deploys a kind that `resource.exclusions` tells Argo CD to leave alone.',
+    symptoms: ['is excluded in the settings'],
     why: `Such a manifest is never applied, and the app is Synced without it. From 3.0 the manifests and the chart exclude Endpoints,
 EndpointSlice, Lease and some other busy kinds, which breaks a Service with hand-written endpoints. Setting the key replaces that list.
 Exclusions for particular clusters are not followed.`,

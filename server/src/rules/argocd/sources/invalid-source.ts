@@ -22,6 +22,7 @@ export const invalidSource: Rule = {
   severity: 'error',
   docs: {
     summary: 'An Application has no source, or a source whose fields are missing or contradict each other.',
+    symptoms: ['multiple application sources defined', 'app path outside root', 'app path is absolute'],
     why: `The CRD accepts it, and the app then shows an InvalidSpecError or ComparisonError. A source needs \`path\` or \`chart\` (among
 \`sources\`, \`ref\` will do); a chart needs a version or a range in \`targetRevision\`, not \`HEAD\` or a branch; a path is relative to the repository; and only one of \`helm\`, \`kustomize\`,
 \`directory\` and \`plugin\` may be set, counting the folder's \`.argocd-source.yaml\`. \`chart\` goes with a chart repository and \`path\` with Git. A chart in an OCI registry takes a

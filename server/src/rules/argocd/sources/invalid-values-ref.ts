@@ -32,6 +32,7 @@ export const invalidValuesRef: Rule = {
   severity: 'error',
   docs: {
     summary: 'A `$name/…` values file has no source with that `ref`, or the `ref` cannot be used.',
+    symptoms: ['cannot reference a different revision of the same repository'],
     why: `Rendering fails. A \`ref\` is letters, digits, \`_\` and \`-\`, is unique, and belongs to a Git source, not a chart. \`$name\` works only
 among \`sources\` and only at the start of a path; elsewhere it is read as an environment variable and becomes empty. Values taken from the
 chart's own repository must be at the chart's revision, which is a warning because two names may lead to one commit.`,

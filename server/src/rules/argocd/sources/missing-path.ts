@@ -31,6 +31,7 @@ export const missingPath: Rule = {
   severity: 'error',
   docs: {
     summary: 'A source folder, values file or kustomize entry does not exist.',
+    symptoms: ['app path does not exist', 'no such file or directory'],
     why: `The app shows a ComparisonError and cannot sync. A \`$ref\` values file starts at the root of the repository, whatever \`path\` that
 source has; any other starts at the chart's folder. A glob among them has to match a file. A tag or commit is judged if Git has it or it has been downloaded. Nothing is said of a branch of another repository, a submodule, or a branch other than the one
 checked out (a topic branch stands for \`main\`, unless environments have branches of their own), with \`ignoreMissingValueFiles\`, or of an app in a folder of examples that names a fork and that no app deploys. In a kustomization of Applications that no app deploys it is a warning, since a script may make the file; so it is where a chart makes the Application from values that were guessed.`,

@@ -1,0 +1,141 @@
+import type { KubernetesObject } from '../../deployment/model';
+import { entriesAt, rawTextAt } from '../../document/access';
+import { isJson, jsonMistakeIn, type Mistake, withoutJsonStrings } from '../../document/json-syntax';
+import { derivedFrom, type Origin } from '../../document/origin';
+import { readDocuments, textOf } from '../../document/read';
+import { Relocator } from '../../document/relocate';
+import { plainReason, syntaxCauseAt } from '../../document/syntax-causes';
+import { fileText, isCertain, type TracedText, tracedFrom } from '../../document/traced-text';
+import type { Entry, Path } from '../../document/value';
+import { EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES, templatePathOf } from '../../semantic/eso/kinds';
+import { yaml } from '../examples';
+import type { Rule } from '../rule';
+
+/** Text that a program fills in, before the file is parsed. */
+const PLACEHOLDER = anyOf('g', [
+  /\{\{\{\w+\}\}\}|\{\{.{0,200}?\}\}|\[\[ .{0,200}? \]\]|<%=.{0,200}?%>/,
+  /(?:\$\w{0,20}|[%#])\{(?:[^{}\n]|\{[^{}\n]{0,200}\}){0,200}\}#?|\$\([^")\n]{0,200}\)|\$\w+/,
+  /<[A-Za-z][^"<>\n]{0,200}>|%%?[\w.:()-]{1,200}%%?|%\(\w+\)s|@@?[\w.-]{1,200}@@?|__\w{1,200}__/,
+]);
+/** A template that chooses or repeats text, trims it, or prints several lines. */
+const STRUCTURAL = anyOf('m', [
+  /\{%|<%[^=]|^\s*#@|\{\{-|-\}\}/,
+  /(?:\{\{|\[\[|%\{)~? ?(?:(?:if|range|with|for|define|end)\b|[#/])/,
+  /\{\{[^\n}]{0,200}(?:$|indent|[Yy]aml|:=)/,
+]);
+
+function anyOf(flags: string, patterns: readonly RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'), flags);
+}
+
+const settings = (port: string): string => yaml`
+  apiVersion: v1
+  kind: ConfigMap
+  metadata:
+    name: settings
+  data:
+    config.yaml: |
+      server:
+        host: 0.0.0.0
+      ${port}
+`;
+
+export const embeddedSyntax: Rule = {
+  id: 'yaml/embedded-syntax',
+  severity: 'warning',
+  types: ['ConfigMap', 'Secret', ...EXTERNAL_SECRET_TYPES, ...PUSH_SECRET_TYPES],
+  docs: {
+    summary: 'A YAML or JSON file inside a ConfigMap, a Secret or an External Secrets template cannot be parsed.',
+    why: `To Kubernetes it is only text, so the sync succeeds, and the program that reads the file fails when it next starts.
+The rule reads keys that end in \`.yaml\`, \`.yml\` or \`.json\`. It is quiet on what that program may well accept: JSON with comments or with several values in a row,
+YAML tags and repeated keys, a template with conditions or loops, and a mistake next to a placeholder. An Application's inline Helm values are
+left to yaml/syntax.`,
+    bad: { 'web/settings.yaml': settings(' port: 8080') },
+    good: { 'web/settings.yaml': settings('  port: 8080') },
+  },
+
+  *checkManifest(manifest) {
+    for (const path of placesOfFiles(manifest)) {
+      for (const entry of entriesAt(manifest.value, ...path)) {
+        const format = /\.json$/.test(entry.key) ? 'JSON' : /\.ya?ml$/.test(entry.key) ? 'YAML' : undefined;
+        const source = format && contentOf(entry, manifest.type === 'Secret' && path[0] === 'data');
+        const mistake = source && (format === 'JSON' ? mistakeInJson : mistakeInYaml)(source.text);
+        if (!source || !mistake) continue;
+        const line = source.text.slice(0, mistake.start).split('\n').length;
+        // The YAML parser's words may quote the text.
+        const reason = format === 'JSON' || manifest.type === 'ConfigMap' ? `: ${mistake.reason}` : '';
+        const at = placeOf(mistake, source) ?? entry.keyOrigin;
+        yield {
+          at,
+          message: `${entry.key} is not valid ${format} at its line ${line}${reason}. The sync succeeds, and the program that reads the file fails.`,
+          related: at.file === entry.keyOrigin.file ? [] : [{ at: entry.keyOrigin, message: 'It becomes this key' }],
+          restsOnAbsence: manifest.template !== undefined,
+        };
+      }
+    }
+  },
+};
+
+function placesOfFiles(manifest: KubernetesObject): Path[] {
+  if (manifest.type === 'ConfigMap') return [['data']];
+  return manifest.type === 'Secret' ? [['stringData'], ['data']] : [[...templatePathOf(manifest), 'data']];
+}
+
+/** The file's text, if all of it is known. */
+function contentOf({ value, keyOrigin }: Entry, isEncoded: boolean): TracedText | undefined {
+  const source = value.kind === 'scalar' ? textOf(value) : undefined;
+  if (!source || !isCertain(source)) return undefined;
+  if (!isEncoded) return source;
+  const encoded = rawTextAt(value) ?? '';
+  const text = /^[A-Za-z\d+/=\s]*$/.test(encoded) ? Buffer.from(encoded, 'base64').toString() : '';
+  return /[\0\uFFFD]/.test(text) ? undefined : tracedFrom(text.replace(/^\uFEFF/, ''), derivedFrom(keyOrigin));
+}
+
+function placeOf({ start, end }: Mistake, source: TracedText): Origin | undefined {
+  const origin = new Relocator(source, undefined, false).origin({ file: '', start, end, layout: 'derived' });
+  return origin.file === '' || origin.end === 0 ? undefined : origin;
+}
+
+/** Digits fit inside a string and in place of a value, in both formats. */
+const filledIn = (text: string): string => text.replace(PLACEHOLDER, ({ length }) => '1'.repeat(length));
+
+function mistakeInJson(text: string): Mistake | undefined {
+  if (isJson(text) || STRUCTURAL.test(text)) return undefined;
+  const filled = filledIn(text);
+  const bare = withoutJsonStrings(filled);
+  // A text that does not even start as JSON is some other format, or stands for the file.
+  if (/\/\/|\/\*|#/.test(bare) || !/^\s*[{[]/.test(bare)) return undefined;
+  const mistake = jsonMistakeIn(filled);
+  if (!mistake) return undefined;
+  // Outside a string, a placeholder may bring its own keys and commas.
+  let from = mistake.start - 1;
+  while (from > 0 && /[\s,]/.test(bare.charAt(from))) from--;
+  const isFilled = (offset: number): boolean => bare[offset] === '1' && text[offset] !== '1';
+  for (let offset = from; offset < mistake.end; offset++) if (isFilled(offset)) return undefined;
+  return mistake;
+}
+
+function mistakeInYaml(text: string): Mistake | undefined {
+  if (STRUCTURAL.test(text)) return undefined;
+  const filled = filledIn(text);
+  // Either reading may be the program's.
+  const problem = (filled === text || problemIn(text)) && problemIn(filled);
+  if (!problem) return undefined;
+  const [lines, filledLines] = [text.split('\n'), filled.split('\n')];
+  const line = text.slice(0, problem.start).split('\n').length - 1;
+  const isInDoubt = filledLines.some(
+    (one, index) => one !== lines[index] && (/^\s*1+\s*$/.test(one) || index === line || index === line - 1),
+  );
+  return isInDoubt ? undefined : problem;
+}
+
+/** Other readers than Kubernetes' take keys that are not scalars, anchors from elsewhere, and merges of a tag's result. */
+const TOLERATED = /^(?:A key must be|A value that starts with|No anchor|Only maps can be merged|Could not resolve tag)/;
+
+function problemIn(text: string): Mistake | undefined {
+  const problem = readDocuments(fileText('embedded', text)).find((one) => one.problem)?.problem;
+  if (problem?.cause !== 'syntax' || TOLERATED.test(problem.message)) return undefined;
+  const { start, end } = problem.at;
+  const reason = problem.isIgnored ? 'this line is indented less than the first' : plainReason(problem.message);
+  return syntaxCauseAt(text, start) ?? { start, end, reason };
+}
