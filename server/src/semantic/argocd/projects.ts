@@ -12,8 +12,8 @@ import {
   textsAt,
   walk,
 } from '../../document/access';
+import type { Related } from '../../document/origin';
 import type { Mapping, Value } from '../../document/value';
-import type { Related } from '../../rules/rule';
 import { isGlob } from '../../util/glob';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';

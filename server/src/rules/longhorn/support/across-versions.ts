@@ -1,7 +1,6 @@
 import { isOlderThanKnown, minorOf, type Version } from '../../../catalog/version';
 import type { FactKind, Versions } from '../../../catalog/versions';
 import type { ChartUse } from '../../../deployment/model';
-import { at } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
 import { makesItsClass, STORAGE_CLASS } from '../../../semantic/longhorn/classes';
 import { releasesIn } from '../../../semantic/longhorn/flux';
