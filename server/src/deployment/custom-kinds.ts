@@ -27,11 +27,13 @@ export const crdsByType = memoize((scope: AppTree | RepositoryModel) =>
   ),
 );
 
-export function definitionsOf({ type, unit, owner }: Resource): Definitions | undefined {
+export function definitionsOf({ type, unit, owner, template }: Resource): Definitions | undefined {
   const crdsIn = (scope: AppTree | RepositoryModel): readonly Resource[] => crdsByType(scope).get(type) ?? NONE;
   const isHere = (crd: Resource): boolean => owner?.cluster !== undefined && crd.owner?.cluster === owner.cluster;
   const near = crdsIn(unit.tree).filter((crd) => crd.unit === unit || isHere(crd));
-  const [first, ...others] = near.length > 0 ? near : crdsIn(unit.tree.model).filter((crd) => !owner || isHere(crd));
+  // Where apps deploy the CRDs, a file that none deploys may be meant for another version of them.
+  const mayApply = (crd: Resource): boolean => (owner ? isHere(crd) : !crd.owner && template === undefined);
+  const [first, ...others] = near.length > 0 ? near : crdsIn(unit.tree.model).filter(mayApply);
   return first && { crds: [first, ...others], isSameTree: near.length > 0 };
 }
 

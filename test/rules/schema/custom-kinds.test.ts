@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { Analysis } from '../../../server/src/analysis/analysis';
 import { application, catalog, chart, check, workspaceOf } from '../../support/repository';
+import { loaded } from '../../support/rule-harness';
 import { deployed, manifest } from './manifests';
 import { widget, WIDGETS } from './widgets';
 
@@ -43,6 +44,11 @@ describe('a resource whose CRD the repository deploys', () => {
     const files = (owner) => ({ ...deployed({ 'a.yaml': BLUE }), 'apps/crds.yaml': owner, 'crds/crd.yaml': WIDGETS });
     expect(found(files(application('crds')))).toMatchObject([{ rule: 'schema/invalid-value' }]);
     expect(summary(files(application('crds').replace('kubernetes.default.svc', 'other.example.com')))).toEqual([]);
+  });
+
+  it('is not judged by the CRD of an app if nothing deploys it', () => {
+    expect(summary(loaded({ 'crd.yaml': WIDGETS, 'a.yaml': BLUE }))).toEqual(['warning schema/invalid-value blue']);
+    expect(summary({ ...deployed({ 'crd.yaml': WIDGETS }), ...loaded({ 'next/a.yaml': BLUE }) })).toEqual([]);
   });
 
   it('is wrong only if every copy of the CRD says so', () => {
