@@ -40,8 +40,10 @@ async function showWalkthrough({ extension }: ExtensionContext): Promise<void> {
   await open();
   // The first time that VS Code's welcome page opens, it shows its own walkthrough in place of the one that was asked for.
   await setTimeout(WELCOME_MS);
-  const label = window.tabGroups.activeTabGroup.activeTab?.label ?? '';
-  if (window.tabGroups.activeTabGroup.activeTab?.input === undefined && !label.includes('Synclint')) await open();
+  const tab = window.tabGroups.activeTabGroup.activeTab;
+  if (!tab?.label.startsWith('Walkthrough: ') || tab.label.includes('Synclint')) return;
+  await window.tabGroups.close(tab);
+  await open();
 }
 
 export async function deactivate(): Promise<void> {

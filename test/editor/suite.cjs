@@ -151,7 +151,7 @@ const tests = {
 
   async 'the walkthrough opens'() {
     await commands.executeCommand('synclint.getStarted');
-    await eventually(() => assert.match(tabLabels().join(), /Walkthrough|Welcome/));
+    await eventually(() => assert.match(tabLabels().join(), /Walkthrough: .*Synclint/));
   },
 
   async 'an untitled buffer is checked'() {
