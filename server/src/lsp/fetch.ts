@@ -88,9 +88,10 @@ export async function fetchFor(session: Session, project: Project, place?: Parti
   else if (!isDeclined && !cancel.signal.aborted) tell(client, 'There is nothing new to download.', MessageType.Info);
 }
 
+/** A notification shows only its start until it is opened, so the reason comes first. */
 function lineFor(outcome: Outcome): string {
-  const subject = `The ${describeRemote(outcome.remote)}`;
+  const subject = describeRemote(outcome.remote);
   return outcome.status === 'failed'
-    ? `${subject} is not downloaded: ${outcome.reason}.`
-    : `${subject} is in the cache as ${outcome.resolution.label}.`;
+    ? `Not downloaded: ${outcome.reason} (${subject}).`
+    : `The ${subject} is in the cache as ${outcome.resolution.label}.`;
 }

@@ -41,7 +41,7 @@ or the chart's values for them leaves existing volumes as they are. The note goe
   },
 
   *checkChart(chart, { base }) {
-    if (chart.rendered || !isUpstreamChart(chart, 'longhorn')) return;
+    if (!isUpstreamChart(chart, 'longhorn')) return;
     const old = earlierUnit(chart.unit, base)?.charts.find((one) => isUpstreamChart(one, 'longhorn'));
     if (old) for (const path of CHART_VALUES) yield* changeAt(path, old.value, chart.value);
   },
