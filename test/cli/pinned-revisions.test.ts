@@ -64,6 +64,7 @@ describe('a source pinned to a tag or commit of this repository', () => {
     expect(resources(folder)).toEqual([['a']]);
     writeFiles(folder, { 'shop/a.yaml': withWave('a', '"1"'), 'shop/c.yaml': configMap('once') });
     expect(serious(folder)).toEqual([`${RULE} apps/shop.yaml:11`]);
+    expect(synclint(folder, ['check', '--diff', '--unsafe-fixes']).stderr).toContain('nothing to fix');
   });
 
   it('is one app with the copy of itself that it deploys', () => {

@@ -10,7 +10,7 @@ export { application, versions, yaml } from '../../server/src/rules/examples';
 export function synclint(folder: string, args: string[], { env, ...options }: SpawnSyncOptions = {}) {
   const { status, stdout, stderr, error } = spawnSync(process.execPath, [PROGRAM, ...args], {
     cwd: folder,
-    env: { PATH: process.env.PATH, ...env },
+    env: { PATH: process.env.PATH, SYNCLINT_CACHE: process.env.SYNCLINT_CACHE, ...env },
     input: '',
     ...options,
   });

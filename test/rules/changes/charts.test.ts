@@ -1,4 +1,4 @@
-import { application, chart, EXAMPLE_REPOSITORY } from '../../support/repository';
+import { application, chart, EXAMPLE_REPOSITORY, workload } from '../../support/repository';
 import { testRule } from '../../support/rule-harness';
 import { change, chartApplication, configMap, longhornObject, markName, storageClass } from './manifests';
 
@@ -130,6 +130,14 @@ testRule('longhorn/replica-count-changed', {
     {
       name: "the chart's value",
       ...edit(longhorn('1.9.0'), longhorn('1.9.0', '{ persistence: { defaultClassReplicaCount: «2» } }')),
+    },
+    {
+      name: 'the value of a chart that is rendered',
+      ...change(
+        { 'apps/a.yaml': application('longhorn'), ...chart('longhorn', { 'manager.yaml': workload('manager') }) },
+        { 'longhorn/values.yaml': 'persistence: { defaultClassReplicaCount: 3 }' },
+        { 'longhorn/values.yaml': 'persistence: { defaultClassReplicaCount: «2» }' },
+      ),
     },
   ],
   misses: [
