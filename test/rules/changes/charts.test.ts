@@ -134,7 +134,10 @@ testRule('longhorn/replica-count-changed', {
     {
       name: 'the value of a chart that is rendered',
       ...change(
-        { 'apps/a.yaml': application('longhorn'), ...chart('longhorn', { 'manager.yaml': workload('manager') }) },
+        {
+          'apps/a.yaml': application('longhorn'),
+          ...chart('longhorn', { 'manager.yaml': workload('Deployment', 'manager') }),
+        },
         { 'longhorn/values.yaml': 'persistence: { defaultClassReplicaCount: 3 }' },
         { 'longhorn/values.yaml': 'persistence: { defaultClassReplicaCount: «2» }' },
       ),
