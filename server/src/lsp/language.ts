@@ -7,6 +7,8 @@ import {
   InsertTextMode,
   type Location as LspLocation,
   type Position,
+  type SymbolInformation,
+  SymbolKind,
 } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Analysis } from '../analysis/analysis';
@@ -17,6 +19,8 @@ import type { Location } from '../document/origin';
 import type { Client } from './client';
 import { toMarkup } from './markup';
 import type { Placed } from './projects';
+import type { Project } from './project';
+import { symbolsMatching } from '../analysis/ide/symbols';
 
 export const TRIGGER_CHARACTERS = [' ', '/', '.', ',', '='];
 
@@ -78,4 +82,17 @@ export function locations(
   return (offset === undefined ? [] : find(project.analysis, file, offset))
     .filter((location) => project.canShow(location))
     .map((location) => project.locationOf(location));
+}
+
+export function workspaceSymbols(projects: readonly Project[], query: string): SymbolInformation[] {
+  return projects.flatMap((project) =>
+    symbolsMatching(project.analysis, query)
+      .filter(({ at }) => project.canShow(at))
+      .map(({ name, kind, namespace, at }) => ({
+        name,
+        kind: SymbolKind.Object,
+        containerName: namespace ? `${kind} in ${namespace}` : kind,
+        location: project.locationOf(at),
+      })),
+  );
 }

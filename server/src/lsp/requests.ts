@@ -13,7 +13,7 @@ import { codeActions, resolveCodeAction } from './code-actions';
 import { codeLenses } from './code-lenses';
 import { executeCommand } from './commands';
 import { pageOf } from './diagnostics';
-import { completion, hover, locations } from './language';
+import { completion, hover, locations, workspaceSymbols } from './language';
 import { FIX_ALL, isAsked } from './offers';
 import type { Placed } from './projects';
 import { PLAN, RENDER, REPOSITORIES, type RuleEntry, RULES, STATUS } from './protocol';
@@ -21,6 +21,7 @@ import { renderedText } from './rendered-apps';
 import type { Session } from './session';
 import { repositories, status } from './status';
 import { planNodes } from './sync-plan';
+import { prepareRename, rename } from './rename';
 
 interface AboutDocument {
   readonly textDocument: TextDocumentIdentifier;
@@ -54,6 +55,17 @@ export function answerRequests(session: Session): void {
   );
   connection.onDefinition(onceIndexed(session, (placed, { position }) => locations(placed, position, definitionsAt)));
   connection.onReferences(onceIndexed(session, (placed, { position }) => locations(placed, position, referencesAt)));
+  connection.onPrepareRename(onceIndexed(session, (placed, { position }) => prepareRename(placed, position)));
+  connection.onRenameRequest(async (parameters, token) =>
+    onceIndexed(session, (placed) => rename(client, placed, parameters.position, parameters.newName))(
+      parameters,
+      token,
+    ),
+  );
+  connection.onWorkspaceSymbol(async ({ query }) => {
+    await session.untilShown();
+    return workspaceSymbols(projects.viewable, query);
+  });
   connection.onCodeAction((parameters, token) => {
     const { range, context } = parameters;
     // An older analysis can name actions, but an edit comes only from the newest.

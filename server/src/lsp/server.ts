@@ -25,6 +25,8 @@ const capabilitiesFor = (can: Abilities): ServerCapabilities => ({
   completionProvider: { triggerCharacters: TRIGGER_CHARACTERS },
   definitionProvider: true,
   referencesProvider: true,
+  renameProvider: { prepareProvider: true },
+  workspaceSymbolProvider: true,
   codeActionProvider: can.takesActionLiterals ? { codeActionKinds: CODE_ACTION_KINDS, resolveProvider: true } : true,
   codeLensProvider: {},
   executeCommandProvider: { commands: Object.values(COMMANDS) },

@@ -52,6 +52,9 @@ export function maybeInNamespace<T extends InNamespace>(
 const byCluster = candidatesBy((item: OfResource) => ('resource' in item ? item.resource : item).owner?.cluster);
 
 /** Those of a list from a resource's own tree that may go to its cluster. */
-export function maybeOnClusterOf<T extends OfResource>({ owner }: Resource, items: readonly T[]): readonly T[] {
+export function maybeOnClusterOf<T extends OfResource>(
+  { owner }: Pick<Resource, 'owner'>,
+  items: readonly T[],
+): readonly T[] {
   return owner?.cluster ? byCluster(items, owner.cluster) : items;
 }

@@ -6,8 +6,8 @@ import { documentsOf } from '../../workspace/documents';
 import { folderOf, joinPath, resolvePath } from '../../workspace/paths';
 import type { Analysis } from '../analysis';
 import { ALL_PROVIDERS } from './providers/index';
-import { type PlacedCursor, cursorsAt, cursorsIn } from './cursor';
-import { valuesDefinitionsAt } from './template-actions';
+import { cursorsAt, cursorsIn, type PlacedCursor } from './cursor';
+import { includeDefinitionsAt, valuesDefinitionsAt } from './template-actions';
 
 function definitionsOf(cursor: PlacedCursor): Location[] {
   return ALL_PROVIDERS.flatMap((provider) => provider.definition?.(cursor, cursor.context) ?? []);
@@ -24,11 +24,11 @@ function distinct(analysis: Analysis, locations: readonly Location[]): Location[
 }
 
 export function definitionsAt(analysis: Analysis, file: string, offset: number): Location[] {
-  const inValues = valuesDefinitionsAt(analysis, file, offset);
+  const inTemplate = [...valuesDefinitionsAt(analysis, file, offset), ...includeDefinitionsAt(analysis, file, offset)];
   return distinct(
     analysis,
-    inValues.length > 0
-      ? inValues
+    inTemplate.length > 0
+      ? inTemplate
       : [...cursorsAt(analysis, file, offset).flatMap(definitionsOf), ...pathDefinitionsAt(analysis, file, offset)],
   );
 }

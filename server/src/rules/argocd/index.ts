@@ -56,6 +56,7 @@ export { invalidConfigValue } from './settings/invalid-config-value';
 export { invalidCustomization } from './settings/invalid-customization';
 export { removedConfigKey } from './settings/removed-config-key';
 export { unknownConfigKey } from './settings/unknown-config-key';
+export { unresolvedSecret } from './settings/unresolved-secret';
 export { helmSyntaxOutsideChart } from './sources/helm-syntax-outside-chart';
 export { ignoredSourceField } from './sources/ignored-source-field';
 export { ineffectiveDirectoryFilter } from './sources/ineffective-directory-filter';

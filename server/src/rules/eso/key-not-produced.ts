@@ -1,20 +1,14 @@
-import { textAt } from '../../document/access';
-import { isRendered } from '../../semantic/certainty';
-import { fetchedKeysOf, writtenKeysOf } from '../../semantic/eso/keys';
-import { replacesAllKeys, writesSecret } from '../../semantic/eso/kinds';
-import { soleObjectAmong } from '../../semantic/eso/rivals';
-import { type SecretUse, secretUsesOf } from '../../semantic/eso/secret-uses';
-import { type Target, targetsAt, targetsIn } from '../../semantic/eso/targets';
-import { byName } from '../../semantic/lookup';
+import { fetchedKeysOf } from '../../semantic/eso/keys';
 import { listedKeys, meantKey } from '../../semantic/many-names';
-import { maybeInNamespace, maybeOnClusterOf } from '../../semantic/narrowing';
-import { isSamePlace } from '../../semantic/places';
 import { kindAndName } from '../../semantic/wording';
 import { application, workload } from '../examples';
-import { changeTo } from '../fix';
+import { set } from '../fix';
 import type { Rule } from '../rule';
 import { readingKey, secretFrom } from './support/examples';
 import { keepFetchedKeys } from './support/templates';
+import { forEachReference, isInPod } from '../support/references';
+import { missingPartsOf } from '../../semantic/references/resolve';
+import { EXTERNAL_SECRET_TYPES } from '../../semantic/eso/kinds';
 
 const reading = (key: string): string => workload('Deployment', 'shop', { container: readingKey('db', key) });
 
@@ -36,41 +30,29 @@ said if the keys come from \`dataFrom\`, or if anything else may write to the Se
     references: ['https://external-secrets.io/latest/guides/templating/'],
   },
 
-  *checkResource(resource) {
-    const uses = secretUsesOf(resource).filter(({ keys }) => keys.length > 0);
-    if (uses.length === 0 || targetsIn(resource.unit.tree).size === 0 || !isRendered(resource)) return;
-    for (const use of uses) {
-      const writer = soleWriterOf(use)?.resource;
-      const written = writer && writtenKeysOf(writer);
-      if (!writer || !written || written.isOpen || written.known.size === 0) continue;
-      for (const { path, value } of use.keys) {
-        const key = textAt(value);
-        if (!key || value.origin.maybe || written.known.has(key)) continue;
-        const meant = meantKey(key, written.known);
-        const isDropped = fetchedKeysOf(writer).known.has(key);
-        if (use.isOptional !== false && meant === undefined && !isDropped) continue;
-        const blocksPod = use.isInPod && use.isOptional === false;
-        const advice = meant === undefined ? `It has ${listedKeys(written.known, 6)}.` : `Did you mean ${meant}?`;
-        yield {
-          at: value.origin,
-          severity: blocksPod ? 'error' : 'warning',
-          message: `${kindAndName(writer)} writes no key ${key} to the Secret ${use.name}${blocksPod ? ', so the pod cannot start' : ''}. ${isDropped ? 'It fetches that key, but its template leaves it out.' : advice}`,
-          related: [{ at: writer.origin, message: 'The Secret is written by this' }],
-          restsOnAbsence: true,
-          fixes: isDropped ? [keepFetchedKeys(writer)] : changeTo(resource, path, meant),
-        };
-      }
+  ...forEachReference(function* (reference) {
+    for (const { path, value, name: key, target, known } of reference.target.type === 'Secret'
+      ? missingPartsOf(reference)
+      : []) {
+      const writer = target.resource;
+      if (!EXTERNAL_SECRET_TYPES.includes(writer.type)) return;
+      const meant = meantKey(key, known);
+      const isDropped = fetchedKeysOf(writer).known.has(key);
+      if (reference.isOptional !== false && meant === undefined && !isDropped) continue;
+      const blocksPod = isInPod(reference) && reference.isOptional === false && path.at(-1) !== 'subPath';
+      const advice = meant === undefined ? `It has ${listedKeys(known, 6)}.` : `Did you mean ${meant}?`;
+      yield {
+        at: value.origin,
+        severity: blocksPod ? 'error' : 'warning',
+        message: `${kindAndName(writer)} writes no key ${key} to the Secret ${target.name}${blocksPod ? ', so the pod cannot start' : ''}. ${isDropped ? 'It fetches that key, but its template leaves it out.' : advice}`,
+        related: [{ at: writer.origin, message: 'The Secret is written by this' }],
+        restsOnAbsence: true,
+        fixes: isDropped
+          ? [keepFetchedKeys(writer)]
+          : meant === undefined || reference.isInText
+            ? []
+            : [{ title: `Change to ${meant}`, safe: false, intents: [set(reference.from, path, meant)] }],
+      };
     }
-  },
+  }),
 };
-
-/** The ExternalSecret that alone decides which keys the Secret has. */
-function soleWriterOf(use: SecretUse): Target | undefined {
-  const { resource, name, namespace } = use;
-  const { tree } = resource.unit;
-  const only = soleObjectAmong(maybeOnClusterOf(resource, targetsAt(tree, use, name)));
-  if (!only || !isSamePlace(use, only) || !isRendered(only.resource)) return undefined;
-  const isAlsoDeclared =
-    maybeOnClusterOf(resource, maybeInNamespace(byName(tree, 'Secret').get(name), namespace)).length > 0;
-  return !isAlsoDeclared && writesSecret(only.resource) && replacesAllKeys(only.resource) ? only : undefined;
-}

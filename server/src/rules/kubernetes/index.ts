@@ -1,7 +1,13 @@
+export { claimMismatchesVolume } from './claim-mismatches-volume';
+export { danglingReference } from './dangling-reference';
 export { immutableFieldChanged } from './immutable-field-changed';
+export { ingressConflict } from './ingress-conflict';
 export { metadataNotAString } from './metadata-not-a-string';
+export { missingKeyOrPort } from './missing-key-or-port';
 export { repeatedEnv } from './repeated-env';
+export { routeNotAllowed } from './route-not-allowed';
 export { secretInvalidData } from './secret-invalid-data';
 export { secretMissingKey } from './secret-missing-key';
 export { secretMisspeltType } from './secret-misspelt-type';
+export { serviceWithoutEndpoints } from './service-without-endpoints';
 export { tooLargeForClientSideApply } from './too-large-for-client-side-apply';

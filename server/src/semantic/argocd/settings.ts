@@ -1,10 +1,17 @@
 import { type ConfigKey, configKeyOf } from '../../catalog/argocd-config';
-import type { RenderUnit } from '../../deployment/model';
-import { configsOf, settingsIn, type WrittenConfig } from '../../deployment/sync/config-maps';
-import { rawTextAt, walk } from '../../document/access';
+import type { ChartUse, RenderUnit, Resource } from '../../deployment/model';
+import {
+  configInManifest,
+  configsInValues,
+  configsOf,
+  settingsIn,
+  type WrittenConfig,
+} from '../../deployment/sync/config-maps';
+import { type Match, rawTextAt, textAt, walk } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
 import type { Entry, Path } from '../../document/value';
 import { memoize } from '../../util/memoize';
+import { readEmbedded } from '../../document/read';
 
 /** A key of one of Argo CD's ConfigMaps, as it is written. */
 export interface Setting extends Entry {
@@ -39,3 +46,17 @@ export const keysReadByPods = memoize(
         .flatMap(({ path, value }) => (path.at(-1) === 'key' ? (rawTextAt(value) ?? []) : [])),
     ),
 );
+
+/** The values in argocd-cm, also in the YAML of its login settings, that start with `$` and so stand for a secret. */
+export function dollarValuesIn(holder: Resource | ChartUse): Match[] {
+  const configs = 'apiVersion' in holder ? [configInManifest(holder) ?? []].flat() : configsInValues(holder);
+  return configs
+    .filter(({ table }) => table === 'cm')
+    .flatMap((config) =>
+      settingsIn(config).flatMap(({ key, value }) => {
+        const root = /^(?:oidc|dex)\.config$/.test(key) && value.kind !== 'map' ? readEmbedded(value)[0]?.value : value;
+        const leaves = root ? walk(root).filter((leaf) => textAt(leaf.value)?.startsWith('$')) : [];
+        return leaves.map((leaf) => ({ path: [...config.path, key], value: leaf.value }));
+      }),
+    );
+}

@@ -1,38 +1,10 @@
 import { memoize } from '../../util/memoize';
-import type { AppTree, Resource } from '../../deployment/model';
+import type { Resource } from '../../deployment/model';
 import { matchesSelector } from '../../deployment/selectors';
-import { anyOf, at, entriesAt, isAbsent, isClosed, itemsAt, select, textAt, textsAt } from '../../document/access';
+import { anyOf, at, isClosed, itemsAt, select, textAt, textsAt } from '../../document/access';
 import { compileRegex } from '../../util/regex';
-import { entry, type Mapping, mapping, scalar, type Truth, unknown, type Value } from '../../document/value';
-import { byName } from '../lookup';
-import { maybeOnClusterOf } from '../narrowing';
-import { isRendered } from '../certainty';
-
-const NAME_LABEL = 'kubernetes.io/metadata.name';
-/** Whatever applies a Namespace may add these. */
-const ADDED_LABELS = ['app.kubernetes.io/instance', 'app.kubernetes.io/managed-by', 'argocd.argoproj.io/instance'];
-
-const managedNamespaces = memoize(({ apps }: AppTree) => {
-  const managing = apps.filter(
-    ({ resource }) => !isAbsent(resource.value, 'spec', 'syncPolicy', 'managedNamespaceMetadata'),
-  );
-  return new Set(managing.map(({ namespace }) => namespace));
-});
-
-/** The labels of a namespace, open unless the tree declares it once and no app adds to it. */
-function labelsOf(namespace: string, user: Resource): Mapping {
-  const { tree } = user.unit;
-  const declared = maybeOnClusterOf(user, byName(tree, 'Namespace').get(namespace) ?? []);
-  const [only] = declared.length === 1 ? declared.filter(isRendered) : [];
-  const labels = at(only?.value, 'metadata', 'labels');
-  const isManaged = [namespace, undefined].some((one) => managedNamespaces(tree).has(one));
-  const entries = [
-    ...ADDED_LABELS.map((key) => entry(key, unknown())),
-    ...entriesAt(labels),
-    entry(NAME_LABEL, scalar(namespace)),
-  ];
-  return mapping(entries, undefined, !only || !isClosed(labels) || isManaged);
-}
+import type { Truth, Value } from '../../document/value';
+import { labelsOf } from '../namespace-labels';
 
 /** What the conditions of a ClusterSecretStore match. Any one match is enough, also within one condition. */
 export const conditionsOf = memoize(({ value }: Resource) => {

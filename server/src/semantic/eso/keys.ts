@@ -17,14 +17,14 @@ export interface Keys {
   readonly isOpen: boolean;
 }
 
-const UNKNOWN_KEYS: Keys = { known: new Map(), isOpen: true };
+export const UNKNOWN_KEYS: Keys = { known: new Map(), isOpen: true };
 
 export function joinKeys(parts: readonly Keys[]): Keys {
   return { known: new Map(parts.flatMap(({ known }) => [...known])), isOpen: parts.some(({ isOpen }) => isOpen) };
 }
 
 /** The keys of a map. */
-function keysIn(map: Value | undefined): Keys {
+export function keysIn(map: Value | undefined): Keys {
   const entries = entriesAt(map);
   return {
     known: new Map(entries.filter(({ key }) => !isPlaceholder(key)).map(({ key, keyOrigin }) => [key, keyOrigin])),

@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import type { Resource } from '../../deployment/model';
 import { entriesAt, textAt } from '../../document/access';
 import type { Entry } from '../../document/value';
-import { node } from '../../rules/longhorn/support/examples';
 import { memoize } from '../../util/memoize';
 import type { Cluster } from './installation';
 

@@ -1,13 +1,16 @@
 import { isInAnyRange, type Version } from '../../catalog/version';
-import type { ChartUse, RenderUnit, RepositoryModel } from '../../deployment/model';
-import { at, isClosed, itemsAt, textAt } from '../../document/access';
+import type { ChartUse, RenderUnit, RepositoryModel, Resource } from '../../deployment/model';
+import { at, entriesAt, isClosed, itemsAt, type Match, select, textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
-import type { Value } from '../../document/value';
+import { scalar, type Value } from '../../document/value';
 import { memoize } from '../../util/memoize';
 import { isCertain } from '../certainty';
 import { type Cluster, clusterAround, longhornChartsIn } from './installation';
 import { type WrittenNames, writtenNames } from './names';
-import type { JobChoice } from './parameter-value';
+import { type JobChoice, parseJobSelector } from './parameter-value';
+import { isPlaceholder } from '../../document/placeholder';
+import { STORAGE_CLASS } from './classes';
+import { CLAIM_TYPES, claimPathsIn } from './claims';
 
 export const RECURRING_JOB = 'longhorn.io/RecurringJob';
 export const JOB_PREFIX = 'recurring-job.longhorn.io/';
@@ -62,4 +65,21 @@ export function placesServing({ names, groups }: Jobs, { name, isGroup }: JobCho
 
 export function fillsInConcurrency(version: Version): boolean {
   return isInAnyRange(version, [{ since: '1.11.3', before: '1.12' }, { since: '1.12.1' }]);
+}
+
+/** The jobs and groups that a claim, a Volume or a class names, each with the text that holds the name. */
+export function jobsChosenBy(resource: Resource): (JobChoice & Match)[] {
+  const { type, value: root } = resource;
+  if (type === STORAGE_CLASS)
+    return select(root, 'parameters.recurringJobSelector').flatMap((match) =>
+      (parseJobSelector(textAt(match.value) ?? '') ?? []).map((choice) => ({ ...choice, ...match })),
+    );
+  if (!CLAIM_TYPES.includes(type) && type !== 'longhorn.io/Volume') return [];
+  return claimPathsIn(resource).flatMap((claim) => {
+    const path = [...claim, 'metadata', 'labels'];
+    return entriesAt(root, ...path).flatMap(({ key, keyOrigin, value }) => {
+      const choice = textAt(value) === 'enabled' && !isPlaceholder(key) ? choiceOfLabel(key) : undefined;
+      return choice ? { ...choice, path, value: scalar(key, keyOrigin) } : [];
+    });
+  });
 }

@@ -5,13 +5,13 @@ import { at, select, textAt, walk } from '../../document/access';
 import { ofType, type Scope } from '../lookup';
 import { maybeInNamespace } from '../narrowing';
 import type { Place } from '../places';
-import type { ObjectId } from './references';
-import { CERTIFICATE } from './fields';
+import { isClusterWideType, type ObjectId } from './references';
 import type { Origin } from '../../document/origin';
 import type { Value } from '../../document/value';
 import { CRD } from '../../deployment/kinds';
 import { EXTERNAL_SECRET_TYPES } from '../eso/kinds';
 import { targetsOf } from '../eso/targets';
+import { MAKERS } from './makers';
 
 /** A manifest, or a resource whose controller makes the object. */
 export interface Declaration extends Place, ObjectId {
@@ -20,19 +20,17 @@ export interface Declaration extends Place, ObjectId {
   readonly origin: Origin;
 }
 
-/** By the type of a resource: the type of what its controller makes, and the field that names that. */
-const MAKERS = new Map<string, readonly (readonly [type: string, pattern: string])[]>([
-  ['bitnami.com/SealedSecret', [['Secret', 'metadata.name']]],
-  ['onepassword.com/OnePasswordItem', [['Secret', 'metadata.name']]],
-  [CERTIFICATE, [['Secret', 'spec.secretName']]],
-]);
-
 /** The objects that exist once a resource is applied: itself first, and then what is made of it. */
 export const declaredBy = memoize((resource: Resource): readonly Declaration[] => {
   const { type, value, namespace } = resource;
-  const declared = (made: string, name: string | undefined, where: Value | undefined): Declaration => ({
+  const declared = (
+    made: string,
+    name: string | undefined,
+    where: Value | undefined,
+    isEverywhere = false,
+  ): Declaration => ({
     resource,
-    namespace,
+    namespace: isEverywhere || isClusterWideType(made) ? '' : namespace,
     type: made,
     name,
     get origin(): Origin {
@@ -46,8 +44,12 @@ export const declaredBy = memoize((resource: Resource): readonly Declaration[] =
       ? declared(type, `${textAt(value, 'spec', 'group')}/${textAt(defined)}`, defined)
       : declared(type, resource.name, at(value, 'metadata', 'name')),
     ...(EXTERNAL_SECRET_TYPES.includes(type) ? targetsOf(resource) : []),
-    ...(MAKERS.get(type) ?? []).flatMap(([made, pattern]) =>
-      select(value, pattern).map((match) => declared(made, textAt(match.value), match.value)),
+    ...(MAKERS.get(type) ?? []).flatMap(({ type: made, pattern, names, isEverywhere }) =>
+      select(value, pattern).flatMap((match) => {
+        const text = textAt(match.value);
+        const all = names && text !== undefined ? names(text, value) : names?.('', value).length === 0 ? [] : [text];
+        return all.map((name) => declared(made, name, match.value, isEverywhere));
+      }),
     ),
   ];
 });
@@ -61,7 +63,7 @@ export function declarationsByName(
 ): ReadonlyMap<string | undefined, readonly Declaration[]> {
   let index = indexOf(scope).get(type);
   if (!index) {
-    const makers = [...MAKERS].flatMap(([maker, rows]) => (rows.some(([made]) => made === type) ? maker : []));
+    const makers = [...MAKERS].flatMap(([maker, rows]) => (rows.some((made) => made.type === type) ? maker : []));
     const resources = [type, ...makers, ...(type === 'Secret' ? EXTERNAL_SECRET_TYPES : [])].flatMap((one) =>
       ofType(scope, one),
     );

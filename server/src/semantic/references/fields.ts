@@ -10,6 +10,7 @@ import {
   SECRET_STORE,
 } from '../eso/kinds';
 import { STORAGE_CLASS } from '../longhorn/classes';
+import { BACKUP_TARGET } from '../longhorn/backup-stores';
 
 export const CLAIM = 'PersistentVolumeClaim';
 export const INGRESS = 'networking.k8s.io/Ingress';
@@ -33,13 +34,23 @@ export interface ReferenceField {
   readonly hasNamespace?: boolean;
   /** Patterns, from the map that holds the name, of the keys, ports or listeners that it asks for. */
   readonly parts?: readonly string[];
+  /** Where its namespace is written under another name, or is that of an operator and so may be any (`*`). */
+  readonly namespaceField?: string;
+  /** The field may as well name an object that its own resource makes. */
+  readonly mayMakeIt?: boolean;
   /** What refers works without the object. */
   readonly isOptional?: boolean;
 }
 
-type Row = readonly [from: readonly string[], pattern: string, type: string, options?: Omit<ReferenceField, 'type'>];
+type Row = readonly [
+  from: readonly string[],
+  pattern: string | readonly string[],
+  type: string,
+  options?: Omit<ReferenceField, 'type'>,
+];
 
 const KEYS = ['key', 'items.*.key'];
+const OF_OPERATOR = { namespaceField: '*' };
 const QUALIFIED = { hasKind: true, hasNamespace: true };
 
 const podRows = (from: string, pod: string): Row[] => [
@@ -97,8 +108,21 @@ const ROWS: readonly Row[] = [
   [ROUTES, 'spec.parentRefs.*.name', GATEWAY, { ...QUALIFIED, parts: ['sectionName', 'port'] }],
   [[GATEWAY], 'spec.listeners.*.tls.certificateRefs.*.name', 'Secret', QUALIFIED],
   [[CERTIFICATE], 'spec.issuerRef.name', ISSUER, { hasKind: true }],
-  [[APPLICATION], 'spec.project', APP_PROJECT],
-  [[APPLICATION_SET], 'spec.template.spec.project', APP_PROJECT],
+  [[APPLICATION], 'spec.project', APP_PROJECT, OF_OPERATOR],
+  [[APPLICATION_SET], 'spec.template.spec.project', APP_PROJECT, OF_OPERATOR],
+  [[APPLICATION], 'spec.destination.namespace', 'Namespace'],
+  [[BACKUP_TARGET], 'spec.credentialSecret', 'Secret'],
+  [[STORAGE_CLASS], 'parameters.backupTargetName', BACKUP_TARGET, OF_OPERATOR],
+  [[STORAGE_CLASS], 'parameters.backingImage', 'longhorn.io/BackingImage', { ...OF_OPERATOR, mayMakeIt: true }],
+  ...['provisioner', 'node-stage', 'node-publish', 'node-expand', 'controller-publish', 'controller-expand'].map(
+    (step): Row => {
+      const key = `csi.storage.k8s.io/${step}-secret`;
+      return [[STORAGE_CLASS], ['parameters', `${key}-name`], 'Secret', { namespaceField: `${key}-namespace` }];
+    },
+  ),
+  [['PersistentVolume'], 'spec.csi.volumeHandle', 'longhorn.io/Volume', { ...OF_OPERATOR, isOptional: true }],
+  [[INGRESS, GATEWAY], ['metadata', 'annotations', 'cert-manager.io/issuer'], ISSUER],
+  [[INGRESS, GATEWAY], ['metadata', 'annotations', 'cert-manager.io/cluster-issuer'], CLUSTER_ISSUER],
   ...externalSecretRows(EXTERNAL_SECRET, 'spec'),
   ...externalSecretRows(CLUSTER_EXTERNAL_SECRET, 'spec.externalSecretSpec'),
   ...pushSecretRows(PUSH_SECRET, 'spec'),
@@ -108,24 +132,65 @@ const ROWS: readonly Row[] = [
 /** By the type that refers. To follow another field, add a row above. */
 export const REFERENCE_FIELDS = groupBy(
   ROWS.flatMap(([types, pattern, type, options]) =>
-    types.map((from) => ({ from, pattern: pattern.split('.'), type, ...options })),
+    types.map((from) => ({
+      from,
+      pattern: typeof pattern === 'string' ? pattern.split('.') : pattern,
+      type,
+      ...options,
+    })),
   ),
   ({ from }) => from,
 );
 
+const SECRET = { type: 'Secret', hasNamespace: true };
+
 /**
- * For any other custom resource, and for a chart's values. The pattern is tried on the field's name, or on that of its
- * map followed by `.name`. The first that fits counts.
+ * For any other custom resource, and for a chart's values. The pattern is tried on a field's name, preceded by that of
+ * its map and a dot. The first that fits counts.
  */
-export const USUAL_FIELDS: readonly (readonly [RegExp, 'convention' | 'guess', ReferenceField])[] = [
-  [/[sS]ecret(?:Key)?Ref\.name$/, 'convention', { type: 'Secret', hasNamespace: true, parts: ['key'] }],
-  [/secret(?!.*(?:store|key$|namespace$|path$))/i, 'guess', { type: 'Secret', hasNamespace: true }],
-  [/configMaps?(?:Name|(?:Key)?(?:Ref)?\.name)?$/i, 'guess', { type: 'ConfigMap', hasNamespace: true }],
+export const USUAL_FIELDS: readonly (readonly [RegExp, Basis, ReferenceField])[] = [
+  [/(?:write|publish)Connection|\bremote|managedSecret/i, 'guess', SECRET],
+  [/[sS]ecret(?:Key)?Ref\.name$/, 'convention', { ...SECRET, parts: ['key'] }],
+  [
+    /\.existing\w*Secret(?:Name)?$|existingSecret\.name$|\bsecret\.secretName$|CredentialSecret$/,
+    'convention',
+    { type: 'Secret' },
+  ],
+  [/imagePullSecrets(?:\.name)?$/, 'convention', { type: 'Secret', isOptional: true }],
+  [/\.(?:secretName|\w+SecretName)$/, 'convention', { ...SECRET, mayMakeIt: true }],
+  [/secrets?(?:\.name)?$/i, 'guess', SECRET],
+  [/[cC]onfigMap(?:Key)?Ref\.name$/, 'convention', { type: 'ConfigMap', hasNamespace: true, parts: ['key'] }],
+  [/\.existingConfig[mM]ap(?:Name)?$/, 'convention', { type: 'ConfigMap' }],
+  [/configMaps?(?:Name|\.name)?$/i, 'guess', { type: 'ConfigMap', hasNamespace: true }],
+  [/\.existing(?:Volume)?Claim$|persistentVolumeClaim\.claimName$/, 'convention', { type: CLAIM }],
   [/(?:claim|pvc)(?:Name|(?:Ref)?\.name)?$/i, 'guess', { type: CLAIM }],
-  [/serviceAccount(?:Name|(?:Ref)?\.name)?$/i, 'guess', { type: 'ServiceAccount', hasNamespace: true }],
+  [/\.serviceAccountName$/, 'convention', { type: 'ServiceAccount', mayMakeIt: true }],
+  [/serviceAccount(?:(?:Ref)?\.name)?$/i, 'guess', { type: 'ServiceAccount', hasNamespace: true }],
   [/services?(?:Name|(?:Ref)?\.name)$/i, 'guess', { type: 'Service', ...QUALIFIED }],
-  [/storageClass(?:Name)?$/i, 'guess', { type: STORAGE_CLASS }],
-  [/issuerRef\.name$/i, 'guess', { type: ISSUER, hasKind: true }],
+  [/\.storageClass(?:Name)?$/, 'convention', { type: STORAGE_CLASS }],
+  [/^metadata\.namespace$/, 'convention', { type: 'Namespace' }],
+  [/\bissuerRef\.name$/, 'convention', { type: ISSUER, hasKind: true }],
+  [/\bparentRefs\.name$/, 'convention', { type: GATEWAY, ...QUALIFIED, parts: ['sectionName'] }],
   [/storeRef\.name$/i, 'guess', { type: SECRET_STORE, hasKind: true }],
+  [/\bscaleTargetRef\.name$/, 'convention', { type: 'apps/Deployment', hasKind: true }],
   [/targetRef\.name$/i, 'guess', { type: 'apps/Deployment', ...QUALIFIED }],
 ];
+
+/** The kinds that people take for each other. */
+export const LOOKALIKES = new Map(
+  [
+    [ROLE, CLUSTER_ROLE],
+    [ISSUER, CLUSTER_ISSUER],
+    ['Secret', 'ConfigMap'],
+    ['apps/Deployment', 'apps/StatefulSet'],
+  ].flatMap(
+    ([one = '', other = '']) =>
+      [
+        [one, other],
+        [other, one],
+      ] as const,
+  ),
+);
+
+/** How we know that a field is a reference: from its API, from a name that operators agree on, or from one that only suggests it. */
+export type Basis = 'api' | 'convention' | 'guess';

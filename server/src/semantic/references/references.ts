@@ -1,15 +1,17 @@
 import { CRD, groupOf, isBuiltInGroup, isClusterScopedKind } from '../../deployment/kinds';
-import type { ChartUse, Resource, Subject } from '../../deployment/model';
-import { at, flagAt, isAbsent, type Match, select, textAt, textOr } from '../../document/access';
+import type { AppTree, ChartUse, RenderUnit, Resource, Subject } from '../../deployment/model';
+import { at, flagAt, isAbsent, type Match, rawTextAt, select, spellingAt, textAt, textOr } from '../../document/access';
 import { memoizeByContent } from '../../document/content-id';
 import type { Origin } from '../../document/origin';
-import type { Path, Truth, Value } from '../../document/value';
+import { type Path, scalar, type Truth, type Value } from '../../document/value';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { referencesOfStore } from '../eso/credentials';
 import { PUSH_SECRET, SECRET_STORE, STORE_TYPES, templateAt } from '../eso/kinds';
 import { maybeInNamespace } from '../narrowing';
-import { REFERENCE_FIELDS, type ReferenceField, USUAL_FIELDS } from './fields';
+import { type Basis, CLAIM, REFERENCE_FIELDS, type ReferenceField, USUAL_FIELDS } from './fields';
+import { dollarValuesIn } from '../argocd/settings';
+import { jobsChosenBy, RECURRING_JOB } from '../longhorn/jobs';
 
 /** An object in a cluster. What is `undefined` is not known; the namespace of a cluster-wide one is empty. */
 export interface ObjectId {
@@ -21,16 +23,16 @@ export interface ObjectId {
 /** A resource, or the values of a chart that could not be rendered. */
 export type Referrer = Resource | ChartUse;
 
-/** How we know that a field is a reference: from its API, from a name that operators agree on, or from one that only suggests it. */
-export type Basis = 'api' | 'convention' | 'guess';
-
 /** What a manifest's content alone says of a reference. */
-interface Written extends ObjectId {
+export interface Written extends ObjectId {
   readonly path: Path;
   readonly basis: Basis;
   readonly isOptional: Truth;
+  readonly mayMakeIt?: boolean;
   readonly isInOwnNamespace: boolean;
   readonly parts: readonly Path[];
+  /** For a name that is only a part of the text or map at `path`: the piece that holds it, and a key that follows it. */
+  readonly inText?: { readonly value: Value; readonly key?: string };
 }
 
 /** A field that names another object. */
@@ -40,18 +42,24 @@ export class Reference<From extends Referrer = Referrer> {
   readonly target: ObjectId;
   readonly basis: Basis;
   readonly isOptional: Truth;
+  readonly mayMakeIt: boolean;
+  /** The name is only a part of what is at `path`. */
+  readonly isInText: boolean;
 
   constructor(
     readonly from: From,
     private readonly written: Written,
   ) {
     const { type, name, namespace, isInOwnNamespace } = written;
-    ({ path: this.path, basis: this.basis, isOptional: this.isOptional } = written);
-    this.target = { type, name, namespace: isInOwnNamespace ? from.namespace || undefined : namespace };
+    ({ path: this.path, basis: this.basis, isOptional: this.isOptional, mayMakeIt: this.mayMakeIt = false } = written);
+    this.isInText = written.inText !== undefined;
+    // Where a cluster-wide kind looks by default is its operator's business.
+    const own = isResource(from) && /^Cluster./.test(from.kind) ? undefined : from.namespace || undefined;
+    this.target = { type, name, namespace: isInOwnNamespace ? own : namespace };
   }
 
   get value(): Value {
-    return at(this.from.value, ...this.path) ?? this.from.value;
+    return this.written.inText?.value ?? at(this.from.value, ...this.path) ?? this.from.value;
   }
 
   get origin(): Origin {
@@ -60,6 +68,8 @@ export class Reference<From extends Referrer = Referrer> {
 
   /** The keys, ports or listeners that it asks of its target. */
   get parts(): Match[] {
+    const key = this.written.inText?.key;
+    if (key !== undefined) return [{ path: this.path, value: scalar(key, this.origin) }];
     return this.written.parts.flatMap((path) => select(this.from.value, path));
   }
 }
@@ -68,13 +78,24 @@ export const isResource = (subject: Subject): subject is Resource => 'apiVersion
 
 export const kindOf = (type: string): string => type.slice(type.indexOf('/') + 1);
 
+export const isClusterWideType = (type: string): boolean =>
+  isClusterScopedKind(groupOf(type), kindOf(type)) ?? /^Cluster./.test(kindOf(type));
+
 const known = memoize((from: Referrer): readonly Reference[] =>
-  isResource(from) || !from.rendered ? writtenIn(from).map((one) => new Reference(from, one)) : [],
+  isResource(from) || !from.rendered
+    ? [...writtenIn(from), ...namesInText(from)].map((one) => new Reference(from, one))
+    : [],
 );
 
 export function referencesOf<From extends Referrer>(from: From): readonly Reference<From>[] {
   return known(from) as readonly Reference<From>[];
 }
+
+/** All that can refer to something: the resources, and the charts that could not be rendered. */
+export const referrersIn = memoize(({ resources, charts }: RenderUnit | AppTree): readonly Referrer[] => [
+  ...resources,
+  ...charts.filter(({ rendered }) => !rendered),
+]);
 
 const byTarget = memoize((among: readonly Referrer[]) =>
   groupBy(among.flatMap(referencesOf), ({ target }) => `${target.type} ${target.name}`),
@@ -95,11 +116,16 @@ const writtenIn = memoizeByContent((from: Referrer): Written[] => {
   const listed = (rows ?? []).flatMap((row) =>
     select(value, row.pattern).flatMap(({ path }) => read(value, path, row)),
   );
-  const own = isAbsent(value, 'metadata', 'namespace') ? [] : read(value, ['metadata', 'namespace'], NAMESPACE);
-  if (isBuiltInGroup(group)) return [...listed, ...own];
+  const own =
+    isAbsent(value, 'metadata', 'namespace') || isClusterWideType(type)
+      ? []
+      : read(value, ['metadata', 'namespace'], NAMESPACE);
+  if (isBuiltInGroup(group)) return [...listed.map((one) => withMountedKeys(one, value)), ...own];
   const definition = read(value, ['kind'], { type: CRD }).map((one) => ({ ...one, name: type }));
   // What Argo's kinds and policies hold is mostly a template for objects in other namespaces.
-  const holdsTemplates = /^(?:argoproj|kyverno)\.io$/.test(group);
+  const holdsTemplates = /^(?:argoproj|kyverno)\.io$|crossplane\.io$|open-cluster-management\.io$|^kro\.run$/.test(
+    group,
+  );
   const inside = STORE_TYPES.includes(type) ? inStore(from) : rows ? listed : byUsualNames(value, !holdsTemplates);
   return [...(type === PUSH_SECRET ? inside.map((one) => withPushedKeys(one, from)) : inside), ...own, ...definition];
 });
@@ -112,8 +138,9 @@ function read(root: Value, path: Path, field: ReferenceField, basis: Basis = 'ap
   const type = field.hasKind ? typeBeside(holder, field.type) : field.type;
   const isName = value?.kind === 'unknown' || (value?.kind === 'scalar' && typeof value.value === 'string');
   if (!isName || name === '' || /(?:^|\/)(?:User|Group)$/.test(type ?? '')) return [];
-  const isClusterWide = type && (isClusterScopedKind(groupOf(type), kindOf(type)) ?? /^Cluster./.test(kindOf(type)));
-  const given = field.hasNamespace ? textOr('', holder, 'namespace') : '';
+  const isClusterWide = field.namespaceField === '*' || (type !== undefined && isClusterWideType(type));
+  const { namespaceField = field.hasNamespace ? 'namespace' : undefined, mayMakeIt } = field;
+  const given = namespaceField ? textOr('', holder, namespaceField) : '';
   return [
     {
       path,
@@ -122,6 +149,7 @@ function read(root: Value, path: Path, field: ReferenceField, basis: Basis = 'ap
       namespace: isClusterWide ? '' : given,
       isInOwnNamespace: !isClusterWide && given === '',
       basis,
+      mayMakeIt,
       isOptional: field.isOptional || (type !== 'ServiceAccount' && flagAt(holder, 'optional')),
       parts: (field.parts ?? []).flatMap((part) => select(holder, part)).map((one) => [...holderPath, ...one.path]),
     },
@@ -145,6 +173,19 @@ function inStore(store: Resource): Written[] {
   );
 }
 
+/** A volume without `items` has a file for each key, so the `subPath` of a mount names a key. */
+function withMountedKeys(written: Written, root: Value): Written {
+  const { path } = written;
+  const [pod, volume] = [path.slice(0, -4), path.slice(0, -2)];
+  const isWhole = path.at(-4) === 'volumes' && written.type !== CLAIM && isAbsent(root, ...path.slice(0, -1), 'items');
+  const name = isWhole ? textAt(root, ...volume, 'name') : undefined;
+  if (name === undefined) return written;
+  const mounts = ['initContainers', 'containers']
+    .flatMap((list) => select(root, [...pod, list, '*', 'volumeMounts', '*']))
+    .filter(({ value }) => textAt(value, 'name') === name && /^(?!\.+$)[\w.-]+$/.test(textAt(value, 'subPath') ?? ''));
+  return { ...written, parts: mounts.map((mount) => [...mount.path, 'subPath']) };
+}
+
 /** With a template, the keys that are pushed may be the template's own. */
 function withPushedKeys(written: Written, push: Resource): Written {
   if (written.type !== 'Secret' || templateAt(push)) return written;
@@ -163,10 +204,22 @@ function byUsualNames(root: Value, isReliable: boolean): Written[] {
     if (value.kind === 'list') value.items.forEach((item, index) => below(item, index, field));
     else if (value.kind === 'map') {
       for (const { key, value: child } of value.entries.values())
-        if (!NOT_SEARCHED.has(key)) below(child, key, key === 'name' ? `${field}.name` : key);
+        if (!NOT_SEARCHED.has(key) && (key !== 'metadata' || path.length > 0))
+          below(child, key, `${field.slice(field.lastIndexOf('.') + 1)}.${key.replaceAll('.', '_')}`);
     } else {
-      const [, basis, usual] = USUAL_FIELDS.find(([pattern]) => pattern.test(field)) ?? [];
-      if (usual) found.push(...read(root, [...path], usual, isReliable ? basis : 'guess'));
+      const isText = value.kind === 'unknown' || typeof value.value === 'string';
+      const [, basis, usual] = (isText && USUAL_FIELDS.find(([pattern]) => pattern.test(field))) || [];
+      // A block that is switched off refers to nothing.
+      const isOff = (length: number): boolean => spellingAt(root, ...path.slice(0, length), 'enabled') === 'false';
+      if (usual)
+        found.push(
+          ...read(
+            root,
+            [...path],
+            { ...usual, isOptional: usual.isOptional || path.some((_, length) => isOff(length)) },
+            isReliable ? basis : 'guess',
+          ),
+        );
     }
   };
   visit(root, '');
@@ -174,3 +227,22 @@ function byUsualNames(root: Value, isReliable: boolean): Written[] {
 }
 
 const NOT_SEARCHED = new Set(['status', 'labels', 'annotations', 'matchLabels']);
+
+const ARGO_SECRET = /^\$([a-z0-9][-a-z0-9.]*):([-\w.]+)$/;
+
+/** Names inside longer text: `$secret:key` in Argo CD's settings, and Longhorn's jobs in labels and selectors. */
+function namesInText(from: Referrer): Written[] {
+  const common = { basis: 'api', isOptional: false, parts: [] } as const;
+  const inSettings = dollarValuesIn(from).flatMap(({ path, value }): Written | [] => {
+    const [, name, key] = ARGO_SECRET.exec(rawTextAt(value) ?? '') ?? [];
+    return name
+      ? { ...common, path, type: 'Secret', name, namespace: undefined, isInOwnNamespace: true, inText: { value, key } }
+      : [];
+  });
+  const jobs = (isResource(from) ? jobsChosenBy(from) : []).flatMap(({ path, name, isGroup, value }): Written | [] =>
+    isGroup
+      ? []
+      : { ...common, path, type: RECURRING_JOB, name, namespace: '', isInOwnNamespace: false, inText: { value } },
+  );
+  return [...inSettings, ...jobs];
+}

@@ -42,3 +42,14 @@ export function hasOneMoreWord(a: string, b: string): boolean {
   const [shorter = [], longer = []] = [wordsOf(a), wordsOf(b)].sort((one, other) => one.length - other.length);
   return longer.slice(1, -1).some((_, index) => longer.toSpliced(index + 1, 1).join() === shorter.join());
 }
+
+export function hasSameWords(a: string, b: string): boolean {
+  return wordsOf(a).sort().join() === wordsOf(b).sort().join();
+}
+
+/** Whether two names are akin, or one is the other with more at an end. `db-1` and `db-2` are, unless siblings are left out. */
+export function areRelated(a: string, b: string, withoutSiblings: boolean): boolean {
+  if (areSiblings(a, b)) return !withoutSiblings;
+  const [shorter = '', longer = ''] = [a, b].sort((one, other) => one.length - other.length);
+  return areAkin(a, b) || longer.startsWith(`${shorter}-`) || longer.endsWith(`-${shorter}`);
+}

@@ -4,6 +4,7 @@ import { esoProviders } from './eso/index';
 import type { Provider } from './provider';
 import { longhornProviders } from './longhorn/index';
 import { schemaProvider } from './schema';
+import { referenceProvider } from './references';
 
 /** The schema's bare facts come last, under what the others say. */
 export const ALL_PROVIDERS: readonly Provider[] = [
@@ -11,5 +12,6 @@ export const ALL_PROVIDERS: readonly Provider[] = [
   ...applicationProviders,
   ...esoProviders,
   ...longhornProviders,
+  referenceProvider,
   schemaProvider,
 ];

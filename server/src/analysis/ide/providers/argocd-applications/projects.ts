@@ -2,9 +2,8 @@ import { APPLICATION, APPLICATION_SET } from '../../../../deployment/kinds';
 import type { Resource } from '../../../../deployment/model';
 import { fits, itemsAt, rawTextAt, textAt, textsAt } from '../../../../document/access';
 import type { Value } from '../../../../document/value';
-import { nameOrigin } from '../../../../semantic/argocd/identities';
-import { DEFAULT_PROJECT, projectsNamed } from '../../../../semantic/argocd/projects';
 import { APP_PROJECT } from '../../../../semantic/references/fields';
+import { DEFAULT_PROJECT, projectsNamed } from '../../../../semantic/argocd/projects';
 import { cronInWords } from '../cron-words';
 import { codeList, remarks } from '../phrases';
 import { code, type CursorContext, type Provider } from '../provider';
@@ -26,8 +25,6 @@ export const projectsProvider: Provider = {
     );
     return [...defined, { label: DEFAULT_PROJECT, detail: 'The project that Argo CD starts with.' }];
   },
-
-  definition: (cursor) => projectsAt(cursor).map(nameOrigin),
 };
 
 function isProjectName({ resource, path, on }: CursorContext): boolean {

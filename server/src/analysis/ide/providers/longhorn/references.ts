@@ -1,25 +1,22 @@
 import type { RenderUnit, Resource } from '../../../../deployment/model';
-import { at, fits, textAt } from '../../../../document/access';
-import type { Location } from '../../../../document/origin';
-import { BACKUP_TARGET, STORE_PARTS } from '../../../../semantic/longhorn/backup-stores';
+import { at, textAt } from '../../../../document/access';
+import { BACKUP_TARGET } from '../../../../semantic/longhorn/backup-stores';
 import { classesAround } from '../../../../semantic/longhorn/claims';
 import { STORAGE_CLASS } from '../../../../semantic/longhorn/classes';
-import { clusterAround, isLonghornChart } from '../../../../semantic/longhorn/installation';
+import { clusterAround } from '../../../../semantic/longhorn/installation';
 import { type WrittenNames, writtenNames } from '../../../../semantic/longhorn/names';
-import { namespaceOfChart } from '../../../../semantic/longhorn/namespace';
-import { contentsOfSecret } from '../../../../semantic/longhorn/secrets';
 import { TAG_SELECTORS, tagsIn } from '../../../../semantic/longhorn/tags';
 import { memoize } from '../../../../util/memoize';
 import { type CursorContext, type Provider, unitOf } from '../provider';
 import { parameterOf } from './parameters';
 
-/** Names that stand for something else in the repository: a class, a tag, a backup target or its Secret, a backing image. */
+/** Names that stand for something else in the repository: a class, a tag, a backup target, a backing image. */
 export const referenceProvider: Provider = {
   definition(cursor) {
     const text = cursor.on === 'value' ? textAt(cursor.value) : undefined;
     if (text === undefined) return [];
     const names = namesFor(cursor);
-    if (!names) return secretNamed(text, cursor);
+    if (!names) return [];
     return text.split(',').flatMap((name) => names.near.get(name) ?? names.anywhere().get(name) ?? []);
   },
 
@@ -73,17 +70,4 @@ function namesOfType(unit: RenderUnit, type: string): Names {
     near: namesAmong(clusterAround(unit).ofType(type)),
     anywhere: () => namesAmong(unit.tree.model.ofType(type)),
   };
-}
-
-function secretNamed(name: string, { resource, chart, path }: CursorContext): Location[] {
-  const { field, values } = STORE_PARTS.secret;
-  const isInChart = chart && values.some((pattern) => fits(path, pattern)) && isLonghornChart(chart);
-  const isInTarget = resource?.type === BACKUP_TARGET && fits(path, `spec.${field}`);
-  const [unit, namespace] = isInChart
-    ? [chart.unit, namespaceOfChart(chart)]
-    : isInTarget
-      ? [resource.unit, resource.namespace]
-      : [];
-  const origin = unit && namespace !== undefined ? contentsOfSecret(unit, namespace, name)?.origin : undefined;
-  return origin ? [origin] : [];
 }

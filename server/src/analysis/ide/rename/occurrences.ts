@@ -1,0 +1,158 @@
+import { CRD } from '../../../deployment/kinds';
+import { covers, type Location, locationKey, type Origin } from '../../../document/origin';
+import { type Declaration, declaredBy } from '../../../semantic/references/declarations';
+import {
+  isResource,
+  kindOf,
+  type Reference,
+  referencesOf,
+  type Referrer,
+  referrersIn,
+} from '../../../semantic/references/references';
+import { isInReach, resolve } from '../../../semantic/references/resolve';
+import { groupBy } from '../../../util/group-by';
+import type { Analysis } from '../../analysis';
+import { editableTextIn } from '../../fixes/trial';
+import { Places } from '../../diagnostics/places';
+
+export interface Refused {
+  readonly reason: string;
+}
+
+/** An object's name, and every place that has to change with it. */
+export interface Occurrences {
+  /** As it is written, which kustomize or an operator may add to. */
+  readonly name: string;
+  readonly declarations: readonly Declaration[];
+  readonly references: readonly Reference[];
+  readonly ranges: readonly Location[];
+  /** The range that the cursor is on. */
+  readonly here: Location;
+}
+
+export function placeIn({ snapshot }: Analysis, at: Location): string {
+  return `${at.file}:${new Places(snapshot).lineOf(at)}`;
+}
+
+/** Whether a reference means this for certain. A namesake in another environment or an unknown namespace is not enough. */
+function surelyMeans(reference: Reference, declaration: Declaration): boolean {
+  const { from, target, basis } = reference;
+  const { unit } = declaration.resource;
+  if (basis === 'guess') return false;
+  // A branch that today's values do not take belongs to the chart all the same.
+  if (from.unit.isPartial) return isResource(from) && unit.files.has(from.file);
+  const isPlaced =
+    target.namespace === '' || (target.namespace !== undefined && target.namespace === declaration.namespace);
+  return isPlaced || isInReach(reference, declaration) || (from.unit === unit && declaration.namespace === '');
+}
+
+/** `undefined` if no object's name stands at the offset. */
+export function occurrencesAt(analysis: Analysis, file: string, offset: number): Occurrences | Refused | undefined {
+  const units = analysis.units();
+  const referrers = units.flatMap((unit) =>
+    referrersIn(unit).flatMap((one): Referrer[] => (isResource(one) ? [one, ...one.generated] : [one])),
+  );
+  const allReferences = referrers
+    .flatMap(referencesOf)
+    .filter(({ target }) => target.name !== undefined && target.type !== CRD);
+  const allDeclarations = referrers
+    .filter(isResource)
+    .filter(({ isPartial, type }) => !isPartial && type !== CRD)
+    .flatMap(declaredBy);
+  const isHere = ({ origin }: Reference | Declaration): boolean =>
+    covers(origin, file, offset) || (origin.via !== undefined && covers(origin.via, file, offset));
+  const [referring, declared] = [allReferences.filter(isHere), allDeclarations.filter(isHere)];
+  if (referring.length + declared.length === 0) return undefined;
+
+  // One text may be rendered in several apps, and each copy may refer to an object that is written elsewhere.
+  const copies = groupBy(allDeclarations, ({ origin }) => locationKey(origin));
+  const referenceCopies = groupBy(allReferences, ({ origin }) => locationKey(origin));
+  const byTarget = groupBy(allReferences, ({ target }) => `${target.type} ${target.name}`);
+  const targetsOf = (reference: Reference): Declaration[] =>
+    resolve(reference).filter((one) => !one.resource.isPartial && surelyMeans(reference, one));
+  const declarations = new Set([...declared, ...referring.flatMap(targetsOf)]);
+  const references = new Set<Reference>();
+  for (const declaration of declarations) {
+    for (const copy of copies.get(locationKey(declaration.origin)) ?? []) declarations.add(copy);
+    for (const reference of byTarget.get(`${declaration.type} ${declaration.name}`) ?? []) {
+      if (references.has(reference) || !targetsOf(reference).includes(declaration)) continue;
+      for (const copy of referenceCopies.get(locationKey(reference.origin)) ?? []) {
+        references.add(copy);
+        for (const target of targetsOf(copy)) declarations.add(target);
+      }
+    }
+  }
+  const [first] = declarations;
+  if (!first) {
+    const { type = '', name } = referring[0]?.target ?? {};
+    return {
+      reason: `The ${kindOf(type)} ${name} is not certainly declared in this repository, so only this reference would change.`,
+    };
+  }
+  const stranded = [...references].find(
+    (one) => isDeployedByApp(one) && one.basis !== 'guess' && targetsOf(one).length === 0,
+  );
+  if (stranded)
+    return {
+      reason: `The name is shared: ${placeIn(analysis, stranded.origin)} is also rendered where the repository does not declare that ${kindOf(stranded.target.type ?? '')}.`,
+    };
+  const other = [...declarations].find(
+    ({ resource }) => resource.type !== first.resource.type && !sharesAType(resource, first),
+  );
+  if (other)
+    return { reason: `The name is shared: the same text names a ${first.resource.kind} and a ${other.resource.kind}.` };
+  return located(analysis, [...declarations], [...references], { file, start: offset, end: offset });
+}
+
+const isDeployedByApp = ({ from }: Reference): boolean => from.unit.role === 'app' && !from.unit.isPartial;
+
+/** One environment may have a Secret where another has an ExternalSecret. */
+const sharesAType = (resource: Declaration['resource'], first: Declaration): boolean =>
+  resource.unit !== first.resource.unit &&
+  declaredBy(resource).some(({ type }) => declaredBy(first.resource).some((one) => one.type === type));
+
+function located(
+  analysis: Analysis,
+  declarations: readonly Declaration[],
+  references: readonly Reference[],
+  cursor: Location,
+): Occurrences | Refused {
+  const textOf = editableTextIn(analysis);
+  const sourceOf = ({ file, start, end }: Origin): string => analysis.snapshot.text(file)?.slice(start, end) ?? '';
+  const literalOf = (origin: Origin): string | undefined => /^(["']?)([\w.:-]+)\1$/.exec(sourceOf(origin))?.[2];
+  const [name] = declarations.map(({ origin }) => literalOf(origin));
+  const ranges = new Map<string, Location>();
+  for (const one of [...declarations, ...references]) {
+    const { origin } = one;
+    const source = sourceOf(origin);
+    const rendered = 'target' in one ? one.target.name : one.name;
+    // A reference may spell out the prefix or suffix that a tool adds.
+    const isLiteral =
+      'target' in one ? one.isInText || [name, rendered].includes(literalOf(origin)) : literalOf(origin) === name;
+    const starts = name && isLiteral ? startsOf(name, source, 'target' in one && one.isInText) : [];
+    const [start] = starts;
+    if (!name || start === undefined || starts.length > 1)
+      return {
+        reason: `The name ${rendered ?? ''} is computed${origin.file && ` at ${placeIn(analysis, origin.via ?? origin)}`}, so there is no text to replace.`,
+      };
+    if (textOf(origin.file) === undefined)
+      return { reason: `The name is also written in a file that may not be edited: ${origin.file}.` };
+    const range = { file: origin.file, start: origin.start + start, end: origin.start + start + name.length };
+    ranges.set(locationKey(range), range);
+  }
+  const origin = [...declarations, ...references]
+    .map((one) => one.origin)
+    .find((one) => covers(one, cursor.file, cursor.start));
+  const here = [...ranges.values()].find(({ file, start }) => origin && covers(origin, file, start));
+  if (!name || !here) return { reason: 'This name comes from the values. Rename it where it is written.' };
+  return { name, declarations, references, ranges: [...ranges.values()], here };
+}
+
+/** Where a name stands in a text as whole words. In `$name:key`, a label's key or a selector, it stands by itself. */
+function startsOf(name: string, text: string, isInText: boolean): number[] {
+  const escaped = name.replaceAll('.', '\\.');
+  const pattern = isInText
+    ? `(?<=\\$)${escaped}(?=:)|(?<=/)${escaped}(?=["']?$)|(?<="name\\\\?"\\s*:\\s*\\\\?")${escaped}(?=\\\\?")`
+    : `(?<![a-z0-9])${escaped}(?![a-z0-9])`;
+  return [...text.matchAll(new RegExp(pattern, 'g'))].map(({ index }) => index);
+}

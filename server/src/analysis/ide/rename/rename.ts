@@ -1,0 +1,190 @@
+import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
+import { isApp, type Resource, type Subject } from '../../../deployment/model';
+import { formatPath, select } from '../../../document/access';
+import { applyEdits, type TextEdit } from '../../../document/edit/text-edit';
+import { scalarText } from '../../../document/edit/writer';
+import { covers, type Location, locationKey } from '../../../document/origin';
+import { compareRepositories } from '../../../semantic/changes/compare';
+import type { FieldChange } from '../../../semantic/changes/fields';
+import { EXTERNAL_SECRET_TYPES, inSpec } from '../../../semantic/eso/kinds';
+import { declarationsOf, declaredBy } from '../../../semantic/references/declarations';
+import { isOpaque, mentionsOf, referencesAt } from '../../../semantic/references/mentions';
+import { isResource, kindOf, referencesOf, type Referrer } from '../../../semantic/references/references';
+import { resolve } from '../../../semantic/references/resolve';
+import { kindAndName, listed } from '../../../semantic/wording';
+import { isNamedInScripts } from '../../../workspace/scripts';
+import type { Analysis } from '../../analysis';
+import { type Occurrences, placeIn, type Refused } from './occurrences';
+
+export interface Renaming {
+  readonly edits: readonly TextEdit[];
+  /** What the user has to accept first. */
+  readonly warnings: readonly string[];
+}
+
+const LABEL = /^[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?$/;
+const SUBDOMAIN = /^(?!.{254})[a-z0-9](?:[-a-z0-9]*[a-z0-9])?(?:\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)*$/;
+
+function isValidName(name: string, type: string): boolean {
+  if (type === 'Service') return LABEL.test(name) && /^[a-z]/.test(name);
+  if (type.startsWith('rbac.')) return /^\w[\w.:-]*\w$/.test(name);
+  return (type === 'Namespace' ? LABEL : SUBDOMAIN).test(name);
+}
+
+/** The edits that give an object another name, once rendering them has shown that nothing else changes. */
+export function renaming(analysis: Analysis, found: Occurrences, name: string): Renaming | Refused {
+  if (name === found.name) return { edits: [], warnings: [] };
+  const invalid = found.declarations.find(({ type }) => !isValidName(name, type));
+  if (invalid) return { reason: `That is not a valid name for a ${kindOf(invalid.type)}.` };
+  if (scalarText(name) !== name) return { reason: `YAML would not read ${name} as text.` };
+  const app = found.declarations.find(({ type }) => type === APPLICATION || type === APPLICATION_SET);
+  if (app)
+    return {
+      reason: `An ${app.resource.kind} is not renamed here, since deleting the old one may delete all that it deploys.`,
+    };
+  const edits = found.ranges.map((range) => ({ ...range, text: name }));
+  const after = analysis.withTexts(applyEdits(edits, (file) => analysis.snapshot.text(file)));
+  const reason =
+    otherEffect(analysis, after, found) ?? clash(analysis, after, found) ?? brokenReference(analysis, after, found);
+  return reason === undefined ? { edits, warnings: [...losses(found), ...leftovers(analysis, found)] } : { reason };
+}
+
+function otherEffect(
+  before: Analysis,
+  after: Analysis,
+  { declarations, references, ranges }: Occurrences,
+): string | undefined {
+  const isEdited = (place: Location | undefined): boolean =>
+    ranges.some(({ file, start }) => place && covers(place, file, start));
+  const isMeant = (subject: Subject, { path, before: value }: FieldChange): boolean => {
+    const field = formatPath(path);
+    if (
+      references.some(
+        (one) =>
+          one.from === subject &&
+          formatPath(one.isInText && path.at(-2) === 'labels' ? path.slice(0, -1) : path) === formatPath(one.path),
+      )
+    )
+      return true;
+    const isOwnName = declarations.some(
+      ({ resource, origin }) => resource === subject && value && locationKey(origin) === locationKey(value.origin),
+    );
+    if (
+      isOwnName &&
+      /(?:^metadata\.name|\.target\.name|[sS]ecretName|destination\.name|certificateRefs\[\d+\]\.name)$/.test(field)
+    )
+      return true;
+    // An Application holds the values that it passes on, and a chart may stamp its pods with a hash of what they read.
+    const isPassedOn =
+      'app' in subject &&
+      (subject as Resource).group === 'argoproj.io' &&
+      /\.(?:helm|generators|kustomize)\b/.test(field) &&
+      isEdited(value?.origin);
+    return isPassedOn || (path.at(-2) === 'annotations' && /checksum|hash/i.test(String(path.at(-1))));
+  };
+  for (const unit of compareRepositories(before.model, after.model)) {
+    if ((unit.before ?? unit.after)?.isPartial) continue;
+    if (!unit.before || !unit.after) return 'The name is shared: with the new one, other apps would be deployed.';
+    const which = isApp(unit.before) && unit.before.name ? ` in the app ${unit.before.name}` : '';
+    if (
+      unit.after.incomplete.length > unit.before.incomplete.length ||
+      unit.after.problems.length > unit.before.problems.length
+    )
+      return `With the new name, something${which} no longer renders: ${unit.after.incomplete.at(-1)?.message ?? 'a file does not parse'}.`;
+    for (const { before: old, after: now, fields } of [...unit.resources, ...unit.charts]) {
+      const subject = old ?? now;
+      const what = subject && isResource(subject) ? kindAndName(subject) : `the values of the chart ${subject?.name}`;
+      if (!old || !now) return `The name is shared: ${what}${which} would be ${old ? 'removed' : 'added'}.`;
+      const other = fields.find((field) => !isMeant(old, field));
+      if (other) return `The name is shared: ${formatPath(other.path)} of ${what}${which} would change too.`;
+    }
+  }
+  return undefined;
+}
+
+function clash(before: Analysis, after: Analysis, { declarations }: Occurrences): string | undefined {
+  for (const { resource } of declarations) {
+    const renamed = resource.reread(after.snapshot);
+    const olds = declaredBy(resource);
+    for (const [index, { type, name, namespace }] of (renamed ? declaredBy(renamed) : []).entries()) {
+      const [taken] = name === olds[index]?.name ? [] : declarationsOf(resource.unit.tree, type, name, namespace);
+      if (taken) return `There is already a ${kindOf(type)} ${name}, at ${placeIn(before, taken.origin)}.`;
+    }
+  }
+  return undefined;
+}
+
+function brokenReference(before: Analysis, after: Analysis, { references }: Occurrences): string | undefined {
+  const resolving = (from: Referrer | undefined): number =>
+    from ? referencesOf(from).filter((one) => resolve(one).length > 0).length : 0;
+  const broken = references.find(
+    ({ from }) =>
+      !from.unit.isPartial && resolving(from.reread(after.snapshot) as Referrer | undefined) < resolving(from),
+  );
+  return broken && `With the new name, ${placeIn(before, broken.origin)} would refer to nothing.`;
+}
+
+const DATA_LOSS = 'which deletes its data once the old one is pruned';
+
+const LOSSES = new Map([
+  [
+    'PersistentVolumeClaim',
+    `makes a new, empty claim, and deletes the data of the old one once that is pruned, unless its volume is retained`,
+  ],
+  ['PersistentVolume', 'replaces it, and a claim that is bound cannot follow'],
+  ['Namespace', 'makes a new namespace, and deletes everything in the old one, volumes included, once that is pruned'],
+  ['apps/StatefulSet', 'gives its pods new, empty claims'],
+  ['longhorn.io/Volume', `replaces it, ${DATA_LOSS}`],
+  ['postgresql.cnpg.io/Cluster', `replaces the database, ${DATA_LOSS}`],
+  ['objectbucket.io/ObjectBucketClaim', `replaces the bucket, ${DATA_LOSS}`],
+  ['bitnami.com/SealedSecret', 'keeps it from being decrypted, unless it is sealed again or was sealed for any name'],
+  [
+    'storage.k8s.io/StorageClass',
+    'changes a field that live claims refuse to change, so they have to be recreated, which deletes their data',
+  ],
+]);
+
+function losses({ declarations, references }: Occurrences): string[] {
+  const warnings = declarations.flatMap(({ resource }) => {
+    const isGenerated =
+      EXTERNAL_SECRET_TYPES.includes(resource.type) &&
+      select(resource.value, inSpec(resource, 'dataFrom', '*', 'sourceRef', 'generatorRef')).length > 0;
+    const loss = isGenerated ? 'generates new values, and the old ones are lost' : LOSSES.get(resource.type);
+    return loss ? `Renaming ${kindAndName(resource)} ${loss}.` : [];
+  });
+  const isFixed = references.some(
+    ({ from, path }) =>
+      path[0] === 'roleRef' ||
+      (isResource(from) && /^PersistentVolume$|^StorageClass$|^Job$/.test(from.kind)) ||
+      path[1] === 'serviceName',
+  );
+  return [
+    ...new Set(warnings),
+    ...(isFixed ? ['It changes a field that is immutable, so an object that is live must be recreated.'] : []),
+  ];
+}
+
+/** Text that may mean the object, and is no reference that we know: a host name, a script, a field of some operator. */
+function leftovers(analysis: Analysis, { declarations, references, ranges }: Occurrences): string[] {
+  const places = new Set<string>();
+  for (const declaration of declarations)
+    for (const mention of mentionsOf(declaration.name ?? '', declaration.resource.unit.tree)) {
+      const { origin } = mention.value;
+      const isUnsure = referencesAt(mention).some(
+        (one) => one.target.type === declaration.type && !references.includes(one) && one.basis === 'guess',
+      );
+      // A Service is called from any namespace.
+      const isNear =
+        declaration.type === 'Service' ||
+        !declaration.namespace ||
+        !mention.namespace ||
+        mention.namespace === declaration.namespace;
+      const isLeft =
+        isNear && !ranges.some(({ file, start }) => covers(origin, file, start)) && analysis.isOwn(origin.file);
+      if (isLeft && (isUnsure || (isOpaque(mention) && referencesAt(mention).length === 0)))
+        places.add(placeIn(analysis, origin));
+    }
+  if (declarations.some(({ name = '' }) => isNamedInScripts(analysis.snapshot, name)))
+    places.add('a script or Terraform');
+  return places.size > 0 ? [`The old name is also written, and is left as it is, in ${listed(places)}.`] : [];
+}

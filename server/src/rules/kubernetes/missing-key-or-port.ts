@@ -1,0 +1,92 @@
+import { isIgnored } from '../../deployment/sync/ignore-rules';
+import { numberAt } from '../../document/access';
+import { EXTERNAL_SECRET_TYPES } from '../../semantic/eso/kinds';
+import { listedKeys, meantKey } from '../../semantic/many-names';
+import type { Declaration } from '../../semantic/references/declarations';
+import { GATEWAY } from '../../semantic/references/fields';
+import { everyMention, type Mention } from '../../semantic/references/mentions';
+import { isResource, kindOf } from '../../semantic/references/references';
+import { missingPartsOf } from '../../semantic/references/resolve';
+import { application, coreObject, workload } from '../examples';
+import type { Rule } from '../rule';
+import { consequenceOf, forEachReference, pointing } from '../support/references';
+
+const reading = (key: string): string =>
+  workload('Deployment', 'shop', {
+    container: `env:\n  - name: CURRENCY\n    valueFrom:\n      configMapKeyRef: { name: settings, key: ${key} }`,
+  });
+
+export const missingKeyOrPort: Rule = {
+  id: 'kubernetes/missing-key-or-port',
+  severity: 'warning',
+  docs: {
+    summary:
+      'A field asks a ConfigMap or Secret for a key, a Service for a port, or a Gateway for a listener that it does not have.',
+    why: `A pod then fails with "couldn't find key" or "references non-existent config key", a \`subPath\` mounts an empty folder in place of
+the file, and a route or Ingress serves nothing. The rule speaks only where one manifest alone declares the object. It is quiet on an object
+with no keys, or one that an operator or a Job may fill, and on an optional reference unless the key is a typo. For the Secret of an
+ExternalSecret, see eso/key-not-produced.`,
+    fix: 'Asks for the key, port or listener with a similar name, or for the only port.',
+    bad: {
+      'apps/shop.yaml': application('shop'),
+      'shop/settings.yaml': coreObject('ConfigMap', 'settings', { body: 'data: { currency: EUR }' }),
+      'shop/shop.yaml': reading('CURRENCY'),
+    },
+    good: { 'shop/shop.yaml': reading('currency') },
+    references: ['https://kubernetes.io/docs/concepts/configuration/configmap/'],
+  },
+
+  ...forEachReference(function* (reference) {
+    const { from, isOptional } = reference;
+    for (const { path, value, name, target, known } of missingPartsOf(reference)) {
+      // The rules of External Secrets tell of its own kinds.
+      const isInStore = isResource(from) && from.kind.endsWith('SecretStore') && target.resource.type === 'Secret';
+      const isTemplate = reference.path.includes('templateFrom') && target.type === 'ConfigMap';
+      if (isInStore || isTemplate || EXTERNAL_SECRET_TYPES.includes(target.resource.type)) return;
+      const part =
+        target.type === GATEWAY
+          ? path.at(-1) === 'port'
+            ? 'listener on port'
+            : 'listener'
+          : target.type === 'Service'
+            ? 'port'
+            : 'key';
+      const isNumber = numberAt(value) !== undefined;
+      const meant = isNumber ? undefined : meantKey(name, known);
+      if ((isOptional !== false && meant === undefined) || (part === 'key' && mayBeFilled(target))) continue;
+      const consequence =
+        path.at(-1) === 'subPath'
+          ? 'an empty folder is mounted in place of the file'
+          : isOptional === false
+            ? consequenceOf(reference)
+            : 'this is left unset';
+      const [only] = isNumber && known.size === 1 ? known.keys() : [];
+      const has = known.size > 0 ? `It has ${listedKeys(known, 6)}.` : 'Its ports have no names.';
+      yield {
+        at: value.origin,
+        message: `The ${kindOf(target.type)} ${target.name} has no ${part} ${name}, so ${consequence}. ${meant === undefined ? has : `Did you mean ${meant}?`}`,
+        related: [{ at: target.origin, message: `The ${kindOf(target.type)}` }],
+        restsOnAbsence: true,
+        fixes:
+          meant === undefined
+            ? only === undefined
+              ? []
+              : pointing(reference, path, Number(only))
+            : pointing(reference, path, meant),
+      };
+    }
+  }),
+};
+
+/** A Role or a script that names it, or an app that ignores its data, suggests that keys are added in the cluster. */
+function mayBeFilled(target: Declaration): boolean {
+  const { resource, name = '' } = target;
+  return (
+    (resource.owner && isIgnored(resource.owner, resource, ['data', 'any']) !== false) ||
+    !everyMention(name, target, cannotWrite)
+  );
+}
+
+function cannotWrite({ subject, isFreeText }: Mention): boolean {
+  return !isFreeText || !isResource(subject) || !/Role$|Job$/.test(subject.kind);
+}

@@ -1,0 +1,45 @@
+import { podSpecPathOf } from '../../deployment/pods';
+import { EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES, STORE_TYPES } from '../../semantic/eso/kinds';
+import { BINDINGS, CERTIFICATE, CLAIM, INGRESS, ROUTES } from '../../semantic/references/fields';
+import { isResource, type Reference, referencesOf } from '../../semantic/references/references';
+import { CRD } from '../../deployment/kinds';
+import type { Path } from '../../document/value';
+import { type Fix, set } from '../fix';
+import type { Problem, Rule, RuleContext } from '../rule';
+
+/** The part of a rule that shows it every reference, in manifests and in the values of charts that are not rendered. */
+export function forEachReference(
+  check: (reference: Reference, context: RuleContext) => Iterable<Problem>,
+): Pick<Rule, 'checkResource' | 'checkChart'> {
+  function* checkAll(from: Reference['from'], context: RuleContext): Generator<Problem> {
+    for (const reference of referencesOf(from)) yield* check(reference, context);
+  }
+  return { checkResource: checkAll, checkChart: checkAll };
+}
+
+export const isInPod = ({ from }: Reference): boolean => isResource(from) && podSpecPathOf(from.type) !== undefined;
+
+/** What happens without the target, as a clause. */
+export function consequenceOf(reference: Reference): string {
+  const { from, target, path } = reference;
+  const type = isResource(from) ? from.type : '';
+  if (target.type === 'Namespace') return 'nothing can be created in it';
+  if (target.type === CRD) return 'the API server refuses this';
+  if (isInPod(reference)) return 'the pod cannot start';
+  if (BINDINGS.includes(type)) return path[0] === 'subjects' ? 'this grants it nothing' : 'this grants nothing';
+  if (target.type === 'Service' && (type === INGRESS || ROUTES.includes(type))) return 'requests for this backend fail';
+  if (ROUTES.includes(type)) return 'the route is not attached';
+  if (type === CLAIM) return 'the claim stays Pending';
+  if (type === CERTIFICATE || target.type?.endsWith('Issuer')) return 'no certificate is issued';
+  if (STORE_TYPES.includes(type)) return 'the store cannot log in';
+  return [...EXTERNAL_SECRET_TYPES, ...PUSH_SECRET_TYPES].includes(type)
+    ? 'this never syncs'
+    : 'this refers to nothing';
+}
+
+/** Another object may hold other data, so a person has to choose. */
+export function pointing(reference: Reference, path: Path, to: string | number, title = `Change to ${to}`): Fix[] {
+  return reference.isInText
+    ? []
+    : [{ title, safe: false, needsJudgement: true, intents: [set(reference.from, path, to)] }];
+}

@@ -1,0 +1,259 @@
+import { filesIn } from '../../deployment/directory';
+import { CRD, typeOf } from '../../deployment/kinds';
+import { isKustomizationFile, kustomizationIn } from '../../deployment/kustomize/kustomization';
+import { type AppTree, isApp, lineageOf, type RenderUnit, type RepositoryModel } from '../../deployment/model';
+import { at, isAbsent, textAt } from '../../document/access';
+import { lineAt } from '../../document/lines';
+import type { Location, Origin } from '../../document/origin';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import { documentsOf } from '../../workspace/documents';
+import { folderOf, nameOf } from '../../workspace/paths';
+import { isNamedInScripts } from '../../workspace/scripts';
+import { isCertain, isRendered } from '../certainty';
+import { counterpartsOf } from '../changes/counterparts';
+import { EXTERNAL_SECRET, GENERATOR_GROUP, SECRET_STORE } from '../eso/kinds';
+import { type Declaration, declarationsByName, declarationsOf, isCopiedAround } from './declarations';
+import { CLAIM, GATEWAY, ISSUER, ROLE } from './fields';
+import { BUILT_IN } from './makers';
+import { everyMention, isOpaque, type Mention, mentionsOf } from './mentions';
+import { type NearMiss, nearMissOf } from './near-misses';
+import { isResource, type Reference } from './references';
+import { declaredAround } from './resolve';
+import { misspeltName } from './similar-names';
+import { isFullyRendered, isMadeInTree, mayBeDerived, namespacesMadeByApps } from './surroundings';
+import { filesInUse } from '../argocd/forgotten-files';
+
+/** Why a name that nothing in the repository declares is wrong, and not just declared elsewhere. */
+export type Evidence =
+  | { readonly kind: 'removed'; readonly old: Declaration; readonly successor: Declaration | undefined }
+  | { readonly kind: 'unlisted'; readonly at: Origin; readonly kustomization: string }
+  | { readonly kind: 'switched-off'; readonly at: Origin }
+  | ({ readonly kind: 'near-miss' } & NearMiss)
+  | { readonly kind: 'other-namespace'; readonly meant: string }
+  | { readonly kind: 'fully-rendered' };
+
+/** A reference whose target is known by type and name. */
+interface Sought {
+  readonly reference: Reference;
+  readonly unit: RenderUnit;
+  readonly type: string;
+  readonly name: string;
+  readonly namespace: string | undefined;
+}
+
+/** `undefined` if the target is there, may be there, or need not be. */
+export function evidenceAgainst(reference: Reference, base: RepositoryModel | undefined): Evidence | undefined {
+  const { from, target, isOptional, basis } = reference;
+  const { type, name, namespace } = target;
+  if (type === undefined || name === undefined || isOptional !== false || BUILT_IN.get(type)?.test(name))
+    return undefined;
+  const isSure = basis !== 'guess' && type !== CRD;
+  if (!isSure && !base) return undefined;
+  const { unit } = from;
+  const isThere = [name, undefined].some((one) => declaredAround(unit, { ...target, name: one }).length > 0);
+  if (isThere || !isRendered(isResource(from) ? from : unit) || reference.origin.maybe) return undefined;
+  if (type === 'Namespace' && namespacesMadeByApps(unit.tree).has(name)) return undefined;
+  const sought = { reference, unit, type, name, namespace };
+  return (base && removal(sought, base)) ?? (isSure ? absenceOf(sought) : undefined);
+}
+
+function absenceOf(sought: Sought): Evidence | undefined {
+  const { reference, unit, type, name, namespace } = sought;
+  const { model } = unit.tree;
+  const left = unlisted(sought);
+  const isOwnFile = ({ resource }: Declaration): boolean =>
+    resource.isPartial ? unit.files.has(resource.file) : resource.file === left?.at.file;
+  if (!declarationsOf(model, type, name, namespace).every(isOwnFile) || anyIsCopied(declarationsOf(model, type, name)))
+    return undefined;
+  const evidence =
+    type === 'Namespace' ? strayNamespace(sought) : (left ?? switchedOff(sought) ?? nearMiss(sought) ?? unmade(sought));
+  const place = { resource: reference.from, namespace };
+  const isMadeUnseen = (): boolean =>
+    !everyMention(name, place, reference.mayMakeIt ? ({ value }) => value === reference.value : isTransparent) ||
+    isNamedInScripts(model.snapshot, name);
+  return evidence && !isMadeUnseen() ? evidence : undefined;
+}
+
+const anyIsCopied = memoize((declarations: readonly Declaration[]) => declarations.some(isCopiedAround));
+
+const isTransparent = (mention: Mention): boolean => !isOpaque(mention);
+
+function nearMiss({ reference, type, name }: Sought): Evidence | undefined {
+  const miss = nearMissOf(reference, type, name);
+  return miss && { kind: 'near-miss', ...miss };
+}
+
+const clusterOf = (unit: RenderUnit): string | undefined => (isApp(unit) ? unit.cluster : undefined);
+
+function removal({ reference, unit, type, name, namespace }: Sought, base: RepositoryModel): Evidence | undefined {
+  const { model } = unit.tree;
+  const all = declarationsOf(base, type, name, namespace);
+  if (all.length === 0) return undefined;
+  const { earlier, later } = counterpartsOf(base, model);
+  const [oldUnit] = lineageOf(unit).flatMap((one) => earlier.get(one) ?? []);
+  const inTree = all.filter(({ resource }) => resource.unit.tree === oldUnit?.tree);
+  const wasInReach = (one: Declaration): boolean => {
+    const holder = one.resource.unit;
+    const isTogether = holder === earlier.get(unit);
+    const isOnCluster =
+      isTogether || !isApp(unit) || (clusterOf(holder) !== undefined && clusterOf(holder) === clusterOf(unit));
+    const isInNamespace = namespace === '' || (namespace === one.namespace && (isTogether || namespace !== undefined));
+    return isRendered(one.resource) && isOnCluster && isInNamespace;
+  };
+  const old = (inTree.length > 0 ? inTree : all).find(wasInReach);
+  if (!old) return undefined;
+  // What other environments had all along is no new home, and neither is a file that is no longer deployed.
+  const oldFiles = new Set(all.map(({ resource }) => resource.file));
+  const mayServe = ({ resource }: Declaration): boolean =>
+    !resource.isPartial &&
+    (inTree.length > 0
+      ? !oldFiles.has(resource.file)
+      : resource.tool !== undefined || !oldFiles.has(resource.file) || !old.resource.tool);
+  if (declarationsOf(model, type, name, namespace).some(mayServe) || anyIsCopied(declarationsOf(model, type, name)))
+    return undefined;
+  const holders = lineageOf(old.resource.unit).flatMap((one) => later.get(one) ?? []);
+  const mayHideIt = (one: RenderUnit): boolean =>
+    holders.includes(one) || !namespace || (isApp(one) && one.namespace === namespace);
+  if (
+    lessRendered(base)(model).some(mayHideIt) ||
+    !everyMention(name, { resource: reference.from, namespace }, (one) => isOld(one, earlier))
+  )
+    return undefined;
+  const holder = later.get(old.resource.unit);
+  const known = declarationsByName(old.resource.unit, type);
+  const [successor, rival] = [...(holder ? declarationsByName(holder, type) : [])].flatMap(([other, [one]]) =>
+    one && !known.has(other) && one.resource.file === old.resource.file ? one : [],
+  );
+  return { kind: 'removed', old, successor: rival ? undefined : successor };
+}
+
+/** Text that we cannot follow may now make the object, unless it had the name before. */
+function isOld(mention: Mention, earlier: ReadonlyMap<RenderUnit, RenderUnit>): boolean {
+  const { unit } = mention.subject;
+  const before = earlier.get(unit);
+  const count = (one: RenderUnit): number => mentionsOf(mention.word, one).filter(isOpaque).length;
+  return !isOpaque(mention) || (before !== undefined && count(unit) <= count(before));
+}
+
+/** The units of which less can be seen than before. */
+const lessRendered = memoize((base: RepositoryModel) =>
+  memoize((model: RepositoryModel) => {
+    const gaps = (unit: RenderUnit | undefined): number =>
+      unit ? unit.incomplete.length + unit.problems.length + unit.assumptions.length : 0;
+    const { earlier } = counterpartsOf(base, model);
+    return model.units.filter((unit) => !unit.isPartial && gaps(unit) > gaps(earlier.get(unit)));
+  }),
+);
+
+/** By type and name: the manifests that lie beside a unit's kustomizations, and that nothing builds or even mentions. */
+const leftOutOf = memoize((unit: RenderUnit) => {
+  const { model } = unit.tree;
+  const { snapshot } = model;
+  const found = [...unit.files].filter(isKustomizationFile).flatMap((kustomization) => {
+    const [folder, text] = [folderOf(kustomization), snapshot.text(kustomization) ?? ''];
+    if (!isAbsent(kustomizationIn(snapshot, folder)?.value, 'generators')) return [];
+    return filesIn(snapshot, folder, false)
+      .filter((file) => /\.ya?ml$/.test(file) && !unit.files.has(file) && !filesInUse(model).has(file))
+      .filter((file) => !text.includes(nameOf(file)) && !/example|sample|template|sops|\.enc\b/i.test(nameOf(file)))
+      .flatMap((file) => documentsOf(snapshot, file) ?? [])
+      .flatMap(({ value }) => {
+        const type = value?.kind === 'map' ? typeOf(value) : '';
+        const name = (type === EXTERNAL_SECRET && at(value, 'spec', 'target', 'name')) || at(value, 'metadata', 'name');
+        // A plain Secret is often kept out on purpose, and applied by hand.
+        if (!name || type === 'Secret') return [];
+        const made = /^(?:external-secrets\.io\/External|bitnami\.com\/Sealed)Secret$/.test(type) ? 'Secret' : type;
+        return { key: `${made} ${textAt(name)}`, at: name.origin, kustomization };
+      });
+  });
+  return groupBy(found, ({ key }) => key);
+});
+
+function unlisted({ unit, type, name }: Sought): Extract<Evidence, { kind: 'unlisted' }> | undefined {
+  const [found] = leftOutOf(unit).get(`${type} ${name}`) ?? [];
+  return found && { kind: 'unlisted', at: found.at, kustomization: found.kustomization };
+}
+
+/** The template text that gives a name. Equal text in one chart gives an equal name. */
+function expressionAt({ tree }: RenderUnit, origin: Location & Partial<Origin>): string {
+  const { file, start } = origin.via ?? origin;
+  return lineAt(tree.model.snapshot.text(file) ?? '', start).replace(/^[^:]*:|["'\s]|\|\s*quote/g, '');
+}
+
+const partialByFile = memoize((index: ReturnType<typeof declarationsByName>) =>
+  groupBy(
+    [...index.values()].flat().filter(({ resource }) => resource.isPartial),
+    ({ resource }) => resource.file,
+  ),
+);
+
+/** A template of the same chart would make it, and renders nothing. With `create: false`, an account or Secret comes from elsewhere. */
+function switchedOff({ reference, unit, type, name }: Sought): Evidence | undefined {
+  const { from } = reference;
+  if (!isResource(from) || !from.template || !from.owner || !isCertain(unit, 'complete') || type === 'ServiceAccount')
+    return undefined;
+  const folder = from.template.slice(0, from.template.lastIndexOf('templates/'));
+  const rendering = new Set(unit.resources.map(({ template }) => template));
+  const partial = partialByFile(declarationsByName(unit.tree.model, type));
+  const wanted = expressionAt(unit, reference.origin);
+  const found = [...unit.files]
+    .filter((file) => file.startsWith(`${folder}templates/`) && !rendering.has(file))
+    .flatMap((file) => partial.get(file) ?? [])
+    .find(
+      (one) =>
+        one.resource.type !== 'Secret' &&
+        (one.name === name || (wanted !== '' && expressionAt(unit, one.origin) === wanted)),
+    );
+  return found && { kind: 'switched-off', at: found.origin };
+}
+
+/** Kinds that people and controllers seldom make by hand. */
+const KEPT_IN_GIT = [
+  'ConfigMap',
+  CLAIM,
+  'ServiceAccount',
+  'Service',
+  'apps/Deployment',
+  'apps/StatefulSet',
+  ROLE,
+  ISSUER,
+  GATEWAY,
+  SECRET_STORE,
+];
+
+function unmade({ reference, unit, type, name, namespace }: Sought): Evidence | undefined {
+  const isKept = KEPT_IN_GIT.includes(type) || type.startsWith(`${GENERATOR_GROUP}/`);
+  if (!isKept || reference.basis !== 'api' || reference.path[0] === 'subjects' || !namespace) return undefined;
+  if (!isFullyRendered(unit, namespace) || mayBeDerived(name, unit, namespace)) return undefined;
+  // A policy or an operator may make it from any namespace.
+  const isMadeFromAfar = mentionsOf(name, unit.tree).some((one) => isOpaque(one) && !one.isFreeText);
+  return isMadeFromAfar ? undefined : { kind: 'fully-rendered' };
+}
+
+const namespacesIn = memoize(
+  (tree: AppTree) =>
+    new Map(
+      [...declarationsByName(tree, 'Namespace').keys(), ...namespacesMadeByApps(tree).keys()].map((name) => [
+        name,
+        name,
+      ]),
+    ),
+);
+
+/** Namespaces are often made by hand, so one counts only if no other app uses it and it resembles one that is made. */
+function strayNamespace({ reference, unit, name }: Sought): Evidence | undefined {
+  const { tree } = unit;
+  const app = isResource(reference.from) ? reference.from.app : undefined;
+  const isUsedByOthers = (): boolean =>
+    tree.model.units.some((one) => one !== app && isApp(one) && one.namespace === name) ||
+    mentionsOf(name, tree).some(
+      ({ subject }) => subject.unit !== unit && subject.unit !== app && !(isResource(subject) && subject.app === unit),
+    );
+  const own = isApp(unit) && !app && unit.namespace !== name ? unit.namespace : undefined;
+  const stem = own?.split('-')[0] ?? '';
+  const isVariant =
+    own && isMadeInTree(tree, own) && stem.length >= 4 && name.startsWith(stem) && !/-system$|-operator$/.test(name);
+  const names = namespacesIn(tree);
+  const meant = misspeltName(name, names) ?? (isVariant ? own : undefined);
+  return meant === undefined || isUsedByOthers() ? undefined : { kind: 'other-namespace', meant };
+}

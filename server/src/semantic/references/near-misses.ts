@@ -1,0 +1,151 @@
+import { spellingAt } from '../../document/access';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import { isRendered } from '../certainty';
+import { EXTERNAL_SECRET, replacesAllKeys } from '../eso/kinds';
+import type { Scope } from '../lookup';
+import { MAX_CANDIDATES } from '../many-names';
+import { maybeInNamespace } from '../narrowing';
+import { isSameObject } from '../places';
+import { type Declaration, declarationsByName, declarationsOf, isCopiedAround } from './declarations';
+import { CLUSTER_ISSUER, CLUSTER_ROLE, GATEWAY, LOOKALIKES } from './fields';
+import { everyMention, isOpaque, type Mention, referencesAt } from './mentions';
+import { isClusterWideType, type Reference, referencesTo, referrersIn } from './references';
+import { declaredAround, isInReach, isOnItsCluster, partsOf } from './resolve';
+import { areRelated, hasOneMoreWord, hasSameWords, misspeltName } from './similar-names';
+import { mayBeDerived } from './surroundings';
+
+export interface NearMiss {
+  /** `maker`: the name is that of the resource which makes the object. `hash`: kustomize added one to the name. */
+  readonly differs: 'spelling' | 'kind' | 'namespace' | 'maker' | 'hash';
+  readonly found: Declaration;
+  readonly isUnused: boolean;
+}
+
+type Candidate = Omit<NearMiss, 'isUnused'> | undefined;
+
+/** What a reference that resolves to nothing was plainly meant for. */
+export function nearMissOf(reference: Reference, type: string, name: string): NearMiss | undefined {
+  const isGrant = reference.path[0] === 'subjects';
+  const unused = (one: Declaration): boolean => (isGrant ? isUngranted(one) : isUnused(one));
+  const miss =
+    ofOtherKind(reference, type, name) ??
+    ofOtherName(reference, type, name, unused) ??
+    inOtherNamespace(reference, type, name, unused);
+  return miss && { ...miss, isUnused: unused(miss.found) };
+}
+
+const isMade = ({ resource }: Declaration): boolean =>
+  isRendered(resource) && (resource.type !== EXTERNAL_SECRET || replacesAllKeys(resource));
+
+const isUngranted = (account: Declaration): boolean =>
+  referencesTo(account, referrersIn(account.resource.unit.tree)).every(({ path }) => path[0] !== 'subjects');
+
+const isUnused = memoize((declaration: Declaration): boolean => {
+  const { type, name = '', resource } = declaration;
+  const isUse = (mention: Mention): boolean =>
+    !('type' in mention.subject && isSameObject(mention.subject, resource)) &&
+    // A Service is also called by its host name, and that is no reason to think that a route means another.
+    (type !== 'Service' || referencesAt(mention).length > 0) &&
+    isOpaque(mention);
+  const users = [declaration, { ...declaration, name: undefined }]
+    .flatMap((id) => referencesTo(id, referrersIn(resource.unit.tree)))
+    .filter(({ from, path }) => from !== resource && path[0] !== 'subjects' && path[1] !== 'claimRef');
+  return (
+    users.length === 0 && !isCopiedAround(declaration) && everyMention(name, declaration, (mention) => !isUse(mention))
+  );
+});
+
+function hasTheParts({ parts }: Reference, declaration: Declaration): boolean {
+  return parts.every(({ path, value }) => {
+    const { known, isOpen } = partsOf(declaration, path);
+    return isOpen || known.has(spellingAt(value) ?? '');
+  });
+}
+
+function ofOtherKind(reference: Reference, type: string, name: string): Candidate {
+  const { from, target, basis } = reference;
+  const other = LOOKALIKES.get(type);
+  if (other === undefined || reference.mayMakeIt || (basis !== 'api' && other !== CLUSTER_ISSUER)) return undefined;
+  const namespace = isClusterWideType(other) ? '' : isClusterWideType(type) ? from.namespace : target.namespace;
+  const found = declaredAround(from.unit, { type: other, name, namespace }).find(
+    (one) =>
+      isMade(one) && isOnItsCluster(reference, one.resource) && (namespace === '' || one.namespace === namespace),
+  );
+  if (!found || !hasTheParts(reference, found)) return undefined;
+  // An issuer serves many. A ConfigMap, though, often has a Secret of its name beside it that is made by hand.
+  const isTelling =
+    other === CLUSTER_ISSUER || other === CLUSTER_ROLE || (found.resource.unit === from.unit && isUnused(found));
+  return isTelling ? { differs: 'kind', found } : undefined;
+}
+
+const allOfType = memoize((index: ReturnType<typeof declarationsByName>) => [...index.values()].flat());
+
+function within(scope: Scope, reference: Reference, type: string): Declaration[] | undefined {
+  const all = maybeInNamespace(allOfType(declarationsByName(scope, type)), reference.target.namespace);
+  return all.length > MAX_CANDIDATES
+    ? undefined
+    : all.filter((one) => one.name && isMade(one) && isInReach(reference, one));
+}
+
+function ofOtherName(
+  reference: Reference,
+  type: string,
+  name: string,
+  unused: (one: Declaration) => boolean,
+): Candidate {
+  const { from, target, parts, mayMakeIt } = reference;
+  const own = within(from.unit, reference, type) ?? [];
+  const near = within(from.unit.tree, reference, type) ?? own;
+  const isDerivable = mayBeDerived(name, from.unit, target.namespace);
+  const typo = misspeltName(
+    name,
+    groupBy(near, (one) => one.name),
+  );
+  const misspelt = near.find(
+    (one) => (one.name === typo || hasSameWords(name, one.name ?? '')) && (unused(one) || !(isDerivable || mayMakeIt)),
+  );
+  if (misspelt && hasTheParts(reference, misspelt)) return { differs: 'spelling', found: misspelt };
+  if (mayMakeIt) return undefined;
+  const hashed = own.find(
+    (one) => one.resource.tool === 'kustomize' && one.name?.replace(/-[2-9bcdfghkmt]{10}$/, '') === name,
+  );
+  if (hashed) return { differs: 'hash', found: hashed };
+  const idle = own.filter((one) => isWrittenAsIs(one) && unused(one));
+  const made = idle.find(({ resource }) => resource.type !== type && resource.name === name);
+  if (made) return { differs: 'maker', found: made };
+  if (isDerivable || isClusterWideType(type)) return undefined;
+  // Secrets come in families, of which some are made by hand, so a looser likeness counts only along with the keys.
+  const hasOnlyItsKeys = (one: Declaration): boolean =>
+    parts.length > 0 && parts.every(({ path }) => !partsOf(one, path).isOpen);
+  const [found, rival] = idle.filter(
+    (one) =>
+      hasTheParts(reference, one) &&
+      (hasOneMoreWord(name, one.name ?? '') ||
+        (areRelated(name, one.name ?? '', type === 'Secret') && (type !== 'Secret' || hasOnlyItsKeys(one)))),
+  );
+  return found && !rival ? { differs: 'spelling', found } : undefined;
+}
+
+/** An operator makes many objects that nobody need use. */
+const isWrittenAsIs = ({ type, resource }: Declaration): boolean =>
+  type === resource.type || /Secret$|Item$|^Certificate$/.test(resource.kind);
+
+/** Another operator may read an object from any namespace that it likes, so only Kubernetes' own fields count. */
+function inOtherNamespace(
+  reference: Reference,
+  type: string,
+  name: string,
+  unused: (one: Declaration) => boolean,
+): Candidate {
+  const { from, target, basis } = reference;
+  if (!target.namespace || (basis !== 'api' && type !== GATEWAY)) return undefined;
+  const [found, rival] = declarationsOf(type === GATEWAY ? from.unit.tree : from.unit, type, name);
+  const isTelling =
+    found?.namespace &&
+    !rival &&
+    isMade(found) &&
+    isOnItsCluster(reference, found.resource) &&
+    (type === GATEWAY || unused(found));
+  return isTelling ? { differs: 'namespace', found } : undefined;
+}
