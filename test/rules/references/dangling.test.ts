@@ -45,7 +45,7 @@ const definition = object(
 const usingStore = (name) => secretFrom('db', { store: `secretStoreRef: { kind: ClusterSecretStore, name: ${name} }` });
 const switching = (name, isOn) => ({
   ...inChart(loading('configMap', name), `settings: ${isOn}`),
-  'shop/templates/settings.yaml': `{{- if .Values.settings }}\n${configMap('"{{ .Release.Name }}-settings"')}{{- end }}\n# argocd.argoproj.io/sync-wave\n`,
+  'shop/templates/settings.yaml': `{{- if .Values.settings }}\n${configMap('"{{ .Release.Name }}-settings"')}{{- end }}\n`,
 });
 const beside = (name, list) => ({
   'apps/shop.yaml': application('shop'),

@@ -2,7 +2,7 @@ import { fetchedKeysOf } from '../../semantic/eso/keys';
 import { listedKeys, meantKey } from '../../semantic/many-names';
 import { kindAndName } from '../../semantic/wording';
 import { application, workload } from '../examples';
-import { set } from '../fix';
+import { set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { readingKey, secretFrom } from './support/examples';
 import { keepFetchedKeys } from './support/templates';
@@ -51,7 +51,7 @@ said if the keys come from \`dataFrom\`, or if anything else may write to the Se
           ? [keepFetchedKeys(writer)]
           : meant === undefined || reference.isInText
             ? []
-            : [{ title: `Change to ${meant}`, safe: false, intents: [set(reference.from, path, meant)] }],
+            : [unsafeFix(`Change to ${meant}`, set(reference.from, path, meant))],
       };
     }
   }),

@@ -1,7 +1,7 @@
 import { EXTERNAL_SECRET, inSpec } from '../../semantic/eso/kinds';
 import { kindAndName } from '../../semantic/wording';
 import { application, workload } from '../examples';
-import { type Fix, set } from '../fix';
+import { type Fix, set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { readingKey, secretFrom } from './support/examples';
 import { forEachReference } from '../support/references';
@@ -60,11 +60,10 @@ function renamings(
   { resource: writer, name: written = '' }: Declaration,
 ): Fix[] {
   return [
-    { title: `Read the Secret ${written}`, safe: false, intents: [set(from, path, written)] },
-    {
-      title: `Write the Secret as ${name}, which deletes ${written}`,
-      safe: false,
-      intents: [set(writer, inSpec(writer, 'target', 'name'), name)],
-    },
+    unsafeFix(`Read the Secret ${written}`, set(from, path, written)),
+    unsafeFix(
+      `Write the Secret as ${name}, which deletes ${written}`,
+      set(writer, inSpec(writer, 'target', 'name'), name),
+    ),
   ];
 }

@@ -23,7 +23,7 @@ import { isFullyRendered, mayBeDerived } from '../../semantic/references/surroun
 import { kindAndName } from '../../semantic/wording';
 import { didYouMean } from '../../util/spelling';
 import { application, coreObject, workload } from '../examples';
-import { set } from '../fix';
+import { judgementFix, set } from '../fix';
 import type { Problem, Rule } from '../rule';
 
 const service = (port: string): string =>
@@ -159,17 +159,7 @@ function* missedPorts(service: Resource, selected: readonly Resource[]): Generat
       message: `The pods of ${kindAndName(workload)} have no port named ${name}, so this port of the Service has no endpoints. ${known.size > 0 ? `They have ${listedKeys(known)}.` : 'Name the port, or give its number.'}`,
       related: [{ at: (ports[0] ?? workload).origin, message: 'The pods that are selected' }],
       restsOnAbsence: true,
-      fixes:
-        meant === undefined
-          ? []
-          : [
-              {
-                title: `Target the port ${meant}`,
-                safe: false,
-                needsJudgement: true,
-                intents: [set(service, path, meant)],
-              },
-            ],
+      fixes: meant === undefined ? [] : [judgementFix(`Target the port ${meant}`, set(service, path, meant))],
     };
   }
 }

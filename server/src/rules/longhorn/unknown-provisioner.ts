@@ -3,9 +3,10 @@ import { at, textAt } from '../../document/access';
 import { PROVISIONER, STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { byName } from '../../semantic/lookup';
 import { didYouMean } from '../../util/spelling';
-import { set } from '../fix';
+import { judgementFix, set } from '../fix';
 import type { Rule } from '../rule';
 import { storageClass } from './support/examples';
+import { application } from '../examples';
 
 const CLASS = storageClass('numberOfReplicas: "2"');
 
@@ -18,7 +19,10 @@ export const unknownProvisioner: Rule = {
     why: `Nothing serves any other name, such as the former \`rancher.io/longhorn\`, so claims stay Pending with "waiting for a volume to be created", and a
 volume is never attached. A name for which the repository declares a CSIDriver is left alone.`,
     fix: 'Names the driver. The field cannot be changed, so an object that is live must be recreated.',
-    bad: { 'storage/class.yaml': CLASS.replace(PROVISIONER, 'rancher.io/longhorn') },
+    bad: {
+      'apps/storage.yaml': application('storage'),
+      'storage/class.yaml': CLASS.replace(PROVISIONER, 'rancher.io/longhorn'),
+    },
     good: { 'storage/class.yaml': CLASS },
     references: [PARAMETERS_REFERENCE],
   },
@@ -34,12 +38,10 @@ volume is never attached. A name for which the repository declares a CSIDriver i
       at: value.origin,
       message: `Longhorn's provisioner is ${PROVISIONER} and nothing serves ${name}, so ${isClass ? 'claims of this class stay Pending' : 'this volume is never attached'}.`,
       fixes: [
-        {
-          title: `Change to ${PROVISIONER} (a live ${resource.kind} must then be recreated)`,
-          safe: false,
-          needsJudgement: true,
-          intents: [set(resource, path, PROVISIONER)],
-        },
+        judgementFix(
+          `Change to ${PROVISIONER} (a live ${resource.kind} must then be recreated)`,
+          set(resource, path, PROVISIONER),
+        ),
       ],
     };
   },

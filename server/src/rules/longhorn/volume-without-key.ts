@@ -8,7 +8,7 @@ import { referencesOf } from '../../semantic/references/references';
 import { soleTargetOf } from '../../semantic/references/resolve';
 import type { Resource } from '../../deployment/model';
 import { yaml } from '../examples';
-import { set } from '../fix';
+import { judgementFix, set } from '../fix';
 import type { Rule } from '../rule';
 
 const volume = (more = ''): string => yaml`
@@ -65,14 +65,7 @@ restored backup, has to name the Secret itself, or the mount fails for want of a
       restsOnAbsence: true,
       fixes:
         intents.length > 0
-          ? [
-              {
-                title: `Name the Secret ${name} (a live PersistentVolume must then be recreated)`,
-                safe: false,
-                needsJudgement: true,
-                intents,
-              },
-            ]
+          ? [judgementFix(`Name the Secret ${name} (a live PersistentVolume must then be recreated)`, intents)]
           : [],
     };
   },

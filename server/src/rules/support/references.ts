@@ -4,7 +4,7 @@ import { BINDINGS, CERTIFICATE, CLAIM, INGRESS, ROUTES } from '../../semantic/re
 import { isResource, type Reference, referencesOf } from '../../semantic/references/references';
 import { CRD } from '../../deployment/kinds';
 import type { Path } from '../../document/value';
-import { type Fix, set } from '../fix';
+import { type Fix, judgementFix, set } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
 
 /** The part of a rule that shows it every reference, in manifests and in the values of charts that are not rendered. */
@@ -39,7 +39,5 @@ export function consequenceOf(reference: Reference): string {
 
 /** Another object may hold other data, so a person has to choose. */
 export function pointing(reference: Reference, path: Path, to: string | number, title = `Change to ${to}`): Fix[] {
-  return reference.isInText
-    ? []
-    : [{ title, safe: false, needsJudgement: true, intents: [set(reference.from, path, to)] }];
+  return reference.isInText ? [] : [judgementFix(title, set(reference.from, path, to))];
 }

@@ -3,8 +3,7 @@ import { CRD, typeOf } from '../../deployment/kinds';
 import { isKustomizationFile, kustomizationIn } from '../../deployment/kustomize/kustomization';
 import { type AppTree, isApp, lineageOf, type RenderUnit, type RepositoryModel } from '../../deployment/model';
 import { at, isAbsent, textAt } from '../../document/access';
-import { lineAt } from '../../document/lines';
-import type { Location, Origin } from '../../document/origin';
+import type { Origin } from '../../document/origin';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { documentsOf } from '../../workspace/documents';
@@ -18,7 +17,7 @@ import { CLAIM, GATEWAY, ISSUER, ROLE } from './fields';
 import { BUILT_IN } from './makers';
 import { everyMention, isOpaque, type Mention, mentionsOf } from './mentions';
 import { type NearMiss, nearMissOf } from './near-misses';
-import { isResource, type Reference } from './references';
+import { isResource, kindOf, type Reference } from './references';
 import { declaredAround } from './resolve';
 import { misspeltName } from './similar-names';
 import { isFullyRendered, isMadeInTree, mayBeDerived, namespacesMadeByApps } from './surroundings';
@@ -28,7 +27,7 @@ import { filesInUse } from '../argocd/forgotten-files';
 export type Evidence =
   | { readonly kind: 'removed'; readonly old: Declaration; readonly successor: Declaration | undefined }
   | { readonly kind: 'unlisted'; readonly at: Origin; readonly kustomization: string }
-  | { readonly kind: 'switched-off'; readonly at: Origin }
+  | { readonly kind: 'switched-off'; readonly at: Location }
   | ({ readonly kind: 'near-miss' } & NearMiss)
   | { readonly kind: 'other-namespace'; readonly meant: string }
   | { readonly kind: 'fully-rendered' };
@@ -174,37 +173,30 @@ function unlisted({ unit, type, name }: Sought): Extract<Evidence, { kind: 'unli
   return found && { kind: 'unlisted', at: found.at, kustomization: found.kustomization };
 }
 
-/** The template text that gives a name. Equal text in one chart gives an equal name. */
-function expressionAt({ tree }: RenderUnit, origin: Location & Partial<Origin>): string {
-  const { file, start } = origin.via ?? origin;
-  return lineAt(tree.model.snapshot.text(file) ?? '', start).replace(/^[^:]*:|["'\s]|\|\s*quote/g, '');
-}
+/** The template text that gives a name, from its line. In one chart, equal text gives an equal name. */
+const expressionIn = (line: string): string => line.replace(/^.*?name:|\|\s*quote|["'\s]|[\s}]+$/gi, '');
 
-const partialByFile = memoize((index: ReturnType<typeof declarationsByName>) =>
-  groupBy(
-    [...index.values()].flat().filter(({ resource }) => resource.isPartial),
-    ({ resource }) => resource.file,
-  ),
-);
-
-/** A template of the same chart would make it, and renders nothing. With `create: false`, an account or Secret comes from elsewhere. */
+/** A template of the same chart would make it, and renders nothing. With `create: false`, an account or a plain Secret comes from elsewhere. */
 function switchedOff({ reference, unit, type, name }: Sought): Evidence | undefined {
-  const { from } = reference;
-  if (!isResource(from) || !from.template || !from.owner || !isCertain(unit, 'complete') || type === 'ServiceAccount')
+  const { from, origin } = reference;
+  if (!isResource(from) || !from.template || !from.owner || type === 'ServiceAccount' || !isCertain(unit, 'complete'))
     return undefined;
-  const folder = from.template.slice(0, from.template.lastIndexOf('templates/'));
+  const { snapshot } = unit.tree.model;
+  const folder = `${from.template.slice(0, from.template.lastIndexOf('templates/'))}templates/`;
+  const kind = new RegExp(
+    `^kind: *${type === 'Secret' ? '(?:External|Sealed)Secret' : kindOf(type).replace(/\W/g, '')}\\s*$`,
+    'm',
+  );
+  const written = origin.via ?? origin;
+  const wanted = [name, expressionIn(lineAt(snapshot.text(written.file) ?? '', written.start))];
   const rendering = new Set(unit.resources.map(({ template }) => template));
-  const partial = partialByFile(declarationsByName(unit.tree.model, type));
-  const wanted = expressionAt(unit, reference.origin);
-  const found = [...unit.files]
-    .filter((file) => file.startsWith(`${folder}templates/`) && !rendering.has(file))
-    .flatMap((file) => partial.get(file) ?? [])
-    .find(
-      (one) =>
-        one.resource.type !== 'Secret' &&
-        (one.name === name || (wanted !== '' && expressionAt(unit, one.origin) === wanted)),
-    );
-  return found && { kind: 'switched-off', at: found.origin };
+  for (const file of unit.files) {
+    const text = file.startsWith(folder) && !rendering.has(file) ? (snapshot.text(file) ?? '') : '';
+    const line = kind.test(text) ? /^ {2}name: .*\S/m.exec(text) : null;
+    if (line && wanted.includes(expressionIn(line[0])))
+      return { kind: 'switched-off', at: { file, start: line.index + 2, end: line.index + line[0].length } };
+  }
+  return undefined;
 }
 
 /** Kinds that people and controllers seldom make by hand. */

@@ -114,15 +114,15 @@ function ofOtherName(
   const idle = own.filter((one) => isWrittenAsIs(one) && unused(one));
   const made = idle.find(({ resource }) => resource.type !== type && resource.name === name);
   if (made) return { differs: 'maker', found: made };
-  if (isDerivable || isClusterWideType(type)) return undefined;
-  // Secrets come in families, of which some are made by hand, so a looser likeness counts only along with the keys.
-  const hasOnlyItsKeys = (one: Declaration): boolean =>
-    parts.length > 0 && parts.every(({ path }) => !partsOf(one, path).isOpen);
+  if (isClusterWideType(type)) return undefined;
+  // Secrets come in families, of which some are made by hand or derived, so a looser likeness counts only along with the keys.
+  const isKin = (one: Declaration, other = ''): boolean =>
+    type === 'Secret'
+      ? areRelated(name, other, true) && !name.startsWith(other) && parts.length > 0 && !partsOf(one, []).isOpen
+      : areRelated(name, other, false);
   const [found, rival] = idle.filter(
     (one) =>
-      hasTheParts(reference, one) &&
-      (hasOneMoreWord(name, one.name ?? '') ||
-        (areRelated(name, one.name ?? '', type === 'Secret') && (type !== 'Secret' || hasOnlyItsKeys(one)))),
+      hasTheParts(reference, one) && (hasOneMoreWord(name, one.name ?? '') || (!isDerivable && isKin(one, one.name))),
   );
   return found && !rival ? { differs: 'spelling', found } : undefined;
 }

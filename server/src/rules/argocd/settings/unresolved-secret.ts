@@ -9,7 +9,7 @@ import type { Declaration } from '../../../semantic/references/declarations';
 import { referencesOf } from '../../../semantic/references/references';
 import { declaredAround, partsOf, soleTargetOf } from '../../../semantic/references/resolve';
 import { application, coreObject, externalSecret } from '../../examples';
-import { rewrite } from '../../fix';
+import { rewrite, unsafeFix } from '../../fix';
 import type { Problem, Rule, RuleContext } from '../../rule';
 
 const PART_OF = 'app.kubernetes.io/part-of';
@@ -89,7 +89,7 @@ function* withDot(
       message: `With a dot, this is sought among the keys of argocd-secret and then used as it is. To read the key ${key} of the Secret ${name}, put a colon between the two.`,
       related: [{ at: secret.origin, message: 'The Secret' }],
       restsOnAbsence: true,
-      fixes: offset < 0 ? [] : [{ title: `Read the Secret ${name}`, safe: false, intents: [rewrite(dot, ':')] }],
+      fixes: offset < 0 ? [] : [unsafeFix(`Read the Secret ${name}`, rewrite(dot, ':'))],
     };
     return;
   }
