@@ -3,7 +3,7 @@ import { CRD, typeOf } from '../../deployment/kinds';
 import { isKustomizationFile, kustomizationIn } from '../../deployment/kustomize/kustomization';
 import { type AppTree, isApp, lineageOf, type RenderUnit, type RepositoryModel } from '../../deployment/model';
 import { at, isAbsent, textAt } from '../../document/access';
-import type { Origin } from '../../document/origin';
+import type { Location, Origin } from '../../document/origin';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { documentsOf } from '../../workspace/documents';
@@ -22,6 +22,7 @@ import { declaredAround } from './resolve';
 import { misspeltName } from './similar-names';
 import { isFullyRendered, isMadeInTree, mayBeDerived, namespacesMadeByApps } from './surroundings';
 import { filesInUse } from '../argocd/forgotten-files';
+import { lineAt } from '../../document/lines';
 
 /** Why a name that nothing in the repository declares is wrong, and not just declared elsewhere. */
 export type Evidence =
