@@ -8,29 +8,35 @@ const PLAYBOOK = /(?:^|\/)(?:\.github|\.taskfiles|ansible|playbooks?|tasks|terra
 
 /** What follows a command that creates an object, or a key that names one. */
 const NAMING =
-  /\bcreate(?:[ \t]|\\\r?\n)+(?:\S+(?:[ \t]|\\\r?\n)+){0,4}\S+|\b\w*(?:name|namespace|account|secret)["']?[ \t]*[:=][ \t]*\S+/gi;
+  /\bcreate(?:[ \t]|\\\r?\n)+(?:\S+(?:[ \t]|\\\r?\n)+){0,4}\S+|(?:name|namespace|account|secret)["']?[ \t]*[:=][ \t]*\S+/gi;
 
-const namesBelow = query((snapshot, folder): ReadonlySet<string> => {
-  const names = new Set<string>();
-  const search = (parent: string): void => {
-    for (const { name, kind, isLink } of snapshot.list(parent) ?? []) {
-      const path = joinPath(parent, name);
-      if (isLink || SKIPPED_FOLDERS.has(name)) continue;
-      if (kind === 'folder') search(path);
-      else if (SCRIPT.test(path) || PLAYBOOK.test(path)) {
-        const bytes = snapshot.bytes(path);
-        const phrases = bytes instanceof Uint8Array ? new TextDecoder().decode(bytes).match(NAMING) : [];
-        // A page may well show a manifest, which makes nothing.
-        const making = phrases?.filter((phrase) => !path.endsWith('.md') || /^create/i.test(phrase));
-        for (const word of making?.join(' ').match(/[a-z0-9][-a-z0-9.]*/g) ?? []) names.add(word);
-      }
-    }
-  };
-  search(folder);
-  return names;
-});
+function namesIn(snapshot: Snapshot, file: string): string[] {
+  const bytes = snapshot.bytes(file);
+  const phrases = bytes instanceof Uint8Array ? new TextDecoder().decode(bytes).match(NAMING) : [];
+  // A page may well show a manifest, which makes nothing.
+  const making = phrases?.filter((phrase) => !file.endsWith('.md') || /^create/i.test(phrase));
+  return making?.join(' ').match(/[a-z0-9][-a-z0-9.]*/g) ?? [];
+}
 
-/** Whether a script, a playbook, Terraform or a page of instructions may create an object of this name. */
+function scriptsBelow(snapshot: Snapshot, folder: string): string[] {
+  return (snapshot.list(folder) ?? []).flatMap(({ name, kind, isLink }) => {
+    const path = joinPath(folder, name);
+    if (isLink || SKIPPED_FOLDERS.has(name)) return [];
+    return kind === 'folder' ? scriptsBelow(snapshot, path) : SCRIPT.test(path) || PLAYBOOK.test(path) ? path : [];
+  });
+}
+
+const inFile = query((snapshot, file) => new Set(namesIn(snapshot, file)));
+const inScripts = query(
+  (snapshot, root) => new Set(scriptsBelow(snapshot, root).flatMap((file) => namesIn(snapshot, file))),
+);
+
+/** Whether a file that is not parsed may create an object of this name. */
+export function isNamedIn(snapshot: Snapshot, file: string, name: string): boolean {
+  return snapshot.ask(inFile, file).has(name);
+}
+
+/** Whether a script, a playbook, Terraform or a page of instructions may. */
 export function isNamedInScripts(snapshot: Snapshot, name: string): boolean {
-  return snapshot.ask(namesBelow, '').has(name);
+  return snapshot.ask(inScripts, '').has(name);
 }

@@ -209,6 +209,10 @@ testRule('kubernetes/dangling-reference', {
         pod('envFrom:\n  - configMapRef: { name: shop }\n  - secretRef: { name: shop }'),
       ),
     },
+    {
+      name: 'a claim that is applied by hand',
+      files: { ...inShop(NAMESPACE, mounting('media')), 'manual/claim.yaml': claim('media') },
+    },
     { name: 'numbered Secrets', files: inShop(secret('token-1'), loading('secret', 'token-2')) },
     {
       name: 'a block of values that is switched off',

@@ -8,7 +8,7 @@ import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { documentsOf } from '../../workspace/documents';
 import { folderOf, nameOf } from '../../workspace/paths';
-import { isNamedInScripts } from '../../workspace/scripts';
+import { isNamedIn, isNamedInScripts } from '../../workspace/scripts';
 import { isCertain, isRendered } from '../certainty';
 import { counterpartsOf } from '../changes/counterparts';
 import { EXTERNAL_SECRET, GENERATOR_GROUP, SECRET_STORE } from '../eso/kinds';
@@ -23,6 +23,7 @@ import { misspeltName } from './similar-names';
 import { isFullyRendered, isMadeInTree, mayBeDerived, namespacesMadeByApps } from './surroundings';
 import { filesInUse } from '../argocd/forgotten-files';
 import { lineAt } from '../../document/lines';
+import { filesOf } from '../../workspace/inventory';
 
 /** Why a name that nothing in the repository declares is wrong, and not just declared elsewhere. */
 export type Evidence =
@@ -220,8 +221,15 @@ function unmade({ reference, unit, type, name, namespace }: Sought): Evidence | 
   if (!isFullyRendered(unit, namespace) || mayBeDerived(name, unit, namespace)) return undefined;
   // A policy or an operator may make it from any namespace.
   const isMadeFromAfar = mentionsOf(name, unit.tree).some((one) => isOpaque(one) && !one.isFreeText);
-  return isMadeFromAfar ? undefined : { kind: 'fully-rendered' };
+  const { model } = unit.tree;
+  const isAppliedByHand = (file: string): boolean => isNamedIn(model.snapshot, file, name);
+  return isMadeFromAfar || unreadFiles(model).some(isAppliedByHand) ? undefined : { kind: 'fully-rendered' };
 }
+
+const unreadFiles = memoize(({ units, snapshot }: RepositoryModel) => {
+  const read = new Set(units.flatMap(({ files }) => [...files]));
+  return filesOf(snapshot).filter((file) => !read.has(file));
+});
 
 const namespacesIn = memoize(
   (tree: AppTree) =>
