@@ -139,6 +139,16 @@ describe('rename', () => {
     expect({ app, base, ...rename(generating('set‸tings')) }).toEqual({ app, base, ...changed, warnings: '' });
   });
 
+  it('keeps patches matching', () => {
+    const patched = (name) =>
+      inOverlay(
+        `patches:\n  - target: { kind: ConfigMap, name: ${name.replace('‸', '')} }\n    patch: '[{ "op": "add", "path": "/data/c", "value": "d" }]'`,
+        loading('configMap', name.replace('‸', '')),
+        configMap(name),
+      );
+    expect({ ...patched('settings'), ...rename(patched('set‸tings')) }).toEqual({ ...patched('fresh'), warnings: '' });
+  });
+
   it("follows an operator's suffix", () => {
     const result = rename(
       inShop(object('postgresql.cnpg.io/v1', 'Cluster', 'ord‸ers'), loading('secret', 'orders-app')),
@@ -193,9 +203,9 @@ describe('rename', () => {
       'data.title',
     ],
     [
-      'a name that a patch selects',
+      'a name that a patch selects by a pattern',
       inOverlay(
-        'patches:\n  - target: { name: settings }\n    patch: \'[{ "op": "add", "path": "/data/c", "value": "d" }]\'',
+        'patches:\n  - target: { name: sett.* }\n    patch: \'[{ "op": "add", "path": "/data/c", "value": "d" }]\'',
         configMap('set‸tings'),
       ),
       'data.c',

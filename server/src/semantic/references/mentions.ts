@@ -105,5 +105,7 @@ export function isUnderstood(subject: Referrer): boolean {
 export function isOpaque(mention: Mention): boolean {
   const references = referencesAt(mention);
   if (references.length > 0) return references.some(({ basis, mayMakeIt }) => basis === 'guess' || mayMakeIt);
-  return mention.isFreeText || !isUnderstood(mention.subject);
+  const { subject, isFreeText } = mention;
+  // What an ExternalSecret holds is the path of a remote secret, or the text of its own.
+  return !isUnderstood(subject) || (isFreeText && !(isResource(subject) && subject.group === 'external-secrets.io'));
 }

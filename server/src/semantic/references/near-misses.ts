@@ -14,6 +14,7 @@ import { isClusterWideType, type Reference, referencesTo, referrersIn } from './
 import { declaredAround, isInReach, isOnItsCluster, partsOf } from './resolve';
 import { areRelated, hasOneMoreWord, hasSameWords, misspeltName } from './similar-names';
 import { mayBeDerived } from './surroundings';
+import type { RepositoryModel } from '../../deployment/model';
 
 export interface NearMiss {
   /** `maker`: the name is that of the resource which makes the object. `hash`: kustomize added one to the name. */
@@ -88,6 +89,12 @@ function within(scope: Scope, reference: Reference, type: string): Declaration[]
     : all.filter((one) => one.name && isMade(one) && isInReach(reference, one));
 }
 
+/** Loose Applications in two folders are two trees, of which one often has all the classes and issuers. */
+function elsewhere(model: RepositoryModel, type: string): Declaration[] {
+  const all = allOfType(declarationsByName(model, type));
+  return all.length > MAX_CANDIDATES ? [] : all.filter(isMade);
+}
+
 function ofOtherName(
   reference: Reference,
   type: string,
@@ -96,7 +103,8 @@ function ofOtherName(
 ): Candidate {
   const { from, target, parts, mayMakeIt } = reference;
   const own = within(from.unit, reference, type) ?? [];
-  const near = within(from.unit.tree, reference, type) ?? own;
+  const inTree = within(from.unit.tree, reference, type) ?? own;
+  const near = inTree.length === 0 && target.namespace === '' ? elsewhere(from.unit.tree.model, type) : inTree;
   const isDerivable = mayBeDerived(name, from.unit, target.namespace);
   const typo = misspeltName(
     name,

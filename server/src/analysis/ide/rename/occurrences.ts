@@ -14,6 +14,7 @@ import { groupBy } from '../../../util/group-by';
 import type { Analysis } from '../../analysis';
 import { editableTextIn } from '../../fixes/trial';
 import { Places } from '../../diagnostics/places';
+import { patchTargetsOf } from './patch-targets';
 
 export interface Refused {
   readonly reason: string;
@@ -120,8 +121,12 @@ function located(
   const textOf = editableTextIn(analysis);
   const sourceOf = ({ file, start, end }: Origin): string => analysis.snapshot.text(file)?.slice(start, end) ?? '';
   const literalOf = (origin: Origin): string | undefined => /^(["']?)([\w.:-]+)\1$/.exec(sourceOf(origin))?.[2];
-  const [name] = declarations.map(({ origin }) => literalOf(origin));
+  const [name = ''] = declarations.map(({ origin }) => literalOf(origin));
   const ranges = new Map<string, Location>();
+  const add = ({ file, start }: Origin, offset: number): void => {
+    const range = { file, start: start + offset, end: start + offset + name.length };
+    ranges.set(locationKey(range), range);
+  };
   for (const one of [...declarations, ...references]) {
     const { origin } = one;
     const source = sourceOf(origin);
@@ -131,20 +136,23 @@ function located(
       'target' in one ? one.isInText || [name, rendered].includes(literalOf(origin)) : literalOf(origin) === name;
     const starts = name && isLiteral ? startsOf(name, source, 'target' in one && one.isInText) : [];
     const [start] = starts;
-    if (!name || start === undefined || starts.length > 1)
+    if (start === undefined || starts.length > 1)
       return {
         reason: `The name ${rendered ?? ''} is computed${origin.file && ` at ${placeIn(analysis, origin.via ?? origin)}`}, so there is no text to replace.`,
       };
     if (textOf(origin.file) === undefined)
       return { reason: `The name is also written in a file that may not be edited: ${origin.file}.` };
-    const range = { file: origin.file, start: origin.start + start, end: origin.start + start + name.length };
-    ranges.set(locationKey(range), range);
+    add(origin, start);
   }
+  // Where the name is the resource's own, and not only that of what is made of it, patches go by it too.
+  const renamed = declarations.filter(({ type, resource }) => type === resource.type);
+  for (const origin of renamed.flatMap(({ resource }) => patchTargetsOf(resource, name)))
+    if (literalOf(origin) === name && textOf(origin.file) !== undefined) add(origin, sourceOf(origin).indexOf(name));
   const origin = [...declarations, ...references]
     .map((one) => one.origin)
     .find((one) => covers(one, cursor.file, cursor.start));
   const here = [...ranges.values()].find(({ file, start }) => origin && covers(origin, file, start));
-  if (!name || !here) return { reason: 'This name comes from the values. Rename it where it is written.' };
+  if (!here) return { reason: 'This name comes from the values. Rename it where it is written.' };
   return { name, declarations, references, ranges: [...ranges.values()], here };
 }
 

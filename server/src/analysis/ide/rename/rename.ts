@@ -1,7 +1,7 @@
 import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
 import { isApp, type Resource, type Subject } from '../../../deployment/model';
 import { formatPath, select } from '../../../document/access';
-import { applyEdits, type TextEdit } from '../../../document/edit/text-edit';
+import { applyEdits, combineEdits, type TextEdit } from '../../../document/edit/text-edit';
 import { scalarText } from '../../../document/edit/writer';
 import { covers, type Location, locationKey } from '../../../document/origin';
 import { compareRepositories } from '../../../semantic/changes/compare';
@@ -42,7 +42,7 @@ export function renaming(analysis: Analysis, found: Occurrences, name: string): 
     return {
       reason: `An ${app.resource.kind} is not renamed here, since deleting the old one may delete all that it deploys.`,
     };
-  const edits = found.ranges.map((range) => ({ ...range, text: name }));
+  const edits = combineEdits(found.ranges.map((range) => ({ ...range, text: name }))) ?? [];
   const after = analysis.withTexts(applyEdits(edits, (file) => analysis.snapshot.text(file)));
   const reason =
     otherEffect(analysis, after, found) ?? clash(analysis, after, found) ?? brokenReference(analysis, after, found);
