@@ -15,7 +15,7 @@ const SET_ASIDE =
   /(?:^|[/._-])(?:examples?|samples?|templates?|tests?|demos?|docs?|old|archived?|disabled|bak|manual|sops|enc)(?:[/._-]|$)|(?:^|\/)[._]/i;
 
 /** The files that an app, or a kustomization or chart that is built by hand, reads. */
-const filesInUse = memoize(
+export const filesInUse = memoize(
   ({ units }: RepositoryModel) =>
     new Set(
       units.filter((unit) => isApp(unit) || unit.resources.some(({ tool }) => tool)).flatMap(({ files }) => [...files]),
