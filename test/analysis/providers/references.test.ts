@@ -3,7 +3,8 @@ import { occurrencesAt } from '../../../server/src/analysis/ide/rename/occurrenc
 import { renaming } from '../../../server/src/analysis/ide/rename/rename';
 import { symbolsMatching } from '../../../server/src/analysis/ide/symbols';
 import { applyEdits } from '../../../server/src/document/edit/text-edit';
-import { recurringJob, storageClass } from '../../../server/src/rules/longhorn/support/examples';
+import { recurringJob } from '../../../server/src/rules/longhorn/support/examples';
+import { storageClass } from '../../../server/src/rules/examples';
 import {
   claim,
   configMap,

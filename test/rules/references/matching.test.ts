@@ -1,5 +1,6 @@
 import { testRule } from '../../support/rule-harness';
-import { longhornApp, recurringJob, storageClass, withSpec } from '../../../server/src/rules/longhorn/support/examples';
+import { longhornApp, recurringJob, withSpec } from '../../../server/src/rules/longhorn/support/examples';
+import { storageClass } from '../../../server/src/rules/examples';
 import {
   claim,
   coreObject,

@@ -11,12 +11,12 @@ import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
 import { placeOf } from '../../semantic/places';
 import { CLAIM } from '../../semantic/references/fields';
 import { everyMention, isOpaque } from '../../semantic/references/mentions';
-import { isResource, type Referrer, referencesTo, referrersIn } from '../../semantic/references/references';
+import { isResource, referencesTo, type Referrer, referrersIn } from '../../semantic/references/references';
 import { kindAndName, listed } from '../../semantic/wording';
 import { parseCron } from '../../util/cron';
-import { application, yaml } from '../examples';
+import { application, claim, yaml } from '../examples';
 import type { Rule } from '../rule';
-import { claim, longhornApp, NO_PRE_UPGRADE_JOB, recurringJob } from './support/examples';
+import { longhornApp, NO_PRE_UPGRADE_JOB, recurringJob } from './support/examples';
 
 const SETTING = 'allow-recurring-job-while-volume-detached';
 const DAY = 24 * 60;
@@ -35,7 +35,7 @@ Git installs Longhorn or sets that setting, and is quiet if the job is due while
       'apps/longhorn.yaml': longhornApp(NO_PRE_UPGRADE_JOB),
       'apps/reports.yaml': application('reports'),
       'reports/job.yaml': recurringJob('groups: [default]'),
-      'reports/claim.yaml': claim({ className: 'longhorn' }),
+      'reports/claim.yaml': claim('data', { className: 'longhorn' }),
       'reports/reports.yaml': yaml`
         apiVersion: batch/v1
         kind: CronJob

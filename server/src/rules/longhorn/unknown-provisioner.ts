@@ -5,8 +5,7 @@ import { byName } from '../../semantic/lookup';
 import { didYouMean } from '../../util/spelling';
 import { judgementFix, set } from '../fix';
 import type { Rule } from '../rule';
-import { storageClass } from './support/examples';
-import { application } from '../examples';
+import { application, storageClass } from '../examples';
 
 const CLASS = storageClass('numberOfReplicas: "2"');
 
