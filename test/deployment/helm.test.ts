@@ -173,7 +173,7 @@ describe('the files of a chart', () => {
       chart('shop', { 'a.yaml': '{{ required "name is needed" .Values.name }}', 'b.yaml': configMap('kept') }),
     );
     expect(kindsAndNames(result.shop)).toEqual(['ConfigMap kept']);
-    expect(messagesOf(result.shop.incomplete)).toEqual(['shop/templates/a.yaml cannot be rendered: name is needed']);
+    expect(messagesOf(result.shop.incomplete)).toEqual(['a required value is not set ("name is needed")']);
   });
 
   it('do not carry what one app sets in them over to another', () => {
@@ -247,7 +247,7 @@ describe('dependencies', () => {
         'shop',
         { 'a.yaml': configMap('shop', data) },
         'own: known\ncache: { size: large }',
-        dependencies('name: cache, version: 2.0.0'),
+        dependencies('name: cache, version: 2.0.0, repository: "https://charts.example.com"'),
       ),
     );
     expect(result.data()).toEqual({ own: 'known', given: 'large', default: UNKNOWN, helper: UNKNOWN });

@@ -44,7 +44,7 @@ describe("Go's templates", () => {
     ['{{ .Values.name.deeper }}', "can't evaluate field deeper"],
     ['{{ range .Values.name }}{{ end }}', "range can't iterate"],
     ['{{ index .Values.hosts 2 }}', 'index out of range'],
-    ['{{ include "absent" . }}', 'no template "absent" is defined'],
+    ['{{ include "absent" . }}', 'no template "absent" associated'],
     ['{{ required "a name is needed" .Values.blank }}', 'a name is needed'],
     ['{{ upper .Values.count }}', 'expected string'],
     ['{{ div 1 0 }}', 'divide by zero'],

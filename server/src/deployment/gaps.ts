@@ -1,4 +1,5 @@
 import type { Location } from '../document/origin';
+import type { BuildFailure } from './failure';
 
 export const FETCH = 'Run synclint fetch';
 
@@ -45,6 +46,8 @@ export interface Gap {
   readonly remedy: string | undefined;
   /** The real tool fails on these files for certain. Otherwise what it makes of them is unknown. */
   readonly fails: boolean;
+  /** What a finding says of it, if no syntax error or missing path already does. */
+  readonly failure?: BuildFailure;
 }
 
 export function gap(kind: GapKind, message: string, at?: Location, fails = false): Gap {

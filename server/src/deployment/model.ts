@@ -97,6 +97,10 @@ export interface ChartUse extends Subject {
   readonly versionOrigin: Origin;
   /** The values given to it, layered. They include its own values.yaml only if it is `rendered`. */
   readonly value: Mapping;
+  /** The same without its own values.yaml. */
+  readonly given: Mapping;
+  /** The folder or archive of a chart that is rendered and is no dependency. */
+  readonly folder?: string;
   /** Its templates were rendered, so its resources are among the unit's. */
   readonly rendered: boolean;
   /** Its `crds/` folder is left out. */

@@ -47,6 +47,14 @@ export class PlacedChart implements ChartUse {
     return this.install.values();
   }
 
+  get given(): Mapping {
+    return this.install.given();
+  }
+
+  get folder(): string | undefined {
+    return this.install.folder;
+  }
+
   get valuesHome(): ChartUse['valuesHome'] {
     const { parent, unit } = this;
     const { home } = this.install;

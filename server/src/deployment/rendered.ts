@@ -5,15 +5,17 @@ import { fileStart, type Location, type Origin } from '../document/origin';
 import { mapChildren, withoutKey } from '../document/update';
 import { type Mapping, type Path, unknown, type Value } from '../document/value';
 import { lazy } from '../util/memoize';
+import type { BuildFailure } from './failure';
 import { type Gap, gap, type GapKind } from './gaps';
 import { headerProblemOf } from './missing-header';
 import type { ChartUse, Manifest, MissingPath, RenderProblem, SourceUse, VersionPin } from './model';
 import type { SourceLocation } from './sources/location';
 
 /** A chart installation before it is placed in a unit. */
-export interface ChartInstall extends Omit<ChartUse, 'unit' | 'reread' | 'parent' | 'valuesHome' | 'value'> {
+export interface ChartInstall extends Omit<ChartUse, 'unit' | 'reread' | 'parent' | 'valuesHome' | 'value' | 'given'> {
   /** Few rules ask for them, and giving them their origins is a large part of an edit's work. */
   readonly values: () => Mapping;
+  readonly given: () => Mapping;
   readonly parent?: { readonly chart: ChartInstall; readonly key: string };
   /** The map to which inline values can be added, and their path in it. */
   readonly home?: { readonly value: Mapping; readonly path: Path };
@@ -57,7 +59,7 @@ export class Rendered {
   /** Takes everything but the manifests. */
   addNotes(other: Rendered): this {
     this.take(this.charts, other.charts);
-    this.take(this.incomplete, other.incomplete, ({ message }) => message);
+    this.take(this.incomplete, other.incomplete, (one) => (one.failure ? one : one.message));
     this.take(this.problems, other.problems);
     this.take(this.repeatedKeys, other.repeatedKeys);
     this.take(this.missing, other.missing);
@@ -79,6 +81,15 @@ export class Rendered {
   noteUse(location: SourceLocation, entry: Value, ...keys: string[]): void {
     const { origin } = keys.map((key) => at(entry, key)).find(Boolean) ?? entry;
     if (location.remote || location.root) this.uses.push({ location, at: origin, entry: entry.origin });
+  }
+
+  /** Notes why Helm or kustomize stops. If that is not certain, what it makes of the files is unknown. */
+  fail(failure: BuildFailure, isCertain = true): this {
+    const { cause, at, problem, error } = failure;
+    const kind = !isCertain ? 'unknown-value' : cause === 'kustomization' || cause === 'build' ? 'kustomize' : 'helm';
+    const message = `${isCertain ? '' : 'it may fail: '}${problem} ("${error}")`;
+    this.incomplete.push({ ...gap(kind, message, at, isCertain), failure });
+    return this;
   }
 
   /** Notes that something is beyond one of our limits, as a sentence without its full stop. */
@@ -144,7 +155,8 @@ export class Rendered {
     for (const [index, chart] of this.charts.entries()) {
       const parent = chart.parent && { ...chart.parent, chart: installs.get(chart.parent.chart) ?? chart.parent.chart };
       const values = lazy(() => changeIn(chart.values()));
-      installs.set(chart, (copy.charts[index] = altered(chart, { ...(index === 0 && top), parent, values })));
+      const given = lazy(() => changeIn(chart.given()));
+      installs.set(chart, (copy.charts[index] = altered(chart, { ...(index === 0 && top), parent, values, given })));
     }
     copy.manifests = this.manifests.map(
       ({ value, file, maybe, inFull, textLength, template, reads, install, hasSlots }) => ({
@@ -160,8 +172,18 @@ export class Rendered {
     );
     for (const [index, problem] of this.problems.entries())
       copy.problems[index] = { ...problem, at: change({ layout: 'derived', ...problem.at }) };
-    for (const [index, one] of copy.incomplete.entries())
-      copy.incomplete[index] = { ...one, at: one.at && change({ layout: 'derived', ...one.at }) };
+    const moved = (at: Location): Location => change({ layout: 'derived', ...at });
+    for (const [index, { failure, ...one }] of copy.incomplete.entries()) {
+      const related = [
+        ...(failure?.related ?? []).map((place) => ({ ...place, at: moved(place.at) })),
+        ...(top.origin ? [{ at: top.origin, message: 'The chart is named here' }] : []),
+      ];
+      copy.incomplete[index] = {
+        ...one,
+        at: one.at && moved(one.at),
+        failure: failure && { ...failure, at: moved(failure.at), related },
+      };
+    }
     for (const [index, key] of this.repeatedKeys.entries())
       copy.repeatedKeys[index] = { ...key, first: change(key.first), last: change(key.last) };
     return copy;

@@ -36,6 +36,8 @@ const FAMILIES: Readonly<Record<string, string>> = {
   argocd: 'Argo CD',
   eso: 'External Secrets',
   longhorn: 'Longhorn',
+  helm: 'Helm',
+  kustomize: 'Kustomize',
   kubernetes: 'Kubernetes',
   schema: 'Schemas',
   yaml: 'Files',

@@ -1,5 +1,6 @@
+import { rawTextAt } from '../document/access';
 import type { TracedText } from '../document/traced-text';
-import type { Scalar } from '../document/value';
+import type { Scalar, Unknown } from '../document/value';
 
 /** Offsets into the template's source. */
 export interface Extent {
@@ -11,7 +12,7 @@ export type Term =
   | { readonly type: 'dot' }
   | { readonly type: 'variable'; readonly name: string }
   | { readonly type: 'function'; readonly name: string }
-  | { readonly type: 'literal'; readonly value: Scalar }
+  | { readonly type: 'literal'; readonly value: Scalar | Unknown }
   | { readonly type: 'group'; readonly pipeline: Pipeline };
 
 /** A term and the fields taken from it: `.Values.a` is the dot with two fields. */
@@ -89,6 +90,16 @@ export class TemplateSyntaxError extends Error implements Extent {
   ) {
     super(message);
   }
+}
+
+/** Go never lets a template of only white space and comments replace another of the same name. */
+export function isBlank({ source, body }: Template): boolean {
+  return body.every(({ type, start, end }) => type === 'text' && source.text.slice(start, end).trim() === '');
+}
+
+/** The text of an operand that is a string constant. */
+export function literalText(operand: Operand | undefined): string | undefined {
+  return operand?.term.type === 'literal' ? rawTextAt(operand.term.value) : undefined;
 }
 
 /** Every node of a body, outer ones first. */

@@ -6,7 +6,30 @@ import type { ContentCache } from '../util/content-cache';
 import { formatValue } from './format';
 
 /** A template stopped, as it would in Go. */
-export class TemplateFailure extends Error {}
+export class TemplateFailure extends Error {
+  constructor(
+    message: string,
+    readonly detail: {
+      /** The message is the template's own, from `fail` or `required`, and may hold any data. */
+      readonly isAuthored?: boolean;
+      /** The blank value that `required` refused. */
+      readonly blank?: Value;
+      /** A name that is not there, and those that are, where they are known. */
+      readonly missing?: { readonly name: string; readonly among?: readonly string[] };
+    } = {},
+  ) {
+    super(message);
+  }
+}
+
+export function unlessItFails<T>(run: () => T): T | undefined {
+  try {
+    return run();
+  } catch (error) {
+    if (error instanceof TemplateFailure) return undefined;
+    throw error;
+  }
+}
 
 /** A template went beyond one of our limits. */
 export class TemplateLimit extends Error {}
@@ -34,6 +57,11 @@ export interface Struct extends Mapping {
 }
 
 export const NIL = scalar(null);
+
+/** Go's `map[string]string`, in which a missing key is empty text rather than nil. */
+export function stringMap(value: Value): Value {
+  return value.kind === 'map' ? Object.assign({ ...value }, { holdsStrings: true }) : value;
+}
 
 export function integer(value: number, origin: Origin = NOWHERE): Scalar {
   return { kind: 'scalar', value, origin, integer: true };

@@ -1,55 +1,32 @@
 import { LARGE_CRD } from '../document/crd-schemas';
 import { derivedFrom, type Location } from '../document/origin';
 import { type Condition, TextBuilder, type TracedText, tracedFrom } from '../document/traced-text';
-import { isNull, type Mapping, scalar, unknown, UNKNOWN_MARK, type Value } from '../document/value';
+import { isNull, scalar, unknown, UNKNOWN_MARK, type Value } from '../document/value';
 import { ContentCache } from '../util/content-cache';
 import { type Branch, type Choice, type Extent, type Loop, type Node, type Template, TemplateSyntaxError } from './ast';
 import { BranchPicker } from './branch-picker';
 import {
   type Functions,
-  integer,
   NIL,
   stringOf,
   TemplateFailure,
   TemplateLimit,
   tracedOf,
   truthOf,
+  unlessItFails,
   weigh,
 } from './data';
-import { evaluateBinding, evaluatePipeline, type Evaluation } from './expression';
+import { evaluateBinding, evaluatePipeline, type Evaluation, membersOf } from './expression';
 import { elidedText, locate, ownText, print, swallowsLineBreak, writeAlternatives, writesLines } from './output';
 import { parseTemplate } from './parser';
+import type { Host, Rendering } from './rendering';
 import { Scope } from './scope';
 
 export const MAX_STEPS = 2_000_000;
 const MAX_OUTPUT = 16 * 2 ** 20;
 const MAX_CALL_DEPTH = 100;
+const MAX_INPUTS = 8;
 const ONLY_MARKS = new RegExp(`^${UNKNOWN_MARK}+$`);
-
-export interface Host {
-  readonly functions: Functions;
-  readonly templateNamed: (name: string) => Template | undefined;
-  /** A template that is not found may exist somewhere that we cannot see. */
-  readonly hasUnseenTemplates?: boolean;
-  /** What a nil prints as. */
-  readonly noValue?: string;
-  /** Missing values may be supplied from somewhere that we cannot see, so a nil prints as unknown. */
-  readonly isLenient?: boolean;
-  readonly failsOnMissingKey?: boolean;
-  readonly maxSteps?: number;
-  /** For patterns and `fromYaml`. Without it, they are cached for one rendering. */
-  readonly cache?: ContentCache;
-  /** The output goes only to `readDocuments` for Helm, which knows what to do about schemas that are left out. */
-  readonly elidesSchemas?: boolean;
-  /** Told of each key that the template looks up, with the output's length by then and the text that depends on it. */
-  readonly onRead?: (map: Mapping, key: string, position: number, guards: Location) => void;
-}
-
-export interface Rendering {
-  /** Empty if it failed. */
-  readonly output: TracedText;
-  readonly failure?: { readonly at: Location; readonly message: string; readonly isLimit: boolean };
-}
 
 export function render(template: Template, dot: Value, host: Host, picker = new BranchPicker()): Rendering {
   const execution = new Execution(host, picker, template);
@@ -58,7 +35,10 @@ export function render(template: Template, dot: Value, host: Host, picker = new 
   } catch (error) {
     const isLimit = error instanceof TemplateLimit || error instanceof RangeError;
     if (!isLimit && !(error instanceof TemplateFailure)) throw error;
-    return { output: tracedFrom(''), failure: { at: execution.location(), message: error.message, isLimit } };
+    const detail = error instanceof TemplateFailure ? error.detail : undefined;
+    const at = execution.location(isLimit ? undefined : execution.operand);
+    const [callers, inputs] = [execution.callers, execution.inputs.toReversed()];
+    return { output: tracedFrom(''), failure: { at, message: error.message, isLimit, detail, callers, inputs } };
   }
 }
 
@@ -75,6 +55,9 @@ class Execution implements Evaluation {
   readonly failsOnMissingKey: boolean;
   readonly isLenient: boolean;
   readonly cache: ContentCache;
+  operand: Extent | undefined;
+  readonly inputs: Value[] = [];
+  callers: Location[] = [];
   private output = new TextBuilder();
   private readonly document = this.output;
   private condition: Condition | undefined;
@@ -110,8 +93,8 @@ class Execution implements Evaluation {
     return this.output.build();
   }
 
-  location(): Location {
-    const place = locate(this.current.source, this.current.node);
+  location(part = this.current.node): Location {
+    const place = locate(this.current.source, part);
     // Text that `tpl` renders may have been written by nobody.
     return place.file === '' ? locate(this.template.source, this.outermost) : place;
   }
@@ -125,12 +108,16 @@ class Execution implements Evaluation {
   lookUp(map: Value, key: string): Value {
     if (map.kind !== 'map') return map.kind === 'unknown' ? unknown(derivedFrom(map.origin)) : NIL;
     this.host.onRead?.(map, key, this.document.length, this.location());
-    return map.entries.get(key)?.value ?? (map.open ? unknown() : NIL);
+    const value = map.entries.get(key)?.value;
+    if (value && value.origin.file !== '' && this.inputs.push(value) > MAX_INPUTS) this.inputs.shift();
+    return value ?? (map.open ? unknown() : 'holdsStrings' in map ? scalar('') : NIL);
   }
 
   include(name: string, dot: Value): Value {
     const template = this.defined.get(name) ?? this.host.templateNamed(name);
-    if (!template && !this.host.hasUnseenTemplates) throw new TemplateFailure(`no template "${name}" is defined`);
+    if (!template && !this.host.hasUnseenTemplates)
+      throw new TemplateFailure(`no template "${name}" associated with template "gotpl"`, { missing: { name } });
+    if (!template) this.host.onUnseenTemplate?.();
     // Recursion whose end depends on an unknown would never stop.
     const isEndless = this.calls.some((call) => call.name === name && call.condition !== this.condition);
     return !template || isEndless ? unknown() : this.call(name, template, dot);
@@ -140,7 +127,8 @@ class Execution implements Evaluation {
     if (!text.text.includes('{{')) return stringOf(text);
     this.spend(text.text.length >> 2);
     const template = parseTemplate(text);
-    if (template instanceof TemplateSyntaxError) throw new TemplateFailure(`tpl: ${template.message}`);
+    if (template instanceof TemplateSyntaxError)
+      throw new (template.isLimit ? TemplateLimit : TemplateFailure)(`cannot parse template: ${template.message}`);
     for (const [name, defined] of template.defines) this.defined.set(name, defined);
     return this.call('', template, dot);
   }
@@ -149,13 +137,16 @@ class Execution implements Evaluation {
     if (this.calls.length >= MAX_CALL_DEPTH)
       throw new TemplateLimit(`its includes are nested more than ${MAX_CALL_DEPTH} deep`);
     this.spend(5);
-    const { current } = this;
+    const { current, operand } = this;
     if (this.calls.length === 0) this.outermost = current.node;
     this.calls.push({ name, condition: this.condition });
     try {
       const text = this.capture(() => this.invoke(template, dot));
-      this.current = current;
+      [this.current, this.operand] = [current, operand];
       return stringOf(text);
+    } catch (error) {
+      this.callers.push(locate(current.source, operand ?? current.node));
+      throw error;
     } finally {
       this.calls.pop();
     }
@@ -199,8 +190,11 @@ class Execution implements Evaluation {
 
   private runNode(node: Node, dot: Value, frame: Frame): Signal {
     this.current = { source: frame.source, node };
+    this.operand = undefined;
+    if (this.callers.length > 0) this.callers = [];
     switch (node.type) {
       case 'text':
+        if (this.inputs.length > 0 && /\S/.test(ownText(frame.source, node).text)) this.inputs.length = 0;
         this.spend(1 + ((node.end - node.start) >> 6));
         this.output.copy(this.mayElide(node) ? elidedText(frame.source, node) : ownText(frame.source, node));
         return undefined;
@@ -293,7 +287,7 @@ class Execution implements Evaluation {
         this.spend(1);
         return this.runBody(loop.body, item, frame);
       });
-    const members = this.membersOf(collection);
+    const members = membersOf(collection, this);
     this.spend(members.length >> 1);
     let isDoubtful = false;
     for (const member of members) {
@@ -314,19 +308,6 @@ class Execution implements Evaluation {
     this.mayHaveJumped = false;
     const others = [sample, otherwise].flatMap((output) => output ?? []);
     return void writeAlternatives(this.output, sample, others, condition, locate(frame.source, loop));
-  }
-
-  private membersOf(collection: Value): [Value, Value][] {
-    if (collection.kind === 'list') return collection.items.map((item, index) => [integer(index), item]);
-    if (collection.kind === 'map') {
-      const entries = [...collection.entries.values()].sort((a, b) => (a.key < b.key ? -1 : 1));
-      return entries.map(({ key, keyOrigin, value }) => [scalar(key, keyOrigin), value]);
-    }
-    if (collection.kind === 'unknown' || collection.value === null) return [];
-    if (typeof collection.value !== 'number' || !collection.integer)
-      throw new TemplateFailure("range can't iterate over a scalar");
-    this.spend(Math.max(0, collection.value));
-    return Array.from({ length: collection.value }, (_, index) => [integer(index), integer(index)]);
   }
 
   private runMaybe(node: Extent, frame: Frame, run: () => Signal): void {
@@ -354,14 +335,5 @@ class Execution implements Evaluation {
       [this.condition, this.isDiscarded] = [outer, isDiscarded];
       this.mayHaveJumped ||= mayHaveJumped;
     }
-  }
-}
-
-function unlessItFails<T>(run: () => T): T | undefined {
-  try {
-    return run();
-  } catch (error) {
-    if (error instanceof TemplateFailure) return undefined;
-    throw error;
   }
 }

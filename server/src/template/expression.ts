@@ -1,11 +1,14 @@
-import { isNull, unknown, type Value } from '../document/value';
-import type { Command, Pipeline } from './ast';
-import { type Call, dependingOn, type Functions, NIL, type Struct, TemplateFailure, truthOf } from './data';
+import { isNull, scalar, unknown, type Value } from '../document/value';
+import type { Command, Extent, Pipeline } from './ast';
+import { type Call, dependingOn, type Functions, integer, NIL, type Struct, TemplateFailure, truthOf } from './data';
+import { goTypeOf } from './format';
 import type { Scope } from './scope';
 
 export interface Evaluation extends Call {
   readonly functions: Functions;
   readonly failsOnMissingKey: boolean;
+  /** The one being evaluated, to which a failure belongs. */
+  operand: Extent | undefined;
 }
 
 export function evaluatePipeline(pipeline: Pipeline, dot: Value, scope: Scope, call: Evaluation): Value {
@@ -34,15 +37,19 @@ function evaluateOperand(
   call: Evaluation,
 ): Value {
   call.spend(1);
-  const { term, fields } = command[index] ?? command[0];
+  const operand = command[index] ?? command[0];
+  const { term, fields } = operand;
   const called = index === 0 ? command : undefined;
   let value: Value;
   switch (term.type) {
-    case 'function':
+    case 'function': {
       if (term.name === 'and' || term.name === 'or')
         return shortCircuit(operandsOf(called, piped, dot, scope, call), term.name === 'or');
-      value = callFunction(term.name, fields.length === 0 ? argumentsOf(called, piped, dot, scope, call) : [], call);
+      const args = fields.length === 0 ? argumentsOf(called, piped, dot, scope, call) : [];
+      call.operand = operand;
+      value = callFunction(term.name, args, call);
       break;
+    }
     case 'dot':
       value = dot;
       break;
@@ -55,16 +62,52 @@ function evaluateOperand(
     case 'group':
       value = evaluateBinding(term.pipeline, dot, scope, call);
   }
+  call.operand = operand;
+  const hasArguments = called !== undefined && (called.length > 1 || piped !== undefined);
+  if (hasArguments && fields.length === 0 && term.type !== 'function')
+    throw new TemplateFailure("can't give argument to non-function");
+  let holder: Value | undefined;
   for (let at = 0; at < fields.length; at++) {
     const field = fields[at] ?? '';
-    if (isNull(value) && at > 0 && !call.isLenient)
-      throw new TemplateFailure(`nil pointer evaluating interface {}.${field}`);
-    const method = value.kind === 'map' && 'methods' in value ? own((value as Struct).methods, field) : undefined;
+    // Only a nil that was just taken from a map is a pointer: one in a variable or in parentheses has any field.
+    if (isNull(value) && holder?.kind === 'map' && !call.isLenient) {
+      const missing = { name: fields[at - 1] ?? '', among: [...holder.entries.keys()] };
+      throw new TemplateFailure(`nil pointer evaluating interface {}.${field}`, { missing });
+    }
+    holder = value;
+    const isLast = at === fields.length - 1;
+    const method = methodOf(value, field);
+    if (!method && isLast && hasArguments && value.kind === 'map' && !value.open)
+      throw new TemplateFailure(`${field} is not a method but has arguments`);
     value = method
-      ? method(at === fields.length - 1 ? argumentsOf(called, piped, dot, scope, call) : [], call)
+      ? method(isLast ? argumentsOf(called, piped, dot, scope, call) : [], call)
       : fieldOf(value, field, call);
   }
   return value;
+}
+
+/** Helm's `.Values` and top-level object are maps with methods, and a map does not say whether it is one of them. */
+const VALUES_METHODS = new Set(['AsMap', 'YAML', 'Table', 'PathValue']);
+
+function methodOf(value: Value, name: string): Functions[string] | undefined {
+  if (value.kind !== 'map') return undefined;
+  if ('methods' in value) return own((value as Struct).methods, name);
+  if (!VALUES_METHODS.has(name) || value.entries.has(name)) return undefined;
+  return () => (name === 'AsMap' ? value : unknown());
+}
+
+/** The keys and items that `range` is certain to go through. */
+export function membersOf(collection: Value, call: Call): [Value, Value][] {
+  if (collection.kind === 'list') return collection.items.map((item, index) => [integer(index), item]);
+  if (collection.kind === 'map') {
+    const entries = [...collection.entries.values()].sort((a, b) => (a.key < b.key ? -1 : 1));
+    return entries.map(({ key, keyOrigin, value }) => [scalar(key, keyOrigin), value]);
+  }
+  if (collection.kind === 'unknown' || collection.value === null) return [];
+  if (typeof collection.value !== 'number' || !collection.integer)
+    throw new TemplateFailure(`range can't iterate over a ${goTypeOf(collection)}`);
+  call.spend(Math.max(0, collection.value));
+  return Array.from({ length: collection.value }, (_, index) => [integer(index), integer(index)]);
 }
 
 function argumentsOf(
@@ -109,7 +152,7 @@ function callFunction(name: string, args: readonly Value[], call: Evaluation): V
 
 function fieldOf(value: Value, field: string, call: Evaluation): Value {
   if (value.kind === 'list' || (value.kind === 'scalar' && value.value !== null)) {
-    throw new TemplateFailure(`can't evaluate field ${field} of something that is not a map`);
+    throw new TemplateFailure(`can't evaluate field ${field} in type ${goTypeOf(value)}`);
   }
   if (call.failsOnMissingKey && value.kind === 'map' && !value.open && !value.entries.has(field)) {
     throw new TemplateFailure(`map has no entry for key "${field}"`);

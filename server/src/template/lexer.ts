@@ -8,8 +8,12 @@ export interface Token extends Extent {
   readonly text: string;
 }
 
+const HEXADECIMAL = /0[xX][\da-fA-F_]*(?:\.[\da-fA-F_]*)?(?:[pP][-+]?[\d_]+)?/;
+const DECIMAL = /(?:\d[\d_]*(?:\.[\d_]*)?|\.\d[\d_]*)(?:[eE][-+]?[\d_]+)?/;
+const NUMBER = `(?:${HEXADECIMAL.source}|0[oO][0-7_]+|0[bB][01_]+|${DECIMAL.source})`;
+
 const PATTERNS: readonly [TokenType, RegExp][] = [
-  ['number', /[-+]?(?:0[xX][\da-fA-F_]+|0[oO][0-7_]+|0[bB][01_]+|(?:\d[\d_]*\.?[\d_]*|\.\d[\d_]*)(?:[eE][-+]?\d+)?)/y],
+  ['number', new RegExp(`[-+]?${NUMBER}(?:[-+]${NUMBER}i|i)?`, 'y')],
   ['field', /\.[\p{L}\p{Nd}_]+/uy],
   ['word', /[\p{L}_][\p{L}\p{Nd}_]*/uy],
   ['variable', /\$[\p{L}\p{Nd}_]*/uy],

@@ -1,9 +1,10 @@
 import { MAX_DEPTH } from '../document/syntax';
 import type { TracedText } from '../document/traced-text';
-import { scalar, type Scalar } from '../document/value';
+import { scalar, type Scalar, type Unknown, unknown } from '../document/value';
 import {
   type Branch,
   type Command,
+  isBlank,
   type Node,
   type Operand,
   type ParsedTemplate,
@@ -125,7 +126,10 @@ class TemplateParser {
   private definition(name: string, open: Token, openEnd: number): number {
     const outer = this.variables;
     this.variables = ['$'];
-    this.defines.set(name, { source: this.source, body: this.body() });
+    const [earlier, defined] = [this.defines.get(name), { source: this.source, body: this.body() }];
+    if (earlier && !isBlank(earlier) && !isBlank(defined))
+      throw this.error(`multiple definition of template "${name}"`, { ...open, end: openEnd });
+    if (!earlier || !isBlank(defined)) this.defines.set(name, defined);
     this.variables = outer;
     return this.end({ ...open, end: openEnd });
   }
@@ -149,7 +153,10 @@ class TemplateParser {
 
   private command(): Command {
     const command: [Operand, ...Operand[]] = [this.operand()];
-    while (this.peek()?.type !== 'close' && !this.isAt('|') && !this.isAt(')')) command.push(this.operand());
+    for (let next; (next = this.peek())?.type !== 'close' && !this.isAt('|') && !this.isAt(')');) {
+      if (next && next.start === this.peek(-1)?.end) throw this.error(`unexpected "${next.text}" in operand`, next);
+      command.push(this.operand());
+    }
     return command;
   }
 
@@ -196,13 +203,16 @@ class TemplateParser {
   private unquote(token: Token): string {
     const content = token.text.slice(1, -1);
     if (token.text.startsWith('`')) return content.replaceAll('\r', '');
-    return content.replace(/\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U000[\da-fA-F]{5}|[0-7]{3}|.)/g, (_, escape: string) => {
-      if (escape.length > 1)
-        return String.fromCodePoint(/^\d/.test(escape) ? parseInt(escape, 8) : parseInt(escape.slice(1), 16));
-      const character = ESCAPES[escape];
-      if (character === undefined) throw this.error('invalid syntax in a quoted string', token);
-      return character;
-    });
+    return content.replace(
+      /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|[0-7]{3}|.)/g,
+      (_, escape: string) => {
+        if (escape.length > 1)
+          return String.fromCodePoint(/^\d/.test(escape) ? parseInt(escape, 8) : parseInt(escape.slice(1), 16));
+        const character = ESCAPES[escape];
+        if (character === undefined) throw this.error('invalid syntax in a quoted string', token);
+        return character;
+      },
+    );
   }
 
   private templateName(): string {
@@ -273,8 +283,12 @@ class TemplateParser {
   }
 }
 
-function numberLiteral(text: string): Scalar {
+function numberLiteral(text: string): Scalar | Unknown {
+  if (text.endsWith('i')) return unknown();
   const digits = text.replaceAll('_', '').replace(/^[-+]/, '');
+  const sign = text.startsWith('-') ? -1 : 1;
+  const [isHexFloat, whole, fraction = '', power] = /^0x(\w*?)(?:\.(\w*?))?p([-+]?\d+)$/i.exec(digits) ?? [];
+  if (isHexFloat) return scalar(sign * parseInt(whole + fraction, 16) * 2 ** (Number(power) - 4 * fraction.length));
   const magnitude = /^0[0-7]+$/.test(digits) ? parseInt(digits, 8) : Number(digits);
-  return { ...scalar(text.startsWith('-') ? -magnitude : magnitude), integer: /^0[xX]|^[^.eE]*$/.test(digits) };
+  return { ...scalar(sign * magnitude), integer: /^0[xX]|^[^.eE]*$/.test(digits) };
 }

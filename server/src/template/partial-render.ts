@@ -1,8 +1,9 @@
 import { unknown } from '../document/value';
 import type { ParsedTemplate } from './ast';
 import { BranchPicker } from './branch-picker';
-import { render, type Rendering } from './execution';
+import { render } from './execution';
 import { HELM_FUNCTIONS } from './functions/helm';
+import type { Rendering } from './rendering';
 
 const MAX_PASSES = 6;
 

@@ -1,6 +1,6 @@
 import type { Condition } from '../document/traced-text';
 import { sameValue, unknown, type Value } from '../document/value';
-import { NIL } from './data';
+import { NIL, TemplateFailure } from './data';
 
 interface Variable {
   readonly name: string;
@@ -26,7 +26,7 @@ export class Scope {
   /** An assignment that may not happen leaves the variable unknown. */
   assign(name: string, value: Value): void {
     const variable = this.find(name);
-    if (!variable) return;
+    if (!variable) throw new TemplateFailure(`undefined variable: ${name}`);
     const isCertain =
       variable.declaredUnder === this.condition() || (value.kind === 'scalar' && sameValue(value, variable.value));
     variable.value = isCertain ? value : unknown(value.origin);

@@ -2,7 +2,7 @@ import { fileStart } from '../document/origin';
 import { readDocuments, type YamlDocument } from '../document/read';
 import type { Dialect } from '../document/syntax';
 import { fileText } from '../document/traced-text';
-import { type Mapping, mapping } from '../document/value';
+import { type Mapping, mapping, type Value } from '../document/value';
 import type { ParsedTemplate, TemplateSyntaxError } from '../template/ast';
 import { parseTemplate } from '../template/parser';
 import { type Query, query, type Snapshot } from './snapshot';
@@ -29,6 +29,13 @@ export function documentsOf(
   dialect: Dialect = 'kubectl',
 ): readonly YamlDocument[] | undefined {
   return snapshot.ask(DOCUMENTS[dialect], path);
+}
+
+/** A document's value, or where Go's reader drops the end of it without a word, the part before. */
+export function asGoReads(snapshot: Snapshot, { value, problem, start }: YamlDocument): Value | undefined {
+  if (!problem?.isIgnored) return value;
+  const { file, start: end } = problem.at;
+  return readDocuments(fileText(file, snapshot.text(file)?.slice(start, end) ?? '', start))[0]?.value;
 }
 
 /** The map that a file such as a values file holds: empty if it is blank, and open if it cannot be parsed. */

@@ -52,6 +52,12 @@ function isTracked({ environment }: Snapshot, path: string): boolean {
   return (root === '' ? environment.isTracked?.(path) : environment.roots?.isPinned(root)) ?? false;
 }
 
+/** Whether a file is only on this disk, so that Argo CD does not have it. */
+export function isIgnoredByGit(snapshot: Snapshot, file: string): boolean {
+  const ignores = snapshot.ask(ignoreFiles, folderOf(file));
+  return ignores.some(({ folder, rules }) => rules.ignores(relativeTo(folder, file))) && !isTracked(snapshot, file);
+}
+
 const relevantEntries = query((snapshot, folder) => {
   const ignores = snapshot.ask(ignoreFiles, folder);
   return (snapshot.list(folder) ?? []).flatMap(({ name, kind, isLink }) => {

@@ -71,14 +71,25 @@ export class RealTools {
     rmSync(this.scratch, { recursive: true, force: true });
   }
 
+  /** What a program says as it refuses; `undefined` if it does not. */
+  errorOf(program: 'helm' | 'kustomize', args: string[]) {
+    const { status, stderr } = this.spawn(program, args);
+    return status === 0 ? undefined : stderr;
+  }
+
   private run(program: string, args: string[]) {
-    const { status, stdout, error } = spawnSync(program, args, {
+    const { status, stdout } = this.spawn(program, args);
+    return status === 0 ? stdout : undefined;
+  }
+
+  private spawn(program: string, args: string[]) {
+    const { error, ...result } = spawnSync(program, args, {
       encoding: 'utf8',
       maxBuffer: 2 ** 29,
       // No kubeconfig, plugins or repositories of the developer's.
       env: { PATH: process.env.PATH, HOME: this.scratch },
     });
     if (error) throw new Error(`${program} could not be run; is it on PATH?`, { cause: error });
-    return status === 0 ? stdout : undefined;
+    return result;
   }
 }

@@ -1,12 +1,15 @@
 import { groupBy } from '../../util/group-by';
 import { lazy } from '../../util/memoize';
 import { type ChartUse, isApp, type Resource, type RenderUnit } from '../../deployment/model';
-import { childrenOf } from '../../document/access';
+import { childrenOf, entryAt, walk } from '../../document/access';
 import { covers, type Location, type Origin } from '../../document/origin';
-import type { Mapping, Path, Value } from '../../document/value';
+import { type Mapping, mapping, type Value } from '../../document/value';
 import type { RuleContext } from '../../rules/rule';
+import { documentsOf } from '../../workspace/documents';
+import { joinPath } from '../../workspace/paths';
 import type { Analysis } from '../analysis';
 import type { CursorContext } from './providers/provider';
+import { toolFileAt } from './providers/tool-files';
 
 /** A cursor, where it is written, and what is known around it. */
 export interface PlacedCursor extends CursorContext {
@@ -21,49 +24,79 @@ export function unitsReading(analysis: Analysis, file: string): RenderUnit[] {
   return units.length > 0 ? units : analysis.model.standaloneUnits(file);
 }
 
-/** Every key and scalar of a unit's resources and chart values whose origin is wanted. */
-export function cursorsIn(analysis: Analysis, unit: RenderUnit, isWanted: (origin: Origin) => boolean): PlacedCursor[] {
+type Owner = Pick<CursorContext, 'resource' | 'chart' | 'toolFile'>;
+
+function cursorsOf(
+  root: Mapping,
+  owner: Owner,
+  isWanted: (origin: Origin) => boolean,
+  context: () => RuleContext,
+): PlacedCursor[] {
   const cursors: PlacedCursor[] = [];
-  const context = lazy(() => analysis.contextOf(unit));
-  const search = (root: Mapping, { resource, chart }: { resource?: Resource; chart?: ChartUse }): void => {
-    const add = (path: Path, on: CursorContext['on'], value: Value, origin: Origin): void => {
-      if (isWanted(origin))
-        cursors.push({
-          resource,
-          chart,
-          root,
-          path: [...path],
-          on,
-          value,
-          before: '',
-          origin,
-          context: context(),
-        });
-    };
-    const path: (string | number)[] = [];
-    const visit = (parent: Value): void => {
-      for (const [step, value] of childrenOf(parent)) {
-        path.push(step);
-        const key = parent.kind === 'map' ? parent.entries.get(String(step)) : undefined;
-        if (key) add(path, 'key', value, key.keyOrigin);
-        if (value.kind === 'scalar' || value.kind === 'unknown') add(path, 'value', value, value.origin);
-        else visit(value);
-        path.pop();
-      }
-    };
-    visit(root);
+  const path: (string | number)[] = [];
+  const add = (on: CursorContext['on'], value: Value, origin: Origin): void => {
+    if (isWanted(origin))
+      cursors.push({ ...owner, root, path: [...path], on, value, before: '', origin, context: context() });
   };
-  for (const resource of unit.resources.flatMap((one) => [one, ...one.generated])) search(resource.value, { resource });
-  for (const chart of unit.charts) search(chart.value, { chart });
+  const visit = (parent: Value): void => {
+    for (const [step, value] of childrenOf(parent)) {
+      path.push(step);
+      const key = parent.kind === 'map' ? parent.entries.get(String(step)) : undefined;
+      if (key) add('key', value, key.keyOrigin);
+      if (value.kind === 'scalar' || value.kind === 'unknown') add('value', value, value.origin);
+      else visit(value);
+      path.pop();
+    }
+  };
+  visit(root);
   return cursors;
 }
 
-/** What stands at an offset: one cursor for each thing that the text becomes, such as a chart's value and a field that it renders to. */
+/** Every key and scalar of a unit's resources and chart values whose origin is wanted. */
+export function cursorsIn(analysis: Analysis, unit: RenderUnit, isWanted: (origin: Origin) => boolean): PlacedCursor[] {
+  const context = lazy(() => analysis.contextOf(unit));
+  const resources = unit.resources.flatMap((one) => [one, ...one.generated]);
+  return [
+    ...resources.flatMap((resource) => cursorsOf(resource.value, { resource }, isWanted, context)),
+    ...unit.charts.flatMap((chart) => cursorsOf(chart.value, { chart }, isWanted, context)),
+  ];
+}
+
+/** Those of a file as it is written: of a tool's own file, and of values whose keys layering gives to a weaker file. */
+function cursorsAsWritten(
+  analysis: Analysis,
+  file: string,
+  units: readonly RenderUnit[],
+  isWanted: (origin: Origin) => boolean,
+): PlacedCursor[] {
+  const written = documentsOf(analysis.snapshot, file)?.[0]?.value;
+  const root = written?.kind === 'map' ? written : mapping();
+  const isLayerOf = (values: Mapping): boolean =>
+    walk(root).some(({ path, value }) => value.kind === 'scalar' && entryAt(values, ...path)?.keyOrigin.file === file);
+  const ofValues = units.flatMap((unit) =>
+    unit.charts
+      .filter(({ folder }) => folder !== undefined)
+      .flatMap((chart) => {
+        const values =
+          isLayerOf(chart.given) || file === joinPath(chart.folder ?? '', 'values.yaml') ? root : chart.given;
+        return cursorsOf(values, { chart }, isWanted, () => analysis.contextOf(unit));
+      }),
+  );
+  const [unit] = toolFileAt(file) ? units : [];
+  return unit
+    ? [...ofValues, ...cursorsOf(root, { toolFile: file }, isWanted, () => analysis.contextOf(unit))]
+    : ofValues;
+}
+
+/** What stands at an offset: one spot for each thing that the text becomes, such as a chart's value and a field that it renders to. */
 export function cursorsAt(analysis: Analysis, file: string, offset: number): PlacedCursor[] {
   const text = analysis.snapshot.text(file) ?? '';
-  const cursors = unitsReading(analysis, file).flatMap((unit) =>
-    cursorsIn(analysis, unit, (origin) => covers(origin, file, offset)),
-  );
+  const units = unitsReading(analysis, file);
+  const isHere = (origin: Origin): boolean => covers(origin, file, offset);
+  const cursors = [
+    ...cursorsAsWritten(analysis, file, units, isHere),
+    ...units.flatMap((unit) => cursorsIn(analysis, unit, isHere)),
+  ];
   const narrowest = Math.min(...cursors.map(({ origin }) => widthOf(origin)));
   const meanings = groupBy(
     cursors.filter(({ origin }) => widthOf(origin) === narrowest),

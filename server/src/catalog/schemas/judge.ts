@@ -30,7 +30,7 @@ const JSON_TYPES: Partial<Record<FieldType, string[]>> = {
 };
 
 // Ajv keeps one compiled pattern for each `toString`.
-const goRegex: NonNullable<CodeOptions['regExp']> = Object.assign(
+export const goRegex: NonNullable<CodeOptions['regExp']> = Object.assign(
   (pattern: string) => {
     const regex = lazy(() => compileRegex(pattern));
     return { test: (text: string) => regex()?.matcher(text).find() ?? true, toString: () => pattern };

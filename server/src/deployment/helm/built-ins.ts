@@ -15,7 +15,7 @@ import {
   unknown,
   type Value,
 } from '../../document/value';
-import { copyOf, type Functions, integer, NIL, stringOf, type Struct } from '../../template/data';
+import { copyOf, type Functions, integer, NIL, stringMap, stringOf, type Struct } from '../../template/data';
 import { joinPath, nameOf, relativeTo, resolvePath } from '../../workspace/paths';
 import { groupOf, isBuiltInGroup } from '../kinds';
 import { lazy } from '../../util/memoize';
@@ -100,7 +100,7 @@ export function chartObject({ metadata }: Chart, name: string, isRoot: boolean):
   });
   const others = {
     Name: scalar(name),
-    Annotations: copyOf(field('annotations') ?? mapping()),
+    Annotations: stringMap(copyOf(field('annotations') ?? mapping())),
     Keywords: field('keywords') ?? list([]),
     IsRoot: scalar(isRoot),
   };

@@ -1,3 +1,5 @@
+import { CHART_SHAPE } from '../../catalog/tool-files/chart-file';
+import { withFieldNames } from '../../catalog/tool-files/shape';
 import { at, itemsAt, spellingAt, textAt } from '../../document/access';
 import type { Mapping, Value } from '../../document/value';
 import { meetsConstraint } from '../../template/functions/versions';
@@ -39,7 +41,7 @@ export function openChart(snapshot: Snapshot, folder: string): Chart | string {
   const file = joinPath(folder, CHART_FILE);
   const documents = documentsOf(files, file);
   if (!documents) return `${folder || '.'} has no ${CHART_FILE}`;
-  const metadata = mappingIn(documents, file);
+  const metadata = withFieldNames(CHART_SHAPE, mappingIn(documents, file));
   return { files, folder, metadata, name: textAt(metadata, 'name') ?? '', version: spellingAt(metadata, 'version') };
 }
 

@@ -10,7 +10,7 @@ import type { Snapshot } from '../../workspace/snapshot';
 import { lazy } from '../../util/memoize';
 import type { Rendered } from '../rendered';
 import { type Chart, CHART_FILE, dependenciesOf, type Dependency } from './chart';
-import { coalesce, layer, nullsIn, withoutNulls } from './values';
+import { coalesce, layer, noteValuesFile, nullsIn, withoutNulls } from './values';
 
 const MAX_DEPENDENCY_DEPTH = 10;
 const MAX_DEPENDENCIES = 500;
@@ -20,6 +20,8 @@ export interface Installation extends Dependency {
   readonly values: Mapping;
   /** The values laid over its defaults. */
   readonly given: Mapping;
+  /** Of a dependency: what stands under its key in the parent's values. */
+  readonly section?: Value;
   readonly isEnabled: Truth;
   readonly dependencies: readonly Installation[];
 }
@@ -51,7 +53,7 @@ export function install(
       return { ...dependency, chart: undefined, written: mapping(), defaults: mapping(), children: [] };
     const file = joinPath(chart.folder, 'values.yaml');
     const documents = documentsOf(chart.files, file);
-    if (documents) notes.noteFile(file, documents);
+    if (documents) noteValuesFile(file, documents, notes);
     const written = defaultsIn(documents ?? [], file, helm);
     dependsOnHelm ||= (documents?.length ?? 0) > 1 || nullsIn(written).entries.size > 0;
     const noteUnreadable = (reason: string, isArchive: boolean): void => {
@@ -99,7 +101,7 @@ function resolve(loaded: Loaded, given: Mapping, merged: Mapping, helm: HelmMajo
       helm,
     );
     own = setIn(own, [child.key], installed.values);
-    return installed;
+    return { ...installed, section: at(asWritten(), child.key) };
   });
   const decided = dependencies.map((child) => ({ ...child, isEnabled: isEnabled(child.declaration, own) }));
   const alone = lazy(() => coalesced(written, given));

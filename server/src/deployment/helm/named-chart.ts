@@ -40,6 +40,7 @@ export function renderNamedChart(
         releaseName,
         namespace,
         values: values.read,
+        given: values.read,
         rendered: false,
         skipsCrds,
         home,

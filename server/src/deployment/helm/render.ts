@@ -4,22 +4,27 @@ import { fileStart } from '../../document/origin';
 import { readDocuments } from '../../document/read';
 import { pieceIndexAt } from '../../document/traced-text';
 import { type Mapping, mapping, record, scalar, type Value } from '../../document/value';
-import { nodesIn, operandsOf, type ParsedTemplate, type Template, TemplateSyntaxError } from '../../template/ast';
+import { isBlank, type ParsedTemplate, type Template, TemplateSyntaxError } from '../../template/ast';
 import { copyOf } from '../../template/data';
-import { type Host, MAX_STEPS, render } from '../../template/execution';
+import { MAX_STEPS, render } from '../../template/execution';
+import type { Host } from '../../template/rendering';
 import { HELM_FUNCTIONS } from '../../template/functions/helm';
 import { documentsOf, templateOf } from '../../workspace/documents';
 import { joinPath, nameOf, relativeTo } from '../../workspace/paths';
 import type { Query, Snapshot } from '../../workspace/snapshot';
 import { attach, Detached, hasSlot } from '../detached';
+import type { FailurePlace } from '../failure';
 import { lazy } from '../../util/memoize';
 import { type ChartInstall, Rendered } from '../rendered';
 import { capabilitiesObject, chartObject, filesObject, type ReleaseFacts, releaseObject } from './built-ins';
 import { type Chart, CHART_FILE, openChart } from './chart';
+import { dependencyFailures, installFailures, metadataFailures, sectionFailures } from './chart-checks';
 import { chartFilesIn } from './chart-files';
 import { underEitherHelm } from './either-helm';
 import { install, type Installation } from './installation';
 import { ValuesReads } from './reads';
+import { SCHEMA_FILE, schemaFailures } from './schema-failures';
+import { describeFailure, documentFailure, functionsCalledBy, unknownFunctionsIn } from './template-failures';
 import type { GivenValues } from './values';
 
 export interface HelmRequest extends ReleaseFacts {
@@ -29,6 +34,7 @@ export interface HelmRequest extends ReleaseFacts {
   readonly skipsCrds: boolean;
   /** Some values could not be read or were guessed, so one that is missing is unknown rather than empty. */
   readonly isLenient: boolean;
+  readonly skipsSchema?: boolean;
 }
 
 const rendering: Query<HelmRequest & { key: string }, Rendered> = {
@@ -67,6 +73,7 @@ interface Job {
   readonly maybe: boolean;
 }
 
+const isHelper = (file: string): boolean => nameOf(file).startsWith('_');
 const writesApps = ({ source }: ParsedTemplate): boolean => source.text.includes('argoproj.io/v1alpha1');
 
 class ChartRenderer {
@@ -76,10 +83,12 @@ class ChartRenderer {
   private readonly templates = new Map<string, Template>();
   private readonly jobs: Job[] = [];
   private readonly helperWritesApps = lazy(() =>
-    this.jobs.some(({ file, template }) => nameOf(file).startsWith('_') && writesApps(template)),
+    this.jobs.some(({ file, template }) => isHelper(file) && writesApps(template)),
   );
   private hasUnseenTemplates = false;
   private hasHitLimit = false;
+  /** Every template so far ran as it does in Helm, so the next sees the same values. */
+  private isInStep = true;
 
   constructor(
     private readonly snapshot: Snapshot,
@@ -90,17 +99,21 @@ class ChartRenderer {
   render(chart: Chart): Rendered {
     const installation = install(this.snapshot, chart, this.request.values.read(), this.major, this.rendered);
     this.dependsOnHelm = installation.dependsOnHelm;
+    for (const failure of [
+      ...installFailures(chart, this.request),
+      ...dependencyFailures(chart, installation.dependencies),
+    ])
+      this.rendered.fail({ cause: 'chart', ...failure });
     this.prepare(installation, copyOf(installation.values), chart.name, false);
     // Helm's order, which shows when templates change .Values: deeper paths first, then from Z to A.
     const depth = ({ name }: Job): number => name.split('/').length;
     const ordered = this.jobs.toSorted((a, b) => depth(b) - depth(a) || (a.name < b.name ? 1 : -1));
     for (const { name, template } of ordered) {
       this.templates.set(name, template);
-      for (const [defined, body] of template.defines) this.templates.set(defined, body);
+      for (const [defined, body] of template.defines)
+        if (!isBlank(body) || !this.templates.has(defined)) this.templates.set(defined, body);
     }
-    const isOutput = ({ file, dot }: Job): boolean =>
-      !nameOf(file).startsWith('_') && !file.endsWith('NOTES.txt') && textAt(dot, 'Chart', 'Type') !== 'library';
-    const outputs = new Map(ordered.filter(isOutput).map((job) => [job, this.run(job)]));
+    const outputs = new Map(ordered.filter(({ file }) => !isHelper(file)).map((job) => [job, this.run(job)]));
     for (const job of this.jobs) this.rendered.add(outputs.get(job) ?? new Rendered());
     return this.rendered;
   }
@@ -129,6 +142,7 @@ class ChartRenderer {
       joinPath(chart.folder, CHART_FILE),
       documentsOf(chart.files, joinPath(chart.folder, CHART_FILE)) ?? [],
     );
+    this.checkFiles(installation, chart, use, maybe);
     const subcharts = installation.dependencies
       .filter(({ isEnabled }) => isEnabled !== false)
       .map(
@@ -157,13 +171,25 @@ class ChartRenderer {
         this.rendered.addDocuments(file, documentsOf(chart.files, file) ?? [], () => ({ install: use, maybe }));
     }
     for (const file of chartFilesIn(chart, 'templates')) {
-      const template = nameOf(file).startsWith('.') ? undefined : this.parse(chart, file);
+      const isSkipped =
+        nameOf(file).startsWith('.') || (textAt(chart.metadata, 'type') === 'library' && !isHelper(file));
+      const template = isSkipped ? undefined : this.parse(chart, file, maybe);
       const full = `${prefix}/${relativeTo(chart.folder, file)}`;
       const own = record({ Name: scalar(full), BasePath: scalar(`${prefix}/templates`) });
       const dot = record({ ...fields, Template: own });
       if (template) this.jobs.push({ file, name: full, template, dot, install: use, maybe });
     }
     return record(fields);
+  }
+
+  private checkFiles({ values, dependencies }: Installation, chart: Chart, use: ChartInstall, maybe: boolean): void {
+    const { isLenient, skipsSchema } = this.request;
+    for (const failure of metadataFailures(chart, this.request)) this.rendered.fail({ cause: 'chart', ...failure });
+    const schema = joinPath(chart.folder, SCHEMA_FILE);
+    if (chart.files.kindOf(schema)) this.rendered.files.add(schema);
+    if (isLenient || maybe) return;
+    const failures = [...sectionFailures(dependencies), ...(skipsSchema ? [] : schemaFailures(chart, values))];
+    for (const failure of failures) this.rendered.fail({ cause: 'values', ...failure, related: declarationsOf(use) });
   }
 
   private describe(
@@ -183,18 +209,24 @@ class ChartRenderer {
       origin,
       versionOrigin: at(named, 'version')?.origin ?? origin,
       values: () => (chart ? values : given),
+      given: () => given,
+      folder: parent ? undefined : chart?.folder,
       rendered: chart !== undefined,
       skipsCrds: this.request.skipsCrds,
       parent: parent && { chart: parent, key },
     };
   }
 
-  private parse(chart: Chart, file: string): ParsedTemplate | undefined {
+  private parse(chart: Chart, file: string, maybe: boolean): ParsedTemplate | undefined {
     const parsed = templateOf(chart.files, file);
     const template =
       parsed instanceof TemplateSyntaxError ? parsed : parsed && (this.missingFunctionIn(parsed) ?? parsed);
     this.rendered.files.add(file);
-    if (template && !(template instanceof TemplateSyntaxError)) return template;
+    if (template && !(template instanceof TemplateSyntaxError)) {
+      for (const failure of unknownFunctionsIn(file, template, this.request.releaseName !== undefined))
+        this.rendered.fail({ cause: 'function', ...failure }, !maybe);
+      return template;
+    }
     if (template) this.rendered.problems.push(templateProblem(file, template));
     else this.rendered.noteFile(file, documentsOf(chart.files, file) ?? []);
     const fails = template !== undefined && !template.isLimit;
@@ -209,12 +241,11 @@ class ChartRenderer {
     const { helm, releaseName, isLenient } = this.request;
     // A chart that no Application is known to deploy may be installed with the user's own Helm.
     const missing = helm && (releaseName !== undefined || !isLenient) && functionsMissingFrom(helm);
-    if (!missing || ![...missing.keys()].some((name) => template.source.text.includes(name))) return undefined;
-    const nodes = [template, ...template.defines.values()].flatMap(({ body }) => [...nodesIn(body)]);
-    for (const { term, start } of nodes.flatMap(operandsOf)) {
-      if (term.type !== 'function' || !missing.has(term.name)) continue;
-      const why = `it needs Helm ${missing.get(term.name)}, and the Argo CD in use has Helm ${helm.exact ?? helm.major}`;
-      return new TemplateSyntaxError(`function "${term.name}" not defined (${why})`, start, start + term.name.length);
+    if (!missing) return undefined;
+    for (const [name, start] of functionsCalledBy(template)) {
+      if (!missing.has(name)) continue;
+      const why = `it needs Helm ${missing.get(name)}, and the Argo CD in use has Helm ${helm.exact ?? helm.major}`;
+      return new TemplateSyntaxError(`function "${name}" not defined (${why})`, start, start + name.length);
     }
     return undefined;
   }
@@ -227,6 +258,7 @@ class ChartRenderer {
       functions: HELM_FUNCTIONS,
       templateNamed: (name) => this.templates.get(name),
       hasUnseenTemplates: this.hasUnseenTemplates,
+      onUnseenTemplate: () => (this.isInStep = false),
       isLenient: this.request.isLenient,
       // A runaway helper that every template includes is paid for in full only once.
       maxSteps: this.hasHitLimit ? MAX_STEPS / 100 : MAX_STEPS,
@@ -235,11 +267,19 @@ class ChartRenderer {
       cache: this.snapshot.cache,
     };
     const { output, failure } = render(template, dot, host);
-    if (failure) {
-      const { message, at, isLimit } = failure;
-      const fails = !isLimit && !maybe && !host.isLenient && !host.hasUnseenTemplates;
-      rendered.noteGap(isLimit ? 'limit' : 'helm', `${file} cannot be rendered: ${message}`, at, fails);
+    const isCertain = this.isInStep && !maybe && !host.isLenient;
+    if (failure?.isLimit) rendered.noteGap('limit', `${file} cannot be rendered: ${failure.message}`, failure.at);
+    else if (failure && (isCertain || !file.endsWith('NOTES.txt'))) {
+      const sources = new Map(this.jobs.map((job) => [job.file, job.template.source.text]));
+      const described = describeFailure(failure, {
+        sources,
+        templateNames: this.templates.keys(),
+        values: use.values(),
+      });
+      const related = [...(described.related ?? []), ...declarationsOf(use)];
+      rendered.fail({ cause: 'template', ...described, related }, isCertain);
     }
+    if (failure) this.isInStep = false;
     if (failure?.isLimit && !this.hasHitLimit) {
       this.hasHitLimit = true;
       rendered.problems.push({
@@ -248,21 +288,27 @@ class ChartRenderer {
         cause: 'limit',
       });
     }
+    // Helm renders the notes, and prints them only on an install.
+    if (file.endsWith('NOTES.txt')) return rendered;
     const { pieces } = output;
-    return rendered.addDocuments(
-      file,
-      readDocuments(output, 'helm', host.cache),
-      ({ start, end, maybe: isDoubtful }) => ({
-        install: use,
-        template: file,
-        maybe: maybe || isDoubtful,
-        reads: reads?.between(start - 5, end),
-        hasSlots: pieces
-          .slice(pieceIndexAt(pieces, start), pieceIndexAt(pieces, end) + 1)
-          .some(({ origin }) => hasSlot(origin)),
-      }),
-    );
+    const documents = readDocuments(output, 'helm', host.cache);
+    for (const unreadable of documents.flatMap((document) => documentFailure(document) ?? []))
+      rendered.fail({ cause: 'template', ...unreadable, related: declarationsOf(use) }, isCertain);
+    return rendered.addDocuments(file, documents, ({ start, end, maybe: isDoubtful }) => ({
+      install: use,
+      template: file,
+      maybe: maybe || isDoubtful,
+      reads: reads?.between(start - 5, end),
+      hasSlots: pieces
+        .slice(pieceIndexAt(pieces, start), pieceIndexAt(pieces, end) + 1)
+        .some(({ origin }) => hasSlot(origin)),
+    }));
   }
+}
+
+/** Where a dependency, and each that leads to it, is declared. */
+function declarationsOf({ parent, origin }: ChartInstall): FailurePlace[] {
+  return parent ? [{ at: origin, message: 'The chart is a dependency here' }, ...declarationsOf(parent.chart)] : [];
 }
 
 export function templateProblem(

@@ -11,7 +11,7 @@ import type { Rendered } from '../rendered';
 import { locateRemoteFile } from '../sources/remote-bases';
 import { noteSubmodules } from '../submodules';
 import { withParameters } from './parameters';
-import { type GivenValues, layer } from './values';
+import { type GivenValues, layer, noteValuesFile } from './values';
 
 /** Where the names in `valueFiles` lead. */
 export interface ValueRoots {
@@ -49,10 +49,10 @@ export function sourceValues(
   });
   const contentKey = `${content} ${files.map(({ documents }) => cache.idOf(documents)).join()}`;
   const isValid = cache.get('valid values', contentKey, () =>
-    documents().every((one) => !one.problem && one.repeatedKeys.length === 0),
+    documents().every((one) => one.value?.kind === 'map' && one.repeatedKeys.length === 0),
   );
   // Unrendered braces in an Application belong to a generator or plugin that we do not see.
-  if (text && !rawTextAt(text)?.includes('{{')) notes.noteFile(text.origin.file, isValid ? [] : documents());
+  if (text && !rawTextAt(text)?.includes('{{')) noteValuesFile(text.origin.file, isValid ? [] : documents(), notes);
   if (itemsAt(helm, 'fileParameters').length > 0) notes.assumptions.push('its fileParameters are not read');
   return { read, contentKey, files: files.flatMap(({ documents }) => documents) };
 }
@@ -101,7 +101,7 @@ export function readValuesFile(snapshot: Snapshot, file: string, notes: Rendered
 
 function openValuesFile(snapshot: Snapshot, file: string, notes: Rendered): ValuesFile | undefined {
   const documents = snapshot.kindOf(file) === 'file' ? documentsOf(snapshot, file) : undefined;
-  if (documents) notes.noteFile(file, documents);
+  if (documents) noteValuesFile(file, documents, notes);
   return documents && { file, documents };
 }
 

@@ -1,6 +1,10 @@
+import { mapOf } from '../../catalog/tool-files/shape';
+import { isAbsent } from '../../document/access';
 import type { YamlDocument } from '../../document/read';
 import { opened } from '../../document/update';
 import { type Entry, isNull, type Mapping, mapping, unknown, type Value } from '../../document/value';
+import { wrongType } from '../failure';
+import type { Rendered } from '../rendered';
 
 /** Everything that is laid over a chart's own values.yaml. */
 export interface GivenValues {
@@ -9,6 +13,18 @@ export interface GivenValues {
   readonly contentKey?: string;
   /** The documents of the values files among them. */
   readonly files?: readonly YamlDocument[];
+}
+
+/** Notes that values were read from a file, and whether Helm can load them. */
+export function noteValuesFile(file: string, documents: readonly YamlDocument[], notes: Rendered): void {
+  notes.noteFile(file, documents);
+  const { value, maybe } = documents[0] ?? {};
+  if (!value || maybe || value.kind === 'map' || !isAbsent(value, 'any')) return;
+  notes.fail({
+    cause: 'values',
+    ...wrongType({ path: [], shape: mapOf(''), value }, ''),
+    problem: 'values must be a map',
+  });
 }
 
 /** Lays values over others: maps are merged, and anything else is replaced. A merged map belongs to the weaker layer. */

@@ -4,11 +4,12 @@ import type { YamlDocument } from '../../document/read';
 import type { Value } from '../../document/value';
 import { documentsOf } from '../../workspace/documents';
 import type { Snapshot } from '../../workspace/snapshot';
+import type { FailureDetails } from '../failure';
 import { Rendered } from '../rendered';
 import { isUpToDate } from '../sources/repository';
 import { noteSubmodules } from '../submodules';
 import type { FieldSpec } from './field-specs';
-import type { Item } from './item';
+import { type Item, namesOf } from './item';
 import { isRemote, kustomizationFileIn, locateEntry } from './kustomization';
 
 /** What a kustomization hands to one that includes it. */
@@ -16,6 +17,7 @@ export interface Layer {
   readonly rendered: Rendered;
   readonly fieldSpecs: readonly FieldSpec[];
   readonly hasOwnSchema: boolean;
+  readonly mayDiffer: boolean;
 }
 
 /** A kustomize build under way. */
@@ -24,6 +26,8 @@ export class Accumulator {
   fieldSpecs: readonly FieldSpec[] = [];
   /** An `openapi` schema, which we do not read, says how the lists of custom resources merge. */
   hasOwnSchema = false;
+  /** Something that we do not carry out, such as a change of kind, may have changed what the items are called. */
+  mayDiffer = false;
   readonly notes = new Rendered();
 
   constructor(
@@ -31,6 +35,22 @@ export class Accumulator {
     /** The folder of the kustomization or component being applied. */
     public folder: string,
   ) {}
+
+  /** Whether the items are all there are, each under a known name, so that not finding one is certain. */
+  get isClosed(): boolean {
+    const isKnown = (item: Item): boolean => !item.maybe && namesOf(item).every((name) => name !== undefined);
+    const { incomplete, assumptions } = this.notes;
+    return incomplete.length + assumptions.length === 0 && !this.mayDiffer && this.items.every(isKnown);
+  }
+
+  /** Whether there may be items that we cannot see. */
+  get hasUnseenItems(): boolean {
+    return this.notes.incomplete.some(({ fails }) => !fails);
+  }
+
+  fail(failure: FailureDetails, isCertain = true): void {
+    this.notes.fail({ cause: 'build', ...failure }, isCertain);
+  }
 
   /** The path that an entry names. Where there is none, the reason is noted. */
   pathOf(reference: Value | undefined, name = textAt(reference)): string | undefined {
@@ -44,6 +64,8 @@ export class Accumulator {
       this.notes.remoteBases.push({ url: name, at: reference.origin });
     const { origin } = reference;
     if (name === undefined) this.notes.noteGap('unknown-value', `a path in ${origin.file} is not known`, origin);
+    else if (path === undefined && name.startsWith('..') && !isRemote(name) && isTopOfRepository(this.snapshot))
+      this.fail({ at: origin, problem: `${name} is outside the repository`, error: 'no such file or directory' });
     else if (path === undefined) this.notes.noteGap('remote-repository', `${name} is not in this repository`, origin);
     else this.notes.noteGap('missing-path', `${path} does not exist`, origin, isUpToDate(this.snapshot, path));
     return undefined;
@@ -51,6 +73,10 @@ export class Accumulator {
 
   readNamed(reference: Value | undefined): readonly YamlDocument[] {
     const path = this.pathOf(reference);
+    if (reference && path !== undefined && this.snapshot.kindOf(path) === 'folder') {
+      this.fail({ at: reference.origin, problem: `${path || '.'} is a folder`, error: 'must resolve to a file' });
+      return [];
+    }
     const documents = path === undefined ? [] : (documentsOf(this.snapshot, path, 'kustomize') ?? []);
     if (path !== undefined) this.notes.noteFile(path, documents);
     return documents;
@@ -71,6 +97,12 @@ export class Accumulator {
 
   result(): Layer {
     this.notes.manifests = [...this.items];
-    return { rendered: this.notes, fieldSpecs: this.fieldSpecs, hasOwnSchema: this.hasOwnSchema };
+    const { notes: rendered, fieldSpecs, hasOwnSchema, mayDiffer } = this;
+    return { rendered, fieldSpecs, hasOwnSchema, mayDiffer };
   }
+}
+
+/** Otherwise what is checked may be a part of a repository, with more above it. */
+function isTopOfRepository(snapshot: Snapshot): boolean {
+  return snapshot.environment.remotes.length > 0 || snapshot.kindOf('.git') !== undefined;
 }

@@ -1,8 +1,9 @@
-import { at, itemsAt, spellingAt } from '../../document/access';
+import { at, itemsAt, spellingAt, textOr } from '../../document/access';
 import { opened } from '../../document/update';
 import type { Value } from '../../document/value';
-import { documentsOf } from '../../workspace/documents';
+import { asGoReads, documentsOf } from '../../workspace/documents';
 import { query, type Snapshot } from '../../workspace/snapshot';
+import type { Gap } from '../gaps';
 import { Rendered } from '../rendered';
 import { Accumulator, type Layer } from './accumulator';
 import { fieldSpecsIn } from './field-specs';
@@ -10,9 +11,11 @@ import { runGenerators } from './generators';
 import { inflateCharts } from './helm-charts';
 import { asKustomizeReads } from './item';
 import { foldersReachedFrom, kustomizationIn, MAX_FOLDERS } from './kustomization';
+import { configurationFailures, kustomizationFailures } from './kustomization-checks';
 import { settleNames } from './name-references';
 import { applyPatches } from './patches';
 import { applyReplacements } from './replacements';
+import { repeatFailure, resourceFailure } from './resource-checks';
 import {
   applyAffixes,
   applyAnnotations,
@@ -34,9 +37,14 @@ const accumulated = query((snapshot, folder): Layer => {
 const finished = query((snapshot, folder): Rendered => settled(snapshot.ask(accumulated, folder)));
 
 const resourceFile = query((snapshot, file): Layer => {
-  const rendered = new Rendered().addDocuments(file, documentsOf(snapshot, file, 'kustomize') ?? []);
+  const documents = documentsOf(snapshot, file, 'kustomize') ?? [];
+  const rendered = new Rendered().addDocuments(file, documents);
+  for (const failure of documents.flatMap(
+    (document) => resourceFailure({ value: asGoReads(snapshot, document) }) ?? [],
+  ))
+    rendered.fail({ cause: 'build', ...failure });
   rendered.manifests = rendered.manifests.map((manifest) => ({ ...manifest, value: asKustomizeReads(manifest.value) }));
-  return { rendered, fieldSpecs: [], hasOwnSchema: false };
+  return { rendered, fieldSpecs: [], hasOwnSchema: false, mayDiffer: documents.length > rendered.manifests.length };
 });
 
 /** What `kustomize build` gives for a folder, with the overrides of an Application's `kustomize` block. */
@@ -45,7 +53,14 @@ export function renderKustomization(snapshot: Snapshot, folder: string, override
   const build = new Accumulator(snapshot, folder);
   include(build, snapshot.ask(accumulated, folder));
   applyKustomization(build, overrides, { left: MAX_FOLDERS });
-  return settled(build.result());
+  const rendered = settled(build.result());
+  // Another version of kustomize may accept more. Argo CD adds components to the file itself, so its patches see them.
+  const isInDoubt = ({ failure }: Gap): boolean =>
+    failure !== undefined &&
+    (!!at(overrides, 'version') || (failure.cause === 'build' && !!at(overrides, 'components')));
+  for (const [index, one] of rendered.incomplete.entries())
+    if (isInDoubt(one)) rendered.incomplete[index] = { ...one, fails: false };
+  return rendered;
 }
 
 function settled({ rendered: unsettled, fieldSpecs }: Layer): Rendered {
@@ -56,7 +71,7 @@ function settled({ rendered: unsettled, fieldSpecs }: Layer): Rendered {
   return rendered;
 }
 
-function include(build: Accumulator, { rendered, fieldSpecs, hasOwnSchema }: Layer): void {
+function include(build: Accumulator, { rendered, fieldSpecs, hasOwnSchema, mayDiffer }: Layer): void {
   if (build.items.length + rendered.manifests.length > MAX_ITEMS) {
     build.refuse('has more than 50,000 resources');
     return;
@@ -65,6 +80,7 @@ function include(build: Accumulator, { rendered, fieldSpecs, hasOwnSchema }: Lay
   build.items = build.items.concat(rendered.manifests);
   if (fieldSpecs.length > 0) build.fieldSpecs = [...new Set([...build.fieldSpecs, ...fieldSpecs])];
   build.hasOwnSchema ||= hasOwnSchema;
+  build.mayDiffer ||= mayDiffer;
 }
 
 function applyFolder(build: Accumulator, folder: string, budget: { left: number }): void {
@@ -75,7 +91,11 @@ function applyFolder(build: Accumulator, folder: string, budget: { left: number 
     return build.refuse(`draws on more than ${MAX_FOLDERS} folders`);
   const outer = build.folder;
   build.folder = folder;
-  build.notes.noteFile(kustomization.file, documentsOf(build.snapshot, kustomization.file, 'kustomize') ?? []);
+  const documents = documentsOf(build.snapshot, kustomization.file, 'kustomize') ?? [];
+  build.notes.noteFile(kustomization.file, documents);
+  for (const failure of kustomizationFailures(kustomization.file, documents[0], build.snapshot))
+    build.notes.fail({ cause: 'kustomization', ...failure });
+  build.mayDiffer ||= ['generators', 'helmChartInflationGenerator'].some((field) => at(kustomization.value, field));
   applyKustomization(build, kustomization.value, budget);
   if (['generators', 'transformers'].some((field) => itemsAt(kustomization.value, field).length > 0))
     applyPlugins(build, kustomization.value);
@@ -87,28 +107,76 @@ function applyKustomization(build: Accumulator, kustomization: Value, budget: { 
   const field = (key: string): Value | undefined => at(kustomization, key);
   for (const reference of ['resources', 'bases'].flatMap((key) => itemsAt(field(key)))) {
     const path = acyclicPathOf(build, reference);
-    if (path !== undefined)
-      include(build, snapshot.ask(snapshot.kindOf(path) === 'file' ? resourceFile : accumulated, path));
+    const isFile = path !== undefined && snapshot.kindOf(path) === 'file';
+    if (path !== undefined && (isFile || isBuildable(build, reference, path, false)))
+      include(build, snapshot.ask(isFile ? resourceFile : accumulated, path));
   }
-  for (const reference of itemsAt(field('configurations')))
-    build.fieldSpecs = build.fieldSpecs.concat(fieldSpecsIn(build.readNamed(reference)[0]?.value));
+  refuseRepeats(build, 'may not add resource with an already registered id');
+  for (const reference of itemsAt(field('configurations'))) {
+    const configuration = build.readNamed(reference)[0]?.value;
+    for (const failure of configurationFailures(configuration)) build.fail(failure);
+    build.fieldSpecs = build.fieldSpecs.concat(fieldSpecsIn(configuration));
+  }
   build.hasOwnSchema ||= at(kustomization, 'openapi', 'path') !== undefined;
   runGenerators(build, kustomization);
   inflateCharts(build, kustomization);
   for (const reference of itemsAt(field('components'))) {
     const path = acyclicPathOf(build, reference);
-    if (path !== undefined) applyFolder(build, path, budget);
+    if (path !== undefined && isBuildable(build, reference, path, true)) applyFolder(build, path, budget);
   }
-  applyPatches(build, field('patchesStrategicMerge'));
-  applyPatches(build, field('patches'));
+  applyPatches(build, kustomization, 'patchesStrategicMerge');
+  applyPatches(build, kustomization, 'patches');
   applyNamespace(build, field('namespace'));
+  if (field('namespace')) refuseRepeats(build, 'namespace transformation produces ID conflict');
   applyAffixes(build, field('namePrefix'), field('nameSuffix'));
   applyLabels(build, kustomization);
   applyAnnotations(build, field('commonAnnotations'));
-  applyPatches(build, field('patchesJson6902'));
+  applyPatches(build, kustomization, 'patchesJson6902');
   applyReplicas(build, field('replicas'));
   applyImages(build, field('images'));
   applyReplacements(build, field('replacements'));
+}
+
+function refuseRepeats(build: Accumulator, error: string): void {
+  const hasFailed = build.notes.incomplete.some(({ fails }) => fails);
+  const failure = hasFailed || build.mayDiffer ? undefined : repeatFailure(build.items, error);
+  if (failure) build.fail(failure);
+}
+
+/** Whether a folder has a kustomization. One of the wrong kind fails too, but its files are still worth checking. */
+function isBuildable(build: Accumulator, { origin: at }: Value, folder: string, asComponent: boolean): boolean {
+  const { snapshot } = build;
+  const name = folder || '.';
+  const kustomization = kustomizationIn(snapshot, folder);
+  if (!kustomization) {
+    const failure =
+      snapshot.kindOf(folder) === 'file'
+        ? { at, problem: `${name} is a file, and a component is a folder`, error: 'must build at directory' }
+        : {
+            at,
+            problem: `${name} has no kustomization`,
+            error: "unable to find one of 'kustomization.yaml', 'kustomization.yml' or 'Kustomization' in directory",
+          };
+    // An empty folder is a submodule that is not checked out.
+    build.fail(failure, snapshot.list(folder)?.length !== 0);
+    return false;
+  }
+  const kind = textOr('Kustomization', kustomization.value, 'kind');
+  if (kind === 'Kustomization' && asComponent)
+    build.fail({
+      at,
+      problem: `${name} is not a Component`,
+      error: `expected kind 'Component' for path '${name}' but got 'Kustomization'`,
+      advice: 'List it under resources.',
+    });
+  if (kind === 'Component' && !asComponent)
+    build.fail({
+      at,
+      problem: `${name} is a Component`,
+      error: `expected kind != 'Component' for path '${name}'`,
+      advice: 'List it under components.',
+    });
+  return true;
 }
 
 function acyclicPathOf(build: Accumulator, reference: Value): string | undefined {

@@ -2,7 +2,7 @@ import { at, flagAt, itemsAt, rawTextAt, textAt } from '../../document/access';
 import type { Mapping, Path, Value } from '../../document/value';
 import { groupOf } from '../kinds';
 
-const USES = ['namespace', 'commonLabels', 'commonAnnotations', 'images'] as const;
+const USES = ['namespace', 'commonLabels', 'commonAnnotations', 'images', 'replicas'] as const;
 
 /** A further field that a `configurations` file tells one of kustomize's transformers about. */
 export interface FieldSpec {

@@ -1,13 +1,14 @@
-import { at, entriesAt, flagAt, itemsAt, rawTextAt, textAt } from '../../document/access';
+import { at, entriesAt, flagAt, itemsAt, keyOriginAt, rawTextAt, textOr } from '../../document/access';
 import { derivedFrom, fileStart, type Origin } from '../../document/origin';
 import { fileText } from '../../document/traced-text';
 import { setIn } from '../../document/update';
 import { type Entry, entry, mapping, record, scalar, unknown, type Value } from '../../document/value';
 import { stringOf } from '../../template/data';
+import { groupBy } from '../../util/group-by';
 import { nameOf } from '../../workspace/paths';
 import { typeOf } from '../kinds';
 import type { Accumulator } from './accumulator';
-import { changed, type Item, namesOf } from './item';
+import { changed, hasIdOf, isIdCertain, type Item, nameOfItem, namesOf } from './item';
 
 export function runGenerators(build: Accumulator, kustomization: Value): void {
   for (const [field, kind] of [
@@ -16,15 +17,44 @@ export function runGenerators(build: Accumulator, kustomization: Value): void {
   ] as const) {
     for (const generator of itemsAt(kustomization, field)) {
       const made = generate(build, kind, generator, [at(kustomization, 'generatorOptions'), at(generator, 'options')]);
-      const behavior = textAt(generator, 'behavior');
-      const isAdded = behavior !== 'merge' && behavior !== 'replace';
-      const old = isAdded
-        ? undefined
-        : build.items.find((item) => typeOf(item.value) === kind && namesOf(item).includes(textAt(generator, 'name')));
-      if (old) build.change((item) => (item === old ? absorb(old, made, behavior === 'merge') : item));
-      else build.items = [...build.items, isAdded ? made : { ...made, maybe: true, needsHash: false }];
+      place(build, made, generator);
     }
   }
+}
+
+function place(build: Accumulator, made: Item, generator: Value): void {
+  const behavior = textOr('create', generator, 'behavior');
+  const isAdded = behavior !== 'merge' && behavior !== 'replace';
+  const [kind, name] = [typeOf(made.value), nameOfItem(made)];
+  const namesakes = build.items.filter((item) => typeOf(item.value) === kind && namesOf(item).includes(name));
+  const same = namesakes.find((item) => hasIdOf(item, made.value));
+  const isCertain = (): boolean => behavior !== undefined && build.isClosed && isIdCertain(made.value, namesakes);
+  const at = made.value.origin;
+  const related = namesakes.map(({ value }) => ({
+    at: keyOriginAt(value, 'metadata', 'name'),
+    message: `This ${kind} has the name`,
+  }));
+  if (isAdded) {
+    // We do not keep which former name went with which former namespace.
+    if (same && !(same.formerNames && same.formerNamespaces) && isCertain())
+      return build.fail({
+        at,
+        problem: `there is already a ${kind} ${name}`,
+        error: 'exists; behavior must be merge or replace',
+        related,
+      });
+    build.items = [...build.items, made];
+    return;
+  }
+  if (!same && isCertain()) {
+    const advice = namesakes.length > 0 ? 'The namespace must match too.' : undefined;
+    const problem = `there is no ${kind} ${name} to ${behavior === 'merge' ? 'merge into' : 'replace'}`;
+    return build.fail({ at, problem, error: 'does not exist; cannot merge or replace', advice, related });
+  }
+  const old = same ?? namesakes[0];
+  if (old) build.change((item) => (item === old ? absorb(old, made, behavior === 'merge') : item));
+  else if (build.hasUnseenItems || build.notes.incomplete.length === 0)
+    build.items = [...build.items, { ...made, maybe: true, needsHash: false }];
 }
 
 function generate(build: Accumulator, kind: string, generator: Value, options: readonly (Value | undefined)[]): Item {
@@ -95,6 +125,14 @@ function dataOf(build: Accumulator, generator: Value): { entries: Entry[]; open:
         : stringOf(fileText(path, text), fileStart(path));
     entries.push(entry(nameOf(key), content, derivedFrom(reference.origin)));
   }
+  const [, repeated] = [...groupBy(entries, ({ key }) => key).values()].find(({ length }) => length > 1) ?? [];
+  // A line of a file that has no `=` becomes a key, and may be a secret.
+  if (repeated)
+    build.fail({
+      at: repeated.keyOrigin,
+      problem: 'this generator has a key twice',
+      error: 'illegally repeats the key',
+    });
   return { entries, open };
 }
 

@@ -32,6 +32,7 @@ export function inflateCharts(build: Accumulator, kustomization: Value): void {
       folder: here ?? location.root,
       releaseName: textOr('release-name', entry, 'releaseName'),
       namespace: textAt(entry, 'namespace') ?? textAt(kustomization, 'namespace'),
+      kubeVersion: textAt(entry, 'kubeVersion'),
       values: { read: () => values },
       skipsCrds: flagAt(entry, 'includeCRDs') === false,
       isLenient: build.notes.assumptions.length > 0,

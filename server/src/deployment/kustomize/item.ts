@@ -1,4 +1,4 @@
-import { at, textAt } from '../../document/access';
+import { at, textAt, textOr } from '../../document/access';
 import { mapChildren, setIn } from '../../document/update';
 import { type Mapping, scalar, type Value } from '../../document/value';
 import { groupOf, isBuiltInGroup, isClusterScopedKind, typeOf } from '../kinds';
@@ -37,6 +37,37 @@ export function takesNamespace(value: Mapping): boolean {
     !isBuiltInGroup(group) ||
     LATER_KINDS.test(typeOf(value)) ||
     !isClusterScopedKind(group, textAt(value, 'kind') ?? '')
+  );
+}
+
+/** The namespace by which kustomize tells objects apart. */
+export function effectiveNamespace(value: Mapping, written = textAt(value, 'metadata', 'namespace')): string {
+  return takesNamespace(value) ? written || 'default' : '';
+}
+
+/** An object as kustomize names it in its errors. */
+export function idOf(value: Value): string {
+  const apiVersion = textAt(value, 'apiVersion') ?? '';
+  const type = [textAt(value, 'kind'), apiVersion.split('/').at(-1) || '[noVer]', groupOf(apiVersion) || '[noGrp]'];
+  return `${type.join('.')}/${textAt(value, 'metadata', 'name')}.${textAt(value, 'metadata', 'namespace') || '[noNs]'}`;
+}
+
+/** Whether an item has, or had, the type, name and namespace of an object. */
+export function hasIdOf(item: Item, other: Mapping): boolean {
+  return (
+    ['apiVersion', 'kind'].every((key) => textAt(item.value, key) === textAt(other, key)) &&
+    namesOf(item).includes(textAt(other, 'metadata', 'name')) &&
+    namespacesOf(item).some((namespace) => effectiveNamespace(other, namespace) === effectiveNamespace(other))
+  );
+}
+
+/** Whether an object's name and namespace, and the namespaces of its namesakes, are known. Those of a chart's objects vary with kustomize's version. */
+export function isIdCertain(object: Mapping, namesakes: readonly Item[]): boolean {
+  const hasNamespace = (value: Mapping): boolean => textOr('', value, 'metadata', 'namespace') !== undefined;
+  return (
+    textAt(object, 'metadata', 'name') !== undefined &&
+    hasNamespace(object) &&
+    namesakes.every(({ value, install }) => !install && hasNamespace(value))
   );
 }
 

@@ -1,5 +1,7 @@
+import { KUSTOMIZATION_SHAPE } from '../../catalog/tool-files/kustomization';
+import { withFieldNames } from '../../catalog/tool-files/shape';
 import { rawTextAt, select, textAt } from '../../document/access';
-import type { Mapping } from '../../document/value';
+import type { Mapping, Value } from '../../document/value';
 import { documentsOf, mappingIn } from '../../workspace/documents';
 import { joinPath, nameOf, resolvePath } from '../../workspace/paths';
 import { query, sameJson, type Snapshot } from '../../workspace/snapshot';
@@ -28,9 +30,9 @@ export function kustomizationFileIn(snapshot: Snapshot, folder: string): string 
 
 export function kustomizationIn(snapshot: Snapshot, folder: string): Kustomization | undefined {
   const file = kustomizationFileIn(snapshot, folder);
-  return file === undefined
-    ? undefined
-    : { folder, file, value: mappingIn(documentsOf(snapshot, file, 'kustomize') ?? [], file) };
+  if (file === undefined) return undefined;
+  const written = mappingIn(documentsOf(snapshot, file, 'kustomize') ?? [], file);
+  return { folder, file, value: withFieldNames(KUSTOMIZATION_SHAPE, written) };
 }
 
 export function isRemote(reference: string): boolean {
@@ -69,12 +71,33 @@ const PATH_FIELDS = [
   'configMapGenerator.*.files.*',
 ];
 
+const DATA_FIELDS = [
+  'configMapGenerator.*.envs.*',
+  'secretGenerator.*.envs.*',
+  'secretGenerator.*.files.*',
+  'replacements.*.path',
+  'openapi.path',
+];
+
+/** The paths that some fields of a kustomization name: by default all that can. */
+export function pathsNamedBy(
+  snapshot: Snapshot,
+  { folder, value: root }: Kustomization,
+  fields = [...PATH_FIELDS, ...DATA_FIELDS],
+): { path: string; value: Value }[] {
+  return fields
+    .flatMap((pattern) => select(root, pattern))
+    .flatMap(({ value }) => {
+      const name = textAt(value)?.replace(/^[\w.-]+=/, '');
+      const path = name === undefined || name.includes('\n') ? undefined : locateEntry(snapshot, folder, name).path;
+      return path === undefined ? [] : { path, value };
+    });
+}
+
 const references = query((snapshot, folder): References => {
-  const { value } = kustomizationIn(snapshot, folder) ?? {};
-  const paths = PATH_FIELDS.flatMap((pattern) => select(value, pattern)).flatMap((match) => {
-    const name = textAt(match.value)?.replace(/^[\w.-]+=/, '');
-    return name === undefined || name.includes('\n') ? [] : (locateEntry(snapshot, folder, name).path ?? []);
-  });
+  const kustomization = kustomizationIn(snapshot, folder);
+  const { value } = kustomization ?? {};
+  const paths = kustomization ? pathsNamedBy(snapshot, kustomization, PATH_FIELDS).map(({ path }) => path) : [];
   return {
     isComponent: rawTextAt(value, 'kind') === 'Component',
     folders: paths.filter((path) => snapshot.kindOf(path) === 'folder'),

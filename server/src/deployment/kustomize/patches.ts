@@ -1,31 +1,65 @@
-import { allOf, anyOf, at, entriesAt, flagAt, isAbsent, itemsAt, rawTextAt, textAt } from '../../document/access';
-import { derivedFrom } from '../../document/origin';
+import {
+  allOf,
+  anyOf,
+  at,
+  entriesAt,
+  flagAt,
+  headOf,
+  isAbsent,
+  itemsAt,
+  keyOriginAt,
+  rawTextAt,
+  textAt,
+} from '../../document/access';
+import { derivedFrom, fileStart } from '../../document/origin';
 import { readEmbedded, type YamlDocument } from '../../document/read';
 import { compileRegex } from '../../util/regex';
 import { opened, setIn, withoutKey } from '../../document/update';
 import { fromPlain, isNull, type Mapping, mapping, type Truth, type Value } from '../../document/value';
 import type { ContentCache } from '../../util/content-cache';
+import { didYouMean } from '../../util/spelling';
+import { type FailureDetails, suggesting } from '../failure';
 import { groupOf, isBuiltInGroup, typeOf } from '../kinds';
 import { isManifest } from '../rendered';
 import { matchesSelectorText } from '../selectors';
 import type { Accumulator } from './accumulator';
-import { asKustomizeReads, changed, type Item, namesOf, namespacesOf, withAnnotationsAsText } from './item';
+import {
+  asKustomizeReads,
+  changed,
+  hasIdOf,
+  idOf,
+  isIdCertain,
+  type Item,
+  nameOfItem,
+  namesOf,
+  namespacesOf,
+  withAnnotationsAsText,
+} from './item';
 import { applyJsonPatch } from './json-patch';
+import { kustomizationFileIn } from './kustomization';
+import { resourceFailure } from './resource-checks';
 import { strategicMerge } from './strategic-merge';
 
-/** Applies the entries of `patches`, `patchesStrategicMerge` or `patchesJson6902`. */
-export function applyPatches(build: Accumulator, entries: Value | undefined): void {
-  for (const entry of itemsAt(entries)) {
+const NO_MATCH = 'no resource matches strategic merge patch';
+
+type PatchField = 'patches' | 'patchesStrategicMerge' | 'patchesJson6902';
+
+export function applyPatches(build: Accumulator, kustomization: Value, field: PatchField): void {
+  for (const entry of itemsAt(kustomization, field)) {
     const target = entry.kind === 'map' ? at(entry, 'target') : undefined;
-    for (const { value: patch } of documentsOfPatch(build, entry)) {
-      if (target && patch) applyToTargets(build, patch, target, flagAt(entry, 'options', 'allowNameChange') === true);
-      else if (patch && isManifest(patch)) applyToNamesake(build, patch);
+    const patches = documentsOfPatch(build, entry).flatMap(({ value }) => value ?? []);
+    const failure = patchFailure(entry, patches, field);
+    if (failure) build.fail(failure);
+    build.mayDiffer ||= flagAt(entry, 'options', 'allowKindChange') !== false;
+    for (const patch of patches) {
+      if (target) applyToTargets(build, patch, target, entry);
+      else if (isManifest(patch) && !failure) applyToNamesake(build, patch);
     }
   }
 }
 
 function documentsOfPatch(build: Accumulator, entry: Value): readonly YamlDocument[] {
-  const inline = entry.kind === 'map' ? at(entry, 'patch') : rawTextAt(entry)?.includes('\n') ? entry : undefined;
+  const inline = entry.kind === 'map' ? at(entry, 'patch') : /\n|^\{/.test(rawTextAt(entry) ?? '') ? entry : undefined;
   if (!inline) return build.readNamed(entry.kind === 'map' ? at(entry, 'path') : entry);
   const documents = readEmbedded(inline, build.snapshot.cache);
   if (documents.length === 0) build.notes.noteGap('unknown-value', 'a kustomize patch is not known', inline.origin);
@@ -33,18 +67,61 @@ function documentsOfPatch(build: Accumulator, entry: Value): readonly YamlDocume
   return documents;
 }
 
-function applyToTargets(build: Accumulator, patch: Value, target: Value, mayRename: boolean): void {
-  if (build.notes.incomplete.length > 0) {
-    build.notes.blindPatches.push({ kind: textAt(target, 'kind'), name: textAt(target, 'name') });
-    build.items = [...build.items, ...unseenConfigMap(build, target, patch)];
+/** What is wrong with a patch, whatever it is applied to. */
+function patchFailure(entry: Value, patches: readonly Value[], field: PatchField): FailureDetails | undefined {
+  const [first] = patches;
+  const here = headOf(entry) ?? entry.origin;
+  const hasTarget = entry.kind === 'map' && !isAbsent(entry, 'target');
+  if (!first || first.kind === 'unknown') return undefined;
+  const error = 'unable to parse SM or JSON patch';
+  if (first.kind === 'list' && field !== 'patchesStrategicMerge') {
+    const stray = first.items.find((item) => item.kind !== 'map' && !isNull(item) && isAbsent(item, 'op'));
+    if (stray) return { at: stray.origin, problem: 'an operation of a JSON patch must be a map', error };
+    if (hasTarget || first.items.length === 0) return undefined;
+    return { at: here, problem: 'this JSON patch has no target', error: 'must specify a target for JSON patch' };
   }
+  if (field === 'patchesJson6902' && first.kind === 'map')
+    return {
+      at: headOf(first) ?? here,
+      problem: 'a JSON patch must be a list',
+      error: 'cannot unmarshal object into Go value of type jsonpatch.Patch',
+    };
+  const unreadable = patches.map((value) => resourceFailure({ value })).find(Boolean);
+  if (unreadable) return field === 'patches' ? { ...unreadable, error } : unreadable;
+  if (hasTarget && patches.filter(isManifest).length > 1)
+    return {
+      at: here,
+      problem: 'a patch with a target must be one document',
+      error: 'Multiple Strategic-Merge Patches in one `patches` entry is not allowed to set `patches.target` field',
+    };
+  const versionless = hasTarget ? undefined : patches.find((one) => at(one, 'kind') && isAbsent(one, 'apiVersion'));
+  return (
+    versionless && {
+      at: headOf(versionless) ?? here,
+      problem: 'a patch without a target needs an apiVersion',
+      error: `${NO_MATCH} ${idOf(versionless)}`,
+    }
+  );
+}
+
+function applyToTargets(build: Accumulator, patch: Value, target: Value, entry: Value): void {
+  if (build.notes.incomplete.length > 0)
+    build.notes.blindPatches.push({ kind: textAt(target, 'kind'), name: textAt(target, 'name') });
+  if (build.hasUnseenItems) build.items = [...build.items, ...unseenConfigMap(build, target, patch)];
   build.items = build.items.flatMap((item) => {
     const isTarget = selects(build, target, item);
     if (isTarget === false) return item;
-    if (isTarget && patch.kind === 'map') return merged(build, item, patch, mayRename);
-    const value = isTarget && patch.kind === 'list' ? applyJsonPatch(item.value, patch) : undefined;
-    if (value) return changed(item, withAnnotationsAsText(value));
-    build.notes.noteGap('unknown-value', `the effect of a patch in ${patch.origin.file} is not known`, patch.origin);
+    if (isTarget && patch.kind === 'map')
+      return merged(build, item, patch, flagAt(entry, 'options', 'allowNameChange') === true);
+    const result = isTarget && patch.kind === 'list' ? applyJsonPatch(item.value, patch) : undefined;
+    if (result && 'kind' in result) return changed(item, withAnnotationsAsText(result));
+    const isCertain =
+      !item.maybe && !build.mayDiffer && build.notes.incomplete.every(({ kind }) => kind.startsWith('remote-'));
+    if (result && isCertain && !(item.install && build.notes.assumptions.length > 0)) {
+      const related = [{ at: keyOriginAt(item.value, 'kind'), message: 'It is applied to this' }];
+      build.fail({ ...result, related });
+    } else
+      build.notes.noteGap('unknown-value', `the effect of a patch in ${patch.origin.file} is not known`, patch.origin);
     return { ...item, value: opened(item.value), maybe: true };
   });
 }
@@ -60,23 +137,77 @@ function unseenConfigMap(build: Accumulator, target: Value, { origin }: Value): 
   return [{ value: opened(blank as Mapping), file: origin.file, maybe: true }];
 }
 
-/** With no namesake the base is one that we cannot see, and the patch stands in for the part of it that is known. */
+/** Where a base cannot be seen, a patch with no namesake stands in for the part of it that is known. */
 function applyToNamesake(build: Accumulator, patch: Mapping): void {
-  const [name, namespace] = [textAt(patch, 'metadata', 'name'), textAt(patch, 'metadata', 'namespace')];
-  const isSameType = ({ value }: Item): boolean =>
-    ['apiVersion', 'kind'].every((key) => textAt(value, key) === textAt(patch, key));
-  const named = build.items.filter((item) => isSameType(item) && namesOf(item).includes(name));
-  const target = named.find((item) => namespacesOf(item).includes(namespace ?? '')) ?? named[0];
+  const [kind, name] = [textAt(patch, 'kind'), textAt(patch, 'metadata', 'name')];
+  const namesakes = build.items.filter((item) => textAt(item.value, 'kind') === kind && namesOf(item).includes(name));
+  const matches = namesakes.filter((item) => hasIdOf(item, patch));
+  const isCertain = (): boolean => build.isClosed && isIdCertain(patch, namesakes);
+  if (matches.length === 0 && isCertain()) return build.fail(unmatched(build, patch, namesakes));
+  if (matches.filter((item) => !(item.formerNames && item.formerNamespaces)).length > 1 && isCertain()) {
+    const problem = `this patch matches ${matches.length} resources`;
+    return build.fail({
+      at: keyOriginAt(patch, 'metadata', 'name'),
+      problem,
+      error: `multiple matches for Id ${idOf(patch)}`,
+    });
+  }
+  const target =
+    matches[0] ?? namesakes.find(({ value }) => textAt(value, 'apiVersion') === textAt(patch, 'apiVersion'));
   if (target) {
     build.notes.versionPins.push({ holder: patch, key: 'apiVersion', pinned: target.value });
     build.items = build.items.flatMap((item) => (item === target ? merged(build, item, patch, false) : item));
     return;
   }
   if (build.notes.incomplete.length === 0)
-    build.notes.noteGap('kustomize', `a patch in ${patch.origin.file} matches no resource`, patch.origin);
+    build.notes.noteGap('unknown-value', `what a patch in ${patch.origin.file} applies to is not known`, patch.origin);
   const fragment = strategicMerge(mapping([], patch.origin), asKustomizeReads(patch), 'replaced');
-  build.notes.blindPatches.push({ kind: textAt(patch, 'kind'), name });
-  if (fragment) build.items = [...build.items, { value: opened(fragment), file: patch.origin.file, maybe: true }];
+  build.notes.blindPatches.push({ kind, name });
+  if (fragment && build.hasUnseenItems)
+    build.items = [...build.items, { value: opened(fragment), file: patch.origin.file, maybe: true }];
+}
+
+/** Points at the part of a patch's identity in which the nearest resource differs. */
+function unmatched(build: Accumulator, patch: Mapping, namesakes: readonly Item[]): FailureDetails {
+  const error = `${NO_MATCH} ${idOf(patch)}: no matches for Id; failed to find unique target for patch`;
+  const differing = (path: string[], problem: string, meant: string | undefined): FailureDetails => ({
+    at: at(patch, ...path)?.origin ?? keyOriginAt(patch, 'metadata', 'name'),
+    problem,
+    error,
+    ...suggesting(at(patch, ...path) && meant),
+    related: [
+      ...namesakes.map(({ value }) => ({ at: keyOriginAt(value, ...path), message: 'The resource has this' })),
+      {
+        at: fileStart(kustomizationFileIn(build.snapshot, build.folder) ?? ''),
+        message: 'This kustomization applies the patch',
+      },
+    ],
+  });
+  const [kind = '', name = '', version] = [
+    textAt(patch, 'kind'),
+    textAt(patch, 'metadata', 'name'),
+    textAt(patch, 'apiVersion'),
+  ];
+  const sameVersion = namesakes.find(({ value }) => textAt(value, 'apiVersion') === version);
+  if (sameVersion) {
+    const [namespace] = namespacesOf(sameVersion);
+    const problem = `${kind} ${name} has ${namespace ? `the namespace ${namespace}` : 'no namespace'} when this patch is applied, and the patch must agree`;
+    return differing(['metadata', 'namespace'], problem, namespace || undefined);
+  }
+  if (namesakes[0])
+    return differing(
+      ['apiVersion'],
+      `${kind} ${name} has another API version than this patch`,
+      textAt(namesakes[0].value, 'apiVersion'),
+    );
+  const problem = `there is no ${kind} ${name} to patch`;
+  const meantKind = didYouMean(
+    kind,
+    build.items.flatMap((item) => (namesOf(item).includes(name) && textAt(item.value, 'kind')) || []),
+  );
+  if (meantKind) return differing(['kind'], problem, meantKind);
+  const names = build.items.flatMap((item) => (textAt(item.value, 'kind') === kind && nameOfItem(item)) || []);
+  return differing(['metadata', 'name'], problem, didYouMean(name, names));
 }
 
 function merged(build: Accumulator, item: Item, patch: Mapping, mayRename: boolean): Item[] {

@@ -16,6 +16,8 @@ import { type Entry, type Mapping, type Path, scalar, unknown, type Value } from
 import { memoize } from '../../util/memoize';
 import { CRD, typeOf } from '../kinds';
 import { podSpecPathOf } from '../pods';
+import { didYouMean } from '../../util/spelling';
+import { suggesting } from '../failure';
 import type { Accumulator } from './accumulator';
 import { configuredFields, type FieldSpec } from './field-specs';
 import { changed, type Item, nameOfItem, namesOf, takesNamespace } from './item';
@@ -150,13 +152,28 @@ export function applyAnnotations(build: Accumulator, annotations: Value | undefi
   });
 }
 
+const SCALED_KINDS = ['Deployment', 'ReplicationController', 'ReplicaSet', 'StatefulSet'];
+
 export function applyReplicas(build: Accumulator, replicas: Value | undefined): void {
   for (const wanted of itemsAt(replicas)) {
-    build.change((item) => {
-      const isScaled =
-        /^(?:apps\/(?:Deployment|ReplicaSet|StatefulSet)|ReplicationController)$/.test(typeOf(item.value)) &&
-        namesOf(item).includes(textAt(wanted, 'name'));
-      return isScaled ? changed(item, setIn(item.value, ['spec', 'replicas'], at(wanted, 'count'))) : item;
+    const name = textAt(wanted, 'name');
+    const workloads = build.items.filter(({ value }) => SCALED_KINDS.includes(textAt(value, 'kind') ?? ''));
+    const scaled = workloads.filter((item) => namesOf(item).includes(name));
+    build.change((item) =>
+      scaled.includes(item) ? changed(item, setIn(item.value, ['spec', 'replicas'], at(wanted, 'count'))) : item,
+    );
+    const mayBeConfigured = build.fieldSpecs.some(({ use }) => use === 'replicas');
+    if (scaled.length > 0 || name === undefined || mayBeConfigured || !build.isClosed) continue;
+    build.fail({
+      at: at(wanted, 'name')?.origin ?? wanted.origin,
+      problem: `there is no workload ${name} to scale`,
+      error: `resource with name ${name} does not match a config with the following GVK [${SCALED_KINDS.join(' ')}]`,
+      ...suggesting(
+        didYouMean(
+          name,
+          workloads.flatMap((item) => nameOfItem(item) ?? []),
+        ),
+      ),
     });
   }
 }

@@ -98,6 +98,7 @@ function renderHelmSource(snapshot: Snapshot, app: App, source: Source, value: M
     apiVersions: itemsAt(helm, 'apiVersions').length > 0 ? textsAt(helm, 'apiVersions') : undefined,
     values,
     skipsCrds: flagAt(helm, 'skipCrds') !== false,
+    skipsSchema: flagAt(helm, 'skipSchemaValidation') !== false,
     isLenient: [notes, ...lineageOf(app.resource.unit)].some(({ assumptions }) => assumptions.length > 0),
     home: isAbsent(helm, 'values') ? { value: source.value, path: ['helm', 'valuesObject'] } : undefined,
   });

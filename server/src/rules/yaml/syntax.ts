@@ -73,7 +73,7 @@ function verdictOn(
       message: `This value is not valid YAML where a template prints it: ${reason}.`,
       related: [{ at: at.via, message: 'It is printed here' }],
     };
-  if (!isRendered && !cause && lineAt(text, at.start).includes('{{'))
+  if (!isRendered && !cause && /^[^"']*\{\{/.test(lineAt(text, at.start)))
     return {
       message:
         'This is not valid YAML, and no chart renders this file. Quote a value that starts with {{, or fill the template in.',

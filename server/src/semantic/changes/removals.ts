@@ -82,7 +82,7 @@ function mayBeAlso({ name, namespace }: Resource, ofItsType: readonly Resource[]
 
 /** What cannot be rendered might now make the object, unless that part is as it was. */
 export function isFullyCompared(unit: RenderUnit, old: RenderUnit): boolean {
-  if (unit.problems.length > 0 || unit.missing.length > 0) return false;
+  if (unit.problems.length > 0 || unit.incomplete.some(({ fails }) => fails) || unit.missing.length > 0) return false;
   const remoteValues = ({ charts }: RenderUnit): RenderUnit['charts'] => charts.filter(({ rendered }) => !rendered);
   const before = remoteValues(old);
   const oldGaps = new Set(messagesOf(old.incomplete));

@@ -1,5 +1,5 @@
-import type { Extent, Node, Operand, Pipeline } from '../../template/ast';
 import { memoize } from '../../util/memoize';
+import { literalText, type Extent, type Node, type Operand, type Pipeline } from '../../template/ast';
 
 /** A place where a template takes a field from its input: `.a.b`, `$.a` or `index . "a"`. */
 export interface KeyRead extends Extent {
@@ -30,9 +30,7 @@ export function functionOf(operand: Operand | undefined): string | undefined {
 }
 
 export function stringOf(operand: Operand | undefined): string | undefined {
-  return operand?.term.type === 'literal' && typeof operand.term.value.value === 'string'
-    ? operand.term.value.value
-    : undefined;
+  return literalText(operand);
 }
 
 /** What the nodes of a template read of their input. */

@@ -22,6 +22,9 @@ function chartOf(release: Resource): ChartUse | undefined {
     isClosed(spec, 'valuesFrom') ? mapping() : undefined,
     isAbsent(spec, 'values') ? mapping() : mapAt(spec, 'values'),
   ];
+  const value = layers
+    .filter((values) => values !== undefined)
+    .reduce(layer, layers.includes(undefined) ? opened(mapping()) : mapping());
   return {
     name: 'longhorn',
     version: spellingAt(version),
@@ -30,9 +33,8 @@ function chartOf(release: Resource): ChartUse | undefined {
     namespace: undefined,
     origin: name.origin,
     versionOrigin: (version ?? name).origin,
-    value: layers
-      .filter((values) => values !== undefined)
-      .reduce(layer, layers.includes(undefined) ? opened(mapping()) : mapping()),
+    value,
+    given: value,
     rendered: false,
     skipsCrds: false,
     unit: release.unit,

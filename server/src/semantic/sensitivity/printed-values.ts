@@ -1,4 +1,5 @@
 import {
+  literalText,
   type Command,
   type Node,
   type Operand,
@@ -76,12 +77,6 @@ function fieldOf(sources: readonly Source[], field: string): Source[] {
   );
 }
 
-function textOf(operand: Operand | undefined): string | undefined {
-  return operand?.term.type === 'literal' && typeof operand.term.value.value === 'string'
-    ? operand.term.value.value
-    : undefined;
-}
-
 /** Follows values through variables, `with`, `range` and helpers. An item of a list has the path of its list. */
 class Tracer {
   private steps = 0;
@@ -139,17 +134,17 @@ class Tracer {
     const [first = [], second = []] = given;
     switch (name) {
       case 'include':
-        return this.call(textOf(rest[0]), second, scope);
+        return this.call(literalText(rest[0]), second, scope);
       case 'index':
       case 'get':
-        return rest.flatMap((key, at) => (at > 0 && textOf(key)) || []).reduce(fieldOf, first);
+        return rest.flatMap((key, at) => (at > 0 && literalText(key)) || []).reduce(fieldOf, first);
       case 'dig':
         return rest
-          .flatMap((key, at) => (at < given.length - 2 && textOf(key)) || [])
+          .flatMap((key, at) => (at < given.length - 2 && literalText(key)) || [])
           .reduce(fieldOf, given.at(-1) ?? []);
       case 'dict':
         return given.flatMap((sources, at) => {
-          const key = textOf(rest[at - 1]);
+          const key = literalText(rest[at - 1]);
           return key === undefined ? sources : sources.map(({ path, under }) => ({ path, under: [key, ...under] }));
         });
       case 'tpl':

@@ -26,7 +26,7 @@ function ordering(holds: (a: string | number, b: string | number) => boolean): T
   return pure((args) => {
     const [a, b] = [args.at(0), args.at(1)].map((value) => (value.kind === 'scalar' ? value.value : null));
     if ((typeof a !== 'string' && typeof a !== 'number') || typeof a !== typeof b)
-      throw new TemplateFailure('incompatible types for comparison');
+      throw new TemplateFailure('invalid type for comparison');
     return holds(a, b as typeof a);
   });
 }
@@ -43,18 +43,24 @@ export const BUILTINS: Functions = {
   len([value = NIL]) {
     if (value.kind === 'unknown' || (value.kind !== 'scalar' && value.open)) return unknown(dependingOn([value]));
     if (value.kind !== 'scalar') return integer(value.kind === 'list' ? value.items.length : value.entries.size);
-    if (typeof value.value !== 'string') throw new TemplateFailure(`len of type ${goTypeOf(value)}`);
+    if (typeof value.value !== 'string')
+      throw new TemplateFailure(
+        `error calling len: len of ${value.value === null ? 'nil pointer' : `type ${goTypeOf(value)}`}`,
+      );
     return integer(Buffer.byteLength(value.value));
   },
   index: ([collection = NIL, ...keys], call) =>
     keys.reduce((value, key) => {
-      if (key.kind !== 'scalar') return unknown(dependingOn([value]));
+      const isByte = goTypeOf(value) === 'string' && goTypeOf(key) === 'int';
+      if (key.kind !== 'scalar' || isByte) return unknown(dependingOn([value]));
       if (value.kind === 'scalar' && !(call.isLenient && value.value === null))
-        throw new TemplateFailure(`can't index ${goTypeOf(value)}`);
+        throw new TemplateFailure(
+          `error calling index: ${value.value === null ? 'index of untyped nil' : `can't index item of type ${goTypeOf(value)}`}`,
+        );
       if (value.kind !== 'list') return call.lookUp(value, String(key.value));
       if (value.open) return unknown(dependingOn([value]));
       const item = value.items[Number(key.value)];
-      if (!item) throw new TemplateFailure('index out of range');
+      if (!item) throw new TemplateFailure('error calling index: index out of range');
       return item;
     }, collection),
   print: pure(({ values }) =>

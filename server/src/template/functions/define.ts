@@ -81,7 +81,8 @@ export function onList(
 ): TemplateFunction {
   return (values, call) => {
     const subject = values.at(index) ?? NIL;
-    if (subject.kind === 'map' || (subject.kind === 'scalar' && !(call.isLenient && subject.value === null))) {
+    const isMap = subject.kind === 'map' && !('methods' in subject);
+    if (isMap || (subject.kind === 'scalar' && !(call.isLenient && subject.value === null))) {
       throw new TemplateFailure('wrong type for value; expected a list');
     }
     const result =

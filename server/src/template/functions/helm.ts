@@ -3,9 +3,10 @@ import { textOf } from '../../document/read';
 import { unknown } from '../../document/value';
 import { dependingOn, type Functions, NIL, TemplateFailure } from '../data';
 import { YAML_FUNCTIONS } from './encodings';
-import { SPRIG_FUNCTIONS } from './sprig';
+import { withSignatures } from './signatures';
+import { SPRIG_FUNCTIONS, SPRIG_NAMES } from './sprig';
 
-export const HELM_FUNCTIONS: Functions = {
+const IMPLEMENTED: Functions = {
   ...SPRIG_FUNCTIONS,
   ...YAML_FUNCTIONS,
   ...(YAML_FUNCTIONS.toYaml && { mustToYaml: YAML_FUNCTIONS.toYaml }),
@@ -21,6 +22,18 @@ export const HELM_FUNCTIONS: Functions = {
   required([message = NIL, value = NIL], call) {
     if (value.kind !== 'scalar' || (value.value !== null && value.value !== '')) return value;
     if (call.isLenient) return unknown(dependingOn([value]));
-    throw new TemplateFailure(rawTextAt(message) ?? 'a required value is missing');
+    throw new TemplateFailure(rawTextAt(message) ?? 'a required value is missing', { isAuthored: true, blank: value });
   },
 };
+
+export const HELM_FUNCTIONS = withSignatures(IMPLEMENTED, (args) => unknown(dependingOn(args)));
+
+const NOT_EVALUATED =
+  `lookup toToml mustToToml fromToml toYamlPretty mustToDuration durationSeconds durationMilliseconds
+  durationMicroseconds durationNanoseconds durationMinutes durationHours durationDays durationWeeks durationRoundTo
+  durationTruncateTo`.split(/\s+/);
+
+/** Every function that some version of Helm has. It takes the two that read the environment out of Sprig. */
+export const HELM_NAMES: ReadonlySet<string> = new Set(
+  [...SPRIG_NAMES, ...Object.keys(IMPLEMENTED), ...NOT_EVALUATED].filter((name) => !name.endsWith('env')),
+);

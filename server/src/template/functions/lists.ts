@@ -22,7 +22,7 @@ function allKnown(values: readonly Value[], call: Call): boolean {
 function joining(partsOf: (args: readonly Value[]) => Value[]): TemplateFunction {
   return (args, call) => {
     const parts = partsOf(args).filter((part) => !(call.isLenient && isNull(part)));
-    if (parts.some((part) => part.kind === 'scalar' || part.kind === 'map'))
+    if (parts.some((part) => part.kind === 'scalar' || (part.kind === 'map' && !('methods' in part))))
       throw new TemplateFailure('wrong type for value; expected a list');
     const items = parts.flatMap((part) => (part.kind === 'list' ? part.items : []));
     return listLike(
@@ -37,6 +37,12 @@ function joining(partsOf: (args: readonly Value[]) => Value[]): TemplateFunction
 function asStrings(items: readonly Value[], { values: [subject], call }: Arguments): Scalar[] | undefined {
   if (!allKnown(items, call) || (subject?.kind === 'list' && subject.isNil)) return undefined;
   return items.filter((item) => !isNull(item)).map((item) => scalar(formatValue(item) ?? '', item.origin));
+}
+
+/** For a function that makes a list of whatever it is given. */
+function onAnything(compute: Parameters<typeof onList>[1]): TemplateFunction {
+  const run = onList(0, compute);
+  return (args, call) => (args[0]?.kind === 'list' ? run(args, call) : unknown(dependingOn(args)));
 }
 
 function steps(start: number, stop: number, step: number, call: Call): number[] {
@@ -82,16 +88,17 @@ export const LIST_FUNCTIONS: Functions = {
       : undefined,
   ),
   slice: (args, call) => (args[0]?.kind === 'scalar' ? sliceString : sliceList)(args, call),
-  sortAlpha: onList(0, (items, args) =>
+  sortAlpha: onAnything((items, args) =>
     asStrings(items, args)?.sort((a, b) => (String(a.value) < String(b.value) ? -1 : 1)),
   ),
-  toStrings: onList(0, asStrings),
+  toStrings: onAnything(asStrings),
   chunk: onList(1, (items, args) =>
     steps(0, items.length, args.integer(0), args.call).map((at) => list(items.slice(at, at + args.integer(0)))),
   ),
   has(args, call) {
     const [needle = NIL, haystack = NIL] = args;
-    if (haystack.kind === 'unknown' || !allKnown([needle], call)) return unknown(dependingOn(args));
+    if (haystack.kind === 'unknown' || 'methods' in haystack || !allKnown([needle], call))
+      return unknown(dependingOn(args));
     if (haystack.kind !== 'list') return scalar(false);
     const found = haystack.items.map((item) => (allKnown([item], call) ? sameValue(item, needle) : undefined));
     return answer(anyOf([...found, haystack.open ? undefined : false]), args);

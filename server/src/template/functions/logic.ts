@@ -11,20 +11,29 @@ const KINDS: Readonly<Record<string, string>> = {
   '<nil>': 'invalid',
 };
 
-const typeOf = (value: Value): string | undefined =>
-  value.kind === 'unknown' ? (value.trace ? 'string' : undefined) : goTypeOf(value);
+function typeOf(value: Value): string | undefined {
+  if (value.kind === 'unknown') return value.trace ? 'string' : undefined;
+  return 'methods' in value ? undefined : goTypeOf(value);
+}
+
+/** An integer from a parameter or a sum is an int64, and from `int` or `len` an int. We do not track which. */
+const mayBeInt64 = (value: Value): boolean => value.kind === 'scalar' && !!value.integer && value.origin.file !== '';
+
 const kindOf = (value: Value): string | undefined => KINDS[typeOf(value) ?? ''] ?? typeOf(value);
 
 function naming(nameOf: (value: Value) => string | undefined): TemplateFunction {
   return ([value = NIL]) => {
-    const name = nameOf(value);
+    const name = mayBeInt64(value) ? undefined : nameOf(value);
     return name === undefined ? unknown() : scalar(name);
   };
 }
 
 function testing(nameOf: (value: Value) => string | undefined): TemplateFunction {
-  return ([wanted = NIL, value = NIL]) =>
-    answer(nameOf(value) === undefined || wanted.kind !== 'scalar' ? undefined : nameOf(value) === wanted.value, []);
+  return ([wanted = NIL, value = NIL]) => {
+    const [name, asked] = [nameOf(value), rawTextAt(wanted)];
+    const isDoubtful = name === undefined || asked === undefined || (mayBeInt64(value) && asked.startsWith('int'));
+    return answer(isDoubtful ? undefined : name === asked, []);
+  };
 }
 
 /** The first value that is not empty; unknown if an earlier one might not be. */
@@ -45,7 +54,7 @@ export const LOGIC_FUNCTIONS: Functions = {
     return truth === undefined ? unknown(dependingOn([test])) : truth ? yes : no;
   },
   fail([message = NIL]) {
-    throw new TemplateFailure(rawTextAt(message) ?? 'fail');
+    throw new TemplateFailure(rawTextAt(message) ?? 'fail', { isAuthored: true });
   },
   kindOf: naming(kindOf),
   typeOf: naming(typeOf),

@@ -6,6 +6,7 @@ import {
   dependingOn,
   type Functions,
   NIL,
+  stringMap,
   stringOf,
   TemplateFailure,
   type TemplateFunction,
@@ -13,7 +14,7 @@ import {
   weigh,
 } from '../data';
 import { formatValue, goQuote, goTypeOf } from '../format';
-import { integerOf, pure } from './define';
+import { type Arguments, integerOf, pure } from './define';
 
 function requireString(value: Value, call: Call): Value {
   if (call.isLenient && isNull(value)) return unknown();
@@ -70,8 +71,11 @@ function wordsOf(text: string): string[] | undefined {
 
 const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 const split = (text: string, separator: string): string[] => (separator === '' ? [...text] : text.split(separator));
-const numbered = (parts: string[]): Record<string, string> =>
-  Object.fromEntries(parts.map((part, index) => [`_${index}`, part]));
+
+function numbering(partsOf: (args: Arguments) => string[]): TemplateFunction {
+  const run = pure((args) => Object.fromEntries(partsOf(args).map((part, index) => [`_${index}`, part])));
+  return (args, call) => stringMap(run(args, call));
+}
 
 export const STRING_FUNCTIONS: Functions = {
   indent: indenting(''),
@@ -116,13 +120,11 @@ export const STRING_FUNCTIONS: Functions = {
   cat: pure(({ values }) => values.flatMap((value) => (isNull(value) ? [] : formatValue(value))).join(' ')),
   plural: pure((args) => args.string(args.integer(2) === 1 ? 0 : 1)),
   splitList: pure((args) => split(args.string(1), args.string(0))),
-  split: pure((args) => numbered(split(args.string(1), args.string(0)))),
-  splitn: pure((args) => {
+  split: numbering((args) => split(args.string(1), args.string(0))),
+  splitn: numbering((args) => {
     const parts = split(args.string(2), args.string(0));
     const last = args.integer(1) - 1;
-    return numbered(
-      last < 0 || parts.length <= last ? parts : [...parts.slice(0, last), parts.slice(last).join(args.string(0))],
-    );
+    return last < 0 || parts.length <= last ? parts : [...parts.slice(0, last), parts.slice(last).join(args.string(0))];
   }),
   join: pure((args) => {
     const subject = args.at(1);

@@ -7,6 +7,8 @@ import { pure } from './define';
 
 const VERSION = /^v?(\d+)(?:\.(\d+))?(?:\.(\d+))?(?:-([\w.-]+))?(?:\+([\w.-]+))?$/;
 
+export const isVersion = (text: string): boolean => VERSION.test(text);
+
 function normalised(version: string): string | undefined {
   const [, major, minor = '0', patch = '0', prerelease] = VERSION.exec(version) ?? [];
   return major && `${Number(major)}.${Number(minor)}.${Number(patch)}${prerelease ? `-${prerelease}` : ''}`;

@@ -19,7 +19,11 @@ const KUSTOMIZATION = 'web/kustomization.yaml';
 const HEADER = 'apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n';
 const web = { ...WEB, [APP]: application('web') };
 const values = { 'settings/web.yaml': 'a: 1\n' };
-const localChart = (helm) => ({ ...chart('web', {}), ...values, ...sourcedFrom(`path: web\nhelm: ${helm}`) });
+const localChart = (helm) => ({
+  ...chart('web', {}, values['settings/web.yaml']),
+  ...values,
+  ...sourcedFrom(`path: web\nhelm: ${helm}`),
+});
 const making = (source, defaults) =>
   chart('root', { 'web.yaml': application('web', { source: `${HERE}\n${source}` }) }, defaults);
 const FORK = 'repoURL: https://git.example.com/your-team/gitops.git';

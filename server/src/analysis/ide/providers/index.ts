@@ -1,10 +1,12 @@
 import { annotationProviders } from './argocd-annotations/index';
 import { applicationProviders } from './argocd-applications/index';
+import { valuesProvider } from './chart-values';
 import { esoProviders } from './eso/index';
 import type { Provider } from './provider';
 import { longhornProviders } from './longhorn/index';
 import { schemaProvider } from './schema';
 import { referenceProvider } from './references';
+import { toolFileProvider } from './tool-files';
 
 /** The schema's bare facts come last, under what the others say. */
 export const ALL_PROVIDERS: readonly Provider[] = [
@@ -13,5 +15,7 @@ export const ALL_PROVIDERS: readonly Provider[] = [
   ...esoProviders,
   ...longhornProviders,
   referenceProvider,
+  valuesProvider,
+  toolFileProvider,
   schemaProvider,
 ];

@@ -7,7 +7,9 @@ import type { RuleContext } from '../../../rules/rule';
 export interface CursorContext {
   readonly resource?: Resource;
   readonly chart?: ChartUse;
-  /** The value of that resource or chart. */
+  /** Or the kustomization or Chart.yaml whose own field it is. */
+  readonly toolFile?: string;
+  /** The value of that resource, chart or file. */
   readonly root: Mapping;
   /** To the field or item. While a key is being completed, its last step is a stand-in. */
   readonly path: Path;

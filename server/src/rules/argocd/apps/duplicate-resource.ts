@@ -42,6 +42,7 @@ Where two sources render the same files, the finding is at the later source; it 
       if (!first) continue;
       for (const repeat of repeats) {
         const mayOverride = first.source !== repeat.source;
+        if (repeat.tool === 'kustomize' && !mayOverride && app.incomplete.some(({ fails }) => fails)) continue;
         const isEqual = sameValue(first.value, repeat.value);
         const consequence =
           repeat.tool === 'kustomize' && !mayOverride

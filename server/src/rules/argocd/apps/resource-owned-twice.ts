@@ -1,3 +1,4 @@
+import { isVendored } from '../../../deployment/discovery';
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { IN_CLUSTER } from '../../../deployment/clusters';
 import { APPLICATION, CRD } from '../../../deployment/kinds';
@@ -41,14 +42,16 @@ either app removes it for both. Only apps under one root are compared, since loo
       // Two apps of one name are one app, which is argocd/duplicate-app-name.
       if (!first?.owner || first.owner.name === app.name) continue;
       const isCrd = resource.type === CRD;
+      // The copy in someone else's chart cannot be edited.
+      const [here, there] = isVendored(app.tree.model.snapshot, resource.file) ? [first, resource] : [resource, first];
       yield {
-        at: nameOrigin(resource),
+        at: nameOrigin(here),
         severity: isCrd ? 'info' : 'warning',
         message:
           `${kindAndName(resource)} is deployed by both ${theApp(first.owner)} and ${theApp(app)}, so ` +
           `${isCrd ? 'each sync overwrites what the other wrote' : 'they take it from each other, and pruning by either removes it'}. Leave it to one.`,
         related: [
-          { at: nameOrigin(first), message: `As ${theApp(first.owner)} has it` },
+          { at: nameOrigin(there), message: `As ${theApp(there.owner ?? app)} has it` },
           ...[first.owner, app].map((one) => ({ at: one.origin, message: 'This app deploys it' })),
         ],
         cause: `${first.owner.name} ${isCrd}`,

@@ -1,0 +1,121 @@
+import type { SchemaObject } from 'ajv';
+import { compileRegex } from '../../util/regex';
+
+type Schema = SchemaObject | boolean;
+
+/** Counts each use of a `$ref`, since a few of them can multiply without end. */
+export const STEP_KEYWORD = 'step';
+
+const isObject = (data: unknown): data is Record<string, unknown> =>
+  typeof data === 'object' && data !== null && !Array.isArray(data);
+
+const PLAIN =
+  `description type enum const required minimum maximum minLength maxLength minItems maxItems uniqueItems minProperties
+  maxProperties`.split(/\s+/);
+/** Helm's validators differ in these, by version and by draft, so they are not checked. */
+const UNCHECKED =
+  `format multipleOf dependencies dependentRequired dependentSchemas contains prefixItems additionalItems
+  unevaluatedProperties unevaluatedItems $dynamicRef $recursiveRef`.split(/\s+/);
+
+/**
+ * A chart's values.schema.json as a schema that refuses only what every Helm refuses. What cannot be checked, such as
+ * a remote `$ref`, accepts anything; where accepting could cause a refusal, as under `not`, that keyword goes too.
+ */
+export function portableSchema(root: unknown): SchemaObject {
+  const translation = new Translation(root);
+  return { allOf: [translation.translate(root, root)], definitions: translation.definitions };
+}
+
+class Translation {
+  readonly definitions: Record<string, Schema> = {};
+  private readonly resources = new Map<string, unknown>();
+  private readonly targets = new Map<unknown, { name: string; isExact: boolean }>();
+  /** Grows whenever something is left unchecked. */
+  private omissions = 0;
+
+  constructor(root: unknown) {
+    const pending = [root];
+    for (const node of pending) {
+      if (isObject(node) && isResource(node)) this.resources.set(String(node.$id).replace(/#$/, ''), node);
+      if (typeof node === 'object' && node) for (const child of Object.values(node)) pending.push(child);
+    }
+  }
+
+  translate(node: unknown, outer: unknown): Schema {
+    if (!isObject(node)) return typeof node === 'boolean' ? node : this.omit();
+    const resource = isResource(node) ? node : outer;
+    const inner = (child: unknown): Schema => this.translate(child, resource);
+    if ('$ref' in node) {
+      // Older drafts ignore what stands beside it.
+      if (Object.keys(node).some((key) => !/^(?:\$\w+|title|description|default|definitions)$/.test(key))) this.omit();
+      return this.reference(String(node.$ref), resource);
+    }
+    const schema: SchemaObject = {};
+    for (const key of PLAIN) if (key in node) schema[key] = node[key];
+    for (const key of ['exclusiveMinimum', 'exclusiveMaximum'].filter((one) => one in node))
+      if (typeof node[key] === 'number') schema[key] = node[key];
+      else this.omit();
+    if (UNCHECKED.some((key) => key in node)) this.omit();
+    if (typeof node.pattern === 'string' && compileRegex(node.pattern)) schema.pattern = node.pattern;
+    else if ('pattern' in node) this.omit();
+    for (const key of ['properties', 'patternProperties']) {
+      const members = node[key];
+      if (isObject(members))
+        schema[key] = Object.fromEntries(Object.entries(members).map(([name, one]) => [name, inner(one)]));
+    }
+    for (const key of ['additionalProperties', 'propertyNames', 'items'])
+      if (key in node && !(key === 'items' && 'prefixItems' in node)) schema[key] = inner(node[key]);
+    return { ...schema, ...this.combinations(node, inner) };
+  }
+
+  private combinations(node: Record<string, unknown>, inner: (child: unknown) => Schema): SchemaObject {
+    const exactly = <T>(translate: () => T): T | undefined => {
+      const before = this.omissions;
+      const result = translate();
+      return this.omissions === before ? result : undefined;
+    };
+    const listed = (key: string): Schema[] | undefined => (Array.isArray(node[key]) ? node[key].map(inner) : undefined);
+    const before = this.omissions;
+    const choices = listed('oneOf');
+    const choice = choices ? [this.omissions === before ? { oneOf: choices } : { anyOf: choices }] : [];
+    const allOf = [...(listed('allOf') ?? []), ...choice];
+    const anyOf = listed('anyOf');
+    const not = 'not' in node ? exactly(() => inner(node.not)) : undefined;
+    const test = 'if' in node ? exactly(() => inner(node.if)) : undefined;
+    return {
+      ...(allOf.length > 0 && { allOf }),
+      ...(anyOf && { anyOf }),
+      ...(not !== undefined && { not }),
+      ...(test !== undefined && { if: test, then: inner(node.then ?? true), else: inner(node.else ?? true) }),
+    };
+  }
+
+  private reference(address: string, outer: unknown): Schema {
+    const [base = '', pointer = ''] = address.split('#');
+    const resource = base === '' ? outer : this.resources.get(base);
+    const target = pointer.split('/').slice(1).reduce(stepInto, resource);
+    if (target === undefined || !/^(?:\/|$)/.test(pointer)) return this.omit();
+    let known = this.targets.get(target);
+    if (!known) {
+      this.targets.set(target, (known = { name: `d${this.targets.size}`, isExact: false }));
+      const before = this.omissions;
+      this.definitions[known.name] = this.translate(target, resource);
+      known.isExact = this.omissions === before;
+    } else if (!known.isExact) this.omit();
+    return { [STEP_KEYWORD]: true, allOf: [{ $ref: `#/definitions/${known.name}` }] };
+  }
+
+  private omit(): true {
+    this.omissions++;
+    return true;
+  }
+}
+
+const isResource = ({ $id }: Record<string, unknown>): boolean => typeof $id === 'string' && /^[^#]+#?$/.test($id);
+
+function stepInto(node: unknown, step: string): unknown {
+  const key = decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~');
+  return typeof node === 'object' && node && Object.hasOwn(node, key)
+    ? (node as Record<string, unknown>)[key]
+    : undefined;
+}

@@ -1,0 +1,4 @@
+export { invalidChart } from './invalid-chart';
+export { refusedValues } from './refused-values';
+export { templateFails } from './template-fails';
+export { unreadValue } from './unread-value';

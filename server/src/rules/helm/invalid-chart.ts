@@ -1,0 +1,37 @@
+import type { Rule } from '../rule';
+import { buildFailures } from '../support/build-failures';
+import { CHART, WEB_CHART } from './support/examples';
+
+export const invalidChart: Rule = {
+  id: 'helm/invalid-chart',
+  severity: 'error',
+  docs: {
+    summary: 'Helm refuses a Chart.yaml or one of its dependencies.',
+    why: `The app shows a ComparisonError and cannot sync.
+
+| Mistake | Helm says |
+| --- | --- |
+| No name or version | \`chart.metadata.name is required\`, \`chart.metadata.version is required\` |
+| A version that is none | \`chart.metadata.version "latest" is invalid\` |
+| Another type | \`chart.metadata.type must be application or library\` |
+| A field of the wrong shape | \`cannot load Chart.yaml: error unmarshaling JSON: json: cannot unmarshal string into Go struct field Metadata.keywords\` |
+| Another \`apiVersion\`, with Helm 4 | \`unsupported chart version\` |
+| A library as an app's source | \`library charts are not installable\` |
+| A \`kubeVersion\` that excludes the stated version | \`chart requires kubeVersion: <1.20 which is incompatible with Kubernetes\` |
+| One name or alias twice | \`more than one dependency with name or alias\` |
+| A dot or space in an alias | \`dependency has disallowed characters in the alias\` |
+| A dependency with no repository that is not in \`charts/\` | \`found in Chart.yaml, but missing in charts/ directory\` |
+| A dependency with no version | \`dependency has an invalid version/constraint format: improper constraint\` |
+| A \`file://\` dependency that is not there, or has another version | \`directory not found\`, \`can't get a valid version for 1 subchart(s)\` |
+| A version that was changed without the lock file | \`the lock file (Chart.lock) is out of sync with the dependencies file (Chart.yaml)\` |
+
+The last four come from \`helm dependency build\`, which Argo CD runs only if a dependency is not in \`charts/\`. Helm ignores fields
+that it does not know, so those are not reported.`,
+    fix: 'Corrects a misspelt key or value.',
+    bad: { ...WEB_CHART, 'web/Chart.yaml': 'apiVersion: v2\nname: web\n' },
+    good: { 'web/Chart.yaml': CHART },
+    references: ['https://helm.sh/docs/topics/charts/#the-chartyaml-file'],
+  },
+
+  checkUnit: (unit, { snapshot }) => buildFailures(unit, 'chart', snapshot),
+};

@@ -1,0 +1,37 @@
+import type { Rule } from '../rule';
+import { buildFailures } from '../support/build-failures';
+import { WEB_CHART } from './support/examples';
+
+const SCHEMA = { properties: { theme: { properties: { colour: { enum: ['blue', 'green'] } } } } };
+
+export const refusedValues: Rule = {
+  id: 'helm/refused-values',
+  severity: 'error',
+  docs: {
+    summary: "A chart's values break its values.schema.json, or are not a map.",
+    why: `The app shows a ComparisonError and cannot sync.
+
+| Mistake | Helm says |
+| --- | --- |
+| Anything that the schema refuses | \`values don't meet the specifications of the schema(s) in the following chart(s)\` |
+| A key that it does not allow | \`additional properties 'colur' not allowed\`; in older versions \`Additional property colur is not allowed\` |
+| Another type, choice or pattern | \`got string, want integer\`, \`Invalid type. Expected: integer, given: string\`, \`value must be one of\`, \`does not match pattern\` |
+| A required key that is missing | \`missing property\` |
+| Values that are a list or text | \`cannot load values.yaml: cannot unmarshal array into Go value of type map[string]interface {}\` |
+| The same under a dependency's name | \`type mismatch on redis\` |
+
+The schemas of enabled dependencies count too. Only what every version of Helm refuses is reported: a remote \`$ref\`, \`format\`, \`multipleOf\`,
+\`contains\`, dependent and unevaluated properties, and a \`null\` are not checked. Nothing is said with \`skipSchemaValidation\`, where a
+values file cannot be read, or of a guessed profile.`,
+    fix: 'Corrects a misspelt key or choice.',
+    bad: {
+      ...WEB_CHART,
+      'web/values.schema.json': JSON.stringify(SCHEMA),
+      'web/values.yaml': 'theme:\n  colour: red\n',
+    },
+    good: { 'web/values.yaml': 'theme:\n  colour: blue\n' },
+    references: ['https://helm.sh/docs/topics/charts/#schema-files'],
+  },
+
+  checkUnit: (unit, { snapshot }) => buildFailures(unit, 'values', snapshot),
+};

@@ -1,0 +1,104 @@
+import type { ChartUse } from '../../deployment/model';
+import { entriesAt, entryAt, formatPath } from '../../document/access';
+import type { Change } from '../../document/edit/change';
+import { planEdits } from '../../document/edit/plan';
+import { locationKey } from '../../document/origin';
+import type { Entry, Value } from '../../document/value';
+import { isCertain } from '../../semantic/certainty';
+import { type UnreadValue, unreadValuesOf } from '../../semantic/helm/unread-values';
+import { valuesOfChart } from '../../semantic/helm/values-place';
+import { isLonghornChart } from '../../semantic/longhorn/installation';
+import type { Snapshot } from '../../workspace/snapshot';
+import { application, EXAMPLE_REPOSITORY } from '../examples';
+import { type Fix, rewrite } from '../fix';
+import type { Example, Rule } from '../rule';
+import { isBuiltAsSeen } from '../support/build-failures';
+import { WEB_CHART } from './support/examples';
+import { type MeantValue, meantValue } from './support/meant-value';
+
+const giving = (key: string): Example => ({
+  'apps/web.yaml': application('web', {
+    source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: web\nhelm:\n  valuesObject:\n    theme:\n      ${key}: green`,
+  }),
+});
+
+export const unreadValue: Rule = {
+  id: 'helm/unread-value',
+  severity: 'warning',
+  docs: {
+    summary: 'A value is given to a chart that never reads it.',
+    why: `Helm takes any key without a word, and the chart is deployed with its default. The key may be misspelt, at the wrong level, dotted as
+for \`--set\`, outside its dependency's section, or dropped by a newer version of the chart. The chart must be in the repository or downloaded.
+
+A key counts as read if any template could read it under any condition, if it lies below something that is passed on whole (\`toYaml\`,
+\`range\`, \`tpl\`), or if it is in the chart's values.yaml or schema. So does \`global\`, a key that holds an anchor, an empty one, and one
+in a file that another chart or a generator also reads. Of an umbrella chart's own values.yaml, the sections of its dependencies are
+checked, and the keys that seem meant for them. Longhorn's chart has rules of its own.`,
+    fix: 'Renames, moves or nests the key. The value then takes effect.',
+    bad: { ...WEB_CHART, ...giving('color') },
+    good: giving('colour'),
+    references: ['https://helm.sh/docs/chart_template_guide/subcharts_and_globals/'],
+  },
+
+  *checkChart(chart, { snapshot }) {
+    const { unit } = chart;
+    if (chart.parent || !chart.rendered || !isBuiltAsSeen(unit)) return;
+    const refused = new Set(unit.incomplete.flatMap(({ failure }) => (failure ? locationKey(failure.at) : [])));
+    const hasOwnRules = unit.charts.some(
+      (one) => isLonghornChart(one) && (one === chart || one.parent?.chart === chart),
+    );
+    for (const unread of hasOwnRules ? [] : unreadValuesOf(chart)) {
+      const { entry, parent, writtenIn } = unread;
+      if (isEmpty(entry.value) || holdsAnchor(entry, snapshot) || refused.has(locationKey(entry.keyOrigin))) continue;
+      const meant = meantValue(unread);
+      // Only a likeness shows that a chart's own key is meant for a dependency, or that a guessed file is meant for the chart.
+      const needsLikeness = writtenIn
+        ? parent.chart === writtenIn && writtenIn.hasTemplates
+        : unit.role !== 'app' && !isCertain(unit, 'values');
+      const concernsDependency = meant && parent.chart.dependencies.has(String(meant.path[parent.path.length]));
+      if (needsLikeness && !(writtenIn ? concernsDependency : meant)) continue;
+      yield {
+        at: entry.keyOrigin,
+        message: `The chart ${parent.chart.name} never reads ${formatPath([...parent.path, entry.key])}, so it has no effect.${meant ? ` ${meant.advice}` : ''}`,
+        fixes: meant ? fixes(chart, unread, meant, snapshot) : [],
+      };
+    }
+  },
+};
+
+function isEmpty(value: Value): boolean {
+  if (value.kind === 'map') return !value.open && entriesAt(value).every((one) => isEmpty(one.value));
+  return value.kind === 'list' ? value.items.length === 0 : value.kind === 'scalar' && (value.value ?? '') === '';
+}
+
+function holdsAnchor({ keyOrigin, value }: Entry, snapshot: Snapshot): boolean {
+  const text = snapshot.text(keyOrigin.file) ?? '';
+  const end = value.origin.file === keyOrigin.file ? value.origin.end : 0;
+  return /(?:[:,[-]|\n)\s+&[^\s&]/.test(text.slice(keyOrigin.start, Math.max(end, keyOrigin.end + 3)));
+}
+
+/** The edits are planned on the values as they were written, since a key often moves on to one of the defaults. */
+function fixes(
+  chart: ChartUse,
+  { entry, parent, writtenIn }: UnreadValue,
+  { path: to }: MeantValue,
+  snapshot: Snapshot,
+): Fix[] {
+  const written = writtenIn?.defaults ?? chart.given;
+  const isBelowTop = writtenIn !== undefined && writtenIn !== valuesOfChart(chart);
+  if (isBelowTop || entryAt(written, ...to)) return [];
+  const path = [...parent.path, entry.key];
+  const key = String(to.at(-1));
+  const isRename = formatPath(to.slice(0, -1)) === formatPath(parent.path);
+  const change: Change = isRename ? { op: 'rename', path, key } : { op: 'move', path, to };
+  const edits = planEdits(
+    written,
+    [change],
+    (file) => snapshot.text(file),
+    () => false,
+  );
+  // In another values file, it would reach other apps.
+  if (!edits?.every(({ file }) => file === entry.keyOrigin.file)) return [];
+  const title = `${isRename ? `Rename to ${key}` : `Move it to ${formatPath(to)}`}, where it takes effect`;
+  return [{ title, safe: false, needsJudgement: true, intents: edits.map((edit) => rewrite(edit, edit.text)) }];
+}

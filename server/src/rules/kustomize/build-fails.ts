@@ -1,0 +1,54 @@
+import { KUSTOMIZATION_DOCS } from '../../catalog/tool-files/kustomization';
+import { yaml } from '../examples';
+import type { Rule } from '../rule';
+import { buildFailures } from '../support/build-failures';
+import { kustomization, kustomized } from './support/examples';
+
+const patching = (name: string): string => yaml`
+  patches:
+    - patch: |
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata:
+          name: ${name}
+        spec:
+          replicas: 2
+`;
+
+export const buildFails: Rule = {
+  id: 'kustomize/build-fails',
+  severity: 'error',
+  docs: {
+    summary: 'A patch, generator, replacement or resource stops kustomize build.',
+    why: `The app shows a ComparisonError and cannot sync.
+
+| Mistake | kustomize says |
+| --- | --- |
+| A patch whose API version, kind, name or namespace is no resource's | \`no resource matches strategic merge patch\`, \`no matches for Id\`, \`failed to find unique target for patch\` |
+| One that fits several | \`multiple matches for Id\` |
+| A patch with no kind or name, even with a \`target\` | \`unable to parse SM or JSON patch\` |
+| Several documents with a \`target\` | \`Multiple Strategic-Merge Patches in one patches entry is not allowed\` |
+| A JSON patch without a \`target\` | \`must specify a target for JSON patch\` |
+| A JSON patch to what is not there | \`add operation does not apply: doc is missing path\`, \`replace operation does not apply\`, \`error in remove for path: Unable to remove nonexistent key\`, \`Unable to access invalid index\` |
+| A failing \`test\`, or another \`op\` | \`testing value failed\`, \`Unexpected kind\` |
+| A generator that merges into nothing | \`does not exist; cannot merge or replace\` |
+| One that repeats an object or a key | \`exists; behavior must be merge or replace\`, \`illegally repeats the key\` |
+| A resource twice | \`may not add resource with an already registered id\`, \`namespace transformation produces ID conflict\` |
+| A document that is not a whole object | \`missing Resource metadata\`, \`missing kind in object\`, \`missing metadata.name in object\` |
+| A folder without a kustomization | \`unable to find one of 'kustomization.yaml', 'kustomization.yml' or 'Kustomization' in directory\` |
+| A Component under \`resources\`, or the reverse | \`expected kind != 'Component' for path\`, \`expected kind 'Component' for path\` |
+| A path above the repository | \`no such file or directory\` |
+| \`replicas\` for no workload | \`resource with name web does not match a config with the following GVK\` |
+| A replacement with no source or field | \`nothing selected by\`, \`fieldPath is missing for replacement source\`, \`unable to find field in replacement target\` |
+
+A kustomization's own patches are applied before its \`namespace\` and \`namePrefix\`, so they must match the resource as it is in the base.
+A \`target\` that selects nothing is no failure. Nothing is called missing where a remote base, a chart that is not downloaded or a plugin
+could supply it.`,
+    fix: 'Corrects a name, kind, API version or namespace to that of the nearest resource.',
+    bad: kustomized(patching('website').trimEnd()),
+    good: kustomization(patching('web').trimEnd()),
+    references: [KUSTOMIZATION_DOCS],
+  },
+
+  checkUnit: (unit, { snapshot }) => buildFailures(unit, 'build', snapshot),
+};

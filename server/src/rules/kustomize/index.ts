@@ -1,0 +1,3 @@
+export { buildFails } from './build-fails';
+export { invalidKustomization } from './invalid-kustomization';
+export { missingBuildOption } from './missing-build-option';

@@ -1,0 +1,127 @@
+import type { ChartValues } from '../../deployment/helm/usage/chart-values';
+import { noteReadsInText, ReadNode } from '../../deployment/helm/usage/read-tree';
+import { type ChartUse, isApp, lineageOf, type RenderUnit, type RepositoryModel } from '../../deployment/model';
+import { entriesAt, textsAt, walk } from '../../document/access';
+import { locationKey } from '../../document/origin';
+import { isPlaceholder } from '../../document/placeholder';
+import { textOf } from '../../document/read';
+import { type Entry, isNull, UNKNOWN_MARK, type Value } from '../../document/value';
+import { memoize } from '../../util/memoize';
+import { nameOf } from '../../workspace/paths';
+import { valuesOfChart, ValuesPlace } from './values-place';
+
+/** A key that nothing in a chart names, and that lies below nothing that is passed on whole. */
+export interface UnreadValue {
+  readonly entry: Entry;
+  /** The map that holds it. */
+  readonly parent: ValuesPlace;
+  readonly top: ValuesPlace;
+  /** The chart in whose values.yaml it stands, if it is not among the given values. */
+  readonly writtenIn: ChartValues | undefined;
+}
+
+/** What one installation makes of each key that was written for it, by where it was written. */
+class Usage {
+  readonly unread: UnreadValue[] = [];
+  readonly named = new Set<string>();
+  readonly passedOn = new Set<string>();
+
+  constructor(chart: ChartUse) {
+    const values = valuesOfChart(chart);
+    if (!values) {
+      this.noteAll(chart.given);
+      return;
+    }
+    const readsOfTexts = new ReadNode();
+    for (const { value } of walk(chart.given)) noteReadsInText(textOf(value)?.text ?? '', readsOfTexts);
+    const top = ValuesPlace.topOf(values, readsOfTexts);
+    this.visit(chart.given, top, { top, writtenIn: undefined });
+    this.visitDefaults(top, top);
+  }
+
+  /** A chart's own keys are its to declare. Those for a dependency are given values like any other. */
+  private visitDefaults(place: ValuesPlace, top: ValuesPlace): void {
+    const { chart } = place;
+    this.visit(chart.defaults, place, { top, writtenIn: chart });
+    for (const [key, dependency] of chart.dependencies) if (dependency) this.visitDefaults(place.child(key), top);
+  }
+
+  private visit(map: Value, parent: ValuesPlace, source: Pick<UnreadValue, 'top' | 'writtenIn'>): void {
+    if (parent.isWhole) return this.noteAll(map);
+    const known = parent.keys(source.writtenIn);
+    const entries = entriesAt(map);
+    const isDeclaring = parent.chart === source.writtenIn;
+    // With nothing else in it, any key makes a map count as set.
+    const decidesCondition =
+      parent.nodes.some(({ isTested }) => isTested) &&
+      !entries.some(({ key }) => known.has(key)) &&
+      !parent.defaults.some(({ chart, entry }) => chart !== source.writtenIn && entriesAt(entry.value).length > 0);
+    for (const entry of entries) {
+      const { key, keyOrigin, value } = entry;
+      if (known.has(key) || parent.takesAnyKey || decidesCondition || (parent.isTop && key === 'global')) {
+        this.named.add(locationKey(keyOrigin));
+        if (value.kind === 'map') this.visit(value, parent.child(key), source);
+        else this.noteAll(value);
+      } else if (!isDeclaring || (parent.isTop && parent.chart.dependencies.size > 0)) {
+        const isCertain = !keyOrigin.maybe && !key.includes(UNKNOWN_MARK) && !isPlaceholder(key);
+        if (isCertain && !isNull(value)) this.unread.push({ entry, parent, ...source });
+      }
+    }
+  }
+
+  private noteAll(value: Value): void {
+    if (value.kind === 'list') for (const item of value.items) this.noteAll(item);
+    for (const entry of entriesAt(value)) {
+      this.passedOn.add(locationKey(entry.keyOrigin));
+      this.noteAll(entry.value);
+    }
+  }
+}
+
+const usageOf = memoize((chart: ChartUse) => new Usage(chart));
+
+const readersOf = memoize((model: RepositoryModel) => {
+  const byFile = new Map<string, RenderUnit[]>();
+  return (file: string): RenderUnit[] => {
+    const units =
+      byFile.get(file) ??
+      model.units.filter((unit) => !unit.isPartial && lineageOf(unit).some(({ files }) => files.has(file)));
+    byFile.set(file, units);
+    return units;
+  };
+});
+
+/** The names of the files that generators read, or that are given to a chart of which nothing is known. */
+const namesUsedUnseen = memoize(
+  ({ units }: RepositoryModel) =>
+    new Set(
+      units.flatMap((unit) => [
+        ...unit.resources.flatMap(({ generatorFiles }) => generatorFiles),
+        ...(isApp(unit) && unit.charts.length === 0 ? unit.sources : [])
+          .flatMap(({ merged }) => textsAt(merged, 'helm', 'valueFiles'))
+          .flatMap((name) => (name.startsWith('$') && nameOf(name) !== '' ? name.replace(/^[^/]*\//, '') : [])),
+      ]),
+    ),
+);
+
+/** The keys written for a chart that neither it reads, nor any other chart that is given the same text. */
+export function unreadValuesOf(chart: ChartUse): UnreadValue[] {
+  const { model } = chart.unit.tree;
+  const above = lineageOf(chart.unit).slice(1);
+  return usageOf(chart).unread.filter(({ entry: { keyOrigin } }) => {
+    const key = locationKey(keyOrigin);
+    const readsIt = (other: ChartUse): boolean => {
+      const { named, passedOn } = usageOf(other);
+      // A chart that writes Applications passes values on to the very chart that is asked about.
+      return (
+        named.has(key) ||
+        (passedOn.has(key) && !above.some(({ charts }) => charts.some((one) => isSameChart(one, other))))
+      );
+    };
+    const isTop = ({ parent }: ChartUse): boolean => !parent;
+    const others = readersOf(model)(keyOrigin.file).flatMap(({ charts }) => charts.filter(isTop));
+    return !readsIt(chart) && !others.some(readsIt) && !namesUsedUnseen(model).has(keyOrigin.file);
+  });
+}
+
+const isSameChart = (a: ChartUse, b: ChartUse): boolean => a.folder !== undefined && a.folder === b.folder;

@@ -1,0 +1,48 @@
+import { describe, expect, it } from 'vitest';
+import { CHART_CASES, configMap, TEMPLATE_CASES, web } from '../../support/builds/helm';
+import { VALUES_CASES } from '../../support/builds/helm-values';
+import { analyse, application, chart, check } from '../../support/repository';
+import { testRule } from '../../support/rule-harness';
+
+testRule('helm/template-fails', TEMPLATE_CASES);
+testRule('helm/invalid-chart', CHART_CASES);
+testRule('helm/refused-values', VALUES_CASES);
+
+describe('a chart that fails', () => {
+  it('is an error if a document has no kind', () => {
+    const findings = check(web(configMap('blue').replace('kind: ConfigMap\n', '')));
+    expect(findings).toMatchObject([{ severity: 'error', file: 'web/templates/config.yaml', message: /kind/ }]);
+  });
+
+  it('is not reported from a guessed profile', () => {
+    const root = chart('root', { 'web.yaml': application('web'), 'check.yaml': '{{ fail "choose an environment" }}' });
+    expect(check(root, { only: ['helm/template-fails'] })).toEqual([]);
+    const stated = { ...root, '.synclint.yaml': 'roots: [root]' };
+    expect(check(stated, { only: ['helm/template-fails'] })).toHaveLength(1);
+  });
+
+  it.each([
+    ['printed', 'fail (printf "the login %s is too weak" .Values.login)', 'sunshine'],
+    ['encoded', 'fail (printf "the login %s is too weak" (b64enc .Values.login))', btoa('sunshine')],
+    ['cut short', 'fail (printf "the login %v is too weak" (list (trunc 6 .Values.login)))', 'sunshi'],
+    ['as the name of a template', 'include .Values.login .', 'sunshine'],
+    ['handed to tpl', 'tpl (printf "{{ $%s }}" .Values.login) .', 'sunshine'],
+  ])('does not show a value that is %s', (_, action, secret) => {
+    const files = web(configMap(`{{ ${action} }}`), { given: 'login: sunshine' });
+    const [{ message }] = check(files, { only: ['helm/template-fails'] });
+    const gaps = analyse(files)
+      .units()
+      .flatMap(({ incomplete }) => incomplete.map((gap) => gap.message));
+    expect(message).toContain('…');
+    expect([message, ...gaps].join()).not.toContain(secret);
+  });
+
+  it('does not show a value that its schema refuses', () => {
+    const schema = JSON.stringify({ properties: { login: { pattern: '^x', minLength: 20, enum: ['a'] } } });
+    const findings = check(
+      web(configMap('a'), { given: 'login: sunshine', more: { 'web/values.schema.json': schema } }),
+    );
+    expect(findings.length).toBeGreaterThan(0);
+    expect(findings.map(({ message }) => message).join()).not.toContain('sunshine');
+  });
+});

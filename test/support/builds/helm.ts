@@ -1,0 +1,295 @@
+import { application, chart, EXAMPLE_REPOSITORY, type Files } from '../repository';
+
+// Charts that Helm refuses or accepts. The rules' tests run Synclint on them, and the oracle tests run Helm.
+
+export const configMap = (data: string) =>
+  `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: web\ndata:\n  colour: ${data}\n`;
+
+export const appWith = (helm: string): Files => ({
+  'apps/web.yaml': application('web', {
+    source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: web\nhelm:\n  ${helm.replaceAll('\n', '\n  ')}`,
+  }),
+});
+
+/** The app `web`, whose chart has one template and is given `web/prod.yaml`. */
+export function web(template: string, { values = '', given = '', metadata = '', more = {} } = {}): Files {
+  return {
+    ...appWith('valueFiles: [prod.yaml]'),
+    ...chart('web', { 'config.yaml': template }, values, metadata),
+    'web/prod.yaml': given,
+    ...more,
+  };
+}
+
+export const printing = (action: string, values = '', options = {}) => web(configMap(action), { values, ...options });
+const described = (text: string, more = {}) => web(configMap('blue'), { more: { 'web/Chart.yaml': text, ...more } });
+const depending = (entry: string, more = {}) =>
+  web(configMap('blue'), { metadata: `dependencies:\n  - ${entry}\n`, more: { ...chart('cache', {}), ...more } });
+
+const REMOTE = 'dependencies:\n  - { name: cache, version: 1.0.0, repository: "https://charts.example.com" }\n';
+const CACHE = '{ name: cache, version: 0.1.0, repository: "file://../cache" }';
+export const PACKED = 'dependencies:\n  - { name: cache, version: 0.1.0, condition: cache.enabled }\n';
+const lock = (version: string) =>
+  `dependencies:\n- name: cache\n  repository: file://../cache\n  version: ${version}\ndigest: sha256:0\n`;
+
+/** `says` is in the errors of both Helm and Synclint. With `isUnknown`, Helm may refuse it for all we know. */
+export const TEMPLATE_CASES = {
+  hits: [
+    {
+      name: 'a field of a missing map',
+      files: printing('{{ «.Values.theme.colour» }}'),
+      says: 'nil pointer evaluating interface {}.colour',
+    },
+    {
+      name: 'a misspelt map',
+      files: printing('{{ .Values.«them».colour }}', 'theme: { colour: blue }'),
+      says: 'nil pointer',
+      fixes: [{ title: 'Change to theme', safe: false }],
+    },
+    {
+      name: 'a field of a string',
+      files: printing('{{ «.Values.theme.colour» }}', 'theme: dark'),
+      says: "can't evaluate field colour",
+    },
+    {
+      name: 'a required value that is missing',
+      files: printing('{{ «required» "set a colour" .Values.colour }}'),
+      says: 'set a colour',
+    },
+    {
+      name: 'a required value that is empty, at the value',
+      files: printing('{{ required "set a colour" .Values.colour }}', 'colour: blue', { given: 'colour: «""»' }),
+      says: 'set a colour',
+    },
+    {
+      name: 'fail',
+      files: printing('{{ if .Values.old }}{{ «fail» "old is gone" }}{{ end }}', 'old: true'),
+      says: 'old is gone',
+    },
+    {
+      name: 'a misspelt function in a branch that is not taken',
+      files: printing('{{ if false }}{{ «qoute» 1 }}{{ end }}'),
+      says: 'function "qoute" not defined',
+      fixes: [{ title: 'Change to quote' }],
+    },
+    {
+      name: 'a function that Helm takes out of Sprig',
+      files: printing('{{ «env» "HOME" }}'),
+      says: 'function "env" not defined',
+    },
+    {
+      name: 'a misspelt template name',
+      files: printing('{{ include "«web.cloour»" . }}', '', {
+        more: { 'web/templates/_a.tpl': '{{ define "web.colour" }}blue{{ end }}' },
+      }),
+      says: 'no template "web.cloour"',
+      fixes: [{ title: 'Change to web.colour' }],
+    },
+    {
+      name: 'too few arguments',
+      files: printing('{{ «include» "a" }}'),
+      says: 'wrong number of args for include: want 2 got 1',
+    },
+    {
+      name: 'a number for a string',
+      files: printing('{{ .Values.pin | «b64enc» }}', 'pin: 1'),
+      says: 'expected string; got float64',
+    },
+    {
+      name: 'nothing for a string',
+      files: printing('{{ .Values.pin | «sha256sum» }}'),
+      says: 'invalid value; expected string',
+    },
+    {
+      name: 'a float compared with an integer',
+      files: printing('{{ «gt» .Values.count 1 }}', 'count: 2'),
+      says: 'incompatible types for comparison',
+    },
+    {
+      name: 'a boolean compared with text',
+      files: printing('{{ «eq» .Values.tls "true" }}', 'tls: true'),
+      says: 'incompatible types for comparison',
+    },
+    {
+      name: 'a lost pipe',
+      files: printing('{{ «.Values.colour» upper }}', 'colour: blue'),
+      says: 'is not a method but has arguments',
+    },
+    {
+      name: 'a range over text',
+      files: printing('{{ range «.Values.hosts» }}{{ end }}', 'hosts: a'),
+      says: "range can't iterate over",
+    },
+    {
+      name: 'a failure in the notes',
+      files: printing('blue', '', { more: { 'web/templates/NOTES.txt': '{{ «.Values.a.b» }}' } }),
+      says: 'nil pointer',
+    },
+    {
+      name: 'stray text as a document',
+      files: web(`${configMap('blue')}---\n«later»`),
+      says: 'cannot unmarshal string',
+    },
+    {
+      name: 'a map as an annotation',
+      files: web('kind: A\nmetadata:\n  annotations:\n    a: { «b»: c }\n'),
+      says: 'cannot unmarshal object',
+    },
+    {
+      name: 'a failure in a packed dependency, at the value that causes it',
+      files: printing('blue', '', {
+        metadata: PACKED,
+        given: 'cache:\n  mode: «fast»',
+        more: chart('web/charts/cache', {
+          'a.yaml': '{{ if eq .Values.mode "fast" }}{{ fail "no such mode" }}{{ end }}',
+        }),
+      }),
+      says: 'no such mode',
+    },
+  ],
+  misses: [
+    {
+      name: 'fields of a nil in parentheses or a variable',
+      files: printing('a{{ (.Values.a).b.c }}{{ $x := .Values.x }}{{ $x.y.z }}'),
+    },
+    { name: 'all of Go’s numbers', files: printing('"{{ 0x1p20 }} {{ 0x1.8p1 }} {{ 1_000 }} {{ 2i }} {{ 1+2i }}"') },
+    { name: 'the methods of .Values', files: printing('{{ .Values.AsMap.theme.colour }}', 'theme: { colour: blue }') },
+    {
+      name: 'a missing key of a map of strings',
+      files: printing('a{{ .Chart.Annotations.x | upper }}{{ (split "." "a")._1 | upper }}'),
+    },
+    { name: 'sorting what is no list', files: printing('"{{ sortAlpha .Values.none }}"') },
+    {
+      name: 'a number compared after conversion, or with nothing',
+      files: printing('"{{ gt (int .Values.n) 1 }}{{ eq .Values.x "a" }}"', '"n": 2'),
+    },
+    { name: 'fail in a branch that is not taken', files: printing('a{{ if .Values.old }}{{ fail "no" }}{{ end }}') },
+    { name: 'a function that is not evaluated', files: printing('{{ toToml (dict) | sha256sum | quote }}') },
+    {
+      name: 'a dependency that is turned off',
+      files: printing('blue', 'cache: { enabled: false }', {
+        metadata: PACKED,
+        more: chart('web/charts/cache', { 'a.yaml': '{{ qoute (fail "no") }}' }),
+      }),
+    },
+    {
+      name: 'fail under an unknown condition',
+      files: printing('a{{ if lookup "v1" "Secret" "a" "b" }}{{ fail "no" }}{{ end }}'),
+    },
+    {
+      name: 'a values file that cannot be read',
+      files: { ...printing('{{ fail "no" }}'), ...appWith('valueFiles: [https://example.com/a.yaml]') },
+      isUnknown: true,
+    },
+    {
+      name: 'the values of a dependency that is not downloaded',
+      files: printing('{{ .Values.cache.auth.user }}', '', { metadata: REMOTE }),
+      isUnknown: true,
+    },
+    {
+      name: 'values that a helper which is not downloaded may set',
+      files: printing('{{ include "cache.init" . }}{{ .Values.a.b }}', '', { metadata: REMOTE }),
+      isUnknown: true,
+    },
+  ],
+};
+
+export const CHART_CASES = {
+  hits: [
+    {
+      name: 'no version',
+      files: described('«apiVersion»: v2\nname: web\n'),
+      says: 'chart.metadata.version is required',
+    },
+    {
+      name: 'a misspelt key',
+      files: described('name: web\n«verson»: 1.0.0\n'),
+      says: 'version is required',
+      fixes: [{ title: 'Change to version' }],
+    },
+    {
+      name: 'a version that is none',
+      files: described('name: web\nversion: «latest»\n'),
+      says: 'chart.metadata.version "latest" is invalid',
+    },
+    {
+      name: 'another type',
+      files: described('name: web\nversion: 1.0.0\ntype: «Application»\n'),
+      says: 'must be application or library',
+    },
+    {
+      name: 'a library as the source',
+      files: described('name: web\nversion: 1.0.0\ntype: «library»\n'),
+      says: 'library charts are not installable',
+    },
+    {
+      name: 'text for a list',
+      files: described('name: web\nversion: 1.0.0\nkeywords: «web»\n'),
+      says: 'cannot unmarshal string into Go struct field Metadata.keywords',
+    },
+    {
+      name: 'a range that excludes the stated Kubernetes',
+      files: described('name: web\nversion: 1.0.0\nkubeVersion: «"<1.30"»\n', {
+        '.synclint.yaml': 'versions: { kubernetes: "1.33" }',
+      }),
+      says: 'chart requires kubeVersion: <1.30',
+    },
+    {
+      name: 'one name twice',
+      files: depending(`${CACHE}\n  - ${CACHE.replace('cache', '«cache»')}`),
+      says: 'more than one dependency with name or alias "cache"',
+    },
+    {
+      name: 'a dot in an alias',
+      files: depending(CACHE.replace('{', '{ alias: «a.b»,')),
+      says: 'disallowed characters in the alias',
+    },
+    {
+      name: 'a dependency with no version',
+      files: depending('{ «name»: cache, repository: "file://../cache" }'),
+      says: 'invalid version/constraint format',
+    },
+    {
+      name: 'a linked chart of another version',
+      files: depending(CACHE.replace('0.1.0', '«2.0.0»')),
+      says: "can't get a valid version",
+    },
+    {
+      name: 'a linked folder that is not there',
+      files: depending('{ name: cache, version: 0.1.0, repository: «"file://../none"» }'),
+      says: 'not found',
+    },
+    {
+      name: 'a linked chart of another name',
+      files: depending(CACHE.replace('cache', '«cach»')),
+      says: 'missing in charts/ directory',
+    },
+    {
+      name: 'a stale lock file',
+      files: depending(CACHE.replace('0.1.0', '«0.1.0»'), { 'web/Chart.lock': lock('0.0.9') }),
+      says: 'is out of sync with the dependencies file',
+    },
+  ],
+  misses: [
+    {
+      name: 'numbers for text, unknown fields and another case',
+      files: described('Name: web\nversion: 1\nappVersion: 1.10\nowner: me\n'),
+    },
+    { name: 'a linked dependency', files: depending(CACHE) },
+    { name: 'one chart under two aliases', files: depending(`${CACHE}\n  - ${CACHE.replace('{', '{ alias: b,')}`) },
+    {
+      name: 'a stale lock file when nothing is to be downloaded',
+      files: depending(CACHE, { 'web/Chart.lock': lock('0.0.9'), ...chart('web/charts/cache', {}) }),
+    },
+    {
+      name: 'a stale lock file that Git ignores',
+      files: depending(CACHE, { 'web/Chart.lock': lock('0.0.9'), '.gitignore': 'Chart.lock' }),
+      isUnknown: true,
+    },
+    {
+      name: 'a range when Kubernetes is not known',
+      files: described('name: web\nversion: 1.0.0\nkubeVersion: "<1.30"\n'),
+      isUnknown: true,
+    },
+  ],
+};

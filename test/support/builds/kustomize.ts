@@ -1,0 +1,295 @@
+import { application, EXAMPLE_REPOSITORY, type Files } from '../repository';
+
+// Kustomizations that kustomize refuses or accepts. The rules' tests run Synclint on them, and the oracle tests run kustomize.
+
+const CONFIG = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: web\ndata:\n  colour: blue\nsizes: [1]\n';
+const IN_SHOP = { 'web/config.yaml': CONFIG.replace('name: web', 'name: web\n  namespace: shop') };
+
+/** The app `web`, with one ConfigMap and a kustomization that has these further lines. */
+export function kustomized(lines: string, more: Files = {}): Files {
+  return {
+    'apps/web.yaml': application('web'),
+    'web/config.yaml': CONFIG,
+    'web/kustomization.yaml': `resources:\n  - config.yaml\n${lines}\n`,
+    ...more,
+  };
+}
+
+const whole = (text: string) => kustomized('', { 'web/kustomization.yaml': text });
+const patched = (patch: string, more = {}, lines = '') =>
+  kustomized(`patches:\n  - path: patch.yaml\n${lines}`, { 'web/patch.yaml': patch, ...more });
+const patchOf = (metadata: string, apiVersion = 'v1') =>
+  `apiVersion: ${apiVersion}\nkind: ConfigMap\nmetadata: { ${metadata} }\n`;
+const operating = (operation: string) => patched(`- { ${operation} }\n`, {}, '    target: { kind: ConfigMap }');
+const replacing = (source: string, target: string) =>
+  kustomized(
+    `replacements:\n  - source: { kind: ConfigMap, ${source} }\n    targets:\n      - { select: { name: web }, ${target} }`,
+  );
+const withBlock = (block: string): Files => ({
+  'apps/web.yaml': application('web', { source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: web\nkustomize: { ${block} }` }),
+});
+
+/** `says` is in the errors of both kustomize and Synclint. With `isUnknown`, kustomize may refuse it for all we know. */
+export const KUSTOMIZATION_CASES = {
+  hits: [
+    {
+      name: 'a misspelt field',
+      files: whole('«resource»: [config.yaml]\n'),
+      says: 'json: unknown field "resource"',
+      fixes: [{ title: 'Change to resources', safe: false }],
+    },
+    {
+      name: 'a misplaced field',
+      files: kustomized('patches:\n  - path: config.yaml\n    «kind»: ConfigMap'),
+      says: 'unknown field "kind"',
+    },
+    {
+      name: 'a number for a tag',
+      files: kustomized('images:\n  - { name: web, newTag: «1.10» }'),
+      says: 'cannot unmarshal number into Go struct field',
+      fixes: [{ title: 'Change to "1.10"', safe: true }],
+    },
+    {
+      name: 'a boolean for a label',
+      files: kustomized('commonAnnotations:\n  public: «yes»'),
+      says: 'cannot unmarshal bool',
+    },
+    {
+      name: 'a file name as a patch',
+      files: kustomized('patches:\n  - «patch.yaml»', { 'web/patch.yaml': patchOf('name: web') }),
+      says: 'cannot unmarshal string',
+      fixes: [{ title: 'Change to path: patch.yaml', safe: true }],
+    },
+    {
+      name: 'another kind',
+      files: kustomized('kind: «kustomization»'),
+      says: 'kind should be Kustomization or Component',
+    },
+    {
+      name: 'another API version',
+      files: kustomized('apiVersion: «kustomize.config.k8s.io/v1»'),
+      says: 'apiVersion for Kustomization should be',
+    },
+    { name: 'no field with a value', files: whole('«resources»:\n'), says: 'kustomization.yaml is empty' },
+    {
+      name: 'a patch with only a target',
+      files: kustomized('patches:\n  - «target»: { name: web }'),
+      says: 'must specify one of patch and path',
+    },
+    {
+      name: 'a literal without a value',
+      files: kustomized('configMapGenerator:\n  - { name: a, literals: [«colour»] }'),
+      says: 'invalid literal source',
+    },
+    {
+      name: 'a generator without a name',
+      files: kustomized('secretGenerator:\n  - «literals»: [a=b]'),
+      says: 'a configmap must have a name',
+    },
+  ],
+  misses: [
+    { name: 'keys in another case', files: kustomized('NamePrefix: a-\nimages: [{ Name: a, newtag: b }]') },
+    { name: 'an empty list', files: whole('resources: []\n') },
+    { name: 'fields without a value', files: kustomized('patches:\nnamespace:') },
+    {
+      name: 'older fields',
+      files: kustomized('commonLabels: { a: b }\nimageTags: [{ name: a, newTag: b }]\nvars: []'),
+    },
+    {
+      name: 'another version of kustomize',
+      files: kustomized('patches: [config.yaml]', withBlock('version: v4')),
+      isUnknown: true,
+    },
+  ],
+};
+
+const NO_MATCH = 'no resource matches strategic merge patch';
+const COMPONENT = { 'extra/kustomization.yaml': 'kind: Component\nconfigMapGenerator: [{ name: extra }]\n' };
+const REMOTE = '  - https://example.com/install.yaml';
+
+export const BUILD_CASES = {
+  hits: [
+    { name: 'a patch to another name', files: patched(patchOf('name: «website»')), says: `${NO_MATCH}` },
+    {
+      name: 'a patch of another API version',
+      files: patched(patchOf('name: web', '«v2»')),
+      says: 'ConfigMap.v2.[noGrp]/web.[noNs]',
+      fixes: [{ title: 'Change to v1' }],
+    },
+    {
+      name: 'a patch without the namespace',
+      files: patched(patchOf('«name»: web'), IN_SHOP),
+      says: 'no matches for Id',
+    },
+    {
+      name: 'a patch with the namespace that is set after it',
+      files: patched(patchOf('name: web, namespace: «shop»'), {}, 'namespace: shop'),
+      says: NO_MATCH,
+    },
+    {
+      name: 'a patch with a target and no name',
+      files: patched('«kind»: ConfigMap\ndata: { a: b }\n', {}, '    target: { name: web }'),
+      says: 'unable to parse SM or JSON patch',
+    },
+    {
+      name: 'a JSON patch without a target',
+      files: kustomized('patches:\n  - «patch»: "[{ \\"op\\": \\"remove\\", \\"path\\": \\"/data\\" }]"'),
+      says: 'must specify a target for JSON patch',
+    },
+    {
+      name: 'removing a missing key',
+      files: operating('op: remove, path: «/data/size»'),
+      says: 'Unable to remove nonexistent key: size',
+    },
+    {
+      name: 'adding below a missing map',
+      files: operating('op: add, path: «/metadata/labels/a», value: b'),
+      says: 'add operation does not apply: doc is missing path',
+    },
+    {
+      name: 'an index beyond the list',
+      files: operating('op: remove, path: «/sizes/1»'),
+      says: 'Unable to access invalid index: 1',
+    },
+    {
+      name: 'a failing test',
+      files: operating('op: test, path: «/data/colour», value: red'),
+      says: 'testing value /data/colour failed',
+    },
+    {
+      name: 'a misspelt operation',
+      files: operating('op: «replac», path: /data/colour, value: red'),
+      says: 'Unexpected kind',
+      fixes: [{ title: 'Change to replace' }],
+    },
+    {
+      name: 'a merge into nothing',
+      files: kustomized('configMapGenerator:\n  - { name: «website», behavior: merge }'),
+      says: 'does not exist; cannot merge or replace',
+    },
+    {
+      name: 'a merge from another namespace',
+      files: kustomized('configMapGenerator:\n  - { name: «web», behavior: merge }', IN_SHOP),
+      says: 'cannot merge or replace',
+    },
+    {
+      name: 'generating what is there',
+      files: kustomized('configMapGenerator:\n  - name: «web»'),
+      says: 'behavior must be merge or replace',
+    },
+    {
+      name: 'a key twice',
+      files: kustomized('configMapGenerator:\n  - { name: a, literals: [a=1, «a=2»] }'),
+      says: 'illegally repeats the key',
+    },
+    {
+      name: 'a resource twice',
+      files: kustomized('  - copy.yaml', { 'web/copy.yaml': CONFIG.replace('web', '«web»') }),
+      says: 'may not add resource with an already registered id',
+    },
+    {
+      name: 'two resources that a namespace makes one',
+      files: kustomized('  - copy.yaml\nnamespace: a', { ...IN_SHOP, 'web/copy.yaml': CONFIG.replace('web', '«web»') }),
+      says: 'namespace transformation produces ID conflict',
+    },
+    {
+      name: 'a resource without a name',
+      files: kustomized('', { 'web/config.yaml': CONFIG.replace('name', '«nme»') }),
+      says: 'missing metadata.name in object',
+    },
+    {
+      name: 'a folder without a kustomization',
+      files: kustomized('  - «base»', { 'web/base/a.yaml': CONFIG }),
+      says: "unable to find one of 'kustomization.yaml'",
+    },
+    {
+      name: 'a Component as a resource',
+      files: kustomized('  - «../extra»', COMPONENT),
+      says: "expected kind != 'Component'",
+    },
+    {
+      name: 'a base as a component',
+      files: kustomized('components: [«../base»]', { 'base/kustomization.yaml': 'resources: []' }),
+      says: "expected kind 'Component'",
+    },
+    { name: 'a path above the repository', files: kustomized('  - «../../none»'), says: 'no such file or directory' },
+    {
+      name: 'replicas for no workload',
+      files: kustomized('replicas: [{ name: «web», count: 2 }]'),
+      says: 'resource with name web does not match a config',
+    },
+    {
+      name: 'a replacement from nothing',
+      files: replacing('«name»: website', 'fieldPaths: [data.colour]'),
+      says: 'nothing selected by',
+    },
+    {
+      name: 'a replacement from a missing field',
+      files: replacing('«fieldPath»: data.size', 'fieldPaths: [data.colour]'),
+      says: 'is missing for replacement source',
+    },
+    {
+      name: 'a replacement into a missing field',
+      files: replacing('name: web', 'fieldPaths: [«data.size»]'),
+      says: 'unable to find field "data.size" in replacement target',
+    },
+    {
+      name: 'a misspelt field of a configuration',
+      files: kustomized('configurations: [c.yaml]', { 'web/c.yaml': '«nameRefrence»: []' }),
+      says: 'unknown field "nameRefrence"',
+    },
+  ],
+  misses: [
+    { name: 'a patch that spells out the default namespace', files: patched(patchOf('name: web, namespace: default')) },
+    {
+      name: 'a patch to the name and namespace that a base has changed',
+      files: patched(patchOf('name: web'), {
+        'web/kustomization.yaml': 'resources: [base]\npatches: [{ path: patch.yaml }]\n',
+        'web/base/kustomization.yaml': 'resources: [a.yaml]\nnamePrefix: a-\nnamespace: shop\n',
+        'web/base/a.yaml': CONFIG,
+      }),
+    },
+    {
+      name: 'a namespace in a patch to a cluster-scoped object',
+      files: patched(patchOf('name: web, namespace: a').replace('ConfigMap', 'Namespace'), {
+        'web/config.yaml': CONFIG.replace('ConfigMap', 'Namespace'),
+      }),
+    },
+    {
+      name: 'a patch to what a component adds',
+      files: patched(patchOf('name: extra'), COMPONENT, 'components: [../extra]'),
+    },
+    {
+      name: 'a target that selects nothing',
+      files: patched('- { op: remove, path: /none }\n', {}, '    target: { name: website }'),
+    },
+    { name: 'adding the first annotation', files: operating('op: add, path: /metadata/annotations/a, value: b') },
+    { name: 'replacing a missing key', files: operating('op: replace, path: /data/size, value: b') },
+    { name: 'an index from the end', files: operating('op: remove, path: /sizes/-1') },
+    { name: 'an empty item in a list', files: kustomized('', { 'web/config.yaml': `${CONFIG}hosts:\n  -\n  - a\n` }) },
+    {
+      name: 'a replacement that creates its field',
+      files: replacing('name: web', 'fieldPaths: [data.size], options: { create: true }'),
+    },
+    {
+      name: 'a patch to a remote base',
+      files: kustomized(`${REMOTE}\npatches: [{ path: p.yaml }]`, { 'web/p.yaml': patchOf('name: other') }),
+      isUnknown: true,
+    },
+    {
+      name: 'a merge into a remote base',
+      files: kustomized(`${REMOTE}\nconfigMapGenerator: [{ name: other, behavior: merge }]`),
+      isUnknown: true,
+    },
+    {
+      name: 'a patch to what a plugin may generate',
+      files: patched(patchOf('name: other'), { 'web/g.yaml': 'kind: A' }, 'generators: [g.yaml]'),
+      isUnknown: true,
+    },
+    {
+      name: "a patch to what the Application's component adds",
+      files: patched(patchOf('name: extra'), { ...COMPONENT, ...withBlock('components: [../extra]') }),
+      isUnknown: true,
+    },
+  ],
+};
