@@ -20,6 +20,7 @@ export function isBuiltAsSeen(unit: RenderUnit): boolean {
 export function* buildFailures(unit: RenderUnit, cause: BuildFailure['cause'], snapshot: Snapshot): Generator<Problem> {
   for (const { failure, fails } of unit.incomplete) {
     if (failure?.cause !== cause || !fails || !(INTRINSIC.includes(cause) || isBuiltAsSeen(unit))) continue;
+    if (isBrokenHeader(failure.at, unit)) continue;
     const { problem, error, advice } = failure;
     const isOwn = ({ file }: Location): boolean => file !== '' && !isVendored(snapshot, file);
     const places = [
@@ -39,6 +40,13 @@ export function* buildFailures(unit: RenderUnit, cause: BuildFailure['cause'], s
       fixes: place.at === failure.at ? corrections(failure, snapshot) : [],
     };
   }
+}
+
+/** That is for schema/unknown-kind. */
+function isBrokenHeader({ file, start }: Location, unit: RenderUnit): boolean {
+  return unit.problems.some(
+    ({ cause, at, meant }) => cause === 'header' && at.file === file && at.start === start && (meant ?? isApp(unit)),
+  );
 }
 
 function corrections({ at, correction }: BuildFailure, snapshot: Snapshot): Fix[] {
