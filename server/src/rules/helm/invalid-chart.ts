@@ -7,6 +7,21 @@ export const invalidChart: Rule = {
   severity: 'error',
   docs: {
     summary: 'Helm refuses a Chart.yaml or one of its dependencies.',
+    symptoms: [
+      'chart.metadata … is required',
+      'chart.metadata … is invalid',
+      'chart.metadata.type must be application or library',
+      'cannot load Chart.yaml',
+      'unsupported chart version',
+      'library charts are not installable',
+      'chart requires kubeVersion',
+      'more than one dependency with name or alias',
+      'has disallowed characters in the alias',
+      'found in Chart.yaml, but missing in charts/ directory',
+      'has an invalid version/constraint format',
+      "can't get a valid version for",
+      'the lock file (Chart.lock) is out of sync',
+    ],
     why: `The app shows a ComparisonError and cannot sync.
 
 | Mistake | Helm says |

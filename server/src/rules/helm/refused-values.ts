@@ -9,6 +9,11 @@ export const refusedValues: Rule = {
   severity: 'error',
   docs: {
     summary: "A chart's values break its values.schema.json, or are not a map.",
+    symptoms: [
+      "values don't meet the specifications of the schema",
+      'cannot load values.yaml … cannot unmarshal',
+      'type mismatch on',
+    ],
     why: `The app shows a ComparisonError and cannot sync.
 
 | Mistake | Helm says |

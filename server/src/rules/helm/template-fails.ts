@@ -7,6 +7,23 @@ export const templateFails: Rule = {
   severity: 'error',
   docs: {
     summary: "A chart's template fails with the values that it is given, or renders something that is not a manifest.",
+    symptoms: [
+      'nil pointer evaluating interface',
+      "executing … at … can't evaluate field",
+      'execution error at',
+      'parse error at … function … not defined',
+      'no template … associated with template',
+      'wrong type for value; expected',
+      'invalid value; expected',
+      'wrong number of args for',
+      'incompatible types for comparison',
+      'error calling index',
+      'error calling len',
+      "range can't iterate over",
+      "can't give argument to non-function",
+      'is not a method but has arguments',
+      'YAML parse error on … error unmarshaling JSON',
+    ],
     why: `The app shows a ComparisonError and cannot sync.
 
 | Mistake | Helm says |

@@ -20,6 +20,31 @@ export const buildFails: Rule = {
   severity: 'error',
   docs: {
     summary: 'A patch, generator, replacement or resource stops kustomize build.',
+    symptoms: [
+      'no resource matches strategic merge patch',
+      'failed to find unique target for patch',
+      'unable to parse SM or JSON patch',
+      'Multiple Strategic-Merge Patches in one',
+      'must specify a target for JSON patch',
+      'operation does not apply',
+      'Unable to remove nonexistent key',
+      'Unable to access invalid index',
+      'testing value … failed',
+      'does not exist; cannot merge or replace',
+      'behavior must be merge or replace',
+      'illegally repeats the key',
+      'may not add resource with an already registered id',
+      'namespace transformation produces ID conflict',
+      'missing metadata.name in object',
+      'missing kind in object',
+      'missing Resource metadata',
+      "unable to find one of 'kustomization.yaml'",
+      "expected kind … 'Component' for path",
+      'does not match a config with the following GVK',
+      'nothing selected by',
+      'is missing for replacement source',
+      'unable to find field … in replacement target',
+    ],
     why: `The app shows a ComparisonError and cannot sync.
 
 | Mistake | kustomize says |

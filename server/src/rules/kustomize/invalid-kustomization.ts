@@ -10,6 +10,18 @@ export const invalidKustomization: Rule = {
   severity: 'error',
   docs: {
     summary: 'A kustomization has a field that kustomize does not know, or one of the wrong type.',
+    symptoms: [
+      'invalid Kustomization: json: unknown field',
+      'invalid Kustomization: json: cannot unmarshal',
+      'kind should be Kustomization or Component',
+      'apiVersion for … should be kustomize.config.k8s.io',
+      'kustomization.yaml is empty',
+      'must specify one of patch and path',
+      "patch and path can't be set at the same time",
+      'must specify the target name',
+      'a configmap must have a name',
+      'invalid literal source',
+    ],
     why: `The app shows a ComparisonError and cannot sync.
 
 | Mistake | kustomize says |

@@ -29,6 +29,7 @@ export const missingBuildOption: Rule = {
   severity: 'error',
   docs: {
     summary: `A kustomization needs an option that \`${BUILD_OPTIONS}\` in argocd-cm lacks.`,
+    symptoms: ['security; file … is not in or below', 'must specify --enable-helm'],
     why: `The app shows a ComparisonError and cannot sync.
 
 | The kustomization has | It needs | kustomize says |
