@@ -1,3 +1,4 @@
+import { isVendored } from '../../deployment/discovery';
 import type { ChartValues } from '../../deployment/helm/usage/chart-values';
 import { noteReadsInText, ReadNode } from '../../deployment/helm/usage/read-tree';
 import { type ChartUse, isApp, lineageOf, type RenderUnit, type RepositoryModel } from '../../deployment/model';
@@ -8,6 +9,7 @@ import { textOf } from '../../document/read';
 import { type Entry, isNull, UNKNOWN_MARK, type Value } from '../../document/value';
 import { memoize } from '../../util/memoize';
 import { nameOf } from '../../workspace/paths';
+import type { Snapshot } from '../../workspace/snapshot';
 import { valuesOfChart, ValuesPlace } from './values-place';
 
 /** A key that nothing in a chart names, and that lies below nothing that is passed on whole. */
@@ -36,14 +38,16 @@ class Usage {
     for (const { value } of walk(chart.given)) noteReadsInText(textOf(value)?.text ?? '', readsOfTexts);
     const top = ValuesPlace.topOf(values, readsOfTexts);
     this.visit(chart.given, top, { top, writtenIn: undefined });
-    this.visitDefaults(top, top);
+    this.visitDefaults(top, top, chart.unit.tree.model.snapshot);
   }
 
   /** A chart's own keys are its to declare. Those for a dependency are given values like any other. */
-  private visitDefaults(place: ValuesPlace, top: ValuesPlace): void {
+  private visitDefaults(place: ValuesPlace, top: ValuesPlace, snapshot: Snapshot): void {
     const { chart } = place;
+    if (isVendored(snapshot, chart.file)) return;
     this.visit(chart.defaults, place, { top, writtenIn: chart });
-    for (const [key, dependency] of chart.dependencies) if (dependency) this.visitDefaults(place.child(key), top);
+    for (const [key, dependency] of chart.dependencies)
+      if (dependency) this.visitDefaults(place.child(key), top, snapshot);
   }
 
   private visit(map: Value, parent: ValuesPlace, source: Pick<UnreadValue, 'top' | 'writtenIn'>): void {
