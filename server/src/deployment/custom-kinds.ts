@@ -1,11 +1,12 @@
 import { type FieldSchema, schemaFromCrd, splitApiVersion } from '../catalog/schemas';
 import { at, flagAt, isClosed, itemsAt, select, textAt } from '../document/access';
+import type { FullParse } from '../document/crd-schemas';
 import { setIn } from '../document/update';
 import type { Mapping, Value } from '../document/value';
-import { CRD } from './kinds';
 import { groupBy } from '../util/group-by';
-import { NONE, memoize } from '../util/memoize';
-import type { RepositoryModel, Resource, AppTree } from './model';
+import { memoize, memoizeText, NONE } from '../util/memoize';
+import { CRD } from './kinds';
+import type { AppTree, RepositoryModel, Resource } from './model';
 
 const SCHEMA = ['schema', 'openAPIV3Schema'];
 
@@ -51,36 +52,41 @@ export const mutatedGroups = memoize((model: RepositoryModel) =>
     .flatMap(({ value }) => select(value, 'webhooks.*.rules.*.apiGroups.*').map((group) => textAt(group.value))),
 );
 
-const parsed = memoize((inFull: () => Value | undefined) => inFull());
-
 /** A patch cannot reach into a schema that was left unparsed, so the text no longer tells what is deployed. */
 const patchesSchemas = memoize(({ files, tree }: Resource['unit']) =>
   [...files].some((file) => /[/.]openAPIV3Schema\b/.test(tree.model.snapshot.text(file) ?? '')),
 );
 
-function openApiOf(crd: Resource, version: Value): Value | undefined {
-  const own = at(version, ...SCHEMA);
-  if (own?.kind !== 'unknown' || !crd.inFull) return own;
-  if (crd.tool === 'kustomize' && patchesSchemas(crd.unit)) return own;
-  const versions = itemsAt(parsed(crd.inFull), 'spec', 'versions');
-  const namesake = versions.find((one) => textAt(one, 'name') === textAt(version, 'name'));
-  return at(namesake, ...SCHEMA) ?? own;
-}
+const hasSchemasUnparsed = (crd: Resource): boolean =>
+  crd.inFull !== undefined && !(crd.tool === 'kustomize' && patchesSchemas(crd.unit));
+
+const versionNamed = (crd: Value | undefined, name: string | undefined): Value | undefined =>
+  itemsAt(crd, 'spec', 'versions').find((one) => textAt(one, 'name') === name);
 
 const namespacedSchema = memoize((openApi: Value) => schemaFromCrd(openApi, false));
 const clusterSchema = memoize((openApi: Value) => schemaFromCrd(openApi, true));
 
+function schemaOfVersion(crd: Value | undefined, name: string): FieldSchema | undefined {
+  const openApi = at(versionNamed(crd, name), ...SCHEMA);
+  return openApi && (textAt(crd, 'spec', 'scope') === 'Namespaced' ? namespacedSchema : clusterSchema)(openApi);
+}
+
+const unparsedSchemas = memoize((inFull: FullParse) => memoizeText((name) => schemaOfVersion(inFull('lazily'), name)));
+
 /** The schema that a CRD gives an API version, if it can be read. */
 export function schemaIn(crd: Resource, apiVersion: string): FieldSchema | undefined {
   const { version: name } = splitApiVersion(apiVersion);
-  const version = itemsAt(crd.value, 'spec', 'versions').find((one) => textAt(one, 'name') === name);
-  const openApi = version && openApiOf(crd, version);
-  return openApi && (textAt(crd.value, 'spec', 'scope') === 'Namespaced' ? namespacedSchema : clusterSchema)(openApi);
+  const isUnparsed = at(versionNamed(crd.value, name), ...SCHEMA)?.kind === 'unknown' && hasSchemasUnparsed(crd);
+  return isUnparsed && crd.inFull ? unparsedSchemas(crd.inFull)(name) : schemaOfVersion(crd.value, name);
 }
+
+const parsed = memoize((inFull: FullParse) => inFull());
 
 const restored = memoize((crd: Resource): Resource => {
   const value = itemsAt(crd.value, 'spec', 'versions').reduce<Mapping>((all, version, index) => {
-    const openApi = openApiOf(crd, version);
+    const isUnparsed = at(version, ...SCHEMA)?.kind === 'unknown' && hasSchemasUnparsed(crd);
+    const openApi =
+      isUnparsed && crd.inFull && at(versionNamed(parsed(crd.inFull), textAt(version, 'name')), ...SCHEMA);
     return openApi ? setIn(all, ['spec', 'versions', index, ...SCHEMA], openApi) : all;
   }, crd.value);
   return Object.create(crd, { value: { value } }) as Resource;

@@ -1,7 +1,8 @@
 import type { Versions } from '../catalog/versions';
+import type { FullParse } from '../document/crd-schemas';
 import type { Location, Origin } from '../document/origin';
 import type { ReadProblem, RepeatedKey } from '../document/read';
-import type { Mapping, Path, Value } from '../document/value';
+import type { Mapping, Path } from '../document/value';
 import type { Snapshot } from '../workspace/snapshot';
 import type { Cluster, ClusterId } from './clusters';
 import type { Gap } from './gaps';
@@ -32,7 +33,7 @@ export interface Manifest {
   /** It may not be deployed, or not like this: it stands under an unknown condition, or is a patch to an unknown base. */
   readonly maybe: boolean;
   /** Present for a large CRD, whose schemas are unknown in `value`. */
-  readonly inFull?: () => Value | undefined;
+  readonly inFull?: FullParse;
   /** The length of the text that it was read from. */
   readonly textLength?: number;
   /** The template that Helm rendered it from. */

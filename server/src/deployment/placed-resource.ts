@@ -1,10 +1,11 @@
+import type { FullParse } from '../document/crd-schemas';
 import type { Origin } from '../document/origin';
-import type { Mapping, Value } from '../document/value';
+import type { Mapping } from '../document/value';
+import { NONE } from '../util/memoize';
 import type { Query, Snapshot } from '../workspace/snapshot';
 import { expandApplicationSet, type Expansion } from './appset/expand';
 import { headerOf } from './header';
 import { APPLICATION, APPLICATION_SET } from './kinds';
-import { NONE } from '../util/memoize';
 import {
   type App,
   type ChartUse,
@@ -36,7 +37,7 @@ export class PlacedResource implements Resource {
   readonly value: Mapping;
   readonly file: string;
   readonly maybe: boolean;
-  readonly inFull?: () => Value | undefined;
+  readonly inFull?: FullParse;
   readonly textLength?: number;
   readonly template?: string;
   readonly reads?: () => readonly ValuesRead[];

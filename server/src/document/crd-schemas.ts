@@ -1,7 +1,7 @@
 import { lineStartOf } from './lines';
 import { NOWHERE, type Origin } from './origin';
 import { sliceText, TextBuilder, type TracedText } from './traced-text';
-import { UNKNOWN_MARK } from './value';
+import { UNKNOWN_MARK, type Value } from './value';
 
 // The schemas of CRDs are most of the bytes that a repository deploys, and almost no rule needs them.
 
@@ -10,6 +10,9 @@ const MARK = ` ${UNKNOWN_MARK}`;
 const KEY = 'openAPIV3Schema:';
 const KEY_LINE = / +openAPIV3Schema:(?=[ \t]*\r?$)/my;
 const MEMBER = /(?:[\w"']+:(?:\s|$)|- )/y;
+
+/** Parses a large CRD whose schemas were left unknown. `lazily` gives no origins, and parses only what is looked at. */
+export type FullParse = (how?: 'lazily') => Value | undefined;
 
 export function isCrdText(text: string): boolean {
   return /^kind: ["']?CustomResourceDefinition\b/m.test(text);

@@ -1,15 +1,16 @@
 import type { ContentCache } from '../util/content-cache';
 import { entryAt } from './access';
 import { altered } from './altered';
-import { elidedLengthOf, isCrdText, withoutCrdSchemas, withSchemasRestored } from './crd-schemas';
+import { elidedLengthOf, type FullParse, isCrdText, withoutCrdSchemas, withSchemasRestored } from './crd-schemas';
 import { extractHoles, openAtHole } from './holes';
+import { readLazily } from './lazy-read';
 import { nextLineOf, withLineFeeds } from './lines';
 import { fileStart, type Location, type Origin } from './origin';
 import { parseText } from './parsed-text';
 import { markPlaceholderLines } from './placeholder';
 import { Relocator } from './relocate';
 import { MAX_NODES, type Reader } from './syntax';
-import { isAllOrNothing, pieceIndexAt, sliceText, type TracedText, tracedFrom } from './traced-text';
+import { isAllOrNothing, pieceIndexAt, sliceText, tracedFrom, type TracedText } from './traced-text';
 import { mapChildren } from './update';
 import { isNull, type Path, unknown, UNKNOWN_MARK, type Value } from './value';
 
@@ -50,7 +51,7 @@ export interface YamlDocument {
   /** By how much that text was shortened when it was rendered. */
   readonly elidedLength?: number;
   /** Present for a large CRD, whose schemas are unknown in `value`: parses it all. */
-  readonly inFull?: () => Value | undefined;
+  readonly inFull?: FullParse;
 }
 
 interface Reading {
@@ -138,7 +139,7 @@ function readRendered(source: TracedText, reading: Reading, start: number): Yaml
   const elidedLength = elidedLengthOf(source);
   if (elidedLength === 0) return readAroundPlaceholders(source, reading, start);
   const abridged = isCrdText(source.text) ? readDocument(source, reading, start) : undefined;
-  const inFull = (): Value | undefined => readDocument(withSchemasRestored(source), reading, start, false).value;
+  const inFull = fullParseOf(() => withSchemasRestored(source), reading, start);
   if (abridged?.value) return { ...abridged, elidedLength, inFull };
   const whole = readAroundPlaceholders(withSchemasRestored(source), reading, start);
   return { ...whole, elidedLength, end: start + source.text.length };
@@ -153,6 +154,14 @@ function readAroundPlaceholders(source: TracedText, reading: Reading, start: num
   return around.problem?.at.start === plain.problem?.at.start ? plain : around;
 }
 
+function fullParseOf(text: () => TracedText, reading: Reading, start: number): FullParse {
+  const parse = (source: TracedText): Value | undefined => readDocument(source, reading, start, false).value;
+  return (how) => {
+    const source = text();
+    return how && isAllOrNothing(source) ? readLazily(source.text, (part) => parse(tracedFrom(part))) : parse(source);
+  };
+}
+
 function readDocument(whole: TracedText, reading: Reading, start: number, skipSchemas = true): YamlDocument {
   const source = skipSchemas ? withoutCrdSchemas(whole) : whole;
   const { text, holes } = extractHoles(source);
@@ -160,7 +169,7 @@ function readDocument(whole: TracedText, reading: Reading, start: number, skipSc
   const { syntax } = parsed;
   const end = start + whole.text.length;
   const { nodes } = syntax;
-  const inFull = source === whole ? undefined : () => readDocument(whole, reading, start, false).value;
+  const inFull = source === whole ? undefined : fullParseOf(() => whole, reading, start);
   const isPlain =
     holes.length === 0 && syntax.repeatedKeys.length === 0 && !source.pieces.some(({ condition }) => condition);
   const placed = isPlain && parsed.placedAt(source.pieces);

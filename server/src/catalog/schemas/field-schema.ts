@@ -82,7 +82,9 @@ export class FieldSchema {
   ) {
     const parts = [node, ...(node.varies ?? []).filter((range) => isInRange(resolver.version, range))];
     this.facts = Object.fromEntries(
-      parts.flatMap((part) => Object.entries(part)).filter(([name]) => !NOT_FACTS.has(name)),
+      parts.flatMap((part) =>
+        Object.keys(part).flatMap((name) => (NOT_FACTS.has(name) ? [] : [[name, part[name as keyof Facts]]])),
+      ),
     );
   }
 

@@ -1,5 +1,6 @@
 import { at, entriesAt, flagAt, isClosed, itemsAt, numberAt, rawTextAt, textAt, textsAt } from '../../document/access';
 import { isFullyKnown, type Primitive, toPlain, type Value } from '../../document/value';
+import { lazy } from '../../util/memoize';
 import { type FieldSchema, type FieldType, Resolver, type StoredNode } from './field-schema';
 import { CRD_FORMATS } from './formats';
 import { asManifest } from './object-meta';
@@ -35,8 +36,13 @@ function nodeOf(schema: Value | undefined, inFreeList = false): StoredNode {
   const keepsUnknown = inFreeList || mayBe('x-kubernetes-preserve-unknown-fields') || !isClosed(schema, 'properties');
   const format = textAt(schema, 'format') ?? '';
   const required = at(schema, 'required');
-  const fields = entriesAt(schema, 'properties').map(({ key, value }) => [key, nodeOf(value)] as const);
   const embedded = mayBe('x-kubernetes-embedded-resource') ? ['apiVersion', 'kind', 'metadata'] : [];
+  const fields = lazy(() =>
+    Object.fromEntries([
+      ...entriesAt(schema, 'properties').map(({ key, value }) => [key, nodeOf(value)] as const),
+      ...embedded.map((key) => [key, ANYTHING] as const),
+    ]),
+  );
   return {
     type: mayBe('x-kubernetes-int-or-string') ? 'int-or-string' : TYPES.find((one) => one === textAt(schema, 'type')),
     enum: choicesOf(schema),
@@ -47,7 +53,10 @@ function nodeOf(schema: Value | undefined, inFreeList = false): StoredNode {
     keepsUnknown,
     ...(fallback && { default: toPlain(fallback) }),
     ...Object.fromEntries(BOUNDS.map((bound) => [bound, numberAt(schema, bound)])),
-    fields: Object.fromEntries([...fields, ...embedded.map((key) => [key, ANYTHING] as const)]),
+    // Its parts may still be unparsed, and most are never asked for.
+    get fields() {
+      return fields();
+    },
     items: items && nodeOf(items, keepsUnknown),
     values: values && flagAt(values) !== false ? nodeOf(values) : undefined,
   };
