@@ -47,7 +47,9 @@ describe('a resource whose CRD the repository deploys', () => {
   });
 
   it('is not judged by the CRD of an app if nothing deploys it', () => {
-    expect(summary(loaded({ 'crd.yaml': WIDGETS, 'a.yaml': BLUE }))).toEqual(['warning schema/invalid-value blue']);
+    expect(summary(loaded({ 'crds/crd.yaml': WIDGETS, 'shop/a.yaml': BLUE }))).toEqual([
+      'warning schema/invalid-value blue',
+    ]);
     expect(summary({ ...deployed({ 'crd.yaml': WIDGETS }), ...loaded({ 'next/a.yaml': BLUE }) })).toEqual([]);
   });
 
