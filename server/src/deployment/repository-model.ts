@@ -13,6 +13,7 @@ import { DeployedTree } from './tree';
 import { versionsOfRepository } from './versions/choose';
 
 const FILES_PER_STEP = 50;
+const BRANCHES = /\{\{-?\s*(?:if|with|range|define)\b/;
 
 export const modelOf = memoize((snapshot: Snapshot) => new DiscoveredModel(snapshot));
 
@@ -97,7 +98,7 @@ export class DiscoveredModel implements RepositoryModel {
     const isPartial = (file: string): boolean =>
       chartOfTemplate(this.snapshot, file) === undefined
         ? isTemplate(this.snapshot, file)
-        : this.snapshot.text(file)?.includes('{{') === true;
+        : BRANCHES.test(this.snapshot.text(file) ?? '');
     const unread = files.filter((file) => !read.has(file) || isPartial(file));
     const entries: EntryPoint[] = [];
     for (const file of unread) {
