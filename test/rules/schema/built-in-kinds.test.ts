@@ -30,6 +30,10 @@ describe('the fields of a built-in kind', () => {
     [web('resources: { limits: { memry: 1Gi } }'), 'invalid-value memry'],
     [web('resources: { requests: { cpu: 1, limits: } }'), 'invalid-value limits'],
     [web('', 'nodeSelector: { "a b": c }'), 'invalid-value "a b"'],
+    ...['10.0.0', '10.0.0.256', '1::2::3', 'fd00::g'].map((ip) => [
+      web('', `hostAliases: [{ ip: "${ip}" }]`),
+      `invalid-value "${ip}"`,
+    ]),
     [CONFIG.replace('name: shop', 'name: Shop'), 'invalid-value Shop'],
     [CONFIG.replace('name: shop', 'namespace: shop'), 'missing-field metadata'],
     [`${CRON_JOB}  timeZone: Europe/Pars\n`, 'invalid-value Europe/Pars'],
@@ -42,6 +46,7 @@ describe('the fields of a built-in kind', () => {
     web('imagePullPolicy: ""'),
     web('resources: { limits: { cpu: 0.5, memory: 1e9, example.com/gpu: "1" }, requests: }'),
     web('env: [{ name: A, value: }]'),
+    web('', 'hostAliases: [{ ip: 10.0.0.01 }, { ip: "::1" }, { ip: "2001:0DB8::a" }, { ip: "::ffff:10.0.0.1" }]'),
     web('livenessProbe: { httpGet: { port: http, httpHeaders: [{ name: X-A }] } }'),
     web('resources: { limits: { memory: "${MEMORY}" } }'),
     workload('Job', 'web').replace('  name: web', '  generateName: web-'),

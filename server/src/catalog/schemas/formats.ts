@@ -1,4 +1,3 @@
-import { isIP } from 'node:net';
 import { didYouMean } from '../../util/spelling';
 
 interface Format {
@@ -24,7 +23,11 @@ function isLabelKey(text: string): boolean {
 }
 
 /** The server lets leading zeros pass. */
-const isAddress = (text: string): boolean => isIP(text.replace(/\b0+(?=\d)/g, '')) !== 0;
+function isAddress(text: string): boolean {
+  const plain = text.replace(/\b0+(?=\d)/g, '');
+  if (plain.includes(':')) return /^[\da-f:.]+$/i.test(plain) && URL.canParse(`http://[${plain}]`);
+  return /^\d+(?:\.\d+){3}$/.test(plain) && plain.split('.').every((part) => Number(part) <= 255);
+}
 
 function isCidr(text: string): boolean {
   const [, address = '', bits] = /^([^/]+)\/(\d+)$/.exec(text) ?? [];

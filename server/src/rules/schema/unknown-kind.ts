@@ -87,7 +87,7 @@ for a kind that a CRD in the repository defines is a warning.`,
 };
 
 /** A chart from elsewhere may add kinds to the group, so only a change of case or one letter too many or few counts. */
-function* misspeltCustomKind(resource: Resource): Generator<Problem> {
+function* misspeltCustomKind(resource: Resource): Generator<Problem, void> {
   const { group, kind, type, owner } = resource;
   if (!owner || isTentative(resource)) return;
   const types = crdsByType(resource.unit.tree.model);

@@ -91,7 +91,7 @@ function successorOf({ group, kind }: Resource, version: Version): string | unde
   return groups.flatMap((one) => bestApiVersion(one, kind, version) ?? [])[0];
 }
 
-function* notInOwnCrd(resource: Resource): Generator<Problem> {
+function* notInOwnCrd(resource: Resource): Generator<Problem, void> {
   const written = at(resource.value, 'apiVersion');
   const definitions = isTentative(resource) ? undefined : definitionsOf(resource);
   const lists = definitions?.crds.map(versionsServedBy) ?? [];
