@@ -38,6 +38,9 @@ export function isCertain(subject: Resource | RenderUnit, aspect: Aspect): boole
 }
 
 export const isRendered = (subject: Resource | RenderUnit): boolean => isCertain(subject, 'rendered');
+/** What may not be deployed at all need not suit the version in use. */
+export const isTentative = ({ maybe, isPartial }: Resource): boolean => maybe || isPartial;
+
 export const isDeployed = (subject: Resource | RenderUnit): boolean => isCertain(subject, 'deployed');
 
 const BUILDS_STRUCTURE = /\{\{-?\s*(?:range|if|with|else)\b|\b(?:toYaml|toJson|include|tpl|template\s+")/;

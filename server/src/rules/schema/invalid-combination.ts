@@ -7,7 +7,7 @@ import type { Rule } from '../rule';
 import type { Objection } from './support/combinations/row';
 import { objectionsTo } from './support/combinations/table';
 import { isNeverApplied, looksLikeSample, mayBePartial } from './support/moot';
-import { isTentative } from './support/target';
+import { isTentative } from '../../semantic/certainty';
 import { schemaFor } from './support/violations';
 import { refusal, subjectName } from '../support/field-wording';
 

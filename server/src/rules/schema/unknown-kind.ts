@@ -9,8 +9,9 @@ import { externalSecret } from '../examples';
 import { rewrite, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { isNeverApplied } from './support/moot';
-import { bestApiVersion, isServedByOwnCrd } from './support/serving';
-import { hedged, isTentative, targetOf } from './support/target';
+import { bestApiVersion, isServedByOwnCrd } from '../../semantic/serving';
+import { isTentative } from '../../semantic/certainty';
+import { hedged, targetOf } from './support/target';
 import { quoted } from '../support/field-wording';
 
 const FAILS = 'so applying it fails with "no matches for kind"';

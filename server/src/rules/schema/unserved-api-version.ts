@@ -15,8 +15,9 @@ import {
   hasV1beta1Switch,
   isUsedThroughout,
   versionsServing,
-} from './support/serving';
-import { customTarget, hedged, isTentative, type Target, targetOf } from './support/target';
+} from '../../semantic/serving';
+import { isTentative } from '../../semantic/certainty';
+import { customTarget, hedged, type Target, targetOf } from './support/target';
 import { quoted, quotedList } from '../support/field-wording';
 
 const FAILS = 'applying it fails with "no matches for kind"';

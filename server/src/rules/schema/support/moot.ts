@@ -8,7 +8,7 @@ import { hasSyncOption, isAppliedServerSide } from '../../../deployment/sync/opt
 import { timingOf } from '../../../deployment/sync/order';
 import { at, isAbsent, isPresent, rawTextAt } from '../../../document/access';
 import type { Value } from '../../../document/value';
-import { isTentative } from './target';
+import { isTentative } from '../../../semantic/certainty';
 
 const SELECTING = ['apps/Deployment', 'apps/StatefulSet', 'apps/DaemonSet'];
 

@@ -10,6 +10,7 @@ import {
 import { componentOf } from '../../../catalog/schemas';
 import type { Definitions } from '../../../deployment/custom-kinds';
 import type { Resource } from '../../../deployment/model';
+import { isTentative } from '../../../semantic/certainty';
 import type { Problem, Related, RuleContext } from '../../rule';
 
 /** A fleet has a source for each cluster. */
@@ -32,11 +33,6 @@ export interface Target {
   readonly evidence: readonly Related[];
   /** Set for a kind that only the repository's own CRDs describe. No version then plays a part. */
   readonly definitions?: Definitions;
-}
-
-/** What may not be deployed at all need not suit the version in use. */
-export function isTentative({ maybe, isPartial }: Resource): boolean {
-  return maybe || isPartial;
 }
 
 /** `undefined` where there is nothing to say: we lack the version, or the set that makes the Application is checked instead. */

@@ -1,6 +1,4 @@
 import type { VersionRange } from '../../../catalog/version';
-import { groupBy } from '../../../util/group-by';
-import { memoize } from '../../../util/memoize';
 import { entriesAt, entryAt } from '../../../document/access';
 import { didYouMean } from '../../../util/spelling';
 import type { Entry, Path } from '../../../document/value';
@@ -56,10 +54,6 @@ function missingNamesake(beside: readonly PlacedViolation[], key: string): strin
     .find((name) => overlap(name, key) || overlap(key, name));
 }
 
-const violationsByParent = memoize(({ violations }: Report) =>
-  groupBy(violations, ({ path }) => JSON.stringify(path.slice(0, -1))),
-);
-
 function diagnose(report: Report, violation: PlacedViolation, { key, value }: Entry, parent: Path): Diagnosis {
   const ranges = violation.schema.versionsOf(key);
   if (ranges.length > 0) return { is: 'of-other-versions', ranges };
@@ -70,7 +64,7 @@ function diagnose(report: Report, violation: PlacedViolation, { key, value }: En
   const meant = didYouMean(key, violation.schema.fields.keys());
   if (meant?.toLowerCase() === key.toLowerCase()) return { is: 'misspelt', meant };
 
-  const beside = violationsByParent(report).get(JSON.stringify(parent)) ?? [];
+  const beside = report.byParent().get(JSON.stringify(parent)) ?? [];
   const unknown = beside.filter(({ keyword }) => keyword === 'unknown');
   const lodger = { path: violation.path, value, companions: new Set(unknown.map(({ path }) => String(path.at(-1)))) };
   const homes = [...metadataHomes(violation, parent, key), ...homesFor(lodger, report.root, report.resource.value)];
@@ -99,16 +93,9 @@ function intendedPaths({ entry, parent, diagnosis }: UnknownField): Path[] {
   return diagnosis.is === 'misplaced' ? diagnosis.homes.map(({ path }) => [...path, entry.key]) : [];
 }
 
-const lacksByPath = memoize(({ violations }: Report) =>
-  groupBy(
-    violations.filter(({ keyword }) => keyword === 'required' || keyword === 'minProperties'),
-    ({ path }) => JSON.stringify(path),
-  ),
-);
-
 /** What is lacking only because of an unknown field, so that the two are one mistake. */
 export function gapsLeftBy(field: UnknownField, report: Report): PlacedViolation[] {
-  const lacksAt = (path: Path): PlacedViolation[] => lacksByPath(report).get(JSON.stringify(path)) ?? [];
+  const lacksAt = (path: Path): PlacedViolation[] => report.lacksByPath().get(JSON.stringify(path)) ?? [];
   const onTheWay = intendedPaths(field).flatMap((path) => [[], ...path.map((_, index) => path.slice(0, index + 1))]);
   return [...lacksAt(field.parent).filter(({ keyword }) => keyword === 'minProperties'), ...onTheWay.flatMap(lacksAt)];
 }

@@ -4,11 +4,14 @@ import { definitionsOf, schemaIn, withSchemas } from '../../../deployment/custom
 import type { Resource } from '../../../deployment/model';
 import { entryAt, select } from '../../../document/access';
 import type { Mapping, Path } from '../../../document/value';
+import { groupBy } from '../../../util/group-by';
+import { lazy } from '../../../util/memoize';
 import type { RuleContext } from '../../rule';
 import { isLeftBlankByValues } from './blanks';
 import { mayBeMoot } from './moot';
-import { versionsServing } from './serving';
-import { customTarget, isTentative, type Target, targetOf } from './target';
+import { versionsServing } from '../../../semantic/serving';
+import { isTentative } from '../../../semantic/certainty';
+import { customTarget, type Target, targetOf } from './target';
 
 export interface PlacedViolation extends SchemaViolation {
   /** A template had nothing to print there, so values that could not be read might fix it. */
@@ -23,6 +26,9 @@ export interface Report {
   readonly target: Target;
   readonly root: FieldSchema;
   readonly violations: readonly PlacedViolation[];
+  /** By the JSON of a path: the violations just below it, and what is lacking at it. */
+  readonly byParent: () => ReadonlyMap<string, PlacedViolation[]>;
+  readonly lacksByPath: () => ReadonlyMap<string, PlacedViolation[]>;
 }
 
 /** Violations by their paths. */
@@ -116,5 +122,9 @@ export function reportOn(checked: Resource, context: RuleContext): Report | unde
   const resource = withSchemas(checked);
   const found = [...verdictOf(root, resource.value).values()].flat();
   const violations = found.flatMap((violation) => confirm(violation, resource, target, context) ?? []);
-  return violations.length > 0 ? { resource, target, root, violations } : undefined;
+  if (violations.length === 0) return undefined;
+  const lacks = violations.filter(({ keyword }) => keyword === 'required' || keyword === 'minProperties');
+  const byParent = lazy(() => groupBy(violations, ({ path }) => JSON.stringify(path.slice(0, -1))));
+  const lacksByPath = lazy(() => groupBy(lacks, ({ path }) => JSON.stringify(path)));
+  return { resource, target, root, violations, byParent, lacksByPath };
 }
