@@ -37,8 +37,9 @@ const PLAINER_REASONS: Readonly<Record<string, string>> = {
   'All mapping items must start at the same column': 'this line is not indented like the other keys of its map',
 };
 
+/** Without the text that the parser quotes after a colon, which may be part of a secret. */
 export function plainReason(message: string): string {
-  return PLAINER_REASONS[message] ?? message.replace(/\.$/, '');
+  return PLAINER_REASONS[message] ?? message.replace(/(?<=\w): [^]*|\.$/, '');
 }
 
 /** A cause counts only if the parser gets past it once it is corrected. */
@@ -63,7 +64,8 @@ export function syntaxCauseAt(saved: string, offset: number): SyntaxCause | unde
     const line = lineOf(fixed, problem.start);
     return line > lineOf(source, end - first) + 1 && line !== index;
   };
-  for (const find of [noBreakSpace, tab, unclosedQuote, textAfterQuote, indicator, unclosedBracket]) {
+  const finders: Finder[] = [noBreakSpace, tab, unclosedQuote, textAfterQuote, indicator, unclosedBracket];
+  for (const find of finders) {
     const cause = index < 0 ? undefined : find(lines, index);
     // An action may hold quotes and signs of its own.
     const mayBeTemplate = cause && find !== unclosedQuote && /\{[{%]|<%|[$%]\{/.test(lineAt(text, cause.start));
@@ -197,7 +199,8 @@ function indicator(lines: readonly Line[], index: number): SyntaxCause | undefin
   const { start, text } = valueOf(lines[index] ?? { start: 0, text: '' });
   const value = withoutComment(text);
   // An alias whose anchor is missing, or a key, is another mistake.
-  if (!/^[*@%`]/.test(value) || /^\*[\w-]+$/.test(value) || /:(?: |$)/.test(value)) return undefined;
+  if (!/^(?:[*@%`]|[>|](?![-+\d]{0,2}$))/.test(value) || /^\*[\w-]+$/.test(value) || /:(?: |$)/.test(value))
+    return undefined;
   const end = start + value.length;
   const fix = { title: 'Quote the value', edits: [{ start, end, text: quoted(value) }] };
   return { start, end, reason: `a value that starts with ${value.charAt(0)} must be quoted`, fix };

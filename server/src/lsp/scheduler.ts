@@ -45,7 +45,7 @@ export class Scheduler {
 
   /** Works out the answer to a request, unless that is cancelled meanwhile. */
   answer<Result>(work: Iterator<void, Result>, token: CancellationToken): Promise<Result> {
-    return new Promise((resolve, reject: (error: unknown) => void) => {
+    return new Promise((resolve, reject) => {
       const next = (): IteratorResult<void> => {
         try {
           stopIfCancelled(token);
@@ -53,7 +53,7 @@ export class Scheduler {
           if (step.done) resolve(step.value);
           return step;
         } catch (error) {
-          reject(error);
+          reject(error instanceof Error ? error : new Error(String(error)));
           return { done: true, value: undefined };
         }
       };

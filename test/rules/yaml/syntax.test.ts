@@ -74,6 +74,7 @@ testRule('yaml/syntax', {
       ['a quote that is closed with the other kind', `«'vault"»`, /not closed/, /Close/, "name: 'vault'\n"],
       ['a star that is no alias', '«*/5 * * * *» # Often', /starts with \*/, /Quote/, '"*/5 * * * *" # Often'],
       ['a bracket that is never closed', '«[a, b» # Two', /bracket is not/, /Close/, 'name: [a, b] # Two'],
+      ['a range that starts with >', '«>=1.2.0»', /starts with >/, /Quote/, 'name: ">=1.2.0"'],
       ['a value that starts with @', '«@daily»', /starts with @/, /Quote/, 'name: "@daily"'],
       ['text after a closing quote', '"vault" «two»', /follows a closing/, /whole/, `name: '"vault" two'`],
       ['an apostrophe between single quotes', "'it'«s ours'»", /follows a closing/, /whole/, `name: "it's ours"`],
