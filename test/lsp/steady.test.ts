@@ -89,6 +89,12 @@ describe('a broken line', () => {
     await expect(editor.request('workspace/executeCommand', command)).rejects.toThrow(/media\/keys.yaml has an error/);
   });
 
+  it('stops a rename, which could miss the name there', async () => {
+    const editor = await opened(DRIFTING, KEYS);
+    await editor.replace(KEYS, 'kind: Cluster', 'kind: "Cluster');
+    await expect(editor.ask('rename', KEYS, 'vault', { newName: 'bao' })).rejects.toThrow(/Correct the error in media/);
+  });
+
   it('is forgotten when the file is closed unsaved', async () => {
     const editor = await opened(DRIFTING, KEYS);
     await editor.replace(KEYS, 'name: vault', 'name: "vault');

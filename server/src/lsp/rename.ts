@@ -13,6 +13,9 @@ function refusal({ project, file }: Placed, { reason }: Refused): Refusal {
 }
 
 function occurrences(placed: Placed, position: Position): Occurrences | undefined {
+  const [broken] = placed.project.recovery.held;
+  if (broken !== undefined)
+    throw new Refusal(`Correct the error in ${broken} first, since that file may hold the name.`);
   const found = occurrencesAt(placed.project.analysis, placed.file, placed.document.offsetAt(position));
   if (found && 'reason' in found) throw refusal(placed, found);
   return found;
@@ -40,7 +43,7 @@ export async function rename(
     if (!client.can.asks)
       throw new Refusal(`${warning} This editor cannot ask you to confirm that, so nothing was renamed.`);
     if ((await ask(client, warning, RENAME, 'Cancel')) !== RENAME) return { changes: {} };
-    if (project.analysis.snapshot !== analysis.snapshot)
+    if (project.checked?.snapshot !== analysis.snapshot)
       throw new Refusal('Nothing was renamed, since the files have changed. Try again.');
   }
   return checkedEdit(client, project, result.edits);
