@@ -82,7 +82,8 @@ export function schemaIn(crd: Resource, apiVersion: string): FieldSchema | undef
 
 const parsed = memoize((inFull: FullParse) => inFull());
 
-const restored = memoize((crd: Resource): Resource => {
+/** A CRD with its schemas parsed, however large they are. */
+export const withAllSchemas = memoize((crd: Resource): Resource => {
   const value = itemsAt(crd.value, 'spec', 'versions').reduce<Mapping>((all, version, index) => {
     const isUnparsed = at(version, ...SCHEMA)?.kind === 'unknown' && hasSchemasUnparsed(crd);
     const openApi =
@@ -97,6 +98,6 @@ export function withSchemas(resource: Resource): Resource {
   const { inFull, template, textLength = Infinity } = resource;
   // An edit inside a schema leaves the rest as it was, so the result depends on more than `value`.
   return inFull && template === undefined && textLength <= MAX_CHECKED_IN_FULL && !resource.unit.isPartial
-    ? restored(resource)
+    ? withAllSchemas(resource)
     : resource;
 }

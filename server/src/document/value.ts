@@ -51,6 +51,8 @@ export interface Unknown {
   readonly origin: Origin;
   /** What it is worked out from, where that is known: if this changes, so does the value. */
   readonly input?: Value;
+  /** Present if it is known to differ on every render: the functions of its template that do. */
+  readonly changedBy?: readonly string[];
   /** Present for text of which only parts are unknown. */
   readonly trace?: () => TracedText;
 }

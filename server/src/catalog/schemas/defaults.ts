@@ -24,8 +24,6 @@ function* defaultsUnder(schema: FieldSchema, path: readonly string[], inAtomic: 
   if (each) yield* defaultsUnder(each, [...path, '*'], childrenInAtomic);
 }
 
-const defaultsOf = memoize((schema: FieldSchema) => [...defaultsUnder(schema, [], false)]);
-
 /** The defaults that the API server writes inside atomic lists and maps, where a structured merge sees them as drift. */
 export function listDefaults(
   catalog: Catalog,
@@ -34,5 +32,8 @@ export function listDefaults(
   version: Version,
 ): readonly ListDefault[] {
   const schema = schemaOf(catalog, apiVersion, kind, version);
-  return schema ? defaultsOf(schema) : [];
+  return schema ? listDefaultsIn(schema) : [];
 }
+
+/** The same for any schema. */
+export const listDefaultsIn = memoize((schema: FieldSchema) => [...defaultsUnder(schema, [], false)]);

@@ -1,4 +1,15 @@
-import { at, entriesAt, flagAt, isClosed, itemsAt, numberAt, rawTextAt, textAt, textsAt } from '../../document/access';
+import {
+  at,
+  entriesAt,
+  flagAt,
+  isClosed,
+  itemsAt,
+  numberAt,
+  rawTextAt,
+  textAt,
+  textOr,
+  textsAt,
+} from '../../document/access';
 import { isFullyKnown, type Primitive, toPlain, type Value } from '../../document/value';
 import { lazy } from '../../util/memoize';
 import { type FieldSchema, type FieldType, Resolver, type StoredNode } from './field-schema';
@@ -16,6 +27,7 @@ const BOUNDS = [
   'minProperties',
   'maxProperties',
 ] as const;
+const LIST_TYPES = ['atomic', 'set', 'map'] as const;
 const ANYTHING: StoredNode = { nullable: true };
 
 /** It has no ranges, so any version resolves it alike. */
@@ -51,6 +63,9 @@ function nodeOf(schema: Value | undefined, inFreeList = false): StoredNode {
     format: Object.hasOwn(CRD_FORMATS, format) ? format : undefined,
     nullable: mayBe('nullable'),
     keepsUnknown,
+    // A list whose type is not known must not pass for an atomic one.
+    listType: LIST_TYPES.find((one) => one === textOr('atomic', schema, 'x-kubernetes-list-type')) ?? 'map',
+    mapType: textAt(schema, 'x-kubernetes-map-type') === 'atomic' ? 'atomic' : undefined,
     ...(fallback && { default: toPlain(fallback) }),
     ...Object.fromEntries(BOUNDS.map((bound) => [bound, numberAt(schema, bound)])),
     // Its parts may still be unparsed, and most are never asked for.

@@ -26,6 +26,7 @@ import { ValuesReads } from './reads';
 import { SCHEMA_FILE, schemaFailures } from './schema-failures';
 import { describeFailure, documentFailure, functionsCalledBy, unknownFunctionsIn } from './template-failures';
 import type { GivenValues } from './values';
+import { Volatility } from './volatility';
 
 export interface HelmRequest extends ReleaseFacts {
   /** A folder or an archive. */
@@ -80,6 +81,7 @@ class ChartRenderer {
   /** Once it has rendered: whether the other major version of Helm would see other values. */
   dependsOnHelm = false;
   private readonly rendered = new Rendered();
+  private volatility: Volatility | undefined;
   private readonly templates = new Map<string, Template>();
   private readonly jobs: Job[] = [];
   private readonly helperWritesApps = lazy(() =>
@@ -97,6 +99,8 @@ class ChartRenderer {
   ) {}
 
   render(chart: Chart): Rendered {
+    // A chart that no Application is known to give its values may be installed by Helm itself, with a cluster to look into.
+    if (this.request.releaseName !== undefined && !this.request.isLenient) this.volatility = new Volatility();
     const installation = install(this.snapshot, chart, this.request.values.read(), this.major, this.rendered);
     this.dependsOnHelm = installation.dependsOnHelm;
     for (const failure of [
@@ -113,9 +117,23 @@ class ChartRenderer {
       for (const [defined, body] of template.defines)
         if (!isBlank(body) || !this.templates.has(defined)) this.templates.set(defined, body);
     }
-    const outputs = new Map(ordered.filter(({ file }) => !isHelper(file)).map((job) => [job, this.run(job)]));
+    const outputs = new Map(ordered.filter(({ file }) => !isHelper(file)).map((job) => [job, this.runMarked(job)]));
     for (const job of this.jobs) this.rendered.add(outputs.get(job) ?? new Rendered());
     return this.rendered;
+  }
+
+  /** Runs a template, and marks the fields that differ on every render. */
+  private runMarked(job: Job): Rendered {
+    const { volatility, hasUnseenTemplates, templates } = this;
+    volatility?.reset();
+    const rendered = this.run(job);
+    const host = { templateNamed: (name: string) => templates.get(name), hasUnseenTemplates, elidesSchemas: true };
+    if (volatility)
+      rendered.manifests = volatility.marked(
+        rendered.manifests,
+        (functions) => render(job.template, copyOf(job.dot), { ...host, functions }).output,
+      );
+    return rendered;
   }
 
   /** Collects the templates of a chart and its dependencies, and returns the chart's top-level object. */
@@ -255,7 +273,7 @@ class ChartRenderer {
     const reads =
       writesApps(template) || this.helperWritesApps() ? new ValuesReads(mapAt(dot, 'Values') ?? mapping()) : undefined;
     const host: Host = {
-      functions: HELM_FUNCTIONS,
+      functions: this.volatility?.functions ?? HELM_FUNCTIONS,
       templateNamed: (name) => this.templates.get(name),
       hasUnseenTemplates: this.hasUnseenTemplates,
       onUnseenTemplate: () => (this.isInStep = false),

@@ -1,15 +1,6 @@
-import type { App, Resource } from '../../deployment/model';
-import { diffStrategyOf } from '../../deployment/sync/diff-strategy';
-import { appIgnoreRules, IGNORE_DIFFERENCES, ruleMatches } from '../../deployment/sync/ignore-rules';
-import { hasAppOption, RESPECT_IGNORED } from '../../deployment/sync/options';
-import { isCompared } from '../../deployment/sync/order';
-import { keyOriginAt } from '../../document/access';
-import { listed, theApp } from '../../semantic/wording';
 import { application, externalSecret, versions } from '../examples';
-import { append, type Fix, safeFix, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
-import { appOptionOrigin, placeInApp, turnOnServerSideDiff } from '../support/app-fixes';
-import { listOf, type OmittedDefault, unignoredDefaults, writeDefaults } from '../support/list-defaults';
+import { listDefaultsProblems } from '../support/drift';
 
 export const listDefaultsDrift: Rule = {
   id: 'eso/list-defaults-drift',
@@ -37,49 +28,5 @@ fields, and is not offered under \`RespectIgnoreDifferences\`, where it would fr
     references: ['https://argo-cd.readthedocs.io/en/stable/user-guide/diff-strategies/'],
   },
 
-  *checkResource(resource, context) {
-    const { owner } = resource;
-    const strategy = owner && isCompared(resource) ? diffStrategyOf(owner, resource) : undefined;
-    if (!owner || strategy?.name !== 'structured-merge') return;
-    const drifting = unignoredDefaults(resource, owner, context);
-    const [first] = drifting;
-    if (!first) return;
-    const fields = listed(
-      drifting.map(({ path }) => String(path.at(-1))),
-      5,
-    );
-    yield {
-      at: keyOriginAt(resource.value, ...first.path.slice(0, -1)),
-      message:
-        `The CRD adds ${fields} inside ${listed(drifting.map(listOf))}, and under ServerSideApply that keeps ${theApp(owner)} ` +
-        'OutOfSync for ever. Write the defaults out, or turn on ServerSideDiff.',
-      related: [
-        {
-          at: placeInApp(owner, appOptionOrigin(owner, 'ServerSideApply=true')),
-          message: 'The Application that deploys it',
-        },
-      ],
-      inVersions: { ...strategy.inVersions, eso: drifting.every(({ range }) => range) ? first.range : undefined },
-      restsOnAbsence: true,
-      fixes: [
-        safeFix('Write the defaults out', writeDefaults(resource, drifting)),
-        // With RespectIgnoreDifferences the entry would freeze the list.
-        ...(hasAppOption(owner, RESPECT_IGNORED) ? [] : [ignoreInApp(owner, resource, drifting)]),
-        ...turnOnServerSideDiff(owner),
-      ],
-    };
-  },
+  checkResource: listDefaultsProblems,
 };
-
-function ignoreInApp(app: App, resource: Resource, drifting: readonly OmittedDefault[]): Fix {
-  const { group, kind } = resource;
-  // One path an expression, each with `[]?`: a missing list would cancel the other paths of a joined one.
-  const expressions = [...new Set(drifting.map(({ pattern }) => `.${pattern.join('.').replaceAll('.*', '[]?')}`))];
-  const existing = appIgnoreRules(app).find((rule) => rule.kind === kind && ruleMatches(rule, resource))?.path;
-  return unsafeFix(
-    `${existing ? 'Extend the' : 'Add an'} ignoreDifferences entry in ${theApp(app)}`,
-    existing
-      ? expressions.map((expression) => append(app.resource, [...existing, 'jqPathExpressions'], expression))
-      : [append(app.resource, IGNORE_DIFFERENCES, { group, kind, jqPathExpressions: expressions })],
-  );
-}

@@ -1,12 +1,16 @@
 import { minorOf, type Version, type VersionRange } from '../../catalog/version';
-import { listDefaults, servedVersions, splitApiVersion } from '../../catalog/schemas';
+import { listDefaults, listDefaultsIn, servedVersions, splitApiVersion } from '../../catalog/schemas';
 import { groupBy } from '../../util/group-by';
+import { definitionsOf, schemaIn } from '../../deployment/custom-kinds';
 import type { App, Resource } from '../../deployment/model';
 import { isIgnored } from '../../deployment/sync/ignore-rules';
 import { isAbsent, select } from '../../document/access';
-import type { Path, Plain } from '../../document/value';
+import { type Path, type Plain, UNKNOWN_MARK } from '../../document/value';
 import { type Intent, set } from '../fix';
 import type { RuleContext } from '../rule';
+
+/** Its defaults are in the catalog, by version. */
+export const ESO_GROUP = 'external-secrets.io';
 
 /** A default that the CRD puts inside the items of a list. */
 export interface KnownDefault {
@@ -42,10 +46,22 @@ export function defaultsInLists(
   });
 }
 
+/** Those on which the CRDs that the repository deploys for a resource agree. */
+function deployedDefaults(resource: Resource): KnownDefault[] {
+  const crds = (resource.owner && resource.group.includes('.') && definitionsOf(resource)?.crds) || [];
+  const schemas = new Set(crds.map((crd) => schemaIn(crd, resource.apiVersion)));
+  const all = [...schemas].flatMap((schema) => (schema ? listDefaultsIn(schema) : []));
+  return [...groupBy(all, (one) => JSON.stringify(one))].flatMap(([text, [first, ...others]]) =>
+    first && others.length + 1 === schemas.size && !text.includes(UNKNOWN_MARK)
+      ? { pattern: first.path, value: first.value }
+      : [],
+  );
+}
+
 /** The defaults that the API server will add to this manifest's list items. */
 export function omittedDefaults(resource: Resource, context: RuleContext): OmittedDefault[] {
-  if (resource.group !== 'external-secrets.io') return [];
-  return defaultsInLists(resource, context).flatMap((known) => {
+  const defaults = resource.group === ESO_GROUP ? defaultsInLists(resource, context) : deployedDefaults(resource);
+  return defaults.flatMap((known) => {
     const key = known.pattern.at(-1) ?? '';
     const parents = select(resource.value, known.pattern.slice(0, -1)).filter(
       ({ value }) => value.kind === 'map' && isAbsent(value, key),
@@ -63,7 +79,7 @@ export function writeDefaults(resource: Resource, defaults: readonly OmittedDefa
   return defaults.map(({ path, value }) => set(resource, path, value));
 }
 
-/** `spec.data`, for `spec.data.*.remoteRef.key`. */
+/** The outermost list, or else the atomic map: `spec.data`, for `spec.data.*.remoteRef.key`. */
 export function listOf({ pattern }: KnownDefault): string {
   return pattern.slice(0, pattern.indexOf('*')).join('.');
 }

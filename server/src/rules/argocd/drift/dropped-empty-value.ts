@@ -1,0 +1,64 @@
+import { argoDocs } from '../../../catalog/argocd-annotations';
+import { DROPPED_VALUES } from '../../../catalog/dropped-values';
+import { diffStrategyOf } from '../../../deployment/sync/diff-strategy';
+import { isIgnored } from '../../../deployment/sync/ignore-rules';
+import { isCompared } from '../../../deployment/sync/order';
+import { isPresent, keyOriginAt } from '../../../document/access';
+import type { Path } from '../../../document/value';
+import { droppedValuesOf } from '../../../semantic/argocd/dropped-values';
+import { isCertain } from '../../../semantic/certainty';
+import { kindAndName, listed, theApp } from '../../../semantic/wording';
+import { remove, safeFix } from '../../fix';
+import type { Rule } from '../../rule';
+import { turnOnServerSideDiff } from '../../support/app-fixes';
+import { placeOfDrift } from '../../support/drift';
+import { webApp } from '../support/examples/apps';
+import { widgetCrd } from '../support/examples/crds';
+
+export const droppedEmptyValue: Rule = {
+  id: 'argocd/dropped-empty-value',
+  severity: 'warning',
+  types: Object.keys(DROPPED_VALUES),
+  docs: {
+    summary: 'A CRD or APIService spells out an empty value that the API server drops, so its app stays OutOfSync.',
+    why: `The server does not store \`shortNames: []\`, \`priority: 0\`, \`nullable: false\` and their like. For other built-in kinds Argo CD drops
+such values before it compares, but for these two it does not, so Git always has more than the cluster. The rule is quiet under server-side diff, and where an ignore
+rule may cover the field. For someone else's chart it reports at the Application.`,
+    fix: 'Removing the values changes nothing in the cluster. `ServerSideDiff` changes how the whole app is compared.',
+    bad: { ...webApp(), 'web/crd.yaml': widgetCrd({ names: 'shortNames: []' }) },
+    good: { 'web/crd.yaml': widgetCrd() },
+    references: [argoDocs('user-guide/diffing/')],
+  },
+
+  *checkResource(resource) {
+    const { owner } = resource;
+    if (!owner || !isCompared(resource) || !isCertain(resource, 'deployed') || !isCertain(resource, 'values')) return;
+    const strategy = diffStrategyOf(owner, resource);
+    if (!strategy.name || strategy.name === 'server-side') return;
+    // Kustomize rewrites metadata, and the client-side diff drops empty annotations.
+    const isRemovedFirst = ([top, field]: Path): boolean =>
+      top === 'metadata' &&
+      (resource.tool === 'kustomize' || (field === 'annotations' && strategy.name === 'client-side'));
+    const { value, paths: all } = droppedValuesOf(resource);
+    const paths = all.filter((path) => !isRemovedFirst(path) && isIgnored(owner, resource, path) === false);
+    const [first] = paths;
+    if (!first) return;
+    const { at, isOwn } = placeOfDrift(owner, keyOriginAt(value, ...first));
+    const fields = listed(paths.map((path) => String(path.at(-1))));
+    // In a template the field may hold something for another app.
+    const isRemovable = isOwn && !resource.template && paths.every((path) => isPresent(resource.value, ...path));
+    const wayOut = isOwn ? 'Leave out what is empty' : 'Ignore that';
+    const others = isOwn ? paths.slice(1).map((path) => keyOriginAt(value, ...path)) : [];
+    yield {
+      at,
+      message: `The API server drops the empty ${fields} of ${kindAndName(resource)}, so ${theApp(owner)} stays OutOfSync. ${wayOut}, or turn on ServerSideDiff.`,
+      related: others.map((other) => ({ at: other, message: 'This is dropped too' })),
+      inVersions: strategy.inVersions,
+      cause: isOwn ? undefined : 'chart',
+      fixes: [
+        ...(isRemovable ? [safeFix('Remove the empty values', ...paths.map((path) => remove(resource, path)))] : []),
+        ...turnOnServerSideDiff(owner),
+      ],
+    };
+  },
+};

@@ -1,0 +1,79 @@
+import { isVendored } from '../../deployment/discovery';
+import type { App, Resource } from '../../deployment/model';
+import { diffStrategyOf } from '../../deployment/sync/diff-strategy';
+import { appIgnoreRules, IGNORE_DIFFERENCES, ruleMatches } from '../../deployment/sync/ignore-rules';
+import { hasAppOption, RESPECT_IGNORED } from '../../deployment/sync/options';
+import { isCompared } from '../../deployment/sync/order';
+import { keyOriginAt } from '../../document/access';
+import type { Origin } from '../../document/origin';
+import type { Path } from '../../document/value';
+import { kindAndName, listed, theApp } from '../../semantic/wording';
+import { append, type Fix, type Intent, safeFix, unsafeFix } from '../fix';
+import type { Problem, RuleContext } from '../rule';
+import { appOptionOrigin, placeInApp, turnOnServerSideDiff } from './app-fixes';
+import { listOf, type OmittedDefault, unignoredDefaults, writeDefaults } from './list-defaults';
+
+/** Drift that stems from someone else's file is reported at the Application, where it can be ignored. */
+export function placeOfDrift(app: App, origin: Origin): { at: Origin; isOwn: boolean } {
+  const isOwn = origin.file !== '' && !isVendored(app.tree.model.snapshot, origin.file);
+  return { at: isOwn ? origin : app.origin, isOwn };
+}
+
+/** An `ignoreDifferences` entry for some fields of one resource. */
+export function ignoreFields(app: App, { group, kind, name }: Resource, paths: readonly Path[]): Intent[] {
+  const escaped = (step: Path[number]): string => String(step).replaceAll('~', '~0').replaceAll('/', '~1');
+  const jsonPointers = paths.map((path) => `/${path.map(escaped).join('/')}`);
+  return name ? [append(app.resource, IGNORE_DIFFERENCES, { ...(group && { group }), kind, name, jsonPointers })] : [];
+}
+
+/** The drift that a CRD's defaults inside list items cause under structured-merge diff. */
+export function* listDefaultsProblems(resource: Resource, context: RuleContext): Generator<Problem> {
+  const { owner } = resource;
+  const strategy = owner && isCompared(resource) ? diffStrategyOf(owner, resource) : undefined;
+  if (!owner || strategy?.name !== 'structured-merge') return;
+  const drifting = unignoredDefaults(resource, owner, context);
+  const [first] = drifting;
+  if (!first) return;
+  const fields = listed(
+    drifting.map(({ path }) => String(path.at(-1))),
+    5,
+  );
+  const { at, isOwn } = placeOfDrift(owner, keyOriginAt(resource.value, ...first.path.slice(0, -1)));
+  const [subject, wayOut] = isOwn
+    ? ['', 'Write the defaults out, or turn on ServerSideDiff.']
+    : [` of ${kindAndName(resource)}`, 'Turn on ServerSideDiff.'];
+  yield {
+    at,
+    message: `The CRD adds ${fields} inside ${listed(drifting.map(listOf))}${subject}, and under ServerSideApply that keeps ${theApp(owner)} OutOfSync for ever. ${wayOut}`,
+    related: [
+      {
+        at: placeInApp(owner, appOptionOrigin(owner, 'ServerSideApply=true')),
+        message: 'The Application that deploys it',
+      },
+    ],
+    inVersions: { ...strategy.inVersions, eso: drifting.every(({ range }) => range) ? first.range : undefined },
+    restsOnAbsence: true,
+    cause: isOwn ? undefined : 'chart',
+    fixes: [
+      ...(isOwn ? [safeFix('Write the defaults out', writeDefaults(resource, drifting))] : []),
+      // With RespectIgnoreDifferences the entry would freeze the list.
+      ...(hasAppOption(owner, RESPECT_IGNORED) ? [] : [ignoreDefaults(owner, resource, drifting)]),
+      ...turnOnServerSideDiff(owner),
+    ],
+  };
+}
+
+function ignoreDefaults(app: App, resource: Resource, drifting: readonly OmittedDefault[]): Fix {
+  const { group, kind } = resource;
+  // One path an expression, each with `[]?`: a missing list would cancel the other paths of a joined one.
+  const jqStep = (step: string): string =>
+    step === '*' ? '[]?' : `.${/^[A-Za-z_]\w*$/.test(step) ? step : JSON.stringify(step)}`;
+  const expressions = [...new Set(drifting.map(({ pattern }) => pattern.map(jqStep).join('')))];
+  const existing = appIgnoreRules(app).find((rule) => rule.kind === kind && ruleMatches(rule, resource))?.path;
+  return unsafeFix(
+    `${existing ? 'Extend the' : 'Add an'} ignoreDifferences entry in ${theApp(app)}`,
+    existing
+      ? expressions.map((expression) => append(app.resource, [...existing, 'jqPathExpressions'], expression))
+      : [append(app.resource, IGNORE_DIFFERENCES, { group, kind, jqPathExpressions: expressions })],
+  );
+}
