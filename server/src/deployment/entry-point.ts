@@ -97,7 +97,7 @@ const partialRenders = query((snapshot, file): readonly Rendered[] => {
     return [rendered];
   }
   const isHelm = chartOfTemplate(snapshot, file) !== undefined;
-  return renderPartially(template).map(({ output }) => {
+  return renderPartially(template, isHelm).map(({ output }) => {
     const documents = readDocuments(output, isHelm ? 'helm' : 'kubectl', snapshot.cache).filter(
       ({ problem }) => !problem || isHelm,
     );
