@@ -51,6 +51,15 @@ describe('a manifest that mentions none of the three products', () => {
     expect(units({ ...unrelated, ...APP })).toHaveLength(1);
   });
 
+  it.each<[string, Files]>([
+    ['policy/.chainsaw-test/resources/tls.yaml', {}],
+    ['policy/01-assert.yaml', {}],
+    ['policy/tls.yaml', { 'policy/kyverno-test.yaml': '' }],
+  ])("may lack a field as a test's data, in %s", (file, others) => {
+    expect(check({ [file]: TLS, ...others }, { only })).toEqual([]);
+    expect(check({ [file]: `${TLS}a: b: c\n`, ...others }, { only })).toHaveLength(1);
+  });
+
   it('is not looked for inside another format', () => {
     const playbook = `- hosts: all\n  tasks:\n    - definition:\n        apiVersion: v1\n        kind: Secret\n       broken: [\n`;
     expect(analyse({ 'play.yaml': playbook }).units()).toEqual([]);

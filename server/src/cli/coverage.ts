@@ -1,4 +1,4 @@
-import { doubtsOf, listApps } from '../analysis/ide/overview';
+import { type Doubt, doubtsOf, listApps } from '../analysis/ide/overview';
 import { GAP_KINDS, type Gap, type GapKind } from '../deployment/gaps';
 import type { App } from '../deployment/model';
 import { type Location, locationKey } from '../document/origin';
@@ -61,7 +61,7 @@ function appsIn(session: Session): IncompleteApp[] {
   const isCovered = ({ origin, resource, files }: App): boolean =>
     [origin.file, resource.file, ...files].some((file) => session.covers(file));
   const apps = listApps(model).flatMap(({ app }) =>
-    isCovered(app) ? describe(app.name, app.origin, doubtsOf(app)) : [],
+    isCovered(app) ? describe(app.name, app.origin, causesOf(app)) : [],
   );
   // A set that is applied by hand and yields nothing that is known would otherwise be counted nowhere.
   const sets = model.trees
@@ -70,6 +70,12 @@ function appsIn(session: Session): IncompleteApp[] {
     .filter(({ file }) => session.covers(file))
     .map((set) => [locationKey(set.origin), describe(set.name, set.origin, set.generatedIncomplete)] as const);
   return [...apps, ...new Map(sets).values()];
+}
+
+/** If it is not known whether a set makes an app at all, that explains more than a path that the app lacks. */
+function causesOf(app: App): Doubt[] {
+  const rank = ({ kind }: Doubt): number => Number(app.resource.maybe && kind === 'missing-path');
+  return doubtsOf(app).toSorted((a, b) => rank(a) - rank(b));
 }
 
 export function isComplete({ files, incomplete }: Coverage): boolean {

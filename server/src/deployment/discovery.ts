@@ -174,6 +174,16 @@ function isProbablyPatch(snapshot: Snapshot, file: string): boolean {
   );
 }
 
+const TEST_DATA =
+  /(?:^|\/)(?:tests|testdata|fixtures|e2e|[^/]*(?:chainsaw|kuttl)[^/]*)\/|(?:^|\/)test\/test[-_]|(?:expected|assert)[^/]*$/;
+
+/** What a test expects is only a part of an object, and what it applies may lack a field on purpose. */
+function isTestData(snapshot: Snapshot, file: string): boolean {
+  const holdsTest = (folder: string): boolean =>
+    ['chainsaw', 'kyverno'].some((tool) => snapshot.kindOf(joinPath(folder, `${tool}-test.yaml`)));
+  return TEST_DATA.test(file) || foldersAbove(file).slice(0, 2).some(holdsTest);
+}
+
 /** How to check a file on its own. */
 export function entryPointsOfFile(snapshot: Snapshot, file: string): EntryPoint[] {
   if (chartOfTemplate(snapshot, file) !== undefined || isTemplate(snapshot, file)) {
@@ -182,5 +192,6 @@ export function entryPointsOfFile(snapshot: Snapshot, file: string): EntryPoint[
   const isNearKustomization = foldersAbove(file)
     .slice(0, 2)
     .some((folder) => kustomizationFileIn(snapshot, folder));
-  return [isNearKustomization || /patch/i.test(file) ? { kind: 'fragment', file } : { kind: 'files', files: [file] }];
+  const isFragment = isNearKustomization || /patch/i.test(file) || isTestData(snapshot, file);
+  return [isFragment ? { kind: 'fragment', file } : { kind: 'files', files: [file] }];
 }

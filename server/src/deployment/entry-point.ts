@@ -30,7 +30,7 @@ export type EntryPoint =
     }
   /** One pass over a template with everything unknown. */
   | { readonly kind: 'partial'; readonly file: string; readonly pass: number }
-  /** A file that is probably a patch. */
+  /** A file that is probably a patch, or a test's data. */
   | { readonly kind: 'fragment'; readonly file: string };
 
 export function renderEntryPoint(snapshot: Snapshot, entry: EntryPoint): Part {
