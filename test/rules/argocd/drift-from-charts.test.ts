@@ -162,6 +162,13 @@ testRule('argocd/changes-on-every-render', {
       },
     },
     { name: 'a certificate', files: { ...app(), ...generating('$ca.Cert', '«a»', '{{ $ca := genCA "web" 365 }}\n') } },
+    {
+      name: 'a value that is printed only if there is one',
+      files: {
+        ...app(),
+        ...chart('web', { 'keys.yaml': object('Secret', 'data:\n  {{- with uuidv4 }}\n  «a»: {{ . }}\n  {{- end }}') }),
+      },
+    },
     { name: 'the time', files: { ...app(), ...generating('now | date "2006-01-02T15:04:05"', '«a»') } },
     {
       name: "someone else's chart, at the Application",
@@ -172,6 +179,15 @@ testRule('argocd/changes-on-every-render', {
     {
       name: 'a fallback that is not needed',
       files: { ...app(), ...generating('.Values.given | default (randAlphaNum 8)') },
+    },
+    {
+      name: 'a field under a condition that is not known',
+      files: {
+        ...app(),
+        ...chart('web', {
+          'keys.yaml': object('Secret', 'data:\n  {{- if sha1sum "a" }}\n  a: {{ uuidv4 }}\n  {{- end }}'),
+        }),
+      },
     },
     { name: 'the year', files: { ...app(), ...generating('now | date "2006"') } },
     {

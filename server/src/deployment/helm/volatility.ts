@@ -78,9 +78,9 @@ function withChangesMarked(
   changedBy: readonly string[],
 ): Mapping {
   return walk(manifest).reduce((marked, { path, value }) => {
-    if (value.kind !== 'unknown' || value.origin.maybe) return marked;
+    if (value.kind !== 'unknown') return marked;
     const [a, b] = runs.map((run) => at(run, ...path));
-    const differs = a?.kind === 'scalar' && b?.kind === 'scalar' && a.value !== b.value;
+    const differs = a?.kind === 'scalar' && b?.kind === 'scalar' && a.value !== b.value && !a.origin.maybe;
     return differs ? setIn(marked, path, { ...value, changedBy }) : marked;
   }, manifest);
 }
