@@ -29,7 +29,7 @@ describe("a long schema in a chart's template", () => {
     ['with CRLF', CRD.replaceAll('\n', '\r\n'), 1],
     ['beside another', `${CRD}---\n${CRD}`, 2],
     ['in a loop', `{{- range until 3 }}\n---\n${CRD.replace('.Release', '$.Release')}{{- end }}`, 3],
-    ['under an unknown condition', `{{- if lookup "v1" "Node" "" "" }}\n${CRD}{{- end }}`, 1],
+    ['under an unknown condition', `{{- if urlParse "a" }}\n${CRD}{{- end }}`, 1],
   ])('is read only when it is asked for: %s', (_, template, count) => {
     const { resources } = shopWith(template);
     expect(resources).toHaveLength(count);

@@ -3,7 +3,7 @@ import { at } from '../../server/src/document/access';
 import { shown } from '../document/support';
 import { analyse, application, chart } from '../support/repository';
 
-const UNKNOWN = 'lookup "v1" "Node" "" ""';
+const UNKNOWN = 'urlParse "a"';
 const CALL = '{{ include "helper" . }}';
 
 /** Helm renders `first`, then `second`. */

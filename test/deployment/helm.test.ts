@@ -353,7 +353,7 @@ describe('origins', () => {
 
   it('carry doubt across a hop: a value that is only maybe given decides nothing', () => {
     const helm =
-      'helm:\n  valuesObject:\n    cache:\n      size: small\n      {{- if lookup "v1" "Secret" "a" "b" }}\n      enabled: true\n      {{- end }}';
+      'helm:\n  valuesObject:\n    cache:\n      size: small\n      {{- if urlParse "a" }}\n      enabled: true\n      {{- end }}';
     const child = chart('shop', { 'a.yaml': `{{- if .Values.cache.enabled }}\n${configMap('cache')}{{- end }}` });
     expect(deploy({ ...parent(helm, ''), ...child }).app('shop').resources).toMatchObject([
       { name: 'cache', maybe: true },

@@ -129,8 +129,7 @@ describe('a template', () => {
   });
 
   it('may recurse on something unknown', () => {
-    const template =
-      '{{ define "a" }}{{ if lookup "v1" "Pod" "" "" }}{{ include "a" . }}{{ end }}{{ end }}{{ include "a" . }}';
+    const template = '{{ define "a" }}{{ if urlParse "a" }}{{ include "a" . }}{{ end }}{{ end }}{{ include "a" . }}';
     expect(refusals(chart('shop', { 'a.yaml': template }))).toEqual([]);
   });
 

@@ -106,7 +106,7 @@ testRule('eso/field-combination', {
       files: inChart(
         db({
           fetches:
-            'dataFrom:\n  - extract: { key: a }\n    {{- if lookup "v1" "Secret" "a" "b" }}\n    find: { path: b }\n    {{- end }}',
+            'dataFrom:\n  - extract: { key: a }\n    {{- if urlParse "a" }}\n    find: { path: b }\n    {{- end }}',
         }),
       ),
     },

@@ -58,7 +58,7 @@ testRule('kubernetes/secret-missing-key', {
     { name: 'an env file that is not here', files: generated(`type: ${TLS}, envs: [secret.env]`) },
     {
       name: 'data from a look-up',
-      files: inChart(secret(TLS, 'data:\n  {{- (lookup "v1" "Secret" "a" "a").data | toYaml | nindent 2 }}')),
+      files: inChart(secret(TLS, 'data:\n  {{- (urlParse "a").data | toYaml | nindent 2 }}')),
     },
   ],
 });

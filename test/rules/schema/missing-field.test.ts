@@ -74,7 +74,7 @@ testRule('schema/missing-field', {
     { name: 'a value that a chart leaves for its users to give', files: blankKey('key') },
     {
       name: 'a blank value in a manifest that may not be rendered',
-      files: { ...OWNER, ...blankKey('key', '{{- if lookup "v1" "Node" "" "" }}\n', '{{- end }}\n') },
+      files: { ...OWNER, ...blankKey('key', '{{- if urlParse "a" }}\n', '{{- end }}\n') },
     },
     {
       name: "a block that a chart's defaults leave out",

@@ -210,7 +210,7 @@ testRule('schema/unknown-field', {
       files: {
         ...versions({ eso: '1.0' }),
         ...chart('shop', {
-          'a.yaml': secret(`${DATA}\n{{- if lookup "v1" "Node" "" "" }}\n      nullBytePolicy: Fail\n{{- end }}`),
+          'a.yaml': secret(`${DATA}\n{{- if urlParse "a" }}\n      nullBytePolicy: Fail\n{{- end }}`),
         }),
       },
     },

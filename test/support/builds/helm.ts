@@ -174,7 +174,7 @@ export const TEMPLATE_CASES = {
     },
     {
       name: 'fail under an unknown condition',
-      files: printing('a{{ if lookup "v1" "Secret" "a" "b" }}{{ fail "no" }}{{ end }}'),
+      files: printing('a{{ if urlParse "a" }}{{ fail "no" }}{{ end }}'),
     },
     {
       name: 'a values file that cannot be read',

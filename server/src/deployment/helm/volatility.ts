@@ -44,7 +44,7 @@ export class Volatility {
   private readonly called = new Set<string>();
   readonly functions: Functions = {
     ...HELM_FUNCTIONS,
-    ...Object.fromEntries(VOLATILE.map((name) => [name, this.noting(name, (args) => unknown(dependingOn(args)))])),
+    ...Object.fromEntries(VOLATILE.map((name) => [name, this.noting(name)])),
     lookup: this.noting('lookup', lookup),
   };
 
@@ -67,8 +67,13 @@ export class Volatility {
     this.called.clear();
   }
 
-  private noting(name: string, run: TemplateFunction): TemplateFunction {
-    return (args, call) => (this.called.add(name), run(args, call));
+  private noting(name: string, instead?: TemplateFunction): TemplateFunction {
+    return (args, call) => {
+      this.called.add(name);
+      // It checks the arguments.
+      const result = HELM_FUNCTIONS[name]?.(args, call) ?? unknown(dependingOn(args));
+      return instead?.(args, call) ?? result;
+    };
   }
 }
 

@@ -59,7 +59,7 @@ testRule('argocd/duplicate-resource', {
       files: {
         [APP]: application('web'),
         ...chart('web', {
-          'a.yaml': `{{- if lookup "v1" "Secret" "a" "b" }}\n${map('a')}{{- end }}\n`,
+          'a.yaml': `{{- if urlParse "a" }}\n${map('a')}{{- end }}\n`,
           'b.yaml': map('a', 'data: {}'),
         }),
       },
