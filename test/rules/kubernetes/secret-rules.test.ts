@@ -57,7 +57,7 @@ testRule('kubernetes/secret-missing-key', {
     },
     { name: 'an env file that is not here', files: generated(`type: ${TLS}, envs: [secret.env]`) },
     {
-      name: 'data from a look-up',
+      name: 'data that is not known',
       files: inChart(secret(TLS, 'data:\n  {{- (urlParse "a").data | toYaml | nindent 2 }}')),
     },
   ],
