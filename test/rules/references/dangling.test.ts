@@ -117,7 +117,7 @@ testRule('kubernetes/dangling-reference', {
     },
     {
       name: 'a Service in a namespace that is fully rendered',
-      files: inShop(NAMESPACE, ingress('shop', 'name: «checkout», port: { number: 80 }')),
+      files: inShop(NAMESPACE, pod(''), ingress('shop', 'name: «checkout», port: { number: 80 }')),
       message: 'fully rendered',
     },
     { name: 'a manifest that the kustomization leaves out', files: beside('«media»', ''), message: 'does not list' },
@@ -213,6 +213,21 @@ testRule('kubernetes/dangling-reference', {
       name: 'a claim that is applied by hand',
       files: { ...inShop(NAMESPACE, mounting('media')), 'manual/claim.yaml': claim('media') },
     },
+    {
+      name: 'a route to something that is installed by hand',
+      files: inShop(NAMESPACE, ingress('shop', 'name: checkout, port: { number: 80 }')),
+    },
+    {
+      name: 'a namespace that only shares a word',
+      files: inShop(NAMESPACE, configMap('a', 'a: b', 'namespace: shop-data')),
+    },
+    {
+      name: 'an ExternalSecret that is switched off',
+      files: {
+        ...inChart(loading('secret', 'login')),
+        'shop/templates/login.yaml': `{{- if .Values.vault }}\n${secretFrom('login')}{{- end }}\n`,
+      },
+    },
     { name: 'numbered Secrets', files: inShop(secret('token-1'), loading('secret', 'token-2')) },
     {
       name: 'a block of values that is switched off',
@@ -226,7 +241,7 @@ testRule('kubernetes/dangling-reference', {
     {
       name: 'a Service that another app declares',
       files: {
-        ...inShop(NAMESPACE, ingress('shop', 'name: checkout, port: { number: 80 }')),
+        ...inShop(NAMESPACE, pod(''), ingress('shop', 'name: checkout, port: { number: 80 }')),
         ...inApp('checkout', service('checkout').replace('name: checkout', 'name: checkout\n  namespace: shop')),
       },
     },

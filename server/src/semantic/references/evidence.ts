@@ -20,7 +20,7 @@ import { type NearMiss, nearMissOf } from './near-misses';
 import { isResource, kindOf, type Reference } from './references';
 import { declaredAround } from './resolve';
 import { misspeltName } from './similar-names';
-import { isFullyRendered, isMadeInTree, mayBeDerived, namespacesMadeByApps } from './surroundings';
+import { isFullyRendered, mayBeDerived, namespacesMadeByApps } from './surroundings';
 import { filesInUse } from '../argocd/forgotten-files';
 import { lineAt } from '../../document/lines';
 import { filesOf } from '../../workspace/inventory';
@@ -64,7 +64,7 @@ function absenceOf(sought: Sought): Evidence | undefined {
   const { model } = unit.tree;
   const left = unlisted(sought);
   const isOwnFile = ({ resource }: Declaration): boolean =>
-    resource.isPartial ? unit.files.has(resource.file) : resource.file === left?.at.file;
+    resource.file === left?.at.file || (resource.isPartial && unit.files.has(resource.file));
   if (!declarationsOf(model, type, name, namespace).every(isOwnFile) || anyIsCopied(declarationsOf(model, type, name)))
     return undefined;
   const evidence =
@@ -178,17 +178,20 @@ function unlisted({ unit, type, name }: Sought): Extract<Evidence, { kind: 'unli
 /** The template text that gives a name, from its line. In one chart, equal text gives an equal name. */
 const expressionIn = (line: string): string => line.replace(/^.*?name:|\|\s*quote|["'\s]|[\s}]+$/gi, '');
 
-/** A template of the same chart would make it, and renders nothing. With `create: false`, an account or a plain Secret comes from elsewhere. */
+/** A template of the same chart would make it, and renders nothing. An account or a Secret is switched off so as to make it by hand. */
 function switchedOff({ reference, unit, type, name }: Sought): Evidence | undefined {
   const { from, origin } = reference;
-  if (!isResource(from) || !from.template || !from.owner || type === 'ServiceAccount' || !isCertain(unit, 'complete'))
+  if (
+    !isResource(from) ||
+    !from.template ||
+    !from.owner ||
+    /^(?:Secret|ServiceAccount)$/.test(type) ||
+    !isCertain(unit, 'complete')
+  )
     return undefined;
   const { snapshot } = unit.tree.model;
   const folder = `${from.template.slice(0, from.template.lastIndexOf('templates/'))}templates/`;
-  const kind = new RegExp(
-    `^kind: *${type === 'Secret' ? '(?:External|Sealed)Secret' : kindOf(type).replace(/\W/g, '')}\\s*$`,
-    'm',
-  );
+  const kind = new RegExp(`^kind: *${kindOf(type).replace(/\W/g, '')}\\s*$`, 'm');
   const written = origin.via ?? origin;
   const wanted = [name, expressionIn(lineAt(snapshot.text(written.file) ?? '', written.start))];
   const rendering = new Set(unit.resources.map(({ template }) => template));
@@ -241,7 +244,7 @@ const namespacesIn = memoize(
     ),
 );
 
-/** Namespaces are often made by hand, so one counts only if no other app uses it and it resembles one that is made. */
+/** Namespaces are often made by hand, so one counts only if no other app uses it and it is a typo of one that is made. */
 function strayNamespace({ reference, unit, name }: Sought): Evidence | undefined {
   const { tree } = unit;
   const app = isResource(reference.from) ? reference.from.app : undefined;
@@ -250,11 +253,6 @@ function strayNamespace({ reference, unit, name }: Sought): Evidence | undefined
     mentionsOf(name, tree).some(
       ({ subject }) => subject.unit !== unit && subject.unit !== app && !(isResource(subject) && subject.app === unit),
     );
-  const own = isApp(unit) && !app && unit.namespace !== name ? unit.namespace : undefined;
-  const stem = own?.split('-')[0] ?? '';
-  const isVariant =
-    own && isMadeInTree(tree, own) && stem.length >= 4 && name.startsWith(stem) && !/-system$|-operator$/.test(name);
-  const names = namespacesIn(tree);
-  const meant = misspeltName(name, names) ?? (isVariant ? own : undefined);
+  const meant = misspeltName(name, namespacesIn(tree));
   return meant === undefined || isUsedByOthers() ? undefined : { kind: 'other-namespace', meant };
 }

@@ -1,4 +1,4 @@
-import { type App, type AppTree, isApp, type RenderUnit, type RepositoryModel } from '../../deployment/model';
+import { type AppTree, isApp, type RenderUnit, type RepositoryModel } from '../../deployment/model';
 import { hasAppOption } from '../../deployment/sync/options';
 import { textAt } from '../../document/access';
 import { groupBy } from '../../util/group-by';
@@ -10,6 +10,7 @@ import { declarationsOf } from './declarations';
 import { SYSTEM_NAMESPACE } from './makers';
 import { isUnderstood } from './mentions';
 import { isResource, type Referrer, referrersIn } from './references';
+import { podSpecPathOf } from '../../deployment/pods';
 
 // What else is in a namespace, which tells how far a miss there can be trusted.
 
@@ -20,28 +21,41 @@ export const namespacesMadeByApps = memoize(({ apps }: AppTree) =>
   ),
 );
 
-export const isMadeInTree = (tree: AppTree, namespace: string): boolean =>
+const isMadeInTree = (tree: AppTree, namespace: string): boolean =>
   namespacesMadeByApps(tree).has(namespace) || declarationsOf(tree, 'Namespace', namespace).length > 0;
 
-/** The namespaces to which an app deploys that is not fully rendered. */
-const unseenApps = memoize(({ units }: RepositoryModel) => {
-  const namespacesOf = (app: App): (string | undefined)[] => [
-    app.namespace,
-    ...referrersIn(app).flatMap(({ namespace }) => namespace || []),
+/** The namespaces to which something deploys that is not fully rendered: an app, or a kustomization that is applied by hand. */
+const partlySeen = memoize(({ units }: RepositoryModel) => {
+  const isUnseen = (unit: RenderUnit): boolean =>
+    !unit.isPartial && (isApp(unit) ? !isCertain(unit, 'complete') : unit.incomplete.length > 0);
+  const namespacesOf = (unit: RenderUnit): (string | undefined)[] => [
+    ...(isApp(unit) ? [unit.namespace] : []),
+    ...referrersIn(unit).flatMap(({ namespace }) => namespace || []),
   ];
-  return new Set(
-    units
-      .filter((unit): unit is App => isApp(unit) && !unit.isPartial && !isCertain(unit, 'complete'))
-      .flatMap(namespacesOf),
-  );
+  // Argo CD itself is installed before anything that it deploys.
+  const ofArgoCd = units.filter(isApp).flatMap(({ resource }) => resource.namespace ?? 'argocd');
+  return new Set([...units.filter(isUnseen).flatMap(namespacesOf), ...ofArgoCd]);
 });
 
-/** Whether a unit's tree makes a namespace, and every app that deploys to it is fully rendered. */
+const namespacesOfPods = memoize(
+  ({ resources }: RenderUnit) =>
+    new Set(resources.filter(({ type }) => podSpecPathOf(type)).map(({ namespace }) => namespace)),
+);
+
+/**
+ * Whether a unit's tree makes a namespace, and all that deploys to it is fully rendered. An app that runs no pod there
+ * may only add a route or a grant to something that is installed by hand.
+ */
 export function isFullyRendered(unit: RenderUnit, namespace: string): boolean {
   const { tree } = unit;
   const isOwn =
-    isApp(unit) && isCertain(unit, 'complete') && !SYSTEM_NAMESPACE.test(namespace) && isMadeInTree(tree, namespace);
-  return isOwn && !unseenApps(tree.model).has(namespace) && !unseenApps(tree.model).has(undefined);
+    isApp(unit) &&
+    namespacesOfPods(unit).has(namespace) &&
+    !SYSTEM_NAMESPACE.test(namespace) &&
+    isMadeInTree(tree, namespace);
+  return (
+    isOwn && isCertain(unit, 'complete') && [namespace, undefined].every((one) => !partlySeen(tree.model).has(one))
+  );
 }
 
 const unseenMakers = memoize((tree: AppTree) =>

@@ -114,7 +114,7 @@ describe('navigation', () => {
     ]);
     expect(definitions(installed('', undefined, claim({ className: '‸longhorn' })))).toEqual([`${APP}:10`]);
     expect(references(on('1.9', storageClass('fsType: xfs', { name: '‸replicated' }), claim()))).toEqual([
-      `${FILE}:15`,
+      `${FILE}:14`,
     ]);
   });
 
@@ -133,7 +133,7 @@ describe('navigation', () => {
       definitions(
         on('1.9', secret('keys', 'type: Opaque'), withSpec('BackupTarget', 'default', 'credentialSecret: ‸keys')),
       ),
-    ).toEqual([`${FILE}:2`]);
+    ).toEqual([`${FILE}:4`]);
   });
 
   it("offers a claim the repository's classes and job labels", () => {
