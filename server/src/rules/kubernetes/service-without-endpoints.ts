@@ -103,7 +103,7 @@ function* missedPods(service: Resource, selector: Mapping, workloads: readonly R
       continue;
     const has = spellingAt(labels, first.key);
     yield {
-      at: first.value.origin,
+      at: first.value.origin.via ?? first.value.origin,
       message: `No pod in the repository matches this selector, so the Service has no endpoints. The pods of ${kindAndName(workload)} have ${has === undefined ? `no label ${first.key}` : `${first.key}: ${has}`}.`,
       related: [{ at: (at(labels, first.key) ?? workload).origin, message: 'The pods that nearly match' }],
       restsOnAbsence: true,
