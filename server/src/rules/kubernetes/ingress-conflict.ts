@@ -1,5 +1,4 @@
 import type { Resource } from '../../deployment/model';
-import { at } from '../../document/access';
 import { shareCluster } from '../../semantic/places';
 import { INGRESS } from '../../semantic/references/fields';
 import { application, yaml } from '../examples';
