@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { BUILD_CASES, KUSTOMIZATION_CASES, kustomized } from '../../support/builds/kustomize';
-import { analyse, check } from '../../support/repository';
+import { analyse, application, check, EXAMPLE_REPOSITORY } from '../../support/repository';
 import { testRule } from '../../support/rule-harness';
 
 testRule('kustomize/invalid-kustomization', KUSTOMIZATION_CASES);
@@ -39,6 +39,16 @@ testRule('kustomize/missing-build-option', {
       files: outside(settings('kustomize.buildOptions: --load-restrictor=LoadRestrictionsNone')),
     },
     { name: 'a configuration that is not in the repository', files: outside() },
+    {
+      name: 'a plugin that runs kustomize, with options of its own',
+      files: outside({
+        ...DEFAULTS,
+        '.synclint.yaml': 'plugins: { build: kustomize }',
+        'apps/web.yaml': application('web', {
+          source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: web\nplugin: { name: build }`,
+        }),
+      }),
+    },
     {
       name: 'options that Terraform sets',
       files: outside({ ...DEFAULTS, 'main.tf': '"kustomize.buildOptions" = "--load-restrictor LoadRestrictionsNone"' }),

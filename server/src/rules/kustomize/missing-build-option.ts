@@ -50,7 +50,7 @@ another file, such as Terraform's or an operator's, sets build options with that
 
   *checkApp(app, { snapshot }) {
     const isDefault = ({ tool, merged }: App['sources'][number]): boolean =>
-      tool === 'kustomize' && !at(merged, 'kustomize', 'version');
+      tool === 'kustomize' && !at(merged, 'kustomize', 'version') && !at(merged, 'plugin');
     if (!app.sources.some(isDefault) || !isBuiltAsSeen(app)) return;
     for (const file of [...app.files].filter(isKustomizationFile)) {
       const kustomization = kustomizationIn(snapshot, folderOf(file));
