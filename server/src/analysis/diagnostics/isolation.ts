@@ -89,11 +89,8 @@ export function rulesToRun(resource: Resource, rules: readonly Rule[], context: 
     return rules.filter((rule) => {
       try {
         const check = rule.checkManifest ?? rule.checkResource;
-        return (
-          check?.(...isolated)
-            [Symbol.iterator]()
-            .next().done !== true
-        );
+        const [first] = check?.(...isolated) ?? [];
+        return first !== undefined;
       } catch {
         // A rule that crashed does so again in the real run, which reports it.
         return true;
