@@ -10,7 +10,7 @@ const SHELLS = ['host', 'lsp', 'cli'];
 const FAMILIES = ['argocd', 'eso', 'kubernetes', 'longhorn', 'schema', 'yaml'];
 
 const RULE_INTERNALS = {
-  regex: '^(\\.\\./)+rules/(?!(rule|fix|index|reference)$)',
+  regex: '^(\\.\\./)+rules/(?!(rule|fix|index|reference|search)$)',
   message: 'A rule is private. Move what is shared to semantic/.',
 };
 
