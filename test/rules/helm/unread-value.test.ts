@@ -12,6 +12,18 @@ const umbrella = (values: string, entry = '', more = CACHE) =>
   web(configMap('blue'), { values, metadata: `dependencies:\n  - { name: cache, version: 0.1.0, ${entry} }\n`, more });
 const REMOTE = 'repository: "https://charts.example.com"';
 
+/** A chart that passes each app's values on, and itself reads `paused` among them. */
+const passingOn = (values: string) => ({
+  ...chart('web', { 'config.yaml': configMap('blue') }),
+  ...chart(
+    'root',
+    {
+      'apps.yaml': `{{ range .Values.apps }}\n# {{ .values.paused }}\n${appWith('valuesObject:\n  {{- toYaml .values | nindent 8 }}')['apps/web.yaml']}{{ end }}`,
+    },
+    `apps:\n  - values:\n      ${values}\n`,
+  ),
+});
+
 testRule('helm/unread-value', {
   hits: [
     {
@@ -72,8 +84,14 @@ testRule('helm/unread-value', {
         '{{ $v := deepCopy .Values }}{{ $_ := set . "Values" (merge $v (dict)) }}{{ .Values.theme.colour }}',
       ),
     },
+    { name: 'a key that a parent chart only passes on', files: passingOn('«size»: 2') },
+    {
+      name: "a key of a chart whose documentation has a template's text",
+      files: giving('«size»: 2', '{{ .Files.Get "a" }}', { more: { 'web/Guide.md': '{{ toYaml .Values }}' } }),
+    },
   ],
   misses: [
+    { name: 'a key that a parent chart passes on and reads', files: passingOn('paused: true') },
     { name: 'a key that only the defaults have', files: giving('replicas: 2') },
     {
       name: 'a key that only the schema has',

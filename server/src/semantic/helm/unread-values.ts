@@ -108,19 +108,28 @@ const namesUsedUnseen = memoize(
     ),
 );
 
+/** Every field and quoted word, whatever it is taken from. */
+const wordsInTemplatesOf = memoize(
+  ({ files, tree }: RenderUnit) =>
+    new Set(
+      [...files]
+        .filter((file) => file.includes('templates/'))
+        .flatMap((file) => tree.model.snapshot.text(file)?.match(/(?<=[."])[\w-]+/g) ?? []),
+    ),
+);
+
 /** The keys written for a chart that neither it reads, nor any other chart that is given the same text. */
 export function unreadValuesOf(chart: ChartUse): UnreadValue[] {
   const { model } = chart.unit.tree;
   const above = lineageOf(chart.unit).slice(1);
-  return usageOf(chart).unread.filter(({ entry: { keyOrigin } }) => {
-    const key = locationKey(keyOrigin);
+  return usageOf(chart).unread.filter(({ entry: { key, keyOrigin } }) => {
+    const place = locationKey(keyOrigin);
     const readsIt = (other: ChartUse): boolean => {
       const { named, passedOn } = usageOf(other);
-      // A chart that writes Applications passes values on to the very chart that is asked about.
-      return (
-        named.has(key) ||
-        (passedOn.has(key) && !above.some(({ charts }) => charts.some((one) => isSameChart(one, other))))
-      );
+      if (named.has(place)) return true;
+      // A chart that writes Applications passes values on to the very chart that is asked about, and may read them too.
+      const isAbove = above.some(({ charts }) => charts.some((one) => isSameChart(one, other)));
+      return passedOn.has(place) && (!isAbove || wordsInTemplatesOf(other.unit).has(key));
     };
     const isTop = ({ parent }: ChartUse): boolean => !parent;
     const others = readersOf(model)(keyOrigin.file).flatMap(({ charts }) => charts.filter(isTop));

@@ -86,7 +86,7 @@ function noteDeclaredReads({ key, declaration }: Dependency, reads: ReadNode): v
 function textsOf({ chart, values, templates }: Loaded): string[] {
   const readsFiles = [...templates.values()].some(({ source }) => source.text.includes('Files'));
   const isOther = (path: string): boolean =>
-    !/^(?:templates|charts|crds|ci|tests)\/|^(?:values\.|Chart\.|README|CHANGELOG)/i.test(
+    !/^(?:templates|charts|crds|ci|tests)\/|^(?:values|Chart)\.|^[^/]*\.md(?:\.gotmpl)?$/i.test(
       relativeTo(chart.folder, path),
     );
   const others = readsFiles ? chartFilesIn(chart).filter(isOther) : [];
