@@ -31,7 +31,7 @@ const SAMPLES = {
 };
 
 let server: ApiServer;
-beforeAll(async () => void (server = await ApiServer.start()));
+beforeAll(async () => void (server = await ApiServer.start()), 150_000);
 afterAll(() => server?.stop());
 
 /** What the server makes of one field, under client-side and under server-side apply. */

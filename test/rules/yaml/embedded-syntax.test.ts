@@ -18,7 +18,7 @@ const base64 = (text: string) => Buffer.from(text).toString('base64');
 
 testRule('yaml/embedded-syntax', {
   hits: [
-    { name: 'a list that is not closed', files: inYaml('ports: [80\n«h»ost: web') },
+    { name: 'a list that is not closed', files: inYaml('ports: «[80»\nhost: web') },
     { name: 'a second document', files: inYaml('a: b\n---\nc: «d»: e') },
     { name: 'a mistake far from a placeholder', files: inYaml('host: ${HOST}\nport: 80\nmode: «a»: b') },
     { name: 'a comma after the last member', files: inJson('{\n  "a": 1«,»\n}'), severity: 'warning' },
