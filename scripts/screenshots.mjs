@@ -56,7 +56,7 @@ async function photograph(page, host, staged, theme) {
   };
   edit('media/thumbnails.yaml', ':1.4.0', ':1.5.0');
   edit('apps/values.yaml', 'v1.16.2', 'v1.17.0');
-  await workbench.run('Close All Editors');
+  await workbench.run('View: Close All Editors');
   await workbench.run('Show Only Changes in the Sync Plan');
   await page.locator('.monaco-list-row', { hasText: /^CronJob thumbnails.*updated/ }).click();
   await page.mouse.click(800, 500);

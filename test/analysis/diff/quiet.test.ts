@@ -164,7 +164,7 @@ describe('is shown briefly', () => {
   });
 });
 
-it('sees a change in the schema of a large CRD', () => {
+it('sees a change in the schema of a large CRD, and counts many', () => {
   const fields = Array.from(
     { length: 400 },
     (_, index) => `            field${index}:\n              type: string\n`,
@@ -173,4 +173,8 @@ it('sees a change in the schema of a large CRD', () => {
   const diff = diffOf({ ...app('shop'), 'shop/a.yaml': crd }, { 'shop/a.yaml': crd.replace('string', 'number') });
   expect(diff.app('shop').unit.resources[0].inFull).toBeDefined();
   expect(diff.app('shop').resources[0].fields).toMatchObject([{ before: 'string', after: 'number' }]);
+  const regenerated = crd.replace(/ +field0:\n.*\n/, '').replaceAll('string', 'number');
+  expect(diffOf({ ...app('shop'), 'shop/a.yaml': crd }, { 'shop/a.yaml': regenerated }).print()).toContain(
+    'in the schema: 0 added, 399 changed, 1 removed\n  -   spec.versions[v1].field0\n',
+  );
 });

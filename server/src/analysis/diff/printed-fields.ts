@@ -11,6 +11,8 @@ import { memoize } from '../../util/memoize';
 
 const CONTEXT_LINES = 2;
 const MAX_EDITS = 2000;
+const SCHEMA = '.schema.openAPIV3Schema.';
+const MAX_SCHEMA_FIELDS = 10;
 
 /** A changed field, fit to print. */
 export interface PrintedField {
@@ -87,8 +89,20 @@ function labelOf(root: Value, path: Path): string {
   return steps.join('');
 }
 
-/** The lines of a field's diff, each starting with a space, `-` or `+`. */
-export function linesOf({ path, before, after, isSecret }: PrintedField): string[] {
+/** Lines that each start with a space, `-` or `+`. A regenerated CRD schema is only counted, but for what it loses. */
+export function linesOfAll(fields: readonly PrintedField[]): string[] {
+  const inSchema = new Set(fields.filter(({ path }) => path.includes(SCHEMA)));
+  if (inSchema.size <= MAX_SCHEMA_FIELDS) return fields.flatMap(linesOf);
+  const removed = [...inSchema].filter(({ after }) => after === undefined);
+  const added = [...inSchema].filter(({ before }) => before === undefined).length;
+  return [
+    ...fields.filter((field) => !inSchema.has(field)).flatMap(linesOf),
+    `  in the schema: ${added} added, ${inSchema.size - added - removed.length} changed, ${removed.length} removed`,
+    ...removed.map(({ path }) => `-   ${path.replace(SCHEMA, '.').replaceAll('.properties.', '.')}`),
+  ];
+}
+
+function linesOf({ path, before, after, isSecret }: PrintedField): string[] {
   if (isSecret) return [`  ${path}: changed (hidden)`];
   const signed = (sign: string, text: string | undefined): string[] =>
     text

@@ -1,6 +1,6 @@
 import type { Finding } from '../../analysis/diagnostics/finding';
 import type { Cause, Causes } from '../../analysis/diff/causes';
-import { linesOf } from '../../analysis/diff/printed-fields';
+import { linesOfAll } from '../../analysis/diff/printed-fields';
 import type { AppReport, ResourceReport } from '../../analysis/diff/report';
 import { isApp } from '../../deployment/model';
 import { counted, kindAndName, listed } from '../../semantic/wording';
@@ -170,7 +170,7 @@ function itemsOf(app: AppReport): Item[] {
     ...app.values.map(({ chart, fields, causes }) => ({
       ...note(`Values of the chart ${chart}`, causes),
       outcome: 'changed',
-      lines: fields.flatMap(linesOf),
+      lines: linesOfAll(fields),
     })),
     ...app.resources
       .filter((one) => !isFolded(one))
@@ -180,7 +180,7 @@ function itemsOf(app: AppReport): Item[] {
         title: resource.kind,
         outcome: resource.outcome,
         isHarmful: resource.loss !== undefined || resource.fate === 'refused',
-        lines: resource.manifest?.split('\n').map((line) => `+ ${line}`) ?? resource.fields.flatMap(linesOf),
+        lines: resource.manifest?.split('\n').map((line) => `+ ${line}`) ?? linesOfAll(resource.fields),
         causes: resource.causes,
       })),
   ];

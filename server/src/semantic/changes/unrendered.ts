@@ -56,7 +56,7 @@ function gapsOf(unit: RenderUnit | undefined): Gap[] {
 /** The revisions that the working tree stands in for. */
 export function pinsOf(unit: RenderUnit): string[] {
   const sources = isApp(unit) ? unit.sources.filter(readsStandIn) : [];
-  return sources.map(({ value }) => spellingAt(value, 'targetRevision') ?? 'a revision that is not known');
+  return sources.flatMap(({ value }) => spellingAt(value, 'targetRevision') ?? []);
 }
 
 /** Whether anything differs that feeds a part which could not be rendered. */
