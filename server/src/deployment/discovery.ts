@@ -162,10 +162,10 @@ export function isTemplate(snapshot: Snapshot, file: string): boolean {
   return snapshot.ask(template, file);
 }
 
-/** A file beside a kustomization, or named so, that lacks what a whole object has. */
+/** A file that is named as a patch, or lies beside a kustomization or among test data and lacks what a whole object has. */
 function isProbablyPatch(snapshot: Snapshot, file: string): boolean {
   if (/patch/i.test(file)) return true;
-  if (kustomizationFileIn(snapshot, folderOf(file)) === undefined) return false;
+  if (kustomizationFileIn(snapshot, folderOf(file)) === undefined && !isTestData(snapshot, file)) return false;
   return (documentsOf(snapshot, file) ?? []).some(
     ({ value }) =>
       /^Application/.test(textAt(value, 'kind') ?? '') &&
@@ -184,6 +184,9 @@ function isTestData(snapshot: Snapshot, file: string): boolean {
   return TEST_DATA.test(file) || foldersAbove(file).slice(0, 2).some(holdsTest);
 }
 
+/** A script or Terraform may write the kustomization that takes such a file as a patch. */
+const FOR_KUSTOMIZE = /patch|(?:^|\/)(?:kustomize|overlays?)\//i;
+
 /** How to check a file on its own. */
 export function entryPointsOfFile(snapshot: Snapshot, file: string): EntryPoint[] {
   if (chartOfTemplate(snapshot, file) !== undefined || isTemplate(snapshot, file)) {
@@ -192,6 +195,6 @@ export function entryPointsOfFile(snapshot: Snapshot, file: string): EntryPoint[
   const isNearKustomization = foldersAbove(file)
     .slice(0, 2)
     .some((folder) => kustomizationFileIn(snapshot, folder));
-  const isFragment = isNearKustomization || /patch/i.test(file) || isTestData(snapshot, file);
+  const isFragment = isNearKustomization || FOR_KUSTOMIZE.test(file) || isTestData(snapshot, file);
   return [isFragment ? { kind: 'fragment', file } : { kind: 'files', files: [file] }];
 }

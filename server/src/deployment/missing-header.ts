@@ -19,7 +19,11 @@ function misspellingOf(key: string, document: Value | undefined): Entry | undefi
   // `knd` is too short for the usual measure.
   const lacksOneLetter = (word: string): boolean =>
     [...key].some((_, at) => key.slice(0, at) + key.slice(at + 1) === word);
-  return entriesAt(document).find((entry) => lacksOneLetter(entry.key) || didYouMean(entry.key, [key]));
+  // An index or a table may have these words as keys too.
+  const fits = ({ value }: Entry): boolean => value.kind !== 'list' && (value.kind !== 'map' || key === 'metadata');
+  return entriesAt(document).find(
+    (entry) => fits(entry) && (lacksOneLetter(entry.key) || didYouMean(entry.key, [key])),
+  );
 }
 
 /** For a document that is plainly meant as a manifest, and lacks one key of the header. */

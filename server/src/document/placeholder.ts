@@ -7,6 +7,7 @@ const PLACEHOLDER = new RegExp(
     /^\$[A-Z][A-Z0-9_]*$|\$ARGOCD_/,
     /\{\{|\{%|<%/, // another program's template
     /<[A-Za-z][^<>\n]{0,200}>/, // <CLUSTER_NAME>, <path:secret#key>
+    /< {0,9}[._]?[A-Za-z][\w:/#.-]{0,200} {0,9}(?:\|[^<>\n]{0,200})?>/, // argocd-vault-plugin's < key | base64encode >
     /__[A-Z][A-Z0-9_]*__|%%\w+%%|@@\w+@@|#\{\w+\}#?/,
     /^ENC\[|^ref\+\w+:\/\//, // SOPS, vals
     /^(?:change|replace|patch|set)[-_]?me$|^(?:placeholder|tbd|todo)$/,

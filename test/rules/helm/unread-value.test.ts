@@ -51,6 +51,21 @@ testRule('helm/unread-value', {
       name: 'a parameter',
       files: { ...giving(''), ...appWith('parameters:\n  - { name: «theme.color», value: red }') },
     },
+    {
+      name: 'two keys in the wrong order',
+      files: giving('worker: { «resources»: { cpu: 2 } }', '{{ .Values.resources | toJson | quote }}', {
+        values: 'worker: { name: a }\nresources: { worker: { cpu: 1 } }\n',
+      }),
+      message: 'Did you mean resources.worker?',
+    },
+    {
+      name: 'a key that is short for two others',
+      files: giving('«securityContext»: { runAsUser: 1 }', 'a', {
+        values: 'podSecurityContext: {}\ncontainerSecurityContext: {}\n',
+      }),
+      message: /has no effect\.$/,
+      fixes: [],
+    },
     { name: 'a key that is like none', files: giving('«legacy»:\n  mode: fast\n'), fixes: [] },
     {
       name: 'a key beside those that a helper reads',

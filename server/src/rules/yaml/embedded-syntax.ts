@@ -16,6 +16,7 @@ const PLACEHOLDER = anyOf('g', [
   /\{\{\{\w+\}\}\}|\{\{.{0,200}?\}\}|\[\[ .{0,200}? \]\]|<%=.{0,200}?%>/,
   /(?:\$\w{0,20}|[%#])\{(?:[^{}\n]|\{[^{}\n]{0,200}\}){0,200}\}#?|\$\([^")\n]{0,200}\)|\$\w+/,
   /<[A-Za-z][^"<>\n]{0,200}>|%%?[\w.:()-]{1,200}%%?|%\(\w+\)s|@@?[\w.-]{1,200}@@?|__\w{1,200}__/,
+  /(?<=\n {0,40})[A-Z][A-Z\d]{0,40}_[A-Z\d_]{1,200}(?= {0,40}\r?\n)/, // YOUR_KEY_HERE, alone on its line
 ]);
 /** A template that chooses or repeats text, trims it, or prints several lines. */
 const STRUCTURAL = anyOf('m', [

@@ -92,7 +92,7 @@ function within(scope: Scope, reference: Reference, type: string): Declaration[]
 /** Loose Applications in two folders are two trees, of which one often has all the classes and issuers. */
 function elsewhere(model: RepositoryModel, type: string): Declaration[] {
   const all = allOfType(declarationsByName(model, type));
-  return all.length > MAX_CANDIDATES ? [] : all.filter(isMade);
+  return all.length > MAX_CANDIDATES ? [] : all.filter((one) => one.name && isMade(one));
 }
 
 function ofOtherName(

@@ -12,7 +12,7 @@ export interface MeantValue {
 
 /** Where the author of a key that is never read most likely meant it to be. */
 export function meantValue(unread: UnreadValue): MeantValue | undefined {
-  return dotted(unread) ?? misspelt(unread) ?? forDependency(unread) ?? misplaced(unread);
+  return dotted(unread) ?? misspelt(unread) ?? forDependency(unread) ?? swapped(unread) ?? misplaced(unread);
 }
 
 const asking = (path: Path): MeantValue => ({ path, advice: `Did you mean ${formatPath(path)}?` });
@@ -29,8 +29,14 @@ function dotted({ entry: { key }, parent, writtenIn }: UnreadValue): MeantValue 
 }
 
 function misspelt({ entry, parent, writtenIn }: UnreadValue): MeantValue | undefined {
-  const meant = didYouMean(entry.key, [...parent.keys(writtenIn), ...(parent.isTop ? ['global'] : [])]);
-  return meant === undefined ? undefined : asking([...parent.path, meant]);
+  const keys = [...parent.keys(writtenIn), ...(parent.isTop ? ['global'] : [])];
+  const meant = didYouMean(entry.key, keys);
+  // `securityContext` is as much short for `containerSecurityContext` as for `podSecurityContext`.
+  const longer = keys.filter(
+    (key) => key.length > entry.key.length && key.toLowerCase().endsWith(entry.key.toLowerCase()),
+  );
+  if (meant === undefined || (longer.length > 1 && longer.includes(meant))) return undefined;
+  return asking([...parent.path, meant]);
 }
 
 function forDependency({ entry, parent, writtenIn }: UnreadValue): MeantValue | undefined {
@@ -44,6 +50,14 @@ function forDependency({ entry, parent, writtenIn }: UnreadValue): MeantValue | 
   if (!place || other) return undefined;
   const advice = `A dependency sees only the values below its name: move it to ${formatPath([...place.path, entry.key])}.`;
   return { path: [...place.path, entry.key], advice };
+}
+
+/** `worker.resources` for `resources.worker`. */
+function swapped({ entry, parent, top, writtenIn }: UnreadValue): MeantValue | undefined {
+  if (parent.isTop) return undefined;
+  const section = String(parent.path.at(-1));
+  const place = top.at([...parent.path.slice(0, -1), entry.key]);
+  return takes(place, section, entry.value, writtenIn) ? asking([...place.path, section]) : undefined;
 }
 
 /** One level up, or one down below the only key that takes it. */
