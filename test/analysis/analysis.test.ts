@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
-import { lastingHook } from '../../server/src/rules/argocd/hooks/lasting-hook';
+import { RULES_BY_ID } from '../../server/src/rules/index';
 import { analyse, application, chart, check, externalSecret, versions } from '../support/repository';
 
 const HOOK = 'argocd/lasting-hook';
@@ -94,7 +94,7 @@ describe('a finding', () => {
 });
 
 it('a rule that throws is recorded, and the others still run', () => {
-  const spy = vi.spyOn(lastingHook, 'checkResource').mockImplementation(() => {
+  const spy = vi.spyOn(RULES_BY_ID.get(HOOK), 'checkResource').mockImplementation(() => {
     throw new Error('broken');
   });
   const analysis = analyse({ [KEYS]: hooked().replace('secretStoreRef', 'refreshIntervl: 1h\n  secretStoreRef') });

@@ -1,13 +1,13 @@
 import type { Catalog } from '../catalog/catalog';
 import type { Versions } from '../catalog/versions';
-import { modelOf, type DiscoveredModel } from '../deployment/repository-model';
-import { lazy, memoize } from '../util/memoize';
-import { type RepositoryModel, lineageOf, type RenderUnit } from '../deployment/model';
 import { isVendored } from '../deployment/discovery';
+import { lineageOf, type RenderUnit, type RepositoryModel } from '../deployment/model';
+import { type DiscoveredModel, modelOf } from '../deployment/repository-model';
 import { type Location, locationKey, type Origin } from '../document/origin';
 import { ALL_RULES } from '../rules/index';
 import type { Rule, RuleContext } from '../rules/rule';
 import { Secrets } from '../semantic/sensitivity/secrets';
+import { lazy, memoize } from '../util/memoize';
 import { CONFIG_FILE, configOf, isListed } from '../workspace/config';
 import { rootOf } from '../workspace/paths';
 import type { Snapshot } from '../workspace/snapshot';

@@ -1,7 +1,7 @@
 import facts from '../../../schemas/argocd-releases.json';
 import type { ResolvedVersion } from './floating';
-import { isInRange, parseVersion } from './version';
 import { isBeyondSchemas } from './schemas/kinds';
+import { isInRange, parseVersion } from './version';
 
 export type HelmMajor = 3 | 4;
 

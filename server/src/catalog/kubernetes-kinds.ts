@@ -1,5 +1,5 @@
-import { supportedMinors } from './version';
 import { groupsOf, kindsOf, servedVersions } from './schemas';
+import { supportedMinors } from './version';
 
 function servedKinds(): Map<string, string[]> {
   const isServed = (group: string, kind: string): boolean =>

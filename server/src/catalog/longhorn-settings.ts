@@ -1,6 +1,5 @@
-import { isInAnyRange, minorOf, type Version, type VersionRange } from './version';
-
 import table from '../../../schemas/longhorn-settings.json';
+import { isInAnyRange, minorOf, type Version, type VersionRange } from './version';
 
 export type SettingGrammar =
   | 'backup-url'

@@ -1,6 +1,7 @@
 import type { Location } from '../document/origin';
 import type { Truth } from '../document/value';
 import type { ResolvedVersion } from './floating';
+import { isBeyondSchemas } from './schemas/kinds';
 import {
   bound,
   compareVersions,
@@ -9,11 +10,10 @@ import {
   isInRange,
   isNewerThanKnown,
   minorOf,
+  supportedMinors,
   type Version,
   type VersionRange,
-  supportedMinors,
 } from './version';
-import { isBeyondSchemas } from './schemas/kinds';
 
 /** Patches add `names`: fields, keys, settings and choices. It takes a minor version to change `behaviour`. */
 export type FactKind = 'names' | 'behaviour';

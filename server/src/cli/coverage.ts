@@ -1,5 +1,5 @@
 import { type Doubt, doubtsOf, listApps } from '../analysis/ide/overview';
-import { GAP_KINDS, type Gap, type GapKind } from '../deployment/gaps';
+import { type Gap, GAP_KINDS, type GapKind } from '../deployment/gaps';
 import type { App } from '../deployment/model';
 import { type Location, locationKey } from '../document/origin';
 import { counted } from '../semantic/wording';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { type Fixed, fixAll, type FixOptions } from '../analysis/fixes/fix-all';
+import { fixAll, type Fixed, type FixOptions } from '../analysis/fixes/fix-all';
 import { writeAtomically } from '../host/atomic-write';
 import { DiskReader } from '../host/disk';
 import { encode } from '../workspace/files';

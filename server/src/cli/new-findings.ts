@@ -1,9 +1,9 @@
 import { Analysis } from '../analysis/analysis';
+import { fingerprintOf } from '../analysis/baseline/fingerprint';
 import type { Finding } from '../analysis/diagnostics/finding';
 import { IGNORE_COMMENT } from '../analysis/diagnostics/suppressions';
 import { groupBy } from '../util/group-by';
 import type { Snapshot } from '../workspace/snapshot';
-import { fingerprintOf } from '../analysis/baseline/fingerprint';
 import { UsageError } from './usage-error';
 
 /** The base revision or, without one, the repository as it is without the version flags. */

@@ -1,13 +1,13 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
+import { BASELINE_FILE } from '../analysis/baseline/stored';
 import { SEVERITIES } from '../analysis/diagnostics/finding';
 import { DEFAULT_LIMITS } from '../host/fetch/fetcher';
 import { apps } from './apps';
-import { BASELINE_FILE } from '../analysis/baseline/stored';
 import { check, type CheckFlags, FORMATS } from './check';
 import { diff, DIFF_FORMATS, type DiffFlags } from './diff/command';
-import { fetch, type FetchFlags, positiveNumber } from './fetch';
 import { explain } from './explain';
+import { fetch, type FetchFlags, positiveNumber } from './fetch';
 import { init } from './init';
 import { render } from './render';
 import { listRules, selectRules } from './rules';

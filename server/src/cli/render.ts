@@ -1,6 +1,6 @@
 import { listApps, renderApp } from '../analysis/ide/overview';
-import { didYouMean } from '../util/spelling';
 import { listed } from '../semantic/wording';
+import { didYouMean } from '../util/spelling';
 import { scopeOf } from './scope';
 import { openSession, type SessionFlags } from './session';
 import { note, printable } from './terminal';

@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { groupBy } from '../util/group-by';
 import { errorCode, isFolder, pathBelow } from '../host/disk';
 import { findRoot } from '../host/repository';
+import { groupBy } from '../util/group-by';
 import { joinPath } from '../workspace/paths';
 import { systemReason, UsageError } from './usage-error';
 

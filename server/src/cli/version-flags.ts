@@ -7,8 +7,8 @@ import {
   isNewerThanKnown,
   isOlderThanKnown,
   parseVersion,
-  type Version,
   supportedMinors,
+  type Version,
 } from '../catalog/version';
 import type { VersionSource } from '../catalog/versions';
 import { NOWHERE } from '../document/origin';

@@ -1,13 +1,13 @@
 import { at, entriesAt, mapAt } from '../document/access';
 import { fileStart } from '../document/origin';
 import { type Entry, entry, type Mapping, mapping, sameValue, unknown, type Value } from '../document/value';
+import { memoize } from '../util/memoize';
 import { configOf, isListed } from '../workspace/config';
 import { filesOf, traitsOf } from '../workspace/inventory';
 import { foldersAbove, joinPath } from '../workspace/paths';
 import { query, sameJson } from '../workspace/snapshot';
 import { CHART_FILE } from './helm/chart';
-import { memoize } from '../util/memoize';
-import type { ArgoSettings, RepositoryModel, AppTree, RenderUnit } from './model';
+import type { AppTree, ArgoSettings, RenderUnit, RepositoryModel } from './model';
 import { isUpstreamChart } from './versions/evidence';
 
 type Table = 'cm' | 'params';

@@ -1,9 +1,9 @@
 import { childrenOf, isAbsent } from '../document/access';
 import { altered } from '../document/altered';
+import { contentIdOf, withContent } from '../document/content-id';
 import { withoutDoubts } from '../document/doubts';
 import { NOWHERE, type Origin } from '../document/origin';
 import type { YamlDocument } from '../document/read';
-import { contentIdOf, withContent } from '../document/content-id';
 import { mapOrigins } from '../document/update';
 import { type Entry, type Mapping, mapping, type Value } from '../document/value';
 import type { ContentCache } from '../util/content-cache';

@@ -1,7 +1,7 @@
 import { flagAt, textOr } from '../document/access';
 import { fileStart } from '../document/origin';
-import { FOLDER_GLOB, matchesGlob } from '../util/glob';
 import type { Value } from '../document/value';
+import { FOLDER_GLOB, matchesGlob } from '../util/glob';
 import { documentsOf } from '../workspace/documents';
 import { folderOf, joinPath, nameOf, relativeTo } from '../workspace/paths';
 import { type Query, query, type Snapshot } from '../workspace/snapshot';

@@ -1,6 +1,6 @@
 import { isAbsent, textAt } from '../document/access';
-import { groupOf, isClusterScopedKind } from './kinds';
 import { memoizeByContent } from '../document/content-id';
+import { groupOf, isClusterScopedKind } from './kinds';
 import type { Manifest, Resource } from './model';
 
 /** What a manifest says that it is, wherever it is deployed. */

@@ -1,7 +1,7 @@
-import { altered } from '../document/altered';
 import { at, itemsAt, rawTextAt, textAt } from '../document/access';
-import type { RepeatedKey, YamlDocument } from '../document/read';
+import { altered } from '../document/altered';
 import { fileStart, type Location, type Origin } from '../document/origin';
+import type { RepeatedKey, YamlDocument } from '../document/read';
 import { mapChildren, withoutKey } from '../document/update';
 import { type Mapping, type Path, unknown, type Value } from '../document/value';
 import { lazy } from '../util/memoize';

@@ -4,11 +4,11 @@ import { lazy, memoize, NONE } from '../util/memoize';
 import { filesOf, traitsOf } from '../workspace/inventory';
 import { folderOf, joinPath } from '../workspace/paths';
 import type { Snapshot } from '../workspace/snapshot';
+import { discoveryOf, entryPointsOfFile, isTemplate } from './discovery';
 import { chartOfTemplate, type EntryPoint } from './entry-point';
 import { CHART_FILE } from './helm/chart';
 import { kustomizationFileIn } from './kustomize/kustomization';
-import type { RepositoryModel, Resource, RenderUnit } from './model';
-import { entryPointsOfFile, isTemplate, discoveryOf } from './discovery';
+import type { RenderUnit, RepositoryModel, Resource } from './model';
 import { DeployedTree } from './tree';
 import { versionsOfRepository } from './versions/choose';
 

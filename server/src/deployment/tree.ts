@@ -1,25 +1,25 @@
 import type { Versions } from '../catalog/versions';
 import { locationKey } from '../document/origin';
 import { sameValue } from '../document/value';
+import { groupBy } from '../util/group-by';
+import { lazy, memoize, NONE } from '../util/memoize';
 import { nameOf, rootOf, withoutRoot } from '../workspace/paths';
 import type { Snapshot } from '../workspace/snapshot';
 import { argoSettingsOf } from './argo-settings';
 import type { ClusterId } from './clusters';
-import type { DiscoveredModel } from './repository-model';
 import type { EntryPoint } from './entry-point';
-import { groupBy } from '../util/group-by';
-import { lazy, NONE, memoize } from '../util/memoize';
 import {
   type App,
+  type AppTree,
   type ArgoSettings,
   type ChartUse,
   isApp,
   lineageOf,
-  type Resource,
-  type AppTree,
   type RenderUnit,
+  type Resource,
 } from './model';
 import type { PlacedResource } from './placed-resource';
+import type { DiscoveredModel } from './repository-model';
 import { sourceUsesOf } from './sources/uses';
 import { AppUnit, EntryUnit } from './units';
 import { versionsOfTree } from './versions/choose';

@@ -2,22 +2,22 @@ import type { Versions } from '../catalog/versions';
 import { at, entryAt, headOf, isAbsent, itemsAt, rawTextAt, textAt } from '../document/access';
 import { locationKey, type Origin } from '../document/origin';
 import type { Mapping, Path, Value } from '../document/value';
+import { groupBy } from '../util/group-by';
+import { lazy, memoize, NONE } from '../util/memoize';
 import type { Query, Snapshot } from '../workspace/snapshot';
 import { type Cluster, type ClusterId, clusterOf } from './clusters';
 import { type EntryPoint, renderEntryPoint } from './entry-point';
 import { APPLICATION } from './kinds';
-import { groupBy } from '../util/group-by';
-import { lazy, NONE, memoize } from '../util/memoize';
 import {
   type App,
   type ChartUse,
   lineageOf,
   type Manifest,
+  type RenderUnit,
   type Repeat,
   type Resource,
   type Source,
   type Tool,
-  type RenderUnit,
 } from './model';
 import { PlacedChart } from './placed-chart';
 import { PlacedResource } from './placed-resource';

@@ -1,7 +1,7 @@
 import { columnOf } from './lines';
 import type { Hole, TracedText } from './traced-text';
 import { withEntry } from './update';
-import { isNull, type Value, UNKNOWN_MARK } from './value';
+import { isNull, UNKNOWN_MARK, type Value } from './value';
 
 /** Each of the others needs this, which is quicker to look for. */
 const MARK_ENDS_LINE = new RegExp(`${UNKNOWN_MARK}[ \\t]*$`, 'm');

@@ -1,10 +1,10 @@
 import type { ContentCache } from '../util/content-cache';
 import { composeSyntax } from './compose';
+import { contentIdOf, withContent } from './content-id';
 import type { Location } from './origin';
 import { Relocator } from './relocate';
 import type { Reader, Syntax } from './syntax';
 import type { Piece } from './traced-text';
-import { contentIdOf, withContent } from './content-id';
 import type { Value } from './value';
 
 // An edit changes one document of a file, and most of a chart renders the same for every app. Such a document is parsed

@@ -1,5 +1,5 @@
-import { altered } from './altered';
 import { LazyMap } from '../util/lazy-map';
+import { altered } from './altered';
 import { indentOf, lineEndOf, nextLineOf } from './lines';
 import { derivedFrom, NOWHERE, type Origin } from './origin';
 import { type Condition, isCertain, type Piece, pieceIndexAt, TextBuilder, type TracedText } from './traced-text';

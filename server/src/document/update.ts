@@ -1,5 +1,5 @@
-import { altered } from './altered';
 import { LazyMap } from '../util/lazy-map';
+import { altered } from './altered';
 import type { Origin } from './origin';
 import { withPieceOrigins } from './traced-text';
 import { type Entry, entry, list, type Mapping, mapping, type Path, type Value } from './value';

@@ -1,5 +1,5 @@
-import compare from 'semver/functions/compare';
 import coerce from 'semver/functions/coerce';
+import compare from 'semver/functions/compare';
 import { meetsConstraint } from '../template/functions/versions';
 
 export interface Ref {

@@ -14,13 +14,13 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Analysis } from '../analysis/analysis';
 import { completing } from '../analysis/ide/completion';
 import { hoverAt } from '../analysis/ide/hover';
+import { symbolsMatching } from '../analysis/ide/symbols';
 import { indentOf, lineAt } from '../document/lines';
 import type { Location } from '../document/origin';
 import type { Client } from './client';
 import { toMarkup } from './markup';
-import type { Placed } from './projects';
 import type { Project } from './project';
-import { symbolsMatching } from '../analysis/ide/symbols';
+import type { Placed } from './projects';
 
 export const TRIGGER_CHARACTERS = [' ', '/', '.', ',', '='];
 

@@ -1,6 +1,6 @@
 import type { Analysis } from '../analysis/analysis';
 import type { Finding } from '../analysis/diagnostics/finding';
-import { errorsOfFailures, healthOf, type Health, isCollapse, lastParsing } from '../analysis/ide/broken-text';
+import { errorsOfFailures, type Health, healthOf, isCollapse, lastParsing } from '../analysis/ide/broken-text';
 import { type TypedWord, typedWordOf } from '../document/typed-word';
 import { RULES_BY_ID } from '../rules/index';
 import { CONFIG_FILE } from '../workspace/config';

@@ -17,11 +17,11 @@ import { completion, hover, locations, workspaceSymbols } from './language';
 import { FIX_ALL, isAsked } from './offers';
 import type { Placed } from './projects';
 import { PLAN, RENDER, REPOSITORIES, type RuleEntry, RULES, STATUS } from './protocol';
+import { prepareRename, rename } from './rename';
 import { renderedText } from './rendered-apps';
 import type { Session } from './session';
 import { repositories, status } from './status';
 import { planNodes } from './sync-plan';
-import { prepareRename, rename } from './rename';
 
 interface AboutDocument {
   readonly textDocument: TextDocumentIdentifier;

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Occurrence } from '../analysis/diagnostics/check-unit';
-import { appsOf, syncPlanOf } from '../analysis/ide/sync-plan';
 import { type MarkedItem, withChanges } from '../analysis/diff/plan';
+import { appsOf, syncPlanOf } from '../analysis/ide/sync-plan';
 import type { Location } from '../document/origin';
 import { manifestDiff } from './changes';
 import type { Project } from './project';

@@ -1,10 +1,10 @@
 import type { AppTree, Resource } from '../deployment/model';
 import { at, entriesAt, select, textAt, textOr } from '../document/access';
 import type { Origin } from '../document/origin';
-import { isCertain, isRendered } from './certainty';
-import { INGRESS } from './references/fields';
 import { groupBy } from '../util/group-by';
 import { memoize } from '../util/memoize';
+import { isCertain, isRendered } from './certainty';
+import { INGRESS } from './references/fields';
 
 export interface Route {
   readonly resource: Resource;

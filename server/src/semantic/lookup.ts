@@ -1,6 +1,6 @@
+import type { AppTree, RenderUnit, RepositoryModel, Resource } from '../deployment/model';
 import { groupBy } from '../util/group-by';
 import { memoize } from '../util/memoize';
-import type { RepositoryModel, Resource, AppTree, RenderUnit } from '../deployment/model';
 import { maybeInNamespace, maybeOnClusterOf, withType } from './narrowing';
 
 // Thousands of namespaces or clusters may each have an object of one name, so look-ups are indexed by all three.

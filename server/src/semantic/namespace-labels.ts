@@ -1,10 +1,10 @@
-import { memoize } from '../util/memoize';
 import type { AppTree, Resource } from '../deployment/model';
 import { at, entriesAt, isAbsent, isClosed } from '../document/access';
 import { entry, type Mapping, mapping, scalar, unknown } from '../document/value';
+import { memoize } from '../util/memoize';
+import { isRendered } from './certainty';
 import { byName } from './lookup';
 import { maybeOnClusterOf } from './narrowing';
-import { isRendered } from './certainty';
 
 const NAME_LABEL = 'kubernetes.io/metadata.name';
 

@@ -1,6 +1,6 @@
+import type { Resource } from '../deployment/model';
 import { groupBy } from '../util/group-by';
 import { memoize, NONE } from '../util/memoize';
-import type { Resource } from '../deployment/model';
 
 const WORTH_AN_INDEX = 8;
 

@@ -1,11 +1,11 @@
-import { isInAnyRange, isInRange, type Version } from '../catalog/version';
 import { componentOf, servedRanges, servedVersions } from '../catalog/schemas';
+import { isInAnyRange, isInRange, type Version } from '../catalog/version';
 import { CRD } from '../deployment/kinds';
-import { groupBy } from '../util/group-by';
-import { memoize } from '../util/memoize';
-import type { RepositoryModel, Resource, AppTree } from '../deployment/model';
+import type { AppTree, RepositoryModel, Resource } from '../deployment/model';
 import { at, flagAt, itemsAt, textAt } from '../document/access';
 import type { Value } from '../document/value';
+import { groupBy } from '../util/group-by';
+import { memoize } from '../util/memoize';
 import { isTentative } from './certainty';
 
 const V1BETA1_SWITCH = { apiVersion: 'external-secrets.io/v1beta1', inVersions: { since: '1.3.0' } };

@@ -1,6 +1,6 @@
 import { altered } from '../document/altered';
 import { derivedFrom, NOWHERE, type Origin } from '../document/origin';
-import { isCertain, type TracedText, tracedFrom } from '../document/traced-text';
+import { isCertain, tracedFrom, type TracedText } from '../document/traced-text';
 import { type Entry, type Mapping, type Scalar, scalar, type Truth, UNKNOWN_MARK, type Value } from '../document/value';
 import type { ContentCache } from '../util/content-cache';
 import { formatValue } from './format';

@@ -1,6 +1,6 @@
 import { LARGE_CRD } from '../document/crd-schemas';
 import { derivedFrom, type Location } from '../document/origin';
-import { type Condition, TextBuilder, type TracedText, tracedFrom } from '../document/traced-text';
+import { type Condition, TextBuilder, tracedFrom, type TracedText } from '../document/traced-text';
 import { isNull, scalar, unknown, UNKNOWN_MARK, type Value } from '../document/value';
 import { ContentCache } from '../util/content-cache';
 import { type Branch, type Choice, type Extent, type Loop, type Node, type Template, TemplateSyntaxError } from './ast';

@@ -2,9 +2,9 @@ import type { ErrorObject, SchemaObject } from 'ajv';
 import schema from '../../../schemas/synclint.schema.json';
 import { entryAt } from '../document/access';
 import type { Location } from '../document/origin';
-import { didYouMean } from '../util/spelling';
 import { toPlain, type Value } from '../document/value';
 import { lazy } from '../util/memoize';
+import { didYouMean } from '../util/spelling';
 
 export interface ConfigProblem {
   readonly at: Location;

@@ -1,12 +1,12 @@
 import { COMPONENTS, parseVersion, whyImpossible } from '../catalog/version';
 import type { VersionSource } from '../catalog/versions';
 import { at, entriesAt, itemsAt, rawTextAt, spellingAt } from '../document/access';
-import { FOLDER_GLOB, matchesGlob } from '../util/glob';
 import type { Location } from '../document/origin';
 import type { ReadProblem } from '../document/read';
 import { plainReason, syntaxCauseAt } from '../document/syntax-causes';
 import { mapChildren } from '../document/update';
 import { scalar, type Value } from '../document/value';
+import { FOLDER_GLOB, matchesGlob } from '../util/glob';
 import { CONFIG_SCHEMA, type ConfigProblem, schemaProblemsOf } from './config-schema';
 import { documentsOf } from './documents';
 import { foldersAbove, resolvePath } from './paths';

@@ -1,6 +1,6 @@
+import { groupBy } from '../../util/group-by';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../diagnostics/finding';
-import { groupBy } from '../../util/group-by';
 import { fingerprintOf } from './fingerprint';
 
 export interface Entry {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Finding } from '../diagnostics/finding';
 import type { Snapshot } from '../../workspace/snapshot';
+import type { Finding } from '../diagnostics/finding';
 import { outlineAt } from './outline';
 
 /** Tells a finding from others in its file by what it points at, and by no line number, layout or wording. */

@@ -1,15 +1,15 @@
 import { COMPONENTS, describeRange, type VersionRanges } from '../../catalog/version';
-import { groupBy } from '../../util/group-by';
-import { type App, isApp, lineageOf, type Resource, type RenderUnit } from '../../deployment/model';
+import { type App, isApp, lineageOf, type RenderUnit, type Resource } from '../../deployment/model';
 import { locationKey } from '../../document/origin';
 import type { Problem, Rule, RuleContext } from '../../rules/rule';
+import { groupBy } from '../../util/group-by';
 import { CONFIG_FILE } from '../../workspace/config';
+import { isArchived } from './archived';
 import { hedge } from './beyond-data';
 import type { Finding } from './finding';
+import { withIds } from './fix-ids';
 import { rulesToRun } from './isolation';
 import type { RuleSet } from './rule-set';
-import { withIds } from './fix-ids';
-import { isArchived } from './archived';
 
 /** A finding in one of the units in which it holds. */
 export interface Occurrence extends Finding {

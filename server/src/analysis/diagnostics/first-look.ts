@@ -2,11 +2,11 @@ import { CHART_FILE } from '../../deployment/helm/chart';
 import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
 import { RULES_BY_ID } from '../../rules/index';
 import { CONFIG_FILE } from '../../workspace/config';
+import { memoryReader, SCRATCH } from '../../workspace/files';
 import { isYamlPath, SKIPPED_FOLDERS } from '../../workspace/inventory';
 import { foldersAbove, joinPath } from '../../workspace/paths';
-import { query, type Snapshot } from '../../workspace/snapshot';
+import { query } from '../../workspace/snapshot';
 import { NO_ENVIRONMENT, Workspace } from '../../workspace/workspace';
-import { memoryReader, SCRATCH } from '../../workspace/files';
 import { Analysis } from '../analysis';
 import type { Finding } from './finding';
 

@@ -1,10 +1,10 @@
 import { conflictMarkerIn } from '../../document/conflicts';
 import { lineAt } from '../../document/lines';
 import type { Location } from '../../document/origin';
-import { didYouMean } from '../../util/spelling';
 import { rewrite } from '../../rules/fix';
 import { ALL_RULES, invalidConfig, unusedSuppression } from '../../rules/index';
 import type { Rule } from '../../rules/rule';
+import { didYouMean } from '../../util/spelling';
 import { CONFIG_FILE, configOf } from '../../workspace/config';
 import type { Snapshot } from '../../workspace/snapshot';
 import type { Finding } from './finding';

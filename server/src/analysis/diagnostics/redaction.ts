@@ -1,5 +1,5 @@
-import { modelOf } from '../../deployment/repository-model';
 import { lineageOf } from '../../deployment/model';
+import { modelOf } from '../../deployment/repository-model';
 import { Secrets } from '../../semantic/sensitivity/secrets';
 import type { Snapshot } from '../../workspace/snapshot';
 import type { Finding } from './finding';

@@ -1,9 +1,9 @@
-import { groupBy } from '../../util/group-by';
 import { applyChanges } from '../../document/edit/change';
 import { combineEdits, type TextEdit } from '../../document/edit/text-edit';
 import type { Mapping } from '../../document/value';
 import { changesOf, type Fix, rewritesOf } from '../../rules/fix';
 import { listed } from '../../semantic/wording';
+import { groupBy } from '../../util/group-by';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../diagnostics/finding';
 import { confirmedEdits } from './together';

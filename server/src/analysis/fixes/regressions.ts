@@ -1,9 +1,9 @@
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
 import type { RenderUnit } from '../../deployment/model';
 import { offsetAfter, type TextEdit } from '../../document/edit/text-edit';
 import type { Location } from '../../document/origin';
 import type { UnitChange } from '../../semantic/changes/compare';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import { Analysis } from '../analysis';
 import { type Finding, isAtLeast } from '../diagnostics/finding';
 

@@ -1,9 +1,9 @@
-import { groupBy } from '../../util/group-by';
 import { at, childrenOf } from '../../document/access';
 import { isRelocation, takesAway, targetOf } from '../../document/edit/change';
 import { locationKey } from '../../document/origin';
 import type { Path, Value } from '../../document/value';
 import { changesOf, type Fix, type Intent } from '../../rules/fix';
+import { groupBy } from '../../util/group-by';
 import type { Finding } from '../diagnostics/finding';
 
 // Fixes whose edits lie apart may still spoil one another.

@@ -2,12 +2,12 @@ import { scalarText } from '../../document/edit/writer';
 import { lineEndOf, lineStartOf } from '../../document/lines';
 import { CONFIG_FILE } from '../../workspace/config';
 import { Analysis } from '../analysis';
-import { suggestInConfig } from './providers/config';
-import type { Completion, Suggestion } from './providers/provider';
-import { ALL_PROVIDERS } from './providers/index';
-import { headerKeys, headerValues } from './header';
-import { snippetsFor } from './snippets';
 import { cursorsAt } from './cursor';
+import { headerKeys, headerValues } from './header';
+import { suggestInConfig } from './providers/config';
+import { ALL_PROVIDERS } from './providers/index';
+import type { Completion, Suggestion } from './providers/provider';
+import { snippetsFor } from './snippets';
 
 /** Typed at the cursor of a second snapshot, so that half-written YAML parses and the place can be found in the model. */
 const STAND_IN = 'zzcursor';

@@ -1,10 +1,10 @@
-import { groupBy } from '../../util/group-by';
-import { lazy } from '../../util/memoize';
-import { type ChartUse, isApp, type Resource, type RenderUnit } from '../../deployment/model';
+import { isApp, type RenderUnit } from '../../deployment/model';
 import { childrenOf, entryAt, walk } from '../../document/access';
 import { covers, type Location, type Origin } from '../../document/origin';
 import { type Mapping, mapping, type Value } from '../../document/value';
 import type { RuleContext } from '../../rules/rule';
+import { groupBy } from '../../util/group-by';
+import { lazy } from '../../util/memoize';
 import { documentsOf } from '../../workspace/documents';
 import { joinPath } from '../../workspace/paths';
 import type { Analysis } from '../analysis';

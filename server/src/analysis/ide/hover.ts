@@ -1,8 +1,8 @@
 import type { Location } from '../../document/origin';
 import type { Analysis } from '../analysis';
-import type { Explanation } from './providers/provider';
-import { ALL_PROVIDERS } from './providers/index';
 import { cursorsAt } from './cursor';
+import { ALL_PROVIDERS } from './providers/index';
+import type { Explanation } from './providers/provider';
 import { explainAction } from './template-actions';
 
 export interface Hover {

@@ -1,9 +1,9 @@
-import { groupBy } from '../../util/group-by';
 import { type App, isApp, type Resource } from '../../deployment/model';
 import { timingOf } from '../../deployment/sync/order';
 import { entryAt } from '../../document/access';
 import { fileStart, type Location } from '../../document/origin';
 import { counted, listed } from '../../semantic/wording';
+import { groupBy } from '../../util/group-by';
 import type { Analysis } from '../analysis';
 import { labelOf, ownValuesOf, placeOf } from './app-places';
 import { type Doubt, doubtsOf } from './overview';

@@ -5,8 +5,8 @@ import { covers, fileStart, type Location, locationKey } from '../../document/or
 import { documentsOf } from '../../workspace/documents';
 import { folderOf, joinPath, resolvePath } from '../../workspace/paths';
 import type { Analysis } from '../analysis';
-import { ALL_PROVIDERS } from './providers/index';
 import { cursorsAt, cursorsIn, type PlacedCursor } from './cursor';
+import { ALL_PROVIDERS } from './providers/index';
 import { includeDefinitionsAt, valuesDefinitionsAt } from './template-actions';
 
 function definitionsOf(cursor: PlacedCursor): Location[] {

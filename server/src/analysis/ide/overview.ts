@@ -1,14 +1,14 @@
 import { formatResolved } from '../../catalog/floating';
 import type { VersionSource } from '../../catalog/versions';
 import { FETCH, type Gap, GAP_KINDS, type GapKind } from '../../deployment/gaps';
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
-import { type App, type RepositoryModel, lineageOf } from '../../deployment/model';
+import { type App, lineageOf, type RepositoryModel } from '../../deployment/model';
 import { emitYaml } from '../../document/emit';
 import { locationKey } from '../../document/origin';
 import { sameValue, UNKNOWN_MARK } from '../../document/value';
 import { fullValueOf } from '../../semantic/changes/compare';
 import { KnownSecrets } from '../../semantic/sensitivity/known-secrets';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 
 /** An app, and the profiles under which it is the same. */
 export interface ListedApp {

@@ -1,9 +1,9 @@
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
 import type { App, Resource } from '../../deployment/model';
 import { syncStepsOf, timingOf } from '../../deployment/sync/order';
 import type { Location } from '../../document/origin';
 import { kindAndName } from '../../semantic/wording';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import type { Analysis } from '../analysis';
 import { unaccepted } from '../baseline/stored';
 import type { Occurrence } from '../diagnostics/check-unit';

@@ -1,19 +1,19 @@
-import { groupBy } from '../../util/group-by';
+import { filesIn } from '../../deployment/directory';
+import { chartOfTemplate } from '../../deployment/entry-point';
 import { type ChartUse, isApp, type RenderUnit } from '../../deployment/model';
 import { at, entryAt, rawTextAt } from '../../document/access';
 import { goJson } from '../../document/json';
 import { covers, type Location } from '../../document/origin';
 import { isFullyKnown, type Path, type Value } from '../../document/value';
-import { listed } from '../../semantic/wording';
 import { HIDDEN_VALUE } from '../../semantic/sensitivity/known-secrets';
+import { listed } from '../../semantic/wording';
 import { type Action, nodesIn, type Operand, operandsIn, TemplateSyntaxError } from '../../template/ast';
+import { groupBy } from '../../util/group-by';
 import { templateOf } from '../../workspace/documents';
-import type { Analysis } from '../analysis';
-import { code, type Explanation } from './providers/provider';
-import { cursorsIn, unitsReading } from './cursor';
-import { chartOfTemplate } from '../../deployment/entry-point';
-import { filesIn } from '../../deployment/directory';
 import { joinPath } from '../../workspace/paths';
+import type { Analysis } from '../analysis';
+import { cursorsIn, unitsReading } from './cursor';
+import { code, type Explanation } from './providers/provider';
 
 const MAX_VALUES = 5;
 

@@ -1,7 +1,7 @@
 import type { Ajv, CodeOptions, SchemaObject, ValidateFunction } from 'ajv';
-import { compileRegex } from '../../util/regex';
 import type { Plain } from '../../document/value';
-import { lazy } from '../../util/memoize';
+import { lazy, memoize } from '../../util/memoize';
+import { compileRegex } from '../../util/regex';
 import type { Facts, FieldType } from './field-schema';
 import { FORMATS } from './formats';
 
@@ -38,9 +38,7 @@ export const goRegex: NonNullable<CodeOptions['regExp']> = Object.assign(
   { code: 'goRegex' },
 );
 
-let ajv: Ajv | undefined;
-
-function startAjv(): Ajv {
+const ajv = lazy((): Ajv => {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- an import would run it at every start-up
   const { Ajv } = require('ajv') as typeof import('ajv');
   return new Ajv({
@@ -53,7 +51,7 @@ function startAjv(): Ajv {
     formats: Object.fromEntries(Object.entries(FORMATS).map(([name, { test }]) => [name, test])),
     code: { optimize: false, regExp: goRegex },
   });
-}
+});
 
 function toJsonSchema(facts: Facts): SchemaObject {
   const schema: SchemaObject = {};
@@ -64,20 +62,16 @@ function toJsonSchema(facts: Facts): SchemaObject {
   return schema;
 }
 
-const byContent = new Map<string, ValidateFunction>();
-const byFacts = new WeakMap<Facts, ValidateFunction>();
+const compiled = new Map<string, ValidateFunction>();
 
 /** One small function for each distinct set of facts, shared by all fields, kinds and versions that have it. */
-function validatorOf(facts: Facts): ValidateFunction {
-  let validator = byFacts.get(facts);
-  if (validator) return validator;
+const validatorOf = memoize((facts: Facts): ValidateFunction => {
   const schema = toJsonSchema(facts);
   const content = JSON.stringify(schema);
-  validator = byContent.get(content) ?? (ajv ??= startAjv()).compile(schema);
-  byContent.set(content, validator);
-  byFacts.set(facts, validator);
+  const validator = compiled.get(content) ?? ajv().compile(schema);
+  compiled.set(content, validator);
   return validator;
-}
+});
 
 /** What one value breaks. The members of a collection are counted, not looked into. */
 export function judge(facts: Facts, data: Plain): FailedKeyword[] {

@@ -1,3 +1,4 @@
+import index from '../../../../schemas/crds/index.json';
 import {
   compareVersions,
   type Component,
@@ -7,8 +8,6 @@ import {
   type Version,
   type VersionRange,
 } from '../version';
-
-import index from '../../../../schemas/crds/index.json';
 
 interface ApiVersionEntry {
   /** Absent where it is the same as `served`. */

@@ -2,7 +2,7 @@ import { isPlaceholder } from '../../document/placeholder';
 import { type Entry, isNull, type List, type Mapping, type Path, UNKNOWN_MARK, type Value } from '../../document/value';
 import type { FieldSchema } from './field-schema';
 import { CRD_FORMATS, FORMATS } from './formats';
-import { type FailedKeyword, type Constraint, judge } from './judge';
+import { type Constraint, type FailedKeyword, judge } from './judge';
 
 export interface SchemaViolation {
   readonly keyword: 'unknown' | 'required' | 'type' | 'keyFormat' | Constraint;

@@ -1,10 +1,10 @@
 import { version } from '../../../../package.json';
-import { groupBy } from '../../util/group-by';
+import { fingerprintOf } from '../../analysis/baseline/fingerprint';
 import type { Location } from '../../document/origin';
 import { ALL_RULES } from '../../rules/index';
 import { ruleReference } from '../../rules/reference';
 import type { Rule, Severity } from '../../rules/rule';
-import { fingerprintOf } from '../../analysis/baseline/fingerprint';
+import { groupBy } from '../../util/group-by';
 import { type Coverage, describeCoverage } from '../coverage';
 import type { Session } from '../session';
 import { toJson } from '../terminal';

@@ -1,7 +1,7 @@
 import { at, flagAt, isClosed, itemsAt, textAt, walk } from '../../document/access';
-import { FOLDER_GLOB, isGlob, matchesGlob, PATH_GLOB } from '../../util/glob';
 import { derivedFrom, type Origin } from '../../document/origin';
 import { entry, fromPlain, type Mapping, mapping, type Plain, type Value } from '../../document/value';
+import { FOLDER_GLOB, isGlob, matchesGlob, PATH_GLOB } from '../../util/glob';
 import { documentsOf } from '../../workspace/documents';
 import { filesOf, isYamlPath } from '../../workspace/inventory';
 import { folderOf, joinPath, nameOf, relativeTo, resolvePath, withoutRoot } from '../../workspace/paths';

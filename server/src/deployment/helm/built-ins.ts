@@ -1,7 +1,6 @@
 import type { HelmVersion } from '../../catalog/helm';
 import { entriesAt, rawTextAt } from '../../document/access';
 import { emitYaml } from '../../document/emit';
-import { matchesGlob, SEPARATED_GLOB } from '../../util/glob';
 import { fileStart } from '../../document/origin';
 import { fileText } from '../../document/traced-text';
 import {
@@ -16,9 +15,10 @@ import {
   type Value,
 } from '../../document/value';
 import { copyOf, type Functions, integer, NIL, stringMap, stringOf, type Struct } from '../../template/data';
+import { matchesGlob, SEPARATED_GLOB } from '../../util/glob';
+import { lazy } from '../../util/memoize';
 import { joinPath, nameOf, relativeTo, resolvePath } from '../../workspace/paths';
 import { groupOf, isBuiltInGroup } from '../kinds';
-import { lazy } from '../../util/memoize';
 import type { Chart } from './chart';
 import { chartFilesIn } from './chart-files';
 

@@ -7,14 +7,14 @@ import { type Mapping, mapping, record, scalar, type Value } from '../../documen
 import { isBlank, type ParsedTemplate, type Template, TemplateSyntaxError } from '../../template/ast';
 import { copyOf } from '../../template/data';
 import { MAX_STEPS, render } from '../../template/execution';
-import type { Host } from '../../template/rendering';
 import { HELM_FUNCTIONS } from '../../template/functions/helm';
+import type { Host } from '../../template/rendering';
+import { lazy } from '../../util/memoize';
 import { documentsOf, templateOf } from '../../workspace/documents';
 import { joinPath, nameOf, relativeTo } from '../../workspace/paths';
 import type { Query, Snapshot } from '../../workspace/snapshot';
 import { attach, Detached, hasSlot } from '../detached';
 import type { FailurePlace } from '../failure';
-import { lazy } from '../../util/memoize';
 import { type ChartInstall, Rendered } from '../rendered';
 import { capabilitiesObject, chartObject, filesObject, type ReleaseFacts, releaseObject } from './built-ins';
 import { type Chart, CHART_FILE, openChart } from './chart';

@@ -13,10 +13,10 @@ import {
 } from '../../document/access';
 import { derivedFrom, fileStart } from '../../document/origin';
 import { readEmbedded, type YamlDocument } from '../../document/read';
-import { compileRegex } from '../../util/regex';
 import { opened, setIn, withoutKey } from '../../document/update';
 import { fromPlain, isNull, type Mapping, mapping, type Truth, type Value } from '../../document/value';
 import type { ContentCache } from '../../util/content-cache';
+import { compileRegex } from '../../util/regex';
 import { didYouMean } from '../../util/spelling';
 import { type FailureDetails, suggesting } from '../failure';
 import { groupOf, isBuiltInGroup, typeOf } from '../kinds';

@@ -2,7 +2,7 @@ import { CONFIG_MAP_NAMES, CONFIG_TABLES, type ConfigTable } from '../../catalog
 import { at, entriesAt } from '../../document/access';
 import type { Entry, Path } from '../../document/value';
 import { memoize } from '../../util/memoize';
-import type { ChartUse, Resource, Subject, RenderUnit } from '../model';
+import type { ChartUse, RenderUnit, Resource, Subject } from '../model';
 import { isUpstreamChart } from '../versions/evidence';
 
 /** A place where one of Argo CD's ConfigMaps is written: a manifest, or the values of a chart that is not here. */

@@ -10,12 +10,12 @@ import {
   textOr,
   textsAt,
 } from '../../document/access';
-import { matchesGlob } from '../../util/glob';
 import { readEmbedded } from '../../document/read';
 import { type Entry, type Mapping, type Path, type Truth, unknown, type Value } from '../../document/value';
+import { matchesGlob } from '../../util/glob';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
-import type { App, Resource, AppTree } from '../model';
+import type { App, AppTree, Resource } from '../model';
 import { type FieldPath, pathsOfPointer, selects } from './field-paths';
 import { pathsOfJq } from './jq-parser';
 

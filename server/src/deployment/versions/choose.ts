@@ -3,7 +3,7 @@ import { COMPONENTS } from '../../catalog/version';
 import { Versions, type VersionSource } from '../../catalog/versions';
 import { locationKey } from '../../document/origin';
 import type { ClusterId } from '../clusters';
-import { type RepositoryModel, isApp, type AppTree, type RenderUnit } from '../model';
+import { type AppTree, isApp, type RenderUnit, type RepositoryModel } from '../model';
 import { versionsInstalledBy } from './evidence';
 import { configuredVersions, onAnyCluster, statedVersions } from './stated';
 

@@ -3,13 +3,13 @@ import { knownVersionsOf, type ResolvedVersion, resolveVersion } from '../../cat
 import { type Component, isInRange } from '../../catalog/version';
 import type { VersionSource } from '../../catalog/versions';
 import { at, isAbsent, rawTextAt, spellingAt, textAt } from '../../document/access';
+import { memoizeByContent } from '../../document/content-id';
 import { type Location, locationKey, NOWHERE } from '../../document/origin';
 import type { Mapping, Path, Value } from '../../document/value';
+import { memoize } from '../../util/memoize';
 import { CHART_REPOSITORIES } from '../../workspace/inventory';
 import { nameOf } from '../../workspace/paths';
-import { memoize } from '../../util/memoize';
-import { memoizeByContent } from '../../document/content-id';
-import { type ChartUse, isApp, type Resource, type RenderUnit } from '../model';
+import { type ChartUse, isApp, type RenderUnit, type Resource } from '../model';
 import { containersOf } from '../pods';
 
 interface Product {

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
-import type { Resolution } from '../download-cache';
 import { errorCode } from '../disk';
+import type { Resolution } from '../download-cache';
 
 const MAX_OUTPUT = 64 * 2 ** 20;
 

@@ -1,11 +1,11 @@
 import { type BrokenConstraint, brokenConstraints } from '../../catalog/eso-constraints';
 import type { Resource } from '../../deployment/model';
 import { isAbsent, keyOriginAt } from '../../document/access';
+import { isCertain } from '../../semantic/certainty';
+import { ESO_TYPES, webhookRefusal } from '../../semantic/eso/kinds';
 import type { Problem, Rule, RuleContext } from '../rule';
 import { pathName, quoted, quotedList, refusal } from '../support/field-wording';
 import { secretFrom } from './support/examples';
-import { ESO_TYPES, webhookRefusal } from '../../semantic/eso/kinds';
-import { isCertain } from '../../semantic/certainty';
 
 export const fieldCombination: Rule = {
   id: 'eso/field-combination',

@@ -1,9 +1,9 @@
 import { at, entriesAt, flagAt, isAbsent, keyOriginAt, mapAt, numberAt, textAt } from '../../document/access';
 import { isFullyKnown, type Value } from '../../document/value';
+import { isCertain } from '../../semantic/certainty';
+import { STORE_TYPES, webhookRefusal } from '../../semantic/eso/kinds';
 import type { Rule } from '../rule';
 import { store } from './support/examples';
-import { STORE_TYPES, webhookRefusal } from '../../semantic/eso/kinds';
-import { isCertain } from '../../semantic/certainty';
 
 interface Check {
   /** The provider, and the field to report. */

@@ -1,14 +1,14 @@
 import { fetchedKeysOf } from '../../semantic/eso/keys';
+import { EXTERNAL_SECRET_TYPES } from '../../semantic/eso/kinds';
 import { listedKeys, meantKey } from '../../semantic/many-names';
+import { missingPartsOf } from '../../semantic/references/resolve';
 import { kindAndName } from '../../semantic/wording';
 import { application, workload } from '../examples';
 import { set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
+import { forEachReference, isInPod } from '../support/references';
 import { readingKey, secretFrom } from './support/examples';
 import { keepFetchedKeys } from './support/templates';
-import { forEachReference, isInPod } from '../support/references';
-import { missingPartsOf } from '../../semantic/references/resolve';
-import { EXTERNAL_SECRET_TYPES } from '../../semantic/eso/kinds';
 
 const reading = (key: string): string => workload('Deployment', 'shop', { container: readingKey('db', key) });
 

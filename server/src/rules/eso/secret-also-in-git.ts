@@ -1,13 +1,13 @@
 import { isIgnored } from '../../deployment/sync/ignore-rules';
-import { application, coreObject } from '../examples';
-import type { Rule } from '../rule';
-import { listed } from '../../semantic/wording';
-import { secretFrom } from './support/examples';
+import { isRendered } from '../../semantic/certainty';
 import { declaredKeysOf, writtenKeysOf } from '../../semantic/eso/keys';
 import { EXTERNAL_SECRET_TYPES, replacesAllKeys, writesSecret } from '../../semantic/eso/kinds';
 import { manifestOfTarget } from '../../semantic/eso/rivals';
 import { targetsOf } from '../../semantic/eso/targets';
-import { isRendered } from '../../semantic/certainty';
+import { listed } from '../../semantic/wording';
+import { application, coreObject } from '../examples';
+import type { Rule } from '../rule';
+import { secretFrom } from './support/examples';
 
 const settings = (name: string): string => coreObject('Secret', name, { body: 'stringData:\n  host: db.example.com' });
 

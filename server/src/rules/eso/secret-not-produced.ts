@@ -1,13 +1,13 @@
 import { EXTERNAL_SECRET, inSpec } from '../../semantic/eso/kinds';
+import type { Declaration } from '../../semantic/references/declarations';
+import { evidenceAgainst } from '../../semantic/references/evidence';
+import type { Reference } from '../../semantic/references/references';
 import { kindAndName } from '../../semantic/wording';
 import { application, workload } from '../examples';
 import { type Fix, set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
-import { readingKey, secretFrom } from './support/examples';
 import { forEachReference } from '../support/references';
-import { evidenceAgainst } from '../../semantic/references/evidence';
-import type { Reference } from '../../semantic/references/references';
-import type { Declaration } from '../../semantic/references/declarations';
+import { readingKey, secretFrom } from './support/examples';
 
 const reading = (secret: string): string =>
   workload('Deployment', 'shop', { container: readingKey(secret, 'password') });

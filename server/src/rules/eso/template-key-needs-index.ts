@@ -1,11 +1,11 @@
+import { fetchedKeysOf } from '../../semantic/eso/keys';
+import { stringLiteralAt } from '../../semantic/eso/quoting';
+import { type OperatorTemplate, placeIn, sourceOf, TEMPLATE_HOLDERS, templatesOf } from '../../semantic/eso/templates';
 import { type Fix, rewrite } from '../fix';
 import type { Rule } from '../rule';
 import { fetching, secretFrom } from './support/examples';
 import { type DottedKey, dottedKeysOf } from './support/index-keys';
-import { fetchedKeysOf } from '../../semantic/eso/keys';
-import { stringLiteralAt } from '../../semantic/eso/quoting';
 import { ESCAPE_ADVICE, readerOf } from './support/templates';
-import { type OperatorTemplate, placeIn, sourceOf, TEMPLATE_HOLDERS, templatesOf } from '../../semantic/eso/templates';
 
 const reading = (action: string): string =>
   secretFrom('api', { template: `data:\n  token: '{{ ${action} }}'`, fetches: fetching('api-token') });

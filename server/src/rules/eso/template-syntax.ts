@@ -1,14 +1,7 @@
 import { successorOfFunction, templateFunctionNames, versionsOfFunction } from '../../catalog/eso-templates';
 import { describeRange, isInRange } from '../../catalog/version';
-import { didYouMean } from '../../util/spelling';
-import { nodesIn, type Operand, type ParsedTemplate, TemplateSyntaxError } from '../../template/ast';
-import { type Fix, rewrite } from '../fix';
-import type { Problem, Rule, RuleContext } from '../rule';
-import { databaseUrlWith } from './support/examples';
-import { dottedKeysOf } from './support/index-keys';
 import { functionOf, readsOf } from '../../semantic/eso/key-reads';
 import { fetchedKeysOf } from '../../semantic/eso/keys';
-import { ESCAPE_ADVICE, readerOf } from './support/templates';
 import {
   type OperatorTemplate,
   placeIn,
@@ -17,6 +10,13 @@ import {
   templatesOf,
   usesEngineV2,
 } from '../../semantic/eso/templates';
+import { nodesIn, type Operand, type ParsedTemplate, TemplateSyntaxError } from '../../template/ast';
+import { didYouMean } from '../../util/spelling';
+import { type Fix, rewrite } from '../fix';
+import type { Problem, Rule, RuleContext } from '../rule';
+import { databaseUrlWith } from './support/examples';
+import { dottedKeysOf } from './support/index-keys';
+import { ESCAPE_ADVICE, readerOf } from './support/templates';
 
 const HELM_ONLY = ['include', 'tpl', 'required', 'lookup'];
 

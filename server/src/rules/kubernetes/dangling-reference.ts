@@ -1,8 +1,8 @@
 import { CRD } from '../../deployment/kinds';
 import { at } from '../../document/access';
 import { EXTERNAL_SECRET } from '../../semantic/eso/kinds';
-import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
 import { RECURRING_JOB } from '../../semantic/longhorn/jobs';
+import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
 import { type Evidence, evidenceAgainst } from '../../semantic/references/evidence';
 import { APP_PROJECT, CLUSTER_ROLE, ROLE } from '../../semantic/references/fields';
 import type { NearMiss } from '../../semantic/references/near-misses';

@@ -12,8 +12,8 @@ import {
 } from '../../deployment/sync/options';
 import { at, formatPath, keyOriginAt, textAt } from '../../document/access';
 import type { Location } from '../../document/origin';
-import type { Difference } from '../../semantic/changes/immutable-fields';
 import { earlierResource } from '../../semantic/changes/identity';
+import type { Difference } from '../../semantic/changes/immutable-fields';
 import { FORCE, isForcedBy, knowsForce, refusalsOf, REPLACE } from '../../semantic/changes/refusals';
 import { kindAndName, listed } from '../../semantic/wording';
 import { application, storageClass, versions } from '../examples';

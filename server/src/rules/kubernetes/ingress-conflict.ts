@@ -1,9 +1,9 @@
 import type { Resource } from '../../deployment/model';
+import { routesIn, routesOf } from '../../semantic/ingress-routes';
 import { shareCluster } from '../../semantic/places';
 import { INGRESS } from '../../semantic/references/fields';
 import { application, yaml } from '../examples';
 import type { Rule } from '../rule';
-import { routesIn, routesOf } from '../../semantic/ingress-routes';
 
 const ingress = (name: string, host: string): string => yaml`
   apiVersion: networking.k8s.io/v1

@@ -1,12 +1,12 @@
 import { envOfChart } from '../../catalog/chart-env';
 import { parseVersion } from '../../catalog/version';
-import { groupBy } from '../../util/group-by';
 import { isApp, type Resource, type Subject } from '../../deployment/model';
 import { containersOf, WORKLOAD_TYPES } from '../../deployment/pods';
 import { hasAppOption, isAppliedServerSide } from '../../deployment/sync/options';
 import { at, type Match, select, textAt } from '../../document/access';
 import { type Location, locationKey, type Origin } from '../../document/origin';
 import type { Path, Truth } from '../../document/value';
+import { groupBy } from '../../util/group-by';
 import { workload } from '../examples';
 import { type Fix, remove } from '../fix';
 import type { Problem, Rule } from '../rule';

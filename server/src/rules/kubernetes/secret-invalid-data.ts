@@ -2,10 +2,10 @@ import type { Resource } from '../../deployment/model';
 import { entriesAt, rawTextAt, textAt } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
 import type { Entry } from '../../document/value';
-import { TemplateSyntaxError } from '../../template/ast';
-import { application, coreObject } from '../examples';
 import { SECRET_SOURCE_TYPES, type SecretContent, secretContentOf } from '../../semantic/eso/secret-contents';
 import { hasOperatorBraces, templatesOf } from '../../semantic/eso/templates';
+import { TemplateSyntaxError } from '../../template/ast';
+import { application, coreObject } from '../examples';
 import type { Problem, Rule } from '../rule';
 
 const KEY = /^(?!\.$|\.\.)[-._a-zA-Z0-9]{1,253}$/;

@@ -1,14 +1,14 @@
 import type { Resource } from '../../deployment/model';
 import { isAppliedServerSide } from '../../deployment/sync/options';
 import { at, entryAt, isAbsent, isClosed, textAt, textOr } from '../../document/access';
-import { didYouMean } from '../../util/spelling';
-import { application, coreObject } from '../examples';
+import { isCertain } from '../../semantic/certainty';
 import { fetchedKeysOf } from '../../semantic/eso/keys';
 import { SECRET_SOURCE_TYPES, type SecretContent, secretContentOf } from '../../semantic/eso/secret-contents';
+import { listed } from '../../semantic/wording';
+import { didYouMean } from '../../util/spelling';
+import { application, coreObject } from '../examples';
 import { type Fix, rename, set } from '../fix';
 import type { Rule } from '../rule';
-import { listed } from '../../semantic/wording';
-import { isCertain } from '../../semantic/certainty';
 
 /** By type: what it needs, each need being met by any one of its keys. */
 const NEEDS = new Map([

@@ -1,7 +1,7 @@
 import { at, textAt } from '../../document/access';
+import { SECRET_SOURCE_TYPES, secretContentOf } from '../../semantic/eso/secret-contents';
 import { didYouMean } from '../../util/spelling';
 import { application, coreObject } from '../examples';
-import { SECRET_SOURCE_TYPES, secretContentOf } from '../../semantic/eso/secret-contents';
 import { set } from '../fix';
 import type { Rule } from '../rule';
 

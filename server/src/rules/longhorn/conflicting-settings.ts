@@ -1,9 +1,9 @@
 import { SETTINGS_REFERENCE } from '../../catalog/longhorn-settings';
-import type { Rule } from '../rule';
-import { setting } from '../examples';
 import { parseBool } from '../../semantic/longhorn/invalid-value';
-import { forEachSetting } from './support/across-versions';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
+import { setting } from '../examples';
+import type { Rule } from '../rule';
+import { forEachSetting } from './support/across-versions';
 
 const NO_PURGE = 'disable-snapshot-purge';
 const CLEANUP = 'auto-cleanup-system-generated-snapshot';

@@ -1,12 +1,12 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import type { KubernetesObject } from '../../deployment/model';
 import { textAt } from '../../document/access';
-import type { Problem, Rule } from '../rule';
-import { withSpec } from './support/examples';
 import { fieldAt } from '../../semantic/longhorn/fields';
-import { judged, required } from './support/field-problems';
 import { choiceError, type Grammar } from '../../semantic/longhorn/invalid-value';
 import { checksumError, nameError } from '../../semantic/longhorn/names';
+import type { Problem, Rule } from '../rule';
+import { withSpec } from './support/examples';
+import { judged, required } from './support/field-problems';
 
 const NEEDS = new Map([
   ['download', ['url']],

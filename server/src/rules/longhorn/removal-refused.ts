@@ -1,14 +1,14 @@
 import { settingIn, SETTINGS_REFERENCE } from '../../catalog/longhorn-settings';
 import { isApp, type RenderUnit, type Resource } from '../../deployment/model';
-import type { Problem, Rule } from '../rule';
-import { pruningApplication, syncOptions } from '../support/change-examples';
 import { removalsFrom } from '../../semantic/changes/removals';
-import { kindAndName } from '../../semantic/wording';
 import { BACKUP_TARGET } from '../../semantic/longhorn/backup-stores';
 import { NODE } from '../../semantic/longhorn/disks';
-import { recurringJob } from './support/examples';
-import { setting } from '../examples';
 import { SETTING } from '../../semantic/longhorn/settings';
+import { kindAndName } from '../../semantic/wording';
+import { setting } from '../examples';
+import type { Problem, Rule } from '../rule';
+import { pruningApplication, syncOptions } from '../support/change-examples';
+import { recurringJob } from './support/examples';
 
 const WAY_OUT = 'Put it back, or first sync it with Prune=false and the compare option IgnoreExtraneous.';
 

@@ -3,9 +3,9 @@ import { at, textAt } from '../../document/access';
 import { PROVISIONER, STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { byName } from '../../semantic/lookup';
 import { didYouMean } from '../../util/spelling';
+import { application, storageClass } from '../examples';
 import { judgementFix, set } from '../fix';
 import type { Rule } from '../rule';
-import { application, storageClass } from '../examples';
 
 const CLASS = storageClass('numberOfReplicas: "2"');
 

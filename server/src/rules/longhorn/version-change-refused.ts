@@ -4,8 +4,8 @@ import type { VersionSource } from '../../catalog/versions';
 import { isApp, type RenderUnit } from '../../deployment/model';
 import { isUpstreamChart, versionsInstalledBy } from '../../deployment/versions/evidence';
 import { at, spellingAt } from '../../document/access';
-import type { Rule } from '../rule';
 import { earlierUnit } from '../../semantic/changes/counterparts';
+import type { Rule } from '../rule';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 
 const longhorn = (version: string): Record<string, string> => ({

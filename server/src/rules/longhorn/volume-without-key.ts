@@ -1,4 +1,5 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
+import type { Resource } from '../../deployment/model';
 import { at, flagAt, isAbsent, spellingAt, textAt } from '../../document/access';
 import { isCertain } from '../../semantic/certainty';
 import { PROVISIONER, STORAGE_CLASS } from '../../semantic/longhorn/classes';
@@ -6,7 +7,6 @@ import { parseBool } from '../../semantic/longhorn/invalid-value';
 import { VOLUME } from '../../semantic/longhorn/volume-specs';
 import { referencesOf } from '../../semantic/references/references';
 import { soleTargetOf } from '../../semantic/references/resolve';
-import type { Resource } from '../../deployment/model';
 import { yaml } from '../examples';
 import { judgementFix, set } from '../fix';
 import type { Rule } from '../rule';

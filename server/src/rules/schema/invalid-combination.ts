@@ -2,14 +2,14 @@ import { componentOf } from '../../catalog/schemas';
 import { withSchemas } from '../../deployment/custom-kinds';
 import type { Resource } from '../../deployment/model';
 import { at, keyOriginAt } from '../../document/access';
+import { isTentative } from '../../semantic/certainty';
 import { application, workload } from '../examples';
 import type { Rule } from '../rule';
+import { refusal, subjectName } from '../support/field-wording';
 import type { Objection } from './support/combinations/row';
 import { objectionsTo } from './support/combinations/table';
 import { isNeverApplied, looksLikeSample, mayBePartial } from './support/moot';
-import { isTentative } from '../../semantic/certainty';
 import { schemaFor } from './support/violations';
-import { refusal, subjectName } from '../support/field-wording';
 
 const web = (volume: string): string =>
   workload('Deployment', 'web', {

@@ -1,16 +1,16 @@
 import { type Facts, FORMATS, rangesName } from '../../catalog/schemas';
 import { APPLICATION } from '../../deployment/kinds';
 import { entriesAt, keyOriginAt, rawTextAt } from '../../document/access';
-import { didYouMean } from '../../util/spelling';
 import { isNull } from '../../document/value';
+import { didYouMean } from '../../util/spelling';
 import { externalSecret } from '../examples';
 import { set } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { misnotated } from './support/notation';
-import { type PlacedViolation, type Report, reportOn } from './support/violations';
-import { ownViolations } from './support/unknown-fields';
-import { hedged } from './support/target';
 import { CRD_REFERENCE, quoted, quotedList, refusal, subjectName } from '../support/field-wording';
+import { misnotated } from './support/notation';
+import { hedged } from './support/target';
+import { ownViolations } from './support/unknown-fields';
+import { type PlacedViolation, type Report, reportOn } from './support/violations';
 
 export const invalidValue: Rule = {
   id: 'schema/invalid-value',

@@ -1,12 +1,12 @@
-import { groupBy } from '../../util/group-by';
 import { keyOriginAt } from '../../document/access';
 import { lineAt } from '../../document/lines';
+import { groupBy } from '../../util/group-by';
 import { externalSecret } from '../examples';
 import type { Rule } from '../rule';
-import { type PlacedViolation, reportOn } from './support/violations';
-import { ownViolations } from './support/unknown-fields';
-import { hedged } from './support/target';
 import { CRD_REFERENCE, quotedList, refusal, subjectName } from '../support/field-wording';
+import { hedged } from './support/target';
+import { ownViolations } from './support/unknown-fields';
+import { type PlacedViolation, reportOn } from './support/violations';
 
 export const missingField: Rule = {
   id: 'schema/missing-field',

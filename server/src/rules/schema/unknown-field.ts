@@ -1,16 +1,16 @@
 import { rangesName } from '../../catalog/schemas';
-import { groupBy } from '../../util/group-by';
 import { CRD } from '../../deployment/kinds';
 import { isAppliedServerSide } from '../../deployment/sync/options';
 import { entryAt } from '../../document/access';
+import { listed } from '../../semantic/wording';
+import { groupBy } from '../../util/group-by';
 import { application, workload } from '../examples';
 import type { Problem, Rule, Severity } from '../rule';
-import { listed } from '../../semantic/wording';
-import { type Report, reportOn } from './support/violations';
+import { CRD_REFERENCE, pathName, placeName, quoted, quotedList, refusal } from '../support/field-wording';
+import { hedged } from './support/target';
 import { fixesOf } from './support/unknown-field-fixes';
 import { type FieldMistake, gapsLeftBy, keysOf, type UnknownField, unknownFieldsOf } from './support/unknown-fields';
-import { hedged } from './support/target';
-import { CRD_REFERENCE, pathName, placeName, quoted, quotedList, refusal } from '../support/field-wording';
+import { type Report, reportOn } from './support/violations';
 
 export const unknownField: Rule = {
   id: 'schema/unknown-field',

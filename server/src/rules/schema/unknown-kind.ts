@@ -1,18 +1,18 @@
 import { distance } from 'fastest-levenshtein';
-import { COMPONENTS } from '../../catalog/version';
 import { componentOf, groupsOf, isKnownKind, kindsOf, servedRanges, splitApiVersion } from '../../catalog/schemas';
+import { COMPONENTS } from '../../catalog/version';
 import { crdsByType } from '../../deployment/custom-kinds';
 import { isApp, type Resource } from '../../deployment/model';
 import { at } from '../../document/access';
+import { isTentative } from '../../semantic/certainty';
+import { bestApiVersion, isServedByOwnCrd } from '../../semantic/serving';
 import { didYouMean } from '../../util/spelling';
 import { externalSecret } from '../examples';
 import { rewrite, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { isNeverApplied } from './support/moot';
-import { bestApiVersion, isServedByOwnCrd } from '../../semantic/serving';
-import { isTentative } from '../../semantic/certainty';
-import { hedged, targetOf } from './support/target';
 import { quoted } from '../support/field-wording';
+import { isNeverApplied } from './support/moot';
+import { hedged, targetOf } from './support/target';
 
 const FAILS = 'so applying it fails with "no matches for kind"';
 

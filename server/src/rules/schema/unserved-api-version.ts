@@ -1,14 +1,11 @@
 import type { Catalog } from '../../catalog/catalog';
-import type { Version } from '../../catalog/version';
 import { groupsOf, isKnownKind, rangesName, schemaOf, servedRanges, validate } from '../../catalog/schemas';
+import type { Version } from '../../catalog/version';
 import { definitionsOf, versionsServedBy } from '../../deployment/custom-kinds';
 import type { Resource } from '../../deployment/model';
 import { versionsPinnedInText } from '../../deployment/versions/pinned';
 import { at, childrenOf, textAt } from '../../document/access';
-import { externalSecret, versions } from '../examples';
-import { type Fix, judgementFix, set } from '../fix';
-import type { Problem, Rule } from '../rule';
-import { isNeverApplied } from './support/moot';
+import { isTentative } from '../../semantic/certainty';
 import {
   bestApiVersion,
   hasUnreadEsoValues,
@@ -16,9 +13,12 @@ import {
   isUsedThroughout,
   versionsServing,
 } from '../../semantic/serving';
-import { isTentative } from '../../semantic/certainty';
-import { customTarget, hedged, type Target, targetOf } from './support/target';
+import { externalSecret, versions } from '../examples';
+import { type Fix, judgementFix, set } from '../fix';
+import type { Problem, Rule } from '../rule';
 import { quoted, quotedList } from '../support/field-wording';
+import { isNeverApplied } from './support/moot';
+import { customTarget, hedged, type Target, targetOf } from './support/target';
 
 const FAILS = 'applying it fails with "no matches for kind"';
 

@@ -3,10 +3,10 @@ import { stringMapsOf } from '../../deployment/pods';
 import { setting } from '../examples';
 import { whereMistyped } from '../mistyped';
 import type { Rule } from '../rule';
-import { reportOn } from './support/violations';
+import { CRD_REFERENCE, refusal, subjectName, typeNameOf } from '../support/field-wording';
 import { remediesFor } from './support/retyping';
 import { withDefinition } from './support/target';
-import { CRD_REFERENCE, refusal, subjectName, typeNameOf } from '../support/field-wording';
+import { reportOn } from './support/violations';
 
 export const wrongType: Rule = {
   id: 'schema/wrong-type',

@@ -1,11 +1,11 @@
-import { minorOf, type Version, type VersionRange } from '../../catalog/version';
 import { listDefaults, listDefaultsIn, servedVersions, splitApiVersion } from '../../catalog/schemas';
-import { groupBy } from '../../util/group-by';
+import { minorOf, type Version, type VersionRange } from '../../catalog/version';
 import { definitionsOf, schemaIn } from '../../deployment/custom-kinds';
 import type { App, Resource } from '../../deployment/model';
 import { isIgnored } from '../../deployment/sync/ignore-rules';
 import { isAbsent, select } from '../../document/access';
 import { type Path, type Plain, UNKNOWN_MARK } from '../../document/value';
+import { groupBy } from '../../util/group-by';
 import { type Intent, set } from '../fix';
 import type { RuleContext } from '../rule';
 

@@ -1,9 +1,9 @@
+import { CRD } from '../../deployment/kinds';
 import { podSpecPathOf } from '../../deployment/pods';
+import type { Path } from '../../document/value';
 import { EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES, STORE_TYPES } from '../../semantic/eso/kinds';
 import { BINDINGS, CERTIFICATE, CLAIM, INGRESS, ROUTES } from '../../semantic/references/fields';
 import { isResource, type Reference, referencesOf } from '../../semantic/references/references';
-import { CRD } from '../../deployment/kinds';
-import type { Path } from '../../document/value';
 import { type Fix, judgementFix, set } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
 

@@ -5,7 +5,7 @@ import { derivedFrom, type Origin } from '../../document/origin';
 import { readDocuments, textOf } from '../../document/read';
 import { Relocator } from '../../document/relocate';
 import { plainReason, syntaxCauseAt } from '../../document/syntax-causes';
-import { fileText, isCertain, type TracedText, tracedFrom } from '../../document/traced-text';
+import { fileText, isCertain, tracedFrom, type TracedText } from '../../document/traced-text';
 import type { Entry, Path } from '../../document/value';
 import { EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES, templatePathOf } from '../../semantic/eso/kinds';
 import { yaml } from '../examples';

@@ -1,5 +1,5 @@
-import { chartOfTemplate } from '../../deployment/entry-point';
 import { isTemplate } from '../../deployment/discovery';
+import { chartOfTemplate } from '../../deployment/entry-point';
 import { conflictMarkerIn } from '../../document/conflicts';
 import { lineAt } from '../../document/lines';
 import type { Location } from '../../document/origin';

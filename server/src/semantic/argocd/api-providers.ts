@@ -1,10 +1,10 @@
 import { CHART_APIS } from '../../catalog/chart-apis';
 import type { ClusterId } from '../../deployment/clusters';
 import { CRD } from '../../deployment/kinds';
+import type { App, AppTree, ChartUse, RenderUnit, RepositoryModel } from '../../deployment/model';
+import { at, flagAt, isAbsent, textAt } from '../../document/access';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
-import type { App, ChartUse, RepositoryModel, AppTree, RenderUnit } from '../../deployment/model';
-import { at, flagAt, isAbsent, textAt } from '../../document/access';
 
 function groupsOfChart({ name, value, rendered, skipsCrds }: ChartUse): readonly string[] {
   const apis = CHART_APIS.get(name);

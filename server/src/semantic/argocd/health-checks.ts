@@ -1,8 +1,8 @@
 import type { AppTree } from '../../deployment/model';
 import { embeddedSetting } from '../../deployment/sync/ignore-rules';
 import { anyOf, at, entriesAt, isClosed, isPresent } from '../../document/access';
-import { matchesGlob } from '../../util/glob';
 import type { Mapping, Truth } from '../../document/value';
+import { matchesGlob } from '../../util/glob';
 
 export function healthKeyOf(type: string): string {
   return `resource.customizations.health.${type.replace('/', '_')}`;

@@ -1,8 +1,8 @@
 import type { Resource } from '../../deployment/model';
 import { allOf, anyOf, at, isAbsent, isClosed, itemsAt, not, textAt, textOr } from '../../document/access';
+import type { Truth, Value } from '../../document/value';
 import { ARGO_GLOB, type GlobDialect, isGlob, matchesGlob, PATH_GLOB, SEPARATED_GLOB } from '../../util/glob';
 import { compileRegex } from '../../util/regex';
-import type { Truth, Value } from '../../document/value';
 import { narrowingBy } from '../narrowing';
 
 // What an AppProject permits, decided as Argo CD decides it.

@@ -1,12 +1,12 @@
 import { parametersOfGenerator } from '../../catalog/argocd-generators';
 import { Generators } from '../../deployment/appset/generators';
 import { Substituter } from '../../deployment/appset/substitute';
-import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { isCheckedOutRevision } from '../../deployment/sources/repository';
 import { at, entriesAt, flagAt, headOf, isAbsent, isClosed, itemsAt, textOr, walk } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import type { Entry, Mapping, Value } from '../../document/value';
+import { memoize } from '../../util/memoize';
 import type { Snapshot } from '../../workspace/snapshot';
 
 /** The parameters with which a template is filled once or, where we cannot run the generator, all that it could give. */

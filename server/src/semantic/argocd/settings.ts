@@ -9,9 +9,9 @@ import {
 } from '../../deployment/sync/config-maps';
 import { type Match, rawTextAt, textAt, walk } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
+import { readEmbedded } from '../../document/read';
 import type { Entry, Path } from '../../document/value';
 import { memoize } from '../../util/memoize';
-import { readEmbedded } from '../../document/read';
 
 /** A key of one of Argo CD's ConfigMaps, as it is written. */
 export interface Setting extends Entry {

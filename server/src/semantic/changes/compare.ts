@@ -1,15 +1,15 @@
-import { groupBy } from '../../util/group-by';
 import {
   type ChartUse,
-  type RepositoryModel,
   isApp,
+  type RenderUnit,
+  type RepositoryModel,
   type Resource,
   type Subject,
-  type RenderUnit,
 } from '../../deployment/model';
 import { at, textAt } from '../../document/access';
 import { setIn } from '../../document/update';
 import { type Mapping, scalar } from '../../document/value';
+import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { withoutRoot } from '../../workspace/paths';
 import { addressOf, counterpartsOf, earlierUnit, sourcesOf } from './counterparts';

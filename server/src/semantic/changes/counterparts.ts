@@ -1,9 +1,9 @@
+import { type App, isApp, type RenderUnit, type RepositoryModel } from '../../deployment/model';
 import { isOfThisRepository } from '../../deployment/sources/location';
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
-import { type App, type RepositoryModel, isApp, type RenderUnit } from '../../deployment/model';
 import { EntryUnit } from '../../deployment/units';
 import { rawTextAt } from '../../document/access';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import { folderOf, withoutRoot } from '../../workspace/paths';
 
 /** Which unit of the base revision each of today's continues. A unit that could be several is none. */

@@ -1,5 +1,5 @@
 import { APPLICATION, APPLICATION_SET, CRD } from '../../deployment/kinds';
-import { isApp, type Resource, type RenderUnit } from '../../deployment/model';
+import { isApp, type RenderUnit, type Resource } from '../../deployment/model';
 import { annotationItems, hasAppOption, SYNC_OPTIONS } from '../../deployment/sync/options';
 import { at, flagAt, isAbsent, textAt, textsAt } from '../../document/access';
 import { inNamespace, onCluster, withName } from '../narrowing';

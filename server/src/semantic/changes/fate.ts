@@ -6,14 +6,14 @@ import { hasAppOption, hasSyncOption, RESPECT_IGNORED } from '../../deployment/s
 import { SYNC_PHASES, timingOf } from '../../deployment/sync/order';
 import { allOf, flagAt, formatPath, numberAt, textAt } from '../../document/access';
 import type { Truth } from '../../document/value';
+import { memoize } from '../../util/memoize';
 import { kindAndName, listed } from '../wording';
 import type { AlignedChange } from './aligned';
+import { identityOf } from './compare';
 import { cascades, dataIn, deletedWith, isKept, isRetained, LOSSES } from './deletion';
 import { byIdentity } from './identity';
-import { identityOf } from './compare';
 import { isForcedBy, outlivesSync, refusalsOf, REPLACE } from './refusals';
 import { prunesByItself, setMay } from './removals';
-import { memoize } from '../../util/memoize';
 
 /**
  * What becomes of an object. `deleted`: along with its Application, or by the ApplicationSet controller.

@@ -1,13 +1,13 @@
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
 import {
-  type RepositoryModel,
+  type AppTree,
   isApp,
   lineageOf,
-  type Resource,
-  type AppTree,
   type RenderUnit,
+  type RepositoryModel,
+  type Resource,
 } from '../../deployment/model';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import { onCluster } from '../narrowing';
 import { changeOf, identityOf, type Pair, type UnitChange } from './compare';
 import { counterpartsOf } from './counterparts';

@@ -1,7 +1,7 @@
 import { type ImmutableField, mayBeNestedDefault } from '../../catalog/immutable-fields';
 import { at, spellingAt, textAt, textOr } from '../../document/access';
-import { list, type Mapping, mapping, type Path, type Scalar, scalar, type Value } from '../../document/value';
 import { quantityOf } from '../../document/quantity';
+import { list, type Mapping, mapping, type Path, type Scalar, scalar, type Value } from '../../document/value';
 
 export interface Difference {
   readonly path: Path;

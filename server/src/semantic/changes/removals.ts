@@ -1,17 +1,17 @@
 import { messagesOf } from '../../deployment/gaps';
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
-import { type App, type RepositoryModel, isApp, type Resource, type RenderUnit } from '../../deployment/model';
+import { type App, isApp, type RenderUnit, type RepositoryModel, type Resource } from '../../deployment/model';
 import { isAutomated } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { allOf, flagAt, textOr } from '../../document/access';
 import { fileStart, type Location } from '../../document/origin';
 import { sameValue, type Truth } from '../../document/value';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import { nameOrigin } from '../argocd/identities';
 import { inNamespace, onCluster, withName, withType } from '../narrowing';
+import { changeOf, identityOf, typeAndFileOf, type UnitChange } from './compare';
 import { counterpartsOf } from './counterparts';
 import { isKept } from './deletion';
-import { changeOf, identityOf, typeAndFileOf, type UnitChange } from './compare';
 import { byIdentity, isSameObject, speaksForItself } from './identity';
 
 /** An object of the base revision that a unit no longer deploys, and that nothing protects from pruning. */

@@ -1,9 +1,9 @@
-import { memoize } from '../../util/memoize';
 import type { Resource } from '../../deployment/model';
 import { matchesSelector } from '../../deployment/selectors';
 import { anyOf, at, isClosed, itemsAt, select, textAt, textsAt } from '../../document/access';
-import { compileRegex } from '../../util/regex';
 import type { Truth, Value } from '../../document/value';
+import { memoize } from '../../util/memoize';
+import { compileRegex } from '../../util/regex';
 import { labelsOf } from '../namespace-labels';
 
 /** What the conditions of a ClusterSecretStore match. Any one match is enough, also within one condition. */

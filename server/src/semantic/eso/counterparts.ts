@@ -1,5 +1,5 @@
-import { groupBy } from '../../util/group-by';
 import type { Extent } from '../../template/ast';
+import { groupBy } from '../../util/group-by';
 
 const WORD = /\w+/g;
 

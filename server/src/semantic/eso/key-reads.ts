@@ -1,5 +1,5 @@
+import { type Extent, literalText, type Node, type Operand, type Pipeline } from '../../template/ast';
 import { memoize } from '../../util/memoize';
-import { literalText, type Extent, type Node, type Operand, type Pipeline } from '../../template/ast';
 
 /** A place where a template takes a field from its input: `.a.b`, `$.a` or `index . "a"`. */
 export interface KeyRead extends Extent {

@@ -1,14 +1,14 @@
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
-import { memoizeByContent } from '../../document/content-id';
 import type { Resource } from '../../deployment/model';
 import { at, textAt } from '../../document/access';
+import { memoizeByContent } from '../../document/content-id';
 import type { Origin } from '../../document/origin';
 import type { Value } from '../../document/value';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import { ofType, type Scope } from '../lookup';
 import { maybeInNamespace } from '../narrowing';
-import { CLUSTER_EXTERNAL_SECRET, creationPolicyOf, EXTERNAL_SECRET_TYPES, specAt, targetsSecret } from './kinds';
 import { type Place, placesReachedBy } from '../places';
+import { CLUSTER_EXTERNAL_SECRET, creationPolicyOf, EXTERNAL_SECRET_TYPES, specAt, targetsSecret } from './kinds';
 
 /** A Secret that an ExternalSecret writes. */
 export interface Target extends Place {

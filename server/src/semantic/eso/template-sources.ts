@@ -1,12 +1,12 @@
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
 import type { AppTree, Resource } from '../../deployment/model';
 import { at, textAt } from '../../document/access';
 import type { Path, Value } from '../../document/value';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import { maybeInNamespace } from '../narrowing';
-import { EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES } from './kinds';
 import { isSamePlace, type Place, placeOf, placesReachedBy } from '../places';
 import { referencesOf } from '../references/references';
+import { EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES } from './kinds';
 
 /** A ConfigMap that `templateFrom` names, in one of the namespaces where `resource` looks for it. */
 export interface TemplateSource extends Place {

@@ -1,5 +1,5 @@
-import { memoizeText } from '../../util/memoize';
 import { MONTHS, neverRuns, parseCron, WEEKDAYS } from '../../util/cron';
+import { memoizeText } from '../../util/memoize';
 import { type InvalidValue, withCorrection } from './invalid-value';
 
 export const cronError = memoizeText((text): InvalidValue | undefined => {

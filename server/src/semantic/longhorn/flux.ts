@@ -1,10 +1,10 @@
 import { layer } from '../../deployment/helm/values';
-import { memoize } from '../../util/memoize';
 import type { ChartUse, RenderUnit, Resource } from '../../deployment/model';
 import { at, isAbsent, isClosed, itemsAt, mapAt, spellingAt, textAt, textOr } from '../../document/access';
 import { readEmbedded } from '../../document/read';
 import { opened } from '../../document/update';
 import { type Mapping, mapping, type Value } from '../../document/value';
+import { memoize } from '../../util/memoize';
 import { byName } from '../lookup';
 
 export const HELM_RELEASE = 'helm.toolkit.fluxcd.io/HelmRelease';

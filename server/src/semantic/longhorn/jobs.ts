@@ -2,15 +2,15 @@ import { isInAnyRange, type Version } from '../../catalog/version';
 import type { ChartUse, RenderUnit, RepositoryModel, Resource } from '../../deployment/model';
 import { at, entriesAt, isClosed, itemsAt, type Match, select, textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
+import { isPlaceholder } from '../../document/placeholder';
 import { scalar, type Value } from '../../document/value';
 import { memoize } from '../../util/memoize';
 import { isCertain } from '../certainty';
+import { CLAIM_TYPES, claimPathsIn } from './claims';
+import { STORAGE_CLASS } from './classes';
 import { type Cluster, clusterAround, longhornChartsIn } from './installation';
 import { type WrittenNames, writtenNames } from './names';
 import { type JobChoice, parseJobSelector } from './parameter-value';
-import { isPlaceholder } from '../../document/placeholder';
-import { STORAGE_CLASS } from './classes';
-import { CLAIM_TYPES, claimPathsIn } from './claims';
 
 export const RECURRING_JOB = 'longhorn.io/RecurringJob';
 export const JOB_PREFIX = 'recurring-job.longhorn.io/';

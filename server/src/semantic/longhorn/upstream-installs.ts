@@ -1,9 +1,9 @@
 import { parseVersion, type Version } from '../../catalog/version';
 import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
-import { type App, isApp, type Source, type RenderUnit } from '../../deployment/model';
+import { type App, isApp, type RenderUnit, type Source } from '../../deployment/model';
 import { at, spellingAt, textAt, textOr, walk } from '../../document/access';
-import { matchesGlob } from '../../util/glob';
 import type { Origin } from '../../document/origin';
+import { matchesGlob } from '../../util/glob';
 import { documentsOf, mappingIn } from '../../workspace/documents';
 
 export const USUAL_NAMESPACE = 'longhorn-system';

@@ -1,17 +1,17 @@
-import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
+import { CRD } from '../../deployment/kinds';
 import type { Resource } from '../../deployment/model';
 import { at, select, textAt, walk } from '../../document/access';
+import type { Origin } from '../../document/origin';
+import type { Value } from '../../document/value';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import { EXTERNAL_SECRET_TYPES } from '../eso/kinds';
+import { targetsOf } from '../eso/targets';
 import { ofType, type Scope } from '../lookup';
 import { maybeInNamespace } from '../narrowing';
 import type { Place } from '../places';
-import { isClusterWideType, type ObjectId } from './references';
-import type { Origin } from '../../document/origin';
-import type { Value } from '../../document/value';
-import { CRD } from '../../deployment/kinds';
-import { EXTERNAL_SECRET_TYPES } from '../eso/kinds';
-import { targetsOf } from '../eso/targets';
 import { MAKERS } from './makers';
+import { isClusterWideType, type ObjectId } from './references';
 
 /** A manifest, or a resource whose controller makes the object. */
 export interface Declaration extends Place, ObjectId {

@@ -3,12 +3,15 @@ import { CRD, typeOf } from '../../deployment/kinds';
 import { isKustomizationFile, kustomizationIn } from '../../deployment/kustomize/kustomization';
 import { type AppTree, isApp, lineageOf, type RenderUnit, type RepositoryModel } from '../../deployment/model';
 import { at, isAbsent, textAt } from '../../document/access';
+import { lineAt } from '../../document/lines';
 import type { Location, Origin } from '../../document/origin';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { documentsOf } from '../../workspace/documents';
+import { filesOf } from '../../workspace/inventory';
 import { folderOf, nameOf } from '../../workspace/paths';
 import { isNamedIn, isNamedInScripts } from '../../workspace/scripts';
+import { filesInUse } from '../argocd/forgotten-files';
 import { isCertain, isRendered } from '../certainty';
 import { counterpartsOf } from '../changes/counterparts';
 import { EXTERNAL_SECRET, GENERATOR_GROUP, SECRET_STORE } from '../eso/kinds';
@@ -21,9 +24,6 @@ import { isResource, kindOf, type Reference } from './references';
 import { declaredAround } from './resolve';
 import { misspeltName } from './similar-names';
 import { isFullyRendered, mayBeDerived, namespacesMadeByApps } from './surroundings';
-import { filesInUse } from '../argocd/forgotten-files';
-import { lineAt } from '../../document/lines';
-import { filesOf } from '../../workspace/inventory';
 
 /** Why a name that nothing in the repository declares is wrong, and not just declared elsewhere. */
 export type Evidence =

@@ -9,8 +9,8 @@ import {
   PUSH_SECRET,
   SECRET_STORE,
 } from '../eso/kinds';
-import { STORAGE_CLASS } from '../longhorn/classes';
 import { BACKUP_TARGET } from '../longhorn/backup-stores';
+import { STORAGE_CLASS } from '../longhorn/classes';
 
 export const CLAIM = 'PersistentVolumeClaim';
 export const INGRESS = 'networking.k8s.io/Ingress';

@@ -1,7 +1,7 @@
-import { APP_PROJECT, CERTIFICATE, CLAIM, CLUSTER_ROLE, GATEWAY, INGRESS, ROLE } from './fields';
-import { STORAGE_CLASS } from '../longhorn/classes';
 import { entriesAt, isAbsent, numberAt, select, textAt } from '../../document/access';
 import type { Value } from '../../document/value';
+import { STORAGE_CLASS } from '../longhorn/classes';
+import { APP_PROJECT, CERTIFICATE, CLAIM, CLUSTER_ROLE, GATEWAY, INGRESS, ROLE } from './fields';
 
 /** Objects that a controller makes of a resource. */
 interface Product {

@@ -1,3 +1,4 @@
+import type { RepositoryModel } from '../../deployment/model';
 import { spellingAt } from '../../document/access';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
@@ -14,7 +15,6 @@ import { isClusterWideType, type Reference, referencesTo, referrersIn } from './
 import { declaredAround, isInReach, isOnItsCluster, partsOf } from './resolve';
 import { areRelated, hasOneMoreWord, hasSameWords, misspeltName } from './similar-names';
 import { mayBeDerived } from './surroundings';
-import type { RepositoryModel } from '../../deployment/model';
 
 export interface NearMiss {
   /** `maker`: the name is that of the resource which makes the object. `hash`: kustomize added one to the name. */

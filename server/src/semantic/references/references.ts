@@ -6,12 +6,12 @@ import type { Origin } from '../../document/origin';
 import { type Path, scalar, type Truth, type Value } from '../../document/value';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
+import { dollarValuesIn } from '../argocd/settings';
 import { referencesOfStore } from '../eso/credentials';
 import { PUSH_SECRET, SECRET_STORE, STORE_TYPES, templateAt } from '../eso/kinds';
+import { jobsChosenBy, RECURRING_JOB } from '../longhorn/jobs';
 import { maybeInNamespace } from '../narrowing';
 import { type Basis, CLAIM, REFERENCE_FIELDS, type ReferenceField, USUAL_FIELDS } from './fields';
-import { dollarValuesIn } from '../argocd/settings';
-import { jobsChosenBy, RECURRING_JOB } from '../longhorn/jobs';
 
 /** An object in a cluster. What is `undefined` is not known; the namespace of a cluster-wide one is empty. */
 export interface ObjectId {

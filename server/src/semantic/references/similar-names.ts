@@ -1,3 +1,4 @@
+import { memoize, memoizeText } from '../../util/memoize';
 import { didYouMean } from '../../util/spelling';
 import { MAX_CANDIDATES } from '../many-names';
 
@@ -13,7 +14,16 @@ function areSiblings(a: string, b: string): boolean {
 }
 
 /** The name that an object's name is most plausibly a typo of. Stricter than for a field, since names come in families. */
-export function misspeltName(name: string, byName: ReadonlyMap<string | undefined, unknown>): string | undefined {
+export function misspeltName(name: string, byName: Known): string | undefined {
+  return searchIn(byName)(name);
+}
+
+type Known = ReadonlyMap<string | undefined, unknown>;
+
+/** Many resources miss the same name. */
+const searchIn = memoize((byName: Known) => memoizeText((name) => closestTo(name, byName)));
+
+function closestTo(name: string, byName: Known): string | undefined {
   const meant =
     byName.size > MAX_CANDIDATES
       ? undefined

@@ -1,4 +1,5 @@
 import { type AppTree, isApp, type RenderUnit, type RepositoryModel } from '../../deployment/model';
+import { podSpecPathOf } from '../../deployment/pods';
 import { hasAppOption } from '../../deployment/sync/options';
 import { textAt } from '../../document/access';
 import { groupBy } from '../../util/group-by';
@@ -10,7 +11,6 @@ import { declarationsOf } from './declarations';
 import { SYSTEM_NAMESPACE } from './makers';
 import { isUnderstood } from './mentions';
 import { isResource, type Referrer, referrersIn } from './references';
-import { podSpecPathOf } from '../../deployment/pods';
 
 // What else is in a namespace, which tells how far a miss there can be trusted.
 

@@ -1,5 +1,5 @@
-import { groupBy } from '../../util/group-by';
 import type { TextEdit } from '../../document/edit/text-edit';
+import { groupBy } from '../../util/group-by';
 import type { Snapshot } from '../../workspace/snapshot';
 import type { Secrets } from './secrets';
 

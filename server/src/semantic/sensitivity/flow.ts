@@ -1,5 +1,5 @@
 import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
-import { type ChartUse, isApp, type Resource, type RenderUnit } from '../../deployment/model';
+import { type ChartUse, isApp, type RenderUnit, type Resource } from '../../deployment/model';
 import { at, itemsAt, rawTextAt, select } from '../../document/access';
 import { memoizeByContent } from '../../document/content-id';
 import type { Location } from '../../document/origin';

@@ -1,7 +1,7 @@
-import { groupBy } from '../../util/group-by';
 import type { RenderUnit } from '../../deployment/model';
 import { type Location, locationKey } from '../../document/origin';
 import { scalar, type Value } from '../../document/value';
+import { groupBy } from '../../util/group-by';
 import { hideCredentials } from './credentials';
 import { flowOf, MIN_TRACED_LENGTH, type SecretValue } from './flow';
 import { secretsInString } from './in-text';

@@ -1,6 +1,6 @@
 import {
-  literalText,
   type Command,
+  literalText,
   type Node,
   type Operand,
   type ParsedTemplate,

@@ -1,5 +1,5 @@
-import { type Calendar, MONTHS, neverRuns, parseCron, WEEKDAYS } from '../../../util/cron';
 import { listed } from '../../../semantic/wording';
+import { type Calendar, MONTHS, neverRuns, parseCron, WEEKDAYS } from '../../../util/cron';
 
 const MOST_TIMES_LISTED = 6;
 

@@ -2,10 +2,10 @@ import { annotationProviders } from './argocd-annotations/index';
 import { applicationProviders } from './argocd-applications/index';
 import { valuesProvider } from './chart-values';
 import { esoProviders } from './eso/index';
-import type { Provider } from './provider';
 import { longhornProviders } from './longhorn/index';
-import { schemaProvider } from './schema';
+import type { Provider } from './provider';
 import { referenceProvider } from './references';
+import { schemaProvider } from './schema';
 import { toolFileProvider } from './tool-files';
 
 /** The schema's bare facts come last, under what the others say. */

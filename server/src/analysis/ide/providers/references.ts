@@ -3,6 +3,7 @@ import { isApp } from '../../../deployment/model';
 import { formatPath, type Match, spellingAt } from '../../../document/access';
 import { covers } from '../../../document/origin';
 import { EXTERNAL_SECRET_TYPES, STORE_TYPES } from '../../../semantic/eso/kinds';
+import type { Scope } from '../../../semantic/lookup';
 import { maybeInNamespace, maybeOnClusterOf } from '../../../semantic/narrowing';
 import { type Declaration, declarationsByName } from '../../../semantic/references/declarations';
 import { APP_PROJECT, GATEWAY } from '../../../semantic/references/fields';
@@ -11,7 +12,6 @@ import { kindOf, type Reference, referencesOf } from '../../../semantic/referenc
 import { partsOf, resolve } from '../../../semantic/references/resolve';
 import { codeList } from './phrases';
 import { code, type CursorContext, type Explanation, type Provider } from './provider';
-import type { Scope } from '../../../semantic/lookup';
 
 const MAX_PLACES = 5;
 

@@ -1,4 +1,3 @@
-import { COMPONENT_NAMES } from '../../../catalog/version';
 import {
   componentOf,
   type Facts,
@@ -8,11 +7,12 @@ import {
   schemaOf,
   TYPE_NAMES,
 } from '../../../catalog/schemas';
+import { COMPONENT_NAMES } from '../../../catalog/version';
 import { crdsByType, definitionsOf, schemaIn } from '../../../deployment/custom-kinds';
 import { entriesAt } from '../../../document/access';
 import type { Path, Plain } from '../../../document/value';
 import type { RuleContext } from '../../../rules/rule';
-import { code, type Provider, type CursorContext, type Suggestion } from './provider';
+import { code, type CursorContext, type Provider, type Suggestion } from './provider';
 
 /** The field names, choices and defaults that the schemas have. What a field means is for the other providers to say. */
 export const schemaProvider: Provider = {

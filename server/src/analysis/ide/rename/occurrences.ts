@@ -12,8 +12,8 @@ import {
 import { isInReach, resolve } from '../../../semantic/references/resolve';
 import { groupBy } from '../../../util/group-by';
 import type { Analysis } from '../../analysis';
-import { editableTextIn } from '../../fixes/trial';
 import { Places } from '../../diagnostics/places';
+import { editableTextIn } from '../../fixes/trial';
 import { patchTargetsOf } from './patch-targets';
 
 export interface Refused {

@@ -1,16 +1,16 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { APPLICATION } from '../../../deployment/kinds';
-import { groupBy } from '../../../util/group-by';
 import type { App, Source } from '../../../deployment/model';
 import { isAbsent, keyOriginAt } from '../../../document/access';
 import type { Origin } from '../../../document/origin';
 import { sameValue } from '../../../document/value';
+import { hasCertainName, nameOrigin } from '../../../semantic/argocd/identities';
+import { identityOf } from '../../../semantic/changes/compare';
+import { kindAndName, listed } from '../../../semantic/wording';
+import { groupBy } from '../../../util/group-by';
 import { application, workload } from '../../examples';
 import type { Problem, Rule } from '../../rule';
-import { kindAndName, listed } from '../../../semantic/wording';
-import { identityOf } from '../../../semantic/changes/compare';
 import { WEB } from '../support/examples/apps';
-import { hasCertainName, nameOrigin } from '../../../semantic/argocd/identities';
 
 export const duplicateResource: Rule = {
   id: 'argocd/duplicate-resource',

@@ -1,6 +1,6 @@
-import { isVendored } from '../../../deployment/discovery';
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { IN_CLUSTER } from '../../../deployment/clusters';
+import { isVendored } from '../../../deployment/discovery';
 import { APPLICATION, CRD } from '../../../deployment/kinds';
 import { isApp, type Resource } from '../../../deployment/model';
 import { isCompared } from '../../../deployment/sync/order';

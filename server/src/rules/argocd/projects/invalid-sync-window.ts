@@ -1,11 +1,11 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { at, isBlank, isClosed, itemsAt, keyOriginAt, select, textOr } from '../../../document/access';
+import { APP_PROJECT } from '../../../semantic/references/fields';
+import { CRON_SHORTHANDS, parseCron } from '../../../util/cron';
 import { parseDuration } from '../../../util/duration';
 import { set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
-import { CRON_SHORTHANDS, parseCron } from '../../../util/cron';
 import { inProject, WEB } from '../support/examples/apps';
-import { APP_PROJECT } from '../../../semantic/references/fields';
 import { changeToGuess } from '../support/respelling';
 
 const TARGETS = ['applications', 'namespaces', 'clusters'];

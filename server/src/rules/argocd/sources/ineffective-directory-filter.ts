@@ -2,13 +2,13 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import { filesIn } from '../../../deployment/directory';
 import { followsCheckout } from '../../../deployment/sources/location';
 import { at } from '../../../document/access';
+import { directoryOptionsOf, sourcesInUse } from '../../../semantic/argocd/source-blocks';
 import { matchesGlob } from '../../../util/glob';
 import { relativeTo } from '../../../workspace/paths';
 import { set } from '../../fix';
 import type { Rule } from '../../rule';
 import { sourcedFrom, WEB } from '../support/examples/apps';
 import { changeToGuess } from '../support/respelling';
-import { directoryOptionsOf, sourcesInUse } from '../../../semantic/argocd/source-blocks';
 
 const including = (pattern: string): Record<string, string> =>
   sourcedFrom(`path: web\ndirectory:\n  include: "${pattern}"`);

@@ -16,14 +16,14 @@ import {
   textOr,
 } from '../../../document/access';
 import { textOf } from '../../../document/read';
-import { didYouMean } from '../../../util/spelling';
-import { set } from '../../fix';
-import type { Problem, Rule } from '../../rule';
-import { listed } from '../../../semantic/wording';
-import { chartWithValues } from '../support/examples/apps';
 import { normalizeRepository } from '../../../semantic/argocd/project-limits';
 import { isAmongSeveral, sourcesInUse } from '../../../semantic/argocd/source-blocks';
 import { isCertain } from '../../../semantic/certainty';
+import { listed } from '../../../semantic/wording';
+import { didYouMean } from '../../../util/spelling';
+import { set } from '../../fix';
+import type { Problem, Rule } from '../../rule';
+import { chartWithValues } from '../support/examples/apps';
 
 const FILE = 'settings/web.yaml';
 

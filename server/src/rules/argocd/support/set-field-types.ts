@@ -3,9 +3,9 @@ import { chartOfTemplate } from '../../../deployment/entry-point';
 import type { Resource } from '../../../deployment/model';
 import { at, formatPath, keyOriginAt, rawTextAt, walk } from '../../../document/access';
 import { covers, locationKey } from '../../../document/origin';
+import { offersOf } from '../../../semantic/argocd/set-parameters';
 import { documentsOf } from '../../../workspace/documents';
 import type { Problem, RuleContext } from '../../rule';
-import { offersOf } from '../../../semantic/argocd/set-parameters';
 
 function newestSchemaOf({ apiVersion, kind }: Resource, { catalog, versions }: RuleContext): FieldSchema | undefined {
   const version = versions.candidates('argocd').at(-1);

@@ -1,8 +1,8 @@
 // When the API server's objection to a manifest does not matter, as it never sees the manifest like that.
 import { isKnownKind, type SchemaViolation } from '../../../catalog/schemas';
 import { mutatedGroups } from '../../../deployment/custom-kinds';
-import type { Resource } from '../../../deployment/model';
 import { HEADER_KEYS } from '../../../deployment/missing-header';
+import type { Resource } from '../../../deployment/model';
 import { containersOf } from '../../../deployment/pods';
 import { hasSyncOption, isAppliedServerSide } from '../../../deployment/sync/options';
 import { timingOf } from '../../../deployment/sync/order';

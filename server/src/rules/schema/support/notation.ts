@@ -1,8 +1,8 @@
 import { rawTextAt, spellingAt } from '../../../document/access';
 import { safeFix, set, unsafeFix } from '../../fix';
 import type { Problem } from '../../rule';
-import type { PlacedViolation, Report } from './violations';
 import { refusal, subjectName } from '../../support/field-wording';
+import type { PlacedViolation, Report } from './violations';
 
 /** The right number written the wrong way: a port in quotes, or a file mode without its leading zero. */
 export function misnotated(

@@ -5,8 +5,8 @@ import type { Location } from '../../../document/origin';
 import { fromPlain, isFullyKnown, list, type Primitive, type Scalar, toPlain } from '../../../document/value';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, rename, rewrite, set } from '../../fix';
-import type { PlacedViolation, Report } from './violations';
 import { quoted, quotedList, typeNameOf } from '../../support/field-wording';
+import type { PlacedViolation, Report } from './violations';
 
 /** A way to give a value the type that its field needs. */
 interface Remedy {

@@ -1,13 +1,13 @@
 import { formatResolved } from '../../../catalog/floating';
+import { componentOf } from '../../../catalog/schemas';
 import {
   compareVersions,
   type Component,
   COMPONENT_NAMES,
   isOlderThanKnown,
-  type Version,
   supportedMinors,
+  type Version,
 } from '../../../catalog/version';
-import { componentOf } from '../../../catalog/schemas';
 import type { Definitions } from '../../../deployment/custom-kinds';
 import type { Resource } from '../../../deployment/model';
 import { isTentative } from '../../../semantic/certainty';

@@ -2,10 +2,10 @@ import type { Resource } from '../../../deployment/model';
 import { at, childrenOf, entriesAt, entryAt } from '../../../document/access';
 import { isNull, type Path, sameValue } from '../../../document/value';
 import { type Fix, move, remove, rename } from '../../fix';
-import type { Report } from './violations';
+import { placeName, quoted } from '../../support/field-wording';
 import type { Home } from './homes';
 import { type FieldMistake, keysOf, type UnknownField } from './unknown-fields';
-import { placeName, quoted } from '../../support/field-wording';
+import type { Report } from './violations';
 
 export function fixesOf(mistake: FieldMistake, { resource, target }: Report, isRequired: boolean): Fix[] {
   const [{ diagnosis, violation, entry, parent }] = mistake;

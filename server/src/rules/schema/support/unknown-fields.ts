@@ -1,10 +1,10 @@
 import type { VersionRange } from '../../../catalog/version';
 import { entriesAt, entryAt } from '../../../document/access';
-import { didYouMean } from '../../../util/spelling';
 import type { Entry, Path } from '../../../document/value';
-import type { PlacedViolation, Report } from './violations';
-import { type Home, homesFor } from './homes';
+import { didYouMean } from '../../../util/spelling';
 import { quotedList } from '../../support/field-wording';
+import { type Home, homesFor } from './homes';
+import type { PlacedViolation, Report } from './violations';
 
 /** Why a field is unknown. */
 export type Diagnosis =

@@ -1,16 +1,16 @@
-import { minorOf, type VersionRanges, supportedMinors } from '../../../catalog/version';
-import { type FieldSchema, isKnownKind, schemaOf, validate, type SchemaViolation } from '../../../catalog/schemas';
+import { type FieldSchema, isKnownKind, schemaOf, type SchemaViolation, validate } from '../../../catalog/schemas';
+import { minorOf, supportedMinors, type VersionRanges } from '../../../catalog/version';
 import { definitionsOf, schemaIn, withSchemas } from '../../../deployment/custom-kinds';
 import type { Resource } from '../../../deployment/model';
 import { entryAt, select } from '../../../document/access';
 import type { Mapping, Path } from '../../../document/value';
+import { isTentative } from '../../../semantic/certainty';
+import { versionsServing } from '../../../semantic/serving';
 import { groupBy } from '../../../util/group-by';
 import { lazy } from '../../../util/memoize';
 import type { RuleContext } from '../../rule';
 import { isLeftBlankByValues } from './blanks';
 import { mayBeMoot } from './moot';
-import { versionsServing } from '../../../semantic/serving';
-import { isTentative } from '../../../semantic/certainty';
 import { customTarget, type Target, targetOf } from './target';
 
 export interface PlacedViolation extends SchemaViolation {

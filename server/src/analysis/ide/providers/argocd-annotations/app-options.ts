@@ -1,7 +1,7 @@
 import { syncOptionsAt } from '../../../../catalog/argocd-annotations';
 import { APPLICATION } from '../../../../deployment/kinds';
 import { textAt, textsAt } from '../../../../document/access';
-import type { Provider, CursorContext } from '../provider';
+import type { CursorContext, Provider } from '../provider';
 import { describedBy, explainSyncOption, explainTerm, isOnOffer, suggestChoices } from './terms';
 
 const SYNC_OPTIONS_LIST = {

@@ -8,7 +8,7 @@ import {
 import type { Versions } from '../../../../catalog/versions';
 import { SYNC_OPTIONS } from '../../../../deployment/sync/options';
 import { entriesAt, rawTextAt, spellingAt } from '../../../../document/access';
-import { code, type Explanation, type Provider, type CursorContext, type Suggestion } from '../provider';
+import { code, type CursorContext, type Explanation, type Provider, type Suggestion } from '../provider';
 import { describedBy, explainSyncOption, explainTerm, isOnOffer, suggestChoices } from './terms';
 
 /** Annotations and labels, wherever they are written: in a manifest, a template of one, or a chart's values. */

@@ -10,7 +10,7 @@ import { describeRange, formatVersion, isInRange } from '../../../../catalog/ver
 import type { Versions } from '../../../../catalog/versions';
 import { configInManifest, configsInValues } from '../../../../deployment/sync/config-maps';
 import { entryAt } from '../../../../document/access';
-import { code, type Provider, type CursorContext } from '../provider';
+import { code, type CursorContext, type Provider } from '../provider';
 
 /** The keys of Argo CD's own ConfigMaps, in a manifest or in its chart's values. */
 export const settingsProvider: Provider = {

@@ -7,8 +7,8 @@ import { formatPath } from '../../../../document/access';
 import { nameOrigin } from '../../../../semantic/argocd/identities';
 import { resourcesMatching } from '../../../../semantic/argocd/ignore-reach';
 import { kindAndName } from '../../../../semantic/wording';
-import { code, type CursorContext, type Provider } from '../provider';
 import { codeList, remarks } from '../phrases';
+import { code, type CursorContext, type Provider } from '../provider';
 
 /** What an entry of `ignoreDifferences` matches among the app's resources. */
 export const ignoreEntriesProvider: Provider = {

@@ -1,9 +1,9 @@
 import { formatPath } from '../../../../document/access';
 import { EXTERNAL_SECRET_TYPES, inSpec } from '../../../../semantic/eso/kinds';
-import type { CursorContext, Provider } from '../provider';
-import { describeSecret } from './describe-secret';
-import { referenceAt } from '../references';
 import { resolve } from '../../../../semantic/references/resolve';
+import type { CursorContext, Provider } from '../provider';
+import { referenceAt } from '../references';
+import { describeSecret } from './describe-secret';
 
 /** The Secret that an ExternalSecret writes, seen from the ExternalSecret and from whatever reads it. */
 export const secretProvider: Provider = {

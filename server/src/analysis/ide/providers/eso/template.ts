@@ -1,6 +1,7 @@
-import { versionsOfFunction, templateFunctionNames } from '../../../../catalog/eso-templates';
+import { templateFunctionNames, versionsOfFunction } from '../../../../catalog/eso-templates';
 import type { Resource } from '../../../../deployment/model';
 import { covers, type Location } from '../../../../document/origin';
+import type { RuleContext } from '../../../../rules/rule';
 import { fetchedKeysOf } from '../../../../semantic/eso/keys';
 import { stringLiteralAt } from '../../../../semantic/eso/quoting';
 import {
@@ -10,8 +11,7 @@ import {
   templateFieldsOf,
   templatesOf,
 } from '../../../../semantic/eso/templates';
-import type { RuleContext } from '../../../../rules/rule';
-import { code, type Provider, type CursorContext } from '../provider';
+import { code, type CursorContext, type Provider } from '../provider';
 import { sourceOfFetchedKey } from './describe-secret';
 
 const IDENTIFIER = /^[A-Za-z_]\w*$/;

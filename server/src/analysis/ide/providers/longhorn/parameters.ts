@@ -6,8 +6,8 @@ import {
 } from '../../../../catalog/longhorn-parameters';
 import { entryAt, fits } from '../../../../document/access';
 import type { Path } from '../../../../document/value';
-import { isLonghornChart, newestVersion } from '../../../../semantic/longhorn/installation';
 import { PROVISIONER } from '../../../../semantic/longhorn/classes';
+import { isLonghornChart, newestVersion } from '../../../../semantic/longhorn/installation';
 import { describeBounds } from '../../../../semantic/longhorn/invalid-value';
 import { isLonghornClass, VOLUME } from '../../../../semantic/longhorn/volume-specs';
 import { sentences } from '../phrases';

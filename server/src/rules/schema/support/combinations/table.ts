@@ -1,9 +1,9 @@
 // What the API server's validation code demands of several fields together. The oracle tests hold each row to a real server.
 import type { FieldSchema } from '../../../../catalog/schemas';
-import { groupBy } from '../../../../util/group-by';
 import type { Resource } from '../../../../deployment/model';
 import { childrenOf, flagAt, isClosed, isPresent, itemsAt, numberAt, textAt } from '../../../../document/access';
 import type { Path, Value } from '../../../../document/value';
+import { groupBy } from '../../../../util/group-by';
 import { quoted } from '../../../support/field-wording';
 import { POD_ROWS } from './pods';
 import {
