@@ -35,7 +35,7 @@ class History {
   ) {
     const disk = (this.disk = { ...files });
     const reader = { read: (path) => memoryReader(disk).read(path), list: (path) => memoryReader(disk).list(path) };
-    this.workspace = new Workspace(reader, { ...NO_ENVIRONMENT, remotes: [EXAMPLE_REPOSITORY] });
+    this.workspace = new Workspace(reader, { ...NO_ENVIRONMENT, remotes: [EXAMPLE_REPOSITORY], checksUnrelated: true });
     this.baseSnapshot = base && this.workspace.snapshotOf(memoryReader(base));
     shown(this.analysis());
   }

@@ -95,10 +95,11 @@ export class DiscoveredModel implements RepositoryModel {
     for (const entry of bundles.filter((bundle) => !read.has(this.keyFileOf(bundle)))) yield* add(entry);
     for (const file of this.undeployed.flatMap(({ units }) => units.flatMap((unit) => [...unit.files]))) read.add(file);
     // Templates are partially rendered even when deployed, for the branches that today's values do not take.
+    // One for External Secrets may also fail in Helm on an action that was meant for the operator.
     const isPartial = (file: string): boolean =>
       chartOfTemplate(this.snapshot, file) === undefined
         ? isTemplate(this.snapshot, file)
-        : BRANCHES.test(this.snapshot.text(file) ?? '');
+        : (traitsOf(this.snapshot, file).isOurs ? /\{\{/ : BRANCHES).test(this.snapshot.text(file) ?? '');
     const unread = files.filter((file) => !read.has(file) || isPartial(file));
     const entries: EntryPoint[] = [];
     for (const file of unread) {

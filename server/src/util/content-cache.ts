@@ -42,7 +42,7 @@ export class ContentCache {
   of<T>(object: object, key: string, compute: () => T): T {
     let results = this.byObject.get(object);
     if (results?.has(key)) return results.get(key) as T;
-    if (!results || results.size >= MAX_KEYS) this.byObject.set(object, (results = new Map()));
+    if (!results || results.size >= MAX_KEYS) this.byObject.set(object, (results = new Map<string, unknown>()));
     const result = compute();
     results.set(key, result);
     return result;

@@ -7,7 +7,7 @@ export class RuleSet {
   private readonly byType = new Map<string, readonly Rule[]>();
 
   constructor(readonly all: readonly Rule[]) {
-    this.forUnits = all.filter((rule) => rule.checkUnit ?? rule.checkApp ?? rule.checkChart);
+    this.forUnits = all.filter((rule) => 'checkUnit' in rule || 'checkApp' in rule || 'checkChart' in rule);
   }
 
   /** The same list for every resource of a type, so that it can stand in a cache key. */

@@ -28,7 +28,7 @@ export interface ResolvedFix {
 export function* draftsOf(analysis: Analysis, fix: Fix, finding?: Finding): Generator<Draft> {
   const textOf = editableTextIn(analysis);
   const rewrites = rewritesOf(fix).map(({ at, text }) => ({ ...at, text }));
-  function* drafted(outcomes: readonly Outcome[]): Generator<Draft> {
+  function* drafted(outcomes: readonly Outcome[]): Generator<Draft, void> {
     const edits = combineEdits([...rewrites, ...outcomes.flatMap((outcome) => outcome.edits)]);
     if (!edits?.length || edits.some(({ file }) => textOf(file) === undefined)) return;
     // The title will quote the additions.
