@@ -1,18 +1,19 @@
 import type { ChartUse } from '../../deployment/model';
-import { entriesAt, entryAt, formatPath } from '../../document/access';
+import { entriesAt, entryAt, formatPath, keyOriginAt } from '../../document/access';
 import type { Change } from '../../document/edit/change';
-import { planEdits } from '../../document/edit/plan';
 import { locationKey } from '../../document/origin';
 import type { Entry, Value } from '../../document/value';
+import { ignoredChartValuesOf } from '../../semantic/argocd/ignored-chart-values';
 import { isCertain } from '../../semantic/certainty';
 import { type UnreadValue, unreadValuesOf } from '../../semantic/helm/unread-values';
 import { valuesOfChart } from '../../semantic/helm/values-place';
 import { isLonghornChart } from '../../semantic/longhorn/installation';
 import type { Snapshot } from '../../workspace/snapshot';
 import { application, EXAMPLE_REPOSITORY } from '../examples';
-import { type Fix, rewrite } from '../fix';
+import type { Fix } from '../fix';
 import type { Example, Rule } from '../rule';
 import { isBuiltAsSeen } from '../support/build-failures';
+import { fixInValuesFile } from '../support/given-values';
 import { WEB_CHART } from './support/examples';
 import { type MeantValue, meantValue } from './support/meant-value';
 
@@ -33,7 +34,8 @@ for \`--set\`, outside its dependency's section, or dropped by a newer version o
 A key counts as read if any template could read it under any condition, if it lies below something that is passed on whole (\`toYaml\`,
 \`range\`, \`tpl\`), or if it is in the chart's values.yaml or schema. So does \`global\`, a key that holds an anchor, an empty one, and one
 in a file that another chart or a generator also reads. Of an umbrella chart's own values.yaml, the sections of its dependencies are
-checked, and the keys that seem meant for them. Longhorn's chart has rules of its own.`,
+checked, and the keys that seem meant for them. Longhorn's chart has rules of its own, and what \`argocd/ignored-chart-value\`
+reports is not repeated.`,
     fix: 'Renames, moves or nests the key. The value then takes effect.',
     bad: { ...WEB_CHART, ...giving('color') },
     good: giving('colour'),
@@ -43,13 +45,18 @@ checked, and the keys that seem meant for them. Longhorn's chart has rules of it
   *checkChart(chart, { snapshot }) {
     const { unit } = chart;
     if (chart.parent || !chart.rendered || !isBuiltAsSeen(unit)) return;
-    const refused = new Set(unit.incomplete.flatMap(({ failure }) => (failure ? locationKey(failure.at) : [])));
+    const reported = new Set([
+      ...unit.incomplete.flatMap(({ failure }) => (failure ? locationKey(failure.at) : [])),
+      ...unit.charts.flatMap((one) =>
+        ignoredChartValuesOf(one).map(({ path }) => locationKey(keyOriginAt(one.given, ...path))),
+      ),
+    ]);
     const hasOwnRules = unit.charts.some(
       (one) => isLonghornChart(one) && (one === chart || one.parent?.chart === chart),
     );
     for (const unread of hasOwnRules ? [] : unreadValuesOf(chart)) {
       const { entry, parent, writtenIn } = unread;
-      if (isEmpty(entry.value) || holdsAnchor(entry, snapshot) || refused.has(locationKey(entry.keyOrigin))) continue;
+      if (isEmpty(entry.value) || holdsAnchor(entry, snapshot) || reported.has(locationKey(entry.keyOrigin))) continue;
       const meant = meantValue(unread);
       // Only a likeness shows that a chart's own key is meant for a dependency, or that a guessed file is meant for the chart.
       const needsLikeness = writtenIn
@@ -77,7 +84,6 @@ function holdsAnchor({ keyOrigin, value }: Entry, snapshot: Snapshot): boolean {
   return /(?:[:,[-]|\n)\s+&[^\s&]/.test(text.slice(keyOrigin.start, Math.max(end, keyOrigin.end + 3)));
 }
 
-/** The edits are planned on the values as they were written, since a key often moves on to one of the defaults. */
 function fixes(
   chart: ChartUse,
   { entry, parent, writtenIn }: UnreadValue,
@@ -91,14 +97,6 @@ function fixes(
   const key = String(to.at(-1));
   const isRename = formatPath(to.slice(0, -1)) === formatPath(parent.path);
   const change: Change = isRename ? { op: 'rename', path, key } : { op: 'move', path, to };
-  const edits = planEdits(
-    written,
-    [change],
-    (file) => snapshot.text(file),
-    () => false,
-  );
-  // In another values file, it would reach other apps.
-  if (!edits?.every(({ file }) => file === entry.keyOrigin.file)) return [];
   const title = `${isRename ? `Rename to ${key}` : `Move it to ${formatPath(to)}`}, where it takes effect`;
-  return [{ title, safe: false, needsJudgement: true, intents: edits.map((edit) => rewrite(edit, edit.text)) }];
+  return fixInValuesFile(title, written, change, entry.keyOrigin.file, snapshot);
 }

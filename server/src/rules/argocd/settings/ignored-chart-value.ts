@@ -1,22 +1,11 @@
-import {
-  CHART_VALUES,
-  CHARTS_READ,
-  CONFIG_TABLES,
-  configKeyOf,
-  MOVED_CHART_VALUES,
-} from '../../../catalog/argocd-config';
-import { isPast, resolveVersion } from '../../../catalog/floating';
-import { isInRange, type Version } from '../../../catalog/version';
 import type { ChartUse } from '../../../deployment/model';
-import { isUpstreamChart, versionAskedOf } from '../../../deployment/versions/evidence';
-import { at, entriesAt, entryAt, flagAt, keyOriginAt } from '../../../document/access';
-import { didYouMean } from '../../../util/spelling';
+import { entryAt, flagAt, keyOriginAt } from '../../../document/access';
+import { type IgnoredChartValue, ignoredChartValuesOf } from '../../../semantic/argocd/ignored-chart-values';
+import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, move, rename, unsafeFix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
+import { fixInValuesFile } from '../../support/given-values';
 import { argoChart } from '../support/examples/settings';
-
-/** Their keys are another chart's, or anyone's. */
-const OPEN_SECTIONS = ['global', 'redis-ha'];
 
 export const ignoredChartValue: Rule = {
   id: 'argocd/ignored-chart-value',
@@ -32,70 +21,53 @@ reported only if it is close to a real one or is one of Argo CD's own settings.`
     references: ['https://github.com/argoproj/argo-helm/tree/main/charts/argo-cd'],
   },
 
-  *checkChart(chart) {
-    if (chart.rendered || !isUpstreamChart(chart, 'argo-cd')) return;
-    const asked = versionAskedOf(chart);
-    const version = asked === undefined ? undefined : resolveVersion(asked, CHARTS_READ);
-    const newerChart = version && isPast(version, CHARTS_READ) ? chart.name : undefined;
-    for (const { key, value } of entriesAt(chart.value)) {
-      const isClosedSection = CHART_VALUES.has(key) && !OPEN_SECTIONS.includes(key);
-      const paths = [[key], ...(isClosedSection ? entriesAt(value).map((entry) => [key, entry.key]) : [])];
-      for (const path of paths.filter((one) => at(chart.value, ...one))) {
-        const isKnown = CHART_VALUES.has(path.join('.')) && !path.at(-1)?.includes('.');
-        const problem = isKnown
-          ? removed(chart, path, version?.version)
-          : (unknownSetting(chart, path) ?? misspelt(chart, path));
-        if (problem) yield isKnown ? problem : { ...problem, newerChart };
-      }
+  *checkChart(chart, { snapshot }) {
+    for (const ignored of ignoredChartValuesOf(chart)) {
+      yield {
+        at: keyOriginAt(chart.given, ...ignored.path),
+        newerChart: ignored.isBeyondData ? chart.name : undefined,
+        ...explain(chart, ignored, snapshot),
+      };
     }
   },
 };
 
-function moving(chart: ChartUse, from: readonly string[], to: readonly string[]): Fix[] {
-  const title = `Move it to ${to.slice(0, 2).join('.')}, where it takes effect`;
-  return entryAt(chart.value, ...to) ? [] : [unsafeFix(title, move(chart, from, to))];
-}
-
-function removed(chart: ChartUse, path: readonly string[], version: Version | undefined): Problem | undefined {
-  const name = path.join('.');
-  const since = CHART_VALUES.get(name)?.before;
-  if (!since || !version || !isInRange(version, { since })) return undefined;
-  const home = MOVED_CHART_VALUES.get(name);
-
-  // The chart went on to do what this asked for.
-  const isMet = path.at(-1) === 'enabled' && flagAt(chart.value, ...path) !== false;
-  return {
-    at: keyOriginAt(chart.value, ...path),
-    severity: isMet ? 'info' : 'warning',
-    message: `The argo-cd chart ${chart.version ?? 'in use'} no longer reads ${name}, so it does nothing. ${home ? `Move it to ${home}.` : 'Remove it.'}`,
-    fixes: home ? moving(chart, path, home.split('.')) : [],
+function explain(chart: ChartUse, ignored: IgnoredChartValue, snapshot: Snapshot): Omit<Problem, 'at'> {
+  const { path } = ignored;
+  const { file } = keyOriginAt(chart.given, ...path);
+  const moving = (to: readonly string[]): Fix[] => {
+    const title = `Move it to ${to.slice(0, 2).join('.')}, where it takes effect`;
+    if (entryAt(chart.given, ...to)) return [];
+    return chart.rendered
+      ? fixInValuesFile(title, chart.given, { op: 'move', path, to }, file, snapshot)
+      : [unsafeFix(title, move(chart, path, to))];
   };
-}
-
-/** `server.insecure` at the top or straight under `configs`, or as `insecure` under `server`. */
-function unknownSetting(chart: ChartUse, path: readonly string[]): Problem | undefined {
-  const name = (path[0] === 'configs' ? path.slice(1) : path).join('.');
-  const table = CONFIG_TABLES.find((one) => name.includes('.') && configKeyOf(one, name));
-  if (!table || at(chart.value, 'configs', table, name)) return undefined;
-  return {
-    at: keyOriginAt(chart.value, ...path),
-    message: `The argo-cd chart does not read ${name} here, so it does nothing. It is a key of configs.${table}.`,
-    fixes: moving(chart, path, ['configs', table, name]),
-  };
-}
-
-function misspelt(chart: ChartUse, path: readonly string[]): Problem | undefined {
-  const section = path.slice(0, -1);
-  const siblings = [...CHART_VALUES]
-    .map(([name, { before }]) => ({ steps: name.split('.'), before }))
-    .filter(({ steps, before }) => !before && steps.slice(0, -1).join('.') === section.join('.'))
-    .flatMap(({ steps }) => steps.at(-1) ?? []);
-  const meant = didYouMean(path.at(-1) ?? '', siblings);
-  if (!meant) return undefined;
-  const fix = unsafeFix(`Rename to ${meant}, which then takes effect`, rename(chart, path, meant));
-  return {
-    at: keyOriginAt(chart.value, ...path),
-    message: `The argo-cd chart has no value ${path.join('.')}, so it does nothing. Did you mean ${meant}?`,
-    fixes: entryAt(chart.value, ...section, meant) ? [] : [fix],
-  };
+  switch (ignored.reason) {
+    case 'removed': {
+      const { home } = ignored;
+      // The chart went on to do what this asked for.
+      const isMet = path.at(-1) === 'enabled' && flagAt(chart.given, ...path) !== false;
+      return {
+        severity: isMet ? 'info' : 'warning',
+        message: `The argo-cd chart ${chart.version ?? 'in use'} no longer reads ${path.join('.')}, so it does nothing. ${home ? `Move it to ${home}.` : 'Remove it.'}`,
+        fixes: home ? moving(home.split('.')) : [],
+      };
+    }
+    case 'setting':
+      return {
+        message: `The argo-cd chart does not read ${ignored.name} here, so it does nothing. It is a key of configs.${ignored.table}.`,
+        fixes: moving(['configs', ignored.table, ignored.name]),
+      };
+    case 'misspelt': {
+      const { meant } = ignored;
+      const title = `Rename to ${meant}, which then takes effect`;
+      const fixes = chart.rendered
+        ? fixInValuesFile(title, chart.given, { op: 'rename', path, key: meant }, file, snapshot)
+        : [unsafeFix(title, rename(chart, path, meant))];
+      return {
+        message: `The argo-cd chart has no value ${path.join('.')}, so it does nothing. Did you mean ${meant}?`,
+        fixes: entryAt(chart.given, ...path.slice(0, -1), meant) ? [] : fixes,
+      };
+    }
+  }
 }
