@@ -37,7 +37,7 @@ describe('any prefix or mutation of a fixture', () => {
 });
 
 const isPlain = (file: string, text: string) =>
-  !file.includes('templates/') && parseAllDocuments(text).every(({ errors }) => errors.length === 0);
+  !/templates\/|\.json$/.test(file) && parseAllDocuments(text).every(({ errors }) => errors.length === 0);
 const rewritten = (options) => (text: string) =>
   parseAllDocuments(text, { version: '1.1' })
     .map((document) => stringify(document.toJS(), { version: '1.1', lineWidth: 0, ...options }))

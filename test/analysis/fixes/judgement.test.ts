@@ -51,7 +51,13 @@ it.each<[string, string, Files]>([
   [
     'the unhooking of a Secret that a chart generates',
     'argocd/lasting-hook',
-    { 'apps/web.yaml': application('web'), ...chart('web', { 'a.yaml': GENERATED_SECRET }) },
+    {
+      // Without the ignore entry the fix would trade the hook for drift, and be withheld.
+      'apps/web.yaml': application('web', {
+        spec: 'ignoreDifferences:\n  - { kind: Secret, jsonPointers: [/data, /stringData] }',
+      }),
+      ...chart('web', { 'a.yaml': GENERATED_SECRET }),
+    },
   ],
   [
     'an earlier wave for an app that installs a CRD',
