@@ -1,7 +1,8 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { claim, pruningApplication } from '../../server/src/rules/support/change-examples';
+import { claim } from '../../server/src/rules/examples';
+import { pruningApplication } from '../../server/src/rules/support/change-examples';
 import { commitAll, git } from '../support/git';
 import { inFolder, writeFiles } from '../support/program';
 import { application, CLEAN, configMap, expectRefusal, FAULTY, findings, RULE, synclint } from './support';

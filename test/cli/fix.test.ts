@@ -37,7 +37,7 @@ describe('--fix', () => {
   it('follows mere advice with an unsafe fix only for a rule that is named', () => {
     const config = 'rules: { argocd/lasting-hook: info }';
     const folder = inFolder({ ...SHOP, '.synclint.yaml': config, 'shop/keys.yaml': HOOKED_SECRET });
-    expect(synclint(folder, ['check', '--fix', '--unsafe-fixes']).stdout).toMatch(/\n1 info\.\n$/);
+    expect(synclint(folder, ['check', '--fix', '--unsafe-fixes']).stdout).toMatch(/\n1 info\.\nChecked /);
     expect(read(folder, 'shop/keys.yaml')).toBe(HOOKED_SECRET);
     synclint(folder, ['check', '--fix', '--unsafe-fixes', '--rule', 'argocd/lasting-hook']);
     expect(read(folder, 'shop/keys.yaml')).not.toContain('hook');
@@ -76,7 +76,7 @@ describe('--fix', () => {
       'dev/kustomization.yaml': `resources: [../shop]\npatches: [{ target: { name: daily }, patch: "${patch}" }]`,
     });
     const { stdout } = synclint(folder, ['check', '--fix', '--unsafe-fixes', '--rule', 'schema']);
-    expect(stdout).toMatch(/schema\/unknown-field[^]*\n1 \w+\.\n$/);
+    expect(stdout).toMatch(/schema\/unknown-field[^]*\n1 \w+\.\nChecked /);
     expect(read(folder, 'shop/job.yaml')).toContain('retian');
   });
 

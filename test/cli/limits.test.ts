@@ -40,12 +40,20 @@ describe('under a memory cap, while another app is still checked', () => {
       'more than 64 MiB',
       () => ({ ...chart('shop', {}), 'shop/charts/big-1.0.0.tgz': archive({ 'big/zeros': '0'.repeat(65 * MIB) }) }),
     ],
-    [
-      'cycle detected',
-      () => ({ 'shop/kustomization.yaml': 'resources: [../base]', 'base/kustomization.yaml': 'resources: [../shop]' }),
-    ],
   ])('a refusal says "%s"', (limit, files) => {
     expect(messagesIn(inFolder({ ...SHOP, ...OTHER, ...files() }))).toEqual([expect.stringContaining(limit)]);
+  });
+
+  it('kustomizations that include each other fail to build', () => {
+    const cycle = {
+      'shop/kustomization.yaml': 'resources: [../base]',
+      'base/kustomization.yaml': 'resources: [../shop]',
+    };
+    const failures = findings(inFolder({ ...SHOP, ...cycle }));
+    expect(failures.map(({ rule, file }) => `${rule} ${file}`)).toContain(
+      'kustomize/build-fails shop/kustomization.yaml',
+    );
+    for (const { message } of failures) expect(message).toContain('cycle detected');
   });
 
   it('links that lead a recursive app round in circles end', () => {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { messagesOf } from '../../server/src/deployment/gaps';
-import { analyse, application, chart, externalSecret } from '../support/repository';
+import { analyse, application, chart, check, externalSecret } from '../support/repository';
 import { appOf, archive, configMap, deploy, kindsAndNames } from './support';
 
 const times = (count: number, line: (index: number) => string) =>
@@ -186,13 +186,15 @@ describe('a kustomization', () => {
   });
 
   it.each([
-    ['includes itself', { 'shop/kustomization.yaml': 'resources: [.]' }, /cycle detected/],
-    ['is in a cycle', ladder(2, (next) => `resources: [${next}]`, 'resources: [../k0]'), /cycle detected/],
-    [
-      'is in a cycle of components',
-      ladder(2, (next) => `components: [${next}]`, 'components: [../shop]'),
-      /cycle detected/,
-    ],
+    ['includes itself', { 'shop/kustomization.yaml': 'resources: [.]' }],
+    ['is in a cycle', ladder(2, (next) => `resources: [${next}]`, 'resources: [../k0]')],
+    ['is in a cycle of components', ladder(2, (next) => `components: [${next}]`, 'components: [../shop]')],
+  ])('fails to build if it %s', (_, files) => {
+    const found = check({ 'apps/shop.yaml': application('shop'), ...files }, { only: ['kustomize/build-fails'] });
+    expect(found.map(({ message }) => message)).toContainEqual(expect.stringContaining('cycle detected'));
+  });
+
+  it.each([
     [
       'doubles its resources',
       ladder(40, (next) => `resources: [${next}, ${next}]`, 'resources: [a.yaml, lost.yaml]'),

@@ -1,6 +1,6 @@
 // Text that waits to be filled in, or is not meant as a whole manifest, beside the real mistake that it resembles.
 import { application, chart } from '../support/repository';
-import { loaded, testRule } from '../support/rule-harness';
+import { testRule } from '../support/rule-harness';
 import { claim, coreObject, inShop, object } from './references/support';
 
 const secret = (body) => inShop(coreObject('Secret', 'a', { body }));
@@ -22,13 +22,13 @@ testRule('schema/unknown-kind', {
   hits: [
     {
       name: 'a misspelt apiVersion',
-      files: loaded({ 'a.yaml': '«apiversion»: v1\nkind: ConfigMap\nmetadata: { name: a }\n' }),
+      files: { 'a.yaml': '«apiversion»: v1\nkind: ConfigMap\nmetadata: { name: a }\n' },
     },
   ],
   misses: [
     {
       name: 'an index of words',
-      files: loaded({ 'a.yaml': 'apiversion: [1]\nkind: [1, 2]\nmetadata: [2]\n' }),
+      files: { 'a.yaml': 'apiversion: [1]\nkind: [1, 2]\nmetadata: [2]\n' },
     },
   ],
 });
@@ -50,7 +50,7 @@ const partOfApp = (spec) => object('argoproj.io/v1alpha1', 'Application', 'a', `
 
 testRule('schema/missing-field', {
   hits: [
-    { name: 'a loose workload without an image', files: loaded({ 'infra/agent.yaml': agent('«name»') }) },
+    { name: 'a loose workload without an image', files: { 'infra/agent.yaml': agent('«name»') } },
     {
       name: 'one that an app deploys from a folder named kustomize',
       files: {
@@ -63,7 +63,7 @@ testRule('schema/missing-field', {
   misses: [
     {
       name: 'a patch for a kustomization that a script writes',
-      files: loaded({ 'infra/kustomize/agent.yaml': agent('name') }),
+      files: { 'infra/kustomize/agent.yaml': agent('name') },
     },
     { name: 'a part of an Application among test data', files: { 'lint/fixtures/a.yaml': partOfApp('spec') } },
   ],

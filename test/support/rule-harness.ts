@@ -59,16 +59,9 @@ function expectMiss(id: string, { files, base, isOutOfScope = false }: Miss) {
   expect([...analysis.crashes]).toEqual([]);
   // The rules about comments and the configuration have no check of their own.
   if (checks.length === 0) return;
-  expect(analysis.units().length, 'units loaded; see `loaded`').toBeGreaterThan(0);
+  expect(analysis.units().length, 'units loaded').toBeGreaterThan(0);
   const hasRun = spies.some((spy) => spy.mock.calls.length > 0);
   expect(hasRun, `whether ${id} ran`).toBe(!isOutOfScope);
-}
-
-/** A file that no app deploys is read only if it names one of the three products, so this adds a comment that does. */
-export function loaded(files: Files): Files {
-  return Object.fromEntries(
-    Object.entries(files).map(([file, text]) => [file, `${text}\n# argocd.argoproj.io/sync-wave\n`]),
-  );
 }
 
 function unmarked(files: Files): Files {

@@ -75,7 +75,7 @@ export function isNewerThanKnown(component: Component, version: Version): boolea
 /** No product gains this many major versions while a copy of Synclint is in use. */
 const MAX_MAJORS_AHEAD = 8;
 
-/** Why a stated version must be a slip, such as 13.5 for 1.35; `undefined` if it may exist. */
+/** Why a stated version must be a typo, such as 13.5 for 1.35; `undefined` if it may exist. */
 export function whyImpossible(component: Component, version: Version): string | undefined {
   const newest = supportedMinors(component).at(-1) ?? version;
   if (version.major <= newest.major + MAX_MAJORS_AHEAD) return undefined;

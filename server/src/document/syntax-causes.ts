@@ -2,7 +2,7 @@ import { composeSyntax } from './compose';
 import { indentOf, lineAt, lineEndOf, lineStartOf, nextLineOf, withLineFeeds } from './lines';
 import type { Hunk } from './shift';
 
-/** The slip behind a parser's complaint, which may stand far below it. */
+/** The typo behind a parser's complaint, which may stand far below it. */
 export interface SyntaxCause {
   readonly start: number;
   readonly end: number;
@@ -23,7 +23,7 @@ type Finder = (lines: readonly Line[], index: number) => SyntaxCause | undefined
 const BEFORE_VALUE = /^ *(?:- +)*(?:(?:[^\s"'#:[{][^\s:]*|"[^"]*"|'[^']*'): +)?/;
 const QUOTED = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'(?!'))/;
 const PASTED = /^[ \u00a0-]*(?:[\w./-]+:[ \u00a0]+)?/;
-/** A template's actions are no YAML, with or without the slip. */
+/** A template's actions are no YAML, with or without the typo. */
 const ACTIONS = /\{\{(?:(?!\{\{)[^])*?\}\}/g;
 /** An unclosed quote is noticed at most this far below. */
 const MAX_LINES_BACK = 5000;
@@ -92,7 +92,7 @@ function valueOf({ start, text }: Line): Line {
   return { start: start + length, text: text.slice(length) };
 }
 
-/** A parser may notice a slip only on the next line, or blame the one before. */
+/** A parser may notice a typo only on the next line, or blame the one before. */
 const around = (lines: readonly Line[], index: number): Line[] =>
   [index, index - 1, index + 1].flatMap((one) => lines[one] ?? []);
 

@@ -1,5 +1,5 @@
 import { chart, externalSecret, versions, workload } from '../../support/repository';
-import { loaded, testRule } from '../../support/rule-harness';
+import { testRule } from '../../support/rule-harness';
 import {
   A,
   annotated,
@@ -293,7 +293,7 @@ testRule('argocd/invalid-annotation', {
       name: 'Helm tests',
       files: { ...web(), ...migrationJob({ 'helm.sh/hook': 'test', 'helm.sh/resource-policy': 'delete' }) },
     },
-    { name: 'a Helm hook that no app deploys', files: loaded(migrationJob({ 'helm.sh/hook': 'preinstall' })) },
+    { name: 'a Helm hook that no app deploys', files: migrationJob({ 'helm.sh/hook': 'preinstall' }) },
     { name: 'paths with spaces from 3.4', files: { ...versions({ argocd: '3.4' }), ...ofApp(PATHS, '.; ../base') } },
     {
       name: 'email addresses with commas from 2.10',

@@ -1,5 +1,5 @@
 import { application, chart, versions } from '../../support/repository';
-import { loaded, testRule } from '../../support/rule-harness';
+import { testRule } from '../../support/rule-harness';
 import { applicationSet, argoChart, argoSetting, configMap, edited, manifest, web } from './sync-fixtures';
 
 const VALUES = 'apps/argocd.yaml';
@@ -113,7 +113,7 @@ testRule('argocd/unknown-config-key', {
         'configs:\n  params:\n    plugin.mode: fast\nrepoServer:\n  env:\n    - name: MODE\n      valueFrom: { configMapKeyRef: { name: argocd-cmd-params-cm, key: plugin.mode } }',
       ),
     },
-    { name: 'another ConfigMap', files: loaded(configMap('argocd-extras', 'exec.enable: "true"')) },
+    { name: 'another ConfigMap', files: configMap('argocd-extras', 'exec.enable: "true"') },
   ],
 });
 

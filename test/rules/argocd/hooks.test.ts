@@ -1,5 +1,5 @@
 import { chart, versions, workload } from '../../support/repository';
-import { loaded, testRule } from '../../support/rule-harness';
+import { testRule } from '../../support/rule-harness';
 import { A, annotated, edited, JOB_FILE, kustomization, migrationJob, web } from './sync-fixtures';
 
 const POLICY = 'hook-delete-policy';
@@ -62,7 +62,7 @@ testRule('argocd/generate-name', {
   ],
   misses: [
     { name: 'a prefix that just fits', files: generated(job({ hook: 'PreSync' }), `generateName: ${prefix(37)}`) },
-    { name: 'a file for kubectl create', files: loaded(generated(migrationJob({}))) },
+    { name: 'a file for kubectl create', files: generated(migrationJob({})) },
     { name: 'a name beside it', files: generated(job({}), 'name: migrate\n  generateName: migrate-') },
     { name: 'a replaced Job', files: generated(job({ 'sync-options': 'Replace=true' })) },
   ],
@@ -120,7 +120,7 @@ testRule('argocd/job-ttl', {
     },
   ],
   misses: [
-    { name: 'a Job that no app deploys', files: loaded(ttl(600)) },
+    { name: 'a Job that no app deploys', files: ttl(600) },
     { name: 'a fleeting hook from 3.0', files: { ...versions({ argocd: '3.0' }), ...ttl(0, { hook: 'Sync' }) } },
     {
       name: 'a hook with time to spare',

@@ -1,6 +1,6 @@
 import { remoteChartApp } from '../../deployment/support';
 import { application, chart, workload } from '../../support/repository';
-import { loaded, testRule } from '../../support/rule-harness';
+import { testRule } from '../../support/rule-harness';
 
 const withEnv = (...lines: string[]) => workload('Deployment', 'web', { container: ['env:', ...lines].join('\n  ') });
 const templated = (template: string, values: string) => ({
@@ -69,7 +69,7 @@ testRule('kubernetes/repeated-env', {
   misses: [
     {
       name: 'names that differ in case',
-      files: loaded({ 'web/web.yaml': withEnv('- { name: TZ, value: UTC }', '- { name: tz, value: CET }') }),
+      files: { 'web/web.yaml': withEnv('- { name: TZ, value: UTC }', '- { name: tz, value: CET }') },
     },
     {
       name: 'one under an unknown condition',

@@ -1,5 +1,5 @@
 import { application, versions } from '../../support/repository';
-import { loaded, testRule } from '../../support/rule-harness';
+import { testRule } from '../../support/rule-harness';
 
 const APP = 'apps/media.yaml';
 const DATA = 'media/data.yaml';
@@ -77,7 +77,7 @@ testRule('kubernetes/too-large-for-client-side-apply', {
       name: 'Replace on the object',
       files: { [APP]: application('media'), [DATA]: configMap(LARGE, 'argocd.argoproj.io/sync-options: Replace=true') },
     },
-    { name: 'an object that no app deploys', isOutOfScope: true, files: loaded({ [DATA]: configMap(LARGE) }) },
+    { name: 'an object that no app deploys', isOutOfScope: true, files: { [DATA]: configMap(LARGE) } },
     { name: 'a chart version with small CRDs', files: { [APP]: application('media', { source: esoChart('0.9.5') }) } },
     {
       name: 'a chart that installs no CRDs',

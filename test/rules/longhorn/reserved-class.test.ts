@@ -1,4 +1,4 @@
-import { loaded, testRule } from '../../support/rule-harness';
+import { testRule } from '../../support/rule-harness';
 import { APP, deployedOn, longhornApp, on, storageClass, writes } from './support';
 
 const named = (name: string) => storageClass('numberOfReplicas: "2"', { name });
@@ -26,7 +26,7 @@ testRule('longhorn/reserved-class', {
     { name: 'another name', files: on('1.9', named('longhorn-fast')) },
     {
       name: 'another provisioner',
-      files: loaded(on('1.9', named('longhorn').replace('driver.longhorn.io', 'ebs.csi.aws.com'))),
+      files: on('1.9', named('longhorn').replace('driver.longhorn.io', 'ebs.csi.aws.com')),
     },
     {
       name: 'a chart that leaves it out',

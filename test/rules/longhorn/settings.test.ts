@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { chart, check } from '../../support/repository';
-import { loaded, testRule } from '../../support/rule-harness';
+import { testRule } from '../../support/rule-harness';
 import { APP, defaultSettingsMap, deployedOn, FILE, longhornApp, on, setting, writes } from './support';
 
 const inValues = (entry: string, version?: string) => ({ [APP]: longhornApp(`defaultSettings:\n  ${entry}`, version) });
@@ -73,7 +73,7 @@ testRule('longhorn/unknown-setting', {
     {
       name: "another group's Setting",
       isOutOfScope: true,
-      files: loaded(on('1.9', setting('theme', 'dark').replace('longhorn.io/v1beta2', 'management.cattle.io/v3'))),
+      files: on('1.9', setting('theme', 'dark').replace('longhorn.io/v1beta2', 'management.cattle.io/v3')),
     },
   ],
 });

@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { chart, check, externalSecret, versions, workload } from '../../support/repository';
-import { loaded } from '../../support/rule-harness';
 import { deployed, manifest } from './manifests';
 
 const found = (files) => check(files).filter(({ rule }) => /^(?:schema|yaml|kubernetes)\//.test(rule));
@@ -99,7 +98,7 @@ describe('the fields of a built-in kind', () => {
     const partial = manifest('apps/v1', 'Deployment', 'spec: { replicas: 3 }');
     const schedule = manifest('batch/v1', 'CronJob', "spec: { schedule: '@daily' }");
     expect(summary(app(partial, 'ServerSideApply=true'))).toEqual([]);
-    expect(summary(loaded({ 'a.yaml': partial.replace('shop', '.*'), 'patch.yaml': schedule }))).toEqual([]);
+    expect(summary({ 'a.yaml': partial.replace('shop', '.*'), 'patch.yaml': schedule })).toEqual([]);
     expect(summary(app(schedule))).toEqual(['error schema/missing-field spec']);
   });
 
@@ -162,7 +161,7 @@ describe('the header of a manifest', () => {
       'tool.yaml': manifest('tool/v1', 'Service', ''),
       'route.yaml': manifest('v1', 'Route', ''),
     };
-    expect(summary(loaded(files))).toEqual([]);
+    expect(summary(files)).toEqual([]);
     expect(summary(app('apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster\n'))).toEqual([]);
     expect(summary(app(manifest('networking.x-k8s.io/v1', 'Ingress', '')))).toEqual([]);
   });

@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { Analysis } from '../../../server/src/analysis/analysis';
 import { application, catalog, chart, check, workspaceOf } from '../../support/repository';
-import { loaded } from '../../support/rule-harness';
 import { deployed, manifest } from './manifests';
 import { widget, WIDGETS } from './widgets';
 
@@ -47,10 +46,8 @@ describe('a resource whose CRD the repository deploys', () => {
   });
 
   it('is not judged by the CRD of an app if nothing deploys it', () => {
-    expect(summary(loaded({ 'crds/crd.yaml': WIDGETS, 'shop/a.yaml': BLUE }))).toEqual([
-      'warning schema/invalid-value blue',
-    ]);
-    expect(summary({ ...deployed({ 'crd.yaml': WIDGETS }), ...loaded({ 'next/a.yaml': BLUE }) })).toEqual([]);
+    expect(summary({ 'crds/crd.yaml': WIDGETS, 'shop/a.yaml': BLUE })).toEqual(['warning schema/invalid-value blue']);
+    expect(summary({ ...deployed({ 'crd.yaml': WIDGETS }), ...{ 'next/a.yaml': BLUE } })).toEqual([]);
   });
 
   it('is wrong only if every copy of the CRD says so', () => {

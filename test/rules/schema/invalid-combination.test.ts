@@ -3,7 +3,7 @@ import { schemaOf } from '../../../server/src/catalog/schemas';
 import { objectionsTo, ROWS } from '../../../server/src/rules/schema/support/combinations/table';
 import { version } from '../../catalog/support';
 import { analyse, catalog, chart, check, workload } from '../../support/repository';
-import { loaded, testRule } from '../../support/rule-harness';
+import { testRule } from '../../support/rule-harness';
 import { COMBINATIONS } from './combinations';
 import { deployed, manifest } from './manifests';
 
@@ -69,11 +69,11 @@ testRule(RULE, {
     },
     {
       name: 'a dump of a live object',
-      files: loaded({ 'dump.yaml': mounting('name: cache').replace('name: web\n', 'name: web\n  uid: 1f0c-a\n') }),
+      files: { 'dump.yaml': mounting('name: cache').replace('name: web\n', 'name: web\n  uid: 1f0c-a\n') },
     },
     {
       name: 'a chart that nothing gives values to',
-      files: loaded(chart('web', { 'web.yaml': RESOURCES }, 'resources: { requests: { cpu: 2 }, limits: { cpu: 1 } }')),
+      files: chart('web', { 'web.yaml': RESOURCES }, 'resources: { requests: { cpu: 2 }, limits: { cpu: 1 } }'),
     },
   ],
 });

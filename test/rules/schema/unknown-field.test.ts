@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
 import { analyse, chart, check, versions, yaml } from '../../support/repository';
-import { loaded, testRule } from '../../support/rule-harness';
+import { testRule } from '../../support/rule-harness';
 import { app, DATA, deployed, manifest, secret, store, twoApps, volume } from './manifests';
 
 const TYPO = secret(`«refreshIntervall»: 1h # hourly\n${DATA}`);
@@ -230,7 +230,7 @@ testRule('schema/unknown-field', {
     },
     {
       name: 'the same kind of another group',
-      files: loaded({ 'a.yaml': manifest('app.k8s.io/v1beta1', 'Application', 'spec: { a: 1 }') }),
+      files: { 'a.yaml': manifest('app.k8s.io/v1beta1', 'Application', 'spec: { a: 1 }') },
     },
   ],
 });

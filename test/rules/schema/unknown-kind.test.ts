@@ -1,5 +1,5 @@
 import { versions } from '../../support/repository';
-import { loaded, testRule } from '../../support/rule-harness';
+import { testRule } from '../../support/rule-harness';
 import { manifest } from './manifests';
 
 const only = (apiVersion, kind) => ({ 'a.yaml': manifest(apiVersion, kind, 'spec: {}') });
@@ -37,6 +37,6 @@ testRule('schema/unknown-kind', {
     })),
     { name: 'a kind that only Longhorn writes', files: only('longhorn.io/v1beta2', 'Replica') },
     { name: 'a kind like none of ours', files: only('longhorn.io/v1beta2', 'Ledger') },
-    { name: 'a near miss in another group', files: loaded(only('example.com/v1', 'Applications')) },
+    { name: 'a near miss in another group', files: only('example.com/v1', 'Applications') },
   ],
 });

@@ -175,6 +175,7 @@ export const TEMPLATE_CASES = {
     {
       name: 'fail under an unknown condition',
       files: printing('a{{ if urlParse "a" }}{{ fail "no" }}{{ end }}'),
+      isUnknown: true,
     },
     {
       name: 'a values file that cannot be read',

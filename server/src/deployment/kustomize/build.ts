@@ -187,12 +187,8 @@ function acyclicPathOf(build: Accumulator, reference: Value): string | undefined
     !foldersReachedFrom(build.snapshot, path).includes(build.folder)
   )
     return path;
-  build.notes.noteGap('kustomize', `${path || '.'} is part of a cycle of kustomizations`, reference.origin, true);
-  build.notes.problems.push({
-    at: reference.origin,
-    message: 'This kustomization includes itself, so kustomize stops with "cycle detected"',
-    cause: 'limit',
-  });
+  const problem = `${path || '.'} leads back to this kustomization, which is a cycle`;
+  build.fail({ at: reference.origin, problem, error: 'cycle detected' });
   return undefined;
 }
 

@@ -75,8 +75,8 @@ function patchFailure(entry: Value, patches: readonly Value[], field: PatchField
   if (!first || first.kind === 'unknown') return undefined;
   const error = 'unable to parse SM or JSON patch';
   if (first.kind === 'list' && field !== 'patchesStrategicMerge') {
-    const stray = first.items.find((item) => item.kind !== 'map' && !isNull(item) && isAbsent(item, 'op'));
-    if (stray) return { at: stray.origin, problem: 'an operation of a JSON patch must be a map', error };
+    const other = first.items.find((item) => item.kind !== 'map' && !isNull(item) && isAbsent(item, 'op'));
+    if (other) return { at: other.origin, problem: 'an operation of a JSON patch must be a map', error };
     if (hasTarget || first.items.length === 0) return undefined;
     return { at: here, problem: 'this JSON patch has no target', error: 'must specify a target for JSON patch' };
   }

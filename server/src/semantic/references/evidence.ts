@@ -68,7 +68,9 @@ function absenceOf(sought: Sought): Evidence | undefined {
   if (!declarationsOf(model, type, name, namespace).every(isOwnFile) || anyIsCopied(declarationsOf(model, type, name)))
     return undefined;
   const evidence =
-    type === 'Namespace' ? strayNamespace(sought) : (left ?? switchedOff(sought) ?? nearMiss(sought) ?? unmade(sought));
+    type === 'Namespace'
+      ? misspeltNamespace(sought)
+      : (left ?? switchedOff(sought) ?? nearMiss(sought) ?? unmade(sought));
   const place = { resource: reference.from, namespace };
   const isMadeUnseen = (): boolean =>
     !everyMention(name, place, reference.mayMakeIt ? ({ value }) => value === reference.value : isTransparent) ||
@@ -245,7 +247,7 @@ const namespacesIn = memoize(
 );
 
 /** Namespaces are often made by hand, so one counts only if no other app uses it and it is a typo of one that is made. */
-function strayNamespace({ reference, unit, name }: Sought): Evidence | undefined {
+function misspeltNamespace({ reference, unit, name }: Sought): Evidence | undefined {
   const { tree } = unit;
   const app = isResource(reference.from) ? reference.from.app : undefined;
   const isUsedByOthers = (): boolean =>

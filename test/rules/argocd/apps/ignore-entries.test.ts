@@ -1,4 +1,3 @@
-import { loaded } from '../../../support/rule-harness';
 import {
   APP,
   application,
@@ -224,6 +223,6 @@ testRule('argocd/invalid-customization', {
     },
     { name: 'a right rule', files: global(`${KEY}.apps_Deployment`) },
     { name: 'a rule that a placeholder fills', files: global(`${KEY}.all`, '${RULES}') },
-    { name: 'another ConfigMap', files: loaded(edited(global(`${KEY}.a_b_c`), 'name: argocd-cm', 'name: other')) },
+    { name: 'another ConfigMap', files: edited(global(`${KEY}.a_b_c`), 'name: argocd-cm', 'name: other') },
   ],
 });
