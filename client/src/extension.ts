@@ -11,6 +11,7 @@ import { showSyncPlan } from './sync-plan';
 import { showVersions } from './versions-item';
 
 const WELCOME_MS = 1000;
+const WELCOMED = 'hasOpenedWalkthrough';
 
 let running: Server | undefined;
 
@@ -34,14 +35,17 @@ export async function activate(context: ExtensionContext): Promise<void> {
   await server.start();
 }
 
-async function showWalkthrough({ extension }: ExtensionContext): Promise<void> {
+async function showWalkthrough({ extension, globalState }: ExtensionContext): Promise<void> {
   const open = (): Thenable<unknown> =>
     commands.executeCommand('workbench.action.openWalkthrough', `${extension.id}#getStarted`);
   await open();
   // The first time that VS Code's welcome page opens, it shows its own walkthrough in place of the one that was asked for.
+  if (globalState.get(WELCOMED)) return;
+  await globalState.update(WELCOMED, true);
   await setTimeout(WELCOME_MS);
+  // The tab's label does not follow what it shows, so there is no telling which one that is.
   const tab = window.tabGroups.activeTabGroup.activeTab;
-  if (!tab?.label.startsWith('Walkthrough: ') || tab.label.includes('Synclint')) return;
+  if (!tab || tab.input !== undefined || tab.isDirty) return;
   await window.tabGroups.close(tab);
   await open();
 }
