@@ -6,7 +6,10 @@ import { masked, type Range, shifted } from './ranges';
 const FORMS: readonly RegExp[] = [
   // The user may be the token, as in `token:x-oauth-basic@`, and the password may hold a slash or an @.
   /:\/\/((?:\{\{[^{}]{0,99}\}\}|[^\s/:"'`]){0,200}:(?!\d+[/,]|\/)(?:\{\{[^{}]{0,99}\}\}|(?!:\/\/)[^\s"`]){1,4000})@(?!sha256:)/dg,
-  /\bhttps?:\/\/([^\s/:"'`]{1,4000})@/dgi,
+  /\b(?:https?|amqps?|rediss?|nats|mqtts?|wss?):\/\/([^\s/:"'`]{1,4000})@/dgi,
+  // A password with spaces, and one that starts like a port where the scheme has no @ in its paths.
+  /:\/\/([\w.-]{1,99}:(?!\d+[\s/,])[^\s/@"'`]{1,99}(?: [^\s/@"'`]{1,99}){1,5})@\w/dg,
+  /\b(?:postgres(?:ql)?|mysql|mongodb(?:\+srv)?|amqps?|rediss?|smtps?):\/\/([\w.-]{0,99}:\d+[/,][^\s?@"'`]{0,200})@/dgi,
   /(?<![\w./:@%-])(?!mailto:)[\w.-]{1,99}:([^\s:@/"'`]{1,200})@(?!sha256:)[\w[]/dg,
   /(?:hooks\.slack\.com\/\w+|discord(?:app)?\.com\/api\/webhooks|webhook\.office\.com)\/([^\s"'`]+)/dg,
   /\b(?:Bearer|Authorization: (?:Basic|token)) +([\w.~+/=-]{8,})/dg,
