@@ -10,6 +10,8 @@ const FORMS: readonly RegExp[] = [
   // A password with spaces, and one that starts like a port where the scheme has no @ in its paths.
   /:\/\/([\w.-]{1,99}:(?!\d+[\s/,])[^\s/@"'`]{1,99}(?: [^\s/@"'`]{1,99}){1,5})@\w/dg,
   /\b(?:postgres(?:ql)?|mysql|mongodb(?:\+srv)?|amqps?|rediss?|smtps?):\/\/([\w.-]{0,99}:\d+[/,][^\s?@"'`]{0,200})@/dgi,
+  // Elsewhere an @ in a path is followed by a version, or starts a segment, and what else follows one may be the host.
+  /:\/\/([\w.-]{0,99}:\d+[/,][^\s?@"'`]{0,200})@(?!sha256:|v?\d+(?:\.\d+){0,2}(?![\w.])|(?<=\/@)[\w-]+\/)(?=[\w[])/dg,
   /(?<![\w./:@%-])(?!mailto:)[\w.-]{1,99}:([^\s:@/"'`]{1,200})@(?!sha256:)[\w[]/dg,
   /(?:hooks\.slack\.com\/\w+|discord(?:app)?\.com\/api\/webhooks|webhook\.office\.com)\/([^\s"'`]+)/dg,
   /\b(?:Bearer|Authorization: (?:Basic|token)) +([\w.~+/=-]{8,})/dg,
