@@ -37,3 +37,25 @@ describe("a folder's name", () => {
     expect(levels(broken)).toEqual(['error']);
   });
 });
+
+describe('test data', () => {
+  const misspelt = application('web').replace('project:', 'projct:');
+  const outcomes = (files: Files) =>
+    check(files, { only: ['schema/unknown-field'] }).map(({ severity, fixes }) => [severity, fixes.length > 0]);
+
+  it.each<[string, Files]>([
+    ['alone', { 'tests/data/app.yaml': misspelt }],
+    ['below a package', { 'pkg/sync/testdata/app.yaml': misspelt }],
+    ['deployed by other test data', { 'tests/apps/app.yaml': misspelt, 'tests/root.yaml': deploying('tests/apps') }],
+  ])('is only noted, and gets no fix, %s', (_, files) => {
+    expect(outcomes(files)).toEqual([['info', false]]);
+  });
+
+  it.each<[string, Files]>([
+    ['the folder is an environment', { 'test/app.yaml': misspelt }],
+    ['a live app deploys it', { 'tests/app.yaml': misspelt, 'root.yaml': deploying('tests') }],
+    ['it is a stated root', { 'tests/app.yaml': misspelt, '.synclint.yaml': 'roots:\n  - path: tests\n' }],
+  ])('is judged in full when %s', (_, files) => {
+    expect(outcomes(files)).toEqual([['error', true]]);
+  });
+});

@@ -16,6 +16,18 @@ export function isArchived(file: string, unit: RenderUnit): boolean {
   return isAside(file) && !filesDeployedIn(model).has(file) && entryFilesOf(unit).every(isAside);
 }
 
+const TEST_DATA =
+  /(?:^|\/)(?:_*(?:tests|fixtures|snapshots)_*|test[-_]?(?:data|cases|fixtures)|test\/(?:data|cases|resources))\//i;
+
+/** Whether a file is the input or the expected output of a test, and the unit is reached only from such files. */
+export function isTestFixture(file: string, unit: RenderUnit): boolean {
+  const isForTests = (path: string): boolean => TEST_DATA.test(path) && !isStatedRoot(unit.tree.model.snapshot, path);
+  return isForTests(file) && entryFilesOf(unit).every(isForTests);
+}
+
+const isStatedRoot = (snapshot: Snapshot, file: string): boolean =>
+  configOf(snapshot).roots?.some(({ path }) => isInside(file, path)) === true;
+
 /** An app also reads the file that declares it, for its inline values. */
 const filesDeployedIn = memoize(
   ({ trees }: RepositoryModel) =>
@@ -37,7 +49,7 @@ function entryFilesOf(unit: RenderUnit): string[] {
 }
 
 function isPutAside(snapshot: Snapshot, file: string): boolean {
-  if (configOf(snapshot).roots?.some(({ path }) => isInside(file, path))) return false;
+  if (isStatedRoot(snapshot, file)) return false;
   // Without Applications, nothing tells a folder that is in use from one that is not.
   return (ARCHIVE.test(file) && discoveryOf(snapshot).hasApplications) || isCommentedOut(snapshot, file);
 }

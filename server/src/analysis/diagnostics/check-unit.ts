@@ -4,7 +4,7 @@ import { locationKey } from '../../document/origin';
 import type { Problem, Rule, RuleContext } from '../../rules/rule';
 import { groupBy } from '../../util/group-by';
 import { CONFIG_FILE } from '../../workspace/config';
-import { isArchived } from './archived';
+import { isArchived, isTestFixture } from './archived';
 import { hedge } from './beyond-data';
 import type { Finding } from './finding';
 import { withIds } from './fix-ids';
@@ -128,6 +128,13 @@ function judge(
   if (assumption && (severity === 'error' || !unit.tree.profile))
     caveats.push(`Other values may change this: ${assumption}.`);
   if (caveats.length > 0 && severity === 'error') severity = 'warning';
+  // It may be wrong on purpose, or be compared byte for byte.
+  if (isTestFixture(problem.at.file, unit))
+    return {
+      severity: severity === 'hint' ? severity : 'info',
+      message: [problem.message, ...caveats, 'The file is test data, and nothing here deploys it.'].join(' '),
+      fixes: [],
+    };
   if ((severity === 'error' || severity === 'warning') && isArchived(problem.at.file, unit)) {
     severity = 'info';
     caveats.push('The file is archived, and nothing here deploys it.');
