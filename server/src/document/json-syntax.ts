@@ -17,15 +17,19 @@ const NEEDS: Readonly<Record<Expected, string>> = {
   ',': 'a comma or a closing bracket is missing before this',
 };
 
-/** The first mistake. Several values in a row count as sound, as streams of them are common. */
-export function jsonMistakeIn(text: string): Mistake | undefined {
+/**
+ * The first comma after a last member, and the first other mistake, past which nothing can be read.
+ * Several values in a row count as sound, as streams of them are common.
+ */
+export function jsonMistakesIn(text: string): Mistake[] {
+  const commas: Mistake[] = [];
   const closers: string[] = [];
   let expected: Expected = 'value';
   let last = { token: '', start: 0, end: 0 };
   for (const { 0: token, index: start } of text.matchAll(TOKEN)) {
     const here = { token, start, end: start + token.length };
-    if (token === closers.at(-1) && last.token === ',') return { ...last, reason: 'a comma follows the last member' };
-    if (token === closers.at(-1) && (expected === ',' || last.token === '{' || last.token === '[')) {
+    if (token === closers.at(-1) && (expected === ',' || /^[{[,]$/.test(last.token))) {
+      if (last.token === ',') commas[0] ??= { ...last, reason: 'a comma follows the last member' };
       closers.pop();
       expected = closers.length > 0 ? ',' : 'value';
     } else if ((token === ':' || token === ',') && token === expected) {
@@ -37,13 +41,16 @@ export function jsonMistakeIn(text: string): Mistake | undefined {
       const isBadString = token[0] === '"' && (expected === 'key' || expected === 'value');
       const isLeftOver = closers.length === 0 && last.token !== '';
       const reason = isLeftOver ? 'this comes after its end' : NEEDS[expected];
-      return { ...here, reason: isBadString ? 'this string is not closed, or has a tab or a bad escape' : reason };
+      return [
+        ...commas,
+        { ...here, reason: isBadString ? 'this string is not closed, or has a tab or a bad escape' : reason },
+      ];
     } else {
       expected = expected === 'key' ? ':' : closers.length > 0 ? ',' : 'value';
     }
     last = here;
   }
-  return closers.length > 0 ? { ...last, reason: `it ends without a closing ${closers.at(-1)}` } : undefined;
+  return closers.length > 0 ? [...commas, { ...last, reason: `it ends without a closing ${closers.at(-1)}` }] : commas;
 }
 
 export function isJson(text: string): boolean {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { jsonMistakeIn } from '../../../server/src/document/json-syntax';
+import { jsonMistakesIn } from '../../../server/src/document/json-syntax';
 import { application, chart, check } from '../../support/repository';
 import { testRule } from '../../support/rule-harness';
 
@@ -22,6 +22,7 @@ testRule('yaml/embedded-syntax', {
     { name: 'a second document', files: inYaml('a: b\n---\nc: «d»: e') },
     { name: 'a mistake far from a placeholder', files: inYaml('host: ${HOST}\nport: 80\nmode: «a»: b') },
     { name: 'a comma after the last member', files: inJson('{\n  "a": 1«,»\n}'), severity: 'warning' },
+    { name: 'a missing brace after such commas', files: inJson('{\n  "a": [1«,»],\n  "b": [2,«]»') },
     { name: 'a missing comma', files: inJson('{\n  "a": "{{pod}} $x http://y"\n  «"b"»: 2\n}') },
     { name: 'a missing bracket', files: inJson('{"a": [1«]»') },
     { name: 'single quotes', files: inJson("{«'a'»: 1}") },
@@ -87,7 +88,7 @@ it('takes for JSON what JSON.parse does, but for values in a row', () => {
       } catch {
         parses = false;
       }
-      expect(jsonMistakeIn(text) === undefined, text).toBe(parses);
+      expect(jsonMistakesIn(text).length === 0, text).toBe(parses);
     }
   }
 });

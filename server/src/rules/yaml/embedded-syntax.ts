@@ -1,6 +1,6 @@
 import type { KubernetesObject } from '../../deployment/model';
 import { entriesAt, rawTextAt } from '../../document/access';
-import { isJson, jsonMistakeIn, type Mistake, withoutJsonStrings } from '../../document/json-syntax';
+import { isJson, jsonMistakesIn, type Mistake, withoutJsonStrings } from '../../document/json-syntax';
 import { derivedFrom, type Origin } from '../../document/origin';
 import { readDocuments, textOf } from '../../document/read';
 import { Relocator } from '../../document/relocate';
@@ -60,18 +60,19 @@ left to yaml/syntax.`,
       for (const entry of entriesAt(manifest.value, ...path)) {
         const format = /\.json$/.test(entry.key) ? 'JSON' : /\.ya?ml$/.test(entry.key) ? 'YAML' : undefined;
         const source = format && contentOf(entry, manifest.type === 'Secret' && path[0] === 'data');
-        const mistake = source && (format === 'JSON' ? mistakeInJson : mistakeInYaml)(source.text);
-        if (!source || !mistake) continue;
-        const line = source.text.slice(0, mistake.start).split('\n').length;
-        // The YAML parser's words may quote the text.
-        const reason = format === 'JSON' || manifest.type === 'ConfigMap' ? `: ${mistake.reason}` : '';
-        const at = placeOf(mistake, source) ?? entry.keyOrigin;
-        yield {
-          at,
-          message: `${entry.key} is not valid ${format} at its line ${line}${reason}. The sync succeeds, and the program that reads the file fails.`,
-          related: at.file === entry.keyOrigin.file ? [] : [{ at: entry.keyOrigin, message: 'It becomes this key' }],
-          restsOnAbsence: manifest.template !== undefined,
-        };
+        if (!source) continue;
+        for (const mistake of (format === 'JSON' ? mistakesInJson : mistakesInYaml)(source.text)) {
+          const line = source.text.slice(0, mistake.start).split('\n').length;
+          // The YAML parser's words may quote the text.
+          const reason = format === 'JSON' || manifest.type === 'ConfigMap' ? `: ${mistake.reason}` : '';
+          const at = placeOf(mistake, source) ?? entry.keyOrigin;
+          yield {
+            at,
+            message: `${entry.key} is not valid ${format} at its line ${line}${reason}. The sync succeeds, and the program that reads the file fails.`,
+            related: at.file === entry.keyOrigin.file ? [] : [{ at: entry.keyOrigin, message: 'It becomes this key' }],
+            restsOnAbsence: manifest.template !== undefined,
+          };
+        }
       }
     }
   },
@@ -100,34 +101,34 @@ function placeOf({ start, end }: Mistake, source: TracedText): Origin | undefine
 /** Digits fit inside a string and in place of a value, in both formats. */
 const filledIn = (text: string): string => text.replace(PLACEHOLDER, ({ length }) => '1'.repeat(length));
 
-function mistakeInJson(text: string): Mistake | undefined {
-  if (isJson(text) || STRUCTURAL.test(text)) return undefined;
+function mistakesInJson(text: string): Mistake[] {
+  if (isJson(text) || STRUCTURAL.test(text)) return [];
   const filled = filledIn(text);
   const bare = withoutJsonStrings(filled);
   // A text that does not even start as JSON is some other format, or stands for the file.
-  if (/\/\/|\/\*|#/.test(bare) || !/^\s*[{[]/.test(bare)) return undefined;
-  const mistake = jsonMistakeIn(filled);
-  if (!mistake) return undefined;
-  // Outside a string, a placeholder may bring its own keys and commas.
-  let from = mistake.start - 1;
-  while (from > 0 && /[\s,]/.test(bare.charAt(from))) from--;
+  if (/\/\/|\/\*|#/.test(bare) || !/^\s*[{[]/.test(bare)) return [];
   const isFilled = (offset: number): boolean => bare[offset] === '1' && text[offset] !== '1';
-  for (let offset = from; offset < mistake.end; offset++) if (isFilled(offset)) return undefined;
-  return mistake;
+  // Outside a string, a placeholder may bring its own keys and commas.
+  return jsonMistakesIn(filled).filter(({ start, end }) => {
+    let from = start - 1;
+    while (from > 0 && /[\s,]/.test(bare.charAt(from))) from--;
+    for (let offset = from; offset < end; offset++) if (isFilled(offset)) return false;
+    return true;
+  });
 }
 
-function mistakeInYaml(text: string): Mistake | undefined {
-  if (STRUCTURAL.test(text)) return undefined;
+function mistakesInYaml(text: string): Mistake[] {
+  if (STRUCTURAL.test(text)) return [];
   const filled = filledIn(text);
   // Either reading may be the program's.
   const problem = (filled === text || problemIn(text)) && problemIn(filled);
-  if (!problem) return undefined;
+  if (!problem) return [];
   const [lines, filledLines] = [text.split('\n'), filled.split('\n')];
   const line = text.slice(0, problem.start).split('\n').length - 1;
   const isInDoubt = filledLines.some(
     (one, index) => one !== lines[index] && (/^\s*1+\s*$/.test(one) || index === line || index === line - 1),
   );
-  return isInDoubt ? undefined : problem;
+  return isInDoubt ? [] : [problem];
 }
 
 /** Other readers than Kubernetes' take keys that are not scalars, anchors from elsewhere, and merges of a tag's result. */
