@@ -13,6 +13,7 @@ spec:
     - schema:
         openAPIV3Schema:
           description: ${LONG}
+          type: object
       served: true
 ${rest}`;
 const CRD = definition('CustomResourceDefinition');
@@ -34,14 +35,14 @@ describe("a long schema in a chart's template", () => {
     const { resources } = shopWith(template);
     expect(resources).toHaveLength(count);
     for (const { value, inFull, textLength } of resources) {
-      expect([schemaIn(value), schemaIn(inFull())]).toEqual(['?', { description: LONG }]);
+      expect([schemaIn(value), schemaIn(inFull())]).toEqual(['?', { description: LONG, type: 'object' }]);
       expect(textLength).toBeGreaterThan(LONG.length);
     }
   });
 
   it('stays in a resource that is no CRD', () => {
     const [{ value }] = shopWith(definition('CompositeResourceDefinition')).resources;
-    expect(schemaIn(value)).toEqual({ description: LONG });
+    expect(schemaIn(value)).toEqual({ description: LONG, type: 'object' });
   });
 
   it('is all there for a template that includes it', () => {

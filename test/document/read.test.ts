@@ -93,7 +93,7 @@ describe('a file', () => {
 
   it("has a large CRD's schemas parsed only on demand", () => {
     const [crd] = read(
-      `kind: CustomResourceDefinition\nschema:\n  openAPIV3Schema:\n    description: ${'a'.repeat(5000)}\nscope: Cluster\n`,
+      `kind: CustomResourceDefinition\nschema:\n  openAPIV3Schema:\n    description: ${'a'.repeat(5000)}\n    type: object\nscope: Cluster\n`,
     );
     expect(shown(crd.value)).toMatchObject({ schema: { openAPIV3Schema: '?' }, scope: 'Cluster' });
     expect(shown(crd.inFull()).schema.openAPIV3Schema.description).toHaveLength(5000);

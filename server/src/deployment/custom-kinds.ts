@@ -10,9 +10,6 @@ import type { AppTree, RepositoryModel, Resource } from './model';
 
 const SCHEMA = ['schema', 'openAPIV3Schema'];
 
-/** Larger CRDs are generated, and parsing them all would double the time of a check. */
-const MAX_CHECKED_IN_FULL = 50_000;
-
 /** The CRDs that say what a resource may hold. */
 export interface Definitions {
   readonly crds: readonly [Resource, ...Resource[]];
@@ -92,12 +89,3 @@ export const withAllSchemas = memoize((crd: Resource): Resource => {
   }, crd.value);
   return Object.create(crd, { value: { value } }) as Resource;
 });
-
-/** A resource to check. If it is a CRD that a person may have written, its schemas are parsed. */
-export function withSchemas(resource: Resource): Resource {
-  const { inFull, template, textLength = Infinity } = resource;
-  // An edit inside a schema leaves the rest as it was, so the result depends on more than `value`.
-  return inFull && template === undefined && textLength <= MAX_CHECKED_IN_FULL && !resource.unit.isPartial
-    ? withAllSchemas(resource)
-    : resource;
-}

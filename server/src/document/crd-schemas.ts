@@ -1,15 +1,17 @@
 import { lineStartOf } from './lines';
 import { NOWHERE, type Origin } from './origin';
+import { endOfSoundSchema } from './schema-scan';
 import { sliceText, TextBuilder, type TracedText } from './traced-text';
 import { UNKNOWN_MARK, type Value } from './value';
 
-// The schemas of CRDs are most of the bytes that a repository deploys, and almost no rule needs them.
+// The schemas of CRDs are most of the bytes that a repository deploys, and almost no rule needs those that are sound.
 
 export const LARGE_CRD = 4096;
 const MARK = ` ${UNKNOWN_MARK}`;
 const KEY = 'openAPIV3Schema:';
 const KEY_LINE = / +openAPIV3Schema:(?=[ \t]*\r?$)/my;
-const MEMBER = /(?:[\w"']+:(?:\s|$)|- )/y;
+/** What may follow a schema. Anything else may be a part of it that a template has yet to finish. */
+const AFTER = /\n(?: *(?:[\w"']+:(?:\s|$)|- )|---)|$/y;
 
 /** Parses a large CRD whose schemas were left unknown. `lazily` gives no origins, and parses only what is looked at. */
 export type FullParse = (how?: 'lazily') => Value | undefined;
@@ -18,7 +20,7 @@ export function isCrdText(text: string): boolean {
   return /^kind: ["']?CustomResourceDefinition\b/m.test(text);
 }
 
-/** The text of a large CRD with its schemas unknown. */
+/** The text of a large CRD with its sound schemas unknown. */
 export function withoutCrdSchemas(source: TracedText): TracedText {
   const { text } = source;
   if (text.length < LARGE_CRD || !text.includes(KEY) || !isCrdText(text)) return source;
@@ -71,8 +73,10 @@ interface Schema {
 function* schemasIn(text: string): Generator<Schema> {
   for (let key = text.indexOf(KEY); key >= 0;) {
     const line = (KEY_LINE.lastIndex = lineStartOf(text, key));
-    const end = KEY_LINE.test(text) ? endOfBlock(text, key, key - line) : undefined;
-    if (end !== undefined) yield { line, start: key + KEY.length, end };
+    const start = key + KEY.length;
+    const end = KEY_LINE.test(text) ? endOfSoundSchema(text, start, key - line) : undefined;
+    AFTER.lastIndex = end ?? 0;
+    if (end !== undefined && AFTER.test(text)) yield { line, start, end };
     key = text.indexOf(KEY, end ?? (text.indexOf('\n', key) + 1 || text.length));
   }
 }
@@ -90,15 +94,4 @@ function withMarksFor(
     copied = schema.end;
   }
   return output.copy(source, copied).build();
-}
-
-/** The line break before the next member that stands at this column or left of it. */
-function endOfBlock(text: string, from: number, column: number): number {
-  for (let end = text.indexOf('\n', from); end >= 0; end = text.indexOf('\n', end + 1)) {
-    let indent = 0;
-    while (indent <= column && text.charCodeAt(end + 1 + indent) === 32) indent++;
-    MEMBER.lastIndex = end + 1 + indent;
-    if (indent <= column && MEMBER.test(text)) return end;
-  }
-  return text.length;
 }

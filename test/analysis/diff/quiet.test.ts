@@ -169,7 +169,7 @@ it('sees a change in the schema of a large CRD, and counts many', () => {
     { length: 400 },
     (_, index) => `            field${index}:\n              type: string\n`,
   ).join('');
-  const crd = `apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: a.example.com\nspec:\n  group: example.com\n  versions:\n    - name: v1\n      schema:\n        openAPIV3Schema:\n          properties:\n${fields}`;
+  const crd = `apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: a.example.com\nspec:\n  group: example.com\n  versions:\n    - name: v1\n      schema:\n        openAPIV3Schema:\n          type: object\n          properties:\n${fields}`;
   const diff = diffOf({ ...app('shop'), 'shop/a.yaml': crd }, { 'shop/a.yaml': crd.replace('string', 'number') });
   expect(diff.app('shop').unit.resources[0].inFull).toBeDefined();
   expect(diff.app('shop').resources[0].fields).toMatchObject([{ before: 'string', after: 'number' }]);

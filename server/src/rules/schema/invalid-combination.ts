@@ -1,5 +1,4 @@
 import { componentOf } from '../../catalog/schemas';
-import { withSchemas } from '../../deployment/custom-kinds';
 import type { Resource } from '../../deployment/model';
 import { at, keyOriginAt } from '../../document/access';
 import { isTentative } from '../../semantic/certainty';
@@ -41,10 +40,9 @@ manifest that may be applied over an existing object is not blamed for what it l
     good: { 'web/web.yaml': web('cache') },
     references: ['https://kubernetes.io/docs/reference/kubernetes-api/'],
   },
-  *checkResource(checked, context) {
-    if (componentOf(checked.group) !== 'kubernetes' || isTentative(checked)) return;
-    const root = schemaFor(checked, context)?.root;
-    const resource = withSchemas(checked);
+  *checkResource(resource, context) {
+    if (componentOf(resource.group) !== 'kubernetes' || isTentative(resource)) return;
+    const root = schemaFor(resource, context)?.root;
     for (const objection of root ? objectionsTo(resource, root) : []) {
       const { path, isLack } = objection;
       const isUnfinished =

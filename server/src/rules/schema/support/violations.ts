@@ -1,6 +1,6 @@
 import { type FieldSchema, isKnownKind, schemaOf, type SchemaViolation, validate } from '../../../catalog/schemas';
 import { minorOf, supportedMinors, type VersionRanges } from '../../../catalog/version';
-import { definitionsOf, schemaIn, withSchemas } from '../../../deployment/custom-kinds';
+import { definitionsOf, schemaIn } from '../../../deployment/custom-kinds';
 import type { Resource } from '../../../deployment/model';
 import { entryAt, select } from '../../../document/access';
 import type { Mapping, Path } from '../../../document/value';
@@ -116,10 +116,9 @@ export function schemaFor(resource: Resource, context: RuleContext): Pick<Report
 }
 
 /** `undefined` if nothing is wrong. */
-export function reportOn(checked: Resource, context: RuleContext): Report | undefined {
-  const { target, root } = schemaFor(checked, context) ?? {};
+export function reportOn(resource: Resource, context: RuleContext): Report | undefined {
+  const { target, root } = schemaFor(resource, context) ?? {};
   if (!target || !root) return undefined;
-  const resource = withSchemas(checked);
   const found = [...verdictOf(root, resource.value).values()].flat();
   const violations = found.flatMap((violation) => confirm(violation, resource, target, context) ?? []);
   if (violations.length === 0) return undefined;
