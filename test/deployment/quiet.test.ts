@@ -27,6 +27,32 @@ describe('a vendored chart', () => {
     ).toEqual([]);
   });
 
+  describe('with a mistake that stops the sync', () => {
+    const BROKEN = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: keys\n    namespace: shop\n';
+    const REFUSED = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: keys\ndata:\n  port: 80\n';
+
+    it.each([
+      ['yaml/syntax', BROKEN, 4],
+      ['schema/wrong-type', REFUSED, 6],
+    ])('gets %s on its line, with no fix', (rule, text, line) => {
+      expect(check({ ...vendored, [FILE]: text })).toMatchObject([{ rule, file: FILE, line, fixes: [] }]);
+    });
+
+    it('gets it at the app if it is packed or listed as vendored', () => {
+      const packed = { 'shop/charts/vault-0.1.0.tgz': archive(chart('vault', { 'keys.yaml': REFUSED })) };
+      const listed = { 'shop/keys.yaml': REFUSED, '.synclint.yaml': 'vendored: [shop]' };
+      for (const files of [{ ...chart('shop', {}), ...packed }, listed])
+        expect(check({ ...APP, ...files })).toMatchObject([
+          { file: 'apps/shop.yaml', severity: 'error', message: expect.stringMatching(/^In shop\/.*keys.yaml: /) },
+        ]);
+    });
+
+    it('gets nothing if it is excluded, or nothing deploys it', () => {
+      expect(check({ ...vendored, [FILE]: BROKEN, '.synclint.yaml': 'exclude: [shop/charts]' })).toEqual([]);
+      expect(check({ 'other/keys.yaml': REFUSED, '.synclint.yaml': 'vendored: [other]' })).toEqual([]);
+    });
+  });
+
   it('is linted while it is open', () => {
     const analysis = new Analysis(workspaceOf(vendored).snapshot(), { catalog, ...HOOK, openFiles: [FILE] });
     expect(analysis.findings()).toMatchObject([{ at: { file: FILE } }]);

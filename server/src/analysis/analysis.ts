@@ -152,8 +152,12 @@ export class Analysis {
 
   /** Whether a file is the user's to fix. */
   isOwn(file: string): boolean {
-    if (file === '' || isListed(file, configOf(this.snapshot).exclude)) return false;
+    if (file === '' || this.isExcluded(file)) return false;
     return !isVendored(this.snapshot, file) || (this.options.openFiles?.includes(file) ?? false);
+  }
+
+  isExcluded(file: string): boolean {
+    return isListed(file, configOf(this.snapshot).exclude);
   }
 
   private report(units: readonly RenderUnit[], onlyFile?: string): Finding[] {
@@ -167,7 +171,7 @@ export class Analysis {
     const isWanted = (file: string): boolean => (onlyFile === undefined || file === onlyFile) && this.isOwn(file);
     const occurrences = this.placed(units);
     const found = mergeOccurrences(
-      occurrences.filter(({ at }) => isWanted(at.file)),
+      occurrences.filter(({ at }) => onlyFile === undefined || at.file === onlyFile),
       units,
     );
     const files =

@@ -15,8 +15,15 @@ import { foldersReachedFrom, isKustomizationFile, kustomizationFileIn, reference
 
 /** Someone else's file: in a chart's own charts/ folder, in an archive or outside the checkout, or configured so. */
 export function isVendored(snapshot: Snapshot, file: string): boolean {
-  if (rootOf(file) !== '' || file.includes(`${ARCHIVE_SUFFIX}/`) || isListed(file, configOf(snapshot).vendored))
-    return true;
+  return isSealed(snapshot, file) || isInChartsFolder(snapshot, file);
+}
+
+/** A vendored file that is certain not to be edited here. One in charts/ may well be the user's own subchart. */
+export function isSealed(snapshot: Snapshot, file: string): boolean {
+  return rootOf(file) !== '' || file.includes(`${ARCHIVE_SUFFIX}/`) || isListed(file, configOf(snapshot).vendored);
+}
+
+function isInChartsFolder(snapshot: Snapshot, file: string): boolean {
   return foldersAbove(file).some((folder) => {
     if (nameOf(folder) !== 'charts' || folderOf(file) === folder) return false;
     const parent = folderOf(folder);

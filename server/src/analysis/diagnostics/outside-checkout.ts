@@ -1,3 +1,4 @@
+import { isSealed } from '../../deployment/discovery';
 import { isApp, lineageOf } from '../../deployment/model';
 import { placeThatBringsIn, sourceUsesOf } from '../../deployment/sources/uses';
 import { locationKey } from '../../document/origin';
@@ -11,6 +12,7 @@ import { silences, suppressionsIn } from './suppressions';
 export interface Judge {
   readonly snapshot: Snapshot;
   isOwn(file: string): boolean;
+  isExcluded(file: string): boolean;
   isChangeRule(id: string): boolean;
 }
 
@@ -24,7 +26,7 @@ export function broughtHome(occurrences: readonly Occurrence[], judge: Judge): O
   return occurrences.flatMap((one) => {
     const { at, unit, rule, severity } = one;
     const root = rootOf(at.file);
-    if (root === '') return one;
+    if (root === '') return judge.isOwn(at.file) ? one : errorInVendored(one, judge);
     const applications = new Set<unknown>(lineageOf(unit).flatMap((above) => (isApp(above) ? above.resource : [])));
     const isOwnFix = ({ intents }: Fix): boolean =>
       intents.every(
@@ -35,7 +37,7 @@ export function broughtHome(occurrences: readonly Occurrence[], judge: Judge): O
     const isActionable =
       severity === 'error' || judge.isChangeRule(rule) || (severity === 'warning' && fixes.length > 0);
     const place = isActionable ? placeThatBringsIn(at, unit) : undefined;
-    if (!place || suppressionsIn(judge.snapshot, at.file).some((suppression) => silences(suppression, one))) return [];
+    if (!place || !judge.isOwn(place.file) || isSilenced(one, judge)) return [];
     const isRevision = lineageOf(unit)
       .flatMap(sourceUsesOf)
       .some(({ location }) => location.root === root && location.kind === 'revision');
@@ -44,4 +46,23 @@ export function broughtHome(occurrences: readonly Occurrence[], judge: Judge): O
     const key = `${one.key} ${locationKey(place)}`;
     return { ...one, at: place, key, fixes, message: `In ${at.file}: ${one.message}` };
   });
+}
+
+const isSilenced = (one: Occurrence, { snapshot }: Judge): boolean =>
+  suppressionsIn(snapshot, one.at.file).some((suppression) => silences(suppression, one));
+
+/** An error stops the sync whoever wrote the file. It stays on its line if that can be edited, and else moves to what deploys it. */
+function errorInVendored(one: Occurrence, judge: Judge): Occurrence[] {
+  const { at, unit, resource } = one;
+  if (one.severity !== 'error' || at.file === '' || unit.isPartial || judge.isExcluded(at.file)) return [];
+  if (!isSealed(judge.snapshot, at.file)) return [one];
+  const place = [
+    resource?.chart?.origin,
+    ...lineageOf(unit).map((above) => (isApp(above) ? above.origin : undefined)),
+  ].find((origin) => origin && rootOf(origin.file) === '' && judge.isOwn(origin.file));
+  if (!place || isSilenced(one, judge)) return [];
+  const related = [{ at, message: 'It is written here' }, ...one.related];
+  return [
+    { ...one, at: place, key: `${one.key} ${locationKey(place)}`, related, message: `In ${at.file}: ${one.message}` },
+  ];
 }
