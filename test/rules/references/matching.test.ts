@@ -34,6 +34,10 @@ testRule('kubernetes/service-without-endpoints', {
       fixes: [{ title: '8080' }],
     },
     {
+      name: 'files of one folder that no app is known to deploy',
+      files: { 'shop/pods.yaml': LISTENING, 'shop/service.yaml': service('shop', '{ port: 80, targetPort: «http» }') },
+    },
+    {
       name: 'a selector that misses its namesake',
       files: inShop(LISTENING, service('shop', undefined, 'app.kubernetes.io/name: «shop»')),
     },
@@ -44,6 +48,14 @@ testRule('kubernetes/service-without-endpoints', {
   ],
   misses: [
     { name: 'a port that is named', files: inShop(LISTENING, service('shop', '{ port: 80, targetPort: web }')) },
+    {
+      name: 'a port that one of two loose alternatives has',
+      files: {
+        'shop/pods.yaml': LISTENING,
+        'shop/pods-next.yaml': LISTENING.replace('name: web', 'name: http'),
+        'shop/service.yaml': service('shop', '{ port: 80, targetPort: http }'),
+      },
+    },
     {
       name: 'a port of an injected sidecar',
       files: inShop(

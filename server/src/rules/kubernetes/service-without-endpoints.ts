@@ -22,6 +22,7 @@ import { isSamePlace, placeOf } from '../../semantic/places';
 import { isFullyRendered, mayBeDerived } from '../../semantic/references/surroundings';
 import { kindAndName } from '../../semantic/wording';
 import { didYouMean } from '../../util/spelling';
+import { folderOf } from '../../workspace/paths';
 import { application, coreObject, workload } from '../examples';
 import { judgementFix, set } from '../fix';
 import type { Problem, Rule } from '../rule';
@@ -78,11 +79,18 @@ function selects({ value }: Resource, workload: Resource): Truth {
     : false;
 }
 
+const isWith = (service: Resource, workload: Resource): boolean =>
+  workload.unit === service.unit && isRendered(workload) && isCertain(workload, 'fields');
+
 const isBeside = (service: Resource, workload: Resource): boolean =>
-  workload.unit === service.unit &&
-  isRendered(workload) &&
-  isCertain(workload, 'fields') &&
-  isSamePlace(placeOf(service), placeOf(workload));
+  isWith(service, workload) && isSamePlace(placeOf(service), placeOf(workload));
+
+/** Loose files may be alternatives, but a selector that matches shows which belong together. */
+const isServedBy = (service: Resource, workload: Resource): boolean =>
+  isWith(service, workload) &&
+  selects(service, workload) === true &&
+  (isBeside(service, workload) ||
+    (service.namespace === workload.namespace && folderOf(service.file) === folderOf(workload.file)));
 
 function* missedPods(service: Resource, selector: Mapping, workloads: readonly Resource[]): Generator<Problem> {
   const { unit, namespace } = service;
@@ -132,12 +140,7 @@ function portsOf(workload: Resource): Value[] | undefined {
 function* missedPorts(service: Resource, selected: readonly Resource[]): Generator<Problem> {
   const lists = selected.map(portsOf);
   const [workload] = selected;
-  if (
-    !workload ||
-    lists.includes(undefined) ||
-    !selected.every((one) => isBeside(service, one) && selects(service, one))
-  )
-    return;
+  if (!workload || lists.includes(undefined) || !selected.every((one) => isServedBy(service, one))) return;
   const ports = lists.flatMap((list) => list ?? []);
   const names = new Set(ports.map((port) => textOr('', port, 'name')));
   for (const { path, value } of select(service.value, 'spec.ports.*.targetPort')) {
