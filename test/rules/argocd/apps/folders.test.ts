@@ -90,6 +90,11 @@ testRule('argocd/missing-path', {
       files: { ...web, [KUSTOMIZATION]: 'resources:\n  - «web.yml» # the site\n' },
       fixes: [{ title: 'web.yaml', has: { [KUSTOMIZATION]: '- web.yaml # the site' } }],
     },
+    {
+      name: 'an entry of a kustomization that no app deploys, beside a manifest that is not listed',
+      files: { ...WEB, [KUSTOMIZATION]: 'resources:\n  - «deployment.yaml»\n' },
+      severity: 'warning',
+    },
     { name: 'an element of a list generator', files: { ...WEB, ...overList('«webs»') } },
     {
       name: 'a path in the values of a root chart',
@@ -98,6 +103,14 @@ testRule('argocd/missing-path', {
     },
   ],
   misses: [
+    {
+      name: 'a file that whoever builds a kustomization may make',
+      files: { ...WEB, [KUSTOMIZATION]: 'resources: [web.yaml, generated.yaml]\n' },
+    },
+    {
+      name: 'one that Git ignores',
+      files: { ...WEB, [KUSTOMIZATION]: 'resources: [local.yaml]\n', '.gitignore': 'local.yaml\n' },
+    },
     { name: "an example that names someone's fork", files: example('examples', FORK, 'your/values.yaml') },
     { name: 'another repository', files: withSource('repoURL: https://git.example.com/other/thing.git\npath: gone') },
     { name: 'a tag', files: sourcedFrom('path: gone\ntargetRevision: v1.0.0') },
