@@ -44,6 +44,7 @@ export { onlyHooks } from './hooks/only-hooks';
 export { unchangeableJob } from './hooks/unchangeable-job';
 export { lateCrd } from './order/late-crd';
 export { lateDependency } from './order/late-dependency';
+export { lateNamespace } from './order/late-namespace';
 export { wavesWithoutHealthCheck } from './order/waves-without-health-check';
 export { ineffectiveRolePolicy } from './projects/ineffective-role-policy';
 export { invalidSyncWindow } from './projects/invalid-sync-window';

@@ -1,24 +1,17 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { APPLICATION, isBuiltInGroup } from '../../../deployment/kinds';
-import type { App, Resource } from '../../../deployment/model';
+import type { Resource } from '../../../deployment/model';
 import { annotationPath, hasSyncOption, SYNC_WAVE } from '../../../deployment/sync/options';
-import { firstStepOf, isCompared } from '../../../deployment/sync/order';
+import { firstStepOf } from '../../../deployment/sync/order';
 import { isPresent, keyOriginAt } from '../../../document/access';
 import { appsInstalling, mayComeByUrl, mayHideCrds } from '../../../semantic/argocd/api-providers';
-import { hasCustomHealthCheck } from '../../../semantic/argocd/health-checks';
 import { kindAndName, theApp } from '../../../semantic/wording';
 import { application, externalSecret } from '../../examples';
 import { judgementFix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
+import { type Child, childrenOf, outcomeFor } from '../support/children';
 import { annotations } from '../support/examples/resources';
 import { toWave } from '../support/hooks';
-
-/** An app, with the resource by which its parent orders it: its Application or ApplicationSet. */
-interface Child {
-  readonly app: App;
-  readonly declaration: Resource;
-  readonly wave: number;
-}
 
 const operator = (wave: number): Record<string, string> => ({
   'apps/external-secrets.yaml': application('external-secrets', {
@@ -73,15 +66,6 @@ Argo CD moves a CRD forward by itself. Apps of one wave start together, so a ret
   },
 };
 
-function childrenOf({ resources }: App): Child[] {
-  return resources.flatMap((declaration) =>
-    [declaration, ...declaration.generated].flatMap(({ app, maybe }) => {
-      const wave = app && !maybe && isCompared(declaration) ? firstStepOf(declaration)?.wave : undefined;
-      return app && wave !== undefined ? { app, declaration, wave } : [];
-    }),
-  );
-}
-
 function needsItsCrd(resource: Resource): boolean {
   const { group, maybe } = resource;
   if (maybe || isBuiltInGroup(group) || group === 'argoproj.io' || !firstStepOf(resource)) return false;
@@ -91,13 +75,12 @@ function needsItsCrd(resource: Resource): boolean {
 function tooLate(installer: Child, user: Child, resource: Resource): Problem {
   const path = annotationPath(SYNC_WAVE);
   const { declaration } = isPresent(installer.declaration.value, ...path) ? installer : user;
-  const isStuck = user.declaration.type === APPLICATION && hasCustomHealthCheck(user.app.tree, APPLICATION) === true;
-  const outcome = isStuck ? 'fails, and holds up the waves after it' : 'fails until that wave has come';
+  const { severity, outcome } = outcomeFor(user);
   // The other apps of a set would move with it.
   const movesAlone = installer.declaration.type === APPLICATION;
   return {
     at: keyOriginAt(declaration.value, ...path),
-    severity: isStuck ? 'warning' : 'info',
+    severity,
     message: `The ${resource.kind} CRD comes with ${theApp(installer.app)} in wave ${installer.wave}, but ${theApp(user.app)} needs it in wave ${user.wave}. On a new cluster that app ${outcome}, so install the CRD earlier.`,
     related: [
       { at: resource.origin, message: `${kindAndName(resource)} needs the CRD` },
