@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { application, check, EXAMPLE_REPOSITORY, type Files } from '../support/repository';
+import { application, chart, check, EXAMPLE_REPOSITORY, type Files } from '../support/repository';
 
 const GONE = application('gone');
 const severities = (files: Files) => check(files, { only: ['argocd/missing-path'] }).map(({ severity }) => severity);
@@ -58,4 +58,11 @@ describe('test data', () => {
   ])('is judged in full when %s', (_, files) => {
     expect(outcomes(files)).toEqual([['error', true]]);
   });
+});
+
+it.each<[string, Files, string]>([
+  ['that nothing deploys', {}, 'warning'],
+  ['that an app deploys', { 'root.yaml': deploying('shop/examples') }, 'error'],
+])("judges a chart's example %s", (_, files, severity) => {
+  expect(severities({ ...chart('shop', {}), 'shop/examples/gone.yaml': GONE, ...files })).toEqual([severity]);
 });

@@ -15,6 +15,8 @@ export interface BuildFailure {
   readonly problem: string;
   /** The tool's own words. */
   readonly error: string;
+  /** Helm 3 goes on, and which Helm is in use is not known. */
+  readonly needsHelm4?: boolean;
   /** A sentence. */
   readonly advice?: string;
   /** If `at` is in someone else's file, the first of these that is the user's takes its place. */

@@ -6,8 +6,9 @@ import type { RenderProblem } from './model';
 
 export const HEADER_KEYS = ['apiVersion', 'kind', 'metadata'];
 
-/** The fields of `metadata` straight after `kind`. */
-export const LOST_METADATA = /^kind: *\w+ *\r?\n +(?:name|namespace|labels|annotations):/m;
+/** The fields of `metadata` straight after `kind` or `apiVersion`. */
+export const LOST_METADATA =
+  /^(?:kind|apiVersion): *\S.*\r?\n(?: *(?:#.*)?\r?\n)* +(?:name|generateName|namespace|labels|annotations|creationTimestamp|finalizers):/m;
 
 /** The one key of the three that a document lacks. With more missing, it may be no manifest at all. */
 function missingKeyOf(document: Value | undefined): string | undefined {

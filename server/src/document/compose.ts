@@ -36,7 +36,10 @@ function composeLeniently(original: string): Document.Parsed | undefined {
     if (!error) return document;
     const root = document?.contents;
     const isIgnored = isMap(root) && error.pos[0] >= root.range[1] && error.message.endsWith('at node end');
-    firstProblem ??= { start: error.pos[0], end: error.pos[1], message: error.message, isIgnored };
+    // `yaml` blames the comments above a line that is wrongly indented.
+    const skipped = /^(?:#.*\r?\n\s*)*/.exec(text.slice(error.pos[0]))?.[0].length ?? 0;
+    const [start, end] = [error.pos[0] + skipped, error.pos[1] + skipped];
+    firstProblem ??= { start, end, message: error.message, isIgnored };
     text = foldLooseToken(text);
   }
   throw new Refusal(

@@ -144,6 +144,11 @@ const RANDOM = generating('randAlphaNum 8');
 testRule('argocd/changes-on-every-render', {
   hits: [
     {
+      name: 'a password, whose function is no secret',
+      files: { ...app(), ...generating('randAlphaNum 24', '«password»') },
+      message: /^randAlphaNum changes/,
+    },
+    {
       name: 'a random value',
       files: { ...app(), ...generating('.Values.absent | default (randAlphaNum 8)', '«a»') },
       fixes: [

@@ -14,6 +14,17 @@ describe('a chart that fails', () => {
     expect(findings).toMatchObject([{ severity: 'error', file: 'web/templates/config.yaml', message: /kind/ }]);
   });
 
+  it.each([
+    ['not known', '', ['warning']],
+    ['3.5', 'versions: { argocd: "3.5" }', ['error']],
+    ['3.4', 'versions: { argocd: "3.4" }', []],
+  ])('on an apiVersion that only Helm 4 refuses is judged by the version of Argo CD: %s', (_, config, severities) => {
+    const files = web(configMap('blue'));
+    const misspelt = { 'web/Chart.yaml': files['web/Chart.yaml'].replace('v2', 'V2'), '.synclint.yaml': config };
+    const findings = check({ ...files, ...misspelt }, { only: ['helm/invalid-chart'] });
+    expect(findings.map(({ severity }) => severity)).toEqual(severities);
+  });
+
   it('is not reported from a guessed profile', () => {
     const root = chart('root', { 'web.yaml': application('web'), 'check.yaml': '{{ fail "choose an environment" }}' });
     expect(check(root, { only: ['helm/template-fails'] })).toEqual([]);

@@ -24,6 +24,15 @@ const PARTIAL = manifest(
 testRule(RULE, {
   hits: [
     {
+      name: 'a value that looks partly like a placeholder, beside valueFrom',
+      files: deployed({
+        'a.yaml': workload('Deployment', 'web', {
+          container:
+            'env: [{ name: A, value: Bot <bot@example.com>, «valueFrom»: { fieldRef: { fieldPath: metadata.name } } }]',
+        }),
+      }),
+    },
+    {
       name: 'a mount of a misspelt volume',
       files: deployed({ 'a.yaml': mounting('«name»: cach', CACHE) }),
       severity: 'error',

@@ -19,6 +19,25 @@ const CACHE = chart('cache', {});
 testRule('yaml/syntax', {
   hits: [
     {
+      name: 'a lost metadata line after a comment',
+      files: { ...APP, 'shop/a.yaml': 'apiVersion: v1\nkind: Namespace\n# For the shop.\n\n  «n»ame: shop\n' },
+    },
+    {
+      name: "a mistake in a branch that an app's values do not take",
+      files: { ...APP, ...chart('shop', { 'keys.yaml': `{{- if .Values.on }}\n${keys('«a»: b')}{{- end }}\n` }) },
+      severity: 'warning',
+    },
+    {
+      name: 'a mistake below a generated certificate',
+      files: {
+        ...APP,
+        ...chart('shop', {
+          'keys.yaml': `{{ $ca := genCA "shop" 365 }}\n${keys('{{ $ca.Cert | b64enc }}')}  refreshInterval: «a»: b\n`,
+        }),
+      },
+      severity: 'error',
+    },
+    {
       name: 'a mistake in a branch that is not taken, above what is unknown',
       files: chart('shop', {
         'keys.yaml': `{{- if .Values.on }}\n${keys('«a»: b')}  refreshInterval: {{ .Values.every }}\n{{- end }}\n`,
@@ -187,7 +206,7 @@ testRule('yaml/syntax', {
     },
     {
       name: 'a mistake that an unknown value may cause',
-      files: { ...APP, ...chart('shop', { 'a.yaml': configMap('a', '[{{ randAlpha 3 }}') }) },
+      files: { ...APP, ...chart('shop', { 'a.yaml': configMap('a', '[{{ sha1sum "a" }}') }) },
     },
     { name: 'a missing file whose name comes from guessed values', files: { ...BY_TIER, ...CACHE } },
     {

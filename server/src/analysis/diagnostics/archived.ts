@@ -1,4 +1,5 @@
 import { discoveryOf } from '../../deployment/discovery';
+import { CHART_FILE } from '../../deployment/helm/chart';
 import { kustomizationFileIn } from '../../deployment/kustomize/kustomization';
 import { isApp, lineageOf, type RenderUnit, type RepositoryModel } from '../../deployment/model';
 import { memoize } from '../../util/memoize';
@@ -27,6 +28,15 @@ export function isTestFixture(file: string, unit: RenderUnit): boolean {
 
 const isStatedRoot = (snapshot: Snapshot, file: string): boolean =>
   configOf(snapshot).roots?.some(({ path }) => isInside(file, path)) === true;
+
+/** Whether a file is an example that comes with a chart, and nothing deploys it. */
+export function isChartExample(file: string, unit: RenderUnit): boolean {
+  const [, chart] = /^(|.*?\/)(?:examples?|samples?)\//.exec(file) ?? [];
+  const { model } = unit.tree;
+  return (
+    chart !== undefined && model.snapshot.kindOf(chart + CHART_FILE) !== undefined && !filesDeployedIn(model).has(file)
+  );
+}
 
 /** An app also reads the file that declares it, for its inline values. */
 const filesDeployedIn = memoize(

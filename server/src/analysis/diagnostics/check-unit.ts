@@ -4,7 +4,7 @@ import { locationKey } from '../../document/origin';
 import type { Problem, Rule, RuleContext } from '../../rules/rule';
 import { groupBy } from '../../util/group-by';
 import { CONFIG_FILE } from '../../workspace/config';
-import { isArchived, isTestFixture } from './archived';
+import { isArchived, isChartExample, isTestFixture } from './archived';
 import { hedge } from './beyond-data';
 import type { Finding } from './finding';
 import { withIds } from './fix-ids';
@@ -135,6 +135,10 @@ function judge(
       message: [problem.message, ...caveats, 'The file is test data, and nothing here deploys it.'].join(' '),
       fixes: [],
     };
+  if (severity === 'error' && isChartExample(problem.at.file, unit)) {
+    severity = 'warning';
+    caveats.push('The file is an example, and nothing here deploys it.');
+  }
   if ((severity === 'error' || severity === 'warning') && isArchived(problem.at.file, unit)) {
     severity = 'info';
     caveats.push('The file is archived, and nothing here deploys it.');

@@ -31,17 +31,26 @@ export function mergeOccurrences(occurrences: readonly Occurrence[], units: read
       peers.flatMap((one) => one.fixes),
       ({ id }) => id,
     );
-    const { rule, severity, at } = best;
+    const { rule, at } = best;
+    const isDormant = best.severity === 'error' && best.unit.isPartial && syncsToday(at.file, units);
     return {
       rule,
-      severity,
+      severity: isDormant ? 'warning' : best.severity,
       at,
-      message: best.message + whereItHolds(peers),
+      message: best.message + (isDormant ? " Today's values do not take this branch." : whereItHolds(peers)),
       related: [...related.values()].slice(0, MAX_RELATED),
       fixes: fixes.slice(0, MAX_FIXES),
       ...(best.formerFiles && { formerFiles: group.flatMap(({ formerFiles = [] }) => formerFiles) }),
     };
   });
+}
+
+/** Whether apps render a template, each with all its values, and nothing in it is broken or in doubt. */
+function syncsToday(file: string, units: readonly RenderUnit[]): boolean {
+  const readers = units.filter((unit) => isApp(unit) && unit.files.has(file));
+  const isSound = ({ incomplete, assumptions }: RenderUnit): boolean =>
+    assumptions.length === 0 && incomplete.every(({ at, fails }) => !fails && at?.file !== file);
+  return readers.length > 0 && readers.every(isSound);
 }
 
 function whereItHolds(occurrences: readonly Occurrence[]): string {

@@ -51,8 +51,8 @@ export function* metadataFailures({ files, folder }: Chart, { helm }: ReleaseFac
   const types = ['application', 'library'];
   if (field('type') && !types.includes(field('type')))
     yield invalid('type', types.join(' or '), 'chart.metadata.type must be application or library', types);
-  if (helm?.major === 4 && !/^(?:v[123])?$/.test(field('apiVersion')))
-    yield invalid('apiVersion', 'v2 or v1', 'unsupported chart version', ['v2']);
+  if (helm?.major !== 3 && !/^(?:v[123])?$/.test(field('apiVersion')))
+    yield { ...invalid('apiVersion', 'v2 or v1', 'unsupported chart version', ['v2']), needsHelm4: !helm };
   yield* listFailures(metadata);
 }
 

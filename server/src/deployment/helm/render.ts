@@ -26,7 +26,7 @@ import { ValuesReads } from './reads';
 import { SCHEMA_FILE, schemaFailures } from './schema-failures';
 import { describeFailure, documentFailure, functionsCalledBy, unknownFunctionsIn } from './template-failures';
 import type { GivenValues } from './values';
-import { Volatility } from './volatility';
+import { type Rerun, Volatility } from './volatility';
 
 export interface HelmRequest extends ReleaseFacts {
   /** A folder or an archive. */
@@ -125,14 +125,11 @@ class ChartRenderer {
   /** Runs a template, and marks the fields that differ on every render. */
   private runMarked(job: Job): Rendered {
     const { volatility, hasUnseenTemplates, templates } = this;
-    volatility?.reset();
-    const rendered = this.run(job);
     const host = { templateNamed: (name: string) => templates.get(name), hasUnseenTemplates, elidesSchemas: true };
-    if (volatility)
-      rendered.manifests = volatility.marked(
-        rendered.manifests,
-        (functions) => render(job.template, copyOf(job.dot), { ...host, functions }).output,
-      );
+    const rerun: Rerun = (functions) => render(job.template, copyOf(job.dot), { ...host, functions }).output;
+    volatility?.reset();
+    const rendered = this.run(job, rerun);
+    if (volatility) rendered.manifests = volatility.marked(rendered.manifests, rerun);
     return rendered;
   }
 
@@ -268,7 +265,7 @@ class ChartRenderer {
     return undefined;
   }
 
-  private run({ file, template, dot, install: use, maybe }: Job): Rendered {
+  private run({ file, template, dot, install: use, maybe }: Job, rerun: Rerun): Rendered {
     const rendered = new Rendered();
     const reads =
       writesApps(template) || this.helperWritesApps() ? new ValuesReads(mapAt(dot, 'Values') ?? mapping()) : undefined;
@@ -309,7 +306,8 @@ class ChartRenderer {
     // Helm renders the notes, and prints them only on an install.
     if (file.endsWith('NOTES.txt')) return rendered;
     const { pieces } = output;
-    const documents = readDocuments(output, 'helm', host.cache);
+    const read = readDocuments(output, 'helm', host.cache);
+    const documents = this.volatility?.settled(read, rerun) ?? read;
     for (const unreadable of documents.flatMap((document) => documentFailure(document) ?? []))
       rendered.fail({ cause: 'template', ...unreadable, related: declarationsOf(use) }, isCertain);
     return rendered.addDocuments(file, documents, ({ start, end, maybe: isDoubtful }) => ({

@@ -1,5 +1,6 @@
 import { at, rawTextAt, textAt, walk } from '../../document/access';
-import { readDocuments } from '../../document/read';
+import { locationKey } from '../../document/origin';
+import { readDocuments, type YamlDocument } from '../../document/read';
 import type { TracedText } from '../../document/traced-text';
 import { setIn } from '../../document/update';
 import { type Mapping, mapping, record, scalar, unknown, type Value } from '../../document/value';
@@ -37,7 +38,11 @@ function standIns(run: 1 | 2): Functions {
 const VOLATILE = [RANDOM_TEXT, CERTIFICATES, 'randInt now'].flatMap((names) => names.split(' '));
 /** Argo CD runs `helm template`, to which the cluster is empty. */
 const lookup: TemplateFunction = () => mapping();
-const RUNS = ([1, 2] as const).map((run): Functions => ({ ...HELM_FUNCTIONS, lookup, ...standIns(run) }));
+const standingIn = (run: 1 | 2): Functions => ({ ...HELM_FUNCTIONS, lookup, ...standIns(run) });
+const RUNS = [standingIn(1), standingIn(2)] as const;
+
+/** Runs a template again with other functions, and leaves no trace. */
+export type Rerun = (functions: Functions) => TracedText;
 
 /** Helm's functions as Argo CD has them, which note the calls that give something new each time. */
 export class Volatility {
@@ -48,8 +53,8 @@ export class Volatility {
     lookup: this.noting('lookup', lookup),
   };
 
-  /** The manifests of the template that was last run, with their changing fields marked. `rerun` must leave no trace. */
-  marked(manifests: RenderedManifest[], rerun: (functions: Functions) => TracedText): RenderedManifest[] {
+  /** The manifests of the template that was last run, with their changing fields marked. */
+  marked(manifests: RenderedManifest[], rerun: Rerun): RenderedManifest[] {
     const changedBy = [...this.called];
     if (manifests.length === 0 || changedBy.every((name) => name === 'lookup')) return manifests;
     const [first = [], second = []] = RUNS.map((functions) =>
@@ -59,6 +64,19 @@ export class Volatility {
     return manifests.map((manifest, index) => {
       const value = withChangesMarked(manifest.value, [first[index], second[index]], changedBy);
       return value === manifest.value ? manifest : { ...manifest, value };
+    });
+  }
+
+  /** The documents of the template that was last run. One that is broken whatever the functions return is so for certain. */
+  settled(documents: YamlDocument[], rerun: Rerun): YamlDocument[] {
+    const isInDoubt = ({ problem }: YamlDocument): boolean => problem?.cause === 'uncertain';
+    if (!documents.some(isInDoubt) || [...this.called].every((name) => name === 'lookup')) return documents;
+    const broken = readDocuments(rerun(RUNS[0]), 'helm').filter(({ problem }) => problem?.cause === 'syntax');
+    return documents.map((one) => {
+      const same = broken.find(
+        ({ problem }) => problem && one.problem && locationKey(problem.at) === locationKey(one.problem.at),
+      );
+      return isInDoubt(one) && same ? { ...one, problem: same.problem, maybe: same.maybe } : one;
     });
   }
 

@@ -30,7 +30,7 @@ export const invalidChart: Rule = {
 | A version that is none | \`chart.metadata.version "latest" is invalid\` |
 | Another type | \`chart.metadata.type must be application or library\` |
 | A field of the wrong shape | \`cannot load Chart.yaml: error unmarshaling JSON: json: cannot unmarshal string into Go struct field Metadata.keywords\` |
-| Another \`apiVersion\`, with Helm 4 | \`unsupported chart version\` |
+| Another \`apiVersion\`, with Helm 4; a warning where the version of Argo CD is not known | \`unsupported chart version\` |
 | A library as an app's source | \`library charts are not installable\` |
 | A \`kubeVersion\` that excludes the stated version | \`chart requires kubeVersion: <1.20 which is incompatible with Kubernetes\` |
 | One name or alias twice | \`more than one dependency with name or alias\` |

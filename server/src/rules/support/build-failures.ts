@@ -19,7 +19,8 @@ export function isBuiltAsSeen(unit: RenderUnit): boolean {
 /** The failures of one cause in a unit, each at the first of its places that the user can change. */
 export function* buildFailures(unit: RenderUnit, cause: BuildFailure['cause'], snapshot: Snapshot): Generator<Problem> {
   for (const { failure, fails } of unit.incomplete) {
-    if (failure?.cause !== cause || !fails || !(INTRINSIC.includes(cause) || isBuiltAsSeen(unit))) continue;
+    if (failure?.cause !== cause || !(fails || failure.needsHelm4)) continue;
+    if (!INTRINSIC.includes(cause) && !isBuiltAsSeen(unit)) continue;
     if (isBrokenHeader(failure.at, unit)) continue;
     const { problem, error, advice } = failure;
     const isOwn = ({ file }: Location): boolean => file !== '' && !isVendored(snapshot, file);
@@ -35,7 +36,8 @@ export function* buildFailures(unit: RenderUnit, cause: BuildFailure['cause'], s
       cause === 'kustomization' || cause === 'build' ? 'kustomize cannot build this' : 'The chart cannot be rendered';
     yield {
       at: place.at,
-      message: `${tool}, as ${problem} ("${error}").${advice ? ` ${advice}` : ''}`,
+      severity: fails ? undefined : 'warning',
+      message: `${tool}${fails ? '' : ' by Helm 4, which Argo CD has from 3.5'}, as ${problem} ("${error}").${advice ? ` ${advice}` : ''}`,
       related: places.filter((other) => other !== place),
       fixes: place.at === failure.at ? corrections(failure, snapshot) : [],
     };

@@ -7,7 +7,8 @@ const STRING = /\\"(.*?)\\"|"((?:[^"\\]|\\.)*)"|`([^`]*)`/dg;
 const TAKES_A_NAME =
   /\b(?:include|template|define|required|fail|eq|ne|dig|Get|Glob|(?:index|get|hasKey|lookup) +\S+)(?: +\\?["`][^"`]*["`])* +$/;
 /** `p{{assw}}ord` is no action. */
-const READS_OR_CONTROLS = /[.$"`]|^\{\{-?\s*(?:end|else)\b/;
+const READS_OR_CONTROLS =
+  /[.$"`]|^\{\{-?[\s(]*(?:end|else|rand(?:Alpha|AlphaNum|Ascii|Numeric|Bytes|Int)|uuidv4|now)\b/;
 const REFERENCE =
   /^(?:\$?\$\{[\w.-]+\}|\$\{env:\w+\}|\/(?:etc|var|run)\/[\w./-]+|\$\(\w+\)|\$[A-Z][A-Z_]*|\$[a-z][\w-]*[.:][A-Za-z][\w.:-]*|<path:[^<>]+>|<[A-Z_]+>|ref\+\w+:\/\/\S+|\{\{ *[\w-]+ *\}\})$/;
 

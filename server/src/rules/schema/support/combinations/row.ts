@@ -1,6 +1,6 @@
 import { type FieldSchema, FORMATS } from '../../../../catalog/schemas';
 import type { Resource } from '../../../../deployment/model';
-import { at, type Match, select, spellingAt, textOr } from '../../../../document/access';
+import { at, type Match, rawTextAt, select, spellingAt, textOr } from '../../../../document/access';
 import type { Path, Truth, Value } from '../../../../document/value';
 import { quoted, quotedList } from '../../../support/field-wording';
 
@@ -39,7 +39,9 @@ export function isSet(root: Value | undefined, field: string): Truth {
     return (
       value.items.some(({ origin }) => !origin.maybe) || (value.open || value.items.length > 0 ? undefined : false)
     );
-  return value.kind === 'map' || (spellingAt(value) === undefined ? undefined : Boolean(value.value));
+  // Filling in a placeholder cannot empty a text that starts with a word.
+  if (value.kind === 'map' || /^[a-z\d]/i.test(rawTextAt(value) ?? '')) return true;
+  return spellingAt(value) === undefined ? undefined : Boolean(value.value);
 }
 
 /** The text of a field that is there for certain, or empty if it is absent. */
