@@ -8,20 +8,24 @@ import {
   window,
   workspace,
 } from 'vscode';
-import { PLAN, type PlanNode, RENDER, RENDERED_SCHEME } from '../../server/src/lsp/protocol';
+import { OUTSIDE_SCHEME, PLAN, type PlanNode, RENDER, RENDERED_SCHEME } from '../../server/src/lsp/protocol';
 import type { Server } from './server';
 
-/** Read-only documents with the manifests of an app, which follow edits. */
+const SCHEMES = [RENDERED_SCHEME, OUTSIDE_SCHEME];
+
+/** Read-only documents, which follow edits: the manifests of an app, and the files of downloads. */
 export function showRenderedApps(server: Server): Disposable[] {
   const changed = new EventEmitter<Uri>();
   return [
     changed,
-    workspace.registerTextDocumentContentProvider(RENDERED_SCHEME, {
-      onDidChange: changed.event,
-      provideTextDocumentContent: (uri) => server.ask<string>(RENDER, { uri: uri.toString() }),
-    }),
+    ...SCHEMES.map((scheme) =>
+      workspace.registerTextDocumentContentProvider(scheme, {
+        onDidChange: changed.event,
+        provideTextDocumentContent: (uri) => server.ask<string>(RENDER, { uri: uri.toString() }),
+      }),
+    ),
     server.onDidAnalyse(() => {
-      for (const { uri } of workspace.textDocuments) if (uri.scheme === RENDERED_SCHEME) changed.fire(uri);
+      for (const { uri } of workspace.textDocuments) if (SCHEMES.includes(uri.scheme)) changed.fire(uri);
     }),
     commands.registerCommand('synclint.previewApp', async (wanted?: PlanNode | string) => {
       const { rendered } = (typeof wanted === 'object' ? wanted : await pickApp(server, wanted)) ?? {};

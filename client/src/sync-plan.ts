@@ -7,7 +7,7 @@ import {
   TreeItemCollapsibleState,
   window,
 } from 'vscode';
-import { PLAN, type PlanNode } from '../../server/src/lsp/protocol';
+import { COMMANDS, PLAN, type PlanNode } from '../../server/src/lsp/protocol';
 import { ChangesFilter, withChange } from './changes';
 import type { Server } from './server';
 
@@ -55,7 +55,7 @@ function toTreeItem({ client }: Server, node: PlanNode): TreeItem {
   item.iconPath = new ThemeIcon(ICONS[node.kind], problems ? new ThemeColor(colour) : undefined);
   if (node.kind === 'download') {
     item.label = 'Download…';
-    item.command = { title: 'Download', command: 'synclint.fetch' };
+    item.command = { title: 'Download', command: COMMANDS.fetch, arguments: node.download };
   } else if (node.location) {
     const { uri, range } = client.protocol2CodeConverter.asLocation(node.location);
     item.command = { title: 'Open', command: 'vscode.open', arguments: [uri, { selection: range, preview: true }] };

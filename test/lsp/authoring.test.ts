@@ -25,6 +25,14 @@ async function completions(text: string) {
 const inApp = (before: RegExp, after: string) => application('shop').replace(before, after);
 
 describe('completion', () => {
+  it("says what a StorageClass's fields and choices mean", async () => {
+    const start = 'apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata:\n  name: fast\n';
+    const meaningOf = async (text: string, wanted: string) =>
+      (await completions(start + text)).find(({ label }) => label === wanted).documentation.value;
+    expect(await meaningOf('‸\n', 'allowedTopologies')).toMatch(/where volumes are made/);
+    expect(await meaningOf('reclaimPolicy: ‸\n', 'Retain')).toMatch(/data stay/);
+  });
+
   it.each([
     ['the keys of an empty document', '‸', ['apiVersion', 'kind'], []],
     ['the key that a manifest lacks', 'apiVersion: v1\nki‸\n', ['kind'], ['apiVersion']],

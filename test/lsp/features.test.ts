@@ -134,7 +134,7 @@ describe('code lenses', () => {
     ]);
     const editor = await editorOn({ ...Object.fromEntries(apps), [KEYS]: externalSecret('keys') });
     await editor.open(KEYS);
-    expect((await titles(editor, KEYS)).at(-1)).toBe('Also by c and 2 more');
+    expect(await titles(editor, KEYS)).toEqual(['Deployed by a and 4 more · Sync, wave 0']);
   });
 
   it('offer a preview of an Application only to an editor that can show it', async () => {

@@ -79,3 +79,16 @@ it.each([
   await editor.onDisk('config/shop/a.yaml', CHANGED);
   expect(editor.rules('apps/a.yaml')).toEqual([RULE]);
 });
+
+it.each([
+  ['lens', async (editor) => (await editor.lenses('a.yaml')).at(-1).arguments],
+  ['row in the Sync Plan', async (editor) => (await editor.plan('a', 'Not fully rendered'))[0].download],
+])("downloads only what an app lacks through that app's %s", async (_, argumentsOf) => {
+  const [server, other] = [await gitServer(FAULTY), await gitServer(FAULTY)];
+  const { editor } = await editing({ 'a.yaml': app('a', server.repoURL), 'b.yaml': app('b', other.repoURL) });
+  editor.answer = () => 'Download';
+  const command = { command: 'synclint.server.fetch', arguments: await argumentsOf(editor) };
+  await editor.request('workspace/executeCommand', command);
+  await vi.waitFor(() => expect(editor.shown).toEqual({ 'a.yaml': [RULE] }), 60_000);
+  expect(other.requests).toEqual([]);
+});

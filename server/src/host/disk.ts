@@ -35,7 +35,7 @@ function readInto(scratch: Uint8Array, path: string, size: number): Uint8Array |
 export class DiskReader implements FileReader {
   /** Why files or folders that exist could not be read, by path. */
   readonly failures = new Map<string, string>();
-  private readonly root: string;
+  readonly root: string;
   private readonly realFolders = new Map<string, string | undefined>();
 
   constructor(root: string) {

@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import type { VersionSource } from '../catalog/versions';
 import type { FileReader } from '../workspace/files';
 import { joinPath, nameOf, relativeTo, rootOf } from '../workspace/paths';
@@ -96,6 +96,14 @@ export class Roots {
       const path = this.mounts.get(root)?.isRead ? pathBelow(folder, absolute) : undefined;
       return path === undefined ? [] : path === '' ? root : joinPath(root, path);
     });
+  }
+
+  /** Where a file of another root lies, unless only Git has it. */
+  onDisk(file: string): { path: string; isCheckout: boolean } | undefined {
+    const root = rootOf(file);
+    const reader = this.mounts.get(root)?.reader;
+    if (!(reader instanceof DiskReader)) return undefined;
+    return { path: join(reader.root, relativeTo(root, file)), isCheckout: this.checkouts.has(root) };
   }
 
   /** A reader of the checkout, or of a revision of it, that also serves the other roots. */

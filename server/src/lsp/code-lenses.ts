@@ -2,6 +2,7 @@ import type { CodeLens, Command } from 'vscode-languageserver';
 import type { Analysis } from '../analysis/analysis';
 import { labelOf, ownValuesOf } from '../analysis/ide/app-places';
 import { type Lens, lensesIn } from '../analysis/ide/lenses';
+import { placesToDownload } from '../analysis/ide/remotes';
 import { appsOf } from '../analysis/ide/sync-plan';
 import type { App } from '../deployment/model';
 import { locationKey } from '../document/origin';
@@ -26,7 +27,11 @@ export function codeLenses(client: Client, { project, file }: Placed, analysis: 
 function commandOf({ can, settings }: Client, project: Project, analysis: Analysis, lens: Lens): Command | undefined {
   const { apps, leadsTo, doubt } = lens;
   if (doubt?.needsDownload && can.asks && settings.trusted && project.isRoot)
-    return { title: `${lens.title}. Download…`, command: COMMANDS.fetch, arguments: [project.uri] };
+    return {
+      title: `${lens.title}. Download…`,
+      command: COMMANDS.fetch,
+      arguments: [project.uri, ...apps.flatMap(placesToDownload)],
+    };
   const title = doubt?.remedy ? `${lens.title}. ${doubt.remedy}` : lens.title;
   const choiceOf = (app: App): Choice[] => {
     const label = labelOf(analysis, app);

@@ -5,7 +5,7 @@ import { CONFIG_FILE } from '../workspace/config';
 import { type FixChoice, proveChoice } from './chosen-fix';
 import type { Client } from './client';
 import { applyEdit, checkedEdit } from './edits';
-import { fetchFor } from './fetch';
+import { fetchFor, type FetchPlace } from './fetch';
 import { fixRule } from './fix-rule';
 import { Refusal } from './messages';
 import type { Project } from './project';
@@ -27,7 +27,7 @@ export async function executeCommand(
   if (!project) throw badArgument(`${command} needs the URI of an open root as its first argument.`);
   await session.untilChecked(project);
   if (command === COMMANDS.fixRule) return fixRule(session, project, String(second));
-  if (command === COMMANDS.fetch) return fetchFor(session, project, second ?? undefined);
+  if (command === COMMANDS.fetch) return fetchFor(session, project, parameters.slice(1) as FetchPlace[]);
   if (command === COMMANDS.setVersion) return setVersion(client, project, String(second), String(third));
   throw badArgument(`There is no command ${command}.`);
 }

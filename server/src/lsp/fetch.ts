@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { CodeActionKind, MessageType } from 'vscode-languageserver';
+import { CodeActionKind, MessageType, type WorkDoneProgressServerReporter } from 'vscode-languageserver';
 import type { Analysis } from '../analysis/analysis';
 import { remotesNamedIn, remotesOf } from '../analysis/ide/remotes';
 import { modelOf } from '../deployment/repository-model';
@@ -32,8 +32,10 @@ export function fetchOffers(client: Client, { project, file }: Placed, analysis:
   return [{ title, kind: CodeActionKind.QuickFix, command: COMMANDS.fetch, arguments: [project.uri, place] }];
 }
 
-/** Does what `synclint fetch` does, for a whole root or one place in it. No host is contacted before the user has seen its name. */
-export async function fetchFor(session: Session, project: Project, place?: Partial<Location>): Promise<void> {
+export type FetchPlace = Partial<Location> | null;
+
+/** Does what `synclint fetch` does, for some places of a root or else for all of it. No host is contacted before the user has seen its name. */
+export async function fetchFor(session: Session, project: Project, places: readonly FetchPlace[]): Promise<void> {
   const { client } = session;
   const { console, window } = client.connection;
   if (!client.settings.trusted) throw new Refusal('Synclint downloads nothing in Restricted Mode.');
@@ -41,21 +43,23 @@ export async function fetchFor(session: Session, project: Project, place?: Parti
   const base = project.base.snapshot?.inputs.reader;
   const allowed = new Set<string>();
   const cancel = new AbortController();
-  const reporter = await window.createWorkDoneProgress();
-  reporter.token.onCancellationRequested(() => cancel.abort());
-  reporter.begin('Synclint', undefined, 'downloading', true);
+  let reporter: WorkDoneProgressServerReporter | undefined;
   let isDeclined = false;
   const outcomes = await fetchAll({
     cache: project.roots.cache,
     signal: cancel.signal,
     async named() {
       session.refreshRoots();
-      const snapshots = [project.workspace.snapshot(), ...(base && !place ? [project.workspace.snapshotOf(base)] : [])];
+      const snapshots = [
+        project.workspace.snapshot(),
+        ...(base && places.length === 0 ? [project.workspace.snapshotOf(base)] : []),
+      ];
       const remotes: Remote[] = [];
       for (const model of snapshots.map((snapshot) => modelOf(snapshot))) {
         while (model.step()) await setImmediate();
         const named = remotesNamedIn(model).filter(
-          ({ at }) => !place || (at.file === place.file && at.start === place.start),
+          ({ at }) =>
+            places.length === 0 || places.some((place) => at.file === place?.file && at.start === place.start),
         );
         remotes.push(...named.map(({ remote }) => remote));
       }
@@ -69,15 +73,20 @@ export async function fetchFor(session: Session, project: Project, place?: Parti
       const question = `${opening}Download ${counted(remotes.length, 'source')}, with your own helm and git, from ${hosts.sort().join(', ')}?`;
       isDeclined = hosts.length > 0 && (await ask(client, question, DOWNLOAD)) !== DOWNLOAD;
       for (const host of hosts) allowed.add(host);
+      if (!isDeclined && !reporter) {
+        reporter = await window.createWorkDoneProgress();
+        reporter.token.onCancellationRequested(() => cancel.abort());
+        reporter.begin('Synclint', undefined, 'downloading', true);
+      }
       return !isDeclined;
     },
     onOutcome(outcome, done, total) {
-      reporter.report(`downloading, ${done} of ${total}`);
+      reporter?.report(`downloading, ${done} of ${total}`);
       if (outcome.status === 'failed') console.warn(lineFor(outcome));
       else console.info(lineFor(outcome));
     },
   }).finally(() => {
-    reporter.done();
+    reporter?.done();
     session.refreshRoots();
   });
   const [first, ...others] = outcomes.filter(({ status }) => status === 'failed');

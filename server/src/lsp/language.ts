@@ -19,6 +19,7 @@ import { indentOf, lineAt } from '../document/lines';
 import type { Location } from '../document/origin';
 import type { Client } from './client';
 import { toMarkup } from './markup';
+import { linkTo } from './outside-files';
 import type { Project } from './project';
 import type { Placed } from './projects';
 
@@ -74,14 +75,16 @@ export function* completion(
 }
 
 export function locations(
+  { settings }: Client,
   { project, file }: Placed,
+  analysis: Analysis,
   position: Position,
   find: (analysis: Analysis, file: string, offset: number) => Location[],
 ): LspLocation[] {
-  const offset = project.offsetIn(project.analysis.snapshot, file, position);
-  return (offset === undefined ? [] : find(project.analysis, file, offset))
-    .filter((location) => project.canShow(location))
-    .map((location) => project.locationOf(location));
+  const offset = project.offsetIn(analysis.snapshot, file, position);
+  return (offset === undefined ? [] : find(analysis, file, offset)).flatMap(
+    (at) => linkTo(settings, project, analysis.snapshot, at) ?? [],
+  );
 }
 
 export function workspaceSymbols(projects: readonly Project[], query: string): SymbolInformation[] {

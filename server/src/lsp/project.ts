@@ -202,7 +202,7 @@ export class Project {
     return { uri, range: { start: document.positionAt(start), end: document.positionAt(end) } };
   }
 
-  /** Whether an editor can open it; a file inside an archive or a folder of pulled charts has no URI. */
+  /** Whether it is in a file of the working tree, and not in an archive or another root. */
   canShow({ file }: Location): boolean {
     return file !== '' && rootOf(file) === '' && this.workspace.snapshot().kindOf(file) === 'file';
   }

@@ -15,11 +15,13 @@ export interface Settings {
   readonly besideYamlServer: boolean;
   /** If not, no program is run, and no folder outside the root is read but the download cache. */
   readonly trusted: boolean;
-  /** The client shows URIs of `RENDERED_SCHEME`. */
+  /** The client shows URIs of `RENDERED_SCHEME` and `OUTSIDE_SCHEME`. */
   readonly showsRendered: boolean;
 }
 
 export const RENDERED_SCHEME = 'synclint-rendered';
+/** For reading a file that is not in the working tree, such as one of a downloaded chart. */
+export const OUTSIDE_SCHEME = 'synclint-outside';
 
 /** The server's commands, for `workspace/executeCommand`. */
 export const COMMANDS = {
@@ -68,6 +70,8 @@ export interface PlanNode {
   readonly values?: Location;
   /** For an app: the URI of its manifests. */
   readonly rendered?: string;
+  /** For a download: the arguments of `COMMANDS.fetch`. */
+  readonly download?: unknown[];
   /** How it differs from the base revision. */
   readonly change?: 'added' | 'changed' | 'removed' | 'harmed';
   readonly diff?: ManifestDiff;
@@ -82,7 +86,7 @@ export interface ManifestDiff {
   readonly after: string;
 }
 
-/** A request: from `{ uri }`, a URI of `RENDERED_SCHEME`, to its text. */
+/** A request: from `{ uri }`, a URI of `RENDERED_SCHEME` or `OUTSIDE_SCHEME`, to its text. */
 export const RENDER = 'synclint/render';
 
 /** A request: to the repositories that have something of Argo CD, Longhorn or External Secrets. */

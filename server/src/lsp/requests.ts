@@ -16,6 +16,7 @@ import { pageOf } from './diagnostics';
 import { completion, hover, locations, workspaceSymbols } from './language';
 import { FIX_ALL, isAsked } from './offers';
 import type { Placed } from './projects';
+import { outsideText } from './outside-files';
 import { PLAN, RENDER, REPOSITORIES, type RuleEntry, RULES, STATUS } from './protocol';
 import { prepareRename, rename } from './rename';
 import { renderedText } from './rendered-apps';
@@ -53,8 +54,13 @@ export function answerRequests(session: Session): void {
           (placed, analysis) => codeLenses(client, placed, analysis),
         ),
   );
-  connection.onDefinition(onceIndexed(session, (placed, { position }) => locations(placed, position, definitionsAt)));
-  connection.onReferences(onceIndexed(session, (placed, { position }) => locations(placed, position, referencesAt)));
+  const finding =
+    (find: typeof definitionsAt) => (parameters: AboutDocument & { position: Position }, token: CancellationToken) =>
+      reading(session, parameters, token, isKnownAt(parameters.position), (placed, analysis) =>
+        locations(client, placed, analysis, parameters.position, find),
+      );
+  connection.onDefinition(finding(definitionsAt));
+  connection.onReferences(finding(referencesAt));
   connection.onPrepareRename(onceIndexed(session, (placed, { position }) => prepareRename(placed, position)));
   connection.onRenameRequest(async (parameters, token) =>
     onceIndexed(session, (placed) => rename(client, placed, parameters.position, parameters.newName))(
@@ -78,11 +84,11 @@ export function answerRequests(session: Session): void {
   connection.onCodeActionResolve((action, token) => resolveCodeAction(session, action, token));
   connection.onExecuteCommand((parameters) => executeCommand(session, parameters));
   connection.onRequest(PLAN, (parameters?: { parent?: string; onlyChanges?: boolean }) =>
-    planNodes(projects, parameters?.parent, parameters?.onlyChanges),
+    planNodes(client.settings, projects, parameters?.parent, parameters?.onlyChanges),
   );
   connection.onRequest(RENDER, async ({ uri }: { uri: string }) => {
     await session.untilShown();
-    return diffText(projects, uri) ?? renderedText(projects, uri);
+    return outsideText(projects, uri) ?? diffText(projects, uri) ?? renderedText(projects, uri);
   });
   connection.onRequest(REPOSITORIES, () => repositories(projects));
   connection.onRequest(STATUS, (parameters?: { uri?: string }) => status(projects, parameters?.uri));

@@ -4,17 +4,23 @@ import { type MarkedItem, withChanges } from '../analysis/diff/plan';
 import { appsOf, syncPlanOf } from '../analysis/ide/sync-plan';
 import type { Location } from '../document/origin';
 import { manifestDiff } from './changes';
+import { linkTo } from './outside-files';
 import type { Project } from './project';
 import type { Projects } from './projects';
-import type { PlanNode } from './protocol';
+import type { PlanNode, Settings } from './protocol';
 import { renderedUri } from './rendered-apps';
 
 /** A node's id is the JSON of its root's URI and the keys that lead to it. */
-export function planNodes(projects: Projects, parent: string | undefined, onlyChanges = false): PlanNode[] {
+export function planNodes(
+  settings: Settings,
+  projects: Projects,
+  parent: string | undefined,
+  onlyChanges = false,
+): PlanNode[] {
   if (parent === undefined) {
     const planned = projects.viewable.filter(({ isRoot, shown }) => isRoot && appsOf(shown).length > 0);
     return planned.length === 1
-      ? planNodes(projects, JSON.stringify([planned[0]?.uri]), onlyChanges)
+      ? planNodes(settings, projects, JSON.stringify([planned[0]?.uri]), onlyChanges)
       : planned.map(rootNode);
   }
   const [uri = '', ...keys] = JSON.parse(parent) as string[];
@@ -25,9 +31,22 @@ export function planNodes(projects: Projects, parent: string | undefined, onlyCh
     withChanges(project.shown, syncPlanOf(project.shown), onlyChanges),
   );
   const shown = (at: Location | undefined): PlanNode['location'] =>
-    at && project.canShow(at) ? project.locationOf(at, project.shown.snapshot) : undefined;
+    at && linkTo(settings, project, project.shown.snapshot, at);
   return items.map(
-    ({ key, kind, label, description, detail, at, values, problems, children, change, diff }: MarkedItem) => ({
+    ({
+      key,
+      kind,
+      label,
+      description,
+      detail,
+      at,
+      values,
+      problems,
+      children,
+      downloads,
+      change,
+      diff,
+    }: MarkedItem) => ({
       id: JSON.stringify([uri, ...keys, key]),
       kind,
       label,
@@ -38,6 +57,7 @@ export function planNodes(projects: Projects, parent: string | undefined, onlyCh
       location: shown(at),
       values: shown(values),
       rendered: kind === 'app' && change !== 'removed' ? renderedUri(project, key, label) : undefined,
+      download: downloads && [project.uri, ...downloads],
       change,
       diff: diff && manifestDiff(project, diff),
     }),

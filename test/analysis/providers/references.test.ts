@@ -174,6 +174,11 @@ describe('rename', () => {
     expect(text.match(/fresh/g)).toHaveLength(3);
   });
 
+  it('does not take the name of another object for a mention', () => {
+    const namesake = 'apiVersion: example.com/v1\nkind: Scaler\nmetadata:\n  name: checkout\n';
+    expect(rename(inShop(service('check‸out'), namesake)).warnings).toBe('');
+  });
+
   it('warns of data that is lost, and of text that it leaves', () => {
     expect(rename(inShop(claim('me‸dia'), mounting('media'))).warnings).toContain('deletes the data');
     const result = rename(

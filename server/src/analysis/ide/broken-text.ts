@@ -16,22 +16,30 @@ const MAX_HUNKS = 6;
 /** How well all that reads a file renders. */
 export interface Health {
   readonly isRead: boolean;
+  /** Reasons why a build fails, and documents that cannot be read. */
   readonly failures: number;
+  readonly problems: number;
   readonly resources: number;
 }
 
 /** A path that is missing takes nothing else away, and may be meant. */
-const failuresOf = ({ incomplete, problems }: RenderUnit): number =>
-  problems.length + incomplete.filter(({ fails, kind }) => fails && kind !== 'missing-path').length;
+const failuresOf = ({ incomplete }: RenderUnit): number =>
+  incomplete.filter(({ fails, kind }) => fails && kind !== 'missing-path').length;
 
 export function healthOf(analysis: Analysis, file: string): Health {
   const units = analysis.unitsConcerning(file);
   const sum = (count: (unit: RenderUnit) => number): number => units.reduce((all, unit) => all + count(unit), 0);
-  return { isRead: units.length > 0, failures: sum(failuresOf), resources: sum(({ resources }) => resources.length) };
+  return {
+    isRead: units.length > 0,
+    failures: sum(failuresOf),
+    problems: sum(({ problems }) => problems.length),
+    resources: sum(({ resources }) => resources.length),
+  };
 }
 
+/** A build that fails may keep its resources, but no longer bears out the findings that rest on all being known. */
 export function isCollapse(before: Health, after: Health): boolean {
-  return after.failures > before.failures && after.resources < before.resources;
+  return after.failures > before.failures || (after.problems > before.problems && after.resources < before.resources);
 }
 
 /** The new text of a file, without those changes to the earlier one that stop it from parsing. */
@@ -75,7 +83,7 @@ export function* errorsOfFailures(
   const keyIn = ({ snapshot }: Analysis, { rule, at, message }: Finding): string =>
     `${rule} ${at.file} ${message} ${lineAt(snapshot.text(at.file) ?? '', at.start)}`;
   const known = new Set((yield* findingsOf(steady, () => true)).map((finding) => keyIn(steady, finding)));
-  return (yield* findingsOf(broken, (unit) => failuresOf(unit) > 0))
+  return (yield* findingsOf(broken, (unit) => failuresOf(unit) + unit.problems.length > 0))
     .filter(({ severity, rule }) => severity === 'error' || RULES_BY_ID.get(rule)?.isParserCheck)
     .filter((finding) => !known.has(keyIn(broken, finding)))
     .map((finding) => broken.redacted(finding));

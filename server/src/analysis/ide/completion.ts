@@ -1,7 +1,10 @@
+import { CHART_FILE } from '../../deployment/helm/chart';
 import { scalarText } from '../../document/edit/writer';
 import { lineEndOf, lineStartOf } from '../../document/lines';
 import { CONFIG_FILE } from '../../workspace/config';
+import { nameOf } from '../../workspace/paths';
 import { Analysis } from '../analysis';
+import { firstLookAt } from '../diagnostics/first-look';
 import { cursorsAt } from './cursor';
 import { headerKeys, headerValues } from './header';
 import { suggestInConfig } from './providers/config';
@@ -23,10 +26,12 @@ export function* completing(
   const after = text.slice(offset, lineEndOf(text, offset));
   if (/(?:^|\s)#/.test(before)) return [];
   function* ask(start: number, end: number, typed: string, on: 'key' | 'value'): Generator<void, Suggestion[]> {
-    const trial = new Analysis(analysis.snapshot.withTexts([[file, text.slice(0, start) + typed + text.slice(end)]]), {
+    const whole = new Analysis(analysis.snapshot.withTexts([[file, text.slice(0, start) + typed + text.slice(end)]]), {
       ...analysis.options,
       openFiles: [file],
     });
+    // Its fields are the same in every chart, so the apps that use it need not be rendered again.
+    const trial = nameOf(file) === CHART_FILE ? firstLookAt(whole, file) : whole;
     const cursor = start + typed.indexOf(STAND_IN);
     if (file === CONFIG_FILE) return suggestInConfig(trial.snapshot, cursor, on);
     while (trial.model.step()) yield;
@@ -39,7 +44,7 @@ export function* completing(
   }
 
   // Only at the top level is anything asked of the analysis as it is.
-  while (!/^\s/.test(before) && analysis.model.step()) yield;
+  while (!/^\s/.test(before) && nameOf(file) !== CHART_FILE && analysis.model.step()) yield;
   const header = file === CONFIG_FILE ? undefined : headerValues(analysis, file, text, offset);
   if (header) return header;
 

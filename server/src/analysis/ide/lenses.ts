@@ -60,25 +60,18 @@ function readerLens(analysis: Analysis, file: string, concerned: readonly App[])
 
 /** `copies` are what one document becomes, in all the apps and profiles that deploy it. */
 function ownerLenses(analysis: Analysis, at: Location, copies: readonly Resource[]): Lens[] {
-  const byTitle = groupBy(
-    copies.filter(({ owner }) => owner),
-    (resource) =>
-      [`Deployed by ${resource.owner && labelOf(analysis, resource.owner)}`, describeTiming(resource)]
-        .filter(Boolean)
-        .join(' · '),
-  );
-  const lenses = [...byTitle].map(([title, same]): Lens => ({
-    at,
-    title,
-    apps: same.flatMap(({ owner }) => owner ?? []),
-    leadsTo: 'application',
-  }));
-  if (lenses.length <= MAX_OWNERS) return lenses;
-  const apps = lenses.slice(MAX_OWNERS - 1).flatMap((lens) => lens.apps);
-  return [
-    ...lenses.slice(0, MAX_OWNERS - 1),
-    { at, title: `Also by ${namesOf(analysis, apps, 2)}`, apps, leadsTo: 'application' },
-  ];
+  const owned = copies.filter(({ owner }) => owner);
+  const labelIn = ({ owner }: Resource): string | undefined => owner && labelOf(analysis, owner);
+  const each = groupBy(owned, (resource) => `${labelIn(resource)} ${describeTiming(resource)}`);
+  const timings = groupBy(owned, describeTiming);
+  // A lens for each of many apps would push the others out of sight.
+  const groups = [each, timings].find(({ size }) => size <= MAX_OWNERS)?.values() ?? [owned];
+  return [...groups].map((group): Lens => {
+    const apps = group.flatMap(({ owner }) => owner ?? []);
+    const [timing, ...others] = new Set(group.map(describeTiming));
+    const title = [`Deployed by ${namesOf(analysis, apps, 2)}`, others.length === 0 && timing];
+    return { at, title: title.filter(Boolean).join(' · '), apps, leadsTo: 'application' };
+  });
 }
 
 function valuesLens(analysis: Analysis, at: Location, copies: readonly Resource[]): Lens[] {

@@ -1,3 +1,4 @@
+import { textThroughArchives } from '../../deployment/helm/archive';
 import { CHART_FILE } from '../../deployment/helm/chart';
 import { isKustomizationFile, kustomizationFileIn } from '../../deployment/kustomize/kustomization';
 import { rawTextAt, walk } from '../../document/access';
@@ -6,8 +7,9 @@ import { documentsOf } from '../../workspace/documents';
 import { folderOf, joinPath, resolvePath } from '../../workspace/paths';
 import type { Analysis } from '../analysis';
 import { cursorsAt, cursorsIn, type PlacedCursor } from './cursor';
+import { includeDefinitionsAt, includeReferencesAt } from './named-templates';
 import { ALL_PROVIDERS } from './providers/index';
-import { includeDefinitionsAt, valuesDefinitionsAt } from './template-actions';
+import { valuesDefinitionsAt } from './template-actions';
 
 function definitionsOf(cursor: PlacedCursor): Location[] {
   return ALL_PROVIDERS.flatMap((provider) => provider.definition?.(cursor, cursor.context) ?? []);
@@ -18,8 +20,8 @@ function mayRefer({ on, value, path }: PlacedCursor): boolean {
   return on === 'key' ? path.at(-2) === 'labels' : value.kind === 'scalar' && typeof value.value === 'string';
 }
 
-function distinct(analysis: Analysis, locations: readonly Location[]): Location[] {
-  const openable = locations.filter(({ file }) => analysis.snapshot.text(file) !== undefined);
+function distinct({ snapshot }: Analysis, locations: readonly Location[]): Location[] {
+  const openable = locations.filter(({ file }) => textThroughArchives(snapshot, file) !== undefined);
   return [...new Map(openable.map((location) => [locationKey(location), location])).values()];
 }
 
@@ -35,6 +37,8 @@ export function definitionsAt(analysis: Analysis, file: string, offset: number):
 
 /** The fields that refer to what stands at an offset, or to the same thing as it does. */
 export function referencesAt(analysis: Analysis, file: string, offset: number): Location[] {
+  const calls = includeReferencesAt(analysis, file, offset);
+  if (calls) return calls;
   const here = cursorsAt(analysis, file, offset);
   const targets = new Set(definitionsAt(analysis, file, offset).map(locationKey));
   const named = here.flatMap(({ resource, path }) =>

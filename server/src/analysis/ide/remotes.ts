@@ -1,4 +1,11 @@
-import { isApp, lineageOf, type RenderUnit, type RepositoryModel, type SourceUse } from '../../deployment/model';
+import {
+  type App,
+  isApp,
+  lineageOf,
+  type RenderUnit,
+  type RepositoryModel,
+  type SourceUse,
+} from '../../deployment/model';
 import { placeThatBringsIn, sourceUsesOf } from '../../deployment/sources/uses';
 import type { Location } from '../../document/origin';
 import { configOf, isListed } from '../../workspace/config';
@@ -20,6 +27,17 @@ export function remotesOf(unit: RenderUnit): NamedRemote[] {
       const at = remote && placeThatBringsIn(named, unit);
       return remote && at && !isListed(at.file, exclude) ? { remote, at, entry, isDownloaded: Boolean(root) } : [];
     },
+  );
+}
+
+/** Where the things that an app still lacks are named, also those of the ApplicationSet that makes it. */
+export function placesToDownload(app: App): Location[] {
+  const set = app.resource.generatedBy;
+  const ofSet = set
+    ? remotesOf(set.unit).filter(({ entry }) => set.generatorUses.some((use) => use.entry === entry))
+    : [];
+  return [...remotesOf(app), ...ofSet].flatMap(({ at: { file, start, end }, isDownloaded }) =>
+    isDownloaded ? [] : { file, start, end },
   );
 }
 

@@ -9,6 +9,7 @@ import { unaccepted } from '../baseline/stored';
 import type { Occurrence } from '../diagnostics/check-unit';
 import { labelOf, ownValuesOf, placeOf } from './app-places';
 import { type Doubt, doubtsOf, listApps } from './overview';
+import { placesToDownload } from './remotes';
 
 const MAX_DETAILS = 5;
 
@@ -21,6 +22,8 @@ export interface PlanItem {
   readonly detail?: string;
   readonly at?: Location;
   readonly values?: Location;
+  /** For a download: the places that name what is missing. */
+  readonly downloads?: readonly Location[];
   readonly problems: readonly Occurrence[];
   readonly children?: () => PlanItem[];
   readonly subject?: App | Resource;
@@ -98,14 +101,21 @@ function appItems(analysis: Analysis, apps: readonly KeyedApp[]): PlanItem[] {
 const inFull = ({ verdict, message, remedy }: Doubt): string => `${verdict}: ${message}.${remedy ? ` ${remedy}.` : ''}`;
 
 /** The remedy has a row of its own, since the view is narrow. */
-function doubtItem(doubt: Doubt): PlanItem {
+function doubtItem(app: App, doubt: Doubt): PlanItem {
   const { verdict, message, remedy, needsDownload, gap } = doubt;
   const row = { kind: 'doubt', detail: inFull(doubt), at: gap?.at, problems: [] } as const;
   const children =
     remedy === undefined
       ? undefined
       : (): PlanItem[] => [
-          { ...row, key: 'remedy', kind: needsDownload ? 'download' : 'remedy', label: remedy, description: '' },
+          {
+            ...row,
+            key: 'remedy',
+            kind: 'remedy',
+            label: remedy,
+            description: '',
+            ...(needsDownload && { kind: 'download', downloads: placesToDownload(app) }),
+          },
         ];
   return { ...row, key: message, label: gap ? verdict : 'Assumed', description: message, children };
 }
@@ -125,7 +135,7 @@ function stepsOf(analysis: Analysis, app: App): PlanItem[] {
   return [
     ...doubtsOf(app)
       .filter(({ gap }) => gap)
-      .map(doubtItem),
+      .map((doubt) => doubtItem(app, doubt)),
     ...groups.map(({ label, resources }): PlanItem => {
       const items = withKeys(
         resources.map((resource) => itemOf(analysis, resource)),
@@ -142,7 +152,7 @@ function stepsOf(analysis: Analysis, app: App): PlanItem[] {
     }),
     ...doubtsOf(app)
       .filter(({ gap }) => !gap)
-      .map(doubtItem),
+      .map((doubt) => doubtItem(app, doubt)),
   ];
 }
 

@@ -1,5 +1,3 @@
-import { filesIn } from '../../deployment/directory';
-import { chartOfTemplate } from '../../deployment/entry-point';
 import { type ChartUse, isApp, type RenderUnit } from '../../deployment/model';
 import { at, entryAt, rawTextAt } from '../../document/access';
 import { goJson } from '../../document/json';
@@ -10,7 +8,6 @@ import { listed } from '../../semantic/wording';
 import { type Action, nodesIn, type Operand, operandsIn, TemplateSyntaxError } from '../../template/ast';
 import { groupBy } from '../../util/group-by';
 import { templateOf } from '../../workspace/documents';
-import { joinPath } from '../../workspace/paths';
 import type { Analysis } from '../analysis';
 import { cursorsIn, unitsReading } from './cursor';
 import { code, type Explanation } from './providers/provider';
@@ -114,24 +111,4 @@ function describe(
   return lines.length === 0
     ? undefined
     : { explanation: { title, paragraphs: [[...lines.slice(0, MAX_VALUES), ...more].join('\n')] }, at: where };
-}
-
-/** The `define` of the named template that an `include` or `template` at an offset calls. */
-export function includeDefinitionsAt(analysis: Analysis, file: string, offset: number): Location[] {
-  const { snapshot } = analysis;
-  const calls = snapshot.text(file)?.matchAll(/\b(?:include|template)\s+"([^"\n]+)"/g) ?? [];
-  const [, name] = [...calls].find(({ index, 0: call }) => index <= offset && offset <= index + call.length) ?? [];
-  const chart = name === undefined ? undefined : chartOfTemplate(snapshot, file);
-  if (chart === undefined) return [];
-  const definedIn = (files: Iterable<string>): Location[] =>
-    [...files].flatMap((one) =>
-      [...(snapshot.text(one)?.matchAll(/\{\{-?\s*(?:define|block)\s+"([^"\n]+)"/g) ?? [])]
-        .filter(([, defined]) => defined === name)
-        .map(({ index, 0: head }) => ({ file: one, start: index + head.indexOf('"'), end: index + head.length })),
-    );
-  const own = definedIn(filesIn(snapshot, joinPath(chart, 'templates'), true));
-  // A library chart is among the files of whatever renders this one.
-  const others = (): string[] =>
-    unitsReading(analysis, file).flatMap(({ files }) => [...files].filter((one) => one.includes('/templates/')));
-  return own.length > 0 ? own : definedIn(new Set(others()));
 }

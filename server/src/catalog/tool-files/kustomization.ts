@@ -112,7 +112,7 @@ const HELM_CHART: Fields = {
   version: text("The chart's version. Quote one that looks like a number."),
   releaseName: text('What templates read as `.Release.Name`. The default is `release-name`.'),
   namespace: text('What templates read as `.Release.Namespace`.'),
-  valuesFile: text('A values file.'),
+  valuesFile: text("The path or URL of a file with values, which are laid over the chart's defaults."),
   valuesInline: mapOf('Values for the chart.', ANYTHING),
   valuesMerge: text('Whether `valuesInline` overrides `valuesFile`, only fills it in (`merge`), or replaces it.', [
     'override',

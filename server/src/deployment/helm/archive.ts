@@ -2,7 +2,7 @@ import { gunzipSync } from 'node:zlib';
 import { type ParsedTarFileItem, parseTar } from 'nanotar';
 import { memoryReader, type Unreadable } from '../../workspace/files';
 import { joinPath, resolvePath } from '../../workspace/paths';
-import { query, type Snapshot } from '../../workspace/snapshot';
+import { query, Snapshot } from '../../workspace/snapshot';
 import { NO_ENVIRONMENT } from '../../workspace/workspace';
 
 const MAX_UNPACKED_BYTES = 64 * 2 ** 20;
@@ -50,4 +50,15 @@ const archive = query((snapshot, path): Snapshot | Unreadable => {
 /** A packed chart as files of their own, in which the archive's path is the chart's folder. */
 export function openArchive(snapshot: Snapshot, path: string): Snapshot | Unreadable {
   return snapshot.ask(archive, path);
+}
+
+/** The text of a file whose path may lead through packed charts. */
+export function textThroughArchives(snapshot: Snapshot, file: string): string | undefined {
+  let files = snapshot;
+  for (const { index } of file.matchAll(/\.tgz\//g)) {
+    const path = file.slice(0, index + ARCHIVE_SUFFIX.length);
+    const inner = files.kindOf(path) === 'file' ? openArchive(files, path) : undefined;
+    if (inner instanceof Snapshot) files = inner;
+  }
+  return files.text(file);
 }

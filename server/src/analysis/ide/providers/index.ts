@@ -6,6 +6,7 @@ import { longhornProviders } from './longhorn/index';
 import type { Provider } from './provider';
 import { referenceProvider } from './references';
 import { schemaProvider } from './schema';
+import { storageClassProvider } from './storage-class';
 import { toolFileProvider } from './tool-files';
 
 /** The schema's bare facts come last, under what the others say. */
@@ -17,5 +18,6 @@ export const ALL_PROVIDERS: readonly Provider[] = [
   referenceProvider,
   valuesProvider,
   toolFileProvider,
+  storageClassProvider,
   schemaProvider,
 ];

@@ -1,6 +1,6 @@
 import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
 import { isApp, type Resource, type Subject } from '../../../deployment/model';
-import { formatPath, select } from '../../../document/access';
+import { at, formatPath, select } from '../../../document/access';
 import { applyEdits, combineEdits, type TextEdit } from '../../../document/edit/text-edit';
 import { scalarText } from '../../../document/edit/writer';
 import { covers, type Location, locationKey } from '../../../document/origin';
@@ -179,8 +179,16 @@ function leftovers(analysis: Analysis, { declarations, references, ranges }: Occ
         !declaration.namespace ||
         !mention.namespace ||
         mention.namespace === declaration.namespace;
+      // The name of another object refers to nothing, unless an operator makes a Secret under it.
+      const isOwnName =
+        declaration.type !== 'Secret' &&
+        isResource(mention.subject) &&
+        mention.value === at(mention.subject.value, 'metadata', 'name');
       const isLeft =
-        isNear && !ranges.some(({ file, start }) => covers(origin, file, start)) && analysis.isOwn(origin.file);
+        isNear &&
+        !isOwnName &&
+        !ranges.some(({ file, start }) => covers(origin, file, start)) &&
+        analysis.isOwn(origin.file);
       if (isLeft && (isUnsure || (isOpaque(mention) && referencesAt(mention).length === 0)))
         places.add(placeIn(analysis, origin));
     }
