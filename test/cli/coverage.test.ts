@@ -5,6 +5,7 @@ import { claim } from '../../server/src/rules/examples';
 import { pruningApplication } from '../../server/src/rules/support/change-examples';
 import { commitAll, git } from '../support/git';
 import { inFolder, writeFiles } from '../support/program';
+import { chart } from '../support/repository';
 import { application, CLEAN, configMap, expectRefusal, FAULTY, findings, RULE, synclint } from './support';
 
 const remote = (name: string) =>
@@ -42,6 +43,12 @@ describe('a report', () => {
       ],
       incomplete: [{ name: 'blog', file: 'apps/blog.yaml', line: 4 }, { name: 'cache' }, { name: 'queue' }],
     });
+  });
+
+  it("counts apart the apps whose only doubt is a root chart's values", () => {
+    const templates = { 'shop.yaml': application('shop'), 'cache.yaml': remote('cache') };
+    const folder = inFolder({ ...chart('root', templates), 'shop/a.yaml': configMap('a', '"1"') });
+    expect(report(folder)).toContain('fully rendered 0 of 2 apps, or 1 with guessed values.');
   });
 
   it('counts only what lies in the paths', () => {

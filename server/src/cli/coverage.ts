@@ -83,12 +83,16 @@ export function isComplete({ files, incomplete }: Coverage): boolean {
 }
 
 /** One or two lines, which hold none of the user's text. */
-export function describeCoverage({ files, apps, fullyRendered, reasons: [commonest] }: Coverage): string[] {
+export function describeCoverage({ files, apps, fullyRendered, reasons }: Coverage): string[] {
+  const [commonest] = reasons;
   if (files + apps === 0) return ['Nothing was checked: no manifest, kustomization or chart was found.'];
+  // That is the furthest of all causes, so an app that counts under it lacks nothing else.
+  const guessed = reasons.find(({ kind }) => kind === 'guessed-values');
+  const ifGuessed = guessed ? `, or ${fullyRendered + guessed.apps} with guessed values` : '';
   const rendered =
     apps === 0
       ? 'found no Application that deploys them'
-      : `fully rendered ${fullyRendered} of ${counted(apps, 'app')}`;
+      : `fully rendered ${fullyRendered} of ${counted(apps, 'app')}${ifGuessed}`;
   const checked = `Checked ${counted(files, 'file')}, and ${files === 1 ? rendered.replace('them', 'it') : rendered}.`;
   if (!commonest) return [checked];
   const remedy = commonest.remedy === null ? '' : ` ${commonest.remedy}.`;
