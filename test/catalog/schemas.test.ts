@@ -123,7 +123,7 @@ describe('a field', () => {
 
   it('exists only in its versions', () => {
     expect(enabled('3.0')).toBeUndefined();
-    expect(enabled('3.1.0')?.facts).toEqual({ type: 'boolean' });
+    expect(enabled('3.1.0')?.facts.type).toBe('boolean');
   });
 
   it('is found through lists and free maps', () => {

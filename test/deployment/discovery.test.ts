@@ -66,6 +66,34 @@ describe('a manifest that mentions none of the three products', () => {
   });
 });
 
+describe('a pulled copy of a published chart', () => {
+  const PACKAGED = 'apiVersion: v2\nhome: https://example.com\nname: shop\nversion: 1.0.0\n';
+  const FILE = 'shop/templates/tls.yaml';
+  const mistake = TLS.replace('name: tls', 'name: tls\n  labels: {tier: 1}');
+  const found = (metadata: string, condition: string, openFiles: string[] = []) => {
+    const template = `{{ if ${condition} }}\n${mistake}{{ end }}`;
+    const files = { ...APP, ...chart('shop', { 'tls.yaml': template }), 'shop/Chart.yaml': metadata };
+    const options = { catalog, only: ['kubernetes/metadata-not-a-string'], openFiles };
+    return new Analysis(workspaceOf(files).snapshot(), options).findings().length;
+  };
+
+  it('is checked as it is deployed, and not in its other branches', () => {
+    expect([found(PACKAGED, 'not .Values.tls'), found(PACKAGED, '.Values.tls')]).toEqual([1, 0]);
+  });
+
+  it('is checked in every branch of a template that is open', () => {
+    expect(found(PACKAGED, '.Values.tls', [FILE])).toBe(1);
+  });
+
+  it.each([
+    ['keys in their usual order', 'apiVersion: v2\nname: shop\nversion: 1.0.0\nhome: https://example.com\n'],
+    ['a comment', `# ours\n${PACKAGED}`],
+    ['nothing that a publisher adds', 'apiVersion: v2\ndescription: A shop\nname: shop\nversion: 1.0.0\n'],
+  ])('is not a chart with %s', (_, metadata) => {
+    expect(found(metadata, '.Values.tls')).toBe(1);
+  });
+});
+
 describe('a submodule that is not fetched', () => {
   const MODULES = { '.gitmodules': '[submodule "base"]\n\tpath = shop/base\n\turl = ../base.git\n' };
   const from = (source: string) => ({

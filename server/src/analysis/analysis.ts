@@ -1,6 +1,6 @@
 import type { Catalog } from '../catalog/catalog';
 import type { Versions } from '../catalog/versions';
-import { isVendored } from '../deployment/discovery';
+import { isPublishedTemplate, isVendored } from '../deployment/discovery';
 import { lineageOf, type RenderUnit, type RepositoryModel } from '../deployment/model';
 import { type DiscoveredModel, modelOf } from '../deployment/repository-model';
 import { type Location, locationKey, type Origin } from '../document/origin';
@@ -73,7 +73,9 @@ export class Analysis {
     const { units } = this.model;
     const unread =
       this.options.openFiles?.filter(
-        (file) => isVendored(this.snapshot, file) && !units.some(({ files }) => files.has(file)),
+        (file) =>
+          isPublishedTemplate(this.snapshot, file) ||
+          (isVendored(this.snapshot, file) && !units.some(({ files }) => files.has(file))),
       ) ?? [];
     return [...units, ...unread.flatMap((file) => this.model.standaloneUnits(file))];
   });

@@ -15,5 +15,5 @@ export {
   splitApiVersion,
 } from './schemas/kinds';
 export { fieldSchemaAt, schemaOf } from './schemas/load';
-export { validate, type SchemaViolation } from './schemas/validate';
+export { validate, type SchemaViolation, violationsByPath } from './schemas/validate';
 export { rangesName, TYPE_NAMES } from './schemas/wording';

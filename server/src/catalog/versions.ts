@@ -29,6 +29,7 @@ export interface VersionSource extends ResolvedVersion {
 export class Versions {
   private readonly byComponent: Partial<Record<Component, readonly VersionSource[]>> = {};
   private readonly found: Partial<Record<Component, readonly Version[]>> = {};
+  private readonly verdicts = new Map<string, Truth>();
 
   constructor(readonly sources: readonly VersionSource[] = []) {}
 
@@ -49,9 +50,13 @@ export class Versions {
   }
 
   isWithin(component: Component, range: VersionRange): Truth {
-    const candidates = [...this.candidates(component), ...this.laterBounds(component, range)];
-    const within = candidates.filter((version) => isInRange(version, range)).length;
-    return within === 0 ? false : within === candidates.length || undefined;
+    const key = `${component} ${range.since} ${range.before}`;
+    if (!this.verdicts.has(key)) {
+      const candidates = [...this.candidates(component), ...this.laterBounds(component, range)];
+      const within = candidates.filter((version) => isInRange(version, range)).length;
+      this.verdicts.set(key, within === 0 ? false : within === candidates.length || undefined);
+    }
+    return this.verdicts.get(key);
   }
 
   /** Whether the versions that were found, as far as they are known, are in the range; or else most supported minors. */

@@ -36,6 +36,18 @@ function isInChartsFolder(snapshot: Snapshot, file: string): boolean {
   });
 }
 
+const packaged = query((snapshot, folder) => {
+  const keys = snapshot.text(joinPath(folder, CHART_FILE))?.match(/^(?:#|\w+:)/gm) ?? [];
+  const isSorted = keys.every((key, index) => key > (keys[index - 1] ?? '#'));
+  return isSorted && keys.some((key) => /^(?:home|icon|maintainers|sources):/.test(key));
+});
+
+/** A template of a published chart that was pulled: `helm package` sorts the keys of Chart.yaml, and drops its comments. */
+export function isPublishedTemplate(snapshot: Snapshot, file: string): boolean {
+  const chart = chartOfTemplate(snapshot, file);
+  return chart !== undefined && snapshot.ask(packaged, chart);
+}
+
 /** The places from which something could be deployed, before it is known what deploys what. */
 export interface Discovery {
   /** Those that declare Applications, and so may be the root of a tree. */
@@ -95,7 +107,7 @@ const discovery = query((snapshot): Discovery => {
     ),
   ];
   const holdsManifests = ({ isOurs, isManifest }: Traits, file: string): boolean =>
-    isOurs || (isManifest && !isKustomizationFile(file));
+    (isOurs || (isManifest && !isKustomizationFile(file))) && !isPublishedTemplate(snapshot, file);
   return {
     roots: roots?.map((root) => statedEntryPoint(snapshot, root)) ?? [
       ...loose.map((file): EntryPoint => ({ kind: 'files', files: [file] })),

@@ -1,3 +1,4 @@
+import { memoizeText } from '../util/memoize';
 import type { Origin } from './origin';
 import { isPlaceholder } from './placeholder';
 import { type Entry, isNull, type Mapping, type Path, type Truth, unknown, type Value } from './value';
@@ -136,9 +137,12 @@ export interface Match {
   readonly value: Value;
 }
 
+/** The steps of a dotted pattern. */
+export const stepsOf = memoizeText((pattern): readonly string[] => pattern.split('.'));
+
 /** Every value at a dotted pattern, where `*` is each item or entry: `spec.data.*.remoteRef`. */
 export function select(root: Value | undefined, pattern: string | Path): Match[] {
-  const steps = typeof pattern === 'string' ? pattern.split('.') : pattern;
+  const steps = typeof pattern === 'string' ? stepsOf(pattern) : pattern;
   const matches: Match[] = [];
   if (root) collect(root, steps, [], matches);
   return matches;
@@ -146,7 +150,7 @@ export function select(root: Value | undefined, pattern: string | Path): Match[]
 
 /** Whether a path has just the steps of such a pattern. */
 export function fits(path: Path, pattern: string | Path): boolean {
-  const steps = typeof pattern === 'string' ? pattern.split('.') : pattern;
+  const steps = typeof pattern === 'string' ? stepsOf(pattern) : pattern;
   return steps.length === path.length && steps.every((step, index) => step === '*' || step === path[index]);
 }
 
@@ -181,7 +185,9 @@ function collectBelow(
 
 export function childrenOf(value: Value): [string | number, Value][] {
   if (value.kind === 'list') return value.items.map((item, index) => [index, item]);
-  return value.kind === 'map' ? [...value.entries].map(([key, one]) => [key, one.value]) : [];
+  const children: [string, Value][] = [];
+  if (value.kind === 'map') for (const one of value.entries.values()) children.push([one.key, one.value]);
+  return children;
 }
 
 /** The value and everything in it, parents first. */

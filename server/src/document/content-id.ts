@@ -1,3 +1,4 @@
+import { memoize } from '../util/memoize';
 import type { Value } from './value';
 
 // An edit moves everything below it, and several apps render one chart alike. Such values differ only in their origins,
@@ -23,6 +24,18 @@ export function memoizeByContent<M extends { readonly value: Value }, T>(
   return (manifest) => {
     const id = contentIdOf(manifest.value);
     if (!known.has(id)) known.set(id, compute(manifest));
+    return known.get(id) as T;
+  };
+}
+
+/** The same for a function of a manifest's value and of something else that lasts, such as a schema. */
+export function memoizeByContentAnd<K extends object, T>(
+  compute: (value: Value, other: K) => T,
+): (value: Value, other: K) => T {
+  const resultsFor = memoize<K, WeakMap<object, T>>(() => new WeakMap());
+  return (value, other) => {
+    const [known, id] = [resultsFor(other), contentIdOf(value)];
+    if (!known.has(id)) known.set(id, compute(value, other));
     return known.get(id) as T;
   };
 }

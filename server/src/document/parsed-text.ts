@@ -42,16 +42,12 @@ class ParsedText {
     }
     const relocator = new Relocator({ text, pieces, holes: [] }, undefined, syntax.hasAliases);
     // Most rules have seen this content before, so most of it is never looked at.
-    const value = moved ? relocator.lazyValue(syntax.value) : relocator.value(syntax.value);
-    if (isAsWritten(pieces)) withContent(value, this.contentId);
+    const value = placements.length > 0 ? relocator.lazyValue(syntax.value) : relocator.value(syntax.value);
+    if (pieces.every(({ origin }) => !origin.maybe)) withContent(value, this.contentId);
     else if (moved) withContent(value, contentIdOf(moved.value));
     this.placements = [{ pieces, value }, ...placements.filter((one) => one !== moved)].slice(0, MAX_PLACEMENTS);
     return value;
   }
-}
-
-function isAsWritten(pieces: readonly Piece[]): boolean {
-  return pieces.length === 1 && pieces.every(({ verbatim, origin }) => verbatim && !origin.via && !origin.maybe);
 }
 
 function likenessOf(before: readonly Piece[], now: readonly Piece[]): 'same' | 'moved' | undefined {

@@ -1,6 +1,7 @@
 import { distance } from 'fastest-levenshtein';
+import { memoizeText } from './memoize';
 
-const squashed = (word: string): string => word.toLowerCase().replace(/[-_ ]/g, '');
+const squashed = memoizeText((word) => word.toLowerCase().replace(/[-_ ]/g, ''));
 
 /** The candidate that a word is most plausibly a typo of, if one stands out. */
 export function didYouMean(word: string, candidates: Iterable<string>): string | undefined {
@@ -12,6 +13,7 @@ export function didYouMean(word: string, candidates: Iterable<string>): string |
   for (const candidate of new Set(candidates)) {
     if (candidate === word) continue;
     const wanted = squashed(candidate);
+    if (Math.abs(wanted.length - typed.length) > allowed) continue;
     const apart = isTransposition(typed, wanted) ? 1 : distance(typed, wanted);
     if (apart < bestDistance) [best, bestDistance] = [candidate, apart];
     else if (apart === bestDistance) best = undefined;

@@ -8,7 +8,7 @@ import { sameValue, UNKNOWN_MARK } from '../../document/value';
 import { fullValueOf } from '../../semantic/changes/compare';
 import { KnownSecrets } from '../../semantic/sensitivity/known-secrets';
 import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
+import { lazy, memoize } from '../../util/memoize';
 
 /** An app, and the profiles under which it is the same. */
 export interface ListedApp {
@@ -66,12 +66,14 @@ export const doubtsOf = memoize((app: App): Doubt[] => {
         })),
       ),
   ];
-  const secrets = new KnownSecrets(all.length > 0 ? [app] : []);
+  const secrets = lazy(() => new KnownSecrets([app]));
   return [...groupBy(all, ({ message }) => message)].map(([message, [{ gap, isGuess } = {}]]) => ({
     kind: gap?.kind ?? (isGuess ? 'guessed-values' : 'unread-values'),
     verdict: gap?.fails ? 'Fails to render' : 'Not fully rendered',
     summary: gap ? GAP_KINDS[gap.kind].title : 'values that are assumed',
-    message: secrets.hide(message),
+    get message(): string {
+      return secrets().hide(message);
+    },
     remedy: gap?.remedy,
     needsDownload: gap?.remedy?.startsWith(FETCH) ?? false,
     gap,

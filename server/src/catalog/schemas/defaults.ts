@@ -1,4 +1,6 @@
-import type { Plain } from '../../document/value';
+import { childrenOf } from '../../document/access';
+import { memoizeByContentAnd } from '../../document/content-id';
+import type { Plain, Value } from '../../document/value';
 import { memoize } from '../../util/memoize';
 import type { Catalog } from '../catalog';
 import type { Version } from '../version';
@@ -16,13 +18,31 @@ function isAtomic({ facts }: FieldSchema): boolean {
   return facts.type === 'array' ? (facts.listType ?? 'atomic') === 'atomic' : facts.mapType === 'atomic';
 }
 
-function* defaultsUnder(schema: FieldSchema, path: readonly string[], inAtomic: boolean): Generator<ListDefault> {
-  if (inAtomic && schema.facts.default !== undefined) yield { path, value: schema.facts.default };
-  const childrenInAtomic = inAtomic || isAtomic(schema);
-  for (const [name, field] of schema.fields) yield* defaultsUnder(field, [...path, name], childrenInAtomic);
-  const each = schema.items ?? schema.values;
-  if (each) yield* defaultsUnder(each, [...path, '*'], childrenInAtomic);
+/** With `written`, only where one of those values leads, so that the rest of a large CRD stays unparsed. */
+function* defaultsUnder(
+  schema: FieldSchema,
+  path: readonly string[],
+  isInAtomic: boolean,
+  written?: readonly Value[],
+): Generator<ListDefault> {
+  const inAtomic = isInAtomic || isAtomic(schema);
+  const members = written
+    ?.flatMap((value) => childrenOf(value))
+    .filter(([, { kind }]) => kind === 'map' || kind === 'list');
+  const below = (step: string, child: FieldSchema | undefined): Iterable<ListDefault> => {
+    const values = members?.flatMap(([key, value]) => (step === '*' || key === step ? value : []));
+    return child && values?.length !== 0 ? defaultsUnder(child, [...path, step], inAtomic, values) : [];
+  };
+  const names = members && !inAtomic ? new Set(members.map(([key]) => String(key))) : schema.fields.keys();
+  for (const name of names) {
+    const field = schema.field(name);
+    if (inAtomic && field?.facts.default !== undefined) yield { path: [...path, name], value: field.facts.default };
+    yield* below(name, field);
+  }
+  yield* below('*', schema.items ?? schema.values);
 }
+
+const allDefaults = memoize((schema: FieldSchema) => [...defaultsUnder(schema, [], false)]);
 
 /** The defaults that the API server writes inside atomic lists and maps, where a structured merge sees them as drift. */
 export function listDefaults(
@@ -32,8 +52,10 @@ export function listDefaults(
   version: Version,
 ): readonly ListDefault[] {
   const schema = schemaOf(catalog, apiVersion, kind, version);
-  return schema ? listDefaultsIn(schema) : [];
+  return schema ? allDefaults(schema) : [];
 }
 
-/** The same for any schema. */
-export const listDefaultsIn = memoize((schema: FieldSchema) => [...defaultsUnder(schema, [], false)]);
+/** The same for any schema, in the parts that one manifest has. */
+export const listDefaultsIn = memoizeByContentAnd((manifest, schema: FieldSchema) => [
+  ...defaultsUnder(schema, [], false, [manifest]),
+]);

@@ -43,8 +43,6 @@ export interface StoredNode extends Facts {
   readonly values?: StoredNode;
 }
 
-const NOT_FACTS = new Set(['inVersions', 'varies', 'fields', 'items', 'values', 'since', 'before']);
-
 /** The nodes of one file as one version has them. A part that is shared by `$ref` is resolved once. */
 export class Resolver {
   private readonly resolved = new Map<StoredNode, FieldSchema>();
@@ -80,12 +78,8 @@ export class FieldSchema {
     private readonly node: StoredNode,
     private readonly resolver: Resolver,
   ) {
-    const parts = [node, ...(node.varies ?? []).filter((range) => isInRange(resolver.version, range))];
-    this.facts = Object.fromEntries(
-      parts.flatMap((part) =>
-        Object.keys(part).flatMap((name) => (NOT_FACTS.has(name) ? [] : [[name, part[name as keyof Facts]]])),
-      ),
-    );
+    const varied = node.varies?.filter((range) => isInRange(resolver.version, range));
+    this.facts = varied ? (Object.assign({}, node, ...varied) as Facts) : node;
   }
 
   /** It is read into a Go type, to which null, an empty string and an empty list are the same as nothing. */
@@ -101,6 +95,11 @@ export class FieldSchema {
         return field ? [[name, field] as const] : [];
       }),
     ));
+  }
+
+  field(name: string): FieldSchema | undefined {
+    const { fields } = this.node;
+    return fields && Object.hasOwn(fields, name) ? this.resolver.resolve(fields[name]) : undefined;
   }
 
   /** The fields that the server fills in when they are left out. */
@@ -124,7 +123,7 @@ export class FieldSchema {
   }
 
   child(step: string | number): FieldSchema | undefined {
-    return typeof step === 'number' ? this.items : (this.fields.get(step) ?? this.values);
+    return typeof step === 'number' ? this.items : (this.field(step) ?? this.values);
   }
 
   at(path: Path): FieldSchema | undefined {

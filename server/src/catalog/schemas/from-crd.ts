@@ -1,9 +1,9 @@
 import {
   at,
-  entriesAt,
   flagAt,
   isClosed,
   itemsAt,
+  mapAt,
   numberAt,
   rawTextAt,
   textAt,
@@ -44,17 +44,21 @@ function choicesOf(schema: Value): Primitive[] | undefined {
 function nodeOf(schema: Value | undefined, inFreeList = false): StoredNode {
   if (schema?.kind !== 'map' || schema.open || schema.origin.maybe) return ANYTHING;
   const mayBe = (flag: string): boolean => flagAt(schema, flag) !== false;
-  const [items, values, fallback] = ['items', 'additionalProperties', 'default'].map((key) => at(schema, key));
+  const fallback = at(schema, 'default');
   const keepsUnknown = inFreeList || mayBe('x-kubernetes-preserve-unknown-fields') || !isClosed(schema, 'properties');
   const format = textAt(schema, 'format') ?? '';
   const required = at(schema, 'required');
   const embedded = mayBe('x-kubernetes-embedded-resource') ? ['apiVersion', 'kind', 'metadata'] : [];
-  const fields = lazy(() =>
-    Object.fromEntries([
-      ...entriesAt(schema, 'properties').map(({ key, value }) => [key, nodeOf(value)] as const),
-      ...embedded.map((key) => [key, ANYTHING] as const),
-    ]),
-  );
+  const fields = lazy(() => {
+    const properties = mapAt(schema, 'properties');
+    const nodes: Record<string, StoredNode> = {};
+    const define = (key: string, get: () => StoredNode): unknown =>
+      Object.defineProperty(nodes, key, { get: lazy(get), enumerable: true, configurable: true });
+    for (const key of properties?.entries.keys() ?? []) define(key, () => nodeOf(properties?.entries.get(key)?.value));
+    for (const key of embedded) define(key, () => ANYTHING);
+    return nodes;
+  });
+  const [items, values] = [at(schema, 'items'), at(schema, 'additionalProperties')];
   return {
     type: mayBe('x-kubernetes-int-or-string') ? 'int-or-string' : TYPES.find((one) => one === textAt(schema, 'type')),
     enum: choicesOf(schema),

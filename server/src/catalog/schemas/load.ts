@@ -1,4 +1,5 @@
 import type { Path } from '../../document/value';
+import { memoize, memoizeByKey } from '../../util/memoize';
 import type { Catalog } from '../catalog';
 import { isInRange, type Version } from '../version';
 import { type FieldSchema, Resolver, type StoredNode } from './field-schema';
@@ -32,6 +33,17 @@ export function schemaOf(
   kind: string,
   version: Version,
 ): FieldSchema | undefined {
+  return schemasIn(catalog)(version, `${apiVersion} ${kind}`);
+}
+
+const schemasIn = memoize((catalog: Catalog) =>
+  memoizeByKey((version: Version, header: string) => {
+    const [apiVersion = '', kind = ''] = header.split(' ');
+    return load(catalog, apiVersion, kind, version);
+  }),
+);
+
+function load(catalog: Catalog, apiVersion: string, kind: string, version: Version): FieldSchema | undefined {
   const path = schemaFileOf(apiVersion, kind, version);
   if (path === undefined) return undefined;
   const file = catalog.load(`crds/${path}`) as SchemaFile | undefined;

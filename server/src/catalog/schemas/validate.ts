@@ -1,5 +1,8 @@
+import { memoizeByContentAnd } from '../../document/content-id';
 import { isPlaceholder } from '../../document/placeholder';
 import { type Entry, isNull, type List, type Mapping, type Path, UNKNOWN_MARK, type Value } from '../../document/value';
+import { groupBy } from '../../util/group-by';
+import { memoize, NONE } from '../../util/memoize';
 import type { FieldSchema } from './field-schema';
 import { CRD_FORMATS, FORMATS } from './formats';
 import { type Constraint, type FailedKeyword, judge } from './judge';
@@ -48,7 +51,8 @@ class Validation {
     else if (value.kind === 'list') this.visitList(schema, value, path);
     else if (value.kind === 'scalar') {
       // The first is enough: a value of the wrong type is also none of the choices.
-      this.report(judge(schema.facts, value.value).slice(0, 1), schema, value, path);
+      const [failure] = judge(schema.facts, value.value);
+      if (failure) this.report([failure], schema, value, path);
     }
   }
 
@@ -69,19 +73,23 @@ class Validation {
     let isOpen = map.open || (path.length === 1 && path[0] === 'metadata' && map.entries.has('generateName'));
     const keyFormat = FORMATS[schema.facts.keyFormat ?? ''];
     for (const entry of map.entries.values()) {
-      const field = schema.child(entry.key);
+      const named = schema.field(entry.key);
+      const field = named ?? schema.values;
       if (keyFormat && !isStandIn(entry.key) && !keyFormat.test(entry.key))
         this.violations.push({ keyword: 'keyFormat', path: [...path, entry.key], schema, value: map });
       if (field && isLeftOut(field, entry.value)) continue;
       if (field) {
         kept.push(entry);
-        if (schema.fields.has(entry.key) || !isStandIn(entry.key)) this.visit(field, entry.value, [...path, entry.key]);
+        if (named || !isStandIn(entry.key)) this.visit(field, entry.value, [...path, entry.key]);
       } else if (isStandIn(entry.key)) isOpen = true;
       else if (schema.isClosed && !(path.length === 0 && NOT_CHECKED.has(entry.key))) {
         this.violations.push({ keyword: 'unknown', path: [...path, entry.key], schema, value: map });
       }
     }
 
+    const { type = 'object', required = [], minProperties, maxProperties } = schema.facts;
+    const isCounted = minProperties !== undefined || maxProperties !== undefined || schema.facts.enum !== undefined;
+    if (type === 'object' && !isCounted && required.every((name) => kept.some(({ key }) => key === name))) return;
     const withDefaults = (entries: Entry[]): Record<string, null> =>
       shapeOf([...schema.defaulted, ...entries.map(({ key }) => key)]);
     const certain = kept.filter(({ keyOrigin, value }) => !keyOrigin.maybe && isCertain(value));
@@ -110,9 +118,22 @@ class Validation {
   }
 }
 
+const violationsOf = memoize((manifest: Value) =>
+  memoize((schema: FieldSchema): readonly SchemaViolation[] => {
+    const validation = new Validation();
+    validation.visit(schema, manifest, []);
+    return validation.violations;
+  }),
+);
+
+const isValid = memoizeByContentAnd((manifest, schema: FieldSchema) => violationsOf(manifest)(schema).length === 0);
+
 /** What the API server is certain to drop or refuse in a manifest, whatever its unknown parts turn out to be. */
-export function validate(schema: FieldSchema, manifest: Value): SchemaViolation[] {
-  const validation = new Validation();
-  validation.visit(schema, manifest, []);
-  return validation.violations;
+export function validate(schema: FieldSchema, manifest: Value): readonly SchemaViolation[] {
+  return isValid(manifest, schema) ? NONE : violationsOf(manifest)(schema);
 }
+
+/** By the JSON of their paths. */
+export const violationsByPath = memoize((violations: readonly SchemaViolation[]) =>
+  groupBy(violations, ({ path }) => JSON.stringify(path)),
+);

@@ -1,5 +1,6 @@
 import { textAt } from '../../document/access';
 import type { Value } from '../../document/value';
+import { memoizeText } from '../../util/memoize';
 import { configOf } from '../../workspace/config';
 import { nameOf, resolvePath, rootOf } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
@@ -7,15 +8,15 @@ import type { Snapshot } from '../../workspace/snapshot';
 const PUBLIC_HOST = /^(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)\//;
 
 /** A repository's address without what differs between its HTTPS and SSH forms. */
-export function repositoryKey(url: string): string {
-  return url
+export const repositoryKey = memoizeText((url) =>
+  url
     .trim()
     .toLowerCase()
     .replace(/^[a-z+]+:\/\//, '')
     .replace(/^[^@/]+@/, '')
     .replace(/^([^/:]+):(?:\d+\/)?/, '$1/')
-    .replace(/(?:\.git)?\/*$/, '');
-}
+    .replace(/(?:\.git)?\/*$/, ''),
+);
 
 /** The keys of the Git remotes, and of the addresses in the configuration. */
 export function knownAddressesOf(snapshot: Snapshot): string[] {

@@ -15,7 +15,7 @@ import {
 } from '../../document/access';
 import { type Entry, isFullyKnown, type Mapping, record, type Truth, type Value } from '../../document/value';
 import { isCertain, isRendered } from '../../semantic/certainty';
-import { ofType } from '../../semantic/lookup';
+import { ofType, type Scope } from '../../semantic/lookup';
 import { listedKeys, MAX_CANDIDATES, meantKey } from '../../semantic/many-names';
 import { maybeInNamespace, maybeOnClusterOf } from '../../semantic/narrowing';
 import { isSamePlace, placeOf } from '../../semantic/places';
@@ -59,15 +59,20 @@ be added at run time are left alone, and so are ports that an injected sidecar m
     const selector = mapAt(resource.value, 'spec', 'selector');
     if (!selector?.entries.size || !isFullyKnown(selector) || textAt(resource.value, 'spec', 'type') === 'ExternalName')
       return;
+    const selectedAmong = (all: readonly Resource[]): Resource[] =>
+      all.filter((one) => selects(resource, one) !== false);
+    // Nearly every Service is settled by the pods that are rendered with it.
+    const own = selectedAmong(WORKLOAD_TYPES.flatMap((type) => around(resource, type, resource.unit)));
+    if (own.length > 0 && [...missedPorts(resource, own)].length === 0) return;
     const workloads = WORKLOAD_TYPES.flatMap((type) => around(resource, type));
     if (!isRendered(resource) || workloads.length > MAX_CANDIDATES) return;
-    const selected = workloads.filter((one) => selects(resource, one) !== false);
+    const selected = selectedAmong(workloads);
     yield* selected.length === 0 ? missedPods(resource, selector, workloads) : missedPorts(resource, selected);
   },
 };
 
-const around = (resource: Resource, type: string): readonly Resource[] =>
-  maybeOnClusterOf(resource, maybeInNamespace(ofType(resource.unit.tree, type), resource.namespace));
+const around = (resource: Resource, type: string, scope: Scope = resource.unit.tree): readonly Resource[] =>
+  maybeOnClusterOf(resource, maybeInNamespace(ofType(scope, type), resource.namespace));
 
 const podMetadataOf = ({ type, value }: Resource): Value | undefined =>
   at(value, ...(podSpecPathOf(type) ?? []).slice(0, -1), 'metadata');

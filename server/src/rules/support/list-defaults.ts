@@ -50,7 +50,7 @@ export function defaultsInLists(
 function deployedDefaults(resource: Resource): KnownDefault[] {
   const crds = (resource.owner && resource.group.includes('.') && definitionsOf(resource)?.crds) || [];
   const schemas = new Set(crds.map((crd) => schemaIn(crd, resource.apiVersion)));
-  const all = [...schemas].flatMap((schema) => (schema ? listDefaultsIn(schema) : []));
+  const all = [...schemas].flatMap((schema) => (schema ? listDefaultsIn(resource.value, schema) : []));
   return [...groupBy(all, (one) => JSON.stringify(one))].flatMap(([text, [first, ...others]]) =>
     first && others.length + 1 === schemas.size && !text.includes(UNKNOWN_MARK)
       ? { pattern: first.path, value: first.value }

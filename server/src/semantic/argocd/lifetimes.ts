@@ -3,6 +3,7 @@ import type { Resource } from '../../deployment/model';
 import { podSpecPathOf, WORKLOAD_TYPES } from '../../deployment/pods';
 import { isCompared, timingOf } from '../../deployment/sync/order';
 import { isAbsent, itemsAt, rawTextAt, textAt, walk } from '../../document/access';
+import { memoizeByContent } from '../../document/content-id';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { isCertain } from '../certainty';
@@ -74,23 +75,27 @@ const isBinding = ({ type }: Resource): boolean => BINDINGS.includes(type);
 /** Fields in which any word may be the host name of a Service. */
 const FREE_TEXT = /^(?:args|command|value|data|source)$/;
 
+const hostsIn = memoizeByContent(({ value }: Resource) => {
+  const texts = walk(value).filter(({ path }) =>
+    path
+      .filter((step) => typeof step === 'string')
+      .slice(-2)
+      .some((key) => FREE_TEXT.test(key)),
+  );
+  return [...new Set(texts.flatMap((one) => rawTextAt(one.value)?.match(/[\w-]+/g) ?? []))].map(
+    (host) => `Service ${host}`,
+  );
+});
+
 /** What resources need without a field that names it: a host that they call, the pods behind a Service, their defaults. */
 const byUnnamedNeed = memoize((company: readonly Resource[]) => {
   const needsOf = (user: Resource): (string | Resource)[] => {
     const pod = podSpecPathOf(user.type);
     const isDefault = pod && ['serviceAccountName', 'serviceAccount'].every((key) => isAbsent(user.value, ...pod, key));
-    const hosts = walk(user.value)
-      .filter(({ path }) =>
-        path
-          .filter((step) => typeof step === 'string')
-          .slice(-2)
-          .some((key) => FREE_TEXT.test(key)),
-      )
-      .flatMap(({ value }) => rawTextAt(value)?.match(/[\w-]+/g) ?? []);
     return [
       `Namespace ${user.namespace}`,
       ...(isDefault ? ['ServiceAccount default'] : []),
-      ...hosts.map((host) => `Service ${host}`),
+      ...hostsIn(user),
       ...(user.type === 'Service' ? selectedBy(user, company) : []),
     ];
   };

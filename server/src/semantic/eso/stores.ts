@@ -2,6 +2,7 @@ import type { AppTree, RepositoryModel, Resource } from '../../deployment/model'
 import { isAbsent, type Match, select, textAt } from '../../document/access';
 import type { Path, Value } from '../../document/value';
 import { groupBy } from '../../util/group-by';
+import { memoizeByContent } from '../../document/content-id';
 import { memoize } from '../../util/memoize';
 import { isCertain, isRendered } from '../certainty';
 import { namedFrom } from '../lookup';
@@ -31,6 +32,8 @@ export function itemsUsingDefaultStore(resource: Resource): Match[] {
   );
 }
 
+const usesDefaultStore = memoizeByContent((resource: Resource) => itemsUsingDefaultStore(resource).length > 0);
+
 export const storeUsesOf = memoize((resource: Resource): StoreUse[] =>
   referencesOf(resource).flatMap(({ path: toName, value: nameValue, target: { name, type } }) => {
     if (!name || !toName.some((step) => /storeRefs?$/i.test(String(step)))) return [];
@@ -41,7 +44,7 @@ export const storeUsesOf = memoize((resource: Resource): StoreUse[] =>
       name,
       type: STORE_TYPES.find((one) => one === type),
       isKindOmitted: isAbsent(resource.value, ...path, 'kind'),
-      isInUse: path.at(-1) !== 'secretStoreRef' || itemsUsingDefaultStore(resource).length > 0,
+      isInUse: path.at(-1) !== 'secretStoreRef' || usesDefaultStore(resource),
     };
   }),
 );

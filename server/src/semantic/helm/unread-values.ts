@@ -7,7 +7,7 @@ import { locationKey } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
 import { textOf } from '../../document/read';
 import { type Entry, isNull, UNKNOWN_MARK, type Value } from '../../document/value';
-import { memoize } from '../../util/memoize';
+import { memoize, memoizeByKey } from '../../util/memoize';
 import { nameOf } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { valuesOfChart, ValuesPlace } from './values-place';
@@ -84,16 +84,12 @@ class Usage {
 
 const usageOf = memoize((chart: ChartUse) => new Usage(chart));
 
-const readersOf = memoize((model: RepositoryModel) => {
-  const byFile = new Map<string, RenderUnit[]>();
-  return (file: string): RenderUnit[] => {
-    const units =
-      byFile.get(file) ??
-      model.units.filter((unit) => !unit.isPartial && lineageOf(unit).some(({ files }) => files.has(file)));
-    byFile.set(file, units);
-    return units;
-  };
-});
+/** The charts, leaving out dependencies, that a file's values may reach. */
+const readersOf = memoizeByKey(({ units }: RepositoryModel, file: string) =>
+  units
+    .filter((unit) => !unit.isPartial && lineageOf(unit).some(({ files }) => files.has(file)))
+    .flatMap(({ charts }) => charts.filter(({ parent }) => !parent)),
+);
 
 /** The names of the files that generators read, or that are given to a chart of which nothing is known. */
 const namesUsedUnseen = memoize(
@@ -127,12 +123,12 @@ export function unreadValuesOf(chart: ChartUse): UnreadValue[] {
     const readsIt = (other: ChartUse): boolean => {
       const { named, passedOn } = usageOf(other);
       if (named.has(place)) return true;
+      if (!passedOn.has(place)) return false;
       // A chart that writes Applications passes values on to the very chart that is asked about, and may read them too.
       const isAbove = above.some(({ charts }) => charts.some((one) => isSameChart(one, other)));
-      return passedOn.has(place) && (!isAbove || wordsInTemplatesOf(other.unit).has(key));
+      return !isAbove || wordsInTemplatesOf(other.unit).has(key);
     };
-    const isTop = ({ parent }: ChartUse): boolean => !parent;
-    const others = readersOf(model)(keyOrigin.file).flatMap(({ charts }) => charts.filter(isTop));
+    const others = readersOf(model, keyOrigin.file);
     return !readsIt(chart) && !others.some(readsIt) && !namesUsedUnseen(model).has(keyOrigin.file);
   });
 }

@@ -53,10 +53,11 @@ export function evidenceAgainst(reference: Reference, base: RepositoryModel | un
   if (!isSure && !base) return undefined;
   const { unit } = from;
   const isThere = [name, undefined].some((one) => declaredAround(unit, { ...target, name: one }).length > 0);
-  if (isThere || !isRendered(isResource(from) ? from : unit) || reference.origin.maybe) return undefined;
+  if (isThere || !isRendered(isResource(from) ? from : unit)) return undefined;
   if (type === 'Namespace' && namespacesMadeByApps(unit.tree).has(name)) return undefined;
   const sought = { reference, unit, type, name, namespace };
-  return (base && removal(sought, base)) ?? (isSure ? absenceOf(sought) : undefined);
+  const evidence = (base && removal(sought, base)) ?? (isSure ? absenceOf(sought) : undefined);
+  return evidence && !reference.origin.maybe ? evidence : undefined;
 }
 
 function absenceOf(sought: Sought): Evidence | undefined {

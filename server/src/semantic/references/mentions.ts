@@ -1,6 +1,7 @@
 import { CRD, isBuiltInGroup } from '../../deployment/kinds';
 import type { AppTree, RenderUnit } from '../../deployment/model';
 import { childrenOf } from '../../document/access';
+import { memoizeByContent } from '../../document/content-id';
 import type { Mapping, Value } from '../../document/value';
 import { groupBy } from '../../util/group-by';
 import { lazy, memoize, NONE } from '../../util/memoize';
@@ -44,6 +45,22 @@ export interface Mention extends Word {
 
 const wordSetOf = memoize((root: Mapping) => groupBy(wordsIn(root), ({ word }) => word));
 
+/** All its keys and strings, to rule most manifests out without looking into them again. */
+const textIn = memoizeByContent(({ value: root }: Referrer): string => {
+  const parts: string[] = [];
+  const visit = (value: Value): void => {
+    if (value.kind === 'list') value.items.forEach(visit);
+    else if (value.kind === 'scalar') parts.push(String(value.value));
+    else if (value.kind === 'map')
+      for (const { key, value: child } of value.entries.values()) {
+        parts.push(key);
+        visit(child);
+      }
+  };
+  visit(root);
+  return parts.join(' ');
+});
+
 const mentionsIn = memoize((scope: AppTree | RenderUnit) => {
   const subjects = referrersIn(scope).filter((one) => !isResource(one) || one.type !== CRD);
   const placed = (subject: Referrer, words: readonly Word[] = []): Mention[] =>
@@ -60,7 +77,9 @@ const mentionsIn = memoize((scope: AppTree | RenderUnit) => {
     if (!known.has(name) && known.size < FEW_NAMES)
       known.set(
         name,
-        subjects.flatMap((one) => placed(one, wordSetOf(one.value).get(name))),
+        subjects
+          .filter((one) => textIn(one).includes(name))
+          .flatMap((one) => placed(one, wordSetOf(one.value).get(name))),
       );
     return known.get(name) ?? all().get(name) ?? NONE;
   };

@@ -1,7 +1,8 @@
 import type { RepositoryModel } from '../../deployment/model';
 import { spellingAt } from '../../document/access';
 import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
+import { lazy, memoize, memoizeByKey } from '../../util/memoize';
+import { didYouMean } from '../../util/spelling';
 import { isRendered } from '../certainty';
 import { EXTERNAL_SECRET, replacesAllKeys } from '../eso/kinds';
 import type { Scope } from '../lookup';
@@ -82,12 +83,20 @@ function ofOtherKind(reference: Reference, type: string, name: string): Candidat
 
 const allOfType = memoize((index: ReturnType<typeof declarationsByName>) => [...index.values()].flat());
 
+const around = (scope: Scope, { target }: Reference, type: string): readonly Declaration[] =>
+  maybeInNamespace(allOfType(declarationsByName(scope, type)), target.namespace);
+
 function within(scope: Scope, reference: Reference, type: string): Declaration[] | undefined {
-  const all = maybeInNamespace(allOfType(declarationsByName(scope, type)), reference.target.namespace);
+  const all = around(scope, reference, type);
   return all.length > MAX_CANDIDATES
     ? undefined
     : all.filter((one) => one.name && isMade(one) && isInReach(reference, one));
 }
+
+/** Many references miss the same name, and mostly no name in the whole tree is spelt like it. */
+const hasLookalike = memoizeByKey((all: readonly Declaration[], name: string) =>
+  all.some(({ name: other = '' }) => hasSameWords(name, other) || didYouMean(name, [other]) !== undefined),
+);
 
 /** Loose Applications in two folders are two trees, of which one often has all the classes and issuers. */
 function elsewhere(model: RepositoryModel, type: string): Declaration[] {
@@ -103,15 +112,18 @@ function ofOtherName(
 ): Candidate {
   const { from, target, parts, mayMakeIt } = reference;
   const own = within(from.unit, reference, type) ?? [];
-  const inTree = within(from.unit.tree, reference, type) ?? own;
+  const all = around(from.unit.tree, reference, type);
+  const isSearched = target.namespace === '' || all.length > MAX_CANDIDATES || hasLookalike(all, name);
+  const inTree = isSearched ? (within(from.unit.tree, reference, type) ?? own) : [];
   const near = inTree.length === 0 && target.namespace === '' ? elsewhere(from.unit.tree.model, type) : inTree;
-  const isDerivable = mayBeDerived(name, from.unit, target.namespace);
+  const isDerivable = lazy(() => mayBeDerived(name, from.unit, target.namespace));
   const typo = misspeltName(
     name,
     groupBy(near, (one) => one.name),
   );
   const misspelt = near.find(
-    (one) => (one.name === typo || hasSameWords(name, one.name ?? '')) && (unused(one) || !(isDerivable || mayMakeIt)),
+    (one) =>
+      (one.name === typo || hasSameWords(name, one.name ?? '')) && (unused(one) || !(isDerivable() || mayMakeIt)),
   );
   if (misspelt && hasTheParts(reference, misspelt)) return { differs: 'spelling', found: misspelt };
   if (mayMakeIt) return undefined;
@@ -119,8 +131,8 @@ function ofOtherName(
     (one) => one.resource.tool === 'kustomize' && one.name?.replace(/-[2-9bcdfghkmt]{10}$/, '') === name,
   );
   if (hashed) return { differs: 'hash', found: hashed };
-  const idle = own.filter((one) => isWrittenAsIs(one) && unused(one));
-  const made = idle.find(({ resource }) => resource.type !== type && resource.name === name);
+  const isIdle = (one: Declaration): boolean => isWrittenAsIs(one) && unused(one);
+  const made = own.find((one) => one.resource.type !== type && one.resource.name === name && isIdle(one));
   if (made) return { differs: 'maker', found: made };
   if (isClusterWideType(type)) return undefined;
   // Secrets come in families, of which some are made by hand or derived, so a looser likeness counts only along with the keys.
@@ -128,9 +140,11 @@ function ofOtherName(
     type === 'Secret'
       ? areRelated(name, other, true) && !name.startsWith(other) && parts.length > 0 && !partsOf(one, []).isOpen
       : areRelated(name, other, false);
-  const [found, rival] = idle.filter(
+  const [found, rival] = own.filter(
     (one) =>
-      hasTheParts(reference, one) && (hasOneMoreWord(name, one.name ?? '') || (!isDerivable && isKin(one, one.name))),
+      hasTheParts(reference, one) &&
+      (hasOneMoreWord(name, one.name ?? '') || (isKin(one, one.name) && !isDerivable())) &&
+      isIdle(one),
   );
   return found && !rival ? { differs: 'spelling', found } : undefined;
 }

@@ -54,7 +54,7 @@ export function hasOneMoreWord(a: string, b: string): boolean {
 }
 
 export function hasSameWords(a: string, b: string): boolean {
-  return wordsOf(a).sort().join() === wordsOf(b).sort().join();
+  return a.length === b.length && wordsOf(a).sort().join() === wordsOf(b).sort().join();
 }
 
 /** Whether two names are akin, or one is the other with more at an end. `db-1` and `db-2` are, unless siblings are left out. */

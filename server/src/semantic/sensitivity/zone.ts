@@ -57,7 +57,7 @@ export function zonesIn(zone: Zone, fields: Fields): (key: string) => Zone {
     const flows =
       zone.level === 'flowing' ||
       secretPaths.has(path) ||
-      secretPaths.has(path.replace(BEFORE_VALUES, '')) ||
+      (path !== '' && secretPaths.has(path.replace(BEFORE_VALUES, ''))) ||
       (label !== undefined && zone.key === 'parameters' && secretPaths.has(label.replace(/\[\d+\]/g, '')));
     const level = fixedLevel(zone, role, key, fields) ?? levelByKey(zone, label ?? key, flows, fields);
     return { level, role: roleUnder(zone, role, key, fields), key: label ?? key, path, secretPaths };

@@ -50,14 +50,17 @@ export function targetOf(resource: Resource, { versions }: RuleContext, group = 
     isFound: sources.length > 0,
     isBeyondData: versions.isBeyondData(component, 'names'),
     name,
-    label:
-      sources.length > 0
+    get label() {
+      return sources.length > 0
         ? `${name} ${[...new Set(sources.toSorted((a, b) => compareVersions(a.version, b.version)).map(formatResolved))].join(' or ')}`
-        : undefined,
-    evidence: sources.slice(0, MAX_EVIDENCE).map((source) => ({
-      at: source.at,
-      message: `${name} ${formatResolved(source)} is known from ${source.evidence}`,
-    })),
+        : undefined;
+    },
+    get evidence() {
+      return sources.slice(0, MAX_EVIDENCE).map((source) => ({
+        at: source.at,
+        message: `${name} ${formatResolved(source)} is known from ${source.evidence}`,
+      }));
+    },
   };
 }
 

@@ -1,4 +1,11 @@
-import { type FieldSchema, isKnownKind, schemaOf, type SchemaViolation, validate } from '../../../catalog/schemas';
+import {
+  type FieldSchema,
+  isKnownKind,
+  schemaOf,
+  type SchemaViolation,
+  validate,
+  violationsByPath,
+} from '../../../catalog/schemas';
 import { minorOf, supportedMinors, type VersionRanges } from '../../../catalog/version';
 import { definitionsOf, schemaIn } from '../../../deployment/custom-kinds';
 import type { Resource } from '../../../deployment/model';
@@ -31,32 +38,12 @@ export interface Report {
   readonly lacksByPath: () => ReadonlyMap<string, PlacedViolation[]>;
 }
 
-/** Violations by their paths. */
-type Verdict = ReadonlyMap<string, SchemaViolation[]>;
-
-// Four rules ask about each manifest, and most versions share a schema.
-const verdicts = new WeakMap<Mapping, Map<FieldSchema, Verdict>>();
-
-function verdictOf(schema: FieldSchema, manifest: Mapping): Verdict {
-  let bySchema = verdicts.get(manifest);
-  if (!bySchema) verdicts.set(manifest, (bySchema = new Map<FieldSchema, Verdict>()));
-  const known = bySchema.get(schema);
-  if (known) return known;
-  const verdict = new Map<string, SchemaViolation[]>();
-  for (const violation of validate(schema, manifest)) {
-    const key = JSON.stringify(violation.path);
-    verdict.set(key, [...(verdict.get(key) ?? []), violation]);
-  }
-  bySchema.set(schema, verdict);
-  return verdict;
-}
-
 /** Whether another schema objects too: in the same way, or by not having the field at all. */
 function holdsIn(schema: FieldSchema | undefined, { path, keyword }: SchemaViolation, resource: Resource): boolean {
   if (!schema) return false;
-  const verdict = verdictOf(schema, resource.value);
+  const byPath = violationsByPath(validate(schema, resource.value));
   const has = (at: Path, wanted: string): boolean =>
-    verdict.get(JSON.stringify(at))?.some((other) => other.keyword === wanted) ?? false;
+    byPath.get(JSON.stringify(at))?.some((other) => other.keyword === wanted) ?? false;
   return has(path, keyword) || path.some((_, index) => has(path.slice(0, index + 1), 'unknown'));
 }
 
@@ -119,8 +106,9 @@ export function schemaFor(resource: Resource, context: RuleContext): Pick<Report
 export function reportOn(resource: Resource, context: RuleContext): Report | undefined {
   const { target, root } = schemaFor(resource, context) ?? {};
   if (!target || !root) return undefined;
-  const found = [...verdictOf(root, resource.value).values()].flat();
-  const violations = found.flatMap((violation) => confirm(violation, resource, target, context) ?? []);
+  const violations = validate(root, resource.value).flatMap(
+    (violation) => confirm(violation, resource, target, context) ?? [],
+  );
   if (violations.length === 0) return undefined;
   const lacks = violations.filter(({ keyword }) => keyword === 'required' || keyword === 'minProperties');
   const byParent = lazy(() => groupBy(violations, ({ path }) => JSON.stringify(path.slice(0, -1))));

@@ -1,6 +1,6 @@
 import { type FieldSchema, FORMATS } from '../../../../catalog/schemas';
 import type { Resource } from '../../../../deployment/model';
-import { at, type Match, rawTextAt, select, spellingAt, textOr } from '../../../../document/access';
+import { at, type Match, rawTextAt, select, spellingAt, stepsOf, textOr } from '../../../../document/access';
 import type { Path, Truth, Value } from '../../../../document/value';
 import { quoted, quotedList } from '../../../support/field-wording';
 
@@ -27,7 +27,6 @@ export type Check = (part: Part) => Iterable<Objection>;
 /** A check, for the parts of some Go types. */
 export type Row = readonly [types: string, check: Check];
 
-const stepsOf = (field: string): string[] => field.split('.');
 const words = (text: string): string[] => text.split(' ');
 
 /** To Go, a zero is not set. */
@@ -56,11 +55,13 @@ export const certainAt = (root: Value, pattern: string): Match[] =>
 /** Names, or after `!` those of the type's fields that are not meant. */
 function fieldsOf(names: string, { schema }: Part): string[] {
   if (!names.startsWith('!')) return words(names);
-  return [...schema.fields.keys()].filter((name) => !words(names.slice(1)).includes(name));
+  const others = words(names.slice(1));
+  return [...schema.fields.keys()].filter((name) => !others.includes(name));
 }
 
 export const atMostOne = (names: string): Check =>
   function* (part) {
+    if (part.value.kind === 'map' && part.value.entries.size < 2) return;
     const [first, second] = fieldsOf(names, part).filter((field) => isSet(part.value, field));
     if (first && second) yield { path: [second], clause: `${quotedList([first, second], 'and')} are both set` };
   };
