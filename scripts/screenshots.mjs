@@ -41,10 +41,13 @@ async function photograph(page, host, staged, theme) {
   await page.locator('.pane-header', { hasText: 'gitops' }).click();
   await workbench.expand('Sync Plan');
   await workbench.expand(/^media/);
+  await page.locator('.monaco-list-row', { hasText: /^CronJob thumbnails/ }).waitFor();
   await page
     .locator('.monaco-list-row', { hasText: /^media/ })
     .getByLabel('Preview')
     .click();
+  await page.locator('.tab', { hasText: 'media (rendered)' }).waitFor();
+  await page.locator('.view-line', { hasText: 'media/bucket-keys.yaml' }).waitFor();
   // Away from the tree, whose tooltip would cover it.
   await page.mouse.click(500, 450);
   await take('plan', { width: 690, height: 450 }, 'sync-plan');

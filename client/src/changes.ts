@@ -40,11 +40,11 @@ export class ChangesFilter {
   isOn = false;
   private readonly commands: Disposable;
 
-  constructor(onChange: () => void) {
+  constructor(onChange: () => Promise<void>) {
     const turn = (isOn: boolean) => async (): Promise<void> => {
       this.isOn = isOn;
       await commands.executeCommand('setContext', 'synclint.onlyChanges', isOn);
-      onChange();
+      await onChange();
     };
     this.commands = Disposable.from(
       commands.registerCommand('synclint.showOnlyChanges', turn(true)),

@@ -7,8 +7,9 @@ import {
   TreeItemCollapsibleState,
   window,
 } from 'vscode';
-import { COMMANDS, PLAN, type PlanNode } from '../../server/src/lsp/protocol';
+import { COMMANDS, type PlanNode } from '../../server/src/lsp/protocol';
 import { ChangesFilter, withChange } from './changes';
+import { PlanRows } from './plan-rows';
 import type { Server } from './server';
 
 const ICONS: Readonly<Record<PlanNode['kind'], string>> = {
@@ -24,18 +25,22 @@ const ICONS: Readonly<Record<PlanNode['kind'], string>> = {
 
 export function showSyncPlan(server: Server): Disposable[] {
   const changed = new EventEmitter<undefined>();
-  const filter = new ChangesFilter(() => changed.fire(undefined));
+  const rows = new PlanRows(server, () => filter.isOn);
+  const update = async (): Promise<void> => {
+    if (await rows.update(view.visible)) changed.fire(undefined);
+  };
+  const filter: ChangesFilter = new ChangesFilter(update);
   const view = window.createTreeView<PlanNode>('synclint.plan', {
     showCollapseAll: true,
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
-      getChildren: (node) => server.ask<PlanNode[]>(PLAN, { parent: node?.id, onlyChanges: filter.isOn }),
+      getChildren: (node) => rows.below(node?.id),
       getTreeItem: (node) => toTreeItem(server, node),
     },
   });
   const refresh = server.onDidAnalyse(({ broken: [file] }) => {
     view.description = file && `before the error in ${file.split('/').at(-1)}`;
-    changed.fire(undefined);
+    return update();
   });
   return [view, changed, filter, refresh];
 }

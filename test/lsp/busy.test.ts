@@ -59,7 +59,7 @@ describe('while a slow analysis is under way', () => {
     expect(order).toEqual(['hover', 'completion']);
   });
 
-  it.each(['completion', 'definition'])('a cancelled request for a %s ends at once', async (feature) => {
+  it.each(['completion', 'prepareRename'])('a cancelled %s request ends at once', async (feature) => {
     const { editor, isBusy } = await justEdited();
     const source = new CancellationTokenSource();
     const answer = editor.ask(feature, KEYS, 'vault', {}, source.token).catch(({ code }) => code);
