@@ -8,6 +8,38 @@ testRule('helm/template-fails', TEMPLATE_CASES);
 testRule('helm/invalid-chart', CHART_CASES);
 testRule('helm/refused-values', VALUES_CASES);
 
+describe('a schema that is a reference to that of a dependency', () => {
+  const refusedAt = (home: string, given: string, colours = '{ "colour": { "enum": ["blue", "green"] } }') => {
+    const address = `https://example.com/${home}/values.schema.json`;
+    const theme = { additionalProperties: false, properties: { colour: { $ref: 'colours.json#/colour' } } };
+    const more = {
+      'web/values.schema.json': JSON.stringify({ $ref: address }),
+      'web/charts/common/Chart.yaml': 'apiVersion: v2\nname: common\nversion: 2.1.0\ntype: library\n',
+      'web/charts/common/values.schema.json': JSON.stringify({
+        $id: address,
+        properties: { theme: { $ref: 'schemas/theme.json#/theme' } },
+      }),
+      'web/charts/common/schemas/theme.json': JSON.stringify({ theme }),
+      'web/charts/common/schemas/colours.json': colours,
+    };
+    return check(web(configMap('a'), { given, more }), { only: ['helm/refused-values'] }).map(({ message }) => message);
+  };
+
+  it('is followed through the files of that chart', () => {
+    expect(refusedAt('common-2.1.0', 'theme: { color: blue }')).toEqual([expect.stringContaining('no theme.color')]);
+    expect(refusedAt('common-2.1.0', 'theme: { colour: red }')).toEqual([expect.stringContaining("'blue', 'green'")]);
+    expect(refusedAt('common-2.1.0', 'theme: { colour: blue }')).toEqual([]);
+  });
+
+  it.each(['main', 'common-2.1.01', 'common-12.1.0'])('is not followed to %s, which may differ from it', (home) => {
+    expect(refusedAt(home, 'theme: { color: blue }')).toEqual([]);
+  });
+
+  it('leaves unchecked what a broken file would say', () => {
+    expect(refusedAt('common-2.1.0', 'theme: { colour: red }', '{')).toEqual([]);
+  });
+});
+
 describe('a chart that fails', () => {
   it('is an error if a document has no kind', () => {
     const findings = check(web(configMap('blue').replace('kind: ConfigMap\n', '')));

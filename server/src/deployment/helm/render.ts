@@ -23,7 +23,8 @@ import { chartFilesIn } from './chart-files';
 import { underEitherHelm } from './either-helm';
 import { install, type Installation } from './installation';
 import { ValuesReads } from './reads';
-import { SCHEMA_FILE, schemaFailures } from './schema-failures';
+import { schemaFailures } from './schema-failures';
+import { SCHEMA_FILE } from './schema-files';
 import { describeFailure, documentFailure, functionsCalledBy, unknownFunctionsIn } from './template-failures';
 import type { GivenValues } from './values';
 import { type Rerun, Volatility } from './volatility';
@@ -203,7 +204,10 @@ class ChartRenderer {
     const schema = joinPath(chart.folder, SCHEMA_FILE);
     if (chart.files.kindOf(schema)) this.rendered.files.add(schema);
     if (isLenient || maybe) return;
-    const failures = [...sectionFailures(dependencies), ...(skipsSchema ? [] : schemaFailures(chart, values))];
+    const failures = [
+      ...sectionFailures(dependencies),
+      ...(skipsSchema ? [] : schemaFailures(chart, dependencies, values)),
+    ];
     for (const failure of failures) this.rendered.fail({ cause: 'values', ...failure, related: declarationsOf(use) });
   }
 

@@ -1,4 +1,4 @@
-import type { ErrorObject, ValidateFunction } from 'ajv';
+import type { ErrorObject, SchemaObject, ValidateFunction } from 'ajv';
 import { goRegex } from '../../catalog/schemas/judge';
 import { entryAt, formatPath, keyOriginAt, rawTextAt, walk } from '../../document/access';
 import { fileStart } from '../../document/origin';
@@ -8,10 +8,9 @@ import { groupBy } from '../../util/group-by';
 import { didYouMean } from '../../util/spelling';
 import { joinPath } from '../../workspace/paths';
 import { type FailureDetails, suggesting } from '../failure';
-import type { Chart } from './chart';
-import { portableSchema, STEP_KEYWORD } from './values-schema';
-
-export const SCHEMA_FILE = 'values.schema.json';
+import type { Chart, Dependency } from './chart';
+import { fromSchema, SCHEMA_FILE, schemaFilesOf } from './schema-files';
+import { STEP_KEYWORD } from './values-schema';
 
 const MAX_STEPS = 200_000;
 const MAX_FAILURES = 20;
@@ -20,7 +19,7 @@ const COMBINATIONS = new Set(['anyOf', 'oneOf', 'not', 'if', 'propertyNames']);
 /** `undefined` if the schema cannot be used, or takes too many steps. */
 type Validator = (data: unknown) => ErrorObject[] | undefined;
 
-function compile(text: string): Validator | 'not JSON' {
+function compile(read: () => SchemaObject): Validator | 'not JSON' {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- an import would run it at every start-up
   const { Ajv } = require('ajv') as typeof import('ajv');
   const options = { allErrors: true, verbose: true, strict: false, ownProperties: true, inlineRefs: false };
@@ -39,7 +38,7 @@ function compile(text: string): Validator | 'not JSON' {
   ajv.addKeyword({ keyword: STEP_KEYWORD, errors: false, validate: step });
   let validate: ValidateFunction;
   try {
-    validate = ajv.compile(portableSchema(JSON.parse(text)));
+    validate = ajv.compile(read());
   } catch (error) {
     return error instanceof SyntaxError ? 'not JSON' : () => undefined;
   }
@@ -61,11 +60,11 @@ interface Violation {
 }
 
 /** What a chart's values.schema.json is certain to refuse in its values. */
-export function schemaFailures({ files, folder }: Chart, values: Mapping): FailureDetails[] {
-  const file = joinPath(folder, SCHEMA_FILE);
-  const text = files.text(file);
-  if (!text?.trim()) return [];
-  const validate = files.cache.get('values schema', text, compile);
+export function schemaFailures(chart: Chart, dependencies: readonly Dependency[], values: Mapping): FailureDetails[] {
+  const file = joinPath(chart.folder, SCHEMA_FILE);
+  const schema = schemaFilesOf(chart, dependencies);
+  if (!schema) return [];
+  const validate = fromSchema(chart.files.cache, 'values schema', schema, compile);
   const refusal = "values don't meet the specifications of the schema(s)";
   if (validate === 'not JSON')
     return [{ at: fileStart(file), problem: `${SCHEMA_FILE} is not valid JSON`, error: refusal }];

@@ -19,26 +19,33 @@ const UNCHECKED =
 
 /**
  * A chart's values.schema.json as a schema that refuses only what every Helm refuses. What cannot be checked, such as
- * a remote `$ref`, accepts anything; where accepting could cause a refusal, as under `not`, that keyword goes too.
+ * a `$ref` to a file that is not among `others`, accepts anything; where accepting could cause a refusal, as under `not`, that keyword goes too.
  */
-export function portableSchema(root: unknown): SchemaObject {
-  const translation = new Translation(root);
+export function portableSchema(root: unknown, others: ReadonlyMap<string, unknown>): SchemaObject {
+  const translation = new Translation(root, others);
   return { allOf: [translation.translate(root, root)], definitions: translation.definitions };
 }
 
 class Translation {
   readonly definitions: Record<string, Schema> = {};
   private readonly resources = new Map<string, unknown>();
+  private readonly addresses = new Map<unknown, string>();
   private readonly targets = new Map<unknown, { name: string; isExact: boolean }>();
   /** Grows whenever something is left unchecked. */
   private omissions = 0;
 
-  constructor(root: unknown) {
-    const pending = [root];
+  constructor(root: unknown, others: ReadonlyMap<string, unknown>) {
+    for (const [address, file] of others) this.add(address, file);
+    const pending = [...others.values(), root];
     for (const node of pending) {
-      if (isObject(node) && isResource(node)) this.resources.set(String(node.$id).replace(/#$/, ''), node);
+      if (isObject(node) && isResource(node)) this.add(String(node.$id).replace(/#$/, ''), node);
       if (typeof node === 'object' && node) for (const child of Object.values(node)) pending.push(child);
     }
+  }
+
+  private add(address: string, resource: unknown): void {
+    this.resources.set(address, resource);
+    this.addresses.set(resource, address);
   }
 
   translate(node: unknown, outer: unknown): Schema {
@@ -92,7 +99,10 @@ class Translation {
 
   private reference(address: string, outer: unknown): Schema {
     const [base = '', pointer = ''] = address.split('#');
-    const resource = base === '' ? outer : this.resources.get(base);
+    const resource =
+      base === ''
+        ? outer
+        : (this.resources.get(base) ?? this.resources.get(addressFrom(this.addresses.get(outer) ?? '', base) ?? ''));
     const target = pointer.split('/').slice(1).reduce(stepInto, resource);
     if (target === undefined || !/^(?:\/|$)/.test(pointer)) return this.omit();
     let known = this.targets.get(target);
@@ -109,6 +119,12 @@ class Translation {
     this.omissions++;
     return true;
   }
+}
+
+/** The address that a reference stands for in the file at another. */
+export function addressFrom(file: string, reference: string): string | undefined {
+  const base = URL.canParse(file) ? file : undefined;
+  return URL.canParse(reference, base) ? new URL(reference, base).href : undefined;
 }
 
 const isResource = ({ $id }: Record<string, unknown>): boolean => typeof $id === 'string' && /^[^#]+#?$/.test($id);

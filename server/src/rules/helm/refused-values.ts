@@ -25,8 +25,9 @@ export const refusedValues: Rule = {
 | Values that are a list or text | \`cannot load values.yaml: cannot unmarshal array into Go value of type map[string]interface {}\` |
 | The same under a dependency's name | \`type mismatch on redis\` |
 
-The schemas of enabled dependencies count too. Only what every version of Helm refuses is reported: a remote \`$ref\`, \`format\`, \`multipleOf\`,
-\`contains\`, dependent and unevaluated properties, and a \`null\` are not checked. Nothing is said with \`skipSchemaValidation\`, where a
+The schemas of enabled dependencies count too. Only what every version of Helm refuses is reported: \`format\`, \`multipleOf\`,
+\`contains\`, dependent and unevaluated properties, and a \`null\` are not checked. Nor is a remote \`$ref\`, unless the chart or a
+dependency holds that file: its schema's \`$id\` is in the same folder, and the address has that chart's version. Nothing is said with \`skipSchemaValidation\`, where a
 values file cannot be read, or of a guessed profile.`,
     fix: 'Corrects a misspelt key or choice.',
     bad: {

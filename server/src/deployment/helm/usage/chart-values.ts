@@ -6,7 +6,7 @@ import { joinPath, nameOf, relativeTo } from '../../../workspace/paths';
 import { query, type Snapshot } from '../../../workspace/snapshot';
 import { type Chart, dependenciesOf, type Dependency, openChart } from '../chart';
 import { chartFilesIn } from '../chart-files';
-import { SCHEMA_FILE } from '../schema-failures';
+import { schemaFilesOf } from '../schema-files';
 import { layer } from '../values';
 import { noteReadsInText, ReadNode } from './read-tree';
 import { type SchemaKeys, schemaKeysOf } from './schema-keys';
@@ -64,7 +64,7 @@ class Loader {
     const defaults = (documentsOf(files, file) ?? [])
       .map((one) => mappingIn([one], file))
       .reduce(layer, mappingIn([], file));
-    const schema = schemaKeysOf(files.text(joinPath(folder, SCHEMA_FILE)), files.cache);
+    const schema = schemaKeysOf(schemaFilesOf(chart, [...children.values()]), files.cache);
     if (chart.metadata.open) reads.isWhole = true;
     const hasTemplates = templates.size > 0;
     const values = { name, file, text: files.text(file) ?? '', defaults, schema, reads, hasTemplates, dependencies };

@@ -1,6 +1,6 @@
 import type { SchemaObject } from 'ajv';
 import type { ContentCache } from '../../../util/content-cache';
-import { portableSchema } from '../values-schema';
+import { fromSchema, type SchemaFiles } from '../schema-files';
 
 /** What a values.schema.json says of one place in the values, through all its alternatives. */
 export class SchemaKeys {
@@ -41,9 +41,9 @@ export class SchemaKeys {
   }
 }
 
-function parse(text: string): SchemaKeys | undefined {
+function parse(read: () => SchemaObject): SchemaKeys | undefined {
   try {
-    const schema = portableSchema(JSON.parse(text));
+    const schema = read();
     return new SchemaKeys([schema], schema.definitions as Record<string, unknown>);
   } catch {
     // Rendering reports it.
@@ -51,6 +51,6 @@ function parse(text: string): SchemaKeys | undefined {
   }
 }
 
-export function schemaKeysOf(text: string | undefined, cache: ContentCache): SchemaKeys | undefined {
-  return text === undefined ? undefined : cache.get('values schema keys', text, parse);
+export function schemaKeysOf(schema: SchemaFiles | undefined, cache: ContentCache): SchemaKeys | undefined {
+  return schema && fromSchema(cache, 'values schema keys', schema, parse);
 }
