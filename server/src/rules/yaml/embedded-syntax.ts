@@ -48,7 +48,7 @@ export const embeddedSyntax: Rule = {
   docs: {
     summary: 'A YAML or JSON file inside a ConfigMap, a Secret or an External Secrets template cannot be parsed.',
     why: `To Kubernetes it is only text, so the sync succeeds, and the program that reads the file fails when it next starts.
-The rule reads keys that end in \`.yaml\`, \`.yml\` or \`.json\`. It is quiet on what that program may well accept: JSON with comments or with several values in a row,
+The rule reads keys that end in \`.yaml\`, \`.yml\` or \`.json\`. It is quiet on what that program may well accept: JSON with comments or with several different values in a row,
 YAML tags and repeated keys, a template with conditions or loops, and a mistake next to a placeholder. An Application's inline Helm values are
 left to yaml/syntax.`,
     bad: { 'web/settings.yaml': settings(' port: 8080') },
@@ -107,6 +107,8 @@ function mistakesInJson(text: string): Mistake[] {
   const bare = withoutJsonStrings(filled);
   // A text that does not even start as JSON is some other format, or stands for the file.
   if (/\/\/|\/\*|#/.test(bare) || !/^\s*[{[]/.test(bare)) return [];
+  const repeat = repeatIn(text);
+  if (repeat) return [repeat];
   const isFilled = (offset: number): boolean => bare[offset] === '1' && text[offset] !== '1';
   // Outside a string, a placeholder may bring its own keys and commas.
   return jsonMistakesIn(filled).filter(({ start, end }) => {
@@ -115,6 +117,17 @@ function mistakesInJson(text: string): Mistake[] {
     for (let offset = from; offset < end; offset++) if (isFilled(offset)) return false;
     return true;
   });
+}
+
+/** Values in a row may be a stream, but not if they are one document of several lines that was written twice. */
+function repeatIn(text: string): Mistake | undefined {
+  const end = /\n[}\]]\s*(?=[{[])/.exec(text);
+  if (!end) return undefined;
+  const start = end.index + end[0].length;
+  const first = text.slice(0, start).trim();
+  return text.startsWith(first, start) && isJson(first)
+    ? { start, end: start + 1, reason: 'the whole document comes a second time' }
+    : undefined;
 }
 
 function mistakesInYaml(text: string): Mistake[] {
