@@ -102,3 +102,15 @@ it('a rule that throws is recorded, and the others still run', () => {
   spy.mockRestore();
   expect([rules, [...analysis.crashes.keys()]]).toEqual([['schema/unknown-field'], [HOOK]]);
 });
+
+it('relates a finding in a value to the template action that uses it', () => {
+  const files = {
+    'apps/media.yaml': application('media'),
+    ...chart('media', { 'keys.yaml': hooked().replace('PreSync', '{{ .Values.hook }}') }),
+    'media/values.yaml': 'hook: PreSink\n',
+  };
+  const [finding] = analyse(files).findingsIn('media/values.yaml');
+  expect(finding.related.map(({ at, message }) => [at.file, message])).toEqual([
+    ['media/templates/keys.yaml', 'The template uses it here'],
+  ]);
+});

@@ -164,8 +164,16 @@ export class Analysis {
 
   private report(units: readonly RenderUnit[], onlyFile?: string): Finding[] {
     return this.collect(units, onlyFile)
-      .map((finding) => this.redacted(finding))
+      .map((finding) => this.withTemplate(this.redacted(finding)))
       .sort(byPlace);
+  }
+
+  /** The mistake may as well be in the template action that uses a value. */
+  private withTemplate(finding: Finding): Finding {
+    const { via } = finding.at as Partial<Origin>;
+    const { related } = finding;
+    if (!via || !this.isOwn(via.file) || related.some(({ at }) => locationKey(at) === locationKey(via))) return finding;
+    return { ...finding, related: [...related, { at: via, message: 'The template uses it here' }] };
   }
 
   private collect(units: readonly RenderUnit[], onlyFile?: string): Finding[] {

@@ -151,6 +151,13 @@ testRule('argocd/late-dependency', {
       files: edited({ ...deployment(CLAIM_VOLUME), ...localClaim(-1, 'WaitForFirstConsumer') }, 'storageClassName'),
       fixes: [{ title: 'Move the claim to wave 0' }],
     },
+    {
+      name: "a route to the Service of a later operator's resource",
+      files: {
+        ...edited(route('3.1'), '{ name: shop', '{ «name»: traces-collector'),
+        'web/traces.yaml': manifest('opentelemetry.io/v1beta1', 'OpenTelemetryCollector', 'traces', wave(1)),
+      },
+    },
     { name: 'a route to a later Service', files: edited(route('3.1'), '{ name:', '{ «name»:') },
   ],
   misses: [

@@ -1,7 +1,7 @@
 import { isVendored } from '../../deployment/discovery';
 import type { App, Resource } from '../../deployment/model';
 import { diffStrategyOf } from '../../deployment/sync/diff-strategy';
-import { appIgnoreRules, IGNORE_DIFFERENCES, ruleMatches } from '../../deployment/sync/ignore-rules';
+import { appIgnoreRules, IGNORE_DIFFERENCES, isIgnored, ruleMatches } from '../../deployment/sync/ignore-rules';
 import { hasAppOption, RESPECT_IGNORED } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { keyOriginAt } from '../../document/access';
@@ -9,9 +9,9 @@ import type { Origin } from '../../document/origin';
 import type { Path } from '../../document/value';
 import { kindAndName, listed, theApp } from '../../semantic/wording';
 import { append, type Fix, type Intent, safeFix, unsafeFix } from '../fix';
-import type { Problem, RuleContext } from '../rule';
+import type { Problem, Related, RuleContext } from '../rule';
 import { appOptionOrigin, placeInApp, turnOnServerSideDiff } from './app-fixes';
-import { listOf, type OmittedDefault, unignoredDefaults, writeDefaults } from './list-defaults';
+import { listOf, type OmittedDefault, omittedDefaults, unignoredDefaults, writeDefaults } from './list-defaults';
 
 /** Drift that stems from someone else's file is reported at the Application, where it can be ignored. */
 export function placeOfDrift(app: App, origin: Origin): { at: Origin; isOwn: boolean } {
@@ -50,6 +50,7 @@ export function* listDefaultsProblems(resource: Resource, context: RuleContext):
         at: placeInApp(owner, appOptionOrigin(owner, 'ServerSideApply=true')),
         message: 'The Application that deploys it',
       },
+      ...shortIgnoreRule(owner, resource, context),
     ],
     inVersions: { ...strategy.inVersions, eso: drifting.every(({ range }) => range) ? first.range : undefined },
     restsOnAbsence: true,
@@ -61,6 +62,15 @@ export function* listDefaultsProblems(resource: Resource, context: RuleContext):
       ...turnOnServerSideDiff(owner),
     ],
   };
+}
+
+/** An entry that ignores some of the defaults was written for this drift, and has fallen behind the CRD. */
+function shortIgnoreRule(app: App, resource: Resource, context: RuleContext): Related[] {
+  const rule = appIgnoreRules(app).find((one) => one.kind === resource.kind && ruleMatches(one, resource));
+  const last = rule?.fields.at(-1);
+  return last && omittedDefaults(resource, context).some(({ path }) => isIgnored(app, resource, path))
+    ? [{ at: last.value.origin, message: 'This entry ignores only the other defaults' }]
+    : [];
 }
 
 function ignoreDefaults(app: App, resource: Resource, drifting: readonly OmittedDefault[]): Fix {

@@ -78,6 +78,15 @@ export const MAKERS = new Map<string, readonly Product[]>([
       suffixed('ServiceAccount', ''),
     ],
   ],
+  [
+    'opentelemetry.io/OpenTelemetryCollector',
+    [suffixed('Service', '-collector', '-collector-headless', '-collector-monitoring')],
+  ],
+  ['rabbitmq.com/RabbitmqCluster', [suffixed('Service', '', '-nodes'), suffixed('Secret', '-default-user')]],
+  [
+    'elasticsearch.k8s.elastic.co/Elasticsearch',
+    [suffixed('Service', '-es-http'), suffixed('Secret', '-es-elastic-user', '-es-http-certs-public')],
+  ],
   ['apps/StatefulSet', [{ type: CLAIM, pattern: NAME, names: claimsOfSet }]],
 ]);
 

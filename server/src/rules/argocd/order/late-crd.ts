@@ -1,15 +1,15 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { APPLICATION, isBuiltInGroup } from '../../../deployment/kinds';
 import type { Resource } from '../../../deployment/model';
-import { annotationPath, hasSyncOption, SYNC_WAVE } from '../../../deployment/sync/options';
+import { annotationPath, APP_SYNC_OPTIONS, hasSyncOption, SYNC_WAVE } from '../../../deployment/sync/options';
 import { firstStepOf } from '../../../deployment/sync/order';
-import { isPresent, keyOriginAt } from '../../../document/access';
+import { entryAt, isPresent, keyOriginAt } from '../../../document/access';
 import { appsInstalling, mayComeByUrl, mayHideCrds } from '../../../semantic/argocd/api-providers';
+import { type Child, entryOf, orderedChildrenOf, outcomeFor } from '../../../semantic/argocd/children';
 import { kindAndName, theApp } from '../../../semantic/wording';
 import { application, externalSecret } from '../../examples';
 import { judgementFix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
-import { type Child, childrenOf, outcomeFor } from '../support/children';
 import { annotations } from '../support/examples/resources';
 import { toWave } from '../support/hooks';
 
@@ -42,10 +42,8 @@ Argo CD moves a CRD forward by itself. Apps of one wave start together, so a ret
   },
 
   *checkApp(parent) {
-    const children = childrenOf(parent);
-    if (new Set(children.map(({ wave }) => wave)).size < 2) return;
-    const childOf = new Map(children.map((child) => [child.app, child]));
-    const inOrder = children.toSorted((a, b) => a.wave - b.wave);
+    const childOf = orderedChildrenOf(parent);
+    const inOrder = [...childOf.values()].toSorted((a, b) => a.wave - b.wave);
     const firstUnread = inOrder.find(({ app }) => mayHideCrds(app));
     // What is early enough for a group's first user is so for the others.
     const judged = new Set<string>();
@@ -76,6 +74,7 @@ function tooLate(installer: Child, user: Child, resource: Resource): Problem {
   const path = annotationPath(SYNC_WAVE);
   const { declaration } = isPresent(installer.declaration.value, ...path) ? installer : user;
   const { severity, outcome } = outcomeFor(user);
+  const options = entryAt(user.app.resource.value, ...APP_SYNC_OPTIONS);
   // The other apps of a set would move with it.
   const movesAlone = installer.declaration.type === APPLICATION;
   return {
@@ -85,6 +84,10 @@ function tooLate(installer: Child, user: Child, resource: Resource): Problem {
     related: [
       { at: resource.origin, message: `${kindAndName(resource)} needs the CRD` },
       { at: user.app.origin, message: 'This app deploys it' },
+      { at: entryOf(installer), message: 'This app installs the CRD' },
+      ...(options
+        ? [{ at: options.keyOrigin, message: 'SkipDryRunOnMissingResource=true would let the rest of it sync' }]
+        : []),
     ],
     fixes: movesAlone
       ? [

@@ -124,7 +124,10 @@ function comingLate(user: Resource, when: SyncStep, need: Need, unit: RenderUnit
 
 function placedBy({ value }: Resource, key: string): Related[] {
   const annotation = entryAt(value, ...annotationPath(key));
-  return annotation ? [{ at: annotation.keyOrigin, message: 'This puts it first' }] : [];
+  if (annotation) return [{ at: annotation.keyOrigin, message: 'This puts it first' }];
+  return key === SYNC_WAVE
+    ? [{ at: keyOriginAt(value, ...annotationPath(key)), message: 'With no wave, it is in wave 0' }]
+    : [];
 }
 
 function alsoComesFromElsewhere(need: Need, { file, unit, owner }: Resource): boolean {

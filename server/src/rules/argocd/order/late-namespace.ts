@@ -3,6 +3,7 @@ import { isKustomizationFile, kustomizationIn, pathsNamedBy } from '../../../dep
 import { type App, isApp, type RenderUnit, type Resource } from '../../../deployment/model';
 import { firstStepOf } from '../../../deployment/sync/order';
 import { at } from '../../../document/access';
+import { entryOf, orderedChildrenOf, outcomeFor } from '../../../semantic/argocd/children';
 import { declarationsOf } from '../../../semantic/references/declarations';
 import { SYSTEM_NAMESPACE } from '../../../semantic/references/makers';
 import { namespacesMadeByApps } from '../../../semantic/references/surroundings';
@@ -12,7 +13,6 @@ import { folderOf } from '../../../workspace/paths';
 import { isNamedInScripts } from '../../../workspace/scripts';
 import { application, coreObject, manifest } from '../../examples';
 import type { Related, Rule } from '../../rule';
-import { childrenOf, outcomeFor } from '../support/children';
 import { annotations } from '../support/examples/resources';
 
 const shopInWave = (wave: number): Record<string, string> => ({
@@ -39,30 +39,27 @@ if a script, Terraform or a file that no app deploys may create it first.`,
     references: [argoDocs('user-guide/sync-options/#create-namespace')],
   },
 
-  *checkApp(parent, { snapshot }) {
-    const children = childrenOf(parent);
-    if (new Set(children.map(({ wave }) => wave)).size < 2) return;
-    const childOf = new Map(children.map((child) => [child.app as RenderUnit, child]));
-    for (const user of children) {
-      const applied = user.app.resources.filter((one) => !one.maybe && firstStepOf(one));
-      for (const [namespace, [resource]] of groupBy(applied, (one) => one.namespace)) {
-        if (!namespace || !resource || SYSTEM_NAMESPACE.test(namespace)) continue;
-        // Argo CD's own is there before any app.
-        if (namespace === (user.declaration.namespace ?? 'argocd')) continue;
-        const makers = makersOf(namespace, user.app);
-        const late = makers.flatMap((unit) => childOf.get(unit) ?? []).filter(({ wave }) => wave > user.wave);
-        const [maker] = late.toSorted((a, b) => a.wave - b.wave);
-        if (!maker || late.length < makers.length || isNamedInScripts(snapshot, namespace)) continue;
-        const { severity, outcome } = outcomeFor(user);
-        yield {
-          at: (at(resource.value, 'metadata', 'namespace') ?? user.app).origin,
-          severity,
-          message: `The namespace ${namespace} comes with ${theApp(maker.app)} in wave ${maker.wave}, but ${theApp(user.app)} puts ${kindAndName(resource)} there in wave ${user.wave}. On a new cluster that app ${outcome}, so create the namespace earlier or move this to a later app.`,
-          related: [{ at: maker.app.origin, message: 'This app creates the namespace' }, ...entriesOf(resource)],
-          restsOnAbsence: true,
-          cause: namespace,
-        };
-      }
+  *checkApp(app, { snapshot }) {
+    const childOf = app.parent && isApp(app.parent) ? orderedChildrenOf(app.parent) : undefined;
+    const user = childOf?.get(app);
+    if (!childOf || !user) return;
+    const applied = app.resources.filter((one) => !one.maybe && firstStepOf(one));
+    for (const [namespace, [resource]] of groupBy(applied, (one) => one.namespace)) {
+      if (!namespace || !resource || SYSTEM_NAMESPACE.test(namespace)) continue;
+      // Argo CD's own is there before any app.
+      if (namespace === (user.declaration.namespace ?? 'argocd')) continue;
+      const makers = makersOf(namespace, app);
+      const late = makers.flatMap((unit) => childOf.get(unit) ?? []).filter(({ wave }) => wave > user.wave);
+      const [maker] = late.toSorted((a, b) => a.wave - b.wave);
+      if (!maker || late.length < makers.length || isNamedInScripts(snapshot, namespace)) continue;
+      const { severity, outcome } = outcomeFor(user);
+      yield {
+        at: (at(resource.value, 'metadata', 'namespace') ?? app).origin,
+        severity,
+        message: `The namespace ${namespace} comes with ${theApp(maker.app)} in wave ${maker.wave}, but ${theApp(app)} puts ${kindAndName(resource)} there in wave ${user.wave}. On a new cluster that app ${outcome}, so create the namespace earlier or move this to a later app.`,
+        related: [{ at: entryOf(maker), message: 'This app creates the namespace' }, ...entriesOf(resource)],
+        restsOnAbsence: true,
+      };
     }
   },
 };
