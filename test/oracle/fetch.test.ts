@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, rmSync, readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -73,6 +73,23 @@ describe('a chart repository', () => {
     });
     await user.synclint('fetch');
     expect(await user.apps()).toEqual({ locked: ['v1.9.0'], free: ['v1.10.0'], inflated: ['v2.0.0'] });
+  });
+
+  it('is found behind an alias by the lock file that Helm writes, and is otherwise said to be missing', async () => {
+    const { url } = await serve(chartRepository(REDIS));
+    const from = (alias: string) => `dependencies:\n  - { name: redis, version: 1.9.0, repository: "${alias}" }\n`;
+    const user = userOf({
+      ...local('locked'),
+      ...local('free'),
+      ...chart('locked', {}, '', from('@acme')),
+      ...chart('free', {}, '', from('alias:acme')),
+    });
+    await user.start('helm', ['repo', 'add', 'acme', url]);
+    await user.start('helm', ['dependency', 'update', 'locked']);
+    rmSync(join(user.folder, 'locked/charts'), { recursive: true });
+    await user.synclint('fetch');
+    expect(await user.apps()).toEqual({ locked: ['v1.9.0'], free: ['the dependency redis 1.9.0 is not downloaded'] });
+    expect((await user.synclint('check')).stdout).toContain("Commit the chart's Chart.lock");
   });
 
   it("shows that turning a chart's persistence off deletes data, and reads a values file inside the chart", async () => {

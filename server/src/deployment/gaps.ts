@@ -9,11 +9,19 @@ export const GAP_KINDS = {
     title: 'a chart that is not downloaded',
     remedy: FETCH,
   },
+  'chart-alias': {
+    title: 'a dependency whose repository is only an alias',
+    remedy: "Commit the chart's Chart.lock, which has the URL, or write the URL in Chart.yaml",
+  },
   'remote-repository': {
     title: 'files that are not in this repository',
     remedy: `${FETCH}, or name a checkout of that repository with --repository`,
   },
   submodule: { title: 'a submodule that is not fetched', remedy: 'Run git submodule update --init --recursive' },
+  'remote-submodule': {
+    title: 'a submodule of a downloaded repository',
+    remedy: 'Clone that repository with --recurse-submodules, and name the checkout with --repository',
+  },
   plugin: {
     title: 'a plugin, which is not run',
     remedy: 'If it is just kustomize or Helm, say so under plugins in .synclint.yaml',

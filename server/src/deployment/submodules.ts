@@ -1,6 +1,7 @@
 import type { Location } from '../document/origin';
 import { isInside, joinPath, rootOf } from '../workspace/paths';
 import { query, sameJson, type Snapshot } from '../workspace/snapshot';
+import type { GapKind } from './gaps';
 import type { Rendered } from './rendered';
 
 const unfetched = query((snapshot, root) => {
@@ -23,6 +24,11 @@ function submodulesHiding(snapshot: Snapshot, path: string, recurse = false): st
   );
 }
 
+export function submoduleGap({ environment }: Snapshot, folder: string): [GapKind, message: string] {
+  const kind = environment.roots?.isDownload(rootOf(folder)) ? 'remote-submodule' : 'submodule';
+  return [kind, `the submodule ${folder} is not fetched`];
+}
+
 /** Notes the submodules that hide a path or, with `recurse`, something below it. False if there is none. */
 export function noteSubmodules(
   snapshot: Snapshot,
@@ -32,6 +38,6 @@ export function noteSubmodules(
   recurse = false,
 ): boolean {
   const hiding = path === undefined ? [] : submodulesHiding(snapshot, path, recurse);
-  for (const folder of hiding) notes.noteGap('submodule', `the submodule ${folder} is not fetched`, at);
+  for (const folder of hiding) notes.noteGap(...submoduleGap(snapshot, folder), at);
   return hiding.length > 0;
 }

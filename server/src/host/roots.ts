@@ -34,6 +34,7 @@ export class Roots {
   readonly cache: DownloadCache;
   private readonly mounts = new Map<string, Mount>();
   private readonly rootsById = new Map<string, string>();
+  private readonly downloads = new Set<string | undefined>();
   private readonly chartFolders: readonly string[];
   /** The folders of this checkout and its siblings, by root. */
   private readonly checkouts = new Map<string, string>();
@@ -75,6 +76,7 @@ export class Roots {
       download: (remote) => once(remoteKey(remote), () => this.download(remote)),
       revision: (checkout, revision) => once(`${checkout}/${revision}`, () => this.revision(checkout, revision)),
       isPinned: (root) => this.mounts.get(root)?.isPinned === true,
+      isDownload: (root) => this.downloads.has(root),
     };
     const { chartFolders, options } = this;
     const isTracked = options.isRestricted ? undefined : trackedIn(this.checkout);
@@ -132,9 +134,11 @@ export class Roots {
     if (!found || (remote.kind === 'git' && this.options.isRestricted)) return undefined;
     const folder = this.cache.entryOf(remote, found.resolved);
     const name = nameOf(remote.kind === 'chart' ? remote.name : remote.url.replace(/(?:\.git)?\/*(?:[?#].*)?$/, ''));
-    return this.mount(folder, name, found.label, found.isPinned, () =>
+    const root = this.mount(folder, name, found.label, found.isPinned, () =>
       remote.kind === 'git' ? new RevisionReader(folder, found.resolved) : new DiskReader(folder),
     );
+    this.downloads.add(root);
+    return root;
   }
 
   private revision(checkout: string, revision: string): string | undefined {

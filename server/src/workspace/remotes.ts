@@ -19,6 +19,7 @@ export interface RootFinder {
   revision(checkout: string, revision: string): string | undefined;
   /** Whether it is a tag, commit or exact version, so that what it lacks is lacking for Argo CD too. */
   isPinned(root: string): boolean;
+  isDownload(root: string): boolean;
 }
 
 /** An address without a user or password, which say who asks and not what for. */

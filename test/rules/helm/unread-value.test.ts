@@ -24,6 +24,24 @@ const passingOn = (values: string) => ({
   ),
 });
 
+/** A chart that hands all its values to two others. */
+const toAll = (values: string) => ({
+  ...chart('web', { 'config.yaml': configMap('{{ .Values.domain }}') }),
+  ...chart('jobs', {}),
+  ...chart(
+    'root',
+    Object.fromEntries(
+      ['web', 'jobs'].map((name) => [
+        `${name}.yaml`,
+        application(name, {
+          source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: ${name}\nhelm:\n  values: |\n    {{- toYaml .Values | nindent 8 }}`,
+        }),
+      ]),
+    ),
+    values,
+  ),
+});
+
 testRule('helm/unread-value', {
   hits: [
     {
@@ -99,6 +117,7 @@ testRule('helm/unread-value', {
         '{{ $v := deepCopy .Values }}{{ $_ := set . "Values" (merge $v (dict)) }}{{ .Values.theme.colour }}',
       ),
     },
+    { name: 'a misspelt key that goes to every app', files: toAll('«domian»: example.com\n') },
     { name: 'a key that a parent chart only passes on', files: passingOn('«size»: 2') },
     {
       name: "a key of a chart whose documentation has a template's text",
@@ -106,6 +125,7 @@ testRule('helm/unread-value', {
     },
   ],
   misses: [
+    { name: 'a common setting that no app reads today', files: toAll('region: west\n') },
     { name: 'a key that a parent chart passes on and reads', files: passingOn('paused: true') },
     { name: 'a key that only the defaults have', files: giving('replicas: 2') },
     {

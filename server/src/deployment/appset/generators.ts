@@ -11,6 +11,7 @@ import { matchesSelector } from '../selectors';
 import { locateRepository, revisionAt } from '../sources/location';
 import { isThisRepository } from '../sources/repository';
 import { statedVersions } from '../versions/stated';
+import { submoduleGap } from '../submodules';
 import {
   fieldInUse,
   flattened,
@@ -65,7 +66,7 @@ export class Generators {
         for (const file of selectedPaths(this.snapshot, body, root).keys()) this.files.add(file);
       const sets = gitParameters(this.snapshot, body, this.substituter.isGoTemplate, root);
       for (const folder of submodulesSearchedBy(this.snapshot, body, root))
-        this.note('submodule', `the submodule ${folder} is not fetched`, body);
+        this.note(...submoduleGap(this.snapshot, folder), body);
       if (sets.some(({ maybe }) => maybe))
         this.note('unknown-value', 'it is not known which paths its git generator selects', body);
       return sets;

@@ -6,7 +6,7 @@ import { meetsConstraint } from '../../template/functions/versions';
 import { documentsOf, mappingIn } from '../../workspace/documents';
 import { joinPath, resolvePath } from '../../workspace/paths';
 import { query, sameJson, Snapshot } from '../../workspace/snapshot';
-import { locateChart, revisionAt, type SourceLocation } from '../sources/location';
+import { isAlias, locateChart, revisionAt, type SourceLocation } from '../sources/location';
 import { ARCHIVE_SUFFIX, openArchive } from './archive';
 
 export const CHART_FILE = 'Chart.yaml';
@@ -64,13 +64,15 @@ export function dependenciesOf(
   const declared = declarations.map((declaration): Dependency => {
     const name = textAt(declaration, 'name') ?? '';
     const asked = spellingAt(declaration, 'version');
-    const locked = /^v?\d+\.\d+\.\d+\S*$/.test(asked ?? '')
-      ? undefined
-      : [...listedIn('Chart.lock'), ...listedIn('requirements.lock')]
-          .flatMap((one) => (textAt(one, 'name') === name ? (at(one, 'version') ?? []) : []))
-          .find((one) => fits(spellingAt(one), asked));
+    const inLock = (): Value | undefined =>
+      [...listedIn('Chart.lock'), ...listedIn('requirements.lock')].find(
+        (one) => textAt(one, 'name') === name && fits(spellingAt(one, 'version'), asked),
+      );
+    const locked = /^v?\d+\.\d+\.\d+\S*$/.test(asked ?? '') ? undefined : at(inLock(), 'version');
     const version = spellingAt(locked) ?? asked;
-    const url = textAt(declaration, 'repository');
+    const written = textAt(declaration, 'repository');
+    // Helm writes the address behind an alias into the lock file.
+    const url = isAlias(written) ? (textAt(inLock(), 'repository') ?? written) : written;
     const linked = url?.startsWith('file://') ? resolvePath(folder, url.slice('file://'.length)) : undefined;
     const named = present.filter((chart) => chart.name === name);
     const location =

@@ -16,6 +16,7 @@ import type { Query, Snapshot } from '../../workspace/snapshot';
 import { attach, Detached, hasSlot } from '../detached';
 import type { FailurePlace } from '../failure';
 import { type ChartInstall, Rendered } from '../rendered';
+import { isAlias } from '../sources/location';
 import { capabilitiesObject, chartObject, filesObject, type ReleaseFacts, releaseObject } from './built-ins';
 import { type Chart, CHART_FILE, openChart } from './chart';
 import { dependencyFailures, installFailures, metadataFailures, sectionFailures } from './chart-checks';
@@ -148,7 +149,7 @@ class ChartRenderer {
     if (!chart) {
       this.hasUnseenTemplates = true;
       this.rendered.noteGap(
-        'remote-chart',
+        isAlias(textAt(declaration, 'repository')) && !installation.location?.remote ? 'chart-alias' : 'remote-chart',
         `the dependency ${name} ${spellingAt(declaration, 'version') ?? ''} is not downloaded`,
         use.origin,
       );

@@ -63,9 +63,12 @@ export function locateDownload(snapshot: Snapshot, remote: Remote | undefined): 
   return root === undefined ? { kind: 'absent', remote } : { kind: 'download', root, remote };
 }
 
+/** The name under which someone has added a chart repository to Helm or Argo CD. */
+export const isAlias = (url: string | undefined): boolean => /^(?:@|alias:)/.test(url ?? '');
+
 /** A chart as a dependency or a kustomization names it. One of Helm's aliases, or a `file://` path, is no address. */
 export function locateChart(snapshot: Snapshot, url?: string, name?: string, version?: string): SourceLocation {
-  const isNamed = url && name && version !== undefined && !/^(?:@|alias:|file:)/.test(url);
+  const isNamed = url && name && version !== undefined && !isAlias(url) && !url.startsWith('file:');
   return locateDownload(snapshot, isNamed ? { kind: 'chart', url, name, version } : undefined);
 }
 

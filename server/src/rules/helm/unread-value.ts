@@ -5,7 +5,7 @@ import { locationKey } from '../../document/origin';
 import type { Entry, Value } from '../../document/value';
 import { ignoredChartValuesOf } from '../../semantic/argocd/ignored-chart-values';
 import { isCertain } from '../../semantic/certainty';
-import { type UnreadValue, unreadValuesOf } from '../../semantic/helm/unread-values';
+import { isSharedWithOtherCharts, type UnreadValue, unreadValuesOf } from '../../semantic/helm/unread-values';
 import { valuesOfChart } from '../../semantic/helm/values-place';
 import { isLonghornChart } from '../../semantic/longhorn/installation';
 import type { Snapshot } from '../../workspace/snapshot';
@@ -33,7 +33,8 @@ for \`--set\`, outside its dependency's section, or dropped by a newer version o
 
 A key counts as read if any template could read it under any condition, if it lies below something that is passed on whole (\`toYaml\`,
 \`range\`, \`tpl\`), or if it is in the chart's values.yaml or schema. So does \`global\`, a key that holds an anchor, an empty one, and one
-in a file that another chart or a generator also reads. Of an umbrella chart's own values.yaml, the sections of its dependencies are
+in a file that another chart or a generator also reads. A key that goes to several different charts is reported only if it is like one that they know.
+Of an umbrella chart's own values.yaml, the sections of its dependencies are
 checked, and the keys that seem meant for them. Longhorn's chart has rules of its own, and what \`argocd/ignored-chart-value\`
 reports is not repeated.`,
     fix: 'Renames, moves or nests the key. The value then takes effect.',
@@ -58,10 +59,10 @@ reports is not repeated.`,
       const { entry, parent, writtenIn } = unread;
       if (isEmpty(entry.value) || holdsAnchor(entry, snapshot) || reported.has(locationKey(entry.keyOrigin))) continue;
       const meant = meantValue(unread);
-      // Only a likeness shows that a chart's own key is meant for a dependency, or that a guessed file is meant for the chart.
+      // Only a likeness shows that a chart's own key is meant for a dependency, or that a guessed or shared file is meant for the chart.
       const needsLikeness = writtenIn
         ? parent.chart === writtenIn && writtenIn.hasTemplates
-        : unit.role !== 'app' && !isCertain(unit, 'values');
+        : (unit.role !== 'app' && !isCertain(unit, 'values')) || isSharedWithOtherCharts(chart, unread);
       const concernsDependency = meant && parent.chart.dependencies.has(String(meant.path[parent.path.length]));
       if (needsLikeness && !(writtenIn ? concernsDependency : meant)) continue;
       yield {

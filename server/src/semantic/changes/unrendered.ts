@@ -23,9 +23,11 @@ export function mayBeUnseenIn(other: RenderUnit | undefined, resource: Resource)
   const same = set && other.resources.find(({ type, name }) => type === set.type && name === set.name);
   if (set && same) return kindsGained(set.generatedIncomplete, same.generatedIncomplete).length > 0;
   return kindsGained(unit.incomplete, other.incomplete).some(
-    (kind) => kind !== 'remote-chart' || other.charts.some(({ name, rendered }) => !rendered && isPartOf(chart, name)),
+    (kind) => !isMissingChart(kind) || other.charts.some(({ name, rendered }) => !rendered && isPartOf(chart, name)),
   );
 }
+
+const isMissingChart = (kind: string): boolean => kind === 'remote-chart' || kind === 'chart-alias';
 
 const isPartOf = (chart: ChartUse | undefined, name: string): boolean =>
   !!chart && (chart.name === name || isPartOf(chart.parent?.chart, name));
@@ -69,7 +71,7 @@ export function touchesUnrendered({ before, after, resources, charts }: UnitChan
   const isHelm = isApp(after)
     ? after.sources.every(({ tool }) => tool !== 'kustomize')
     : after.resources.every(({ tool }) => tool === 'helm') && after.resources.length > 0;
-  const gaps = after.incomplete.filter(({ kind }) => !(isHelm && kind === 'remote-chart'));
+  const gaps = after.incomplete.filter(({ kind }) => !(isHelm && isMissingChart(kind)));
   if (gaps.length === 0) return false;
   const [old, now] = [before.tree.model.snapshot, after.tree.model.snapshot];
   const isOpaque = gaps.some(({ kind }) => kind === 'plugin' || kind === 'unsupported');

@@ -133,4 +133,14 @@ export function unreadValuesOf(chart: ChartUse): UnreadValue[] {
   });
 }
 
+/** Whether the same text goes to other charts too, as common settings do that a parent hands to all its apps. */
+export function isSharedWithOtherCharts(chart: ChartUse, { entry: { keyOrigin } }: UnreadValue): boolean {
+  const place = locationKey(keyOrigin);
+  const isGivenIt = (other: ChartUse): boolean =>
+    usageOf(other).unread.some(({ entry }) => locationKey(entry.keyOrigin) === place);
+  return readersOf(chart.unit.tree.model, keyOrigin.file).some(
+    (other) => other.name !== chart.name && isGivenIt(other),
+  );
+}
+
 const isSameChart = (a: ChartUse, b: ChartUse): boolean => a.folder !== undefined && a.folder === b.folder;
