@@ -1,7 +1,7 @@
 // usage: build.mjs [FOLDER]
 // Bundles the command line, which holds the server, and the extension into dist/ or FOLDER.
 import { spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -39,6 +39,10 @@ const results = await Promise.all([
     footer: { js: '})' },
   }),
 ]);
+// esbuild leaves regular expressions unescaped, and one character beyond ASCII makes V8 hold the source in two bytes each.
+const main = join(outdir, 'main.js');
+const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync(main, readFileSync(main, 'utf8').replace(/[\u0080-\uffff]/g, escape));
 chmodSync(join(outdir, 'synclint.js'), 0o755);
 for (const path of ['schemas/crds', 'schemas/synclint.schema.json'])
   cpSync(join(root, path), join(outdir, path), { recursive: true });

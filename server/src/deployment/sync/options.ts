@@ -1,5 +1,6 @@
 import { allOf, anyOf, at, flagAt, isClosed, itemsAt, not, spellingAt, textAt } from '../../document/access';
-import type { Path, Truth } from '../../document/value';
+import { memoizeByContent } from '../../document/content-id';
+import type { Path, Truth, Value } from '../../document/value';
 import { splitItems } from '../../util/split-items';
 import type { App, Resource } from '../model';
 
@@ -35,15 +36,20 @@ export function hasAnnotationItem(resource: Pick<Resource, 'value'>, key: string
 
 /** An entry of `syncOptions` counts only if it is exactly the option. */
 export function hasAppOption({ resource }: App, option: string): Truth {
-  const items = itemsAt(resource.value, ...APP_SYNC_OPTIONS).map((item) => {
-    const isIt =
-      item.kind === 'unknown' || (item.kind === 'scalar' && spellingAt(item) === undefined)
-        ? undefined
-        : textAt(item) === option;
-    return isIt && item.origin.maybe ? undefined : isIt;
-  });
-  return anyOf([...items, isClosed(resource.value, ...APP_SYNC_OPTIONS) ? false : undefined]);
+  const { certain, possible, isOpen } = optionsOf(resource);
+  return certain.has(option) || (isOpen || possible.has(option) ? undefined : false);
 }
+
+const optionsOf = memoizeByContent(({ value }: Resource) => {
+  const items = itemsAt(value, ...APP_SYNC_OPTIONS);
+  const isUnknown = (item: Value): boolean =>
+    item.kind !== 'map' && item.kind !== 'list' && spellingAt(item) === undefined;
+  return {
+    certain: new Set(items.flatMap((item) => (item.origin.maybe ? [] : textAt(item)))),
+    possible: new Set(items.map((item) => textAt(item))),
+    isOpen: !isClosed(value, ...APP_SYNC_OPTIONS) || items.some(isUnknown),
+  };
+});
 
 /** Whether an option is set on a resource or on its Application; not known to be unset if it has no known owner. */
 export function hasSyncOption(resource: Resource, option: string): Truth {

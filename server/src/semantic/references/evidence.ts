@@ -183,7 +183,7 @@ const expressionIn = (line: string): string => line.replace(/^.*?name:|\|\s*quot
 
 /** A template of the same chart would make it, and renders nothing. An account or a Secret is switched off so as to make it by hand. */
 function switchedOff({ reference, unit, type, name }: Sought): Evidence | undefined {
-  const { from, origin } = reference;
+  const { from } = reference;
   if (
     !isResource(from) ||
     !from.template ||
@@ -195,7 +195,7 @@ function switchedOff({ reference, unit, type, name }: Sought): Evidence | undefi
   const { snapshot } = unit.tree.model;
   const folder = `${from.template.slice(0, from.template.lastIndexOf('templates/'))}templates/`;
   const kind = new RegExp(`^kind: *${kindOf(type).replace(/\W/g, '')}\\s*$`, 'm');
-  const written = origin.via ?? origin;
+  const written = reference.origin.via ?? reference.origin;
   const wanted = [name, expressionIn(lineAt(snapshot.text(written.file) ?? '', written.start))];
   const rendering = new Set(unit.resources.map(({ template }) => template));
   for (const file of unit.files) {
