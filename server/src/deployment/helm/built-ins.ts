@@ -54,7 +54,8 @@ const STABLE_API = /^(?:[\w.]+\/)?v1(?:\/\w+)?$|^autoscaling\/v2(?:\/\w+)?$/;
 const REMOVED_API =
   /^(?:extensions|apps|rbac\.authorization\.k8s\.io|apiextensions\.k8s\.io)\/v1beta\d|^networking\.k8s\.io\/v1beta1\/Ingress/;
 
-export function capabilitiesObject({ kubeVersion, apiVersions, helm }: ReleaseFacts): Value {
+/** `unanswered` gathers the APIs that templates ask about, and of which nothing is known. */
+export function capabilitiesObject({ kubeVersion, apiVersions, helm }: ReleaseFacts, unanswered?: Set<string>): Value {
   const [major, minor, patch = '0'] = kubeVersion?.replace(/^v/, '').split('.') ?? [];
   const version = textOrUnknown(minor && `v${major}.${minor}.${patch}`);
   const has = (name: string | undefined): boolean | undefined => {
@@ -73,6 +74,7 @@ export function capabilitiesObject({ kubeVersion, apiVersions, helm }: ReleaseFa
     APIVersions: struct(mapping([], undefined, true), {
       Has([name]) {
         const answer = has(rawTextAt(name));
+        if (answer === undefined) unanswered?.add(rawTextAt(name) ?? '');
         return answer === undefined ? unknown() : scalar(answer);
       },
     }),

@@ -17,6 +17,7 @@ import { attach, Detached, hasSlot } from '../detached';
 import type { FailurePlace } from '../failure';
 import { type ChartInstall, Rendered } from '../rendered';
 import { isAlias } from '../sources/location';
+import { withAskedVersion } from './asked-apis';
 import { capabilitiesObject, chartObject, filesObject, type ReleaseFacts, releaseObject } from './built-ins';
 import { type Chart, CHART_FILE, openChart } from './chart';
 import { dependencyFailures, installFailures, metadataFailures, sectionFailures } from './chart-checks';
@@ -85,6 +86,7 @@ class ChartRenderer {
   private readonly rendered = new Rendered();
   private volatility: Volatility | undefined;
   private readonly templates = new Map<string, Template>();
+  private readonly askedApis = new Set<string>();
   private readonly jobs: Job[] = [];
   private readonly helperWritesApps = lazy(() =>
     this.jobs.some(({ file, template }) => isHelper(file) && writesApps(template)),
@@ -178,7 +180,7 @@ class ChartRenderer {
     const fields = {
       Values: values,
       Release: releaseObject(this.request),
-      Capabilities: capabilitiesObject(this.request),
+      Capabilities: capabilitiesObject(this.request, this.askedApis),
       Chart: chartObject(chart, key, !parent),
       Files: filesObject(chart, this.rendered.files),
       Subcharts: record(Object.fromEntries(subcharts)),
@@ -312,7 +314,9 @@ class ChartRenderer {
     if (file.endsWith('NOTES.txt')) return rendered;
     const { pieces } = output;
     const read = readDocuments(output, 'helm', host.cache);
-    const documents = this.volatility?.settled(read, rerun) ?? read;
+    const documents = (this.volatility?.settled(read, rerun) ?? read).map((one) =>
+      withAskedVersion(one, this.askedApis),
+    );
     for (const unreadable of documents.flatMap((document) => documentFailure(document) ?? []))
       rendered.fail({ cause: 'template', ...unreadable, related: declarationsOf(use) }, isCertain);
     return rendered.addDocuments(file, documents, ({ start, end, maybe: isDoubtful }) => ({
