@@ -1,4 +1,4 @@
-import { versions } from '../../support/repository';
+import { application, versions } from '../../support/repository';
 import { testRule } from '../../support/rule-harness';
 import { manifest } from './manifests';
 
@@ -27,6 +27,14 @@ testRule('schema/unknown-kind', {
     {
       name: 'only a warning beyond the data',
       files: { ...versions({ eso: '9.0' }), ...only('external-secrets.io/v1', '«SecretStores»') },
+      severity: 'warning',
+    },
+    {
+      name: 'a kind that External Secrets lacks, in an app',
+      files: {
+        'apps/shop.yaml': application('shop'),
+        'shop/a.yaml': manifest('external-secrets.io/v1', '«Vault»', 'spec: {}'),
+      },
       severity: 'warning',
     },
   ],

@@ -62,12 +62,7 @@ for a kind that a CRD in the repository defines is a warning.`,
         message: `${subjectOf(group)} has no kind ${quoted(kind)}, ${FAILS}. Did you mean ${quoted(meant)}?`,
         fixes: [{ title: `Change to ${quoted(meant)}`, safe, intents: [set(resource, ['kind'], meant)] }],
       });
-    } else if (
-      target.component === 'kubernetes' &&
-      !kind.endsWith('List') &&
-      !isTentative(resource) &&
-      resource.owner
-    ) {
+    } else if (hasAllKinds(resource) && !kind.endsWith('List') && !isTentative(resource) && resource.owner) {
       yield hedged(target, {
         at: resource.origin,
         message: `${subjectOf(group)} has no kind ${quoted(kind)}, ${FAILS}.`,
@@ -106,6 +101,10 @@ function* misspeltCustomKind(resource: Resource): Generator<Problem, void> {
     fixes: [unsafeFix(`Change to ${quoted(meant)}`, set(resource, ['kind'], meant))],
   };
 }
+
+/** Other programs add kinds to Argo's group, and the schemas leave out those that only an operator makes. */
+const hasAllKinds = ({ group }: Resource): boolean =>
+  componentOf(group) === 'kubernetes' || group === 'external-secrets.io';
 
 const groupName = (group: string): string => (group === '' ? 'the core group' : `the group ${quoted(group)}`);
 const subjectOf = (group: string): string => (group === '' ? 'The core group' : quoted(group));
