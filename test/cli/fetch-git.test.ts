@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { git } from '../support/git';
 import { inFolder } from '../support/program';
+import { chart, EXAMPLE_REPOSITORY } from '../support/repository';
 import { configMap, gitServer, userOf } from '../support/servers';
 import { application } from './support';
 
@@ -50,10 +51,22 @@ it('counts a submodule of a download as not checked, with a remedy that works', 
   git(outer.folder, 'tag', '--delete', 'v1.0.0');
   outer.push({}, 'v1.0.0');
   const user = userOf(app('shop', outer.repoURL, 'vendor/shop'));
-  await user.synclint('fetch');
+  expect((await user.synclint('fetch')).stderr).toMatch(/vendor is not fetched, .* --recurse-submodules/);
   expect(await user.apps()).toEqual({ shop: ['the submodule <config@v1.0.0>/vendor is not fetched'] });
   expect(await user.findings()).toEqual([]);
   expect((await user.synclint('check')).stdout).toContain('--recurse-submodules');
   git(outer.folder, 'remote', 'add', 'origin', outer.repoURL);
   expect(await user.apps('--repository', outer.folder)).toEqual({ shop: ['inner'] });
+});
+
+it('says why it leaves out a dependency that has only an alias for its repository', async () => {
+  const user = userOf({
+    '.synclint.yaml': `repositories: [${EXAMPLE_REPOSITORY}]`,
+    'apps/shop.yaml': application('shop'),
+    ...chart('shop', {}, '', 'dependencies:\n  - { name: redis, version: 1.0.0, repository: "@acme" }\n'),
+  });
+  expect(await user.synclint('fetch')).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/redis 1.0.0 is not downloaded, .* only an alias. Commit the chart's Chart.lock/),
+  });
 });

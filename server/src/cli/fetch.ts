@@ -1,5 +1,8 @@
 import { InvalidArgumentError } from 'commander';
+import { doubtsOf } from '../analysis/ide/overview';
 import { type NamedRemote, remotesNamedIn } from '../analysis/ide/remotes';
+import type { GapKind } from '../deployment/gaps';
+import { isApp } from '../deployment/model';
 import { modelOf } from '../deployment/repository-model';
 import { DownloadCache } from '../host/download-cache';
 import { fetchAll, type Outcome, outcomeOffline } from '../host/fetch/fetcher';
@@ -17,6 +20,8 @@ export interface FetchFlags extends SessionFlags {
   readonly maxSize: number;
 }
 
+const isLeftOut = ({ kind }: { kind: GapKind }): boolean => kind === 'chart-alias' || kind === 'remote-submodule';
+
 const SIGNALS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 
 export function positiveNumber(text: string): number {
@@ -25,8 +30,14 @@ export function positiveNumber(text: string): number {
   return Number(text);
 }
 
-/** By key, each with the place that names it. */
-function remotesIn(scope: Scope, flags: FetchFlags): Map<string, { remote: Remote; place: string }> {
+interface Named {
+  /** By key, each with the place that names it. */
+  readonly remotes: ReadonlyMap<string, { remote: Remote; place: string }>;
+  /** What apps lack and no download can bring, each with its remedy. */
+  readonly leftOut: ReadonlySet<string>;
+}
+
+function namedIn(scope: Scope, flags: FetchFlags): Named {
   const session = openSession(scope, flags);
   const { model, options } = session.analysis;
   const covers = (file: string): boolean => session.covers(file);
@@ -38,7 +49,13 @@ function remotesIn(scope: Scope, flags: FetchFlags): Map<string, { remote: Remot
     add(one, `${session.display(one.at.file)}:${session.places.lineOf(one.at)}`);
   for (const one of options.base ? remotesNamedIn(modelOf(options.base), covers) : [])
     add(one, `${session.display(one.at.file)} at ${flags.base}`);
-  return found;
+  const leftOut = model.units
+    .filter(isApp)
+    .filter((app) => [app.origin.file, ...app.files].some(covers))
+    .filter(({ incomplete }) => incomplete.some(isLeftOut))
+    .flatMap((app) => doubtsOf(app).filter(isLeftOut))
+    .map(({ message, summary, remedy }) => `${message}, as it is ${summary}. ${remedy}.`);
+  return { remotes: found, leftOut: new Set(leftOut) };
 }
 
 function lineFor(status: string, remote: Remote, outcome?: Outcome): string {
@@ -49,16 +66,18 @@ function lineFor(status: string, remote: Remote, outcome?: Outcome): string {
 export async function fetch(path: string | undefined, flags: FetchFlags): Promise<number> {
   const scope = scopeOf(path ?? '.');
   const cache = new DownloadCache();
-  let named = remotesIn(scope, flags);
+  let named = namedIn(scope, flags);
   const noteFailure = (remote: Remote, reason: string): void =>
-    note(`${named.get(remoteKey(remote))?.place}: ${describeRemote(remote)} is not downloaded: ${reason}`);
-  if (named.size === 0) {
+    note(`${named.remotes.get(remoteKey(remote))?.place}: ${describeRemote(remote)} is not downloaded: ${reason}`);
+  const noteLeftOut = (): void => named.leftOut.forEach((line) => note(line));
+  if (flags.dryRun || named.remotes.size === 0) noteLeftOut();
+  if (named.remotes.size === 0) {
     process.stdout.write('Nothing to download.\n');
     return 0;
   }
   if (flags.dryRun) {
     let exitCode = 0;
-    for (const { remote, place } of named.values()) {
+    for (const { remote, place } of named.remotes.values()) {
       const outcome = outcomeOffline(remote, cache);
       const status = outcome
         ? outcome.status === 'failed'
@@ -83,9 +102,9 @@ export async function fetch(path: string | undefined, flags: FetchFlags): Promis
     signal: interrupt.signal,
     limits: { seconds: flags.timeout, mebibytes: flags.maxSize },
     named() {
-      if (!isFirst) named = remotesIn(scope, flags);
+      if (!isFirst) named = namedIn(scope, flags);
       isFirst = false;
-      return [...named.values()].map(({ remote }) => remote);
+      return [...named.remotes.values()].map(({ remote }) => remote);
     },
     onOutcome(outcome, done, total) {
       if (outcome.status !== 'failed')
@@ -97,6 +116,7 @@ export async function fetch(path: string | undefined, flags: FetchFlags): Promis
       ? new UsageError(`${cache.folder} cannot be written: ${systemReason(error)}`)
       : error;
   });
+  noteLeftOut();
   const failed = outcomes.filter((outcome) => outcome.status === 'failed');
   for (const [program, [first, ...others]] of groupBy(failed, ({ missingProgram }) => missingProgram))
     if (program && first) note(`${first.reason}, and is needed for ${counted(others.length + 1, 'download')}`);

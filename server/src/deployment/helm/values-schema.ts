@@ -55,7 +55,10 @@ class Translation {
     if ('$ref' in node) {
       // Older drafts ignore what stands beside it.
       if (Object.keys(node).some((key) => !/^(?:\$\w+|title|description|default|definitions)$/.test(key))) this.omit();
-      return this.reference(String(node.$ref), resource);
+      const target = this.reference(String(node.$ref), resource);
+      return typeof target === 'object' && 'description' in node
+        ? { ...target, description: node.description }
+        : target;
     }
     const schema: SchemaObject = {};
     for (const key of PLAIN) if (key in node) schema[key] = node[key];

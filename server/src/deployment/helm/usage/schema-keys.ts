@@ -1,6 +1,15 @@
 import type { SchemaObject } from 'ajv';
 import type { ContentCache } from '../../../util/content-cache';
+import { memoize } from '../../../util/memoize';
+import { compileRegex } from '../../../util/regex';
 import { fromSchema, type SchemaFiles } from '../schema-files';
+
+const patternsOf = memoize(({ patternProperties = {} }: SchemaObject) =>
+  Object.entries(patternProperties as Record<string, unknown>).map(([pattern, schema]) => ({
+    regex: compileRegex(pattern),
+    schema,
+  })),
+);
 
 /** What a values.schema.json says of one place in the values, through all its alternatives. */
 export class SchemaKeys {
@@ -31,11 +40,14 @@ export class SchemaKeys {
   }
 
   child(step: string | number): SchemaKeys {
-    const below = [...this.parts].map(({ properties = {}, additionalProperties, items }): unknown => {
-      if (typeof step === 'number') return items;
-      return Object.hasOwn(properties as object, step)
-        ? (properties as Record<string, unknown>)[step]
-        : additionalProperties;
+    const below = [...this.parts].flatMap((part): unknown[] => {
+      const { properties = {}, additionalProperties, items } = part;
+      if (typeof step === 'number') return [items];
+      const named = [
+        ...(Object.hasOwn(properties as object, step) ? [(properties as Record<string, unknown>)[step]] : []),
+        ...patternsOf(part).flatMap(({ regex, schema }) => (regex?.test(step) ? [schema] : [])),
+      ];
+      return named.length > 0 ? named : [additionalProperties];
     });
     return new SchemaKeys(below, this.definitions);
   }
