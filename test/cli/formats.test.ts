@@ -20,6 +20,13 @@ describe('text', () => {
     expect(stdout).toMatch(/\n60 errors\. --fix tries 50 or more\.\nChecked/);
   });
 
+  it('gives each repeat of a finding one line', () => {
+    const files = Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`shop/env${n}.yaml`, configMap(`env${n}`, 1)]));
+    const { stdout } = synclint(inFolder({ ...SHOP, ...files }), ['check']);
+    expect(stdout.match(/: error /g)).toHaveLength(1);
+    expect(stdout).toMatch(/\n {2}4 more like it:\n( {4}shop\/env[2-5]\.yaml:6:35.*\n){4}\n5 errors\./);
+  });
+
   it('is coloured on request, but never under NO_COLOR', () => {
     const folder = inFolder(FAULTY);
     const output = (env) => synclint(folder, ['check'], { env }).stdout;

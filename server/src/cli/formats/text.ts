@@ -3,6 +3,8 @@ import type { ResolvedFix } from '../../analysis/fixes/draft';
 import type { Location } from '../../document/origin';
 import type { Severity } from '../../rules/rule';
 import { counted } from '../../semantic/wording';
+import { groupBy } from '../../util/group-by';
+import { folderOf } from '../../workspace/paths';
 import { type Coverage, describeCoverage } from '../coverage';
 import type { Session } from '../session';
 import { printable, type Style, styled } from '../terminal';
@@ -12,6 +14,7 @@ const MAX_EXCERPT = 160;
 /** Trying a fix may render a whole chart again, which is too much for each line of a long list. */
 const MAX_TRIED_FIXES = 50;
 const SHOWN_RELATED = 3;
+const MIN_REPEATS = 5;
 const COLOURS: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', info: 'blue', hint: 'dim' };
 
 export function formatText(reported: readonly Reported[], coverage: Coverage): string {
@@ -20,7 +23,33 @@ export function formatText(reported: readonly Reported[], coverage: Coverage): s
   const isIdle = reported.length + coverage.files + coverage.apps === 0;
   const counts = isIdle ? [] : [summary(reported, [...fixes.values()], fixable.length > fixes.size)];
   const ending = [...counts, ...describeCoverage(coverage)].join('\n');
-  return [...reported.map((one) => findingBlock(one.session, one.finding, fixes.get(one))), `${ending}\n`].join('\n');
+  const blocks = withRepeats(reported).map(
+    ([first, ...others]) => findingBlock(first.session, first.finding, fixes.get(first)) + repeatLines(first, others),
+  );
+  return [...blocks, `${ending}\n`].join('\n');
+}
+
+type Repeats = [Reported, ...Reported[]];
+
+/** Many copies of one mistake, or a folder full of one kind, would bury the rest. */
+function withRepeats(reported: readonly Reported[]): Repeats[] {
+  const groupOf = new Map<Reported, Reported[]>();
+  for (const likeness of [({ message }: Finding) => message, ({ at }: Finding) => folderOf(at.file)]) {
+    const groups = groupBy(
+      reported.filter((one) => !groupOf.has(one)),
+      ({ finding }) => `${finding.rule} ${finding.severity} ${likeness(finding)}`,
+    );
+    for (const group of groups.values())
+      if (group.length >= MIN_REPEATS) for (const one of group) groupOf.set(one, group);
+  }
+  return [...new Set(reported.map((one) => groupOf.get(one) ?? [one]))] as Repeats[];
+}
+
+function repeatLines(first: Reported, others: readonly Reported[]): string {
+  const lines = others.map(({ session, finding: { at, message } }) =>
+    printable(`    ${placeOf(session, at)}${message === first.finding.message ? '' : `: ${message}`}`),
+  );
+  return others.length === 0 ? '' : [`  ${others.length} more like it:`, ...lines, ''].join('\n');
 }
 
 export function findingBlock(session: Session, finding: Finding, fix?: ResolvedFix): string {
