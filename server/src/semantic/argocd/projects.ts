@@ -12,11 +12,12 @@ import {
   textsAt,
   walk,
 } from '../../document/access';
-import type { Related } from '../../document/origin';
+import { locationKey, type Related } from '../../document/origin';
 import type { Mapping, Value } from '../../document/value';
 import { isGlob } from '../../util/glob';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
+import { folderOf } from '../../workspace/paths';
 import { isCertain, isDeployed } from '../certainty';
 import { byName } from '../lookup';
 import { narrowingBy } from '../narrowing';
@@ -132,6 +133,25 @@ export const definedProjects = memoize((model: RepositoryModel): ReadonlySet<str
 export const knownAmong = memoize((defined: ReadonlySet<string | undefined>) =>
   [...defined].flatMap((name) => name ?? []),
 );
+
+const projectsByFolder = memoize(({ units }: RepositoryModel) => {
+  const declared = groupBy(units.filter(isApp), ({ resource }) => locationKey(resource.origin));
+  const apps = [...declared.values()].flatMap(([app]) => app ?? []);
+  const byFolder = groupBy(apps, ({ resource }) => folderOf(resource.origin.file));
+  return new Map([...byFolder].map(([folder, some]) => [folder, groupBy(some, projectNameOf)]));
+});
+
+const MIN_NEIGHBOURS = 3;
+
+/** The project of all the other Applications of an app's folder, if there are several and the repository defines it. */
+export function projectOfNeighbours(app: App): string | undefined {
+  const { model } = app.tree;
+  const own = projectNameOf(app);
+  const projects = projectsByFolder(model).get(folderOf(app.resource.origin.file));
+  const [usual, apps = []] = (projects?.size === 2 && [...projects].find(([name]) => name !== own)) || [];
+  const isAlone = projects?.get(own)?.length === 1 && apps.length >= MIN_NEIGHBOURS;
+  return isAlone && usual !== DEFAULT_PROJECT && definedProjects(model).has(usual) ? usual : undefined;
+}
 
 /** In words; empty unless the tree has some, and all their names are known. */
 export const listOfProjects = memoize((tree: AppTree): string => {

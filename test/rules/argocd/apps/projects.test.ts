@@ -228,8 +228,17 @@ testRule('argocd/project-forbids-kind', {
 
 const naming = (name, files = shop()) => edited(files, 'project: shop', `project: ${name}`);
 
+const neighbours = (...names) =>
+  Object.fromEntries(names.map((name) => [`apps/${name}.yaml`, application(name).replace('default\n', 'shop\n')]));
+
 testRule('argocd/unknown-project', {
   hits: [
+    {
+      name: 'one among neighbours',
+      files: { ...naming('«billing»'), ...neighbours('a', 'b', 'c') },
+      severity: 'warning',
+    },
+    { name: 'one among too few', files: { ...naming('«billing»'), ...neighbours('a', 'b') }, severity: 'info' },
     {
       name: 'a misspelt project',
       files: naming('«shops»'),

@@ -6,10 +6,12 @@ import {
   knownAmong,
   listOfProjects,
   projectNameOf,
+  projectOfNeighbours,
 } from '../../../semantic/argocd/projects';
 import { isDeployed } from '../../../semantic/certainty';
 import { namesNear } from '../../../semantic/many-names';
 import { didYouMean } from '../../../util/spelling';
+import { isNamedInScripts } from '../../../workspace/scripts';
 import { application } from '../../examples';
 import { set } from '../../fix';
 import type { Rule } from '../../rule';
@@ -23,7 +25,7 @@ export const unknownProject: Rule = {
     summary: 'An Application names a project that the repository does not define, although it defines others.',
     symptoms: ['Application referencing project … which does not exist'],
     why: `Argo CD does nothing with an app whose project does not exist. Projects are often made elsewhere, so this is a warning only for a
-name much like a defined one. Otherwise it is advice, and only where the app's own root deploys AppProjects.`,
+name much like a defined one, or where all the other Applications of its folder, at least three, share a defined one. Otherwise it is advice, and only where the app's own root deploys AppProjects.`,
     fix: 'Changes the name to the similar one, whose limits then apply.',
     bad: { ...WEB, ...inProject(), 'apps/web.yaml': application('web').replace('project: default', 'project: shops') },
     good: inProject(),
@@ -38,7 +40,9 @@ name much like a defined one. Otherwise it is advice, and only where the app's o
     if (defined.has(name)) return;
     const similar = didYouMean(name, namesNear(name, knownAmong(defined)));
     // team-1 and team-2 are two projects, not two spellings.
-    const meant = similar?.replace(/\d+|\b\w$/g, '#') === name.replace(/\d+|\b\w$/g, '#') ? undefined : similar;
+    const isSibling = similar?.replace(/\d+|\b\w$/g, '#') === name.replace(/\d+|\b\w$/g, '#');
+    const usual = isNamedInScripts(app.tree.model.snapshot, name) ? undefined : projectOfNeighbours(app);
+    const meant = isSibling ? undefined : (similar ?? usual);
     const beside = listOfProjects(app.tree);
     if (!meant && !beside) return;
     yield {
