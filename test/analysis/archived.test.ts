@@ -46,6 +46,7 @@ describe('test data', () => {
   it.each<[string, Files]>([
     ['alone', { 'tests/data/app.yaml': misspelt }],
     ['below a package', { 'pkg/sync/testdata/app.yaml': misspelt }],
+    ['as the sample of a suite', { 'policy/samples/bad/app.yaml': misspelt, 'policy/suite.yaml': 'kind: Suite\n' }],
     ['deployed by other test data', { 'tests/apps/app.yaml': misspelt, 'tests/root.yaml': deploying('tests/apps') }],
   ])('is only noted, and gets no fix, %s', (_, files) => {
     expect(outcomes(files)).toEqual([['info', false]]);

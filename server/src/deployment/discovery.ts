@@ -198,9 +198,20 @@ const TEST_DATA =
 
 /** What a test expects is only a part of an object, and what it applies may lack a field on purpose. */
 function isTestData(snapshot: Snapshot, file: string): boolean {
-  const holdsTest = (folder: string): boolean =>
-    ['chainsaw', 'kyverno'].some((tool) => snapshot.kindOf(joinPath(folder, `${tool}-test.yaml`)));
-  return TEST_DATA.test(file) || foldersAbove(file).slice(0, 2).some(holdsTest);
+  return TEST_DATA.test(file) || isBesideTest(snapshot, file);
+}
+
+/** Whether a test of Chainsaw, Kyverno or Gatekeeper lies in the file's folder, or just above. */
+export function isBesideTest(snapshot: Snapshot, file: string): boolean {
+  const holds = (name: string, depth: number): boolean =>
+    foldersAbove(file)
+      .slice(0, depth)
+      .some((folder) => folder !== '' && snapshot.kindOf(joinPath(folder, name)));
+  return (
+    holds('chainsaw-test.yaml', 2) ||
+    holds('kyverno-test.yaml', 2) ||
+    (file.includes('/samples/') && holds('suite.yaml', 3))
+  );
 }
 
 /** A script or Terraform may write the kustomization that takes such a file as a patch. */

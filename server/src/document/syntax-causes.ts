@@ -34,6 +34,8 @@ const PLAINER_REASONS: Readonly<Record<string, string>> = {
     'a value that holds ": " must be quoted, or else the next line is indented too far',
   'Implicit keys need to be on a single line': 'a key lacks its colon, or a line is wrongly indented',
   'Implicit map keys need to be followed by map values': 'a key lacks its colon, or the space after it',
+  'A block sequence may not be used as an implicit map key': 'a list item stands among the keys of a map',
+  'All sequence items must start at the same column': 'this line is not indented like the other items of its list',
   'All mapping items must start at the same column': 'this line is not indented like the other keys of its map',
 };
 

@@ -57,6 +57,18 @@ const beside = (name, list) => ({
 testRule('kubernetes/dangling-reference', {
   hits: [
     {
+      name: 'the credentials of a Crossplane provider',
+      files: inShop(
+        secret('cloud-login'),
+        object(
+          'aws.crossplane.io/v1',
+          'ProviderConfig',
+          'main',
+          'spec:\n  secretRef: { namespace: shop, name: «cloud-logn» }',
+        ),
+      ),
+    },
+    {
       name: 'a typo',
       files: inShop(configMap('settings'), loading('configMap', '«setings»')),
       fixes: [{ title: 'settings', safe: false, has: { [SHOP]: '{ name: settings }' } }],
@@ -166,6 +178,14 @@ testRule('kubernetes/dangling-reference', {
     {
       name: 'a name that an operator may derive',
       files: inShop(NAMESPACE, custom('size: 1'), loading('configMap', 'main-settings')),
+    },
+    {
+      name: 'one that an operator names after itself',
+      files: inShop(
+        NAMESPACE,
+        object('ceph.rook.io/v1', 'CephCluster', 'main'),
+        loading('configMap', 'rook-endpoints'),
+      ),
     },
     {
       name: 'a name that a script creates',

@@ -47,16 +47,6 @@ testRule('schema/missing-field', {
       },
     },
     {
-      name: 'a blank value as a warning, if some values cannot be read',
-      files: {
-        'apps/shop.yaml': application('shop', {
-          source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: shop\nhelm:\n  valueFiles: ['https://values.example.com/shop.yaml']`,
-        }),
-        ...blankKey('«key»'),
-      },
-      severity: 'warning',
-    },
-    {
       name: 'a field that no values could supply, in a chart that nothing deploys',
       files: chart(
         'shop',
@@ -66,6 +56,15 @@ testRule('schema/missing-field', {
     },
   ],
   misses: [
+    {
+      name: 'a blank that an unread values file may fill',
+      files: {
+        'apps/shop.yaml': application('shop', {
+          source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: shop\nhelm:\n  valueFiles: ['https://values.example.com/shop.yaml']`,
+        }),
+        ...blankKey('key'),
+      },
+    },
     {
       name: 'a required field with a default',
       files: { 'a.yaml': store('provider:\n  vault: { server: x, auth: { kubernetes: { role: shop } } }') },

@@ -1,4 +1,4 @@
-import { discoveryOf } from '../../deployment/discovery';
+import { discoveryOf, isBesideTest } from '../../deployment/discovery';
 import { CHART_FILE } from '../../deployment/helm/chart';
 import { kustomizationFileIn } from '../../deployment/kustomize/kustomization';
 import { isApp, lineageOf, type RenderUnit, type RepositoryModel } from '../../deployment/model';
@@ -22,8 +22,10 @@ const TEST_DATA =
 
 /** Whether a file is the input or the expected output of a test, and the unit is reached only from such files. */
 export function isTestFixture(file: string, unit: RenderUnit): boolean {
-  const isForTests = (path: string): boolean => TEST_DATA.test(path) && !isStatedRoot(unit.tree.model.snapshot, path);
-  return isForTests(file) && entryFilesOf(unit).every(isForTests);
+  const { snapshot } = unit.tree.model;
+  const isForTests = (path: string): boolean => TEST_DATA.test(path) && !isStatedRoot(snapshot, path);
+  if (isForTests(file)) return entryFilesOf(unit).every(isForTests);
+  return isBesideTest(snapshot, file) && entryFilesOf(unit).length === 0 && !isStatedRoot(snapshot, file);
 }
 
 const isStatedRoot = (snapshot: Snapshot, file: string): boolean =>

@@ -47,7 +47,10 @@ type PatchField = 'patches' | 'patchesStrategicMerge' | 'patchesJson6902';
 export function applyPatches(build: Accumulator, kustomization: Value, field: PatchField): void {
   for (const entry of itemsAt(kustomization, field)) {
     const target = entry.kind === 'map' ? at(entry, 'target') : undefined;
+    const gaps = build.notes.incomplete.length;
     const patches = documentsOfPatch(build, entry).flatMap(({ value }) => value ?? []);
+    if (patches.length === 0 && build.notes.incomplete.slice(gaps).some(({ fails }) => !fails))
+      build.change((item) => (target && selects(build, target, item) === false ? item : inDoubt(item)));
     const failure = patchFailure(entry, patches, field);
     if (failure) build.fail(failure);
     build.mayDiffer ||= flagAt(entry, 'options', 'allowKindChange') !== false;
@@ -122,9 +125,12 @@ function applyToTargets(build: Accumulator, patch: Value, target: Value, entry: 
       build.fail({ ...result, related });
     } else
       build.notes.noteGap('unknown-value', `the effect of a patch in ${patch.origin.file} is not known`, patch.origin);
-    return { ...item, value: opened(item.value), maybe: true };
+    return inDoubt(item);
   });
 }
+
+/** An item after a patch that cannot be read or carried out. */
+const inDoubt = (item: Item): Item => ({ ...item, value: opened(item.value), maybe: true });
 
 /** Settings are often patched into a ConfigMap of a base that we cannot see, so a blank one stands in for it. */
 function unseenConfigMap(build: Accumulator, target: Value, { origin }: Value): Item[] {

@@ -1,5 +1,6 @@
 import { TYPE_NAMES } from '../../catalog/schemas';
 import { stringMapsOf } from '../../deployment/pods';
+import { isSettingAt } from '../../semantic/argocd/settings';
 import { setting } from '../examples';
 import { whereMistyped } from '../mistyped';
 import type { Rule } from '../rule';
@@ -32,6 +33,8 @@ similar name takes the value (\`sources\` for \`source\`, \`valuesObject\` for \
       if (keyword !== 'type' || !schema.facts.type) continue;
       // Those are for kubernetes/metadata-not-a-string.
       if (stringMapsOf(resource).some((map) => map.join() === path.slice(0, -1).join())) continue;
+      // And those for argocd/invalid-config-value.
+      if (resource.type === 'ConfigMap' && isSettingAt(resource, path)) continue;
       const remedies = remediesFor(violation, report, context.snapshot);
       const mismatch = `${subjectName(path)} must be ${TYPE_NAMES[schema.facts.type]}, not ${typeNameOf(value)}`;
       yield withDefinition(report.target, {

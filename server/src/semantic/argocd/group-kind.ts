@@ -19,12 +19,16 @@ interface GroupKindError {
   readonly meant?: string;
 }
 
+/** Core kinds that no manifest has, and so the catalog lacks, but that lists of all kinds do name. */
+const NEVER_STORED = ['Binding', 'ComponentStatus', 'Event'];
+
 /** The kinds of each group that Kubernetes, our catalog or the tree knows. */
 const knownKinds = memoize((tree: AppTree): ReadonlyMap<string, ReadonlySet<string>> => {
   const known = new Map([...KUBERNETES_KINDS].map(([group, kinds]) => [group, new Set(kinds)]));
   const add = (group: string | undefined, kind: string | undefined): void => {
     if (group && kind) known.set(group, (known.get(group) ?? new Set<string>()).add(kind));
   };
+  for (const kind of NEVER_STORED) known.get('')?.add(kind);
   for (const group of COMPONENTS.filter((one) => one !== 'kubernetes').flatMap(groupsOf))
     for (const kind of kindsOf(group)) add(group, kind);
   for (const { group, kind } of tree.resources) add(group, kind);

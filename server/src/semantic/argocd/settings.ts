@@ -33,6 +33,11 @@ export function settingsOf(unit: RenderUnit): Setting[] {
   );
 }
 
+/** Whether a field of a manifest is the value of one of Argo CD's settings. */
+export function isSettingAt(resource: Resource, path: Path): boolean {
+  return settingsOf(resource.unit).some((one) => one.config.subject === resource && one.path.join() === path.join());
+}
+
 export const configMapsIn = memoize((units: readonly RenderUnit[]) =>
   units.flatMap(configsOf).filter(({ table, unit }) => table === 'cm' && unit.role !== 'partial'),
 );

@@ -123,9 +123,9 @@ const writtenIn = memoizeByContent((from: Referrer): Written[] => {
   if (isBuiltInGroup(group)) return [...listed.map((one) => withMountedKeys(one, value)), ...own];
   const definition = read(value, ['kind'], { type: CRD }).map((one) => ({ ...one, name: type }));
   // What Argo's kinds and policies hold is mostly a template for objects in other namespaces.
-  const holdsTemplates = /^(?:argoproj|kyverno)\.io$|crossplane\.io$|open-cluster-management\.io$|^kro\.run$/.test(
-    group,
-  );
+  const holdsTemplates =
+    /^(?:argoproj|kyverno)\.io$|crossplane\.io$|open-cluster-management\.io$|^kro\.run$/.test(group) &&
+    !type.endsWith('ProviderConfig');
   const inside = STORE_TYPES.includes(type) ? inStore(from) : rows ? listed : byUsualNames(value, !holdsTemplates);
   return [...(type === PUSH_SECRET ? inside.map((one) => withPushedKeys(one, from)) : inside), ...own, ...definition];
 });

@@ -66,13 +66,22 @@ const onlyWatches = (subject: Referrer): boolean =>
   isResource(subject) &&
   /(?:Monitor|Rule|Policy|Route|Middleware|Autoscaler|Dashboard|Secret|Item)$/.test(subject.kind);
 
-/** Whether an operator, or a chart that is not rendered, may name an object so: they build on the name that they are given. */
+/** Whether an operator, or a chart that is not rendered, may name an object so: they build on the name that they are given, or on their own. */
 export function mayBeDerived(name: string, { tree }: RenderUnit, namespace: string | undefined): boolean {
   const makers = maybeInNamespace(unseenMakers(tree), namespace);
   if (makers.length > MAX_CANDIDATES) return true;
   return makers
     .flatMap((one) =>
-      isResource(one) ? one.name : [one.name, one.releaseName, textAt(one.value, 'fullnameOverride') ?? one.name],
+      isResource(one)
+        ? [one.name, ...productsOf(one.group)]
+        : [one.name, one.releaseName, textAt(one.value, 'fullnameOverride') ?? one.name],
     )
     .some((stem) => stem === undefined || name.includes(stem));
 }
+
+/** `rook-` and `ceph-`, of `ceph.rook.io`. */
+const productsOf = (group: string): string[] =>
+  group
+    .split('.')
+    .slice(0, -1)
+    .map((label) => `${label}-`);

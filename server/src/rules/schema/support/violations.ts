@@ -62,11 +62,13 @@ function confirm(
 ): PlacedViolation | undefined {
   const { catalog, snapshot } = context;
   const isConditional = isUnderCondition(resource.value, violation);
-  const areValuesSettled = resource.owner !== undefined && !isTentative(resource) && !isConditional;
+  const areValuesSettled = resource.owner?.assumptions.length === 0 && !isTentative(resource) && !isConditional;
   const isBlank = isLeftBlankByValues(violation, resource, snapshot);
   if (isBlank && !areValuesSettled) return undefined;
   if (target.component === 'kubernetes' && (isConditional || mayBeMoot(violation, resource))) return undefined;
   if (target.definitions) {
+    // Tools such as istioctl take a custom resource without a name as their configuration.
+    if (violation.keyword === 'required' && violation.path[0] === 'metadata' && !resource.tool) return undefined;
     const holds = target.definitions.crds.every((crd) =>
       holdsIn(schemaIn(crd, resource.apiVersion), violation, resource),
     );

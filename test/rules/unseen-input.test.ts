@@ -1,0 +1,51 @@
+import { expect, it } from 'vitest';
+import { application, check, workload } from '../support/repository';
+import { manifest } from './argocd/sync-fixtures';
+import { WIDGETS } from './schema/widgets';
+
+const rulesOf = (files, ...only) => check(files, { only }).map(({ rule }) => rule);
+
+it('says nothing of a JSON patch that follows a patch from a URL', () => {
+  const built = (before) => ({
+    'apps/web.yaml': application('web'),
+    'web/web.yaml': workload('Deployment', 'web'),
+    'web/kustomization.yaml': `resources: [web.yaml]
+patches:${before}
+  - target: { kind: Deployment }
+    patch: '[{op: replace, path: /spec/template/spec/containers/0/env/2, value: {name: A}}]'
+`,
+  });
+  const remote = (kind) => `\n  - { path: "https://example.com/patch.yaml", target: { kind: ${kind} } }`;
+  expect(rulesOf(built(remote('Deployment')), 'kustomize/build-fails')).toEqual([]);
+  expect(rulesOf(built(remote('Service')), 'kustomize/build-fails')).toEqual(['kustomize/build-fails']);
+});
+
+it('lets a custom resource that no app deploys go without a name', () => {
+  const files = {
+    'apps/web.yaml': application('web'),
+    'crds/crd.yaml': WIDGETS,
+    'profiles/widget.yaml':
+      'apiVersion: example.com/v1\nkind: Widget\nmetadata: { namespace: web }\nspec: { size: 1 }\n',
+  };
+  const messages = check(files, { only: ['schema/missing-field'] }).map(({ message }) => message);
+  expect(messages).toEqual([expect.stringContaining('"colour"')]);
+});
+
+it('knows the core kinds that no manifest has', () => {
+  const permitting = (kind) => ({
+    'project.yaml': manifest(
+      'argoproj.io/v1alpha1',
+      'AppProject',
+      'web',
+      '',
+      `spec:\n  namespaceResourceWhitelist:\n    - { group: "", kind: ${kind} }`,
+    ),
+  });
+  expect(rulesOf(permitting('Binding'), 'argocd/project-entry-matches-nothing')).toEqual([]);
+  expect(rulesOf(permitting('Route'), 'argocd/project-entry-matches-nothing')).toHaveLength(1);
+});
+
+it('reports a setting that is no string once', () => {
+  const files = { 'cm.yaml': manifest('v1', 'ConfigMap', 'argocd-cm', '', 'data:\n  exec.enabled: true') };
+  expect(rulesOf(files, 'schema/wrong-type', 'argocd/invalid-config-value')).toEqual(['argocd/invalid-config-value']);
+});
