@@ -44,6 +44,16 @@ export interface Problem {
   readonly formerFiles?: readonly string[];
   /** Problems of one rule with the same cause are one finding, with the other places as related locations. */
   readonly cause?: string;
+  /** Findings that have it in common stay apart, so that each can be silenced, and the text report prints them as one. */
+  readonly commonCause?: CommonCause;
+}
+
+/** One mistake that gives findings in several files or apps. */
+export interface CommonCause {
+  /** It stands for all their messages. */
+  readonly message: string;
+  /** The one place to edit, which must be among their related places. */
+  readonly at?: Location;
 }
 
 /** What is known of upstream, and which versions of it are in use. */

@@ -1,3 +1,5 @@
+import { locationKey } from '../document/origin';
+import type { Value } from '../document/value';
 import { groupBy } from '../util/group-by';
 import { memoize } from '../util/memoize';
 import { didYouMean } from '../util/spelling';
@@ -50,3 +52,9 @@ export function namesNear(word: string, names: readonly string[]): readonly stri
   const near = [...stemsOf(word)].flatMap((stem) => byStem(names).get(stem) ?? []);
   return [...new Set(near.map(({ name }) => name))];
 }
+
+/** In how many places some values are written. What is rendered twice counts once. */
+export const countPlaces = memoize(
+  (matches: readonly { readonly value: Value }[]) =>
+    new Set(matches.map(({ value }) => locationKey(value.origin))).size,
+);

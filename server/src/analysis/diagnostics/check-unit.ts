@@ -69,7 +69,7 @@ class UnitCheck {
     let repeats: Map<string, number> | undefined;
     for (const problem of problems) {
       const { unit } = this;
-      const { at, related = [], cause, formerFiles } = problem;
+      const { at, related = [], cause, formerFiles, commonCause } = problem;
       const judged = judge(problem, rule, unit, this.context);
       const place = `${rule.id} ${locationKey(at)}`;
       repeats ??= new Map();
@@ -78,6 +78,7 @@ class UnitCheck {
       const app = resource?.app ?? this.app;
       if (!judged) continue;
       const fixes = withIds(judged.fixes, resource ?? app?.resource);
+      const caveats = judged.message.slice(problem.message.length);
       this.occurrences.push({
         rule: rule.id,
         ...judged,
@@ -86,6 +87,7 @@ class UnitCheck {
         related,
         cause,
         formerFiles,
+        commonCause: commonCause && { ...commonCause, message: commonCause.message + caveats },
         key,
         unit,
         app,

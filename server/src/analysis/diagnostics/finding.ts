@@ -1,6 +1,6 @@
 import type { Location } from '../../document/origin';
 import type { Fix } from '../../rules/fix';
-import type { Related, Severity } from '../../rules/rule';
+import type { CommonCause, Related, Severity } from '../../rules/rule';
 
 export interface Finding {
   readonly rule: string;
@@ -12,6 +12,7 @@ export interface Finding {
   readonly fixes: readonly Fix[];
   /** Of a removal: where the thing was. */
   readonly formerFiles?: readonly string[];
+  readonly commonCause?: CommonCause;
 }
 
 export const SEVERITIES: readonly Severity[] = ['hint', 'info', 'warning', 'error'];

@@ -40,6 +40,7 @@ export function mergeOccurrences(occurrences: readonly Occurrence[], units: read
       message: best.message + (isDormant ? " Today's values do not take this branch." : whereItHolds(peers)),
       related: [...related.values()].slice(0, MAX_RELATED),
       fixes: fixes.slice(0, MAX_FIXES),
+      ...(best.commonCause && { commonCause: best.commonCause }),
       ...(best.formerFiles && { formerFiles: group.flatMap(({ formerFiles = [] }) => formerFiles) }),
     };
   });

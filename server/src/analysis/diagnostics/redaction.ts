@@ -19,6 +19,7 @@ export function withoutSecrets(finding: Finding, secrets: Secrets, before?: Secr
   return {
     ...finding,
     message: hide(finding.message),
+    ...(finding.commonCause && { commonCause: { ...finding.commonCause, message: hide(finding.commonCause.message) } }),
     related: finding.related.map((one) => ({ ...one, message: hide(one.message) })),
     fixes: finding.fixes.map((fix) => {
       const title = hide(fix.title);

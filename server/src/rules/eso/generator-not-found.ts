@@ -10,6 +10,7 @@ import { misspeltName } from '../../semantic/references/similar-names';
 import { yaml } from '../examples';
 import { changeTo } from '../fix';
 import type { Rule } from '../rule';
+import { blamingTheOddOne } from '../support/misspellings';
 import { secretFrom } from './support/examples';
 
 const using = (name: string): string =>
@@ -51,10 +52,16 @@ elsewhere, so it is reported only when the same tree deploys such a near miss.`,
       const [field, meant] = found.kind === kind ? ['name', found.name] : ['kind', found.kind];
       yield {
         at: (at(value, field) ?? value).origin,
-        message: `The repository has no ${kind} ${name}, and without one this never syncs. Did you mean the ${found.kind} ${found.name}?`,
-        related: [{ at: found.origin, message: `The ${found.kind} ${found.name}` }],
         restsOnAbsence: true,
-        fixes: changeTo(resource, [...path, field], meant),
+        ...blamingTheOddOne(
+          { asked: name, declared: found.name, declarer: found },
+          {
+            claim: `The repository has no ${kind} ${name}, and without one this never syncs.`,
+            advice: `Did you mean the ${found.kind} ${found.name}?`,
+            related: [{ at: found.origin, message: `The ${found.kind} ${found.name}` }],
+            fixes: changeTo(resource, [...path, field], meant),
+          },
+        ),
       };
     }
   },

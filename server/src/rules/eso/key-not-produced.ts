@@ -6,6 +6,7 @@ import { kindAndName } from '../../semantic/wording';
 import { application, workload } from '../examples';
 import { set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
+import { blamingTheOddOne } from '../support/misspellings';
 import { forEachReference, isInPod } from '../support/references';
 import { readingKey, secretFrom } from './support/examples';
 import { keepFetchedKeys } from './support/templates';
@@ -44,14 +45,20 @@ said if the keys come from \`dataFrom\`, or if anything else may write to the Se
       yield {
         at: value.origin,
         severity: blocksPod ? 'error' : 'warning',
-        message: `${kindAndName(writer)} writes no key ${key} to the Secret ${target.name}${blocksPod ? ', so the pod cannot start' : ''}. ${isDropped ? 'It fetches that key, but its template leaves it out.' : advice}`,
-        related: [{ at: writer.origin, message: 'The Secret is written by this' }],
         restsOnAbsence: true,
-        fixes: isDropped
-          ? [keepFetchedKeys(writer)]
-          : meant === undefined || reference.isInText
-            ? []
-            : [unsafeFix(`Change to ${meant}`, set(reference.from, path, meant))],
+        ...blamingTheOddOne(
+          { asked: key, declared: isDropped ? undefined : meant, declarer: writer, holder: target.name },
+          {
+            claim: `${kindAndName(writer)} writes no key ${key} to the Secret ${target.name}${blocksPod ? ', so the pod cannot start' : ''}.`,
+            advice: isDropped ? 'It fetches that key, but its template leaves it out.' : advice,
+            related: [{ at: writer.origin, message: 'The Secret is written by this' }],
+            fixes: isDropped
+              ? [keepFetchedKeys(writer)]
+              : meant === undefined || reference.isInText
+                ? []
+                : [unsafeFix(`Change to ${meant}`, set(reference.from, path, meant))],
+          },
+        ),
       };
     }
   }),

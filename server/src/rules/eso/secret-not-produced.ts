@@ -6,6 +6,7 @@ import { kindAndName } from '../../semantic/wording';
 import { application, workload } from '../examples';
 import { type Fix, set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
+import { blamingTheOddOne } from '../support/misspellings';
 import { forEachReference } from '../support/references';
 import { readingKey, secretFrom } from './support/examples';
 
@@ -39,17 +40,23 @@ nothing reads the Secret that is written.`,
     const writer = kindAndName(found.resource);
     yield {
       at: reference.origin,
-      message:
-        differs === 'namespace'
-          ? `Nothing in the repository makes the Secret ${name} in ${namespace}: ${writer} writes it to ${found.namespace}, where nothing reads it. Move one of the two.`
-          : `Nothing in the repository makes the Secret ${name}: ${writer} writes ${found.name}${isUnused ? ', which nothing reads' : ''}. Use one name for both.`,
-      related: [{ at: found.origin, message: 'The Secret that is written' }],
       cause: `${namespace} ${name}`,
       restsOnAbsence: true,
-      fixes:
-        differs === 'namespace' || reference.isInText
-          ? []
-          : renamings(reference, name, found).slice(0, isUnused ? 2 : 1),
+      ...blamingTheOddOne(
+        { asked: name, declared: differs === 'spelling' ? found.name : undefined, declarer: found.resource },
+        {
+          claim:
+            differs === 'namespace'
+              ? `Nothing in the repository makes the Secret ${name} in ${namespace}: ${writer} writes it to ${found.namespace}, where nothing reads it.`
+              : `Nothing in the repository makes the Secret ${name}: ${writer} writes ${found.name}${isUnused ? ', which nothing reads' : ''}.`,
+          advice: differs === 'namespace' ? 'Move one of the two.' : 'Use one name for both.',
+          related: [{ at: found.origin, message: 'The Secret that is written' }],
+          fixes:
+            differs === 'namespace' || reference.isInText
+              ? []
+              : renamings(reference, name, found).slice(0, isUnused ? 2 : 1),
+        },
+      ),
     };
   }),
 };

@@ -23,6 +23,7 @@ import { groupBy } from '../../util/group-by';
 import { application, coreObject } from '../examples';
 import { changeTo, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
+import { blamingTheOddOne } from '../support/misspellings';
 import { secretFrom, store } from './support/examples';
 
 const loggingIn = (account: string): string =>
@@ -94,12 +95,18 @@ function* missedIn(place: Place, sought: Sought): Generator<Problem> {
   const canPoint = field === 'name' || store.type === CLUSTER_SECRET_STORE;
   yield {
     at: (at(reference.value, canPoint ? field : 'name') ?? reference.value).origin,
-    message: unexpected
-      ? `The ${type} ${name} is declared in the namespace ${meant} and not in ${place.namespace}, so the store cannot log in.`
-      : `The repository has no ${type} ${name}, and without one the store cannot log in. Did you mean ${meant}?`,
-    related: [{ at: found.origin, message: `The ${type} that is declared` }],
     restsOnAbsence: true,
-    fixes: canPoint ? changeTo(store, [...reference.path, field], meant) : [],
+    ...blamingTheOddOne(
+      { asked: name, declared: renamed?.name, declarer: found },
+      {
+        claim: unexpected
+          ? `The ${type} ${name} is declared in the namespace ${meant} and not in ${place.namespace}, so the store cannot log in.`
+          : `The repository has no ${type} ${name}, and without one the store cannot log in.`,
+        advice: renamed && `Did you mean ${meant}?`,
+        related: [{ at: found.origin, message: `The ${type} that is declared` }],
+        fixes: canPoint ? changeTo(store, [...reference.path, field], meant) : [],
+      },
+    ),
   };
 }
 
@@ -114,10 +121,16 @@ function* missingKey(place: Place, { store, reference, type, name }: Sought): Ge
   const meant = meantKey(key, known);
   yield {
     at: written.origin,
-    message: `The Secret ${name} has no key ${key}, so the store cannot log in. It has ${listedKeys(known)}.`,
-    related: [{ at: only.resource.origin, message: 'The Secret' }],
     restsOnAbsence: true,
-    fixes: changeTo(store, [...reference.path, 'key'], meant),
+    ...blamingTheOddOne(
+      { asked: key, declared: meant, declarer: only.resource, holder: name },
+      {
+        claim: `The Secret ${name} has no key ${key}, so the store cannot log in.`,
+        advice: `It has ${listedKeys(known)}.`,
+        related: [{ at: only.resource.origin, message: 'The Secret' }],
+        fixes: changeTo(store, [...reference.path, 'key'], meant),
+      },
+    ),
   };
 }
 

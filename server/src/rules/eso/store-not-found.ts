@@ -14,6 +14,7 @@ import { byName, hasUnnamed, namedFrom } from '../../semantic/lookup';
 import { misspeltName } from '../../semantic/references/similar-names';
 import { changeTo, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
+import { blamingTheOddOne } from '../support/misspellings';
 import { secretFrom, store } from './support/examples';
 
 export const storeNotFound: Rule = {
@@ -89,9 +90,13 @@ function otherName(resource: Resource, { name, path }: StoreUse, type: string): 
   const meant = stores.has(name) ? undefined : misspeltName(name, stores);
   const found = meant === undefined ? undefined : namedFrom(resource, type, meant).find(isRendered);
   if (!found || meant === undefined) return undefined;
-  return {
-    message: `The repository has no ${found.kind} ${name}, and without one this never syncs. Did you mean ${meant}?`,
-    related: [{ at: found.origin, message: `The ${found.kind} ${meant}` }],
-    fixes: changeTo(resource, [...path, 'name'], meant),
-  };
+  return blamingTheOddOne(
+    { asked: name, declared: meant, declarer: found },
+    {
+      claim: `The repository has no ${found.kind} ${name}, and without one this never syncs.`,
+      advice: `Did you mean ${meant}?`,
+      related: [{ at: found.origin, message: `The ${found.kind} ${meant}` }],
+      fixes: changeTo(resource, [...path, 'name'], meant),
+    },
+  );
 }

@@ -12,6 +12,7 @@ import { misspeltName } from '../../semantic/references/similar-names';
 import { coreObject } from '../examples';
 import { changeTo } from '../fix';
 import type { Problem, Rule } from '../rule';
+import { blamingTheOddOne } from '../support/misspellings';
 import { secretFrom } from './support/examples';
 
 const reading = (key: string): string =>
@@ -59,10 +60,16 @@ function* missingKeys(source: TemplateSource): Generator<Problem> {
     const meant = meantKey(key, known);
     yield {
       at: value.origin,
-      message: `The ConfigMap ${name} has no key ${key} in its data, so every sync fails with "missing key". It has ${listedKeys(known)}.`,
-      related: [{ at: origin, message: 'The ConfigMap' }],
       restsOnAbsence: true,
-      fixes: changeTo(resource, path, meant),
+      ...blamingTheOddOne(
+        { asked: key, declared: meant, declarer: only.resource, holder: name },
+        {
+          claim: `The ConfigMap ${name} has no key ${key} in its data, so every sync fails with "missing key".`,
+          advice: `It has ${listedKeys(known)}.`,
+          related: [{ at: origin, message: 'The ConfigMap' }],
+          fixes: changeTo(resource, path, meant),
+        },
+      ),
     };
   }
 }
@@ -96,10 +103,16 @@ function* missingConfigMap(source: TemplateSource): Generator<Problem> {
   yield {
     at: (at(resource.value, ...path, 'name') ?? resource).origin,
     severity: 'warning',
-    message: `The repository has no ConfigMap ${name} in this namespace, and without one every sync fails. ${advice}`,
-    related: [{ at: found.origin, message: 'The ConfigMap that is deployed' }],
     restsOnAbsence: true,
-    fixes: isTypo && meant ? changeTo(resource, [...path, 'name'], meant) : [],
+    ...blamingTheOddOne(
+      { asked: name, declared: isTypo ? meant : undefined, declarer: found },
+      {
+        claim: `The repository has no ConfigMap ${name} in this namespace, and without one every sync fails.`,
+        advice,
+        related: [{ at: found.origin, message: 'The ConfigMap that is deployed' }],
+        fixes: isTypo && meant ? changeTo(resource, [...path, 'name'], meant) : [],
+      },
+    ),
   };
 }
 

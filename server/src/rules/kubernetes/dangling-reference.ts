@@ -11,6 +11,7 @@ import { kindAndName } from '../../semantic/wording';
 import { nameOf } from '../../workspace/paths';
 import { application, coreObject, workload } from '../examples';
 import type { Problem, Rule } from '../rule';
+import { blamingTheOddOne } from '../support/misspellings';
 import { consequenceOf, forEachReference, isInPod, pointing } from '../support/references';
 
 const reading = (name: string): string =>
@@ -153,6 +154,13 @@ function explainMiss(
         fixes: pointing(reference, path, name),
       };
     case 'spelling':
-      return { message: `${nothing}, ${so}. Did you mean ${name}${unused}?`, fixes: pointing(reference, path, name) };
+      return blamingTheOddOne(
+        { asked: target.name ?? '', declared: name, declarer: resource },
+        {
+          claim: `${nothing}, ${so}.`,
+          advice: `Did you mean ${name}${unused}?`,
+          fixes: pointing(reference, path, name),
+        },
+      );
   }
 }

@@ -5,11 +5,12 @@ import { clusterAround } from '../../semantic/longhorn/installation';
 import { parseBool } from '../../semantic/longhorn/invalid-value';
 import { isQualifiedName, meantByTypo } from '../../semantic/longhorn/names';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
-import { TAG_SELECTORS, type TagSelector, tagsIn } from '../../semantic/longhorn/tags';
+import { placesSelecting, TAG_SELECTORS, type TagSelector, tagsIn } from '../../semantic/longhorn/tags';
 import type { VolumeSpec } from '../../semantic/longhorn/volume-specs';
 import { listedKeys } from '../../semantic/many-names';
 import { storageClass } from '../examples';
 import type { Problem, Rule } from '../rule';
+import { unlessOutvoted } from '../support/misspellings';
 import { forEachVolumeSpec } from './support/across-versions';
 import { node } from './support/examples';
 import { changing } from './support/field-problems';
@@ -60,6 +61,7 @@ function* unmatchedIn(field: Field, selector: TagSelector, { unit }: VolumeSpec)
     : misplaced
       ? `It is a ${otherThing} tag, which ${otherSelector} asks for.`
       : `They have ${listedKeys(known)}.`;
+  const votes = (one: string): number => placesSelecting(unit.tree.model, one);
   yield {
     at: field.origin,
     restsOnAbsence: true,
@@ -67,6 +69,12 @@ function* unmatchedIn(field: Field, selector: TagSelector, { unit }: VolumeSpec)
     related: (meant ? known.get(meant) : misplaced)
       ?.slice(0, 1)
       .map((at) => ({ at, message: 'The tag is given here' })),
-    fixes: meant ? [changing(field, wanted.map((one) => (one === tag ? meant : one)).join(','))] : [],
+    fixes: meant
+      ? unlessOutvoted(
+          [changing(field, wanted.map((one) => (one === tag ? meant : one)).join(','))],
+          votes(tag),
+          votes(meant),
+        )
+      : [],
   };
 }

@@ -5,7 +5,14 @@ import type { Origin } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
 import { CLAIM_TYPES, claimPathsIn } from '../../semantic/longhorn/claims';
 import { STORAGE_CLASS } from '../../semantic/longhorn/classes';
-import { choiceOfLabel, jobsAnywhere, jobsAround, labelOfChoice, placesServing } from '../../semantic/longhorn/jobs';
+import {
+  choiceOfLabel,
+  jobsAnywhere,
+  jobsAround,
+  labelOfChoice,
+  placesChoosing,
+  placesServing,
+} from '../../semantic/longhorn/jobs';
 import { meantByTypo } from '../../semantic/longhorn/names';
 import { type JobChoice, parseJobSelector } from '../../semantic/longhorn/parameter-value';
 import { VOLUME } from '../../semantic/longhorn/volume-specs';
@@ -13,6 +20,7 @@ import { listedKeys, MAX_RELATED } from '../../semantic/many-names';
 import { storageClass } from '../examples';
 import { type Fix, rename, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
+import { unlessOutvoted } from '../support/misspellings';
 import { forEachVolumeSpec } from './support/across-versions';
 import { recurringJob } from './support/examples';
 
@@ -89,6 +97,8 @@ function* unserved(
       ? "Add it to a job's groups."
       : `The jobs are ${listedKeys(known)}.`;
   const intents = meant ? correct(meant) : [];
+  // A job that is named as a group, or the reverse, is no matter of spelling.
+  const votes = (one: JobChoice): number => (meant?.name === name ? 0 : placesChoosing(unit.tree.model, one));
   yield {
     at,
     cause: labelOfChoice(choice),
@@ -99,6 +109,9 @@ function* unserved(
       placesServing(near, meant)
         .slice(0, MAX_RELATED)
         .map((place) => ({ at: place, message: `This is ${kindOf(meant)}` })),
-    fixes: meant && intents.length > 0 ? [unsafeFix(`Name ${kindOf(meant)} instead`, intents)] : [],
+    fixes:
+      meant && intents.length > 0
+        ? unlessOutvoted([unsafeFix(`Name ${kindOf(meant)} instead`, intents)], votes(choice), votes(meant))
+        : [],
   };
 }

@@ -21,6 +21,7 @@ import {
 } from '../../semantic/longhorn/volume-specs';
 import { claim, storageClass } from '../examples';
 import type { Problem, Rule } from '../rule';
+import { blamingTheOddOne } from '../support/misspellings';
 import { acrossVersions } from './support/across-versions';
 import { changing } from './support/field-problems';
 
@@ -82,14 +83,20 @@ function* misspelt(named: Field, { unit }: Resource): Generator<Problem> {
   yield {
     at: named.origin,
     severity: 'warning',
-    message: `This repository has no StorageClass ${named.text}, and without one the claim stays Pending. Did you mean ${meant.name}?`,
-    related: [{ at: meant.origin, message: `The class ${meant.name} is defined here` }],
-    fixes: [
+    ...blamingTheOddOne(
+      { asked: named.text, declared: meant.name, declarer: meant.resource },
       {
-        ...changing(named, meant.name),
-        title: `Change the class to ${meant.name} (a Pending claim must then be recreated)`,
+        claim: `This repository has no StorageClass ${named.text}, and without one the claim stays Pending.`,
+        advice: `Did you mean ${meant.name}?`,
+        related: [{ at: meant.origin, message: `The class ${meant.name} is defined here` }],
+        fixes: [
+          {
+            ...changing(named, meant.name),
+            title: `Change the class to ${meant.name} (a Pending claim must then be recreated)`,
+          },
+        ],
       },
-    ],
+    ),
   };
 }
 

@@ -4,8 +4,10 @@ import { at, entriesAt, isClosed, itemsAt, type Match, select, textAt } from '..
 import type { Origin } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
 import { scalar, type Value } from '../../document/value';
-import { memoize } from '../../util/memoize';
+import { groupBy } from '../../util/group-by';
+import { memoize, NONE } from '../../util/memoize';
 import { isCertain } from '../certainty';
+import { countPlaces } from '../many-names';
 import { CLAIM_TYPES, claimPathsIn } from './claims';
 import { STORAGE_CLASS } from './classes';
 import { type Cluster, clusterAround, longhornChartsIn } from './installation';
@@ -65,6 +67,17 @@ export function placesServing({ names, groups }: Jobs, { name, isGroup }: JobCho
 
 export function fillsInConcurrency(version: Version): boolean {
   return isInAnyRange(version, [{ since: '1.11.3', before: '1.12' }, { since: '1.12.1' }]);
+}
+
+const choicesIn = memoize((model: RepositoryModel) =>
+  groupBy(
+    [STORAGE_CLASS, 'longhorn.io/Volume', ...CLAIM_TYPES].flatMap((type) => model.ofType(type)).flatMap(jobsChosenBy),
+    labelOfChoice,
+  ),
+);
+
+export function placesChoosing(model: RepositoryModel, choice: JobChoice): number {
+  return countPlaces(choicesIn(model).get(labelOfChoice(choice)) ?? NONE);
 }
 
 /** The jobs and groups that a claim, a Volume or a class names, each with the text that holds the name. */

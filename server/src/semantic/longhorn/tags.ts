@@ -1,10 +1,14 @@
 import { at, isClosed, itemsAt, select, textAt } from '../../document/access';
 import { readEmbedded } from '../../document/read';
 import type { Value } from '../../document/value';
-import { memoize } from '../../util/memoize';
+import { groupBy } from '../../util/group-by';
+import { memoize, NONE } from '../../util/memoize';
+import { countPlaces } from '../many-names';
+import { STORAGE_CLASS } from './classes';
 import { NODE } from './disks';
 import type { Cluster } from './installation';
 import { type WrittenNames, writtenNames } from './names';
+import { VOLUME } from './volume-specs';
 
 export type TagSelector = 'nodeSelector' | 'diskSelector';
 export const TAG_SELECTORS: readonly TagSelector[] = ['nodeSelector', 'diskSelector'];
@@ -35,6 +39,21 @@ export const tagsIn = memoize((scope: Pick<Cluster, 'ofType'>): Record<TagSelect
     ),
   };
 });
+
+const selectorsIn = memoize((scope: Pick<Cluster, 'ofType'>) => {
+  const selectors = TAG_SELECTORS.flatMap((selector) => [
+    ...scope.ofType(STORAGE_CLASS).flatMap(({ value }) => select(value, ['parameters', selector])),
+    ...scope.ofType(VOLUME).flatMap(({ value }) => select(value, ['spec', selector, '*'])),
+  ]);
+  return groupBy(
+    selectors.flatMap(({ value }) => (textAt(value)?.split(',') ?? []).map((tag) => ({ tag, value }))),
+    ({ tag }) => tag,
+  );
+});
+
+export function placesSelecting(scope: Pick<Cluster, 'ofType'>, tag: string): number {
+  return countPlaces(selectorsIn(scope).get(tag) ?? NONE);
+}
 
 function tagsOf(lists: readonly (Value | undefined)[], mayBeMore = false): Tags {
   const tags = lists.flatMap((list) => itemsAt(list));

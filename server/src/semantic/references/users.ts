@@ -1,15 +1,16 @@
 import type { RepositoryModel, Resource } from '../../deployment/model';
 import { podSpecPathOf } from '../../deployment/pods';
 import { matchesSelector } from '../../deployment/selectors';
-import { at, entriesAt, mapAt } from '../../document/access';
+import { at, entriesAt, mapAt, spellingAt } from '../../document/access';
 import { record } from '../../document/value';
 import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
+import { memoize, NONE } from '../../util/memoize';
 import { folderOf } from '../../workspace/paths';
+import { countPlaces } from '../many-names';
 import { narrowingBy } from '../narrowing';
 import { mayMeet } from '../places';
 import { declaredBy } from './declarations';
-import { type Reference, referencesTo } from './references';
+import { type ObjectId, type Reference, referencesTo, referrersIn } from './references';
 
 const byFolder = memoize(({ units }: RepositoryModel) =>
   groupBy(
@@ -41,6 +42,21 @@ export function usedBy(
   const ofSort = narrowingBy((reference: Reference<Resource>) => isOfSort(reference.from));
   return (resource, among) =>
     referring(resource, among).some((references) => ofSort(references, true).some(({ from }) => from !== resource));
+}
+
+const allReferrers = memoize(({ units }: RepositoryModel) => units.flatMap(referrersIn));
+
+const partsByName = memoize((references: readonly Reference[]) =>
+  groupBy(
+    references.flatMap(({ parts }) => parts),
+    ({ value }) => spellingAt(value),
+  ),
+);
+
+/** In how many places of the repository an object is named, or asked for a key. */
+export function timesAskedFor(model: RepositoryModel, object: ObjectId, key?: string): number {
+  const references = referencesTo(object, allReferrers(model));
+  return countPlaces(key === undefined ? references : (partsByName(references).get(key) ?? NONE));
 }
 
 const workloadsIn = memoize((among: readonly Resource[]) => among.filter(({ type }) => podSpecPathOf(type)));
