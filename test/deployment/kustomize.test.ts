@@ -252,7 +252,9 @@ describe('what is not supported', () => {
     const plugin = { 'shop/plugin.yaml': 'apiVersion: example.com/v1\nkind: Plugin\nmetadata: { name: a }' };
     const after = (field: string) => overlay(`${field}: [plugin.yaml]`, plugin);
     expect([after('transformers').keys.maybe, after('generators').keys.maybe]).toEqual([true, false]);
-    expect(messagesOf(after('generators').shop.incomplete)).toEqual(['shop uses kustomize plugins, which are not run']);
+    expect(messagesOf(after('generators').shop.incomplete)).toEqual([
+      'shop uses kustomize generators or transformers, which are not run',
+    ]);
   });
 
   it('says that a kustomization which cannot be parsed leaves the app incomplete', () => {

@@ -3,6 +3,7 @@ import { fileStart } from '../document/origin';
 import type { Value } from '../document/value';
 import { FOLDER_GLOB, matchesGlob } from '../util/glob';
 import { documentsOf } from '../workspace/documents';
+import { isOnlyOnThisDisk } from '../workspace/inventory';
 import { folderOf, joinPath, nameOf, relativeTo } from '../workspace/paths';
 import { type Query, query, type Snapshot } from '../workspace/snapshot';
 import { HEADER_KEYS, LOST_METADATA } from './missing-header';
@@ -41,7 +42,8 @@ const directory: Query<DirectoryRequest, Rendered> = {
       if (
         !/\.(?:ya?ml|json|jsonnet)$/.test(file) ||
         matchesGlob(exclude, relative) ||
-        (include !== '' && !matchesGlob(include, relative))
+        (include !== '' && !matchesGlob(include, relative)) ||
+        isOnlyOnThisDisk(snapshot, file)
       )
         continue;
       if (file.endsWith('.jsonnet'))

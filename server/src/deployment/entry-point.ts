@@ -9,7 +9,7 @@ import { query, type Snapshot } from '../workspace/snapshot';
 import { renderFile } from './directory';
 import { CHART_FILE } from './helm/chart';
 import { renderNamedChart } from './helm/named-chart';
-import { templateProblem } from './helm/render';
+import { templateProblem } from './helm/template-failures';
 import { readValuesFile } from './helm/value-files';
 import { layer } from './helm/values';
 import { renderKustomization } from './kustomize/build';

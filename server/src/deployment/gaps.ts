@@ -40,6 +40,27 @@ export const GAP_KINDS = {
   syntax: { title: 'a file that cannot be parsed', remedy: 'Correct the file' },
   helm: { title: 'a chart that Helm cannot render', remedy: 'Correct the chart or its values' },
   kustomize: { title: 'a kustomization that does not build', remedy: 'Correct the kustomization' },
+  'conditional-failure': {
+    title: 'a template that fails under a condition that cannot be evaluated',
+    remedy: "Correct the chart or its values, or state the cluster's Kubernetes version or helm.apiVersions",
+  },
+  'ignored-file': { title: 'a file that Git ignores', remedy: 'Commit the file, or stop naming it' },
+  'build-option': {
+    title: 'a kustomize option that Argo CD is not known to have',
+    remedy: 'Keep argocd-cm, with its kustomize.buildOptions, in this repository',
+  },
+  unfilled: {
+    title: 'a placeholder or encrypted value that nothing is known to replace',
+    remedy: 'Write the value, or name the plugin that supplies it in the source',
+  },
+  'old-version': {
+    title: "a version older than Synclint's schemas",
+    remedy: 'To check against the oldest that it has, state that under versions in .synclint.yaml',
+  },
+  excluded: {
+    title: 'deployed files that are excluded',
+    remedy: 'List them under vendored instead, which keeps their errors',
+  },
   applicationset: { title: 'an ApplicationSet that fails', remedy: 'Correct its generators' },
 } as const satisfies Record<string, { title: string; remedy: string | undefined }>;
 

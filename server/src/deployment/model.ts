@@ -157,6 +157,8 @@ export interface RenderUnit {
   readonly charts: readonly ChartUse[];
   /** Why `resources` may not be all. If empty, what is not among them is not deployed by this unit. */
   readonly incomplete: readonly Gap[];
+  /** Why the build may fail, although `resources` is what it gives if it works. */
+  readonly risks: readonly Gap[];
   /** Values that could not be read, or were guessed, and so count as empty: "$env/values.yaml is in another repository". */
   readonly assumptions: readonly string[];
   readonly problems: readonly RenderProblem[];

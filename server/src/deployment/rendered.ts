@@ -38,6 +38,7 @@ export class Rendered {
   manifests: RenderedManifest[] = [];
   readonly charts: ChartInstall[] = [];
   readonly incomplete: Gap[] = [];
+  readonly risks: Gap[] = [];
   readonly assumptions: string[] = [];
   readonly problems: RenderProblem[] = [];
   readonly repeatedKeys: RepeatedKey[] = [];
@@ -60,6 +61,7 @@ export class Rendered {
   addNotes(other: Rendered): this {
     this.take(this.charts, other.charts);
     this.take(this.incomplete, other.incomplete, (one) => (one.failure ? one : one.message));
+    this.take(this.risks, other.risks);
     this.take(this.problems, other.problems);
     this.take(this.repeatedKeys, other.repeatedKeys);
     this.take(this.missing, other.missing);
@@ -184,6 +186,7 @@ export class Rendered {
         failure: failure && { ...failure, at: moved(failure.at), related },
       };
     }
+    for (const [index, one] of this.risks.entries()) copy.risks[index] = { ...one, at: one.at && moved(one.at) };
     for (const [index, key] of this.repeatedKeys.entries())
       copy.repeatedKeys[index] = { ...key, first: change(key.first), last: change(key.last) };
     return copy;

@@ -130,6 +130,9 @@ export abstract class BaseUnit implements RenderUnit {
   get incomplete(): RenderUnit['incomplete'] {
     return this.content().notes.incomplete;
   }
+  get risks(): RenderUnit['risks'] {
+    return this.content().notes.risks;
+  }
   get assumptions(): RenderUnit['assumptions'] {
     return this.content().notes.assumptions;
   }

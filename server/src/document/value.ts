@@ -53,6 +53,8 @@ export interface Unknown {
   readonly input?: Value;
   /** Present if it is known to differ on every render: the functions of its template that do. */
   readonly changedBy?: readonly string[];
+  /** For a version: samples that span all that it may be. */
+  readonly samples?: readonly string[];
   /** Present for text of which only parts are unknown. */
   readonly trace?: () => TracedText;
 }

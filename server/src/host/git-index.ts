@@ -10,7 +10,7 @@ export function trackedIn(checkout: string): (path: string) => boolean {
 
 function trackedFiles(checkout: string): string[] {
   try {
-    return runGit(checkout, ['ls-files', '-z', '--recurse-submodules']).output.toString().split('\0');
+    return runGit(checkout, ['ls-files', '-z', '--recurse-submodules']).output.toString().split('\0').filter(Boolean);
   } catch (error) {
     if (error instanceof RevisionError) return [];
     throw error;

@@ -41,6 +41,7 @@ export class Roots {
   private current: Environment | undefined;
   /** What the current environment was asked, to learn whether it still holds. */
   private answers = new Map<string, { ask: () => string | undefined; root: string | undefined }>();
+  private tracked: ((path: string) => boolean) | undefined;
   private readonly tags = new Map<string, Ref[]>();
 
   constructor(
@@ -56,7 +57,7 @@ export class Roots {
     this.checkouts.set('', checkout);
   }
 
-  /** The same object as last time, unless Git's remotes, branch or tags, or the downloads, now give another answer. */
+  /** The same object as last time, unless Git's remotes, branch, tags or index, or the downloads, now give another answer. */
   environment(): Environment {
     const siblings = (this.options.siblings?.() ?? []).flatMap((folder) => {
       const facts = gitFactsOf(folder);
@@ -79,7 +80,9 @@ export class Roots {
       isDownload: (root) => this.downloads.has(root),
     };
     const { chartFolders, options } = this;
-    const isTracked = options.isRestricted ? undefined : trackedIn(this.checkout);
+    this.tracked = trackedIn(this.checkout);
+    const isTracked = (path: string): boolean =>
+      !options.isRestricted && !!once(`\0${path}`, () => (this.tracked?.(path) ? 'tracked' : undefined));
     const fresh = { ...gitFactsOf(this.checkout), chartFolders, roots, isTracked, versions: options.versions ?? [] };
     this.tags.clear();
     if (

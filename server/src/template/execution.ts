@@ -19,7 +19,7 @@ import {
 import { evaluateBinding, evaluatePipeline, type Evaluation, membersOf } from './expression';
 import { elidedText, locate, ownText, print, swallowsLineBreak, writeAlternatives, writesLines } from './output';
 import { parseTemplate } from './parser';
-import type { Host, Rendering } from './rendering';
+import type { Host, RenderFailure, Rendering } from './rendering';
 import { Scope } from './scope';
 
 export const MAX_STEPS = 2_000_000;
@@ -31,14 +31,11 @@ const ONLY_MARKS = new RegExp(`^${UNKNOWN_MARK}+$`);
 export function render(template: Template, dot: Value, host: Host, picker = new BranchPicker()): Rendering {
   const execution = new Execution(host, picker, template);
   try {
-    return { output: execution.run(dot) };
+    return { output: execution.run(dot), possibleFailure: execution.possibleFailure };
   } catch (error) {
-    const isLimit = error instanceof TemplateLimit || error instanceof RangeError;
-    if (!isLimit && !(error instanceof TemplateFailure)) throw error;
-    const detail = error instanceof TemplateFailure ? error.detail : undefined;
-    const at = execution.location(isLimit ? undefined : execution.operand);
-    const [callers, inputs] = [execution.callers, execution.inputs.toReversed()];
-    return { output: tracedFrom(''), failure: { at, message: error.message, isLimit, detail, callers, inputs } };
+    if (!(error instanceof TemplateLimit || error instanceof RangeError || error instanceof TemplateFailure))
+      throw error;
+    return { output: tracedFrom(''), failure: execution.failureFrom(error) };
   }
 }
 
@@ -58,6 +55,7 @@ class Execution implements Evaluation {
   operand: Extent | undefined;
   readonly inputs: Value[] = [];
   callers: Location[] = [];
+  possibleFailure: RenderFailure | undefined;
   private output = new TextBuilder();
   private readonly document = this.output;
   private condition: Condition | undefined;
@@ -97,6 +95,19 @@ class Execution implements Evaluation {
     const place = locate(this.current.source, part);
     // Text that `tpl` renders may have been written by nobody.
     return place.file === '' ? locate(this.template.source, this.outermost) : place;
+  }
+
+  failureFrom(error: Error): RenderFailure {
+    const detail = error instanceof TemplateFailure ? error.detail : undefined;
+    const at = this.location(detail && this.operand);
+    return {
+      at,
+      message: error.message,
+      isLimit: !detail,
+      detail,
+      callers: this.callers,
+      inputs: this.inputs.toReversed(),
+    };
   }
 
   spend(steps: number): void {
@@ -321,16 +332,17 @@ class Execution implements Evaluation {
     );
   }
 
-  /** Runs what may not run at all. If it fails it was not the branch taken, and gives nothing. */
+  /** Runs what may not run at all. If it fails, it gives nothing. */
   private tryUnder(condition: Condition, discard: boolean, frame: Frame, run: () => Signal): TracedText | undefined {
     const { condition: outer, isDiscarded, mayHaveJumped } = this;
     [this.condition, this.isDiscarded, this.mayHaveJumped] = [condition, isDiscarded || discard, false];
     try {
-      return unlessItFails(() =>
-        this.capture(() => {
-          if (frame.scope.block(run)) this.mayHaveJumped = true;
-        }),
-      );
+      return this.capture(() => {
+        if (frame.scope.block(run)) this.mayHaveJumped = true;
+      });
+    } catch (error) {
+      if (!(error instanceof TemplateFailure)) throw error;
+      return void (this.possibleFailure ??= this.failureFrom(error));
     } finally {
       [this.condition, this.isDiscarded] = [outer, isDiscarded];
       this.mayHaveJumped ||= mayHaveJumped;

@@ -47,27 +47,34 @@ const ignoreFiles: Query<string, readonly { folder: string; rules: Ignore }[]> =
 });
 
 /** A pinned root is a commit or a download, which holds nothing else. */
-function isTracked({ environment }: Snapshot, path: string): boolean {
+function isTracked(snapshot: Snapshot, path: string): boolean {
+  const { environment } = snapshot;
   const root = rootOf(path);
-  return (root === '' ? environment.isTracked?.(path) : environment.roots?.isPinned(root)) ?? false;
+  return (
+    (root === '' ? snapshot.isCommitted || environment.isTracked?.(path) : environment.roots?.isPinned(root)) ?? false
+  );
 }
 
-/** Whether a file is only on this disk, so that Argo CD does not have it. */
-export function isIgnoredByGit(snapshot: Snapshot, file: string): boolean {
-  const ignores = snapshot.ask(ignoreFiles, folderOf(file));
-  return ignores.some(({ folder, rules }) => rules.ignores(relativeTo(folder, file))) && !isTracked(snapshot, file);
+/** Whether `.gitignore` matches a path, and Git is not known to track it. */
+export function isIgnoredByGit(snapshot: Snapshot, path: string, kind = snapshot.kindOf(path)): boolean {
+  const verdicts = snapshot
+    .ask(ignoreFiles, folderOf(path))
+    .map(({ folder, rules }) => rules.test(relativeTo(folder, path) + (kind === 'folder' ? '/' : '')));
+  return (
+    verdicts.find(({ ignored, unignored }) => ignored || unignored)?.ignored === true && !isTracked(snapshot, path)
+  );
+}
+
+/** Whether Argo CD is certain to lack a path that is here. Without Git's word, an ignored file may be a committed one. */
+export function isOnlyOnThisDisk(snapshot: Snapshot, path: string): boolean {
+  return path !== '' && rootOf(path) === '' && isIgnoredByGit(snapshot, path) && isTracked(snapshot, '');
 }
 
 const relevantEntries = query((snapshot, folder) => {
-  const ignores = snapshot.ask(ignoreFiles, folder);
   return (snapshot.list(folder) ?? []).flatMap(({ name, kind, isLink }) => {
     const path = joinPath(folder, name);
     if (isLink || (kind === 'folder' ? SKIPPED_FOLDERS.has(name) : !isRelevantPath(path))) return [];
-    const verdicts = ignores.map((one) =>
-      one.rules.test(relativeTo(one.folder, path) + (kind === 'folder' ? '/' : '')),
-    );
-    const isIgnored = verdicts.find(({ ignored, unignored }) => ignored || unignored)?.ignored;
-    return isIgnored && !isTracked(snapshot, path) ? [] : { path, kind };
+    return isIgnoredByGit(snapshot, path, kind) ? [] : { path, kind };
   });
 }, sameJson);
 

@@ -47,6 +47,8 @@ export interface SnapshotInputs {
   readonly buffers: ReadonlyMap<string, string>;
   /** The same object for snapshots that differ only in the unsaved text of the same files. */
   readonly savedState?: object;
+  /** The files are those of a Git revision. */
+  readonly isCommitted?: boolean;
   /** Changes whenever the file or folder at a path may have changed on disk. */
   stampOf(path: string): number;
 }
@@ -83,6 +85,10 @@ export class Snapshot {
 
   get environment(): Environment {
     return this.ask(environment, '');
+  }
+
+  get isCommitted(): boolean {
+    return this.ask(isCommitted, '');
   }
 
   file(path: string): TextFile | Unreadable | undefined {
@@ -216,6 +222,7 @@ function input<Result>(read: (inputs: SnapshotInputs, path: string) => Result): 
 }
 
 const environment = input((inputs) => inputs.environment);
+const isCommitted = input((inputs) => inputs.isCommitted === true);
 const fileVersion = input((inputs, path) => inputs.buffers.get(path) ?? inputs.stampOf(path));
 const unsavedPaths = input((inputs) => [...inputs.buffers.keys()].sort().join('\0'));
 const unsavedFiles = query((snapshot) => snapshot.ask(unsavedPaths, '').split('\0').filter(Boolean));

@@ -35,7 +35,13 @@ export class Workspace {
 
   /** The repository as another reader has it, such as a Git revision. What is the same in both is rendered once. */
   snapshotOf(reader: FileReader): Snapshot {
-    const inputs = { reader, environment: this.environment, buffers: new Map<string, string>(), stampOf: () => -1 };
+    const inputs = {
+      reader,
+      environment: this.environment,
+      buffers: new Map<string, string>(),
+      stampOf: () => -1,
+      isCommitted: true,
+    };
     return new Snapshot(new Revision(inputs, this.shared, new MemoTable(this.memos)));
   }
 

@@ -7,6 +7,7 @@ import { locationKey } from '../../document/origin';
 import { sameValue, UNKNOWN_MARK } from '../../document/value';
 import { fullValueOf } from '../../semantic/changes/compare';
 import { KnownSecrets } from '../../semantic/sensitivity/known-secrets';
+import { risksOf } from '../../semantic/sync-risks';
 import { groupBy } from '../../util/group-by';
 import { lazy, memoize } from '../../util/memoize';
 
@@ -65,6 +66,7 @@ export const doubtsOf = memoize((app: App): Doubt[] => {
           isGuess: !unit.parent && !!unit.tree.profile,
         })),
       ),
+    ...risksOf(app).map((gap) => ({ message: gap.message, gap })),
   ];
   const secrets = lazy(() => new KnownSecrets([app]));
   return [...groupBy(all, ({ message }) => message)].map(([message, [{ gap, isGuess } = {}]]) => ({

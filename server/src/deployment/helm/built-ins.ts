@@ -1,4 +1,5 @@
 import type { HelmVersion } from '../../catalog/helm';
+import { minorOf, supportedMinors } from '../../catalog/version';
 import { entriesAt, rawTextAt } from '../../document/access';
 import { emitYaml } from '../../document/emit';
 import { fileStart } from '../../document/origin';
@@ -54,10 +55,16 @@ const STABLE_API = /^(?:[\w.]+\/)?v1(?:\/\w+)?$|^autoscaling\/v2(?:\/\w+)?$/;
 const REMOVED_API =
   /^(?:extensions|apps|rbac\.authorization\.k8s\.io|apiextensions\.k8s\.io)\/v1beta\d|^networking\.k8s\.io\/v1beta1\/Ingress/;
 
+/** Every supported version, and one far in the future. */
+const ANY_KUBERNETES = [...supportedMinors('kubernetes').map(minorOf), '1.999'].flatMap((minor) => [
+  `${minor}.0`,
+  `${minor}.99`,
+]);
+
 /** `unanswered` gathers the APIs that templates ask about, and of which nothing is known. */
 export function capabilitiesObject({ kubeVersion, apiVersions, helm }: ReleaseFacts, unanswered?: Set<string>): Value {
   const [major, minor, patch = '0'] = kubeVersion?.replace(/^v/, '').split('.') ?? [];
-  const version = textOrUnknown(minor && `v${major}.${minor}.${patch}`);
+  const version = minor ? scalar(`v${major}.${minor}.${patch}`) : { ...unknown(), samples: ANY_KUBERNETES };
   const has = (name: string | undefined): boolean | undefined => {
     if (name === undefined) return undefined;
     if (!isBuiltInGroup(/^v\d/.test(name) ? '' : groupOf(name))) return apiVersions?.includes(name);

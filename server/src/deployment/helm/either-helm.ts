@@ -56,6 +56,7 @@ export function underEitherHelm(three: Rendered, four: Rendered): Rendered {
     ...three.incomplete.map((one) => (isIn(four, one) ? one : onlyWith(3, one))),
     ...four.incomplete.filter((one) => !isIn(three, one)).map((one) => onlyWith(4, one)),
   );
+  result.risks.push(...three.risks, ...four.risks);
   result.uses.push(...three.uses);
   for (const file of [...three.files, ...four.files]) result.files.add(file);
   return result;

@@ -14,7 +14,6 @@ import { documentsOf, templateOf } from '../../workspace/documents';
 import { joinPath, nameOf, relativeTo } from '../../workspace/paths';
 import type { Query, Snapshot } from '../../workspace/snapshot';
 import { attach, Detached, hasSlot } from '../detached';
-import type { FailurePlace } from '../failure';
 import { type ChartInstall, Rendered } from '../rendered';
 import { isAlias } from '../sources/location';
 import { withAskedVersion } from './asked-apis';
@@ -27,7 +26,16 @@ import { install, type Installation } from './installation';
 import { ValuesReads } from './reads';
 import { schemaFailures } from './schema-failures';
 import { SCHEMA_FILE } from './schema-files';
-import { describeFailure, documentFailure, functionsCalledBy, unknownFunctionsIn } from './template-failures';
+import {
+  declarationsOf,
+  describeFailure,
+  documentFailure,
+  type FailureContext,
+  functionsCalledBy,
+  riskOf,
+  templateProblem,
+  unknownFunctionsIn,
+} from './template-failures';
 import type { GivenValues } from './values';
 import { type Rerun, Volatility } from './volatility';
 
@@ -272,6 +280,11 @@ class ChartRenderer {
     return undefined;
   }
 
+  private contextOf(use: ChartInstall): FailureContext {
+    const sources = new Map(this.jobs.map((job) => [job.file, job.template.source.text]));
+    return { sources, templateNames: this.templates.keys(), values: use.values() };
+  }
+
   private run({ file, template, dot, install: use, maybe }: Job, rerun: Rerun): Rendered {
     const rendered = new Rendered();
     const reads =
@@ -288,19 +301,15 @@ class ChartRenderer {
       elidesSchemas: true,
       cache: this.snapshot.cache,
     };
-    const { output, failure } = render(template, dot, host);
+    const { output, failure, possibleFailure } = render(template, dot, host);
     const isCertain = this.isInStep && !maybe && !host.isLenient;
     if (failure?.isLimit) rendered.noteGap('limit', `${file} cannot be rendered: ${failure.message}`, failure.at);
     else if (failure && (isCertain || !file.endsWith('NOTES.txt'))) {
-      const sources = new Map(this.jobs.map((job) => [job.file, job.template.source.text]));
-      const described = describeFailure(failure, {
-        sources,
-        templateNames: this.templates.keys(),
-        values: use.values(),
-      });
+      const described = describeFailure(failure, this.contextOf(use));
       const related = [...(described.related ?? []), ...declarationsOf(use)];
       rendered.fail({ cause: 'template', ...described, related }, isCertain);
     }
+    if (possibleFailure && isCertain) rendered.risks.push(riskOf(possibleFailure, this.contextOf(use)));
     if (failure) this.isInStep = false;
     if (failure?.isLimit && !this.hasHitLimit) {
       this.hasHitLimit = true;
@@ -329,21 +338,4 @@ class ChartRenderer {
         .some(({ origin }) => hasSlot(origin)),
     }));
   }
-}
-
-/** Where a dependency, and each that leads to it, is declared. */
-function declarationsOf({ parent, origin }: ChartInstall): FailurePlace[] {
-  return parent ? [{ at: origin, message: 'The chart is a dependency here' }, ...declarationsOf(parent.chart)] : [];
-}
-
-export function templateProblem(
-  file: string,
-  { start, end, message, isLimit }: TemplateSyntaxError,
-): Rendered['problems'][number] {
-  return {
-    at: { file, start, end },
-    message: isLimit ? `This template has ${message}` : message,
-    cause: isLimit ? 'limit' : 'syntax',
-    inTemplate: true,
-  };
 }

@@ -3,12 +3,15 @@ import { at, entriesAt, headOf, isAbsent, spellingAt, walk } from '../../documen
 import type { Location } from '../../document/origin';
 import type { YamlDocument } from '../../document/read';
 import { isNull, type Value } from '../../document/value';
-import { nodesIn, operandsOf, type ParsedTemplate } from '../../template/ast';
+import { nodesIn, operandsOf, type ParsedTemplate, type TemplateSyntaxError } from '../../template/ast';
 import { HELM_NAMES } from '../../template/functions/helm';
 import type { RenderFailure } from '../../template/rendering';
 import { memoize } from '../../util/memoize';
 import { didYouMean } from '../../util/spelling';
-import { type FailureDetails, suggesting } from '../failure';
+import { type FailureDetails, type FailurePlace, suggesting } from '../failure';
+import { type Gap, gap } from '../gaps';
+import type { RenderProblem } from '../model';
+import type { ChartInstall } from '../rendered';
 
 const MAX_MESSAGE = 400;
 
@@ -63,6 +66,12 @@ export function describeFailure(failure: RenderFailure, context: FailureContext)
     ? `${place ? missing.name : 'a map'} is not set`
     : 'an included template is not defined';
   return { at: meant ? place : at, problem, error, related, ...suggesting(meant) };
+}
+
+export function riskOf(failure: RenderFailure, context: FailureContext): Gap {
+  const { at, problem, error } = describeFailure(failure, context);
+  const where = `under a condition in ${failure.at.file} that cannot be evaluated`;
+  return gap('conditional-failure', `${where}, ${problem} ("${error}")`, at);
 }
 
 /** Where a field stands in the operand that failed, or a template's name after its `include`. */
@@ -132,4 +141,18 @@ export function documentFailure({ value, maybe }: YamlDocument): FailureDetails 
   const place = typo?.keyOrigin ?? headOf(value) ?? value.origin;
   const error = "Object 'Kind' is missing";
   return { at: place.via ?? place, problem: 'a rendered document has no kind', error, ...suggesting(typo && 'kind') };
+}
+
+/** Where a dependency, and each that leads to it, is declared. */
+export function declarationsOf({ parent, origin }: ChartInstall): FailurePlace[] {
+  return parent ? [{ at: origin, message: 'The chart is a dependency here' }, ...declarationsOf(parent.chart)] : [];
+}
+
+export function templateProblem(file: string, { start, end, message, isLimit }: TemplateSyntaxError): RenderProblem {
+  return {
+    at: { file, start, end },
+    message: isLimit ? `This template has ${message}` : message,
+    cause: isLimit ? 'limit' : 'syntax',
+    inTemplate: true,
+  };
 }

@@ -7,6 +7,7 @@ import { documentsOf, mappingIn } from '../../workspace/documents';
 import { resolvePath, rootOf } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { filesMatching } from '../directory';
+import { noteIfIgnored } from '../ignored-files';
 import type { Rendered } from '../rendered';
 import { locateRemoteFile } from '../sources/remote-bases';
 import { noteSubmodules } from '../submodules';
@@ -78,8 +79,10 @@ function valuesFilesOf(snapshot: Snapshot, helm: Value | undefined, roots: Value
     const matches = isValuesGlob(path) ? filesMatching(snapshot, path) : [path];
     const files = matches.filter((file) => !isValuesGlob(path) || !placed.has(file));
     for (const file of files) placed.add(file);
-    if (!matches.some((file) => snapshot.kindOf(file) === 'file') && flagAt(helm, 'ignoreMissingValueFiles') === false)
-      noteMissingValues(path, origin, notes);
+    if (flagAt(helm, 'ignoreMissingValueFiles') === false) {
+      if (matches.some((file) => snapshot.kindOf(file) === 'file')) noteIfIgnored(snapshot, path, origin, notes);
+      else noteMissingValues(path, origin, notes);
+    }
     return files.flatMap((file) => openValuesFile(snapshot, file, notes) ?? []);
   });
 }

@@ -5,6 +5,7 @@ import type { Value } from '../../document/value';
 import { documentsOf } from '../../workspace/documents';
 import type { Snapshot } from '../../workspace/snapshot';
 import type { FailureDetails } from '../failure';
+import { noteIfIgnored } from '../ignored-files';
 import { Rendered } from '../rendered';
 import { isUpToDate } from '../sources/repository';
 import { noteSubmodules } from '../submodules';
@@ -58,6 +59,7 @@ export class Accumulator {
     const { path, location } = name === undefined ? {} : locateEntry(this.snapshot, this.folder, name);
     if (location) this.notes.noteUse(location, reference);
     if (noteSubmodules(this.snapshot, path, this.notes, reference.origin)) return undefined;
+    if (path !== undefined) noteIfIgnored(this.snapshot, path, reference.origin, this.notes);
     if (path !== undefined && this.snapshot.kindOf(path)) return path;
     if (path !== undefined) this.notes.missing.push({ role: 'kustomize', path, at: reference.origin });
     if (name !== undefined && path === undefined && isRemote(name))

@@ -195,7 +195,11 @@ function acyclicPathOf(build: Accumulator, reference: Value): string | undefined
 /** A generator plugin may add anything, and a transformer may change anything. */
 function applyPlugins(build: Accumulator, kustomization: Value): void {
   const plugins = at(kustomization, 'generators') ?? at(kustomization, 'transformers');
-  build.notes.noteGap('plugin', `${build.folder || '.'} uses kustomize plugins, which are not run`, plugins?.origin);
+  build.notes.noteGap(
+    'unsupported',
+    `${build.folder || '.'} uses kustomize generators or transformers, which are not run`,
+    plugins?.origin,
+  );
   if (at(kustomization, 'transformers')) {
     build.notes.blindPatches.push({});
     build.change((item) => ({ ...item, value: opened(item.value), maybe: true }));

@@ -7,6 +7,7 @@ import type { Snapshot } from '../../workspace/snapshot';
 import { renderDirectory } from '../directory';
 import { renderNamedChart } from '../helm/named-chart';
 import { noteInlineValues, sourceValues } from '../helm/value-files';
+import { noteIfIgnored } from '../ignored-files';
 import { renderKustomization } from '../kustomize/build';
 import { type App, lineageOf, type Source } from '../model';
 import { Rendered } from '../rendered';
@@ -30,6 +31,7 @@ export function renderSource(snapshot: Snapshot, app: App, source: Source): Rend
   if (folder === undefined && !at(value, 'chart') && !remoteChartName(source))
     noteInlineValues(snapshot, at(value, 'helm'), rendered);
   if (noteSubmodules(snapshot, inRepository, rendered, path?.origin)) return rendered;
+  if (folder !== undefined && path) noteIfIgnored(snapshot, folder, path.origin, rendered);
   if (tool === 'plugin')
     rendered.noteGap('plugin', 'a config management plugin renders it', at(value, 'plugin')?.origin);
   else if (folder !== undefined && tool === 'directory')

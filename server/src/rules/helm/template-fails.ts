@@ -43,7 +43,7 @@ export const templateFails: Rule = {
 Like Helm, it stops at the first template that fails. The finding is in the template if that is yours, and otherwise at your value or where
 you name the chart. Words of the chart's message that came from the values are shown as \`…\`, since they may be secret.
 
-A failure is not reported if it rests on an unknown value, a values file that cannot be read, a guessed profile, or a helper of a
+A failure is not reported if it rests on an unknown value or condition, a values file that cannot be read, a guessed profile, or a helper of a
 dependency that is not downloaded. The app then counts as not fully rendered.`,
     fix: 'Corrects the name of a function, template or value to a similar one that exists.',
     bad: { ...WEB_CHART, ...configPrinting('.Values.them.colour') },

@@ -1,22 +1,76 @@
-import type { AppTree } from '../../deployment/model';
-import { textOr } from '../../document/access';
+import { isKustomizationFile, isRemote, kustomizationIn, pathsNamedBy } from '../../deployment/kustomize/kustomization';
+import type { App, AppTree } from '../../deployment/model';
+import { at, itemsAt, keyOriginAt, textAt, textOr } from '../../document/access';
+import type { Origin } from '../../document/origin';
+import type { Truth } from '../../document/value';
+import { decode, SCRATCH } from '../../workspace/files';
 import { filesOf } from '../../workspace/inventory';
-import { query } from '../../workspace/snapshot';
+import { folderOf, isInside } from '../../workspace/paths';
+import { query, sameJson } from '../../workspace/snapshot';
 
 export const BUILD_OPTIONS = 'kustomize.buildOptions';
+export const UNRESTRICTED = '--load-restrictor LoadRestrictionsNone';
+export const ENABLE_HELM = '--enable-helm';
 
+/** Each option, and the word by which it is known however it is written. */
+const WORDS = { [UNRESTRICTED]: 'LoadRestrictionsNone', [ENABLE_HELM]: 'enable-helm' };
 const PLUGIN = /kind: *ConfigManagementPlugin|argocd-cmp-server|^ *cmp:/m;
 
-/** Whether something that we do not evaluate may supply an option, or build in Argo CD's place. */
-const mayBeSuppliedElsewhere = query((snapshot, option) =>
-  filesOf(snapshot).some((file) => {
-    const text = (snapshot.text(file) ?? '').replace(/^[ \t]*#.*/gm, '');
-    return (/buildOptions/i.test(text) && text.includes(option)) || PLUGIN.test(text);
-  }),
-);
+/** A place in a kustomization that a stock Argo CD refuses. */
+export interface OptionUse {
+  readonly option: keyof typeof WORDS;
+  readonly at: Origin;
+  /** A clause. */
+  readonly reason: string;
+}
 
-/** Whether Argo CD is certain to run kustomize without an option. */
-export function lacksBuildOption({ argoSettings: { cm, found }, model }: AppTree, option: string): boolean {
-  const isLacking = found && textOr('', cm, BUILD_OPTIONS)?.includes(option) === false;
-  return isLacking && !model.snapshot.ask(mayBeSuppliedElsewhere, option);
+const usesIn = query((snapshot, folder): OptionUse[] => {
+  const kustomization = kustomizationIn(snapshot, folder);
+  if (!kustomization) return [];
+  const uses = pathsNamedBy(snapshot, kustomization)
+    .filter(
+      ({ path, value }) =>
+        !isInside(path, folder) && !isRemote(textAt(value) ?? '') && snapshot.kindOf(path) === 'file',
+    )
+    .map(({ path, value }): OptionUse => ({
+      option: UNRESTRICTED,
+      at: value.origin,
+      reason: `${path} is outside its folder`,
+    }));
+  if (itemsAt(kustomization.value, 'helmCharts').length === 0) return uses;
+  return [
+    { option: ENABLE_HELM, at: keyOriginAt(kustomization.value, 'helmCharts'), reason: 'it has helmCharts' },
+    ...uses,
+  ];
+});
+
+/** What an app needs of the options in argocd-cm. A plugin, or another version of kustomize, has options of its own. */
+export function buildOptionsUsedBy({ sources, files, tree }: App): OptionUse[] {
+  const isDefault = sources.some(
+    ({ tool, merged }) => tool === 'kustomize' && !at(merged, 'kustomize', 'version') && !at(merged, 'plugin'),
+  );
+  const kustomizations = isDefault ? [...files].filter(isKustomizationFile) : [];
+  return kustomizations.flatMap((file) => tree.model.snapshot.ask(usesIn, folderOf(file)));
+}
+
+/** The options that a file gives Argo CD or a plugin, and `plugin` if it sets one up. */
+const mentionsIn = query((snapshot, file) => {
+  const bytes = snapshot.bytes(file, SCRATCH);
+  const text = bytes instanceof Uint8Array ? decode(bytes).text : '';
+  if (!/build_?options|ConfigManagementPlugin|cmp[-:]/i.test(text)) return [];
+  const code = text.replace(/^[ \t]*#.*/gm, '');
+  const plugin = PLUGIN.test(code) ? ['plugin'] : [];
+  const givesOptions = plugin.length > 0 || /build_?options/i.test(code);
+  return [...plugin, ...Object.values(WORDS).filter((word) => givesOptions && code.includes(word))];
+}, sameJson);
+
+const mentions = query((snapshot) => filesOf(snapshot).flatMap((file) => snapshot.ask(mentionsIn, file)), sameJson);
+
+/** Whether Argo CD runs kustomize with an option. A file that we do not evaluate, such as Terraform's, is taken at its word. */
+export function hasBuildOption({ argoSettings, model }: AppTree, option: OptionUse['option']): Truth {
+  const isSet = textOr('', argoSettings.cm, BUILD_OPTIONS)?.includes(WORDS[option]);
+  if (isSet) return true;
+  const mentioned = model.snapshot.ask(mentions, '');
+  if (mentioned.includes(WORDS[option])) return true;
+  return argoSettings.found && !mentioned.includes('plugin') ? isSet : undefined;
 }

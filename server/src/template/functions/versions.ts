@@ -1,6 +1,8 @@
 import satisfies from 'semver/functions/satisfies';
 import validRange from 'semver/ranges/valid';
+import { rawTextAt } from '../../document/access';
 import { record, scalar, unknown } from '../../document/value';
+import { memoize, memoizeText } from '../../util/memoize';
 import { type Functions, integer, NIL, TemplateFailure } from '../data';
 import { formatValue } from '../format';
 import { pure } from './define';
@@ -23,11 +25,27 @@ export function meetsConstraint(constraint: string, version: string): boolean | 
   return satisfies(full, range, { includePrerelease: /\d-\w/.test(constraint) });
 }
 
-export const VERSION_FUNCTIONS: Functions = {
-  semverCompare: pure((args) => {
-    if (!normalised(args.string(1))) throw new TemplateFailure('invalid semantic version');
-    return meetsConstraint(args.string(0), args.string(1));
+const compareKnown = pure((args) => {
+  if (!normalised(args.string(1))) throw new TemplateFailure('invalid semantic version');
+  return meetsConstraint(args.string(0), args.string(1));
+});
+
+const answerForAll = memoize((samples: readonly string[]) =>
+  memoizeText((constraint) => {
+    const [answer, ...others] = new Set(samples.map((version) => meetsConstraint(constraint, version)));
+    return others.length === 0 ? answer : undefined;
   }),
+);
+
+export const VERSION_FUNCTIONS: Functions = {
+  semverCompare(args, call) {
+    const [constraint, version] = [rawTextAt(args[0]), args[1]];
+    const answer =
+      constraint && version?.kind === 'unknown' && version.samples
+        ? answerForAll(version.samples)(constraint)
+        : undefined;
+    return answer === undefined ? compareKnown(args, call) : scalar(answer);
+  },
   semver([value = NIL]) {
     const [original, major, minor, patch, prerelease = '', metadata = ''] =
       VERSION.exec(value.kind === 'scalar' ? (formatValue(value) ?? '') : '') ?? [];

@@ -6,7 +6,7 @@ import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
 import { type App, isApp, type MissingPath, type RenderUnit } from '../../../deployment/model';
 import { readsStandIn } from '../../../deployment/sources/location';
 import { isUpToDate, knownAddressesOf, repositoryKey } from '../../../deployment/sources/repository';
-import { flagAt, select, textAt } from '../../../document/access';
+import { flagAt, isAbsent, select, textAt } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
 import { followsAnotherEnvironment } from '../../../semantic/argocd/branches';
 import { forgottenBeside } from '../../../semantic/argocd/forgotten-files';
@@ -36,7 +36,9 @@ export const missingPath: Rule = {
     symptoms: ['app path does not exist', 'no such file or directory'],
     why: `The app shows a ComparisonError and cannot sync. A \`$ref\` values file starts at the root of the repository, whatever \`path\` that
 source has; any other starts at the chart's folder. A glob among them has to match a file. A tag or commit is judged if Git has it or it has been downloaded. Nothing is said of a branch of another repository, a submodule, or a branch other than the one
-checked out (a topic branch stands for \`main\`, unless environments have branches of their own), with \`ignoreMissingValueFiles\`, or of an app in a folder of examples that names a fork and that no app deploys. In a kustomization of Applications that no app deploys it is a warning, since a script may make the file; so it is where a chart makes the Application from values that were guessed. Any other kustomization that no app deploys gets a warning only if a file with a similar name exists, or a manifest beside it is not listed.`,
+checked out (a topic branch stands for \`main\`, unless environments have branches of their own), with \`ignoreMissingValueFiles\`, or of an app in a folder of examples that names a fork and that no app deploys. In a kustomization of Applications that no app deploys it is a warning, since a script may make the file; so it is where a chart makes the Application from values that were guessed. Any other kustomization that no app deploys gets a warning only if a file with a similar name exists, or a manifest beside it is not listed.
+
+A path that is on your disk, but that Git ignores and does not track, is a warning: Argo CD's clone lacks it.`,
     fix: 'Changes the path to one that exists and is spelt much like it, or that starts from the right folder. In a folder of more than 200 entries, only a name that is about one typo away is offered.',
     bad: { ...WEB, ...sourcedFrom('path: Web') },
     good: sourcedFrom('path: web'),
@@ -44,7 +46,8 @@ checked out (a topic branch stands for \`main\`, unless environments have branch
   },
 
   *checkUnit(unit, { snapshot }) {
-    if (unit.missing.length === 0 || !isJudged(unit)) return;
+    if (unit.missing.length + unit.risks.length === 0 || !isJudged(unit)) return;
+    if (isApp(unit)) yield* ignoredPaths(unit);
     const distinct = new Map(unit.missing.map((one) => [`${locationKey(one.at)} ${one.path}`, one]));
     for (const missing of distinct.values()) {
       if (!isKnownToBeBuilt(unit) && !isPlainSlip(missing, unit)) continue;
@@ -64,6 +67,20 @@ checked out (a topic branch stands for \`main\`, unless environments have branch
     }
   },
 };
+
+/** A warning, since the file may be about to be added by force. */
+function* ignoredPaths({ risks, sources }: App): Generator<Problem> {
+  const mayDoWithout = sources.some(
+    ({ merged }) => !isAbsent(merged, 'plugin') || flagAt(merged, 'kustomize', 'ignoreMissingComponents') !== false,
+  );
+  for (const { kind, at, message, remedy } of mayDoWithout ? [] : risks)
+    if (kind === 'ignored-file' && at)
+      yield {
+        at,
+        severity: 'warning',
+        message: `${message}, so Argo CD will not have it and rendering fails. ${remedy}.`,
+      };
+}
 
 function isJudged(unit: RenderUnit): boolean {
   if (!isApp(unit)) return !unit.isPartial;

@@ -1,0 +1,81 @@
+import { componentOf } from '../catalog/schemas';
+import { COMPONENT_NAMES, COMPONENTS, formatVersion, isOlderThanKnown } from '../catalog/version';
+import { type Gap, gap } from '../deployment/gaps';
+import { CRD } from '../deployment/kinds';
+import type { App, Resource } from '../deployment/model';
+import { at, formatPath, isAbsent, type Match, rawTextAt, select, walk } from '../document/access';
+import { memoizeByContent } from '../document/content-id';
+import { isPlaceholder } from '../document/placeholder';
+import type { Path } from '../document/value';
+import { configOf, isListed } from '../workspace/config';
+import { buildOptionsUsedBy, hasBuildOption } from './argocd/build-options';
+
+/** Why an app may not sync although it has no finding and its resources are known. No rule's certainty rests on these. */
+export function risksOf(app: App): Gap[] {
+  return [...app.risks, ...unknownOptions(app), ...unfilledValues(app), ...oldVersions(app), ...excludedFiles(app)];
+}
+
+function unknownOptions(app: App): Gap[] {
+  return buildOptionsUsedBy(app)
+    .filter(({ option }) => !hasBuildOption(app.tree, option))
+    .map(({ option, at }) => gap('build-option', `${at.file} builds only with ${option}`, at));
+}
+
+/** Fields of built-in kinds that hold a name, a number or a quantity, and so no text for a program to expand. */
+const STRICT_FIELD =
+  /^(?:replicas|m(?:in|ax)Replicas|port|(?:container|target|node)Port|cpu|memory|storage|image|host|(?:secret|claim|serviceAccount|storageClass|ingressClass)Name)$/;
+
+/** `$(NAME)` may be a var that kustomize fills in, and a word such as `changeme` is a valid name. */
+const isUnfilled = (text = ''): boolean => isPlaceholder(text) && /[<{%@#]|\$(?!\()|^__/.test(text);
+
+/** A custom resource may be for an operator that expands or decrypts it. */
+const unfilledPathIn = memoizeByContent(({ value, group, type }: Resource): Path | undefined => {
+  const isBuiltIn = componentOf(group) === 'kubernetes' && type !== CRD;
+  const all = (...patterns: string[]): Match[] => patterns.flatMap((pattern) => select(value, pattern));
+  const strict = all(
+    'metadata.name',
+    'metadata.namespace',
+    'metadata.labels.*',
+    ...(type === 'Secret' ? ['data.*'] : []),
+  );
+  const spec = isBuiltIn ? all('spec').flatMap((one) => walk(one.value, one.path)) : [];
+  const isStrict = ({ path }: Match): boolean =>
+    STRICT_FIELD.test(String(path.at(-1))) &&
+    !path.some((step) => /^(?:annotations|volumeAttributes|options)$/.test(String(step)));
+  const isEncrypted = ({ value: one }: Match): boolean =>
+    one.kind === 'unknown' && !!rawTextAt(one.input)?.startsWith('ENC[');
+  return (
+    [...strict, ...spec.filter(isStrict)].find((one) => !one.value.origin.maybe && isUnfilled(rawTextAt(one.value))) ??
+    (isBuiltIn ? [...all('data.*', 'stringData.*'), ...spec].find(isEncrypted) : undefined)
+  )?.path;
+});
+
+/** A plugin that finds the app by itself may replace them, so this is no finding. */
+function unfilledValues({ resources }: App): Gap[] {
+  for (const resource of resources) {
+    const path = resource.maybe ? undefined : unfilledPathIn(resource);
+    const value = path && isAbsent(resource.source?.merged, 'plugin') && at(resource.value, ...path);
+    if (!value) continue;
+    const field = formatPath(/^(?:data|stringData)$/.test(String(path[0])) ? path.slice(0, 1) : path);
+    const what = value.kind === 'unknown' ? 'is encrypted' : 'holds a placeholder';
+    return [gap('unfilled', `${field} of a ${resource.kind} in ${resource.file} ${what}`, value.origin)];
+  }
+  return [];
+}
+
+function oldVersions(app: App): Gap[] {
+  return COMPONENTS.flatMap((component) => {
+    const old = app.versions.sourcesOf(component).find(({ version }) => isOlderThanKnown(component, version));
+    if (!old || ![app.resource, ...app.resources].some(({ group }) => componentOf(group) === component)) return [];
+    const name = `${COMPONENT_NAMES[component]} ${formatVersion(old.version)}`;
+    return gap('old-version', `there are no schemas for ${name}, so its kinds are not validated`, old.at);
+  });
+}
+
+function excludedFiles({ resources, tree }: App): Gap[] {
+  const { exclude } = configOf(tree.model.snapshot);
+  const excluded = resources.find(({ file }) => isListed(file, exclude));
+  return excluded
+    ? [gap('excluded', `${excluded.file} is deployed, and excluded from the check`, excluded.origin)]
+    : [];
+}
