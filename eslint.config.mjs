@@ -7,7 +7,7 @@ import tseslint from 'typescript-eslint';
 const LAYERS = ['util', 'document', 'template', 'catalog', 'workspace', 'deployment', 'semantic', 'rules', 'analysis'];
 const SHELLS = ['host', 'lsp', 'cli'];
 
-const FAMILIES = ['argocd', 'eso', 'kubernetes', 'longhorn', 'schema', 'yaml'];
+const FAMILIES = ['argocd', 'eso', 'helm', 'kubernetes', 'kustomize', 'longhorn', 'schema', 'yaml'];
 
 const RULE_INTERNALS = {
   regex: '^(\\.\\./)+rules/(?!(rule|fix|index|reference|search)$)',
@@ -15,8 +15,8 @@ const RULE_INTERNALS = {
 };
 
 const NO_CACHE = {
-  regex: '/(util/memoize|document/content-id)$',
-  importNamePattern: '^memoize',
+  regex: '/(util/memoize|document/content-id|workspace/snapshot)$',
+  importNamePattern: '^(memoize|query$)',
   message: 'A rule keeps no cache. Ask semantic/, and add the query there if it is missing.',
 };
 
@@ -50,7 +50,17 @@ const layerRules = [
   ...[...FAMILIES, 'support'].map((family) =>
     forbidding(`rules/${family}`, ...outsideLayer('rules'), otherFamilies(family), NO_CACHE),
   ),
-  ...SHELLS.map((shell) => forbidding(shell, RULE_INTERNALS)),
+  forbidding('host', RULE_INTERNALS, { regex: '^(\\.\\./)+(lsp|cli)/', message: 'host may import no shell.' }),
+  ...['lsp', 'cli'].map((shell) => forbidding(shell, RULE_INTERNALS)),
+  {
+    files: ['client/src/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: '/server/src/(?!lsp/protocol$)', message: 'The client shares only the protocol.' }] },
+      ],
+    },
+  },
 ];
 
 export default defineConfig(

@@ -51,7 +51,7 @@ class Context implements RuleContext {
 /** The findings for one snapshot. Work is done when it is asked for, and once. */
 export class Analysis {
   readonly model: DiscoveredModel;
-  /** Whatever prints a user's text asks this first. */
+  /** Whatever prints a file's text asks this first. */
   readonly secrets: Secrets;
   /** For each rule that threw, what it threw first. The other rules still run. */
   readonly crashes = new Map<string, unknown>();

@@ -148,6 +148,8 @@ export function select(root: Value | undefined, pattern: string | Path): Match[]
   return matches;
 }
 
+export const startsWith = (path: Path, start: Path): boolean => start.every((step, index) => path[index] === step);
+
 /** Whether a path has just the steps of such a pattern. */
 export function fits(path: Path, pattern: string | Path): boolean {
   const steps = typeof pattern === 'string' ? stepsOf(pattern) : pattern;

@@ -1,7 +1,8 @@
 import type { ErrorObject, SchemaObject } from 'ajv';
 import schema from '../../../schemas/synclint.schema.json';
-import { entryAt } from '../document/access';
+import { entryAt, formatPath } from '../document/access';
 import type { Location } from '../document/origin';
+import { follow } from '../document/pointer';
 import { toPlain, type Value } from '../document/value';
 import { lazy } from '../util/memoize';
 import { didYouMean } from '../util/spelling';
@@ -29,12 +30,8 @@ export function schemaProblemsOf(root: Value): ConfigProblem[] {
 }
 
 function describe(root: Value, { instancePath, keyword, params, parentSchema, message }: ErrorObject): ConfigProblem {
-  let [value, name] = [root, ''];
-  for (const step of instancePath.split('/').slice(1)) {
-    const key = step.replaceAll('~1', '/').replaceAll('~0', '~');
-    name += value.kind === 'list' ? `[${key}]` : `${name && '.'}${key}`;
-    value = (value.kind === 'list' ? value.items[Number(key)] : entryAt(value, key)?.value) ?? value;
-  }
+  const { path, value } = follow(root, instancePath);
+  const name = formatPath(path);
   const { properties, type, enum: choices } = (parentSchema ?? {}) as SchemaObject;
   if (keyword === 'additionalProperties') {
     const [key, known] = [String(params.additionalProperty), Object.keys(properties as object)];

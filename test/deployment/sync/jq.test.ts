@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { EACH, jqTo, pathsOfPointer, pointerTo } from '../../../server/src/deployment/sync/field-paths';
+import { EACH, jqTo, pathsOfPointer } from '../../../server/src/deployment/sync/field-paths';
+import { pointerTo } from '../../../server/src/document/pointer';
 import { jqError, pathsOfJq } from '../../../server/src/deployment/sync/jq-parser';
 import { fuzzing } from '../../support/fuzz';
 

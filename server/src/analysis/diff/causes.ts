@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import { type ChartUse, isApp, type RenderUnit, type Resource } from '../../deployment/model';
-import { at, keyOriginAt, walk } from '../../document/access';
+import { at, keyOriginAt, startsWith, walk } from '../../document/access';
 import type { Location, Origin } from '../../document/origin';
 import type { Path, Value } from '../../document/value';
 import { type AlignedChange, alignedChanges } from '../../semantic/changes/aligned';
@@ -133,7 +133,7 @@ export class CauseFinder {
   }
 
   private hunksOf(file: string): readonly Hunk[] {
-    const hunks = this.hunks.get(file) ?? hunksBetween(this.base.text(file), this.now.text(file));
+    const hunks = this.hunks.get(file) ?? lineHunksBetween(this.base.text(file), this.now.text(file));
     this.hunks.set(file, hunks);
     return hunks;
   }
@@ -142,8 +142,6 @@ export class CauseFinder {
 const valueChanges = memoize((old: ChartUse) =>
   memoize((now: ChartUse) => alignedChanges(old.value, now.value).certain),
 );
-
-const startsWith = (path: Path, start: Path): boolean => start.every((step, index) => path[index] === step);
 
 /** A string may be put together from many places. */
 function partsOf(value: Value): Origin[] {
@@ -174,7 +172,7 @@ function declarationOf(before: RenderUnit | undefined, after: RenderUnit | undef
   return originsOf(old, now, fields);
 }
 
-function hunksBetween(old: string | undefined, now: string | undefined): Hunk[] {
+function lineHunksBetween(old: string | undefined, now: string | undefined): Hunk[] {
   if (old === now) return [];
   const [olds = [], news = []] = [old, now].map((text) => text?.split(/\r\n?|\n/));
   const runs = diffArrays(olds, news, { maxEditLength: MAX_EDITS });

@@ -1,12 +1,12 @@
 import { structuredPatch } from 'diff';
-import { lineageOf, type RenderUnit } from '../../deployment/model';
+import type { RenderUnit } from '../../deployment/model';
 import { at } from '../../document/access';
 import { emitYaml } from '../../document/emit';
 import { mapChildren } from '../../document/update';
 import { type Path, sameValue, scalar, UNKNOWN_MARK, type Value } from '../../document/value';
 import { type AlignedChange, nameOfItem } from '../../semantic/changes/aligned';
 import type { Pair } from '../../semantic/changes/compare';
-import { HIDDEN_VALUE, KnownSecrets } from '../../semantic/sensitivity/known-secrets';
+import { HIDDEN_VALUE, type KnownSecrets, secretsAround } from '../../semantic/sensitivity/known-secrets';
 import { memoize } from '../../util/memoize';
 
 const CONTEXT_LINES = 2;
@@ -25,12 +25,10 @@ export interface PrintedField {
   readonly isSecret: boolean;
 }
 
-/** Those of both revisions, since a value may be a secret in only one. What an app hands to others may become one there. */
-export const secretsOf = memoize(({ before, after }: Pair<RenderUnit>): KnownSecrets => {
-  const units = [before ?? [], after ?? []].flat();
-  const below = units.flatMap((unit) => unit.tree.apps.filter((other) => lineageOf(other).includes(unit)));
-  return new KnownSecrets([...new Set([...units.flatMap(lineageOf), ...below])]);
-});
+/** Those of both revisions, since a value may be a secret in only one. */
+export const secretsOf = memoize(({ before, after }: Pair<RenderUnit>) =>
+  secretsAround([before ?? [], after ?? []].flat()),
+);
 
 export function yamlOf(value: Value, sortsKeys = false): string {
   return emitYaml(value, { sortsKeys })

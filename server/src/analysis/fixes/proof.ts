@@ -1,7 +1,7 @@
 import { isApp, lineageOf, type RenderUnit } from '../../deployment/model';
 import { formatPath } from '../../document/access';
 import { applyEdits, combineEdits, composeEdits, type TextEdit } from '../../document/edit/text-edit';
-import { ALL_RULES } from '../../rules/index';
+import { RULES_BY_ID } from '../../rules/index';
 import { compareRepositories } from '../../semantic/changes/compare';
 import { isResource } from '../../semantic/references/references';
 import { kindAndName, listed, theApp } from '../../semantic/wording';
@@ -10,7 +10,7 @@ import { Analysis } from '../analysis';
 import type { Finding } from '../diagnostics/finding';
 import { describe, type Draft, draftsOf, type ResolvedFix } from './draft';
 import { effectsOf, type SideEffect } from './effects';
-import { isDamaged, newFindings, type Trial, withAllRules } from './regressions';
+import { findingsBroughtBy, isDamaged, type Trial, withAllRules } from './regressions';
 import { tryTogether } from './together';
 
 export interface ProvedFix extends ResolvedFix {
@@ -55,8 +55,8 @@ export function prove(analysis: Analysis, drafts: readonly Draft[], mayFollowUp 
   const fixed = drafts.flatMap(({ finding }) => finding ?? []);
   // Against a base revision any edit may be reported, however right it is. So may an action that fixes no finding.
   const byKind = groupBy(
-    newFindings(trial, fixed),
-    ({ rule }) => fixed.length === 0 || ALL_RULES.some((one) => one.id === rule && one.needsBase),
+    findingsBroughtBy(trial, fixed),
+    ({ rule }) => fixed.length === 0 || RULES_BY_ID.get(rule)?.needsBase === true,
   );
   const [brought = [], tolerated = []] = [byKind.get(false), byKind.get(true)];
   const followUps = brought.length === 0 ? undefined : mayFollowUp && followUp(trial, drafts, brought);

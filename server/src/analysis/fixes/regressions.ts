@@ -31,7 +31,7 @@ export interface Trial {
 }
 
 /** The errors and warnings that edits bring on, in the trees that they touch. `fixed` are those that they are meant to end. */
-export function newFindings({ before, after, edits, units }: Trial, fixed: readonly Finding[]): Finding[] {
+export function findingsBroughtBy({ before, after, edits, units }: Trial, fixed: readonly Finding[]): Finding[] {
   const editsByFile = groupBy(edits, ({ file }) => file);
   const files = [...editsByFile.keys()];
   const touched = units.filter(

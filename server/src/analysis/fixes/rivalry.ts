@@ -1,7 +1,7 @@
-import { at, childrenOf } from '../../document/access';
+import { at, childrenOf, startsWith } from '../../document/access';
 import { isRelocation, takesAway, targetOf } from '../../document/edit/change';
 import { locationKey } from '../../document/origin';
-import type { Path, Value } from '../../document/value';
+import type { Value } from '../../document/value';
 import { changesOf, type Fix, type Intent } from '../../rules/fix';
 import { groupBy } from '../../util/group-by';
 import type { Finding } from '../diagnostics/finding';
@@ -9,7 +9,6 @@ import type { Finding } from '../diagnostics/finding';
 // Fixes whose edits lie apart may still spoil one another.
 
 const subjectKey = ({ subject }: Intent): string => locationKey(subject.value.origin);
-const startsWith = (path: Path, start: Path): boolean => start.every((step, index) => path[index] === step);
 
 /** Tells of a fix whether it would add a key that another finding wants for a misspelt or misplaced one. */
 export function usurpersAmong(findings: readonly Finding[]): (finding: Finding, fix: Fix) => boolean {

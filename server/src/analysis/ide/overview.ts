@@ -2,14 +2,14 @@ import { formatResolved } from '../../catalog/floating';
 import type { VersionSource } from '../../catalog/versions';
 import { FETCH, type Gap, GAP_KINDS, type GapKind } from '../../deployment/gaps';
 import { type App, lineageOf, type RepositoryModel } from '../../deployment/model';
-import { emitYaml } from '../../document/emit';
 import { locationKey } from '../../document/origin';
-import { sameValue, UNKNOWN_MARK } from '../../document/value';
+import { sameValue } from '../../document/value';
 import { fullValueOf } from '../../semantic/changes/compare';
-import { KnownSecrets } from '../../semantic/sensitivity/known-secrets';
+import { secretsAround } from '../../semantic/sensitivity/known-secrets';
 import { risksOf } from '../../semantic/sync-risks';
-import { groupBy } from '../../util/group-by';
+import { firstOfEach, groupBy } from '../../util/group-by';
 import { lazy, memoize } from '../../util/memoize';
+import { yamlOf } from '../diff/printed-fields';
 
 /** An app, and the profiles under which it is the same. */
 export interface ListedApp {
@@ -68,7 +68,7 @@ export const doubtsOf = memoize((app: App): Doubt[] => {
       ),
     ...risksOf(app).map((gap) => ({ message: gap.message, gap })),
   ];
-  const secrets = lazy(() => new KnownSecrets([app]));
+  const secrets = lazy(() => secretsAround([app]));
   return [...groupBy(all, ({ message }) => message)].map(([message, [{ gap, isGuess } = {}]]) => ({
     kind: gap?.kind ?? (isGuess ? 'guessed-values' : 'unread-values'),
     verdict: gap?.fails ? 'Fails to render' : 'Not fully rendered',
@@ -90,25 +90,16 @@ export function versionsInUse(model: RepositoryModel): VersionSource[] {
   const all = [model.versions, ...model.trees.flatMap(({ apps }) => apps.map(({ versions }) => versions))].flatMap(
     ({ sources }) => sources,
   );
-  return [
-    ...new Map(
-      all.map((source) => [`${source.component} ${formatResolved(source)} ${locationKey(source.at)}`, source]),
-    ).values(),
-  ];
+  return firstOfEach(all, (source) => `${source.component} ${formatResolved(source)} ${locationKey(source.at)}`);
 }
 
 /** An app's manifests as YAML, with what is unknown marked and secrets hidden. */
 export function renderApp(app: App): string {
   const oneLine = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
-  // The values that it hands to other apps may become secrets there.
-  const below = app.tree.apps.filter((other) => lineageOf(other).includes(app));
-  const secrets = new KnownSecrets([...new Set([...lineageOf(app), ...below])]);
+  const secrets = secretsAround([app]);
   const documents = app.resources.map((resource) => {
-    const text = emitYaml(secrets.shown(fullValueOf(resource)), { sortsKeys: false }).text.replace(
-      new RegExp(`^( *)${UNKNOWN_MARK}$`, 'gm'),
-      '$1# perhaps more',
-    );
-    return `---\n# ${oneLine(resource.file)}${resource.maybe ? ' (perhaps not deployed, or not like this)' : ''}\n${text.replaceAll(UNKNOWN_MARK, '<unknown>')}\n`;
+    const text = yamlOf(secrets.shown(fullValueOf(resource)));
+    return `---\n# ${oneLine(resource.file)}${resource.maybe ? ' (perhaps not deployed, or not like this)' : ''}\n${text}\n`;
   });
   const doubts = doubtsOf(app);
   const remedies = new Set(doubts.flatMap(({ remedy }) => remedy ?? []));

@@ -62,6 +62,8 @@ function toJsonSchema(facts: Facts): SchemaObject {
   return schema;
 }
 
+/** Typing in a CRD makes new ones without end. */
+const MAX_COMPILED = 2000;
 const compiled = new Map<string, ValidateFunction>();
 
 /** One small function for each distinct set of facts, shared by all fields, kinds and versions that have it. */
@@ -69,6 +71,10 @@ const validatorOf = memoize((facts: Facts): ValidateFunction => {
   const schema = toJsonSchema(facts);
   const content = JSON.stringify(schema);
   const validator = compiled.get(content) ?? ajv().compile(schema);
+  if (compiled.size >= MAX_COMPILED) {
+    compiled.clear();
+    ajv().removeSchema();
+  }
   compiled.set(content, validator);
   return validator;
 });

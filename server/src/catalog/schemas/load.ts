@@ -14,7 +14,7 @@ interface SchemaFile {
 }
 
 /** By file, and then by API version and the last change, so that product versions that agree get the very same object. */
-const roots = new WeakMap<SchemaFile, Map<string, FieldSchema | undefined>>();
+const rootsIn = memoize<SchemaFile, Map<string, FieldSchema | undefined>>(() => new Map());
 
 function resolveRoot(file: SchemaFile, apiVersion: string, kind: string, version: Version): FieldSchema | undefined {
   const { group, version: served } = splitApiVersion(apiVersion);
@@ -50,8 +50,7 @@ function load(catalog: Catalog, apiVersion: string, kind: string, version: Versi
   if (!file) throw new Error(`schemas/crds/${path} is missing from this installation of Synclint.`);
 
   const key = `${apiVersion} ${kind} ${file.changes.findLast((since) => isInRange(version, { since }))}`;
-  let known = roots.get(file);
-  if (!known) roots.set(file, (known = new Map<string, FieldSchema | undefined>()));
+  const known = rootsIn(file);
   if (!known.has(key)) known.set(key, resolveRoot(file, apiVersion, kind, version));
   return known.get(key);
 }

@@ -3,6 +3,7 @@ import { goRegex } from '../../catalog/schemas/judge';
 import { entryAt, formatPath, keyOriginAt, rawTextAt, walk } from '../../document/access';
 import { fileStart } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
+import { follow } from '../../document/pointer';
 import { isFullyKnown, isNull, type Mapping, type Path, toPlain, type Value } from '../../document/value';
 import { groupBy } from '../../util/group-by';
 import { didYouMean } from '../../util/spelling';
@@ -82,17 +83,6 @@ export function schemaFailures(chart: Chart, dependencies: readonly Dependency[]
     .map(([, group]) => group.reduce((best, one) => (rankOf(one) > rankOf(best) ? one : best)))
     .map((violation) => describe(violation, values))
     .map((failure) => ({ ...failure, error: `${refusal}: ${failure.error}` }));
-}
-
-function follow(root: Value, pointer: string): Omit<Violation, 'error'> {
-  const path: (string | number)[] = [];
-  let value = root;
-  for (const step of pointer.split('/').slice(1)) {
-    const key = step.replaceAll('~1', '/').replaceAll('~0', '~');
-    path.push(value.kind === 'list' ? Number(key) : key);
-    value = (value.kind === 'list' ? value.items[Number(key)] : entryAt(value, key)?.value) ?? value;
-  }
-  return { path, value };
 }
 
 /** Whether a null is still there when the schema is applied differs among the versions of Helm. */

@@ -1,4 +1,5 @@
 import type { SchemaObject } from 'ajv';
+import { unescapeStep } from '../../document/pointer';
 import { compileRegex } from '../../util/regex';
 
 type Schema = SchemaObject | boolean;
@@ -133,7 +134,7 @@ export function addressFrom(file: string, reference: string): string | undefined
 const isResource = ({ $id }: Record<string, unknown>): boolean => typeof $id === 'string' && /^[^#]+#?$/.test($id);
 
 function stepInto(node: unknown, step: string): unknown {
-  const key = decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~');
+  const key = unescapeStep(decodeURIComponent(step));
   return typeof node === 'object' && node && Object.hasOwn(node, key)
     ? (node as Record<string, unknown>)[key]
     : undefined;

@@ -1,5 +1,6 @@
 import { at, entryAt, headOf, isAbsent, itemsAt, mapAt, rawTextAt, textAt, textOr } from '../../document/access';
 import { derivedFrom, type Origin } from '../../document/origin';
+import { parsePointer } from '../../document/pointer';
 import { setIn } from '../../document/update';
 import {
   isFullyKnown,
@@ -13,13 +14,6 @@ import {
 } from '../../document/value';
 import { didYouMean } from '../../util/spelling';
 import { type FailureDetails, suggesting } from '../failure';
-
-function parsePointer(pointer: string): string[] {
-  return pointer
-    .split('/')
-    .slice(1)
-    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
-}
 
 interface Place {
   readonly path: Path;

@@ -1,4 +1,5 @@
 import { childrenOf, type Match } from '../../document/access';
+import { parsePointer } from '../../document/pointer';
 import type { Path, Truth, Value } from '../../document/value';
 
 /** Stands for every item of a list or entry of a map. */
@@ -15,15 +16,8 @@ export interface FieldPath {
 
 /** A JSON pointer has no wildcards, and what stands before its first slash is dropped. */
 export function pathsOfPointer(pointer: string): FieldPath[] {
-  const steps = pointer
-    .split('/')
-    .slice(1)
-    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const steps = parsePointer(pointer);
   return steps.length > 0 ? [{ steps, isFiltered: false }] : [];
-}
-
-export function pointerTo(steps: Path): string {
-  return steps.map((step) => `/${String(step).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
 }
 
 /** The jq that selects these fields, and does not fail where a list is absent. */

@@ -4,6 +4,12 @@ import { isAbsent } from '../../document/access';
 import { type Field, fieldAt } from '../../semantic/longhorn/fields';
 import { clusterAround, isLonghornChart, isManager } from '../../semantic/longhorn/installation';
 import { type Home, homesAround } from '../../semantic/longhorn/namespace';
+import {
+  filesTouchingPodSecurity,
+  type TalosDefault,
+  talosDefaultOf,
+  withoutComments,
+} from '../../semantic/longhorn/talos';
 import { upstreamInstallsOf } from '../../semantic/longhorn/upstream-installs';
 import { documentsOf } from '../../workspace/documents';
 import { isYamlPath } from '../../workspace/inventory';
@@ -11,7 +17,6 @@ import { set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 import { changing } from './support/field-problems';
-import { filesTouchingPodSecurity, type TalosDefault, talosDefaultOf, withoutComments } from './support/talos';
 
 const ENFORCE = 'pod-security.kubernetes.io/enforce';
 const OWN_LABEL = ['metadata', 'labels', ENFORCE];

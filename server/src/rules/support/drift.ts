@@ -6,6 +6,7 @@ import { hasAppOption, RESPECT_IGNORED } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
 import { keyOriginAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
+import { pointerTo } from '../../document/pointer';
 import type { Path } from '../../document/value';
 import { kindAndName, listed, theApp } from '../../semantic/wording';
 import { append, type Fix, type Intent, safeFix, unsafeFix } from '../fix';
@@ -21,8 +22,7 @@ export function placeOfDrift(app: App, origin: Origin): { at: Origin; isOwn: boo
 
 /** An `ignoreDifferences` entry for some fields of one resource. */
 export function ignoreFields(app: App, { group, kind, name }: Resource, paths: readonly Path[]): Intent[] {
-  const escaped = (step: Path[number]): string => String(step).replaceAll('~', '~0').replaceAll('/', '~1');
-  const jsonPointers = paths.map((path) => `/${path.map(escaped).join('/')}`);
+  const jsonPointers = paths.map(pointerTo);
   return name ? [append(app.resource, IGNORE_DIFFERENCES, { ...(group && { group }), kind, name, jsonPointers })] : [];
 }
 

@@ -15,7 +15,7 @@ import { kindAndName, listed, theApp } from '../wording';
 import { type AlignedChange, alignedChanges } from './aligned';
 import { comparedValues, type Pair, paired, type SubjectChange, type UnitChange } from './compare';
 import { fateOfApplied, fateOfRemoved, isRecreatedByEverySync, lossOf, restartsPods, type Verdict } from './fate';
-import { isSameObject, leftBehindBy } from './identity';
+import { keepsIdentity, leftBehindBy } from './identity';
 import { deployedChanges } from './pairing';
 import { adopterOf, isFullyCompared, isGoneFrom } from './removals';
 import { failsToRender, mayBeUnseenIn, pinsOf, reasonsNotCompared, touchesUnrendered } from './unrendered';
@@ -110,7 +110,7 @@ class Preview {
 
   private resourceChanges(change: UnitChange, pair: SubjectChange<Resource>, unknown: string[]): ResourceChange[] {
     const { before, after } = pair;
-    if (!isSameObject(pair)) {
+    if (!keepsIdentity(pair)) {
       const [gone, come] = [before, after].map((one) => (one && !this.isUnseen(one) ? one : undefined));
       return [...(come ? [this.created(change, come, gone)] : []), ...(gone ? [this.removed(change, gone)] : [])];
     }

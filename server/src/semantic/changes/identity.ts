@@ -39,7 +39,7 @@ export function earlierResource(resource: Resource, base: RepositoryModel | unde
 }
 
 /** False if one side is missing, or only took the other's place. A name or namespace that is not known may be any. */
-export function isSameObject({ before, after }: Pair<Resource>): boolean {
+export function keepsIdentity({ before, after }: Pair<Resource>): boolean {
   const mayEqual = (a: string | undefined, b: string | undefined): boolean =>
     a === b || a === undefined || b === undefined;
   if (!before || !after || before.type !== after.type) return false;

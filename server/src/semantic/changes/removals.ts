@@ -12,7 +12,7 @@ import { inNamespace, onCluster, withName, withType } from '../narrowing';
 import { changeOf, identityOf, typeAndFileOf, type UnitChange } from './compare';
 import { counterpartsOf } from './counterparts';
 import { isKept } from './deletion';
-import { byIdentity, isSameObject, speaksForItself } from './identity';
+import { byIdentity, keepsIdentity, speaksForItself } from './identity';
 
 /** An object of the base revision that a unit no longer deploys, and that nothing protects from pruning. */
 export interface Removal {
@@ -37,7 +37,7 @@ export function removalsFrom(unit: RenderUnit, base: RepositoryModel | undefined
     isGoneFrom(unit, old) && speaksForItself(old) && !isKept(old, 'Prune', unit) && isFullyCompared(unit, oldUnit);
   return change.resources.flatMap((pair) => {
     const { before: old } = pair;
-    if (!old || isSameObject(pair) || !types.includes(old.type)) return [];
+    if (!old || keepsIdentity(pair) || !types.includes(old.type)) return [];
     if (!(old.generatedBy ? isNoLongerGenerated(old, old.generatedBy, unit) : isPruned(old))) return [];
     const renamedTo = old.app
       ? counterpartsOf(base, unit.tree.model).renamedTo.get(old.app)?.resource
@@ -121,7 +121,7 @@ export function setMay(verb: 'update' | 'delete', { value }: Resource): Truth {
 
 const replacedIn = memoize(({ resources }: UnitChange) =>
   groupBy(
-    resources.filter((pair) => !isSameObject(pair)),
+    resources.filter((pair) => !keepsIdentity(pair)),
     ({ before, after }) => typeAndFileOf((before ?? after) as Resource),
   ),
 );

@@ -4,7 +4,7 @@ import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { isRendered } from '../certainty';
 import { byName } from '../lookup';
-import { isSameObject, placeKeyOf, placeOf } from '../places';
+import { placeKeyOf, placeOf } from '../places';
 import { writtenKeysOf } from './keys';
 import { replacesAllKeys, writesSecret } from './kinds';
 import type { Target } from './targets';
@@ -19,11 +19,6 @@ export function manifestOfTarget(target: Target): Resource | undefined {
 const comparedByPlace = memoize((secrets: readonly Resource[]) =>
   groupBy(secrets.filter(isRendered).filter(isCompared), (secret) => placeKeyOf(placeOf(secret))),
 );
-
-export const soleObjectAmong = memoize((targets: readonly Target[]) => {
-  const [first] = targets;
-  return first && targets.every(({ resource }) => isSameObject(resource, first.resource)) ? first : undefined;
-});
 
 export function isLastingWriter(resource: Resource): boolean {
   return isRendered(resource) && writesSecret(resource) && timingOf(resource)?.hook === undefined;

@@ -6,7 +6,6 @@ import type { Value } from '../../document/value';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { ofType, type Scope } from '../lookup';
-import { maybeInNamespace } from '../narrowing';
 import { type Place, placesReachedBy } from '../places';
 import { CLUSTER_EXTERNAL_SECRET, creationPolicyOf, EXTERNAL_SECRET_TYPES, specAt, targetsSecret } from './kinds';
 
@@ -52,8 +51,3 @@ export const targetsOf = memoize((resource: Resource): Target[] =>
 export const targetsIn = memoize((scope: Scope): ReadonlyMap<string | undefined, readonly Target[]> =>
   groupBy(EXTERNAL_SECRET_TYPES.flatMap((type) => ofType(scope, type)).flatMap(targetsOf), ({ name }) => name),
 );
-
-/** Those that may write the Secret of this name in a namespace. */
-export function targetsAt(scope: Scope, { namespace }: Place, name: string | undefined): readonly Target[] {
-  return maybeInNamespace(targetsIn(scope).get(name), namespace);
-}

@@ -1,7 +1,8 @@
-import type { RenderUnit } from '../../deployment/model';
+import { type AppTree, lineageOf, type RenderUnit } from '../../deployment/model';
 import { type Location, locationKey } from '../../document/origin';
 import { scalar, type Value } from '../../document/value';
 import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
 import { hideCredentials } from './credentials';
 import { flowOf, MIN_TRACED_LENGTH, type SecretValue } from './flow';
 import { secretsInString } from './in-text';
@@ -87,4 +88,17 @@ export class KnownSecrets {
       }
     return ranges;
   }
+}
+
+const appsBelow = memoize(({ apps }: AppTree) =>
+  groupBy(
+    apps.flatMap((app) => lineageOf(app).map((above) => ({ app, above }))),
+    ({ above }) => above,
+  ),
+);
+
+/** What to hide in some units' manifests and values: those come from above, and may become secrets in the apps below. */
+export function secretsAround(units: readonly RenderUnit[]): KnownSecrets {
+  const below = units.flatMap((unit) => appsBelow(unit.tree).get(unit) ?? []).map(({ app }) => app);
+  return new KnownSecrets([...new Set([...units.flatMap(lineageOf), ...below])]);
 }

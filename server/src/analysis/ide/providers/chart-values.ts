@@ -5,7 +5,7 @@ import { setIn } from '../../../document/update';
 import { isNull, mapping, toPlain } from '../../../document/value';
 import { type Default, valuesOfChart, ValuesPlace } from '../../../semantic/helm/values-place';
 import { secretsInText } from '../../../semantic/sensitivity/in-text';
-import { KnownSecrets } from '../../../semantic/sensitivity/known-secrets';
+import { secretsAround } from '../../../semantic/sensitivity/known-secrets';
 import { masked } from '../../../semantic/sensitivity/ranges';
 import { topZone } from '../../../semantic/sensitivity/zone';
 import { memoize } from '../../../util/memoize';
@@ -58,7 +58,7 @@ function defaultsElsewhere({ defaults }: ValuesPlace, { value }: CursorContext):
   return defaults.filter(({ chart, entry }) => entry.key !== '' && chart.file !== value.origin.file);
 }
 
-const secretsOf = memoize(({ unit }: ChartUse) => new KnownSecrets([unit]));
+const secretsOf = memoize(({ unit }: ChartUse) => secretsAround([unit]));
 
 function describe(place: ValuesPlace, chart: ChartUse, cursor: CursorContext): string[] {
   const defaults = defaultsElsewhere(place, cursor);

@@ -1,3 +1,4 @@
+import { FORMATS } from '../../../catalog/schemas';
 import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
 import { isApp, type Resource, type Subject } from '../../../deployment/model';
 import { at, formatPath, select } from '../../../document/access';
@@ -22,13 +23,11 @@ export interface Renaming {
   readonly warnings: readonly string[];
 }
 
-const LABEL = /^[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?$/;
-const SUBDOMAIN = /^(?!.{254})[a-z0-9](?:[-a-z0-9]*[a-z0-9])?(?:\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)*$/;
-
 function isValidName(name: string, type: string): boolean {
-  if (type === 'Service') return LABEL.test(name) && /^[a-z]/.test(name);
+  const has = (format: string): boolean => name !== '' && FORMATS[format]?.test(name) === true;
+  if (type === 'Service') return has('dns-label') && /^[a-z]/.test(name);
   if (type.startsWith('rbac.')) return /^\w[\w.:-]*\w$/.test(name);
-  return (type === 'Namespace' ? LABEL : SUBDOMAIN).test(name);
+  return has(type === 'Namespace' ? 'dns-label' : 'dns-subdomain');
 }
 
 /** The edits that give an object another name, once rendering them has shown that nothing else changes. */

@@ -1,7 +1,8 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { Resource } from '../../../deployment/model';
-import { declaredAt, EACH, type FieldPath, jqTo, pointerTo } from '../../../deployment/sync/field-paths';
+import { declaredAt, EACH, type FieldPath, jqTo } from '../../../deployment/sync/field-paths';
 import { formatPath, isAbsent } from '../../../document/access';
+import { pointerTo } from '../../../document/pointer';
 import type { Path } from '../../../document/value';
 import { kindAndName } from '../../../semantic/wording';
 import type { Rule } from '../../rule';

@@ -1,4 +1,5 @@
 import { EACH, type FieldPath } from '../../../deployment/sync/field-paths';
+import { unescapeStep } from '../../../document/pointer';
 
 type Steps = FieldPath['steps'];
 
@@ -45,7 +46,7 @@ export function stepsMeantBy(written: string): Steps | undefined {
   const steps = matches.flatMap((match): Steps => {
     const [first, second, third, fourth] = match.slice(1) as (string | undefined)[];
     if (isPointer) {
-      const step = first?.replaceAll('~1', '/').replaceAll('~0', '~') ?? second;
+      const step = first === undefined ? second : unescapeStep(first);
       return step === undefined ? [] : [stepOf(step)];
     }
     return [first ?? second ?? stepOf(third ?? fourth?.replaceAll('\\.', '.') ?? '')];

@@ -1,11 +1,11 @@
-import { at, itemsAt, textAt, textsAt, walk } from '../../../document/access';
-import type { Location } from '../../../document/origin';
-import type { Value } from '../../../document/value';
-import { configOf, isListed } from '../../../workspace/config';
-import { documentsOf } from '../../../workspace/documents';
-import { filesOf, isYamlPath, traitsOf } from '../../../workspace/inventory';
-import { folderOf, resolvePath } from '../../../workspace/paths';
-import { query, sameJson, type Snapshot } from '../../../workspace/snapshot';
+import { at, itemsAt, textAt, textsAt, walk } from '../../document/access';
+import type { Location } from '../../document/origin';
+import type { Value } from '../../document/value';
+import { configOf, isListed } from '../../workspace/config';
+import { documentsOf } from '../../workspace/documents';
+import { filesOf, isYamlPath, traitsOf } from '../../workspace/inventory';
+import { folderOf, resolvePath } from '../../workspace/paths';
+import { query, sameJson, type Snapshot } from '../../workspace/snapshot';
 
 /** What the repository's Talos configuration enforces in a namespace that has no label. */
 export interface TalosDefault {
