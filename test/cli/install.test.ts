@@ -1,13 +1,17 @@
 import { execFile } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { strFromU8, unzipSync } from 'fflate';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { commitAll } from '../support/git';
+import { commitAll, git } from '../support/git';
 import { writeFiles } from '../support/program';
+import { configMap, gitBackend } from '../support/servers';
+import { application } from './support';
 
 const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 const NOT_SOURCE = /^(?:\.git|node_modules|dist|\.vscode-test|.*\.(?:vsix|tgz))$/;
@@ -39,6 +43,30 @@ async function expectItChecks(program: string) {
   );
 }
 
+/** An app whose source is another repository moves to a tag that changes its ConfigMap. */
+async function expectItFetchesAndDiffs(program: string, name: string) {
+  const home = at(`${name}-server`);
+  for (const tag of ['v1', 'v2']) {
+    writeFiles(join(home, 'config'), { 'shop/a.yaml': configMap(`from-${tag}`) });
+    commitAll(join(home, 'config'));
+    git(join(home, 'config'), 'tag', tag);
+  }
+  const server = createServer(gitBackend(home));
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/config/.git`;
+  const options = { cwd: at(`${name}-user`), env: { ...process.env, SYNCLINT_CACHE: at(`${name}-cache`) } };
+  const pinTo = (tag: string) =>
+    writeFiles(options.cwd, {
+      'app.yaml': application('shop', { source: `repoURL: ${url}\npath: shop\ntargetRevision: ${tag}` }),
+    });
+  pinTo('v1');
+  commitAll(options.cwd);
+  pinTo('v2');
+  await run(program, ['fetch', '--base', 'HEAD'], options).finally(() => server.close());
+  const { stdout } = await run(program, ['diff', '--base', 'HEAD'], options);
+  expect(stdout).toMatch(/from-v1[^]*from-v2|from-v2[^]*from-v1/);
+}
+
 beforeAll(() => {
   scratch = mkdtempSync(join(tmpdir(), 'synclint-install-'));
   cpSync(PROJECT, at('source'), { recursive: true, filter: (path) => !NOT_SOURCE.test(relative(PROJECT, path)) });
@@ -55,6 +83,7 @@ it.concurrent('installs globally from `npm pack`, with nothing but the program',
   const [tarball] = readdirSync(at('packed'));
   await npm(at('packed'), 'install', '--global', '--offline', '--prefix', at('global'), `./${tarball}`);
   await expectItChecks(at('global', 'bin', 'synclint'));
+  await expectItFetchesAndDiffs(at('global', 'bin', 'synclint'), 'global');
   const installed = at('global', 'lib', 'node_modules', 'synclint');
   expect(readdirSync(installed).sort()).toEqual(['CHANGELOG.md', 'LICENSE', 'README.md', 'dist', 'package.json']);
   expect(existsSync(join(installed, 'dist', 'THIRD-PARTY-NOTICES.txt'))).toBe(true);
@@ -65,6 +94,7 @@ it.concurrent('installs globally from a Git URL, as pre-commit does it', async (
   await expect(npm(at('hook'), ...install, '--prefix', at('dangling'))).rejects.toThrow('add --install-links');
   await npm(at('hook'), ...install, '--prefix', at('hook'), '--install-links');
   await expectItChecks(at('hook', 'bin', 'synclint'));
+  await expectItFetchesAndDiffs(at('hook', 'bin', 'synclint'), 'hook');
 });
 
 it.concurrent("installs from a Git URL as a project's dependency", async () => {
