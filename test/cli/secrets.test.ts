@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { spawnSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { inFolder } from '../support/program';
@@ -30,6 +31,33 @@ describe('every command', () => {
     synclint(folder, ['check', '--write-baseline']);
     expect(read(folder, '.synclint-baseline.json')).toContain('fingerprint');
     expect(read(folder, '.synclint-baseline.json')).not.toMatch(LEAK);
+  });
+
+  it('keeps them out of fingerprints, and still reads a baseline that hashed one', () => {
+    const folderWith = (password: string, others = {}) =>
+      inFolder({
+        ...SHOP,
+        'shop/a.yaml': `apiVersion: v1\nkind: Secret\nmetadata:\n  name: db\nstringData:\n  password: ${password}\n`,
+        ...others,
+      });
+    const printed = (password: string) => {
+      const folder = folderWith(password);
+      const [{ partialFingerprints }] = JSON.parse(synclint(folder, ['check', '--format', 'sarif']).stdout).runs[0]
+        .results;
+      synclint(folder, ['check', '--write-baseline']);
+      expect(synclint(folder, ['check']).status).toBe(0);
+      return [partialFingerprints, read(folder, '.synclint-baseline.json')];
+    };
+    expect(printed('1234')).toEqual(printed('5678'));
+    const hashed = createHash('sha256').update('schema/wrong-type\0Secret\0db\0stringData\0password\0' + '1234');
+    const entry = {
+      file: 'shop/a.yaml',
+      rule: 'schema/wrong-type',
+      fingerprint: hashed.digest('hex').slice(0, 16),
+      count: 1,
+    };
+    const baseline = { '.synclint-baseline.json': JSON.stringify({ version: 1, findings: [entry] }) };
+    expect(['1234', '5678'].map((one) => synclint(folderWith(one, baseline), ['check']).status)).toEqual([0, 1]);
   });
 });
 

@@ -74,6 +74,7 @@ describe('a repoURL', () => {
   it("means this repository if it is a mirror whose paths are here, but not if it is someone else's", () => {
     expect(isLocal('http://gitea.gitea.svc:3000/acme/mirror.git', 'shop')).toBe(true);
     expect(isLocal('https://github.com/acme/other.git', 'shop')).toBe(false);
+    expect(isLocal('https://git.example.com/platform/addons.git', 'shop')).toBe(false);
   });
 });
 

@@ -63,11 +63,30 @@ describe('a planted secret', () => {
   });
 });
 
+describe('a credential', () => {
+  it.each(['INPUT_GITHUB_TOKEN', 'num_worker_api_token', 'TOKEN_SECRET_KEY', 'PUBSUB_KEY', 'PROXY_PASS'])(
+    'is hidden under %s',
+    (name) => {
+      expect(shown(`env: [{ name: ${name}, value: hunter }]`)).toBe(`env: [{ name: ${name}, value: (hidden) }]`);
+    },
+  );
+
+  it.each(['password: {hunter}', 'password:\n    hunter: 2', 'openAPIV3Schema: hunter'])(
+    'is not rendered from a Secret with %j',
+    (data) => {
+      const secret = `apiVersion: v1\nkind: Secret\nmetadata:\n  name: db\nstringData:\n  ${data}\n`;
+      const [{ app }] = listApps(analyse({ 'apps/shop.yaml': application('shop'), 'shop/a.yaml': secret }).model);
+      expect(renderApp(app)).toMatch(/(?:password|Schema): <hidden>\n$/);
+    },
+  );
+});
+
 describe('what is no secret', () => {
   it.each([
     'existingSecret: db-login',
     'existingSecretPasswordKey: db-password',
     'secretName: db-login',
+    'env: [{ name: MAX_OUTPUT_TOKENS, value: many }, { name: EXISTING_SECRET_KEY, value: a }, { name: PUB_KEY, value: b }]',
     'tlsSecret: web-tls',
     'imagePullSecrets: [{ name: registry }]',
     'secretKeys: { adminPassword: admin-password }',

@@ -5,6 +5,9 @@ import { app, DATA, manifest, secret, store, twoApps, volume } from './manifests
 const setting = (value) => manifest('longhorn.io/v1beta2', 'Setting', `value: ${value}`);
 const sourced = (source) => app().replace(/ {2}source:\n(?: {4}.*\n)*/, `  ${source.replaceAll('\n', '\n  ')}\n`);
 const REVISION = { 'a.yaml': app('', 'targetRevision: «{{ .Values.revision }}»') };
+const mounting = (mode) => ({
+  'a.yaml': `apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\nspec:\n  containers: [{ name: web, image: web }]\n  volumes:\n    - name: keys\n      secret:\n        secretName: keys\n        defaultMode: ${mode}\n`,
+});
 const VAULT = 'provider: { vault: { server: x } }';
 
 testRule('schema/wrong-type', {
@@ -53,6 +56,23 @@ testRule('schema/wrong-type', {
       name: 'a quoted boolean',
       files: { 'a.yaml': app('syncPolicy:\n  automated:\n    prune: «"true"»') },
       fixes: [{ title: 'Remove the quotes', safe: true, has: { 'a.yaml': 'prune: true' } }],
+    },
+    {
+      name: 'a file mode in quotes, with no fix while it may be octal or decimal',
+      files: mounting('«"440"»'),
+      message: 'with a leading zero if it is octal',
+      fixes: [],
+    },
+    {
+      name: 'an octal file mode in quotes',
+      files: mounting('«"0440"»'),
+      fixes: [{ title: '288, which is 0440', safe: true, has: { 'a.yaml': 'defaultMode: 288' } }],
+    },
+    {
+      name: "digits in a Secret's data, with no fix that would make them base64 of other bytes",
+      files: { 'a.yaml': 'apiVersion: v1\nkind: Secret\nmetadata:\n  name: db\ndata:\n  password: «12345678»\n' },
+      message: 'Encode it as base64',
+      fixes: [],
     },
     { name: 'a fraction', files: { 'a.yaml': volume('numberOfReplicas: «1.5»') }, message: 'whole number', fixes: [] },
     {

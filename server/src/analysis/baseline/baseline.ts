@@ -1,7 +1,7 @@
 import { groupBy } from '../../util/group-by';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../diagnostics/finding';
-import { fingerprintOf } from './fingerprint';
+import { fingerprintOf, printableFingerprintOf } from './fingerprint';
 
 export interface Entry {
   /** From the root. */
@@ -15,8 +15,8 @@ const keyOf = ({ file, rule, fingerprint }: Omit<Entry, 'count'>): string => `${
 
 const totalOf = (entries: readonly Entry[]): number => entries.reduce((sum, { count }) => sum + count, 0);
 
-function entryOf({ snapshot }: Analysis, finding: Finding): Entry {
-  return { file: finding.at.file, rule: finding.rule, fingerprint: fingerprintOf(snapshot, finding), count: 1 };
+function entryOf({ at, rule }: Finding, fingerprint: string): Entry {
+  return { file: at.file, rule, fingerprint, count: 1 };
 }
 
 /** Findings that a repository has accepted for now. */
@@ -33,10 +33,12 @@ export class Baseline {
     if (this.entries.length === 0) return { fresh: findings, stale: [] };
     const left = new Map(summed(this.entries).map((entry) => [keyOf(entry), entry.count]));
     const fresh = findings.filter((finding) => {
-      const key = keyOf(entryOf(analysis, finding));
-      const count = left.get(key) ?? 0;
-      left.set(key, count - 1);
-      return count <= 0;
+      // What counts as a secret depends on other files, so an entry of either form matches.
+      const key = [false, true]
+        .map((withoutText) => keyOf(entryOf(finding, fingerprintOf(analysis.snapshot, finding, withoutText))))
+        .find((one) => (left.get(one) ?? 0) > 0);
+      if (key !== undefined) left.set(key, (left.get(key) ?? 0) - 1);
+      return key === undefined;
     });
     return { fresh, stale: this.entries.filter((entry) => (left.get(keyOf(entry)) ?? 0) > 0) };
   }
@@ -44,7 +46,9 @@ export class Baseline {
   /** Takes these findings in place of the entries that a run has looked at again. */
   renewed(analysis: Analysis, findings: readonly Finding[], wasChecked: (entry: Entry) => boolean): Baseline {
     const kept = this.entries.filter((entry) => !wasChecked(entry));
-    return new Baseline(summed([...kept, ...findings.map((finding) => entryOf(analysis, finding))]));
+    return new Baseline(
+      summed([...kept, ...findings.map((finding) => entryOf(finding, printableFingerprintOf(analysis, finding)))]),
+    );
   }
 }
 

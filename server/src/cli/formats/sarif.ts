@@ -1,5 +1,5 @@
 import { version } from '../../../../package.json';
-import { fingerprintOf } from '../../analysis/baseline/fingerprint';
+import { printableFingerprintOf } from '../../analysis/baseline/fingerprint';
 import type { Location } from '../../document/origin';
 import { ALL_RULES } from '../../rules/index';
 import { ruleReference } from '../../rules/reference';
@@ -71,7 +71,7 @@ function resultOf(reported: Reported, rules: readonly Rule[]): object {
       ...physical(at),
       message: messageOf(message),
     })),
-    partialFingerprints: { 'synclint/v1': fingerprintOf(session.analysis.snapshot, finding) },
+    partialFingerprints: { 'synclint/v1': printableFingerprintOf(session.analysis, finding) },
     fixes,
   };
 }

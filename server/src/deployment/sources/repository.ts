@@ -18,6 +18,8 @@ export const repositoryKey = memoizeText((url) =>
     .replace(/(?:\.git)?\/*$/, ''),
 );
 
+const hostOf = (key: string): string | undefined => key.split('/')[0];
+
 /** The keys of the Git remotes, and of the addresses in the configuration. */
 export function knownAddressesOf(snapshot: Snapshot): string[] {
   return [...snapshot.environment.remotes, ...configOf(snapshot).repositories].map(repositoryKey);
@@ -36,8 +38,10 @@ export function isThisRepository(
   if (url && known.includes(key)) return true;
   const paths = [...new Set(namedPaths().map((path) => resolvePath('', path)))].filter((path) => path !== '');
   const found = paths.filter((path) => path !== undefined && snapshot.kindOf(path)).length;
-  // Other people's repositories have folders such as `deploy` too.
-  const isForeign = PUBLIC_HOST.test(key) && known.length > 0 && !known.some((one) => nameOf(one) === nameOf(key));
+  // Other repositories have folders such as `deploy` too, and nobody keeps a mirror on the server of the original.
+  const isBeside = known.some((one) => hostOf(one) === hostOf(key));
+  const isForeign =
+    (isBeside || PUBLIC_HOST.test(key)) && known.length > 0 && !known.some((one) => nameOf(one) === nameOf(key));
   return isForeign ? found >= 3 && found >= 0.8 * paths.length : found > 0 && found * 2 >= paths.length;
 }
 

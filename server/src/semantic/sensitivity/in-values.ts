@@ -36,6 +36,6 @@ export function mapScalars(value: Value, zone: Zone, change: (scalar: Scalar, zo
   }
   const zoneOf = zonesOfChildren(value, zone);
   return mapChildren(value, (child, step) =>
-    step === 'openAPIV3Schema' ? child : mapScalars(child, zoneOf(step), change),
+    step === 'openAPIV3Schema' && zone.key === 'schema' ? child : mapScalars(child, zoneOf(step), change),
   );
 }

@@ -37,7 +37,7 @@ const SETTING = oneOf(String.raw`
 const KINDS: readonly (readonly [RegExp, KeyKind])[] = [
   // Products and operators, whose values are ordinary configuration.
   [
-    /(?:^| )(?:external|sealed|push) ?secrets?$|(?:^| )(?:1|one) ?password$|proxy pass$|^server tokens$|\b(?:max|per|num|total|input|output) .*tokens?$/,
+    /(?:^| )(?:external|sealed|push) ?secrets?$|(?:^| )(?:1|one) ?password$|proxy pass$|^server tokens$|\b(?:max|per|num|total|input|output) .*tokens$|\b(?:max|per) token$/,
     'other',
   ],
   [new RegExp(`(?:^| )${REFERENCE}$`), 'name'],
@@ -53,10 +53,9 @@ export const kindOfKey = memoizeText((key): KeyKind => {
   // An annotation that ends so names a Secret.
   if (/\.\w+\/.*-secret$/.test(key.slice(-200))) return 'name';
   // Among variables, unlike fields, a key is seldom the name of one.
-  if (
-    /^[A-Z\d_]+_KEY$/.test(key) &&
-    !/PUB|EXISTING|SECRET|(?:PASSWORD|USER|USERNAME|CACHE|PARTITION|SORT|LABEL|ANNOTATION|TAINT|TOPOLOGY)_KEY/.test(key)
-  )
+  const isKeyName =
+    /(?:^|_)PUB(?:LIC|LISHABLE)?_|EXISTING|(?:PASSWORD|USER|USERNAME|CACHE|PARTITION|SORT|LABEL|ANNOTATION|TAINT|TOPOLOGY)_KEY/;
+  if (/^[A-Z\d_]+_KEY$/.test(key) ? !isKeyName.test(key) : /^(?:[A-Z\d_]+_)?PROXY_PASS$/.test(key))
     return 'secretScalar';
   const words = key
     .slice(key.lastIndexOf('/') + 1)

@@ -1,5 +1,6 @@
 import { type AppTree, lineageOf, type RenderUnit } from '../../deployment/model';
 import { type Location, locationKey } from '../../document/origin';
+import { mapChildren } from '../../document/update';
 import { scalar, type Value } from '../../document/value';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
@@ -53,7 +54,7 @@ export class KnownSecrets {
   /** A manifest or a chart's values, with the secrets replaced. */
   shown(root: Value): Value {
     const isSecretManifest = zonesOfChildren(root, this.zone)('data').level === 'secret';
-    return mapScalars(root, this.zone, (one, zone) => {
+    return mapScalars(isSecretManifest ? withDataAsText(root) : root, this.zone, (one, zone) => {
       // A Secret's data is no template, whatever it looks like.
       const isData = zone.level === 'secret' || zone.key.endsWith('/last-applied-configuration');
       if (isSecretManifest && isData) return scalar(HIDDEN_VALUE);
@@ -101,4 +102,13 @@ const appsBelow = memoize(({ apps }: AppTree) =>
 export function secretsAround(units: readonly RenderUnit[]): KnownSecrets {
   const below = units.flatMap((unit) => appsBelow(unit.tree).get(unit) ?? []).map(({ app }) => app);
   return new KnownSecrets([...new Set([...units.flatMap(lineageOf), ...below])]);
+}
+
+/** A password such as `{x}` or `a: b` is read as a map, whose keys are then a part of it. */
+function withDataAsText(secret: Value): Value {
+  const asText = (value: Value): Value =>
+    value.kind === 'map' || value.kind === 'list' ? scalar('', value.origin) : value;
+  return mapChildren(secret, (field, key) =>
+    key === 'data' || key === 'stringData' ? mapChildren(field, asText) : field,
+  );
 }

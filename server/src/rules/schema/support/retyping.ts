@@ -1,5 +1,5 @@
 import { validate } from '../../../catalog/schemas';
-import { entryAt, headOf } from '../../../document/access';
+import { entryAt, headOf, rawTextAt } from '../../../document/access';
 import { columnOf } from '../../../document/lines';
 import type { Location } from '../../../document/origin';
 import { fromPlain, isFullyKnown, list, type Primitive, type Scalar, toPlain } from '../../../document/value';
@@ -33,6 +33,10 @@ function quote({ schema, path, value }: PlacedViolation, { resource }: Report, s
   if (schema.facts.enum && !schema.facts.enum.includes(text)) {
     return { advice: `Use ${quotedList(schema.facts.enum.map(String).filter(Boolean), 'or')}.` };
   }
+  // In quotes, digits may well be base64, of bytes that nobody meant.
+  const isData = path.length === 2 && path[0] === (resource.type === 'Secret' ? 'data' : 'binaryData');
+  if (isData || /^(?:byte|base64)$/.test(schema.facts.format ?? ''))
+    return { advice: 'Encode it as base64, or move it to a field that takes plain text.' };
   if (wasRespelt(value, snapshot)) return { advice: 'Put it in quotes, both in the values and in the template.' };
   const fix = { title: 'Quote the value', safe: true, intents: [set(resource, path, text)] };
   return { advice: 'Put it in quotes.', fix };
@@ -44,7 +48,15 @@ function unquoted(text: string): Primitive | undefined {
 }
 
 function unquote({ schema, path, value }: PlacedViolation, { resource }: Report): Remedy | undefined {
-  const meant = value.kind === 'scalar' && typeof value.value === 'string' ? unquoted(value.value) : undefined;
+  const text = rawTextAt(value);
+  if (schema.facts.format === 'file-mode' && /^0?[0-7]{3}$/.test(text ?? '')) {
+    const advice = 'Write it without quotes, and with a leading zero if it is octal.';
+    const mode = parseInt(text ?? '', 8);
+    const fix = { title: `Change to ${mode}, which is ${text}`, safe: true, intents: [set(resource, path, mode)] };
+    // "420" is usually decimal, and "440" octal.
+    return text?.length === 4 ? { advice, fix } : { advice };
+  }
+  const meant = text === undefined ? undefined : unquoted(text);
   if (meant === undefined || validate(schema, fromPlain(meant)).some(({ keyword }) => keyword === 'type'))
     return undefined;
   const fix = { title: 'Remove the quotes', safe: true, intents: [set(resource, path, meant)] };
