@@ -9,7 +9,8 @@ import { groupBy } from '../../util/group-by';
 import { Analysis } from '../analysis';
 import type { Finding } from '../diagnostics/finding';
 import { describe, type Draft, draftsOf, type ResolvedFix } from './draft';
-import { effectsOf, type SideEffect } from './effects';
+import { effectsOf } from './effects';
+import type { SideEffect } from './intended';
 import { findingsBroughtBy, isDamaged, type Trial, withAllRules } from './regressions';
 import { tryTogether } from './together';
 
