@@ -241,11 +241,14 @@ describe('what is not supported', () => {
     ]);
   });
 
-  it('makes only the fields that a replacement writes unknown', () => {
-    const { keys } = overlay(
-      'replacements: [{ source: { kind: Deployment }, targets: [{ select: { kind: ExternalSecret }, fieldPaths: [spec.secretStoreRef.name] }] }]',
-    );
-    expect(plainAt(keys, 'spec.secretStoreRef')).toEqual({ kind: 'ClusterSecretStore', name: UNKNOWN });
+  it('copies what a replacement takes from a known source', () => {
+    const replacing = `replacements: [{ source: { kind: Deployment, fieldPath: metadata.name }, targets: [{ select: { kind: ExternalSecret }, fieldPaths: [spec.secretStoreRef.name] }] }]`;
+    const storeOf = (lines: string) => plainAt(overlay(lines).keys, 'spec.secretStoreRef');
+    expect(storeOf(replacing)).toEqual({ kind: 'ClusterSecretStore', name: 'web' });
+    expect(storeOf(`${replacing}\npatches: [{ path: gone.yaml }]`)).toEqual({
+      kind: 'ClusterSecretStore',
+      name: UNKNOWN,
+    });
   });
 
   it('doubts everything after a transformer plugin, and nothing after a generator plugin', () => {

@@ -143,6 +143,15 @@ export interface VersionPin {
   readonly pinned: Mapping;
 }
 
+/** A name in a kustomize patch's `target` or in `images` that is certain to match nothing. */
+export interface UnmatchedName {
+  readonly role: 'name' | 'kind' | 'image';
+  readonly written: string;
+  readonly at: Origin;
+  /** What would have matched in its place. */
+  readonly among: readonly string[];
+}
+
 /** What is rendered together: an Application, or files that no Application is known to deploy. */
 export interface RenderUnit {
   /** `partial`: a template run without values, or a fragment, of which only the literal parts count. */
@@ -167,6 +176,7 @@ export interface RenderUnit {
   readonly uses: readonly SourceUse[];
   readonly missing: readonly MissingPath[];
   readonly versionPins: readonly VersionPin[];
+  readonly unmatched: readonly UnmatchedName[];
   /** Whether a kustomize patch may change resources of this kind, and name if given, that are not among `resources`. */
   mayPatchUnseen(kind: string, name?: string): boolean;
   /** The files that went into it. */

@@ -8,7 +8,7 @@ import { lazy } from '../util/memoize';
 import type { BuildFailure } from './failure';
 import { type Gap, gap, type GapKind } from './gaps';
 import { headerProblemOf } from './missing-header';
-import type { ChartUse, Manifest, MissingPath, RenderProblem, SourceUse, VersionPin } from './model';
+import type { ChartUse, Manifest, MissingPath, RenderProblem, SourceUse, UnmatchedName, VersionPin } from './model';
 import type { SourceLocation } from './sources/location';
 
 /** A chart installation before it is placed in a unit. */
@@ -48,6 +48,7 @@ export class Rendered {
   /** The kinds, empty for any, that patches aim at among resources that we cannot see. */
   readonly blindPatches: { readonly kind?: string; readonly name?: string }[] = [];
   readonly versionPins: VersionPin[] = [];
+  readonly unmatched: UnmatchedName[] = [];
   readonly files = new Set<string>();
   /** The notes taken from others. One base can be reached in exponentially many ways, and is noted once. */
   private taken: Set<unknown> | undefined;
@@ -69,6 +70,7 @@ export class Rendered {
     this.take(this.uses, other.uses);
     this.take(this.blindPatches, other.blindPatches);
     this.take(this.versionPins, other.versionPins);
+    this.take(this.unmatched, other.unmatched);
     for (const why of other.assumptions) if (!this.assumptions.includes(why)) this.assumptions.push(why);
     for (const file of other.files) this.files.add(file);
     return this;

@@ -154,6 +154,9 @@ export abstract class BaseUnit implements RenderUnit {
   get versionPins(): RenderUnit['versionPins'] {
     return this.content().notes.versionPins;
   }
+  get unmatched(): RenderUnit['unmatched'] {
+    return this.content().notes.unmatched;
+  }
   get files(): RenderUnit['files'] {
     return this.content().notes.files;
   }

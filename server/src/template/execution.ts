@@ -110,6 +110,10 @@ class Execution implements Evaluation {
     };
   }
 
+  mayFail(message: string): void {
+    this.possibleFailure ??= this.failureFrom(new TemplateFailure(message));
+  }
+
   spend(steps: number): void {
     this.steps += steps;
     if (this.steps > (this.host.maxSteps ?? MAX_STEPS))

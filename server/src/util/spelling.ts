@@ -21,7 +21,7 @@ export function didYouMean(word: string, candidates: Iterable<string>): string |
   return best;
 }
 
-function isTransposition(a: string, b: string): boolean {
+export function isTransposition(a: string, b: string): boolean {
   if (a.length !== b.length || a === b) return false;
   let at = 0;
   while (a[at] === b[at]) at++;

@@ -35,6 +35,15 @@ const lock = (version: string) =>
 /** `says` is in the errors of both Helm and Synclint. With `isUnknown`, Helm may refuse it for all we know. */
 export const TEMPLATE_CASES = {
   hits: [
+    ...[
+      ['repeat -1 "a"', 'negative Repeat count'],
+      ['indent -1 "a"', 'negative Repeat count'],
+      ['substr 5 2 "abcdefg"', 'slice bounds out of range'],
+      ['substr 5 9 "abc"', 'slice bounds out of range'],
+      ['slice (list 1 2) 0 5', 'slice index out of bounds'],
+      ['slice (list 1 2) 3', 'slice index out of bounds'],
+      ['mustFromJson "{"', 'error calling mustFromJson'],
+    ].map(([call, says]) => ({ name: call, files: printing(`{{ «${call.replace(' ', '» ')} }}`), says })),
     {
       name: 'a field of a missing map',
       files: printing('{{ «.Values.theme.colour» }}'),
@@ -148,6 +157,14 @@ export const TEMPLATE_CASES = {
     },
   ],
   misses: [
+    ...[
+      'repeat 0 "a"',
+      'substr 3 9 "abc"',
+      'slice (list) 0 5',
+      'slice (append (list 1 2) 3) 0 4',
+      'mustFromJson "1"',
+      'fromJson "{"',
+    ].map((call) => ({ name: call, files: printing(`{{ ${call} | toJson | quote }}`) })),
     {
       name: 'fields of a nil in parentheses or a variable',
       files: printing('a{{ (.Values.a).b.c }}{{ $x := .Values.x }}{{ $x.y.z }}'),

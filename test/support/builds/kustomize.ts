@@ -21,6 +21,10 @@ const patched = (patch: string, more = {}, lines = '') =>
 const patchOf = (metadata: string, apiVersion = 'v1') =>
   `apiVersion: ${apiVersion}\nkind: ConfigMap\nmetadata: { ${metadata} }\n`;
 const operating = (operation: string) => patched(`- { ${operation} }\n`, {}, '    target: { kind: ConfigMap }');
+export const targeting = (target: string, more = {}) =>
+  patched('- { op: add, path: /data/size, value: large }\n', more, `    target: { ${target} }`);
+const withVar = (name: string) =>
+  kustomized(`namePrefix: a-\nvars: [{ name: A, objref: { apiVersion: v1, kind: ConfigMap, name: ${name} } }]`);
 const replacing = (source: string, target: string) =>
   kustomized(
     `replacements:\n  - source: { kind: ConfigMap, ${source} }\n    targets:\n      - { select: { name: web }, ${target} }`,
@@ -32,6 +36,11 @@ const withBlock = (block: string): Files => ({
 /** `says` is in the errors of both kustomize and Synclint. With `isUnknown`, kustomize may refuse it for all we know. */
 export const KUSTOMIZATION_CASES = {
   hits: [
+    {
+      name: 'another order',
+      files: kustomized('sortOptions: { order: «FIFO» }'),
+      says: 'must be one of [fifo, legacy]',
+    },
     {
       name: 'a misspelt field',
       files: whole('«resource»: [config.yaml]\n'),
@@ -88,6 +97,7 @@ export const KUSTOMIZATION_CASES = {
     },
   ],
   misses: [
+    { name: 'unknown build metadata', files: kustomized('buildMetadata: [wrong]\nsortOptions: { order: fifo }') },
     { name: 'keys in another case', files: kustomized('NamePrefix: a-\nimages: [{ Name: a, newtag: b }]') },
     { name: 'an empty list', files: whole('resources: []\n') },
     { name: 'fields without a value', files: kustomized('patches:\nnamespace:') },
@@ -109,6 +119,18 @@ const REMOTE = '  - https://example.com/install.yaml';
 
 export const BUILD_CASES = {
   hits: [
+    { name: 'a glob as a target', files: targeting('name: «"*"»'), says: 'error parsing regexp' },
+    {
+      name: 'a selector written as YAML',
+      files: targeting('labelSelector: «"a: b"»'),
+      says: 'unable to parse requirement',
+    },
+    {
+      name: 'a set without parentheses',
+      files: targeting('labelSelector: «a in b»'),
+      says: 'unable to parse requirement',
+    },
+    { name: 'a var of nothing', files: withVar('«db»'), says: 'cannot be mapped to a field' },
     { name: 'a patch to another name', files: patched(patchOf('name: «website»')), says: `${NO_MATCH}` },
     {
       name: 'a patch of another API version',
@@ -240,6 +262,13 @@ export const BUILD_CASES = {
     },
   ],
   misses: [
+    { name: 'a pattern as a target', files: targeting('name: "w.*|db"') },
+    {
+      name: 'every form of selector',
+      files: targeting('labelSelector: "a=b, c in (d, e) ,!f, g!=, h notin(), i == j, k>1"'),
+    },
+    { name: 'a broken selector that no resource reaches', files: targeting('kind: Job, labelSelector: a in b') },
+    { name: 'a var of a renamed object', files: withVar('web') },
     { name: 'a patch that spells out the default namespace', files: patched(patchOf('name: web, namespace: default')) },
     {
       name: 'a patch to the name and namespace that a base has changed',

@@ -2,7 +2,7 @@ import { CHART_SHAPE } from '../../catalog/tool-files/chart-file';
 import { withFieldNames } from '../../catalog/tool-files/shape';
 import { at, itemsAt, spellingAt, textAt } from '../../document/access';
 import type { Mapping, Value } from '../../document/value';
-import { meetsConstraint } from '../../template/functions/versions';
+import { compareSemver, meetsConstraint } from '../../template/functions/versions';
 import { documentsOf, mappingIn } from '../../workspace/documents';
 import { joinPath, resolvePath } from '../../workspace/paths';
 import { query, sameJson, Snapshot } from '../../workspace/snapshot';
@@ -123,6 +123,6 @@ export function findPulledChart(snapshot: Snapshot, name: string, version: strin
     .filter((path) => !path.endsWith(ARCHIVE_SUFFIX) || path.includes(`/${name}-`))
     .map((path) => openChart(snapshot, path))
     .filter((chart): chart is Chart => typeof chart !== 'string' && chart.name === name && fits(chart.version, version))
-    .sort((a, b) => (a.version ?? '').localeCompare(b.version ?? '', 'en', { numeric: true }))
+    .sort((a, b) => compareSemver(a.version ?? '', b.version ?? ''))
     .at(-1);
 }

@@ -6,12 +6,13 @@ import { documentsOf } from '../../workspace/documents';
 import type { Snapshot } from '../../workspace/snapshot';
 import type { FailureDetails } from '../failure';
 import { noteIfIgnored } from '../ignored-files';
+import type { UnmatchedName } from '../model';
 import { Rendered } from '../rendered';
 import { isUpToDate } from '../sources/repository';
 import { noteSubmodules } from '../submodules';
 import type { FieldSpec } from './field-specs';
 import { type Item, namesOf } from './item';
-import { isRemote, kustomizationFileIn, locateEntry } from './kustomization';
+import { isRemote, kustomizationFileIn, locateEntry, referencesOf } from './kustomization';
 
 /** What a kustomization hands to one that includes it. */
 export interface Layer {
@@ -29,6 +30,8 @@ export class Accumulator {
   hasOwnSchema = false;
   /** Something that we do not carry out, such as a change of kind, may have changed what the items are called. */
   mayDiffer = false;
+  /** The Application's overrides come before its kustomization's replacements, and are applied after them here. */
+  isOverridden = false;
   readonly notes = new Rendered();
 
   constructor(
@@ -51,6 +54,13 @@ export class Accumulator {
 
   fail(failure: FailureDetails, isCertain = true): void {
     this.notes.fail({ cause: 'build', ...failure }, isCertain);
+  }
+
+  /** Notes a name that matches nothing. A component is written for several builds, and need not fit each. */
+  noteUnmatched(role: UnmatchedName['role'], name: Value, among: readonly string[]): void {
+    const written = textAt(name);
+    if (written && !among.includes(written) && this.isClosed && !referencesOf(this.snapshot, this.folder).isComponent)
+      this.notes.unmatched.push({ role, written, at: name.origin, among });
   }
 
   /** The path that an entry names. Where there is none, the reason is noted. */

@@ -14,7 +14,7 @@ import { foldersReachedFrom, kustomizationIn, MAX_FOLDERS } from './kustomizatio
 import { configurationFailures, kustomizationFailures } from './kustomization-checks';
 import { settleNames } from './name-references';
 import { applyPatches } from './patches';
-import { applyReplacements } from './replacements';
+import { applyReplacements, checkVars } from './replacements';
 import { repeatFailure, resourceFailure } from './resource-checks';
 import {
   applyAffixes,
@@ -51,7 +51,9 @@ const resourceFile = query((snapshot, file): Layer => {
 export function renderKustomization(snapshot: Snapshot, folder: string, overrides?: Value): Rendered {
   if (overrides?.kind !== 'map' || overrides.entries.size === 0) return snapshot.ask(finished, folder);
   const build = new Accumulator(snapshot, folder);
-  include(build, snapshot.ask(accumulated, folder));
+  build.isOverridden = true;
+  if (at(kustomizationIn(snapshot, folder)?.value, 'replacements')) applyFolder(build, folder, { left: MAX_FOLDERS });
+  else include(build, snapshot.ask(accumulated, folder));
   applyKustomization(build, overrides, { left: MAX_FOLDERS });
   const rendered = settled(build.result());
   // Another version of kustomize may accept more. Argo CD adds components to the file itself, so its patches see them.
@@ -135,6 +137,7 @@ function applyKustomization(build: Accumulator, kustomization: Value, budget: { 
   applyReplicas(build, field('replicas'));
   applyImages(build, field('images'));
   applyReplacements(build, field('replacements'));
+  checkVars(build, field('vars'));
 }
 
 function refuseRepeats(build: Accumulator, error: string): void {

@@ -128,6 +128,13 @@ function* patchFailures(root: Value): Generator<FailureDetails> {
 }
 
 function* entryFailures(root: Value): Generator<FailureDetails> {
+  const order = at(root, 'sortOptions', 'order');
+  if (order && !['fifo', 'legacy', undefined].includes(textAt(order)))
+    yield {
+      at: order.origin,
+      problem: 'the order is none of its choices',
+      error: "the field 'sortOptions.order' must be one of [fifo, legacy]",
+    };
   for (const { value } of ['configMapGenerator.*', 'secretGenerator.*'].flatMap((pattern) => select(root, pattern))) {
     if (isBlank(value, 'name'))
       yield {

@@ -1,6 +1,4 @@
 import {
-  allOf,
-  anyOf,
   at,
   entriesAt,
   flagAt,
@@ -14,14 +12,11 @@ import {
 import { derivedFrom, fileStart } from '../../document/origin';
 import { readEmbedded, type YamlDocument } from '../../document/read';
 import { opened, setIn, withoutKey } from '../../document/update';
-import { fromPlain, isNull, type Mapping, mapping, type Truth, type Value } from '../../document/value';
-import type { ContentCache } from '../../util/content-cache';
-import { compileRegex } from '../../util/regex';
+import { fromPlain, isNull, type Mapping, mapping, type Value } from '../../document/value';
 import { didYouMean } from '../../util/spelling';
 import { type FailureDetails, suggesting } from '../failure';
 import { groupOf, isBuiltInGroup, typeOf } from '../kinds';
 import { isManifest } from '../rendered';
-import { matchesSelectorText } from '../selectors';
 import type { Accumulator } from './accumulator';
 import {
   asKustomizeReads,
@@ -39,6 +34,7 @@ import { applyJsonPatch } from './json-patch';
 import { kustomizationFileIn } from './kustomization';
 import { resourceFailure } from './resource-checks';
 import { strategicMerge } from './strategic-merge';
+import { checkTarget, selects } from './targets';
 
 const NO_MATCH = 'no resource matches strategic merge patch';
 
@@ -54,6 +50,7 @@ export function applyPatches(build: Accumulator, kustomization: Value, field: Pa
     const failure = patchFailure(entry, patches, field);
     if (failure) build.fail(failure);
     build.mayDiffer ||= flagAt(entry, 'options', 'allowKindChange') !== false;
+    if (target && !failure && patches.length > 0) checkTarget(build, target);
     for (const patch of patches) {
       if (target) applyToTargets(build, patch, target, entry);
       else if (isManifest(patch) && !failure) applyToNamesake(build, patch);
@@ -227,43 +224,4 @@ function merged(build: Accumulator, item: Item, patch: Mapping, mayRename: boole
   const isBuiltIn = isBuiltInGroup(groupOf(textAt(item.value, 'apiVersion') ?? ''));
   const value = strategicMerge(item.value, change, build.hasOwnSchema ? 'unknown' : isBuiltIn ? 'keyed' : 'replaced');
   return value ? [changed(item, value)] : [];
-}
-
-/** Whether a selector picks an item. */
-export function selects(build: Accumulator, selector: Value, item: Item): Truth {
-  const isMatch = matchesTarget(selector, item, build.snapshot.cache);
-  if (isMatch && selector.kind === 'map' && textAt(selector, 'version'))
-    build.notes.versionPins.push({ holder: selector, key: 'version', pinned: item.value });
-  return isMatch;
-}
-
-function matchesTarget(target: Value, item: Item, cache: ContentCache): Truth {
-  const apiVersion = textAt(item.value, 'apiVersion') ?? '';
-  const fits = (key: string, texts: readonly (string | undefined)[]): Truth => {
-    const pattern = isAbsent(target, key) ? '' : textAt(target, key);
-    if (!pattern) return pattern === '' || undefined;
-    const isLiteral = /^[\w-]+$/.test(pattern);
-    return anyOf(
-      texts.map((text) =>
-        text === undefined
-          ? undefined
-          : text === pattern || (!isLiteral && (compileRegex(pattern, cache)?.matches(text) ?? false)),
-      ),
-    );
-  };
-  const selects = (key: string, field: string): Truth =>
-    matchesSelectorText(rawTextAt(target, key) ?? '', at(item.value, 'metadata', field));
-  if (fits('kind', [textAt(item.value, 'kind')]) === false) return false;
-  return allOf([
-    fits('kind', [textAt(item.value, 'kind')]),
-    fits('group', [groupOf(apiVersion)]),
-    fits('version', [apiVersion.slice(apiVersion.indexOf('/') + 1)]),
-    fits('name', isAbsent(item.value, 'metadata', 'name') ? [''] : namesOf(item)),
-    fits(
-      'namespace',
-      namespacesOf(item).map((namespace) => namespace || 'default'),
-    ),
-    selects('labelSelector', 'labels'),
-    selects('annotationSelector', 'annotations'),
-  ]);
 }

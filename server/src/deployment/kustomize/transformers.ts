@@ -190,11 +190,13 @@ export function applyImages(build: Accumulator, images: Value | undefined): void
       ? [shortName, shortTag, shortDigest]
       : ['newName', 'newTag', 'digest'].map((key) => rawTextAt(wanted, key));
     if (newTag) build.notes.remoteBases.push({ url: `${name}:${newTag}`, at: (at(wanted, 'newTag') ?? wanted).origin });
+    const seen = new Set<string | undefined>();
     build.change((item) => {
       let { value } = item;
       const configured = configuredPaths(build, 'images', item).flatMap((path) => select(item.value, path));
       for (const image of [...imagesIn(item.value), ...configured]) {
         const [, oldName, oldTag, oldDigest] = IMAGE.exec(rawTextAt(image.value) ?? '') ?? [];
+        seen.add(oldName);
         if (oldName === undefined || oldName !== name) continue;
         const [tag, sum] = newTag || digest ? [newTag, digest] : [oldTag, oldDigest];
         value = setIn(
@@ -205,6 +207,15 @@ export function applyImages(build: Accumulator, images: Value | undefined): void
       }
       return changed(item, value);
     });
+    const named = short ? undefined : at(wanted, 'name');
+    if (!named || seen.has(name) || seen.has(undefined)) continue;
+    // An image that the list has an entry for, or that one makes, is a sibling and not what was meant.
+    const listed = itemsAt(images).flatMap((one) => [rawTextAt(one, 'name'), rawTextAt(one, 'newName')]);
+    build.noteUnmatched(
+      'image',
+      named,
+      [...seen].flatMap((one) => (one && !listed.includes(one) ? one : [])),
+    );
   }
 }
 

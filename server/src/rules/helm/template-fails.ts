@@ -36,6 +36,7 @@ export const templateFails: Rule = {
 | A wrong argument | \`wrong type for value; expected string; got float64\`, \`invalid value; expected string\`, \`wrong number of args for include: want 2 got 1\` |
 | A number from the values compared with \`1\`, or a boolean with \`"true"\` | \`error calling eq: incompatible types for comparison\` |
 | \`index\`, \`len\` or \`range\` on the wrong thing | \`index of untyped nil\`, \`index of nil pointer\`, \`len of nil pointer\`, \`range can't iterate over\` |
+| A count or range that cannot be, or text that is not JSON | \`negative Repeat count\`, \`slice bounds out of range\`, \`slice index out of bounds\`, \`error calling mustFromJson\` |
 | A lost pipe or parenthesis | \`can't give argument to non-function\`, \`is not a method but has arguments\` |
 | Stray text or a list as a document | \`YAML parse error: error unmarshaling JSON: cannot unmarshal string into Go value of type releaseutil.SimpleHead\` |
 | A document with no kind | Nothing; Argo CD says \`Object 'Kind' is missing\` |

@@ -42,6 +42,9 @@ export const buildFails: Rule = {
       "expected kind … 'Component' for path",
       'does not match a config with the following GVK',
       'nothing selected by',
+      'error parsing regexp',
+      'unable to parse requirement',
+      'cannot be mapped to a field in the set of known resources',
       'is missing for replacement source',
       'unable to find field … in replacement target',
     ],
@@ -54,6 +57,8 @@ export const buildFails: Rule = {
 | A patch with no kind or name, even with a \`target\` | \`unable to parse SM or JSON patch\` |
 | Several documents with a \`target\` | \`Multiple Strategic-Merge Patches in one patches entry is not allowed\` |
 | A JSON patch without a \`target\` | \`must specify a target for JSON patch\` |
+| A \`target\` with a glob or a broken selector | \`error parsing regexp\`, \`unable to parse requirement\` |
+| A var whose object is not there | \`cannot be mapped to a field in the set of known resources\` |
 | A JSON patch to what is not there | \`add operation does not apply: doc is missing path\`, \`replace operation does not apply\`, \`error in remove for path: Unable to remove nonexistent key\`, \`Unable to access invalid index\` |
 | A failing \`test\`, or another \`op\` | \`testing value failed\`, \`Unexpected kind\` |
 | A generator that merges into nothing | \`does not exist; cannot merge or replace\` |
@@ -67,7 +72,7 @@ export const buildFails: Rule = {
 | A replacement with no source or field | \`nothing selected by\`, \`fieldPath is missing for replacement source\`, \`unable to find field in replacement target\` |
 
 A kustomization's own patches are applied before its \`namespace\` and \`namePrefix\`, so they must match the resource as it is in the base.
-A \`target\` that selects nothing is no failure. Nothing is called missing where a remote base, a chart that is not downloaded or a plugin
+A \`target\` that selects nothing is no failure; kustomize/unmatched-name warns of a misspelt one. Nothing is called missing where a remote base, a chart that is not downloaded or a plugin
 could supply it.`,
     fix: 'Corrects a name, kind, API version or namespace to that of the nearest resource.',
     bad: kustomized(patching('website').trimEnd()),

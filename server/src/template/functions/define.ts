@@ -36,7 +36,8 @@ export class Arguments {
 
   /** A count of things to make, paid for in advance. */
   count(index: number, stepsEach: number): number {
-    const count = Math.max(0, this.integer(index));
+    const count = this.integer(index);
+    if (count < 0) throw new TemplateFailure('strings: negative Repeat count');
     this.call.spend(Math.ceil(count * stepsEach));
     return count;
   }

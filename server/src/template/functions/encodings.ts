@@ -1,11 +1,22 @@
 import { createHash } from 'node:crypto';
+import { rawTextAt } from '../../document/access';
 import { withoutDoubts } from '../../document/doubts';
 import { emitYaml } from '../../document/emit';
 import { goJson } from '../../document/json';
+import { isJson } from '../../document/json-syntax';
 import { readEmbedded } from '../../document/read';
 import { tracedFrom } from '../../document/traced-text';
 import { isFullyKnown, isNull, list, mapping, scalar, unknown } from '../../document/value';
-import { copyOf, dependingOn, type Functions, NIL, stringOf, type TemplateFunction, weigh } from '../data';
+import {
+  copyOf,
+  dependingOn,
+  type Functions,
+  NIL,
+  stringOf,
+  TemplateFailure,
+  type TemplateFunction,
+  weigh,
+} from '../data';
 import { pure } from './define';
 
 function toJson(options: Parameters<typeof goJson>[1]): TemplateFunction {
@@ -35,6 +46,11 @@ export const JSON_FUNCTIONS: Functions = {
   toRawJson: toJson({ escapesHtml: false }),
   toPrettyJson: toJson({ indent: 2 }),
   fromJson: parsing('map'),
+  mustFromJson(args, call) {
+    const text = rawTextAt(args[0]);
+    if (text !== undefined && !isJson(text)) throw new TemplateFailure('error calling mustFromJson');
+    return parsing('map')(args, call);
+  },
   sha256sum: pure((args) => createHash('sha256').update(args.string(0)).digest('hex')),
   b64enc: pure((args) => Buffer.from(args.string(0)).toString('base64')),
   b64dec: pure((args) => {

@@ -52,11 +52,15 @@ function steps(start: number, stop: number, step: number, call: Call): number[] 
 }
 
 const append = joining(([first = NIL, item = NIL]) => [first, list([item])]);
-const sliceList = onList(0, (items, args) =>
-  allKnown(args.values.slice(1), args.call)
-    ? items.slice(...args.values.slice(1).map((_, index) => args.integer(index + 1)))
-    : undefined,
-);
+const sliceList = onList(0, (items, args) => {
+  if (!allKnown(args.values.slice(1), args.call)) return undefined;
+  const [start = 0, end = items.length] = args.values.slice(1).map((_, index) => args.integer(index + 1));
+  // Go slices up to a list's capacity, which `append` may have doubled.
+  if (items.length > 0 && (start < 0 || start > end || end > 2 * items.length))
+    throw new TemplateFailure('slice index out of bounds');
+  if (items.length > 0 && end > items.length) args.call.mayFail('slice index out of bounds');
+  return items.slice(start, end);
+});
 const sliceString = pure((args) =>
   args.string(0).slice(...args.values.slice(1).map((_, index) => args.integer(index + 1))),
 );

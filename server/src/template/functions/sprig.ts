@@ -24,7 +24,7 @@ const IMPLEMENTED: Functions = {
 /** These have a variant, such as `mustMerge`, that differs only in how it fails. */
 const WITH_MUST_VARIANT =
   `append push prepend first last rest initial reverse uniq without has compact slice chunk merge mergeOverwrite
-  deepCopy toJson toRawJson toPrettyJson fromJson regexMatch regexFind regexFindAll regexReplaceAll regexReplaceAllLiteral regexSplit`.split(
+  deepCopy toJson toRawJson toPrettyJson regexMatch regexFind regexFindAll regexReplaceAll regexReplaceAllLiteral regexSplit`.split(
     /\s+/,
   );
 

@@ -27,7 +27,8 @@ function indenting(lead: string): TemplateFunction {
   return ([width = NIL, subject = NIL], call) => {
     if (width.kind === 'unknown') return unknown(dependingOn([subject]));
     const text = tracedOf(requireString(subject, call));
-    const spaces = Math.max(0, integerOf(width));
+    const spaces = integerOf(width);
+    if (spaces < 0) throw new TemplateFailure('strings: negative Repeat count');
     call.spend(text.text.split('\n').length * (1 + (spaces >> 6)));
     return stringOf(indentText(text, spaces, lead), subject.origin);
   };
@@ -106,9 +107,13 @@ export const STRING_FUNCTIONS: Functions = {
   ),
   nospace: pure((args) => args.string(0).replace(/\s/g, '')),
   repeat: pure((args) => args.string(1).repeat(args.count(0, args.string(1).length / 64))),
-  substr: pure((args) =>
-    args.string(2).slice(Math.max(0, args.integer(0)), args.integer(1) < 0 ? undefined : args.integer(1)),
-  ),
+  substr: pure((args) => {
+    const [start, wanted, bytes] = [args.integer(0), args.integer(1), Buffer.from(args.string(2))];
+    const end = start >= 0 && (wanted < 0 || wanted > bytes.length) ? bytes.length : wanted;
+    if (Math.max(0, start) > end || end > bytes.length) throw new TemplateFailure('slice bounds out of range');
+    const text = bytes.subarray(Math.max(0, start), end).toString();
+    return text.includes('\uFFFD') ? undefined : text;
+  }),
   replace: pure((args) => {
     const parts = split(args.string(2), args.string(0));
     args.call.spend((parts.length * args.string(1).length) / 64);

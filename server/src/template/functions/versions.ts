@@ -1,3 +1,5 @@
+import compare from 'semver/functions/compare';
+import valid from 'semver/functions/valid';
 import satisfies from 'semver/functions/satisfies';
 import validRange from 'semver/ranges/valid';
 import { rawTextAt } from '../../document/access';
@@ -14,6 +16,12 @@ export const isVersion = (text: string): boolean => VERSION.test(text);
 function normalised(version: string): string | undefined {
   const [, major, minor = '0', patch = '0', prerelease] = VERSION.exec(version) ?? [];
   return major && `${Number(major)}.${Number(minor)}.${Number(patch)}${prerelease ? `-${prerelease}` : ''}`;
+}
+
+/** What is no version comes first. */
+export function compareSemver(a: string, b: string): number {
+  const full = (version: string): string => valid(normalised(version)) ?? '0.0.0-0';
+  return compare(full(a), full(b));
 }
 
 /** Whether a version meets a constraint in Masterminds' dialect, which Helm and Argo CD use; `undefined` if we cannot tell. */

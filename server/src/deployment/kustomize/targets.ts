@@ -1,0 +1,116 @@
+import { FORMATS } from '../../catalog/schemas';
+import { allOf, anyOf, at, isAbsent, rawTextAt, textAt } from '../../document/access';
+import { withoutKey } from '../../document/update';
+import type { Truth, Value } from '../../document/value';
+import type { ContentCache } from '../../util/content-cache';
+import { compileRegex } from '../../util/regex';
+import { groupOf } from '../kinds';
+import { matchesSelectorText } from '../selectors';
+import type { Accumulator } from './accumulator';
+import { type Item, namesOf, namespacesOf } from './item';
+
+const SELECTORS = ['labelSelector', 'annotationSelector'];
+
+/** Notes what kustomize refuses in a patch's target, or else that it selects nothing. */
+export function checkTarget(build: Accumulator, target: Value): void {
+  if (target.kind !== 'map') return;
+  const { cache } = build.snapshot;
+  const selected = (selector: Value): Item[] =>
+    build.items.filter((item) => matchesTarget(selector, item, cache) !== false);
+  for (const { key, value } of target.entries.values()) {
+    const text = textAt(value) ?? '';
+    if (/^[\w.-]*$/.test(text) || text.length > 1000) continue;
+    if (!SELECTORS.includes(key) && !compileRegex(`^(?:${text})$`, cache)) {
+      const advice = text.includes('*') ? 'Any text is written .* there.' : undefined;
+      build.fail({
+        at: value.origin,
+        problem: `a target's ${key} must be a regular expression`,
+        error: 'error parsing regexp',
+        advice,
+      });
+    }
+    // A selector is parsed only when a resource gets that far.
+    if (
+      SELECTORS.includes(key) &&
+      !isSelector(text) &&
+      selected(SELECTORS.reduce(withoutKey, target)).some(({ maybe }) => !maybe)
+    )
+      build.fail(
+        {
+          at: value.origin,
+          problem: `${key} is not a selector such as app=web or tier in (a,b)`,
+          error: 'unable to parse requirement',
+        },
+        key === 'labelSelector' || isAbsent(target, 'labelSelector'),
+      );
+  }
+  if (build.items.some((item) => matchesTarget(target, item, cache) !== false)) return;
+  for (const role of ['name', 'kind'] as const) {
+    const name = at(target, role);
+    const textsOf = (item: Item): (string | undefined)[] =>
+      role === 'name' ? namesOf(item) : [textAt(item.value, 'kind')];
+    if (name)
+      build.noteUnmatched(
+        role,
+        name,
+        selected(withoutKey(target, role))
+          .flatMap(textsOf)
+          .filter((one) => one !== undefined),
+      );
+  }
+}
+
+function isSelector(text: string): boolean {
+  const isValid = (format: string, word: string): boolean => FORMATS[format]?.test(word.trim()) !== false;
+  return (
+    text.trim() === '' ||
+    text.split(/,(?![^()]*\))/).every((term) => {
+      const [, key, one, several] =
+        /^!?\s*([\w./-]+)(?:\s*(?:!=|==?|[<>])(.*)|\s+(?:not)?in\s*\((.*)\))?$/s.exec(term.trim()) ?? [];
+      return (
+        !!key &&
+        isValid('label-key', key) &&
+        (one ?? several ?? '').split(',').every((word) => isValid('label-value', word))
+      );
+    })
+  );
+}
+
+/** Whether a selector picks an item. */
+export function selects(build: Accumulator, selector: Value, item: Item): Truth {
+  const isMatch = matchesTarget(selector, item, build.snapshot.cache);
+  if (isMatch && selector.kind === 'map' && textAt(selector, 'version'))
+    build.notes.versionPins.push({ holder: selector, key: 'version', pinned: item.value });
+  return isMatch;
+}
+
+function matchesTarget(target: Value, item: Item, cache: ContentCache): Truth {
+  const apiVersion = textAt(item.value, 'apiVersion') ?? '';
+  const fits = (key: string, texts: readonly (string | undefined)[]): Truth => {
+    const pattern = isAbsent(target, key) ? '' : textAt(target, key);
+    if (!pattern) return pattern === '' || undefined;
+    const isLiteral = /^[\w-]+$/.test(pattern);
+    return anyOf(
+      texts.map((text) =>
+        text === undefined
+          ? undefined
+          : text === pattern || (!isLiteral && (compileRegex(pattern, cache)?.matches(text) ?? false)),
+      ),
+    );
+  };
+  const selects = (key: string, field: string): Truth =>
+    matchesSelectorText(rawTextAt(target, key) ?? '', at(item.value, 'metadata', field));
+  if (fits('kind', [textAt(item.value, 'kind')]) === false) return false;
+  return allOf([
+    fits('kind', [textAt(item.value, 'kind')]),
+    fits('group', [groupOf(apiVersion)]),
+    fits('version', [apiVersion.slice(apiVersion.indexOf('/') + 1)]),
+    fits('name', isAbsent(item.value, 'metadata', 'name') ? [''] : namesOf(item)),
+    fits(
+      'namespace',
+      namespacesOf(item).map((namespace) => namespace || 'default'),
+    ),
+    selects('labelSelector', 'labels'),
+    selects('annotationSelector', 'annotations'),
+  ]);
+}
