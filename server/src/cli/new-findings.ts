@@ -3,6 +3,7 @@ import { fingerprintOf } from '../analysis/baseline/fingerprint';
 import type { Finding } from '../analysis/diagnostics/finding';
 import { IGNORE_COMMENT } from '../analysis/diagnostics/suppressions';
 import { groupBy } from '../util/group-by';
+import { rootOf } from '../workspace/paths';
 import type { Snapshot } from '../workspace/snapshot';
 import { UsageError } from './usage-error';
 
@@ -14,7 +15,10 @@ export function earlierStateOf({ snapshot, options: { base } }: Analysis): Snaps
   return base ?? snapshot.over(inputs.reader, { ...environment, versions: [] });
 }
 
-/** Those that the repository did not have in an earlier state, with the same severity. Moving one does not make it new. */
+/**
+ * Those that the repository did not have in an earlier state, with the same severity. Moving one does not make it new,
+ * but an error is new when it reaches another app.
+ */
 export function newFindings(analysis: Analysis, findings: readonly Finding[], earlier: Snapshot): Finding[] {
   if (findings.length === 0) return [];
   const rules = new Set(findings.map(({ rule }) => rule));
@@ -27,11 +31,28 @@ export function newFindings(analysis: Analysis, findings: readonly Finding[], ea
   const keyOf = (snapshot: Snapshot, finding: Finding): string =>
     `${finding.severity} ${fingerprintOf(snapshot, finding)}`;
   const olds = groupBy(before.unredactedFindingsOf(before.units()), (finding) => keyOf(earlier, finding));
+  const earlierOf = new Map<Finding, Finding>();
   const takesMatch = (finding: Finding, fits: (old: Finding) => boolean): boolean => {
     const alike = olds.get(keyOf(analysis.snapshot, finding)) ?? [];
     const index = alike.findIndex(fits);
-    return index >= 0 && alike.splice(index, 1).length > 0;
+    const [old] = index < 0 ? [] : alike.splice(index, 1);
+    if (old) earlierOf.set(finding, old);
+    return old !== undefined;
   };
   const kept = new Set(analysis.findings().filter((one) => takesMatch(one, ({ at }) => at.file === one.at.file)));
-  return findings.filter((finding) => !kept.has(finding) && !takesMatch(finding, () => true));
+  return findings.flatMap((finding) => {
+    if (!kept.has(finding) && !takesMatch(finding, () => true)) return finding;
+    const had = new Set(earlierOf.get(finding)?.apps?.map(({ name }) => name));
+    const reached = finding.severity === 'error' ? (finding.apps ?? []).filter(({ name }) => !had.has(name)) : [];
+    const places = reached.map(({ at }) => ({ at, message: 'It now stops this app too' }));
+    return places.length > 0
+      ? {
+          ...finding,
+          related: [
+            ...places.filter(({ at }) => analysis.isOwn(at.file) && rootOf(at.file) === ''),
+            ...finding.related,
+          ],
+        }
+      : [];
+  });
 }

@@ -101,10 +101,17 @@ export class Run {
     return this.session.covers(file) && (this.flags.rule?.includes(rule) ?? true) && !this.crashes.has(rule);
   }
 
+  /** Only these are fixed: the others are reported for a related place, and stand in files that were not asked about. */
+  private standsInPaths({ at, formerFiles = [] }: Finding): boolean {
+    return [at.file, ...formerFiles].some((file) => this.session.covers(file));
+  }
+
   private inScope(analysis: Analysis): Finding[] {
-    const findings = analysis
-      .findings()
-      .filter(({ at, formerFiles = [] }) => [at.file, ...formerFiles].some((file) => this.session.covers(file)));
+    const isRelated = ({ related, moreFiles = [], apps = [] }: Finding): boolean =>
+      [...[...related, ...(this.earlier ? apps : [])].map(({ at }) => at.file), ...moreFiles].some((file) =>
+        this.session.covers(file),
+      );
+    const findings = analysis.findings().filter((finding) => this.standsInPaths(finding) || isRelated(finding));
     for (const [rule, error] of analysis.crashes) this.crashes.set(rule, error);
     return findings;
   }
@@ -121,6 +128,7 @@ export class Run {
   }
 
   private offeredFix(finding: Finding): ResolvedFix | undefined {
+    if (!this.standsInPaths(finding)) return undefined;
     const { fix, unsafeFixes } = this.flags;
     const { analysis } = this.session;
     // A proof renders the repository again, which only a run that fixes has paid for.
@@ -143,7 +151,7 @@ export class Run {
       allowsUnsafe: (finding) => !!this.flags.unsafeFixes && this.takesUnsafeFix(finding),
       findingsOf: (analysis) => {
         analyseWithProgress(analysis, 'Fixing');
-        return this.wanted(analysis);
+        return this.wanted(analysis).filter((finding) => this.standsInPaths(finding));
       },
     };
   }

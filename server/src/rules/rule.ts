@@ -52,7 +52,7 @@ export interface Problem {
 export interface CommonCause {
   /** It stands for all their messages. */
   readonly message: string;
-  /** The one place to edit, which must be among their related places. */
+  /** The one place to edit, in a file that they are related to. */
   readonly at?: Location;
 }
 

@@ -46,8 +46,10 @@ export class Baseline {
   /** Takes these findings in place of the entries that a run has looked at again. */
   renewed(analysis: Analysis, findings: readonly Finding[], wasChecked: (entry: Entry) => boolean): Baseline {
     const kept = this.entries.filter((entry) => !wasChecked(entry));
+    // A finding may stand outside what was checked, and be accepted already.
+    const { fresh } = new Baseline(kept).sift(analysis, findings);
     return new Baseline(
-      summed([...kept, ...findings.map((finding) => entryOf(finding, printableFingerprintOf(analysis, finding)))]),
+      summed([...kept, ...fresh.map((finding) => entryOf(finding, printableFingerprintOf(analysis, finding)))]),
     );
   }
 }

@@ -22,6 +22,8 @@ export interface Occurrence extends Finding {
   readonly resource: Resource | undefined;
 }
 
+const DEPLOYED_BY_TEST = `Only an Application in test data deploys this; if that is live, list it under roots in ${CONFIG_FILE}.`;
+
 export type CrashHandler = (rule: Rule, error: unknown) => void;
 
 export function checkUnit(unit: RenderUnit, rules: RuleSet, context: RuleContext, onCrash: CrashHandler): Occurrence[] {
@@ -134,7 +136,11 @@ function judge(
   if (isTestFixture(problem.at.file, unit))
     return {
       severity: severity === 'hint' ? severity : 'info',
-      message: [problem.message, ...caveats, 'The file is test data, and nothing here deploys it.'].join(' '),
+      message: [
+        problem.message,
+        ...caveats,
+        isApp(unit) ? DEPLOYED_BY_TEST : 'The file is test data, and nothing here deploys it.',
+      ].join(' '),
       fixes: [],
     };
   if (severity === 'error' && isChartExample(problem.at.file, unit)) {

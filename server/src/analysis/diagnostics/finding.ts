@@ -12,6 +12,10 @@ export interface Finding {
   readonly fixes: readonly Fix[];
   /** Of a removal: where the thing was. */
   readonly formerFiles?: readonly string[];
+  /** Those of the related places that were too many to list. */
+  readonly moreFiles?: readonly string[];
+  /** Of an error: the apps that it stops, each with where it is declared. */
+  readonly apps?: readonly { readonly name: string; readonly at: Location }[];
   readonly commonCause?: CommonCause;
 }
 

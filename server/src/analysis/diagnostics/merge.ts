@@ -1,5 +1,5 @@
 import { isApp, type RenderUnit } from '../../deployment/model';
-import { walk } from '../../document/access';
+import { at as valueAt, walk } from '../../document/access';
 import { type Location, locationKey } from '../../document/origin';
 import { listed } from '../../semantic/wording';
 import { firstOfEach, groupBy } from '../../util/group-by';
@@ -40,6 +40,10 @@ export function mergeOccurrences(occurrences: readonly Occurrence[], units: read
       message: best.message + (isDormant ? " Today's values do not take this branch." : whereItHolds(peers)),
       related: [...related.values()].slice(0, MAX_RELATED),
       fixes: fixes.slice(0, MAX_FIXES),
+      ...(related.size > MAX_RELATED && {
+        moreFiles: [...related.values()].slice(MAX_RELATED).map((one) => one.at.file),
+      }),
+      ...(best.severity === 'error' && { apps: appsOf(peers) }),
       ...(best.commonCause && { commonCause: best.commonCause }),
       ...(best.formerFiles && { formerFiles: group.flatMap(({ formerFiles = [] }) => formerFiles) }),
     };
@@ -52,6 +56,13 @@ function syncsToday(file: string, units: readonly RenderUnit[]): boolean {
   const isSound = ({ incomplete, assumptions }: RenderUnit): boolean =>
     assumptions.length === 0 && incomplete.every(({ at, fails }) => !fails && at?.file !== file);
   return readers.length > 0 && readers.every(isSound);
+}
+
+function appsOf(occurrences: readonly Occurrence[]): Finding['apps'] {
+  const apps = occurrences.flatMap(({ app }) => app ?? []);
+  return firstOfEach(apps, ({ name }) => name).flatMap(({ name, resource }) =>
+    name === undefined ? [] : { name, at: valueAt(resource.value, 'metadata', 'name')?.origin ?? resource.origin },
+  );
 }
 
 function whereItHolds(occurrences: readonly Occurrence[]): string {

@@ -23,26 +23,46 @@ export function formatText(reported: readonly Reported[], coverage: Coverage): s
   const isIdle = reported.length + coverage.files + coverage.apps === 0;
   const counts = isIdle ? [] : [summary(reported, [...fixes.values()], fixable.length > fixes.size)];
   const ending = [...counts, ...describeCoverage(coverage)].join('\n');
-  const blocks = withRepeats(reported).map(
-    ([first, ...others]) => findingBlock(first.session, first.finding, fixes.get(first)) + repeatLines(first, others),
-  );
+  const blocks = withRepeats(reported).map((repeats) => repeatsBlock(repeats, fixes.get(repeats[0])));
   return [...blocks, `${ending}\n`].join('\n');
 }
 
 type Repeats = [Reported, ...Reported[]];
 
+function causeOf({ session, finding: { commonCause: cause } }: Reported): string | undefined {
+  return cause && `${cause.at ? placeOf(session, cause.at) : session.scope.root} ${cause.message}`;
+}
+
+/** What findings of a rule may share, and how many of them are then printed as one. */
+const LIKENESSES: readonly [(one: Reported) => string | undefined, number][] = [
+  [causeOf, 2],
+  [({ finding }) => finding.message, MIN_REPEATS],
+  [({ finding }) => folderOf(finding.at.file), MIN_REPEATS],
+];
+
 /** Many copies of one mistake, or a folder full of one kind, would bury the rest. */
 function withRepeats(reported: readonly Reported[]): Repeats[] {
   const groupOf = new Map<Reported, Reported[]>();
-  for (const likeness of [({ message }: Finding) => message, ({ at }: Finding) => folderOf(at.file)]) {
+  for (const [likeness, least] of LIKENESSES) {
     const groups = groupBy(
-      reported.filter((one) => !groupOf.has(one)),
-      ({ finding }) => `${finding.rule} ${finding.severity} ${likeness(finding)}`,
+      reported.filter((one) => !groupOf.has(one) && likeness(one) !== undefined),
+      (one) => `${one.finding.rule} ${one.finding.severity} ${likeness(one)}`,
     );
-    for (const group of groups.values())
-      if (group.length >= MIN_REPEATS) for (const one of group) groupOf.set(one, group);
+    for (const group of groups.values()) if (group.length >= least) for (const one of group) groupOf.set(one, group);
   }
   return [...new Set(reported.map((one) => groupOf.get(one) ?? [one]))] as Repeats[];
+}
+
+function repeatsBlock(repeats: Repeats, fix: ResolvedFix | undefined): string {
+  const [first, ...others] = repeats;
+  const { session, finding } = first;
+  const { commonCause } = finding;
+  if (!commonCause || others.length === 0 || others.some((one) => causeOf(one) !== causeOf(first)))
+    return findingBlock(session, finding, fix) + repeatLines(first, others);
+  const { message, at = finding.at } = commonCause;
+  const places = repeats.map((one) => printable(`    ${placeOf(session, one.finding.at)}`));
+  const head = findingBlock(session, { ...finding, message, at, related: [] }, fix);
+  return [`${head}  That gives ${counted(repeats.length, 'finding')}:`, ...places, ''].join('\n');
 }
 
 function repeatLines(first: Reported, others: readonly Reported[]): string {

@@ -30,6 +30,8 @@ const WAYS_OUT: Readonly<Record<Recreation, string>> = {
   'loses-data': 'Undo that, or copy the data to a new one; do not recreate it.',
 };
 
+const IF_NEVER_SYNCED = 'If this itself undoes a refused change, it is right, and can be silenced.';
+
 export const immutableFieldChanged: Rule = {
   id: 'kubernetes/immutable-field-changed',
   severity: 'error',
@@ -82,7 +84,7 @@ It only warns where no Application is known to deploy the file from this branch.
       yield {
         at: placeOf(resource, first),
         severity: isDeployedFromHere(resource) ? 'error' : 'warning',
-        message: `${change}, ${reason}, so the update is refused where it already exists${despite}. ${WAYS_OUT[kind.recreation]}`,
+        message: `${change}, ${reason}, so the update is refused where it already exists${despite}. ${WAYS_OUT[kind.recreation]} ${IF_NEVER_SYNCED}`,
         fixes: recreate(resource, kind.recreation),
         inVersions,
         restsOn: { component: componentOf(resource.group) ?? 'kubernetes', facts: 'behaviour' },

@@ -1,5 +1,5 @@
 import { type App, type AppTree, isApp, type RepositoryModel, type Resource } from '../../deployment/model';
-import { repositoryKey } from '../../deployment/sources/repository';
+import { knownAddressesOf, repositoryKey } from '../../deployment/sources/repository';
 import {
   at,
   entriesAt,
@@ -7,6 +7,8 @@ import {
   isAbsent,
   itemsAt,
   keyOriginAt,
+  type Match,
+  select,
   textAt,
   textOr,
   textsAt,
@@ -16,12 +18,13 @@ import { locationKey, type Related } from '../../document/origin';
 import type { Mapping, Value } from '../../document/value';
 import { isGlob } from '../../util/glob';
 import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
+import { memoize, memoizeByKey } from '../../util/memoize';
 import { folderOf } from '../../workspace/paths';
 import { isCertain, isDeployed } from '../certainty';
 import { byName } from '../lookup';
 import { narrowingBy } from '../narrowing';
 import { APP_PROJECT } from '../references/fields';
+import { misspeltName } from '../references/similar-names';
 import { listed } from '../wording';
 import { type Refusal, refusesRepository } from './project-limits';
 
@@ -117,6 +120,22 @@ export const rolesOf = memoize(
 export const sourceReposOf = memoize(({ value }: Resource) => {
   const patterns = textsAt(value, 'spec', 'sourceRepos');
   return { globs: patterns.filter(isGlob), repositories: new Set(patterns.map(repositoryKey)) };
+});
+
+/** The item of `sourceRepos` that is an address but for a typo in one part, and that no app of the project uses. */
+export const misspeltSourceRepo = memoizeByKey((project: Resource, url: string): Match | undefined => {
+  const apps = appsByProject(project.unit.tree.model).get(project.name) ?? [];
+  const keys = apps.flatMap(({ sources }) => sources.map(({ value }) => repositoryKey(textAt(value, 'repoURL') ?? '')));
+  const used = new Set([...keys, ...knownAddressesOf(project.unit.tree.model.snapshot)]);
+  const parts = repositoryKey(url).split('/');
+  return select(project.value, 'spec.sourceRepos.*').find(({ value }) => {
+    const pattern = textAt(value) ?? '';
+    const own = repositoryKey(pattern).split('/');
+    const [index, another] = parts.flatMap((part, place) => (part === own[place] ? [] : place));
+    if (index === undefined || another !== undefined || own.length !== parts.length) return false;
+    const isTypo = misspeltName(own[index] ?? '', new Map([[parts[index], url]])) !== undefined;
+    return isTypo && !isGlob(pattern) && !pattern.startsWith('!') && !used.has(repositoryKey(pattern));
+  });
 });
 
 /** Manifests, and the `projects` that the argocd-apps chart makes of its values. */

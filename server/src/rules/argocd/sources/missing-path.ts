@@ -10,10 +10,16 @@ import { flagAt, isAbsent, select, textAt } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
 import { followsAnotherEnvironment } from '../../../semantic/argocd/branches';
 import { forgottenBeside } from '../../../semantic/argocd/forgotten-files';
-import { isInSubmodule, similarPath, similarPattern } from '../../../semantic/argocd/similar-paths';
+import {
+  firstMissing,
+  isInSubmodule,
+  missingInTemplate,
+  similarPath,
+  similarPattern,
+} from '../../../semantic/argocd/similar-paths';
 import { isCertain, isDeployed } from '../../../semantic/certainty';
 import { isIgnoredByGit } from '../../../workspace/inventory';
-import { folderOf, resolvePath, rootOf, withoutRoot } from '../../../workspace/paths';
+import { folderOf, nameOf, resolvePath, rootOf, withoutRoot } from '../../../workspace/paths';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, rewrite, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
@@ -39,7 +45,7 @@ source has; any other starts at the chart's folder. A glob among them has to mat
 checked out (a topic branch stands for \`main\`, unless environments have branches of their own), with \`ignoreMissingValueFiles\`, or of an app in a folder of examples that names a fork and that no app deploys. In a kustomization of Applications that no app deploys it is a warning, since a script may make the file; so it is where a chart makes the Application from values that were guessed. Any other kustomization that no app deploys gets a warning only if a file with a similar name exists, or a manifest beside it is not listed.
 
 A path that is on your disk, but that Git ignores and does not track, is a warning: Argo CD's clone lacks it.`,
-    fix: 'Changes the path to one that exists and is spelt much like it, or that starts from the right folder. In a folder of more than 200 entries, only a name that is about one typo away is offered.',
+    fix: 'Changes the path to one that exists and is spelt much like it, or that starts from the right folder. A step that a template writes for all its apps is changed there. In a folder of more than 200 entries, only a name that is about one typo away is offered.',
     bad: { ...WEB, ...sourcedFrom('path: Web') },
     good: sourcedFrom('path: web'),
     references: [argoDocs('user-guide/multiple_sources/#helm-value-files-from-external-git-repository')],
@@ -155,12 +161,42 @@ function inApplication({ role, path, at }: MissingPath, app: App, snapshot: Snap
   const start = isRebased
     ? ` ${ref === undefined ? "The path starts at the chart's folder" : `$${ref} is the root of the repository, whatever path its source has`}.`
     : '';
+  const shared = isRebased || isGlob ? {} : sharedWithOthers({ role, path, at }, fits ? found : undefined, app);
   return {
     at,
-    message: `${path} ${mistake}.${start}${meant ? ` Did you mean ${meant}?` : ''}`,
-    fixes: meant ? [changeToGuess(meant, set(app.resource, [...field.source.path, ...field.path], meant))] : [],
+    message: `${path} ${mistake}.${start}${meant ? ` Did you mean ${meant}?` : (shared.note ?? '')}`,
+    commonCause: shared.commonCause,
+    fixes:
+      shared.fixes ??
+      (meant ? [changeToGuess(meant, set(app.resource, [...field.source.path, ...field.path], meant))] : []),
     severity: !isCertain(app.resource, 'values') ? 'warning' : 'error',
   };
+}
+
+type Shared = Pick<Problem, 'commonCause' | 'fixes'> & { readonly note?: string };
+
+/** Where the mistake is not one app's: its template writes the wrong step, or a folder further up is gone. */
+function sharedWithOthers(
+  { role, path: written, at }: MissingPath,
+  similar: string | undefined,
+  { tree: { model } }: App,
+): Shared {
+  const path = resolvePath('', written) ?? '';
+  const gone = firstMissing(model.snapshot, path);
+  const step = similar?.split('/')[gone.split('/').length - 1];
+  const guess = step ? ` Did you mean ${step}?` : '';
+  const note = gone === path ? '' : ` There is no folder ${gone}.`;
+  const place = role === 'source' ? missingInTemplate(model, path, at) : undefined;
+  if (place) {
+    const message = `No app of this template finds a folder ${nameOf(gone)}, ${CONSEQUENCES.source}.${guess}`;
+    return {
+      note,
+      commonCause: { at: place, message },
+      fixes: step ? [changeToGuess(step, rewrite(place, step))] : [],
+    };
+  }
+  const message = `The folder ${gone} does not exist, nor the paths in it, ${CONSEQUENCES[role]}.${guess}`;
+  return gone === path ? {} : { note, commonCause: { message } };
 }
 
 function* inOtherRoot({ role, path, at }: MissingPath, unit: RenderUnit, snapshot: Snapshot): Generator<Problem> {
