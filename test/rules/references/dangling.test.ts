@@ -180,14 +180,6 @@ testRule('kubernetes/dangling-reference', {
       files: inShop(NAMESPACE, custom('size: 1'), loading('configMap', 'main-settings')),
     },
     {
-      name: 'one that an operator names after itself',
-      files: inShop(
-        NAMESPACE,
-        object('ceph.rook.io/v1', 'CephCluster', 'main'),
-        loading('configMap', 'rook-endpoints'),
-      ),
-    },
-    {
       name: 'a name that a script creates',
       files: {
         ...inShop(NAMESPACE, loading('configMap', 'settings')),

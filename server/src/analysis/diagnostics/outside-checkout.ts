@@ -62,7 +62,7 @@ function errorInVendored(one: Occurrence, judge: Judge): Occurrence[] {
   ].find((origin) => origin && rootOf(origin.file) === '' && judge.isOwn(origin.file));
   if (!place || isSilenced(one, judge)) return [];
   const related = [{ at, message: 'It is written here' }, ...one.related];
-  return [
-    { ...one, at: place, key: `${one.key} ${locationKey(place)}`, related, message: `In ${at.file}: ${one.message}` },
-  ];
+  // The way out is another version of the chart, however many of its files have the mistake.
+  const key = `${one.rule} ${locationKey(place)} sealed`;
+  return [{ ...one, at: place, key, related, message: `In ${at.file}: ${one.message}` }];
 }

@@ -144,8 +144,8 @@ function portsOf(workload: Resource): Value[] | undefined {
 
 function* missedPorts(service: Resource, selected: readonly Resource[]): Generator<Problem> {
   const lists = selected.map(portsOf);
-  const [workload] = selected;
-  if (!workload || lists.includes(undefined) || !selected.every((one) => isServedBy(service, one))) return;
+  const workload = selected.find((one) => isServedBy(service, one));
+  if (!workload || lists.includes(undefined) || !selected.every((one) => isCertain(one, 'fields'))) return;
   const ports = lists.flatMap((list) => list ?? []);
   const names = new Set(ports.map((port) => textOr('', port, 'name')));
   for (const { path, value } of select(service.value, 'spec.ports.*.targetPort')) {

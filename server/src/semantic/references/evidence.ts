@@ -2,11 +2,12 @@ import { filesIn } from '../../deployment/directory';
 import { CRD, typeOf } from '../../deployment/kinds';
 import { isKustomizationFile, kustomizationIn } from '../../deployment/kustomize/kustomization';
 import { type AppTree, isApp, lineageOf, type RenderUnit, type RepositoryModel } from '../../deployment/model';
+import { podSpecPathOf } from '../../deployment/pods';
 import { at, isAbsent, textAt } from '../../document/access';
 import { lineAt } from '../../document/lines';
 import type { Location, Origin } from '../../document/origin';
 import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
+import { memoize, memoizeText } from '../../util/memoize';
 import { documentsOf } from '../../workspace/documents';
 import { filesOf } from '../../workspace/inventory';
 import { folderOf, nameOf } from '../../workspace/paths';
@@ -20,7 +21,7 @@ import { CLAIM, GATEWAY, ISSUER, ROLE } from './fields';
 import { BUILT_IN } from './makers';
 import { everyMention, isOpaque, type Mention, mentionsOf } from './mentions';
 import { type NearMiss, nearMissOf } from './near-misses';
-import { isResource, kindOf, type Reference } from './references';
+import { isResource, kindOf, type Reference, referencesOf } from './references';
 import { declaredAround } from './resolve';
 import { misspeltName } from './similar-names';
 import { isFullyRendered, mayBeDerived, namespacesMadeByApps } from './surroundings';
@@ -221,10 +222,32 @@ const KEPT_IN_GIT = [
   SECRET_STORE,
 ];
 
-function unmade({ reference, unit, type, name, namespace }: Sought): Evidence | undefined {
+/** By type: the references of apps to what the repository declares nowhere. */
+const undeclaredIn = memoize((model: RepositoryModel) =>
+  memoizeText((type) =>
+    model.units
+      .filter((unit) => isApp(unit) && !unit.isPartial && isCertain(unit, 'complete'))
+      .flatMap(({ resources }) => resources.filter((one) => podSpecPathOf(one.type)).flatMap(referencesOf))
+      .filter(({ target, isOptional }) => target.type === type && target.name !== undefined && isOptional === false)
+      .filter(
+        ({ target: { name = '' } }) => !BUILT_IN.get(type)?.test(name) && !declarationsByName(model, type).has(name),
+      ),
+  ),
+);
+
+/** Where several apps each lack their own object of a kind, their owner makes that kind by hand. */
+function isMadeByHabit({ reference, unit, type, name }: Sought): boolean {
+  return undeclaredIn(unit.tree.model)(type).some(
+    ({ from, target, origin }) => from.unit !== unit && target.name !== name && origin.file !== reference.origin.file,
+  );
+}
+
+function unmade(sought: Sought): Evidence | undefined {
+  const { reference, unit, type, name, namespace } = sought;
   const isKept = KEPT_IN_GIT.includes(type) || type.startsWith(`${GENERATOR_GROUP}/`);
   if (!isKept || reference.basis !== 'api' || reference.path[0] === 'subjects' || !namespace) return undefined;
-  if (!isFullyRendered(unit, namespace) || mayBeDerived(name, unit, namespace)) return undefined;
+  if (!isFullyRendered(unit, namespace) || mayBeDerived(name, unit, namespace) || isMadeByHabit(sought))
+    return undefined;
   // A policy or an operator may make it from any namespace.
   const isMadeFromAfar = mentionsOf(name, unit.tree).some((one) => isOpaque(one) && !one.isFreeText);
   const { model } = unit.tree;

@@ -98,7 +98,7 @@ export const BUILT_IN = new Map([
   ['Namespace', SYSTEM_NAMESPACE],
   ['ServiceAccount', /^(?:default|builder|deployer|pipeline)$/],
   ['ConfigMap', /^(?:kube-root-ca\.crt|openshift-service-ca\.crt|istio-ca-root-cert|linkerd-identity-trust-roots)$/],
-  ['Service', /^(?:kubernetes|kube-dns)$|@/],
+  ['Service', /^(?:kubernetes|kube-dns|argocd-(?:server|repo-server|dex-server|applicationset-controller))$|@/],
   [CLUSTER_ROLE, /^(?:cluster-admin|admin|edit|view|cluster-reader|cluster-monitoring-view|system:.*)$/],
   [ROLE, /^(?:extension-apiserver-authentication-reader|system:.*)$/],
   ['scheduling.k8s.io/PriorityClass', /^system-/],

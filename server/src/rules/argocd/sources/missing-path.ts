@@ -42,7 +42,7 @@ export const missingPath: Rule = {
     symptoms: ['app path does not exist', 'no such file or directory'],
     why: `The app shows a ComparisonError and cannot sync. A \`$ref\` values file starts at the root of the repository, whatever \`path\` that
 source has; any other starts at the chart's folder. A glob among them has to match a file. A tag or commit is judged if Git has it or it has been downloaded. Nothing is said of a branch of another repository, a submodule, or a branch other than the one
-checked out (a topic branch stands for \`main\`, unless environments have branches of their own), with \`ignoreMissingValueFiles\`, or of an app in a folder of examples that names a fork and that no app deploys. In a kustomization of Applications that no app deploys it is a warning, since a script may make the file; so it is where a chart makes the Application from values that were guessed. Any other kustomization that no app deploys gets a warning only if a file with a similar name exists, or a manifest beside it is not listed.
+checked out (a topic branch stands for \`main\`, unless environments have branches of their own), with \`ignoreMissingValueFiles\`, or of an app in a folder of examples that names a fork and that no app deploys. In a kustomization of Applications that no app deploys it is a warning, since a script may make the file, and nothing if Git ignores that file; so it is where a chart makes the Application from values that were guessed. Any other kustomization that no app deploys gets a warning only if a file with a similar name exists, or a manifest beside it is not listed.
 
 A path that is on your disk, but that Git ignores and does not track, is a warning: Argo CD's clone lacks it.`,
     fix: 'Changes the path to one that exists and is spelt much like it, or that starts from the right folder. A step that a template writes for all its apps is changed there. In a folder of more than 200 entries, only a name that is about one typo away is offered.',
@@ -56,7 +56,9 @@ A path that is on your disk, but that Git ignores and does not track, is a warni
     if (isApp(unit)) yield* ignoredPaths(unit);
     const distinct = new Map(unit.missing.map((one) => [`${locationKey(one.at)} ${one.path}`, one]));
     for (const missing of distinct.values()) {
-      if (!isKnownToBeBuilt(unit) && !isPlainSlip(missing, unit)) continue;
+      // Whoever builds a kustomization by hand makes the files that Git ignores.
+      if (!isApp(unit) && (isIgnoredByGit(snapshot, missing.path) || !(holdsApps(unit) || isPlainSlip(missing, unit))))
+        continue;
       // A build variable is filled in later, and a printed map is for argocd/appset-dialect.
       if (missing.at.maybe || /\$|map\[/.test(missing.path) || mayBeMiscomputed(missing, unit, snapshot)) continue;
       const root = rootOf(missing.path);
@@ -95,14 +97,13 @@ function isJudged(unit: RenderUnit): boolean {
   );
 }
 
-const isKnownToBeBuilt = (unit: RenderUnit): boolean =>
-  isApp(unit) || unit.resources.some(({ type }) => type === APPLICATION || type === APPLICATION_SET);
+const holdsApps = (unit: RenderUnit): boolean =>
+  unit.resources.some(({ type }) => type === APPLICATION || type === APPLICATION_SET);
 
 /** Whoever builds it may make the file first, unless the one that is meant lies there: spelt much like it, or listed nowhere. */
 function isPlainSlip({ role, path, at }: MissingPath, { tree: { model } }: RenderUnit): boolean {
   const { snapshot } = model;
-  if (role !== 'kustomize' || !/\.ya?ml$/.test(path) || /secret/i.test(path) || isIgnoredByGit(snapshot, path))
-    return false;
+  if (role !== 'kustomize' || !/\.ya?ml$/.test(path) || /secret/i.test(path)) return false;
   const folder = folderOf(at.file);
   return similarPath(snapshot, path) !== undefined || (folderOf(path) === folder && !!forgottenBeside(model, folder));
 }
