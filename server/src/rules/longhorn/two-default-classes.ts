@@ -2,7 +2,7 @@ import { at } from '../../document/access';
 import { classesAround, contestAmong, type KnownClass } from '../../semantic/longhorn/claims';
 import { DEFAULT_CLASS, STORAGE_CLASS } from '../../semantic/longhorn/classes';
 import { application, storageClass } from '../examples';
-import { type Fix, set, unsafeFix } from '../fix';
+import { type Fix, set, judgementFix } from '../fix';
 import type { Rule } from '../rule';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 
@@ -14,7 +14,7 @@ export const twoDefaultClasses: Rule = {
     summary: "A cluster gets two default StorageClasses, and one of them is Longhorn's.",
     why: `The chart makes its class \`longhorn\` the default unless \`persistence.defaultClass\` is false, and so does the plain manifest.
 With two defaults, a claim that names no class gets whichever was created last, and Longhorn recreates its own whenever its values change.`,
-    fix: 'Makes one of them an ordinary class. Claims that are bound keep their class.',
+    fix: 'Makes one of them an ordinary class, which is for a person to choose. Claims that are bound keep their class.',
     bad: {
       'apps/longhorn.yaml': longhornApp(NO_PRE_UPGRADE_JOB),
       'apps/storage.yaml': application('storage'),
@@ -47,5 +47,5 @@ function demoting({ name, chart, resource }: KnownClass): Fix[] {
   const intent = chart
     ? set(chart, ['persistence', 'defaultClass'], false)
     : resource && set(resource, DEFAULT_CLASS, 'false');
-  return intent ? [unsafeFix(`Stop making ${name} the default class`, intent)] : [];
+  return intent ? [judgementFix(`Stop making ${name} the default class`, intent)] : [];
 }
