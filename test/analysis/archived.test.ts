@@ -8,6 +8,7 @@ const deploying = (path: string) => application('root', { source: `repoURL: ${EX
 describe('a file that is archived', () => {
   it.each<[string, Files]>([
     ['in an archive', { 'apps/archive/gone.yaml': GONE }],
+    ['in a former folder', { 'apps_old/gone.yaml': GONE }],
     ['in a hidden folder', { '.Not_Used/gone/app.yaml': GONE }],
     ['commented out', { 'apps/gone.yaml': GONE, 'apps/kustomization.yaml': 'resources:\n  # - ./gone.yaml\n' }],
     ['with its kustomization', { 'old/gone.yaml': GONE, 'old/kustomization.yaml': 'resources: [gone.yaml]\n' }],

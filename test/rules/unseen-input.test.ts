@@ -49,3 +49,21 @@ it('reports a setting that is no string once', () => {
   const files = { 'cm.yaml': manifest('v1', 'ConfigMap', 'argocd-cm', '', 'data:\n  exec.enabled: true') };
   expect(rulesOf(files, 'schema/wrong-type', 'argocd/invalid-config-value')).toEqual(['argocd/invalid-config-value']);
 });
+
+it("says nothing of a tag in the namespace of a set's apps, which the controller replaces", () => {
+  const tagging = (metadata) => ({
+    'set.yaml': manifest(
+      'argoproj.io/v1alpha1',
+      'ApplicationSet',
+      'sites',
+      '',
+      `spec:
+  generators: [{ list: { elements: [{ site: a, extra: x }, { site: b }] } }]
+  template:
+    metadata: { name: '{{site}}', ${metadata} }
+    spec: { project: default, destination: { name: in-cluster } }`,
+    ),
+  });
+  expect(rulesOf(tagging("namespace: '{{extra}}'"), 'argocd/appset-unknown-parameter')).toEqual([]);
+  expect(rulesOf(tagging("labels: { a: '{{extra}}' }"), 'argocd/appset-unknown-parameter')).toHaveLength(1);
+});

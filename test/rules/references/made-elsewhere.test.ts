@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { application, check } from '../../support/repository';
-import { coreObject, inApp, ingress, inShop, loading, mounting, object, pod, service } from './support';
+import { configMap, coreObject, inApp, ingress, inShop, loading, mounting, object, pod, service } from './support';
 
 const count = (files, rule = 'kubernetes/dangling-reference') => check(files, { only: [rule] }).length;
 const namespace = (name) => coreObject('Namespace', name);
@@ -40,6 +40,29 @@ it('checks a named port where another app has pods that the selector fits too', 
     ...inShop(pod('ports:\n  - containerPort: 8080'), service('shop', '{ port: 80, targetPort: http }')),
     'apps/copy.yaml': application('copy').replace('namespace: copy', 'namespace: shop'),
     'copy/pods.yaml': pod('ports:\n  - containerPort: 8080').replace('name: shop', 'name: copy'),
+  };
+  expect(count(files, 'kubernetes/service-without-endpoints')).toBe(1);
+});
+
+it('takes an optional key for another setting if the similar one is read too', () => {
+  const reading = (...keys) => {
+    const variable = (key, index) =>
+      `  - { name: V${index}, valueFrom: { configMapKeyRef: { name: settings, key: ${key}, optional: true } } }`;
+    return inShop(configMap('settings', 'timeout.sync: a'), pod(`env:\n${keys.map(variable).join('\n')}`));
+  };
+  expect(count(reading('timeout.synk'), 'kubernetes/missing-key-or-port')).toBe(1);
+  expect(count(reading('timeout.sync', 'timeout.synk'), 'kubernetes/missing-key-or-port')).toBe(0);
+});
+
+it("checks a named port although another app's pods have labels that are not known", () => {
+  const files = {
+    'root.yaml': application('apps'),
+    ...inShop(pod('ports:\n  - containerPort: 8080'), service('shop', '{ port: 80, targetPort: http }')),
+    'apps/other.yaml': application('other').replace('namespace: other', 'namespace: shop'),
+    'other/pods.yaml': pod('ports:\n  - { name: http, containerPort: 80 }', '', 'other').replaceAll(
+      'app: other',
+      'app: "${APP}"',
+    ),
   };
   expect(count(files, 'kubernetes/service-without-endpoints')).toBe(1);
 });

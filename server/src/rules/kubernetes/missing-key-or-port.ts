@@ -1,11 +1,11 @@
 import { isIgnored } from '../../deployment/sync/ignore-rules';
-import { numberAt } from '../../document/access';
+import { numberAt, spellingAt } from '../../document/access';
 import { EXTERNAL_SECRET_TYPES } from '../../semantic/eso/kinds';
 import { listedKeys, meantKey } from '../../semantic/many-names';
 import type { Declaration } from '../../semantic/references/declarations';
 import { GATEWAY } from '../../semantic/references/fields';
 import { everyMention, type Mention } from '../../semantic/references/mentions';
-import { isResource, kindOf } from '../../semantic/references/references';
+import { isResource, kindOf, type Reference, referencesOf } from '../../semantic/references/references';
 import { missingPartsOf } from '../../semantic/references/resolve';
 import { application, coreObject, workload } from '../examples';
 import type { Rule } from '../rule';
@@ -53,7 +53,11 @@ ExternalSecret, see eso/key-not-produced.`,
             : 'key';
       const isNumber = numberAt(value) !== undefined;
       const meant = isNumber ? undefined : meantKey(name, known);
-      if ((isOptional !== false && meant === undefined) || (part === 'key' && mayBeFilled(target))) continue;
+      if (
+        (isOptional !== false && (meant === undefined || asksFor(reference, meant))) ||
+        (part === 'key' && mayBeFilled(target))
+      )
+        continue;
       const consequence =
         path.at(-1) === 'subPath'
           ? 'an empty folder is mounted in place of the file'
@@ -77,6 +81,13 @@ ExternalSecret, see eso/key-not-produced.`,
     }
   }),
 };
+
+/** A resource that reads a key as well means another by a similar name. */
+function asksFor({ from, target }: Reference, key: string): boolean {
+  return referencesOf(from).some(
+    (one) => one.target.name === target.name && one.parts.some(({ value }) => spellingAt(value) === key),
+  );
+}
 
 /** A Role or a script that names it, or an app that ignores its data, suggests that keys are added in the cluster. */
 function mayBeFilled(target: Declaration): boolean {

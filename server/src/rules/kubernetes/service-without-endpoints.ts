@@ -67,7 +67,9 @@ be added at run time are left alone, and so are ports that an injected sidecar m
     const workloads = WORKLOAD_TYPES.flatMap((type) => around(resource, type));
     if (!isRendered(resource) || workloads.length > MAX_CANDIDATES) return;
     const selected = selectedAmong(workloads);
-    yield* selected.length === 0 ? missedPods(resource, selector, workloads) : missedPorts(resource, selected);
+    // Pods of another app whose labels are not known are no likelier to match than those of a chart that is not rendered.
+    const likely = selected.filter((one) => one.unit === resource.unit || selects(resource, one));
+    yield* selected.length === 0 ? missedPods(resource, selector, workloads) : missedPorts(resource, likely);
   },
 };
 

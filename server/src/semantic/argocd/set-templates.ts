@@ -1,5 +1,5 @@
 import type { Resource } from '../../deployment/model';
-import { at, itemsAt, walk } from '../../document/access';
+import { at, flagAt, itemsAt, walk } from '../../document/access';
 import { textOf } from '../../document/read';
 import type { TracedText } from '../../document/traced-text';
 import type { Path, Value } from '../../document/value';
@@ -41,9 +41,12 @@ export const templateTextsOf = memoize((set: Resource): TemplateText[] => {
         offers: offersAt(path),
       };
     });
+  // Apps get the namespace of their set, and only a Go template can fail before that.
+  const isDiscarded = (path: Path): boolean =>
+    path.join() === 'metadata,namespace' && flagAt(spec, 'goTemplate') === false;
   return [
     ...textsIn(at(spec, 'template'), (path) =>
-      offersOf(set).filter(({ generator }) => !at(overrideIn(generator), ...path)),
+      isDiscarded(path) ? [] : offersOf(set).filter(({ generator }) => !at(overrideIn(generator), ...path)),
     ),
     ...textsIn(at(spec, 'templatePatch'), () => offersOf(set)),
     ...itemsAt(spec, 'generators').flatMap((item) => textsIn(overrideIn(item), () => madeBy(offersOf(set), item))),
