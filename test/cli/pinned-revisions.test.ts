@@ -83,7 +83,7 @@ describe('a source pinned to a tag or commit of this repository', () => {
     const user = userOf({ ...pinned('v1.0.0', 'shop', repoURL), 'shop/a.yaml': configMap('working') });
     commitAll(user.folder);
     git(user.folder, 'remote', 'add', 'origin', repoURL);
-    expect(await user.apps()).toEqual({ shop: ['working'] });
+    expect(await user.apps()).toEqual({ shop: ['working', expect.stringContaining('stands in for v1.0.0')] });
     await user.synclint('fetch');
     expect(await user.apps()).toEqual({ shop: ['released'] });
   });

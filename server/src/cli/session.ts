@@ -86,6 +86,7 @@ export function openSession(scope: Scope, flags: SessionFlags): Session {
     chartFolders: charts.map((folder) => resolve(folder)),
     siblings: () => siblings.map((folder) => resolve(folder)),
     versions: versionsFrom(flags),
+    base,
   });
   const disk = new DiskReader(scope.root);
   const workspace = new Workspace(roots.beside(disk), { ...roots.environment(), checksUnrelated: true });

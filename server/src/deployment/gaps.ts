@@ -22,6 +22,11 @@ export const GAP_KINDS = {
     title: 'a submodule of a downloaded repository',
     remedy: 'Clone that repository with --recurse-submodules, and name the checkout with --repository',
   },
+  'missing-revision': { title: 'a tag or commit that Git does not have', remedy: `${FETCH}, or correct the revision` },
+  'other-branch': {
+    title: 'a branch that is not checked out',
+    remedy: 'Check its name and fetch it with Git; if this work is to be merged into it, give it as --base',
+  },
   plugin: {
     title: 'a plugin, which is not run',
     remedy: 'If it is just kustomize or Helm, say so under plugins in .synclint.yaml',

@@ -49,3 +49,12 @@ export function runGit(root: string, command: readonly string[], input = ''): Gi
   const complaint = lines.find((line) => line.startsWith('fatal: ')) ?? lines[0] ?? '';
   return { ok: status === 0, output: stdout, complaint: complaint.replace(/^(?:fatal|error): /, '') };
 }
+
+export function unlessGitFails<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof RevisionError) return undefined;
+    throw error;
+  }
+}

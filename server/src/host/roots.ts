@@ -6,11 +6,12 @@ import { isCommitId, type Remote, remoteKey, type RootFinder } from '../workspac
 import { type Environment, sameJson } from '../workspace/snapshot';
 import { DiskReader, pathBelow } from './disk';
 import { DownloadCache } from './download-cache';
+import { Branches } from './git-branches';
 import { gitFactsOf } from './git-folder';
 import { trackedIn } from './git-index';
-import { runGit } from './git-process';
-import { chooseRef, parseRefs, type Ref, shortNameOf } from './git-refs';
-import { resolveRevision, RevisionError, RevisionReader } from './git-revision';
+import { unlessGitFails } from './git-process';
+import { chooseRef, isTag, shortNameOf } from './git-refs';
+import { resolveRevision, RevisionReader } from './git-revision';
 
 export interface RootOptions {
   /** Absolute paths of folders of pulled charts. */
@@ -19,6 +20,8 @@ export interface RootOptions {
   readonly siblings?: () => readonly string[];
   readonly versions?: readonly VersionSource[];
   readonly cache?: DownloadCache;
+  /** The revision that changes are judged against, which tells what branch the working tree is meant for. */
+  readonly base?: string;
   /** No program is run, so no Git revision is read. */
   readonly isRestricted?: boolean;
 }
@@ -40,9 +43,9 @@ export class Roots {
   private readonly checkouts = new Map<string, string>();
   private current: Environment | undefined;
   /** What the current environment was asked, to learn whether it still holds. */
-  private answers = new Map<string, { ask: () => string | undefined; root: string | undefined }>();
+  private answers = new Map<string, { ask: () => unknown; answer: unknown }>();
   private tracked: ((path: string) => boolean) | undefined;
-  private readonly tags = new Map<string, Ref[]>();
+  private readonly branches = new Map<string, Branches>();
 
   constructor(
     private readonly checkout: string,
@@ -57,7 +60,7 @@ export class Roots {
     this.checkouts.set('', checkout);
   }
 
-  /** The same object as last time, unless Git's remotes, branch, tags or index, or the downloads, now give another answer. */
+  /** The same object as last time, unless Git's remotes, refs or index, or the downloads, now give another answer. */
   environment(): Environment {
     const siblings = (this.options.siblings?.() ?? []).flatMap((folder) => {
       const facts = gitFactsOf(folder);
@@ -68,14 +71,17 @@ export class Roots {
       return root ? { root, ...facts } : [];
     });
     const answers: Roots['answers'] = new Map();
-    const once = (key: string, ask: () => string | undefined): string | undefined => {
-      if (!answers.has(key)) answers.set(key, { ask, root: ask() });
-      return answers.get(key)?.root;
+    const once = <Answer>(key: string, ask: () => Answer): Answer => {
+      if (!answers.has(key)) answers.set(key, { ask, answer: ask() });
+      return answers.get(key)?.answer as Answer;
     };
     const roots: RootFinder = {
       siblings,
       download: (remote) => once(remoteKey(remote), () => this.download(remote)),
       revision: (checkout, revision) => once(`${checkout}/${revision}`, () => this.revision(checkout, revision)),
+      otherBranch: (url, branch) => once(`other ${url} ${branch}`, () => this.otherBranch(url, branch)),
+      isMergeTarget: (branch) => once(`target ${branch}`, () => this.branchesOf('')?.isMergeTarget(branch) === true),
+      knownRefs: (url) => once(`refs ${url}`, () => this.branchesOf('')?.knownAt(url)),
       isPinned: (root) => this.mounts.get(root)?.isPinned === true,
       isDownload: (root) => this.downloads.has(root),
     };
@@ -84,11 +90,11 @@ export class Roots {
     const isTracked = (path: string): boolean =>
       !options.isRestricted && !!once(`\0${path}`, () => (this.tracked?.(path) ? 'tracked' : undefined));
     const fresh = { ...gitFactsOf(this.checkout), chartFolders, roots, isTracked, versions: options.versions ?? [] };
-    this.tags.clear();
+    this.branches.clear();
     if (
       this.current &&
       sameJson(fresh, this.current) &&
-      [...this.answers.values()].every(({ ask, root }) => ask() === root)
+      [...this.answers.values()].every(({ ask, answer }) => sameJson(ask(), answer))
     )
       return this.current;
     this.answers = answers;
@@ -144,27 +150,32 @@ export class Roots {
     return root;
   }
 
-  private revision(checkout: string, revision: string): string | undefined {
+  private branchesOf(checkout: string): Branches | undefined {
     const folder = this.checkouts.get(checkout);
     if (folder === undefined || this.options.isRestricted) return undefined;
-    const tags =
-      this.tags.get(folder) ??
-      unlessGitFails(() => parseRefs(runGit(folder, ['show-ref', '--tags', '-d']).output.toString())) ??
-      [];
-    this.tags.set(folder, tags);
-    const tag = chooseRef(tags, revision);
+    if (!this.branches.has(folder)) this.branches.set(folder, new Branches(folder, this.options.base));
+    return this.branches.get(folder);
+  }
+
+  private otherBranch(url: string | undefined, branch: string): string | undefined {
+    const commit = this.branchesOf('')?.tipOfOther(url, branch);
+    return commit && this.mountCommit(this.checkout, commit, branch, false);
+  }
+
+  private revision(checkout: string, revision: string): string | undefined {
+    const [folder, branches] = [this.checkouts.get(checkout), this.branchesOf(checkout)];
+    if (folder === undefined || !branches) return undefined;
+    const tag = chooseRef(branches.refs().filter(isTag), revision);
     const commit =
       tag?.commit ?? (isCommitId(revision) ? unlessGitFails(() => resolveRevision(folder, revision)) : undefined);
     // A branch may have a name that looks like a commit's.
     if (commit === undefined || !(tag || commit.startsWith(revision))) return undefined;
-    const label = tag ? shortNameOf(tag) : commit.slice(0, 7);
-    return this.mount(
-      `${folder} ${commit}`,
-      checkout ? basename(folder) : 'repository',
-      label,
-      true,
-      () => new RevisionReader(folder, commit),
-    );
+    return this.mountCommit(folder, commit, tag ? shortNameOf(tag) : commit.slice(0, 7), true);
+  }
+
+  private mountCommit(folder: string, commit: string, label: string, isPinned: boolean): string | undefined {
+    const name = folder === this.checkout ? 'repository' : basename(folder);
+    return this.mount(`${folder} ${commit}`, name, label, isPinned, () => new RevisionReader(folder, commit));
   }
 
   /** A root is named for people, and numbered where two would look alike. */
@@ -185,14 +196,5 @@ export class Roots {
     this.mounts.set(root, { reader, isPinned });
     this.rootsById.set(id, root);
     return root;
-  }
-}
-
-function unlessGitFails<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof RevisionError) return undefined;
-    throw error;
   }
 }

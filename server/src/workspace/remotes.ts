@@ -11,12 +11,21 @@ export interface Sibling {
   readonly branch?: string;
 }
 
+/** Short names. Those that were fetched are a remote's branches. */
+export type KnownRefs = Readonly<Record<'fetched' | 'local' | 'tags', readonly string[]>>;
+
 /** Finds files outside the checkout, and gives the root that holds them. It never downloads, and never changes an answer. */
 export interface RootFinder {
   readonly siblings: readonly Sibling[];
   download(remote: Remote): string | undefined;
   /** A tag or commit of the checkout, whose root is empty, or of a sibling. */
   revision(checkout: string, revision: string): string | undefined;
+  /** A branch of the checkout as Git has it, unless the working tree may be meant for that branch. */
+  otherBranch(url: string | undefined, branch: string): string | undefined;
+  /** Whether the working tree is plainly meant for a branch that is not checked out. */
+  isMergeTarget(branch: string): boolean;
+  /** The refs of the checkout's remote at an address, if the clone is neither shallow nor limited to some branches. */
+  knownRefs(url: string): KnownRefs | undefined;
   /** Whether it is a tag, commit or exact version, so that what it lacks is lacking for Argo CD too. */
   isPinned(root: string): boolean;
   isDownload(root: string): boolean;

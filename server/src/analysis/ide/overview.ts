@@ -4,6 +4,7 @@ import { FETCH, type Gap, GAP_KINDS, type GapKind } from '../../deployment/gaps'
 import { type App, lineageOf, type RepositoryModel } from '../../deployment/model';
 import { locationKey } from '../../document/origin';
 import { sameValue } from '../../document/value';
+import { standInsOf } from '../../semantic/argocd/branches';
 import { fullValueOf } from '../../semantic/changes/compare';
 import { secretsAround } from '../../semantic/sensitivity/known-secrets';
 import { risksOf } from '../../semantic/sync-risks';
@@ -53,7 +54,7 @@ export interface Doubt {
 export const doubtsOf = memoize((app: App): Doubt[] => {
   const sets = [app.resource.generatedBy ?? [], app.resources].flat();
   const all: { message: string; gap?: Gap; isGuess?: boolean }[] = [
-    ...app.incomplete.map((gap) => ({ message: gap.message, gap })),
+    ...[...standInsOf(app), ...app.incomplete].map((gap) => ({ message: gap.message, gap })),
     ...app.assumptions.map((why) => ({ message: `${why}, so it counts as empty` })),
     ...sets.flatMap(({ name = '', generatedIncomplete }) =>
       generatedIncomplete.map((gap) => ({ message: `the ApplicationSet ${name} may make more: ${gap.message}`, gap })),

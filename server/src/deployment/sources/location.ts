@@ -3,7 +3,7 @@ import type { Value } from '../../document/value';
 import { folderOf, nameOf } from '../../workspace/paths';
 import { isCommitId, isExactVersion, type Remote } from '../../workspace/remotes';
 import type { Snapshot } from '../../workspace/snapshot';
-import { isCheckedOutRevision, knownAddressesOf, repositoryKey, standsFor } from './repository';
+import { branchNameOf, isCheckedOutRevision, knownAddressesOf, repositoryKey, standsFor } from './repository';
 
 /**
  * Where the files of a repository or chart are. `root` is the path that stands for their top folder,
@@ -12,7 +12,7 @@ import { isCheckedOutRevision, knownAddressesOf, repositoryKey, standsFor } from
 export type SourceLocation = { readonly remote?: Remote } & (
   | /** `isCurrent`: the revision is a branch that the checkout stands for, so a path missing here is missing there. */
     { readonly kind: 'checkout'; readonly root: ''; readonly isCurrent: boolean }
-    /** `revision`: this repository at a tag or commit. `sibling`: another checkout on this machine. */
+    /** `revision`: this repository at a tag, a commit or another branch. `sibling`: another checkout on this machine. */
   | { readonly kind: 'revision' | 'sibling' | 'download'; readonly root: string }
   | { readonly kind: 'absent'; readonly root?: undefined }
 );
@@ -48,14 +48,18 @@ export function locateRepository(snapshot: Snapshot, request: RepositoryRequest)
 
   const isCurrent = isCheckedOutRevision(snapshot, revision);
   if (isCurrent || revision === undefined || request.ignoresPins) return { kind: 'checkout', root: '', isCurrent };
-  const inGit = roots?.revision('', revision);
+  const inGit = roots?.revision('', revision) ?? roots?.otherBranch(url, branchNameOf(revision));
   if (inGit !== undefined) return { kind: 'revision', root: inGit };
   // A shallow clone lacks its tags. A branch is not downloaded, since the working tree may be meant for it.
-  const isPin = isCommitId(revision) || isExactVersion(revision) || /^refs\/tags\/|^v\d[\d.]*$/.test(revision);
-  const fetched = locateDownload(snapshot, isKnown && isPin ? remote : undefined);
+  const fetched = locateDownload(snapshot, isKnown && isPin(revision) ? remote : undefined);
   return fetched.root === undefined
     ? { kind: 'checkout', root: '', isCurrent, remote: fetched.remote }
     : { kind: 'revision', root: fetched.root, remote };
+}
+
+/** Whether a revision looks like a tag or commit. */
+export function isPin(revision: string): boolean {
+  return isCommitId(revision) || isExactVersion(revision) || /^refs\/tags\/|^v\d[\d.]*$/.test(revision);
 }
 
 export function locateDownload(snapshot: Snapshot, remote: Remote | undefined): SourceLocation {

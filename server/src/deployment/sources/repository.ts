@@ -45,13 +45,20 @@ export function isThisRepository(
   return isForeign ? found >= 3 && found >= 0.8 * paths.length : found > 0 && found * 2 >= paths.length;
 }
 
+export const TRUNKS: readonly string[] = ['main', 'master'];
+
+export const branchNameOf = (revision: string): string => revision.replace(/^refs\/heads\//, '');
+
 /** Whether a revision is a branch that a checkout stands for, rather than a tag or commit of the past. */
 export function standsFor(checkedOut: string | undefined, revision: string): boolean {
-  return ['', 'HEAD', 'main', 'master', checkedOut].includes(revision.replace(/^refs\/heads\//, ''));
+  return ['', 'HEAD', ...TRUNKS, checkedOut].includes(branchNameOf(revision));
 }
 
 export function isCheckedOutRevision(snapshot: Snapshot, revision: string | undefined): boolean {
-  return revision !== undefined && standsFor(snapshot.environment.branch, revision);
+  const { branch, roots } = snapshot.environment;
+  return (
+    revision !== undefined && (standsFor(branch, revision) || roots?.isMergeTarget(branchNameOf(revision)) === true)
+  );
 }
 
 /** Whether a path that is missing from its root is missing for Argo CD too. A copy of a branch may be behind. */

@@ -2,14 +2,26 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { App, Source } from '../../../deployment/model';
 import { isOfThisRepository } from '../../../deployment/sources/location';
 import { knownAddressesOf, repositoryKey } from '../../../deployment/sources/repository';
-import { at, entriesAt, isAbsent, isBlank, isClosed, isFilled, keyOriginAt, textAt } from '../../../document/access';
+import {
+  at,
+  entriesAt,
+  isAbsent,
+  isBlank,
+  isClosed,
+  isFilled,
+  keyOriginAt,
+  spellingAt,
+  textAt,
+} from '../../../document/access';
+import { meantRevision } from '../../../semantic/argocd/branches';
 import { isAmongSeveral, looksLikeGit, sourcesInUse, toolBlocksOf } from '../../../semantic/argocd/source-blocks';
-import { isCertain } from '../../../semantic/certainty';
+import { isCertain, isDeployed } from '../../../semantic/certainty';
 import { listed } from '../../../semantic/wording';
 import { nameOf, resolvePath } from '../../../workspace/paths';
 import { safeFix, set, unsafeFix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { sourcedFrom, WEB } from '../support/examples/apps';
+import { changeToGuess } from '../support/respelling';
 
 /** A registry, an owner in one or a folder of charts, rather than one artifact. */
 const REGISTRY_URL = /^oci:\/\/[^/]+(?:\/[^/]+)?\/?$|(?:charts|\/helm)\/?$/;
@@ -22,12 +34,19 @@ export const invalidSource: Rule = {
   severity: 'error',
   docs: {
     summary: 'An Application has no source, or a source whose fields are missing or contradict each other.',
-    symptoms: ['multiple application sources defined', 'app path outside root', 'app path is absolute'],
+    symptoms: [
+      'multiple application sources defined',
+      'app path outside root',
+      'app path is absolute',
+      'unable to resolve … to a commit SHA',
+    ],
     why: `The CRD accepts it, and the app then shows an InvalidSpecError or ComparisonError. A source needs \`path\` or \`chart\` (among
 \`sources\`, \`ref\` will do); a chart needs a version or a range in \`targetRevision\`, not \`HEAD\` or a branch; a path is relative to the repository; and only one of \`helm\`, \`kustomize\`,
 \`directory\` and \`plugin\` may be set, counting the folder's \`.argocd-source.yaml\`. \`chart\` goes with a chart repository and \`path\` with Git. A chart in an OCI registry takes a
-\`repoURL\` with no scheme; \`oci://\`, from Argo CD 3.1, names the artifact itself. What is judged only by the look of a URL is a warning.`,
-    fix: 'Makes an absolute path relative, or removes `oci://` from the address of a chart registry.',
+\`repoURL\` with no scheme; \`oci://\`, from Argo CD 3.1, names the artifact itself. What is judged only by the look of a URL is a warning.
+So is a revision of this repository that Git lacks, where it has one that is a typo away, differs by a leading \`v\`, or is \`main\` for \`master\`
+or the reverse. Nothing is said of that in a shallow or single-branch clone.`,
+    fix: 'Makes an absolute path relative, removes `oci://` from the address of a chart registry, or names the similar revision.',
     bad: { ...WEB, ...sourcedFrom('path: /web') },
     good: sourcedFrom('path: web'),
     references: [argoDocs('user-guide/application-specification/'), argoDocs('user-guide/oci/')],
@@ -47,11 +66,23 @@ export const invalidSource: Rule = {
         rivalTools(source) ??
         badPath(source, app) ??
         wrongAddress(source, app) ??
-        branchAsVersion(source);
+        branchAsVersion(source) ??
+        misspeltRevision(source, app);
       if (problem) yield problem;
     }
   },
 };
+
+function misspeltRevision(source: Source, app: App): Problem | undefined {
+  const [written, meant] = [at(source.value, 'targetRevision'), meantRevision(source, app)];
+  if (!written || meant === undefined || !isDeployed(app) || !isCertain(app.resource, 'values')) return undefined;
+  return {
+    at: written.origin,
+    severity: 'warning',
+    message: `This clone has no branch or tag ${spellingAt(written)}, and without one the app shows "unable to resolve" and cannot sync. Did you mean ${meant}?`,
+    fixes: [changeToGuess(meant, set(app.resource, [...source.path, 'targetRevision'], meant))],
+  };
+}
 
 function hasNoSource({ resource }: App): boolean {
   const spec = at(resource.value, 'spec');
