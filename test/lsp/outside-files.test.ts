@@ -61,6 +61,7 @@ it('opens the values and named templates of a packed dependency', async () => {
     await editor.open(path);
     const [{ uri, range }] = await editor.ask('definition', path, text);
     expect([await editor.request('synclint/render', { uri }), range.start.line]).toEqual([wanted, line]);
+    expect(decodeURIComponent(uri)).toMatch(/ \(web-1\.0\.0\)\.(?:yaml|tpl)\?/);
   }
 });
 

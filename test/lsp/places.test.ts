@@ -77,3 +77,16 @@ describe('apps of one name on two clusters', () => {
     ]);
   });
 });
+
+it('says who reads a kustomization and a patch whose target is not downloaded', async () => {
+  const patch = 'apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: web\nspec:\n  replicas: 2\n';
+  const files = {
+    'apps/web.yaml': appOf('web', 'web'),
+    'web/kustomization.yaml': `resources: [https://example.com/web.yaml]\npatches:\n  - path: patch.yaml\n  - patch: |\n${patch.replace(/^(?=.)/gm, '      ')}`,
+    'web/patch.yaml': patch,
+  };
+  const editor = await opened(files, 'web/patch.yaml');
+  await editor.open('web/kustomization.yaml');
+  for (const path of ['web/patch.yaml', 'web/kustomization.yaml'])
+    expect(await titlesIn(editor, path)).toEqual(['Read by web']);
+});

@@ -90,3 +90,25 @@ it.each([
   await editor.replace(path, to, from);
   expect(editor.shown).toEqual({ [APP]: [UNREAD], [KEYS]: [DRIFT] });
 });
+
+it.each([
+  ['a call that may fail', '\n  tone: {{ include "shop.name" . }}', 'tone: {{ include "shop.', 'x'],
+  ['a document that may not parse', '\n  tone: {{ .Values.stage.tone }}', 'colour }}\n', '  '],
+])(
+  'holds back %s with guessed values while it is typed, and takes it once it is saved',
+  async (_, line, after, keys) => {
+    const { [APP]: app, ...others } = FILES;
+    const edited = { [TEMPLATE]: SETTINGS.replace('colour }}', `colour }}${line}`) };
+    const editor = await opened({ ...others, ...edited, ...chart('root', { 'shop.yaml': app }) }, TEMPLATE);
+    const before = await viewsOf(editor);
+    expect(before.resources).toHaveLength(2);
+    await editor.type(TEMPLATE, after, keys, async (typed) => expect(await viewsOf(editor), typed).toEqual(before));
+    await editor.settled(() =>
+      editor.notify('textDocument/didSave', { textDocument: { uri: editor.uriOf(TEMPLATE) } }),
+    );
+    expect(await viewsOf(editor)).toMatchObject({
+      description: 'not fully rendered',
+      resources: ['ExternalSecret keys'],
+    });
+  },
+);

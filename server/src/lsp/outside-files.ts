@@ -26,9 +26,15 @@ export function linkTo(
   const lines = new LineIndex(text);
   const query = JSON.stringify([project.uri, at.file]);
   return {
-    uri: URI.from({ scheme: OUTSIDE_SCHEME, path: `/${at.file.replace(/^<(.*?)>/, '$1')}`, query }).toString(),
+    uri: URI.from({ scheme: OUTSIDE_SCHEME, path: titleOf(at.file), query }).toString(),
     range: { start: lines.positionAt(at.start), end: lines.positionAt(at.end) },
   };
+}
+
+/** A tab shows only the last name of a path, and must not look like the user's own values.yaml. */
+function titleOf(file: string): string {
+  const [, source = ''] = /([^/]+)\.tgz\/(?!.*\.tgz\/)/.exec(file) ?? /^<(.*?)>/.exec(file) ?? [];
+  return `/${file.replace(/^<(.*?)>/, '$1').replace(/(?:\.\w+)?$/, (extension) => ` (${source})${extension}`)}`;
 }
 
 /** `undefined` for a URI that is not of `OUTSIDE_SCHEME`. */

@@ -1,6 +1,7 @@
 import type { Analysis } from '../analysis/analysis';
 import type { Finding } from '../analysis/diagnostics/finding';
 import { errorsOfFailures, type Health, healthOf, isCollapse, lastParsing } from '../analysis/ide/broken-text';
+import { hunksBetween } from '../document/shift';
 import { type TypedWord, typedWordOf } from '../document/typed-word';
 import { RULES_BY_ID } from '../rules/index';
 import { CONFIG_FILE } from '../workspace/config';
@@ -24,6 +25,8 @@ export class Recovery {
   private texts = new Map<string, string>();
   private readonly accepted = new Map<string, Health & { readonly text: string }>();
   private typed: (TypedWord & { readonly file: string }) | undefined;
+  /** The file in which the last edit was one key. */
+  private keyed: string | undefined;
 
   constructor(private readonly project: Project) {}
 
@@ -32,6 +35,8 @@ export class Recovery {
     const before = this.texts.get(file);
     const word = before === undefined || text === undefined ? undefined : typedWordOf(before, text);
     this.typed = word && { ...word, file };
+    this.keyed =
+      before !== undefined && text !== undefined && Math.abs(text.length - before.length) === 1 ? file : undefined;
     this.breakage = undefined;
     this.texts.delete(file);
     if (text === undefined) this.accepted.delete(file);
@@ -39,11 +44,11 @@ export class Recovery {
     if (!this.accepted.has(file)) this.project.workspace.setBuffer(file, text);
   }
 
-  /** Takes the word that was being typed as finished. Returns whether there was one. */
+  /** Takes the word or line that was being typed as finished. Returns whether there was one. */
   finishWord(): boolean {
-    const { typed } = this;
-    this.typed = undefined;
-    return typed !== undefined;
+    const wasTyping = this.typed !== undefined || (this.keyed !== undefined && this.held.length > 0);
+    this.typed = this.keyed = undefined;
+    return wasTyping;
   }
 
   /** A word that is still being typed, such as the `n` of `nginx`, has no type yet. */
@@ -78,7 +83,7 @@ export class Recovery {
       accepted.set(file, { text: project.analysis.snapshot.text(file) ?? '', ...healthOf(project.analysis, file) });
   }
 
-  /** Nothing is held back without an error that says why, but for a key that still lacks its colon. */
+  /** Nothing is held back without an error that says why, but for a line that is still being typed. */
   private *explain(): Generator<void> {
     const { project, typed } = this;
     const { analysis } = project;
@@ -102,6 +107,12 @@ export class Recovery {
       broken.map(([file]) => file),
     );
     if (findings.length > 0) return void (this.breakage = { analysis: actual, findings });
+    // Where the values are guessed, a template's failure is no finding.
+    const isOneLine = ([file, text]: [string, string]): boolean => {
+      const [hunk, other] = hunksBetween(analysis.snapshot.text(file) ?? '', text);
+      return this.keyed === file && !other && hunk?.text.trim().includes('\n') === false;
+    };
+    if (broken.every(isOneLine)) return;
     for (const [file, text] of broken) this.use(file, text);
     this.held = this.held.filter((file) => !broken.some(([one]) => one === file));
     yield* this.build(project.analysis);

@@ -16,7 +16,7 @@ const MAX_HUNKS = 6;
 /** How well all that reads a file renders. */
 export interface Health {
   readonly isRead: boolean;
-  /** Reasons why a build fails, and documents that cannot be read. */
+  /** Reasons why a build fails or may, and documents that cannot be read. */
   readonly failures: number;
   readonly problems: number;
   readonly resources: number;
@@ -24,7 +24,7 @@ export interface Health {
 
 /** A path that is missing takes nothing else away, and may be meant. */
 const failuresOf = ({ incomplete }: RenderUnit): number =>
-  incomplete.filter(({ fails, kind }) => fails && kind !== 'missing-path').length;
+  incomplete.filter(({ fails, failure, kind }) => (fails || failure) && kind !== 'missing-path').length;
 
 export function healthOf(analysis: Analysis, file: string): Health {
   const units = analysis.unitsConcerning(file);
@@ -32,7 +32,9 @@ export function healthOf(analysis: Analysis, file: string): Health {
   return {
     isRead: units.length > 0,
     failures: sum(failuresOf),
-    problems: sum(({ problems }) => problems.length),
+    problems: sum(
+      ({ problems, incomplete }) => problems.length + incomplete.filter(({ kind }) => kind === 'unknown-value').length,
+    ),
     resources: sum(({ resources }) => resources.length),
   };
 }

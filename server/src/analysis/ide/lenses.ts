@@ -21,9 +21,15 @@ export interface Lens {
   readonly doubt?: Doubt;
 }
 
+/** A patch stands in for its target, where that is in a chart or base that is not downloaded. */
+const isBlindPatch = ({ tool, maybe, value, template }: Resource): boolean =>
+  tool === 'kustomize' && maybe && value.open && template === undefined;
+
 export function lensesIn(analysis: Analysis, file: string): Lens[] {
   const units = analysis.unitsConcerning(file);
-  const resources = units.flatMap((unit) => unit.resources.filter((resource) => placeOf(resource).file === file));
+  const resources = units.flatMap((unit) =>
+    unit.resources.filter((resource) => placeOf(resource).file === file && !isBlindPatch(resource)),
+  );
   const apps = units.filter(isApp);
   const entries = apps.filter(({ origin, resource }) => origin.file === file && resource.file !== file);
   return [
