@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { cpSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from './client.mjs';
 import { externalSecret, mixedDocuments, writeFiles } from './inputs.mjs';
@@ -73,7 +74,13 @@ async function compare({ scratch, synclint, runs, peer }, name, measure, text, b
 export async function measureSpawn(bench) {
   const text = SMALL.replace('refreshInterval', 'rxefreshInterval');
   const row = await compare(bench, 'spawn', start, text, { 'large.yaml': LARGE });
-  return [row('Spawn to first diagnostics', 'firstMs', 0.45)];
+  // VS Code has a Node of its own, which refuses the bytecode that the build keeps.
+  const bare = join(bench.scratch, 'without-bytecode');
+  cpSync(dirname(bench.synclint), bare, { recursive: true, filter: (path) => !path.endsWith('.cache') });
+  const asInEditor = await compare({ ...bench, synclint: join(bare, 'synclint.js') }, 'spawn', start, text, {
+    'large.yaml': LARGE,
+  });
+  return [row('Spawn to first diagnostics', 'firstMs', 0.45), asInEditor('The same in VS Code', 'firstMs')];
 }
 
 export async function measureSmallEdits(bench) {

@@ -1,7 +1,23 @@
 import { join } from 'node:path';
 import { Client } from './client.mjs';
-import { externalSecret, misreadKeys, mixedDocuments, sharedFolder, times, writeFiles } from './inputs.mjs';
+import {
+  externalSecret,
+  generatedRepository,
+  misreadKeys,
+  mixedDocuments,
+  pulledCharts,
+  referringWorkloads,
+  sharedFolder,
+  times,
+  writeFiles,
+} from './inputs.mjs';
 import { median, medianOf, memoryMiBOf, timeNode } from './usage.mjs';
+
+const misspelt = (count) => ({
+  'keys.yaml': times(count, (index) =>
+    externalSecret(`keys${index}`, 2).replace('refreshInterval', 'refreshIntervl'),
+  ).join('---\n'),
+});
 
 const INPUTS = {
   files: [
@@ -15,16 +31,12 @@ const INPUTS = {
   keys: [2500, (count) => ({ 'keys.yaml': externalSecret('keys', count) })],
   'misread keys': [500, (count) => ({ 'keys.yaml': misreadKeys(count) })],
   'apps of one folder': [100, sharedFolder],
+  apps: [20, (count) => generatedRepository(count, 0)],
+  references: [300, referringWorkloads],
+  'pulled charts': [30, pulledCharts, ['--charts', '../pulled']],
   // JSON has the edits of every fix, and each must have been tried.
-  findings: [
-    300,
-    (count) => ({
-      'keys.yaml': times(count, (index) =>
-        externalSecret(`keys${index}`, 2).replace('refreshInterval', 'refreshIntervl'),
-      ).join('---\n'),
-    }),
-    ['--format', 'json'],
-  ],
+  findings: [300, misspelt, ['--format', 'json']],
+  'findings to fix': [300, misspelt, ['--fix', '--unsafe-fixes']],
 };
 const EDITS = 10_000;
 
@@ -33,9 +45,10 @@ export const GROWING = Object.keys(INPUTS);
 export function measureGrowth({ scratch, synclint, runs }, name) {
   const [count, make, flags = []] = INPUTS[name];
   const [theirs, ours] = [count, count * 10].map((size) => {
-    const folder = writeFiles(join(scratch, `${name}-${size}`), make(size));
+    // A fix changes its input, so each run writes that anew.
+    const fresh = () => writeFiles(join(scratch, `${name}-${size}`, 'repository'), make(size));
     return medianOf(
-      times(Math.min(runs, 3), () => timeNode([synclint, 'check', ...flags], folder)),
+      times(Math.min(runs, 3), () => timeNode([synclint, 'check', ...flags], fresh())),
       'ms',
     );
   });

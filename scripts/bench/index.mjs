@@ -9,7 +9,7 @@ import { measureLargeEdits, measureSmallEdits, measureSpawn } from './editing.mj
 import { GROWING, measureGrowth, measureLongSession } from './growth.mjs';
 import { generatedRepository, writeFiles } from './inputs.mjs';
 import { installPeer } from './peer.mjs';
-import { measureColdCheck, measureDiff, measureValuesEdit } from './repository.mjs';
+import { measureCharts, measureColdCheck, measureDiff, measureValuesEdit } from './repository.mjs';
 import { measureTyping } from './typing.mjs';
 
 /** The text before a colon names a group. */
@@ -18,11 +18,12 @@ const MEASURES = {
   'editing:small': measureSmallEdits,
   'editing:large': measureLargeEdits,
   check: measureColdCheck,
+  charts: measureCharts,
   diff: measureDiff,
   values: measureValuesEdit,
   typing: measureTyping,
   ...Object.fromEntries(
-    GROWING.map((name) => [`growth:${name.replaceAll(' ', '-')}`, (bench) => measureGrowth(bench, name)]),
+    GROWING.map((name) => [`growth:${name.replace(/\W+/g, '-')}`, (bench) => measureGrowth(bench, name)]),
   ),
   session: measureLongSession,
 };
@@ -33,7 +34,7 @@ program
   .name('npm run bench --')
   .argument(
     '[folder]',
-    'a repository for the parts `check`, `diff`, `values` and `typing`, in place of a generated one',
+    'a repository for the parts `check`, `charts`, `diff`, `values` and `typing`, in place of a generated one',
   )
   .option('--only <parts...>', `of ${PARTS.join(', ')}; or a group, such as editing (default: all)`)
   .option(
@@ -76,7 +77,7 @@ try {
         against,
         shown(theirs),
         hasDied ? '' : ratio.toFixed(2),
-        `${goal}${hasDied || ratio > goal ? ', missed' : ''}`,
+        `${goal ?? 'none'}${hasDied || ratio > goal ? ', missed' : ''}`,
       ];
       console.log(`| ${cells.join(' | ')} |`);
     }

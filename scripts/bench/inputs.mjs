@@ -137,31 +137,84 @@ spec:
                 name: {{ .Release.Name }}
 `;
 
+const field = (index) =>
+  `                field${index}:\n                  description: Says what field ${index} is for.\n                  type: string\n`;
+
 const crd = (name) => `apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: things.${name}.example.com
 spec:
   group: ${name}.example.com
+  scope: Namespaced
+  names:
+    kind: Thing
+    plural: things
   versions:
     - name: v1
+      served: true
+      storage: true
       schema:
         openAPIV3Schema:
+          type: object
           properties:
-${times(1200, (index) => `            field${index}:\n              description: Says what field ${index} is for.\n              type: string\n`).join('')}`;
+${times(40, (part) => `            part${part}:\n              type: object\n              properties:\n${times(30, field).join('')}`).join('')}`;
+
+const chart = (name) => `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n`;
+
+const chartFiles = (folder, name) => [
+  [`${folder}/Chart.yaml`, chart(name)],
+  [`${folder}/values.yaml`, 'replicas: 1\n'],
+  [`${folder}/templates/_helpers.tpl`, '{{- define "labels" -}}\napp: {{ .Chart.Name }}\n{{- end }}\n'],
+  [`${folder}/templates/keys.yaml`, externalSecret('{{ .Release.Name }}', 3).replace('  namespace: media\n', '')],
+  ...times(6, (index) => [`${folder}/templates/deployment${index}.yaml`, deployment(index)]),
+];
+
+/** Applications of remote charts, which lie in a folder beside the repository. */
+export function pulledCharts(count) {
+  const names = times(count, (index) => `chart${index}`);
+  return {
+    'apps.yaml': names.map(application).join('---\n'),
+    ...Object.fromEntries(names.flatMap((name) => chartFiles(`../pulled/${name}`, name))),
+  };
+}
+
+/** Workloads in one namespace, each with a Service, a Secret that is made in Git, and one that is made by hand. */
+export function referringWorkloads(references) {
+  const workload = (name) => `${head('apps/v1', 'Deployment', name, 'media')}spec:
+  selector:
+    matchLabels: { app: ${name} }
+  template:
+    metadata:
+      labels: { app: ${name} }
+    spec:
+      containers:
+        - name: main
+          image: registry.example.com/${name}:1.0
+          ports: [{ name: http, containerPort: 8080 }]
+          envFrom:
+            - secretRef: { name: ${name} }
+            - secretRef: { name: ${name}-licence }
+---
+${head('v1', 'Service', name, 'media')}spec:
+  selector: { app: ${name} }
+  ports: [{ port: 80, targetPort: http }]
+---
+${externalSecret(name, 2)}`;
+  const source = `    repoURL: ${REPOSITORY}\n    path: media\n`;
+  return {
+    'app.yaml': application('media').replace(/ {4}repoURL:[^]*releaseName.*\n/, source),
+    ...Object.fromEntries(times(references / 3, (index) => [`media/web${index}.yaml`, workload(`web${index}`)])),
+  };
+}
 
 /** A chart that makes Applications, each of which deploys a chart. As in real ones, CRDs are most of the bytes. */
-export function generatedRepository(apps) {
-  const chart = (name) => `apiVersion: v2\nname: ${name}\nversion: 0.1.0\n`;
+export function generatedRepository(apps, crds = 3) {
   const entry = (index) =>
     `  app${index}:\n    values:\n      replicas: 2\n    syncOptions:\n      - ${index === 0 ? 'ServerSideApply=true' : 'CreateNamespace=true'}\n`;
   const charts = times(apps, (index) => `app${index}`).flatMap((name) => [
-    [`charts/${name}/Chart.yaml`, chart(name)],
-    [`charts/${name}/values.yaml`, 'replicas: 1\n'],
-    [`charts/${name}/templates/_helpers.tpl`, '{{- define "labels" -}}\napp: {{ .Chart.Name }}\n{{- end }}\n'],
-    [`charts/${name}/templates/keys.yaml`, externalSecret('{{ .Release.Name }}', 3)],
-    ...times(6, (index) => [`charts/${name}/templates/deployment${index}.yaml`, deployment(index)]),
-    ...times(3, (index) => [`charts/${name}/crds/crd${index}.yaml`, crd(`${name}-${index}`)]),
+    ...chartFiles(`charts/${name}`, name),
+    ...times(crds, (index) => [`charts/${name}/crds/crd${index}.yaml`, crd(`${name}-${index}`)]),
   ]);
   return {
     '.synclint.yaml': `versions:\n  eso: "0.19.2"\nrepositories:\n  - ${REPOSITORY}\n`,

@@ -4,25 +4,18 @@ import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { findProgram } from '../find-program.mjs';
+import { importSource } from '../import-source.mjs';
 import { Client } from './client.mjs';
 import { times } from './inputs.mjs';
 import { median, medianOf, timeNode } from './usage.mjs';
 
 const EDITS = 20;
 
-export function measureColdCheck({ synclint, folder, runs }) {
-  const yardstick = fileURLToPath(new URL('parse-all.mjs', import.meta.url));
-  const pairs = times(Math.min(runs, 3), () => [timeNode([synclint, 'check'], folder), timeNode([yardstick], folder)]);
+function coldCheck({ synclint, folder, runs }, against, goal, timeYardstick) {
+  const pairs = times(Math.min(runs, 3), () => [timeNode([synclint, 'check'], folder), timeYardstick()]);
   const [ours, theirs] = [0, 1].map((side) => pairs.map((pair) => pair[side]));
   return [
-    {
-      work: 'Cold check',
-      unit: 'ms',
-      ours: medianOf(ours, 'ms'),
-      against: 'parseAllDocuments',
-      theirs: medianOf(theirs, 'ms'),
-      goal: 0.25,
-    },
+    { work: 'Cold check', unit: 'ms', ours: medianOf(ours, 'ms'), against, theirs: median(theirs), goal },
     {
       work: 'Its peak memory',
       unit: 'MiB',
@@ -32,6 +25,37 @@ export function measureColdCheck({ synclint, folder, runs }) {
       goal: 1,
     },
   ];
+}
+
+export function measureColdCheck(bench) {
+  const yardstick = fileURLToPath(new URL('parse-all.mjs', import.meta.url));
+  return coldCheck(bench, 'parseAllDocuments', 0.25, () => timeNode([yardstick], bench.folder).ms);
+}
+
+/** For a repository that is mostly templates. Helm gets the values that Synclint finds for each app. */
+export async function measureCharts(bench) {
+  const helm = findProgram('helm');
+  if (!helm) throw new Error('The part `charts` needs helm on PATH.');
+  const { DiskReader, listApps, modelOf, toPlain, Workspace } = await importSource(`
+    export { listApps } from './server/src/analysis/ide/overview';
+    export { modelOf } from './server/src/deployment/repository-model';
+    export { toPlain } from './server/src/document/value';
+    export { DiskReader } from './server/src/host/disk';
+    export { Workspace } from './server/src/workspace/workspace';
+  `);
+  const installs = listApps(modelOf(new Workspace(new DiskReader(bench.folder)).snapshot()))
+    .flatMap(({ app }) => app.charts.find(({ folder }) => folder !== undefined) ?? [])
+    .map(({ folder, given }) => ({ chart: join(bench.folder, folder), input: JSON.stringify(toPlain(given)) }));
+  if (installs.length === 0) throw new Error('The part `charts` needs apps that deploy charts of the repository.');
+  return coldCheck(bench, `helm template for ${installs.length} apps`, 0.3, () => {
+    const started = performance.now();
+    for (const { chart, input } of installs)
+      spawnSync(helm, ['template', '--skip-schema-validation', chart, '--values', '-'], {
+        input,
+        stdio: ['pipe', 'ignore', 'ignore'],
+      });
+    return performance.now() - started;
+  });
 }
 
 /** In a committed copy, so that the given folder is left alone. */

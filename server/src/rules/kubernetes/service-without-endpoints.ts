@@ -62,7 +62,9 @@ be added at run time are left alone, and so are ports that an injected sidecar m
     const selectedAmong = (all: readonly Resource[]): Resource[] =>
       all.filter((one) => selects(resource, one) !== false);
     // Nearly every Service is settled by the pods that are rendered with it.
-    const own = selectedAmong(WORKLOAD_TYPES.flatMap((type) => around(resource, type, resource.unit)));
+    const beside = WORKLOAD_TYPES.map((type) => around(resource, type, resource.unit));
+    if (beside.some(({ length }) => length > MAX_CANDIDATES)) return;
+    const own = selectedAmong(beside.flat());
     if (own.length > 0 && [...missedPorts(resource, own)].length === 0) return;
     const workloads = WORKLOAD_TYPES.flatMap((type) => around(resource, type));
     if (!isRendered(resource) || workloads.length > MAX_CANDIDATES) return;
