@@ -11,7 +11,8 @@ const LEAVES = {
   string: TEXT,
   bool: { type: 'boolean' },
   int: { type: 'integer' },
-  int32: { type: 'integer' },
+  // Not OpenAPI's `int32`, which the server does not enforce in a CRD.
+  int32: { type: 'integer', format: 'go-int32' },
   int64: { type: 'integer' },
   float64: { type: 'number' },
   '[]byte': { type: 'string', format: 'base64' },

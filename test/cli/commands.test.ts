@@ -100,6 +100,16 @@ describe('render', () => {
     expect(documents(folder, ['a', '--charts', charts])).toMatchObject([{ metadata: { name: 'env' } }]);
   });
 
+  it('prefers a pulled release to its release candidate', () => {
+    const folder = inFolder({ 'apps/a.yaml': chartApplication('a', 'shop', '">=1.0.0-0"') });
+    const pulled = (name: string, version: string) => ({
+      ...chart(name, { 'env.yaml': configMap(name, '"1"') }),
+      [`${name}/Chart.yaml`]: `apiVersion: v2\nname: shop\nversion: ${version}\n`,
+    });
+    const charts = inFolder({ ...pulled('release', '1.0.0'), ...pulled('trial', '1.0.0-rc.1') });
+    expect(documents(folder, ['a', '--charts', charts])).toMatchObject([{ metadata: { name: 'release' } }]);
+  });
+
   it('chooses among namesakes by the path', () => {
     const folder = inFolder({
       ...CLEAN,

@@ -4,7 +4,7 @@ import type { Version } from '../../server/src/catalog/version';
 import { type FieldSchema, schemaFromCrd, schemaOf, validate } from '../../server/src/catalog/schemas';
 import { fromPlain } from '../../server/src/document/value';
 import { COMBINATIONS } from '../rules/schema/combinations';
-import { WIDGETS } from '../rules/schema/widgets';
+import { EXCLUSIVE, EXCLUSIVE_SPECS, widget, WIDGETS } from '../rules/schema/widgets';
 import { catalog, workload } from '../support/repository';
 import {
   violationsOf,
@@ -58,7 +58,8 @@ describe('the schemas of built-in kinds', () => {
         seen.add(ours);
         const type = theirs.type ?? (theirs.format === 'int-or-string' ? theirs.format : 'quantity');
         const names = Object.keys(theirs.properties ?? {}).filter((name) => name !== 'status' || path !== served.kind);
-        if (type !== ours.facts.type || names.sort().join() !== [...ours.fields.keys()].sort().join())
+        const isSameWidth = theirs.format === 'int32' ? !!ours.facts.format : ours.facts.format !== 'go-int32';
+        if (type !== ours.facts.type || !isSameWidth || names.sort().join() !== [...ours.fields.keys()].sort().join())
           differences.push(path);
         for (const [name, field] of ours.fields) compare(field, theirs.properties?.[name] ?? {}, `${path}.${name}`);
         const member = ours.items ?? ours.values;
@@ -116,6 +117,21 @@ describe('the table of combinations', () => {
   });
 });
 
+it('a number beyond 32 bits is refused by a built-in kind, and not by a CRD', async () => {
+  const web = (replicas) => workload('Deployment', 'web').replace('spec:', `spec:\n  replicas: ${replicas}`);
+  expect(await apply(web(2 ** 31 - 1), '--server-side')).toMatchObject({ ok: true });
+  expect(await apply(web(2 ** 31), '--server-side')).toMatchObject({ ok: false });
+  const crd = parse(WIDGETS.replace('type: number', 'type: integer, format: int32'));
+  const create = await install(server, crd, crd.spec.versions[0]);
+  const sample = (ratio) => ({
+    apiVersion: 'example.com/v1',
+    kind: 'Widget',
+    metadata: { name: 'a' },
+    spec: { colour: 'red', ratio },
+  });
+  expect([(await create(sample(2 ** 31 - 1))).ok, (await create(sample(2 ** 31))).ok]).toEqual([true, true]);
+});
+
 describe('an unknown field', () => {
   const misspelt = workload('Deployment', 'web', { container: 'imagePullPolcy: Always' });
 
@@ -134,6 +150,13 @@ describe('an unknown field', () => {
 });
 
 describe('the schema that is read from a CRD', () => {
+  it('has the alternatives that the server holds a resource to', async () => {
+    const crd = parse(EXCLUSIVE);
+    const create = await install(server, crd, crd.spec.versions[0]);
+    for (const [lines, isValid] of EXCLUSIVE_SPECS)
+      expect((await create(parse(widget(`colour: red, ${lines}`)))).ok, lines).toBe(isValid);
+  });
+
   it('drops and refuses what the server does', async () => {
     const crd = parse(WIDGETS);
     const [served] = crd.spec.versions;

@@ -3,7 +3,7 @@ import { doubtsOf } from '../../server/src/analysis/ide/overview';
 import { appOf, deploy } from '../deployment/support';
 import { appWith, configMap, web } from '../support/builds/helm';
 import { kustomized } from '../support/builds/kustomize';
-import { application, check, type Files, workload } from '../support/repository';
+import { application, chart, check, type Files, workload } from '../support/repository';
 
 const doubts = (files: Files) => doubtsOf(deploy(files).app('web')).map(({ kind, message }) => `${kind}: ${message}`);
 const plain = (manifest: string, more = {}) => ({
@@ -30,7 +30,7 @@ describe('a template that fails under a condition', () => {
     (condition) => {
       expect(check(under(condition))).toEqual([]);
       expect(doubts(under(condition))).toEqual([
-        'conditional-failure: under a condition in web/templates/config.yaml that cannot be evaluated, a required value is not set ("need a colour")',
+        'conditional-failure: web/templates/config.yaml:7 may fail, as a required value is not set ("need a colour")',
       ]);
     },
   );
@@ -44,6 +44,20 @@ describe('a template that fails under a condition', () => {
   it('does not show a value that the template puts in its message', () => {
     const template = `{{ if ${MONITORED} }}{{ fail (printf "bad %s" .Values.word) }}{{ end }}`;
     expect(doubts(web(template, { values: 'word: sunshine' }))).toEqual([expect.stringContaining('("bad …")')]);
+  });
+});
+
+describe('a root chart whose values are guessed', () => {
+  const root = (values: string) => ({
+    ...chart('root', { 'web.yaml': appOf('web', '{{ .Values.cluster.name }}') }, values),
+    'prod/a.yaml': WEB,
+  });
+
+  it('names the value that leaves an app unknown, first', () => {
+    expect(doubts(root(''))[0]).toMatch(
+      /^guessed-failure: root\/templates\/web.yaml:\d+ may fail, as cluster is not set/,
+    );
+    expect(doubts(root('cluster: { name: prod }'))).toEqual([expect.stringMatching(/^guessed-values/)]);
   });
 });
 

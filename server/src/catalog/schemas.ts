@@ -1,4 +1,5 @@
 // The schemas of Kubernetes, Argo CD, Longhorn and External Secrets by version, and of any CRD. See docs/schemas.md.
+export { fieldsNamedBy } from './schemas/alternatives';
 export { type ListDefault, listDefaults, listDefaultsIn } from './schemas/defaults';
 export { type Facts, FieldSchema, type FieldType } from './schemas/field-schema';
 export { FORMATS } from './schemas/formats';

@@ -2,6 +2,7 @@ import type { Location } from '../document/origin';
 import type { BuildFailure } from './failure';
 
 export const FETCH = 'Run synclint fetch';
+const NAME_ROOTS = 'Name the chart and its values files under roots in .synclint.yaml';
 
 /** Every kind of reason why a unit is not fully rendered: what it is, for counting, and how to close it. */
 export const GAP_KINDS = {
@@ -37,8 +38,9 @@ export const GAP_KINDS = {
   'unread-values': { title: 'values that could not be read', remedy: undefined },
   'guessed-values': {
     title: "a root chart's values, which are guessed",
-    remedy: 'Name the chart and its values files under roots in .synclint.yaml',
+    remedy: NAME_ROOTS,
   },
+  'guessed-failure': { title: 'a value that a root chart needs, and that its guessed values lack', remedy: NAME_ROOTS },
   'not-deployed': { title: 'a file that nothing is known to deploy', remedy: undefined },
   limit: { title: 'more than Synclint renders', remedy: undefined },
   'missing-path': { title: 'a path that does not exist', remedy: 'Correct the path, or add the files' },

@@ -15,6 +15,14 @@ export function risksOf(app: App): Gap[] {
   return [...app.risks, ...unknownOptions(app), ...unfilledValues(app), ...oldVersions(app), ...excludedFiles(app)];
 }
 
+/** Those of a root chart, which is no app itself. A value that it lacks is told only where it explains an unknown. */
+export function inheritedRisksOf({ parent, incomplete }: App): Gap[] {
+  const hasUnknown = incomplete.some(({ kind }) => kind === 'unknown-value');
+  return (parent?.role === 'entry' ? parent.risks : []).filter(
+    ({ kind }) => kind === 'conditional-failure' || (kind === 'guessed-failure' && hasUnknown),
+  );
+}
+
 function unknownOptions(app: App): Gap[] {
   return buildOptionsUsedBy(app)
     .filter(({ option }) => !hasBuildOption(app.tree, option))

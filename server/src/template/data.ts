@@ -42,8 +42,8 @@ export interface Call {
   readonly isLenient: boolean;
   readonly cache: ContentCache;
   spend(steps: number): void;
-  /** Notes that Go may stop here, for a reason that we do not follow. */
-  mayFail(message: string): void;
+  /** Notes that Go may stop here. */
+  mayFail(failure: TemplateFailure): void;
   /** A map's value for a key, noting that the template looked. */
   lookUp(map: Value, key: string): Value;
   include(name: string, dot: Value): Value;

@@ -99,19 +99,12 @@ class Execution implements Evaluation {
 
   failureFrom(error: Error): RenderFailure {
     const detail = error instanceof TemplateFailure ? error.detail : undefined;
-    const at = this.location(detail && this.operand);
-    return {
-      at,
-      message: error.message,
-      isLimit: !detail,
-      detail,
-      callers: this.callers,
-      inputs: this.inputs.toReversed(),
-    };
+    const [at, inputs] = [this.location(detail && this.operand), this.inputs.toReversed()];
+    return { at, message: error.message, isLimit: !detail, detail, callers: this.callers, inputs };
   }
 
-  mayFail(message: string): void {
-    this.possibleFailure ??= this.failureFrom(new TemplateFailure(message));
+  mayFail(failure: TemplateFailure): void {
+    this.possibleFailure ??= this.failureFrom(failure);
   }
 
   spend(steps: number): void {
@@ -346,7 +339,7 @@ class Execution implements Evaluation {
       });
     } catch (error) {
       if (!(error instanceof TemplateFailure)) throw error;
-      return void (this.possibleFailure ??= this.failureFrom(error));
+      return void this.mayFail(error);
     } finally {
       [this.condition, this.isDiscarded] = [outer, isDiscarded];
       this.mayHaveJumped ||= mayHaveJumped;

@@ -70,9 +70,11 @@ function evaluateOperand(
   for (let at = 0; at < fields.length; at++) {
     const field = fields[at] ?? '';
     // Only a nil that was just taken from a map is a pointer: one in a variable or in parentheses has any field.
-    if (isNull(value) && holder?.kind === 'map' && !call.isLenient) {
+    if (isNull(value) && holder?.kind === 'map') {
       const missing = { name: fields[at - 1] ?? '', among: [...holder.entries.keys()] };
-      throw new TemplateFailure(`nil pointer evaluating interface {}.${field}`, { missing });
+      const failure = new TemplateFailure(`nil pointer evaluating interface {}.${field}`, { missing });
+      if (!call.isLenient) throw failure;
+      call.mayFail(failure);
     }
     holder = value;
     const isLast = at === fields.length - 1;

@@ -43,6 +43,6 @@ export interface Rendering {
   /** Empty if it failed. */
   readonly output: TracedText;
   readonly failure?: RenderFailure;
-  /** The first failure under a condition that cannot be evaluated. The output is what it gives if that is not met. */
+  /** The first failure that rests on an unknown condition or a missing value. The output is what it gives otherwise. */
   readonly possibleFailure?: RenderFailure;
 }

@@ -198,10 +198,10 @@ describe('a fix in a kustomize base', () => {
     expect(gist(fixed(files, true))[0][1]).not.toBe('dev');
   });
 
-  it('is not safe if a replacement copies the value', () => {
+  it('is not safe if a replacement that is not carried out reads the value', () => {
     const replacement = yaml`
       replacements:
-        - source: { name: web, fieldPath: metadata.labels.open }
+        - source: { name: web, fieldPath: metadata.labels.open, options: { delimiter: . } }
           targets: [{ select: { name: db }, fieldPaths: [metadata.labels.open] }]
     `;
     const files = layered(

@@ -132,6 +132,13 @@ const MANIFESTS = [
   route('pathType: ⟨Prefix|ImplementationSpecific⟩'),
   route('path: /a//b, pathType: ⟨Exact|ImplementationSpecific⟩'),
   peer('⟨|podSelector: {}⟩'),
+  peer('ipBlock: { cidr: 10.0.0.0/8, except: [⟨11|10⟩.1.0.0/16] }'),
+  peer('ipBlock: { cidr: 0.0.0.0/0, except: [0.0.0.0/⟨0|8⟩] }'),
+  container('resources: { limits: { cpu: ⟨-1|0⟩ } }'),
+  claim('resources: { requests: { storage: ⟨-|⟩1Gi } }'),
+  claim('resources: { requests: { storage: 1Gi } }').replace('ReadWriteOnce', '⟨ReadWriteOnce, |⟩ReadWriteOncePod'),
+  volume('hostPath: { path: /a }').replace('ReadWriteOnce', '⟨ReadWriteOnce, |⟩ReadWriteOncePod'),
+  object('v1', 'ConfigMap', 'data: { a: b }\nbinaryData: { ⟨a|c⟩: Yg== }'),
   peer('ipBlock: { cidr: 10.0.0.0/8 }⟨, podSelector: {}|⟩'),
   claim('resources: { ⟨limits|requests⟩: { storage: 1Gi } }'),
   claim(

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { Analysis } from '../../../server/src/analysis/analysis';
 import { application, catalog, chart, check, workspaceOf } from '../../support/repository';
 import { deployed, manifest } from './manifests';
-import { widget, WIDGETS } from './widgets';
+import { EXCLUSIVE, EXCLUSIVE_SPECS, widget, WIDGETS } from './widgets';
 
 const found = (files) => check(files).filter(({ rule }) => /^(?:schema|yaml)\//.test(rule));
 const summary = (files) => found(files).map(({ severity, rule, text }) => `${severity} ${rule} ${text}`);
@@ -22,6 +22,17 @@ describe('a resource whose CRD the repository deploys', () => {
   ])('is checked in %#', (text, expected) => {
     expect(summary(app(text))).toEqual([expected]);
     expect(summary(app(text, LARGE))).toEqual([expected]);
+  });
+
+  it.each(EXCLUSIVE_SPECS)('is held to oneOf and anyOf in %s', (lines, isValid) => {
+    const expected = isValid ? [] : [`error schema/invalid-value ${lines.split(':')[0]}`];
+    expect(summary(app(widget(`colour: red, ${lines}`), EXCLUSIVE))).toEqual(expected);
+  });
+
+  it('may fit several alternatives if that rests on a placeholder, or on demands that are not evaluated', () => {
+    expect(summary(app(widget('colour: red, source: { file: a, url: "${URL}" }'), EXCLUSIVE))).toEqual([]);
+    const demanding = EXCLUSIVE.replace('url: {}', 'url: { minLength: 5 }');
+    expect(summary(app(widget('colour: red, source: { file: a, url: b }'), demanding))).toEqual([]);
   });
 
   it('may leave out a default, and hold anything where the CRD keeps it', () => {

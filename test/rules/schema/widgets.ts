@@ -45,3 +45,25 @@ export const WIDGETS = yaml`
 `;
 
 export const widget = (spec, apiVersion = 'example.com/v1') => manifest(apiVersion, 'Widget', `spec: { ${spec} }`);
+
+/** The same with fields that exclude each other, in the forms that CRD generators write. */
+export const EXCLUSIVE = WIDGETS.replace(/^( *)ratio:.*/m, (line, indent) =>
+  [
+    line,
+    'source: { type: object, properties: { file: { type: string }, url: { type: string } }, oneOf: [{ required: [file] }, { required: [url], properties: { url: {} } }] }',
+    'limit: { type: object, properties: { soft: { type: integer }, hard: { type: integer } }, oneOf: [{ not: { anyOf: [{ required: [soft] }, { required: [hard] }] } }, { required: [soft] }, { required: [hard] }] }',
+    'owner: { type: object, properties: { user: { type: string }, team: { type: string } }, anyOf: [{ required: [user] }, { required: [team] }] }',
+  ].join(`\n${indent}`),
+);
+
+/** Lines of a Widget's spec, each with whether that CRD takes it. */
+export const EXCLUSIVE_SPECS: [string, boolean][] = [
+  ['source: { file: a, url: b }', false],
+  ['source: {}', false],
+  ['source: { file: a, url: null }', true],
+  ['limit: { soft: 1, hard: 2 }', false],
+  ['limit: { hard: 1 }', true],
+  ['limit: {}', true],
+  ['owner: { user: a, team: b }', true],
+  ['owner: { user: null }', false],
+];

@@ -7,7 +7,7 @@ import { sameValue } from '../../document/value';
 import { standInsOf } from '../../semantic/argocd/branches';
 import { fullValueOf } from '../../semantic/changes/compare';
 import { secretsAround } from '../../semantic/sensitivity/known-secrets';
-import { risksOf } from '../../semantic/sync-risks';
+import { inheritedRisksOf, risksOf } from '../../semantic/sync-risks';
 import { firstOfEach, groupBy } from '../../util/group-by';
 import { lazy, memoize } from '../../util/memoize';
 import { yamlOf } from '../diff/printed-fields';
@@ -54,7 +54,7 @@ export interface Doubt {
 export const doubtsOf = memoize((app: App): Doubt[] => {
   const sets = [app.resource.generatedBy ?? [], app.resources].flat();
   const all: { message: string; gap?: Gap; isGuess?: boolean }[] = [
-    ...[...standInsOf(app), ...app.incomplete].map((gap) => ({ message: gap.message, gap })),
+    ...[...standInsOf(app), ...inheritedRisksOf(app), ...app.incomplete].map((gap) => ({ message: gap.message, gap })),
     ...app.assumptions.map((why) => ({ message: `${why}, so it counts as empty` })),
     ...sets.flatMap(({ name = '', generatedIncomplete }) =>
       generatedIncomplete.map((gap) => ({ message: `the ApplicationSet ${name} may make more: ${gap.message}`, gap })),

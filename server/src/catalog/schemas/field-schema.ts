@@ -1,5 +1,6 @@
 import type { Path, Plain, Primitive } from '../../document/value';
 import { isInAnyRange, isInRange, type Version, type VersionRange } from '../version';
+import type { Alternative } from './alternatives';
 
 export type FieldType = 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string' | 'quantity';
 
@@ -24,6 +25,7 @@ export interface Facts {
   readonly maxItems?: number;
   readonly minProperties?: number;
   readonly maxProperties?: number;
+  readonly alternatives?: Alternative;
   readonly listType?: 'atomic' | 'set' | 'map';
   readonly mapType?: 'atomic' | 'granular';
   /** Fields that it does not name are stored too. */

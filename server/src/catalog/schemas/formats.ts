@@ -4,6 +4,8 @@ interface Format {
   /** What a value must do, after "must". */
   readonly demand: string;
   readonly test: (text: string) => boolean;
+  /** It is for numbers, which are given as text. */
+  readonly isNumeric?: boolean;
 }
 
 const DNS_LABEL = /^[a-z0-9](?:[-a-z0-9]*[a-z0-9])?$/;
@@ -76,6 +78,11 @@ export const FORMATS: Readonly<Record<string, Format>> = {
     const compact = text.replace(/[\r\n]/g, '');
     return compact.length % 4 === 0 && /^[A-Za-z0-9+/]*={0,2}$/.test(compact);
   }),
+  'go-int32': {
+    demand: 'be between -2147483648 and 2147483647',
+    test: (text) => Number(text) >= -(2 ** 31) && Number(text) < 2 ** 31,
+    isNumeric: true,
+  },
   quantity: {
     demand: 'be a quantity such as 500m, 1.5 or 2Gi',
     test: (text) => text.trim() !== '' && QUANTITY.test(text.trim()),

@@ -12,6 +12,7 @@ import {
 } from '../../document/access';
 import { isFullyKnown, type Primitive, toPlain, type Value } from '../../document/value';
 import { lazy } from '../../util/memoize';
+import { alternativesOf } from './alternatives';
 import { type FieldSchema, type FieldType, Resolver, type StoredNode } from './field-schema';
 import { CRD_FORMATS } from './formats';
 import { asManifest } from './object-meta';
@@ -40,7 +41,7 @@ function choicesOf(schema: Value): Primitive[] | undefined {
   return isWhole && choices.length > 0 ? [...new Set(choices)] : undefined;
 }
 
-/** What is unknown allows anything. So do `oneOf` and its like, and CEL rules, which are not evaluated. */
+/** What is unknown allows anything. So do CEL rules, which are not evaluated. */
 function nodeOf(schema: Value | undefined, inFreeList = false): StoredNode {
   if (schema?.kind !== 'map' || schema.open || schema.origin.maybe) return ANYTHING;
   const mayBe = (flag: string): boolean => flagAt(schema, flag) !== false;
@@ -67,6 +68,7 @@ function nodeOf(schema: Value | undefined, inFreeList = false): StoredNode {
     format: Object.hasOwn(CRD_FORMATS, format) ? format : undefined,
     nullable: mayBe('nullable'),
     keepsUnknown,
+    alternatives: textAt(schema, 'type') === 'object' ? alternativesOf(schema) : undefined,
     // A list whose type is not known must not pass for an atomic one.
     listType: LIST_TYPES.find((one) => one === textOr('atomic', schema, 'x-kubernetes-list-type')) ?? 'map',
     mapType: textAt(schema, 'x-kubernetes-map-type') === 'atomic' ? 'atomic' : undefined,
@@ -87,5 +89,7 @@ export function schemaFromCrd(openApi: Value, isClusterScoped: boolean): FieldSc
   if (root.type !== 'object') return undefined;
   const fields = Object.fromEntries(Object.entries(root.fields ?? {}).filter(([name]) => name !== 'status'));
   const required = root.required?.filter((name) => name !== 'status');
-  return new Resolver(ANY_RELEASE, {}).resolve(asManifest({ ...root, fields, required }, isClusterScoped));
+  return new Resolver(ANY_RELEASE, {}).resolve(
+    asManifest({ ...root, fields, required, alternatives: undefined }, isClusterScoped),
+  );
 }

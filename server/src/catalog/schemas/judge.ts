@@ -48,7 +48,12 @@ const ajv = lazy((): Ajv => {
     validateSchema: false,
     strict: false,
     ownProperties: true,
-    formats: Object.fromEntries(Object.entries(FORMATS).map(([name, { test }]) => [name, test])),
+    formats: Object.fromEntries(
+      Object.entries(FORMATS).map(([name, { test, isNumeric }]) => [
+        name,
+        isNumeric ? { type: 'number', validate: (data: number) => test(String(data)) } : test,
+      ]),
+    ),
     code: { optimize: false, regExp: goRegex },
   });
 });

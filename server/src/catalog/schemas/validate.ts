@@ -1,14 +1,24 @@
 import { memoizeByContentAnd } from '../../document/content-id';
 import { isPlaceholder } from '../../document/placeholder';
-import { type Entry, isNull, type List, type Mapping, type Path, UNKNOWN_MARK, type Value } from '../../document/value';
+import {
+  type Entry,
+  isNull,
+  type List,
+  type Mapping,
+  type Path,
+  type Truth,
+  UNKNOWN_MARK,
+  type Value,
+} from '../../document/value';
 import { groupBy } from '../../util/group-by';
 import { memoize, NONE } from '../../util/memoize';
+import { brokenAlternative } from './alternatives';
 import type { FieldSchema } from './field-schema';
 import { CRD_FORMATS, FORMATS } from './formats';
 import { type Constraint, type FailedKeyword, judge } from './judge';
 
 export interface SchemaViolation {
-  readonly keyword: 'unknown' | 'required' | 'type' | 'keyFormat' | Constraint;
+  readonly keyword: 'unknown' | 'required' | 'type' | 'keyFormat' | 'oneOf' | 'anyOf' | Constraint;
   /** To the field, also for one that is unknown or missing. */
   readonly path: Path;
   /** The field's schema and value, or those of the object if the field is unknown or missing or its key is wrong. */
@@ -87,7 +97,17 @@ class Validation {
       }
     }
 
-    const { type = 'object', required = [], minProperties, maxProperties } = schema.facts;
+    const { type = 'object', required = [], minProperties, maxProperties, alternatives } = schema.facts;
+    if (alternatives) {
+      const has = (name: string): Truth => {
+        const entry = kept.find(({ key }) => key === name);
+        if (schema.defaulted.includes(name)) return true;
+        if (entry) return (!entry.keyOrigin.maybe && isCertain(entry.value)) || undefined;
+        return isOpen || (!schema.isClosed && map.entries.has(name)) ? undefined : false;
+      };
+      const keyword = brokenAlternative(alternatives, has);
+      if (keyword) this.violations.push({ keyword, path, schema, value: map });
+    }
     const isCounted = minProperties !== undefined || maxProperties !== undefined || schema.facts.enum !== undefined;
     if (type === 'object' && !isCounted && required.every((name) => kept.some(({ key }) => key === name))) return;
     const withDefaults = (entries: Entry[]): Record<string, null> =>

@@ -309,7 +309,9 @@ class ChartRenderer {
       const related = [...(described.related ?? []), ...declarationsOf(use)];
       rendered.fail({ cause: 'template', ...described, related }, isCertain);
     }
-    if (possibleFailure && isCertain) rendered.risks.push(riskOf(possibleFailure, this.contextOf(use)));
+    const isGuessed = this.request.isLenient && this.request.releaseName === undefined;
+    if (possibleFailure && (isCertain || (isGuessed && writesApps(template))))
+      rendered.risks.push(riskOf(possibleFailure, this.contextOf(use), isGuessed));
     if (failure) this.isInStep = false;
     if (failure?.isLimit && !this.hasHitLimit) {
       this.hasHitLimit = true;

@@ -68,10 +68,12 @@ export function describeFailure(failure: RenderFailure, context: FailureContext)
   return { at: meant ? place : at, problem, error, related, ...suggesting(meant) };
 }
 
-export function riskOf(failure: RenderFailure, context: FailureContext): Gap {
+export function riskOf(failure: RenderFailure, context: FailureContext, isGuessed: boolean): Gap {
   const { at, problem, error } = describeFailure(failure, context);
-  const where = `under a condition in ${failure.at.file} that cannot be evaluated`;
-  return gap('conditional-failure', `${where}, ${problem} ("${error}")`, at);
+  const { file, start } = failure.at;
+  const line = context.sources.get(file)?.slice(0, start).split('\n').length;
+  const message = `${file}${line ? `:${line}` : ''} may fail, as ${problem} ("${error}")`;
+  return gap(isGuessed ? 'guessed-failure' : 'conditional-failure', message, at);
 }
 
 /** Where a field stands in the operand that failed, or a template's name after its `include`. */

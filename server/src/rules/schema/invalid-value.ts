@@ -1,6 +1,6 @@
-import { type Facts, FORMATS, rangesName } from '../../catalog/schemas';
+import { type Facts, fieldsNamedBy, FORMATS, rangesName } from '../../catalog/schemas';
 import { APPLICATION } from '../../deployment/kinds';
-import { entriesAt, keyOriginAt, rawTextAt } from '../../document/access';
+import { entriesAt, isAbsent, keyOriginAt, rawTextAt } from '../../document/access';
 import { isNull } from '../../document/value';
 import { didYouMean } from '../../util/spelling';
 import { externalSecret } from '../examples';
@@ -51,6 +51,7 @@ With a version newer than Synclint's data, the finding is a warning. The CEL rul
           violation.isBlank ||
           keyword === 'minProperties' ||
           keyword === 'minItems' ||
+          keyword === 'anyOf' ||
           (keyword === 'format' && resource.template !== undefined),
         ...(keyword === 'enum'
           ? notAChoice(violation, report)
@@ -105,6 +106,14 @@ const DEMANDS: Partial<
   minItems: ({ minItems }) => `have at least ${count(minItems, 'item')}`,
   maxItems: ({ maxItems }) => `have at most ${count(maxItems, 'item')}`,
   minProperties: ({ minProperties }, violation) => `have ${count(minProperties, 'field')}${fieldsOnOffer(violation)}`,
+  oneOf: ({ alternatives }, { value }) => {
+    const named = alternatives ? fieldsNamedBy(alternatives) : [];
+    const set = named.filter((name) => !isAbsent(value, name));
+    return `fit only one of the alternatives of its CRD, which choose among ${quotedList(set.length > 1 ? set : named, 'and')}`;
+  },
+  anyOf: ({ alternatives }) =>
+    alternatives &&
+    `fit one of the alternatives of its CRD, which choose among ${quotedList(fieldsNamedBy(alternatives), 'and')}`,
   maxProperties: ({ maxProperties }, violation) =>
     `have only ${maxProperties === 1 ? 'one' : maxProperties} of ${fieldsSet(violation)}`,
 };

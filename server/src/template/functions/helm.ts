@@ -21,8 +21,13 @@ const IMPLEMENTED: Functions = {
   },
   required([message = NIL, value = NIL], call) {
     if (value.kind !== 'scalar' || (value.value !== null && value.value !== '')) return value;
-    if (call.isLenient) return unknown(dependingOn([value]));
-    throw new TemplateFailure(rawTextAt(message) ?? 'a required value is missing', { isAuthored: true, blank: value });
+    const failure = new TemplateFailure(rawTextAt(message) ?? 'a required value is missing', {
+      isAuthored: true,
+      blank: value,
+    });
+    if (!call.isLenient) throw failure;
+    call.mayFail(failure);
+    return unknown(dependingOn([value]));
   },
 };
 

@@ -58,7 +58,7 @@ const sliceList = onList(0, (items, args) => {
   // Go slices up to a list's capacity, which `append` may have doubled.
   if (items.length > 0 && (start < 0 || start > end || end > 2 * items.length))
     throw new TemplateFailure('slice index out of bounds');
-  if (items.length > 0 && end > items.length) args.call.mayFail('slice index out of bounds');
+  if (items.length > 0 && end > items.length) args.call.mayFail(new TemplateFailure('slice index out of bounds'));
   return items.slice(start, end);
 });
 const sliceString = pure((args) =>

@@ -23,7 +23,7 @@ export function isLeftBlankByValues(
   snapshot: Snapshot,
 ): boolean {
   if (resource.template === undefined) return false;
-  const isLack = ['required', 'minProperties', 'minItems', 'pattern'].includes(keyword);
+  const isLack = ['required', 'minProperties', 'minItems', 'pattern', 'anyOf'].includes(keyword);
   if (!isLack && !isNull(value) && rawTextAt(value) !== '') return false;
   if (value.origin.via) return true;
 

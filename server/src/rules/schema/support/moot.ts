@@ -55,7 +55,7 @@ export const looksLikeSample = (value: Value | undefined): boolean => /[A-Z]{3}|
 export function mayBeMoot({ keyword, path, value }: SchemaViolation, resource: Resource): boolean {
   if (isNeverApplied(resource) || at(resource.value, 'apiVersion')?.origin.maybe) return true;
   if (keyword === 'required' && path[0] === 'metadata') return isTentative(resource);
-  if (keyword === 'required') return mayBePartial(resource) || mayBeDefaulted(resource);
+  if (keyword === 'required' || keyword === 'anyOf') return mayBePartial(resource) || mayBeDefaulted(resource);
   if (keyword !== 'format' && keyword !== 'pattern') return false;
   // The controller replaces these.
   if (resource.type === 'apps/StatefulSet' && /^spec,template,spec,(?:hostname|subdomain)$/.test(path.join()))

@@ -43,6 +43,13 @@ const PROBES = 'livenessProbe readinessProbe startupProbe';
 
 const amountOf = (value: Value | undefined): number => (value?.origin.maybe ? NaN : quantityOf(value));
 
+function* amountsAreNotNegative({ value }: Part): Generator<Objection> {
+  for (const field of ['requests', 'limits'])
+    for (const { key, value: amount } of entriesAt(value, field))
+      if (!amount.origin.maybe && /^-[\d.]*[1-9]/.test(spellingAt(amount) ?? ''))
+        yield { path: [field, key], clause: `The amount of ${quoted(key)} is negative` };
+}
+
 function* requestsWithinLimits({ value }: Part): Generator<Objection> {
   for (const { key, value: request } of entriesAt(value, 'requests')) {
     const [asked, limit] = [amountOf(request), amountOf(at(value, 'limits', key))];
@@ -185,6 +192,7 @@ export const POD_ROWS: readonly Row[] = [
   ['Container', oneSuccessIsEnough],
   ['Container', propagationIsPrivileged],
   ['ResourceRequirements', requestsWithinLimits],
+  ['ResourceRequirements VolumeResourceRequirements', amountsAreNotNegative],
   ['SecurityContext', escalationIsAllowed],
   ['SeccompProfile', when('type', 'Localhost', needs('localhostProfile'))],
   ['Probe', exactlyOne('exec httpGet tcpSocket grpc')],

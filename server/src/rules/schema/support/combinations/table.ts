@@ -133,6 +133,34 @@ function* isStructural(part: Part): Generator<Objection> {
   for (const pattern of ['properties.*', 'items', 'additionalProperties']) yield* each(pattern, isStructural)(part);
 }
 
+function* singlePodModeIsAlone({ value }: Part): Generator<Objection> {
+  const modes = new Set(certainAt(value, 'accessModes.*').flatMap((mode) => textAt(mode.value) ?? []));
+  if (modes.has('ReadWriteOncePod') && modes.size > 1)
+    yield { path: ['accessModes'], clause: '"ReadWriteOncePod" stands beside another access mode' };
+}
+
+function* keysAreTextOrBinary({ value }: Part): Generator<Objection> {
+  for (const { path } of certainAt(value, 'binaryData.*'))
+    if (isPresent(value, 'data', ...path.slice(1)) && isPresent(value, ...path))
+      yield { path, clause: 'The key is in both "data" and "binaryData"' };
+}
+
+/** The bits of an IPv4 range's prefix. */
+function prefixOf(range = ''): string | undefined {
+  const [, address, length] = /^(\d{1,3}(?:\.\d{1,3}){3})\/(\d+)$/.exec(range) ?? [];
+  const bits = address?.split('.').map((part) => Number(part).toString(2).padStart(8, '0'));
+  return bits?.join('').slice(0, Number(length));
+}
+
+function* exceptionsAreInside({ value }: Part): Generator<Objection> {
+  const outer = prefixOf(certainText(value, 'cidr'));
+  for (const { path, value: range } of certainAt(value, 'except.*')) {
+    const inner = prefixOf(textAt(range));
+    if (outer !== undefined && inner !== undefined && (inner === outer || !inner.startsWith(outer)))
+      yield { path, clause: 'The exception is not a smaller range inside "cidr"' };
+  }
+}
+
 const REQUIREMENTS = 'LabelSelectorRequirement NodeSelectorRequirement';
 const NOT_SOURCES = `!accessModes capacity claimRef mountOptions nodeAffinity persistentVolumeReclaimPolicy storageClassName volumeAttributesClassName volumeMode`;
 
@@ -150,6 +178,8 @@ export const ROWS: readonly Row[] = [
   ['ServiceSpec', when('type', 'ExternalName', needs('externalName'))],
   ['ServiceSpec', when('clusterIP', 'None', oneOf('type', 'ClusterIP -'))],
   ['EndpointSubset', atLeastOne('addresses notReadyAddresses')],
+  ['ConfigMap', keysAreTextOrBinary],
+  ['IPBlock', exceptionsAreInside],
   ['Namespace', podSecurityLabelsAreValid],
   ['Ingress', hasOneClass],
   ['IngressSpec', atLeastOne('rules defaultBackend')],
@@ -164,6 +194,7 @@ export const ROWS: readonly Row[] = [
     'PersistentVolumeClaimSpec',
     given('dataSourceRef.apiGroup', false, oneOf('dataSourceRef.kind', 'PersistentVolumeClaim -')),
   ],
+  ['PersistentVolumeClaimSpec PersistentVolumeSpec', singlePodModeIsAlone],
   ['PersistentVolumeSpec', exactlyOne(NOT_SOURCES)],
   ['PersistentVolumeSpec', given('local', true, needs('nodeAffinity'))],
   ['PodDisruptionBudgetSpec', atMostOne('minAvailable maxUnavailable')],
