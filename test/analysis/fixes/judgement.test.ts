@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
 import { setting } from '../../../server/src/rules/examples';
-import { argoSetting } from '../../rules/argocd/sync-fixtures';
+import { argoSetting, migrationJob, web } from '../../rules/argocd/sync-fixtures';
 import { analyse, application, chart, check, externalSecret, type Files, versions } from '../../support/repository';
 
 const CHART = 'repoURL: https://charts.example.com\nchart: shop\ntargetRevision: 1.0.0';
@@ -14,12 +14,31 @@ stringData:
 `;
 const waved = (name: string, wave: number, source = CHART) =>
   application(name, { source, metadata: `annotations: { argocd.argoproj.io/sync-wave: "${wave}" }` });
+const defaultClass = (name: string, provisioner: string) => `apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: { name: ${name}, annotations: { storageclass.kubernetes.io/is-default-class: "true" } }
+provisioner: ${provisioner}
+`;
 const [config] = Object.values(argoSetting('cm', 'url: https://argocd.example.com'));
 const [checkedConfig] = Object.values(
   argoSetting('cm', 'resource.customizations.health.argoproj.io_Application: return {}'),
 );
 
 it.each<[string, string, Files]>([
+  [
+    'a hook for a Job that ran only once',
+    'argocd/delete-policy-without-hook',
+    { ...web(), ...migrationJob({ 'hook-delete-policy': 'HookSucceeded' }) },
+  ],
+  [
+    'the choice between two default classes',
+    'longhorn/two-default-classes',
+    {
+      'apps/shop.yaml': application('shop'),
+      'shop/fast.yaml': defaultClass('fast', 'driver.longhorn.io'),
+      'shop/slow.yaml': defaultClass('slow', 'nfs.csi.k8s.io'),
+    },
+  ],
   [
     'an API version that the unknown version may lack',
     'schema/unserved-api-version',

@@ -22,7 +22,7 @@ export const deletePolicyWithoutHook: Rule = {
     summary: 'A resource has a hook delete policy, but is not a hook.',
     why: `The policy is read only on hooks. Without the \`hook\` annotation a Job is an ordinary resource: it runs once, is never removed,
 and cannot be changed. The rule is quiet where the same line also gives the policy to a real hook.`,
-    fix: 'Makes a Job or Pod a Sync hook, which then runs on every full sync; or removes the policy.',
+    fix: 'Makes a Job or Pod a Sync hook, which then runs on every full sync; or removes the policy. Which of the two is for a person to choose.',
     bad: { ...webApp(), ...migrationJob({ 'hook-delete-policy': 'HookSucceeded' }) },
     good: migrationJob({ hook: 'Sync', 'hook-delete-policy': 'HookSucceeded' }),
     references: [argoDocs('user-guide/sync-waves/#hook-lifecycle-and-cleanup')],
@@ -45,7 +45,10 @@ and cannot be changed. The rule is quiet where the same line also gives the poli
         message: runsOnce(resource)
           ? `This ${resource.kind} is not a hook, so ${key} does nothing: it runs once and is never removed. Add ${HOOK}, or remove the policy.`
           : `This ${resource.kind} is not a hook, so ${key} does nothing. Remove it.`,
-        fixes: runsOnce(resource) ? [makeSyncHook(resource), removal] : [removal],
+        // A Job that ran once may not bear being run again.
+        fixes: runsOnce(resource)
+          ? [makeSyncHook(resource), removal].map((fix) => ({ ...fix, needsJudgement: true }))
+          : [removal],
         restsOnAbsence: true,
       };
     }
