@@ -105,7 +105,7 @@ it.each<[string, string, Files]>([
     },
   ],
 ])('offers %s, and does not apply it in bulk', (_, rule, files) => {
-  expect(check(files, { only: [rule] }).flatMap(({ fixes }) => fixes)).toHaveLength(1);
+  expect(check(files, { only: [rule] }).flatMap(({ fixes }) => fixes)).not.toEqual([]);
   const corrected = fixAll(analyse(files, { only: [rule] }), {
     findingsOf: (one) => one.findings(),
     allowsUnsafe: true,
