@@ -1,4 +1,4 @@
-// Writes schemas/crds/ for one project from the CRDs at every release tag. See docs/schemas.md.
+// Writes schemas/crds/ for one project from the CRDs at every release tag. See docs/schema-data.md.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import semver from 'semver';

@@ -1,4 +1,4 @@
-// Writes the schemas of Kubernetes' own kinds from the Go types of every minor version. See docs/schemas.md.
+// Writes the schemas of Kubernetes' own kinds from the Go types of every minor version. See docs/schema-data.md.
 import { join, posix } from 'node:path';
 import { Checkout } from './extract/checkout.mjs';
 import { packagesOf } from './extract/go-types.mjs';

@@ -1,4 +1,4 @@
-// Writes one chart's part of schemas/large-crds.json from the CRDs at every release tag. See docs/schemas.md.
+// Writes one chart's part of schemas/large-crds.json from the CRDs at every release tag. See docs/schema-data.md.
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { CHARTS } from './extract/charts.mjs';

@@ -37,7 +37,7 @@ export async function measureCharts(bench) {
   const helm = findProgram('helm');
   if (!helm) throw new Error('The part `charts` needs helm on PATH.');
   const { DiskReader, listApps, modelOf, toPlain, Workspace } = await importSource(`
-    export { listApps } from './server/src/analysis/ide/overview';
+    export { listApps } from './server/src/analysis/apps/list';
     export { modelOf } from './server/src/deployment/repository-model';
     export { toPlain } from './server/src/document/value';
     export { DiskReader } from './server/src/host/disk';

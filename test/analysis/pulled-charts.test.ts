@@ -1,7 +1,9 @@
 import { expect, it } from 'vitest';
 import { Analysis } from '../../server/src/analysis/analysis';
+import { doubtsAbout } from '../../server/src/analysis/apps/doubts';
+import { listApps } from '../../server/src/analysis/apps/list';
+import { renderApp } from '../../server/src/analysis/apps/render';
 import { hoverAt } from '../../server/src/analysis/ide/hover';
-import { doubtsAbout, listApps, renderApp } from '../../server/src/analysis/ide/overview';
 import { Roots } from '../../server/src/host/roots';
 import { memoryReader } from '../../server/src/workspace/files';
 import { Workspace } from '../../server/src/workspace/workspace';

@@ -1,16 +1,16 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { listApps } from '../../server/src/analysis/apps/list';
+import { renderApp } from '../../server/src/analysis/apps/render';
 import { resolveFixes } from '../../server/src/analysis/fixes/resolve';
 import { hoverAt } from '../../server/src/analysis/ide/hover';
 import { lensesIn } from '../../server/src/analysis/ide/lenses';
-import { listApps, renderApp } from '../../server/src/analysis/ide/overview';
 import { applyEdits } from '../../server/src/document/edit/text-edit';
 import { editsAroundSecrets } from '../../server/src/semantic/sensitivity/edits';
-import { hover } from '../support/cursor';
+import { completionsAt, hover } from '../support/cursor';
 import { fuzzing } from '../support/fuzz';
 import { LEAK, PLANTED } from '../support/planted-secrets';
 import { analyse, application, chart, check, type Files, yaml } from '../support/repository';
-import { completionsAt } from '../support/cursor';
 
 const excerptOf = (files: Files, file: string) =>
   analyse(files).secrets.excerpt({ file, start: 0, end: files[file].length });

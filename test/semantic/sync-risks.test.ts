@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { doubtsOf } from '../../server/src/analysis/ide/overview';
+import { doubtsOf } from '../../server/src/analysis/apps/doubts';
 import { appOf, deploy } from '../deployment/support';
 import { appWith, configMap, web } from '../support/builds/helm';
 import { kustomized } from '../support/builds/kustomize';

@@ -1,4 +1,5 @@
-import { doubtsAbout, listApps, versionsInUse } from '../analysis/ide/overview';
+import { doubtsAbout } from '../analysis/apps/doubts';
+import { listApps, versionsInUse } from '../analysis/apps/list';
 import { COMPONENT_NAMES, formatVersion } from '../catalog/version';
 import { textAt } from '../document/access';
 import type { Location } from '../document/origin';

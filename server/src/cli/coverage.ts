@@ -1,4 +1,5 @@
-import { type Doubt, doubtsOf, listApps } from '../analysis/ide/overview';
+import { type Doubt, doubtsOf } from '../analysis/apps/doubts';
+import { listApps } from '../analysis/apps/list';
 import { type Gap, GAP_KINDS, type GapKind } from '../deployment/gaps';
 import type { App } from '../deployment/model';
 import { type Location, locationKey } from '../document/origin';

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
-import { doubtsOf } from '../analysis/ide/overview';
-import { type NamedRemote, remotesNamedIn } from '../analysis/ide/remotes';
+import { doubtsOf } from '../analysis/apps/doubts';
+import { type NamedRemote, remotesNamedIn } from '../analysis/apps/remotes';
 import type { GapKind } from '../deployment/gaps';
 import { isApp } from '../deployment/model';
 import { modelOf } from '../deployment/repository-model';

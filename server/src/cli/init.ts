@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { versionsInUse } from '../analysis/ide/overview';
+import { versionsInUse } from '../analysis/apps/list';
 import { type Component, COMPONENTS, formatVersion, supportedMinors } from '../catalog/version';
 import { errorCode } from '../host/disk';
 import { CONFIG_FILE, CONFIG_KEYS } from '../workspace/config';

@@ -1,4 +1,5 @@
-import { listApps, renderApp } from '../analysis/ide/overview';
+import { listApps } from '../analysis/apps/list';
+import { renderApp } from '../analysis/apps/render';
 import { listed } from '../semantic/wording';
 import { didYouMean } from '../util/spelling';
 import { scopeOf } from './scope';

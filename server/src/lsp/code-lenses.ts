@@ -2,7 +2,7 @@ import type { CodeLens, Command } from 'vscode-languageserver';
 import type { Analysis } from '../analysis/analysis';
 import { labelOf, ownValuesOf } from '../analysis/ide/app-places';
 import { type Lens, lensesIn } from '../analysis/ide/lenses';
-import { placesToDownload } from '../analysis/ide/remotes';
+import { placesToDownload } from '../analysis/apps/remotes';
 import { appsOf } from '../analysis/ide/sync-plan';
 import type { App } from '../deployment/model';
 import { locationKey } from '../document/origin';

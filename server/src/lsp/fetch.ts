@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { CodeActionKind, MessageType, type WorkDoneProgressServerReporter } from 'vscode-languageserver';
 import type { Analysis } from '../analysis/analysis';
-import { remotesNamedIn, remotesOf } from '../analysis/ide/remotes';
+import { remotesNamedIn, remotesOf } from '../analysis/apps/remotes';
 import { modelOf } from '../deployment/repository-model';
 import type { Location } from '../document/origin';
 import { hostOf, refusalOf } from '../host/fetch/addresses';

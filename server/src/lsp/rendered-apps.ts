@@ -1,5 +1,5 @@
 import { URI } from 'vscode-uri';
-import { renderApp } from '../analysis/ide/overview';
+import { renderApp } from '../analysis/apps/render';
 import { appsOf } from '../analysis/ide/sync-plan';
 import { type App, lineageOf } from '../deployment/model';
 import type { Project } from './project';

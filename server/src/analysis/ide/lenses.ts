@@ -5,8 +5,8 @@ import { fileStart, type Location } from '../../document/origin';
 import { counted, listed } from '../../semantic/wording';
 import { groupBy } from '../../util/group-by';
 import type { Analysis } from '../analysis';
+import { type Doubt, doubtsOf } from '../apps/doubts';
 import { labelOf, ownValuesOf, placeOf } from './app-places';
-import { type Doubt, doubtsOf } from './overview';
 import { describeStep } from './sync-plan';
 
 const MAX_OWNERS = 3;

@@ -5,11 +5,12 @@ import { kindAndName } from '../../semantic/wording';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import type { Analysis } from '../analysis';
+import { type Doubt, doubtsOf } from '../apps/doubts';
+import { listApps } from '../apps/list';
+import { placesToDownload } from '../apps/remotes';
 import { unaccepted } from '../baseline/stored';
 import type { Occurrence } from '../diagnostics/check-unit';
 import { labelOf, ownValuesOf, placeOf } from './app-places';
-import { type Doubt, doubtsOf, listApps } from './overview';
-import { placesToDownload } from './remotes';
 
 const MAX_DETAILS = 5;
 
