@@ -137,6 +137,7 @@ const MANIFESTS = [
   container('resources: { limits: { cpu: ⟨-1|0⟩ } }'),
   claim('resources: { requests: { storage: ⟨-|⟩1Gi } }'),
   claim('resources: { requests: { storage: 1Gi } }').replace('ReadWriteOnce', '⟨ReadWriteOnce, |⟩ReadWriteOncePod'),
+  volume('hostPath: { path: /data }').replace('storage:', '⟨sorage|storage⟩:'),
   volume('hostPath: { path: /a }').replace('ReadWriteOnce', '⟨ReadWriteOnce, |⟩ReadWriteOncePod'),
   object('v1', 'ConfigMap', 'data: { a: b }\nbinaryData: { ⟨a|c⟩: Yg== }'),
   peer('ipBlock: { cidr: 10.0.0.0/8 }⟨, podSelector: {}|⟩'),

@@ -196,6 +196,7 @@ export const ROWS: readonly Row[] = [
   ],
   ['PersistentVolumeClaimSpec PersistentVolumeSpec', singlePodModeIsAlone],
   ['PersistentVolumeSpec', exactlyOne(NOT_SOURCES)],
+  ['PersistentVolumeSpec', given('capacity', true, needs('capacity.storage'))],
   ['PersistentVolumeSpec', given('local', true, needs('nodeAffinity'))],
   ['PodDisruptionBudgetSpec', atMostOne('minAvailable maxUnavailable')],
   ['HorizontalPodAutoscalerSpec', boundsAreInOrder],
