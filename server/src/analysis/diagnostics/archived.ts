@@ -33,7 +33,7 @@ const isStatedRoot = (snapshot: Snapshot, file: string): boolean =>
 
 /** Whether a file is an example that comes with a chart, and nothing deploys it. */
 export function isChartExample(file: string, unit: RenderUnit): boolean {
-  const [, chart] = /^(|.*?\/)(?:examples?|samples?|tests?)\//.exec(file) ?? [];
+  const [, chart] = /^(|.*?\/)(?:examples?|samples?)\//.exec(file) ?? [];
   const { model } = unit.tree;
   return (
     chart !== undefined && model.snapshot.kindOf(chart + CHART_FILE) !== undefined && !filesDeployedIn(model).has(file)
