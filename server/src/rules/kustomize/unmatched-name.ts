@@ -41,12 +41,13 @@ in a Component, which is written for several builds.`,
         misspeltName(written, new Map(among.map((name) => [name, name]))) ??
         among.find((name) => /^[a-z]{3}$/.test(name) && isTransposition(written, name));
       if (meant === undefined) continue;
-      const isLiteral =
-        !at.via && snapshot.text(at.file)?.slice(at.start, at.end) === written && /^[a-z][\w./-]*$/i.test(meant);
+      const text = snapshot.text(at.file)?.slice(at.start, at.end) ?? '';
+      const quote = /^["']?/.exec(text)?.[0] ?? '';
+      const isLiteral = !at.via && text === quote + written + quote && /^[a-z][\w./-]*$/i.test(meant);
       yield {
         at,
         message: `${CLAIMS[role](written)}. Did you mean ${meant}?`,
-        fixes: isLiteral ? [judgementFix(`Change to ${meant}`, rewrite(at, meant))] : [],
+        fixes: isLiteral ? [judgementFix(`Change to ${meant}`, rewrite(at, quote + meant + quote))] : [],
       };
     }
   },
