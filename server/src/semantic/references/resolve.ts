@@ -15,7 +15,12 @@ import { isResource, type ObjectId, type Reference } from './references';
 /** What a unit's tree declares of an object, on the cluster that the unit goes to. */
 export function declaredAround(unit: RenderUnit, { type, name, namespace }: ObjectId): readonly Declaration[] {
   if (type === undefined) return [];
-  return maybeOnClusterOf({ owner: isApp(unit) ? unit : undefined }, declarationsOf(unit.tree, type, name, namespace));
+  const inTree = declarationsOf(unit.tree, type, name, namespace);
+  if (isApp(unit)) return maybeOnClusterOf({ owner: unit }, inTree);
+  // The tree leaves out an entry point's copy of what an app deploys again, though the entry point may have patched it.
+  const own = unit.tree.apps.length > 0 ? declarationsOf(unit, type, name, namespace) : [];
+  const leftOut = own.filter((one) => !inTree.includes(one));
+  return leftOut.length > 0 ? [...leftOut, ...inTree] : inTree;
 }
 
 /** The nearest that a reference may mean: rendered with it, else in its tree, else anywhere in the repository. */
