@@ -39,6 +39,15 @@ describe('a resource whose CRD the repository deploys', () => {
     expect(summary(app(widget('colour: red, port: http, extra: { any: [1] }, tags: { a: b }')))).toEqual([]);
   });
 
+  it.each([
+    [true, []],
+    [false, ['error schema/invalid-value blue']],
+  ])('is not held to it where a chart that is not downloaded installs the CRD too: %s', (installs, expected) => {
+    const [text, crd] = [BLUE, WIDGETS].map((one) => one.replaceAll('example.com', 'argocd-image-updater.argoproj.io'));
+    const source = `repoURL: https://charts.example.com\nchart: argocd-image-updater\ntargetRevision: 1.1.5\nhelm: { valuesObject: { crds: { install: ${installs} } } }`;
+    expect(summary({ ...app(text, crd), 'apps/updater.yaml': application('updater', { source }) })).toEqual(expected);
+  });
+
   it('points to its CRD', () => {
     expect(found(app(BLUE))[0].related).toMatchObject([{ at: { file: 'shop/crd.yaml' }, message: 'Its CRD' }]);
   });

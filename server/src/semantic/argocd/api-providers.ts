@@ -1,7 +1,7 @@
 import { CHART_APIS } from '../../catalog/chart-apis';
 import type { ClusterId } from '../../deployment/clusters';
 import { CRD } from '../../deployment/kinds';
-import type { App, AppTree, ChartUse, RenderUnit, RepositoryModel } from '../../deployment/model';
+import type { App, AppTree, ChartUse, RenderUnit, RepositoryModel, Resource } from '../../deployment/model';
 import { at, flagAt, isAbsent, textAt } from '../../document/access';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
@@ -30,6 +30,13 @@ const byGroupAndCluster = memoize(({ apps }: AppTree) =>
 
 export function appsInstalling(group: string, cluster: ClusterId | undefined, tree: AppTree): App[] {
   return (byGroupAndCluster(tree).get(`${group} ${cluster}`) ?? []).map(({ app }) => app);
+}
+
+/** A chart that is not rendered installs the CRDs of a resource's group too, so a CRD in the repository may not be the one in force. */
+export function hasUnreadCrd({ group, owner, unit }: Resource): boolean {
+  return appsInstalling(group, owner?.cluster, unit.tree).some(({ charts }) =>
+    charts.flatMap(groupsOfChart).includes(group),
+  );
 }
 
 /** It installs a chart, or a folder of another repository, that cannot be read and is named after CRDs. */

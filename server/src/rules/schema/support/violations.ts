@@ -13,6 +13,7 @@ import { entryAt, select } from '../../../document/access';
 import type { Mapping, Path } from '../../../document/value';
 import { isTentative } from '../../../semantic/certainty';
 import { versionsServing } from '../../../semantic/serving';
+import { hasUnreadCrd } from '../../../semantic/argocd/api-providers';
 import { groupBy } from '../../../util/group-by';
 import { lazy } from '../../../util/memoize';
 import type { RuleContext } from '../../rule';
@@ -111,7 +112,7 @@ export function reportOn(resource: Resource, context: RuleContext): Report | und
   const violations = validate(root, resource.value).flatMap(
     (violation) => confirm(violation, resource, target, context) ?? [],
   );
-  if (violations.length === 0) return undefined;
+  if (violations.length === 0 || (target.definitions && hasUnreadCrd(resource))) return undefined;
   const lacks = violations.filter(({ keyword }) => keyword === 'required' || keyword === 'minProperties');
   const byParent = lazy(() => groupBy(violations, ({ path }) => JSON.stringify(path.slice(0, -1))));
   const lacksByPath = lazy(() => groupBy(lacks, ({ path }) => JSON.stringify(path)));
