@@ -10,6 +10,7 @@ describe('a file that is archived', () => {
     ['in an archive', { 'apps/archive/gone.yaml': GONE }],
     ['in a former folder', { 'apps_old/gone.yaml': GONE }],
     ['in a hidden folder', { '.Not_Used/gone/app.yaml': GONE }],
+    ['a pattern to copy', { 'services/_template/gone.yaml': GONE }],
     ['commented out', { 'apps/gone.yaml': GONE, 'apps/kustomization.yaml': 'resources:\n  # - ./gone.yaml\n' }],
     ['with its kustomization', { 'old/gone.yaml': GONE, 'old/kustomization.yaml': 'resources: [gone.yaml]\n' }],
   ])('is only noted when %s', (_, files) => {
@@ -18,6 +19,7 @@ describe('a file that is archived', () => {
 
   it.each<[string, Files]>([
     ['the folder only sounds like an archive', { 'archivebox/gone.yaml': GONE }],
+    ['the folder is a plain one of templates', { 'templates/gone.yaml': GONE }],
     ['a live app deploys it', { 'archive/gone.yaml': GONE, 'root.yaml': deploying('archive') }],
     ['an app in the same folder deploys it', { 'old/apps/gone.yaml': GONE, 'old/root.yaml': deploying('old/apps') }],
     ['a live kustomization lists it', { 'old/gone.yaml': GONE, 'kustomization.yaml': 'resources: [old/gone.yaml]\n' }],

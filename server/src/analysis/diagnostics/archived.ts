@@ -8,7 +8,7 @@ import { folderOf, isInside, nameOf } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 
 const ARCHIVE =
-  /(?:^|\/)[._]*(?:archived?|attic|deprecated|disabled|graveyard|ignored?|inactive|not[-_]?used|obsolete|(?:[\w.-]+[-_])?old|retired|unused)\//i;
+  /(?:^|\/)[._]*(?:archived?|attic|deprecated|disabled|graveyard|ignored?|inactive|not[-_]?used|obsolete|(?:[\w.-]+[-_])?old|retired|unused|_templates?)\//i;
 
 /** Whether its owner has put a file aside, no Application deploys it, and the unit is reached only from such files. */
 export function isArchived(file: string, unit: RenderUnit): boolean {
