@@ -250,6 +250,15 @@ testRule('argocd/unknown-project', {
   ],
   misses: [
     { name: 'the default project', files: naming('default') },
+    {
+      name: 'a name of which the defaults of a chart leave a part blank',
+      files: {
+        ...naming('shop'),
+        'fleet/Chart.yaml': 'apiVersion: v2\nname: fleet\nversion: 1.0.0\n',
+        'fleet/values.yaml': 'cluster: ""\n',
+        'fleet/templates/x.yaml': application('x').replace('project: default', 'project: {{ .Values.cluster }}-shop'),
+      },
+    },
     { name: 'a project that may be made elsewhere', files: loose(naming('billing')) },
     {
       name: 'a project in the values of a chart',

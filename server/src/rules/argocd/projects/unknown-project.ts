@@ -8,7 +8,7 @@ import {
   projectNameOf,
   projectOfNeighbours,
 } from '../../../semantic/argocd/projects';
-import { isDeployed } from '../../../semantic/certainty';
+import { isCertain, isDeployed } from '../../../semantic/certainty';
 import { namesNear } from '../../../semantic/many-names';
 import { didYouMean } from '../../../util/spelling';
 import { isNamedInScripts } from '../../../workspace/scripts';
@@ -38,6 +38,8 @@ name much like a defined one, or where all the other Applications of its folder,
     if (!name || !written || name === DEFAULT_PROJECT || (!isDeployed(app) && app.resource.template)) return;
     const defined = definedProjects(app.tree.model);
     if (defined.has(name)) return;
+    // A chart's bare defaults often leave a part of the name blank.
+    if (/^[-.]|[-.]$|--/.test(name) && !isCertain(app.resource, 'values')) return;
     const similar = didYouMean(name, namesNear(name, knownAmong(defined)));
     // team-1 and team-2 are two projects, not two spellings.
     const isSibling = similar?.replace(/\d+|\b\w$/g, '#') === name.replace(/\d+|\b\w$/g, '#');
