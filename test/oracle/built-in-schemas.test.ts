@@ -142,8 +142,10 @@ describe('an unknown field', () => {
   });
 
   it("is dropped by server-side apply only under the `items` of a CRD's schema", async () => {
+    // Another test installs the CRD under its own name.
+    const crd = WIDGETS.replaceAll('example.com', 'other.example.com');
     const isTaken = async (right, wrong) =>
-      (await apply(WIDGETS.replace(right, wrong), '--server-side', '--validate=ignore')).ok;
+      (await apply(crd.replace(right, wrong), '--server-side', '--validate=ignore')).ok;
     expect(await isTaken('required: [name]', 'requird: [name]')).toBe(true);
     expect(await isTaken('required: [colour', 'requird: [colour')).toBe(false);
   });

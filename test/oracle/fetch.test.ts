@@ -72,7 +72,11 @@ describe('a chart repository', () => {
       'inflated/kustomization.yaml': `helmCharts:\n  - { name: redis, repo: "${url}" }\n`,
     });
     await user.synclint('fetch');
-    expect(await user.apps()).toEqual({ locked: ['v1.9.0'], free: ['v1.10.0'], inflated: ['v2.0.0'] });
+    expect(await user.apps()).toEqual({
+      locked: ['v1.9.0'],
+      free: ['v1.10.0'],
+      inflated: ['v2.0.0', 'inflated/kustomization.yaml builds only with --enable-helm'],
+    });
   });
 
   it('is found behind an alias by the lock file that Helm writes, and is otherwise said to be missing', async () => {
