@@ -53,7 +53,7 @@ async function expectItFetchesAndDiffs(program: string, name: string) {
   }
   const server = createServer(gitBackend(home));
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/config/.git`;
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/config.git`;
   const options = { cwd: at(`${name}-user`), env: { ...process.env, SYNCLINT_CACHE: at(`${name}-cache`) } };
   const pinTo = (tag: string) =>
     writeFiles(options.cwd, {
