@@ -63,7 +63,8 @@ async function expectItFetchesAndDiffs(program: string, name: string) {
   commitAll(options.cwd);
   pinTo('v2');
   await run(program, ['fetch', '--base', 'HEAD'], options).finally(() => server.close());
-  const { stdout } = await run(program, ['diff', '--base', 'HEAD'], options);
+  const { code, stdout } = await run(program, ['diff', '--base', 'HEAD'], options).catch((error) => error);
+  expect(code).toBe(1);
   expect(stdout).toMatch(/from-v1[^]*from-v2|from-v2[^]*from-v1/);
 }
 
