@@ -49,6 +49,22 @@ describe('typing a manifest key by key', () => {
     );
   });
 
+  it.each(['web', 'nginx', 'main', 'x'])('waits with the type of a key typed over the selected %s', async (old) => {
+    const editor = await opened(DRIFTING, KEYS);
+    await editor.replace(KEYS, 'name: vault', `name: vault\n  target:\n    name: ${old}`);
+    await editor.replace(KEYS, `    name: ${old}\n`, '    name: n\n');
+    expect(editor.rules(KEYS)).toEqual([DRIFT]);
+    await editor.settled(() => editor.notify('textDocument/didSave', { textDocument: { uri: editor.uriOf(KEYS) } }));
+    expect(editor.rules(KEYS).sort()).toEqual([DRIFT, 'schema/wrong-type']);
+  });
+
+  it('judges a pasted word at once', async () => {
+    const editor = await opened(DRIFTING, KEYS);
+    await editor.replace(KEYS, 'name: vault', 'name: vault\n  target:\n    name: web');
+    await editor.replace(KEYS, '    name: web', '    name: no');
+    expect(editor.rules(KEYS).sort()).toEqual([DRIFT, 'schema/wrong-type']);
+  });
+
   it.each([
     ['\n  target:\n    name: n', 'schema/wrong-type'],
     ['\n  target', SYNTAX],

@@ -1,6 +1,6 @@
 import { lineEndOf, lineStartOf } from './lines';
 
-/** A bare word at the end of a line, whose last character has just been typed or deleted. */
+/** A bare word at the end of a line, whose last character has just been typed, perhaps over a selection, or deleted. */
 export interface TypedWord {
   readonly start: number;
   readonly end: number;
@@ -9,12 +9,12 @@ export interface TypedWord {
 }
 
 export function typedWordOf(before: string, after: string): TypedWord | undefined {
-  const growth = after.length - before.length;
-  if (Math.abs(growth) !== 1) return undefined;
+  if (before === after || after.length > before.length + 1) return undefined;
   let common = 0;
   while (common < after.length && before[common] === after[common]) common++;
-  const end = growth > 0 ? common + 1 : common;
-  if (after.slice(end) !== before.slice(end - growth) || lineEndOf(after, end) !== end) return undefined;
+  const end = lineEndOf(after, common);
+  // One key adds a character at most, but replaces all that was selected.
+  if (end > common + 1 || after.slice(end) !== before.slice(lineEndOf(before, common))) return undefined;
   const line = after.slice(Math.max(lineStartOf(after, end), end - 200), end);
   const [, word] = /(?:^| )([A-Za-z][\w./-]*|-)$/.exec(line) ?? [];
   // These two are more likely finished than the start of another word.
