@@ -64,12 +64,16 @@ describe('a planted secret', () => {
 });
 
 describe('a credential', () => {
-  it.each(['INPUT_GITHUB_TOKEN', 'num_worker_api_token', 'TOKEN_SECRET_KEY', 'PUBSUB_KEY', 'PROXY_PASS'])(
-    'is hidden under %s',
-    (name) => {
-      expect(shown(`env: [{ name: ${name}, value: hunter }]`)).toBe(`env: [{ name: ${name}, value: (hidden) }]`);
-    },
-  );
+  it.each([
+    'INPUT_GITHUB_TOKEN',
+    'INPUT_API_TOKENS',
+    'num_worker_api_token',
+    'TOKEN_SECRET_KEY',
+    'PUBSUB_KEY',
+    'PROXY_PASS',
+  ])('is hidden under %s', (name) => {
+    expect(shown(`env: [{ name: ${name}, value: hunter }]`)).toBe(`env: [{ name: ${name}, value: (hidden) }]`);
+  });
 
   it.each(['password: {hunter}', 'password:\n    hunter: 2', 'openAPIV3Schema: hunter'])(
     'is not rendered from a Secret with %j',

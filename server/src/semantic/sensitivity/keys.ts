@@ -37,7 +37,7 @@ const SETTING = oneOf(String.raw`
 const KINDS: readonly (readonly [RegExp, KeyKind])[] = [
   // Products and operators, whose values are ordinary configuration.
   [
-    /(?:^| )(?:external|sealed|push) ?secrets?$|(?:^| )(?:1|one) ?password$|proxy pass$|^server tokens$|\b(?:max|per|num|total|input|output) .*tokens$|\b(?:max|per) token$/,
+    /(?:^| )(?:external|sealed|push) ?secrets?$|(?:^| )(?:1|one) ?password$|proxy pass$|^server tokens$|\b(?:max|per|num|total) .*tokens$|\b(?:input|output) tokens$|\b(?:max|per) token$/,
     'other',
   ],
   [new RegExp(`(?:^| )${REFERENCE}$`), 'name'],
