@@ -66,3 +66,23 @@ it("checks a named port although another app's pods have labels that are not kno
   };
   expect(count(files, 'kubernetes/service-without-endpoints')).toBe(1);
 });
+
+it.each([
+  ['claim', mounting('orders')],
+  ['ConfigMap', loading('configMap', 'theme')],
+])('takes a %s for made by hand where Secrets are', (_, reader) => {
+  const shop = inShop(namespace('shop'), reader);
+  expect(count(shop)).toBe(1);
+  expect(count({ ...shop, ...inApp('blog', namespace('blog'), loading('secret', 'login')) })).toBe(0);
+});
+
+it('takes a claim that its kustomization leaves out for applied by hand where Secrets are', () => {
+  const shop = {
+    'apps/shop.yaml': application('shop'),
+    'shop/kustomization.yaml': 'resources: [shop.yaml]\n',
+    'shop/shop.yaml': mounting('orders'),
+    'shop/claim.yaml': coreObject('PersistentVolumeClaim', 'orders'),
+  };
+  expect(count(shop)).toBe(1);
+  expect(count({ ...shop, ...inApp('blog', loading('secret', 'login')) })).toBe(0);
+});

@@ -48,6 +48,16 @@ describe('a resource whose CRD the repository deploys', () => {
     expect(summary({ ...app(text, crd), 'apps/updater.yaml': application('updater', { source }) })).toEqual(expected);
   });
 
+  it.each([
+    ['acme-operator', '{}', []],
+    ['acme-operator', '{ installCRDs: false }', ['error schema/invalid-value blue']],
+    ['mail-operator', '{}', ['error schema/invalid-value blue']],
+  ])('takes a chart named after its group to install the CRD too: %s %s', (chart, values, expected) => {
+    const [text, crd] = [BLUE, WIDGETS].map((one) => one.replaceAll('example.com', 'operator.acme.io'));
+    const source = `repoURL: https://charts.example.com\nchart: ${chart}\ntargetRevision: 1.0.0\nhelm: { valuesObject: ${values} }`;
+    expect(summary({ ...app(text, crd), 'apps/other.yaml': application('other', { source }) })).toEqual(expected);
+  });
+
   it('points to its CRD', () => {
     expect(found(app(BLUE))[0].related).toMatchObject([{ at: { file: 'shop/crd.yaml' }, message: 'Its CRD' }]);
   });

@@ -29,7 +29,7 @@ answers 503. What is merely not in the repository may be made elsewhere, so the 
 - its manifest lies beside a kustomization that does not list it, or the chart's values switch its template off;
 - another object differs only in spelling, word order, kind or namespace, or has a related name and is used by nothing;
 - every app that deploys to the namespace is fully rendered, and the kind is not one that is often made by hand, as a Secret is,
-  nor one that the pods of another app lack too.
+  nor one that the pods of another app lack too. Where Secrets are made by hand, ConfigMaps and claims may be too.
 
 It is quiet on \`optional: true\`, and on a name that a script, Terraform, an operator's resource or a chart's values may create.
 [References](../../references.md) lists the fields that are followed.`,

@@ -5,6 +5,7 @@ import { definitionsOf, versionsServedBy } from '../../deployment/custom-kinds';
 import type { Resource } from '../../deployment/model';
 import { versionsPinnedInText } from '../../deployment/versions/pinned';
 import { at, childrenOf, textAt } from '../../document/access';
+import { hasUnreadCrd } from '../../semantic/argocd/api-providers';
 import { isTentative } from '../../semantic/certainty';
 import {
   bestApiVersion,
@@ -98,7 +99,7 @@ function* notInOwnCrd(resource: Resource): Generator<Problem, void> {
   const lists = definitions?.crds.map(versionsServedBy) ?? [];
   const served = lists.flatMap((names) => names ?? []).map((name) => `${resource.group}/${name}`);
   if (!definitions || !written || written.origin.maybe || lists.includes(undefined)) return;
-  if (served.length === 0 || served.includes(resource.apiVersion)) return;
+  if (served.length === 0 || served.includes(resource.apiVersion) || hasUnreadCrd(resource, definitions.crds)) return;
   const message = `Its CRD serves ${resource.kind} only as ${quotedList(served, 'and')}, so ${FAILS}.`;
   yield hedged(customTarget(definitions), { at: written.origin, message });
 }

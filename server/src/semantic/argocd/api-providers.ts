@@ -1,8 +1,16 @@
 import { CHART_APIS } from '../../catalog/chart-apis';
 import type { ClusterId } from '../../deployment/clusters';
 import { CRD } from '../../deployment/kinds';
-import type { App, AppTree, ChartUse, RenderUnit, RepositoryModel, Resource } from '../../deployment/model';
-import { at, flagAt, isAbsent, textAt } from '../../document/access';
+import {
+  type App,
+  type AppTree,
+  type ChartUse,
+  isApp,
+  type RenderUnit,
+  type RepositoryModel,
+  type Resource,
+} from '../../deployment/model';
+import { at, entriesAt, flagAt, isAbsent, textAt, walk } from '../../document/access';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 
@@ -32,10 +40,46 @@ export function appsInstalling(group: string, cluster: ClusterId | undefined, tr
   return (byGroupAndCluster(tree).get(`${group} ${cluster}`) ?? []).map(({ app }) => app);
 }
 
-/** A chart that is not rendered installs the CRDs of a resource's group too, so a CRD in the repository may not be the one in force. */
-export function hasUnreadCrd({ group, owner, unit }: Resource): boolean {
-  return appsInstalling(group, owner?.cluster, unit.tree).some(({ charts }) =>
-    charts.flatMap(groupsOfChart).includes(group),
+const COMMON_WORD =
+  /^(?:com|org|net|dev|k8s|www|git|api|apps?|crds?|helm|charts?|github|https?|oci|config|operator|controller|manager|kubernetes)$/;
+
+const tellingWordsIn = (text = ''): string[] =>
+  text.split(/[^a-z0-9]+/i).filter((word) => word.length > 2 && !COMMON_WORD.test(word));
+
+/** Values such as `installCRDs: false` and `crds.enabled: false`. */
+const switchesCrdsOff = ({ given }: ChartUse): boolean =>
+  walk(given).some(
+    ({ path, value }) =>
+      /^(?:(?:install|create)crds?|crds?\.(?:enabled?|install|create))$/i.test(path.join('.')) &&
+      flagAt(value) === false,
+  );
+
+/** The words in the names and addresses of what a unit installs without our seeing it. */
+const unreadWordsOf = memoize(
+  ({ charts, remoteBases }: RenderUnit) =>
+    new Set(
+      [
+        ...charts
+          .filter((one) => !one.rendered && !one.skipsCrds && !CHART_APIS.has(one.name) && !switchesCrdsOff(one))
+          .flatMap(({ name, repository }) => [name, repository]),
+        ...remoteBases.map(({ url }) => url),
+      ].flatMap(tellingWordsIn),
+    ),
+);
+
+/**
+ * A chart or base that is not rendered may install a resource's CRD too, so the one in the repository may not be in force.
+ * All but the well-known charts are told by a word that they share with the CRD's group or labels.
+ */
+export function hasUnreadCrd({ group, owner, unit }: Resource, crds: readonly Resource[]): boolean {
+  const labels = crds.flatMap(({ value }) =>
+    entriesAt(value, 'metadata', 'labels').filter(({ key }) => /(?:^|\/)(?:app|name|part-of|chart)$/.test(key)),
+  );
+  const words = [group, ...labels.map(({ value }) => textAt(value))].flatMap(tellingWordsIn);
+  const mayInstall = (one: RenderUnit): boolean =>
+    one.charts.flatMap(groupsOfChart).includes(group) || words.some((word) => unreadWordsOf(one).has(word));
+  return unit.tree.model.units.some(
+    (one) => (one === unit || (isApp(one) && (!owner || one.cluster === owner.cluster))) && mayInstall(one),
   );
 }
 

@@ -69,6 +69,8 @@ function absenceOf(sought: Sought): Evidence | undefined {
     resource.file === left?.at.file || (resource.isPartial && unit.files.has(resource.file));
   if (!declarationsOf(model, type, name, namespace).every(isOwnFile) || anyIsCopied(declarationsOf(model, type, name)))
     return undefined;
+  // A claim is kept out of its kustomization so that no sync can prune it.
+  if (left && type === CLAIM && isMadeByHabit(sought)) return undefined;
   const evidence =
     type === 'Namespace'
       ? misspeltNamespace(sought)
@@ -235,10 +237,17 @@ const undeclaredIn = memoize((model: RepositoryModel) =>
   ),
 );
 
+/** Kinds that hold data or local settings, which whoever makes Secrets by hand keeps out of Git too. */
+const LIKE_SECRETS = ['ConfigMap', CLAIM];
+
 /** Where several apps each lack their own object of a kind, their owner makes that kind by hand. */
 function isMadeByHabit({ reference, unit, type, name }: Sought): boolean {
-  return undeclaredIn(unit.tree.model)(type).some(
-    ({ from, target, origin }) => from.unit !== unit && target.name !== name && origin.file !== reference.origin.file,
+  const undeclared = undeclaredIn(unit.tree.model);
+  return (
+    undeclared(type).some(
+      ({ from, target, origin }) => from.unit !== unit && target.name !== name && origin.file !== reference.origin.file,
+    ) ||
+    (LIKE_SECRETS.includes(type) && undeclared('Secret').length > 0)
   );
 }
 

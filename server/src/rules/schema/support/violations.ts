@@ -112,7 +112,8 @@ export function reportOn(resource: Resource, context: RuleContext): Report | und
   const violations = validate(root, resource.value).flatMap(
     (violation) => confirm(violation, resource, target, context) ?? [],
   );
-  if (violations.length === 0 || (target.definitions && hasUnreadCrd(resource))) return undefined;
+  if (violations.length === 0 || (target.definitions && hasUnreadCrd(resource, target.definitions.crds)))
+    return undefined;
   const lacks = violations.filter(({ keyword }) => keyword === 'required' || keyword === 'minProperties');
   const byParent = lazy(() => groupBy(violations, ({ path }) => JSON.stringify(path.slice(0, -1))));
   const lacksByPath = lazy(() => groupBy(lacks, ({ path }) => JSON.stringify(path)));
