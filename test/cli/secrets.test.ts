@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { spawnSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
-import { inFolder } from '../support/program';
+import { commitAll } from '../support/git';
+import { inFolder, writeFiles } from '../support/program';
 import { LEAK, PLANTED } from '../support/planted-secrets';
 import { findings, read, SHOP, synclint } from './support';
 
@@ -49,6 +50,7 @@ describe('every command', () => {
       return [partialFingerprints, read(folder, '.synclint-baseline.json')];
     };
     expect(printed('1234')).toEqual(printed('5678'));
+    expect(printed('\n    ab: { c: 1, c: 2 }')).toEqual(printed('\n    de: { f: 1, f: 2 }'));
     const hashed = createHash('sha256').update('schema/wrong-type\0Secret\0db\0stringData\0password\0' + '1234');
     const entry = {
       file: 'shop/a.yaml',
@@ -59,6 +61,18 @@ describe('every command', () => {
     const baseline = { '.synclint-baseline.json': JSON.stringify({ version: 1, findings: [entry] }) };
     expect(['1234', '5678'].map((one) => synclint(folderWith(one, baseline), ['check']).status)).toEqual([0, 1]);
   });
+});
+
+it('keeps a password that is read as a key out of a diff', () => {
+  const withPassword = (password: string) => ({
+    'shop/a.yaml': `apiVersion: v1\nkind: Secret\nmetadata:\n  name: db\nstringData:\n  a:\n    ${password}\n`,
+  });
+  const folder = inFolder({ ...SHOP, ...withPassword('hunter: 1') });
+  commitAll(folder);
+  writeFiles(folder, withPassword('hunters: 1'));
+  const { stdout } = synclint(folder, ['diff', '--base=HEAD']);
+  expect(stdout.match(/stringData.*/g)).toEqual(['stringData.a: changed (hidden)']);
+  expect(stdout).not.toMatch(LEAK);
 });
 
 describe('a fix on the line of a secret', () => {

@@ -92,6 +92,8 @@ describe('what is no secret', () => {
     'secretName: db-login',
     'env: [{ name: MAX_OUTPUT_TOKENS, value: many }, { name: EXISTING_SECRET_KEY, value: a }, { name: PUB_KEY, value: b }]',
     'tlsSecret: web-tls',
+    'password: { secretKeyRef: { name: db, key: a } }\ntoken:\n  existingSecret:\n  other:',
+    'kind: Secret\nstringData:\n  first:\n  second:',
     'imagePullSecrets: [{ name: registry }]',
     'secretKeys: { adminPassword: admin-password }',
     'secret: { secretName: db, defaultMode: 256, items: [{ key: a, path: b }] }',

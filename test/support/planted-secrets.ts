@@ -52,6 +52,29 @@ export const PLANTED: Record<string, (name: string) => Files> = {
   'a number in a Secret': plain(secret('stringData:\n  a: 99887766')),
   ...Object.fromEntries(
     [
+      'hunter: hunter',
+      '{hunter}',
+      '[hunter: 1]',
+      '~hunter:',
+      '~hunter-1: x',
+      '~hunter: 1~hunter: 2',
+      '~- hunter:',
+    ].flatMap((value) => {
+      const under = (indent: number) => value.replaceAll('~', `\n${' '.repeat(indent)}`);
+      const variable = (text: string) => pod(`env:\n        - name: DB_PASSWORD\n          value: ${text}`);
+      const quoted = JSON.stringify(value.replaceAll('~', ''));
+      return Object.entries({
+        'a Secret': plain(secret(`stringData:\n  a: ${under(4)}`)),
+        'a ConfigMap': plain(configMap(`password: ${under(4)}`)),
+        'a variable': plain(variable(under(12))),
+        'a template': plain(template(`a: ${under(10)}`)),
+        'the values': helm(LOGIN, `db:\n  password: ${under(4)}\n  login: x\nrefresh: 1d`),
+        'a chart': helm(variable('{{ .Values.password }}'), `password: ${quoted}\nrefresh: 1d`),
+      }).map(([place, files]) => [`${JSON.stringify(value)} read as a map in ${place}`, files]);
+    }),
+  ),
+  ...Object.fromEntries(
+    [
       '*hunter',
       '|hunter',
       '>hunter-1',

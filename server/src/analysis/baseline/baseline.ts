@@ -33,10 +33,15 @@ export class Baseline {
     if (this.entries.length === 0) return { fresh: findings, stale: [] };
     const left = new Map(summed(this.entries).map((entry) => [keyOf(entry), entry.count]));
     const fresh = findings.filter((finding) => {
-      // What counts as a secret depends on other files, so an entry of either form matches.
-      const key = [false, true]
-        .map((withoutText) => keyOf(entryOf(finding, fingerprintOf(analysis.snapshot, finding, withoutText))))
-        .find((one) => (left.get(one) ?? 0) > 0);
+      const unused = (fingerprint: string): string | undefined => {
+        const key = keyOf(entryOf(finding, fingerprint));
+        return (left.get(key) ?? 0) > 0 ? key : undefined;
+      };
+      // What counts as a secret depends on other files, so an entry of any form matches.
+      const key =
+        unused(fingerprintOf(analysis.snapshot, finding)) ??
+        unused(fingerprintOf(analysis.snapshot, finding, [])) ??
+        unused(printableFingerprintOf(analysis, finding));
       if (key !== undefined) left.set(key, (left.get(key) ?? 0) - 1);
       return key === undefined;
     });

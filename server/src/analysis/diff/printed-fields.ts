@@ -1,12 +1,13 @@
 import { structuredPatch } from 'diff';
 import type { RenderUnit } from '../../deployment/model';
-import { at } from '../../document/access';
+import { at, rawTextAt } from '../../document/access';
 import { emitYaml } from '../../document/emit';
 import { mapChildren } from '../../document/update';
 import { type Path, sameValue, scalar, UNKNOWN_MARK, type Value } from '../../document/value';
 import { type AlignedChange, nameOfItem } from '../../semantic/changes/aligned';
 import type { Pair } from '../../semantic/changes/compare';
 import { HIDDEN_VALUE, type KnownSecrets, secretsAround } from '../../semantic/sensitivity/known-secrets';
+import { firstOfEach } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 
 const CONTEXT_LINES = 2;
@@ -57,7 +58,9 @@ export function printedFields(
 ): PrintedField[] {
   if (fields.length === 0) return [];
   const [shownOld, shownNow] = [shownValue(old, secrets), shownValue(now, secrets)];
-  return fields.map((field) => {
+  const printed = fields.map((field): PrintedField => {
+    const hidden = hiddenAbove(shownNow, field.path) ?? hiddenAbove(shownOld, field.oldPath);
+    if (hidden) return { path: secrets.hide(hidden), before: HIDDEN_VALUE, after: HIDDEN_VALUE, isSecret: true };
     const [before, after] = [
       field.before && at(shownOld, ...field.oldPath),
       field.after && at(shownNow, ...field.path),
@@ -70,6 +73,13 @@ export function printedFields(
       ? { path, before: HIDDEN_VALUE, after: HIDDEN_VALUE, isSecret }
       : { path, before: from, after: to, isSecret };
   });
+  return firstOfEach(printed, (one) => (one.isSecret ? one.path : one));
+}
+
+/** The label of a map that is hidden as a whole, if a path leads into one. */
+function hiddenAbove(shown: Value, path: Path): string | undefined {
+  const length = path.findIndex((_, index) => rawTextAt(shown, ...path.slice(0, index)) === HIDDEN_VALUE);
+  return length < 0 ? undefined : labelOf(shown, path.slice(0, length));
 }
 
 function textOf(value: Value): string {

@@ -2,7 +2,7 @@ import { credentialsIn, mayHoldCredentials } from './credentials';
 import { literalsIn } from './literals';
 import { type LooseNode, readLoosely } from './loose-tree';
 import { joined, overlapping, type Range, shifted } from './ranges';
-import { type Fields, isSecret, type Zone, zoneAfter, zonesIn } from './zone';
+import { type Fields, hasSecretKeys, isSecret, type Zone, zoneAfter, zonesIn } from './zone';
 
 /** A secret in a text, and the key that it stands under; empty if it is known by its form. */
 export interface SecretRange extends Range {
@@ -72,13 +72,18 @@ export function secretsInText(text: string, zone: Zone, options: ScanOptions = {
     if (node.start < node.end) visitScalar(node, own, isInput);
     if (node.children.length === 0) return;
     const under = zonesIn(own, fieldsOf(text, node));
+    const hidesKeys = isSecret(own) && hasSecretKeys(own, entriesOf(node));
     let [previous, previousZone] = [node, own];
     for (const child of node.children) {
       let childZone = own;
+      if (hidesKeys && child.keyAt) {
+        const { start, end } = child.keyAt;
+        add(secretsInString(text.slice(start, end), own), start);
+      }
       if (isSecret(own) && UNCLOSED_QUOTE.test(text.slice(node.start, node.end)) && child.key !== undefined)
         // It only looks like an entry, being a later line of a quoted string.
         child.start = text.lastIndexOf(child.key, child.start - 1);
-      else if (child.key !== undefined) childZone = under(child.key);
+      else if (child.key !== undefined) childZone = hidesKeys ? own : under(child.key);
       else if (child.isItem) childZone = zoneAfter(own, scalarOf(text, previous));
       else if (child.form === 'plain' && !isSecret(own)) {
         // Any other line is an entry that lacks its colon, or the rest of the value before it.
@@ -144,6 +149,12 @@ function scalarOf(text: string, { start, end }: LooseNode): string {
     .replace(/\s#.*/, '')
     .replace(/^["']|["']\s*$/g, '')
     .trim();
+}
+
+function entriesOf({ children }: LooseNode): { key: string; hasValue: boolean }[] {
+  const isFilled = (node: LooseNode): boolean =>
+    node.start < node.end || node.children.some(({ form }) => form !== 'comment');
+  return children.flatMap((child) => (child.key === undefined ? [] : { key: child.key, hasValue: isFilled(child) }));
 }
 
 function fieldsOf(text: string, node: LooseNode): Fields {

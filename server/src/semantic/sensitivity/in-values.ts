@@ -1,6 +1,6 @@
 import { mapChildren } from '../../document/update';
 import type { Scalar, Value } from '../../document/value';
-import { type Fields, type Zone, zoneAfter, zonesIn } from './zone';
+import { type Fields, hasSecretKeys, isSecret, type Zone, zoneAfter, zonesIn } from './zone';
 
 /** As it was written, or as a template would print it. */
 export function textOfScalar({ value, spelling }: Scalar): string {
@@ -25,9 +25,24 @@ function textOf(value: Value | undefined): string | undefined {
   return value && (value.kind === 'scalar' ? textOfScalar(value) : '');
 }
 
-/** Replaces each scalar that could be a secret, given its zone. */
-export function mapScalars(value: Value, zone: Zone, change: (scalar: Scalar, zone: Zone) => Value): Value {
+function isSecretAsWhole(value: Value, zone: Zone): boolean {
+  if (value.kind !== 'map' || !isSecret(zone)) return false;
+  const entries = [...value.entries.values()].map(({ key, value: one }) => ({
+    key,
+    hasValue: one.kind !== 'scalar' || one.value !== null,
+  }));
+  return hasSecretKeys(zone, entries);
+}
+
+/** Replaces each scalar that could be a secret, given its zone. `whole` replaces a map whose keys are secret too. */
+export function mapScalars(
+  value: Value,
+  zone: Zone,
+  change: (scalar: Scalar, zone: Zone) => Value,
+  whole?: Value,
+): Value {
   if (value.kind === 'unknown') return value;
+  if (whole && isSecretAsWhole(value, zone)) return whole;
   if (value.kind === 'scalar') {
     const isFlag =
       (typeof value.value === 'boolean' || value.value === 'true' || value.value === 'false') &&
@@ -36,6 +51,6 @@ export function mapScalars(value: Value, zone: Zone, change: (scalar: Scalar, zo
   }
   const zoneOf = zonesOfChildren(value, zone);
   return mapChildren(value, (child, step) =>
-    step === 'openAPIV3Schema' && zone.key === 'schema' ? child : mapScalars(child, zoneOf(step), change),
+    step === 'openAPIV3Schema' && zone.key === 'schema' ? child : mapScalars(child, zoneOf(step), change, whole),
   );
 }

@@ -57,15 +57,32 @@ export const kindOfKey = memoizeText((key): KeyKind => {
     /(?:^|_)PUB(?:LIC|LISHABLE)?_|EXISTING|(?:PASSWORD|USER|USERNAME|CACHE|PARTITION|SORT|LABEL|ANNOTATION|TAINT|TOPOLOGY)_KEY/;
   if (/^[A-Z\d_]+_KEY$/.test(key) ? !isKeyName.test(key) : /^(?:[A-Z\d_]+_)?PROXY_PASS$/.test(key))
     return 'secretScalar';
-  const words = key
+  const words = wordsOf(key);
+  return KINDS.find(([pattern]) => pattern.test(words))?.[1] ?? 'other';
+});
+
+function wordsOf(key: string): string {
+  return key
     .slice(key.lastIndexOf('/') + 1)
     .slice(-100)
     .replace(/([a-z\d])(?=[A-Z])|([A-Z])(?=[A-Z][a-z]{2})/g, '$1$2 ')
     .toLowerCase()
     .replace(/[^a-z\d]+/g, ' ')
     .replace(/^ |[\d ]+$/g, '');
-  return KINDS.find(([pattern]) => pattern.test(words))?.[1] ?? 'other';
-});
+}
+
+/** Whether a key names one credential, and not a collection of them or a Secret. */
+export function namesOneCredential(key: string): boolean {
+  return isSecretKey(key) && !/(?:(?<!s)s|^secret|^auth|data|env|kubeconfig|cookie)$/.test(wordsOf(key));
+}
+
+const FIELD =
+  /^(?:value|from|source|secret|create|generate\w*|auto\w*|random|raw|plain|inline|data|password|token|<<)$/;
+
+/** Whether a key is one of those with which charts and operators say where a credential comes from. */
+export function isUsualField(key: string): boolean {
+  return FIELD.test(key) || (/^[a-z][A-Za-z_-]*$/.test(key) && ['name', 'setting'].includes(kindOfKey(key)));
+}
 
 /** Matches every text that holds a secret key, and is quicker than looking for keys. */
 export const SECRET_KEY_HINT =

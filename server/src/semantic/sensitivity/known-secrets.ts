@@ -1,7 +1,6 @@
 import { type AppTree, lineageOf, type RenderUnit } from '../../deployment/model';
 import { type Location, locationKey } from '../../document/origin';
-import { mapChildren } from '../../document/update';
-import { scalar, type Value } from '../../document/value';
+import { type Scalar, scalar, type Value } from '../../document/value';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { hideCredentials } from './credentials';
@@ -54,7 +53,7 @@ export class KnownSecrets {
   /** A manifest or a chart's values, with the secrets replaced. */
   shown(root: Value): Value {
     const isSecretManifest = zonesOfChildren(root, this.zone)('data').level === 'secret';
-    return mapScalars(isSecretManifest ? withDataAsText(root) : root, this.zone, (one, zone) => {
+    const hide = (one: Scalar, zone: Zone): Value => {
       // A Secret's data is no template, whatever it looks like.
       const isData = zone.level === 'secret' || zone.key.endsWith('/last-applied-configuration');
       if (isSecretManifest && isData) return scalar(HIDDEN_VALUE);
@@ -65,7 +64,8 @@ export class KnownSecrets {
       const ranges: Range[] = secretsInString(text, flows ? { ...zone, level: 'scalar' } : zone);
       const all = isSecret(zone) || zone.level === 'names' ? ranges : [...ranges, ...this.rangesIn(text)];
       return all.length > 0 ? scalar(masked(text, all, HIDDEN_VALUE)) : one;
-    });
+    };
+    return mapScalars(root, this.zone, hide, scalar(HIDDEN_VALUE));
   }
 
   /** Hiding a word or a name wherever it stands would garble a message, and so give the secret away. */
@@ -102,13 +102,4 @@ const appsBelow = memoize(({ apps }: AppTree) =>
 export function secretsAround(units: readonly RenderUnit[]): KnownSecrets {
   const below = units.flatMap((unit) => appsBelow(unit.tree).get(unit) ?? []).map(({ app }) => app);
   return new KnownSecrets([...new Set([...units.flatMap(lineageOf), ...below])]);
-}
-
-/** A password such as `{x}` or `a: b` is read as a map, whose keys are then a part of it. */
-function withDataAsText(secret: Value): Value {
-  const asText = (value: Value): Value =>
-    value.kind === 'map' || value.kind === 'list' ? scalar('', value.origin) : value;
-  return mapChildren(secret, (field, key) =>
-    key === 'data' || key === 'stringData' ? mapChildren(field, asText) : field,
-  );
 }

@@ -1,10 +1,13 @@
 import { ACTION } from './literals';
+import type { Range } from './ranges';
 
 // Secrets must be found in templates and in text that no parser accepts, so this reads by indentation and never fails.
 
 /** An entry, an item or a line that is neither. Its range is that of its own scalar, and may be empty. */
 export interface LooseNode {
   readonly key?: string;
+  /** Where the key is written, with its quotes. */
+  readonly keyAt?: Range;
   readonly isItem?: boolean;
   form: 'plain' | 'block' | 'comment';
   start: number;
@@ -65,7 +68,8 @@ export function readLoosely(source: string): LooseNode[] {
     KEY.lastIndex = at;
     const [entry, ...spellings] = KEY.exec(text) ?? [];
     if (entry !== undefined) {
-      node = add(nodeAt(end, end, { key: spellings.join('').trim() }), at - lineStart);
+      const keyAt = { start: at, end: at + entry.length - 1 };
+      node = add(nodeAt(end, end, { key: spellings.join('').trim(), keyAt }), at - lineStart);
       at = skipSpace(text, at + entry.length, end);
     }
     node ??= add(nodeAt(end, end), at - lineStart);
@@ -125,7 +129,7 @@ function readFlow(text: string, from: number, indent: number, top: LooseNode): n
       if (open.length < MAX_DEPTH) open.push({ node: awaiting ?? add({ isItem: isList }), isList: token === '[' });
       awaiting = undefined;
     } else if (!awaiting && text[skipSpace(text, tokenEnd, text.length)] === ':')
-      awaiting = add({ key: token.replace(/^["']|["']$/g, '').trim() });
+      awaiting = add({ key: token.replace(/^["']|["']$/g, '').trim(), keyAt: { start: index, end: tokenEnd } });
     else awaiting = void Object.assign(awaiting ?? add({ isItem: isList }), { start: index, end: tokenEnd });
   }
   return end;

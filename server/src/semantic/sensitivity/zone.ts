@@ -1,5 +1,5 @@
 import { didYouMean } from '../../util/spelling';
-import { isSecretKey, type KeyKind, kindOfKey } from './keys';
+import { isSecretKey, isUsualField, type KeyKind, kindOfKey, namesOneCredential } from './keys';
 
 /**
  * `secret`: so is everything below. `credentials`: so is what stands below, unless its own key says otherwise.
@@ -16,6 +16,8 @@ export interface Zone {
   readonly role?: Role;
   /** The nearest key, or the `name` beside a `value`. */
   readonly key: string;
+  /** It is the value of one key of a Secret's data, or a part of that. */
+  readonly isInDatum?: boolean;
   /** Dotted, from the top of the document. */
   readonly path: string;
   /** The paths of Helm values that flow into a secret. */
@@ -47,6 +49,15 @@ export function isSecret({ level }: Zone): boolean {
   return level === 'secret' || level === 'credentials' || level === 'flowing' || level === 'scalar';
 }
 
+/** Whether a map is a secret that YAML took for one, as it does `{x}`, or `a: b` on a line of its own. */
+export function hasSecretKeys(zone: Zone, entries: readonly { key: string; hasValue: boolean }[]): boolean {
+  if (entries.length === 0 || !isSecret(zone)) return false;
+  if (zone.level === 'secret') return zone.isInDatum === true;
+  if (entries.some(({ key }) => isUsualField(key))) return false;
+  const filled = new Set(entries.flatMap(({ key, hasValue }) => (hasValue ? key : [])));
+  return filled.size === 0 || (filled.size === 1 && namesOneCredential(zone.key));
+}
+
 /** Gives the zone under each key of a map. */
 export function zonesIn(zone: Zone, fields: Fields): (key: string) => Zone {
   const role = roleOfMap(zone, fields);
@@ -60,7 +71,8 @@ export function zonesIn(zone: Zone, fields: Fields): (key: string) => Zone {
       (path !== '' && secretPaths.has(path.replace(BEFORE_VALUES, ''))) ||
       (label !== undefined && zone.key === 'parameters' && secretPaths.has(label.replace(/\[\d+\]/g, '')));
     const level = fixedLevel(zone, role, key, fields) ?? levelByKey(zone, label ?? key, flows, fields);
-    return { level, role: roleUnder(zone, role, key, fields), key: label ?? key, path, secretPaths };
+    const isInDatum = zone.isInDatum || (zone.level === 'secret' && !/^(?:string)?data$/i.test(key));
+    return { level, role: roleUnder(zone, role, key, fields), key: label ?? key, isInDatum, path, secretPaths };
   };
 }
 
