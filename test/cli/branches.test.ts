@@ -115,7 +115,7 @@ describe('a revision that Git lacks', () => {
 
   it.each([
     ['mian', [WARNING, 'other-branch']],
-    ['master', [WARNING]],
+    ['master', [WARNING, 'other-branch']],
     ['1.0.0', [WARNING, 'missing-revision']],
     ['v1.0.1', ['missing-revision']],
     ['prod-2', ['other-branch']],

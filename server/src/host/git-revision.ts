@@ -1,17 +1,20 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, join, parse, sep } from 'node:path';
-import { lazy } from '../util/memoize';
+import { lazy, memoizeText } from '../util/memoize';
 import { type FileReader, type FolderEntry, MAX_FILE_BYTES, type Unreadable } from '../workspace/files';
 import { folderOf, isInside, nameOf, relativeTo } from '../workspace/paths';
 import { pathBelow } from './disk';
 import { type Blob, BlobStore, incompleteClone } from './git-blobs';
 import { gitFolderOf } from './git-folder';
-import { RevisionError, runGit } from './git-process';
+import { changesTo, type PastChange } from './git-history';
+import { RevisionError, runGit, unlessGitFails } from './git-process';
 
 export { RevisionError };
 
 const LINK_MODE = '120000';
 const MAX_LINKS = 40;
+/** Each may have to be rendered. */
+const MAX_EARLIER = 3;
 
 /** The id of the commit that a revision names, in the checkout that holds `root`. */
 export function resolveRevision(root: string, revision: string): string {
@@ -50,8 +53,13 @@ export class RevisionReader implements FileReader {
   private readonly folders = new Map<string, string[]>([['', []]]);
   private readonly submodules = new Map<string, () => RevisionReader | undefined>();
   private readonly blobs: BlobStore;
+  private readonly changes = new Map<string, readonly PastChange[]>();
+  private readonly earlier = memoizeText((commit) => unlessGitFails(() => new RevisionReader(this.root, commit)));
 
-  constructor(root: string, commit: string) {
+  constructor(
+    root: string,
+    private readonly commit: string,
+  ) {
     if (!/^[\da-f]+$/.test(commit)) throw new RevisionError(`${JSON.stringify(commit)} is not a commit id`);
     const { ok, output, complaint } = runGit(root, ['ls-tree', '-r', '-l', '-z', commit]);
     if (!ok)
@@ -90,6 +98,16 @@ export class RevisionReader implements FileReader {
       const kind = typeof target === 'string' && this.folders.has(target) ? 'folder' : 'file';
       return { name: nameOf(path), kind, ...(this.links.has(path) && { isLink: true }) };
     });
+  }
+
+  before(paths: readonly string[], lines: ReadonlySet<string>): RevisionReader[] {
+    const key = paths.join('\0');
+    const changes = this.changes.get(key) ?? changesTo(this.root, this.commit, paths);
+    this.changes.set(key, changes);
+    return changes
+      .filter((change) => change.lines.some((line) => lines.has(line)))
+      .slice(0, MAX_EARLIER)
+      .flatMap(({ parent }) => this.earlier(parent) ?? []);
   }
 
   /** Unless the submodule's checkout has that commit it is an empty folder, as where it has not been fetched. */

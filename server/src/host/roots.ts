@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
 import type { VersionSource } from '../catalog/versions';
+import { memoize } from '../util/memoize';
 import type { FileReader } from '../workspace/files';
 import { joinPath, nameOf, relativeTo, rootOf } from '../workspace/paths';
 import { isCommitId, type Remote, remoteKey, type RootFinder } from '../workspace/remotes';
@@ -126,7 +127,9 @@ export class Roots {
       mount.isRead = true;
       return [mount.reader, relativeTo(root, path)];
     };
+    const earlier = memoize((one: FileReader) => this.beside(one));
     return {
+      before: (paths, lines) => own.before?.(paths, lines).map(earlier) ?? [],
       read(path, scratch) {
         const [reader, rest] = route(path);
         return reader.read(rest, scratch);

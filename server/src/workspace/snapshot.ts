@@ -49,6 +49,8 @@ export interface SnapshotInputs {
   readonly savedState?: object;
   /** The files are those of a Git revision. */
   readonly isCommitted?: boolean;
+  /** The snapshots of its reader's `before`. */
+  before?(paths: readonly string[], lines: ReadonlySet<string>): readonly Snapshot[];
   /** Changes whenever the file or folder at a path may have changed on disk. */
   stampOf(path: string): number;
 }

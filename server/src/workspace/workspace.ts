@@ -1,8 +1,9 @@
 import { ContentCache } from '../util/content-cache';
+import { memoize } from '../util/memoize';
 import type { FileReader } from './files';
 import { MemoTable } from './memo-table';
 import { foldersAbove } from './paths';
-import { type Environment, Revision, Snapshot } from './snapshot';
+import { type Environment, Revision, Snapshot, type SnapshotInputs } from './snapshot';
 
 export const NO_ENVIRONMENT: Environment = { remotes: [], chartFolders: [], versions: [] };
 
@@ -35,8 +36,10 @@ export class Workspace {
 
   /** The repository as another reader has it, such as a Git revision. What is the same in both is rendered once. */
   snapshotOf(reader: FileReader): Snapshot {
-    const inputs = {
+    const earlier = memoize((one: FileReader) => this.snapshotOf(one));
+    const inputs: SnapshotInputs = {
       reader,
+      before: (paths, lines) => reader.before?.(paths, lines).map(earlier) ?? [],
       environment: this.environment,
       buffers: new Map<string, string>(),
       stampOf: () => -1,

@@ -14,7 +14,7 @@ import { at, formatPath, keyOriginAt, textAt } from '../../document/access';
 import type { Location } from '../../document/origin';
 import { earlierResource } from '../../semantic/changes/identity';
 import type { Difference } from '../../semantic/changes/immutable-fields';
-import { FORCE, isForcedBy, knowsForce, refusalsOf, REPLACE } from '../../semantic/changes/refusals';
+import { FORCE, isForcedBy, knowsForce, refusalsOf, REPLACE, undoesRefusal } from '../../semantic/changes/refusals';
 import { kindAndName, listed } from '../../semantic/wording';
 import { application, storageClass, versions } from '../examples';
 import { type Fix, set } from '../fix';
@@ -49,7 +49,7 @@ export const immutableFieldChanged: Rule = {
 a StorageClass's provisioner, parameters and policies, a Job's template, a workload's selector, a StatefulSet's claim templates, a claim's class,
 modes and shrinking size, a PersistentVolume's source, a Secret's type, the data of an \`immutable\` Secret or ConfigMap, and a Longhorn Volume.
 
-The base revision is taken to be what is live, so a commit that undoes a refused change is reported too. The rule keeps quiet where Argo CD
+The base revision is taken to be what is live. Where Git's history shows that a change only undoes a refused one, it is info. The rule keeps quiet where Argo CD
 recreates the object (\`Force=true\`, a hook), leaves the field alone (\`RespectIgnoreDifferences\`), or the old object may not exist (a Job's TTL, a manifest that was refused).
 It only warns where no Application is known to deploy the file from this branch.`,
     fix: `Has Argo CD delete the object and make it again, and is offered only where that loses no data. A StorageClass or Job gets
@@ -74,13 +74,19 @@ It only warns where no Application is known to deploy the file from this branch.
     const wasForced = isForcedBy(old, resource) !== false;
     const despite = hasSyncOption(resource, REPLACE) ? `, even with ${REPLACE}` : '';
 
-    for (const { field, differences } of refusalsOf(old, resource)) {
+    for (const refusal of refusalsOf(old, resource)) {
+      const { field, differences } = refusal;
       const [first] = differences;
       if (!first) continue;
       const change = `This ${describe(differences)} ${kindAndName(resource)}`;
       const reason = first.verb === 'shrinks' ? 'which can only grow' : `whose ${field.path} field is immutable`;
       // From 3.3 the live object's annotation forces one last sync.
       const inVersions: VersionRanges = { ...field.inVersions, ...(wasForced && { argocd: { before: '3.3' } }) };
+      if (undoesRefusal(old, resource, refusal)) {
+        const message = `${change}, and so undoes an earlier change that could not be applied. It is refused only if the object was recreated since.`;
+        yield { at: placeOf(resource, first), severity: 'info', message, inVersions };
+        continue;
+      }
       yield {
         at: placeOf(resource, first),
         severity: isDeployedFromHere(resource) ? 'error' : 'warning',

@@ -5,6 +5,7 @@ import { isApp, type RenderUnit } from '../../deployment/model';
 import { isUpstreamChart, versionsInstalledBy } from '../../deployment/versions/evidence';
 import { at, spellingAt } from '../../document/access';
 import { earlierUnit } from '../../semantic/changes/counterparts';
+import { modelsBefore } from '../../semantic/changes/history';
 import type { Rule } from '../rule';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
 
@@ -21,7 +22,8 @@ export const versionChangeRefused: Rule = {
     summary: 'A change skips a minor version of Longhorn, or goes back to an older version.',
     why: `Longhorn upgrades one minor at a time and never downgrades, not even by a patch. Its new managers exit at start, and under Argo CD the
 pre-upgrade check that would have stopped the rollout is usually off. Going back is right only if the newer version never started.
-It is a warning where \`upgradeVersionCheck\` is off, or no Application is known to deploy the chart.`,
+It is a warning where \`upgradeVersionCheck\` is off, or no Application is known to deploy the chart, and info where Git's
+history shows that it undoes a refused step.`,
     base: longhorn('1.9.2'),
     bad: longhorn('1.11.1'),
     good: longhorn('1.10.2'),
@@ -31,15 +33,19 @@ It is a warning where \`upgradeVersionCheck\` is off, or no Application is known
   *checkUnit(unit, { base }) {
     const oldUnit = earlierUnit(unit, base);
     const [old, now] = [oldUnit && longhornOf(oldUnit), oldUnit && longhornOf(unit)];
-    if (!old || !now) return;
+    if (!oldUnit || !old || !now) return;
     const [from, to] = [old.version, now.version];
-    const isSkip = to.major === from.major && to.minor > from.minor + 1;
-    if (!isSkip && !isDowngrade(from, to)) return;
-    const isChecked = unit.charts.every((chart) => {
-      const check = isUpstreamChart(chart, 'longhorn') && at(chart.value, 'preUpgradeChecker', 'upgradeVersionCheck');
-      return !check || spellingAt(check) === 'true';
-    });
+    if (!isRefused(from, to)) return;
+    const [isSkip, isChecked] = [skipsMinor(from, to), checksVersions(unit)];
     const change = `${isSkip ? 'upgrade' : 'go back'} from ${formatVersion(from)} to ${formatVersion(to)}`;
+    for (const model of checksVersions(oldUnit) ? modelsBefore(oldUnit, unit, [old.at.file, now.at.file]) : []) {
+      const earlier = earlierUnit(oldUnit, model);
+      const live = earlier && longhornOf(earlier)?.version;
+      if (!live || !isRefused(live, from) || isRefused(live, to)) continue;
+      const message = `Longhorn refuses to ${change}, but it also refused the step there from ${formatVersion(live)}. This is right if ${formatVersion(from)} never started.`;
+      yield { at: now.at, severity: 'info', message };
+      return;
+    }
     const wayOut = isSkip
       ? `Go to ${from.major}.${from.minor + 1} first, and sync each minor in a change of its own.`
       : `Stay on ${formatVersion(from)}, unless it never started.`;
@@ -53,6 +59,17 @@ It is a warning where \`upgradeVersionCheck\` is off, or no Application is known
     };
   },
 };
+
+const skipsMinor = (from: Version, to: Version): boolean => to.major === from.major && to.minor > from.minor + 1;
+
+const isRefused = (from: Version, to: Version): boolean => skipsMinor(from, to) || isDowngrade(from, to);
+
+function checksVersions({ charts }: RenderUnit): boolean {
+  return charts.every((chart) => {
+    const check = isUpstreamChart(chart, 'longhorn') && at(chart.value, 'preUpgradeChecker', 'upgradeVersionCheck');
+    return !check || spellingAt(check) === 'true';
+  });
+}
 
 function longhornOf(unit: RenderUnit): VersionSource | undefined {
   const [source, ...others] = versionsInstalledBy(unit).filter(({ component }) => component === 'longhorn');

@@ -36,8 +36,10 @@ export function followsAnotherEnvironment(app: App): boolean {
 }
 
 /** They are no gaps of the rendering: the working tree is whole, and is checked as if the app followed it. */
-export function standInsOf({ sources }: App): Gap[] {
-  return sources.filter(readsStandIn).map(({ value, location }) => {
+export function standInsOf(app: App): Gap[] {
+  // The working tree stands for either trunk, but Argo CD finds only the one that exists.
+  const isStandIn = (source: Source): boolean => readsStandIn(source) || meantRevision(source, app) !== undefined;
+  return app.sources.filter(isStandIn).map(({ value, location }) => {
     const [revision, { origin }] = [revisionAt(value, 'targetRevision'), at(value, 'targetRevision') ?? value];
     if (revision === undefined) return gap('unknown-value', 'its revision is not known', origin);
     const message = `the working tree stands in for ${revision}, and may differ from it`;

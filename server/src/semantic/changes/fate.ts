@@ -12,7 +12,7 @@ import type { AlignedChange } from './aligned';
 import { identityOf } from './compare';
 import { cascades, dataIn, deletedWith, isKept, isRetained, LOSSES } from './deletion';
 import { byIdentity } from './identity';
-import { isForcedBy, outlivesSync, refusalsOf, REPLACE } from './refusals';
+import { isForcedBy, outlivesSync, refusalsOf, REPLACE, undoesRefusal } from './refusals';
 import { prunesByItself, setMay } from './removals';
 
 /**
@@ -51,7 +51,9 @@ export function fateOfApplied(old: Resource | undefined, now: Resource, fields: 
 
   const isForced = isForcedBy(now, now);
   if (isRecreatedByEverySync(now)) return { fate: 'recreated', reason: 'it has Replace=true and Force=true' };
-  const refusals = refusalsOf(old, now).flatMap(({ field, differences }) => {
+  const refusals = refusalsOf(old, now).flatMap((refusal) => {
+    if (undoesRefusal(old, now, refusal)) return [];
+    const { field, differences } = refusal;
     const holds = allOf(
       COMPONENTS.map((one) => !field.inVersions?.[one] || now.unit.versions.isWithin(one, field.inVersions[one])),
     );

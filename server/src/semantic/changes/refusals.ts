@@ -14,6 +14,8 @@ import {
 import { SYNC_PHASES, timingOf } from '../../deployment/sync/order';
 import { allOf, at, flagAt, isAbsent, spellingAt } from '../../document/access';
 import type { Path, Truth } from '../../document/value';
+import { modelsBefore } from './history';
+import { earlierResource } from './identity';
 import { type Difference, differencesIn } from './immutable-fields';
 import { wasNeverLive } from './never-live';
 
@@ -36,6 +38,21 @@ export function refusalsOf(old: Resource, resource: Resource): Refusal[] {
       differences: differencesIn(field, old.value, resource.value).filter(({ path }) => isSent(resource, path)),
     }))
     .filter(({ differences }) => differences.length > 0);
+}
+
+/** Whether the base's own change to the field was refused, and the new manifest suits what was live before that. */
+export function undoesRefusal(old: Resource, resource: Resource, { field, differences }: Refusal): boolean {
+  const isRefused = (from: Resource, to: Resource): boolean => refusalsOf(from, to).some((one) => one.field === field);
+  if (isForcedBy(old, old) !== false) return false;
+  const files = [old, resource].flatMap(({ file, value }) => [
+    file,
+    ...differences.flatMap(({ path }) => at(value, ...path)?.origin.file ?? []),
+  ]);
+  for (const model of modelsBefore(old.unit, resource.unit, files)) {
+    const live = earlierResource(old, model);
+    if (live && isRefused(live, old) && !isRefused(live, resource)) return true;
+  }
+  return false;
 }
 
 /** Whether the old object is still there when the new manifest is applied. */
