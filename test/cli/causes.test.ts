@@ -36,6 +36,31 @@ describe('a wrong path in a template', () => {
     expect(found[0].fixes[0].edits).toMatchObject([{ file: 'apps/templates/app.yaml', column, text: meant }]);
   });
 
+  it('is one annotation, and one item of a diff', () => {
+    const folder = inFolder(chartOfApps('services/{{ . }}/base'));
+    commitAll(folder);
+    writeFiles(folder, chartOfApps('service/{{ . }}/base'));
+    const places = 'That gives 3 findings: apps/values.yaml:2, apps/values.yaml:3, apps/values.yaml:4.';
+    const lines = (args, pattern) => synclint(folder, args.split(' ')).stdout.match(pattern);
+    const [annotation, another] = lines('check --format=github', /^::error.*/gm);
+    expect(annotation).toMatch(/^::error file=apps\/templates\/app.yaml,line=12,/);
+    expect([annotation.slice(-places.length), another]).toEqual([places, undefined]);
+    expect(lines('diff --base=HEAD --format=markdown', /^- \*\*error.*/gm)).toEqual([expect.stringContaining(places)]);
+    expect(heads(synclint(folder, ['diff', '--base=HEAD']).stdout)).toEqual(['apps/templates/app.yaml:12:12']);
+    const [{ cause }] = JSON.parse(synclint(folder, ['diff', '--base=HEAD', '--format=json']).stdout).findings;
+    expect(cause).toEqual(findings(folder)[0].cause);
+  });
+
+  it('is named as the cause of each finding in JSON and SARIF, and of no other', () => {
+    const folder = inFolder({ ...chartOfApps('service/{{ . }}/base'), 'web/env.yaml': configMap('env', 1) });
+    const causes = findings(folder).map(({ cause }) => cause);
+    const [first] = causes;
+    expect(first).toMatchObject({ id: expect.any(String), file: 'apps/templates/app.yaml', line: 12, column: 12 });
+    expect(causes).toEqual([first, first, first, undefined]);
+    const { results } = JSON.parse(synclint(folder, ['check', '--format=sarif']).stdout).runs[0];
+    expect(results.map(({ properties }) => properties?.cause)).toEqual(causes);
+  });
+
   it('is not blamed where some entries find their folder, or the entries give the step', () => {
     const some = { ...chartOfApps('services/{{ . }}/prod'), 'services/c/prod/env.yaml': coreObject('ConfigMap', 'c') };
     for (const files of [some, chartOfApps('services/{{ . }}/base', ['web', 'db'])])

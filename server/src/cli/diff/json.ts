@@ -2,6 +2,7 @@ import type { Cause } from '../../analysis/diff/causes';
 import type { PrintedField } from '../../analysis/diff/printed-fields';
 import type { AppReport, ResourceReport } from '../../analysis/diff/report';
 import { isApp } from '../../deployment/model';
+import { describeCause } from '../formats/causes';
 import { toJson } from '../terminal';
 import type { Diff } from './outline';
 
@@ -64,6 +65,9 @@ export function formatJson({ session, base, apps, findings }: Diff): string {
     apps: listed.filter(({ unit }) => isApp(unit)).map(appOf),
     unchanged: apps.length - listed.length,
     undeployed: listed.filter(({ unit }) => !isApp(unit)).map(appOf),
-    findings: findings.map(({ rule, severity, message, at }) => ({ rule, severity, message, ...session.spanOf(at) })),
+    findings: findings.map((finding) => {
+      const { rule, severity, message, at } = finding;
+      return { rule, severity, message, ...session.spanOf(at), cause: describeCause({ session, finding }) };
+    }),
   });
 }

@@ -1,4 +1,5 @@
 import { counted } from '../../semantic/wording';
+import { onePerCause } from '../formats/causes';
 import { printable } from '../terminal';
 import { cutShort, type Diff, type Entry, type Outline, outlineOf, type Section } from './outline';
 
@@ -13,11 +14,13 @@ const CUT = '_Some detail is left out to fit a comment. `synclint diff` prints i
 export function formatMarkdown(diff: Diff): string {
   const outline = outlineOf(diff);
   const { sections } = outline;
-  const findings = diff.findings.map(({ at, severity, rule, message }) => {
-    const { file, line } = diff.session.spanOf(at);
+  const { session } = diff;
+  const causes = onePerCause(diff.findings.map((finding) => ({ session, finding })));
+  const findings = causes.map(({ finding: { at, severity, rule, message } }) => {
+    const { file, line } = session.spanOf(at);
     return `- **${severity}** ${rule} at ${escaped(`${file}:${line}`)}: ${escaped(message)}`;
   });
-  const heading = findings.length > 0 ? `### ${counted(findings.length, 'new finding')}` : 'No new findings.';
+  const heading = findings.length > 0 ? `### ${counted(diff.findings.length, 'new finding')}` : 'No new findings.';
   const whole = (top: string, shown: readonly string[], listed: readonly string[], isCut: boolean): string =>
     `${[top, ...shown, isCut && CUT, heading, listed.join('\n')].filter(Boolean).join('\n\n')}\n`;
   const fits = (text: string): boolean => Buffer.byteLength(text) <= MAX_BYTES;

@@ -1,5 +1,5 @@
 import { counted } from '../../semantic/wording';
-import { findingBlock } from '../formats/text';
+import { findingBlocks } from '../formats/text';
 import { printable, styled } from '../terminal';
 import { cutShort, type Diff, type Entry, outlineOf, type Section } from './outline';
 
@@ -16,7 +16,7 @@ export function formatText(diff: Diff): string {
   ];
   const ending = findings.length > 0 ? `${counted(findings.length, 'new finding')}:` : 'No new findings.';
   const blocks = [top.join('\n'), ...sections.map(sectionText), styled('bold', ending)].map((block) => `${block}\n`);
-  return [...blocks, ...findings.map((finding) => findingBlock(session, finding))].join('\n');
+  return [...blocks, ...findingBlocks(findings.map((finding) => ({ session, finding })))].join('\n');
 }
 
 function sectionText({ apps, entries }: Section): string {

@@ -2,6 +2,7 @@ import { relative, resolve, sep } from 'node:path';
 import type { Severity } from '../../rules/rule';
 import { type Coverage, describeCoverage, isComplete } from '../coverage';
 import { printable } from '../terminal';
+import { onePerCause } from './causes';
 import type { Reported } from './report';
 
 const COMMANDS: Readonly<Record<Severity, string>> = {
@@ -16,7 +17,7 @@ const escaped = (text: string, special: RegExp): string => printable(text).repla
 /** Workflow commands, which GitHub Actions shows beside the changed lines. */
 export function formatGithub(reported: readonly Reported[], coverage: Coverage): string {
   const ending = `${isComplete(coverage) ? '' : '::notice title=Synclint::'}${describeCoverage(coverage).join(' ')}\n`;
-  return reported
+  return onePerCause(reported)
     .map(({ session, finding: { rule, severity, message, at } }) => {
       const { file, line, column, endLine, endColumn } = session.spanOf(at);
       const properties = {

@@ -1,5 +1,6 @@
 import type { Coverage } from '../coverage';
 import { toJson } from '../terminal';
+import { describeCause } from './causes';
 import { printableFixes, type Reported, tryAllFixes } from './report';
 
 export function formatJson(reported: readonly Reported[], coverage: Coverage): string {
@@ -16,7 +17,7 @@ export function formatJson(reported: readonly Reported[], coverage: Coverage): s
       safe,
       edits: edits.map((edit) => ({ ...session.spanOf(edit), text: edit.text })),
     }));
-    return { rule, severity, message, ...session.spanOf(finding.at), related, fixes };
+    return { rule, severity, message, ...session.spanOf(finding.at), related, fixes, cause: describeCause(entry) };
   });
   return toJson({ findings, coverage });
 }

@@ -1,14 +1,11 @@
-import type { Finding } from '../../analysis/diagnostics/finding';
 import type { ResolvedFix } from '../../analysis/fixes/draft';
 import { proveTogether, resolveFixes } from '../../analysis/fixes/resolve';
 import { editsAroundSecrets } from '../../semantic/sensitivity/edits';
 import { groupBy } from '../../util/group-by';
 import type { Coverage } from '../coverage';
-import type { Session } from '../session';
+import type { Placed } from './causes';
 
-export interface Reported {
-  readonly session: Session;
-  readonly finding: Finding;
+export interface Reported extends Placed {
   /** What `--fix`, perhaps with `--unsafe-fixes`, would do about it, unless this run has tried that. */
   readonly offeredFix: () => ResolvedFix | undefined;
 }

@@ -8,6 +8,7 @@ import { groupBy } from '../../util/group-by';
 import { type Coverage, describeCoverage } from '../coverage';
 import type { Session } from '../session';
 import { toJson } from '../terminal';
+import { describeCause } from './causes';
 import { printableFixes, type Reported, tryAllFixes } from './report';
 
 const LEVELS: Readonly<Record<Severity, string>> = { error: 'error', warning: 'warning', info: 'note', hint: 'note' };
@@ -73,6 +74,7 @@ function resultOf(reported: Reported, rules: readonly Rule[]): object {
     })),
     partialFingerprints: { 'synclint/v1': printableFingerprintOf(session.analysis, finding) },
     fixes,
+    ...(finding.commonCause && { properties: { cause: describeCause(reported) } }),
   };
 }
 

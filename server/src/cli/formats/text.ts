@@ -3,11 +3,11 @@ import type { ResolvedFix } from '../../analysis/fixes/draft';
 import type { Location } from '../../document/origin';
 import type { Severity } from '../../rules/rule';
 import { counted } from '../../semantic/wording';
-import { groupBy } from '../../util/group-by';
 import { folderOf } from '../../workspace/paths';
 import { type Coverage, describeCoverage } from '../coverage';
 import type { Session } from '../session';
 import { printable, type Style, styled } from '../terminal';
+import { folded, type Likeness, type Placed, type Repeats, standInFor } from './causes';
 import type { Reported } from './report';
 
 const MAX_EXCERPT = 160;
@@ -23,56 +23,40 @@ export function formatText(reported: readonly Reported[], coverage: Coverage): s
   const isIdle = reported.length + coverage.files + coverage.apps === 0;
   const counts = isIdle ? [] : [summary(reported, [...fixes.values()], fixable.length > fixes.size)];
   const ending = [...counts, ...describeCoverage(coverage)].join('\n');
-  const blocks = withRepeats(reported).map((repeats) => repeatsBlock(repeats, fixes.get(repeats[0])));
-  return [...blocks, `${ending}\n`].join('\n');
+  return [...findingBlocks(reported, fixes), `${ending}\n`].join('\n');
 }
 
-type Repeats = [Reported, ...Reported[]];
-
-function causeOf({ session, finding: { commonCause: cause } }: Reported): string | undefined {
-  return cause && `${cause.at ? placeOf(session, cause.at) : session.scope.root} ${cause.message}`;
-}
-
-/** What findings of a rule may share, and how many of them are then printed as one. */
-const LIKENESSES: readonly [(one: Reported) => string | undefined, number][] = [
-  [causeOf, 2],
+/** Many copies of one mistake, or a folder full of one kind, would bury the rest. */
+const LIKENESSES: readonly Likeness[] = [
   [({ finding }) => finding.message, MIN_REPEATS],
   [({ finding }) => folderOf(finding.at.file), MIN_REPEATS],
 ];
 
-/** Many copies of one mistake, or a folder full of one kind, would bury the rest. */
-function withRepeats(reported: readonly Reported[]): Repeats[] {
-  const groupOf = new Map<Reported, Reported[]>();
-  for (const [likeness, least] of LIKENESSES) {
-    const groups = groupBy(
-      reported.filter((one) => !groupOf.has(one) && likeness(one) !== undefined),
-      (one) => `${one.finding.rule} ${one.finding.severity} ${likeness(one)}`,
-    );
-    for (const group of groups.values()) if (group.length >= least) for (const one of group) groupOf.set(one, group);
-  }
-  return [...new Set(reported.map((one) => groupOf.get(one) ?? [one]))] as Repeats[];
+export function findingBlocks<One extends Placed>(
+  all: readonly One[],
+  fixes?: ReadonlyMap<One, ResolvedFix | undefined>,
+): string[] {
+  return folded(all, LIKENESSES).map((repeats) => repeatsBlock(repeats, fixes?.get(repeats[0])));
 }
 
 function repeatsBlock(repeats: Repeats, fix: ResolvedFix | undefined): string {
   const [first, ...others] = repeats;
   const { session, finding } = first;
-  const { commonCause } = finding;
-  if (!commonCause || others.length === 0 || others.some((one) => causeOf(one) !== causeOf(first)))
-    return findingBlock(session, finding, fix) + repeatLines(first, others);
-  const { message, at = finding.at } = commonCause;
+  const standIn = standInFor(repeats);
+  if (!standIn) return findingBlock(session, finding, fix) + repeatLines(first, others);
   const places = repeats.map((one) => printable(`    ${placeOf(session, one.finding.at)}`));
-  const head = findingBlock(session, { ...finding, message, at, related: [] }, fix);
+  const head = findingBlock(session, standIn, fix);
   return [`${head}  That gives ${counted(repeats.length, 'finding')}:`, ...places, ''].join('\n');
 }
 
-function repeatLines(first: Reported, others: readonly Reported[]): string {
+function repeatLines(first: Placed, others: readonly Placed[]): string {
   const lines = others.map(({ session, finding: { at, message } }) =>
     printable(`    ${placeOf(session, at)}${message === first.finding.message ? '' : `: ${message}`}`),
   );
   return others.length === 0 ? '' : [`  ${others.length} more like it:`, ...lines, ''].join('\n');
 }
 
-export function findingBlock(session: Session, finding: Finding, fix?: ResolvedFix): string {
+function findingBlock(session: Session, finding: Finding, fix?: ResolvedFix): string {
   const { rule, severity, message, at, related } = finding;
   const notes = related.slice(0, SHOWN_RELATED).map((one) => `${placeOf(session, one.at)}: ${one.message}`);
   if (related.length > SHOWN_RELATED) notes.push(`and ${counted(related.length - SHOWN_RELATED, 'more place')}`);
