@@ -1,6 +1,7 @@
 import described from '../../../schemas/eso-fields.json';
 import { fits } from '../document/access';
 import type { Path } from '../document/value';
+import { lazy } from '../util/memoize';
 import { type FieldMeaning, meaningFrom, type StoredDescription } from './field-descriptions';
 
 /** Fields that stand together in one or more places. */
@@ -31,14 +32,16 @@ function placesOf(section: Section | undefined): string[][] {
   });
 }
 
-export const ESO_FIELDS: readonly DescribedField[] = [...SECTIONS.values()].flatMap((section) =>
-  Object.entries(section.fields).flatMap(([path, stored]) => {
-    const meaning = meaningFrom(stored, section.page, esoPage);
-    return placesOf(section).map((place) => ({ ...meaning, pattern: [...place, ...path.split('.')] }));
-  }),
+export const esoFields = lazy((): readonly DescribedField[] =>
+  [...SECTIONS.values()].flatMap((section) =>
+    Object.entries(section.fields).flatMap(([path, stored]) => {
+      const meaning = meaningFrom(stored, section.page, esoPage);
+      return placesOf(section).map((place) => ({ ...meaning, pattern: [...place, ...path.split('.')] }));
+    }),
+  ),
 );
 
 export function meaningOfField(kind: string, path: Path): FieldMeaning | undefined {
   const steps = [kind, ...path];
-  return ESO_FIELDS.find(({ pattern }) => fits(steps, pattern));
+  return esoFields().find(({ pattern }) => fits(steps, pattern));
 }

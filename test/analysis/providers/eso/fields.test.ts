@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { ESO_FIELDS, meaningOfField } from '../../../../server/src/catalog/eso-fields';
+import { esoFields, meaningOfField } from '../../../../server/src/catalog/eso-fields';
 import { supportedMinors } from '../../../../server/src/catalog/version';
 import { kindsOf, schemaOf, servedVersions } from '../../../../server/src/catalog/schemas';
 import { completionLabels, hover } from '../../../support/cursor';
@@ -49,11 +49,11 @@ describe('the meaning of fields', () => {
         (child) => child && exists(child, rest),
       );
     const newest = new Map(
-      [...new Set(ESO_FIELDS.map(({ pattern }) => pattern[0]))].map((kind) => [kind, schemasOf(kind).at(-1)]),
+      [...new Set(esoFields().map(({ pattern }) => pattern[0]))].map((kind) => [kind, schemasOf(kind).at(-1)]),
     );
-    const real = ESO_FIELDS.filter(({ pattern: [kind, ...path] }) => exists(newest.get(kind), path));
+    const real = esoFields().filter(({ pattern: [kind, ...path] }) => exists(newest.get(kind), path));
     const texts = new Set(real.map(({ text }) => text));
-    expect(ESO_FIELDS.filter(({ text }) => !texts.has(text))).toEqual([]);
+    expect(esoFields().filter(({ text }) => !texts.has(text))).toEqual([]);
   });
 
   it('lists the choices on a key, with a link', () => {
