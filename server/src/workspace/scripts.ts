@@ -6,16 +6,18 @@ const SCRIPT =
   /\.(?:sh|bash|ps1|md|tf|tofu|tftpl|hcl|j2|nix|py|just)$|(?:^|\/)(?:Makefile|[jJ]ustfile|Taskfile[^/]*|Tiltfile)$/;
 const PLAYBOOK = /(?:^|\/)(?:\.github|\.taskfiles|ansible|playbooks?|tasks|terraform|talos)\/.*\.ya?ml$/;
 
-/** What follows a command that creates an object, or a key that names one. */
+/** What follows a command that creates an object, or a key that names one; and the file that a command applies. */
 const NAMING =
-  /\bcreate(?:[ \t]|\\\r?\n)+(?:\S+(?:[ \t]|\\\r?\n)+){0,4}\S+|(?:name|namespace|account|secret)["']?[ \t]*[:=][ \t]*\S+/gi;
+  /\bapply\b[^\n]{0,200}?\.ya?ml\b|\bcreate(?:[ \t]|\\\r?\n)+(?:\S+(?:[ \t]|\\\r?\n)+){0,4}\S+|(?:name|namespace|account|secret)["']?[ \t]*[:=][ \t]*\S+/gi;
 
 function namesIn(snapshot: Snapshot, file: string): string[] {
   const bytes = snapshot.bytes(file);
   const phrases = bytes instanceof Uint8Array ? new TextDecoder().decode(bytes).match(NAMING) : [];
   // A page may well show a manifest, which makes nothing.
-  const making = phrases?.filter((phrase) => !file.endsWith('.md') || /^create/i.test(phrase));
-  return making?.join(' ').match(/[a-z0-9][-a-z0-9.]*/g) ?? [];
+  const making = phrases?.filter((phrase) => !file.endsWith('.md') || /^(?:create|apply)/i.test(phrase));
+  // Of what is applied only the file's name counts, with its extension.
+  const named = making?.map((phrase) => (/^apply/i.test(phrase) ? phrase.replace(/^.*[\s/"'=]/, '') : phrase));
+  return named?.join(' ').match(/[a-z0-9][-a-z0-9.]*/g) ?? [];
 }
 
 function scriptsBelow(snapshot: Snapshot, folder: string): string[] {
@@ -36,7 +38,7 @@ export function isNamedIn(snapshot: Snapshot, file: string, name: string): boole
   return snapshot.ask(inFile, file).has(name);
 }
 
-/** Whether a script, a playbook, Terraform or a page of instructions may. */
+/** Whether a script, a playbook, Terraform or a page of instructions may, or applies a file of this name. */
 export function isNamedInScripts(snapshot: Snapshot, name: string): boolean {
   return snapshot.ask(inScripts, '').has(name);
 }

@@ -4,7 +4,7 @@ import { kustomizationFileIn } from '../../deployment/kustomize/kustomization';
 import { isApp, lineageOf, type RenderUnit, type RepositoryModel } from '../../deployment/model';
 import { memoize } from '../../util/memoize';
 import { configOf } from '../../workspace/config';
-import { folderOf, isInside, nameOf } from '../../workspace/paths';
+import { isInside } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 
 const ARCHIVE =
@@ -67,7 +67,10 @@ function isPutAside(snapshot: Snapshot, file: string): boolean {
 }
 
 function isCommentedOut(snapshot: Snapshot, file: string): boolean {
-  const kustomization = kustomizationFileIn(snapshot, folderOf(file));
-  const entries = (kustomization && snapshot.text(kustomization))?.matchAll(/^[ \t]*#[# \t]*- +(?:\.\/)?(\S+)/gm);
-  return [...(entries ?? [])].some(([, name]) => name === nameOf(file));
+  const steps = file.split('/');
+  return steps.some((_, depth) => {
+    const kustomization = kustomizationFileIn(snapshot, steps.slice(0, depth).join('/'));
+    const entries = (kustomization && snapshot.text(kustomization))?.matchAll(/^[ \t]*#[# \t]*- +(?:\.\/)?(\S+)/gm);
+    return [...(entries ?? [])].some(([, name]) => name === steps.slice(depth).join('/'));
+  });
 }

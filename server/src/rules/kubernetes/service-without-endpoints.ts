@@ -67,7 +67,9 @@ be added at run time are left alone, and so are ports that an injected sidecar m
     const own = selectedAmong(beside.flat());
     if (own.length > 0 && [...missedPorts(resource, own)].length === 0) return;
     const workloads = WORKLOAD_TYPES.flatMap((type) => around(resource, type));
-    if (!isRendered(resource) || workloads.length > MAX_CANDIDATES) return;
+    // The pods that are meant may be those of a template that fails.
+    const isBroken = resource.unit.problems.length > 0 || resource.unit.incomplete.some(({ fails }) => fails);
+    if (!isRendered(resource) || isBroken || workloads.length > MAX_CANDIDATES) return;
     const selected = selectedAmong(workloads);
     // Pods of another app whose labels are not known are no likelier to match than those of a chart that is not rendered.
     const likely = selected.filter((one) => one.unit === resource.unit || selects(resource, one));

@@ -40,6 +40,7 @@ With a version newer than Synclint's data, the finding is a warning. The CEL rul
     for (const violation of ownViolations(report, (keyword) => keyword === 'enum' || keyword in DEMANDS)) {
       if (isFilledInByLonghorn(violation, report)) continue;
       const { keyword, path, value } = violation;
+      if (keyword === 'format' && isInstruction(rawTextAt(value) ?? '')) continue;
       // That is for argocd/invalid-app-name.
       if (resource.type === APPLICATION && keyword === 'format' && path.join() === 'metadata,name') continue;
       const subject = `${keyword === 'keyFormat' ? 'The key ' : ''}${subjectName(path)}`;
@@ -49,6 +50,7 @@ With a version newer than Synclint's data, the finding is a warning. The CEL rul
         inVersions: violation.inVersions,
         restsOnAbsence:
           violation.isBlank ||
+          value.origin.via !== undefined ||
           keyword === 'minProperties' ||
           keyword === 'minItems' ||
           keyword === 'anyOf' ||
@@ -60,6 +62,10 @@ With a version newer than Synclint's data, the finding is a warning. The CEL rul
     }
   },
 };
+
+/** A sentence in place of a name tells its reader what to fill in. */
+const isInstruction = (text: string): boolean =>
+  text.split(' ').length > 2 && /[^\p{ASCII}]|\b(?:enter|your|here|fill|insert)\b/iu.test(text);
 
 /** Longhorn's webhook puts defaults in place of Go's zero values before the API server looks at the choices. */
 function isFilledInByLonghorn({ keyword, value }: PlacedViolation, { target }: Report): boolean {

@@ -61,6 +61,13 @@ on the way, as Deployments did, the fix is never applied in bulk.`,
     if (pinned.length > 0 && versionsServing(resource, pinned).length > 0) return;
     const ranges = servedRanges(apiVersion, kind);
     if (ranges.length > 0 && (isTentative(resource) || written.origin.maybe)) return;
+    // The branch may be for clusters that are long gone.
+    if (
+      resource.isPartial &&
+      written.origin.maybe &&
+      context.snapshot.text(resource.file)?.includes('.Capabilities.KubeVersion')
+    )
+      return;
 
     const successor = successorOf(resource, newest);
     const fix = successor === undefined ? undefined : migration(resource, successor, target, context.catalog);

@@ -43,7 +43,7 @@ similar name takes the value (\`sources\` for \`source\`, \`valuesObject\` for \
           : { at: value.origin }),
         message: `${mismatch}, so ${refusal(resource)}. ${remedies[0]?.advice ?? ''}`.trimEnd(),
         inVersions: violation.inVersions,
-        restsOnAbsence: violation.isBlank,
+        restsOnAbsence: violation.isBlank || value.origin.via !== undefined,
         fixes: remedies.flatMap(({ fix }) => fix ?? []),
       });
     }

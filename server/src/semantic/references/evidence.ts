@@ -69,6 +69,7 @@ function absenceOf(sought: Sought): Evidence | undefined {
     resource.file === left?.at.file || (resource.isPartial && unit.files.has(resource.file));
   if (!declarationsOf(model, type, name, namespace).every(isOwnFile) || anyIsCopied(declarationsOf(model, type, name)))
     return undefined;
+  if (left && isNamedInScripts(model.snapshot, nameOf(left.at.file))) return undefined;
   // A claim is kept out of its kustomization so that no sync can prune it.
   if (left && type === CLAIM && isMadeByHabit(sought)) return undefined;
   const evidence =

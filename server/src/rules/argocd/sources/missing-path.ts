@@ -32,7 +32,7 @@ const CONSEQUENCES = {
   kustomize: 'so kustomize cannot build this',
 };
 
-const EXAMPLES = /(?:^|\/)(?:example|sample)s?\//i;
+const EXAMPLES = /(?:^|\/)(?:example|sample)s?\/|[.-](?:example|sample|template)\.ya?ml$/i;
 
 export const missingPath: Rule = {
   id: 'argocd/missing-path',
@@ -42,7 +42,7 @@ export const missingPath: Rule = {
     symptoms: ['app path does not exist', 'no such file or directory'],
     why: `The app shows a ComparisonError and cannot sync. A \`$ref\` values file starts at the root of the repository, whatever \`path\` that
 source has; any other starts at the chart's folder. A glob among them has to match a file. A tag or commit is judged if Git has it or it has been downloaded. Nothing is said of a branch of another repository, a submodule, or a branch other than the one
-checked out (a topic branch stands for \`main\`, unless environments have branches of their own), with \`ignoreMissingValueFiles\`, or of an app in a folder of examples that names a fork and that no app deploys. In a kustomization of Applications that no app deploys it is a warning, since a script may make the file, and nothing if Git ignores that file; so it is where a chart makes the Application from values that were guessed. Any other kustomization that no app deploys gets a warning only if a file with a similar name exists, or a manifest beside it is not listed.
+checked out (a topic branch stands for \`main\`, unless environments have branches of their own), with \`ignoreMissingValueFiles\`, or of an example or template of an app that names a fork and that no app deploys. In a kustomization of Applications that no app deploys it is a warning, since a script may make the file, and nothing if Git ignores that file; so it is where a chart makes the Application from values that were guessed. Any other kustomization that no app deploys gets a warning only if a file with a similar name exists, or a manifest beside it is not listed.
 
 A path that is on your disk, but that Git ignores and does not track, is a warning: Argo CD's clone lacks it.`,
     fix: 'Changes the path to one that exists and is spelt much like it, or that starts from the right folder. A step that a template writes for all its apps is changed there. In a folder of more than 200 entries, only a name that is about one typo away is offered.',

@@ -1,0 +1,75 @@
+import { expect, it } from 'vitest';
+import { application, check } from '../support/repository';
+import { coreObject, inChart, inShop, loading, object, pod, service } from './references/support';
+
+// Files that look wrong, but that are filled in, overridden or applied in a way that the repository shows.
+
+const severities = (files, rule) => check(files, { only: [rule] }).map(({ severity }) => severity);
+const CHART = 'apiVersion: v2\nname: spare\nversion: 1.0.0\n';
+
+it('takes a sentence in place of a host for an instruction', () => {
+  const at = (host) => inShop(object('networking.k8s.io/v1', 'Ingress', 'web', `spec:\n  rules:\n    - host: ${host}`));
+  expect(severities(at('Enter your domain'), 'schema/invalid-value')).toEqual([]);
+  expect(severities(at('YOUR_DOMAIN'), 'schema/invalid-value')).toEqual([]);
+  expect(severities(at('a.example.com - b.example.com'), 'schema/invalid-value')).toEqual(['error']);
+});
+
+it("only warns of a root chart's default, which whoever installs it may override", () => {
+  const template = coreObject('ConfigMap', 'settings', { body: 'immutable: {{ .Values.locked }}' });
+  const root = { 'Chart.yaml': CHART, 'values.yaml': 'locked: maybe\n', 'templates/settings.yaml': template };
+  expect(severities(root, 'schema/wrong-type')).toEqual(['warning']);
+  expect(severities(inChart(template, 'locked: maybe'), 'schema/wrong-type')).toEqual(['error']);
+});
+
+it("judges no API version in a spare chart's branch for other clusters", () => {
+  const choosing = (condition) => ({
+    ...inShop(pod('')),
+    'spare/Chart.yaml': CHART,
+    'spare/templates/driver.yaml': `{{ if ${condition} }}\napiVersion: storage.k8s.io/v1\n{{ else }}\napiVersion: storage.k8s.io/v0\n{{ end }}\nkind: CSIDriver\nmetadata: { name: disks }\n`,
+  });
+  const rule = 'schema/unserved-api-version';
+  expect(severities(choosing('semverCompare ">=1.18" .Capabilities.KubeVersion.Version'), rule)).toEqual([]);
+  expect(severities(choosing('.Values.modern'), rule)).toHaveLength(1);
+});
+
+it('misses no path in the template of an app whose repository is filled in later', () => {
+  const apps = ['shop', 'blog']
+    .map((name) => application(name, { source: `repoURL: \${REPO}\npath: ${name}` }))
+    .join('---\n');
+  const files = { 'shop/shop.yaml': pod('') };
+  expect(severities({ ...files, 'apps.template.yaml': apps }, 'argocd/missing-path')).toEqual([]);
+  expect(severities({ ...files, 'apps.yaml': apps }, 'argocd/missing-path')).toEqual(['error']);
+});
+
+it("claims nothing of a Service's pods while a template of its chart fails", () => {
+  const files = inChart(
+    `${pod('ports:\n  - containerPort: 5432')}---\n${service('shop', '{ port: 80, targetPort: http }')}`,
+    '',
+  );
+  const rule = 'kubernetes/service-without-endpoints';
+  expect(severities(files, rule)).toEqual(['warning']);
+  expect(severities({ ...files, 'shop/templates/web.yaml': '{{ if .Values.web }}\n' }, rule)).toEqual([]);
+});
+
+it('accepts a manifest that its kustomization leaves out if a script applies it', () => {
+  const applying = (file) => ({
+    'apps/shop.yaml': application('shop'),
+    'shop/kustomization.yaml': 'resources: [shop.yaml]\n',
+    'shop/shop.yaml': loading('configMap', 'settings'),
+    'shop/local.yaml': coreObject('ConfigMap', 'settings'),
+    'start.sh': `kubectl apply -n settings -f "$HERE/${file}"\n`,
+  });
+  expect(severities(applying('local.yaml'), 'kubernetes/dangling-reference')).toEqual([]);
+  expect(severities(applying('other.yaml'), 'kubernetes/dangling-reference')).toEqual(['warning']);
+});
+
+it('only notes an Application that a kustomization further up has commented out', () => {
+  const listing = (mark) => ({
+    'apps/kustomization.yaml': `resources:\n  - web/shop.yaml\n  ${mark}- web/blog.yaml\n`,
+    'apps/web/shop.yaml': application('shop'),
+    'apps/web/blog.yaml': application('blog'),
+    'shop/shop.yaml': pod(''),
+  });
+  expect(severities(listing(''), 'argocd/missing-path')).toEqual(['error']);
+  expect(severities(listing('# '), 'argocd/missing-path')).toEqual(['info']);
+});
