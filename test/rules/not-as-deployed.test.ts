@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { application, check } from '../support/repository';
-import { coreObject, inChart, inShop, loading, object, pod, service } from './references/support';
+import { coreObject, inChart, inShop, loading, object, pod, secretFrom, service } from './references/support';
 
 // Files that look wrong, but that are filled in, overridden or applied in a way that the repository shows.
 
@@ -72,4 +72,82 @@ it('only notes an Application that a kustomization further up has commented out'
   });
   expect(severities(listing(''), 'argocd/missing-path')).toEqual(['error']);
   expect(severities(listing('# '), 'argocd/missing-path')).toEqual(['info']);
+});
+
+it('takes a name in braces for a placeholder', () => {
+  const holding = (text) => inShop(coreObject('Secret', 'login', { body: `stringData:\n  name:${text}` }));
+  expect(severities(holding(' {CLUSTER_NAME}'), 'schema/wrong-type')).toEqual([]);
+  expect(severities(holding('\n    CLUSTER_NAME:'), 'schema/wrong-type')).toEqual(['error']);
+});
+
+it('only notes a file that is named as one to fill in, unless an app deploys it', () => {
+  const at = (file) => ({
+    ...inShop(pod('')),
+    [file]: coreObject('Secret', 'login', { body: 'stringData: { id: 1 }' }),
+  });
+  expect(severities(at('setup/login.example.yaml'), 'schema/wrong-type')).toEqual(['info']);
+  expect(severities(at('setup/login.yaml'), 'schema/wrong-type')).toEqual(['error']);
+  expect(severities(at('shop/login.example.yaml'), 'schema/wrong-type')).toEqual(['error']);
+});
+
+it.each([
+  ['main.tf', 'destination = "/root/start/repository.yaml"'],
+  ['start.sh', 'envsubst < in.txt > start/repository.yaml'],
+])('misses no file of a kustomization that is built by hand if %s writes it', (script, text) => {
+  const files = {
+    'start/kustomization.yaml': 'resources: [shop.yaml, repository.yaml]\n',
+    'start/shop.yaml': application('shop'),
+    'shop/shop.yaml': pod(''),
+  };
+  expect(severities(files, 'argocd/missing-path')).toEqual(['warning']);
+  expect(severities({ ...files, [script]: text }, 'argocd/missing-path')).toEqual([]);
+});
+
+it('does not say that a pod cannot start for a volume that it does not mount', () => {
+  const mounting = (name) =>
+    inShop(
+      coreObject('ConfigMap', 'scripts', { body: 'data: { start: a }' }),
+      pod(
+        `volumeMounts:\n  - { name: ${name}, mountPath: /a }`,
+        'volumes:\n  - { name: spare, emptyDir: {} }\n  - { name: tools, configMap: { name: scripts, items: [{ key: mend, path: a }] } }',
+      ),
+    );
+  const said = (files) => check(files, { only: ['kubernetes/missing-key-or-port'] })[0].message;
+  expect(said(mounting('tools'))).toContain('the pod cannot start');
+  expect(said(mounting('spare'))).toContain('this refers to nothing');
+});
+
+it('takes Secrets for made by hand where every ExternalSecret is left out', () => {
+  const app = (name, more = '') => ({
+    [`apps/${name}.yaml`]: application(name),
+    [`${name}/kustomization.yaml`]: `resources: [pods.yaml${more}]\n`,
+    [`${name}/pods.yaml`]: loading('secret', `${name}-login`),
+    [`${name}/login.yaml`]: secretFrom(`${name}-login`),
+  });
+  const rule = 'kubernetes/dangling-reference';
+  expect(severities({ ...app('shop'), ...app('blog') }, rule)).toEqual([]);
+  expect(severities({ ...app('shop'), ...app('blog', ', login.yaml') }, rule)).toEqual(['warning']);
+});
+
+it('takes a SecretStore that no app deploys for no near miss of a ClusterSecretStore', () => {
+  const store = object('external-secrets.io/v1', 'SecretStore', 'start', 'spec: { provider: { fake: { data: [] } } }');
+  const user = inShop(secretFrom('db', { store: 'secretStoreRef: { kind: ClusterSecretStore, name: start }' }));
+  expect(severities({ ...user, 'setup/store.yaml': store }, 'eso/store-not-found')).toEqual([]);
+  expect(severities({ ...user, 'shop/store.yaml': store }, 'eso/store-not-found')).toEqual(['warning']);
+});
+
+it("accepts a store's credentials that a script makes, beside a Secret with a similar name", () => {
+  const auth = 'auth: { tokenSecretRef: { name: vault-tokens, key: token } }';
+  const files = inShop(
+    object(
+      'external-secrets.io/v1',
+      'SecretStore',
+      'vault',
+      `spec: { provider: { vault: { server: https://vault.example.com, ${auth} } } }`,
+    ),
+    coreObject('Secret', 'vault-token', { body: 'stringData: { token: a }' }),
+  );
+  const rule = 'eso/store-credentials-not-found';
+  expect(severities(files, rule)).toEqual(['warning']);
+  expect(severities({ ...files, 'start.sh': 'kubectl create secret generic vault-tokens\n' }, rule)).toEqual([]);
 });

@@ -6,18 +6,20 @@ const SCRIPT =
   /\.(?:sh|bash|ps1|md|tf|tofu|tftpl|hcl|j2|nix|py|just)$|(?:^|\/)(?:Makefile|[jJ]ustfile|Taskfile[^/]*|Tiltfile)$/;
 const PLAYBOOK = /(?:^|\/)(?:\.github|\.taskfiles|ansible|playbooks?|tasks|terraform|talos)\/.*\.ya?ml$/;
 
-/** What follows a command that creates an object, or a key that names one; and the file that a command applies. */
+/** What follows a command that creates an object, or a key that names one. */
 const NAMING =
-  /\bapply\b[^\n]{0,200}?\.ya?ml\b|\bcreate(?:[ \t]|\\\r?\n)+(?:\S+(?:[ \t]|\\\r?\n)+){0,4}\S+|(?:name|namespace|account|secret)["']?[ \t]*[:=][ \t]*\S+/gi;
+  /\bcreate(?:[ \t]|\\\r?\n)+(?:\S+(?:[ \t]|\\\r?\n)+){0,4}\S+|(?:name|namespace|account|secret)["']?[ \t]*[:=][ \t]*\S+/gi;
+
+/** The name of a file that is applied or written. */
+const HANDLING = /(?:\b(?:apply|destination|dest|filename)\b| >)[^\n]{0,200}?(?<![\w.-])([\w.-]+\.ya?ml)\b/g;
 
 function namesIn(snapshot: Snapshot, file: string): string[] {
   const bytes = snapshot.bytes(file);
-  const phrases = bytes instanceof Uint8Array ? new TextDecoder().decode(bytes).match(NAMING) : [];
+  const text = bytes instanceof Uint8Array ? new TextDecoder().decode(bytes) : '';
   // A page may well show a manifest, which makes nothing.
-  const making = phrases?.filter((phrase) => !file.endsWith('.md') || /^(?:create|apply)/i.test(phrase));
-  // Of what is applied only the file's name counts, with its extension.
-  const named = making?.map((phrase) => (/^apply/i.test(phrase) ? phrase.replace(/^.*[\s/"'=]/, '') : phrase));
-  return named?.join(' ').match(/[a-z0-9][-a-z0-9.]*/g) ?? [];
+  const making = text.match(NAMING)?.filter((phrase) => !file.endsWith('.md') || /^create/i.test(phrase));
+  const files = [...text.matchAll(HANDLING)].flatMap(([, name]) => name ?? []);
+  return [...(making?.join(' ').match(/[a-z0-9][-a-z0-9.]*/g) ?? []), ...files];
 }
 
 function scriptsBelow(snapshot: Snapshot, folder: string): string[] {
@@ -38,7 +40,7 @@ export function isNamedIn(snapshot: Snapshot, file: string, name: string): boole
   return snapshot.ask(inFile, file).has(name);
 }
 
-/** Whether a script, a playbook, Terraform or a page of instructions may, or applies a file of this name. */
+/** Whether a script, a playbook, Terraform or a page of instructions may, or applies or writes a file of this name. */
 export function isNamedInScripts(snapshot: Snapshot, name: string): boolean {
   return snapshot.ask(inScripts, '').has(name);
 }

@@ -31,6 +31,20 @@ export function isTestFixture(file: string, unit: RenderUnit): boolean {
 const isStatedRoot = (snapshot: Snapshot, file: string): boolean =>
   configOf(snapshot).roots?.some(({ path }) => isInside(file, path)) === true;
 
+const TO_BE_COPIED = /[-._](?:template|example|sample|dist)\.ya?ml$/i;
+
+/** Whether a file is named as one to copy and fill in, in a repository whose Applications do not deploy it. */
+export function isToBeCopied(file: string, unit: RenderUnit): boolean {
+  const { model } = unit.tree;
+  return (
+    TO_BE_COPIED.test(file) &&
+    discoveryOf(model.snapshot).hasApplications &&
+    !isStatedRoot(model.snapshot, file) &&
+    !filesDeployedIn(model).has(file) &&
+    entryFilesOf(unit).every((one) => TO_BE_COPIED.test(one))
+  );
+}
+
 /** Whether a file is an example that comes with a chart, and nothing deploys it. */
 export function isChartExample(file: string, unit: RenderUnit): boolean {
   const [, chart] = /^(|.*?\/)(?:examples?|samples?)\//.exec(file) ?? [];

@@ -4,7 +4,7 @@ import { locationKey } from '../../document/origin';
 import type { Problem, Rule, RuleContext } from '../../rules/rule';
 import { groupBy } from '../../util/group-by';
 import { CONFIG_FILE } from '../../workspace/config';
-import { isArchived, isChartExample, isTestFixture } from './archived';
+import { isArchived, isChartExample, isTestFixture, isToBeCopied } from './archived';
 import { hedge } from './beyond-data';
 import type { Finding } from './finding';
 import { withIds } from './fix-ids';
@@ -150,6 +150,10 @@ function judge(
   if ((severity === 'error' || severity === 'warning') && isArchived(problem.at.file, unit)) {
     severity = 'info';
     caveats.push('The file is archived, and nothing here deploys it.');
+  }
+  if ((severity === 'error' || severity === 'warning') && isToBeCopied(problem.at.file, unit)) {
+    severity = 'info';
+    caveats.push('The file is named as one to fill in, and nothing here deploys it.');
   }
   return { severity, message: [problem.message, ...caveats].join(' '), fixes };
 }

@@ -31,7 +31,18 @@ const NOT_CHECKED = new Set(['status', 'sops']);
 
 function isKnown(value: Value): boolean {
   if (value.kind === 'scalar') return typeof value.value !== 'string' || !isPlaceholder(value.value);
-  return value.kind !== 'unknown';
+  return value.kind !== 'unknown' && !isBracedPlaceholder(value);
+}
+
+/** YAML reads `{CLUSTER_NAME}` as a map with one blank key. */
+function isBracedPlaceholder(value: Value): boolean {
+  const [only] = value.kind === 'map' && value.entries.size === 1 ? value.entries.values() : [];
+  return (
+    only !== undefined &&
+    isNull(only.value) &&
+    /^[A-Z][A-Z0-9_]+$/.test(only.key) &&
+    value.origin.start < only.keyOrigin.start
+  );
 }
 
 const isCertain = (value: Value): boolean => isKnown(value) && !value.origin.maybe;

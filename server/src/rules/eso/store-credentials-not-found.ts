@@ -20,6 +20,7 @@ import { everyMention, type Mention } from '../../semantic/references/mentions';
 import { areAkin, misspeltName } from '../../semantic/references/similar-names';
 import { listed } from '../../semantic/wording';
 import { groupBy } from '../../util/group-by';
+import { isNamedInScripts } from '../../workspace/scripts';
 import { application, coreObject } from '../examples';
 import { changeTo, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
@@ -148,7 +149,9 @@ function renamedIn(place: Place, { store, type, name }: Sought): Resource | unde
   const found =
     siblings.find((one) => one.name === meant) ??
     siblings.find((one) => type === 'ServiceAccount' && areAkin(name, one.name ?? '') && isIdle(one, place));
-  return found && !mayComeFromChart(name, place) ? found : undefined;
+  return found && !mayComeFromChart(name, place) && !isNamedInScripts(store.unit.tree.model.snapshot, name)
+    ? found
+    : undefined;
 }
 
 function isIdle(account: Resource, place: Place): boolean {

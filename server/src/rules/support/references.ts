@@ -1,6 +1,7 @@
 import { CRD } from '../../deployment/kinds';
 import { podSpecPathOf } from '../../deployment/pods';
-import type { Path } from '../../document/value';
+import { at, select, textAt } from '../../document/access';
+import { isFullyKnown, type Path } from '../../document/value';
 import { EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES, STORE_TYPES } from '../../semantic/eso/kinds';
 import { BINDINGS, CERTIFICATE, CLAIM, INGRESS, ROUTES } from '../../semantic/references/fields';
 import { isResource, type Reference, referencesOf } from '../../semantic/references/references';
@@ -19,13 +20,23 @@ export function forEachReference(
 
 export const isInPod = ({ from }: Reference): boolean => isResource(from) && podSpecPathOf(from.type) !== undefined;
 
+/** The kubelet skips a volume that no container uses. A claim is needed all the same, to schedule the pod. */
+function isInIdleVolume({ from, path, target }: Reference): boolean {
+  const depth = path.indexOf('volumes');
+  const name = depth < 0 || target.type === CLAIM ? undefined : textAt(from.value, ...path.slice(0, depth + 2), 'name');
+  if (name === undefined) return false;
+  const pod = at(from.value, ...path.slice(0, depth));
+  const mounts = select(pod, '*.*.volumeMounts.*.name');
+  return pod !== undefined && isFullyKnown(pod) && mounts.every(({ value }) => (textAt(value) ?? name) !== name);
+}
+
 /** What happens without the target, as a clause. */
 export function consequenceOf(reference: Reference): string {
   const { from, target, path } = reference;
   const type = isResource(from) ? from.type : '';
   if (target.type === 'Namespace') return 'nothing can be created in it';
   if (target.type === CRD) return 'the API server refuses this';
-  if (isInPod(reference)) return 'the pod cannot start';
+  if (isInPod(reference) && !isInIdleVolume(reference)) return 'the pod cannot start';
   if (BINDINGS.includes(type)) return path[0] === 'subjects' ? 'this grants it nothing' : 'this grants nothing';
   if (target.type === 'Service' && (type === INGRESS || ROUTES.includes(type))) return 'requests for this backend fail';
   if (ROUTES.includes(type)) return 'the route is not attached';

@@ -154,6 +154,14 @@ const lessRendered = memoize((base: RepositoryModel) =>
   }),
 );
 
+const SECRET_MAKER = /^(?:external-secrets\.io\/External|bitnami\.com\/Sealed)Secret$/;
+
+/** Whether there are several resources of a type, and nothing renders any of them. */
+function hasOnlyLeftOut(model: RepositoryModel, type: string): boolean {
+  const all = model.ofType(type);
+  return all.length > 1 && all.every(({ tool }) => tool === undefined);
+}
+
 /** By type and name: the manifests that lie beside a unit's kustomizations, and that nothing builds or even mentions. */
 const leftOutOf = memoize((unit: RenderUnit) => {
   const { model } = unit.tree;
@@ -170,7 +178,9 @@ const leftOutOf = memoize((unit: RenderUnit) => {
         const name = (type === EXTERNAL_SECRET && at(value, 'spec', 'target', 'name')) || at(value, 'metadata', 'name');
         // A plain Secret is often kept out on purpose, and applied by hand.
         if (!name || type === 'Secret') return [];
-        const made = /^(?:external-secrets\.io\/External|bitnami\.com\/Sealed)Secret$/.test(type) ? 'Secret' : type;
+        // Where no app deploys its kind, the operator is not in use yet and the Secret is made by hand.
+        if (SECRET_MAKER.test(type) && isApp(unit) && hasOnlyLeftOut(model, type)) return [];
+        const made = SECRET_MAKER.test(type) ? 'Secret' : type;
         return { key: `${made} ${textAt(name)}`, at: name.origin, kustomization };
       });
   });

@@ -20,6 +20,7 @@ import {
 import { isCertain, isDeployed } from '../../../semantic/certainty';
 import { isIgnoredByGit } from '../../../workspace/inventory';
 import { folderOf, nameOf, resolvePath, rootOf, withoutRoot } from '../../../workspace/paths';
+import { isNamedInScripts } from '../../../workspace/scripts';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, rewrite, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
@@ -42,7 +43,7 @@ export const missingPath: Rule = {
     symptoms: ['app path does not exist', 'no such file or directory'],
     why: `The app shows a ComparisonError and cannot sync. A \`$ref\` values file starts at the root of the repository, whatever \`path\` that
 source has; any other starts at the chart's folder. A glob among them has to match a file. A tag or commit is judged if Git has it or it has been downloaded. Nothing is said of a branch of another repository, a submodule, or a branch other than the one
-checked out (a topic branch stands for \`main\`, unless environments have branches of their own), with \`ignoreMissingValueFiles\`, or of an example or template of an app that names a fork and that no app deploys. In a kustomization of Applications that no app deploys it is a warning, since a script may make the file, and nothing if Git ignores that file; so it is where a chart makes the Application from values that were guessed. Any other kustomization that no app deploys gets a warning only if a file with a similar name exists, or a manifest beside it is not listed.
+checked out (a topic branch stands for \`main\`, unless environments have branches of their own), with \`ignoreMissingValueFiles\`, or of an example or template of an app that names a fork and that no app deploys. In a kustomization of Applications that no app deploys it is a warning, since a script may make the file, and nothing if Git ignores that file or a script writes it; so it is where a chart makes the Application from values that were guessed. Any other kustomization that no app deploys gets a warning only if a file with a similar name exists, or a manifest beside it is not listed.
 
 A path that is on your disk, but that Git ignores and does not track, is a warning: Argo CD's clone lacks it.`,
     fix: 'Changes the path to one that exists and is spelt much like it, or that starts from the right folder. A step that a template writes for all its apps is changed there. In a folder of more than 200 entries, only a name that is about one typo away is offered.',
@@ -56,8 +57,7 @@ A path that is on your disk, but that Git ignores and does not track, is a warni
     if (isApp(unit)) yield* ignoredPaths(unit);
     const distinct = new Map(unit.missing.map((one) => [`${locationKey(one.at)} ${one.path}`, one]));
     for (const missing of distinct.values()) {
-      // Whoever builds a kustomization by hand makes the files that Git ignores.
-      if (!isApp(unit) && (isIgnoredByGit(snapshot, missing.path) || !(holdsApps(unit) || isPlainSlip(missing, unit))))
+      if (!isApp(unit) && (!(holdsApps(unit) || isPlainSlip(missing, unit)) || isMadeFirst(missing, snapshot)))
         continue;
       // A build variable is filled in later, and a printed map is for argocd/appset-dialect.
       if (missing.at.maybe || /\$|map\[/.test(missing.path) || mayBeMiscomputed(missing, unit, snapshot)) continue;
@@ -96,6 +96,10 @@ function isJudged(unit: RenderUnit): boolean {
     !unit.isPartial && !unit.sources.some(readsStandIn) && !followsAnotherEnvironment(unit) && !isExampleForAFork(unit)
   );
 }
+
+/** Whoever builds a kustomization by hand makes the files that Git ignores, and those that a script writes. */
+const isMadeFirst = ({ path }: MissingPath, snapshot: Snapshot): boolean =>
+  isIgnoredByGit(snapshot, path) || (/\.ya?ml$/.test(path) && isNamedInScripts(snapshot, nameOf(path)));
 
 const holdsApps = (unit: RenderUnit): boolean =>
   unit.resources.some(({ type }) => type === APPLICATION || type === APPLICATION_SET);
