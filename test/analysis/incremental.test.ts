@@ -1,9 +1,10 @@
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Analysis } from '../../server/src/analysis/analysis';
 import { firstDraft } from '../../server/src/analysis/fixes/resolve';
 import { locationKey } from '../../server/src/document/origin';
-import { ALL_RULES } from '../../server/src/rules/index';
+import { ALL_RULES, RULES_BY_ID } from '../../server/src/rules/index';
+import { documentsOf } from '../../server/src/workspace/documents';
 import { memoryReader } from '../../server/src/workspace/files';
 import { NO_ENVIRONMENT, Workspace } from '../../server/src/workspace/workspace';
 import { edits } from '../support/edits';
@@ -49,7 +50,7 @@ class History {
     const before = this.files;
     const changed = Object.keys({ ...before, ...files }).filter((file) => files[file] !== before[file]);
     for (const file of changed) {
-      if (isTyped && file in files) this.workspace.setBuffer(file, (this.buffers[file] = files[file]));
+      if (isTyped && file in files) this.type(file, files[file]);
       else this.save(file, files[file]);
     }
     const analysis = this.analysis();
@@ -67,6 +68,12 @@ class History {
       expect(findings).toEqual(shown(analyse(files, { base: this.base })));
       expect(findings.filter(({ at }) => at.startsWith('\0'))).toEqual([]);
     }
+  }
+
+  /** As the server does, which first sees whether the text parses. */
+  private type(file: string, text: string) {
+    documentsOf(this.workspace.trial(file, text), file);
+    this.workspace.setBuffer(file, (this.buffers[file] = text));
   }
 
   private save(file: string, text: string | undefined) {
@@ -153,6 +160,17 @@ describe('an analysis after edits equals a fresh one', () => {
     new History(files).become(replaced(files, 'plain/own.yaml', 'a note', 'a longer note')).expectAllFresh();
   });
 
+  it('when the values file of a chart that is not here changes', () => {
+    const sources = `sources:
+  - { repoURL: 'https://charts.example.com', chart: shop, targetRevision: 1.0.0, helm: { valueFiles: [$git/env/shop.yaml] } }
+  - { repoURL: '${EXAMPLE_REPOSITORY}', ref: git }`;
+    const app = application('shop', { spec: sources }).replace(/^ {2}source:\n(?: {4}.*\n)+/m, '');
+    const files = { 'apps/shop.yaml': app, 'env/shop.yaml': 'annotations:\n  argocd.argoproj.io/sync-wave: "1"\n' };
+    const wrong = replaced(files, 'env/shop.yaml', '"1"', 'late');
+    expect([files, wrong].map((one) => analyse(one).findingsIn('env/shop.yaml').length)).toEqual([0, 1]);
+    new History(files).become(wrong).become(files).expectAllFresh();
+  });
+
   it('when several open files are typed in by turns', () => {
     const history = new History(LAYERED);
     for (const days of [2, 3, 4]) {
@@ -168,5 +186,26 @@ describe('an analysis after edits equals a fresh one', () => {
     const bad = { ...docs.base, ...docs.bad } as Files;
     const good = { ...bad, ...docs.good } as Files;
     new History(good, docs.base).become(bad).become(movedDown(bad)).become(good).expectAllFresh();
+  });
+});
+
+describe('an edit does not redo', () => {
+  const apps = ['shop', 'blog', 'wiki'].map((name) => application(name)).join('---\n');
+
+  it('the checks of the apps that it only moves', () => {
+    const check = vi.spyOn(RULES_BY_ID.get('argocd/invalid-destination'), 'checkApp');
+    onTestFinished(() => check.mockRestore());
+    const history = new History({ 'apps.yaml': apps });
+    check.mockClear();
+    history.become({ 'apps.yaml': apps.replace('namespace: shop', 'namespace: shopping') });
+    expect(check.mock.calls.map(([app]) => app.name)).toEqual(['shop']);
+  });
+
+  it('the reading of a text that was on trial', () => {
+    const workspace = new Workspace(memoryReader({ 'apps.yaml': '' }));
+    const documents = documentsOf(workspace.trial('apps.yaml', apps), 'apps.yaml');
+    expect(documentsOf(workspace.snapshot(), 'apps.yaml')).toEqual([]);
+    workspace.setBuffer('apps.yaml', apps);
+    expect(documentsOf(workspace.snapshot(), 'apps.yaml')).toBe(documents);
   });
 });

@@ -100,6 +100,8 @@ export interface ChartUse extends Subject {
   readonly value: Mapping;
   /** The same without its own values.yaml. */
   readonly given: Mapping;
+  /** Charts that have the same one differ in `value` and `given` only by origins. */
+  readonly valuesKey?: string;
   /** The folder or archive of a chart that is rendered and is no dependency. */
   readonly folder?: string;
   /** Its templates were rendered, so its resources are among the unit's. */

@@ -51,6 +51,10 @@ export class PlacedChart implements ChartUse {
     return this.install.given();
   }
 
+  get valuesKey(): string | undefined {
+    return this.install.valuesKey;
+  }
+
   get folder(): string | undefined {
     return this.install.folder;
   }

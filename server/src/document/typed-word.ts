@@ -8,10 +8,17 @@ export interface TypedWord {
   readonly isAlone: boolean;
 }
 
+/** The length of what two texts start with alike. V8 compares a stretch about as fast as a loop does one character. */
+function commonStartOf(a: string, b: string): number {
+  let length = 0;
+  for (const step of [4096, 64, 1])
+    while (length < b.length && a.slice(length, length + step) === b.slice(length, length + step)) length += step;
+  return length;
+}
+
 export function typedWordOf(before: string, after: string): TypedWord | undefined {
   if (before === after || after.length > before.length + 1) return undefined;
-  let common = 0;
-  while (common < after.length && before[common] === after[common]) common++;
+  const common = commonStartOf(before, after);
   const end = lineEndOf(after, common);
   // One key adds a character at most, but replaces all that was selected.
   if (end > common + 1 || after.slice(end) !== before.slice(lineEndOf(before, common))) return undefined;

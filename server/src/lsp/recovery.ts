@@ -72,7 +72,7 @@ export class Recovery {
       const last = accepted.get(file);
       if (!last || last.text === text) continue;
       const isRead = last.isRead || file === CONFIG_FILE;
-      this.use(file, isRead ? lastParsing(project.analysis.snapshot, file, last.text, text) : text);
+      this.use(file, isRead ? lastParsing(project.workspace.trial(file, text), file, last.text) : text);
       yield;
       yield* this.build(project.analysis);
       if (isCollapse(last, healthOf(project.analysis, file))) this.use(file, last.text);

@@ -6,6 +6,9 @@ const SLICE_MS = 8;
 const TURNS_BETWEEN_SLICES = 16;
 const LONG_WORK_MS = 1000;
 
+/** The time that this process has worked, which a busy machine does not stretch. */
+const cpuMs = (): number => process.cpuUsage().user / 1000;
+
 /** Each `yield` lets messages in. After yielding a promise, the work rests until that has settled. */
 export type Work = Iterable<void | Promise<unknown>>;
 
@@ -37,7 +40,7 @@ export class Scheduler {
 
   /** Drops what the owner was still doing. */
   replace(owner: unknown, work: Work): void {
-    if (this.tasks.size === 0) this.busySince = performance.now();
+    if (this.tasks.size === 0) this.busySince = cpuMs();
     this.tasks.delete(owner);
     this.tasks.set(owner, work[Symbol.iterator]());
     this.wake();
@@ -81,7 +84,7 @@ export class Scheduler {
     const deadline = performance.now() + SLICE_MS;
     for (let steps = this.next(); steps && performance.now() < deadline; steps = this.next())
       if (!this.advance(steps)) this.drop(steps);
-    if (this.isFrugal && wasBusy && performance.now() - this.busySince > LONG_WORK_MS) {
+    if (this.isFrugal && wasBusy && cpuMs() - this.busySince > LONG_WORK_MS) {
       this.isFrugal = false;
       setFlagsFromString('--opt --semi-space-growth-factor=2');
     }

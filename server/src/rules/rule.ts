@@ -112,12 +112,12 @@ export interface Rule {
   readonly judgesTypes?: boolean;
   /** The resource types that it is for (`apps/Deployment`, `Secret`, `longhorn.io/*`); all if omitted. */
   readonly types?: readonly string[];
-  /** A check of one manifest by itself, which its type keeps from the surroundings. A rule has this or `checkResource`. */
+  /** A check of one manifest by itself, which its type keeps from the surroundings. */
   readonly checkManifest?: (manifest: KubernetesObject, context: Facts) => Iterable<Problem>;
   /** A check of a resource among others. Ask the manifest first: a run that finds nothing by that alone is cached. */
   readonly checkResource?: (resource: Resource, context: RuleContext) => Iterable<Problem>;
-  /** Called for each Application, hand-written or generated. */
-  checkApp?(app: App, context: RuleContext): Iterable<Problem>;
-  checkChart?(chart: ChartUse, context: RuleContext): Iterable<Problem>;
-  checkUnit?(unit: RenderUnit, context: RuleContext): Iterable<Problem>;
+  /** Called for each Application, hand-written or generated. This and the next two are cached as `checkResource` is. */
+  readonly checkApp?: (app: App, context: RuleContext) => Iterable<Problem>;
+  readonly checkChart?: (chart: ChartUse, context: RuleContext) => Iterable<Problem>;
+  readonly checkUnit?: (unit: RenderUnit, context: RuleContext) => Iterable<Problem>;
 }

@@ -15,16 +15,16 @@ export type Aspect =
   | 'complete';
 
 export function isCertain(subject: Resource | RenderUnit, aspect: Aspect): boolean {
-  const [resource, unit] = 'unit' in subject ? [subject, subject.unit] : [undefined, subject];
+  const resource = 'unit' in subject ? subject : undefined;
   switch (aspect) {
     case 'rendered':
-      return !resource?.maybe && !unit.isPartial;
+      return !resource?.maybe && !subject.isPartial;
     case 'deployed':
-      return isRendered(subject) && !lineageOf(unit).some((one) => isApp(one) && one.resource.maybe);
+      return isRendered(subject) && !lineageOf(unitOf(subject)).some((one) => isApp(one) && one.resource.maybe);
     case 'values':
       return (
         (resource && resource.template === undefined) ||
-        lineageOf(unit).every(({ assumptions }) => assumptions.length === 0)
+        lineageOf(unitOf(subject)).every(({ assumptions }) => assumptions.length === 0)
       );
     case 'fields':
       return isCertain(subject, 'values') || (resource !== undefined && hasFixedShape(resource));
@@ -32,10 +32,12 @@ export function isCertain(subject: Resource | RenderUnit, aspect: Aspect): boole
       return (
         isCertain(subject, 'deployed') &&
         isCertain(subject, 'values') &&
-        (resource !== undefined || unit.incomplete.length === 0)
+        (resource !== undefined || unitOf(subject).incomplete.length === 0)
       );
   }
 }
+
+const unitOf = (subject: Resource | RenderUnit): RenderUnit => ('unit' in subject ? subject.unit : subject);
 
 export const isRendered = (subject: Resource | RenderUnit): boolean => isCertain(subject, 'rendered');
 /** What may not be deployed at all need not suit the version in use. */

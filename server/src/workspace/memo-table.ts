@@ -38,6 +38,11 @@ export class MemoTable {
     this.memos.set(query, table.set(key, memo));
   }
 
+  /** Takes over the results of a table above it. Like any, they are verified before they are used. */
+  adopt({ memos }: MemoTable): void {
+    for (const [query, table] of memos) for (const [key, memo] of table) this.set(query, key, memo);
+  }
+
   /**
    * Ends the analysis of a revision, and frees what it did not use. If an edit cut it short, the results of the analysis
    * that got furthest stay too, so the table never holds more than two analyses' worth.

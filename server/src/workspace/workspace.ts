@@ -17,6 +17,7 @@ export class Workspace {
   private clock = 0;
   private savedState = {};
   private current: { readonly revision: Revision; readonly snapshot: Snapshot; isSwept: boolean } | undefined;
+  private lastTrial: { readonly path: string; readonly text: string; readonly memos: MemoTable } | undefined;
   private hasCompleted = false;
 
   constructor(
@@ -48,6 +49,15 @@ export class Workspace {
     return new Snapshot(new Revision(inputs, this.shared, new MemoTable(this.memos)));
   }
 
+  /** The repository as it would be with another text of a file. If the file gets that text next, the work on this is kept. */
+  trial(path: string, text: string): Snapshot {
+    const { inputs } = this.snapshot();
+    const buffers = new Map(this.buffers).set(path, text);
+    const memos = new MemoTable(this.memos);
+    this.lastTrial = { path, text, memos };
+    return new Snapshot(new Revision({ ...inputs, buffers, savedState: undefined }, this.shared, memos));
+  }
+
   /** Sets the unsaved text of a file, or with `undefined` goes back to the disk's. */
   setBuffer(path: string, text: string | undefined): void {
     if (text === undefined || !this.buffers.has(path)) this.savedState = {};
@@ -55,6 +65,8 @@ export class Workspace {
     if (text === undefined) this.buffers.delete(path);
     else this.buffers.set(path, text);
     this.supersede();
+    if (this.lastTrial?.path === path && this.lastTrial.text === text) this.memos.adopt(this.lastTrial.memos);
+    this.lastTrial = undefined;
   }
 
   /** A file, or a folder with all that it holds, was created, changed or deleted on disk. */

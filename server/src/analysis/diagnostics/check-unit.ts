@@ -8,8 +8,8 @@ import { isArchived, isChartExample, isTestFixture, isToBeCopied } from './archi
 import { hedge } from './beyond-data';
 import type { Finding } from './finding';
 import { withIds } from './fix-ids';
-import { rulesToRun } from './isolation';
-import type { RuleSet } from './rule-set';
+import { Isolation } from './isolation';
+import type { Check, RuleSet } from './rule-set';
 
 /** A finding in one of the units in which it holds. */
 export interface Occurrence extends Finding {
@@ -28,14 +28,13 @@ export type CrashHandler = (rule: Rule, error: unknown) => void;
 
 export function checkUnit(unit: RenderUnit, rules: RuleSet, context: RuleContext, onCrash: CrashHandler): Occurrence[] {
   const run = new UnitCheck(unit, context, onCrash);
-  const check = (resource: Resource): void => {
-    for (const rule of rulesToRun(resource, rules.forResource(resource), context)) run.attempt(rule, resource);
-  };
+  const isolation = new Isolation(rules, context);
+  const check = (resource: Resource): void => run.attempt(isolation.forResource(resource), resource, resource);
   for (const resource of unit.resources) {
     check(resource);
     resource.generated.forEach(check);
   }
-  for (const rule of rules.forUnits) run.attempt(rule);
+  run.attempt(isolation.forUnit(unit), unit);
   return withCausesJoined(run.occurrences);
 }
 
@@ -51,23 +50,18 @@ class UnitCheck {
     this.app = isApp(unit) ? unit : undefined;
   }
 
-  /** Runs a rule on a resource, or on the unit as a whole. */
-  attempt(rule: Rule, resource?: Resource): void {
-    const { unit, app, context } = this;
-    try {
-      if (resource) this.note(rule, (rule.checkManifest ?? rule.checkResource)?.(resource, context), resource);
-      else {
-        this.note(rule, rule.checkUnit?.(unit, context));
-        if (app) this.note(rule, rule.checkApp?.(app, context));
-        if (rule.checkChart) for (const chart of unit.charts) this.note(rule, rule.checkChart(chart, context));
+  /** Checks a resource, or else the unit as a whole. */
+  attempt<Subject>(checks: readonly Check<Subject>[], subject: Subject, resource?: Resource): void {
+    for (const check of checks) {
+      try {
+        for (const problems of check.run(subject, this.context)) this.note(check.rule, problems, resource);
+      } catch (error) {
+        this.onCrash(check.rule, error);
       }
-    } catch (error) {
-      this.onCrash(rule, error);
     }
   }
 
-  private note(rule: Rule, problems: Iterable<Problem> | undefined, resource?: Resource): void {
-    if (!problems) return;
+  private note(rule: Rule, problems: Iterable<Problem>, resource?: Resource): void {
     let repeats: Map<string, number> | undefined;
     for (const problem of problems) {
       const { unit } = this;

@@ -44,10 +44,11 @@ export function isCollapse(before: Health, after: Health): boolean {
   return after.failures > before.failures || (after.problems > before.problems && after.resources < before.resources);
 }
 
-/** The new text of a file, without those changes to the earlier one that stop it from parsing. */
-export function lastParsing(snapshot: Snapshot, file: string, earlier: string, text: string): string {
+/** The text of a file, without those changes to an earlier one that stop it from parsing. */
+export function lastParsing(snapshot: Snapshot, file: string, earlier: string): string {
+  const text = snapshot.text(file) ?? '';
   const errorsIn = (version: string): number => syntaxErrorsIn(snapshot.withTexts([[file, version]]), file);
-  const errors = errorsIn(text);
+  const errors = syntaxErrorsIn(snapshot, file);
   const allowed = errors === 0 ? 0 : errorsIn(earlier);
   if (errors <= allowed) return text;
   const hunks = hunksBetween(earlier, text);

@@ -41,6 +41,7 @@ export function renderNamedChart(
         namespace,
         values: values.read,
         given: values.read,
+        valuesKey: values.contentKey,
         rendered: false,
         skipsCrds,
         home,

@@ -2,7 +2,7 @@ import type { Resource } from '../../deployment/model';
 import { keyOriginAt } from '../../document/access';
 import { admitsNamespace, conditionsOf } from '../../semantic/eso/conditions';
 import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES } from '../../semantic/eso/kinds';
-import { areSettled, storesOf, storeUsesOf } from '../../semantic/eso/stores';
+import { areSettled, nameValueOf, storesOf, storeUsesOf } from '../../semantic/eso/stores';
 import { isSameObject, placesReachedBy, shareCluster } from '../../semantic/places';
 import { application } from '../examples';
 import { append, type Fix, unsafeFix } from '../fix';
@@ -41,7 +41,7 @@ label the namespace.`,
         if (!namespace || stores.some((one) => admitsNamespace(one, namespace, resource) !== false)) continue;
         const hasSelector = stores.some((one) => conditionsOf(one).selectors.length > 0);
         yield {
-          at: use.nameValue.origin,
+          at: nameValueOf(resource, use).origin,
           severity: !hasSelector && shareCluster(resource, first) ? 'error' : 'warning',
           message: `The conditions of ClusterSecretStore ${use.name} leave out the namespace ${namespace}, so this fails with "denied by spec.condition". Add it to them${hasSelector ? ', or label the namespace' : ''}.`,
           related: stores.map(({ value }) => ({

@@ -9,7 +9,7 @@ import {
   SECRET_STORE,
   specAt,
 } from '../../semantic/eso/kinds';
-import { itemsUsingDefaultStore, storesOf, type StoreUse, storeUsesOf } from '../../semantic/eso/stores';
+import { itemsUsingDefaultStore, nameValueOf, storesOf, type StoreUse, storeUsesOf } from '../../semantic/eso/stores';
 import { byName, hasUnnamed, namedFrom } from '../../semantic/lookup';
 import { misspeltName } from '../../semantic/references/similar-names';
 import { changeTo, set, unsafeFix } from '../fix';
@@ -56,7 +56,7 @@ reported only when such a near miss exists.`,
       )
         continue;
       const miss = otherKind(resource, use) ?? otherNamespace(resource, use) ?? otherName(resource, use, use.type);
-      if (miss) yield { at: use.nameValue.origin, severity: 'warning', restsOnAbsence: true, ...miss };
+      if (miss) yield { at: nameValueOf(resource, use).origin, severity: 'warning', restsOnAbsence: true, ...miss };
     }
   },
 };

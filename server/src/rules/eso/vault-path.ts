@@ -3,7 +3,7 @@ import { at, isAbsent, select, textAt, textOr } from '../../document/access';
 import type { Path, Value } from '../../document/value';
 import { isCertain } from '../../semantic/certainty';
 import { EXTERNAL_SECRET_TYPES, inSpec, PUSH_SECRET_TYPES, STORE_TYPES } from '../../semantic/eso/kinds';
-import { storesOf, storeUsesOf } from '../../semantic/eso/stores';
+import { nameValueOf, storesOf, storeUsesOf } from '../../semantic/eso/stores';
 import { MAX_RELATED } from '../../semantic/many-names';
 import { type Fix, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
@@ -104,8 +104,8 @@ function* unknownKeys(resource: Resource): Generator<Problem> {
 /** The engine behind an item, if every store that it may go through has the same one. */
 function engineFor(resource: Resource, item: Value): Engine | undefined {
   const own = at(item, 'sourceRef', 'storeRef', 'name');
-  const uses = storeUsesOf(resource).filter(({ nameValue, path }) =>
-    isAbsent(item, 'sourceRef') ? path.at(-1) !== 'storeRef' : nameValue === own,
+  const uses = storeUsesOf(resource).filter((use) =>
+    isAbsent(item, 'sourceRef') ? use.path.at(-1) !== 'storeRef' : nameValueOf(resource, use) === own,
   );
   const engines = uses.flatMap((use) => {
     const stores = storesOf(resource, use);

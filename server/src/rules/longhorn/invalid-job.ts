@@ -1,7 +1,8 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import { isInRange, type Version } from '../../catalog/version';
-import type { Resource } from '../../deployment/model';
-import { entriesAt, isAbsent, itemsAt, keyOriginAt, numberAt, textAt } from '../../document/access';
+import type { KubernetesObject, Resource } from '../../deployment/model';
+import { at, entriesAt, isAbsent, itemsAt, keyOriginAt, numberAt, textAt } from '../../document/access';
+import type { Origin } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
 import { cronError } from '../../semantic/longhorn/cron';
 import { fieldAt } from '../../semantic/longhorn/fields';
@@ -48,7 +49,7 @@ A date that never comes, and an unknown policy for a system backup's volumes, ar
     references: [`${LONGHORN_DOCS}/snapshots-and-backups/scheduling-backups-and-snapshots/`],
   },
 
-  *checkResource(job, { versions }) {
+  *checkManifest(job, { versions }) {
     if (job.type === SYSTEM_BACKUP)
       return yield* judged(fieldAt(job, 'spec', 'volumeBackupPolicy'), uncheckedPolicyError);
     yield* judged(fieldAt(job, 'metadata', 'name'), nameError);
@@ -57,14 +58,18 @@ A date that never comes, and an unknown policy for a system backup's volumes, ar
     for (const index of itemsAt(job.value, 'spec', 'groups').keys())
       yield* judged(fieldAt(job, 'spec', 'groups', index), (group) => nameError(group, Infinity));
     yield* labelProblems(job);
-    yield* retainProblems(job);
+    const retain = retainOf(job);
+    if (retain && retain.count > MOST_RETAINED)
+      yield { at: retain.origin, message: `retain can never be above ${MOST_RETAINED}. ${REFUSED}` };
     yield* acrossVersions(versions, (version) => concurrencyProblems(job, version));
     if (!isAbsent(job.value, 'spec', 'parameters'))
       yield* acrossVersions(versions, (version) => parameterProblems(job, version));
   },
+
+  checkResource: aboveTheSetting,
 };
 
-function* labelProblems(job: Resource): Generator<Problem> {
+function* labelProblems(job: KubernetesObject): Generator<Problem> {
   for (const { key, keyOrigin, value } of entriesAt(job.value, 'spec', 'labels')) {
     const mistake = RESERVED_LABELS.includes(key)
       ? "is reserved for Longhorn's own use"
@@ -75,17 +80,20 @@ function* labelProblems(job: Resource): Generator<Problem> {
   }
 }
 
-function* retainProblems(job: Resource): Generator<Problem> {
-  const [field, retain = 0] = [fieldAt(job, 'spec', 'retain'), numberAt(job.value, 'spec', 'retain')];
-  if (!field || ['snapshot-cleanup', 'filesystem-trim'].includes(textAt(job.value, 'spec', 'task') ?? '')) return;
-  if (retain > MOST_RETAINED) {
-    yield { at: field.origin, message: `retain can never be above ${MOST_RETAINED}. ${REFUSED}` };
-    return;
-  }
+function retainOf({ type, value }: KubernetesObject): { count: number; origin: Origin } | undefined {
+  const written = type === RECURRING_JOB ? at(value, 'spec', 'retain') : undefined;
+  const count = numberAt(written);
+  const isIgnored = ['snapshot-cleanup', 'filesystem-trim'].includes(textAt(value, 'spec', 'task') ?? '');
+  return written && count !== undefined && !isIgnored ? { count, origin: written.origin } : undefined;
+}
+
+function* aboveTheSetting(job: Resource): Generator<Problem> {
+  const retain = retainOf(job);
+  if (!retain || retain.count > MOST_RETAINED) return;
   const limit = settingInEffect(job.unit, 'recurring-job-max-retention');
-  if (!limit || !(retain > Number(limit.text))) return;
+  if (!limit || !(retain.count > Number(limit.text))) return;
   yield {
-    at: field.origin,
+    at: retain.origin,
     severity: limit.declared ? 'error' : 'warning',
     message: `retain is above the Setting recurring-job-max-retention, which is ${limit.text}${limit.declared ? '' : ' by default'}, so the webhook refuses the job. Lower it, or raise the Setting.`,
     related: limit.declared && [{ at: limit.declared.nameOrigin, message: 'The limit is set here' }],
@@ -93,7 +101,7 @@ function* retainProblems(job: Resource): Generator<Problem> {
 }
 
 /** The job takes a slot for each volume, so with no slots it waits for ever. */
-function* concurrencyProblems(job: Resource, version: Version): Generator<Problem> {
+function* concurrencyProblems(job: KubernetesObject, version: Version): Generator<Problem> {
   const path = ['spec', 'concurrency'];
   const isZero = numberAt(job.value, ...path) === 0 || (isAbsent(job.value, ...path) && !job.maybe);
   const task = textAt(job.value, 'spec', 'task') ?? 'system-backup';
@@ -108,7 +116,7 @@ function* concurrencyProblems(job: Resource, version: Version): Generator<Proble
   };
 }
 
-function* parameterProblems(job: Resource, version: Version): Generator<Problem> {
+function* parameterProblems(job: KubernetesObject, version: Version): Generator<Problem> {
   const task = textAt(job.value, 'spec', 'task');
   const parameterAt = (key: string): ReturnType<typeof fieldAt> => fieldAt(job, 'spec', 'parameters', key);
   if (task === 'system-backup') yield* judged(parameterAt('volume-backup-policy'), uncheckedPolicyError);

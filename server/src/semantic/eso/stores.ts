@@ -1,5 +1,5 @@
 import type { AppTree, RepositoryModel, Resource } from '../../deployment/model';
-import { isAbsent, type Match, select, textAt } from '../../document/access';
+import { at, isAbsent, type Match, select, textAt } from '../../document/access';
 import type { Path, Value } from '../../document/value';
 import { groupBy } from '../../util/group-by';
 import { memoizeByContent } from '../../document/content-id';
@@ -14,7 +14,8 @@ import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, GENERATOR_GROUP, inSpec, S
 export interface StoreUse {
   /** To the map that has `name` and `kind`. */
   readonly path: Path;
-  readonly nameValue: Value;
+  /** To the name. */
+  readonly namePath: Path;
   readonly name: string;
   /** The type of store; `undefined` if it is not known. */
   readonly type: string | undefined;
@@ -32,22 +33,25 @@ export function itemsUsingDefaultStore(resource: Resource): Match[] {
   );
 }
 
-const usesDefaultStore = memoizeByContent((resource: Resource) => itemsUsingDefaultStore(resource).length > 0);
-
-export const storeUsesOf = memoize((resource: Resource): StoreUse[] =>
-  referencesOf(resource).flatMap(({ path: toName, value: nameValue, target: { name, type } }) => {
-    if (!name || !toName.some((step) => /storeRefs?$/i.test(String(step)))) return [];
-    const path = toName.slice(0, -1);
+export const storeUsesOf = memoizeByContent((resource: Resource): StoreUse[] =>
+  referencesOf(resource).flatMap(({ path: namePath, target: { name, type } }) => {
+    if (!name || !namePath.some((step) => /storeRefs?$/i.test(String(step)))) return [];
+    const path = namePath.slice(0, -1);
     return {
       path,
-      nameValue,
+      namePath,
       name,
       type: STORE_TYPES.find((one) => one === type),
       isKindOmitted: isAbsent(resource.value, ...path, 'kind'),
-      isInUse: path.at(-1) !== 'secretStoreRef' || usesDefaultStore(resource),
+      isInUse: path.at(-1) !== 'secretStoreRef' || itemsUsingDefaultStore(resource).length > 0,
     };
   }),
 );
+
+/** Where a use names its store. */
+export function nameValueOf({ value }: Resource, { namePath }: StoreUse): Value {
+  return at(value, ...namePath) ?? value;
+}
 
 /** The stores in the repository that a use may mean. */
 export function storesOf(resource: Resource, { name, type }: Pick<StoreUse, 'name' | 'type'>): readonly Resource[] {

@@ -17,8 +17,11 @@ import { memoize } from '../../util/memoize';
 import { type UpstreamInstall, upstreamInstallsOf } from './upstream-installs';
 
 /** A wrapper is often called longhorn too, but its values are not those of Longhorn's chart. */
-export function isLonghornChart({ name, rendered, value }: ChartUse): boolean {
-  return name === 'longhorn' && (!rendered || isPresent(value, 'image', 'longhorn', 'manager', 'repository'));
+export function isLonghornChart(chart: ChartUse): boolean {
+  return (
+    chart.name === 'longhorn' &&
+    (!chart.rendered || isPresent(chart.value, 'image', 'longhorn', 'manager', 'repository'))
+  );
 }
 
 export function isManager({ type, name }: Resource): boolean {

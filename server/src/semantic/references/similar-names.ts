@@ -15,7 +15,7 @@ function areSiblings(a: string, b: string): boolean {
 
 /** The name that an object's name is most plausibly a typo of. Stricter than for a field, since names come in families. */
 export function misspeltName(name: string, byName: Known): string | undefined {
-  return searchIn(byName)(name);
+  return byName.size === 0 ? undefined : searchIn(byName)(name);
 }
 
 type Known = ReadonlyMap<string | undefined, unknown>;
