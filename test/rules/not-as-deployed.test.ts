@@ -86,6 +86,7 @@ it('only notes a file that is named as one to fill in, unless an app deploys it'
     [file]: coreObject('Secret', 'login', { body: 'stringData: { id: 1 }' }),
   });
   expect(severities(at('setup/login.example.yaml'), 'schema/wrong-type')).toEqual(['info']);
+  expect(severities(at('templates/login.yaml'), 'schema/wrong-type')).toEqual(['info']);
   expect(severities(at('setup/login.yaml'), 'schema/wrong-type')).toEqual(['error']);
   expect(severities(at('shop/login.example.yaml'), 'schema/wrong-type')).toEqual(['error']);
 });
@@ -150,4 +151,20 @@ it("accepts a store's credentials that a script makes, beside a Secret with a si
   const rule = 'eso/store-credentials-not-found';
   expect(severities(files, rule)).toEqual(['warning']);
   expect(severities({ ...files, 'start.sh': 'kubectl create secret generic vault-tokens\n' }, rule)).toEqual([]);
+});
+
+it('only notes the values of a base whose overlay is in another repository', () => {
+  const taking = (path) => ({
+    'apps/shop.yaml': application('shop', { source: `repoURL: https://git.example.org/private.git\npath: ${path}` }),
+    'shop/base/kustomization.yaml': 'resources: [web.yaml]\n',
+    'shop/base/web.yaml': object(
+      'networking.k8s.io/v1',
+      'Ingress',
+      'web',
+      'spec:\n  rules:\n    - host: https://a.example\n      htp: {}',
+    ),
+  });
+  expect(severities(taking('shop/overlays/live'), 'schema/invalid-value')).toEqual(['info']);
+  expect(severities(taking('shop/overlays/live'), 'schema/unknown-field')).toEqual(['warning']);
+  expect(severities(taking('blog/overlays/live'), 'schema/invalid-value')).toEqual(['error']);
 });

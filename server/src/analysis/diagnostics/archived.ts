@@ -2,6 +2,7 @@ import { discoveryOf, isBesideTest } from '../../deployment/discovery';
 import { CHART_FILE } from '../../deployment/helm/chart';
 import { kustomizationFileIn } from '../../deployment/kustomize/kustomization';
 import { isApp, lineageOf, type RenderUnit, type RepositoryModel } from '../../deployment/model';
+import { textAt } from '../../document/access';
 import { memoize } from '../../util/memoize';
 import { configOf } from '../../workspace/config';
 import { isInside } from '../../workspace/paths';
@@ -10,8 +11,32 @@ import type { Snapshot } from '../../workspace/snapshot';
 const ARCHIVE =
   /(?:^|\/)[._]*(?:archived?|attic|deprecated|disabled|graveyard|ignored?|inactive|not[-_]?used|obsolete|(?:[\w.-]+[-_])?old|retired|unused|_templates?)\//i;
 
+/** Why what a rule finds in a file is only worth a note, if it is. */
+export function whyOnlyNoted(file: string, unit: RenderUnit, ruleId: string): string | undefined {
+  if (isArchived(file, unit)) return 'The file is archived, and nothing here deploys it.';
+  if (isToBeCopied(file, unit)) return 'The file is one to fill in, and nothing here deploys it.';
+  return ABOUT_VALUES.test(ruleId) && isBaseOfUnseenOverlay(file, unit)
+    ? 'An overlay in another repository may patch this.'
+    : undefined;
+}
+
+const ABOUT_VALUES = /^(?:kubernetes\/|schema\/(?:invalid|missing))/;
+
+/** Whether a file is in a base that nothing here builds on, while an app deploys a folder beside it from elsewhere. */
+function isBaseOfUnseenOverlay(file: string, unit: RenderUnit): boolean {
+  const [, parent] = /^(.+\/)base\//.exec(file) ?? [];
+  return parent !== undefined && !isApp(unit) && unreadPathsIn(unit.tree.model).some((path) => path.startsWith(parent));
+}
+
+const unreadPathsIn = memoize(({ units }: RepositoryModel) =>
+  units
+    .filter(isApp)
+    .flatMap(({ sources }) => sources.filter(({ location }) => location.kind === 'absent'))
+    .flatMap(({ value }) => textAt(value, 'path') ?? []),
+);
+
 /** Whether its owner has put a file aside, no Application deploys it, and the unit is reached only from such files. */
-export function isArchived(file: string, unit: RenderUnit): boolean {
+function isArchived(file: string, unit: RenderUnit): boolean {
   const { model } = unit.tree;
   const isAside = (path: string): boolean => isPutAside(model.snapshot, path);
   return isAside(file) && !filesDeployedIn(model).has(file) && entryFilesOf(unit).every(isAside);
@@ -31,17 +56,19 @@ export function isTestFixture(file: string, unit: RenderUnit): boolean {
 const isStatedRoot = (snapshot: Snapshot, file: string): boolean =>
   configOf(snapshot).roots?.some(({ path }) => isInside(file, path)) === true;
 
-const TO_BE_COPIED = /[-._](?:template|example|sample|dist)\.ya?ml$/i;
+const TO_BE_COPIED = /[-._](?:template|tmpl|tpl|example|sample|dist)\.ya?ml$/i;
 
-/** Whether a file is named as one to copy and fill in, in a repository whose Applications do not deploy it. */
-export function isToBeCopied(file: string, unit: RenderUnit): boolean {
+/** Whether a file is named or filed as one to copy and fill in, in a repository whose Applications do not deploy it. */
+function isToBeCopied(file: string, unit: RenderUnit): boolean {
   const { model } = unit.tree;
+  const isPattern = (path: string): boolean =>
+    TO_BE_COPIED.test(path) || (/^(?:docs?|templates)\//.test(path) && !model.snapshot.kindOf(CHART_FILE));
   return (
-    TO_BE_COPIED.test(file) &&
+    isPattern(file) &&
     discoveryOf(model.snapshot).hasApplications &&
     !isStatedRoot(model.snapshot, file) &&
     !filesDeployedIn(model).has(file) &&
-    entryFilesOf(unit).every((one) => TO_BE_COPIED.test(one))
+    entryFilesOf(unit).every(isPattern)
   );
 }
 

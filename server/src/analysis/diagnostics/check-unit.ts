@@ -4,7 +4,7 @@ import { locationKey } from '../../document/origin';
 import type { Problem, Rule, RuleContext } from '../../rules/rule';
 import { groupBy } from '../../util/group-by';
 import { CONFIG_FILE } from '../../workspace/config';
-import { isArchived, isChartExample, isTestFixture, isToBeCopied } from './archived';
+import { isChartExample, isTestFixture, whyOnlyNoted } from './archived';
 import { hedge } from './beyond-data';
 import type { Finding } from './finding';
 import { withIds } from './fix-ids';
@@ -141,13 +141,11 @@ function judge(
     severity = 'warning';
     caveats.push('The file is an example, and nothing here deploys it.');
   }
-  if ((severity === 'error' || severity === 'warning') && isArchived(problem.at.file, unit)) {
+  const excuse =
+    severity === 'error' || severity === 'warning' ? whyOnlyNoted(problem.at.file, unit, rule.id) : undefined;
+  if (excuse) {
     severity = 'info';
-    caveats.push('The file is archived, and nothing here deploys it.');
-  }
-  if ((severity === 'error' || severity === 'warning') && isToBeCopied(problem.at.file, unit)) {
-    severity = 'info';
-    caveats.push('The file is named as one to fill in, and nothing here deploys it.');
+    caveats.push(excuse);
   }
   return { severity, message: [problem.message, ...caveats].join(' '), fixes };
 }

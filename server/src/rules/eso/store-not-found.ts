@@ -66,8 +66,8 @@ type Miss = Omit<Problem, 'at'> | undefined;
 function otherKind(resource: Resource, { name, type, path, isKindOmitted }: StoreUse): Miss {
   const other = type === SECRET_STORE ? CLUSTER_SECRET_STORE : SECRET_STORE;
   const found = storesOf(resource, { name, type: other }).find(isRendered);
-  // One that no app deploys may be for another cluster, where this one has a cluster-wide store that is made by hand.
-  if (!found || (other === SECRET_STORE && resource.owner && !found.owner)) return undefined;
+  // One in a loose file may be for another cluster, where this one has a cluster-wide store that is made by hand.
+  if (!found || (other === SECRET_STORE && resource.tool && !found.tool)) return undefined;
   const sought = type === SECRET_STORE ? 'a SecretStore in its own namespace' : 'a ClusterSecretStore';
   return {
     message: `${isKindOmitted ? 'With no kind, this' : 'This'} looks for ${sought}, but ${name} is a ${found.kind}, so it never syncs. Set kind to ${found.kind}.`,
