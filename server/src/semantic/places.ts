@@ -37,7 +37,7 @@ function takesDefault({ resource, namespace }: Place): boolean {
   return namespace === resource.namespace && isAbsent(resource.value, 'metadata', 'namespace');
 }
 
-export function shareNamespace(a: Place, b: Place): Truth {
+function shareNamespace(a: Place, b: Place): Truth {
   if (a.namespace !== undefined && b.namespace !== undefined) return a.namespace === b.namespace;
 
   return (takesDefault(a) && takesDefault(b) && areAppliedTogether(a.resource, b.resource)) || undefined;

@@ -404,6 +404,15 @@ testRule('eso/store-credentials-not-found', {
     },
     { name: 'an idle account with a kindred name', files: inApp('secrets', account('shop-vault-reader'), RENAMED) },
     {
+      name: 'the same where a chart that is not downloaded has a part of that name',
+      files: {
+        ...inApp('secrets', account('shop-vault-reader'), RENAMED),
+        'apps/vault.yaml': application('secrets', {
+          source: 'repoURL: https://charts.example.com\nchart: vault\ntargetRevision: 1.0.0',
+        }).replace('name: secrets', 'name: vault'),
+      },
+    },
+    {
       name: 'the same where two apps deploy it',
       files: {
         ...inApp('secrets', account('shop-vault-reader'), RENAMED),

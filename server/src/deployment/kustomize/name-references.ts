@@ -24,6 +24,8 @@ export function settleNames(unhashed: readonly Item[], specs: readonly FieldSpec
 
 const HASH_LETTERS: Readonly<Record<string, string>> = { '0': 'g', '1': 'h', '3': 'k', a: 'm', e: 't' };
 
+export const withoutHash = (name: string): string => name.replace(/-[2-9bcdfghkmt]{10}$/, '');
+
 function hashed(item: Item): Item {
   const { value } = item;
   const [name, data, type] = [nameOfItem(item), at(value, 'data') ?? scalar(''), at(value, 'type')];

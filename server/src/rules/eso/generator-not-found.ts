@@ -1,16 +1,12 @@
-import { kindsOf } from '../../catalog/schemas';
-import type { Resource } from '../../deployment/model';
-import { at, textAt } from '../../document/access';
-import { isRendered } from '../../semantic/certainty';
-import { EXTERNAL_SECRET_TYPES, GENERATOR_GROUP, selectInSpec } from '../../semantic/eso/kinds';
-import { generatorsNamed } from '../../semantic/eso/stores';
-import { byName, hasUnnamed } from '../../semantic/lookup';
-import { maybeInNamespace } from '../../semantic/narrowing';
-import { misspeltName } from '../../semantic/references/similar-names';
+import { at } from '../../document/access';
+import { EXTERNAL_SECRET_TYPES } from '../../semantic/eso/kinds';
+import { isGeneratorType } from '../../semantic/references/fields';
+import { kindOf, referencesOf } from '../../semantic/references/references';
 import { yaml } from '../examples';
 import { changeTo } from '../fix';
 import type { Rule } from '../rule';
 import { blamingTheOddOne } from '../support/misspellings';
+import { esoNearMiss } from '../support/references';
 import { secretFrom } from './support/examples';
 
 const using = (name: string): string =>
@@ -43,15 +39,15 @@ elsewhere, so it is reported only when the same tree deploys such a near miss.`,
     references: ['https://external-secrets.io/latest/guides/generator/'],
   },
 
-  *checkResource(resource) {
-    for (const { path, value } of selectInSpec(resource, 'dataFrom.*.sourceRef.generatorRef')) {
-      const [kind, name] = [textAt(value, 'kind'), textAt(value, 'name')];
-      if (!kind || !name || generatorsNamed(resource, value).length > 0 || hasUnnamed(resource, typeOf(kind))) continue;
-      const found = nearMiss(resource, kind, name);
+  *checkResource(resource, context) {
+    for (const reference of referencesOf(resource)) {
+      const { type = '', name = '' } = reference.target;
+      const found = isGeneratorType(type) ? esoNearMiss(reference, 'generator', context)?.found.resource : undefined;
       if (!found?.name) continue;
+      const [kind, path] = [kindOf(type), reference.path.slice(0, -1)];
       const [field, meant] = found.kind === kind ? ['name', found.name] : ['kind', found.kind];
       yield {
-        at: (at(value, field) ?? value).origin,
+        at: (at(resource.value, ...path, field) ?? reference).origin,
         restsOnAbsence: true,
         ...blamingTheOddOne(
           { asked: name, declared: found.name, declarer: found },
@@ -66,15 +62,3 @@ elsewhere, so it is reported only when the same tree deploys such a near miss.`,
     }
   },
 };
-
-const typeOf = (kind: string): string => `${GENERATOR_GROUP}/${kind}`;
-
-function nearMiss(resource: Resource, kind: string, name: string): Resource | undefined {
-  const index = (one: string): ReturnType<typeof byName> => byName(resource.unit.tree, typeOf(one));
-  const meant = misspeltName(name, index(kind));
-  const candidates = [
-    ...kindsOf(GENERATOR_GROUP).map((other) => index(other).get(name)),
-    meant === undefined ? undefined : index(kind).get(meant),
-  ];
-  return candidates.flatMap((named) => maybeInNamespace(named, resource.namespace)).find(isRendered);
-}

@@ -1,30 +1,21 @@
 import { checkOfReference, failureWithoutNamespace } from '../../catalog/eso-references';
 import type { Resource } from '../../deployment/model';
 import { at, isAbsent, keyOriginAt, textAt } from '../../document/access';
-import { isCertain, isRendered } from '../../semantic/certainty';
-import { referencesOfStore, type StoreReference } from '../../semantic/eso/credentials';
-import { declaredKeysOf } from '../../semantic/eso/keys';
-import { CLUSTER_SECRET_STORE, SECRET_STORE, STORE_TYPES } from '../../semantic/eso/kinds';
-import { unseenReleasesIn, usersByStore } from '../../semantic/eso/stores';
-import { ofType } from '../../semantic/lookup';
-import { listedKeys, MAX_CANDIDATES, meantKey } from '../../semantic/many-names';
-import { maybeInNamespace } from '../../semantic/narrowing';
-import { isSameObject, isSamePlace, type Place, placeOf, shareNamespace } from '../../semantic/places';
-import {
-  type Declaration,
-  declarationsOf,
-  isCopiedAround,
-  mayBeDeclared,
-} from '../../semantic/references/declarations';
-import { everyMention, type Mention } from '../../semantic/references/mentions';
-import { areAkin, misspeltName } from '../../semantic/references/similar-names';
+import type { Path } from '../../document/value';
+import { isRendered } from '../../semantic/certainty';
+import { CLUSTER_SECRET_STORE, STORE_TYPES } from '../../semantic/eso/kinds';
+import { usersByStore } from '../../semantic/eso/stores';
+import { listedKeys, meantKey } from '../../semantic/many-names';
+import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/references/declarations';
+import type { NearMiss } from '../../semantic/references/near-misses';
+import { type Reference, referencesOf } from '../../semantic/references/references';
+import { missingPartsOf } from '../../semantic/references/resolve';
 import { listed } from '../../semantic/wording';
-import { groupBy } from '../../util/group-by';
-import { isNamedInScripts } from '../../workspace/scripts';
 import { application, coreObject } from '../examples';
 import { changeTo, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { blamingTheOddOne } from '../support/misspellings';
+import { esoNearMiss } from '../support/references';
 import { secretFrom, store } from './support/examples';
 
 const loggingIn = (account: string): string =>
@@ -51,142 +42,80 @@ merely not in the repository is not reported.`,
     references: ['https://external-secrets.io/latest/api/clustersecretstore/'],
   },
 
-  *checkResource(store) {
+  *checkResource(store, context) {
     if (!isRendered(store)) return;
-    for (const reference of referencesOfStore(store)) {
-      const [name, given] = [textAt(reference.value, 'name'), at(reference.value, 'namespace')];
-      const { type } = reference;
-      if (!name || !type || type === 'ConfigMap' || name === 'default') continue;
-      const sought = { store, reference, type, name };
-      if (store.type === SECRET_STORE) yield* missedIn(placeOf(store), sought);
-      else if (!given) yield* missedBesideUsers(sought);
-      else if (textAt(given)) yield* missedIn({ resource: store, namespace: textAt(given) }, sought);
+    for (const reference of referencesOf(store)) {
+      const { type, name } = reference.target;
+      if (!name || name === 'default' || (type !== 'Secret' && type !== 'ServiceAccount')) continue;
+      const holder = reference.path.slice(0, -1);
+      if (store.type === CLUSTER_SECRET_STORE && isAbsent(store.value, ...holder, 'namespace')) {
+        yield* missedBesideUsers(store, holder, type, name);
+        continue;
+      }
+      const miss = esoNearMiss(reference, 'login', context);
+      yield* miss ? missed(reference, miss) : missingKey(reference);
     }
   },
 };
 
-interface Sought {
-  readonly store: Resource;
-  readonly reference: StoreReference;
-  readonly type: string;
-  readonly name: string;
-}
-
-/** The one object of that name that is deployed beside the store, if nothing copies it. */
-function unknownFieldOf({ store, type, name }: Sought): Declaration | undefined {
-  const [unexpected, another] = declarationsOf(store.unit, type, name);
-  return unexpected && !another && isRendered(unexpected.resource) && !isCopiedAround(unexpected)
-    ? unexpected
-    : undefined;
-}
-
-function* missedIn(place: Place, sought: Sought): Generator<Problem> {
-  const { store, reference, type, name } = sought;
-  if (mayBeDeclared(place, type, name)) {
-    yield* missingKey(place, sought);
-    return;
-  }
-  const unexpected = unknownFieldOf(sought);
-  const renamed = unexpected ? undefined : renamedIn(place, sought);
-  const [field, meant] = unexpected ? ['namespace', unexpected.namespace] : ['name', renamed?.name];
-  const found = unexpected?.resource ?? renamed;
-  if (!found || !meant) return;
+function* missed({ from: store, path, target }: Reference<Resource>, { differs, found }: NearMiss): Generator<Problem> {
+  const { type, name = '' } = target;
+  const holder = path.slice(0, -1);
+  const isElsewhere = differs === 'namespace';
+  const [field, meant] = isElsewhere ? ['namespace', found.namespace] : ['name', found.name];
   // A SecretStore that names the object's namespace is left to eso/store-reference-namespace.
-  if (unexpected && meant === textAt(reference.value, 'namespace')) return;
-  const canPoint = field === 'name' || store.type === CLUSTER_SECRET_STORE;
+  if (isElsewhere && meant === textAt(store.value, ...holder, 'namespace')) return;
+  const canPoint = !isElsewhere || store.type === CLUSTER_SECRET_STORE;
   yield {
-    at: (at(reference.value, canPoint ? field : 'name') ?? reference.value).origin,
+    at: (at(store.value, ...holder, canPoint ? field : 'name') ?? store).origin,
     restsOnAbsence: true,
     ...blamingTheOddOne(
-      { asked: name, declared: renamed?.name, declarer: found },
+      { asked: name, declared: isElsewhere ? undefined : meant, declarer: found.resource },
       {
-        claim: unexpected
-          ? `The ${type} ${name} is declared in the namespace ${meant} and not in ${place.namespace}, so the store cannot log in.`
+        claim: isElsewhere
+          ? `The ${type} ${name} is declared in the namespace ${meant} and not in ${target.namespace}, so the store cannot log in.`
           : `The repository has no ${type} ${name}, and without one the store cannot log in.`,
-        advice: renamed && `Did you mean ${meant}?`,
-        related: [{ at: found.origin, message: `The ${type} that is declared` }],
-        fixes: canPoint ? changeTo(store, [...reference.path, field], meant) : [],
+        advice: isElsewhere ? undefined : `Did you mean ${meant}?`,
+        related: [{ at: found.resource.origin, message: `The ${type} that is declared` }],
+        fixes: canPoint ? changeTo(store, [...holder, field], meant) : [],
       },
     ),
   };
 }
 
-/** A Secret with no keys is a shell that something else fills. One that an ExternalSecret writes has a rule of its own. */
-function* missingKey(place: Place, { store, reference, type, name }: Sought): Generator<Problem> {
-  const written = at(reference.value, 'key');
-  const key = textAt(written);
-  const [only, another] = declarationsOf(store.unit.tree, type, name, place.namespace);
-  if (!written || !key || another || only?.resource.type !== 'Secret' || !isSamePlace(place, only)) return;
-  const { known, isOpen } = declaredKeysOf(only.resource);
-  if (isOpen || known.size === 0 || known.has(key) || !isCertain(only.resource, 'fields')) return;
-  const meant = meantKey(key, known);
-  yield {
-    at: written.origin,
-    restsOnAbsence: true,
-    ...blamingTheOddOne(
-      { asked: key, declared: meant, declarer: only.resource, holder: name },
-      {
-        claim: `The Secret ${name} has no key ${key}, so the store cannot log in.`,
-        advice: `It has ${listedKeys(known)}.`,
-        related: [{ at: only.resource.origin, message: 'The Secret' }],
-        fixes: changeTo(store, [...reference.path, 'key'], meant),
-      },
-    ),
-  };
+/** A Secret that something else makes has a rule of its own. */
+function* missingKey(reference: Reference<Resource>): Generator<Problem> {
+  for (const { name: key, path, value, target, known } of missingPartsOf(reference)) {
+    if (target.resource.type !== 'Secret') continue;
+    const meant = meantKey(key, known);
+    yield {
+      at: value.origin,
+      restsOnAbsence: true,
+      ...blamingTheOddOne(
+        { asked: key, declared: meant, declarer: target.resource, holder: target.name },
+        {
+          claim: `The Secret ${target.name} has no key ${key}, so the store cannot log in.`,
+          advice: `It has ${listedKeys(known)}.`,
+          related: [{ at: target.resource.origin, message: 'The Secret' }],
+          fixes: changeTo(reference.from, path, meant),
+        },
+      ),
+    };
+  }
 }
 
-/** A sibling with a misspelt name or, if no pod runs as it and no other store uses it, a ServiceAccount with a kindred one. */
-function renamedIn(place: Place, { store, type, name }: Sought): Resource | undefined {
-  const inReach = maybeInNamespace(ofType(store.unit, type), place.namespace);
-  const siblings =
-    inReach.length > MAX_CANDIDATES
-      ? []
-      : inReach.filter((one) => one.name !== undefined && isRendered(one) && shareNamespace(place, placeOf(one)));
-  const meant = misspeltName(
-    name,
-    groupBy(siblings, (one) => one.name),
-  );
-  const found =
-    siblings.find((one) => one.name === meant) ??
-    siblings.find((one) => type === 'ServiceAccount' && areAkin(name, one.name ?? '') && isIdle(one, place));
-  return found && !mayComeFromChart(name, place) && !isNamedInScripts(store.unit.tree.model.snapshot, name)
-    ? found
-    : undefined;
-}
-
-function isIdle(account: Resource, place: Place): boolean {
-  return everyMention(
-    account.name ?? '',
-    place,
-    ({ subject }) =>
-      'type' in subject && (isSameObject(subject, account) || subject.group === 'rbac.authorization.k8s.io'),
-  );
-}
-
-/** A chart that we cannot render may name an object after its release, or after a value. Whatever else mentions it expects that too. */
-function mayComeFromChart(name: string, place: Place): boolean {
-  return unseenReleasesIn(place.resource.unit.tree).has(name) || !everyMention(name, place, isInStore);
-}
-
-const isInStore = ({ subject }: Mention): boolean => 'type' in subject && STORE_TYPES.includes(subject.type);
-
-function* missedBesideUsers(sought: Sought): Generator<Problem> {
-  const { store, reference, type, name } = sought;
-  const unexpected = unknownFieldOf(sought);
-  if (
-    !unexpected?.namespace ||
-    checkOfReference(reference.inProvider)?.demand !== 'optional' ||
-    failureWithoutNamespace(reference.inProvider) === 'always' ||
-    !isAbsent(reference.value, 'namespace')
-  )
-    return;
+function* missedBesideUsers(store: Resource, path: Path, type: string, name: string): Generator<Problem> {
+  const [unexpected, another] = declarationsOf(store.unit, type, name);
+  if (!unexpected?.namespace || another || !isRendered(unexpected.resource) || isCopiedAround(unexpected)) return;
+  const inProvider = path.slice(2);
+  if (checkOfReference(inProvider)?.demand !== 'optional' || failureWithoutNamespace(inProvider) === 'always') return;
   const lacking = (usersByStore(store.unit.tree.model).get(store) ?? [])
     .flatMap(({ places }) => places)
     .filter((place) => place.namespace !== undefined && !mayBeDeclared(place, type, name));
   const [first] = lacking;
   if (!first) return;
   yield {
-    at: keyOriginAt(store.value, ...reference.path),
+    at: keyOriginAt(store.value, ...path),
     message: `With no namespace, the ${type} ${name} is sought beside each ExternalSecret, but it is declared in ${unexpected.namespace} and not in ${listed(lacking.map(({ namespace }) => namespace ?? ''))}. Add the namespace.`,
     related: [
       { at: unexpected.resource.origin, message: `The ${type} that is declared` },
@@ -196,7 +125,7 @@ function* missedBesideUsers(sought: Sought): Generator<Problem> {
     fixes: [
       unsafeFix(
         `Log in with the ${type} in ${unexpected.namespace} for every namespace`,
-        set(store, [...reference.path, 'namespace'], unexpected.namespace),
+        set(store, [...path, 'namespace'], unexpected.namespace),
       ),
     ],
   };

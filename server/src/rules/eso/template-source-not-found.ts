@@ -1,18 +1,15 @@
 import type { Resource } from '../../deployment/model';
-import { at, entriesAt, isAbsent } from '../../document/access';
-import { isPlaceholder } from '../../document/placeholder';
-import { isRendered } from '../../semantic/certainty';
-import { type TemplateSource, templateSourcesOf } from '../../semantic/eso/template-sources';
 import { TEMPLATED_TYPES } from '../../semantic/eso/templates';
-import { byName } from '../../semantic/lookup';
-import { listedKeys, MAX_CANDIDATES, meantKey } from '../../semantic/many-names';
-import { isSamePlace, placeOf, shareNamespace } from '../../semantic/places';
-import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/references/declarations';
-import { misspeltName } from '../../semantic/references/similar-names';
+import { listedKeys, meantKey } from '../../semantic/many-names';
+import { placesReachedBy } from '../../semantic/places';
+import type { NearMiss } from '../../semantic/references/near-misses';
+import { type Reference, referencesOf } from '../../semantic/references/references';
+import { missingPartsOf } from '../../semantic/references/resolve';
 import { coreObject } from '../examples';
 import { changeTo } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { blamingTheOddOne } from '../support/misspellings';
+import { esoNearMiss } from '../support/references';
 import { secretFrom } from './support/examples';
 
 const reading = (key: string): string =>
@@ -39,84 +36,57 @@ repository is not reported.`,
     references: ['https://external-secrets.io/latest/guides/templating/'],
   },
 
-  *checkResource(resource) {
-    const sources = templateSourcesOf(resource);
-    if (sources.length === 0 || !isRendered(resource)) return;
-    for (const source of sources)
-      yield* mayBeDeclared(source, 'ConfigMap', source.name) ? missingKeys(source) : missingConfigMap(source);
+  *checkResource(resource, context) {
+    for (const written of referencesOf(resource)) {
+      if (written.target.type !== 'ConfigMap' || !written.path.includes('templateFrom')) continue;
+      for (const { namespace } of placesReachedBy(resource)) {
+        const reference = namespace ? written.inNamespace(namespace) : written;
+        const miss = esoNearMiss(reference, 'template', context);
+        yield* miss ? [missingConfigMap(reference, miss)] : missingKeys(reference);
+      }
+    }
   },
 };
 
-function* missingKeys(source: TemplateSource): Generator<Problem> {
-  const { resource, name, namespace, keys } = source;
-  const [only, another] = declarationsOf(resource.unit.tree, 'ConfigMap', name, namespace);
-  if (!only || another || !isRendered(only.resource) || !isSamePlace(source, only)) return;
-  const { value: configMap, origin } = only.resource;
-  const known = new Set(entriesAt(configMap, 'data').map(({ key }) => key));
-  // One with no keys is a shell that something else fills.
-  if (known.size === 0 || [...known].some(isPlaceholder)) return;
-  for (const { key, path, value } of keys) {
-    if (!isAbsent(configMap, 'data', key)) continue;
+function* missingKeys(reference: Reference<Resource>): Generator<Problem> {
+  for (const { name: key, path, value, target, known } of missingPartsOf(reference)) {
     const meant = meantKey(key, known);
     yield {
       at: value.origin,
       restsOnAbsence: true,
       ...blamingTheOddOne(
-        { asked: key, declared: meant, declarer: only.resource, holder: name },
+        { asked: key, declared: meant, declarer: target.resource, holder: target.name },
         {
-          claim: `The ConfigMap ${name} has no key ${key} in its data, so every sync fails with "missing key".`,
+          claim: `The ConfigMap ${target.name} has no key ${key} in its data, so every sync fails with "missing key".`,
           advice: `It has ${listedKeys(known)}.`,
-          related: [{ at: origin, message: 'The ConfigMap' }],
-          fixes: changeTo(resource, path, meant),
+          related: [{ at: target.resource.origin, message: 'The ConfigMap' }],
+          fixes: changeTo(reference.from, path, meant),
         },
       ),
     };
   }
 }
 
-const HASH = /-[2-9bcdfghkmt]{10}$/;
-
-function* missingConfigMap(source: TemplateSource): Generator<Problem> {
-  const { resource, name, path } = source;
-  const siblings = byName(resource.unit, 'ConfigMap');
-  if (siblings.size > MAX_CANDIDATES) return;
-  const meant = misspeltName(name, siblings);
-  // Only a ConfigMap that has the keys is evidence of what was meant.
-  const found = [...siblings.values()]
-    .flat()
-    .find(
-      (one) =>
-        isRendered(one) &&
-        source.keys.length > 0 &&
-        source.keys.every(({ key }) => at(one.value, 'data', key)) &&
-        (one.name === name || one.name === meant || isRenamed(one, name)),
-    );
-  if (!found || isCopiedAround(placeOf(found))) return;
-  const isElsewhere = found.name === name;
-  if (shareNamespace(source, placeOf(found)) !== !isElsewhere) return;
-  const isTypo = !isElsewhere && !isRenamed(found, name);
-  const advice = isElsewhere
-    ? `It is deployed to ${found.namespace}, and is read only beside this ${resource.kind}.`
-    : isTypo
-      ? `Did you mean ${meant}?`
-      : `kustomize names it ${found.name}, and leaves this reference as it is. Add a nameReference configuration for it, or keep the name from changing.`;
-  yield {
-    at: (at(resource.value, ...path, 'name') ?? resource).origin,
+function missingConfigMap({ from, path, origin, target }: Reference<Resource>, { differs, found }: NearMiss): Problem {
+  const meant = differs === 'spelling' ? found.name : undefined;
+  const advice =
+    differs === 'namespace'
+      ? `It is deployed to ${found.namespace}, and is read only beside this ${from.kind}.`
+      : differs === 'hash'
+        ? `kustomize names it ${found.name}, and leaves this reference as it is. Add a nameReference configuration for it, or keep the name from changing.`
+        : `Did you mean ${meant}?`;
+  return {
+    at: origin,
     severity: 'warning',
     restsOnAbsence: true,
     ...blamingTheOddOne(
-      { asked: name, declared: isTypo ? meant : undefined, declarer: found },
+      { asked: target.name ?? '', declared: meant, declarer: found.resource },
       {
-        claim: `The repository has no ConfigMap ${name} in this namespace, and without one every sync fails.`,
+        claim: `The repository has no ConfigMap ${target.name} in this namespace, and without one every sync fails.`,
         advice,
-        related: [{ at: found.origin, message: 'The ConfigMap that is deployed' }],
-        fixes: isTypo && meant ? changeTo(resource, [...path, 'name'], meant) : [],
+        related: [{ at: found.resource.origin, message: 'The ConfigMap that is deployed' }],
+        fixes: changeTo(from, path, meant),
       },
     ),
   };
-}
-
-function isRenamed({ tool, name: own = '' }: Resource, name: string): boolean {
-  const stem = own.replace(HASH, '');
-  return tool === 'kustomize' && own !== name && (stem.startsWith(name) || stem.endsWith(name));
 }

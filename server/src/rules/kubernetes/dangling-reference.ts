@@ -12,7 +12,7 @@ import { nameOf } from '../../workspace/paths';
 import { application, coreObject, workload } from '../examples';
 import type { Problem, Rule } from '../rule';
 import { blamingTheOddOne } from '../support/misspellings';
-import { consequenceOf, forEachReference, isInPod, pointing } from '../support/references';
+import { consequenceOf, esoTopicOf, forEachReference, isInPod, pointing } from '../support/references';
 
 const reading = (name: string): string =>
   workload('Deployment', 'shop', { container: `envFrom:\n  - configMapRef: { name: ${name} }` });
@@ -58,9 +58,9 @@ It is quiet on \`optional: true\`, and on a name that a script, Terraform, an op
 };
 
 /** The rules of External Secrets, Argo CD and Longhorn say more about their own near misses. */
-function hasRuleOfItsOwn(reference: Reference, { found, differs }: NearMiss): boolean {
-  const { from, target } = reference;
-  if (isResource(from) && from.group === 'external-secrets.io' && !from.kind.includes('Push')) return true;
+function hasRuleOfItsOwn(reference: Reference, miss: NearMiss): boolean {
+  const [{ from, target }, { found, differs }] = [reference, miss];
+  if (esoTopicOf(reference, miss)) return true;
   if (found.resource.type === EXTERNAL_SECRET) return differs !== 'kind';
   const isClaim = isResource(from) && (from.type === 'PersistentVolumeClaim' || isInPod(reference));
   return (

@@ -2,8 +2,10 @@ import { CRD } from '../../deployment/kinds';
 import { podSpecPathOf } from '../../deployment/pods';
 import { at, select, textAt } from '../../document/access';
 import { isFullyKnown, type Path } from '../../document/value';
-import { EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES, STORE_TYPES } from '../../semantic/eso/kinds';
-import { BINDINGS, CERTIFICATE, CLAIM, INGRESS, ROUTES } from '../../semantic/references/fields';
+import { EXTERNAL_SECRET, EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES, STORE_TYPES } from '../../semantic/eso/kinds';
+import { evidenceAgainst } from '../../semantic/references/evidence';
+import { BINDINGS, CERTIFICATE, CLAIM, INGRESS, isGeneratorType, ROUTES } from '../../semantic/references/fields';
+import type { NearMiss } from '../../semantic/references/near-misses';
 import { isResource, type Reference, referencesOf } from '../../semantic/references/references';
 import { type Fix, judgementFix, set } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
@@ -19,6 +21,28 @@ export function forEachReference(
 }
 
 export const isInPod = ({ from }: Reference): boolean => isResource(from) && podSpecPathOf(from.type) !== undefined;
+
+/** The rule of External Secrets that tells of a near miss, since it can say more than the general one. */
+export function esoTopicOf(
+  { from, target, path }: Reference,
+  { differs, found }: NearMiss,
+): 'generator' | 'template' | 'login' | undefined {
+  if (!isResource(from)) return undefined;
+  if (isGeneratorType(target.type)) return EXTERNAL_SECRET_TYPES.includes(from.type) ? 'generator' : undefined;
+  if (differs === 'kind' || differs === 'maker' || found.resource.type === EXTERNAL_SECRET) return undefined;
+  if (path.includes('templateFrom') && target.type === 'ConfigMap') return 'template';
+  return STORE_TYPES.includes(from.type) && target.type !== 'ConfigMap' && differs !== 'hash' ? 'login' : undefined;
+}
+
+/** The near miss of a reference, if it is one for that rule. */
+export function esoNearMiss(
+  reference: Reference,
+  topic: ReturnType<typeof esoTopicOf>,
+  { base }: RuleContext,
+): NearMiss | undefined {
+  const evidence = evidenceAgainst(reference, base);
+  return evidence?.kind === 'near-miss' && esoTopicOf(reference, evidence) === topic ? evidence : undefined;
+}
 
 /** The kubelet skips a volume that no container uses. A claim is needed all the same, to schedule the pod. */
 function isInIdleVolume({ from, path, target }: Reference): boolean {

@@ -110,7 +110,7 @@ function nameKeyOf(unit: RenderUnit): unknown {
     : unit;
 }
 
-export function resourcesOf({ resources }: RenderUnit): Resource[] {
+function resourcesOf({ resources }: RenderUnit): Resource[] {
   return resources.flatMap((resource) => [resource, ...resource.generated]);
 }
 

@@ -6,8 +6,8 @@ import { isPlaceholder } from '../../document/placeholder';
 import type { Value } from '../../document/value';
 import { memoize } from '../../util/memoize';
 import { isCertain } from '../certainty';
-import { mergePolicyOf, specAt, templateAt } from './kinds';
-import { generatorsNamed } from './stores';
+import { namedFrom } from '../lookup';
+import { GENERATOR_GROUP, mergePolicyOf, specAt, templateAt } from './kinds';
 
 /** The keys of a Secret, or of a template's input. */
 export interface Keys {
@@ -49,7 +49,7 @@ function keysFrom(item: Value, resource: Resource): Keys {
   const reference = at(item, 'sourceRef', 'generatorRef');
   const kind = at(reference, 'kind');
   if (!reference || !kind || !isAbsent(item, 'rewrite')) return UNKNOWN_KEYS;
-  const [generator] = generatorsNamed(resource, reference);
+  const [generator] = namedFrom(resource, `${GENERATOR_GROUP}/${textAt(kind)}`, textAt(reference, 'name') ?? '');
   const chosen = at(generator?.value, 'spec', 'secretKeys');
   const usual = keysOfGenerator(textAt(kind) ?? '').map((key) => [key, kind.origin] as const);
   return { known: chosen ? keysNamedBy(chosen).known : new Map(usual), isOpen: true };

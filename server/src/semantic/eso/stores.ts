@@ -8,7 +8,7 @@ import { isCertain, isRendered } from '../certainty';
 import { namedFrom } from '../lookup';
 import { placesReachedBy } from '../places';
 import { referencesOf } from '../references/references';
-import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, GENERATOR_GROUP, inSpec, STORE_TYPES } from './kinds';
+import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, inSpec, STORE_TYPES } from './kinds';
 
 /** A place where an ExternalSecret or PushSecret names a store. */
 export interface StoreUse {
@@ -57,13 +57,6 @@ export function nameValueOf({ value }: Resource, { namePath }: StoreUse): Value 
 export function storesOf(resource: Resource, { name, type }: Pick<StoreUse, 'name' | 'type'>): readonly Resource[] {
   if (type !== undefined) return namedFrom(resource, type, name);
   return STORE_TYPES.flatMap((one) => namedFrom(resource, one, name));
-}
-
-/** The generators that a `generatorRef` may mean. */
-export function generatorsNamed(from: Resource, reference: Value): readonly Resource[] {
-  const [kind, name] = [textAt(reference, 'kind'), textAt(reference, 'name')];
-  if (kind === undefined || name === undefined) return [];
-  return namedFrom(from, `${GENERATOR_GROUP}/${kind}`, name);
 }
 
 export const unseenReleasesIn = memoize(

@@ -9,21 +9,19 @@ import { referencesOf } from '../references/references';
 import { EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES } from './kinds';
 
 /** A ConfigMap that `templateFrom` names, in one of the namespaces where `resource` looks for it. */
-export interface TemplateSource extends Place {
-  /** To the map that has `name` and `items`. */
-  readonly path: Path;
+interface TemplateSource extends Place {
   readonly name: string;
-  readonly keys: readonly { readonly key: string; readonly path: Path; readonly value: Value }[];
+  readonly keys: readonly string[];
 }
 
-export function templateSourcesOf(resource: Resource): TemplateSource[] {
-  return referencesOf(resource).flatMap(({ path, parts, target: { type, name } }) => {
+function templateSourcesOf(resource: Resource): TemplateSource[] {
+  return referencesOf(resource).flatMap(({ parts, target: { type, name } }) => {
     if (type !== 'ConfigMap' || !name || resource.maybe) return [];
     const keys = parts.flatMap((part) => {
       const key = textAt(part.value);
-      return key && !part.value.origin.maybe ? { ...part, key } : [];
+      return key && !part.value.origin.maybe ? key : [];
     });
-    return placesReachedBy(resource).map((place) => ({ ...place, path: path.slice(0, -1), name, keys }));
+    return placesReachedBy(resource).map((place) => ({ ...place, name, keys }));
   });
 }
 
@@ -39,7 +37,7 @@ export function templatedEntriesOf(configMap: Resource): { user: Resource; path:
   return maybeInNamespace(sourcesIn(unit.tree).get(name), namespace)
     .filter((source) => isSamePlace(source, placeOf(configMap)))
     .flatMap(({ resource: user, keys }) =>
-      keys.flatMap(({ key }) => {
+      keys.flatMap((key) => {
         const value = at(configMap.value, 'data', key);
         return value ? { user, path: ['data', key], value } : [];
       }),

@@ -15,9 +15,9 @@ import { isNamedIn, isNamedInScripts } from '../../workspace/scripts';
 import { filesInUse } from '../argocd/forgotten-files';
 import { isCertain, isRendered } from '../certainty';
 import { counterpartsOf } from '../changes/counterparts';
-import { EXTERNAL_SECRET, GENERATOR_GROUP, SECRET_STORE } from '../eso/kinds';
+import { EXTERNAL_SECRET, SECRET_STORE } from '../eso/kinds';
 import { type Declaration, declarationsByName, declarationsOf, isCopiedAround } from './declarations';
-import { CLAIM, GATEWAY, ISSUER, ROLE } from './fields';
+import { CLAIM, GATEWAY, isGeneratorType, ISSUER, ROLE } from './fields';
 import { BUILT_IN } from './makers';
 import { everyMention, isOpaque, type Mention, mentionsOf } from './mentions';
 import { type NearMiss, nearMissOf } from './near-misses';
@@ -264,7 +264,7 @@ function isMadeByHabit({ reference, unit, type, name }: Sought): boolean {
 
 function unmade(sought: Sought): Evidence | undefined {
   const { reference, unit, type, name, namespace } = sought;
-  const isKept = KEPT_IN_GIT.includes(type) || type.startsWith(`${GENERATOR_GROUP}/`);
+  const isKept = KEPT_IN_GIT.includes(type) || isGeneratorType(type);
   if (!isKept || reference.basis !== 'api' || reference.path[0] === 'subjects' || !namespace) return undefined;
   if (!isFullyRendered(unit, namespace) || mayBeDerived(name, unit, namespace) || isMadeByHabit(sought))
     return undefined;

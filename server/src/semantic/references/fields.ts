@@ -1,3 +1,4 @@
+import { kindsOf } from '../../catalog/schemas';
 import { APPLICATION, APPLICATION_SET } from '../../deployment/kinds';
 import { POD_FIELDS, podSpecPathOf, WORKLOAD_TYPES } from '../../deployment/pods';
 import { groupBy } from '../../util/group-by';
@@ -23,6 +24,7 @@ export const ISSUER = 'cert-manager.io/Issuer';
 export const CLUSTER_ISSUER = 'cert-manager.io/ClusterIssuer';
 export const CERTIFICATE = 'cert-manager.io/Certificate';
 export const APP_PROJECT = 'argoproj.io/AppProject';
+const BACKING_IMAGE = 'longhorn.io/BackingImage';
 
 /** How to read a field that holds the name of another object. */
 export interface ReferenceField {
@@ -113,7 +115,7 @@ const ROWS: readonly Row[] = [
   [[APPLICATION], 'spec.destination.namespace', 'Namespace'],
   [[BACKUP_TARGET], 'spec.credentialSecret', 'Secret'],
   [[STORAGE_CLASS], 'parameters.backupTargetName', BACKUP_TARGET, OF_OPERATOR],
-  [[STORAGE_CLASS], 'parameters.backingImage', 'longhorn.io/BackingImage', { ...OF_OPERATOR, mayMakeIt: true }],
+  [[STORAGE_CLASS], 'parameters.backingImage', BACKING_IMAGE, { ...OF_OPERATOR, mayMakeIt: true }],
   ...['provisioner', 'node-stage', 'node-publish', 'node-expand', 'controller-publish', 'controller-expand'].map(
     (step): Row => {
       const key = `csi.storage.k8s.io/${step}-secret`;
@@ -168,6 +170,8 @@ export const USUAL_FIELDS: readonly (readonly [RegExp, Basis, ReferenceField])[]
   [/serviceAccount(?:(?:Ref)?\.name)?$/i, 'guess', { type: 'ServiceAccount', hasNamespace: true }],
   [/services?(?:Name|(?:Ref)?\.name)$/i, 'guess', { type: 'Service', ...QUALIFIED }],
   [/\.storageClass(?:Name)?$/, 'convention', { type: STORAGE_CLASS }],
+  [/\.backupTargetName$/, 'guess', { type: BACKUP_TARGET, ...OF_OPERATOR, isOptional: true }],
+  [/\.backingImage$|^backingImage\.name$/, 'guess', { type: BACKING_IMAGE, ...OF_OPERATOR, isOptional: true }],
   [/^metadata\.namespace$/, 'convention', { type: 'Namespace' }],
   [/\bissuerRef\.name$/, 'convention', { type: ISSUER, hasKind: true }],
   [/\bparentRefs\.name$/, 'convention', { type: GATEWAY, ...QUALIFIED, parts: ['sectionName'] }],
@@ -176,21 +180,22 @@ export const USUAL_FIELDS: readonly (readonly [RegExp, Basis, ReferenceField])[]
   [/targetRef\.name$/i, 'guess', { type: 'apps/Deployment', ...QUALIFIED }],
 ];
 
-/** The kinds that people take for each other. */
-export const LOOKALIKES = new Map(
-  [
-    [ROLE, CLUSTER_ROLE],
-    [ISSUER, CLUSTER_ISSUER],
-    ['Secret', 'ConfigMap'],
-    ['apps/Deployment', 'apps/StatefulSet'],
-  ].flatMap(
-    ([one = '', other = '']) =>
-      [
-        [one, other],
-        [other, one],
-      ] as const,
-  ),
-);
+export const isGeneratorType = (type: string | undefined): boolean => type?.startsWith(`${GENERATOR_GROUP}/`) === true;
+
+const LOOKALIKES = [
+  [ROLE, CLUSTER_ROLE],
+  [ISSUER, CLUSTER_ISSUER],
+  ['Secret', 'ConfigMap'],
+  ['apps/Deployment', 'apps/StatefulSet'],
+];
+
+/** The kinds that people take for this one. */
+export function lookalikesOf(type: string): string[] {
+  const family = isGeneratorType(type)
+    ? kindsOf(GENERATOR_GROUP).map((kind) => `${GENERATOR_GROUP}/${kind}`)
+    : LOOKALIKES.find((types) => types.includes(type));
+  return family?.filter((one) => one !== type) ?? [];
+}
 
 /** How we know that a field is a reference: from its API, from a name that operators agree on, or from one that only suggests it. */
 export type Basis = 'api' | 'convention' | 'guess';

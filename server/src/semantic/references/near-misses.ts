@@ -1,3 +1,5 @@
+import { isBuiltInGroup } from '../../deployment/kinds';
+import { withoutHash } from '../../deployment/kustomize/name-references';
 import type { RepositoryModel } from '../../deployment/model';
 import { spellingAt } from '../../document/access';
 import { groupBy } from '../../util/group-by';
@@ -5,20 +7,21 @@ import { lazy, memoize, memoizeByKey } from '../../util/memoize';
 import { didYouMean } from '../../util/spelling';
 import { isRendered } from '../certainty';
 import { EXTERNAL_SECRET, replacesAllKeys } from '../eso/kinds';
+import { unseenReleasesIn } from '../eso/stores';
 import type { Scope } from '../lookup';
 import { MAX_CANDIDATES } from '../many-names';
 import { maybeInNamespace } from '../narrowing';
 import { isSameObject } from '../places';
 import { type Declaration, declarationsByName, declarationsOf, isCopiedAround } from './declarations';
-import { CLUSTER_ISSUER, CLUSTER_ROLE, GATEWAY, LOOKALIKES } from './fields';
+import { CLUSTER_ISSUER, CLUSTER_ROLE, GATEWAY, isGeneratorType, lookalikesOf } from './fields';
 import { everyMention, isOpaque, type Mention, referencesAt } from './mentions';
-import { isClusterWideType, type Reference, referencesTo, referrersIn } from './references';
+import { isClusterWideType, isResource, type Reference, referencesTo, referrersIn } from './references';
 import { declaredAround, isInReach, isOnItsCluster, partsOf } from './resolve';
-import { areRelated, hasOneMoreWord, hasSameWords, misspeltName } from './similar-names';
+import { areAkin, areRelated, hasOneMoreWord, hasSameWords, misspeltName } from './similar-names';
 import { mayBeDerived } from './surroundings';
 
 export interface NearMiss {
-  /** `maker`: the name is that of the resource which makes the object. `hash`: kustomize added one to the name. */
+  /** `maker`: the name is that of the resource which makes the object. `hash`: kustomize added one, a prefix or a suffix to the name. */
   readonly differs: 'spelling' | 'kind' | 'namespace' | 'maker' | 'hash';
   readonly found: Declaration;
   readonly isUnused: boolean;
@@ -31,7 +34,9 @@ export function nearMissOf(reference: Reference, type: string, name: string): Ne
   const isGrant = reference.path[0] === 'subjects';
   const unused = (one: Declaration): boolean => (isGrant ? isUngranted(one) : isUnused(one));
   const miss =
-    ofOtherKind(reference, type, name) ??
+    lookalikesOf(type)
+      .map((other) => ofOtherKind(reference, type, other, name))
+      .find(Boolean) ??
     ofOtherName(reference, type, name, unused) ??
     inOtherNamespace(reference, type, name, unused);
   return miss && { ...miss, isUnused: unused(miss.found) };
@@ -65,19 +70,32 @@ function hasTheParts({ parts }: Reference, declaration: Declaration): boolean {
   });
 }
 
-function ofOtherKind(reference: Reference, type: string, name: string): Candidate {
+const isOfEso = ({ from }: Reference): boolean => isResource(from) && from.group === 'external-secrets.io';
+
+/** A generator is of use to nothing else, and a store's login is kept beside it, so for those no shared cluster need be proved. */
+function isNear(reference: Reference, { resource, namespace }: Declaration): boolean {
+  const { from, target } = reference;
+  if (isGeneratorType(target.type)) return true;
+  return isOfEso(reference) && resource.unit === from.unit && namespace !== undefined && namespace === target.namespace;
+}
+
+function ofOtherKind(reference: Reference, type: string, other: string, name: string): Candidate {
   const { from, target, basis } = reference;
-  const other = LOOKALIKES.get(type);
-  if (other === undefined || reference.mayMakeIt || (basis !== 'api' && other !== CLUSTER_ISSUER)) return undefined;
+  if (reference.mayMakeIt || (basis !== 'api' && other !== CLUSTER_ISSUER)) return undefined;
   const namespace = isClusterWideType(other) ? '' : isClusterWideType(type) ? from.namespace : target.namespace;
   const found = declaredAround(from.unit, { type: other, name, namespace }).find(
     (one) =>
-      isMade(one) && isOnItsCluster(reference, one.resource) && (namespace === '' || one.namespace === namespace),
+      isMade(one) &&
+      (isNear(reference, one) ||
+        (isOnItsCluster(reference, one.resource) && (namespace === '' || one.namespace === namespace))),
   );
   if (!found || !hasTheParts(reference, found)) return undefined;
   // An issuer serves many. A ConfigMap, though, often has a Secret of its name beside it that is made by hand.
   const isTelling =
-    other === CLUSTER_ISSUER || other === CLUSTER_ROLE || (found.resource.unit === from.unit && isUnused(found));
+    other === CLUSTER_ISSUER ||
+    other === CLUSTER_ROLE ||
+    isGeneratorType(other) ||
+    (found.resource.unit === from.unit && isUnused(found));
   return isTelling ? { differs: 'kind', found } : undefined;
 }
 
@@ -90,7 +108,7 @@ function within(scope: Scope, reference: Reference, type: string): Declaration[]
   const all = around(scope, reference, type);
   return all.length > MAX_CANDIDATES
     ? undefined
-    : all.filter((one) => one.name && isMade(one) && isInReach(reference, one));
+    : all.filter((one) => one.name && isMade(one) && (isNear(reference, one) || isInReach(reference, one)));
 }
 
 /** Many references miss the same name, and mostly no name in the whole tree is spelt like it. */
@@ -127,9 +145,7 @@ function ofOtherName(
   );
   if (misspelt && hasTheParts(reference, misspelt)) return { differs: 'spelling', found: misspelt };
   if (mayMakeIt) return undefined;
-  const hashed = own.find(
-    (one) => one.resource.tool === 'kustomize' && one.name?.replace(/-[2-9bcdfghkmt]{10}$/, '') === name,
-  );
+  const hashed = own.find((one) => isRenamedByKustomize(one, reference, name));
   if (hashed) return { differs: 'hash', found: hashed };
   const isIdle = (one: Declaration): boolean => isWrittenAsIs(one) && unused(one);
   const made = own.find((one) => one.resource.type !== type && one.resource.name === name && isIdle(one));
@@ -140,13 +156,31 @@ function ofOtherName(
     type === 'Secret'
       ? areRelated(name, other, true) && !name.startsWith(other) && parts.length > 0 && !partsOf(one, []).isOpen
       : areRelated(name, other, false);
+  // The account of a store is written for it, and is named after the operator's chart without coming from that.
+  const isLogin = (other = ''): boolean =>
+    type === 'ServiceAccount' &&
+    isOfEso(reference) &&
+    areAkin(name, other) &&
+    !unseenReleasesIn(from.unit.tree).has(name);
   const [found, rival] = own.filter(
     (one) =>
       hasTheParts(reference, one) &&
-      (hasOneMoreWord(name, one.name ?? '') || (isKin(one, one.name) && !isDerivable())) &&
+      (hasOneMoreWord(name, one.name ?? '') || isLogin(one.name) || (isKin(one, one.name) && !isDerivable())) &&
       isIdle(one),
   );
   return found && !rival ? { differs: 'spelling', found } : undefined;
+}
+
+/** It follows a prefix or suffix in Kubernetes' own kinds, and in others the keys must show that this is the object. */
+function isRenamedByKustomize(one: Declaration, reference: Reference, name: string): boolean {
+  const { from, parts, basis } = reference;
+  if (one.resource.tool !== 'kustomize') return false;
+  const stem = withoutHash(one.name ?? '');
+  if (stem === name) return true;
+  const isUnfollowed = basis === 'api' && isResource(from) && !isBuiltInGroup(from.group);
+  const hasKeys =
+    parts.length > 0 && one.type === 'ConfigMap' && !partsOf(one, []).isOpen && hasTheParts(reference, one);
+  return isUnfollowed && hasKeys && (stem.startsWith(name) || stem.endsWith(name));
 }
 
 /** An operator makes many objects that nobody need use. */

@@ -58,6 +58,11 @@ export class Reference<From extends Referrer = Referrer> {
     this.target = { type, name, namespace: isInOwnNamespace ? own : namespace };
   }
 
+  /** The same, as a cluster-wide kind follows it in one namespace. */
+  inNamespace(namespace: string): Reference<From> {
+    return new Reference(this.from, { ...this.written, namespace, isInOwnNamespace: false });
+  }
+
   get value(): Value {
     return this.written.inText?.value ?? at(this.from.value, ...this.path) ?? this.from.value;
   }

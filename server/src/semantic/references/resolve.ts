@@ -101,7 +101,10 @@ export function partsOf({ type, resource }: Declaration, path: Path): Keys {
     resource.kind === 'SealedSecret'
       ? joinKeys([keysIn(at(value, 'spec', 'encryptedData')), keysIn(at(value, 'spec', 'template', 'data'))])
       : resource.type === type
-        ? joinKeys([declaredKeysOf(resource), keysIn(at(value, 'binaryData'))])
+        ? joinKeys([
+            declaredKeysOf(resource),
+            ...(path.includes('templateFrom') ? [] : [keysIn(at(value, 'binaryData'))]),
+          ])
         : UNKNOWN_KEYS;
   const marks = ['annotations', 'labels'].flatMap((part) => entriesAt(value, 'metadata', part));
   const isFilledLater = marks.some(({ key }) => FILLED_BY_OPERATOR.test(key) || key.endsWith('/patch'));

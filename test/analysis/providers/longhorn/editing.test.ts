@@ -128,6 +128,12 @@ describe('navigation', () => {
     expect(hover(on('1.9', job, label))).toContain('- `nightly`: `snapshot`. Runs at 03:15, every day.');
   });
 
+  it('offers a class and a Volume the backup targets', () => {
+    const target = withSpec('BackupTarget', 'nas', 'backupTargetURL: nfs://nas:/backups');
+    for (const user of [storageClass('backupTargetName: ‸'), withSpec('Volume', 'data', 'backupTargetName: ‸')])
+      expect(completionLabels(on('1.9', target, user))).toEqual(['nas']);
+  });
+
   it('goes from a backup target to its Secret', () => {
     expect(
       definitions(
@@ -138,8 +144,8 @@ describe('navigation', () => {
 
   it("offers a claim the repository's classes and job labels", () => {
     expect(completionLabels(installed('', undefined, storageClass('fsType: xfs'), claim({ className: '‸' })))).toEqual([
-      'replicated',
       'longhorn',
+      'replicated',
     ]);
     expect(completionLabels(on('1.9', recurringJob('groups: [databases]'), labelled('recurring‸')))).toEqual([
       'recurring-job.longhorn.io/source',
