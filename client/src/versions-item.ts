@@ -1,5 +1,13 @@
 import { commands, type Disposable, MarkdownString, StatusBarAlignment, Uri, window, workspace } from 'vscode';
-import { COMMANDS, DETECTED, REPOSITORIES, type Repository, STATUS, type Status } from '../../server/src/lsp/protocol';
+import {
+  COMMANDS,
+  DETECTED,
+  REPOSITORIES,
+  type Repository,
+  STATUS,
+  type Status,
+  VERSION_PROBLEM,
+} from '../../server/src/lsp/protocol';
 import type { Server } from './server';
 
 type Component = Status['components'][number];
@@ -80,7 +88,7 @@ async function setVersion(server: Server, id?: string, given?: string): Promise<
   const status = (await statusOf(server, activeUri())) ?? (await pickRepository(server));
   if (!status) return;
   const component = status.components.find((one) => one.id === id) ?? (await pickComponent(status));
-  const version = component && (given ?? (await pickVersion(status, component)));
+  const version = component && (given ?? (await pickVersion(server, status, component)));
   if (!component || !version) return;
   const edited = await commands.executeCommand<string | null>(COMMANDS.setVersion, status.root, component.id, version);
   if (edited) await (await workspace.openTextDocument(Uri.parse(edited))).save();
@@ -104,8 +112,9 @@ async function pickComponent({ name, components }: Status): Promise<Component | 
 }
 
 async function pickVersion(
+  server: Server,
   repository: Repository,
-  { name, supported, isStated }: Component,
+  { id, name, supported, isStated }: Component,
 ): Promise<string | undefined> {
   const title = `The ${name} version that ${repository.name} uses`;
   const picked = await window.showQuickPick([...(isStated ? [BY_DETECTION] : []), ...supported, ANOTHER], { title });
@@ -113,7 +122,6 @@ async function pickVersion(
   if (picked !== ANOTHER) return picked;
   return window.showInputBox({
     title,
-    validateInput: (text) =>
-      /^v?\d+\.\d+(?:\.\d+)?$/.test(text) ? undefined : 'Write a version such as 1.9 or 1.9.2.',
+    validateInput: (version) => server.ask<string | null>(VERSION_PROBLEM, { component: id, version }),
   });
 }

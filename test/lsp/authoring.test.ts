@@ -65,6 +65,13 @@ describe('completion', () => {
       ['provisioner'],
     ],
     [
+      'the same, and metadata, while it has none',
+      'apiVersion: storage.k8s.io/v1\nkind: StorageClass\n‸\n---\napiVersion: v1\nkind: Secret\nmetadata: { name: a }\n',
+      ['metadata', 'reclaimPolicy', 'provisioner'],
+      ['kind', 'stringData'],
+    ],
+    ['values while it has none', 'apiVersion: storage.k8s.io/v1\nkind: StorageClass\nreclaimPolicy: ‸', ['Retain'], []],
+    [
       'their values',
       'apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata:\n  name: fast\nreclaimPolicy: ‸\n',
       ['Retain', 'Delete'],
@@ -82,6 +89,16 @@ describe('completion', () => {
     expect(labels).toEqual(expect.arrayContaining(wanted));
     expect(labels.filter((label) => unwanted.includes(label))).toEqual([]);
     expect(JSON.stringify(items)).not.toContain('hunter2');
+  });
+
+  it("sorts the repository's own addresses first", async () => {
+    const remote = inApp(/repoURL:[^]*path: .*/, 'repoURL: https://charts.example.com\n    chart: web');
+    const items = await completions(`${remote}---\n${inApp(/repoURL: .*/, 'repoURL: ‸')}`);
+    const labels = items.sort((a, b) => a.sortText.localeCompare(b.sortText)).map(({ label }) => label);
+    expect([labels[0], labels.at(-1)]).toEqual([
+      'https://git.example.com/acme/gitops.git',
+      'https://charts.example.com',
+    ]);
   });
 
   it('offers no header among the keys of a values file', async () => {

@@ -1,5 +1,6 @@
 import type { Analysis } from '../analysis/analysis';
 import { Baseline } from '../analysis/baseline/baseline';
+import { newFindings } from '../analysis/baseline/new-findings';
 import { type Finding, isAtLeast } from '../analysis/diagnostics/finding';
 import type { ResolvedFix } from '../analysis/fixes/draft';
 import { type AppliedFix, bestDraft, bestFix, fixAll, type Fixed, type FixOptions } from '../analysis/fixes/fix-all';
@@ -10,10 +11,10 @@ import { formatDiff } from './fix-diff';
 import { fixFiles } from './fixing';
 import type { Reported } from './formats/report';
 import { gapsIn } from './gaps';
-import { earlierStateOf, newFindings } from './new-findings';
 import { analyseWithProgress } from './progress';
 import type { Session, SessionFlags } from './session';
 import { note } from './terminal';
+import { UsageError } from './usage-error';
 
 export interface RunFlags extends SessionFlags {
   readonly quiet?: boolean;
@@ -159,4 +160,12 @@ export class Run {
 
 function describe({ applied, texts }: Fixed): string {
   return `${counted(applied.length, 'fix', 'fixes')} to ${counted(texts.size, 'file')}`;
+}
+
+/** The base revision or, without one, the repository as it is without the version flags. */
+function earlierStateOf({ snapshot, options: { base } }: Analysis): Snapshot {
+  const { environment, inputs } = snapshot;
+  if (!base && environment.versions.length === 0)
+    throw new UsageError('--only-new needs --base, or a version flag such as --argocd-version');
+  return base ?? snapshot.over(inputs.reader, { ...environment, versions: [] });
 }

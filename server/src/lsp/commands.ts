@@ -51,14 +51,19 @@ async function applyFix(session: Session, choice: FixChoice | undefined): Promis
   if (isApplied && proved.elsewhere && client.can.showsDocuments) await show(client, proved.elsewhere, false);
 }
 
+export function versionProblem(name: unknown, version: string): string | null {
+  const [component, parsed] = [COMPONENTS.find((known) => known === name), parseVersion(version)];
+  if (!parsed) return 'The version must look like 1.9 or 1.9.2.';
+  return (component && whyImpossible(component, parsed)) ?? null;
+}
+
 /** Returns the URI of the configuration file, which the editor then holds unsaved; `null` if nothing had to change. */
 async function setVersion(client: Client, project: Project, name: string, version: string): Promise<string | null> {
   const component = COMPONENTS.find((known) => known === name);
   if (!component) throw badArgument(`The component must be one of ${COMPONENTS.join(', ')}.`);
   const parsed = parseVersion(version);
-  if (!parsed && version !== DETECTED) throw badArgument('The version must look like 1.9 or 1.9.2.');
-  const impossible = parsed && whyImpossible(component, parsed);
-  if (impossible) throw badArgument(impossible);
+  const problem = version === DETECTED ? null : versionProblem(component, version);
+  if (problem) throw badArgument(problem);
   if (!project.isRoot) throw badArgument(`Open a folder to keep versions in its ${CONFIG_FILE}.`);
   const { snapshot } = project.analysis;
   const edits = project.shiftOf(snapshot, CONFIG_FILE)

@@ -60,11 +60,12 @@ export function* completion(
   const margin = ' '.repeat(indentOf(line.slice(0, position.character)));
   return (yield* completing(project.analysisFor(file), file, offset, document.getText()))
     .filter(({ kind }) => kind !== 'snippet' || can.takesSnippets)
-    .map(({ label, detail, kind, replaces, text }) => ({
+    .map(({ label, detail, kind, replaces, text, isPreferred }) => ({
       label,
       kind: KINDS[kind],
       documentation: detail === undefined ? undefined : toMarkup(can.completionFormat, detail),
       filterText: label,
+      sortText: `${isPreferred ? 0 : 1}${label}`,
       textEdit: {
         range: { start: document.positionAt(replaces.start), end: document.positionAt(replaces.end) },
         newText: text.replaceAll('\n', `\n${margin}`),

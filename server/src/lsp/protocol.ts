@@ -115,6 +115,9 @@ export interface Status extends Repository {
   }[];
 }
 
+/** A request: from `{ component, version }` to why that version cannot be set, or `null`. */
+export const VERSION_PROBLEM = 'synclint/versionProblem';
+
 /** A request: to every rule, with the URI of its page. */
 export const RULES = 'synclint/rules';
 export interface RuleEntry {

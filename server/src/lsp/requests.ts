@@ -11,13 +11,13 @@ import { ALL_RULES } from '../rules/index';
 import { diffText } from './changes';
 import { codeActions, resolveCodeAction } from './code-actions';
 import { codeLenses } from './code-lenses';
-import { executeCommand } from './commands';
+import { executeCommand, versionProblem } from './commands';
 import { pageOf } from './diagnostics';
 import { completion, hover, locations, workspaceSymbols } from './language';
 import { FIX_ALL, isAsked } from './offers';
 import type { Placed } from './projects';
 import { outsideText } from './outside-files';
-import { PLAN, RENDER, REPOSITORIES, type RuleEntry, RULES, STATUS } from './protocol';
+import { PLAN, RENDER, REPOSITORIES, type RuleEntry, RULES, STATUS, VERSION_PROBLEM } from './protocol';
 import { prepareRename, rename } from './rename';
 import { renderedText } from './rendered-apps';
 import type { Session } from './session';
@@ -91,6 +91,9 @@ export function answerRequests(session: Session): void {
     return outsideText(projects, uri) ?? diffText(projects, uri) ?? renderedText(projects, uri);
   });
   connection.onRequest(REPOSITORIES, () => repositories(projects));
+  connection.onRequest(VERSION_PROBLEM, (parameters?: { component?: string; version?: string }) =>
+    versionProblem(parameters?.component, String(parameters?.version)),
+  );
   connection.onRequest(STATUS, (parameters?: { uri?: string }) => status(projects, parameters?.uri));
   connection.onRequest(RULES, (): RuleEntry[] =>
     ALL_RULES.map(({ id, docs }) => ({ id, summary: docs.summary, page: pageOf(id) })),

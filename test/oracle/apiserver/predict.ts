@@ -1,4 +1,4 @@
-import { brokenConstraints } from '../../../server/src/catalog/eso-constraints';
+import { brokenConstraints } from '../../../server/src/semantic/eso/constraints';
 import { isInRange, type Version } from '../../../server/src/catalog/version';
 import { type FieldSchema, type ListDefault, validate } from '../../../server/src/catalog/schemas';
 import { formatPath, select, walk } from '../../../server/src/document/access';

@@ -6,7 +6,7 @@ import { nameOf } from '../../workspace/paths';
 import { Analysis } from '../analysis';
 import { firstLookAt } from '../diagnostics/first-look';
 import { cursorsAt } from './cursor';
-import { headerKeys, headerValues } from './header';
+import { headerKeys, headerValues, withMetadata } from './header';
 import { suggestInConfig } from './providers/config';
 import { ALL_PROVIDERS } from './providers/index';
 import type { Completion, Suggestion } from './providers/provider';
@@ -26,7 +26,8 @@ export function* completing(
   const after = text.slice(offset, lineEndOf(text, offset));
   if (/(?:^|\s)#/.test(before)) return [];
   function* ask(start: number, end: number, typed: string, on: 'key' | 'value'): Generator<void, Suggestion[]> {
-    const whole = new Analysis(analysis.snapshot.withTexts([[file, text.slice(0, start) + typed + text.slice(end)]]), {
+    const edited = withMetadata(file, text.slice(0, start) + typed + text.slice(end), start, STAND_IN);
+    const whole = new Analysis(analysis.snapshot.withTexts([[file, edited]]), {
       ...analysis.options,
       openFiles: [file],
     });
@@ -78,13 +79,19 @@ export function* completing(
     ) ?? [];
   const closing = quote && !after.includes(quote) ? quote : '';
   const rest = /^[\w./=-]*/.exec(after)?.[0] ?? '';
-  for (const { label, detail, replaces, unquoted } of yield* ask(offset, offset, STAND_IN + closing, 'value')) {
+  for (const { label, detail, replaces, unquoted, isPreferred } of yield* ask(
+    offset,
+    offset,
+    STAND_IN + closing,
+    'value',
+  )) {
     const length = replaces ?? partial.length;
     const isWhole = !quote && length === partial.length && !unquoted;
     completions.push({
       label,
       detail,
       kind: 'value',
+      isPreferred,
       replaces: { file, start: offset - length, end: offset + rest.length },
       text: isWhole ? scalarText(label) : label + closing,
     });

@@ -3,6 +3,7 @@ import { COMPONENTS } from '../../catalog/version';
 import { crdsByType, versionsServedBy } from '../../deployment/custom-kinds';
 import { discoveryOf } from '../../deployment/discovery';
 import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
+import { HEADER_KEYS } from '../../deployment/missing-header';
 import { lineEndOf, lineStartOf } from '../../document/lines';
 import type { Location } from '../../document/origin';
 import type { Analysis } from '../analysis';
@@ -26,8 +27,23 @@ const fieldOf = (document: string, key: string): string | undefined =>
 const isForManifests = ({ snapshot }: Analysis, file: string): boolean =>
   !isKustomizationFile(file) && !/(?:^|\/)Chart\.yaml$/.test(file) && discoveryOf(snapshot).files.length > 0;
 
+/** In a template, an action may write it. */
+const lacksOnlyMetadata = (file: string, document: string): boolean =>
+  HEADER_KEYS.every((key) => (fieldOf(document, key) === undefined) === (key === 'metadata')) &&
+  !isKustomizationFile(file) &&
+  !/^\s*\{\{/m.test(document);
+
+/** Argo CD skips a manifest without `metadata`, so one that is being written gets a name, below all its text. */
+export function withMetadata(file: string, text: string, offset: number, name: string): string {
+  if (!lacksOnlyMetadata(file, documentAround(text, { start: offset, end: offset }))) return text;
+  const end = offset + text.slice(offset).search(/^---|$(?![^])/m);
+  return `${text.slice(0, end)}\nmetadata: { name: ${name} }\n${text.slice(end)}`;
+}
+
 export function headerKeys(analysis: Analysis, text: string, replaces: Location, hasColon: boolean): Completion[] {
   const document = documentAround(text, replaces);
+  if (lacksOnlyMetadata(replaces.file, document))
+    return [{ label: 'metadata', kind: 'key', replaces, text: hasColon ? 'metadata' : 'metadata:\n  ' }];
   const missing = ['apiVersion', 'kind'].filter((key) => fieldOf(document, key) === undefined);
   const isManifest =
     missing.length === 1 || !/^\s*[^\s#:]/m.test(document) || fieldOf(document, 'metadata') !== undefined;

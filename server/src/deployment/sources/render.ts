@@ -15,7 +15,7 @@ import { noteSubmodules } from '../submodules';
 import { kubeVersionOf } from '../versions/stated';
 import { isOfThisRepository, readsStandIn } from './location';
 import { overrideFilesOf, withOverrides } from './overrides';
-import { isUpToDate } from './repository';
+import { isLonghornRepository, isUpToDate } from './repository';
 
 export function renderSource(snapshot: Snapshot, app: App, source: Source): Rendered {
   const rendered = new Rendered();
@@ -71,8 +71,7 @@ function remoteChartName({ value, location }: Source): Value | undefined {
   const repoURL = at(value, 'repoURL');
   const url = textAt(repoURL) ?? '';
   const isChart =
-    url.startsWith('oci://') ||
-    (/github\.com[/:]longhorn\/longhorn(?:\.git)?\/?$/.test(url) && /^chart\/?$/.test(textAt(value, 'path') ?? ''));
+    url.startsWith('oci://') || (isLonghornRepository(url) && /^(?:\.\/)?chart\/?$/.test(textAt(value, 'path') ?? ''));
   return repoURL && isChart && (location.kind === 'absent' || location.remote?.kind === 'chart')
     ? scalar(nameOf(url.replace(/(?:\.git)?\/?$/, '')), { ...repoURL.origin, layout: 'derived' })
     : undefined;

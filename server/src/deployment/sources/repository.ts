@@ -18,6 +18,9 @@ export const repositoryKey = memoizeText((url) =>
     .replace(/(?:\.git)?\/*$/, ''),
 );
 
+/** On whichever host, since it may be mirrored. */
+export const isLonghornRepository = (url: string): boolean => repositoryKey(url).endsWith('/longhorn/longhorn');
+
 const hostOf = (key: string): string | undefined => key.split('/')[0];
 
 /** The keys of the Git remotes, and of the addresses in the configuration. */

@@ -1,4 +1,4 @@
-import { type BrokenConstraint, brokenConstraints } from '../../catalog/eso-constraints';
+import { type BrokenConstraint, brokenConstraints } from '../../semantic/eso/constraints';
 import type { Resource } from '../../deployment/model';
 import { isAbsent, keyOriginAt } from '../../document/access';
 import { isCertain } from '../../semantic/certainty';

@@ -1,6 +1,7 @@
 import { parseVersion, type Version } from '../../catalog/version';
 import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
 import { type App, isApp, type RenderUnit, type Source } from '../../deployment/model';
+import { isLonghornRepository } from '../../deployment/sources/repository';
 import { at, spellingAt, textAt, textOr, walk } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import { matchesGlob } from '../../util/glob';
@@ -22,7 +23,6 @@ export interface UpstreamInstall {
 }
 
 const MANIFEST_URL = /[/:]longhorn\/longhorn(?:\.git)?\/(?:.*\/)?longhorn(?:-okd)?\.yaml(?:\?|$)/;
-const REPOSITORY_URL = /[/:]longhorn\/longhorn(?:\.git)?\/?$/;
 
 const versionIn = (text: string): Version | undefined =>
   parseVersion(/(?:^|[/=])(v\d+\.\d+\.\d+)(?:[/&]|$)/.exec(text)?.[1] ?? '');
@@ -53,7 +53,7 @@ function mayBeMoved(unit: RenderUnit): boolean {
 }
 
 function fromSource(app: App, { value, location }: Source): UpstreamInstall | undefined {
-  if (location.kind !== 'absent' || !REPOSITORY_URL.test(textAt(value, 'repoURL') ?? '')) return undefined;
+  if (location.kind !== 'absent' || !isLonghornRepository(textAt(value, 'repoURL') ?? '')) return undefined;
   const folder = textAt(value, 'path')?.replace(/^\.?\/|\/$/g, '');
   const revision = at(value, 'targetRevision');
   const install = { unit: app, origin: (revision ?? app).origin, version: versionIn(spellingAt(revision) ?? '') };

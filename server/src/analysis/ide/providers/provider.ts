@@ -33,6 +33,8 @@ export interface Suggestion {
   readonly detail?: string;
   /** For a key: what follows it. */
   readonly holds?: 'scalar' | 'map' | 'list';
+  /** It is listed before the others. */
+  readonly isPreferred?: boolean;
   /** For a value that is not a string, and so must stay unquoted. */
   readonly unquoted?: boolean;
   /** How many characters before the cursor it replaces, where that is not the whole value: one item of a comma list. */
@@ -57,6 +59,7 @@ export function code(text: string): string {
 export const unitOf = ({ resource, chart }: CursorContext): RenderUnit | undefined => (resource ?? chart)?.unit;
 
 export interface Completion {
+  readonly isPreferred?: boolean;
   readonly label: string;
   readonly detail?: string;
   readonly kind: 'key' | 'value' | 'snippet';

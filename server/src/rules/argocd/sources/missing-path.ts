@@ -42,10 +42,18 @@ export const missingPath: Rule = {
     summary: 'A source folder, values file or kustomize entry does not exist.',
     symptoms: ['app path does not exist', 'no such file or directory'],
     why: `The app shows a ComparisonError and cannot sync. A \`$ref\` values file starts at the root of the repository, whatever \`path\` that
-source has; any other starts at the chart's folder. A glob among them has to match a file. A tag or commit is judged if Git has it or it has been downloaded. Nothing is said of a branch of another repository, a submodule, or a branch other than the one
-checked out (a topic branch stands for \`main\`, unless environments have branches of their own), with \`ignoreMissingValueFiles\`, or of an example or template of an app that names a fork and that no app deploys. In a kustomization of Applications that no app deploys it is a warning, since a script may make the file, and nothing if Git ignores that file or a script writes it; so it is where a chart makes the Application from values that were guessed. Any other kustomization that no app deploys gets a warning only if a file with a similar name exists, or a manifest beside it is not listed.
+source has; any other starts at the chart's folder. A glob among them has to match a file.
 
-A path that is on your disk, but that Git ignores and does not track, is a warning: Argo CD's clone lacks it.`,
+| The path is missing | Result |
+| --- | --- |
+| In the branch that the working tree is meant for, or at a tag or commit that Git has or that is downloaded | Error |
+| Only in Argo CD's clone, since Git ignores it and does not track it | Warning |
+| For an Application that a chart makes from guessed values | Warning |
+| In a kustomization of Applications that no app deploys | Warning, since a script may make the file; nothing if Git ignores it or a script writes it |
+| In any other kustomization that no app deploys | Warning if a file has a similar name, or a manifest beside it is not listed |
+| In another branch, a branch of another repository, or a submodule | Nothing |
+| With \`ignoreMissingValueFiles\` | Nothing |
+| For an example or template of an app that names a fork, and that no app deploys | Nothing |`,
     fix: 'Changes the path to one that exists and is spelt much like it, or that starts from the right folder. A step that a template writes for all its apps is changed there. In a folder of more than 200 entries, only a name that is about one typo away is offered.',
     bad: { ...WEB, ...sourcedFrom('path: Web') },
     good: sourcedFrom('path: web'),

@@ -1,5 +1,5 @@
 import type { Resource } from '../../../deployment/model';
-import { at, childrenOf, entriesAt, entryAt } from '../../../document/access';
+import { at, childrenOf, entriesAt, entryAt, startsWith } from '../../../document/access';
 import { isNull, type Path, sameValue } from '../../../document/value';
 import { type Fix, move, remove, rename } from '../../fix';
 import { placeName, quoted } from '../../support/field-wording';
@@ -47,10 +47,6 @@ export function fixesOf(mistake: FieldMistake, { resource, target }: Report, isR
     };
   };
   return diagnosis.homes.filter(({ path }) => !path.includes('*')).map(moveTo);
-}
-
-function startsWith(path: Path, start: Path): boolean {
-  return start.every((step, index) => path[index] === step);
 }
 
 /** The way out may be to upgrade, to keep this value and drop its rival, or to find a place for a whole block. */

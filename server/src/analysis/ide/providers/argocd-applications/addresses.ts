@@ -1,5 +1,6 @@
 import { APPLICATION, APPLICATION_SET } from '../../../../deployment/kinds';
-import type { RepositoryModel } from '../../../../deployment/model';
+import type { RepositoryModel, Source } from '../../../../deployment/model';
+import { isOfThisRepository } from '../../../../deployment/sources/location';
 import { fits, textAt } from '../../../../document/access';
 import { APP_PROJECT } from '../../../../semantic/references/fields';
 import { configOf } from '../../../../workspace/config';
@@ -33,13 +34,17 @@ const withoutLogin = (url: string | undefined): string | undefined =>
 
 export function repositoriesOf(model: RepositoryModel): Suggestion[] {
   const { snapshot } = model;
-  const used = model.trees.flatMap(({ apps }) =>
-    apps.flatMap(({ sources }) => sources.map(({ value }) => textAt(value, 'repoURL'))),
-  );
-  return [
+  const sources = model.trees.flatMap(({ apps }) => apps.flatMap((app) => app.sources));
+  const urlsOf = (some: readonly Source[]): (string | undefined)[] =>
+    some.map(({ value }) => withoutLogin(textAt(value, 'repoURL')));
+  const own = [
     ...suggested(snapshot.environment.remotes.map(withoutLogin), 'A Git remote of this repository.'),
     ...suggested(configOf(snapshot).repositories.map(withoutLogin), 'This repository, says the configuration.'),
-    ...suggested(used.map(withoutLogin), 'Another Application uses it.'),
+    ...suggested(urlsOf(sources.filter(isOfThisRepository)), 'Another Application uses it for this repository.'),
+  ];
+  return [
+    ...own.map((one) => ({ ...one, isPreferred: true })),
+    ...suggested(urlsOf(sources), 'Another Application uses it.'),
   ];
 }
 

@@ -12,6 +12,7 @@ import {
   textAt,
   textsAt,
 } from '../../../../document/access';
+import { isSet } from '../../../../document/presence';
 import { quantityOf } from '../../../../document/quantity';
 import type { Truth, Value } from '../../../../document/value';
 import { parseCron } from '../../../../util/cron';
@@ -27,7 +28,6 @@ import {
   forbids,
   given,
   hasFormat,
-  isSet,
   needs,
   type Objection,
   oneOf,

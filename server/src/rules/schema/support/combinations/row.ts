@@ -1,6 +1,7 @@
 import { type FieldSchema, FORMATS } from '../../../../catalog/schemas';
 import type { Resource } from '../../../../deployment/model';
 import { at, type Match, rawTextAt, select, spellingAt, stepsOf, textOr } from '../../../../document/access';
+import { isSet } from '../../../../document/presence';
 import type { Path, Truth, Value } from '../../../../document/value';
 import { quoted, quotedList } from '../../../support/field-wording';
 
@@ -28,20 +29,6 @@ export type Check = (part: Part) => Iterable<Objection>;
 export type Row = readonly [types: string, check: Check];
 
 const words = (text: string): string[] => text.split(' ');
-
-/** To Go, a zero is not set. */
-export function isSet(root: Value | undefined, field: string): Truth {
-  const value = at(root, ...stepsOf(field));
-  if (!value) return false;
-  if (value.kind === 'unknown' || value.origin.maybe) return undefined;
-  if (value.kind === 'list')
-    return (
-      value.items.some(({ origin }) => !origin.maybe) || (value.open || value.items.length > 0 ? undefined : false)
-    );
-  // Filling in a placeholder cannot empty a text that starts with a word.
-  if (value.kind === 'map' || /^[a-z\d]/i.test(rawTextAt(value) ?? '')) return true;
-  return spellingAt(value) === undefined ? undefined : Boolean(value.value);
-}
 
 /** The text of a field that is there for certain, or empty if it is absent. */
 export function certainText(root: Value | undefined, field: string): string | undefined {

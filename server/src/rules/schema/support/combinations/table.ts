@@ -2,6 +2,7 @@
 import type { FieldSchema } from '../../../../catalog/schemas';
 import type { Resource } from '../../../../deployment/model';
 import { childrenOf, flagAt, isClosed, isPresent, itemsAt, numberAt, textAt } from '../../../../document/access';
+import { isSet } from '../../../../document/presence';
 import type { Path, Value } from '../../../../document/value';
 import { groupBy } from '../../../../util/group-by';
 import { quoted } from '../../../support/field-wording';
@@ -16,7 +17,6 @@ import {
   forbids,
   given,
   hasFormat,
-  isSet,
   needs,
   type Objection,
   oneOf,

@@ -1,19 +1,10 @@
-import { Analysis } from '../analysis/analysis';
-import { fingerprintOf } from '../analysis/baseline/fingerprint';
-import type { Finding } from '../analysis/diagnostics/finding';
-import { IGNORE_COMMENT } from '../analysis/diagnostics/suppressions';
-import { groupBy } from '../util/group-by';
-import { rootOf } from '../workspace/paths';
-import type { Snapshot } from '../workspace/snapshot';
-import { UsageError } from './usage-error';
-
-/** The base revision or, without one, the repository as it is without the version flags. */
-export function earlierStateOf({ snapshot, options: { base } }: Analysis): Snapshot {
-  const { environment, inputs } = snapshot;
-  if (!base && environment.versions.length === 0)
-    throw new UsageError('--only-new needs --base, or a version flag such as --argocd-version');
-  return base ?? snapshot.over(inputs.reader, { ...environment, versions: [] });
-}
+import { Analysis } from '../analysis';
+import { fingerprintOf } from './fingerprint';
+import type { Finding } from '../diagnostics/finding';
+import { IGNORE_COMMENT } from '../diagnostics/suppressions';
+import { groupBy } from '../../util/group-by';
+import { rootOf } from '../../workspace/paths';
+import type { Snapshot } from '../../workspace/snapshot';
 
 /**
  * Those that the repository did not have in an earlier state, with the same severity. Moving one does not make it new,
