@@ -1,5 +1,5 @@
 import type { AppTree, RepositoryModel, Resource } from '../../deployment/model';
-import { at, isAbsent, type Match, select, textAt } from '../../document/access';
+import { at, isAbsent, type Match, select } from '../../document/access';
 import type { Path, Value } from '../../document/value';
 import { groupBy } from '../../util/group-by';
 import { memoizeByContent } from '../../document/content-id';
