@@ -1,8 +1,8 @@
 import { type FieldSchema, FORMATS } from '../../../../catalog/schemas';
 import type { Resource } from '../../../../deployment/model';
-import { at, type Match, rawTextAt, select, spellingAt, stepsOf, textOr } from '../../../../document/access';
+import { at, type Match, select, spellingAt, stepsOf, textOr } from '../../../../document/access';
 import { isSet } from '../../../../document/presence';
-import type { Path, Truth, Value } from '../../../../document/value';
+import type { Path, Value } from '../../../../document/value';
 import { quoted, quotedList } from '../../../support/field-wording';
 
 /** One object in a manifest. */
