@@ -1,7 +1,7 @@
 import { isApp, type RenderUnit } from '../../deployment/model';
-import { childrenOf, entryAt, walk } from '../../document/access';
+import { at, childrenOf, entryAt } from '../../document/access';
 import { covers, type Location, type Origin } from '../../document/origin';
-import { type Mapping, mapping, type Value } from '../../document/value';
+import { type Entry, type Mapping, mapping, type Value } from '../../document/value';
 import type { RuleContext } from '../../rules/rule';
 import { groupBy } from '../../util/group-by';
 import { lazy } from '../../util/memoize';
@@ -26,30 +26,28 @@ export function unitsReading(analysis: Analysis, file: string): RenderUnit[] {
 
 type Owner = Pick<CursorContext, 'resource' | 'chart' | 'toolFile'>;
 
-function cursorsOf(
-  root: Mapping,
-  owner: Owner,
-  isWanted: (origin: Origin) => boolean,
-  context: () => RuleContext,
-): PlacedCursor[] {
-  const cursors: PlacedCursor[] = [];
+type Spot = Pick<PlacedCursor, 'root' | 'path' | 'on' | 'value' | 'origin'>;
+
+/** A hover goes through all that a values file renders to, so nothing is allocated on the way to a miss. */
+function spotsIn(root: Mapping, isWanted: (origin: Origin) => boolean): Spot[] {
+  const spots: Spot[] = [];
   const path: (string | number)[] = [];
-  const add = (on: CursorContext['on'], value: Value, origin: Origin): void => {
-    if (isWanted(origin))
-      cursors.push({ ...owner, root, path: [...path], on, value, before: '', origin, context: context() });
+  const visit = (value: Value, step: string | number, keyOrigin?: Origin): void => {
+    path.push(step);
+    if (keyOrigin && isWanted(keyOrigin)) spots.push({ root, path: [...path], on: 'key', value, origin: keyOrigin });
+    if (value.kind === 'map') value.entries.forEach(visitEntry);
+    else if (value.kind === 'list') value.items.forEach(visitItem);
+    else if (isWanted(value.origin)) spots.push({ root, path: [...path], on: 'value', value, origin: value.origin });
+    path.pop();
   };
-  const visit = (parent: Value): void => {
-    for (const [step, value] of childrenOf(parent)) {
-      path.push(step);
-      const key = parent.kind === 'map' ? parent.entries.get(String(step)) : undefined;
-      if (key) add('key', value, key.keyOrigin);
-      if (value.kind === 'scalar' || value.kind === 'unknown') add('value', value, value.origin);
-      else visit(value);
-      path.pop();
-    }
-  };
-  visit(root);
-  return cursors;
+  const visitEntry = ({ key, keyOrigin, value }: Entry): void => visit(value, key, keyOrigin);
+  const visitItem = (item: Value, index: number): void => visit(item, index);
+  root.entries.forEach(visitEntry);
+  return spots;
+}
+
+function cursorsOf(spots: readonly Spot[], owner: Owner, context: () => RuleContext): PlacedCursor[] {
+  return spots.map((spot) => ({ ...owner, ...spot, before: '', context: context() }));
 }
 
 /** Every key and scalar of a unit's resources and chart values whose origin is wanted. */
@@ -57,8 +55,8 @@ export function cursorsIn(analysis: Analysis, unit: RenderUnit, isWanted: (origi
   const context = lazy(() => analysis.contextOf(unit));
   const resources = unit.resources.flatMap((one) => [one, ...one.generated]);
   return [
-    ...resources.flatMap((resource) => cursorsOf(resource.value, { resource }, isWanted, context)),
-    ...unit.charts.flatMap((chart) => cursorsOf(chart.value, { chart }, isWanted, context)),
+    ...resources.flatMap((resource) => cursorsOf(spotsIn(resource.value, isWanted), { resource }, context)),
+    ...unit.charts.flatMap((chart) => cursorsOf(spotsIn(chart.value, isWanted), { chart }, context)),
   ];
 }
 
@@ -71,21 +69,31 @@ function cursorsAsWritten(
 ): PlacedCursor[] {
   const written = documentsOf(analysis.snapshot, file)?.[0]?.value;
   const root = written?.kind === 'map' ? written : mapping();
-  const isLayerOf = (values: Mapping): boolean =>
-    walk(root).some(({ path, value }) => value.kind === 'scalar' && entryAt(values, ...path)?.keyOrigin.file === file);
+  const inFile = lazy(() => spotsIn(root, isWanted));
   const ofValues = units.flatMap((unit) =>
     unit.charts
       .filter(({ folder }) => folder !== undefined)
       .flatMap((chart) => {
-        const values =
-          isLayerOf(chart.given) || file === joinPath(chart.folder ?? '', 'values.yaml') ? root : chart.given;
-        return cursorsOf(values, { chart }, isWanted, () => analysis.contextOf(unit));
+        const isLayer = file === joinPath(chart.folder ?? '', 'values.yaml') || suppliesScalar(root, chart.given, file);
+        return cursorsOf(isLayer ? inFile() : spotsIn(chart.given, isWanted), { chart }, () =>
+          analysis.contextOf(unit),
+        );
       }),
   );
   const [unit] = toolFileAt(file) ? units : [];
-  return unit
-    ? [...ofValues, ...cursorsOf(root, { toolFile: file }, isWanted, () => analysis.contextOf(unit))]
-    : ofValues;
+  return unit ? [...ofValues, ...cursorsOf(inFile(), { toolFile: file }, () => analysis.contextOf(unit))] : ofValues;
+}
+
+/** Whether some scalar that is written in a file stands at the same path in a chart's values, under a key from that file. */
+function suppliesScalar(written: Value, values: Value | undefined, file: string): boolean {
+  return (
+    values !== undefined &&
+    childrenOf(written).some(([step, child]) =>
+      child.kind === 'scalar'
+        ? entryAt(values, step)?.keyOrigin.file === file
+        : suppliesScalar(child, at(values, step), file),
+    )
+  );
 }
 
 /** What stands at an offset: one spot for each thing that the text becomes, such as a chart's value and a field that it renders to. */
