@@ -201,6 +201,18 @@ describe('an edit does not redo', () => {
     expect(check.mock.calls.map(([app]) => app.name)).toEqual(['shop']);
   });
 
+  it('the work of the last complete analysis, when that is asked again', () => {
+    const workspace = new Workspace(memoryReader({ 'apps.yaml': apps }));
+    const finished = workspace.snapshot();
+    const documents = documentsOf(finished, 'apps.yaml');
+    workspace.sweep();
+    for (const note of ['# a\n', '# ab\n']) {
+      workspace.setBuffer('apps.yaml', note + apps);
+      expect(documentsOf(workspace.snapshot(), 'apps.yaml')[0].end).toBe(documents[0].end + note.length);
+    }
+    expect(documentsOf(finished, 'apps.yaml')).toBe(documents);
+  });
+
   it('the reading of a text that was on trial', () => {
     const workspace = new Workspace(memoryReader({ 'apps.yaml': '' }));
     const documents = documentsOf(workspace.trial('apps.yaml', apps), 'apps.yaml');

@@ -143,13 +143,21 @@ export class Analysis {
   }
 
   check(unit: RenderUnit): readonly Occurrence[] {
-    const occurrences =
-      this.checked.get(unit) ??
-      checkUnit(unit, this.rules(), this.contextOf(unit), ({ id }, error) => {
+    if (!this.checked.has(unit)) Array.from(this.checking([unit]));
+    return this.checked.get(unit) ?? [];
+  }
+
+  /** Checks units a little at a time, so that a server can answer in between. */
+  *checking(units: readonly RenderUnit[]): Generator<void> {
+    for (const unit of units) {
+      if (this.checked.has(unit)) continue;
+      const occurrences = yield* checkUnit(unit, this.rules(), this.contextOf(unit), ({ id }, error) => {
         if (!this.crashes.has(id)) this.crashes.set(id, error);
       });
-    this.checked.set(unit, occurrences);
-    return occurrences;
+      // A request may have needed them meanwhile.
+      if (!this.checked.has(unit)) this.checked.set(unit, occurrences);
+      yield;
+    }
   }
 
   /** Whether a file is the user's to fix. */

@@ -94,21 +94,17 @@ export class Checker {
   private *check(analysis: Analysis, startedAt: number): Work {
     const { project, publisher } = this;
     while (analysis.model.step()) yield;
-    for (const file of this.filesOfChangedApps(analysis))
-      yield publisher.publish(project, file, analysis.findingsIn(file));
+    for (const file of yield* this.filesOfChangedApps(analysis)) yield* this.report(analysis, file);
     for (const file of project.documents.keys()) {
-      for (const unit of analysis.unitsConcerning(file)) yield void analysis.check(unit);
-      publisher.publish(project, file, analysis.findingsIn(file));
+      yield* this.report(analysis, file);
       yield publisher.written;
     }
     project.checked = analysis;
     this.isBehind = false;
     project.isRelevant = filesOf(analysis.snapshot).some((file) => showsOurProducts(analysis.snapshot, file));
     const isWhole = this.client.settings.diagnostics === 'workspace';
-    for (const unit of isWhole ? analysis.units() : []) {
-      analysis.check(unit);
-      yield this.showProgress();
-    }
+    const steps = analysis.checking(isWhole ? analysis.units() : []);
+    while (!steps.next().done) yield this.showProgress();
     const shown = isWhole ? analysis.findings().filter(({ at }) => this.isClaimed(at.file)) : [];
     const allowsUnsafe = canConfirm(this.client.can);
     const fixable = groupBy(
@@ -134,8 +130,13 @@ export class Checker {
       this.logOnce('error', `The rule ${rule} failed: ${describeFailure(error)}`);
   }
 
+  private *report(analysis: Analysis, file: string): Generator<void> {
+    yield* analysis.checking(analysis.unitsConcerning(file));
+    yield this.publisher.publish(this.project, file, analysis.findingsIn(file));
+  }
+
   /** An edit to a chart's values concerns all the apps that it makes, but mostly changes one, whose files need not wait. */
-  private filesOfChangedApps(analysis: Analysis): Set<string> {
+  private *filesOfChangedApps(analysis: Analysis): Generator<void, Set<string>> {
     const { project, knownApps } = this;
     const apps = analysis.units().filter(isApp);
     this.knownApps = new Map(apps.map((app) => [textOf(app.resource).text, app.files]));
@@ -143,6 +144,7 @@ export class Checker {
     if (knownApps.size === 0 || changed.length > FEW_APPS || this.client.settings.diagnostics !== 'workspace')
       return new Set();
     const before = [...knownApps].flatMap(([text, files]) => (this.knownApps.has(text) ? [] : files));
+    yield* analysis.checking(changed);
     const concerned = [...before, ...changed.map(({ files }) => files)];
     const files = [
       ...this.publisher.filesOf(project).filter((file) => concerned.some((files) => files.has(file))),

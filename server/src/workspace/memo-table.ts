@@ -26,6 +26,8 @@ export interface Memo {
 export class MemoTable {
   private readonly memos = new Map<AnyQuery, Map<string, Memo>>();
   private pinnedCount = 0;
+  /** The table of the last complete analysis, until another completes. */
+  private heir: MemoTable | undefined;
 
   constructor(private readonly below?: MemoTable) {}
 
@@ -35,7 +37,16 @@ export class MemoTable {
 
   set(query: AnyQuery, key: string, memo: Memo): void {
     const table = this.memos.get(query) ?? new Map<string, Memo>();
+    const old = table.get(key);
+    if (old?.isPinned && this.heir && !this.heir.memos.get(query)?.has(key)) this.heir.set(query, key, old);
     this.memos.set(query, table.set(key, memo));
+  }
+
+  /** For a snapshot that is superseded. If its analysis is complete it still answers requests, so it inherits what is replaced here. */
+  tableAbove(isComplete: boolean): MemoTable {
+    const above = new MemoTable(this);
+    if (isComplete) this.heir = above;
+    return above;
   }
 
   /** Takes over the results of a table above it. Like any, they are verified before they are used. */
@@ -48,6 +59,7 @@ export class MemoTable {
    * that got furthest stay too, so the table never holds more than two analyses' worth.
    */
   sweep(revision: number, isComplete: boolean): void {
+    if (isComplete) this.heir = undefined;
     const used = new Set<Memo>();
     for (const table of this.memos.values())
       for (const memo of table.values()) if (memo.verifiedIn >= revision) used.add(memo);

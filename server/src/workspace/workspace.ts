@@ -100,7 +100,7 @@ export class Workspace {
       if (this.hasCompleted) this.shared.cache.sweep(false);
     }
     // Whoever still asks the old snapshot must not replace the results of the new one.
-    revision.memos = new MemoTable(this.memos);
+    revision.memos = this.memos.tableAbove(isSwept);
     this.current = undefined;
   }
 

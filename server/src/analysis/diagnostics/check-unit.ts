@@ -26,15 +26,26 @@ const DEPLOYED_BY_TEST = `Only an Application in test data deploys this; if that
 
 export type CrashHandler = (rule: Rule, error: unknown) => void;
 
-export function checkUnit(unit: RenderUnit, rules: RuleSet, context: RuleContext, onCrash: CrashHandler): Occurrence[] {
+const RESOURCES_PER_STEP = 10;
+
+/** A large unit is checked in steps. */
+export function* checkUnit(
+  unit: RenderUnit,
+  rules: RuleSet,
+  context: RuleContext,
+  onCrash: CrashHandler,
+): Generator<void, Occurrence[]> {
   const run = new UnitCheck(unit, context, onCrash);
   const isolation = new Isolation(rules, context);
-  const check = (resource: Resource): void => run.attempt(isolation.forResource(resource), resource, resource);
-  for (const resource of unit.resources) {
-    check(resource);
-    resource.generated.forEach(check);
+  const resources = unit.resources.flatMap((one) => (one.generated.length > 0 ? [one, ...one.generated] : one));
+  for (const [index, resource] of resources.entries()) {
+    for (const check of isolation.forResource(resource)) run.attempt(check, resource, resource);
+    if (index % RESOURCES_PER_STEP === RESOURCES_PER_STEP - 1) yield;
   }
-  run.attempt(isolation.forUnit(unit), unit);
+  for (const check of isolation.forUnit(unit)) {
+    run.attempt(check, unit);
+    if (resources.length >= RESOURCES_PER_STEP) yield;
+  }
   return withCausesJoined(run.occurrences);
 }
 
@@ -51,13 +62,11 @@ class UnitCheck {
   }
 
   /** Checks a resource, or else the unit as a whole. */
-  attempt<Subject>(checks: readonly Check<Subject>[], subject: Subject, resource?: Resource): void {
-    for (const check of checks) {
-      try {
-        for (const problems of check.run(subject, this.context)) this.note(check.rule, problems, resource);
-      } catch (error) {
-        this.onCrash(check.rule, error);
-      }
+  attempt<Subject>(check: Check<Subject>, subject: Subject, resource?: Resource): void {
+    try {
+      for (const problems of check.run(subject, this.context)) this.note(check.rule, problems, resource);
+    } catch (error) {
+      this.onCrash(check.rule, error);
     }
   }
 

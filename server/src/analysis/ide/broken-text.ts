@@ -80,7 +80,7 @@ export function* errorsOfFailures(
     isWanted: (unit: RenderUnit) => boolean,
   ): Generator<void, readonly Finding[]> {
     const units = [...new Set(files.flatMap((file) => analysis.unitsConcerning(file)))].filter(isWanted);
-    for (const unit of units) yield void analysis.check(unit);
+    yield* analysis.checking(units);
     return analysis.unredactedFindingsOf(units);
   }
   const keyIn = ({ snapshot }: Analysis, { rule, at, message }: Finding): string =>
