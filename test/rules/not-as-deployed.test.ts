@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { application, check } from '../support/repository';
-import { coreObject, inChart, inShop, loading, object, pod, secretFrom, service } from './references/support';
+import { coreObject, inChart, ingress, inShop, loading, object, pod, secretFrom, service } from './references/support';
 
 // Files that look wrong, but that are filled in, overridden or applied in a way that the repository shows.
 
@@ -167,4 +167,47 @@ it('only notes the values of a base whose overlay is in another repository', () 
   expect(severities(taking('shop/overlays/live'), 'schema/invalid-value')).toEqual(['info']);
   expect(severities(taking('shop/overlays/live'), 'schema/unknown-field')).toEqual(['warning']);
   expect(severities(taking('blog/overlays/live'), 'schema/invalid-value')).toEqual(['error']);
+});
+
+it.each(['%NAME%', '@NAME@', '[[ .name ]]-x'])(
+  'takes a file with a bare %s for a template, unless an app deploys it',
+  (mark) => {
+    const at = (file) => ({ ...inShop(pod('')), [file]: coreObject('Namespace', mark) });
+    expect(severities(at('tools/namespace.yaml'), 'yaml/syntax')).toEqual([]);
+    expect(severities(at('shop/namespace.yaml'), 'yaml/syntax')).toEqual(['error']);
+  },
+);
+
+it.each([
+  ['a.[[ .domain ]]', []],
+  ['a.$DOMAIN', []],
+  ['a.%DOMAIN%', []],
+  ['a.{DOMAIN}', []],
+  ['DOMAIN_PLACEHOLDER', []],
+  ['DOMAIN_HERE', []],
+  ['a.DOMAIN', ['error']],
+  ['a.example.com$', ['error']],
+])('judges the host %s only if nothing is to fill it in', (host, expected) => {
+  const files = inShop(object('networking.k8s.io/v1', 'Ingress', 'web', `spec:\n  rules:\n    - host: ${host}`));
+  expect(severities(files, 'schema/invalid-value')).toEqual(expected);
+});
+
+it.each([
+  ['apps_bak', 'info'],
+  ['apps.removed', 'info'],
+  ['backup', 'error'],
+])('takes the folder %s for put aside or in use', (folder, severity) => {
+  const files = { ...inShop(pod('')), [`${folder}/blog.yaml`]: application('blog') };
+  expect(severities(files, 'argocd/missing-path')).toEqual([severity]);
+});
+
+it("takes a Service that is left out for the cluster's own in kube-system", () => {
+  const within = (namespace) => ({
+    'apps/shop.yaml': application('shop'),
+    'shop/kustomization.yaml': `namespace: ${namespace}\nresources: [route.yaml]\n`,
+    'shop/route.yaml': ingress('ui', 'name: flows, port: { number: 80 }'),
+    'shop/flows.yaml': service('flows'),
+  });
+  expect(severities(within('kube-system'), 'kubernetes/dangling-reference')).toEqual([]);
+  expect(severities(within('shop'), 'kubernetes/dangling-reference')).toEqual(['warning']);
 });

@@ -152,7 +152,7 @@ function profilesOf(snapshot: Snapshot, folder: string): EntryPoint[] {
   }));
 }
 
-const MARK = String.raw`\{\{|\{%|<%|%\{|^\s*\$\{`;
+const MARK = String.raw`\{\{|\{%|<%|%\{|^\s*\$\{|\[\[-? ?(?:[.$]|if |range |with )|[%@]{1,2}[A-Z][A-Z0-9_]+[%@]`;
 const ANY_MARK = new RegExp(MARK, 'm');
 /** Not in a string: at the start of a line, a value or an item of a flow collection. */
 const BARE_MARK = new RegExp(String.raw`(?:^[ \t-]*|^[^"'#\n]*[:,[{][ \t]*)(?:${MARK})`, 'm');

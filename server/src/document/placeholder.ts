@@ -4,14 +4,14 @@ const PLACEHOLDER = new RegExp(
   [
     /\$\{[^}\n]{1,200}\}/, // envsubst, Flux, Terraform
     /\$\([A-Za-z_][\w.-]*\)/, // kustomize vars
-    /^\$[A-Z][A-Z0-9_]*$|\$ARGOCD_/,
-    /\{\{|\{%|<%/, // another program's template
+    /^\$[A-Z][A-Z0-9_]*$|\$ARGOCD_|^\$[A-Z][A-Z_]{2,}[-.]|[-.]\$[A-Z][A-Z_]{2,}(?:$|[-.])/,
+    /\{\{|\{%|<%|\[\[-? ?\.\w/, // another program's template
     /<[A-Za-z][^<>\n]{0,200}>/, // <CLUSTER_NAME>, <path:secret#key>
     /< {0,9}[._]?[A-Za-z][\w:/#.-]{0,200} {0,9}(?:\|[^<>\n]{0,200})?>/, // argocd-vault-plugin's < key | base64encode >
-    /__[A-Z][A-Z0-9_]*__|%%\w+%%|@@\w+@@|#\{\w+\}#?/,
+    /__[A-Z][A-Z0-9_]*__|%%\w+%%|@@\w+@@|%[A-Z][A-Z_]{2,}%|@[A-Z][A-Z_]{2,}@|(?:^|[-.])\{[A-Z][A-Z_]{2,}\}|#\{\w+\}#?/,
     /^ENC\[|^ref\+\w+:\/\//, // SOPS, vals
     /^(?:change|replace|patch|set)[-_]?me$|^(?:placeholder|tbd|todo)$/,
-    /^(?:CHANGE|REPLACE|PATCH|SET)[-_]?ME|^(?:PLACEHOLDER|TBD|TODO|OVERRIDE)\b|^(?:REPLACE|YOUR)_/,
+    /^(?:CHANGE|REPLACE|PATCH|SET)[-_]?ME|^(?:PLACEHOLDER|TBD|TODO|OVERRIDE)\b|^(?:REPLACE|YOUR)_|(?:^|[-_.])PLACEHOLDER(?:$|[-_.])|_HERE$/,
   ]
     .map(({ source }) => source)
     .join('|'),

@@ -69,9 +69,7 @@ function absenceOf(sought: Sought): Evidence | undefined {
     resource.file === left?.at.file || (resource.isPartial && unit.files.has(resource.file));
   if (!declarationsOf(model, type, name, namespace).every(isOwnFile) || anyIsCopied(declarationsOf(model, type, name)))
     return undefined;
-  if (left && isNamedInScripts(model.snapshot, nameOf(left.at.file))) return undefined;
-  // A claim is kept out of its kustomization so that no sync can prune it.
-  if (left && type === CLAIM && isMadeByHabit(sought)) return undefined;
+  if (left && isLeftOutOnPurpose(sought, left.at.file)) return undefined;
   const evidence =
     type === 'Namespace'
       ? misspeltNamespace(sought)
@@ -81,6 +79,16 @@ function absenceOf(sought: Sought): Evidence | undefined {
     !everyMention(name, place, reference.mayMakeIt ? ({ value }) => value === reference.value : isTransparent) ||
     isNamedInScripts(model.snapshot, name);
   return evidence && !isMadeUnseen() ? evidence : undefined;
+}
+
+/** A script applies the file, a chart or the cluster makes the object instead, or it is a claim that no sync is to prune. */
+function isLeftOutOnPurpose(sought: Sought, file: string): boolean {
+  const { unit, type, name, namespace } = sought;
+  return (
+    isNamedInScripts(unit.tree.model.snapshot, nameOf(file)) ||
+    (type === 'Service' && (namespace?.startsWith('kube-') || mayBeDerived(name, unit, namespace))) ||
+    (type === CLAIM && isMadeByHabit(sought))
+  );
 }
 
 const anyIsCopied = memoize((declarations: readonly Declaration[]) => declarations.some(isCopiedAround));

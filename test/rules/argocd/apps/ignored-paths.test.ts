@@ -64,6 +64,7 @@ const secret = { 'web/secret.yaml': manifest('v1', 'Secret', 'tls') };
 
 testRule('argocd/ignored-path-selects-nothing', {
   hits: [
+    { name: 'a bare slash', files: pointer('«/»'), message: 'not the whole resource', fixes: [] },
     ...[
       ['/metadata/annotations/example.com/at', '/metadata/annotations/example.com~1at'],
       ['/metadata/labels/example.com~at', '/metadata/labels/example.com~1at'],

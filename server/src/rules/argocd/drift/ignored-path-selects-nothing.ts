@@ -73,6 +73,8 @@ const POINTER_TYPOS: readonly [RegExp, string][] = [
 
 function typoInPointer({ text, paths }: WrittenPath): Typo | undefined {
   const [, reason] = POINTER_TYPOS.find(([pattern]) => pattern.test(text)) ?? [];
+  if (reason && text === '/')
+    return { reason: '/ is not the whole resource, but a key with no name', meant: undefined };
   if (reason) return { reason, meant: stepsMeantBy(text.replace(/^\/(?=\w+\.)/, '')) };
   if (/~(?![01])/.test(text))
     return { reason: 'a slash in a key is written ~1, not ~', meant: stepsMeantBy(text.replace(/~(?![01])/g, '~1')) };
