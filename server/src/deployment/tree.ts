@@ -52,6 +52,7 @@ export class DeployedTree implements AppTree {
     const deployed = new Set(
       below.filter(({ name }) => names.has(name)).map((one) => (rootOf(one.file) === '' ? identity : copyKey)(one)),
     );
+    if (deployed.size === 0) return all;
     return own.filter((one) => !deployed.has(identity(one)) && !deployed.has(copyKey(one))).concat(below);
   });
   private readonly byType = lazy(() => groupBy(this.resources, ({ type }) => type));

@@ -123,8 +123,10 @@ export class Checker {
     const wasSlow =
       project.finished?.analysis === analysis ? project.finished.wasSlow : performance.now() - startedAt > SLOW_MS;
     // Every hover needs these, and the first would work them out in one go.
-    for (const file of wasSlow ? project.documents.keys() : [])
+    for (const file of wasSlow ? project.documents.keys() : []) {
+      yield analysis.secrets.scan(file);
       for (const unit of analysis.unitsConcerning(file)) yield void flowOf(unit);
+    }
     project.finished = { analysis, wasSlow };
     for (const [rule, error] of analysis.crashes)
       this.logOnce('error', `The rule ${rule} failed: ${describeFailure(error)}`);

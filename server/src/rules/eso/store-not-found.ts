@@ -9,7 +9,14 @@ import {
   SECRET_STORE,
   specAt,
 } from '../../semantic/eso/kinds';
-import { itemsUsingDefaultStore, nameValueOf, storesOf, type StoreUse, storeUsesOf } from '../../semantic/eso/stores';
+import {
+  itemsUsingDefaultStore,
+  lacksDefaultStore,
+  nameValueOf,
+  storesOf,
+  type StoreUse,
+  storeUsesOf,
+} from '../../semantic/eso/stores';
 import { byName, hasUnnamed, namedFrom } from '../../semantic/lookup';
 import { misspeltName } from '../../semantic/references/similar-names';
 import { changeTo, set, unsafeFix } from '../fix';
@@ -38,7 +45,7 @@ reported only when such a near miss exists.`,
   },
 
   *checkResource(resource) {
-    const [storeless] = isAbsent(specAt(resource), 'secretStoreRef', 'name') ? itemsUsingDefaultStore(resource) : [];
+    const [storeless] = lacksDefaultStore(resource) ? itemsUsingDefaultStore(resource) : [];
     if (storeless && EXTERNAL_SECRET_TYPES.includes(resource.type) && isCertain(resource, 'fields')) {
       const path = isAbsent(specAt(resource), 'secretStoreRef') ? storeless.path : inSpec(resource, 'secretStoreRef');
       yield {

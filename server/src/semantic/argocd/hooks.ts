@@ -1,5 +1,7 @@
 import type { Resource } from '../../deployment/model';
 import { annotationItems, HELM_HOOK_DELETE_POLICY, HOOK_DELETE_POLICY } from '../../deployment/sync/options';
+import { at } from '../../document/access';
+import { memoizeByContent } from '../../document/content-id';
 
 export const JOB = 'batch/Job';
 
@@ -18,3 +20,7 @@ export function deletePoliciesOf(resource: Resource): DeletePolicy[] | undefined
   const named = IN_HELM.filter(([policy, inHelm]) => own.includes(policy) || helm.includes(inHelm));
   return named.length > 0 ? named.map(([policy]) => policy) : ['BeforeHookCreation'];
 }
+
+export const hasDeletePolicy = memoizeByContent(({ value }: Resource) =>
+  [HOOK_DELETE_POLICY, HELM_HOOK_DELETE_POLICY].some((key) => at(value, 'metadata', 'annotations', key)),
+);

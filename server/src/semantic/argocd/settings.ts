@@ -54,6 +54,7 @@ export const keysReadByPods = memoize(
 
 /** The values in argocd-cm, also in the YAML of its login settings, that start with `$` and so stand for a secret. */
 export function dollarValuesIn(holder: Resource | ChartUse): Match[] {
+  if ('apiVersion' in holder && holder.type !== 'ConfigMap') return [];
   const configs = 'apiVersion' in holder ? [configInManifest(holder) ?? []].flat() : configsInValues(holder);
   return configs
     .filter(({ table }) => table === 'cm')

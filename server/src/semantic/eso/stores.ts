@@ -33,6 +33,13 @@ export function itemsUsingDefaultStore(resource: Resource): Match[] {
   );
 }
 
+/** Whether it fetches through `secretStoreRef` and names no store there. */
+export const lacksDefaultStore = memoizeByContent(
+  (resource: Resource) =>
+    isAbsent(resource.value, ...inSpec(resource, 'secretStoreRef', 'name')) &&
+    itemsUsingDefaultStore(resource).length > 0,
+);
+
 export const storeUsesOf = memoizeByContent((resource: Resource): StoreUse[] =>
   referencesOf(resource).flatMap(({ path: namePath, target: { name, type } }) => {
     if (!name || !namePath.some((step) => /storeRefs?$/i.test(String(step)))) return [];

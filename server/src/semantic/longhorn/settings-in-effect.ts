@@ -2,7 +2,7 @@ import { settingIn } from '../../catalog/longhorn-settings';
 import type { ChartUse, RenderUnit, RepositoryModel } from '../../deployment/model';
 import { isClosed } from '../../document/access';
 import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
+import { memoize, memoizeByKey } from '../../util/memoize';
 import { HELM_RELEASE } from './flux';
 import {
   type Cluster,
@@ -51,11 +51,11 @@ const agreedAmong = memoize(([declared, ...others]: readonly DeclaredSetting[]):
 });
 
 /** The value that a unit meets; `undefined` if the repository leaves room for doubt. */
-export function settingInEffect(unit: RenderUnit, name: string): SettingInEffect | undefined {
+export const settingInEffect = memoizeByKey((unit: RenderUnit, name: string): SettingInEffect | undefined => {
   const declarations = declarationsOf(unit, name);
   if (declarations.length > 0) return agreedAmong(declarations);
   const { model } = unit.tree;
   if (settingsOfRepository(model).has(name) || maySetUnseen(model)) return undefined;
   const text = settingIn(newestVersion(unit.versions), name)?.default;
   return text === undefined ? undefined : { text, isEvident: clusterAround(unit).charts.length > 0 };
-}
+});

@@ -53,7 +53,8 @@ export function evidenceAgainst(reference: Reference, base: RepositoryModel | un
   const isSure = basis !== 'guess' && type !== CRD;
   if (!isSure && !base) return undefined;
   const { unit } = from;
-  const isThere = [name, undefined].some((one) => declaredAround(unit, { ...target, name: one }).length > 0);
+  const isThere =
+    declaredAround(unit, target).length > 0 || declaredAround(unit, { type, name: undefined, namespace }).length > 0;
   if (isThere || !isRendered(isResource(from) ? from : unit)) return undefined;
   if (type === 'Namespace' && namespacesMadeByApps(unit.tree).has(name)) return undefined;
   const sought = { reference, unit, type, name, namespace };

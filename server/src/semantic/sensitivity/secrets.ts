@@ -34,6 +34,11 @@ export class Secrets {
     private readonly unitsConcerning: (file: string) => readonly RenderUnit[],
   ) {}
 
+  /** Reads a file now, so that the first message about it need not. */
+  scan(file: string): void {
+    this.of(file);
+  }
+
   /** Those of a file, and of the units that its values can reach. */
   around(file: string): KnownSecrets {
     return this.of(file).certain().known;

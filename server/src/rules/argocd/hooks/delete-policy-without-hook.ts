@@ -2,9 +2,8 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { Resource } from '../../../deployment/model';
 import { HELM_HOOK_DELETE_POLICY, HOOK, HOOK_DELETE_POLICY } from '../../../deployment/sync/options';
 import { isSurelyCompared } from '../../../deployment/sync/order';
-import { at } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
-import { JOB } from '../../../semantic/argocd/hooks';
+import { hasDeletePolicy, JOB } from '../../../semantic/argocd/hooks';
 import { metadataOf } from '../../../semantic/argocd/metadata';
 import { groupBy } from '../../../util/group-by';
 import { remove, unsafeFix } from '../../fix';
@@ -54,9 +53,6 @@ and cannot be changed. The rule is quiet where the same line also gives the poli
     }
   },
 };
-
-const hasDeletePolicy = ({ value }: Resource): boolean =>
-  [HOOK_DELETE_POLICY, HELM_HOOK_DELETE_POLICY].some((key) => at(value, 'metadata', 'annotations', key));
 
 function isPolicy(key: string, { owner }: Resource): boolean {
   return key === HOOK_DELETE_POLICY || (key === HELM_HOOK_DELETE_POLICY && owner !== undefined);
