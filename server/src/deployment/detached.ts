@@ -1,10 +1,8 @@
 import { childrenOf, isAbsent } from '../document/access';
 import { altered } from '../document/altered';
-import { contentIdOf, withContent } from '../document/content-id';
 import { withoutDoubts } from '../document/doubts';
 import { NOWHERE, type Origin } from '../document/origin';
 import type { YamlDocument } from '../document/read';
-import { mapOrigins } from '../document/update';
 import { type Entry, type Mapping, mapping, type Value } from '../document/value';
 import type { ContentCache } from '../util/content-cache';
 import { memoize } from '../util/memoize';
@@ -19,22 +17,6 @@ const collectionsIn = memoize((root: Value): ReadonlySet<Value> => {
   for (const value of found)
     for (const [, child] of childrenOf(value)) if (child.kind === 'map' || child.kind === 'list') found.add(child);
   return found;
-});
-
-/** The parts of a rendered value with a detached origin somewhere in them, which are few. */
-const holdersOfSlots = memoize((root: Value): ReadonlySet<Value> => {
-  const holders = new Set<Value>();
-  const visit = (value: Value): boolean => {
-    // Text that is parsed again may have slots anywhere in its trace.
-    let holds = hasSlot(value.origin) || ('trace' in value && value.trace !== undefined);
-    if (value.kind === 'list') for (const item of value.items) holds = visit(item) || holds;
-    if (value.kind === 'map')
-      for (const one of value.entries.values()) holds = visit(one.value) || hasSlot(one.keyOrigin) || holds;
-    if (holds) holders.add(value);
-    return holds;
-  };
-  visit(root);
-  return holders;
 });
 
 /**
@@ -118,9 +100,5 @@ export function attach(rendered: Rendered, detached: () => Detached, top?: Parti
       via: via ?? real.via,
     };
   };
-  return rendered.withOrigins(
-    change,
-    (value) => withContent(mapOrigins(value, change, holdersOfSlots(value)), contentIdOf(value)),
-    top,
-  );
+  return rendered.withOrigins(change, top);
 }

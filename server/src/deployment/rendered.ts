@@ -2,7 +2,7 @@ import { at, itemsAt, rawTextAt, textAt } from '../document/access';
 import { altered } from '../document/altered';
 import { fileStart, type Location, type Origin } from '../document/origin';
 import type { RepeatedKey, YamlDocument } from '../document/read';
-import { mapChildren, withoutKey } from '../document/update';
+import { mapChildren, mapOrigins, withoutKey } from '../document/update';
 import { type Mapping, type Path, unknown, type Value } from '../document/value';
 import { lazy } from '../util/memoize';
 import type { BuildFailure } from './failure';
@@ -149,11 +149,8 @@ export class Rendered {
   }
 
   /** A copy with other origins, in which the first chart, which the others depend on, has the details of `top`. */
-  withOrigins(
-    change: (origin: Origin) => Origin,
-    changeIn: (value: Mapping) => Mapping,
-    top: Partial<ChartInstall> = {},
-  ): Rendered {
+  withOrigins(change: (origin: Origin) => Origin, top: Partial<ChartInstall> = {}): Rendered {
+    const changeIn = (value: Mapping): Mapping => mapOrigins(value, change);
     const copy = new Rendered().addNotes(this);
     const installs = new Map<ChartInstall, ChartInstall>();
     for (const [index, chart] of this.charts.entries()) {

@@ -1,4 +1,6 @@
-import { Composer, type CST, type Document, isMap, Lexer, Parser } from 'yaml';
+import { Composer, type CST, type Document, isMap, Lexer, Parser, type YAMLError } from 'yaml';
+import type { ContentCache } from '../util/content-cache';
+import { Abridged } from './blocks';
 import { syntaxOf } from './convert';
 import { foldLooseToken } from './loose-tokens';
 import { limit, MAX_DEPTH, type Reader, Refusal, type Syntax, type SyntaxProblem } from './syntax';
@@ -8,14 +10,16 @@ const MAX_FOLDS = 100;
 const NUL_MESSAGE = 'It has NUL bytes, as UTF-16 without a byte-order mark does; save it as UTF-8';
 
 /** Parses one document. */
-export function composeSyntax(text: string, dialect: Reader): Syntax {
+export function composeSyntax(text: string, dialect: Reader, cache?: ContentCache): Syntax {
   // `yaml` takes a stack trace for each error, which costs more than the parse.
   const traceLimit = Error.stackTraceLimit;
   Error.stackTraceLimit = 0;
   try {
     const nul = text.indexOf('\0');
     if (nul >= 0) throw new Refusal({ start: nul, end: nul + 1, message: NUL_MESSAGE });
-    return syntaxOf(composeLeniently(text)?.contents, text, dialect);
+    // A text that may have too many tokens must have them all counted.
+    const quick = cache && text.length < MAX_TOKENS / 2 && composeAbridged(new Abridged(text, dialect, cache), dialect);
+    return quick || syntaxOf(composeLeniently(text)?.contents, text, dialect);
   } catch (error) {
     if (error instanceof Refusal) return { problem: error.problem, repeatedKeys: [], hasAliases: false, nodes: 0 };
     throw error;
@@ -24,15 +28,29 @@ export function composeSyntax(text: string, dialect: Reader): Syntax {
   }
 }
 
+/** Gives up at anything that is amiss, which a parse of the whole text then explains. */
+function composeAbridged(abridged: Abridged, dialect: Reader): Syntax | undefined {
+  try {
+    const { document, error } = compose(abridged.rest);
+    const syntax = error ? undefined : syntaxOf(document?.contents, abridged.rest, dialect, abridged);
+    return syntax && abridged.confirm() ? syntax : undefined;
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
+function compose(text: string): { document?: Document.Parsed; error?: YAMLError } {
+  const [document] = new Composer({ schema: 'failsafe', uniqueKeys: false, prettyErrors: false }).compose(tokens(text));
+  return { document, error: document?.errors.find(({ message }) => !message.startsWith('Comments must be separated')) };
+}
+
 /** Go's YAML reader accepts some text that the specification does not; such text is rewritten in place and tried again. */
 function composeLeniently(original: string): Document.Parsed | undefined {
   let firstProblem: SyntaxProblem | undefined;
   let text: string | undefined = original;
   for (let attempt = 0; text !== undefined && attempt < MAX_FOLDS; attempt++) {
-    const [document] = new Composer({ schema: 'failsafe', uniqueKeys: false, prettyErrors: false }).compose(
-      tokens(text),
-    );
-    const error = document?.errors.find(({ message }) => !message.startsWith('Comments must be separated'));
+    const { document, error } = compose(text);
     if (!error) return document;
     const root = document?.contents;
     const isIgnored = isMap(root) && error.pos[0] >= root.range[1] && error.message.endsWith('at node end');

@@ -1,19 +1,14 @@
+import { LazyMap } from '../util/lazy-map';
 import { memoize } from '../util/memoize';
 import type { Value } from './value';
 
-// An edit moves everything below it, and several apps render one chart alike. Such values differ only in their origins,
-// so what is computed from their content is cached by an id that they share.
-
-const CONTENT_ID = Symbol('contentId');
+// An edit moves everything below it, and many apps render the same lines. Such values differ only in their origins, so
+// what is computed from their content is cached by an id that they share: the entries that were parsed from those lines.
 
 /** The same object for values that are known to differ only in their origins. */
-export function contentIdOf(value: Value & { readonly [CONTENT_ID]?: object }): object {
-  return value[CONTENT_ID] ?? value;
-}
-
-/** The id is not enumerable, so a changed copy of the value does not inherit it. */
-export function withContent<T extends Value>(value: T, id: object): T {
-  return contentIdOf(value) === id ? value : Object.defineProperty(value, CONTENT_ID, { value: id });
+export function contentIdOf(value: Value): object {
+  if (value.kind !== 'map' || value.open || value.origin.maybe) return value;
+  return (value.entries instanceof LazyMap && value.entries.original) || value.entries;
 }
 
 /** A pure function of what a manifest says, computed once for each content id. The result must hold no origin, and so no value. */
@@ -23,19 +18,21 @@ export function memoizeByContent<M extends { readonly value: Value }, T>(
   const known = new WeakMap<object, T>();
   return (manifest) => {
     const id = contentIdOf(manifest.value);
-    if (!known.has(id)) known.set(id, compute(manifest));
-    return known.get(id) as T;
+    let result = known.get(id);
+    if (result === undefined && !known.has(id)) known.set(id, (result = compute(manifest)));
+    return result as T;
   };
 }
 
-/** The same for a function of a manifest's value and of something else that lasts, such as a schema. */
+/** The same for a function of a value and of something else that lasts, such as a schema. */
 export function memoizeByContentAnd<K extends object, T>(
   compute: (value: Value, other: K) => T,
 ): (value: Value, other: K) => T {
   const resultsFor = memoize<K, WeakMap<object, T>>(() => new WeakMap());
   return (value, other) => {
     const [known, id] = [resultsFor(other), contentIdOf(value)];
-    if (!known.has(id)) known.set(id, compute(value, other));
-    return known.get(id) as T;
+    let result = known.get(id);
+    if (result === undefined && !known.has(id)) known.set(id, (result = compute(value, other)));
+    return result as T;
   };
 }

@@ -1,4 +1,5 @@
 import { columnOf } from './lines';
+import { settled } from './syntax';
 import type { Hole, TracedText } from './traced-text';
 import { withEntry } from './update';
 import { isNull, UNKNOWN_MARK, type Value } from './value';
@@ -37,7 +38,8 @@ export function extractHoles({ text, holes }: TracedText): { text: string; holes
 }
 
 /** Opens every collection that the lines of a hole could add to, and makes unknown the scalar that they could continue. */
-export function openAtHole(value: Value, hole: Hole, text: string, parentColumn = -1): Value {
+export function openAtHole(parsed: Value, hole: Hole, text: string, parentColumn = -1): Value {
+  const value = settled(parsed);
   const { origin } = value;
   if (value.kind === 'unknown') return value;
   if (value.kind === 'scalar') {

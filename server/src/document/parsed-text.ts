@@ -1,6 +1,5 @@
 import type { ContentCache } from '../util/content-cache';
 import { composeSyntax } from './compose';
-import { contentIdOf, withContent } from './content-id';
 import type { Location } from './origin';
 import { Relocator } from './relocate';
 import type { Reader, Syntax } from './syntax';
@@ -14,20 +13,19 @@ import type { Value } from './value';
 const MAX_PLACEMENTS = 6;
 
 export function parseText(text: string, dialect: Reader, cache: ContentCache | undefined): ParsedText {
-  return cache?.get(dialect, text, (own) => new ParsedText(own, dialect)) ?? new ParsedText(text, dialect);
+  return cache?.get(dialect, text, (own) => new ParsedText(own, dialect, cache)) ?? new ParsedText(text, dialect);
 }
 
 class ParsedText {
   readonly syntax: Syntax;
-  /** Stands for the text, without keeping its values alive. */
-  private readonly contentId = {};
   private placements: readonly { readonly pieces: readonly Piece[]; readonly value: Value }[] = [];
 
   constructor(
     private readonly text: string,
     dialect: Reader,
+    cache?: ContentCache,
   ) {
-    this.syntax = composeSyntax(text, dialect);
+    this.syntax = composeSyntax(text, dialect, cache);
   }
 
   /** The value of a text that has no holes or conditions, given where its pieces were written. */
@@ -41,10 +39,7 @@ class ParsedText {
       if (likeness === 'moved') moved = earlier;
     }
     const relocator = new Relocator({ text, pieces, holes: [] }, undefined, syntax.hasAliases);
-    // Most rules have seen this content before, so most of it is never looked at.
-    const value = placements.length > 0 ? relocator.lazyValue(syntax.value) : relocator.value(syntax.value);
-    if (pieces.every(({ origin }) => !origin.maybe)) withContent(value, this.contentId);
-    else if (moved) withContent(value, contentIdOf(moved.value));
+    const value = relocator.value(syntax.value);
     this.placements = [{ pieces, value }, ...placements.filter((one) => one !== moved)].slice(0, MAX_PLACEMENTS);
     return value;
   }

@@ -2,7 +2,8 @@ import { LazyMap } from '../util/lazy-map';
 import { altered } from './altered';
 import { indentOf, lineEndOf, nextLineOf } from './lines';
 import { derivedFrom, NOWHERE, type Origin } from './origin';
-import { type Condition, isCertain, type Piece, pieceIndexAt, TextBuilder, type TracedText } from './traced-text';
+import { type Shifted, shiftedOrigin } from './syntax';
+import { type Condition, type Piece, pieceIndexAt, TextBuilder, type TracedText } from './traced-text';
 import { type Entry, type List, type Mapping, type Scalar, UNKNOWN_MARK, type Value } from './value';
 
 const NEAR_PIECES = 8;
@@ -11,7 +12,8 @@ const NEAR_PIECES = 8;
 export class Relocator {
   private readonly shared: Map<Value, Value> | undefined;
   private readonly hasUnknowns: boolean;
-  private isLazy = false;
+  /** Nothing but the text decides what a map says. */
+  private readonly isPlain: boolean;
   private lastIndex = 0;
 
   constructor(
@@ -21,25 +23,24 @@ export class Relocator {
     hasAliases: boolean,
   ) {
     this.shared = hasAliases ? new Map() : undefined;
-    this.hasUnknowns = !isCertain(source);
+    const { text, pieces, holes } = source;
+    const hasDoubts = holes.length > 0 || pieces.some(({ condition }) => condition);
+    this.hasUnknowns = hasDoubts || text.includes(UNKNOWN_MARK);
+    this.isPlain = !hasDoubts && pieces.every(({ origin }) => !origin.maybe);
   }
 
-  value(value: Value): Value {
-    const known = this.shared?.get(value);
+  /** `by` is the shift of the collections around it. A map's entries wait until they are asked for, and most never are. */
+  value(value: Value, by = 0): Value {
+    const shared = by === 0 ? this.shared : undefined;
+    const known = shared?.get(value);
     if (known) return known;
-    const result = this.relocated(value);
-    this.shared?.set(value, result);
+    const result = this.relocated(value, by);
+    shared?.set(value, result);
     return result;
   }
 
-  /** Like `value`, but a map's entries wait until they are asked for. */
-  lazyValue(value: Value): Value {
-    this.isLazy = true;
-    return this.value(value);
-  }
-
-  origin({ start, end, layout }: Origin): Origin {
-    return this.range(start, end, layout);
+  origin({ start, end, layout }: Origin, by = 0): Origin {
+    return this.range(start + by, end + by, layout);
   }
 
   private range(start: number, end: number, layout: Origin['layout']): Origin {
@@ -68,75 +69,71 @@ export class Relocator {
     return (this.lastIndex = isFound ? index : pieceIndexAt(pieces, offset));
   }
 
-  private relocated(value: Value): Value {
-    if (value.kind === 'unknown') return { kind: 'unknown', origin: this.origin(value.origin) };
-    if (value.kind === 'scalar') return this.scalar(value);
-    return value.kind === 'map' ? this.mapping(value) : this.list(value);
+  private relocated(value: Shifted, by: number): Value {
+    if (value.kind === 'unknown') return { kind: 'unknown', origin: this.origin(value.origin, by) };
+    if (value.kind === 'scalar') return this.scalar(value, by);
+    const [origin, inner] = [this.collectionOrigin(value.origin, by), by + (value.shift ?? 0)];
+    return value.kind === 'map' ? this.mapping(value, origin, inner) : this.list(value, origin, inner);
   }
 
-  private scalar(written: Scalar): Value {
+  private scalar(written: Scalar, by: number): Value {
     const { value, style, spelling } = written;
-    const origin = this.origin(written.origin);
-    const trace = style === 'literal' ? this.tracerOf(written) : undefined;
-    if (this.hasUnknowns && this.isUnknown(written)) return { kind: 'unknown', origin, trace };
+    const origin = this.origin(written.origin, by);
+    const trace = style === 'literal' ? this.tracerOf(written, by) : undefined;
+    if (this.hasUnknowns && this.isUnknown(written, by)) return { kind: 'unknown', origin, trace };
     if (trace) return { kind: 'scalar', value, origin, style, trace };
     return spelling === undefined
       ? { kind: 'scalar', value, origin, style }
       : { kind: 'scalar', value, origin, style, spelling };
   }
 
-  private tracerOf(block: Scalar): () => TracedText {
-    return () => this.blockContent(block);
+  private tracerOf({ origin, value }: Scalar, by: number): () => TracedText {
+    return () => this.blockContent(shiftedOrigin(origin, by), String(value));
   }
 
-  private isUnknown({ value, origin: { start, end } }: Scalar): boolean {
+  private isUnknown({ value, origin }: Scalar, by: number): boolean {
+    if (typeof value === 'string' && value.includes(UNKNOWN_MARK)) return true;
+    if (this.isPlain) return false;
+    const { start, end } = shiftedOrigin(origin, by);
     return (
-      (typeof value === 'string' && value.includes(UNKNOWN_MARK)) ||
       this.source.holes.some(({ at }) => at > start && at < end) ||
       (!this.lonePieceIn(start, end) &&
         this.piecesIn(start, end).some((piece, _, pieces) => piece.condition !== pieces[0]?.condition))
     );
   }
 
-  private mapping(map: Mapping): Mapping {
-    const entries = this.isLazy ? this.lazyEntriesOf(map) : this.entriesOf(map);
-    const open = map.open || (this.hasUnknowns && hasUnknownKey(map));
-    return { kind: 'map', entries, open, origin: this.collectionOrigin(map.origin) };
-  }
-
-  private lazyEntriesOf(map: Mapping): Mapping['entries'] {
-    return new LazyMap(() => this.entriesOf(map));
+  private mapping(map: Mapping, origin: Origin, by: number): Mapping {
+    const entries = new LazyMap(() => this.entriesOf(map, by), this.isPlain ? map.entries : undefined);
+    return { kind: 'map', entries, open: map.open || (this.hasUnknowns && hasUnknownKey(map)), origin };
   }
 
   /** Those whose keys are known. */
-  private entriesOf(map: Mapping): Mapping['entries'] {
+  private entriesOf(map: Mapping, by: number): Mapping['entries'] {
     const entries = new Map<string, Entry>();
     for (const { key, keyOrigin, value } of map.entries.values()) {
       if (this.hasUnknowns && key.includes(UNKNOWN_MARK)) continue;
-      entries.set(key, { key, keyOrigin: this.origin(keyOrigin), value: this.introduced(value, keyOrigin.end) });
+      entries.set(key, { key, keyOrigin: this.origin(keyOrigin, by), value: this.introduced(value, keyOrigin.end, by) });
     }
     return entries;
   }
 
-  private list({ items, open, origin }: List): List {
-    const relocated = items.map((item) => this.introduced(item, item.origin.start - 1));
-    return { kind: 'list', items: relocated, open, origin: this.collectionOrigin(origin) };
+  private list({ items, open }: List, origin: Origin, by: number): List {
+    return { kind: 'list', items: items.map((item) => this.introduced(item, item.origin.start - 1, by)), open, origin };
   }
 
   /** A collection that `toYaml` wrote gets back the origin that it had before. */
-  private introduced(value: Value, introducer: number): Value {
-    if (value.kind !== 'map' && value.kind !== 'list') return this.value(value);
-    const piece = this.source.pieces[this.indexAt(introducer)];
-    const result = this.value(value);
+  private introduced(value: Value, introducer: number, by: number): Value {
+    if (value.kind !== 'map' && value.kind !== 'list') return this.value(value, by);
+    const piece = this.source.pieces[this.indexAt(introducer + by)];
+    const result = this.value(value, by);
     if (!piece?.introduces || !piece.origin.via) return result;
     return altered(result, { origin: result.origin.maybe ? { ...piece.origin, maybe: true } : piece.origin });
   }
 
-  private collectionOrigin(origin: Origin): Origin {
-    if (this.source.pieces.length === 1) return this.origin(origin);
-    const { start, end, layout } = origin;
-    const head = this.range(start, start + 1, layout);
-    const tail = this.range(end - 1, end, layout);
+  private collectionOrigin(origin: Origin, by: number): Origin {
+    if (this.source.pieces.length === 1) return this.origin(origin, by);
+    const head = this.range(origin.start + by, origin.start + by + 1, origin.layout);
+    const tail = this.range(origin.end + by - 1, origin.end + by, origin.layout);
     return tail.file === head.file && tail.end > head.end && tail.via === head.via ? endingAt(head, tail.end) : head;
   }
 
@@ -175,18 +172,18 @@ export class Relocator {
   }
 
   /** The lines of a `|` block without their indentation. */
-  private blockContent({ origin, value }: Scalar): TracedText {
+  private blockContent(origin: Origin, value: string): TracedText {
     const { text } = this.source;
     const content = new TextBuilder();
     const start = nextLineOf(text, origin.start);
     const firstLine = /^ *\S/m.exec(text.slice(start, origin.end))?.[0] ?? '';
-    const indent = indentOf(firstLine) - indentOf(/^ *\S/m.exec(String(value))?.[0] ?? '');
+    const indent = indentOf(firstLine) - indentOf(/^ *\S/m.exec(value)?.[0] ?? '');
     for (let line = start; line < origin.end; line = nextLineOf(text, line)) {
       const end = lineEndOf(text, line);
       if (line > start) content.write('\n');
       content.copy(this.source, Math.min(line + indent, end), end, -indent);
     }
-    return content.write(/\n*$/.exec(String(value).slice(-100))?.[0] ?? '').build();
+    return content.write(/\n*$/.exec(value.slice(-100))?.[0] ?? '').build();
   }
 }
 

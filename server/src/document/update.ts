@@ -1,5 +1,6 @@
 import { LazyMap } from '../util/lazy-map';
 import { altered } from './altered';
+import { contentIdOf } from './content-id';
 import type { Origin } from './origin';
 import { withPieceOrigins } from './traced-text';
 import { type Entry, entry, list, type Mapping, mapping, type Path, type Value } from './value';
@@ -60,17 +61,12 @@ export function mapChildren(value: Value, change: (child: Value, step: string | 
   return entries ? { ...value, entries } : value;
 }
 
-/** Replaces every origin, or those in the parts that are given. A map's entries wait until they are asked for. */
-export function mapOrigins<T extends Value>(
-  value: T,
-  change: (origin: Origin) => Origin,
-  within?: ReadonlySet<Value>,
-): T {
-  if (within?.has(value) === false) return value;
+/** Replaces every origin. A map's entries wait until they are asked for. */
+export function mapOrigins<T extends Value>(value: T, change: (origin: Origin) => Origin): T {
   const node: Value = value;
   const origin = change(node.origin);
   if (node.kind === 'list')
-    return altered(node, { origin, items: node.items.map((item) => mapOrigins(item, change, within)) }) as T;
+    return altered(node, { origin, items: node.items.map((item) => mapOrigins(item, change)) }) as T;
   if (node.kind !== 'map') {
     const { trace } = node;
     if (trace) return altered(node, { origin, trace: () => withPieceOrigins(trace(), change) }) as T;
@@ -78,14 +74,14 @@ export function mapOrigins<T extends Value>(
   }
   const changed = (one: Entry): Entry => {
     const keyOrigin = change(one.keyOrigin);
-    const item = mapOrigins(one.value, change, within);
+    const item = mapOrigins(one.value, change);
     return keyOrigin === one.keyOrigin && item === one.value ? one : { key: one.key, keyOrigin, value: item };
   };
   const entries = new LazyMap(() => {
     const all = new Map<string, Entry>();
     for (const one of node.entries.values()) all.set(one.key, changed(one));
     return all;
-  });
+  }, contentIdOf(node));
   return altered(node, { origin, entries }) as T;
 }
 

@@ -1,6 +1,10 @@
 /** A map that is filled when it is first looked into. */
 export class LazyMap<K, V> implements ReadonlyMap<K, V> {
-  constructor(private content: ReadonlyMap<K, V> | (() => ReadonlyMap<K, V>)) {}
+  constructor(
+    private content: ReadonlyMap<K, V> | (() => ReadonlyMap<K, V>),
+    /** What it is a copy of, if it may be taken for that. */
+    readonly original?: object,
+  ) {}
 
   get size(): number {
     return this.filled().size;
