@@ -1,9 +1,11 @@
 import { LazyMap } from '../util/lazy-map';
-import { memoize } from '../util/memoize';
+import { memoize, NONE } from '../util/memoize';
 import type { Value } from './value';
 
 // An edit moves everything below it, and many apps render the same lines. Such values differ only in their origins, so
 // what is computed from their content is cached by an id that they share: the entries that were parsed from those lines.
+
+const MAX_CONTEXTS = 8;
 
 /** The same object for values that are known to differ only in their origins. */
 export function contentIdOf(value: Value): object {
@@ -34,5 +36,27 @@ export function memoizeByContentAnd<K extends object, T>(
     let result = known.get(id);
     if (result === undefined && !known.has(id)) known.set(id, (result = compute(value, other)));
     return result as T;
+  };
+}
+
+/**
+ * For a search of a value and all in it: passes over the maps in which it found nothing before.
+ * `context` is all else that it depends on, and `found` is the list to which it adds.
+ */
+export function skippingSearched(): (
+  value: Value,
+  context: unknown,
+  found: readonly unknown[],
+  search: () => void,
+) => void {
+  const inVain = new WeakMap<object, readonly unknown[]>();
+  return (value, context, found, search) => {
+    if (value.kind !== 'map') return search();
+    const id = contentIdOf(value);
+    const contexts: readonly unknown[] = inVain.get(id) ?? NONE;
+    if (contexts.includes(context)) return;
+    const before = found.length;
+    search();
+    if (found.length === before) inVain.set(id, [context].concat(contexts.slice(0, MAX_CONTEXTS)));
   };
 }

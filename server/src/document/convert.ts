@@ -1,10 +1,29 @@
-import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type Scalar as YamlScalar, type YAMLMap, type YAMLSeq } from 'yaml';
+import {
+  type Alias,
+  isAlias,
+  isMap,
+  isScalar,
+  type ParsedNode,
+  type Scalar as YamlScalar,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
 import { NONE } from '../util/memoize';
 import type { Abridged } from './blocks';
 import { withoutStandIns } from './loose-tokens';
 import type { Origin } from './origin';
 import { resolvePlainScalar } from './scalars';
-import { limit, MAX_DEPTH, MAX_NODES, type Reader, Refusal, settled, shifted, shiftedEntry, type Syntax } from './syntax';
+import {
+  limit,
+  MAX_DEPTH,
+  MAX_NODES,
+  type Reader,
+  Refusal,
+  settled,
+  shifted,
+  shiftedEntry,
+  type Syntax,
+} from './syntax';
 import type { Entry, List, Mapping, Scalar, Value } from './value';
 
 const STYLES: Partial<Record<string, Scalar['style']>> = {
@@ -14,7 +33,12 @@ const STYLES: Partial<Record<string, Scalar['style']>> = {
 };
 
 /** What the nodes of `yaml` mean to Go's readers: types, anchors, merges and repeated keys. */
-export function syntaxOf(root: ParsedNode | null | undefined, text: string, dialect: Reader, abridged?: Abridged): Syntax {
+export function syntaxOf(
+  root: ParsedNode | null | undefined,
+  text: string,
+  dialect: Reader,
+  abridged?: Abridged,
+): Syntax {
   const converter = new Converter(text, dialect, abridged);
   const value = root ? converter.convert(root, 'block', 0) : undefined;
   const { repeatedKeys, hasAliases, nodes } = converter;

@@ -112,7 +112,11 @@ export class Relocator {
     const entries = new Map<string, Entry>();
     for (const { key, keyOrigin, value } of map.entries.values()) {
       if (this.hasUnknowns && key.includes(UNKNOWN_MARK)) continue;
-      entries.set(key, { key, keyOrigin: this.origin(keyOrigin, by), value: this.introduced(value, keyOrigin.end, by) });
+      entries.set(key, {
+        key,
+        keyOrigin: this.origin(keyOrigin, by),
+        value: this.introduced(value, keyOrigin.end, by),
+      });
     }
     return entries;
   }

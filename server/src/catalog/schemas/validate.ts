@@ -1,4 +1,4 @@
-import { memoizeByContentAnd } from '../../document/content-id';
+import { skippingSearched } from '../../document/content-id';
 import { isPlaceholder } from '../../document/placeholder';
 import {
   type Entry,
@@ -61,6 +61,8 @@ const isAboutTooMuch = ({ keyword }: FailedKeyword): boolean => keyword === 'max
 
 const shapeOf = (keys: readonly string[]): Record<string, null> => Object.fromEntries(keys.map((key) => [key, null]));
 
+const unlessValid = skippingSearched();
+
 /** Goes through a manifest as the API server does: it drops unknown fields and nulls, fills in defaults, and then judges. */
 class Validation {
   readonly violations: SchemaViolation[] = [];
@@ -68,7 +70,10 @@ class Validation {
   visit(schema: FieldSchema, value: Value, path: Path): void {
     const takesNull = schema.isBuiltIn || schema.facts.nullable === true || schema.facts.default !== undefined;
     if (!isKnown(value) || (isNull(value) && takesNull)) return;
-    if (value.kind === 'map') this.visitMap(schema, value, path);
+    // The same `metadata` may be valid at the top, and not further in.
+    if (value.kind === 'map' && path[0] === 'metadata' && path.length === 1) this.visitMap(schema, value, path);
+    else if (value.kind === 'map')
+      unlessValid(value, schema, this.violations, () => this.visitMap(schema, value, path));
     else if (value.kind === 'list') this.visitList(schema, value, path);
     else if (value.kind === 'scalar') {
       // The first is enough: a value of the wrong type is also none of the choices.
@@ -149,19 +154,18 @@ class Validation {
   }
 }
 
-const violationsOf = memoize((manifest: Value) =>
-  memoize((schema: FieldSchema): readonly SchemaViolation[] => {
-    const validation = new Validation();
-    validation.visit(schema, manifest, []);
-    return validation.violations;
-  }),
-);
-
-const isValid = memoizeByContentAnd((manifest, schema: FieldSchema) => violationsOf(manifest)(schema).length === 0);
+const invalid = new WeakMap<Value, Map<FieldSchema, readonly SchemaViolation[]>>();
 
 /** What the API server is certain to drop or refuse in a manifest, whatever its unknown parts turn out to be. */
 export function validate(schema: FieldSchema, manifest: Value): readonly SchemaViolation[] {
-  return isValid(manifest, schema) ? NONE : violationsOf(manifest)(schema);
+  const known = invalid.get(manifest)?.get(schema);
+  if (known) return known;
+  const validation = new Validation();
+  validation.visit(schema, manifest, []);
+  const { violations } = validation;
+  if (violations.length === 0) return NONE;
+  invalid.set(manifest, new Map(invalid.get(manifest)).set(schema, violations));
+  return violations;
 }
 
 /** By the JSON of their paths. */

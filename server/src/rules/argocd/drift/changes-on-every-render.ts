@@ -4,8 +4,9 @@ import { isIgnored, mayIgnoreManagers } from '../../../deployment/sync/ignore-ru
 import { APP_SYNC_OPTIONS, hasAppOption, RESPECT_IGNORED } from '../../../deployment/sync/options';
 import { isCompared } from '../../../deployment/sync/order';
 import { formatPath, keyOriginAt, walk } from '../../../document/access';
-import type { Path, Value } from '../../../document/value';
+import type { Path } from '../../../document/value';
 import { isCertain } from '../../../semantic/certainty';
+import { hasChangingField } from '../../../deployment/helm/volatility';
 import { kindAndName, listed, theApp } from '../../../semantic/wording';
 import { manifest } from '../../examples';
 import { append, type Fix, judgementFix } from '../../fix';
@@ -37,7 +38,7 @@ could not be read. For someone else's chart the rule reports at the Application.
   },
 
   *checkResource(resource) {
-    if (!hasChangingField(resource.value)) return;
+    if (!hasChangingField(resource)) return;
     const { owner } = resource;
     if (!owner || !isCompared(resource) || !isCertain(resource, 'complete') || mayIgnoreManagers(owner, resource))
       return;
@@ -68,13 +69,6 @@ could not be read. For someone else's chart the rule reports at the Application.
     };
   },
 };
-
-function hasChangingField(value: Value): boolean {
-  if (value.kind === 'list') return value.items.some(hasChangingField);
-  if (value.kind !== 'map') return value.kind === 'unknown' && value.changedBy !== undefined;
-  for (const entry of value.entries.values()) if (hasChangingField(entry.value)) return true;
-  return false;
-}
 
 /** Argo CD moves a Secret's `stringData` into `data` before it compares. */
 function comparedPath({ type }: Resource, path: Path): Path {

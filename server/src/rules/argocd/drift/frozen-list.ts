@@ -13,19 +13,14 @@ import { isCompared } from '../../../deployment/sync/order';
 import { formatPath, itemsAt, type Match, select, textAt, walk } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
 import type { Path } from '../../../document/value';
+import { defaultsInLists, type KnownDefault } from '../../../semantic/eso/list-defaults';
 import { resourcesMatching } from '../../../semantic/argocd/ignore-reach';
 import { listed } from '../../../semantic/wording';
 import { application, externalSecret, versions } from '../../examples';
 import { type Fix, type Intent, judgementFix, remove, unsafeFix } from '../../fix';
 import type { Rule, RuleContext } from '../../rule';
 import { appOptionOrigin, placeInApp } from '../../support/app-fixes';
-import {
-  defaultsInLists,
-  type KnownDefault,
-  listOf,
-  omittedDefaults,
-  writeDefaults,
-} from '../../support/list-defaults';
+import { listOf, omittedDefaults, writeDefaults } from '../../support/list-defaults';
 
 const IGNORE_ENTRY = `ignoreDifferences:
   - group: external-secrets.io

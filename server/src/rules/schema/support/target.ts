@@ -8,6 +8,7 @@ import {
   supportedMinors,
   type Version,
 } from '../../../catalog/version';
+import type { Versions, VersionSource } from '../../../catalog/versions';
 import type { Definitions } from '../../../deployment/custom-kinds';
 import type { Resource } from '../../../deployment/model';
 import { isTentative } from '../../../semantic/certainty';
@@ -43,25 +44,41 @@ export function targetOf(resource: Resource, { versions }: RuleContext, group = 
   if (candidates.some((version) => isOlderThanKnown(component, version))) return undefined;
 
   const sources = isTentative(resource) ? [] : versions.sourcesOf(component);
-  const name = COMPONENT_NAMES[component];
-  return {
-    component,
-    candidates: sources.length > 0 ? candidates : supportedMinors(component),
-    isFound: sources.length > 0,
-    isBeyondData: versions.isBeyondData(component, 'names'),
-    name,
-    get label() {
-      return sources.length > 0
-        ? `${name} ${[...new Set(sources.toSorted((a, b) => compareVersions(a.version, b.version)).map(formatResolved))].join(' or ')}`
-        : undefined;
-    },
-    get evidence() {
-      return sources.slice(0, MAX_EVIDENCE).map((source) => ({
-        at: source.at,
-        message: `${name} ${formatResolved(source)} is known from ${source.evidence}`,
-      }));
-    },
-  };
+  return new ProductTarget(component, sources, sources.length > 0 ? candidates : supportedMinors(component), versions);
+}
+
+/** Every resource gets one, and few are asked for their words. */
+class ProductTarget implements Target {
+  constructor(
+    readonly component: Component,
+    private readonly sources: readonly VersionSource[],
+    readonly candidates: readonly Version[],
+    private readonly versions: Versions,
+  ) {}
+
+  get isFound(): boolean {
+    return this.sources.length > 0;
+  }
+
+  get isBeyondData(): boolean {
+    return this.versions.isBeyondData(this.component, 'names');
+  }
+
+  get name(): string {
+    return COMPONENT_NAMES[this.component];
+  }
+
+  get label(): string | undefined {
+    const found = this.sources.toSorted((a, b) => compareVersions(a.version, b.version)).map(formatResolved);
+    return this.isFound ? `${this.name} ${[...new Set(found)].join(' or ')}` : undefined;
+  }
+
+  get evidence(): Related[] {
+    return this.sources.slice(0, MAX_EVIDENCE).map((source) => ({
+      at: source.at,
+      message: `${this.name} ${formatResolved(source)} is known from ${source.evidence}`,
+    }));
+  }
 }
 
 export function customTarget(definitions: Definitions): Target {

@@ -16,6 +16,7 @@ import { isSet } from '../../../../document/presence';
 import { quantityOf } from '../../../../document/quantity';
 import type { Truth, Value } from '../../../../document/value';
 import { parseCron } from '../../../../util/cron';
+import type { Part } from '../../../../semantic/parts';
 import { didYouMean } from '../../../../util/spelling';
 import { quoted } from '../../../support/field-wording';
 import {
@@ -31,7 +32,6 @@ import {
   needs,
   type Objection,
   oneOf,
-  type Part,
   type Row,
   under,
   unique,
@@ -64,7 +64,7 @@ function* requestsWithinLimits({ value }: Part): Generator<Objection> {
 }
 
 function* mountsHaveVolumes({ value, resource }: Part): Generator<Objection> {
-  const claims = at(resource.value, 'spec', 'volumeClaimTemplates');
+  const claims = at(resource().value, 'spec', 'volumeClaimTemplates');
   const names = [
     ...itemsAt(value, 'volumes').map((volume) => textAt(volume, 'name')),
     ...itemsAt(claims).map((claim) => textAt(claim, 'metadata', 'name')),
@@ -132,7 +132,7 @@ function* hostPortsAreOwn({ value }: Part): Generator<Objection> {
 const serverSide = (check: Check): Check =>
   function* (part) {
     for (const objection of check(part))
-      if (isAppliedServerSide(part.resource)) yield under('under server-side apply', objection);
+      if (isAppliedServerSide(part.resource())) yield under('under server-side apply', objection);
   };
 
 function* canProgress({ value, schema }: Part): Generator<Objection> {

@@ -1,16 +1,9 @@
-import { type FieldSchema, FORMATS } from '../../../../catalog/schemas';
-import type { Resource } from '../../../../deployment/model';
+import { FORMATS } from '../../../../catalog/schemas';
 import { at, type Match, select, spellingAt, stepsOf, textOr } from '../../../../document/access';
 import { isSet } from '../../../../document/presence';
 import type { Path, Value } from '../../../../document/value';
+import type { Part } from '../../../../semantic/parts';
 import { quoted, quotedList } from '../../../support/field-wording';
-
-/** One object in a manifest. */
-export interface Part {
-  readonly value: Value;
-  readonly schema: FieldSchema;
-  readonly resource: Resource;
-}
 
 export interface Objection {
   /** From the part. */

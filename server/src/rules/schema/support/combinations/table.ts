@@ -1,9 +1,7 @@
 // What the API server's validation code demands of several fields together. The oracle tests hold each row to a real server.
-import type { FieldSchema } from '../../../../catalog/schemas';
-import type { Resource } from '../../../../deployment/model';
-import { childrenOf, flagAt, isClosed, isPresent, itemsAt, numberAt, textAt } from '../../../../document/access';
+import { flagAt, isClosed, isPresent, itemsAt, numberAt, textAt } from '../../../../document/access';
 import { isSet } from '../../../../document/presence';
-import type { Path, Value } from '../../../../document/value';
+import { type Part, searchOfParts } from '../../../../semantic/parts';
 import { groupBy } from '../../../../util/group-by';
 import { quoted } from '../../../support/field-wording';
 import { POD_ROWS } from './pods';
@@ -20,7 +18,6 @@ import {
   needs,
   type Objection,
   oneOf,
-  type Part,
   type Row,
   under,
   unique,
@@ -97,7 +94,7 @@ function* bindsAClusterRole({ value }: Part): Generator<Objection> {
 
 function* accountsHaveNamespaces(part: Part): Generator<Objection> {
   // kustomize may fill it in.
-  if (part.resource.tool !== 'kustomize')
+  if (part.resource().tool !== 'kustomize')
     yield* each('subjects.*', when('kind', 'ServiceAccount', needs('namespace')))(part);
 }
 
@@ -224,21 +221,10 @@ const ROWS_BY_TYPE = groupBy(
   ({ type }) => type,
 );
 
-/** What the rows object to in a manifest, with paths from its top. */
-export function objectionsTo(resource: Resource, root: FieldSchema): (Objection & { readonly row: Row })[] {
-  const found: (Objection & { row: Row })[] = [];
-  const visit = (schema: FieldSchema, value: Value, path: Path): void => {
-    const { typeName = '', type } = schema.facts;
-    if (value.origin.maybe || value.kind !== (type === 'array' ? 'list' : 'map') || typeName === 'JSONSchemaProps')
-      return;
-    for (const { row } of ROWS_BY_TYPE.get(typeName) ?? [])
-      for (const objection of row[1]({ value, schema, resource }))
-        found.push({ ...objection, path: [...path, ...objection.path], row });
-    for (const [step, child] of childrenOf(value)) {
-      const field = child.kind === 'scalar' ? undefined : schema.child(step);
-      if (field) visit(field, child, [...path, step]);
-    }
-  };
-  visit(root, resource.value, []);
-  return found;
+function* objectionsToPart(part: Part): Generator<Objection & { readonly row: Row }> {
+  for (const { row } of ROWS_BY_TYPE.get(part.schema.facts.typeName ?? '') ?? [])
+    for (const objection of row[1](part)) yield { ...objection, row };
 }
+
+/** What the rows object to in a manifest, with paths from its top. */
+export const objectionsTo = searchOfParts(objectionsToPart);
