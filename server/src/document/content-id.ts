@@ -1,5 +1,5 @@
-import { LazyMap } from '../util/lazy-map';
 import { memoize, NONE } from '../util/memoize';
+import { LazyEntries } from './lazy-entries';
 import type { Value } from './value';
 
 // An edit moves everything below it, and many apps render the same lines. Such values differ only in their origins, so
@@ -10,7 +10,7 @@ const MAX_CONTEXTS = 8;
 /** The same object for values that are known to differ only in their origins. */
 export function contentIdOf(value: Value): object {
   if (value.kind !== 'map' || value.open || value.origin.maybe) return value;
-  return (value.entries instanceof LazyMap && value.entries.original) || value.entries;
+  return (value.entries instanceof LazyEntries && value.entries.contentId) || value.entries;
 }
 
 /** A pure function of what a manifest says, computed once for each content id. The result must hold no origin, and so no value. */

@@ -1,5 +1,5 @@
-import { LazyMap } from '../util/lazy-map';
 import { altered } from './altered';
+import { LazyEntries, type Placer } from './lazy-entries';
 import { indentOf, lineEndOf, nextLineOf } from './lines';
 import { derivedFrom, NOWHERE, type Origin } from './origin';
 import { type Shifted, shiftedOrigin } from './syntax';
@@ -9,7 +9,7 @@ import { type Entry, type List, type Mapping, type Scalar, UNKNOWN_MARK, type Va
 const NEAR_PIECES = 8;
 
 /** Turns offsets into a traced text into the places where people wrote it. */
-export class Relocator {
+export class Relocator implements Placer {
   private readonly shared: Map<Value, Value> | undefined;
   private readonly hasUnknowns: boolean;
   /** Nothing but the text decides what a map says. */
@@ -29,7 +29,7 @@ export class Relocator {
     this.isPlain = !hasDoubts && pieces.every(({ origin }) => !origin.maybe);
   }
 
-  /** `by` is the shift of the collections around it. A map's entries wait until they are asked for, and most never are. */
+  /** `by` is the shift of the collections around it. */
   value(value: Value, by = 0): Value {
     const shared = by === 0 ? this.shared : undefined;
     const known = shared?.get(value);
@@ -37,6 +37,10 @@ export class Relocator {
     const result = this.relocated(value, by);
     shared?.set(value, result);
     return result;
+  }
+
+  entry({ key, keyOrigin, value }: Entry, by: number): Entry {
+    return { key, keyOrigin: this.origin(keyOrigin, by), value: this.introduced(value, keyOrigin.end, by) };
   }
 
   origin({ start, end, layout }: Origin, by = 0): Origin {
@@ -102,23 +106,10 @@ export class Relocator {
     );
   }
 
-  private mapping(map: Mapping, origin: Origin, by: number): Mapping {
-    const entries = new LazyMap(() => this.entriesOf(map, by), this.isPlain ? map.entries : undefined);
-    return { kind: 'map', entries, open: map.open || (this.hasUnknowns && hasUnknownKey(map)), origin };
-  }
-
-  /** Those whose keys are known. */
-  private entriesOf(map: Mapping, by: number): Mapping['entries'] {
-    const entries = new Map<string, Entry>();
-    for (const { key, keyOrigin, value } of map.entries.values()) {
-      if (this.hasUnknowns && key.includes(UNKNOWN_MARK)) continue;
-      entries.set(key, {
-        key,
-        keyOrigin: this.origin(keyOrigin, by),
-        value: this.introduced(value, keyOrigin.end, by),
-      });
-    }
-    return entries;
+  private mapping({ entries: all, open }: Mapping, origin: Origin, by: number): Mapping {
+    const known = this.hasUnknowns ? withKnownKeys(all) : all;
+    const entries = new LazyEntries(known, this, by, this.isPlain ? all : undefined);
+    return { kind: 'map', entries, open: open || known !== all, origin };
   }
 
   private list({ items, open }: List, origin: Origin, by: number): List {
@@ -191,9 +182,10 @@ export class Relocator {
   }
 }
 
-function hasUnknownKey({ entries }: Mapping): boolean {
-  for (const key of entries.keys()) if (key.includes(UNKNOWN_MARK)) return true;
-  return false;
+function withKnownKeys(entries: Mapping['entries']): Mapping['entries'] {
+  for (const key of entries.keys())
+    if (key.includes(UNKNOWN_MARK)) return new Map([...entries].filter(([one]) => !one.includes(UNKNOWN_MARK)));
+  return entries;
 }
 
 function endingAt(origin: Origin, end: number): Origin {

@@ -1,6 +1,6 @@
-import { LazyMap } from '../util/lazy-map';
 import { altered } from './altered';
 import { contentIdOf } from './content-id';
+import { LazyEntries, type Placer } from './lazy-entries';
 import type { Origin } from './origin';
 import { withPieceOrigins } from './traced-text';
 import { type Entry, entry, list, type Mapping, mapping, type Path, type Value } from './value';
@@ -61,7 +61,7 @@ export function mapChildren(value: Value, change: (child: Value, step: string | 
   return entries ? { ...value, entries } : value;
 }
 
-/** Replaces every origin. A map's entries wait until they are asked for. */
+/** Replaces every origin. */
 export function mapOrigins<T extends Value>(value: T, change: (origin: Origin) => Origin): T {
   const node: Value = value;
   const origin = change(node.origin);
@@ -72,17 +72,23 @@ export function mapOrigins<T extends Value>(value: T, change: (origin: Origin) =
     if (trace) return altered(node, { origin, trace: () => withPieceOrigins(trace(), change) }) as T;
     return origin === node.origin ? value : (altered(node, { origin }) as T);
   }
-  const changed = (one: Entry): Entry => {
-    const keyOrigin = change(one.keyOrigin);
-    const item = mapOrigins(one.value, change);
-    return keyOrigin === one.keyOrigin && item === one.value ? one : { key: one.key, keyOrigin, value: item };
-  };
-  const entries = new LazyMap(() => {
-    const all = new Map<string, Entry>();
-    for (const one of node.entries.values()) all.set(one.key, changed(one));
-    return all;
-  }, contentIdOf(node));
-  return altered(node, { origin, entries }) as T;
+  // It goes back to the source, so that no entry is kept in both forms.
+  const lazy = node.entries instanceof LazyEntries ? node.entries : undefined;
+  const placer = new OriginChanger(lazy?.placer, change);
+  const entries = new LazyEntries(lazy?.source ?? node.entries, placer, lazy?.shift ?? 0, contentIdOf(node));
+  return { kind: 'map', entries, open: node.open, origin } as Value as T;
+}
+
+class OriginChanger implements Placer {
+  constructor(
+    private readonly first: Placer | undefined,
+    private readonly change: (origin: Origin) => Origin,
+  ) {}
+
+  entry(source: Entry, shift: number): Entry {
+    const one = this.first?.entry(source, shift) ?? source;
+    return { key: one.key, keyOrigin: this.change(one.keyOrigin), value: mapOrigins(one.value, this.change) };
+  }
 }
 
 /** The value as a fragment: anything may be added to any collection in it. */
