@@ -1,4 +1,5 @@
 import { memoizeText } from '../util/memoize';
+import { contentOf } from './lazy-entries';
 import type { Origin } from './origin';
 import { isPlaceholder } from './placeholder';
 import { type Entry, isNull, type Mapping, type Path, type Truth, unknown, type Value } from './value';
@@ -202,6 +203,27 @@ export function walk(value: Value, path: Path = []): Match[] {
   };
   visit(value, path);
   return matches;
+}
+
+/**
+ * Those of `walk` that pass a test, at a fraction of its cost: origins are worked out only on the way to them. So the test
+ * must not look at origins, nor keep its arguments, and it may get text with unknown parts as a string.
+ */
+export function search(root: Value, test: (content: Value, path: Path) => unknown): Match[] {
+  const paths: Path[] = [];
+  const path: (string | number)[] = [];
+  const visit = (value: Value, step?: string | number): void => {
+    if (step !== undefined) path.push(step);
+    if (test(value, path)) paths.push(path.slice());
+    if (value.kind === 'list') value.items.forEach(visit);
+    else if (value.kind === 'map') for (const one of contentOf(value.entries).values()) visit(one.value, one.key);
+    if (step !== undefined) path.pop();
+  };
+  visit(root);
+  return paths.map((found) => ({
+    path: found,
+    value: found.reduce<Value>((parent, step) => child(parent, step) ?? parent, root),
+  }));
 }
 
 /** `spec.data[0].remoteRef`, for messages. */

@@ -1,3 +1,4 @@
+import { memoizeText } from '../util/memoize';
 import type { Origin } from './origin';
 import { isPlainSyntax, looksTyped, resolvePlainScalar } from './scalars';
 import { TextBuilder, type TracedText } from './traced-text';
@@ -92,7 +93,7 @@ function numberText(value: number): string {
   return value.toExponential().replace(/e([-+])(\d)$/, 'e$10$2');
 }
 
-function quoted(text: string): string {
+const quoted = memoizeText((text): string => {
   if (typeof resolvePlainScalar(text) !== 'string' || looksTyped(text) || /\p{Cc}|[\u{10000}-\u{10ffff}]/u.test(text)) {
     return JSON.stringify(text).replace(
       /[\u{10000}-\u{10ffff}]/gu,
@@ -100,7 +101,7 @@ function quoted(text: string): string {
     );
   }
   return isPlainSyntax(text) && text !== '<<' ? text : `'${text.replaceAll("'", "''")}'`;
-}
+});
 
 /** Go's emitter breaks a long scalar at the first lone space beyond the line width. In double quotes any space will do. */
 function folded(text: string, indent: number, column: number): string {
@@ -121,6 +122,7 @@ function compareKeys(a: string, b: string): number {
   while (at < a.length && a[at] === b[at]) at++;
   if (at === a.length || at === b.length) return a.length - b.length;
   const [x, y] = [a.charAt(at), b.charAt(at)];
+  if (x >= 'a' && x <= 'z' && y >= 'a' && y <= 'z') return x < y ? -1 : 1;
   const [isLetterX, isLetterY] = [/\p{L}/u.test(x), /\p{L}/u.test(y)];
   if (isLetterX !== isLetterY) return isLetterX ? 1 : -1;
   if (isLetterX) return x < y ? -1 : 1;

@@ -82,3 +82,8 @@ export class LazyEntries implements ReadonlyMap<string, Entry> {
     return (this.made = all);
   }
 }
+
+/** The same entries with any origins, if they can be had without making them. */
+export function contentOf(entries: ReadonlyMap<string, Entry>): ReadonlyMap<string, Entry> {
+  return entries instanceof LazyEntries && entries.contentId === entries.source ? entries.source : entries;
+}

@@ -1,19 +1,22 @@
+import { partitionPoint } from '../util/partition-point';
 import { altered } from './altered';
 import { LazyEntries, type Placer } from './lazy-entries';
 import { indentOf, lineEndOf, nextLineOf } from './lines';
 import { derivedFrom, NOWHERE, type Origin } from './origin';
 import { type Shifted, shiftedOrigin } from './syntax';
-import { type Condition, type Piece, pieceIndexAt, TextBuilder, type TracedText } from './traced-text';
+import { type Condition, isCertain, type Piece, pieceIndexAt, TextBuilder, type TracedText } from './traced-text';
 import { type Entry, type List, type Mapping, type Scalar, UNKNOWN_MARK, type Value } from './value';
 
 const NEAR_PIECES = 8;
+
+type Range = Pick<Origin, 'start' | 'end'>;
 
 /** Turns offsets into a traced text into the places where people wrote it. */
 export class Relocator implements Placer {
   private readonly shared: Map<Value, Value> | undefined;
   private readonly hasUnknowns: boolean;
-  /** Nothing but the text decides what a map says. */
-  private readonly isPlain: boolean;
+  /** In order: the ranges in which more than the text decides what a value is. */
+  private readonly doubts: Range[];
   private lastIndex = 0;
 
   constructor(
@@ -23,10 +26,8 @@ export class Relocator implements Placer {
     hasAliases: boolean,
   ) {
     this.shared = hasAliases ? new Map() : undefined;
-    const { text, pieces, holes } = source;
-    const hasDoubts = holes.length > 0 || pieces.some(({ condition }) => condition);
-    this.hasUnknowns = hasDoubts || text.includes(UNKNOWN_MARK);
-    this.isPlain = !hasDoubts && pieces.every(({ origin }) => !origin.maybe);
+    this.hasUnknowns = !isCertain(source);
+    this.doubts = doubtsIn(source, given);
   }
 
   /** `by` is the shift of the collections around it. */
@@ -77,7 +78,9 @@ export class Relocator implements Placer {
     if (value.kind === 'unknown') return { kind: 'unknown', origin: this.origin(value.origin, by) };
     if (value.kind === 'scalar') return this.scalar(value, by);
     const [origin, inner] = [this.collectionOrigin(value.origin, by), by + (value.shift ?? 0)];
-    return value.kind === 'map' ? this.mapping(value, origin, inner) : this.list(value, origin, inner);
+    return value.kind === 'map'
+      ? this.mapping(value, origin, inner, this.isPlain(value.origin, by))
+      : this.list(value, origin, inner);
   }
 
   private scalar(written: Scalar, by: number): Value {
@@ -95,9 +98,16 @@ export class Relocator implements Placer {
     return () => this.blockContent(shiftedOrigin(origin, by), String(value));
   }
 
+  private isPlain({ start, end }: Origin, by: number): boolean {
+    const { doubts } = this;
+    if (doubts.length === 0) return true;
+    const next = doubts[partitionPoint(doubts, (doubt) => doubt.end < start + by)];
+    return !next || next.start > end + by;
+  }
+
   private isUnknown({ value, origin }: Scalar, by: number): boolean {
     if (typeof value === 'string' && value.includes(UNKNOWN_MARK)) return true;
-    if (this.isPlain) return false;
+    if (this.isPlain(origin, by)) return false;
     const { start, end } = shiftedOrigin(origin, by);
     return (
       this.source.holes.some(({ at }) => at > start && at < end) ||
@@ -106,9 +116,9 @@ export class Relocator implements Placer {
     );
   }
 
-  private mapping({ entries: all, open }: Mapping, origin: Origin, by: number): Mapping {
+  private mapping({ entries: all, open }: Mapping, origin: Origin, by: number, isPlain: boolean): Mapping {
     const known = this.hasUnknowns ? withKnownKeys(all) : all;
-    const entries = new LazyEntries(known, this, by, this.isPlain ? all : undefined);
+    const entries = new LazyEntries(known, this, by, isPlain ? all : undefined);
     return { kind: 'map', entries, open: open || known !== all, origin };
   }
 
@@ -180,6 +190,20 @@ export class Relocator implements Placer {
     }
     return content.write(/\n*$/.exec(value.slice(-100))?.[0] ?? '').build();
   }
+}
+
+function doubtsIn({ text, pieces, holes }: TracedText, given: Condition | undefined): Range[] {
+  const all = holes.map(({ at }) => ({ start: at, end: at }));
+  pieces.forEach(({ at, condition, origin }, index) => {
+    if (condition !== given || origin.maybe) all.push({ start: at, end: pieces[index + 1]?.at ?? text.length });
+  });
+  const joined: { start: number; end: number }[] = [];
+  for (const doubt of all.sort((a, b) => a.start - b.start)) {
+    const last = joined.at(-1);
+    if (last && doubt.start <= last.end) last.end = Math.max(last.end, doubt.end);
+    else joined.push(doubt);
+  }
+  return joined;
 }
 
 function withKnownKeys(entries: Mapping['entries']): Mapping['entries'] {

@@ -95,7 +95,7 @@ export class TextBuilder {
       if (at >= start && at <= end) this.holes.push({ at: at + shift, indent: Math.max(0, indent + indentHolesBy) });
     }
     if (start >= end) return this;
-    for (let index = pieceIndexAt(source.pieces, start); ; index++) {
+    for (let index = start === 0 ? 0 : pieceIndexAt(source.pieces, start); ; index++) {
       const piece = source.pieces[index];
       if (!piece || piece.at >= end) break;
       const skipped = Math.max(0, start - piece.at);

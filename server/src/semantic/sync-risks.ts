@@ -3,10 +3,10 @@ import { COMPONENT_NAMES, COMPONENTS, formatVersion, isOlderThanKnown } from '..
 import { type Gap, gap } from '../deployment/gaps';
 import { CRD } from '../deployment/kinds';
 import type { App, Resource } from '../deployment/model';
-import { at, formatPath, isAbsent, type Match, rawTextAt, select, walk } from '../document/access';
+import { at, formatPath, isAbsent, type Match, rawTextAt, search, select } from '../document/access';
 import { memoizeByContent } from '../document/content-id';
 import { isPlaceholder } from '../document/placeholder';
-import type { Path } from '../document/value';
+import type { Path, Value } from '../document/value';
 import { configOf, isListed } from '../workspace/config';
 import { buildOptionsUsedBy, hasBuildOption } from './argocd/build-options';
 
@@ -46,7 +46,9 @@ const unfilledPathIn = memoizeByContent(({ value, group, type }: Resource): Path
     'metadata.labels.*',
     ...(type === 'Secret' ? ['data.*'] : []),
   );
-  const spec = isBuiltIn ? all('spec').flatMap((one) => walk(one.value, one.path)) : [];
+  const mayBeUnfilled = (one: Value, path: Path): boolean =>
+    path[0] === 'spec' && (one.kind === 'unknown' || isUnfilled(rawTextAt(one)));
+  const spec = isBuiltIn ? search(value, mayBeUnfilled) : [];
   const isStrict = ({ path }: Match): boolean =>
     STRICT_FIELD.test(String(path.at(-1))) &&
     !path.some((step) => /^(?:annotations|volumeAttributes|options)$/.test(String(step)));

@@ -78,6 +78,8 @@ export interface Template {
 
 export interface ParsedTemplate extends Template {
   readonly defines: ReadonlyMap<string, Template>;
+  /** Each function that it calls, with the offset of its first call. */
+  readonly calls: ReadonlyMap<string, number>;
 }
 
 export class TemplateSyntaxError extends Error implements Extent {

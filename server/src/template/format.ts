@@ -2,6 +2,7 @@ import { isFullyKnown, type Value } from '../document/value';
 
 /** A float as Go's `%v` prints it. Helm's numbers are floats, which is why 1234567 prints as 1.234567e+06. */
 function formatFloat(value: number): string {
+  if (Number.isInteger(value) && Math.abs(value) < 1e6) return String(value);
   const [digits = '', exponent = '0'] = value.toExponential().split('e');
   const power = Number(exponent);
   if (power >= -4 && power < 21 && (power < 6 || value === 0)) return String(value);

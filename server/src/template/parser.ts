@@ -46,6 +46,7 @@ const ESCAPES: Readonly<Record<string, string>> = {
 class TemplateParser {
   private readonly tokens: readonly Token[];
   private readonly defines = new Map<string, Template>();
+  private readonly calls = new Map<string, number>();
   private variables = ['$'];
   private index = 0;
   private depth = 0;
@@ -58,7 +59,7 @@ class TemplateParser {
     const body = this.body();
     const unexpected = this.peek(1);
     if (unexpected) throw this.error(`unexpected {{${unexpected.text}}}`, unexpected);
-    return { source: this.source, body, defines: this.defines };
+    return { source: this.source, body, defines: this.defines, calls: this.calls };
   }
 
   /** Nodes up to `else`, `end` or the end of the text. */
@@ -72,7 +73,8 @@ class TemplateParser {
           : this.nested(() => this.action(token));
       if (node) nodes.push(node);
     }
-    return nodes;
+    // A copy has no room to spare.
+    return nodes.slice();
   }
 
   private action(open: Token): Node | undefined {
@@ -179,6 +181,7 @@ class TemplateParser {
         return { type: 'variable', name: token.text };
       case 'word': {
         const value = CONSTANTS.get(token.text);
+        if (!value && !this.calls.has(token.text)) this.calls.set(token.text, token.start);
         return value ? { type: 'literal', value } : { type: 'function', name: token.text };
       }
       case 'string':

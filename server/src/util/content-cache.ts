@@ -64,11 +64,11 @@ export class ContentCache {
     this.tableOf(kind).add(part, result, OVERHEAD);
   }
 
-  /** What was kept for an equal part. It then belongs to this one, so that it keeps no older text alive. */
+  /** What was kept for an equal part. In a later analysis it then belongs to this one, so that it keeps no older text alive. */
   find(kind: string, part: string): unknown {
     const { entries } = this.tableOf(kind);
     const entry = entries.get(part);
-    if (!entry) return undefined;
+    if (!entry || entry.isUsed) return entry?.result;
     entry.isUsed = true;
     entries.delete(part);
     entries.set(part, entry);

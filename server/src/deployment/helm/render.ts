@@ -31,7 +31,6 @@ import {
   describeFailure,
   documentFailure,
   type FailureContext,
-  functionsCalledBy,
   riskOf,
   templateProblem,
   unknownFunctionsIn,
@@ -272,7 +271,7 @@ class ChartRenderer {
     // A chart that no Application is known to deploy may be installed with the user's own Helm.
     const missing = helm && (releaseName !== undefined || !isLenient) && functionsMissingFrom(helm);
     if (!missing) return undefined;
-    for (const [name, start] of functionsCalledBy(template)) {
+    for (const [name, start] of template.calls) {
       if (!missing.has(name)) continue;
       const why = `it needs Helm ${missing.get(name)}, and the Argo CD in use has Helm ${helm.exact ?? helm.major}`;
       return new TemplateSyntaxError(`function "${name}" not defined (${why})`, start, start + name.length);

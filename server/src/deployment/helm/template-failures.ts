@@ -3,10 +3,9 @@ import { at, entriesAt, headOf, isAbsent, spellingAt, walk } from '../../documen
 import type { Location } from '../../document/origin';
 import type { YamlDocument } from '../../document/read';
 import { isNull, type Value } from '../../document/value';
-import { nodesIn, operandsOf, type ParsedTemplate, type TemplateSyntaxError } from '../../template/ast';
+import type { ParsedTemplate, TemplateSyntaxError } from '../../template/ast';
 import { HELM_NAMES } from '../../template/functions/helm';
 import type { RenderFailure } from '../../template/rendering';
-import { memoize } from '../../util/memoize';
 import { didYouMean } from '../../util/spelling';
 import { type FailureDetails, type FailurePlace, suggesting } from '../failure';
 import { type Gap, gap } from '../gaps';
@@ -15,19 +14,9 @@ import type { ChartInstall } from '../rendered';
 
 const MAX_MESSAGE = 400;
 
-/** Each function that a template calls, with the offset of its first call. */
-export const functionsCalledBy = memoize((template: ParsedTemplate): ReadonlyMap<string, number> => {
-  const calls = new Map<string, number>();
-  for (const { body } of [template, ...template.defines.values()])
-    for (const node of nodesIn(body))
-      for (const { term, start } of operandsOf(node))
-        if (term.type === 'function' && !calls.has(term.name)) calls.set(term.name, start);
-  return calls;
-});
-
 /** A chart that no Application deploys may be for a tool that adds functions, so there only a near miss counts. */
 export function unknownFunctionsIn(file: string, template: ParsedTemplate, isDeployed: boolean): FailureDetails[] {
-  return [...functionsCalledBy(template)].flatMap(([name, start]) => {
+  return [...template.calls].flatMap(([name, start]) => {
     if (HELM_NAMES.has(name)) return [];
     const meant = didYouMean(name, HELM_NAMES);
     const at = { file, start, end: start + name.length };

@@ -1,5 +1,4 @@
 import { at, rawTextAt, textAt, walk } from '../../document/access';
-import { memoizeByContent } from '../../document/content-id';
 import { locationKey } from '../../document/origin';
 import { readDocuments, type YamlDocument } from '../../document/read';
 import type { TracedText } from '../../document/traced-text';
@@ -94,17 +93,6 @@ export class Volatility {
       return instead?.(args, call) ?? result;
     };
   }
-}
-
-const holdsMark = memoizeByContent(hasChangingField);
-
-/** Whether anything in it is marked as differing on every render. */
-export function hasChangingField({ value }: { readonly value: Value }): boolean {
-  if (value.kind === 'list') return value.items.some((item) => hasChangingField({ value: item }));
-  if (value.kind !== 'map') return value.kind === 'unknown' && value.changedBy !== undefined;
-  for (const entry of value.entries.values())
-    if ((entry.value.kind === 'map' ? holdsMark : hasChangingField)(entry)) return true;
-  return false;
 }
 
 function withChangesMarked(

@@ -2,7 +2,7 @@ import { CRD } from '../../deployment/kinds';
 import type { Resource } from '../../deployment/model';
 import { podSpecPathOf, WORKLOAD_TYPES } from '../../deployment/pods';
 import { isCompared, timingOf } from '../../deployment/sync/order';
-import { isAbsent, itemsAt, rawTextAt, textAt, walk } from '../../document/access';
+import { isAbsent, itemsAt, rawTextAt, search, textAt } from '../../document/access';
 import { memoizeByContent } from '../../document/content-id';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
@@ -76,11 +76,14 @@ const isBinding = ({ type }: Resource): boolean => BINDINGS.includes(type);
 const FREE_TEXT = /^(?:args|command|value|data|source)$/;
 
 const hostsIn = memoizeByContent(({ value }: Resource) => {
-  const texts = walk(value).filter(({ path }) =>
-    path
-      .filter((step) => typeof step === 'string')
-      .slice(-2)
-      .some((key) => FREE_TEXT.test(key)),
+  const texts = search(
+    value,
+    ({ kind }, path) =>
+      kind === 'scalar' &&
+      path
+        .filter((step) => typeof step === 'string')
+        .slice(-2)
+        .some((key) => FREE_TEXT.test(key)),
   );
   return [...new Set(texts.flatMap((one) => rawTextAt(one.value)?.match(/[\w-]+/g) ?? []))].map(
     (host) => `Service ${host}`,

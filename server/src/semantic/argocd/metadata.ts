@@ -1,6 +1,6 @@
 import { type MetadataField, type MetadataKey, metadataKeyOf } from '../../catalog/argocd-annotations';
 import type { ChartUse, RenderUnit, Resource, Subject } from '../../deployment/model';
-import { entriesAt, walk } from '../../document/access';
+import { entriesAt, search } from '../../document/access';
 import { locationKey } from '../../document/origin';
 import type { Entry, Path } from '../../document/value';
 import { memoize } from '../../util/memoize';
@@ -49,7 +49,10 @@ export const metadataOf = memoize((resource: Resource): MetadataEntry[] => {
 
 /** A chart that is not here passes them on from keys such as `podAnnotations` or `annotations.job.NAME`. */
 export const metadataInValues = memoize((chart: ChartUse): MetadataEntry[] =>
-  walk(chart.value).flatMap(({ path, value }) => {
+  search(
+    chart.value,
+    (value) => value.kind === 'map' && [...value.entries.keys()].some((key) => key.includes('/')),
+  ).flatMap(({ path, value }) => {
     const entries = entriesAt(value).filter((entry) => mayBeForArgo(entry) && entry.key.includes('/'));
     const holder = entries.length > 0 && path.findLast((step) => /(?:annotations|labels)$/i.test(String(step)));
     if (!holder) return [];

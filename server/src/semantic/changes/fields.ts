@@ -1,3 +1,4 @@
+import { contentIdOf } from '../../document/content-id';
 import type { Path, Value } from '../../document/value';
 
 /** A field that was added, removed or given another value. */
@@ -9,7 +10,7 @@ export interface FieldChange {
 
 /** Origins and the order of keys do not count. A list whose length changes is one change. */
 export function fieldChanges(before: Value | undefined, after: Value | undefined, path: Path = []): FieldChange[] {
-  if (before === after) return [];
+  if (before === after || (before && after && contentIdOf(before) === contentIdOf(after))) return [];
   if (before?.kind === 'map' && after?.kind === 'map') {
     return [...new Set([...before.entries.keys(), ...after.entries.keys()])].flatMap((key) =>
       fieldChanges(before.entries.get(key)?.value, after.entries.get(key)?.value, [...path, key]),

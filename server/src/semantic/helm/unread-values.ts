@@ -2,12 +2,12 @@ import { isVendored } from '../../deployment/discovery';
 import type { ChartValues } from '../../deployment/helm/usage/chart-values';
 import { noteReadsInText, ReadNode } from '../../deployment/helm/usage/read-tree';
 import { type ChartUse, isApp, lineageOf, type RenderUnit, type RepositoryModel } from '../../deployment/model';
-import { entriesAt, textsAt, walk } from '../../document/access';
+import { entriesAt, rawTextAt, search, textsAt } from '../../document/access';
 import { locationKey } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
 import { textOf } from '../../document/read';
 import { type Entry, isNull, UNKNOWN_MARK, type Value } from '../../document/value';
-import { memoize, memoizeByKey } from '../../util/memoize';
+import { lazy, memoize, memoizeByKey } from '../../util/memoize';
 import { nameOf } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { valuesOfChart, ValuesPlace } from './values-place';
@@ -22,20 +22,24 @@ export interface UnreadValue {
   readonly writtenIn: ChartValues | undefined;
 }
 
+const mayBeTemplate = (value: Value): unknown => value.kind === 'unknown' || rawTextAt(value)?.includes('{{');
+
 /** What one installation makes of each key that was written for it, by where it was written. */
 class Usage {
   readonly unread: UnreadValue[] = [];
   readonly named = new Set<string>();
-  readonly passedOn = new Set<string>();
+  private readonly wholes: Value[] = [];
+  readonly passedOn = lazy(() => new Set(this.wholes.flatMap(keysIn)));
 
   constructor(chart: ChartUse) {
     const values = valuesOfChart(chart);
     if (!values) {
-      this.noteAll(chart.given);
+      this.wholes.push(chart.given);
       return;
     }
     const readsOfTexts = new ReadNode();
-    for (const { value } of walk(chart.given)) noteReadsInText(textOf(value)?.text ?? '', readsOfTexts);
+    for (const { value } of search(chart.given, mayBeTemplate))
+      noteReadsInText(textOf(value)?.text ?? '', readsOfTexts);
     const top = ValuesPlace.topOf(values, readsOfTexts);
     this.visit(chart.given, top, { top, writtenIn: undefined });
     this.visitDefaults(top, top, chart.unit.tree.model.snapshot);
@@ -51,7 +55,7 @@ class Usage {
   }
 
   private visit(map: Value, parent: ValuesPlace, source: Pick<UnreadValue, 'top' | 'writtenIn'>): void {
-    if (parent.isWhole) return this.noteAll(map);
+    if (parent.isWhole) return void this.wholes.push(map);
     const known = parent.keys(source.writtenIn);
     const entries = entriesAt(map);
     const isDeclaring = parent.chart === source.writtenIn;
@@ -65,21 +69,18 @@ class Usage {
       if (known.has(key) || parent.takesAnyKey || decidesCondition || (parent.isTop && key === 'global')) {
         this.named.add(locationKey(keyOrigin));
         if (value.kind === 'map') this.visit(value, parent.child(key), source);
-        else this.noteAll(value);
+        else if (value.kind === 'list') this.wholes.push(value);
       } else if (!isDeclaring || (parent.isTop && parent.chart.dependencies.size > 0)) {
         const isCertain = !keyOrigin.maybe && !key.includes(UNKNOWN_MARK) && !isPlaceholder(key);
         if (isCertain && !isNull(value)) this.unread.push({ entry, parent, ...source });
       }
     }
   }
+}
 
-  private noteAll(value: Value): void {
-    if (value.kind === 'list') for (const item of value.items) this.noteAll(item);
-    for (const entry of entriesAt(value)) {
-      this.passedOn.add(locationKey(entry.keyOrigin));
-      this.noteAll(entry.value);
-    }
-  }
+function keysIn(value: Value): string[] {
+  if (value.kind === 'list') return value.items.flatMap(keysIn);
+  return entriesAt(value).flatMap((entry) => [locationKey(entry.keyOrigin), ...keysIn(entry.value)]);
 }
 
 const usageOf = memoize((chart: ChartUse) => new Usage(chart));
@@ -123,7 +124,7 @@ export function unreadValuesOf(chart: ChartUse): UnreadValue[] {
     const readsIt = (other: ChartUse): boolean => {
       const { named, passedOn } = usageOf(other);
       if (named.has(place)) return true;
-      if (!passedOn.has(place)) return false;
+      if (!passedOn().has(place)) return false;
       // A chart that writes Applications passes values on to the very chart that is asked about, and may read them too.
       const isAbove = above.some(({ charts }) => charts.some((one) => isSameChart(one, other)));
       return !isAbove || wordsInTemplatesOf(other.unit).has(key);

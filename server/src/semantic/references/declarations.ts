@@ -1,8 +1,9 @@
 import { CRD } from '../../deployment/kinds';
 import type { Resource } from '../../deployment/model';
-import { at, select, textAt, walk } from '../../document/access';
+import { at, search, select, textAt } from '../../document/access';
+import { memoizeByContent } from '../../document/content-id';
 import type { Origin } from '../../document/origin';
-import type { Value } from '../../document/value';
+import type { Path, Value } from '../../document/value';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { EXTERNAL_SECRET_TYPES } from '../eso/kinds';
@@ -96,11 +97,11 @@ export function mayBeDeclared({ resource: { unit }, namespace }: Place, type: st
 
 const FOUND_BY_METADATA = /reflector|replicat|kubed|clone|secret-type/;
 
-const copiedAround = memoize(({ value }: Resource) =>
-  walk(value).some(
-    ({ path }) => /^(?:labels|annotations)$/.test(String(path.at(-2))) && FOUND_BY_METADATA.test(String(path.at(-1))),
-  ),
-);
+const copiedAround = memoizeByContent(({ value }: Resource) => {
+  const isRequest = (_: Value, path: Path): boolean =>
+    (path.at(-2) === 'labels' || path.at(-2) === 'annotations') && FOUND_BY_METADATA.test(String(path.at(-1)));
+  return search(value, isRequest).length > 0;
+});
 
 /** Whether it has a label or annotation that asks a tool to copy the Secret to other namespaces, or that gets it read without being named. */
 export function isCopiedAround({ resource }: Place): boolean {

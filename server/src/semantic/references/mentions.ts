@@ -1,6 +1,6 @@
 import { CRD, isBuiltInGroup } from '../../deployment/kinds';
 import type { AppTree, RenderUnit } from '../../deployment/model';
-import { childrenOf } from '../../document/access';
+import { childrenOf, search } from '../../document/access';
 import { memoizeByContent } from '../../document/content-id';
 import type { Mapping, Value } from '../../document/value';
 import { groupBy } from '../../util/group-by';
@@ -48,16 +48,10 @@ const wordSetOf = memoize((root: Mapping) => groupBy(wordsIn(root), ({ word }) =
 /** All its keys and strings, to rule most manifests out without looking into them again. */
 const textIn = memoizeByContent(({ value: root }: Referrer): string => {
   const parts: string[] = [];
-  const visit = (value: Value): void => {
-    if (value.kind === 'list') value.items.forEach(visit);
-    else if (value.kind === 'scalar') parts.push(String(value.value));
-    else if (value.kind === 'map')
-      for (const { key, value: child } of value.entries.values()) {
-        parts.push(key);
-        visit(child);
-      }
-  };
-  visit(root);
+  search(
+    root,
+    (value, path) => void parts.push(String(path.at(-1)), value.kind === 'scalar' ? String(value.value) : ''),
+  );
   return parts.join(' ');
 });
 

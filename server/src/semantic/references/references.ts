@@ -1,11 +1,22 @@
 import { CRD, groupOf, isBuiltInGroup, isClusterScopedKind } from '../../deployment/kinds';
 import type { AppTree, ChartUse, RenderUnit, Resource, Subject } from '../../deployment/model';
-import { at, flagAt, isAbsent, type Match, rawTextAt, select, spellingAt, textAt, textOr } from '../../document/access';
+import {
+  at,
+  flagAt,
+  isAbsent,
+  type Match,
+  rawTextAt,
+  search,
+  select,
+  spellingAt,
+  textAt,
+  textOr,
+} from '../../document/access';
 import { memoizeByContent } from '../../document/content-id';
 import type { Origin } from '../../document/origin';
 import { type Path, scalar, type Truth, type Value } from '../../document/value';
 import { groupBy } from '../../util/group-by';
-import { memoize } from '../../util/memoize';
+import { memoize, memoizeText } from '../../util/memoize';
 import { dollarValuesIn } from '../argocd/settings';
 import { referencesOfStore } from '../eso/credentials';
 import { PUSH_SECRET, SECRET_STORE, STORE_TYPES, templateAt } from '../eso/kinds';
@@ -197,38 +208,26 @@ function withPushedKeys(written: Written, push: Resource): Written {
   return { ...written, parts: select(push.value, 'spec.data.*.match.secretKey').map(({ path }) => path) };
 }
 
+const usualFieldNamed = memoizeText((field) => USUAL_FIELDS.find(([pattern]) => pattern.test(field)));
+
+/** By the last two keys of a path. */
+function usualFieldAt(path: Path): (typeof USUAL_FIELDS)[number] | undefined {
+  const keys = path.filter((step) => typeof step === 'string');
+  if (path[0] === 'metadata' || keys.some((key) => NOT_SEARCHED.has(key))) return undefined;
+  const [holder = '', key = ''] = [keys.at(-2), keys.at(-1)];
+  return usualFieldNamed(`${holder.replaceAll('.', '_')}.${key.replaceAll('.', '_')}`);
+}
+
 function byUsualNames(root: Value, isReliable: boolean): Written[] {
-  const found: Written[] = [];
-  const path: (string | number)[] = [];
-  const visit = (value: Value, field: string): void => {
-    const below = (child: Value, step: string | number, childField: string): void => {
-      path.push(step);
-      visit(child, childField);
-      path.pop();
-    };
-    if (value.kind === 'list') value.items.forEach((item, index) => below(item, index, field));
-    else if (value.kind === 'map') {
-      for (const { key, value: child } of value.entries.values())
-        if (!NOT_SEARCHED.has(key) && (key !== 'metadata' || path.length > 0))
-          below(child, key, `${field.slice(field.lastIndexOf('.') + 1)}.${key.replaceAll('.', '_')}`);
-    } else {
-      const isText = value.kind === 'unknown' || typeof value.value === 'string';
-      const [, basis, usual] = (isText && USUAL_FIELDS.find(([pattern]) => pattern.test(field))) || [];
-      // A block that is switched off refers to nothing.
-      const isOff = (length: number): boolean => spellingAt(root, ...path.slice(0, length), 'enabled') === 'false';
-      if (usual)
-        found.push(
-          ...read(
-            root,
-            [...path],
-            { ...usual, isOptional: usual.isOptional || path.some((_, length) => isOff(length)) },
-            isReliable ? basis : 'guess',
-          ),
-        );
-    }
-  };
-  visit(root, '');
-  return found;
+  const isText = (value: Value): boolean => value.kind === 'unknown' || rawTextAt(value) !== undefined;
+  return search(root, (value, path) => isText(value) && usualFieldAt(path)).flatMap(({ path }) => {
+    const [, basis, usual] = usualFieldAt(path) ?? [];
+    // A block that is switched off refers to nothing.
+    const isOff = path.some((_, length) => spellingAt(root, ...path.slice(0, length), 'enabled') === 'false');
+    return usual
+      ? read(root, path, { ...usual, isOptional: usual.isOptional || isOff }, isReliable ? basis : 'guess')
+      : [];
+  });
 }
 
 const NOT_SEARCHED = new Set(['status', 'labels', 'annotations', 'matchLabels']);

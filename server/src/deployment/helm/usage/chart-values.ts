@@ -1,4 +1,4 @@
-import { itemsAt, rawTextAt, textAt, textsAt, walk } from '../../../document/access';
+import { itemsAt, rawTextAt, search, textAt, textsAt } from '../../../document/access';
 import type { Mapping } from '../../../document/value';
 import { type ParsedTemplate, type Template, TemplateSyntaxError } from '../../../template/ast';
 import { documentsOf, mappingIn, templateOf } from '../../../workspace/documents';
@@ -92,7 +92,7 @@ function textsOf({ chart, values, templates }: Loaded): string[] {
   const others = readsFiles ? chartFilesIn(chart).filter(isOther) : [];
   const crds = readsFiles ? chartFilesIn(chart, 'crds') : [];
   return [
-    ...walk(values.defaults).map(({ value }) => rawTextAt(value)),
+    ...search(values.defaults, (value) => rawTextAt(value)?.includes('{{')).map(({ value }) => rawTextAt(value)),
     ...[...others, ...crds].map((path) => chart.files.text(path)),
   ].flatMap((text) => (text?.includes('{{') ? text : []));
 }

@@ -3,10 +3,9 @@ import type { App, Resource } from '../../../deployment/model';
 import { isIgnored, mayIgnoreManagers } from '../../../deployment/sync/ignore-rules';
 import { APP_SYNC_OPTIONS, hasAppOption, RESPECT_IGNORED } from '../../../deployment/sync/options';
 import { isCompared } from '../../../deployment/sync/order';
-import { formatPath, keyOriginAt, walk } from '../../../document/access';
+import { formatPath, keyOriginAt, search } from '../../../document/access';
 import type { Path } from '../../../document/value';
 import { isCertain } from '../../../semantic/certainty';
-import { hasChangingField } from '../../../deployment/helm/volatility';
 import { kindAndName, listed, theApp } from '../../../semantic/wording';
 import { manifest } from '../../examples';
 import { append, type Fix, judgementFix } from '../../fix';
@@ -38,11 +37,12 @@ could not be read. For someone else's chart the rule reports at the Application.
   },
 
   *checkResource(resource) {
-    if (!hasChangingField(resource)) return;
+    const marked = search(resource.value, (value) => value.kind === 'unknown' && value.changedBy);
+    if (marked.length === 0) return;
     const { owner } = resource;
     if (!owner || !isCompared(resource) || !isCertain(resource, 'complete') || mayIgnoreManagers(owner, resource))
       return;
-    const changing = walk(resource.value).flatMap(({ path, value }) =>
+    const changing = marked.flatMap(({ path, value }) =>
       value.kind === 'unknown' && value.changedBy && !isCovered(owner, resource, path)
         ? { path, by: value.changedBy }
         : [],

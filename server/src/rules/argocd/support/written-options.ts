@@ -2,7 +2,7 @@ import type { OptionLevel } from '../../../catalog/argocd-annotations';
 import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
 import type { Resource, Subject } from '../../../deployment/model';
 import { APP_SYNC_OPTIONS, SYNC_OPTIONS } from '../../../deployment/sync/options';
-import { type Match, select, textAt, walk } from '../../../document/access';
+import { type Match, search, select, textAt } from '../../../document/access';
 import type { Origin } from '../../../document/origin';
 import type { Path } from '../../../document/value';
 import { splitItems } from '../../../util/split-items';
@@ -64,9 +64,7 @@ export function forEachSyncOption(check: (option: WrittenOption, context: RuleCo
     *checkChart(chart, context) {
       if (chart.rendered) return;
       yield* annotations.checkChart(chart, context);
-      const entries = walk(chart.value).filter(
-        ({ path }) => path.at(-2) === 'syncOptions' && path.at(-3) === 'syncPolicy',
-      );
+      const entries = search(chart.value, (_, path) => path.at(-2) === 'syncOptions' && path.at(-3) === 'syncPolicy');
       for (const option of listEntries(chart, entries)) yield* check(option, context);
     },
   };
