@@ -86,13 +86,13 @@ function misspeltRevision(source: Source, app: App): Problem | undefined {
 
 function hasNoSource({ resource }: App): boolean {
   const spec = at(resource.value, 'spec');
+  if (!isAbsent(spec, 'source')) return false;
   const sources = at(spec, 'sources');
   const hasNoList = !sources || (sources.kind === 'list' && isClosed(sources) && sources.items.length === 0);
   // A misspelt or misplaced source is for the schema rules, and without a destination this is only a fragment.
   const hasUnknownFields = entriesAt(spec).some(({ key, value }) => key === 'repoURL' || !isAbsent(value, 'repoURL'));
   return (
     hasNoList &&
-    isAbsent(spec, 'source') &&
     isAbsent(spec, 'sourceHydrator') &&
     !hasUnknownFields &&
     isFilled(spec, 'destination')
