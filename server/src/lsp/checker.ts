@@ -3,13 +3,13 @@ import type { Analysis } from '../analysis/analysis';
 import { BASELINE_FILE, baselineOf, unaccepted } from '../analysis/baseline/stored';
 import { certainFindingsIn, firstLookAt } from '../analysis/diagnostics/first-look';
 import { configFindings } from '../analysis/diagnostics/housekeeping';
+import { preparingHovers } from '../analysis/ide/hover';
 import { isKustomizationFile, referencesOf } from '../deployment/kustomize/kustomization';
 import { isApp, type Resource } from '../deployment/model';
 import { modelOf } from '../deployment/repository-model';
 import { memoizeByContent } from '../document/content-id';
 import { goJson } from '../document/json';
 import { resolveRevision, RevisionError, RevisionReader } from '../host/git-revision';
-import { flowOf } from '../semantic/sensitivity/flow';
 import { groupBy } from '../util/group-by';
 import { CONFIG_FILE } from '../workspace/config';
 import { filesOf, findFiles, showsOurProducts } from '../workspace/inventory';
@@ -122,11 +122,7 @@ export class Checker {
     }
     const wasSlow =
       project.finished?.analysis === analysis ? project.finished.wasSlow : performance.now() - startedAt > SLOW_MS;
-    // Every hover needs these, and the first would work them out in one go.
-    for (const file of wasSlow ? project.documents.keys() : []) {
-      yield analysis.secrets.scan(file);
-      for (const unit of analysis.unitsConcerning(file)) yield void flowOf(unit);
-    }
+    for (const file of wasSlow ? project.documents.keys() : []) yield* preparingHovers(analysis, file);
     project.finished = { analysis, wasSlow };
     for (const [rule, error] of analysis.crashes)
       this.logOnce('error', `The rule ${rule} failed: ${describeFailure(error)}`);

@@ -4,7 +4,7 @@ import { covers, type Location, type Origin } from '../../document/origin';
 import { type Entry, type Mapping, mapping, type Value } from '../../document/value';
 import type { RuleContext } from '../../rules/rule';
 import { groupBy } from '../../util/group-by';
-import { lazy } from '../../util/memoize';
+import { lazy, memoizeByKey } from '../../util/memoize';
 import { documentsOf } from '../../workspace/documents';
 import { joinPath } from '../../workspace/paths';
 import type { Analysis } from '../analysis';
@@ -28,7 +28,7 @@ type Owner = Pick<CursorContext, 'resource' | 'chart' | 'toolFile'>;
 
 type Spot = Pick<PlacedCursor, 'root' | 'path' | 'on' | 'value' | 'origin'>;
 
-/** A hover goes through all that a values file renders to, so nothing is allocated on the way to a miss. */
+/** This goes through all that a values file renders to, so nothing is allocated on the way to a miss. */
 function spotsIn(root: Mapping, isWanted: (origin: Origin) => boolean): Spot[] {
   const spots: Spot[] = [];
   const path: (string | number)[] = [];
@@ -50,14 +50,49 @@ function cursorsOf(spots: readonly Spot[], owner: Owner, context: () => RuleCont
   return spots.map((spot) => ({ ...owner, ...spot, before: '', context: context() }));
 }
 
-/** Every key and scalar of a unit's resources and chart values whose origin is wanted. */
-export function cursorsIn(analysis: Analysis, unit: RenderUnit, isWanted: (origin: Origin) => boolean): PlacedCursor[] {
-  const context = lazy(() => analysis.contextOf(unit));
-  const resources = unit.resources.flatMap((one) => [one, ...one.generated]);
+/** The start and end of each key and scalar that comes from a file. Going through these is far quicker than through the values. */
+const rangesIn = memoizeByKey((root: Mapping, file: string): Int32Array => {
+  const bounds: number[] = [];
+  spotsIn(root, (origin) => {
+    if (origin.file === file) bounds.push(origin.start, origin.end);
+    return false;
+  });
+  return Int32Array.from(bounds);
+});
+
+function holds(root: Mapping, file: string, offset: number): boolean {
+  const bounds = rangesIn(root, file);
+  for (let index = 0; index < bounds.length; index += 2)
+    if ((bounds[index] ?? 0) <= offset && offset <= (bounds[index + 1] ?? 0)) return true;
+  return false;
+}
+
+/** A unit's resources and chart values. */
+function rootsOf({ resources, charts }: RenderUnit): { root: Mapping; owner: Owner }[] {
   return [
-    ...resources.flatMap((resource) => cursorsOf(spotsIn(resource.value, isWanted), { resource }, context)),
-    ...unit.charts.flatMap((chart) => cursorsOf(spotsIn(chart.value, isWanted), { chart }, context)),
+    ...resources
+      .flatMap((one) => [one, ...one.generated])
+      .map((resource) => ({ root: resource.value, owner: { resource } })),
+    ...charts.map((chart) => ({ root: chart.value, owner: { chart } })),
   ];
+}
+
+/** Does now, a little at a time, what the first `cursorsAt` in a file would do in one go. */
+export function* indexingCursors(unit: RenderUnit, file: string): Generator<void> {
+  for (const { root } of rootsOf(unit)) yield void rangesIn(root, file);
+}
+
+/** Every key and scalar of a unit's resources and chart values whose origin is wanted. */
+export function cursorsIn(
+  analysis: Analysis,
+  unit: RenderUnit,
+  isWanted: (origin: Origin) => boolean,
+  isSearched: (root: Mapping) => boolean = () => true,
+): PlacedCursor[] {
+  const context = lazy(() => analysis.contextOf(unit));
+  return rootsOf(unit).flatMap(({ root, owner }) =>
+    isSearched(root) ? cursorsOf(spotsIn(root, isWanted), owner, context) : [],
+  );
 }
 
 /** Those of a file as it is written: of a tool's own file, and of values whose keys layering gives to a weaker file. */
@@ -103,7 +138,7 @@ export function cursorsAt(analysis: Analysis, file: string, offset: number): Pla
   const isHere = (origin: Origin): boolean => covers(origin, file, offset);
   const cursors = [
     ...cursorsAsWritten(analysis, file, units, isHere),
-    ...units.flatMap((unit) => cursorsIn(analysis, unit, isHere)),
+    ...units.flatMap((unit) => cursorsIn(analysis, unit, isHere, (root) => holds(root, file, offset))),
   ];
   const narrowest = Math.min(...cursors.map(({ origin }) => widthOf(origin)));
   const meanings = groupBy(

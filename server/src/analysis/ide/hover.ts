@@ -1,6 +1,7 @@
 import type { Location } from '../../document/origin';
+import { flowOf } from '../../semantic/sensitivity/flow';
 import type { Analysis } from '../analysis';
-import { cursorsAt } from './cursor';
+import { cursorsAt, indexingCursors } from './cursor';
 import { ALL_PROVIDERS } from './providers/index';
 import type { Explanation } from './providers/provider';
 import { explainAction } from './template-actions';
@@ -25,6 +26,15 @@ export function hoverAt(analysis: Analysis, file: string, offset: number): Hover
   const { secrets } = analysis;
   // A hover may tell of anything in an app, not only of the line under the cursor.
   return { markdown: secrets.around(file).hide(secrets.hide(markdown, [first.origin])), at: first.origin };
+}
+
+/** Works out, a little at a time, what every hover in a file needs and the first would in one go. */
+export function* preparingHovers(analysis: Analysis, file: string): Generator<void> {
+  yield analysis.secrets.scan(file);
+  for (const unit of analysis.unitsConcerning(file)) {
+    yield void flowOf(unit);
+    yield* indexingCursors(unit, file);
+  }
 }
 
 function toMarkdown(explanations: readonly Explanation[]): string {
