@@ -27,6 +27,11 @@ export function indentOf(line: string): number {
   return line.length - line.trimStart().length;
 }
 
+/** For a search of YAML, Terraform or Jsonnet as text. */
+export function withoutCommentLines(text: string): string {
+  return text.replace(/^[ \t]*(?:#|\/\/).*/gm, '');
+}
+
 /** A lone carriage return ends a line too. As a line feed it has the same length, and the functions here find it. */
 export function withLineFeeds(text: string): string {
   return text.includes('\r') ? text.replace(/\r(?!\n)/g, '\n') : text;

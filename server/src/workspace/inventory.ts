@@ -1,4 +1,5 @@
 import ignore, { type Ignore } from 'ignore';
+import { withoutCommentLines } from '../document/lines';
 import { decode, SCRATCH } from './files';
 import { folderOf, joinPath, relativeTo, rootOf } from './paths';
 import { type Query, query, sameJson, type Snapshot } from './snapshot';
@@ -167,8 +168,7 @@ function diffSettingsIn(text: string): string[] {
     )
   )
     return [];
-  const code = text
-    .replace(/^[ \t]*(?:#|\/\/).*/gm, '')
+  const code = withoutCommentLines(text)
     .replaceAll('\\', '')
     .replace(/SERVER_SIDE_DIFF["']?\s+value"?:|--server-side-diff-enabled/g, ' controller.diff.server.side ')
     .replace(/\bresourceIgnoreDifferences:/g, ' resource.customizations ');

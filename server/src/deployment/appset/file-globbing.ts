@@ -1,3 +1,4 @@
+import { withoutCommentLines } from '../../document/lines';
 import type { Truth } from '../../document/value';
 import { configOf, isListed } from '../../workspace/config';
 import { filesOf, traitsOf } from '../../workspace/inventory';
@@ -10,10 +11,7 @@ const SETTING =
 const PASSED_ON = /key["']?: *["']?applicationsetcontroller\.|GIT_FILE_GLOBBING["']?[\s,]+["']?valueFrom/g;
 
 function settingsIn(text: string): Truth[] {
-  const code = text
-    .replace(/^[ \t]*(?:#|\/\/).*/gm, '')
-    .replaceAll('\\', '')
-    .replace(PASSED_ON, '');
+  const code = withoutCommentLines(text).replaceAll('\\', '').replace(PASSED_ON, '');
   return [...code.matchAll(SETTING)].map(([, flag, value = flag ? 'true' : '']) =>
     /^(?:true|false)$/i.test(value) ? value.toLowerCase() === 'true' : undefined,
   );

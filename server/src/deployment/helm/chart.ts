@@ -5,6 +5,7 @@ import type { Mapping, Value } from '../../document/value';
 import { compareSemver, meetsConstraint } from '../../template/functions/versions';
 import { documentsOf, mappingIn } from '../../workspace/documents';
 import { joinPath, resolvePath } from '../../workspace/paths';
+import { isExactVersion } from '../../workspace/remotes';
 import { query, sameJson, Snapshot } from '../../workspace/snapshot';
 import { isAlias, locateChart, revisionAt, type SourceLocation } from '../sources/location';
 import { ARCHIVE_SUFFIX, openArchive } from './archive';
@@ -68,7 +69,7 @@ export function dependenciesOf(
       [...listedIn('Chart.lock'), ...listedIn('requirements.lock')].find(
         (one) => textAt(one, 'name') === name && fits(spellingAt(one, 'version'), asked),
       );
-    const locked = /^v?\d+\.\d+\.\d+\S*$/.test(asked ?? '') ? undefined : at(inLock(), 'version');
+    const locked = isExactVersion(asked ?? '') ? undefined : at(inLock(), 'version');
     const version = spellingAt(locked) ?? asked;
     const written = textAt(declaration, 'repository');
     // Helm writes the address behind an alias into the lock file.

@@ -1,11 +1,12 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import type { Resource } from '../../deployment/model';
 import { isPlaceholder } from '../../document/placeholder';
-import { cleanPath, disksOf, hasGeneratedKey, NODE, readsKeysFromNodes } from '../../semantic/longhorn/disks';
+import { disksOf, hasGeneratedKey, NODE, readsKeysFromNodes } from '../../semantic/longhorn/disks';
 import { clusterAround } from '../../semantic/longhorn/installation';
 import { parseBool } from '../../semantic/longhorn/invalid-value';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 import { isAppliedAfterLonghorn } from '../../semantic/longhorn/start-order';
+import { cleanPath } from '../../util/clean-path';
 import { remove, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { node } from './support/examples';

@@ -1,15 +1,11 @@
 import type { App, Resource } from '../../deployment/model';
 import { hasAppOption } from '../../deployment/sync/options';
 import { isAbsent } from '../../document/access';
+import { withoutCommentLines } from '../../document/lines';
 import { type Field, fieldAt } from '../../semantic/longhorn/fields';
 import { clusterAround, isLonghornChart, isManager } from '../../semantic/longhorn/installation';
 import { type Home, homesAround } from '../../semantic/longhorn/namespace';
-import {
-  filesTouchingPodSecurity,
-  type TalosDefault,
-  talosDefaultOf,
-  withoutComments,
-} from '../../semantic/longhorn/talos';
+import { filesTouchingPodSecurity, type TalosDefault, talosDefaultOf } from '../../semantic/longhorn/talos';
 import { upstreamInstallsOf } from '../../semantic/longhorn/upstream-installs';
 import { documentsOf } from '../../workspace/documents';
 import { isYamlPath } from '../../workspace/inventory';
@@ -120,7 +116,7 @@ function mayBeLabelled(app: App, namespace: string, declared: readonly Resource[
     const text = snapshot.text(file) ?? '';
     const documents = isYamlPath(file) ? (documentsOf(snapshot, file) ?? []) : [{ start: 0, end: text.length }];
     return documents.some(({ start, end }) => {
-      const code = withoutComments(text.slice(start, end));
+      const code = withoutCommentLines(text.slice(start, end));
       const isJudged = judged.some(({ origin }) => origin.file === file && start <= origin.start && origin.start < end);
       return (
         !isJudged &&

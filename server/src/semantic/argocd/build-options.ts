@@ -1,6 +1,7 @@
 import { isKustomizationFile, isRemote, kustomizationIn, pathsNamedBy } from '../../deployment/kustomize/kustomization';
 import type { App, AppTree } from '../../deployment/model';
 import { at, itemsAt, keyOriginAt, textAt, textOr } from '../../document/access';
+import { withoutCommentLines } from '../../document/lines';
 import type { Origin } from '../../document/origin';
 import type { Truth } from '../../document/value';
 import { decode, SCRATCH } from '../../workspace/files';
@@ -58,7 +59,7 @@ const mentionsIn = query((snapshot, file) => {
   const bytes = snapshot.bytes(file, SCRATCH);
   const text = bytes instanceof Uint8Array ? decode(bytes).text : '';
   if (!/build_?options|ConfigManagementPlugin|cmp[-:]/i.test(text)) return [];
-  const code = text.replace(/^[ \t]*#.*/gm, '');
+  const code = withoutCommentLines(text);
   const plugin = PLUGIN.test(code) ? ['plugin'] : [];
   const givesOptions = plugin.length > 0 || /build_?options/i.test(code);
   return [...plugin, ...Object.values(WORDS).filter((word) => givesOptions && code.includes(word))];

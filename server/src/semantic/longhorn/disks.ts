@@ -1,7 +1,7 @@
-import { posix } from 'node:path';
 import type { Resource } from '../../deployment/model';
 import { entriesAt, textAt } from '../../document/access';
 import type { Entry } from '../../document/value';
+import { cleanPath } from '../../util/clean-path';
 import { memoize } from '../../util/memoize';
 import type { Cluster } from './installation';
 
@@ -10,10 +10,6 @@ export const NODE = 'longhorn.io/Node';
 export interface Disk extends Entry {
   /** Cleaned, so that two spellings of one folder are equal. */
   readonly folder: string | undefined;
-}
-
-export function cleanPath(path: string): string {
-  return posix.normalize(`${path}/.`);
 }
 
 export function disksOf(node: Resource): Disk[] {

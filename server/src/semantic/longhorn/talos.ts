@@ -1,4 +1,5 @@
 import { at, itemsAt, textAt, textsAt, walk } from '../../document/access';
+import { withoutCommentLines } from '../../document/lines';
 import type { Location } from '../../document/origin';
 import type { Value } from '../../document/value';
 import { configOf, isListed } from '../../workspace/config';
@@ -20,8 +21,6 @@ export function filesTouchingPodSecurity(snapshot: Snapshot): string[] {
   return filesOf(snapshot).filter((file) => traitsOf(snapshot, file).touchesPodSecurity && !isListed(file, exclude));
 }
 
-export const withoutComments = (text: string): string => text.replace(/^[ \t]*(?:#|\/\/).*/gm, '');
-
 /** The input of talhelper, Omni or Terraform. They generate a configuration that enforces `baseline`. */
 const GENERATORS = [
   { mark: /^talosVersion:.*/m, also: /^nodes:/m },
@@ -39,7 +38,7 @@ const talosDefault = query((snapshot): TalosDefault | undefined => {
   const clusterNames: string[] = [];
   for (const file of filesTouchingPodSecurity(snapshot)) {
     const text = snapshot.text(file) ?? '';
-    const code = withoutComments(text);
+    const code = withoutCommentLines(text);
     const mentions = code.match(ADMISSION)?.length ?? 0;
     const found = mentions > 0 && isYamlPath(file) ? podSecuritySettingsIn(snapshot, file) : [];
     const mark = GENERATORS.map(({ mark, also }) => also.test(text) && mark.exec(text)).find(Boolean);

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { indentText, sliceText, tracedFrom } from '../../document/traced-text';
 import { isNull, scalar, unknown, UNKNOWN_MARK, type Value } from '../../document/value';
+import { cleanPath } from '../../util/clean-path';
 import {
   type Call,
   dependingOn,
@@ -143,7 +144,3 @@ export const STRING_FUNCTIONS: Functions = {
   clean: pure((args) => cleanPath(args.string(0))),
   isAbs: pure((args) => args.string(0).startsWith('/')),
 };
-
-function cleanPath(path: string): string {
-  return posix.normalize(path).replace(/(?<=.)\/$/, '');
-}
