@@ -4,7 +4,7 @@ import type { Version } from '../../server/src/catalog/version';
 import { type FieldSchema, schemaFromCrd, schemaOf, validate } from '../../server/src/catalog/schemas';
 import { fromPlain } from '../../server/src/document/value';
 import { COMBINATIONS } from '../rules/schema/combinations';
-import { EXCLUSIVE, EXCLUSIVE_SPECS, widget, WIDGETS } from '../rules/schema/widgets';
+import { EXCLUSIVE, EXCLUSIVE_SPECS, REPEATS, widget, WIDGETS } from '../rules/schema/widgets';
 import { catalog, workload } from '../support/repository';
 import {
   violationsOf,
@@ -157,6 +157,8 @@ describe('the schema that is read from a CRD', () => {
     const create = await install(server, crd, crd.spec.versions[0]);
     for (const [lines, isValid] of EXCLUSIVE_SPECS)
       expect((await create(parse(widget(`colour: red, ${lines}`)))).ok, lines).toBe(isValid);
+    for (const [lines, repeat] of REPEATS)
+      expect((await create(parse(widget(`colour: red, ${lines}`)))).ok, lines).toBe(repeat === undefined);
   });
 
   it('drops and refuses what the server does', async () => {

@@ -118,6 +118,18 @@ describe('text that nothing is known to replace', () => {
   });
 });
 
+describe('an alpha API', () => {
+  const object = (apiVersion: string, kind: string) =>
+    plain(`apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: { name: a }\n`);
+
+  it('of Kubernetes makes the app incomplete, and that of a custom resource does not', () => {
+    expect(doubts(object('admissionregistration.k8s.io/v1alpha1', 'MutatingAdmissionPolicy'))).toEqual([
+      'alpha-api: admissionregistration.k8s.io/v1alpha1 in web/a.yaml is off by default',
+    ]);
+    expect(doubts(object('gateway.networking.k8s.io/v1alpha2', 'TCPRoute'))).toEqual([]);
+  });
+});
+
 describe('what the configuration leaves unchecked', () => {
   const configured = (text: string) => doubts(plain(WEB, { '.synclint.yaml': text }));
 

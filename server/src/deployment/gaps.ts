@@ -64,6 +64,7 @@ export const GAP_KINDS = {
     title: "a version older than Synclint's schemas",
     remedy: 'To check against the oldest that it has, state that under versions in .synclint.yaml',
   },
+  'alpha-api': { title: 'an alpha API of Kubernetes, which is off unless a cluster switches it on', remedy: undefined },
   excluded: {
     title: 'deployed files that are excluded',
     remedy: 'List them under vendored instead, which keeps their errors',

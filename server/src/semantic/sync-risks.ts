@@ -12,7 +12,14 @@ import { buildOptionsUsedBy, hasBuildOption } from './argocd/build-options';
 
 /** Why an app may not sync although it has no finding and its resources are known. No rule's certainty rests on these. */
 export function risksOf(app: App): Gap[] {
-  return [...app.risks, ...unknownOptions(app), ...unfilledValues(app), ...oldVersions(app), ...excludedFiles(app)];
+  return [
+    ...app.risks,
+    ...unknownOptions(app),
+    ...unfilledValues(app),
+    ...oldVersions(app),
+    ...alphaApis(app),
+    ...excludedFiles(app),
+  ];
 }
 
 /** Those of a root chart, which is no app itself. A value that it lacks is told only where it explains an unknown. */
@@ -80,6 +87,13 @@ function oldVersions(app: App): Gap[] {
     const name = `${COMPONENT_NAMES[component]} ${formatVersion(old.version)}`;
     return gap('old-version', `there are no schemas for ${name}, so its kinds are not validated`, old.at);
   });
+}
+
+function alphaApis({ resources }: App): Gap[] {
+  const alpha = resources.find(
+    ({ apiVersion, group, maybe }) => !maybe && /\/v\d+alpha/.test(apiVersion) && componentOf(group) === 'kubernetes',
+  );
+  return alpha ? [gap('alpha-api', `${alpha.apiVersion} in ${alpha.file} is off by default`, alpha.origin)] : [];
 }
 
 function excludedFiles({ resources, tree }: App): Gap[] {

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { Analysis } from '../../../server/src/analysis/analysis';
 import { application, catalog, chart, check, workspaceOf } from '../../support/repository';
 import { deployed, manifest } from './manifests';
-import { EXCLUSIVE, EXCLUSIVE_SPECS, widget, WIDGETS } from './widgets';
+import { EXCLUSIVE, EXCLUSIVE_SPECS, REPEATS, widget, WIDGETS } from './widgets';
 
 const found = (files) => check(files).filter(({ rule }) => /^(?:schema|yaml)\//.test(rule));
 const summary = (files) => found(files).map(({ severity, rule, text }) => `${severity} ${rule} ${text}`);
@@ -27,6 +27,16 @@ describe('a resource whose CRD the repository deploys', () => {
   it.each(EXCLUSIVE_SPECS)('is held to oneOf and anyOf in %s', (lines, isValid) => {
     const expected = isValid ? [] : [`error schema/invalid-value ${lines.split(':')[0]}`];
     expect(summary(app(widget(`colour: red, ${lines}`), EXCLUSIVE))).toEqual(expected);
+  });
+
+  it.each([...REPEATS, ['zones: ["${ZONE}", "${ZONE}"]', undefined]])('repeats no unique item in %s', (lines, text) => {
+    const expected = text ? [`error schema/invalid-value ${text}`] : [];
+    expect(summary(app(widget(`colour: red, ${lines}`), EXCLUSIVE))).toEqual(expected);
+  });
+
+  it('says by which fields the items of a list must differ', () => {
+    const [{ message }] = found(app(widget('colour: red, ports: [{ port: 53 }, { port: 53 }]'), EXCLUSIVE));
+    expect(message).toMatch(/must differ from the items before it in "port" or "protocol"/);
   });
 
   it('may fit several alternatives if that rests on a placeholder, or on demands that are not evaluated', () => {

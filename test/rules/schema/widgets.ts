@@ -46,13 +46,15 @@ export const WIDGETS = yaml`
 
 export const widget = (spec, apiVersion = 'example.com/v1') => manifest(apiVersion, 'Widget', `spec: { ${spec} }`);
 
-/** The same with fields that exclude each other, in the forms that CRD generators write. */
+/** The same with fields that exclude each other, in the forms that CRD generators write, and lists of unique items. */
 export const EXCLUSIVE = WIDGETS.replace(/^( *)ratio:.*/m, (line, indent) =>
   [
     line,
     'source: { type: object, properties: { file: { type: string }, url: { type: string } }, oneOf: [{ required: [file] }, { required: [url], properties: { url: {} } }] }',
     'limit: { type: object, properties: { soft: { type: integer }, hard: { type: integer } }, oneOf: [{ not: { anyOf: [{ required: [soft] }, { required: [hard] }] } }, { required: [soft] }, { required: [hard] }] }',
     'owner: { type: object, properties: { user: { type: string }, team: { type: string } }, anyOf: [{ required: [user] }, { required: [team] }] }',
+    'zones: { type: array, x-kubernetes-list-type: set, items: { type: string } }',
+    'ports: { type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [port, protocol], items: { type: object, required: [port], properties: { port: { type: integer }, protocol: { type: string, default: TCP } } } }',
   ].join(`\n${indent}`),
 );
 
@@ -66,4 +68,13 @@ export const EXCLUSIVE_SPECS: [string, boolean][] = [
   ['limit: {}', true],
   ['owner: { user: a, team: b }', true],
   ['owner: { user: null }', false],
+];
+
+/** The same for its lists, each with the text that is flagged. */
+export const REPEATS: [string, string | undefined][] = [
+  ['zones: [a, b]', undefined],
+  ['zones: [a, b, a]', 'a'],
+  ['ports: [{ port: 53 }, { port: 53, protocol: UDP }]', undefined],
+  ['ports: [{ port: 53 }, { port: 53, protocol: TCP }]', '53'],
+  ['parts: [{ name: a }, { name: a }]', undefined],
 ];

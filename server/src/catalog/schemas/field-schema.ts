@@ -27,6 +27,8 @@ export interface Facts {
   readonly maxProperties?: number;
   readonly alternatives?: Alternative;
   readonly listType?: 'atomic' | 'set' | 'map';
+  /** No two items of a list may agree in these fields or, with none, be equal. */
+  readonly uniqueBy?: readonly string[];
   readonly mapType?: 'atomic' | 'granular';
   /** Fields that it does not name are stored too. */
   readonly keepsUnknown?: boolean;

@@ -41,6 +41,13 @@ function choicesOf(schema: Value): Primitive[] | undefined {
   return isWhole && choices.length > 0 ? [...new Set(choices)] : undefined;
 }
 
+function uniqueKeysOf(schema: Value): string[] | undefined {
+  const [type, keys] = ['type', 'map-keys'].map((name) => at(schema, `x-kubernetes-list-${name}`));
+  if (!type || !isFullyKnown(type)) return undefined;
+  if (textAt(type) === 'set') return [];
+  return textAt(type) === 'map' && keys && isFullyKnown(keys) && itemsAt(keys).length > 0 ? textsAt(keys) : undefined;
+}
+
 /** What is unknown allows anything. So do CEL rules, which are not evaluated. */
 function nodeOf(schema: Value | undefined, inFreeList = false): StoredNode {
   if (schema?.kind !== 'map' || schema.open || schema.origin.maybe) return ANYTHING;
@@ -71,6 +78,7 @@ function nodeOf(schema: Value | undefined, inFreeList = false): StoredNode {
     alternatives: textAt(schema, 'type') === 'object' ? alternativesOf(schema) : undefined,
     // A list whose type is not known must not pass for an atomic one.
     listType: LIST_TYPES.find((one) => one === textOr('atomic', schema, 'x-kubernetes-list-type')) ?? 'map',
+    uniqueBy: uniqueKeysOf(schema),
     mapType: textAt(schema, 'x-kubernetes-map-type') === 'atomic' ? 'atomic' : undefined,
     ...(fallback && { default: toPlain(fallback) }),
     ...Object.fromEntries(BOUNDS.map((bound) => [bound, numberAt(schema, bound)])),

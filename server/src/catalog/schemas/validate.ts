@@ -1,3 +1,4 @@
+import { at } from '../../document/access';
 import { skippingSearched } from '../../document/content-id';
 import { isPlaceholder } from '../../document/placeholder';
 import {
@@ -18,10 +19,10 @@ import { CRD_FORMATS, FORMATS } from './formats';
 import { type Constraint, type FailedKeyword, judge } from './judge';
 
 export interface SchemaViolation {
-  readonly keyword: 'unknown' | 'required' | 'type' | 'keyFormat' | 'oneOf' | 'anyOf' | Constraint;
+  readonly keyword: 'unknown' | 'required' | 'type' | 'keyFormat' | 'unique' | 'oneOf' | 'anyOf' | Constraint;
   /** To the field, also for one that is unknown or missing. */
   readonly path: Path;
-  /** The field's schema and value, or those of the object if the field is unknown or missing or its key is wrong. */
+  /** The field's schema and value, or those of the object if the field is unknown or missing or its key is wrong. A repeat has its list's schema. */
   readonly schema: FieldSchema;
   readonly value: Value;
 }
@@ -91,6 +92,29 @@ class Validation {
     this.reportCounts(most, least, list.open, schema, list, path);
     const { items } = schema;
     if (items) list.items.forEach((item, index) => this.visit(items, item, [...path, index]));
+    if (items && schema.facts.uniqueBy) this.reportRepeats(schema, list, path);
+  }
+
+  private reportRepeats(schema: FieldSchema, list: List, path: Path): void {
+    const { uniqueBy = [] } = schema.facts;
+    const seen = new Set<string>();
+    for (const [index, item] of list.items.entries()) {
+      const fields = uniqueBy.length > 0 ? uniqueBy.map((name) => at(item, name)) : [item];
+      const identity = fields.map((field, nth) => {
+        if (!field) return schema.items?.field(uniqueBy[nth] ?? '')?.facts.default;
+        return field.kind === 'scalar' && isCertain(field) ? field.value : undefined;
+      });
+      if (!isCertain(item) || identity.includes(undefined) || identity.includes(null)) continue;
+      const text = JSON.stringify(identity);
+      if (seen.has(text))
+        this.violations.push({
+          keyword: 'unique',
+          path: [...path, index],
+          schema,
+          value: fields.find(Boolean) ?? item,
+        });
+      seen.add(text);
+    }
   }
 
   private visitMap(schema: FieldSchema, map: Mapping, path: Path): void {

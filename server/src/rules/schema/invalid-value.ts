@@ -21,11 +21,12 @@ export const invalidValue: Rule = {
     symptoms: [
       'Unsupported value',
       'Invalid value',
+      'Duplicate value',
       'a lowercase RFC 1123 subdomain must consist of',
       'quantities must match the regular expression',
     ],
     why: `The API server refuses the manifest. That includes a name, label, port name, quantity, file mode or address in a form
-that it does not take ("a lowercase RFC 1123 subdomain must consist of", "quantities must match the regular expression"). Choices are case-sensitive, and some came with a later version. Placeholders
+that it does not take ("a lowercase RFC 1123 subdomain must consist of", "quantities must match the regular expression"), and a repeat in a list whose CRD wants its items unique. Choices are case-sensitive, and some came with a later version. Placeholders
 and unknown values are not judged, and a field under a condition that cannot be evaluated is not counted as one too many.
 With a version newer than Synclint's data, the finding is a warning. The CEL rules of External Secrets are in eso/field-combination.`,
     fix: 'Replaces a near miss with the choice that was meant. It is safe where the two differ only in case.',
@@ -54,6 +55,7 @@ With a version newer than Synclint's data, the finding is a warning. The CEL rul
           keyword === 'minProperties' ||
           keyword === 'minItems' ||
           keyword === 'anyOf' ||
+          (keyword === 'unique' && resource.template !== undefined) ||
           (keyword === 'format' && resource.template !== undefined),
         ...(keyword === 'enum'
           ? notAChoice(violation, report)
@@ -111,6 +113,10 @@ const DEMANDS: Partial<
   maxLength: ({ maxLength }) => `have at most ${count(maxLength, 'character')}`,
   minItems: ({ minItems }) => `have at least ${count(minItems, 'item')}`,
   maxItems: ({ maxItems }) => `have at most ${count(maxItems, 'item')}`,
+  unique: ({ uniqueBy = [] }) =>
+    uniqueBy.length > 0
+      ? `differ from the items before it in ${quotedList(uniqueBy, 'or')}`
+      : 'not repeat an earlier item',
   minProperties: ({ minProperties }, violation) => `have ${count(minProperties, 'field')}${fieldsOnOffer(violation)}`,
   oneOf: ({ alternatives }, { value }) => {
     const named = alternatives ? fieldsNamedBy(alternatives) : [];
