@@ -1,5 +1,6 @@
 import { at, itemsAt, rawTextAt, textAt } from '../document/access';
 import { altered } from '../document/altered';
+import { memoizeByContent } from '../document/content-id';
 import { fileStart, type Location, type Origin } from '../document/origin';
 import type { RepeatedKey, YamlDocument } from '../document/read';
 import { mapChildren, mapOrigins, withoutKey } from '../document/update';
@@ -132,14 +133,16 @@ export class Rendered {
     this.noteFile(file, documents);
     for (const document of documents) {
       const { value, maybe, inFull, start, end, elidedLength = 0 } = document;
+      const add = (object: Mapping): void => {
+        const manifest = { value: object, file, maybe, inFull, textLength: end - start + elidedLength };
+        this.manifests.push(altered<RenderedManifest>(manifest, extra(document)));
+      };
+      if (value?.kind === 'map' && isPlainManifest({ value })) {
+        add(value);
+        continue;
+      }
       for (const object of value ? objectsIn(value) : []) {
-        if (isManifest(object))
-          this.manifests.push(
-            altered<RenderedManifest>(
-              { value: withoutSops(object), file, maybe, inFull, textLength: end - start + elidedLength },
-              extra(document),
-            ),
-          );
+        if (isManifest(object)) add(withoutSops(object));
         else if (at(object, 'kind')?.kind === 'unknown' || at(object, 'apiVersion')?.kind === 'unknown')
           this.noteGap('unknown-value', `${file} has a document whose kind is not known`, fileStart(file));
         else if (!maybe) this.noteHeaderOf(file, object);
@@ -212,6 +215,11 @@ export class Rendered {
 export function isManifest(value: Value): value is Mapping {
   return value.kind === 'map' && textAt(value, 'kind') !== undefined && textAt(value, 'apiVersion') !== undefined;
 }
+
+/** One object that is taken as it is written, as nearly all are. */
+const isPlainManifest = memoizeByContent(
+  ({ value }: { value: Mapping }) => isManifest(value) && objectsIn(value)[0] === value && withoutSops(value) === value,
+);
 
 function objectsIn(value: Value): Value[] {
   const isList = rawTextAt(value, 'kind')?.endsWith('List') && at(value, 'items')?.kind === 'list';

@@ -34,8 +34,8 @@ export class Scheduler {
     private readonly onIdle: () => void,
     private readonly onFailure: (error: unknown) => void,
   ) {
-    // A server idles in every window. V8's optimising compiler and a growing nursery wait until some work has lasted.
-    setFlagsFromString('--no-opt --semi-space-growth-factor=1');
+    // A server idles in every window. V8's optimising compiler, a growing nursery and threads to sweep it wait until some work has lasted.
+    setFlagsFromString('--no-opt --semi-space-growth-factor=1 --no-parallel-scavenge');
   }
 
   /** Drops what the owner was still doing. */
@@ -86,7 +86,7 @@ export class Scheduler {
       if (!this.advance(steps)) this.drop(steps);
     if (this.isFrugal && wasBusy && cpuMs() - this.busySince > LONG_WORK_MS) {
       this.isFrugal = false;
-      setFlagsFromString('--opt --semi-space-growth-factor=2');
+      setFlagsFromString('--opt --semi-space-growth-factor=2 --parallel-scavenge');
     }
     for (const resolve of this.waiting) resolve();
     this.waiting.clear();

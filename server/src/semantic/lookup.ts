@@ -1,6 +1,6 @@
 import type { AppTree, RenderUnit, RepositoryModel, Resource } from '../deployment/model';
 import { groupBy } from '../util/group-by';
-import { memoize } from '../util/memoize';
+import { memoize, NONE } from '../util/memoize';
 import { maybeInNamespace, maybeOnClusterOf, withType } from './narrowing';
 
 // Thousands of namespaces or clusters may each have an object of one name, so look-ups are indexed by all three.
@@ -27,6 +27,7 @@ export function namedFrom(from: Resource, type: string, name: string): readonly 
   const near = maybeOnClusterOf(from, inTree);
   if (near.length > 0) return near;
   const anywhere = within(tree.model);
+  if (anywhere.length === 0) return NONE;
   return renderedIfAny(inTree.length > 0 ? outsideTree(anywhere)(tree) : anywhere);
 }
 

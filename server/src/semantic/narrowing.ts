@@ -46,7 +46,7 @@ export function maybeInNamespace<T extends InNamespace>(
   items: readonly T[] | undefined,
   namespace: string | undefined,
 ): readonly T[] {
-  return items && namespace ? byNamespace(items, namespace) : (items ?? []);
+  return items && namespace ? byNamespace(items, namespace) : (items ?? NONE);
 }
 
 const byCluster = candidatesBy((item: OfResource) => ('resource' in item ? item.resource : item).owner?.cluster);

@@ -1,3 +1,4 @@
+import type { Gap } from '../../deployment/gaps';
 import type { App, ChartUse, Resource, Source } from '../../deployment/model';
 import type { RuleContext } from '../../rules/rule';
 
@@ -76,11 +77,12 @@ const SOURCES = isolatorOf<Source>()(['overrideFiles'], []);
 
 const CHARTS = isolatorOf<ChartUse>()(['parent'], ['origin', 'versionOrigin', 'valuesHome', 'reread']);
 
+const GAPS = isolatorOf<Gap>()(['failure'], ['message', 'at', 'remedy']);
+
 const APPS = isolatorOf<App>()(
   [
     'resources',
     'repeats',
-    'incomplete',
     'risks',
     'assumptions',
     'problems',
@@ -96,6 +98,7 @@ const APPS = isolatorOf<App>()(
 export function isolatedApp(app: App): App {
   const { role, isPartial, versions, name, namespace, destination, cluster } = app;
   const [resource, sources] = [isolatedResource(app.resource), app.sources.map(isolatedSource)];
+  const incomplete = app.incomplete.map((one) => GAPS.copy(one, { kind: one.kind, fails: one.fails }));
   const charts: ChartUse[] = [];
   const copy = APPS.copy(app, {
     role,
@@ -107,6 +110,7 @@ export function isolatedApp(app: App): App {
     cluster,
     resource,
     sources,
+    incomplete,
     charts,
   });
   for (const chart of app.charts) {
@@ -136,7 +140,8 @@ export function appKey(app: App): string {
     SOURCES.presenceIn(one),
   ]);
   const charts = app.charts.map((one) => [factsOf(one), CHARTS.presenceIn(one)]);
-  return `${APPS.presenceIn(app)} ${app.isPartial} ${JSON.stringify([sources, charts])} ${resourceKey(app.resource)}`;
+  const gaps = app.incomplete.map((one) => [one.kind, one.fails, GAPS.presenceIn(one)]);
+  return `${APPS.presenceIn(app)} ${app.isPartial} ${JSON.stringify([sources, charts, gaps])} ${resourceKey(app.resource)}`;
 }
 
 export function isolatedContext({ catalog, versions, base }: RuleContext): RuleContext {

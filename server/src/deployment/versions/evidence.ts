@@ -106,8 +106,8 @@ function fromChartVersion(product: Product, version: string | undefined, where: 
 }
 
 /** A chart's version or constraint: empty if it is left out, and `undefined` if it is not known. */
-export function versionAskedOf({ version, origin, versionOrigin }: ChartUse): string | undefined {
-  return version ?? (locationKey(origin) === locationKey(versionOrigin) ? '' : undefined);
+export function versionAskedOf(chart: ChartUse): string | undefined {
+  return chart.version ?? (locationKey(chart.origin) === locationKey(chart.versionOrigin) ? '' : undefined);
 }
 
 function fromChart(product: Product, chart: ChartUse): VersionSource[] {
@@ -161,8 +161,9 @@ export function argoVersionInUrl(url: string): ResolvedVersion[] {
 
 function fromRevision(product: Product, source: Mapping): VersionSource[] {
   const url = rawTextAt(source, 'repoURL')?.includes(product.chart) && at(source, 'repoURL');
+  if (!url) return [];
   const revision = isAbsent(source, 'targetRevision') ? '' : spellingAt(source, 'targetRevision');
-  if (!url || revision === undefined) return [];
+  if (revision === undefined) return [];
   const where = (at(source, 'targetRevision') ?? url).origin;
   return fromUrl(product, `${textAt(url)}/${textAt(source, 'path') ?? ''}/?ref=${revision}`, where);
 }

@@ -101,12 +101,9 @@ function annotationBytes({ inFull, value }: Resource): number {
 
 function largeCrdsIn(app: App, chart: ChartUse): string[] {
   const version = versionAskedOf(chart);
-  return version !== undefined &&
-    !chart.rendered &&
-    isClientSide(app) &&
-    !app.mayPatchUnseen('CustomResourceDefinition')
-    ? oversizedCrds(chart.name, version, chart.value, chart.skipsCrds)
-    : [];
+  if (version === undefined || chart.rendered) return [];
+  const crds = oversizedCrds(chart.name, version, chart.value, chart.skipsCrds);
+  return crds.length > 0 && isClientSide(app) && !app.mayPatchUnseen('CustomResourceDefinition') ? crds : [];
 }
 
 /** A chart's CRDs are often deployed apart, from its folder in upstream's Git repository at the tag of a version. */

@@ -55,8 +55,8 @@ Where nothing in the repository sets the flag, the app counts as not fully rende
   },
 
   *checkApp(app) {
-    for (const { option, at: place, reason } of isBuiltAsSeen(app) ? buildOptionsUsedBy(app) : []) {
-      if (hasBuildOption(app.tree, option) !== false) continue;
+    for (const { option, at: place, reason } of buildOptionsUsedBy(app)) {
+      if (!isBuiltAsSeen(app) || hasBuildOption(app.tree, option) !== false) continue;
       const options = at(app.tree.argoSettings.cm, BUILD_OPTIONS);
       yield {
         at: place,

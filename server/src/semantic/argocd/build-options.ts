@@ -46,12 +46,12 @@ const usesIn = query((snapshot, folder): OptionUse[] => {
 });
 
 /** What an app needs of the options in argocd-cm. A plugin, or another version of kustomize, has options of its own. */
-export function buildOptionsUsedBy({ sources, files, tree }: App): OptionUse[] {
-  const isDefault = sources.some(
+export function buildOptionsUsedBy(app: App): OptionUse[] {
+  const isDefault = app.sources.some(
     ({ tool, merged }) => tool === 'kustomize' && !at(merged, 'kustomize', 'version') && !at(merged, 'plugin'),
   );
-  const kustomizations = isDefault ? [...files].filter(isKustomizationFile) : [];
-  return kustomizations.flatMap((file) => tree.model.snapshot.ask(usesIn, folderOf(file)));
+  const kustomizations = isDefault ? [...app.files].filter(isKustomizationFile) : [];
+  return kustomizations.flatMap((file) => app.tree.model.snapshot.ask(usesIn, folderOf(file)));
 }
 
 /** The options that a file gives Argo CD or a plugin, and `plugin` if it sets one up. */

@@ -32,7 +32,7 @@ often harmless. Nothing is said of a field inside a list of a custom resource, w
   },
 
   *checkApp(app) {
-    if (hasAppOption(app, RESPECT_IGNORED) !== false) return;
+    if (app.resources.length === 0 || hasAppOption(app, RESPECT_IGNORED) !== false) return;
     for (const rule of ignoreRulesOf(app)) {
       const resources = resourcesMatching(rule, app).filter(isSurelyCompared);
       const written = rule.fields.flatMap((field) => resources.flatMap((resource) => writtenBy(resource, field)));

@@ -40,6 +40,7 @@ if a script, Terraform or a file that no app deploys may create it first.`,
   },
 
   *checkApp(app, { snapshot }) {
+    if (app.resources.length === 0) return;
     const childOf = app.parent && isApp(app.parent) ? orderedChildrenOf(app.parent) : undefined;
     const user = childOf?.get(app);
     if (!childOf || !user) return;

@@ -9,7 +9,7 @@ import {
   type Refusal,
   refusesDestination,
 } from '../../../semantic/argocd/project-limits';
-import { refusalPlace, type Verdict, verdictOn } from '../../../semantic/argocd/projects';
+import { projectNameOf, projectsNamed, refusalPlace, type Verdict, verdictOn } from '../../../semantic/argocd/projects';
 import { kindAndName, listed } from '../../../semantic/wording';
 import { groupBy } from '../../../util/group-by';
 import { append, type Fix, judgementFix } from '../../fix';
@@ -40,6 +40,7 @@ It is a warning if the project is not deployed under the same root as the app.`,
   },
 
   *checkApp(app) {
+    if (projectsNamed(projectNameOf(app), app.tree).length === 0) return;
     yield* fromForeignNamespace(app);
     const written = at(app.resource.value, 'spec', 'destination');
     if (written?.kind !== 'map') return;

@@ -37,7 +37,7 @@ It is a warning if the project is not deployed under the same root as the app.`,
   },
 
   *checkApp(app) {
-    if (projectsNamed(projectNameOf(app), app.tree).length === 0) return;
+    if (app.resources.length === 0 || projectsNamed(projectNameOf(app), app.tree).length === 0) return;
     const applied = app.resources.filter(
       (one) => !one.maybe && timingOf(one)?.phases.some((phase) => !phase.endsWith('Delete')),
     );

@@ -31,6 +31,7 @@ want, so they are only noted. Raise \`versions.argocd\` in \`.synclint.yaml\` to
 
   *checkUnit(unit) {
     const settings = settingsOf(unit);
+    if (settings.length === 0) return;
     yield* narrowedRoles(settings, unit);
     yield* unusedTrackingLabel(settings);
   },
