@@ -77,6 +77,7 @@ it('only notes an Application that a kustomization further up has commented out'
 it('takes a name in braces for a placeholder', () => {
   const holding = (text) => inShop(coreObject('Secret', 'login', { body: `stringData:\n  name:${text}` }));
   expect(severities(holding(' {CLUSTER_NAME}'), 'schema/wrong-type')).toEqual([]);
+  expect(severities(holding(' {_CLUSTER_NAME}'), 'schema/wrong-type')).toEqual([]);
   expect(severities(holding('\n    CLUSTER_NAME:'), 'schema/wrong-type')).toEqual(['error']);
 });
 
@@ -210,4 +211,52 @@ it("takes a Service that is left out for the cluster's own in kube-system", () =
   });
   expect(severities(within('kube-system'), 'kubernetes/dangling-reference')).toEqual([]);
   expect(severities(within('shop'), 'kubernetes/dangling-reference')).toEqual(['warning']);
+});
+
+it('takes an unlisted Application with no cluster for one that its kustomization would patch', () => {
+  const bare = application('shop').replace(/ +server:.*\n/, '');
+  const listing = (names) => ({
+    'apps/kustomization.yaml': `resources: [${names}]\n`,
+    'apps/shop.yaml': bare,
+    'shop/shop.yaml': pod(''),
+  });
+  expect(severities(listing(''), 'argocd/invalid-destination')).toEqual([]);
+  expect(severities(listing('shop.yaml'), 'argocd/invalid-destination')).toEqual(['error']);
+});
+
+it("accepts a Service's target port where ingress-nginx may serve the Ingress", () => {
+  const routing = (className, number) =>
+    inShop(
+      service('shop', '{ port: 80, targetPort: 8080 }'),
+      ingress('ui', `name: shop, port: { number: ${number} }`).replace(
+        'spec:',
+        `spec:\n  ingressClassName: ${className}`,
+      ),
+    );
+  const rule = 'kubernetes/missing-key-or-port';
+  expect(severities(routing('nginx', 8080), rule)).toEqual([]);
+  expect(severities(routing('nginx', 9090), rule)).toEqual(['warning']);
+  expect(severities(routing('traefik', 8080), rule)).toEqual(['warning']);
+});
+
+it('allows for keys that the cluster adds in kube-system, unless one is misspelt', () => {
+  const reading = (namespace, key) => ({
+    ...inShop(
+      coreObject('ConfigMap', 'dns', { body: 'data: { Corefile: a }' }),
+      pod(`env:\n  - { name: A, valueFrom: { configMapKeyRef: { name: dns, key: ${key} } } }`),
+    ),
+    'apps/shop.yaml': application('shop').replace('namespace: shop', `namespace: ${namespace}`),
+  });
+  const rule = 'kubernetes/missing-key-or-port';
+  expect(severities(reading('kube-system', 'Hosts'), rule)).toEqual([]);
+  expect(severities(reading('kube-system', 'Corefle'), rule)).toEqual(['warning']);
+  expect(severities(reading('shop', 'Hosts'), rule)).toEqual(['warning']);
+});
+
+it('makes no far object to hold a stray name', () => {
+  const claim = coreObject('PersistentVolumeClaim', 'data', {
+    body: 'name: data\nspec: { accessModes: [ReadWriteOnce] }',
+  });
+  const [{ message }] = check(inShop(claim), { only: ['schema/unknown-field'] });
+  expect(message).toContain('no field "name"');
 });

@@ -188,7 +188,7 @@ function isProbablyPatch(snapshot: Snapshot, file: string): boolean {
   return (documentsOf(snapshot, file) ?? []).some(
     ({ value }) =>
       /^Application/.test(textAt(value, 'kind') ?? '') &&
-      !at(value, 'spec', 'destination') &&
+      ['server', 'name'].every((key) => !at(value, 'spec', 'destination', key)) &&
       !at(value, 'spec', 'generators'),
   );
 }

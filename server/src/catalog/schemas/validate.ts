@@ -41,7 +41,7 @@ function isBracedPlaceholder(value: Value): boolean {
   return (
     only !== undefined &&
     isNull(only.value) &&
-    /^[A-Z][A-Z0-9_]+$/.test(only.key) &&
+    /^_*[A-Z][A-Z0-9_]+$/.test(only.key) &&
     value.origin.start < only.keyOrigin.start
   );
 }

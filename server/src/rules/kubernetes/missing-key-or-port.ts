@@ -1,9 +1,9 @@
 import { isIgnored } from '../../deployment/sync/ignore-rules';
-import { numberAt, spellingAt } from '../../document/access';
+import { numberAt, select, spellingAt, textAt } from '../../document/access';
 import { EXTERNAL_SECRET_TYPES } from '../../semantic/eso/kinds';
 import { listedKeys, meantKey } from '../../semantic/many-names';
 import type { Declaration } from '../../semantic/references/declarations';
-import { GATEWAY } from '../../semantic/references/fields';
+import { GATEWAY, INGRESS } from '../../semantic/references/fields';
 import { everyMention, type Mention } from '../../semantic/references/mentions';
 import { isResource, kindOf, type Reference, referencesOf } from '../../semantic/references/references';
 import { missingPartsOf } from '../../semantic/references/resolve';
@@ -24,7 +24,8 @@ export const missingKeyOrPort: Rule = {
       'A field asks a ConfigMap or Secret for a key, a Service for a port, or a Gateway for a listener that it does not have.',
     why: `A pod then fails with "couldn't find key" or "references non-existent config key", a \`subPath\` mounts an empty folder in place of
 the file, and a route or Ingress serves nothing. The rule speaks only where one manifest alone declares the object. It is quiet on an object
-with no keys, or one that an operator or a Job may fill, and on an optional reference unless the key is a typo. For the Secret of an
+with no keys, or one that an operator or a Job may fill, and on an optional reference or one in kube-system unless the key is a typo.
+An Ingress may name the Service's \`targetPort\`, as ingress-nginx allows, unless its class is another controller's. For the Secret of an
 ExternalSecret, see eso/key-not-produced.`,
     fix: 'Asks for the key, port or listener with a similar name, or for the only port.',
     bad: {
@@ -55,7 +56,8 @@ ExternalSecret, see eso/key-not-produced.`,
       const meant = isNumber ? undefined : meantKey(name, known);
       if (
         (isOptional !== false && (meant === undefined || asksFor(reference, meant))) ||
-        (part === 'key' && mayBeFilled(target))
+        (part === 'key' && (mayBeFilled(target) || (meant === undefined && target.namespace?.startsWith('kube-')))) ||
+        (part === 'port' && isTargetPortForNginx(reference, target, name))
       )
         continue;
       const consequence =
@@ -81,6 +83,20 @@ ExternalSecret, see eso/key-not-produced.`,
     }
   }),
 };
+
+/** ingress-nginx also finds a Service's port by its `targetPort`. An Ingress with no class may be one of its own. */
+function isTargetPortForNginx({ from }: Reference, service: Declaration, port: string): boolean {
+  if (!isResource(from) || from.type !== INGRESS) return false;
+  const className =
+    textAt(from.value, 'spec', 'ingressClassName') ??
+    textAt(from.value, 'metadata', 'annotations', 'kubernetes.io/ingress.class');
+  return (
+    !OTHER_CONTROLLERS.test(className ?? '') &&
+    select(service.resource.value, 'spec.ports.*.targetPort').some(({ value }) => spellingAt(value) === port)
+  );
+}
+
+const OTHER_CONTROLLERS = /traefik|alb|gce|cilium|istio|kong|haproxy|contour|tailscale|azure/;
 
 /** A resource that reads a key as well means another by a similar name. */
 function asksFor({ from, target }: Reference, key: string): boolean {

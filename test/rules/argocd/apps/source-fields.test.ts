@@ -79,6 +79,7 @@ testRule('argocd/ignored-source-field', {
       files: parameter('«/$1/$$2»'),
       fixes: [{ title: 'Double each $', safe: false, has: { [APP]: '/$$1/$$2' } }],
     },
+    { name: 'a value that is one variable', files: parameter('«$storageClass»'), fixes: [] },
     {
       name: 'a revision in an override',
       files: { ...WEB, ...sourcedFrom('path: web'), [OVERRIDE]: '«targetRevision»: v2\npath: web\n' },

@@ -143,7 +143,10 @@ function* lostVariables({ merged, path, tool }: Source, { resource }: App): Gene
       at: parameter.value.origin,
       message:
         'Argo CD takes what follows a $ in a parameter for an unset variable, and drops it. Write $$ for a dollar sign.',
-      fixes: [unsafeFix('Double each $', set(resource, [...path, ...parameter.path], escaped))],
+      // A value that is one variable is meant to be filled in, and as literal text it would be worse than blank.
+      fixes: /^\$\w+$/.test(text)
+        ? []
+        : [unsafeFix('Double each $', set(resource, [...path, ...parameter.path], escaped))],
     };
   }
 }

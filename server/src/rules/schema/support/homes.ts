@@ -86,16 +86,17 @@ function* homesUnder(place: Place, lodger: Lodger, descent: number, avoid: Path[
 export function homesFor(lodger: Lodger, root: FieldSchema, manifest: Mapping): Home[] {
   const parent = lodger.path.slice(0, -1);
   const isDistinctive = /[a-z][A-Z]/.test(String(lodger.path.at(-1)));
+  const isCommon = /^(?:name|namespace|kind|key|type|path|port|value)$/.test(String(lodger.path.at(-1)));
   const found = placesOnTheWay(root, manifest, parent)
     .reverse()
     .flatMap((ancestor, ascent) => {
       const descent = ascent === 0 ? MAX_DESCENT : isDistinctive ? 2 : ascent === 1 ? 1 : 0;
       return [...homesUnder(ancestor, lodger, descent, parent[ancestor.path.length])].map((home) => {
         const levelsDown = home.path.slice(ancestor.path.length).filter((step) => step !== 0 && step !== '*').length;
-        return { home, cost: ascent + levelsDown + (home.exists ? 0 : 1.5) };
+        return { home, levelsDown, cost: ascent + levelsDown + (home.exists ? 0 : 1.5) };
       });
     })
-    .filter(({ home }) => isDistinctive || !home.isTaken);
+    .filter(({ home, levelsDown }) => isDistinctive || (!home.isTaken && (home.exists || levelsDown < 2 || !isCommon)));
   const least = Math.min(...found.map(({ cost }) => cost));
   const nearest = found.filter(({ cost }) => cost === least).map(({ home }) => home);
   const free = nearest.filter(({ isTaken }) => !isTaken);
