@@ -9,7 +9,7 @@ import { memoryReader } from '../../server/src/workspace/files';
 import { NO_ENVIRONMENT, Workspace } from '../../server/src/workspace/workspace';
 import { edits } from '../support/edits';
 import { fuzzing } from '../support/fuzz';
-import { analyse, application, catalog, EXAMPLE_REPOSITORY, type Files } from '../support/repository';
+import { analyse, application, catalog, chart, EXAMPLE_REPOSITORY, type Files } from '../support/repository';
 import { FIXTURES } from './fixtures';
 import { LAYERED } from './layered-repository';
 
@@ -169,6 +169,20 @@ describe('an analysis after edits equals a fresh one', () => {
     const wrong = replaced(files, 'env/shop.yaml', '"1"', 'late');
     expect([files, wrong].map((one) => analyse(one).findingsIn('env/shop.yaml').length)).toEqual([0, 1]);
     new History(files).become(wrong).become(files).expectAllFresh();
+  });
+
+  it('when a template action is replaced by the blank that it printed', () => {
+    const store =
+      'apiVersion: external-secrets.io/v1\nkind: ExternalSecret\nmetadata: { name: db }\nspec:\n  secretStoreRef:\n    name: NAME\n';
+    const [printed, written] = ['{{ .Values.store | quote }}', '""'].map((name) =>
+      chart('shop', { 'db.yaml': store.replace('NAME', name) }, 'store: ""\n'),
+    );
+    const isRefused = (files) =>
+      analyse(files)
+        .findings()
+        .some(({ rule }) => rule === 'schema/invalid-value');
+    expect([printed, written].map(isRefused)).toEqual([false, true]);
+    new History(printed).become(written).expectAllFresh();
   });
 
   it('when several open files are typed in by turns', () => {

@@ -5,7 +5,7 @@ import { Analysis } from '../../server/src/analysis/analysis';
 import { resolveFixes } from '../../server/src/analysis/fixes/resolve';
 import { isApp } from '../../server/src/deployment/model';
 import { memoryReader } from '../../server/src/workspace/files';
-import { catalog, workspaceOf } from '../support/repository';
+import { application, catalog, chart, workspaceOf } from '../support/repository';
 import { FIXTURES } from './fixtures';
 import { LAYERED } from './layered-repository';
 
@@ -56,6 +56,24 @@ describe('typing', () => {
     await collectGarbage();
     expect(alive(renderings)).toBeLessThanOrEqual(3);
     expect(workspace.snapshot().text(VALUES)).toContain('a note');
+  });
+
+  it('in two charts by turns keeps no earlier revision alive', async () => {
+    const template = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ .Values.name }}\n';
+    const appWithChart = (name) => ({
+      ...chart(name, { 'a.yaml': template }),
+      [`apps/${name}.yaml`]: application(name),
+    });
+    const workspace = workspaceOf({ ...appWithChart('a'), ...appWithChart('b') });
+    const revisions = Array.from({ length: KEYS }, (_, key) => {
+      workspace.setBuffer(`${key % 2 ? 'a' : 'b'}/values.yaml`, `name: n${key}\n`);
+      new Analysis(workspace.snapshot(), { catalog }).findings();
+      workspace.sweep();
+      return new WeakRef(workspace.snapshot().inputs);
+    });
+    await collectGarbage();
+    expect(alive(revisions)).toBeLessThanOrEqual(3);
+    expect(workspace.snapshot().text('a/values.yaml')).toBe(`name: n${KEYS - 1}\n`);
   });
 
   it('in one file after another keeps no earlier model alive', async () => {

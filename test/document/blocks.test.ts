@@ -58,6 +58,8 @@ const SLIPS = [
   ...['<<: *a', '<<:', '- $&', '? $&', '-', '- ', ']', '|', UNKNOWN_MARK, '_: _', '- _'].map((to) => [/\S.*/, to]),
   [/^ {1,2}/, ''],
   [/ /, '\t'],
+  [/ /, '\u00a0'],
+  [/:.*/, ':\n\t'],
   ['- ', '  '],
 ];
 
@@ -75,6 +77,13 @@ describe('a document with blocks that were parsed before', () => {
     ['a block scalar', 'text: | # kept\n  name: web\n', { text: 'name: web\n' }],
   ])('does not take the lines of %s for a block', (_, text, expected) => {
     expect(shown(after(POD, text)[1][0].value)).toEqual(expected);
+  });
+
+  it.each([
+    ['a line that starts with a no-break space', 'a: 1\n\u00a0b: 2\n', 'a: 1\n\u00a0b: 2\nc: 3\n'],
+    ['a tab that only the next line makes a mistake', 'a:\n  b:\n\t\nc: 1\n', 'a:\n  b:\n\t\n  d: 1\nc: 1\n'],
+  ])('keeps %s', (_, earlier, text) => {
+    expect(inFull(after(earlier, text)[1])).toBe(inFull(read(text)));
   });
 
   it('reads an alias by the anchor of its own document', () => {

@@ -2,7 +2,7 @@ import { memoizeText } from '../util/memoize';
 import { contentOf } from './lazy-entries';
 import type { Origin } from './origin';
 import { isPlaceholder } from './placeholder';
-import { type Entry, isNull, type Mapping, type Path, type Truth, unknown, type Value } from './value';
+import { type Entry, isNull, type Mapping, type Path, type Truth, unknown, UNKNOWN_MARK, type Value } from './value';
 
 function child(parent: Value, step: string | number): Value | undefined {
   switch (parent.kind) {
@@ -216,7 +216,9 @@ export function search(root: Value, test: (content: Value, path: Path) => unknow
     if (step !== undefined) path.push(step);
     if (test(value, path)) paths.push(path.slice());
     if (value.kind === 'list') value.items.forEach(visit);
-    else if (value.kind === 'map') for (const one of contentOf(value.entries).values()) visit(one.value, one.key);
+    else if (value.kind === 'map')
+      for (const { key, value: member } of contentOf(value.entries).values())
+        if (!key.includes(UNKNOWN_MARK)) visit(member, key);
     if (step !== undefined) path.pop();
   };
   visit(root);

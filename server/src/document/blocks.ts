@@ -39,9 +39,11 @@ interface Cut {
 }
 
 const [SPACE, DASH] = [32, 45];
-const INDENT_BEFORE_CONTENT = /(?:^|\n)( *)(?=[ \t]*[^\s#])/g;
+const INDENT_BEFORE_CONTENT = /(?:^|\n) *(?=[ \t]*[^ \t\r\n#])/g;
 /** What such a line means depends on those around it. */
 const UNUSUAL_STARTS = '?:&!%\t';
+/** What may follow the last value of a block. A tab there is a mistake or not, depending on the next line. */
+const BLANKS_AND_COMMENTS = /(?:[ \r\n]+|#[^\n]*)*/y;
 const OPENS_BLOCK_SCALAR = /[^\n]*[|>][-+\d]*[ \t\r]*\n/y;
 
 function blocksIn(text: string): Block[] {
@@ -106,11 +108,14 @@ export class Abridged {
   /** Notes a member that `yaml` found in this range of the whole text, if it has a block to itself. */
   note(member: Entry | Value, from: number, to: number, nodes: number, height: number): void {
     const block = this.unparsed.get(from);
-    if (block?.isItem !== 'kind' in member || to > block.end) return;
+    const isItem = 'kind' in member;
+    if (block?.isItem !== isItem || to > block.end) return;
     // An empty value stands after the space that follows its key.
     let end = to;
     while (this.text.charCodeAt(end - 1) <= SPACE) end--;
-    this.found.push([block, { member, start: block.start, end, nodes, height }]);
+    BLANKS_AND_COMMENTS.lastIndex = end;
+    if (BLANKS_AND_COMMENTS.test(this.text) && BLANKS_AND_COMMENTS.lastIndex >= block.end)
+      this.found.push([block, { member, start: block.start, end, nodes, height }]);
   }
 
   /** Whether every stand-in was read as a member, and not as part of a string. If so, the new blocks are kept. */

@@ -1,4 +1,4 @@
-import { memoize, NONE } from '../util/memoize';
+import { NONE } from '../util/memoize';
 import { LazyEntries } from './lazy-entries';
 import type { Value } from './value';
 
@@ -22,19 +22,6 @@ export function memoizeByContent<M extends { readonly value: Value }, T>(
     const id = contentIdOf(manifest.value);
     let result = known.get(id);
     if (result === undefined && !known.has(id)) known.set(id, (result = compute(manifest)));
-    return result as T;
-  };
-}
-
-/** The same for a function of a value and of something else that lasts, such as a schema. */
-export function memoizeByContentAnd<K extends object, T>(
-  compute: (value: Value, other: K) => T,
-): (value: Value, other: K) => T {
-  const resultsFor = memoize<K, WeakMap<object, T>>(() => new WeakMap());
-  return (value, other) => {
-    const [known, id] = [resultsFor(other), contentIdOf(value)];
-    let result = known.get(id);
-    if (result === undefined && !known.has(id)) known.set(id, (result = compute(value, other)));
     return result as T;
   };
 }

@@ -19,7 +19,7 @@ import {
   MAX_NODES,
   type Reader,
   Refusal,
-  settled,
+  withShiftApplied,
   shifted,
   shiftedEntry,
   type Syntax,
@@ -193,7 +193,7 @@ class Converter {
     const merged = new Map<string, Entry>();
     for (const source of value.kind === 'list' ? value.items : [value]) {
       if (source.kind !== 'map') throw new Refusal({ ...source.origin, message: 'Only maps can be merged with <<' });
-      for (const one of settled(source).entries.values()) if (!merged.has(one.key)) merged.set(one.key, one);
+      for (const one of withShiftApplied(source).entries.values()) if (!merged.has(one.key)) merged.set(one.key, one);
     }
     for (const one of merged.values())
       if (this.dialect !== 'kustomize' || !entries.has(one.key)) entries.set(one.key, one);
@@ -203,7 +203,10 @@ class Converter {
   private joinedAnnotations({ key, value: first }: Entry, last: Value): Mapping | undefined {
     const isJoined = this.dialect === 'kustomize' && key === 'annotations' && this.keys.join() === 'metadata';
     return isJoined && first.kind === 'map' && last.kind === 'map'
-      ? { ...settled(last), entries: new Map([...settled(first).entries, ...settled(last).entries]) }
+      ? {
+          ...withShiftApplied(last),
+          entries: new Map([...withShiftApplied(first).entries, ...withShiftApplied(last).entries]),
+        }
       : undefined;
   }
 }

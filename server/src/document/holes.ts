@@ -1,5 +1,5 @@
 import { columnOf } from './lines';
-import { settled } from './syntax';
+import { withShiftApplied } from './syntax';
 import type { Hole, TracedText } from './traced-text';
 import { withEntry } from './update';
 import { isNull, UNKNOWN_MARK, type Value } from './value';
@@ -39,7 +39,7 @@ export function extractHoles({ text, holes }: TracedText): { text: string; holes
 
 /** Opens every collection that the lines of a hole could add to, and makes unknown the scalar that they could continue. */
 export function openAtHole(parsed: Value, hole: Hole, text: string, parentColumn = -1): Value {
-  const value = settled(parsed);
+  const value = withShiftApplied(parsed);
   const { origin } = value;
   if (value.kind === 'unknown') return value;
   if (value.kind === 'scalar') {

@@ -9,7 +9,7 @@ import { fileStart, type Location, type Origin } from './origin';
 import { parseText } from './parsed-text';
 import { markPlaceholderLines } from './placeholder';
 import { Relocator } from './relocate';
-import { MAX_NODES, type Reader, settled } from './syntax';
+import { MAX_NODES, type Reader, withShiftApplied } from './syntax';
 import { isAllOrNothing, pieceIndexAt, sliceText, tracedFrom, type TracedText } from './traced-text';
 import { mapChildren } from './update';
 import { isNull, type Path, unknown, UNKNOWN_MARK, type Value } from './value';
@@ -215,7 +215,7 @@ function readDocument(whole: TracedText, reading: Reading, start: number, skipSc
 }
 
 function withUnknownAt(value: Value, starts: ReadonlySet<number>): Value {
-  return mapChildren(settled(value), (child) =>
+  return mapChildren(withShiftApplied(value), (child) =>
     starts.has(child.origin.start) ? unknown(child.origin) : withUnknownAt(child, starts),
   );
 }

@@ -101,6 +101,8 @@ export class Relocator implements Placer {
   private isPlain({ start, end }: Origin, by: number): boolean {
     const { doubts } = this;
     if (doubts.length === 0) return true;
+    // An alias brings in text from elsewhere.
+    if (this.shared) return false;
     const next = doubts[partitionPoint(doubts, (doubt) => doubt.end < start + by)];
     return !next || next.start > end + by;
   }

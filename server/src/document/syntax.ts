@@ -38,7 +38,7 @@ export function shiftedEntry({ key, keyOrigin, value }: Entry, by: number): Entr
 }
 
 /** The same collection, with members whose own origins are right. */
-export function settled<T extends Shifted>(value: T): T {
+export function withShiftApplied<T extends Shifted>(value: T): T {
   const node: Shifted = value;
   const { shift, origin } = node;
   if (!shift || node.kind === 'scalar' || node.kind === 'unknown') return value;

@@ -114,7 +114,7 @@ export interface Rule {
   readonly types?: readonly string[];
   /** A check of one manifest by itself, which its type keeps from the surroundings. */
   readonly checkManifest?: (manifest: KubernetesObject, context: Facts) => Iterable<Problem>;
-  /** A check of a resource among others. Ask the manifest first: a run that finds nothing by that alone is cached. */
+  /** A check of a resource among others. Ask the manifest first: a run that finds nothing by that alone is cached by content, and so must not rest on an origin. */
   readonly checkResource?: (resource: Resource, context: RuleContext) => Iterable<Problem>;
   /** Called for each Application, hand-written or generated. This and the next two are cached as `checkResource` is. */
   readonly checkApp?: (app: App, context: RuleContext) => Iterable<Problem>;

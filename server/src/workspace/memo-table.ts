@@ -59,7 +59,11 @@ export class MemoTable {
    * that got furthest stay too, so the table never holds more than two analyses' worth.
    */
   sweep(revision: number, isComplete: boolean): void {
-    if (isComplete) this.heir = undefined;
+    if (isComplete) {
+      // A result that is still in use holds its revision, which must not hold the results of the one before.
+      this.heir?.memos.clear();
+      this.heir = undefined;
+    }
     const used = new Set<Memo>();
     for (const table of this.memos.values())
       for (const memo of table.values()) if (memo.verifiedIn >= revision) used.add(memo);

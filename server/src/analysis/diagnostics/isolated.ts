@@ -3,7 +3,7 @@ import type { App, ChartUse, Resource, Source } from '../../deployment/model';
 import type { RuleContext } from '../../rules/rule';
 
 // Copies of what rules check that have no route to their surroundings. Beside each stands its key, which spells out
-// all that the copy shows besides the content of its manifest.
+// all that the copy shows besides the content and origins of its manifest.
 
 const NEEDS_SURROUNDINGS = new Error('The rule reads more than the manifest.');
 
@@ -57,13 +57,13 @@ const isolatorOf =
 
 const RESOURCES = isolatorOf<Resource>()(
   ['owner', 'app', 'source', 'generatedBy', 'chart', 'reads', 'inFull'],
-  ['unit', 'generated', 'generatedIncomplete', 'generatorFiles', 'generatorUses', 'reread'],
+  ['unit', 'generated', 'generatedIncomplete', 'generatorFiles', 'generatorUses', 'textLength', 'reread'],
 );
 
 export function isolatedResource(resource: Resource): Resource {
-  const { value, file, maybe, textLength, template, apiVersion, group, kind, type, name } = resource;
+  const { value, file, maybe, template, apiVersion, group, kind, type, name } = resource;
   const { namespace, origin, tool, isPartial } = resource;
-  const manifest = { value, file, maybe, textLength, template, apiVersion, group, kind, type, name };
+  const manifest = { value, file, maybe, template, apiVersion, group, kind, type, name };
   return RESOURCES.copy(resource, { ...manifest, namespace, origin, tool, isPartial });
 }
 

@@ -1,5 +1,5 @@
 import { childrenOf } from '../../document/access';
-import { memoizeByContentAnd } from '../../document/content-id';
+import { memoizeByContent } from '../../document/content-id';
 import type { Plain, Value } from '../../document/value';
 import { memoize } from '../../util/memoize';
 import type { Catalog } from '../catalog';
@@ -55,7 +55,9 @@ export function listDefaults(
   return schema ? allDefaults(schema) : [];
 }
 
+const defaultsUsedBy = memoize((schema: FieldSchema) =>
+  memoizeByContent(({ value }: { value: Value }) => [...defaultsUnder(schema, [], false, [value])]),
+);
+
 /** The same for any schema, in the parts that one manifest has. */
-export const listDefaultsIn = memoizeByContentAnd((manifest, schema: FieldSchema) => [
-  ...defaultsUnder(schema, [], false, [manifest]),
-]);
+export const listDefaultsIn = (value: Value, schema: FieldSchema): ListDefault[] => defaultsUsedBy(schema)({ value });

@@ -25,11 +25,12 @@ export function isLeftBlankByValues(
   if (resource.template === undefined) return false;
   const isLack = ['required', 'minProperties', 'minItems', 'pattern', 'anyOf'].includes(keyword);
   if (!isLack && !isNull(value) && rawTextAt(value) !== '') return false;
-  if (value.origin.via) return true;
 
   const isLeftOut = keyword === 'required' && !entryAt(resource.value, ...path);
   const isOnOneLine = value.kind === 'scalar' || (keyword === 'required' && !isLeftOut);
   const from = keyOriginAt(resource.value, ...path);
   const text = textAround(from, isOnOneLine ? from : value.origin, snapshot);
+  // Only now that the snapshot has been read: a silence that rests on an origin must not be cached by content.
+  if (value.origin.via) return true;
   return BLOCK_ACTION.test(text) || (!isLeftOut && (isOnOneLine ? INLINE_ACTION.test(text) : text.includes('{{')));
 }
