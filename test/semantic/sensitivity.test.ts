@@ -75,6 +75,19 @@ describe('a credential', () => {
     expect(shown(`env: [{ name: ${name}, value: hunter }]`)).toBe(`env: [{ name: ${name}, value: (hidden) }]`);
   });
 
+  it.each([
+    'run: redis-cli -h db -a hunter ping',
+    'command: [/bin/redis-cli, -h, db, -a, hunter, ping]',
+    'run: mongosh -u web -p "hunter" db',
+    'run: docker login -u web -p hunter registry.example.com',
+    'run: sshpass -p hunter ssh db',
+    `init.sql: CREATE USER web WITH PASSWORD 'hunter';`,
+    `init.sql: create user web identified by 'hunter';`,
+    'notify: https://api.telegram.org/bothunter/sendMessage',
+  ])('is hidden in %s', (text) => {
+    expect(shown(text)).toBe(text.replace('hunter', '(hidden)'));
+  });
+
   it.each(['password: {hunter}', 'password:\n    hunter: 2', 'openAPIV3Schema: hunter'])(
     'is not rendered from a Secret with %j',
     (data) => {
@@ -90,6 +103,7 @@ describe('what is no secret', () => {
     'existingSecret: db-login',
     'existingSecretPasswordKey: db-password',
     'secretName: db-login',
+    'run: redis-cli -p 6379 -a "$PASSWORD" ping; ls -a docs\ncommand: [ls, -a, docs]',
     'env: [{ name: MAX_OUTPUT_TOKENS, value: many }, { name: EXISTING_SECRET_KEY, value: a }, { name: PUB_KEY, value: b }]',
     'tlsSecret: web-tls',
     'password: { secretKeyRef: { name: db, key: a } }\ntoken:\n  existingSecret:\n  other:',

@@ -2,6 +2,19 @@ import { isSecretKey, SECRET_KEY_HINT } from './keys';
 import { literalsIn } from './literals';
 import { masked, type Range, shifted } from './ranges';
 
+/** Programs, and the short option that gives each its password. */
+const PASSWORD_OPTIONS = [
+  ['(?:redis|valkey|keydb)-cli', '-a'],
+  ['mongo(?:sh|dump|restore|export|import)?|sshpass|(?:docker|podman|helm registry|oras|skopeo) login|cqlsh', '-p'],
+  ['mosquitto_[ps]ub|sqlcmd|ipmitool', '-P'],
+  ['ldap(?:search|add|modify|whoami)', '-w'],
+] as const;
+
+/** Whether a word after this option is a password, in a command that is written as a list. */
+export function takesPassword(program: string, option: string): boolean {
+  return PASSWORD_OPTIONS.some(([names, own]) => option === own && new RegExp(`(?:^|/)(?:${names})$`).test(program));
+}
+
 /** Credentials that are known by their form. The last group that matches is the secret. */
 const FORMS: readonly RegExp[] = [
   // The user may be the token, as in `token:x-oauth-basic@`, and the password may hold a slash or an @.
@@ -18,10 +31,20 @@ const FORMS: readonly RegExp[] = [
   /\b(gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abprs]-[\w-]{10,}|hvs\.[\w-]{20,}|AGE-SECRET-KEY-\w+)/dg,
   /\bcurl .{0,300}?(?<= )(?:-u|--user)[ =]["']?[^\s:]{1,99}:([^\s"']+)/dg,
   /\b(?:mysql|mariadb)[\w-]{0,9} .{0,300}?(?<= )-p["']?([^\s"';]+)/dg,
+  ...PASSWORD_OPTIONS.map(
+    ([names, option]) =>
+      new RegExp(
+        String.raw`\b(?:${names}) [^\n|;&]{0,300}?(?<= )${option} +(?:"([^"\n]+)|'([^'\n]+)|([^\s"';-][^\s"';]*))`,
+        'dg',
+      ),
+  ),
+  /\b(?:password|identified(?: with \w{1,40})? by) +\\?'([^'\n]{1,200}?)\\?'/dgi,
+  /\bapi\.telegram\.org\/bot([^\s/"'`]+)/dg,
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,9}-----([^]*?)(?:-----END|$)/dg,
 ];
 
-const FORM_HINT = /@|hook|Bearer|Authorization|gh[pousr]_|_pat_|glpat-|xox|hvs\.|KEY|curl |mysql|mariadb/;
+const FORM_HINT =
+  /@|hook|Bearer|Authorization|gh[pousr]_|_pat_|glpat-|xox|hvs\.|KEY|curl |mysql|mariadb| -[apPw] |(?:[Dd]|BY|by) +\\?'|telegram/;
 
 const VALUE = String.raw`(?<=>)([^<\n]+)|\\?"((?:[^"\\\n]|\\[^"\n])+)|'([^'\n]+)|((?:\{\{.{0,200}?\}\}|[^\s"'\`&;])+)`;
 /** In a properties or INI file, unlike in a shell, a value runs to the end of its line. */

@@ -84,7 +84,8 @@ export function secretsInText(text: string, zone: Zone, options: ScanOptions = {
         // It only looks like an entry, being a later line of a quoted string.
         child.start = text.lastIndexOf(child.key, child.start - 1);
       else if (child.key !== undefined) childZone = hidesKeys ? own : under(child.key);
-      else if (child.isItem) childZone = zoneAfter(own, scalarOf(text, previous));
+      else if (child.isItem)
+        childZone = zoneAfter(own, scalarOf(text, previous), scalarOf(text, node.children[0] ?? node));
       else if (child.form === 'plain' && !isSecret(own)) {
         // Any other line is an entry that lacks its colon, or the rest of the value before it.
         const written = text.slice(child.start, child.end);

@@ -9,7 +9,8 @@ export function textOfScalar({ value, spelling }: Scalar): string {
 
 /** Gives the zone of each child of a collection. */
 export function zonesOfChildren(value: Value, zone: Zone): (step: string | number) => Zone {
-  if (value.kind === 'list') return (index) => zoneAfter(zone, textOf(value.items[Number(index) - 1]));
+  if (value.kind === 'list')
+    return (index) => zoneAfter(zone, textOf(value.items[Number(index) - 1]), textOf(value.items[0]));
   const fields: Fields = (...path) =>
     textOf(
       path.reduce<Value | undefined>(

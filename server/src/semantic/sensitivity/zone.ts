@@ -1,4 +1,5 @@
 import { didYouMean } from '../../util/spelling';
+import { takesPassword } from './credentials';
 import { isSecretKey, isUsualField, type KeyKind, kindOfKey, namesOneCredential } from './keys';
 
 /**
@@ -85,9 +86,11 @@ function labelOf(key: string, fields: Fields): string | undefined {
   return isMeant ? name : undefined;
 }
 
-/** The zone of a list's item, which is secret after an option such as `--password`. */
-export function zoneAfter(zone: Zone, previous: string | undefined): Zone {
-  const isArgument = previous?.startsWith('--') && /^[\w.-]+$/.test(previous) && isSecretKey(previous);
+/** The zone of a list's item, which is secret after an option such as `--password`. `first` may be the program. */
+export function zoneAfter(zone: Zone, previous = '', first = ''): Zone {
+  const isArgument = previous.startsWith('--')
+    ? /^[\w.-]+$/.test(previous) && isSecretKey(previous)
+    : takesPassword(first, previous);
   return isArgument && zone.level === 'open' ? { ...zone, level: 'scalar' } : zone;
 }
 
