@@ -56,6 +56,7 @@ describe('undoing a refused change', () => {
   it('is not seen where the change was forced', () => {
     const forced = replicas(2, 'annotations: { argocd.argoproj.io/sync-options: "Replace=true,Force=true" }');
     expect(severities(after(replicas(3), forced, replicas(3)))).toEqual(['error']);
+    expect(severities(after(replicas(3), forced, replicas(2), replicas(3)))).toEqual(['error']);
   });
 
   it.each([

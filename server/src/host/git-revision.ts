@@ -100,12 +100,12 @@ export class RevisionReader implements FileReader {
     });
   }
 
-  before(paths: readonly string[], lines: ReadonlySet<string>): RevisionReader[] {
+  before(paths: readonly string[], isRelevant: (line: string) => boolean): RevisionReader[] {
     const key = paths.join('\0');
     const changes = this.changes.get(key) ?? changesTo(this.root, this.commit, paths);
     this.changes.set(key, changes);
     return changes
-      .filter((change) => change.lines.some((line) => lines.has(line)))
+      .filter((change) => change.lines.some(isRelevant))
       .slice(0, MAX_EARLIER)
       .flatMap(({ parent }) => this.earlier(parent) ?? []);
   }

@@ -20,8 +20,8 @@ export interface FileReader {
   /** The bytes may be put in `scratch`, for a caller that is done with them before its next read. */
   read(path: string, scratch?: Uint8Array): Uint8Array | Unreadable | undefined;
   list(folder: string): readonly FolderEntry[] | undefined;
-  /** Of a Git revision: the files as they were before the last few commits that changed one of some trimmed lines. */
-  before?(paths: readonly string[], lines: ReadonlySet<string>): readonly FileReader[];
+  /** Of a Git revision: the files as they were before the last few commits that changed a relevant line. Lines are trimmed. */
+  before?(paths: readonly string[], isRelevant: (line: string) => boolean): readonly FileReader[];
 }
 
 export interface TextFile {

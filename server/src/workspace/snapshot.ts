@@ -50,7 +50,7 @@ export interface SnapshotInputs {
   /** The files are those of a Git revision. */
   readonly isCommitted?: boolean;
   /** The snapshots of its reader's `before`. */
-  before?(paths: readonly string[], lines: ReadonlySet<string>): readonly Snapshot[];
+  before?(paths: readonly string[], isRelevant: (line: string) => boolean): readonly Snapshot[];
   /** Changes whenever the file or folder at a path may have changed on disk. */
   stampOf(path: string): number;
 }

@@ -40,7 +40,7 @@ export class Workspace {
     const earlier = memoize((one: FileReader) => this.snapshotOf(one));
     const inputs: SnapshotInputs = {
       reader,
-      before: (paths, lines) => reader.before?.(paths, lines).map(earlier) ?? [],
+      before: (paths, isRelevant) => reader.before?.(paths, isRelevant).map(earlier) ?? [],
       environment: this.environment,
       buffers: new Map<string, string>(),
       stampOf: () => -1,

@@ -4,14 +4,15 @@ import { groupBy } from '../../util/group-by';
 import { rootOf } from '../../workspace/paths';
 
 /**
- * The repository before the last commits that changed the same lines of some files as the working tree does, newest
- * first. Where such a commit was refused, that is what is still live.
+ * The repository before the last commits that changed the same lines of some files as the working tree does, or that
+ * forced a sync, newest first. Where such a commit was refused, that is what is still live.
  */
 export function* modelsBefore(old: RenderUnit, now: RenderUnit, files: readonly string[]): Generator<RepositoryModel> {
   const [base, current] = [old.tree.model.snapshot, now.tree.model.snapshot];
   const paths = [...new Set(files)].filter((file) => file !== '' && rootOf(file) === '').sort();
   const changed = new Set(paths.flatMap((file) => changedLines(base.text(file), current.text(file))));
-  if (changed.size > 0) for (const snapshot of base.inputs.before?.(paths, changed) ?? []) yield modelOf(snapshot);
+  const isRelevant = (line: string): boolean => changed.has(line) || line.includes('Force=true');
+  if (changed.size > 0) for (const snapshot of base.inputs.before?.(paths, isRelevant) ?? []) yield modelOf(snapshot);
 }
 
 function changedLines(before = '', after = ''): string[] {

@@ -51,6 +51,7 @@ export function undoesRefusal(old: Resource, resource: Resource, { field, differ
   for (const model of modelsBefore(old.unit, resource.unit, files)) {
     const live = earlierResource(old, model);
     if (live && isRefused(live, old) && !isRefused(live, resource)) return true;
+    if (live && isForcedBy(live, live) !== false) return false;
   }
   return false;
 }
