@@ -1,6 +1,8 @@
-import { keyOriginAt, type Match } from '../document/access';
-import type { Mapping } from '../document/value';
+import type { Subject } from '../deployment/model';
+import { keyOriginAt, type Match, spellingAt } from '../document/access';
+import type { Mapping, Value } from '../document/value';
 import type { Snapshot } from '../workspace/snapshot';
+import { type Fix, set } from './fix';
 import type { Problem } from './rule';
 
 const KEEPS_TYPES = /\b(?:to(?:Pretty|Raw)?(?:Yaml|Json)|include|template|tpl)\b/;
@@ -17,4 +19,23 @@ export function whereMistyped(
     via && typeof value.value !== 'string' ? snapshot.text(via.file)?.slice(via.start, via.end) : undefined;
   if (!via || !action?.startsWith('{{') || KEEPS_TYPES.test(action)) return { at: value.origin };
   return { at: via, related: [{ at: value.origin, message: 'The value that is printed' }] };
+}
+
+/** Puts a scalar in quotes, as it was spelt. */
+export function quoting(subject: Subject, { path, value }: Match, snapshot: Snapshot, text = spellingAt(value)): Fix[] {
+  if (text === undefined || wasRespelt(value, snapshot)) return [];
+  // Each app may print another value there.
+  const id = `quote ${path.filter((step) => typeof step === 'string').join()}`;
+  return [{ id, title: 'Quote the value', safe: true, intents: [set(subject, path, text)] }];
+}
+
+/** Helm reads `1.10` in a values file as a number and prints `1.1`, which quotes in the template would only hide. */
+export function wasRespelt(value: Value, snapshot: Snapshot): boolean {
+  const { file, start, end, via } = value.origin;
+  const written =
+    snapshot
+      .text(file)
+      ?.slice(start, end)
+      .replace(/^["']|["']$/g, '') ?? '';
+  return via !== undefined && !written.startsWith('{{') && written !== spellingAt(value);
 }

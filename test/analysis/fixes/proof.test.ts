@@ -12,6 +12,7 @@ import {
   externalSecret,
   type Files,
   versions,
+  workload,
   yaml,
 } from '../../support/repository';
 
@@ -53,6 +54,24 @@ describe('quoting a value of a chart', () => {
       [expect.stringContaining(`also changes ${path} of Service web in the app web)`), false],
     ]);
     expect(fixed(files, true)).toEqual(files);
+  });
+
+  it.each(['1.20', '20260101', '012345678'])('is not offered for %s, which Helm prints otherwise', (number) => {
+    const files = web({ 'a.yaml': configMap('web', 'annotations:\n  build: {{ .Values.build }}') }, `build: ${number}`);
+    expect(check(files).map(({ message, fixes }) => [message, fixes])).toEqual([
+      [expect.stringContaining('both in the values and in the template'), []],
+    ]);
+  });
+
+  it('is safe where two apps print different values', () => {
+    const template = (action: string) => configMap('web', `labels:\n  port: ${action}`);
+    const source = `repoURL: ${EXAMPLE_REPOSITORY}\npath: web\nhelm: { valuesObject: { port: 8080 } }`;
+    const files = {
+      ...web({ 'a.yaml': template('{{ .Values.port }}') }, 'port: 80'),
+      'b.yaml': application('b', { source }),
+    };
+    const labels = (app: string) => rendered(fixed(files), app)[0].metadata.labels;
+    expect(['web', 'b'].map(labels)).toEqual([{ port: '80' }, { port: '8080' }]);
   });
 
   it('is withheld if it is a port under an alias, which the API server would then refuse', () => {
@@ -272,5 +291,31 @@ describe('a fix for one app of a chart of apps', () => {
         { name: 'external-secrets', syncOptions: ['ServerSideApply=true'], compareOptions: ['ServerSideDiff=true'] },
       ],
     });
+  });
+});
+
+describe('a name that is wrong in one overlay', () => {
+  const overlay = (name: string, secret: string) => ({
+    [`apps/${name}.yaml`]: application(name),
+    [`${name}/kustomization.yaml`]: 'resources: [../base, db.yaml]\n',
+    [`${name}/db.yaml`]: externalSecret('shop-db', { target: `name: ${secret}` }),
+  });
+  const base = {
+    'base/kustomization.yaml': 'resources: [web.yaml]\n',
+    'base/web.yaml': workload('Deployment', 'web', { container: 'envFrom: [{ secretRef: { name: shop-db } }]' }),
+  };
+
+  it('is not changed in the base, where another overlay needs it', () => {
+    const files = { ...base, ...overlay('dev', 'shop-db-dev'), ...overlay('prod', 'shop-db') };
+    expect(fixesOf(files, 'eso/secret-not-produced')).toContainEqual([
+      expect.stringContaining('in the app prod'),
+      false,
+    ]);
+    expect(fixed(files, true)['base/web.yaml']).toBe(base['base/web.yaml']);
+  });
+
+  it('is changed there if every overlay wants the same', () => {
+    const files = { ...base, ...overlay('dev', 'shop-db-main'), ...overlay('prod', 'shop-db-main') };
+    expect(fixed(files, true)['base/web.yaml']).toContain('shop-db-main');
   });
 });

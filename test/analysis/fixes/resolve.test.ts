@@ -12,7 +12,7 @@ describe('removing a field that a shared line of a template writes', () => {
   };
 
   it('is offered, with its reach, if every app loses the same', () => {
-    expect(titleFor(['spec', 'project'])).toBe('Remove (changes 2 apps)');
+    expect(titleFor(['spec', 'destination', 'server'])).toBe('Remove (changes 2 apps)');
   });
 
   it('is withheld if another app would lose something else', () => {

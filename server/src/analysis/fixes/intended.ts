@@ -13,7 +13,8 @@ import { type Path, sameValue } from '../../document/value';
 import { changesOf, type Fix, rewritesOf } from '../../rules/fix';
 import type { SubjectChange } from '../../semantic/changes/compare';
 import { type FieldChange, fieldChanges } from '../../semantic/changes/fields';
-import { isResource } from '../../semantic/references/references';
+import { declaredBy } from '../../semantic/references/declarations';
+import { isResource, referencesOf } from '../../semantic/references/references';
 import { groupBy } from '../../util/group-by';
 import { lazy, memoize } from '../../util/memoize';
 import type { Analysis } from '../analysis';
@@ -120,7 +121,10 @@ export class Intended {
       explain(fix, [], (field) => [...values, ...renamed].some(({ path }) => overlap(field.path, path)));
     }
     const seen = fields.flatMap(leavesOf);
+    const isRewired = lazy(() => namesIn(before) !== namesIn(after as Changed));
     for (const { subject, changes, after: result, fix } of left.length > 0 ? outcomes : []) {
+      // Which name is right depends on what else is deployed there, and a wrong one may well get no finding.
+      if (subject !== before && isRewired()) continue;
       const effect = fieldChanges(subject.value, result).flatMap(leavesOf);
       const isAmong = (all: readonly FieldChange[]) => (field: FieldChange) => all.some((one) => areAlike(one, field));
       // Half a move leaves an overlay's value dead and brings the base's to life.
@@ -171,6 +175,13 @@ export class Intended {
   private aimAt(subject: Changed, { safe }: Fix): void {
     this.targets.set(subject, safe && this.targets.get(subject) !== false);
   }
+}
+
+/** The objects that it makes, and those that it refers to. */
+function namesIn(subject: Changed): string {
+  const made = isResource(subject) ? declaredBy(subject) : [];
+  const objects = [...made, ...referencesOf(subject).map(({ target }) => target)];
+  return objects.map(({ type, namespace, name }) => `${type} ${namespace} ${name}`).join();
 }
 
 /** Stands for a deployer before and after the edits. */

@@ -1,10 +1,10 @@
 import type { Resource } from '../../deployment/model';
 import { stringMapsOf } from '../../deployment/pods';
-import { entriesAt, type Match, select, spellingAt, textsAt } from '../../document/access';
+import { entriesAt, type Match, select, textsAt } from '../../document/access';
 import { isFullyKnown, isNull, type Value } from '../../document/value';
 import { application, workload } from '../examples';
 import { type Fix, set } from '../fix';
-import { whereMistyped } from '../mistyped';
+import { quoting, wasRespelt, whereMistyped } from '../mistyped';
 import type { Rule, Severity } from '../rule';
 
 const web = (wave: string): string =>
@@ -20,7 +20,7 @@ export const metadataNotAString: Rule = {
     why: `Kubernetes takes only strings there, so the manifest is refused, and under annotation tracking Argo CD cannot render the app at all.
 kustomize quotes a resource's own annotations, but not its labels or those of a pod template. Where nothing is known to deploy a
 file, what kustomize would fix is merely noted.`,
-    fix: 'Quotes the value as it was spelt, or the template action that prints it. A list for an Argo CD or Helm annotation is joined with commas.',
+    fix: 'Quotes the value as it was spelt, or the template action that prints it, unless Helm prints it otherwise, as it does `1.20`. A list for an Argo CD or Helm annotation is joined with commas.',
     bad: { 'apps/web.yaml': application('web'), 'web/deployment.yaml': web('-1') },
     good: { 'web/deployment.yaml': web('"-1"') },
     references: ['https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations/'],
@@ -33,11 +33,16 @@ file, what kustomize would fix is merely noted.`,
       if (!severity) continue;
       const field = path.at(-2) === 'annotations' ? 'annotation' : 'label';
       const unless = severity === 'info' ? ', unless kustomize builds it' : '';
+      const where = wasRespelt(value, context.snapshot) ? ', both in the values and in the template' : '';
+      const advice = value.kind === 'scalar' ? `Quote it${where}` : 'Write it as one string';
       yield {
         ...whereMistyped(resource.value, { path, value }, context.snapshot),
         severity,
-        message: `The ${field} ${path.at(-1)} must be a string, not ${type}, so this ${resource.kind} is refused${unless}. ${value.kind === 'scalar' ? 'Quote it' : 'Write it as one string'}.`,
-        fixes: asString(resource, { path, value }),
+        message: `The ${field} ${path.at(-1)} must be a string, not ${type}, so this ${resource.kind} is refused${unless}. ${advice}.`,
+        fixes:
+          value.kind === 'scalar'
+            ? quoting(resource, { path, value }, context.snapshot)
+            : joining(resource, { path, value }),
       };
     }
   },
@@ -68,10 +73,7 @@ function severityOf({ owner, tool, unit, generatedBy }: Resource, { path, value 
   return tool === 'helm' ? 'warning' : 'info';
 }
 
-function asString(resource: Resource, { path, value }: Match): Fix[] {
-  const spelling = spellingAt(value);
-  if (spelling !== undefined)
-    return [{ title: 'Quote the value', safe: true, intents: [set(resource, path, spelling)] }];
+function joining(resource: Resource, { path, value }: Match): Fix[] {
   const takesCommas = /^(?:argocd\.argoproj\.io|helm\.sh)\/(?:hook|hook-delete-policy|\w+-options)$/.test(
     String(path.at(-1)),
   );

@@ -232,7 +232,7 @@ testRule('argocd/appset-invalid-generator', {
     {
       name: 'a number in the older dialect',
       files: old({ generators: list('version: «1.10»') }),
-      fixes: [{ title: 'Quote 1.10', safe: true, has: { [SET]: '"1.10"' } }],
+      fixes: [{ title: 'Quote the value', safe: true, has: { [SET]: '"1.10"' } }],
     },
     { name: 'a list in the older dialect', files: old({ generators: list('«hosts»: [a]') }), fixes: [] },
   ],

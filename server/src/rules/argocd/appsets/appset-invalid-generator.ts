@@ -16,7 +16,8 @@ import {
 import type { Entry, Path, Truth, Value } from '../../../document/value';
 import { generatorsIn } from '../../../semantic/argocd/set-parameters';
 import { listed } from '../../../semantic/wording';
-import { judgementFix, remove, safeFix, set } from '../../fix';
+import { judgementFix, remove } from '../../fix';
+import { quoting } from '../../mistyped';
 import type { Problem, Rule } from '../../rule';
 import { applicationSet } from '../support/examples/apps';
 import { clashIn } from '../support/matrix-clashes';
@@ -183,10 +184,11 @@ function* notStrings(list: Value, { resource, path }: Place): Generator<Problem>
       yield {
         at: text === undefined ? keyOrigin : value.origin,
         message: `Without goTemplate: true the values of an element must be strings, and ${key} is not, ${FAILS}. ${text === undefined ? 'Turn goTemplate on' : 'Quote it'}.`,
-        fixes:
-          text === undefined
-            ? []
-            : [safeFix(`Quote ${text}`, set(resource, [...path, 'elements', index, ...steps], text))],
+        fixes: quoting(
+          resource,
+          { path: [...path, 'elements', index, ...steps], value },
+          resource.unit.tree.model.snapshot,
+        ),
       };
     }
   }

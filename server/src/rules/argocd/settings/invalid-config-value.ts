@@ -7,6 +7,7 @@ import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
 import { listed } from '../../../semantic/wording';
 import { parseDuration } from '../../../util/duration';
 import { safeFix, set } from '../../fix';
+import { quoting } from '../../mistyped';
 import type { Problem, Rule } from '../../rule';
 import { GO_BOOLEAN, type InvalidValue } from '../support/annotation-syntax';
 import { argoSetting } from '../support/examples/settings';
@@ -78,7 +79,7 @@ function notText(setting: Setting): Problem | undefined {
   return {
     at: value.origin,
     message: `${key} must be a string, not a ${typeof value.value}, so the ConfigMap is refused. Quote it.`,
-    fixes: [safeFix('Quote the value', set(config.subject, path, text))],
+    fixes: quoting(config.subject, { path, value }, config.unit.tree.model.snapshot, text),
   };
 }
 

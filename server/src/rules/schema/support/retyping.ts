@@ -5,6 +5,7 @@ import type { Location } from '../../../document/origin';
 import { fromPlain, isFullyKnown, list, type Primitive, type Scalar, toPlain } from '../../../document/value';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, rename, rewrite, set } from '../../fix';
+import { quoting } from '../../mistyped';
 import { quoted, quotedList, typeNameOf } from '../../support/field-wording';
 import type { PlacedViolation, Report } from './violations';
 
@@ -16,17 +17,6 @@ interface Remedy {
 
 const spellingOf = ({ spelling, value }: Scalar): string => spelling ?? String(value);
 
-/** Helm reads `1.10` in a values file as a number and prints `1.1`, which quotes in the template would only hide. */
-function wasRespelt(value: Scalar, snapshot: Snapshot): boolean {
-  const { file, start, end, via } = value.origin;
-  const written =
-    snapshot
-      .text(file)
-      ?.slice(start, end)
-      .replace(/^["']|["']$/g, '') ?? '';
-  return via !== undefined && !written.startsWith('{{') && written !== spellingOf(value);
-}
-
 function quote({ schema, path, value }: PlacedViolation, { resource }: Report, snapshot: Snapshot): Remedy | undefined {
   if (schema.facts.type !== 'string' || value.kind !== 'scalar' || value.value === null) return undefined;
   const text = spellingOf(value);
@@ -37,9 +27,8 @@ function quote({ schema, path, value }: PlacedViolation, { resource }: Report, s
   const isData = path.length === 2 && path[0] === (resource.type === 'Secret' ? 'data' : 'binaryData');
   if (isData || /^(?:byte|base64)$/.test(schema.facts.format ?? ''))
     return { advice: 'Encode it as base64, or move it to a field that takes plain text.' };
-  if (wasRespelt(value, snapshot)) return { advice: 'Put it in quotes, both in the values and in the template.' };
-  const fix = { title: 'Quote the value', safe: true, intents: [set(resource, path, text)] };
-  return { advice: 'Put it in quotes.', fix };
+  const [fix] = quoting(resource, { path, value }, snapshot);
+  return { advice: fix ? 'Put it in quotes.' : 'Put it in quotes, both in the values and in the template.', fix };
 }
 
 function unquoted(text: string): Primitive | undefined {
