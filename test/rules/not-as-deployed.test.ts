@@ -10,6 +10,7 @@ const CHART = 'apiVersion: v2\nname: spare\nversion: 1.0.0\n';
 it('takes a sentence in place of a host for an instruction', () => {
   const at = (host) => inShop(object('networking.k8s.io/v1', 'Ingress', 'web', `spec:\n  rules:\n    - host: ${host}`));
   expect(severities(at('Enter your domain'), 'schema/invalid-value')).toEqual([]);
+  expect(severities(at('Équipe de paiement'), 'schema/invalid-value')).toEqual(['error']);
   expect(severities(at('YOUR_DOMAIN'), 'schema/invalid-value')).toEqual([]);
   expect(severities(at('a.example.com - b.example.com'), 'schema/invalid-value')).toEqual(['error']);
 });
@@ -60,7 +61,8 @@ it('accepts a manifest that its kustomization leaves out if a script applies it'
     'start.sh': `kubectl apply -n settings -f "$HERE/${file}"\n`,
   });
   expect(severities(applying('local.yaml'), 'kubernetes/dangling-reference')).toEqual([]);
-  expect(severities(applying('other.yaml'), 'kubernetes/dangling-reference')).toEqual(['warning']);
+  for (const other of ['other.yaml', 'blog/local.yaml', 'https://example.com/shop/local.yaml'])
+    expect(severities(applying(other), 'kubernetes/dangling-reference')).toEqual(['warning']);
 });
 
 it('only notes an Application that a kustomization further up has commented out', () => {
@@ -103,6 +105,8 @@ it.each([
   };
   expect(severities(files, 'argocd/missing-path')).toEqual(['warning']);
   expect(severities({ ...files, [script]: text }, 'argocd/missing-path')).toEqual([]);
+  const applied = { ...files, 'README.md': 'kubectl apply -f start/repository.yaml' };
+  expect(severities(applied, 'argocd/missing-path')).toEqual(['warning']);
 });
 
 it('does not say that a pod cannot start for a volume that it does not mount', () => {
@@ -129,6 +133,8 @@ it('takes Secrets for made by hand where every ExternalSecret is left out', () =
   const rule = 'kubernetes/dangling-reference';
   expect(severities({ ...app('shop'), ...app('blog') }, rule)).toEqual([]);
   expect(severities({ ...app('shop'), ...app('blog', ', login.yaml') }, rule)).toEqual(['warning']);
+  const together = `${secretFrom('shop-login')}---\n${secretFrom('shop-mail')}`;
+  expect(severities({ ...app('shop'), 'shop/login.yaml': together }, rule)).toEqual(['warning']);
 });
 
 it('takes a SecretStore that no app deploys for no near miss of a ClusterSecretStore', () => {

@@ -91,6 +91,11 @@ describe('text that nothing is known to replace', () => {
     ],
     [WEB.replace('name: web', 'name: <NAME>'), 'metadata.name of a Deployment in web/a.yaml holds a placeholder'],
     [secret('data: { password: <path:db#password> }'), 'data of a Secret in web/a.yaml holds a placeholder'],
+    [secret('data: { token: TOKEN_HERE }'), 'data of a Secret in web/a.yaml holds a placeholder'],
+    [
+      WEB.replace('name: web', 'name: enter your name'),
+      'metadata.name of a Deployment in web/a.yaml holds a placeholder',
+    ],
     [secret(ENCRYPTED), 'data of a Secret in web/a.yaml is encrypted'],
   ])('makes the app incomplete: %#', (manifest, message) => {
     expect(doubts(plain(manifest))).toEqual([`unfilled: ${message}`]);

@@ -32,3 +32,8 @@ export function markPlaceholderLines(text: string): string {
 export function isPlaceholder(text: string): boolean {
   return PLACEHOLDER.test(text);
 }
+
+/** A sentence in place of a name tells its reader what to fill in. In another script than Latin, any sentence may. */
+export function isInstruction(text: string): boolean {
+  return text.split(' ').length > 2 && /(?!\p{Script=Latin})\p{L}|\b(?:enter|your|here|fill|insert)\b/iu.test(text);
+}

@@ -5,7 +5,7 @@ import { CRD } from '../deployment/kinds';
 import type { App, Resource } from '../deployment/model';
 import { at, formatPath, isAbsent, type Match, rawTextAt, search, select } from '../document/access';
 import { memoizeByContent } from '../document/content-id';
-import { isPlaceholder } from '../document/placeholder';
+import { isInstruction, isPlaceholder } from '../document/placeholder';
 import type { Path, Value } from '../document/value';
 import { configOf, isListed } from '../workspace/config';
 import { buildOptionsUsedBy, hasBuildOption } from './argocd/build-options';
@@ -41,7 +41,8 @@ const STRICT_FIELD =
   /^(?:replicas|m(?:in|ax)Replicas|port|(?:container|target|node)Port|cpu|memory|storage|image|host|(?:secret|claim|serviceAccount|storageClass|ingressClass)Name)$/;
 
 /** `$(NAME)` may be a var that kustomize fills in, and a word such as `changeme` is a valid name. */
-const isUnfilled = (text = ''): boolean => isPlaceholder(text) && /[<{%@#]|\$(?!\()|^__/.test(text);
+const isUnfilled = (text = ''): boolean =>
+  (isPlaceholder(text) && /[<{%@#[]|\$(?!\()|^[^$]*[A-Z_]/.test(text)) || isInstruction(text);
 
 /** A custom resource may be for an operator that expands or decrypts it. */
 const unfilledPathIn = memoizeByContent(({ value, group, type }: Resource): Path | undefined => {

@@ -10,16 +10,24 @@ const PLAYBOOK = /(?:^|\/)(?:\.github|\.taskfiles|ansible|playbooks?|tasks|terra
 const NAMING =
   /\bcreate(?:[ \t]|\\\r?\n)+(?:\S+(?:[ \t]|\\\r?\n)+){0,4}\S+|(?:name|namespace|account|secret)["']?[ \t]*[:=][ \t]*\S+/gi;
 
-/** The name of a file that is applied or written. */
-const HANDLING = /(?:\b(?:apply|destination|dest|filename)\b| >)[^\n]{0,200}?(?<![\w.-])([\w.-]+\.ya?ml)\b/g;
+/** The end of a path, from its last variable or `../` on. One in a URL is not of this repository. */
+const PATH = String.raw`(?![^\n]{0,200}?:\/\/)[^\n]{0,200}?(?<![\w.$-])((?:\w[\w.-]*\/){0,9}[\w.-]+\.ya?ml)\b`;
+
+const HANDLING = {
+  applies: new RegExp(String.raw`\bapply\b${PATH}`, 'g'),
+  writes: new RegExp(String.raw`(?:\b(?:destination|dest|filename)\b| >)${PATH}`, 'g'),
+};
+
+function textOf(snapshot: Snapshot, file: string): string {
+  const bytes = snapshot.bytes(file);
+  return bytes instanceof Uint8Array ? new TextDecoder().decode(bytes) : '';
+}
 
 function namesIn(snapshot: Snapshot, file: string): string[] {
-  const bytes = snapshot.bytes(file);
-  const text = bytes instanceof Uint8Array ? new TextDecoder().decode(bytes) : '';
+  const phrases = textOf(snapshot, file).match(NAMING);
   // A page may well show a manifest, which makes nothing.
-  const making = text.match(NAMING)?.filter((phrase) => !file.endsWith('.md') || /^create/i.test(phrase));
-  const files = [...text.matchAll(HANDLING)].flatMap(([, name]) => name ?? []);
-  return [...(making?.join(' ').match(/[a-z0-9][-a-z0-9.]*/g) ?? []), ...files];
+  const making = phrases?.filter((phrase) => !file.endsWith('.md') || /^create/i.test(phrase));
+  return making?.join(' ').match(/[a-z0-9][-a-z0-9.]*/g) ?? [];
 }
 
 function scriptsBelow(snapshot: Snapshot, folder: string): string[] {
@@ -40,7 +48,18 @@ export function isNamedIn(snapshot: Snapshot, file: string, name: string): boole
   return snapshot.ask(inFile, file).has(name);
 }
 
-/** Whether a script, a playbook, Terraform or a page of instructions may, or applies or writes a file of this name. */
+/** Whether a script, a playbook, Terraform or a page of instructions may. */
 export function isNamedInScripts(snapshot: Snapshot, name: string): boolean {
   return snapshot.ask(inScripts, '').has(name);
+}
+
+const handledPaths = query((snapshot, how) =>
+  scriptsBelow(snapshot, '').flatMap((script) =>
+    [...textOf(snapshot, script).matchAll(HANDLING[how as keyof typeof HANDLING])].map(([, path]) => `/${path}`),
+  ),
+);
+
+/** Whether one of those applies or writes a file. Where it is run from is not known, so either path may be the longer. */
+export function isHandledByScript(snapshot: Snapshot, how: keyof typeof HANDLING, file: string): boolean {
+  return snapshot.ask(handledPaths, how).some((path) => `/${file}`.endsWith(path) || path.endsWith(`/${file}`));
 }

@@ -67,16 +67,19 @@ it("checks a named port although another app's pods have labels that are not kno
   expect(count(files, 'kubernetes/service-without-endpoints')).toBe(1);
 });
 
+const MAILER = pod('envFrom:\n  - secretRef: { name: login }', '', 'mailer');
+
 it.each([
   ['claim', mounting('orders')],
   ['ConfigMap', loading('configMap', 'theme')],
-])('takes a %s for made by hand where Secrets are', (_, reader) => {
+])('takes a %s for made by hand where its own Secrets are', (_, reader) => {
   const shop = inShop(namespace('shop'), reader);
   expect(count(shop)).toBe(1);
-  expect(count({ ...shop, ...inApp('blog', namespace('blog'), loading('secret', 'login')) })).toBe(0);
+  expect(count({ ...shop, ...inApp('blog', namespace('blog'), loading('secret', 'login')) })).toBe(1);
+  expect(count(inShop(namespace('shop'), reader, MAILER))).toBe(0);
 });
 
-it('takes a claim that its kustomization leaves out for applied by hand where Secrets are', () => {
+it('takes a claim that its kustomization leaves out for applied by hand where its own Secrets are', () => {
   const shop = {
     'apps/shop.yaml': application('shop'),
     'shop/kustomization.yaml': 'resources: [shop.yaml]\n',
@@ -84,5 +87,6 @@ it('takes a claim that its kustomization leaves out for applied by hand where Se
     'shop/claim.yaml': coreObject('PersistentVolumeClaim', 'orders'),
   };
   expect(count(shop)).toBe(1);
-  expect(count({ ...shop, ...inApp('blog', loading('secret', 'login')) })).toBe(0);
+  expect(count({ ...shop, ...inApp('blog', loading('secret', 'login')) })).toBe(1);
+  expect(count({ ...shop, 'shop/shop.yaml': `${mounting('orders')}---\n${MAILER}` })).toBe(0);
 });

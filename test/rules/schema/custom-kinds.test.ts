@@ -64,7 +64,7 @@ describe('a resource whose CRD the repository deploys', () => {
     ['mail-operator', '{}', ['error schema/invalid-value blue']],
   ])('takes a chart named after its group to install the CRD too: %s %s', (chart, values, expected) => {
     const [text, crd] = [BLUE, WIDGETS].map((one) => one.replaceAll('example.com', 'operator.acme.io'));
-    const source = `repoURL: https://charts.example.com\nchart: ${chart}\ntargetRevision: 1.0.0\nhelm: { valuesObject: ${values} }`;
+    const source = `repoURL: https://charts.acme.example.com\nchart: ${chart}\ntargetRevision: 1.0.0\nhelm: { valuesObject: ${values} }`;
     expect(summary({ ...app(text, crd), 'apps/other.yaml': application('other', { source }) })).toEqual(expected);
   });
 

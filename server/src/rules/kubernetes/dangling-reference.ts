@@ -1,4 +1,5 @@
 import { CRD } from '../../deployment/kinds';
+import { withoutHash } from '../../deployment/kustomize/name-references';
 import { at } from '../../document/access';
 import { EXTERNAL_SECRET } from '../../semantic/eso/kinds';
 import { RECURRING_JOB } from '../../semantic/longhorn/jobs';
@@ -29,7 +30,7 @@ answers 503. What is merely not in the repository may be made elsewhere, so the 
 - its manifest lies beside a kustomization that does not list it, or the chart's values switch its template off;
 - another object differs only in spelling, word order, kind or namespace, or has a related name and is used by nothing;
 - every app that deploys to the namespace is fully rendered, and the kind is not one that is often made by hand, as a Secret is,
-  nor one that the pods of another app lack too. Where Secrets are made by hand, ConfigMaps and claims may be too.
+  nor one that the pods of another app lack too. Where an app's Secrets are made by hand, its ConfigMaps and claims may be too.
 
 It is quiet on \`optional: true\`, and on a name that a script, Terraform, an operator's resource or a chart's values may create.
 [References](../../references.md) lists the fields that are followed.`,
@@ -66,7 +67,7 @@ function hasRuleOfItsOwn(reference: Reference, miss: NearMiss): boolean {
   return (
     target.type === APP_PROJECT ||
     target.type === RECURRING_JOB ||
-    /Store$/.test(found.type) ||
+    (/Store$/.test(found.type) && differs !== 'hash') ||
     (isClaim && isLonghornClass(found.resource))
   );
 }
@@ -147,7 +148,7 @@ function explainMiss(
       };
     case 'hash':
       return {
-        message: `${nothing}, ${so}. kustomize names it ${name}, and leaves this field as it is. Add a nameReference configuration for the field, or set disableNameSuffixHash.`,
+        message: `${nothing}, ${so}. kustomize names it ${name}, and leaves this field as it is. Add a nameReference configuration for the field${withoutHash(name) === target.name ? ', or set disableNameSuffixHash' : ''}.`,
       };
     case 'maker':
       return {

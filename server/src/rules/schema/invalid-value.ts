@@ -1,6 +1,7 @@
 import { type Facts, fieldsNamedBy, FORMATS, rangesName } from '../../catalog/schemas';
 import { APPLICATION } from '../../deployment/kinds';
 import { entriesAt, isAbsent, keyOriginAt, rawTextAt } from '../../document/access';
+import { isInstruction } from '../../document/placeholder';
 import { isNull } from '../../document/value';
 import { didYouMean } from '../../util/spelling';
 import { externalSecret } from '../examples';
@@ -64,10 +65,6 @@ With a version newer than Synclint's data, the finding is a warning. The CEL rul
     }
   },
 };
-
-/** A sentence in place of a name tells its reader what to fill in. */
-const isInstruction = (text: string): boolean =>
-  text.split(' ').length > 2 && /[^\p{ASCII}]|\b(?:enter|your|here|fill|insert)\b/iu.test(text);
 
 /** Longhorn's webhook puts defaults in place of Go's zero values before the API server looks at the choices. */
 function isFilledInByLonghorn({ keyword, value }: PlacedViolation, { target }: Report): boolean {

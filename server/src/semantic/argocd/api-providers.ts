@@ -54,6 +54,9 @@ const switchesCrdsOff = ({ given }: ChartUse): boolean =>
       flagAt(value) === false,
   );
 
+/** A host says little: a company has its name in its own registry, and in all its API groups. */
+const pathOf = (url = ''): string => url.replace(/^(?:\w+:\/\/)?[^/]*/, '');
+
 /** The words in the names and addresses of what a unit installs without our seeing it. */
 const unreadWordsOf = memoize(
   ({ charts, remoteBases }: RenderUnit) =>
@@ -61,8 +64,8 @@ const unreadWordsOf = memoize(
       [
         ...charts
           .filter((one) => !one.rendered && !one.skipsCrds && !CHART_APIS.has(one.name) && !switchesCrdsOff(one))
-          .flatMap(({ name, repository }) => [name, repository]),
-        ...remoteBases.map(({ url }) => url),
+          .flatMap(({ name, repository }) => [name, pathOf(repository)]),
+        ...remoteBases.map(({ url }) => pathOf(url)),
       ].flatMap(tellingWordsIn),
     ),
 );

@@ -1,7 +1,14 @@
 import { filesIn } from '../../deployment/directory';
 import { CRD, typeOf } from '../../deployment/kinds';
 import { isKustomizationFile, kustomizationIn } from '../../deployment/kustomize/kustomization';
-import { type AppTree, isApp, lineageOf, type RenderUnit, type RepositoryModel } from '../../deployment/model';
+import {
+  type AppTree,
+  isApp,
+  lineageOf,
+  type RenderUnit,
+  type RepositoryModel,
+  type Resource,
+} from '../../deployment/model';
 import { podSpecPathOf } from '../../deployment/pods';
 import { at, isAbsent, textAt } from '../../document/access';
 import { lineAt } from '../../document/lines';
@@ -11,7 +18,7 @@ import { memoize, memoizeText } from '../../util/memoize';
 import { documentsOf } from '../../workspace/documents';
 import { filesOf } from '../../workspace/inventory';
 import { folderOf, nameOf } from '../../workspace/paths';
-import { isNamedIn, isNamedInScripts } from '../../workspace/scripts';
+import { isHandledByScript, isNamedIn, isNamedInScripts } from '../../workspace/scripts';
 import { filesInUse } from '../argocd/forgotten-files';
 import { isCertain, isRendered } from '../certainty';
 import { counterpartsOf } from '../changes/counterparts';
@@ -20,7 +27,7 @@ import { type Declaration, declarationsByName, declarationsOf, isCopiedAround } 
 import { CLAIM, GATEWAY, isGeneratorType, ISSUER, ROLE } from './fields';
 import { BUILT_IN } from './makers';
 import { everyMention, isOpaque, type Mention, mentionsOf } from './mentions';
-import { type NearMiss, nearMissOf } from './near-misses';
+import { isStoreLogin, type NearMiss, nearMissOf } from './near-misses';
 import { isResource, kindOf, type Reference, referencesOf } from './references';
 import { declaredAround } from './resolve';
 import { misspeltName } from './similar-names';
@@ -76,9 +83,13 @@ function absenceOf(sought: Sought): Evidence | undefined {
       ? misspeltNamespace(sought)
       : (left ?? switchedOff(sought) ?? nearMiss(sought) ?? unmade(sought));
   const place = { resource: reference.from, namespace };
+  // What makes a store's login names it, and so do the scripts that set up the vault.
+  const login =
+    evidence?.kind === 'near-miss' && evidence.differs === 'namespace' && isStoreLogin(reference) && evidence.found;
+  const isHarmless = login ? isTransparentBeside(login.resource) : isTransparent;
   const isMadeUnseen = (): boolean =>
-    !everyMention(name, place, reference.mayMakeIt ? ({ value }) => value === reference.value : isTransparent) ||
-    isNamedInScripts(model.snapshot, name);
+    !everyMention(name, place, reference.mayMakeIt ? ({ value }) => value === reference.value : isHarmless) ||
+    (!login && isNamedInScripts(model.snapshot, name));
   return evidence && !isMadeUnseen() ? evidence : undefined;
 }
 
@@ -86,7 +97,7 @@ function absenceOf(sought: Sought): Evidence | undefined {
 function isLeftOutOnPurpose(sought: Sought, file: string): boolean {
   const { unit, type, name, namespace } = sought;
   return (
-    isNamedInScripts(unit.tree.model.snapshot, nameOf(file)) ||
+    isHandledByScript(unit.tree.model.snapshot, 'applies', file) ||
     (type === 'Service' && (namespace?.startsWith('kube-') || mayBeDerived(name, unit, namespace))) ||
     (type === CLAIM && isMadeByHabit(sought))
   );
@@ -95,6 +106,8 @@ function isLeftOutOnPurpose(sought: Sought, file: string): boolean {
 const anyIsCopied = memoize((declarations: readonly Declaration[]) => declarations.some(isCopiedAround));
 
 const isTransparent = (mention: Mention): boolean => !isOpaque(mention);
+
+const isTransparentBeside = memoize((maker: Resource) => (one: Mention) => one.subject === maker || isTransparent(one));
 
 function nearMiss({ reference, type, name }: Sought): Evidence | undefined {
   const miss = nearMissOf(reference, type, name);
@@ -165,10 +178,10 @@ const lessRendered = memoize((base: RepositoryModel) =>
 
 const SECRET_MAKER = /^(?:external-secrets\.io\/External|bitnami\.com\/Sealed)Secret$/;
 
-/** Whether there are several resources of a type, and nothing renders any of them. */
+/** Whether several files hold resources of a type, and nothing renders any of them. */
 function hasOnlyLeftOut(model: RepositoryModel, type: string): boolean {
   const all = model.ofType(type);
-  return all.length > 1 && all.every(({ tool }) => tool === undefined);
+  return new Set(all.map(({ file }) => file)).size > 1 && all.every(({ tool }) => tool === undefined);
 }
 
 /** By type and name: the manifests that lie beside a unit's kustomizations, and that nothing builds or even mentions. */
@@ -257,17 +270,18 @@ const undeclaredIn = memoize((model: RepositoryModel) =>
   ),
 );
 
-/** Kinds that hold data or local settings, which whoever makes Secrets by hand keeps out of Git too. */
+/** Kinds that hold data or local settings, which whoever makes an app's Secrets by hand keeps out of Git too. */
 const LIKE_SECRETS = ['ConfigMap', CLAIM];
 
 /** Where several apps each lack their own object of a kind, their owner makes that kind by hand. */
-function isMadeByHabit({ reference, unit, type, name }: Sought): boolean {
+function isMadeByHabit({ reference, unit, type, name, namespace }: Sought): boolean {
   const undeclared = undeclaredIn(unit.tree.model);
   return (
     undeclared(type).some(
       ({ from, target, origin }) => from.unit !== unit && target.name !== name && origin.file !== reference.origin.file,
     ) ||
-    (LIKE_SECRETS.includes(type) && undeclared('Secret').length > 0)
+    (LIKE_SECRETS.includes(type) &&
+      undeclared('Secret').some(({ from }) => from.unit === unit || from.namespace === namespace))
   );
 }
 

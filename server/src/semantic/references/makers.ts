@@ -19,6 +19,10 @@ const MAX_REPLICAS = 20;
 
 const secretAt = (...patterns: string[]): Product[] => patterns.map((pattern) => ({ type: 'Secret', pattern }));
 
+/** For a resource that says to which namespace each goes. */
+const anySecretAt = (...patterns: string[]): Product[] =>
+  secretAt(...patterns).map((one) => ({ ...one, isEverywhere: true }));
+
 const suffixed = (type: string, ...suffixes: string[]): Product => ({
   type,
   pattern: NAME,
@@ -50,14 +54,11 @@ export const MAKERS = new Map<string, readonly Product[]>([
   ['kafka.strimzi.io/KafkaUser', secretAt(NAME)],
   ['k8s.bitwarden.com/BitwardenSecret', secretAt('spec.secretName')],
   ['isindir.github.com/SopsSecret', secretAt('spec.secretTemplates.*.name')],
-  ['secrets.doppler.com/DopplerSecret', secretAt('spec.managedSecret.name')],
+  ['secrets.doppler.com/DopplerSecret', anySecretAt('spec.managedSecret.name')],
   ['secrets-store.csi.x-k8s.io/SecretProviderClass', secretAt('spec.secretObjects.*.secretName')],
   [
     'secrets.infisical.com/InfisicalSecret',
-    secretAt('spec.managedSecretReference.secretName', 'spec.managedKubeSecretReferences.*.secretName').map((one) => ({
-      ...one,
-      isEverywhere: true,
-    })),
+    anySecretAt('spec.managedSecretReference.secretName', 'spec.managedKubeSecretReferences.*.secretName'),
   ],
   ...['Static', 'Dynamic', 'PKI'].map(
     (one) => [`secrets.hashicorp.com/Vault${one}Secret`, secretAt('spec.destination.name')] as const,

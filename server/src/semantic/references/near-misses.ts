@@ -6,7 +6,7 @@ import { groupBy } from '../../util/group-by';
 import { lazy, memoize, memoizeByKey } from '../../util/memoize';
 import { didYouMean } from '../../util/spelling';
 import { isRendered } from '../certainty';
-import { EXTERNAL_SECRET, replacesAllKeys } from '../eso/kinds';
+import { EXTERNAL_SECRET, replacesAllKeys, STORE_TYPES } from '../eso/kinds';
 import { unseenReleasesIn } from '../eso/stores';
 import type { Scope } from '../lookup';
 import { MAX_CANDIDATES } from '../many-names';
@@ -145,7 +145,7 @@ function ofOtherName(
   );
   if (misspelt && hasTheParts(reference, misspelt)) return { differs: 'spelling', found: misspelt };
   if (mayMakeIt) return undefined;
-  const hashed = own.find((one) => isRenamedByKustomize(one, reference, name));
+  const hashed = own.find((one) => isRenamedByKustomize(one, name));
   if (hashed) return { differs: 'hash', found: hashed };
   const isIdle = (one: Declaration): boolean => isWrittenAsIs(one) && unused(one);
   const made = own.find((one) => one.resource.type !== type && one.resource.name === name && isIdle(one));
@@ -171,21 +171,18 @@ function ofOtherName(
   return found && !rival ? { differs: 'spelling', found } : undefined;
 }
 
-/** It follows a prefix or suffix in Kubernetes' own kinds, and in others the keys must show that this is the object. */
-function isRenamedByKustomize(one: Declaration, reference: Reference, name: string): boolean {
-  const { from, parts, basis } = reference;
-  if (one.resource.tool !== 'kustomize') return false;
-  const stem = withoutHash(one.name ?? '');
-  if (stem === name) return true;
-  const isUnfollowed = basis === 'api' && isResource(from) && !isBuiltInGroup(from.group);
-  const hasKeys =
-    parts.length > 0 && one.type === 'ConfigMap' && !partsOf(one, []).isOpen && hasTheParts(reference, one);
-  return isUnfollowed && hasKeys && (stem.startsWith(name) || stem.endsWith(name));
+/** It adds a hash, a prefix or a suffix to the name that was written, and follows that only in the fields that it knows. */
+function isRenamedByKustomize({ resource, name: deployed = '', origin }: Declaration, name: string): boolean {
+  if (resource.tool !== 'kustomize' || !deployed.includes(name)) return false;
+  const written = resource.unit.tree.model.snapshot.text(origin.file)?.slice(origin.start, origin.end);
+  return withoutHash(deployed) === name || written?.replace(/^["']|["']$/g, '') === name;
 }
 
 /** An operator makes many objects that nobody need use. */
 const isWrittenAsIs = ({ type, resource }: Declaration): boolean =>
   type === resource.type || /Secret$|Item$|^Certificate$/.test(resource.kind);
+
+export const isStoreLogin = ({ from }: Reference): boolean => isResource(from) && STORE_TYPES.includes(from.type);
 
 /** Another operator may read an object from any namespace that it likes, so only Kubernetes' own fields count. */
 function inOtherNamespace(
@@ -202,6 +199,6 @@ function inOtherNamespace(
     !rival &&
     isMade(found) &&
     isOnItsCluster(reference, found.resource) &&
-    (type === GATEWAY || unused(found));
+    (type === GATEWAY || isStoreLogin(reference) || unused(found));
   return isTelling ? { differs: 'namespace', found } : undefined;
 }

@@ -20,7 +20,7 @@ import {
 import { isCertain, isDeployed } from '../../../semantic/certainty';
 import { isIgnoredByGit } from '../../../workspace/inventory';
 import { folderOf, nameOf, resolvePath, rootOf, withoutRoot } from '../../../workspace/paths';
-import { isNamedInScripts } from '../../../workspace/scripts';
+import { isHandledByScript } from '../../../workspace/scripts';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, rewrite, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
@@ -107,7 +107,7 @@ function isJudged(unit: RenderUnit): boolean {
 
 /** Whoever builds a kustomization by hand makes the files that Git ignores, and those that a script writes. */
 const isMadeFirst = ({ path }: MissingPath, snapshot: Snapshot): boolean =>
-  isIgnoredByGit(snapshot, path) || (/\.ya?ml$/.test(path) && isNamedInScripts(snapshot, nameOf(path)));
+  isIgnoredByGit(snapshot, path) || isHandledByScript(snapshot, 'writes', path);
 
 const holdsApps = (unit: RenderUnit): boolean =>
   unit.resources.some(({ type }) => type === APPLICATION || type === APPLICATION_SET);
