@@ -42,7 +42,7 @@ export class Scope {
     try {
       return run();
     } finally {
-      this.variables.length = count;
+      while (this.variables.length > count) this.variables.pop();
     }
   }
 

@@ -4,7 +4,7 @@ import { fileStart } from '../../document/origin';
 import type { YamlDocument } from '../../document/read';
 import { opened, setIn, withEntry } from '../../document/update';
 import { isNull, type Mapping, mapping, type Truth, type Value } from '../../document/value';
-import { lazy } from '../../util/memoize';
+import { lazy, memoize } from '../../util/memoize';
 import { documentsOf, mappingIn } from '../../workspace/documents';
 import { joinPath } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
@@ -55,7 +55,7 @@ export function install(
     const documents = documentsOf(chart.files, file);
     if (documents) noteValuesFile(file, documents, notes);
     const written = defaultsIn(documents ?? [], file, helm);
-    dependsOnHelm ||= (documents?.length ?? 0) > 1 || nullsIn(written).entries.size > 0;
+    dependsOnHelm ||= (documents?.length ?? 0) > 1 || hasNulls(written);
     const noteUnreadable = (reason: string, isArchive: boolean): void => {
       if (isArchive) notes.refuse(fileStart(joinPath(chart.folder, CHART_FILE)), `The dependency ${reason}`);
       else notes.noteGap('helm', reason, fileStart(joinPath(chart.folder, CHART_FILE)));
@@ -69,6 +69,8 @@ export function install(
   const installation = resolve(load({ name: root.name, key: root.name, chart: root }, []), given, given, helm);
   return { ...installation, dependsOnHelm };
 }
+
+const hasNulls = memoize((values: Mapping) => nullsIn(values).entries.size > 0);
 
 function withDefaultsOf(children: readonly Loaded[], values: Mapping): Mapping {
   return children.reduce((all, { chart, key, defaults, children: below }) => {

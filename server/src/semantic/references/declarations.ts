@@ -34,9 +34,7 @@ export const declaredBy = memoize((resource: Resource): readonly Declaration[] =
     namespace: isEverywhere || isClusterWideType(made) ? '' : namespace,
     type: made,
     name,
-    get origin(): Origin {
-      return (where ?? resource).origin;
-    },
+    origin: (where ?? resource).origin,
   });
   // Resources name their CRD by its group and kind.
   const defined = type === CRD ? at(value, 'spec', 'names', 'kind') : undefined;
