@@ -266,3 +266,17 @@ it('makes no far object to hold a stray name', () => {
   const [{ message }] = check(inShop(claim), { only: ['schema/unknown-field'] });
   expect(message).toContain('no field "name"');
 });
+
+it('follows a patch that selects a name which stands in for another', () => {
+  const files = {
+    'apps/kustomization.yaml': `resources: [base.yaml]
+patches:
+  - target: { kind: Application, name: APP_PLACEHOLDER }
+    patch: '[{ op: replace, path: /metadata/name, value: blog }, { op: replace, path: /spec/source/path, value: gone }]'
+`,
+    'apps/base.yaml': application('shop').replace('name: shop', 'name: APP_PLACEHOLDER'),
+    'shop/shop.yaml': pod(''),
+    'web.yaml': application('shop'),
+  };
+  expect(severities(files, 'argocd/missing-path')).toEqual(['error']);
+});

@@ -11,7 +11,7 @@ const PLACEHOLDER = new RegExp(
     /__[A-Z][A-Z0-9_]*__|%%\w+%%|@@\w+@@|%[A-Z][A-Z_]{2,}%|@[A-Z][A-Z_]{2,}@|(?:^|[-.])\{[A-Z][A-Z_]{2,}\}|#\{\w+\}#?/,
     /^ENC\[|^ref\+\w+:\/\//, // SOPS, vals
     /^(?:change|replace|patch|set)[-_]?me$|^(?:placeholder|tbd|todo)$/,
-    /^(?:CHANGE|REPLACE|PATCH|SET)[-_]?ME|^(?:PLACEHOLDER|TBD|TODO|OVERRIDE)\b|^(?:REPLACE|YOUR)_|(?:^|[-_.])PLACEHOLDER(?:$|[-_.])|_HERE$/,
+    /^(?:CHANGE|REPLACE|PATCH|SET)[-_]?ME|^(?:PLACEHOLDER|TBD|TODO|OVERRIDE)\b|^(?:REPLACE|YOUR)_/,
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -35,5 +35,7 @@ export function isPlaceholder(text: string): boolean {
 
 /** A sentence in place of a name tells its reader what to fill in. In another script than Latin, any sentence may. */
 export function isInstruction(text: string): boolean {
+  // Not a placeholder, since a patch can select the name as it stands.
+  if (/PLACEHOLDER|_HERE$/.test(text)) return true;
   return text.split(' ').length > 2 && /(?!\p{Script=Latin})\p{L}|\b(?:enter|your|here|fill|insert)\b/iu.test(text);
 }

@@ -91,12 +91,7 @@ function hasNoSource({ resource }: App): boolean {
   const hasNoList = !sources || (sources.kind === 'list' && isClosed(sources) && sources.items.length === 0);
   // A misspelt or misplaced source is for the schema rules, and without a destination this is only a fragment.
   const hasUnknownFields = entriesAt(spec).some(({ key, value }) => key === 'repoURL' || !isAbsent(value, 'repoURL'));
-  return (
-    hasNoList &&
-    isAbsent(spec, 'sourceHydrator') &&
-    !hasUnknownFields &&
-    isFilled(spec, 'destination')
-  );
+  return hasNoList && isAbsent(spec, 'sourceHydrator') && !hasUnknownFields && isFilled(spec, 'destination');
 }
 
 function incomplete(source: Source): Problem | undefined {
