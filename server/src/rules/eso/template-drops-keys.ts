@@ -32,7 +32,7 @@ export const templateDropsKeys: Rule = {
     why: `Under \`mergePolicy: Replace\`, the default, the Secret has only the keys of the template. One that adds a constant beside the
 fetched credentials therefore drops them. That is a warning. Where the template reads some of the keys, an unread one is only advice.
 Nothing is said if the template uses its input as a whole, or comes partly from a ConfigMap or Secret, nor of the answer of a Webhook generator.`,
-    fix: 'Sets `mergePolicy: Merge`, so that the Secret has all fetched keys beside those of the template.',
+    fix: 'Sets `mergePolicy: Merge`, so that the Secret has all fetched keys beside those of the template. Not in bulk where `find` fetches them.',
     bad: { 'shop/charts.yaml': secretFrom('charts', { template: CONSTANTS }) },
     good: { 'shop/charts.yaml': secretFrom('charts', { template: `mergePolicy: Merge\n${CONSTANTS}` }) },
     references: ['https://external-secrets.io/latest/guides/templating/'],
@@ -59,7 +59,13 @@ Nothing is said if the template uses its input as a whole, or comes partly from 
       message: `The Secret will not have ${listed(names, 4, 'or')}: under mergePolicy Replace it gets only the template's keys. Set mergePolicy to Merge, or read ${names.length === 1 ? 'it' : 'them'} in the template.`,
       related: [{ at: keyOriginAt(resource.value, ...templatePathOf(resource)), message: 'The template' }],
       restsOnAbsence: true,
-      fixes: [keepFetchedKeys(resource)],
+      // A search may match every secret in the store.
+      fixes: [
+        {
+          ...keepFetchedKeys(resource),
+          ...(dataFrom.some((item) => isPresent(item, 'find')) && { needsJudgement: true }),
+        },
+      ],
     };
   },
 };

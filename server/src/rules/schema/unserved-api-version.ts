@@ -40,7 +40,7 @@ Nothing is said where the chart value \`crds.unsafeServeV1Beta1\` (from 1.3.0) o
 it, nor about a template that picks its API version by a condition that cannot be evaluated.`,
     fix: `Changes \`apiVersion\`, where that is enough: the manifest must be valid in the new one, and it is never taken
 out of External Secrets' \`v1alpha1\`, whose templates used another engine. Where a built-in kind got other defaults
-on the way, as Deployments did, the fix is never applied in bulk.`,
+on the way, as Deployments did, the fix is never applied in bulk, nor is a step back in a file that no app deploys.`,
     bad: {
       ...versions({ eso: '0.17' }),
       'shop/db.yaml': externalSecret('db').replace('io/v1', 'io/v1beta1'),
@@ -133,6 +133,9 @@ function migration(resource: Resource, to: string, target: Target, catalog: Cata
   const intents = [set(resource, ['apiVersion'], to)];
   if (schema.isBuiltIn && CHANGED_MEANING.test(kind) && servedRanges(apiVersion, kind).length > 0)
     return judgementFix(`Change to ${quoted(to)}, which has other defaults`, intents);
+  // A file that no app deploys may be meant for a newer installation than the one that was found.
+  if (!resource.owner && servedRanges(apiVersion, kind).some(({ before }) => before === undefined))
+    return judgementFix(`Change to the older ${quoted(to)}`, intents);
   const since = target.isFound ? undefined : servedRanges(to, kind)[0]?.since;
   return {
     title: `Change to ${quoted(to)}${since === undefined ? '' : `, which needs ${target.name} ${since}`}`,

@@ -1,0 +1,29 @@
+import { expect, it } from 'vitest';
+import { analyse } from '../support/repository';
+import { inShop, object } from './references/support';
+
+const fetching = (source) =>
+  object(
+    'external-secrets.io/v1',
+    'ExternalSecret',
+    'db',
+    `spec:\n  secretStoreRef: { name: vault }\n  target:\n    template:\n      data: { url: a }\n  dataFrom:\n    - ${source}`,
+  );
+const leftToAPerson = (files, rule) =>
+  analyse(files, { only: [rule] })
+    .findings()
+    .flatMap(({ fixes }) => fixes.map(({ needsJudgement }) => needsJudgement === true));
+
+it('does not put all that a search finds into a Secret', () => {
+  const rule = 'eso/template-drops-keys';
+  expect(leftToAPerson(inShop(fetching('find: { name: { regexp: .* } }')), rule)).toEqual([true]);
+  expect(leftToAPerson(inShop(fetching('extract: { key: db }')), rule)).toEqual([false]);
+});
+
+it('steps back to an older API version only in a file that an app deploys', () => {
+  const rule = 'schema/unserved-api-version';
+  const secret = fetching('extract: { key: db }');
+  const old = { '.synclint.yaml': 'versions: { eso: "0.15" }\n' };
+  expect(leftToAPerson({ ...old, 'setup/db.yaml': secret }, rule)).toEqual([true]);
+  expect(leftToAPerson({ ...old, ...inShop(secret) }, rule)).toEqual([false]);
+});
