@@ -1,4 +1,3 @@
-import { isBuiltInGroup } from '../../deployment/kinds';
 import { withoutHash } from '../../deployment/kustomize/name-references';
 import type { RepositoryModel } from '../../deployment/model';
 import { spellingAt } from '../../document/access';

@@ -6,7 +6,7 @@ import { isFullyKnown } from '../../../document/value';
 import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
 import { listed } from '../../../semantic/wording';
 import { parseDuration } from '../../../util/duration';
-import { safeFix, set } from '../../fix';
+import { set } from '../../fix';
 import { quoting } from '../../mistyped';
 import type { Problem, Rule } from '../../rule';
 import { GO_BOOLEAN, type InvalidValue } from '../support/annotation-syntax';
