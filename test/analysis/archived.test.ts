@@ -19,7 +19,7 @@ describe('a file that is archived', () => {
 
   it.each<[string, Files]>([
     ['the folder only sounds like an archive', { 'archivebox/gone.yaml': GONE }],
-    ['the folder is a plain one of templates', { 'templates/gone.yaml': GONE }],
+    ['a plain folder of templates is not at the root', { 'apps/templates/gone.yaml': GONE }],
     ['a live app deploys it', { 'archive/gone.yaml': GONE, 'root.yaml': deploying('archive') }],
     ['an app in the same folder deploys it', { 'old/apps/gone.yaml': GONE, 'old/root.yaml': deploying('old/apps') }],
     ['a live kustomization lists it', { 'old/gone.yaml': GONE, 'kustomization.yaml': 'resources: [old/gone.yaml]\n' }],
