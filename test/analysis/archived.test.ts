@@ -12,6 +12,10 @@ describe('a file that is archived', () => {
     ['in a hidden folder', { '.Not_Used/gone/app.yaml': GONE }],
     ['a pattern to copy', { 'services/_template/gone.yaml': GONE }],
     ['commented out', { 'apps/gone.yaml': GONE, 'apps/kustomization.yaml': 'resources:\n  # - ./gone.yaml\n' }],
+    [
+      'a patch that is commented out',
+      { 'gone.yaml': GONE, 'kustomization.yaml': 'resources: []\n#- path: gone.yaml\n' },
+    ],
     ['with its kustomization', { 'old/gone.yaml': GONE, 'old/kustomization.yaml': 'resources: [gone.yaml]\n' }],
   ])('is only noted when %s', (_, files) => {
     expect(severities(files)).toEqual(['info']);

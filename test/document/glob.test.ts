@@ -20,6 +20,12 @@ it.each([
   expect(matching.join(' ')).toBe(expected);
 });
 
+it('matches a list of hundreds of file names', () => {
+  const list = `{${Array.from({ length: 500 }, (_, index) => `network-policy-${index}.yaml`).join(',')}}`;
+  expect(matchesGlob(list, 'network-policy-499.yaml')).toBe(true);
+  expect(matchesGlob(list, 'network-policy-500.yaml')).toBe(false);
+});
+
 it('answers patterns that make a backtracking matcher run for ever or run out of stack', () => {
   expect(matchesGlob(`${'*a'.repeat(200)}b`, 'a'.repeat(400))).toBe(false);
   expect(matchesGlob(`${'{a,a}'.repeat(200)}b`, 'a'.repeat(201))).toBe(false);

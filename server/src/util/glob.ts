@@ -21,7 +21,7 @@ export const FOLDER_GLOB: GlobDialect = { braces: 'strict', stopsAtSlash: true, 
 
 type Step = (text: string, starts: ReadonlySet<number>) => Set<number>;
 
-const MAX_PATTERN_LENGTH = 2000;
+const MAX_PATTERN_LENGTH = 100_000;
 const MAX_BRACE_DEPTH = 50;
 
 export function isGlob(pattern: string): boolean {
@@ -57,7 +57,7 @@ function readSequence(reader: Reader, dialect: GlobDialect): Step | undefined {
     if (!step) return undefined;
     steps.push(step);
   }
-  return (text, starts) => steps.reduce((positions, step) => step(text, positions), new Set(starts));
+  return (text, starts) => steps.reduce((ends, step) => (ends.size === 0 ? ends : step(text, ends)), new Set(starts));
 }
 
 function readStep(reader: Reader, dialect: GlobDialect): Step | undefined {

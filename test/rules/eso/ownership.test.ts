@@ -1,3 +1,4 @@
+import { remoteChart } from '../references/support';
 import { application, versions, workload, yaml } from '../../support/repository';
 import { testRule } from '../../support/rule-harness';
 import {
@@ -233,12 +234,20 @@ testRule('eso/key-not-produced', {
       },
     },
     {
+      name: 'the values of a chart from elsewhere',
+      files: { ...inShop(DB), ...remoteChart('secretKeyRef: { name: db, key: «passwort» }') },
+    },
+    {
       name: "a chart's value",
       files: inChart(`${DB}---\n${reading('db', '{{ .Values.key }}')}`, 'key: «passwort»\n'),
       fixes: [{ title: 'password', has: { 'shop/values.yaml': 'key: password' } }],
     },
   ],
   misses: [
+    {
+      name: 'a key that a chart from elsewhere may respell',
+      files: { ...inShop(DB), ...remoteChart('secretKeyRef: { name: db, key: PASS_WORD }') },
+    },
     { name: 'a key of the template', files: inShop(URL_ONLY, reading('db', 'url')) },
     { name: 'dataFrom', files: inShop(secretFrom('db', { fetches: EXTRACT }), reading('db', 'url')) },
     {

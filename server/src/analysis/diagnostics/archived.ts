@@ -111,7 +111,9 @@ function isCommentedOut(snapshot: Snapshot, file: string): boolean {
   const steps = file.split('/');
   return steps.some((_, depth) => {
     const kustomization = kustomizationFileIn(snapshot, steps.slice(0, depth).join('/'));
-    const entries = (kustomization && snapshot.text(kustomization))?.matchAll(/^[ \t]*#[# \t]*- +(?:\.\/)?(\S+)/gm);
+    const entries = (kustomization && snapshot.text(kustomization))?.matchAll(
+      /^[ \t]*#[# \t]*- +(?:path: +)?(?:\.\/)?(\S+)/gm,
+    );
     return [...(entries ?? [])].some(([, name]) => name === steps.slice(depth).join('/'));
   });
 }

@@ -1,22 +1,31 @@
 import { SHIPPED_EXCLUSIONS } from '../../catalog/argocd-config';
-import type { AppTree, RepositoryModel } from '../../deployment/model';
+import type { AppTree, RepositoryModel, Resource } from '../../deployment/model';
 import { configsOf } from '../../deployment/sync/config-maps';
 import { embeddedSetting } from '../../deployment/sync/ignore-rules';
 import { at, entryAt, isClosed, itemsAt, textsAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import { isFullyKnown } from '../../document/value';
+import { matchesGlob } from '../../util/glob';
 import { memoize } from '../../util/memoize';
 
 export const EXCLUSIONS = 'resource.exclusions';
 
-export interface Exclusion {
+interface Exclusion {
   readonly groups: readonly string[];
   readonly kinds: readonly string[];
   /** Absent for one that Argo CD ships. */
   readonly at?: Origin;
 }
 
-export const exclusionsOf = memoize(({ argoSettings: { cm }, model }: AppTree): readonly Exclusion[] => {
+/** What has Argo CD drop a resource before it compares or syncs anything. */
+export function exclusionOf({ owner, group, kind }: Resource): Exclusion | undefined {
+  const covers = ({ groups, kinds }: Exclusion): boolean =>
+    (kinds.length === 0 || kinds.includes('*') || kinds.includes(kind)) &&
+    (groups.length === 0 || groups.some((pattern) => matchesGlob(pattern, group)));
+  return owner && exclusionsOf(owner.tree).find(covers);
+}
+
+const exclusionsOf = memoize(({ argoSettings: { cm }, model }: AppTree): readonly Exclusion[] => {
   const written = entryAt(cm, EXCLUSIONS);
   if (written) {
     return itemsAt(embeddedSetting(written.value))

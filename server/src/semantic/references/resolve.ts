@@ -126,8 +126,11 @@ export function missingPartsOf(reference: Reference): MissingPart[] {
     const [name, { known, isOpen }] = [spellingAt(part.value), partsOf(target, part.path)];
     // An object with no keys is a shell that something else fills.
     const isShell = known.size === 0 && target.type !== 'Service';
-    return !name || part.value.origin.maybe || isOpen || isShell || known.has(name)
-      ? []
-      : { ...part, name, target, known };
+    if (!name || part.value.origin.maybe || isOpen || isShell || known.has(name)) return [];
+    // A chart that is not rendered may pass a key through `kebabcase`, `upper` or their like.
+    const mayBeRespelt = !isResource(from) && [...known.keys()].some((key) => lettersOf(key) === lettersOf(name));
+    return mayBeRespelt ? [] : { ...part, name, target, known };
   });
 }
+
+const lettersOf = (key: string): string => key.replace(/[-_.]/g, '').toLowerCase();

@@ -211,6 +211,13 @@ testRule('argocd/project-forbids-kind', {
   ],
   misses: [
     {
+      name: 'a kind that Argo CD excludes, and so never applies',
+      files: {
+        ...deploying(manifest('v1', 'Service', 'a'), 'namespaceResourceWhitelist: [{ group: apps, kind: "*" }]'),
+        'apps/cm.yaml': argoConfigMap('resource.exclusions: "[{ kinds: [Service] }]"'),
+      },
+    },
+    {
       name: 'a whitelisted kind',
       files: deploying(manifest('v1', 'Namespace', 'web'), 'clusterResourceWhitelist: [{ group: "*", kind: "*" }]'),
     },

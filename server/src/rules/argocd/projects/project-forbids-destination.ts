@@ -3,6 +3,7 @@ import { isClusterScopedKind } from '../../../deployment/kinds';
 import type { App } from '../../../deployment/model';
 import { isSurelyCompared } from '../../../deployment/sync/order';
 import { at, isAbsent, keyOriginAt, textAt, textOr } from '../../../document/access';
+import { exclusionOf } from '../../../semantic/argocd/exclusions';
 import {
   admitsAppsIn,
   type Destination,
@@ -75,7 +76,7 @@ It is a warning if the project is not deployed under the same root as the app.`,
       return;
     }
     const elsewhere = app.resources
-      .filter(isSurelyCompared)
+      .filter((one) => isSurelyCompared(one) && !exclusionOf(one))
       .filter(
         (one) => one.namespace && one.namespace !== namespace && isClusterScopedKind(one.group, one.kind) === false,
       );

@@ -1,7 +1,5 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import type { Resource } from '../../../deployment/model';
-import { type Exclusion, EXCLUSIONS, exclusionsOf } from '../../../semantic/argocd/exclusions';
-import { matchesGlob } from '../../../util/glob';
+import { exclusionOf, EXCLUSIONS } from '../../../semantic/argocd/exclusions';
 import { manifest, versions } from '../../examples';
 import type { Rule } from '../../rule';
 import { webApp } from '../support/examples/apps';
@@ -27,8 +25,8 @@ Exclusions for particular clusters are not followed.`,
   },
 
   *checkResource(resource) {
-    const { owner, kind, origin } = resource;
-    const exclusion = owner && exclusionsOf(owner.tree).find((one) => covers(one, resource));
+    const { kind, origin } = resource;
+    const exclusion = exclusionOf(resource);
     if (!exclusion) return;
     yield {
       at: origin,
@@ -42,8 +40,3 @@ Exclusions for particular clusters are not followed.`,
     };
   },
 };
-
-function covers({ groups, kinds }: Exclusion, { group, kind }: Resource): boolean {
-  const hasKind = kinds.length === 0 || kinds.includes('*') || kinds.includes(kind);
-  return hasKind && (groups.length === 0 || groups.some((pattern) => matchesGlob(pattern, group)));
-}
