@@ -280,3 +280,10 @@ patches:
   };
   expect(severities(files, 'argocd/missing-path')).toEqual(['error']);
 });
+
+it('takes a Pod with no name that nothing deploys for a pod template', () => {
+  const agent =
+    'apiVersion: v1\nkind: Pod\nmetadata:\n  labels: { a: b }\nspec:\n  containers: [{ name: build, image: a }]\n';
+  expect(severities({ ...inShop(pod('')), 'ci/agent.yaml': agent }, 'schema/missing-field')).toEqual([]);
+  expect(severities(inShop(agent), 'schema/missing-field')).toEqual(['error']);
+});

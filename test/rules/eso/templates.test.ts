@@ -483,6 +483,10 @@ testRule('eso/trailing-newline', {
     },
   ],
   misses: [
+    {
+      name: 'a line of a password file',
+      files: inShop(entry('sasl_passwd: |\n    smtp.example.com shop:{{ .password }}')),
+    },
     { name: 'a stripped block', files: inShop(entry('password: |-\n    {{ .password }}')) },
     { name: 'a trim marker', files: inShop(entry('password: |\n    {{ .password -}}')) },
     { name: 'a private key', files: inShop(entry('ssh-privatekey: |\n    {{ .password }}')) },

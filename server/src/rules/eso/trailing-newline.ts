@@ -32,7 +32,7 @@ export const trailingNewline: Rule = {
   docs: {
     summary: 'A `|` or `>` block adds a line break to a remote key, or to a credential in a template.',
     why: `The provider is asked for a key that ends in a line break, and has none. In a template, the line break becomes part of the password.
-A template is reported only if it is one line, under a key that names a credential or an address; certificates, private keys and
+A template is reported only if it is one word, under a key that names a credential or an address; certificates, private keys and
 files need their line break.`,
     fix: 'Changes the header to `|-` or `>-`. In a template that changes what the Secret holds.',
     bad: { 'shop/db.yaml': block('|') },
@@ -64,8 +64,13 @@ function credentialsOf(resource: Resource): Match[] {
   return select(resource.value, [...templatePathOf(resource), 'data', '*']).filter(({ path, value }) => {
     const [key, text] = [String(path.at(-1)), rawTextAt(value) ?? ''];
     const isBlock = value.kind === 'scalar' && (value.style === 'literal' || value.style === 'folded');
-    return isBlock && /^[^\n]+\n$/.test(text) && !/ -\}\}\s*$/.test(text) && CREDENTIAL.test(key) && !FILE.test(key);
+    return isBlock && isOneWord(text) && !/ -\}\}\s*$/.test(text) && CREDENTIAL.test(key) && !FILE.test(key);
   });
+}
+
+/** Several words, as in `host user:password`, are a line of a file. */
+function isOneWord(text: string): boolean {
+  return /^[^\n]+\n$/.test(text) && /^(?:Bearer |Basic )?\S+\n$/.test(text.replace(/\{\{[^{}]*\}\}/g, '_'));
 }
 
 function chomp(resource: Resource, { path, value }: Match, snapshot: Snapshot, safe: boolean): Fix[] {

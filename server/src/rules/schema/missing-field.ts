@@ -1,4 +1,5 @@
-import { keyOriginAt } from '../../document/access';
+import type { Resource } from '../../deployment/model';
+import { isAbsent, keyOriginAt } from '../../document/access';
 import { lineAt } from '../../document/lines';
 import { groupBy } from '../../util/group-by';
 import { externalSecret } from '../examples';
@@ -17,7 +18,7 @@ export const missingField: Rule = {
     why: `The API server refuses the manifest with "Required value". A key with no value counts as left out. Nothing is said
 where the server has a default, where a patch or an unknown part of a template may supply the field, or where it is only
 misspelt or misplaced, which is \`schema/unknown-field\`. A field that a chart's values leave blank counts only if an
-Application is certain to render it with those values.`,
+Application is certain to render it with those values. A Pod with no name that nothing deploys is taken for a pod template.`,
     bad: { 'shop/db.yaml': externalSecret('db').replace('key: db', 'property: token') },
     good: { 'shop/db.yaml': externalSecret('db') },
     references: [`${CRD_REFERENCE}#validation`],
@@ -27,6 +28,7 @@ Application is certain to render it with those values.`,
     if (!report) return;
     const { resource } = report;
     for (const violations of byObject(ownViolations(report, (keyword) => keyword === 'required'))) {
+      if (isPodTemplate(resource)) return;
       const [{ path, inVersions, isBlank }] = violations;
       const parent = path.slice(0, -1);
       const names = violations.map((violation) => String(violation.path.at(-1)));
@@ -45,6 +47,11 @@ Application is certain to render it with those values.`,
     }
   },
 };
+
+/** Jenkins, Spark and Airflow read a Pod with no name from a file, and fill in the rest. */
+function isPodTemplate(resource: Resource): boolean {
+  return resource.type === 'Pod' && isAbsent(resource.value, 'metadata', 'name') && resource.tool === undefined;
+}
 
 function byObject(violations: readonly PlacedViolation[]): [PlacedViolation, ...PlacedViolation[]][] {
   const groups = groupBy(violations, ({ path, inVersions }) => JSON.stringify([path.slice(0, -1), inVersions]));
