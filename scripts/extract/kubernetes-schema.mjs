@@ -92,7 +92,8 @@ export class SchemaBuilder {
 
   /** With those of embedded types, each with the names by which the rules may know it, the outermost first. */
   #fieldsOf(packages, type) {
-    const { name: owner, fields = [] } = this.#declared(packages, type) ?? {};
+    const { name: owner, fields = [], underlying } = this.#declared(packages, type) ?? {};
+    if (underlying) return this.#fieldsOf(packages, underlying);
     return fields
       .flatMap((field) => (field.name === '' ? this.#fieldsOf(packages, field.type.replace(/^\*/, '')) : field))
       .map((field) => ({ ...field, keys: [`${owner}.${field.name}`, ...(field.keys ?? [])] }));
