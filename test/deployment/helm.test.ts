@@ -176,6 +176,15 @@ describe('the files of a chart', () => {
     expect(messagesOf(result.shop.incomplete)).toEqual(['a required value is not set ("name is needed")']);
   });
 
+  it('are replaced for the templates that follow, where one sets them on the top-level object', () => {
+    const templates = {
+      'zzz.yaml': '{{ $_ := set $ "Values" (mustMergeOverwrite .Values.defaults (omit .Values "defaults")) }}',
+      'a.yaml': configMap('shop', '{{ list .Values.remote.path .Template.Name | toJson }}'),
+    };
+    const [app] = shop(chart('shop', templates, 'defaults: { remote: { path: /inject } }')).apps;
+    expect(plainAt(app.resources[0], 'data')).toEqual(['/inject', 'shop/templates/a.yaml']);
+  });
+
   it('do not carry what one app sets in them over to another', () => {
     const template = `{{ $_ := set .Chart.Annotations .Release.Name "seen" }}{{ $_ := set .Values.seen .Release.Name 1 }}${configMap('shop', '{{ merge dict .Chart.Annotations .Values.seen | keys | sortAlpha | toJson }}')}`;
     const files = {

@@ -3,9 +3,9 @@ import { at, mapAt, spellingAt, textAt } from '../../document/access';
 import { fileStart } from '../../document/origin';
 import { readDocuments } from '../../document/read';
 import { pieceIndexAt } from '../../document/traced-text';
-import { type Mapping, mapping, record, scalar, type Value } from '../../document/value';
+import { entry, type Mapping, mapping, record, scalar, type Value } from '../../document/value';
 import { isBlank, type ParsedTemplate, type Template, TemplateSyntaxError } from '../../template/ast';
-import { copyOf } from '../../template/data';
+import { copyOf, mutable } from '../../template/data';
 import { MAX_STEPS, render } from '../../template/execution';
 import { HELM_FUNCTIONS } from '../../template/functions/helm';
 import type { Host } from '../../template/rendering';
@@ -78,7 +78,9 @@ export function renderChart(snapshot: Snapshot, request: HelmRequest, top?: Part
 interface Job {
   readonly file: string;
   readonly name: string;
+  readonly basePath: string;
   readonly template: ParsedTemplate;
+  /** One for all the templates of a chart, so each sees what those before it have set. */
   readonly dot: Mapping;
   readonly install: ChartInstall;
   readonly maybe: boolean;
@@ -138,6 +140,8 @@ class ChartRenderer {
     const { volatility, hasUnseenTemplates, templates } = this;
     const host = { templateNamed: (name: string) => templates.get(name), hasUnseenTemplates, elidesSchemas: true };
     const rerun: Rerun = (functions) => render(job.template, copyOf(job.dot), { ...host, functions }).output;
+    const current = record({ Name: scalar(job.name), BasePath: scalar(job.basePath) });
+    mutable(job.dot).entries.set('Template', entry('Template', current));
     volatility?.reset();
     const rendered = this.run(job, rerun);
     if (volatility) rendered.manifests = volatility.marked(rendered.manifests, rerun);
@@ -184,14 +188,14 @@ class ChartRenderer {
             ),
           ] as const,
       );
-    const fields = {
+    const dot = record({
       Values: values,
       Release: releaseObject(this.request),
       Capabilities: capabilitiesObject(this.request, this.askedApis),
       Chart: chartObject(chart, key, !parent),
       Files: filesObject(chart, this.rendered.files),
       Subcharts: record(Object.fromEntries(subcharts)),
-    };
+    });
     for (const file of this.request.skipsCrds ? [] : chartFilesIn(chart, 'crds')) {
       if (/\.(?:ya?ml|json)$/.test(file))
         this.rendered.addDocuments(file, documentsOf(chart.files, file) ?? [], () => ({ install: use, maybe }));
@@ -201,11 +205,10 @@ class ChartRenderer {
         nameOf(file).startsWith('.') || (textAt(chart.metadata, 'type') === 'library' && !isHelper(file));
       const template = isSkipped ? undefined : this.parse(chart, file, maybe);
       const full = `${prefix}/${relativeTo(chart.folder, file)}`;
-      const own = record({ Name: scalar(full), BasePath: scalar(`${prefix}/templates`) });
-      const dot = record({ ...fields, Template: own });
-      if (template) this.jobs.push({ file, name: full, template, dot, install: use, maybe });
+      if (template)
+        this.jobs.push({ file, name: full, basePath: `${prefix}/templates`, template, dot, install: use, maybe });
     }
-    return record(fields);
+    return dot;
   }
 
   private checkFiles({ values, dependencies }: Installation, chart: Chart, use: ChartInstall, maybe: boolean): void {
