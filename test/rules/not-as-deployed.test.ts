@@ -287,3 +287,31 @@ it('takes a Pod with no name that nothing deploys for a pod template', () => {
   expect(severities({ ...inShop(pod('')), 'ci/agent.yaml': agent }, 'schema/missing-field')).toEqual([]);
   expect(severities(inShop(agent), 'schema/missing-field')).toEqual(['error']);
 });
+
+it('does not judge the settings of a kustomize function', () => {
+  const files = (annotations) => ({
+    ...inShop(pod('')),
+    'site/kustomization.yaml': 'resources: []\ntransformers: [decrypt.yaml]\n',
+    'site/decrypt.yaml': coreObject('ConfigMap', 'decrypt', { body: 'data: { verify: true }', metadata: annotations }),
+  });
+  expect(severities(files('annotations: { config.kubernetes.io/local-config: "true" }'), 'schema/wrong-type')).toEqual(
+    [],
+  );
+  expect(severities(files(''), 'schema/wrong-type')).toEqual(['error']);
+});
+
+it('takes a step of a path that asks to be patched for a placeholder', () => {
+  const at = (step) => ({
+    ...inShop(pod('')),
+    'base/web.yaml': application('web').replace('path: web', `path: shop/${step}`),
+  });
+  expect(severities(at('PATCH_ME'), 'argocd/missing-path')).toEqual([]);
+  expect(severities(at('prod'), 'argocd/missing-path')).toEqual(['error']);
+});
+
+it('knows the fields that a beta API takes from the stable one', () => {
+  const policy = (field) =>
+    `apiVersion: admissionregistration.k8s.io/v1beta1\nkind: MutatingAdmissionPolicy\nmetadata: { name: a }\nspec:\n  matchConstraints:\n    resourceRules: [{ ${field}: [apps] }]\n`;
+  expect(severities(inShop(policy('apiGroups')), 'schema/unknown-field')).toEqual([]);
+  expect(severities(inShop(policy('apiGroup')), 'schema/unknown-field')).toHaveLength(1);
+});

@@ -11,7 +11,7 @@ const PLACEHOLDER = new RegExp(
     /__[A-Z][A-Z0-9_]*__|%%\w+%%|@@\w+@@|%[A-Z][A-Z_]{2,}%|@[A-Z][A-Z_]{2,}@|(?:^|[-.])\{[A-Z][A-Z_]{2,}\}|#\{\w+\}#?/,
     /^ENC\[|^ref\+\w+:\/\//, // SOPS, vals
     /^(?:change|replace|patch|set)[-_]?me$|^(?:placeholder|tbd|todo)$/,
-    /^(?:CHANGE|REPLACE|PATCH|SET)[-_]?ME|^(?:PLACEHOLDER|TBD|TODO|OVERRIDE)\b|^(?:REPLACE|YOUR)_/,
+    /(?:^|\/)(?:CHANGE|REPLACE|PATCH|SET)[-_]?ME|^(?:PLACEHOLDER|TBD|TODO|OVERRIDE)\b|^(?:REPLACE|YOUR)_/,
   ]
     .map(({ source }) => source)
     .join('|'),

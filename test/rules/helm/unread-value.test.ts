@@ -127,6 +127,7 @@ testRule('helm/unread-value', {
   misses: [
     { name: 'a common setting that no app reads today', files: toAll('region: west\n') },
     { name: 'a key that a parent chart passes on and reads', files: passingOn('paused: true') },
+    { name: "SOPS's own block", files: giving('sops: { version: 3.9.0 }') },
     { name: 'a key that only the defaults have', files: giving('replicas: 2') },
     {
       name: 'a key that only the schema has',

@@ -58,6 +58,8 @@ reports is not repeated.`,
     for (const unread of hasOwnRules ? [] : unreadValuesOf(chart)) {
       const { entry, parent, writtenIn } = unread;
       if (isEmpty(entry.value) || holdsAnchor(entry, snapshot) || reported.has(locationKey(entry.keyOrigin))) continue;
+      // SOPS adds a block of its own to a file that it encrypts.
+      if (entry.key === 'sops' && parent.path.length === 0) continue;
       const meant = meantValue(unread);
       // Only a likeness shows that a chart's own key is meant for a dependency, or that a guessed or shared file is meant for the chart.
       const needsLikeness = writtenIn

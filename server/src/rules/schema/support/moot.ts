@@ -10,13 +10,17 @@ import { at, isAbsent, isPresent, rawTextAt } from '../../../document/access';
 import type { Value } from '../../../document/value';
 import { isTentative } from '../../../semantic/certainty';
 
+const LOCAL_CONFIG = ['metadata', 'annotations', 'config.kubernetes.io/local-config'];
 const SELECTING = ['apps/Deployment', 'apps/StatefulSet', 'apps/DaemonSet'];
 
 /** Argo CD leaves out Helm's tests and its own Skip hooks, and kustomize its local configuration. Nobody applies a dump. */
 export function isNeverApplied(resource: Resource): boolean {
-  const isLocal = !isAbsent(resource.value, 'metadata', 'annotations', 'config.kubernetes.io/local-config');
+  // Every map of a fragment is open, which is no reason to think that it has the annotation.
+  const isLocal = resource.maybe
+    ? isPresent(resource.value, ...LOCAL_CONFIG)
+    : !isAbsent(resource.value, ...LOCAL_CONFIG);
   const isDump = isPresent(resource.value, 'metadata', 'uid') && !resource.owner;
-  return isDump || timingOf(resource)?.phases.length === 0 || (isLocal && !resource.maybe);
+  return isDump || timingOf(resource)?.phases.length === 0 || isLocal;
 }
 
 const hasBody = ({ value }: Resource): boolean => [...value.entries.keys()].some((key) => !HEADER_KEYS.includes(key));
