@@ -29,7 +29,13 @@ export function differenceOf(ours: Value | undefined, real, path: Path = []): st
   const here = () => `${formatPath(path)}: ${contrast(ours && toPlain(ours), real)}`;
   if (!ours) return real === undefined ? undefined : here();
   if (ours.kind === 'unknown' || ours.origin.maybe) return undefined;
-  if (ours.kind === 'scalar') return ours.value === real ? undefined : here();
+  // kustomize breaks long base64 into lines, which mean nothing.
+  const isWrapped =
+    path.length === 2 &&
+    path[0] === 'data' &&
+    /^(?:[\w+/]{70}\n)+(?:[\w+/=]+\n)?$/.test(real) &&
+    real !== rawTextAt(ours);
+  if (ours.kind === 'scalar') return ours.value === (isWrapped ? real.replaceAll('\n', '') : real) ? undefined : here();
   if (ours.kind === 'list') {
     const certain = ours.items.filter((item) => !item.origin.maybe);
     if (ours.open || certain.length < ours.items.length) return isSubsequence(certain, real ?? []) ? undefined : here();

@@ -20,6 +20,7 @@ testRule('kustomize/unmatched-name', {
     { name: 'a target that matches', files: targeting('name: "w.b"') },
     { name: 'a name like no other', files: targeting('name: cache') },
     { name: 'a similar name of another kind', files: targeting('kind: Service, name: wbe') },
+    { name: 'an image with its tag', files: running('nginx:1', 'images: [{ name: "nginx:1", newTag: "2" }]') },
     { name: 'a numbered sibling', files: running('redis7:1', 'images: [{ name: redis8, newTag: "2" }]') },
     {
       name: 'a similar image that has its own entry',

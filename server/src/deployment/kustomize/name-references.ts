@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { at, type Match, select, textAt } from '../../document/access';
+import { at, type Match, rawTextAt, select, textAt } from '../../document/access';
 import { goJson } from '../../document/json';
 import { derivedFrom } from '../../document/origin';
-import { setIn } from '../../document/update';
-import { isFullyKnown, record, scalar, unknown } from '../../document/value';
+import { mapChildren, setIn } from '../../document/update';
+import { isFullyKnown, record, scalar, unknown, type Value } from '../../document/value';
 import { groupBy } from '../../util/group-by';
 import { typeOf } from '../kinds';
 import { POD_FIELDS, selectInPod } from '../pods';
@@ -26,10 +26,21 @@ const HASH_LETTERS: Readonly<Record<string, string>> = { '0': 'g', '1': 'h', '3'
 
 export const withoutHash = (name: string): string => name.replace(/-[2-9bcdfghkmt]{10}$/, '');
 
+/** kustomize hashes a long secret as it writes it, in lines of 70. */
+function wrapped(value: Value): Value {
+  const text = rawTextAt(value) ?? '';
+  return text.length < 70 ? value : scalar(text.replace(/.{1,70}/g, '$&\n'), value.origin);
+}
+
 function hashed(item: Item): Item {
   const { value } = item;
   const [name, data, type] = [nameOfItem(item), at(value, 'data') ?? scalar(''), at(value, 'type')];
-  const content = record({ data, kind: scalar(typeOf(value)), name: scalar(''), ...(type && { type }) });
+  const content = record({
+    data: typeOf(value) === 'Secret' ? mapChildren(data, wrapped) : data,
+    kind: scalar(typeOf(value)),
+    name: scalar(''),
+    ...(type && { type }),
+  });
   const hash = createHash('sha256')
     .update(goJson(content))
     .digest('hex')
@@ -58,8 +69,8 @@ const REFERENCE_FIELDS: Readonly<Record<string, Readonly<Record<string, string>>
   PersistentVolumeClaim: { 'spec.storageClassName': 'StorageClass', 'spec.volumeName': 'PersistentVolume' },
   PersistentVolume: { 'spec.storageClassName': 'StorageClass' },
   HorizontalPodAutoscaler: { 'spec.scaleTargetRef.name': 'kind' },
-  RoleBinding: { 'roleRef.name': 'kind', 'subjects.*.name': 'kind' },
-  ClusterRoleBinding: { 'roleRef.name': 'kind', 'subjects.*.name': 'kind' },
+  RoleBinding: { 'roleRef.name': 'kind', 'subjects.*.name': 'ServiceAccount' },
+  ClusterRoleBinding: { 'roleRef.name': 'kind', 'subjects.*.name': 'ServiceAccount' },
   Role: { 'rules.*.resourceNames.*': 'ConfigMap|Secret' },
   ClusterRole: { 'rules.*.resourceNames.*': 'ConfigMap|Secret' },
   APIService: { 'spec.service.name': 'Service' },

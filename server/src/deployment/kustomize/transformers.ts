@@ -45,7 +45,9 @@ export function applyNamespace(build: Accumulator, namespace: Value | undefined)
     for (const { path, value: subject } of type.endsWith('RoleBinding') ? select(value, 'subjects.*') : []) {
       if (textAt(subject, 'name') === 'default') value = setIn(value, [...path, 'namespace'], namespace);
     }
-    return changed(item, value);
+    const next = changed(item, value);
+    // References follow an object that was in the namespace already, too.
+    return { ...next, formerNamespaces: next.formerNamespaces ?? [] };
   });
 }
 
@@ -195,9 +197,11 @@ export function applyImages(build: Accumulator, images: Value | undefined): void
       let { value } = item;
       const configured = configuredPaths(build, 'images', item).flatMap((path) => select(item.value, path));
       for (const image of [...imagesIn(item.value), ...configured]) {
-        const [, oldName, oldTag, oldDigest] = IMAGE.exec(rawTextAt(image.value) ?? '') ?? [];
-        seen.add(oldName);
-        if (oldName === undefined || oldName !== name) continue;
+        const [whole, oldName, oldTag, oldDigest] = IMAGE.exec(rawTextAt(image.value) ?? '') ?? [];
+        // An entry may name the tag and digest too.
+        const isNamed = [oldName, `${oldName}:${oldTag}`, whole].includes(name);
+        seen.add(isNamed ? name : oldName);
+        if (oldName === undefined || !isNamed) continue;
         const [tag, sum] = newTag || digest ? [newTag, digest] : [oldTag, oldDigest];
         value = setIn(
           value,
