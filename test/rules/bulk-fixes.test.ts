@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { resolveFixes } from '../../server/src/analysis/fixes/resolve';
 import { analyse } from '../support/repository';
 import { inShop, object } from './references/support';
 
@@ -26,4 +27,11 @@ it('steps back to an older API version only in a file that an app deploys', () =
   const old = { '.synclint.yaml': 'versions: { eso: "0.15" }\n' };
   expect(leftToAPerson({ ...old, 'setup/db.yaml': secret }, rule)).toEqual([true]);
   expect(leftToAPerson({ ...old, ...inShop(secret) }, rule)).toEqual([false]);
+});
+
+it('offers the move to a newer API in each file, although the others then lag behind', () => {
+  const secret = fetching('extract: { key: db }').replace('io/v1', 'io/v1beta1');
+  const files = Object.fromEntries(['a', 'b', 'c', 'd'].map((name) => [`${name}.yaml`, secret]));
+  const analysis = analyse(files, { only: ['schema/unserved-api-version'] });
+  expect(analysis.findings().map((finding) => resolveFixes(analysis, finding).length)).toEqual([1, 1, 1, 1]);
 });

@@ -38,20 +38,27 @@ export function findingsBroughtBy({ before, after, edits, units }: Trial, fixed:
     ({ before, resources, charts }) =>
       resources.length + charts.length > 0 || files.some((file) => before?.files.has(file)),
   );
-  const seriousIn = (analysis: Analysis, side: 'before' | 'after'): Finding[] => {
+  const foundIn = (analysis: Analysis, side: 'before' | 'after'): readonly Finding[] => {
     const trees = new Set(touched.flatMap((change) => change[side]?.tree ?? []));
-    const found = withAllRules(analysis).unredactedFindingsOf([...trees].flatMap((tree) => tree.units));
-    return found.filter(({ severity }) => isAtLeast(severity, 'warning'));
+    return withAllRules(analysis).unredactedFindingsOf([...trees].flatMap((tree) => tree.units));
   };
+  const isSerious = ({ severity }: Finding): boolean => isAtLeast(severity, 'warning');
   const moved = ({ file, start }: Location): string => `${file} ${offsetAfter(editsByFile.get(file) ?? [], start)}`;
   const kindOf = ({ rule, severity }: Finding): string => `${rule} ${severity}`;
   const oldPlaces = (finding: Finding): string[] =>
     [finding, ...finding.related].map(({ at }) => `${kindOf(finding)} ${moved(at)}`);
   const newPlace = (finding: Finding): string => `${kindOf(finding)} ${finding.at.file} ${finding.at.start}`;
 
-  const news = seriousIn(after, 'after');
+  const news = foundIn(after, 'after').filter(isSerious);
   if (news.length === 0) return [];
-  const olds = seriousIn(before, 'before');
+  const all = foundIn(before, 'before');
+  const olds = all.filter(isSerious);
+  // One file that moves to a newer API is a sign of the version in use, which weighs on the others that lag behind.
+  const rules = new Set(fixed.filter((one) => !isSerious(one)).map(({ rule }) => rule));
+  const noted = new Set(
+    all.filter((old) => !isSerious(old) && rules.has(old.rule)).map(({ rule, at }) => `${rule} ${moved(at)}`),
+  );
+  const wasNoted = ({ rule, at }: Finding): boolean => noted.has(`${rule} ${at.file} ${at.start}`);
   const [known, current] = [new Set(olds.flatMap(oldPlaces)), new Set(news.map(newPlace))];
   const ended = new Set(fixed.map((finding) => oldPlaces(finding)[0]));
   // A finding in text that a fix moves or writes anew turns up elsewhere.
@@ -60,6 +67,6 @@ export function findingsBroughtBy({ before, after, edits, units }: Trial, fixed:
     kindOf,
   );
   return news
-    .filter((finding) => !known.has(newPlace(finding)) && !lost.get(kindOf(finding))?.pop())
+    .filter((finding) => !known.has(newPlace(finding)) && !wasNoted(finding) && !lost.get(kindOf(finding))?.pop())
     .map((finding) => withAllRules(after).redacted(finding));
 }
