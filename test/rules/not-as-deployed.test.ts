@@ -1,6 +1,18 @@
 import { expect, it } from 'vitest';
 import { application, check } from '../support/repository';
-import { coreObject, inChart, ingress, inShop, loading, object, pod, secretFrom, service } from './references/support';
+import {
+  claim,
+  coreObject,
+  inChart,
+  ingress,
+  inShop,
+  loading,
+  mounting,
+  object,
+  pod,
+  secretFrom,
+  service,
+} from './references/support';
 
 // Files that look wrong, but that are filled in, overridden or applied in a way that the repository shows.
 
@@ -314,4 +326,16 @@ it('knows the fields that a beta API takes from the stable one', () => {
     `apiVersion: admissionregistration.k8s.io/v1beta1\nkind: MutatingAdmissionPolicy\nmetadata: { name: a }\nspec:\n  matchConstraints:\n    resourceRules: [{ ${field}: [apps] }]\n`;
   expect(severities(inShop(policy('apiGroups')), 'schema/unknown-field')).toEqual([]);
   expect(severities(inShop(policy('apiGroup')), 'schema/unknown-field')).toHaveLength(1);
+});
+
+it('seeks no Service for a backend that stands for an action of the load balancer', () => {
+  const routed = (port) => inShop(service('shop'), ingress('shop', `name: shop, port: { name: ${port} }`));
+  expect(severities(routed('use-annotation'), 'kubernetes/missing-key-or-port')).toEqual([]);
+  expect(severities(routed('web'), 'kubernetes/missing-key-or-port')).toEqual(['warning']);
+});
+
+it('takes a row of x for a name to fill in', () => {
+  const moving = (name) => inShop(claim(`${name}-old`), mounting(name));
+  expect(severities(moving('xxxxxx'), 'kubernetes/dangling-reference')).toEqual([]);
+  expect(severities(moving('photos'), 'kubernetes/dangling-reference')).toEqual(['warning']);
 });

@@ -154,6 +154,8 @@ function read(root: Value, path: Path, field: ReferenceField, basis: Basis = 'ap
   const type = field.hasKind ? typeBeside(holder, field.type) : field.type;
   const isName = value?.kind === 'unknown' || (value?.kind === 'scalar' && typeof value.value === 'string');
   if (!isName || name === '' || /(?:^|\/)(?:User|Group)$/.test(type ?? '')) return [];
+  // AWS's controller then takes the name for that of an action in an annotation.
+  if (textAt(holder, 'port', 'name') === 'use-annotation') return [];
   const isClusterWide = field.namespaceField === '*' || (type !== undefined && isClusterWideType(type));
   const { namespaceField = field.hasNamespace ? 'namespace' : undefined, mayMakeIt } = field;
   const given = namespaceField ? textOr('', holder, namespaceField) : '';
