@@ -79,7 +79,9 @@ export function readDocuments(
     const part = endingWithItself(sliceText(source, start, end));
     const document = isHelm
       ? readRendered(trimmed(part), reading, start)
-      : readAroundPlaceholders(part, reading, start);
+      : documents.length > 0 && source.text.endsWith('...', start)
+        ? droppedAfterEnd(part, start)
+        : readAroundPlaceholders(part, reading, start);
     nodes += document.nodes;
     // Half a file would give findings about what the other half holds, so none of it is used.
     if (nodes > MAX_NODES) return [beyondLimit(source, 'a million nodes')];
@@ -106,6 +108,17 @@ function endingWithItself(part: TracedText): TracedText {
   const { origin } = piece;
   const end = Math.min(origin.end, origin.start + part.text.length);
   return { ...part, pieces: [altered(piece, { origin: altered(origin, { end }) })] };
+}
+
+export const AFTER_END = 'text after the end of a document';
+
+/** Go's tools split a file at `---` alone, and read each part only up to `...`. */
+function droppedAfterEnd(part: TracedText, start: number): YamlDocument {
+  const from = part.text.search(CONTENT_LINE);
+  const to = Math.max(from + 1, nextLineOf(part.text, from) - 1);
+  const at = new Relocator(part, undefined, false).origin({ file: '', start: from, end: to, layout: 'block' });
+  const problem = { at, message: AFTER_END, cause: 'syntax', isIgnored: true } as const;
+  return { problem, repeatedKeys: [], maybe: false, nodes: 0, start, end: start + part.text.length };
 }
 
 function beyondLimit({ text, pieces }: TracedText, what: string): YamlDocument {

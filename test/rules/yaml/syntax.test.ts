@@ -83,6 +83,15 @@ testRule('yaml/syntax', {
       message: /silently dropped/,
     },
     {
+      name: 'a manifest after three dots, which kustomize drops',
+      files: {
+        'shop/kustomization.yaml': 'resources: [keys.yaml]\n',
+        'shop/keys.yaml': `${keys('vault')}...\n# next\n«kind: ConfigMap»\n`,
+      },
+      severity: 'warning',
+      message: /three dots/,
+    },
+    {
       name: 'a no-break space, by its name',
       files: { 'shop/keys.yaml': keys('vault').replace('name: vault', 'name:«\u00a0»vault') },
       message: /no-break space/,

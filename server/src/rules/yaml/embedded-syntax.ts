@@ -2,7 +2,7 @@ import type { KubernetesObject } from '../../deployment/model';
 import { entriesAt, rawTextAt } from '../../document/access';
 import { isJson, jsonMistakesIn, type Mistake, withoutJsonStrings } from '../../document/json-syntax';
 import { derivedFrom, type Origin } from '../../document/origin';
-import { readDocuments, textOf } from '../../document/read';
+import { AFTER_END, readDocuments, textOf } from '../../document/read';
 import { Relocator } from '../../document/relocate';
 import { plainReason, syntaxCauseAt } from '../../document/syntax-causes';
 import { fileText, isCertain, tracedFrom, type TracedText } from '../../document/traced-text';
@@ -149,7 +149,7 @@ const TOLERATED = /^(?:A key must be|A value that starts with|No anchor|Only map
 
 function problemIn(text: string): Mistake | undefined {
   const problem = readDocuments(fileText('embedded', text)).find((one) => one.problem)?.problem;
-  if (problem?.cause !== 'syntax' || TOLERATED.test(problem.message)) return undefined;
+  if (problem?.cause !== 'syntax' || problem.message === AFTER_END || TOLERATED.test(problem.message)) return undefined;
   const { start, end } = problem.at;
   const reason = problem.isIgnored ? 'this line is indented less than the first' : plainReason(problem.message);
   return syntaxCauseAt(text, start) ?? { start, end, reason };

@@ -3,7 +3,7 @@ import { chartOfTemplate } from '../../deployment/entry-point';
 import { conflictMarkerIn } from '../../document/conflicts';
 import { lineAt } from '../../document/lines';
 import type { Location } from '../../document/origin';
-import type { ReadProblem } from '../../document/read';
+import { AFTER_END, type ReadProblem } from '../../document/read';
 import { plainReason, syntaxCauseAt } from '../../document/syntax-causes';
 import { rewrite } from '../fix';
 import type { Problem, Rule } from '../rule';
@@ -62,6 +62,12 @@ function verdictOn(
   const found = at.via ? undefined : syntaxCauseAt(text, at.start);
   const cause = found && isRendered && lineAt(text, found.start).includes('{{') ? undefined : found;
   const reason = cause?.reason ?? plainReason(message);
+  if (message === AFTER_END)
+    return {
+      severity: 'warning',
+      message:
+        'Everything from here to the next --- is silently dropped, since it follows a line of three dots. Write --- for that line.',
+    };
   if (isIgnored)
     return {
       severity: 'warning',
