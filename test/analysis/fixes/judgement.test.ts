@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
+import { storeDeniesNamespace } from '../../../server/src/rules/eso/store-denies-namespace';
 import { setting } from '../../../server/src/rules/examples';
 import { argoSetting, migrationJob, web } from '../../rules/argocd/sync-fixtures';
 import { analyse, application, chart, check, externalSecret, type Files, versions } from '../../support/repository';
@@ -89,6 +90,12 @@ it.each<[string, string, Files]>([
       'apps/argocd.yaml': checkedConfig,
     },
   ],
+  [
+    'automatic pruning in place of an option that does nothing',
+    'argocd/ignored-sync-option',
+    { 'a.yaml': application('shop', { spec: 'syncPolicy: { automated: {}, syncOptions: [Prune=true] }' }) },
+  ],
+  ['a store for one more namespace', storeDeniesNamespace.id, storeDeniesNamespace.docs.bad],
   [
     'the end of a maintenance window',
     'longhorn/maintenance-drain-policy',

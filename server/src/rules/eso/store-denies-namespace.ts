@@ -5,7 +5,7 @@ import { CLUSTER_SECRET_STORE, EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES } from '
 import { areSettled, nameValueOf, storesOf, storeUsesOf } from '../../semantic/eso/stores';
 import { isSameObject, placesReachedBy, shareCluster } from '../../semantic/places';
 import { application } from '../examples';
-import { append, type Fix, unsafeFix } from '../fix';
+import { append, type Fix, judgementFix } from '../fix';
 import type { Rule } from '../rule';
 import { secretFrom, store } from './support/examples';
 
@@ -22,7 +22,7 @@ export const storeDeniesNamespace: Rule = {
     why: `The manifest is admitted, and then fails with "denied by spec.condition". Any one match among the names, patterns and selectors
 is enough. A selector is judged only against a Namespace that the same tree declares, and gives a warning, since something else may
 label the namespace.`,
-    fix: "Adds the namespace to the store's conditions, which lets everything in it read from the store.",
+    fix: "Adds the namespace to the store's conditions, which lets everything in it read from the store. Never in bulk.",
     bad: {
       'apps/shop.yaml': application('shop'),
       'shop/vault.yaml': serving('billing'),
@@ -59,7 +59,7 @@ label the namespace.`,
 
 function admit(store: Resource, namespace: string): Fix {
   const list = conditionsOf(store).firstListOfNames;
-  return unsafeFix(
+  return judgementFix(
     `Let the namespace ${namespace} use ${store.name}`,
     list ? append(store, list, namespace) : append(store, ['spec', 'conditions'], { namespaces: [namespace] }),
   );

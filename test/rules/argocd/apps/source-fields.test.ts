@@ -107,6 +107,7 @@ testRule('argocd/missing-path', {
       message: /matches no file/,
       fixes: [{ title: 'Change to env/*.yaml' }],
     },
+    { name: 'an empty entry', files: valueFile('«""»'), message: /An empty entry/ },
     { name: 'such a glob under a ref', files: { ...WEB_CHART, ...chartWithValues('«$values/web/env/*.yml»') } },
     {
       name: 'a values file that an override names',

@@ -8,7 +8,7 @@ import {
 import { APPLICATION } from '../../../deployment/kinds';
 import { APP_SYNC_OPTIONS, COMPARE_OPTIONS, hasAppOption, isAutomated } from '../../../deployment/sync/options';
 import { theApp } from '../../../semantic/wording';
-import { append, type Fix, set, unsafeFix } from '../../fix';
+import { append, type Fix, judgementFix, set, unsafeFix } from '../../fix';
 import type { Problem, Rule, RuleContext } from '../../rule';
 import { withAnnotationItem } from '../../support/app-fixes';
 import { webApp } from '../support/examples/apps';
@@ -38,7 +38,7 @@ export const ignoredSyncOption: Rule = {
     why: `Argo CD compares each option exactly and drops the rest without a word, so \`Prune=False\` protects nothing. An entry of an Application's
 \`syncOptions\` is one option; the \`sync-options\` annotation is a list with commas. Some options are read at only one of these levels.
 Options that restate a default are left alone, but for \`Prune=true\` on an automated app that does not prune.`,
-    fix: 'Writes the option that was meant or moves it to where it is read, so that it takes effect; or else removes it.',
+    fix: 'Writes the option that was meant or moves it to where it is read, so that it takes effect; or else removes it. Pruning is never turned on in bulk.',
     bad: webApp(['CreateNamespace=True']),
     good: webApp(['CreateNamespace=true']),
     references: [argoDocs('user-guide/sync-options/')],
@@ -67,7 +67,9 @@ function* mistakenForPruning(option: WrittenOption): Iterable<Problem> {
     at: option.at,
     message:
       'Prune=true does not turn pruning on, so what leaves Git stays in the cluster. Set automated.prune to true.',
-    fixes: [unsafeFix('Set automated.prune instead, which deletes what is not in Git', option.replaceWith([]), prune)],
+    fixes: [
+      judgementFix('Set automated.prune instead, which deletes what is not in Git', option.replaceWith([]), prune),
+    ],
     restsOnAbsence: true,
   };
 }

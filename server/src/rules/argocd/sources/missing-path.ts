@@ -171,9 +171,12 @@ function inApplication({ role, path, at }: MissingPath, app: App, snapshot: Snap
     : isGlob
       ? 'matches no file, so rendering fails'
       : `does not exist, ${CONSEQUENCES[role]}`;
-  const start = isRebased
-    ? ` ${ref === undefined ? "The path starts at the chart's folder" : `$${ref} is the root of the repository, whatever path its source has`}.`
-    : '';
+  const start =
+    written === '' && role === 'values'
+      ? " An empty entry stands for the chart's folder."
+      : isRebased
+        ? ` ${ref === undefined ? "The path starts at the chart's folder" : `$${ref} is the root of the repository, whatever path its source has`}.`
+        : '';
   const shared = isRebased || isGlob ? {} : sharedWithOthers({ role, path, at }, fits ? found : undefined, app);
   return {
     at,
