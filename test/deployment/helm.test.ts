@@ -185,6 +185,14 @@ describe('the files of a chart', () => {
     expect(plainAt(app.resources[0], 'data')).toEqual(['/inject', 'shop/templates/a.yaml']);
   });
 
+  it('may lead back to the top-level object', () => {
+    const templates = {
+      'zzz.yaml': '{{ $_ := set $ "root" $ }}',
+      'a.yaml': configMap('{{ .root.root.Release.Name }}', '{ token: "{{ randAlphaNum 8 }}" }'),
+    };
+    expect(shop(chart('shop', templates)).apps[0].resources.map(({ name }) => name)).toEqual(['shop']);
+  });
+
   it('do not carry what one app sets in them over to another', () => {
     const template = `{{ $_ := set .Chart.Annotations .Release.Name "seen" }}{{ $_ := set .Values.seen .Release.Name 1 }}${configMap('shop', '{{ merge dict .Chart.Annotations .Values.seen | keys | sortAlpha | toJson }}')}`;
     const files = {

@@ -122,12 +122,16 @@ export function weigh(value: Value, call: Call, depth = 0): void {
   if (value.kind === 'map') for (const one of value.entries.values()) weigh(one.value, call, depth + 1);
 }
 
-export function copyOf<T extends Value>(value: T): T {
-  if (value.kind === 'list') return { ...value, items: value.items.map(copyOf) };
+/** With `copies`, a map that is shared or holds itself stays so. */
+export function copyOf<T extends Value>(value: T, copies?: Map<Value, Value>): T {
+  if (value.kind === 'list') return { ...value, items: value.items.map((item) => copyOf(item, copies)) };
   if (value.kind !== 'map') return value;
+  if (copies?.has(value)) return copies.get(value) as T;
   const entries = new Map<string, Entry>();
+  const copy = { ...value, entries };
+  copies?.set(value, copy);
   for (const one of value.entries.values()) {
-    entries.set(one.key, one.value.kind === 'scalar' ? one : altered(one, { value: copyOf(one.value) }));
+    entries.set(one.key, one.value.kind === 'scalar' ? one : altered(one, { value: copyOf(one.value, copies) }));
   }
-  return { ...value, entries };
+  return copy;
 }

@@ -139,7 +139,7 @@ class ChartRenderer {
   private runMarked(job: Job): Rendered {
     const { volatility, hasUnseenTemplates, templates } = this;
     const host = { templateNamed: (name: string) => templates.get(name), hasUnseenTemplates, elidesSchemas: true };
-    const rerun: Rerun = (functions) => render(job.template, copyOf(job.dot), { ...host, functions }).output;
+    const rerun: Rerun = (functions) => render(job.template, copyOf(job.dot, new Map()), { ...host, functions }).output;
     const current = record({ Name: scalar(job.name), BasePath: scalar(job.basePath) });
     mutable(job.dot).entries.set('Template', entry('Template', current));
     volatility?.reset();
