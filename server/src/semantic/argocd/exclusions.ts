@@ -25,6 +25,11 @@ export function exclusionOf({ owner, group, kind }: Resource): Exclusion | undef
   return owner && exclusionsOf(owner.tree).find(covers);
 }
 
+/** Where Argo CD's own list covers all of some resources: the versions that had no such list, and so apply them. */
+export function versionsThatApply(resources: readonly Resource[]): { argocd: { before: string } } | undefined {
+  return resources.every(exclusionOf) ? { argocd: { before: '3.0' } } : undefined;
+}
+
 const exclusionsOf = memoize(({ argoSettings: { cm }, model }: AppTree): readonly Exclusion[] => {
   const written = entryAt(cm, EXCLUSIONS);
   if (written) {

@@ -190,6 +190,14 @@ testRule('argocd/project-forbids-kind', {
       files: { ...inDefault(list), 'web/x.yaml': manifest('v1', '«Namespace»', 'web') },
     })),
     {
+      name: 'a kind that only later versions exclude',
+      files: {
+        ...deploying(manifest('v1', '«Endpoints»', 'a'), 'namespaceResourceWhitelist: [{ group: apps, kind: "*" }]'),
+        '.synclint.yaml': 'versions: { argocd: "2.14" }\n',
+      },
+      severity: 'error',
+    },
+    {
       name: 'a kind beyond the whitelist',
       files: deploying(manifest('v1', '«Service»', 'a'), 'namespaceResourceWhitelist: [{ group: apps, kind: "*" }]'),
     },
@@ -215,6 +223,13 @@ testRule('argocd/project-forbids-kind', {
       files: {
         ...deploying(manifest('v1', 'Service', 'a'), 'namespaceResourceWhitelist: [{ group: apps, kind: "*" }]'),
         'apps/cm.yaml': argoConfigMap('resource.exclusions: "[{ kinds: [Service] }]"'),
+      },
+    },
+    {
+      name: 'a kind that this version excludes by default',
+      files: {
+        ...deploying(manifest('v1', 'Endpoints', 'a'), 'namespaceResourceWhitelist: [{ group: apps, kind: "*" }]'),
+        '.synclint.yaml': 'versions: { argocd: "3.1" }\n',
       },
     },
     {

@@ -3,7 +3,7 @@ import { isClusterScopedKind } from '../../../deployment/kinds';
 import type { App } from '../../../deployment/model';
 import { isSurelyCompared } from '../../../deployment/sync/order';
 import { at, isAbsent, keyOriginAt, textAt, textOr } from '../../../document/access';
-import { exclusionOf } from '../../../semantic/argocd/exclusions';
+import { exclusionOf, versionsThatApply } from '../../../semantic/argocd/exclusions';
 import {
   admitsAppsIn,
   type Destination,
@@ -76,7 +76,7 @@ It is a warning if the project is not deployed under the same root as the app.`,
       return;
     }
     const elsewhere = app.resources
-      .filter((one) => isSurelyCompared(one) && !exclusionOf(one))
+      .filter((one) => isSurelyCompared(one) && !exclusionOf(one)?.at)
       .filter(
         (one) => one.namespace && one.namespace !== namespace && isClusterScopedKind(one.group, one.kind) === false,
       );
@@ -90,6 +90,7 @@ It is a warning if the project is not deployed under the same root as the app.`,
         message: `The project ${refused.project.name} does not permit the namespace ${other}, so the sync fails on ${listed(resources.map(kindAndName), 3)}. Add it to the project's destinations.`,
         related: [refusalPlace(refused, 'destinations'), { at: app.origin, message: 'This app deploys it' }],
         fixes: permit(refused, other),
+        inVersions: versionsThatApply(resources),
         restsOnAbsence: true,
       };
     }

@@ -4,7 +4,7 @@ import type { App, AppTree, Resource } from '../../../deployment/model';
 import { hasAppOption } from '../../../deployment/sync/options';
 import { timingOf } from '../../../deployment/sync/order';
 import type { Truth } from '../../../document/value';
-import { exclusionOf } from '../../../semantic/argocd/exclusions';
+import { exclusionOf, versionsThatApply } from '../../../semantic/argocd/exclusions';
 import { crdScopesIn } from '../../../semantic/argocd/group-kind';
 import { refusesKind } from '../../../semantic/argocd/project-limits';
 import { projectNameOf, projectsNamed, refusalPlace, type Verdict, verdictOn } from '../../../semantic/argocd/projects';
@@ -40,7 +40,7 @@ It is a warning if the project is not deployed under the same root as the app.`,
   *checkApp(app) {
     if (app.resources.length === 0 || projectsNamed(projectNameOf(app), app.tree).length === 0) return;
     const applied = app.resources.filter(
-      (one) => !one.maybe && !exclusionOf(one) && timingOf(one)?.phases.some((phase) => !phase.endsWith('Delete')),
+      (one) => !one.maybe && !exclusionOf(one)?.at && timingOf(one)?.phases.some((phase) => !phase.endsWith('Delete')),
     );
     for (const resources of groupBy(applied, ({ type }) => type).values()) {
       for (const resource of resources) {
@@ -53,6 +53,7 @@ It is a warning if the project is not deployed under the same root as the app.`,
           message: `The project ${project.name} does not permit ${resource.type}, so ${theApp(app)} cannot sync. ${refusal.deniedBy ? `Its ${refusal.list} has it` : `Add it to ${refusal.list}`}.`,
           related: [refusalPlace(verdict, refusal.list), { at: app.origin, message: 'This app deploys it' }],
           fixes: isClusterScoped(resource, app.tree) === undefined ? [] : permit(verdict, resource),
+          inVersions: versionsThatApply([resource]),
           restsOnAbsence: true,
         };
         break;
