@@ -13,9 +13,11 @@ const EDITS = 6;
 
 async function collectGarbage() {
   setFlagsFromString('--expose-gc');
+  setFlagsFromString('--allow-natives-syntax');
   // A weak reference holds its target until the task ends.
   await new Promise((resolve) => setImmediate(resolve));
-  runInNewContext('gc')();
+  // So does a closure that waits for V8's background compiler.
+  runInNewContext('%FinalizeOptimization(); gc()');
 }
 
 /** What a server keeps, and the snapshots of its edits. */
@@ -72,7 +74,7 @@ describe('typing', () => {
       return new WeakRef(workspace.snapshot().inputs);
     });
     await collectGarbage();
-    expect(alive(revisions)).toBeLessThanOrEqual(3);
+    expect(alive(revisions)).toBeLessThanOrEqual(2);
     expect(workspace.snapshot().text('a/values.yaml')).toBe(`name: n${KEYS - 1}\n`);
   });
 
