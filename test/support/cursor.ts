@@ -2,6 +2,9 @@ import { completing } from '../../server/src/analysis/ide/completion';
 import { hoverAt } from '../../server/src/analysis/ide/hover';
 import { definitionsAt, referencesAt } from '../../server/src/analysis/ide/navigation';
 import { Places } from '../../server/src/analysis/diagnostics/places';
+import { occurrencesAt } from '../../server/src/analysis/ide/rename/occurrences';
+import { renaming } from '../../server/src/analysis/ide/rename/rename';
+import { applyEdits } from '../../server/src/document/edit/text-edit';
 import { analyse, type Files } from './repository';
 
 // In each of these, ‸ marks the cursor in one of the files.
@@ -43,3 +46,15 @@ function places(find: typeof definitionsAt, files: Files) {
 /** As `file:line`. */
 export const definitions = (files: Files) => places(definitionsAt, files);
 export const references = (files: Files) => places(referencesAt, files);
+
+/** The changed files and the warnings, or the reason for refusing. */
+export function rename(files, name = 'fresh') {
+  const [analysis, file, offset] = atCursor(files);
+  const found = occurrencesAt(analysis, file, offset);
+  const result = !found || 'reason' in found ? found : renaming(analysis, found, name);
+  if (!result || 'reason' in result) return result?.reason;
+  return {
+    ...Object.fromEntries(applyEdits(result.edits, (one) => analysis.snapshot.text(one))),
+    warnings: result.warnings.join(' '),
+  };
+}

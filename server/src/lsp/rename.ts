@@ -1,5 +1,6 @@
 import type { Position, Range, WorkspaceEdit } from 'vscode-languageserver';
-import { type Occurrences, occurrencesAt, type Refused } from '../analysis/ide/rename/occurrences';
+import type { Refused } from '../analysis/ide/rename/links';
+import { type Occurrences, occurrencesAt } from '../analysis/ide/rename/occurrences';
 import { renaming } from '../analysis/ide/rename/rename';
 import type { Client } from './client';
 import { checkedEdit } from './edits';

@@ -1,8 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { occurrencesAt } from '../../../server/src/analysis/ide/rename/occurrences';
-import { renaming } from '../../../server/src/analysis/ide/rename/rename';
 import { symbolsMatching } from '../../../server/src/analysis/ide/symbols';
-import { applyEdits } from '../../../server/src/document/edit/text-edit';
 import { recurringJob } from '../../../server/src/rules/longhorn/support/examples';
 import { storageClass } from '../../../server/src/rules/examples';
 import {
@@ -26,7 +23,7 @@ import {
   SHOP,
   store,
 } from '../../rules/references/support';
-import { atCursor, complete, completionLabels, definitions, hover, references } from '../../support/cursor';
+import { complete, completionLabels, definitions, hover, references, rename } from '../../support/cursor';
 import { analyse, application } from '../../support/repository';
 
 describe('a field that names an object', () => {
@@ -79,18 +76,6 @@ it('lists objects by kind and rendered name', () => {
   expect(found('eu-set')).toEqual(['ConfigMap eu-settings']);
   expect(found('secret login')).toEqual(['Secret login']);
 });
-
-/** The changed files and the warnings, or the reason for refusing. */
-function rename(files, name = 'fresh') {
-  const [analysis, file, offset] = atCursor(files);
-  const found = occurrencesAt(analysis, file, offset);
-  const result = !found || 'reason' in found ? found : renaming(analysis, found, name);
-  if (!result || 'reason' in result) return result?.reason;
-  return {
-    ...Object.fromEntries(applyEdits(result.edits, (one) => analysis.snapshot.text(one))),
-    warnings: result.warnings.join(' '),
-  };
-}
 
 describe('rename', () => {
   it('changes the references, and no remote key or namesake', () => {

@@ -3,6 +3,7 @@ import { CHART_FILE } from '../../deployment/helm/chart';
 import { isKustomizationFile, kustomizationFileIn } from '../../deployment/kustomize/kustomization';
 import { rawTextAt, walk } from '../../document/access';
 import { covers, fileStart, type Location, locationKey } from '../../document/origin';
+import type { Path } from '../../document/value';
 import { documentsOf } from '../../workspace/documents';
 import { folderOf, joinPath, resolvePath } from '../../workspace/paths';
 import type { Analysis } from '../analysis';
@@ -19,6 +20,10 @@ function definitionsOf(cursor: PlacedCursor): Location[] {
 function mayRefer({ on, value, path }: PlacedCursor): boolean {
   return on === 'key' ? path.at(-2) === 'labels' : value.kind === 'scalar' && typeof value.value === 'string';
 }
+
+/** The name of a port or listener stands for that alone. */
+const namesObject = (path: Path): boolean =>
+  path[0] === 'kind' || (path.at(-1) === 'name' && path.at(-3) !== 'ports' && path.at(-3) !== 'listeners');
 
 function distinct({ snapshot }: Analysis, locations: readonly Location[]): Location[] {
   const openable = locations.filter(({ file }) => textThroughArchives(snapshot, file) !== undefined);
@@ -42,7 +47,7 @@ export function referencesAt(analysis: Analysis, file: string, offset: number): 
   const here = cursorsAt(analysis, file, offset);
   const targets = new Set(definitionsAt(analysis, file, offset).map(locationKey));
   const named = here.flatMap(({ resource, path }) =>
-    resource && (path.at(-1) === 'name' || path[0] === 'kind') && targets.size === 0 ? resource.value.origin : [],
+    resource && namesObject(path) && targets.size === 0 ? resource.value.origin : [],
   );
   const isTarget = (place: Location): boolean =>
     targets.has(locationKey(place)) ||

@@ -34,7 +34,7 @@ export function keysIn(map: Value | undefined): Keys {
 }
 
 /** The keys that the items of a list name, each in one field or, with no field, as itself. */
-function keysNamedBy(list: Value | undefined, ...field: string[]): Keys {
+export function keysNamedBy(list: Value | undefined, ...field: string[]): Keys {
   const names = itemsAt(list).map((item) => at(item, ...field));
   const known = names.flatMap((name) => {
     const text = textAt(name);

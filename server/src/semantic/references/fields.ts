@@ -144,6 +144,19 @@ export const REFERENCE_FIELDS = groupBy(
   ({ from }) => from,
 );
 
+/** Fields that name a port of what their resource selects by labels. By the type that selects. */
+export const SELECTED_PORT_FIELDS = new Map([
+  ['Service', { pattern: 'spec.ports.*.targetPort', types: WORKLOAD_TYPES }],
+  ['networking.k8s.io/NetworkPolicy', { pattern: 'spec.ingress.*.ports.*.port', types: WORKLOAD_TYPES }],
+  ['monitoring.coreos.com/PodMonitor', { pattern: 'spec.podMetricsEndpoints.*.port', types: WORKLOAD_TYPES }],
+  ['monitoring.coreos.com/ServiceMonitor', { pattern: 'spec.endpoints.*.port', types: ['Service'] }],
+]);
+
+/** The fields of a pod's spec that name one of its own ports: those of probes, and of lifecycle hooks. */
+export const OWN_PORT_FIELDS = ['containers', 'initContainers'].flatMap((list) =>
+  ['*.httpGet', '*.tcpSocket', 'lifecycle.*.*'].map((action) => `${list}.*.${action}.port`),
+);
+
 const SECRET = { type: 'Secret', hasNamespace: true };
 
 /**

@@ -1,10 +1,11 @@
 import { isApp, type RenderUnit, type Resource } from '../../deployment/model';
+import { containersOf, podSpecPathOf } from '../../deployment/pods';
 import { at, entriesAt, isClosed, itemsAt, type Match, spellingAt, textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import type { Path } from '../../document/value';
 import { memoize } from '../../util/memoize';
 import { isCertain, isRendered } from '../certainty';
-import { declaredKeysOf, joinKeys, type Keys, keysIn, UNKNOWN_KEYS, writtenKeysOf } from '../eso/keys';
+import { declaredKeysOf, joinKeys, type Keys, keysIn, keysNamedBy, UNKNOWN_KEYS, writtenKeysOf } from '../eso/keys';
 import { EXTERNAL_SECRET_TYPES, replacesAllKeys, writesSecret } from '../eso/kinds';
 import { maybeOnClusterOf } from '../narrowing';
 import { isSameObject, isSamePlace, shareCluster } from '../places';
@@ -87,6 +88,8 @@ export function partsOf({ type, resource }: Declaration, path: Path): Keys {
       resource.type !== type || !list || !isSure || fields.some((field) => spellingAt(field) === undefined);
     return { known, isOpen: isOpen || !isWhole || textAt(value, 'spec', 'type') === 'ExternalName' };
   }
+  if (podSpecPathOf(type))
+    return joinKeys(containersOf(resource).map((container) => keysNamedBy(at(container.value, 'ports'), 'name')));
   if (EXTERNAL_SECRET_TYPES.includes(resource.type))
     return joinKeys([
       writtenKeysOf(resource),
@@ -133,4 +136,4 @@ export function missingPartsOf(reference: Reference): MissingPart[] {
   });
 }
 
-const lettersOf = (key: string): string => key.replace(/[-_.]/g, '').toLowerCase();
+export const lettersOf = (key: string): string => key.replace(/[-_.]/g, '').toLowerCase();

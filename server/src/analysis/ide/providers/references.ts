@@ -8,6 +8,7 @@ import { maybeInNamespace, maybeOnClusterOf } from '../../../semantic/narrowing'
 import { type Declaration, declarationsByName } from '../../../semantic/references/declarations';
 import { APP_PROJECT, GATEWAY } from '../../../semantic/references/fields';
 import { BUILT_IN } from '../../../semantic/references/makers';
+import { namedPartsOf, ownersOf, partsMeantBy, type PartUse, partUsesIn } from '../../../semantic/references/parts';
 import { kindOf, type Reference, referencesOf } from '../../../semantic/references/references';
 import { partsOf, resolve } from '../../../semantic/references/resolve';
 import { codeList } from './phrases';
@@ -27,7 +28,7 @@ export const referenceProvider: Provider = {
     if (hasOwnProvider(type) || EXTERNAL_SECRET_TYPES.includes(first.resource.type)) return undefined;
     const places = [...new Set(targets.map((target) => `- ${describe(target)}`))].slice(0, MAX_PLACES);
     const parts = [...partsOf(first, type === GATEWAY ? ['name'] : []).known.keys()];
-    const label = type === GATEWAY ? 'Listeners' : type === 'Service' ? 'Ports' : 'Keys';
+    const label = type === GATEWAY ? 'Listeners' : type === 'Secret' || type === 'ConfigMap' ? 'Keys' : 'Ports';
     return {
       title: `${kindOf(type)} ${code(name)}`,
       paragraphs: [places.join('\n'), parts.length > 0 ? `${label}: ${codeList(parts)}.` : ''],
@@ -35,6 +36,18 @@ export const referenceProvider: Provider = {
   },
 
   complete(cursor) {
+    const [use] = usesAt(cursor);
+    if (use) {
+      const replaces = use.reference?.isInText ? /[-\w.]*$/.exec(cursor.before)?.[0].length : undefined;
+      return ownersOf(use)
+        .flatMap(namedPartsOf)
+        .map(({ name, owner }) => ({
+          label: name,
+          detail: describe(owner),
+          replaces,
+          unquoted: use.reference?.isInText,
+        }));
+    }
     const { reference, part } = referenceAt(cursor) ?? {};
     const type = reference?.target.type;
     if (!reference || !type || type === CRD || reference.isInText || hasOwnProvider(type)) return [];
@@ -57,9 +70,14 @@ export const referenceProvider: Provider = {
 
   definition(cursor) {
     const { reference, part } = referenceAt(cursor) ?? {};
-    return (reference ? resolve(reference) : []).flatMap((target) =>
+    const uses = usesAt(cursor);
+    const named = uses.flatMap(partsMeantBy).map(({ origin }) => origin);
+    // `$secret:key` as a whole refers to the Secret too.
+    if (uses.length > 0 && !(reference?.isInText && (cursor.before === '' || named.length === 0))) return named;
+    const others = (reference ? resolve(reference) : []).flatMap((target) =>
       part ? (partsOf(target, part.path).known.get(spellingAt(part.value) ?? '') ?? []) : target.origin,
     );
+    return [...others, ...named];
   },
 };
 
@@ -83,6 +101,17 @@ export function referenceAt(cursor: CursorContext): { reference: Reference; part
     if (part) return { reference, part };
   }
   return undefined;
+}
+
+/** The fields at the cursor that name a key, port or listener. One text may hold several `$secret:key`. */
+function usesAt({ resource, chart, path, on, value, before }: CursorContext): PartUse[] {
+  const from = resource ?? chart;
+  const isOnKey = ({ origin }: PartUse): boolean =>
+    before === '' ||
+    (/\$[-a-z0-9.]+:[-\w.]*$/.test(before) && covers(origin, value.origin.file, value.origin.start + before.length));
+  return (from && on === 'value' ? partUsesIn(from) : []).filter(
+    (use) => formatPath(use.path) === formatPath(path) && (!use.reference?.isInText || isOnKey(use)),
+  );
 }
 
 function describe({ resource, type, namespace }: Declaration): string {

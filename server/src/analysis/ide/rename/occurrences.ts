@@ -1,58 +1,38 @@
 import { CRD } from '../../../deployment/kinds';
 import { covers, type Location, locationKey, type Origin } from '../../../document/origin';
 import { type Declaration, declaredBy } from '../../../semantic/references/declarations';
-import {
-  isResource,
-  kindOf,
-  type Reference,
-  referencesOf,
-  type Referrer,
-  referrersIn,
-} from '../../../semantic/references/references';
-import { isInReach, resolve } from '../../../semantic/references/resolve';
+import { isResource, kindOf, type Reference, referencesOf } from '../../../semantic/references/references';
+import { resolve } from '../../../semantic/references/resolve';
 import { groupBy } from '../../../util/group-by';
 import type { Analysis } from '../../analysis';
-import { Places } from '../../diagnostics/places';
 import { editableTextIn } from '../../fixes/trial';
+import { allReferrers, FROM_VALUES, isAt, linkedTo, placeIn, type Ranges, type Refused, surelyMeans } from './links';
+import { type PartOccurrences, partOccurrencesAt } from './part-occurrences';
 import { patchTargetsOf } from './patch-targets';
+import { unseenReader } from './unseen-readers';
 
-export interface Refused {
-  readonly reason: string;
-}
-
-/** An object's name, and every place that has to change with it. */
-export interface Occurrences {
-  /** As it is written, which kustomize or an operator may add to. */
-  readonly name: string;
+/** An object's name, and the fields that refer to it. */
+export interface ObjectOccurrences extends Ranges {
   readonly declarations: readonly Declaration[];
   readonly references: readonly Reference[];
-  readonly ranges: readonly Location[];
-  /** The range that the cursor is on. */
-  readonly here: Location;
 }
 
-export function placeIn({ snapshot }: Analysis, at: Location): string {
-  return `${at.file}:${new Places(snapshot).lineOf(at)}`;
-}
+export type Occurrences = ObjectOccurrences | PartOccurrences;
 
-/** Whether a reference means this for certain. A namesake in another environment or an unknown namespace is not enough. */
-function surelyMeans(reference: Reference, declaration: Declaration): boolean {
-  const { from, target, basis } = reference;
-  const { unit } = declaration.resource;
-  if (basis === 'guess') return false;
-  // A branch that today's values do not take belongs to the chart all the same.
-  if (from.unit.isPartial) return isResource(from) && unit.files.has(from.file);
-  const isPlaced =
-    target.namespace === '' || (target.namespace !== undefined && target.namespace === declaration.namespace);
-  return isPlaced || isInReach(reference, declaration) || (from.unit === unit && declaration.namespace === '');
-}
-
-/** `undefined` if no object's name stands at the offset. */
+/** `undefined` if the name of no object, key, port or listener stands at the offset. */
 export function occurrencesAt(analysis: Analysis, file: string, offset: number): Occurrences | Refused | undefined {
-  const units = analysis.units();
-  const referrers = units.flatMap((unit) =>
-    referrersIn(unit).flatMap((one): Referrer[] => (isResource(one) ? [one, ...one.generated] : [one])),
-  );
+  const found = partOccurrencesAt(analysis, file, offset);
+  if (!found) return objectOccurrencesAt(analysis, file, offset);
+  const reason = 'reason' in found ? undefined : unseenReader(analysis, found);
+  return reason === undefined ? found : { reason };
+}
+
+function objectOccurrencesAt(
+  analysis: Analysis,
+  file: string,
+  offset: number,
+): ObjectOccurrences | Refused | undefined {
+  const referrers = allReferrers(analysis);
   const allReferences = referrers
     .flatMap(referencesOf)
     .filter(({ target }) => target.name !== undefined && target.type !== CRD);
@@ -60,29 +40,19 @@ export function occurrencesAt(analysis: Analysis, file: string, offset: number):
     .filter(isResource)
     .filter(({ isPartial, type }) => !isPartial && type !== CRD)
     .flatMap(declaredBy);
-  const isHere = ({ origin }: Reference | Declaration): boolean =>
-    covers(origin, file, offset) || (origin.via !== undefined && covers(origin.via, file, offset));
+  const isHere = ({ origin }: Reference | Declaration): boolean => isAt(origin, file, offset);
   const [referring, declared] = [allReferences.filter(isHere), allDeclarations.filter(isHere)];
   if (referring.length + declared.length === 0) return undefined;
 
-  // One text may be rendered in several apps, and each copy may refer to an object that is written elsewhere.
-  const copies = groupBy(allDeclarations, ({ origin }) => locationKey(origin));
-  const referenceCopies = groupBy(allReferences, ({ origin }) => locationKey(origin));
   const byTarget = groupBy(allReferences, ({ target }) => `${target.type} ${target.name}`);
   const targetsOf = (reference: Reference): Declaration[] =>
     resolve(reference).filter((one) => !one.resource.isPartial && surelyMeans(reference, one));
-  const declarations = new Set([...declared, ...referring.flatMap(targetsOf)]);
-  const references = new Set<Reference>();
-  for (const declaration of declarations) {
-    for (const copy of copies.get(locationKey(declaration.origin)) ?? []) declarations.add(copy);
-    for (const reference of byTarget.get(`${declaration.type} ${declaration.name}`) ?? []) {
-      if (references.has(reference) || !targetsOf(reference).includes(declaration)) continue;
-      for (const copy of referenceCopies.get(locationKey(reference.origin)) ?? []) {
-        references.add(copy);
-        for (const target of targetsOf(copy)) declarations.add(target);
-      }
-    }
-  }
+  const { declarations, references } = linkedTo(
+    [...declared, ...referring.flatMap(targetsOf)],
+    { declarations: allDeclarations, references: allReferences },
+    ({ type, name }) => byTarget.get(`${type} ${name}`),
+    targetsOf,
+  );
   const [first] = declarations;
   if (!first) {
     const { type = '', name } = referring[0]?.target ?? {};
@@ -90,19 +60,19 @@ export function occurrencesAt(analysis: Analysis, file: string, offset: number):
       reason: `The ${kindOf(type)} ${name} is not certainly declared in this repository, so only this reference would change.`,
     };
   }
-  const stranded = [...references].find(
+  const stranded = references.find(
     (one) => isDeployedByApp(one) && one.basis !== 'guess' && targetsOf(one).length === 0,
   );
   if (stranded)
     return {
       reason: `The name is shared: ${placeIn(analysis, stranded.origin)} is also rendered where the repository does not declare that ${kindOf(stranded.target.type ?? '')}.`,
     };
-  const other = [...declarations].find(
+  const other = declarations.find(
     ({ resource }) => resource.type !== first.resource.type && !sharesAType(resource, first),
   );
   if (other)
     return { reason: `The name is shared: the same text names a ${first.resource.kind} and a ${other.resource.kind}.` };
-  return located(analysis, [...declarations], [...references], { file, start: offset, end: offset });
+  return located(analysis, declarations, references, { file, start: offset, end: offset });
 }
 
 const isDeployedByApp = ({ from }: Reference): boolean => from.unit.role === 'app' && !from.unit.isPartial;
@@ -117,7 +87,7 @@ function located(
   declarations: readonly Declaration[],
   references: readonly Reference[],
   cursor: Location,
-): Occurrences | Refused {
+): ObjectOccurrences | Refused {
   const textOf = editableTextIn(analysis);
   const sourceOf = ({ file, start, end }: Origin): string => analysis.snapshot.text(file)?.slice(start, end) ?? '';
   const literalOf = (origin: Origin): string | undefined => /^(["']?)([\w.:-]+)\1$/.exec(sourceOf(origin))?.[2];
@@ -152,7 +122,7 @@ function located(
     .map((one) => one.origin)
     .find((one) => covers(one, cursor.file, cursor.start));
   const here = [...ranges.values()].find(({ file, start }) => origin && covers(origin, file, start));
-  if (!here) return { reason: 'This name comes from the values. Rename it where it is written.' };
+  if (!here) return FROM_VALUES;
   return { name, declarations, references, ranges: [...ranges.values()], here };
 }
 

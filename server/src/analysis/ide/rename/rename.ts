@@ -1,10 +1,10 @@
 import { FORMATS } from '../../../catalog/schemas';
 import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
-import { isApp, type Resource, type Subject } from '../../../deployment/model';
-import { at, formatPath, select } from '../../../document/access';
+import { isApp, type Subject } from '../../../deployment/model';
+import { at, entryAt, formatPath, select } from '../../../document/access';
 import { applyEdits, combineEdits, type TextEdit } from '../../../document/edit/text-edit';
 import { scalarText } from '../../../document/edit/writer';
-import { covers, type Location, locationKey } from '../../../document/origin';
+import { covers, locationKey } from '../../../document/origin';
 import { compareRepositories } from '../../../semantic/changes/compare';
 import type { FieldChange } from '../../../semantic/changes/fields';
 import { EXTERNAL_SECRET_TYPES, inSpec } from '../../../semantic/eso/kinds';
@@ -15,7 +15,10 @@ import { resolve } from '../../../semantic/references/resolve';
 import { kindAndName, listed } from '../../../semantic/wording';
 import { isNamedInScripts } from '../../../workspace/scripts';
 import type { Analysis } from '../../analysis';
-import { type Occurrences, placeIn, type Refused } from './occurrences';
+import { isEdited, placeIn, type Refused } from './links';
+import type { ObjectOccurrences, Occurrences } from './occurrences';
+import { isPartChange, leftBehind, objectionToPartName } from './part-checks';
+import type { PartOccurrences } from './part-occurrences';
 
 export interface Renaming {
   readonly edits: readonly TextEdit[];
@@ -30,55 +33,66 @@ function isValidName(name: string, type: string): boolean {
   return has(type === 'Namespace' ? 'dns-label' : 'dns-subdomain');
 }
 
-/** The edits that give an object another name, once rendering them has shown that nothing else changes. */
+function objectionToName({ declarations }: ObjectOccurrences, name: string): string | undefined {
+  const invalid = declarations.find(({ type }) => !isValidName(name, type));
+  if (invalid) return `That is not a valid name for a ${kindOf(invalid.type)}.`;
+  const app = declarations.find(({ type }) => type === APPLICATION || type === APPLICATION_SET);
+  return (
+    app && `An ${app.resource.kind} is not renamed here, since deleting the old one may delete all that it deploys.`
+  );
+}
+
+/** The edits that give an object, key, port or listener another name, once rendering them has shown that nothing else changes. */
 export function renaming(analysis: Analysis, found: Occurrences, name: string): Renaming | Refused {
   if (name === found.name) return { edits: [], warnings: [] };
-  const invalid = found.declarations.find(({ type }) => !isValidName(name, type));
-  if (invalid) return { reason: `That is not a valid name for a ${kindOf(invalid.type)}.` };
+  const objection = 'parts' in found ? objectionToPartName(analysis, found, name) : objectionToName(found, name);
+  if (objection !== undefined) return { reason: objection };
   if (scalarText(name) !== name) return { reason: `YAML would not read ${name} as text.` };
-  const app = found.declarations.find(({ type }) => type === APPLICATION || type === APPLICATION_SET);
-  if (app)
-    return {
-      reason: `An ${app.resource.kind} is not renamed here, since deleting the old one may delete all that it deploys.`,
-    };
   const edits = combineEdits(found.ranges.map((range) => ({ ...range, text: name }))) ?? [];
   const after = analysis.withTexts(applyEdits(edits, (file) => analysis.snapshot.text(file)));
   const reason =
-    otherEffect(analysis, after, found) ?? clash(analysis, after, found) ?? brokenReference(analysis, after, found);
-  return reason === undefined ? { edits, warnings: [...losses(found), ...leftovers(analysis, found)] } : { reason };
+    'parts' in found
+      ? (leftBehind(after, found, name) ?? otherEffect(analysis, after, found, name))
+      : (otherEffect(analysis, after, found, name) ??
+        clash(analysis, after, found) ??
+        brokenReference(analysis, after, found));
+  if (reason !== undefined) return { reason };
+  return { edits, warnings: 'parts' in found ? partLosses(found) : [...losses(found), ...leftovers(analysis, found)] };
 }
 
-function otherEffect(
-  before: Analysis,
-  after: Analysis,
-  { declarations, references, ranges }: Occurrences,
-): string | undefined {
-  const isEdited = (place: Location | undefined): boolean =>
-    ranges.some(({ file, start }) => place && covers(place, file, start));
-  const isMeant = (subject: Subject, { path, before: value }: FieldChange): boolean => {
-    const field = formatPath(path);
-    if (
-      references.some(
-        (one) =>
-          one.from === subject &&
-          formatPath(one.isInText && path.at(-2) === 'labels' ? path.slice(0, -1) : path) === formatPath(one.path),
-      )
-    )
+function isObjectChange(
+  { declarations, references }: ObjectOccurrences,
+  subject: Subject,
+  { path, before: value }: FieldChange,
+): boolean {
+  const field = formatPath(path);
+  const isReference = references.some(
+    (one) =>
+      one.from === subject &&
+      formatPath(one.isInText && path.at(-2) === 'labels' ? path.slice(0, -1) : path) === formatPath(one.path),
+  );
+  const isOwnName = declarations.some(
+    ({ resource, origin }) => resource === subject && value && locationKey(origin) === locationKey(value.origin),
+  );
+  return (
+    isReference ||
+    (isOwnName &&
+      /(?:^metadata\.name|\.target\.name|[sS]ecretName|destination\.name|certificateRefs\[\d+\]\.name)$/.test(field))
+  );
+}
+
+function otherEffect(before: Analysis, after: Analysis, found: Occurrences, name: string): string | undefined {
+  const isMeant = (old: Subject, now: Subject, change: FieldChange): boolean => {
+    if ('parts' in found ? isPartChange(found, name, old, now, change) : isObjectChange(found, old, change))
       return true;
-    const isOwnName = declarations.some(
-      ({ resource, origin }) => resource === subject && value && locationKey(origin) === locationKey(value.origin),
-    );
-    if (
-      isOwnName &&
-      /(?:^metadata\.name|\.target\.name|[sS]ecretName|destination\.name|certificateRefs\[\d+\]\.name)$/.test(field)
-    )
-      return true;
+    const { path, before: value } = change;
     // An Application holds the values that it passes on, and a chart may stamp its pods with a hash of what they read.
     const isPassedOn =
-      'app' in subject &&
-      (subject as Resource).group === 'argoproj.io' &&
-      /\.(?:helm|generators|kustomize)\b/.test(field) &&
-      isEdited(value?.origin);
+      isResource(old) &&
+      old.group === 'argoproj.io' &&
+      /\.(?:helm|generators|kustomize)\b/.test(formatPath(path)) &&
+      (isEdited(found, value?.origin) ||
+        isEdited(found, entryAt(old.value, ...path.slice(0, -1), found.name)?.keyOrigin));
     return isPassedOn || (path.at(-2) === 'annotations' && /checksum|hash/i.test(String(path.at(-1))));
   };
   for (const unit of compareRepositories(before.model, after.model)) {
@@ -94,14 +108,14 @@ function otherEffect(
       const subject = old ?? now;
       const what = subject && isResource(subject) ? kindAndName(subject) : `the values of the chart ${subject?.name}`;
       if (!old || !now) return `The name is shared: ${what}${which} would be ${old ? 'removed' : 'added'}.`;
-      const other = fields.find((field) => !isMeant(old, field));
+      const other = fields.find((field) => !isMeant(old, now, field));
       if (other) return `The name is shared: ${formatPath(other.path)} of ${what}${which} would change too.`;
     }
   }
   return undefined;
 }
 
-function clash(before: Analysis, after: Analysis, { declarations }: Occurrences): string | undefined {
+function clash(before: Analysis, after: Analysis, { declarations }: ObjectOccurrences): string | undefined {
   for (const { resource } of declarations) {
     const renamed = resource.reread(after.snapshot);
     const olds = declaredBy(resource);
@@ -113,7 +127,7 @@ function clash(before: Analysis, after: Analysis, { declarations }: Occurrences)
   return undefined;
 }
 
-function brokenReference(before: Analysis, after: Analysis, { references }: Occurrences): string | undefined {
+function brokenReference(before: Analysis, after: Analysis, { references }: ObjectOccurrences): string | undefined {
   const resolving = (from: Referrer | undefined): number =>
     from ? referencesOf(from).filter((one) => resolve(one).length > 0).length : 0;
   const broken = references.find(
@@ -122,6 +136,11 @@ function brokenReference(before: Analysis, after: Analysis, { references }: Occu
   );
   return broken && `With the new name, ${placeIn(before, broken.origin)} would refer to nothing.`;
 }
+
+const IMMUTABLE = 'It changes a field that is immutable, so an object that is live must be recreated.';
+
+const isImmutable = (subject: Subject): boolean =>
+  isResource(subject) && /^(?:PersistentVolume|StorageClass|Job|Pod)$/.test(subject.kind);
 
 const DATA_LOSS = 'which deletes its data once the old one is pruned';
 
@@ -143,7 +162,12 @@ const LOSSES = new Map([
   ],
 ]);
 
-function losses({ declarations, references }: Occurrences): string[] {
+function partLosses({ parts, uses }: PartOccurrences): string[] {
+  const changed = [...parts.map(({ owner }) => owner.resource), ...uses.map(({ from }) => from)];
+  return changed.some(isImmutable) ? [IMMUTABLE] : [];
+}
+
+function losses({ declarations, references }: ObjectOccurrences): string[] {
   const warnings = declarations.flatMap(({ resource }) => {
     const isGenerated =
       EXTERNAL_SECRET_TYPES.includes(resource.type) &&
@@ -152,19 +176,13 @@ function losses({ declarations, references }: Occurrences): string[] {
     return loss ? `Renaming ${kindAndName(resource)} ${loss}.` : [];
   });
   const isFixed = references.some(
-    ({ from, path }) =>
-      path[0] === 'roleRef' ||
-      (isResource(from) && /^PersistentVolume$|^StorageClass$|^Job$/.test(from.kind)) ||
-      path[1] === 'serviceName',
+    ({ from, path }) => path[0] === 'roleRef' || isImmutable(from) || path[1] === 'serviceName',
   );
-  return [
-    ...new Set(warnings),
-    ...(isFixed ? ['It changes a field that is immutable, so an object that is live must be recreated.'] : []),
-  ];
+  return [...new Set(warnings), ...(isFixed ? [IMMUTABLE] : [])];
 }
 
 /** Text that may mean the object, and is no reference that we know: a host name, a script, a field of some operator. */
-function leftovers(analysis: Analysis, { declarations, references, ranges }: Occurrences): string[] {
+function leftovers(analysis: Analysis, { declarations, references, ranges }: ObjectOccurrences): string[] {
   const places = new Set<string>();
   for (const declaration of declarations)
     for (const mention of mentionsOf(declaration.name ?? '', declaration.resource.unit.tree)) {
