@@ -19,7 +19,7 @@ import {
   workload,
 } from '../../rules/references/support';
 import { complete, completionLabels, definitions, references, rename } from '../../support/cursor';
-import { application, type Files } from '../../support/repository';
+import { application, chart, EXAMPLE_REPOSITORY, type Files } from '../../support/repository';
 
 const login = (data = 'stringData: { to‸ken: a }', metadata = '') =>
   coreObject('Secret', 'login', { body: data, metadata });
@@ -179,6 +179,19 @@ describe('rename of a key', () => {
     expect(rename(inChart(template, 'keys:\n  to‸ken: a\n'))).toMatchObject({
       'shop/values.yaml': 'keys:\n  fresh: a\n',
       'shop/templates/all.yaml': template.replace('key: token', 'key: fresh'),
+    });
+  });
+
+  it('follows values that a root chart passes on as text', () => {
+    const source = `repoURL: ${EXAMPLE_REPOSITORY}\npath: shop\nhelm:\n  values: |\n    {{- toYaml .Values.shop | nindent 8 }}`;
+    const { 'apps/shop.yaml': plain, ...shop } = inChart(`${login()}---\n${reading('{{ .Values.key }}')}`);
+    const root = chart(
+      'root',
+      { 'shop.yaml': application('shop', { source }) },
+      'shop: { a: token, key: token, z: b }\n',
+    );
+    expect(rename({ 'apps/root.yaml': plain.replaceAll('shop', 'root'), ...root, ...shop })).toMatchObject({
+      'root/values.yaml': 'shop: { a: token, key: fresh, z: b }\n',
     });
   });
 
@@ -377,6 +390,7 @@ describe('rename of a key', () => {
       'env[0].name',
     ],
     ['a whole reader that is switched off', switchedOff(loading('secret', '{{ .Values.name }}')), WHOLE],
+    ['a whole reader that is left out', { ...patched(''), 'base/later.yaml': loading('secret', 'login') }, WHOLE],
     ['a declaration that is switched off', switchedOff(fetching('token')), 'switched off'],
     [
       'a key that an overlay merges over',
@@ -452,8 +466,21 @@ describe('rename of a port or listener', () => {
   });
 
   it('takes no URL or scheme for the port', () => {
-    const other = custom('scheme: http\n  endpoint: http://shop:80');
+    const other = custom('scheme: http\n  endpoint: http://shop:80\n  script: import http');
     expect(rename(inShop(labelled('ht‸tp'), other))[SHOP]).toBe(inShop(labelled('fresh'), other)[SHOP]);
+  });
+
+  const leftOut = (manifest) => ({
+    'apps/blog.yaml': application('blog'),
+    'blog/kustomization.yaml': 'resources:\n  - all.yaml\n  # - later.yaml\n',
+    'blog/all.yaml': configMap('a'),
+    'blog/later.yaml': manifest,
+  });
+
+  it('follows a route that is left out of its kustomization', () => {
+    const to = (name) =>
+      route(`group: gateway.networking.k8s.io, kind: Gateway, name: public, namespace: shop, sectionName: ${name}`);
+    expect(rename({ ...inShop(listening()), ...leftOut(to('web')) })).toMatchObject({ 'blog/later.yaml': to('fresh') });
   });
 
   const UNSEEN = 'not followed';
@@ -512,6 +539,20 @@ describe('rename of a port or listener', () => {
     ['pods that are not declared', inShop(targeting('we‸b')), 'not certainly declared'],
     ['an Ingress that is switched off', inChart(labelled() + off, 'more: false\n'), 'switched off'],
     ['a value that nothing prints today', inChart(labelled(), 'ingress: { servicePort: web }\n'), 'switched off'],
+    [
+      'a route that is left out, and may mean it',
+      { ...inShop(listening()), ...leftOut(route('name: public, sectionName: web')) },
+      /switched off|may or may not/,
+    ],
+    [
+      'a route that the values of another chart switch off',
+      {
+        ...inShop(listening()),
+        'apps/blog.yaml': application('blog'),
+        ...chart('blog', { 'a.yaml': configMap('a') }, 'route: { parentRefs: [{ name: public, sectionName: web }] }'),
+      },
+      'switched off',
+    ],
     ['a name that turns on TLS', inShop(labelled('htt‸ps')), 'Traefik'],
     ['a name that Istio reads', inShop(labelled('gr‸pc'), object('networking.istio.io/v1', 'Sidecar', 'a')), 'Istio'],
     [

@@ -95,6 +95,8 @@ function whyFixedByEso(resource: Resource, { name, origin }: Part): string | und
 
 const fieldOf = ({ from, path }: Reference): string => locationKey(keyOriginAt(from.value, ...path));
 
+const byField = memoize((references: readonly Reference[]) => groupBy(references, fieldOf));
+
 const referencesByType = memoize((analysis: Analysis) =>
   groupBy(allReferrers(analysis).flatMap(referencesOf), ({ target }) => target.type),
 );
@@ -110,15 +112,17 @@ function referencesTo(analysis: Analysis, owner: Declaration): Reference[] {
       !one.from.unit.isPartial &&
       (isUnnamed(one) ? one.from.unit === unit : one.target.name === owner.name && resolve(one).includes(owner)),
   );
-  const ofChart = all.filter(({ from }) => isResource(from) && from.isPartial && unit.files.has(from.file));
-  if (ofChart.length === 0) return rendered;
-  const taken = new Set(all.filter(({ from }) => from.unit === unit).map(fieldOf));
   const meant = new Set(rendered.map(fieldOf));
-  const dormant = ofChart.filter((one) =>
-    taken.has(fieldOf(one))
-      ? meant.has(fieldOf(one)) && isMountedWhole(one)
-      : isUnnamed(one) || one.target.name === owner.name,
-  );
+  const isTaken = (one: Reference, isOwn: boolean): boolean =>
+    (byField(all).get(fieldOf(one)) ?? []).some(({ from }) => (isOwn ? from.unit === unit : !from.unit.isPartial));
+  const dormant = all.filter((one) => {
+    const { from, target } = one;
+    if (!isResource(from) || !from.isPartial) return false;
+    const isOwn = unit.files.has(from.file);
+    if (isTaken(one, isOwn)) return meant.has(fieldOf(one)) && isMountedWhole(one);
+    const isNear = !target.namespace || !owner.namespace || target.namespace === owner.namespace;
+    return isNear && (target.name === owner.name || (isOwn && isUnnamed(one)));
+  });
   return [...rendered, ...dormant];
 }
 
@@ -153,7 +157,7 @@ function mayReadUnasked(reference: Reference, key: string): boolean {
 
 /** Labels and annotations that ask no program to read or copy an object. */
 const INERT_MARK =
-  /^(?:app|chart|release|heritage)$|(?:app\.kubernetes\.io|helm\.sh|reloader\.stakater\.com)\/|^argocd\.argoproj\.io\/(?:sync|hook|compare|instance|tracking)/;
+  /^(?:app|chart|release|heritage|kubernetes\.io\/description)$|(?:app\.kubernetes\.io|helm\.sh|reloader\.stakater\.com)\/|^argocd\.argoproj\.io\/(?:sync|hook|compare|instance|tracking)/;
 
 function finderByLabel({ resource }: Declaration, users: readonly { value: Resource['value'] }[]): string | undefined {
   const marks = [resource.value, templateAt(resource)].flatMap((root) =>

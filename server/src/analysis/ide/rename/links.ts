@@ -4,7 +4,7 @@ import { mentionsOf } from '../../../semantic/references/mentions';
 import { isResource, type Reference, type Referrer, referrersIn } from '../../../semantic/references/references';
 import { isInReach } from '../../../semantic/references/resolve';
 import { groupBy } from '../../../util/group-by';
-import { memoize } from '../../../util/memoize';
+import { memoize, memoizeByKey } from '../../../util/memoize';
 import type { Analysis } from '../../analysis';
 import { Places } from '../../diagnostics/places';
 
@@ -42,21 +42,21 @@ export const allReferrers = memoize((analysis: Analysis): readonly Referrer[] =>
     .flatMap((one): Referrer[] => (isResource(one) ? [one, ...one.generated] : [one])),
 );
 
+const writing = memoizeByKey((analysis: Analysis, word: string) => {
+  const mentions = analysis.units().flatMap((unit) => (unit.isPartial ? [] : mentionsOf(word, unit)));
+  return new Set(mentions.map(({ subject }) => subject));
+});
+
 /** Those that may be in an object's namespace, or that write one of some words, by which they may reach into it. */
 export function referrersNear(
   analysis: Analysis,
   { namespace }: Declaration,
   words: readonly (string | undefined)[],
 ): Referrer[] {
-  const units = analysis.units().filter(({ isPartial }) => !isPartial);
-  const reaching = new Set(
-    words
-      .flatMap((word) => (word ? units.flatMap((unit) => mentionsOf(word, unit)) : []))
-      .map(({ subject }) => subject),
-  );
-  return units
-    .flatMap(referrersIn)
-    .filter((one) => !namespace || !one.namespace || one.namespace === namespace || reaching.has(one));
+  const reaching = words.flatMap((word) => (word ? writing(analysis, word) : []));
+  const isNear = (one: Referrer): boolean =>
+    !namespace || !one.namespace || one.namespace === namespace || reaching.some((all) => all.has(one));
+  return allReferrers(analysis).filter((one) => !one.unit.isPartial && isNear(one));
 }
 
 /** Whether a reference means this for certain. A namesake in another environment or an unknown namespace is not enough. */

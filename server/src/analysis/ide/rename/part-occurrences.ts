@@ -28,7 +28,9 @@ export interface PartOccurrences extends Ranges {
 
 function isSure({ from, reference }: PartUse, owner: Declaration): boolean {
   if (owner.resource.isPartial) return false;
-  if (reference) return surelyMeans(reference, owner);
+  // A manifest that is left out for now still says which object it means, if it gives the namespace.
+  const isPlaced = !!owner.namespace && reference?.target.namespace === owner.namespace && reference.basis !== 'guess';
+  if (reference) return isPlaced || surelyMeans(reference, owner);
   return from === owner.resource || (isResource(from) && surelySelects(from, owner.resource));
 }
 
@@ -92,7 +94,7 @@ export function partOccurrencesAt(
     const range = one.name === name ? rangeOf(analysis, one) : undefined;
     if (!range)
       return {
-        reason: `The name ${name} is computed, or taken from a file${origin.file && `, at ${placeIn(analysis, origin.via ?? origin)}`}, so there is no text to replace.`,
+        reason: `The name is computed, or taken from a file${origin.file && `, at ${placeIn(analysis, origin.via ?? origin)}`}, so there is no text to replace.`,
       };
     if (textOf(origin.file) === undefined)
       return { reason: `The name is written in a file that is vendored or encrypted: ${origin.file}.` };

@@ -6,6 +6,7 @@ import { GATEWAY } from '../../../semantic/references/fields';
 import { type Part, partUsesIn } from '../../../semantic/references/parts';
 import { isResource, type Referrer } from '../../../semantic/references/references';
 import { kindAndName } from '../../../semantic/wording';
+import { memoizeByKey } from '../../../util/memoize';
 import type { Analysis } from '../../analysis';
 import { allReferrers, isEdited, placeIn, referrersNear } from './links';
 import type { PartOccurrences } from './part-occurrences';
@@ -16,6 +17,13 @@ export function isPortField(path: Path): boolean {
   const [last = '', holder = ''] = path.filter((step) => typeof step === 'string').reverse();
   return PORT_FIELD.test(last === 'name' ? holder : last);
 }
+
+const wordPattern = (name: string): string => `(?<![a-z0-9-])${name.replaceAll('.', '\\.')}(?![\\w:-])`;
+
+const textsWith = memoizeByKey(({ value: root }: Referrer, name: string): Match[] => {
+  const word = new RegExp(wordPattern(name));
+  return search(root, (value) => word.test(rawTextAt(value) ?? ''));
+});
 
 /** Why something that is not followed may ask for a port or listener by this name. */
 export function unseenPortReader(analysis: Analysis, found: PartOccurrences, part: Part): string | undefined {
@@ -31,24 +39,26 @@ export function unseenPortReader(analysis: Analysis, found: PartOccurrences, par
   if (chart && broad)
     return `${placeIn(analysis, broad.origin)} may also select what the chart ${chart.name} makes, which is not rendered.`;
 
-  const word = `(?<![a-z0-9-])${name.replaceAll('.', '\\.')}(?![\\w:-])`;
-  const alone = new RegExp(word);
-  // An embedded manifest, a query by Prometheus' label, its relabelling, an SRV record, and `service:port`.
-  const inText = new RegExp(
-    `(?:port|port_?name|sectionName|\\bendpoint)\\W{1,8}${word}|_${word}\\._|(?<![\\w-])${owner.name?.replace(/\W/g, '\\$&')}[:/]${word}`,
-    'i',
-  );
+  // An embedded manifest, a query by Prometheus' label, an SRV record, and `service:port`.
+  const leads = [
+    String.raw`(?:${PORT_FIELD.source}|port_?name|\bendpoint)[-\s"'\\:=~!([|]{1,8}`,
+    String.raw`\b_(?=[-.\w]+\._)`,
+    String.raw`(?<![\w-])${owner.name?.replace(/\W/g, '\\$&')}[:/]`,
+  ];
+  const inText = new RegExp(leads.map((lead) => lead + wordPattern(name)).join('|'), 'i');
   for (const subject of near) {
     if (isResource(subject) && [APPLICATION, APPLICATION_SET, CRD].includes(subject.type)) continue;
     const relabels = (): boolean =>
       search(subject.value, (value) => rawTextAt(value)?.includes('_port_name')).length > 0;
-    const stray = search(subject.value, (value, path) => {
+    const stray = textsWith(subject, name).find((match) => {
+      const { path, value } = match;
       const text = rawTextAt(value) ?? '';
-      if (!alone.test(text)) return false;
-      return (
-        isPortField(path) || inText.test(text) || text.includes('_port_name') || (path.at(-1) === 'regex' && relabels())
-      );
-    }).find((match) => !isEdited(found, match.value.origin) && !isAccountedFor(subject, match));
+      const isAsking =
+        isPortField(path) ||
+        inText.test(text) ||
+        ((path.at(-1) === 'regex' || text.includes('_port_name')) && relabels());
+      return isAsking && !isEdited(found, value.origin) && !isAccountedFor(subject, match);
+    });
     if (stray)
       return `${placeIn(analysis, stray.value.origin)} may ask for a ${kind} named ${name}, in a way that is not followed.`;
   }

@@ -1,7 +1,7 @@
 import { FORMATS } from '../../../catalog/schemas';
 import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
 import { isApp, type Subject } from '../../../deployment/model';
-import { at, entryAt, formatPath, select } from '../../../document/access';
+import { at, entryAt, formatPath, rawTextAt, select } from '../../../document/access';
 import { applyEdits, combineEdits, type TextEdit } from '../../../document/edit/text-edit';
 import { scalarText } from '../../../document/edit/writer';
 import { covers, locationKey } from '../../../document/origin';
@@ -82,6 +82,11 @@ function isObjectChange(
 }
 
 function otherEffect(before: Analysis, after: Analysis, found: Occurrences, name: string): string | undefined {
+  // Values that a template writes into one text have the origin of just one of them.
+  const differsByName = (change: FieldChange): boolean => {
+    const [old, now] = [change.before, change.after].map((one) => rawTextAt(one)?.replaceAll(name, found.name));
+    return old !== undefined && old === now;
+  };
   const isMeant = (old: Subject, now: Subject, change: FieldChange): boolean => {
     if ('parts' in found ? isPartChange(found, name, old, now, change) : isObjectChange(found, old, change))
       return true;
@@ -92,6 +97,7 @@ function otherEffect(before: Analysis, after: Analysis, found: Occurrences, name
       old.group === 'argoproj.io' &&
       /\.(?:helm|generators|kustomize)\b/.test(formatPath(path)) &&
       (isEdited(found, value?.origin) ||
+        (!!old.app?.charts.length && differsByName(change)) ||
         isEdited(found, entryAt(old.value, ...path.slice(0, -1), found.name)?.keyOrigin));
     return isPassedOn || (path.at(-2) === 'annotations' && /checksum|hash/i.test(String(path.at(-1))));
   };

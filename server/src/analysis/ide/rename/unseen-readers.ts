@@ -1,8 +1,8 @@
-import { isApp, type RenderUnit } from '../../../deployment/model';
+import { isApp } from '../../../deployment/model';
 import { entryAt, rawTextAt, search } from '../../../document/access';
 import { locationKey, type Origin } from '../../../document/origin';
 import type { Value } from '../../../document/value';
-import { isResource, referrersIn } from '../../../semantic/references/references';
+import { isResource } from '../../../semantic/references/references';
 import { kindAndName } from '../../../semantic/wording';
 import { documentsOf } from '../../../workspace/documents';
 import type { Analysis } from '../../analysis';
@@ -28,16 +28,27 @@ export function unseenReader(analysis: Analysis, found: PartOccurrences): string
   const units = [
     ...new Set([...found.parts.map(({ owner }) => owner.resource.unit), ...found.uses.map(({ from }) => from.unit)]),
   ];
-  const files = new Set(units.flatMap((unit) => [...unit.files]).filter((file) => analysis.isOwn(file)));
+  const ownFiles = new Set(units.flatMap((unit) => [...unit.files]));
+  const names = [...new Set(found.parts.flatMap(({ owner }) => owner.name ?? []))];
+  // Of other apps, only a file that names the object counts.
+  const files = new Set(
+    [...new Set(analysis.units().flatMap((unit) => [...unit.files]))].filter((file) => {
+      const text = analysis.isOwn(file) ? (analysis.snapshot.text(file) ?? '') : '';
+      return text.includes(found.name) && (ownFiles.has(file) || names.some((name) => text.includes(name)));
+    }),
+  );
   const written = [
     ...allReferrers(analysis).filter((one) => isResource(one) && one.isPartial && files.has(one.file)),
     ...[...files]
       .filter((file) => /\.(?:ya?ml|json)$/.test(file) && !/(?:^|\/)templates\//.test(file))
       .flatMap((file) => documentsOf(analysis.snapshot, file) ?? []),
   ].flatMap(({ value }) => value ?? []);
-  const path = pathThrough(found.name, [...written, ...units.filter(isApp).map(({ resource }) => resource.value)]);
+  const path = pathThrough(found.name, [
+    ...written.filter(({ origin }) => ownFiles.has(origin.file)),
+    ...units.filter(isApp).map(({ resource }) => resource.value),
+  ]);
   if (path) return `The name is also part of a path at ${placeIn(analysis, path)}, which is not edited.`;
-  const dormant = dormantPlace(found, units, written);
+  const dormant = dormantPlace(analysis, found, written);
   return (
     dormant &&
     `The name also stands at ${placeIn(analysis, dormant)}, which is switched off or overridden, so what it means there is not known.`
@@ -52,11 +63,7 @@ function pathThrough(name: string, roots: readonly Value[]): Origin | undefined 
 }
 
 /** A branch that today's values do not take, a value that nothing prints, or a field that a patch replaces. */
-function dormantPlace(
-  found: PartOccurrences,
-  units: readonly RenderUnit[],
-  written: readonly Value[],
-): Origin | undefined {
+function dormantPlace(analysis: Analysis, found: PartOccurrences, written: readonly Value[]): Origin | undefined {
   const { name, parts } = found;
   const isKey = parts.some(({ kind }) => kind === 'key');
   const placesIn = (root: Value, isAnyField: boolean): Origin[] =>
@@ -68,8 +75,8 @@ function dormantPlace(
       return isWanted && rawTextAt(value) === name ? value.origin : [];
     });
   const rendered = new Set(
-    units
-      .flatMap((unit) => (unit.isPartial ? [] : referrersIn(unit)))
+    allReferrers(analysis)
+      .filter(({ unit }) => !unit.isPartial)
       .flatMap(({ value }) => placesIn(value, true).map(locationKey)),
   );
   return written
