@@ -339,3 +339,37 @@ it('takes a row of x for a name to fill in', () => {
   expect(severities(moving('xxxxxx'), 'kubernetes/dangling-reference')).toEqual([]);
   expect(severities(moving('photos'), 'kubernetes/dangling-reference')).toEqual(['warning']);
 });
+
+it.each([
+  ['<<__zone__>>.<<__domain__>>', '<<__zone__.domain'],
+  ['~vault:shop/keys:zone~', '~zone~'],
+])('takes %s for a placeholder', (placeholder, mistake) => {
+  const withKey = (key) => inShop(coreObject('ConfigMap', 'a', { body: `data:\n  ${key}: ""` }));
+  expect(severities(withKey(placeholder), 'schema/invalid-value')).toEqual([]);
+  expect(severities(withKey(mistake), 'schema/invalid-value')).toEqual(['error']);
+  const inJson = (port) => inShop(coreObject('ConfigMap', 'a', { body: `data:\n  a.json: '{ "port": ${port} }'` }));
+  expect(severities(inJson(placeholder.split('.')[0]), 'yaml/embedded-syntax')).toEqual([]);
+  expect(severities(inJson('~zone~'), 'yaml/embedded-syntax')).toEqual(['warning']);
+});
+
+it('lets a manifest lack what the kustomization above it adds to all of its kind', () => {
+  const patching = (target) => ({
+    'apps/kustomization.yaml': `resources: []\npatches:\n  - target: ${target}\n    patch: '[{ op: add, path: /spec/project, value: a }]'\n`,
+    'apps/all/spare/web.yaml': application('web').replace(/ *project: .*\n/, ''),
+  });
+  expect(severities(patching('{ kind: Application }'), 'schema/missing-field')).toEqual([]);
+  expect(severities(patching('{ kind: Application, name: shop }'), 'schema/missing-field')).toEqual(['error']);
+  expect(severities(patching('{ kind: AppProject }'), 'schema/missing-field')).toEqual(['error']);
+});
+
+it('seeks no issuer for an annotation that is switched off', () => {
+  const issuedBy = (name) =>
+    inShop(
+      coreObject('Namespace', 'shop'),
+      pod(''),
+      service('shop'),
+      ingress('shop', 'name: shop', undefined, `annotations: { cert-manager.io/issuer: "${name}" }`),
+    );
+  expect(severities(issuedBy('null'), 'kubernetes/dangling-reference')).toEqual([]);
+  expect(severities(issuedBy('acme'), 'kubernetes/dangling-reference')).toEqual(['warning']);
+});

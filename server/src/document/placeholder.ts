@@ -9,6 +9,7 @@ const PLACEHOLDER = new RegExp(
     /<[A-Za-z][^<>\n]{0,200}>/, // <CLUSTER_NAME>, <path:secret#key>
     /< {0,9}[._]?[A-Za-z][\w:/#.-]{0,200} {0,9}(?:\|[^<>\n]{0,200})?>/, // argocd-vault-plugin's < key | base64encode >
     /__[A-Z][A-Z0-9_]*__|%%\w+%%|@@\w+@@|%[A-Z][A-Z_]{2,}%|@[A-Z][A-Z_]{2,}@|(?:^|[-.])\{[A-Z][A-Z_]{2,}\}|#\{\w+\}#?/,
+    /<<[^<>\s]{1,200}>>|~\w+:[^~\s]{1,200}~/, // <<__name__>>, ~vault:path:key~
     /^ENC\[|^ref\+\w+:\/\//, // SOPS, vals
     /^(?:change|replace|patch|set)[-_]?me$|^(?:placeholder|tbd|todo)$|^x{4,}$/,
     /(?:^|\/)(?:CHANGE|REPLACE|PATCH|SET)[-_]?ME|^(?:PLACEHOLDER|TBD|TODO|OVERRIDE)\b|^(?:REPLACE|YOUR)_/,
@@ -37,5 +38,8 @@ export function isPlaceholder(text: string): boolean {
 export function isInstruction(text: string): boolean {
   // Not a placeholder, since a patch can select the name as it stands.
   if (/PLACEHOLDER|_HERE$/.test(text)) return true;
-  return text.split(' ').length > 2 && /(?!\p{Script=Latin})\p{L}|\b(?:enter|your|here|fill|insert)\b/iu.test(text);
+  return (
+    text.indexOf(' ') < text.lastIndexOf(' ') &&
+    /(?!\p{Script=Latin})\p{L}|\b(?:enter|your|here|fill|insert)\b/iu.test(text)
+  );
 }

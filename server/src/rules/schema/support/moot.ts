@@ -1,14 +1,16 @@
 // When the API server's objection to a manifest does not matter, as it never sees the manifest like that.
 import { isKnownKind, type SchemaViolation } from '../../../catalog/schemas';
 import { mutatedGroups } from '../../../deployment/custom-kinds';
+import { kustomizationIn } from '../../../deployment/kustomize/kustomization';
 import { HEADER_KEYS } from '../../../deployment/missing-header';
 import type { Resource } from '../../../deployment/model';
 import { containersOf } from '../../../deployment/pods';
 import { hasSyncOption, isAppliedServerSide } from '../../../deployment/sync/options';
 import { timingOf } from '../../../deployment/sync/order';
-import { at, isAbsent, isPresent, rawTextAt } from '../../../document/access';
+import { at, isAbsent, isPresent, rawTextAt, select } from '../../../document/access';
 import type { Value } from '../../../document/value';
 import { isTentative } from '../../../semantic/certainty';
+import { foldersAbove } from '../../../workspace/paths';
 
 const LOCAL_CONFIG = ['metadata', 'annotations', 'config.kubernetes.io/local-config'];
 const SELECTING = ['apps/Deployment', 'apps/StatefulSet', 'apps/DaemonSet'];
@@ -30,6 +32,13 @@ function isNewWorkload(resource: Resource): boolean {
   const containers = containersOf(resource);
   const hasImages = containers.length > 0 && containers.every(({ value }) => isPresent(value, 'image'));
   return hasImages && isAppliedServerSide(resource) === false;
+}
+
+/** Whether a kustomization above a loose file patches every object of its kind, as it would this one. */
+export function isPatchedIfListed({ file, kind, tool, unit }: Resource): boolean {
+  return (tool ? [] : foldersAbove(file))
+    .flatMap((folder) => select(kustomizationIn(unit.tree.model.snapshot, folder)?.value, 'patches.*.target'))
+    .some(({ value }) => rawTextAt(value, 'kind') === kind && isAbsent(value, 'name'));
 }
 
 /** Whether it may be applied over an object that is there already, or be rendered with more, so that it need not be whole. */

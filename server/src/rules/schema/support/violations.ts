@@ -18,7 +18,7 @@ import { groupBy } from '../../../util/group-by';
 import { lazy } from '../../../util/memoize';
 import type { RuleContext } from '../../rule';
 import { isLeftBlankByValues } from './blanks';
-import { mayBeMoot } from './moot';
+import { isPatchedIfListed, mayBeMoot } from './moot';
 import { customTarget, type Target, targetOf } from './target';
 
 export interface PlacedViolation extends SchemaViolation {
@@ -67,6 +67,7 @@ function confirm(
   const isBlank = isLeftBlankByValues(violation, resource, snapshot);
   if (isBlank && !areValuesSettled) return undefined;
   if (target.component === 'kubernetes' && (isConditional || mayBeMoot(violation, resource))) return undefined;
+  if (violation.keyword === 'required' && isPatchedIfListed(resource)) return undefined;
   if (target.definitions) {
     // Tools such as istioctl take a custom resource without a name as their configuration.
     if (violation.keyword === 'required' && violation.path[0] === 'metadata' && !resource.tool) return undefined;
