@@ -1,5 +1,5 @@
 import { NONE } from '../util/memoize';
-import { LazyEntries } from './lazy-entries';
+import { contentOf, LazyEntries } from './lazy-entries';
 import type { Value } from './value';
 
 // An edit moves everything below it, and many apps render the same lines. Such values differ only in their origins, so
@@ -11,6 +11,14 @@ const MAX_CONTEXTS = 8;
 export function contentIdOf(value: Value): object {
   if (value.kind !== 'map' || value.open || value.origin.maybe) return value;
   return (value.entries instanceof LazyEntries && value.entries.contentId) || value.entries;
+}
+
+/** The same content with origins that mean nothing, if that is to be had for free. Reading it makes no entries. */
+export function withAnyOrigins<T extends Value>(value: T): T {
+  if (value.kind !== 'map' || !(value.entries instanceof LazyEntries) || !value.entries.placer.keepsContent)
+    return value;
+  const { open, origin } = value;
+  return { kind: 'map', entries: contentOf(value.entries), open, origin } as T;
 }
 
 /** A pure function of what a manifest says, computed once for each content id. The result must hold no origin, and so no value. */

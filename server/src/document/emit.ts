@@ -28,9 +28,9 @@ class Emitter {
   node(value: Value, indent: number, column: number): void {
     const { origin } = value;
     if (value.kind === 'scalar') this.scalar(value, Math.max(2, indent), column);
-    else if (value.kind === 'unknown') this.output.write(UNKNOWN_MARK, { origin });
-    else if (value.kind === 'list' && value.isNil) this.output.write('null', { origin });
-    else if (!isBlock(value)) this.output.write((value as Value).kind === 'map' ? '{}' : '[]', { origin });
+    else if (value.kind === 'unknown') this.start(UNKNOWN_MARK, origin, column);
+    else if (value.kind === 'list' && value.isNil) this.start('null', origin, column);
+    else if (!isBlock(value)) this.start((value as Value).kind === 'map' ? '{}' : '[]', origin, column);
     else {
       const members = value.kind === 'list' ? value.items : this.entriesOf(value);
       for (const [index, member] of members.entries()) {
@@ -41,6 +41,12 @@ class Emitter {
       if (value.open && members.length > 0) this.newLine(indent);
       if (value.open) this.output.write(UNKNOWN_MARK, { origin });
     }
+  }
+
+  /** Anywhere but at the top, the `-` or `:` before it has started a piece with its origin. */
+  private start(text: string, origin: Origin, column: number): void {
+    if (column > 0) this.output.extend(text);
+    else this.output.write(text, { origin });
   }
 
   private entriesOf(map: Mapping): Entry[] {
@@ -58,17 +64,17 @@ class Emitter {
     this.output.write(name, { origin: keyOrigin }).write(':', { origin: value.origin, introduces: true });
     const inner = isBlock(value) && value.kind === 'list' && value.items.length > 0 ? indent : indent + 2;
     if (isBlock(value)) this.newLine(inner);
-    else this.output.write(' ');
+    else this.output.extend(' ');
     this.node(value, inner, indent + name.length + 2);
   }
 
   private scalar(scalar: Scalar, indent: number, column: number): void {
     const { value, origin } = scalar;
     if (typeof value !== 'string')
-      this.output.write(typeof value === 'number' ? numberText(value) : String(value), { origin });
+      this.start(typeof value === 'number' ? numberText(value) : String(value), origin, column);
     else if (value.includes('\n') && !/ \n| $|[^\n\P{Cc}]|[\u{10000}-\u{10ffff}]/u.test(value))
       this.literal(value, scalar.trace?.(), origin, indent);
-    else this.output.write(folded(quoted(value), indent, column), { origin });
+    else this.start(folded(quoted(value), indent, column), origin, column);
   }
 
   private literal(value: string, trace: TracedText | undefined, origin: Origin, indent: number): void {
@@ -84,7 +90,7 @@ class Emitter {
   }
 
   private newLine(indent: number): void {
-    this.output.write(`\n${' '.repeat(indent)}`);
+    this.output.extend(`\n${' '.repeat(indent)}`);
   }
 }
 

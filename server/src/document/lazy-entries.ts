@@ -2,6 +2,8 @@ import type { Entry } from './value';
 
 /** Gives an entry the origins that it has in one place. */
 export interface Placer {
+  /** It changes nothing but origins: no part becomes unknown or doubtful. */
+  readonly keepsContent: boolean;
   entry(source: Entry, shift: number): Entry;
 }
 

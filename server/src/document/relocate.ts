@@ -13,6 +13,7 @@ type Range = Pick<Origin, 'start' | 'end'>;
 
 /** Turns offsets into a traced text into the places where people wrote it. */
 export class Relocator implements Placer {
+  readonly keepsContent: boolean;
   private readonly shared: Map<Value, Value> | undefined;
   private readonly hasUnknowns: boolean;
   /** In order: the ranges in which more than the text decides what a value is. */
@@ -28,6 +29,7 @@ export class Relocator implements Placer {
     this.shared = hasAliases ? new Map() : undefined;
     this.hasUnknowns = !isCertain(source);
     this.doubts = doubtsIn(source, given);
+    this.keepsContent = !this.hasUnknowns && this.doubts.length === 0;
   }
 
   /** `by` is the shift of the collections around it. */

@@ -74,6 +74,15 @@ export class TextBuilder {
     return this;
   }
 
+  /** Writes what needs no piece of its own, such as blanks. Only a verbatim piece cannot take it in. */
+  extend(text: string): this {
+    const last = this.pieces[this.pieces.length - 1];
+    if (!last || last.verbatim) return this.write(text);
+    this.parts.push(text);
+    this.length += text.length;
+    return this;
+  }
+
   hole(indent: number, at = this.length): this {
     this.holes.push({ at, indent });
     return this;
@@ -155,12 +164,23 @@ export function withPieceOrigins(source: TracedText, change: (origin: Origin) =>
 
 /** Puts spaces before every line, as Sprig's `indent` does, and `lead` before it all. */
 export function indentText(source: TracedText, width: number, lead: string): TracedText {
-  const output = new TextBuilder().write(lead);
+  const { text, pieces } = source;
   const padding = ' '.repeat(width);
-  for (let start = 0; ;) {
-    const newline = source.text.indexOf('\n', start);
-    output.write(padding).copy(source, start, newline < 0 ? source.text.length : newline + 1, width);
-    if (newline < 0) return output.build();
-    start = newline + 1;
+  const output = new TextBuilder().write(lead + padding);
+  if (source.holes.length > 0) return copyIndented(output, source, 0, text.length, padding).build();
+  pieces.forEach((piece, index) => {
+    const end = pieces[index + 1]?.at ?? text.length;
+    if (piece.verbatim || piece.condition) copyIndented(output, source, piece.at, end, padding);
+    else output.write(text.slice(piece.at, end).replaceAll('\n', `\n${padding}`), piece);
+  });
+  return output.build();
+}
+
+function copyIndented(output: TextBuilder, source: TracedText, from: number, to: number, padding: string): TextBuilder {
+  for (let start = from; ;) {
+    const next = source.text.indexOf('\n', start) + 1;
+    if (next === 0 || next > to) return output.copy(source, start, to, padding.length);
+    output.copy(source, start, next, padding.length).write(padding);
+    start = next;
   }
 }

@@ -85,6 +85,10 @@ class OriginChanger implements Placer {
     private readonly change: (origin: Origin) => Origin,
   ) {}
 
+  get keepsContent(): boolean {
+    return this.first?.keepsContent ?? true;
+  }
+
   entry(source: Entry, shift: number): Entry {
     const one = this.first?.entry(source, shift) ?? source;
     return { key: one.key, keyOrigin: this.change(one.keyOrigin), value: mapOrigins(one.value, this.change) };

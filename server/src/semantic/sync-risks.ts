@@ -4,7 +4,7 @@ import { type Gap, gap } from '../deployment/gaps';
 import { CRD } from '../deployment/kinds';
 import type { App, Resource } from '../deployment/model';
 import { at, formatPath, isAbsent, type Match, rawTextAt, search, select } from '../document/access';
-import { memoizeByContent } from '../document/content-id';
+import { memoizeByContent, withAnyOrigins } from '../document/content-id';
 import { isInstruction, isPlaceholder } from '../document/placeholder';
 import type { Path, Value } from '../document/value';
 import { configOf, isListed } from '../workspace/config';
@@ -45,7 +45,8 @@ const isUnfilled = (text = ''): boolean =>
   (isPlaceholder(text) && /[<{%@#[]|\$(?!\()|^[^$]*[A-Z_]/.test(text)) || isInstruction(text);
 
 /** A custom resource may be for an operator that expands or decrypts it. */
-const unfilledPathIn = memoizeByContent(({ value, group, type }: Resource): Path | undefined => {
+const unfilledPathIn = memoizeByContent((resource: Resource): Path | undefined => {
+  const [{ group, type }, value] = [resource, withAnyOrigins(resource.value)];
   const isBuiltIn = componentOf(group) === 'kubernetes' && type !== CRD;
   const all = (...patterns: string[]): Match[] => patterns.flatMap((pattern) => select(value, pattern));
   const strict = all(
@@ -55,7 +56,8 @@ const unfilledPathIn = memoizeByContent(({ value, group, type }: Resource): Path
     ...(type === 'Secret' ? ['data.*'] : []),
   );
   const mayBeUnfilled = (one: Value, path: Path): boolean =>
-    path[0] === 'spec' && (one.kind === 'unknown' || isUnfilled(rawTextAt(one)));
+    path[0] === 'spec' &&
+    (one.kind === 'unknown' || (STRICT_FIELD.test(String(path.at(-1))) && isUnfilled(rawTextAt(one))));
   const spec = isBuiltIn ? search(value, mayBeUnfilled) : [];
   const isStrict = ({ path }: Match): boolean =>
     STRICT_FIELD.test(String(path.at(-1))) &&

@@ -1,5 +1,6 @@
 import type { Gap } from '../../deployment/gaps';
 import type { App, ChartUse, Resource, Source } from '../../deployment/model';
+import { withAnyOrigins } from '../../document/content-id';
 import type { RuleContext } from '../../rules/rule';
 
 // Copies of what rules check that have no route to their surroundings. Beside each stands its key, which spells out
@@ -61,10 +62,23 @@ const RESOURCES = isolatorOf<Resource>()(
 );
 
 export function isolatedResource(resource: Resource): Resource {
-  const { value, file, maybe, template, apiVersion, group, kind, type, name } = resource;
-  const { namespace, origin, tool, isPartial } = resource;
-  const manifest = { value, file, maybe, template, apiVersion, group, kind, type, name };
-  return RESOURCES.copy(resource, { ...manifest, namespace, origin, tool, isPartial });
+  const { file, maybe, template, apiVersion, group, kind, type, name, namespace, origin, tool, isPartial } = resource;
+  const value = withAnyOrigins(resource.value);
+  return RESOURCES.copy(resource, {
+    value,
+    file,
+    maybe,
+    template,
+    apiVersion,
+    group,
+    kind,
+    type,
+    name,
+    namespace,
+    origin,
+    tool,
+    isPartial,
+  });
 }
 
 export function resourceKey(resource: Resource): string {

@@ -42,7 +42,7 @@ function isBracedPlaceholder(value: Value): boolean {
     only !== undefined &&
     isNull(only.value) &&
     /^_*[A-Z][A-Z0-9_]+$/.test(only.key) &&
-    value.origin.start < only.keyOrigin.start
+    (only.keyOrigin.layout === 'derived' ? value.origin.start < only.keyOrigin.start : only.keyOrigin.layout === 'flow')
   );
 }
 
@@ -70,7 +70,7 @@ class Validation {
 
   visit(schema: FieldSchema, value: Value, path: Path): void {
     const takesNull = schema.isBuiltIn || schema.facts.nullable === true || schema.facts.default !== undefined;
-    if (!isKnown(value) || (isNull(value) && takesNull)) return;
+    if (value.kind === 'scalar' ? value.value === null && takesNull : !isKnown(value)) return;
     // The same `metadata` may be valid at the top, and not further in.
     if (value.kind === 'map' && path[0] === 'metadata' && path.length === 1) this.visitMap(schema, value, path);
     else if (value.kind === 'map')
@@ -79,7 +79,7 @@ class Validation {
     else if (value.kind === 'scalar') {
       // The first is enough: a value of the wrong type is also none of the choices.
       const [failure] = judge(schema.facts, value.value);
-      if (failure) this.report([failure], schema, value, path);
+      if (failure && isKnown(value)) this.report([failure], schema, value, path);
     }
   }
 

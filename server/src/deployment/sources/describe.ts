@@ -1,4 +1,5 @@
 import { mapAt, rawTextAt, select, textAt, textOr, textsAt } from '../../document/access';
+import { contentOf } from '../../document/lazy-entries';
 import { withoutKey } from '../../document/update';
 import type { Mapping, Path, Value } from '../../document/value';
 import { configOf } from '../../workspace/config';
@@ -67,7 +68,7 @@ const BUILT_IN_TOOLS = ['kustomize', 'helm', 'directory'] as const;
 function withoutEmptyBlocks(source: Mapping): Mapping {
   const isSet = (value: Value): boolean =>
     value.kind === 'map'
-      ? [...value.entries.values()].some((one) => isSet(one.value))
+      ? [...contentOf(value.entries).values()].some((one) => isSet(one.value))
       : value.kind === 'list'
         ? value.items.length > 0
         : value.kind !== 'scalar' || Boolean(value.value);

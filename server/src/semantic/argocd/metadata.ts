@@ -1,8 +1,8 @@
 import { type MetadataField, type MetadataKey, metadataKeyOf } from '../../catalog/argocd-annotations';
 import type { ChartUse, RenderUnit, Resource, Subject } from '../../deployment/model';
-import { entriesAt, search } from '../../document/access';
+import { mapAt, search } from '../../document/access';
 import { locationKey } from '../../document/origin';
-import type { Entry, Path } from '../../document/value';
+import type { Entry, Path, Value } from '../../document/value';
 import { memoize } from '../../util/memoize';
 
 /** An annotation or label of a resource, of the Secret that it makes, or among a chart's values. */
@@ -25,24 +25,28 @@ const SECRET_TEMPLATES = new Map<string, Path>([
   ['bitnami.com/SealedSecret', ['spec', 'template']],
 ]);
 
-const mayBeForArgo = ({ key }: Entry): boolean => /arg|helm\.sh|wave/i.test(key);
+function entriesForArgo(map: Value | undefined): Entry[] {
+  if (map?.kind !== 'map') return [];
+  const keys = [...map.entries.keys()].filter((key) => /arg|helm\.sh|wave/i.test(key));
+  return keys.flatMap((key) => map.entries.get(key) ?? []);
+}
 
 export const metadataOf = memoize((resource: Resource): MetadataEntry[] => {
   const template = SECRET_TEMPLATES.get(resource.type);
   const holders = [{ path: [], type: resource.type }, ...(template ? [{ path: template, type: 'Secret' }] : [])];
   return holders.flatMap(({ path, type }) =>
     FIELDS.flatMap((field) =>
-      entriesAt(resource.value, ...path, 'metadata', field)
-        .filter(mayBeForArgo)
-        .map((entry) => ({
-          ...entry,
-          subject: resource,
-          resource,
-          path: [...path, 'metadata', field, entry.key],
-          field,
-          type,
-          known: metadataKeyOf(field, entry.key),
-        })),
+      entriesForArgo(mapAt(resource.value, ...path, 'metadata', field)).map((entry) => ({
+        key: entry.key,
+        keyOrigin: entry.keyOrigin,
+        value: entry.value,
+        subject: resource,
+        resource,
+        path: [...path, 'metadata', field, entry.key],
+        field,
+        type,
+        known: metadataKeyOf(field, entry.key),
+      })),
     ),
   );
 });
@@ -53,7 +57,7 @@ export const metadataInValues = memoize((chart: ChartUse): MetadataEntry[] =>
     chart.value,
     (value) => value.kind === 'map' && [...value.entries.keys()].some((key) => key.includes('/')),
   ).flatMap(({ path, value }) => {
-    const entries = entriesAt(value).filter((entry) => mayBeForArgo(entry) && entry.key.includes('/'));
+    const entries = entriesForArgo(value).filter(({ key }) => key.includes('/'));
     const holder = entries.length > 0 && path.findLast((step) => /(?:annotations|labels)$/i.test(String(step)));
     if (!holder) return [];
     const field = /labels$/i.test(String(holder)) ? 'labels' : 'annotations';

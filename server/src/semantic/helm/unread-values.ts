@@ -3,7 +3,7 @@ import type { ChartValues } from '../../deployment/helm/usage/chart-values';
 import { noteReadsInText, ReadNode } from '../../deployment/helm/usage/read-tree';
 import { type ChartUse, isApp, lineageOf, type RenderUnit, type RepositoryModel } from '../../deployment/model';
 import { entriesAt, rawTextAt, search, textsAt } from '../../document/access';
-import { locationKey } from '../../document/origin';
+import { type Location, locationKey } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
 import { textOf } from '../../document/read';
 import { type Entry, isNull, UNKNOWN_MARK, type Value } from '../../document/value';
@@ -24,12 +24,26 @@ export interface UnreadValue {
 
 const mayBeTemplate = (value: Value): unknown => value.kind === 'unknown' || rawTextAt(value)?.includes('{{');
 
+/** Where some keys start. */
+class Places {
+  private readonly byFile = new Map<string, Set<number>>();
+
+  add({ file, start }: Location): this {
+    if (!this.byFile.get(file)?.add(start)) this.byFile.set(file, new Set([start]));
+    return this;
+  }
+
+  has({ file, start }: Location): boolean {
+    return this.byFile.get(file)?.has(start) ?? false;
+  }
+}
+
 /** What one installation makes of each key that was written for it, by where it was written. */
 class Usage {
   readonly unread: UnreadValue[] = [];
-  readonly named = new Set<string>();
+  readonly named = new Places();
   private readonly wholes: Value[] = [];
-  readonly passedOn = lazy(() => new Set(this.wholes.flatMap(keysIn)));
+  readonly passedOn = lazy(() => this.wholes.reduce(withKeysIn, new Places()));
 
   constructor(chart: ChartUse) {
     const values = valuesOfChart(chart);
@@ -67,7 +81,7 @@ class Usage {
     for (const entry of entries) {
       const { key, keyOrigin, value } = entry;
       if (known.has(key) || parent.takesAnyKey || decidesCondition || (parent.isTop && key === 'global')) {
-        this.named.add(locationKey(keyOrigin));
+        this.named.add(keyOrigin);
         if (value.kind === 'map') this.visit(value, parent.child(key), source);
         else if (value.kind === 'list') this.wholes.push(value);
       } else if (!isDeclaring || (parent.isTop && parent.chart.dependencies.size > 0)) {
@@ -78,9 +92,10 @@ class Usage {
   }
 }
 
-function keysIn(value: Value): string[] {
-  if (value.kind === 'list') return value.items.flatMap(keysIn);
-  return entriesAt(value).flatMap((entry) => [locationKey(entry.keyOrigin), ...keysIn(entry.value)]);
+function withKeysIn(places: Places, value: Value): Places {
+  if (value.kind === 'list') value.items.reduce(withKeysIn, places);
+  if (value.kind === 'map') value.entries.forEach((one) => withKeysIn(places.add(one.keyOrigin), one.value));
+  return places;
 }
 
 const usageOf = memoize((chart: ChartUse) => new Usage(chart));
@@ -120,11 +135,10 @@ export function unreadValuesOf(chart: ChartUse): UnreadValue[] {
   const { model } = chart.unit.tree;
   const above = lineageOf(chart.unit).slice(1);
   return usageOf(chart).unread.filter(({ entry: { key, keyOrigin } }) => {
-    const place = locationKey(keyOrigin);
     const readsIt = (other: ChartUse): boolean => {
       const { named, passedOn } = usageOf(other);
-      if (named.has(place)) return true;
-      if (!passedOn().has(place)) return false;
+      if (named.has(keyOrigin)) return true;
+      if (!passedOn().has(keyOrigin)) return false;
       // A chart that writes Applications passes values on to the very chart that is asked about, and may read them too.
       const isAbove = above.some(({ charts }) => charts.some((one) => isSameChart(one, other)));
       return !isAbove || wordsInTemplatesOf(other.unit).has(key);

@@ -2,7 +2,7 @@ import { type ChartValues, chartValuesIn } from '../../deployment/helm/usage/cha
 import { nodesBelow, type ReadNode } from '../../deployment/helm/usage/read-tree';
 import type { SchemaKeys } from '../../deployment/helm/usage/schema-keys';
 import type { ChartUse } from '../../deployment/model';
-import { entriesAt, entryAt } from '../../document/access';
+import { entryAt } from '../../document/access';
 import type { Entry, Path, Value } from '../../document/value';
 
 /** A key in the values.yaml of a chart. */
@@ -79,13 +79,12 @@ export class ValuesPlace {
 
   /** The keys that a template, a values.yaml or a schema names here. The defaults of `except` are left out. */
   keys(except?: ChartValues): Set<string> {
-    return new Set([
-      ...this.defaults.flatMap(({ chart, entry }) =>
-        chart === except ? [] : entriesAt(entry.value).map(({ key }) => key),
-      ),
-      ...this.schemas.flatMap(({ keys }) => keys),
-      ...this.nodes.flatMap(({ children }) => [...children.keys()]),
-    ]);
+    const all = new Set<string>();
+    for (const { chart, entry } of this.defaults)
+      if (chart !== except && entry.value.kind === 'map') for (const key of entry.value.entries.keys()) all.add(key);
+    for (const { keys } of this.schemas) for (const key of keys) all.add(key);
+    for (const { children } of this.nodes) for (const key of children.keys()) all.add(key);
+    return all;
   }
 
   /** Whether a template looks up a key here that it computes. */

@@ -1,17 +1,17 @@
 import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
 import { type ChartUse, isApp, type RenderUnit, type Resource } from '../../deployment/model';
 import { at, itemsAt, rawTextAt, select } from '../../document/access';
-import { memoizeByContent } from '../../document/content-id';
+import { withAnyOrigins } from '../../document/content-id';
 import type { Location } from '../../document/origin';
 import type { Value } from '../../document/value';
 import { memoize } from '../../util/memoize';
 import { documentsOf } from '../../workspace/documents';
 import { nameOf } from '../../workspace/paths';
 import { secretsInString } from './in-text';
-import { mapScalars, textOfScalar } from './in-values';
+import { mapScalars, searchOfScalars, textOfScalar } from './in-values';
 import { kindOfKey } from './keys';
 import { valuesPrintedIntoSecrets } from './printed-values';
-import { isSecret, topZone, type Zone } from './zone';
+import { isSecret, topZone } from './zone';
 
 /** A secret as it is deployed. */
 export interface SecretValue {
@@ -40,24 +40,24 @@ const TEMPLATE_SOURCES = ['spec.target', 'spec.externalSecretSpec.target', 'spec
   (path) => `${path}.template.templateFrom.*.configMap.name`,
 );
 
-function secretValuesIn(root: Value, top: Zone): SecretValue[] {
-  const found: SecretValue[] = [];
-  mapScalars(root, top, (scalar, zone) => {
-    const text = textOfScalar(scalar);
-    const origin = isSecret(zone) ? scalar.origin : undefined;
-    if (!isSecret(zone) && text.length > MAX_SEARCHED_LENGTH) return scalar;
-    for (const { start, end, key } of secretsInString(text, zone))
-      found.push({ text: text.slice(start, end), key, origin, isPart: origin && end - start < text.trim().length });
-    const decoded = zone.level === 'secret' && /^[\w+/]+=*$/.test(text) ? Buffer.from(text, 'base64').toString() : '';
-    if (decoded && !decoded.includes('\uFFFD')) found.push({ text: decoded.trim(), key: zone.key });
-    return scalar;
-  });
-  return found;
-}
+const secretValuesIn = searchOfScalars((scalar, zone): SecretValue[] => {
+  const text = textOfScalar(scalar);
+  const origin = isSecret(zone) ? scalar.origin : undefined;
+  if (!isSecret(zone) && text.length > MAX_SEARCHED_LENGTH) return [];
+  const found = secretsInString(text, zone).map(({ start, end, key }): SecretValue => ({
+    text: text.slice(start, end),
+    key,
+    origin,
+    isPart: origin && end - start < text.trim().length,
+  }));
+  const decoded = zone.level === 'secret' && /^[\w+/]+=*$/.test(text) ? Buffer.from(text, 'base64').toString() : '';
+  return decoded && !decoded.includes('\uFFFD') ? [...found, { text: decoded.trim(), key: zone.key }] : found;
+});
 
-const hasSecrets = memoizeByContent(({ value }: { value: Value }) => secretValuesIn(value, topZone()).length > 0);
-
-const secretValuesOf = memoize((value: Value) => (hasSecrets({ value }) ? secretValuesIn(value, topZone()) : []));
+/** The first search makes no origins, and the second passes over all that it found empty. */
+const secretValuesOf = memoize((value: Value) =>
+  secretValuesIn(withAnyOrigins(value), topZone()).length > 0 ? secretValuesIn(value, topZone()) : [],
+);
 
 export const flowOf = memoize((unit: RenderUnit): Flow => {
   const resources = unit.resources.flatMap((one) => [one, ...one.generated]);

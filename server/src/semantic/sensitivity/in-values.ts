@@ -1,5 +1,8 @@
+import { childrenOf } from '../../document/access';
+import { skippingSearched } from '../../document/content-id';
 import { mapChildren } from '../../document/update';
 import type { Scalar, Value } from '../../document/value';
+import { NONE } from '../../util/memoize';
 import { type Fields, hasSecretKeys, isSecret, type Zone, zoneAfter, zonesIn } from './zone';
 
 /** As it was written, or as a template would print it. */
@@ -44,14 +47,41 @@ export function mapScalars(
 ): Value {
   if (value.kind === 'unknown') return value;
   if (whole && isSecretAsWhole(value, zone)) return whole;
-  if (value.kind === 'scalar') {
-    const isFlag =
-      (typeof value.value === 'boolean' || value.value === 'true' || value.value === 'false') &&
-      zone.level !== 'secret';
-    return value.value === null || isFlag ? value : change(value, zone);
-  }
+  if (value.kind === 'scalar') return couldBeSecret(value, zone) ? change(value, zone) : value;
   const zoneOf = zonesOfChildren(value, zone);
   return mapChildren(value, (child, step) =>
-    step === 'openAPIV3Schema' && zone.key === 'schema' ? child : mapScalars(child, zoneOf(step), change, whole),
+    isSchema(step, zone) ? child : mapScalars(child, zoneOf(step), change, whole),
   );
+}
+
+function couldBeSecret({ value }: Scalar, zone: Zone): boolean {
+  const isFlag = typeof value === 'boolean' || value === 'true' || value === 'false';
+  return value !== null && (!isFlag || zone.level === 'secret');
+}
+
+const isSchema = (step: string | number, zone: Zone): boolean => step === 'openAPIV3Schema' && zone.key === 'schema';
+
+/** Collects what `find` gives for each scalar that could be a secret. It must depend on nothing but its arguments. */
+export function searchOfScalars<Found>(
+  find: (scalar: Scalar, zone: Zone) => readonly Found[],
+): (root: Value, top: Zone) => Found[] {
+  const unlessEmpty = skippingSearched();
+  return (root, top) => {
+    const found: Found[] = [];
+    const visitChildren = (value: Value, zone: Zone): void => {
+      const zoneOf = zonesOfChildren(value, zone);
+      for (const [step, child] of childrenOf(value)) if (!isSchema(step, zone)) visit(child, zoneOf(step));
+    };
+    const visit = (value: Value, zone: Zone): void => {
+      if (value.kind === 'scalar')
+        for (const one of couldBeSecret(value, zone) ? find(value, zone) : NONE) found.push(one);
+      else if (zone.secretPaths.size > 0) visitChildren(value, zone);
+      else
+        unlessEmpty(value, `${zone.level} ${zone.role} ${zone.isInDatum} ${zone.key}`, found, () =>
+          visitChildren(value, zone),
+        );
+    };
+    visit(root, top);
+    return found;
+  };
 }

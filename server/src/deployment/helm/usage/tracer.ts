@@ -37,7 +37,12 @@ const JOINS = new Set('append push prepend concat'.split(' '));
 
 /** `mustMerge` is `merge`. */
 const plainName = (name: string): string => name.replace(/^must(.)/, (_, letter: string) => letter.toLowerCase());
-const union = (all: readonly Data[]): Data => [...new Set(all.flat())];
+
+function union(all: readonly Data[]): Data {
+  const members = new Set<Data[number]>();
+  for (const data of all) for (const one of data) members.add(one);
+  return [...members];
+}
 
 /** The templates do more than can be followed. */
 export class TooMuchToTrace extends Error {}
@@ -168,7 +173,7 @@ export class Tracer {
   }
 
   private field(data: Data, key: string | undefined): Data {
-    if (key === 'AsMap') return data;
+    if (key === 'AsMap' || (data.length === 0 && key !== 'Values')) return data;
     if (key === 'YAML' || key === 'Table' || key === 'PathValue') this.passOn(data);
     const found = data.map((one): Data => {
       if (one instanceof ReadNode) return [one.child(key)];
@@ -287,6 +292,7 @@ export class Tracer {
   }
 
   private passOn(data: Data, exceptField?: string): void {
+    if (data.length === 0) return;
     const pending = new Set(data);
     for (const one of pending) {
       this.steps++;
