@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { application, check } from '../support/repository';
+import { application, check, EXAMPLE_REPOSITORY } from '../support/repository';
 import {
   claim,
   coreObject,
@@ -372,4 +372,48 @@ it('seeks no issuer for an annotation that is switched off', () => {
     );
   expect(severities(issuedBy('null'), 'kubernetes/dangling-reference')).toEqual([]);
   expect(severities(issuedBy('acme'), 'kubernetes/dangling-reference')).toEqual(['warning']);
+});
+
+it('takes a related name for no near miss beside a remote base', () => {
+  const built = (more) => ({
+    ...inShop(service('gateway-nodeport'), ingress('shop', 'name: gateway, port: { number: 80 }')),
+    'shop/kustomization.yaml': `resources: [all.yaml${more}]\n`,
+  });
+  expect(severities(built(', https://example.com/install.yaml'), 'kubernetes/dangling-reference')).toEqual([]);
+  expect(severities(built(''), 'kubernetes/dangling-reference')).toEqual(['warning']);
+});
+
+it("does not offer one Ingress the certificate of another's hosts", () => {
+  const served = (name, metadata) =>
+    object('networking.k8s.io/v1', 'Ingress', name, `spec:\n  tls: [{ secretName: ${name}-tls }]`, metadata);
+  const issued = served('cameras', 'annotations: { cert-manager.io/cluster-issuer: acme }');
+  expect(severities(inShop(issued, served('camera')), 'kubernetes/dangling-reference')).toEqual([]);
+  expect(severities(inShop(issued, loading('secret', 'camera-tls')), 'kubernetes/dangling-reference')).toEqual([
+    'warning',
+  ]);
+});
+
+it('lets kustomize add its hash in what a chart of its own renders', () => {
+  const values = 'envFrom: [{ configMapRef: { name: settings } }]';
+  const generator = 'configMapGenerator: [{ name: settings, literals: [a=b] }]\n';
+  const inflated = {
+    'apps/shop.yaml': application('shop'),
+    'shop/kustomization.yaml': `${generator}resources: [proxy]\n`,
+    'shop/proxy/kustomization.yaml': `helmCharts:\n  - { name: proxy, namespace: shop, repo: https://charts.example.com, version: 1.0.0, valuesInline: { ${values} } }\n`,
+  };
+  const beside = {
+    'apps/shop.yaml': `apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: { name: shop, namespace: argocd }
+spec:
+  project: default
+  destination: { name: in-cluster, namespace: shop }
+  sources:
+    - { repoURL: ${EXAMPLE_REPOSITORY}, path: shop }
+    - { repoURL: https://charts.example.com, chart: proxy, targetRevision: 1.0.0, helm: { valuesObject: { ${values} } } }
+`,
+    'shop/kustomization.yaml': generator,
+  };
+  expect(severities(inflated, 'kubernetes/dangling-reference')).toEqual([]);
+  expect(severities(beside, 'kubernetes/dangling-reference')).toEqual(['warning']);
 });

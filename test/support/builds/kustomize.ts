@@ -215,6 +215,15 @@ export const BUILD_CASES = {
       says: 'namespace transformation produces ID conflict',
     },
     {
+      name: 'two Namespaces that a namespace renames',
+      files: kustomized('  - spaces.yaml\nnamespace: «c»', {
+        'web/spaces.yaml': ['a', 'b']
+          .map((name) => `apiVersion: v1\nkind: Namespace\nmetadata: { name: ${name} }\n`)
+          .join('---\n'),
+      }),
+      says: 'namespace transformation produces ID conflict',
+    },
+    {
       name: 'a resource without a name',
       files: kustomized('', { 'web/config.yaml': CONFIG.replace('name', '«nme»') }),
       says: 'missing metadata.name in object',

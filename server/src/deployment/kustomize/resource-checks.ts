@@ -52,6 +52,17 @@ export function repeatFailure(items: readonly Item[], error: string): FailureDet
   const [first, second] = [...groupBy(certain, identity).values()].find(({ length }) => length > 1) ?? [];
   if (!first || !second) return undefined;
   const [here, other] = [second, first].map(({ value }) => at(value, 'metadata', 'name')?.origin);
+  const isOneManifest = at(first.value, 'kind')?.origin === at(second.value, 'kind')?.origin;
+  if (here && here === other && !isOneManifest)
+    return {
+      at: here,
+      problem: `this gives more than one ${textAt(second.value, 'kind')} the name ${nameOfItem(second)}`,
+      error: `${error}: ${idOf(second.value)}`,
+      related: [first, second].map(({ value }) => ({
+        at: (at(value, 'kind') ?? value).origin,
+        message: 'It is renamed',
+      })),
+    };
   return {
     at: here ?? second.value.origin,
     problem: `it has ${textAt(second.value, 'kind')} ${nameOfItem(second)} twice`,

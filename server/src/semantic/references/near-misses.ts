@@ -1,5 +1,6 @@
+import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
 import { withoutHash } from '../../deployment/kustomize/name-references';
-import type { RepositoryModel } from '../../deployment/model';
+import type { RenderUnit, RepositoryModel } from '../../deployment/model';
 import { spellingAt } from '../../document/access';
 import { groupBy } from '../../util/group-by';
 import { lazy, memoize, memoizeByKey } from '../../util/memoize';
@@ -12,7 +13,7 @@ import { MAX_CANDIDATES } from '../many-names';
 import { maybeInNamespace } from '../narrowing';
 import { isSameObject } from '../places';
 import { type Declaration, declarationsByName, declarationsOf, isCopiedAround } from './declarations';
-import { CLUSTER_ISSUER, CLUSTER_ROLE, GATEWAY, isGeneratorType, lookalikesOf } from './fields';
+import { CLUSTER_ISSUER, CLUSTER_ROLE, GATEWAY, INGRESS, isGeneratorType, lookalikesOf } from './fields';
 import { everyMention, isOpaque, type Mention, referencesAt } from './mentions';
 import { isClusterWideType, isResource, type Reference, referencesTo, referrersIn } from './references';
 import { declaredAround, isInReach, isOnItsCluster, partsOf } from './resolve';
@@ -107,8 +108,18 @@ function within(scope: Scope, reference: Reference, type: string): Declaration[]
   const all = around(scope, reference, type);
   return all.length > MAX_CANDIDATES
     ? undefined
-    : all.filter((one) => one.name && isMade(one) && (isNear(reference, one) || isInReach(reference, one)));
+    : all.filter(
+        (one) =>
+          one.name &&
+          isMade(one) &&
+          !isOthersCertificate(reference, one) &&
+          (isNear(reference, one) || isInReach(reference, one)),
+      );
 }
+
+/** What one Ingress or Gateway has issued for its own hosts is of no use to another. */
+const isOthersCertificate = ({ from }: Reference, { type, resource }: Declaration): boolean =>
+  type === 'Secret' && [INGRESS, GATEWAY].includes(resource.type) && isResource(from) && from.type === resource.type;
 
 /** Many references miss the same name, and mostly no name in the whole tree is spelt like it. */
 const hasLookalike = memoizeByKey((all: readonly Declaration[], name: string) =>
@@ -144,12 +155,15 @@ function ofOtherName(
   );
   if (misspelt && hasTheParts(reference, misspelt)) return { differs: 'spelling', found: misspelt };
   if (mayMakeIt) return undefined;
+  // kustomize does follow the name in what a chart of its own renders.
+  const isInflated = !isResource(from) && isKustomizationFile(from.origin.file);
   const hashed = own.find((one) => isRenamedByKustomize(one, name));
+  if (hashed && isInflated) return undefined;
   if (hashed) return { differs: 'hash', found: hashed };
   const isIdle = (one: Declaration): boolean => isWrittenAsIs(one) && unused(one);
   const made = own.find((one) => one.resource.type !== type && one.resource.name === name && isIdle(one));
   if (made) return { differs: 'maker', found: made };
-  if (isClusterWideType(type)) return undefined;
+  if (isClusterWideType(type) || hasUnreadFiles(from.unit)) return undefined;
   // Secrets come in families, of which some are made by hand or derived, so a looser likeness counts only along with the keys.
   const isKin = (one: Declaration, other = ''): boolean =>
     type === 'Secret'
@@ -169,6 +183,10 @@ function ofOtherName(
   );
   return found && !rival ? { differs: 'spelling', found } : undefined;
 }
+
+/** A remote base may hold any object, and its names are commonly those that the local ones build on. */
+const hasUnreadFiles = ({ incomplete }: RenderUnit): boolean =>
+  incomplete.some(({ kind }) => kind === 'remote-repository' || kind === 'submodule');
 
 /** It adds a hash, a prefix or a suffix to the name that was written, and follows that only in the fields that it knows. */
 function isRenamedByKustomize({ resource, name: deployed = '', origin }: Declaration, name: string): boolean {
