@@ -162,13 +162,14 @@ const projectsByFolder = memoize(({ units }: RepositoryModel) => {
 
 const MIN_NEIGHBOURS = 3;
 
-/** The project of all the other Applications of an app's folder, if there are several and the repository defines it. */
+/** The project of all the other Applications of an app's folder, if the repository defines it and several deploy to the app's namespace. */
 export function projectOfNeighbours(app: App): string | undefined {
   const { model } = app.tree;
   const own = projectNameOf(app);
   const projects = projectsByFolder(model).get(folderOf(app.resource.origin.file));
   const [usual, apps = []] = (projects?.size === 2 && [...projects].find(([name]) => name !== own)) || [];
-  const isAlone = projects?.get(own)?.length === 1 && apps.length >= MIN_NEIGHBOURS;
+  const alongside = apps.filter(({ namespace }) => namespace !== undefined && namespace === app.namespace);
+  const isAlone = projects?.get(own)?.length === 1 && alongside.length >= MIN_NEIGHBOURS;
   return isAlone && usual !== DEFAULT_PROJECT && definedProjects(model).has(usual) ? usual : undefined;
 }
 

@@ -250,8 +250,12 @@ testRule('argocd/project-forbids-kind', {
 
 const naming = (name, files = shop()) => edited(files, 'project: shop', `project: ${name}`);
 
-const neighbours = (...names) =>
+const apart = (...names) =>
   Object.fromEntries(names.map((name) => [`apps/${name}.yaml`, application(name).replace('default\n', 'shop\n')]));
+const neighbours = (...names) =>
+  Object.fromEntries(
+    Object.entries(apart(...names)).map(([file, text]) => [file, text.replace(/namespace: [abc]\b/, 'namespace: web')]),
+  );
 
 testRule('argocd/unknown-project', {
   hits: [
@@ -259,6 +263,11 @@ testRule('argocd/unknown-project', {
       name: 'one among neighbours',
       files: { ...naming('«billing»'), ...neighbours('a', 'b', 'c') },
       severity: 'warning',
+    },
+    {
+      name: 'one with a namespace of its own',
+      files: { ...naming('«billing»'), ...apart('a', 'b', 'c') },
+      severity: 'info',
     },
     { name: 'one among too few', files: { ...naming('«billing»'), ...neighbours('a', 'b') }, severity: 'info' },
     {

@@ -25,7 +25,7 @@ export const unknownProject: Rule = {
     summary: 'An Application names a project that the repository does not define, although it defines others.',
     symptoms: ['Application referencing project … which does not exist'],
     why: `Argo CD does nothing with an app whose project does not exist. Projects are often made elsewhere, so this is a warning only for a
-name much like a defined one, or where all the other Applications of its folder, at least three, share a defined one. Otherwise it is advice, and only where the app's own root deploys AppProjects.`,
+name much like a defined one, or where all the other Applications of its folder share a defined one, and at least three deploy to its namespace. Otherwise it is advice, and only where the app's own root deploys AppProjects.`,
     fix: 'Changes the name to the similar one, whose limits then apply.',
     bad: { ...WEB, ...inProject(), 'apps/web.yaml': application('web').replace('project: default', 'project: shops') },
     good: inProject(),
