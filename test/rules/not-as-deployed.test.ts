@@ -417,3 +417,14 @@ spec:
   expect(severities(inflated, 'kubernetes/dangling-reference')).toEqual([]);
   expect(severities(beside, 'kubernetes/dangling-reference')).toEqual(['warning']);
 });
+
+it('blames a broken Chart.yaml alone for the names that it would give', () => {
+  const template = coreObject('ConfigMap', 'a-{{ .Chart.Name }}', {
+    metadata: 'labels: { at: "v-{{ .Chart.Version }}" }',
+  });
+  const described = (text) => ({ ...inChart(template), 'shop/Chart.yaml': text });
+  const rulesOf = (text) => [...new Set(check(described(text)).map(({ rule }) => rule))];
+  expect(rulesOf('apiVersion: v2\nname: [shop\n')).toEqual(['yaml/syntax']);
+  expect(rulesOf('apiVersion: v2\n')).toEqual(['helm/invalid-chart']);
+  expect(rulesOf('apiVersion: v2\nname: Shop\nversion: 1.0.0\n')).toEqual(['schema/invalid-value']);
+});

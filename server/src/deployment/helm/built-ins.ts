@@ -105,10 +105,12 @@ export function chartObject({ metadata }: Chart, name: string, isRoot: boolean):
     entriesAt(metadata).find(({ key }) => key.toLowerCase() === wanted.toLowerCase())?.value;
   const texts = CHART_TEXT_FIELDS.map((key) => {
     const value = field(key);
-    return [key, scalar(value?.kind === 'scalar' ? String(value.value ?? '') : '')] as const;
+    const text = value?.kind === 'scalar' ? String(value.value ?? '') : '';
+    return [key, metadata.open || (key === 'Version' && text === '') ? unknown() : scalar(text)] as const;
   });
   const others = {
-    Name: scalar(name),
+    // Helm refuses a chart without a name or a version, and what they would be is not known.
+    Name: name === '' ? unknown() : scalar(name),
     Annotations: stringMap(copyOf(field('annotations') ?? mapping())),
     Keywords: field('keywords') ?? list([]),
     IsRoot: scalar(isRoot),
