@@ -1,4 +1,5 @@
-import { SKIPPED_FOLDERS } from './inventory';
+import { decode, SCRATCH } from './files';
+import { isIgnoredByGit, SKIPPED_FOLDERS } from './inventory';
 import { joinPath } from './paths';
 import { query, type Snapshot } from './snapshot';
 
@@ -30,13 +31,32 @@ function namesIn(snapshot: Snapshot, file: string): string[] {
   return making?.join(' ').match(/[a-z0-9][-a-z0-9.]*/g) ?? [];
 }
 
-function scriptsBelow(snapshot: Snapshot, folder: string): string[] {
+function filesBelow(snapshot: Snapshot, folder: string): string[] {
   return (snapshot.list(folder) ?? []).flatMap(({ name, kind, isLink }) => {
     const path = joinPath(folder, name);
     if (isLink || SKIPPED_FOLDERS.has(name)) return [];
-    return kind === 'folder' ? scriptsBelow(snapshot, path) : SCRIPT.test(path) || PLAYBOOK.test(path) ? path : [];
+    return kind === 'folder' ? filesBelow(snapshot, path) : path;
   });
 }
+
+const scriptsBelow = (snapshot: Snapshot, folder: string): string[] =>
+  filesBelow(snapshot, folder).filter((path) => SCRIPT.test(path) || PLAYBOOK.test(path));
+
+const PROSE =
+  /\.(?:md|mdx|rst|adoc|svg|drawio|excalidraw|lock|log)$|(?:^|\/)(?:LICENSE|NOTES\.txt|CODEOWNERS|\.\w+ignore)$/;
+
+/** The files of any language that hold a word, with their comments blanked. Prose is left out. */
+export function textsHolding(snapshot: Snapshot, word: string): { file: string; text: string }[] {
+  return filesBelow(snapshot, '').flatMap((file) => {
+    const bytes = PROSE.test(file) ? undefined : snapshot.bytes(file, SCRATCH);
+    const text = bytes instanceof Uint8Array ? decode(bytes).text : '';
+    if (!text.includes(word) || text.includes('\0') || isIgnoredByGit(snapshot, file)) return [];
+    return { file, text: text.replace(COMMENT, (comment) => ' '.repeat(comment.length)) };
+  });
+}
+
+/** After code, a `#` with a quote behind it may be inside a string. */
+const COMMENT = /^[ \t]*(?:#|\/\/).*| # [^"'\r\n]*$/gm;
 
 const inFile = query((snapshot, file) => new Set(namesIn(snapshot, file)));
 const inScripts = query(

@@ -1,7 +1,6 @@
 import type { Resource } from '../../../deployment/model';
 import { containersOf } from '../../../deployment/pods';
 import {
-  at,
   entriesAt,
   entryAt,
   flagAt,
@@ -26,7 +25,7 @@ import {
 } from '../../../semantic/eso/kinds';
 import { templateFieldsOf, templatesOf } from '../../../semantic/eso/templates';
 import type { Declaration } from '../../../semantic/references/declarations';
-import { isOpaque, isUnderstood, mentionsOf } from '../../../semantic/references/mentions';
+import { isUnderstood } from '../../../semantic/references/mentions';
 import type { Part } from '../../../semantic/references/parts';
 import { isResource, type Reference, referencesOf } from '../../../semantic/references/references';
 import { lettersOf, resolve } from '../../../semantic/references/resolve';
@@ -34,9 +33,9 @@ import { mayBeDerived } from '../../../semantic/references/surroundings';
 import { kindAndName } from '../../../semantic/wording';
 import { groupBy } from '../../../util/group-by';
 import { memoize } from '../../../util/memoize';
-import { isNamedInScripts } from '../../../workspace/scripts';
 import type { Analysis } from '../../analysis';
-import { allReferrers, placeIn, referrersNear } from './links';
+import { mentionsLeft } from './leftovers';
+import { allReferrers, placeIn } from './links';
 import type { PartOccurrences } from './part-occurrences';
 
 /** Why a key's name may mean something to a reader that does not spell it out. */
@@ -173,32 +172,22 @@ function finderByLabel({ resource }: Declaration, users: readonly { value: Resou
 function readerByName(analysis: Analysis, { owner, name: key }: Part, areUsersUnderstood: boolean): string | undefined {
   const { resource, namespace, name } = owner;
   if (name === undefined) return 'its own name is not known';
-  const near = new Set(referrersNear(analysis, owner, [namespace]));
-  const mention = [...new Set([...near].map(({ unit }) => unit))]
-    .flatMap((unit) => mentionsOf(name, unit))
-    .find((one) => {
-      const { subject, value } = one;
-      const text = rawTextAt(value) ?? '';
-      const isOwnName = ['name', 'namespace'].some((field) => value === at(subject.value, 'metadata', field));
-      // In longer text the word is mostly a host or a path, unless the text also speaks of such an object or key.
-      const isAbout =
-        text === name ||
-        text.endsWith(`${namespace}/${name}`) ||
-        text.includes(key) ||
-        /secret|config-?map|\bcm\b/i.test(text);
-      const isFollowed = referencesOf(subject).some(
-        (known) => known.value === value || at(subject.value, ...known.path) === value,
-      );
-      return near.has(subject) && !isOwnName && isAbout && !isFollowed && isOpaque(one);
-    });
-  if (mention) return `${placeIn(analysis, mention.value.origin)} names it in a way that is not followed`;
+  // In longer text the word is mostly a host or a path, unless the text also speaks of such an object or key.
+  const kind = owner.type === 'Secret' ? /secret/i : /config[-_]?map|\bcm\b/i;
+  const mention = mentionsLeft(analysis, owner, name).find(
+    ({ at: { file }, text, isRendered, isReference }) =>
+      !isReference &&
+      (isRendered || !resource.unit.files.has(file)) &&
+      (text === name || text.endsWith(`${namespace}/${name}`) || (isRendered && text.includes(key)) || kind.test(text)),
+  );
+  if (mention) return `${placeIn(analysis, mention.at)} names it in a script, or in another way that is not followed`;
   const store = STORE_TYPES.flatMap((type) => analysis.model.ofType(type)).find((one) => {
     const provider = specAt(one, 'provider', 'kubernetes');
     const read = textOr('default', provider, 'remoteNamespace');
     return provider && !one.isPartial && owner.type === 'Secret' && (!read || !namespace || read === namespace);
   });
   if (store) return `${kindAndName(store)} serves the Secrets of its namespace`;
-  if (areUsersUnderstood && mayBeDerived(name, resource.unit, namespace))
-    return 'it is named after an operator or a chart that is not rendered, which may read it by default';
-  return isNamedInScripts(analysis.snapshot, name) ? 'a script or Terraform names it' : undefined;
+  return areUsersUnderstood && mayBeDerived(name, resource.unit, namespace)
+    ? 'it is named after an operator or a chart that is not rendered, which may read it by default'
+    : undefined;
 }

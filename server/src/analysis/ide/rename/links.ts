@@ -1,3 +1,5 @@
+import type { Gap } from '../../../deployment/gaps';
+import type { RenderUnit } from '../../../deployment/model';
 import { covers, type Location, locationKey, type Origin } from '../../../document/origin';
 import type { Declaration } from '../../../semantic/references/declarations';
 import { mentionsOf } from '../../../semantic/references/mentions';
@@ -5,6 +7,7 @@ import { isResource, type Reference, type Referrer, referrersIn } from '../../..
 import { isInReach } from '../../../semantic/references/resolve';
 import { groupBy } from '../../../util/group-by';
 import { memoize, memoizeByKey } from '../../../util/memoize';
+import { folderOf, joinPath } from '../../../workspace/paths';
 import type { Analysis } from '../../analysis';
 import { Places } from '../../diagnostics/places';
 
@@ -42,6 +45,10 @@ export const allReferrers = memoize((analysis: Analysis): readonly Referrer[] =>
     .flatMap((one): Referrer[] => (isResource(one) ? [one, ...one.generated] : [one])),
 );
 
+/** A part of a unit that is not rendered. What a chart that is not rendered takes from us stands in its values. */
+export const gapIn = ({ incomplete }: RenderUnit): Gap | undefined =>
+  incomplete.find(({ kind }) => !['remote-chart', 'chart-alias', 'not-deployed'].includes(kind));
+
 const writing = memoizeByKey((analysis: Analysis, word: string) => {
   const mentions = analysis.units().flatMap((unit) => (unit.isPartial ? [] : mentionsOf(word, unit)));
   return new Set(mentions.map(({ subject }) => subject));
@@ -64,10 +71,14 @@ export function surelyMeans(reference: Reference, declaration: Declaration): boo
   const { from, target, basis } = reference;
   const { unit } = declaration.resource;
   if (basis === 'guess') return false;
-  // A branch that today's values do not take belongs to the chart all the same.
-  if (from.unit.isPartial) return isResource(from) && unit.files.has(from.file);
   const isPlaced =
     target.namespace === '' || (target.namespace !== undefined && target.namespace === declaration.namespace);
+  // A branch that today's values do not take belongs to the chart all the same, as a file that is left out does to its folder.
+  if (from.unit.isPartial)
+    return (
+      isResource(from) &&
+      (isPlaced || unit.files.has(from.file) || unit.files.has(joinPath(folderOf(from.file), 'kustomization.yaml')))
+    );
   return isPlaced || isInReach(reference, declaration) || (from.unit === unit && declaration.namespace === '');
 }
 

@@ -1,5 +1,7 @@
 import { isKustomizationFile } from '../../../deployment/kustomize/kustomization';
+import { entriesAt, textAt } from '../../../document/access';
 import { covers, type Location, locationKey, NOWHERE } from '../../../document/origin';
+import type { YamlDocument } from '../../../document/read';
 import { EXTERNAL_SECRET_TYPES, selectInSpec } from '../../../semantic/eso/kinds';
 import { type Declaration, declaredBy } from '../../../semantic/references/declarations';
 import {
@@ -16,6 +18,7 @@ import { partsOf } from '../../../semantic/references/resolve';
 import { kindAndName } from '../../../semantic/wording';
 import { groupBy } from '../../../util/group-by';
 import { memoize } from '../../../util/memoize';
+import { documentsOf } from '../../../workspace/documents';
 import type { Analysis } from '../../analysis';
 import { editableTextIn } from '../../fixes/trial';
 import { allReferrers, FROM_VALUES, isAt, linkedTo, placeIn, type Ranges, type Refused, surelyMeans } from './links';
@@ -28,9 +31,7 @@ export interface PartOccurrences extends Ranges {
 
 function isSure({ from, reference }: PartUse, owner: Declaration): boolean {
   if (owner.resource.isPartial) return false;
-  // A manifest that is left out for now still says which object it means, if it gives the namespace.
-  const isPlaced = !!owner.namespace && reference?.target.namespace === owner.namespace && reference.basis !== 'guess';
-  if (reference) return isPlaced || surelyMeans(reference, owner);
+  if (reference) return surelyMeans(reference, owner);
   return from === owner.resource || (isResource(from) && surelySelects(from, owner.resource));
 }
 
@@ -62,10 +63,7 @@ export function partOccurrencesAt(
     isInText(one) ? covers(rangeOf(analysis, one) ?? NOWHERE, file, offset) : isAt(one.origin, file, offset);
   const [declared, using] = [all.declarations.filter(isHere), all.references.filter(isHere)];
   const name = [...declared, ...using][0]?.name;
-  if (name === undefined)
-    return referrers.some((one) => isTemplateInputAt(one, file, offset))
-      ? { reason: "This key is not in the Secret. It is for the ExternalSecret's template, which is not edited." }
-      : undefined;
+  if (name === undefined) return whyNoKeyAt(analysis, file, offset);
 
   const byName = groupBy(all.references, (use) => use.name);
   const start = [...declared, ...using.flatMap(targetsOf)];
@@ -103,6 +101,20 @@ export function partOccurrencesAt(
   const written = [...declared, ...using].find(({ origin }) => covers(origin, file, offset));
   const here = written && rangeOf(analysis, written);
   return here ? { name, parts, uses, ranges: [...ranges.values()], here } : FROM_VALUES;
+}
+
+/** What looks like a key, and is that of no rendered object. */
+function whyNoKeyAt(analysis: Analysis, file: string, offset: number): Refused | undefined {
+  const isKey = ({ value: root }: YamlDocument): boolean =>
+    /^(?:Secret|ConfigMap)$/.test(textAt(root, 'kind') ?? '') &&
+    ['data', 'stringData', 'binaryData'].some((map) =>
+      entriesAt(root, map).some(({ keyOrigin }) => covers(keyOrigin, file, offset)),
+    );
+  if (documentsOf(analysis.snapshot, file)?.some(isKey))
+    return { reason: 'This key is overwritten by a patch or is not deployed, so what reads it is not known.' };
+  return allReferrers(analysis).some((one) => isTemplateInputAt(one, file, offset))
+    ? { reason: "This key is not in the Secret. It is for the ExternalSecret's template, which is not edited." }
+    : undefined;
 }
 
 const isTemplateInputAt = (subject: Referrer, file: string, offset: number): boolean =>

@@ -1,4 +1,3 @@
-import { APPLICATION, APPLICATION_SET, CRD } from '../../../deployment/kinds';
 import { podSpecPathOf } from '../../../deployment/pods';
 import { formatPath, isAbsent, type Match, rawTextAt, search } from '../../../document/access';
 import type { Path } from '../../../document/value';
@@ -6,24 +5,30 @@ import { GATEWAY } from '../../../semantic/references/fields';
 import { type Part, partUsesIn } from '../../../semantic/references/parts';
 import { isResource, type Referrer } from '../../../semantic/references/references';
 import { kindAndName } from '../../../semantic/wording';
-import { memoizeByKey } from '../../../util/memoize';
 import type { Analysis } from '../../analysis';
 import { allReferrers, isEdited, placeIn, referrersNear } from './links';
 import type { PartOccurrences } from './part-occurrences';
+import { escaped, isApplication, renderedWith } from './sightings';
 
 const PORT_FIELD = /(?<!im|ex|sup|re|trans)port|sectionName|listener/i;
 
-export function isPortField(path: Path): boolean {
+function isPortField(path: Path): boolean {
   const [last = '', holder = ''] = path.filter((step) => typeof step === 'string').reverse();
   return PORT_FIELD.test(last === 'name' ? holder : last);
 }
 
-const wordPattern = (name: string): string => `(?<![a-z0-9-])${name.replaceAll('.', '\\.')}(?![\\w:-])`;
+const wordPattern = (name: string): string => `(?<![a-z0-9-])${escaped(name)}(?![\\w:-])`;
 
-const textsWith = memoizeByKey(({ value: root }: Referrer, name: string): Match[] => {
-  const word = new RegExp(wordPattern(name));
-  return search(root, (value) => word.test(rawTextAt(value) ?? ''));
-});
+/** After a port field, in a query by Prometheus' label, a path, an SRV record, `service:port` or `kubectl port-forward`. */
+export function askingForPort({ name, owner }: Part): RegExp {
+  const leads = [
+    String.raw`(?:${PORT_FIELD.source}|port_?name|\bendpoint)[-\s"'\\:=~!([|]{1,8}`,
+    String.raw`(?:ports|listeners)\b.{0,20}\bname\s*==?\s*\\?["']?|port:[\s{]*name: *["']?`,
+    String.raw`\b_(?=[-.\w]+\._)|port-forward.*[ :]`,
+    String.raw`(?<![\w-])${escaped(owner.name ?? '')}[:/]`,
+  ];
+  return new RegExp(`(?=${wordPattern(name)})(?<=${leads.join('|')})`, 'i');
+}
 
 /** Why something that is not followed may ask for a port or listener by this name. */
 export function unseenPortReader(analysis: Analysis, found: PartOccurrences, part: Part): string | undefined {
@@ -39,30 +44,21 @@ export function unseenPortReader(analysis: Analysis, found: PartOccurrences, par
   if (chart && broad)
     return `${placeIn(analysis, broad.origin)} may also select what the chart ${chart.name} makes, which is not rendered.`;
 
-  // An embedded manifest, a query by Prometheus' label, an SRV record, and `service:port`.
-  const leads = [
-    String.raw`(?:${PORT_FIELD.source}|port_?name|\bendpoint)[-\s"'\\:=~!([|]{1,8}`,
-    String.raw`\b_(?=[-.\w]+\._)`,
-    String.raw`(?<![\w-])${owner.name?.replace(/\W/g, '\\$&')}[:/]`,
-  ];
-  const inText = new RegExp(leads.map((lead) => lead + wordPattern(name)).join('|'), 'i');
-  for (const subject of near) {
-    if (isResource(subject) && [APPLICATION, APPLICATION_SET, CRD].includes(subject.type)) continue;
-    const relabels = (): boolean =>
-      search(subject.value, (value) => rawTextAt(value)?.includes('_port_name')).length > 0;
-    const stray = textsWith(subject, name).find((match) => {
-      const { path, value } = match;
-      const text = rawTextAt(value) ?? '';
-      const isAsking =
-        isPortField(path) ||
-        inText.test(text) ||
-        ((path.at(-1) === 'regex' || text.includes('_port_name')) && relabels());
-      return isAsking && !isEdited(found, value.origin) && !isAccountedFor(subject, match);
-    });
-    if (stray)
-      return `${placeIn(analysis, stray.value.origin)} may ask for a ${kind} named ${name}, in a way that is not followed.`;
-  }
-  return undefined;
+  const [word, inText] = [new RegExp(wordPattern(name)), askingForPort(part)];
+  const stray = renderedWith(analysis, name).find((match) => {
+    const { subject, path, value, text } = match;
+    if (!word.test(text) || isApplication(subject) || !near.includes(subject)) return false;
+    const relabels = (): boolean => search(subject.value, (one) => rawTextAt(one)?.includes('_port_name')).length > 0;
+    const isAsking =
+      isPortField(path) ||
+      inText.test(text) ||
+      ((path.at(-1) === 'regex' || text.includes('_port_name')) && relabels());
+    return isAsking && !isEdited(found, value.origin) && !isAccountedFor(subject, match);
+  });
+  return (
+    stray &&
+    `${placeIn(analysis, stray.value.origin)} may ask for a ${kind} named ${name}, in a way that is not followed.`
+  );
 }
 
 /** It declares a port of its own, probes its own pod, or is followed to whatever it means. */

@@ -1,21 +1,24 @@
 import { FORMATS } from '../../../catalog/schemas';
 import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
 import { isApp, type Subject } from '../../../deployment/model';
-import { at, entryAt, formatPath, rawTextAt, select } from '../../../document/access';
+import { entryAt, formatPath, rawTextAt, select, textAt } from '../../../document/access';
 import { applyEdits, combineEdits, type TextEdit } from '../../../document/edit/text-edit';
 import { scalarText } from '../../../document/edit/writer';
-import { covers, locationKey } from '../../../document/origin';
+import { locationKey } from '../../../document/origin';
 import { compareRepositories } from '../../../semantic/changes/compare';
 import type { FieldChange } from '../../../semantic/changes/fields';
 import { EXTERNAL_SECRET_TYPES, inSpec } from '../../../semantic/eso/kinds';
-import { declarationsOf, declaredBy } from '../../../semantic/references/declarations';
-import { isOpaque, mentionsOf, referencesAt } from '../../../semantic/references/mentions';
+import { type Declaration, declarationsOf, declaredBy } from '../../../semantic/references/declarations';
+import { CERTIFICATE } from '../../../semantic/references/fields';
+import { BUILT_IN } from '../../../semantic/references/makers';
+import { isUnderstood } from '../../../semantic/references/mentions';
 import { isResource, kindOf, referencesOf, type Referrer } from '../../../semantic/references/references';
 import { resolve } from '../../../semantic/references/resolve';
+import { mayBeDerived } from '../../../semantic/references/surroundings';
 import { kindAndName, listed } from '../../../semantic/wording';
-import { isNamedInScripts } from '../../../workspace/scripts';
 import type { Analysis } from '../../analysis';
-import { isEdited, placeIn, type Refused } from './links';
+import { mentionsLeft } from './leftovers';
+import { gapIn, isEdited, placeIn, type Refused } from './links';
 import type { ObjectOccurrences, Occurrences } from './occurrences';
 import { isPartChange, leftBehind, objectionToPartName } from './part-checks';
 import type { PartOccurrences } from './part-occurrences';
@@ -57,7 +60,11 @@ export function renaming(analysis: Analysis, found: Occurrences, name: string): 
         clash(analysis, after, found) ??
         brokenReference(analysis, after, found));
   if (reason !== undefined) return { reason };
-  return { edits, warnings: 'parts' in found ? partLosses(found) : [...losses(found), ...leftovers(analysis, found)] };
+  return {
+    edits,
+    warnings:
+      'parts' in found ? partLosses(found) : [...losses(found), ...unseenUsers(found), ...leftovers(analysis, found)],
+  };
 }
 
 function isObjectChange(
@@ -155,6 +162,7 @@ const LOSSES = new Map([
     'PersistentVolumeClaim',
     `makes a new, empty claim, and deletes the data of the old one once that is pruned, unless its volume is retained`,
   ],
+  ['ServiceAccount', 'changes its identity, which a cloud role or a secret store may trust by name'],
   ['PersistentVolume', 'replaces it, and a claim that is bound cannot follow'],
   ['Namespace', 'makes a new namespace, and deletes everything in the old one, volumes included, once that is pruned'],
   ['apps/StatefulSet', 'gives its pods new, empty claims'],
@@ -178,7 +186,12 @@ function losses({ declarations, references }: ObjectOccurrences): string[] {
     const isGenerated =
       EXTERNAL_SECRET_TYPES.includes(resource.type) &&
       select(resource.value, inSpec(resource, 'dataFrom', '*', 'sourceRef', 'generatorRef')).length > 0;
-    const loss = isGenerated ? 'generates new values, and the old ones are lost' : LOSSES.get(resource.type);
+    const isBalancer = resource.type === 'Service' && textAt(resource.value, 'spec', 'type') === 'LoadBalancer';
+    const loss = isGenerated
+      ? 'generates new values, and the old ones are lost'
+      : isBalancer
+        ? 'makes a new load balancer, which may get another address'
+        : LOSSES.get(resource.type);
     return loss ? `Renaming ${kindAndName(resource)} ${loss}.` : [];
   });
   const isFixed = references.some(
@@ -187,35 +200,35 @@ function losses({ declarations, references }: ObjectOccurrences): string[] {
   return [...new Set(warnings), ...(isFixed ? [IMMUTABLE] : [])];
 }
 
-/** Text that may mean the object, and is no reference that we know: a host name, a script, a field of some operator. */
-function leftovers(analysis: Analysis, { declarations, references, ranges }: ObjectOccurrences): string[] {
-  const places = new Set<string>();
-  for (const declaration of declarations)
-    for (const mention of mentionsOf(declaration.name ?? '', declaration.resource.unit.tree)) {
-      const { origin } = mention.value;
-      const isUnsure = referencesAt(mention).some(
-        (one) => one.target.type === declaration.type && !references.includes(one) && one.basis === 'guess',
-      );
-      // A Service is called from any namespace.
-      const isNear =
-        declaration.type === 'Service' ||
-        !declaration.namespace ||
-        !mention.namespace ||
-        mention.namespace === declaration.namespace;
-      // The name of another object refers to nothing, unless an operator makes a Secret under it.
-      const isOwnName =
-        declaration.type !== 'Secret' &&
-        isResource(mention.subject) &&
-        mention.value === at(mention.subject.value, 'metadata', 'name');
-      const isLeft =
-        isNear &&
-        !isOwnName &&
-        !ranges.some(({ file, start }) => covers(origin, file, start)) &&
-        analysis.isOwn(origin.file);
-      if (isLeft && (isUnsure || (isOpaque(mention) && referencesAt(mention).length === 0)))
-        places.add(placeIn(analysis, origin));
-    }
-  if (declarations.some(({ name = '' }) => isNamedInScripts(analysis.snapshot, name)))
-    places.add('a script or Terraform');
-  return places.size > 0 ? [`The old name is also written, and is left as it is, in ${listed(places)}.`] : [];
+/** Kinds that nothing looks for by name, unless the repository says so. */
+const NAME_IS_FREE =
+  /^(?:apps|batch|autoscaling|policy|monitoring\.coreos\.com)\/|^Service$|(?:Ingress|Route\w*|Binding|Policy)$/;
+
+/** A program may know an object by a name that no manifest gives it. */
+function unseenUsers({ declarations, references }: ObjectOccurrences): string[] {
+  const isFixed = ({ type, name = '', namespace, resource }: Declaration): boolean =>
+    name.startsWith('argocd-') ||
+    BUILT_IN.get(type)?.test(name) === true ||
+    gapIn(resource.unit) !== undefined ||
+    (/^(?:Secret|ConfigMap)$/.test(type) &&
+      references.every(({ from }) => isUnderstood(from)) &&
+      mayBeDerived(name, resource.unit, namespace));
+  // A Certificate or an ExternalSecret whose Secret has another name is known by that one.
+  const isFree = ({ type }: Declaration): boolean =>
+    NAME_IS_FREE.test(type) || [CERTIFICATE, ...EXTERNAL_SECRET_TYPES].includes(type);
+  const known = declarations.find((one) => !isFree(one) && (references.length === 0 || isFixed(one)));
+  return known
+    ? [`A program or chart that is not in the repository may know this ${kindOf(known.type)} by its name.`]
+    : [];
+}
+
+/** Text that may mean the object, and is not edited: a host name, a script, a field of some operator. */
+function leftovers(analysis: Analysis, found: ObjectOccurrences): string[] {
+  const places = found.declarations
+    .flatMap((one) =>
+      [...new Set([one.name ?? found.name, found.name])].flatMap((name) => mentionsLeft(analysis, one, name)),
+    )
+    .filter(({ at }) => at.file !== '' && !isEdited(found, at))
+    .map(({ at }) => placeIn(analysis, at));
+  return places.length > 0 ? [`The old name is also written, and is left as it is, in ${listed(places)}.`] : [];
 }
