@@ -18,13 +18,25 @@ import {
   store,
 } from '../../rules/references/support';
 import { rename } from '../../support/cursor';
-import { application } from '../../support/repository';
+import { application, EXAMPLE_REPOSITORY } from '../../support/repository';
 
 const calling = (host) => pod(`env: [{ name: URL, value: "${host}" }]`, '', 'caller');
 const checkout = (...more) => inShop(service('check‸out'), ...more);
 const login = (...more) => inShop(secret('lo‸gin'), loading('secret', 'login'), ...more);
 const middleware = object('traefik.io/v1alpha1', 'Middleware', 'au‸th');
 const annotated = (annotation) => configMap('a', 'a: b', `annotations: { ${annotation} }`);
+
+const generating = object(
+  'argoproj.io/v1alpha1',
+  'ApplicationSet',
+  'a',
+  'spec: { generators: [{ scmProvider: { github: { organization: a, tokenRef: { secretName: login, key: user } } } }] }',
+);
+const fetching = secretFrom('db', { store: 'secretStoreRef: { kind: ClusterSecretStore, name: vault }' });
+const patching = (base, patch) => ({
+  'shop/kustomization.yaml': `${base}\npatches: [{ path: patch.yaml }]\n`,
+  'shop/patch.yaml': patch,
+});
 
 describe('rename of an object', () => {
   it.each([
@@ -88,6 +100,23 @@ describe('rename of an object', () => {
       inChart(`${secret('lo‸gin')}---\n${loading('secret', 'login')}`, 'backup: { enabled: false, secret: login }\n'),
       'shop/values.yaml',
     ],
+    ["an ApplicationSet's token", login(generating), 'shop/all.yaml'],
+    [
+      'a chart that may take it for another kind',
+      {
+        ...inShop(object('cert-manager.io/v1', 'ClusterIssuer', 'ac‸me')),
+        ...remoteChart('issuerRef: { name: acme }'),
+      },
+      'apps/wiki.yaml',
+    ],
+    [
+      'a manifest that is left out, whose kind of reference is not certain',
+      {
+        ...inOverlay('', store('ClusterSecretStore', 'va‸ult')),
+        'base/later.yaml': fetching,
+      },
+      'base/later.yaml',
+    ],
     ['a script that reads it', { ...login(), 'bin/token': 'kubectl get secret login -o yaml' }, 'bin/token:1'],
     ['a pipeline', { ...checkout(), '.gitlab-ci.yml': 'a: { script: [curl checkout.shop] }' }, '.gitlab-ci.yml:1'],
   ])('asks about %s', (_, files, place) => expect(rename(files).warnings).toMatch(RegExp(`left as it is.*${place}`)));
@@ -119,6 +148,33 @@ describe('rename of an object', () => {
       ),
       'by its name',
     ],
+    [
+      "an authority's Secret",
+      inShop(object('cert-manager.io/v1', 'Certificate', 'a', 'spec: { isCA: true, secretName: ro‸ot }')),
+      'new authority',
+    ],
+    ['a broker', inShop(object('rabbitmq.com/v1beta1', 'RabbitmqCluster', 'que‸ue')), 'deletes its data'],
+    [
+      'a store that another environment may get elsewhere',
+      {
+        'dev/kustomization.yaml': 'resources: [all.yaml]',
+        'dev/all.yaml': store('ClusterSecretStore', 'va‸ult'),
+        'prod/kustomization.yaml': 'resources: [all.yaml]',
+        'prod/all.yaml': fetching,
+      },
+      'another cluster: prod/all.yaml',
+    ],
+    [
+      'a store that a pinned app uses',
+      {
+        ...inApp('secrets', store('ClusterSecretStore', 'va‸ult')),
+        ...inShop(fetching),
+        'apps/shop.yaml': application('shop', {
+          source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: shop\ntargetRevision: v1.0.0`,
+        }),
+      },
+      'different revisions',
+    ],
     ['an account', inShop(coreObject('ServiceAccount', 'sh‸op'), pod('', 'serviceAccountName: shop')), 'identity'],
     [
       'a load balancer',
@@ -126,6 +182,18 @@ describe('rename of an object', () => {
       'another address',
     ],
   ])('asks before it renames %s', (_, files, warning) => expect(rename(files).warnings).toContain(warning));
+
+  it.each([
+    ['a remote base', 'resources: [https://git.example.com/acme/other.git//a]', pod('', '', 'wi‸ki')],
+    [
+      'a chart',
+      'helmCharts: [{ name: wiki, repo: https://charts.example.com, version: 1.0.0 }]',
+      pod('ports: [{ name: we‸b, containerPort: 80 }]'),
+    ],
+  ])('refuses a name in a patch to %s', (_, base, patch) => {
+    expect(rename(patching(base, patch))).toContain('not rendered');
+    expect(rename({ ...patching(base, patch), 'apps/shop.yaml': application('shop') })).toContain('patches an object');
+  });
 
   const leftOut = (folder, manifest) => ({
     [`apps/${folder}.yaml`]: application(folder),
@@ -180,6 +248,15 @@ describe('rename of a key or port', () => {
     `kubectl get service shop -o jsonpath='{.spec.ports[?(@.name=="web")].port}'`,
     'kubectl get --raw /api/v1/namespaces/shop/services/shop:web/proxy',
   ])('refuses a port for the script %s', (text) => expect(rename({ ...port, 'up.sh': text })).toContain('up.sh:1'));
+
+  it('refuses a key that an ApplicationSet reads', () => {
+    expect(rename({ ...key, 'shop/set.yaml': generating })).toContain('shop/set.yaml');
+  });
+
+  it('refuses a key of a Secret that a value names, which nothing prints today', () => {
+    const files = inChart(key['shop/all.yaml'], 'backup: { existingSecret: login }\n');
+    expect(rename(files)).toContain('shop/values.yaml');
+  });
 
   it('says why a key that a patch overwrites is not renamed', () => {
     const patch = `patches:\n  - target: { kind: Secret }\n    patch: '[{ "op": "replace", "path": "/stringData/user", "value": "b" }]'`;

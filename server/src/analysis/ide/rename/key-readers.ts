@@ -175,12 +175,12 @@ function readerByName(analysis: Analysis, { owner, name: key }: Part, areUsersUn
   // In longer text the word is mostly a host or a path, unless the text also speaks of such an object or key.
   const kind = owner.type === 'Secret' ? /secret/i : /config[-_]?map|\bcm\b/i;
   const mention = mentionsLeft(analysis, owner, name).find(
-    ({ at: { file }, text, isRendered, isReference }) =>
+    ({ text, isRendered, isReference }) =>
       !isReference &&
-      (isRendered || !resource.unit.files.has(file)) &&
       (text === name || text.endsWith(`${namespace}/${name}`) || (isRendered && text.includes(key)) || kind.test(text)),
   );
-  if (mention) return `${placeIn(analysis, mention.at)} names it in a script, or in another way that is not followed`;
+  if (mention)
+    return `${placeIn(analysis, mention.at)} names it in a way that is not followed: in a script, an unknown field, or what is switched off or overridden`;
   const store = STORE_TYPES.flatMap((type) => analysis.model.ofType(type)).find((one) => {
     const provider = specAt(one, 'provider', 'kubernetes');
     const read = textOr('default', provider, 'remoteNamespace');

@@ -1,6 +1,5 @@
-import type { RenderUnit } from '../../../deployment/model';
 import { formatPath, search, textAt } from '../../../document/access';
-import type { Location } from '../../../document/origin';
+import { covers, type Location } from '../../../document/origin';
 import { specAt, STORE_TYPES } from '../../../semantic/eso/kinds';
 import { type Declaration, declarationsOf } from '../../../semantic/references/declarations';
 import { isUnderstood } from '../../../semantic/references/mentions';
@@ -12,10 +11,10 @@ import { escaped, isApplication, type Rendered, renderedWith, standsAs, unrender
 
 export interface Leftover {
   readonly at: Location;
-  /** The field that holds the name, or the file if it is not rendered. */
+  /** The field that holds the name, or what stands around it if it is not rendered. */
   readonly text: string;
   readonly isRendered: boolean;
-  /** It is a known reference, which resolves to the object. */
+  /** It is a known reference, which may mean the object. */
   readonly isReference: boolean;
 }
 
@@ -31,57 +30,89 @@ function patternOf({ type, namespace }: Declaration, name: string): RegExp {
 const INERT_TEXT =
   /(?<=\w\/)[-.\w]+\/|(?<!\/\/)[-.\w]+\/\w|(?<=^[ \t]*)[-.\w]+:\s|(?<=\b(?:app|app\.kubernetes\.io\/\S+|image|repository|path|description|uses): .*)/m;
 
-/** Each place that may mean an object by one of its names. Rendered text is taken to mean it unless it is known not to. */
-export function mentionsLeft(analysis: Analysis, declaration: Declaration, name: string): Leftover[] {
-  const { type, namespace, resource } = declaration;
+/** Each place that may mean an object by one of its names. */
+export const mentionsLeft = (analysis: Analysis, declaration: Declaration, name: string): Leftover[] => [
+  ...inRendered(analysis, declaration, name),
+  ...inUnrendered(analysis, declaration, name),
+];
+
+/** Another environment may have an object of its own under the name. */
+const hasNamesake = ({ unit: { tree } }: Referrer, { type, name, namespace, resource }: Declaration): boolean =>
+  tree !== resource.unit.tree && name !== undefined && declarationsOf(tree, type, name, namespace).length > 0;
+
+const isBeside = (one: Referrer, { namespace }: Declaration): boolean =>
+  !namespace || !one.namespace || one.namespace === namespace;
+
+function inRendered(analysis: Analysis, declaration: Declaration, name: string): Leftover[] {
+  const { type, namespace = '' } = declaration;
   const pattern = patternOf(declaration, name);
-  const hasNamesake = ({ tree }: RenderUnit): boolean =>
-    tree !== resource.unit.tree && declarationsOf(tree, type, name, namespace).length > 0;
-  const isBeside = (one: Referrer): boolean => !namespace || !one.namespace || one.namespace === namespace;
-  const rendered = renderedWith(analysis, name).flatMap((one): Leftover | [] => {
+  return renderedWith(analysis, name).flatMap((one): Leftover | [] => {
     const { subject, path, value, text } = one;
     const isKey = path.at(-1) === name && !isUnderstood(subject) && /secret|configMap/i.test(String(path.at(-2)));
-    if (!(isKey || pattern.test(text)) || hasNamesake(subject.unit)) return [];
+    if (!(isKey || pattern.test(text)) || hasNamesake(subject, declaration)) return [];
     const references = referencesOf(subject).filter((known) => formatPath(known.path) === formatPath(path));
     const isReference = references.some((known) => resolve(known).includes(declaration));
-    const isNear = (): boolean =>
-      isBeside(subject) || search(subject.value, (field) => textAt(field)?.includes(namespace ?? '')).length > 0;
-    const mayMean = references.some(({ basis }) => basis !== 'guess')
-      ? isReference
-      : (isNear() && mayName(one, declaration)) || (type === 'Secret' && isServed(analysis, one));
+    const isNear =
+      isBeside(subject, declaration) || search(subject.value, (field) => textAt(field)?.includes(namespace)).length > 0;
+    // A field's usual name may hide another kind, unless an object of the usual one is there.
+    const meansOther = references.some(
+      (known) =>
+        (known.basis === 'api' && known.target.type !== undefined) ||
+        (resolve(known).length > 0 && (known.basis !== 'guess' || known.target.type !== type)),
+    );
+    const mayMean =
+      isReference ||
+      (!meansOther && ((isNear && mayName(one, declaration)) || (type === 'Secret' && isServed(analysis, one))));
     return mayMean ? { at: value.origin, text, isRendered: true, isReference } : [];
   });
-
-  const filesOf = (subjects: readonly Referrer[]): Set<string> =>
-    new Set([...new Set(subjects.map(({ unit }) => unit))].flatMap(({ files }) => [...files]));
-  const deployed = allReferrers(analysis).filter(({ unit }) => !unit.isPartial && !hasNamesake(unit));
-  const known = filesOf(allReferrers(analysis).filter(({ unit }) => !unit.isPartial));
-  const near = filesOf(deployed.filter((one) => (namespace && one.namespace === '' ? false : isBeside(one))));
-  const unrendered = unrenderedWith(analysis, name).filter(
-    (one) =>
-      standsAs(pattern, one) &&
-      !standsAs(INERT_TEXT, one) &&
-      (!known.has(one.file) || near.has(one.file) || (!!namespace && one.text.includes(namespace))),
-  );
-  return [...rendered, ...unrendered.map((at) => ({ at, text: at.text, isRendered: false, isReference: false }))];
 }
 
+const filesOf = (subjects: readonly Referrer[]): Set<string> =>
+  new Set([...new Set(subjects.map(({ unit }) => unit))].flatMap(({ files }) => [...files]));
+
+function inUnrendered(analysis: Analysis, declaration: Declaration, name: string): Leftover[] {
+  const { type, namespace } = declaration;
+  const pattern = patternOf(declaration, name);
+  const deployed = allReferrers(analysis).filter(({ unit }) => !unit.isPartial);
+  const known = filesOf(deployed);
+  // Something cluster-wide does not bring the rest of its app near.
+  const near = filesOf(
+    deployed.filter(
+      (one) => (!namespace || one.namespace !== '') && isBeside(one, declaration) && !hasNamesake(one, declaration),
+    ),
+  );
+  const dormant = allReferrers(analysis)
+    .filter(({ unit }) => unit.isPartial)
+    .flatMap(referencesOf)
+    .filter(({ target, basis }) => target.name === name && (target.type === type || (target.type && basis === 'api')));
+  return unrenderedWith(analysis, name).flatMap((at): Leftover | [] => {
+    const { file, start, end, text } = at;
+    const isNear = !known.has(file) || near.has(file) || (!!namespace && text.includes(namespace));
+    const reference = dormant.find(({ origin }) => covers(origin, file, start));
+    if (!isNear || !standsAs(pattern, at) || standsAs(INERT_TEXT, at) || (reference && reference.target.type !== type))
+      return [];
+    // A script may keep the name in a variable, far from its use.
+    const around = known.has(file) ? text.slice(Math.max(0, start - 100), end) : text;
+    return { at, text: around, isRendered: false, isReference: reference !== undefined };
+  });
+}
+
+/** A label only matches other labels, except one that a controller sets to a name, such as `kubernetes.io/metadata.name`. */
 const LABEL = /(?:[lL]abels|[sS]elector)\.(?!(?!app\.)\S*(?:[.-]name|\/cluster|namespace)$)[^[]+$/;
-const OWN_NAME = /(?:[cC]ontainers|volumes|volumeMounts|ports|env|listeners)\[\d+\]\.name$|\.image$/;
+const OWN_NAME = /(?:[cC]ontainers|volumes|volumeMounts|ports|env|listeners)\[\d+\]\.name$|\.image$|httpGet\.path$/;
 const FREE_TEXT = /\b(?:args|command|values?|data|stringData|annotations|httpGet)\b/;
 
-function mayName({ subject, path, value }: Rendered, { type }: Declaration): boolean {
+/** A field that is no known reference is taken to name the object, unless it is known to hold something else. */
+function mayName({ subject, path }: Rendered, { type }: Declaration): boolean {
   const field = formatPath(path);
-  if (isApplication(subject) || (LABEL.test(field) && !field.includes('matchExpressions')) || OWN_NAME.test(field))
-    return false;
+  if (isApplication(subject) || LABEL.test(field) || OWN_NAME.test(field)) return false;
   // Endpoints go with a Service by their name, and an operator may make a Secret under that of its resource.
   if (isResource(subject) && field === 'metadata.name')
     return type === 'Service' ? subject.type === 'Endpoints' : type === 'Secret' && !isUnderstood(subject);
   if (!isUnderstood(subject)) return true;
   // An ExternalSecret holds the paths of remote secrets, and a template.
   if (isResource(subject) && subject.group === 'external-secrets.io') return /template\.|provider/.test(field);
-  const isOwn = field.endsWith('metadata.name') && !LABEL.test(field) && !field.includes('Labels');
-  return value.kind !== 'map' && !isOwn && (FREE_TEXT.test(field) || /name(?:s|spaces?)?(?:\[\d+\])?$/i.test(field));
+  return FREE_TEXT.test(field) || /(?<!(?<!kubernetes\.io\/)metadata\.)name(?:s|spaces?)?(?:\[\d+\])?$/i.test(field);
 }
 
 /** To a store with the Kubernetes provider, a remote key is the name of a Secret. */

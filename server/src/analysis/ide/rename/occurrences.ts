@@ -21,9 +21,16 @@ export type Occurrences = ObjectOccurrences | PartOccurrences;
 
 /** `undefined` if the name of no object, key, port or listener stands at the offset. */
 export function occurrencesAt(analysis: Analysis, file: string, offset: number): Occurrences | Refused | undefined {
-  const found = partOccurrencesAt(analysis, file, offset);
-  if (!found) return objectOccurrencesAt(analysis, file, offset);
-  const reason = 'reason' in found ? undefined : unseenReader(analysis, found);
+  const found = partOccurrencesAt(analysis, file, offset) ?? objectOccurrencesAt(analysis, file, offset);
+  if (!found || 'reason' in found) return found;
+  const patch = ('parts' in found ? found.parts.map(({ owner }) => owner) : found.declarations).find(
+    ({ resource }) => resource.maybe && resource.tool === 'kustomize',
+  );
+  if (patch)
+    return {
+      reason: `${placeIn(analysis, patch.origin)} patches an object that is not rendered, which keeps its names.`,
+    };
+  const reason = 'parts' in found ? unseenReader(analysis, found) : undefined;
   return reason === undefined ? found : { reason };
 }
 

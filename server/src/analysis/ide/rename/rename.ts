@@ -1,27 +1,21 @@
 import { FORMATS } from '../../../catalog/schemas';
 import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
 import { isApp, type Subject } from '../../../deployment/model';
-import { entryAt, formatPath, rawTextAt, select, textAt } from '../../../document/access';
+import { entryAt, formatPath, rawTextAt } from '../../../document/access';
 import { applyEdits, combineEdits, type TextEdit } from '../../../document/edit/text-edit';
 import { scalarText } from '../../../document/edit/writer';
 import { locationKey } from '../../../document/origin';
 import { compareRepositories } from '../../../semantic/changes/compare';
 import type { FieldChange } from '../../../semantic/changes/fields';
-import { EXTERNAL_SECRET_TYPES, inSpec } from '../../../semantic/eso/kinds';
-import { type Declaration, declarationsOf, declaredBy } from '../../../semantic/references/declarations';
-import { CERTIFICATE } from '../../../semantic/references/fields';
-import { BUILT_IN } from '../../../semantic/references/makers';
-import { isUnderstood } from '../../../semantic/references/mentions';
+import { declarationsOf, declaredBy } from '../../../semantic/references/declarations';
 import { isResource, kindOf, referencesOf, type Referrer } from '../../../semantic/references/references';
 import { resolve } from '../../../semantic/references/resolve';
-import { mayBeDerived } from '../../../semantic/references/surroundings';
-import { kindAndName, listed } from '../../../semantic/wording';
+import { kindAndName } from '../../../semantic/wording';
 import type { Analysis } from '../../analysis';
-import { mentionsLeft } from './leftovers';
-import { gapIn, isEdited, placeIn, type Refused } from './links';
+import { isEdited, placeIn, type Refused } from './links';
 import type { ObjectOccurrences, Occurrences } from './occurrences';
 import { isPartChange, leftBehind, objectionToPartName } from './part-checks';
-import type { PartOccurrences } from './part-occurrences';
+import { risksOf } from './risks';
 
 export interface Renaming {
   readonly edits: readonly TextEdit[];
@@ -60,11 +54,7 @@ export function renaming(analysis: Analysis, found: Occurrences, name: string): 
         clash(analysis, after, found) ??
         brokenReference(analysis, after, found));
   if (reason !== undefined) return { reason };
-  return {
-    edits,
-    warnings:
-      'parts' in found ? partLosses(found) : [...losses(found), ...unseenUsers(found), ...leftovers(analysis, found)],
-  };
+  return { edits, warnings: risksOf(analysis, found) };
 }
 
 function isObjectChange(
@@ -148,87 +138,4 @@ function brokenReference(before: Analysis, after: Analysis, { references }: Obje
       !from.unit.isPartial && resolving(from.reread(after.snapshot) as Referrer | undefined) < resolving(from),
   );
   return broken && `With the new name, ${placeIn(before, broken.origin)} would refer to nothing.`;
-}
-
-const IMMUTABLE = 'It changes a field that is immutable, so an object that is live must be recreated.';
-
-const isImmutable = (subject: Subject): boolean =>
-  isResource(subject) && /^(?:PersistentVolume|StorageClass|Job|Pod)$/.test(subject.kind);
-
-const DATA_LOSS = 'which deletes its data once the old one is pruned';
-
-const LOSSES = new Map([
-  [
-    'PersistentVolumeClaim',
-    `makes a new, empty claim, and deletes the data of the old one once that is pruned, unless its volume is retained`,
-  ],
-  ['ServiceAccount', 'changes its identity, which a cloud role or a secret store may trust by name'],
-  ['PersistentVolume', 'replaces it, and a claim that is bound cannot follow'],
-  ['Namespace', 'makes a new namespace, and deletes everything in the old one, volumes included, once that is pruned'],
-  ['apps/StatefulSet', 'gives its pods new, empty claims'],
-  ['longhorn.io/Volume', `replaces it, ${DATA_LOSS}`],
-  ['postgresql.cnpg.io/Cluster', `replaces the database, ${DATA_LOSS}`],
-  ['objectbucket.io/ObjectBucketClaim', `replaces the bucket, ${DATA_LOSS}`],
-  ['bitnami.com/SealedSecret', 'keeps it from being decrypted, unless it is sealed again or was sealed for any name'],
-  [
-    'storage.k8s.io/StorageClass',
-    'changes a field that live claims refuse to change, so they have to be recreated, which deletes their data',
-  ],
-]);
-
-function partLosses({ parts, uses }: PartOccurrences): string[] {
-  const changed = [...parts.map(({ owner }) => owner.resource), ...uses.map(({ from }) => from)];
-  return changed.some(isImmutable) ? [IMMUTABLE] : [];
-}
-
-function losses({ declarations, references }: ObjectOccurrences): string[] {
-  const warnings = declarations.flatMap(({ resource }) => {
-    const isGenerated =
-      EXTERNAL_SECRET_TYPES.includes(resource.type) &&
-      select(resource.value, inSpec(resource, 'dataFrom', '*', 'sourceRef', 'generatorRef')).length > 0;
-    const isBalancer = resource.type === 'Service' && textAt(resource.value, 'spec', 'type') === 'LoadBalancer';
-    const loss = isGenerated
-      ? 'generates new values, and the old ones are lost'
-      : isBalancer
-        ? 'makes a new load balancer, which may get another address'
-        : LOSSES.get(resource.type);
-    return loss ? `Renaming ${kindAndName(resource)} ${loss}.` : [];
-  });
-  const isFixed = references.some(
-    ({ from, path }) => path[0] === 'roleRef' || isImmutable(from) || path[1] === 'serviceName',
-  );
-  return [...new Set(warnings), ...(isFixed ? [IMMUTABLE] : [])];
-}
-
-/** Kinds that nothing looks for by name, unless the repository says so. */
-const NAME_IS_FREE =
-  /^(?:apps|batch|autoscaling|policy|monitoring\.coreos\.com)\/|^Service$|(?:Ingress|Route\w*|Binding|Policy)$/;
-
-/** A program may know an object by a name that no manifest gives it. */
-function unseenUsers({ declarations, references }: ObjectOccurrences): string[] {
-  const isFixed = ({ type, name = '', namespace, resource }: Declaration): boolean =>
-    name.startsWith('argocd-') ||
-    BUILT_IN.get(type)?.test(name) === true ||
-    gapIn(resource.unit) !== undefined ||
-    (/^(?:Secret|ConfigMap)$/.test(type) &&
-      references.every(({ from }) => isUnderstood(from)) &&
-      mayBeDerived(name, resource.unit, namespace));
-  // A Certificate or an ExternalSecret whose Secret has another name is known by that one.
-  const isFree = ({ type }: Declaration): boolean =>
-    NAME_IS_FREE.test(type) || [CERTIFICATE, ...EXTERNAL_SECRET_TYPES].includes(type);
-  const known = declarations.find((one) => !isFree(one) && (references.length === 0 || isFixed(one)));
-  return known
-    ? [`A program or chart that is not in the repository may know this ${kindOf(known.type)} by its name.`]
-    : [];
-}
-
-/** Text that may mean the object, and is not edited: a host name, a script, a field of some operator. */
-function leftovers(analysis: Analysis, found: ObjectOccurrences): string[] {
-  const places = found.declarations
-    .flatMap((one) =>
-      [...new Set([one.name ?? found.name, found.name])].flatMap((name) => mentionsLeft(analysis, one, name)),
-    )
-    .filter(({ at }) => at.file !== '' && !isEdited(found, at))
-    .map(({ at }) => placeIn(analysis, at));
-  return places.length > 0 ? [`The old name is also written, and is left as it is, in ${listed(places)}.`] : [];
 }

@@ -63,7 +63,7 @@ export const unrenderedWith = memoizeByKey((analysis: Analysis, word: string): U
   });
 });
 
-const PASSED_ON = /\.(?:helm\.(?!releaseName)|kustomize|plugin|ignoreDifferences)/;
+const PASSED_ON = /\.(?:helm\.(?!releaseName)|kustomize|plugin|ignoreDifferences|generators)/;
 
 /** Whether a pattern matches where the word starts. It looks behind for what leads up to the word. */
 export function standsAs(pattern: RegExp, { text, start }: Unrendered): boolean {
