@@ -56,7 +56,7 @@ export function textsHolding(snapshot: Snapshot, word: string): { file: string; 
 }
 
 /** After code, a `#` with a quote behind it may be inside a string. */
-const COMMENT = /^[ \t]*(?:#|\/\/).*| # [^"'\r\n]*$/gm;
+const COMMENT = /^[ \t]*(?:#|\/\/).*| # [^"'\r\n]{0,500}$/gm;
 
 const inFile = query((snapshot, file) => new Set(namesIn(snapshot, file)));
 const inScripts = query(

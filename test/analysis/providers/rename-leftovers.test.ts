@@ -42,6 +42,11 @@ describe('rename of an object', () => {
   it.each([
     ['a full host name', checkout(calling('http://checkout.shop.svc.cluster.local:80')), 'shop/all.yaml'],
     ['a host in another namespace', { ...checkout(), ...inApp('blog', calling('checkout.shop:80')) }, 'blog/all.yaml'],
+    [
+      'a host in text with braces',
+      { ...checkout(), ...inApp('blog', configMap('a', 'b: "checkout.shop {{ pod }}"')) },
+      'blog/all.yaml',
+    ],
     ['the Endpoints of a Service', checkout(coreObject('Endpoints', 'checkout')), 'shop/all.yaml'],
     [
       "a route's mirror",
@@ -125,6 +130,16 @@ describe('rename of an object', () => {
     ['a public host', checkout(calling('https://checkout.example.com'))],
     ['a longer name', checkout(calling('http://checkout-api'))],
     ['the names of a workload and its container', checkout(pod('', '', 'checkout'))],
+    [
+      'a base that a pinned app renders too',
+      {
+        ...inOverlay('', secret('lo‸gin'), loading('secret', 'login')),
+        'apps/blog.yaml': application('blog', {
+          source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: base\ntargetRevision: stable`,
+        }),
+      },
+    ],
+    ['a namespace of the same name', checkout(custom('target: { namespace: checkout }'))],
     ['a comment', { ...checkout(), 'up.sh': '# checkout\ntrue # checkout\n' }],
     ['a page', { ...checkout(), 'README.md': 'The checkout takes the money.' }],
     ['a path', { ...checkout(), 'up.sh': 'cat apps/checkout/a.yaml checkout.yaml' }],

@@ -1,4 +1,4 @@
-import { formatPath, search, textAt } from '../../../document/access';
+import { formatPath, rawTextAt, search } from '../../../document/access';
 import { covers, type Location } from '../../../document/origin';
 import { specAt, STORE_TYPES } from '../../../semantic/eso/kinds';
 import { type Declaration, declarationsOf } from '../../../semantic/references/declarations';
@@ -28,7 +28,7 @@ function patternOf({ type, namespace }: Declaration, name: string): RegExp {
 
 /** A folder, an image, a key of a map, or a field that names no object. */
 const INERT_TEXT =
-  /(?<=\w\/)[-.\w]+\/|(?<!\/\/)[-.\w]+\/\w|(?<=^[ \t]*)[-.\w]+:\s|(?<=\b(?:app|app\.kubernetes\.io\/\S+|image|repository|path|description|uses): .*)/m;
+  /(?<=\w\/)[-.\w]+\/|(?<!\/\/)[-.\w]+\/\w|(?<=^[ \t]*)[-.\w]+:\s|(?<=\b(?:app|app\.kubernetes\.io\/[-\w]+|image|repository|path|description|uses): .{0,200})/m;
 
 /** Each place that may mean an object by one of its names. */
 export const mentionsLeft = (analysis: Analysis, declaration: Declaration, name: string): Leftover[] => [
@@ -53,7 +53,8 @@ function inRendered(analysis: Analysis, declaration: Declaration, name: string):
     const references = referencesOf(subject).filter((known) => formatPath(known.path) === formatPath(path));
     const isReference = references.some((known) => resolve(known).includes(declaration));
     const isNear =
-      isBeside(subject, declaration) || search(subject.value, (field) => textAt(field)?.includes(namespace)).length > 0;
+      isBeside(subject, declaration) ||
+      search(subject.value, (field) => rawTextAt(field)?.includes(namespace)).length > 0;
     // A field's usual name may hide another kind, unless an object of the usual one is there.
     const meansOther = references.some(
       (known) =>
@@ -106,6 +107,7 @@ const FREE_TEXT = /\b(?:args|command|values?|data|stringData|annotations|httpGet
 function mayName({ subject, path }: Rendered, { type }: Declaration): boolean {
   const field = formatPath(path);
   if (isApplication(subject) || LABEL.test(field) || OWN_NAME.test(field)) return false;
+  if (path.at(-1) === 'namespace') return type === 'Namespace';
   // Endpoints go with a Service by their name, and an operator may make a Secret under that of its resource.
   if (isResource(subject) && field === 'metadata.name')
     return type === 'Service' ? subject.type === 'Endpoints' : type === 'Secret' && !isUnderstood(subject);

@@ -24,7 +24,7 @@ export function askingForPort({ name, owner }: Part): RegExp {
   const leads = [
     String.raw`(?:${PORT_FIELD.source}|port_?name|\bendpoint)[-\s"'\\:=~!([|]{1,8}`,
     String.raw`(?:ports|listeners)\b.{0,20}\bname\s*==?\s*\\?["']?|port:[\s{]*name: *["']?`,
-    String.raw`\b_(?=[-.\w]+\._)|port-forward.*[ :]`,
+    String.raw`\b_(?=[-.\w]+\._)|port-forward.{0,200}[ :]`,
     String.raw`(?<![\w-])${escaped(owner.name ?? '')}[:/]`,
   ];
   return new RegExp(`(?=${wordPattern(name)})(?<=${leads.join('|')})`, 'i');

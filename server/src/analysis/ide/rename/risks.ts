@@ -17,19 +17,20 @@ import type { ObjectOccurrences, Occurrences } from './occurrences';
 export function risksOf(analysis: Analysis, found: Occurrences): string[] {
   const owners = 'parts' in found ? found.parts.map(({ owner }) => owner) : found.declarations;
   const users = ('parts' in found ? found.uses : found.references).filter(({ from }) => !from.unit.isPartial);
-  const changed = [...owners.map(({ resource }) => resource), ...users.map(({ from }) => from)];
   const isFixed =
     users.some(({ from, path }) => isImmutable(from) || path[0] === 'roleRef' || path[1] === 'serviceName') ||
-    ('parts' in found && changed.some(isImmutable));
+    ('parts' in found && owners.some(({ resource }) => isImmutable(resource)));
   const trees = new Set(owners.map(({ resource }) => resource.unit.tree));
   const apart = users.filter(({ from }) => !trees.has(from.unit.tree)).map(({ origin }) => placeIn(analysis, origin));
-  const revisions = new Set(changed.map(revisionOf).filter(Boolean));
+  const revisions = new Set(owners.map(({ resource }) => revisionOf(resource)));
+  const isLate =
+    !revisions.has(undefined) && users.some(({ from }) => revisionOf(from) && !revisions.has(revisionOf(from)));
   return [
     ...('parts' in found ? [] : [...losses(found), unseenUser(found), leftovers(analysis, found)]),
     isFixed && 'It changes a field that is immutable, so an object that is live must be recreated.',
     apart.length > 0 &&
       `It edits what is deployed apart, and may mean a namesake on another cluster: ${listed(apart)}.`,
-    revisions.size > 1 && `The apps follow different revisions, so they do not get the new name together.`,
+    isLate && 'The apps follow different revisions, so they do not get the new name together.',
   ].filter((risk) => typeof risk === 'string');
 }
 

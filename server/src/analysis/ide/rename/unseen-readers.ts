@@ -26,7 +26,7 @@ export function unseenReader(analysis: Analysis, found: PartOccurrences): string
 /** After a field that names keys, in a path such as `/data/key` or `.data["key"]`, or in a map of `data`. */
 function askingForKey(name: string): RegExp {
   const field = String.raw`(?:key|subPath)\w*["']?\s*[:=][\s"'[-]*|data(?:[./]|\.?\[|["'] )\\?["']?`;
-  const inData = String.raw`data:(?: *\{[^\n]*|\s*\n(?:(?:[ \t]|\{\{)[^\n]*\n|\r?\n){0,200}[ \t]+["']?)`;
+  const inData = String.raw`data:(?: *\{.{0,500}|\s*\n(?:(?:[ \t]|\{\{)[^\n]*\n|\r?\n){0,200}[ \t]+["']?)`;
   return new RegExp(
     String.raw`(?<![-\w])(?:(?<=${field})|(?=[-.\w]+["']?:)(?<=${inData}))${escaped(name)}(?![-\w])`,
     'i',
