@@ -1,24 +1,21 @@
 import { FORMATS } from '../../../catalog/schemas';
 import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
 import { isApp, type Subject } from '../../../deployment/model';
-import { at, entryAt, formatPath, rawTextAt, select } from '../../../document/access';
+import { entryAt, formatPath, rawTextAt } from '../../../document/access';
 import { applyEdits, combineEdits, type TextEdit } from '../../../document/edit/text-edit';
 import { scalarText } from '../../../document/edit/writer';
-import { covers, locationKey } from '../../../document/origin';
+import { locationKey } from '../../../document/origin';
 import { compareRepositories } from '../../../semantic/changes/compare';
 import type { FieldChange } from '../../../semantic/changes/fields';
-import { EXTERNAL_SECRET_TYPES, inSpec } from '../../../semantic/eso/kinds';
 import { declarationsOf, declaredBy } from '../../../semantic/references/declarations';
-import { isOpaque, mentionsOf, referencesAt } from '../../../semantic/references/mentions';
 import { isResource, kindOf, referencesOf, type Referrer } from '../../../semantic/references/references';
 import { resolve } from '../../../semantic/references/resolve';
-import { kindAndName, listed } from '../../../semantic/wording';
-import { isNamedInScripts } from '../../../workspace/scripts';
+import { kindAndName } from '../../../semantic/wording';
 import type { Analysis } from '../../analysis';
 import { isEdited, placeIn, type Refused } from './links';
 import type { ObjectOccurrences, Occurrences } from './occurrences';
 import { isPartChange, leftBehind, objectionToPartName } from './part-checks';
-import type { PartOccurrences } from './part-occurrences';
+import { risksOf } from './risks';
 
 export interface Renaming {
   readonly edits: readonly TextEdit[];
@@ -57,7 +54,7 @@ export function renaming(analysis: Analysis, found: Occurrences, name: string): 
         clash(analysis, after, found) ??
         brokenReference(analysis, after, found));
   if (reason !== undefined) return { reason };
-  return { edits, warnings: 'parts' in found ? partLosses(found) : [...losses(found), ...leftovers(analysis, found)] };
+  return { edits, warnings: risksOf(analysis, found) };
 }
 
 function isObjectChange(
@@ -141,81 +138,4 @@ function brokenReference(before: Analysis, after: Analysis, { references }: Obje
       !from.unit.isPartial && resolving(from.reread(after.snapshot) as Referrer | undefined) < resolving(from),
   );
   return broken && `With the new name, ${placeIn(before, broken.origin)} would refer to nothing.`;
-}
-
-const IMMUTABLE = 'It changes a field that is immutable, so an object that is live must be recreated.';
-
-const isImmutable = (subject: Subject): boolean =>
-  isResource(subject) && /^(?:PersistentVolume|StorageClass|Job|Pod)$/.test(subject.kind);
-
-const DATA_LOSS = 'which deletes its data once the old one is pruned';
-
-const LOSSES = new Map([
-  [
-    'PersistentVolumeClaim',
-    `makes a new, empty claim, and deletes the data of the old one once that is pruned, unless its volume is retained`,
-  ],
-  ['PersistentVolume', 'replaces it, and a claim that is bound cannot follow'],
-  ['Namespace', 'makes a new namespace, and deletes everything in the old one, volumes included, once that is pruned'],
-  ['apps/StatefulSet', 'gives its pods new, empty claims'],
-  ['longhorn.io/Volume', `replaces it, ${DATA_LOSS}`],
-  ['postgresql.cnpg.io/Cluster', `replaces the database, ${DATA_LOSS}`],
-  ['objectbucket.io/ObjectBucketClaim', `replaces the bucket, ${DATA_LOSS}`],
-  ['bitnami.com/SealedSecret', 'keeps it from being decrypted, unless it is sealed again or was sealed for any name'],
-  [
-    'storage.k8s.io/StorageClass',
-    'changes a field that live claims refuse to change, so they have to be recreated, which deletes their data',
-  ],
-]);
-
-function partLosses({ parts, uses }: PartOccurrences): string[] {
-  const changed = [...parts.map(({ owner }) => owner.resource), ...uses.map(({ from }) => from)];
-  return changed.some(isImmutable) ? [IMMUTABLE] : [];
-}
-
-function losses({ declarations, references }: ObjectOccurrences): string[] {
-  const warnings = declarations.flatMap(({ resource }) => {
-    const isGenerated =
-      EXTERNAL_SECRET_TYPES.includes(resource.type) &&
-      select(resource.value, inSpec(resource, 'dataFrom', '*', 'sourceRef', 'generatorRef')).length > 0;
-    const loss = isGenerated ? 'generates new values, and the old ones are lost' : LOSSES.get(resource.type);
-    return loss ? `Renaming ${kindAndName(resource)} ${loss}.` : [];
-  });
-  const isFixed = references.some(
-    ({ from, path }) => path[0] === 'roleRef' || isImmutable(from) || path[1] === 'serviceName',
-  );
-  return [...new Set(warnings), ...(isFixed ? [IMMUTABLE] : [])];
-}
-
-/** Text that may mean the object, and is no reference that we know: a host name, a script, a field of some operator. */
-function leftovers(analysis: Analysis, { declarations, references, ranges }: ObjectOccurrences): string[] {
-  const places = new Set<string>();
-  for (const declaration of declarations)
-    for (const mention of mentionsOf(declaration.name ?? '', declaration.resource.unit.tree)) {
-      const { origin } = mention.value;
-      const isUnsure = referencesAt(mention).some(
-        (one) => one.target.type === declaration.type && !references.includes(one) && one.basis === 'guess',
-      );
-      // A Service is called from any namespace.
-      const isNear =
-        declaration.type === 'Service' ||
-        !declaration.namespace ||
-        !mention.namespace ||
-        mention.namespace === declaration.namespace;
-      // The name of another object refers to nothing, unless an operator makes a Secret under it.
-      const isOwnName =
-        declaration.type !== 'Secret' &&
-        isResource(mention.subject) &&
-        mention.value === at(mention.subject.value, 'metadata', 'name');
-      const isLeft =
-        isNear &&
-        !isOwnName &&
-        !ranges.some(({ file, start }) => covers(origin, file, start)) &&
-        analysis.isOwn(origin.file);
-      if (isLeft && (isUnsure || (isOpaque(mention) && referencesAt(mention).length === 0)))
-        places.add(placeIn(analysis, origin));
-    }
-  if (declarations.some(({ name = '' }) => isNamedInScripts(analysis.snapshot, name)))
-    places.add('a script or Terraform');
-  return places.size > 0 ? [`The old name is also written, and is left as it is, in ${listed(places)}.`] : [];
 }
