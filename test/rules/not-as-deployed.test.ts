@@ -428,3 +428,32 @@ it('blames a broken Chart.yaml alone for the names that it would give', () => {
   expect(rulesOf('apiVersion: v2\n')).toEqual(['helm/invalid-chart']);
   expect(rulesOf('apiVersion: v2\nname: Shop\nversion: 1.0.0\n')).toEqual(['schema/invalid-value']);
 });
+
+it("asks for an account's namespace once kustomize can no longer fill it in", () => {
+  const binding = object(
+    'rbac.authorization.k8s.io/v1',
+    'ClusterRoleBinding',
+    'view',
+    'roleRef: { kind: ClusterRole, name: view }\nsubjects: [{ kind: ServiceAccount, name: shop }]',
+  );
+  const built = (more) => ({
+    ...inShop(coreObject('ServiceAccount', 'shop'), binding),
+    'shop/kustomization.yaml': `resources:\n  - all.yaml\n${more}`,
+  });
+  const undeployed = { 'base/all.yaml': binding, 'base/kustomization.yaml': 'resources: [all.yaml]\n' };
+  expect(severities(built(''), 'schema/invalid-combination')).toEqual(['error']);
+  expect(severities(built('namespace: shop\n'), 'schema/invalid-combination')).toEqual([]);
+  expect(severities(built('  - https://example.com/install.yaml\n'), 'schema/invalid-combination')).toEqual([]);
+  expect(severities(undeployed, 'schema/invalid-combination')).toEqual([]);
+});
+
+it('does not take an app for fully rendered when a file of it is encrypted whole', () => {
+  const holding = (kind) =>
+    inShop(
+      coreObject('Namespace', 'shop'),
+      loading('configMap', 'settings'),
+      `apiVersion: v1\nkind: ${kind}\nmetadata: { name: other }\n`,
+    );
+  expect(severities(holding('ENC[AES256_GCM,data:AAAA,type:str]'), 'kubernetes/dangling-reference')).toEqual([]);
+  expect(severities(holding('ServiceAccount'), 'kubernetes/dangling-reference')).toEqual(['warning']);
+});

@@ -2,6 +2,7 @@ import { at, itemsAt, rawTextAt, textAt } from '../document/access';
 import { altered } from '../document/altered';
 import { memoizeByContent } from '../document/content-id';
 import { fileStart, type Location, type Origin } from '../document/origin';
+import { isPlaceholder } from '../document/placeholder';
 import type { RepeatedKey, YamlDocument } from '../document/read';
 import { mapChildren, mapOrigins, withoutKey } from '../document/update';
 import { type Mapping, type Path, unknown, type Value } from '../document/value';
@@ -143,7 +144,7 @@ export class Rendered {
       }
       for (const object of value ? objectsIn(value) : []) {
         if (isManifest(object)) add(withoutSops(object));
-        else if (at(object, 'kind')?.kind === 'unknown' || at(object, 'apiVersion')?.kind === 'unknown')
+        else if (['kind', 'apiVersion'].some((key) => isStandIn(at(object, key))))
           this.noteGap('unknown-value', `${file} has a document whose kind is not known`, fileStart(file));
         else if (!maybe) this.noteHeaderOf(file, object);
       }
@@ -215,6 +216,9 @@ export class Rendered {
 export function isManifest(value: Value): value is Mapping {
   return value.kind === 'map' && textAt(value, 'kind') !== undefined && textAt(value, 'apiVersion') !== undefined;
 }
+
+const isStandIn = (value: Value | undefined): boolean =>
+  value?.kind === 'unknown' || isPlaceholder(rawTextAt(value) ?? '');
 
 /** One object that is taken as it is written, as nearly all are. */
 const isPlainManifest = memoizeByContent(

@@ -93,8 +93,9 @@ function* bindsAClusterRole({ value }: Part): Generator<Objection> {
 }
 
 function* accountsHaveNamespaces(part: Part): Generator<Objection> {
-  // kustomize may fill it in.
-  if (part.resource().tool !== 'kustomize')
+  // kustomize may fill it in, for an overlay or from an account that is not seen.
+  const { tool, owner } = part.resource();
+  if (tool !== 'kustomize' || owner?.incomplete.length === 0)
     yield* each('subjects.*', when('kind', 'ServiceAccount', needs('namespace')))(part);
 }
 
