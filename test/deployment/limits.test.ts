@@ -145,7 +145,8 @@ describe('a chart', () => {
       'unpacks to more than 64 MiB',
       () => archive({ 'big/Chart.yaml': 'name: big', 'big/zeros': '0'.repeat(65 * 2 ** 20) }),
     ],
-    ['is not a chart archive', () => 'version https://git-lfs.github.com/spec/v1'],
+    ['is not a chart archive', () => '<html>Not found</html>'],
+    ['is a Git LFS pointer, and git lfs pull brings the file', () => 'version https://git-lfs.github.com/spec/v1'],
   ])('names a dependency that %s', (why, bytes) => {
     expect(refusals({ ...chart('shop', {}), 'shop/charts/big-1.0.0.tgz': bytes() })).toEqual([
       `shop/Chart.yaml: The dependency shop/charts/big-1.0.0.tgz cannot be read: it ${why}. It is not checked.`,

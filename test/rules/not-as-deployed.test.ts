@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { application, check, EXAMPLE_REPOSITORY } from '../support/repository';
+import { application, chart, check, EXAMPLE_REPOSITORY } from '../support/repository';
 import {
   claim,
   coreObject,
@@ -456,4 +456,69 @@ it('does not take an app for fully rendered when a file of it is encrypted whole
     );
   expect(severities(holding('ENC[AES256_GCM,data:AAAA,type:str]'), 'kubernetes/dangling-reference')).toEqual([]);
   expect(severities(holding('ServiceAccount'), 'kubernetes/dangling-reference')).toEqual(['warning']);
+});
+
+it("takes an optional key of another's family for no typo", () => {
+  const asking = (key) =>
+    inShop(
+      coreObject('ConfigMap', 'params', { body: 'data: { dexserver.disable.tls: "true" }' }),
+      pod(`env: [{ name: A, valueFrom: { configMapKeyRef: { name: params, key: ${key}, optional: true } } }]`),
+    );
+  expect(severities(asking('reposerver.disable.tls'), 'kubernetes/missing-key-or-port')).toEqual([]);
+  expect(severities(asking('dexserver.disabel.tls'), 'kubernetes/missing-key-or-port')).toEqual(['warning']);
+});
+
+it('lets Flux lay a workload without containers over a chart', () => {
+  const placement = {
+    'apps/shop.yaml': application('shop'),
+    'infra/kustomization.yaml': 'resources: [placement.yaml]\n',
+    'infra/placement.yaml': object(
+      'apps/v1',
+      'Deployment',
+      'web',
+      'spec:\n  selector: { matchLabels: { a: b } }\n  template: { metadata: { labels: { a: b } }, spec: { nodeSelector: { c: d } } }',
+    ),
+  };
+  const flux = { 'flux/source.yaml': object('source.toolkit.fluxcd.io/v1', 'GitRepository', 'infra') };
+  expect(severities({ ...placement, ...flux }, 'schema/missing-field')).toEqual([]);
+  expect(severities(placement, 'schema/missing-field')).toEqual(['error']);
+});
+
+it('takes a Chart.yaml beside a kustomization for the pin of a script', () => {
+  const pinned = {
+    'apps/shop.yaml': application('shop'),
+    'cache/Chart.yaml': `${CHART}dependencies: [{ name: argo-cd, version: 8.0.0, repository: "https://argoproj.github.io/argo-helm" }]\n`,
+    'cache/values.yaml': 'replicas: 2\n',
+  };
+  expect(severities({ ...pinned, 'cache/kustomization.yaml': 'resources: []\n' }, 'helm/unread-value')).toEqual([]);
+  expect(severities(pinned, 'helm/unread-value')).toEqual(['warning']);
+});
+
+it('does not blame a generator for the parameters that it adds', () => {
+  const given = (more) => ({
+    ...chart('shop', { 'a.yaml': coreObject('ConfigMap', '{{ .Values.name }}') }),
+    'tenants/a.yaml': 'name: a\n',
+    'apps/set.yaml': `apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: { name: shops, namespace: argocd }
+spec:
+  goTemplate: true
+  generators:
+    - git: { repoURL: ${EXAMPLE_REPOSITORY}, revision: HEAD, files: [{ path: "tenants/*.yaml" }] }
+  template:
+    metadata: { name: "{{ .name }}" }
+    spec:
+      project: default
+      destination: { name: in-cluster, namespace: shop }
+      source:
+        repoURL: ${EXAMPLE_REPOSITORY}
+        path: shop
+        helm:
+          values: |
+            {{ toYaml . }}
+            ${more}
+`,
+  });
+  expect(severities(given(''), 'helm/unread-value')).toEqual([]);
+  expect(severities(given('colour: red'), 'helm/unread-value')).toEqual(['warning']);
 });

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { analyse, externalSecret } from '../support/repository';
+import { analyse, application, externalSecret } from '../support/repository';
 
 const TEXT = `# café\n${externalSecret('keys').replace('spec:', 'spec:\n  refreshIntervall: 1h')}`;
 const findingsOf = (content: string | Buffer) =>
@@ -23,3 +23,17 @@ it.each([
 ])('%s without one is named as the cause', (_, bytes) => {
   expect(findingsOf(bytes)).toEqual([expect.stringMatching(/^yaml\/syntax .*UTF-16 without a byte-order mark/)]);
 });
+
+it.each(['', 'resources: [keys.yaml]\n'])(
+  'names git-crypt as the cause, with the kustomization "%s"',
+  (kustomization) => {
+    const analysis = analyse({
+      'apps/shop.yaml': application('shop'),
+      'shop/keys.yaml': Buffer.from('\0GITCRYPT\0\x15\xff{{a: \n', 'latin1'),
+      ...(kustomization && { 'shop/kustomization.yaml': kustomization }),
+    });
+    expect(analysis.findings().map(({ severity, message }) => `${severity} ${message}`)).toEqual([
+      'warning This file cannot be read: it is encrypted with git-crypt. It is not checked.',
+    ]);
+  },
+);

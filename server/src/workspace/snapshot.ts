@@ -237,7 +237,9 @@ const fileContent = query<TextFile | Unreadable | undefined>(
       return { text: version, bom: null };
     }
     const content = snapshot.inputs.reader.read(path, SCRATCH);
-    return content instanceof Uint8Array ? decode(content) : content;
+    const file = content instanceof Uint8Array ? decode(content) : content;
+    const isLocked = file && 'text' in file && file.text.startsWith('\0GITCRYPT\0');
+    return isLocked ? { reason: 'it is encrypted with git-crypt' } : file;
   },
   (a, b) => !!a && !!b && 'text' in a && 'text' in b && a.text === b.text && a.bom === b.bom,
 );

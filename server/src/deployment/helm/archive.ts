@@ -13,6 +13,8 @@ const HEADER_BYTES = 512;
 
 /** The plain files of a packed chart, by their path in it. Links are left out. */
 export function unpackChart(bytes: Uint8Array): Map<string, Uint8Array> | Unreadable {
+  if (Buffer.from(bytes.subarray(0, 30)).includes('version https://git-lfs'))
+    return { reason: 'it is a Git LFS pointer, and git lfs pull brings the file' };
   const files = new Map<string, Uint8Array>();
   try {
     for (const item of parseTar(new Uint8Array(gunzipSync(bytes, { maxOutputLength: MAX_UNPACKED_BYTES })))) {

@@ -1,4 +1,5 @@
-import type { ChartUse } from '../../deployment/model';
+import { kustomizationFileIn } from '../../deployment/kustomize/kustomization';
+import { type ChartUse, isApp, type RenderUnit } from '../../deployment/model';
 import { entriesAt, entryAt, formatPath, keyOriginAt } from '../../document/access';
 import type { Change } from '../../document/edit/change';
 import { locationKey } from '../../document/origin';
@@ -46,6 +47,8 @@ reports is not repeated.`,
   *checkChart(chart, { snapshot }) {
     const { unit } = chart;
     if (chart.parent || !chart.rendered || !isBuiltAsSeen(unit)) return;
+    // Argo CD builds such a folder with kustomize. Its Chart.yaml only pins a version for a script that renders the chart.
+    if (!isApp(unit) && chart.folder !== undefined && kustomizationFileIn(snapshot, chart.folder)) return;
     const reported = new Set([
       ...unit.incomplete.flatMap(({ failure }) => (failure ? locationKey(failure.at) : [])),
       ...unit.charts.flatMap((one) =>
@@ -60,6 +63,7 @@ reports is not repeated.`,
       if (isEmpty(entry.value) || holdsAnchor(entry, snapshot) || reported.has(locationKey(entry.keyOrigin))) continue;
       // SOPS adds a block of its own to a file that it encrypts.
       if (entry.key === 'sops' && parent.path.length === 0) continue;
+      if (isGeneratorsOwn(entry, unit, snapshot)) continue;
       const meant = meantValue(unread);
       // Only a likeness shows that a chart's own key is meant for a dependency, or that a guessed or shared file is meant for the chart.
       const needsLikeness = writtenIn
@@ -75,6 +79,17 @@ reports is not repeated.`,
     }
   },
 };
+
+/** A template that prints all its parameters also prints those that the generator adds, and that nobody wrote. */
+function isGeneratorsOwn({ key, keyOrigin }: Entry, unit: RenderUnit, snapshot: Snapshot): boolean {
+  if (!isApp(unit) || !unit.resource.generatedBy || !keyOrigin.via) return false;
+  return (
+    snapshot
+      .text(keyOrigin.file)
+      ?.slice(keyOrigin.start, keyOrigin.end)
+      .replace(/^["']|["']$/g, '') !== key
+  );
+}
 
 function isEmpty(value: Value): boolean {
   if (value.kind === 'map') return !value.open && entriesAt(value).every((one) => isEmpty(one.value));

@@ -8,6 +8,7 @@ import { everyMention, type Mention } from '../../semantic/references/mentions';
 import { isResource, kindOf, type Reference, referencesOf } from '../../semantic/references/references';
 import { missingPartsOf } from '../../semantic/references/resolve';
 import { application, coreObject, workload } from '../examples';
+import { misspeltName } from '../../semantic/references/similar-names';
 import type { Rule } from '../rule';
 import { consequenceOf, forEachReference, pointing } from '../support/references';
 
@@ -55,7 +56,7 @@ ExternalSecret, see eso/key-not-produced.`,
       const isNumber = numberAt(value) !== undefined;
       const meant = isNumber ? undefined : meantKey(name, known);
       if (
-        (isOptional !== false && (meant === undefined || asksFor(reference, meant))) ||
+        (isOptional !== false && (meant === undefined || !isTypoOf(name, meant) || asksFor(reference, meant))) ||
         (part === 'key' && (mayBeFilled(target) || (meant === undefined && target.namespace?.startsWith('kube-')))) ||
         (part === 'port' && isTargetPortForNginx(reference, target, name))
       )
@@ -83,6 +84,12 @@ ExternalSecret, see eso/key-not-produced.`,
     }
   }),
 };
+
+/** Keys come in families, as names do. */
+function isTypoOf(key: string, meant: string): boolean {
+  const [written, wanted] = [key.toLowerCase(), meant.toLowerCase()];
+  return written === wanted || misspeltName(written, new Map([[wanted, meant]])) !== undefined;
+}
 
 /** ingress-nginx also finds a Service's port by its `targetPort`. An Ingress with no class may be one of its own. */
 function isTargetPortForNginx({ from }: Reference, service: Declaration, port: string): boolean {

@@ -1,10 +1,11 @@
 // When the API server's objection to a manifest does not matter, as it never sees the manifest like that.
 import { isKnownKind, type SchemaViolation } from '../../../catalog/schemas';
 import { mutatedGroups } from '../../../deployment/custom-kinds';
+import { discoveryOf } from '../../../deployment/discovery';
 import { kustomizationIn } from '../../../deployment/kustomize/kustomization';
 import { HEADER_KEYS } from '../../../deployment/missing-header';
 import type { Resource } from '../../../deployment/model';
-import { containersOf } from '../../../deployment/pods';
+import { containersOf, podSpecPathOf } from '../../../deployment/pods';
 import { hasSyncOption, isAppliedServerSide } from '../../../deployment/sync/options';
 import { timingOf } from '../../../deployment/sync/order';
 import { at, isAbsent, isPresent, rawTextAt, select } from '../../../document/access';
@@ -51,6 +52,9 @@ export function mayBePartial(resource: Resource): boolean {
   if (SELECTING.includes(type) && lacksAll('selector', 'template.metadata.labels') && !isNewWorkload(resource))
     return true;
   if (!resource.tool && /patch/i.test(resource.file)) return true;
+  // Flux applies server-side, so this may add to what a chart installs.
+  const isBare = podSpecPathOf(type) !== undefined && containersOf(resource).length === 0;
+  if (isBare && !resource.owner && discoveryOf(resource.unit.tree.model.snapshot).hasFlux) return true;
   if (type === 'Service' && lacksAll('selector', 'ports')) return true;
   // Argo CD's own way to patch an object.
   return hasSyncOption(resource, 'Validate=false') === true && isAppliedServerSide(resource) !== false;
