@@ -354,7 +354,7 @@ it.each([
 
 it('lets a manifest lack what the kustomization above it adds to all of its kind', () => {
   const patching = (target) => ({
-    'apps/kustomization.yaml': `resources: []\npatches:\n  - target: ${target}\n    patch: '[{ op: add, path: /spec/project, value: a }]'\n`,
+    'apps/kustomization.yaml': `resources: []\npatches:\n  - target: ${target}\n    patch: '- { op: add, path: /spec/project, value: a }'\n`,
     'apps/all/spare/web.yaml': application('web').replace(/ *project: .*\n/, ''),
   });
   expect(severities(patching('{ kind: Application }'), 'schema/missing-field')).toEqual([]);
@@ -521,4 +521,41 @@ spec:
   });
   expect(severities(given(''), 'helm/unread-value')).toEqual([]);
   expect(severities(given('colour: red'), 'helm/unread-value')).toEqual(['warning']);
+});
+
+it('lets a key that only carries anchors be repeated', () => {
+  const valued = (key) => inChart(coreObject('ConfigMap', 'a'), `${key}: &a 1\n${key}: &b 2\nboth: [*a, *b]\n`);
+  expect(severities(valued('_'), 'yaml/repeated-key')).toEqual([]);
+  expect(severities(valued('replicas'), 'yaml/repeated-key')).toEqual(['warning']);
+});
+
+const argoCdWith = (cm) => ({
+  'apps/argocd.yaml': application('argocd', {
+    source: `repoURL: https://argoproj.github.io/argo-helm\nchart: argo-cd\ntargetRevision: 8.0.0\nhelm:\n  valuesObject:\n    configs:\n      cm:\n        ${cm}`,
+  }),
+});
+
+it("reads the quotes within a key of Argo CD's chart as the chart's output has them", () => {
+  expect(severities(argoCdWith(`'"admin.enabled"': "false"`), 'argocd/unknown-config-key')).toEqual([]);
+  expect(severities(argoCdWith(`'"admin.enabled': "false"`), 'argocd/unknown-config-key')).toEqual(['warning']);
+});
+
+it('does not take the settings for the kind Secret for a secret', () => {
+  const setting = 'resource.customizations.ignoreDifferences.Secret: "managedFieldsManagers: [operator]"';
+  const [{ message }] = check(argoCdWith(setting), { only: ['argocd/ignore-matches-nothing'] });
+  expect(message).toContain('managedFieldsManagers');
+});
+
+it("checks the namespace only in the fields that a store's provider has", () => {
+  const login = (field) =>
+    inShop(
+      object(
+        'external-secrets.io/v1',
+        'SecretStore',
+        'vault',
+        `spec:\n  provider:\n    vault:\n      server: https://vault.example.com\n      auth: { kubernetes: { role: a, ${field}: { name: a, namespace: other } } }`,
+      ),
+    );
+  expect(severities(login('serviceAccount'), 'eso/store-reference-namespace')).not.toContain('error');
+  expect(severities(login('serviceAccountRef'), 'eso/store-reference-namespace')).toEqual(['error']);
 });

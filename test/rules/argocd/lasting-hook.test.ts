@@ -118,6 +118,13 @@ testRule('argocd/lasting-hook', {
   ],
   misses: [
     {
+      name: 'a claim that is deleted after the sync that it tests',
+      files: {
+        ...APP,
+        [KEYS]: passingSecret('argocd.argoproj.io/hook: PostSync').replace('Secret', 'PersistentVolumeClaim'),
+      },
+    },
+    {
       name: 'a Secret that is deleted once the hooks are done',
       files: { ...APP, [KEYS]: passingSecret('argocd.argoproj.io/hook: PreSync') },
     },

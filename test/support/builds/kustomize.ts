@@ -149,6 +149,11 @@ export const BUILD_CASES = {
       says: NO_MATCH,
     },
     {
+      name: 'a patch in brackets that is not JSON',
+      files: patched('[{ «op»: add, path: /data, value: {} }]\n', {}, '    target: { name: web }'),
+      says: 'unable to parse SM or JSON patch',
+    },
+    {
       name: 'a patch with a target and no name',
       files: patched('«kind»: ConfigMap\ndata: { a: b }\n', {}, '    target: { name: web }'),
       says: 'unable to parse SM or JSON patch',

@@ -10,7 +10,8 @@ const LATER_KINDS =
 
 /** A manifest on its way through kustomize. */
 export interface Item extends RenderedManifest {
-  /** The names and namespaces that it had before, by which patches and references still find it. */
+  /** The kinds, names and namespaces that it had before, by which patches and references still find it. */
+  readonly formerKinds?: readonly string[];
   readonly formerNames?: readonly string[];
   readonly formerNamespaces?: readonly string[];
   /** The prefixes and suffixes that it has been given, which tell apart copies of one base. */
@@ -24,6 +25,10 @@ export function nameOfItem({ value }: Item): string | undefined {
 
 export function namesOf(item: Item): (string | undefined)[] {
   return [nameOfItem(item), ...(item.formerNames ?? [])];
+}
+
+export function kindsOf({ value, formerKinds = [] }: Item): (string | undefined)[] {
+  return [textAt(value, 'kind'), ...formerKinds];
 }
 
 export function namespacesOf({ value, formerNamespaces = [] }: Item): string[] {
@@ -55,7 +60,8 @@ export function idOf(value: Value): string {
 /** Whether an item has, or had, the type, name and namespace of an object. */
 export function hasIdOf(item: Item, other: Mapping): boolean {
   return (
-    ['apiVersion', 'kind'].every((key) => textAt(item.value, key) === textAt(other, key)) &&
+    textAt(item.value, 'apiVersion') === textAt(other, 'apiVersion') &&
+    kindsOf(item).includes(textAt(other, 'kind')) &&
     namesOf(item).includes(textAt(other, 'metadata', 'name')) &&
     namespacesOf(item).some((namespace) => effectiveNamespace(other, namespace) === effectiveNamespace(other))
   );
@@ -71,13 +77,15 @@ export function isIdCertain(object: Mapping, namesakes: readonly Item[]): boolea
   );
 }
 
-/** Gives an item a new value, remembering the name and namespace that it loses. */
+/** Gives an item a new value, remembering the kind, name and namespace that it loses. */
 export function changed(item: Item, value: Mapping): Item {
   if (value === item.value) return item;
   const [name, [namespace = '']] = [nameOfItem(item), namespacesOf(item)];
-  const next = { ...item, value };
+  const [next, kind] = [{ ...item, value }, textAt(item.value, 'kind')];
   return {
     ...next,
+    formerKinds:
+      kind === undefined || kind === textAt(value, 'kind') ? item.formerKinds : [kind, ...(item.formerKinds ?? [])],
     formerNames:
       name === undefined || name === nameOfItem(next) ? item.formerNames : [name, ...(item.formerNames ?? [])],
     formerNamespaces:

@@ -85,10 +85,11 @@ interface Reference extends Match {
   readonly isQualified?: boolean;
 }
 
-function referencesIn({ value }: Item, specs: readonly FieldSpec[]): Reference[] {
+function referencesIn({ value, formerKinds }: Item, specs: readonly FieldSpec[]): Reference[] {
   const workload = { type: typeOf(value), value };
   const kind = textAt(value, 'kind') ?? '';
-  const inPod = workload.type === 'argoproj.io/Rollout' ? [] : POD_FIELDS;
+  // kustomize goes by the kind that it was written with.
+  const inPod = workload.type === 'argoproj.io/Rollout' && formerKinds?.at(-1) !== 'Deployment' ? [] : POD_FIELDS;
   return [
     ...inPod.flatMap(([pattern, type]) => selectInPod(workload, pattern).map((match) => ({ ...match, kinds: [type] }))),
     ...configuredFields(specs, 'nameReference', value).flatMap(({ path, names }) => {

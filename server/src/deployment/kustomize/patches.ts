@@ -9,7 +9,9 @@ import {
   rawTextAt,
   textAt,
 } from '../../document/access';
+import { isJson } from '../../document/json-syntax';
 import { derivedFrom, fileStart } from '../../document/origin';
+import { isPlaceholder } from '../../document/placeholder';
 import { readEmbedded, type YamlDocument } from '../../document/read';
 import { opened, setIn, withoutKey } from '../../document/update';
 import { fromPlain, isNull, type Mapping, mapping, type Value } from '../../document/value';
@@ -25,6 +27,7 @@ import {
   idOf,
   isIdCertain,
   type Item,
+  kindsOf,
   nameOfItem,
   namesOf,
   namespacesOf,
@@ -47,9 +50,8 @@ export function applyPatches(build: Accumulator, kustomization: Value, field: Pa
     const patches = documentsOfPatch(build, entry).flatMap(({ value }) => value ?? []);
     if (patches.length === 0 && build.notes.incomplete.slice(gaps).some(({ fails }) => !fails))
       build.change((item) => (target && selects(build, target, item) === false ? item : inDoubt(item)));
-    const failure = patchFailure(entry, patches, field);
+    const failure = patchFailure(entry, patches, field) ?? bracketFailure(build, entry, patches, field);
     if (failure) build.fail(failure);
-    build.mayDiffer ||= flagAt(entry, 'options', 'allowKindChange') !== false;
     if (target && !failure && patches.length > 0) checkTarget(build, target);
     for (const patch of patches) {
       if (target) applyToTargets(build, patch, target, entry);
@@ -104,6 +106,25 @@ function patchFailure(entry: Value, patches: readonly Value[], field: PatchField
   );
 }
 
+/** A patch that starts with a bracket is read as JSON, which YAML's flow style is not. */
+function bracketFailure(
+  { snapshot }: Accumulator,
+  entry: Value,
+  [patch]: readonly Value[],
+  field: PatchField,
+): FailureDetails | undefined {
+  if (patch?.kind !== 'list') return undefined;
+  const file = isAbsent(entry, 'patch') ? snapshot.file(patch.origin.file) : undefined;
+  const text = file && 'text' in file && !file.bom ? file.text : (rawTextAt(entry, 'patch') ?? '');
+  if (!text.startsWith('[') || isJson(text) || isPlaceholder(text)) return undefined;
+  return {
+    at: headOf(patch) ?? patch.origin,
+    problem: 'a patch that starts with [ must be JSON',
+    error: field === 'patches' ? 'unable to parse SM or JSON patch' : 'invalid character',
+    advice: 'Put its keys and texts in double quotes, or write it as a list with dashes.',
+  };
+}
+
 function applyToTargets(build: Accumulator, patch: Value, target: Value, entry: Value): void {
   if (build.notes.incomplete.length > 0)
     build.notes.blindPatches.push({ kind: textAt(target, 'kind'), name: textAt(target, 'name') });
@@ -111,8 +132,7 @@ function applyToTargets(build: Accumulator, patch: Value, target: Value, entry: 
   build.items = build.items.flatMap((item) => {
     const isTarget = selects(build, target, item);
     if (isTarget === false) return item;
-    if (isTarget && patch.kind === 'map')
-      return merged(build, item, patch, flagAt(entry, 'options', 'allowNameChange') === true);
+    if (isTarget && patch.kind === 'map') return merged(build, item, patch, at(entry, 'options'));
     const result = isTarget && patch.kind === 'list' ? applyJsonPatch(item.value, patch) : undefined;
     if (result && 'kind' in result) return changed(item, withAnnotationsAsText(result));
     const isCertain =
@@ -143,7 +163,7 @@ function unseenConfigMap(build: Accumulator, target: Value, { origin }: Value): 
 /** Where a base cannot be seen, a patch with no namesake stands in for the part of it that is known. */
 function applyToNamesake(build: Accumulator, patch: Mapping): void {
   const [kind, name] = [textAt(patch, 'kind'), textAt(patch, 'metadata', 'name')];
-  const namesakes = build.items.filter((item) => textAt(item.value, 'kind') === kind && namesOf(item).includes(name));
+  const namesakes = build.items.filter((item) => kindsOf(item).includes(kind) && namesOf(item).includes(name));
   const matches = namesakes.filter((item) => hasIdOf(item, patch));
   const isCertain = (): boolean => build.isClosed && isIdCertain(patch, namesakes);
   if (matches.length === 0 && isCertain()) return build.fail(unmatched(build, patch, namesakes));
@@ -159,7 +179,7 @@ function applyToNamesake(build: Accumulator, patch: Mapping): void {
     matches[0] ?? namesakes.find(({ value }) => textAt(value, 'apiVersion') === textAt(patch, 'apiVersion'));
   if (target) {
     build.notes.versionPins.push({ holder: patch, key: 'apiVersion', pinned: target.value });
-    build.items = build.items.flatMap((item) => (item === target ? merged(build, item, patch, false) : item));
+    build.items = build.items.flatMap((item) => (item === target ? merged(build, item, patch) : item));
     return;
   }
   if (build.notes.incomplete.length === 0)
@@ -213,9 +233,10 @@ function unmatched(build: Accumulator, patch: Mapping, namesakes: readonly Item[
   return differing(['metadata', 'name'], problem, didYouMean(name, names));
 }
 
-function merged(build: Accumulator, item: Item, patch: Mapping, mayRename: boolean): Item[] {
-  let change = withoutKey(withoutKey(asKustomizeReads(patch), 'kind'), 'apiVersion');
-  for (const key of mayRename ? ['namespace'] : ['name', 'namespace'])
+function merged(build: Accumulator, item: Item, patch: Mapping, options?: Value): Item[] {
+  let change = withoutKey(asKustomizeReads(patch), 'apiVersion');
+  if (flagAt(options, 'allowKindChange') !== true) change = withoutKey(change, 'kind');
+  for (const key of flagAt(options, 'allowNameChange') === true ? ['namespace'] : ['name', 'namespace'])
     change = setIn(change, ['metadata', key], undefined);
   // A null annotation removes one, so it must not become the word.
   for (const { key, value } of entriesAt(patch, 'metadata', 'annotations')) {

@@ -20,7 +20,7 @@ import { CRD, typeOf } from '../kinds';
 import { podSpecPathOf } from '../pods';
 import type { Accumulator } from './accumulator';
 import { configuredFields, type FieldSpec } from './field-specs';
-import { changed, type Item, nameOfItem, namesOf, takesNamespace } from './item';
+import { changed, type Item, kindsOf, nameOfItem, namesOf, takesNamespace } from './item';
 
 function configuredPaths({ fieldSpecs }: Accumulator, use: FieldSpec['use'], { value }: Item): Path[] {
   return configuredFields(fieldSpecs, use, value).map(({ path }) => path);
@@ -159,10 +159,13 @@ const SCALED_KINDS = ['Deployment', 'ReplicationController', 'ReplicaSet', 'Stat
 export function applyReplicas(build: Accumulator, replicas: Value | undefined): void {
   for (const wanted of itemsAt(replicas)) {
     const name = textAt(wanted, 'name');
-    const workloads = build.items.filter(({ value }) => SCALED_KINDS.includes(textAt(value, 'kind') ?? ''));
+    const workloads = build.items.filter((item) => kindsOf(item).some((kind = '') => SCALED_KINDS.includes(kind)));
     const scaled = workloads.filter((item) => namesOf(item).includes(name));
+    // One that a patch has made another kind is found, and left as it is.
     build.change((item) =>
-      scaled.includes(item) ? changed(item, setIn(item.value, ['spec', 'replicas'], at(wanted, 'count'))) : item,
+      scaled.includes(item) && SCALED_KINDS.includes(textAt(item.value, 'kind') ?? '')
+        ? changed(item, setIn(item.value, ['spec', 'replicas'], at(wanted, 'count')))
+        : item,
     );
     const mayBeConfigured = build.fieldSpecs.some(({ use }) => use === 'replicas');
     if (scaled.length > 0 || name === undefined || mayBeConfigured || !build.isClosed) continue;

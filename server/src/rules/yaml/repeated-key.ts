@@ -21,7 +21,7 @@ Nothing is said where the two are equal and harmless, where values override a te
     good: { 'media/keys.yaml': externalSecret('keys', { metadata: 'labels:\n  team: media\n  tier: backend' }) },
   },
 
-  *checkUnit({ repeatedKeys, resources }) {
+  *checkUnit({ repeatedKeys, resources }, { snapshot }) {
     if (repeatedKeys.length === 0) return;
     yield* objectsRunTogether(repeatedKeys);
     const kustomized = new Set(
@@ -36,6 +36,13 @@ Nothing is said where the two are equal and harmless, where values override a te
       const isLoss =
         !sameValue(lost, kept) && first.file === last.file && first.start !== last.start && !first.via && !last.via;
       if (!isRefused && (!isLoss || (lost.kind === 'scalar' && lost.value === null))) continue;
+      // A key that only carries an anchor loses nothing.
+      if (
+        !isRefused &&
+        /^["']?: +&/.test(snapshot.text(first.file)?.slice(first.end, first.end + 20) ?? '') &&
+        /^(?:[_.]|x-)/.test(key)
+      )
+        continue;
       if (reported.has(locationKey(last))) continue;
       reported.add(locationKey(last));
       yield {

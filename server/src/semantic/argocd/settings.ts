@@ -24,6 +24,8 @@ export function settingsOf(unit: RenderUnit): Setting[] {
   return configsOf(unit).flatMap((config) =>
     settingsIn(config)
       .filter(({ key }) => !isPlaceholder(key) && !key.startsWith('$'))
+      // The chart prints a key as it stands, so quotes within it are YAML's again.
+      .filter(({ key }) => !(config.isInValues && /^(["']).*\1$/.test(key)))
       .map((entry) => ({
         ...entry,
         config,

@@ -52,6 +52,8 @@ const KINDS: readonly (readonly [RegExp, KeyKind])[] = [
 export const kindOfKey = memoizeText((key): KeyKind => {
   // An annotation that ends so names a Secret.
   if (/\.\w+\/.*-secret$/.test(key.slice(-200))) return 'name';
+  // Argo CD's settings for a kind end with that kind, which may be Secret.
+  if (key.startsWith('resource.customizations.')) return 'other';
   // Among variables, unlike fields, a key is seldom the name of one.
   const isKeyName =
     /(?:^|_)PUB(?:LIC|LISHABLE)?_|EXISTING|(?:PASSWORD|USER|USERNAME|CACHE|PARTITION|SORT|LABEL|ANNOTATION|TAINT|TOPOLOGY)_KEY/;

@@ -41,7 +41,7 @@ also deletes the hook and makes it again, and an ExternalSecret takes its Secret
 
 Workloads, Services, routes, Namespaces, CRDs and their like count unless only hooks use them or \`HookSucceeded\` deletes them. ConfigMaps,
 accounts, roles and bindings count if something lasting uses them, or if their app has no hook that could. Secrets, claims, stores and
-Longhorn resources always count, but one that a PreSync hook needs, and that only hooks use, is merely noted, and a Secret that
+Longhorn resources always count, but one that a PreSync hook needs, and that only hooks use, is merely noted, and a Secret or claim that
 \`HookSucceeded\` deletes is left alone unless something lasting uses it. A Helm hook is reported only where something lasting in its app uses it.`,
     fix: `Removes the hook and its delete policy, and keeps the wave or gives one that keeps the order. Argo CD goes by the live annotation,
 so sync once by hand afterwards. Where the resource would then drift (see eso/list-defaults-drift) the fix writes the defaults out too.
@@ -94,7 +94,12 @@ function useOf(resource: Resource): Use | undefined {
 
 function useOfData(resource: Resource): Use | undefined {
   const { resources } = resource.unit.tree;
-  if (resource.type === 'Secret' && isMeantToGo(resource) && !hasLastingUser(resource, resources)) return undefined;
+  if (
+    ['Secret', 'PersistentVolumeClaim'].includes(resource.type) &&
+    isMeantToGo(resource) &&
+    !hasLastingUser(resource, resources)
+  )
+    return undefined;
   const users = usersOf(resource, companyOf(resource));
   const earlyUsers = users.filter((user) => timingOf(user)?.phases.includes('PreSync'));
   const isUsedAllTheTime = users.some(hasToLast);
