@@ -47,6 +47,12 @@ describe('a document', () => {
     ['a comment close to a quote', 'a: "b"# note', { a: 'b' }],
     ['a flow list that is not indented', 'a:\n  b: [\n  1, # one\n  2\n]', { a: { b: [1, 2] } }],
     ['a quoted text that is not indented', 'a:\n  b: "one\ntwo"', { a: { b: 'one two' } }],
+    ['a block that starts right below its key', 'a:\n  b: # c\n\n  |\n    x\n  d: 1', { a: { b: 'x\n', d: 1 } }],
+    [
+      'a block that starts right below its dash',
+      'a:\n  -\n  >-\n    x\n  - b:\n    |\n     y\n',
+      { a: ['x', { b: 'y\n' }] },
+    ],
     ['a bare dash in a flow list', 'a: [apply, -f, -]\nb: [-, x]', { a: ['apply', '-f', '-'], b: ['-', 'x'] }],
     [
       'a line that holds only a placeholder',
@@ -65,6 +71,7 @@ describe('a document', () => {
     ['a tab as indentation', 'a:\n\tb: 1'],
     ['an alias from another document', 'a: &a 1\n---\nb: *a'],
     ['an unquoted template', 'a: {{ b }}'],
+    ['a block that starts left of its key', 'a:\n  b:\n|\n    x'],
     ['a merge of a scalar', '<<: 1'],
     ['a mistake beside a text that has a placeholder line', 'a: |\n  ${SCRIPT}\nb: c: d'],
   ])('may not have %s', (_, text) => expect(data(text).at(-1)).toBe('syntax'));

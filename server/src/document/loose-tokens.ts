@@ -1,4 +1,5 @@
 import { CST, Lexer } from 'yaml';
+import { columnOf, lineStartOf } from './lines';
 
 const QUOTED = /"(?:[^"\\]|\\[^])*"|'(?:[^']|'')*'/y;
 const FLOW_PART = /"(?:[^"\\]|\\[^])*"|(?<=[\s,:[{])'(?:[^']|'')*'|(?<=\s)#.*|[[\]{}]/g;
@@ -11,14 +12,16 @@ export function withoutStandIns(scalar: string): string {
 }
 
 /**
- * Kubernetes lets a quoted scalar or flow collection go on at any indentation, and takes the dash in `[cat, -]` for text.
- * YAML forbids both. This rewrites the first such token, keeping the length of the text so that offsets still hold.
+ * Kubernetes lets a quoted scalar or flow collection go on at any indentation, takes the dash in `[cat, -]` for text, and
+ * lets a block's `|` stand right below its key. YAML forbids these. This rewrites the first such token, keeping the length of the text so that offsets still hold.
  */
 export function foldLooseToken(text: string): string | undefined {
   let offset = 0;
   let flowStart = 0;
   let flowDepth = 0;
   let isScalarText = false;
+  /** Just after the `:` or `-` that still waits for its value. */
+  let waiting: number | undefined;
   for (const lexeme of new Lexer().lex(text)) {
     if (lexeme === CST.FLOW_END && !isScalarText) return foldFlow(text, flowStart);
     if (!isScalarText && (lexeme === CST.SCALAR || lexeme === CST.DOCUMENT)) {
@@ -33,11 +36,21 @@ export function foldLooseToken(text: string): string | undefined {
       QUOTED.lastIndex = offset;
       const whole = /^["']/.test(lexeme) ? QUOTED.exec(text)?.[0] : undefined;
       if (whole && whole.length > lexeme.length) return replaced(text, offset, whole, foldQuoted(whole));
+      if (waiting !== undefined && /^[|>]/.test(lexeme) && isBelowItsKey(text, waiting, offset))
+        return replaced(text, waiting, text.slice(waiting, offset), '');
     }
+    if (isScalarText || /^[^\s#]/.test(lexeme))
+      waiting = !isScalarText && (lexeme === ':' || lexeme === '-') ? offset + 1 : undefined;
     isScalarText = false;
     offset += lexeme.length;
   }
   return undefined;
+}
+
+function isBelowItsKey(text: string, indicatorEnd: number, header: number): boolean {
+  const line = text.slice(lineStartOf(text, indicatorEnd), indicatorEnd);
+  const column = line.endsWith('-') ? line.length - 1 : line.search(/(?<=^ *(?:- +)*)(?!- )\S/);
+  return columnOf(text, header) === column;
 }
 
 function foldQuoted(token: string): string {

@@ -1,6 +1,6 @@
-import { at, itemsAt, spellingAt, textOr } from '../../document/access';
-import { opened } from '../../document/update';
-import type { Value } from '../../document/value';
+import { at, entryAt, itemsAt, spellingAt, textOr } from '../../document/access';
+import { opened, setIn } from '../../document/update';
+import { isNull, type Value } from '../../document/value';
 import { asGoReads, documentsOf } from '../../workspace/documents';
 import { query, type Snapshot } from '../../workspace/snapshot';
 import type { Gap } from '../gaps';
@@ -9,7 +9,7 @@ import { Accumulator, type Layer } from './accumulator';
 import { fieldSpecsIn } from './field-specs';
 import { runGenerators } from './generators';
 import { inflateCharts } from './helm-charts';
-import { asKustomizeReads } from './item';
+import { asKustomizeReads, type Item } from './item';
 import { foldersReachedFrom, kustomizationIn, MAX_FOLDERS } from './kustomization';
 import { configurationFailures, kustomizationFailures } from './kustomization-checks';
 import { settleNames } from './name-references';
@@ -67,10 +67,17 @@ export function renderKustomization(snapshot: Snapshot, folder: string, override
 
 function settled({ rendered: unsettled, fieldSpecs }: Layer): Rendered {
   const rendered = new Rendered().addNotes(unsettled);
-  rendered.manifests = settleNames(unsettled.manifests, fieldSpecs).filter(
-    ({ value }) => (spellingAt(value, 'metadata', 'annotations', LOCAL_CONFIG) ?? 'false') === 'false',
-  );
+  rendered.manifests = settleNames(unsettled.manifests, fieldSpecs)
+    .filter(({ value }) => (spellingAt(value, 'metadata', 'annotations', LOCAL_CONFIG) ?? 'false') === 'false')
+    .map(withoutEmptyAnnotations);
   return rendered;
+}
+
+function withoutEmptyAnnotations(item: Item): Item {
+  const annotations = entryAt(item.value, 'metadata', 'annotations')?.value;
+  const isEmpty =
+    isNull(annotations) || (annotations?.kind === 'map' && annotations.entries.size === 0 && !annotations.open);
+  return isEmpty ? { ...item, value: setIn(item.value, ['metadata', 'annotations'], undefined) } : item;
 }
 
 function include(build: Accumulator, { rendered, fieldSpecs, hasOwnSchema, mayDiffer }: Layer): void {
