@@ -9,7 +9,7 @@ import { Accumulator, type Layer } from './accumulator';
 import { fieldSpecsIn } from './field-specs';
 import { runGenerators } from './generators';
 import { inflateCharts } from './helm-charts';
-import { asKustomizeReads, type Item } from './item';
+import { type Item, itemOf } from './item';
 import { foldersReachedFrom, kustomizationIn, MAX_FOLDERS } from './kustomization';
 import { configurationFailures, kustomizationFailures } from './kustomization-checks';
 import { settleNames } from './name-references';
@@ -43,7 +43,7 @@ const resourceFile = query((snapshot, file): Layer => {
     (document) => resourceFailure({ value: asGoReads(snapshot, document) }) ?? [],
   ))
     rendered.fail({ cause: 'build', ...failure });
-  rendered.manifests = rendered.manifests.map((manifest) => ({ ...manifest, value: asKustomizeReads(manifest.value) }));
+  rendered.manifests = rendered.manifests.map(itemOf);
   return { rendered, fieldSpecs: [], hasOwnSchema: false, mayDiffer: documents.length > rendered.manifests.length };
 });
 

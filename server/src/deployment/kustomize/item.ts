@@ -19,6 +19,19 @@ export interface Item extends RenderedManifest {
   readonly needsHash?: boolean;
 }
 
+const PREVIOUS = 'internal.config.kubernetes.io/previous';
+
+/** A manifest that was copied from the midst of a build still has kustomize's notes of what it was called. */
+export function itemOf(manifest: RenderedManifest): Item {
+  const value = asKustomizeReads(manifest.value);
+  const pathOf = (what: string): string[] => ['metadata', 'annotations', PREVIOUS + what];
+  const notes = ['Kinds', 'Names', 'Namespaces'];
+  const [formerKinds, formerNames, formerNamespaces] = notes.map((what) => textAt(value, ...pathOf(what))?.split(','));
+  if (!formerNames) return { ...manifest, value };
+  const bare = notes.reduce((rest, what) => setIn(rest, pathOf(what), undefined), value);
+  return { ...manifest, value: bare, formerKinds, formerNames, formerNamespaces };
+}
+
 export function nameOfItem({ value }: Item): string | undefined {
   return textAt(value, 'metadata', 'name');
 }
