@@ -3,6 +3,7 @@ import { isAppliedServerSide } from '../../../../deployment/sync/options';
 import {
   at,
   entriesAt,
+  entryAt,
   flagAt,
   isClosed,
   isPresent,
@@ -14,7 +15,7 @@ import {
 } from '../../../../document/access';
 import { isSet } from '../../../../document/presence';
 import { quantityOf } from '../../../../document/quantity';
-import type { Truth, Value } from '../../../../document/value';
+import { isNull, type Truth, type Value } from '../../../../document/value';
 import { parseCron } from '../../../../util/cron';
 import type { Part } from '../../../../semantic/parts';
 import { didYouMean } from '../../../../util/spelling';
@@ -50,14 +51,20 @@ function* amountsAreNotNegative({ value }: Part): Generator<Objection> {
         yield { path: [field, key], clause: `The amount of ${quoted(key)} is negative` };
 }
 
-function* requestsWithinLimits({ value }: Part): Generator<Objection> {
+function* requestsWithinLimits({ value, resource }: Part): Generator<Objection> {
   for (const { key, value: request } of entriesAt(value, 'requests')) {
-    const [asked, limit] = [amountOf(request), amountOf(at(value, 'limits', key))];
+    const written = entryAt(value, 'limits', key)?.value;
+    // A limit that is left blank is read as zero, unless other values may fill it in.
+    const isZero = isNull(written) && !written?.origin.maybe && resource().owner?.assumptions.length === 0;
+    const [asked, limit] = [amountOf(request), isZero ? 0 : amountOf(written)];
     const path = ['requests', key];
     const isExact = /^hugepages-|\//.test(key) && !key.includes('kubernetes.io/');
     // The server rounds up to thousandths.
     if (asked > limit * (1 + 1e-12) + 0.000999)
-      yield { path, clause: `The request for ${quoted(key)} is above its limit` };
+      yield {
+        path,
+        clause: `The request for ${quoted(key)} is above its limit${isZero ? ', which is blank and so zero' : ''}`,
+      };
     else if (isExact && (asked + 0.001 < limit || (asked >= 0 && !at(value, 'limits', key))))
       yield { path, clause: `The request for ${quoted(key)} has no equal limit`, isLack: true };
   }
