@@ -568,3 +568,14 @@ it('reads a blank limit as zero once the values are known', () => {
     [],
   );
 });
+
+it('takes a claim with nothing but a size for the resizing of one that exists', () => {
+  const sized = (more) =>
+    inShop(
+      coreObject('PersistentVolumeClaim', 'home', {
+        body: `spec: { resources: { requests: { storage: 1Gi } }${more} }`,
+      }),
+    );
+  expect(severities(sized(''), 'schema/missing-field')).toEqual([]);
+  expect(severities(sized(', storageClassName: fast'), 'schema/missing-field')).toEqual(['error']);
+});

@@ -56,6 +56,9 @@ export function mayBePartial(resource: Resource): boolean {
   const isBare = podSpecPathOf(type) !== undefined && containersOf(resource).length === 0;
   if (isBare && !resource.owner && discoveryOf(resource.unit.tree.model.snapshot).hasFlux) return true;
   if (type === 'Service' && lacksAll('selector', 'ports')) return true;
+  // So a claim that an operator has made is given more room.
+  if (type === 'PersistentVolumeClaim' && spec?.kind === 'map' && [...spec.entries.keys()].join() === 'resources')
+    return true;
   // Argo CD's own way to patch an object.
   return hasSyncOption(resource, 'Validate=false') === true && isAppliedServerSide(resource) !== false;
 }
