@@ -163,7 +163,7 @@ function ofOtherName(
   const isIdle = (one: Declaration): boolean => isWrittenAsIs(one) && unused(one);
   const made = own.find((one) => one.resource.type !== type && one.resource.name === name && isIdle(one));
   if (made) return { differs: 'maker', found: made };
-  if (isClusterWideType(type) || hasUnreadFiles(from.unit)) return undefined;
+  if (isClusterWideType(type)) return undefined;
   // Secrets come in families, of which some are made by hand or derived, so a looser likeness counts only along with the keys.
   const isKin = (one: Declaration, other = ''): boolean =>
     type === 'Secret'
@@ -178,7 +178,9 @@ function ofOtherName(
   const [found, rival] = own.filter(
     (one) =>
       hasTheParts(reference, one) &&
-      (hasOneMoreWord(name, one.name ?? '') || isLogin(one.name) || (isKin(one, one.name) && !isDerivable())) &&
+      (hasOneMoreWord(name, one.name ?? '') ||
+        isLogin(one.name) ||
+        (isKin(one, one.name) && !isDerivable() && !hasUnreadFiles(from.unit))) &&
       isIdle(one),
   );
   return found && !rival ? { differs: 'spelling', found } : undefined;
