@@ -284,7 +284,9 @@ it('follows a patch that selects a name which stands in for another', () => {
     'apps/kustomization.yaml': `resources: [base.yaml]
 patches:
   - target: { kind: Application, name: APP_PLACEHOLDER }
-    patch: '[{ op: replace, path: /metadata/name, value: blog }, { op: replace, path: /spec/source/path, value: gone }]'
+    patch: |
+      - { op: replace, path: /metadata/name, value: blog }
+      - { op: replace, path: /spec/source/path, value: gone }
 `,
     'apps/base.yaml': application('shop').replace('name: shop', 'name: APP_PLACEHOLDER'),
     'shop/shop.yaml': pod(''),

@@ -12,7 +12,7 @@ it('says nothing of a JSON patch that follows a patch from a URL', () => {
     'web/kustomization.yaml': `resources: [web.yaml]
 patches:${before}
   - target: { kind: Deployment }
-    patch: '[{op: replace, path: /spec/template/spec/containers/0/env/2, value: {name: A}}]'
+    patch: '- {op: replace, path: /spec/template/spec/containers/0/env/2, value: {name: A}}'
 `,
   });
   const remote = (kind) => `\n  - { path: "https://example.com/patch.yaml", target: { kind: ${kind} } }`;

@@ -89,7 +89,7 @@ it("leaves out a fix that another overlay's patch would fail on", () => {
     'a/kustomization.yaml': 'resources: [one.yaml]',
     'dev.yaml': application('dev'),
     'dev/kustomization.yaml':
-      'resources: [../a]\npatches: [{ target: { name: a }, patch: "[{ op: remove, path: /data/X }]" }]',
+      'resources: [../a]\npatches: [{ target: { name: a }, patch: "- { op: remove, path: /data/X }" }]',
   };
   expect(
     fix(

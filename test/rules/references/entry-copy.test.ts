@@ -13,9 +13,9 @@ const dangling = () =>
       'staging/kustomization.yaml': `resources: [../shop, app.yaml]
 patches:
   - target: { kind: Certificate }
-    patch: '[{ op: replace, path: /spec/secretName, value: staging-tls }]'
+    patch: '- { op: replace, path: /spec/secretName, value: staging-tls }'
   - target: { kind: Deployment }
-    patch: '[{ op: replace, path: /spec/template/spec/containers/0/envFrom/0/secretRef/name, value: staging-tls }]'
+    patch: '- { op: replace, path: /spec/template/spec/containers/0/envFrom/0/secretRef/name, value: staging-tls }'
 `,
     },
     { only: ['kubernetes/dangling-reference'] },

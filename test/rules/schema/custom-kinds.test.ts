@@ -100,7 +100,7 @@ describe('a resource whose CRD the repository deploys', () => {
     const kustomization = `resources: [crd.yaml, a.yaml]
 patches:
   - target: { kind: CustomResourceDefinition }
-    patch: '[{ op: add, path: ${path}, value: blue }]'
+    patch: '- { op: add, path: ${path}, value: blue }'
 `;
     for (const crd of [WIDGETS, LARGE])
       expect(summary({ ...app(BLUE, crd), 'shop/kustomization.yaml': kustomization })).toEqual([]);
