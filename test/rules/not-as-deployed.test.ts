@@ -562,10 +562,12 @@ it("checks the namespace only in the fields that a store's provider has", () => 
   expect(severities(login('serviceAccountRef'), 'eso/store-reference-namespace')).toEqual(['error']);
 });
 
-it('reads a blank limit as zero once the values are known', () => {
+it('reads a blank limit as zero under server-side apply, once the values are known', () => {
   const limited = pod('resources:\n  requests: { memory: 1Gi }\n  limits:\n    memory: {{ .Values.limit }}');
-  expect(severities(inChart(limited), 'schema/invalid-combination')).toEqual(['error']);
-  expect(severities(inChart(limited, 'limit: 1Gi\n'), 'schema/invalid-combination')).toEqual([]);
+  const serverSide = { 'apps/shop.yaml': application('shop', { syncOptions: ['ServerSideApply=true'] }) };
+  expect(severities({ ...inChart(limited), ...serverSide }, 'schema/invalid-combination')).toEqual(['error']);
+  expect(severities(inChart(limited), 'schema/invalid-combination')).toEqual([]);
+  expect(severities({ ...inChart(limited, 'limit: 1Gi\n'), ...serverSide }, 'schema/invalid-combination')).toEqual([]);
   expect(severities({ ...inShop(), ...chart('spare', { 'a.yaml': limited }) }, 'schema/invalid-combination')).toEqual(
     [],
   );

@@ -13,7 +13,8 @@ export function withoutStandIns(scalar: string): string {
 
 /**
  * Kubernetes lets a quoted scalar or flow collection go on at any indentation, takes the dash in `[cat, -]` for text, and
- * lets a block's `|` stand right below its key. YAML forbids these. This rewrites the first such token, keeping the length of the text so that offsets still hold.
+ * lets a block's `|` stand right below its key. YAML forbids these. This rewrites the first such token, keeping the length
+ * of the text so that offsets still hold.
  */
 export function foldLooseToken(text: string): string | undefined {
   let offset = 0;

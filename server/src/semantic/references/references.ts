@@ -156,7 +156,7 @@ function read(root: Value, path: Path, field: ReferenceField, basis: Basis = 'ap
   if (!isName || name === '' || /(?:^|\/)(?:User|Group)$/.test(type ?? '')) return [];
   // AWS's controller then takes the name for that of an action in an annotation.
   if (textAt(holder, 'port', 'name') === 'use-annotation') return [];
-  // So people switch off an annotation that a chart or a patch adds.
+  // These switch off an annotation that a chart or a patch adds.
   if (path[1] === 'annotations' && /^(?:null|none)$/.test(name ?? '')) return [];
   const isClusterWide = field.namespaceField === '*' || (type !== undefined && isClusterWideType(type));
   const { namespaceField = field.hasNamespace ? 'namespace' : undefined, mayMakeIt } = field;

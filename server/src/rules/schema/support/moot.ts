@@ -56,7 +56,7 @@ export function mayBePartial(resource: Resource): boolean {
   const isBare = podSpecPathOf(type) !== undefined && containersOf(resource).length === 0;
   if (isBare && !resource.owner && discoveryOf(resource.unit.tree.model.snapshot).hasFlux) return true;
   if (type === 'Service' && lacksAll('selector', 'ports')) return true;
-  // So a claim that an operator has made is given more room.
+  // This resizes a claim that an operator has made.
   if (type === 'PersistentVolumeClaim' && spec?.kind === 'map' && [...spec.entries.keys()].join() === 'resources')
     return true;
   // Argo CD's own way to patch an object.

@@ -54,8 +54,12 @@ function* amountsAreNotNegative({ value }: Part): Generator<Objection> {
 function* requestsWithinLimits({ value, resource }: Part): Generator<Objection> {
   for (const { key, value: request } of entriesAt(value, 'requests')) {
     const written = entryAt(value, 'limits', key)?.value;
-    // A limit that is left blank is read as zero, unless other values may fill it in.
-    const isZero = isNull(written) && !written?.origin.maybe && resource().owner?.assumptions.length === 0;
+    // Server-side apply reads a blank limit as zero, and client-side apply drops it. Other values may fill it in.
+    const isZero =
+      isNull(written) &&
+      !written?.origin.maybe &&
+      isAppliedServerSide(resource()) === true &&
+      resource().owner?.assumptions.length === 0;
     const [asked, limit] = [amountOf(request), isZero ? 0 : amountOf(written)];
     const path = ['requests', key];
     const isExact = /^hugepages-|\//.test(key) && !key.includes('kubernetes.io/');
