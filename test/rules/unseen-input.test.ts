@@ -67,3 +67,35 @@ it("says nothing of a tag in the namespace of a set's apps, which the controller
   expect(rulesOf(tagging("namespace: '{{extra}}'"), 'argocd/appset-unknown-parameter')).toEqual([]);
   expect(rulesOf(tagging("labels: { a: '{{extra}}' }"), 'argocd/appset-unknown-parameter')).toHaveLength(1);
 });
+
+it('reads an unknown value after a colon in a list item as the end of a string', () => {
+  const inChart = (args) => ({
+    'web/Chart.yaml': 'apiVersion: v2\nname: web\nversion: 1.0.0\n',
+    'web/templates/pod.yaml': manifest(
+      'v1',
+      'Pod',
+      'web',
+      '',
+      `spec:\n  containers:\n  - name: web\n    args:\n      ${args}`,
+    ),
+    'apps/other.yaml': application('other'),
+  });
+  expect(rulesOf(inChart('- 0.0.0.0:{{ .Values.port }}\n      - run'), 'schema/wrong-type')).toEqual([]);
+  expect(rulesOf(inChart('- 0.0.0.0: {{ .Values.port }}\n      - run'), 'schema/wrong-type')).toHaveLength(1);
+});
+
+it("knows Terraform's templates, unless an app deploys them as they are", () => {
+  const inFlow = manifest('v1', 'Pod', 'web', '', 'imagePullSecrets: [${secret}]');
+  const branching = 'apiVersion: v1\n# %{ if big }\nkind: Secret\n# %{ else }\nkind: ConfigMap\n# %{ endif }\n';
+  expect(rulesOf({ 'web/a.yaml': inFlow, 'web/b.yaml': branching }, 'yaml/syntax', 'yaml/repeated-key')).toEqual([]);
+  expect(rulesOf({ 'web/a.yaml': inFlow, 'app.yaml': application('web') }, 'yaml/syntax')).toHaveLength(1);
+  expect(rulesOf({ 'web/a.yaml': inFlow.replace('[${secret}]', '${secret}\n bad: 1') }, 'yaml/syntax')).toHaveLength(1);
+});
+
+it.each(['dispatcher', 'patch-operator'])('follows a whole Application in %s.yaml', (name) => {
+  const files = { 'apps/web.yaml': application('web'), 'web/a.yaml': workload('Deployment', 'web') };
+  const gone = application('gone');
+  expect(rulesOf({ ...files, [`apps/${name}.yaml`]: gone }, 'argocd/missing-path')).toHaveLength(1);
+  const part = gone.replace('  project: default\n', '');
+  expect(rulesOf({ ...files, 'apps/patch.yaml': part }, 'schema/missing-field')).toEqual([]);
+});

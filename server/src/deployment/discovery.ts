@@ -1,4 +1,4 @@
-import { at, itemsAt, textAt } from '../document/access';
+import { at, itemsAt, stepsOf, textAt } from '../document/access';
 import { lineStartOf, nextLineOf } from '../document/lines';
 import type { Location } from '../document/origin';
 import { syntaxCauseAt } from '../document/syntax-causes';
@@ -160,11 +160,15 @@ const BLOCK_SCALAR = /^( *)\S.*[|>][-+\d]*[ \t]*\r?\n(?:(?:\1 .*)?\r?\n)*/gm;
 
 const template = query((snapshot, file) => {
   const text = snapshot.text(file) ?? '';
-  if (/^#@/m.test(text)) return true;
-  const broken = ANY_MARK.test(text)
-    ? documentsOf(snapshot, file)?.flatMap(({ problem }) => (problem?.cause === 'syntax' ? problem.at : []))
-    : [];
+  // The directives of ytt, and Terraform's where they are written as comments.
+  if (/^#@|^ *# *%\{~? *(?:if|for) /m.test(text)) return true;
+  const broken =
+    ANY_MARK.test(text) || text.includes('${')
+      ? documentsOf(snapshot, file)?.flatMap(({ problem }) => (problem?.cause === 'syntax' ? problem.at : []))
+      : [];
   if (!broken?.length) return false;
+  // Inside brackets, `${name}` is no YAML until it is filled in.
+  if (broken.some(({ start }) => text.startsWith('${', start - 1))) return true;
   // Braces inside strings belong to ESO or an ApplicationSet, and do not explain a mistake on another line.
   const isAtMark = ({ start }: Location): boolean =>
     ANY_MARK.test(
@@ -181,16 +185,19 @@ export function isTemplate(snapshot: Snapshot, file: string): boolean {
   return snapshot.ask(template, file);
 }
 
-/** A file that is named as a patch, or lies beside a kustomization or among test data and lacks what a whole object has. */
+export const isNamedAsPatch = (file: string): boolean => /(?<!dis)patch/i.test(file);
+
+/** A file that is named as a patch, or lies beside a kustomization or among test data, and lacks what a whole object has. */
 function isProbablyPatch(snapshot: Snapshot, file: string): boolean {
-  if (/patch/i.test(file)) return true;
-  if (kustomizationFileIn(snapshot, folderOf(file)) === undefined && !isTestData(snapshot, file)) return false;
-  return (documentsOf(snapshot, file) ?? []).some(
-    ({ value }) =>
-      /^Application/.test(textAt(value, 'kind') ?? '') &&
-      ['server', 'name'].every((key) => !at(value, 'spec', 'destination', key)) &&
-      !at(value, 'spec', 'generators'),
-  );
+  const isNamed = isNamedAsPatch(file);
+  if (!isNamed && kustomizationFileIn(snapshot, folderOf(file)) === undefined && !isTestData(snapshot, file))
+    return false;
+  return (documentsOf(snapshot, file) ?? []).some(({ value }) => {
+    const has = (...paths: string[]): boolean => paths.some((path) => at(value, 'spec', ...stepsOf(path)));
+    if (!/^Application/.test(textAt(value, 'kind') ?? '')) return false;
+    if (!has('destination.server', 'destination.name', 'generators')) return true;
+    return isNamed && !(has('project', 'template.spec.project') && has('source.repoURL', 'sources', 'generators'));
+  });
 }
 
 const TEST_DATA =
@@ -215,7 +222,7 @@ export function isBesideTest(snapshot: Snapshot, file: string): boolean {
 }
 
 /** A script or Terraform may write the kustomization that takes such a file as a patch. */
-const FOR_KUSTOMIZE = /patch|(?:^|\/)(?:kustomize|overlays?)\//i;
+const FOR_KUSTOMIZE = /(?:^|\/)(?:kustomize|overlays?)\//i;
 
 /** How to check a file on its own. */
 export function entryPointsOfFile(snapshot: Snapshot, file: string): EntryPoint[] {
@@ -225,6 +232,7 @@ export function entryPointsOfFile(snapshot: Snapshot, file: string): EntryPoint[
   const isNearKustomization = foldersAbove(file)
     .slice(0, 2)
     .some((folder) => kustomizationFileIn(snapshot, folder));
-  const isFragment = isNearKustomization || FOR_KUSTOMIZE.test(file) || isTestData(snapshot, file);
+  const isFragment =
+    isNearKustomization || isNamedAsPatch(file) || FOR_KUSTOMIZE.test(file) || isTestData(snapshot, file);
   return [isFragment ? { kind: 'fragment', file } : { kind: 'files', files: [file] }];
 }

@@ -1,4 +1,4 @@
-import { columnOf } from './lines';
+import { columnOf, indentOf, lineEndOf, lineStartOf, nextLineOf } from './lines';
 import { withShiftApplied } from './syntax';
 import type { Hole, TracedText } from './traced-text';
 import { withEntry } from './update';
@@ -25,6 +25,10 @@ export function extractHoles({ text, holes }: TracedText): { text: string; holes
       return ' '.repeat(line.length);
     })
     .replace(MARK_AFTER_TOKEN, (marks: string, at: number) => {
+      // In `- host:{{ .port }}` the output may as well finish a string, unless more lines belong to the item.
+      const dash = /^( *)- .*:$/.exec(text.slice(lineStartOf(text, at), at))?.[1];
+      const next = nextLineOf(text, at);
+      if (dash !== undefined && indentOf(text.slice(next, lineEndOf(text, next))) <= dash.length) return marks;
       found.push({ at, indent: 0 });
       return ' '.repeat(marks.length);
     })

@@ -15,10 +15,37 @@ export function didYouMean(word: string, candidates: Iterable<string>): string |
     const wanted = squashed(candidate);
     if (Math.abs(wanted.length - typed.length) > allowed) continue;
     const apart = isTransposition(typed, wanted) ? 1 : distance(typed, wanted);
+    if (apart > bestDistance || areOpposites(word, candidate)) continue;
     if (apart < bestDistance) [best, bestDistance] = [candidate, apart];
-    else if (apart === bestDistance) best = undefined;
+    else best = undefined;
   }
   return best;
+}
+
+/** Beginnings of words, of which each reverses the other. */
+const OPPOSITES = [
+  ...['un', 'dis', 'de', 'in', 'no', 'non', 'not', 'anti'].map((negation) => [negation, '']),
+  ['en', 'dis'],
+  ['en', 'de'],
+  ['in', 'ex'],
+  ['in', 'e'],
+  ['in', 'out'],
+  ['min', 'max'],
+  ['pre', 'post'],
+  ['up', 'down'],
+  ['ro', 'rw'],
+  ['white', 'black'],
+];
+
+const wordsIn = (name: string): string[] => name.split(/[-_./ ]|(?<=[a-z])(?=[A-Z])/).map((one) => one.toLowerCase());
+
+/** `enableCache` is few letters from `disableCache`, and no typo of it: whoever takes it for one reverses its meaning. */
+function areOpposites(a: string, b: string): boolean {
+  const [one, other] = [wordsIn(a), wordsIn(b)];
+  const from = one.findIndex((word, index) => word !== other[index]);
+  const [left, right] = [one.slice(from).join(''), other.slice(from).join('')];
+  const differBy = (x = '', y = ''): boolean => left.startsWith(x) && right === y + left.slice(x.length);
+  return from >= 0 && OPPOSITES.some(([x, y]) => differBy(x, y) || differBy(y, x));
 }
 
 export function isTransposition(a: string, b: string): boolean {

@@ -60,7 +60,7 @@ testRule('kubernetes/metadata-not-a-string', {
         ...app,
         ...chart('web', { 'web.yaml': web(`annotations:\n  ${WAVE}: «{{ .Values.wave }}»`) }, 'wave: 2\n'),
       },
-      fixes: [{ title: 'Quote', has: { 'web/templates/web.yaml': '"{{ .Values.wave }}"' } }],
+      fixes: [{ title: 'Quote', has: { 'web/templates/web.yaml': '{{ .Values.wave | quote }}' } }],
     },
     {
       name: 'a file that nothing is known to deploy, as a note',

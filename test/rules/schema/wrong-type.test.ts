@@ -16,7 +16,7 @@ testRule('schema/wrong-type', {
       name: 'a dash without its space',
       files: { 'a.yaml': application('shop', { spec: 'syncPolicy:\n  syncOptions:\n    «-CreateNamespace=true»' }) },
       message: 'space after the dash',
-      fixes: [{ title: 'list', has: { 'a.yaml': '- CreateNamespace=true' } }],
+      fixes: [{ title: 'space', has: { 'a.yaml': '- CreateNamespace=true' } }],
     },
     {
       name: 'a number for a string',
@@ -38,7 +38,7 @@ testRule('schema/wrong-type', {
     {
       name: 'a string that a template prints bare',
       files: chart('apps', REVISION, 'revision: "1.10"\n'),
-      fixes: [{ title: 'Quote', has: { 'apps/templates/a.yaml': '"{{ .Values.revision }}"' } }],
+      fixes: [{ title: 'Quote', has: { 'apps/templates/a.yaml': '{{ .Values.revision | quote }}' } }],
     },
     {
       name: 'a number that Helm has respelt, with no fix that would hide it',

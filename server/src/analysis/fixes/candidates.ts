@@ -4,6 +4,7 @@ import { at, spellingAt, textAt } from '../../document/access';
 import type { Change } from '../../document/edit/change';
 import { type EditableText, planEdits } from '../../document/edit/plan';
 import type { TextEdit } from '../../document/edit/text-edit';
+import { lineEndOf, lineStartOf } from '../../document/lines';
 import { readDocuments } from '../../document/read';
 import { fileText } from '../../document/traced-text';
 import { isPlainList, type Path, type Plain } from '../../document/value';
@@ -69,7 +70,14 @@ function isSharedWithOtherCharts(home: Subject): boolean {
   return (home as Partial<Resource>).generatedBy?.generated.some((app) => chartsOf(app) !== chartsOf(home)) ?? false;
 }
 
-/** A number that a template prints bare is made a string by quotes around the action, not around the number. */
+/** What stands before and after a whole value on its line. */
+const BEFORE_VALUE = /(?:^ *-|:) +$|[[,] *$/;
+const AFTER_VALUE = /^[ \t]*(?:\r?$|[,\]]|\}(?!\}))|^[ \t]+#/;
+
+/**
+ * A number that a template prints bare is made a string in the action. That must be the whole value: a part of one, or
+ * the body of a `define`, may be more than a number with other values.
+ */
 function* quotingTheAction(
   { value: root }: Subject,
   [change, ...others]: readonly Change[],
@@ -78,8 +86,11 @@ function* quotingTheAction(
   const old = change?.op === 'set' && others.length === 0 ? at(root, ...change.path) : undefined;
   if (change?.op !== 'set' || !old || spellingAt(old) !== change.value) return;
   const { file, start, end } = old.origin.via ?? old.origin;
-  if (!textOf(file)?.startsWith('{{', start)) return;
-  yield { edits: [start, end].map((offset) => ({ file, start: offset, end: offset, text: '"' })) };
+  const text = textOf(file) ?? '';
+  const closing = /^\{\{[^]*?(\s*(?: -)?\}\})$/.exec(text.slice(start, end))?.[1];
+  const [before, after] = [text.slice(lineStartOf(text, start), start), text.slice(end, lineEndOf(text, end))];
+  if (closing === undefined || !BEFORE_VALUE.test(before) || !AFTER_VALUE.test(after)) return;
+  yield { edits: [{ file, start: end - closing.length, end: end - closing.length, text: ' | quote' }] };
 }
 
 interface Addition {

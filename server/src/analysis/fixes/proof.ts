@@ -104,7 +104,7 @@ function nameOfUnit(unit: RenderUnit): string {
 function describeEffect({ before, after, fields, unit }: SideEffect): string {
   const subject = before ?? after;
   const what = subject && isResource(subject) ? kindAndName(subject) : `the values of ${subject?.name}`;
-  const place = isApp(unit) ? ` in the app ${unit.name}` : unit.tree.profile ? ` with ${unit.tree.profile}` : '';
+  const place = isApp(unit) ? ` in ${theApp(unit)}` : unit.tree.profile ? ` with ${unit.tree.profile}` : '';
   if (!before || !after) return `${before ? 'removes' : 'adds'} ${what}${place}`;
   return `changes ${listed(
     fields.map(({ path }) => formatPath(path)),

@@ -4,7 +4,7 @@ import { EXTERNAL_SECRET_TYPES } from '../../semantic/eso/kinds';
 import { type OperatorTemplate, placeIn, sourceOf, templatesOf, usesEngineV2 } from '../../semantic/eso/templates';
 import { listedKeys, meantKey } from '../../semantic/many-names';
 import { operandsIn } from '../../template/ast';
-import { type Fix, rewrite, unsafeFix } from '../fix';
+import { type Fix, judgementFix, rewrite, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { databaseUrlWith } from './support/examples';
 import { ESCAPE_ADVICE, readerOf } from './support/templates';
@@ -22,7 +22,7 @@ export const templateUndefinedKey: Rule = {
 \`<no value>\`. \`index . "key"\` gives empty text instead, which is reported only if nothing tests it or supplies a default.
 A template reads the \`secretKey\` of an item, not its remote key or property. With \`dataFrom\` the keys are not known, and nothing is said.
 Templates in a ConfigMap that \`templateFrom\` names are judged for each ExternalSecret that uses them.`,
-    fix: 'Reads the fetched key with a similar name.',
+    fix: 'Reads the fetched key with a similar name; never in bulk if a template reads that key already.',
     bad: { 'shop/db.yaml': databaseUrlWith('{{ .pasword }}') },
     good: { 'shop/db.yaml': databaseUrlWith('{{ .password }}') },
     references: ['https://external-secrets.io/latest/guides/templating/'],
@@ -72,5 +72,9 @@ function correction(template: OperatorTemplate, { end, viaIndex }: KeyRead, key:
   const isReadable = viaIndex ? /^[\w.-]+$/.test(meant) : /^[A-Za-z_]\w*$/.test(meant);
   const at =
     isReadable && template.text.slice(extent.start, extent.end) === key ? sourceOf(template, extent) : undefined;
-  return at ? [unsafeFix(`Change to ${meant}`, rewrite(at, meant))] : [];
+  // If that key has its own reader, this one may be its sibling, which is yet to be fetched.
+  const isRead = templatesOf(template.resource).some(({ reads }) =>
+    reads?.keys.some(({ fields }) => fields[0] === meant),
+  );
+  return at ? [(isRead ? judgementFix : unsafeFix)(`Change to ${meant}`, rewrite(at, meant))] : [];
 }

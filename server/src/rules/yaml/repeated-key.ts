@@ -5,6 +5,9 @@ import { sameValue } from '../../document/value';
 import { externalSecret } from '../examples';
 import type { Problem, Rule } from '../rule';
 
+/** As ytt and Terraform write it. */
+const ELSE_IN_COMMENT = /^ *#(?:@| *%\{~?) *el(?:se|if)\b/m;
+
 export const repeatedKey: Rule = {
   id: 'yaml/repeated-key',
   severity: 'error',
@@ -21,7 +24,7 @@ Nothing is said where the two are equal and harmless, where values override a te
     good: { 'media/keys.yaml': externalSecret('keys', { metadata: 'labels:\n  team: media\n  tier: backend' }) },
   },
 
-  *checkUnit({ repeatedKeys, resources }, { snapshot }) {
+  *checkUnit({ repeatedKeys, resources, isPartial }, { snapshot }) {
     if (repeatedKeys.length === 0) return;
     yield* objectsRunTogether(repeatedKeys);
     const kustomized = new Set(
@@ -43,6 +46,7 @@ Nothing is said where the two are equal and harmless, where values override a te
         /^(?:[_.]|x-)/.test(key)
       )
         continue;
+      if (isPartial && ELSE_IN_COMMENT.test(snapshot.text(first.file)?.slice(first.end, last.start) ?? '')) continue;
       if (reported.has(locationKey(last))) continue;
       reported.add(locationKey(last));
       yield {

@@ -87,7 +87,7 @@ It is a warning if the project is not deployed under the same root as the app.`,
       yield {
         at: at(first.value, 'metadata', 'namespace')?.origin ?? first.origin,
         severity: refused.severity,
-        message: `The project ${refused.project.name} does not permit the namespace ${other}, so the sync fails on ${listed(resources.map(kindAndName), 3)}. Add it to the project's destinations.`,
+        message: `The project ${refused.project.name} does not permit the namespace ${other}, so the sync fails on ${listed(resources.map(kindAndName), 3)}. ${refused.refusal.deniedBy ? "One of the project's destinations denies it." : "Add it to the project's destinations."}`,
         related: [refusalPlace(refused, 'destinations'), { at: app.origin, message: 'This app deploys it' }],
         fixes: permit(refused, other),
         inVersions: versionsThatApply(resources),

@@ -115,7 +115,9 @@ function* badUse({ value: file, path }: Match, source: Source, app: App): Genera
     !refs.includes(undefined)
   ) {
     const names = refs.flatMap((ref) => ref || []);
-    const meant = didYouMean(name, names) ?? (names.length === 1 ? names[0] : undefined);
+    const similar = didYouMean(name, names);
+    const meant = similar ?? (names.length === 1 ? names[0] : undefined);
+    const fixes = meant ? changeTo(`$${meant}${text.slice(name.length + 1)}`, false) : [];
     const remedy =
       names.length > 0
         ? `The sources have ${listed(names.map((one) => `$${one}`))}.`
@@ -123,7 +125,8 @@ function* badUse({ value: file, path }: Match, source: Source, app: App): Genera
     yield {
       at: place,
       message: `No source has ref: ${name}, so rendering fails. ${remedy}`,
-      fixes: meant ? changeTo(`$${meant}${text.slice(name.length + 1)}`, false) : [],
+      // An unlike name may stand for a source that is yet to be added.
+      fixes: fixes?.map((fix) => ({ ...fix, needsJudgement: !similar })),
     };
   }
 }

@@ -65,12 +65,13 @@ function misplaced({ entry, parent, top, writtenIn }: UnreadValue): MeantValue |
   const outer = parent.path.length > 0 ? [top.at(parent.path.slice(0, -1))] : [];
   const inner = [...parent.keys(writtenIn)].map((key) => parent.child(key));
   const [place, other] = [...outer, ...inner].filter((one) => takes(one, entry.key, entry.value, writtenIn));
-  return place && !other && entry.key !== 'enabled' ? asking([...place.path, entry.key]) : undefined;
+  return place && !other ? asking([...place.path, entry.key]) : undefined;
 }
 
 /** Whether a place has a key, and a value of this shape would make sense there. */
 function takes(place: ValuesPlace, key: string, value: Value, writtenIn: UnreadValue['writtenIn']): boolean {
-  if (!place.keys(writtenIn).has(key)) return false;
+  // Nearly every section has `enabled`, and elsewhere it switches something else.
+  if (key === 'enabled' || !place.keys(writtenIn).has(key)) return false;
   const child = place.child(key);
   const keys = entriesAt(value).map((one) => one.key);
   return keys.length === 0 || child.isWhole || keys.some((one) => child.keys(writtenIn).has(one));

@@ -1,7 +1,7 @@
 // When the API server's objection to a manifest does not matter, as it never sees the manifest like that.
 import { isKnownKind, type SchemaViolation } from '../../../catalog/schemas';
 import { mutatedGroups } from '../../../deployment/custom-kinds';
-import { discoveryOf } from '../../../deployment/discovery';
+import { discoveryOf, isNamedAsPatch } from '../../../deployment/discovery';
 import { kustomizationIn } from '../../../deployment/kustomize/kustomization';
 import { HEADER_KEYS } from '../../../deployment/missing-header';
 import type { Resource } from '../../../deployment/model';
@@ -51,7 +51,7 @@ export function mayBePartial(resource: Resource): boolean {
   const lacksAll = (...keys: string[]): boolean => !!spec && keys.every((key) => isAbsent(spec, ...key.split('.')));
   if (SELECTING.includes(type) && lacksAll('selector', 'template.metadata.labels') && !isNewWorkload(resource))
     return true;
-  if (!resource.tool && /patch/i.test(resource.file)) return true;
+  if (!resource.tool && isNamedAsPatch(resource.file)) return true;
   // Flux applies server-side, so this may add to what a chart installs.
   const isBare = podSpecPathOf(type) !== undefined && containersOf(resource).length === 0;
   if (isBare && !resource.owner && discoveryOf(resource.unit.tree.model.snapshot).hasFlux) return true;

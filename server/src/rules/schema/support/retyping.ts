@@ -4,7 +4,7 @@ import { columnOf } from '../../../document/lines';
 import type { Location } from '../../../document/origin';
 import { fromPlain, isFullyKnown, list, type Primitive, type Scalar, toPlain } from '../../../document/value';
 import type { Snapshot } from '../../../workspace/snapshot';
-import { type Fix, rename, rewrite, set } from '../../fix';
+import { type Fix, rename, rewrite, safeFix, set } from '../../fix';
 import { quoting } from '../../mistyped';
 import { quoted, quotedList, typeNameOf } from '../../support/field-wording';
 import type { PlacedViolation, Report } from './violations';
@@ -71,18 +71,23 @@ function wrapInList(violation: PlacedViolation, report: Report, snapshot: Snapsh
   // An empty map would become an empty item, and text with a separator in it may be meant as several.
   const isOneItem =
     value.kind === 'map' ? value.entries.size > 0 : value.kind === 'scalar' && /^[^\s,]+$/.test(spellingOf(value));
-  if (!isOneItem) return { advice };
-  const holdsFlags = /^(?:command|\w*args)$/i.test(String(path.at(-1)));
-  if (!holdsFlags && value.kind === 'scalar' && value.style === 'plain' && /^-[A-Za-z]/.test(spellingOf(value))) {
-    const intents = [set(report.resource, path, [spellingOf(value).slice(1)])];
-    return { advice: 'Put a space after the dash.', fix: { title, safe: false, intents } };
+  // Without dashes, a second item's keys replace the first's.
+  const isSeveral = value.kind === 'map' && report.resource.unit.repeatedKeys.some(({ key }) => value.entries.has(key));
+  const text = rawTextAt(value) ?? '';
+  if (/^\[[^]*\]$/.test(text)) return { advice: 'Write the list without quotes around it.' };
+  if (!isOneItem || isSeveral) return { advice };
+  if (value.kind === 'scalar' && value.style === 'plain' && /^-[^-\d]/.test(text)) {
+    const holdsFlags = /^(?:command|\w*args)$/i.test(String(path.at(-1)));
+    const { file, start } = value.origin;
+    const startsLine = /\n *$/.test(snapshot.text(file)?.slice(Math.max(0, start - 200), start) ?? '');
+    const intents = [set(report.resource, path, [text.slice(1)])];
+    const fix = { title: 'Put a space after the dash', safe: false, needsJudgement: holdsFlags, intents };
+    if (startsLine || !holdsFlags) return { advice: 'Put a space after the dash.', fix };
   }
-  // Without dashes, a second item's keys replace the first's, so the result needs a look.
-  const safe = report.resource.unit.repeatedKeys.length === 0;
   const dash = roomForDash(violation, report, snapshot);
-  if (dash) return { advice, fix: { title, safe, intents: [rewrite(dash, '- ')] } };
-  const intents = [set(report.resource, path, [toPlain(value)])];
-  return { advice, fix: isFullyKnown(value) ? { title, safe, intents } : undefined };
+  if (dash) return { advice, fix: safeFix(title, rewrite(dash, '- ')) };
+  const isWhole = isFullyKnown(value) && (value.kind === 'scalar' || report.resource.unit.repeatedKeys.length === 0);
+  return { advice, fix: isWhole ? safeFix(title, set(report.resource, path, [toPlain(value)])) : undefined };
 }
 
 /** `sources` takes what `source` does not, and `valuesObject` what `values` does not. */

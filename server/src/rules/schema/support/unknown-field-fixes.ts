@@ -12,7 +12,10 @@ export function fixesOf(mistake: FieldMistake, { resource, target }: Report, isR
   const effect = isRequired ? '' : `, so that ${mistake.length > 1 ? 'they take' : 'it takes'} effect`;
   if (diagnosis.is === 'misspelt' && !entryAt(violation.value, diagnosis.meant)) {
     const intents = [rename(resource, violation.path, diagnosis.meant)];
-    return [{ title: `Rename to ${quoted(diagnosis.meant)}${effect}`, safe: isRequired, intents }];
+    const { meant, isGuess = false } = diagnosis;
+    return [
+      { title: `Rename to ${quoted(meant)}${effect}`, safe: isRequired && !isGuess, needsJudgement: isGuess, intents },
+    ];
   }
   if (diagnosis.is === 'doubled') {
     const keys = entriesAt(entry.value).map(({ key }) => key);

@@ -9,7 +9,7 @@ import type { PlacedViolation, Report } from './violations';
 /** Why a field is unknown. */
 export type Diagnosis =
   | { readonly is: 'of-other-versions'; readonly ranges: readonly VersionRange[] }
-  | { readonly is: 'misspelt'; readonly meant: string }
+  | { readonly is: 'misspelt'; readonly meant: string; readonly isGuess?: boolean }
   | { readonly is: 'doubled' }
   | { readonly is: 'misplaced'; readonly homes: readonly Home[] }
   | { readonly is: 'unexplained' };
@@ -68,11 +68,13 @@ function diagnose(report: Report, violation: PlacedViolation, { key, value }: En
   const unknown = beside.filter(({ keyword }) => keyword === 'unknown');
   const lodger = { path: violation.path, value, companions: new Set(unknown.map(({ path }) => String(path.at(-1)))) };
   const homes = [...metadataHomes(violation, parent, key), ...homesFor(lodger, report.root, report.resource.value)];
+  const namesake = meant ? undefined : missingNamesake(beside, key);
   // Only a misspelling is likelier than a field that is set in its home too.
-  if (homes.some(({ isTaken }) => !isTaken || meant === undefined)) return { is: 'misplaced', homes };
+  if (homes.some(({ isTaken, exists }) => (!isTaken || meant === undefined) && (exists || !namesake)))
+    return { is: 'misplaced', homes };
 
-  const guess = meant ?? missingNamesake(beside, key);
-  return guess === undefined ? { is: 'unexplained' } : { is: 'misspelt', meant: guess };
+  if (namesake) return { is: 'misspelt', meant: namesake, isGuess: true };
+  return meant === undefined ? { is: 'unexplained' } : { is: 'misspelt', meant };
 }
 
 export function unknownFieldsOf(report: Report): UnknownField[] {
