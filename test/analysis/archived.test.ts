@@ -23,6 +23,9 @@ describe('a file that is archived', () => {
 
   it.each<[string, Files]>([
     ['the folder only sounds like an archive', { 'archivebox/gone.yaml': GONE }],
+    ['the folder has the name of an app', { 'apps/attic/app.yaml': GONE.replace('name: gone', 'name: attic') }],
+    ['the folder is about the snapshots of volumes', { 'longhorn/snapshots/gone.yaml': GONE }],
+    ['the folder is of a test cluster', { 'clusters/test/resources/gone.yaml': GONE }],
     ['a plain folder of templates is not at the root', { 'apps/templates/gone.yaml': GONE }],
     ['a live app deploys it', { 'archive/gone.yaml': GONE, 'root.yaml': deploying('archive') }],
     ['an app in the same folder deploys it', { 'old/apps/gone.yaml': GONE, 'old/root.yaml': deploying('old/apps') }],

@@ -8,6 +8,7 @@ import { folderOf, joinPath, nameOf, relativeTo } from '../workspace/paths';
 import { type Query, query, type Snapshot } from '../workspace/snapshot';
 import { HEADER_KEYS, LOST_METADATA } from './missing-header';
 import { Rendered } from './rendered';
+import { strayDocumentIn } from './stray-documents';
 import { noteSubmodules } from './submodules';
 
 interface DirectoryRequest {
@@ -32,6 +33,16 @@ export function renderFile(snapshot: Snapshot, file: string): Rendered {
   return snapshot.ask(plainFile, file);
 }
 
+const deployedFile = query((snapshot, file) => {
+  const plain = renderFile(snapshot, file);
+  const stray = plain.problems.length === 0 ? strayDocumentIn(snapshot, file) : undefined;
+  if (!stray) return plain;
+  const rendered = new Rendered().add(plain);
+  rendered.noteFile(file, []);
+  rendered.problems.push(stray);
+  return rendered.noteGap('syntax', `${file} has a document that is no manifest`, stray.at, true);
+});
+
 const directory: Query<DirectoryRequest, Rendered> = {
   key: (request) => JSON.stringify(request),
   compute(snapshot, { folder, recurse, include, exclude }) {
@@ -48,7 +59,8 @@ const directory: Query<DirectoryRequest, Rendered> = {
         continue;
       if (file.endsWith('.jsonnet'))
         rendered.noteGap('unsupported', `${file} is Jsonnet, which is not evaluated`, fileStart(file));
-      else if (!snapshot.text(file)?.includes('+argocd:skip-file-rendering')) rendered.add(renderFile(snapshot, file));
+      else if (!snapshot.text(file)?.includes('+argocd:skip-file-rendering'))
+        rendered.add(snapshot.ask(deployedFile, file));
     }
     return rendered;
   },

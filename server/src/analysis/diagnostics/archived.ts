@@ -38,12 +38,12 @@ const unreadPathsIn = memoize(({ units }: RepositoryModel) =>
 /** Whether its owner has put a file aside, no Application deploys it, and the unit is reached only from such files. */
 function isArchived(file: string, unit: RenderUnit): boolean {
   const { model } = unit.tree;
-  const isAside = (path: string): boolean => isPutAside(model.snapshot, path);
+  const isAside = (path: string): boolean => isPutAside(model, path);
   return isAside(file) && !filesDeployedIn(model).has(file) && entryFilesOf(unit).every(isAside);
 }
 
 const TEST_DATA =
-  /(?:^|\/)(?:_*(?:tests|fixtures|snapshots)_*|test[-_]?(?:data|cases|fixtures)|test\/(?:data|cases|resources))\//i;
+  /(?:^|\/)(?:_*(?:tests|fixtures)_*|_+snapshots_*|test[-_]?(?:data|cases|fixtures)|(?<!(?:clusters|envs?|environments|overlays|stages)\/)test\/(?:data|cases|resources))\//i;
 
 /** Whether a file is the input or the expected output of a test, and the unit is reached only from such files. */
 export function isTestFixture(file: string, unit: RenderUnit): boolean {
@@ -101,10 +101,17 @@ function entryFilesOf(unit: RenderUnit): string[] {
   return root && isApp(root) ? [(root.resource.generatedBy ?? root.resource).file] : [];
 }
 
-function isPutAside(snapshot: Snapshot, file: string): boolean {
+const appNamesIn = memoize(({ units }: RepositoryModel) => new Set(units.filter(isApp).map(({ name }) => name)));
+
+function isPutAside(model: RepositoryModel, file: string): boolean {
+  const { snapshot } = model;
   if (isStatedRoot(snapshot, file)) return false;
+  // `attic` is also the name of a program.
+  const isNamedSo = file
+    .split(/(?<=\/)/)
+    .some((step) => ARCHIVE.test(step) && !(/^[a-z]+\/$/.test(step) && appNamesIn(model).has(step.slice(0, -1))));
   // Without Applications, nothing tells a folder that is in use from one that is not.
-  return (ARCHIVE.test(file) && discoveryOf(snapshot).hasApplications) || isCommentedOut(snapshot, file);
+  return (isNamedSo && discoveryOf(snapshot).hasApplications) || isCommentedOut(snapshot, file);
 }
 
 function isCommentedOut(snapshot: Snapshot, file: string): boolean {

@@ -22,11 +22,14 @@ export const unknownKind: Rule = {
   docs: {
     summary:
       'A misspelt kind or API group, a kind in the wrong group, or a manifest with no `apiVersion`, `kind` or `metadata`.',
-    symptoms: ['no matches for kind … in version', "Object 'Kind' is missing"],
+    symptoms: ['no matches for kind … in version', "Object 'Kind' is missing", 'Failed to unmarshal'],
     why: `Applying it fails with "no matches for kind". Kinds are case-sensitive, and the generators of External Secrets have a
 group of their own. A kind that resembles none that Synclint knows is left alone, as a CRD from elsewhere may define it.
 No CRD can add to a group of Kubernetes itself, so there any unknown kind that an Application deploys is reported. A near miss
-for a kind that a CRD in the repository defines is a warning.`,
+for a kind that a CRD in the repository defines is a warning.
+
+In a plain directory, Argo CD also fails on a JSON file that is not one manifest, and on a YAML document without a kind if it follows a
+manifest, or its file has all three words anywhere. It skips other YAML files.`,
     fix: 'Corrects `kind`, the group in `apiVersion`, or the spelling of one of the three keys.',
     bad: { 'shop/db.yaml': externalSecret('db').replace('kind: ExternalSecret', 'kind: ExternalSecrets') },
     good: { 'shop/db.yaml': externalSecret('db') },

@@ -113,8 +113,24 @@ testRule('argocd/invalid-destination', {
     },
     { name: 'neither', files: edited(web, `destination:\n${SERVER}`, '«destination»:\n') },
     { name: 'a resource with no namespace', files: noNamespace('«destination»'), message: 'Deployment web' },
+    {
+      name: 'the name of its own cluster as server',
+      files: edited(web, SERVER, '    «server»: in-cluster\n'),
+      severity: 'warning',
+      fixes: [{ title: 'Rename to name', safe: false }],
+    },
+    { name: 'its address as name', files: edited(web, SERVER, SERVER.replace('server', '«name»')) },
+    { name: 'a name that no namespace can have', files: edited(web, 'namespace: web', 'namespace: «My_App»') },
   ],
   misses: [
+    { name: 'its own cluster by name', files: edited(web, SERVER, '    name: in-cluster\n') },
+    {
+      name: 'an invalid namespace that no resource takes',
+      files: {
+        ...edited(web, 'namespace: web', 'namespace: "*"'),
+        'web/web.yaml': workload('Deployment', 'web', { metadata: 'namespace: web' }),
+      },
+    },
     { name: 'an empty name', files: edited(web, SERVER, `${SERVER}    name: ""\n`) },
     {
       name: 'resources with their own namespace',

@@ -1,27 +1,37 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
+import { FORMATS } from '../../../catalog/schemas';
 import { isClusterScopedKind } from '../../../deployment/kinds';
-import type { Resource } from '../../../deployment/model';
+import type { App, Resource } from '../../../deployment/model';
+import { hasAppOption } from '../../../deployment/sync/options';
 import { isCompared } from '../../../deployment/sync/order';
-import { entryAt, isBlank, isClosed, isFilled, keyOriginAt, mapAt } from '../../../document/access';
+import { at, entryAt, isBlank, isClosed, isFilled, keyOriginAt, mapAt, textAt } from '../../../document/access';
+import { isInstruction } from '../../../document/placeholder';
 import { isCertain, isDeployed } from '../../../semantic/certainty';
 import { kindAndName, listed } from '../../../semantic/wording';
 import { application } from '../../examples';
-import { judgementFix, remove } from '../../fix';
-import type { Rule } from '../../rule';
+import { judgementFix, remove, rename, unsafeFix } from '../../fix';
+import type { Problem, Rule } from '../../rule';
 import { placeInApp } from '../../support/app-fixes';
 import { WEB } from '../support/examples/apps';
 
 const DESTINATION = ['spec', 'destination'];
 
+/** Each of the two fields, the other one, and the value that belongs in the other. */
+const OWN_CLUSTER = [
+  ['server', 'name', 'in-cluster'],
+  ['name', 'server', 'https://kubernetes.default.svc'],
+] as const;
+
 export const invalidDestination: Rule = {
   id: 'argocd/invalid-destination',
   severity: 'error',
   docs: {
-    summary: 'A destination names its cluster twice or not at all, or leaves a resource with no namespace.',
+    summary:
+      'A destination names its cluster twice, wrongly or not at all, or leaves a resource with no valid namespace.',
     symptoms: ['Namespace for … is missing', "application destination can't have both name and server defined"],
     why: `It needs exactly one of \`server\` and \`name\`. Without \`namespace\`, every namespaced resource must name its own: there is no
 default. Otherwise the app shows an InvalidSpecError and cannot sync.`,
-    fix: 'Removes `name` or `server`. Which one is right cannot be known.',
+    fix: 'Removes `name` or `server`. Which one is right cannot be known. Renames the one that holds the value of the other.',
     bad: { ...WEB, 'apps/web.yaml': application('web').replace('    server:', '    name: in-cluster\n    server:') },
     good: { 'apps/web.yaml': application('web') },
     references: [argoDocs('user-guide/application-specification/')],
@@ -47,6 +57,15 @@ default. Otherwise the app shows an InvalidSpecError and cannot sync.`,
         message:
           "A destination needs server or name, or Argo CD shows an InvalidSpecError. Argo CD's own cluster is name: in-cluster.",
       };
+    for (const [field, other, own] of OWN_CLUSTER)
+      if (textAt(destination, field) === own && isBlank(destination, other))
+        yield {
+          at: keyOriginAt(destination, field),
+          severity: 'warning',
+          message: `${own} is the ${other} of Argo CD's own cluster, not its ${field}, so no cluster is found.`,
+          fixes: [unsafeFix(`Rename to ${other}`, rename(resource, [...DESTINATION, field], other))],
+        };
+    yield* refusedNamespace(app);
     const homeless = isBlank(destination, 'namespace') && isDeployed(app) ? app.resources.filter(lacksNamespace) : [];
     if (homeless.length > 0)
       yield {
@@ -57,6 +76,21 @@ default. Otherwise the app shows an InvalidSpecError and cannot sync.`,
       };
   },
 };
+
+function* refusedNamespace(app: App): Generator<Problem> {
+  const { namespace, resource, resources } = app;
+  const written = at(resource.value, ...DESTINATION, 'namespace');
+  const format = FORMATS['dns-label'];
+  if (!written || !namespace || !format || format.test(namespace) || !isDeployed(app) || isInstruction(namespace))
+    return;
+  if (resources.some(lacksNamespace) || (resources.length > 0 && hasAppOption(app, 'CreateNamespace=true')))
+    yield {
+      at: written.origin,
+      message:
+        'No namespace can have this name, so the app cannot sync. Use at most 63 lower-case letters, digits and "-".',
+      restsOnAbsence: true,
+    };
+}
 
 function lacksNamespace(resource: Resource): boolean {
   const { value, group, kind, maybe } = resource;

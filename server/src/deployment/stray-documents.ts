@@ -1,0 +1,48 @@
+import { headOf, isAbsent } from '../document/access';
+import { jsonMistakesIn } from '../document/json-syntax';
+import { fileStart } from '../document/origin';
+import { isPlaceholder } from '../document/placeholder';
+import type { YamlDocument } from '../document/read';
+import { documentsOf } from '../workspace/documents';
+import type { Snapshot } from '../workspace/snapshot';
+import { HEADER_KEYS } from './missing-header';
+import type { RenderProblem } from './model';
+
+// Argo CD decodes every file of a plain directory, and one that it cannot decode may stop the whole app.
+
+const FAILS = 'so the app cannot be rendered ("Failed to unmarshal")';
+const LEAVE_OUT = 'Move the file, or leave it out with directory.exclude.';
+
+/** The place in a file of a plain directory at which Argo CD finds no manifest, and does not just skip the file. */
+export function strayDocumentIn(snapshot: Snapshot, file: string): RenderProblem | undefined {
+  const text = snapshot.text(file);
+  if (text === undefined) return undefined;
+  if (file.endsWith('.json')) return strayJson(snapshot, file, text);
+  if (!text.includes('apiVersion') || !text.includes('kind')) return undefined;
+  const documents = documentsOf(snapshot, file) ?? [];
+  const index = documents.findIndex((document) => !document.value || lacksKind(document));
+  const { value } = documents[index] ?? {};
+  if (!value || (index === 0 && !HEADER_KEYS.every((key) => text.includes(`${key}:`)))) return undefined;
+  const message =
+    documents.length > 1
+      ? `This document has no kind and shares its file with manifests, ${FAILS}. Remove it, or the --- before it.`
+      : `Argo CD takes a file with the words apiVersion:, kind: and metadata: for a manifest. This one has no kind, ${FAILS}. ${LEAVE_OUT}`;
+  return { at: headOf(value) ?? value.origin, message, cause: 'header' };
+}
+
+function lacksKind({ value }: YamlDocument): boolean {
+  return isAbsent(value, 'kind') && !(value?.kind === 'scalar' && isPlaceholder(String(value.value)));
+}
+
+/** Unlike YAML, JSON is never skipped. */
+function strayJson(snapshot: Snapshot, file: string, text: string): RenderProblem | undefined {
+  const [mistake] = jsonMistakesIn(text);
+  if (mistake) {
+    const { start, end, reason } = mistake;
+    return { at: { file, start, end }, message: `This is not valid JSON, ${FAILS}: ${reason}.`, cause: 'header' };
+  }
+  const [document] = text.includes('"kind"') ? (documentsOf(snapshot, file) ?? []) : [];
+  if (document && !(document.value && lacksKind(document))) return undefined;
+  const message = `Argo CD reads each JSON file of this folder as one manifest. This one is not, ${FAILS}. ${LEAVE_OUT}`;
+  return { at: fileStart(file), message, cause: 'header' };
+}
