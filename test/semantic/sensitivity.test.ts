@@ -71,6 +71,9 @@ describe('a credential', () => {
     'TOKEN_SECRET_KEY',
     'PUBSUB_KEY',
     'PROXY_PASS',
+    'GITHUB_PAT',
+    'DB_PASWORD',
+    'tls.key',
   ])('is hidden under %s', (name) => {
     expect(shown(`env: [{ name: ${name}, value: hunter }]`)).toBe(`env: [{ name: ${name}, value: (hidden) }]`);
   });
@@ -84,8 +87,42 @@ describe('a credential', () => {
     `init.sql: CREATE USER web WITH PASSWORD 'hunter';`,
     `init.sql: create user web identified by 'hunter';`,
     'notify: https://api.telegram.org/bothunter/sendMessage',
-  ])('is hidden in %s', (text) => {
+    'command: [redis-cli]\nargs: [-a, hunter]',
+    'run: |\n  mysql -h db \\\n    -phunter \\\n    shop',
+    'run: mysql -e "use a; show tables" -phunter',
+    'run: curl -fsSu web:hunter example.com',
+    'run: mc alias set s3 http://minio:9000 web hunter',
+    'run: htpasswd -bc users web hunter',
+    'run: echo hunter | docker login -u web --password-stdin',
+    'run: kubectl create secret generic db --from-literal=a=hunter',
+    `a.php: |\n  define('DB_PASSWORD', 'hunter');`,
+    `a.php: |\n  $cfg['password'] = 'hunter';`,
+    `a.conf: |\n  password => "hunter"`,
+    'a.conf: |\n  proxy_set_header X-Api-Key hunter;',
+    'a.xml: |\n  <property name="password" value="hunter"/>',
+    'a.xml: |\n  <name>db.password</name>\n  <value>hunter</value>',
+    `init.js: db.createUser({user:'web',pwd:'hunter'})`,
+    '{{ .Values.db.password | default "hunter" }}',
+    'env:\n  - name: DB_PASSWORD\n  value: hunter',
+    'env:\n  - name: DB_PASSWORD\n  - value: hunter',
+    'env:\n  - name: DB_PASSWORD\n    # value: hunter\n    valueFrom: {}',
+    'args:\n  # - --password\n  # - hunter\n  - run',
+    '# kind: Secret\n# data:\n#   a: hunter\n',
+    'spec:\n  provider:\n    vault:\n      auth:\n        tokenSecretRef: hunter',
+    'tls: { key: hunter }',
+    'env: [{ nmae: DB_PASSWORD, value: hunter }]',
+    'secureJsonData: { httpHeaderValue1: hunter }',
+  ])('is hidden in %j', (text) => {
     expect(shown(text)).toBe(text.replace('hunter', '(hidden)'));
+  });
+
+  it.each([
+    ['command: [mysqladmin, ping, -uroot, -phunter]', '-phunter'],
+    ['command: [curl, -u, "web:hunter", example.com]', 'web:hunter'],
+    ['headers: Authorization=Basic aHVudGVyOjE=', 'aHVudGVyOjE='],
+    ['repoURL: https//web:hunter@git.example.com/a.git', 'web:hunter'],
+  ])('is hidden with its word in %s', (text, word) => {
+    expect(shown(text)).toBe(text.replace(word, '(hidden)'));
   });
 
   it.each(['password: {hunter}', 'password:\n    hunter: 2', 'openAPIV3Schema: hunter'])(
@@ -103,6 +140,11 @@ describe('what is no secret', () => {
     'existingSecret: db-login',
     'existingSecretPasswordKey: db-password',
     'secretName: db-login',
+    'command: [mysql, -P, "3306", -p, shop]\nargs: [curl, -u]',
+    'env:\n  - name: DB_PASSWORD\n    valueFrom: {}\n  - name: HOST\n    value: db',
+    '# The password is read from a Secret.\n# See the guide for its keys.\na: b',
+    'spec:\n  provider:\n    vault:\n      auth:\n        tokenSecretRef: { name: vault, key: token }',
+    'tls: { name: web, key: tls.key }',
     'run: redis-cli -p 6379 -a "$PASSWORD" ping; ls -a docs\ncommand: [ls, -a, docs]',
     'env: [{ name: MAX_OUTPUT_TOKENS, value: many }, { name: EXISTING_SECRET_KEY, value: a }, { name: PUB_KEY, value: b }]',
     'tlsSecret: web-tls',

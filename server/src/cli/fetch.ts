@@ -11,6 +11,7 @@ import { groupBy } from '../util/group-by';
 import { describeRemote, type Remote, remoteKey } from '../workspace/remotes';
 import { type Scope, scopeOf } from './scope';
 import { openSession, type SessionFlags } from './session';
+import { hideCredentials } from '../semantic/sensitivity/credentials';
 import { note, printable } from './terminal';
 import { systemReason, UsageError } from './usage-error';
 
@@ -60,7 +61,7 @@ function namedIn(scope: Scope, flags: FetchFlags): Named {
 
 function lineFor(status: string, remote: Remote, outcome?: Outcome): string {
   const choice = outcome && outcome.status !== 'failed' && !outcome.resolution.isPinned && remote.kind !== 'file';
-  return `${status.padEnd(10)}  ${printable(describeRemote(remote))}${choice ? `, now ${printable(outcome.resolution.label)}` : ''}`;
+  return `${status.padEnd(10)}  ${printable(hideCredentials(describeRemote(remote)))}${choice ? `, now ${printable(outcome.resolution.label)}` : ''}`;
 }
 
 export async function fetch(path: string | undefined, flags: FetchFlags): Promise<number> {

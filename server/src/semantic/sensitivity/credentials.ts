@@ -2,23 +2,38 @@ import { isSecretKey, SECRET_KEY_HINT } from './keys';
 import { literalsIn } from './literals';
 import { masked, type Range, shifted } from './ranges';
 
-/** Programs, and the short option that gives each its password. */
-const PASSWORD_OPTIONS = [
-  ['(?:redis|valkey|keydb)-cli', '-a'],
-  ['mongo(?:sh|dump|restore|export|import)?|sshpass|(?:docker|podman|helm registry|oras|skopeo) login|cqlsh', '-p'],
-  ['mosquitto_[ps]ub|sqlcmd|ipmitool', '-P'],
-  ['ldap(?:search|add|modify|whoami)', '-w'],
+/** Programs, and what stands just before the password in their arguments. */
+const PASSWORD_ARGUMENTS = [
+  ['(?:redis|valkey|keydb)-cli', '-a +'],
+  ['mongo(?:sh|dump|restore|export|import)?|sshpass|(?:docker|podman|helm registry|oras|skopeo) login|cqlsh', '-p +'],
+  ['mosquitto_[ps]ub|sqlcmd|ipmitool', '-P +'],
+  ['ldap(?:search|add|modify|whoami)', '-w +'],
+  ['(?:mysql|mariadb)[\\w-]{0,9}', '-p'],
+  ['curl', '(?:-[A-Za-z]{0,6}u|--user)[ =]["\']?[^\\s:]{1,99}:'],
+  ['keytool', '-\\w{0,9}(?:store|key)pass +'],
+  ['openssl', 'pass:'],
+  ['htpasswd', '-[A-Za-z]{0,4}b[A-Za-z]{0,4}(?: +[^\\s|;&>]{1,99}){1,4} +(?![^\\s|;&]* +[^\\s|;&>])'],
+  ['mc', '(?:alias set|host add)(?: +\\S{1,200}){3} +'],
+  ['rabbitmqctl', '(?:add_user|change_password) +\\S{1,99} +'],
+  ['kubectl', 'secret [^\\n|;&]{0,300}?--from-literal[= ]["\']?[\\w.-]{1,99}='],
 ] as const;
 
-/** Whether a word after this option is a password, in a command that is written as a list. */
-export function takesPassword(program: string, option: string): boolean {
-  return PASSWORD_OPTIONS.some(([names, own]) => option === own && new RegExp(`(?:^|/)(?:${names})$`).test(program));
+const PROGRAM = PASSWORD_ARGUMENTS.map(([names]) => names).join('|');
+const IS_PROGRAM = new RegExp(`(?:^|/)(?:${PROGRAM})$`);
+
+/** Whether a word of a command that is written as a list holds a password. */
+export function isPasswordArgument(program: string, previous: string, word: string): boolean {
+  const before = `${program} ${previous} `;
+  return IS_PROGRAM.test(program) && credentialsIn(before + word).some(({ start }) => start >= before.length);
 }
+
+/** A character that does not end a command, as `;` does unless it may be in a string or a URL. */
+const IN_COMMAND = String.raw`(?:[^\n|;&]|[|;&](?=\w|.{0,300}["']))`;
 
 /** Credentials that are known by their form. The last group that matches is the secret. */
 const FORMS: readonly RegExp[] = [
   // The user may be the token, as in `token:x-oauth-basic@`, and the password may hold a slash or an @.
-  /:\/\/((?:\{\{[^{}]{0,99}\}\}|[^\s/:"'`]){0,200}:(?!\d+[/,]|\/)(?:\{\{[^{}]{0,99}\}\}|(?!:\/\/)[^\s"`]){1,4000})@(?!sha256:)/dg,
+  /(?::|\bhttps?)\/\/((?:\{\{[^{}]{0,99}\}\}|[^\s/:"'`]){0,200}:(?!\d+[/,]|\/)(?:\{\{[^{}]{0,99}\}\}|(?!:\/\/)[^\s"`]){1,4000})@(?!sha256:)/dg,
   /\b(?:https?|amqps?|rediss?|nats|mqtts?|wss?):\/\/([^\s/:"'`]{1,4000})@/dgi,
   // A password with spaces, and one that starts like a port where the scheme has no @ in its paths.
   /:\/\/([\w.-]{1,99}:(?!\d+[\s/,])[^\s/@"'`]{1,99}(?: [^\s/@"'`]{1,99}){1,5})@\w/dg,
@@ -27,14 +42,17 @@ const FORMS: readonly RegExp[] = [
   /:\/\/([\w.-]{0,99}:\d+[/,][^\s?@"'`]{0,200})@(?!sha256:|v?\d+(?:\.\d+){0,2}(?![\w.])|(?<=\/@)[\w-]+\/)(?=[\w[])/dg,
   /(?<![\w./:@%-])(?!mailto:)[\w.-]{1,99}:([^\s:@/"'`]{1,200})@(?!sha256:)[\w[]/dg,
   /(?:hooks\.slack\.com\/\w+|discord(?:app)?\.com\/api\/webhooks|webhook\.office\.com)\/([^\s"'`]+)/dg,
-  /\b(?:Bearer|Authorization: (?:Basic|token)) +([\w.~+/=-]{8,})/dg,
+  /\b(?:Bearer|Authorization\W{1,3}(?:Basic|token)) +([\w.~+/=-]{8,})/dg,
   /\b(gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abprs]-[\w-]{10,}|hvs\.[\w-]{20,}|AGE-SECRET-KEY-\w+)/dg,
-  /\bcurl .{0,300}?(?<= )(?:-u|--user)[ =]["']?[^\s:]{1,99}:([^\s"']+)/dg,
-  /\b(?:mysql|mariadb)[\w-]{0,9} .{0,300}?(?<= )-p["']?([^\s"';]+)/dg,
-  ...PASSWORD_OPTIONS.map(
-    ([names, option]) =>
+  /\b((?:[rs]k_live_|sk-(?:proj|ant)-)[\w-]{16,}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/dg,
+  /\$(?:apr1|2[aby])\$([\w./$]{8,})/dg,
+  /\b(?:jdbc:oracle:thin:\w{1,99}\/|discord:\/\/)([^\s@"']{1,200})@/dg,
+  /\b(?:stats auth [^\s:]{1,99}:|insecure-password +|login \S{1,99} password +)(\S+)/dg,
+  /\becho (?:-n )?["']?([^\s"'|]{1,200})["']? *\|[^\n|;&]{0,300}?(?:--password-stdin|chpasswd)/dg,
+  ...PASSWORD_ARGUMENTS.map(
+    ([names, lead]) =>
       new RegExp(
-        String.raw`\b(?:${names}) [^\n|;&]{0,300}?(?<= )${option} +(?:"([^"\n]+)|'([^'\n]+)|([^\s"';-][^\s"';]*))`,
+        String.raw`\b(?:${names}) ${IN_COMMAND}{0,300}?(?<= )${lead}(?:"([^"\n]+)|'([^'\n]+)|([^\s"';-][^\s"';]*))`,
         'dg',
       ),
   ),
@@ -43,8 +61,9 @@ const FORMS: readonly RegExp[] = [
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,9}-----([^]*?)(?:-----END|$)/dg,
 ];
 
-const FORM_HINT =
-  /@|hook|Bearer|Authorization|gh[pousr]_|_pat_|glpat-|xox|hvs\.|KEY|curl |mysql|mariadb| -[apPw] |(?:[Dd]|BY|by) +\\?'|telegram/;
+const FORM_HINT = new RegExp(
+  String.raw`@|hook|Bearer|Authorization|gh[pousr]_|_pat_|glpat-|xox|hvs\.|KEY|(?:[Dd]|BY|by) +\\?'|telegram|k_live|sk-[pa]|eyJ|\$apr1|\$2[aby]|stats auth|passw|\b(?:${PROGRAM}) `,
+);
 
 const VALUE = String.raw`(?<=>)([^<\n]+)|\\?"((?:[^"\\\n]|\\[^"\n])+)|'([^'\n]+)|((?:\{\{.{0,200}?\}\}|[^\s"'\`&;])+)`;
 /** In a properties or INI file, unlike in a shell, a value runs to the end of its line. */
@@ -52,15 +71,27 @@ const REST_OF_LINE = String.raw`(?<=^(?:[\w-]{1,40}\.[\w.-]{1,80}=|[\w.-]{2,80} 
 const KEY = String.raw`(?<![\w.-])([\w.-]{2,80})`;
 /** `PASSWORD=x`, `?token=x` and `--password x`. */
 const ASSIGNMENT = new RegExp(String.raw`${KEY}(?:=(?!=)|(?<=--[\w.-]{2,80}) +(?!-))(?=${VALUE})`, 'dg');
-/** Also `password: x`, `password = x` and `<password>x<`, which in a sentence of ours would be no assignment. */
+/** What stands between a key and its value in configuration and code. In a sentence of ours most would be no assignment. */
+const SEPARATORS = [
+  /(?<=<[\w.-]{2,80})>(?=[^<\n]+<\/)/, // <password>x</password>
+  /\\?["']?\]? *=(?!=)>? */, // password = x, ['password'] => x
+  /\\?["']: *|: +|:(?=["'])|(?<=[A-Z_]{4}):-?/, // "password": x, pwd:'x', PASSWORD:x
+  /(?<=--[\w.-]{2,80}|_header [\w-]{2,80}) +(?!-)/, // --password x, proxy_set_header X-Api-Key x
+  /(?<=\(["'][A-Z_]{2,80})["'], *(?=["'])/, // define('DB_PASSWORD', 'x')
+  /" +value=|<\/name>\s*<value>/, // <property name="password" value="x"/>
+  / *\| *default +(?=")/, // .Values.password | default "x"
+];
 const SETTING = new RegExp(
-  String.raw`${KEY}(?:(?<=<[\w.-]{2,80})>(?=[^<\n]+</)|\\?["']? *=(?!=) *|\\?["']: *|: +|(?<=--[\w.-]{2,80}) +(?!-))(?=${REST_OF_LINE}|${VALUE})`,
+  `${KEY}(?:${SEPARATORS.map(({ source }) => source).join('|')})(?=${REST_OF_LINE}|${VALUE})`,
   'dg',
 );
+/** The `value` of a variable, wherever a stray dash, space or `#` has put it. */
+const VARIABLE =
+  /- +\w+: *["']?([\w.-]{2,80})["']?[ \t]*\r?\n(?:[ \t#]*\w.*\r?\n){0,3}?[ \t#-]*value: *(?:"([^"\n]+)|'([^'\n]+)|([^\s|>].*))/dg;
 
-function find(text: string, assignment: RegExp): Range[] {
+function find(text: string, assignment: RegExp, forms = FORMS): Range[] {
   const matches = [
-    ...(FORM_HINT.test(text) ? FORMS.flatMap((form) => [...text.matchAll(form)]) : []),
+    ...(forms.length > 0 && FORM_HINT.test(text) ? forms.flatMap((form) => [...text.matchAll(form)]) : []),
     ...(SECRET_KEY_HINT.test(text) ? [...text.matchAll(assignment)] : []).filter(([, key = '']) => isSecretKey(key)),
   ];
   return matches.flatMap(({ indices }) => {
@@ -80,6 +111,17 @@ export function mayHoldCredentials(text: string): boolean {
 /** The credentials within a user's text that is not secret as a whole: a URL, a command line, a configuration file. */
 export function credentialsIn(text: string): Range[] {
   return find(text, SETTING);
+}
+
+const SPANS_LINES =
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[^]*?(?:-----END|$(?![^]))|^(?:.*\\\r?\n)+.*|<name>.{2,80}\s*<value>.*/gm;
+
+/** Those that slip through when a text is read line by line: private keys, continued commands and variables. */
+export function credentialsAcrossLines(text: string): Range[] {
+  const inSpans = [...text.matchAll(SPANS_LINES)].flatMap(({ 0: lines, index }) =>
+    shifted(credentialsIn(lines.replace(/\\\r?\n/g, ({ length }) => ' '.repeat(length))), index),
+  );
+  return [...inSpans, ...find(text, VARIABLE, [])];
 }
 
 /** Any text for output, without the credentials that are known by their form alone. */

@@ -1,8 +1,8 @@
-import { credentialsIn, mayHoldCredentials } from './credentials';
+import { credentialsAcrossLines, credentialsIn, mayHoldCredentials } from './credentials';
 import { literalsIn } from './literals';
 import { type LooseNode, readLoosely } from './loose-tree';
 import { joined, overlapping, type Range, shifted } from './ranges';
-import { type Fields, hasSecretKeys, isSecret, type Zone, zoneAfter, zonesIn } from './zone';
+import { type Fields, hasSecretKeys, isSecret, topZone, type Zone, zoneOfItem, zonesIn } from './zone';
 
 /** A secret in a text, and the key that it stands under; empty if it is known by its form. */
 export interface SecretRange extends Range {
@@ -24,6 +24,8 @@ const MAX_NESTING = 8;
 const INPUT_KINDS = /^(?:ConfigMap|Kustomization|Component|\w*Transformer)$/;
 const INPUT_KEYS = /^(?:helm|kustomize|plugin|generators|values\w*)$/;
 const UNCLOSED_QUOTE = /^(?:"[^"]*|'[^']*)$/;
+/** They may be YAML that is commented out. */
+const COMMENT_LINES = /^(?:[ \t]*#.*\r?(?:\n|$)){2,}/gm;
 const NO_SECRET = /^(?:["']?(?:true|false)["']?|null|~|""|'')$/i;
 
 /** The secrets in YAML or JSON, be it sound, broken or a template. */
@@ -51,8 +53,7 @@ export function secretsInText(text: string, zone: Zone, options: ScanOptions = {
       if (isSecret(own) || nesting >= MAX_NESTING) return add(secretsInString(written, own, nesting), node.start);
       const inner = shifted<Range>(reaching, -node.start);
       const onInner = onValue && ((place: Range): void => shifted([place], node.start).forEach(onValue));
-      add(secretsInText(written, own, { flowing: inner, onValue: onInner }, nesting + 1), node.start);
-      return add(byForm(written), node.start);
+      return add(secretsInText(written, own, { flowing: inner, onValue: onInner }, nesting + 1), node.start);
     }
     if (own.level !== 'secret' && NO_SECRET.test(written.replace(/\s+#.*/, ''))) return;
     if (/^&\S+$/.test(written) && node.children.length > 0) return;
@@ -85,7 +86,12 @@ export function secretsInText(text: string, zone: Zone, options: ScanOptions = {
         child.start = text.lastIndexOf(child.key, child.start - 1);
       else if (child.key !== undefined) childZone = hidesKeys ? own : under(child.key);
       else if (child.isItem)
-        childZone = zoneAfter(own, scalarOf(text, previous), scalarOf(text, node.children[0] ?? node));
+        childZone = zoneOfItem(
+          own,
+          scalarOf(text, node.children[0] ?? node),
+          scalarOf(text, previous),
+          scalarOf(text, child),
+        );
       else if (child.form === 'plain' && !isSecret(own)) {
         // Any other line is an entry that lacks its colon, or the rest of the value before it.
         const written = text.slice(child.start, child.end);
@@ -107,6 +113,10 @@ export function secretsInText(text: string, zone: Zone, options: ScanOptions = {
       kind === undefined || INPUT_KINDS.test(kind) || fieldsOf(text, document)('apiVersion') === undefined,
     );
   }
+  for (const { 0: lines, index } of nesting < MAX_NESTING ? text.matchAll(COMMENT_LINES) : [])
+    if (mayHoldCredentials(lines))
+      add(secretsInText(lines.replace(/^([ \t]*)#/gm, '$1 '), topZone(), {}, MAX_NESTING), index);
+  add(byForm(text, credentialsAcrossLines), 0);
   return joined(found);
 }
 
@@ -123,18 +133,11 @@ export function secretsInString(text: string, zone: Zone, nesting = 0): SecretRa
   if (zone.secretPaths.size === 0 && !mayHoldCredentials(text) && !/stringdata|data\b/i.test(text)) return [];
   const isDocument =
     nesting < MAX_NESTING && (/\n|^\s*(?:\[|\{(?!\{))/.test(text) || (key === 'values' && text.includes(': ')));
-  return isDocument ? [...secretsInText(text, zone, {}, nesting + 1), ...byForm(text)] : byForm(text, credentialsIn);
+  return isDocument ? secretsInText(text, zone, {}, nesting + 1) : byForm(text, credentialsIn);
 }
 
-function byForm(text: string, find = privateKeysIn): SecretRange[] {
+function byForm(text: string, find: (text: string) => Range[]): SecretRange[] {
   return find(text).map((range) => ({ ...range, key: '' }));
-}
-
-/** Lines are otherwise read one by one, which a key of many lines would slip through. */
-function privateKeysIn(text: string): Range[] {
-  return [...text.matchAll(/-----BEGIN [A-Z ]{0,20}PRIVATE KEY[^]*?(?:-----END|$)/g)].flatMap(({ 0: key, index }) =>
-    shifted(credentialsIn(key), index),
-  );
 }
 
 /** At the same length, so that offsets stay. */
@@ -165,7 +168,8 @@ function fieldsOf(text: string, node: LooseNode): Fields {
     if (child.key !== 'kind' || !byKey.has('kind') || scalarOf(text, child) === 'Secret') byKey.set(child.key, child);
   return (first, second) => {
     const child = byKey.get(first);
-    const field = second === undefined ? child : child?.children.find(({ key }) => key === second);
+    const field =
+      second === undefined ? child : child?.children.find(({ key, isItem }) => (isItem ? '0' : key) === second);
     return field && scalarOf(text, field);
   };
 }

@@ -3,7 +3,7 @@ import { skippingSearched } from '../../document/content-id';
 import { mapChildren } from '../../document/update';
 import type { Scalar, Value } from '../../document/value';
 import { NONE } from '../../util/memoize';
-import { type Fields, hasSecretKeys, isSecret, type Zone, zoneAfter, zonesIn } from './zone';
+import { type Fields, hasSecretKeys, isSecret, type Zone, zoneOfItem, zonesIn } from './zone';
 
 /** As it was written, or as a template would print it. */
 export function textOfScalar({ value, spelling }: Scalar): string {
@@ -13,11 +13,18 @@ export function textOfScalar({ value, spelling }: Scalar): string {
 /** Gives the zone of each child of a collection. */
 export function zonesOfChildren(value: Value, zone: Zone): (step: string | number) => Zone {
   if (value.kind === 'list')
-    return (index) => zoneAfter(zone, textOf(value.items[Number(index) - 1]), textOf(value.items[0]));
+    return (index) =>
+      zoneOfItem(
+        zone,
+        textOf(value.items[0]),
+        textOf(value.items[Number(index) - 1]),
+        textOf(value.items[Number(index)]),
+      );
   const fields: Fields = (...path) =>
     textOf(
       path.reduce<Value | undefined>(
-        (one, key) => (one?.kind === 'map' ? one.entries.get(key)?.value : undefined),
+        (one, key) =>
+          one?.kind === 'map' ? one.entries.get(key)?.value : one?.kind === 'list' ? one.items[Number(key)] : undefined,
         value,
       ),
     );

@@ -1,4 +1,5 @@
 import { memoizeText } from '../../util/memoize';
+import { didYouMean } from '../../util/spelling';
 
 /**
  * What a key says of its value. `secret`: it is one, or a collection of them. `secretScalar`: it is one, unless it is a
@@ -10,15 +11,15 @@ const oneOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|
 
 // These match a key's words, in lower case and joined by spaces.
 const PASSWORD = oneOf(
-  String.raw`\w*passw(?:or)?ds? \w*passphrase pass pwd? passcode \w*tokens? \w*apikeys? psk requirepass masterauth bindpw rootpw`,
+  String.raw`\w*passw(?:or)?ds? \w*passphrase pass pwd? passcode \w*tokens? \w*apikeys? psk requirepass masterauth bindpw rootpw pat`,
 );
 const KEY_PURPOSE = oneOf(`
   private priv access api secret encryption encrypt signing license licence master auth account client app application
-  shared preshared session ssh deploy gpg hmac jwt admin root unseal routing service integration cookie
+  shared preshared session ssh deploy gpg hmac jwt admin root unseal routing service integration cookie network
 `);
 const CREDENTIAL = oneOf(String.raw`
   ${PASSWORD} \w*secrets? credentials? creds dsn salt pepper bearer dockerconfigjson kubeconfig
-  ${KEY_PURPOSE}\s?keys? connection\s?string webhook\s?url secrets?\s(?:values?|data|env) key\s(?:data|base)
+  ${KEY_PURPOSE}\s?keys? connection\s?string webhook\s?url secrets?\s(?:values?|data|env) key\s(?:data|base) secure\sjson\sdata
 `);
 const REFERENCE = oneOf(String.raw`
   names? namespaces? refs? nameoverride override selector labels stores? files? paths? envs property
@@ -59,7 +60,8 @@ export const kindOfKey = memoizeText((key): KeyKind => {
     /(?:^|_)PUB(?:LIC|LISHABLE)?_|EXISTING|(?:PASSWORD|USER|USERNAME|CACHE|PARTITION|SORT|LABEL|ANNOTATION|TAINT|TOPOLOGY)_KEY/;
   if (/^[A-Z\d_]+_KEY$/.test(key) ? !isKeyName.test(key) : /^(?:[A-Z\d_]+_)?PROXY_PASS$/.test(key))
     return 'secretScalar';
-  const words = wordsOf(key);
+  if (/^tls\.key$|\.(?:p12|pfx|jks)$|^PLEX_CLAIM$/.test(key)) return 'secretScalar';
+  const words = wordsOf(key).replace(/\bp\w{6,8}$/, (word) => didYouMean(word, ['password']) ?? word);
   return KINDS.find(([pattern]) => pattern.test(words))?.[1] ?? 'other';
 });
 
@@ -88,7 +90,7 @@ export function isUsualField(key: string): boolean {
 
 /** Matches every text that holds a secret key, and is quicker than looking for keys. */
 export const SECRET_KEY_HINT =
-  /pass|pw|token|psk|secret|cred|dsn|salt|pepper|bearer|dockerconfig|kubeconfig|key|connection|webhook|auth|cookie|\b(?:sig|pin)\b|_(?:sig|pin)\b/i;
+  /pass|pw|sw[or]|token|psk|secret|secure|cred|dsn|salt|pepper|bearer|dockerconfig|kubeconfig|key|connection|webhook|auth|cookie|(?:\b|_)(?:sig|pin|pat)\b|plex_claim/i;
 
 export function isSecretKey(key: string): boolean {
   const kind = kindOfKey(key);

@@ -1,5 +1,5 @@
 import { didYouMean } from '../../util/spelling';
-import { takesPassword } from './credentials';
+import { isPasswordArgument } from './credentials';
 import { isSecretKey, isUsualField, type KeyKind, kindOfKey, namesOneCredential } from './keys';
 
 /**
@@ -9,7 +9,7 @@ import { isSecretKey, isUsualField, type KeyKind, kindOfKey, namesOneCredential 
 type Level = 'secret' | 'credentials' | 'flowing' | 'scalar' | 'pairs' | 'open' | 'names';
 
 /** A map whose keys have fixed meanings. */
-type Role = 'secret' | 'secretMetadata' | 'secretPatch' | 'pushSecret' | 'template';
+type Role = 'secret' | 'secretMetadata' | 'secretPatch' | 'pushSecret' | 'template' | 'provider';
 
 /** A position in a document, as far as it decides whether a value there is secret. */
 export interface Zone {
@@ -19,6 +19,8 @@ export interface Zone {
   readonly key: string;
   /** It is the value of one key of a Secret's data, or a part of that. */
   readonly isInDatum?: boolean;
+  /** For `args`: the first word of the `command` beside it. */
+  readonly program?: string;
   /** Dotted, from the top of the document. */
   readonly path: string;
   /** The paths of Helm values that flow into a secret. */
@@ -73,7 +75,16 @@ export function zonesIn(zone: Zone, fields: Fields): (key: string) => Zone {
       (label !== undefined && zone.key === 'parameters' && secretPaths.has(label.replace(/\[\d+\]/g, '')));
     const level = fixedLevel(zone, role, key, fields) ?? levelByKey(zone, label ?? key, flows, fields);
     const isInDatum = zone.isInDatum || (zone.level === 'secret' && !/^(?:string)?data$/i.test(key));
-    return { level, role: roleUnder(zone, role, key, fields), key: label ?? key, isInDatum, path, secretPaths };
+    const program = key === 'args' ? fields('command', '0') : undefined;
+    return {
+      level,
+      role: roleUnder(zone, role, key, fields),
+      key: label ?? key,
+      isInDatum,
+      program,
+      path,
+      secretPaths,
+    };
   };
 }
 
@@ -87,11 +98,12 @@ function labelOf(key: string, fields: Fields): string | undefined {
 }
 
 /** The zone of a list's item, which is secret after an option such as `--password`. `first` may be the program. */
-export function zoneAfter(zone: Zone, previous = '', first = ''): Zone {
-  const isArgument = previous.startsWith('--')
-    ? /^[\w.-]+$/.test(previous) && isSecretKey(previous)
-    : takesPassword(first, previous);
-  return isArgument && zone.level === 'open' ? { ...zone, level: 'scalar' } : zone;
+export function zoneOfItem(zone: Zone, first = '', previous = '', item = ''): Zone {
+  if (zone.level !== 'open' || !(previous.startsWith('-') || item.startsWith('-'))) return zone;
+  const isArgument =
+    (/^--[\w.-]+$/.test(previous) && isSecretKey(previous)) ||
+    isPasswordArgument(zone.program ?? first, previous, item);
+  return isArgument ? { ...zone, level: 'scalar' } : zone;
 }
 
 function roleOfMap(zone: Zone, fields: Fields): Role | undefined {
@@ -108,6 +120,7 @@ function roleUnder(zone: Zone, role: Role | undefined, key: string, fields: Fiel
   if (key === 'template' && (zone.key === 'target' || role === 'pushSecret')) return 'template';
   if (key === 'patch' && fields('target', 'kind') === 'Secret') return 'secretPatch';
   if (role === 'secret' && key === 'metadata') return 'secretMetadata';
+  if (role === 'provider' || (key === 'provider' && zone.key === 'spec')) return 'provider';
   return role === 'pushSecret' && /spec$/i.test(key) ? role : undefined;
 }
 
@@ -122,15 +135,25 @@ function fixedLevel(zone: Zone, role: Role | undefined, key: string, fields: Fie
     !GENERATOR_KEYS.test(key)
   )
     return 'pairs';
+  // A store takes references here, so text is most likely the credential itself.
+  if (role === 'provider' && /(?:secret|token|password)(?:Ref|Id|AccessKey)$/i.test(key)) return 'scalar';
   switch (key) {
+    case 'fake':
+      return role === 'provider' ? 'credentials' : undefined;
+    case 'key':
+      return /^(?:tls|ssl|encryption|license)$/.test(zone.key) && fields('name') === undefined ? 'scalar' : undefined;
     case 'data':
       if (zone.key === 'fake') return 'credentials';
-      return /^(?:templates?|target)$/.test(zone.key) || fields('kind') === 'Fake' ? 'secret' : undefined;
+      return /^(?:templates?|target|secretTemplates)$/.test(zone.key) || fields('kind') === 'Fake'
+        ? 'secret'
+        : undefined;
     case 'literal':
       return zone.key === 'templateFrom' ? 'secret' : undefined;
     case 'literals':
       return zone.key === 'secretGenerator' ? 'pairs' : undefined;
     case 'value': {
+      // It has strayed from the name of its variable, which may be that of a password.
+      if (zone.key === 'secretKeyRef' || (zone.key === 'env' && fields('name') === undefined)) return 'scalar';
       const pointer = fields('op') === undefined ? '' : (fields('path') ?? '');
       const isData = DATA_POINTER.test(pointer) || (role === 'secretPatch' && !/^\/(?:metadata|type)/.test(pointer));
       return isData ? 'secret' : zone.key === 'data' && zone.level === 'credentials' ? 'scalar' : undefined;
