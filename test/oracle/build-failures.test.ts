@@ -4,6 +4,7 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { CHART_CASES, TEMPLATE_CASES } from '../support/builds/helm';
 import { VALUES_CASES } from '../support/builds/helm-values';
 import { BUILD_CASES, KUSTOMIZATION_CASES } from '../support/builds/kustomize';
+import { REPLACEMENT_CASES } from '../support/builds/kustomize-replacements';
 import { check, type Files } from '../support/repository';
 import { RealTools, RELEASE } from './rendering/tools';
 
@@ -33,6 +34,7 @@ describe.each([
   ['helm/refused-values', VALUES_CASES],
   ['kustomize/invalid-kustomization', KUSTOMIZATION_CASES],
   ['kustomize/build-fails', BUILD_CASES],
+  ['kustomize/build-fails', REPLACEMENT_CASES],
 ])('%s', (id, { hits, misses }) => {
   it.each(hits)('quotes the real tool on $name', ({ files, says }) => {
     expect(errorOn(files)).toContain(says);

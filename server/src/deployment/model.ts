@@ -147,7 +147,7 @@ export interface VersionPin {
 
 /** A name in a kustomize patch's `target` or in `images` that is certain to match nothing. */
 export interface UnmatchedName {
-  readonly role: 'name' | 'kind' | 'image';
+  readonly role: 'name' | 'kind' | 'image' | 'mergeKey';
   readonly written: string;
   readonly at: Origin;
   /** What would have matched in its place. */

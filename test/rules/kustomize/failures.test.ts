@@ -1,10 +1,100 @@
 import { describe, expect, it } from 'vitest';
-import { BUILD_CASES, KUSTOMIZATION_CASES, kustomized } from '../../support/builds/kustomize';
-import { analyse, application, check, EXAMPLE_REPOSITORY } from '../../support/repository';
+import { numberAt } from '../../../server/src/document/access';
+import { BUILD_CASES, KUSTOMIZATION_CASES, kustomized, withBlock } from '../../support/builds/kustomize';
+import { REPLACEMENT_CASES } from '../../support/builds/kustomize-replacements';
+import { analyse, application, check, EXAMPLE_REPOSITORY, workload } from '../../support/repository';
 import { testRule } from '../../support/rule-harness';
 
 testRule('kustomize/invalid-kustomization', KUSTOMIZATION_CASES);
-testRule('kustomize/build-fails', BUILD_CASES);
+
+const DEPLOYMENT = { 'web/config.yaml': workload('Deployment', 'web') };
+const overriding = (block: string, lines = '') => kustomized(lines, { ...DEPLOYMENT, ...withBlock(block) });
+const charted = (entry: string, more = {}) =>
+  kustomized(`helmCharts: [{ ${entry} }]`, {
+    'web/charts/db/Chart.yaml': 'apiVersion: v2\nname: db\nversion: 1.0.0\n',
+    ...more,
+  });
+const LABELLED = 'commonLabels: { env: dev }';
+const PAIRED = 'labels: [{ pairs: { env: dev } }]';
+
+testRule('kustomize/build-fails', {
+  hits: [
+    ...BUILD_CASES.hits,
+    ...REPLACEMENT_CASES.hits,
+    { name: "an Application's image without a tag", files: overriding('images: [«example.com:5000/web»]') },
+    { name: "an Application's count in words", files: overriding('replicas: [{ name: web, count: «two» }]') },
+    { name: 'a label that the Application repeats', files: overriding('commonLabels: { «env»: dev }', LABELLED) },
+    {
+      name: 'a label without a selector that it repeats',
+      files: overriding('commonLabels: { «env»: prod }, labelWithoutSelector: true', PAIRED),
+    },
+    {
+      name: 'an annotation that it repeats, forcing only labels',
+      files: overriding('commonAnnotations: { «a»: b }, forceCommonLabels: true', 'commonAnnotations: { a: c }'),
+    },
+    { name: 'a chart without values', files: charted('«name»: db') },
+  ],
+  misses: [
+    ...BUILD_CASES.misses,
+    ...REPLACEMENT_CASES.misses,
+    { name: 'every form of image', files: overriding('images: [a:1, b=c, d@sha256:0, $ARGOCD_ENV_IMAGE]') },
+    { name: 'a forced label', files: overriding('commonLabels: { env: prod }, forceCommonLabels: true', LABELLED) },
+    { name: 'a label that goes beside labels', files: overriding('commonLabels: { env: prod }', PAIRED) },
+    {
+      name: 'a label that goes beside commonLabels',
+      files: overriding('commonLabels: { env: prod }, labelWithoutSelector: true', LABELLED),
+    },
+    { name: 'a chart with a values file', files: charted('name: db, valuesFile: v.yaml', { 'web/v.yaml': 'a: b' }) },
+    { name: 'a chart whose values are replaced', files: charted('name: db, valuesInline: { a: b }, valuesMerge: replace') },
+  ],
+});
+
+describe('what kustomize makes', () => {
+  const rulesOf = (files: Record<string, string>) =>
+    check(files).flatMap(({ rule, severity }) => (severity === 'error' ? rule : []));
+  const copying = (field: string) =>
+    kustomized(
+      `configMapGenerator: [{ name: a, literals: [n=3] }]
+replacements:
+  - source: { name: a, fieldPath: data.n }
+    targets: [{ select: { kind: Deployment }, fieldPaths: ["${field}"], options: { create: true } }]`,
+      DEPLOYMENT,
+    );
+
+  it("has an Application's count as a number", () => {
+    const files = overriding('replicas: [{ name: web, count: "2" }]');
+    expect(rulesOf(files)).toEqual([]);
+    expect(numberAt(analyse(files).model.trees[0].apps[0].resources[0].value, 'spec', 'replicas')).toBe(2);
+  });
+
+  it('has a number in a variable that a replacement creates, and text in an annotation', () => {
+    expect(rulesOf(copying('spec.template.spec.containers.0.env.[name=N].value'))).toEqual(['schema/wrong-type']);
+    expect(rulesOf(copying('metadata.annotations.n'))).toEqual([]);
+  });
+
+  it("has a generator's key as it is written, and a file's name without its folder", () => {
+    const generating = (entry: string) =>
+      kustomized(`configMapGenerator: [{ name: a, files: [${entry}] }]`, { ...DEPLOYMENT, 'web/conf/a.txt': 'a' });
+    expect(rulesOf(generating('conf/a.txt=conf/a.txt'))).toHaveLength(1);
+    expect(rulesOf(generating('conf/a.txt'))).toEqual([]);
+  });
+
+  it.each(['openapi: { path: none.json }', 'crds: [none.json]'])('needs the file of %s', (lines) => {
+    expect(rulesOf(kustomized(lines, DEPLOYMENT))).toEqual(['argocd/missing-path']);
+  });
+
+  it("cannot have a key that a chart's template repeats", () => {
+    const repeating = (entry: string, metadata: string, data: string) =>
+      charted(entry, {
+        ...DEPLOYMENT,
+        'web/charts/db/values.yaml': 'twice: false\n',
+        'web/charts/db/templates/a.yaml': `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a, ${metadata} }\ndata:\n  a: b\n${data}\n`,
+      });
+    expect(rulesOf(repeating('name: db', '', '  a: b'))).toEqual(['yaml/repeated-key']);
+    expect(rulesOf(repeating('name: db', '', '{{- if .Values.twice }}\n  a: c\n{{- end }}'))).toEqual([]);
+    expect(rulesOf(repeating('name: db, skipTests: true', 'annotations: { helm.sh/hook: test }', '  a: b'))).toEqual([]);
+  });
+});
 
 const settings = (data: string) => ({
   'argocd/cm.yaml': `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: argocd-cm\ndata:\n  ${data}\n`,

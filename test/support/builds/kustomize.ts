@@ -29,7 +29,7 @@ const replacing = (source: string, target: string) =>
   kustomized(
     `replacements:\n  - source: { kind: ConfigMap, ${source} }\n    targets:\n      - { select: { name: web }, ${target} }`,
   );
-const withBlock = (block: string): Files => ({
+export const withBlock = (block: string): Files => ({
   'apps/web.yaml': application('web', { source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: web\nkustomize: { ${block} }` }),
 });
 
@@ -41,6 +41,18 @@ export const KUSTOMIZATION_CASES = {
       files: kustomized('sortOptions: { order: «FIFO» }'),
       says: 'must be one of [fifo, legacy]',
     },
+    {
+      name: 'options of the other order',
+      files: kustomized('sortOptions: { order: fifo, «legacySortOptions»: { orderFirst: [Service] } }'),
+      says: 'but the selected sort order is',
+    },
+    { name: 'a newer schema', files: kustomized('openapi: { version: «v1.30.0» }'), says: 'OpenAPI version is not built in' },
+    {
+      name: 'two kustomizations in a folder',
+      files: { ...whole('«resources»: []\n'), 'web/kustomization.yml': 'resources: []\n' },
+      says: 'Found multiple kustomization files',
+    },
+    { name: 'a misspelt field of a var', files: kustomized('vars: [{ name: A, «objrf»: {} }]'), says: 'unknown field "objrf"' },
     {
       name: 'a misspelt field',
       files: whole('«resource»: [config.yaml]\n'),
@@ -99,6 +111,11 @@ export const KUSTOMIZATION_CASES = {
   misses: [
     { name: 'unknown build metadata', files: kustomized('buildMetadata: [wrong]\nsortOptions: { order: fifo }') },
     { name: 'keys in another case', files: kustomized('NamePrefix: a-\nimages: [{ Name: a, newtag: b }]') },
+    { name: 'the schema that is built in', files: kustomized('openapi: { version: v1.21.2 }') },
+    {
+      name: 'the order of a base, which does not count',
+      files: kustomized('  - base', { 'web/base/kustomization.yaml': 'resources: []\nsortOptions: { order: FIFO }' }),
+    },
     { name: 'an empty list', files: whole('resources: []\n') },
     { name: 'fields without a value', files: kustomized('patches:\nnamespace:') },
     {
@@ -115,6 +132,7 @@ export const KUSTOMIZATION_CASES = {
 
 const NO_MATCH = 'no resource matches strategic merge patch';
 const COMPONENT = { 'extra/kustomization.yaml': 'kind: Component\nconfigMapGenerator: [{ name: extra }]\n' };
+const CRD = 'apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: { name: a.example.com }\n';
 const REMOTE = '  - https://example.com/install.yaml';
 
 export const BUILD_CASES = {
@@ -129,6 +147,21 @@ export const BUILD_CASES = {
       name: 'a set without parentheses',
       files: targeting('labelSelector: «a in b»'),
       says: 'unable to parse requirement',
+    },
+    {
+      name: 'an unknown directive',
+      files: patched(`${patchOf('name: web')}$patch: «remove»\n`),
+      says: "unknown patch strategy 'remove'",
+    },
+    {
+      name: "a folder among a generator's files",
+      files: kustomized('configMapGenerator: [{ name: a, files: [«conf»] }]', { 'web/conf/a.txt': 'a' }),
+      says: 'must resolve to a file',
+    },
+    {
+      name: 'a manifest under crds',
+      files: kustomized('crds: [«crd.yaml»]', { 'web/crd.yaml': CRD }),
+      says: 'unable to parse open API definition',
     },
     { name: 'a var of nothing', files: withVar('«db»'), says: 'cannot be mapped to a field' },
     { name: 'a patch to another name', files: patched(patchOf('name: «website»')), says: `${NO_MATCH}` },
@@ -282,6 +315,8 @@ export const BUILD_CASES = {
       files: targeting('labelSelector: "a=b, c in (d, e) ,!f, g!=, h notin(), i == j, k>1"'),
     },
     { name: 'a broken selector that no resource reaches', files: targeting('kind: Job, labelSelector: a in b') },
+    { name: 'a directive in a new map', files: patched(`${patchOf('name: web')}extra: { $patch: remove }\n`) },
+    { name: 'definitions under crds', files: kustomized('crds: [a.json]', { 'web/a.json': '{"a.B": {"Schema": {}}}' }) },
     { name: 'a var of a renamed object', files: withVar('web') },
     { name: 'a patch that spells out the default namespace', files: patched(patchOf('name: web, namespace: default')) },
     {

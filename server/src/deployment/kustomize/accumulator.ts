@@ -20,6 +20,7 @@ export interface Layer {
   readonly fieldSpecs: readonly FieldSpec[];
   readonly hasOwnSchema: boolean;
   readonly mayDiffer: boolean;
+  readonly vars?: ReadonlyMap<string, Value>;
 }
 
 /** A kustomize build under way. */
@@ -30,8 +31,10 @@ export class Accumulator {
   hasOwnSchema = false;
   /** Something that we do not carry out, such as a change of kind, may have changed what the items are called. */
   mayDiffer = false;
-  /** The Application's overrides come before its kustomization's replacements, and are applied after them here. */
-  isOverridden = false;
+  /** The fields of the Application's overrides, which come before its kustomization's replacements and are applied after them here. */
+  overridden: readonly string[] = [];
+  /** Where each var is named. */
+  readonly vars = new Map<string, Value>();
   readonly notes = new Rendered();
 
   constructor(
@@ -83,12 +86,16 @@ export class Accumulator {
     return undefined;
   }
 
+  /** Like `pathOf`, for an entry that cannot be a folder. */
+  fileOf(reference: Value | undefined, name?: string): string | undefined {
+    const path = this.pathOf(reference, name);
+    if (!reference || path === undefined || this.snapshot.kindOf(path) !== 'folder') return path;
+    this.fail({ at: reference.origin, problem: `${path || '.'} is a folder`, error: 'must resolve to a file' });
+    return undefined;
+  }
+
   readNamed(reference: Value | undefined): readonly YamlDocument[] {
-    const path = this.pathOf(reference);
-    if (reference && path !== undefined && this.snapshot.kindOf(path) === 'folder') {
-      this.fail({ at: reference.origin, problem: `${path || '.'} is a folder`, error: 'must resolve to a file' });
-      return [];
-    }
+    const path = this.fileOf(reference);
     const documents = path === undefined ? [] : (documentsOf(this.snapshot, path, 'kustomize') ?? []);
     if (path !== undefined) this.notes.noteFile(path, documents);
     return documents;
@@ -109,8 +116,8 @@ export class Accumulator {
 
   result(): Layer {
     this.notes.manifests = [...this.items];
-    const { notes: rendered, fieldSpecs, hasOwnSchema, mayDiffer } = this;
-    return { rendered, fieldSpecs, hasOwnSchema, mayDiffer };
+    const { notes: rendered, fieldSpecs, hasOwnSchema, mayDiffer, vars } = this;
+    return { rendered, fieldSpecs, hasOwnSchema, mayDiffer, vars };
   }
 }
 

@@ -1,4 +1,4 @@
-import { at, entryAt, itemsAt, spellingAt, textOr } from '../../document/access';
+import { at, entryAt, itemsAt, spellingAt, textAt, textOr } from '../../document/access';
 import { opened, setIn } from '../../document/update';
 import { isNull, type Value } from '../../document/value';
 import { asGoReads, documentsOf } from '../../workspace/documents';
@@ -10,11 +10,12 @@ import { fieldSpecsIn } from './field-specs';
 import { runGenerators } from './generators';
 import { inflateCharts } from './helm-charts';
 import { type Item, itemOf } from './item';
-import { foldersReachedFrom, kustomizationIn, MAX_FOLDERS } from './kustomization';
-import { configurationFailures, kustomizationFailures } from './kustomization-checks';
+import { foldersReachedFrom, isRemote, kustomizationIn, MAX_FOLDERS } from './kustomization';
+import { configurationFailures, kustomizationFailures, topFailures } from './kustomization-checks';
 import { settleNames } from './name-references';
+import { overrideFailures } from './overrides';
 import { applyPatches } from './patches';
-import { applyReplacements, checkVars } from './replacements';
+import { applyReplacements } from './replacements';
 import { repeatFailure, resourceFailure } from './resource-checks';
 import {
   applyAffixes,
@@ -24,6 +25,7 @@ import {
   applyNamespace,
   applyReplicas,
 } from './transformers';
+import { addVar, declareVars } from './vars';
 
 const MAX_ITEMS = 50_000;
 const LOCAL_CONFIG = 'config.kubernetes.io/local-config';
@@ -34,7 +36,7 @@ const accumulated = query((snapshot, folder): Layer => {
   return build.result();
 });
 
-const finished = query((snapshot, folder): Rendered => settled(snapshot.ask(accumulated, folder)));
+const finished = query((snapshot, folder): Rendered => settled(snapshot, folder, snapshot.ask(accumulated, folder)));
 
 const resourceFile = query((snapshot, file): Layer => {
   const documents = documentsOf(snapshot, file, 'kustomize') ?? [];
@@ -51,11 +53,13 @@ const resourceFile = query((snapshot, file): Layer => {
 export function renderKustomization(snapshot: Snapshot, folder: string, overrides?: Value): Rendered {
   if (overrides?.kind !== 'map' || overrides.entries.size === 0) return snapshot.ask(finished, folder);
   const build = new Accumulator(snapshot, folder);
-  build.isOverridden = true;
-  if (at(kustomizationIn(snapshot, folder)?.value, 'replacements')) applyFolder(build, folder, { left: MAX_FOLDERS });
+  const kustomization = kustomizationIn(snapshot, folder)?.value;
+  build.overridden = [...overrides.entries.keys()];
+  if (at(kustomization, 'replacements')) applyFolder(build, folder, { left: MAX_FOLDERS });
   else include(build, snapshot.ask(accumulated, folder));
   applyKustomization(build, overrides, { left: MAX_FOLDERS });
-  const rendered = settled(build.result());
+  for (const failure of overrideFailures(overrides, kustomization)) build.fail(failure);
+  const rendered = settled(snapshot, folder, build.result());
   // Another version of kustomize may accept more. Argo CD adds components to the file itself, so its patches see them.
   const isInDoubt = ({ failure }: Gap): boolean =>
     failure !== undefined &&
@@ -65,11 +69,17 @@ export function renderKustomization(snapshot: Snapshot, folder: string, override
   return rendered;
 }
 
-function settled({ rendered: unsettled, fieldSpecs }: Layer): Rendered {
+function settled(snapshot: Snapshot, folder: string, { rendered: unsettled, fieldSpecs, mayDiffer }: Layer): Rendered {
   const rendered = new Rendered().addNotes(unsettled);
-  rendered.manifests = settleNames(unsettled.manifests, fieldSpecs)
+  const items = settleNames(unsettled.manifests, fieldSpecs)
     .filter(({ value }) => (spellingAt(value, 'metadata', 'annotations', LOCAL_CONFIG) ?? 'false') === 'false')
     .map(withoutEmptyAnnotations);
+  rendered.manifests = items;
+  for (const { value, finalChecks = [] } of mayDiffer || rendered.incomplete.length > 0 ? [] : items)
+    for (const failure of finalChecks.flatMap((check) => check(value) ?? []))
+      rendered.fail({ cause: 'build', ...failure });
+  for (const failure of topFailures(kustomizationIn(snapshot, folder)?.value))
+    rendered.fail({ cause: 'kustomization', ...failure });
   return rendered;
 }
 
@@ -80,7 +90,7 @@ function withoutEmptyAnnotations(item: Item): Item {
   return isEmpty ? { ...item, value: setIn(item.value, ['metadata', 'annotations'], undefined) } : item;
 }
 
-function include(build: Accumulator, { rendered, fieldSpecs, hasOwnSchema, mayDiffer }: Layer): void {
+function include(build: Accumulator, { rendered, fieldSpecs, hasOwnSchema, mayDiffer, vars }: Layer): void {
   if (build.items.length + rendered.manifests.length > MAX_ITEMS) {
     build.refuse('has more than 50,000 resources');
     return;
@@ -90,6 +100,7 @@ function include(build: Accumulator, { rendered, fieldSpecs, hasOwnSchema, mayDi
   if (fieldSpecs.length > 0) build.fieldSpecs = [...new Set([...build.fieldSpecs, ...fieldSpecs])];
   build.hasOwnSchema ||= hasOwnSchema;
   build.mayDiffer ||= mayDiffer;
+  for (const name of vars?.values() ?? []) addVar(build, name);
 }
 
 function applyFolder(build: Accumulator, folder: string, budget: { left: number }): void {
@@ -126,7 +137,7 @@ function applyKustomization(build: Accumulator, kustomization: Value, budget: { 
     for (const failure of configurationFailures(configuration)) build.fail(failure);
     build.fieldSpecs = build.fieldSpecs.concat(fieldSpecsIn(configuration));
   }
-  build.hasOwnSchema ||= at(kustomization, 'openapi', 'path') !== undefined;
+  checkSchemas(build, kustomization);
   runGenerators(build, kustomization);
   inflateCharts(build, kustomization);
   for (const reference of itemsAt(field('components'))) {
@@ -144,7 +155,26 @@ function applyKustomization(build: Accumulator, kustomization: Value, budget: { 
   applyReplicas(build, field('replicas'));
   applyImages(build, field('images'));
   applyReplacements(build, field('replacements'));
-  checkVars(build, field('vars'));
+  declareVars(build, field('vars'));
+}
+
+/** The schemas are not applied, but their files must be there. */
+function checkSchemas(build: Accumulator, kustomization: Value): void {
+  const fileOf = (reference: Value | undefined): string | undefined =>
+    reference?.kind === 'scalar' && !isRemote(textAt(reference) ?? '') ? build.fileOf(reference) : undefined;
+  const schema = at(kustomization, 'openapi', 'path');
+  build.hasOwnSchema ||= schema !== undefined;
+  fileOf(schema);
+  for (const reference of itemsAt(kustomization, 'crds')) {
+    const file = fileOf(reference);
+    if (file !== undefined && textAt(documentsOf(build.snapshot, file, 'kustomize')?.[0]?.value, 'kind'))
+      build.fail({
+        at: reference.origin,
+        problem: 'crds takes OpenAPI definitions, and this is a manifest',
+        error: 'unable to parse open API definition',
+        advice: 'To deploy it, list it under resources.',
+      });
+  }
 }
 
 function refuseRepeats(build: Accumulator, error: string): void {

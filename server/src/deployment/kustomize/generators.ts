@@ -100,7 +100,7 @@ function dataOf(build: Accumulator, generator: Value): { entries: Entry[]; open:
     entries.push(entry(key, scalar(unquotes ? text.replace(/^(["'])([^]*)\1$/, '$2') : text, derivedFrom(origin))));
   };
   const read = (reference: Value, name?: string): [string, string] | undefined => {
-    const path = build.pathOf(reference, name);
+    const path = build.fileOf(reference, name);
     const text = path === undefined ? undefined : build.snapshot.text(path);
     if (path !== undefined) build.notes.files.add(path);
     return path === undefined || text === undefined || text.includes('\uFFFD') ? undefined : [path, text];
@@ -117,13 +117,13 @@ function dataOf(build: Accumulator, generator: Value): { entries: Entry[]; open:
     else open = true;
   }
   for (const reference of itemsAt(generator, 'files')) {
-    const [key = '', name = key] = rawTextAt(reference)?.split('=') ?? [];
-    const [path, text] = read(reference, name) ?? [];
+    const [key = '', named] = rawTextAt(reference)?.split('=') ?? [];
+    const [path, text] = read(reference, named ?? key) ?? [];
     const content =
       path === undefined || text === undefined
         ? unknown(reference.origin)
         : stringOf(fileText(path, text), fileStart(path));
-    entries.push(entry(nameOf(key), content, derivedFrom(reference.origin)));
+    entries.push(entry(named === undefined ? nameOf(key) : key, content, derivedFrom(reference.origin)));
   }
   const [, repeated] = [...groupBy(entries, ({ key }) => key).values()].find(({ length }) => length > 1) ?? [];
   // A line of a file that has no `=` becomes a key, and may be a secret.

@@ -1,4 +1,4 @@
-import { at, flagAt, itemsAt, mapAt, spellingAt, textAt, textOr } from '../../document/access';
+import { at, flagAt, isAbsent, isBlank, itemsAt, keyOriginAt, mapAt, spellingAt, textAt, textOr } from '../../document/access';
 import { type Mapping, mapping, type Value } from '../../document/value';
 import { joinPath, resolvePath } from '../../workspace/paths';
 import { CHART_FILE } from '../helm/chart';
@@ -24,6 +24,13 @@ export function inflateCharts(build: Accumulator, kustomization: Value): void {
         ? locateChart(build.snapshot, textAt(entry, 'repo'), name, revisionAt(entry, 'version'))
         : ABSENT;
     build.notes.noteUse(location, entry, 'version', 'name');
+    if (here !== undefined && lacksValues(build, entry, here))
+      build.fail({
+        at: keyOriginAt(entry, 'name'),
+        problem: `the chart ${name} has no values.yaml`,
+        error: 'values.yaml: no such file or directory',
+        advice: 'Add one, or name a valuesFile.',
+      });
     const values = valuesOf(build, entry);
     const rendered = renderNamedChart(build.snapshot, {
       name: at(entry, 'name'),
@@ -46,9 +53,19 @@ export function inflateCharts(build: Accumulator, kustomization: Value): void {
   }
 }
 
+/** Unlike Helm, kustomize needs a values file. Given a repository and a version, it may pull another copy of the chart. */
+function lacksValues({ snapshot }: Accumulator, entry: Mapping, chart: string): boolean {
+  return (
+    isBlank(entry, 'valuesFile') &&
+    (isBlank(entry, 'repo') || isBlank(entry, 'version')) &&
+    (isAbsent(entry, 'valuesInline') || textOr('', entry, 'valuesMerge') !== 'replace') &&
+    !snapshot.kindOf(joinPath(chart, 'values.yaml'))
+  );
+}
+
 function valuesOf(build: Accumulator, entry: Mapping): Mapping {
   const read = (reference: Value | undefined): Mapping => {
-    const path = build.pathOf(reference);
+    const path = build.fileOf(reference);
     if (reference && path === undefined)
       build.notes.assumptions.push(`${textAt(reference) ?? 'a values file'} cannot be read`);
     return (path === undefined ? undefined : readValuesFile(build.snapshot, path, build.notes)) ?? mapping();

@@ -1,6 +1,7 @@
 import { at, textAt, textOr } from '../../document/access';
 import { mapChildren, setIn } from '../../document/update';
 import { type Mapping, scalar, type Value } from '../../document/value';
+import type { FailureDetails } from '../failure';
 import { groupOf, isBuiltInGroup, isClusterScopedKind, typeOf } from '../kinds';
 import type { RenderedManifest } from '../rendered';
 
@@ -17,6 +18,12 @@ export interface Item extends RenderedManifest {
   /** The prefixes and suffixes that it has been given, which tell apart copies of one base. */
   readonly affixes?: string;
   readonly needsHash?: boolean;
+  /** What stops kustomize at the end of the build, unless an overlay has changed the object by then. */
+  readonly finalChecks?: readonly ((value: Mapping) => FailureDetails | undefined)[];
+}
+
+export function withFinalCheck(item: Item, failure: FailureDetails, holds: (value: Mapping) => boolean): Item {
+  return { ...item, finalChecks: [...(item.finalChecks ?? []), (value) => (holds(value) ? failure : undefined)] };
 }
 
 const PREVIOUS = 'internal.config.kubernetes.io/previous';
@@ -46,6 +53,11 @@ export function kindsOf({ value, formerKinds = [] }: Item): (string | undefined)
 
 export function namespacesOf({ value, formerNamespaces = [] }: Item): string[] {
   return [textAt(value, 'metadata', 'namespace') ?? '', ...formerNamespaces];
+}
+
+/** A chart's entry may leave out its hooks and tests. */
+export function mayBeSkipped({ value, install }: { value: Mapping; install?: object }): boolean {
+  return !!install && !!at(value, 'metadata', 'annotations', 'helm.sh/hook');
 }
 
 /** kustomize knows the scope of the kinds that Kubernetes 1.21 had, and gives every other kind a namespace. */

@@ -10,7 +10,9 @@ import {
   formatPath,
   headOf,
   isAbsent,
+  isPresent,
   itemsAt,
+  keyOriginAt,
   rawTextAt,
   select,
   textAt,
@@ -21,8 +23,10 @@ import type { YamlDocument } from '../../document/read';
 import { isNull, mapping, type Value } from '../../document/value';
 import { didYouMean } from '../../util/spelling';
 import { asGoReads } from '../../workspace/documents';
+import { folderOf, nameOf } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { type FailureDetails, suggesting, wrongType } from '../failure';
+import { kustomizationFilesIn } from './kustomization';
 
 const isBlank = (root: Value, ...path: string[]): boolean =>
   isAbsent(root, ...path) || rawTextAt(root, ...path)?.trim() === '';
@@ -35,6 +39,19 @@ export function kustomizationFailures(
 ): FailureDetails[] {
   const written = document ? asGoReads(snapshot, document) : mapping([], fileStart(file));
   if (!written) return [];
+  const other = kustomizationFilesIn(snapshot, folderOf(file)).find(
+    (one) => one !== file && snapshot.kindOf(one) === 'file',
+  );
+  if (other)
+    return [
+      {
+        at: headOf(written) ?? fileStart(file),
+        problem: `its folder has ${nameOf(other)} too`,
+        error: 'Found multiple kustomization files under',
+        advice: 'Keep one.',
+        related: [{ at: fileStart(other), message: 'The other one' }],
+      },
+    ];
   const value = withFieldNames(KUSTOMIZATION_SHAPE, written);
   const undecodable = [...mismatchesIn(KUSTOMIZATION_SHAPE, value)].map(describeMismatch);
   if (undecodable.length > 0 || value.kind !== 'map' || value.open) return undecodable;
@@ -127,7 +144,8 @@ function* patchFailures(root: Value): Generator<FailureDetails> {
   }
 }
 
-function* entryFailures(root: Value): Generator<FailureDetails> {
+/** What kustomize refuses in the kustomization that it is run on, and may pass over in a base. */
+export function* topFailures(root: Value | undefined): Generator<FailureDetails> {
   const order = at(root, 'sortOptions', 'order');
   if (order && !['fifo', 'legacy', undefined].includes(textAt(order)))
     yield {
@@ -135,6 +153,23 @@ function* entryFailures(root: Value): Generator<FailureDetails> {
       problem: 'the order is none of its choices',
       error: "the field 'sortOptions.order' must be one of [fifo, legacy]",
     };
+  if (root && textAt(order) === 'fifo' && isPresent(root, 'sortOptions', 'legacySortOptions'))
+    yield {
+      at: keyOriginAt(root, 'sortOptions', 'legacySortOptions'),
+      problem: 'these options need order: legacy',
+      error: "the field 'sortOptions.legacySortOptions' is set but the selected sort order is 'fifo'",
+    };
+  const version = at(root, 'openapi', 'version');
+  if (version && !['v1.21.2', '', undefined].includes(textAt(version)))
+    yield {
+      at: version.origin,
+      problem: 'kustomize has only the schema of v1.21.2',
+      error: 'the specified OpenAPI version is not built in',
+      advice: 'Give another as a file, with path.',
+    };
+}
+
+function* entryFailures(root: Value): Generator<FailureDetails> {
   for (const { value } of ['configMapGenerator.*', 'secretGenerator.*'].flatMap((pattern) => select(root, pattern))) {
     if (isBlank(value, 'name'))
       yield {

@@ -22,10 +22,13 @@ export function isKustomizationFile(path: string): boolean {
   return FILE_NAMES.includes(nameOf(path));
 }
 
-export function kustomizationFileIn(snapshot: Snapshot, folder: string): string | undefined {
+export function kustomizationFilesIn(snapshot: Snapshot, folder: string): string[] {
   const entries = snapshot.list(folder) ?? [];
-  const name = FILE_NAMES.find((wanted) => entries.some((entry) => entry.name === wanted));
-  return name && joinPath(folder, name);
+  return FILE_NAMES.filter((name) => entries.some((entry) => entry.name === name)).map((name) => joinPath(folder, name));
+}
+
+export function kustomizationFileIn(snapshot: Snapshot, folder: string): string | undefined {
+  return kustomizationFilesIn(snapshot, folder)[0];
 }
 
 export function kustomizationIn(snapshot: Snapshot, folder: string): Kustomization | undefined {

@@ -243,6 +243,18 @@ function merged(build: Accumulator, item: Item, patch: Mapping, options?: Value)
     if (isNull(value)) change = setIn(change, ['metadata', 'annotations', key], value);
   }
   const isBuiltIn = isBuiltInGroup(groupOf(textAt(item.value, 'apiVersion') ?? ''));
-  const value = strategicMerge(item.value, change, build.hasOwnSchema ? 'unknown' : isBuiltIn ? 'keyed' : 'replaced');
+  const value = strategicMerge(item.value, change, build.hasOwnSchema ? 'unknown' : isBuiltIn ? 'keyed' : 'replaced', {
+    unknownDirective: (directive) =>
+      build.fail(
+        {
+          at: directive.origin,
+          problem: '$patch must be delete, replace or merge',
+          error: `unknown patch strategy '${textAt(directive)}'`,
+        },
+        !item.maybe,
+      ),
+    missingKey: (keyless, key) =>
+      build.notes.unmatched.push({ role: 'mergeKey', written: key, at: headOf(keyless) ?? keyless.origin, among: [] }),
+  });
   return value ? [changed(item, value)] : [];
 }

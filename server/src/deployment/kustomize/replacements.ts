@@ -1,6 +1,10 @@
+import { KUSTOMIZATION_SHAPE } from '../../catalog/tool-files/kustomization';
+import { shapeAt, withFieldNames } from '../../catalog/tool-files/shape';
 import {
   at,
   flagAt,
+  headOf,
+  isAbsent,
   itemsAt,
   keyOriginAt,
   numberAt,
@@ -8,77 +12,93 @@ import {
   spellingAt,
   textAt,
   textOr,
-  textsAt,
+  walk,
 } from '../../document/access';
 import { derivedFrom } from '../../document/origin';
 import { setIn } from '../../document/update';
-import {
-  isFullyKnown,
-  list,
-  type Mapping,
-  type Path,
-  type Primitive,
-  scalar,
-  unknown,
-  type Value,
-} from '../../document/value';
-import { didYouMean } from '../../util/spelling';
-import { type FailureDetails, suggesting } from '../failure';
+import { isFullyKnown, list, type Primitive, scalar, unknown, type Value } from '../../document/value';
+import type { FailureDetails } from '../failure';
 import type { Accumulator } from './accumulator';
-import { changed, type Item, nameOfItem, namesOf } from './item';
-import { selects } from './targets';
+import { adviceOnField, followField, isMissing } from './field-paths';
+import { changed, type Item, nameOfItem, withAnnotationsAsText, withFinalCheck } from './item';
+import { isRejected, selects, selectsInEveryVersion } from './targets';
+
+const NOT_SCALAR = 'delimiter option can only be used with scalar nodes';
+/** Text that YAML reads as a string and nothing else. */
+const WORD = /^(?!(?:true|false|null|yes|no|on|off|y|n)$)[a-z][\w./-]*$/i;
 
 /** A field that a replacement writes becomes unknown, unless what it then holds is certain. */
 export function applyReplacements(build: Accumulator, replacements: Value | undefined): void {
-  const loaded = itemsAt(replacements).flatMap((entry) =>
-    at(entry, 'path') ? build.readNamed(at(entry, 'path')).flatMap(({ value }) => value ?? []) : entry,
-  );
-  for (const replacement of loaded.flatMap((one) => (one.kind === 'list' ? one.items : one))) {
-    const failure = build.isClosed ? sourceFailure(build, at(replacement, 'source')) : undefined;
-    if (failure) build.fail(failure);
-    const input = list(sourceValuesOf(build, at(replacement, 'source')));
-    const copied = certainSourceOf(build, replacement);
+  for (const replacement of itemsAt(replacements).flatMap((entry) => replacementsIn(build, entry))) {
+    const malformed = shapeFailure(replacement);
+    if (malformed) build.fail(malformed);
+    const source = at(replacement, 'source');
+    const items = source ? build.items.filter((item) => selects(build, source, item) !== false) : [];
+    const failure = source?.kind === 'map' && build.isClosed ? sourceFailure(build, source, items) : undefined;
+    if (failure) failToFind(build, failure);
+    const input = list(items.flatMap((item) => valuesIn(item, source).map(({ value }) => value)));
+    const copied = source && certainSourceOf(build, source, items);
     for (const target of itemsAt(replacement, 'targets')) replaceIn(build, target, input, copied);
   }
 }
 
-/** Vars are not filled in, but each needs its object. */
-export function checkVars(build: Accumulator, vars: Value | undefined): void {
-  for (const one of itemsAt(vars)) {
-    const [kind, name] = [textAt(one, 'objref', 'kind'), textAt(one, 'objref', 'name')];
-    const names = build.items.flatMap((item) => (textAt(item.value, 'kind') === kind ? namesOf(item) : []));
-    if (!kind || !name || names.includes(name) || !build.isClosed) continue;
-    build.fail({
-      at: at(one, 'objref', 'name')?.origin ?? one.origin,
-      problem: `there is no ${kind} ${name} for this var`,
-      error: 'cannot be mapped to a field in the set of known resources',
-      ...suggesting(
-        didYouMean(
-          name,
-          names.flatMap((other) => other ?? []),
-        ),
-      ),
-    });
-  }
+function replacementsIn(build: Accumulator, entry: Value): readonly Value[] {
+  if (isAbsent(entry, 'path')) return [entry];
+  const value = build.readNamed(at(entry, 'path'))[0]?.value;
+  const shape = shapeAt(KUSTOMIZATION_SHAPE, ['replacements', 0]);
+  return (value?.kind === 'list' ? value.items : value ? [value] : []).map((one) => withFieldNames(shape, one));
+}
+
+/** What is wrong with a replacement, whatever it is applied to. */
+function shapeFailure(replacement: Value): FailureDetails | undefined {
+  if (replacement.kind !== 'map') return undefined;
+  const hasSource = !isAbsent(replacement, 'source') || !isAbsent(replacement, 'sourceValue');
+  if (!hasSource || isAbsent(replacement, 'targets'))
+    return {
+      at: headOf(replacement) ?? replacement.origin,
+      problem: `this replacement has no ${hasSource ? 'targets' : 'source'}`,
+      error: 'replacements must specify a source and at least one target',
+      advice: at(replacement, 'replacements') && 'Its file must hold the list alone, without replacements: above it.',
+    };
+  const target = itemsAt(replacement, 'targets').find((one) => isAbsent(one, 'select'));
+  return (
+    target && {
+      at: headOf(target) ?? target.origin,
+      problem: 'this target has no select',
+      error: 'target must specify resources to select',
+    }
+  );
+}
+
+/** An Application's overrides may supply what is missing here, though its images add no object or field. */
+function failToFind(build: Accumulator, failure: FailureDetails): void {
+  build.fail(failure, build.overridden.every((key) => key === 'images'));
+}
+
+const fieldOf = (source: Value | undefined): string | undefined =>
+  textOr('', source, 'fieldPath')?.replace(/^$/, 'metadata.name');
+
+function valuesIn(item: Item, source: Value | undefined): { value: Value; isExact: boolean }[] {
+  return followField(item.value, fieldOf(source) ?? '').places.flatMap(({ path, isExact }) => {
+    const value = at(item.value, ...path);
+    return value ? { value, isExact } : [];
+  });
 }
 
 /** Nothing is taken out of a Secret, nor cut out of any text but an image, where a piece of a secret could not be told from other text. */
-function certainSourceOf(build: Accumulator, replacement: Value): Value | undefined {
-  const source = at(replacement, 'source');
-  if (!source || build.isOverridden || !build.isClosed) return undefined;
-  const [item, other] = build.items.filter((one) => selects(build, source, one) !== false);
+function certainSourceOf(build: Accumulator, source: Value, [item, other]: readonly Item[]): Value | undefined {
+  const field = fieldOf(source);
+  if (!field || build.overridden.length > 0 || !build.isClosed) return undefined;
   if (!item || other || !selects(build, source, item) || textAt(item.value, 'kind') === 'Secret') return undefined;
-  const field = textOr('metadata.name', source, 'fieldPath') ?? '';
-  const [path, another] = pathsOfField(item.value, field);
-  const value = path?.length === stepsOfField(field).length && !another && field ? at(item.value, ...path) : undefined;
-  if (!value || !isFullyKnown(value)) return undefined;
+  const [found] = valuesIn(item, source);
+  if (!found?.isExact || !isFullyKnown(found.value)) return undefined;
   const delimiter = textOr('', source, 'options', 'delimiter');
-  if (delimiter === '') return value;
+  if (delimiter === '') return found.value;
   const part =
-    delimiter && path?.at(-1) === 'image'
-      ? textAt(value)?.split(delimiter)[numberAt(source, 'options', 'index') ?? 0]
+    delimiter && /(?:^|[^\\]\.)image$/.test(field)
+      ? textAt(found.value)?.split(delimiter)[numberAt(source, 'options', 'index') ?? 0]
       : undefined;
-  return part === undefined ? undefined : scalar(part, derivedFrom(value.origin));
+  return part === undefined ? undefined : scalar(part, derivedFrom(found.value.origin));
 }
 
 /** kustomize writes the source's text into the field, which keeps its type. A new field has the type that the text looks like. */
@@ -97,113 +117,105 @@ function replaced(old: Value | undefined, source: Value, options: Value | undefi
   if (text === undefined) return undefined;
   const as = (value: Primitive): Value => (value === source.value ? source : scalar(value, derivedFrom(source.origin)));
   if (rawTextAt(old) !== undefined) return as(text);
-  if (/^[1-9]\d{0,8}$/.test(text)) return !old || numberAt(old) !== undefined ? as(Number(text)) : undefined;
-  return !old && /^(?!(?:true|false|null|yes|no|on|off|y|n)$)[a-z][\w./-]*$/i.test(text) ? source : undefined;
+  if (/^(?:0|[1-9]\d{0,8})$/.test(text)) return !old || numberAt(old) !== undefined ? as(Number(text)) : undefined;
+  if (/^(?:true|false)$/.test(text)) return !old || flagAt(old) !== undefined ? as(text === 'true') : undefined;
+  return !old && WORD.test(text) ? source : undefined;
 }
 
-function sourceValuesOf(build: Accumulator, source: Value | undefined): Value[] {
-  const field = textAt(source, 'fieldPath') ?? 'metadata.name';
-  return build.items
-    .filter((item) => source && selects(build, source, item) !== false)
-    .flatMap(({ value }) => pathsOfField(value, field).flatMap((path) => at(value, ...path) ?? []));
-}
-
-function sourceFailure(build: Accumulator, source: Value | undefined): FailureDetails | undefined {
-  if (source?.kind !== 'map') return undefined;
-  const [item, other] = build.items.filter((one) => selects(build, source, one) !== false);
+function sourceFailure(build: Accumulator, source: Value, items: readonly Item[]): FailureDetails | undefined {
   const named = ['kind', 'name'].flatMap((key) => textAt(source, key) ?? []).join(' ');
+  const [item, other] = items;
   if (!item)
     return {
       at: keyOriginAt(source, 'name'),
       problem: `there is no ${named || 'resource'} to take the value from`,
       error: 'nothing selected by',
     };
-  const field = textAt(source, 'fieldPath');
-  if (other || !field || !lacksField(item.value, field)) return undefined;
+  const matches = items.filter((one) => selectsInEveryVersion(build, source, one));
+  if (matches.length > 1)
+    return {
+      at: keyOriginAt(source, 'name'),
+      problem: `this source matches ${matches.length} resources`,
+      error: 'multiple matches for selector',
+      advice: 'Give the kind, name or namespace that tells them apart.',
+      related: matches.slice(0, 5).map(({ value }) => ({ at: keyOriginAt(value, 'kind'), message: 'It matches this' })),
+    };
+  const field = fieldOf(source);
+  if (other || !field) return undefined;
+  const fields = followField(item.value, field);
+  if (isMissing(fields))
+    return {
+      at: keyOriginAt(source, 'fieldPath'),
+      problem: `${named || 'the source'} has no ${field}`,
+      error: fields.isRefused
+        ? 'error looking up replacement source'
+        : `fieldPath \`${field}\` is missing for replacement source`,
+      advice: adviceOnField(field),
+    };
+  const [found] = valuesIn(item, source);
+  const [delimiter, index] = [textAt(source, 'options', 'delimiter'), numberAt(source, 'options', 'index') ?? 0];
+  if (!delimiter || !found?.isExact) return undefined;
+  if (isCollection(found.value))
+    return { at: keyOriginAt(source, 'options', 'delimiter'), problem: `${field} is not text`, error: NOT_SCALAR };
+  const parts = build.overridden.length > 0 ? undefined : spellingAt(found.value)?.split(delimiter);
+  if (!parts || index in parts) return undefined;
   return {
-    at: keyOriginAt(source, 'fieldPath'),
-    problem: `${named || 'the source'} has no ${field}`,
-    error: `fieldPath \`${field}\` is missing for replacement source`,
+    at: keyOriginAt(source, 'options', 'index'),
+    problem: `${field} has no part ${index}, counting from 0`,
+    error: `options.index ${index} is out of bounds for value`,
   };
 }
 
-/** Whether a field is missing for certain. A path that selects among items or has a key with dots is followed only so far. */
-function lacksField(root: Value, field: string): boolean {
-  const steps = field
-    .replace(/\.?[^.]*[[\\*].*/, '')
-    .split('.')
-    .filter(Boolean);
-  let value = root;
-  for (const step of steps) {
-    if ((value.kind !== 'map' && value.kind !== 'list') || value.open || (value.kind === 'list' && !/^\d+$/.test(step)))
-      return false;
-    const next = value.kind === 'list' ? value.items[Number(step)] : value.entries.get(step)?.value;
-    // kustomize keeps notes of its own in the annotations, and `labels` can reach fields that we do not follow.
-    if (!next) return !/^(?:annotations|labels)$/.test(step);
-    value = next;
-  }
-  return false;
-}
+const isCollection = (value: Value | undefined): boolean => value?.kind === 'map' || value?.kind === 'list';
 
 function replaceIn(build: Accumulator, target: Value, input: Value, source: Value | undefined): void {
-  const selector = at(target, 'select');
-  const fields = textsAt(target, 'fieldPaths');
-  const isRejected = (item: Item): boolean => itemsAt(target, 'reject').some((reject) => selects(build, reject, item));
-  build.change((item) => {
-    if (!selector || selects(build, selector, item) === false || isRejected(item)) return item;
-    const missing =
-      flagAt(target, 'options', 'create') === false &&
-      itemsAt(target, 'fieldPaths').find((one) => lacksField(item.value, textAt(one) ?? ''));
-    // Older versions match a name as it is written, and not as a pattern.
-    if (missing && build.isClosed && /^[\w-]*$/.test(textAt(selector, 'name') ?? '') && selects(build, selector, item))
-      build.fail({
-        at: missing.origin,
-        problem: `${textAt(item.value, 'kind')} ${nameOfItem(item)} has no ${textAt(missing)}`,
-        error: `unable to find field "${textAt(missing)}" in replacement target`,
-        advice: 'To add it, set options.create.',
-      });
-    const isCertain =
-      selects(build, selector, item) && itemsAt(target, 'reject').every((one) => selects(build, one, item) === false);
-    let { value } = item;
-    for (const field of fields.length > 0 ? fields : ['metadata.name'])
-      for (const path of pathsOfField(item.value, field)) {
+  const [selector, options] = [at(target, 'select'), at(target, 'options')];
+  const listed = itemsAt(target, 'fieldPaths');
+  const fields = listed.length > 0 ? listed : [scalar('metadata.name', target.origin)];
+  build.change((old) => {
+    const isSelected = selector ? selects(build, selector, old) : false;
+    const isLeftOut = isSelected === false || isRejected(build, itemsAt(target, 'reject'), old);
+    if (!selector || isLeftOut) return old;
+    const isCertain = isSelected && isLeftOut === false;
+    const mayFail = (): boolean => !!isCertain && selectsInEveryVersion(build, selector, old) && build.isClosed;
+    const creates = isCertain ? flagAt(options, 'create') : flagAt(options, 'create') && undefined;
+    const owner = `${textAt(old.value, 'kind')} ${nameOfItem(old)}`;
+    const related = [{ at: keyOriginAt(old.value, 'kind'), message: 'It is applied to this' }];
+    let [item, { value }] = [old, old];
+    for (const field of fields) {
+      const [name, { origin }] = [textAt(field), field];
+      if (!name) continue;
+      const found = followField(value, name, { creates, origin: derivedFrom(origin), cache: build.snapshot.cache });
+      if (isMissing(found) && mayFail())
+        failToFind(build, {
+          at: origin,
+          problem: `${owner} has no ${creates ? 'place for ' : ''}${name}`,
+          error: `unable to find ${creates ? 'or create ' : ''}field "${name}" in replacement target`,
+          advice: adviceOnField(name) ?? (found.isRefused ? undefined : 'To add it, set options.create.'),
+          related,
+        });
+      value = found.value;
+      for (const { path, isExact } of found.places) {
+        const before = at(value, ...path);
+        if (isExact && isCollection(before) && textAt(options, 'delimiter') && mayFail())
+          failToFind(build, { at: origin, problem: `${name} of ${owner} is not text`, error: NOT_SCALAR, related });
         // Whether references follow an object that is renamed in this way depends on what was done to it before.
-        const isPlain = path.length === stepsOfField(field).length && !/^metadata,name(?:space)?$/.test(path.join());
-        const known =
-          source && isCertain && isPlain ? replaced(at(value, ...path), source, at(target, 'options')) : undefined;
-        value = setIn(value, path, known ?? { ...unknown(target.origin), input });
+        const copied = isCertain && isExact && !/^metadata,name(?:space)?$/.test(path.join()) ? source : undefined;
+        const after = (copied && replaced(before, copied, options)) ?? { ...unknown(target.origin), input };
+        value = setIn(value, path, after, before ? undefined : derivedFrom(origin));
+        // The field is decoded only when it is printed, so an overlay may still mend it.
+        if (isTyped(before) && WORD.test(textAt(copied) ?? '') && isAbsent(options, 'delimiter') && mayFail()) {
+          const problem = `${name} of ${owner} keeps its type, and the source is other text`;
+          const failure = { at: origin, problem, error: 'cannot decode !!str', related };
+          item = withFinalCheck(item, failure, (last) => walk(last).some((match) => match.value === after));
+        }
       }
-    return changed(item, value);
+    }
+    return changed(item, withAnnotationsAsText(value));
   });
 }
 
-function stepsOfField(field: string): string[] {
-  return [...field.matchAll(/\[([^\]]*)\]|((?:\\\.|[^.[])+)/g)].map(
-    ([, bracketed, bare = '']) => bracketed ?? bare.replaceAll('\\.', '.'),
-  );
-}
-
-/** A path is cut short where the field leads into a scalar, or to an item that is not there. */
-function pathsOfField(root: Mapping, field: string): Path[] {
-  let paths: Path[] = [[]];
-  const ended = new Set<Path>();
-  for (const step of stepsOfField(field)) {
-    paths = paths.flatMap((path): Path[] => {
-      const parent = at(root, ...path);
-      if (ended.has(path) || parent?.kind === 'scalar' || parent?.kind === 'unknown') return [path];
-      if (!parent && /^(?:\d+|\*)$|=/.test(step)) {
-        ended.add(path);
-        return [path];
-      }
-      if (parent?.kind !== 'list') return [[...path, step]];
-      const [key = '', wanted] = step.split('=');
-      const indexes = [...parent.items.entries()].filter(
-        ([index, item]) =>
-          step === '*' || step === String(index) || (wanted !== undefined && spellingAt(item, key) === wanted),
-      );
-      if (indexes.length === 0) ended.add(path);
-      return indexes.length > 0 ? indexes.map(([index]) => [...path, index]) : [path];
-    });
-  }
-  return paths;
+/** A number or boolean that someone wrote. One that a replacement made takes any type. */
+function isTyped(value: Value | undefined): boolean {
+  return value?.kind === 'scalar' && typeof value.value !== 'string' && value.origin.layout !== 'derived';
 }

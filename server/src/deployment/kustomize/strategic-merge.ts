@@ -1,4 +1,4 @@
-import { at, rawTextAt, spellingAt } from '../../document/access';
+import { at, isAbsent, rawTextAt, spellingAt, textAt } from '../../document/access';
 import {
   type Entry,
   isNull,
@@ -43,8 +43,14 @@ const directiveOf = (value: Value): string | undefined =>
 /** How the lists of an object merge: by Kubernetes' keys, not at all, or by a schema that we have not read. */
 export type ListMerging = 'keyed' | 'replaced' | 'unknown';
 
+/** Hears of the mistakes that a merge meets. */
+export interface Mistakes {
+  readonly unknownDirective: (directive: Value) => void;
+  readonly missingKey: (item: Value, key: string) => void;
+}
+
 /** Applies a strategic-merge patch; `undefined` if it deletes the object. */
-export function strategicMerge(base: Mapping, patch: Mapping, lists: ListMerging): Mapping | undefined {
+export function strategicMerge(base: Mapping, patch: Mapping, lists: ListMerging, mistakes?: Mistakes): Mapping | undefined {
   const isBuiltIn = lists === 'keyed';
   const hasPorts = typeOf(base) === 'Service' || podSpecPathOf(typeOf(base)) !== undefined;
   const merge = (old: Value | undefined, change: Value, field: string): Value | undefined => {
@@ -64,10 +70,25 @@ export function strategicMerge(base: Mapping, patch: Mapping, lists: ListMerging
       };
     }
     if (!keys || items.length < change.items.length) return { ...change, items };
+    const [key = '', other] = keys;
+    const keyless = items.find((item) => item.kind === 'map' && isAbsent(item, key) && isAbsent(item, '$patch'));
+    // An item without its key takes with it all that the patch does not name. Lists with several keys go otherwise.
+    if (keyless && mistakes && !other && key !== 'topologyKey' && old?.kind !== 'unknown') {
+      if (old?.kind !== 'list') return change;
+      mistakes.missingKey(keyless, key);
+      const named = items.filter((item) => !isAbsent(item, key));
+      const kept = old.items.filter((item) => named.some((one) => spellingAt(one, key) === spellingAt(item, key)));
+      const isKnown = !old.open && old.items.every((item) => spellingAt(item, key) !== undefined);
+      return isKnown ? mergeLists({ ...change, items: kept }, { ...change, items: named }, keys) : unknown(change.origin);
+    }
     return mergeLists(old?.kind === 'list' ? old : list([], change.origin, old?.kind === 'unknown'), change, keys);
   };
 
   const mergeMaps = (old: Value | undefined, change: Mapping): Mapping => {
+    const directive = at(change, '$patch');
+    // One in a map that is new is copied, not read.
+    if (directive && old?.kind === 'map' && !old.open && !['merge', 'replace', undefined].includes(textAt(directive)))
+      mistakes?.unknownDirective(directive);
     const start = old?.kind === 'map' && directiveOf(change) !== 'replace' ? old : mapping([], change.origin);
     const entries = new Map<string, Entry>(start.entries);
     for (const one of change.entries.values()) {

@@ -7,8 +7,9 @@ import { compileRegex } from '../../util/regex';
 import { groupOf } from '../kinds';
 import { matchesSelectorText } from '../selectors';
 import type { Accumulator } from './accumulator';
-import { type Item, namesOf, namespacesOf } from './item';
+import { type Item, mayBeSkipped, namesOf, namespacesOf } from './item';
 
+const IDENTITY = ['group', 'version', 'kind', 'name', 'namespace'];
 const SELECTORS = ['labelSelector', 'annotationSelector'];
 
 /** Notes what kustomize refuses in a patch's target, or else that it selects nothing. */
@@ -82,6 +83,31 @@ export function selects(build: Accumulator, selector: Value, item: Item): Truth 
   if (isMatch && selector.kind === 'map' && textAt(selector, 'version'))
     build.notes.versionPins.push({ holder: selector, key: 'version', pinned: item.value });
   return isMatch;
+}
+
+/** Whether a replacement's selector picks an item for certain. Before 5.8 it holds no patterns, and versions differ on the default namespace. */
+export function selectsInEveryVersion(build: Accumulator, selector: Value, item: Item): boolean {
+  const isCurrent = (key: string): boolean =>
+    isAbsent(selector, key) || textAt(selector, key) === textAt(item.value, 'metadata', key);
+  return (
+    IDENTITY.every((key) => /^[\w.:-]*$/.test(textAt(selector, key) ?? '')) &&
+    (isAbsent(selector, 'namespace') || (isCurrent('namespace') && isCurrent('name') && !item.install)) &&
+    !mayBeSkipped(item) &&
+    matchesTarget(selector, item, build.snapshot.cache) === true
+  );
+}
+
+/** Either half of an entry of `reject` is enough. */
+export function isRejected(build: Accumulator, rejects: readonly Value[], item: Item): Truth {
+  return anyOf(
+    rejects.flatMap((reject) =>
+      reject.kind === 'map'
+        ? [IDENTITY, SELECTORS]
+            .map((keys) => keys.reduce(withoutKey, reject))
+            .map((half) => half.entries.size > 0 && selects(build, half, item))
+        : undefined,
+    ),
+  );
 }
 
 function matchesTarget(target: Value, item: Item, cache: ContentCache): Truth {

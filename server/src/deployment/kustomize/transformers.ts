@@ -13,7 +13,9 @@ import {
 import { derivedFrom } from '../../document/origin';
 import { setIn } from '../../document/update';
 import { type Entry, type Mapping, type Path, scalar, unknown, type Value } from '../../document/value';
+import type { ContentCache } from '../../util/content-cache';
 import { memoize } from '../../util/memoize';
+import { compileRegex } from '../../util/regex';
 import { didYouMean } from '../../util/spelling';
 import { suggesting } from '../failure';
 import { CRD, typeOf } from '../kinds';
@@ -118,14 +120,16 @@ export function applyLabels(build: Accumulator, kustomization: Value): void {
       pairs: at(set, 'pairs'),
       selectors: flagAt(set, 'includeSelectors'),
       templates: flagAt(set, 'includeTemplates'),
+      fields: itemsAt(set, 'fields').map((spec): FieldSpec => ({ use: 'commonLabels', spec })),
     })),
     {
       pairs: at(kustomization, 'commonLabels'),
       selectors: !flagAt(kustomization, 'labelWithoutSelector'),
       templates: flagAt(kustomization, 'labelIncludeTemplates'),
+      fields: [],
     },
   ];
-  for (const { pairs, selectors, templates } of sets.filter((set) => set.pairs)) {
+  for (const { pairs, selectors, templates, fields } of sets.filter((set) => set.pairs)) {
     build.change((item) => {
       const claims = select(item.value, 'spec.volumeClaimTemplates.*').map(({ path }) => [...path, 'metadata']);
       const inner =
@@ -135,6 +139,7 @@ export function applyLabels(build: Accumulator, kustomization: Value): void {
       const paths = [
         ...[['metadata'], ...inner].map((path) => [...path, 'labels']),
         ...(selectors ? [...selectorsOf(item.value), ...configuredPaths(build, 'commonLabels', item)] : []),
+        ...configuredFields(fields, 'commonLabels', item.value).map(({ path }) => path),
       ];
       return changed(item, withEntries(item.value, paths, entriesAt(pairs)));
     });
@@ -159,12 +164,20 @@ const SCALED_KINDS = ['Deployment', 'ReplicationController', 'ReplicaSet', 'Stat
 export function applyReplicas(build: Accumulator, replicas: Value | undefined): void {
   for (const wanted of itemsAt(replicas)) {
     const name = textAt(wanted, 'name');
+    // An Application may give the count as text.
+    const [given, digits] = [at(wanted, 'count'), textAt(wanted, 'count')];
+    const count =
+      !given || digits === undefined
+        ? given
+        : /^[+-]?\d+$/.test(digits)
+          ? scalar(Number(digits), derivedFrom(given.origin))
+          : unknown(given.origin);
     const workloads = build.items.filter((item) => kindsOf(item).some((kind = '') => SCALED_KINDS.includes(kind)));
     const scaled = workloads.filter((item) => namesOf(item).includes(name));
     // One that a patch has made another kind is found, and left as it is.
     build.change((item) =>
       scaled.includes(item) && SCALED_KINDS.includes(textAt(item.value, 'kind') ?? '')
-        ? changed(item, setIn(item.value, ['spec', 'replicas'], at(wanted, 'count')))
+        ? changed(item, setIn(item.value, ['spec', 'replicas'], count))
         : item,
     );
     const mayBeConfigured = build.fieldSpecs.some(({ use }) => use === 'replicas');
@@ -202,7 +215,9 @@ export function applyImages(build: Accumulator, images: Value | undefined): void
       for (const image of [...imagesIn(item.value), ...configured]) {
         const [whole, oldName, oldTag, oldDigest] = IMAGE.exec(rawTextAt(image.value) ?? '') ?? [];
         // An entry may name the tag and digest too.
-        const isNamed = [oldName, `${oldName}:${oldTag}`, whole].includes(name);
+        const isNamed =
+          [oldName, `${oldName}:${oldTag}`, whole].includes(name) ||
+          (!!name && !!oldName && !!whole && matchesImage(name, oldName, whole, build.snapshot.cache));
         seen.add(isNamed ? name : oldName);
         if (oldName === undefined || !isNamed) continue;
         const [tag, sum] = newTag || digest ? [newTag, digest] : [oldTag, oldDigest];
@@ -224,6 +239,13 @@ export function applyImages(build: Accumulator, images: Value | undefined): void
       [...seen].flatMap((one) => (one && !listed.includes(one) ? one : [])),
     );
   }
+}
+
+/** An entry's name is a regular expression. Most have no sign but the dot, and need no engine. */
+function matchesImage(pattern: string, name: string, image: string, cache: ContentCache): boolean {
+  if (/^[\w./:@-]*$/.test(pattern))
+    return pattern.length === name.length && [...pattern].every((sign, index) => sign === '.' || sign === name[index]);
+  return !!compileRegex(`^${pattern}(:[\\w.{}-]*)?(@sha256:[\\w.{}-]*)?$`, cache)?.matcher(image).find();
 }
 
 const imagesIn = memoize((value: Mapping): Match[] =>

@@ -47,6 +47,12 @@ export const buildFails: Rule = {
       'cannot be mapped to a field in the set of known resources',
       'is missing for replacement source',
       'unable to find field … in replacement target',
+      'unable to find or create field … in replacement target',
+      'multiple matches for selector',
+      'replacements must specify a source and at least one target',
+      'unknown patch strategy',
+      'invalid format of image',
+      'already in kustomization file',
     ],
     why: `The app shows a ComparisonError and cannot sync.
 
@@ -58,7 +64,8 @@ export const buildFails: Rule = {
 | Several documents with a \`target\` | \`Multiple Strategic-Merge Patches in one patches entry is not allowed\` |
 | A JSON patch without a \`target\` | \`must specify a target for JSON patch\` |
 | A \`target\` with a glob or a broken selector | \`error parsing regexp\`, \`unable to parse requirement\` |
-| A var whose object is not there | \`cannot be mapped to a field in the set of known resources\` |
+| A \`$patch\` that is not delete, replace or merge | \`unknown patch strategy\` |
+| A var whose object or field is not there, or whose name is taken | \`cannot be mapped to a field in the set of known resources\`, \`not found in corresponding resource\`, \`already encountered\` |
 | A JSON patch to what is not there | \`add operation does not apply: doc is missing path\`, \`replace operation does not apply\`, \`error in remove for path: Unable to remove nonexistent key\`, \`Unable to access invalid index\` |
 | A failing \`test\`, or another \`op\` | \`testing value failed\`, \`Unexpected kind\` |
 | A generator that merges into nothing | \`does not exist; cannot merge or replace\` |
@@ -70,6 +77,13 @@ export const buildFails: Rule = {
 | A path above the repository | \`no such file or directory\` |
 | \`replicas\` for no workload | \`resource with name web does not match a config with the following GVK\` |
 | A replacement with no source or field | \`nothing selected by\`, \`fieldPath is missing for replacement source\`, \`unable to find field in replacement target\` |
+| One with several sources, no targets, or no \`select\` | \`multiple matches for selector\`, \`replacements must specify a source and at least one target\`, \`target must specify resources to select\` |
+| One that takes a part that is not there, or writes a word over a number | \`options.index is out of bounds\`, \`delimiter option can only be used with scalar nodes\`, \`cannot decode !!str\` |
+| A folder in place of a file | \`must resolve to a file\` |
+| A manifest under \`crds\` | \`unable to parse open API definition\` |
+| A local chart with no values file | \`values.yaml: no such file or directory\` |
+| In an Application: an image that is only a name, or a count that is no number | \`invalid format of image\`, \`expected integer value for count\` |
+| In an Application: a common label or annotation that the kustomization has too, unless it is forced | \`already in kustomization file\` |
 
 A kustomization's own patches are applied before its \`namespace\` and \`namePrefix\`, so they must match the resource as it is in the base.
 A \`target\` that selects nothing is no failure; kustomize/unmatched-name warns of a misspelt one. Nothing is called missing where a remote base, a chart that is not downloaded or a plugin

@@ -21,6 +21,7 @@ export const invalidKustomization: Rule = {
       'must specify the target name',
       'a configmap must have a name',
       'invalid literal source',
+      'Found multiple kustomization files',
     ],
     why: `The app shows a ComparisonError and cannot sync.
 
@@ -34,6 +35,8 @@ export const invalidKustomization: Rule = {
 | A patch with neither \`path\` nor \`patch\`, or both | \`must specify one of patch and path\`, \`patch and path can't be set at the same time\` |
 | \`patchesJson6902\` without a name | \`must specify the target name\` |
 | A generator or chart without a name | \`a configmap must have a name\`, \`chart name cannot be empty\` |
+| Two kustomizations in one folder | \`Found multiple kustomization files\` |
+| An \`openapi.version\` other than v1.21.2 | \`the specified OpenAPI version is not built in\` |
 | A literal without \`=\` | \`invalid literal source, expected key=value\` |
 
 The case of a key does not matter to kustomize. Nothing is said for an Application that chooses its own \`kustomize.version\`.`,

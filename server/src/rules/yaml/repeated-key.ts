@@ -1,3 +1,4 @@
+import { mayBeSkipped } from '../../deployment/kustomize/item';
 import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
 import { locationKey } from '../../document/origin';
 import type { RepeatedKey } from '../../document/read';
@@ -25,7 +26,7 @@ Nothing is said where the two are equal and harmless, where values override a te
     if (repeatedKeys.length === 0) return;
     yield* objectsRunTogether(repeatedKeys);
     const kustomized = new Set(
-      resources.filter(({ tool, chart, maybe }) => tool === 'kustomize' && !chart && !maybe).map(({ file }) => file),
+      resources.filter(({ tool, chart, maybe, value }) => tool === 'kustomize' && !maybe && !mayBeSkipped({ value, install: chart })).map(({ file }) => file),
     );
     // A template's loop repeats one mistake in every document that it writes.
     const reported = new Set<string>();
