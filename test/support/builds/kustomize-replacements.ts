@@ -73,6 +73,8 @@ export const REPLACEMENT_CASES = {
       files: into('«metadata.labels»', 'options: { delimiter: "-" }'),
       says: 'delimiter option can only be used with scalar nodes',
     },
+    { name: 'a word for a null', files: into('«spec.hostname»', '', { 'web/pod.yaml': `${POD}  hostname:\n` }), says: 'cannot decode !!str' },
+    { name: 'a null as a source', files: from('kind: Pod, «fieldPath»: spec.hostname', { 'web/pod.yaml': `${POD}  hostname:\n` }), says: 'is missing for replacement source' },
     { name: 'two sources', files: from('«name»: web'), says: 'multiple matches for selector' },
     {
       name: "a part of a name in a source's filter",
@@ -116,8 +118,9 @@ export const REPLACEMENT_CASES = {
       name: 'a key with dots, in brackets or escaped',
       files: into(`"metadata.labels.[app.kubernetes.io/name]", 'metadata.labels.app\\.kubernetes\\.io/name'`),
     },
-    { name: 'a field inside text that is YAML', files: into('metadata.annotations.settings.a') },
-    { name: 'a null field', files: into('spec.hostname', '', { 'web/pod.yaml': `${POD}  hostname:\n` }) },
+    { name: 'a field inside text that is YAML', files: into('metadata.annotations.settings.a'), isUnknown: true },
+    { name: 'an empty field', files: into('spec.hostname', '', { 'web/pod.yaml': `${POD}  hostname: ''\n` }) },
+    { name: 'a null annotation', files: into('metadata.annotations.settings', '', { 'web/pod.yaml': POD.replace('"a: b"', 'null') }) },
     {
       name: 'an object that half of a reject fits',
       files: into('spec.hostname', 'reject: [{ name: other, labelSelector: app=web }]'),

@@ -1,7 +1,7 @@
 import { at, entryAt, spellingAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import { setIn } from '../../document/update';
-import { isNull, type List, list, type Mapping, mapping, type Path, scalar, type Truth, type Value } from '../../document/value';
+import { type List, list, type Mapping, mapping, type Path, scalar, type Truth, type Value } from '../../document/value';
 import type { ContentCache } from '../../util/content-cache';
 import { compileRegex } from '../../util/regex';
 
@@ -46,8 +46,10 @@ export function followField(root: Mapping, field: string, writing?: Writing): Fi
   const follow = (path: Path, isExact: boolean): void => {
     const step = steps[path.length];
     const refuse = (): void => (isExact ? void (found.isRefused = true) : doubt(path));
-    if (step === undefined) return void found.places.push({ path, isExact });
     const value = at(found.value, ...path);
+    // A null is no source.
+    if (!value && !writing) return;
+    if (step === undefined) return void found.places.push({ path, isExact });
     if (!value || value.kind === 'unknown' || value.origin.maybe) return doubt(path);
     if (value.kind === 'scalar') return mayHoldFields(value) ? doubt(path) : refuse();
     const isForList = isListStep(step) || (!writing && step === '-');
@@ -62,7 +64,7 @@ export function followField(root: Mapping, field: string, writing?: Writing): Fi
     };
     if (value.kind === 'map') {
       const [next, old] = [[...path, step], entryAt(value, step)?.value];
-      if (old) return isNull(old) ? doubt(next) : follow(next, isExact);
+      if (old) return follow(next, isExact);
       if (value.open || (!creates && mayBeAdded(next, steps))) return doubt(next);
       return creates === false ? undefined : add(next);
     }
@@ -117,7 +119,7 @@ function mayHoldFields(value: Value): boolean {
 /** kustomize keeps notes of its own in the annotations, and a configuration can put labels where we do not follow it. */
 function mayBeAdded(path: Path, steps: readonly string[]): boolean {
   const isNote = steps.slice(0, 2).join() === 'metadata,annotations' && /config\.k|^$/.test(steps[2] ?? '');
-  return isNote || (path.length > 2 && path.at(-1) === 'labels');
+  return isNote || (path.length > 2 && path.slice(-2).join() === 'metadata,labels');
 }
 
 /** The usual reasons why a path that looks right is not. */

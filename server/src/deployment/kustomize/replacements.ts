@@ -2,6 +2,7 @@ import { KUSTOMIZATION_SHAPE } from '../../catalog/tool-files/kustomization';
 import { shapeAt, withFieldNames } from '../../catalog/tool-files/shape';
 import {
   at,
+  entryAt,
   flagAt,
   headOf,
   isAbsent,
@@ -16,7 +17,7 @@ import {
 } from '../../document/access';
 import { derivedFrom } from '../../document/origin';
 import { setIn } from '../../document/update';
-import { isFullyKnown, list, type Primitive, scalar, unknown, type Value } from '../../document/value';
+import { isFullyKnown, isNull, list, type Primitive, scalar, unknown, type Value } from '../../document/value';
 import type { FailureDetails } from '../failure';
 import type { Accumulator } from './accumulator';
 import { adviceOnField, followField, isMissing } from './field-paths';
@@ -197,16 +198,19 @@ function replaceIn(build: Accumulator, target: Value, input: Value, source: Valu
       value = found.value;
       for (const { path, isExact } of found.places) {
         const before = at(value, ...path);
+        // A patch may have dropped a null, and then the field is made anew or is missing.
+        const isBlank = isNull(entryAt(value, ...path)?.value);
         if (isExact && isCollection(before) && textAt(options, 'delimiter') && mayFail())
           failToFind(build, { at: origin, problem: `${name} of ${owner} is not text`, error: NOT_SCALAR, related });
         // Whether references follow an object that is renamed in this way depends on what was done to it before.
         const copied = isCertain && isExact && !/^metadata,name(?:space)?$/.test(path.join()) ? source : undefined;
-        const after = (copied && replaced(before, copied, options)) ?? { ...unknown(target.origin), input };
+        const after = (copied && !isBlank ? replaced(before, copied, options) : undefined) ?? { ...unknown(target.origin), input };
         value = setIn(value, path, after, before ? undefined : derivedFrom(origin));
         // The field is decoded only when it is printed, so an overlay may still mend it.
-        if (isTyped(before) && WORD.test(textAt(copied) ?? '') && isAbsent(options, 'delimiter') && mayFail()) {
-          const problem = `${name} of ${owner} keeps its type, and the source is other text`;
-          const failure = { at: origin, problem, error: 'cannot decode !!str', related };
+        const keepsType = isBlank ? creates === false : isTyped(before);
+        if (keepsType && WORD.test(textAt(copied) ?? '') && isAbsent(options, 'delimiter') && mayFail()) {
+          const problem = `${name} of ${owner} is ${isBlank ? 'null' : 'not text'} and keeps its type, but the source is a word`;
+          const failure = { at: origin, problem, error: 'cannot decode !!str', advice: isBlank ? 'Write "" in that field.' : undefined, related };
           item = withFinalCheck(item, failure, (last) => walk(last).some((match) => match.value === after));
         }
       }

@@ -72,12 +72,13 @@ export function strategicMerge(base: Mapping, patch: Mapping, lists: ListMerging
     if (!keys || items.length < change.items.length) return { ...change, items };
     const [key = '', other] = keys;
     const keyless = items.find((item) => item.kind === 'map' && isAbsent(item, key) && isAbsent(item, '$patch'));
-    // An item without its key takes with it all that the patch does not name. Lists with several keys go otherwise.
+    // An item without its key empties the list when it is reached. Lists with several keys go otherwise.
     if (keyless && mistakes && !other && key !== 'topologyKey' && old?.kind !== 'unknown') {
       if (old?.kind !== 'list') return change;
       mistakes.missingKey(keyless, key);
       const named = items.filter((item) => !isAbsent(item, key));
-      const kept = old.items.filter((item) => named.some((one) => spellingAt(one, key) === spellingAt(item, key)));
+      const earlier = items.slice(0, items.indexOf(keyless));
+      const kept = old.items.filter((item) => earlier.some((one) => spellingAt(one, key) === spellingAt(item, key)));
       const isKnown = !old.open && old.items.every((item) => spellingAt(item, key) !== undefined);
       return isKnown ? mergeLists({ ...change, items: kept }, { ...change, items: named }, keys) : unknown(change.origin);
     }

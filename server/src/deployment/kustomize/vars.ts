@@ -1,4 +1,4 @@
-import { at, itemsAt, textAt } from '../../document/access';
+import { at, entryAt, itemsAt, textAt } from '../../document/access';
 import type { Value } from '../../document/value';
 import { didYouMean } from '../../util/spelling';
 import { suggesting } from '../failure';
@@ -30,7 +30,7 @@ export function declareVars(build: Accumulator, vars: Value | undefined): void {
       problem: `${kind} ${name} has no ${path} for this var`,
       error: 'not found in corresponding resource',
     };
-    const checked = withFinalCheck(object, failure, (value) => isMissing(followField(value, path)));
+    const checked = withFinalCheck(object, failure, (value) => isMissing(followField(value, path)) && !entryAt(value, ...path.split('.')));
     build.change((item) => (item === object ? checked : item));
   }
 }

@@ -15,7 +15,7 @@ const CLAIMS: Readonly<Record<UnmatchedName['role'], (name: string) => string>> 
   name: (name) => `This target selects no resource named ${name}, so kustomize skips the patch`,
   kind: (kind) => `This target selects no resource of the kind ${kind}, so kustomize skips the patch`,
   image: (image) => `No container here runs the image ${image}, so kustomize skips this entry`,
-  mergeKey: (key) => `This item has no ${key}, so kustomize drops it, and every item of the list that the patch does not name`,
+  mergeKey: (key) => `This item has no ${key}, so kustomize drops it, and every item of the list that the patch has not named above it`,
 };
 
 export const unmatchedName: Rule = {
@@ -29,7 +29,7 @@ It is reported where all the resources are known and one has a name, kind or ima
 in a Component, which is written for several builds.
 
 A strategic-merge patch finds a container, variable or volume by its \`name\`, and a mount by its \`mountPath\`. An item without that is
-dropped, along with every item of the list that the patch does not name.`,
+dropped, along with every item of the list that the patch has not named above it.`,
     fix: 'Changes the name to the similar one, which turns the patch or override on.',
     bad: kustomized(patching('wbe')),
     good: kustomization(patching('web')),
