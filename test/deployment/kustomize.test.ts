@@ -59,7 +59,7 @@ describe('transformers', () => {
     );
     const { web } = overlay('namePrefix: b-', { 'apps/shop.yaml': app });
     expect([web.name, plainAt(web, `${CONTAINER}.image`), plainAt(web, 'spec.replicas')]).toEqual([
-      'a-b-web',
+      'a-web',
       'registry.example.com/acme/web:2.0.0',
       3,
     ]);

@@ -25,10 +25,6 @@ testRule('kustomize/build-fails', {
     { name: "an Application's count in words", files: overriding('replicas: [{ name: web, count: «two» }]') },
     { name: 'a label that the Application repeats', files: overriding('commonLabels: { «env»: dev }', LABELLED) },
     {
-      name: 'a label without a selector that it repeats',
-      files: overriding('commonLabels: { «env»: prod }, labelWithoutSelector: true', PAIRED),
-    },
-    {
       name: 'an annotation that it repeats, forcing only labels',
       files: overriding('commonAnnotations: { «a»: b }, forceCommonLabels: true', 'commonAnnotations: { a: c }'),
     },
@@ -45,7 +41,10 @@ testRule('kustomize/build-fails', {
       files: overriding('commonLabels: { env: prod }, labelWithoutSelector: true', LABELLED),
     },
     { name: 'a chart with a values file', files: charted('name: db, valuesFile: v.yaml', { 'web/v.yaml': 'a: b' }) },
-    { name: 'a chart whose values are replaced', files: charted('name: db, valuesInline: { a: b }, valuesMerge: replace') },
+    {
+      name: 'a chart whose values are replaced',
+      files: charted('name: db, valuesInline: { a: b }, valuesMerge: replace'),
+    },
   ],
 });
 
@@ -65,6 +64,11 @@ replacements:
     const files = overriding('replicas: [{ name: web, count: "2" }]');
     expect(rulesOf(files)).toEqual([]);
     expect(numberAt(analyse(files).model.trees[0].apps[0].resources[0].value, 'spec', 'replicas')).toBe(2);
+  });
+
+  it('is not known where only newer versions refuse a repeated label', () => {
+    const files = overriding('commonLabels: { env: prod }, labelWithoutSelector: true', PAIRED);
+    expect(analyse(files).model.trees[0].apps[0].incomplete.map(({ fails }) => !!fails)).toEqual([false]);
   });
 
   it('has a number in a variable that a replacement creates, and text in an annotation', () => {
@@ -92,7 +96,9 @@ replacements:
       });
     expect(rulesOf(repeating('name: db', '', '  a: b'))).toEqual(['yaml/repeated-key']);
     expect(rulesOf(repeating('name: db', '', '{{- if .Values.twice }}\n  a: c\n{{- end }}'))).toEqual([]);
-    expect(rulesOf(repeating('name: db, skipTests: true', 'annotations: { helm.sh/hook: test }', '  a: b'))).toEqual([]);
+    expect(rulesOf(repeating('name: db, skipTests: true', 'annotations: { helm.sh/hook: test }', '  a: b'))).toEqual(
+      [],
+    );
   });
 });
 

@@ -24,7 +24,10 @@ testRule('kustomize/unmatched-name', {
   ],
   misses: [
     { name: 'a nameless item in a new list', files: merging('initContainers: [{ image: nginx:2 }]') },
-    { name: 'a nameless item in a list that is replaced', files: merging('containers: [{ $patch: replace }, { image: a }]') },
+    {
+      name: 'a nameless item in a list that is replaced',
+      files: merging('containers: [{ $patch: replace }, { image: a }]'),
+    },
     { name: 'a pattern for an image', files: running('nginx:1', 'images: [{ name: "*nginx", newTag: "2" }]') },
     { name: 'a dot for any sign', files: running('acme/web-ui:1', 'images: [{ name: acme/web.ui, newTag: "2" }]') },
     { name: 'a target that matches', files: targeting('name: "w.b"') },

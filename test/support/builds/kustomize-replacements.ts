@@ -26,7 +26,8 @@ const withPod = (lines: string, more: Files = {}) =>
 const replacement = (source: string, target: string) =>
   `replacements:\n  - source: { ${source} }\n    targets:\n      - { ${target} }`;
 const COLOUR = 'kind: ConfigMap, fieldPath: data.colour';
-const writing = (field: string, rest = '') => replacement(COLOUR, `select: { kind: Pod }, fieldPaths: [${field}], ${rest}`);
+const writing = (field: string, rest = '') =>
+  replacement(COLOUR, `select: { kind: Pod }, fieldPaths: [${field}], ${rest}`);
 const into = (field: string, rest = '', more = {}) => withPod(writing(field, rest), more);
 const from = (source: string, more = {}) =>
   withPod(replacement(source, 'select: { kind: ConfigMap }, fieldPaths: [data.colour]'), more);
@@ -67,14 +68,26 @@ export const REPLACEMENT_CASES = {
       files: into('«spec.hostname»', '', withBlock('images: [nginx:2]')),
       says: NO_FIELD,
     },
-    { name: 'a word for a number', files: into('«spec.containers.0.ports.0.containerPort»'), says: 'cannot decode !!str' },
+    {
+      name: 'a word for a number',
+      files: into('«spec.containers.0.ports.0.containerPort»'),
+      says: 'cannot decode !!str',
+    },
     {
       name: 'a part of a map',
       files: into('«metadata.labels»', 'options: { delimiter: "-" }'),
       says: 'delimiter option can only be used with scalar nodes',
     },
-    { name: 'a word for a null', files: into('«spec.hostname»', '', { 'web/pod.yaml': `${POD}  hostname:\n` }), says: 'cannot decode !!str' },
-    { name: 'a null as a source', files: from('kind: Pod, «fieldPath»: spec.hostname', { 'web/pod.yaml': `${POD}  hostname:\n` }), says: 'is missing for replacement source' },
+    {
+      name: 'a word for a null',
+      files: into('«spec.hostname»', '', { 'web/pod.yaml': `${POD}  hostname:\n` }),
+      says: 'cannot decode !!str',
+    },
+    {
+      name: 'a null as a source',
+      files: from('kind: Pod, «fieldPath»: spec.hostname', { 'web/pod.yaml': `${POD}  hostname:\n` }),
+      says: 'is missing for replacement source',
+    },
     { name: 'two sources', files: from('«name»: web'), says: 'multiple matches for selector' },
     {
       name: "a part of a name in a source's filter",
@@ -92,7 +105,11 @@ export const REPLACEMENT_CASES = {
       says: 'options.index 1 is out of bounds',
     },
     { name: 'no targets', files: withPod('replacements: [{ «source»: { kind: Pod } }]'), says: INCOMPLETE },
-    { name: 'a file that repeats the key', files: inFile(writing('metadata.labels.app').replace(/\w+/, '«$&»')), says: INCOMPLETE },
+    {
+      name: 'a file that repeats the key',
+      files: inFile(writing('metadata.labels.app').replace(/\w+/, '«$&»')),
+      says: INCOMPLETE,
+    },
     {
       name: 'a target without select',
       files: withPod(replacement(COLOUR, '«fieldPaths»: [data.colour]')),
@@ -120,13 +137,19 @@ export const REPLACEMENT_CASES = {
     },
     { name: 'a field inside text that is YAML', files: into('metadata.annotations.settings.a'), isUnknown: true },
     { name: 'an empty field', files: into('spec.hostname', '', { 'web/pod.yaml': `${POD}  hostname: ''\n` }) },
-    { name: 'a null annotation', files: into('metadata.annotations.settings', '', { 'web/pod.yaml': POD.replace('"a: b"', 'null') }) },
+    {
+      name: 'a null annotation',
+      files: into('metadata.annotations.settings', '', { 'web/pod.yaml': POD.replace('"a: b"', 'null') }),
+    },
     {
       name: 'an object that half of a reject fits',
       files: into('spec.hostname', 'reject: [{ name: other, labelSelector: app=web }]'),
     },
     { name: 'the last item as a source', files: from('kind: Pod, fieldPath: spec.containers.-.image') },
-    { name: 'the last part', files: from('kind: Pod, fieldPath: spec.containers.0.image, options: { delimiter: ":", index: 1 }') },
+    {
+      name: 'the last part',
+      files: from('kind: Pod, fieldPath: spec.containers.0.image, options: { delimiter: ":", index: 1 }'),
+    },
     {
       name: 'keys of a file in another case',
       files: inFile('Source: { kind: Pod }\nTargets: [{ Select: { kind: Pod }, fieldpaths: [metadata.labels.app] }]'),
@@ -141,7 +164,10 @@ export const REPLACEMENT_CASES = {
       name: 'a word for a number that an overlay replaces again',
       files: overlaid(
         writing('spec.containers.0.ports.0.containerPort'),
-        replacement('kind: ConfigMap, fieldPath: sizes.0', 'select: { kind: Pod }, fieldPaths: [spec.containers.0.ports.0.containerPort]'),
+        replacement(
+          'kind: ConfigMap, fieldPath: sizes.0',
+          'select: { kind: Pod }, fieldPaths: [spec.containers.0.ports.0.containerPort]',
+        ),
       ),
     },
     {

@@ -46,13 +46,21 @@ export const KUSTOMIZATION_CASES = {
       files: kustomized('sortOptions: { order: fifo, «legacySortOptions»: { orderFirst: [Service] } }'),
       says: 'but the selected sort order is',
     },
-    { name: 'a newer schema', files: kustomized('openapi: { version: «v1.30.0» }'), says: 'OpenAPI version is not built in' },
+    {
+      name: 'a newer schema',
+      files: kustomized('openapi: { version: «v1.30.0» }'),
+      says: 'OpenAPI version is not built in',
+    },
     {
       name: 'two kustomizations in a folder',
       files: { ...whole('«resources»: []\n'), 'web/kustomization.yml': 'resources: []\n' },
       says: 'Found multiple kustomization files',
     },
-    { name: 'a misspelt field of a var', files: kustomized('vars: [{ name: A, «objrf»: {} }]'), says: 'unknown field "objrf"' },
+    {
+      name: 'a misspelt field of a var',
+      files: kustomized('vars: [{ name: A, «objrf»: {} }]'),
+      says: 'unknown field "objrf"',
+    },
     {
       name: 'a misspelt field',
       files: whole('«resource»: [config.yaml]\n'),
@@ -316,7 +324,10 @@ export const BUILD_CASES = {
     },
     { name: 'a broken selector that no resource reaches', files: targeting('kind: Job, labelSelector: a in b') },
     { name: 'a directive in a new map', files: patched(`${patchOf('name: web')}extra: { $patch: remove }\n`) },
-    { name: 'definitions under crds', files: kustomized('crds: [a.json]', { 'web/a.json': '{"a.B": {"Schema": {}}}' }) },
+    {
+      name: 'definitions under crds',
+      files: kustomized('crds: [a.json]', { 'web/a.json': '{"a.B": {"Schema": {}}}' }),
+    },
     { name: 'a var of a renamed object', files: withVar('web') },
     { name: 'a patch that spells out the default namespace', files: patched(patchOf('name: web, namespace: default')) },
     {

@@ -202,10 +202,17 @@ export const KUSTOMIZATION_SHAPE = struct('', {
   patchesStrategicMerge: deprecated(listOf('Files of strategic-merge patches. `patches` replaces it.')),
   patchesJson6902: deprecated(structs('JSON patches, applied after the names change. `patches` replaces it.', PATCH)),
   imageTags: deprecated(structs('The older form of `images`.', IMAGE)),
-  vars: deprecated(structs('Fills in `$(NAME)` in some fields. `replacements` replaces it.', {
-    name: text('The name, which no other var of the build may have.'),
-    objref: struct('The resource that the value is taken from.', { ...IDENTITY, apiVersion: text('The API version.') }),
-    fieldref: struct('The field that the value is taken from.', { fieldPath: text('A dotted path. The default is `metadata.name`.') }),
-  })),
+  vars: deprecated(
+    structs('Fills in `$(NAME)` in some fields. `replacements` replaces it.', {
+      name: text('The name, which no other var of the build may have.'),
+      objref: struct('The resource that the value is taken from.', {
+        ...IDENTITY,
+        apiVersion: text('The API version.'),
+      }),
+      fieldref: struct('The field that the value is taken from.', {
+        fieldPath: text('A dotted path. The default is `metadata.name`.'),
+      }),
+    }),
+  ),
   helmChartInflationGenerator: deprecated(listOf('The older form of `helmCharts`.', mapOf('', ANYTHING))),
 });

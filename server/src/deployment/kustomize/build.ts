@@ -1,5 +1,5 @@
-import { at, entryAt, itemsAt, spellingAt, textAt, textOr } from '../../document/access';
-import { opened, setIn } from '../../document/update';
+import { at, entryAt, isBlank, itemsAt, spellingAt, textAt, textOr } from '../../document/access';
+import { opened, setIn, withoutKey } from '../../document/update';
 import { isNull, type Value } from '../../document/value';
 import { asGoReads, documentsOf } from '../../workspace/documents';
 import { query, type Snapshot } from '../../workspace/snapshot';
@@ -55,10 +55,12 @@ export function renderKustomization(snapshot: Snapshot, folder: string, override
   const build = new Accumulator(snapshot, folder);
   const kustomization = kustomizationIn(snapshot, folder)?.value;
   build.overridden = [...overrides.entries.keys()];
-  if (at(kustomization, 'replacements')) applyFolder(build, folder, { left: MAX_FOLDERS });
+  const replaced = ['namePrefix', 'nameSuffix'].filter((key) => at(kustomization, key) && !isBlank(overrides, key));
+  if (at(kustomization, 'replacements') || replaced.length > 0)
+    applyFolder(build, folder, { left: MAX_FOLDERS }, replaced);
   else include(build, snapshot.ask(accumulated, folder));
   applyKustomization(build, overrides, { left: MAX_FOLDERS });
-  for (const failure of overrideFailures(overrides, kustomization)) build.fail(failure);
+  for (const { isCertain, ...failure } of overrideFailures(overrides, kustomization)) build.fail(failure, isCertain);
   const rendered = settled(snapshot, folder, build.result());
   // Another version of kustomize may accept more. Argo CD adds components to the file itself, so its patches see them.
   const isInDoubt = ({ failure }: Gap): boolean =>
@@ -103,7 +105,13 @@ function include(build: Accumulator, { rendered, fieldSpecs, hasOwnSchema, mayDi
   for (const name of vars?.values() ?? []) addVar(build, name);
 }
 
-function applyFolder(build: Accumulator, folder: string, budget: { left: number }): void {
+/** `replaced`: the fields in whose place an Application puts its own. */
+function applyFolder(
+  build: Accumulator,
+  folder: string,
+  budget: { left: number },
+  replaced: readonly string[] = [],
+): void {
   const kustomization = kustomizationIn(build.snapshot, folder);
   if (!kustomization)
     return void build.notes.noteGap('kustomize', `${folder || '.'} has no kustomization`, undefined, true);
@@ -116,7 +124,7 @@ function applyFolder(build: Accumulator, folder: string, budget: { left: number 
   for (const failure of kustomizationFailures(kustomization.file, documents[0], build.snapshot))
     build.notes.fail({ cause: 'kustomization', ...failure });
   build.mayDiffer ||= ['generators', 'helmChartInflationGenerator'].some((field) => at(kustomization.value, field));
-  applyKustomization(build, kustomization.value, budget);
+  applyKustomization(build, replaced.reduce(withoutKey, kustomization.value), budget);
   if (['generators', 'transformers'].some((field) => itemsAt(kustomization.value, field).length > 0))
     applyPlugins(build, kustomization.value);
   build.folder = outer;

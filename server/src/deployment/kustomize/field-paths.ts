@@ -1,7 +1,16 @@
 import { at, entryAt, spellingAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import { setIn } from '../../document/update';
-import { type List, list, type Mapping, mapping, type Path, scalar, type Truth, type Value } from '../../document/value';
+import {
+  type List,
+  list,
+  type Mapping,
+  mapping,
+  type Path,
+  scalar,
+  type Truth,
+  type Value,
+} from '../../document/value';
 import type { ContentCache } from '../../util/content-cache';
 import { compileRegex } from '../../util/regex';
 
@@ -124,7 +133,8 @@ function mayBeAdded(path: Path, steps: readonly string[]): boolean {
 
 /** The usual reasons why a path that looks right is not. */
 export function adviceOnField(field: string): string | undefined {
-  if (/\w\[/.test(field)) return 'An index or filter is a step of its own, as in containers.0 or containers.[name=web].';
+  if (/\w\[/.test(field))
+    return 'An index or filter is a step of its own, as in containers.0 or containers.[name=web].';
   const steps = stepsOfField(field);
   return steps.slice(0, -2).some((step) => /^(?:labels|annotations|matchLabels|data)$/.test(step))
     ? 'A key with dots goes in brackets, as in labels.[app.kubernetes.io/name].'

@@ -1,4 +1,15 @@
-import { at, flagAt, isAbsent, isBlank, itemsAt, keyOriginAt, mapAt, spellingAt, textAt, textOr } from '../../document/access';
+import {
+  at,
+  flagAt,
+  isAbsent,
+  isBlank,
+  itemsAt,
+  keyOriginAt,
+  mapAt,
+  spellingAt,
+  textAt,
+  textOr,
+} from '../../document/access';
 import { type Mapping, mapping, type Value } from '../../document/value';
 import { joinPath, resolvePath } from '../../workspace/paths';
 import { CHART_FILE } from '../helm/chart';

@@ -24,7 +24,9 @@ export function isKustomizationFile(path: string): boolean {
 
 export function kustomizationFilesIn(snapshot: Snapshot, folder: string): string[] {
   const entries = snapshot.list(folder) ?? [];
-  return FILE_NAMES.filter((name) => entries.some((entry) => entry.name === name)).map((name) => joinPath(folder, name));
+  return FILE_NAMES.filter((name) => entries.some((entry) => entry.name === name)).map((name) =>
+    joinPath(folder, name),
+  );
 }
 
 export function kustomizationFileIn(snapshot: Snapshot, folder: string): string | undefined {

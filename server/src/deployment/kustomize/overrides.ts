@@ -3,7 +3,10 @@ import type { Value } from '../../document/value';
 import type { FailureDetails } from '../failure';
 
 /** What stops Argo CD as it writes an Application's `kustomize` block into the kustomization, with `kustomize edit`. */
-export function* overrideFailures(overrides: Value, kustomization: Value | undefined): Generator<FailureDetails> {
+export function* overrideFailures(
+  overrides: Value,
+  kustomization: Value | undefined,
+): Generator<FailureDetails & { isCertain?: boolean }> {
   for (const image of itemsAt(overrides, 'images'))
     if (!/[=@$]|:[^/]*$/.test(textAt(image) ?? '$'))
       yield {
@@ -34,6 +37,8 @@ export function* overrideFailures(overrides: Value, kustomization: Value | undef
           at: keyOrigin,
           problem: `the kustomization sets the ${noun} ${key} too`,
           error: `${noun} ${key} already in kustomization file`,
+          // Older versions let a label without a selector through.
+          isCertain: noun !== 'label' || !withoutSelector,
           advice: `Remove one, or set ${force}.`,
           related: [{ at: old.keyOrigin, message: 'The kustomization sets it here' }],
         };

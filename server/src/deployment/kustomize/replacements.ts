@@ -73,7 +73,10 @@ function shapeFailure(replacement: Value): FailureDetails | undefined {
 
 /** An Application's overrides may supply what is missing here, though its images add no object or field. */
 function failToFind(build: Accumulator, failure: FailureDetails): void {
-  build.fail(failure, build.overridden.every((key) => key === 'images'));
+  build.fail(
+    failure,
+    build.overridden.every((key) => key === 'images'),
+  );
 }
 
 const fieldOf = (source: Value | undefined): string | undefined =>
@@ -204,13 +207,22 @@ function replaceIn(build: Accumulator, target: Value, input: Value, source: Valu
           failToFind(build, { at: origin, problem: `${name} of ${owner} is not text`, error: NOT_SCALAR, related });
         // Whether references follow an object that is renamed in this way depends on what was done to it before.
         const copied = isCertain && isExact && !/^metadata,name(?:space)?$/.test(path.join()) ? source : undefined;
-        const after = (copied && !isBlank ? replaced(before, copied, options) : undefined) ?? { ...unknown(target.origin), input };
+        const after = (copied && !isBlank ? replaced(before, copied, options) : undefined) ?? {
+          ...unknown(target.origin),
+          input,
+        };
         value = setIn(value, path, after, before ? undefined : derivedFrom(origin));
         // The field is decoded only when it is printed, so an overlay may still mend it.
         const keepsType = isBlank ? creates === false : isTyped(before);
         if (keepsType && WORD.test(textAt(copied) ?? '') && isAbsent(options, 'delimiter') && mayFail()) {
           const problem = `${name} of ${owner} is ${isBlank ? 'null' : 'not text'} and keeps its type, but the source is a word`;
-          const failure = { at: origin, problem, error: 'cannot decode !!str', advice: isBlank ? 'Write "" in that field.' : undefined, related };
+          const failure = {
+            at: origin,
+            problem,
+            error: 'cannot decode !!str',
+            advice: isBlank ? 'Write "" in that field.' : undefined,
+            related,
+          };
           item = withFinalCheck(item, failure, (last) => walk(last).some((match) => match.value === after));
         }
       }

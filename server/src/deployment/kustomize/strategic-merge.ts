@@ -50,7 +50,12 @@ export interface Mistakes {
 }
 
 /** Applies a strategic-merge patch; `undefined` if it deletes the object. */
-export function strategicMerge(base: Mapping, patch: Mapping, lists: ListMerging, mistakes?: Mistakes): Mapping | undefined {
+export function strategicMerge(
+  base: Mapping,
+  patch: Mapping,
+  lists: ListMerging,
+  mistakes?: Mistakes,
+): Mapping | undefined {
   const isBuiltIn = lists === 'keyed';
   const hasPorts = typeOf(base) === 'Service' || podSpecPathOf(typeOf(base)) !== undefined;
   const merge = (old: Value | undefined, change: Value, field: string): Value | undefined => {
@@ -80,7 +85,9 @@ export function strategicMerge(base: Mapping, patch: Mapping, lists: ListMerging
       const earlier = items.slice(0, items.indexOf(keyless));
       const kept = old.items.filter((item) => earlier.some((one) => spellingAt(one, key) === spellingAt(item, key)));
       const isKnown = !old.open && old.items.every((item) => spellingAt(item, key) !== undefined);
-      return isKnown ? mergeLists({ ...change, items: kept }, { ...change, items: named }, keys) : unknown(change.origin);
+      return isKnown
+        ? mergeLists({ ...change, items: kept }, { ...change, items: named }, keys)
+        : unknown(change.origin);
     }
     return mergeLists(old?.kind === 'list' ? old : list([], change.origin, old?.kind === 'unknown'), change, keys);
   };

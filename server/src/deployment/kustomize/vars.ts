@@ -19,7 +19,12 @@ export function declareVars(build: Accumulator, vars: Value | undefined): void {
         at: at(one, 'objref', 'name')?.origin ?? one.origin,
         problem: `there is no ${kind} ${name} for this var`,
         error: 'cannot be mapped to a field in the set of known resources',
-        ...suggesting(didYouMean(name, ofKind.flatMap(namesOf).flatMap((known) => known ?? []))),
+        ...suggesting(
+          didYouMean(
+            name,
+            ofKind.flatMap(namesOf).flatMap((known) => known ?? []),
+          ),
+        ),
       });
     const field = at(one, 'fieldref', 'fieldPath');
     const path = textAt(field) ?? '';
@@ -30,7 +35,11 @@ export function declareVars(build: Accumulator, vars: Value | undefined): void {
       problem: `${kind} ${name} has no ${path} for this var`,
       error: 'not found in corresponding resource',
     };
-    const checked = withFinalCheck(object, failure, (value) => isMissing(followField(value, path)) && !entryAt(value, ...path.split('.')));
+    const checked = withFinalCheck(
+      object,
+      failure,
+      (value) => isMissing(followField(value, path)) && !entryAt(value, ...path.split('.')),
+    );
     build.change((item) => (item === object ? checked : item));
   }
 }

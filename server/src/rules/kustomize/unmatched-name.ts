@@ -15,7 +15,8 @@ const CLAIMS: Readonly<Record<UnmatchedName['role'], (name: string) => string>> 
   name: (name) => `This target selects no resource named ${name}, so kustomize skips the patch`,
   kind: (kind) => `This target selects no resource of the kind ${kind}, so kustomize skips the patch`,
   image: (image) => `No container here runs the image ${image}, so kustomize skips this entry`,
-  mergeKey: (key) => `This item has no ${key}, so kustomize drops it, and every item of the list that the patch has not named above it`,
+  mergeKey: (key) =>
+    `This item has no ${key}, so kustomize drops it, and every item of the list that the patch has not named above it`,
 };
 
 export const unmatchedName: Rule = {

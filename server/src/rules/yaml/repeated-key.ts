@@ -26,7 +26,11 @@ Nothing is said where the two are equal and harmless, where values override a te
     if (repeatedKeys.length === 0) return;
     yield* objectsRunTogether(repeatedKeys);
     const kustomized = new Set(
-      resources.filter(({ tool, chart, maybe, value }) => tool === 'kustomize' && !maybe && !mayBeSkipped({ value, install: chart })).map(({ file }) => file),
+      resources
+        .filter(
+          ({ tool, chart, maybe, value }) => tool === 'kustomize' && !maybe && !mayBeSkipped({ value, install: chart }),
+        )
+        .map(({ file }) => file),
     );
     // A template's loop repeats one mistake in every document that it writes.
     const reported = new Set<string>();
