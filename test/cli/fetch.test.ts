@@ -265,9 +265,10 @@ describe('trouble', () => {
       ...overlay(`${files.url}/a.yaml?sig=hunter2`, `${files.url}/gone.yaml?sig=hunter2`),
       ...app('good', `http://me:hunter2@${server.host}/acme/config`, 'v1.0.0', '.'),
       ...app('gone', `http://me:hunter2@${server.host}/acme/gone`, 'v1.0.0', '.'),
+      ...app('odd', `http://me:a/hunter2@${server.host}/acme/odd`, 'v1.0.0', '.'),
     });
     const runs = [await user.synclint('fetch', '--dry-run'), await user.synclint('fetch')];
-    expect(runs[1].stdout).toContain('2 downloaded, 0 unchanged, 2 failed');
+    expect(runs[1].stdout).toContain('2 downloaded, 0 unchanged, 3 failed');
     const stored = readdirSync(user.cache, { recursive: true, withFileTypes: true })
       .filter((one) => one.isFile())
       .map((one) => readFileSync(join(one.parentPath, one.name), 'latin1'));

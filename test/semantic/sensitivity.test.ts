@@ -40,6 +40,17 @@ describe('a planted secret', () => {
     expect(outputs.flatMap((text) => text.split('\n')).filter((line) => LEAK.test(line))).toEqual([]);
   });
 
+  it('does not become a key, where it is a line of an env file that names no variable', () => {
+    const analysis = analyse({
+      'apps/shop.yaml': application('shop'),
+      'shop/kustomization.yaml': 'secretGenerator: [{ name: db, envs: [db.env] }]\n',
+      'shop/db.env': 'A: hunter-1\nB="-----BEGIN\nhunter+2/\nHunter3\naHVudGVy4==\nEMPTY=\n',
+    });
+    const rendered = renderApp(listApps(analysis.model)[0].app);
+    expect(rendered).toMatch(/line 1 of db.env[^]*EMPTY|EMPTY[^]*line 1 of db.env/);
+    expect([rendered, ...analysis.findings().map(({ message }) => message)].join()).not.toMatch(LEAK);
+  });
+
   it('is not quoted from the base revision', () => {
     const job = (password: string) => ({
       'apps/shop.yaml': application('shop'),

@@ -92,6 +92,8 @@ function generate(build: Accumulator, kind: string, generator: Value, options: r
   };
 }
 
+const NAMES_A_VARIABLE = /^(?:export )?[\w.-]+ *=(?!=*$)|^(?:[A-Z_][A-Z\d_]*|[a-z_.-]+)=?$/;
+
 function dataOf(build: Accumulator, generator: Value): { entries: Entry[]; open: boolean } {
   const entries: Entry[] = [];
   let open = false;
@@ -106,9 +108,15 @@ function dataOf(build: Accumulator, generator: Value): { entries: Entry[]; open:
     return path === undefined || text === undefined || text.includes('\uFFFD') ? undefined : [path, text];
   };
   for (const reference of [...itemsAt(generator, 'envs'), at(generator, 'env') ?? []].flat()) {
-    const [, text] = read(reference) ?? [];
+    const [path = '', text] = read(reference) ?? [];
     open ||= text === undefined;
-    for (const line of text?.match(/^[ \t]*[^\s#].*/gm) ?? []) addPair(line.trimStart(), reference.origin, false);
+    for (const [index, line] of (text?.split(/\r\n?|\n/) ?? []).map((one) => one.trimStart()).entries()) {
+      if (line === '' || line.startsWith('#')) continue;
+      // Any other line may be a secret, or a part of one, and so must not become a key.
+      if (NAMES_A_VARIABLE.test(line)) addPair(line, reference.origin, false);
+      else if (/^[\w.-]+=*$/.test(line)) open = true;
+      else addPair(`(line ${index + 1} of ${nameOf(path)})`, reference.origin, false);
+    }
   }
   for (const literal of itemsAt(generator, 'literals')) {
     const pair = rawTextAt(literal) ?? '';
@@ -126,7 +134,6 @@ function dataOf(build: Accumulator, generator: Value): { entries: Entry[]; open:
     entries.push(entry(named === undefined ? nameOf(key) : key, content, derivedFrom(reference.origin)));
   }
   const [, repeated] = [...groupBy(entries, ({ key }) => key).values()].find(({ length }) => length > 1) ?? [];
-  // A line of a file that has no `=` becomes a key, and may be a secret.
   if (repeated)
     build.fail({
       at: repeated.keyOrigin,

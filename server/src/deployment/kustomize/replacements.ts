@@ -212,7 +212,7 @@ function replaceIn(build: Accumulator, target: Value, input: Value, source: Valu
           input,
         };
         value = setIn(value, path, after, before ? undefined : derivedFrom(origin));
-        // The field is decoded only when it is printed, so an overlay may still mend it.
+        // The field is decoded only when it is printed, so an overlay may still correct it.
         const keepsType = isBlank ? creates === false : isTyped(before);
         if (keepsType && WORD.test(textAt(copied) ?? '') && isAbsent(options, 'delimiter') && mayFail()) {
           const problem = `${name} of ${owner} is ${isBlank ? 'null' : 'not text'} and keeps its type, but the source is a word`;
