@@ -47,6 +47,7 @@ describe("Go's templates", () => {
     ['{{ include "absent" . }}', 'no template "absent" associated'],
     ['{{ required "a name is needed" .Values.blank }}', 'a name is needed'],
     ['{{ upper .Values.count }}', 'expected string'],
+    ['{{ slice .Values.name 0 1 }}', 'expected a list'],
     ['{{ div 1 0 }}', 'divide by zero'],
   ])('%j fails', (template, message) => expect(execute(template, VALUES).failure.message).toContain(message));
 
@@ -58,6 +59,8 @@ describe("Go's templates", () => {
     ['{{ $a }}', '$a', 'undefined variable "$a"'],
     ['{{ if true }}{{ $a := 1 }}{{ end }}{{ $a }}', '$a', 'undefined variable "$a"'],
     ['{{ "a }}', '"', 'unterminated quoted string'],
+    ["{{ default 'é' 'latest' }}", "'latest'", 'single quotes hold one character'],
+    [`{{ '\\'' "\\"" "\\'" }}`, `"\\'"`, 'invalid syntax'],
     ['{{ (1 }}', '(', 'unclosed left paren'],
     ['{{/* a */ }}', '*/', 'comment ends before closing delimiter'],
     ['{{ }}', '}}', 'missing value for command'],

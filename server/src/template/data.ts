@@ -3,6 +3,7 @@ import { derivedFrom, NOWHERE, type Origin } from '../document/origin';
 import { isCertain, tracedFrom, type TracedText } from '../document/traced-text';
 import { type Entry, type Mapping, type Scalar, scalar, type Truth, UNKNOWN_MARK, type Value } from '../document/value';
 import type { ContentCache } from '../util/content-cache';
+import type { Command, Extent } from './ast';
 import { formatValue } from './format';
 
 /** A template stopped, as it would in Go. */
@@ -16,6 +17,10 @@ export class TemplateFailure extends Error {
       readonly blank?: Value;
       /** A name that is not there, and those that are, where they are known. */
       readonly missing?: { readonly name: string; readonly among?: readonly string[] };
+      /** The way out, as a sentence. */
+      readonly advice?: string;
+      /** An argument that is nil, and the name of its last field. */
+      readonly unset?: Extent & { readonly name: string };
     } = {},
   ) {
     super(message);
@@ -50,7 +55,8 @@ export interface Call {
   render(text: TracedText, dot: Value): Value;
 }
 
-export type TemplateFunction = (args: readonly Value[], call: Call) => Value;
+/** `command` is the call as it is written, without what is piped in. */
+export type TemplateFunction = (args: readonly Value[], call: Call, command?: Command) => Value;
 export type Functions = Readonly<Record<string, TemplateFunction>>;
 
 /** A Go value with methods, such as Helm's `.Files`. */
@@ -59,6 +65,14 @@ export interface Struct extends Mapping {
 }
 
 export const NIL = scalar(null);
+
+/** A field of nil. Go takes it for an empty map, unlike the nil that a map gives. */
+export const NO_VALUE = scalar(null);
+
+/** Helm's `.Values` and top-level object have a Go type of their own, which `dig` does not take for a map. */
+export interface HelmValues extends Mapping {
+  isHelmValues?: boolean;
+}
 
 /** Go's `map[string]string`, in which a missing key is empty text rather than nil. */
 export function stringMap(value: Value): Value {
@@ -72,6 +86,12 @@ export function integer(value: number, origin: Origin = NOWHERE): Scalar {
 /** `set` and `merge` change a dict in place. Only copies made for one rendering are ever handed to a template. */
 export function mutable(map: Mapping): { entries: Map<string, Entry>; open: boolean } {
   return map as Mapping & { entries: Map<string, Entry> };
+}
+
+/** For what gives a map back as a plain one. It is one object here, so the original loses its type too. */
+export function asPlainMap(map: HelmValues): Mapping {
+  map.isHelmValues &&= false;
+  return map;
 }
 
 export function truthOf(value: Value): Truth {
@@ -114,9 +134,13 @@ export function dependingOn(args: readonly Value[]): Origin {
   return source ? derivedFrom(source.origin) : NOWHERE;
 }
 
+export function checkDepth(depth: number): void {
+  if (depth > 200) throw new TemplateLimit('its data is nested more than 200 levels deep');
+}
+
 /** Pays for walking a value, so that cyclic or exponentially shared data hits a limit first. */
 export function weigh(value: Value, call: Call, depth = 0): void {
-  if (depth > 200) throw new TemplateLimit('its data is nested more than 200 levels deep');
+  checkDepth(depth);
   call.spend(value.kind === 'scalar' && typeof value.value === 'string' ? 1 + (value.value.length >> 6) : 1);
   if (value.kind === 'list') for (const item of value.items) weigh(item, call, depth + 1);
   if (value.kind === 'map') for (const one of value.entries.values()) weigh(one.value, call, depth + 1);

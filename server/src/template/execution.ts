@@ -8,6 +8,7 @@ import { BranchPicker } from './branch-picker';
 import {
   type Functions,
   NIL,
+  NO_VALUE,
   stringOf,
   TemplateFailure,
   TemplateLimit,
@@ -99,7 +100,7 @@ class Execution implements Evaluation {
 
   failureFrom(error: Error): RenderFailure {
     const detail = error instanceof TemplateFailure ? error.detail : undefined;
-    const [at, inputs] = [this.location(detail && this.operand), this.inputs.toReversed()];
+    const [at, inputs] = [this.location(detail && (detail.unset ?? this.operand)), this.inputs.toReversed()];
     return { at, message: error.message, isLimit: !detail, detail, callers: this.callers, inputs };
   }
 
@@ -114,7 +115,7 @@ class Execution implements Evaluation {
   }
 
   lookUp(map: Value, key: string): Value {
-    if (map.kind !== 'map') return map.kind === 'unknown' ? unknown(derivedFrom(map.origin)) : NIL;
+    if (map.kind !== 'map') return map.kind === 'unknown' ? unknown(derivedFrom(map.origin)) : NO_VALUE;
     this.host.onRead?.(map, key, this.document.length, this.location());
     const value = map.entries.get(key)?.value;
     if (value && value.origin.file !== '' && this.inputs.push(value) > MAX_INPUTS) this.inputs.shift();

@@ -1,6 +1,16 @@
 import { isNull, scalar, unknown, type Value } from '../document/value';
 import type { Command, Extent, Pipeline } from './ast';
-import { type Call, dependingOn, type Functions, integer, NIL, type Struct, TemplateFailure, truthOf } from './data';
+import {
+  asPlainMap,
+  type Call,
+  dependingOn,
+  type Functions,
+  integer,
+  NIL,
+  type Struct,
+  TemplateFailure,
+  truthOf,
+} from './data';
 import { goTypeOf } from './format';
 import type { Scope } from './scope';
 
@@ -47,7 +57,7 @@ function evaluateOperand(
         return shortCircuit(operandsOf(called, piped, dot, scope, call), term.name === 'or');
       const args = fields.length === 0 ? argumentsOf(called, piped, dot, scope, call) : [];
       call.operand = operand;
-      value = callFunction(term.name, args, call);
+      value = callFunction(term.name, args, call, called);
       break;
     }
     case 'dot':
@@ -82,7 +92,7 @@ function evaluateOperand(
     if (!method && isLast && hasArguments && value.kind === 'map' && !value.open)
       throw new TemplateFailure(`${field} is not a method but has arguments`);
     value = method
-      ? method(isLast ? argumentsOf(called, piped, dot, scope, call) : [], call)
+      ? method(isLast ? argumentsOf(called, piped, dot, scope, call) : [], call, called)
       : fieldOf(value, field, call);
   }
   return value;
@@ -95,7 +105,7 @@ function methodOf(value: Value, name: string): Functions[string] | undefined {
   if (value.kind !== 'map') return undefined;
   if ('methods' in value) return own((value as Struct).methods, name);
   if (!VALUES_METHODS.has(name) || value.entries.has(name)) return undefined;
-  return () => (name === 'AsMap' ? value : unknown());
+  return () => (name === 'AsMap' ? asPlainMap(value) : unknown());
 }
 
 /** The keys and items that `range` is certain to go through. */
@@ -144,9 +154,9 @@ function own(functions: Functions, name: string): Functions[string] | undefined 
   return Object.hasOwn(functions, name) ? functions[name] : undefined;
 }
 
-function callFunction(name: string, args: readonly Value[], call: Evaluation): Value {
+function callFunction(name: string, args: readonly Value[], call: Evaluation, command?: Command): Value {
   for (const arg of args) if (arg.kind === 'scalar' && typeof arg.value === 'string') call.spend(arg.value.length >> 5);
-  const result = own(call.functions, name)?.(args, call) ?? unknown(dependingOn(args));
+  const result = own(call.functions, name)?.(args, call, command) ?? unknown(dependingOn(args));
   if (result.kind === 'scalar' && typeof result.value === 'string') call.spend(result.value.length >> 6);
   if (result.kind === 'list') call.spend(result.items.length);
   return result;

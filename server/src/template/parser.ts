@@ -39,8 +39,6 @@ const ESCAPES: Readonly<Record<string, string>> = {
   t: '\t',
   v: '\v',
   '\\': '\\',
-  '"': '"',
-  "'": "'",
 };
 
 class TemplateParser {
@@ -186,8 +184,11 @@ class TemplateParser {
       }
       case 'string':
         return { type: 'literal', value: scalar(this.unquote(token)) };
-      case 'character':
-        return { type: 'literal', value: { ...scalar(this.unquote(token).codePointAt(0) ?? 0), integer: true } };
+      case 'character': {
+        const [character = '', more] = this.unquote(token);
+        if (more) throw this.error('single quotes hold one character; put text in double quotes', token);
+        return { type: 'literal', value: { ...scalar(character.codePointAt(0) ?? 0), integer: true } };
+      }
       case 'number':
         return { type: 'literal', value: numberLiteral(token.text) };
       default: {
@@ -211,7 +212,7 @@ class TemplateParser {
       (_, escape: string) => {
         if (escape.length > 1)
           return String.fromCodePoint(/^\d/.test(escape) ? parseInt(escape, 8) : parseInt(escape.slice(1), 16));
-        const character = ESCAPES[escape];
+        const character = escape === token.text[0] ? escape : ESCAPES[escape];
         if (character === undefined) throw this.error('invalid syntax in a quoted string', token);
         return character;
       },

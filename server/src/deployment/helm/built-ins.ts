@@ -15,7 +15,17 @@ import {
   unknown,
   type Value,
 } from '../../document/value';
-import { copyOf, type Functions, integer, NIL, stringMap, stringOf, type Struct } from '../../template/data';
+import {
+  copyOf,
+  type Functions,
+  integer,
+  NIL,
+  stringMap,
+  stringOf,
+  type Struct,
+  type TemplateFunction,
+} from '../../template/data';
+import { checked } from '../../template/functions/signatures';
 import { matchesGlob, SEPARATED_GLOB } from '../../util/glob';
 import { lazy } from '../../util/memoize';
 import { joinPath, nameOf, relativeTo, resolvePath } from '../../workspace/paths';
@@ -39,6 +49,8 @@ const textOrUnknown = (text: string | undefined): Value => (text === undefined ?
 function struct(map: Mapping, methods: Functions): Struct {
   return { ...map, methods };
 }
+
+const ofText = (name: string, run: TemplateFunction): TemplateFunction => checked(name, 's', run);
 
 export function releaseObject({ releaseName, namespace }: ReleaseFacts): Value {
   return record({
@@ -79,11 +91,11 @@ export function capabilitiesObject({ kubeVersion, apiVersions, helm }: ReleaseFa
     ),
     HelmVersion: helm?.exact ? record({ Version: scalar(`v${helm.exact}`) }, undefined, true) : unknown(),
     APIVersions: struct(mapping([], undefined, true), {
-      Has([name]) {
+      Has: ofText('Has', ([name]) => {
         const answer = has(rawTextAt(name));
         if (answer === undefined) unanswered?.add(rawTextAt(name) ?? '');
         return answer === undefined ? unknown() : scalar(answer);
-      },
+      }),
     }),
   });
 }
@@ -153,14 +165,15 @@ export function filesObject(chart: Chart, read: Set<string>, only?: readonly str
     ),
     {
       // Where the values are guessed, so is a name that is built from them.
-      Get: ([name = NIL], { isLenient }) =>
+      Get: ofText('Get', ([name = NIL], { isLenient }) =>
         content(rawTextAt(name), isLenient && name.origin.file !== '' ? unknown() : undefined),
+      ),
       GetBytes: () => unknown(),
-      Lines([name = NIL]) {
+      Lines: ofText('Lines', ([name = NIL]) => {
         const text = rawTextAt(content(rawTextAt(name)));
         return text === undefined ? unknown() : fromPlain(text === '' ? [] : text.replace(/\n$/, '').split('\n'));
-      },
-      Glob([pattern = NIL]) {
+      }),
+      Glob: ofText('Glob', ([pattern = NIL]) => {
         const glob = rawTextAt(pattern);
         return glob === undefined
           ? unknown()
@@ -169,7 +182,7 @@ export function filesObject(chart: Chart, read: Set<string>, only?: readonly str
               read,
               all().filter((name) => matchesGlob(glob, name, SEPARATED_GLOB)),
             );
-      },
+      }),
       AsConfig: () => asYaml((value) => value),
       AsSecrets: () => asYaml(base64),
     },

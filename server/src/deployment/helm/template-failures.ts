@@ -41,14 +41,15 @@ export function describeFailure(failure: RenderFailure, context: FailureContext)
       .slice(0, 3),
     ...callers.slice(0, 5).map((caller) => ({ at: caller, message: 'It is called from here' })),
   ];
-  const { blank, missing, isAuthored } = detail;
+  const { blank, missing, unset, advice, isAuthored } = detail;
   if (blank && blank.origin.file !== '') {
     const required = [{ at, message: 'It is required here' }, ...related.filter((one) => one.at !== blank.origin)];
     return { at: blank.origin, problem: 'a required value is empty', error, related: required };
   }
   if (blank) return { at, problem: 'a required value is not set', error, related };
   if (isAuthored) return { at, problem: 'the chart refuses these values', error, related };
-  if (!missing) return { at, problem: 'a template fails', error, related };
+  if (unset) return { at, problem: `${unset.name} is not set`, error, related };
+  if (!missing) return { at, problem: 'a template fails', error, advice, related };
   const place = placeOfName(missing.name, at, context);
   const meant = place && didYouMean(missing.name, missing.among ?? context.templateNames);
   const problem = missing.among

@@ -86,10 +86,10 @@ export class Volatility {
   }
 
   private noting(name: string, instead?: TemplateFunction): TemplateFunction {
-    return (args, call) => {
+    return (args, call, command) => {
       this.called.add(name);
       // It checks the arguments.
-      const result = HELM_FUNCTIONS[name]?.(args, call) ?? unknown(dependingOn(args));
+      const result = HELM_FUNCTIONS[name]?.(args, call, command) ?? unknown(dependingOn(args));
       return instead?.(args, call) ?? result;
     };
   }

@@ -1,5 +1,5 @@
 import { anyOf, not } from '../../document/access';
-import { scalar, type Truth, unknown, type Value } from '../../document/value';
+import { isNull, scalar, type Truth, unknown, type Value } from '../../document/value';
 import {
   dependingOn,
   type Functions,
@@ -31,6 +31,12 @@ function ordering(holds: (a: string | number, b: string | number) => boolean): T
   });
 }
 
+function wrongKey(collection: Value, key: Value): string {
+  const type = goTypeOf(key);
+  if (collection.kind === 'list') return `cannot index slice/array with ${isNull(key) ? 'nil' : `type ${type}`}`;
+  return isNull(key) ? 'value is nil; should be of type string' : `value has type ${type}; should be string`;
+}
+
 /** The functions of Go's text/template. `and` and `or` are evaluated lazily, by the engine. */
 export const BUILTINS: Functions = {
   not: (args) => answer(not(truthOf(args[0] ?? NIL)), args),
@@ -57,6 +63,10 @@ export const BUILTINS: Functions = {
         throw new TemplateFailure(
           `error calling index: ${value.value === null ? 'index of untyped nil' : `can't index item of type ${goTypeOf(value)}`}`,
         );
+      if (value.kind === 'list' ? !key.integer : value.kind === 'map' && typeof key.value !== 'string') {
+        if ('methods' in value || (call.isLenient && key.value === null)) return unknown(dependingOn([value]));
+        throw new TemplateFailure(`error calling index: ${wrongKey(value, key)}`);
+      }
       if (value.kind !== 'list') return call.lookUp(value, String(key.value));
       if (value.open) return unknown(dependingOn([value]));
       const item = value.items[Number(key.value)];

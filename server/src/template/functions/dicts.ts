@@ -10,10 +10,13 @@ import {
   type Value,
 } from '../../document/value';
 import {
+  asPlainMap,
   type Call,
+  checkDepth,
   copyOf,
   dependingOn,
   type Functions,
+  type HelmValues,
   mutable,
   NIL,
   TemplateFailure,
@@ -23,6 +26,8 @@ import {
 } from '../data';
 import { formatValue } from '../format';
 import { answer } from './builtins';
+
+const NOT_DUG = 'error calling dig: interface conversion: interface {} is';
 
 function dictOf(value: Value): Mapping {
   if (value.kind === 'map') return value;
@@ -41,12 +46,17 @@ function store(target: Mapping, added: Entry, call: Call): void {
 }
 
 // As the mergo library does: without `overwrite`, only what is empty is filled in.
-function mergeInto(target: Mapping, source: Mapping, overwrite: boolean, call: Call): void {
+// It enters only the maps that both sides have, so the rest may hold itself, as after `merge . $`.
+function mergeInto(target: Mapping, source: Mapping, overwrite: boolean, call: Call, depth = 0): void {
+  checkDepth(depth);
+  call.spend(1 + source.entries.size);
+  asPlainMap(target);
   if (source.open) {
+    call.spend(target.entries.size);
     mutable(target).open = true;
     for (const one of target.entries.values()) {
       if (source.entries.has(one.key)) continue;
-      if (one.value.kind === 'map') mergeInto(one.value, dictOf(unknown()), overwrite, call);
+      if (one.value.kind === 'map') mergeInto(one.value, dictOf(unknown()), overwrite, call, depth + 1);
       else if (overwrite || !truthOf(one.value)) store(target, { ...one, value: unknown(one.value.origin) }, call);
     }
   }
@@ -54,7 +64,7 @@ function mergeInto(target: Mapping, source: Mapping, overwrite: boolean, call: C
     const existing = target.entries.get(one.key)?.value;
     const isKept = overwrite ? false : existing ? truthOf(existing) : target.open ? undefined : false;
     if (existing?.kind === 'map' && (one.value.kind === 'map' || one.value.kind === 'unknown'))
-      mergeInto(existing, dictOf(one.value), overwrite, call);
+      mergeInto(existing, dictOf(one.value), overwrite, call, depth + 1);
     else if (isKept === undefined) store(target, { ...one, value: unknown(one.value.origin) }, call);
     else if (!isKept && (overwrite || !isNull(one.value))) store(target, one, call);
   }
@@ -62,8 +72,7 @@ function mergeInto(target: Mapping, source: Mapping, overwrite: boolean, call: C
 
 function merging(overwrite: boolean): TemplateFunction {
   return (args, call) => {
-    for (const value of args) weigh(value, call);
-    const target = dictOf(args[0] ?? NIL);
+    const target = asPlainMap(dictOf(args[0] ?? NIL));
     for (const source of args.slice(1)) mergeInto(target, dictOf(source), overwrite, call);
     return target;
   };
@@ -101,7 +110,7 @@ export const DICT_FUNCTIONS: Functions = {
     const [map, key] = [dictOf(subject), keyOf(name)];
     if (key === undefined) mutable(map).open = true;
     else store(map, entry(key, value, name.origin), call);
-    return map;
+    return asPlainMap(map);
   },
   unset([subject = NIL, name = NIL], call) {
     const [map, key] = [dictOf(subject), keyOf(name)];
@@ -111,7 +120,7 @@ export const DICT_FUNCTIONS: Functions = {
       for (const one of map.entries.values())
         if (key === one.key || key === undefined) store(map, { ...one, value: unknown() }, call);
     }
-    return map;
+    return asPlainMap(map);
   },
   hasKey([subject = NIL, name = NIL], call) {
     const [map, key] = [dictOf(subject), keyOf(name)];
@@ -121,6 +130,11 @@ export const DICT_FUNCTIONS: Functions = {
   dig(args, call) {
     let value = args.at(-1) ?? NIL;
     for (const name of args.slice(0, -2)) {
+      if ((value as HelmValues).isHelmValues)
+        throw new TemplateFailure(`${NOT_DUG} chartutil.Values, not map[string]interface {}`, {
+          advice: 'Give dig .Values.AsMap.',
+        });
+      if (isNull(value) && !call.isLenient) throw new TemplateFailure(`${NOT_DUG} nil, not map[string]interface {}`);
       const [map, key] = [dictOf(value), keyOf(name)];
       value = key === undefined ? unknown() : call.lookUp(map, key);
       if (isNull(value) && !map.entries.has(key ?? '')) return args.at(-2) ?? NIL;
@@ -155,6 +169,8 @@ export const DICT_FUNCTIONS: Functions = {
   merge: merging(false),
   mergeOverwrite: merging(true),
   deepCopy([value = NIL], call) {
+    if (isNull(value) && !call.isLenient)
+      throw new TemplateFailure('error calling deepCopy: reflect: call of reflect.Value.Type on zero Value');
     weigh(value, call);
     return copyOf(value);
   },

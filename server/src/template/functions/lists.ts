@@ -10,7 +10,7 @@ import {
   truthOf,
   weigh,
 } from '../data';
-import { formatValue } from '../format';
+import { formatValue, goTypeOf } from '../format';
 import { answer } from './builtins';
 import { type Arguments, listLike, nilIfEmpty, onList, pure, pureInteger } from './define';
 
@@ -52,7 +52,8 @@ function steps(start: number, stop: number, step: number, call: Call): number[] 
 }
 
 const append = joining(([first = NIL, item = NIL]) => [first, list([item])]);
-const sliceList = onList(0, (items, args) => {
+// Sprig's replaces Go's own, which also takes text.
+const slice = onList(0, (items, args) => {
   if (!allKnown(args.values.slice(1), args.call)) return undefined;
   const [start = 0, end = items.length] = args.values.slice(1).map((_, index) => args.integer(index + 1));
   // Go slices up to a list's capacity, which `append` may have doubled.
@@ -61,9 +62,6 @@ const sliceList = onList(0, (items, args) => {
   if (items.length > 0 && end > items.length) args.call.mayFail(new TemplateFailure('slice index out of bounds'));
   return items.slice(start, end);
 });
-const sliceString = pure((args) =>
-  args.string(0).slice(...args.values.slice(1).map((_, index) => args.integer(index + 1))),
-);
 
 export const LIST_FUNCTIONS: Functions = {
   list: (args) => list(args),
@@ -91,7 +89,7 @@ export const LIST_FUNCTIONS: Functions = {
       ? items.filter((item) => !values.slice(1).some((other) => sameValue(item, other)))
       : undefined,
   ),
-  slice: (args, call) => (args[0]?.kind === 'scalar' ? sliceString : sliceList)(args, call),
+  slice,
   sortAlpha: onAnything((items, args) =>
     asStrings(items, args)?.sort((a, b) => (String(a.value) < String(b.value) ? -1 : 1)),
   ),
@@ -103,7 +101,11 @@ export const LIST_FUNCTIONS: Functions = {
     const [needle = NIL, haystack = NIL] = args;
     if (haystack.kind === 'unknown' || 'methods' in haystack || !allKnown([needle], call))
       return unknown(dependingOn(args));
-    if (haystack.kind !== 'list') return scalar(false);
+    if (isNull(haystack)) return scalar(false);
+    if (haystack.kind !== 'list')
+      throw new TemplateFailure(
+        `error calling has: Cannot find has on type ${haystack.kind === 'map' ? 'map' : goTypeOf(haystack)}`,
+      );
     const found = haystack.items.map((item) => (allKnown([item], call) ? sameValue(item, needle) : undefined));
     return answer(anyOf([...found, haystack.open ? undefined : false]), args);
   },
