@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
-import { CHART_CASES, TEMPLATE_CASES } from '../support/builds/helm';
-import { VALUES_CASES } from '../support/builds/helm-values';
+import { CHART_CASES, configMap, TEMPLATE_CASES, web } from '../support/builds/helm';
+import { PARAMETER_CASES, VALUES_CASES } from '../support/builds/helm-values';
 import { BUILD_CASES, KUSTOMIZATION_CASES } from '../support/builds/kustomize';
 import { check, type Files } from '../support/repository';
 import { RealTools, RELEASE } from './rendering/tools';
@@ -43,6 +43,12 @@ describe.each([
   it.each(misses.filter(({ isUnknown }) => !isUnknown))('is right that the real tool accepts $name', ({ files }) => {
     expect(errorOn(files)).toBeUndefined();
   });
+});
+
+it.each(PARAMETER_CASES)('Helm judges a parameter as expected: %s with %s', (given, name, says) => {
+  const folder = join(tools.write('build', web(configMap('blue'), { given })), 'web');
+  const error = tools.errorOf('helm', ['template', folder, '-f', join(folder, 'prod.yaml'), '--set', `${name}=a`]);
+  expect(error).toEqual(says && expect.stringContaining(says));
 });
 
 it('kustomize refuses a file outside its folder, and charts, without the options for them', () => {

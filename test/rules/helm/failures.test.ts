@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { CHART_CASES, configMap, TEMPLATE_CASES, web } from '../../support/builds/helm';
-import { VALUES_CASES } from '../../support/builds/helm-values';
+import { isApp } from '../../../server/src/deployment/model';
+import { textAt } from '../../../server/src/document/access';
+import { appWith, CHART_CASES, configMap, TEMPLATE_CASES, web } from '../../support/builds/helm';
+import { PARAMETER_CASES, VALUES_CASES } from '../../support/builds/helm-values';
 import { analyse, application, chart, check } from '../../support/repository';
 import { testRule } from '../../support/rule-harness';
 
@@ -40,7 +42,48 @@ describe('a schema that is a reference to that of a dependency', () => {
   });
 });
 
+describe('a parameter', () => {
+  const refusals = (given: string, names: string[], more = 'valueFiles: [prod.yaml]', values = '') => {
+    const parameters = JSON.stringify(names.map((name) => ({ name, value: 'a' })));
+    const files = { ...web(configMap('blue'), { given, values }), ...appWith(`${more}\nparameters: ${parameters}`) };
+    return check(files, { only: ['helm/refused-values'] }).map(({ file, message }) => `${file} ${message}`);
+  };
+
+  it.each(PARAMETER_CASES)('is judged as Helm does: %s with %s', (given, name, says) => {
+    expect(refusals(given, [name])).toEqual(says ? [expect.stringMatching(`^apps/web.yaml .*${says}`)] : []);
+  });
+
+  it('does not clash with a default, or with what may be replaced or dropped', () => {
+    expect(refusals('', ['image.tag'], undefined, 'image: web')).toEqual([]);
+    expect(refusals('image: web', ['image.tag'], 'valueFiles: [prod.yaml, https://example.com/a.yaml]')).toEqual([]);
+    expect(refusals('hosts: [{ tls: true }]', ['hosts[0].tls.name', 'hosts'])).toEqual([]);
+    expect(refusals('', ['image.tag'], 'valuesObject: { image: null }')).toEqual([]);
+  });
+});
+
+it('renders data that a merge has made hold itself', () => {
+  const template = '{{ range .Values.colours }}{{ tpl .text (merge . $) }}{{ end }}';
+  const values = 'shade: blue\ncolours: [{ text: "{{ .Values.shade }}" }, { text: "{{ .Values.shade }}" }]';
+  const app = analyse(web(configMap(template), { values }))
+    .units()
+    .find(isApp);
+  expect(app.incomplete).toEqual([]);
+  expect(textAt(app.resources[0].value, 'data', 'colour')).toBe('blueblue');
+});
+
+it('stops a merge of data that holds itself on both sides', () => {
+  const template = '{{ $a := dict }}{{ $_ := set $a "a" $a }}{{ $_ := merge $a $a }}';
+  expect(check(web(configMap(template))).map(({ message }) => message)).toContainEqual(
+    expect.stringContaining('200 levels'),
+  );
+});
+
 describe('a chart that fails', () => {
+  it('is not reported for a value that no Application is known to leave unset', () => {
+    const alone = chart('web', { 'config.yaml': configMap('{{ hasKey .Values.tls "a" }}{{ deepCopy .Values.tls }}') });
+    expect(check(alone, { only: ['helm/template-fails'] })).toEqual([]);
+  });
+
   it('is an error if a document has no kind', () => {
     const findings = check(web(configMap('blue').replace('kind: ConfigMap\n', '')));
     expect(findings).toMatchObject([{ severity: 'error', file: 'web/templates/config.yaml', message: /kind/ }]);

@@ -4,12 +4,29 @@ import { appWith, configMap, PACKED, printing, web } from './helm';
 const withSchema = (schema: object, given: string, values = '') =>
   web(configMap('blue'), { values, given, more: { 'web/values.schema.json': JSON.stringify(schema) } });
 
+const schemaText = (text: string) => web(configMap('blue'), { more: { 'web/values.schema.json': text } });
+const MAIL = { properties: { mail: { format: 'email' } } };
+const DRAFT_7 = { $schema: 'http://json-schema.org/draft-07/schema#' };
+
 const REFUSAL = "values don't meet the specifications of the schema(s)";
 const COLOUR = { properties: { colour: { enum: ['blue', 'green'] } } };
 const ELSEWHERE = { $ref: 'https://example.com/schema.json' };
 
 export const VALUES_CASES = {
   hits: [
+    ...[
+      '«"required"»: true',
+      '«"type"»: "int"',
+      '"anyOf": [{ «"type"»: ["string", null] }]',
+      '«"pattern"»: "^(?!latest)"',
+      '«"$ref"»: "#/definitions/none"',
+      '«"$ref"»: "schemas/a.json"',
+    ].map((part) => ({
+      name: `a schema with ${part}`,
+      files: schemaText(`{ "properties": { "a": { ${part} } } }`),
+      says: REFUSAL,
+    })),
+    { name: 'another format', files: withSchema({ ...DRAFT_7, ...MAIL }, 'mail: «me»'), says: 'is not valid email' },
     {
       name: 'another choice',
       files: withSchema(COLOUR, 'colour: «gren»'),
@@ -50,6 +67,14 @@ export const VALUES_CASES = {
     },
   ],
   misses: [
+    ...[
+      '"properties": { "type": { "type": "string" }, "required": { "default": { "required": true } } }',
+      '"properties": { "a": { "pattern": "^[(?!]" }, "b": { "$ref": "#/properties/a" } }',
+      '"properties": { "a": { "$ref": "a.json" } }, "$defs": { "a": { "$id": "a.json" } }',
+      '"definitions": { "unused": { "$ref": "#/none" } }',
+    ].map((part) => ({ name: `a schema with ${part}`, files: schemaText(`{ ${part} }`) })),
+    { name: 'a format that is only a comment', files: withSchema(MAIL, 'mail: me') },
+    { name: 'a format that is met', files: withSchema({ ...DRAFT_7, ...MAIL }, 'mail: me@example.com') },
     { name: 'a bad default that is overridden', files: withSchema(COLOUR, 'colour: blue', 'colour: red') },
     { name: 'a key that a null removes', files: withSchema(COLOUR, 'colour: null', 'colour: red') },
     { name: 'a remote reference', files: withSchema({ properties: { a: ELSEWHERE } }, 'a: 1'), isUnknown: true },
@@ -86,3 +111,18 @@ export const VALUES_CASES = {
     },
   ],
 };
+
+/** Values, the name of a parameter, and what Helm says of the two, if anything. */
+export const PARAMETER_CASES = [
+  ['', 'hosts[]', 'error parsing index'],
+  ['', 'labels[example.com/team]', 'error parsing index'],
+  ['image: web', 'image.tag', 'unable to parse key'],
+  ['image: null', 'image.tag', 'unable to parse key'],
+  ['hosts: { a: b }', 'hosts[0]', 'unable to parse key'],
+  ['hosts: [{ tls: true }]', 'hosts[0].tls.name', 'unable to parse key'],
+  ['hosts: [a]', 'hosts[0].name', undefined],
+  ['hosts: [a]', 'hosts[2]', undefined],
+  ['image: { tag: a }', 'image', undefined],
+  ['image: { tag: a }', 'image.pull.policy', undefined],
+  ['labels: a', 'labels\\.team\\[a]', undefined],
+] as const;

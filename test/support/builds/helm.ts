@@ -26,6 +26,10 @@ const described = (text: string, more = {}) => web(configMap('blue'), { more: { 
 const depending = (entry: string, more = {}) =>
   web(configMap('blue'), { metadata: `dependencies:\n  - ${entry}\n`, more: { ...chart('cache', {}), ...more } });
 
+const SOME_VALUES = 'theme: { colour: blue }\nhosts: [a]\ndays: 1\nblank:\n';
+const NIL_FOR_MAP = 'expected map[string]interface {}; got interface {}';
+const beside = (more: Files) => web(configMap('blue'), { more });
+
 const REMOTE = 'dependencies:\n  - { name: cache, version: 1.0.0, repository: "https://charts.example.com" }\n';
 const CACHE = '{ name: cache, version: 0.1.0, repository: "file://../cache" }';
 export const PACKED = 'dependencies:\n  - { name: cache, version: 0.1.0, condition: cache.enabled }\n';
@@ -44,6 +48,24 @@ export const TEMPLATE_CASES = {
       ['slice (list 1 2) 3', 'slice index out of bounds'],
       ['mustFromJson "{"', 'error calling mustFromJson'],
     ].map(([call, says]) => ({ name: call, files: printing(`{{ «${call.replace(' ', '» ')} }}`), says })),
+    ...[
+      ['hasKey «.Values.none» "a"', NIL_FOR_MAP],
+      ['hasKey «.Values.blank» "a"', NIL_FOR_MAP],
+      ['merge dict «$.Values.theme.none» .Values.theme', NIL_FOR_MAP],
+      ['pluck "a" «(.Values.theme).none»', NIL_FOR_MAP],
+      ['.Files.Get «.Values.none»', 'expected string; got interface {}'],
+      ['htpasswd "a" «.Values.none»', 'expected string; got interface {}'],
+      ['«genCA» "a" .Values.days', 'expected int; got float64'],
+      ['«deepCopy» .Values.none', 'error calling deepCopy'],
+      ['«dig» "theme" "colour" "red" .Values', 'error calling dig: interface conversion'],
+      ['deepCopy . | «dig» "Values" "days" 1', 'error calling dig: interface conversion'],
+      ['«dig» "colour" "red" .Values.none', 'interface {} is nil'],
+      ['«has» "a" .Values.theme.colour', 'Cannot find has on type string'],
+      ['«eq» .Values.hosts list', 'non-comparable type'],
+      ['«index» (split "." "a.b") 0', 'value has type int; should be string'],
+      ['«index» .Values.theme .Values.none', 'value is nil'],
+      ['«index» .Values.hosts .Values.days', 'cannot index slice/array with type float64'],
+    ].map(([call, says]) => ({ name: call, files: printing(`{{ ${call} }}`, SOME_VALUES), says })),
     {
       name: 'a field of a missing map',
       files: printing('{{ «.Values.theme.colour» }}'),
@@ -164,7 +186,34 @@ export const TEMPLATE_CASES = {
       'slice (append (list 1 2) 3) 0 4',
       'mustFromJson "1"',
       'fromJson "{"',
-    ].map((call) => ({ name: call, files: printing(`{{ ${call} | toJson | quote }}`) })),
+      'hasKey (.Values.none) "a"',
+      'hasKey (.Values.none).a.b "a"',
+      '$x := .Values.none }}{{ list (hasKey $x "a") (hasKey $x.a "a")',
+      '.Values.none | merge dict',
+      'hasKey (default dict .Values.none) "a"',
+      'and .Values.none (hasKey .Values.none "a")',
+      'dig "days" 1 .Values.AsMap',
+      'dig "days" 1 (.Values | merge dict)',
+      'dig "days" 1 (merge .Values dict)',
+      'dig "days" 1 (set .Values "a" 1)',
+      'dig "days" 1 (omit .Values "a")',
+      'dig "none" "a" 1 .Values.theme',
+      'has "a" .Values.none',
+      'eq .Values.hosts (concat list)',
+      'index .Values.hosts (sub (int .Values.days) 1)',
+      '(genCA "a" (int .Values.days)).Cert',
+    ].map((call) => ({ name: call, files: printing(`{{ ${call} | toJson | quote }}`, SOME_VALUES) })),
+    {
+      name: 'dig in the values of a dependency',
+      files: printing('{{ dig "a" "b" .Values.cache }}', '', { more: chart('web/charts/cache', {}) }),
+    },
+    ...['hasKey .Values.none "a"', 'deepCopy .Values.none', 'dig "a" 1 .Values.none', 'index dict .Values.none'].map(
+      (call) => ({
+        name: `${call} beside a values file that cannot be read`,
+        files: { ...printing(`{{ ${call} }}`), ...appWith('valueFiles: [https://example.com/a.yaml]') },
+        isUnknown: true,
+      }),
+    ),
     {
       name: 'fields of a nil in parentheses or a variable',
       files: printing('a{{ (.Values.a).b.c }}{{ $x := .Values.x }}{{ $x.y.z }}'),
@@ -214,6 +263,20 @@ export const TEMPLATE_CASES = {
 
 export const CHART_CASES = {
   hits: [
+    ...[
+      ['**/*.md', 'double-star (**) syntax is not supported'],
+      ['!README.md', 'Chart.yaml file is missing'],
+      ['*.yaml', 'Chart.yaml file is missing'],
+    ].map(([pattern, says]) => ({
+      name: `${pattern} in .helmignore`,
+      files: beside({ 'web/.helmignore': `# Not packed\r\n «${pattern}»\r\n` }),
+      says,
+    })),
+    {
+      name: 'a stray file in charts/',
+      files: described('«»name: web\nversion: 1.0.0\n', { 'web/charts/README.md': 'Charts' }),
+      says: 'README.md in web: Chart.yaml file is missing',
+    },
     {
       name: 'no version',
       files: described('«apiVersion»: v2\nname: web\n'),
@@ -292,6 +355,23 @@ export const CHART_CASES = {
     {
       name: 'numbers for text, unknown fields and another case',
       files: described('Name: web\nversion: 1\nappVersion: 1.10\nowner: me\n'),
+    },
+    {
+      name: 'patterns that keep Chart.yaml',
+      files: beside({ 'web/.helmignore': '# a ** b\n!*\nci/*.yaml\nChart*/\n' }),
+    },
+    {
+      name: 'files in charts/ that Helm passes over',
+      files: beside({
+        'web/.helmignore': '*.md',
+        ...Object.fromEntries(
+          ['README.md', '.gitkeep', '_old', 'a.tgz.prov'].map((name) => [`web/charts/${name}`, 'a']),
+        ),
+      }),
+    },
+    {
+      name: 'the .helmignore of a dependency in charts/',
+      files: beside({ ...chart('web/charts/cache', {}), 'web/charts/cache/.helmignore': '**' }),
     },
     { name: 'a linked dependency', files: depending(CACHE) },
     { name: 'one chart under two aliases', files: depending(`${CACHE}\n  - ${CACHE.replace('{', '{ alias: b,')}`) },

@@ -1,24 +1,73 @@
+import { fileStart, type Location } from '../../document/origin';
 import { matchesGlob, PATH_GLOB } from '../../util/glob';
+import { isIgnoredByGit } from '../../workspace/inventory';
 import { joinPath, nameOf, relativeTo } from '../../workspace/paths';
 import { filesIn } from '../directory';
-import type { Chart } from './chart';
+import type { FailureDetails } from '../failure';
+import { ARCHIVE_SUFFIX } from './archive';
+import { type Chart, CHART_FILE } from './chart';
+
+interface IgnoreRule {
+  readonly pattern: string;
+  readonly at: Location;
+}
+
+function ignoreRulesOf({ files, folder }: Chart): IgnoreRule[] {
+  const file = joinPath(folder, '.helmignore');
+  return [...(files.text(file) ?? '').matchAll(/\S(?:.*\S)?/g)]
+    .filter(([pattern]) => !pattern.startsWith('#'))
+    .map(({ 0: pattern, index }) => ({ pattern, at: { file, start: index, end: index + pattern.length } }));
+}
 
 /** The files that Helm loads from a folder of a chart, or with none named from all of it. */
-export function chartFilesIn({ files, folder }: Chart, below = ''): string[] {
-  const patterns = (files.text(joinPath(folder, '.helmignore')) ?? '')
-    .split('\n')
-    .map((line) => line.trim())
-    .filter((line) => line !== '' && !/^[#!]/.test(line));
+export function chartFilesIn(chart: Chart, below = '', recurse = true): string[] {
+  const { files, folder } = chart;
+  // A `!` pattern leaves a chart nothing. That is a failure of its own, and in a dependency Helm does not read it.
+  const rules = ignoreRulesOf(chart).filter(({ pattern }) => !pattern.startsWith('!'));
   const isIgnored = (path: string, isFolder: boolean): boolean =>
-    patterns.some((pattern) => ignores(pattern, relativeTo(folder, path), isFolder));
-  if (below === '') return filesIn(files, folder, true, isIgnored);
+    rules.some(({ pattern }) => ignores(pattern, relativeTo(folder, path), isFolder));
   const top = joinPath(folder, below);
-  return isIgnored(top, true) ? [] : filesIn(files, top, true, isIgnored);
+  return below !== '' && isIgnored(top, true) ? [] : filesIn(files, below === '' ? folder : top, recurse, isIgnored);
 }
 
 /** A pattern without a slash is for names at any depth, and one that ends in a slash is for folders only. */
 function ignores(pattern: string, path: string, isFolder: boolean): boolean {
+  if (pattern.startsWith('!')) return !ignores(pattern.slice(1), path, isFolder);
   if (pattern.endsWith('/')) return isFolder && ignores(pattern.slice(0, -1), path, false);
   const glob = pattern.startsWith('/') ? pattern.slice(1) : pattern;
   return matchesGlob(glob, pattern.includes('/') ? path : nameOf(path), PATH_GLOB);
+}
+
+/** What Helm refuses as it loads the folder that it is asked to render. */
+export function* fileFailures(chart: Chart): Generator<FailureDetails> {
+  if (chart.folder.endsWith(ARCHIVE_SUFFIX)) return;
+  const missing = `${CHART_FILE} file is missing`;
+  const rules = ignoreRulesOf(chart);
+  for (const { pattern, at } of rules) {
+    if (pattern.includes('**'))
+      yield {
+        at,
+        problem: '.helmignore cannot hold **',
+        error: 'double-star (**) syntax is not supported',
+        advice: 'A pattern without a slash already matches at any depth.',
+      };
+    else if (ignores(pattern, CHART_FILE, false))
+      yield {
+        at,
+        problem: `this pattern leaves out ${CHART_FILE}`,
+        error: missing,
+        advice: pattern.startsWith('!') ? 'In .helmignore, ! leaves out everything that does not match.' : undefined,
+      };
+  }
+  if (rules.some(({ pattern }) => pattern.startsWith('!'))) return;
+  for (const file of chartFilesIn(chart, 'charts', false)) {
+    const name = nameOf(file);
+    if (/^[._]|\.(?:tgz|prov)$/.test(name) || isIgnoredByGit(chart.files, file)) continue;
+    yield {
+      at: fileStart(joinPath(chart.folder, CHART_FILE)),
+      problem: `charts/${name} is not a chart`,
+      error: `error unpacking subchart ${name} in ${chart.name}: ${missing}`,
+      advice: 'Move it, or list it in .helmignore.',
+    };
+  }
 }

@@ -1,9 +1,10 @@
-import { at, flagAt, itemsAt, rawTextAt, spellingAt, textAt } from '../../document/access';
+import { at, entryAt, flagAt, formatPath, itemsAt, rawTextAt, spellingAt, textAt } from '../../document/access';
 import { derivedFrom, type Origin } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
 import { opened, setIn } from '../../document/update';
-import { list, type Mapping, mapping, type Path, scalar, unknown, type Value } from '../../document/value';
+import { isNull, list, type Mapping, mapping, type Path, scalar, unknown, type Value } from '../../document/value';
 import { integer } from '../../template/data';
+import type { FailureDetails } from '../failure';
 import { layer } from './values';
 
 /** What Go's `os.Expand` takes for a variable. */
@@ -22,6 +23,44 @@ export function withParameters(values: Mapping, parameters: Value | undefined): 
     const value = parameterValue(parameter);
     return setIn(result, path, parameter.origin.maybe ? unknown(value.origin) : value, derivedFrom(name.origin));
   }, values);
+}
+
+/** The names that Helm cannot parse, or cannot lay over `values`, which are all that it is given in files. */
+export function parameterFailures(helm: Value | undefined, values: Mapping): FailureDetails[] {
+  const names = itemsAt(helm, 'parameters').map((parameter) => at(parameter, 'name'));
+  const paths = names.map((name) => parseSetPath(textAt(name)));
+  // Argo CD passes parameters in no fixed order, so another may have replaced what is in the way.
+  const mayBeSet = (path: Path): boolean =>
+    paths.some((other = []) => other.length <= path.length && other.every((step, index) => step === path[index]));
+  return names.flatMap((name, index): FailureDetails | [] => {
+    const [text, path = []] = [textAt(name), paths[index]];
+    if (!name || text === undefined || name.origin.maybe || /[{=]/.test(text)) return [];
+    const [, key] = /\[(?![-+]?\d+\])([^\]]*)\]/.exec(text.replace(/\\./g, '_')) ?? [];
+    if (key !== undefined)
+      return {
+        at: name.origin,
+        problem: 'brackets in the name of a parameter must hold a number',
+        error: 'failed parsing --set data: error parsing index',
+        advice: key ? 'Write a key after a dot, and a dot within it as \\.' : 'Give the index of the item.',
+      };
+    const depth = path.findIndex((step, length) => {
+      const value = at(values, ...path.slice(0, length));
+      return value?.kind !== (typeof step === 'number' ? 'list' : 'map');
+    });
+    const above = path.slice(0, Math.max(depth, 0));
+    // Helm replaces an item of a list that is in the way.
+    const value = typeof above.at(-1) === 'string' && entryAt(values, ...above)?.value;
+    if (!value || mayBeSet(above)) return [];
+    if (value.kind === 'unknown' || value.origin.maybe || isPlaceholder(rawTextAt(value) ?? '')) return [];
+    // A null in an Application may be dropped as that is applied.
+    if (isNull(value) && at(helm, 'valuesObject')) return [];
+    return {
+      at: name.origin,
+      problem: `this parameter needs ${formatPath(above)} to be a ${typeof path[depth] === 'number' ? 'list' : 'map'}`,
+      error: 'failed parsing --set data: unable to parse key: interface conversion',
+      related: [{ at: value.origin, message: 'It is given here' }],
+    };
+  });
 }
 
 /**

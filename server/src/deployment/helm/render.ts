@@ -5,7 +5,7 @@ import { readDocuments } from '../../document/read';
 import { pieceIndexAt } from '../../document/traced-text';
 import { entry, type Mapping, mapping, record, scalar, type Value } from '../../document/value';
 import { isBlank, type ParsedTemplate, type Template, TemplateSyntaxError } from '../../template/ast';
-import { copyOf, mutable } from '../../template/data';
+import { copyOf, type HelmValues, mutable } from '../../template/data';
 import { MAX_STEPS, render } from '../../template/execution';
 import { HELM_FUNCTIONS } from '../../template/functions/helm';
 import type { Host } from '../../template/rendering';
@@ -20,7 +20,7 @@ import { withAskedVersion } from './asked-apis';
 import { capabilitiesObject, chartObject, filesObject, type ReleaseFacts, releaseObject } from './built-ins';
 import { type Chart, CHART_FILE, openChart } from './chart';
 import { dependencyFailures, installFailures, metadataFailures, sectionFailures } from './chart-checks';
-import { chartFilesIn } from './chart-files';
+import { chartFilesIn, fileFailures } from './chart-files';
 import { underEitherHelm } from './either-helm';
 import { install, type Installation } from './installation';
 import { ValuesReads } from './reads';
@@ -117,11 +117,15 @@ class ChartRenderer {
     const installation = install(this.snapshot, chart, this.request.values.read(), this.major, this.rendered);
     this.dependsOnHelm = installation.dependsOnHelm;
     for (const failure of [
+      ...fileFailures(chart),
       ...installFailures(chart, this.request),
       ...dependencyFailures(chart, installation.dependencies),
     ])
       this.rendered.fail({ cause: 'chart', ...failure });
-    this.prepare(installation, copyOf(installation.values), chart.name, false);
+    const values = copyOf(installation.values);
+    const top = this.prepare(installation, values, chart.name, false);
+    // Not those of a dependency, which its parent sees as plain maps.
+    for (const map of [values, top] as HelmValues[]) map.isHelmValues = true;
     // Helm's order, which shows when templates change .Values: deeper paths first, then from Z to A.
     const depth = ({ name }: Job): number => name.split('/').length;
     const ordered = this.jobs.toSorted((a, b) => depth(b) - depth(a) || (a.name < b.name ? 1 : -1));

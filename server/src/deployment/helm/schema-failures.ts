@@ -3,15 +3,17 @@ import { goRegex } from '../../catalog/schemas/judge';
 import { entryAt, formatPath, keyOriginAt, rawTextAt, walk } from '../../document/access';
 import { fileStart } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
-import { follow } from '../../document/pointer';
+import { follow, pointerTo } from '../../document/pointer';
 import { isFullyKnown, isNull, type Mapping, type Path, toPlain, type Value } from '../../document/value';
 import { groupBy } from '../../util/group-by';
 import { didYouMean } from '../../util/spelling';
+import { documentsOf } from '../../workspace/documents';
 import { joinPath } from '../../workspace/paths';
 import { type FailureDetails, suggesting } from '../failure';
 import type { Chart, Dependency } from './chart';
 import { fromSchema, SCHEMA_FILE, schemaFilesOf } from './schema-files';
-import { STEP_KEYWORD } from './values-schema';
+import { schemaMistakes } from './schema-mistakes';
+import { FORMATS, STEP_KEYWORD } from './values-schema';
 
 const MAX_STEPS = 200_000;
 const MAX_FAILURES = 20;
@@ -26,6 +28,7 @@ function compile(read: () => SchemaObject): Validator | 'not JSON' {
   const options = { allErrors: true, verbose: true, strict: false, ownProperties: true, inlineRefs: false };
   const ajv = new Ajv({
     ...options,
+    formats: FORMATS,
     meta: false,
     validateSchema: false,
     logger: false,
@@ -69,6 +72,15 @@ export function schemaFailures(chart: Chart, dependencies: readonly Dependency[]
   const refusal = "values don't meet the specifications of the schema(s)";
   if (validate === 'not JSON')
     return [{ at: fileStart(file), problem: `${SCHEMA_FILE} is not valid JSON`, error: refusal }];
+  const mistakes = chart.files.cache.get('values schema mistakes', schema.text, schemaMistakes);
+  if (mistakes.length > 0) {
+    const written = documentsOf(chart.files, file)?.[0]?.value;
+    return mistakes.slice(0, MAX_FAILURES).map(({ path, problem, error }) => ({
+      at: written ? keyOriginAt(written, ...follow(written, pointerTo(path)).path) : fileStart(file),
+      problem,
+      error: `${refusal}: … ${error}`,
+    }));
+  }
   const violations = (validate(toPlain(values)) ?? []).map((error) => ({
     error,
     ...follow(values, error.instancePath),
@@ -140,6 +152,7 @@ function describe({ error, path, value }: Violation, root: Mapping): FailureDeta
       ...suggesting(meant && /^[A-Za-z][\w-]*$/.test(meant) ? meant : undefined),
     };
   }
+  if (keyword === 'format') return failure(`have the format ${params.format}`, `… is not valid ${params.format}`);
   if (keyword === 'pattern') return failure('match a pattern', `does not match pattern '${params.pattern}'`);
   return failure(error.message?.replace(/^must /, '').replace('NOT', 'not') ?? 'be different', `'${keyword}' failed`);
 }

@@ -7,11 +7,12 @@ import { documentsOf, mappingIn } from '../../workspace/documents';
 import { resolvePath, rootOf } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { filesMatching } from '../directory';
+import type { FailureDetails } from '../failure';
 import { noteIfIgnored } from '../ignored-files';
 import type { Rendered } from '../rendered';
 import { locateRemoteFile } from '../sources/remote-bases';
 import { noteSubmodules } from '../submodules';
-import { withParameters } from './parameters';
+import { parameterFailures, withParameters } from './parameters';
 import { type GivenValues, layer, noteValuesFile } from './values';
 
 /** Where the names in `valueFiles` lead. */
@@ -44,10 +45,11 @@ export function sourceValues(
   const { cache } = snapshot;
   const text = inlineTextOf(helm);
   const documents = lazy(() => (text ? readEmbedded(text, cache) : []));
-  const read = lazy(() => {
-    const layers = [...files.map(valuesIn), inlineValues(helm, documents()) ?? []].flat();
-    return withParameters(layers.reduce(layer, mapping()), at(helm, 'parameters'));
-  });
+  const parameters = at(helm, 'parameters');
+  const layered = lazy(() =>
+    [...files.map(valuesIn), inlineValues(helm, documents()) ?? []].flat().reduce(layer, mapping()),
+  );
+  const read = lazy(() => withParameters(layered(), parameters));
   const contentKey = `${content} ${files.map(({ documents }) => cache.idOf(documents)).join()}`;
   const isValid = cache.get('valid values', contentKey, () =>
     documents().every((one) => one.value?.kind === 'map' && one.repeatedKeys.length === 0),
@@ -55,6 +57,11 @@ export function sourceValues(
   // Unrendered braces in an Application belong to a generator or plugin that we do not see.
   if (text && !rawTextAt(text)?.includes('{{')) noteValuesFile(text.origin.file, isValid ? [] : documents(), notes);
   if (itemsAt(helm, 'fileParameters').length > 0) notes.assumptions.push('its fileParameters are not read');
+  // A file that was not read may replace any value.
+  const isComplete = notes.assumptions.length === 0;
+  const failures = (): FailureDetails[] => parameterFailures(helm, isComplete ? layered() : mapping());
+  if (parameters && cache.get('refused parameters', `${isComplete} ${contentKey}`, () => failures().length > 0))
+    for (const failure of failures()) notes.fail({ cause: 'values', ...failure });
   return { read, contentKey, files: files.flatMap(({ documents }) => documents) };
 }
 

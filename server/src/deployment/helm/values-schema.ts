@@ -7,7 +7,7 @@ type Schema = SchemaObject | boolean;
 /** Counts each use of a `$ref`, since a few of them can multiply without end. */
 export const STEP_KEYWORD = 'step';
 
-const isObject = (data: unknown): data is Record<string, unknown> =>
+export const isObject = (data: unknown): data is Record<string, unknown> =>
   typeof data === 'object' && data !== null && !Array.isArray(data);
 
 const PLAIN =
@@ -17,6 +17,10 @@ const PLAIN =
 const UNCHECKED =
   `format multipleOf dependencies dependentRequired dependentSchemas contains prefixItems additionalItems
   unevaluatedProperties unevaluatedItems $dynamicRef $recursiveRef`.split(/\s+/);
+
+/** The least that every Helm asks of these formats. From draft 2019-09, newer ones take a format for a comment. */
+export const FORMATS = { email: /@/, uri: /^[a-z][a-z\d+.-]*:/i, ipv4: /\d\.\d{1,3}\.\d{1,3}\.\d{1,3}$/ };
+const ASSERTS_FORMATS = /^https?:\/\/json-schema\.org\/draft-0[467]\/schema#?$/;
 
 /**
  * A chart's values.schema.json as a schema that refuses only what every Helm refuses. What cannot be checked, such as
@@ -67,6 +71,12 @@ class Translation {
       if (typeof node[key] === 'number') schema[key] = node[key];
       else this.omit();
     if (UNCHECKED.some((key) => key in node)) this.omit();
+    if (
+      isObject(resource) &&
+      ASSERTS_FORMATS.test(String(resource.$schema)) &&
+      Object.hasOwn(FORMATS, String(node.format))
+    )
+      schema.format = node.format;
     if (typeof node.pattern === 'string' && compileRegex(node.pattern)) schema.pattern = node.pattern;
     else if ('pattern' in node) this.omit();
     for (const key of ['properties', 'patternProperties']) {
@@ -131,9 +141,10 @@ export function addressFrom(file: string, reference: string): string | undefined
   return URL.canParse(reference, base) ? new URL(reference, base).href : undefined;
 }
 
-const isResource = ({ $id }: Record<string, unknown>): boolean => typeof $id === 'string' && /^[^#]+#?$/.test($id);
+export const isResource = ({ $id }: Record<string, unknown>): boolean =>
+  typeof $id === 'string' && /^[^#]+#?$/.test($id);
 
-function stepInto(node: unknown, step: string): unknown {
+export function stepInto(node: unknown, step: string): unknown {
   const key = unescapeStep(decodeURIComponent(step));
   return typeof node === 'object' && node && Object.hasOwn(node, key)
     ? (node as Record<string, unknown>)[key]

@@ -6,13 +6,15 @@ export const invalidChart: Rule = {
   id: 'helm/invalid-chart',
   severity: 'error',
   docs: {
-    summary: 'Helm refuses a Chart.yaml or one of its dependencies.',
+    summary: 'Helm refuses a Chart.yaml, a .helmignore or a dependency.',
     symptoms: [
       'chart.metadata … is required',
       'chart.metadata … is invalid',
       'chart.metadata.type must be application or library',
       'cannot load Chart.yaml',
       'unsupported chart version',
+      'double-star (**) syntax is not supported',
+      'Chart.yaml file is missing',
       'library charts are not installable',
       'chart requires kubeVersion',
       'more than one dependency with name or alias',
@@ -33,6 +35,9 @@ export const invalidChart: Rule = {
 | Another \`apiVersion\`, with Helm 4; a warning where the version of Argo CD is not known | \`unsupported chart version\` |
 | A library as an app's source | \`library charts are not installable\` |
 | A \`kubeVersion\` that excludes the stated version | \`chart requires kubeVersion: <1.20 which is incompatible with Kubernetes\` |
+| \`**\` in \`.helmignore\` | \`double-star (**) syntax is not supported\` |
+| A pattern there that leaves out \`Chart.yaml\`, as \`!README.md\` does | \`Chart.yaml file is missing\` |
+| A file in \`charts/\` that is no archive | \`error unpacking subchart README.md in web: Chart.yaml file is missing\` |
 | One name or alias twice | \`more than one dependency with name or alias\` |
 | A dot or space in an alias | \`dependency has disallowed characters in the alias\` |
 | A dependency with no repository that is not in \`charts/\` | \`found in Chart.yaml, but missing in charts/ directory\` |

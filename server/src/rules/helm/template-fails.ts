@@ -19,6 +19,8 @@ export const templateFails: Rule = {
       'incompatible types for comparison',
       'error calling index',
       'error calling len',
+      'error calling dig: interface conversion',
+      'error calling deepCopy',
       "range can't iterate over",
       "can't give argument to non-function",
       'is not a method but has arguments',
@@ -34,6 +36,9 @@ export const templateFails: Rule = {
 | A misspelt function, also in a branch that is not taken | \`parse error: function "qoute" not defined\` |
 | A misspelt template name | \`error calling include: template: no template "web.name" associated with template "gotpl"\` |
 | A wrong argument | \`wrong type for value; expected string; got float64\`, \`invalid value; expected string\`, \`wrong number of args for include: want 2 got 1\` |
+| A value that is not set, where a map is wanted, as in \`hasKey .Values.tls "host"\` | \`wrong type for value; expected map[string]interface {}; got interface {}\`, \`error calling deepCopy\` |
+| \`dig\` in \`.Values\` itself, or in what is not set | \`error calling dig: interface conversion\` |
+| Two lists or maps compared | \`error calling eq: non-comparable type\` |
 | A number from the values compared with \`1\`, or a boolean with \`"true"\` | \`error calling eq: incompatible types for comparison\` |
 | \`index\`, \`len\` or \`range\` on the wrong thing | \`index of untyped nil\`, \`index of nil pointer\`, \`len of nil pointer\`, \`range can't iterate over\` |
 | A count or range that cannot be, or text that is not JSON | \`negative Repeat count\`, \`slice bounds out of range\`, \`slice index out of bounds\`, \`error calling mustFromJson\` |
