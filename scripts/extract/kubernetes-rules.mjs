@@ -30,7 +30,8 @@ export const REQUIRED = new Set(
     ConfigMapVolumeSource.name ConfigMapProjection.name SecretProjection.name SecretVolumeSource.secretName
     IngressServiceBackend.port IngressClassSpec.controller CustomResourceDefinitionVersion.schema
     CustomResourceValidation.openAPIV3Schema ValidatingAdmissionPolicyBindingSpec.policyName
-    ValidatingAdmissionPolicyBindingSpec.validationActions
+    ValidatingAdmissionPolicyBindingSpec.validationActions EphemeralVolumeSource.volumeClaimTemplate
+    VolumeNodeAffinity.required AggregationRule.clusterRoleSelectors
   `),
 );
 
@@ -80,9 +81,18 @@ const ROWS = [
     `PodSpec.serviceAccountName PodSpec.priorityClassName PodSpec.runtimeClassName PodSpec.nodeName
     ConfigMapKeySelector.name SecretKeySelector.name PersistentVolumeClaimSpec.storageClassName
     PersistentVolumeSpec.storageClassName IngressSpec.ingressClassName IngressTLS.secretName
-    CustomResourceDefinitionSpec.group ValidatingWebhook.name MutatingWebhook.name
     ValidatingAdmissionPolicyBindingSpec.policyName HostAlias.hostnames`,
   ],
+  [{ format: 'domain' }, 'CustomResourceDefinitionSpec.group'],
+  [{ format: 'webhook-name' }, 'ValidatingWebhook.name MutatingWebhook.name'],
+  [{ format: 'webhook-url' }, 'WebhookClientConfig.url'],
+  [{ format: 'external-name' }, 'ServiceSpec.externalName'],
+  [{ format: 'domain-path' }, 'IngressClassSpec.controller'],
+  [{ format: 'driver-name' }, 'CSIPersistentVolumeSource.driver CSIVolumeSource.driver'],
+  [{ format: 'annotation-key' }, 'StorageClass.provisioner'],
+  [{ format: 'limit-type' }, 'LimitRangeItem.type'],
+  [{ format: 'json-path' }, 'CustomResourceColumnDefinition.jsonPath'],
+  [{ keyFormat: 'quota-name' }, 'ResourceQuotaSpec.hard'],
   [{ format: 'name-prefix' }, 'ConfigMapEnvSource.name SecretEnvSource.name'],
   [{ format: 'host' }, 'IngressRule.host IngressTLS.hosts'],
   [
@@ -96,14 +106,17 @@ const ROWS = [
   [{ keyFormat: 'resource-name' }, 'ResourceRequirements.limits ResourceRequirements.requests'],
   [{ keyFormat: 'data-key' }, 'ConfigMap.data ConfigMap.binaryData'],
   [{ format: 'data-key' }, 'ConfigMapKeySelector.key SecretKeySelector.key'],
-  [{ format: 'env-name' }, 'EnvVar.name'],
+  [{ format: 'env-name' }, 'EnvVar.name EnvFromSource.prefix'],
   [
     { format: 'relative-path' },
-    'VolumeMount.subPath VolumeMount.subPathExpr KeyToPath.path DownwardAPIVolumeFile.path',
+    'VolumeMount.subPath VolumeMount.subPathExpr KeyToPath.path DownwardAPIVolumeFile.path SeccompProfile.localhostProfile',
   ],
+  [{ format: 'descending-path' }, 'HostPathVolumeSource.path LocalVolumeSource.path'],
   [{ format: 'absolute-path' }, 'NFSVolumeSource.path ServiceReference.path'],
   [{ format: 'field-path' }, 'ObjectFieldSelector.fieldPath'],
-  [{ format: 'ip' }, 'HostAlias.ip EndpointAddress.ip ServiceSpec.externalIPs PodDNSConfig.nameservers'],
+  [{ format: 'ip' }, 'HostAlias.ip PodDNSConfig.nameservers'],
+  [{ format: 'routable-ip' }, 'EndpointAddress.ip ServiceSpec.externalIPs'],
+  [{ format: 'padded-cidr' }, 'ServiceSpec.loadBalancerSourceRanges'],
   [{ format: 'cidr' }, 'IPBlock.cidr IPBlock.except'],
   [{ format: 'cluster-ip' }, 'ServiceSpec.clusterIP ServiceSpec.clusterIPs'],
   [{ format: 'container-resource' }, 'ResourceFieldSelector.resource'],
@@ -113,9 +126,10 @@ const ROWS = [
   [{ ...PORT, minimum: 0 }, 'ContainerPort.hostPort ServiceBackendPort.number'],
   [{ ...PORT, format: 'port-name' }, 'HTTPGetAction.port TCPSocketAction.port NetworkPolicyPort.port'],
   [{ ...PORT, minimum: 0, format: 'port-name' }, 'ServicePort.targetPort'],
+  [{ minimum: 0, format: 'percentage' }, 'RollingUpdateDeployment.maxSurge'],
   [
-    { minimum: 0, format: 'percentage' },
-    `RollingUpdateDeployment.maxSurge RollingUpdateDeployment.maxUnavailable RollingUpdateDaemonSet.maxSurge
+    { minimum: 0, format: 'share' },
+    `RollingUpdateDeployment.maxUnavailable RollingUpdateDaemonSet.maxSurge
     RollingUpdateDaemonSet.maxUnavailable PodDisruptionBudgetSpec.minAvailable PodDisruptionBudgetSpec.maxUnavailable`,
   ],
   [
@@ -139,10 +153,17 @@ const ROWS = [
   [
     { minimum: 1 },
     `TopologySpreadConstraint.maxSkew HorizontalPodAutoscalerSpec.maxReplicas HPAScalingPolicy.value
-    MetricTarget.averageUtilization HPAScalingPolicy.periodSeconds APIServiceSpec.groupPriorityMinimum APIServiceSpec.versionPriority`,
+    MetricTarget.averageUtilization PodSpec.activeDeadlineSeconds APIServiceSpec.groupPriorityMinimum APIServiceSpec.versionPriority`,
   ],
   [{ minimum: 1, maximum: 100 }, 'WeightedPodAffinityTerm.weight PreferredSchedulingTerm.weight'],
   [{ minimum: 1, maximum: 30 }, 'ValidatingWebhook.timeoutSeconds MutatingWebhook.timeoutSeconds'],
+  [{ minimum: 1, maximum: 1800 }, 'HPAScalingPolicy.periodSeconds'],
+  [{ minimum: 0, maximum: 3600 }, 'HPAScalingRules.stabilizationWindowSeconds'],
+  [{ minimum: 1, maximum: 86400 }, 'ClientIPConfig.timeoutSeconds'],
+  [
+    { format: 'path-segment' },
+    'MetricIdentifier.name CrossVersionObjectReference.kind CrossVersionObjectReference.name',
+  ],
   [{ minimum: 600 }, 'ServiceAccountTokenProjection.expirationSeconds'],
   [{ enum: ['FQDN', 'IPv4', 'IPv6'] }, 'EndpointSlice.addressType'],
   [{ enum: ['linux', 'windows'] }, 'PodOS.name'],
@@ -155,6 +176,16 @@ const ROWS = [
   [{ enum: ['Delete', 'Retain'] }, 'StorageClass.reclaimPolicy'],
   [{ enum: ['array', 'boolean', 'integer', 'number', 'object', 'string'] }, 'JSONSchemaProps.type'],
   [{ enum: ['boolean', 'date', 'integer', 'number', 'string'] }, 'CustomResourceColumnDefinition.type'],
+  // Go can tell an empty string from an absent one in a pointer and in a list.
+  [
+    { minLength: 1 },
+    `IngressSpec.ingressClassName IngressTLS.hosts CronJobSpec.timeZone PodSpec.runtimeClassName ServicePort.appProtocol
+    ServiceSpec.externalIPs ServiceSpec.loadBalancerSourceRanges PodDNSConfig.nameservers HostAlias.hostnames
+    IPBlock.except PodAffinityTerm.namespaces PersistentVolumeSpec.volumeMode PersistentVolumeClaimSpec.volumeMode
+    PodSecurityContext.fsGroupChangePolicy VolumeMount.mountPropagation`,
+  ],
 ];
 
-export const FACTS = new Map(ROWS.flatMap(([facts, fields]) => names(fields).map((field) => [field, facts])));
+export const FACTS = new Map();
+for (const [facts, fields] of ROWS)
+  for (const field of names(fields)) FACTS.set(field, { ...FACTS.get(field), ...facts });

@@ -35,6 +35,19 @@ properties:
           enum:
             - lid
             - "yes"
+      ports:
+        type: array
+        x-kubernetes-list-type: map
+        x-kubernetes-list-map-keys: [port, protocol]
+        items:
+          type: object
+          required: [port]
+          properties:
+            port:
+              type: integer
+            protocol:
+              default: TCP
+              type: string
       labels:
         type: object
         default: {}
@@ -101,6 +114,23 @@ describe('the schema of a large CRD', () => {
     }
     expect(found).toBeGreaterThan(mistyped.size / 2);
   }, 120_000);
+
+  it.each([
+    ['default: TCP', 'default: 6'],
+    ['default: TCP', 'title: TCP'],
+    ['required: [port]', 'required: [protocol]'],
+    ['x-kubernetes-list-type: map', 'title: Ports'],
+    ['x-kubernetes-list-map-keys: [port, protocol]', 'title: Ports'],
+    ['maxItems: 10', 'uniqueItems: true'],
+    ['required: [spec]', 'additionalProperties: false'],
+    ['pattern: ^', 'pattern: ^(?!0)'],
+    ['anyOf:', 'oneOf:'],
+    ['- type: integer', '- type: number'],
+    [' spec:', ' metadata:'],
+  ])('is refused with %s changed to %s', (right, wrong) => {
+    const findings = findingsOf({ 'shop/crd.yaml': crd(SCHEMA.replace(right, wrong), LARGE.slice(-5000)) });
+    expect([...new Set(findings.map(([rule]) => rule))]).toEqual(['schema/invalid-combination']);
+  });
 
   it.each([
     ['yaml/syntax', 'maxItems: 10', '  maxItems: 10'],

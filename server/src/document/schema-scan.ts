@@ -25,13 +25,19 @@ const FREE = ['x-kubernetes-int-or-string', 'x-kubernetes-preserve-unknown-field
 
 const named = (names: string, shape: Shape): [string, Shape][] => names.split(' ').map((name) => [name, shape]);
 
+/** Lookarounds and backreferences, which patterns from other languages have and Go lacks. */
+export const PERL_SYNTAX = /\(\?<?[=!]|\\[1-9]/;
+
+export const hasSchemaType = (value: unknown, type: string): boolean =>
+  type === 'integer' ? Number.isInteger(value) : typeof value === type;
+
 /** The schemas under `anyOf` and its like only add conditions, and have no type. */
-function schemaShape(condition?: Shape): Shape {
+function schemaShape(condition?: Shape): Shape & { fields: Map<string, Shape> } {
   const fields = new Map<string, Shape>();
   const schema = { fields, isStructural: condition !== undefined };
   const rule = [...named('rule message messageExpression reason fieldPath', TEXT), ...named('optionalOldSelf', FLAG)];
   for (const [name, shape] of [
-    ...named('type', { scalar: /^(?:array|boolean|integer|number|object|string)$/ }),
+    ...(condition ? named('type', { scalar: /^(?:array|boolean|integer|number|object|string)$/ }) : []),
     ...named('description format pattern title x-kubernetes-map-type', TEXT),
     ...named('properties', { values: schema }),
     ...named('items', schema),
@@ -44,14 +50,22 @@ function schemaShape(condition?: Shape): Shape {
     ...named(`${FREE.join(' ')} x-kubernetes-embedded-resource nullable exclusiveMinimum exclusiveMaximum`, FLAG),
     ...named('x-kubernetes-list-type', { scalar: /^(?:atomic|map|set)$/ }),
     ...named('x-kubernetes-validations', { items: { fields: new Map(rule), required: 'rule' } }),
-    ...named('anyOf allOf oneOf', { items: condition ?? schema }),
+    ...named('allOf oneOf', { items: condition ?? schema }),
     ...named('not', condition ?? schema),
   ])
     fields.set(name, shape);
+  const intOrString = { fields: new Map((condition ?? schema).fields).set('type', { scalar: /^(?:integer|string)$/ }) };
+  fields.set('anyOf', { items: intOrString });
   return schema;
 }
 
-const SCHEMA = schemaShape(schemaShape());
+const INNER = schemaShape(schemaShape());
+const withProperties = (properties: Shape): Shape => ({
+  ...INNER,
+  fields: new Map(INNER.fields).set('properties', properties),
+});
+const METADATA = withProperties({ fields: new Map(named('name generateName', INNER)) });
+const SCHEMA = withProperties({ fields: new Map(named('metadata', METADATA)), values: INNER });
 const MAX_DEPTH = 150;
 const MAX_KEYS = 1000;
 
@@ -75,6 +89,29 @@ export function endOfSoundSchema(text: string, from: number, column: number): nu
   return scan.value(SCHEMA, column, 0) && scan.indent < column ? scan.lineBreak : undefined;
 }
 
+/** What one schema's keywords say, mostly as raw text. */
+interface Written {
+  type?: string;
+  default?: string;
+  pattern?: string;
+  isMapList?: boolean;
+  mapKeys?: string;
+  itemFields?: string;
+}
+
+const namesIn = (text = ''): string[] => text.replace(/ #.*/g, '').match(/[\w$][\w$./-]*/g) ?? [];
+
+function keywordsAgree(keys: readonly string[], written: Written): boolean {
+  const { type, pattern, isMapList = false, mapKeys, itemFields } = written;
+  if (type === 'array' && !keys.includes('items')) return false;
+  if (keys.includes('additionalProperties') && keys.includes('properties')) return false;
+  if ((pattern && PERL_SYNTAX.test(pattern)) || isMapList !== (mapKeys !== undefined)) return false;
+  if (mapKeys && !namesIn(mapKeys).every((name) => namesIn(itemFields).includes(name))) return false;
+  const preset = written.default?.replace(/ #.*/g, '').trim();
+  if (!type || preset === undefined || /^(?:[{[]|-\s|[\w$./-]+:\s)/.test(preset)) return true;
+  return hasSchemaType(/^["'|>]/.test(preset) ? preset : resolvePlainScalar(preset), type);
+}
+
 class Scan {
   /** Of the line that `at` is in; -1 at the end of the text. */
   indent = 0;
@@ -82,6 +119,9 @@ class Scan {
   lineBreak = 0;
   /** The last plain scalar that was read. */
   private word = '';
+  /** Of the last map that was read: whether it has a default, and a text with the names of the fields that it always has. */
+  private hasDefault = false;
+  private certainFields = '';
 
   constructor(
     private readonly text: string,
@@ -107,20 +147,30 @@ class Scan {
     const { text, indent: column } = this;
     const keys: string[] = [];
     let hasType = false;
-    let isArray = false;
+    const written: Written = {};
+    let certainFields = '';
     while (this.indent === column) {
       if (!this.matches(KEY)) return false;
       const key = text.slice(this.at, KEY.lastIndex - 1);
-      const shape = values ?? fields?.get(key);
-      this.at = KEY.lastIndex;
+      const shape = fields?.get(key) ?? values;
+      const start = (this.at = KEY.lastIndex);
       if (!shape || keys.length > MAX_KEYS || keys.includes(key) || !this.value(shape, column, depth + 1)) return false;
       keys.push(key);
+      if (values?.isStructural && this.hasDefault) certainFields += ` ${key}`;
       if (!isStructural) continue;
-      isArray ||= key === 'type' && this.word === 'array';
+      if (key === 'type') written.type = this.word;
+      else if (key === 'x-kubernetes-list-type') written.isMapList = this.word === 'map';
+      else if (key === 'x-kubernetes-list-map-keys') written.mapKeys = text.slice(start, this.lineBreak);
+      else if (key === 'default' || key === 'pattern') written[key] = text.slice(start, this.lineBreak);
+      else if (key === 'items') written.itemFields = this.certainFields;
+      else if (key === 'properties') certainFields += this.certainFields;
+      else if (key === 'required') certainFields += text.slice(start, this.lineBreak);
       hasType ||= key === 'type' || (shape === FLAG && this.word === 'true' && FREE.includes(key));
     }
     if (required && !keys.includes(required)) return false;
-    return this.indent < column && (!isStructural || (hasType && (!isArray || keys.includes('items'))));
+    this.hasDefault = written.default !== undefined;
+    this.certainFields = certainFields;
+    return this.indent < column && (!isStructural || (hasType && keywordsAgree(keys, written)));
   }
 
   private list({ items }: Shape, depth: number): boolean {

@@ -54,6 +54,25 @@ export const SAMPLES: Record<string, string[]> = {
   quantity: ['1', '1GB', '1gi', '1K', '1 Gi', '0,5', ''],
   'dns-label': ['a', 'A', 'a.b', 'a_b', 'a-', 'a'.repeat(64)],
   'dns-subdomain': ['a.example.com', 'A.example.com', 'a_b', 'a..b', '-a', 'a'.repeat(254)],
+  domain: ['example.com', 'example', 'Example.com'],
+  'webhook-name': ['a.example.com', 'example.com', 'A.example.com'],
+  'webhook-url': [
+    'https://example.com/a',
+    'http://example.com',
+    'example.com',
+    'https://example.com/a?b=c',
+    'https://a@example.com',
+  ],
+  'external-name': ['example.com.', 'https://example.com', 'example.com:5432', 'Example.com', '.'],
+  'domain-path': ['example.com/a', 'nginx', 'example.com/', 'Example.com/a'],
+  'driver-name': ['Csi.example.com', 'example.com/a', 'a_b'],
+  'limit-type': ['Container', 'container', 'PVC'],
+  'quota-name': ['pods', 'deployments', 'limits.storage', 'storage', 'limits.hugepages-2Mi'],
+  'json-path': ['.spec.a', 'spec.a'],
+  share: ['100%', '101%', '1', '2.5%'],
+  'descending-path': ['/a..b', '../a', '/a/..'],
+  'routable-ip': ['10.0.0.1', '10.0.0', 'example.com', '127.0.0.1', '0.0.0.0', '169.254.0.1', '::1', 'fe80::1'],
+  'padded-cidr': [' 10.0.0.0/8', '10.0.0.1', '10.0.0.0/8,11.0.0.0/8'],
   'name-prefix': ['a', 'A', 'a_b'],
   host: ['a.example.com', 'A.example.com', 'a.example.com:80', 'https://a.example.com', '*', 'a.*.com', 'example.com.'],
   'path-segment': ['a', 'a/b', 'a%b', '..'],
@@ -70,7 +89,20 @@ export const SAMPLES: Record<string, string[]> = {
   'absolute-path': ['/a', 'a'],
   'field-path': ['metadata.name', 'metadata.nme', 'spec.nodename', 'status.phase'],
   'container-resource': ['limits.cpu', 'limit.cpu', 'limits.memry', 'cpu'],
-  'time-zone': ['Europe/Paris', 'Europe/Pars', 'Central Europe'],
+  'time-zone': [
+    'Europe/Paris',
+    'Europe/Pars',
+    'Central Europe',
+    'PST',
+    'IST',
+    'UTC+2',
+    'utc',
+    'Local',
+    'europe/berlin',
+    'Europe/BERLIN',
+    'us/eastern',
+    'Asia/Beijing',
+  ],
   'cluster-ip': ['None', 'none', '10.0.0'],
   ip: ['10.0.0.1', '10.0.0', '10.0.0.256', 'example.com', '10.0.0.1/32'],
   cidr: ['10.0.0.0/8', '10.0.0.0', '10.0.0.0/33'],
@@ -92,9 +124,14 @@ const CONTEXT = {
   WebhookClientConfig: { service: { name: 'a', namespace: 'a' } },
 };
 
-/** What of that context a field excludes. */
+/** What a field changes in that context. */
 const RIVALS = {
   'IngressBackend.resource': { service: undefined },
+  'ServiceSpec.externalName': { type: 'ExternalName' },
+  'ServiceSpec.loadBalancerSourceRanges': { type: 'LoadBalancer' },
+  'ServiceSpec.sessionAffinityConfig': { sessionAffinity: 'ClientIP' },
+  'SeccompProfile.localhostProfile': { type: 'Localhost' },
+  'WebhookClientConfig.url': { service: undefined },
   'ServiceBackendPort.name': { number: undefined },
 };
 
@@ -143,7 +180,7 @@ export function* placesIn(place: Place, above: FieldSchema[] = []): Generator<Pl
 
 /** For each thing that a schema demands of a value: its name, and values that break it. */
 export function* violationsOf(schema: FieldSchema): Generator<[string, unknown[]]> {
-  const { required = [], enum: choices, format = '', keyFormat, minimum, maximum, maxLength } = schema.facts;
+  const { required = [], enum: choices, format = '', keyFormat, minimum, maximum, minLength, maxLength } = schema.facts;
   for (const name of required) {
     const zeros = { string: [''], array: [[]] }[schema.fields.get(name)!.facts.type as string] ?? [];
     yield [
@@ -156,5 +193,6 @@ export function* violationsOf(schema: FieldSchema): Generator<[string, unknown[]
   if (keyFormat) yield [keyFormat, SAMPLES[keyFormat].slice(1).map((key) => ({ [key]: sampleOf(schema.values!) }))];
   if (minimum !== undefined) yield ['minimum', [minimum - 1]];
   if (maximum !== undefined) yield ['maximum', [maximum + 1]];
+  if (minLength) yield ['minLength', ['']];
   if (maxLength !== undefined) yield ['maxLength', ['a'.repeat(maxLength + 1)]];
 }

@@ -56,6 +56,19 @@ describe('the fields of a built-in kind', () => {
     expect(summary(app(text))).toEqual([]);
   });
 
+  it('are refused where a chart prints an empty value into a list', () => {
+    const ingress = manifest(
+      'networking.k8s.io/v1',
+      'Ingress',
+      'spec:\n  rules: [{}]\n  tls:\n    - hosts:\n        - {{ .Values.host }}',
+    );
+    const withHost = (host) => summary({ ...deployed({}), ...chart('shop', { 'a.yaml': ingress }, `host: "${host}"`) });
+    expect([withHost(''), withHost('example.com')]).toEqual([
+      [expect.stringMatching(/^error schema.invalid-value/)],
+      [],
+    ]);
+  });
+
   it('say what the apply mode does with an unknown one', () => {
     const text = web('imagePullPolcy: Always');
     expect(found(app(text))).toMatchObject([{ severity: 'warning', message: expect.stringMatching(/drops it\.$/) }]);

@@ -50,6 +50,35 @@ const crd = (versions, name = 'widgets.example.com') =>
 const crdField = (lines) => crd(crdVersion(undefined, `type: object, properties: { spec: { ${lines} } }`));
 const term = (lines) => peer(`podSelector: { matchExpressions: [{ key: app, ${lines} }] }`);
 const spread = (key) => `{ maxSkew: 1, topologyKey: ${key}, whenUnsatisfiable: DoNotSchedule }`;
+const cronJob = (lines, spec = '') =>
+  withSpec('batch/v1', 'CronJob')(`jobTemplate: { spec: { ${JOB}, ${spec} } }, ${lines}`);
+const metric = (type, source, target) =>
+  autoscaler(
+    `metrics: [{ type: ${type}, ${type[0].toLowerCase()}${type.slice(1)}: { ${source}, target: { type: AverageValue, ${target} } } }]`,
+  );
+const QUEUE = 'metric: { name: queue }';
+const limits = (items) => withSpec('v1', 'LimitRange')(`limits: [{ ${items} }]`);
+const priority = (name, value) => object('scheduling.k8s.io/v1', 'PriorityClass', `value: ${value}`, `name: ${name}`);
+const nodeTerm = (lines) =>
+  pod(
+    `affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [{ ${lines} }] } } }`,
+  );
+const downward = (lines) => pod(`volumes: [{ name: a, downwardAPI: { items: [{ path: a, ${lines} }] } }]`);
+const variable = (lines) => container(`env: [{ name: A, valueFrom: { ${lines} } }]`);
+const failurePolicy = (lines) =>
+  `podFailurePolicy: { rules: [{ action: FailJob, onExitCodes: { operator: In, ${lines} } }] }`;
+const policyPort = (lines) =>
+  withSpec('networking.k8s.io/v1', 'NetworkPolicy')(`podSelector: {}, ingress: [{ ports: [{ ${lines} }] }]`);
+const ingressClass = (lines) =>
+  withSpec(
+    'networking.k8s.io/v1',
+    'IngressClass',
+  )(`controller: example.com/a, parameters: { kind: A, name: a, ${lines} }`);
+const CLAIM = 'spec: { accessModes: [ReadWriteOnce], resources: { requests: { storage: 1Gi } } }';
+const crdWith = (lines) => crd(crdVersion()).replace('scope:', `${lines}scope:`);
+const KEYED = 'type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a]';
+const keyedItems = (field, lines = '') =>
+  `items: { type: object, properties: { a: { type: string${field} } }${lines} }`;
 
 const MANIFESTS = [
   ...['Deployment', 'DaemonSet', 'StatefulSet', 'ReplicaSet'].flatMap((kind) => [
@@ -121,10 +150,6 @@ const MANIFESTS = [
   object('v1', 'Namespace', '', 'name: web, labels: { pod-security.kubernetes.io/enforce: ⟨Baseline|baseline⟩ }'),
   object('v1', 'Namespace', '', 'name: web, labels: { pod-security.kubernetes.io/warn-version: "⟨|v⟩1.29" }'),
   ingress(`ingressClassName: a⟨|, defaultBackend: ${BACKEND}⟩`),
-  ingress(
-    `ingressClassName: a, defaultBackend: ${BACKEND}`,
-    'name: web, annotations: { kubernetes.io/ingress.class: ⟨b|a⟩ }',
-  ),
   ingress('rules: [{ host: 10.0.0.⟨1|1.example.com⟩ }]'),
   ingress(`defaultBackend: ⟨{}|${BACKEND}⟩`),
   ingress('defaultBackend: { service: { name: web, port: { number: 80⟨, name: http|⟩ } } }'),
@@ -169,9 +194,167 @@ const MANIFESTS = [
   crd(`${crdVersion()}, ${crdVersion('name: v⟨1|2⟩')}`),
   crdField('description: a⟨|, x-kubernetes-preserve-unknown-fields: true⟩'),
   crdField('type: array⟨|, items: { type: string }⟩'),
+  crdField('type: object, properties: { a: { type: string } }, additionalProperties: ⟨false|true⟩'),
+  crdField('type: array, items: { type: string }, uniqueItems: ⟨true|false⟩'),
+  crdField('type: object⟨, $ref: "#/a"|⟩'),
+  crdField('type: string, default: ⟨1|"1"⟩'),
+  crdField('type: ⟨integer|number⟩, default: 1.5'),
+  crdField('type: string, pattern: "^(?⟨!|:⟩a)"'),
+  crdField('type: object, oneOf: [{ ⟨type: object, |⟩required: [a] }]'),
+  crdField('x-kubernetes-int-or-string: true, anyOf: [{ type: ⟨number|integer⟩ }, { type: string }]'),
+  crdField(`${KEYED}, ${keyedItems('⟨|, default: a⟩')}`),
+  crdField(`${KEYED}, ${keyedItems('', ', required: [a]')}`.replace(/x-kubernetes-list-type: map, /, '⟨|$&⟩')),
+  crdField(`${KEYED}, ${keyedItems('', ', required: [a]')}`.replace(/x-kubernetes-list-map-keys: .a., /, '⟨|$&⟩')),
+  crdField('type: object, properties: { ⟨labels|name⟩: { type: string } }').replace('{ spec:', '{ metadata:'),
+  crdWith('conversion: { strategy: ⟨Webhook|None⟩ }, '),
+  withSpec('apiregistration.k8s.io/v1', 'APIService')(
+    'group: example.com, version: v1, groupPriorityMinimum: 1, versionPriority: 1',
+    'name: ⟨|v1.⟩example.com',
+  ),
+  webhook(`${CLIENT}, rules: [{ operations: ["*"⟨, CREATE|⟩], apiGroups: [a], resources: [b], apiVersions: [v1] }]`),
+  lasting('DaemonSet', 'updateStrategy: { type: ⟨RollingUpdate|OnDelete⟩, rollingUpdate: { maxUnavailable: 0 } }'),
+  lasting('DaemonSet', 'updateStrategy: { ⟨|type: OnDelete, ⟩rollingUpdate: { maxUnavailable: 1, maxSurge: 1 } }'),
+  lasting('Deployment', 'minReadySeconds: ⟨600|599⟩'),
+  lasting('Deployment', 'minReadySeconds: 30, progressDeadlineSeconds: ⟨30|31⟩'),
+  lasting('Deployment', '').replace(
+    '{ labels:',
+    '{ annotations: { container.apparmor.security.beta.kubernetes.io/⟨app|web⟩: unconfined }, labels:',
+  ),
+  lasting('StatefulSet', `volumeClaimTemplates: [{ metadata: { name: ⟨My_Data|data⟩ }, ${CLAIM} }]`),
+  lasting('StatefulSet', `volumeClaimTemplates: [{ ⟨|metadata: { name: data }, ⟩${CLAIM} }]`),
+  job(template('restartPolicy: Never⟨, ephemeralContainers: [{ name: a, image: a }]|⟩')),
+  job(`${JOB}, ${SELECTOR}⟨|, manualSelector: true⟩`),
+  job(`${JOB}, selector: { matchLabels: { ⟨app|job-name⟩: web } }`),
+  job(`${JOB}, manualSelector: ⟨true|false⟩`),
+  job(`${JOB}, completionMode: Indexed⟨, parallelism: 3|⟩`),
+  job(`${JOB}, completionMode: Indexed, parallelism: 3⟨|, completions: 0⟩`),
+  job(`${JOB}, backoffLimitPerIndex: 0⟨|, completionMode: Indexed⟩`),
+  job(`${template('restartPolicy: ⟨OnFailure|Never⟩')}, ${failurePolicy('values: [1]')}`),
+  job(`${JOB}, ${failurePolicy('values: [⟨42, 1|1, 42⟩]')}`),
+  job(`${JOB}, ${failurePolicy('values: [1], containerName: ⟨main|web⟩')}`),
+  cronJob('schedule: "@daily"', `⟨${SELECTOR}|manualSelector: false⟩`),
+  cronJob('schedule: "@daily"', 'completionMode: Indexed⟨|, completions: 1⟩'),
+  cronJob('schedule: "⟨TZ=UTC |⟩0 3 * * *", timeZone: UTC'),
+  pod('', 'ports: [{ containerPort: 80, hostPort: 80 }, { containerPort: 81, hostPort: 80⟨|, hostIP: 10.0.0.1⟩ }]'),
+  pod('', 'ports: [{ containerPort: 80, hostPort: ⟨80|0⟩ }, { containerPort: 81, hostPort: ⟨80|0⟩ }]'),
+  pod('⟨|terminationGracePeriodSeconds: 60⟩', 'lifecycle: { preStop: { sleep: { seconds: 60 } } }'),
+  pod('hostPID: true, shareProcessNamespace: ⟨true|false⟩'),
+  pod('hostNetwork: true, securityContext: { sysctls: [{ name: ⟨net.ipv4.ip_forward|kernel.msgmax⟩, value: "1" }] }'),
+  pod('dnsConfig: { nameservers: [10.0.0.1, 10.0.0.2, 10.0.0.3⟨, 10.0.0.4|⟩] }'),
+  pod('securityContext: { seccompProfile: { type: ⟨RuntimeDefault|Localhost⟩, localhostProfile: a.json } }'),
+  pod('securityContext: { appArmorProfile: { type: Localhost⟨|, localhostProfile: a⟩ } }'),
+  pod(`volumes: [{ name: a, ephemeral: { volumeClaimTemplate: { ⟨metadata: { name: a }, |⟩${CLAIM} } } }]`),
+  pod(
+    'volumes: [{ name: a, persistentVolumeClaim: { claimName: a } }]',
+    'volumeDevices: [{ name: ⟨b|a⟩, devicePath: /dev/a }]',
+  ),
+  pod(`topologySpreadConstraints: [${spread('zone, minDomains: 2').replace('DoNotSchedule', '⟨ScheduleAnyway|$&⟩')}]`),
+  pod(`topologySpreadConstraints: [${spread('zone, matchLabelKeys: [a]⟨|, labelSelector: {}⟩')}]`),
+  container('⟨readiness|liveness⟩Probe: { tcpSocket: { port: 80 }, terminationGracePeriodSeconds: 5 }'),
+  container('resources: { limits: { example.com/gpu: ⟨0.5|1000m⟩ } }'),
+  container('volumeMounts: [{ name: a, mountPath: /a, recursiveReadOnly: Enabled⟨|, readOnly: true⟩ }]'),
+  variable(`fieldRef: { fieldPath: "metadata.labels⟨|['app']⟩" }`),
+  variable('resourceFieldRef: { resource: limits.cpu, divisor: ⟨100m|1m⟩ }'),
+  variable('resourceFieldRef: { resource: limits.memory, divisor: ⟨2Mi|1024Ki⟩ }'),
+  downward('fieldRef: { fieldPath: ⟨spec.nodeName|metadata.labels⟩ }'),
+  downward('resourceFieldRef: { resource: limits.cpu⟨|, containerName: web⟩ }'),
+  nodeTerm('matchExpressions: [{ key: a, operator: In, values: [⟨"amd64,arm64"|amd64, arm64⟩] }]'),
+  nodeTerm('matchExpressions: [{ key: a, operator: Gt, values: ["1"⟨, "2"|⟩] }]'),
+  nodeTerm('matchFields: [{ key: ⟨kubernetes.io/hostname|metadata.name⟩, operator: In, values: [a] }]'),
+  service(
+    'type: NodePort, ports: [{ name: a, port: 80, nodePort: 30080 }, { name: b, port: 81, nodePort: 3008⟨0|1⟩ }]',
+  ),
+  service('type: ExternalName, externalName: example.com⟨, ipFamilyPolicy: SingleStack|⟩'),
+  service(`${PORT}, allocateLoadBalancerNodePorts: false⟨|, type: LoadBalancer⟩`),
+  service(`${PORT}, ipFamilyPolicy: SingleStack, ipFamilies: [IPv4⟨, IPv6|⟩]`),
+  service(PORT, 'name: ⟨2048-game|game-2048⟩'),
+  object(
+    'v1',
+    'Endpoints',
+    'subsets: [{ addresses: [{ ip: 10.0.0.1 }], ports: [{ port: 80⟨|, name: a⟩ }, { port: 81, name: b }] }]',
+  ),
+  object(
+    'discovery.k8s.io/v1',
+    'EndpointSlice',
+    'addressType: ⟨IPv4|FQDN⟩\nendpoints: [{ addresses: [nas.example.com] }]',
+  ),
+  ingressClass('namespace: a⟨|, scope: Namespace⟩'),
+  ingressClass('scope: ⟨Namespace|Cluster⟩'),
+  policyPort('port: 9000, endPort: ⟨8000|9000⟩'),
+  policyPort('port: ⟨http|80⟩, endPort: 8000'),
+  volume('csi: { driver: a, volumeHandle: a, nodePublishSecretRef: { name: a⟨|, namespace: a⟩ } }'),
+  withSpec('policy/v1', 'PodDisruptionBudget')(`${SELECTOR}, minAvailable: ⟨0|null⟩, maxUnavailable: 1`),
+  autoscaler(`minReplicas: ⟨0|1⟩, metrics: [{ type: Resource, ${CPU} }]`),
+  autoscaler('').replace('apiVersion: apps/v1, ', '⟨|$&⟩'),
+  autoscaler('behavior: { scaleDown: { selectPolicy: Disabled⟨, policies: []|⟩ } }'),
+  metric('Resource', 'name: cpu', 'averageValue: 1⟨, averageUtilization: 80|⟩'),
+  metric('ContainerResource', 'name: cpu, container: web', '⟨value|averageValue⟩: 1'),
+  metric('Pods', QUEUE, '⟨averageUtilization|averageValue⟩: 1'),
+  metric('External', QUEUE, 'averageValue: 1⟨, value: 1|⟩'),
+  metric(
+    'Object',
+    `${QUEUE}, describedObject: { apiVersion: v1, kind: Service, name: a }`,
+    '⟨averageUtilization: 1|value: 1, averageValue: 1⟩',
+  ),
+  limits('type: Container, default: { cpu: ⟨2|1000m⟩ }, max: { cpu: 1 }'),
+  limits('type: Container, defaultRequest: { memory: 512Mi }, default: { memory: ⟨256Mi|1Gi⟩ }'),
+  limits('type: Pod, default: { ⟨cpu: 1|⟩ }'),
+  limits('type: Container }, { type: ⟨Container|Pod⟩'),
+  withSpec(
+    'v1',
+    'ResourceQuota',
+  )('hard: { pods: 1 }, scopeSelector: { matchExpressions: [{ scopeName: PriorityClass, operator: ⟨In|Exists⟩ }] }'),
+  priority('high', '100000000⟨1|0⟩'),
+  priority('⟨system-|⟩high', 1),
 ];
 
-export const COMBINATIONS = MANIFESTS.map((text) => ({
+/** The server refuses to create these, and lets an object that exists keep them. */
+const ON_CREATE = [
+  cronJob('schedule: "⟨CRON_TZ=Europe/Berlin |⟩0 3 * * *"'),
+  ingress(
+    `ingressClassName: a, defaultBackend: ${BACKEND}`,
+    'name: web, annotations: { kubernetes.io/ingress.class: ⟨b|a⟩ }',
+  ),
+  crd(crdVersion()).replaceAll('example.com', 'a.⟨|x-⟩k8s.io'),
+  crdWith('preserveUnknownFields: ⟨true|false⟩, '),
+];
+
+/** The same for single fields, where the accepted neighbour is one that is easily taken for a mistake. */
+const VALUES = [
+  ...[
+    'PST|EST',
+    'IST|Asia/Kolkata',
+    'UTC+2|Etc/GMT+2',
+    'europe/berlin|Europe/Kyiv',
+    'Asia/Beijing|US/Eastern',
+    'utc|UTC',
+    '|America/Argentina/Buenos_Aires',
+  ].map((zones) => cronJob(`schedule: "@daily", timeZone: "⟨${zones}⟩"`)),
+  lasting('DaemonSet', 'updateStrategy: { type: ⟨RollingUpdate|OnDelete⟩, rollingUpdate: { maxUnavailable: "1" } }'),
+  lasting('Deployment', 'strategy: { rollingUpdate: { max⟨Unavailable|Surge⟩: 150% } }'),
+  service(`${PORT}, externalName: "https://example.com", type: ⟨ExternalName|ClusterIP⟩`),
+  service('type: ExternalName, externalName: "example.com⟨:5432|.⟩"'),
+  service(`${PORT}, sessionAffinity: ⟨ClientIP|None⟩, sessionAffinityConfig: { clientIP: { timeoutSeconds: 604800 } }`),
+  service(`${PORT}, type: LoadBalancer, loadBalancerSourceRanges: [" 10.1.2.3⟨|/32⟩"]`),
+  ingress(`ingressClassName: ⟨""|null⟩, defaultBackend: ${BACKEND}`),
+  ingress('rules: [{ host: "" }], tls: [{ secretName: "", hosts: [⟨""|⟩] }]'),
+  ingress('rules: [{ host: null }], tls: [{ hosts: ⟨[null]|null⟩ }]'),
+  pod('⟨runtime|priority⟩ClassName: ""'),
+  pod('volumes: [{ name: a, hostPath: { path: ⟨../data|/..data⟩, type: "" } }]'),
+  autoscaler('behavior: { scaleDown: { stabilizationWindowSeconds: ⟨7200|0⟩ } }'),
+  ...['deployments|count/deployments.apps', 'limits.storage|requests.storage'].map((keys) =>
+    withSpec('v1', 'ResourceQuota')(`hard: { ⟨${keys}⟩: 1 }`),
+  ),
+  webhook('clientConfig: { url: "⟨http|https⟩://example.com:8443/a" }'),
+];
+
+const pairOf = (text) => ({
   refused: text.replace(/⟨(.*?)\|.*?⟩/g, '$1'),
   accepted: text.replace(/⟨.*?\|(.*?)⟩/g, '$1'),
-}));
+});
+
+export const COMBINATIONS = [
+  ...MANIFESTS.map((text) => ({ ...pairOf(text), rule: 'schema/invalid-combination', severity: 'error' })),
+  ...ON_CREATE.map((text) => ({ ...pairOf(text), rule: 'schema/invalid-combination', severity: 'warning' })),
+  ...VALUES.map((text) => ({ ...pairOf(text), rule: 'schema/invalid-value', severity: 'error' })),
+];

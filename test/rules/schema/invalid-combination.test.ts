@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { schemaOf } from '../../../server/src/catalog/schemas';
 import { objectionsTo, ROWS } from '../../../server/src/rules/schema/support/combinations/table';
 import { version } from '../../catalog/support';
-import { analyse, catalog, chart, check, workload } from '../../support/repository';
+import { analyse, catalog, chart, check, versions, workload } from '../../support/repository';
 import { testRule } from '../../support/rule-harness';
 import { COMBINATIONS } from './combinations';
 import { deployed, manifest } from './manifests';
@@ -88,16 +88,47 @@ testRule(RULE, {
 });
 
 describe('the table of combinations', () => {
-  const found = (text) => check(serverSide(text)).filter(({ rule }) => /^(?:schema|yaml)\//.test(rule));
+  const found = (text, kubernetes = '1.34') =>
+    check({ ...serverSide(text), ...(kubernetes && versions({ kubernetes })) }).filter(({ rule }) =>
+      /^(?:schema|yaml)\//.test(rule),
+    );
 
   it('tells each refused manifest from its accepted neighbour', () => {
-    const messages = COMBINATIONS.map(({ refused, accepted }) => {
-      expect(found(accepted), accepted).toEqual([]);
+    const messages = COMBINATIONS.map(({ refused, accepted, rule, severity }) => {
+      expect.soft(found(accepted), accepted).toEqual([]);
       const findings = found(refused);
-      expect(findings, refused).toMatchObject([{ rule: RULE, severity: 'error' }]);
-      return findings[0].message;
+      expect.soft(findings, refused).toMatchObject([{ rule, severity }]);
+      return findings[0]?.message;
     });
     expect([...new Set(messages)]).toMatchSnapshot();
+  });
+
+  it.each([
+    ['CRON_TZ=', { '': 'warning', '1.28': undefined, '1.29': 'warning' }],
+    ['2048-game', { '': 'warning', '1.35': 'error', '1.36': undefined }],
+    ['amd64,arm64', { '': 'warning', '1.32': 'warning', '1.33': 'error' }],
+    ['net.ipv4', { '': 'warning', '1.28': 'warning', '1.29': 'error' }],
+    ['scaleTargetRef: { kind', { '': 'warning', '1.33': 'warning', '1.34': 'error' }],
+  ])('judges %s by the version', (text, severities) => {
+    const { refused } = COMBINATIONS.find((one) => one.refused.includes(text))!;
+    for (const [kubernetes, severity] of Object.entries(severities))
+      expect(found(refused, kubernetes)[0]?.severity, kubernetes).toBe(severity);
+  });
+
+  it.each([
+    ['type: RollingUpdate, rollingUpdate: { maxUnavailable: 0', 'RollingUpdate'],
+    ['minReadySeconds: 30, progressDeadlineSeconds: 30', '30'],
+    ['minReplicas: 0, metrics: [{ type: Resource', 'Resource'],
+    ['default: { cpu: 2 }', '2'],
+    ['timeZone: "PST"', '"PST"'],
+  ])('says nothing of %s with a placeholder', (text, known) => {
+    const { refused } = COMBINATIONS.find((one) => one.refused.includes(text))!;
+    expect(found(refused.replace(text, () => text.replace(known, () => '"${VALUE}"')))).toEqual([]);
+  });
+
+  it('lets an autoscaler with an external metric go to zero, as a cluster may allow', () => {
+    const { accepted } = COMBINATIONS.find((one) => one.accepted.includes('type: External,'))!;
+    expect(found(accepted.replace('maxReplicas', 'minReplicas: 0, maxReplicas'))).toEqual([]);
   });
 
   it('has a manifest for every row', () => {

@@ -1,4 +1,4 @@
-import { didYouMean } from '../../util/spelling';
+import { isTimeZone } from '../../util/time-zones';
 
 interface Format {
   /** What a value must do, after "must". */
@@ -13,6 +13,10 @@ const LABEL_NAME = /^[A-Za-z0-9](?:[-\w.]*[A-Za-z0-9])?$/;
 const QUANTITY = /^[+-]?\d*(?:\.\d*)?(?:[KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$/;
 const POD_FIELD =
   /^(?:metadata\.(?:name|namespace|uid|(?:labels|annotations)(?:\['.*'\])?)|spec\.(?:nodeName|host|serviceAccountName)|status\.(?:host|pod)IPs?)$/;
+
+const QUOTA_NAME =
+  /^(?:(?:requests\.|limits\.)?(?:cpu|memory|ephemeral-storage)|requests\.storage|pods|services(?:\.nodeports|\.loadbalancers)?|secrets|configmaps|persistentvolumeclaims|replicationcontrollers|resourcequotas)$|^(?:requests\.)?hugepages-|\//;
+const BACKSTEP = /(?:^|\/)\.\.(?:\/|$)/;
 
 const isSubdomain = (text: string): boolean =>
   text.length <= 253 && text.split('.').every((part) => DNS_LABEL.test(part));
@@ -36,19 +40,6 @@ function isCidr(text: string): boolean {
   return isAddress(address) && Number(bits) <= (address.includes(':') ? 128 : 32);
 }
 
-/** The server's zones may be newer than Node's, so an unknown name is wrong only if it is a typo of a known one. */
-function mayBeTimeZone(text: string): boolean {
-  if (!/^[\w.+/-]+$/.test(text)) return false;
-  const known = Intl.supportedValuesOf('timeZone');
-  if (known.includes(text)) return true;
-  try {
-    Intl.DateTimeFormat('en', { timeZone: text });
-    return true;
-  } catch {
-    return didYouMean(text, known) === undefined;
-  }
-}
-
 /** Go cannot tell an empty string from one that is left out. */
 const unlessEmpty = (demand: string, test: Format['test']): Format => ({
   demand,
@@ -56,6 +47,8 @@ const unlessEmpty = (demand: string, test: Format['test']): Format => ({
 });
 
 const SUBDOMAIN_FORM = 'be at most 253 lower-case letters and digits, with "-" and "." only between them';
+const HOST_FORM = 'be a lower-case DNS name with no scheme, port or path';
+const CIDR_FORM = 'be a range of addresses such as 10.0.0.0/8';
 const KEY_FORM =
   'be at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end, after an optional prefix such as "example.com/"';
 
@@ -93,9 +86,34 @@ export const FORMATS: Readonly<Record<string, Format>> = {
   ),
   'dns-subdomain': unlessEmpty(SUBDOMAIN_FORM, isSubdomain),
   'name-prefix': unlessEmpty(SUBDOMAIN_FORM, (text) => isSubdomain(text.replace(/-$/, 'a'))),
-  host: unlessEmpty('be a lower-case DNS name with no scheme, port or path', (text) =>
-    isSubdomain(text.replace(/^\*\./, '')),
+  host: unlessEmpty(HOST_FORM, (text) => isSubdomain(text.replace(/^\*\./, ''))),
+  domain: unlessEmpty(
+    'be a lower-case DNS name with a dot, such as example.com',
+    (text) => isSubdomain(text) && text.includes('.'),
   ),
+  'webhook-name': unlessEmpty(
+    'be a lower-case DNS name of at least three parts, such as check.example.com',
+    (text) => isSubdomain(text) && text.split('.').length > 2,
+  ),
+  'webhook-url': unlessEmpty('start with "https://" and have no user, query or fragment', (text) =>
+    /^https:\/\/[^/@?#]+(?:\/[^?#]*)?\??#?$/i.test(text),
+  ),
+  'external-name': unlessEmpty(HOST_FORM, (text) => isSubdomain(text.replace(/\.$/, ''))),
+  'domain-path': unlessEmpty('be a lower-case DNS name and a path, such as example.com/ingress', (text) =>
+    isSubdomain(/^([^/]+)\/./.exec(text)?.[1] ?? ''),
+  ),
+  'driver-name': unlessEmpty(
+    'be at most 63 letters and digits, with "-" and "." only between them',
+    (text) => text.length <= 63 && isSubdomain(text.toLowerCase()),
+  ),
+  'limit-type': unlessEmpty('be "Container", "Pod" or "PersistentVolumeClaim"', (text) =>
+    /^(?:Container|Pod|PersistentVolumeClaim)$|\//.test(text),
+  ),
+  'quota-name': unlessEmpty(
+    'be a standard quota such as pods, limits.memory or requests.storage, or have a "/" as in count/deployments.apps',
+    (text) => QUOTA_NAME.test(text),
+  ),
+  'json-path': unlessEmpty('start with "."', (text) => text.startsWith('.')),
   'path-segment': unlessEmpty('have no "/" or "%"', (text) => !/[/%]|^\.\.?$/.test(text)),
   'label-key': unlessEmpty(KEY_FORM, isLabelKey),
   'annotation-key': unlessEmpty(KEY_FORM, (text) => isLabelKey(text.toLowerCase())),
@@ -117,7 +135,15 @@ export const FORMATS: Readonly<Record<string, Format>> = {
     (text) => text.length <= 15 && DNS_LABEL.test(text) && /[a-z]/.test(text) && !text.includes('--'),
   ),
   percentage: unlessEmpty('be a number without quotes, or a percentage such as 25%', (text) => /^\d+%$/.test(text)),
-  'relative-path': unlessEmpty('be a relative path with no ".."', (text) => !/^\/|(?:^|\/)\.\.(?:\/|$)/.test(text)),
+  share: unlessEmpty(
+    'be a number without quotes, or a percentage of at most 100%',
+    (text) => /^\d+%$/.test(text) && parseInt(text) <= 100,
+  ),
+  'relative-path': unlessEmpty(
+    'be a relative path with no ".."',
+    (text) => !text.startsWith('/') && !BACKSTEP.test(text),
+  ),
+  'descending-path': unlessEmpty('be a path with no ".."', (text) => !BACKSTEP.test(text)),
   'absolute-path': unlessEmpty('start with "/"', (text) => text.startsWith('/')),
   'field-path': unlessEmpty(
     'be a field that pods may read, such as metadata.name, metadata.namespace, spec.nodeName or status.podIP',
@@ -126,8 +152,13 @@ export const FORMATS: Readonly<Record<string, Format>> = {
   'container-resource': unlessEmpty('be "limits." or "requests." and a resource, such as limits.memory', (text) =>
     /^(?:limits|requests)\.(?:cpu$|memory$|ephemeral-storage$|hugepages-)/.test(text),
   ),
-  'time-zone': unlessEmpty('be a time zone such as Europe/Paris or Etc/UTC', mayBeTimeZone),
+  'time-zone': unlessEmpty('be a time zone such as Europe/Paris or Etc/UTC', isTimeZone),
   'cluster-ip': unlessEmpty('be "None" or an IP address', (text) => text === 'None' || isAddress(text)),
   ip: unlessEmpty('be an IP address', isAddress),
-  cidr: unlessEmpty('be a range of addresses such as 10.0.0.0/8', isCidr),
+  'routable-ip': unlessEmpty(
+    'be an IP address that is not loopback, link-local or all zeros',
+    (text) => isAddress(text) && !/^(?:127\.|169\.254\.|fe80:|(?:0\.0\.0\.0|::1?)$)/i.test(text),
+  ),
+  cidr: unlessEmpty(CIDR_FORM, isCidr),
+  'padded-cidr': unlessEmpty(CIDR_FORM, (text) => isCidr(text.trim())),
 };

@@ -55,7 +55,7 @@ function isLeftOut({ facts, isBuiltIn }: FieldSchema, value: Value): boolean {
   if (isNull(value)) return !facts.nullable;
   if (!isBuiltIn) return false;
   if (value.kind === 'list') return facts.type === 'array' && value.items.length === 0 && !value.open;
-  return facts.type === 'string' && value.kind === 'scalar' && value.value === '';
+  return facts.type === 'string' && !facts.minLength && value.kind === 'scalar' && value.value === '';
 }
 
 const isAboutTooMuch = ({ keyword }: FailedKeyword): boolean => keyword === 'maxItems' || keyword === 'maxProperties';
@@ -91,7 +91,13 @@ class Validation {
     const least = judge(schema.facts, blanks(list.items.filter(isCertain)));
     this.reportCounts(most, least, list.open, schema, list, path);
     const { items } = schema;
-    if (items) list.items.forEach((item, index) => this.visit(items, item, [...path, index]));
+    // Go reads a null in a list as an empty string.
+    const refusesNull = items?.isBuiltIn && items.facts.minLength;
+    if (items)
+      list.items.forEach((item, index) => {
+        if (refusesNull && isNull(item)) this.report([{ keyword: 'minLength' }], items, item, [...path, index]);
+        else this.visit(items, item, [...path, index]);
+      });
     if (items && schema.facts.uniqueBy) this.reportRepeats(schema, list, path);
   }
 

@@ -8,8 +8,8 @@ import type { Resource } from '../../../deployment/model';
 import { containersOf, podSpecPathOf } from '../../../deployment/pods';
 import { hasSyncOption, isAppliedServerSide } from '../../../deployment/sync/options';
 import { timingOf } from '../../../deployment/sync/order';
-import { at, isAbsent, isPresent, rawTextAt, select } from '../../../document/access';
-import type { Value } from '../../../document/value';
+import { at, isAbsent, isPresent, rawTextAt, select, startsWith, stepsOf, textOr } from '../../../document/access';
+import type { Path, Value } from '../../../document/value';
 import { isTentative } from '../../../semantic/certainty';
 import { foldersAbove } from '../../../workspace/paths';
 
@@ -70,10 +70,26 @@ function mayBeDefaulted(resource: Resource): boolean {
   );
 }
 
+/** Parts that the server validates only while a field beside them has one of some values. */
+const SWITCHED: readonly (readonly [type: string, part: string, field: string, choices: readonly string[]])[] = [
+  ['apps/DaemonSet', 'spec.updateStrategy.rollingUpdate', 'type', ['RollingUpdate', '']],
+  ['Service', 'spec.externalName', 'type', ['ExternalName']],
+  ['Service', 'spec.sessionAffinityConfig', 'sessionAffinity', ['ClientIP']],
+];
+
+export function mayBeSwitchedOff({ type, value }: Resource, path: Path): boolean {
+  return SWITCHED.some(([owner, part, field, choices]) => {
+    if (owner !== type || !startsWith(path, stepsOf(part))) return false;
+    const choice = at(value, ...stepsOf(part).slice(0, -1), field);
+    return choice?.origin.maybe === true || !choices.includes(textOr('', choice) ?? 'unknown');
+  });
+}
+
 export const looksLikeSample = (value: Value | undefined): boolean => /[A-Z]{3}|[$%<]/.test(rawTextAt(value) ?? '');
 
 export function mayBeMoot({ keyword, path, value }: SchemaViolation, resource: Resource): boolean {
   if (isNeverApplied(resource) || at(resource.value, 'apiVersion')?.origin.maybe) return true;
+  if (keyword !== 'type' && keyword !== 'unknown' && mayBeSwitchedOff(resource, path)) return true;
   if (keyword === 'required' && path[0] === 'metadata') return isTentative(resource);
   if (keyword === 'required' || keyword === 'anyOf') return mayBePartial(resource) || mayBeDefaulted(resource);
   if (keyword !== 'format' && keyword !== 'pattern') return false;

@@ -1,10 +1,10 @@
-import { matchesSelector } from '../../../../deployment/selectors';
 import { isAppliedServerSide } from '../../../../deployment/sync/options';
 import {
   at,
   entriesAt,
   entryAt,
   flagAt,
+  isAbsent,
   isClosed,
   isPresent,
   itemsAt,
@@ -14,13 +14,14 @@ import {
   textsAt,
 } from '../../../../document/access';
 import { isSet } from '../../../../document/presence';
-import { quantityOf } from '../../../../document/quantity';
-import { isNull, type Truth, type Value } from '../../../../document/value';
-import { parseCron } from '../../../../util/cron';
-import type { Part } from '../../../../semantic/parts';
+import { isNull } from '../../../../document/value';
+import { type Part } from '../../../../semantic/parts';
 import { didYouMean } from '../../../../util/spelling';
 import { quoted } from '../../../support/field-wording';
 import {
+  all,
+  amountOf,
+  atMostItems,
   atMostOne,
   certainAt,
   certainText,
@@ -31,24 +32,37 @@ import {
   given,
   hasFormat,
   needs,
+  numberOr,
   type Objection,
   oneOf,
+  only,
+  refuses,
   type Row,
   under,
   unique,
   when,
 } from './row';
 
-const CONTAINERS = ['initContainers', 'containers'];
+export const CONTAINERS = ['initContainers', 'containers'];
+const USES_OF_VOLUMES = CONTAINERS.flatMap((list) => [
+  `${list}.*.volumeMounts.*.name`,
+  `${list}.*.volumeDevices.*.name`,
+]);
 const PROBES = 'livenessProbe readinessProbe startupProbe';
-
-const amountOf = (value: Value | undefined): number => (value?.origin.maybe ? NaN : quantityOf(value));
 
 function* amountsAreNotNegative({ value }: Part): Generator<Objection> {
   for (const field of ['requests', 'limits'])
     for (const { key, value: amount } of entriesAt(value, field))
       if (!amount.origin.maybe && /^-[\d.]*[1-9]/.test(spellingAt(amount) ?? ''))
         yield { path: [field, key], clause: `The amount of ${quoted(key)} is negative` };
+}
+
+const isExtended = (resource: string): boolean => resource.includes('/') && !resource.includes('kubernetes.io/');
+
+function* devicesAreWhole({ value }: Part): Generator<Objection> {
+  for (const { key, value: amount } of entriesAt(value, 'limits'))
+    if (isExtended(key) && Math.ceil(amountOf(amount) * 1000 - 1e-6) % 1000 > 0)
+      yield { path: ['limits', key], clause: `The amount of ${quoted(key)} is not a whole number` };
 }
 
 function* requestsWithinLimits({ value, resource }: Part): Generator<Objection> {
@@ -62,7 +76,7 @@ function* requestsWithinLimits({ value, resource }: Part): Generator<Objection> 
       resource().owner?.assumptions.length === 0;
     const [asked, limit] = [amountOf(request), isZero ? 0 : amountOf(written)];
     const path = ['requests', key];
-    const isExact = /^hugepages-|\//.test(key) && !key.includes('kubernetes.io/');
+    const isExact = key.startsWith('hugepages-') || isExtended(key);
     // The server rounds up to thousandths.
     if (asked > limit * (1 + 1e-12) + 0.000999)
       yield {
@@ -81,28 +95,13 @@ function* mountsHaveVolumes({ value, resource }: Part): Generator<Objection> {
     ...itemsAt(claims).map((claim) => textAt(claim, 'metadata', 'name')),
   ];
   if (!isClosed(value, 'volumes') || !isClosed(claims) || names.includes(undefined)) return;
-  for (const mount of CONTAINERS.flatMap((list) => certainAt(value, `${list}.*.volumeMounts.*.name`))) {
+  for (const mount of USES_OF_VOLUMES.flatMap((pattern) => certainAt(value, pattern))) {
     const name = textAt(mount.value);
     if (!name || names.includes(name)) continue;
     const meant = didYouMean(name, names.map(String));
     const clause = `The pod has no volume ${quoted(name)}${meant ? `, only ${quoted(meant)}` : ''}`;
     yield { path: mount.path, clause, isLack: true };
   }
-}
-
-function* selectsItsTemplate({ value }: Part): Generator<Objection> {
-  const selector = at(value, 'selector');
-  if (selector?.kind !== 'map' || !isPresent(value, 'template') || selector.origin.maybe) return;
-  const labels = at(value, 'template', 'metadata', 'labels');
-  if (entriesAt(selector, 'matchLabels').some(({ keyOrigin, value }) => keyOrigin.maybe ?? value.origin.maybe)) return;
-  if (matchesSelector(selector, labels) === false)
-    yield { path: ['selector'], clause: 'The selector does not match the labels of the template', isLack: true };
-  else if (
-    isClosed(selector, 'matchLabels') &&
-    entriesAt(selector, 'matchLabels').length === 0 &&
-    isSet(selector, 'matchExpressions') === false
-  )
-    yield { path: ['selector'], clause: 'The selector is empty', isLack: true };
 }
 
 function* oneSuccessIsEnough({ value }: Part): Generator<Objection> {
@@ -139,6 +138,30 @@ function* hostPortsAreOwn({ value }: Part): Generator<Objection> {
   }
 }
 
+function* sleepEndsInTime({ value }: Part): Generator<Objection> {
+  const grace = numberOr(30, value, 'terminationGracePeriodSeconds');
+  for (const sleep of CONTAINERS.flatMap((list) => certainAt(value, `${list}.*.lifecycle.*.sleep`)))
+    if (grace >= 0 && numberOr(0, sleep.value, 'seconds') > grace)
+      yield {
+        path: [...sleep.path, 'seconds'],
+        clause: `The sleep is longer than the pod's "terminationGracePeriodSeconds" of ${grace}`,
+        isLack: isAbsent(value, 'terminationGracePeriodSeconds'),
+      };
+}
+
+const BYTE_UNITS = [0, 1, 2, 3, 4, 5, 6].flatMap((power) => [1000 ** power, 1024 ** power]);
+
+function* divisorIsAUnit({ value }: Part): Generator<Objection> {
+  const [resource, divisor] = [certainText(value, 'resource'), amountOf(at(value, 'divisor'))];
+  const isCpu = resource?.endsWith('.cpu');
+  if (
+    resource &&
+    divisor >= 0.001 &&
+    !(isCpu ? [0.001, 1] : BYTE_UNITS).some((unit) => Math.abs(divisor / unit - 1) < 1e-9)
+  )
+    yield { path: ['divisor'], clause: `It must be ${isCpu ? '1 or 1m' : 'one of a unit, such as 1, 1M or 1Mi'}` };
+}
+
 /** Server-side apply tells the items of some lists apart by their keys. */
 const serverSide = (check: Check): Check =>
   function* (part) {
@@ -146,47 +169,7 @@ const serverSide = (check: Check): Check =>
       if (isAppliedServerSide(part.resource())) yield under('under server-side apply', objection);
   };
 
-function* canProgress({ value, schema }: Part): Generator<Objection> {
-  const isDaemonSet = schema.facts.typeName === 'RollingUpdateDaemonSet';
-  const isZero = (key: string, byDefault: boolean): Truth => {
-    if (!at(value, key)) return byDefault;
-    const spelling = isPresent(value, key) ? spellingAt(value, key) : undefined;
-    return spelling === undefined ? undefined : /^0+%?$/.test(spelling);
-  };
-  const [noSurge, noneUnavailable] = [isZero('maxSurge', isDaemonSet), isZero('maxUnavailable', false)];
-  if (noSurge && noneUnavailable)
-    yield { path: ['maxUnavailable'], clause: '"maxSurge" and "maxUnavailable" are both 0', isLack: true };
-  if (isDaemonSet && noSurge === false && noneUnavailable === false)
-    yield { path: ['maxSurge'], clause: '"maxSurge" is set while "maxUnavailable" is not 0', isLack: true };
-}
-
-function* scheduleParses({ value }: Part): Generator<Objection> {
-  const schedule = certainText(value, 'schedule');
-  // Some versions take a time zone here, and an existing CronJob may keep one.
-  const cron = schedule ? parseCron(schedule.replace(/^(?:CRON_)?TZ=\S+ +/, '')) : undefined;
-  if (cron && 'error' in cron) yield { path: ['schedule'], clause: `The schedule is not valid (${cron.error})` };
-}
-
-function* nameFitsALabel({ value }: Part): Generator<Objection> {
-  if ((certainText(value, 'metadata.name')?.length ?? 0) > 63 && flagAt(value, 'spec', 'manualSelector') === false)
-    yield {
-      path: ['metadata', 'name'],
-      clause: 'The name has more than the 63 characters of the label that it becomes',
-    };
-}
-
-const LASTING = 'DeploymentSpec DaemonSetSpec StatefulSetSpec ReplicaSetSpec';
-
 export const POD_ROWS: readonly Row[] = [
-  [LASTING, selectsItsTemplate],
-  [LASTING, oneOf('template.spec.restartPolicy', 'Always -')],
-  [LASTING, forbids('template.spec.activeDeadlineSeconds')],
-  ['DeploymentStrategy', when('type', 'Recreate', forbids('rollingUpdate'))],
-  ['StatefulSetUpdateStrategy', when('type', 'OnDelete', forbids('rollingUpdate'))],
-  ['RollingUpdateDeployment RollingUpdateDaemonSet', canProgress],
-  ['Job', nameFitsALabel],
-  ['JobSpec', oneOf('template.spec.restartPolicy', 'Never OnFailure')],
-  ['CronJobSpec', scheduleParses],
   ['PodSpec', unique(CONTAINERS.join(' '), 'name')],
   ['PodSpec', unique('volumes', 'name')],
   ['PodSpec', serverSide(unique('imagePullSecrets', 'name'))],
@@ -205,7 +188,8 @@ export const POD_ROWS: readonly Row[] = [
   ['ResourceRequirements', requestsWithinLimits],
   ['ResourceRequirements VolumeResourceRequirements', amountsAreNotNegative],
   ['SecurityContext', escalationIsAllowed],
-  ['SeccompProfile', when('type', 'Localhost', needs('localhostProfile'))],
+  ['SeccompProfile AppArmorProfile', when('type', 'Localhost', needs('localhostProfile'))],
+  ['SeccompProfile AppArmorProfile', when('type', 'RuntimeDefault Unconfined', forbids('localhostProfile'))],
   ['Probe', exactlyOne('exec httpGet tcpSocket grpc')],
   ['LifecycleHandler', exactlyOne('!')],
   ['ExecAction', needs('command')],
@@ -219,4 +203,51 @@ export const POD_ROWS: readonly Row[] = [
   ['Toleration', given('tolerationSeconds', true, oneOf('effect', 'NoExecute'))],
   ['Toleration', when('operator', 'Exists', forbids('value'))],
   ['Toleration', when('operator', 'Equal -', needs('key'))],
+  ['PodSpec', unique('containers.*.ports', 'hostPort protocol hostIP')],
+  ['PodSpec', sleepEndsInTime],
+  ['PodSpec', given('hostPID', true, forbids('shareProcessNamespace'))],
+  [
+    'PodSpec',
+    only(
+      { range: { since: '1.29' }, earlier: 'the kubelet refuses its pods' },
+      given(
+        'hostNetwork',
+        true,
+        refuses('securityContext.sysctls.*.name', /^net[./]/, 'The pod sets a sysctl of the network'),
+      ),
+    ),
+  ],
+  ['PodDNSConfig', atMostItems('nameservers', 3)],
+  ['Container', forbids('readinessProbe.terminationGracePeriodSeconds')],
+  ['ResourceRequirements', devicesAreWhole],
+  ['ResourceFieldSelector', divisorIsAUnit],
+  [
+    'EnvVarSource',
+    refuses(
+      'fieldRef.fieldPath',
+      /^metadata\.(?:labels|annotations)$/,
+      `It must name one key in a variable, as in metadata.labels['app']`,
+    ),
+  ],
+  [
+    'DownwardAPIVolumeFile',
+    refuses('fieldRef.fieldPath', /^(?:spec|status)\./, 'It must be a field of "metadata" in a volume'),
+  ],
+  ['DownwardAPIVolumeFile', each('resourceFieldRef', needs('containerName'))],
+  ['PersistentVolumeClaimTemplate', forbids('metadata.name metadata.namespace')],
+  [
+    'VolumeMount',
+    when('recursiveReadOnly', 'Enabled IfPossible', given('readOnly', false, forbids('recursiveReadOnly'))),
+  ],
+  [
+    'NodeSelector',
+    only(
+      { range: { since: '1.33' }, earlier: 'the term matches no node' },
+      hasFormat('nodeSelectorTerms.*.matchExpressions.*.values.*', 'label-value'),
+    ),
+  ],
+  ['NodeSelectorRequirement', when('operator', 'Gt Lt', all(needs('values'), atMostItems('values', 1)))],
+  ['NodeSelectorTerm', each('matchFields.*', all(oneOf('key', 'metadata.name -'), atMostItems('values', 1)))],
+  ['PodAffinityTerm TopologySpreadConstraint', given('matchLabelKeys', true, needs('labelSelector'))],
+  ['TopologySpreadConstraint', when('whenUnsatisfiable', 'ScheduleAnyway', forbids('minDomains'))],
 ];

@@ -1,7 +1,9 @@
 import { FORMATS } from '../../../../catalog/schemas';
-import { at, type Match, select, spellingAt, stepsOf, textOr } from '../../../../document/access';
+import type { VersionRange } from '../../../../catalog/version';
+import { at, type Match, numberAt, select, textAt, spellingAt, stepsOf, textOr } from '../../../../document/access';
 import { isSet } from '../../../../document/presence';
-import type { Path, Value } from '../../../../document/value';
+import { quantityOf } from '../../../../document/quantity';
+import type { Path, Truth, Value } from '../../../../document/value';
 import type { Part } from '../../../../semantic/parts';
 import { quoted, quotedList } from '../../../support/field-wording';
 
@@ -14,6 +16,12 @@ export interface Objection {
   readonly condition?: string;
   /** Something is lacking, which a partial manifest may. */
   readonly isLack?: boolean;
+  /** The versions that refuse it, if not all do. */
+  readonly range?: VersionRange;
+  /** What goes wrong in the versions before those. */
+  readonly earlier?: string;
+  /** An update of an object that has it already passes. */
+  readonly isOnCreate?: boolean;
 }
 
 export type Check = (part: Part) => Iterable<Objection>;
@@ -32,6 +40,26 @@ export function certainText(root: Value | undefined, field: string): string | un
 export const certainAt = (root: Value, pattern: string): Match[] =>
   select(root, pattern).filter(({ value }) => !value.origin.maybe);
 
+export const amountOf = (value: Value | undefined): number => (value?.origin.maybe ? NaN : quantityOf(value));
+
+/** NaN, which fails every comparison, if it is not known. */
+export function numberOr(fallback: number, root: Value, field: string): number {
+  const value = at(root, field);
+  return value ? (value.origin.maybe ? NaN : (numberAt(value) ?? NaN)) : fallback;
+}
+
+/** Pointers in Go, so that 0 and false are set too. */
+const POINTERS = new Set(
+  words(
+    'minAvailable maxUnavailable completions parallelism backoffLimitPerIndex tolerationSeconds allocateLoadBalancerNodePorts',
+  ),
+);
+
+function has(root: Value | undefined, field: string): Truth {
+  const state = isSet(root, field);
+  return state === false && POINTERS.has(field) ? isSet(root, field, true) : state;
+}
+
 /** Names, or after `!` those of the type's fields that are not meant. */
 function fieldsOf(names: string, { schema }: Part): string[] {
   if (!names.startsWith('!')) return words(names);
@@ -42,14 +70,14 @@ function fieldsOf(names: string, { schema }: Part): string[] {
 export const atMostOne = (names: string): Check =>
   function* (part) {
     if (part.value.kind === 'map' && part.value.entries.size < 2) return;
-    const [first, second] = fieldsOf(names, part).filter((field) => isSet(part.value, field));
+    const [first, second] = fieldsOf(names, part).filter((field) => has(part.value, field));
     if (first && second) yield { path: [second], clause: `${quotedList([first, second], 'and')} are both set` };
   };
 
 export const atLeastOne = (names: string): Check =>
   function* (part) {
     const fields = fieldsOf(names, part);
-    if (fields.every((field) => isSet(part.value, field) === false))
+    if (fields.every((field) => has(part.value, field) === false))
       yield { path: [], clause: `It needs one of ${quotedList(fields, 'or')}`, isLack: true };
   };
 
@@ -61,7 +89,7 @@ export const exactlyOne = (names: string): Check =>
 
 export const needs = (names: string): Check =>
   function* ({ value }) {
-    const lacking = words(names).filter((field) => isSet(value, field) === false);
+    const lacking = words(names).filter((field) => has(value, field) === false);
     if (lacking.length > 0) yield { path: [], clause: `It needs ${quotedList(lacking, 'and')}`, isLack: true };
   };
 
@@ -69,7 +97,7 @@ export const needs = (names: string): Check =>
 export const forbids = (names: string): Check =>
   function* (part) {
     for (const { path, value } of words(names).flatMap((pattern) => select(part.value, pattern)))
-      if (value.kind !== 'unknown' && isSet(at(part.value, ...path.slice(0, -1)), String(path.at(-1))))
+      if (value.kind !== 'unknown' && has(at(part.value, ...path.slice(0, -1)), String(path.at(-1))))
         yield { path, clause: `${quoted(String(path.at(-1)))} is not allowed here` };
   };
 
@@ -83,10 +111,42 @@ export const oneOf = (field: string, choices: string): Check =>
     yield { path: stepsOf(field), clause, isLack: text === '' };
   };
 
-export const hasFormat = (field: string, format: string): Check =>
+/** Objects to each text at a pattern that matches. */
+export const refuses = (pattern: string, wrong: Pick<RegExp, 'test'>, clause: string): Check =>
+  function* (part) {
+    for (const { path, value } of certainAt(part.value, pattern)) {
+      const text = textAt(value);
+      if (text && wrong.test(text)) yield { path, clause };
+    }
+  };
+
+export function hasFormat(pattern: string, format: string): Check {
+  const form = FORMATS[format];
+  return refuses(pattern, { test: (text) => form?.test(text) === false }, `It must ${form?.demand}`);
+}
+
+export const atMostItems = (list: string, most: number): Check =>
   function* ({ value }) {
-    const [text, form] = [certainText(value, field), FORMATS[format]];
-    if (text && form && !form.test(text)) yield { path: stepsOf(field), clause: `It must ${form.demand}` };
+    if (certainAt(value, `${list}.*`).length > most)
+      yield { path: stepsOf(list), clause: `It must have at most ${most === 1 ? 'one item' : `${most} items`}` };
+  };
+
+export const inOrder = (low: string, high: string): Check =>
+  function* ({ value }) {
+    const most = numberOr(NaN, value, high);
+    if (most > 0 && numberOr(NaN, value, low) > most)
+      yield { path: [low], clause: `${quoted(low)} is above ${quoted(high)}` };
+  };
+
+export const all = (...checks: Check[]): Check =>
+  function* (part) {
+    for (const check of checks) yield* check(part);
+  };
+
+/** For what the server refuses only in some versions, or only in a new object. */
+export const only = (limits: Pick<Objection, 'range' | 'earlier' | 'isOnCreate'>, check: Check): Check =>
+  function* (part) {
+    for (const objection of check(part)) yield { ...objection, ...limits };
   };
 
 export function under(condition: string, objection: Objection, isLack = false): Objection {
@@ -112,23 +172,26 @@ export const each = (pattern: string, check: Check): Check =>
 /** `state` is that of `field`: set, or not. */
 export const given = (field: string, state: boolean, check: Check): Check =>
   function* (part) {
-    if (isSet(part.value, field) !== state) return;
+    if (has(part.value, field) !== state) return;
     for (const objection of check(part))
       yield under(`${state ? 'with' : 'without'} ${quoted(field)}`, objection, !state);
   };
 
-/** No two items of some lists may agree in these fields. `protocol` is TCP if it is left out. */
+const LEFT_OUT: Readonly<Record<string, string>> = { protocol: 'TCP', hostIP: 'any' };
+
+/** No two items of some lists may agree in these fields. A port of 0 is none. */
 export const unique = (lists: string, keys: string): Check =>
   function* ({ value }) {
     const seen = new Set<string>();
     const fields = words(keys);
+    const names = words(lists).map((list) => list.replace(/.*\./, ''));
     for (const item of words(lists).flatMap((list) => certainAt(value, `${list}.*`))) {
       const texts = fields.map((key) => {
         const field = at(item.value, key);
-        return field ? (field.origin.maybe ? undefined : spellingAt(field)) : key === 'protocol' ? 'TCP' : undefined;
+        return field ? (field.origin.maybe ? undefined : spellingAt(field)) : LEFT_OUT[key];
       });
-      if (!texts.every(Boolean)) continue;
-      const clause = `Another item of ${quotedList(words(lists), 'or')} has the same ${quotedList(fields, 'and')}`;
+      if (!texts.every(Boolean) || numberAt(item.value, fields[0] ?? '') === 0) continue;
+      const clause = `Another item of ${quotedList(names, 'or')} has the same ${quotedList(fields, 'and')}`;
       if (seen.has(texts.join())) yield { path: [...item.path, fields[0] ?? ''], clause };
       seen.add(texts.join());
     }

@@ -1,13 +1,16 @@
 // What the API server's validation code demands of several fields together. The oracle tests hold each row to a real server.
-import { flagAt, isClosed, isPresent, itemsAt, numberAt, textAt } from '../../../../document/access';
+import { isPresent, textAt } from '../../../../document/access';
 import { isSet } from '../../../../document/presence';
 import { type Part, searchOfParts } from '../../../../semantic/parts';
 import { groupBy } from '../../../../util/group-by';
 import { quoted } from '../../../support/field-wording';
+import { CRD_ROWS } from './crds';
 import { POD_ROWS } from './pods';
+import { SCALING_ROWS } from './scaling';
 import {
+  all,
   atLeastOne,
-  atMostOne,
+  atMostItems,
   certainAt,
   certainText,
   each,
@@ -15,14 +18,18 @@ import {
   forbids,
   given,
   hasFormat,
+  inOrder,
   needs,
   type Objection,
   oneOf,
+  only,
+  refuses,
   type Row,
   under,
   unique,
   when,
 } from './row';
+import { WORKLOAD_ROWS } from './workloads';
 
 function* hasPorts(part: Part): Generator<Objection> {
   const [type, address] = [certainText(part.value, 'type'), certainText(part.value, 'clusterIP')];
@@ -48,20 +55,6 @@ function* pathIsPlain({ value }: Part): Generator<Objection> {
 function* hostIsAName({ value }: Part): Generator<Objection> {
   if (/^(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.|$)){4}$/.test(certainText(value, 'host') ?? ''))
     yield { path: ['host'], clause: 'The host is an IP address and not a DNS name' };
-}
-
-function* boundsAreInOrder({ value }: Part): Generator<Objection> {
-  const [least, most] = ['minReplicas', 'maxReplicas'].map((key) =>
-    isPresent(value, key) ? numberAt(value, key) : undefined,
-  );
-  if (least && most && least > most) yield { path: ['minReplicas'], clause: '"minReplicas" is above "maxReplicas"' };
-}
-
-function* hasItsSource(part: Part): Generator<Objection> {
-  const type = certainText(part.value, 'type') ?? '';
-  const source = type.charAt(0).toLowerCase() + type.slice(1);
-  const hasAnother = [...part.schema.fields.keys()].some((field) => field !== 'type' && isSet(part.value, field));
-  if (hasAnother && part.schema.fields.has(source)) yield* when('type', type, needs(source))(part);
 }
 
 function* hasOneClass({ value }: Part): Generator<Objection> {
@@ -99,36 +92,23 @@ function* accountsHaveNamespaces(part: Part): Generator<Objection> {
     yield* each('subjects.*', when('kind', 'ServiceAccount', needs('namespace')))(part);
 }
 
-function* isNamedAfterItsKind({ value }: Part): Generator<Objection> {
-  const [name, plural, group] = ['metadata.name', 'spec.names.plural', 'spec.group'].map((field) =>
+function* wildcardIsAlone({ value }: Part): Generator<Objection> {
+  for (const list of ['operations', 'apiGroups', 'apiVersions']) {
+    const items = certainAt(value, `${list}.*`);
+    if (items.length > 1 && items.some((item) => textAt(item.value) === '*'))
+      yield { path: [list], clause: `"*" stands beside another item of ${quoted(list)}` };
+  }
+}
+
+function* isNamedAfterItsVersion({ value }: Part): Generator<Objection> {
+  const [name, version, group] = ['metadata.name', 'spec.version', 'spec.group'].map((field) =>
     certainText(value, field),
   );
-  if (name && plural && group && name !== `${plural}.${group}`)
+  if (name && version && group && name !== `${version}.${group}`)
     yield {
       path: ['metadata', 'name'],
-      clause: `The name is not the plural and the group, ${quoted(`${plural}.${group}`)}`,
+      clause: `The name is not the version and the group, ${quoted(`${version}.${group}`)}`,
     };
-}
-
-function* storesOneVersion({ value }: Part): Generator<Objection> {
-  const flags = itemsAt(value, 'versions').map((version) =>
-    version.origin.maybe ? undefined : flagAt(version, 'storage'),
-  );
-  if (flags.length === 0 || flags.includes(undefined) || !isClosed(value, 'versions')) return;
-  const count = flags.filter(Boolean).length;
-  if (count !== 1) yield { path: ['versions'], clause: `${count} versions have "storage: true", and not exactly one` };
-}
-
-/** The schemas under `anyOf` and its like only add conditions, and must have no type. */
-function* isStructural(part: Part): Generator<Objection> {
-  const { value } = part;
-  const isFree = ['x-kubernetes-int-or-string', 'x-kubernetes-preserve-unknown-fields'].some(
-    (key) => isSet(value, key) !== false,
-  );
-  if (value.kind !== 'map') return;
-  if (!isFree) yield* needs('type')(part);
-  yield* when('type', 'array', needs('items'))(part);
-  for (const pattern of ['properties.*', 'items', 'additionalProperties']) yield* each(pattern, isStructural)(part);
 }
 
 function* singlePodModeIsAlone({ value }: Part): Generator<Objection> {
@@ -159,32 +139,52 @@ function* exceptionsAreInside({ value }: Part): Generator<Objection> {
   }
 }
 
-const REQUIREMENTS = 'LabelSelectorRequirement NodeSelectorRequirement';
+const REQUIREMENTS = 'LabelSelectorRequirement NodeSelectorRequirement ScopedResourceSelectorRequirement';
+const CSI_SECRETS = ['controllerPublish', 'controllerExpand', 'nodePublish', 'nodeExpand'];
 const NOT_SOURCES = `!accessModes capacity claimRef mountOptions nodeAffinity persistentVolumeReclaimPolicy storageClassName volumeAttributesClassName volumeMode`;
 
 export const ROWS: readonly Row[] = [
+  ...WORKLOAD_ROWS,
   ...POD_ROWS,
+  ...SCALING_ROWS,
+  ...CRD_ROWS,
   [REQUIREMENTS, when('operator', 'In NotIn', needs('values'))],
   [REQUIREMENTS, when('operator', 'Exists DoesNotExist', forbids('values'))],
   ['ServiceSpec', hasPorts],
-  ['ServiceSpec', portsAreNamed],
+  ['ServiceSpec EndpointSubset', portsAreNamed],
   ['ServiceSpec', unique('ports', 'name')],
   ['ServiceSpec', unique('ports', 'port protocol')],
   ['ServiceSpec', when('type', 'ClusterIP -', forbids('ports.*.nodePort'))],
   ['ServiceSpec', when('type', 'ClusterIP -', given('externalIPs', false, forbids('externalTrafficPolicy')))],
-  ['ServiceSpec', when('type', 'ClusterIP NodePort -', forbids('loadBalancerSourceRanges loadBalancerClass'))],
+  [
+    'ServiceSpec',
+    when(
+      'type',
+      'ClusterIP NodePort -',
+      forbids('loadBalancerSourceRanges loadBalancerClass allocateLoadBalancerNodePorts healthCheckNodePort'),
+    ),
+  ],
   ['ServiceSpec', when('type', 'ExternalName', needs('externalName'))],
   ['ServiceSpec', when('clusterIP', 'None', oneOf('type', 'ClusterIP -'))],
+  ['ServiceSpec', unique('ports', 'nodePort protocol')],
+  ['ServiceSpec', when('type', 'ExternalName', forbids('ipFamilies ipFamilyPolicy'))],
+  ['ServiceSpec', when('ipFamilyPolicy', 'SingleStack', atMostItems('ipFamilies', 1))],
+  ['Service', only({ range: { before: '1.36' } }, refuses('metadata.name', /^\d/, 'It must start with a letter'))],
+  ['EndpointSlice', when('addressType', 'IPv4 IPv6', hasFormat('endpoints.*.addresses.*', 'ip'))],
   ['EndpointSubset', atLeastOne('addresses notReadyAddresses')],
   ['ConfigMap', keysAreTextOrBinary],
   ['IPBlock', exceptionsAreInside],
   ['Namespace', podSecurityLabelsAreValid],
-  ['Ingress', hasOneClass],
+  ['Ingress', only({ isOnCreate: true }, hasOneClass)],
   ['IngressSpec', atLeastOne('rules defaultBackend')],
   ['IngressRule', hostIsAName],
   ['HTTPIngressPath', pathIsPlain],
   ['IngressBackend', exactlyOne('service resource')],
   ['ServiceBackendPort', exactlyOne('name number')],
+  ['IngressClassParametersReference', when('scope', 'Cluster -', forbids('namespace'))],
+  ['IngressClassParametersReference', when('scope', 'Namespace', needs('namespace'))],
+  ['NetworkPolicyPort', inOrder('port', 'endPort')],
+  ['NetworkPolicyPort', given('endPort', true, all(needs('port'), refuses('port', /./, 'It must be a number')))],
   ['NetworkPolicyPeer', atLeastOne('!')],
   ['NetworkPolicyPeer', given('ipBlock', true, forbids('podSelector namespaceSelector'))],
   ['PersistentVolumeClaimSpec', given('resources', true, needs('resources.requests.storage'))],
@@ -196,11 +196,7 @@ export const ROWS: readonly Row[] = [
   ['PersistentVolumeSpec', exactlyOne(NOT_SOURCES)],
   ['PersistentVolumeSpec', given('capacity', true, needs('capacity.storage'))],
   ['PersistentVolumeSpec', given('local', true, needs('nodeAffinity'))],
-  ['PodDisruptionBudgetSpec', atMostOne('minAvailable maxUnavailable')],
-  ['HorizontalPodAutoscalerSpec', boundsAreInOrder],
-  ['MetricSpec', exactlyOne('!type')],
-  ['MetricSpec', hasItsSource],
-  ['MetricTarget', atLeastOne('!type')],
+  ['CSIPersistentVolumeSource', all(...CSI_SECRETS.map((step) => each(`${step}SecretRef`, needs('name namespace'))))],
   ['PolicyRule', given('nonResourceURLs', false, needs('apiGroups resources'))],
   ['PolicyRule', given('nonResourceURLs', true, forbids('apiGroups resources'))],
   ['Role', forbids('rules.*.nonResourceURLs')],
@@ -211,10 +207,8 @@ export const ROWS: readonly Row[] = [
   ['ClusterRoleBinding', accountsHaveNamespaces],
   ['WebhookClientConfig', exactlyOne('url service')],
   ['RuleWithOperations NamedRuleWithOperations', needs('operations apiGroups apiVersions resources')],
-  ['CustomResourceDefinition', isNamedAfterItsKind],
-  ['CustomResourceDefinitionSpec', storesOneVersion],
-  ['CustomResourceDefinitionSpec', unique('versions', 'name')],
-  ['CustomResourceValidation', each('openAPIV3Schema', isStructural)],
+  ['RuleWithOperations NamedRuleWithOperations', wildcardIsAlone],
+  ['APIService', isNamedAfterItsVersion],
 ];
 
 const ROWS_BY_TYPE = groupBy(
