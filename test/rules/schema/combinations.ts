@@ -214,6 +214,13 @@ const MANIFESTS = [
   webhook(`${CLIENT}, rules: [{ operations: ["*"⟨, CREATE|⟩], apiGroups: [a], resources: [b], apiVersions: [v1] }]`),
   lasting('DaemonSet', 'updateStrategy: { type: ⟨RollingUpdate|OnDelete⟩, rollingUpdate: { maxUnavailable: 0 } }'),
   lasting('DaemonSet', 'updateStrategy: { ⟨|type: OnDelete, ⟩rollingUpdate: { maxUnavailable: 1, maxSurge: 1 } }'),
+  withSpec(
+    'apps/v1',
+    'StatefulSet',
+  )(
+    `${SELECTOR}, ${template('volumes: [{ name: a, emptyDir: {}, hostPath: { path: /a } }]')}, volumeClaimTemplates: [{ metadata: { name: ⟨b|a⟩ }, ${CLAIM} }]`,
+  ),
+  pod('securityContext: { seccompProfile: { type: ⟨RuntimeDefault|Localhost⟩, localhostProfile: "" } }'),
   lasting('Deployment', 'minReadySeconds: ⟨600|599⟩'),
   lasting('Deployment', 'minReadySeconds: 30, progressDeadlineSeconds: ⟨30|31⟩'),
   lasting('Deployment', '').replace(
@@ -255,7 +262,7 @@ const MANIFESTS = [
   container('volumeMounts: [{ name: a, mountPath: /a, recursiveReadOnly: Enabled⟨|, readOnly: true⟩ }]'),
   variable(`fieldRef: { fieldPath: "metadata.labels⟨|['app']⟩" }`),
   variable('resourceFieldRef: { resource: limits.cpu, divisor: ⟨100m|1m⟩ }'),
-  variable('resourceFieldRef: { resource: limits.memory, divisor: ⟨2Mi|1024Ki⟩ }'),
+  variable('resourceFieldRef: { resource: limits.memory, divisor: ⟨1024|1024Ki⟩ }'),
   downward('fieldRef: { fieldPath: ⟨spec.nodeName|metadata.labels⟩ }'),
   downward('resourceFieldRef: { resource: limits.cpu⟨|, containerName: web⟩ }'),
   nodeTerm('matchExpressions: [{ key: a, operator: In, values: [⟨"amd64,arm64"|amd64, arm64⟩] }]'),
@@ -267,6 +274,7 @@ const MANIFESTS = [
   service('type: ExternalName, externalName: example.com⟨, ipFamilyPolicy: SingleStack|⟩'),
   service(`${PORT}, allocateLoadBalancerNodePorts: false⟨|, type: LoadBalancer⟩`),
   service(`${PORT}, ipFamilyPolicy: SingleStack, ipFamilies: [IPv4⟨, IPv6|⟩]`),
+  service(`${PORT}, type: LoadBalancer, healthCheckNodePort: 31000⟨|, externalTrafficPolicy: Local⟩`),
   service(PORT, 'name: ⟨2048-game|game-2048⟩'),
   object(
     'v1',

@@ -7,7 +7,7 @@ import type { Problem, Rule, RuleContext } from '../rule';
 import { refusal, subjectName } from '../support/field-wording';
 import type { Objection } from './support/combinations/row';
 import { objectionsTo } from './support/combinations/table';
-import { isNeverApplied, looksLikeSample, mayBePartial, mayBeSwitchedOff } from './support/moot';
+import { isNeverApplied, looksLikeSample, mayBePartial, mayBeIgnored } from './support/moot';
 import { schemaFor } from './support/violations';
 
 const web = (volume: string): string =>
@@ -51,7 +51,7 @@ manifest that may be applied over an existing object is not blamed for what it l
       const isUnfinished =
         !resource.owner && (resource.template !== undefined || looksLikeSample(at(resource.value, ...path)));
       if (isUnfinished || isNeverApplied(resource) || (isLack && mayBePartial(resource))) continue;
-      if (mayBeSwitchedOff(resource, path)) continue;
+      if (mayBeIgnored(resource, path)) continue;
       yield {
         at: keyOriginAt(resource.value, ...path),
         ...verdictOn(objection, resource, context),

@@ -77,7 +77,17 @@ const SWITCHED: readonly (readonly [type: string, part: string, field: string, c
   ['Service', 'spec.sessionAffinityConfig', 'sessionAffinity', ['ClientIP']],
 ];
 
-export function mayBeSwitchedOff({ type, value }: Resource, path: Path): boolean {
+/** A StatefulSet's claim takes the place of a volume with its name. */
+function isReplacedVolume(manifest: Value, path: Path): boolean {
+  if (!startsWith(path, ['spec', 'template', 'spec', 'volumes'])) return false;
+  const name = rawTextAt(manifest, ...path.slice(0, 5), 'name');
+  return select(manifest, 'spec.volumeClaimTemplates.*.metadata.name').some(
+    (claim) => name && rawTextAt(claim.value) === name,
+  );
+}
+
+export function mayBeIgnored({ type, value }: Resource, path: Path): boolean {
+  if (type === 'apps/StatefulSet') return isReplacedVolume(value, path);
   return SWITCHED.some(([owner, part, field, choices]) => {
     if (owner !== type || !startsWith(path, stepsOf(part))) return false;
     const choice = at(value, ...stepsOf(part).slice(0, -1), field);
@@ -89,7 +99,7 @@ export const looksLikeSample = (value: Value | undefined): boolean => /[A-Z]{3}|
 
 export function mayBeMoot({ keyword, path, value }: SchemaViolation, resource: Resource): boolean {
   if (isNeverApplied(resource) || at(resource.value, 'apiVersion')?.origin.maybe) return true;
-  if (keyword !== 'type' && keyword !== 'unknown' && mayBeSwitchedOff(resource, path)) return true;
+  if (keyword !== 'type' && keyword !== 'unknown' && mayBeIgnored(resource, path)) return true;
   if (keyword === 'required' && path[0] === 'metadata') return isTentative(resource);
   if (keyword === 'required' || keyword === 'anyOf') return mayBePartial(resource) || mayBeDefaulted(resource);
   if (keyword !== 'format' && keyword !== 'pattern') return false;

@@ -149,17 +149,14 @@ function* sleepEndsInTime({ value }: Part): Generator<Objection> {
       };
 }
 
-const BYTE_UNITS = [0, 1, 2, 3, 4, 5, 6].flatMap((power) => [1000 ** power, 1024 ** power]);
-
 function* divisorIsAUnit({ value }: Part): Generator<Objection> {
   const [resource, divisor] = [certainText(value, 'resource'), amountOf(at(value, 'divisor'))];
   const isCpu = resource?.endsWith('.cpu');
-  if (
-    resource &&
-    divisor >= 0.001 &&
-    !(isCpu ? [0.001, 1] : BYTE_UNITS).some((unit) => Math.abs(divisor / unit - 1) < 1e-9)
-  )
-    yield { path: ['divisor'], clause: `It must be ${isCpu ? '1 or 1m' : 'one of a unit, such as 1, 1M or 1Mi'}` };
+  // The server compares spellings, so 1024 is not 1Ki.
+  const base = textAt(value, 'divisor')?.endsWith('i') ? 1024 : 1000;
+  const units = (isCpu ? [-1, 0] : [0, 1, 2, 3, 4, 5, 6]).map((power) => base ** power);
+  if (resource && divisor >= 0.001 && !units.some((unit) => Math.abs(divisor / unit - 1) < 1e-9))
+    yield { path: ['divisor'], clause: `It must be ${isCpu ? '1 or 1m' : 'a single unit, such as 1, 1M or 1Mi'}` };
 }
 
 /** Server-side apply tells the items of some lists apart by their keys. */

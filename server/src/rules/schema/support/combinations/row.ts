@@ -48,10 +48,10 @@ export function numberOr(fallback: number, root: Value, field: string): number {
   return value ? (value.origin.maybe ? NaN : (numberAt(value) ?? NaN)) : fallback;
 }
 
-/** Pointers in Go, so that 0 and false are set too. */
+/** Pointers in Go, so that 0, false and an empty string are set too. */
 const POINTERS = new Set(
   words(
-    'minAvailable maxUnavailable completions parallelism backoffLimitPerIndex tolerationSeconds allocateLoadBalancerNodePorts',
+    'minAvailable maxUnavailable completions parallelism backoffLimitPerIndex tolerationSeconds allocateLoadBalancerNodePorts localhostProfile',
   ),
 );
 

@@ -166,6 +166,10 @@ export const ROWS: readonly Row[] = [
   ],
   ['ServiceSpec', when('type', 'ExternalName', needs('externalName'))],
   ['ServiceSpec', when('clusterIP', 'None', oneOf('type', 'ClusterIP -'))],
+  [
+    'ServiceSpec',
+    when('type', 'LoadBalancer', when('externalTrafficPolicy', 'Cluster -', forbids('healthCheckNodePort'))),
+  ],
   ['ServiceSpec', unique('ports', 'nodePort protocol')],
   ['ServiceSpec', when('type', 'ExternalName', forbids('ipFamilies ipFamilyPolicy'))],
   ['ServiceSpec', when('ipFamilyPolicy', 'SingleStack', atMostItems('ipFamilies', 1))],
