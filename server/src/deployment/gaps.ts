@@ -69,7 +69,7 @@ export const GAP_KINDS = {
     title: 'deployed files that are excluded',
     remedy: 'List them under vendored instead, which keeps their errors',
   },
-  applicationset: { title: 'an ApplicationSet that fails', remedy: 'Correct its generators' },
+  applicationset: { title: 'an ApplicationSet that fails', remedy: 'Correct its generators or templates' },
 } as const satisfies Record<string, { title: string; remedy: string | undefined }>;
 
 export type GapKind = keyof typeof GAP_KINDS;

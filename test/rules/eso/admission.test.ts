@@ -1,3 +1,4 @@
+import { describe } from 'vitest';
 import { application, chart, versions } from '../../support/repository';
 import { testRule } from '../../support/rule-harness';
 import {
@@ -267,6 +268,27 @@ testRule('eso/invalid-duration', {
     },
   ],
 });
+
+const retrying = (
+  interval,
+  provider = 'vault: { server: https://vault.example.com }',
+) => `apiVersion: external-secrets.io/v1beta1
+kind: SecretStore
+metadata: { name: main }
+spec:
+  provider: { ${provider} }
+  retrySettings: { retryInterval: ${interval} }
+`;
+
+describe("a store's retry interval", () =>
+  testRule('eso/invalid-duration', {
+    hits: [{ name: 'no unit', files: on('0.10', retrying('«"10"»')), severity: 'error' }],
+    misses: [
+      { name: 'a duration', files: on('0.10', retrying('10s')) },
+      { name: 'a provider that never reads it', files: on('0.10', retrying('"10"', 'fake: { data: [] }')) },
+      { name: 'a version in which Vault does not', files: on('0.9.4', retrying('"10"')) },
+    ],
+  }));
 
 testRule('eso/respelt-interval', {
   hits: [

@@ -112,6 +112,44 @@ testRule('eso/template-syntax', {
   ],
 });
 
+const literal = (text, target = 'Data') =>
+  inShop(
+    secretFrom('db', {
+      template: `templateFrom:\n  - target: ${target}\n    literal: ${text}`,
+      fetches: fetching('password'),
+    }),
+  );
+
+describe('a template that is run', () =>
+  testRule('eso/template-syntax', {
+    hits: [
+      { name: 'hasKey on the keys', files: inShop(writing(`'{{ if «hasKey» . "a" }}x{{ end }}'`)), severity: 'error' },
+      { name: 'dig on the keys', files: inShop(writing(`'{{ . | «dig» "a" "b" }}'`)) },
+      { name: 'too few arguments', files: inShop(writing(`'{{ .password | «replace» "a" }}'`)) },
+      {
+        name: 'a failure under a condition',
+        files: inShop(writing(`'{{ if .password }}{{ «get» $ "a" }}{{ end }}'`)),
+        severity: 'warning',
+      },
+      { name: 'a literal of assignments', files: literal('«PW={{ .password }}»') },
+      { name: 'a literal that is a list', files: literal("«'- {{ .password }}'»") },
+      { name: 'a literal with a nested map', files: literal("«'db: { pw: a{{ .password }} }'»") },
+    ],
+    misses: [
+      { name: 'hasKey on parsed JSON', files: inShop(writing(`'{{ hasKey (fromJson .password) "a" }}'`)) },
+      { name: 'the keys as a value in a dict', files: inShop(writing(`'{{ set (dict) "all" . | toJson }}'`)) },
+      {
+        name: 'range, index and len on the keys',
+        files: inShop(writing(`'{{ range $k, $v := . }}{{ upper $k }}{{ end }}{{ index . "a" | lower }}{{ len . }}'`)),
+      },
+      { name: 'a guard', files: inShop(writing(`'{{ if not .password }}{{ fail "empty" }}{{ end }}'`)) },
+      { name: 'a literal of keys and values', files: literal("'env: PW={{ .password }}'") },
+      { name: 'a literal whose key has =', files: literal("'a=b: {{ .password }}'") },
+      { name: 'a literal that is fetched whole', files: literal("'{{ .password }}'") },
+      { name: 'a literal for a path in another kind', files: literal("'db: { pw: a{{ .password }} }'", 'spec.config') },
+    ],
+  }));
+
 testRule('eso/template-key-needs-index', {
   hits: [
     {

@@ -1,15 +1,15 @@
-import { at, entriesAt, flagAt, itemsAt, mapAt } from '../../document/access';
+import { at, entriesAt, flagAt, isAbsent, itemsAt, keyOriginAt, mapAt } from '../../document/access';
 import { derivedFrom } from '../../document/origin';
-import { readEmbedded } from '../../document/read';
-import { mapChildren, mapOrigins, opened, setIn, withoutKey } from '../../document/update';
-import { type Mapping, mapping, record, scalar, type Value } from '../../document/value';
+import { mapChildren, setIn, withoutKey } from '../../document/update';
+import { type Entry, type Mapping, mapping, record, scalar, type Value } from '../../document/value';
 import { truthOf } from '../../template/data';
 import type { Snapshot } from '../../workspace/snapshot';
 import { type Gap, gap } from '../gaps';
 import { layer } from '../helm/values';
-import { strategicMerge } from '../kustomize/strategic-merge';
 import type { Manifest, SourceUse } from '../model';
-import { Generators, MAX_GENERATED } from './generators';
+import { GENERATOR_KINDS, Generators, MAX_GENERATED, sourceOf } from './generators';
+import type { ParameterSet } from './git-generator';
+import { faultOfPatch, patched } from './patch';
 import { Substituter } from './substitute';
 
 export interface Expansion {
@@ -26,36 +26,39 @@ export function expandApplicationSet(snapshot: Snapshot, set: Manifest, ignoresP
   if (!template || flagAt(spec, 'goTemplate') === undefined)
     return { applications: [], incomplete: [gap('unknown-value', 'its template is not known', spec?.origin)] };
   const substituter = new Substituter(spec);
-  const generators = new Generators(snapshot, substituter, ignoresPins);
   const origin = derivedFrom(entriesAt(spec).find(({ key }) => key === 'template')?.keyOrigin ?? template.origin);
   const header = record({ apiVersion: scalar('argoproj.io/v1alpha1', origin), kind: scalar('Application', origin) });
-  const sets = itemsAt(spec, 'generators').flatMap((generator) => {
+  const runs = itemsAt(spec, 'generators')
+    .flatMap(apart)
+    .map((generator) => ({ generator, generators: new Generators(snapshot, substituter, ignoresPins) }));
+  const sets = runs.flatMap(({ generator, generators }) => {
     const override = entriesAt(generator)
       .map(({ value }) => mapAt(value, 'template'))
       .find(Boolean);
     const merged = override ? layer(template, withoutEmpty(override) as Mapping) : template;
-    return generators.run(generator).map((one) => ({ ...one, merged }));
+    return generators.run(generator).map((one) => ({ one, merged, generators }));
   });
-  const applications = sets.slice(0, MAX_GENERATED).map(({ parameters, maybe, merged }): Manifest => {
-    const filled = patched(
-      substituter.fill(merged, parameters) as Mapping,
+  const applications = sets.slice(0, MAX_GENERATED).flatMap(({ one, merged, generators }): Manifest | [] => {
+    const filled = withPatch(
+      generators.fill(merged, one).filled as Mapping,
       at(spec, 'templatePatch'),
-      substituter,
-      parameters,
+      one,
+      generators,
     );
+    if (!filled) return [];
     const value = mapping([...header.entries.values(), ...filled.entries.values()], filled.origin, filled.open);
     return {
       value: setIn(value, ['metadata', 'namespace'], at(set.value, 'metadata', 'namespace')),
       file: set.file,
-      maybe: maybe || set.maybe,
+      maybe: one.maybe || set.maybe,
     };
   });
   return {
     applications,
-    files: [...generators.files],
-    uses: generators.uses,
+    files: [...new Set(runs.flatMap(({ generators }) => [...generators.files]))],
+    uses: runs.flatMap(({ generators }) => generators.uses),
     incomplete: [
-      ...generators.incomplete.values(),
+      ...new Map(runs.flatMap(({ generators }) => [...generators.incomplete])).values(),
       ...(sets.length > MAX_GENERATED
         ? [gap('limit', `it makes more than ${MAX_GENERATED} Applications`, origin)]
         : []),
@@ -73,21 +76,31 @@ function withoutEmpty(value: Value): Value {
   );
 }
 
-function patched(
-  application: Mapping,
-  patchText: Value | undefined,
-  substituter: Substituter,
-  parameters: Mapping,
-): Mapping {
-  if (!patchText) return application;
-  const text = substituter.fill(patchText, parameters);
-  const [document] = readEmbedded(text);
-  if (!document && text.kind === 'scalar') return application;
-  if (document?.value?.kind !== 'map') return opened(application);
-  const patch = setIn(document.maybe ? doubtful(document.value) : document.value, ['spec', 'project'], undefined);
-  return strategicMerge(application, patch, 'replaced') ?? application;
+/** Argo CD runs each generator that an item holds, with the item's selector. */
+function apart(item: Value): Value[] {
+  const kinds = GENERATOR_KINDS.filter(
+    (kind) => item.kind === 'map' && item.entries.has(kind) && !isAbsent(item, kind),
+  );
+  if (item.kind !== 'map' || kinds.length < 2) return [item];
+  const only = (kind: string): Entry[] => entriesAt(item).filter(({ key }) => key === kind || key === 'selector');
+  return kinds.map((kind) =>
+    mapping(only(kind), keyOriginAt(item, kind).maybe ? { ...item.origin, maybe: true } : item.origin, item.open),
+  );
 }
 
-function doubtful(patch: Mapping): Mapping {
-  return mapOrigins(opened(patch), (origin) => ({ ...origin, maybe: true }));
+/** Nothing if the patch is certain to fail: without it, the Application may make no sense. */
+function withPatch(
+  application: Mapping,
+  patch: Value | undefined,
+  set: ParameterSet,
+  generators: Generators,
+): Mapping | undefined {
+  if (!patch) return application;
+  const { filled, fails } = generators.fill(patch, set);
+  const fault = faultOfPatch(filled);
+  // What is known in full with no parameter known is the same for all.
+  const isSure =
+    !patch.origin.maybe && (generators.isSureOf(set) || (set.parameters.open && set.parameters.entries.size === 0));
+  if (fault) generators.fail({ cause: 'patch', ...fault, related: sourceOf(set) }, isSure);
+  return fails || (fault && isSure) ? undefined : patched(application, filled);
 }

@@ -1,28 +1,58 @@
 import type { VersionRange } from '../../catalog/version';
-import { at, entriesAt, isClosed, itemsAt, rawTextAt, spellingAt, textAt, textsAt } from '../../document/access';
+import {
+  at,
+  entriesAt,
+  headOf,
+  isClosed,
+  itemsAt,
+  rawTextAt,
+  spellingAt,
+  textAt,
+  textOr,
+  textsAt,
+} from '../../document/access';
+import { locationKey, type Related } from '../../document/origin';
+import { isPlaceholder } from '../../document/placeholder';
 import { readEmbedded } from '../../document/read';
+import { isCertain } from '../../document/traced-text';
 import { mapChildren, setIn, withoutKey } from '../../document/update';
-import { isFullyKnown, type Mapping, mapping, sameValue, unknown, type Value } from '../../document/value';
+import { isFullyKnown, isNull, type Mapping, mapping, sameValue, unknown, type Value } from '../../document/value';
+import { locate } from '../../template/output';
 import type { Snapshot } from '../../workspace/snapshot';
 import { type Gap, gap, type GapKind } from '../gaps';
 import { layer } from '../helm/values';
 import type { SourceUse } from '../model';
 import { matchesSelector } from '../selectors';
 import { locateRepository, revisionAt } from '../sources/location';
-import { isThisRepository } from '../sources/repository';
+import { isCheckedOutRevision, isThisRepository } from '../sources/repository';
 import { statedVersions } from '../versions/stated';
 import { submoduleGap } from '../submodules';
+import { failureGap, type SetFailure } from './failures';
 import {
   fieldInUse,
   flattened,
   gitParameters,
   type ParameterSet,
+  readsOtherRevision,
   selectedPaths,
   submodulesSearchedBy,
 } from './git-generator';
+import type { Stop } from './go-template';
 import type { Substituter } from './substitute';
 
 export const MAX_GENERATED = 2000;
+
+export const GENERATOR_KINDS = [
+  'list',
+  'clusters',
+  'git',
+  'scmProvider',
+  'clusterDecisionResource',
+  'pullRequest',
+  'plugin',
+  'matrix',
+  'merge',
+];
 
 /** The versions of Argo CD in which the `values` of a matrix's second generator can read its own parameters, and only those. */
 export const MATRIX_VALUES = { ownSince: '3.4', ownOnly: { since: '3.4', before: '3.4.4' } };
@@ -35,6 +65,8 @@ export class Generators {
   readonly uses: SourceUse[] = [];
   /** For each matrix that fails, a parameter to which its generators give different values. */
   readonly clashes = new Map<Value, { key: string; values: Value[] }>();
+  /** The parameter sets so far are just those that Argo CD has. */
+  private isExact = true;
 
   constructor(
     private readonly snapshot: Snapshot,
@@ -46,14 +78,48 @@ export class Generators {
   run(generator: Value, outer: readonly Mapping[] = []): ParameterSet[] {
     const { key = 'unknown', value: body = generator } =
       entriesAt(generator).find((one) => one.key !== 'selector') ?? {};
+    if (readsOtherRevision(this.snapshot, generator)) this.isExact = false;
     return this.setsOf(key, body, outer).flatMap(({ parameters, maybe }) => {
-      const completed = this.withValues(parameters, at(body, 'values'), outer);
+      const completed = this.withValues({ parameters, maybe }, at(body, 'values'), outer);
       const selector = at(generator, 'selector');
       const isSelected = selector ? matchesSelector(selector, flattened(completed)) : true;
       return isSelected === false
         ? []
         : { parameters: completed, maybe: maybe || !isSelected || generator.origin.maybe === true };
     });
+  }
+
+  /** Fills a value with a set's parameters, noting the templates that fail. */
+  fill(value: Value, set: ParameterSet): { filled: Value; fails: boolean } {
+    let fails = false;
+    const onStop = (stop: Stop, text: Value): void => {
+      const { source, error, when, inputs } = stop;
+      // Applying a manifest may drop its nulls, and a placeholder may become any type.
+      const isAsGiven = (input: Value): boolean =>
+        !input.origin.maybe &&
+        !isPlaceholder(rawTextAt(input) ?? '') &&
+        (!isNull(input) || this.files.has(input.origin.file));
+      const isSure = when === 'always' || (when === 'here' && this.isSureOf(set) && inputs.every(isAsGiven));
+      const isReached = isCertain(source) && !text.origin.maybe && !isEmpty(set.parameters);
+      const failure = {
+        cause: 'template',
+        problem: `a template fails with "${error}"`,
+        at: locate(source, stop),
+        stop,
+      } as const;
+      this.fail({ ...failure, related: when === 'always' ? [] : sourceOf(set) }, isSure && isReached);
+      fails ||= isSure && isReached;
+    };
+    return { filled: this.substituter.fill(value, set.parameters, { onStop }), fails };
+  }
+
+  isSureOf({ maybe }: ParameterSet): boolean {
+    return this.isExact && !maybe;
+  }
+
+  fail(failure: SetFailure, isSure: boolean): void {
+    const key = `${isSure} ${locationKey(failure.at)} ${failure.problem}`;
+    if (!this.incomplete.has(key)) this.incomplete.set(key, failureGap(failure, isSure));
   }
 
   private setsOf(kind: string, body: Value, outer: readonly Mapping[]): ParameterSet[] {
@@ -64,7 +130,11 @@ export class Generators {
     if (root !== undefined) {
       if (fieldInUse(body) === 'files')
         for (const file of selectedPaths(this.snapshot, body, root).keys()) this.files.add(file);
-      const sets = gitParameters(this.snapshot, body, this.substituter.isGoTemplate, root);
+      const sets = gitParameters(this.snapshot, body, this.substituter.isGoTemplate, root, (file) => {
+        const isAsSeen = isCheckedOutRevision(this.snapshot, textOr('', body, 'revision')) && !body.origin.maybe;
+        this.fail(file.failure, file.isCertain && isAsSeen);
+        this.isExact = false;
+      });
       for (const folder of submodulesSearchedBy(this.snapshot, body, root))
         this.note(...submoduleGap(this.snapshot, folder), body);
       if (sets.some(({ maybe }) => maybe))
@@ -77,6 +147,7 @@ export class Generators {
   }
 
   private note(kind: GapKind, message: string, at: Value | undefined, fails?: boolean): void {
+    this.isExact = false;
     if (!this.incomplete.has(message)) this.incomplete.set(message, gap(kind, message, at?.origin, fails));
   }
 
@@ -125,7 +196,7 @@ export class Generators {
     const sets: ParameterSet[] = [];
     for (const a of this.run(first, outer)) {
       if (sets.length > MAX_GENERATED) break;
-      for (const b of this.run(this.filledGenerator(second, a.parameters), [...outer, a.parameters])) {
+      for (const b of this.run(this.filledGenerator(second, a), [...outer, a.parameters])) {
         if (!this.substituter.isGoTemplate && !this.clashes.has(body)) this.noteClash(body, a, b);
         sets.push({ parameters: over(b, a), maybe: a.maybe || b.maybe });
       }
@@ -147,13 +218,13 @@ export class Generators {
   }
 
   /** A generator's `values` may refer to its own parameters, so they are filled later. */
-  private filledGenerator(generator: Value, parameters: Mapping): Value {
+  private filledGenerator(generator: Value, set: ParameterSet): Value {
     return mapChildren(generator, (body) =>
       body.kind !== 'map'
-        ? this.substituter.fill(body, parameters)
+        ? this.fill(body, set).filled
         : mapChildren(body, (field, key) => {
-            if (key === 'generators') return mapChildren(field, (child) => this.filledGenerator(child, parameters));
-            return key === 'values' ? field : this.substituter.fill(field, parameters);
+            if (key === 'generators') return mapChildren(field, (child) => this.filledGenerator(child, set));
+            return key === 'values' ? field : this.fill(field, set).filled;
           }),
     );
   }
@@ -189,34 +260,48 @@ export class Generators {
     });
   }
 
-  private withValues(parameters: Mapping, values: Value | undefined, outer: readonly Mapping[]): Mapping {
+  private withValues(set: ParameterSet, values: Value | undefined, outer: readonly Mapping[]): Mapping {
+    const { parameters } = set;
     const { isGoTemplate } = this.substituter;
     const entries = entriesAt(values);
     // They replace a `values` map that a git file gives, and are not merged into it.
     const others = isGoTemplate && entries.length > 0 ? withoutKey(parameters, 'values') : parameters;
     return entries.reduce((result, { key, keyOrigin, value }) => {
       const path = isGoTemplate ? ['values', key] : [`values.${key}`];
-      return setIn(result, path, this.filledValue(value, parameters, outer), keyOrigin);
+      const filled = outer.length > 0 ? this.filledValue(value, set, outer) : this.fill(value, set).filled;
+      this.substituter.generatorValues.add(filled);
+      return setIn(result, path, filled, keyOrigin);
     }, others);
   }
 
   /** It is filled with the outer parameters if they have all that it reads, and then with the generator's own. */
-  private filledValue(written: Value, own: Mapping, outer: readonly Mapping[]): Value {
-    const isWithin = (range: VersionRange): boolean =>
-      outer.length > 0 && statedVersions(this.snapshot).isWithin('argocd', range) === true;
+  private filledValue(written: Value, own: ParameterSet, outer: readonly Mapping[]): Value {
+    const isWithin = (range: VersionRange): boolean => statedVersions(this.snapshot).isWithin('argocd', range) === true;
     const { substituter } = this;
     const takesOuterAlone = substituter.isGoTemplate && isWithin({ before: MATRIX_VALUES.ownSince });
     let value = written;
     let mayBeOuter = false;
     for (const parameters of isWithin(MATRIX_VALUES.ownOnly) ? [] : outer) {
-      const filled = substituter.fillText(value, parameters, takesOuterAlone ? undefined : true);
+      const filled = substituter.fillText(value, parameters, { isStrict: !takesOuterAlone });
       if (filled.kind !== 'unknown' || takesOuterAlone) value = filled;
       else mayBeOuter ||= parameters.open || !isFullyKnown(parameters);
     }
-    if (!mayBeOuter) return substituter.fillText(value, own);
-    const filled = substituter.fillText(value, own, true);
+    // The version decides which parameters it gets, so no failure is certain.
+    if (!mayBeOuter) return this.fill(value, { ...own, maybe: true }).filled;
+    const filled = substituter.fillText(value, own.parameters, { isStrict: true });
     return rawTextAt(filled)?.includes('{{') ? unknown(filled.origin) : filled;
   }
+}
+
+/** With no parameters at all, Argo CD leaves a template as it is. */
+function isEmpty({ entries, open }: Mapping): boolean {
+  return entries.size === 0 && !open;
+}
+
+/** The element, file or pattern that gives a set. */
+export function sourceOf({ parameters }: ParameterSet): Related[] {
+  const at = headOf(parameters);
+  return at?.file ? [{ at, message: 'It fails with these parameters' }] : [];
 }
 
 /** As the older dialect compares parameters. */

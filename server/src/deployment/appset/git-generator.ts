@@ -1,15 +1,18 @@
-import { at, flagAt, isClosed, itemsAt, textAt, walk } from '../../document/access';
-import { derivedFrom, type Origin } from '../../document/origin';
-import { entry, fromPlain, type Mapping, mapping, type Plain, type Value } from '../../document/value';
+import { at, flagAt, headOf, isClosed, itemsAt, textAt, textOr, walk } from '../../document/access';
+import { derivedFrom, fileStart, type Location, type Origin } from '../../document/origin';
+import { entry, fromPlain, isNull, type Mapping, mapping, type Plain, type Value } from '../../document/value';
 import { FOLDER_GLOB, isGlob, matchesGlob, PATH_GLOB } from '../../util/glob';
-import { documentsOf } from '../../workspace/documents';
-import { filesOf, isYamlPath } from '../../workspace/inventory';
+import { asGoReads, documentsOf } from '../../workspace/documents';
+import { isIgnoredByGit, isYamlPath, SKIPPED_FOLDERS } from '../../workspace/inventory';
 import { folderOf, joinPath, nameOf, relativeTo, resolvePath, withoutRoot } from '../../workspace/paths';
 import { type Query, sameJson, type Snapshot } from '../../workspace/snapshot';
 import { filesIn } from '../directory';
+import { isCheckedOutRevision } from '../sources/repository';
 import { unfetchedSubmodules } from '../submodules';
+import { statedVersions } from '../versions/stated';
+import { type SetFailure, unreadable } from './failures';
 import { hasNewFileGlobbing } from './file-globbing';
-import { normalize } from './substitute';
+import { normalize } from './go-template';
 
 type Listing = Query<{ root: string; pattern: string }, string[]>;
 
@@ -42,8 +45,13 @@ const listedByNewGlobbing = listing((snapshot, root, pattern) =>
 
 function filesWhere(snapshot: Snapshot, root: string, pattern: string, fits: (file: string) => boolean): string[] {
   const prefix = joinPath(root, pattern.replace(/[*?[{\\].*/, ''));
-  const files = root === '' ? filesOf(snapshot) : filesIn(snapshot, root, true).filter(isYamlPath);
-  return files.filter((file) => file.startsWith(prefix) && fits(withoutRoot(file)));
+  const skips = (path: string, isFolder: boolean): boolean => {
+    const isWanted = isFolder
+      ? `${path}/`.startsWith(prefix) || prefix.startsWith(`${path}/`)
+      : path.startsWith(prefix) && fits(withoutRoot(path));
+    return !isWanted || SKIPPED_FOLDERS.has(nameOf(path)) || (root === '' && isIgnoredByGit(snapshot, path));
+  };
+  return filesIn(snapshot, root, true, skips);
 }
 
 type Field = 'directories' | 'files';
@@ -53,6 +61,8 @@ export function fieldInUse(git: Value): Field {
   return itemsAt(git, 'directories').length > 0 || !isClosed(git, 'directories') ? 'directories' : 'files';
 }
 
+const tidy = (item: Value): string => (textAt(item, 'path') ?? '').replace(/^\.?\//, '');
+
 /** The paths that a git generator selects, each with the pattern that selects it: as `maybe`, if it only may. */
 export function selectedPaths(snapshot: Snapshot, git: Value, root = ''): Map<string, Origin> {
   const field = fieldInUse(git);
@@ -60,10 +70,9 @@ export function selectedPaths(snapshot: Snapshot, git: Value, root = ''): Map<st
     const selected = new Map<string, Origin>();
     const rank = (item: Value): number => Number(flagAt(item, 'exclude') ?? 0);
     for (const item of itemsAt(git, field).toSorted((a, b) => rank(a) - rank(b))) {
-      const pattern = textAt(item, 'path') ?? '';
       for (const path of snapshot.ask(paths, {
         root,
-        pattern: field === 'files' ? pattern.replace(/^\.?\//, '') : pattern,
+        pattern: field === 'files' ? tidy(item) : (textAt(item, 'path') ?? ''),
       })) {
         if (flagAt(item, 'exclude')) selected.delete(path);
         else selected.set(path, derivedFrom((at(item, 'path') ?? item).origin));
@@ -96,7 +105,47 @@ export function submodulesSearchedBy(snapshot: Snapshot, git: Value, root: strin
   });
 }
 
-export function gitParameters(snapshot: Snapshot, git: Value, isGoTemplate: boolean, root = ''): ParameterSet[] {
+export function readsOtherRevision(snapshot: Snapshot, generator: Value): boolean {
+  return walk(generator).some(
+    ({ path, value }) => path.at(-1) === 'git' && !isCheckedOutRevision(snapshot, textOr('', value, 'revision')),
+  );
+}
+
+/** The maps that a file of parameters holds, or what is wrong with it. `pattern` selects it. */
+function contentsOf(snapshot: Snapshot, file: string, pattern: Origin): readonly Value[] | Unusable {
+  const unusable = (what: string, place: Location, isCertain: boolean): Unusable => {
+    const selector = { at: pattern, message: 'This pattern selects it' };
+    // A README was never meant to be read, so there the pattern is at fault.
+    const places = isYamlPath(file)
+      ? { at: place, related: [selector] }
+      : { at: pattern, related: [{ at: place, message: 'It is read as parameters' }] };
+    const problem = `a git generator selects ${withoutRoot(file)}, which ${what}`;
+    return { failure: { cause: 'file', problem, ...places }, isCertain };
+  };
+  const documents = documentsOf(snapshot, file);
+  if (!documents) return unusable('cannot be read', fileStart(file), false);
+  const [document] = documents;
+  if (!document) return statedVersions(snapshot).isWithin('argocd', { before: '2.10' }) ? [] : [mapping([], pattern)];
+  const { problem } = document;
+  if (problem && !problem.isIgnored) return unusable(unreadable(problem), problem.at, problem.cause === 'syntax');
+  const whole = asGoReads(snapshot, document) ?? mapping([], pattern);
+  const contents = whole.kind === 'list' ? whole.items : [whole];
+  const other = contents.find((one) => one.kind === 'list' || (one.kind === 'scalar' && !isNull(one)));
+  return other ? unusable('is neither a map nor a list of maps', headOf(other) ?? other.origin, true) : contents;
+}
+
+interface Unusable {
+  readonly failure: SetFailure;
+  readonly isCertain: boolean;
+}
+
+export function gitParameters(
+  snapshot: Snapshot,
+  git: Value,
+  isGoTemplate: boolean,
+  root: string,
+  onUnusable: (file: Unusable) => void,
+): ParameterSet[] {
   const prefix = textAt(git, 'pathParamPrefix');
   const describe = (folder: string, origin: Origin, filename?: string): Mapping => {
     const segments = folder.split('/');
@@ -121,15 +170,22 @@ export function gitParameters(snapshot: Snapshot, git: Value, isGoTemplate: bool
   return [...selectedPaths(snapshot, git, root)].flatMap(([file, origin]) => {
     const maybe = origin.maybe === true;
     if (fieldInUse(git) === 'directories') return { parameters: describe(withoutRoot(file), origin), maybe };
-    const [document] = documentsOf(snapshot, file) ?? [];
-    const contents = document?.value?.kind === 'list' ? document.value.items : [document?.value];
+    let contents = contentsOf(snapshot, file, origin);
+    if ('failure' in contents) {
+      // The new globbing may be on in a place that we do not see.
+      const isSelected =
+        !maybe && itemsAt(git, 'files').some((item) => matchesGlob(tidy(item), withoutRoot(file), FOLDER_GLOB));
+      onUnusable({ ...contents, isCertain: contents.isCertain && isSelected });
+      if (contents.isCertain && isSelected) return [];
+      contents = [mapping([], origin, true)];
+    }
     return contents.map((content) => {
       const own =
-        content?.kind === 'map'
+        content.kind === 'map'
           ? isGoTemplate
             ? content
             : flattened(content)
-          : mapping([], origin, document !== undefined);
+          : mapping([], origin, content.kind === 'unknown');
       const parameters = mapping(
         [
           ...own.entries.values(),

@@ -1,84 +1,72 @@
-import { at, flagAt, spellingAt, textsAt } from '../../document/access';
+import { at, entriesAt, flagAt, spellingAt } from '../../document/access';
 import { derivedFrom } from '../../document/origin';
 import { textOf } from '../../document/read';
 import { TextBuilder, type TracedText } from '../../document/traced-text';
 import { type Entry, type Mapping, scalar, unknown, UNKNOWN_MARK, type Value } from '../../document/value';
-import { type ParsedTemplate, TemplateSyntaxError } from '../../template/ast';
-import { copyOf, type Functions, stringOf, tracedOf } from '../../template/data';
-import { render } from '../../template/execution';
-import { pure } from '../../template/functions/define';
-import { YAML_FUNCTIONS } from '../../template/functions/encodings';
-import { SPRIG_FUNCTIONS } from '../../template/functions/sprig';
+import { stringOf, tracedOf } from '../../template/data';
 import { locate, print } from '../../template/output';
-import { parseTemplate } from '../../template/parser';
+import { execute, missingKeyOf, type Stop, stopIn } from './go-template';
 
-/** Argo CD's `normalize`: text as a DNS name. */
-export function normalize(text: string): string {
-  return text
-    .toLowerCase()
-    .replace(/[^-a-z0-9.]/g, '-')
-    .slice(0, 253)
-    .replace(/^[-.]+|[-.]+$/g, '');
+interface Filling {
+  /** A Go template that reads a missing parameter gives an unknown, whatever the set's options. */
+  readonly isStrict?: boolean;
+  /** Told of each Go template that fails or may fail, and of its string. */
+  readonly onStop?: (stop: Stop, value: Value) => void;
 }
-
-const FUNCTIONS: Functions = {
-  ...SPRIG_FUNCTIONS,
-  ...YAML_FUNCTIONS,
-  normalize: pure((args) => normalize(args.string(0))),
-};
 
 /** Fills an ApplicationSet's strings with parameters, in whichever of the two dialects it uses. */
 export class Substituter {
   readonly isGoTemplate: boolean;
-  private readonly failsOnMissingKey: boolean;
-  private readonly parsed = new Map<Value, ParsedTemplate | TemplateSyntaxError>();
+  /** What the `values` of generators came to. */
+  readonly generatorValues = new Set<Value>();
+  private readonly missingKey: string;
+  /** One text for each string, so that it is parsed once. */
+  private readonly sources = new Map<Value, TracedText>();
 
   constructor(spec: Value | undefined) {
     this.isGoTemplate = flagAt(spec, 'goTemplate') === true;
-    this.failsOnMissingKey = textsAt(spec, 'goTemplateOptions').includes('missingkey=error');
+    this.missingKey = missingKeyOf(spec);
   }
 
-  fill(value: Value, parameters: Mapping): Value {
-    if (value.kind === 'list') return { ...value, items: value.items.map((item) => this.fill(item, parameters)) };
-    if (value.kind !== 'map') return this.fillText(value, parameters);
+  fill(value: Value, parameters: Mapping, filling: Filling = {}): Value {
+    if (value.kind === 'list')
+      return { ...value, items: value.items.map((item) => this.fill(item, parameters, filling)) };
+    if (value.kind !== 'map') return this.fillText(value, parameters, filling);
     const entries = new Map<string, Entry>();
     for (const one of value.entries.values()) {
       const key = one.key.includes('{{')
-        ? spellingAt(this.fillText(scalar(one.key, one.keyOrigin), parameters))
+        ? spellingAt(this.fillText(scalar(one.key, one.keyOrigin), parameters, filling))
         : one.key;
       if (key !== undefined)
-        entries.set(key, { key, keyOrigin: one.keyOrigin, value: this.fill(one.value, parameters) });
+        entries.set(key, { key, keyOrigin: one.keyOrigin, value: this.fill(one.value, parameters, filling) });
     }
     return { ...value, entries, open: value.open || entries.size < value.entries.size };
   }
 
-  /** With `isStrict`, a Go template that reads a missing parameter gives an unknown. */
-  fillText(value: Value, parameters: Mapping, isStrict = this.failsOnMissingKey): Value {
+  fillText(value: Value, parameters: Mapping, filling: Filling = {}): Value {
     if (value.kind === 'scalar' && !String(value.value).includes('{{')) return value;
     const source = textOf(value);
     const output =
       source &&
-      (this.isGoTemplate ? this.execute(value, source, parameters, isStrict) : replaceTags(source, parameters));
+      (this.isGoTemplate ? this.execute(value, source, parameters, filling) : replaceTags(source, parameters));
     if (!output) return unknown(value.origin);
     const filled = stringOf(output);
     return filled.origin.file === '' ? { ...filled, origin: derivedFrom(value.origin) } : filled;
   }
 
-  private execute(value: Value, source: TracedText, parameters: Mapping, isStrict: boolean): TracedText | undefined {
-    const template = this.parsed.get(value) ?? parseTemplate(source);
-    this.parsed.set(value, template);
-    if (template instanceof TemplateSyntaxError) return undefined;
-    const host = {
-      functions: FUNCTIONS,
-      templateNamed: (name: string) => template.defines.get(name),
-      noValue: '<no value>',
-      failsOnMissingKey: isStrict,
-    };
-    const { output, failure } = render(
-      template,
-      /\b(?:set|unset|[mM]erge\w*)\b/.test(source.text) ? copyOf(parameters) : parameters,
-      host,
-    );
+  private execute(
+    value: Value,
+    source: TracedText,
+    parameters: Mapping,
+    { isStrict, onStop }: Filling,
+  ): TracedText | undefined {
+    const missingKey = isStrict ? 'error' : this.missingKey;
+    const holdsStrings = entriesAt(parameters, 'values').some((one) => this.generatorValues.has(one.value));
+    const known = this.sources.get(value) ?? source;
+    this.sources.set(value, known);
+    const { output, failure, possibleFailure } = execute(known, parameters, missingKey, holdsStrings);
+    const stop = onStop && (failure ?? possibleFailure) && stopIn(known, parameters, missingKey, holdsStrings);
+    if (stop) onStop(stop, value);
     return failure ? undefined : output;
   }
 }

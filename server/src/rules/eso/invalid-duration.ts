@@ -1,5 +1,5 @@
 import type { VersionRanges } from '../../catalog/version';
-import { numberAt, select, textAt } from '../../document/access';
+import { mapAt, numberAt, select, textAt } from '../../document/access';
 import { ESO_TYPES, EXTERNAL_SECRET, STORE_TYPES, webhookRefusal } from '../../semantic/eso/kinds';
 import { durationTerms, parseDuration } from '../../util/duration';
 import { safeFix, set } from '../fix';
@@ -7,7 +7,8 @@ import type { Rule } from '../rule';
 import { quoted } from '../support/field-wording';
 import { secretFrom } from './support/examples';
 
-const IN_STORE = ['refreshInterval', 'provider.webhook.timeout', 'provider.onepasswordSDK.cache.ttl'];
+const RETRY_INTERVAL = 'retrySettings.retryInterval';
+const IN_STORE = ['refreshInterval', 'provider.webhook.timeout', 'provider.onepasswordSDK.cache.ttl', RETRY_INTERVAL];
 
 /** By kind: the fields below `spec` that hold a duration. */
 const DURATIONS = new Map([
@@ -27,6 +28,14 @@ const DURATIONS = new Map([
 /** Before this version a store's interval is a number of seconds, and the schema objects to any text. */
 const STORE_INTERVAL: VersionRanges = { eso: { since: '2.8.0' } };
 
+/** The providers that read a store's retry interval, with the versions in which they do. */
+const RETRYING: Readonly<Record<string, VersionRanges | undefined>> = {
+  aws: undefined,
+  ibm: undefined,
+  vault: { eso: { since: '0.9.5' } },
+  oracle: { eso: { since: '0.9.6' } },
+};
+
 export const invalidDuration: Rule = {
   id: 'eso/invalid-duration',
   severity: 'error',
@@ -36,7 +45,7 @@ export const invalidDuration: Rule = {
     symptoms: ['time: unknown unit … in duration'],
     why: `The schema asks only for a string. The units are \`h\`, \`m\`, \`s\`, \`ms\`, \`us\` and \`ns\`; there are no days, and only \`"0"\` needs no
 unit. The webhook refuses an ExternalSecret or a store with anything else. The other kinds have no webhook, so they are stored and
-the operator then cannot read them.`,
+the operator then cannot read them. A store's \`retryInterval\` is read only by the AWS, IBM, Oracle and Vault providers, which then fetch nothing.`,
     fix: 'Writes the same length of time in units that Go has.',
     bad: { 'shop/db.yaml': secretFrom('db', { spec: 'refreshInterval: 1d' }) },
     good: { 'shop/db.yaml': secretFrom('db', { spec: 'refreshInterval: 24h' }) },
@@ -45,13 +54,17 @@ the operator then cannot read them.`,
 
   *checkResource(resource) {
     const isStore = STORE_TYPES.includes(resource.type);
-    const consequence =
+    const refusal =
       isStore || resource.type === EXTERNAL_SECRET
         ? webhookRefusal(resource)
         : `the operator cannot read this ${resource.kind}`;
     for (const field of DURATIONS.get(resource.kind) ?? []) {
       const isStoreInterval = isStore && field === 'refreshInterval';
-      const inVersions = isStoreInterval ? STORE_INTERVAL : undefined;
+      const isRetry = field === RETRY_INTERVAL;
+      const provider = isRetry && Object.keys(RETRYING).find((name) => mapAt(resource.value, 'spec', 'provider', name));
+      if (provider === undefined) continue;
+      const inVersions = provider ? RETRYING[provider] : isStoreInterval ? STORE_INTERVAL : undefined;
+      const consequence = isRetry ? 'the store fetches nothing' : refusal;
       for (const { path, value } of select(resource.value, `spec.${field}`)) {
         const text = textAt(value);
         const seconds = text === undefined ? numberAt(value) : parseDuration(text);

@@ -15,6 +15,7 @@ import { didYouMean } from '../../util/spelling';
 import { type Fix, rewrite } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
 import { databaseUrlWith } from './support/examples';
+import { failuresOf } from './support/failures';
 import { dottedKeysOf } from './support/index-keys';
 import { ESCAPE_ADVICE, readerOf } from './support/templates';
 
@@ -25,10 +26,13 @@ export const templateSyntax: Rule = {
   severity: 'error',
   types: TEMPLATE_HOLDERS,
   docs: {
-    summary: 'A template that Go cannot parse, or that calls a function or template which the operator does not have.',
+    summary:
+      'A template that Go cannot parse, that calls a function or template which the operator does not have, or that fails whatever is fetched.',
     why: `Nothing checks a template at admission. It fails on every sync, and the Secret is never written. A key without its dot is taken
 for a function. The operator has Sprig but for \`env\` and \`expandenv\`, and its own functions by release; it has none of Helm's.
 A ConfigMap that \`templateFrom\` names is a template as a whole, so the actions of Alertmanager or Grafana in it must be escaped.
+The fetched keys are a \`map[string]string\`, which \`hasKey\`, \`get\`, \`dig\` and Sprig's other functions for maps refuse. A \`literal\` must give
+a YAML map of strings. A failure under a condition is a warning.
 Nothing is said where the operator is given other delimiters, or where some other program fills the file in first.`,
     fix: 'Adds the missing dot, or corrects the name of the function.',
     bad: { 'shop/db.yaml': databaseUrlWith('{{ password }}') },
@@ -52,6 +56,7 @@ Nothing is said where the operator is given other delimiters, or where some othe
       const pipelines = [parsed, ...parsed.defines.values()].flatMap(({ body }) => readsOf(body).pipelines);
       for (const command of pipelines.flatMap(({ commands }) => commands))
         for (const operand of command) yield* undefinedFunction(template, operand, command.length === 1, context);
+      yield* failuresOf(template);
     }
   },
 };

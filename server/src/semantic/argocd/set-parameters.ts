@@ -1,8 +1,8 @@
 import { parametersOfGenerator } from '../../catalog/argocd-generators';
 import { Generators } from '../../deployment/appset/generators';
+import { readsOtherRevision } from '../../deployment/appset/git-generator';
 import { Substituter } from '../../deployment/appset/substitute';
 import type { Resource } from '../../deployment/model';
-import { isCheckedOutRevision } from '../../deployment/sources/repository';
 import { at, entriesAt, flagAt, headOf, isAbsent, isClosed, itemsAt, textOr, walk } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import type { Entry, Mapping, Value } from '../../document/value';
@@ -56,12 +56,6 @@ export const offersOf = memoize((set: Resource): Offer[] => {
 /** All that one generator of a set could give. */
 export function widestShapeOf(set: Resource, generator: Value): Shape {
   return new OfferReader(set.unit.tree.model.snapshot, new Substituter(at(set.value, 'spec'))).widest(generator);
-}
-
-export function readsOtherRevision(snapshot: Snapshot, generator: Value): boolean {
-  return walk(generator).some(
-    ({ path, value }) => path.at(-1) === 'git' && !isCheckedOutRevision(snapshot, textOr('', value, 'revision')),
-  );
 }
 
 function shapeOf(parameters: Mapping): Shape {

@@ -89,7 +89,7 @@ testRule('argocd/appset-invalid-template', {
       files: go({ name: '"{{ .site | «normalise» }}"' }),
       fixes: [{ title: 'normalize' }],
     },
-    { name: 'the patch', files: go({ spec: 'goTemplate: true\ntemplatePatch: |\n  a: {{ «env» "HOME" }}' }) },
+    { name: 'the patch', files: go({ spec: 'goTemplate: true\ntemplatePatch: |\n  spec: {{ «env» "HOME" }}' }) },
   ],
   misses: [
     { name: "Argo CD's own functions", files: go({ name: '"{{ .site | slugify | normalize | toYaml }}"' }) },

@@ -1,4 +1,5 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
+import { GENERATOR_KINDS } from '../../../deployment/appset/generators';
 import { APPLICATION_SET } from '../../../deployment/kinds';
 import type { Resource } from '../../../deployment/model';
 import {
@@ -21,19 +22,9 @@ import { quoting } from '../../mistyped';
 import type { Problem, Rule } from '../../rule';
 import { applicationSet } from '../support/examples/apps';
 import { clashIn } from '../support/matrix-clashes';
+import { refusedSelector, unusableFiles } from '../support/set-failures';
 
 const FAILS = 'so the set makes no Application';
-const KINDS = [
-  'list',
-  'clusters',
-  'git',
-  'scmProvider',
-  'clusterDecisionResource',
-  'pullRequest',
-  'plugin',
-  'matrix',
-  'merge',
-];
 const LIST = '- list:\n    elements:\n      - site: blog';
 
 export const appsetInvalidGenerator: Rule = {
@@ -41,13 +32,15 @@ export const appsetInvalidGenerator: Rule = {
   severity: 'error',
   types: [APPLICATION_SET],
   docs: {
-    summary: 'A generator has the wrong number of children, elements that its dialect refuses, or parts that clash.',
-    symptoms: ['found duplicate key'],
+    summary:
+      'A generator has the wrong number of children, elements, files or a selector that it cannot use, or parts that clash.',
+    symptoms: ['found duplicate key', 'unable to process file … unable to parse file', 'error parsing label selector'],
     why: `The CRD accepts it and the controller fails. \`matrix\` takes exactly two generators; \`merge\` takes two or more and at least one of
 \`mergeKeys\`, by which each child's elements must differ. They nest once, and each child item holds one generator. Without \`goTemplate\` the
 values of a list element are strings, apart from a \`values\` map of strings, and the two children of a \`matrix\` cannot give one parameter different
 values, as two git generators do with \`path\`. With it, a merge key is not looked up through dots, which is a warning. So are \`files\` beside
-\`directories\` in a git generator, which are ignored.`,
+\`directories\` in a git generator, which are ignored. Each file that a git generator selects, whatever its name, must hold a map or a list of
+maps. A selector's operator is \`In\` or \`NotIn\` with values, or \`Exists\` or \`DoesNotExist\` without.`,
     fix: 'Quotes a number or boolean in a list element, or removes ignored `files`.',
     bad: applicationSet({ generators: `- matrix:\n    generators:\n      ${LIST.replaceAll('\n', '\n      ')}` }),
     good: applicationSet(),
@@ -60,6 +53,7 @@ values, as two git generators do with \`path\`. With it, a merge key is not look
     const isGo = flagAt(resource.value, 'spec', 'goTemplate');
     for (const { value, path } of select(resource.value, 'spec.generators.*'))
       yield* inItem(value, { resource, isGo, path, depth: 0 });
+    yield* unusableFiles(resource);
   },
 };
 
@@ -72,13 +66,20 @@ interface Place {
 }
 
 function* inItem(item: Value, place: Place): Generator<Problem> {
-  const generators = generatorsIn(item).filter(({ key, keyOrigin }) => KINDS.includes(key) && !keyOrigin.maybe);
+  const generators = generatorsIn(item).filter(
+    ({ key, keyOrigin }) => GENERATOR_KINDS.includes(key) && !keyOrigin.maybe,
+  );
   const [, second] = generators;
   if (second && place.depth > 0)
     yield {
       at: second.keyOrigin,
       message: `This item holds ${listed(generators.map(({ key }) => key))}, ${FAILS}. Give each a - of its own.`,
     };
+  // Before 3.0, a selector that is nested twice counts only with applyNestedSelectors.
+  const isOptional = place.depth > 1 && flagAt(place.resource.value, 'spec', 'applyNestedSelectors') !== true;
+  for (const problem of refusedSelector(at(item, 'selector')))
+    yield isOptional ? { ...problem, inVersions: { argocd: { since: '3.0' } } } : problem;
+  yield* refusedSelector(at(item, 'clusters', 'selector'));
   for (const generator of generators) {
     const inner = { ...place, path: [...place.path, generator.key] };
     if (generator.key === 'list' && place.isGo === false) yield* notStrings(generator.value, inner);

@@ -9,6 +9,7 @@ import { didYouMean } from '../../../util/spelling';
 import type { Fix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { applicationSet } from '../support/examples/apps';
+import { failingTemplates, ignoredInPatch, refusedLabels, unknownOptions } from '../support/set-failures';
 import { mistypedInPatch, templatesInTypedFields, unquotedParameters } from '../support/set-field-types';
 import {
   goReference,
@@ -30,11 +31,17 @@ export const appsetInvalidTemplate: Rule = {
   types: [APPLICATION_SET],
   docs: {
     summary:
-      'A template of an ApplicationSet does not parse, calls a function that Argo CD lacks, or is not in a string field.',
+      'A template of an ApplicationSet does not parse, fails when it runs, is not in a string field, or gives a patch or label that is refused.',
+    symptoms: ['failed to execute go template', 'error while converting template to json', 'invalid templatePatch'],
     why: `Each string is a template of its own, so an \`if\` cannot reach from one field to another; that takes \`templatePatch\`. A key with \`-\` is
 read with \`index\`. The functions are Sprig's without \`env\`, \`expandenv\` and \`getHostByName\`, plus \`normalize\`, \`slugify\` and three for YAML:
 Helm's \`include\`, \`tpl\` and \`required\` are not among them. A boolean, number, list or map cannot be a template at all, except in
-\`templatePatch\`, whose output must then have the right type. An unquoted tag is no YAML; in a file that no app deploys that is a warning if it names a parameter.`,
+\`templatePatch\`, whose output must then have the right type. An unquoted tag is no YAML; in a file that no app deploys that is a warning if it names a parameter.
+
+Templates are run with each set of parameters that is known, and one that fails stops the whole set: on a missing parameter given to \`lower\`,
+a boolean compared with text, or a call to \`fail\`. A failure that is not certain is no finding, and the apps count as incomplete.
+A filled \`templatePatch\` must be a YAML map; keys that an Application lacks, such as \`template\`, are ignored, which is a warning.
+Each of \`goTemplateOptions\` must be one that Go has, and a filled label must be a valid label value.`,
     fix: 'Reads a key with `-` through `index`, or corrects a misspelt function.',
     bad: applicationSet({ generators: GENERATORS, name: '"{{ .site-name }}"' }),
     good: applicationSet({ generators: GENERATORS, name: `'{{ index . "site-name" }}'` }),
@@ -46,7 +53,11 @@ Helm's \`include\`, \`tpl\` and \`required\` are not among them. A boolean, numb
     yield* templatesInTypedFields(resource, context);
     yield* mistypedInPatch(resource, context);
     yield* unquotedParameters(resource, context);
+    yield* failingTemplates(resource, context);
+    yield* ignoredInPatch(resource);
+    yield* refusedLabels(resource);
     if (flagAt(resource.value, 'spec', 'goTemplate') !== true) return;
+    yield* unknownOptions(resource);
     for (const text of templateTextsOf(resource)) {
       if (!isCertain(text.source) || oldTagsInGo(text).length > 0) continue;
       const template = parsedText(text);

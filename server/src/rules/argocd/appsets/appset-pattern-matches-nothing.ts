@@ -69,11 +69,11 @@ otherwise a hint, since the folders may be yet to come. Other repositories and b
   },
 };
 
-/** We list only files that could be manifests. Whoever writes `**` or braces may have the new globbing on elsewhere. */
+/** Whoever writes `**` or braces may have the new globbing on elsewhere. */
 function isJudged(snapshot: Snapshot, pattern: string, field: 'directories' | 'files'): boolean {
   return field === 'directories'
     ? !/^\.$|(?:^|\/)\.\w/.test(pattern)
-    : /\.(?:ya?ml|json)$/.test(pattern) && (!/\*\*|\{/.test(pattern) || hasNewFileGlobbing(snapshot) === true);
+    : !/\*\*|\{/.test(pattern) || hasNewFileGlobbing(snapshot) === true;
 }
 
 function matches(snapshot: Snapshot, field: 'directories' | 'files', path: string): boolean {

@@ -1,21 +1,30 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { MATRIX_VALUES } from '../../../deployment/appset/generators';
+import { missingKeyOf } from '../../../deployment/appset/go-template';
 import { APPLICATION_SET } from '../../../deployment/kinds';
 import type { Resource } from '../../../deployment/model';
-import { at, flagAt, isClosed, itemsAt, select, textAt } from '../../../document/access';
+import { at, flagAt, isClosed, itemsAt, select } from '../../../document/access';
 import { textOf } from '../../../document/read';
-import { type Path, UNKNOWN_MARK } from '../../../document/value';
+import type { Path } from '../../../document/value';
 import { mayGive, widestShapeOf } from '../../../semantic/argocd/set-parameters';
-import { parsedText, type TemplateText, templateTextsOf } from '../../../semantic/argocd/set-templates';
+import { type TemplateText, templateTextsOf } from '../../../semantic/argocd/set-templates';
 import { isCertain } from '../../../semantic/certainty';
 import { listed } from '../../../semantic/wording';
-import { type Extent, type Node, operandsIn, pipelinesOf, TemplateSyntaxError } from '../../../template/ast';
 import { didYouMean } from '../../../util/spelling';
 import type { Problem, Rule, RuleContext } from '../../rule';
 import { applicationSet } from '../support/examples/apps';
 import { needsVersion } from '../support/needs-version';
 import { changeToGuess } from '../support/respelling';
-import { isBareName, mayBeForeignTemplate, placeOf, replacing, tagsIn } from '../support/set-templates';
+import { stopsAt } from '../support/set-failures';
+import {
+  goReads,
+  isBareName,
+  mayBeForeignTemplate,
+  placeOf,
+  type Read,
+  replacing,
+  tagsIn,
+} from '../support/set-templates';
 
 export const appsetUnknownParameter: Rule = {
   id: 'argocd/appset-unknown-parameter',
@@ -43,14 +52,14 @@ second generator's \`values\` can read the first's parameters (but not on Argo C
     const { value } = resource;
     const isGo = flagAt(value, 'spec', 'goTemplate');
     if (isGo === undefined || mayBeForeignTemplate(resource) || !isCertain(resource, 'values')) return;
-    const options = itemsAt(value, 'spec', 'goTemplateOptions').map((item) => textAt(item));
-    if (!isClosed(value, 'spec', 'goTemplateOptions') || options.includes('missingkey=zero')) return;
-    const isStrict = isGo && options.includes('missingkey=error');
+    const missingKey = missingKeyOf(at(value, 'spec'));
+    if (!isClosed(value, 'spec', 'goTemplateOptions') || missingKey === 'zero') return;
+    const isStrict = isGo && missingKey === 'error';
     yield* inMatrixValues(resource, isGo, isStrict, context);
     for (const text of templateTextsOf(resource)) {
       for (const read of isGo ? goReads(text, isStrict) : oldReads(text)) {
         const lacking = text.offers.filter((offer) => !mayGive(offer, read.name));
-        if (lacking.length === 0) continue;
+        if (lacking.length === 0 || (!isStrict && stopsAt(resource, text, read))) continue;
         const isGivenBySome = text.offers.some(({ names }) => names.has(read.name));
         if (!isGo && !text.isStructural && !isGivenBySome && !/^(?:values|path)\./.test(read.name)) continue;
         const names = new Set(lacking.flatMap((offer) => [...offer.names]));
@@ -128,11 +137,6 @@ function* inMatrixValues(set: Resource, isGo: boolean, isStrict: boolean, contex
   }
 }
 
-/** Its extent is that of the name, with no leading dot. */
-interface Read extends Extent {
-  readonly name: string;
-}
-
 function oldReads(text: TemplateText): Read[] {
   return tagsIn(text)
     .filter(({ name }) => isBareName(name))
@@ -140,27 +144,4 @@ function oldReads(text: TemplateText): Read[] {
       const start = text.source.text.indexOf(name, tagStart);
       return { name, start, end: start + name.length };
     });
-}
-
-/** The reads that are always made, and that go wrong if the parameter is absent. */
-function goReads(text: TemplateText, isStrict: boolean): Read[] {
-  const template = parsedText(text);
-  if (template instanceof TemplateSyntaxError || text.source.text.includes(UNKNOWN_MARK)) return [];
-  const operands = [...template.body].flatMap((node: Node) => {
-    const [pipeline] = pipelinesOf(node);
-    return pipeline ? { node, pipeline, all: [...operandsIn(pipeline)] } : [];
-  });
-  const calls = (names: RegExp, { all }: (typeof operands)[number]): boolean =>
-    all.some(({ term }) => term.type === 'function' && names.test(term.name));
-  // A template can add parameters of its own.
-  if (/\b(?:set|merge\w*|mustMerge\w*)\s/.test(text.source.text)) return [];
-  return operands
-    .filter((one) =>
-      isStrict
-        ? !calls(/^(?:and|or)$/, one)
-        : one.node.type === 'action' && one.all.length === 1 && one.pipeline.variables.length === 0,
-    )
-    .flatMap(({ all }) => all)
-    .filter(({ term, fields }) => term.type === 'dot' && fields.length > 0)
-    .map(({ fields, start, end }) => ({ name: fields.join('.'), start: start + 1, end }));
 }

@@ -1,5 +1,5 @@
 import { Generators } from '../../../deployment/appset/generators';
-import { fieldInUse } from '../../../deployment/appset/git-generator';
+import { fieldInUse, readsOtherRevision } from '../../../deployment/appset/git-generator';
 import { Substituter } from '../../../deployment/appset/substitute';
 import type { Resource } from '../../../deployment/model';
 import {
@@ -16,7 +16,6 @@ import {
 } from '../../../document/access';
 import type { Origin } from '../../../document/origin';
 import { toPlain, type Value } from '../../../document/value';
-import { readsOtherRevision } from '../../../semantic/argocd/set-parameters';
 
 /** A parameter to which the two generators of a matrix give different values. */
 interface Clash {

@@ -1,8 +1,10 @@
 import type { Resource } from '../../../deployment/model';
+import { type Match, rawTextAt, walk } from '../../../document/access';
 import type { Origin } from '../../../document/origin';
 import { pieceIndexAt } from '../../../document/traced-text';
+import { UNKNOWN_MARK } from '../../../document/value';
 import { parsedText, type TemplateText, templateTextsOf } from '../../../semantic/argocd/set-templates';
-import { type Extent, nodesIn, TemplateSyntaxError } from '../../../template/ast';
+import { type Extent, type Node, nodesIn, operandsIn, pipelinesOf, TemplateSyntaxError } from '../../../template/ast';
 import { SPRIG_NAMES } from '../../../template/functions/sprig';
 import { locate } from '../../../template/output';
 import { rewrite, type Rewrite } from '../../fix';
@@ -64,12 +66,22 @@ export function goReference(steps: readonly string[]): string {
     .join(' ')}`;
 }
 
+const READS_CAPITAL = /\{\{[^{}]*?(?<![\w)])\.[A-Z]/;
+
 /** Whether a set may be another program's template, with actions that Argo CD never sees. */
 export function mayBeForeignTemplate(set: Resource): boolean {
-  return (
-    set.tool === undefined &&
-    templateTextsOf(set).some(({ source }) => /\{\{[^{}]*?(?<![\w)])\.[A-Z]/.test(source.text))
-  );
+  if (set.tool !== undefined) return false;
+  const texts = templateTextsOf(set);
+  if (!texts.some(({ source }) => READS_CAPITAL.test(source.text))) return false;
+  // Helm's objects in Helm values are a mistake if the set's own tags are bare, since Helm would take those as well.
+  const isSlip = ({ path, value }: Match): boolean => {
+    const text = rawTextAt(value) ?? '';
+    const rest = path.includes('helm') ? text.replace(/\.(?:Values|Release|Chart)\./g, 'x.') : text;
+    return !READS_CAPITAL.test(rest) && !/\{\{-? *["`]/.test(text);
+  };
+  const readsOwn = (text: TemplateText): boolean =>
+    goReads(text, false).some(({ name }) => text.offers.some(({ names }) => names.has(name)));
+  return !texts.some(readsOwn) || !walk(set.value).every(isSlip);
 }
 
 const GO_WORDS = new Set(['end', 'else', 'break', 'continue', 'nil', 'true', 'false']);
@@ -91,4 +103,32 @@ export function oldTagsInGo(text: TemplateText): Tag[] {
     return tags.filter(({ start, end }) => start <= template.start && template.start < end);
   const actions = new Set([...nodesIn(template.body)].flatMap(({ type, start }) => (type === 'action' ? start : [])));
   return tags.filter(({ start }) => actions.has(start));
+}
+
+/** Its extent is that of the name, with no leading dot. */
+export interface Read extends Extent {
+  readonly name: string;
+}
+
+/** The reads that are always made, and that go wrong if the parameter is absent. */
+export function goReads(text: TemplateText, isStrict: boolean): Read[] {
+  const template = parsedText(text);
+  if (template instanceof TemplateSyntaxError || text.source.text.includes(UNKNOWN_MARK)) return [];
+  const operands = [...template.body].flatMap((node: Node) => {
+    const [pipeline] = pipelinesOf(node);
+    return pipeline ? { node, pipeline, all: [...operandsIn(pipeline)] } : [];
+  });
+  const calls = (names: RegExp, { all }: (typeof operands)[number]): boolean =>
+    all.some(({ term }) => term.type === 'function' && names.test(term.name));
+  // A template can add parameters of its own.
+  if (/\b(?:set|merge\w*|mustMerge\w*)\s/.test(text.source.text)) return [];
+  return operands
+    .filter((one) =>
+      isStrict
+        ? !calls(/^(?:and|or)$/, one)
+        : one.node.type === 'action' && one.all.length === 1 && one.pipeline.variables.length === 0,
+    )
+    .flatMap(({ all }) => all)
+    .filter(({ term, fields }) => term.type === 'dot' && fields.length > 0)
+    .map(({ fields, start, end }) => ({ name: fields.join('.'), start: start + 1, end }));
 }
