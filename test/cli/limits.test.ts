@@ -1,6 +1,8 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { applicationSet } from '../../server/src/rules/argocd/support/examples/apps';
+import { EXAMPLE_REPOSITORY } from '../../server/src/rules/examples';
 import { archive } from '../deployment/support';
 import { inFolder, MEMORY_CAP } from '../support/program';
 import { chart } from '../support/repository';
@@ -67,6 +69,13 @@ describe('under a memory cap, while another app is still checked', () => {
     for (const name of ['here', 'again']) symlinkSync('.', join(folder, 'shop', name));
     symlinkSync('self.yaml', join(folder, 'shop/self.yaml'));
     expect(messagesIn(folder)).toEqual([expect.stringContaining('cannot be read')]);
+  });
+
+  it('a link among the files of a git generator makes an app', () => {
+    const generators = `- git: { repoURL: ${EXAMPLE_REPOSITORY}, revision: HEAD, files: [{ path: enabled/*.yaml }] }`;
+    const folder = inFolder({ ...applicationSet({ generators }), 'all/a.yaml': 'site: blog\n', 'enabled/README': '' });
+    symlinkSync('../all/a.yaml', join(folder, 'enabled/a.yaml'));
+    expect(synclint(folder, ['apps']).stdout).toMatch(/^blog /m);
   });
 
   it('apps that deploy each other are all listed', () => {
