@@ -50,7 +50,10 @@ export function* failuresOf(template: OperatorTemplate): Generator<Problem> {
   const host = { functions: FUNCTIONS, templateNamed: (name: string) => parsed.defines.get(name) };
   const { output, failure, possibleFailure } = render(parsed, keys, host);
   const found = failure ?? possibleFailure;
-  if (!found) return yield* notKeysAndValues(template, output);
+  if (!found) {
+    yield* notKeysAndValues(template, output);
+    return;
+  }
   const { detail, message } = found;
   // An undefined template has a check of its own, and a `fail` under a condition is a guard.
   if (!detail || detail.missing || (detail.isAuthored && !failure)) return;
