@@ -39,7 +39,7 @@ const deployedFile = query((snapshot, file) => {
   if (!stray) return plain;
   const rendered = new Rendered().add(plain);
   rendered.noteFile(file, []);
-  rendered.problems.push(stray);
+  rendered.problems.push({ ...stray, isStray: true });
   return rendered.noteGap('syntax', `${file} has a document that is no manifest`, stray.at, true);
 });
 

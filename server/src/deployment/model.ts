@@ -118,6 +118,8 @@ export interface ChartUse extends Subject {
 export interface RenderProblem extends ReadProblem {
   /** Of a `header` problem: the key of which the one at `at` is a misspelling. */
   readonly meant?: string;
+  /** Of a `header` problem: the document is no manifest at all, and is wrong only in a folder that is deployed as it is. */
+  readonly isStray?: boolean;
   /** Set when the file is a template whose own syntax is wrong. */
   readonly inTemplate?: boolean;
 }

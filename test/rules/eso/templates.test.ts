@@ -136,6 +136,7 @@ describe('a template that is run', () =>
       { name: 'a literal with a nested map', files: literal("«'db: { pw: a{{ .password }} }'»") },
     ],
     misses: [
+      { name: 'htpasswd with a hash', files: inShop(writing(`'{{ htpasswd "web" .password "bcrypt" }}'`)) },
       { name: 'hasKey on parsed JSON', files: inShop(writing(`'{{ hasKey (fromJson .password) "a" }}'`)) },
       { name: 'the keys as a value in a dict', files: inShop(writing(`'{{ set (dict) "all" . | toJson }}'`)) },
       {

@@ -34,6 +34,7 @@ testRule('schema/unknown-kind', {
       name: 'values with two of the three words',
       files: beside('values.yaml', 'issuer: { apiVersion: v1, kind: A }\n'),
     },
+    { name: 'a file that another branch may lack', files: beside('a.json', '{}', '    targetRevision: rendered\n') },
     { name: 'empty documents', files: beside('web.yaml', `---\n${WEB}---\n# the end\n---\nnull\n`) },
     { name: 'a placeholder for a document', files: beside('web.yaml', `${WEB}---\n\${MORE}\n`) },
   ],

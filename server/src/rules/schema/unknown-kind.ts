@@ -12,6 +12,7 @@ import { rewrite, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { quoted } from '../support/field-wording';
 import { isNeverApplied } from './support/moot';
+import { isBuiltAsSeen } from '../support/build-failures';
 import { hedged, targetOf } from './support/target';
 
 const FAILS = 'so applying it fails with "no matches for kind"';
@@ -76,9 +77,9 @@ manifest, or its file has all three words anywhere. It skips other YAML files.`,
   },
 
   *checkUnit(unit) {
-    for (const { at, message, cause, meant } of unit.problems) {
+    for (const { at, message, cause, meant, isStray } of unit.problems) {
       // What nothing deploys may be another program's format.
-      if (cause !== 'header' || !(meant ?? isApp(unit))) continue;
+      if (cause !== 'header' || !(meant ?? isApp(unit)) || (isStray && !isBuiltAsSeen(unit))) continue;
       const fixes = meant && !at.via ? [unsafeFix(`Rename to "${meant}"`, rewrite(at, meant))] : [];
       yield { at, message, fixes };
     }

@@ -28,6 +28,8 @@ const TYPED = withSignatures({ ...SPRIG_FUNCTIONS, ...YAML_FUNCTIONS }, () => un
 
 const FUNCTIONS: Functions = {
   ...TYPED,
+  // The operator's own Sprig takes the hash as a third argument, in some versions.
+  htpasswd: () => unknown(),
   ...Object.fromEntries(
     DICT_ARGUMENTS.flatMap(([names, from, to]) =>
       names.split(' ').map((name): [string, TemplateFunction] => [
