@@ -66,6 +66,9 @@ export interface Struct extends Mapping {
 
 export const NIL = scalar(null);
 
+/** Go's option for a key that a map lacks: it gives nil, `NO_VALUE` or an error. */
+export type MissingKey = 'zero' | 'default' | 'error';
+
 /** A field of nil. Go takes it for an empty map, unlike the nil that a map gives. */
 export const NO_VALUE = scalar(null);
 

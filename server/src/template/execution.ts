@@ -8,6 +8,7 @@ import { BranchPicker } from './branch-picker';
 import {
   type Functions,
   NIL,
+  type MissingKey,
   NO_VALUE,
   stringOf,
   TemplateFailure,
@@ -50,7 +51,7 @@ type Signal = 'break' | 'continue' | undefined;
 
 class Execution implements Evaluation {
   readonly functions: Functions;
-  readonly failsOnMissingKey: boolean;
+  readonly missingKey: MissingKey;
   readonly isLenient: boolean;
   readonly cache: ContentCache;
   operand: Extent | undefined;
@@ -77,7 +78,7 @@ class Execution implements Evaluation {
     private readonly template: Template,
   ) {
     this.functions = host.functions;
-    this.failsOnMissingKey = host.failsOnMissingKey ?? false;
+    this.missingKey = host.missingKey ?? 'zero';
     this.cache = host.cache ?? new ContentCache();
     this.isLenient = host.isLenient ?? false;
     this.current = { source: template.source, node: { start: 0, end: 0 } };

@@ -6,7 +6,9 @@ import {
   dependingOn,
   type Functions,
   integer,
+  type MissingKey,
   NIL,
+  NO_VALUE,
   type Struct,
   TemplateFailure,
   truthOf,
@@ -16,7 +18,7 @@ import type { Scope } from './scope';
 
 export interface Evaluation extends Call {
   readonly functions: Functions;
-  readonly failsOnMissingKey: boolean;
+  readonly missingKey: MissingKey;
   /** The one being evaluated, to which a failure belongs. */
   operand: Extent | undefined;
 }
@@ -80,7 +82,7 @@ function evaluateOperand(
   for (let at = 0; at < fields.length; at++) {
     const field = fields[at] ?? '';
     // Only a nil that was just taken from a map is a pointer: one in a variable or in parentheses has any field.
-    if (isNull(value) && holder?.kind === 'map') {
+    if (isNull(value) && holder?.kind === 'map' && (value !== NO_VALUE || call.missingKey === 'zero')) {
       const missing = { name: fields[at - 1] ?? '', among: [...holder.entries.keys()] };
       const failure = new TemplateFailure(`nil pointer evaluating interface {}.${field}`, { missing });
       if (!call.isLenient) throw failure;
@@ -166,7 +168,8 @@ function fieldOf(value: Value, field: string, call: Evaluation): Value {
   if (value.kind === 'list' || (value.kind === 'scalar' && value.value !== null)) {
     throw new TemplateFailure(`can't evaluate field ${field} in type ${goTypeOf(value)}`);
   }
-  if (call.failsOnMissingKey && value.kind === 'map' && !value.open && !value.entries.has(field)) {
+  if (call.missingKey !== 'zero' && value.kind === 'map' && !value.open && !value.entries.has(field)) {
+    if (call.missingKey === 'default') return NO_VALUE;
     throw new TemplateFailure(`map has no entry for key "${field}"`);
   }
   return call.lookUp(value, field);

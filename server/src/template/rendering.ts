@@ -3,7 +3,7 @@ import type { TracedText } from '../document/traced-text';
 import type { Mapping, Value } from '../document/value';
 import type { ContentCache } from '../util/content-cache';
 import type { Template } from './ast';
-import type { Functions, TemplateFailure } from './data';
+import type { Functions, TemplateFailure, MissingKey } from './data';
 
 /** What a program that runs templates gives them. */
 export interface Host {
@@ -17,7 +17,8 @@ export interface Host {
   readonly noValue?: string;
   /** Missing values may be supplied from somewhere that we cannot see, so a nil prints as unknown. */
   readonly isLenient?: boolean;
-  readonly failsOnMissingKey?: boolean;
+  /** `zero`, as in Helm, unless it is given. */
+  readonly missingKey?: MissingKey;
   readonly maxSteps?: number;
   /** For patterns and `fromYaml`. Without it, they are cached for one rendering. */
   readonly cache?: ContentCache;

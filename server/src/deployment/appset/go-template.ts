@@ -2,22 +2,15 @@ import { at, textsAt } from '../../document/access';
 import { fileText, type TracedText } from '../../document/traced-text';
 import { setIn } from '../../document/update';
 import { type Mapping, mapping, unknown, type Value } from '../../document/value';
-import {
-  type Extent,
-  nodesIn,
-  type Operand,
-  operandsOf,
-  type ParsedTemplate,
-  TemplateSyntaxError,
-} from '../../template/ast';
-import { copyOf, dependingOn, type Functions, stringMap } from '../../template/data';
+import { type Extent, type ParsedTemplate, TemplateSyntaxError } from '../../template/ast';
+import { copyOf, dependingOn, type Functions, type MissingKey, stringMap } from '../../template/data';
 import { render } from '../../template/execution';
 import { pure } from '../../template/functions/define';
 import { YAML_FUNCTIONS } from '../../template/functions/encodings';
 import { withSignatures } from '../../template/functions/signatures';
 import { SPRIG_FUNCTIONS } from '../../template/functions/sprig';
 import { parseTemplate } from '../../template/parser';
-import type { RenderFailure, Rendering } from '../../template/rendering';
+import type { Rendering } from '../../template/rendering';
 import { memoize } from '../../util/memoize';
 
 /** Argo CD's `normalize`: text as a DNS name. */
@@ -37,9 +30,9 @@ const FUNCTIONS: Functions = withSignatures(
 export const MISSING_KEY_OPTIONS = ['error', 'zero', 'default', 'invalid'].map((mode) => `missingkey=${mode}`);
 
 /** Go's `missingkey` option, of which the last one given counts. */
-export function missingKeyOf(spec: Value | undefined): string {
+export function missingKeyOf(spec: Value | undefined): MissingKey {
   const option = textsAt(spec, 'goTemplateOptions').findLast((one) => MISSING_KEY_OPTIONS.includes(one));
-  return option?.replace('missingkey=', '') ?? 'default';
+  return (['error', 'zero'] as const).find((mode) => option === `missingkey=${mode}`) ?? 'default';
 }
 
 /** Where in its string a template stops. */
@@ -56,40 +49,18 @@ const parsed = memoize(parseTemplate);
 /** The text as a file of its own, so that a failure's place is an offset into it. */
 const alone = memoize(({ text }: TracedText) => fileText('-', text));
 
-/** The engine stops at a field of a missing key, as Go does with `missingkey=zero`. It goes on for `(.a).b`, as Go otherwise does. */
-const withFieldsApart = memoize((source: TracedText) => {
-  const template = parseTemplate(source);
-  const bodies = template instanceof TemplateSyntaxError ? [] : [template, ...template.defines.values()];
-  for (const operand of bodies.flatMap(({ body }) => [...nodesIn(body)]).flatMap(operandsOf)) {
-    const { start, end, fields } = operand;
-    const around = (inner: Operand, field: string): Operand => ({
-      start,
-      end,
-      term: { type: 'group', pipeline: { start, end, variables: [], assigns: false, commands: [[inner]] } },
-      fields: [field],
-    });
-    if (fields.length > 1) Object.assign(operand, fields.reduce(around, { ...operand, fields: [] }));
-  }
-  return template;
-});
-
-function run(template: ParsedTemplate, parameters: Mapping, missingKey: string): Rendering {
+function run(template: ParsedTemplate, parameters: Mapping, missingKey: MissingKey): Rendering {
   const mayChangeThem = /\b(?:set|unset|\w*[mM]erge\w*)\b/.test(template.source.text);
   return render(template, mayChangeThem ? copyOf(parameters) : parameters, {
     functions: FUNCTIONS,
     templateNamed: (name) => template.defines.get(name),
     noValue: '<no value>',
-    failsOnMissingKey: missingKey === 'error',
+    missingKey,
   });
 }
 
-function isBelowMissingKey(failure: RenderFailure | undefined): boolean {
-  const { name = '', among } = failure?.detail?.missing ?? {};
-  return among?.includes(name) === false;
-}
-
 /** Runs a string as Argo CD does. `holdsStrings`: the `values` among the parameters are a generator's own, a `map[string]string`. */
-export function execute(source: TracedText, given: Mapping, missingKey: string, holdsStrings: boolean): Rendering {
+export function execute(source: TracedText, given: Mapping, missingKey: MissingKey, holdsStrings: boolean): Rendering {
   const template = parsed(source);
   if (template instanceof TemplateSyntaxError) {
     const { start, end, isLimit } = template;
@@ -98,16 +69,14 @@ export function execute(source: TracedText, given: Mapping, missingKey: string, 
   }
   const values = holdsStrings && (missingKey === 'zero' || template.calls.has('index')) && at(given, 'values');
   const parameters = values ? setIn(given, ['values'], stringMap(values)) : given;
-  const first = run(template, parameters, missingKey);
-  const goesOn = missingKey !== 'zero' && isBelowMissingKey(first.failure ?? first.possibleFailure);
-  return goesOn ? run(withFieldsApart(source) as ParsedTemplate, parameters, missingKey) : first;
+  return run(template, parameters, missingKey);
 }
 
 /** Runs a string that failed, or may have, once more to tell where and how surely. */
 export function stopIn(
   source: TracedText,
   given: Mapping,
-  missingKey: string,
+  missingKey: MissingKey,
   holdsStrings: boolean,
 ): Stop | undefined {
   const { failure, possibleFailure } = execute(alone(source), given, missingKey, holdsStrings);

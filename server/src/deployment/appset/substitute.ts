@@ -5,6 +5,7 @@ import { TextBuilder, type TracedText } from '../../document/traced-text';
 import { type Entry, type Mapping, scalar, unknown, UNKNOWN_MARK, type Value } from '../../document/value';
 import { stringOf, tracedOf } from '../../template/data';
 import { locate, print } from '../../template/output';
+import type { MissingKey } from '../../template/data';
 import { execute, missingKeyOf, type Stop, stopIn } from './go-template';
 
 interface Filling {
@@ -19,7 +20,7 @@ export class Substituter {
   readonly isGoTemplate: boolean;
   /** What the `values` of generators came to. */
   readonly generatorValues = new Set<Value>();
-  private readonly missingKey: string;
+  private readonly missingKey: MissingKey;
   /** One text for each string, so that it is parsed once. */
   private readonly sources = new Map<Value, TracedText>();
 

@@ -114,7 +114,7 @@ export function credentialsIn(text: string): Range[] {
 }
 
 const SPANS_LINES =
-  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[^]*?(?:-----END|$(?![^]))|^(?:.*\\\r?\n)+.*|<name>.{2,80}\s*<value>.*/gm;
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[^]*?(?:-----END|$(?![^]))|^(?:.*\\\r?\n){1,200}.*|<name>.{2,80}\s*<value>.*/gm;
 
 /** Those that slip through when a text is read line by line: private keys, continued commands and variables. */
 export function credentialsAcrossLines(text: string): Range[] {

@@ -25,7 +25,7 @@ const INPUT_KINDS = /^(?:ConfigMap|Kustomization|Component|\w*Transformer)$/;
 const INPUT_KEYS = /^(?:helm|kustomize|plugin|generators|values\w*)$/;
 const UNCLOSED_QUOTE = /^(?:"[^"]*|'[^']*)$/;
 /** They may be YAML that is commented out. */
-const COMMENT_LINES = /^(?:[ \t]*#.*\r?(?:\n|$)){2,}/gm;
+const COMMENT_LINES = /^(?:[ \t]*#.*\r?(?:\n|$)){2,1000}/gm;
 const NO_SECRET = /^(?:["']?(?:true|false)["']?|null|~|""|'')$/i;
 
 /** The secrets in YAML or JSON, be it sound, broken or a template. */

@@ -76,6 +76,7 @@ testRule('argocd/appset-invalid-template', {
     { name: 'a guard', files: running('{{ if .team }}{{ lower .team }}{{ end }}') },
     { name: 'a missing key compared with text', files: running('{{ eq .team "a" }}') },
     { name: 'a field of a missing key', files: running('{{ .a.b.c | default "x" }}') },
+    { name: 'a missing key where a map is wanted', files: running('{{ hasKey .labels "a" }}') },
     { name: 'a converted number', files: running('{{ gt (int .size) 1 }}') },
     { name: "index on a generator's values", files: running('{{ index .values "x" | lower }}', FOLDERS) },
     {

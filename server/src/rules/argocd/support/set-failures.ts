@@ -16,7 +16,10 @@ import { goReads, isSetFunction, oldTagsInGo, placeOf, tagsIn } from './set-temp
 const FAILS = 'so no Application is made or updated';
 
 const ADVICE: readonly (readonly [RegExp, string])[] = [
-  [/^invalid value/, 'A parameter is missing: give it to each element or file, or pipe it through default.'],
+  [
+    /^invalid value|got interface \{\}$/,
+    'A parameter is missing: give it to each element or file, or pipe it through default.',
+  ],
   [/nil|no entry/, 'Give the parameter to each element or file, or read it with dig and a default.'],
   [/^can't evaluate field/, 'Only a map has fields.'],
   [/expected string; got map/, "Pass one of the map's fields; a git generator's folder is .path.path."],
