@@ -11,6 +11,8 @@ describe('a file that is archived', () => {
     ['in a former folder', { 'apps_old/gone.yaml': GONE }],
     ['in a hidden folder', { '.Not_Used/gone/app.yaml': GONE }],
     ['a pattern to copy', { 'services/_template/gone.yaml': GONE }],
+    ['a pattern that sorts first', { '0-template/gone.yaml': GONE }],
+    ['a draft', { '_draft/gone.yaml': GONE }],
     ['commented out', { 'apps/gone.yaml': GONE, 'apps/kustomization.yaml': 'resources:\n  # - ./gone.yaml\n' }],
     [
       'a patch that is commented out',

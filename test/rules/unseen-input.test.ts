@@ -99,3 +99,25 @@ it.each(['dispatcher', 'patch-operator'])('follows a whole Application in %s.yam
   const part = gone.replace('  project: default\n', '');
   expect(rulesOf({ ...files, 'apps/patch.yaml': part }, 'schema/missing-field')).toEqual([]);
 });
+
+it('fails on a Helm condition around a resource of a kustomization', () => {
+  const files = {
+    'apps/web.yaml': application('web'),
+    'web/kustomization.yaml': 'resources: [web.yaml]\n',
+    'web/web.yaml': `{{ if .Values.on -}}\n${workload('Deployment', 'web')}{{- end }}\n`,
+  };
+  expect(check(files, { only: ['yaml/syntax'] })).toMatchObject([
+    { severity: 'error', line: 1, message: expect.stringContaining('no chart renders this file') },
+  ]);
+});
+
+it('gives one cause for all that one file of parameters lacks', () => {
+  const template = application('{{ .name }}')
+    .replace(/^apiVersion.*\nkind.*\n/, '')
+    .replace(/(\{\{.*\}\})/g, '"$1"');
+  const spec = `spec:\n  goTemplate: true\n  generators:\n    - list: { elements: [{ name: web }, { other: a }] }\n  template:\n${template.replace(/^(?=.)/gm, '    ')}`;
+  const files = { 'set.yaml': manifest('argoproj.io/v1alpha1', 'ApplicationSet', 'all', '', spec) };
+  const causes = check(files, { only: ['argocd/appset-unknown-parameter'] }).map(({ commonCause }) => commonCause);
+  expect(causes.length).toBeGreaterThan(1);
+  expect(causes).toEqual(causes.map(() => ({ at: causes[0].at, message: expect.stringContaining('One set') })));
+});

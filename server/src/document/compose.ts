@@ -53,11 +53,14 @@ function composeLeniently(original: string): Document.Parsed | undefined {
     const { document, error } = compose(text);
     if (!error) return document;
     const root = document?.contents;
-    const isIgnored = isMap(root) && error.pos[0] >= root.range[1] && error.message.endsWith('at node end');
+    const hasEnded = isMap(root) && error.pos[0] >= root.range[1] && error.message.endsWith('at node end');
+    // A line such as `{{ if .a }}` is a whole document too, but one that no tool takes.
+    if (hasEnded && text.startsWith('{{', root.range[0]))
+      throw new Refusal({ start: root.range[0], end: root.range[1], message: error.message });
     // `yaml` blames the comments above a line that is wrongly indented.
     const skipped = /^(?:#.*\r?\n\s*)*/.exec(text.slice(error.pos[0]))?.[0].length ?? 0;
     const [start, end] = [error.pos[0] + skipped, error.pos[1] + skipped];
-    firstProblem ??= { start, end, message: error.message, isIgnored };
+    firstProblem ??= { start, end, message: error.message, isIgnored: hasEnded };
     text = foldLooseToken(text);
   }
   throw new Refusal(

@@ -9,7 +9,7 @@ import { isInside } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 
 const ARCHIVE =
-  /(?:^|\/)[._]*(?:archived?|attic|excluded|graveyard|ignored?|inactive|not[-_]?used|obsolete|(?:[\w.-]+[-_.])?(?:bak|deprecated|disabled|old|removed|unused)|retired|_templates?)\//i;
+  /(?:^|\/)[._]*(?:archived?|attic|excluded|graveyard|ignored?|inactive|not[-_]?used|obsolete|(?:[\w.-]+[-_.])?(?:bak|deprecated|disabled|old|removed|unused)|retired|_templates?|\d+[-_]template|_drafts?)\//i;
 
 /** Why what a rule finds in a file is only worth a note, if it is. */
 export function whyOnlyNoted(file: string, unit: RenderUnit, ruleId: string): string | undefined {

@@ -6,12 +6,12 @@ import type { Resource } from '../../../deployment/model';
 import { at, flagAt, isClosed, itemsAt, select } from '../../../document/access';
 import { textOf } from '../../../document/read';
 import type { Path } from '../../../document/value';
-import { mayGive, widestShapeOf } from '../../../semantic/argocd/set-parameters';
+import { mayGive, type Offer, widestShapeOf } from '../../../semantic/argocd/set-parameters';
 import { type TemplateText, templateTextsOf } from '../../../semantic/argocd/set-templates';
 import { isCertain } from '../../../semantic/certainty';
 import { listed } from '../../../semantic/wording';
 import { didYouMean } from '../../../util/spelling';
-import type { Problem, Rule, RuleContext } from '../../rule';
+import type { CommonCause, Problem, Rule, RuleContext } from '../../rule';
 import { applicationSet } from '../support/examples/apps';
 import { needsVersion } from '../support/needs-version';
 import { changeToGuess } from '../support/respelling';
@@ -56,8 +56,19 @@ second generator's \`values\` can read the first's parameters (but not on Argo C
     if (!isClosed(value, 'spec', 'goTemplateOptions') || missingKey === 'zero') return;
     const isStrict = isGo && missingKey === 'error';
     yield* inMatrixValues(resource, isGo, isStrict, context);
+    const readsIn = (text: TemplateText): Read[] => (isGo ? goReads(text, isStrict) : oldReads(text));
+    const outcome = isStrict
+      ? 'with missingkey=error no Application is made or updated'
+      : isGo
+        ? 'it prints as <no value>'
+        : 'the tag stays as literal text';
+    const causeIn = (offer: Offer): CommonCause => {
+      const names = templateTextsOf(resource).flatMap((text) => readsIn(text).map(({ name }) => name));
+      const lacked = listed(new Set(names.filter((name) => !mayGive(offer, name))), 6);
+      return { at: offer.at, message: `One set of parameters lacks ${lacked}. For each, ${outcome}.` };
+    };
     for (const text of templateTextsOf(resource)) {
-      for (const read of isGo ? goReads(text, isStrict) : oldReads(text)) {
+      for (const read of readsIn(text)) {
         const lacking = text.offers.filter((offer) => !mayGive(offer, read.name));
         if (lacking.length === 0 || (!isStrict && stopsAt(resource, text, read))) continue;
         const isGivenBySome = text.offers.some(({ names }) => names.has(read.name));
@@ -69,11 +80,6 @@ second generator's \`values\` can read the first's parameters (but not on Argo C
           lacking.length < text.offers.length
             ? `${lacking.length} of ${text.offers.length} sets of parameters lack`
             : 'The generators do not give';
-        const outcome = isStrict
-          ? 'with missingkey=error no Application is made or updated'
-          : isGo
-            ? 'it prints as <no value>'
-            : 'the tag stays as literal text';
         const known = [...names].filter((name) => !/\[\d+\]$/.test(name));
         const wayOut = meant
           ? `Did you mean ${meant}?`
@@ -87,6 +93,7 @@ second generator's \`values\` can read the first's parameters (but not on Argo C
           severity: isStrict || text.isStructural ? ('error' as const) : ('warning' as const),
           message: `${who} ${read.name}, so ${outcome}. ${wayOut}`,
           related: lacking.slice(0, 5).map(({ at }) => ({ at, message: `This does not give ${read.name}` })),
+          commonCause: isGivenBySome && lacking[0] && lacking.length === 1 ? causeIn(lacking[0]) : undefined,
           fixes: meant && intent ? [changeToGuess(meant, intent)] : [],
         };
       }
