@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { didYouMean } from '../../server/src/util/spelling';
+import { storageClass } from '../../server/src/rules/examples';
+import { isPlainTypo } from '../../server/src/semantic/references/similar-names';
 import { analyse, application, chart, check } from '../support/repository';
 import { inShop, object } from './references/support';
 
@@ -123,7 +125,77 @@ describe('a guess is left to a person', () => {
         ),
       );
     const rule = 'eso/template-undefined-key';
-    expect(offers(reading('{{ .token2 }} {{ .token1 }}'), rule)).toEqual(['by hand: Change to token1']);
-    expect(offers(reading('{{ .token2 }}'), rule)).toEqual(['unsafe: Change to token1']);
+    expect(offers(reading('{{ .tokn1 }} {{ .token1 }}'), rule)).toEqual(['by hand: Change to token1']);
+    expect(offers(reading('{{ .tokn1 }}'), rule)).toEqual(['unsafe: Change to token1']);
   });
+});
+
+describe('a name that may be a sibling', () => {
+  it.each([
+    ['pasword', 'password', true],
+    ['passwor', 'password', true],
+    ['DB_PASSWORD', 'db-password', true],
+    ['vualt', 'vault', true],
+    ['credential', 'credentials', true],
+    ['DB2_PASSWORD', 'DB1_PASSWORD', false],
+    ['MYSQL_RO_PASSWORD', 'MYSQL_ROOT_PASSWORD', false],
+    ['db_app_password', 'db_adm_password', false],
+    ['vault-prodb', 'vault-proda', false],
+    ['vault-prod', 'vault-proda', false],
+    ['shop-db-readonly', 'shop-db-admin', false],
+  ])('%s for %s is corrected in bulk: %s', (written, meant, expected) => {
+    expect(isPlainTypo(written, meant)).toBe(expected);
+  });
+
+  it('does not hand a pod the key of another database', () => {
+    const asking = (key) =>
+      inShop(
+        fetching('data: [{ secretKey: DB1_PASSWORD, remoteRef: { key: a } }]'),
+        pod(`env: [{ name: A, valueFrom: { secretKeyRef: { name: db, key: ${key} } } }]`),
+      );
+    expect(offers(asking('DB2_PASSWORD'), 'eso/key-not-produced')).toEqual(['by hand: Change to DB1_PASSWORD']);
+    expect(offers(asking('DB1_PASWORD'), 'eso/key-not-produced')).toEqual(['unsafe: Change to DB1_PASSWORD']);
+  });
+});
+
+describe('what a bulk run leaves alone', () => {
+  const known = { '.synclint.yaml': 'versions: { argocd: "3.1" }\n' };
+  const annotated = (lines, kind = 'Namespace') => ({
+    ...known,
+    ...inShop(`apiVersion: v1\nkind: ${kind}\nmetadata:\n  name: shop\n  annotations:\n    ${lines}\n`),
+  });
+  const generated = (more) =>
+    inShop(fetching(`dataFrom:\n    - sourceRef: { generatorRef: { kind: Password, name: db } }${more}`));
+
+  it.each([
+    ['argocd/ignored-sync-option', annotated('argocd.argoproj.io/sync-options: Force=true Replace=true')],
+    ['argocd/ignored-sync-option', annotated('argocd.argoproj.io/sync-options: Prune=never')],
+    ['argocd/unknown-annotation', annotated('argocd.argoproj.io/prune: "false"')],
+    [
+      'argocd/unknown-annotation',
+      annotated('argocd.argoproj.io/sync-option: Prune=false\n    argocd.argoproj.io/sync-options: Validate=false'),
+    ],
+    ['argocd/invalid-source', { 'a.yaml': application('shop').replace('path: shop', 'path: /') }],
+    ['kubernetes/repeated-env', inShop(pod('env: [{ name: A, value: a }, { name: A, value: "$(A) b" }]'))],
+    ['eso/regenerated-secret', generated('\n    - extract: { key: db }')],
+  ])('%s, case %#', (rule, files) => {
+    const all = offers(files, rule);
+    expect(all.length).toBeGreaterThan(0);
+    expect(all.filter((offer) => !offer.startsWith('by hand'))).toEqual([]);
+  });
+
+  it('is not the plain case', () => {
+    expect(offers(generated(''), 'eso/regenerated-secret')).toEqual(['unsafe: Stop refreshing']);
+    const twice = inShop(pod('env: [{ name: A, value: a }, { name: A, value: b }]'));
+    expect(offers(twice, 'kubernetes/repeated-env')).toEqual([
+      'unsafe: Remove the first A, which the second hides',
+      'by hand: Remove the second A, so that the first applies',
+    ]);
+  });
+});
+
+it('says that a class must be recreated for a corrected parameter', () => {
+  const files = inShop(storageClass('dataLocality: best-efort'));
+  const [{ fixes }] = check(files, { only: ['longhorn/invalid-parameter'] });
+  expect(fixes.map(({ title }) => title)).toEqual([expect.stringContaining('must then be recreated')]);
 });

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { application, check, workload } from '../support/repository';
+import { application, chart, check, workload } from '../support/repository';
 import { manifest } from './argocd/sync-fixtures';
 import { WIDGETS } from './schema/widgets';
 
@@ -120,4 +120,47 @@ it('gives one cause for all that one file of parameters lacks', () => {
   const causes = check(files, { only: ['argocd/appset-unknown-parameter'] }).map(({ commonCause }) => commonCause);
   expect(causes.length).toBeGreaterThan(1);
   expect(causes).toEqual(causes.map(() => ({ at: causes[0].at, message: expect.stringContaining('One set') })));
+});
+
+it("takes a root app's Ansible variables for text that is filled in before Helm sees it", () => {
+  const given = (text) => ({
+    'root.yaml': application('web').replace(
+      'path: web\n',
+      `path: web\n    helm:\n      valuesObject: { host: "${text}" }\n`,
+    ),
+    ...chart('web', {
+      'a.yaml': manifest('v1', 'ConfigMap', 'a', '', 'data:\n  host: {{ .Values.host }}.example.com'),
+    }),
+  });
+  expect(rulesOf(given('{{ domain }}'), 'yaml/syntax')).toEqual([]);
+  expect(rulesOf(given('{{ .domain }}'), 'yaml/syntax')).toEqual(['yaml/syntax']);
+});
+
+it("leaves alone an empty pattern of a manifest, and Backstage's entities", () => {
+  const claim = manifest('v1', 'PersistentVolumeClaim', 'a', '', 'spec: {}');
+  expect(rulesOf({ 'web/a.yaml': claim }, 'schema/missing-field')).toEqual([]);
+  expect(rulesOf({ 'web/a.yaml': claim, 'app.yaml': application('web') }, 'schema/missing-field')).toHaveLength(1);
+  const entity = manifest('backstage.io/v1alpha1', 'Component', 'a', 'annotations: { argocd.argoproj.io/project: a }');
+  expect(rulesOf({ 'catalog-info.yaml': entity }, 'argocd/unknown-annotation')).toEqual([]);
+});
+
+it('lets values that cannot be read fill an empty probe', () => {
+  const reading = (file) => ({
+    'app.yaml': application('web').replace('path: web\n', `path: web\n    helm:\n      valueFiles: ["${file}"]\n`),
+    ...chart(
+      'web',
+      {
+        'a.yaml': manifest(
+          'v1',
+          'Pod',
+          'a',
+          '',
+          'spec:\n  containers:\n    - name: a\n      image: a\n      readinessProbe:\n        {{- toYaml .Values.probe | nindent 8 }}',
+        ),
+      },
+      'probe: {}\n',
+    ),
+  });
+  expect(rulesOf(reading('values-${STAGE}.yaml'), 'schema/invalid-combination')).toEqual([]);
+  expect(rulesOf(reading('values.yaml'), 'schema/invalid-combination')).toHaveLength(1);
 });

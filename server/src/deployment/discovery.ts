@@ -107,7 +107,10 @@ const discovery = query((snapshot): Discovery => {
     ),
   ];
   const holdsManifests = ({ isOurs, isManifest }: Traits, file: string): boolean =>
-    (isOurs || (isManifest && !isKustomizationFile(file))) && !isPublishedTemplate(snapshot, file);
+    (isOurs || (isManifest && !isKustomizationFile(file))) &&
+    !isPublishedTemplate(snapshot, file) &&
+    // Backstage's entities only look like manifests.
+    !/^catalog-info\./.test(nameOf(file));
   return {
     roots: roots?.map((root) => statedEntryPoint(snapshot, root)) ?? [
       ...loose.map((file): EntryPoint => ({ kind: 'files', files: [file] })),

@@ -6,7 +6,7 @@ import { kindAndName } from '../../semantic/wording';
 import { application, workload } from '../examples';
 import { set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
-import { blamingTheOddOne } from '../support/misspellings';
+import { blamingTheOddOne, unlessPlainTypo } from '../support/misspellings';
 import { forEachReference, isInPod } from '../support/references';
 import { readingKey, secretFrom } from './support/examples';
 import { keepFetchedKeys } from './support/templates';
@@ -56,7 +56,7 @@ said if the keys come from \`dataFrom\`, or if anything else may write to the Se
               ? [keepFetchedKeys(writer)]
               : meant === undefined || reference.isInText
                 ? []
-                : [unsafeFix(`Change to ${meant}`, set(reference.from, path, meant))],
+                : unlessPlainTypo(key, meant, [unsafeFix(`Change to ${meant}`, set(reference.from, path, meant))]),
           },
         ),
       };

@@ -1,7 +1,7 @@
 import { isAbsent, textAt, textOr } from '../../document/access';
 import { isCertain } from '../../semantic/certainty';
 import { EXTERNAL_SECRET_TYPES, inSpec, selectInSpec, specAt } from '../../semantic/eso/kinds';
-import { set, unsafeFix } from '../fix';
+import { judgementFix, set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { secretFrom } from './support/examples';
 
@@ -32,11 +32,21 @@ password then refuses the next. Nothing is said where an interval or \`refreshPo
     const kinds = selectInSpec(resource, 'dataFrom.*.sourceRef.generatorRef.kind');
     const random = kinds.find(({ value }) => RANDOM.includes(textAt(value) ?? ''));
     if (!isHourly || !random || !isCertain(resource, 'fields')) return;
+    // Tokens and fetched keys would no longer be renewed.
+    const sources = ['data.*', 'dataFrom.*'].flatMap((pattern) => selectInSpec(resource, pattern));
+    const isAllRandom = sources.every(({ value }) =>
+      RANDOM.includes(textAt(value, 'sourceRef', 'generatorRef', 'kind') ?? ''),
+    );
+    const intent = set(resource, inSpec(resource, 'refreshInterval'), '0');
     yield {
       at: random.value.origin,
       message: `With no refreshInterval, a new ${textAt(random.value)} replaces the old one every hour. Set it to "0" to keep the first, or write the interval that you want.`,
       restsOnAbsence: true,
-      fixes: [unsafeFix('Stop refreshing', set(resource, inSpec(resource, 'refreshInterval'), '0'))],
+      fixes: [
+        isAllRandom
+          ? unsafeFix('Stop refreshing', intent)
+          : judgementFix('Stop refreshing, its other sources too', intent),
+      ],
     };
   },
 };

@@ -6,7 +6,7 @@ import { kindAndName } from '../../semantic/wording';
 import { application, workload } from '../examples';
 import { type Fix, set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
-import { blamingTheOddOne } from '../support/misspellings';
+import { blamingTheOddOne, unlessPlainTypo } from '../support/misspellings';
 import { forEachReference } from '../support/references';
 import { readingKey, secretFrom } from './support/examples';
 
@@ -66,11 +66,12 @@ function renamings(
   name: string,
   { resource: writer, name: written = '' }: Declaration,
 ): Fix[] {
-  return [
+  const fixes = [
     unsafeFix(`Read the Secret ${written}`, set(from, path, written)),
     unsafeFix(
       `Write the Secret as ${name}, which deletes ${written}`,
       set(writer, inSpec(writer, 'target', 'name'), name),
     ),
   ];
+  return name === writer.name ? fixes : unlessPlainTypo(name, written, fixes);
 }

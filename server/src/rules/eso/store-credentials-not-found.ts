@@ -14,7 +14,7 @@ import { listed } from '../../semantic/wording';
 import { application, coreObject } from '../examples';
 import { changeTo, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { blamingTheOddOne } from '../support/misspellings';
+import { blamingTheOddOne, unlessPlainTypo } from '../support/misspellings';
 import { esoNearMiss } from '../support/references';
 import { secretFrom, store } from './support/examples';
 
@@ -97,7 +97,7 @@ function* missingKey(reference: Reference<Resource>): Generator<Problem> {
           claim: `The Secret ${target.name} has no key ${key}, so the store cannot log in.`,
           advice: `It has ${listedKeys(known)}.`,
           related: [{ at: target.resource.origin, message: 'The Secret' }],
-          fixes: changeTo(reference.from, path, meant),
+          fixes: unlessPlainTypo(key, meant ?? key, changeTo(reference.from, path, meant)),
         },
       ),
     };

@@ -21,7 +21,7 @@ import { byName, hasUnnamed, namedFrom } from '../../semantic/lookup';
 import { misspeltName } from '../../semantic/references/similar-names';
 import { changeTo, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { blamingTheOddOne } from '../support/misspellings';
+import { blamingTheOddOne, unlessPlainTypo } from '../support/misspellings';
 import { secretFrom, store } from './support/examples';
 
 export const storeNotFound: Rule = {
@@ -104,7 +104,7 @@ function otherName(resource: Resource, { name, path }: StoreUse, type: string): 
       claim: `The repository has no ${found.kind} ${name}, and without one this never syncs.`,
       advice: `Did you mean ${meant}?`,
       related: [{ at: found.origin, message: `The ${found.kind} ${meant}` }],
-      fixes: changeTo(resource, [...path, 'name'], meant),
+      fixes: unlessPlainTypo(name, meant, changeTo(resource, [...path, 'name'], meant)),
     },
   );
 }

@@ -3,6 +3,7 @@ import { fetchedKeysOf } from '../../semantic/eso/keys';
 import { EXTERNAL_SECRET_TYPES } from '../../semantic/eso/kinds';
 import { type OperatorTemplate, placeIn, sourceOf, templatesOf, usesEngineV2 } from '../../semantic/eso/templates';
 import { listedKeys, meantKey } from '../../semantic/many-names';
+import { isPlainTypo } from '../../semantic/references/similar-names';
 import { operandsIn } from '../../template/ast';
 import { type Fix, judgementFix, rewrite, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
@@ -22,7 +23,7 @@ export const templateUndefinedKey: Rule = {
 \`<no value>\`. \`index . "key"\` gives empty text instead, which is reported only if nothing tests it or supplies a default.
 A template reads the \`secretKey\` of an item, not its remote key or property. With \`dataFrom\` the keys are not known, and nothing is said.
 Templates in a ConfigMap that \`templateFrom\` names are judged for each ExternalSecret that uses them.`,
-    fix: 'Reads the fetched key with a similar name; never in bulk if a template reads that key already.',
+    fix: 'Reads the fetched key with a similar name; in bulk only for a plain typo of a key that no template reads yet.',
     bad: { 'shop/db.yaml': databaseUrlWith('{{ .pasword }}') },
     good: { 'shop/db.yaml': databaseUrlWith('{{ .password }}') },
     references: ['https://external-secrets.io/latest/guides/templating/'],
@@ -76,5 +77,7 @@ function correction(template: OperatorTemplate, { end, viaIndex }: KeyRead, key:
   const isRead = templatesOf(template.resource).some(({ reads }) =>
     reads?.keys.some(({ fields }) => fields[0] === meant),
   );
-  return at ? [(isRead ? judgementFix : unsafeFix)(`Change to ${meant}`, rewrite(at, meant))] : [];
+  return at
+    ? [(isRead || !isPlainTypo(key, meant) ? judgementFix : unsafeFix)(`Change to ${meant}`, rewrite(at, meant))]
+    : [];
 }

@@ -5,7 +5,7 @@ import { isCertain } from '../../semantic/certainty';
 import { EXTERNAL_SECRET_TYPES, inSpec, PUSH_SECRET_TYPES, STORE_TYPES } from '../../semantic/eso/kinds';
 import { nameValueOf, storesOf, storeUsesOf } from '../../semantic/eso/stores';
 import { MAX_RELATED } from '../../semantic/many-names';
-import { type Fix, set, unsafeFix } from '../fix';
+import { type Fix, judgementFix, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { store } from './support/examples';
 
@@ -56,7 +56,10 @@ const stepsOf = (path: string): string[] => path.split('/').filter(Boolean);
 const isApiStep = (step: string | undefined): boolean => step === 'data' || step === 'metadata';
 
 function change(resource: Resource, path: Path, text: string): Fix {
-  return unsafeFix(`Change to ${text}, which reads another path`, set(resource, path, text));
+  const intent = set(resource, path, text);
+  return resource.kind.endsWith('PushSecret')
+    ? judgementFix(`Change to ${text}, which overwrites what is there`, intent)
+    : unsafeFix(`Change to ${text}, which reads another path`, intent);
 }
 
 function* overlongMount(store: Resource): Generator<Problem> {

@@ -3,9 +3,9 @@ import { parseVersion } from '../../catalog/version';
 import { isApp, type Resource, type Subject } from '../../deployment/model';
 import { containersOf, WORKLOAD_TYPES } from '../../deployment/pods';
 import { hasAppOption, isAppliedServerSide } from '../../deployment/sync/options';
-import { at, type Match, select, textAt } from '../../document/access';
+import { at, itemsAt, type Match, rawTextAt, select, textAt } from '../../document/access';
 import { type Location, locationKey, type Origin } from '../../document/origin';
-import type { Path, Truth } from '../../document/value';
+import { type Path, sameValue, type Truth } from '../../document/value';
 import { groupBy } from '../../util/group-by';
 import { workload } from '../examples';
 import { type Fix, remove } from '../fix';
@@ -78,8 +78,19 @@ function isWrittenOnce({ first, second }: Repeat): boolean {
 function writtenTwice(resource: Resource, { name, first, second }: Repeat): Problem {
   // What the values add is the user's to fix; what the template sets may not be.
   const [mine, other] = nameOrigin(first).via && !nameOrigin(second).via ? [first, second] : [second, first];
-  const withoutFirst = removal(resource, first, `Remove the first ${name}, which the second hides`);
-  const withoutSecond = removal(resource, second, `Remove the second ${name}, so that the first applies`);
+  const variables = itemsAt(resource.value, ...first.path.slice(0, -1));
+  const isRead = variables
+    .slice(Number(first.path.at(-1)), Number(second.path.at(-1)) + 1)
+    .some((one) => rawTextAt(one, 'value')?.includes(`$(${name})`));
+  const withoutFirst = {
+    ...removal(resource, first, `Remove the first ${name}, which ${isRead ? `$(${name}) reads` : 'the second hides'}`),
+    needsJudgement: isRead,
+  };
+  const withoutSecond = {
+    ...removal(resource, second, `Remove the second ${name}, so that the first applies`),
+    // The second is usually the override.
+    needsJudgement: !sameValue(first.value, second.value),
+  };
   const mixesSources = Boolean(at(first.value, 'valueFrom')) !== Boolean(at(second.value, 'valueFrom'));
   return {
     ...consequenceFor(resource, `This container sets ${name} twice`, name, mixesSources),

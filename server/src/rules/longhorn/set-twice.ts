@@ -10,7 +10,7 @@ import { storedValue } from '../../semantic/longhorn/setting-value';
 import { SETTING, settingsInChart } from '../../semantic/longhorn/settings';
 import { parseDuration } from '../../util/duration';
 import { application, setting } from '../examples';
-import { remove, set, unsafeFix } from '../fix';
+import { judgementFix, remove, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { acrossVersions } from './support/across-versions';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
@@ -27,7 +27,7 @@ export const setTwice: Rule = {
     why: `\`defaultSettings\` and \`defaultBackupStore\` are no first-install defaults: Longhorn writes them over the resources whenever a manager pod
 starts or the values change, so the value flips back and forth. The chart sets \`priority-class\` and \`disable-revision-counter\` even
 with no values of yours.`,
-    fix: "Lets the manifest win, by removing the chart's value or giving it the same one.",
+    fix: "Lets the manifest win, by removing the chart's value or giving it the same one. Another cluster may need the value, so it is never removed in bulk.",
     bad: {
       'apps/longhorn.yaml': longhornApp(`${NO_PRE_UPGRADE_JOB}\ndefaultSettings:\n  replicaAutoBalance: least-effort`),
       'apps/storage.yaml': application('storage'),
@@ -69,7 +69,7 @@ function* settingClash(resource: Resource, chart: ChartUse, version: Version): G
     related: [{ at: declared?.nameOrigin ?? chart.origin, message: 'The chart sets it here' }],
     fixes: [
       usual === undefined
-        ? unsafeFix(`Remove ${label} from the chart's values`, remove(chart, path))
+        ? judgementFix(`Remove ${label} from the chart's values`, remove(chart, path))
         : unsafeFix(`Give the chart's ${label} this value`, set(chart, path, mine.text)),
     ],
   };
@@ -85,7 +85,7 @@ function* targetClashes(target: Resource, chart: ChartUse, version: Version): Ge
       at: mine.origin,
       message: `The chart's ${theirs.label} has another value. ${FLIPS}`,
       related: [{ at: theirs.origin, message: 'The chart sets it here' }],
-      fixes: [unsafeFix(`Remove ${theirs.label} from the chart's values`, remove(chart, theirs.path))],
+      fixes: [judgementFix(`Remove ${theirs.label} from the chart's values`, remove(chart, theirs.path))],
     };
   }
 }

@@ -21,9 +21,6 @@ const CLASS_FIELDS = [
   'volumeBindingMode',
 ];
 
-/** A class cannot change, so a corrected one has to be made anew. */
-const RECREATES = 'a class that exists must then be recreated';
-
 export const unknownParameter: Rule = {
   id: 'longhorn/unknown-parameter',
   severity: 'warning',
@@ -52,7 +49,7 @@ function* unreadIn(resource: KubernetesObject, version: Version): Generator<Prob
     if (since) {
       yield { at, message: `Longhorn reads the parameter ${key} only from ${since}, so here it is silently ignored.` };
     } else if (CLASS_FIELDS.includes(key)) {
-      const fix = unsafeFix(`Move ${key} out of parameters (${RECREATES})`, move(resource, path, [key]));
+      const fix = unsafeFix(`Move ${key} out of parameters`, move(resource, path, [key]));
       yield {
         at,
         message: `${key} is a field of the StorageClass itself. Among the parameters it does nothing.`,
@@ -66,7 +63,7 @@ function* unreadIn(resource: KubernetesObject, version: Version): Generator<Prob
           'Longhorn no longer reads recurringJobs, so these jobs never run. Declare RecurringJobs, and name them in recurringJobSelector.',
       };
     } else if (meant) {
-      const fix = unsafeFix(`Rename it to ${meant} (${RECREATES})`, rename(resource, path, meant));
+      const fix = unsafeFix(`Rename it to ${meant}`, rename(resource, path, meant));
       yield {
         at,
         message: `Longhorn silently ignores the unknown parameter ${key}. Did you mean ${meant}?`,

@@ -51,7 +51,9 @@ manifest that may be applied over an existing object is not blamed for what it l
       const isUnfinished =
         !resource.owner && (resource.template !== undefined || looksLikeSample(at(resource.value, ...path)));
       if (isUnfinished || isNeverApplied(resource) || (isLack && mayBePartial(resource))) continue;
-      if (mayBeIgnored(resource, path)) continue;
+      // The values that could not be read may fill what the known ones leave empty.
+      const mayBeFilled = isLack && resource.unit.assumptions.length > 0 && at(resource.value, ...path)?.origin.via;
+      if (mayBeFilled || mayBeIgnored(resource, path)) continue;
       yield {
         at: keyOriginAt(resource.value, ...path),
         ...verdictOn(objection, resource, context),

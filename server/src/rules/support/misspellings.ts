@@ -3,6 +3,7 @@ import { at, keyOriginAt, spellingAt, walk } from '../../document/access';
 import { type Location, locationKey } from '../../document/origin';
 import type { Path } from '../../document/value';
 import { declaredBy } from '../../semantic/references/declarations';
+import { isPlainTypo } from '../../semantic/references/similar-names';
 import { timesAskedFor } from '../../semantic/references/users';
 import { kindAndName } from '../../semantic/wording';
 import { type Fix, judgementFix, rename, set } from '../fix';
@@ -28,6 +29,11 @@ interface Report {
 
 /** The declaration is one more vote for the spelling that some references use. */
 const outvotes = (asks: number, uses: number): boolean => asks > uses + 1;
+
+/** Leaves to a person a fix that might hand out another Secret, key or store than the one that was meant. */
+export function unlessPlainTypo(written: string, meant: string, fixes: readonly Fix[]): Fix[] {
+  return fixes.map((fix) => (isPlainTypo(written, meant) ? fix : { ...fix, needsJudgement: true }));
+}
 
 /** Leaves the fixes that respell a reference to a person, if they might copy a typo into many. */
 export function unlessOutvoted(fixes: readonly Fix[], asks: number, uses: number): readonly Fix[] {

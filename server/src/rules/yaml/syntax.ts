@@ -1,4 +1,5 @@
 import { isTemplate } from '../../deployment/discovery';
+import { isApp, lineageOf, type RenderUnit } from '../../deployment/model';
 import { chartOfTemplate } from '../../deployment/entry-point';
 import { conflictMarkerIn } from '../../document/conflicts';
 import { lineAt } from '../../document/lines';
@@ -46,12 +47,20 @@ then deployed, and its other mistakes come to light, so these fixes are never ma
         yield { at: conflict, message: 'This file has an unresolved merge conflict.', cause: file };
       } else if (problem.inTemplate) {
         yield { at: problem.at, message: `Helm cannot parse this template: ${problem.message}.` };
+      } else if (problem.at.via && isFilledInFirst(problem.at, text, unit)) {
+        continue;
       } else if (isRendered || unit.role === 'app' || !isTemplate(snapshot, file)) {
         yield { at: problem.at, ...verdictOn(problem, isRendered, text), restsOnAbsence: isRendered };
       }
     }
   },
 };
+
+/** A root app that says `{{ domain }}` is itself a template, of Ansible or the like. */
+function isFilledInFirst({ file, start }: Location, text: string, unit: RenderUnit): boolean {
+  const root = lineageOf(unit).at(-2);
+  return !!root && isApp(root) && root.resource.file === file && /\{\{ *[a-z_]/i.test(lineAt(text, start));
+}
 
 function verdictOn(
   { at, message, isIgnored }: ReadProblem,

@@ -51,6 +51,7 @@ export const LOSSES = new Map<string, (resource: Resource) => string | false>([
     ({ value }) =>
       textAt(value, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted') === 'Delete' && 'its claims',
   ],
+  ['Namespace', (namespace) => dataIn(namespace).length > 0 && 'the volumes in it'],
   [APPLICATION, (application) => cascades(application) && 'everything that it deploys'],
 ]);
 

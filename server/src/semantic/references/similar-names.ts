@@ -1,5 +1,6 @@
+import { distance } from 'fastest-levenshtein';
 import { memoize, memoizeText } from '../../util/memoize';
-import { didYouMean } from '../../util/spelling';
+import { didYouMean, isTransposition } from '../../util/spelling';
 import { MAX_CANDIDATES } from '../many-names';
 
 const wordsOf = (name: string): string[] => name.split(/[-._]/);
@@ -38,6 +39,20 @@ function closestTo(name: string, byName: Known): string | undefined {
   const [[word = '', other = ''] = []] = differing;
   const isTypo = `${word}s` === other || word === `${other}s` || didYouMean(word, [other]) !== undefined;
   return written.length === wanted.length && differing.length === 1 && isTypo ? meant : undefined;
+}
+
+/** Whether a name is another but for one slip of a finger. `db2` or `prod-b` for `db1` or `prod-a` may be a name of its own. */
+export function isPlainTypo(written: string, meant: string): boolean {
+  const [a = '', b = ''] = [written, meant].map((name) => wordsOf(name.toLowerCase()).join(''));
+  if (a === b || isTransposition(a, b)) return a.replace(/\D/g, '') === b.replace(/\D/g, '');
+  const endsOf = (name: string): string =>
+    name
+      .toLowerCase()
+      .replace(/s?(?:[-._]|$)/g, '-')
+      .replace(/[a-z](?=[a-z])/g, '');
+  const isCutShort = meant.startsWith(written) && /[a-z]{5}$/i.test(written);
+  if (areSiblings(written, meant)) return false;
+  return distance(a, b) === 1 && (endsOf(written) === endsOf(meant) || (isCutShort && !/\d$/.test(meant)));
 }
 
 /** Whether two names have the same words but for one or two, as after a rename that missed a place. */

@@ -137,7 +137,12 @@ function misspelt(option: WrittenOption): Problem | undefined {
     at: option.at,
     severity: isIdle ? 'info' : 'warning',
     message: `Argo CD compares sync options exactly, so ${quoted(text)} ${protects ? 'protects' : 'does'} nothing. Write ${spelling}.`,
-    fixes: [unsafeFix(`Write ${spelling}${isIdle ? '' : ', which then takes effect'}`, option.replaceWith(meant))],
+    fixes: [
+      (meant.some((one) => /^(?:Force|Replace)=true$/.test(one)) ? judgementFix : unsafeFix)(
+        `Write ${spelling}${isIdle ? '' : ', which then takes effect'}`,
+        option.replaceWith(meant),
+      ),
+    ],
   };
 }
 
@@ -157,6 +162,11 @@ function unknown(option: WrittenOption, context: RuleContext): Problem {
     message: isUnsure
       ? `No Argo CD version that Synclint knows has the sync option ${quoted(option.text)}. Check its spelling.`
       : `Argo CD has no sync option ${quoted(option.text)}, and ignores it. ${wayOut}`,
-    fixes: [{ ...removal(option), needsJudgement: isUnsure || context.versions.sourcesOf('argocd').length === 0 }],
+    fixes: [
+      {
+        ...removal(option),
+        needsJudgement: isUnsure || siblings.length > 0 || context.versions.sourcesOf('argocd').length === 0,
+      },
+    ],
   };
 }

@@ -9,14 +9,17 @@ import {
 } from '../../../catalog/argocd-annotations';
 import { entryAt } from '../../../document/access';
 import { isPlaceholder } from '../../../document/placeholder';
+import { sameValue } from '../../../document/value';
 import { didYouMean } from '../../../util/spelling';
-import { remove, rename, unsafeFix } from '../../fix';
+import { judgementFix, remove, rename, unsafeFix } from '../../fix';
 import type { Rule } from '../../rule';
 import { migrationJob } from '../support/examples/resources';
 import { FIELD_NAMES, forEachMetadataEntry } from '../support/metadata-entries';
 import { isBeyondTheFacts } from '../support/needs-version';
 import { meantChoice } from '../support/respelling';
 
+/** Removing such a key would end the warning, and leave the resource as exposed as it is. */
+const MEANT_TO_PROTECT = /prune|delet|keep|retain|protect|preserve|policy/i;
 const GUESSED_PREFIX = /^(?:argo-?(?:cd)?\.)?argo(?:proj|cd)?\.(?:io|com|org)\/$/i;
 
 export const unknownAnnotation: Rule = {
@@ -38,13 +41,15 @@ keys under its prefix for selectors and cluster generators, so a label, or a key
     const meant = meantKey(key, field);
     const ignored = `Argo CD reads no ${FIELD_NAMES[field]} ${key}, so it does nothing.`;
     if (meant) {
-      const isThere = entryAt(subject.value, ...path.slice(0, -1), meant) !== undefined;
+      const rival = entryAt(subject.value, ...path.slice(0, -1), meant);
+      const isThere = rival !== undefined;
+      const isRepeated = sameValue(rival?.value, entryAt(subject.value, ...path)?.value);
       yield {
         at: keyOrigin,
         message: `${ignored} ${isThere ? `Remove it: ${meant} is what counts.` : `Did you mean ${meant}?`}`,
         fixes: [
           isThere
-            ? unsafeFix(`Remove ${key}`, remove(subject, path))
+            ? (isRepeated ? unsafeFix : judgementFix)(`Remove ${key}`, remove(subject, path))
             : unsafeFix(`Rename to ${meant}, which then takes effect`, rename(subject, path, meant)),
         ],
       };
@@ -56,7 +61,14 @@ keys under its prefix for selectors and cluster generators, so a label, or a key
         message: isUnsure
           ? `No Argo CD version that Synclint knows reads the annotation ${key}. Check its spelling.`
           : `${ignored} Remove it, or give it a prefix of your own.`,
-        fixes: [{ title: `Remove ${key}`, safe: false, needsJudgement: isUnsure, intents: [remove(subject, path)] }],
+        fixes: [
+          {
+            title: `Remove ${key}`,
+            safe: false,
+            needsJudgement: isUnsure || MEANT_TO_PROTECT.test(key),
+            intents: [remove(subject, path)],
+          },
+        ],
       };
     }
   }),

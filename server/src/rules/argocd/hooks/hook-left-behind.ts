@@ -9,7 +9,7 @@ import {
 } from '../../../deployment/sync/options';
 import { at, entryAt, isAbsent, isPresent, keyOriginAt } from '../../../document/access';
 import { deletePoliciesOf, type DeletePolicy, JOB } from '../../../semantic/argocd/hooks';
-import { type Fix, set, unsafeFix } from '../../fix';
+import { type Fix, judgementFix, set, unsafeFix } from '../../fix';
 import type { Rule } from '../../rule';
 import { migrationJob } from '../support/examples/resources';
 import { hookPhasesOf, JOB_TTL } from '../support/hooks';
@@ -53,15 +53,16 @@ with only \`HookFailed\` the hook runs once, and with only \`HookSucceeded\` one
         message: runsOnce
           ? 'With only HookFailed, a Job that succeeded stays, and later syncs do not run it again. Add BeforeHookCreation.'
           : 'With only HookSucceeded, a Job that failed stays, and later syncs fail on it instead of running it again. Add BeforeHookCreation.',
-        fixes: adding(resource, 'BeforeHookCreation'),
+        fixes: adding(resource, 'BeforeHookCreation', runsOnce),
         restsOnAbsence: true,
       };
     }
   },
 };
 
-function adding(resource: Resource, policy: DeletePolicy): Fix[] {
+function adding(resource: Resource, policy: DeletePolicy, runsOnce = false): Fix[] {
   const policies = [...(annotationItems(resource, HOOK_DELETE_POLICY) ?? []), policy];
   const intents = [set(resource, annotationPath(HOOK_DELETE_POLICY), policies.join(','))];
-  return [unsafeFix(`Add the delete policy ${policy}`, intents)];
+  const title = `Add the delete policy ${policy}`;
+  return [runsOnce ? judgementFix(`${title}, so that it runs on every sync`, intents) : unsafeFix(title, intents)];
 }

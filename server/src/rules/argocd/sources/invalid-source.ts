@@ -18,7 +18,7 @@ import { isAmongSeveral, looksLikeGit, sourcesInUse, toolBlocksOf } from '../../
 import { isCertain, isDeployed } from '../../../semantic/certainty';
 import { listed } from '../../../semantic/wording';
 import { nameOf, resolvePath } from '../../../workspace/paths';
-import { safeFix, set, unsafeFix } from '../../fix';
+import { judgementFix, safeFix, set, unsafeFix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { sourcedFrom, WEB } from '../support/examples/apps';
 import { changeToGuess } from '../support/respelling';
@@ -135,7 +135,13 @@ function badPath({ value, path }: Source, app: App): Problem | undefined {
     at: origin,
     message:
       'A path is relative to the root of the repository. With a leading / rendering fails with "app path is absolute".',
-    fixes: [safeFix(`Change to ${relative}`, set(app.resource, [...path, 'path'], relative))],
+    // The root may hold far more than the app.
+    fixes: [
+      (relative === '.' ? judgementFix : safeFix)(
+        `Change to ${relative}`,
+        set(app.resource, [...path, 'path'], relative),
+      ),
+    ],
   };
 }
 

@@ -48,6 +48,8 @@ export function mayBePartial(resource: Resource): boolean {
   if (isTentative(resource) || (resource.template !== undefined && !resource.owner)) return true;
   if (!hasBody(resource)) return true;
   const spec = at(value, 'spec');
+  // A pattern for others to fill in.
+  if (!resource.tool && spec?.kind === 'map' && spec.entries.size === 0) return true;
   const lacksAll = (...keys: string[]): boolean => !!spec && keys.every((key) => isAbsent(spec, ...key.split('.')));
   if (SELECTING.includes(type) && lacksAll('selector', 'template.metadata.labels') && !isNewWorkload(resource))
     return true;
