@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { applicationSet } from '../../server/src/rules/argocd/support/examples/apps';
@@ -76,6 +76,16 @@ describe('under a memory cap, while another app is still checked', () => {
     const folder = inFolder({ ...applicationSet({ generators }), 'all/a.yaml': 'site: blog\n', 'enabled/README': '' });
     symlinkSync('../all/a.yaml', join(folder, 'enabled/a.yaml'));
     expect(synclint(folder, ['apps']).stdout).toMatch(/^blog /m);
+  });
+
+  it('a folder without files makes no app, as Git does not have it', () => {
+    const generators = `- git: { repoURL: ${EXAMPLE_REPOSITORY}, revision: HEAD, directories: [{ path: sites/* }] }`;
+    const folder = inFolder({
+      ...applicationSet({ generators, name: '"{{ .path.basename }}"' }),
+      'sites/blog/a/README': '',
+    });
+    mkdirSync(join(folder, 'sites/gone/templates'), { recursive: true });
+    expect(synclint(folder, ['apps']).stdout.match(/^(?:blog|gone)\b/gm)).toEqual(['blog']);
   });
 
   it('apps that deploy each other are all listed', () => {

@@ -98,6 +98,14 @@ const TRIALS: [manifest: string, changes: string[]][] = [
     '{ apiVersion: v1, kind: Secret, immutable: true, data: { a: YQ== }, stringData: { b: b } }',
     ['data.a: Yg==', 'stringData.b: c', '{ data: null, stringData.a: a }'],
   ],
+  [
+    '{ apiVersion: v1, kind: Service, spec: { ports: [{ port: 80 }] } }',
+    ['spec.clusterIP: None', 'spec.ports.0.port: 81'],
+  ],
+  [
+    '{ apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, value: 10 }',
+    ['value: 20', 'preemptionPolicy: Never', 'preemptionPolicy: PreemptLowerPriority', 'description: a'],
+  ],
   ['{ apiVersion: v1, kind: ConfigMap, data: { a: b } }', ['data.a: c']],
   [
     '{ apiVersion: v1, kind: ConfigMap, immutable: true, data: { a: b } }',

@@ -164,3 +164,39 @@ it('lets values that cannot be read fill an empty probe', () => {
   expect(rulesOf(reading('values-${STAGE}.yaml'), 'schema/invalid-combination')).toEqual([]);
   expect(rulesOf(reading('values.yaml'), 'schema/invalid-combination')).toHaveLength(1);
 });
+
+it.each([
+  [
+    'an image with a tagSuffix',
+    'images: [{ name: web, tagSuffix: -a }]',
+    'kind: Pod, fieldPath: spec.containers.0.image, options: { delimiter: "-", index: 1 }',
+  ],
+  [
+    'a file that is no text',
+    'configMapGenerator: [{ name: a, files: [a.bin] }]',
+    'kind: ConfigMap, fieldPath: "binaryData.[a.bin]"',
+  ],
+])('lets a replacement read %s', (_, field, source) => {
+  const target = '{ select: { kind: Pod }, fieldPaths: [metadata.labels.a], options: { create: true } }';
+  const failures = (line) =>
+    rulesOf(
+      {
+        'app.yaml': application('web'),
+        'web/a.bin': new Uint8Array([0x61, 0xff, 0x80]),
+        'web/pod.yaml': manifest('v1', 'Pod', 'a', '', 'spec: { containers: [{ name: a, image: "web:1" }] }'),
+        'web/kustomization.yaml': `resources: [pod.yaml]\n${line}\nreplacements: [{ path: "", source: { ${source} }, targets: [${target}] }]\n`,
+      },
+      'kustomize/build-fails',
+    );
+  expect(failures(field)).toEqual([]);
+  expect(failures('')).toHaveLength(1);
+});
+
+it('compares a collection that Go has as nil', () => {
+  const comparing = (test) => ({
+    'app.yaml': application('web'),
+    ...chart('web', { 'a.yaml': `{{ if ${test} }}{{ end }}` }, 'hosts: []\n'),
+  });
+  expect(rulesOf(comparing('ne .Chart.Annotations dict'), 'helm/template-fails')).toEqual([]);
+  expect(rulesOf(comparing('ne .Values.hosts list'), 'helm/template-fails')).toHaveLength(1);
+});

@@ -8,6 +8,8 @@ export interface ImmutableField {
   readonly default?: string;
   /** The cluster chooses a value where the manifest has none, so only two written values can be compared. */
   readonly filledIn?: boolean;
+  /** The cluster never chooses this one, so adding it is a change. */
+  readonly neverFilledIn?: string;
   /** A size, which only may not shrink. */
   readonly mayGrow?: boolean;
   readonly roundsUpTo?: number;

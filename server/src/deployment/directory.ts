@@ -40,7 +40,7 @@ const deployedFile = query((snapshot, file) => {
   const rendered = new Rendered().add(plain);
   rendered.noteFile(file, []);
   rendered.problems.push({ ...stray, isStray: true });
-  return rendered.noteGap('syntax', `${file} has a document that is no manifest`, stray.at, true);
+  return rendered.noteGap('syntax', `${file} has a document that is no manifest`, stray.at);
 });
 
 const directory: Query<DirectoryRequest, Rendered> = {

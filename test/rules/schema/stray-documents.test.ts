@@ -35,6 +35,10 @@ testRule('schema/unknown-kind', {
       files: beside('values.yaml', 'issuer: { apiVersion: v1, kind: A }\n'),
     },
     { name: 'a file that another branch may lack', files: beside('a.json', '{}', '    targetRevision: rendered\n') },
+    {
+      name: 'a folder that a plugin may claim',
+      files: { ...beside('a.json', '{}'), 'plugin.yaml': 'kind: ConfigManagementPlugin\n' },
+    },
     { name: 'empty documents', files: beside('web.yaml', `---\n${WEB}---\n# the end\n---\nnull\n`) },
     { name: 'a placeholder for a document', files: beside('web.yaml', `${WEB}---\n\${MORE}\n`) },
   ],

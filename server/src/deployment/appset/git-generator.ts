@@ -3,8 +3,8 @@ import { derivedFrom, fileStart, type Location, type Origin } from '../../docume
 import { entry, fromPlain, isNull, type Mapping, mapping, type Plain, type Value } from '../../document/value';
 import { FOLDER_GLOB, isGlob, matchesGlob, PATH_GLOB } from '../../util/glob';
 import { asGoReads, documentsOf } from '../../workspace/documents';
-import { isIgnoredByGit, isYamlPath, SKIPPED_FOLDERS } from '../../workspace/inventory';
-import { folderOf, joinPath, nameOf, relativeTo, resolvePath, withoutRoot } from '../../workspace/paths';
+import { isIgnoredByGit, isOnlyOnThisDisk, isYamlPath, SKIPPED_FOLDERS } from '../../workspace/inventory';
+import { folderOf, joinPath, nameOf, relativeTo, resolvePath, rootOf, withoutRoot } from '../../workspace/paths';
 import { type Query, sameJson, type Snapshot } from '../../workspace/snapshot';
 import { filesIn } from '../directory';
 import { isCheckedOutRevision } from '../sources/repository';
@@ -30,8 +30,19 @@ const foldersMatching = listing((snapshot, root, pattern) => {
       .filter((name) => /^[^.]/.test(name) && matchesGlob(step, name, PATH_GLOB))
       .flatMap((name) => resolvePath(folder, name) ?? [])
       .filter((path) => snapshot.kindOf(path) === 'folder');
-  return pattern.split('/').reduce((folders, step) => folders.flatMap((folder) => below(folder, step)), [root]);
+  const matching = pattern.split('/').reduce((folders, step) => folders.flatMap((one) => below(one, step)), [root]);
+  return matching.filter((folder) => isInGit(snapshot, folder));
 });
+
+/** Git has no folder without a file, and after `git rm` one with ignored files stays on the disk. */
+function isInGit(snapshot: Snapshot, folder: string): boolean {
+  return (
+    (snapshot.list(folder) ?? []).some(({ name, kind, isLink }) => {
+      const path = joinPath(folder, name);
+      return !isOnlyOnThisDisk(snapshot, path) && (kind === 'file' || isLink || isInGit(snapshot, path));
+    }) || unfetchedSubmodules(snapshot, rootOf(folder)).includes(folder)
+  );
+}
 
 /** By default Argo CD asks `git ls-files`, to which `*` crosses folders and a folder means all that is in it. */
 const listedByGit = listing((snapshot, root, pattern) => {

@@ -1,7 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import { at, entriesAt, flagAt, itemsAt, keyOriginAt, rawTextAt, textOr } from '../../document/access';
 import { derivedFrom, fileStart, type Origin } from '../../document/origin';
 import { fileText } from '../../document/traced-text';
-import { setIn } from '../../document/update';
+import { setIn, withoutKey } from '../../document/update';
 import { type Entry, entry, mapping, record, scalar, unknown, type Value } from '../../document/value';
 import { stringOf } from '../../template/data';
 import { groupBy } from '../../util/group-by';
@@ -59,7 +60,9 @@ function place(build: Accumulator, made: Item, generator: Value): void {
 
 function generate(build: Accumulator, kind: string, generator: Value, options: readonly (Value | undefined)[]): Item {
   const origin = derivedFrom((at(generator, 'name') ?? generator).origin);
-  const { entries, open } = dataOf(build, generator);
+  const { entries: all, open, binary } = dataOf(build, generator);
+  const isBinary = (one: Entry): boolean => kind === 'ConfigMap' && binary.has(one.key);
+  const entries = all.filter((one) => !isBinary(one));
   const encoded = (value: Value): Value =>
     kind === 'Secret' && value.kind === 'scalar'
       ? scalar(Buffer.from(String(value.value)).toString('base64'), derivedFrom(value.origin))
@@ -76,6 +79,7 @@ function generate(build: Accumulator, kind: string, generator: Value, options: r
         open,
       ),
     );
+  for (const one of all.filter(isBinary)) value = setIn(value, ['binaryData', one.key], one.value, one.keyOrigin);
   if (kind === 'Secret') value = setIn(value, ['type'], at(generator, 'type') ?? scalar('Opaque', origin));
   for (const given of options) {
     for (const field of ['labels', 'annotations']) {
@@ -94,18 +98,19 @@ function generate(build: Accumulator, kind: string, generator: Value, options: r
 
 const NAMES_A_VARIABLE = /^(?:export )?[\w.-]+ *=(?!=*$)|^(?:[A-Z_][A-Z\d_]*|[a-z_.-]+)=?$/;
 
-function dataOf(build: Accumulator, generator: Value): { entries: Entry[]; open: boolean } {
+function dataOf(build: Accumulator, generator: Value): { entries: Entry[]; open: boolean; binary: Set<string> } {
   const entries: Entry[] = [];
+  const binary = new Set<string>();
   let open = false;
   const addPair = (pair: string, origin: Origin, unquotes: boolean): void => {
     const [, key = '', text = ''] = /^([^=]*)=?([^]*)$/.exec(pair) ?? [];
     entries.push(entry(key, scalar(unquotes ? text.replace(/^(["'])([^]*)\1$/, '$2') : text, derivedFrom(origin))));
   };
-  const read = (reference: Value, name?: string): [string, string] | undefined => {
+  const read = (reference: Value, name?: string): [path: string, text?: string] | undefined => {
     const path = build.fileOf(reference, name);
     const text = path === undefined ? undefined : build.snapshot.text(path);
     if (path !== undefined) build.notes.files.add(path);
-    return path === undefined || text === undefined || text.includes('\uFFFD') ? undefined : [path, text];
+    return path === undefined || text === undefined ? undefined : [path, text.includes('\uFFFD') ? undefined : text];
   };
   for (const reference of [...itemsAt(generator, 'envs'), at(generator, 'env') ?? []].flat()) {
     const [path = '', text] = read(reference) ?? [];
@@ -131,7 +136,10 @@ function dataOf(build: Accumulator, generator: Value): { entries: Entry[]; open:
       path === undefined || text === undefined
         ? unknown(reference.origin)
         : stringOf(fileText(path, text), fileStart(path));
-    entries.push(entry(named === undefined ? nameOf(key) : key, content, derivedFrom(reference.origin)));
+    const name = named === undefined ? nameOf(key) : key;
+    const bytes = path !== undefined && text === undefined && build.snapshot.bytes(path);
+    if (bytes instanceof Uint8Array && !isUtf8(bytes)) binary.add(name);
+    entries.push(entry(name, content, derivedFrom(reference.origin)));
   }
   const [, repeated] = [...groupBy(entries, ({ key }) => key).values()].find(({ length }) => length > 1) ?? [];
   if (repeated)
@@ -140,12 +148,12 @@ function dataOf(build: Accumulator, generator: Value): { entries: Entry[]; open:
       problem: 'this generator has a key twice',
       error: 'illegally repeats the key',
     });
-  return { entries, open };
+  return { entries, open, binary };
 }
 
 function absorb(old: Item, made: Item, keepsData: boolean): Item {
-  let value = keepsData ? old.value : setIn(old.value, ['data'], undefined);
-  for (const path of [['data'], ['metadata', 'labels'], ['metadata', 'annotations']]) {
+  let value = keepsData ? old.value : ['data', 'binaryData'].reduce(withoutKey, old.value);
+  for (const path of [['data'], ['binaryData'], ['metadata', 'labels'], ['metadata', 'annotations']]) {
     for (const one of entriesAt(made.value, ...path))
       value = setIn(value, [...path, one.key], one.value, one.keyOrigin);
   }

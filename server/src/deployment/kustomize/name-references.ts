@@ -35,11 +35,13 @@ function wrapped(value: Value): Value {
 function hashed(item: Item): Item {
   const { value } = item;
   const [name, data, type] = [nameOfItem(item), at(value, 'data') ?? scalar(''), at(value, 'type')];
+  const binaryData = at(value, 'binaryData');
   const content = record({
     data: typeOf(value) === 'Secret' ? mapChildren(data, wrapped) : data,
     kind: scalar(typeOf(value)),
     name: scalar(''),
     ...(type && { type }),
+    ...(binaryData && { binaryData }),
   });
   const hash = createHash('sha256')
     .update(goJson(content))

@@ -6,6 +6,7 @@ import {
   flagAt,
   headOf,
   isAbsent,
+  isBlank,
   itemsAt,
   keyOriginAt,
   numberAt,
@@ -44,7 +45,7 @@ export function applyReplacements(build: Accumulator, replacements: Value | unde
 }
 
 function replacementsIn(build: Accumulator, entry: Value): readonly Value[] {
-  if (isAbsent(entry, 'path')) return [entry];
+  if (isBlank(entry, 'path')) return [entry];
   const value = build.readNamed(at(entry, 'path'))[0]?.value;
   const shape = shapeAt(KUSTOMIZATION_SHAPE, ['replacements', 0]);
   return (value?.kind === 'list' ? value.items : value ? [value] : []).map((one) => withFieldNames(shape, one));
@@ -202,25 +203,25 @@ function replaceIn(build: Accumulator, target: Value, input: Value, source: Valu
       for (const { path, isExact } of found.places) {
         const before = at(value, ...path);
         // A patch may have dropped a null, and then the field is made anew or is missing.
-        const isBlank = isNull(entryAt(value, ...path)?.value);
+        const isNil = isNull(entryAt(value, ...path)?.value);
         if (isExact && isCollection(before) && textAt(options, 'delimiter') && mayFail())
           failToFind(build, { at: origin, problem: `${name} of ${owner} is not text`, error: NOT_SCALAR, related });
         // Whether references follow an object that is renamed in this way depends on what was done to it before.
         const copied = isCertain && isExact && !/^metadata,name(?:space)?$/.test(path.join()) ? source : undefined;
-        const after = (copied && !isBlank ? replaced(before, copied, options) : undefined) ?? {
+        const after = (copied && !isNil ? replaced(before, copied, options) : undefined) ?? {
           ...unknown(target.origin),
           input,
         };
         value = setIn(value, path, after, before ? undefined : derivedFrom(origin));
         // The field is decoded only when it is printed, so an overlay may still correct it.
-        const keepsType = isBlank ? creates === false : isTyped(before);
+        const keepsType = isNil ? creates === false : isTyped(before);
         if (keepsType && WORD.test(textAt(copied) ?? '') && isAbsent(options, 'delimiter') && mayFail()) {
-          const problem = `${name} of ${owner} is ${isBlank ? 'null' : 'not text'} and keeps its type, but the source is a word`;
+          const problem = `${name} of ${owner} is ${isNil ? 'null' : 'not text'} and keeps its type, but the source is a word`;
           const failure = {
             at: origin,
             problem,
             error: 'cannot decode !!str',
-            advice: isBlank ? 'Write "" in that field.' : undefined,
+            advice: isNil ? 'Write "" in that field.' : undefined,
             related,
           };
           item = withFinalCheck(item, failure, (last) => walk(last).some((match) => match.value === after));

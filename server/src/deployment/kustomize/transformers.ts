@@ -220,7 +220,9 @@ export function applyImages(build: Accumulator, images: Value | undefined): void
           (!!name && !!oldName && !!whole && matchesImage(name, oldName, whole, build.snapshot.cache));
         seen.add(isNamed ? name : oldName);
         if (oldName === undefined || !isNamed) continue;
-        const [tag, sum] = newTag || digest ? [newTag, digest] : [oldTag, oldDigest];
+        const suffix = short ? undefined : rawTextAt(wanted, 'tagSuffix');
+        const [tag, sum] =
+          newTag || digest ? [newTag, digest] : suffix ? [(oldTag ?? '') + suffix, undefined] : [oldTag, oldDigest];
         value = setIn(
           value,
           image.path,

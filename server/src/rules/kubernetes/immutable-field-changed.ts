@@ -47,7 +47,7 @@ export const immutableFieldChanged: Rule = {
     ],
     why: `The manifest is valid and a fresh cluster takes it, but where the object exists every sync fails with "field is immutable". This covers
 a StorageClass's provisioner, parameters and policies, a Job's template, a workload's selector, a StatefulSet's claim templates, a claim's class,
-modes and shrinking size, a PersistentVolume's source, a Secret's type, the data of an \`immutable\` Secret or ConfigMap, and a Longhorn Volume.
+modes and shrinking size, a PersistentVolume's source, a Service's cluster IP, a PriorityClass's value, a Secret's type, the data of an \`immutable\` Secret or ConfigMap, and a Longhorn Volume.
 
 The base revision is taken to be what is live. Where Git's history shows that a change only undoes a refused one, it is info. The rule keeps quiet where Argo CD
 recreates the object (\`Force=true\`, a hook), leaves the field alone (\`RespectIgnoreDifferences\`), or the old object may not exist (a Job's TTL, a manifest that was refused).

@@ -4,6 +4,7 @@ import { COMPONENTS } from '../../catalog/version';
 import { crdsByType } from '../../deployment/custom-kinds';
 import { isApp, type Resource } from '../../deployment/model';
 import { at } from '../../document/access';
+import { setsUpPlugin } from '../../semantic/argocd/build-options';
 import { isTentative } from '../../semantic/certainty';
 import { bestApiVersion, isServedByOwnCrd } from '../../semantic/serving';
 import { didYouMean } from '../../util/spelling';
@@ -30,7 +31,7 @@ No CRD can add to a group of Kubernetes itself, so there any unknown kind that a
 for a kind that a CRD in the repository defines is a warning.
 
 In a plain directory, Argo CD also fails on a JSON file that is not one manifest, and on a YAML document without a kind if it follows a
-manifest, or its file has all three words anywhere. It skips other YAML files.`,
+manifest, or its file has all three words anywhere. It skips other YAML files. Nothing is said of this in a repository that sets up a plugin.`,
     fix: 'Corrects `kind`, the group in `apiVersion`, or the spelling of one of the three keys.',
     bad: { 'shop/db.yaml': externalSecret('db').replace('kind: ExternalSecret', 'kind: ExternalSecrets') },
     good: { 'shop/db.yaml': externalSecret('db') },
@@ -79,7 +80,8 @@ manifest, or its file has all three words anywhere. It skips other YAML files.`,
   *checkUnit(unit) {
     for (const { at, message, cause, meant, isStray } of unit.problems) {
       // What nothing deploys may be another program's format.
-      if (cause !== 'header' || !(meant ?? isApp(unit)) || (isStray && !isBuiltAsSeen(unit))) continue;
+      if (cause !== 'header' || !(meant ?? isApp(unit))) continue;
+      if (isStray && (!isBuiltAsSeen(unit) || setsUpPlugin(unit.tree.model))) continue;
       const fixes = meant && !at.via ? [unsafeFix(`Rename to "${meant}"`, rewrite(at, meant))] : [];
       yield { at, message, fixes };
     }

@@ -1,11 +1,13 @@
 import { isTemplate } from '../../deployment/discovery';
 import { isApp, lineageOf, type RenderUnit } from '../../deployment/model';
 import { chartOfTemplate } from '../../deployment/entry-point';
+import { rawTextAt, search } from '../../document/access';
 import { conflictMarkerIn } from '../../document/conflicts';
 import { lineAt } from '../../document/lines';
 import type { Location } from '../../document/origin';
 import { AFTER_END, type ReadProblem } from '../../document/read';
 import { plainReason, syntaxCauseAt } from '../../document/syntax-causes';
+import type { Value } from '../../document/value';
 import { rewrite } from '../fix';
 import type { Problem, Rule } from '../rule';
 
@@ -47,7 +49,7 @@ then deployed, and its other mistakes come to light, so these fixes are never ma
         yield { at: conflict, message: 'This file has an unresolved merge conflict.', cause: file };
       } else if (problem.inTemplate) {
         yield { at: problem.at, message: `Helm cannot parse this template: ${problem.message}.` };
-      } else if (problem.at.via && isFilledInFirst(problem.at, text, unit)) {
+      } else if (isRendered && isFilledInFirst(unit)) {
         continue;
       } else if (isRendered || unit.role === 'app' || !isTemplate(snapshot, file)) {
         yield { at: problem.at, ...verdictOn(problem, isRendered, text), restsOnAbsence: isRendered };
@@ -56,10 +58,12 @@ then deployed, and its other mistakes come to light, so these fixes are never ma
   },
 };
 
-/** A root app that says `{{ domain }}` is itself a template, of Ansible or the like. */
-function isFilledInFirst({ file, start }: Location, text: string, unit: RenderUnit): boolean {
+/** A root app that gives Helm `{{ domain }}` is itself a template, of Ansible or the like. */
+function isFilledInFirst(unit: RenderUnit): boolean {
   const root = lineageOf(unit).at(-2);
-  return !!root && isApp(root) && root.resource.file === file && /\{\{ *[a-z_]/i.test(lineAt(text, start));
+  const isVariable = (value: Value): boolean =>
+    /(?:^|: ["']?)\{\{ *(?!(?:if|include|printf|range|template|with) )[a-z_]/.test(rawTextAt(value) ?? '');
+  return !!root && isApp(root) && root.sources.some(({ value }) => search(value, isVariable).length > 0);
 }
 
 function verdictOn(

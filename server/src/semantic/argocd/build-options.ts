@@ -1,5 +1,5 @@
 import { isKustomizationFile, isRemote, kustomizationIn, pathsNamedBy } from '../../deployment/kustomize/kustomization';
-import type { App, AppTree } from '../../deployment/model';
+import type { App, AppTree, RepositoryModel } from '../../deployment/model';
 import { at, itemsAt, keyOriginAt, textAt, textOr } from '../../document/access';
 import { withoutCommentLines } from '../../document/lines';
 import type { Origin } from '../../document/origin';
@@ -66,6 +66,11 @@ const mentionsIn = query((snapshot, file) => {
 }, sameJson);
 
 const mentions = query((snapshot) => filesOf(snapshot).flatMap((file) => snapshot.ask(mentionsIn, file)), sameJson);
+
+/** Whether the repository sets up a plugin, which may claim any folder by discovery. */
+export function setsUpPlugin({ snapshot }: RepositoryModel): boolean {
+  return snapshot.ask(mentions, '').includes('plugin');
+}
 
 /** Whether Argo CD runs kustomize with an option. A file that we do not evaluate, such as Terraform's, is taken at its word. */
 export function hasBuildOption({ argoSettings, model }: AppTree, option: OptionUse['option']): Truth {

@@ -24,7 +24,9 @@ export function differencesIn(field: ImmutableField, old: Mapping, now: Mapping)
     return [{ path, verb: !after ? 'removes' : !before ? 'adds' : 'changes' }];
   }
   const found = [...differences(before, after, path)];
-  return field.filledIn ? found.filter(({ verb }) => verb === 'changes') : found;
+  return field.filledIn && (field.neverFilledIn === undefined || textAt(after) !== field.neverFilledIn)
+    ? found.filter(({ verb }) => verb === 'changes')
+    : found;
 }
 
 function isUncertain(value: Value | undefined): boolean {

@@ -1,3 +1,4 @@
+import { childrenOf } from '../../document/access';
 import { isNull, type Value } from '../../document/value';
 import type { Operand } from '../ast';
 import { type Call, type Functions, NO_VALUE, TemplateFailure, type TemplateFunction } from '../data';
@@ -68,6 +69,8 @@ function checkType(letter: string, value: Value, call: Call, operand: Operand | 
 /** Numbers from a values file are floats, so they cannot be compared with `1`. Go stops at the first that is equal. */
 function checkComparable(name: string, [first, ...others]: readonly Value[]): void {
   if (!first || isOpaque(first) || isNull(first)) return;
+  // An empty collection that no person wrote may be Go's nil, which compares with any other.
+  if (first.kind !== 'scalar' && first.origin.file === '' && childrenOf(first).length === 0) return;
   for (const other of others.filter((one) => !isNull(one))) {
     if (isOpaque(other) || 'isNil' in first || 'isNil' in other) return;
     if (first.kind !== 'scalar' && other.kind !== 'scalar')
