@@ -200,3 +200,39 @@ it('compares a collection that Go has as nil', () => {
   expect(rulesOf(comparing('ne .Chart.Annotations dict'), 'helm/template-fails')).toEqual([]);
   expect(rulesOf(comparing('ne .Values.hosts list'), 'helm/template-fails')).toHaveLength(1);
 });
+
+it('only notes what the webhook alone refuses, where the operator is installed without it', () => {
+  const provider = 'kubernetes: { auth: { serviceAccount: { name: a, namespace: web } } }';
+  const severities = (operator) =>
+    check(
+      {
+        'apps/web.yaml': application('web'),
+        'web/store.yaml': manifest(
+          'external-secrets.io/v1beta1',
+          'SecretStore',
+          'a',
+          '',
+          `spec:\n  provider:\n    ${provider}`,
+        ),
+        ...operator,
+      },
+      { only: ['eso/store-reference-namespace'] },
+    ).map(({ severity }) => severity);
+  const fromChart = (create) => ({
+    'apps/eso.yaml': application('eso', {
+      source: `repoURL: https://charts.external-secrets.io\nchart: external-secrets\ntargetRevision: 0.9.11\nhelm: { valuesObject: { webhook: { create: ${create} } } }`,
+    }),
+  });
+  const byHand = {
+    'apps/eso.yaml': application('eso'),
+    'eso/a.yaml': workload('Deployment', 'eso').replace(
+      /image: .*/,
+      'image: ghcr.io/external-secrets/external-secrets:v0.9.11',
+    ),
+  };
+  const rules = 'webhooks: [{ name: a.b.c, rules: [{ apiGroups: [external-secrets.io] }] }]';
+  const webhook = manifest('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration', 'a', '', rules);
+  expect([fromChart(true), fromChart(false), byHand, { ...byHand, 'eso/b.yaml': webhook }].flatMap(severities)).toEqual(
+    ['error', 'info', 'info', 'error'],
+  );
+});

@@ -40,6 +40,8 @@ export interface Problem {
   readonly newerChart?: string;
   /** It rests on something being absent, which values that could not be read might supply. */
   readonly restsOnAbsence?: boolean;
+  /** Only the admission webhook of External Secrets objects, so it is a note where the repository installs none. */
+  readonly restsOnWebhook?: boolean;
   /** Of a removal: where the thing was. A check of such a path reports it, though `at` is elsewhere. */
   readonly formerFiles?: readonly string[];
   /** Problems of one rule with the same cause are one finding, with the other places as related locations. */

@@ -2,6 +2,7 @@ import { COMPONENTS, describeRange, type VersionRanges } from '../../catalog/ver
 import { type App, isApp, lineageOf, type RenderUnit, type Resource } from '../../deployment/model';
 import { locationKey } from '../../document/origin';
 import type { Problem, Rule, RuleContext } from '../../rules/rule';
+import { lacksWebhook } from '../../semantic/eso/webhook';
 import { groupBy } from '../../util/group-by';
 import { CONFIG_FILE } from '../../workspace/config';
 import { isChartExample, isTestFixture, whyOnlyNoted } from './archived';
@@ -151,7 +152,11 @@ function judge(
     caveats.push('The file is an example, and nothing here deploys it.');
   }
   const excuse =
-    severity === 'error' || severity === 'warning' ? whyOnlyNoted(problem.at.file, unit, rule.id) : undefined;
+    severity !== 'error' && severity !== 'warning'
+      ? undefined
+      : problem.restsOnWebhook && lacksWebhook(unit.tree.model)
+        ? 'This repository installs the operator without its webhook.'
+        : whyOnlyNoted(problem.at.file, unit, rule.id);
   if (excuse) {
     severity = 'info';
     caveats.push(excuse);

@@ -41,6 +41,7 @@ template names the account or takes annotations from \`templateFrom\`. From 2.9.
     if (type && isPrivileged(resource)) {
       yield {
         at: type.origin,
+        restsOnWebhook: true,
         message: `A Secret of this type would grant access to the cluster, so ${webhookRefusal(resource)}. Create the token without External Secrets.`,
         inVersions: { eso: { since: '2.4.1' } },
       };

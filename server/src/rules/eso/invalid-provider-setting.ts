@@ -74,6 +74,7 @@ check-and-set on Vault's first key-value engine, and Azure Stack without its end
       if (!provider || !isBroken(provider) || !isCertain(store, 'fields')) continue;
       yield {
         at: keyOriginAt(store.value, 'spec', 'provider', ...path),
+        restsOnWebhook: true,
         message: `${demand}, or ${webhookRefusal(store)}.`,
       };
     }

@@ -29,7 +29,7 @@ export const storeReferenceNamespace: Rule = {
   docs: {
     summary:
       "A store's reference to a Secret, ServiceAccount or certificate lacks a namespace that it needs, or has one that it may not.",
-    why: `A SecretStore reads only its own namespace, and before 0.9.20 could not even repeat that. Where its provider does not refuse
+    why: `A SecretStore reads only its own namespace, and before 0.9.20 could not even repeat that, unless the operator is installed without its webhook. Where its provider does not refuse
 another, it ignores it: that is a warning, unless the object is in the store's namespace too. In a ClusterSecretStore it depends on the
 provider. Vault, OpenBao, AWS, Azure, Google, Kubernetes, Conjur and Akeyless can look beside each ExternalSecret for most of their
 credentials. The webhook demands a namespace for Doppler, 1Password, GitLab and others. Infisical, Bitwarden, Scaleway, Delinea, Pulumi
@@ -135,6 +135,7 @@ function* unwantedNamespace(
     yield {
       ...place,
       message: `Here a SecretStore may not name any namespace, not even its own, so ${webhookRefusal(store)}. Remove it.`,
+      restsOnWebhook: true,
       inVersions: { eso: check?.demand === 'strictAuthority' ? { since: check.since } : { before: '0.9.20' } },
     };
   }

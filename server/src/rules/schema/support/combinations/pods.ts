@@ -28,6 +28,7 @@ import {
   type Check,
   each,
   exactlyOne,
+  exceeds,
   forbids,
   given,
   hasFormat,
@@ -77,8 +78,7 @@ function* requestsWithinLimits({ value, resource }: Part): Generator<Objection> 
     const [asked, limit] = [amountOf(request), isZero ? 0 : amountOf(written)];
     const path = ['requests', key];
     const isExact = key.startsWith('hugepages-') || isExtended(key);
-    // The server rounds up to thousandths.
-    if (asked > limit * (1 + 1e-12) + 0.000999)
+    if (exceeds(asked, limit))
       yield {
         path,
         clause: `The request for ${quoted(key)} is above its limit${isZero ? ', which is blank and so zero' : ''}`,

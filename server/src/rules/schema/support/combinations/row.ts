@@ -42,6 +42,9 @@ export const certainAt = (root: Value, pattern: string): Match[] =>
 
 export const amountOf = (value: Value | undefined): number => (value?.origin.maybe ? NaN : quantityOf(value));
 
+/** The server rounds up to thousandths. */
+export const exceeds = (amount: number, bound: number): boolean => amount > bound * (1 + 1e-12) + 0.000999;
+
 /** NaN, which fails every comparison, if it is not known. */
 export function numberOr(fallback: number, root: Value, field: string): number {
   const value = at(root, field);

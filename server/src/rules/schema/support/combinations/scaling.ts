@@ -10,6 +10,7 @@ import {
   certainText,
   each,
   exactlyOne,
+  exceeds,
   inOrder,
   needs,
   numberOr,
@@ -54,10 +55,7 @@ const BOUNDS = ['min', 'defaultRequest', 'default', 'max'];
 function* boundsAscend({ value }: Part): Generator<Objection> {
   for (const [index, low] of BOUNDS.entries())
     for (const { key, value: amount } of entriesAt(value, low)) {
-      // The server rounds up to thousandths.
-      const high = BOUNDS.slice(index + 1).find(
-        (bound) => amountOf(amount) > amountOf(at(value, bound, key)) * (1 + 1e-12) + 0.000999,
-      );
+      const high = BOUNDS.slice(index + 1).find((bound) => exceeds(amountOf(amount), amountOf(at(value, bound, key))));
       if (high) yield { path: [low, key], clause: `The ${quoted(low)} of ${quoted(key)} is above its ${quoted(high)}` };
     }
 }
