@@ -153,6 +153,15 @@ it('takes an error for new when it reaches another app, and only then', () => {
   ]);
 });
 
+it('takes no error for new because its app is renamed', () => {
+  const shop = application('shop');
+  const folder = inFolder({ 'apps/shop.yaml': shop, 'shop/env.yaml': configMap('a', 1) });
+  commitAll(folder);
+  writeFiles(folder, { 'apps/shop.yaml': shop.replace('name: shop', 'name: store') });
+  expect(findings(folder)).toMatchObject([{ severity: 'error' }]);
+  expect(findings(folder, ['--only-new', '--base=HEAD'])).toEqual([]);
+});
+
 it('says that an Application in test data deploys a file', () => {
   const files = {
     '.synclint.yaml': '',

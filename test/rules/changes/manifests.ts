@@ -51,3 +51,40 @@ export const statefulSet = (claimTemplate: string, spec = '') => yaml`
 
 export const claimTemplate = (size: string) =>
   `{ metadata: { name: data }, spec: { accessModes: [ReadWriteOnce], resources: { requests: { storage: ${size} } } } }`;
+
+export const listSet = (name: string, apps: string[], policy = '') => `apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata:
+  name: ${name}
+  namespace: argocd
+spec:
+  syncPolicy: { ${policy} }
+  generators:
+    - list: { elements: ${JSON.stringify(apps.map((app) => ({ app })))} }
+  template:
+    metadata:
+      name: "{{app}}"
+    spec:
+      project: default
+      source: { repoURL: "${EXAMPLE_REPOSITORY}", path: "{{app}}" }
+      destination: { server: "https://kubernetes.default.svc", namespace: "{{app}}" }
+      syncPolicy: { automated: { prune: true } }
+`;
+
+export const database = (policy: string, replicas = 1) => `apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: db
+spec:
+  replicas: ${replicas}
+  persistentVolumeClaimRetentionPolicy: { ${policy} }
+  selector: { matchLabels: { app: db } }
+  template:
+    metadata: { labels: { app: db } }
+    spec:
+      containers:
+        - { name: db, image: "db:1.0.0", resources: {} }
+  volumeClaimTemplates:
+    - metadata: { name: data }
+      spec: { accessModes: [ReadWriteOnce], resources: { requests: { storage: 1Gi } } }
+`;

@@ -6,9 +6,11 @@ import {
   claim,
   configMap,
   FINALIZER,
+  listSet,
   longhornObject,
   markName,
   pruningApplication,
+  database,
   storageClass,
   syncOptions,
 } from './manifests';
@@ -65,6 +67,29 @@ testRule('argocd/removal-deletes-data', {
       message: 'with PersistentVolumeClaim photos',
     },
     {
+      name: 'a database',
+      ...change(
+        media(),
+        { 'media/pg.yaml': 'apiVersion: postgresql.cnpg.io/v1\nkind: Cluster\nmetadata: { name: pg }\n' },
+        {},
+      ),
+      message: 'deletes it and its database.',
+    },
+    {
+      name: 'a StatefulSet that deletes its claims',
+      ...change(media(), { 'media/db.yaml': database('whenDeleted: Delete') }, {}),
+      message: 'deletes it and its claims.',
+    },
+    {
+      name: 'the Namespace of a StatefulSet with claims',
+      ...change(
+        { ...media(), 'media/db.yaml': database('') },
+        { 'media/ns.yaml': configMap('media').replace('ConfigMap', 'Namespace') },
+        {},
+      ),
+      message: 'with StatefulSet db',
+    },
+    {
       name: "a chart's value that turns a claim off",
       ...change(
         { 'apps/media.yaml': markName(pruningApplication('media')) },
@@ -109,6 +134,7 @@ testRule('argocd/removal-deletes-data', {
       name: 'a claim that moves to another file',
       ...change(quietMedia, photos, { 'media/x.yaml': claim('photos') }),
     },
+    { name: 'a StatefulSet that keeps its claims', ...change(quietMedia, { 'media/db.yaml': database('') }, {}) },
     {
       name: 'a claim that was protected',
       ...change(quietMedia, { 'media/c.yaml': claim('c', { metadata: syncOptions('Prune=false') }) }, {}),
@@ -216,12 +242,34 @@ testRule('argocd/removed-app-cascades', {
       message: /blog is no longer generated.*posts.*preserveResourcesOnDeletion/,
     },
     {
+      name: 'an Application that a set takes over',
+      ...change(root, child('media'), { 'apps/media.yaml': listSet('«s»', ['media']) }),
+      severity: 'warning',
+      message: /moves to ApplicationSet s. The sync prunes it.*photos/,
+    },
+    {
+      name: 'an element that moves to another set',
+      ...change(
+        root,
+        { 'apps/s.yaml': listSet('s', ['a', 'media']), 'apps/t.yaml': listSet('t', ['b']) },
+        { 'apps/s.yaml': listSet('«s»', ['a']), 'apps/t.yaml': listSet('t', ['b', 'media']) },
+      ),
+      severity: 'warning',
+      message: /moves to ApplicationSet t. ApplicationSet s still owns.*photos/,
+    },
+    {
       name: 'several of them as one finding',
       ...change(set('', '«sites»'), { ...blog, 'sites/wiki/c.yaml': configMap('c') }, {}),
       message: 'Each of Application blog and Application wiki is',
     },
   ],
   misses: [
+    ...['', `${FINALIZER}\n${syncOptions('PruneLast=true')}`, `${FINALIZER}\n${syncOptions('Prune=false')}`].map(
+      (metadata) => ({
+        name: `a set that takes over an Application with ${JSON.stringify(metadata)}`,
+        ...change(root, child('media', metadata), { 'apps/media.yaml': listSet('s', ['media']) }),
+      }),
+    ),
     { name: 'no finalizer', ...change(root, child('media', ''), child('films', '')) },
     {
       name: 'a file that is renamed',

@@ -2,6 +2,8 @@ import { Analysis } from '../analysis';
 import { fingerprintOf } from './fingerprint';
 import type { Finding } from '../diagnostics/finding';
 import { IGNORE_COMMENT } from '../diagnostics/suppressions';
+import { isApp } from '../../deployment/model';
+import { counterpartsOf } from '../../semantic/changes/counterparts';
 import { groupBy } from '../../util/group-by';
 import { rootOf } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
@@ -33,7 +35,10 @@ export function newFindings(analysis: Analysis, findings: readonly Finding[], ea
   const kept = new Set(analysis.findings().filter((one) => takesMatch(one, ({ at }) => at.file === one.at.file)));
   return findings.flatMap((finding) => {
     if (!kept.has(finding) && !takesMatch(finding, () => true)) return finding;
-    const had = new Set(earlierOf.get(finding)?.apps?.map(({ name }) => name));
+    const names = earlierOf.get(finding)?.apps?.map(({ name }) => name) ?? [];
+    const had = new Set(names);
+    for (const [old, { name }] of counterpartsOf(before.model, analysis.model).renamedTo)
+      if (name && isApp(old) && names.some((one) => one === old.name)) had.add(name);
     const reached = finding.severity === 'error' ? (finding.apps ?? []).filter(({ name }) => !had.has(name)) : [];
     const places = reached.map(({ at }) => ({ at, message: 'It now stops this app too' }));
     return places.length > 0

@@ -79,7 +79,7 @@ export function outlineOf({ session, base, apps }: Diff): Outline {
     headline: `${touched.length > 0 ? 'Changes' : 'No changes'} since ${base}. ${counts.length > 0 ? `Apps: ${counts.join(', ')}.` : 'No app was found.'}`,
     losses: objectsIn(touched, ({ loss }) => loss !== undefined).map(
       ({ object, where, resource }) =>
-        `${object} in ${where} is ${resource.isDoubtful ? 'perhaps ' : ''}${resource.fate}, with ${resource.loss}`,
+        `${object} in ${where} is ${resource.isDoubtful ? 'perhaps ' : ''}${resource.fate}, ${resource.fate === 'updated' ? 'losing' : 'with'} ${resource.loss}`,
     ),
     summary: summary.filter(({ names }) => names.length > 0),
     sections: sectionsOf(session, touched),

@@ -1,5 +1,6 @@
 import { diffArrays } from 'diff';
-import { at, isAbsent, isClosed, rawTextAt } from '../../document/access';
+import { at, isAbsent, isClosed, rawTextAt, spellingAt } from '../../document/access';
+import { quantityOf } from '../../document/quantity';
 import { isNull, type List, type Path, sameValue, type Value } from '../../document/value';
 import { type FieldChange, fieldChanges } from './fields';
 
@@ -24,6 +25,15 @@ export function alignedChanges(before: Value, after: Value): { certain: AlignedC
     return from !== undefined && to !== undefined && from !== to;
   };
   return { certain: all.filter(isCertain), unknown: all.filter((one) => !isCertain(one)) };
+}
+
+const QUANTITY = /^spec\b.* (?:(?:resources (?:requests|limits)|overhead|hard|capacity) \S+|emptyDir sizeLimit)$/;
+
+/** The server stores a quantity of a built-in kind in its shortest form, but keeps it binary, decimal or exponential. */
+export function isRespelling(type: string, { path, before, after }: FieldChange): boolean {
+  if (type.includes('.') || !QUANTITY.test(path.join(' '))) return false;
+  const [from, to] = [before, after].map((value) => /i$|e(?=[-+\d])/i.exec(spellingAt(value) ?? '')?.[0]);
+  return from === to && Math.abs(quantityOf(before) / quantityOf(after) - 1) < 1e-15;
 }
 
 /** The API server takes null for absent. */

@@ -9,12 +9,31 @@ import {
 import { isAutomated } from '../../deployment/sync/options';
 import { SYNC_PHASES, timingOf } from '../../deployment/sync/order';
 import { formatPath } from '../../document/access';
-import { memoize } from '../../util/memoize';
+import { groupBy } from '../../util/group-by';
+import { lazy, memoize } from '../../util/memoize';
 import { isDeployed } from '../certainty';
 import { kindAndName, listed, theApp } from '../wording';
-import { type AlignedChange, alignedChanges } from './aligned';
-import { comparedValues, type Pair, paired, type SubjectChange, type UnitChange } from './compare';
-import { fateOfApplied, fateOfRemoved, isRecreatedByEverySync, lossOf, restartsPods, type Verdict } from './fate';
+import { type AlignedChange, alignedChanges, isRespelling } from './aligned';
+import {
+  comparedValues,
+  identityOf,
+  type Pair,
+  paired,
+  resourcesOf,
+  type SubjectChange,
+  type UnitChange,
+} from './compare';
+import {
+  deletesLive,
+  fateOfApplied,
+  fateOfRemoved,
+  goesWith,
+  isRecreatedByEverySync,
+  lossOf,
+  restartsPods,
+  type Verdict,
+} from './fate';
+import { changesHands, mayBeAdoptedFirst } from './handover';
 import { keepsIdentity, leftBehindBy } from './identity';
 import { deployedChanges } from './pairing';
 import { adopterOf, isFullyCompared, isGoneFrom } from './removals';
@@ -53,6 +72,13 @@ export const appChangesOf = memoize((base: RepositoryModel) =>
   memoize((now: RepositoryModel): AppChange[] => new Preview(base, now).apps()),
 );
 
+interface Comparison {
+  readonly isOrphan: boolean;
+  readonly isComparable: boolean;
+  readonly unknown: readonly string[];
+  readonly resources: readonly ResourceChange[];
+}
+
 class Preview {
   private readonly changes: readonly UnitChange[];
   private readonly byUnit = new Map<RenderUnit | undefined, UnitChange>();
@@ -69,15 +95,61 @@ class Preview {
     return this.changes.map(this.appChange);
   }
 
-  private readonly appChange = memoize((change: UnitChange): AppChange => {
+  /** What the change does to an app's objects, directly or by deleting its Application. */
+  private readonly compared = memoize((change: UnitChange): Comparison => {
     const { before, after } = change;
     const unit = (after ?? before) as RenderUnit;
     const isOrphan = !(before && after) && isApp(unit) && this.isUnseen(unit.resource);
     const isComparable = !isOrphan && !failsToRender(before) && !failsToRender(after);
     const unknown: string[] = [];
-    const resources = isComparable
-      ? change.resources.flatMap((pair) => this.resourceChanges(change, pair, unknown))
-      : [];
+    const direct = isComparable ? change.resources.flatMap((pair) => this.resourceChanges(change, pair, unknown)) : [];
+    const cascade = before && after && isApp(before) && isApp(after) && this.deletionOf(before);
+    const resources = cascade ? withCascade(before, after, direct, cascade) : direct;
+    return { isOrphan, isComparable, unknown, resources };
+  });
+
+  /** Whether the live Application of an app that carries on is deleted on the way. */
+  private deletionOf({ resource }: App): Pick<Verdict, 'isDoubtful'> | undefined {
+    const parent = this.byUnit.get(resource.unit);
+    const [own, ofSet] = [resource, resource.generatedBy].map((one) => parent && this.deletionsIn(parent).get(one));
+    return own && !own.isByHand ? { isDoubtful: own.isDoubtful === true || ofSet?.isDoubtful } : undefined;
+  }
+
+  private readonly deletionsIn = memoize(
+    (change: UnitChange): Map<Resource | undefined, ResourceChange> =>
+      new Map(
+        this.compared(change)
+          .resources.filter(deletesLive)
+          .map((one) => [one.before, one]),
+      ),
+  );
+
+  private readonly deletedNamespaces = lazy((): ResourceChange[] =>
+    this.changes.flatMap((change) =>
+      this.compared(change).resources.filter((one) => one.resource.type === 'Namespace' && deletesLive(one)),
+    ),
+  );
+
+  /** Nothing stays behind in a Namespace that is deleted. */
+  private withItsNamespace(change: ResourceChange): ResourceChange {
+    const { resource: old, fate } = change;
+    if (fate !== 'left-behind' || !old.namespace) return change;
+    const namespace = this.deletedNamespaces().find(
+      ({ before }) =>
+        before?.name === old.namespace &&
+        before?.unit.tree === old.unit.tree &&
+        before.owner?.cluster === old.owner?.cluster,
+    );
+    if (!namespace) return change;
+    const { isDoubtful } = namespace;
+    return described(undefined, old, old, [], { fate: 'deleted', reason: 'as its Namespace is deleted', isDoubtful });
+  }
+
+  private readonly appChange = memoize((change: UnitChange): AppChange => {
+    const { before, after } = change;
+    const unit = (after ?? before) as RenderUnit;
+    const { isOrphan, isComparable, unknown } = this.compared(change);
+    const resources = this.compared(change).resources.map((one) => this.withItsNamespace(one));
     const gaps = isOrphan ? ['its Application is rendered in only one of the revisions'] : reasonsNotCompared(change);
     const charts = isComparable ? change.charts.filter((one) => one.before && one.after) : [];
     const isWhole = isApp(unit) && !isOrphan;
@@ -115,7 +187,7 @@ class Preview {
       return [...(come ? [this.created(change, come, gone)] : []), ...(gone ? [this.removed(change, gone)] : [])];
     }
     const [old, now] = [before, after] as [Resource, Resource];
-    const { certain, unknown: doubtful } = alignedChanges(...comparedValues(old, now));
+    const { certain, unknown: doubtful } = storedChanges(old, now);
     if (doubtful.length > 0)
       unknown.push(
         `${listed(
@@ -123,19 +195,35 @@ class Preview {
           2,
         )} of ${kindAndName(now)} may differ`,
       );
+    const handover = changesHands(pair) && this.handedOver(change, old, now);
+    if (handover) return [described(now, old, old, certain, handover)];
     return certain.length > 0 ? [described(now, old, old, certain, fateOfApplied(old, now, certain))] : [];
+  }
+
+  /** Whoever held an Application deletes it, although another wants it. */
+  private handedOver(change: UnitChange, old: Resource, now: Resource): Verdict {
+    const gone = this.removed(change, old);
+    const [from, to] = [old, now].map(({ generatedBy }) => generatedBy && kindAndName(generatedBy));
+    const move = [from && `it leaves ${from}`, to && `${to} takes it over`].filter(Boolean).join(', and ');
+    if (!deletesLive(gone)) return { fate: 'updated', reason: move };
+    const isDoubtful = gone.isDoubtful === true || gone.isByHand === true || mayBeAdoptedFirst(old, now);
+    return {
+      fate: 'recreated',
+      reason: from ? `it is deleted as it leaves ${from}` : `it is pruned before ${move}`,
+      isDoubtful,
+    };
   }
 
   private created(change: UnitChange, now: Resource, replaced: Resource | undefined): ResourceChange {
     const [live, other] = now.owner ? leftBehindBy(now, this.base) : [];
     if (live?.owner && !other && this.byUnit.get(live.unit)?.after) {
-      const { certain } = alignedChanges(...comparedValues(live, now));
+      const { certain } = storedChanges(live, now);
       const verdict = certain.length > 0 ? fateOfApplied(live, now, certain) : ({ fate: 'updated' } as const);
       const reason = [`it comes from ${theApp(live.owner)}`, verdict.reason ?? []].flat().join(', and ');
       return described(now, live, live, certain, { ...verdict, reason });
     }
     const model = replaced?.type === now.type ? replaced : undefined;
-    const fields = model ? alignedChanges(...comparedValues(model, now)).certain : [];
+    const fields = model ? storedChanges(model, now).certain : [];
     const verdict = fateOfApplied(undefined, now, fields);
     const isDoubtful = !!change.before && !isFullyCompared(change.before, now.unit) && now.chart?.parent !== undefined;
     return described(now, undefined, model, fields, { ...verdict, isDoubtful });
@@ -169,6 +257,34 @@ class Preview {
   }
 }
 
+function storedChanges(old: Resource, now: Resource): ReturnType<typeof alignedChanges> {
+  const { certain, unknown } = alignedChanges(...comparedValues(old, now));
+  return { certain: certain.filter((field) => !isRespelling(now.type, field)), unknown };
+}
+
+/** The finalizer of the old Application deletes the app's objects, changed or not, and the new one starts from nothing. */
+function withCascade(
+  before: App,
+  after: App,
+  direct: readonly ResourceChange[],
+  { isDoubtful }: Pick<Verdict, 'isDoubtful'>,
+): ResourceChange[] {
+  const olds = new Set(resourcesOf(before).filter((old) => goesWith(before.resource).has(old)));
+  const news = groupBy(resourcesOf(after), identityOf);
+  const fields = new Map(direct.map((one) => [one.after, one.fate === 'created' ? [] : one.fields]));
+  const isCovered = (one: ResourceChange): boolean => one.fate !== 'created' && !!one.before && olds.has(one.before);
+  // What is pruned for certain is not put in doubt.
+  const sure = new Set(direct.filter((one) => !one.after && deletesLive(one) && !one.isDoubtful));
+  for (const { resource } of sure) olds.delete(resource);
+  const cascaded = [...olds].map((old) => {
+    const [now] = news.get(identityOf(old)) ?? [];
+    const fate = now && isAutomated(after) !== false ? 'recreated' : 'deleted';
+    const reason = 'as its Application is deleted and made again';
+    return described(now, old, old, (now && fields.get(now)) ?? [], { fate, reason, isDoubtful });
+  });
+  return [...direct.filter((one) => !isCovered(one)), ...cascaded];
+}
+
 function described(
   after: Resource | undefined,
   live: Resource | undefined,
@@ -185,7 +301,7 @@ function described(
     resource,
     fields,
     restartsPods: !!after && restartsPods(after, verdict, fields),
-    loss: lossOf(live, verdict),
+    loss: lossOf(live, after, verdict),
   };
 }
 

@@ -13,6 +13,7 @@ import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { withoutRoot } from '../../workspace/paths';
 import { addressOf, counterpartsOf, earlierUnit, sourcesOf } from './counterparts';
+import { withDefaultFinalizer } from './deletion';
 import { type FieldChange, fieldChanges } from './fields';
 
 /** The same thing in two revisions. One side is missing if it was added or removed. */
@@ -71,6 +72,7 @@ const RESOURCE_KEYS: readonly ((resource: Resource) => string)[] = [
 
 /** A large CRD's schemas are parsed only if their file has changed. */
 export function comparedValues(before: Resource, after: Resource): [Mapping, Mapping] {
+  if (!before.generatedBy !== !after.generatedBy) return [withDefaultFinalizer(before), withDefaultFinalizer(after)];
   if (!before.inFull && !after.inFull) return [before.value, after.value];
   const [old, now] = [before, after].map(({ unit, file }) => unit.tree.model.snapshot.text(file));
   const isSame = old !== undefined && old === now && before.inFull && after.inFull;
@@ -110,7 +112,7 @@ function nameKeyOf(unit: RenderUnit): unknown {
     : unit;
 }
 
-function resourcesOf({ resources }: RenderUnit): Resource[] {
+export function resourcesOf({ resources }: RenderUnit): Resource[] {
   return resources.flatMap((resource) => [resource, ...resource.generated]);
 }
 

@@ -1,8 +1,9 @@
-import { APPLICATION, APPLICATION_SET, CRD } from '../../deployment/kinds';
+import { APPLICATION_SET, CRD } from '../../deployment/kinds';
 import { isApp, type RenderUnit, type Resource } from '../../deployment/model';
 import { annotationItems, hasAppOption, SYNC_OPTIONS } from '../../deployment/sync/options';
-import { at, flagAt, isAbsent, textAt, textsAt } from '../../document/access';
-import { inNamespace, onCluster, withName } from '../narrowing';
+import { flagAt, isAbsent, textAt, textsAt } from '../../document/access';
+import { setIn } from '../../document/update';
+import { list, type Mapping, scalar } from '../../document/value';
 
 /** Argo CD reads a resource's own option from the live object, so only that of the base revision counts. */
 export function isKept(old: Resource, verb: 'Prune' | 'Delete', unit: RenderUnit): boolean {
@@ -22,6 +23,14 @@ export function cascades({ value, generatedBy }: Resource): boolean {
   return textsAt(value, 'metadata', 'finalizers').some((finalizer) => FINALIZER.test(finalizer));
 }
 
+/** The manifest with the finalizer that a set gives to an Application whose template names none. */
+export function withDefaultFinalizer(resource: Resource): Mapping {
+  const { value } = resource;
+  return isAbsent(value, 'metadata', 'finalizers', 0) && cascades(resource)
+    ? setIn(value, ['metadata', 'finalizers'], list([scalar('resources-finalizer.argocd.argoproj.io')]))
+    : value;
+}
+
 /** What is deleted along with an Application or ApplicationSet, through any depth of apps. */
 export function deletedWith(resource: Resource): Resource[] {
   const found = new Set([resource]);
@@ -35,43 +44,4 @@ export function deletedWith(resource: Resource): Resource[] {
     }
   }
   return [...found].slice(1);
-}
-
-/** The types whose deletion takes stored data along. */
-export const DATA_TYPES: readonly string[] = ['PersistentVolumeClaim', 'longhorn.io/Volume'];
-
-/** What goes with an object when it is deleted, if anything does. */
-export const LOSSES = new Map<string, (resource: Resource) => string | false>([
-  ['PersistentVolumeClaim', ({ value }) => !at(value, 'spec', 'volumeName') && 'its volume'],
-  ['longhorn.io/Volume', () => 'its data'],
-  ['postgresql.cnpg.io/Cluster', () => 'its database'],
-  ['objectbucket.io/ObjectBucketClaim', () => 'its bucket'],
-  [
-    'apps/StatefulSet',
-    ({ value }) =>
-      textAt(value, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted') === 'Delete' && 'its claims',
-  ],
-  ['Namespace', (namespace) => dataIn(namespace).length > 0 && 'the volumes in it'],
-  [APPLICATION, (application) => cascades(application) && 'everything that it deploys'],
-]);
-
-function onSameCluster({ unit, owner }: Resource, type: string): readonly Resource[] {
-  return onCluster(unit.tree.ofType(type), owner?.cluster);
-}
-
-export function dataIn(namespace: Resource): Resource[] {
-  return DATA_TYPES.flatMap((type) => inNamespace(onSameCluster(namespace, type), namespace.name)).filter(
-    ({ maybe }) => !maybe,
-  );
-}
-
-export function isRetained(resource: Resource): boolean {
-  const named = (type: string, field: string): Resource | undefined => {
-    const name = textAt(resource.value, 'spec', field);
-    return name ? withName(onSameCluster(resource, type), name).find(({ maybe }) => !maybe) : undefined;
-  };
-  const volume = named('PersistentVolume', 'volumeName');
-  // A volume that is made by hand is retained by default.
-  if (volume) return textAt(volume.value, 'spec', 'persistentVolumeReclaimPolicy') !== 'Delete';
-  return textAt(named('storage.k8s.io/StorageClass', 'storageClassName')?.value, 'reclaimPolicy') === 'Retain';
 }

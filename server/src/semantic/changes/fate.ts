@@ -2,7 +2,7 @@ import { COMPONENTS } from '../../catalog/version';
 import { CRD } from '../../deployment/kinds';
 import { isApp, type RenderUnit, type Resource } from '../../deployment/model';
 import { isIgnored } from '../../deployment/sync/ignore-rules';
-import { hasAppOption, hasSyncOption, RESPECT_IGNORED } from '../../deployment/sync/options';
+import { hasAppOption, hasSyncOption, isAutomated, RESPECT_IGNORED } from '../../deployment/sync/options';
 import { SYNC_PHASES, timingOf } from '../../deployment/sync/order';
 import { allOf, flagAt, formatPath, numberAt, textAt } from '../../document/access';
 import type { Truth } from '../../document/value';
@@ -10,10 +10,11 @@ import { memoize } from '../../util/memoize';
 import { kindAndName, listed } from '../wording';
 import type { AlignedChange } from './aligned';
 import { identityOf } from './compare';
-import { cascades, dataIn, deletedWith, isKept, isRetained, LOSSES } from './deletion';
+import { cascades, deletedWith, isKept } from './deletion';
 import { byIdentity } from './identity';
-import { isForcedBy, outlivesSync, refusalsOf, REPLACE, undoesRefusal } from './refusals';
+import { isForcedBy, isSent, outlivesSync, refusalsOf, REPLACE, undoesRefusal } from './refusals';
 import { prunesByItself, setMay } from './removals';
+import { dataDeletedWith, dataLostByScaling, dataLostWith, isRetained } from './stored-data';
 
 /**
  * What becomes of an object. `deleted`: along with its Application, or by the ApplicationSet controller.
@@ -30,9 +31,12 @@ export interface Verdict {
   readonly isDoubtful?: boolean;
   /** The change leaves the app Synced, so it starts no automatic sync. */
   readonly startsNoSync?: boolean;
+  /** It follows only once someone deletes what no Application is known to deploy. */
+  readonly isByHand?: boolean;
 }
 
 const GOES: readonly Fate[] = ['pruned', 'deleted', 'removed'];
+export const deletesLive = ({ fate }: Verdict): boolean => ['pruned', 'deleted', 'recreated'].includes(fate);
 const ROLLING = ['apps/Deployment', 'apps/StatefulSet', 'apps/DaemonSet', 'argoproj.io/Rollout'];
 
 /** Of an object that the new revision has. `old` is its live manifest, if it has one. */
@@ -86,7 +90,7 @@ export function isRecreatedByEverySync(resource: Resource): boolean {
   );
 }
 
-const goesWith = memoize((application: Resource) => new Set(deletedWith(application)));
+export const goesWith = memoize((application: Resource) => new Set(deletedWith(application)));
 
 /** Of an object that only the base revision has. `later` gives what a unit of that revision has become. */
 export function fateOfRemoved(old: Resource, later: (unit: RenderUnit) => RenderUnit | undefined): Verdict {
@@ -94,12 +98,12 @@ export function fateOfRemoved(old: Resource, later: (unit: RenderUnit) => Render
   const now = later(unit);
   const stays = (reason: string): Verdict => ({ fate: 'left-behind', reason });
   const along = (deployer: Resource): Verdict => {
-    const { fate, isDoubtful } = fateOfRemoved(deployer, later);
+    const { fate, isDoubtful, isByHand } = fateOfRemoved(deployer, later);
     if (!GOES.includes(fate)) return stays(`its ${deployer.kind} is left behind`);
     if (deployer.app && !cascades(deployer)) return stays('its Application has no finalizer');
     if (deployer.app && !goesWith(deployer).has(old)) return stays('it is kept when its Application is deleted');
     const reason = `${fate === 'removed' ? 'once' : 'as'} its ${deployer.kind} is deleted`;
-    return { fate: 'deleted', reason, isDoubtful };
+    return { fate: 'deleted', reason, isDoubtful, isByHand };
   };
   if (oldSet) {
     const [set] = (now && byIdentity(now).get(identityOf(oldSet))) ?? [];
@@ -108,24 +112,30 @@ export function fateOfRemoved(old: Resource, later: (unit: RenderUnit) => Render
     if (isDeleted === false) return stays("its set's applicationsSync policy allows no deletion");
     return { fate: 'deleted', reason: 'it is no longer generated', isDoubtful: isDeleted === undefined };
   }
-  if (!isApp(unit)) return { fate: 'removed' };
+  if (!isApp(unit)) return { fate: 'removed', isByHand: true };
   if (!now || !isApp(now)) return along(unit.resource);
   if (timingOf(old)?.hook) return stays('hooks are never pruned');
   if (isKept(old, 'Prune', now)) return stays('it has Prune=false or Prune=confirm');
   const isPruned: Truth = prunesByItself(now);
-  return isPruned === false ? stays('its app does not prune by itself') : { fate: 'pruned', isDoubtful: !isPruned };
+  if (isPruned !== false) return { fate: 'pruned', isDoubtful: !isPruned };
+  return isAutomated(now, 'prune') === false
+    ? stays('its app does not prune by itself')
+    : stays('its app would be empty, which an automatic sync refuses without allowEmpty');
 }
 
-/** What is lost with the live object, if it is deleted. */
-export function lossOf(old: Resource | undefined, { fate }: Verdict): string | undefined {
-  if (!old || (fate !== 'pruned' && fate !== 'deleted' && fate !== 'recreated') || old.app) return undefined;
+/** What is lost with the live object, if it is deleted or scaled down. */
+export function lossOf(old: Resource | undefined, now: Resource | undefined, verdict: Verdict): string | undefined {
+  if (old && now && verdict.fate === 'updated')
+    return isSent(now, ['spec', 'replicas']) ? dataLostByScaling(old, now) : undefined;
+  if (!old || !deletesLive(verdict)) return undefined;
   if (old.type === CRD) return 'every object of its kind';
   if (old.type === 'Namespace') {
-    const data = dataIn(old).map(kindAndName);
+    const data = dataDeletedWith(old).map(kindAndName);
     return `everything in it${data.length > 0 ? `, including ${listed(data, 3)}` : ''}`;
   }
-  if (old.type === 'PersistentVolumeClaim') return isRetained(old) ? undefined : 'its volume, unless that is retained';
-  return LOSSES.get(old.type)?.(old) || undefined;
+  const loss = dataLostWith(old);
+  if (!loss || isRetained(old)) return undefined;
+  return old.type === 'PersistentVolumeClaim' ? `${loss}, unless that is retained` : loss;
 }
 
 export function restartsPods(now: Resource, { fate }: Verdict, fields: readonly AlignedChange[]): boolean {

@@ -3,6 +3,7 @@ import { sameValue } from '../../document/value';
 import { groupBy } from '../../util/group-by';
 import { compareRepositories, compareUnits, identityOf, paired, resourceFields, type UnitChange } from './compare';
 import { cascades } from './deletion';
+import { withHandovers } from './handover';
 import { speaksForItself } from './identity';
 
 /** The comparison of two revisions in the terms of a cluster, which knows nothing of files. */
@@ -17,7 +18,9 @@ export function deployedChanges(base: RepositoryModel, now: RepositoryModel): Un
   });
   const own = changes.map((change) => ({
     ...change,
-    resources: change.resources.filter(({ before, after }) => speaksForItself((after ?? before) as Resource)),
+    resources: withHandovers(change).resources.filter(({ before, after }) =>
+      speaksForItself((after ?? before) as Resource),
+    ),
   }));
   return withMovesFollowed(own, base, now);
 }

@@ -96,7 +96,7 @@ function holdsFor({ when = {}, unless = {} }: ImmutableField, { value }: Resourc
 }
 
 /** With RespectIgnoreDifferences, Argo CD sends the live value of an ignored field. */
-function isSent(resource: Resource, path: Path): boolean {
+export function isSent(resource: Resource, path: Path): boolean {
   const { owner } = resource;
   if (!owner || hasAppOption(owner, RESPECT_IGNORED) === false) return true;
   return isIgnored(owner, resource, path) === false;

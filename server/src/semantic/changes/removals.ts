@@ -12,6 +12,7 @@ import { inNamespace, onCluster, withName, withType } from '../narrowing';
 import { changeOf, identityOf, typeAndFileOf, type UnitChange } from './compare';
 import { counterpartsOf } from './counterparts';
 import { isKept } from './deletion';
+import { changesHands, mayBeAdoptedFirst, withHandovers } from './handover';
 import { byIdentity, keepsIdentity, speaksForItself } from './identity';
 
 /** An object of the base revision that a unit no longer deploys, and that nothing protects from pruning. */
@@ -21,8 +22,10 @@ export interface Removal {
   readonly isAutomatic: Truth;
   /** The new object that seems to be the same under another name or namespace. */
   readonly renamedTo: Resource | undefined;
-  /** The same object in an app that did not have it before. */
+  /** The same object in an app or ApplicationSet that did not have it before. */
   readonly movedTo: Resource | undefined;
+  /** That is in the same unit, so it is no matter of which app syncs first. */
+  readonly isHandedOver: boolean;
   /** `undefined` if nothing is left to point at. */
   readonly at: Location | undefined;
   /** The files that held it or made a set generate it, and those of its unit that have changed. */
@@ -35,19 +38,22 @@ export function removalsFrom(unit: RenderUnit, base: RepositoryModel | undefined
   if (!base || !change || !oldUnit) return [];
   const isPruned = (old: Resource): boolean =>
     isGoneFrom(unit, old) && speaksForItself(old) && !isKept(old, 'Prune', unit) && isFullyCompared(unit, oldUnit);
-  return change.resources.flatMap((pair) => {
+  return withHandovers(change).resources.flatMap((pair) => {
     const { before: old } = pair;
-    if (!old || keepsIdentity(pair) || !types.includes(old.type)) return [];
+    const heir = changesHands(pair) ? pair.after : undefined;
+    if (!old || (keepsIdentity(pair) && !heir) || !types.includes(old.type) || mayBeAdoptedFirst(old, heir)) return [];
     if (!(old.generatedBy ? isNoLongerGenerated(old, old.generatedBy, unit) : isPruned(old))) return [];
     const renamedTo = old.app
       ? counterpartsOf(base, unit.tree.model).renamedTo.get(old.app)?.resource
       : successorIn(change, old);
+    const successor = renamedTo ?? (old.generatedBy ? undefined : heir?.generatedBy);
     return {
       old,
       isAutomatic: old.generatedBy ? true : isApp(unit) ? prunesByItself(unit) : undefined,
       renamedTo,
-      movedTo: adopterOf(old, unit, base),
-      at: renamedTo ? nameOriginOf(renamedTo) : placeOfAbsence(old, unit),
+      movedTo: heir ?? adopterOf(old, unit, base),
+      isHandedOver: !!heir,
+      at: successor ? nameOriginOf(successor) : placeOfAbsence(old, unit),
       formerFiles: [
         old.file,
         ...(old.generatedBy ? [...(old.app?.files ?? [])] : []),

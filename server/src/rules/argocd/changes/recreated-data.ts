@@ -1,4 +1,6 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
+import { APPLICATION } from '../../../deployment/kinds';
+import type { Resource } from '../../../deployment/model';
 import {
   annotationPath,
   hasAnnotationItem,
@@ -8,7 +10,8 @@ import {
 } from '../../../deployment/sync/options';
 import { isCompared } from '../../../deployment/sync/order';
 import { at, textAt } from '../../../document/access';
-import { LOSSES } from '../../../semantic/changes/deletion';
+import { cascades } from '../../../semantic/changes/deletion';
+import { DATA_TYPES, dataLostWith } from '../../../semantic/changes/stored-data';
 import { splitItems } from '../../../util/split-items';
 import { claim } from '../../examples';
 import { remove, set, unsafeFix } from '../../fix';
@@ -20,7 +23,7 @@ export const recreatedData: Rule = {
   id: 'argocd/recreated-data',
   severity: 'warning',
   inVersions: { argocd: { since: '2.12' } },
-  types: [...LOSSES.keys()],
+  types: [...DATA_TYPES, APPLICATION],
   docs: {
     summary: '`Force=true` lets a sync delete something that holds data.',
     why: `With \`Replace=true\` the object is deleted and made again on every sync that includes it, changed or not; without, whenever a patch is
@@ -39,7 +42,7 @@ that delete their claims, and Applications with the resources finalizer.`,
     const path = annotationPath(SYNC_OPTIONS);
     const annotation = at(resource.value, ...path);
     if (!annotation || !hasAnnotationItem(resource, SYNC_OPTIONS, 'Force=true') || !isCompared(resource)) return;
-    const loss = LOSSES.get(resource.type)?.(resource);
+    const loss = lossOf(resource);
     if (!loss || resource.generatedBy || isAppliedServerSide(resource)) return;
     const when = hasSyncOption(resource, 'Replace=true')
       ? 'With Replace=true and Force=true, every sync that includes'
@@ -60,3 +63,8 @@ that delete their claims, and Applications with the resources finalizer.`,
     };
   },
 };
+
+function lossOf(resource: Resource): string | undefined {
+  if (resource.type === APPLICATION) return cascades(resource) ? 'everything that it deploys' : undefined;
+  return at(resource.value, 'spec', 'volumeName') ? undefined : dataLostWith(resource);
+}

@@ -1,6 +1,6 @@
-import { isApp } from '../../../deployment/model';
-import { DATA_TYPES, dataIn, isRetained } from '../../../semantic/changes/deletion';
+import { isApp, type Resource } from '../../../deployment/model';
 import { type Removal, removalsFrom } from '../../../semantic/changes/removals';
+import { DATA_TYPES, dataDeletedWith, dataLostWith, isRetained } from '../../../semantic/changes/stored-data';
 import { kindAndName, listed, theApp } from '../../../semantic/wording';
 import { claim } from '../../examples';
 import type { Rule } from '../../rule';
@@ -11,10 +11,11 @@ export const removalDeletesData: Rule = {
   severity: 'warning',
   needsBase: true,
   docs: {
-    summary: 'A change removes, renames or moves a claim, a Longhorn Volume or their Namespace, so pruning deletes it.',
+    summary: 'A change removes, renames or moves something that stores data, or its Namespace, so pruning deletes it.',
     why: `Argo CD prunes what is no longer in Git, and a new name or namespace is a new, empty volume. \`Prune=false\` is read from the live object,
 so it has to be synced before the manifest goes. \`helm.sh/resource-policy: keep\` does not stop pruning. The finding is merely a note where
-someone must first ask for a prune, or where the repository shows that the claim's volume is retained.`,
+someone must first ask for a prune, or where the repository shows that the storage is retained. The rule knows claims, Longhorn Volumes,
+CloudNativePG Clusters, bucket claims, and StatefulSets whose claims go with them or with their Namespace.`,
     base: { 'apps/media.yaml': pruningApplication('media'), 'media/library.yaml': claim('library') },
     bad: { 'media/library.yaml': claim('films') },
     good: { 'media/library.yaml': `${claim('library')}---\n${claim('films')}` },
@@ -23,17 +24,11 @@ someone must first ask for a prune, or where the repository shows that the claim
 
   *checkUnit(unit, { base }) {
     if (!isApp(unit)) return;
-    for (const removal of removalsFrom(unit, base, [...DATA_TYPES, 'Namespace'])) {
+    for (const removal of removalsFrom(unit, base, DATA_TYPES)) {
       const { old, at, isAutomatic, movedTo } = removal;
-      const data = old.type === 'Namespace' ? dataIn(old) : [old];
+      const data = dataDeletedWith(old);
       if (!at || data.length === 0 || (movedTo && !isAutomatic)) continue;
       const isKept = data.every(isRetained);
-      const loss =
-        old.type === 'Namespace'
-          ? `, with ${listed(data.map(kindAndName), 3)}`
-          : isKept
-            ? '; its volume is retained, but must be bound again by hand'
-            : ', and its data with it unless the volume is retained';
       const when = movedTo
         ? `if ${theApp(unit)} syncs first, it`
         : isAutomatic
@@ -43,12 +38,19 @@ someone must first ask for a prune, or where the repository shows that the claim
         at,
         formerFiles: removal.formerFiles,
         severity: isAutomatic && !isKept ? 'warning' : 'info',
-        message: `${kindAndName(old)} ${whatHappens(removal)}, so ${when} deletes it${old.kind === 'Volume' ? ' and its data' : loss}. To keep it, sync it with Prune=false in an earlier commit.`,
+        message: `${kindAndName(old)} ${whatHappens(removal)}, so ${when} deletes it${whatGoes(old, data, isKept)}. To keep it, sync it with Prune=false in an earlier commit.`,
         restsOnAbsence: true,
       };
     }
   },
 };
+
+function whatGoes(old: Resource, data: readonly Resource[], isKept: boolean): string {
+  if (old.type === 'Namespace') return `, with ${listed(data.map(kindAndName), 3)}`;
+  const isClaim = old.type === 'PersistentVolumeClaim';
+  if (isKept) return `; its ${isClaim ? 'volume' : 'storage'} is retained, but must be bound again by hand`;
+  return isClaim ? ', and its data with it unless the volume is retained' : ` and ${dataLostWith(old)}`;
+}
 
 function whatHappens({ old, renamedTo, movedTo }: Removal): string {
   if (movedTo?.owner) return `moves to ${theApp(movedTo.owner)}`;

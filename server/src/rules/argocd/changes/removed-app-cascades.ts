@@ -1,8 +1,9 @@
 import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
 import type { Resource } from '../../../deployment/model';
 import { locationKey } from '../../../document/origin';
-import { cascades, DATA_TYPES, deletedWith } from '../../../semantic/changes/deletion';
+import { cascades, deletedWith } from '../../../semantic/changes/deletion';
 import { type Removal, removalsFrom } from '../../../semantic/changes/removals';
+import { dataDeletedWith } from '../../../semantic/changes/stored-data';
 import { kindAndName, listed } from '../../../semantic/wording';
 import { groupBy } from '../../../util/group-by';
 import { application, claim, EXAMPLE_REPOSITORY } from '../../examples';
@@ -23,6 +24,7 @@ export const removedAppCascades: Rule = {
     summary: 'A change renames or removes an Application whose finalizer deletes everything that it deployed.',
     why: `To Argo CD a renamed Application is one removed and one added. When the old one is pruned, its finalizer deletes its resources, claims
 included, even if the new one wants them. An ApplicationSet gives its Applications that finalizer unless \`preserveResourcesOnDeletion\` is set.
+An Application that keeps its name is deleted too when it leaves a set, or is pruned as it joins one.
 Argo CD goes by the live object, so the finalizer has to go in an earlier commit. Where someone must first ask for a prune, a removal is merely noted.`,
     base: {
       'root.yaml': pruningApplication('apps'),
@@ -43,7 +45,7 @@ Argo CD goes by the live object, so the finalizer has to go in an earlier commit
       const [first] = group;
       if (!first?.at) continue;
       const olds = group.map(({ old }) => old);
-      const data = olds.flatMap(deletedWith).filter(({ type }) => DATA_TYPES.includes(type));
+      const data = [...new Set(olds.flatMap(deletedWith).flatMap(dataDeletedWith))];
       const including = data.length > 0 ? `, including ${listed(data.map(kindAndName), 3)}` : '';
       const [subject, old] = olds.length > 1 ? ['Each of ', 'each'] : ['', first.renamedTo ? 'the old one' : 'it'];
       yield {
@@ -59,16 +61,19 @@ Argo CD goes by the live object, so the finalizer has to go in an earlier commit
 
 function deletesResources({ old, movedTo, isAutomatic }: Removal): boolean {
   // An Application that merely changes hands is at risk only from a prune that nobody asks for.
-  if (movedTo && (!isAutomatic || old.generatedBy)) return false;
+  if (movedTo && !isAutomatic) return false;
   return (old.type === APPLICATION ? [old] : old.generated).some(cascades);
 }
 
 function changeOf({ old, renamedTo, movedTo }: Removal): string {
-  if (movedTo) return 'moves to another app';
+  if (movedTo?.generatedBy) return `moves to ${kindAndName(movedTo.generatedBy)}`;
+  if (movedTo && !old.generatedBy) return 'moves to another app';
   return renamedTo ? `is renamed to ${renamedTo.name}` : old.generatedBy ? 'is no longer generated' : 'is removed';
 }
 
-function deletionOf({ movedTo, isAutomatic }: Removal, old: string): string {
+function deletionOf({ old: { generatedBy }, movedTo, isAutomatic, isHandedOver }: Removal, old: string): string {
+  if (movedTo && generatedBy) return `${kindAndName(generatedBy)} still owns and deletes ${old}, and the finalizer`;
+  if (isHandedOver) return `The sync prunes ${old} before the set can adopt it, and the finalizer`;
   if (movedTo) return `If this one syncs first, it prunes ${old}, and the finalizer`;
   return isAutomatic ? `Argo CD then deletes ${old}, and the finalizer` : `Pruning or deleting ${old} also`;
 }
