@@ -63,8 +63,8 @@ function run(template: ParsedTemplate, parameters: Mapping, missingKey: MissingK
 export function execute(source: TracedText, given: Mapping, missingKey: MissingKey, holdsStrings: boolean): Rendering {
   const template = parsed(source);
   if (template instanceof TemplateSyntaxError) {
-    const { start, end, isLimit } = template;
-    const failure = { at: { file: '', start, end }, message: 'it does not parse', isLimit, callers: [], inputs: [] };
+    const { start, end, message, isLimit } = template;
+    const failure = { at: { file: '', start, end }, message, isLimit, callers: [], inputs: [] };
     return { output: source, failure };
   }
   const values = holdsStrings && (missingKey === 'zero' || template.calls.has('index')) && at(given, 'values');
