@@ -21,6 +21,7 @@ import {
   each,
   forbids,
   given,
+  isNamedAfter,
   needs,
   type Objection,
   oneOf,
@@ -30,17 +31,6 @@ import {
   unique,
   when,
 } from './row';
-
-function* isNamedAfterItsKind({ value }: Part): Generator<Objection> {
-  const [name, plural, group] = ['metadata.name', 'spec.names.plural', 'spec.group'].map((field) =>
-    certainText(value, field),
-  );
-  if (name && plural && group && name !== `${plural}.${group}`)
-    yield {
-      path: ['metadata', 'name'],
-      clause: `The name is not the plural and the group, ${quoted(`${plural}.${group}`)}`,
-    };
-}
 
 function* storesOneVersion({ value }: Part): Generator<Objection> {
   const flags = itemsAt(value, 'versions').map((version) =>
@@ -133,7 +123,7 @@ function* isStructural(part: Part): Generator<Objection> {
 }
 
 export const CRD_ROWS: readonly Row[] = [
-  ['CustomResourceDefinition', isNamedAfterItsKind],
+  ['CustomResourceDefinition', isNamedAfter('spec.names.plural')],
   ['CustomResourceDefinitionSpec', storesOneVersion],
   ['CustomResourceDefinitionSpec', unique('versions', 'name')],
   ['CustomResourceValidation', each('openAPIV3Schema', isStructural)],

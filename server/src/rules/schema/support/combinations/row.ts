@@ -141,6 +141,17 @@ export const inOrder = (low: string, high: string): Check =>
       yield { path: [low], clause: `${quoted(low)} is above ${quoted(high)}` };
   };
 
+/** The name must be a field and the group, as in `widgets.example.com`. */
+export const isNamedAfter = (field: string): Check =>
+  function* ({ value }) {
+    const [name, first, group] = ['metadata.name', field, 'spec.group'].map((one) => certainText(value, one));
+    if (name && first && group && name !== `${first}.${group}`)
+      yield {
+        path: ['metadata', 'name'],
+        clause: `The name is not the ${stepsOf(field).at(-1)} and the group, ${quoted(`${first}.${group}`)}`,
+      };
+  };
+
 export const all = (...checks: Check[]): Check =>
   function* (part) {
     for (const check of checks) yield* check(part);

@@ -19,6 +19,7 @@ import {
   given,
   hasFormat,
   inOrder,
+  isNamedAfter,
   needs,
   type Objection,
   oneOf,
@@ -98,17 +99,6 @@ function* wildcardIsAlone({ value }: Part): Generator<Objection> {
     if (items.length > 1 && items.some((item) => textAt(item.value) === '*'))
       yield { path: [list], clause: `"*" stands beside another item of ${quoted(list)}` };
   }
-}
-
-function* isNamedAfterItsVersion({ value }: Part): Generator<Objection> {
-  const [name, version, group] = ['metadata.name', 'spec.version', 'spec.group'].map((field) =>
-    certainText(value, field),
-  );
-  if (name && version && group && name !== `${version}.${group}`)
-    yield {
-      path: ['metadata', 'name'],
-      clause: `The name is not the version and the group, ${quoted(`${version}.${group}`)}`,
-    };
 }
 
 function* singlePodModeIsAlone({ value }: Part): Generator<Objection> {
@@ -212,7 +202,7 @@ export const ROWS: readonly Row[] = [
   ['WebhookClientConfig', exactlyOne('url service')],
   ['RuleWithOperations NamedRuleWithOperations', needs('operations apiGroups apiVersions resources')],
   ['RuleWithOperations NamedRuleWithOperations', wildcardIsAlone],
-  ['APIService', isNamedAfterItsVersion],
+  ['APIService', isNamedAfter('spec.version')],
 ];
 
 const ROWS_BY_TYPE = groupBy(
