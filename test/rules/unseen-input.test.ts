@@ -236,3 +236,12 @@ it('only notes what the webhook alone refuses, where the operator is installed w
     ['error', 'info', 'info', 'error'],
   );
 });
+
+it('takes a Service with an external name for a whole one', () => {
+  const service = (spec) => ({
+    'app.yaml': application('web'),
+    'web/a.yaml': manifest('v1', 'Service', 'a', '', `spec: { ${spec}externalName: a.example.com }`),
+  });
+  expect(rulesOf(service(''), 'schema/invalid-combination')).toHaveLength(1);
+  expect(rulesOf(service('type: ExternalName, '), 'schema/invalid-combination')).toEqual([]);
+});

@@ -307,6 +307,7 @@ const MANIFESTS = [
   limits('type: Container, default: { cpu: ⟨2|1000m⟩ }, max: { cpu: 1 }'),
   limits('type: Container, defaultRequest: { memory: 512Mi }, default: { memory: ⟨256Mi|1Gi⟩ }'),
   limits('type: Pod, default: { ⟨cpu: 1|⟩ }'),
+  limits('type: Container, default: { ⟨memoy|memory⟩: 1Gi }'),
   limits('type: Container }, { type: ⟨Container|Pod⟩'),
   withSpec(
     'v1',

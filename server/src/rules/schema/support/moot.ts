@@ -57,7 +57,7 @@ export function mayBePartial(resource: Resource): boolean {
   // Flux applies server-side, so this may add to what a chart installs.
   const isBare = podSpecPathOf(type) !== undefined && containersOf(resource).length === 0;
   if (isBare && !resource.owner && discoveryOf(resource.unit.tree.model.snapshot).hasFlux) return true;
-  if (type === 'Service' && lacksAll('selector', 'ports')) return true;
+  if (type === 'Service' && lacksAll('selector', 'ports', 'externalName')) return true;
   // This resizes a claim that an operator has made.
   if (type === 'PersistentVolumeClaim' && spec?.kind === 'map' && [...spec.entries.keys()].join() === 'resources')
     return true;

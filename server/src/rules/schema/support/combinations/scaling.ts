@@ -1,3 +1,4 @@
+import { FORMATS } from '../../../../catalog/schemas';
 import { at, entriesAt, isClosed, isPresent, itemsAt, textAt } from '../../../../document/access';
 import { isSet } from '../../../../document/presence';
 import { type Part } from '../../../../semantic/parts';
@@ -60,6 +61,13 @@ function* boundsAscend({ value }: Part): Generator<Objection> {
     }
 }
 
+function* boundsNameResources({ value }: Part): Generator<Objection> {
+  const format = FORMATS['resource-name'];
+  for (const { path } of BOUNDS.flatMap((bound) => certainAt(value, `${bound}.*`)))
+    if (/^[a-z-]+$/i.test(String(path.at(-1))) && format?.test(String(path.at(-1))) === false)
+      yield { path, clause: `It must ${format.demand}` };
+}
+
 function* hasNoDefaults({ value }: Part): Generator<Objection> {
   for (const field of ['default', 'defaultRequest'])
     if (certainAt(value, `${field}.*`).some((amount) => amountOf(amount.value) >= 0))
@@ -94,6 +102,7 @@ export const SCALING_ROWS: readonly Row[] = [
   ['PodDisruptionBudgetSpec', atMostOne('minAvailable maxUnavailable')],
   ['LimitRangeSpec', unique('limits', 'type')],
   ['LimitRangeItem', boundsAscend],
+  ['LimitRangeItem', when('type', 'Container Pod', boundsNameResources)],
   ['LimitRangeItem', when('type', 'Pod', hasNoDefaults)],
   ['PriorityClass', priorityIsNotTheSystems],
 ];
