@@ -129,6 +129,7 @@ describe('a credential', () => {
 
   it.each([
     ['command: [mysqladmin, ping, -uroot, -phunter]', '-phunter'],
+    ['run: curl -u web:-hunter example.com', '-hunter'],
     ['command: [curl, -u, "web:hunter", example.com]', 'web:hunter'],
     ['headers: Authorization=Basic aHVudGVyOjE=', 'aHVudGVyOjE='],
     ['repoURL: https//web:hunter@git.example.com/a.git', 'web:hunter'],

@@ -52,7 +52,7 @@ const FORMS: readonly RegExp[] = [
   ...PASSWORD_ARGUMENTS.map(
     ([names, lead]) =>
       new RegExp(
-        String.raw`\b(?:${names}) ${IN_COMMAND}{0,300}?(?<= )${lead}(?:"([^"\n]+)|'([^'\n]+)|([^\s"';-][^\s"';]*))`,
+        String.raw`\b(?:${names}) ${IN_COMMAND}{0,300}?(?<= )${lead}(?:"([^"\n]+)|'([^'\n]+)|((?:(?<! )|(?!-))[^\s"';]+))`,
         'dg',
       ),
   ),
