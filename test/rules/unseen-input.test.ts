@@ -133,6 +133,7 @@ it("takes a root app's Ansible variables for text that is filled in before Helm 
     }),
   });
   expect(rulesOf(given('{{ domain }}'), 'yaml/syntax')).toEqual([]);
+  expect(rulesOf(given('{{ tpl .Values.a . }}'), 'yaml/syntax')).toEqual(['yaml/syntax']);
   expect(rulesOf(given('{{ .domain }}'), 'yaml/syntax')).toEqual(['yaml/syntax']);
 });
 

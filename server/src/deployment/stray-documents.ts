@@ -1,4 +1,4 @@
-import { headOf, isAbsent } from '../document/access';
+import { isAbsent } from '../document/access';
 import { jsonMistakesIn } from '../document/json-syntax';
 import { fileStart } from '../document/origin';
 import { isPlaceholder } from '../document/placeholder';
@@ -21,13 +21,14 @@ export function strayDocumentIn(snapshot: Snapshot, file: string): RenderProblem
   if (!text.includes('apiVersion') || !text.includes('kind')) return undefined;
   const documents = documentsOf(snapshot, file) ?? [];
   const index = documents.findIndex((document) => !document.value || lacksKind(document));
-  const { value } = documents[index] ?? {};
+  const { value, start = 0 } = documents[index] ?? {};
   if (!value || (index === 0 && !HEADER_KEYS.every((key) => text.includes(`${key}:`)))) return undefined;
   const message =
     documents.length > 1
-      ? `This document has no kind and shares its file with manifests, ${FAILS}. Remove it, or the --- before it.`
+      ? `The document that starts here has no kind and shares its file with manifests, ${FAILS}. Remove it, or a stray ---.`
       : `Argo CD takes a file with the words apiVersion:, kind: and metadata: for a manifest. This one has no kind, ${FAILS}. ${LEAVE_OUT}`;
-  return { at: headOf(value) ?? value.origin, message, cause: 'header' };
+  // Its lines are not shown, as they may be the rest of a Secret.
+  return { at: index > 0 ? { file, start: start - 3, end: start } : fileStart(file), message, cause: 'header' };
 }
 
 function lacksKind({ value }: YamlDocument): boolean {

@@ -15,11 +15,11 @@ testRule('schema/unknown-kind', {
     { name: 'an array of manifests', files: beside('all.json', `«»[${NAMESPACE}]`) },
     { name: 'an empty JSON file', files: beside('empty.json', '«»') },
     { name: 'JSON that only YAML would take', files: beside('ns.json', NAMESPACE.replace('}}', '}«,»}')) },
-    { name: 'a stray separator', files: beside('web.yaml', `${WEB}---\n«data»: { a: b }\n`) },
-    { name: 'text after a manifest', files: beside('web.yaml', `${WEB}---\n«EOF»\n`) },
+    { name: 'a stray separator', files: beside('web.yaml', `${WEB}«---»\ndata: { a: b }\n`) },
+    { name: 'text after a manifest', files: beside('web.yaml', `${WEB}«---»\nEOF\n`) },
     {
       name: 'values that hold a manifest',
-      files: beside('values.yaml', `«extraObjects»:\n  - ${NAMESPACE.replaceAll('"', '')}\n`),
+      files: beside('values.yaml', `«»extraObjects:\n  - ${NAMESPACE.replaceAll('"', '')}\n`),
     },
   ],
   misses: [

@@ -62,7 +62,7 @@ then deployed, and its other mistakes come to light, so these fixes are never ma
 function isFilledInFirst(unit: RenderUnit): boolean {
   const root = lineageOf(unit).at(-2);
   const isVariable = (value: Value): boolean =>
-    /(?:^|: ["']?)\{\{ *(?!(?:if|include|printf|range|template|with) )[a-z_]/.test(rawTextAt(value) ?? '');
+    /(?:^|: ["']?)\{\{ *(?!(?:end|else|now|uuidv4)\b)[a-z_][\w.]* *(?:\||\}\})/.test(rawTextAt(value) ?? '');
   return !!root && isApp(root) && root.sources.some(({ value }) => search(value, isVariable).length > 0);
 }
 
