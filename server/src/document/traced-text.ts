@@ -129,7 +129,8 @@ export class TextBuilder {
   build(): TracedText {
     return {
       text: this.parts.length === 1 ? (this.parts[0] ?? '') : this.parts.join(''),
-      pieces: this.pieces,
+      // A copy has no room to spare.
+      pieces: this.pieces.slice(),
       holes: this.holes,
     };
   }

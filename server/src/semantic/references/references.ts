@@ -12,7 +12,7 @@ import {
   textAt,
   textOr,
 } from '../../document/access';
-import { memoizeByContent } from '../../document/content-id';
+import { memoizeByContent, withAnyOrigins } from '../../document/content-id';
 import type { Origin } from '../../document/origin';
 import { type Path, scalar, type Truth, type Value } from '../../document/value';
 import { groupBy } from '../../util/group-by';
@@ -126,8 +126,9 @@ export function referencesTo<From extends Referrer>(
 }
 
 const writtenIn = memoizeByContent((from: Referrer): Written[] => {
-  if (!isResource(from)) return byUsualNames(from.value, true);
-  const { type, group, value } = from;
+  const value = withAnyOrigins(from.value);
+  if (!isResource(from)) return byUsualNames(value, true);
+  const { type, group } = from;
   const rows = REFERENCE_FIELDS.get(type);
   const listed = (rows ?? []).flatMap((row) =>
     select(value, row.pattern).flatMap(({ path }) => read(value, path, row)),

@@ -30,16 +30,9 @@ templates for other programs. An expression that makes the file invalid YAML is 
   },
 
   *checkResource(resource) {
-    const { owner, tool, template, chart, file, value } = resource;
-    if (
-      !owner ||
-      (tool !== 'directory' && tool !== 'kustomize') ||
-      template !== undefined ||
-      chart ||
-      !isChecked(resource)
-    )
-      return;
-    if (!filesWithBraces(owner).has(file)) return;
+    const { tool, template, file, value } = resource;
+    if ((tool !== 'directory' && tool !== 'kustomize') || template !== undefined || !isChecked(resource)) return;
+    if (!resource.owner || resource.chart || !filesWithBraces(resource.owner).has(file)) return;
     for (const match of walk(value)) {
       if (!HELM_ACTION.test(rawTextAt(match.value) ?? '') || isPassedOn(match.path)) continue;
       yield {

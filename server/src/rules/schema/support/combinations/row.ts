@@ -5,6 +5,7 @@ import { isSet } from '../../../../document/presence';
 import { quantityOf } from '../../../../document/quantity';
 import type { Path, Truth, Value } from '../../../../document/value';
 import type { Part } from '../../../../semantic/parts';
+import { memoizeText } from '../../../../util/memoize';
 import { quoted, quotedList } from '../../../support/field-wording';
 
 export interface Objection {
@@ -29,7 +30,7 @@ export type Check = (part: Part) => Iterable<Objection>;
 /** A check, for the parts of some Go types. */
 export type Row = readonly [types: string, check: Check];
 
-const words = (text: string): string[] => text.split(' ');
+const words = memoizeText((text): readonly string[] => text.split(' '));
 
 /** The text of a field that is there for certain, or empty if it is absent. */
 export function certainText(root: Value | undefined, field: string): string | undefined {
@@ -64,7 +65,7 @@ function has(root: Value | undefined, field: string): Truth {
 }
 
 /** Names, or after `!` those of the type's fields that are not meant. */
-function fieldsOf(names: string, { schema }: Part): string[] {
+function fieldsOf(names: string, { schema }: Part): readonly string[] {
   if (!names.startsWith('!')) return words(names);
   const others = words(names.slice(1));
   return [...schema.fields.keys()].filter((name) => !others.includes(name));
@@ -84,11 +85,7 @@ export const atLeastOne = (names: string): Check =>
       yield { path: [], clause: `It needs one of ${quotedList(fields, 'or')}`, isLack: true };
   };
 
-export const exactlyOne = (names: string): Check =>
-  function* (part) {
-    yield* atMostOne(names)(part);
-    yield* atLeastOne(names)(part);
-  };
+export const exactlyOne = (names: string): Check => all(atMostOne(names), atLeastOne(names));
 
 export const needs = (names: string): Check =>
   function* ({ value }) {
