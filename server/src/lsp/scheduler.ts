@@ -14,7 +14,7 @@ export type Work = Iterable<void | Promise<unknown>>;
 
 type Steps = Iterator<void | Promise<unknown>>;
 
-export function stopIfCancelled(token: CancellationToken | undefined): void {
+function stopIfCancelled(token: CancellationToken | undefined): void {
   if (token?.isCancellationRequested) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
 }
 

@@ -32,7 +32,7 @@ export interface RootFinder {
 }
 
 /** An address without a user or password, which say who asks and not what for. */
-export function withoutUser(url: string): string {
+function withoutUser(url: string): string {
   return url.replace(/^([a-z][\w+]*:\/\/)[^/]*@/i, '$1');
 }
 
