@@ -1,4 +1,14 @@
-import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs';
+import {
+  closeSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { type FileReader, type FolderEntry, MAX_FILE_BYTES, type Unreadable } from '../workspace/files';
 import { folderOf, nameOf } from '../workspace/paths';
@@ -70,8 +80,11 @@ export class DiskReader implements FileReader {
       const real = this.confinedFolder(folder);
       if (real === undefined) return undefined;
       return readdirSync(real, { withFileTypes: true }).flatMap((entry): FolderEntry[] => {
-        if (entry.isSymbolicLink())
-          return [{ name: entry.name, kind: isFolder(join(real, entry.name)) ? 'folder' : 'file', isLink: true }];
+        const link = entry.isSymbolicLink() && join(real, entry.name);
+        if (link)
+          return [
+            { name: entry.name, kind: isFolder(link) ? 'folder' : 'file', isLink: true, target: readlinkSync(link) },
+          ];
         return entry.isFile() || entry.isDirectory()
           ? [{ name: entry.name, kind: entry.isFile() ? 'file' : 'folder' }]
           : [];

@@ -8,6 +8,8 @@ export interface FolderEntry {
   readonly name: string;
   readonly kind: 'file' | 'folder';
   readonly isLink?: boolean;
+  /** Of a link on the disk: where it points, as written. */
+  readonly target?: string;
 }
 
 /** Why a file that exists cannot be used. */

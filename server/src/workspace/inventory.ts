@@ -1,7 +1,7 @@
 import ignore, { type Ignore } from 'ignore';
 import { withoutCommentLines } from '../document/lines';
 import { decode, SCRATCH } from './files';
-import { folderOf, joinPath, relativeTo, rootOf } from './paths';
+import { folderOf, joinPath, relativeTo, resolvePath, rootOf } from './paths';
 import { type Query, query, sameJson, type Snapshot } from './snapshot';
 
 /** What the bytes of a file suggest, learnt without parsing it. */
@@ -92,6 +92,42 @@ const files = query((snapshot) => [...findFiles(snapshot)], sameJson);
 /** Every file that could matter, leaving out symbolic links and what Git ignores and does not track. */
 export function filesOf(snapshot: Snapshot): readonly string[] {
   return snapshot.ask(files, '');
+}
+
+const linksOut: Query<string, string[]> = query(
+  (snapshot, folder) =>
+    (snapshot.list(folder) ?? []).flatMap(({ name, kind, isLink, target }) => {
+      const path = joinPath(folder, name);
+      const leadsOut = target !== undefined && (target.startsWith('/') || resolvePath(folder, target) === undefined);
+      if (isLink) return leadsOut && isTracked(snapshot, path) ? path : [];
+      if (kind !== 'folder' || name === '.git') return [];
+      const isInGit = SKIPPED_FOLDERS.has(name) ? isTracked(snapshot, path) : !isIgnoredByGit(snapshot, path, kind);
+      return isInGit ? snapshot.ask(linksOut, path) : [];
+    }),
+  sameJson,
+);
+
+/** The symbolic links in Git that are absolute or lead out of the repository. None if the root is only a folder of one. */
+export function linksOutOfRepository(snapshot: Snapshot): readonly string[] {
+  return snapshot.kindOf('.git') ? snapshot.ask(linksOut, '') : [];
+}
+
+const mentionIn: Query<readonly [file: string, pattern: string], boolean> = {
+  key: (argument) => argument.join('\0'),
+  compute(snapshot, [file, pattern]) {
+    const bytes = snapshot.bytes(file, SCRATCH);
+    const text = bytes instanceof Uint8Array ? decode(bytes).text : '';
+    return new RegExp(pattern).test(text) && new RegExp(pattern).test(withoutCommentLines(text));
+  },
+};
+
+const mention = query((snapshot, pattern) =>
+  filesOf(snapshot).some((file) => snapshot.ask(mentionIn, [file, pattern])),
+);
+
+/** Whether any file, Terraform's too, matches a pattern outside its comments. That reads them all, so ask it last. */
+export function isMentioned(snapshot: Snapshot, pattern: string): boolean {
+  return snapshot.ask(mention, pattern);
 }
 
 const OURS =

@@ -14,6 +14,12 @@ const inJson = (text: string) => configMap('config.json', text);
 const templated = (key: string, text: string) => ({
   'keys.yaml': `apiVersion: external-secrets.io/v1\nkind: ExternalSecret\nmetadata:\n  name: keys\nspec:\n  target:\n    template:\n      data:\n${block(key, text, '        ')}`,
 });
+const labelled = (type: string, text: string) => ({
+  'edge.yaml': object(
+    'Secret',
+    `  labels: { argocd.argoproj.io/secret-type: ${type} }\nstringData:\n${block('config', text)}`,
+  ),
+});
 const base64 = (text: string) => Buffer.from(text).toString('base64');
 
 testRule('yaml/embedded-syntax', {
@@ -26,6 +32,7 @@ testRule('yaml/embedded-syntax', {
     { name: 'one document twice', files: inJson('{\n  "a": 1\n}\n«{»\n  "a": 1\n}') },
     { name: 'a missing comma', files: inJson('{\n  "a": "{{pod}} $x http://y"\n  «"b"»: 2\n}') },
     { name: 'a missing bracket', files: inJson('{"a": [1«]»') },
+    { name: "the config of Argo CD's cluster", files: labelled('cluster', '{"tlsClientConfig": {}«,»}') },
     { name: 'single quotes', files: inJson("{«'a'»: 1}") },
     { name: "an operator's template", files: templated('db.json', '{"port": {{ .port }}, "user": "{{ .user }}"«,»}') },
     {
@@ -52,6 +59,7 @@ testRule('yaml/embedded-syntax', {
     },
   ],
   misses: [
+    { name: 'a config in any other Secret', files: labelled('repository', '{"a": {},}') },
     {
       name: 'sound files',
       files: { ...inYaml('a: [b]\n---\nc: d'), 'b.yaml': inJson('{"a": [1, {}]}')['settings.yaml'] },

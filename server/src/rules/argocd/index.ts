@@ -7,6 +7,7 @@ export { tooNew } from './annotations/too-new';
 export { unknownAnnotation } from './annotations/unknown-annotation';
 export { duplicateAppName } from './apps/duplicate-app-name';
 export { duplicateResource } from './apps/duplicate-resource';
+export { ineffectiveSyncPolicy } from './apps/ineffective-sync-policy';
 export { invalidAppName } from './apps/invalid-app-name';
 export { invalidDestination } from './apps/invalid-destination';
 export { resourceOwnedTwice } from './apps/resource-owned-twice';

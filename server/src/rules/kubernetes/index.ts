@@ -1,9 +1,11 @@
 export { claimMismatchesVolume } from './claim-mismatches-volume';
 export { danglingReference } from './dangling-reference';
+export { exportedMetadata } from './exported-metadata';
 export { immutableFieldChanged } from './immutable-field-changed';
 export { ingressConflict } from './ingress-conflict';
 export { metadataNotAString } from './metadata-not-a-string';
 export { missingKeyOrPort } from './missing-key-or-port';
+export { nodePortConflict } from './node-port-conflict';
 export { repeatedEnv } from './repeated-env';
 export { routeNotAllowed } from './route-not-allowed';
 export { secretInvalidData } from './secret-invalid-data';

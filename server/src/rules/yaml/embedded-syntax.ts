@@ -1,5 +1,5 @@
 import type { KubernetesObject } from '../../deployment/model';
-import { entriesAt, rawTextAt } from '../../document/access';
+import { entriesAt, rawTextAt, textAt } from '../../document/access';
 import { isJson, jsonMistakesIn, type Mistake, withoutJsonStrings } from '../../document/json-syntax';
 import { derivedFrom, type Origin } from '../../document/origin';
 import { AFTER_END, readDocuments, textOf } from '../../document/read';
@@ -49,7 +49,7 @@ export const embeddedSyntax: Rule = {
   docs: {
     summary: 'A YAML or JSON file inside a ConfigMap, a Secret or an External Secrets template cannot be parsed.',
     why: `To Kubernetes it is only text, so the sync succeeds, and the program that reads the file fails when it next starts.
-The rule reads keys that end in \`.yaml\`, \`.yml\` or \`.json\`. It is quiet on what that program may well accept: JSON with comments or with several different values in a row,
+The rule reads keys that end in \`.yaml\`, \`.yml\` or \`.json\`, and the \`config\` of an Argo CD cluster's Secret. It is quiet on what that program may well accept: JSON with comments or with several different values in a row,
 YAML tags and repeated keys, a template with conditions or loops, and a mistake next to a placeholder. An Application's inline Helm values are
 left to yaml/syntax.`,
     bad: { 'web/settings.yaml': settings(' port: 8080') },
@@ -59,7 +59,8 @@ left to yaml/syntax.`,
   *checkManifest(manifest) {
     for (const path of placesOfFiles(manifest)) {
       for (const entry of entriesAt(manifest.value, ...path)) {
-        const format = /\.json$/.test(entry.key) ? 'JSON' : /\.ya?ml$/.test(entry.key) ? 'YAML' : undefined;
+        const isJsonFile = /\.json$/.test(entry.key) || (entry.key === 'config' && isArgoCluster(manifest));
+        const format = isJsonFile ? 'JSON' : /\.ya?ml$/.test(entry.key) ? 'YAML' : undefined;
         const source = format && contentOf(entry, manifest.type === 'Secret' && path[0] === 'data');
         if (!source) continue;
         for (const mistake of (format === 'JSON' ? mistakesInJson : mistakesInYaml)(source.text)) {
@@ -82,6 +83,11 @@ left to yaml/syntax.`,
 function placesOfFiles(manifest: KubernetesObject): Path[] {
   if (manifest.type === 'ConfigMap') return [['data']];
   return manifest.type === 'Secret' ? [['stringData'], ['data']] : [[...templatePathOf(manifest), 'data']];
+}
+
+function isArgoCluster(manifest: KubernetesObject): boolean {
+  const secret = manifest.type === 'Secret' ? [] : templatePathOf(manifest);
+  return textAt(manifest.value, ...secret, 'metadata', 'labels', 'argocd.argoproj.io/secret-type') === 'cluster';
 }
 
 /** The file's text, if all of it is known. */

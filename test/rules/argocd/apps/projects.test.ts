@@ -338,9 +338,11 @@ testRule('argocd/invalid-sync-window', {
       severity: 'warning',
       fixes: [{ title: 'deny' }],
     },
+    { name: 'an abbreviated zone', files: window({ duration: '1h\n    timeZone: «PST»' }), severity: 'warning' },
     { name: 'no target', files: window({ kind: '«kind»: deny', target: 'manualSync: true' }), severity: 'warning' },
   ],
   misses: [
+    { name: 'a zone of the database', files: window({ duration: '1h\n    timeZone: Europe/Oslo' }) },
     { name: 'a right window', files: window({ duration: '1h30m' }) },
     { name: 'a zone and names of days', files: window({ schedule: 'CRON_TZ=Europe/Oslo 0 22 * * MON-FRI' }) },
   ],

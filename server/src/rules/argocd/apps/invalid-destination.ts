@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { FORMATS } from '../../../catalog/schemas';
 import { isClusterScopedKind } from '../../../deployment/kinds';
@@ -9,17 +10,20 @@ import { isInstruction } from '../../../document/placeholder';
 import { isCertain, isDeployed } from '../../../semantic/certainty';
 import { kindAndName, listed } from '../../../semantic/wording';
 import { application } from '../../examples';
-import { judgementFix, remove, rename, unsafeFix } from '../../fix';
+import { judgementFix, remove, rename, set, unsafeFix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { placeInApp } from '../../support/app-fixes';
 import { WEB } from '../support/examples/apps';
+import { changeToGuess } from '../support/respelling';
 
 const DESTINATION = ['spec', 'destination'];
+const OWN_HOST = 'kubernetes.default.svc';
+const OWN_SERVER = `https://${OWN_HOST}`;
 
 /** Each of the two fields, the other one, and the value that belongs in the other. */
 const OWN_CLUSTER = [
   ['server', 'name', 'in-cluster'],
-  ['name', 'server', 'https://kubernetes.default.svc'],
+  ['name', 'server', OWN_SERVER],
 ] as const;
 
 export const invalidDestination: Rule = {
@@ -30,8 +34,8 @@ export const invalidDestination: Rule = {
       'A destination names its cluster twice, wrongly or not at all, or leaves a resource with no valid namespace.',
     symptoms: ['Namespace for … is missing', "application destination can't have both name and server defined"],
     why: `It needs exactly one of \`server\` and \`name\`. Without \`namespace\`, every namespaced resource must name its own: there is no
-default. Otherwise the app shows an InvalidSpecError and cannot sync.`,
-    fix: 'Removes `name` or `server`. Which one is right cannot be known. Renames the one that holds the value of the other.',
+default. Otherwise the app shows an InvalidSpecError and cannot sync. A typo in the address of Argo CD's own cluster is a warning.`,
+    fix: 'Removes `name` or `server`. Which one is right cannot be known. Renames the one that holds the value of the other, or corrects the address.',
     bad: { ...WEB, 'apps/web.yaml': application('web').replace('    server:', '    name: in-cluster\n    server:') },
     good: { 'apps/web.yaml': application('web') },
     references: [argoDocs('user-guide/application-specification/')],
@@ -65,6 +69,7 @@ default. Otherwise the app shows an InvalidSpecError and cannot sync.`,
           message: `${own} is the ${other} of Argo CD's own cluster, not its ${field}, so no cluster is found.`,
           fixes: [unsafeFix(`Rename to ${other}`, rename(resource, [...DESTINATION, field], other))],
         };
+    yield* misspeltServer(app);
     yield* refusedNamespace(app);
     const homeless = isBlank(destination, 'namespace') && isDeployed(app) ? app.resources.filter(lacksNamespace) : [];
     if (homeless.length > 0)
@@ -76,6 +81,20 @@ default. Otherwise the app shows an InvalidSpecError and cannot sync.`,
       };
   },
 };
+
+/** Other names of the same host, such as the one that ends in `.cluster.local`, may have been registered on purpose. */
+function* misspeltServer({ resource }: App): Generator<Problem> {
+  const written = at(resource.value, ...DESTINATION, 'server');
+  const [, scheme, host = ''] = /^(https?:\/\/)?([\w.-]+)$/.exec(textAt(written) ?? '') ?? [];
+  const isMeant = host === OWN_HOST ? scheme !== 'https://' : distance(host, OWN_HOST) <= 2;
+  if (!written || !isMeant) return;
+  yield {
+    at: written.origin,
+    severity: 'warning',
+    message: `Argo CD's own cluster is ${OWN_SERVER}, and no cluster is found under this address.`,
+    fixes: [changeToGuess(OWN_SERVER, set(resource, [...DESTINATION, 'server'], OWN_SERVER))],
+  };
+}
 
 function* refusedNamespace(app: App): Generator<Problem> {
   const { namespace, resource, resources } = app;

@@ -1,8 +1,9 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { at, isBlank, isClosed, itemsAt, keyOriginAt, select, textOr } from '../../../document/access';
+import { at, isBlank, isClosed, itemsAt, keyOriginAt, select, textAt, textOr } from '../../../document/access';
 import { APP_PROJECT } from '../../../semantic/references/fields';
 import { CRON_SHORTHANDS, parseCron } from '../../../util/cron';
 import { parseDuration } from '../../../util/duration';
+import { isTimeZone } from '../../../util/time-zones';
 import { set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { inProject, WEB } from '../support/examples/apps';
@@ -24,7 +25,7 @@ export const invalidSyncWindow: Rule = {
     summary: 'A sync window has a schedule or duration that Argo CD cannot read, or applies to nothing.',
     why: `Only Argo CD's own API checks windows, so from Git a bad one is stored. A schedule has five cron fields and no \`@daily\`; a duration
 is Go's, with no days. A window whose \`kind\` is not exactly \`allow\` or \`deny\`, or that lists no applications, namespaces or clusters,
-neither allows nor denies anything, which is a warning.`,
+neither allows nor denies anything, which is a warning. So is an unknown \`timeZone\`, for which UTC is used.`,
     fix: 'Writes a shorthand as five fields, days as hours, or the kind in lower case. The window then takes effect.',
     bad: { ...WEB, ...lasting('2d') },
     good: lasting('48h'),
@@ -56,6 +57,9 @@ neither allows nor denies anything, which is a warning.`,
           days && `${Number(days) * 24}h`,
         );
       }
+      const zone = textAt(window, 'timeZone');
+      if (zone && zone !== 'Local' && !isTimeZone(zone))
+        yield { ...mistake('timeZone', 'There is no such time zone, so the window runs on UTC.'), severity: 'warning' };
       if (kind !== undefined && kind !== 'allow' && kind !== 'deny') {
         const meant = /^(?:allow|deny)$/i.test(kind) ? kind.toLowerCase() : undefined;
         yield {

@@ -1,4 +1,5 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
+import { IN_CLUSTER } from '../../../deployment/clusters';
 import { isClusterScopedKind } from '../../../deployment/kinds';
 import type { App } from '../../../deployment/model';
 import { isSurelyCompared } from '../../../deployment/sync/order';
@@ -10,10 +11,19 @@ import {
   type Refusal,
   refusesDestination,
 } from '../../../semantic/argocd/project-limits';
-import { projectNameOf, projectsNamed, refusalPlace, type Verdict, verdictOn } from '../../../semantic/argocd/projects';
-import { kindAndName, listed } from '../../../semantic/wording';
+import {
+  DEFAULT_PROJECT,
+  projectNameOf,
+  projectsNamed,
+  refusalPlace,
+  type Verdict,
+  verdictOn,
+} from '../../../semantic/argocd/projects';
+import { isCertain } from '../../../semantic/certainty';
+import { kindAndName, listed, theApp } from '../../../semantic/wording';
 import { groupBy } from '../../../util/group-by';
-import { append, type Fix, judgementFix } from '../../fix';
+import { isMentioned } from '../../../workspace/inventory';
+import { append, type Fix, judgementFix, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { inProject, WEB } from '../support/examples/apps';
 
@@ -33,15 +43,16 @@ must match both the cluster and the namespace; one with no \`namespace\` matches
 namespace must match \`sourceNamespaces\`. A cluster's name and address cannot be told from each other offline, so an entry by name may
 permit an app by address. Nothing is said where a global project, or a cluster Secret in this repository that names a project, could permit it,
 or where the project \`default\` leaves the list out and so keeps the one that Argo CD gave it.
-It is a warning if the project is not deployed under the same root as the app.`,
-    fix: 'Adds the destination to the project, for all of its apps.',
+It is a warning if the project is not deployed under the same root as the app. So is a child app of the project \`default\` that names no
+namespace, and lands in its parent's destination, unless a file here lets Argo CD read other namespaces.`,
+    fix: 'Adds the destination to the project, for all of its apps, or puts a child app in the namespace of its parent.',
     bad: { ...WEB, ...inProject({ namespace: 'shop-*' }) },
     good: inProject(),
     references: [argoDocs('user-guide/projects/#managing-projects'), argoDocs('operator-manual/app-any-namespace/')],
   },
 
   *checkApp(app) {
-    if (projectsNamed(projectNameOf(app), app.tree).length === 0) return;
+    if (projectsNamed(projectNameOf(app), app.tree).length === 0) return yield* inParentsDestination(app);
     yield* fromForeignNamespace(app);
     const written = at(app.resource.value, 'spec', 'destination');
     if (written?.kind !== 'map') return;
@@ -96,6 +107,29 @@ It is a warning if the project is not deployed under the same root as the app.`,
     }
   },
 };
+
+/** Settings and operators through which Argo CD reads Applications in other namespaces. */
+const ANY_NAMESPACE = String.raw`application\W{1,3}namespaces["']? *[:=]|sourceNamespaces: *(?:\[ *[^\s\]]|\n *-)|kind: *ArgoCD\b`;
+
+/** A child that names no namespace lands where its parent deploys, and `default` admits only those in Argo CD's own. */
+function* inParentsDestination(app: App): Generator<Problem> {
+  const { value, namespace, owner, origin, generatedBy } = app.resource;
+  if (!owner || !namespace || generatedBy || !isAbsent(value, 'metadata', 'namespace')) return;
+  const home = owner.resource.namespace;
+  if (!home || namespace === home || /argo|gitops/.test(namespace) || owner.cluster !== IN_CLUSTER) return;
+  const isPlain = projectNameOf(app) === DEFAULT_PROJECT && isCertain(app.resource, 'complete');
+  if (!isPlain || isMentioned(app.tree.model.snapshot, ANY_NAMESPACE)) return;
+  const destination = at(owner.resource.value, 'spec', 'destination', 'namespace')?.origin ?? owner.origin;
+  const advice = `where Argo CD does not look for Applications. Deploy to ${home}`;
+  yield {
+    at: origin,
+    severity: 'warning',
+    message: `This Application names no namespace, so ${theApp(owner)} puts it in ${namespace}, ${advice}, or set metadata.namespace.`,
+    related: [{ at: destination, message: 'The namespace comes from here' }],
+    commonCause: { at: destination, message: `The apps that name no namespace go to ${namespace}, ${advice}.` },
+    fixes: [judgementFix(`Set the namespace to ${home}`, set(app.resource, ['metadata', 'namespace'], home))],
+  };
+}
 
 /** Projects live in Argo CD's own namespace. */
 function* fromForeignNamespace(app: App): Generator<Problem> {

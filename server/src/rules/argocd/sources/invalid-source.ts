@@ -1,7 +1,6 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { App, Source } from '../../../deployment/model';
-import { isOfThisRepository } from '../../../deployment/sources/location';
-import { knownAddressesOf, repositoryKey } from '../../../deployment/sources/repository';
+import { readsCheckout } from '../../../deployment/sources/location';
 import {
   at,
   entriesAt,
@@ -9,25 +8,22 @@ import {
   isBlank,
   isClosed,
   isFilled,
+  itemsAt,
   keyOriginAt,
   spellingAt,
   textAt,
 } from '../../../document/access';
 import { meantRevision } from '../../../semantic/argocd/branches';
-import { isAmongSeveral, looksLikeGit, sourcesInUse, toolBlocksOf } from '../../../semantic/argocd/source-blocks';
+import { isAmongSeveral, sourcesInUse, toolBlocksOf } from '../../../semantic/argocd/source-blocks';
 import { isCertain, isDeployed } from '../../../semantic/certainty';
 import { listed } from '../../../semantic/wording';
+import { isMentioned, linksOutOfRepository } from '../../../workspace/inventory';
 import { nameOf, resolvePath } from '../../../workspace/paths';
-import { judgementFix, safeFix, set, unsafeFix } from '../../fix';
+import { judgementFix, safeFix, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { sourcedFrom, WEB } from '../support/examples/apps';
-import { changeToGuess } from '../support/respelling';
-
-/** A registry, an owner in one or a folder of charts, rather than one artifact. */
-const REGISTRY_URL = /^oci:\/\/[^/]+(?:\/[^/]+)?\/?$|(?:charts|\/helm)\/?$/;
-/** It starts with a letter, but not as `v1.2` or `x.x` do. */
-const BRANCH_NAME = /^(?!v?(?:\d|x(?:\.|$)))[a-z][\w./-]*$/i;
-const CHART_REPOSITORY_URL = /^https?:\/\/(?:(?:charts|helm)\.[^/]+|[^/]+\.github\.io)(?:\/|$)/;
+import { changeToGuess, quoted } from '../support/respelling';
+import { branchAsVersion, malformedAddress, wrongAddress } from '../support/source-addresses';
 
 export const invalidSource: Rule = {
   id: 'argocd/invalid-source',
@@ -39,14 +35,21 @@ export const invalidSource: Rule = {
       'app path outside root',
       'app path is absolute',
       'unable to resolve … to a commit SHA',
+      'version … is not supported',
+      'resolved to outside repository root',
+      'repository contains out-of-bounds symlinks',
     ],
     why: `The CRD accepts it, and the app then shows an InvalidSpecError or ComparisonError. A source needs \`path\` or \`chart\` (among
 \`sources\`, \`ref\` will do); a chart needs a version or a range in \`targetRevision\`, not \`HEAD\` or a branch; a path is relative to the repository; and only one of \`helm\`, \`kustomize\`,
 \`directory\` and \`plugin\` may be set, counting the folder's \`.argocd-source.yaml\`. \`chart\` goes with a chart repository and \`path\` with Git. A chart in an OCI registry takes a
 \`repoURL\` with no scheme; \`oci://\`, from Argo CD 3.1, names the artifact itself. What is judged only by the look of a URL is a warning.
 So is a revision of this repository that Git lacks, where it has one that is a typo away, differs by a leading \`v\`, or is \`main\` for \`master\`
-or the reverse. Nothing is said of that in a shallow or single-branch clone.`,
-    fix: 'Makes an absolute path relative, removes `oci://` from the address of a chart registry, or names the similar revision.',
+or the reverse. Nothing is said of that in a shallow or single-branch clone.
+
+An address of Git needs a scheme, or a colon after its host, but not both. \`helm.version\` is the major version of Helm, and not the chart's.
+A values file must lie inside the repository, or inside the chart if that is a remote one. And Argo CD reads nothing from a repository in which
+any symbolic link is absolute or leads out of it; that is a warning, unless a file here names \`reposerver.allow.oob.symlinks\`.`,
+    fix: 'Makes an absolute path relative, corrects the scheme or separator of an address, or names the similar revision.',
     bad: { ...WEB, ...sourcedFrom('path: /web') },
     good: sourcedFrom('path: web'),
     references: [argoDocs('user-guide/application-specification/'), argoDocs('user-guide/oci/')],
@@ -66,8 +69,12 @@ or the reverse. Nothing is said of that in a shallow or single-branch clone.`,
         rivalTools(source) ??
         badPath(source, app) ??
         wrongAddress(source, app) ??
+        malformedAddress(source, app) ??
         branchAsVersion(source) ??
-        misspeltRevision(source, app);
+        unsupportedHelm(source) ??
+        valuesOutOfReach(source) ??
+        misspeltRevision(source, app) ??
+        linkOutOfRepository(source, app);
       if (problem) yield problem;
     }
   },
@@ -145,59 +152,42 @@ function badPath({ value, path }: Source, app: App): Problem | undefined {
   };
 }
 
-/** Only an `oci://` artifact may have any tag. Helm itself asks a registry for versions alone. */
-function branchAsVersion({ value }: Source): Problem | undefined {
-  const revision = at(value, 'targetRevision');
-  const isArtifact = textAt(value, 'repoURL')?.startsWith('oci://') ?? true;
-  const text = textAt(revision) ?? '';
-  if (!revision || isArtifact || !isFilled(value, 'chart') || !BRANCH_NAME.test(text)) return undefined;
+function unsupportedHelm({ merged }: Source): Problem | undefined {
+  const version = at(merged, 'helm', 'version');
+  const text = textAt(version);
+  if (!version || !text || text === 'v3' || text.includes('{{')) return undefined;
   return {
-    at: revision.origin,
-    message: `A chart's targetRevision is a version or a range, and ${text} is neither, so the chart cannot be fetched. Name a version, or "*" for the newest.`,
+    at: version.origin,
+    message: `helm.version chooses a major version of Helm, and Argo CD has no ${quoted(text)}, so rendering fails. Leave it out; a chart's version goes in targetRevision.`,
+    inVersions: text === 'v4' ? { argocd: { before: '3.5' } } : undefined,
+    restsOn: { component: 'argocd', facts: 'behaviour' },
   };
 }
 
-function wrongAddress(source: Source, app: App): Problem | undefined {
-  const { value, path } = source;
-  const url = textAt(value, 'repoURL');
-  const origin = at(value, 'repoURL')?.origin;
-  if (!url || !origin) return undefined;
+/** Argo CD refuses these even under `ignoreMissingValueFiles`. */
+function valuesOutOfReach({ value, merged }: Source): Problem | undefined {
   const chart = textAt(value, 'chart');
-  if (url.startsWith('oci://')) {
-    const isTooOld = app.versions.isWithin('argocd', { before: '3.1' }) === true;
-    const namesRegistry =
-      Boolean(chart) && REGISTRY_URL.test(url) && !nameOf(url.replace(/\/$/, '')).includes(chart ?? '');
-    if (!isTooOld && !namesRegistry) return undefined;
-    const bare = url.slice('oci://'.length);
-    return {
-      at: origin,
-      severity: isTooOld ? 'error' : 'warning',
-      message: isTooOld
-        ? 'Argo CD before 3.1 cannot fetch from an oci:// address. Name the registry with no scheme, and the chart in chart.'
-        : `With oci://, Argo CD pulls this address as the artifact and does not add ${chart} to it. Leave the scheme out.`,
-      fixes: namesRegistry ? [unsafeFix(`Change to ${bare}`, set(app.resource, [...path, 'repoURL'], bare))] : [],
-    };
-  }
-  const isGit =
-    Boolean(chart) && knownAddressesOf(app.tree.model.snapshot).includes(repositoryKey(url)) && url.includes(':');
-  if (chart && (isGit || looksLikeGit(url)))
-    return {
-      at: keyOriginAt(value, 'chart'),
-      severity: isGit || branchAsVersion(source) ? 'error' : 'warning',
-      message: `chart makes Argo CD look for an index.yaml at repoURL, which ${isGit ? 'is' : 'looks like'} a Git repository. ${isFilled(value, 'path') ? 'It wins over path, so remove it.' : 'For a chart in Git, use path.'}`,
-    };
-  if (
-    isOfThisRepository(source) ||
-    !isBlank(value, 'chart') ||
-    !isFilled(value, 'path') ||
-    looksLikeGit(url) ||
-    !CHART_REPOSITORY_URL.test(url)
-  )
-    return undefined;
+  const start = chart ? nameOf(chart) : isBlank(value, 'chart') ? textAt(value, 'path') : undefined;
+  const outside = itemsAt(merged, 'helm', 'valueFiles').find((item) => {
+    const name = textAt(item) ?? '';
+    if (!start || !name.startsWith('../') || /[${]/.test(start + name)) return false;
+    const path = resolvePath(start, name);
+    return path === undefined || (!!chart && !path.startsWith(`${start}/`));
+  });
+  if (!outside) return undefined;
+  const advice = chart ? 'the chart, so rendering fails. For a file in Git, add a source with a ref' : undefined;
   return {
-    at: keyOriginAt(value, 'path'),
-    severity: 'warning',
-    message:
-      'path makes Argo CD clone repoURL with Git, and it looks like a chart repository. Use chart, or the address of the Git repository.',
+    at: outside.origin,
+    message: `This path leads out of ${advice ?? 'the repository, so rendering fails with "resolved to outside repository root"'}.`,
   };
+}
+
+function linkOutOfRepository(source: Source, app: App): Problem | undefined {
+  const origin = at(source.value, 'repoURL')?.origin;
+  if (!origin || !readsCheckout(source)) return undefined;
+  const { snapshot } = app.tree.model;
+  const links = linksOutOfRepository(snapshot);
+  if (links.length === 0 || isMentioned(snapshot, 'oob.symlinks|OUT_OF_BOUNDS_SYMLINKS')) return undefined;
+  const message = `Argo CD reads nothing from a repository with a symbolic link that is absolute or leads out of it. Remove ${listed(links, 3)} from Git.`;
+  return { at: origin, severity: 'warning', message, commonCause: { message } };
 }

@@ -1,0 +1,85 @@
+import { argoDocs } from '../../../catalog/argocd-annotations';
+import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
+import { APP_SYNC_OPTIONS, hasAppOption } from '../../../deployment/sync/options';
+import { at, entriesAt, keyOriginAt, select, textAt, textsAt } from '../../../document/access';
+import { isCertain } from '../../../semantic/certainty';
+import { parseDuration } from '../../../util/duration';
+import { application } from '../../examples';
+import { append, judgementFix } from '../../fix';
+import type { Rule } from '../../rule';
+import { WEB } from '../support/examples/apps';
+import { quoted } from '../support/respelling';
+
+const CREATE = 'CreateNamespace=true';
+const MANAGED = ['spec', 'syncPolicy', 'managedNamespaceMetadata'];
+
+const isBackoff = (text: string): boolean => /^[+-]?\d+$/.test(text) || parseDuration(text) !== undefined;
+const NO_RETRY = 'is neither seconds nor a duration such as 3m, so a failed sync is never retried';
+
+/** Text that the CRDs leave free, and that the controllers read strictly. */
+const FIELDS: readonly (readonly [pattern: string, isValid: (text: string) => boolean, consequence: string])[] = [
+  ['spec.syncPolicy.retry.backoff.duration', isBackoff, NO_RETRY],
+  ['spec.syncPolicy.retry.backoff.maxDuration', isBackoff, NO_RETRY],
+  [
+    'spec.strategy.type',
+    (text) => /^(?:AllAtOnce|RollingSync)$/.test(text),
+    'is neither RollingSync nor AllAtOnce, so all apps are updated at once',
+  ],
+  [
+    'spec.strategy.rollingSync.steps.*.matchExpressions.*.operator',
+    (text) => /^(?:In|NotIn)$/.test(text),
+    'is neither In nor NotIn, so this step leaves out every app that has the label',
+  ],
+];
+
+const managing = (options: string): string =>
+  application('web', {
+    spec: `syncPolicy:\n  syncOptions: [${options}]\n  managedNamespaceMetadata:\n    labels: { team: web }`,
+  });
+
+export const ineffectiveSyncPolicy: Rule = {
+  id: 'argocd/ineffective-sync-policy',
+  severity: 'warning',
+  restsOn: { component: 'argocd', facts: 'behaviour' },
+  types: [APPLICATION, APPLICATION_SET],
+  docs: {
+    summary:
+      "A part of an Application's `syncPolicy`, or of an ApplicationSet's `strategy`, is accepted and does not work.",
+    symptoms: ['failed to retry: unable to parse … as a duration'],
+    why: `\`managedNamespaceMetadata\` is read only along with \`CreateNamespace=true\`. A retry's backoff is a number of seconds or a Go duration,
+which has no days. A strategy is exactly \`RollingSync\` or \`AllAtOnce\`, and its steps know only the operators \`In\` and \`NotIn\`.`,
+    fix: 'Adds `CreateNamespace=true`. The labels and annotations then reach the namespace.',
+    bad: { ...WEB, 'apps/web.yaml': managing('') },
+    good: { 'apps/web.yaml': managing(CREATE) },
+    references: [
+      argoDocs('user-guide/sync-options/#namespace-metadata'),
+      argoDocs('operator-manual/applicationset/Progressive-Syncs/'),
+    ],
+  },
+
+  *checkManifest({ value: manifest }) {
+    for (const [pattern, isValid, consequence] of FIELDS)
+      for (const { value } of select(manifest, pattern)) {
+        const text = textAt(value);
+        if (text && !text.includes('{{') && !isValid(text))
+          yield { at: value.origin, message: `${quoted(text)} ${consequence}.` };
+      }
+  },
+
+  *checkApp(app) {
+    const { resource } = app;
+    const managed = at(resource.value, ...MANAGED);
+    const saysSomething = ['labels', 'annotations'].some((map) => entriesAt(managed, map).length > 0);
+    if (!saysSomething || hasAppOption(app, CREATE) !== false || !isCertain(resource, 'values')) return;
+    // A misspelt option is for argocd/ignored-sync-option.
+    if (textsAt(resource.value, ...APP_SYNC_OPTIONS).some((one) => /namespace(?!=false$)/i.test(one))) return;
+    yield {
+      at: keyOriginAt(resource.value, ...MANAGED),
+      message: `Without the sync option ${CREATE}, Argo CD never gives the namespace this metadata.`,
+      fixes: hasAppOption(app, 'CreateNamespace=false')
+        ? []
+        : [judgementFix(`Add ${CREATE}`, append(resource, APP_SYNC_OPTIONS, CREATE))],
+      restsOnAbsence: true,
+    };
+  },
+};

@@ -1,0 +1,63 @@
+import type { Resource } from '../../deployment/model';
+import { bootstrapOf } from '../../semantic/argocd/identities';
+import { nodePortsIn, nodePortsOf } from '../../semantic/node-ports';
+import { kindAndName } from '../../semantic/wording';
+import { application, yaml } from '../examples';
+import type { Rule } from '../rule';
+
+const service = (name: string, port: number): string => yaml`
+  apiVersion: v1
+  kind: Service
+  metadata:
+    name: ${name}
+  spec:
+    type: NodePort
+    ports:
+      - port: 80
+        nodePort: ${port}
+`;
+
+export const nodePortConflict: Rule = {
+  id: 'kubernetes/node-port-conflict',
+  severity: 'error',
+  types: ['Service'],
+  docs: {
+    summary: 'Two Services of one cluster ask for the same `nodePort`.',
+    symptoms: ['provided port is already allocated'],
+    why: `A node port belongs to one Service, whatever the namespace or protocol, so the API server refuses the second.
+Services are compared within an app, and between the apps of one parent. Between apps it is a warning, since one may never be synced.`,
+    bad: {
+      'apps/shop.yaml': application('shop'),
+      'shop/shop.yaml': service('shop', 30080),
+      'shop/blog.yaml': service('blog', 30080),
+    },
+    good: { 'shop/blog.yaml': service('blog', 30081) },
+    references: ['https://kubernetes.io/docs/concepts/services-networking/service/#nodeport-custom-port'],
+  },
+
+  *checkResource(resource) {
+    for (const { port, at } of nodePortsOf(resource)) {
+      const rival = nodePortsIn(resource.unit.tree)
+        .get(`${resource.owner?.cluster} ${port}`)
+        ?.find((other) => areRivals(resource, other.service));
+      if (!rival) continue;
+      const { owner, namespace } = rival.service;
+      const where = namespace && namespace !== resource.namespace ? ` in ${namespace}` : '';
+      yield {
+        at,
+        severity: owner === resource.owner ? 'error' : 'warning',
+        message: `${kindAndName(rival.service)}${where} asks for the node port ${port} too, so the API server refuses one of the two. Change it, or leave it out.`,
+        related: [{ at: rival.at, message: 'The same node port' }],
+      };
+    }
+  },
+};
+
+function areRivals(a: Resource, b: Resource): boolean {
+  if (!a.owner || !b.owner || !a.name || !b.name) return false;
+  if (a.name === b.name && (a.namespace === b.namespace || !a.namespace || !b.namespace)) return false;
+  return (
+    a.owner === b.owner ||
+    (a.owner.cluster !== undefined && a.owner.parent === b.owner.parent && bootstrapOf(a) === bootstrapOf(b))
+  );
+}

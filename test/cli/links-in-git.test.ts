@@ -1,0 +1,30 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, it } from 'vitest';
+import { commitAll } from '../support/git';
+import { inFolder } from '../support/program';
+import { CLEAN, findings } from './support';
+
+function messages(link: string, target: string, { files = {}, isCommitted = true } = {}) {
+  const folder = inFolder({ ...CLEAN, ...files });
+  if (!isCommitted) commitAll(folder);
+  mkdirSync(dirname(join(folder, link)), { recursive: true });
+  symlinkSync(target, join(folder, link));
+  if (isCommitted) commitAll(folder);
+  return findings(folder, ['--rule', 'argocd/invalid-source']).map(({ message }) => message);
+}
+
+it.each([
+  ['result', '/nix/store/none'],
+  ['tools/lint/shared', '../../../shared'],
+  ['.venv/bin/python', '/usr/bin/none'],
+])('warns of the link %s, which stops every app', (link, target) => {
+  expect(messages(link, target)).toEqual([expect.stringContaining(`Remove ${link} from Git`)]);
+});
+
+it('is quiet on a link that stays inside, is not in Git, or is allowed', () => {
+  expect(messages('tools/lint/shared', '../../shop')).toEqual([]);
+  expect(messages('result', '/nix/store/none', { isCommitted: false })).toEqual([]);
+  const files = { 'argo/values.yaml': 'configs:\n  params:\n    reposerver.allow.oob.symlinks: true\n' };
+  expect(messages('result', '/nix/store/none', { files })).toEqual([]);
+});

@@ -1,0 +1,104 @@
+import { application, APP, CHART, edited, HERE, testRule, versions, WEB, withSource } from './support';
+
+const git = (url: string) => withSource(`repoURL: ${url}\npath: web`);
+const chartAt = (url: string) => withSource(`repoURL: ${url}\nchart: web\ntargetRevision: 1.0.0`);
+const helm = (source: string, lines: string) => withSource(`${source}\nhelm:\n  ${lines}`);
+const LOCAL = `${HERE}\npath: charts/web`;
+
+testRule('argocd/invalid-source', {
+  hits: [
+    ...[
+      ['ssh://git@git.example.com:acme/web.git', 'ssh://git@git.example.com/acme/web.git'],
+      ['https://git.example.com:acme/web.git', 'https://git.example.com/acme/web.git'],
+      ['git@git.example.com/acme/web.git', 'git@git.example.com:acme/web.git'],
+      ['git.example.com/acme/web.git'],
+      ['https://github.com/acme/web/tree/main/deploy'],
+      ['https://gitlab.com/acme/team/web/-/tree/main'],
+    ].map(([url, meant]) => ({
+      name: `Git at ${url}`,
+      files: git(`«${url}»`),
+      severity: 'error',
+      fixes: meant ? [{ title: meant, safe: false }] : [],
+    })),
+    ...[
+      ['https://ghcr.io/acme/charts', 'ghcr.io/acme/charts'],
+      ['acme.github.io/charts', 'https://acme.github.io/charts'],
+      ['https://charts.example.com/index.yaml', 'https://charts.example.com'],
+    ].map(([url, meant]) => ({
+      name: `a chart at ${url}`,
+      files: chartAt(`«${url}»`),
+      severity: 'warning',
+      fixes: [{ title: meant, safe: false }],
+    })),
+    { name: "the chart's version as Helm's", files: helm(CHART, 'version: «1.0.0»') },
+    { name: 'Helm 4 before it came', files: { ...helm(CHART, 'version: «v4»'), ...versions({ argocd: '3.4.0' }) } },
+    { name: 'values above the repository', files: helm(LOCAL, 'valueFiles: [«../../../a.yaml»]') },
+    {
+      name: 'values beside a remote chart, even if they may be missing',
+      files: helm(CHART, 'ignoreMissingValueFiles: true\n  valueFiles: [«../env/a.yaml»]'),
+    },
+  ],
+  misses: [
+    ...[
+      'ssh://git@git.example.com:2222/acme/web.git',
+      'git@git.example.com:acme/web.git',
+      'git.example.com:acme/web.git',
+      'https://token:abc/def@git.example.com/acme/web.git',
+      'https://github.com/acme/tree',
+      'https://git.example.com/acme/team/tree/web.git',
+      'file:///srv/web.git',
+      '${GIT_HOST}/acme/web.git',
+    ].map((url) => ({ name: `Git at ${url}`, files: git(url) })),
+    ...['ghcr.io/acme/charts', 'https://acme.github.io/charts', 'https://ghcr.io.example.com/charts'].map((url) => ({
+      name: `a chart at ${url}`,
+      files: chartAt(url),
+    })),
+    { name: 'Helm 3', files: helm(CHART, 'version: v3') },
+    { name: 'Helm 4', files: { ...helm(CHART, 'version: v4'), ...versions({ argocd: '3.5.0' }) } },
+    { name: 'values at the top of the repository', files: helm(LOCAL, 'valueFiles: [../../a.yaml]') },
+    { name: 'a path that leads back into a remote chart', files: helm(CHART, 'valueFiles: [../web/a.yaml]') },
+  ],
+});
+
+const server = (address: string) => edited({ [APP]: application('web') }, 'https://kubernetes.default.svc', address);
+
+testRule('argocd/invalid-destination', {
+  hits: ['https://kubernetes.defualt.svc', 'kubernetes.default.svc', 'http://kubernetes.default.svc'].map((one) => ({
+    name: one,
+    files: server(`«${one}»`),
+    severity: 'warning',
+    fixes: [{ title: 'https://kubernetes.default.svc' }],
+  })),
+  misses: [
+    'https://kubernetes.default.svc.cluster.local',
+    'https://kubernetes.default.svc:443',
+    'https://kubernetes.default',
+    'https://kubernetes.staging.svc',
+  ].map((one) => ({ name: one, files: server(one) })),
+});
+
+const child = (text = application('web').replace('  namespace: argocd\n', '')) => ({
+  ...WEB,
+  'root.yaml': application('apps'),
+  [APP]: text,
+});
+
+testRule('argocd/project-forbids-destination', {
+  hits: [
+    {
+      name: "a child app that lands in its parent's destination",
+      files: { ...child(), [APP]: child()[APP].replace('kind: Application', 'kind: «Application»') },
+      severity: 'warning',
+      fixes: [{ title: 'argocd' }],
+    },
+  ],
+  misses: [
+    { name: 'a child that names its namespace', files: child(application('web')) },
+    { name: "a parent that deploys to Argo CD's", files: edited(child(), 'namespace: apps', 'namespace: argocd') },
+    { name: 'a child of another project', files: child(child()[APP].replace('project: default', 'project: shop')) },
+    {
+      name: 'a child where Terraform lets Argo CD read any namespace',
+      files: { ...child(), 'argo.tf': 'params = { "application.namespaces" = "*" }\n' },
+    },
+  ],
+});
