@@ -52,7 +52,10 @@ namespace, and lands in its parent's destination, unless a file here lets Argo C
   },
 
   *checkApp(app) {
-    if (projectsNamed(projectNameOf(app), app.tree).length === 0) return yield* inParentsDestination(app);
+    if (projectsNamed(projectNameOf(app), app.tree).length === 0) {
+      yield* inParentsDestination(app);
+      return;
+    }
     yield* fromForeignNamespace(app);
     const written = at(app.resource.value, 'spec', 'destination');
     if (written?.kind !== 'map') return;
