@@ -147,6 +147,11 @@ testRule('argocd/removed-config-key', {
 
 testRule('argocd/invalid-config-value', {
   hits: [
+    ...['--load_restrictor none', '--enable-helm --load-restrictor=none', '--enable_alpha_plugins'].map((options) => ({
+      name: options,
+      files: argoSetting('cm', `kustomize.buildOptions: «${options}»`),
+      severity: 'error',
+    })),
     {
       name: 'a duration with no unit',
       files: argoSetting('cm', 'timeout.reconciliation: «60»'),
@@ -181,6 +186,10 @@ testRule('argocd/invalid-config-value', {
     },
   ],
   misses: [
+    {
+      name: "today's build options",
+      files: argoSetting('cm', 'kustomize.buildOptions: --load-restrictor LoadRestrictionsNone --helm-command /a--b_c'),
+    },
     {
       name: 'what the chart turns into text',
       files: argoSetting('cm', 'exec.enabled: true\ntimeout.reconciliation: 0\nserver.maxPodLogsToRender: 20'),

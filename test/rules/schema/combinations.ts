@@ -165,6 +165,8 @@ const MANIFESTS = [
   volume('hostPath: { path: /data }').replace('storage:', '⟨sorage|storage⟩:'),
   volume('hostPath: { path: /a }').replace('ReadWriteOnce', '⟨ReadWriteOnce, |⟩ReadWriteOncePod'),
   object('v1', 'ConfigMap', 'data: { a: b }\nbinaryData: { ⟨a|c⟩: Yg== }'),
+  object('v1', 'ConfigMap', `data: { a: ${'x'.repeat(2 ** 20 - 1)} }\nbinaryData: { b: ⟨YmI=|Yg==⟩ }`),
+  object('v1', 'Secret', `stringData: { a: ${'x'.repeat(2 ** 20)} }\ndata: { ⟨b|a⟩: Yg== }`),
   peer('ipBlock: { cidr: 10.0.0.0/8 }⟨, podSelector: {}|⟩'),
   claim('resources: { ⟨limits|requests⟩: { storage: 1Gi } }'),
   claim(

@@ -5,7 +5,7 @@ export { immutableFieldChanged } from './immutable-field-changed';
 export { ingressConflict } from './ingress-conflict';
 export { metadataNotAString } from './metadata-not-a-string';
 export { missingKeyOrPort } from './missing-key-or-port';
-export { nodePortConflict } from './node-port-conflict';
+export { refusedNodePort } from './refused-node-port';
 export { repeatedEnv } from './repeated-env';
 export { routeNotAllowed } from './route-not-allowed';
 export { secretInvalidData } from './secret-invalid-data';

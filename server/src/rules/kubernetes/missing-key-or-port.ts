@@ -1,5 +1,8 @@
+import type { Resource } from '../../deployment/model';
+import { selectInPod } from '../../deployment/pods';
 import { isIgnored } from '../../deployment/sync/ignore-rules';
-import { numberAt, select, spellingAt, textAt } from '../../document/access';
+import { at, isClosed, isPresent, itemsAt, numberAt, select, spellingAt, textAt, textOr } from '../../document/access';
+import { isCertain, isRendered } from '../../semantic/certainty';
 import { EXTERNAL_SECRET_TYPES } from '../../semantic/eso/kinds';
 import { listedKeys, meantKey } from '../../semantic/many-names';
 import type { Declaration } from '../../semantic/references/declarations';
@@ -7,9 +10,11 @@ import { GATEWAY, INGRESS } from '../../semantic/references/fields';
 import { everyMention, type Mention } from '../../semantic/references/mentions';
 import { isResource, kindOf, type Reference, referencesOf } from '../../semantic/references/references';
 import { missingPartsOf } from '../../semantic/references/resolve';
-import { application, coreObject, workload } from '../examples';
 import { misspeltName } from '../../semantic/references/similar-names';
-import type { Rule } from '../rule';
+import { didYouMean } from '../../util/spelling';
+import { application, coreObject, workload } from '../examples';
+import { judgementFix, set } from '../fix';
+import type { Problem, Rule } from '../rule';
 import { consequenceOf, forEachReference, pointing } from '../support/references';
 
 const reading = (key: string): string =>
@@ -17,14 +22,16 @@ const reading = (key: string): string =>
     container: `env:\n  - name: CURRENCY\n    valueFrom:\n      configMapKeyRef: { name: settings, key: ${key} }`,
   });
 
+const inReferences = forEachReference(inReference);
+
 export const missingKeyOrPort: Rule = {
   id: 'kubernetes/missing-key-or-port',
   severity: 'warning',
   docs: {
     summary:
-      'A field asks a ConfigMap or Secret for a key, a Service for a port, or a Gateway for a listener that it does not have.',
+      'A field asks a ConfigMap or Secret for a key, a Service or container for a port, or a Gateway for a listener that it does not have.',
     why: `A pod then fails with "couldn't find key" or "references non-existent config key", a \`subPath\` mounts an empty folder in place of
-the file, and a route or Ingress serves nothing. The rule speaks only where one manifest alone declares the object. It is quiet on an object
+the file, a route or Ingress serves nothing, and a probe never succeeds. The rule speaks only where one manifest alone declares the object. It is quiet on an object
 with no keys, or one that an operator or a Job may fill, and on an optional reference or one in kube-system unless the key is a typo.
 An Ingress may name the Service's \`targetPort\`, as ingress-nginx allows, unless its class is another controller's. For the Secret of an
 ExternalSecret, see eso/key-not-produced.`,
@@ -38,52 +45,81 @@ ExternalSecret, see eso/key-not-produced.`,
     references: ['https://kubernetes.io/docs/concepts/configuration/configmap/'],
   },
 
-  ...forEachReference(function* (reference) {
-    const { from, isOptional } = reference;
-    for (const { path, value, name, target, known } of missingPartsOf(reference)) {
-      // The rules of External Secrets tell of its own kinds.
-      const isInStore = isResource(from) && from.kind.endsWith('SecretStore') && target.resource.type === 'Secret';
-      const isTemplate = reference.path.includes('templateFrom') && target.type === 'ConfigMap';
-      if (isInStore || isTemplate || EXTERNAL_SECRET_TYPES.includes(target.resource.type)) return;
-      const part =
-        target.type === GATEWAY
-          ? path.at(-1) === 'port'
-            ? 'listener on port'
-            : 'listener'
-          : target.type === 'Service'
-            ? 'port'
-            : 'key';
-      const isNumber = numberAt(value) !== undefined;
-      const meant = isNumber ? undefined : meantKey(name, known);
-      if (
-        (isOptional !== false && (meant === undefined || !isTypoOf(name, meant) || asksFor(reference, meant))) ||
-        (part === 'key' && (mayBeFilled(target) || (meant === undefined && target.namespace?.startsWith('kube-')))) ||
-        (part === 'port' && isTargetPortForNginx(reference, target, name))
-      )
-        continue;
-      const consequence =
-        path.at(-1) === 'subPath'
-          ? 'an empty folder is mounted in place of the file'
-          : isOptional === false
-            ? consequenceOf(reference)
-            : 'this is left unset';
-      const [only] = isNumber && known.size === 1 ? known.keys() : [];
-      const has = known.size > 0 ? `It has ${listedKeys(known, 6)}.` : 'Its ports have no names.';
-      yield {
-        at: value.origin,
-        message: `The ${kindOf(target.type)} ${target.name} has no ${part} ${name}, so ${consequence}. ${meant === undefined ? has : `Did you mean ${meant}?`}`,
-        related: [{ at: target.origin, message: `The ${kindOf(target.type)}` }],
-        restsOnAbsence: true,
-        fixes:
-          meant === undefined
-            ? only === undefined
-              ? []
-              : pointing(reference, path, Number(only))
-            : pointing(reference, path, meant),
-      };
-    }
-  }),
+  checkChart: inReferences.checkChart,
+  *checkResource(resource, context) {
+    yield* inProbes(resource);
+    yield* inReferences.checkResource?.(resource, context) ?? [];
+  },
 };
+
+function* inReference(reference: Reference): Generator<Problem> {
+  const { from, isOptional } = reference;
+  for (const { path, value, name, target, known } of missingPartsOf(reference)) {
+    // The rules of External Secrets tell of its own kinds.
+    const isInStore = isResource(from) && from.kind.endsWith('SecretStore') && target.resource.type === 'Secret';
+    const isTemplate = reference.path.includes('templateFrom') && target.type === 'ConfigMap';
+    if (isInStore || isTemplate || EXTERNAL_SECRET_TYPES.includes(target.resource.type)) return;
+    const part =
+      target.type === GATEWAY
+        ? path.at(-1) === 'port'
+          ? 'listener on port'
+          : 'listener'
+        : target.type === 'Service'
+          ? 'port'
+          : 'key';
+    const isNumber = numberAt(value) !== undefined;
+    const meant = isNumber ? undefined : meantKey(name, known);
+    if (
+      (isOptional !== false && (meant === undefined || !isTypoOf(name, meant) || asksFor(reference, meant))) ||
+      (part === 'key' && (mayBeFilled(target) || (meant === undefined && target.namespace?.startsWith('kube-')))) ||
+      (part === 'port' && isTargetPortForNginx(reference, target, name))
+    )
+      continue;
+    const consequence =
+      path.at(-1) === 'subPath'
+        ? 'an empty folder is mounted in place of the file'
+        : isOptional === false
+          ? consequenceOf(reference)
+          : 'this is left unset';
+    const [only] = isNumber && known.size === 1 ? known.keys() : [];
+    const has = known.size > 0 ? `It has ${listedKeys(known, 6)}.` : 'Its ports have no names.';
+    yield {
+      at: value.origin,
+      message: `The ${kindOf(target.type)} ${target.name} has no ${part} ${name}, so ${consequence}. ${meant === undefined ? has : `Did you mean ${meant}?`}`,
+      related: [{ at: target.origin, message: `The ${kindOf(target.type)}` }],
+      restsOnAbsence: true,
+      fixes:
+        meant === undefined
+          ? only === undefined
+            ? []
+            : pointing(reference, path, Number(only))
+          : pointing(reference, path, meant),
+    };
+  }
+}
+
+/** The kubelet looks for the name among the ports of the probe's own container. */
+function* inProbes(resource: Resource): Generator<Problem> {
+  for (const { path, value } of selectInPod(resource, 'containers.*.*.*.port')) {
+    const [name, container] = [textAt(value) ?? '', at(resource.value, ...path.slice(0, -3))];
+    const ports = itemsAt(container, 'ports');
+    const names = ports.map((port) => textOr('', port, 'name'));
+    if (!String(path.at(-3)).endsWith('Probe') || !/[a-z]/.test(name) || value.origin.maybe) continue;
+    if (names.includes(name) || names.includes(undefined) || !isClosed(container, 'ports')) continue;
+    // Without an image, it is laid over a container that exists.
+    if (!isPresent(container, 'image') || !isRendered(resource) || !isCertain(resource, 'fields')) continue;
+    const meant = didYouMean(
+      name,
+      names.flatMap((one) => one || []),
+    );
+    yield {
+      at: value.origin,
+      message: `The container has no port named ${name}, so this probe can never succeed.${meant ? ` Did you mean ${meant}?` : ' Name one, or give its number.'}`,
+      fixes: meant ? [judgementFix(`Change to ${meant}`, set(resource, path, meant))] : [],
+      restsOnAbsence: true,
+    };
+  }
+}
 
 /** Keys come in families, as names do. */
 function isTypoOf(key: string, meant: string): boolean {

@@ -1,5 +1,5 @@
 import type { KubernetesObject } from '../../deployment/model';
-import { entriesAt, rawTextAt, textAt } from '../../document/access';
+import { entriesAt, rawTextAt } from '../../document/access';
 import { isJson, jsonMistakesIn, type Mistake, withoutJsonStrings } from '../../document/json-syntax';
 import { derivedFrom, type Origin } from '../../document/origin';
 import { AFTER_END, readDocuments, textOf } from '../../document/read';
@@ -7,6 +7,7 @@ import { Relocator } from '../../document/relocate';
 import { plainReason, syntaxCauseAt } from '../../document/syntax-causes';
 import { fileText, isCertain, tracedFrom, type TracedText } from '../../document/traced-text';
 import type { Entry, Path } from '../../document/value';
+import { clusterSecretOf } from '../../semantic/argocd/known-clusters';
 import { EXTERNAL_SECRET_TYPES, PUSH_SECRET_TYPES, templatePathOf } from '../../semantic/eso/kinds';
 import { yaml } from '../examples';
 import type { Rule } from '../rule';
@@ -59,7 +60,7 @@ left to yaml/syntax.`,
   *checkManifest(manifest) {
     for (const path of placesOfFiles(manifest)) {
       for (const entry of entriesAt(manifest.value, ...path)) {
-        const isJsonFile = /\.json$/.test(entry.key) || (entry.key === 'config' && isArgoCluster(manifest));
+        const isJsonFile = /\.json$/.test(entry.key) || (entry.key === 'config' && clusterSecretOf(manifest));
         const format = isJsonFile ? 'JSON' : /\.ya?ml$/.test(entry.key) ? 'YAML' : undefined;
         const source = format && contentOf(entry, manifest.type === 'Secret' && path[0] === 'data');
         if (!source) continue;
@@ -83,11 +84,6 @@ left to yaml/syntax.`,
 function placesOfFiles(manifest: KubernetesObject): Path[] {
   if (manifest.type === 'ConfigMap') return [['data']];
   return manifest.type === 'Secret' ? [['stringData'], ['data']] : [[...templatePathOf(manifest), 'data']];
-}
-
-function isArgoCluster(manifest: KubernetesObject): boolean {
-  const secret = manifest.type === 'Secret' ? [] : templatePathOf(manifest);
-  return textAt(manifest.value, ...secret, 'metadata', 'labels', 'argocd.argoproj.io/secret-type') === 'cluster';
 }
 
 /** The file's text, if all of it is known. */

@@ -5,12 +5,22 @@ const chartAt = (url: string) => withSource(`repoURL: ${url}\nchart: web\ntarget
 const helm = (source: string, lines: string) => withSource(`${source}\nhelm:\n  ${lines}`);
 const LOCAL = `${HERE}\npath: charts/web`;
 
+const kustomize = (version: string) => withSource(`${HERE}\npath: web\nkustomize: { version: ${version} }`);
+const settings = (data = 'url: https://argocd.example.com') => ({
+  'argocd/cm.yaml': `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: argocd-cm }\ndata:\n  ${data}\n`,
+  'apps/argocd.yaml': application('argocd'),
+});
+
 testRule('argocd/invalid-source', {
   hits: [
+    { name: 'a kustomize that is not registered', files: { ...settings(), ...kustomize('«v5.0.1»') } },
+    {
+      name: 'a scheme that is not allowed',
+      files: { ...settings(), ...helm(CHART, 'valueFiles: [«secrets://a.yaml»]') },
+    },
     ...[
       ['ssh://git@git.example.com:acme/web.git', 'ssh://git@git.example.com/acme/web.git'],
       ['https://git.example.com:acme/web.git', 'https://git.example.com/acme/web.git'],
-      ['git@git.example.com/acme/web.git', 'git@git.example.com:acme/web.git'],
       ['git.example.com/acme/web.git'],
       ['https://github.com/acme/web/tree/main/deploy'],
       ['https://gitlab.com/acme/team/web/-/tree/main'],
@@ -42,6 +52,7 @@ testRule('argocd/invalid-source', {
     ...[
       'ssh://git@git.example.com:2222/acme/web.git',
       'git@git.example.com:acme/web.git',
+      'git@git.example.com/acme/web.git',
       'git.example.com:acme/web.git',
       'https://token:abc/def@git.example.com/acme/web.git',
       'https://github.com/acme/tree',
@@ -53,6 +64,12 @@ testRule('argocd/invalid-source', {
       name: `a chart at ${url}`,
       files: chartAt(url),
     })),
+    { name: 'a kustomize of an Argo CD that is set up elsewhere', files: kustomize('v5.0.1') },
+    { name: 'a registered kustomize', files: { ...settings('kustomize.path.old: /bin/k'), ...kustomize('old') } },
+    {
+      name: 'an allowed scheme',
+      files: { ...settings('helm.valuesFileSchemes: secrets'), ...helm(CHART, 'valueFiles: [secrets://a.yaml]') },
+    },
     { name: 'Helm 3', files: helm(CHART, 'version: v3') },
     { name: 'Helm 4', files: { ...helm(CHART, 'version: v4'), ...versions({ argocd: '3.5.0' }) } },
     { name: 'values at the top of the repository', files: helm(LOCAL, 'valueFiles: [../../a.yaml]') },
@@ -75,6 +92,22 @@ testRule('argocd/invalid-destination', {
     'https://kubernetes.default',
     'https://kubernetes.staging.svc',
   ].map((one) => ({ name: one, files: server(one) })),
+});
+
+const named = (name: string) => ({
+  ...edited({ [APP]: application('web') }, 'server: https://kubernetes.default.svc', `name: ${name}`),
+  'clusters.yaml': `apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\n  labels: { argocd.argoproj.io/secret-type: cluster }\nstringData: { name: production-1 }\n`,
+});
+
+testRule('argocd/invalid-destination', {
+  hits: [
+    { name: 'a typo of a registered cluster', files: named('«prodution-1»'), fixes: [{ title: 'production-1' }] },
+    { name: 'a typo of in-cluster', files: named('«incluster»'), severity: 'warning' },
+  ],
+  misses: ['production-1', 'production-2', 'staging', 'in-cluster', 'my-cluster'].map((name) => ({
+    name,
+    files: named(name),
+  })),
 });
 
 const child = (text = application('web').replace('  namespace: argocd\n', '')) => ({

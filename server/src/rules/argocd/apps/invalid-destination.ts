@@ -1,13 +1,16 @@
 import { distance } from 'fastest-levenshtein';
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { FORMATS } from '../../../catalog/schemas';
+import { IN_CLUSTER } from '../../../deployment/clusters';
 import { isClusterScopedKind } from '../../../deployment/kinds';
 import type { App, Resource } from '../../../deployment/model';
 import { hasAppOption } from '../../../deployment/sync/options';
 import { isCompared } from '../../../deployment/sync/order';
 import { at, entryAt, isBlank, isClosed, isFilled, keyOriginAt, mapAt, textAt } from '../../../document/access';
 import { isInstruction } from '../../../document/placeholder';
+import { knownClusterNames } from '../../../semantic/argocd/known-clusters';
 import { isCertain, isDeployed } from '../../../semantic/certainty';
+import { misspeltName } from '../../../semantic/references/similar-names';
 import { kindAndName, listed } from '../../../semantic/wording';
 import { application } from '../../examples';
 import { judgementFix, remove, rename, set, unsafeFix } from '../../fix';
@@ -34,8 +37,9 @@ export const invalidDestination: Rule = {
       'A destination names its cluster twice, wrongly or not at all, or leaves a resource with no valid namespace.',
     symptoms: ['Namespace for … is missing', "application destination can't have both name and server defined"],
     why: `It needs exactly one of \`server\` and \`name\`. Without \`namespace\`, every namespaced resource must name its own: there is no
-default. Otherwise the app shows an InvalidSpecError and cannot sync. A typo in the address of Argo CD's own cluster is a warning.`,
-    fix: 'Removes `name` or `server`. Which one is right cannot be known. Renames the one that holds the value of the other, or corrects the address.',
+default. Otherwise the app shows an InvalidSpecError and cannot sync. It is a warning if the address is a typo away from that of
+Argo CD's own cluster, or the name from \`in-cluster\` or a cluster that a Secret here registers.`,
+    fix: 'Removes `name` or `server`. Which one is right cannot be known. Renames the one that holds the value of the other, or corrects the typo.',
     bad: { ...WEB, 'apps/web.yaml': application('web').replace('    server:', '    name: in-cluster\n    server:') },
     good: { 'apps/web.yaml': application('web') },
     references: [argoDocs('user-guide/application-specification/')],
@@ -70,6 +74,7 @@ default. Otherwise the app shows an InvalidSpecError and cannot sync. A typo in 
           fixes: [unsafeFix(`Rename to ${other}`, rename(resource, [...DESTINATION, field], other))],
         };
     yield* misspeltServer(app);
+    yield* misspeltCluster(app);
     yield* refusedNamespace(app);
     const homeless = isBlank(destination, 'namespace') && isDeployed(app) ? app.resources.filter(lacksNamespace) : [];
     if (homeless.length > 0)
@@ -94,6 +99,20 @@ function* misspeltServer({ resource }: App): Generator<Problem> {
     message: `Argo CD's own cluster is ${OWN_SERVER}, and no cluster is found under this address.`,
     fixes: [changeToGuess(OWN_SERVER, set(resource, [...DESTINATION, 'server'], OWN_SERVER))],
   };
+}
+
+function* misspeltCluster({ resource, tree }: App): Generator<Problem> {
+  const written = at(resource.value, ...DESTINATION, 'name');
+  const name = textAt(written);
+  if (!written || !name || name === IN_CLUSTER || knownClusterNames(tree.model).has(name)) return;
+  const meant = misspeltName(name, knownClusterNames(tree.model));
+  if (meant)
+    yield {
+      at: written.origin,
+      severity: 'warning',
+      message: `Nothing in the repository registers a cluster ${name}, and without one the app cannot sync. Did you mean ${meant}?`,
+      fixes: [changeToGuess(meant, set(resource, [...DESTINATION, 'name'], meant))],
+    };
 }
 
 function* refusedNamespace(app: App): Generator<Problem> {

@@ -3,6 +3,7 @@ import type { ConfigKey, ConfigSyntax } from '../../../catalog/argocd-config';
 import { printedText, spellingAt } from '../../../document/access';
 import { readEmbedded } from '../../../document/read';
 import { isFullyKnown } from '../../../document/value';
+import { BUILD_OPTIONS, UNRESTRICTED } from '../../../semantic/argocd/build-options';
 import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
 import { listed } from '../../../semantic/wording';
 import { parseDuration } from '../../../util/duration';
@@ -42,7 +43,8 @@ export const invalidConfigValue: Rule = {
   docs: {
     summary: "A key of Argo CD's own configuration has a value that Argo CD cannot use.",
     why: `A switch that is not spelt \`true\`, a duration with no unit or an unknown choice does not take effect. Settings that hold YAML must be
-text: a ConfigMap takes nothing else, and the chart prints a list or map in Go's own notation, which is not YAML.`,
+text: a ConfigMap takes nothing else, and the chart prints a list or map in Go's own notation, which is not YAML.
+\`kustomize.buildOptions\` must spell its flags with hyphens, and the restrictor as \`LoadRestrictionsNone\`.`,
     fix: 'Writes the value that was plainly meant, or quotes one that is not a string.',
     bad: argoSetting('cm', 'timeout.reconciliation: 60'),
     good: argoSetting('cm', 'timeout.reconciliation: 60s'),
@@ -51,7 +53,8 @@ text: a ConfigMap takes nothing else, and the chart prints a list or map in Go's
 
   *checkUnit(unit) {
     for (const setting of settingsOf(unit)) {
-      const problem = notText(setting) ?? (setting.known && unusable(setting, setting.known));
+      const problem =
+        notText(setting) ?? refusedBuildOption(setting) ?? (setting.known && unusable(setting, setting.known));
       if (problem) yield problem;
     }
   },
@@ -80,6 +83,20 @@ function notText(setting: Setting): Problem | undefined {
     at: value.origin,
     message: `${key} must be a string, not a ${typeof value.value}, so the ConfigMap is refused. Quote it.`,
     fixes: quoting(config.subject, { path, value }, config.unit.tree.model.snapshot, text),
+  };
+}
+
+/** Flags as kustomize 3 spelt them, and a restrictor that is neither of today's two. */
+const OLD_BUILD_OPTION =
+  /(?<!\S)--(?:[a-z]+_[a-z_]+|load-restrictor[ =]+(?!LoadRestrictions(?:None|RootOnly)\b)[A-Za-z]+)/;
+
+function refusedBuildOption({ key, value }: Setting): Problem | undefined {
+  const [option] = (key === BUILD_OPTIONS && OLD_BUILD_OPTION.exec(printedText(value) ?? '')) || [];
+  if (!option) return undefined;
+  const meant = option.includes('restrictor') ? UNRESTRICTED : option.replaceAll('_', '-');
+  return {
+    at: value.origin,
+    message: `kustomize refuses ${option}, so no app that it builds can sync. Did you mean ${meant}?`,
   };
 }
 

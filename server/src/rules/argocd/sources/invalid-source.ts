@@ -1,6 +1,5 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { App, Source } from '../../../deployment/model';
-import { readsCheckout } from '../../../deployment/sources/location';
 import {
   at,
   entriesAt,
@@ -8,7 +7,6 @@ import {
   isBlank,
   isClosed,
   isFilled,
-  itemsAt,
   keyOriginAt,
   spellingAt,
   textAt,
@@ -17,12 +15,12 @@ import { meantRevision } from '../../../semantic/argocd/branches';
 import { isAmongSeveral, sourcesInUse, toolBlocksOf } from '../../../semantic/argocd/source-blocks';
 import { isCertain, isDeployed } from '../../../semantic/certainty';
 import { listed } from '../../../semantic/wording';
-import { isMentioned, linksOutOfRepository } from '../../../workspace/inventory';
-import { nameOf, resolvePath } from '../../../workspace/paths';
+import { resolvePath } from '../../../workspace/paths';
 import { judgementFix, safeFix, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { sourcedFrom, WEB } from '../support/examples/apps';
-import { changeToGuess, quoted } from '../support/respelling';
+import { lackingSetting, linkOutOfRepository, unsupportedHelm, valuesOutOfReach } from '../support/repo-server-limits';
+import { changeToGuess } from '../support/respelling';
 import { branchAsVersion, malformedAddress, wrongAddress } from '../support/source-addresses';
 
 export const invalidSource: Rule = {
@@ -46,8 +44,9 @@ export const invalidSource: Rule = {
 So is a revision of this repository that Git lacks, where it has one that is a typo away, differs by a leading \`v\`, or is \`main\` for \`master\`
 or the reverse. Nothing is said of that in a shallow or single-branch clone.
 
-An address of Git needs a scheme, or a colon after its host, but not both. \`helm.version\` is the major version of Helm, and not the chart's.
-A values file must lie inside the repository, or inside the chart if that is a remote one. And Argo CD reads nothing from a repository in which
+An address of Git needs a scheme or a user, and after a scheme a colon starts the port. \`helm.version\` is the major version of Helm, and not the chart's.
+A values file must lie inside the repository, or inside the chart if that is a remote one. Where the repository holds argocd-cm, that must register
+a \`kustomize.version\` and allow a scheme such as \`secrets://\`. And Argo CD reads nothing from a repository in which
 any symbolic link is absolute or leads out of it; that is a warning, unless a file here names \`reposerver.allow.oob.symlinks\`.`,
     fix: 'Makes an absolute path relative, corrects the scheme or separator of an address, or names the similar revision.',
     bad: { ...WEB, ...sourcedFrom('path: /web') },
@@ -73,6 +72,7 @@ any symbolic link is absolute or leads out of it; that is a warning, unless a fi
         branchAsVersion(source) ??
         unsupportedHelm(source) ??
         valuesOutOfReach(source) ??
+        lackingSetting(source, app) ??
         misspeltRevision(source, app) ??
         linkOutOfRepository(source, app);
       if (problem) yield problem;
@@ -150,44 +150,4 @@ function badPath({ value, path }: Source, app: App): Problem | undefined {
       ),
     ],
   };
-}
-
-function unsupportedHelm({ merged }: Source): Problem | undefined {
-  const version = at(merged, 'helm', 'version');
-  const text = textAt(version);
-  if (!version || !text || text === 'v3' || text.includes('{{')) return undefined;
-  return {
-    at: version.origin,
-    message: `helm.version chooses a major version of Helm, and Argo CD has no ${quoted(text)}, so rendering fails. Leave it out; a chart's version goes in targetRevision.`,
-    inVersions: text === 'v4' ? { argocd: { before: '3.5' } } : undefined,
-    restsOn: { component: 'argocd', facts: 'behaviour' },
-  };
-}
-
-/** Argo CD refuses these even under `ignoreMissingValueFiles`. */
-function valuesOutOfReach({ value, merged }: Source): Problem | undefined {
-  const chart = textAt(value, 'chart');
-  const start = chart ? nameOf(chart) : isBlank(value, 'chart') ? textAt(value, 'path') : undefined;
-  const outside = itemsAt(merged, 'helm', 'valueFiles').find((item) => {
-    const name = textAt(item) ?? '';
-    if (!start || !name.startsWith('../') || /[${]/.test(start + name)) return false;
-    const path = resolvePath(start, name);
-    return path === undefined || (!!chart && !path.startsWith(`${start}/`));
-  });
-  if (!outside) return undefined;
-  const advice = chart ? 'the chart, so rendering fails. For a file in Git, add a source with a ref' : undefined;
-  return {
-    at: outside.origin,
-    message: `This path leads out of ${advice ?? 'the repository, so rendering fails with "resolved to outside repository root"'}.`,
-  };
-}
-
-function linkOutOfRepository(source: Source, app: App): Problem | undefined {
-  const origin = at(source.value, 'repoURL')?.origin;
-  if (!origin || !readsCheckout(source)) return undefined;
-  const { snapshot } = app.tree.model;
-  const links = linksOutOfRepository(snapshot);
-  if (links.length === 0 || isMentioned(snapshot, 'oob.symlinks|OUT_OF_BOUNDS_SYMLINKS')) return undefined;
-  const message = `Argo CD reads nothing from a repository with a symbolic link that is absolute or leads out of it. Remove ${listed(links, 3)} from Git.`;
-  return { at: origin, severity: 'warning', message, commonCause: { message } };
 }

@@ -17,16 +17,12 @@ const CHART_REPOSITORY_URL = /^https?:\/\/(?:(?:charts|helm)\.[^/]+|[^/]+\.githu
 /** An address that cannot work, why, and what to put in place of the match. */
 type Form = readonly [wrong: RegExp, message: string, replacement?: string];
 
+/** `git@host/path` is not among them: it works where it matches a repository that is registered as `git@host:path`. */
 const GIT_FORMS: readonly Form[] = [
   [
     /^((?:ssh|https?):\/\/(?:[\w.-]+@)?[\w.-]+):(?=[A-Za-z][\w.-]*\/[^@]*$)/,
     'With a scheme, what follows the colon is a port, so Argo CD refuses this address. Write a slash there.',
     '$1/',
-  ],
-  [
-    /^(git@[\w-]+(?:\.[\w-]+)+)\/(?=[^:]*$)/,
-    'Without a colon after the host, Git takes this for a local folder, so the repository is not found.',
-    '$1:',
   ],
   [
     /^(?=[\w-]+(?:\.[\w-]+)+\/[^:]*$)/,

@@ -1,5 +1,5 @@
 // What the API server's validation code demands of several fields together. The oracle tests hold each row to a real server.
-import { isPresent, textAt } from '../../../../document/access';
+import { isAbsent, isPresent, type Match, rawTextAt, textAt } from '../../../../document/access';
 import { isSet } from '../../../../document/presence';
 import { type Part, searchOfParts } from '../../../../semantic/parts';
 import { groupBy } from '../../../../util/group-by';
@@ -13,6 +13,7 @@ import {
   atMostItems,
   certainAt,
   certainText,
+  type Check,
   each,
   exactlyOne,
   forbids,
@@ -113,6 +114,20 @@ function* keysAreTextOrBinary({ value }: Part): Generator<Objection> {
       yield { path, clause: 'The key is in both "data" and "binaryData"' };
 }
 
+/** Counts the least that the values can come to: `encoded` holds base64, and a key of it that `plain` has too is replaced. */
+const fitsOneMiB = (plain: string, encoded: string): Check =>
+  function* ({ value }) {
+    const texts = (field: string): Match[] => certainAt(value, `${field}.*`);
+    const sizes = [
+      ...texts(plain).map((one) => Buffer.byteLength(rawTextAt(one.value) ?? '')),
+      ...texts(encoded)
+        .filter(({ path }) => isAbsent(value, plain, ...path.slice(1)))
+        .map((one) => Buffer.from(rawTextAt(one.value) ?? '', 'base64').length),
+    ];
+    if (sizes.reduce((sum, size) => sum + size, 0) > 2 ** 20)
+      yield { path: [isPresent(value, plain) ? plain : encoded], clause: 'The values come to more than 1 MiB' };
+  };
+
 /** The bits of an IPv4 range's prefix. */
 function prefixOf(range = ''): string | undefined {
   const [, address, length] = /^(\d{1,3}(?:\.\d{1,3}){3})\/(\d+)$/.exec(range) ?? [];
@@ -167,6 +182,8 @@ export const ROWS: readonly Row[] = [
   ['EndpointSlice', when('addressType', 'IPv4 IPv6', hasFormat('endpoints.*.addresses.*', 'ip'))],
   ['EndpointSubset', atLeastOne('addresses notReadyAddresses')],
   ['ConfigMap', keysAreTextOrBinary],
+  ['ConfigMap', fitsOneMiB('data', 'binaryData')],
+  ['Secret', fitsOneMiB('stringData', 'data')],
   ['IPBlock', exceptionsAreInside],
   ['Namespace', podSecurityLabelsAreValid],
   ['Ingress', only({ isOnCreate: true }, hasOneClass)],

@@ -14,7 +14,7 @@ const twoApps = (port: string) => ({
 });
 const ROOT = { 'root.yaml': application('apps') };
 
-testRule('kubernetes/node-port-conflict', {
+testRule('kubernetes/refused-node-port', {
   hits: [
     {
       name: 'two Services of one app, whatever the protocol',
@@ -22,8 +22,14 @@ testRule('kubernetes/node-port-conflict', {
       severity: 'error',
     },
     { name: 'two apps of one parent', files: { ...ROOT, ...twoApps('«30053»') }, severity: 'warning' },
+    { name: 'a digit too many', files: oneApp(service('a', '«300530»')), severity: 'error' },
+    { name: 'a port below the usual range', files: oneApp(service('a', '«8080»')), severity: 'info' },
   ],
   misses: [
+    {
+      name: 'a port in a range that the cluster is given',
+      files: { ...oneApp(service('a', '8080')), 'talos.yaml': 'extraArgs: { service-node-port-range: 80-32767 }\n' },
+    },
     { name: 'two ports', files: oneApp(service('a', '30053'), service('b', '30054')) },
     { name: 'two protocols of one Service', files: oneApp(service('a', '30053', '30053, protocol: UDP')) },
     { name: 'ports that the server picks', files: oneApp(service('a', '0'), service('b', '0')) },

@@ -2,6 +2,7 @@ import type { Resource } from '../../deployment/model';
 import { bootstrapOf } from '../../semantic/argocd/identities';
 import { nodePortsIn, nodePortsOf } from '../../semantic/node-ports';
 import { kindAndName } from '../../semantic/wording';
+import { isMentioned } from '../../workspace/inventory';
 import { application, yaml } from '../examples';
 import type { Rule } from '../rule';
 
@@ -17,15 +18,16 @@ const service = (name: string, port: number): string => yaml`
         nodePort: ${port}
 `;
 
-export const nodePortConflict: Rule = {
-  id: 'kubernetes/node-port-conflict',
+export const refusedNodePort: Rule = {
+  id: 'kubernetes/refused-node-port',
   severity: 'error',
   types: ['Service'],
   docs: {
-    summary: 'Two Services of one cluster ask for the same `nodePort`.',
-    symptoms: ['provided port is already allocated'],
+    summary: 'A `nodePort` is out of range, or another Service of the cluster asks for it too.',
+    symptoms: ['provided port is already allocated', 'provided port is not in the valid range'],
     why: `A node port belongs to one Service, whatever the namespace or protocol, so the API server refuses the second.
-Services are compared within an app, and between the apps of one parent. Between apps it is a warning, since one may never be synced.`,
+Services are compared within an app, and between the apps of one parent. Between apps it is a warning, since one may never be synced.
+A port outside 30000 to 32767 is only noted, since a cluster may have another range, and not at all if a file here sets one.`,
     bad: {
       'apps/shop.yaml': application('shop'),
       'shop/shop.yaml': service('shop', 30080),
@@ -35,8 +37,17 @@ Services are compared within an app, and between the apps of one parent. Between
     references: ['https://kubernetes.io/docs/concepts/services-networking/service/#nodeport-custom-port'],
   },
 
-  *checkResource(resource) {
+  *checkResource(resource, context) {
     for (const { port, at } of nodePortsOf(resource)) {
+      if (port < 0 || port > 65535)
+        yield { at, message: 'No port has this number, so the API server refuses the Service.' };
+      else if ((port < 30000 || port > 32767) && !isMentioned(context.snapshot, '[Nn]ode.?[Pp]ort.?[Rr]ange'))
+        yield {
+          at,
+          severity: 'info',
+          message:
+            'The API server refuses a node port outside 30000 to 32767, unless its --service-node-port-range is wider.',
+        };
       const rival = nodePortsIn(resource.unit.tree)
         .get(`${resource.owner?.cluster} ${port}`)
         ?.find((other) => areRivals(resource, other.service));

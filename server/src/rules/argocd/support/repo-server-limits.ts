@@ -1,0 +1,75 @@
+// What Argo CD's repo server refuses before it runs Helm or kustomize.
+import type { App, Source } from '../../../deployment/model';
+import { readsCheckout } from '../../../deployment/sources/location';
+import { at, isBlank, itemsAt, select, textAt } from '../../../document/access';
+import { listed } from '../../../semantic/wording';
+import { isMentioned, linksOutOfRepository } from '../../../workspace/inventory';
+import { nameOf, resolvePath } from '../../../workspace/paths';
+import type { Problem } from '../../rule';
+import { quoted } from './respelling';
+
+export function unsupportedHelm({ merged }: Source): Problem | undefined {
+  const version = at(merged, 'helm', 'version');
+  const text = textAt(version);
+  if (!version || !text || text === 'v3' || text.includes('{{')) return undefined;
+  return {
+    at: version.origin,
+    message: `helm.version chooses a major version of Helm, and Argo CD has no ${quoted(text)}, so rendering fails. Leave it out; a chart's version goes in targetRevision.`,
+    inVersions: text === 'v4' ? { argocd: { before: '3.5' } } : undefined,
+    restsOn: { component: 'argocd', facts: 'behaviour' },
+  };
+}
+
+/** Argo CD refuses these even under `ignoreMissingValueFiles`. */
+export function valuesOutOfReach({ value, merged }: Source): Problem | undefined {
+  const chart = textAt(value, 'chart');
+  const start = chart ? nameOf(chart) : isBlank(value, 'chart') ? textAt(value, 'path') : undefined;
+  const outside = itemsAt(merged, 'helm', 'valueFiles').find((item) => {
+    const name = textAt(item) ?? '';
+    if (!start || !name.startsWith('../') || /[${]/.test(start + name)) return false;
+    const path = resolvePath(start, name);
+    return path === undefined || (!!chart && !path.startsWith(`${start}/`));
+  });
+  if (!outside) return undefined;
+  const advice = chart ? 'the chart, so rendering fails. For a file in Git, add a source with a ref' : undefined;
+  return {
+    at: outside.origin,
+    message: `This path leads out of ${advice ?? 'the repository, so rendering fails with "resolved to outside repository root"'}.`,
+  };
+}
+
+/** What a source may ask for only if argocd-cm provides it. */
+const NEEDS_SETTING = [
+  {
+    field: 'kustomize.version',
+    form: /./,
+    setting: String.raw`kustomize\W{1,3}(?:path|version)\W{0,2}\.|kustomizeVersions`,
+    message:
+      'Argo CD has only the versions of kustomize that argocd-cm registers under kustomize.path, and it registers none',
+  },
+  {
+    field: 'helm.valueFiles.*',
+    form: /^(?!https?:)[a-z][\w+-]*:\/\//,
+    setting: 'valuesFileSchemes',
+    message: 'Argo CD allows this scheme only if helm.valuesFileSchemes in argocd-cm lists it, and that is not set',
+  },
+];
+
+export function lackingSetting({ merged }: Source, app: App): Problem | undefined {
+  for (const { field, form, setting, message } of NEEDS_SETTING) {
+    const use = select(merged, field).find(({ value }) => form.test(textAt(value) ?? ''));
+    if (use && app.tree.argoSettings.found && !isMentioned(app.tree.model.snapshot, setting))
+      return { at: use.value.origin, message: `${message}, so rendering fails.`, restsOnAbsence: true };
+  }
+  return undefined;
+}
+
+export function linkOutOfRepository(source: Source, app: App): Problem | undefined {
+  const origin = at(source.value, 'repoURL')?.origin;
+  if (!origin || !readsCheckout(source)) return undefined;
+  const { snapshot } = app.tree.model;
+  const links = linksOutOfRepository(snapshot);
+  if (links.length === 0 || isMentioned(snapshot, 'oob.symlinks|OUT_OF_BOUNDS_SYMLINKS')) return undefined;
+  const message = `Argo CD reads nothing from a repository with a symbolic link that is absolute or leads out of it. Remove ${listed(links, 3)} from Git.`;
+  return { at: origin, severity: 'warning', message, commonCause: { message } };
+}
