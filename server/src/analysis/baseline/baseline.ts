@@ -1,13 +1,15 @@
 import { groupBy } from '../../util/group-by';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../diagnostics/finding';
-import { fingerprintOf, printableFingerprintOf } from './fingerprint';
+import { fingerprintOf, printableFingerprintOf, withinOf } from './fingerprint';
 
 export interface Entry {
   /** From the root. */
   readonly file: string;
   readonly rule: string;
   readonly fingerprint: string;
+  /** Without it, the entry accepts a finding in any item. */
+  readonly within?: string;
   readonly count: number;
 }
 
@@ -15,8 +17,8 @@ const keyOf = ({ file, rule, fingerprint }: Omit<Entry, 'count'>): string => `${
 
 const totalOf = (entries: readonly Entry[]): number => entries.reduce((sum, { count }) => sum + count, 0);
 
-function entryOf({ at, rule }: Finding, fingerprint: string): Entry {
-  return { file: at.file, rule, fingerprint, count: 1 };
+function entryOf({ at, rule }: Finding, fingerprint: string, within?: string): Entry {
+  return { file: at.file, rule, fingerprint, within, count: 1 };
 }
 
 /** Findings that a repository has accepted for now. */
@@ -31,21 +33,23 @@ export class Baseline {
   /** The findings that are not in the baseline, and the entries that matched none. */
   sift(analysis: Analysis, findings: readonly Finding[]): { fresh: readonly Finding[]; stale: readonly Entry[] } {
     if (this.entries.length === 0) return { fresh: findings, stale: [] };
-    const left = new Map(summed(this.entries).map((entry) => [keyOf(entry), entry.count]));
+    const left = this.entries.map((entry) => ({ ...entry }));
+    const byKey = groupBy(left, keyOf);
     const fresh = findings.filter((finding) => {
-      const unused = (fingerprint: string): string | undefined => {
-        const key = keyOf(entryOf(finding, fingerprint));
-        return (left.get(key) ?? 0) > 0 ? key : undefined;
+      const unused = (fingerprint: string): { count: number } | undefined => {
+        const alike = byKey.get(keyOf(entryOf(finding, fingerprint)))?.filter(({ count }) => count > 0) ?? [];
+        const within = alike.some((one) => one.within) ? withinOf(analysis, finding) : undefined;
+        return alike.find((one) => one.within === within) ?? alike.find((one) => !one.within || !within);
       };
       // What counts as a secret depends on other files, so an entry of any form matches.
-      const key =
+      const entry =
         unused(fingerprintOf(analysis.snapshot, finding)) ??
         unused(fingerprintOf(analysis.snapshot, finding, [])) ??
         unused(printableFingerprintOf(analysis, finding));
-      if (key !== undefined) left.set(key, (left.get(key) ?? 0) - 1);
-      return key === undefined;
+      if (entry) entry.count--;
+      return !entry;
     });
-    return { fresh, stale: this.entries.filter((entry) => (left.get(keyOf(entry)) ?? 0) > 0) };
+    return { fresh, stale: left.filter(({ count }) => count > 0) };
   }
 
   /** Takes these findings in place of the entries that a run has looked at again. */
@@ -53,14 +57,13 @@ export class Baseline {
     const kept = this.entries.filter((entry) => !wasChecked(entry));
     // A finding may stand outside what was checked, and be accepted already.
     const { fresh } = new Baseline(kept).sift(analysis, findings);
-    return new Baseline(
-      summed([...kept, ...fresh.map((finding) => entryOf(finding, printableFingerprintOf(analysis, finding)))]),
-    );
+    const added = fresh.map((one) => entryOf(one, printableFingerprintOf(analysis, one), withinOf(analysis, one)));
+    return new Baseline(summed([...kept, ...added]));
   }
 }
 
 function summed(entries: readonly Entry[]): Entry[] {
-  return [...groupBy(entries, keyOf)]
+  return [...groupBy(entries, (entry) => `${keyOf(entry)}\0${entry.within ?? ''}`)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([, group]) => (group[0] ? { ...group[0], count: totalOf(group) } : []));
 }

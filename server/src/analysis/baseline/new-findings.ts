@@ -1,10 +1,14 @@
 import { Analysis } from '../analysis';
 import { fingerprintOf } from './fingerprint';
+import { type Item, itemsAround } from './items';
+import { hasDocument, outlineAt } from './outline';
 import type { Finding } from '../diagnostics/finding';
 import { IGNORE_COMMENT } from '../diagnostics/suppressions';
 import { isApp } from '../../deployment/model';
+import { sameValue } from '../../document/value';
 import { counterpartsOf } from '../../semantic/changes/counterparts';
 import { groupBy } from '../../util/group-by';
+import { lazy, memoize } from '../../util/memoize';
 import { rootOf } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 
@@ -21,20 +25,9 @@ export function newFindings(analysis: Analysis, findings: readonly Finding[], ea
     catalog: analysis.options.catalog,
     only: needsAll ? analysis.options.only : [...rules],
   });
-  const keyOf = (snapshot: Snapshot, finding: Finding): string =>
-    `${finding.severity} ${fingerprintOf(snapshot, finding)}`;
-  const olds = groupBy(before.unredactedFindingsOf(before.units()), (finding) => keyOf(earlier, finding));
-  const earlierOf = new Map<Finding, Finding>();
-  const takesMatch = (finding: Finding, fits: (old: Finding) => boolean): boolean => {
-    const alike = olds.get(keyOf(analysis.snapshot, finding)) ?? [];
-    const index = alike.findIndex(fits);
-    const [old] = index < 0 ? [] : alike.splice(index, 1);
-    if (old) earlierOf.set(finding, old);
-    return old !== undefined;
-  };
-  const kept = new Set(analysis.findings().filter((one) => takesMatch(one, ({ at }) => at.file === one.at.file)));
+  const earlierOf = matchesIn(before, analysis, rules);
   return findings.flatMap((finding) => {
-    if (!kept.has(finding) && !takesMatch(finding, () => true)) return finding;
+    if (!earlierOf.has(finding)) return finding;
     const names = earlierOf.get(finding)?.apps?.map(({ name }) => name) ?? [];
     const had = new Set(names);
     for (const [old, { name }] of counterpartsOf(before.model, analysis.model).renamedTo)
@@ -51,4 +44,56 @@ export function newFindings(analysis: Analysis, findings: readonly Finding[], ea
         }
       : [];
   });
+}
+
+/** Pairs each finding with the same one of the earlier state, the surest pairs first. */
+function matchesIn(before: Analysis, after: Analysis, rules: ReadonlySet<string>): Map<Finding, Finding> {
+  const sorted = ({ snapshot }: Analysis, findings: readonly Finding[]): Map<string, Placed[]> =>
+    groupBy(
+      findings.flatMap((finding) =>
+        rules.has(finding.rule) ? { finding, items: lazy(() => itemsAround(snapshot, finding.at)) } : [],
+      ),
+      ({ finding }) => `${finding.severity} ${fingerprintOf(snapshot, finding)}`,
+    );
+  const hasLeft = memoize(({ at }: Finding): boolean => {
+    const [was, is] = [before, after].map(({ snapshot }) => snapshot.file(at.file));
+    return !(was && 'text' in was && is && 'text' in is && hasDocument(is, outlineAt(was, at.start).document));
+  });
+  const olds = sorted(before, before.unredactedFindingsOf(before.units()));
+  const matches = new Map<Finding, Finding>();
+  for (const [key, news] of sorted(after, after.findings())) {
+    const left = olds.get(key) ?? [];
+    for (const isMoved of [false, true])
+      for (const isEdited of [false, true])
+        for (const { finding, items } of news.filter((one) => !matches.has(one.finding))) {
+          const index = left.findIndex(
+            (old) =>
+              (isMoved ? hasLeft(old.finding) : old.finding.at.file === finding.at.file) &&
+              old.items().every((item, depth) => isSameItem(item, items()[depth] ?? item, isEdited)) &&
+              (saySame(old.finding, finding) || saySame(before.redacted(old.finding), finding)),
+          );
+          for (const old of index < 0 ? [] : left.splice(index, 1)) matches.set(finding, old.finding);
+        }
+  }
+  return matches;
+}
+
+interface Placed {
+  readonly finding: Finding;
+  readonly items: () => readonly Item[];
+}
+
+function isSameItem(old: Item, now: Item, isEdited: boolean): boolean {
+  if (old.name && now.name) return sameValue(old.name, now.name);
+  return sameValue(old.value, now.value) || (isEdited && old.index === now.index);
+}
+
+/** One place may have several errors, such as each field that it lacks. A message names its own in the first clause. */
+function saySame(old: Finding, now: Finding): boolean {
+  const apps = new Set([old, now].flatMap(({ apps = [] }) => apps.map(({ name }) => name)));
+  const gistOf = ({ message }: Finding): string =>
+    message
+      .replace(/(?:, so |\. |\.$).*/s, '')
+      .replace(/[\w.-]+/g, (word) => (apps.has(word) || /^v?\d/.test(word) ? '' : word));
+  return now.severity !== 'error' || gistOf(old) === gistOf(now);
 }

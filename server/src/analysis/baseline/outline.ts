@@ -7,14 +7,12 @@ import type { TextFile } from '../../workspace/files';
 const KEY = /^([ \t-]*)["']?([^\s"'#{:][^\s"':]*)["']?:(?:\s+(\S+)|\s*$)/;
 
 /** A document, with its `kind` and `metadata.name` as they are written. */
-export interface OutlinedDocument {
-  readonly text: string;
+interface OutlinedDocument {
   readonly kind?: string;
   readonly name?: string;
 }
 
-export interface OutlinedLine {
-  readonly line: string;
+interface OutlinedLine {
   /** The keys under which it stands, outermost first, with its own. */
   readonly keys: readonly string[];
   readonly document: OutlinedDocument;
@@ -47,7 +45,13 @@ export function outlineAt(file: TextFile, offset: number): OutlinedLine {
   const { document, headings } = outline;
   const keys: string[] = [];
   for (let heading = headings.get(start); heading; heading = heading.parent) keys.unshift(heading.key);
-  return { line: lineAt(text, start), keys, document };
+  return { keys, document };
+}
+
+/** Whether a file has a document of this kind and name. */
+export function hasDocument({ text }: TextFile, { kind, name }: OutlinedDocument): boolean {
+  const documents = withLineFeeds(text).split('\n---').map(documentOf);
+  return documents.some((one) => one.kind === kind && one.name === name);
 }
 
 function outlineFrom(text: string, start: number): Outline {
@@ -77,5 +81,5 @@ function documentOf(text: string): OutlinedDocument {
     if (section === 'metadata' && indent?.length === depth && key === 'name') found.name = value;
     if (found.kind && found.name) break;
   }
-  return { text, ...found };
+  return found;
 }
