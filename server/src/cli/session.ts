@@ -9,11 +9,13 @@ import { gitFactsOf } from '../host/git-folder';
 import { resolveRevision, RevisionError, RevisionReader } from '../host/git-revision';
 import { catalogAt } from '../host/repository';
 import { Roots } from '../host/roots';
+import { lazy } from '../util/memoize';
 import { CONFIG_FILE } from '../workspace/config';
 import type { FileReader } from '../workspace/files';
 import { isInside, rootOf } from '../workspace/paths';
 import { Workspace } from '../workspace/workspace';
 import type { Scope } from './scope';
+import { note } from './terminal';
 import { UsageError } from './usage-error';
 import { type VersionFlags, versionsFrom } from './version-flags';
 
@@ -106,8 +108,11 @@ export function openSession(scope: Scope, flags: SessionFlags): Session {
 }
 
 function readerAt(root: string, revision: string): FileReader {
+  const noteCut = lazy(() =>
+    note('this clone is too shallow to show every undoing of a refused change; `git fetch --unshallow` settles that'),
+  );
   try {
-    return new RevisionReader(root, resolveRevision(root, revision));
+    return new RevisionReader(root, resolveRevision(root, revision), noteCut);
   } catch (error) {
     throw error instanceof RevisionError ? new UsageError(`--base: ${error.message}`) : error;
   }

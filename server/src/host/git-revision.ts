@@ -6,7 +6,7 @@ import { folderOf, isInside, nameOf, relativeTo } from '../workspace/paths';
 import { pathBelow } from './disk';
 import { type Blob, BlobStore, incompleteClone } from './git-blobs';
 import { gitFolderOf } from './git-folder';
-import { changesTo, type PastChange } from './git-history';
+import { changesTo, type History } from './git-history';
 import { RevisionError, runGit, unlessGitFails } from './git-process';
 
 export { RevisionError };
@@ -53,12 +53,14 @@ export class RevisionReader implements FileReader {
   private readonly folders = new Map<string, string[]>([['', []]]);
   private readonly submodules = new Map<string, () => RevisionReader | undefined>();
   private readonly blobs: BlobStore;
-  private readonly changes = new Map<string, readonly PastChange[]>();
+  private readonly histories = new Map<string, History>();
   private readonly earlier = memoizeText((commit) => unlessGitFails(() => new RevisionReader(this.root, commit)));
 
   constructor(
     root: string,
     private readonly commit: string,
+    /** Called when `before` needs history that a shallow clone lacks. */
+    private readonly onCut?: () => void,
   ) {
     if (!/^[\da-f]+$/.test(commit)) throw new RevisionError(`${JSON.stringify(commit)} is not a commit id`);
     const { ok, output, complaint } = runGit(root, ['ls-tree', '-r', '-l', '-z', commit]);
@@ -102,9 +104,10 @@ export class RevisionReader implements FileReader {
 
   before(paths: readonly string[], isRelevant: (line: string) => boolean): RevisionReader[] {
     const key = paths.join('\0');
-    const changes = this.changes.get(key) ?? changesTo(this.root, this.commit, paths);
-    this.changes.set(key, changes);
-    return changes
+    const history = this.histories.get(key) ?? changesTo(this.root, this.commit, paths);
+    this.histories.set(key, history);
+    if (history.isCut) this.onCut?.();
+    return history.changes
       .filter((change) => change.lines.some(isRelevant))
       .slice(0, MAX_EARLIER)
       .flatMap(({ parent }) => this.earlier(parent) ?? []);
