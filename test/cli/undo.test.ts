@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { storageClass } from '../../server/src/rules/examples';
+import { claim as claimOf, storageClass } from '../../server/src/rules/examples';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from '../../server/src/rules/longhorn/support/examples';
-import { commitAll } from '../support/git';
+import { commitAll, git } from '../support/git';
 import { inFolder, writeFiles } from '../support/program';
 import { chart } from '../support/repository';
 import { claim } from '../support/servers';
@@ -53,6 +53,18 @@ describe('undoing a refused change', () => {
     expect(severities(after(...states))).toEqual(['error']);
   });
 
+  it("is seen in a claim's size, where its class allows no expansion", () => {
+    const sized = (size: string) => ({ 'shop/claim.yaml': claimOf('c', { className: 'replicated', size }) });
+    expect(severities(after({ ...replicas(3), ...sized('1Gi') }, sized('2Gi'), sized('1Gi')))).toEqual(['info']);
+  });
+
+  it('is seen in a class that a claim was given, unless that is the default', () => {
+    const [bare, named] = ['', 'replicated'].map((className) => ({ 'shop/claim.yaml': claimOf('c', { className }) }));
+    const byDefault = replicas(3, 'annotations: { storageclass.kubernetes.io/is-default-class: "true" }');
+    expect(severities(after({ ...replicas(3), ...bare }, named, bare))).toEqual(['info']);
+    expect(severities(after({ ...byDefault, ...bare }, named, bare))).toEqual(['error']);
+  });
+
   it('is not seen where the change was forced', () => {
     const forced = replicas(2, 'annotations: { argocd.argoproj.io/sync-options: "Replace=true,Force=true" }');
     expect(severities(after(replicas(3), forced, replicas(3)))).toEqual(['error']);
@@ -66,5 +78,44 @@ describe('undoing a refused change', () => {
   ])('is told from a downgrade of Longhorn: %s', (steps, severity) => {
     const states = steps.split(' ').map((one) => ({ 'apps/longhorn.yaml': longhornApp(NO_PRE_UPGRADE_JOB, one) }));
     expect(severities(after(...states), 'longhorn/version-change-refused')).toEqual([severity]);
+  });
+});
+
+describe('a shallow clone that ends at the base', () => {
+  /** The first states are commits up to the base. Each step then commits a state, or reverts the last commit. */
+  function verdict(states: Record<string, string>[], ...steps: (Record<string, string> | 'revert')[]) {
+    const [folder, clone] = [after(...states), inFolder({})];
+    const base = commitAll(folder);
+    for (const step of steps) {
+      if (step === 'revert') git(folder, 'revert', '--no-commit', 'HEAD');
+      else writeFiles(folder, step);
+      git(folder, 'commit', '--all', '--allow-empty', step === 'revert' ? '--no-edit' : '--message=Change');
+    }
+    git(clone, 'clone', `--depth=${steps.length + 1}`, `file://${folder}`, '.');
+    const { stdout, stderr } = synclint(clone, ['check', '--base', base, '--format=json']);
+    const found = JSON.parse(stdout).findings.filter(({ rule }) => /field-changed|change-refused/.test(rule));
+    return [...found.map(({ severity }) => severity), ...(stderr.match(/too shallow/g) ?? [])].join();
+  }
+  const longhorn = (version: string) => ({ 'apps/longhorn.yaml': longhornApp(NO_PRE_UPGRADE_JOB, version) });
+
+  it('takes the revert of a refused change for its undoing', () => {
+    expect(verdict([replicas(3), replicas(2)], 'revert')).toBe('info,too shallow');
+    expect(verdict([longhorn('1.9.2'), longhorn('1.11.1')], 'revert')).toBe('info,too shallow');
+  });
+
+  it('keeps the error for the revert of a change that went through', () => {
+    expect(verdict([size(1), size(2)], 'revert')).toBe('error,too shallow');
+    expect(verdict([longhorn('1.9.2'), longhorn('1.10.2')], 'revert')).toBe('error,too shallow');
+  });
+
+  it('keeps it for any other change, whatever else is reverted', () => {
+    expect(verdict([replicas(3), size(1)], replicas(2))).toBe('error,too shallow');
+    expect(verdict([replicas(3), size(1)], replicas(2), replicas(1), 'revert')).toBe('error,too shallow');
+    expect(verdict([replicas(3), { ...size(1), 'README.md': 'a' }], 'revert', replicas(2))).toBe('error,too shallow');
+  });
+
+  it('is named only where history is missing, and was needed', () => {
+    expect(verdict([replicas(3)], replicas(2))).toBe('error');
+    expect(verdict([replicas(3), size(1)], size(2))).toBe('');
   });
 });

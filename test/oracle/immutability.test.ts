@@ -194,6 +194,22 @@ describe.each([
   });
 });
 
+it.each([
+  ['growing', 'spec.storageClassName: null'],
+  ['growing', 'spec.storageClassName: ""'],
+  ['""', 'spec.storageClassName: null'],
+  ...['growing', 'rigid', '""'].map((name) => [name, 'spec.resources.requests.storage: 3Gi']),
+])('agrees on a claim of class %s that gets %s', async (className, change) => {
+  const name = `claim-${`${className}${change}`.replace(/[^a-z]/g, '')}`;
+  const before = parse(`{ apiVersion: v1, kind: PersistentVolumeClaim, spec: ${CLAIM.replace('growing', className)} }`);
+  const rigid = named('rigid', parse('{ apiVersion: storage.k8s.io/v1, kind: StorageClass, provisioner: a.io/b }'));
+  const [old, now] = [before, changed(before, change)].map((claim) => `${rigid}---\n${named(name, claim)}`);
+  await create([old]);
+  await bindClaims();
+  const { ok, output } = await server.kubectl(['apply'], now);
+  expect(ourFindings(old, now, []).length === 0, output).toBe(ok);
+});
+
 it('tries every built-in field that we call immutable', () => {
   const messages = pairs.flatMap(({ before, after }) => {
     return ourFindings(named('it', before), named('it', after), []).map(({ message }) => message);

@@ -29,6 +29,9 @@ const RECREATED = syncOptions('Replace=true,Force=true');
 const IGNORES =
   'ignoreDifferences:\n  - { group: apps, kind: StatefulSet, jsonPointers: [/spec/volumeClaimTemplates] }';
 const classChart = (values) => chart('a', { 'class.yaml': replicas('{{ .Values.copies | quote }}') }, values);
+const classed = (name) => claim('c', { spec: `storageClassName: ${name}` });
+const inClass = (size, storage = replicas('"3"')) => `${storage}---\n${claim('c', { className: 'replicated', size })}`;
+const EXPANDING = `${replicas('"3"')}allowVolumeExpansion: true\n`;
 const overlay = (name, count) => ({
   [`${name}/apps/storage.yaml`]: applicationOf('storage', `${name}/storage`),
   [`${name}/storage/class.yaml`]: replicas(count),
@@ -98,6 +101,10 @@ testRule(RULE, {
       ...edit(claim('c', { spec: 'storageClassName: a' }), claim('c', { spec: 'storageClassName: «b»' })),
       fixes: [],
     },
+    { name: "a claim's class that is removed", ...edit(classed('a'), claim('c').replace('spec', '«spec»')), fixes: [] },
+    { name: "a claim's class that is emptied", ...edit(classed('a'), classed('«""»')) },
+    { name: 'a claim that grows in a class without expansion', ...edit(inClass('1Gi'), inClass('«2Gi»')), fixes: [] },
+    { name: 'a claim that grows in no class', ...edit(classed('""'), classed('""').replace('10Gi', '«20Gi»')) },
     { name: 'a shrinking claim', ...edit(claim('c'), claim('c', { size: '«10G»' })), message: 'can only grow' },
     { name: "a Secret's type", ...edit(secret(''), secret('type: «kubernetes.io/tls»')) },
     {
@@ -207,6 +214,19 @@ testRule(RULE, {
       ...edit(volume('encrypted: true'), volume('encrypted: false'), { ...app(), ...versions({ longhorn: '1.10' }) }),
     },
     { name: "a Deployment's image", ...edit(web, web.replace('1.0.0', '1.1.0')) },
+    { name: 'a claim that grows as its class starts to allow it', ...edit(inClass('1Gi'), inClass('2Gi', EXPANDING)) },
+    { name: 'a claim that grows in a class that is not here', ...edit(inClass('1Gi', ''), inClass('2Gi', '')) },
+    {
+      name: "a claim that grows, where another cluster's class forbids it",
+      ...edit(inClass('1Gi', ''), inClass('2Gi', ''), {
+        ...app(),
+        'apps/b.yaml': application('b').replace('https://kubernetes.default.svc', 'https://other.example.com'),
+        'b/class.yaml': replicas('"3"'),
+      }),
+    },
+    { name: 'a size that is only respelt', ...edit(inClass('1Gi'), inClass('1024Mi')) },
+    { name: 'a class that was null, and may be the default', ...edit(classed('null'), classed('a')) },
+    { name: 'a null class that is removed', ...edit(classed('null'), claim('c')) },
     { name: 'a growing claim', ...edit(claim('c'), claim('c', { size: '1Ti' })) },
     {
       name: 'a class that may be the default',

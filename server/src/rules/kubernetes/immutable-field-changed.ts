@@ -30,7 +30,14 @@ const WAYS_OUT: Readonly<Record<Recreation, string>> = {
   'loses-data': 'Undo that, or copy the data to a new one; do not recreate it.',
 };
 
+const TO_GROW = 'Undo that, or use allowVolumeExpansion: true if there is a class and its driver can expand volumes.';
+
 const IF_NEVER_SYNCED = 'If this itself undoes a refused change, it is right, and can be silenced.';
+
+const REASONS: Partial<Record<Difference['verb'], string>> = {
+  shrinks: 'which can only grow',
+  grows: 'which has no StorageClass that allows expansion',
+};
 
 export const immutableFieldChanged: Rule = {
   id: 'kubernetes/immutable-field-changed',
@@ -44,10 +51,11 @@ export const immutableFieldChanged: Rule = {
       'updates to … are forbidden',
       'field can not be less than previous value',
       'spec is immutable after creation',
+      'only dynamically provisioned pvc can be resized',
     ],
     why: `The manifest is valid and a fresh cluster takes it, but where the object exists every sync fails with "field is immutable". This covers
 a StorageClass's provisioner, parameters and policies, a Job's template, a workload's selector, a StatefulSet's claim templates, a claim's class,
-modes and shrinking size, a PersistentVolume's source, a Service's cluster IP, a PriorityClass's value, a Secret's type, the data of an \`immutable\` Secret or ConfigMap, and a Longhorn Volume.
+modes and size (which never shrinks, and grows only if its class allows expansion), a PersistentVolume's source, a Service's cluster IP, a PriorityClass's value, a Secret's type, the data of an \`immutable\` Secret or ConfigMap, and a Longhorn Volume.
 
 The base revision is taken to be what is live. Where Git's history shows that a change only undoes a refused one, it is info. The rule keeps quiet where Argo CD
 recreates the object (\`Force=true\`, a hook), leaves the field alone (\`RespectIgnoreDifferences\`), or the old object may not exist (a Job's TTL, a manifest that was refused).
@@ -79,18 +87,19 @@ It only warns where no Application is known to deploy the file from this branch.
       const [first] = differences;
       if (!first) continue;
       const change = `This ${describe(differences)} ${kindAndName(resource)}`;
-      const reason = first.verb === 'shrinks' ? 'which can only grow' : `whose ${field.path} field is immutable`;
+      const reason = REASONS[first.verb] ?? `whose ${field.path} field is immutable`;
+      const wayOut = first.verb === 'grows' ? TO_GROW : WAYS_OUT[kind.recreation];
       // From 3.3 the live object's annotation forces one last sync.
       const inVersions: VersionRanges = { ...field.inVersions, ...(wasForced && { argocd: { before: '3.3' } }) };
       if (undoesRefusal(old, resource, refusal)) {
-        const message = `${change}, and so undoes an earlier change that could not be applied. It is refused only if the object was recreated since.`;
+        const message = `${change}, and so undoes an earlier change. It is refused only where that took effect, as it does if the object was recreated since.`;
         yield { at: placeOf(resource, first), severity: 'info', message, inVersions };
         continue;
       }
       yield {
         at: placeOf(resource, first),
         severity: isDeployedFromHere(resource) ? 'error' : 'warning',
-        message: `${change}, ${reason}, so the update is refused where it already exists${despite}. ${WAYS_OUT[kind.recreation]} ${IF_NEVER_SYNCED}`,
+        message: `${change}, ${reason}, so the update is refused where the base revision is live${despite}. ${wayOut} ${IF_NEVER_SYNCED}`,
         fixes: recreate(resource, kind.recreation),
         inVersions,
         restsOn: { component: componentOf(resource.group) ?? 'kubernetes', facts: 'behaviour' },

@@ -53,7 +53,7 @@ history shows that it undoes a refused step.`,
       at: now.at,
       severity: isChecked && isApp(unit) ? 'error' : 'warning',
       message: isChecked
-        ? `Longhorn refuses to ${change}, so its new managers do not start. ${wayOut}`
+        ? `Longhorn refuses to ${change}, so where the base revision is live its new managers do not start. ${wayOut}`
         : `Longhorn cannot safely ${change}, and with upgradeVersionCheck off nothing stops it. ${wayOut}`,
       restsOnAbsence: true,
     };

@@ -64,7 +64,8 @@ export function fateOfApplied(old: Resource | undefined, now: Resource, fields: 
     return holds === false ? [] : differences.map(({ path, verb }) => ({ path: formatPath(path), verb, holds }));
   });
   if (refusals.length > 0) {
-    const cannot = refusals.every(({ verb }) => verb === 'shrinks') ? 'cannot shrink' : 'cannot be updated';
+    const all = (wanted: string): boolean => refusals.every(({ verb }) => verb === wanted);
+    const cannot = all('shrinks') ? 'cannot shrink' : all('grows') ? 'cannot grow in its class' : 'cannot be updated';
     const reason = `${listed(
       refusals.map(({ path }) => path),
       3,

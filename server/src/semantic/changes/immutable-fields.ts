@@ -5,7 +5,7 @@ import { list, type Mapping, mapping, type Path, type Scalar, scalar, type Value
 
 export interface Difference {
   readonly path: Path;
-  readonly verb: 'adds' | 'removes' | 'changes' | 'shrinks';
+  readonly verb: 'adds' | 'removes' | 'changes' | 'shrinks' | 'grows';
 }
 
 /** How the API server will certainly see a field change. What it might normalise away is no difference. */

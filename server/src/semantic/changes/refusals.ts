@@ -14,6 +14,7 @@ import {
 import { SYNC_PHASES, timingOf } from '../../deployment/sync/order';
 import { allOf, at, flagAt, isAbsent, spellingAt } from '../../document/access';
 import type { Path, Truth } from '../../document/value';
+import { claimDifferences, mayAddOtherClass } from './claims';
 import { modelsBefore } from './history';
 import { earlierResource } from './identity';
 import { type Difference, differencesIn } from './immutable-fields';
@@ -33,10 +34,10 @@ export function refusalsOf(old: Resource, resource: Resource): Refusal[] {
   if (!fields || !isUpdatedInPlace(resource, old)) return [];
   return fields
     .filter((field) => holdsFor(field, old))
-    .map((field) => ({
-      field,
-      differences: differencesIn(field, old.value, resource.value).filter(({ path }) => isSent(resource, path)),
-    }))
+    .map((field) => {
+      const all = claimDifferences(field, old, resource) ?? differencesIn(field, old.value, resource.value);
+      return { field, differences: all.filter(({ path }) => isSent(resource, path)) };
+    })
     .filter(({ differences }) => differences.length > 0);
 }
 
@@ -50,7 +51,7 @@ export function undoesRefusal(old: Resource, resource: Resource, { field, differ
   ]);
   for (const model of modelsBefore(old.unit, resource.unit, files)) {
     const live = earlierResource(old, model);
-    if (live && isRefused(live, old) && !isRefused(live, resource)) return true;
+    if (live && (isRefused(live, old) || mayAddOtherClass(field, live, old)) && !isRefused(live, resource)) return true;
     if (live && isForcedBy(live, live) !== false) return false;
   }
   return false;
