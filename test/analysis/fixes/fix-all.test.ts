@@ -114,3 +114,25 @@ it('applies a fix that spans files whole or not at all', () => {
   expect(fix('k: X', [[/X/g, 'W']], { files: FILES })).toHaveLength(2);
   expect(fix('k: X', [[/X/g, 'W']], { files: FILES, lockedFiles: new Set([FILES[1]]) })).toEqual([]);
 });
+
+it.each([
+  [
+    'a finalizer on a misspelt kind',
+    application('web', { metadata: 'finalizers: [resources-finalizer.argocd.argoproj.io]' }),
+    ['kind: Application', 'kind: Aplication'],
+  ],
+  [
+    'the TTL of a hook whose annotations are misspelt',
+    'apiVersion: batch/v1\nkind: Job\nmetadata:\n  name: a\n  annotations: { argocd.argoproj.io/hook: PreSync }\nspec:\n  ttlSecondsAfterFinished: 600\n  template:\n    spec: { restartPolicy: Never, containers: [{ name: a, image: "a:1" }] }\n',
+    ['annotations', 'anotations'],
+  ],
+])('keeps %s, by correcting the name first', (_, text, [right, wrong]) => {
+  const analysis = analyse({
+    'app.yaml': application('a'),
+    'a/a.yaml': text.replace(right, wrong),
+    'web/a.yaml': manifest('k: v'),
+  });
+  expect(analysis.findings().filter(({ fixes }) => fixes.length > 0)).toHaveLength(2);
+  const { texts } = fixAll(analysis, { findingsOf: (one) => one.findings(), allowsUnsafe: true });
+  expect(texts.get('a/a.yaml')).toBe(text);
+});

@@ -20,6 +20,8 @@ kind: StorageClass
 metadata: { name: ${name}, annotations: { storageclass.kubernetes.io/is-default-class: "true" } }
 provisioner: ${provisioner}
 `;
+const fetching = (...items: string[]) =>
+  `apiVersion: external-secrets.io/v1\nkind: ExternalSecret\nmetadata: { name: a }\nspec:\n  secretStoreRef: { name: a }\n  data: [${items.join(', ')}]\n`;
 const [config] = Object.values(argoSetting('cm', 'url: https://argocd.example.com'));
 const [checkedConfig] = Object.values(
   argoSetting('cm', 'resource.customizations.health.argoproj.io_Application: return {}'),
@@ -46,11 +48,29 @@ it.each<[string, string, Files]>([
     { 'a.yaml': externalSecret('keys').replace('io/v1', 'io/v1beta1') },
   ],
   [
-    'the removal of an annotation that a newer version may read',
+    'the removal of an annotation that may be a typo',
     'argocd/unknown-annotation',
+    { ...versions({ argocd: '3.1' }), ...migrationJob({ hok: 'PreSync' }) },
+  ],
+  [
+    'the removal of a key that may only need another name',
+    'eso/duplicate-secret-key',
+    { 'a.yaml': fetching('{ secretKey: a, remoteRef: { key: a } }', '{ secretKey: a, remoteRef: { key: b } }') },
+  ],
+  [
+    'the removal of a key that other values may name otherwise',
+    'eso/duplicate-secret-key',
     {
-      ...versions({ argocd: '9.0' }),
-      'a.yaml': application('shop', { metadata: 'annotations: { argocd.argoproj.io/colour: red }' }),
+      ...web(),
+      ...chart(
+        'web',
+        {
+          'a.yaml': fetching(
+            ...['{{ .Values.key }}', 'a'].map((key) => `{ secretKey: ${key}, remoteRef: { key: a } }`),
+          ),
+        },
+        'key: a\n',
+      ),
     },
   ],
   [

@@ -16,8 +16,9 @@ import {
   yaml,
 } from '../../support/repository';
 
-function corrected(files, only: string[], allowsUnsafe = true) {
-  const findingsOf = (analysis) => analysis.findings();
+function corrected(files, only: string[], allowsUnsafe = true, traits = {}) {
+  const findingsOf = (analysis) =>
+    analysis.findings().map((one) => ({ ...one, fixes: one.fixes.map((fix) => ({ ...fix, ...traits })) }));
   return {
     ...files,
     ...Object.fromEntries(
@@ -25,6 +26,8 @@ function corrected(files, only: string[], allowsUnsafe = true) {
     ),
   };
 }
+
+const withRemovals = (files, only: string[]) => corrected(files, only, true, { needsJudgement: false });
 
 function afterRemoving(files, subjectIn, path) {
   const analysis = analyse(files);
@@ -36,7 +39,7 @@ function afterRemoving(files, subjectIn, path) {
 describe('a map that fixes empty', () => {
   it('stays where two of them empty it between them', () => {
     const spec = 'syncPolicy:\n  automated:\n    colour: red\n    # note\n    flavour: mint';
-    const after = corrected({ 'app.yaml': application('web', { spec }) }, ['schema/unknown-field']);
+    const after = withRemovals({ 'app.yaml': application('web', { spec }) }, ['schema/unknown-field']);
     expect(parse(after['app.yaml']).spec.syncPolicy).toEqual({ automated: {} });
   });
 
@@ -60,7 +63,7 @@ describe('a map that fixes empty', () => {
 
   it('goes where it held annotations', () => {
     const metadata = 'annotations:\n  argocd.argoproj.io/colour: red';
-    const after = corrected({ 'app.yaml': application('web', { metadata }) }, ['argocd/unknown-annotation']);
+    const after = withRemovals({ 'app.yaml': application('web', { metadata }) }, ['argocd/unknown-annotation']);
     expect(after['app.yaml']).toBe(application('web'));
   });
 
@@ -77,7 +80,7 @@ describe('a map that fixes empty', () => {
             podAnnotations:
               argocd.argoproj.io/colour: red
     `;
-    const after = corrected({ 'app.yaml': application('argocd', { source }) }, ['argocd/unknown-annotation']);
+    const after = withRemovals({ 'app.yaml': application('argocd', { source }) }, ['argocd/unknown-annotation']);
     expect(parse(after['app.yaml']).spec.source.helm.valuesObject).toEqual({ server: { replicas: 2 } });
   });
 
@@ -90,7 +93,7 @@ describe('a map that fixes empty', () => {
       'root.yaml': application('apps'),
       ...chart('apps', { 'web.yaml': application('web', { spec }) }, 'automated:\n  colour: red\n'),
     };
-    expect(parse(corrected(files, ['schema/unknown-field'])['apps/values.yaml'])).toEqual({ automated });
+    expect(parse(withRemovals(files, ['schema/unknown-field'])['apps/values.yaml'])).toEqual({ automated });
   });
 });
 

@@ -257,7 +257,9 @@ it.each([
   ['a misspelling with a rival', secret('refreshInterval: 1h\nrefreshinterval: 2h'), false],
   ['a misspelt copy', secret('refreshInterval: 1h\nrefreshinterval: 1h'), true],
   ['a field of another generator', pulls('requeueAfterSeconds: 60\n        awsCodeCommit: {}'), false],
-  ['a field whose parent is to be added below', app('syncPolicy:\n  prune: true'), true],
+  ['a field whose parent is to be added below', app('syncPolicy:\n  limit: 3'), true],
+  ['a field whose new parent would turn on automatic sync', app('syncPolicy:\n  prune: false'), false],
+  ['a value with no known place', secret('target:\n  nme: db'), false],
 ])('fixes in bulk only what is no guess: %s', (_, text, isFixed) => {
   const files = { ...versions({ argocd: '3.0', longhorn: '1.8', eso: '0.19' }), 'a.yaml': text };
   const only = ['schema/unknown-field'];

@@ -8,6 +8,7 @@ import { listed } from '../../semantic/wording';
 import { groupBy } from '../../util/group-by';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../diagnostics/finding';
+import { harmsOtherValues } from './other-values';
 import { confirmedEdits } from './together';
 import { editableTextIn, type Outcome, outcomesOf } from './trial';
 
@@ -33,6 +34,7 @@ export function* draftsOf(analysis: Analysis, fix: Fix, finding?: Finding): Gene
   function* drafted(outcomes: readonly Outcome[]): Generator<Draft, void> {
     const edits = combineEdits([...rewrites, ...outcomes.flatMap((outcome) => outcome.edits)]);
     if (!edits?.length || edits.some(({ file }) => textOf(file) === undefined)) return;
+    if (outcomes.some((outcome) => harmsOtherValues(analysis, outcome))) return;
     // The title will quote the additions.
     const printable = outcomes.map((outcome) => ({
       ...outcome,

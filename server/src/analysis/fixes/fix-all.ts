@@ -1,12 +1,13 @@
 import { EditSet } from '../../document/edit/text-edit';
 import { locationKey } from '../../document/origin';
 import { changesOf, type Fix } from '../../rules/fix';
+import { groupBy } from '../../util/group-by';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../diagnostics/finding';
 import { describe, type ResolvedFix } from './draft';
 import { prove, type ProvedFix } from './proof';
 import { firstDraft, proveTogether, resolveFix } from './resolve';
-import { Removals, usurpersAmong } from './rivalry';
+import { Removals, turnOf, usurpersAmong } from './rivalry';
 
 /** A fix may bring other findings to light, but fixes that keep doing so undo or repeat one another. */
 const MAX_ROUNDS_WITHOUT_GAIN = 8;
@@ -44,7 +45,10 @@ export function fixAll(start: Analysis, options: FixOptions): Fixed {
   let findings = options.findingsOf(start);
   for (let round = 1, withoutGain = 0; withoutGain < MAX_ROUNDS_WITHOUT_GAIN; round++) {
     const fixes = compatibleFixes(state.analysis, findings, options);
-    const next = nextRound(state, fixes);
+    let next: Fixed | undefined;
+    // A single round has no later turn.
+    for (const turn of groupBy(fixes, ({ fix }) => options.rounds === 1 || turnOf(fix.draft.fix)).values())
+      next ??= nextRound(state, turn);
     if (!next) {
       const withheld = [...fixes, ...refusedByProof(state.analysis, findings, options)];
       return withoutUnchanged({ ...state, withheld }, start);
@@ -89,10 +93,13 @@ function compatibleFixes(analysis: Analysis, findings: readonly Finding[], optio
   const removals = new Removals();
   const usurps = usurpersAmong(findings);
   proveTogether(analysis, findings, (fix, finding) => fix === bulkFixesOf(finding, mayBeUnsafe(finding, options))[0]);
-  for (const finding of findings) {
-    const { rule, at } = finding;
+  const offers = findings.flatMap((finding) => {
     const best = bestFix(analysis, finding, mayBeUnsafe(finding, options));
-    if (!best || best.edits.some(({ file }) => options.lockedFiles?.has(file))) continue;
+    return best ? { finding, best, turn: turnOf(best.draft.fix) } : [];
+  });
+  for (const { finding, best } of offers.sort((a, b) => a.turn - b.turn)) {
+    const { rule, at } = finding;
+    if (best.edits.some(({ file }) => options.lockedFiles?.has(file))) continue;
     if (usurps(finding, best.draft.fix) || removals.emptiesJointly(best.draft.fix)) continue;
     // Two additions to one thing could each create the same map.
     const subjects = best.edits.some(({ start, end }) => start === end) ? subjectsOf(best.draft.fix) : [];

@@ -10,6 +10,18 @@ import type { Finding } from '../diagnostics/finding';
 
 const subjectKey = ({ subject }: Intent): string => locationKey(subject.value.origin);
 
+/**
+ * A finding may only be the result of another mistake, as a finalizer is out of place on a misspelt kind. So names are
+ * corrected first, then values, and only what is still reported after that has something added or removed.
+ */
+export function turnOf(fix: Fix): number {
+  const changes = changesOf(fix);
+  const correctsName = (change: Intent): boolean =>
+    isRelocation(change) || /^(?:kind|apiVersion)$/.test(change.path.join());
+  if (fix.safe || changes.length === 0 || changes.some(correctsName)) return 0;
+  return changes.every(({ op, subject, path }) => op === 'set' && at(subject.value, ...path)) ? 1 : 2;
+}
+
 /** Tells of a fix whether it would add a key that another finding wants for a misspelt or misplaced one. */
 export function usurpersAmong(findings: readonly Finding[]): (finding: Finding, fix: Fix) => boolean {
   const claims = groupBy(

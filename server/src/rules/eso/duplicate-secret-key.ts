@@ -2,7 +2,7 @@ import { at, textAt } from '../../document/access';
 import { isFullyKnown, sameValue } from '../../document/value';
 import { deletionPolicyOf, EXTERNAL_SECRET_TYPES, selectInSpec, webhookRefusal } from '../../semantic/eso/kinds';
 import { groupBy } from '../../util/group-by';
-import { remove } from '../fix';
+import { judgementFix, remove, safeFix } from '../fix';
 import type { Rule } from '../rule';
 import { fetching, secretFrom } from './support/examples';
 
@@ -16,7 +16,7 @@ export const duplicateSecretKey: Rule = {
     why: `From 0.9.12 the webhook refuses it under \`deletionPolicy: Retain\`, the default. Before that the later value silently replaced the
 earlier. Under the other deletion policies a value that is missing at the provider is skipped, so two different items work as a
 value and its fallback, and only an exact repeat is reported.`,
-    fix: 'Removes the earlier item, whose value is replaced. It is safe where the two items are the same.',
+    fix: 'Removes the earlier item, whose value is replaced. It is safe where the two items are the same and no template writes them, and is otherwise never applied in bulk.',
     bad: { 'shop/db.yaml': secretFrom('db', { fetches: fetching('password', 'password') }) },
     good: { 'shop/db.yaml': secretFrom('db', { fetches: fetching('username', 'password') }) },
   },
@@ -38,13 +38,15 @@ value and its fallback, and only an exact repeat is reported.`,
         const consequence = isRefused
           ? `${webhookRefusal(resource)}: "duplicate secretKey found"`
           : 'the earlier value is never used';
+        // Otherwise one of them may only need another name, or be all that is left under other values.
+        const isSpare = isSame && !resource.template;
         yield {
           at: later.origin,
           severity: isRefused ? 'error' : 'warning',
           message: `The key ${later.key} is fetched twice, so ${consequence}. Rename or remove one of the two.`,
           related: [{ at: earlier.origin, message: `${later.key} is also fetched here` }],
           fixes: [
-            { title: `Remove the earlier ${later.key}`, safe: isSame, intents: [remove(resource, earlier.path)] },
+            (isSpare ? safeFix : judgementFix)(`Remove the earlier ${later.key}`, remove(resource, earlier.path)),
           ],
         };
       }

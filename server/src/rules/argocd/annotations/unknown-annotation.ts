@@ -18,8 +18,6 @@ import { FIELD_NAMES, forEachMetadataEntry } from '../support/metadata-entries';
 import { isBeyondTheFacts } from '../support/needs-version';
 import { meantChoice } from '../support/respelling';
 
-/** Removing such a key would end the warning, and leave the resource as exposed as it is. */
-const MEANT_TO_PROTECT = /prune|delet|keep|retain|protect|preserve|policy/i;
 const GUESSED_PREFIX = /^(?:argo-?(?:cd)?\.)?argo(?:proj|cd)?\.(?:io|com|org)\/$/i;
 
 export const unknownAnnotation: Rule = {
@@ -61,14 +59,8 @@ keys under its prefix for selectors and cluster generators, so a label, or a key
         message: isUnsure
           ? `No Argo CD version that Synclint knows reads the annotation ${key}. Check its spelling.`
           : `${ignored} Remove it, or give it a prefix of your own.`,
-        fixes: [
-          {
-            title: `Remove ${key}`,
-            safe: false,
-            needsJudgement: isUnsure || MEANT_TO_PROTECT.test(key),
-            intents: [remove(subject, path)],
-          },
-        ],
+        // It would end the warning, and lose whatever the key was meant to do.
+        fixes: [judgementFix(`Remove ${key}`, remove(subject, path))],
       };
     }
   }),

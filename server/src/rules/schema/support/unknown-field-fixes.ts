@@ -1,5 +1,5 @@
 import type { Resource } from '../../../deployment/model';
-import { at, childrenOf, entriesAt, entryAt, startsWith } from '../../../document/access';
+import { at, entriesAt, entryAt, startsWith } from '../../../document/access';
 import { isNull, type Path, sameValue } from '../../../document/value';
 import { type Fix, move, remove, rename } from '../../fix';
 import { placeName, quoted } from '../../support/field-wording';
@@ -42,21 +42,23 @@ export function fixesOf(mistake: FieldMistake, { resource, target }: Report, isR
     // Argo CD would then ignore `source`.
     const displacesSource =
       mistake.some(({ entry }) => entry.key === 'sources') && entryAt(resource.value, ...path, 'source') !== undefined;
+    // Even an empty block does that, and it may have been commented out on purpose.
+    const automates = !exists && path.at(-1) === 'automated';
     return {
-      title: `${exists ? 'Move' : `Add ${quoted(String(path.at(-1)))} and move`} ${keysOf(mistake)} ${placeName(path).replace(/^at/, 'to')}${effect}`,
+      title: `${exists ? 'Move' : `Add ${quoted(String(path.at(-1)))} and move`} ${keysOf(mistake)} ${placeName(path).replace(/^at/, 'to')}${automates ? ', which turns on automatic sync' : effect}`,
       safe: isRequired && diagnosis.homes.length === 1,
-      needsJudgement: isGuess || displacesSource,
+      needsJudgement: isGuess || displacesSource || automates,
       intents: mistake.map(({ violation, entry }) => move(resource, violation.path, [...path, entry.key])),
     };
   };
   return diagnosis.homes.filter(({ path }) => !path.includes('*')).map(moveTo);
 }
 
-/** The way out may be to upgrade, to keep this value and drop its rival, or to find a place for a whole block. */
+/** The way out may be to upgrade, to keep this value and drop its rival, or to find the value's real place. */
 function mayBeWanted({ diagnosis, entry, parent }: UnknownField, { value }: Resource): boolean {
   const differsFrom = (path: Path): boolean => !isNull(entry.value) && !sameValue(entry.value, at(value, ...path));
   if (diagnosis.is === 'of-other-versions') return diagnosis.ranges.some(({ before }) => !before);
   if (diagnosis.is === 'misspelt') return differsFrom([...parent, diagnosis.meant]);
-  if (diagnosis.is === 'unexplained') return childrenOf(entry.value).length > 0;
+  if (diagnosis.is === 'unexplained') return !isNull(entry.value);
   return diagnosis.is === 'misplaced' && diagnosis.homes.every(({ path }) => differsFrom([...path, entry.key]));
 }

@@ -1,0 +1,56 @@
+import type { Resource } from '../../deployment/model';
+import { entryAt } from '../../document/access';
+import { isRelocation, takesAway, targetOf } from '../../document/edit/change';
+import { isResource } from '../../semantic/references/references';
+import { groupBy } from '../../util/group-by';
+import { memoize } from '../../util/memoize';
+import type { Analysis } from '../analysis';
+import { documentOf } from './intended';
+import type { Outcome } from './trial';
+
+const CONTROL = /\{\{-?\s*(if|with|range|define|block|else|end)\b/g;
+
+const partialsOf = memoize((analysis: Analysis) =>
+  groupBy(
+    analysis.units().flatMap(({ isPartial, resources }) => (isPartial ? resources : [])),
+    documentOf,
+  ),
+);
+
+/** A proof renders only today's values, so this looks for what an edit of a template would do under others. */
+export function harmsOtherValues(analysis: Analysis, outcome: Outcome): boolean {
+  const { subject, changes, edits } = outcome;
+  if (!isResource(subject)) return false;
+  const isMove = changes.some(takesAway) && changes.some(({ op }) => op !== 'remove' && op !== 'rename');
+  if (isMove && leavesItsBranch(analysis, outcome)) return true;
+  const partials = edits.some(({ file }) => file === subject.template) && partialsOf(analysis).get(documentOf(subject));
+  return !!partials && partials.some((partial) => repeatsKey(partial, outcome));
+}
+
+/** What is moved must stay under the same conditions, and a value must not become a part of the template. */
+function leavesItsBranch({ snapshot }: Analysis, { subject, edits }: Outcome): boolean {
+  const sorted = edits.toSorted((a, b) => a.start - b.start);
+  return sorted.slice(1).some(({ file, start }, index) => {
+    const previous = sorted[index];
+    if (previous?.file !== file) return [previous?.file, file].includes((subject as Resource).template);
+    let depth = 0;
+    for (const [, word] of snapshot.text(file)?.slice(previous.end, start).matchAll(CONTROL) ?? []) {
+      if (word !== 'else' && word !== 'end') depth++;
+      else if (depth === 0) return true;
+      else if (word === 'end') depth--;
+    }
+    return depth > 0;
+  });
+}
+
+/** Whether a key that is added is also written in a branch that is not taken, as `annotations` often is. */
+function repeatsKey({ value }: Resource, { subject, changes }: Outcome): boolean {
+  return changes.some((change) => {
+    if (change.op === 'remove' || (isRelocation(change) && !entryAt(value, ...change.path))) return false;
+    const path = targetOf(change);
+    const added = path.findIndex(
+      (step, index) => typeof step === 'string' && !entryAt(subject.value, ...path.slice(0, index + 1)),
+    );
+    return added >= 0 && entryAt(value, ...path.slice(0, added + 1)) !== undefined;
+  });
+}
