@@ -44,3 +44,32 @@ describe('a fix in a template', () => {
     expect(fixed(either('workingDr'))).toEqual([either('workingDir')]);
   });
 });
+
+describe('a misplaced field', () => {
+  const patch = (lines: string) =>
+    `apiVersion: v1\nkind: Pod\nmetadata: { name: a }\nspec:\n  containers:\n    - name: b\n${lines}\n`;
+  const base = pod('    - name: b\n      image: b:1\n      resources:\n        requests: { cpu: 1 }\n');
+
+  it.each([
+    [
+      'a patch',
+      (text) => ({ 'web/kustomization.yaml': 'resources: [../base]\npatches: [path: a.yaml]\n', 'web/a.yaml': text }),
+    ],
+    [
+      'an inline patch',
+      (text) => ({
+        'web/kustomization.yaml': `resources: [../base]\npatches:\n- patch: |\n${text.replace(/^./gm, '    $&')}`,
+      }),
+    ],
+  ])('stays in %s, though only the base has its new parent', (_, overlay) => {
+    const files = {
+      'app.yaml': application('web'),
+      'base/kustomization.yaml': 'resources: [a.yaml]\n',
+      'base/a.yaml': base,
+    };
+    const analysis = analyse({ ...files, ...overlay(patch('      limits: { cpu: 2 }')) });
+    const { texts } = fixAll(analysis, { findingsOf: (one) => one.findings(), allowsUnsafe: true });
+    expect(texts.size).toBe(1);
+    expect(overlay(patch('      resources:\n        limits: { cpu: 2 }'))).toMatchObject(Object.fromEntries(texts));
+  });
+});

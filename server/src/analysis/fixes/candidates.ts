@@ -1,11 +1,12 @@
 import type { ChartUse, Resource, Subject, ValuesRead } from '../../deployment/model';
 import { sourceValuesOf } from '../../deployment/sources/describe';
-import { at, spellingAt, textAt } from '../../document/access';
-import type { Change } from '../../document/edit/change';
+import { at, entryAt, keyOriginAt, spellingAt, textAt, walk } from '../../document/access';
+import { type Change, targetOf } from '../../document/edit/change';
 import { type EditableText, planEdits } from '../../document/edit/plan';
 import type { TextEdit } from '../../document/edit/text-edit';
 import { lineEndOf, lineStartOf } from '../../document/lines';
-import { readDocuments } from '../../document/read';
+import { covers } from '../../document/origin';
+import { readDocuments, readEmbedded } from '../../document/read';
 import { fileText } from '../../document/traced-text';
 import { isPlainList, type Path, type Plain } from '../../document/value';
 import { folderOf, joinPath } from '../../workspace/paths';
@@ -36,6 +37,7 @@ export function* candidatesFor(
 ): Generator<Candidate> {
   const direct = directEdits(subject, changes, textOf);
   if (direct) yield { edits: direct };
+  yield* withinItsDocument(subject, changes, textOf);
   yield* quotingTheAction(subject, changes, textOf);
   const { valuesHome, rendered, parent, chart, reads } = subject as Partial<ChartUse & Resource>;
   if (valuesHome && changes.every(({ op }) => op === 'set' || op === 'append')) {
@@ -48,6 +50,28 @@ export function* candidatesFor(
   if (!chart || !reads || !wanted) return;
   for (const change of throughValues(wanted, chart, reads(), textOf).slice(0, MAX_THROUGH_VALUES)) {
     for (const { edits } of candidatesFor(chart, [change], textOf)) yield { edits, isIndirect: true };
+  }
+}
+
+/** A patch or a values file is only one layer of its subject, and may lack the map that a field of it moves to. */
+function* withinItsDocument(subject: Subject, changes: readonly Change[], textOf: EditableText): Generator<Candidate> {
+  const [first] = changes;
+  if (first?.op !== 'move') return;
+  const { file, start } = keyOriginAt(subject.value, ...first.path);
+  const documents = readDocuments(fileText(file, textOf(file) ?? ''));
+  for (const { value: root } of documents) {
+    for (const { path, value } of root?.kind === 'map' ? walk(root) : []) {
+      if (value.kind === 'scalar' && covers(value.origin, file, start)) documents.push(...readEmbedded(value));
+      if (root?.kind !== 'map' || entryAt(root, ...path)?.keyOrigin.start !== start) continue;
+      // As far as a path runs along the first one, the document has its own indexes and its own way in.
+      const written = (other: Path): Path => {
+        const shared = first.path.findIndex((step, index) => step !== other[index]);
+        return shared < 0 ? path : [...path.slice(0, shared - first.path.length), ...other.slice(shared)];
+      };
+      const moves = changes.map((one) => ({ ...one, path: written(one.path), to: written(targetOf(one)) }));
+      const edits = planEdits(root, moves, textOf);
+      if (edits) yield { edits };
+    }
   }
 }
 

@@ -17,22 +17,22 @@ const partialsOf = memoize((analysis: Analysis) =>
   ),
 );
 
-/** A proof renders only today's values, so this looks for what an edit of a template would do under others. */
+/** A proof renders only today's values and overlays, so this looks for what an edit would do under others. */
 export function harmsOtherValues(analysis: Analysis, outcome: Outcome): boolean {
   const { subject, changes, edits } = outcome;
-  if (!isResource(subject)) return false;
   const isMove = changes.some(takesAway) && changes.some(({ op }) => op !== 'remove' && op !== 'rename');
-  if (isMove && leavesItsBranch(analysis, outcome)) return true;
+  if (isMove && leavesItsPlace(analysis, outcome)) return true;
+  if (!isResource(subject)) return false;
   const partials = edits.some(({ file }) => file === subject.template) && partialsOf(analysis).get(documentOf(subject));
   return !!partials && partials.some((partial) => repeatsKey(partial, outcome));
 }
 
-/** What is moved must stay under the same conditions, and a value must not become a part of the template. */
-function leavesItsBranch({ snapshot }: Analysis, { subject, edits }: Outcome): boolean {
+/** What is moved must stay under the same conditions, and in its file: a base, a template or a default serves others too. */
+function leavesItsPlace({ snapshot }: Analysis, { edits }: Outcome): boolean {
   const sorted = edits.toSorted((a, b) => a.start - b.start);
   return sorted.slice(1).some(({ file, start }, index) => {
     const previous = sorted[index];
-    if (previous?.file !== file) return [previous?.file, file].includes((subject as Resource).template);
+    if (previous?.file !== file) return true;
     let depth = 0;
     for (const [, word] of snapshot.text(file)?.slice(previous.end, start).matchAll(CONTROL) ?? []) {
       if (word !== 'else' && word !== 'end') depth++;
