@@ -115,6 +115,34 @@ it.each<[string, string, Files]>([
     'argocd/ignored-sync-option',
     { 'a.yaml': application('shop', { spec: 'syncPolicy: { automated: {}, syncOptions: [Prune=true] }' }) },
   ],
+  [
+    'automatic pruning that was misspelt',
+    'schema/unknown-field',
+    { 'a.yaml': application('shop', { spec: 'syncPolicy: { automated: { prun: true } }' }) },
+  ],
+  [
+    'automatic pruning that was misplaced',
+    'schema/unknown-field',
+    { 'a.yaml': application('shop', { spec: 'syncPolicy: { automated: {}, prune: true }' }) },
+  ],
+  [
+    'one replica in place of three',
+    'longhorn/impossible-volume',
+    {
+      'a.yaml': `${defaultClass('a', 'driver.longhorn.io')}parameters: { numberOfReplicas: "3", dataLocality: strict-local }\n`,
+    },
+  ],
+  [
+    "the ownership of another's Secret, where the policy cannot be removed",
+    'eso/conflicting-policies',
+    {
+      'app.yaml': application('web'),
+      'base/kustomization.yaml': 'resources: [a.yaml]\n',
+      'base/a.yaml': `${fetching()}  target: { creationPolicy: Owner, deletionPolicy: Retain }\n`,
+      'web/kustomization.yaml': 'resources: [../base]\npatches: [path: a.yaml]\n',
+      'web/a.yaml': `${fetching()}  target: { creationPolicy: Merge, deletionPolicy: Delete }\n`,
+    },
+  ],
   ['a store for one more namespace', storeDeniesNamespace.id, storeDeniesNamespace.docs.bad],
   [
     'the end of a maintenance window',

@@ -24,6 +24,7 @@ describe('a fix in a template', () => {
     ],
     ['moves a value into the template', pod('      resources:\n        {{- toYaml .Values.extra | nindent 8 }}\n')],
     ['adds a key that another branch writes', pod('', WAVE + when('down', '  annotations: { a: b }'))],
+    ['adds a block that values may print', pod('', WAVE + when('down', '  {{- toYaml .Values.meta | nindent 2 }}'))],
     [
       'renames a key to one that another branch writes',
       pod(`${when('down', '      workingDir: /a')}      workingDr: /b\n`),
@@ -42,6 +43,49 @@ describe('a fix in a template', () => {
   it('renames a key to one that only the opposite branch writes', () => {
     const either = (key: string) => pod(when('down', `      workingDir: /a\n{{- else }}\n      ${key}: /b`));
     expect(fixed(either('workingDr'))).toEqual([either('workingDir')]);
+  });
+});
+
+describe('a fix in the values', () => {
+  const PRINTS = '      {{- toYaml .Values.main | nindent 6 }}\n';
+  const [FLAG, POLICY, TYPO] = ['workingDir: false', 'imagePullPolicy: always', 'workingDr: /a'];
+  const isFixed = (value: string, reader: string) => {
+    const templates = { 'a.yaml': pod(PRINTS + when('down', `      args: ['${reader}']`)) };
+    const values = `down: false\nmain:\n  ${value}\n`;
+    const analysis = analyse({ 'app.yaml': application('web'), ...chart('web', templates, values) });
+    expect(analysis.findings().flatMap(({ fixes }) => fixes)).not.toEqual([]);
+    return fixAll(analysis, { findingsOf: (one) => one.findings(), allowsUnsafe: true }).texts.size > 0;
+  };
+
+  it.each([
+    [FLAG, '{{ if .Values.main.workingDir }}a{{ end }}', false],
+    [FLAG, '{{ with .Values.main }}{{ ternary 1 2 .workingDir }}{{ end }}', false],
+    [FLAG, '{{ if .Values.side.workingDir }}a{{ end }}', true],
+    [FLAG, '--dir={{ .Values.main.workingDir }}', true],
+    [POLICY, '{{ eq .Values.main.imagePullPolicy "always" }}', false],
+    [POLICY, '{{ eq .Values.main.imagePullPolicy "Never" }}', true],
+    [POLICY, '{{ .Values.main.imagePullPolicy | default "a" }}', true],
+    [TYPO, '{{ index .Values.main "workingDr" }}', false],
+    [TYPO, '{{ .Values.main.workingDrive }}', true],
+  ])('to %s, beside a branch with %s, is made in bulk: %s', (value, reader, isMade) => {
+    expect(isFixed(value, reader)).toBe(isMade);
+  });
+
+  it("does not quote an element's false that a condition will read once goTemplate is on", () => {
+    const set = (patch: string) => `apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: { name: a }
+spec:
+  generators: [list: { elements: [{ name: a, auto: false }] }]
+  template:
+    metadata: { name: '{{name}}' }
+    spec: { project: default, destination: { name: in-cluster }, source: { repoURL: 'https://example.com/a', path: a } }
+  templatePatch: '${patch}'
+`;
+    const edited = (patch: string) =>
+      fixAll(analyse({ 'a.yaml': set(patch) }), { findingsOf: (one) => one.findings(), allowsUnsafe: false }).texts
+        .size;
+    expect([edited('{{ if .auto }}spec: {}{{ end }}'), edited('spec: {}')]).toEqual([0, 1]);
   });
 });
 

@@ -95,7 +95,7 @@ describe('quoting a value of a chart', () => {
   });
 
   it('is not done for two values that do harm only together', () => {
-    const condition = 'and .Values.labels.a .Values.labels.b';
+    const condition = 'has false (values .Values.labels)';
     const after = fixed(web({ 'a.yaml': LABELLED, 'b.yaml': typed(condition) }, 'labels: { a: false, b: false }'));
     expect(parse(after['web/values.yaml']).labels).toEqual({ a: 'false', b: false });
   });

@@ -1,5 +1,5 @@
 import type { Resource } from '../../deployment/model';
-import { entryAt } from '../../document/access';
+import { at, entryAt, mapAt } from '../../document/access';
 import { isRelocation, takesAway, targetOf } from '../../document/edit/change';
 import { isResource } from '../../semantic/references/references';
 import { groupBy } from '../../util/group-by';
@@ -43,14 +43,16 @@ function leavesItsPlace({ snapshot }: Analysis, { edits }: Outcome): boolean {
   });
 }
 
-/** Whether a key that is added is also written in a branch that is not taken, as `annotations` often is. */
-function repeatsKey({ value }: Resource, { subject, changes }: Outcome): boolean {
+/** Whether a key that is added is also written in a branch that is not taken, or is a block that values may print beside it. */
+function repeatsKey({ value }: Resource, { subject, changes, after }: Outcome): boolean {
   return changes.some((change) => {
     if (change.op === 'remove' || (isRelocation(change) && !entryAt(value, ...change.path))) return false;
     const path = targetOf(change);
     const added = path.findIndex(
       (step, index) => typeof step === 'string' && !entryAt(subject.value, ...path.slice(0, index + 1)),
     );
-    return added >= 0 && entryAt(value, ...path.slice(0, added + 1)) !== undefined;
+    const key = path.slice(0, added + 1);
+    const mayBePrinted = mapAt(value, ...key.slice(0, -1))?.open && at(after, ...key)?.kind !== 'scalar';
+    return added >= 0 && (mayBePrinted || entryAt(value, ...key) !== undefined);
   });
 }

@@ -13,6 +13,7 @@ import { effectsOf } from './effects';
 import type { SideEffect } from './intended';
 import { findingsBroughtBy, isDamaged, type Trial, withAllRules } from './regressions';
 import { tryTogether } from './together';
+import { unrenderedEffects } from './unrendered';
 
 export interface ProvedFix extends ResolvedFix {
   /** It has side effects, which its title names and only a person can weigh. */
@@ -76,9 +77,11 @@ export function prove(analysis: Analysis, drafts: readonly Draft[], mayFollowUp 
   const others = new Set(bystanders.map(({ name }) => name)).size;
   const proved = drafts.map((draft): ProvedFix => {
     const next = followUps?.byDraft.get(draft);
-    const notes = [...(next ? [`and then: ${listed(next.titles)}`] : []), ...caveats];
+    const unrendered = new Set(draft.outcomes.flatMap((outcome) => unrenderedEffects(analysis.snapshot, outcome)));
+    const own = caveats.length === 0 && unrendered.size > 0 ? [`also ${listed([...unrendered], 3)}`] : caveats;
+    const notes = [...(next ? [`and then: ${listed(next.titles)}`] : []), ...own];
     const { title, safe } = describe(draft, notes, others && others + 1);
-    const needsJudgement = caveats.length > 0;
+    const needsJudgement = own.length > 0;
     return {
       title,
       safe: safe && !needsJudgement && others === 0,

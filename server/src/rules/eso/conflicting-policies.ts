@@ -6,7 +6,7 @@ import {
   specAt,
   webhookRefusal,
 } from '../../semantic/eso/kinds';
-import { remove, set, unsafeFix } from '../fix';
+import { judgementFix, remove, set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { secretFrom } from './support/examples';
 
@@ -26,7 +26,7 @@ export const conflictingPolicies: Rule = {
     symptoms: ['deletionPolicy=… must not be used'],
     why: `The operator deletes only a Secret that it owns. The webhook refuses \`Delete\` with \`Merge\`, \`CreateOrMerge\` or \`None\`, and
 \`Merge\` with \`None\`. \`Delete\` with \`Orphan\` is admitted, and fails on the day that the value vanishes at the provider.`,
-    fix: 'Removes `deletionPolicy`, so that the Secret is kept, or makes the ExternalSecret the owner, which erases keys that others wrote.',
+    fix: 'Removes `deletionPolicy`, so that the Secret is kept, or makes the ExternalSecret the owner, which erases keys that others wrote and is never done in bulk.',
     bad: { 'shop/db.yaml': secretFrom('db', { target: 'creationPolicy: Merge\ndeletionPolicy: Delete' }) },
     good: { 'shop/db.yaml': secretFrom('db', { target: 'creationPolicy: Merge' }) },
     references: ['https://external-secrets.io/latest/guides/ownership-deletion-policy/'],
@@ -48,7 +48,7 @@ export const conflictingPolicies: Rule = {
           'Remove deletionPolicy, so that the Secret is kept',
           remove(resource, inSpec(resource, 'target', 'deletionPolicy')),
         ),
-        unsafeFix(
+        judgementFix(
           'Use creationPolicy Owner, so that the Secret has only these keys and goes with the ExternalSecret',
           set(resource, inSpec(resource, 'target', 'creationPolicy'), 'Owner'),
         ),

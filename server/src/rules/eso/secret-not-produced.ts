@@ -4,7 +4,7 @@ import { evidenceAgainst } from '../../semantic/references/evidence';
 import type { Reference } from '../../semantic/references/references';
 import { kindAndName } from '../../semantic/wording';
 import { application, workload } from '../examples';
-import { type Fix, set, unsafeFix } from '../fix';
+import { type Fix, judgementFix, set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { blamingTheOddOne, unlessPlainTypo } from '../support/misspellings';
 import { forEachReference } from '../support/references';
@@ -22,7 +22,7 @@ export const secretNotProduced: Rule = {
 another namespace. Secrets are also made by hand and by operators, so one that is merely not in the repository is not reported,
 nor one whose name appears where it may be made, such as in a script or in a chart's values. Anything but a typo counts only if
 nothing reads the Secret that is written.`,
-    fix: 'Reads the Secret that is written, or renames the target. Renaming deletes the Secret of the old name.',
+    fix: 'Reads the Secret that is written, or renames the target. Renaming deletes the Secret of the old name, and is never done in bulk.',
     bad: {
       'apps/shop.yaml': application('shop'),
       'shop/db.yaml': secretFrom('db', { target: 'name: db-login' }),
@@ -68,7 +68,7 @@ function renamings(
 ): Fix[] {
   const fixes = [
     unsafeFix(`Read the Secret ${written}`, set(from, path, written)),
-    unsafeFix(
+    judgementFix(
       `Write the Secret as ${name}, which deletes ${written}`,
       set(writer, inSpec(writer, 'target', 'name'), name),
     ),

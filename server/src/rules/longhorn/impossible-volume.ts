@@ -23,7 +23,7 @@ export const impossibleVolume: Rule = {
     why: `Each value is valid, but no volume can have them all. \`strict-local\` needs exactly one replica, also when the count is left to the
 default. The v2 engine must be turned on, and lacks some features by version. Encryption needs a node-stage Secret. A sharded layout
 has its own limits. What rests on a Setting that Git leaves at its default is a warning, since it may have been changed by hand.`,
-    fix: 'For `strict-local`, sets one replica: new volumes then have no second copy. Corrects a misspelt backup target.',
+    fix: 'For `strict-local`, sets one replica: volumes then have no second copy, so that is never done in bulk. Corrects a misspelt backup target.',
     bad: { 'storage/class.yaml': storageClass('dataLocality: strict-local\nnumberOfReplicas: "3"') },
     good: { 'storage/class.yaml': storageClass('dataLocality: strict-local\nnumberOfReplicas: "1"') },
     references: [PARAMETERS_REFERENCE],

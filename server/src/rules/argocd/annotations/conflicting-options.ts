@@ -17,7 +17,7 @@ import { PHASES } from '../../../deployment/sync/order';
 import { at } from '../../../document/access';
 import { JOB } from '../../../semantic/argocd/hooks';
 import { versions } from '../../examples';
-import { type Intent, unsafeFix } from '../../fix';
+import { type Intent, judgementFix, unsafeFix } from '../../fix';
 import type { Problem, Rule, RuleContext } from '../../rule';
 import { turnOnServerSideDiff, withAnnotationItem } from '../../support/app-fixes';
 import { webApp } from '../support/examples/apps';
@@ -122,7 +122,7 @@ function* forcedServerSide(resource: Resource, { versions }: RuleContext): Itera
   const annotation = at(resource.value, ...path);
   if (!annotation || !hasAnnotationItem(resource, SYNC_OPTIONS, 'Force=true') || !isAppliedServerSide(resource)) return;
   const removal = unsafeFix('Remove Force=true', replaceItem(resource, path, 'Force=true', []));
-  const rerun = unsafeFix(
+  const rerun = judgementFix(
     'Add Replace=true, so that each sync deletes the Job and runs it again',
     withAnnotationItem(resource, SYNC_OPTIONS, 'Replace=true'),
   );

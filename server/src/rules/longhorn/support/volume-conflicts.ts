@@ -7,7 +7,7 @@ import { valueForEngine } from '../../../semantic/longhorn/setting-value';
 import { settingInEffect } from '../../../semantic/longhorn/settings-in-effect';
 import { cannotBeShared, isOnIn, textIn, type VolumeSpec } from '../../../semantic/longhorn/volume-specs';
 import { listed } from '../../../semantic/wording';
-import { set, unsafeFix } from '../../fix';
+import { judgementFix, set } from '../../fix';
 import type { Problem } from '../../rule';
 import { changing } from './field-problems';
 
@@ -34,7 +34,7 @@ export function* strictLocal(volume: VolumeSpec): Generator<Conflict> {
     restsOnAbsence: given === '0' || volume.source === 'values',
     reason: `strict-local needs exactly one replica, but ${fallback ? 'the default count' : count?.label} is ${replicas}`,
     fixes: [
-      unsafeFix(
+      judgementFix(
         'Keep one replica, with no second copy of the data',
         set(locality.subject, path, volume.source === 'class' ? '1' : 1),
       ),

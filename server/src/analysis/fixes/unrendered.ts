@@ -1,0 +1,67 @@
+import { APPLICATION_SET } from '../../deployment/kinds';
+import type { Resource } from '../../deployment/model';
+import { at, entryAt, flagAt, spellingAt } from '../../document/access';
+import { type Change, isRelocation } from '../../document/edit/change';
+import { lineStartOf } from '../../document/lines';
+import { isResource } from '../../semantic/references/references';
+import type { Snapshot } from '../../workspace/snapshot';
+import { outlineAt } from '../baseline/outline';
+import type { Outcome } from './trial';
+
+const TEMPLATE = /(?:^|\/)templates\//;
+const COMPARES = /(?<![\w.])(?:eq|ne|lt|le|gt|ge|has|kindIs|typeIs)\s/;
+const TESTS = /(?<![\w.])(?:if|with|and|or|not|default|empty|ternary|coalesce)\b/;
+const AUTOMATED = ['spec', 'syncPolicy', 'automated'];
+
+/** What a fix does that no comparison of renderings shows to be more than it meant, after "also". */
+export function unrenderedEffects(snapshot: Snapshot, outcome: Outcome): string[] {
+  const { subject, changes } = outcome;
+  if (!isResource(subject)) return [];
+  const readers = changes.flatMap((change) => otherReaders(snapshot, subject, change, outcome));
+  return [
+    ...(startsPruning(subject, outcome) ? ['turns on automatic pruning'] : []),
+    ...readers.map((file) => `changes a value that ${file} may read otherwise`),
+  ];
+}
+
+/** The app has been live without it, so what has left Git since would be deleted at once. */
+function startsPruning({ type, value }: Resource, { after }: Outcome): boolean {
+  const path = type === APPLICATION_SET ? ['spec', 'template', ...AUTOMATED] : AUTOMATED;
+  return ['prune', 'allowEmpty'].some(
+    (key) => flagAt(after, ...path, key) === true && spellingAt(value, ...path, key) !== 'true',
+  );
+}
+
+/** The templates that name an edited key of the values, or of a list element, perhaps in a branch that is not taken. */
+function otherReaders(snapshot: Snapshot, subject: Resource, change: Change, { edits }: Outcome): string[] {
+  const losesKey = change.op === 'remove' || isRelocation(change);
+  const old = at(subject.value, ...change.path);
+  const place = losesKey ? entryAt(subject.value, ...change.path)?.keyOrigin : old?.origin;
+  const content = place && snapshot.file(place.file);
+  if (!place || !content || !('text' in content) || TEMPLATE.test(place.file)) return [];
+  if (!edits.some(({ file, start, end }) => file === place.file && start <= place.end && place.start <= end)) return [];
+  const line = content.text.slice(lineStartOf(content.text, place.start), place.start);
+  const key = losesKey ? change.path.at(-1) : /(\w+)["']?: *$/.exec(line)?.[1];
+  if (typeof key !== 'string') return [];
+
+  const owners = ['', 'Values', ...outlineAt(content, place.start).keys, ...line.split(/\W+/)];
+  const namesKey = (action: string): boolean =>
+    action.includes(`"${key}"`) ||
+    [...action.matchAll(/(\$?\w*)\.(?=(\w+))/g)].some(
+      ([, owner = '', name]) => name === key && (owner.startsWith('$') || owners.includes(owner)),
+    );
+  const minds = (action: string): boolean => {
+    if (change.op !== 'set' || old?.kind !== 'scalar') return losesKey;
+    const [from, to] = [old.value, change.value];
+    if (typeof from !== typeof to) return COMPARES.test(action) || (!from !== !to && TESTS.test(action));
+    return COMPARES.test(action) && [from, to].some((one) => action.includes(JSON.stringify(one)));
+  };
+  const isElement = subject.type === APPLICATION_SET && change.path[1] === 'generators';
+  const templates = subject.template ? [...subject.unit.files].filter((file) => TEMPLATE.test(file)) : [];
+  return (isElement ? [subject.file] : templates).filter((file) =>
+    snapshot
+      .text(file)
+      ?.match(/\{\{[^]*?(?:\}\}|$)/g)
+      ?.some((action) => action.includes(key) && namesKey(action) && minds(action)),
+  );
+}
