@@ -31,6 +31,7 @@ const IGNORES =
 const classChart = (values) => chart('a', { 'class.yaml': replicas('{{ .Values.copies | quote }}') }, values);
 const classed = (name) => claim('c', { spec: `storageClassName: ${name}` });
 const inClass = (size, storage = replicas('"3"')) => `${storage}---\n${claim('c', { className: 'replicated', size })}`;
+const PATCHED_CLASS = 'apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata: { name: replicated }\n';
 const EXPANDING = `${replicas('"3"')}allowVolumeExpansion: true\n`;
 const overlay = (name, count) => ({
   [`${name}/apps/storage.yaml`]: applicationOf('storage', `${name}/storage`),
@@ -223,6 +224,10 @@ testRule(RULE, {
         'apps/b.yaml': application('b').replace('https://kubernetes.default.svc', 'https://other.example.com'),
         'b/class.yaml': replicas('"3"'),
       }),
+    },
+    {
+      name: 'a claim that grows in a class that is only patched here',
+      ...edit(inClass('1Gi', PATCHED_CLASS), inClass('2Gi', PATCHED_CLASS)),
     },
     { name: 'a size that is only respelt', ...edit(inClass('1Gi'), inClass('1024Mi')) },
     { name: 'a class that was null, and may be the default', ...edit(classed('null'), classed('a')) },

@@ -33,8 +33,12 @@ function cannotGrow(claim: Resource): boolean {
   const name = classOf(claim);
   if (name === undefined || !isAbsent(claim.value, ...OLD_CLASS)) return false;
   const classes = classesAround(claim.unit).byName.get(name);
+  // One without a provisioner only patches a class that the cluster has.
   const forbids = (one?: Resource): boolean =>
-    !!one && isCertain(one, 'complete') && flagAt(one.value, 'allowVolumeExpansion') === false;
+    !!one &&
+    !!textAt(one.value, 'provisioner') &&
+    isCertain(one, 'complete') &&
+    flagAt(one.value, 'allowVolumeExpansion') === false;
   return name === '' || !!classes?.every(({ resource }) => forbids(resource));
 }
 
