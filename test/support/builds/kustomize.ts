@@ -29,6 +29,7 @@ const replacing = (source: string, target: string) =>
   kustomized(
     `replacements:\n  - source: { kind: ConfigMap, ${source} }\n    targets:\n      - { select: { name: web }, ${target} }`,
   );
+const labelling = (more: string) => kustomized(`labels: [{ pairs: { a: b }, ${more} }]`);
 export const withBlock = (block: string): Files => ({
   'apps/web.yaml': application('web', { source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: web\nkustomize: { ${block} }` }),
 });
@@ -315,8 +316,38 @@ export const BUILD_CASES = {
       files: kustomized('configurations: [c.yaml]', { 'web/c.yaml': '«nameRefrence»: []' }),
       says: 'unknown field "nameRefrence"',
     },
+    ...[
+      'commonLabels: [{ path: «metadata/labels», kind: Rollout }]',
+      'commonLabels: [{ path: «spec/selector/matchLabels», kind: Job, create: true }]',
+      'commonAnnotations: [{ path: «spec/template/metadata/annotations» }]',
+      'images: [{ path: «"spec/template/spec/containers[]/image"», kind: Rollout }]',
+      'replicas: [{ path: «spec/replicas», group: apps, kind: Deployment }]',
+    ].map((text) => ({
+      name: `the configuration ${text}`,
+      files: kustomized('configurations: [c.yaml]', { 'web/c.yaml': text }),
+      says: 'conflicting fieldspecs',
+    })),
+    {
+      name: "a label's field that kustomize has too",
+      files: labelling('includeTemplates: true, fields: [{ path: «spec/template/metadata/labels», kind: Deployment }]'),
+      says: 'conflicting fieldspecs',
+    },
   ],
   misses: [
+    ...[
+      'commonLabels: [{ path: metadata/labels, create: true }]',
+      'commonLabels: [{ path: spec/selector/matchLabels, kind: Rollout }]',
+      'commonLabels: [{ path: metadata/labels, kind: ValidatingWebhookConfiguration }]',
+      'replicas: [{ path: spec/replicas, kind: Rollout }, { path: spec/replicas }]',
+      'images: [{ path: spec/template/spec/containers/image, kind: Rollout }]',
+    ].map((text) => ({
+      name: `the configuration ${text}`,
+      files: kustomized('configurations: [c.yaml]', { 'web/c.yaml': text }),
+    })),
+    {
+      name: "a label's field that kustomize has only with includeTemplates",
+      files: labelling('fields: [{ path: spec/template/metadata/labels, kind: Deployment }]'),
+    },
     { name: 'a pattern as a target', files: targeting('name: "w.*|db"') },
     {
       name: 'every form of selector',

@@ -6,6 +6,7 @@ import { query, type Snapshot } from '../../workspace/snapshot';
 import type { Gap } from '../gaps';
 import { Rendered } from '../rendered';
 import { Accumulator, type Layer } from './accumulator';
+import { configurationConflicts, labelConflicts } from './field-spec-conflicts';
 import { fieldSpecsIn } from './field-specs';
 import { runGenerators } from './generators';
 import { inflateCharts } from './helm-charts';
@@ -142,7 +143,8 @@ function applyKustomization(build: Accumulator, kustomization: Value, budget: { 
   refuseRepeats(build, 'may not add resource with an already registered id');
   for (const reference of itemsAt(field('configurations'))) {
     const configuration = build.readNamed(reference)[0]?.value;
-    for (const failure of configurationFailures(configuration)) build.fail(failure);
+    for (const failure of [...configurationFailures(configuration), ...configurationConflicts(configuration)])
+      build.fail(failure);
     build.fieldSpecs = build.fieldSpecs.concat(fieldSpecsIn(configuration));
   }
   checkSchemas(build, kustomization);
@@ -157,6 +159,7 @@ function applyKustomization(build: Accumulator, kustomization: Value, budget: { 
   applyNamespace(build, field('namespace'));
   if (field('namespace')) refuseRepeats(build, 'namespace transformation produces ID conflict');
   applyAffixes(build, field('namePrefix'), field('nameSuffix'));
+  for (const failure of itemsAt(field('labels')).flatMap(labelConflicts)) build.fail(failure);
   applyLabels(build, kustomization);
   applyAnnotations(build, field('commonAnnotations'));
   applyPatches(build, kustomization, 'patchesJson6902');

@@ -79,6 +79,7 @@ export const buildFails: Rule = {
 | A replacement with no source or field | \`nothing selected by\`, \`fieldPath is missing for replacement source\`, \`unable to find field in replacement target\` |
 | One with several sources, no targets, or no \`select\` | \`multiple matches for selector\`, \`replacements must specify a source and at least one target\`, \`target must specify resources to select\` |
 | One that takes a part that is not there, or writes a word over a number | \`options.index is out of bounds\`, \`delimiter option can only be used with scalar nodes\`, \`cannot decode !!str\` |
+| An entry of \`configurations\` or \`labels.fields\` that repeats another, or one of kustomize's own, with a different \`create\` | \`conflicting fieldspecs\` |
 | A folder in place of a file | \`must resolve to a file\` |
 | A manifest under \`crds\` | \`unable to parse open API definition\` |
 | A local chart with no values file | \`values.yaml: no such file or directory\` |
