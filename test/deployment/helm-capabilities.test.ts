@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { analyse, application, chart } from '../support/repository';
+import { analyse, application, chart, versions } from '../support/repository';
 
 function choosing(kind: string, ...apis: string[]) {
   const choices = apis.map(
@@ -24,4 +24,17 @@ it.each([
   ['ExternalSecret', ['external-secrets.io/v1']],
 ])('does not guess the version of a %s from %j', (kind, apis) => {
   expect(choosing(kind, ...apis)).toEqual({ gaps: 1, made: [] });
+});
+
+it.each([
+  ['policy/v1beta1/PodSecurityPolicy', 'warning', false],
+  ['monitoring.coreos.com/v1', 'warning', true],
+  ['policy/v1beta1', 'error', true],
+  ['extensions/v1beta1', 'error', true],
+])('on Kubernetes 1.31, broken YAML under Has %s is a %s', (api, severity, isIncomplete) => {
+  const template = `{{- if .Capabilities.APIVersions.Has "${api}" }}\napiVersion: v1\nkind: Pod\nmetadata:\n  name: a\n labels: {}\n{{- end }}\n`;
+  const files = { 'shop.yaml': application('shop'), ...chart('shop', { 'a.yaml': template }) };
+  const analysis = analyse({ ...files, ...versions({ kubernetes: '1.31' }) });
+  expect(analysis.findings()).toMatchObject([{ rule: 'yaml/syntax', severity }]);
+  expect(analysis.units().find(({ role }) => role === 'app').incomplete.length > 0).toBe(isIncomplete);
 });

@@ -120,6 +120,8 @@ export interface RenderProblem extends ReadProblem {
   readonly meant?: string;
   /** Of a `header` problem: the document is no manifest at all, and is wrong only in a folder that is deployed as it is. */
   readonly isStray?: boolean;
+  /** Its document stands under a condition that cannot be evaluated. */
+  readonly maybe?: boolean;
   /** Set when the file is a template whose own syntax is wrong. */
   readonly inTemplate?: boolean;
 }

@@ -115,7 +115,7 @@ export class Rendered {
         this.noteGap('unknown-value', `${file} has a document that depends too much on unknown values`, at);
         continue;
       }
-      this.problems.push(problem);
+      this.problems.push(maybe ? { ...problem, maybe } : problem);
       const kind = cause === 'limit' ? 'limit' : 'syntax';
       this.noteGap(
         kind,

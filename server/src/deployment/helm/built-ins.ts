@@ -1,5 +1,6 @@
 import type { HelmVersion } from '../../catalog/helm';
-import { minorOf, supportedMinors } from '../../catalog/version';
+import { servedRanges } from '../../catalog/schemas';
+import { isInAnyRange, minorOf, parseVersion, supportedMinors } from '../../catalog/version';
 import { entriesAt, rawTextAt } from '../../document/access';
 import { emitYaml } from '../../document/emit';
 import { fileStart } from '../../document/origin';
@@ -66,6 +67,9 @@ export function releaseObject({ releaseName, namespace }: ReleaseFacts): Value {
 const STABLE_API = /^(?:[\w.]+\/)?v1(?:\/\w+)?$|^autoscaling\/v2(?:\/\w+)?$/;
 const REMOVED_API =
   /^(?:extensions|apps|rbac\.authorization\.k8s\.io|apiextensions\.k8s\.io)\/v1beta\d|^networking\.k8s\.io\/v1beta1\/Ingress/;
+/** `helm template` adds the cluster's APIs to a list of its own, which has these though no cluster serves them. */
+const HELMS_OWN_API =
+  /^(?:extensions|apps|batch|policy|(?:apiextensions|networking|rbac\.authorization)\.k8s\.io)\/v1beta1$|^apps\/v1beta2$/;
 
 /** Every supported version, and one far in the future. */
 const ANY_KUBERNETES = [...supportedMinors('kubernetes').map(minorOf), '1.999'].flatMap((minor) => [
@@ -74,14 +78,18 @@ const ANY_KUBERNETES = [...supportedMinors('kubernetes').map(minorOf), '1.999'].
 ]);
 
 /** `unanswered` gathers the APIs that templates ask about, and of which nothing is known. */
-export function capabilitiesObject({ kubeVersion, apiVersions, helm }: ReleaseFacts, unanswered?: Set<string>): Value {
+export function capabilitiesObject(facts: ReleaseFacts, unanswered?: Set<string>): Value {
+  const { kubeVersion, apiVersions, helm, releaseName } = facts;
   const [major, minor, patch = '0'] = kubeVersion?.replace(/^v/, '').split('.') ?? [];
   const version = minor ? scalar(`v${major}.${minor}.${patch}`) : { ...unknown(), samples: ANY_KUBERNETES };
   const has = (name: string | undefined): boolean | undefined => {
     if (name === undefined) return undefined;
     if (!isBuiltInGroup(/^v\d/.test(name) ? '' : groupOf(name))) return apiVersions?.includes(name);
     if (apiVersions) return apiVersions.includes(name) || name.split('/').length < (name.startsWith('v') ? 2 : 3);
-    return STABLE_API.test(name) || (REMOVED_API.test(name) ? false : undefined);
+    if (STABLE_API.test(name) || (releaseName !== undefined && HELMS_OWN_API.test(name))) return true;
+    const [, apiVersion = '', kind = ''] = /^(.*)\/(\w+)$/.exec(name) ?? [];
+    const [served, stated] = [servedRanges(apiVersion, kind), parseVersion(kubeVersion ?? '')];
+    return REMOVED_API.test(name) || (stated && served.length > 0 && !isInAnyRange(stated, served)) ? false : undefined;
   };
   return record({
     KubeVersion: record(

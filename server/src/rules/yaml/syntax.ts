@@ -27,7 +27,7 @@ export const syntax: Rule = {
       'found character that cannot start any token',
     ],
     why: `Nothing in the app is rendered until it is fixed. A chart's templates are judged by what they render to, and only where nothing
-unknown could be the cause. A template of another program, outside any chart, gets no syntax errors unless an Application deploys it as it is.
+unknown could be the cause. A document that may not be rendered at all gets a warning. A template of another program, outside any chart, gets no syntax errors unless an Application deploys it as it is.
 Braces that stand only inside strings, as those of an ApplicationSet do, make no such template.
 A line that holds only a placeholder, such as \`<ANNOTATIONS>\`, stands for lines that are not known.`,
     fix: `Closes a quote or a bracket, quotes a value, or replaces a tab or a no-break space, where the line shows what was meant. The document is
@@ -52,7 +52,8 @@ then deployed, and its other mistakes come to light, so these fixes are never ma
       } else if (isRendered && isFilledInFirst(unit)) {
         continue;
       } else if (isRendered || unit.role === 'app' || !isTemplate(snapshot, file)) {
-        yield { at: problem.at, ...verdictOn(problem, isRendered, text), restsOnAbsence: isRendered };
+        const severity = problem.maybe && !unit.isPartial ? 'warning' : undefined;
+        yield { at: problem.at, severity, ...verdictOn(problem, isRendered, text), restsOnAbsence: isRendered };
       }
     }
   },
