@@ -88,6 +88,7 @@ describe('quoting a value of a chart', () => {
   it('goes to the one place that needs it where the value has other uses', () => {
     const label = configMap('web', 'labels:\n  open: {{ toJson .Values.open }}');
     const after = fixed(web({ 'a.yaml': label, 'b.yaml': typed('.Values.open') }, 'open: false'));
+    expect(after['web/templates/a.yaml']).toContain('open: {{ quote .Values.open }}');
     expect(rendered(after, 'web')).toMatchObject([
       { metadata: { labels: { open: 'false' } } },
       { spec: { type: 'ClusterIP' } },

@@ -114,7 +114,12 @@ function* quotingTheAction(
   const closing = /^\{\{[^]*?(\s*(?: -)?\}\})$/.exec(text.slice(start, end))?.[1];
   const [before, after] = [text.slice(lineStartOf(text, start), start), text.slice(end, lineEndOf(text, end))];
   if (closing === undefined || !BEFORE_VALUE.test(before) || !AFTER_VALUE.test(after)) return;
-  yield { edits: [{ file, start: end - closing.length, end: end - closing.length, text: ' | quote' }] };
+  // These quote a string themselves, which would then be quoted twice.
+  const encoder = /(?<![\w.$])to(?:Yaml|(?:Raw|Pretty)?Json)\b/.exec(text.slice(start, end));
+  const from = encoder ? start + encoder.index : end - closing.length;
+  yield {
+    edits: [{ file, start: from, end: from + (encoder?.[0].length ?? 0), text: encoder ? 'quote' : ' | quote' }],
+  };
 }
 
 interface Addition {
