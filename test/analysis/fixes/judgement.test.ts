@@ -1,9 +1,18 @@
 import { expect, it } from 'vitest';
 import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
 import { storeDeniesNamespace } from '../../../server/src/rules/eso/store-denies-namespace';
-import { setting } from '../../../server/src/rules/examples';
+import { claim, setting } from '../../../server/src/rules/examples';
 import { argoSetting, migrationJob, web } from '../../rules/argocd/sync-fixtures';
-import { analyse, application, chart, check, externalSecret, type Files, versions } from '../../support/repository';
+import {
+  analyse,
+  application,
+  chart,
+  check,
+  EXAMPLE_REPOSITORY,
+  externalSecret,
+  type Files,
+  versions,
+} from '../../support/repository';
 
 const CHART = 'repoURL: https://charts.example.com\nchart: shop\ntargetRevision: 1.0.0';
 const ESO = 'repoURL: https://charts.external-secrets.io\nchart: external-secrets\ntargetRevision: 1.0.0';
@@ -141,6 +150,19 @@ it.each<[string, string, Files]>([
       'base/a.yaml': `${fetching()}  target: { creationPolicy: Owner, deletionPolicy: Retain }\n`,
       'web/kustomization.yaml': 'resources: [../base]\npatches: [path: a.yaml]\n',
       'web/a.yaml': `${fetching()}  target: { creationPolicy: Merge, deletionPolicy: Delete }\n`,
+    },
+  ],
+  [
+    'another namespace for a claim',
+    'schema/unknown-field',
+    { 'app.yaml': application('web'), 'web/a.yaml': claim('data', { metadata: 'namspace: other' }) },
+  ],
+  [
+    'a release name that renames a claim',
+    'schema/unknown-field',
+    {
+      'app.yaml': application('web', { source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: web\nhelm: { releasename: a }` }),
+      ...chart('web', { 'a.yaml': claim('{{ .Release.Name }}') }),
     },
   ],
   ['a store for one more namespace', storeDeniesNamespace.id, storeDeniesNamespace.docs.bad],

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
-import { analyse, application, chart } from '../../support/repository';
+import { analyse, application, chart, externalSecret } from '../../support/repository';
 
 const VALUES = 'up: true\ndown: false\nextra: { hostname: a }\n';
 const pod = (container: string, metadata = '') =>
@@ -87,6 +87,25 @@ spec:
         .size;
     expect([edited('{{ if .auto }}spec: {}{{ end }}'), edited('spec: {}')]).toEqual([0, 1]);
   });
+});
+
+it.each([
+  ['values', 'toYaml .Values.hooks', 'toYaml .Values.others'],
+  ['a named template', 'include "hooks" .', 'include "others" .'],
+])('leaves a hook in %s that a template which is switched off also uses', (_, shared, other) => {
+  const HOOK = 'argocd.argoproj.io/hook: PreSync';
+  const annotations = (action: string) => `annotations:\n  {{- ${action} | nindent 4 }}`;
+  const edited = (action: string) => {
+    const templates = {
+      '_a.tpl': `{{- define "hooks" }}\n${HOOK}\n{{- end }}`,
+      'a.yaml': externalSecret('keys', { metadata: annotations(shared) }),
+      'b.yaml': when('down', pod('', `  ${annotations(action)}\n`)),
+    };
+    const files = { 'app.yaml': application('web'), ...chart('web', templates, `${VALUES}hooks:\n  ${HOOK}\n`) };
+    const analysis = analyse(files, { only: ['argocd/lasting-hook'] });
+    return fixAll(analysis, { findingsOf: (one) => one.findings(), allowsUnsafe: true }).texts.size;
+  };
+  expect([edited(shared), edited(other)]).toEqual([0, 1]);
 });
 
 describe('a misplaced field', () => {

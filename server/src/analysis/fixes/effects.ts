@@ -2,8 +2,10 @@ import { APPLICATION, APPLICATION_SET } from '../../deployment/kinds';
 import { isApp, type RenderUnit, type Resource } from '../../deployment/model';
 import { rawTextAt } from '../../document/access';
 import type { Path } from '../../document/value';
-import type { UnitChange } from '../../semantic/changes/compare';
+import { identityOf, type UnitChange } from '../../semantic/changes/compare';
 import type { FieldChange } from '../../semantic/changes/fields';
+import { wasNeverLive } from '../../semantic/changes/never-live';
+import { dataLostWith } from '../../semantic/changes/stored-data';
 import { isResource } from '../../semantic/references/references';
 import { isChecksum } from '../../semantic/sensitivity/keys';
 import type { Analysis } from '../analysis';
@@ -14,6 +16,8 @@ interface Effects {
   readonly sideEffects: readonly SideEffect[];
   /** Other objects, without the finding, that get the same change because they are made from the same text. */
   readonly bystanders: readonly Changed[];
+  /** What stores data and would be pruned, as it goes or gets another name or namespace, even if that is meant. */
+  readonly losses: readonly Resource[];
 }
 
 /** Sorts what some drafts change in a repository into what they are meant to change and the rest. */
@@ -47,7 +51,13 @@ export function effectsOf(analysis: Analysis, drafts: readonly Draft[], units: r
     const left = before && carriers.has(before) ? fields.filter(({ path }) => !isInput(before, path)) : fields;
     return (fields.length > 0 && left.length === 0) || intended.follows(effect) ? [] : { ...effect, fields: left };
   });
-  return { sideEffects, bystanders: intended.bystanders };
+  const losses = compared
+    .flatMap(({ resources }) => resources)
+    .flatMap(({ before, after }) =>
+      before?.name && (after ? identityOf(after) !== identityOf(before) : before.owner) ? before : [],
+    )
+    .filter((one) => dataLostWith(one) && !wasNeverLive(one));
+  return { sideEffects, bystanders: intended.bystanders, losses };
 }
 
 /** Whether a draft edits a template that also makes other objects, which lack the finding. This needs no rendering. */

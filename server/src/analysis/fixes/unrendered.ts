@@ -17,10 +17,13 @@ const AUTOMATED = ['spec', 'syncPolicy', 'automated'];
 export function unrenderedEffects(snapshot: Snapshot, outcome: Outcome): string[] {
   const { subject, changes } = outcome;
   if (!isResource(subject)) return [];
-  const readers = changes.flatMap((change) => otherReaders(snapshot, subject, change, outcome));
+  const readers = changes.flatMap((change) => [
+    ...otherReaders(snapshot, subject, change, outcome),
+    ...idleSharers(snapshot, subject, change, outcome),
+  ]);
   return [
     ...(startsPruning(subject, outcome) ? ['turns on automatic pruning'] : []),
-    ...readers.map((file) => `changes a value that ${file} may read otherwise`),
+    ...readers.map((file) => `changes what ${file} may read under other values`),
   ];
 }
 
@@ -29,6 +32,30 @@ function startsPruning({ type, value }: Resource, { after }: Outcome): boolean {
   const path = type === APPLICATION_SET ? ['spec', 'template', ...AUTOMATED] : AUTOMATED;
   return ['prune', 'allowEmpty'].some(
     (key) => flagAt(after, ...path, key) === true && spellingAt(value, ...path, key) !== 'true',
+  );
+}
+
+const actionsIn = (snapshot: Snapshot, file: string): string[] =>
+  snapshot.text(file)?.match(/\{\{[^]*?(?:\}\}|$)/g) ?? [];
+
+const templatesOf = ({ template, unit }: Resource): string[] =>
+  template ? [...unit.files].filter((file) => TEMPLATE.test(file)) : [];
+
+/** The templates that render nothing today, and use the named template or the map of values that loses something. */
+function idleSharers(snapshot: Snapshot, subject: Resource, { op, path }: Change, { edits }: Outcome): string[] {
+  const place = op === 'remove' ? entryAt(subject.value, ...path)?.keyOrigin : undefined;
+  const content = place && place.file !== subject.template ? snapshot.file(place.file) : undefined;
+  if (!place || !content || !('text' in content) || !edits.some(({ file }) => file === place.file)) return [];
+  const name = TEMPLATE.test(place.file)
+    ? [...content.text.slice(0, place.start).matchAll(/\bdefine\s+("[^"]*")/g)].at(-1)?.[1]
+    : outlineAt(content, place.start).keys.slice(-3, -1).join('.');
+  const rendered = new Set(subject.unit.resources.map(({ template }) => template));
+  return templatesOf(subject).filter(
+    (file) =>
+      name &&
+      !rendered.has(file) &&
+      !/\/_[^/]*$/.test(file) &&
+      actionsIn(snapshot, file).some((one) => one.includes(name)),
   );
 }
 
@@ -57,11 +84,7 @@ function otherReaders(snapshot: Snapshot, subject: Resource, change: Change, { e
     return COMPARES.test(action) && [from, to].some((one) => action.includes(JSON.stringify(one)));
   };
   const isElement = subject.type === APPLICATION_SET && change.path[1] === 'generators';
-  const templates = subject.template ? [...subject.unit.files].filter((file) => TEMPLATE.test(file)) : [];
-  return (isElement ? [subject.file] : templates).filter((file) =>
-    snapshot
-      .text(file)
-      ?.match(/\{\{[^]*?(?:\}\}|$)/g)
-      ?.some((action) => action.includes(key) && namesKey(action) && minds(action)),
+  return (isElement ? [subject.file] : templatesOf(subject)).filter((file) =>
+    actionsIn(snapshot, file).some((action) => action.includes(key) && namesKey(action) && minds(action)),
   );
 }
