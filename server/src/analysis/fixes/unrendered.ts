@@ -54,7 +54,7 @@ function idleSharers(snapshot: Snapshot, subject: Resource, { op, path }: Change
     (file) =>
       name &&
       !rendered.has(file) &&
-      !/\/_[^/]*$/.test(file) &&
+      !/\/(?:_[^/]*|NOTES\.txt)$/.test(file) &&
       actionsIn(snapshot, file).some((one) => one.includes(name)),
   );
 }
