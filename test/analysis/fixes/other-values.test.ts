@@ -91,6 +91,7 @@ spec:
 
 it.each([
   ['values', 'toYaml .Values.hooks', 'toYaml .Values.others'],
+  ['a whole map', 'toYaml .Values.hooks', 'index .Values.hooks "a"'],
   ['a named template', 'include "hooks" .', 'include "others" .'],
 ])('leaves a hook in %s that a template which is switched off also uses', (_, shared, other) => {
   const HOOK = 'argocd.argoproj.io/hook: PreSync';

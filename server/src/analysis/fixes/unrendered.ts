@@ -23,7 +23,7 @@ export function unrenderedEffects(snapshot: Snapshot, outcome: Outcome): string[
   ]);
   return [
     ...(startsPruning(subject, outcome) ? ['turns on automatic pruning'] : []),
-    ...readers.map((file) => `changes what ${file} may read under other values`),
+    ...readers.slice(0, 1).map((file) => `changes what ${file} may read under other values`),
   ];
 }
 
@@ -49,13 +49,15 @@ function idleSharers(snapshot: Snapshot, subject: Resource, { op, path }: Change
   const name = TEMPLATE.test(place.file)
     ? [...content.text.slice(0, place.start).matchAll(/\bdefine\s+("[^"]*")/g)].at(-1)?.[1]
     : outlineAt(content, place.start).keys.slice(-3, -1).join('.');
+  // Not one that only picks another key from the map.
+  const usesWhole = (rests: readonly string[]): boolean => rests.some((rest) => !/^(?:[\w.]|\s+")/.test(rest));
   const rendered = new Set(subject.unit.resources.map(({ template }) => template));
   return templatesOf(subject).filter(
     (file) =>
       name &&
       !rendered.has(file) &&
       !/\/(?:_[^/]*|NOTES\.txt)$/.test(file) &&
-      actionsIn(snapshot, file).some((one) => one.includes(name)),
+      actionsIn(snapshot, file).some((one) => usesWhole(one.split(name).slice(1))),
   );
 }
 
