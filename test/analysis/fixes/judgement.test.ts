@@ -1,9 +1,18 @@
 import { expect, it } from 'vitest';
 import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
 import { storeDeniesNamespace } from '../../../server/src/rules/eso/store-denies-namespace';
-import { setting } from '../../../server/src/rules/examples';
+import { claim, setting } from '../../../server/src/rules/examples';
 import { argoSetting, migrationJob, web } from '../../rules/argocd/sync-fixtures';
-import { analyse, application, chart, check, externalSecret, type Files, versions } from '../../support/repository';
+import {
+  analyse,
+  application,
+  chart,
+  check,
+  EXAMPLE_REPOSITORY,
+  externalSecret,
+  type Files,
+  versions,
+} from '../../support/repository';
 
 const CHART = 'repoURL: https://charts.example.com\nchart: shop\ntargetRevision: 1.0.0';
 const ESO = 'repoURL: https://charts.external-secrets.io\nchart: external-secrets\ntargetRevision: 1.0.0';
@@ -20,6 +29,8 @@ kind: StorageClass
 metadata: { name: ${name}, annotations: { storageclass.kubernetes.io/is-default-class: "true" } }
 provisioner: ${provisioner}
 `;
+const fetching = (...items: string[]) =>
+  `apiVersion: external-secrets.io/v1\nkind: ExternalSecret\nmetadata: { name: a }\nspec:\n  secretStoreRef: { name: a }\n  data: [${items.join(', ')}]\n`;
 const [config] = Object.values(argoSetting('cm', 'url: https://argocd.example.com'));
 const [checkedConfig] = Object.values(
   argoSetting('cm', 'resource.customizations.health.argoproj.io_Application: return {}'),
@@ -46,11 +57,29 @@ it.each<[string, string, Files]>([
     { 'a.yaml': externalSecret('keys').replace('io/v1', 'io/v1beta1') },
   ],
   [
-    'the removal of an annotation that a newer version may read',
+    'the removal of an annotation that may be a typo',
     'argocd/unknown-annotation',
+    { ...versions({ argocd: '3.1' }), ...migrationJob({ hok: 'PreSync' }) },
+  ],
+  [
+    'the removal of a key that may only need another name',
+    'eso/duplicate-secret-key',
+    { 'a.yaml': fetching('{ secretKey: a, remoteRef: { key: a } }', '{ secretKey: a, remoteRef: { key: b } }') },
+  ],
+  [
+    'the removal of a key that other values may name otherwise',
+    'eso/duplicate-secret-key',
     {
-      ...versions({ argocd: '9.0' }),
-      'a.yaml': application('shop', { metadata: 'annotations: { argocd.argoproj.io/colour: red }' }),
+      ...web(),
+      ...chart(
+        'web',
+        {
+          'a.yaml': fetching(
+            ...['{{ .Values.key }}', 'a'].map((key) => `{ secretKey: ${key}, remoteRef: { key: a } }`),
+          ),
+        },
+        'key: a\n',
+      ),
     },
   ],
   [
@@ -94,6 +123,47 @@ it.each<[string, string, Files]>([
     'automatic pruning in place of an option that does nothing',
     'argocd/ignored-sync-option',
     { 'a.yaml': application('shop', { spec: 'syncPolicy: { automated: {}, syncOptions: [Prune=true] }' }) },
+  ],
+  [
+    'automatic pruning that was misspelt',
+    'schema/unknown-field',
+    { 'a.yaml': application('shop', { spec: 'syncPolicy: { automated: { prun: true } }' }) },
+  ],
+  [
+    'automatic pruning that was misplaced',
+    'schema/unknown-field',
+    { 'a.yaml': application('shop', { spec: 'syncPolicy: { automated: {}, prune: true }' }) },
+  ],
+  [
+    'one replica in place of three',
+    'longhorn/impossible-volume',
+    {
+      'a.yaml': `${defaultClass('a', 'driver.longhorn.io')}parameters: { numberOfReplicas: "3", dataLocality: strict-local }\n`,
+    },
+  ],
+  [
+    "the ownership of another's Secret, where the policy cannot be removed",
+    'eso/conflicting-policies',
+    {
+      'app.yaml': application('web'),
+      'base/kustomization.yaml': 'resources: [a.yaml]\n',
+      'base/a.yaml': `${fetching()}  target: { creationPolicy: Owner, deletionPolicy: Retain }\n`,
+      'web/kustomization.yaml': 'resources: [../base]\npatches: [path: a.yaml]\n',
+      'web/a.yaml': `${fetching()}  target: { creationPolicy: Merge, deletionPolicy: Delete }\n`,
+    },
+  ],
+  [
+    'another namespace for a claim',
+    'schema/unknown-field',
+    { 'app.yaml': application('web'), 'web/a.yaml': claim('data', { metadata: 'namspace: other' }) },
+  ],
+  [
+    'a release name that renames a claim',
+    'schema/unknown-field',
+    {
+      'app.yaml': application('web', { source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: web\nhelm: { releasename: a }` }),
+      ...chart('web', { 'a.yaml': claim('{{ .Release.Name }}') }),
+    },
   ],
   ['a store for one more namespace', storeDeniesNamespace.id, storeDeniesNamespace.docs.bad],
   [

@@ -88,6 +88,7 @@ describe('quoting a value of a chart', () => {
   it('goes to the one place that needs it where the value has other uses', () => {
     const label = configMap('web', 'labels:\n  open: {{ toJson .Values.open }}');
     const after = fixed(web({ 'a.yaml': label, 'b.yaml': typed('.Values.open') }, 'open: false'));
+    expect(after['web/templates/a.yaml']).toContain('open: {{ quote .Values.open }}');
     expect(rendered(after, 'web')).toMatchObject([
       { metadata: { labels: { open: 'false' } } },
       { spec: { type: 'ClusterIP' } },
@@ -95,7 +96,7 @@ describe('quoting a value of a chart', () => {
   });
 
   it('is not done for two values that do harm only together', () => {
-    const condition = 'and .Values.labels.a .Values.labels.b';
+    const condition = 'has false (values .Values.labels)';
     const after = fixed(web({ 'a.yaml': LABELLED, 'b.yaml': typed(condition) }, 'labels: { a: false, b: false }'));
     expect(parse(after['web/values.yaml']).labels).toEqual({ a: 'false', b: false });
   });

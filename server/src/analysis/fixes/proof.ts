@@ -13,6 +13,7 @@ import { effectsOf } from './effects';
 import type { SideEffect } from './intended';
 import { findingsBroughtBy, isDamaged, type Trial, withAllRules } from './regressions';
 import { tryTogether } from './together';
+import { unrenderedEffects } from './unrendered';
 
 export interface ProvedFix extends ResolvedFix {
   /** It has side effects, which its title names and only a person can weigh. */
@@ -49,8 +50,8 @@ export function prove(analysis: Analysis, drafts: readonly Draft[], mayFollowUp 
   }
 
   const isAlone = new Set(drafts.map(({ edits }) => JSON.stringify(edits))).size === 1;
-  const { sideEffects, bystanders } = effectsOf(analysis, drafts, trial.units);
-  const troubled = [...sideEffects, ...bystanders].map(({ unit }) => unit);
+  const { sideEffects, bystanders, losses } = effectsOf(analysis, drafts, trial.units);
+  const troubled = [...sideEffects, ...bystanders, ...losses].map(({ unit }) => unit);
   if (!isAlone && troubled.length > 0) return { reason: 'have side effects', failedIn: troubled };
 
   const fixed = drafts.flatMap(({ finding }) => finding ?? []);
@@ -71,14 +72,17 @@ export function prove(analysis: Analysis, drafts: readonly Draft[], mayFollowUp 
 
   const caveats = [
     ...(sideEffects.length > 0 ? [`also ${listed(sideEffects.map(describeEffect), 3)}`] : []),
+    ...(losses.length > 0 ? [`${listed(losses.map(kindAndName), 3)} may then be pruned, with its data`] : []),
     ...(tolerated.length > 0 ? [`${listed(tolerated.map(({ rule }) => rule))} is then reported`] : []),
   ];
   const others = new Set(bystanders.map(({ name }) => name)).size;
   const proved = drafts.map((draft): ProvedFix => {
     const next = followUps?.byDraft.get(draft);
-    const notes = [...(next ? [`and then: ${listed(next.titles)}`] : []), ...caveats];
+    const unrendered = new Set(draft.outcomes.flatMap((outcome) => unrenderedEffects(analysis.snapshot, outcome)));
+    const own = caveats.length === 0 && unrendered.size > 0 ? [`also ${listed([...unrendered], 3)}`] : caveats;
+    const notes = [...(next ? [`and then: ${listed(next.titles)}`] : []), ...own];
     const { title, safe } = describe(draft, notes, others && others + 1);
-    const needsJudgement = caveats.length > 0;
+    const needsJudgement = own.length > 0;
     return {
       title,
       safe: safe && !needsJudgement && others === 0,
