@@ -313,11 +313,16 @@ testRule('eso/respelt-interval', {
   ],
 });
 
-const rewriting = (source) =>
-  db({ fetches: `dataFrom:\n  - extract: { key: a }\n    rewrite:\n      - regexp: { source: ${source}, target: b }` });
+const rewriting = (source, target = 'b') =>
+  db({
+    fetches: `dataFrom:\n  - extract: { key: a }\n    rewrite:\n      - regexp: { source: ${source}, target: ${target} }`,
+  });
+
+const renaming = (target) => inShop(rewriting("'(.*)'", target));
 
 testRule('eso/invalid-regexp', {
   hits: [
+    { name: 'a group that runs into the text after it', files: renaming('«$1_id»'), severity: 'warning' },
     { name: 'a look-ahead', files: inShop(rewriting("«'^(?!tmp)(.*)'»")), severity: 'error', message: 'look-around' },
     {
       name: 'a glob in a condition',
@@ -326,6 +331,7 @@ testRule('eso/invalid-regexp', {
     },
   ],
   misses: [
+    ...['"${1}_id"', '$1-id', '$$1_id'].map((target) => ({ name: `the target ${target}`, files: renaming(target) })),
     { name: 'a named group', files: inShop(rewriting("'(?P<name>[[:alpha:]]+)\\z'")) },
     { name: 'a placeholder', files: inShop(rewriting("'${OPEN}a)'")) },
   ],

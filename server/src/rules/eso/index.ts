@@ -4,6 +4,7 @@ export { duplicateSecretKey } from './duplicate-secret-key';
 export { fieldCombination } from './field-combination';
 export { forbiddenTemplate } from './forbidden-template';
 export { generatorNotFound } from './generator-not-found';
+export { impossiblePassword } from './impossible-password';
 export { invalidDuration } from './invalid-duration';
 export { invalidProviderSetting } from './invalid-provider-setting';
 export { invalidRegexp } from './invalid-regexp';

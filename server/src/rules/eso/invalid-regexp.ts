@@ -1,5 +1,5 @@
 import type { KubernetesObject } from '../../deployment/model';
-import { type Match, rawTextAt, select } from '../../document/access';
+import { at, type Match, rawTextAt, select } from '../../document/access';
 import {
   EXTERNAL_SECRET_TYPES,
   PUSH_SECRET_TYPES,
@@ -33,7 +33,8 @@ export const invalidRegexp: Rule = {
   docs: {
     summary: 'A pattern in `find`, `rewrite`, `match` or `namespaceRegexes` that Go cannot compile.',
     why: `Go has no look-ahead, look-behind or back-references, and \`*\` alone is no wildcard. The webhook refuses a store with such a
-pattern. An ExternalSecret or PushSecret is admitted, and then fails on every sync.`,
+pattern. An ExternalSecret or PushSecret is admitted, and then fails on every sync. In a rewrite's \`target\`, \`$1_id\` names a group
+\`1_id\` and so is empty, which is a warning.`,
     bad: { 'shop/db.yaml': finding('*') },
     good: { 'shop/db.yaml': finding('.*') },
     references: ['https://pkg.go.dev/regexp/syntax'],
@@ -47,6 +48,16 @@ pattern. An ExternalSecret or PushSecret is admitted, and then fails on every sy
       const pattern = rawTextAt(value);
       if (!pattern || pattern.length > MAX_LENGTH || FILLED_IN_LATER.test(pattern) || compileRegex(pattern)) continue;
       yield { at: value.origin, message: `Go cannot compile this pattern, so ${consequence}.${adviceOn(pattern)}` };
+    }
+    for (const { value } of selectInSpec(resource, 'dataFrom.*.rewrite.*.regexp')) {
+      const target = at(value, 'target');
+      const [written, number, rest] = /(?<!\$)\$(\d+)([A-Za-z_]\w*)/.exec(rawTextAt(target) ?? '') ?? [];
+      if (target && written && !rawTextAt(value, 'source')?.includes(`<${number}${rest}>`))
+        yield {
+          at: target.origin,
+          severity: 'warning',
+          message: `Go takes ${written} for a group of that name, and puts nothing in its place. Write \${${number}}${rest}.`,
+        };
     }
   },
 };
