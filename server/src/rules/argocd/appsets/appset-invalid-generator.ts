@@ -8,6 +8,7 @@ import {
   flagAt,
   isAbsent,
   isClosed,
+  isPresent,
   itemsAt,
   keyOriginAt,
   select,
@@ -17,6 +18,7 @@ import {
 import type { Entry, Path, Truth, Value } from '../../../document/value';
 import { generatorsIn } from '../../../semantic/argocd/set-parameters';
 import { listed } from '../../../semantic/wording';
+import { compileRegex } from '../../../util/regex';
 import { judgementFix, remove } from '../../fix';
 import { quoting } from '../../mistyped';
 import type { Problem, Rule } from '../../rule';
@@ -25,6 +27,7 @@ import { clashIn } from '../support/matrix-clashes';
 import { refusedSelector, unusableFiles } from '../support/set-failures';
 
 const FAILS = 'so the set makes no Application';
+const MAX_PATTERN = 1000;
 const LIST = '- list:\n    elements:\n      - site: blog';
 
 export const appsetInvalidGenerator: Rule = {
@@ -40,7 +43,8 @@ export const appsetInvalidGenerator: Rule = {
 values of a list element are strings, apart from a \`values\` map of strings, and the two children of a \`matrix\` cannot give one parameter different
 values, as two git generators do with \`path\`. With it, a merge key is not looked up through dots, which is a warning. So are \`files\` beside
 \`directories\` in a git generator, which are ignored. Each file that a git generator selects, whatever its name, must hold a map or a list of
-maps. A selector's operator is \`In\` or \`NotIn\` with values, or \`Exists\` or \`DoesNotExist\` without.`,
+maps. A selector's operator is \`In\` or \`NotIn\` with values, or \`Exists\` or \`DoesNotExist\` without. A git generator needs \`directories\` or
+\`files\`, and a filter such as \`branchMatch\` is a regular expression of Go.`,
     fix: 'Quotes a number or boolean in a list element, or removes ignored `files`.',
     bad: applicationSet({ generators: `- matrix:\n    generators:\n      ${LIST.replaceAll('\n', '\n      ')}` }),
     good: applicationSet(),
@@ -83,11 +87,29 @@ function* inItem(item: Value, place: Place): Generator<Problem> {
   for (const generator of generators) {
     const inner = { ...place, path: [...place.path, generator.key] };
     if (generator.key === 'list' && place.isGo === false) yield* notStrings(generator.value, inner);
+    yield* inSettings(generator);
     if (generator.key === 'git') yield* inGit(generator, inner);
     if (generator.key === 'matrix' && place.isGo === false) yield* clashing(generator, inner);
     if (generator.key === 'matrix' || generator.key === 'merge') yield* inCombination(generator, inner);
   }
 }
+
+function* inSettings({ key, keyOrigin, value }: Entry): Generator<Problem> {
+  const selectsNothing = ['directories', 'files'].every((list) => isAbsent(value, list));
+  // A misspelt field is for the schema rules.
+  if (key === 'git' && selectsNothing && isPresent(value, 'repoURL') && !entriesAt(value).some(holdsPaths))
+    yield { at: keyOrigin, message: `A git generator needs directories or files, ${FAILS}.`, restsOnAbsence: true };
+  for (const { path, value: filter } of select(value, 'filters.*.*')) {
+    const pattern = String(path.at(-1)).endsWith('Match') ? textAt(filter) : undefined;
+    if (pattern && pattern.length < MAX_PATTERN && !pattern.includes('{{') && !compileRegex(pattern))
+      yield {
+        at: filter.origin,
+        message: `Go cannot compile this regular expression, ${FAILS}. It has no look-around, and any text is .* and not *.`,
+      };
+  }
+}
+
+const holdsPaths = ({ value }: Entry): boolean => value.kind !== 'scalar';
 
 function* inGit({ value }: Entry, { resource, path }: Place): Generator<Problem> {
   const has = (field: string): boolean => itemsAt(value, field).some(({ origin }) => !origin.maybe);

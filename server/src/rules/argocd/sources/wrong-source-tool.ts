@@ -5,12 +5,13 @@ import { isKustomizationFile, kustomizationFileIn } from '../../../deployment/ku
 import type { App, Source } from '../../../deployment/model';
 import { isManifest } from '../../../deployment/rendered';
 import { followsCheckout } from '../../../deployment/sources/location';
-import { isAbsent, isFilled, keyOriginAt } from '../../../document/access';
+import { isAbsent, isFilled, isPresent, keyOriginAt } from '../../../document/access';
 import { fileStart } from '../../../document/origin';
+import { setsUpPlugin } from '../../../semantic/argocd/build-options';
 import { directoryOptionsOf, sourcesInUse, toolBlocksOf } from '../../../semantic/argocd/source-blocks';
 import { isDeployed } from '../../../semantic/certainty';
 import { documentsOf } from '../../../workspace/documents';
-import { joinPath, relativeTo } from '../../../workspace/paths';
+import { joinPath, nameOf, relativeTo } from '../../../workspace/paths';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, judgementFix, remove } from '../../fix';
 import type { Problem, Rule } from '../../rule';
@@ -20,11 +21,13 @@ export const wrongSourceTool: Rule = {
   id: 'argocd/wrong-source-tool',
   severity: 'error',
   docs: {
-    summary: 'A `directory`, `helm` or `kustomize` block forces a tool that does not suit the folder.',
+    summary:
+      'A `directory`, `helm` or `kustomize` block forces a tool that does not suit the folder, or a misnamed file hides the right one.',
     why: `Argo CD detects the tool only when neither the source nor the folder's \`.argocd-source.yaml\` has one of these blocks. \`directory.recurse\` on a kustomization or chart turns Kustomize
 or Helm off: nothing is patched or rendered, and the kustomization is applied as if it were a resource, which fails. One that has no
 \`kind\` is skipped in silence, which is a warning. Nothing is said where \`include\` or \`exclude\` leaves the kustomization or chart out,
-nor of a chart that is read whole and has no template action, dependency or packed subchart.`,
+nor of a chart that is read whole and has no template action, dependency or packed subchart. A file such as \`Kustomization.yaml\`,
+\`kustomize.yaml\` or \`Chart.yml\` is not detected, with the same results.`,
     fix: 'Removes the block, so that Argo CD detects the tool. That changes what is deployed.',
     bad: {
       ...WEB,
@@ -40,6 +43,7 @@ nor of a chart that is read whole and has no template action, dependency or pack
     for (const source of sourcesInUse(app)) {
       const [block, rival] = toolBlocksOf(source);
       const { folder, merged: value } = source;
+      if (!block) yield* misnamedToolFile(source, app, snapshot);
       if (!block || rival || block === 'plugin') continue;
       const at = keyOriginAt(value, block);
       if (block !== 'helm' && isFilled(value, 'chart')) {
@@ -65,6 +69,32 @@ nor of a chart that is read whole and has no template action, dependency or pack
   },
 };
 
+/** Names that are near those by which Argo CD detects a tool, and a key that such a file has. */
+const NEAR_NAMES = [
+  [/^kusto\w*\.ya?ml$/i, 'resources', 'Kustomize', 'kustomization.yaml'],
+  [/^charts?\.ya?ml$/i, 'version', 'Helm', CHART_FILE],
+] as const;
+
+function* misnamedToolFile(source: Source, app: App, snapshot: Snapshot): Generator<Problem> {
+  const { folder, tool, value } = source;
+  if (tool !== 'directory' || folder === undefined || !followsCheckout(source) || !isDeployed(app)) return;
+  for (const file of filesIn(snapshot, folder, false))
+    for (const [pattern, key, name, meant] of NEAR_NAMES) {
+      const content = pattern.test(nameOf(file)) ? documentsOf(snapshot, file)?.[0]?.value : undefined;
+      if (!isPresent(content, key) || setsUpPlugin(app.tree.model)) continue;
+      const fails = isApplied(snapshot, file);
+      yield {
+        at: keyOriginAt(value, 'path'),
+        severity: fails ? 'error' : 'warning',
+        message: `${name} is not run, as Argo CD looks for ${meant}, so ${file} is ${fails ? 'applied as a resource, which fails' : 'skipped'}. Rename it.`,
+        related: [{ at: fileStart(file), message: 'The file' }],
+      };
+    }
+}
+
+const isApplied = (snapshot: Snapshot, file: string): boolean =>
+  (documentsOf(snapshot, file) ?? []).some(({ value }) => value && isManifest(value));
+
 function without(block: string, { path, value }: Source, { resource }: App): Fix[] {
   if (isAbsent(value, block)) return [];
   return [judgementFix(`Remove ${block}, so that Argo CD detects the tool`, remove(resource, [...path, block]))];
@@ -88,20 +118,21 @@ function* readAsPlainFiles(source: Source, folder: string, app: App, snapshot: S
   const at = keyOriginAt(source.merged, 'directory');
   const isRead = (file: string): boolean =>
     options.selects(relativeTo(folder, file)) && !snapshot.text(file)?.includes('+argocd:skip-file-rendering');
-  const isApplied = (file: string): boolean =>
-    (documentsOf(snapshot, file) ?? []).some(({ value }) => value && isManifest(value));
   const own = kustomizationFileIn(snapshot, folder);
   const chart = joinPath(folder, CHART_FILE);
   const nested = (): string | undefined =>
-    filesIn(snapshot, folder, options.recurse).filter(isKustomizationFile).filter(isRead).find(isApplied);
+    filesIn(snapshot, folder, options.recurse)
+      .filter(isKustomizationFile)
+      .filter(isRead)
+      .find((file) => isApplied(snapshot, file));
   const kustomization = own && isRead(own) ? own : nested();
   if (kustomization) {
-    const outcome = isApplied(kustomization)
+    const outcome = isApplied(snapshot, kustomization)
       ? 'is applied as a resource, which fails'
       : 'is skipped and the files are applied as they stand';
     yield {
       at,
-      severity: isApplied(kustomization) ? 'error' : 'warning',
+      severity: isApplied(snapshot, kustomization) ? 'error' : 'warning',
       message: `With a directory block Kustomize is not run, so ${kustomization} ${outcome}. ${kustomization === own ? 'Remove the block' : 'Exclude it, or give it an Application of its own'}.`,
       related: [{ at: fileStart(kustomization), message: 'The kustomization' }],
       fixes: kustomization === own ? without('directory', source, app) : [],

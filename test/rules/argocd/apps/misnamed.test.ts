@@ -1,0 +1,57 @@
+import { application, APP, applicationSet, HERE, testRule, WEB } from './support';
+
+const HEADER = 'apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n';
+const RESOURCES = 'resources: [web.yaml]\n';
+const holding = (name: string, text: string, path = 'path') => ({
+  ...WEB,
+  [APP]: application('web').replace('path:', `${path}:`),
+  [`web/${name}`]: text,
+});
+
+testRule('argocd/wrong-source-tool', {
+  hits: [
+    {
+      name: 'Kustomization.yaml',
+      files: holding('Kustomization.yaml', HEADER + RESOURCES, '«path»'),
+      severity: 'error',
+    },
+    {
+      name: 'kustomize.yaml without a kind',
+      files: holding('kustomize.yaml', RESOURCES, '«path»'),
+      severity: 'warning',
+    },
+    { name: 'Chart.yml', files: holding('Chart.yml', 'name: web\nversion: 1.0.0\n', '«path»'), severity: 'warning' },
+  ],
+  misses: [
+    { name: 'kustomization.yml', files: holding('kustomization.yml', HEADER + RESOURCES) },
+    {
+      name: 'a manifest in chart.yaml',
+      files: holding(
+        'chart.yaml',
+        'apiVersion: helm.cattle.io/v1\nkind: HelmChart\nmetadata: { name: a }\nspec: { version: 1.0.0 }\n',
+      ),
+    },
+    {
+      name: 'a file that a plugin may discover',
+      files: { ...holding('kustomize.yaml', RESOURCES), 'plugin.yaml': 'kind: ConfigManagementPlugin\n' },
+    },
+  ],
+});
+
+const generating = (generator: string) => applicationSet({ generators: `- ${generator}`, name: 'web' });
+const filtered = (pattern: string) =>
+  generating(`pullRequest:\n    github: { owner: acme, repo: web }\n    filters: [{ branchMatch: ${pattern} }]`);
+
+testRule('argocd/appset-invalid-generator', {
+  hits: [
+    { name: 'a glob as a filter', files: filtered('«"*-preview"»') },
+    { name: 'a git generator that selects nothing', files: generating(`«git»:\n    ${HERE}\n    revision: HEAD`) },
+  ],
+  misses: [
+    { name: 'a regular expression as a filter', files: filtered('".*-preview"') },
+    {
+      name: 'misspelt directories',
+      files: generating(`git:\n    ${HERE}\n    revision: HEAD\n    directory: [{ path: a }]`),
+    },
+  ],
+});
