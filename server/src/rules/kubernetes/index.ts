@@ -13,3 +13,4 @@ export { secretMissingKey } from './secret-missing-key';
 export { secretMisspeltType } from './secret-misspelt-type';
 export { serviceWithoutEndpoints } from './service-without-endpoints';
 export { tooLargeForClientSideApply } from './too-large-for-client-side-apply';
+export { unrunnableContainer } from './unrunnable-container';
