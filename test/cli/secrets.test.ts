@@ -75,6 +75,20 @@ it('keeps a password that is read as a key out of a diff', () => {
   expect(stdout).not.toMatch(LEAK);
 });
 
+const POD = 'apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\n';
+
+it.each([
+  ['stringData:\n  b: c\n- a: hunter', '- a: (hidden)'],
+  ['env:\n  - name: DB_PASSWORD    value: hunter', '- name: (hidden)'],
+  ['# password: |\na: b\nhunter-1\nc: d', '| (hidden)'],
+  ['secretName: db\n\timage: example/web', 'image: example/web'],
+  ['colour: purple\n size: large', 'colour: purple'],
+])('hides the value on a broken line only if it may be a secret: %j', (text, excerpt) => {
+  const { stdout } = synclint(inFolder({ ...SHOP, 'shop/a.yaml': `${POD}${text}\n` }), ['check']);
+  expect(stdout).toContain(excerpt);
+  expect(stdout).not.toMatch(LEAK);
+});
+
 describe('a fix on the line of a secret', () => {
   const secret = (value: string) =>
     `apiVersion: external-secrets.io/v1\nkind: ExternalSecret\nmetadata:\n  name: a\nspec:\n  secretStoreRef: { kind: ClusterSecretStore, name: vault }\n  dataFrom: [{ extract: { key: a } }]\n  target:\n    template:\n      mergePolicy: Merge\n      data:\n        a: ${value}\n`;

@@ -16,6 +16,8 @@ const excerptOf = (files: Files, file: string) =>
   analyse(files).secrets.excerpt({ file, start: 0, end: files[file].length });
 const shown = (text: string) => excerptOf({ 'a.yaml': text }, 'a.yaml');
 
+const WRAPPED = btoa(`${'a: b\n'.repeat(20)}password: hunter`).replace(/.{76}/g, '$&\n  ');
+
 describe('a planted secret', () => {
   it.each(Object.entries(PLANTED))('is in no output: %s', (_, planted) => {
     const files = planted('shop');
@@ -123,6 +125,20 @@ describe('a credential', () => {
     'tls: { key: hunter }',
     'env: [{ nmae: DB_PASSWORD, value: hunter }]',
     'secureJsonData: { httpHeaderValue1: hunter }',
+    '.netrc: |\n  hunter',
+    'files: [{ path: /root/.pgpass, content: hunter }]',
+    'run: echo db:5432:shop:web:hunter > a',
+    'args: [-password, hunter]',
+    'redis.conf: port 1 requirepass hunter',
+    'a.toml: |\n  password = """hunter"""',
+    'db:\n  password:hunter',
+    'db:\n\u00a0\u00a0password:\u00a0hunter',
+    'db:\n+  password: hunter',
+    'db:\n  password: |\nhunter',
+    'secretGenerator:\n  - name: a\n    literals:\n\t- A=hunter',
+    'secretGenerator:\n  - A=hunter',
+    'existingSecret: ""\nsecretKey: hunter',
+    'envSecrets: { DB: hunter }',
   ])('is hidden in %j', (text) => {
     expect(shown(text)).toBe(text.replace('hunter', '(hidden)'));
   });
@@ -132,6 +148,11 @@ describe('a credential', () => {
     ['run: curl -u web:-hunter example.com', '-hunter'],
     ['command: [curl, -u, "web:hunter", example.com]', 'web:hunter'],
     ['headers: Authorization=Basic aHVudGVyOjE=', 'aHVudGVyOjE='],
+    ['url: https://example.com/a?key=hunter-1&b=c', 'hunter-1'],
+    ['users: web:$6$salt$hunter.hunter.hunter', 'salt$hunter.hunter.hunter'],
+    [`run: echo ${btoa('password=hunter')} | base64 -d`, btoa('password=hunter')],
+    [`env: ${btoa('A=1\nTOKEN=hunter')}`, btoa('A=1\nTOKEN=hunter')],
+    [`a: |\n  ${WRAPPED}\nb: c`, WRAPPED],
     ['repoURL: https//web:hunter@git.example.com/a.git', 'web:hunter'],
   ])('is hidden with its word in %s', (text, word) => {
     expect(shown(text)).toBe(text.replace(word, '(hidden)'));
@@ -160,6 +181,12 @@ describe('what is no secret', () => {
     'run: redis-cli -p 6379 -a "$PASSWORD" ping; ls -a docs\ncommand: [ls, -a, docs]',
     'env: [{ name: MAX_OUTPUT_TOKENS, value: many }, { name: EXISTING_SECRET_KEY, value: a }, { name: PUB_KEY, value: b }]',
     'tlsSecret: web-tls',
+    `a: ${btoa('host: db\nsecretName: db-login')}\nb: ${btoa('\xff\xfe password=abcdef')}`,
+    'secretGenerator: [{ name: a, files: [a, b=./c, token=keys/token, ssh-privatekey=id_rsa, password=db.txt] }]',
+    'configMapGenerator: [{ name: a, files: [jaas.conf=kafka.conf] }]',
+    'token: $slack-token\napiKey: os.environ/KEY\npassword: op://web/db/password',
+    'credentials: { source: Secret }\nextraEnvVarsSecret: web-env\nenvSecret: { name: web, key: a }',
+    'password: ""\nweb@1.0:\n  size: large',
     'password: { secretKeyRef: { name: db, key: a } }\ntoken:\n  existingSecret:\n  other:',
     'kind: Secret\nstringData:\n  first:\n  second:',
     'imagePullSecrets: [{ name: registry }]',
@@ -189,6 +216,25 @@ describe('what is no secret', () => {
   it('stays readable beside a secret', () => {
     expect(shown('db: { user: web, password: hunter, url: "postgres://web:hunter@db/web" }')).toBe(
       'db: { user: web, password: (hidden), url: "postgres://(hidden)@db/web" }',
+    );
+  });
+
+  it('stays readable beside a password in an env file', () => {
+    const { model } = analyse({
+      'apps/shop.yaml': application('shop'),
+      'shop/kustomization.yaml': 'configMapGenerator: [{ name: web, envs: [web.env] }]\n',
+      'shop/web.env': 'COLOUR=purple\nPASSWORD=hunter\n',
+    });
+    expect(renderApp(listApps(model)[0].app)).toMatch(/COLOUR: purple\n +PASSWORD: <hidden>/);
+  });
+
+  it('stays readable in the list of a broken ApplicationSet, if it reaches the app', () => {
+    const files = PLANTED['a generator parameter that is misspelt']('shop');
+    const text = files['apps/shop.yaml']
+      .replace('b: hunter-2', 'b: hunter-2, tier: staging')
+      .replace('project: default', "project: '{{ .tier }}'");
+    expect(excerptOf({ ...files, 'apps/shop.yaml': text }, 'apps/shop.yaml')).toBe(
+      text.replace(/hunter-\d/g, '(hidden)'),
     );
   });
 

@@ -46,6 +46,22 @@ const LOGIN = secret('stringData:\n  a: {{ .Values.db.login }}');
 const WITH_LOGIN = secret('{{- with .Values.db }}\nstringData:\n  a: {{ .login }}\n{{- end }}');
 const switchedOff = (text: string) => `{{- if .Values.create }}\n${text}{{- end }}\n`;
 const BESIDE = 'db:\n  login: hunter-1\nrefresh: 1d';
+/** An ApplicationSet that gives its parameters `a` and `b` to a Secret. */
+const set =
+  (login: string, field = '') =>
+  (name: string): Files => ({
+    ...helm(LOGIN, 'refresh: 1h')(name),
+    [`apps/${name}.yaml`]: manifest(
+      'argoproj.io/v1alpha1',
+      'ApplicationSet',
+      `spec:\n  ${field}\n  generators: [{ list: { elements: [{ a: hunter-1, b: hunter-2 }] } }]\n  template:\n${app(
+        name,
+        `helm: { values: 'db: { login: ${login} }' }`,
+      )
+        .replace(/^[^]*?(?=metadata:)/, '')
+        .replace(/^(?=.)/gm, '    ')}`,
+    ).replace('login\n', `${name}\n`),
+  });
 
 /** Repositories with secrets where an output could show them, each for an app of a given name. */
 export const PLANTED: Record<string, (name: string) => Files> = {
@@ -224,19 +240,28 @@ export const PLANTED: Record<string, (name: string) => Files> = {
     'refresh: 1h',
     'helm: { parameters: [{ name: db.login, value: hunter$hunter2 }] }',
   ),
-  'generator parameters that are joined': (name) => ({
-    ...helm(LOGIN, 'refresh: 1h')(name),
-    [`apps/${name}.yaml`]: manifest(
-      'argoproj.io/v1alpha1',
-      'ApplicationSet',
-      `spec:\n  generators: [{ list: { elements: [{ a: hunter-1, b: hunter-2 }] } }]\n  template:\n${app(
-        name,
-        "helm: { values: 'db: { login: {{a}}{{b}} }' }",
-      )
-        .replace(/^[^]*?(?=metadata:)/, '')
-        .replace(/^(?=.)/gm, '    ')}`,
-    ).replace('login\n', `${name}\n`),
-  }),
+  'generator parameters that are joined': set('{{a}}{{b}}'),
+  'a generator parameter whose action is not closed': set('{{a}{{b}'),
+  'a generator parameter in a template that cannot be parsed': set('{{ .a }}{{ .b }}{{ end }}', 'goTemplate: true'),
+  'a generator parameter that is misspelt': set('{{ .aa }}{{ .b }}', 'goTemplate: true'),
+  'a generator parameter in a file that cannot be parsed': set('{{a}}{{b}}', '\tgoTemplate: false'),
+  'a value below a tab': helm(LOGIN, 'db:\n\thost: db\n  login: hunter-1'),
+  'a value that has lost its indentation': helm(LOGIN, 'db:\n  host: db\nlogin: hunter-1\n  port: 1'),
+  'a value for a .pgpass': helm(configMap('.pgpass: db:5432:*:web:{{ .Values.db.login }}'), BESIDE),
+  'a value for a variable, switched off': helm(
+    switchedOff(pod('env: [{ name: TOKEN, value: {{ .Values.db.login }} }]')),
+    BESIDE,
+  ),
+  'files of passwords': plain(
+    configMap('.pgpass: db:1:a:b:hunter\n  userlist.txt: |\n    "web" "hunter"\n  users.acl: user web on >hunter'),
+  ),
+  'an encoded file': plain(configMap(`a: ${Buffer.from('hunter: 1\npassword: x').toString('base64')}`)),
+  ...Object.fromEntries(
+    ['files: [A=hunter]', 'files: [A=/hunter//x+y==]', 'envs: [A=x/../hunter]', 'env: A=hunter'].map((field) => [
+      `a literal as ${field}`,
+      kustomized(`secretGenerator:\n  - name: a\n    ${field}`, configMap('a: b')),
+    ]),
+  ),
   'an overridden value': helm(LOGIN, BESIDE, 'helm: { parameters: [{ name: db.login, value: 99887766 }] }'),
   'inline values': helm(LOGIN, '', 'helm:\n      values: |\n        db: { login: hunter }\n        refresh: 1d'),
   'a value for a variable': helm(pod('env: [{ name: DB_PASSWORD, value: {{ .Values.db.login }} }]'), BESIDE),

@@ -2,6 +2,7 @@ import { type Finding, SEVERITIES } from '../../analysis/diagnostics/finding';
 import type { ResolvedFix } from '../../analysis/fixes/draft';
 import type { Location } from '../../document/origin';
 import type { Severity } from '../../rules/rule';
+import { HIDDEN, masked, overlapping } from '../../semantic/sensitivity/ranges';
 import { counted } from '../../semantic/wording';
 import { folderOf } from '../../workspace/paths';
 import { type Coverage, describeCoverage } from '../coverage';
@@ -63,7 +64,7 @@ function findingBlock(session: Session, finding: Finding, fix?: ResolvedFix): st
   return [
     `${styled('bold', placeOf(session, at))}: ${styled(COLOURS[severity], severity)} ${styled('dim', rule)}`,
     `  ${printable(message)}`,
-    ...excerpt(session, at, COLOURS[severity]),
+    ...excerpt(session, finding),
     ...notes.map((text) => `  ${printable(text)}`),
     ...(fix ? [`  ${styled('green', fix.safe ? 'fix:' : 'unsafe fix:')} ${printable(fix.title)}`] : []),
     '',
@@ -75,24 +76,27 @@ function placeOf(session: Session, at: Location): string {
   return `${file}:${line}:${column}`;
 }
 
-function excerpt(session: Session, at: Location, colour: Style): string[] {
+function excerpt(session: Session, { at, rule, severity }: Finding): string[] {
   // The very start of a file stands for the file as a whole.
   if (at.end === 0) return [];
-  const { secrets } = session.analysis;
+  const { secrets, snapshot } = session.analysis;
   const index = session.places.indexOf(at.file);
   const { line, character } = index.positionAt(at.start);
   const start = at.start - Math.min(character, MAX_EXCERPT / 2);
   const end = Math.min(start + MAX_EXCERPT, index.offsetAt({ line, character: Infinity }));
-  const shownUpTo = (offset: number): string => secrets.excerpt({ file: at.file, start, end: Math.min(offset, end) });
+  const place = { file: at.file, start, end };
+  const hidden = rule === 'yaml/syntax' ? secrets.onBrokenLine(place) : secrets.at(place);
+  const shownUpTo = (offset: number): string =>
+    masked(snapshot.text(at.file) ?? '', hidden, HIDDEN, { start, end: Math.min(offset, end) });
   const source = shownUpTo(end).replace(/\r[^]*/, '');
   // Carets that started within a secret, or ran its length, would tell something of it.
-  const [secret] = secrets.at({ ...at, end: at.start + 1 });
+  const [secret] = overlapping(hidden, { ...at, end: at.start + 1 });
   const indent = shownUpTo(Math.max(start, secret?.start ?? at.start)).length;
   const width = Math.max(1, Math.min(shownUpTo(at.end).length, source.length) - indent);
   const gutter = String(line + 1).padStart(5);
   return [
     `${styled('dim', `${gutter} |`)} ${printable(source)}`,
-    `${styled('dim', `${' '.repeat(gutter.length)} |`)} ${' '.repeat(indent)}${styled(colour, '^'.repeat(width))}`,
+    `${styled('dim', `${' '.repeat(gutter.length)} |`)} ${' '.repeat(indent)}${styled(COLOURS[severity], '^'.repeat(width))}`,
   ];
 }
 

@@ -44,10 +44,11 @@ const FORMS: readonly RegExp[] = [
   /(?:hooks\.slack\.com\/\w+|discord(?:app)?\.com\/api\/webhooks|webhook\.office\.com)\/([^\s"'`]+)/dg,
   /\b(?:Bearer|Authorization\W{1,3}(?:Basic|token)) +([\w.~+/=-]{8,})/dg,
   /\b(gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abprs]-[\w-]{10,}|hvs\.[\w-]{20,}|AGE-SECRET-KEY-\w+)/dg,
-  /\b((?:[rs]k_live_|sk-(?:proj|ant)-)[\w-]{16,}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/dg,
-  /\$(?:apr1|2[aby])\$([\w./$]{8,})/dg,
+  /\b((?:[rs]k_live_|sk-(?:proj|ant)-|AIzaSy|tskey-|dckr_pat_|glsa_|glrt-)[\w-]{16,}|hf_[A-Za-z\d]{30,}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/dg,
+  /\$(?:apr1|2[aby]|[56y](?=\$[\w./=$]{20})|argon2id?|pbkdf2[\w-]{0,9})\$([\w./$=,+]{8,})/dg,
+  /[?&](?:key|[\w-]{0,9}[Ss]ignature)=([^\s&"'`]{8,})|:[56]432:(?:[\w*-]{1,99}:){2}([^\s"']+)/dg,
   /\b(?:jdbc:oracle:thin:\w{1,99}\/|discord:\/\/)([^\s@"']{1,200})@/dg,
-  /\b(?:stats auth [^\s:]{1,99}:|insecure-password +|login \S{1,99} password +)(\S+)/dg,
+  /\b(?:stats auth [^\s:]{1,99}:|insecure-password +|(?:requirepass|masterauth) +|login \S{1,99} +password +)(\S+)/dg,
   /\becho (?:-n )?["']?([^\s"'|]{1,200})["']? *\|[^\n|;&]{0,300}?(?:--password-stdin|chpasswd)/dg,
   ...PASSWORD_ARGUMENTS.map(
     ([names, lead]) =>
@@ -62,10 +63,10 @@ const FORMS: readonly RegExp[] = [
 ];
 
 const FORM_HINT = new RegExp(
-  String.raw`@|hook|Bearer|Authorization|gh[pousr]_|_pat_|glpat-|xox|hvs\.|KEY|(?:[Dd]|BY|by) +\\?'|telegram|k_live|sk-[pa]|eyJ|\$apr1|\$2[aby]|stats auth|passw|\b(?:${PROGRAM}) `,
+  String.raw`@|hook|Bearer|Authorization|gh[pousr]_|_pat_|glpat-|xox|hvs\.|KEY|(?:[Dd]|BY|by) +\\?'|telegram|k_live|sk-[pa]|AIza|tskey-|gl(?:sa_|rt-)|hf_|eyJ|\$(?:apr1|2[aby]|[56y]\$|argon2|pbkdf2)|key=|ignature=|432:|(?:stats |master)auth|passw|requirepass|\b(?:${PROGRAM}) `,
 );
 
-const VALUE = String.raw`(?<=>)([^<\n]+)|\\?"((?:[^"\\\n]|\\[^"\n])+)|'([^'\n]+)|((?:\{\{.{0,200}?\}\}|[^\s"'\`&;])+)`;
+const VALUE = String.raw`(?<=>)([^<\n]+)|\\?(?:"{3}|")((?:[^"\\\n]|\\[^"\n])+)|'([^'\n]+)|((?:\{\{.{0,200}?\}\}|[^\s"'\`&;])+)`;
 /** In a properties or INI file, unlike in a shell, a value runs to the end of its line. */
 const REST_OF_LINE = String.raw`(?<=^(?:[\w-]{1,40}\.[\w.-]{1,80}=|[\w.-]{2,80} = ))([^\s"'].*)`;
 const KEY = String.raw`(?<![\w.-])([\w.-]{2,80})`;
@@ -76,7 +77,8 @@ const SEPARATORS = [
   /(?<=<[\w.-]{2,80})>(?=[^<\n]+<\/)/, // <password>x</password>
   /\\?["']?\]? *=(?!=)>? */, // password = x, ['password'] => x
   /\\?["']: *|: +|:(?=["'])|(?<=[A-Z_]{4}):-?/, // "password": x, pwd:'x', PASSWORD:x
-  /(?<=--[\w.-]{2,80}|_header [\w-]{2,80}) +(?!-)/, // --password x, proxy_set_header X-Api-Key x
+  /(?<=(?:--|\s-|^-|_header )[\w.-]{2,80}) +(?!-)/, // --password x, proxy_set_header X-Api-Key x
+  /(?<=^[\w.-]{0,70}(?:[Pp]ass(?:word)?|PASS(?:WORD)?))[: ](?=\S+$)/, // an only entry that lacks its colon or space
   /(?<=\(["'][A-Z_]{2,80})["'], *(?=["'])/, // define('DB_PASSWORD', 'x')
   /" +value=|<\/name>\s*<value>/, // <property name="password" value="x"/>
   / *\| *default +(?=")/, // .Values.password | default "x"

@@ -1,6 +1,7 @@
 import type { TextEdit } from '../../document/edit/text-edit';
 import { groupBy } from '../../util/group-by';
 import type { Snapshot } from '../../workspace/snapshot';
+import type { Range } from './ranges';
 import type { Secrets } from './secrets';
 
 /**
@@ -13,8 +14,8 @@ export function editsAroundSecrets(
   secrets: Secrets,
 ): readonly TextEdit[] | undefined {
   const textOf = (file: string): string => snapshot.text(file) ?? '';
-  const replaced = edits.flatMap((edit) => secrets.at(edit).map((one) => valueOf(textOf(edit.file), one)));
-  const forms = replaced.flatMap((text) => [text, Buffer.from(text).toString('base64')]);
+  const valuesIn = (edit: TextEdit): string[] => secrets.at(edit).map((one) => valueOf(textOf(edit.file), one));
+  const forms = edits.flatMap(valuesIn).flatMap((text) => [text, Buffer.from(text).toString('base64')]);
   const respells = (edit: TextEdit): boolean =>
     secrets.at(edit).some((one) => {
       const words = textOf(edit.file)
@@ -44,14 +45,12 @@ export function editsAroundSecrets(
       (edit) => edit.text !== before.slice(edit.start, edit.end),
     );
   });
-  const isClean = (edit: TextEdit): boolean => !carries(edit) && secrets.at(edit).every((one) => !kept(edit, one));
-  const kept = ({ file, text }: TextEdit, secret: { start: number; end: number }): boolean =>
-    text.includes(valueOf(textOf(file), secret));
-  return narrowed.every(isClean) ? narrowed : undefined;
+  const keeps = (edit: TextEdit): boolean => valuesIn(edit).some((value) => edit.text.includes(value));
+  return narrowed.some((edit) => carries(edit) || keeps(edit)) ? undefined : narrowed;
 }
 
 /** Without its comment and quotes, which a fix may change. */
-function valueOf(text: string, { start, end }: { start: number; end: number }): string {
+function valueOf(text: string, { start, end }: Range): string {
   const written = text.slice(start, end);
   return written.replace(/\s+#.*/, '').replace(/^(["'])(.+)\1$/, '$2');
 }

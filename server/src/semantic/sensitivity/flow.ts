@@ -1,14 +1,16 @@
 import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
+import { APPLICATION_SET } from '../../deployment/kinds';
 import { type ChartUse, isApp, type RenderUnit, type Resource } from '../../deployment/model';
 import { at, itemsAt, rawTextAt, select } from '../../document/access';
 import { withAnyOrigins } from '../../document/content-id';
-import type { Location } from '../../document/origin';
-import type { Value } from '../../document/value';
+import { emitYaml } from '../../document/emit';
+import { type Location, locationKey } from '../../document/origin';
+import { UNKNOWN_MARK, type Value } from '../../document/value';
 import { memoize } from '../../util/memoize';
 import { documentsOf } from '../../workspace/documents';
 import { nameOf } from '../../workspace/paths';
-import { secretsInString } from './in-text';
-import { mapScalars, searchOfScalars, textOfScalar } from './in-values';
+import { decoded, secretsInString } from './in-text';
+import { searchOfScalars, textOfScalar } from './in-values';
 import { kindOfKey } from './keys';
 import { valuesPrintedIntoSecrets } from './printed-values';
 import { isSecret, topZone } from './zone';
@@ -39,19 +41,22 @@ const MAX_SEARCHED_LENGTH = 2000;
 const TEMPLATE_SOURCES = ['spec.target', 'spec.externalSecretSpec.target', 'spec'].map(
   (path) => `${path}.template.templateFrom.*.configMap.name`,
 );
+const LIST_ELEMENTS = ['', '.*', '.*.generators.*.list'].map((step) => `spec.generators.*${step}.elements`);
+/** An ApplicationSet that can hand its parameters to a chart, a patch or a plugin. */
+export const PASSES_VALUES = /\b(?:values|valuesObject|parameters|patch|plugin):[^]*\{\{/;
 
 const secretValuesIn = searchOfScalars((scalar, zone): SecretValue[] => {
   const text = textOfScalar(scalar);
-  const origin = isSecret(zone) ? scalar.origin : undefined;
+  const origin = isSecret(zone) || zone.level === 'pairs' ? scalar.origin : undefined;
   if (!isSecret(zone) && text.length > MAX_SEARCHED_LENGTH) return [];
   const found = secretsInString(text, zone).map(({ start, end, key }): SecretValue => ({
     text: text.slice(start, end),
     key,
     origin,
-    isPart: origin && end - start < text.trim().length,
+    isPart: isSecret(zone) && end - start < text.trim().length,
   }));
-  const decoded = zone.level === 'secret' && /^[\w+/]+=*$/.test(text) ? Buffer.from(text, 'base64').toString() : '';
-  return decoded && !decoded.includes('\uFFFD') ? [...found, { text: decoded.trim(), key: zone.key }] : found;
+  const plain = zone.level === 'secret' && /^[\w+/]+=*$/.test(text) ? decoded(text) : '';
+  return plain ? [...found, { text: plain.trim(), key: zone.key }] : found;
 });
 
 /** The first search makes no origins, and the second passes over all that it found empty. */
@@ -59,12 +64,22 @@ const secretValuesOf = memoize((value: Value) =>
   secretValuesIn(withAnyOrigins(value), topZone()).length > 0 ? secretValuesIn(value, topZone()) : [],
 );
 
+/** The variables of a generated ConfigMap may share one origin, that of their env file. */
+function secretValuesOfResource({ type, file, value }: Resource): SecretValue[] {
+  const isGenerated = type === 'ConfigMap' && isKustomizationFile(nameOf(file));
+  return secretValuesOf(value).map((one) => (isGenerated ? { ...one, origin: undefined } : one));
+}
+
 export const flowOf = memoize((unit: RenderUnit): Flow => {
   const resources = unit.resources.flatMap((one) => [one, ...one.generated]);
   const kustomizations = kustomizationsIn(unit);
+  const written = kustomizations.flatMap(secretValuesOf);
+  const places = new Set(written.map(({ origin }) => origin && locationKey(origin)));
   const deployed = [
-    ...kustomizations.flatMap(secretValuesOf),
-    ...resources.flatMap(({ value }) => secretValuesOf(value)),
+    ...written,
+    // A literal that was taken for a path is respelt as one.
+    ...unit.missing.flatMap(({ path, at }) => (places.has(locationKey(at)) ? { text: path, key: '' } : [])),
+    ...resources.flatMap(secretValuesOfResource),
     ...[...templatesIn(resources), ...replacementSourcesIn(kustomizations, unit)].flatMap((data) =>
       secretValuesIn(data, { ...topZone(), level: 'secret' }),
     ),
@@ -80,9 +95,10 @@ export const flowOf = memoize((unit: RenderUnit): Flow => {
   });
   const names = [...resources, ...(isApp(unit) ? [unit] : [])].flatMap(({ name, namespace }) => [name, namespace]);
   const generators = isApp(unit) && allText !== '' && at(unit.resource.generatedBy?.value, 'spec', 'generators');
-  const parameters = (generators ? secretParametersIn(generators, allText) : []).filter(
-    ({ text }) => !names.includes(text),
-  );
+  const parameters = [
+    ...(generators ? parametersIn(generators, topZone()).filter(({ text }) => allText.includes(text.trim())) : []),
+    ...unit.resources.flatMap(lostParametersOf),
+  ].filter(({ text }) => !names.includes(text));
   return { values: [...deployed, ...given, ...parameters], paths, names: names.filter((name) => name !== undefined) };
 });
 
@@ -128,21 +144,25 @@ function pathsWithin(value: Value, secrets: string, path = ''): string[] {
   if (secrets === '' || value.kind !== 'map') return [];
   return [...value.entries.values()].flatMap(({ key, value: child }) => {
     if (child.kind !== 'scalar') return pathsWithin(child, secrets, `${path}${key}.`);
-    return isWithin(secrets, key, String(child.value)) ? path + key : [];
+    const text = String(child.value).trim();
+    return isTraceable(key, text) && secrets.includes(text) ? path + key : [];
   });
 }
 
 /** The same for the parameters of an ApplicationSet's generators. */
-function secretParametersIn(generators: Value, secrets: string): SecretValue[] {
-  const found: SecretValue[] = [];
-  mapScalars(generators, topZone(), (scalar, { key }) => {
-    const text = textOfScalar(scalar);
-    if (isWithin(secrets, key, text)) found.push({ text, key, origin: scalar.origin });
-    return scalar;
-  });
-  return found;
+const parametersIn = searchOfScalars((scalar, { key }): SecretValue[] =>
+  isTraceable(key, textOfScalar(scalar)) ? [{ text: textOfScalar(scalar), key, origin: scalar.origin }] : [],
+);
+
+/** Those of a set's list that a broken template kept from its apps, where they may have become secrets. */
+function lostParametersOf({ type, value, generated }: Resource): SecretValue[] {
+  const elements = type === APPLICATION_SET ? LIST_ELEMENTS.flatMap((pattern) => select(value, pattern)) : [];
+  if (elements.length === 0 || !PASSES_VALUES.test(emitYaml(value).text)) return [];
+  const made = generated.map((app) => emitYaml(app.value).text).join('');
+  if (made !== '' && ![UNKNOWN_MARK, '{{', '<no value>'].some((mark) => made.includes(mark))) return [];
+  return elements.flatMap((one) => parametersIn(one.value, topZone())).filter(({ text }) => !made.includes(text));
 }
 
-function isWithin(secrets: string, key: string, text: string): boolean {
-  return text.trim().length >= MIN_TRACED_LENGTH && kindOfKey(key) === 'other' && secrets.includes(text.trim());
+function isTraceable(key: string, text: string): boolean {
+  return text.trim().length >= MIN_TRACED_LENGTH && kindOfKey(key) === 'other';
 }

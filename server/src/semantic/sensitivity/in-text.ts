@@ -11,7 +11,7 @@ export interface SecretRange extends Range {
   readonly flows?: boolean;
 }
 
-export interface ScanOptions {
+interface ScanOptions {
   /** The joined ranges of the text that flow into a secret, or `any` for all that could. */
   readonly flowing?: readonly Range[] | 'any';
   /** Is told where each secret value is written, template actions included. */
@@ -22,10 +22,16 @@ export interface ScanOptions {
 const MAX_NESTING = 8;
 /** What other manifests are made from. */
 const INPUT_KINDS = /^(?:ConfigMap|Kustomization|Component|\w*Transformer)$/;
-const INPUT_KEYS = /^(?:helm|kustomize|plugin|generators|values\w*)$/;
+const INPUT_KEYS = /^(?:helm|kustomize|plugin|generators|elements|values\w*)$/;
 const UNCLOSED_QUOTE = /^(?:"[^"]*|'[^']*)$/;
 /** They may be YAML that is commented out. */
 const COMMENT_LINES = /^(?:[ \t]*#.*\r?(?:\n|$)){2,1000}/gm;
+/** Perhaps wrapped, as `base64` prints it. */
+const BASE64 =
+  /(?<![A-Za-z\d+/])(?=[A-Za-z\d+/]{16})(?:[A-Za-z\d+/]{60,76}\s+(?=[A-Za-z\d+/]+=*(?!\S)))*[A-Za-z\d+/]+=*/g;
+/** A path, alone or after `key=`, and not a literal that was written where files are listed. */
+const NAMES_A_FILE =
+  /^(?:[\w./${}-]+|[\w.-]+=(?:\.\.?\/[\w./-]+|[\w./-]*(?:id_(?:rsa|ed25519)|\.(?:txt|json|ya?ml|toml|xml|ini|conf|cfg|properties|env|pem|crt|key|pub|p12|jks|sh|sql|enc)))|([\w.-]+)=(?:[\w./-]+\/)?\1)$/;
 const NO_SECRET = /^(?:["']?(?:true|false)["']?|null|~|""|'')$/i;
 
 /** The secrets in YAML or JSON, be it sound, broken or a template. */
@@ -43,10 +49,8 @@ export function secretsInText(text: string, zone: Zone, options: ScanOptions = {
     const here: Zone = flows && node.form === 'plain' ? { ...own, level: 'scalar' } : own;
     if (node.form === 'comment') {
       const isData = own.level === 'secret' && !written.includes('synclint-');
-      return add(
-        secretsInString(written.slice(1), isData ? own : { ...own, level: 'open' }, MAX_NESTING),
-        node.start + 1,
-      );
+      const inComment: Zone = isData ? own : { ...own, level: 'open' };
+      return add(secretsInString(written.slice(1), inComment, MAX_NESTING), node.start + 1);
     }
     if (isSecret(here)) onValue?.({ start: node.start, end: node.end });
     if (node.form === 'block') {
@@ -62,19 +66,20 @@ export function secretsInText(text: string, zone: Zone, options: ScanOptions = {
     const content = written.slice(quote, written.length - quote);
     const unescaped = written.startsWith('"') && !isSecret(own) ? withEscapesBlanked(content) : content;
     const ranges = secretsInString(unescaped, own, nesting);
-    add(
-      flows ? secretsInString(content, here).map((one) => ({ ...one, flows: ranges.length === 0 })) : ranges,
-      node.start + quote,
-    );
+    const all = flows ? secretsInString(content, here).map((one) => ({ ...one, flows: ranges.length === 0 })) : ranges;
+    add(all, node.start + quote);
   };
 
+  /** The zone of the line before. */
+  let last = zone;
   const visit = (node: LooseNode, own: Zone, isInInput: boolean): void => {
+    if (node.form !== 'comment') last = own;
     const isInput = isInInput || INPUT_KEYS.test(node.key ?? '') || text[node.start] === '&';
     if (node.start < node.end) visitScalar(node, own, isInput);
     if (node.children.length === 0) return;
     const under = zonesIn(own, fieldsOf(text, node));
     const hidesKeys = isSecret(own) && hasSecretKeys(own, entriesOf(node));
-    let [previous, previousZone] = [node, own];
+    let previous = node;
     for (const child of node.children) {
       let childZone = own;
       if (hidesKeys && child.keyAt) {
@@ -86,37 +91,30 @@ export function secretsInText(text: string, zone: Zone, options: ScanOptions = {
         child.start = text.lastIndexOf(child.key, child.start - 1);
       else if (child.key !== undefined) childZone = hidesKeys ? own : under(child.key);
       else if (child.isItem)
-        childZone = zoneOfItem(
-          own,
-          scalarOf(text, node.children[0] ?? node),
-          scalarOf(text, previous),
-          scalarOf(text, child),
-        );
+        childZone = zoneOfItem(own, ...[node.children[0] ?? node, previous, child].map((one) => scalarOf(text, one)));
       else if (child.form === 'plain' && !isSecret(own)) {
         // Any other line is an entry that lacks its colon, or the rest of the value before it.
         const written = text.slice(child.start, child.end);
-        const [lead = '', word] = /^([\w.-]+)(?::|[ \t]+(?=\S+$))/.exec(written) ?? [];
+        const [lead = '', word] = /^([\w.-]+)(?::|[ \t]+(?=\S+(?: +#.*)?$))/.exec(written) ?? [];
         const asEntry = under(word ?? '');
         if (isSecret(asEntry)) [childZone, child.start] = [asEntry, child.start + lead.length];
-        else if (isSecret(previousZone) && previous.key !== undefined && previous !== node) childZone = previousZone;
+        else child.isAstray = !written.endsWith(':') && (nesting === 0 || previous.key !== undefined);
       }
+      if (child.isAstray && !isSecret(childZone) && (isSecret(last) || last.level === 'pairs')) childZone = last;
       if (child.key !== 'openAPIV3Schema') visit(child, childZone, isInput);
-      if (child.form !== 'comment') [previous, previousZone] = [child, childZone];
+      if (child.form !== 'comment') previous = child;
     }
   };
 
   for (const document of readLoosely(text)) {
-    const kind = fieldsOf(text, document)('kind');
-    visit(
-      document,
-      zone,
-      kind === undefined || INPUT_KINDS.test(kind) || fieldsOf(text, document)('apiVersion') === undefined,
-    );
+    const fields = fieldsOf(text, document);
+    const kind = fields('kind');
+    visit(document, zone, kind === undefined || INPUT_KINDS.test(kind) || fields('apiVersion') === undefined);
   }
   for (const { 0: lines, index } of nesting < MAX_NESTING ? text.matchAll(COMMENT_LINES) : [])
     if (mayHoldCredentials(lines))
       add(secretsInText(lines.replace(/^([ \t]*)#/gm, '$1 '), topZone(), {}, MAX_NESTING), index);
-  add(byForm(text, credentialsAcrossLines), 0);
+  add([...byForm(text, credentialsAcrossLines), ...encodedIn(text, nesting)], 0);
   return joined(found);
 }
 
@@ -124,16 +122,30 @@ export function secretsInText(text: string, zone: Zone, options: ScanOptions = {
 export function secretsInString(text: string, zone: Zone, nesting = 0): SecretRange[] {
   const { key } = zone;
   if (isSecret(zone)) return literalsIn(text).map((range) => ({ ...range, key }));
+  const listsFiles = zone.level === 'pairs' ? /^(?:envs?|files)$/.test(key) : key === 'files' && text.includes('=');
+  if (listsFiles && NAMES_A_FILE.test(text)) return [];
   if (zone.level === 'pairs') {
-    const [name = ''] = /^[\w.-]+=(?!=*$)/.exec(text) ?? [];
-    // Without `=`, this is the path that belongs there.
-    if (name === '' && /^envs?$/.test(key)) return [];
+    const [name = ''] = /^["']?[\w.-]+=(?!=*$)/.exec(text) ?? [];
     return shifted(literalsIn(text.slice(name.length)), name.length).map((one) => ({ ...one, key: name }));
   }
-  if (zone.secretPaths.size === 0 && !mayHoldCredentials(text) && !/stringdata|data\b/i.test(text)) return [];
+  const mayHoldAny = zone.secretPaths.size > 0 || mayHoldCredentials(text) || /stringdata|data\b/i.test(text);
   const isDocument =
     nesting < MAX_NESTING && (/\n|^\s*(?:\[|\{(?!\{))/.test(text) || (key === 'values' && text.includes(': ')));
-  return isDocument ? secretsInText(text, zone, {}, nesting + 1) : byForm(text, credentialsIn);
+  if (mayHoldAny && isDocument) return secretsInText(text, zone, {}, nesting + 1);
+  return [...(mayHoldAny ? byForm(text, credentialsIn) : []), ...encodedIn(text, nesting)];
+}
+
+/** The text that some base64 stands for; empty if it is binary. */
+export function decoded(base64: string): string {
+  const text = Buffer.from(base64, 'base64').toString();
+  return text.slice(0, 30).includes('\uFFFD') ? '' : text;
+}
+
+/** Base64 that has a secret within it. */
+function encodedIn(text: string, nesting: number): SecretRange[] {
+  return [...(nesting < MAX_NESTING ? text.matchAll(BASE64) : [])]
+    .filter(([run]) => secretsInString(decoded(run), topZone(), nesting + 1).length > 0)
+    .map(({ 0: run, index }) => ({ start: index, end: index + run.length, key: '' }));
 }
 
 function byForm(text: string, find: (text: string) => Range[]): SecretRange[] {

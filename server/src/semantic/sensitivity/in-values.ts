@@ -12,22 +12,13 @@ export function textOfScalar({ value, spelling }: Scalar): string {
 
 /** Gives the zone of each child of a collection. */
 export function zonesOfChildren(value: Value, zone: Zone): (step: string | number) => Zone {
-  if (value.kind === 'list')
-    return (index) =>
-      zoneOfItem(
-        zone,
-        textOf(value.items[0]),
-        textOf(value.items[Number(index) - 1]),
-        textOf(value.items[Number(index)]),
-      );
-  const fields: Fields = (...path) =>
-    textOf(
-      path.reduce<Value | undefined>(
-        (one, key) =>
-          one?.kind === 'map' ? one.entries.get(key)?.value : one?.kind === 'list' ? one.items[Number(key)] : undefined,
-        value,
-      ),
-    );
+  if (value.kind === 'list') {
+    const item = (index: number): string | undefined => textOf(value.items[index]);
+    return (step) => zoneOfItem(zone, item(0), item(Number(step) - 1), item(Number(step)));
+  }
+  const child = (one: Value | undefined, key: string): Value | undefined =>
+    one?.kind === 'map' ? one.entries.get(key)?.value : one?.kind === 'list' ? one.items[Number(key)] : undefined;
+  const fields: Fields = (...path) => textOf(path.reduce(child, value));
   const under = zonesIn(zone, fields);
   return (key) => under(String(key));
 }
@@ -38,10 +29,8 @@ function textOf(value: Value | undefined): string | undefined {
 
 function isSecretAsWhole(value: Value, zone: Zone): boolean {
   if (value.kind !== 'map' || !isSecret(zone)) return false;
-  const entries = [...value.entries.values()].map(({ key, value: one }) => ({
-    key,
-    hasValue: one.kind !== 'scalar' || one.value !== null,
-  }));
+  const hasValue = (one: Value): boolean => one.kind !== 'scalar' || one.value !== null;
+  const entries = [...value.entries.values()].map((one) => ({ key: one.key, hasValue: hasValue(one.value) }));
   return hasSecretKeys(zone, entries);
 }
 

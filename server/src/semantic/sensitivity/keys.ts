@@ -20,11 +20,16 @@ const KEY_PURPOSE = oneOf(`
 const CREDENTIAL = oneOf(String.raw`
   ${PASSWORD} \w*secrets? credentials? creds dsn salt pepper bearer dockerconfigjson kubeconfig
   ${KEY_PURPOSE}\s?keys? connection\s?string webhook\s?url secrets?\s(?:values?|data|env) key\s(?:data|base) secure\sjson\sdata
+  mnemonic basic\sauth\susers otlp\s(?:\w+\s)?headers
 `);
+/** Files that mark a secret only by its position, so all of them is hidden. */
+const CREDENTIAL_FILE = oneOf(
+  String.raw`pgpass(?:\sconf)? netrc userlist(?:\stxt)? users\sacl (?:rclone|jaas)\sconf mongo\w*\skeyfile`,
+);
 const REFERENCE = oneOf(String.raw`
   names? namespaces? refs? nameoverride override selector labels stores? files? paths? envs property
   existing\s.* (?:value|env)\sfrom secret\skeys existingsecret (?:${PASSWORD}|user|username|id|key|url|file)\s(?:secret\s)?key
-  ${oneOf('pull tls ssl ca crt cert certificate credentials? creds from existing kubernetes k8s config env use create target')}\ssecrets?
+  ${oneOf('pull tls ssl ca crt cert certificate credentials? creds from existing kubernetes k8s config env environment vars use create target')}\ssecrets?
   pullsecrets?
 `);
 const SETTING = oneOf(String.raw`
@@ -42,8 +47,8 @@ const KINDS: readonly (readonly [RegExp, KeyKind])[] = [
     'other',
   ],
   [new RegExp(`(?:^| )${REFERENCE}$`), 'name'],
-  [new RegExp(`(?:^| )${CREDENTIAL}$`), 'secret'],
-  [new RegExp(`(?:^| )${SETTING}$`), 'setting'],
+  [new RegExp(`(?:^| )(?:${CREDENTIAL}|${CREDENTIAL_FILE})$`), 'secret'],
+  [new RegExp(`(?:^| )${SETTING}$|^source$`), 'setting'],
   [
     new RegExp(`(?:^| )(?:${PASSWORD}|${KEY_PURPOSE} (?:key|secret)) |(?:^| )(?:auth|authorization|sig|pin|cookie)$`),
     'secretScalar',
@@ -90,7 +95,7 @@ export function isUsualField(key: string): boolean {
 
 /** Matches every text that holds a secret key, and is quicker than looking for keys. */
 export const SECRET_KEY_HINT =
-  /pass|pw|sw[or]|token|psk|secret|secure|cred|dsn|salt|pepper|bearer|dockerconfig|kubeconfig|key|connection|webhook|auth|cookie|(?:\b|_)(?:sig|pin|pat)\b|plex_claim/i;
+  /pass|pw|sw[or]|token|psk|secret|secure|cred|dsn|salt|pepper|bearer|dockerconfig|kubeconfig|key|connection|webhook|auth|cookie|(?:\b|_)(?:sig|pin|pat)\b|plex_claim|mnemonic|otlp|netrc|userlist|\.acl|rclone|jaas/i;
 
 export function isSecretKey(key: string): boolean {
   const kind = kindOfKey(key);

@@ -10,7 +10,7 @@ const TAKES_A_NAME =
 const READS_OR_CONTROLS =
   /[.$"`]|^\{\{-?[\s(]*(?:end|else|rand(?:Alpha|AlphaNum|Ascii|Numeric|Bytes|Int)|uuidv4|now)\b/;
 const REFERENCE =
-  /^(?:\$?\$\{[\w.-]+\}|\$\{env:\w+\}|\/(?:etc|var|run)\/[\w./-]+|\$\(\w+\)|\$[A-Z][A-Z_]*|\$[a-z][\w-]*[.:][A-Za-z][\w.:-]*|<path:[^<>]+>|<[A-Z_]+>|ref\+\w+:\/\/\S+|\{\{ *[\w-]+ *\}\})$/;
+  /^(?:\$?\$\{[\w.-]+\}|\$(?:\{env:|__env\{)\w+\}|os\.environ\/\w+|\$[a-z-]+-(?:token|secret|password|key)|\/(?:etc|var|run)\/[\w./-]+|\$\(\w+\)|\$[A-Z][A-Z_]*|\$[a-z][\w-]*[.:][A-Za-z][\w.:-]*|<(?:path|secret):[^<>]+>|<[A-Z_]+>|(?:ref\+\w+|op):\/\/\S+|\{\{ *[\w-]+ *\}\})$/;
 
 /** Of a secret value, the parts that are written out: not its template actions or its references to other places. */
 export function literalsIn(text: string): Range[] {

@@ -9,6 +9,8 @@ export interface LooseNode {
   /** Where the key is written, with its quotes. */
   readonly keyAt?: Range;
   readonly isItem?: boolean;
+  /** Its indentation is a mistake, so it may belong wherever the line before does. */
+  isAstray?: boolean;
   form: 'plain' | 'block' | 'comment';
   start: number;
   end: number;
@@ -33,10 +35,14 @@ const nodeAt = (start: number, end: number, more?: Partial<LooseNode>): LooseNod
 
 /** One node for each document. */
 export function readLoosely(source: string): LooseNode[] {
-  const text = source.replace(ACTION, (action) => FILLER.repeat(action.length)).replace(/\r/g, '\n');
+  const text = source
+    .replace(ACTION, (action) => FILLER.repeat(action.length))
+    .replace(/[^\S\n\t ]/g, (space) => (space === '\r' ? '\n' : ' '));
   const documents: LooseNode[] = [];
   let open: { node: LooseNode; indent: number }[] = [];
-  const lines = /^([ \t]*)(\S(?:.*\S)?)/gm;
+  let hadTab = false;
+  // A line that was pasted from a diff may have kept its sign.
+  const lines = /^((?:\+(?= ))?[ \t]*)(\S(?:.*\S)?)/gm;
   for (let match; (match = lines.exec(text));) {
     const [, margin = '', content = ''] = match;
     const end = lines.lastIndex;
@@ -49,6 +55,7 @@ export function readLoosely(source: string): LooseNode[] {
       if (isSeparator) at = skipSpace(text, at + 3, end);
     }
     const add = (node: LooseNode, indent: number): LooseNode => {
+      node.isAstray = margin.includes('\t') && !hadTab;
       while ((open.at(-1)?.indent ?? -1) >= indent || open.length > MAX_DEPTH) open.pop();
       open.at(-1)?.node.children.push(node);
       open.push({ node, indent });
@@ -60,7 +67,7 @@ export function readLoosely(source: string): LooseNode[] {
       parent?.children.push(nodeAt(at, end, { form: content.startsWith('#') ? 'comment' : 'plain' }));
       continue;
     }
-    const lineStart = end - content.length - margin.length;
+    const lineStart = match.index + (margin.startsWith('+') ? 1 : 0);
     let node: LooseNode | undefined;
     // A list may stand at the indentation of its key.
     for (; text[at] === '-' && (at + 1 === end || /\s/.test(text.charAt(at + 1))); at = skipSpace(text, at + 1, end))
@@ -73,6 +80,7 @@ export function readLoosely(source: string): LooseNode[] {
       at = skipSpace(text, at + entry.length, end);
     }
     node ??= add(nodeAt(end, end), at - lineStart);
+    hadTab = margin.includes('\t');
     const value = text.slice(at, end);
     const indent = Math.floor(open.at(-1)?.indent ?? 0);
     if (BLOCK_HEADER.test(value)) {

@@ -12,6 +12,7 @@ import { lazy } from '../../util/memoize';
 import { templateOf } from '../../workspace/documents';
 import { query, type Snapshot } from '../../workspace/snapshot';
 import { secretsInText } from './in-text';
+import { SECRET_KEY_HINT } from './keys';
 import { joined, overlapping, type Range } from './ranges';
 import { topZone } from './zone';
 
@@ -37,7 +38,7 @@ const MAX_SOURCES = 200;
 /** Their result holds none of their arguments. */
 const TESTS = /^(?:eq|ne|lt|le|gt|ge|not|empty|len|has\w*|contains|kindIs|typeIs|lookup|keys|fail|rand\w+)$/;
 
-/** The dotted paths of the Helm values that some templates print into Secrets, on whichever branch. */
+/** The dotted paths of the Helm values that some templates print into secrets, on whichever branch. */
 export function valuesPrintedIntoSecrets(snapshot: Snapshot, files: readonly string[]): string[] {
   const parsed = (file: string): ParsedTemplate | undefined => {
     const template = templateOf(snapshot, file);
@@ -62,7 +63,7 @@ export function valuesPrintedIntoSecrets(snapshot: Snapshot, files: readonly str
 const secretPlacesIn = query((snapshot, file: string): readonly Range[] => {
   const places: Range[] = [];
   const text = snapshot.text(file) ?? '';
-  if (/kind: *["']?\w*Secret\b/.test(text) && text.includes('{{'))
+  if (SECRET_KEY_HINT.test(text) && text.includes('{{'))
     secretsInText(text, topZone(), { onValue: (place) => places.push(place) });
   return joined(places);
 });

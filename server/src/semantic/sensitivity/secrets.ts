@@ -3,16 +3,24 @@ import { lineEndOf, lineStartOf } from '../../document/lines';
 import type { Location } from '../../document/origin';
 import { resolvePlainScalar } from '../../document/scalars';
 import { lazy } from '../../util/memoize';
+import { documentsOf } from '../../workspace/documents';
+import { resolvePath } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { hideCredentials } from './credentials';
+import { MIN_TRACED_LENGTH, PASSES_VALUES } from './flow';
 import { type SecretRange, secretsInText } from './in-text';
-import { kindOfKey } from './keys';
+import { kindOfKey, SECRET_KEY_HINT } from './keys';
 import { KnownSecrets } from './known-secrets';
+import { literalsIn } from './literals';
 import { HIDDEN, joined, masked, overlapping, type Range, shifted } from './ranges';
-import { topZone } from './zone';
+import { topZone, type Zone } from './zone';
 
 /** How far along a very long line a message is taken to look. */
 const NEAR = 500;
+/** What a line starts with before its value, even if a colon or a space is missing. */
+const BEFORE_VALUE = /^[\s+#-]*(?:([\w./-]+):(?!\S)|([A-Za-z_.-]+)(?:[:=](?!=*$)| ))?/;
+const LIST_ELEMENTS = /\belements:[^]*?(?=\btemplate:|$)/g;
+const PATCHED_DATA = /\bpath\W{1,3}\/(?:data|\S*env)\/.*\s*.*/g;
 const PRINTS_VALUES = /\{\{.*\b(?:printf?|cat|fail|required|tpl)\b/;
 
 /** What is known of a file's secrets, from its text alone or with the units that it reaches. */
@@ -48,6 +56,18 @@ export class Secrets {
   at(place: Location): SecretRange[] {
     const { possible, certain } = this.of(place.file);
     return overlapping(possible.ranges(), place).length > 0 ? overlapping(certain().ranges(), place) : [];
+  }
+
+  /** The same for a line with a syntax error. Where it belongs is not known, so a secret nearby hides its value. */
+  onBrokenLine(line: Location): Range[] {
+    const text = this.textOf(line.file);
+    const [lead = '', ...key] = BEFORE_VALUE.exec(text.slice(line.start, line.end)) ?? [];
+    const value = text.slice(line.start + lead.length, line.end);
+    const isPlain = ['name', 'setting'].includes(kindOfKey(key.join(''))) && !/: | - /.test(value);
+    if (isPlain || value.trim().length < MIN_TRACED_LENGTH) return this.at(line);
+    const near = text.slice(Math.max(0, line.start - NEAR / 2), line.end + NEAR / 10);
+    const isHidden = [SECRET_KEY_HINT, LIST_ELEMENTS, PATCHED_DATA].some((sign) => near.search(sign) >= 0);
+    return joined([...this.at(line), ...(isHidden ? shifted(literalsIn(value), line.end - value.length) : [])]);
   }
 
   /** A part of a file, fit to print. */
@@ -108,23 +128,32 @@ export class Secrets {
     });
   }
 
+  /** What may flow from a document that cannot be parsed: a set's list, a patch, a key that ends a secret path. */
+  private untracedIn(file: string, { secretPaths }: Zone): Range[] {
+    const documents = /(?<!templates\/.*)\.ya?ml$/.test(file) ? documentsOf(this.snapshot, file) : [];
+    const keys = new Set([...secretPaths].map((path) => path.slice(path.lastIndexOf('.') + 1)));
+    return (documents ?? []).flatMap(({ problem, start, end }) => {
+      const text = problem ? this.textOf(file).slice(start, end) : '';
+      return [
+        ...text.matchAll(PASSES_VALUES.test(text) ? LIST_ELEMENTS : PATCHED_DATA),
+        ...[...text.matchAll(/([\w-]+)(?::[ \t]*| |=)/g)].filter(([, key = '']) => keys.has(key)),
+      ].map(({ 0: part, index }) => ({ start: start + index, end: start + index + part.length + 1 }));
+    });
+  }
+
   private of(file: string): { possible: FileSecrets; certain: () => FileSecrets } {
     const found = this.files.get(file);
     if (found) return found;
     const text = this.textOf(file);
     const possible = this.possibleIn(text);
-    const written = possible.flatMap(({ start, end, key, flows }) =>
-      flows
-        ? []
-        : {
-            text: text.slice(start, end),
-            key,
-            isPart: /\}\}\s*$/.test(text.slice(start - 3, start)) || text.startsWith('{{', end),
-          },
-    );
+    const written = possible.flatMap(({ start, end, key, flows }) => {
+      const isPart = /\}\}\s*$/.test(text.slice(start - 3, start)) || text.startsWith('{{', end);
+      return flows ? [] : { text: text.slice(start, end), key, isPart };
+    });
     const certain = lazy((): FileSecrets => {
       const known = new KnownSecrets(this.unitsConcerning(file), written);
-      const flowing = joined(known.origins.filter((origin) => origin.file === file));
+      const origins = known.origins.filter((origin) => origin.file === file);
+      const flowing = joined([...origins, ...this.untracedIn(file, known.zone)]);
       return { known, ranges: lazy(() => secretsInText(text, known.zone, { flowing })) };
     });
     const result = { possible: { known: new KnownSecrets([], written), ranges: () => possible }, certain };
@@ -133,14 +162,15 @@ export class Secrets {
   }
 }
 
-/** A secret as it is written, as YAML reads it, and those of its parts that are no plain words. */
+/** A secret as it is written, as YAML reads it, as a path, and those of its parts that are no plain words. */
 function spellingsOf(written: string): string[] {
   const value = written.replace(/\s+#.*/, '').replace(/^[*&!|>@%"'`]+|["']$/g, '');
   const read = resolvePlainScalar(value);
   const numbers = typeof read === 'number' ? [String(read), read.toExponential().replace(/e\+(\d)$/, 'e+0$1')] : [];
   const parts = [/[\s"'`]+/, /[\s"'`:@/=,{}[\]\\]+/].flatMap((separator) => value.split(separator, 50));
   const odd = parts.filter((part) => part.length >= 4 && !/^\W*[A-Za-z][a-z]*\W*$/.test(part));
-  return [...new Set([written, value, JSON.stringify(value).slice(1, -1), ...numbers, ...odd])].filter(Boolean);
+  const path = resolvePath('', value.replace(/=.*/, '')) ?? '';
+  return [...new Set([written, value, path, JSON.stringify(value).slice(1, -1), ...numbers, ...odd])].filter(Boolean);
 }
 
 /** Where a text stands as words of its own, whole or cut short by an ellipsis. */

@@ -41,7 +41,7 @@ const HARMLESS_KEYS: Partial<Record<Role, RegExp>> = {
 const BEFORE_VALUES = /^(?:.*?\.)??(?:helm\.\w+|values(?:Object|Inline)?)\./;
 /** These stay readable even where they flow into a secret. */
 const NAMING_KEY = /name(?:space|override)?s?$|existing/i;
-const GENERATOR_KEYS = /^(?:name|namespace|type|behavior|options|files)$/;
+const GENERATOR_KEYS = /^(?:name|namespace|type|behavior|options)$/;
 const DATA_POINTER = /^\/stringData\b|\/template\/data\b/;
 
 export function topZone(secretPaths: ReadonlySet<string> = new Set()): Zone {
@@ -76,33 +76,26 @@ export function zonesIn(zone: Zone, fields: Fields): (key: string) => Zone {
     const level = fixedLevel(zone, role, key, fields) ?? levelByKey(zone, label ?? key, flows, fields);
     const isInDatum = zone.isInDatum || (zone.level === 'secret' && !/^(?:string)?data$/i.test(key));
     const program = key === 'args' ? fields('command', '0') : undefined;
-    return {
-      level,
-      role: roleUnder(zone, role, key, fields),
-      key: label ?? key,
-      isInDatum,
-      program,
-      path,
-      secretPaths,
-    };
+    const innerRole = roleUnder(zone, role, key, fields);
+    return { level, role: innerRole, key: label ?? key, isInDatum, program, path, secretPaths };
   };
 }
 
 /** The name of a variable or parameter, if the key holds its value, or was meant to. */
 function labelOf(key: string, fields: Fields): string | undefined {
   if (key === 'value') return fields('name') ?? fields('key') ?? fields('path');
-  const name = /^v/i.test(key) ? fields('name') : undefined;
-  const isMeant =
-    name !== undefined && isSecretKey(name) && fields(key) && (key === 'valueFrom' || didYouMean(key, ['value']));
+  const name = /^(?:v|contents?$|string$)/i.test(key) ? (fields('name') ?? fields('path')) : undefined;
+  if (name === undefined || !isSecretKey(name)) return undefined;
+  const isMeant = !/^v/i.test(key) || (fields(key) && (key === 'valueFrom' || didYouMean(key, ['value'])));
   return isMeant ? name : undefined;
 }
 
 /** The zone of a list's item, which is secret after an option such as `--password`. `first` may be the program. */
 export function zoneOfItem(zone: Zone, first = '', previous = '', item = ''): Zone {
+  if (zone.key === 'secretGenerator' && /^[\w.-]+=/.test(item)) return { ...zone, level: 'pairs' };
   if (zone.level !== 'open' || !(previous.startsWith('-') || item.startsWith('-'))) return zone;
   const isArgument =
-    (/^--[\w.-]+$/.test(previous) && isSecretKey(previous)) ||
-    isPasswordArgument(zone.program ?? first, previous, item);
+    (/^-[\w.-]+$/.test(previous) && isSecretKey(previous)) || isPasswordArgument(zone.program ?? first, previous, item);
   return isArgument ? { ...zone, level: 'scalar' } : zone;
 }
 
@@ -128,11 +121,10 @@ function roleUnder(zone: Zone, role: Role | undefined, key: string, fields: Fiel
 function fixedLevel(zone: Zone, role: Role | undefined, key: string, fields: Fields): Level | undefined {
   if (zone.level === 'secret' || zone.level === 'pairs' || key.toLowerCase() === 'stringdata') return 'secret';
   if (role && HARMLESS_KEYS[role]) return HARMLESS_KEYS[role].test(key) ? 'open' : 'secret';
+  const isGenerator = /^secretGen[a-z]*$/i.test(zone.key) && zone.level !== 'names';
   if (
-    /^secretGen[a-z]*$/i.test(zone.key) &&
-    zone.level !== 'names' &&
-    fields('name') !== undefined &&
-    !GENERATOR_KEYS.test(key)
+    isGenerator &&
+    (fields('name') === undefined ? /^(?:envs?|files|literals)$/.test(key) : !GENERATOR_KEYS.test(key))
   )
     return 'pairs';
   // A store takes references here, so text is most likely the credential itself.
@@ -149,8 +141,6 @@ function fixedLevel(zone: Zone, role: Role | undefined, key: string, fields: Fie
         : undefined;
     case 'literal':
       return zone.key === 'templateFrom' ? 'secret' : undefined;
-    case 'literals':
-      return zone.key === 'secretGenerator' ? 'pairs' : undefined;
     case 'value': {
       // It has strayed from the name of its variable, which may be that of a password.
       if (zone.key === 'secretKeyRef' || (zone.key === 'env' && fields('name') === undefined)) return 'scalar';
@@ -159,21 +149,22 @@ function fixedLevel(zone: Zone, role: Role | undefined, key: string, fields: Fie
       return isData ? 'secret' : zone.key === 'data' && zone.level === 'credentials' ? 'scalar' : undefined;
     }
     case 'secretKey':
-      return zone.key === 'match' || KEY_NAME_COMPANIONS.some((other) => fields(other) !== undefined)
-        ? 'names'
-        : undefined;
+      if (zone.key === 'match' || fields('remoteRef') !== undefined) return 'names';
+      return !fields('accessKey') && KEY_NAME_COMPANIONS.some((other) => fields(other)) ? 'names' : undefined;
     default:
       return undefined;
   }
 }
 
 /** Beside one of these, `secretKey` is the name of a key and not an S3 credential. */
-const KEY_NAME_COMPANIONS = ['remoteRef', 'remoteKey', 'property', 'secretName', 'existingSecret', 'key', 'name'];
+const KEY_NAME_COMPANIONS = ['remoteKey', 'property', 'secretName', 'existingSecret', 'key', 'name'];
 
 function levelByKey(zone: Zone, key: string, flows: boolean, fields: Fields): Level {
   const kind: KeyKind = kindOfKey(key);
   if (kind === 'name' && (!flows || NAMING_KEY.test(key))) return 'names';
   if (flows) return 'flowing';
+  // `envSecret` is a name as text, but its entries are variables.
+  if (/(?:env|environment|vars)[_-]?secrets?$/i.test(zone.key) && kind !== 'setting') return 'scalar';
   // Under `existingSecret` or `secretKeys`, `password: db-password` names a key.
   if (zone.level === 'names' && /secret|ref$/i.test(zone.key) && fields('create') === undefined) return 'names';
   if (kind === 'secret') return 'credentials';
