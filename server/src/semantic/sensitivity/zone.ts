@@ -84,7 +84,7 @@ export function zonesIn(zone: Zone, fields: Fields): (key: string) => Zone {
 /** The name of a variable or parameter, if the key holds its value, or was meant to. */
 function labelOf(key: string, fields: Fields): string | undefined {
   if (key === 'value') return fields('name') ?? fields('key') ?? fields('path');
-  const name = /^(?:v|contents?$|string$)/i.test(key) ? (fields('name') ?? fields('path')) : undefined;
+  const name = /^(?:v|(?:contents?|string|default)$)/i.test(key) ? (fields('name') ?? fields('path')) : undefined;
   if (name === undefined || !isSecretKey(name)) return undefined;
   const isMeant = !/^v/i.test(key) || (fields(key) && (key === 'valueFrom' || didYouMean(key, ['value'])));
   return isMeant ? name : undefined;
@@ -133,10 +133,14 @@ function fixedLevel(zone: Zone, role: Role | undefined, key: string, fields: Fie
     case 'fake':
       return role === 'provider' ? 'credentials' : undefined;
     case 'key':
-      return /^(?:tls|ssl|encryption|license)$/.test(zone.key) && fields('name') === undefined ? 'scalar' : undefined;
+    case 'Key':
+      return /^(?:tls|ssl|encryption|license|jwt|signing)$/i.test(zone.key) && fields('name') === undefined
+        ? 'scalar'
+        : undefined;
     case 'data':
       if (zone.key === 'fake') return 'credentials';
-      return /^(?:templates?|target|secretTemplates)$/.test(zone.key) || fields('kind') === 'Fake'
+      return /^(?:templates?|target|secretTemplates)$/.test(zone.key) ||
+        /^(?:Fake|ClusterSecret)$/.test(fields('kind') ?? '')
         ? 'secret'
         : undefined;
     case 'literal':
