@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { commitAll } from '../support/git';
 import { inFolder, writeFiles } from '../support/program';
 import { LEAK, PLANTED } from '../support/planted-secrets';
-import { findings, read, SHOP, synclint } from './support';
+import { application, findings, read, SHOP, synclint } from './support';
 
 describe('every command', () => {
   // Each repository is an app of its own, so that one run covers them all.
@@ -85,6 +85,22 @@ it.each([
   ['colour: purple\n size: large', 'colour: purple'],
 ])('hides the value on a broken line only if it may be a secret: %j', (text, excerpt) => {
   const { stdout } = synclint(inFolder({ ...SHOP, 'shop/a.yaml': `${POD}${text}\n` }), ['check']);
+  expect(stdout).toContain(excerpt);
+  expect(stdout).not.toMatch(LEAK);
+});
+
+it.each([
+  ['db:\n  loign: hunter', 'loign: (hidden)'],
+  ['login: hunter', 'login: (hidden)'],
+  ['stripe: Hunter2x', 'stripe: (hidden)'],
+  ['colour: purple-2', 'colour: purple-2'],
+])('hides the value of a key that the chart never reads only if it may be a secret: %j', (values, excerpt) => {
+  const files = {
+    ...PLANTED['an overridden value']('shop'),
+    'apps/shop.yaml': application('shop').replace('path: shop', '$&\n    helm: { valueFiles: [live.yaml] }'),
+    'shop/live.yaml': `${values}\n`,
+  };
+  const { stdout } = synclint(inFolder({ ...SHOP, ...files }), ['check']);
   expect(stdout).toContain(excerpt);
   expect(stdout).not.toMatch(LEAK);
 });

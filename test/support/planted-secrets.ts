@@ -252,6 +252,15 @@ export const PLANTED: Record<string, (name: string) => Files> = {
     switchedOff(pod('env: [{ name: TOKEN, value: {{ .Values.db.login }} }]')),
     BESIDE,
   ),
+  'an argument that is read as a map': plain(
+    pod('args:\n        - --password=hunter: 1\n        - --token\n        - hunter: 2'),
+  ),
+  'an argument that is indented too far': plain(pod('args:\n        - --token\n          - hunter')),
+  'a misspelt template': plain(externalSecret('tepmlate:\n      data:\n        a: hunter')),
+  'a value for data that is indented too far': helm(
+    secret('type: Opaque\n  data:\n    a: {{ .Values.db.login }}'),
+    BESIDE,
+  ),
   'files of passwords': plain(
     configMap('.pgpass: db:1:a:b:hunter\n  userlist.txt: |\n    "web" "hunter"\n  users.acl: user web on >hunter'),
   ),

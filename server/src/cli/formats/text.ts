@@ -84,8 +84,7 @@ function excerpt(session: Session, { at, rule, severity }: Finding): string[] {
   const { line, character } = index.positionAt(at.start);
   const start = at.start - Math.min(character, MAX_EXCERPT / 2);
   const end = Math.min(start + MAX_EXCERPT, index.offsetAt({ line, character: Infinity }));
-  const place = { file: at.file, start, end };
-  const hidden = rule === 'yaml/syntax' ? secrets.onBrokenLine(place) : secrets.at(place);
+  const hidden = secrets.onLineOf(at, { file: at.file, start, end }, rule === 'yaml/syntax');
   const shownUpTo = (offset: number): string =>
     masked(snapshot.text(at.file) ?? '', hidden, HIDDEN, { start, end: Math.min(offset, end) });
   const source = shownUpTo(end).replace(/\r[^]*/, '');

@@ -88,7 +88,7 @@ const SEPARATORS = [
   /(?<=<[\w.-]{2,80})>(?=<!\[|[^<]+<\/)/, // <password>x</password>
   /\\?["']?\]? *=(?!=)>? */, // password = x, ['password'] => x
   /\\?["']: *|: +|:(?=["'])|(?<=[A-Z_]{4}):-?/, // "password": x, pwd:'x', PASSWORD:x
-  /(?<=(?:--|\s-|^-|[Hh]eader |\bset \$?)[\w.-]{2,80}) +(?!-)/, // --password x, proxy_set_header X-Api-Key x
+  /(?<=(?:--|\s-|^-|[Hh]eader |\bset \$?)[\w.-]{2,80}) +(?:- )?(?!-)/, // --password x, proxy_set_header X-Api-Key x
   /(?<=^[\w.-]{0,70}(?:[Pp]ass(?:word)?|PASS(?:WORD)?))[: ](?=\S+$)/, // an only entry that lacks its colon or space
   /(?<=\(["'][A-Z_]{2,80})["'], *(?=["'])/, // define('DB_PASSWORD', 'x')
   /" +value=|<\/name>\s*<value>/, // <property name="password" value="x"/>

@@ -3,6 +3,7 @@ import { skippingSearched } from '../../document/content-id';
 import { mapChildren } from '../../document/update';
 import type { Scalar, Value } from '../../document/value';
 import { NONE } from '../../util/memoize';
+import { credentialsIn } from './credentials';
 import { type Fields, hasSecretKeys, isSecret, type Zone, zoneOfItem, zonesIn } from './zone';
 
 /** As it was written, or as a template would print it. */
@@ -28,7 +29,10 @@ function textOf(value: Value | undefined): string | undefined {
 }
 
 function isSecretAsWhole(value: Value, zone: Zone): boolean {
-  if (value.kind !== 'map' || !isSecret(zone)) return false;
+  if (value.kind !== 'map') return false;
+  // YAML makes a key of the start of an argument such as `--password=a: b`.
+  if (!isSecret(zone))
+    return [...value.entries.keys()].some((key) => /[=@]/.test(key) && credentialsIn(key).length > 0);
   const hasValue = (one: Value): boolean => one.kind !== 'scalar' || one.value !== null;
   const entries = [...value.entries.values()].map((one) => ({ key: one.key, hasValue: hasValue(one.value) }));
   return hasSecretKeys(zone, entries);

@@ -3,6 +3,7 @@ import { lineEndOf, lineStartOf } from '../../document/lines';
 import type { Location } from '../../document/origin';
 import { resolvePlainScalar } from '../../document/scalars';
 import { lazy } from '../../util/memoize';
+import { didYouMean } from '../../util/spelling';
 import { documentsOf } from '../../workspace/documents';
 import { resolvePath } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
@@ -19,6 +20,8 @@ import { topZone, type Zone } from './zone';
 const NEAR = 500;
 /** What a line starts with before its value, even if a colon or a space is missing. */
 const BEFORE_VALUE = /^[\s+#-]*(?:([\w./-]+):(?!\S)|([A-Za-z_.-]+)(?:[:=](?!=*$)| ))?/;
+/** One word of digits and letters of both cases, or a long one in hexadecimal. */
+const GENERATED = /^\s*["']?(?!\S*(?::\/\/|\{\{))(?=\S*\d)(?=\S*[a-z])(?=\S*[A-Z]|[\da-f]{20})\S{8}/;
 const LIST_ELEMENTS = /\belements:[^]*?(?=\btemplate:|$)/g;
 const PATCHED_DATA = /\bpath\W{1,3}\/(?:data|\S*env)\/.*\s*.*/g;
 const PRINTS_VALUES = /\{\{.*\b(?:printf?|cat|fail|required|tpl)\b/;
@@ -58,15 +61,21 @@ export class Secrets {
     return overlapping(possible.ranges(), place).length > 0 ? overlapping(certain().ranges(), place) : [];
   }
 
-  /** The same for a line with a syntax error. Where it belongs is not known, so a secret nearby hides its value. */
-  onBrokenLine(line: Location): Range[] {
+  /** The same for a finding's line. If that is broken, or its key is the mistake, its value may be meant for a secret. */
+  onLineOf(at: Location, line: Location, isBroken: boolean): Range[] {
     const text = this.textOf(line.file);
-    const [lead = '', ...key] = BEFORE_VALUE.exec(text.slice(line.start, line.end)) ?? [];
-    const value = text.slice(line.start + lead.length, line.end);
-    const isPlain = ['name', 'setting'].includes(kindOfKey(key.join(''))) && !/: | - /.test(value);
-    if (isPlain || value.trim().length < MIN_TRACED_LENGTH) return this.at(line);
-    const near = text.slice(Math.max(0, line.start - NEAR / 2), line.end + NEAR / 10);
-    const isHidden = [SECRET_KEY_HINT, LIST_ELEMENTS, PATCHED_DATA].some((sign) => near.search(sign) >= 0);
+    const [lead = '', ...spellings] = BEFORE_VALUE.exec(text.slice(line.start, line.end)) ?? [];
+    const [key, value] = [spellings.join(''), text.slice(line.start + lead.length, line.end)];
+    const isPlain = ['name', 'setting'].includes(kindOfKey(key)) && !/: | - /.test(value);
+    const isAstray = isBroken || at.end === line.start + lead.length - 1;
+    if (!isAstray || isPlain || value.trim().length < MIN_TRACED_LENGTH) return this.at(line);
+    const near = isBroken ? text.slice(Math.max(0, line.start - NEAR / 2), line.end + NEAR / 10) : '';
+    const mayFlow = overlapping(this.of(line.file).possible.ranges(), line).length > 0;
+    const keys = mayFlow ? [...lastKeysOf(this.around(line.file).zone)] : [];
+    const isHidden =
+      GENERATED.test(value) ||
+      [SECRET_KEY_HINT, LIST_ELEMENTS, PATCHED_DATA].some((sign) => near.search(sign) >= 0) ||
+      keys.some((one) => one === key || didYouMean(key, [one]));
     return joined([...this.at(line), ...(isHidden ? shifted(literalsIn(value), line.end - value.length) : [])]);
   }
 
@@ -129,9 +138,9 @@ export class Secrets {
   }
 
   /** What may flow from a document that cannot be parsed: a set's list, a patch, a key that ends a secret path. */
-  private untracedIn(file: string, { secretPaths }: Zone): Range[] {
+  private untracedIn(file: string, zone: Zone): Range[] {
     const documents = /(?<!templates\/.*)\.ya?ml$/.test(file) ? documentsOf(this.snapshot, file) : [];
-    const keys = new Set([...secretPaths].map((path) => path.slice(path.lastIndexOf('.') + 1)));
+    const keys = lastKeysOf(zone);
     return (documents ?? []).flatMap(({ problem, start, end }) => {
       const text = problem ? this.textOf(file).slice(start, end) : '';
       return [
@@ -160,6 +169,10 @@ export class Secrets {
     this.files.set(file, result);
     return result;
   }
+}
+
+function lastKeysOf({ secretPaths }: Zone): Set<string> {
+  return new Set([...secretPaths].map((path) => path.slice(path.lastIndexOf('.') + 1)));
 }
 
 /** A secret as it is written, as YAML reads it, as a path, and those of its parts that are no plain words. */

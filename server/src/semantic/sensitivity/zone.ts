@@ -96,7 +96,7 @@ export function zoneOfItem(zone: Zone, first = '', previous = '', item = ''): Zo
   if (zone.level !== 'open' || !(previous.startsWith('-') || item.startsWith('-'))) return zone;
   const isArgument =
     (/^-[\w.-]+$/.test(previous) && isSecretKey(previous)) || isPasswordArgument(zone.program ?? first, previous, item);
-  return isArgument ? { ...zone, level: 'scalar' } : zone;
+  return isArgument ? { ...zone, level: 'scalar', key: 'password' } : zone;
 }
 
 function roleOfMap(zone: Zone, fields: Fields): Role | undefined {
@@ -110,7 +110,10 @@ function roleOfMap(zone: Zone, fields: Fields): Role | undefined {
 }
 
 function roleUnder(zone: Zone, role: Role | undefined, key: string, fields: Fields): Role | undefined {
-  if (key === 'template' && (zone.key === 'target' || role === 'pushSecret')) return 'template';
+  const takesTemplate = zone.key === 'target' || role === 'pushSecret';
+  if (takesTemplate && (key === 'template' || didYouMean(key, ['template']))) return 'template';
+  // What stands below a scalar is misindented data.
+  if (role === 'secret' && key === 'type') return role;
   if (key === 'patch' && fields('target', 'kind') === 'Secret') return 'secretPatch';
   if (role === 'secret' && key === 'metadata') return 'secretMetadata';
   if (role === 'provider' || (key === 'provider' && zone.key === 'spec')) return 'provider';
