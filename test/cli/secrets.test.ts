@@ -98,11 +98,13 @@ it.each([
   const files = {
     ...PLANTED['an overridden value']('shop'),
     'apps/shop.yaml': application('shop').replace('path: shop', '$&\n    helm: { valueFiles: [live.yaml] }'),
-    'shop/live.yaml': `${values}\n`,
+    'shop/live.yaml': `${values}\nrefresh: 2d\n`,
   };
-  const { stdout } = synclint(inFolder({ ...SHOP, ...files }), ['check']);
-  expect(stdout).toContain(excerpt);
-  expect(stdout).not.toMatch(LEAK);
+  const folder = inFolder({ ...SHOP, ...files });
+  const [report, diff] = [['check'], ['check', '--diff']].map((args) => synclint(folder, args).stdout);
+  expect(report).toContain(excerpt);
+  expect(diff).toContain('+refresh: 48h');
+  expect(report + diff).not.toMatch(LEAK);
 });
 
 describe('a fix on the line of a secret', () => {

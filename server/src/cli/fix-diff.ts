@@ -2,6 +2,7 @@ import { FILE_HEADERS_ONLY, formatPatch, type StructuredPatch, structuredPatch }
 import type { Analysis } from '../analysis/analysis';
 import type { Fixed } from '../analysis/fixes/fix-all';
 import { LineIndex } from '../document/lines';
+import { groupBy } from '../util/group-by';
 import type { Session } from './session';
 import { note, type Style, styled } from './terminal';
 
@@ -61,10 +62,15 @@ function diffOf(session: Session, after: Analysis, file: string): { text: string
 }
 
 /** Gives a line with its secrets hidden, if it has any. Like `diff`, it ends lines at line feeds only. */
-function shownLines({ snapshot, secrets }: Analysis, file: string): (line: number) => string | undefined {
-  const index = new LineIndex((snapshot.text(file) ?? '').replaceAll('\r', ' '));
+function shownLines(analysis: Analysis, file: string): (line: number) => string | undefined {
+  const { snapshot, secrets } = analysis;
+  const text = snapshot.text(file) ?? '';
+  const index = new LineIndex(text.replaceAll('\r', ' '));
+  const findings = analysis.findings().filter(({ at }) => at.file === file);
+  const byLine = groupBy(findings, ({ at }) => index.positionAt(at.start).line);
   return (line) => {
     const [start, end] = [index.offsetAt({ line, character: 0 }), index.offsetAt({ line, character: Infinity })];
-    return secrets.at({ file, start, end }).length > 0 ? secrets.excerpt({ file, start, end }) : undefined;
+    const shown = secrets.excerpt({ file, start, end }, byLine.get(line));
+    return shown === text.slice(start, end) ? undefined : shown;
   };
 }

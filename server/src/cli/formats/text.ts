@@ -76,7 +76,8 @@ function placeOf(session: Session, at: Location): string {
   return `${file}:${line}:${column}`;
 }
 
-function excerpt(session: Session, { at, rule, severity }: Finding): string[] {
+function excerpt(session: Session, finding: Finding): string[] {
+  const { at, severity } = finding;
   // The very start of a file stands for the file as a whole.
   if (at.end === 0) return [];
   const { secrets, snapshot } = session.analysis;
@@ -84,7 +85,7 @@ function excerpt(session: Session, { at, rule, severity }: Finding): string[] {
   const { line, character } = index.positionAt(at.start);
   const start = at.start - Math.min(character, MAX_EXCERPT / 2);
   const end = Math.min(start + MAX_EXCERPT, index.offsetAt({ line, character: Infinity }));
-  const hidden = secrets.onLineOf(at, { file: at.file, start, end }, rule === 'yaml/syntax');
+  const hidden = secrets.onLineOf(finding, { file: at.file, start, end });
   const shownUpTo = (offset: number): string =>
     masked(snapshot.text(at.file) ?? '', hidden, HIDDEN, { start, end: Math.min(offset, end) });
   const source = shownUpTo(end).replace(/\r[^]*/, '');

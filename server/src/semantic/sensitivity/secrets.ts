@@ -26,6 +26,11 @@ const LIST_ELEMENTS = /\belements:[^]*?(?=\btemplate:|$)/g;
 const PATCHED_DATA = /\bpath\W{1,3}\/(?:data|\S*env)\/.*\s*.*/g;
 const PRINTS_VALUES = /\{\{.*\b(?:printf?|cat|fail|required|tpl)\b/;
 
+interface Flagged {
+  readonly rule: string;
+  readonly at: Location;
+}
+
 /** What is known of a file's secrets, from its text alone or with the units that it reaches. */
 interface FileSecrets {
   readonly known: KnownSecrets;
@@ -62,7 +67,8 @@ export class Secrets {
   }
 
   /** The same for a finding's line. If that is broken, or its key is the mistake, its value may be meant for a secret. */
-  onLineOf(at: Location, line: Location, isBroken: boolean): Range[] {
+  onLineOf({ at, rule }: Flagged, line: Location): Range[] {
+    const isBroken = rule === 'yaml/syntax';
     const text = this.textOf(line.file);
     const [lead = '', ...spellings] = BEFORE_VALUE.exec(text.slice(line.start, line.end)) ?? [];
     const [key, value] = [spellings.join(''), text.slice(line.start + lead.length, line.end)];
@@ -79,9 +85,10 @@ export class Secrets {
     return joined([...this.at(line), ...(isHidden ? shifted(literalsIn(value), line.end - value.length) : [])]);
   }
 
-  /** A part of a file, fit to print. */
-  excerpt(place: Location): string {
-    return masked(this.textOf(place.file), this.at(place), HIDDEN, place);
+  /** A part of a file, fit to print. For a line, `findings` are those on it. */
+  excerpt(place: Location, findings?: readonly Flagged[]): string {
+    const hidden = findings?.flatMap((finding) => this.onLineOf(finding, place)) ?? this.at(place);
+    return masked(this.textOf(place.file), hidden, HIDDEN, place);
   }
 
   /** A message about some places, fit to print. */
