@@ -214,7 +214,7 @@ describe('what is no secret', () => {
     'run: redis-cli -p 6379 -a "$PASSWORD" ping; ls -a docs\ncommand: [ls, -a, docs]',
     'env: [{ name: MAX_OUTPUT_TOKENS, value: many }, { name: EXISTING_SECRET_KEY, value: a }, { name: PUB_KEY, value: b }]',
     'tlsSecret: web-tls',
-    'bypass: internal\nGIT_ASKPASS: helper',
+    'bypass: internal\nnamepass: [cpu]\nGIT_ASKPASS: helper',
     'a: https://example.com/hooks/deploy-production-site\nb: https://example.com/?key=images/2024/a.png',
     'run: vault login -method=oidc role=web',
     `a: ${btoa('host: db\nsecretName: db-login')}\nb: ${btoa('\xff\xfe password=abcdef')}`,

@@ -1,3 +1,4 @@
+import { memoizeText } from '../../util/memoize';
 import { isSecretKey, SECRET_KEY_HINT } from './keys';
 import { literalsIn } from './literals';
 import { masked, type Range, shifted } from './ranges';
@@ -104,7 +105,9 @@ const VARIABLE =
 
 function find(text: string, assignment: RegExp, forms = FORMS): Range[] {
   const matches = [
-    ...(forms.length > 0 && FORM_HINT.test(text) ? forms.flatMap((form) => [...text.matchAll(form)]) : []),
+    ...(forms.length > 0 && FORM_HINT.test(text)
+      ? forms.flatMap((form) => (text.search(form) < 0 ? [] : [...text.matchAll(form)]))
+      : []),
     ...(SECRET_KEY_HINT.test(text) ? [...text.matchAll(assignment)] : []).filter(([, key = '']) => isSecretKey(key)),
   ];
   return matches.flatMap(({ indices }) => {
@@ -122,9 +125,7 @@ export function mayHoldCredentials(text: string): boolean {
 }
 
 /** The credentials within a user's text that is not secret as a whole: a URL, a command line, a configuration file. */
-export function credentialsIn(text: string): Range[] {
-  return find(text, SETTING);
-}
+export const credentialsIn = memoizeText((text): readonly Range[] => find(text, SETTING));
 
 const SPANS_LINES =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[^]*?(?:-----END|$(?![^]))|^(?:.*\\\r?\n){1,200}.*|<name>.{2,80}\s*<value>.*|<[\w.-]{2,80}>\s*\n[^<]{1,300}<\//gm;

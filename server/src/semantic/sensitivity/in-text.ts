@@ -32,6 +32,8 @@ const BASE64 =
 /** A path, alone or after `key=`, and not a literal that was written where files are listed. */
 const NAMES_A_FILE =
   /^(?:[\w./${}-]+|[\w.-]+=(?:\.\.?\/[\w./-]+|[\w./-]*(?:id_(?:rsa|ed25519)|\.(?:txt|json|ya?ml|toml|xml|ini|conf|cfg|properties|env|pem|crt|key|pub|p12|jks|sh|sql|enc)))|([\w.-]+)=(?:[\w./-]+\/)?\1)$/;
+/** Most strings are one, and no credential has that form. */
+const SHORT_WORD = /^[\w./-]{0,14}$/;
 const NO_SECRET = /^(?:["']?(?:true|false)["']?|null|~|""|'')$/i;
 
 /** The secrets in YAML or JSON, be it sound, broken or a template. */
@@ -128,6 +130,7 @@ export function secretsInString(text: string, zone: Zone, nesting = 0): SecretRa
     const [name = ''] = /^["']?[\w.-]+=(?!=*$)/.exec(text) ?? [];
     return shifted(literalsIn(text.slice(name.length)), name.length).map((one) => ({ ...one, key: name }));
   }
+  if (SHORT_WORD.test(text)) return [];
   const mayHoldAny = zone.secretPaths.size > 0 || mayHoldCredentials(text) || /stringdata|data\b/i.test(text);
   const isDocument =
     nesting < MAX_NESTING && (/\n|^\s*(?:\[|\{(?!\{))/.test(text) || (key === 'values' && text.includes(': ')));
@@ -143,12 +146,13 @@ export function decoded(base64: string): string {
 
 /** Base64 that has a secret within it. */
 function encodedIn(text: string, nesting: number): SecretRange[] {
-  return [...(nesting < MAX_NESTING ? text.matchAll(BASE64) : [])]
+  if (nesting >= MAX_NESTING || text.search(BASE64) < 0) return [];
+  return [...text.matchAll(BASE64)]
     .filter(([run]) => secretsInString(decoded(run), topZone(), nesting + 1).length > 0)
     .map(({ 0: run, index }) => ({ start: index, end: index + run.length, key: '' }));
 }
 
-function byForm(text: string, find: (text: string) => Range[]): SecretRange[] {
+function byForm(text: string, find: (text: string) => readonly Range[]): SecretRange[] {
   return find(text).map((range) => ({ ...range, key: '' }));
 }
 

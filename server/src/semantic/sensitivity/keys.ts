@@ -11,12 +11,12 @@ const oneOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|
 
 // These match a key's words, in lower case and joined by spaces.
 const PASSWORD = oneOf(
-  String.raw`\w*passw(?:or)?ds? \w*passphrase (?!(?:by|com|multi|over|last|go|ask)pass)\w*pass pwd? passcode \w*tokens? \w*apikeys? psk requirepass masterauth bindpw rootpw pat`,
+  String.raw`\w*passw(?:or)?ds? \w*passphrase (?:\w*(?:db|sql|smtp|mail|ssh|ftp|ldap|bind|admin|root|store|key|redis|vpn))?pass pwd? passcode \w*tokens? \w*apikeys? psk requirepass masterauth bindpw rootpw pat`,
 );
 const KEY_PURPOSE = oneOf(`
   private priv access api secret encryption encrypt signing license licence master auth account client app application
   shared preshared session ssh deploy gpg hmac jwt admin root unseal routing service integration cookie network
-  sec security fernet gossip cipher crypto aes lapi activation recovery
+  sec security fernet gossip cipher aes lapi activation recovery
 `);
 const CREDENTIAL = oneOf(String.raw`
   ${PASSWORD} \w*secrets? credentials? creds dsn salt pepper bearer dockerconfigjson kubeconfig

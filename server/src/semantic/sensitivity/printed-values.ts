@@ -39,7 +39,13 @@ const MAX_SOURCES = 200;
 const TESTS = /^(?:eq|ne|lt|le|gt|ge|not|empty|len|has\w*|contains|kindIs|typeIs|lookup|keys|fail|rand\w+)$/;
 
 /** The dotted paths of the Helm values that some templates print into secrets, on whichever branch. */
-export function valuesPrintedIntoSecrets(snapshot: Snapshot, files: readonly string[]): string[] {
+export function valuesPrintedIntoSecrets(snapshot: Snapshot, files: readonly string[]): readonly string[] {
+  return files.length === 0 ? [] : snapshot.ask(printedBy, files.join('\0'));
+}
+
+/** Once for all the apps of a chart. */
+const printedBy = query((snapshot, list: string): readonly string[] => {
+  const files = list.split('\0');
   const parsed = (file: string): ParsedTemplate | undefined => {
     const template = templateOf(snapshot, file);
     return template instanceof TemplateSyntaxError ? undefined : template;
@@ -58,7 +64,7 @@ export function valuesPrintedIntoSecrets(snapshot: Snapshot, files: readonly str
       .flatMap(({ body }) => tracer.printedBy(body, scopeOf(ROOT, []), (node) => overlapping(places, node).length > 0))
       .flatMap(({ path: [top, ...path] }) => (top === 'Values' && path.length > 0 ? path.join('.') : []));
   });
-}
+});
 
 const secretPlacesIn = query((snapshot, file: string): readonly Range[] => {
   const places: Range[] = [];

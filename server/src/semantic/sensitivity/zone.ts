@@ -170,10 +170,12 @@ function levelByKey(zone: Zone, key: string, flows: boolean, fields: Fields): Le
   const kind: KeyKind = kindOfKey(key);
   if (kind === 'name' && (!flows || NAMING_KEY.test(key))) return 'names';
   if (flows) return 'flowing';
-  // `envSecret` is a name as text, but its entries are variables.
-  if (/(?:env|environment|vars)[_-]?secrets?$/i.test(zone.key) && kind !== 'setting') return 'scalar';
-  // Under `existingSecret` or `secretKeys`, `password: db-password` names a key.
-  if (zone.level === 'names' && /secret|ref$/i.test(zone.key) && fields('create') === undefined) return 'names';
+  if (zone.level === 'names') {
+    // `envSecret` is a name as text, but its entries are variables.
+    if (/(?:env|environment|vars)[_-]?secrets?$/i.test(zone.key) && kind !== 'setting') return 'scalar';
+    // Under `existingSecret` or `secretKeys`, `password: db-password` names a key.
+    if (/secret|ref$/i.test(zone.key) && fields('create') === undefined) return 'names';
+  }
   if (kind === 'secret') return 'credentials';
   if (kind === 'secretScalar') return 'scalar';
   return zone.level === 'credentials' && kind === 'other' ? 'credentials' : 'open';
