@@ -75,7 +75,7 @@ const FORMS: readonly RegExp[] = [
 ];
 
 const FORM_HINT = new RegExp(
-  String.raw`@|hook|Bearer|Authorization|gh[pousr]_|_pat_|glpat-|xox|hvs\.|KEY|[Dd][ (]+\\?'|(?:BY|by) +\\?["']|telegram|(?:gram|over|gotifys?|slack|cord|teams):/|hc-ping|api/push|community |-pass | on .*>|db\.auth|k_live|sk-[pa]|AIza|tskey-|gl(?:sa_|rt-)|hf_|eyJ|\$(?:apr1|2[aby]|[56y]\$|argon2|pbkdf2)|key=|ignature=|432:|(?:stats |master)auth|passw|requirepass|\b(?:${PROGRAM}) `,
+  String.raw`@|hook|Bearer|Authorization|gh[pousr]_|_pat_|glpat-|xox|hvs\.|KEY|[Dd][ (]+\\?'|(?:BY|by) +\\?["']|telegram|(?:gram|over|gotifys?|slack|cord|teams):/|hc-ping|api/push|community |-pass | on .{0,200}>|db\.auth|k_live|sk-[pa]|AIza|tskey-|gl(?:sa_|rt-)|hf_|eyJ|\$(?:apr1|2[aby]|[56y]\$|argon2|pbkdf2)|key=|ignature=|432:|(?:stats |master)auth|passw|requirepass|\b(?:${PROGRAM}) `,
 );
 
 const VALUE = String.raw`(?<=>)(?:<!\[CDATA\[(.+?)\]\]>|\s*([^<\n]+))|\\?(?:"{3}|")((?:[^"\\\n]|\\[^"\n])+)|'([^'\n]+)|((?:\{\{.{0,200}?\}\}|[^\s"'\`&;])+)`;

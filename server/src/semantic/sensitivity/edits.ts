@@ -52,5 +52,5 @@ export function editsAroundSecrets(
 /** Without its comment and quotes, which a fix may change. */
 function valueOf(text: string, { start, end }: Range): string {
   const written = text.slice(start, end);
-  return written.replace(/\s+#.*/, '').replace(/^(["'])(.+)\1$/, '$2');
+  return written.replace(/(?<!\s)\s+#.*/, '').replace(/^(["'])(.+)\1$/, '$2');
 }

@@ -61,7 +61,7 @@ export function secretsInText(text: string, zone: Zone, options: ScanOptions = {
       const onInner = onValue && ((place: Range): void => shifted([place], node.start).forEach(onValue));
       return add(secretsInText(written, own, { flowing: inner, onValue: onInner }, nesting + 1), node.start);
     }
-    if (own.level !== 'secret' && NO_SECRET.test(written.replace(/\s+#.*/, ''))) return;
+    if (own.level !== 'secret' && NO_SECRET.test(written.replace(/(?<!\s)\s+#.*/, ''))) return;
     if (/^&\S+$/.test(written) && node.children.length > 0) return;
     // A comment after a secret goes with it, as it may be the rest of a password.
     const quote = /^(["']).*\1$/.test(written) ? 1 : 0;

@@ -184,7 +184,7 @@ function lastKeysOf({ secretPaths }: Zone): Set<string> {
 
 /** A secret as it is written, as YAML reads it, as a path, and those of its parts that are no plain words. */
 function spellingsOf(written: string): string[] {
-  const value = written.replace(/\s+#.*/, '').replace(/^[*&!|>@%"'`]+|["']$/g, '');
+  const value = written.replace(/(?<!\s)\s+#.*/, '').replace(/^[*&!|>@%"'`]+|["']$/g, '');
   const read = resolvePlainScalar(value);
   const numbers = typeof read === 'number' ? [String(read), read.toExponential().replace(/e\+(\d)$/, 'e+0$1')] : [];
   const parts = [/[\s"'`]+/, /[\s"'`:@/=,{}[\]\\]+/].flatMap((separator) => value.split(separator, 50));
