@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { commitAll } from '../support/git';
 import { inFolder, writeFiles } from '../support/program';
 import { LEAK, PLANTED } from '../support/planted-secrets';
-import { findings, read, SHOP, synclint } from './support';
+import { application, findings, read, SHOP, synclint } from './support';
 
 describe('every command', () => {
   // Each repository is an app of its own, so that one run covers them all.
@@ -73,6 +73,38 @@ it('keeps a password that is read as a key out of a diff', () => {
   const { stdout } = synclint(folder, ['diff', '--base=HEAD']);
   expect(stdout.match(/stringData.*/g)).toEqual(['stringData.a: changed (hidden)']);
   expect(stdout).not.toMatch(LEAK);
+});
+
+const POD = 'apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\n';
+
+it.each([
+  ['stringData:\n  b: c\n- a: hunter', '- a: (hidden)'],
+  ['env:\n  - name: DB_PASSWORD    value: hunter', '- name: (hidden)'],
+  ['# password: |\na: b\nhunter-1\nc: d', '| (hidden)'],
+  ['secretName: db\n\timage: example/web', 'image: example/web'],
+  ['colour: purple\n size: large', 'colour: purple'],
+])('hides the value on a broken line only if it may be a secret: %j', (text, excerpt) => {
+  const { stdout } = synclint(inFolder({ ...SHOP, 'shop/a.yaml': `${POD}${text}\n` }), ['check']);
+  expect(stdout).toContain(excerpt);
+  expect(stdout).not.toMatch(LEAK);
+});
+
+it.each([
+  ['db:\n  loign: hunter', 'loign: (hidden)'],
+  ['login: hunter', 'login: (hidden)'],
+  ['stripe: Hunter2x', 'stripe: (hidden)'],
+  ['colour: purple-2', 'colour: purple-2'],
+])('hides the value of a key that the chart never reads only if it may be a secret: %j', (values, excerpt) => {
+  const files = {
+    ...PLANTED['an overridden value']('shop'),
+    'apps/shop.yaml': application('shop').replace('path: shop', '$&\n    helm: { valueFiles: [live.yaml] }'),
+    'shop/live.yaml': `${values}\nrefresh: 2d\n`,
+  };
+  const folder = inFolder({ ...SHOP, ...files });
+  const [report, diff] = [['check'], ['check', '--diff']].map((args) => synclint(folder, args).stdout);
+  expect(report).toContain(excerpt);
+  expect(diff).toContain('+refresh: 48h');
+  expect(report + diff).not.toMatch(LEAK);
 });
 
 describe('a fix on the line of a secret', () => {

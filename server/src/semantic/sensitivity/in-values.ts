@@ -3,6 +3,7 @@ import { skippingSearched } from '../../document/content-id';
 import { mapChildren } from '../../document/update';
 import type { Scalar, Value } from '../../document/value';
 import { NONE } from '../../util/memoize';
+import { credentialsIn } from './credentials';
 import { type Fields, hasSecretKeys, isSecret, type Zone, zoneOfItem, zonesIn } from './zone';
 
 /** As it was written, or as a template would print it. */
@@ -12,22 +13,13 @@ export function textOfScalar({ value, spelling }: Scalar): string {
 
 /** Gives the zone of each child of a collection. */
 export function zonesOfChildren(value: Value, zone: Zone): (step: string | number) => Zone {
-  if (value.kind === 'list')
-    return (index) =>
-      zoneOfItem(
-        zone,
-        textOf(value.items[0]),
-        textOf(value.items[Number(index) - 1]),
-        textOf(value.items[Number(index)]),
-      );
-  const fields: Fields = (...path) =>
-    textOf(
-      path.reduce<Value | undefined>(
-        (one, key) =>
-          one?.kind === 'map' ? one.entries.get(key)?.value : one?.kind === 'list' ? one.items[Number(key)] : undefined,
-        value,
-      ),
-    );
+  if (value.kind === 'list') {
+    const item = (index: number): string | undefined => textOf(value.items[index]);
+    return (step) => zoneOfItem(zone, item(0), item(Number(step) - 1), item(Number(step)));
+  }
+  const child = (one: Value | undefined, key: string): Value | undefined =>
+    one?.kind === 'map' ? one.entries.get(key)?.value : one?.kind === 'list' ? one.items[Number(key)] : undefined;
+  const fields: Fields = (...path) => textOf(path.reduce(child, value));
   const under = zonesIn(zone, fields);
   return (key) => under(String(key));
 }
@@ -37,11 +29,12 @@ function textOf(value: Value | undefined): string | undefined {
 }
 
 function isSecretAsWhole(value: Value, zone: Zone): boolean {
-  if (value.kind !== 'map' || !isSecret(zone)) return false;
-  const entries = [...value.entries.values()].map(({ key, value: one }) => ({
-    key,
-    hasValue: one.kind !== 'scalar' || one.value !== null,
-  }));
+  if (value.kind !== 'map') return false;
+  // YAML makes a key of the start of an argument such as `--password=a: b`.
+  if (!isSecret(zone))
+    return [...value.entries.keys()].some((key) => /[=@]/.test(key) && credentialsIn(key).length > 0);
+  const hasValue = (one: Value): boolean => one.kind !== 'scalar' || one.value !== null;
+  const entries = [...value.entries.values()].map((one) => ({ key: one.key, hasValue: hasValue(one.value) }));
   return hasSecretKeys(zone, entries);
 }
 

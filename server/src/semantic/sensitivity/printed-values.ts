@@ -12,6 +12,7 @@ import { lazy } from '../../util/memoize';
 import { templateOf } from '../../workspace/documents';
 import { query, type Snapshot } from '../../workspace/snapshot';
 import { secretsInText } from './in-text';
+import { SECRET_KEY_HINT } from './keys';
 import { joined, overlapping, type Range } from './ranges';
 import { topZone } from './zone';
 
@@ -37,8 +38,14 @@ const MAX_SOURCES = 200;
 /** Their result holds none of their arguments. */
 const TESTS = /^(?:eq|ne|lt|le|gt|ge|not|empty|len|has\w*|contains|kindIs|typeIs|lookup|keys|fail|rand\w+)$/;
 
-/** The dotted paths of the Helm values that some templates print into Secrets, on whichever branch. */
-export function valuesPrintedIntoSecrets(snapshot: Snapshot, files: readonly string[]): string[] {
+/** The dotted paths of the Helm values that some templates print into secrets, on whichever branch. */
+export function valuesPrintedIntoSecrets(snapshot: Snapshot, files: readonly string[]): readonly string[] {
+  return files.length === 0 ? [] : snapshot.ask(printedBy, files.join('\0'));
+}
+
+/** Once for all the apps of a chart. */
+const printedBy = query((snapshot, list: string): readonly string[] => {
+  const files = list.split('\0');
   const parsed = (file: string): ParsedTemplate | undefined => {
     const template = templateOf(snapshot, file);
     return template instanceof TemplateSyntaxError ? undefined : template;
@@ -57,12 +64,12 @@ export function valuesPrintedIntoSecrets(snapshot: Snapshot, files: readonly str
       .flatMap(({ body }) => tracer.printedBy(body, scopeOf(ROOT, []), (node) => overlapping(places, node).length > 0))
       .flatMap(({ path: [top, ...path] }) => (top === 'Values' && path.length > 0 ? path.join('.') : []));
   });
-}
+});
 
 const secretPlacesIn = query((snapshot, file: string): readonly Range[] => {
   const places: Range[] = [];
   const text = snapshot.text(file) ?? '';
-  if (/kind: *["']?\w*Secret\b/.test(text) && text.includes('{{'))
+  if (SECRET_KEY_HINT.test(text) && text.includes('{{'))
     secretsInText(text, topZone(), { onValue: (place) => places.push(place) });
   return joined(places);
 });
