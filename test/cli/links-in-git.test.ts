@@ -28,3 +28,11 @@ it('is quiet on a link that stays inside, is not in Git, or is allowed', () => {
   const files = { 'argo/values.yaml': 'configs:\n  params:\n    reposerver.allow.oob.symlinks: true\n' };
   expect(messages('result', '/nix/store/none', { files })).toEqual([]);
 });
+
+it('does not take a link that the base has too for a new finding', () => {
+  const folder = inFolder(CLEAN);
+  symlinkSync('/nix/store/none', join(folder, 'result'));
+  commitAll(folder);
+  expect(findings(folder)).toHaveLength(1);
+  expect(findings(folder, ['--only-new', '--base', 'HEAD'])).toEqual([]);
+});

@@ -46,7 +46,9 @@ describe('the fields of a built-in kind', () => {
     web('resources: { limits: { cpu: 0.5, memory: 1e9, example.com/gpu: "1" }, requests: }'),
     web('env: [{ name: A, value: }]'),
     web('', 'hostAliases: [{ ip: 10.0.0.01 }, { ip: "::1" }, { ip: "2001:0DB8::a" }, { ip: "::ffff:10.0.0.1" }]'),
-    web('livenessProbe: { httpGet: { port: http, httpHeaders: [{ name: X-A }] } }'),
+    web(
+      'ports: [{ name: http, containerPort: 80 }]\nlivenessProbe: { httpGet: { port: http, httpHeaders: [{ name: X-A }] } }',
+    ),
     web('resources: { limits: { memory: "${MEMORY}" } }'),
     workload('Job', 'web').replace('  name: web', '  generateName: web-'),
     manifest('rbac.authorization.k8s.io/v1', 'ClusterRole', 'rules: []').replace('shop', 'system:Shop'),

@@ -1,6 +1,8 @@
 import type { Resource } from '../../deployment/model';
-import { at, entryAt, mapAt } from '../../document/access';
+import { at, entryAt, headOf, mapAt } from '../../document/access';
 import { isRelocation, takesAway, targetOf } from '../../document/edit/change';
+import { columnOf } from '../../document/lines';
+import type { Path } from '../../document/value';
 import { isResource } from '../../semantic/references/references';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
@@ -44,7 +46,8 @@ function leavesItsPlace({ snapshot }: Analysis, { edits }: Outcome): boolean {
 }
 
 /** Whether a key that is added is also written in a branch that is not taken, or is a block that values may print beside it. */
-function repeatsKey({ value }: Resource, { subject, changes, after }: Outcome): boolean {
+function repeatsKey(partial: Resource, { subject, changes, after }: Outcome): boolean {
+  const { value } = partial;
   return changes.some((change) => {
     if (change.op === 'remove' || (isRelocation(change) && !entryAt(value, ...change.path))) return false;
     const path = targetOf(change);
@@ -52,7 +55,16 @@ function repeatsKey({ value }: Resource, { subject, changes, after }: Outcome): 
       (step, index) => typeof step === 'string' && !entryAt(subject.value, ...path.slice(0, index + 1)),
     );
     const key = path.slice(0, added + 1);
-    const mayBePrinted = mapAt(value, ...key.slice(0, -1))?.open && at(after, ...key)?.kind !== 'scalar';
+    const mayBePrinted = takesPrintedKeys(partial, key.slice(0, -1)) && at(after, ...key)?.kind !== 'scalar';
     return added >= 0 && (mayBePrinted || entryAt(value, ...key) !== undefined);
   });
+}
+
+/** The next turn of a loop leaves a map open too, so the template must also indent something to that map's column. */
+function takesPrintedKeys({ value, unit, file }: Resource, path: Path): boolean {
+  const map = mapAt(value, ...path);
+  const head = headOf(map);
+  if (!map?.open || !head) return false;
+  const text = unit.tree.model.snapshot.text(file) ?? '';
+  return head.file !== file || new RegExp(String.raw`indent +${columnOf(text, head.start)}\b`).test(text);
 }

@@ -101,11 +101,13 @@ function* misspeltServer({ resource }: App): Generator<Problem> {
   };
 }
 
-function* misspeltCluster({ resource, tree }: App): Generator<Problem> {
+function* misspeltCluster(app: App): Generator<Problem> {
+  const { resource } = app;
   const written = at(resource.value, ...DESTINATION, 'name');
   const name = textAt(written);
-  if (!written || !name || name === IN_CLUSTER || knownClusterNames(tree.model).has(name)) return;
-  const meant = misspeltName(name, knownClusterNames(tree.model));
+  if (!written || !name || name === IN_CLUSTER) return;
+  const known = knownClusterNames(app.tree.model);
+  const meant = known.has(name) ? undefined : misspeltName(name, known);
   if (meant)
     yield {
       at: written.origin,
