@@ -79,3 +79,27 @@ it.each<[string, Files, string]>([
 ])("judges a chart's example %s", (_, files, severity) => {
   expect(severities({ ...chart('shop', {}), 'shop/examples/gone.yaml': GONE, ...files })).toEqual([severity]);
 });
+
+describe('a kustomization that lists nothing', () => {
+  const levels = (text: string, files: Files = {}) =>
+    check(
+      { 'gone.yaml': GONE, 'next/kustomization.yaml': text, ...files },
+      { only: ['kustomize/invalid-kustomization'] },
+    ).map(({ severity }) => severity);
+
+  it.each(['', '# resources:\n#   - ../base\n', 'kind: Kustomization\n'])('is only noted while unused: %j', (text) => {
+    expect(levels(text)).toEqual(['info']);
+  });
+
+  it.each<[string, Files]>([
+    ['an app deploys it', { 'root.yaml': deploying('next') }],
+    ['a kustomization lists it', { 'all/kustomization.yaml': 'resources: [../next]\n' }],
+    ['it is a stated root', { '.synclint.yaml': 'roots:\n  - path: next\n' }],
+  ])('is an error when %s', (_, files) => {
+    expect(levels('kind: Kustomization\n', files)).toEqual(['error']);
+  });
+
+  it('is an error when a field is misspelt', () => {
+    expect(levels('resource: [a.yaml]\n')).toEqual(['error']);
+  });
+});

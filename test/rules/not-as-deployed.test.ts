@@ -583,3 +583,18 @@ it('takes a claim with nothing but a size for the resizing of one that exists', 
   expect(severities(sized(''), 'schema/missing-field')).toEqual([]);
   expect(severities(sized(', storageClassName: fast'), 'schema/missing-field')).toEqual(['error']);
 });
+
+it('leaves the cluster of an unlisted Application to a patch of every Application further up', () => {
+  const patching = (target) => ({
+    'apps/kustomization.yaml': `resources: []\npatches:\n  - target: ${target}\n    patch: '- { op: add, path: /spec/destination/name, value: a }'\n`,
+    'apps/spare/web/shop.yaml': application('shop').replace(/ +server: .*\n/, ''),
+  });
+  expect(severities(patching('{ kind: Application }'), 'argocd/invalid-destination')).toEqual([]);
+  expect(severities(patching('{ kind: Application, name: blog }'), 'argocd/invalid-destination')).toEqual(['error']);
+});
+
+it('takes an Application with no path for a patch if its file is named so', () => {
+  const at = (file) => ({ [file]: application('shop', { source: `repoURL: ${EXAMPLE_REPOSITORY}` }) });
+  expect(severities(at('patches/repository.yaml'), 'argocd/invalid-source')).toEqual([]);
+  expect(severities(at('apps/repository.yaml'), 'argocd/invalid-source')).toEqual(['error']);
+});

@@ -11,7 +11,13 @@ import { filesIn } from './directory';
 import { chartOfTemplate, type EntryPoint, partialRendersOf } from './entry-point';
 import { ARCHIVE_SUFFIX } from './helm/archive';
 import { CHART_FILE } from './helm/chart';
-import { foldersReachedFrom, isKustomizationFile, kustomizationFileIn, referencesOf } from './kustomize/kustomization';
+import {
+  foldersReachedFrom,
+  isKustomizationFile,
+  isPatchedIfListed,
+  kustomizationFileIn,
+  referencesOf,
+} from './kustomize/kustomization';
 
 /** Someone else's file: in a chart's own charts/ folder, in an archive or outside the checkout, or configured so. */
 export function isVendored(snapshot: Snapshot, file: string): boolean {
@@ -190,16 +196,22 @@ export function isTemplate(snapshot: Snapshot, file: string): boolean {
 
 export const isNamedAsPatch = (file: string): boolean => /(?<!dis)patch/i.test(file);
 
-/** A file that is named as a patch, or lies beside a kustomization or among test data, and lacks what a whole object has. */
+/** Whether an Application lacks what a whole one has, in a file that may be a patch, or be patched, or be test data. */
 function isProbablyPatch(snapshot: Snapshot, file: string): boolean {
   const isNamed = isNamedAsPatch(file);
-  if (!isNamed && kustomizationFileIn(snapshot, folderOf(file)) === undefined && !isTestData(snapshot, file))
-    return false;
   return (documentsOf(snapshot, file) ?? []).some(({ value }) => {
     const has = (...paths: string[]): boolean => paths.some((path) => at(value, 'spec', ...stepsOf(path)));
-    if (!/^Application/.test(textAt(value, 'kind') ?? '')) return false;
-    if (!has('destination.server', 'destination.name', 'generators')) return true;
-    return isNamed && !(has('project', 'template.spec.project') && has('source.repoURL', 'sources', 'generators'));
+    const kind = textAt(value, 'kind') ?? '';
+    if (!/^Application/.test(kind)) return false;
+    if (!has('destination.server', 'destination.name', 'generators'))
+      return (
+        isNamed ||
+        kustomizationFileIn(snapshot, folderOf(file)) !== undefined ||
+        isPatchedIfListed(snapshot, file, kind) ||
+        isTestData(snapshot, file)
+      );
+    const hasSource = has('sources', 'generators') || (has('source.repoURL') && has('source.path', 'source.chart'));
+    return isNamed && !(hasSource && has('project', 'template.spec.project'));
   });
 }
 
@@ -236,6 +248,10 @@ export function entryPointsOfFile(snapshot: Snapshot, file: string): EntryPoint[
     .slice(0, 2)
     .some((folder) => kustomizationFileIn(snapshot, folder));
   const isFragment =
-    isNearKustomization || isNamedAsPatch(file) || FOR_KUSTOMIZE.test(file) || isTestData(snapshot, file);
+    isNearKustomization ||
+    isNamedAsPatch(file) ||
+    FOR_KUSTOMIZE.test(file) ||
+    isTestData(snapshot, file) ||
+    (traitsOf(snapshot, file).hasApplications && isProbablyPatch(snapshot, file));
   return [isFragment ? { kind: 'fragment', file } : { kind: 'files', files: [file] }];
 }

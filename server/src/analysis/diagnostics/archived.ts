@@ -1,6 +1,6 @@
 import { discoveryOf, isBesideTest } from '../../deployment/discovery';
 import { CHART_FILE } from '../../deployment/helm/chart';
-import { kustomizationFileIn } from '../../deployment/kustomize/kustomization';
+import { isKustomizationFile, kustomizationFileIn } from '../../deployment/kustomize/kustomization';
 import { isApp, lineageOf, type RenderUnit, type RepositoryModel } from '../../deployment/model';
 import { textAt } from '../../document/access';
 import { memoize } from '../../util/memoize';
@@ -15,9 +15,25 @@ const ARCHIVE =
 export function whyOnlyNoted(file: string, unit: RenderUnit, ruleId: string): string | undefined {
   if (isArchived(file, unit)) return 'The file is archived, and nothing here deploys it.';
   if (isToBeCopied(file, unit)) return 'The file is one to fill in, and nothing here deploys it.';
+  if (isUnusedStub(file, unit)) return 'Nothing here builds it.';
   return ABOUT_VALUES.test(ruleId) && isBaseOfUnseenOverlay(file, unit)
     ? 'An overlay in another repository may patch this.'
     : undefined;
+}
+
+const BEYOND_HEADER = /^[ \t]*(?!apiVersion:|kind:|---)[^\s#]/m;
+
+/** Whether a file is a kustomization that is blank or commented out, and that no app or other kustomization uses. */
+function isUnusedStub(file: string, unit: RenderUnit): boolean {
+  const { snapshot } = unit.tree.model;
+  return (
+    isKustomizationFile(file) &&
+    !isApp(unit) &&
+    [...unit.files].every((other) => other === file) &&
+    !BEYOND_HEADER.test(snapshot.text(file) ?? '') &&
+    discoveryOf(snapshot).hasApplications &&
+    !isStatedRoot(snapshot, file)
+  );
 }
 
 const ABOUT_VALUES = /^(?:kubernetes\/|schema\/(?:invalid|missing))/;

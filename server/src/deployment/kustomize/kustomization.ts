@@ -1,9 +1,9 @@
 import { KUSTOMIZATION_SHAPE } from '../../catalog/tool-files/kustomization';
 import { withFieldNames } from '../../catalog/tool-files/shape';
-import { rawTextAt, select, textAt } from '../../document/access';
+import { isAbsent, rawTextAt, select, textAt } from '../../document/access';
 import type { Mapping, Value } from '../../document/value';
 import { documentsOf, mappingIn } from '../../workspace/documents';
-import { joinPath, nameOf, resolvePath } from '../../workspace/paths';
+import { foldersAbove, joinPath, nameOf, resolvePath } from '../../workspace/paths';
 import { query, sameJson, type Snapshot } from '../../workspace/snapshot';
 import type { SourceLocation } from '../sources/location';
 import { locateRemoteBase } from '../sources/remote-bases';
@@ -38,6 +38,13 @@ export function kustomizationIn(snapshot: Snapshot, folder: string): Kustomizati
   if (file === undefined) return undefined;
   const written = mappingIn(documentsOf(snapshot, file, 'kustomize') ?? [], file);
   return { folder, file, value: withFieldNames(KUSTOMIZATION_SHAPE, written) };
+}
+
+/** Whether a kustomization above a file patches every object of a kind, as it would those in the file if it listed it. */
+export function isPatchedIfListed(snapshot: Snapshot, file: string, kind: string): boolean {
+  return foldersAbove(file)
+    .flatMap((folder) => select(kustomizationIn(snapshot, folder)?.value, 'patches.*.target'))
+    .some(({ value }) => rawTextAt(value, 'kind') === kind && isAbsent(value, 'name'));
 }
 
 export function isRemote(reference: string): boolean {

@@ -2,7 +2,6 @@
 import { isKnownKind, type SchemaViolation } from '../../../catalog/schemas';
 import { mutatedGroups } from '../../../deployment/custom-kinds';
 import { discoveryOf, isNamedAsPatch } from '../../../deployment/discovery';
-import { kustomizationIn } from '../../../deployment/kustomize/kustomization';
 import { HEADER_KEYS } from '../../../deployment/missing-header';
 import type { Resource } from '../../../deployment/model';
 import { containersOf, podSpecPathOf } from '../../../deployment/pods';
@@ -11,7 +10,6 @@ import { timingOf } from '../../../deployment/sync/order';
 import { at, isAbsent, isPresent, rawTextAt, select, startsWith, stepsOf, textOr } from '../../../document/access';
 import type { Path, Value } from '../../../document/value';
 import { isTentative } from '../../../semantic/certainty';
-import { foldersAbove } from '../../../workspace/paths';
 
 const LOCAL_CONFIG = ['metadata', 'annotations', 'config.kubernetes.io/local-config'];
 const SELECTING = ['apps/Deployment', 'apps/StatefulSet', 'apps/DaemonSet'];
@@ -33,13 +31,6 @@ function isNewWorkload(resource: Resource): boolean {
   const containers = containersOf(resource);
   const hasImages = containers.length > 0 && containers.every(({ value }) => isPresent(value, 'image'));
   return hasImages && isAppliedServerSide(resource) === false;
-}
-
-/** Whether a kustomization above a loose file patches every object of its kind, as it would this one. */
-export function isPatchedIfListed({ file, kind, tool, unit }: Resource): boolean {
-  return (tool ? [] : foldersAbove(file))
-    .flatMap((folder) => select(kustomizationIn(unit.tree.model.snapshot, folder)?.value, 'patches.*.target'))
-    .some(({ value }) => rawTextAt(value, 'kind') === kind && isAbsent(value, 'name'));
 }
 
 /** Whether it may be applied over an object that is there already, or be rendered with more, so that it need not be whole. */

@@ -8,6 +8,7 @@ import {
 } from '../../../catalog/schemas';
 import { minorOf, supportedMinors, type VersionRanges } from '../../../catalog/version';
 import { definitionsOf, schemaIn } from '../../../deployment/custom-kinds';
+import { isPatchedIfListed } from '../../../deployment/kustomize/kustomization';
 import type { Resource } from '../../../deployment/model';
 import { entryAt, select } from '../../../document/access';
 import type { Mapping, Path } from '../../../document/value';
@@ -18,7 +19,7 @@ import { groupBy } from '../../../util/group-by';
 import { lazy } from '../../../util/memoize';
 import type { RuleContext } from '../../rule';
 import { isLeftBlankByValues } from './blanks';
-import { isPatchedIfListed, mayBeMoot } from './moot';
+import { mayBeMoot } from './moot';
 import { customTarget, type Target, targetOf } from './target';
 
 export interface PlacedViolation extends SchemaViolation {
@@ -67,7 +68,8 @@ function confirm(
   const isBlank = isLeftBlankByValues(violation, resource, snapshot);
   if (isBlank && !areValuesSettled) return undefined;
   if (target.component === 'kubernetes' && (isConditional || mayBeMoot(violation, resource))) return undefined;
-  if (violation.keyword === 'required' && isPatchedIfListed(resource)) return undefined;
+  const isLeftOutOfLooseFile = violation.keyword === 'required' && !resource.tool;
+  if (isLeftOutOfLooseFile && isPatchedIfListed(context.snapshot, resource.file, resource.kind)) return undefined;
   if (target.definitions) {
     // Tools such as istioctl take a custom resource without a name as their configuration.
     if (violation.keyword === 'required' && violation.path[0] === 'metadata' && !resource.tool) return undefined;
