@@ -598,3 +598,119 @@ it('takes an Application with no path for a patch if its file is named so', () =
   expect(severities(at('patches/repository.yaml'), 'argocd/invalid-source')).toEqual([]);
   expect(severities(at('apps/repository.yaml'), 'argocd/invalid-source')).toEqual(['error']);
 });
+
+it.each([
+  'canary: { canaryMetadata: { labels: { app: trial } } }',
+  'blueGreen: { previewMetadata: { labels: { app: trial } } }',
+  'canary: { steps: [{ experiment: { templates: [{ metadata: { labels: { app: trial } } }] } }] }',
+])('lets a Service select the labels that a Rollout gives under %s', (strategy) => {
+  const rollout = pod('')
+    .replace('apps/v1', 'argoproj.io/v1alpha1')
+    .replace('Deployment', 'Rollout')
+    .replace('\nspec:\n', `\nspec:\n  strategy: { ${strategy} }\n`);
+  const selecting = (label) => inShop(rollout, service('shop', '{ port: 80 }', `app: ${label}`));
+  expect(severities(selecting('trial'), 'kubernetes/service-without-endpoints')).toEqual([]);
+  expect(severities(selecting('other'), 'kubernetes/service-without-endpoints')).toEqual(['warning']);
+});
+
+it("misses no file in the kustomization that post-renders a chart's output", () => {
+  const files = {
+    ...inShop(pod('')),
+    'spare/kustomization.yaml': 'resources: [output.yaml]\n',
+    'spare/pods.yaml': pod(''),
+  };
+  expect(severities(files, 'argocd/missing-path')).toEqual(['warning']);
+  expect(severities({ ...files, 'spare/Chart.yaml': CHART }, 'argocd/missing-path')).toEqual([]);
+});
+
+it('claims no drift and no second owner of a kind that Argo CD is told to leave alone', () => {
+  const applying = (name) => ({
+    [`apps/${name}.yaml`]: application(name, { syncOptions: ['ServerSideApply=true'] }),
+    [`${name}/login.yaml`]: secretFrom('login').replace('metadata:\n', 'metadata:\n  namespace: shop\n'),
+  });
+  const rulesWithout = (kind) => {
+    const body = `data:\n  resource.exclusions: '[{ kinds: [${kind}] }]'`;
+    const files = {
+      ...applying('shop'),
+      ...applying('blog'),
+      'root.yaml': application('apps'),
+      'apps/argocd.yaml': application('argocd'),
+      'argocd/settings.yaml': coreObject('ConfigMap', 'argocd-cm', { body }),
+    };
+    const only = ['eso/list-defaults-drift', 'argocd/resource-owned-twice'];
+    return only.filter((rule) => severities(files, rule).length > 0);
+  };
+  expect(rulesWithout('Lease')).toHaveLength(2);
+  expect(rulesWithout('ExternalSecret')).toEqual([]);
+});
+
+it('looks here for no path of the repositories that a provider lists', () => {
+  const setOf = (generator, path) =>
+    object(
+      'argoproj.io/v1alpha1',
+      'ApplicationSet',
+      path,
+      `spec:\n  generators: [${generator}]\n  template:\n    metadata: { name: '${path}-{{name}}' }\n    spec:\n      project: default\n      source: { repoURL: '{{url}}', path: ${path} }\n      destination: { name: in-cluster, namespace: shop }`,
+    );
+  const using = (generator) => ({
+    'apps/sets.yaml': ['shop', 'storage'].map((path) => setOf(generator, path)).join('---\n'),
+    'shop/shop.yaml': pod(''),
+  });
+  const provider = '{ scmProvider: { github: { organization: acme } } }';
+  const rule = 'argocd/missing-path';
+  expect(severities(using(provider), rule)).toEqual([]);
+  expect(severities(using(`{ matrix: { generators: [${provider}, { clusters: {} }] } }`), rule)).toEqual([]);
+  expect(severities(using(`{ list: { elements: [{ name: a, url: '${EXAMPLE_REPOSITORY}' }] } }`), rule)).toEqual([
+    'error',
+  ]);
+});
+
+it("keeps the apps of another cluster's Argo CD apart, however deep they lie", () => {
+  const deploying = (name, path) =>
+    application(name, { source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: ${path}` }).replace(
+      `    namespace: ${name}`,
+      '    namespace: argocd',
+    );
+  const through = (server) => ({
+    'root.yaml': application('apps'),
+    'apps/shop.yaml': application('shop'),
+    'apps/edge.yaml': deploying('edge', 'edge').replace('https://kubernetes.default.svc', server),
+    'edge/inner.yaml': deploying('inner', 'inner'),
+    'inner/shop.yaml': application('shop', { syncOptions: ['CreateNamespace=true'] }),
+    'shop/shop.yaml': pod(''),
+  });
+  expect(severities(through('https://edge.example.com'), 'argocd/duplicate-app-name')).toEqual([]);
+  expect(severities(through('https://kubernetes.default.svc'), 'argocd/duplicate-app-name')).toEqual(['warning']);
+});
+
+it("judges no values of another vendor's chart by those of upstream's", () => {
+  const from = (url) => ({
+    'apps/argocd.yaml': application('argocd', {
+      source: `repoURL: ${url}\nchart: argo-cd\ntargetRevision: 7.0.0\nhelm:\n  valuesObject: { config: { params: { a: b } } }`,
+    }),
+  });
+  expect(severities(from('https://argoproj.github.io/argo-helm'), 'argocd/ignored-chart-value')).toEqual(['warning']);
+  expect(severities(from('https://charts.akuity.io'), 'argocd/ignored-chart-value')).toEqual([]);
+});
+
+it('compares the apps below one whose cluster is not known with each other', () => {
+  const deploying = (name) => application(name).replace(`    namespace: ${name}`, '    namespace: argocd');
+  const files = {
+    'root.yaml': application('apps'),
+    'apps/edge.yaml': deploying('edge').replace('https://kubernetes.default.svc', '${EDGE}'),
+    'edge/inner.yaml': deploying('inner'),
+    'edge/shop.yaml': application('shop'),
+    'inner/shop.yaml': application('shop', { syncOptions: ['CreateNamespace=true'] }),
+    'shop/shop.yaml': pod(''),
+  };
+  expect(severities(files, 'argocd/duplicate-app-name')).toEqual(['warning']);
+});
+
+it('suggests no other name while the file that has this one cannot be read', () => {
+  const beside = (name) => ({
+    ...inShop(loading('configMap', 'settings-a'), coreObject('ConfigMap', 'setings-a')),
+    'shop/broken.yaml': `# ${coreObject('ConfigMap', name)}`,
+  });
+  expect(severities(beside('other'), 'kubernetes/dangling-reference')).toEqual(['warning']);
+  expect(severities(beside('settings-a'), 'kubernetes/dangling-reference')).toEqual([]);
+});

@@ -1,5 +1,5 @@
 import type { Versions } from '../catalog/versions';
-import { at, entryAt, headOf, isAbsent, itemsAt, rawTextAt, textAt } from '../document/access';
+import { at, entryAt, headOf, isAbsent, itemsAt, rawTextAt, select, textAt } from '../document/access';
 import { locationKey, type Origin } from '../document/origin';
 import type { Mapping, Path, Value } from '../document/value';
 import { groupBy } from '../util/group-by';
@@ -41,6 +41,12 @@ export interface Part {
   readonly source?: Source;
   readonly rendered: Rendered;
 }
+
+/** Whether an ApplicationSet makes an app for each repository of an organisation, whose paths say nothing of this one. */
+const scansRepositories = (set: Resource | undefined): boolean =>
+  ['scmProvider', '*.generators.*.scmProvider'].some(
+    (pattern) => select(set?.value, `spec.generators.*.${pattern}`).length > 0,
+  );
 
 const entryRendering: Query<EntryPoint, Part> = { compute: renderEntryPoint, key: (entry) => JSON.stringify(entry) };
 
@@ -97,7 +103,7 @@ export abstract class BaseUnit implements RenderUnit {
   /** For each `repoURL`, the paths that this unit's Applications name under it. */
   private readonly namedPaths = lazy(() => {
     const applications = this.resources.flatMap((resource) =>
-      resource.type === APPLICATION ? resource : resource.generated,
+      resource.type === APPLICATION ? resource : scansRepositories(resource) ? [] : resource.generated,
     );
     return groupBy(
       applications.flatMap(({ value }) => namedPathsOf(value)),
@@ -298,7 +304,8 @@ export class AppUnit extends BaseUnit implements App {
         url: textAt(repoURL),
         revision: revisionAt(source, 'targetRevision'),
         isMirror: () =>
-          above?.location.root === undefined ? parent.meansThisRepository(repoURL) : isOfThisRepository(above),
+          !scansRepositories(this.resource.generatedBy) &&
+          (above?.location.root === undefined ? parent.meansThisRepository(repoURL) : isOfThisRepository(above)),
         ignoresPins: this.tree.isPreview || this.notFollowed !== undefined,
       })
     );

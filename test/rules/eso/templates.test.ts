@@ -309,6 +309,7 @@ testRule('eso/template-consumed-by-helm', {
       files: inChart(writing('"«{{ .host }}»"', EXTRACT)),
       fixes: [{ title: 'Escape', safe: false }],
     },
+    { name: 'a field of a field', files: inChart(writing('"«{{ .login.password }}»"')), message: 'fails to render' },
     { name: 'one that makes the chart fail', files: inChart(writing('"«{{ .password | b64dec }}»"')) },
     { name: 'a hash inside quotes', files: inChart(writing('"a #«{{ .password }}»"')) },
     { name: 'a hash inside a word', files: inChart(writing('a#b«{{ .password }}»')) },

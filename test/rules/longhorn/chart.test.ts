@@ -145,6 +145,7 @@ testRule('longhorn/misnested-values', {
       files: umbrella('«persistence»:\n  defaultClass: false\n'),
       fixes: writes('longhorn:\n  persistence:\n    defaultClass: false', VALUES),
     },
+    { name: 'a common section that changes a default', files: umbrella('«ingress»:\n  enabled: true\n') },
     {
       name: 'a section beside the nested ones',
       files: umbrella('longhorn:\n  enablePSP: false\n«defaultSettings»:\n  logLevel: Info\n'),
@@ -167,6 +168,12 @@ testRule('longhorn/misnested-values', {
     {
       name: 'a section that the umbrella reads',
       files: umbrella('ingress:\n  host: a\n', { 'notes.yaml': '# {{ .Values.ingress.host }}\n' }),
+    },
+    {
+      name: "what is left of a new chart's values",
+      files: umbrella(
+        'image: { repository: web, pullPolicy: IfNotPresent }\nserviceAccount: { create: true, annotations: {} }\ningress: { enabled: false, tls: [] }\n',
+      ),
     },
     { name: 'the right level', files: umbrella('longhorn:\n  ingress:\n    host: a\n') },
   ],

@@ -67,9 +67,12 @@ const PRODUCTS: readonly Product[] = [
   },
 ];
 
+/** Their charts have the names of upstream's, but other values and version numbers. */
+export const OTHER_VENDORS = /bitnami|akuity/;
+
 /** Whether this is the upstream chart of that name, rather than a wrapper or another vendor's that shares the name. */
 export function isUpstreamChart(chart: ChartUse, name: string): boolean {
-  if (chart.name !== name || /bitnami/.test(chart.repository ?? '')) return false;
+  if (chart.name !== name || OTHER_VENDORS.test(chart.repository ?? '')) return false;
   if (!chart.rendered) return true;
   const wraps = chart.unit.charts.some((other) => other.parent?.chart === chart && other.name === name);
   return (

@@ -10,7 +10,7 @@ import { documentsOf } from '../../workspace/documents';
 import { filesOf, traitsOf } from '../../workspace/inventory';
 import { folderOf, resolvePath } from '../../workspace/paths';
 import { query, sameJson, type Snapshot } from '../../workspace/snapshot';
-import { argoVersionInUrl } from './evidence';
+import { argoVersionInUrl, OTHER_VENDORS } from './evidence';
 import { statedVersions } from './stated';
 
 // The versions that apps install are known only once all is rendered, so Helm's is learnt from the files as written.
@@ -37,7 +37,7 @@ function mentionsAt(value: Value): Mention[] {
     rawTextAt(value, 'name'),
     ['repoURL', 'repository', 'repo'].map((key) => rawTextAt(value, key)).find(Boolean),
   ];
-  if (url?.includes('bitnami')) return [];
+  if (OTHER_VENDORS.test(url ?? '')) return [];
   if (rawTextAt(value, 'chart') === 'argo-cd' || (name === 'argo-cd' && url) || /^oci:.*\/argo-cd$/.test(url ?? ''))
     return [ofChart(value)];
   if (name === 'argo-cd' && rawTextAt(value, 'home')?.includes('argoproj/argo-helm'))

@@ -1,7 +1,7 @@
 import { isIgnored } from '../../deployment/sync/ignore-rules';
 import { isAutomated } from '../../deployment/sync/options';
-import { isCompared } from '../../deployment/sync/order';
 import { at, textAt } from '../../document/access';
+import { isKeptInSync } from '../../semantic/argocd/exclusions';
 import { EXTERNAL_SECRET } from '../../semantic/eso/kinds';
 import { theApp } from '../../semantic/wording';
 import { formatDuration, parseDuration } from '../../util/duration';
@@ -36,7 +36,7 @@ then OutOfSync until its next sync. Nothing is said where self-heal puts it righ
     const seconds = parseDuration(textAt(written) ?? '');
     if (!owner || !written || seconds === undefined || seconds < 0 || !Number.isInteger(seconds)) return;
     const respelt = formatDuration(seconds);
-    if (respelt === textAt(written) || !isCompared(resource) || isAutomated(owner, 'selfHeal') !== false) return;
+    if (respelt === textAt(written) || !isKeptInSync(resource) || isAutomated(owner, 'selfHeal') !== false) return;
     if (isIgnored(owner, resource, INTERVAL) !== false) return;
     yield {
       at: written.origin,

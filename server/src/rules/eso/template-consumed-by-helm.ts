@@ -20,7 +20,7 @@ export const templateConsumedByHelm: Rule = {
   docs: {
     summary: 'In a chart, braces that are meant for the operator are not escaped, so Helm evaluates them first.',
     why: `Helm has no \`.password\`. It prints nothing in its place, with no error, and the Secret gets an empty value; a function such as
-\`b64dec\` makes the whole chart fail instead. The same holds for \`rewrite\` transforms, the webhook provider and a ConfigMap that \`templateFrom\` names.
+\`b64dec\`, or a field of a field, makes the whole chart fail instead. The same holds for \`rewrite\` transforms, the webhook provider and a ConfigMap that \`templateFrom\` names.
 Under \`range\` or \`with\`, where the dot is one of the values, only a fetched key that no value has is reported.`,
     fix: 'Wraps the action in a string that Helm prints as it is. That changes what the Secret holds. An action that also uses values or variables of Helm is left to you.',
     bad: {
@@ -38,9 +38,13 @@ Under \`range\` or \`with\`, where the dot is one of the values, only a fetched 
       const isMeant = isOperatorsInput(read.user, reads);
       const { file, fields } = read;
       const { start, end } = node.type === 'action' ? node : read;
+      const consequence =
+        fields.length > 1 && !read.viaIndex
+          ? 'the chart fails to render ("nil pointer evaluating")'
+          : 'the operator never sees it and the value is left empty';
       yield {
         at: { file, start, end },
-        message: `Helm evaluates this first and has no ${fields.join('.')}, so the operator never sees it and the value is left empty. Escape the braces, as in {{ \`{{ .key }}\` }}.`,
+        message: `Helm evaluates this first and has no ${fields.join('.')}, so ${consequence}. Escape the braces, as in {{ \`{{ .key }}\` }}.`,
         fixes: node.type === 'action' && isMeant !== false ? escape(node, read) : [],
       };
     }

@@ -13,7 +13,7 @@ import {
   textAt,
   textOr,
 } from '../../document/access';
-import { type Entry, isFullyKnown, type Mapping, record, type Truth, type Value } from '../../document/value';
+import { type Entry, isFullyKnown, type Mapping, mapping, record, type Truth, type Value } from '../../document/value';
 import { isCertain, isRendered } from '../../semantic/certainty';
 import { ofType, type Scope } from '../../semantic/lookup';
 import { listedKeys, MAX_CANDIDATES, meantKey } from '../../semantic/many-names';
@@ -44,7 +44,7 @@ export const serviceWithoutEndpoints: Rule = {
       "A Service's selector misses the pods that it is meant for, or its `targetPort` names a port that they do not have.",
     why: `The Service is accepted and Argo CD shows it Healthy, but it has no endpoints, so connections are refused. A selector is reported only if
 no pod in the repository matches it while a workload beside it nearly does, and has the Service's name or no Service of its own. Labels that may
-be added at run time are left alone, and so are ports that an injected sidecar may bring.`,
+be added at run time, as by a Rollout's strategy, are left alone, and so are ports that an injected sidecar may bring.`,
     fix: 'Targets the port with a similar name, or the only one.',
     bad: {
       'apps/shop.yaml': application('shop'),
@@ -85,10 +85,25 @@ const podMetadataOf = ({ type, value }: Resource): Value | undefined =>
 
 function selects({ value }: Resource, workload: Resource): Truth {
   const matchLabels = mapAt(value, 'spec', 'selector');
-  return matchLabels?.entries.size
-    ? matchesSelector(record({ matchLabels }), at(podMetadataOf(workload), 'labels'))
+  if (!matchLabels?.entries.size) return false;
+  const matches = (labels: Value | undefined): Truth => matchesSelector(record({ matchLabels }), labels);
+  const labels = at(podMetadataOf(workload), 'labels');
+  const isMatch = matches(labels);
+  if (isMatch !== false || workload.type !== 'argoproj.io/Rollout') return isMatch;
+  const stages = ROLLOUT_LABELS.flatMap((pattern) => select(workload.value, `spec.strategy.${pattern}.labels`));
+  return stages.some(({ value: more }) => matches(mapping([...entriesAt(labels), ...entriesAt(more)])) !== false)
+    ? undefined
     : false;
 }
+
+/** Where a Rollout gives some of its pods other labels for a time. */
+const ROLLOUT_LABELS = [
+  'canary.canaryMetadata',
+  'canary.stableMetadata',
+  'canary.steps.*.experiment.templates.*.metadata',
+  'blueGreen.activeMetadata',
+  'blueGreen.previewMetadata',
+];
 
 const isWith = (service: Resource, workload: Resource): boolean =>
   workload.unit === service.unit && isRendered(workload) && isCertain(workload, 'fields');

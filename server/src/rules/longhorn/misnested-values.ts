@@ -19,7 +19,7 @@ export const misnestedValues: Rule = alsoUnderFlux({
     summary:
       "Longhorn's values are not below the dependency's name in an umbrella chart, or are below `longhorn` without one.",
     why: `A dependency sees only the values below its own name, and a chart that is installed directly has no such level. Either way Helm drops
-whole sections without a word. Sections that the umbrella's own templates read, or that another dependency may, are left alone.`,
+whole sections without a word. Sections that the umbrella's own templates read, or that another dependency may, are left alone, as is one with a common name that only repeats Longhorn's defaults.`,
     fix: 'Moves the values to the right level, where they take effect.',
     bad: { 'apps/longhorn.yaml': longhornApp('longhorn:\n  preUpgradeChecker:\n    jobEnabled: false') },
     good: { 'apps/longhorn.yaml': longhornApp(NO_PRE_UPGRADE_JOB) },
@@ -58,10 +58,16 @@ function* outsideTheDependency(chart: ChartUse, version: Version): Generator<Pro
   if (!chart.parent) return;
   const { chart: umbrella, key: dependency } = chart.parent;
   const siblings = chart.unit.charts.filter(({ parent }) => parent?.chart === umbrella);
-  const { sections } = chartShapeIn(version);
+  const { sections, values } = chartShapeIn(version);
   for (const entry of entriesAt(umbrella.value)) {
     const { key, keyOrigin, value } = entry;
-    const fitsLonghorn = entriesAt(value).some((child) => sections.get(key)?.has(child.key));
+    // What `helm create` leaves behind shares some keys with Longhorn's chart, but only where it says nothing new.
+    const isNew = (child: Entry): boolean =>
+      saysSomething(child.value) &&
+      !(child.value.kind === 'scalar' && child.value.value === values.get(`${key}.${child.key}`)?.default);
+    const fitsLonghorn = entriesAt(value).some(
+      (child) => sections.get(key)?.has(child.key) && (OWN_SECTIONS.test(key) || isNew(child)),
+    );
     // A library among the dependencies reads the umbrella's own values.
     const isLonghorns = OWN_SECTIONS.test(key) || (siblings.length === 1 && key !== 'global' && key !== dependency);
     if (!fitsLonghorn || !isLonghorns || !saysSomething(value) || hasOtherUse(chart, entry, [key])) continue;

@@ -3,11 +3,11 @@ import type { App, Resource } from '../../deployment/model';
 import { diffStrategyOf } from '../../deployment/sync/diff-strategy';
 import { appIgnoreRules, IGNORE_DIFFERENCES, isIgnored, ruleMatches } from '../../deployment/sync/ignore-rules';
 import { hasAppOption, RESPECT_IGNORED } from '../../deployment/sync/options';
-import { isCompared } from '../../deployment/sync/order';
 import { keyOriginAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import { pointerTo } from '../../document/pointer';
 import type { Path } from '../../document/value';
+import { isKeptInSync } from '../../semantic/argocd/exclusions';
 import { kindAndName, listed, theApp } from '../../semantic/wording';
 import { append, type Fix, type Intent, safeFix, unsafeFix } from '../fix';
 import type { Problem, Related, RuleContext } from '../rule';
@@ -29,7 +29,7 @@ export function ignoreFields(app: App, { group, kind, name }: Resource, paths: r
 /** The drift that a CRD's defaults inside list items cause under structured-merge diff. */
 export function* listDefaultsProblems(resource: Resource, context: RuleContext): Generator<Problem> {
   const { owner } = resource;
-  const strategy = owner && isCompared(resource) ? diffStrategyOf(owner, resource) : undefined;
+  const strategy = owner && isKeptInSync(resource) ? diffStrategyOf(owner, resource) : undefined;
   if (!owner || strategy?.name !== 'structured-merge') return;
   const drifting = unignoredDefaults(resource, owner, context);
   const [first] = drifting;

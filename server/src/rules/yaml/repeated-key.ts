@@ -79,6 +79,6 @@ function objectsRunTogether(repeatedKeys: readonly RepeatedKey[]): Problem[] {
     at,
     severity: 'warning',
     message:
-      'A loop writes this object several times with no --- between, so all but the last are silently dropped. Start the loop with a --- line.',
+      'The template writes this object several times with no --- between, so all but the last are silently dropped. Start it with a --- line.',
   }));
 }

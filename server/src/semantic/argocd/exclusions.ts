@@ -2,6 +2,7 @@ import { SHIPPED_EXCLUSIONS } from '../../catalog/argocd-config';
 import type { AppTree, RepositoryModel, Resource } from '../../deployment/model';
 import { configsOf } from '../../deployment/sync/config-maps';
 import { embeddedSetting } from '../../deployment/sync/ignore-rules';
+import { isCompared } from '../../deployment/sync/order';
 import { at, entryAt, isClosed, itemsAt, textsAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import { isFullyKnown } from '../../document/value';
@@ -24,6 +25,9 @@ export function exclusionOf({ owner, group, kind }: Resource): Exclusion | undef
     (groups.length === 0 || groups.some((pattern) => matchesGlob(pattern, group)));
   return owner && exclusionsOf(owner.tree).find(covers);
 }
+
+/** Whether Argo CD keeps it in sync: it is no hook, and the repository does not exclude its kind. */
+export const isKeptInSync = (resource: Resource): boolean => isCompared(resource) && !exclusionOf(resource)?.at;
 
 /** Where Argo CD's own list covers all of some resources: the versions that had no such list, and so apply them. */
 export function versionsThatApply(resources: readonly Resource[]): { argocd: { before: string } } | undefined {

@@ -1,4 +1,5 @@
-import { isApp, type Resource } from '../../deployment/model';
+import { IN_CLUSTER } from '../../deployment/clusters';
+import { isApp, type RenderUnit, type Resource } from '../../deployment/model';
 import { at } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import { isDeployed } from '../certainty';
@@ -30,4 +31,12 @@ function rootOf(resource: Resource): Resource {
 export function bootstrapOf(resource: Resource): string {
   const { tool, file } = rootOf(resource);
   return tool === undefined ? file : '';
+}
+
+/** Where a unit's resources end up. Each Argo CD has an `in-cluster` of its own: the cluster that holds the Application. */
+export function reachedClusterOf(unit: RenderUnit | undefined): string {
+  if (!unit || !isApp(unit)) return IN_CLUSTER;
+  if (unit.cluster === IN_CLUSTER) return reachedClusterOf(unit.parent);
+  // Whichever cluster it is, it is the same for all that this app deploys.
+  return unit.cluster ?? `of app ${unit.tree.apps.indexOf(unit)}`;
 }

@@ -72,6 +72,8 @@ export function evidenceAgainst(reference: Reference, base: RepositoryModel | un
 function absenceOf(sought: Sought): Evidence | undefined {
   const { reference, unit, type, name, namespace } = sought;
   const { model } = unit.tree;
+  // It may be the manifest that cannot be read.
+  if (unit.problems.some((problem) => model.snapshot.text(problem.at.file)?.includes(name))) return undefined;
   const left = unlisted(sought);
   const isOwnFile = ({ resource }: Declaration): boolean =>
     resource.file === left?.at.file || (resource.isPartial && unit.files.has(resource.file));

@@ -3,7 +3,7 @@ import { APPLICATION } from '../../../deployment/kinds';
 import { isApp, type Resource } from '../../../deployment/model';
 import { locationKey } from '../../../document/origin';
 import { sameValue } from '../../../document/value';
-import { bootstrapOf, hasCertainName, nameOrigin } from '../../../semantic/argocd/identities';
+import { bootstrapOf, hasCertainName, nameOrigin, reachedClusterOf } from '../../../semantic/argocd/identities';
 import { byName } from '../../../semantic/lookup';
 import { narrowingBy } from '../../../semantic/narrowing';
 import { kindAndName } from '../../../semantic/wording';
@@ -56,7 +56,7 @@ loose files may be alternatives, and a bootstrap copy is meant to be taken over.
 /** Equal for Applications that are certain to be one object. */
 function identityOf(resource: Resource): string | undefined {
   const { unit, name, namespace } = resource;
-  const host = isApp(unit) ? namespace && unit.cluster : 'wherever it is applied';
+  const host = isApp(unit) ? namespace && reachedClusterOf(unit) : 'wherever it is applied';
   return host && hasCertainName(resource) ? JSON.stringify([bootstrapOf(resource), host, namespace, name]) : undefined;
 }
 

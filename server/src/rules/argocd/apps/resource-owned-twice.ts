@@ -1,10 +1,9 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { IN_CLUSTER } from '../../../deployment/clusters';
 import { isVendored } from '../../../deployment/discovery';
 import { APPLICATION, CRD } from '../../../deployment/kinds';
-import { isApp, type Resource } from '../../../deployment/model';
-import { isCompared } from '../../../deployment/sync/order';
-import { bootstrapOf, hasCertainName, nameOrigin } from '../../../semantic/argocd/identities';
+import type { Resource } from '../../../deployment/model';
+import { isKeptInSync } from '../../../semantic/argocd/exclusions';
+import { bootstrapOf, hasCertainName, nameOrigin, reachedClusterOf } from '../../../semantic/argocd/identities';
 import { byName } from '../../../semantic/lookup';
 import { narrowingBy } from '../../../semantic/narrowing';
 import { kindAndName, theApp } from '../../../semantic/wording';
@@ -65,9 +64,8 @@ either app removes it for both. Only apps under one root are compared, since loo
 function identityOf(resource: Resource): string | undefined {
   const { owner, type, namespace, name } = resource;
   if (!owner?.cluster || !owner.name || namespace === undefined || type === APPLICATION) return undefined;
-  const host = owner.parent && isApp(owner.parent) ? owner.parent.cluster : IN_CLUSTER;
-  return host && hasCertainName(resource) && isCompared(resource)
-    ? JSON.stringify([bootstrapOf(resource), host, owner.cluster, type, namespace, name])
+  return hasCertainName(resource) && isKeptInSync(resource)
+    ? JSON.stringify([bootstrapOf(resource), reachedClusterOf(owner.parent), owner.cluster, type, namespace, name])
     : undefined;
 }
 

@@ -2,9 +2,9 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { App, Resource } from '../../../deployment/model';
 import { isIgnored, mayIgnoreManagers } from '../../../deployment/sync/ignore-rules';
 import { APP_SYNC_OPTIONS, hasAppOption, RESPECT_IGNORED } from '../../../deployment/sync/options';
-import { isCompared } from '../../../deployment/sync/order';
 import { formatPath, keyOriginAt, search } from '../../../document/access';
 import type { Path } from '../../../document/value';
+import { isKeptInSync } from '../../../semantic/argocd/exclusions';
 import { isCertain } from '../../../semantic/certainty';
 import { kindAndName, listed, theApp } from '../../../semantic/wording';
 import { manifest } from '../../examples';
@@ -40,7 +40,7 @@ could not be read. For someone else's chart the rule reports at the Application.
     const marked = search(resource.value, (value) => value.kind === 'unknown' && value.changedBy);
     if (marked.length === 0) return;
     const { owner } = resource;
-    if (!owner || !isCompared(resource) || !isCertain(resource, 'complete') || mayIgnoreManagers(owner, resource))
+    if (!owner || !isKeptInSync(resource) || !isCertain(resource, 'complete') || mayIgnoreManagers(owner, resource))
       return;
     const changing = marked.flatMap(({ path, value }) =>
       value.kind === 'unknown' && value.changedBy && !isCovered(owner, resource, path)

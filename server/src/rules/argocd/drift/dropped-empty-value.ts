@@ -2,10 +2,10 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import { DROPPED_VALUES } from '../../../catalog/dropped-values';
 import { diffStrategyOf } from '../../../deployment/sync/diff-strategy';
 import { isIgnored } from '../../../deployment/sync/ignore-rules';
-import { isCompared } from '../../../deployment/sync/order';
 import { isPresent, keyOriginAt } from '../../../document/access';
 import type { Path } from '../../../document/value';
 import { droppedValuesOf } from '../../../semantic/argocd/dropped-values';
+import { isKeptInSync } from '../../../semantic/argocd/exclusions';
 import { isCertain } from '../../../semantic/certainty';
 import { kindAndName, listed, theApp } from '../../../semantic/wording';
 import { remove, safeFix } from '../../fix';
@@ -32,7 +32,7 @@ rule may cover the field. For someone else's chart it reports at the Application
 
   *checkResource(resource) {
     const { owner } = resource;
-    if (!owner || !isCompared(resource) || !isCertain(resource, 'deployed') || !isCertain(resource, 'values')) return;
+    if (!owner || !isKeptInSync(resource) || !isCertain(resource, 'deployed') || !isCertain(resource, 'values')) return;
     const strategy = diffStrategyOf(owner, resource);
     if (!strategy.name || strategy.name === 'server-side') return;
     // Kustomize rewrites metadata, and the client-side diff drops empty annotations.

@@ -9,10 +9,10 @@ import {
   ignoreRulesOf,
 } from '../../../deployment/sync/ignore-rules';
 import { APP_SYNC_OPTIONS, hasAppOption, RESPECT_IGNORED } from '../../../deployment/sync/options';
-import { isCompared } from '../../../deployment/sync/order';
 import { formatPath, itemsAt, type Match, select, textAt, walk } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
 import type { Path } from '../../../document/value';
+import { isKeptInSync } from '../../../semantic/argocd/exclusions';
 import { defaultsInLists, type KnownDefault } from '../../../semantic/eso/list-defaults';
 import { resourcesMatching } from '../../../semantic/argocd/ignore-reach';
 import { listed } from '../../../semantic/wording';
@@ -54,7 +54,7 @@ It is reported where the field is certain to be there: Git declares it, or it is
     if (hasAppOption(app, RESPECT_IGNORED) !== true) return;
     for (const rule of ignoreRulesOf(app)) {
       const matched = resourcesMatching(rule, app).filter(
-        (resource) => !isBuiltInGroup(resource.group) && isCompared(resource),
+        (resource) => !isBuiltInGroup(resource.group) && isKeptInSync(resource),
       );
       const frozen = rule.fields.flatMap((field) => [
         ...matched.flatMap((resource) => listsFrozenIn(resource, field, context)),

@@ -2,8 +2,8 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { App, Resource } from '../../../deployment/model';
 import { IGNORE_DIFFERENCES, ignoreRulesOf, isIgnored, mayIgnoreManagers } from '../../../deployment/sync/ignore-rules';
 import { APP_SYNC_OPTIONS, hasAppOption, isAutomated, RESPECT_IGNORED } from '../../../deployment/sync/options';
-import { isCompared } from '../../../deployment/sync/order';
 import { isPresent, keyOriginAt } from '../../../document/access';
+import { isKeptInSync } from '../../../semantic/argocd/exclusions';
 import { autoscalerOf } from '../../../semantic/argocd/other-writers';
 import { kindAndName, theApp } from '../../../semantic/wording';
 import { application } from '../../examples';
@@ -35,7 +35,7 @@ autoscaler's bounds allow no other count.`,
   *checkApp(app) {
     for (const workload of app.resources) {
       const scaler = isPresent(workload.value, ...REPLICAS) && autoscalerOf(workload);
-      if (!scaler || !isCompared(workload) || isIgnored(app, workload, REPLICAS) !== false) continue;
+      if (!scaler || !isKeptInSync(workload) || isIgnored(app, workload, REPLICAS) !== false) continue;
       if (mayIgnoreManagers(app, workload)) continue;
       const healsItself = isAutomated(app, 'selfHeal') === true;
       yield {

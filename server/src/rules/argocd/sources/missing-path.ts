@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { filesMatching } from '../../../deployment/directory';
+import { CHART_FILE } from '../../../deployment/helm/chart';
 import { isValuesGlob } from '../../../deployment/helm/value-files';
 import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
 import { type App, isApp, type MissingPath, type RenderUnit } from '../../../deployment/model';
@@ -19,7 +20,7 @@ import {
 } from '../../../semantic/argocd/similar-paths';
 import { isCertain, isDeployed } from '../../../semantic/certainty';
 import { isIgnoredByGit } from '../../../workspace/inventory';
-import { folderOf, nameOf, resolvePath, rootOf, withoutRoot } from '../../../workspace/paths';
+import { folderOf, joinPath, nameOf, resolvePath, rootOf, withoutRoot } from '../../../workspace/paths';
 import { isHandledByScript } from '../../../workspace/scripts';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, rewrite, set } from '../../fix';
@@ -50,7 +51,7 @@ source has; any other starts at the chart's folder. A glob among them has to mat
 | Only in Argo CD's clone, since Git ignores it and does not track it | Warning |
 | For an Application that a chart makes from guessed values | Warning |
 | In a kustomization of Applications that no app deploys | Warning, since a script may make the file; nothing if Git ignores it or a script writes it |
-| In any other kustomization that no app deploys | Warning if a file has a similar name, or a manifest beside it is not listed |
+| In any other kustomization that no app deploys | Warning if a file has a similar name, or, outside a chart's folder, a manifest beside it is not listed |
 | In another branch, a branch of another repository, or a submodule | Nothing |
 | With \`ignoreMissingValueFiles\` | Nothing |
 | For an example or template of an app that names a fork, and that no app deploys | Nothing |`,
@@ -117,7 +118,10 @@ function isPlainSlip({ role, path, at }: MissingPath, { tree: { model } }: Rende
   const { snapshot } = model;
   if (role !== 'kustomize' || !/\.ya?ml$/.test(path) || /secret/i.test(path)) return false;
   const folder = folderOf(at.file);
-  return similarPath(snapshot, path) !== undefined || (folderOf(path) === folder && !!forgottenBeside(model, folder));
+  if (similarPath(snapshot, path) !== undefined) return true;
+  // As a post-renderer, it lists the file into which Helm's output is written.
+  const isPostRenderer = snapshot.kindOf(joinPath(folder, CHART_FILE)) !== undefined;
+  return folderOf(path) === folder && !isPostRenderer && !!forgottenBeside(model, folder);
 }
 
 /** Its reader is meant to fill in a repository and paths of their own. */
