@@ -714,3 +714,15 @@ it('suggests no other name while the file that has this one cannot be read', () 
   expect(severities(beside('other'), 'kubernetes/dangling-reference')).toEqual(['warning']);
   expect(severities(beside('settings-a'), 'kubernetes/dangling-reference')).toEqual([]);
 });
+
+it.each([
+  ['kind: Kustomization\n', '2.7.0', '2.8.0'],
+  ['resources: [pod.yaml]\npatches: [pod.yaml]\n', '2.6.0', '2.7.0'],
+])('lets the kustomize of an old Argo CD take %j', (text, before, since) => {
+  const files = { 'apps/shop.yaml': application('shop'), 'shop/kustomization.yaml': text, 'shop/pod.yaml': pod('') };
+  const on = (version) => ({ ...files, '.synclint.yaml': `versions: { argocd: ${version} }` });
+  const rule = 'kustomize/invalid-kustomization';
+  expect(severities(on(before), rule)).toEqual([]);
+  expect(severities(on(since), rule)).toEqual(['error']);
+  expect(severities(files, rule)).toEqual(['error']);
+});

@@ -17,6 +17,8 @@ export interface BuildFailure {
   readonly error: string;
   /** Helm 3 goes on, and which Helm is in use is not known. */
   readonly needsHelm4?: boolean;
+  /** The first Argo CD whose kustomize stops. */
+  readonly since?: string;
   /** A sentence. */
   readonly advice?: string;
   /** If `at` is in someone else's file, the first of these that is the user's takes its place. */

@@ -61,6 +61,7 @@ export function kustomizationFailures(
         at: headOf(written) ?? fileStart(file),
         problem: 'it lists nothing',
         error: 'kustomization.yaml is empty',
+        since: '2.8',
         advice: document?.problem
           ? 'Its first line is indented more than the next.'
           : 'If that is meant, write resources: [].',
@@ -89,7 +90,7 @@ function describeMismatch(mismatch: Mismatch): FailureDetails {
   }
   if (path.length !== 2 || path[0] !== 'patches') return described;
   const correction = value.origin.layout === 'block' ? { text: `path: ${value.value}`, isSafe: true } : undefined;
-  return { ...described, advice: 'Since kustomize 5, a file is named with path.', correction };
+  return { ...described, advice: 'Since kustomize 5, a file is named with path.', correction, since: '2.7' };
 }
 
 /** What kustomize refuses in a file that `configurations` names. */

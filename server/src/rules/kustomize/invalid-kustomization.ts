@@ -39,7 +39,8 @@ export const invalidKustomization: Rule = {
 | An \`openapi.version\` other than v1.21.2 | \`the specified OpenAPI version is not built in\` |
 | A literal without \`=\` | \`invalid literal source, expected key=value\` |
 
-The case of a key does not matter to kustomize. Nothing is said for an Application that chooses its own \`kustomize.version\`.`,
+The case of a key does not matter to kustomize. Nothing is said for an Application that chooses its own \`kustomize.version\`,
+of file names under \`patches\` before Argo CD 2.7, or of an empty kustomization before 2.8.`,
     fix: 'Quotes the value or adds `path:`, which is safe, or corrects a misspelling.',
     bad: kustomized(tagged('1.10')),
     good: kustomization(tagged('"1.10"')),

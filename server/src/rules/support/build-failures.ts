@@ -38,6 +38,7 @@ export function* buildFailures(unit: RenderUnit, cause: BuildFailure['cause'], s
       at: place.at,
       severity: fails ? undefined : 'warning',
       message: `${tool}${fails ? '' : ' by Helm 4, which Argo CD has from 3.5'}, as ${problem} ("${error}").${advice ? ` ${advice}` : ''}`,
+      inVersions: failure.since ? { argocd: { since: failure.since } } : undefined,
       related: places.filter((other) => other !== place),
       fixes: place.at === failure.at ? corrections(failure, snapshot) : [],
     };
