@@ -726,3 +726,35 @@ it.each([
   expect(severities(on(since), rule)).toEqual(['error']);
   expect(severities(files, rule)).toEqual(['error']);
 });
+
+it('judges no key that was struck out before the repository was published', () => {
+  const labelled = (key) => inShop(pod('').replace('metadata:\n', `metadata:\n  labels: { ${key}: a }\n`));
+  expect(severities(labelled('REDACTED/team'), 'schema/invalid-value')).toEqual([]);
+  expect(severities(labelled('EXAMPLE/team'), 'schema/invalid-value')).toEqual(['error']);
+});
+
+it('misses no path that says it is a placeholder', () => {
+  const from = (path) => ({
+    'apps/shop.yaml': application('shop', { source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: ${path}/shop` }),
+  });
+  expect(severities(from('ROOT_PLACEHOLDER'), 'argocd/missing-path')).toEqual([]);
+  expect(severities(from('ROOT'), 'argocd/missing-path')).toEqual(['error']);
+});
+
+it('only warns of a folder without a chart, if no cluster may ask for its app', () => {
+  const folders = `{ git: { repoURL: '${EXAMPLE_REPOSITORY}', revision: HEAD, directories: [{ path: 'addons/*' }] } }`;
+  const asking = `{ matrix: { generators: [${folders}, { clusters: { selector: { matchLabels: { '{{path.basename}}': wanted } } } }] } }`;
+  const setOf = (generator, path) => ({
+    'addons/shop/shop.yaml': pod(''),
+    'apps/set.yaml': object(
+      'argoproj.io/v1alpha1',
+      'ApplicationSet',
+      'addons',
+      `spec:\n  generators: [${generator}]\n  template:\n    metadata: { name: '{{path.basename}}' }\n    spec:\n      project: default\n      source: { repoURL: '${EXAMPLE_REPOSITORY}', path: '${path}', helm: { releaseName: a } }\n      destination: { name: in-cluster, namespace: shop }`,
+    ),
+  });
+  const rule = 'argocd/wrong-source-tool';
+  expect(severities(setOf(asking, '{{path}}'), rule)).toEqual(['warning']);
+  expect(severities(setOf(asking, 'addons/shop'), rule)).toEqual(['error']);
+  expect(severities(setOf(folders, '{{path}}'), rule)).toEqual(['error']);
+});

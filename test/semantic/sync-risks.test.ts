@@ -97,6 +97,10 @@ describe('text that nothing is known to replace', () => {
       'metadata.name of a Deployment in web/a.yaml holds a placeholder',
     ],
     [secret(ENCRYPTED), 'data of a Secret in web/a.yaml is encrypted'],
+    [
+      workload('Deployment', 'web', { metadata: 'labels: { REDACTED/team: shop }' }),
+      'metadata.labels.REDACTED/team of a Deployment in web/a.yaml holds a placeholder',
+    ],
   ])('makes the app incomplete: %#', (manifest, message) => {
     expect(doubts(plain(manifest))).toEqual([`unfilled: ${message}`]);
   });

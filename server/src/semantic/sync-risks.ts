@@ -66,6 +66,7 @@ const unfilledPathIn = memoizeByContent((resource: Resource): Path | undefined =
     one.kind === 'unknown' && !!rawTextAt(one.input)?.startsWith('ENC[');
   return (
     [...strict, ...spec.filter(isStrict)].find((one) => !one.value.origin.maybe && isUnfilled(rawTextAt(one.value))) ??
+    all('metadata.labels.*').find((one) => !one.value.origin.maybe && isUnfilled(String(one.path.at(-1)))) ??
     (isBuiltIn ? [...all('data.*', 'stringData.*'), ...spec].find(isEncrypted) : undefined)
   )?.path;
 });

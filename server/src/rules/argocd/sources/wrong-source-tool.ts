@@ -5,7 +5,7 @@ import { isKustomizationFile, kustomizationFileIn } from '../../../deployment/ku
 import type { App, Source } from '../../../deployment/model';
 import { isManifest } from '../../../deployment/rendered';
 import { followsCheckout } from '../../../deployment/sources/location';
-import { isAbsent, isFilled, keyOriginAt } from '../../../document/access';
+import { entryAt, isAbsent, isFilled, keyOriginAt } from '../../../document/access';
 import { fileStart } from '../../../document/origin';
 import { directoryOptionsOf, sourcesInUse, toolBlocksOf } from '../../../semantic/argocd/source-blocks';
 import { isDeployed } from '../../../semantic/certainty';
@@ -24,7 +24,8 @@ export const wrongSourceTool: Rule = {
     why: `Argo CD detects the tool only when neither the source nor the folder's \`.argocd-source.yaml\` has one of these blocks. \`directory.recurse\` on a kustomization or chart turns Kustomize
 or Helm off: nothing is patched or rendered, and the kustomization is applied as if it were a resource, which fails. One that has no
 \`kind\` is skipped in silence, which is a warning. Nothing is said where \`include\` or \`exclude\` leaves the kustomization or chart out,
-nor of a chart that is read whole and has no template action, dependency or packed subchart.`,
+nor of a chart that is read whole and has no template action, dependency or packed subchart. A folder that an ApplicationSet
+fills in, for clusters that are not known, gets a warning if it lacks the tool's file.`,
     fix: 'Removes the block, so that Argo CD detects the tool. That changes what is deployed.',
     bad: {
       ...WEB,
@@ -56,14 +57,22 @@ nor of a chart that is read whole and has no template action, dependency or pack
         !(block === 'helm' ? snapshot.kindOf(joinPath(folder, CHART_FILE)) : kustomizationFileIn(snapshot, folder))
       ) {
         const [tool, file] = block === 'helm' ? ['Helm', CHART_FILE] : ['Kustomize', 'kustomization.yaml'];
+        // A set may make the app of one of its folders for no cluster.
+        const mayBeUnused = !isDeployed(app) && !isLiteral(source, snapshot);
         yield {
           at,
+          severity: mayBeUnused ? 'warning' : undefined,
           message: `A ${block} block makes Argo CD run ${tool}, which fails because ${folder || 'the root'} has no ${file}.`,
         };
       }
     }
   },
 };
+
+function isLiteral({ value }: Source, snapshot: Snapshot): boolean {
+  const origin = entryAt(value, 'path')?.value.origin;
+  return !origin || (!origin.via && !snapshot.text(origin.file)?.slice(origin.start, origin.end).includes('{{'));
+}
 
 function without(block: string, { path, value }: Source, { resource }: App): Fix[] {
   if (isAbsent(value, block)) return [];
