@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { comparedValues } from '../../../server/src/semantic/changes/compare';
+import { archive } from '../../deployment/support';
 import { EXAMPLE_REPOSITORY } from '../../support/repository';
 import { app, application, chart, chartApplication, claim, configMap, diffOf, workload } from './support';
 
@@ -164,12 +166,13 @@ describe('is shown briefly', () => {
   });
 });
 
+const fields = Array.from(
+  { length: 400 },
+  (_, index) => `            field${index}:\n              type: string\n`,
+).join('');
+const crd = `apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: a.example.com\nspec:\n  group: example.com\n  versions:\n    - name: v1\n      schema:\n        openAPIV3Schema:\n          type: object\n          properties:\n${fields}`;
+
 it('sees a change in the schema of a large CRD, and counts many', () => {
-  const fields = Array.from(
-    { length: 400 },
-    (_, index) => `            field${index}:\n              type: string\n`,
-  ).join('');
-  const crd = `apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: a.example.com\nspec:\n  group: example.com\n  versions:\n    - name: v1\n      schema:\n        openAPIV3Schema:\n          type: object\n          properties:\n${fields}`;
   const diff = diffOf({ ...app('shop'), 'shop/a.yaml': crd }, { 'shop/a.yaml': crd.replace('string', 'number') });
   expect(diff.app('shop').unit.resources[0].inFull).toBeDefined();
   expect(diff.app('shop').resources[0].fields).toMatchObject([{ before: 'string', after: 'number' }]);
@@ -177,4 +180,15 @@ it('sees a change in the schema of a large CRD, and counts many', () => {
   expect(diffOf({ ...app('shop'), 'shop/a.yaml': crd }, { 'shop/a.yaml': regenerated }).print()).toContain(
     'in the schema: 0 added, 399 changed, 1 removed\n  -   spec.versions[v1].field0\n',
   );
+});
+
+it('leaves the schema of a packed CRD unparsed, unless it has changed', () => {
+  const packed = (text) => ({ 'shop/charts/kinds-0.1.0.tgz': archive(chart('kinds', { 'a.yaml': text })) });
+  const base = { ...app('shop'), ...chart('shop', { 'a.yaml': configMap('a') }), ...packed(crd) };
+  const { resources } = diffOf(base, { 'shop/templates/a.yaml': configMap('b') }).app('shop').unit;
+  const definition = resources.find(({ inFull }) => inFull);
+  expect(comparedValues(definition, definition)[0]).toBe(definition.value);
+  expect(diffOf(base, packed(crd.replace('string', 'number'))).app('shop').resources[0].fields).toMatchObject([
+    { before: 'string', after: 'number' },
+  ]);
 });

@@ -1,3 +1,4 @@
+import { textThroughArchives } from '../../deployment/helm/archive';
 import {
   type ChartUse,
   isApp,
@@ -74,7 +75,7 @@ const RESOURCE_KEYS: readonly ((resource: Resource) => string)[] = [
 export function comparedValues(before: Resource, after: Resource): [Mapping, Mapping] {
   if (!before.generatedBy !== !after.generatedBy) return [withDefaultFinalizer(before), withDefaultFinalizer(after)];
   if (!before.inFull && !after.inFull) return [before.value, after.value];
-  const [old, now] = [before, after].map(({ unit, file }) => unit.tree.model.snapshot.text(file));
+  const [old, now] = [before, after].map(({ unit, file }) => textThroughArchives(unit.tree.model.snapshot, file));
   const isSame = old !== undefined && old === now && before.inFull && after.inFull;
   return isSame ? [before.value, after.value] : [fullValueOf(before), fullValueOf(after)];
 }
