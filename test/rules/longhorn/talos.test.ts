@@ -20,6 +20,26 @@ const talhelper = (more = '') => ({
 const namespace = (name: string, labels = '{}') =>
   `apiVersion: v1\nkind: Namespace\nmetadata:\n  name: ${name}\n  labels: ${labels}\n`;
 const goingTo = (cluster: string) => CREATING.replace('server: https://kubernetes.default.svc', `name: ${cluster}`);
+const setOf = (others: string, policy = '') => `apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: { name: system, namespace: argocd }
+spec:
+  generators:
+    - list:
+        elements:
+          - { name: ${policy ? 'longhorn' : '«longhorn»'}, url: 'https://charts.longhorn.io' }
+          ${others}
+  template:
+    metadata: { name: '{{name}}' }
+    spec:
+      project: default
+      source: { repoURL: '{{url}}', chart: '{{name}}', targetRevision: 1.9.1 }
+      destination: { name: in-cluster, namespace: '{{name}}' }
+      syncPolicy:
+        syncOptions: [CreateNamespace=true]
+        ${policy}
+`;
+const SHOP = "- { name: shop, url: 'https://charts.example.com' }";
 const HIT = { [APP]: marked(CREATING) };
 const MISS = { [APP]: CREATING };
 
@@ -30,6 +50,13 @@ testRule('longhorn/restricted-namespace', {
       files: { ...HIT, ...machine() },
       severity: 'warning',
       fixes: writes(`${LABEL}: privileged`, APP),
+    },
+    { name: 'the only app of a set', files: { [APP]: setOf(''), ...machine() }, fixes: [{ title: 'Allow' }] },
+    { name: 'one app of a set', files: { [APP]: setOf(SHOP), ...machine() }, fixes: [] },
+    {
+      name: 'a level for all apps of a set',
+      files: { [APP]: setOf(SHOP, `managedNamespaceMetadata: { labels: { ${LABEL}: «baseline» } }`) },
+      fixes: [],
     },
     { name: "talhelper's default", files: { ...HIT, ...talhelper() }, message: 'level baseline' },
     {

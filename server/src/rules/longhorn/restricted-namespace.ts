@@ -1,7 +1,9 @@
 import type { App, Resource } from '../../deployment/model';
 import { hasAppOption } from '../../deployment/sync/options';
-import { isAbsent } from '../../document/access';
+import { at, isAbsent } from '../../document/access';
 import { withoutCommentLines } from '../../document/lines';
+import { locationKey } from '../../document/origin';
+import type { Path } from '../../document/value';
 import { type Field, fieldAt } from '../../semantic/longhorn/fields';
 import { clusterAround, isLonghornChart, isManager } from '../../semantic/longhorn/installation';
 import { type Home, homesAround } from '../../semantic/longhorn/namespace';
@@ -34,7 +36,7 @@ export const restrictedNamespace: Rule = {
 created. Talos enforces \`baseline\` where there is no label. That is reported if Git creates the namespace, and the repository has a machine
 configuration that says so, or generates one with talhelper, Omni or Terraform. It is taken to be that of Argo CD's own cluster, or of the
 destination with its name. Nothing is said if a patch that cannot be read may lift the default, or if another file may set the label.`,
-    fix: 'Sets the level to `privileged`, for every pod in that namespace.',
+    fix: 'Sets the level to `privileged`, for every pod in that namespace. It is not offered in a template that makes other namespaces, or their apps, too.',
     bad: { 'apps/longhorn.yaml': enforcing('baseline') },
     good: { 'apps/longhorn.yaml': enforcing('privileged') },
     references: ['https://kubernetes.io/docs/concepts/security/pod-security-admission/'],
@@ -43,13 +45,13 @@ destination with its name. Nothing is said if a patch that cannot be read may li
   *checkResource(resource) {
     const level = fieldAt(resource, ...OWN_LABEL);
     if (level && resource.name && homesAround(resource.unit).some(({ namespace }) => namespace === resource.name))
-      yield* tooStrict(level);
+      yield* tooStrict(level, isShared(resource, OWN_LABEL));
   },
 
   *checkApp(app) {
     const level = fieldAt(app.resource, ...MANAGED_LABEL);
     if (level && app.namespace && homesAround(app).some(({ namespace }) => namespace === app.namespace))
-      yield* tooStrict(level);
+      yield* tooStrict(level, isShared(app.resource, MANAGED_LABEL));
     const home = isInstaller(app) ? homesAround(app).find(({ unit }) => unit === app) : undefined;
     if (home) yield* leftAtDefault(app, home);
   },
@@ -58,12 +60,21 @@ destination with its name. Nothing is said if a patch that cannot be read may li
 const isInstaller = (app: App): boolean =>
   app.charts.some(isLonghornChart) || app.resources.some(isManager) || upstreamInstallsOf(app).length > 0;
 
-function* tooStrict(level: Field): Generator<Problem> {
+/** Whether the text that gives or would give the label also serves other namespaces, which would lose their protection. */
+function isShared(resource: Resource, path: Path): boolean {
+  const placeOf = ({ value, origin }: Resource): string => locationKey(at(value, ...path)?.origin ?? origin);
+  const namespaceOf = ({ app, name }: Resource): string | undefined => (app ? app.namespace : name);
+  return resource.unit.tree.model
+    .ofType(resource.type)
+    .some((one) => !one.isPartial && placeOf(one) === placeOf(resource) && namespaceOf(one) !== namespaceOf(resource));
+}
+
+function* tooStrict(level: Field, servesOthers: boolean): Generator<Problem> {
   if (level.text !== 'baseline' && level.text !== 'restricted') return;
   yield {
     at: level.origin,
     message: `Longhorn runs in this namespace and its pods are privileged, so the level ${level.text} refuses them. Enforce privileged.`,
-    fixes: [{ ...changing(level, 'privileged'), title: 'Allow privileged pods in this namespace' }],
+    fixes: servesOthers ? [] : [{ ...changing(level, 'privileged'), title: 'Allow privileged pods in this namespace' }],
   };
 }
 
@@ -79,7 +90,9 @@ function* leftAtDefault(app: App, { namespace, origin }: Home): Generator<Proble
   // One that is made by hand may have been labelled by hand.
   if (!(declared.length > 0 || isCreated || isShipped) || mayBeLabelled(app, namespace, declared)) return;
   const [own] = declared;
-  const intent = own ? set(own, OWN_LABEL, 'privileged') : isCreated && set(app.resource, MANAGED_LABEL, 'privileged');
+  const [holder, path] = own ? [own, OWN_LABEL] : [app.resource, MANAGED_LABEL];
+  // A Namespace that the app deploys wins over managed metadata.
+  const isFixable = (own ?? (isCreated && !isShipped)) && !isShared(holder, path);
   const isOwnedByApp = own?.unit === app;
   yield {
     at: isOwnedByApp ? own.origin : isCreated ? app.origin : origin,
@@ -90,8 +103,7 @@ function* leftAtDefault(app: App, { namespace, origin }: Home): Generator<Proble
       ...(own && !isOwnedByApp ? [{ at: own.origin, message: 'The Namespace' }] : []),
     ],
     restsOnAbsence: true,
-    // A Namespace that the app deploys wins over managed metadata.
-    fixes: intent && (own || !isShipped) ? [unsafeFix('Allow privileged pods in this namespace', intent)] : [],
+    fixes: isFixable ? [unsafeFix('Allow privileged pods in this namespace', set(holder, path, 'privileged'))] : [],
   };
 }
 
