@@ -1,9 +1,19 @@
 import { expect, it } from 'vitest';
 import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
+import { applicationSet } from '../../../server/src/rules/argocd/support/examples/apps';
 import { storeDeniesNamespace } from '../../../server/src/rules/eso/store-denies-namespace';
 import { setting } from '../../../server/src/rules/examples';
 import { argoSetting, migrationJob, web } from '../../rules/argocd/sync-fixtures';
-import { analyse, application, chart, check, externalSecret, type Files, versions } from '../../support/repository';
+import {
+  analyse,
+  application,
+  chart,
+  check,
+  EXAMPLE_REPOSITORY,
+  externalSecret,
+  type Files,
+  versions,
+} from '../../support/repository';
 
 const CHART = 'repoURL: https://charts.example.com\nchart: shop\ntargetRevision: 1.0.0';
 const ESO = 'repoURL: https://charts.external-secrets.io\nchart: external-secrets\ntargetRevision: 1.0.0';
@@ -30,6 +40,18 @@ it.each<[string, string, Files]>([
     'a hook for a Job that ran only once',
     'argocd/delete-policy-without-hook',
     { ...web(), ...migrationJob({ 'hook-delete-policy': 'HookSucceeded' }) },
+  ],
+  [
+    'the folder of a file that may have a path of its own',
+    'argocd/appset-dialect',
+    {
+      'sites/blog/site.yaml': 'path: blog',
+      ...applicationSet({
+        generators: `- git: { repoURL: '${EXAMPLE_REPOSITORY}', revision: HEAD, files: [{ path: 'sites/*/site.yaml' }] }`,
+        name: '"{{ .path | toString | sha1sum }}"',
+        source: 'helm: { releaseName: "{{ .path }}" }',
+      }),
+    },
   ],
   [
     'the choice between two default classes',

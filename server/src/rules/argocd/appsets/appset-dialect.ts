@@ -140,11 +140,16 @@ function* printedMaps(resource: Resource): Generator<Problem> {
         text.offers.length > 0 &&
         text.offers.every(({ names, openBelow }) => names.has(`${name}.basename`) && !openBelow.includes(''));
       if (!isMap || !actions.has(tag.start)) continue;
+      // The files may have a key of that name, which the generator overwrites.
+      const needsJudgement = text.offers.some(({ names }) => names.has(`${name}.filename`));
       yield {
         at: placeOf(text, tag),
         severity: text.isStructural ? 'error' : 'warning',
         message: `With goTemplate: true, .${name} is a map and prints as map[basename:…]. The folder is .${name}.path.`,
-        fixes: rewriting(`Change to .${name}.path`, [{ text, tag }], () => `.${name}.path`),
+        fixes: rewriting(`Change to .${name}.path`, [{ text, tag }], () => `.${name}.path`).map((fix) => ({
+          ...fix,
+          needsJudgement,
+        })),
       };
     }
   }
