@@ -96,6 +96,11 @@ testRule('longhorn/invalid-parameter', {
       fixes: writes('"name":"nightly"', APP),
     },
     {
+      name: 'jobs that print with no comma between them',
+      files: persistence(`recurringJobSelector: { enable: true, «jobList»: ['{"name":"a"}', '{"name":"b"}'] }`),
+      message: 'must be one string',
+    },
+    {
       name: "the chart's locality",
       files: persistence('defaultDataLocality: «besteffort»'),
       fixes: writes('best-effort', APP),
@@ -120,6 +125,10 @@ testRule('longhorn/invalid-parameter', {
       files: persistence(
         'defaultClassReplicaCount: 2\n  migratable: false\n  defaultFsType: ""\n  recurringJobSelector: { enable: true, jobList: [] }',
       ),
+    },
+    {
+      name: 'a job list that prints as JSON',
+      files: persistence(`recurringJobSelector: { enable: true, jobList: ['{"name":"nightly", "isGroup":true}'] }`),
     },
     {
       name: 'a selector that is switched off',

@@ -65,13 +65,21 @@ function* badValuesIn(volume: VolumeSpec, version: Version): Generator<Problem> 
     if (volume.source === 'class' ? isText : !isLeftOut)
       yield* judged(field, (text) => parameterError(text, facts), refusalFor(volume));
     const text = volume.source === 'values' && itemsAt(value).length > 0 ? asText(value, facts) : undefined;
-    if (text === undefined) continue;
+    if (text === undefined || printsAsJobs(value, facts)) continue;
     yield {
       at: field.origin,
       message: `${label} must be one string: the chart prints a list in a form that Longhorn cannot read. ${refusalFor(volume)}`,
       fixes: [changing(field, text)],
     };
   }
+}
+
+/** Go prints a list in brackets, so one whose items are pieces of JSON can come out as JSON. */
+function printsAsJobs(value: Value, facts: ParameterFacts): boolean {
+  const items = textsAt(value);
+  return (
+    facts.type === 'jobs' && items.length === itemsAt(value).length && !parameterError(`[${items.join(' ')}]`, facts)
+  );
 }
 
 /** What a list or map says, as the text that the parameter takes. */
