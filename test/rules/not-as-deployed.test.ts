@@ -23,6 +23,8 @@ it('takes a sentence in place of a host for an instruction', () => {
   const at = (host) => inShop(object('networking.k8s.io/v1', 'Ingress', 'web', `spec:\n  rules:\n    - host: ${host}`));
   expect(severities(at('Enter your domain'), 'schema/invalid-value')).toEqual([]);
   expect(severities(at('Équipe de paiement'), 'schema/invalid-value')).toEqual(['error']);
+  expect(severities(at('shop.YOUR_DOMAIN'), 'schema/invalid-value')).toEqual([]);
+  expect(severities(at('shop.OUR_DOMAIN'), 'schema/invalid-value')).toEqual(['error']);
   expect(severities(at('YOUR_DOMAIN'), 'schema/invalid-value')).toEqual([]);
   expect(severities(at('a.example.com - b.example.com'), 'schema/invalid-value')).toEqual(['error']);
 });
@@ -757,4 +759,12 @@ it('only warns of a folder without a chart, if no cluster may ask for its app', 
   expect(severities(setOf(asking, '{{path}}'), rule)).toEqual(['warning']);
   expect(severities(setOf(asking, 'addons/shop'), rule)).toEqual(['error']);
   expect(severities(setOf(folders, '{{path}}'), rule)).toEqual(['error']);
+});
+
+it('takes a bare spec that nothing deploys for a piece to copy', () => {
+  const bare = `${coreObject('ConfigMap', 'settings')}---\napiVersion: v1\nkind: Service\nspec:\n  ports: [{ port: 80 }]\n`;
+  const rule = 'schema/missing-field';
+  expect(severities({ 'usage/sidecar.yaml': bare }, rule)).toEqual([]);
+  expect(severities({ 'usage/sidecar.yaml': `${bare}metadata: { namespace: shop }\n` }, rule)).toContain('error');
+  expect(severities(inShop(bare), rule)).toContain('error');
 });

@@ -12,7 +12,7 @@ const PLACEHOLDER = new RegExp(
     /<<[^<>\s]{1,200}>>|~\w+:[^~\s]{1,200}~/, // <<__name__>>, ~vault:path:key~
     /^ENC\[|^ref\+\w+:\/\//, // SOPS, vals
     /^(?:change|replace|patch|set)[-_]?me$|^(?:placeholder|tbd|todo)$|^x{4,}$/,
-    /(?:^|\/)(?:CHANGE|REPLACE|PATCH|SET)[-_]?ME|^(?:PLACEHOLDER|TBD|TODO|OVERRIDE)\b|^(?:REPLACE|YOUR)_|\bREDACTED\b/,
+    /(?:^|\/)(?:CHANGE|REPLACE|PATCH|SET)[-_]?ME|^(?:PLACEHOLDER|TBD|TODO|OVERRIDE)\b|^REPLACE_|(?:^|[-./@])YOUR_|\bREDACTED\b/,
   ]
     .map(({ source }) => source)
     .join('|'),

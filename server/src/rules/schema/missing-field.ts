@@ -1,5 +1,5 @@
 import type { Resource } from '../../deployment/model';
-import { isAbsent, keyOriginAt } from '../../document/access';
+import { entriesAt, isAbsent, keyOriginAt } from '../../document/access';
 import { lineAt } from '../../document/lines';
 import { groupBy } from '../../util/group-by';
 import { externalSecret } from '../examples';
@@ -18,7 +18,8 @@ export const missingField: Rule = {
     why: `The API server refuses the manifest with "Required value". A key with no value counts as left out. Nothing is said
 where the server has a default, where a patch or an unknown part of a template may supply the field, or where it is only
 misspelt or misplaced, which is \`schema/unknown-field\`. A field that a chart's values leave blank counts only if an
-Application is certain to render it with those values. A Pod with no name that nothing deploys is taken for a pod template.`,
+Application is certain to render it with those values. A Pod with no name that nothing deploys is taken for a pod template,
+and any other such manifest with nothing but a spec for a piece to copy.`,
     bad: { 'shop/db.yaml': externalSecret('db').replace('key: db', 'property: token') },
     good: { 'shop/db.yaml': externalSecret('db') },
     references: [`${CRD_REFERENCE}#validation`],
@@ -28,7 +29,7 @@ Application is certain to render it with those values. A Pod with no name that n
     if (!report) return;
     const { resource } = report;
     for (const violations of byObject(ownViolations(report, (keyword) => keyword === 'required'))) {
-      if (isPodTemplate(resource)) return;
+      if (isSnippet(resource)) return;
       const [{ path, inVersions, isBlank }] = violations;
       const parent = path.slice(0, -1);
       const names = violations.map((violation) => String(violation.path.at(-1)));
@@ -48,9 +49,15 @@ Application is certain to render it with those values. A Pod with no name that n
   },
 };
 
-/** Jenkins, Spark and Airflow read a Pod with no name from a file, and fill in the rest. */
-function isPodTemplate(resource: Resource): boolean {
-  return resource.type === 'Pod' && isAbsent(resource.value, 'metadata', 'name') && resource.tool === undefined;
+/** Jenkins, Spark and Airflow read a Pod with no name from a file, and fill in the rest. People do so with a bare spec. */
+function isSnippet(resource: Resource): boolean {
+  const { type, value } = resource;
+  const isBare =
+    entriesAt(value)
+      .map(({ key }) => key)
+      .sort()
+      .join() === 'apiVersion,kind,spec';
+  return (isBare || (type === 'Pod' && isAbsent(value, 'metadata', 'name'))) && resource.tool === undefined;
 }
 
 function byObject(violations: readonly PlacedViolation[]): [PlacedViolation, ...PlacedViolation[]][] {
