@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
+import { applicationSet } from '../../../server/src/rules/argocd/support/examples/apps';
 import { storeDeniesNamespace } from '../../../server/src/rules/eso/store-denies-namespace';
 import { claim, setting } from '../../../server/src/rules/examples';
 import { argoSetting, migrationJob, web } from '../../rules/argocd/sync-fixtures';
@@ -41,6 +42,18 @@ it.each<[string, string, Files]>([
     'a hook for a Job that ran only once',
     'argocd/delete-policy-without-hook',
     { ...web(), ...migrationJob({ 'hook-delete-policy': 'HookSucceeded' }) },
+  ],
+  [
+    'the folder of a file that may have a path of its own',
+    'argocd/appset-dialect',
+    {
+      'sites/blog/site.yaml': 'path: blog',
+      ...applicationSet({
+        generators: `- git: { repoURL: '${EXAMPLE_REPOSITORY}', revision: HEAD, files: [{ path: 'sites/*/site.yaml' }] }`,
+        name: '"{{ .path | toString | sha1sum }}"',
+        source: 'helm: { releaseName: "{{ .path }}" }',
+      }),
+    },
   ],
   [
     'the choice between two default classes',

@@ -5,7 +5,7 @@ import { isKustomizationFile, kustomizationFileIn } from '../../../deployment/ku
 import type { App, Source } from '../../../deployment/model';
 import { isManifest } from '../../../deployment/rendered';
 import { followsCheckout } from '../../../deployment/sources/location';
-import { isAbsent, isFilled, isPresent, keyOriginAt } from '../../../document/access';
+import { entryAt, isAbsent, isFilled, isPresent, keyOriginAt } from '../../../document/access';
 import { fileStart } from '../../../document/origin';
 import { setsUpPlugin } from '../../../semantic/argocd/build-options';
 import { directoryOptionsOf, sourcesInUse, toolBlocksOf } from '../../../semantic/argocd/source-blocks';
@@ -27,7 +27,8 @@ export const wrongSourceTool: Rule = {
 or Helm off: nothing is patched or rendered, and the kustomization is applied as if it were a resource, which fails. One that has no
 \`kind\` is skipped in silence, which is a warning. Nothing is said where \`include\` or \`exclude\` leaves the kustomization or chart out,
 nor of a chart that is read whole and has no template action, dependency or packed subchart. A file such as \`Kustomization.yaml\`,
-\`kustomize.yaml\` or \`Chart.yml\` is not detected, with the same results.`,
+\`kustomize.yaml\` or \`Chart.yml\` is not detected, with the same results. A folder that an ApplicationSet
+fills in, for clusters that are not known, gets a warning if it lacks the tool's file.`,
     fix: 'Removes the block, so that Argo CD detects the tool. That changes what is deployed.',
     bad: {
       ...WEB,
@@ -60,8 +61,11 @@ nor of a chart that is read whole and has no template action, dependency or pack
         !(block === 'helm' ? snapshot.kindOf(joinPath(folder, CHART_FILE)) : kustomizationFileIn(snapshot, folder))
       ) {
         const [tool, file] = block === 'helm' ? ['Helm', CHART_FILE] : ['Kustomize', 'kustomization.yaml'];
+        // A set may make the app of one of its folders for no cluster.
+        const mayBeUnused = !isDeployed(app) && !isLiteral(source, snapshot);
         yield {
           at,
+          severity: mayBeUnused ? 'warning' : undefined,
           message: `A ${block} block makes Argo CD run ${tool}, which fails because ${folder || 'the root'} has no ${file}.`,
         };
       }
@@ -94,6 +98,11 @@ function* misnamedToolFile(source: Source, app: App, snapshot: Snapshot): Genera
 
 const isApplied = (snapshot: Snapshot, file: string): boolean =>
   (documentsOf(snapshot, file) ?? []).some(({ value }) => value && isManifest(value));
+
+function isLiteral({ value }: Source, snapshot: Snapshot): boolean {
+  const origin = entryAt(value, 'path')?.value.origin;
+  return !origin || (!origin.via && !snapshot.text(origin.file)?.slice(origin.start, origin.end).includes('{{'));
+}
 
 function without(block: string, { path, value }: Source, { resource }: App): Fix[] {
   if (isAbsent(value, block)) return [];
