@@ -1,4 +1,4 @@
-import { application } from '../../support/repository';
+import { application, EXAMPLE_REPOSITORY } from '../../support/repository';
 import { testRule } from '../../support/rule-harness';
 
 const service = (name: string, ...ports: string[]) =>
@@ -29,6 +29,16 @@ testRule('kubernetes/refused-node-port', {
     {
       name: 'a port in a range that the cluster is given',
       files: { ...oneApp(service('a', '8080')), 'talos.yaml': 'extraArgs: { service-node-port-range: 80-32767 }\n' },
+    },
+    {
+      name: 'one folder on two branches',
+      files: {
+        ...ROOT,
+        ...oneApp(service('web', '30053')),
+        'apps/prod.yaml': application('prod', {
+          source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: shop\ntargetRevision: prod`,
+        }),
+      },
     },
     { name: 'two ports', files: oneApp(service('a', '30053'), service('b', '30054')) },
     { name: 'two protocols of one Service', files: oneApp(service('a', '30053', '30053, protocol: UDP')) },

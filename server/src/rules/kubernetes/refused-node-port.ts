@@ -1,4 +1,5 @@
 import type { Resource } from '../../deployment/model';
+import { readsStandIn } from '../../deployment/sources/location';
 import { bootstrapOf } from '../../semantic/argocd/identities';
 import { nodePortsIn, nodePortsOf } from '../../semantic/node-ports';
 import { kindAndName } from '../../semantic/wording';
@@ -27,6 +28,7 @@ export const refusedNodePort: Rule = {
     symptoms: ['provided port is already allocated', 'provided port is not in the valid range'],
     why: `A node port belongs to one Service, whatever the namespace or protocol, so the API server refuses the second.
 Services are compared within an app, and between the apps of one parent. Between apps it is a warning, since one may never be synced.
+The working tree is not taken for the revision that an app is pinned to.
 A port outside 30000 to 32767 is only noted, since a cluster may have another range, and not at all if a file here sets one.`,
     bad: {
       'apps/shop.yaml': application('shop'),
@@ -67,8 +69,8 @@ A port outside 30000 to 32767 is only noted, since a cluster may have another ra
 function areRivals(a: Resource, b: Resource): boolean {
   if (!a.owner || !b.owner || !a.name || !b.name) return false;
   if (a.name === b.name && (a.namespace === b.namespace || !a.namespace || !b.namespace)) return false;
-  return (
-    a.owner === b.owner ||
-    (a.owner.cluster !== undefined && a.owner.parent === b.owner.parent && bootstrapOf(a) === bootstrapOf(b))
-  );
+  if (a.owner === b.owner) return true;
+  // Each revision may give the Service another port.
+  if (a.unit.tree.isPreview || [...a.owner.sources, ...b.owner.sources].some(readsStandIn)) return false;
+  return a.owner.cluster !== undefined && a.owner.parent === b.owner.parent && bootstrapOf(a) === bootstrapOf(b);
 }
