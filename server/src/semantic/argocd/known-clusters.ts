@@ -11,10 +11,17 @@ export function clusterSecretOf(manifest: KubernetesObject): Value | undefined {
   return textAt(secret, 'metadata', 'labels', 'argocd.argoproj.io/secret-type') === 'cluster' ? secret : undefined;
 }
 
-/** Argo CD's own cluster, and those that the repository registers in plain text. There may be others. */
-export const knownClusterNames = memoize((model: RepositoryModel): ReadonlyMap<string | undefined, true> => {
-  const names = [...model.ofType('Secret'), ...model.ofType(EXTERNAL_SECRET)].map((one) =>
-    textAt(clusterSecretOf(one), one.type === 'Secret' ? 'stringData' : 'data', 'name'),
-  );
-  return new Map([IN_CLUSTER, ...names].map((name) => [name, true]));
-});
+const registered = (field: string) =>
+  memoize((model: RepositoryModel): ReadonlyMap<string | undefined, true> => {
+    const texts = [...model.ofType('Secret'), ...model.ofType(EXTERNAL_SECRET)].map((one) => {
+      const secret = clusterSecretOf(one);
+      const data = textAt(secret, 'data', field);
+      if (one.type !== 'Secret') return data;
+      return textAt(secret, 'stringData', field) ?? (data && Buffer.from(data, 'base64').toString().trim());
+    });
+    return new Map((field === 'name' ? [IN_CLUSTER, ...texts] : texts).map((text) => [text, true]));
+  });
+
+/** Argo CD's own cluster, and those that the repository registers. There may be others. */
+export const knownClusterNames = registered('name');
+export const knownClusterServers = registered('server');

@@ -91,12 +91,16 @@ testRule('argocd/invalid-destination', {
     'https://kubernetes.default.svc:443',
     'https://kubernetes.default',
     'https://kubernetes.staging.svc',
+    'https://kubernetes.default.svc.',
+    'https://kubernetes-2.default.svc',
   ].map((one) => ({ name: one, files: server(one) })),
 });
 
-const named = (name: string) => ({
+const clusterSecret = (data: string) =>
+  `apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\n  labels: { argocd.argoproj.io/secret-type: cluster }\n${data}\n`;
+const named = (name: string, registered = 'production-1') => ({
   ...edited({ [APP]: application('web') }, 'server: https://kubernetes.default.svc', `name: ${name}`),
-  'clusters.yaml': `apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\n  labels: { argocd.argoproj.io/secret-type: cluster }\nstringData: { name: production-1 }\n`,
+  'clusters.yaml': clusterSecret(`stringData: { name: ${registered} }`),
 });
 
 testRule('argocd/invalid-destination', {
@@ -104,10 +108,24 @@ testRule('argocd/invalid-destination', {
     { name: 'a typo of a registered cluster', files: named('«prodution-1»'), fixes: [{ title: 'production-1' }] },
     { name: 'a typo of in-cluster', files: named('«incluster»'), severity: 'warning' },
   ],
-  misses: ['production-1', 'production-2', 'staging', 'in-cluster', 'my-cluster'].map((name) => ({
-    name,
-    files: named(name),
-  })),
+  misses: [
+    ...['production-1', 'production-2', 'staging', 'in-cluster', 'my-cluster'].map((name) => ({
+      name,
+      files: named(name),
+    })),
+    { name: 'a cluster in the next region', files: named('prod-usw1', 'prod-use1') },
+    {
+      name: 'a name that is registered in base64',
+      files: { ...named('incluster'), 'clusters.yaml': clusterSecret(`data: { name: ${btoa('incluster')} }`) },
+    },
+    {
+      name: 'an address that is registered',
+      files: {
+        ...server('https://kubernetes-b.default.svc'),
+        'clusters.yaml': clusterSecret('stringData: { server: https://kubernetes-b.default.svc }'),
+      },
+    },
+  ],
 });
 
 const child = (text = application('web').replace('  namespace: argocd\n', '')) => ({

@@ -8,9 +8,9 @@ import { hasAppOption } from '../../../deployment/sync/options';
 import { isCompared } from '../../../deployment/sync/order';
 import { at, entryAt, isBlank, isClosed, isFilled, keyOriginAt, mapAt, textAt } from '../../../document/access';
 import { isInstruction } from '../../../document/placeholder';
-import { knownClusterNames } from '../../../semantic/argocd/known-clusters';
+import { knownClusterNames, knownClusterServers } from '../../../semantic/argocd/known-clusters';
 import { isCertain, isDeployed } from '../../../semantic/certainty';
-import { misspeltName } from '../../../semantic/references/similar-names';
+import { isPlainTypo, misspeltName } from '../../../semantic/references/similar-names';
 import { kindAndName, listed } from '../../../semantic/wording';
 import { application } from '../../examples';
 import { judgementFix, remove, rename, set, unsafeFix } from '../../fix';
@@ -87,12 +87,13 @@ Argo CD's own cluster, or the name from \`in-cluster\` or a cluster that a Secre
   },
 };
 
-/** Other names of the same host, such as the one that ends in `.cluster.local`, may have been registered on purpose. */
-function* misspeltServer({ resource }: App): Generator<Problem> {
+/** Other names of the same host, such as one that ends in a dot or in `.cluster.local`, may have been registered on purpose. */
+function* misspeltServer(app: App): Generator<Problem> {
+  const { resource } = app;
   const written = at(resource.value, ...DESTINATION, 'server');
-  const [, scheme, host = ''] = /^(https?:\/\/)?([\w.-]+)$/.exec(textAt(written) ?? '') ?? [];
+  const [, scheme, host = ''] = /^(https?:\/\/)?([a-z._-]*[a-z])$/.exec(textAt(written) ?? '') ?? [];
   const isMeant = host === OWN_HOST ? scheme !== 'https://' : distance(host, OWN_HOST) <= 2;
-  if (!written || !isMeant) return;
+  if (!written || !isMeant || knownClusterServers(app.tree.model).has(textAt(written))) return;
   yield {
     at: written.origin,
     severity: 'warning',
@@ -101,12 +102,14 @@ function* misspeltServer({ resource }: App): Generator<Problem> {
   };
 }
 
-function* misspeltCluster({ resource, tree }: App): Generator<Problem> {
+function* misspeltCluster(app: App): Generator<Problem> {
+  const { resource } = app;
   const written = at(resource.value, ...DESTINATION, 'name');
   const name = textAt(written);
-  if (!written || !name || name === IN_CLUSTER || knownClusterNames(tree.model).has(name)) return;
-  const meant = misspeltName(name, knownClusterNames(tree.model));
-  if (meant)
+  if (!written || !name || name === IN_CLUSTER || knownClusterNames(app.tree.model).has(name)) return;
+  const meant = misspeltName(name, knownClusterNames(app.tree.model));
+  // prod-usw1 may be registered elsewhere, and the fix would move the app to prod-use1.
+  if (meant && isPlainTypo(name, meant))
     yield {
       at: written.origin,
       severity: 'warning',
