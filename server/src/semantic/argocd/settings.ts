@@ -1,5 +1,5 @@
 import { type ConfigKey, configKeyOf } from '../../catalog/argocd-config';
-import type { ChartUse, RenderUnit, Resource } from '../../deployment/model';
+import type { ChartUse, RenderUnit, Resource, RepositoryModel } from '../../deployment/model';
 import {
   configInManifest,
   configsInValues,
@@ -12,6 +12,7 @@ import { isPlaceholder } from '../../document/placeholder';
 import { readEmbedded } from '../../document/read';
 import type { Entry, Path } from '../../document/value';
 import { memoize } from '../../util/memoize';
+import { isCertain } from '../certainty';
 
 /** A key of one of Argo CD's ConfigMaps, as it is written. */
 export interface Setting extends Entry {
@@ -68,3 +69,8 @@ export function dollarValuesIn(holder: Resource | ChartUse): Match[] {
       }),
     );
 }
+
+/** Whether Argo CD's own chart is given values that could not be read, which may hold any setting. */
+export const hasUnreadSettings = memoize(({ units }: RepositoryModel) =>
+  units.some((unit) => unit.charts.some(({ name }) => name === 'argo-cd') && !isCertain(unit, 'values')),
+);

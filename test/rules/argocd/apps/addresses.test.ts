@@ -65,6 +65,16 @@ testRule('argocd/invalid-source', {
       files: chartAt(url),
     })),
     { name: 'a kustomize of an Argo CD that is set up elsewhere', files: kustomize('v5.0.1') },
+    {
+      name: 'a scheme that values in another repository may allow',
+      files: {
+        'apps/argocd.yaml': application('argocd', {
+          source:
+            'repoURL: https://argoproj.github.io/argo-helm\nchart: argo-cd\ntargetRevision: 7.7.0\nhelm: { valueFiles: [https://git.example.com/argocd.yaml], valuesObject: { configs: { cm: { url: a } } } }',
+        }),
+        ...helm(CHART, 'valueFiles: [secrets://a.yaml]'),
+      },
+    },
     { name: 'a registered kustomize', files: { ...settings('kustomize.path.old: /bin/k'), ...kustomize('old') } },
     {
       name: 'an allowed scheme',

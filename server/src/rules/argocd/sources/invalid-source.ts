@@ -46,7 +46,7 @@ or the reverse. Nothing is said of that in a shallow or single-branch clone.
 
 An address of Git needs a scheme or a user, and after a scheme a colon starts the port. \`helm.version\` is the major version of Helm, and not the chart's.
 A values file must lie inside the repository, or inside the chart if that is a remote one. Where the repository holds argocd-cm, that must register
-a \`kustomize.version\` and allow a scheme such as \`secrets://\`. And Argo CD reads nothing from a repository in which
+a \`kustomize.version\` and allow a scheme such as \`secrets://\`, or it is a warning. And Argo CD reads nothing from a repository in which
 any symbolic link is absolute or leads out of it; that is a warning, unless a file here names \`reposerver.allow.oob.symlinks\`.`,
     fix: 'Makes an absolute path relative, corrects the scheme or separator of an address, or names the similar revision.',
     bad: { ...WEB, ...sourcedFrom('path: /web') },

@@ -1,7 +1,8 @@
 // What Argo CD's repo server refuses before it runs Helm or kustomize.
 import type { App, Source } from '../../../deployment/model';
 import { readsCheckout } from '../../../deployment/sources/location';
-import { at, isBlank, itemsAt, select, textAt } from '../../../document/access';
+import { at, entriesAt, isBlank, itemsAt, select, textAt } from '../../../document/access';
+import { hasUnreadSettings } from '../../../semantic/argocd/settings';
 import { listed } from '../../../semantic/wording';
 import { isMentioned, linksOutOfRepository } from '../../../workspace/inventory';
 import { nameOf, resolvePath } from '../../../workspace/paths';
@@ -58,8 +59,11 @@ const NEEDS_SETTING = [
 export function lackingSetting({ merged }: Source, app: App): Problem | undefined {
   for (const { field, form, setting, message } of NEEDS_SETTING) {
     const use = select(merged, field).find(({ value }) => form.test(textAt(value) ?? ''));
-    if (use && app.tree.argoSettings.found && !isMentioned(app.tree.model.snapshot, setting))
-      return { at: use.value.origin, message: `${message}, so rendering fails.`, restsOnAbsence: true };
+    if (!use) continue;
+    const { cm, found } = app.tree.argoSettings;
+    const mayBeSet = !found || cm.open || entriesAt(cm).some(({ key }) => new RegExp(setting).test(key));
+    if (!mayBeSet && !hasUnreadSettings(app.tree.model) && !isMentioned(app.tree.model.snapshot, setting))
+      return { at: use.value.origin, severity: 'warning', message: `${message}, so rendering fails.` };
   }
   return undefined;
 }
