@@ -1,4 +1,16 @@
-import { application, APP, CHART, edited, HERE, testRule, versions, WEB, withSource } from './support';
+import {
+  application,
+  APP,
+  chart,
+  CHART,
+  edited,
+  HERE,
+  testRule,
+  versions,
+  WEB,
+  withSource,
+  withSources,
+} from './support';
 
 const git = (url: string) => withSource(`repoURL: ${url}\npath: web`);
 const chartAt = (url: string) => withSource(`repoURL: ${url}\nchart: web\ntargetRevision: 1.0.0`);
@@ -79,6 +91,25 @@ testRule('argocd/invalid-source', {
     {
       name: 'an allowed scheme',
       files: { ...settings('helm.valuesFileSchemes: secrets'), ...helm(CHART, 'valueFiles: [secrets://a.yaml]') },
+    },
+    {
+      name: 'the Helm of a source that is only a ref',
+      files: withSources(CHART, `${HERE}\nref: values\nhelm: { version: v2 }`),
+    },
+    {
+      name: 'the defaults of a chart whose values are guessed',
+      files: chart(
+        'apps',
+        {
+          'a.yaml': application('a', {
+            source: 'repoURL: ghcr.io/acme\nchart: "{{ .Values.chart }}"\ntargetRevision: 1.0.0',
+          }),
+          'b.yaml': application('b', {
+            source: `${HERE}\npath: "{{ .Values.path }}"\nhelm: { valueFiles: [../a.yaml] }`,
+          }),
+        },
+        'chart: ""\npath: .\n',
+      ),
     },
     { name: 'Helm 3', files: helm(CHART, 'version: v3') },
     { name: 'Helm 4', files: { ...helm(CHART, 'version: v4'), ...versions({ argocd: '3.5.0' }) } },

@@ -19,7 +19,7 @@ import { resolvePath } from '../../../workspace/paths';
 import { judgementFix, safeFix, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { sourcedFrom, WEB } from '../support/examples/apps';
-import { lackingSetting, linkOutOfRepository, unsupportedHelm, valuesOutOfReach } from '../support/repo-server-limits';
+import { linkOutOfRepository, refusedByRepoServer } from '../support/repo-server-limits';
 import { changeToGuess } from '../support/respelling';
 import { branchAsVersion, malformedAddress, wrongAddress } from '../support/source-addresses';
 
@@ -68,11 +68,9 @@ any symbolic link is absolute or leads out of it; that is a warning, unless a fi
         rivalTools(source) ??
         badPath(source, app) ??
         wrongAddress(source, app) ??
-        malformedAddress(source, app) ??
+        (isWhole ? malformedAddress(source, app) : undefined) ??
         branchAsVersion(source) ??
-        unsupportedHelm(source) ??
-        valuesOutOfReach(source) ??
-        lackingSetting(source, app) ??
+        (isWhole ? refusedByRepoServer(source, app) : undefined) ??
         misspeltRevision(source, app) ??
         linkOutOfRepository(source, app);
       if (problem) yield problem;

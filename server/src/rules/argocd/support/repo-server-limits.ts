@@ -9,7 +9,13 @@ import { nameOf, resolvePath } from '../../../workspace/paths';
 import type { Problem } from '../../rule';
 import { quoted } from './respelling';
 
-export function unsupportedHelm({ merged }: Source): Problem | undefined {
+export function refusedByRepoServer(source: Source, app: App): Problem | undefined {
+  // A source that is only a ref renders nothing.
+  if (isBlank(source.value, 'path') && isBlank(source.value, 'chart')) return undefined;
+  return unsupportedHelm(source) ?? valuesOutOfReach(source) ?? lackingSetting(source, app);
+}
+
+function unsupportedHelm({ merged }: Source): Problem | undefined {
   const version = at(merged, 'helm', 'version');
   const text = textAt(version);
   if (!version || !text || text === 'v3' || text.includes('{{')) return undefined;
@@ -22,7 +28,7 @@ export function unsupportedHelm({ merged }: Source): Problem | undefined {
 }
 
 /** Argo CD refuses these even under `ignoreMissingValueFiles`. */
-export function valuesOutOfReach({ value, merged }: Source): Problem | undefined {
+function valuesOutOfReach({ value, merged }: Source): Problem | undefined {
   const chart = textAt(value, 'chart');
   const start = chart ? nameOf(chart) : isBlank(value, 'chart') ? textAt(value, 'path') : undefined;
   const outside = itemsAt(merged, 'helm', 'valueFiles').find((item) => {
@@ -56,7 +62,7 @@ const NEEDS_SETTING = [
   },
 ];
 
-export function lackingSetting({ merged }: Source, app: App): Problem | undefined {
+function lackingSetting({ merged }: Source, app: App): Problem | undefined {
   for (const { field, form, setting, message } of NEEDS_SETTING) {
     const use = select(merged, field).find(({ value }) => form.test(textAt(value) ?? ''));
     if (!use) continue;

@@ -65,7 +65,6 @@ export function malformedAddress({ value, path }: Source, app: App): Problem | u
     severity: isGit ? 'error' : 'warning',
     message,
     fixes: meant ? [unsafeFix(`Change to ${meant}`, set(app.resource, [...path, 'repoURL'], meant))] : [],
-    restsOnAbsence: isGit,
   };
 }
 
