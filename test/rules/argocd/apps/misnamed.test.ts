@@ -20,9 +20,18 @@ testRule('argocd/wrong-source-tool', {
       files: holding('kustomize.yaml', RESOURCES, '«path»'),
       severity: 'warning',
     },
-    { name: 'Chart.yml', files: holding('Chart.yml', 'name: web\nversion: 1.0.0\n', '«path»'), severity: 'warning' },
+    {
+      name: 'Chart.yml',
+      files: holding('Chart.yml', 'apiVersion: v2\nname: web\nversion: 1.0.0\n', '«path»'),
+      severity: 'warning',
+    },
   ],
   misses: [
+    { name: "a generator's parameters in chart.yaml", files: holding('chart.yaml', 'name: redis\nversion: 1.0.0\n') },
+    {
+      name: 'a file that is skipped on purpose',
+      files: holding('kustomize.yaml', `# +argocd:skip-file-rendering\n${HEADER}${RESOURCES}`),
+    },
     { name: 'kustomization.yml', files: holding('kustomization.yml', HEADER + RESOURCES) },
     {
       name: 'a manifest in chart.yaml',

@@ -69,19 +69,20 @@ nor of a chart that is read whole and has no template action, dependency or pack
   },
 };
 
-/** Names that are near those by which Argo CD detects a tool, and a key that such a file has. */
+/** Names that are near those by which Argo CD detects a tool, and the keys that such a file has. */
 const NEAR_NAMES = [
-  [/^kusto\w*\.ya?ml$/i, 'resources', 'Kustomize', 'kustomization.yaml'],
-  [/^charts?\.ya?ml$/i, 'version', 'Helm', CHART_FILE],
+  [/^kusto\w*\.ya?ml$/i, ['resources'], 'Kustomize', 'kustomization.yaml'],
+  [/^charts?\.ya?ml$/i, ['apiVersion', 'name', 'version'], 'Helm', CHART_FILE],
 ] as const;
 
 function* misnamedToolFile(source: Source, app: App, snapshot: Snapshot): Generator<Problem> {
   const { folder, tool, value } = source;
   if (tool !== 'directory' || folder === undefined || !followsCheckout(source) || !isDeployed(app)) return;
   for (const file of filesIn(snapshot, folder, false))
-    for (const [pattern, key, name, meant] of NEAR_NAMES) {
+    for (const [pattern, keys, name, meant] of NEAR_NAMES) {
       const content = pattern.test(nameOf(file)) ? documentsOf(snapshot, file)?.[0]?.value : undefined;
-      if (!isPresent(content, key) || setsUpPlugin(app.tree.model)) continue;
+      if (!keys.every((key) => isPresent(content, key)) || isSkipped(snapshot, file)) continue;
+      if (setsUpPlugin(app.tree.model)) return;
       const fails = isApplied(snapshot, file);
       yield {
         at: keyOriginAt(value, 'path'),
@@ -91,6 +92,9 @@ function* misnamedToolFile(source: Source, app: App, snapshot: Snapshot): Genera
       };
     }
 }
+
+const isSkipped = (snapshot: Snapshot, file: string): boolean =>
+  !!snapshot.text(file)?.includes('+argocd:skip-file-rendering');
 
 const isApplied = (snapshot: Snapshot, file: string): boolean =>
   (documentsOf(snapshot, file) ?? []).some(({ value }) => value && isManifest(value));
@@ -116,8 +120,7 @@ function* readAsPlainFiles(source: Source, folder: string, app: App, snapshot: S
   const options = directoryOptionsOf(source);
   if (!options) return;
   const at = keyOriginAt(source.merged, 'directory');
-  const isRead = (file: string): boolean =>
-    options.selects(relativeTo(folder, file)) && !snapshot.text(file)?.includes('+argocd:skip-file-rendering');
+  const isRead = (file: string): boolean => options.selects(relativeTo(folder, file)) && !isSkipped(snapshot, file);
   const own = kustomizationFileIn(snapshot, folder);
   const chart = joinPath(folder, CHART_FILE);
   const nested = (): string | undefined =>
