@@ -112,24 +112,6 @@ export function linksOutOfRepository(snapshot: Snapshot): readonly string[] {
   return snapshot.kindOf('.git') ? snapshot.ask(linksOut, '') : [];
 }
 
-const mentionIn: Query<readonly [file: string, pattern: string], boolean> = {
-  key: (argument) => argument.join('\0'),
-  compute(snapshot, [file, pattern]) {
-    const bytes = snapshot.bytes(file, SCRATCH);
-    const text = bytes instanceof Uint8Array ? decode(bytes).text : '';
-    return new RegExp(pattern).test(text) && new RegExp(pattern).test(withoutCommentLines(text));
-  },
-};
-
-const mention = query((snapshot, pattern) =>
-  filesOf(snapshot).some((file) => snapshot.ask(mentionIn, [file, pattern])),
-);
-
-/** Whether any file, Terraform's too, matches a pattern outside its comments. That reads them all, so ask it last. */
-export function isMentioned(snapshot: Snapshot, pattern: string): boolean {
-  return snapshot.ask(mention, pattern);
-}
-
 const OURS =
   /apiVersion["']? *: *["']?(?:argoproj\.io|longhorn\.io|(?:generators\.)?external-secrets\.io)|argocd\.argoproj\.io\/|\.longhorn\.io\b(?!\/(?:docs|v))|argocd-(?:cm|cmd-params-cm|rbac-cm)\b/;
 const APPLICATION = /kind["']? *: *["']?Application(?:Set)?\b/;

@@ -1,7 +1,8 @@
+import { withoutCommentLines } from '../document/lines';
 import { decode, SCRATCH } from './files';
-import { isIgnoredByGit, SKIPPED_FOLDERS } from './inventory';
+import { filesOf, isIgnoredByGit, SKIPPED_FOLDERS } from './inventory';
 import { joinPath } from './paths';
-import { query, type Snapshot } from './snapshot';
+import { type Query, query, type Snapshot } from './snapshot';
 
 const SCRIPT =
   /\.(?:sh|bash|ps1|md|tf|tofu|tftpl|hcl|j2|nix|py|just)$|(?:^|\/)(?:Makefile|[jJ]ustfile|Taskfile[^/]*|Tiltfile)$/;
@@ -82,4 +83,22 @@ const handledPaths = query((snapshot, how) =>
 /** Whether one of those applies or writes a file. Where it is run from is not known, so either path may be the longer. */
 export function isHandledByScript(snapshot: Snapshot, how: keyof typeof HANDLING, file: string): boolean {
   return snapshot.ask(handledPaths, how).some((path) => `/${file}`.endsWith(path) || path.endsWith(`/${file}`));
+}
+
+const mentionIn: Query<readonly [file: string, pattern: string], boolean> = {
+  key: (argument) => argument.join('\0'),
+  compute(snapshot, [file, pattern]) {
+    const bytes = snapshot.bytes(file, SCRATCH);
+    const text = bytes instanceof Uint8Array ? decode(bytes).text : '';
+    return new RegExp(pattern).test(text) && new RegExp(pattern).test(withoutCommentLines(text));
+  },
+};
+
+const mention = query((snapshot, pattern) =>
+  [...filesOf(snapshot), ...scriptsBelow(snapshot, '')].some((file) => snapshot.ask(mentionIn, [file, pattern])),
+);
+
+/** Whether a manifest, Terraform, a script or a page of instructions matches a pattern outside comments. Slow, so ask it last. */
+export function isMentioned(snapshot: Snapshot, pattern: string): boolean {
+  return snapshot.ask(mention, pattern);
 }

@@ -44,6 +44,10 @@ testRule('kubernetes/unrunnable-container', {
         }),
       },
     },
+    ...['"web:{{ .Values.tag }}"', '{{ printf "web:%s" .Values.tag | quote }}'].map((image) => ({
+      name: `a tag that a script sets in ${image}`,
+      files: { ...tagged('a: b\n', image), 'deploy.sh': 'argocd app set web -p tag="$1"\n' },
+    })),
     { name: 'megabytes', files: memory('limits', '512M') },
     { name: 'what the server prints for 1.2Gi', files: memory('limits', '1288490188800m') },
     { name: 'a request, which stops nothing', files: memory('requests', '512m') },

@@ -3,7 +3,7 @@ import { readsStandIn } from '../../deployment/sources/location';
 import { bootstrapOf } from '../../semantic/argocd/identities';
 import { nodePortsIn, nodePortsOf } from '../../semantic/node-ports';
 import { kindAndName } from '../../semantic/wording';
-import { isMentioned } from '../../workspace/inventory';
+import { isMentioned } from '../../workspace/scripts';
 import { application, yaml } from '../examples';
 import type { Rule } from '../rule';
 

@@ -3,17 +3,21 @@ import { containersOf, WORKLOAD_TYPES } from '../../deployment/pods';
 import { at, rawTextAt, textAt } from '../../document/access';
 import type { Path } from '../../document/value';
 import { isCertain } from '../../semantic/certainty';
-import { isMentioned } from '../../workspace/inventory';
+import { isMentioned } from '../../workspace/scripts';
 import { application, workload } from '../examples';
 import { set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 
 const EMPTY_TAG = /^[a-z][\w./-]*:$/;
+const NO_VALUE = /<nil>|<no value>/;
+/** What gives an app parameters that are not in Git. */
+const SUPPLIERS = 'image-updater|kargo|argocd app (?:set|create)|--helm-set';
 
 /** Only slips are listed, since any other odd name may be a placeholder that a webhook or a pipeline replaces. */
 const WRONG_IMAGES: readonly (readonly [RegExp, string])[] = [
   [/:\d(?:\.\d+)?e\+\d+$/, 'its tag is a number that Helm printed with an exponent. Quote the tag in the values'],
-  [/<nil>|<no value>|%!\w\(/, 'a value that it is made of is missing or of the wrong type'],
+  [NO_VALUE, 'a value that it is made of is missing'],
+  [/%!\w\(/, 'a value that it is made of has the wrong type'],
   [/^https?:\/\/[a-z]/, 'it starts with a scheme. Leave that out'],
   [/^[a-z][\w./-]*:[a-z\d][\w.-]*:[\w.-]+$/, 'it has two tags'],
   [/^(?:ghcr|docker|quay)\.io\/(?![^:@]*(?:[A-Z]{3}|Your))[\w./-]*[A-Z]/, 'its path has a capital letter'],
@@ -29,11 +33,11 @@ export const unrunnableContainer: Rule = {
   types: WORKLOAD_TYPES,
   docs: {
     summary:
-      'A container is accepted and can never start: its image name is malformed, or its memory limit is under a byte.',
+      'A container is accepted and can never start: its image name is malformed, or its memory limit is a few bytes at most.',
     symptoms: ['InvalidImageName', 'invalid reference format', 'container init was OOM-killed (memory limit too low?)'],
     why: `The sync succeeds and the rollout hangs. Helm prints an unquoted tag such as \`20240101\` as \`2.0240101e+07\`, and a missing one as
-nothing. \`512m\` of memory is 512 thousandths of a byte. Only what an app deploys is judged, and an empty tag not where the repository
-uses Image Updater or Kargo, which may supply it.`,
+nothing. \`512m\` of memory is 512 thousandths of a byte. Only what an app deploys is judged, and a missing value not where the repository
+uses Image Updater, Kargo or \`argocd app set\`, which may supply it.`,
     fix: 'Writes the memory limit in `Mi`.',
     bad: { 'apps/web.yaml': application('web'), 'web/web.yaml': limited('512m') },
     good: { 'web/web.yaml': limited('512Mi') },
@@ -51,7 +55,8 @@ function wrongImage(resource: Resource, container: Path): Problem | undefined {
   const image = at(resource.value, ...container, 'image');
   const [pattern, reason] = WRONG_IMAGES.find(([wrong]) => wrong.test(rawTextAt(image) ?? '')) ?? [];
   if (!image || !reason || image.origin.maybe) return undefined;
-  if (pattern === EMPTY_TAG && isMentioned(resource.unit.tree.model.snapshot, 'image-updater|kargo')) return undefined;
+  const isMissing = pattern === EMPTY_TAG || pattern === NO_VALUE;
+  if (isMissing && isMentioned(resource.unit.tree.model.snapshot, SUPPLIERS)) return undefined;
   return { at: image.origin, message: `The pod cannot start with the image ${rawTextAt(image)}, as ${reason}.` };
 }
 

@@ -22,7 +22,7 @@ import {
 import { isCertain } from '../../../semantic/certainty';
 import { kindAndName, listed, theApp } from '../../../semantic/wording';
 import { groupBy } from '../../../util/group-by';
-import { isMentioned } from '../../../workspace/inventory';
+import { isMentioned } from '../../../workspace/scripts';
 import { append, type Fix, judgementFix, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { inProject, WEB } from '../support/examples/apps';

@@ -4,8 +4,9 @@ import { readsCheckout } from '../../../deployment/sources/location';
 import { at, entriesAt, isBlank, itemsAt, select, textAt } from '../../../document/access';
 import { hasUnreadSettings } from '../../../semantic/argocd/settings';
 import { listed } from '../../../semantic/wording';
-import { isMentioned, linksOutOfRepository } from '../../../workspace/inventory';
+import { linksOutOfRepository } from '../../../workspace/inventory';
 import { nameOf, resolvePath } from '../../../workspace/paths';
+import { isMentioned } from '../../../workspace/scripts';
 import type { Problem } from '../../rule';
 import { quoted } from './respelling';
 
