@@ -74,3 +74,15 @@ export function dollarValuesIn(holder: Resource | ChartUse): Match[] {
 export const hasUnreadSettings = memoize(({ units }: RepositoryModel) =>
   units.some((unit) => unit.charts.some(({ name }) => name === 'argo-cd') && !isCertain(unit, 'values')),
 );
+
+/** The namespaces in which the repository installs or configures an Argo CD. */
+export const homesOfArgo = memoize(
+  ({ units }: RepositoryModel) =>
+    new Set(
+      units.flatMap(({ charts, resources }) =>
+        [...charts, ...resources]
+          .filter(({ name }) => name === 'argo-cd' || name === 'argocd-cm')
+          .map(({ namespace }) => namespace),
+      ),
+    ),
+);

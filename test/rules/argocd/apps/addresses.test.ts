@@ -187,6 +187,15 @@ testRule('argocd/project-forbids-destination', {
   misses: [
     { name: 'a child that names its namespace', files: child(application('web')) },
     { name: "a parent that deploys to Argo CD's", files: edited(child(), 'namespace: apps', 'namespace: argocd') },
+    {
+      name: 'a child for a second Argo CD',
+      files: {
+        ...child(),
+        'second.yaml': application('second', {
+          source: 'repoURL: https://argoproj.github.io/argo-helm\nchart: argo-cd\ntargetRevision: 7.7.0',
+        }).replace('namespace: second', 'namespace: apps'),
+      },
+    },
     { name: 'a child of another project', files: child(child()[APP].replace('project: default', 'project: shop')) },
     {
       name: 'a child where Terraform lets Argo CD read any namespace',

@@ -5,6 +5,7 @@ import type { App } from '../../../deployment/model';
 import { isSurelyCompared } from '../../../deployment/sync/order';
 import { at, isAbsent, keyOriginAt, textAt, textOr } from '../../../document/access';
 import { exclusionOf, versionsThatApply } from '../../../semantic/argocd/exclusions';
+import { homesOfArgo } from '../../../semantic/argocd/settings';
 import {
   admitsAppsIn,
   type Destination,
@@ -44,7 +45,7 @@ namespace must match \`sourceNamespaces\`. A cluster's name and address cannot b
 permit an app by address. Nothing is said where a global project, or a cluster Secret in this repository that names a project, could permit it,
 or where the project \`default\` leaves the list out and so keeps the one that Argo CD gave it.
 It is a warning if the project is not deployed under the same root as the app. So is a child app of the project \`default\` that names no
-namespace, and lands in its parent's destination, unless a file here lets Argo CD read other namespaces.`,
+namespace, and lands in its parent's destination, unless the repository installs Argo CD there or lets it read other namespaces.`,
     fix: 'Adds the destination to the project, for all of its apps, or puts a child app in the namespace of its parent.',
     bad: { ...WEB, ...inProject({ namespace: 'shop-*' }) },
     good: inProject(),
@@ -121,7 +122,8 @@ function* inParentsDestination(app: App): Generator<Problem> {
   const home = owner.resource.namespace;
   if (!home || namespace === home || /argo|gitops/.test(namespace) || owner.cluster !== IN_CLUSTER) return;
   const isPlain = projectNameOf(app) === DEFAULT_PROJECT && isCertain(app.resource, 'complete');
-  if (!isPlain || isMentioned(app.tree.model.snapshot, ANY_NAMESPACE)) return;
+  if (!isPlain || homesOfArgo(app.tree.model).has(namespace) || isMentioned(app.tree.model.snapshot, ANY_NAMESPACE))
+    return;
   const destination = at(owner.resource.value, 'spec', 'destination', 'namespace')?.origin ?? owner.origin;
   const advice = `where Argo CD does not look for Applications. Deploy to ${home}`;
   yield {
