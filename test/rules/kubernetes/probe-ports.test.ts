@@ -13,6 +13,10 @@ testRule('kubernetes/missing-key-or-port', {
     { name: 'a probe of a port with no name', files: probing('«http»', '[{ containerPort: 80 }]'), fixes: [] },
   ],
   misses: [
+    {
+      name: "a container that Istio's injector completes",
+      files: { 'web.yaml': probing('http')['web.yaml'].replace(/image: .*/, 'image: auto') },
+    },
     { name: 'a probe by name', files: probing('metrics') },
     { name: 'a probe by a number that is not listed', files: probing('8080') },
     {

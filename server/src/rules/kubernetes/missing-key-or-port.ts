@@ -106,8 +106,9 @@ function* inProbes(resource: Resource): Generator<Problem> {
     const names = ports.map((port) => textOr('', port, 'name'));
     if (!String(path.at(-3)).endsWith('Probe') || !/[a-z]/.test(name) || value.origin.maybe) continue;
     if (names.includes(name) || names.includes(undefined) || !isClosed(container, 'ports')) continue;
-    // Without an image, it is laid over a container that exists.
-    if (!isPresent(container, 'image') || !isRendered(resource) || !isCertain(resource, 'fields')) continue;
+    // Without an image, it is laid over a container that exists. With `auto`, over the one that Istio injects.
+    const isWhole = isPresent(container, 'image') && textAt(container, 'image') !== 'auto';
+    if (!isWhole || !isRendered(resource) || !isCertain(resource, 'fields')) continue;
     const meant = didYouMean(
       name,
       names.flatMap((one) => one || []),
