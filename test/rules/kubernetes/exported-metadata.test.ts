@@ -29,6 +29,13 @@ testRule('kubernetes/exported-metadata', {
     { name: 'what kubectl writes for a new object', files: deployed('resourceVersion: ""\ncreationTimestamp: null') },
     { name: 'managed fields under client-side apply', files: deployed(`managedFields: ${MANAGERS}`) },
     { name: 'a dump that nothing deploys', files: { 'dump.yaml': settings('resourceVersion: "12"') } },
+    {
+      name: 'a Namespace that is replaced',
+      files: {
+        ...deployed('', { syncOptions: ['Replace=true'] }),
+        'web/settings.yaml': 'apiVersion: v1\nkind: Namespace\nmetadata: { name: web, resourceVersion: "12" }\n',
+      },
+    },
     { name: 'a hook', files: deployed('resourceVersion: "12"\nannotations: { argocd.argoproj.io/hook: PreSync }') },
     {
       name: 'a version that is ignored',

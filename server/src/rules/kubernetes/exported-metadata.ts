@@ -1,3 +1,4 @@
+import { CRD } from '../../deployment/kinds';
 import type { Resource } from '../../deployment/model';
 import { isIgnored } from '../../deployment/sync/ignore-rules';
 import { hasSyncOption, isAppliedServerSide } from '../../deployment/sync/options';
@@ -45,7 +46,7 @@ export const exportedMetadata: Rule = {
       'metadata.uid: Invalid value: … field is immutable',
     ],
     why: `\`kubectl get -o yaml\` prints them. The API server takes the first two for conditions of an update, which a new or changed object
-does not meet. That is a warning, since the first sync passes. \`managedFields\` is an error, and only under server-side apply.
+does not meet. That is a warning, since the first sync may pass. \`managedFields\` is an error, and only under server-side apply.
 Nothing is said of a hook, under \`Force=true\`, or of a field that an ignore rule covers.`,
     fix: `Removes the fields. If an earlier sync left the old version in the last-applied annotation, the next may fail with "must be specified
 for an update"; sync once with server-side apply.`,
@@ -58,11 +59,16 @@ for an update"; sync once with server-side apply.`,
     const written = (Object.keys(CONSEQUENCES) as Field[]).filter((field) => isWritten(resource, field));
     if (written.length === 0 || !resource.owner || !isSurelyCompared(resource) || exclusionOf(resource)) return;
     const { owner } = resource;
-    const worst = written.find((field) =>
-      field === 'managedFields'
-        ? isAppliedServerSide(resource)
-        : isIgnored(owner, resource, ['metadata', field]) === false && hasSyncOption(resource, 'Force=true') === false,
-    );
+    // Argo CD gives these the live version before it replaces them.
+    const isRenewed = [CRD, 'Namespace'].includes(resource.type) && hasSyncOption(resource, 'Replace=true') !== false;
+    const worst = written
+      .filter((field) => field !== 'resourceVersion' || !isRenewed)
+      .find((field) =>
+        field === 'managedFields'
+          ? isAppliedServerSide(resource)
+          : isIgnored(owner, resource, ['metadata', field]) === false &&
+            hasSyncOption(resource, 'Force=true') === false,
+      );
     if (!worst) return;
     const removals = written.map((field) => remove(resource, ['metadata', field]));
     yield {
