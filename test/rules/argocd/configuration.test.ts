@@ -147,6 +147,11 @@ testRule('argocd/removed-config-key', {
 
 testRule('argocd/invalid-config-value', {
   hits: [
+    {
+      name: 'a restrictor that is meant to stay on',
+      files: argoSetting('cm', 'kustomize.buildOptions: «--load_restrictor rootOnly»'),
+      message: 'LoadRestrictionsRootOnly',
+    },
     ...['--load_restrictor none', '--enable-helm --load-restrictor=none', '--enable_alpha_plugins'].map((options) => ({
       name: options,
       files: argoSetting('cm', `kustomize.buildOptions: «${options}»`),

@@ -44,7 +44,7 @@ export const invalidConfigValue: Rule = {
     summary: "A key of Argo CD's own configuration has a value that Argo CD cannot use.",
     why: `A switch that is not spelt \`true\`, a duration with no unit or an unknown choice does not take effect. Settings that hold YAML must be
 text: a ConfigMap takes nothing else, and the chart prints a list or map in Go's own notation, which is not YAML.
-\`kustomize.buildOptions\` must spell its flags with hyphens, and the restrictor as \`LoadRestrictionsNone\`.`,
+\`kustomize.buildOptions\` must spell its flags with hyphens, and the restrictor as \`LoadRestrictionsNone\` or \`LoadRestrictionsRootOnly\`.`,
     fix: 'Writes the value that was plainly meant, or quotes one that is not a string.',
     bad: argoSetting('cm', 'timeout.reconciliation: 60'),
     good: argoSetting('cm', 'timeout.reconciliation: 60s'),
@@ -91,9 +91,11 @@ const OLD_BUILD_OPTION =
   /(?<!\S)--(?:[a-z]+_[a-z_]+|load-restrictor[ =]+(?!LoadRestrictions(?:None|RootOnly)\b)[A-Za-z]+)/;
 
 function refusedBuildOption({ key, value }: Setting): Problem | undefined {
-  const [option] = (key === BUILD_OPTIONS && OLD_BUILD_OPTION.exec(printedText(value) ?? '')) || [];
+  const text = (key === BUILD_OPTIONS && printedText(value)) || '';
+  const [option] = OLD_BUILD_OPTION.exec(text) ?? [];
   if (!option) return undefined;
-  const meant = option.includes('restrictor') ? UNRESTRICTED : option.replaceAll('_', '-');
+  const restrictor = /restrictor[ =]+\w*none/i.test(text) ? UNRESTRICTED : '--load-restrictor LoadRestrictionsRootOnly';
+  const meant = option.includes('restrictor') ? restrictor : option.replaceAll('_', '-');
   return {
     at: value.origin,
     message: `kustomize refuses ${option}, so no app that it builds can sync. Did you mean ${meant}?`,
