@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { commitAll } from '../support/git';
 import { inFolder } from '../support/program';
+import { application, EXAMPLE_REPOSITORY } from '../support/repository';
 import { CLEAN, findings } from './support';
 
 function messages(link: string, target: string, { files = {}, isCommitted = true } = {}) {
@@ -26,5 +27,11 @@ it('is quiet on a link that stays inside, is not in Git, or is allowed', () => {
   expect(messages('tools/lint/shared', '../../shop')).toEqual([]);
   expect(messages('result', '/nix/store/none', { isCommitted: false })).toEqual([]);
   const files = { 'argo/values.yaml': 'configs:\n  params:\n    reposerver.allow.oob.symlinks: true\n' };
+  expect(messages('result', '/nix/store/none', { files })).toEqual([]);
+});
+
+it('is quiet for an app that is pinned to a revision that may lack the link', () => {
+  const source = `repoURL: ${EXAMPLE_REPOSITORY}\npath: shop\ntargetRevision: v1.0.0`;
+  const files = { 'apps/shop.yaml': application('shop', { source }) };
   expect(messages('result', '/nix/store/none', { files })).toEqual([]);
 });

@@ -1,6 +1,6 @@
 // What Argo CD's repo server refuses before it runs Helm or kustomize.
 import type { App, Source } from '../../../deployment/model';
-import { readsCheckout } from '../../../deployment/sources/location';
+import { followsCheckout } from '../../../deployment/sources/location';
 import { at, entriesAt, isBlank, itemsAt, select, textAt } from '../../../document/access';
 import { hasUnreadSettings } from '../../../semantic/argocd/settings';
 import { listed } from '../../../semantic/wording';
@@ -77,7 +77,7 @@ function lackingSetting({ merged }: Source, app: App): Problem | undefined {
 
 export function linkOutOfRepository(source: Source, app: App): Problem | undefined {
   const origin = at(source.value, 'repoURL')?.origin;
-  if (!origin || !readsCheckout(source)) return undefined;
+  if (!origin || !followsCheckout(source)) return undefined;
   const { snapshot } = app.tree.model;
   const links = linksOutOfRepository(snapshot);
   if (links.length === 0 || isMentioned(snapshot, 'oob.symlinks|OUT_OF_BOUNDS_SYMLINKS')) return undefined;
