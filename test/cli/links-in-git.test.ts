@@ -6,13 +6,13 @@ import { inFolder } from '../support/program';
 import { application, EXAMPLE_REPOSITORY } from '../support/repository';
 import { CLEAN, findings } from './support';
 
-function messages(link: string, target: string, { files = {}, isCommitted = true } = {}) {
+function messages(link: string, target: string, { files = {}, isCommitted = true, options = [] } = {}) {
   const folder = inFolder({ ...CLEAN, ...files });
   if (!isCommitted) commitAll(folder);
   mkdirSync(dirname(join(folder, link)), { recursive: true });
   symlinkSync(target, join(folder, link));
   if (isCommitted) commitAll(folder);
-  return findings(folder, ['--rule', 'argocd/invalid-source']).map(({ message }) => message);
+  return findings(folder, ['--rule', 'argocd/invalid-source', ...options]).map(({ message }) => message);
 }
 
 it.each([
@@ -34,4 +34,8 @@ it('is quiet for an app that is pinned to a revision that may lack the link', ()
   const source = `repoURL: ${EXAMPLE_REPOSITORY}\npath: shop\ntargetRevision: v1.0.0`;
   const files = { 'apps/shop.yaml': application('shop', { source }) };
   expect(messages('result', '/nix/store/none', { files })).toEqual([]);
+});
+
+it('does not take a link that the base has for new', () => {
+  expect(messages('result', '/nix/store/none', { options: ['--base', 'HEAD', '--only-new'] })).toEqual([]);
 });

@@ -98,7 +98,10 @@ export class RevisionReader implements FileReader {
     return this.folders.get(real)?.map((path): FolderEntry => {
       const target = this.follow(path);
       const kind = typeof target === 'string' && this.folders.has(target) ? 'folder' : 'file';
-      return { name: nameOf(path), kind, ...(this.links.has(path) && { isLink: true }) };
+      const link = this.links.get(path);
+      const content = link && link.size <= MAX_FILE_BYTES ? this.blobs.read(link) : undefined;
+      const written = content instanceof Uint8Array ? content.toString() : undefined;
+      return { name: nameOf(path), kind, ...(link && { isLink: true, target: written }) };
     });
   }
 

@@ -8,7 +8,7 @@ export interface FolderEntry {
   readonly name: string;
   readonly kind: 'file' | 'folder';
   readonly isLink?: boolean;
-  /** Of a link on the disk: where it points, as written. */
+  /** Of a link: where it points, as written. */
   readonly target?: string;
 }
 

@@ -109,7 +109,7 @@ const linksOut: Query<string, string[]> = query(
 
 /** The symbolic links in Git that are absolute or lead out of the repository. None if the root is only a folder of one. */
 export function linksOutOfRepository(snapshot: Snapshot): readonly string[] {
-  return snapshot.kindOf('.git') ? snapshot.ask(linksOut, '') : [];
+  return snapshot.isCommitted || snapshot.kindOf('.git') ? snapshot.ask(linksOut, '') : [];
 }
 
 const OURS =
