@@ -26,7 +26,7 @@ const GIT_FORMS: readonly Form[] = [
   ],
   [
     /^(?=[\w-]+(?:\.[\w-]+)+\/[^:]*$)/,
-    'Without a scheme, Git takes this for a local folder, so the repository is not found. Only a source with chart may leave it out.',
+    'Without a scheme, Git takes this for a local folder, so the repository is not found. Add https://, or oci:// for an artifact; only a source with chart may have none.',
   ],
   [
     /^https:\/\/(?:github\.com\/[^/]+\/[^/]+|gitlab\.com\/.+\/-)\/(?:tree|blob)\//,
