@@ -11,15 +11,15 @@ export function clusterSecretOf(manifest: KubernetesObject): Value | undefined {
   return textAt(secret, 'metadata', 'labels', 'argocd.argoproj.io/secret-type') === 'cluster' ? secret : undefined;
 }
 
-const registered = (field: string) =>
-  memoize((model: RepositoryModel): ReadonlyMap<string | undefined, true> => {
+const registered = (field: string): ((model: RepositoryModel) => ReadonlyMap<string | undefined, true>) =>
+  memoize((model: RepositoryModel) => {
     const texts = [...model.ofType('Secret'), ...model.ofType(EXTERNAL_SECRET)].map((one) => {
       const secret = clusterSecretOf(one);
       const data = textAt(secret, 'data', field);
       if (one.type !== 'Secret') return data;
       return textAt(secret, 'stringData', field) ?? (data && Buffer.from(data, 'base64').toString().trim());
     });
-    return new Map((field === 'name' ? [IN_CLUSTER, ...texts] : texts).map((text) => [text, true]));
+    return new Map((field === 'name' ? [IN_CLUSTER, ...texts] : texts).map((text) => [text, true] as const));
   });
 
 /** Argo CD's own cluster, and those that the repository registers. There may be others. */
