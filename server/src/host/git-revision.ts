@@ -99,12 +99,9 @@ export class RevisionReader implements FileReader {
       const target = this.follow(path);
       const kind = typeof target === 'string' && this.folders.has(target) ? 'folder' : 'file';
       const link = this.links.get(path);
-      const written = link && link.size <= MAX_FILE_BYTES ? this.blobs.read(link) : undefined;
-      return {
-        name: nameOf(path),
-        kind,
-        ...(link && { isLink: true, target: written instanceof Uint8Array ? written.toString() : undefined }),
-      };
+      const content = link && link.size <= MAX_FILE_BYTES ? this.blobs.read(link) : undefined;
+      const written = content instanceof Uint8Array ? content.toString() : undefined;
+      return { name: nameOf(path), kind, ...(link && { isLink: true, target: written }) };
     });
   }
 

@@ -1,4 +1,16 @@
-import { application, APP, CHART, edited, HERE, testRule, versions, WEB, withSource } from './support';
+import {
+  application,
+  APP,
+  chart,
+  CHART,
+  edited,
+  HERE,
+  testRule,
+  versions,
+  WEB,
+  withSource,
+  withSources,
+} from './support';
 
 const git = (url: string) => withSource(`repoURL: ${url}\npath: web`);
 const chartAt = (url: string) => withSource(`repoURL: ${url}\nchart: web\ntargetRevision: 1.0.0`);
@@ -65,10 +77,39 @@ testRule('argocd/invalid-source', {
       files: chartAt(url),
     })),
     { name: 'a kustomize of an Argo CD that is set up elsewhere', files: kustomize('v5.0.1') },
+    {
+      name: 'a scheme that values in another repository may allow',
+      files: {
+        'apps/argocd.yaml': application('argocd', {
+          source:
+            'repoURL: https://argoproj.github.io/argo-helm\nchart: argo-cd\ntargetRevision: 7.7.0\nhelm: { valueFiles: [https://git.example.com/argocd.yaml], valuesObject: { configs: { cm: { url: a } } } }',
+        }),
+        ...helm(CHART, 'valueFiles: [secrets://a.yaml]'),
+      },
+    },
     { name: 'a registered kustomize', files: { ...settings('kustomize.path.old: /bin/k'), ...kustomize('old') } },
     {
       name: 'an allowed scheme',
       files: { ...settings('helm.valuesFileSchemes: secrets'), ...helm(CHART, 'valueFiles: [secrets://a.yaml]') },
+    },
+    {
+      name: 'the Helm of a source that is only a ref',
+      files: withSources(CHART, `${HERE}\nref: values\nhelm: { version: v2 }`),
+    },
+    {
+      name: 'the defaults of a chart whose values are guessed',
+      files: chart(
+        'apps',
+        {
+          'a.yaml': application('a', {
+            source: 'repoURL: ghcr.io/acme\nchart: "{{ .Values.chart }}"\ntargetRevision: 1.0.0',
+          }),
+          'b.yaml': application('b', {
+            source: `${HERE}\npath: "{{ .Values.path }}"\nhelm: { valueFiles: [../a.yaml] }`,
+          }),
+        },
+        'chart: ""\npath: .\n',
+      ),
     },
     { name: 'Helm 3', files: helm(CHART, 'version: v3') },
     { name: 'Helm 4', files: { ...helm(CHART, 'version: v4'), ...versions({ argocd: '3.5.0' }) } },
@@ -91,12 +132,16 @@ testRule('argocd/invalid-destination', {
     'https://kubernetes.default.svc:443',
     'https://kubernetes.default',
     'https://kubernetes.staging.svc',
+    'https://kubernetes.default.svc.',
+    'https://kubernetes-2.default.svc',
   ].map((one) => ({ name: one, files: server(one) })),
 });
 
-const named = (name: string) => ({
+const clusterSecret = (data: string) =>
+  `apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\n  labels: { argocd.argoproj.io/secret-type: cluster }\n${data}\n`;
+const named = (name: string, registered = 'production-1') => ({
   ...edited({ [APP]: application('web') }, 'server: https://kubernetes.default.svc', `name: ${name}`),
-  'clusters.yaml': `apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\n  labels: { argocd.argoproj.io/secret-type: cluster }\nstringData: { name: production-1 }\n`,
+  'clusters.yaml': clusterSecret(`stringData: { name: ${registered} }`),
 });
 
 testRule('argocd/invalid-destination', {
@@ -104,10 +149,24 @@ testRule('argocd/invalid-destination', {
     { name: 'a typo of a registered cluster', files: named('«prodution-1»'), fixes: [{ title: 'production-1' }] },
     { name: 'a typo of in-cluster', files: named('«incluster»'), severity: 'warning' },
   ],
-  misses: ['production-1', 'production-2', 'staging', 'in-cluster', 'my-cluster'].map((name) => ({
-    name,
-    files: named(name),
-  })),
+  misses: [
+    ...['production-1', 'production-2', 'staging', 'in-cluster', 'my-cluster'].map((name) => ({
+      name,
+      files: named(name),
+    })),
+    { name: 'a cluster in the next region', files: named('prod-usw1', 'prod-use1') },
+    {
+      name: 'a name that is registered in base64',
+      files: { ...named('incluster'), 'clusters.yaml': clusterSecret(`data: { name: ${btoa('incluster')} }`) },
+    },
+    {
+      name: 'an address that is registered',
+      files: {
+        ...server('https://kubernetes-b.default.svc'),
+        'clusters.yaml': clusterSecret('stringData: { server: https://kubernetes-b.default.svc }'),
+      },
+    },
+  ],
 });
 
 const child = (text = application('web').replace('  namespace: argocd\n', '')) => ({
@@ -128,6 +187,15 @@ testRule('argocd/project-forbids-destination', {
   misses: [
     { name: 'a child that names its namespace', files: child(application('web')) },
     { name: "a parent that deploys to Argo CD's", files: edited(child(), 'namespace: apps', 'namespace: argocd') },
+    {
+      name: 'a child for a second Argo CD',
+      files: {
+        ...child(),
+        'second.yaml': application('second', {
+          source: 'repoURL: https://argoproj.github.io/argo-helm\nchart: argo-cd\ntargetRevision: 7.7.0',
+        }).replace('namespace: second', 'namespace: apps'),
+      },
+    },
     { name: 'a child of another project', files: child(child()[APP].replace('project: default', 'project: shop')) },
     {
       name: 'a child where Terraform lets Argo CD read any namespace',

@@ -19,7 +19,7 @@ import { resolvePath } from '../../../workspace/paths';
 import { judgementFix, safeFix, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { sourcedFrom, WEB } from '../support/examples/apps';
-import { lackingSetting, linkOutOfRepository, unsupportedHelm, valuesOutOfReach } from '../support/repo-server-limits';
+import { linkOutOfRepository, refusedByRepoServer } from '../support/repo-server-limits';
 import { changeToGuess } from '../support/respelling';
 import { branchAsVersion, malformedAddress, wrongAddress } from '../support/source-addresses';
 
@@ -46,7 +46,7 @@ or the reverse. Nothing is said of that in a shallow or single-branch clone.
 
 An address of Git needs a scheme or a user, and after a scheme a colon starts the port. \`helm.version\` is the major version of Helm, and not the chart's.
 A values file must lie inside the repository, or inside the chart if that is a remote one. Where the repository holds argocd-cm, that must register
-a \`kustomize.version\` and allow a scheme such as \`secrets://\`. And Argo CD reads nothing from a repository in which
+a \`kustomize.version\` and allow a scheme such as \`secrets://\`, or it is a warning. And Argo CD reads nothing from a repository in which
 any symbolic link is absolute or leads out of it; that is a warning, unless a file here names \`reposerver.allow.oob.symlinks\`.`,
     fix: 'Makes an absolute path relative, corrects the scheme or separator of an address, or names the similar revision.',
     bad: { ...WEB, ...sourcedFrom('path: /web') },
@@ -68,11 +68,9 @@ any symbolic link is absolute or leads out of it; that is a warning, unless a fi
         rivalTools(source) ??
         badPath(source, app) ??
         wrongAddress(source, app) ??
-        malformedAddress(source, app) ??
+        (isWhole ? malformedAddress(source, app) : undefined) ??
         branchAsVersion(source) ??
-        unsupportedHelm(source) ??
-        valuesOutOfReach(source) ??
-        lackingSetting(source, app) ??
+        (isWhole ? refusedByRepoServer(source, app) : undefined) ??
         misspeltRevision(source, app) ??
         linkOutOfRepository(source, app);
       if (problem) yield problem;

@@ -1,14 +1,22 @@
 // What Argo CD's repo server refuses before it runs Helm or kustomize.
 import type { App, Source } from '../../../deployment/model';
-import { readsCheckout } from '../../../deployment/sources/location';
-import { at, isBlank, itemsAt, select, textAt } from '../../../document/access';
+import { followsCheckout } from '../../../deployment/sources/location';
+import { at, entriesAt, isBlank, itemsAt, select, textAt } from '../../../document/access';
+import { hasUnreadSettings } from '../../../semantic/argocd/settings';
 import { listed } from '../../../semantic/wording';
-import { isMentioned, linksOutOfRepository } from '../../../workspace/inventory';
+import { linksOutOfRepository } from '../../../workspace/inventory';
 import { nameOf, resolvePath } from '../../../workspace/paths';
+import { isMentioned } from '../../../workspace/scripts';
 import type { Problem } from '../../rule';
 import { quoted } from './respelling';
 
-export function unsupportedHelm({ merged }: Source): Problem | undefined {
+export function refusedByRepoServer(source: Source, app: App): Problem | undefined {
+  // A source that is only a ref renders nothing.
+  if (isBlank(source.value, 'path') && isBlank(source.value, 'chart')) return undefined;
+  return unsupportedHelm(source) ?? valuesOutOfReach(source) ?? lackingSetting(source, app);
+}
+
+function unsupportedHelm({ merged }: Source): Problem | undefined {
   const version = at(merged, 'helm', 'version');
   const text = textAt(version);
   if (!version || !text || text === 'v3' || text.includes('{{')) return undefined;
@@ -21,7 +29,7 @@ export function unsupportedHelm({ merged }: Source): Problem | undefined {
 }
 
 /** Argo CD refuses these even under `ignoreMissingValueFiles`. */
-export function valuesOutOfReach({ value, merged }: Source): Problem | undefined {
+function valuesOutOfReach({ value, merged }: Source): Problem | undefined {
   const chart = textAt(value, 'chart');
   const start = chart ? nameOf(chart) : isBlank(value, 'chart') ? textAt(value, 'path') : undefined;
   const outside = itemsAt(merged, 'helm', 'valueFiles').find((item) => {
@@ -55,18 +63,21 @@ const NEEDS_SETTING = [
   },
 ];
 
-export function lackingSetting({ merged }: Source, app: App): Problem | undefined {
+function lackingSetting({ merged }: Source, app: App): Problem | undefined {
   for (const { field, form, setting, message } of NEEDS_SETTING) {
     const use = select(merged, field).find(({ value }) => form.test(textAt(value) ?? ''));
-    if (use && app.tree.argoSettings.found && !isMentioned(app.tree.model.snapshot, setting))
-      return { at: use.value.origin, message: `${message}, so rendering fails.`, restsOnAbsence: true };
+    if (!use) continue;
+    const { cm, found } = app.tree.argoSettings;
+    const mayBeSet = !found || cm.open || entriesAt(cm).some(({ key }) => new RegExp(setting).test(key));
+    if (!mayBeSet && !hasUnreadSettings(app.tree.model) && !isMentioned(app.tree.model.snapshot, setting))
+      return { at: use.value.origin, severity: 'warning', message: `${message}, so rendering fails.` };
   }
   return undefined;
 }
 
 export function linkOutOfRepository(source: Source, app: App): Problem | undefined {
   const origin = at(source.value, 'repoURL')?.origin;
-  if (!origin || !readsCheckout(source)) return undefined;
+  if (!origin || !followsCheckout(source)) return undefined;
   const { snapshot } = app.tree.model;
   const links = linksOutOfRepository(snapshot);
   if (links.length === 0 || isMentioned(snapshot, 'oob.symlinks|OUT_OF_BOUNDS_SYMLINKS')) return undefined;

@@ -26,7 +26,7 @@ const GIT_FORMS: readonly Form[] = [
   ],
   [
     /^(?=[\w-]+(?:\.[\w-]+)+\/[^:]*$)/,
-    'Without a scheme, Git takes this for a local folder, so the repository is not found. Only a source with chart may leave it out.',
+    'Without a scheme, Git takes this for a local folder, so the repository is not found. Add https://, or oci:// for an artifact; only a source with chart may have none.',
   ],
   [
     /^https:\/\/(?:github\.com\/[^/]+\/[^/]+|gitlab\.com\/.+\/-)\/(?:tree|blob)\//,
@@ -65,7 +65,6 @@ export function malformedAddress({ value, path }: Source, app: App): Problem | u
     severity: isGit ? 'error' : 'warning',
     message,
     fixes: meant ? [unsafeFix(`Change to ${meant}`, set(app.resource, [...path, 'repoURL'], meant))] : [],
-    restsOnAbsence: isGit,
   };
 }
 
