@@ -152,7 +152,12 @@ testRule('argocd/invalid-config-value', {
       files: argoSetting('cm', 'kustomize.buildOptions: «--load_restrictor rootOnly»'),
       message: 'LoadRestrictionsRootOnly',
     },
-    ...['--load_restrictor none', '--enable-helm --load-restrictor=none', '--enable_alpha_plugins'].map((options) => ({
+    ...[
+      '--load_restrictor none',
+      '--enable-helm --load-restrictor=none',
+      '--enable_alpha_plugins',
+      '--enable_kyaml',
+    ].map((options) => ({
       name: options,
       files: argoSetting('cm', `kustomize.buildOptions: «${options}»`),
       severity: 'error',

@@ -96,9 +96,10 @@ function refusedBuildOption({ key, value }: Setting): Problem | undefined {
   if (!option) return undefined;
   const restrictor = /restrictor[ =]+\w*none/i.test(text) ? UNRESTRICTED : '--load-restrictor LoadRestrictionsRootOnly';
   const meant = option.includes('restrictor') ? restrictor : option.replaceAll('_', '-');
+  const isKnown = /^--(?:load-restrictor|enable-(?:helm|exec|alpha-plugins)$)/.test(meant);
   return {
     at: value.origin,
-    message: `kustomize refuses ${option}, so no app that it builds can sync. Did you mean ${meant}?`,
+    message: `kustomize refuses ${option}, so no app that it builds can sync.${isKnown ? ` Did you mean ${meant}?` : ''}`,
   };
 }
 
