@@ -768,3 +768,19 @@ it('takes a bare spec that nothing deploys for a piece to copy', () => {
   expect(severities({ 'usage/sidecar.yaml': `${bare}metadata: { namespace: shop }\n` }, rule)).toContain('error');
   expect(severities(inShop(bare), rule)).toContain('error');
 });
+
+it('judges local configuration only where no kustomize drops it', () => {
+  const local = `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: No_Name\n  annotations: { config.kubernetes.io/local-config: "true" }\n`;
+  const deployed = { 'apps/shop.yaml': application('shop'), 'shop/local.yaml': local };
+  const built = { ...deployed, 'shop/kustomization.yaml': 'resources: [local.yaml]\n' };
+  expect(severities(deployed, 'schema/invalid-value')).toEqual(['error']);
+  expect(severities(built, 'schema/invalid-value')).toEqual([]);
+  expect(severities({ 'local.yaml': local }, 'schema/invalid-value')).toEqual([]);
+});
+
+it('takes no tag that is closed for a placeholder', () => {
+  const outdented = (last) =>
+    `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\ndata:\n  fluent.conf: |\n    a\n  <buffer>\n    ${last}\n`;
+  expect(severities({ 'a.yaml': outdented('</buffer>') }, 'yaml/syntax')).toEqual(['error']);
+  expect(severities({ 'a.yaml': outdented('') }, 'yaml/syntax')).toEqual([]);
+});

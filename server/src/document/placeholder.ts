@@ -23,9 +23,10 @@ const PLACEHOLDER_LINE =
 
 /** The text, at the same length, with an unknown mark for each line that holds nothing but a placeholder. */
 export function markPlaceholderLines(text: string): string {
-  return text.replace(
-    PLACEHOLDER_LINE,
-    (_, indent: string, token: string) => indent + UNKNOWN_MARK.padEnd(token.length),
+  // A tag that is closed belongs to a file inside the YAML, such as Fluentd's or Apache's.
+  const closed = new Set(Array.from(text.matchAll(/<\/(\w+)>/g), ([, name]) => name));
+  return text.replace(PLACEHOLDER_LINE, (line: string, indent: string, token: string) =>
+    closed.has(/^<(\w+)/.exec(token)?.[1] ?? '') ? line : indent + UNKNOWN_MARK.padEnd(token.length),
   );
 }
 

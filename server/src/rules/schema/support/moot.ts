@@ -20,8 +20,9 @@ export function isNeverApplied(resource: Resource): boolean {
   const isLocal = resource.maybe
     ? isPresent(resource.value, ...LOCAL_CONFIG)
     : !isAbsent(resource.value, ...LOCAL_CONFIG);
+  const isAppliedAsIs = resource.tool === 'directory' || (resource.tool === 'helm' && !!resource.owner);
   const isDump = isPresent(resource.value, 'metadata', 'uid') && !resource.owner;
-  return isDump || timingOf(resource)?.phases.length === 0 || isLocal;
+  return isDump || timingOf(resource)?.phases.length === 0 || (isLocal && !isAppliedAsIs);
 }
 
 const hasBody = ({ value }: Resource): boolean => [...value.entries.keys()].some((key) => !HEADER_KEYS.includes(key));
