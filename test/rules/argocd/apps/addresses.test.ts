@@ -1,8 +1,10 @@
+import { expect, it } from 'vitest';
 import {
   application,
   APP,
   chart,
   CHART,
+  check,
   edited,
   HERE,
   testRule,
@@ -202,4 +204,23 @@ testRule('argocd/project-forbids-destination', {
       files: { ...child(), 'argo.tf': 'params = { "application.namespaces" = "*" }\n' },
     },
   ],
+});
+
+it('warns of a plain directory of over 10 MB, unless the limit is raised', () => {
+  const part = (index: number) => [
+    `web/${index}.yaml`,
+    `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a${index} }\ndata:\n  a: ${'a'.repeat(950_000)}\n`,
+  ];
+  const found = (count: number, more = {}) =>
+    check(
+      {
+        [APP]: application('web'),
+        ...Object.fromEntries(Array.from({ length: count }, (_, index) => part(index))),
+        ...more,
+      },
+      { only: ['argocd/invalid-source'] },
+    ).map(({ message }) => message);
+  expect(found(11)).toEqual([expect.stringContaining('at most 10 MB')]);
+  expect(found(10)).toEqual([]);
+  expect(found(11, { 'argo.yaml': 'reposerver.max.combined.directory.manifests.size: 30M\n' })).toEqual([]);
 });

@@ -35,6 +35,7 @@ export const invalidSource: Rule = {
       'unable to resolve … to a commit SHA',
       'version … is not supported',
       'resolved to outside repository root',
+      'exceeded max combined manifest file size',
       'repository contains out-of-bounds symlinks',
     ],
     why: `The CRD accepts it, and the app then shows an InvalidSpecError or ComparisonError. A source needs \`path\` or \`chart\` (among
@@ -47,7 +48,8 @@ or the reverse. Nothing is said of that in a shallow or single-branch clone.
 An address of Git needs a scheme or a user, and after a scheme a colon starts the port. \`helm.version\` is the major version of Helm, and not the chart's.
 A values file must lie inside the repository, or inside the chart if that is a remote one. Where the repository holds argocd-cm, that must register
 a \`kustomize.version\` and allow a scheme such as \`secrets://\`, or it is a warning. And Argo CD reads nothing from a repository in which
-any symbolic link is absolute or leads out of it; that is a warning, unless a file here names \`reposerver.allow.oob.symlinks\`.`,
+any symbolic link is absolute or leads out of it; that is a warning, unless a file here names \`reposerver.allow.oob.symlinks\`.
+So is a plain directory of over 10 MB, unless one names \`reposerver.max.combined.directory.manifests.size\`.`,
     fix: 'Makes an absolute path relative, corrects the scheme or separator of an address, or names the similar revision.',
     bad: { ...WEB, ...sourcedFrom('path: /web') },
     good: sourcedFrom('path: web'),

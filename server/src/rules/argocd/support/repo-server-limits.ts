@@ -13,7 +13,7 @@ import { quoted } from './respelling';
 export function refusedByRepoServer(source: Source, app: App): Problem | undefined {
   // A source that is only a ref renders nothing.
   if (isBlank(source.value, 'path') && isBlank(source.value, 'chart')) return undefined;
-  return unsupportedHelm(source) ?? valuesOutOfReach(source) ?? lackingSetting(source, app);
+  return unsupportedHelm(source) ?? valuesOutOfReach(source) ?? lackingSetting(source, app) ?? tooLarge(source, app);
 }
 
 function unsupportedHelm({ merged }: Source): Problem | undefined {
@@ -73,6 +73,23 @@ function lackingSetting({ merged }: Source, app: App): Problem | undefined {
       return { at: use.value.origin, severity: 'warning', message: `${message}, so rendering fails.` };
   }
   return undefined;
+}
+
+const MAX_DIRECTORY_BYTES = 10_000_000;
+
+function tooLarge(source: Source, app: App): Problem | undefined {
+  const origin = at(source.value, 'path')?.origin;
+  if (!origin || source.tool !== 'directory') return undefined;
+  const { snapshot } = app.tree.model;
+  const files = new Set(app.resources.filter((one) => one.source === source).map(({ file }) => file));
+  const size = [...files].reduce((sum, file) => sum + (snapshot.text(file)?.length ?? 0), 0);
+  if (size <= MAX_DIRECTORY_BYTES || isMentioned(snapshot, 'max.combined.directory|MAX_COMBINED')) return undefined;
+  return {
+    at: origin,
+    severity: 'warning',
+    message:
+      'Argo CD reads at most 10 MB from a plain directory, and this holds more, so rendering fails. Split the app, or add a kustomization.',
+  };
 }
 
 export function linkOutOfRepository(source: Source, app: App): Problem | undefined {
