@@ -139,6 +139,7 @@ describe('a credential', () => {
     'secretGenerator:\n  - A=hunter',
     'existingSecret: ""\nsecretKey: hunter',
     'envSecrets: { DB: hunter }',
+    'hard: { secrets: hunter }',
     ...['DBPASS', 'fernetKey', 'keyPEM', 'OTP_SEED', 'SLACK_WEBHOOK', 'ConnectionStrings__Shop'].flatMap((key) => [
       `${key}: hunter`,
       `run: ${key}=hunter start`,
@@ -189,6 +190,15 @@ describe('a credential', () => {
     ['repoURL: https//web:hunter@git.example.com/a.git', 'web:hunter'],
   ])('is hidden with its word in %s', (text, word) => {
     expect(shown(text)).toBe(text.replace(word, '(hidden)'));
+  });
+
+  it('is not the number of Secrets that a quota allows', () => {
+    const quota = 'apiVersion: v1\nkind: ResourceQuota\nmetadata:\n  name: a\nspec:\n  hard:\n';
+    const counts = '    secrets: "20"\n    count/secrets: 30\n';
+    const [{ app }] = listApps(analyse({ 'apps/shop.yaml': application('shop'), 'shop/a.yaml': quota + counts }).model);
+    expect(renderApp(app)).toContain(counts);
+    expect(shown(quota + counts)).toBe(quota + counts);
+    expect(shown('door:\n  secrets: 1234\n')).not.toContain('1234');
   });
 
   it.each(['password: {hunter}', 'password:\n    hunter: 2', 'openAPIV3Schema: hunter'])(

@@ -132,6 +132,9 @@ function fixedLevel(zone: Zone, role: Role | undefined, key: string, fields: Fie
     return 'pairs';
   // A store takes references here, so text is most likely the credential itself.
   if (role === 'provider' && /(?:secret|token|password)(?:Ref|Id|AccessKey)$/i.test(key)) return 'scalar';
+  // A quota counts Secrets.
+  const isCounted = key.startsWith('count/') || (key === 'secrets' && /^(?:hard|used)$|quotas?$/i.test(zone.key));
+  if (isCounted && /^\d{1,5}k?$/.test(fields(key) ?? '')) return 'open';
   switch (key) {
     case 'fake':
       return role === 'provider' ? 'credentials' : undefined;
