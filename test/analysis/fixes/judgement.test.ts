@@ -56,6 +56,11 @@ it.each<[string, string, Files]>([
     },
   ],
   [
+    'the setting that a key ends like, where a typo would declare a user',
+    'argocd/unknown-config-key',
+    argoSetting('cm', 'account.anonymous.enabled: true'),
+  ],
+  [
     'the choice between two default classes',
     'longhorn/two-default-classes',
     {

@@ -12,6 +12,8 @@ testRule('argocd/unknown-config-key', {
       ['resource.exclusion', 'resource.exclusions'],
       ['kustomize.buildoptions', 'kustomize.buildOptions'],
       ['status.badge.enabled', 'statusbadge.enabled'],
+      ['account.alice.enabled', 'accounts.alice.enabled'],
+      ['account.anonymous.enabled', 'users.anonymous.enabled'],
       ['resource.customization.health.apps_Deployment', 'resource.customizations.health.apps_Deployment'],
     ].map(([key, meant]) => ({
       name: key,

@@ -4,7 +4,6 @@ import {
   CONFIG_MAP_NAMES,
   CONFIG_REPLACEMENTS,
   CONFIG_TABLES,
-  type ConfigKey,
   configKeyOf,
   type ConfigTable,
   MEANT_CONFIG_KEYS,
@@ -14,7 +13,7 @@ import { configsOf } from '../../../deployment/sync/config-maps';
 import { entryAt, walk } from '../../../document/access';
 import { keysReadByPods, type Setting, settingsOf } from '../../../semantic/argocd/settings';
 import { didYouMean } from '../../../util/spelling';
-import { type Fix, move, remove, rename, unsafeFix } from '../../fix';
+import { type Fix, judgementFix, move, remove, rename, unsafeFix } from '../../fix';
 import type { Problem, Rule, RuleContext } from '../../rule';
 import { argoSetting } from '../support/examples/settings';
 import { isBeyondTheFacts, needsVersion } from '../support/needs-version';
@@ -86,7 +85,7 @@ function mistaken(setting: Setting): Problem | undefined {
     : `${meant.key === key ? 'It' : `The setting is ${meant.key}, and`} belongs in ${where}.`;
   const fixing =
     to &&
-    unsafeFix(
+    (meant.isGuess ? judgementFix : unsafeFix)(
       `${isRenaming ? `Rename to ${meant.key}` : `Move it to ${where}`}, so that it takes effect`,
       isRenaming ? rename(config.subject, path, meant.key) : move(config.subject, path, to),
     );
@@ -127,7 +126,10 @@ function isTypoOf(written: readonly string[], wanted: readonly string[]): boolea
 }
 
 /** The setting that a key was plainly meant to be, in this ConfigMap or another. */
-function meantConfigKey(table: ConfigTable, key: string): Pick<ConfigKey, 'table' | 'key'> | undefined {
+function meantConfigKey(
+  table: ConfigTable,
+  key: string,
+): { table: ConfigTable; key: string; isGuess?: boolean } | undefined {
   const name = MEANT_CONFIG_KEYS.get(key) ?? key;
   const home = [table, ...CONFIG_TABLES].find((one) => configKeyOf(one, name));
   if (home) return { table: home, key: name };
@@ -140,5 +142,10 @@ function meantConfigKey(table: ConfigTable, key: string): Pick<ConfigKey, 'table
       : [];
   });
   const [only, ...others] = typos;
-  return only !== undefined && others.length === 0 ? { table, key: only } : undefined;
+  if (only === undefined || others.length > 0) return undefined;
+  // A family takes any ending, so a whole key with this ending is likelier, though its beginning is no typo.
+  const endingOf = (text: string): string => text.replace(/^[^.]*/, '');
+  const keys = segments.length > 2 && !CONFIG_KEYS[table].has(only) ? [...CONFIG_KEYS[table].keys()] : [];
+  const rival = keys.find((known) => endingOf(known) === endingOf(key));
+  return { table, key: rival ?? only, isGuess: rival !== undefined };
 }
