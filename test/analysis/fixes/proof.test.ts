@@ -246,6 +246,30 @@ describe('a fix that would leave a new warning or error', () => {
     expect(check(withPolicy('syncOptions: [CreateNamespace=true]'), { only })[0].fixes).toHaveLength(1);
     expect(check(withPolicy('syncOptions: [CreateNamespce=true]'), { only })[0].fixes).toEqual([]);
   });
+
+  it('is withheld, even if it ends as many of the same rule elsewhere', () => {
+    const tolerating = 'longhornManager:\n  tolerations: [{ key: storage, operator: Exists, effect: NoSchedule }]\n';
+    const overlay = (name: string, values: string) => ({
+      [`${name}/own.yaml`]: values,
+      [`${name}/kustomization.yaml`]: yaml`
+        helmCharts:
+          - name: longhorn
+            repo: https://charts.longhorn.io
+            version: 1.8.1
+            namespace: longhorn-system
+            valuesFile: ../values.yaml
+            additionalValuesFiles: [own.yaml]
+      `,
+    });
+    const files = {
+      'values.yaml': 'defaultSettings:\n  defaultReplicaCount: 2\n',
+      ...overlay('staging', tolerating),
+      ...overlay('testing', tolerating),
+    };
+    expect(fixed(files, true)['values.yaml']).toContain('taintToleration');
+    const withProduction = { ...files, ...overlay('production', 'persistence: { defaultFsType: xfs }\n') };
+    expect(fixed(withProduction, true)).toEqual(withProduction);
+  });
 });
 
 describe('a fix for one app of a chart of apps', () => {

@@ -61,9 +61,13 @@ export function findingsBroughtBy({ before, after, edits, units }: Trial, fixed:
   const wasNoted = ({ rule, at }: Finding): boolean => noted.has(`${rule} ${at.file} ${at.start}`);
   const [known, current] = [new Set(olds.flatMap(oldPlaces)), new Set(news.map(newPlace))];
   const ended = new Set(fixed.map((finding) => oldPlaces(finding)[0]));
-  // A finding in text that a fix moves or writes anew turns up elsewhere.
+  // A finding in text that a fix moves or writes anew turns up elsewhere. One that merely ends excuses no other.
+  const isEdited = ({ at }: { at: Location }): boolean =>
+    editsByFile.get(at.file)?.some(({ start, end }) => start <= at.end && at.start <= end) === true;
   const lost = groupBy(
-    olds.filter((old) => !ended.has(oldPlaces(old)[0]) && !oldPlaces(old).some((place) => current.has(place))),
+    olds
+      .filter((old) => !ended.has(oldPlaces(old)[0]) && !oldPlaces(old).some((place) => current.has(place)))
+      .filter((old) => [old, ...old.related].some(isEdited)),
     kindOf,
   );
   return news
