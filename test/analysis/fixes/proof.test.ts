@@ -272,6 +272,28 @@ describe('a fix that would leave a new warning or error', () => {
   });
 });
 
+describe('a fix that removes the last sync option', () => {
+  const web = (options: string) =>
+    application('web', { spec: `syncPolicy:\n  automated: {}\n  syncOptions: [${options}]` });
+
+  it('leaves no empty list, which Argo CD would drop', () => {
+    const { spec } = parse(fixed({ ...versions({ argocd: '3.1' }), 'web.yaml': web('Hurry=true') }, true)['web.yaml']);
+    expect(spec.syncPolicy).toEqual({ automated: {} });
+  });
+
+  it('does not bring back the options that a patch replaces', () => {
+    const files = {
+      ...versions({ argocd: '3.1' }),
+      'root.yaml': application('apps'),
+      'apps/kustomization.yaml': 'resources: [web.yaml]\npatches: [{ path: patch.yaml }]\n',
+      'apps/web.yaml': web('Replace=true'),
+      'apps/patch.yaml': web('Hurry=true'),
+    };
+    expect(check(files)).toContainEqual(expect.objectContaining({ rule: 'argocd/ignored-sync-option' }));
+    expect(fixed(files, true)['apps/patch.yaml']).toContain('syncOptions');
+  });
+});
+
 describe('a fix for one app of a chart of apps', () => {
   const APP = yaml`
     apiVersion: argoproj.io/v1alpha1

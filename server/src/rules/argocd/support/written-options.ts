@@ -2,7 +2,7 @@ import type { OptionLevel } from '../../../catalog/argocd-annotations';
 import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
 import type { Resource, Subject } from '../../../deployment/model';
 import { APP_SYNC_OPTIONS, SYNC_OPTIONS } from '../../../deployment/sync/options';
-import { type Match, search, select, textAt } from '../../../document/access';
+import { itemsAt, type Match, search, select, textAt } from '../../../document/access';
 import type { Origin } from '../../../document/origin';
 import type { Path } from '../../../document/value';
 import { splitItems } from '../../../util/split-items';
@@ -31,9 +31,12 @@ function listEntries(subject: Subject, entries: readonly Match[], resource?: Res
   return entries.flatMap(({ path, value }) => {
     const text = textAt(value);
     if (!text) return [];
+    const list = path.slice(0, -1);
+    // Argo CD drops an empty list when it writes an Application, which its parent then sees as drift.
+    const removed = itemsAt(subject.value, ...list).length === 1 ? list : path;
     const replaceWith = ([first, ...more]: readonly string[]): Intent[] => [
-      first === undefined ? remove(subject, path) : set(subject, path, first),
-      ...more.map((option) => append(subject, path.slice(0, -1), option)),
+      first === undefined ? remove(subject, removed) : set(subject, path, first),
+      ...more.map((option) => append(subject, list, option)),
     ];
     return { text, level: 'app', at: value.origin, resource, replaceWith };
   });
