@@ -1,4 +1,5 @@
 import { at, itemsAt, stepsOf, textAt } from '../document/access';
+import { withAnyOrigins } from '../document/content-id';
 import { lineStartOf, nextLineOf } from '../document/lines';
 import type { Location } from '../document/origin';
 import { syntaxCauseAt } from '../document/syntax-causes';
@@ -199,7 +200,8 @@ export const isNamedAsPatch = (file: string): boolean => /(?<!dis)patch/i.test(f
 /** Whether an Application lacks what a whole one has, in a file that may be a patch, or be patched, or be test data. */
 function isProbablyPatch(snapshot: Snapshot, file: string): boolean {
   const isNamed = isNamedAsPatch(file);
-  return (documentsOf(snapshot, file) ?? []).some(({ value }) => {
+  return (documentsOf(snapshot, file) ?? []).some((document) => {
+    const value = document.value && withAnyOrigins(document.value);
     const has = (...paths: string[]): boolean => paths.some((path) => at(value, 'spec', ...stepsOf(path)));
     const kind = textAt(value, 'kind') ?? '';
     if (!/^Application/.test(kind)) return false;

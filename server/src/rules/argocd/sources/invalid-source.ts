@@ -1,5 +1,5 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import type { App, Source } from '../../../deployment/model';
+import { type App, isApp, type Source } from '../../../deployment/model';
 import {
   at,
   entriesAt,
@@ -19,7 +19,7 @@ import { resolvePath } from '../../../workspace/paths';
 import { judgementFix, safeFix, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { sourcedFrom, WEB } from '../support/examples/apps';
-import { linkOutOfRepository, refusedByRepoServer } from '../support/repo-server-limits';
+import { linkOutOfRepository, refusedByRepoServer, tooLarge } from '../support/repo-server-limits';
 import { changeToGuess } from '../support/respelling';
 import { branchAsVersion, malformedAddress, wrongAddress } from '../support/source-addresses';
 
@@ -73,8 +73,16 @@ So is a plain directory of over 10 MB, unless one names \`reposerver.max.combine
         (isWhole ? malformedAddress(source, app) : undefined) ??
         branchAsVersion(source) ??
         (isWhole ? refusedByRepoServer(source, app) : undefined) ??
-        misspeltRevision(source, app) ??
-        linkOutOfRepository(source, app);
+        misspeltRevision(source, app);
+      if (problem) yield problem;
+    }
+  },
+
+  // Apart, since these look at other files, and the rest is then cached by the Application's content.
+  *checkUnit(unit) {
+    if (!isApp(unit)) return;
+    for (const source of sourcesInUse(unit)) {
+      const problem = linkOutOfRepository(source, unit) ?? tooLarge(source, unit);
       if (problem) yield problem;
     }
   },

@@ -13,7 +13,7 @@ import { quoted } from './respelling';
 export function refusedByRepoServer(source: Source, app: App): Problem | undefined {
   // A source that is only a ref renders nothing.
   if (isBlank(source.value, 'path') && isBlank(source.value, 'chart')) return undefined;
-  return unsupportedHelm(source) ?? valuesOutOfReach(source) ?? lackingSetting(source, app) ?? tooLarge(source, app);
+  return unsupportedHelm(source) ?? valuesOutOfReach(source) ?? lackingSetting(source, app);
 }
 
 function unsupportedHelm({ merged }: Source): Problem | undefined {
@@ -77,7 +77,7 @@ function lackingSetting({ merged }: Source, app: App): Problem | undefined {
 
 const MAX_DIRECTORY_BYTES = 10_000_000;
 
-function tooLarge(source: Source, app: App): Problem | undefined {
+export function tooLarge(source: Source, app: App): Problem | undefined {
   const origin = at(source.value, 'path')?.origin;
   if (!origin || source.tool !== 'directory') return undefined;
   const { snapshot } = app.tree.model;
