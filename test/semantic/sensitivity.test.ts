@@ -332,3 +332,18 @@ it('hides whatever is typed as the value of a Secret', () => {
     fuzzing(300),
   );
 });
+
+it('follows a value into a switched-off Secret that shares its template with a CRD', () => {
+  const crd =
+    'apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: { name: {{ .Values.crd }} }\n';
+  const secret = 'apiVersion: v1\nkind: Secret\nmetadata: { name: a }\nstringData:\n  a: {{ .Values.login }}\n';
+  const files = {
+    'apps/shop.yaml': application('shop'),
+    ...chart(
+      'shop',
+      { 'a.yaml': `${crd}{{- if .Values.up }}\n---\n${secret}{{- end }}\n` },
+      'crd: widgets.acme.io\nlogin: hunter22\n',
+    ),
+  };
+  expect(excerptOf(files, 'shop/values.yaml')).toMatch(/^crd: widgets\.acme\.io\nlogin: (?!hunter)/);
+});

@@ -14,7 +14,7 @@ export interface SecretRange extends Range {
 interface ScanOptions {
   /** The joined ranges of the text that flow into a secret, or `any` for all that could. */
   readonly flowing?: readonly Range[] | 'any';
-  /** Is told where each secret value is written, template actions included. */
+  /** Is told where each secret value with a template action is written. Nothing else is then looked for. */
   readonly onValue?: (place: Range) => void;
 }
 
@@ -46,6 +46,7 @@ export function secretsInText(text: string, zone: Zone, options: ScanOptions = {
 
   const visitScalar = (node: LooseNode, own: Zone, isInput: boolean): void => {
     const written = text.slice(node.start, node.end);
+    if (onValue && !/\{\{|\.Values/.test(written)) return;
     const reaching = flowing === 'any' ? (isInput ? [node] : []) : overlapping(flowing, node);
     const flows = own.level === 'open' && reaching.length > 0;
     const here: Zone = flows && node.form === 'plain' ? { ...own, level: 'scalar' } : own;
@@ -113,6 +114,7 @@ export function secretsInText(text: string, zone: Zone, options: ScanOptions = {
     const kind = fields('kind');
     visit(document, zone, kind === undefined || INPUT_KINDS.test(kind) || fields('apiVersion') === undefined);
   }
+  if (onValue) return [];
   for (const { 0: lines, index } of nesting < MAX_NESTING ? text.matchAll(COMMENT_LINES) : [])
     if (mayHoldCredentials(lines))
       add(secretsInText(lines.replace(/^([ \t]*)#/gm, '$1 '), topZone(), {}, MAX_NESTING), index);

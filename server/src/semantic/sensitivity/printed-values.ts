@@ -1,3 +1,4 @@
+import { isCrdText } from '../../document/crd-schemas';
 import {
   type Command,
   literalText,
@@ -13,7 +14,7 @@ import { templateOf } from '../../workspace/documents';
 import { query, type Snapshot } from '../../workspace/snapshot';
 import { secretsInText } from './in-text';
 import { SECRET_KEY_HINT } from './keys';
-import { joined, overlapping, type Range } from './ranges';
+import { joined, overlapping, type Range, shifted } from './ranges';
 import { topZone } from './zone';
 
 // Rendering tells nothing of a branch that is not taken, or of a chart that fails, so this reads the templates instead.
@@ -69,8 +70,14 @@ const printedBy = query((snapshot, list: string): readonly string[] => {
 const secretPlacesIn = query((snapshot, file: string): readonly Range[] => {
   const places: Range[] = [];
   const text = snapshot.text(file) ?? '';
-  if (SECRET_KEY_HINT.test(text) && text.includes('{{'))
-    secretsInText(text, topZone(), { onValue: (place) => places.push(place) });
+  let offset = 0;
+  // CRDs are most of the bytes of many charts, and only describe secrets.
+  for (const part of isCrdText(text) ? text.split(/^(?=---\s)/m) : [text]) {
+    const isOnlyCrd = isCrdText(part) && !/^kind: *["']?\w*Secret\b/m.test(part);
+    if (!isOnlyCrd && part.includes('{{') && SECRET_KEY_HINT.test(part))
+      secretsInText(part, topZone(), { onValue: (place) => places.push(...shifted([place], offset)) });
+    offset += part.length;
+  }
   return joined(places);
 });
 
