@@ -5,7 +5,6 @@ import { isSet } from '../../../../document/presence';
 import { quantityOf } from '../../../../document/quantity';
 import type { Path, Truth, Value } from '../../../../document/value';
 import type { Part } from '../../../../semantic/parts';
-import { memoizeText } from '../../../../util/memoize';
 import { quoted, quotedList } from '../../../support/field-wording';
 
 export interface Objection {
@@ -30,7 +29,7 @@ export type Check = (part: Part) => Iterable<Objection>;
 /** A check, for the parts of some Go types. */
 export type Row = readonly [types: string, check: Check];
 
-const words = memoizeText((text): readonly string[] => text.split(' '));
+const words = (text: string): string[] => text.split(' ');
 
 /** The text of a field that is there for certain, or empty if it is absent. */
 export function certainText(root: Value | undefined, field: string): string | undefined {
@@ -65,7 +64,7 @@ function has(root: Value | undefined, field: string): Truth {
 }
 
 /** Names, or after `!` those of the type's fields that are not meant. */
-function fieldsOf(names: string, { schema }: Part): readonly string[] {
+function fieldsOf(names: string, { schema }: Part): string[] {
   if (!names.startsWith('!')) return words(names);
   const others = words(names.slice(1));
   return [...schema.fields.keys()].filter((name) => !others.includes(name));
