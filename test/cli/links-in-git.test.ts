@@ -17,14 +17,14 @@ function messages(link: string, target: string, { files = {}, isCommitted = true
 
 it.each([
   ['result', '/nix/store/none'],
-  ['tools/lint/shared', '../../../shared'],
+  ['tools/lint/common', '../../../common'],
   ['.venv/bin/python', '/usr/bin/none'],
 ])('warns of the link %s, which stops every app', (link, target) => {
   expect(messages(link, target)).toEqual([expect.stringContaining(`Remove ${link} from Git`)]);
 });
 
 it('is quiet on a link that stays inside, is not in Git, or is allowed', () => {
-  expect(messages('tools/lint/shared', '../../shop')).toEqual([]);
+  expect(messages('tools/lint/common', '../../shop')).toEqual([]);
   expect(messages('result', '/nix/store/none', { isCommitted: false })).toEqual([]);
   const files = { 'argo/values.yaml': 'configs:\n  params:\n    reposerver.allow.oob.symlinks: true\n' };
   expect(messages('result', '/nix/store/none', { files })).toEqual([]);
