@@ -18,6 +18,13 @@ testRule('kubernetes/exported-metadata', {
       severity: 'warning',
       fixes: [{ title: 'Remove', safe: false, lacks: { 'web/settings.yaml': ['resourceVersion', 'uid', 'managed'] } }],
     },
+    {
+      name: 'a uid beside a version that is ignored, which stays',
+      files: deployed(`resourceVersion: "12"\n«uid»: ${UID}`, {
+        spec: 'ignoreDifferences:\n  - kind: ConfigMap\n    jsonPointers: [/metadata/resourceVersion]',
+      }),
+      fixes: [{ title: /^Remove uid$/, has: { 'web/settings.yaml': 'resourceVersion' } }],
+    },
     { name: 'a uid', files: deployed(`«uid»: ${UID}`), severity: 'warning' },
     {
       name: 'managed fields under server-side apply',

@@ -48,7 +48,7 @@ export const exportedMetadata: Rule = {
     why: `\`kubectl get -o yaml\` prints them. The API server takes the first two for conditions of an update, which a new or changed object
 does not meet. That is a warning, since the first sync may pass. \`managedFields\` is an error, and only under server-side apply.
 Nothing is said of a hook, under \`Force=true\`, or of a field that an ignore rule covers.`,
-    fix: `Removes the fields. If an earlier sync left the old version in the last-applied annotation, the next may fail with "must be specified
+    fix: `Removes the fields, but not a \`resourceVersion\` that is ignored. If an earlier sync left the old version in the last-applied annotation, the next may fail with "must be specified
 for an update"; sync once with server-side apply.`,
     bad: { 'apps/web.yaml': application('web'), 'web/settings.yaml': settings('resourceVersion: "48113"') },
     good: { 'web/settings.yaml': settings('') },
@@ -61,21 +61,22 @@ for an update"; sync once with server-side apply.`,
     const { owner } = resource;
     // Argo CD gives these the live version before it replaces them.
     const isRenewed = [CRD, 'Namespace'].includes(resource.type) && hasSyncOption(resource, 'Replace=true') !== false;
-    const worst = written
-      .filter((field) => field !== 'resourceVersion' || !isRenewed)
-      .find((field) =>
-        field === 'managedFields'
-          ? isAppliedServerSide(resource)
-          : isIgnored(owner, resource, ['metadata', field]) === false &&
-            hasSyncOption(resource, 'Force=true') === false,
-      );
+    const hurts = (field: Field): boolean =>
+      field === 'managedFields'
+        ? isAppliedServerSide(resource) === true
+        : !(field === 'resourceVersion' && isRenewed) &&
+          isIgnored(owner, resource, ['metadata', field]) === false &&
+          hasSyncOption(resource, 'Force=true') === false;
+    const worst = written.find(hurts);
     if (!worst) return;
-    const removals = written.map((field) => remove(resource, ['metadata', field]));
+    // A version that does no harm is in the last-applied annotation, so taking it out could fail the next sync.
+    const spare = written.filter((field) => field !== 'resourceVersion' || hurts(field));
+    const removals = spare.map((field) => remove(resource, ['metadata', field]));
     yield {
       at: keyOriginAt(resource.value, 'metadata', worst),
       severity: worst === 'managedFields' ? 'error' : 'warning',
-      message: `${kindAndName(resource)} keeps the ${worst} of a live object, so ${CONSEQUENCES[worst]}. Remove ${listed(written)}.`,
-      fixes: [unsafeFix(`Remove ${listed(written)}`, removals)],
+      message: `${kindAndName(resource)} keeps the ${worst} of a live object, so ${CONSEQUENCES[worst]}. Remove ${listed(spare)}.`,
+      fixes: [unsafeFix(`Remove ${listed(spare)}`, removals)],
       commonCause: {
         message: `These keep the ${worst} of a live object. Each must lose it, or ${CONSEQUENCES[worst]}.`,
       },

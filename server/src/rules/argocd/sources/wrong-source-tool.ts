@@ -5,13 +5,14 @@ import { isKustomizationFile, kustomizationFileIn } from '../../../deployment/ku
 import type { App, Source } from '../../../deployment/model';
 import { isManifest } from '../../../deployment/rendered';
 import { followsCheckout } from '../../../deployment/sources/location';
-import { entryAt, isAbsent, isFilled, isPresent, keyOriginAt } from '../../../document/access';
+import { entryAt, isAbsent, isFilled, keyOriginAt } from '../../../document/access';
 import { fileStart } from '../../../document/origin';
 import { setsUpPlugin } from '../../../semantic/argocd/build-options';
+import { misnamedFilesIn } from '../../../semantic/argocd/misnamed-files';
 import { directoryOptionsOf, sourcesInUse, toolBlocksOf } from '../../../semantic/argocd/source-blocks';
 import { isDeployed } from '../../../semantic/certainty';
 import { documentsOf } from '../../../workspace/documents';
-import { joinPath, nameOf, relativeTo } from '../../../workspace/paths';
+import { joinPath, relativeTo } from '../../../workspace/paths';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, judgementFix, remove } from '../../fix';
 import type { Problem, Rule } from '../../rule';
@@ -73,28 +74,20 @@ fills in, for clusters that are not known, gets a warning if it lacks the tool's
   },
 };
 
-/** Names that are near those by which Argo CD detects a tool, and the keys that such a file has. */
-const NEAR_NAMES = [
-  [/^kusto\w*\.ya?ml$/i, ['resources'], 'Kustomize', 'kustomization.yaml'],
-  [/^charts?\.ya?ml$/i, ['apiVersion', 'name', 'version'], 'Helm', CHART_FILE],
-] as const;
-
 function* misnamedToolFile(source: Source, app: App, snapshot: Snapshot): Generator<Problem> {
   const { folder, tool, value } = source;
   if (tool !== 'directory' || folder === undefined || !followsCheckout(source) || !isDeployed(app)) return;
-  for (const file of filesIn(snapshot, folder, false))
-    for (const [pattern, keys, name, meant] of NEAR_NAMES) {
-      const content = pattern.test(nameOf(file)) ? documentsOf(snapshot, file)?.[0]?.value : undefined;
-      if (!keys.every((key) => isPresent(content, key)) || isSkipped(snapshot, file)) continue;
-      if (setsUpPlugin(app.tree.model)) return;
-      const fails = isApplied(snapshot, file);
-      yield {
-        at: keyOriginAt(value, 'path'),
-        severity: fails ? 'error' : 'warning',
-        message: `${name} is not run, as Argo CD looks for ${meant}, so ${file} is ${fails ? 'applied as a resource, which fails' : 'skipped'}. Rename it.`,
-        related: [{ at: fileStart(file), message: 'The file' }],
-      };
-    }
+  for (const { file, tool: name, meant } of misnamedFilesIn(snapshot, folder)) {
+    if (isSkipped(snapshot, file)) continue;
+    if (setsUpPlugin(app.tree.model)) return;
+    const fails = isApplied(snapshot, file);
+    yield {
+      at: keyOriginAt(value, 'path'),
+      severity: fails ? 'error' : 'warning',
+      message: `${name} is not run, as Argo CD looks for ${meant}, so ${file} is ${fails ? 'applied as a resource, which fails' : 'skipped'}. Rename it.`,
+      related: [{ at: fileStart(file), message: 'The file' }],
+    };
+  }
 }
 
 const isSkipped = (snapshot: Snapshot, file: string): boolean =>
