@@ -248,6 +248,13 @@ const MANIFESTS = [
   pod('', 'ports: [{ containerPort: 80, hostPort: ⟨80|0⟩ }, { containerPort: 81, hostPort: ⟨80|0⟩ }]'),
   pod('⟨|terminationGracePeriodSeconds: 60⟩', 'lifecycle: { preStop: { sleep: { seconds: 60 } } }'),
   pod('hostPID: true, shareProcessNamespace: ⟨true|false⟩'),
+  object(
+    'v1',
+    'ConfigMap',
+    'data: { a: b }',
+    'name: web, ownerReferences: [{ apiVersion: v1, kind: Secret, name: a, ⟨|uid: a⟩ }]',
+  ),
+  object('v1', 'ConfigMap', '', 'name: web, finalizers: [orphan, ⟨keep.example.com|example.com/keep⟩]'),
   pod('hostNetwork: true, securityContext: { sysctls: [{ name: ⟨net.ipv4.ip_forward|kernel.msgmax⟩, value: "1" }] }'),
   pod('dnsConfig: { nameservers: [10.0.0.1, 10.0.0.2, 10.0.0.3⟨, 10.0.0.4|⟩] }'),
   pod('securityContext: { seccompProfile: { type: ⟨RuntimeDefault|Localhost⟩, localhostProfile: a.json } }'),

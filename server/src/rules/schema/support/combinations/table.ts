@@ -145,6 +145,10 @@ function* exceptionsAreInside({ value }: Part): Generator<Objection> {
 }
 
 const REQUIREMENTS = 'LabelSelectorRequirement NodeSelectorRequirement ScopedResourceSelectorRequirement';
+const COMMON_KINDS =
+  'ConfigMap Secret Service ServiceAccount Namespace PersistentVolumeClaim Deployment StatefulSet Job';
+/** Argo CD's own are left to argocd/stuck-finalizer, which has the fix. */
+const UNQUALIFIED_FINALIZER = /^(?!(?:kubernetes|orphan|foregroundDeletion)$|.*argoproj\.io$)[^/]+$/;
 const CSI_SECRETS = ['controllerPublish', 'controllerExpand', 'nodePublish', 'nodeExpand'];
 const NOT_SOURCES = `!accessModes capacity claimRef mountOptions nodeAffinity persistentVolumeReclaimPolicy storageClassName volumeAttributesClassName volumeMode`;
 
@@ -155,6 +159,11 @@ export const ROWS: readonly Row[] = [
   ...CRD_ROWS,
   [REQUIREMENTS, when('operator', 'In NotIn', needs('values'))],
   [REQUIREMENTS, when('operator', 'Exists DoesNotExist', forbids('values'))],
+  [COMMON_KINDS, each('metadata.ownerReferences.*', needs('apiVersion kind name uid'))],
+  [
+    COMMON_KINDS,
+    refuses('metadata.finalizers.*', UNQUALIFIED_FINALIZER, 'It must have a domain, as in "example.com/name"'),
+  ],
   ['ServiceSpec', hasPorts],
   ['ServiceSpec EndpointSubset', portsAreNamed],
   ['ServiceSpec', unique('ports', 'name')],
