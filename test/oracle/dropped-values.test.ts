@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { DROPPED_IN_SCHEMAS, DROPPED_VALUES } from '../../server/src/catalog/dropped-values';
+import { commonListDefaults } from '../../server/src/catalog/list-defaults';
 import { at } from '../../server/src/document/access';
 import { setIn } from '../../server/src/document/update';
 import { fromPlain, type Mapping, type Plain, toPlain } from '../../server/src/document/value';
@@ -72,4 +73,26 @@ it.each<[string, Plain]>([
   [`${SPEC}.additionalProperties`, false],
 ])('it keeps %s: %j', async (pattern, value) => {
   expect(await stored(CRD, pattern, value)).toEqual([value, value]);
+});
+
+it("the API server adds to a StatefulSet's claim template what the catalog says", async () => {
+  const labels = { app: 'db' };
+  const claim = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
+  const spec = {
+    selector: { matchLabels: labels },
+    template: { metadata: { labels }, spec: { containers: [{ name: 'db', image: 'db' }] } },
+    volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claim }],
+  };
+  const { body } = await server.send(
+    'PATCH',
+    '/apis/apps/v1/namespaces/default/statefulsets/db?dryRun=All&fieldManager=test',
+    { apiVersion: 'apps/v1', kind: 'StatefulSet', metadata: { name: 'db' }, spec },
+    'application/apply-patch+yaml',
+  );
+  // Argo CD fills in what is missing from these by itself.
+  const others = Object.entries(body.spec.volumeClaimTemplates[0]).filter(
+    ([key]) => !/^(metadata|spec|status)$/.test(key),
+  );
+  const known = commonListDefaults('apps', 'StatefulSet').map(({ path, value }) => [path.at(-1), value]);
+  expect(Object.fromEntries(others)).toEqual(Object.fromEntries(known));
 });

@@ -25,8 +25,40 @@ const widget = (part: string) => manifest('example.com/v1', 'Widget', 'front', '
 const OPERATOR = { 'apps/operator.yaml': application('operator'), 'operator/crd.yaml': parts() };
 const BARE = { 'web/widget.yaml': widget('name: lid') };
 
+const GATEWAY_API = 'gateway.networking.k8s.io';
+const route = (parent: string, rule: string): Files => ({
+  'web/route.yaml': manifest(
+    `${GATEWAY_API}/v1`,
+    'HTTPRoute',
+    'web',
+    '',
+    `spec:\n  parentRefs:\n    - ${parent}\n  rules:\n    - ${rule}`,
+  ),
+});
+const PARENT = `{ name: edge, group: ${GATEWAY_API}, kind: Gateway }`;
+const BACKEND = 'backendRefs: [{ name: web, port: 80, group: "", kind: Service, weight: 1 }]';
+const monitor = (relabeling: string): Files => ({
+  'web/monitor.yaml': manifest(
+    'monitoring.coreos.com/v1',
+    'ServiceMonitor',
+    'web',
+    '',
+    `spec:\n  endpoints:\n    - relabelings:\n        - ${relabeling}`,
+  ),
+});
+
 testRule('argocd/crd-defaults-drift', {
   hits: [
+    {
+      name: 'a route whose CRD is installed from elsewhere',
+      files: { ...app(SSA), ...route('«name»: edge', 'backendRefs: [{ name: web, port: 80 }]') },
+      fixes: [
+        { title: 'Write the defaults out', safe: true, has: { 'web/route.yaml': 'type: PathPrefix' } },
+        { title: 'ignoreDifferences', has: { 'apps/web.yaml': '.spec.rules[]?.backendRefs[]?.weight' } },
+        { title: 'ServerSideDiff' },
+      ],
+    },
+    { name: 'a relabeling with no action', files: { ...app(SSA), ...monitor('«targetLabel»: node') } },
     {
       name: 'a default of a CRD that another app deploys',
       files: { ...app(SSA), ...OPERATOR, 'web/widget.yaml': widget('«name»: lid') },
@@ -50,6 +82,21 @@ testRule('argocd/crd-defaults-drift', {
     { name: 'client-side apply', files: { ...app(), ...OPERATOR, ...BARE } },
     { name: 'server-side diff', files: { ...app({ ...SSA, ...SERVER_SIDE_DIFF }), ...OPERATOR, ...BARE } },
     { name: 'a CRD that is not deployed here', files: { ...app(SSA), ...BARE } },
+    {
+      name: 'a route with all its defaults',
+      files: { ...app(SSA), ...route(PARENT, `{ matches: [{ path: { type: Exact, value: /a } }], ${BACKEND} }`) },
+    },
+    { name: 'a relabeling with an action', files: { ...app(SSA), ...monitor('action: drop') } },
+    {
+      name: 'a common kind whose deployed CRD has no such default',
+      files: {
+        ...app(SSA),
+        ...monitor('targetLabel: node'),
+        'web/crd.yaml': widgetCrd()
+          .replaceAll('example.com', 'monitoring.coreos.com')
+          .replace('Widget', 'ServiceMonitor'),
+      },
+    },
     { name: 'a keyed list', files: { ...app(SSA), ...BARE, 'web/crd.yaml': parts('x-kubernetes-list-type: map,') } },
     {
       name: 'CRDs that disagree',
@@ -61,6 +108,54 @@ testRule('argocd/crd-defaults-drift', {
         ...app(SSA, ignoring('{ group: example.com, kind: Widget, jsonPointers: [/spec/parts] }')),
         ...OPERATOR,
         ...BARE,
+      },
+    },
+  ],
+});
+
+const claims = (...templates: string[]): Files => ({
+  'web/db.yaml': manifest(
+    'apps/v1',
+    'StatefulSet',
+    'db',
+    '',
+    `spec:\n  volumeClaimTemplates: [${templates.join(', ')}]`,
+  ),
+});
+const CLAIM = '{ metadata: { name: data } }';
+const TYPED_CLAIM = '{ apiVersion: v1, kind: PersistentVolumeClaim, metadata: { name: logs } }';
+const ignoringClaims = (fields: string) => app(SSA, ignoring(`{ group: apps, kind: StatefulSet, ${fields} }`));
+
+testRule('argocd/claim-template-drift', {
+  hits: [
+    {
+      name: 'the second of two templates',
+      files: { ...app(SSA), ...claims(TYPED_CLAIM, '{ «metadata»: { name: data } }') },
+      fixes: [
+        { title: 'Write the defaults out', safe: true },
+        { title: 'ignoreDifferences', has: { 'apps/web.yaml': '.spec.volumeClaimTemplates[]?.kind' } },
+        { title: 'ServerSideDiff' },
+      ],
+    },
+    {
+      name: 'an ignore rule for the first template only',
+      files: {
+        ...ignoringClaims('jsonPointers: [/spec/volumeClaimTemplates/0]'),
+        ...claims(CLAIM, '{ «metadata»: { name: logs } }'),
+      },
+    },
+  ],
+  misses: [
+    { name: 'client-side apply', files: { ...app(), ...claims(CLAIM) } },
+    { name: 'server-side diff', files: { ...app({ ...SSA, ...SERVER_SIDE_DIFF }), ...claims(CLAIM) } },
+    { name: 'Argo CD 3.6', files: { ...app(SSA), ...versions({ argocd: '3.6' }), ...claims(CLAIM) } },
+    { name: 'no templates', files: { ...app(SSA), ...claims() } },
+    { name: 'both fields written', files: { ...app(SSA), ...claims(TYPED_CLAIM) } },
+    {
+      name: 'both fields ignored',
+      files: {
+        ...ignoringClaims('jqPathExpressions: [".spec.volumeClaimTemplates[] | .apiVersion, .kind"]'),
+        ...claims(CLAIM),
       },
     },
   ],

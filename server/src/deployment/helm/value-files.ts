@@ -1,4 +1,4 @@
-import { at, flagAt, isClosed, itemsAt, mapAt, rawTextAt, textAt } from '../../document/access';
+import { at, flagAt, isClosed, itemsAt, mapAt, rawTextAt, select, textAt } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import { readEmbedded, type YamlDocument } from '../../document/read';
 import { type Mapping, mapping, type Value } from '../../document/value';
@@ -57,6 +57,10 @@ export function sourceValues(
   // Unrendered braces in an Application belong to a generator or plugin that we do not see.
   if (text && !rawTextAt(text)?.includes('{{')) noteValuesFile(text.origin.file, isValid ? [] : documents(), notes);
   if (itemsAt(helm, 'fileParameters').length > 0) notes.assumptions.push('its fileParameters are not read');
+  for (const { value: item } of select(helm, 'fileParameters.*.path'))
+    for (const path of pathsNamedBy(snapshot, item, roots, notes))
+      if (!snapshot.kindOf(path) && !isValuesGlob(path) && !noteSubmodules(snapshot, path, notes, item.origin))
+        noteMissingValues(path, item.origin, notes);
   // A file that was not read may replace any value.
   const isComplete = notes.assumptions.length === 0;
   const failures = (): FailureDetails[] => parameterFailures(helm, isComplete ? layered() : mapping());

@@ -23,6 +23,7 @@ export { removalDeletesData } from './changes/removal-deletes-data';
 export { removedAppCascades } from './changes/removed-app-cascades';
 export { replacedClaim } from './changes/replaced-claim';
 export { changesOnEveryRender } from './drift/changes-on-every-render';
+export { claimTemplateDrift } from './drift/claim-template-drift';
 export { crdDefaultsDrift } from './drift/crd-defaults-drift';
 export { crdFieldDrift } from './drift/crd-field-drift';
 export { droppedEmptyValue } from './drift/dropped-empty-value';

@@ -1,4 +1,5 @@
 import { isVendored } from '../../deployment/discovery';
+import { isBuiltInGroup } from '../../deployment/kinds';
 import type { App, Resource } from '../../deployment/model';
 import { diffStrategyOf } from '../../deployment/sync/diff-strategy';
 import { appIgnoreRules, IGNORE_DIFFERENCES, isIgnored, ruleMatches } from '../../deployment/sync/ignore-rules';
@@ -26,7 +27,7 @@ export function ignoreFields(app: App, { group, kind, name }: Resource, paths: r
   return name ? [append(app.resource, IGNORE_DIFFERENCES, { ...(group && { group }), kind, name, jsonPointers })] : [];
 }
 
-/** The drift that a CRD's defaults inside list items cause under structured-merge diff. */
+/** The drift that defaults inside list items cause under structured-merge diff. */
 export function* listDefaultsProblems(resource: Resource, context: RuleContext): Generator<Problem> {
   const { owner } = resource;
   const strategy = owner && isKeptInSync(resource) ? diffStrategyOf(owner, resource) : undefined;
@@ -44,7 +45,7 @@ export function* listDefaultsProblems(resource: Resource, context: RuleContext):
     : [` of ${kindAndName(resource)}`, 'Turn on ServerSideDiff.'];
   yield {
     at,
-    message: `The CRD adds ${fields} inside ${listed(drifting.map(listOf))}${subject}, and under ServerSideApply that keeps ${theApp(owner)} OutOfSync for ever. ${wayOut}`,
+    message: `The ${isBuiltInGroup(resource.group) ? 'API server' : 'CRD'} adds ${fields} inside ${listed(drifting.map(listOf))}${subject}, and under ServerSideApply that keeps ${theApp(owner)} OutOfSync for ever. ${wayOut}`,
     related: [
       {
         at: placeInApp(owner, appOptionOrigin(owner, 'ServerSideApply=true')),

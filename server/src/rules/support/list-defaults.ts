@@ -1,3 +1,4 @@
+import { commonListDefaults } from '../../catalog/list-defaults';
 import { listDefaultsIn } from '../../catalog/schemas';
 import { definitionsOf, schemaIn } from '../../deployment/custom-kinds';
 import type { App, Resource } from '../../deployment/model';
@@ -16,10 +17,12 @@ export interface OmittedDefault extends KnownDefault {
   readonly path: Path;
 }
 
-/** Those on which the CRDs that the repository deploys for a resource agree. */
+/** Those on which the CRDs that the repository deploys for a resource agree. With no CRD, those of the catalog. */
 function deployedDefaults(resource: Resource): readonly KnownDefault[] {
   const crds = (resource.owner && resource.group.includes('.') && definitionsOf(resource)?.crds) || [];
   const schemas = new Set(crds.map((crd) => schemaIn(crd, resource.apiVersion)));
+  if (crds.length === 0)
+    return commonListDefaults(resource.group, resource.kind).map(({ path, value }) => ({ pattern: path, value }));
   const all = [...schemas].flatMap((schema) => (schema ? listDefaultsIn(resource.value, schema) : []));
   return [...groupBy(all, (one) => JSON.stringify(one))].flatMap(([text, [first, ...others]]) =>
     first && others.length + 1 === schemas.size && !text.includes(UNKNOWN_MARK)

@@ -98,8 +98,17 @@ testRule('argocd/ignored-source-field', {
   ],
 });
 
+const fileParameter = (path: string) =>
+  valueFile('env/prod.yaml', `ignoreMissingValueFiles: true\n  fileParameters: [{ name: config, path: ${path} }]`);
+
 testRule('argocd/missing-path', {
   hits: [
+    {
+      name: 'a file parameter, which may never be missing',
+      files: fileParameter('«env/prd.yaml»'),
+      severity: 'error',
+      fixes: [{ title: 'Change to env/prod.yaml' }],
+    },
     {
       name: 'a glob that matches nothing',
       files: valueFile('«envs/*.yaml»'),
@@ -117,6 +126,8 @@ testRule('argocd/missing-path', {
   ],
   misses: [
     { name: 'a glob that matches', files: valueFile('env/*.yaml') },
+    { name: 'a file parameter that exists', files: fileParameter('env/prod.yaml') },
+    { name: 'a file parameter with a variable', files: fileParameter('env/$ARGOCD_APP_NAME.yaml') },
     { name: 'a glob that may match nothing', files: valueFile('envs/*.yaml', 'ignoreMissingValueFiles: true') },
     {
       name: 'a glob whose only match is listed too',

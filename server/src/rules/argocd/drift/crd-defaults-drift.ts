@@ -17,10 +17,11 @@ export const crdDefaultsDrift: Rule = {
   id: 'argocd/crd-defaults-drift',
   severity: 'warning',
   docs: {
-    summary: 'Defaults that a deployed CRD adds inside list items keep the app OutOfSync for ever.',
+    summary: 'Defaults that a CRD adds inside list items keep the app OutOfSync for ever.',
     why: `With \`ServerSideApply=true\` and no server-side diff, Argo CD swaps each list for the one in Git before it compares, so the defaults that
 the API server put into the items always look like drift. Gateway API's routes and Kyverno's policies are common cases. The defaults are read from the CRD that an app
-deploys to the same cluster, which for a remote chart takes \`synclint fetch\`. A list with \`x-kubernetes-list-type: map\` keeps its defaults.
+deploys to the same cluster, which for a remote chart takes \`synclint fetch\`. Without the CRD, those of Gateway API's routes and Gateways, and of ServiceMonitors
+and PodMonitors, are known. A list with \`x-kubernetes-list-type: map\` keeps its defaults.
 Nothing is said under another diff strategy, or where an ignore rule may cover the field. The kinds of External Secrets are left to eso/list-defaults-drift.`,
     fix: `Writing the defaults out changes nothing in the cluster. An \`ignoreDifferences\` entry also hides deliberate edits to those
 fields, and \`ServerSideDiff\` changes how the whole app is compared.`,

@@ -1,3 +1,4 @@
+import { isBuiltInGroup } from '../../../deployment/kinds';
 import type { Resource } from '../../../deployment/model';
 import { diffStrategyOf } from '../../../deployment/sync/diff-strategy';
 import {
@@ -27,7 +28,7 @@ import { kindAndName, listed } from '../../../semantic/wording';
 import { externalSecret } from '../../examples';
 import { type Fix, type Intent, remove, unsafeFix } from '../../fix';
 import type { Rule, RuleContext } from '../../rule';
-import { omittedDefaults, unignoredDefaults, writeDefaults } from '../../support/list-defaults';
+import { ESO_GROUP, omittedDefaults, unignoredDefaults, writeDefaults } from '../../support/list-defaults';
 import { toWave } from '../support/hooks';
 
 export const lastingHook: Rule = {
@@ -125,13 +126,14 @@ function unhook(resource: Resource, wave: number | undefined, context: RuleConte
   const strategy = owner && diffStrategyOf(owner, resource).name;
   const drifting = owner && strategy ? unignoredDefaults(resource, owner, context) : omittedDefaults(resource, context);
   if (drifting.length === 0 || (strategy && strategy !== 'structured-merge')) return [fix()];
+  const defaults = isBuiltInGroup(resource.group) ? 'defaults' : 'CRD defaults';
   const both = unsafeFix(
-    'Remove the hook and write out the CRD defaults, then sync once by hand',
+    `Remove the hook and write out the ${defaults}, then sync once by hand`,
     intents,
     writeDefaults(resource, drifting),
   );
-  if (!strategy) return [fix('under ServerSideApply, CRD defaults may then keep the app OutOfSync'), both];
-  if (context.versions.version('eso')) return [both];
+  if (!strategy) return [fix(`under ServerSideApply, ${defaults} may then keep the app OutOfSync`), both];
+  if (resource.group !== ESO_GROUP || context.versions.version('eso')) return [both];
   return [
     {
       ...both,

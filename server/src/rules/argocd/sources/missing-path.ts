@@ -41,7 +41,7 @@ export const missingPath: Rule = {
   id: 'argocd/missing-path',
   severity: 'error',
   docs: {
-    summary: 'A source folder, values file or kustomize entry does not exist.',
+    summary: 'A source folder, values file, file parameter or kustomize entry does not exist.',
     symptoms: ['app path does not exist', 'no such file or directory'],
     why: `The app shows a ComparisonError and cannot sync. A \`$ref\` values file starts at the root of the repository, whatever \`path\` that
 source has; any other starts at the chart's folder. A glob among them has to match a file.
@@ -151,8 +151,9 @@ function mayBeLeftOut({ role }: MissingPath, unit: RenderUnit): boolean {
 }
 
 function inApplication({ role, path, at }: MissingPath, app: App, snapshot: Snapshot): Problem | undefined {
+  const patterns = role === 'source' ? ['path'] : ['helm.valueFiles.*', 'helm.fileParameters.*.path'];
   const fields = app.sources.flatMap((source) =>
-    select(source.merged, role === 'source' ? 'path' : 'helm.valueFiles.*').map((match) => ({ ...match, source })),
+    patterns.flatMap((pattern) => select(source.merged, pattern)).map((match) => ({ ...match, source })),
   );
   const field = fields.find(({ value }) => locationKey(value.origin) === locationKey(at));
   if (!field || role === 'kustomize') return undefined;
