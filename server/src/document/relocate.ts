@@ -11,6 +11,12 @@ const NEAR_PIECES = 8;
 
 type Range = Pick<Origin, 'start' | 'end'>;
 
+/** Where a range of a file inside a string was written, if that is known. */
+export function originIn(source: TracedText, start: number, end: number): Origin | undefined {
+  const origin = new Relocator(source, undefined, false).origin({ file: '', start, end, layout: 'derived' });
+  return origin.file === '' || origin.end === 0 ? undefined : origin;
+}
+
 /** Turns offsets into a traced text into the places where people wrote it. */
 export class Relocator implements Placer {
   readonly keepsContent: boolean;

@@ -14,7 +14,7 @@ testRule('argocd/unknown-config-key', {
       ['status.badge.enabled', 'statusbadge.enabled'],
       ['account.alice.enabled', 'accounts.alice.enabled'],
       ['account.anonymous.enabled', 'users.anonymous.enabled'],
-      ['resource.customization.health.apps_Deployment', 'resource.customizations.health.apps_Deployment'],
+      ['resource.customization.useOpenLibs.apps_Deployment', 'resource.customizations.useOpenLibs.apps_Deployment'],
     ].map(([key, meant]) => ({
       name: key,
       files: configMap('argocd-cm', `«${key}»: "true"`),
@@ -147,8 +147,59 @@ testRule('argocd/removed-config-key', {
   ],
 });
 
+const block = (key, text) => `${key}: |\n  ${text.replaceAll('\n', '\n  ')}`;
+const csv = (text, key = 'policy.csv') => argoSetting('rbac', block(key, text));
+const health = (script) => configMap('argocd-cm', block('resource.customizations.health.apps_Deployment', script));
+
+testRule('argocd/broken-health-check', {
+  hits: [
+    {
+      name: "another language's operator, with no resource of the kind",
+      files: health('if obj.status «!= nil then»\n  return {}\nend'),
+      severity: 'warning',
+      message: 'write ~= for !=',
+    },
+    {
+      name: 'a missing end, on the last line',
+      files: {
+        ...web(),
+        'web/web.yaml': manifest('apps/v1', 'Deployment', 'web'),
+        ...health('if obj.status then\n  return {«}»'),
+      },
+      severity: 'error',
+    },
+    { name: 'a mistake after a goto', files: health('goto done\n::done::\nlocal a = «= 1»') },
+    {
+      name: 'the form with one key for all kinds, in the values of the chart',
+      files: argoSetting(
+        'cm',
+        block(
+          'resource.customizations',
+          `apps/Deployment:\n  ${block('health.lua', 'if obj.status «return {} end»').replaceAll('\n', '\n  ')}`,
+        ),
+      ),
+    },
+  ],
+  misses: [
+    { name: 'goto', files: health('for _, c in ipairs(obj.c) do\n  goto next\n  ::next::\nend\nreturn {}') },
+    { name: 'an escape that only Lua 5.1 takes', files: health('return { message = "\\d — prêt" }') },
+    { name: 'a placeholder', files: health('${HEALTH_SCRIPT}') },
+    { name: 'an empty script', files: health('') },
+  ],
+});
+
 testRule('argocd/invalid-config-value', {
   hits: [
+    {
+      name: 'a policy with no effect',
+      files: csv('# viewers\n«p, role:viewer, applications, get, */*»\ng, a, role:viewer'),
+    },
+    {
+      name: 'a membership with two roles',
+      files: csv('«g, admins, role:a, role:b»', 'policy.team.csv'),
+      message: '"g, subject, role"',
+    },
+    { name: 'a line of a policy that is neither', files: csv('g, a, role:a\n  «admins, role:admin»') },
     {
       name: 'a restrictor that is meant to stay on',
       files: argoSetting('cm', 'kustomize.buildOptions: «--load_restrictor rootOnly»'),
@@ -198,6 +249,10 @@ testRule('argocd/invalid-config-value', {
     },
   ],
   misses: [
+    {
+      name: 'a policy with comments, quotes and a placeholder',
+      files: csv('# a, b\np, role:a, logs, get, */*, allow \n\n  g, "cn=a,dc=b", role:a\n${MORE}\ng,b,role:a # b'),
+    },
     {
       name: "today's build options",
       files: argoSetting('cm', 'kustomize.buildOptions: --load-restrictor LoadRestrictionsNone --helm-command /a--b_c'),

@@ -13,6 +13,17 @@ const becomes = (text: string) => [{ title: 'Change to', safe: false, has: { [SH
 testRule('eso/vault-path', {
   hits: [
     {
+      name: 'the API version after the server',
+      files: inShop(vault('server: «https://vault:8200/v1/»')),
+      fixes: [{ title: 'Remove', safe: false, has: { [SHOP]: 'vault:8200 }' } }],
+    },
+    {
+      name: 'auth/ before a mount',
+      files: inShop(vault('auth: { kubernetes: { mountPath: «auth/kubernetes» } }')),
+      fixes: [{ title: 'Remove', has: { [SHOP]: 'mountPath: kubernetes' } }],
+    },
+    { name: 'the same for an AppRole', files: inShop(vault('auth: { appRole: { path: «/auth/approle» } }')) },
+    {
       name: 'a path that ends in data',
       files: inShop(vault('path: «kv/data»')),
       severity: 'warning',
@@ -71,6 +82,8 @@ testRule('eso/vault-path', {
     },
   ],
   misses: [
+    { name: 'a server behind a proxy', files: inShop(vault('server: https://proxy/vault/v1')) },
+    { name: 'a mount that starts like auth', files: inShop(vault('auth: { kubernetes: { mountPath: authn/prod } }')) },
     ...['db', 'kv/db', 'kv/data/db', 'shop/data/db', 'data', 'database/db', 'metadata/db'].map((key) => ({
       name: `the key ${key}`,
       files: inShop(KV, reading(key)),

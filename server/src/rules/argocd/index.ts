@@ -55,6 +55,7 @@ export { projectForbidsDestination } from './projects/project-forbids-destinatio
 export { projectForbidsKind } from './projects/project-forbids-kind';
 export { projectForbidsSource } from './projects/project-forbids-source';
 export { unknownProject } from './projects/unknown-project';
+export { brokenHealthCheck } from './settings/broken-health-check';
 export { changedDefault } from './settings/changed-default';
 export { excludedResource } from './settings/excluded-resource';
 export { ignoredChartValue } from './settings/ignored-chart-value';

@@ -19,11 +19,13 @@ export const vaultPath: Rule = {
   severity: 'warning',
   types: [...STORE_TYPES, ...EXTERNAL_SECRET_TYPES, ...PUSH_SECRET_TYPES],
   docs: {
-    summary: "A store's path or a remote key spells out a part of the KV v2 address that the operator adds itself.",
+    summary:
+      "A store's server or path, or a remote key spells out a part of Vault's address that the operator adds itself.",
     why: `For Vault and OpenBao, the operator asks for \`PATH/data/KEY\`, even if \`path\` already has \`data\`. The store is Ready, and no key is
 found. So \`path\` is the mount alone, and folders belong in the keys. Vault's provider drops a leading \`PATH/\` or \`PATH/data/\` from a key,
 but no other form of the address; with no \`path\`, each key has to start with the mount. A key that starts with \`data/\` may mean a
-folder of that name, so it is only advice. If the engine really is mounted at a path such as \`teams/data\`, suppress the finding.`,
+folder of that name, so it is only advice. If the engine really is mounted at a path such as \`teams/data\`, suppress the finding.
+Likewise \`/v1\` is put after the server, and \`auth/\` before the mount of a login method.`,
     fix: 'Removes the part that the operator adds, so other secrets are read. Folders that follow it in `path` are left for you to move into the keys.',
     bad: { 'secrets/vault.yaml': mounting('kv/data') },
     good: { 'secrets/vault.yaml': mounting('kv') },
@@ -33,7 +35,10 @@ folder of that name, so it is only advice. If the engine really is mounted at a 
     ],
   },
 
-  checkResource: (resource) => (STORE_TYPES.includes(resource.type) ? overlongMount(resource) : unknownKeys(resource)),
+  checkResource: (resource) =>
+    STORE_TYPES.includes(resource.type)
+      ? [...doubledSteps(resource), ...overlongMount(resource)]
+      : unknownKeys(resource),
 };
 
 /** A key-value engine of version 2, as a store addresses it. */
@@ -60,6 +65,26 @@ function change(resource: Resource, path: Path, text: string): Fix {
   return resource.kind.endsWith('PushSecret')
     ? judgementFix(`Change to ${text}, which overwrites what is there`, intent)
     : unsafeFix(`Change to ${text}, which reads another path`, intent);
+}
+
+/** The steps of an address that Vault's client adds to these fields. */
+const ADDED_STEPS = [
+  { field: 'server', written: /(?<=^https?:\/\/[^/]+)\/v1\/?$/, added: '/v1 after the server' },
+  { field: 'auth.kubernetes.mountPath', written: /^\/?auth\/(?=\w)/, added: 'auth/ before the mount' },
+  { field: 'auth.*.path', written: /^\/?auth\/(?=\w)/, added: 'auth/ before the mount' },
+];
+
+function* doubledSteps(store: Resource): Generator<Problem> {
+  for (const { field, written, added } of ADDED_STEPS)
+    for (const { path, value } of select(store.value, `spec.provider.vault.${field}`)) {
+      const text = textAt(value) ?? '';
+      if (!written.test(text)) continue;
+      yield {
+        at: value.origin,
+        message: `The operator puts ${added} itself, so here it stands twice and the store cannot log in. Leave it out.`,
+        fixes: [unsafeFix('Remove what the operator adds', set(store, path, text.replace(written, '')))],
+      };
+    }
 }
 
 function* overlongMount(store: Resource): Generator<Problem> {

@@ -1,9 +1,9 @@
 import type { KubernetesObject } from '../../deployment/model';
 import { entriesAt, rawTextAt } from '../../document/access';
 import { isJson, jsonMistakesIn, type Mistake, withoutJsonStrings } from '../../document/json-syntax';
-import { derivedFrom, type Origin } from '../../document/origin';
+import { derivedFrom } from '../../document/origin';
 import { AFTER_END, readDocuments, textOf } from '../../document/read';
-import { Relocator } from '../../document/relocate';
+import { originIn } from '../../document/relocate';
 import { plainReason, syntaxCauseAt } from '../../document/syntax-causes';
 import { fileText, isCertain, tracedFrom, type TracedText } from '../../document/traced-text';
 import type { Entry, Path } from '../../document/value';
@@ -68,7 +68,7 @@ left to yaml/syntax.`,
           const line = source.text.slice(0, mistake.start).split('\n').length;
           // The YAML parser's words may quote the text.
           const reason = format === 'JSON' || manifest.type === 'ConfigMap' ? `: ${mistake.reason}` : '';
-          const at = placeOf(mistake, source) ?? entry.keyOrigin;
+          const at = originIn(source, mistake.start, mistake.end) ?? entry.keyOrigin;
           yield {
             at,
             message: `${entry.key} is not valid ${format} at its line ${line}${reason}. The sync succeeds, and the program that reads the file fails.`,
@@ -94,11 +94,6 @@ function contentOf({ value, keyOrigin }: Entry, isEncoded: boolean): TracedText 
   const encoded = rawTextAt(value) ?? '';
   const text = /^[A-Za-z\d+/=\s]*$/.test(encoded) ? Buffer.from(encoded, 'base64').toString() : '';
   return /[\0\uFFFD]/.test(text) ? undefined : tracedFrom(text.replace(/^\uFEFF/, ''), derivedFrom(keyOrigin));
-}
-
-function placeOf({ start, end }: Mistake, source: TracedText): Origin | undefined {
-  const origin = new Relocator(source, undefined, false).origin({ file: '', start, end, layout: 'derived' });
-  return origin.file === '' || origin.end === 0 ? undefined : origin;
 }
 
 /** Digits fit inside a string and in place of a value, in both formats. */

@@ -166,6 +166,13 @@ testRule('argocd/field-rewritten-by-controller', {
       files: deploying(webhook(INJECT, '«caBundle»: Cg==')),
       fixes: [{ title: 'Remove caBundle', safe: false }],
     },
+    {
+      name: "a Deployment's revision",
+      files: deploying(
+        manifest('apps/v1', 'Deployment', 'web\nannotations: { «deployment.kubernetes.io/revision»: "7" }'),
+      ),
+      fixes: [{ title: 'Remove deployment.kubernetes.io/revision' }],
+    },
     { name: 'aggregated rules', files: deploying(role('«rules»: [{ verbs: [get] }]')) },
     {
       name: "a Certificate's key",
@@ -182,6 +189,10 @@ testRule('argocd/field-rewritten-by-controller', {
   ],
   misses: [
     { name: 'a bundle that nothing injects', files: deploying(webhook('example.com/note', 'caBundle: Cg==')) },
+    {
+      name: 'the revision on a kind that does not count',
+      files: deploying(manifest('v1', 'Service', 'web\nannotations: { deployment.kubernetes.io/revision: "7" }')),
+    },
     { name: 'an empty bundle', files: deploying(webhook(INJECT, 'caBundle: ""')) },
     { name: 'empty rules', files: deploying(role('rules: []')) },
     {

@@ -37,7 +37,7 @@ export const fieldRewrittenByController: Rule = {
   docs: {
     summary: 'Git declares a field that a controller is asked to fill in, and nothing ignores it.',
     why: `The controller replaces the value, the app turns OutOfSync, and self-heal puts the old one back, over and over. The fields known are a
-\`caBundle\` that cert-manager or OpenShift injects, the \`rules\` of an aggregated ClusterRole, and the keys of a Secret that a Certificate, or an
+\`caBundle\` that cert-manager or OpenShift injects, the revision annotation of a Deployment or DaemonSet, the \`rules\` of an aggregated ClusterRole, and the keys of a Secret that a Certificate, or an
 ExternalSecret with \`creationPolicy: Merge\`, of the same app writes. What an operator makes by itself is never compared, and needs no ignore rule.`,
     fix: 'Removes the field from Git. The next sync may clear the live value until the controller writes it again.',
     bad: {
@@ -50,7 +50,12 @@ ExternalSecret with \`creationPolicy: Merge\`, of the same app writes. What an o
 
   *checkApp(app) {
     for (const resource of app.resources) {
-      const fields = [...injectedBundles(resource), ...aggregatedRules(resource, app), ...generatedKeys(resource, app)];
+      const fields = [
+        ...injectedBundles(resource),
+        ...counters(resource),
+        ...aggregatedRules(resource, app),
+        ...generatedKeys(resource, app),
+      ];
       for (const { path, writer } of fields) {
         if (!isSurelyCompared(resource) || !isPresent(resource.value, ...path) || mayBeIgnored(app, resource, path))
           continue;
@@ -95,6 +100,17 @@ function injectedBundles({ kind, value }: Resource): Rewritten[] {
   if (!injector) return [];
   const writer = injector.key.startsWith('cert-manager') ? "cert-manager's injector" : "OpenShift's injector";
   return select(value, pattern).flatMap(({ path, value: bundle }) => (textAt(bundle) ? { path, writer } : []));
+}
+
+/** Annotations that count an object's rollouts, which `kubectl get` prints with the rest. */
+const COUNTERS = new Map([
+  ['apps/Deployment', 'deployment.kubernetes.io/revision'],
+  ['apps/DaemonSet', 'deprecated.daemonset.template.generation'],
+]);
+
+function counters({ type }: Resource): Rewritten[] {
+  const key = COUNTERS.get(type);
+  return key ? [{ path: ['metadata', 'annotations', key], writer: 'From the next rollout on, Kubernetes' }] : [];
 }
 
 function aggregatedRules({ type, value }: Resource, { tree }: App): Rewritten[] {

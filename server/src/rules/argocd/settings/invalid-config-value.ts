@@ -1,7 +1,10 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { ConfigKey, ConfigSyntax } from '../../../catalog/argocd-config';
 import { printedText, spellingAt } from '../../../document/access';
-import { readEmbedded } from '../../../document/read';
+import { isPlaceholder } from '../../../document/placeholder';
+import { readEmbedded, textOf } from '../../../document/read';
+import { originIn } from '../../../document/relocate';
+import { isCertain } from '../../../document/traced-text';
 import { isFullyKnown } from '../../../document/value';
 import { BUILD_OPTIONS, UNRESTRICTED } from '../../../semantic/argocd/build-options';
 import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
@@ -44,7 +47,8 @@ export const invalidConfigValue: Rule = {
     summary: "A key of Argo CD's own configuration has a value that Argo CD cannot use.",
     why: `A switch that is not spelt \`true\`, a duration with no unit or an unknown choice does not take effect. Settings that hold YAML must be
 text: a ConfigMap takes nothing else, and the chart prints a list or map in Go's own notation, which is not YAML.
-\`kustomize.buildOptions\` must spell its flags with hyphens, and the restrictor as \`LoadRestrictionsNone\` or \`LoadRestrictionsRootOnly\`.`,
+\`kustomize.buildOptions\` must spell its flags with hyphens, and the restrictor as \`LoadRestrictionsNone\` or \`LoadRestrictionsRootOnly\`.
+Each line of \`policy.csv\` is a \`p\` with five more fields, or a \`g\` with two.`,
     fix: 'Writes the value that was plainly meant, or quotes one that is not a string.',
     bad: argoSetting('cm', 'timeout.reconciliation: 60'),
     good: argoSetting('cm', 'timeout.reconciliation: 60s'),
@@ -54,7 +58,10 @@ text: a ConfigMap takes nothing else, and the chart prints a list or map in Go's
   *checkUnit(unit) {
     for (const setting of settingsOf(unit)) {
       const problem =
-        notText(setting) ?? refusedBuildOption(setting) ?? (setting.known && unusable(setting, setting.known));
+        notText(setting) ??
+        refusedBuildOption(setting) ??
+        refusedPolicy(setting) ??
+        (setting.known && unusable(setting, setting.known));
       if (problem) yield problem;
     }
   },
@@ -100,6 +107,23 @@ function refusedBuildOption({ key, value }: Setting): Problem | undefined {
   return {
     at: value.origin,
     message: `kustomize refuses ${option}, so no app that it builds can sync.${isKnown ? ` Did you mean ${meant}?` : ''}`,
+  };
+}
+
+/** A line that has no quotes, and is neither a comment nor a policy with the right number of fields. */
+const MALFORMED_POLICY = /^[ \t]*(?!p(?:,[^,\n]*){5}$|g(?:,[^,\n]*){2}$)([^\s#"][^\n"]*)$/gm;
+
+function refusedPolicy({ known, keyOrigin, value }: Setting): Problem | undefined {
+  const source = known?.key === 'policy.csv' ? textOf(value) : undefined;
+  if (!source || !isCertain(source)) return undefined;
+  const match = [...source.text.matchAll(MALFORMED_POLICY)].find(([line]) => !isPlaceholder(line.trim()));
+  if (!match) return undefined;
+  const [{ length }, line = ''] = match;
+  const end = match.index + length;
+  const form = /^g\b/.test(line) ? 'g, subject, role' : 'p, subject, resource, action, object, effect';
+  return {
+    at: originIn(source, end - line.length, end) ?? keyOrigin,
+    message: `Line ${source.text.slice(0, end).split('\n').length} of this policy is not of the form "${form}", so Argo CD loads none of it, and its server does not start again.`,
   };
 }
 
