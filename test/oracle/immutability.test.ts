@@ -69,6 +69,10 @@ const TRIALS: [manifest: string, changes: string[]][] = [
       ...['spec.resources.requests.storage: 2G', 'spec.resources.requests.storage: 2048Mi'],
     ],
   ],
+  ...['dataSource', 'dataSourceRef'].map((field): [string, string[]] => [
+    `{ apiVersion: v1, kind: PersistentVolumeClaim, spec: ${CLAIM.replace('{', `{ ${field}: { kind: PersistentVolumeClaim, name: a },`)} }`,
+    [`spec.${field}.name: b`],
+  ]),
   ...[
     [
       'csi: { driver: driver.longhorn.io, volumeHandle: a }',
@@ -76,6 +80,10 @@ const TRIALS: [manifest: string, changes: string[]][] = [
       'csi.volumeHandle: b',
       'csi.fsType: xfs',
       'csi.volumeAttributes: { a: b }',
+      'csi.readOnly: true',
+      'csi.readOnly: false',
+      'csi.nodeStageSecretRef: { name: a, namespace: a }',
+      'csi.nodePublishSecretRef: { name: a, namespace: a }',
     ],
     [
       'nfs: { server: a, path: /a }',

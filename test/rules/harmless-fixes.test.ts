@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { didYouMean } from '../../server/src/util/spelling';
-import { storageClass } from '../../server/src/rules/examples';
 import { isPlainTypo } from '../../server/src/semantic/references/similar-names';
 import { analyse, application, chart, check } from '../support/repository';
 import { inShop, object } from './references/support';
@@ -192,10 +191,4 @@ describe('what a bulk run leaves alone', () => {
       'by hand: Remove the second A, so that the first applies',
     ]);
   });
-});
-
-it('says that a class must be recreated for a corrected parameter', () => {
-  const files = inShop(storageClass('dataLocality: best-efort'));
-  const [{ fixes }] = check(files, { only: ['longhorn/invalid-parameter'] });
-  expect(fixes.map(({ title }) => title)).toEqual([expect.stringContaining('must then be recreated')]);
 });

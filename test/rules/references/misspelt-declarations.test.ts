@@ -58,20 +58,23 @@ const NAMES = [
   ],
 ] as const;
 
+// The parameters of a class that is not recreated are never changed in bulk.
+const metadata = 'annotations: { argocd.argoproj.io/sync-options: "Replace=true,Force=true" }';
+
 const LONGHORN = [
   [
     'longhorn/unmatched-tag',
     'nvme',
     'nvem',
     (word) => node(`tags: [${word}]`),
-    (word) => (name) => storageClass(`nodeSelector: ${word}`, { name }),
+    (word) => (name) => storageClass(`nodeSelector: ${word}`, { name, metadata }),
   ],
   [
     'longhorn/unserved-job-group',
     'databases',
     'databses',
     (word) => recurringJob(`groups: [${word}]`),
-    (word) => (name) => storageClass(`recurringJobSelector: '[{"name":"${word}","isGroup":true}]'`, { name }),
+    (word) => (name) => storageClass(`recurringJobSelector: '[{"name":"${word}","isGroup":true}]'`, { name, metadata }),
   ],
 ] as const;
 

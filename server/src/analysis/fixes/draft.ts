@@ -2,8 +2,6 @@ import { applyChanges } from '../../document/edit/change';
 import { combineEdits, type TextEdit } from '../../document/edit/text-edit';
 import type { Mapping } from '../../document/value';
 import { changesOf, type Fix, rewritesOf } from '../../rules/fix';
-import { wasNeverLive } from '../../semantic/changes/never-live';
-import { isResource } from '../../semantic/references/references';
 import { listed } from '../../semantic/wording';
 import { groupBy } from '../../util/group-by';
 import type { Analysis } from '../analysis';
@@ -60,12 +58,6 @@ export function* draftsOf(analysis: Analysis, fix: Fix, finding?: Finding): Gene
     if (JSON.stringify(combineEdits(outcome.edits)) !== JSON.stringify(edits)) yield* drafted([outcome, ...rest]);
 }
 
-/** They are immutable, and unlike most mistakes that a fix corrects, a wrong one does not keep the object from being made. */
-function changesParameters({ subject, changes }: Outcome): boolean {
-  const isClass = isResource(subject) && subject.type === 'storage.k8s.io/StorageClass';
-  return isClass && changes.some(({ path }) => path[0] === 'parameters') && !wasNeverLive(subject);
-}
-
 /** A draft as it is offered: its title says what it does beyond what the rule asked for. */
 export function describe({ fix, edits, outcomes }: Draft, moreNotes: readonly string[] = [], wider = 0): ResolvedFix {
   const additions = outcomes.flatMap((outcome) => outcome.additions);
@@ -74,7 +66,6 @@ export function describe({ fix, edits, outcomes }: Draft, moreNotes: readonly st
     additions.length > 0 && `the template also adds ${listed(additions)}`,
     reach > Math.max(1, outcomes.length) &&
       `changes ${reach} ${outcomes.some(({ isApp }) => isApp) ? 'apps' : 'resources'}`,
-    outcomes.some(changesParameters) && 'a class that exists must then be recreated',
     ...moreNotes,
   ].filter(Boolean);
   return {

@@ -11,6 +11,7 @@ import { isChecksum } from '../../semantic/sensitivity/keys';
 import type { Analysis } from '../analysis';
 import type { Draft } from './draft';
 import { type Changed, deployersOf, documentOf, fixesIn, Intended, kindOf, type SideEffect } from './intended';
+import { refusedUpdateOf } from './refused-updates';
 
 interface Effects {
   readonly sideEffects: readonly SideEffect[];
@@ -18,6 +19,8 @@ interface Effects {
   readonly bystanders: readonly Changed[];
   /** What stores data and would be pruned, as it goes or gets another name or namespace, even if that is meant. */
   readonly losses: readonly Resource[];
+  /** Changes to immutable fields, even if they are meant. */
+  readonly refusals: readonly { readonly unit: RenderUnit; readonly note: string }[];
 }
 
 /** Sorts what some drafts change in a repository into what they are meant to change and the rest. */
@@ -57,7 +60,13 @@ export function effectsOf(analysis: Analysis, drafts: readonly Draft[], units: r
       before?.name && (after ? identityOf(after) !== identityOf(before) : before.owner) ? before : [],
     )
     .filter((one) => dataLostWith(one) && !wasNeverLive(one));
-  return { sideEffects, bystanders: intended.bystanders, losses };
+  const refusals = compared.flatMap(({ after: unit, resources }) =>
+    resources.flatMap((change) => {
+      const note = refusedUpdateOf(analysis, change);
+      return unit && note ? { unit, note } : [];
+    }),
+  );
+  return { sideEffects, bystanders: intended.bystanders, losses, refusals };
 }
 
 /** Whether a draft edits a template that also makes other objects, which lack the finding. This needs no rendering. */

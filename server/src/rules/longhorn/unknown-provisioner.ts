@@ -36,12 +36,7 @@ volume is never attached. A name for which the repository declares a CSIDriver i
     yield {
       at: value.origin,
       message: `Longhorn's provisioner is ${PROVISIONER} and nothing serves ${name}, so ${isClass ? 'claims of this class stay Pending' : 'this volume is never attached'}.`,
-      fixes: [
-        judgementFix(
-          `Change to ${PROVISIONER} (a live ${resource.kind} must then be recreated)`,
-          set(resource, path, PROVISIONER),
-        ),
-      ],
+      fixes: [judgementFix(`Change to ${PROVISIONER}`, set(resource, path, PROVISIONER))],
     };
   },
 };

@@ -89,12 +89,7 @@ function* misspelt(named: Field, { unit }: Resource): Generator<Problem> {
         claim: `This repository has no StorageClass ${named.text}, and without one the claim stays Pending.`,
         advice: `Did you mean ${meant.name}?`,
         related: [{ at: meant.origin, message: `The class ${meant.name} is defined here` }],
-        fixes: [
-          {
-            ...changing(named, meant.name),
-            title: `Change the class to ${meant.name} (a Pending claim must then be recreated)`,
-          },
-        ],
+        fixes: [{ ...changing(named, meant.name), title: `Change the class to ${meant.name}` }],
       },
     ),
   };

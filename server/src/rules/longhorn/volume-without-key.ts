@@ -63,10 +63,7 @@ restored backup, has to name the Secret itself, or the mount fails for want of a
       message:
         'This volume is encrypted and has no nodeStageSecretRef, so the mount fails for want of a passphrase. The secrets of a class do not apply to a hand-written volume: name the Secret here.',
       restsOnAbsence: true,
-      fixes:
-        intents.length > 0
-          ? [judgementFix(`Name the Secret ${name} (a live PersistentVolume must then be recreated)`, intents)]
-          : [],
+      fixes: intents.length > 0 ? [judgementFix(`Name the Secret ${name}`, intents)] : [],
     };
   },
 };

@@ -9,7 +9,7 @@ import type { Difference } from './immutable-fields';
 const CLASS = ['spec', 'storageClassName'];
 const OLD_CLASS = ['metadata', 'annotations', 'volume.beta.kubernetes.io/storage-class'];
 
-const isClassField = ({ path }: ImmutableField): boolean => path === CLASS.join('.');
+export const isClassField = ({ path }: ImmutableField): boolean => path === CLASS.join('.');
 
 function classOf({ value }: Resource): string | undefined {
   return at(value, ...CLASS)?.origin.maybe ? undefined : textAt(value, ...CLASS);

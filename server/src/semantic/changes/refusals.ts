@@ -14,7 +14,7 @@ import {
 import { SYNC_PHASES, timingOf } from '../../deployment/sync/order';
 import { allOf, at, flagAt, isAbsent, spellingAt } from '../../document/access';
 import type { Path, Truth } from '../../document/value';
-import { claimDifferences, mayAddOtherClass } from './claims';
+import { claimDifferences, isClassField, mayAddOtherClass } from './claims';
 import { modelsBefore } from './history';
 import { earlierResource } from './identity';
 import { type Difference, differencesIn } from './immutable-fields';
@@ -29,16 +29,23 @@ export interface Refusal {
 }
 
 /** The immutable fields that an update of the live object would change, unless Argo CD is made to recreate it. */
-export function refusalsOf(old: Resource, resource: Resource): Refusal[] {
+export function refusalsOf(old: Resource, resource: Resource, wanted: 'certain' | 'possible' = 'certain'): Refusal[] {
   const fields = IMMUTABLE_KINDS[resource.type]?.fields;
   if (!fields || !isUpdatedInPlace(resource, old)) return [];
   return fields
     .filter((field) => holdsFor(field, old))
     .map((field) => {
       const all = claimDifferences(field, old, resource) ?? differencesIn(field, old.value, resource.value);
-      return { field, differences: all.filter(({ path }) => isSent(resource, path)) };
+      const more = wanted === 'possible' ? overFilledIn(field, old, resource) : [];
+      return { field, differences: [...all, ...more].filter(({ path }) => isSent(resource, path)) };
     })
     .filter(({ differences }) => differences.length > 0);
+}
+
+/** Values that are written where the cluster chose its own, which may be another. */
+function overFilledIn(field: ImmutableField, old: Resource, now: Resource): Difference[] {
+  if (!field.filledIn || (isClassField(field) && !mayAddOtherClass(field, old, now))) return [];
+  return differencesIn({ path: field.path }, old.value, now.value).filter(({ verb }) => verb === 'adds');
 }
 
 /** Whether the base's own change to the field was refused, and the new manifest suits what was live before that. */
