@@ -16,6 +16,8 @@ const excerptOf = (files: Files, file: string) =>
   analyse(files).secrets.excerpt({ file, start: 0, end: files[file].length });
 const shown = (text: string) => excerptOf({ 'a.yaml': text }, 'a.yaml');
 
+const RANDOM = 'Zq8Lw3Vt9Xb2Nm7Kd4Rp6Hs1';
+const HEX = '9f3b7c1d5e8a2f4b6c0d7e9a1b3c5d7f';
 const WRAPPED = btoa(`${'a: b\n'.repeat(20)}password: hunter`).replace(/.{76}/g, '$&\n  ');
 
 describe('a planted secret', () => {
@@ -122,7 +124,8 @@ describe('a credential', () => {
     'args:\n  # - --password\n  # - hunter\n  - run',
     '# kind: Secret\n# data:\n#   a: hunter\n',
     'spec:\n  provider:\n    vault:\n      auth:\n        tokenSecretRef: hunter',
-    'tls: { key: hunter }',
+    ...['tls', 'ssh', 'api', 'auth', 'credentials', 'secret'].map((key) => `${key}: { key: hunter }`),
+    'env: { STRIPE_KEY: { value: hunter } }',
     'env: [{ nmae: DB_PASSWORD, value: hunter }]',
     'secureJsonData: { httpHeaderValue1: hunter }',
     '.netrc: |\n  hunter',
@@ -192,6 +195,23 @@ describe('a credential', () => {
     expect(shown(text)).toBe(text.replace(word, '(hidden)'));
   });
 
+  it.each([
+    ['key: VALUE', [RANDOM, HEX, `base64:${RANDOM}=`, '3f2b8c1e-7a4d-4e9b-b6c5-0d1e2f3a4b5c']],
+    ['weatherKey: "VALUE"', [RANDOM, HEX]],
+    ['other: VALUE', [RANDOM, `dop_v1_${HEX}`]],
+    ['a.yaml: |\n    other: VALUE\n    b: c', [RANDOM]],
+    ['a.ini: |\n    key = VALUE', [RANDOM, HEX]],
+    ['run: start --key=VALUE', [RANDOM, HEX]],
+  ])('is known by its looks in %j', (data, values) => {
+    for (const value of values) {
+      const text = `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n  ${data.replace('VALUE', value)}\n`;
+      const [{ app }] = listApps(analyse({ 'apps/shop.yaml': application('shop'), 'shop/a.yaml': text }).model);
+      expect(renderApp(app)).toContain('<hidden>');
+      expect(renderApp(app)).not.toContain(value.slice(-12));
+      expect(shown(text)).toBe(text.replace(value, '(hidden)'));
+    }
+  });
+
   it('is not the number of Secrets that a quota allows', () => {
     const quota = 'apiVersion: v1\nkind: ResourceQuota\nmetadata:\n  name: a\nspec:\n  hard:\n';
     const counts = '    secrets: "20"\n    count/secrets: 30\n';
@@ -221,13 +241,18 @@ describe('what is no secret', () => {
     '# The password is read from a Secret.\n# See the guide for its keys.\na: b',
     'spec:\n  provider:\n    vault:\n      auth:\n        tokenSecretRef: { name: vault, key: token }',
     'tls: { name: web, key: tls.key }',
+    'credentials: { secretName: db, key: login }\nauth: { existingSecret: db, key: login }',
+    `targetRevision: ${HEX}\ncommit: ${HEX}\nclientId: ${RANDOM}\npublicKey: ${RANDOM}`,
+    `remoteRef: { key: ${HEX} }\nextract: { key: ${HEX} }`,
+    'key: RespectIgnoreDifferencesV2\nshare: /mnt/BigPool/tv/NAS/HD\nother: { key: node-role.kubernetes.io/k3s }',
+    'key: AWS_S3_BUCKET_2024_REGION\nlabel: enableServerSideApplyForCRDs\nnext: { key: shop-production-20240101 }',
     'run: redis-cli -p 6379 -a "$PASSWORD" ping; ls -a docs\ncommand: [ls, -a, docs]',
     'env: [{ name: MAX_OUTPUT_TOKENS, value: many }, { name: EXISTING_SECRET_KEY, value: a }, { name: PUB_KEY, value: b }]',
     'tlsSecret: web-tls',
     'bypass: internal\nnamepass: [cpu]\nGIT_ASKPASS: helper',
     'a: https://example.com/hooks/deploy-production-site\nb: https://example.com/?key=images/2024/a.png',
     'run: vault login -method=oidc role=web',
-    `a: ${btoa('host: db\nsecretName: db-login')}\nb: ${btoa('\xff\xfe password=abcdef')}`,
+    `a: ${btoa('host: db\nsecretName: db-login')}\nb: echo ${btoa('\xff\xfe password=abcdef')}`,
     'secretGenerator: [{ name: a, files: [a, b=./c, token=keys/token, ssh-privatekey=id_rsa, password=db.txt] }]',
     'configMapGenerator: [{ name: a, files: [jaas.conf=kafka.conf] }]',
     'token: $slack-token\napiKey: os.environ/KEY\npassword: op://web/db/password',
@@ -310,6 +335,36 @@ describe('what is no secret', () => {
     };
     const files = { 'apps/shop.yaml': application('shop'), ...chart('shop', templates, values) };
     expect(excerptOf(files, 'shop/values.yaml')).toBe(values.replace('hunter', '(hidden)'));
+  });
+
+  it('stays readable where a chart prints it as the key of a secretKeyRef', () => {
+    const template = yaml`
+      apiVersion: example.com/v1
+      kind: Widget
+      metadata: { name: a }
+      spec:
+        settings: {{ toYaml .Values | nindent 4 }}
+        secretKeyRef: { name: db, key: {{ .Values.envSecrets.DB_PASS }} }
+    `;
+    const rendered = (key: string) => {
+      const values = `envSecrets:\n  DB_PASS: ${key}\n  OTHER_PASS: ${key}\n`;
+      const files = { 'apps/shop.yaml': application('shop'), ...chart('shop', { 'a.yaml': template }, values) };
+      return renderApp(listApps(analyse(files).model)[0].app);
+    };
+    expect(rendered('db-pass')).toMatch(/DB_PASS: db-pass\n +OTHER_PASS: <hidden>/);
+    expect(rendered(RANDOM)).not.toContain(RANDOM);
+  });
+
+  it("is a cluster's name, which a typo of it is corrected to", () => {
+    const cluster = yaml`
+      apiVersion: v1
+      kind: Secret
+      metadata: { name: east, labels: { argocd.argoproj.io/secret-type: cluster } }
+      stringData: { name: production-east, server: "https://east.example.com", config: hunter22 }
+    `;
+    const app = application('shop').replace(/server: .*/, 'name: prodcution-east');
+    const [{ message }] = check({ 'apps/all.yaml': `${app}---\n${cluster}` }, { only: ['argocd/invalid-destination'] });
+    expect(message).toContain('Did you mean production-east?');
   });
 
   it('stays readable in a name that a Secret repeats', () => {

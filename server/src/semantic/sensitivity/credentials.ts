@@ -1,4 +1,5 @@
 import { memoizeText } from '../../util/memoize';
+import { looksGenerated } from './generated';
 import { isSecretKey, SECRET_KEY_HINT } from './keys';
 import { literalsIn } from './literals';
 import { masked, type Range, shifted } from './ranges';
@@ -54,7 +55,7 @@ const FORMS: readonly RegExp[] = [
   /\b(?:tgram|telegram|pover|pushover|gotifys?|slack|discord|(?:ms)?teams):\/\/([^\s"'`]+)/dg,
   /\b(?:Bearer|Authorization\W{1,3}(?:Basic|token)) +([\w.~+/=-]{8,})/dg,
   /\b(gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abprs]-[\w-]{10,}|hvs\.[\w-]{20,}|AGE-SECRET-KEY-\w+)/dg,
-  /\b((?:[rs]k_live_|sk-(?:proj|ant)-|AIzaSy|tskey-|dckr_pat_|glsa_|glrt-)[\w-]{16,}|hf_[A-Za-z\d]{30,}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/dg,
+  /\b((?:[rs]k_(?:live|test)_|sk-(?:proj|ant|or)-|AIzaSy|tskey-|dckr_pat_|glsa_|glrt-|glc_|dop_v1_|shpat_|whsec_|xapp-|GOCSPX-|hvb\.)[\w-]{16,}|hf_[A-Za-z\d]{30,}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/dg,
   /\$(?:apr1|2[aby]|[56y](?=\$[\w./=$]{20})|argon2id?|pbkdf2[\w-]{0,9})\$([\w./$=,+]{8,})/dg,
   /[?&](?:key(?!=\w*\/)|[\w-]{0,9}[Ss]ignature)=([^\s&"'`]{8,})|:[56]432:(?:[\w*-]{1,99}:){2}([^\s"']+)/dg,
   /\bjdbc:oracle:thin:\w{1,99}\/([^\s@"']{1,200})@/dg,
@@ -75,7 +76,7 @@ const FORMS: readonly RegExp[] = [
 ];
 
 const FORM_HINT = new RegExp(
-  String.raw`@|hook|Bearer|Authorization|gh[pousr]_|_pat_|glpat-|xox|hvs\.|KEY|[Dd][ (]+\\?'|(?:BY|by) +\\?["']|telegram|(?:gram|over|gotifys?|slack|cord|teams):/|hc-ping|api/push|community |-pass | on .{0,200}>|db\.auth|k_live|sk-[pa]|AIza|tskey-|gl(?:sa_|rt-)|hf_|eyJ|\$(?:apr1|2[aby]|[56y]\$|argon2|pbkdf2)|key=|ignature=|432:|(?:stats |master)auth|passw|requirepass|\b(?:${PROGRAM}) `,
+  String.raw`@|hook|Bearer|Authorization|gh[pousr]_|_pat_|glpat-|xox|hvs\.|KEY|[Dd][ (]+\\?'|(?:BY|by) +\\?["']|telegram|(?:gram|over|gotifys?|slack|cord|teams):/|hc-ping|api/push|community |-pass | on .{0,200}>|db\.auth|k_live|k_test|sk-[pao]|AIza|tskey-|gl(?:sa_|rt-|c_)|dop_v1|shpat_|whsec_|xapp-|GOCSPX|hvb\.|hf_|eyJ|\$(?:apr1|2[aby]|[56y]\$|argon2|pbkdf2)|key=|ignature=|432:|(?:stats |master)auth|passw|requirepass|\b(?:${PROGRAM}) `,
 );
 
 const VALUE = String.raw`(?<=>)(?:<!\[CDATA\[(.+?)\]\]>|\s*([^<\n]+))|\\?(?:"{3}|")((?:[^"\\\n]|\\[^"\n])+)|'([^'\n]+)|((?:\{\{.{0,200}?\}\}|[^\s"'\`&;])+)`;
@@ -108,7 +109,9 @@ function find(text: string, assignment: RegExp, forms = FORMS): Range[] {
     ...(forms.length > 0 && FORM_HINT.test(text)
       ? forms.flatMap((form) => (text.search(form) < 0 ? [] : [...text.matchAll(form)]))
       : []),
-    ...(SECRET_KEY_HINT.test(text) ? [...text.matchAll(assignment)] : []).filter(([, key = '']) => isSecretKey(key)),
+    ...(SECRET_KEY_HINT.test(text) ? [...text.matchAll(assignment)] : []).filter(
+      ([, key = '', ...values]) => isSecretKey(key) || looksGenerated(key, values.findLast(Boolean) ?? ''),
+    ),
   ];
   return matches.flatMap(({ indices }) => {
     const [start, end] = indices?.findLast(Boolean) ?? [0, 0];

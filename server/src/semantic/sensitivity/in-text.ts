@@ -1,4 +1,5 @@
 import { credentialsAcrossLines, credentialsIn, mayHoldCredentials } from './credentials';
+import { decoded, holdsGenerated, looksGenerated } from './generated';
 import { literalsIn } from './literals';
 import { type LooseNode, readLoosely } from './loose-tree';
 import { joined, overlapping, type Range, shifted } from './ranges';
@@ -133,17 +134,12 @@ export function secretsInString(text: string, zone: Zone, nesting = 0): SecretRa
     return shifted(literalsIn(text.slice(name.length)), name.length).map((one) => ({ ...one, key: name }));
   }
   if (SHORT_WORD.test(text)) return [];
+  if (looksGenerated(key, text, zone.level === 'names')) return [{ start: 0, end: text.length, key: '' }];
   const mayHoldAny = zone.secretPaths.size > 0 || mayHoldCredentials(text) || /stringdata|data\b/i.test(text);
   const isDocument =
     nesting < MAX_NESTING && (/\n|^\s*(?:\[|\{(?!\{))/.test(text) || (key === 'values' && text.includes(': ')));
-  if (mayHoldAny && isDocument) return secretsInText(text, zone, {}, nesting + 1);
+  if (isDocument && (mayHoldAny || holdsGenerated(text))) return secretsInText(text, zone, {}, nesting + 1);
   return [...(mayHoldAny ? byForm(text, credentialsIn) : []), ...encodedIn(text, nesting)];
-}
-
-/** The text that some base64 stands for; empty if it is binary. */
-export function decoded(base64: string): string {
-  const text = Buffer.from(base64, 'base64').toString();
-  return text.slice(0, 30).includes('\uFFFD') ? '' : text;
 }
 
 /** Base64 that has a secret within it. */

@@ -1,6 +1,7 @@
 import { type AppTree, lineageOf, type RenderUnit } from '../../deployment/model';
+import { rawTextAt, search } from '../../document/access';
 import { type Location, locationKey } from '../../document/origin';
-import { type Scalar, scalar, type Value } from '../../document/value';
+import { type Path, type Scalar, scalar, type Value } from '../../document/value';
 import { groupBy } from '../../util/group-by';
 import { memoize } from '../../util/memoize';
 import { hideCredentials } from './credentials';
@@ -18,6 +19,15 @@ const WORDS_OR_ADDRESS = /^(?:[\p{L}_ ]*|(?:\w+:\/\/)?[a-z\d-]+(?:\.[a-z\d-]+)+(
 
 const isWordCharacter = (character: string | undefined): boolean => /[\p{L}\p{N}]/u.test(character ?? '');
 
+const idOf = (value: Value): string => `${locationKey(value.origin)} ${rawTextAt(value)}`;
+
+/** What a chart prints as the key of a `secretKeyRef` is a name, even if it is written as `DB_PASSWORD: db-password`. */
+const keyNamesIn = memoize(({ resources }: RenderUnit) => {
+  const isKeyName = (_: Value, path: Path): boolean => path.at(-1) === 'key' && path.at(-2) === 'secretKeyRef';
+  const found = resources.flatMap(({ chart, value }) => (chart ? search(value, isKeyName) : []));
+  return new Set(found.map(({ value }) => idOf(value)));
+});
+
 /** The secrets of some units, and the way to print anything without them. */
 export class KnownSecrets {
   readonly zone: Zone;
@@ -28,7 +38,10 @@ export class KnownSecrets {
   private readonly byStart: ReadonlyMap<string, readonly string[]>;
 
   /** `written` are more, which need not be deployed. */
-  constructor(units: readonly RenderUnit[], written: readonly SecretValue[] = []) {
+  constructor(
+    private readonly units: readonly RenderUnit[],
+    written: readonly SecretValue[] = [],
+  ) {
     const flows = units.map(flowOf);
     const values = [...new Set(flows.flatMap((flow) => flow.values)), ...written];
     this.zone = topZone(new Set(flows.flatMap(({ paths }) => paths)));
@@ -59,6 +72,8 @@ export class KnownSecrets {
       if (isSecretManifest && isData) return scalar(HIDDEN_VALUE);
       const text = textOfScalar(one);
       if (isChecksum(zone.key, text)) return scalar(HIDDEN_VALUE);
+      if (zone.level !== 'secret' && isSecret(zone) && this.units.some((unit) => keyNamesIn(unit).has(idOf(one))))
+        zone = { ...zone, level: 'names' };
       const mayRepeat = zone.level === 'open' && kindOfKey(zone.key) !== 'setting' && !this.names.has(text);
       const flows = mayRepeat && this.originKeys.has(locationKey(one.origin));
       const ranges: Range[] = secretsInString(text, flows ? { ...zone, level: 'scalar' } : zone);

@@ -140,9 +140,9 @@ function fixedLevel(zone: Zone, role: Role | undefined, key: string, fields: Fie
       return role === 'provider' ? 'credentials' : undefined;
     case 'key':
     case 'Key':
-      return /^(?:tls|ssl|encryption|license|jwt|signing)$/i.test(zone.key) && fields('name') === undefined
-        ? 'scalar'
-        : undefined;
+      if (zone.key === 'extract') return 'names';
+      if (SECRET_NAMES.some((other) => fields(other) !== undefined)) return undefined;
+      return zone.level === 'credentials' || zone.level === 'scalar' || KEY_OWNER.test(zone.key) ? 'scalar' : undefined;
     case 'data':
       if (zone.key === 'fake') return 'credentials';
       return /^(?:templates?|target|secretTemplates)$/.test(zone.key) ||
@@ -166,6 +166,10 @@ function fixedLevel(zone: Zone, role: Role | undefined, key: string, fields: Fie
   }
 }
 
+/** Beside one of these, `key` is the name of one. */
+const SECRET_NAMES = ['name', 'secretName', 'secret', 'existingSecret', 'secretRef', 'path', 'property'];
+const KEY_OWNER = /^(?:tls|ssl|ssh|api|gpg|hmac|encryption|licen[sc]e|jwt|signing)$/i;
+
 /** Beside one of these, `secretKey` is the name of a key and not an S3 credential. */
 const KEY_NAME_COMPANIONS = ['remoteKey', 'property', 'secretName', 'existingSecret', 'key', 'name'];
 
@@ -180,6 +184,6 @@ function levelByKey(zone: Zone, key: string, flows: boolean, fields: Fields): Le
     if (/secret|ref$/i.test(zone.key) && fields('create') === undefined) return 'names';
   }
   if (kind === 'secret') return 'credentials';
-  if (kind === 'secretScalar') return 'scalar';
+  if (kind === 'secretScalar' || (key === 'value' && zone.level === 'scalar')) return 'scalar';
   return zone.level === 'credentials' && kind === 'other' ? 'credentials' : 'open';
 }

@@ -1,0 +1,28 @@
+import { kindOfKey } from './keys';
+
+/** Longer text is a certificate or a file, and is searched instead. */
+const ONE_WORD = /^(?!\/[a-z]{3,}\/)(?:[a-z\d]{3,9}:)?[\w+/.~!#%*^@&$?-]{20,200}={0,2}$/;
+const WORD = /[A-Z]?[a-z]{3,}|[A-Z]{4,}|[\da-f]{7,}|\d{4,}|[._-]/g;
+const PUBLIC = /pub|cert|fingerprint|thumbprint|checksum|digest|sha\d|site.?key|(?:idempotency|cache|host).?key/i;
+
+/** Whether a value is a credential by its looks, under a key that says neither that it is one nor what else it is. */
+export function looksGenerated(key: string, text: string, isName = false): boolean {
+  if (text.length < 20 || !ONE_WORD.test(text) || PUBLIC.test(key)) return false;
+  const isKey = /keys?\d*$/i.test(key);
+  if (!isKey && (['name', 'setting'].includes(kindOfKey(key)) || decoded(text) !== '')) return false;
+  if (/[a-z]/.test(text) && /[A-Z].*[A-Z].*[A-Z]/.test(text)) return text.replace(WORD, '').length > text.length * 0.4;
+  // In one case, it looks like the hashes and ids that are all over manifests.
+  return (
+    isKey && !isName && /^(?:\w{1,12}[_:-])?(?=(?:[a-z]*\d){3})(?=\d*[a-z])[a-z\d]{20,}$|^[\da-f-]{36}$/i.test(text)
+  );
+}
+
+export function holdsGenerated(text: string): boolean {
+  return text.split(/[\s"',]/).some((word) => looksGenerated('', word));
+}
+
+/** The text that some base64 stands for; empty if it is binary. */
+export function decoded(base64: string): string {
+  const text = Buffer.from(base64, 'base64').toString();
+  return text.slice(0, 30).includes('\uFFFD') ? '' : text;
+}
