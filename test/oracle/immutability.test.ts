@@ -44,7 +44,10 @@ const TRIALS: [manifest: string, changes: string[]][] = [
       'spec.podFailurePolicy: { rules: [{ action: Ignore, onPodConditions: [{ type: DisruptionTarget }] }] }',
     ],
   ],
-  [job('completionMode: Indexed, completions: 2, parallelism: 2'), ['{ spec.completions: 3, spec.parallelism: 3 }']],
+  [
+    job('completionMode: Indexed, completions: 2, parallelism: 2'),
+    ['{ spec.completions: 3, spec.parallelism: 3 }', 'spec.successPolicy: { rules: [{ succeededCount: 1 }] }'],
+  ],
   [workload('Deployment'), [...SELECTORS, 'spec.selector.matchExpressions: []', 'spec.replicas: 3']],
   [workload('DaemonSet'), SELECTORS],
   [workload('ReplicaSet'), SELECTORS],
@@ -67,6 +70,7 @@ const TRIALS: [manifest: string, changes: string[]][] = [
       ...['spec.storageClassName: other', 'spec.accessModes: [ReadWriteMany]', 'spec.volumeName: two'],
       ...['spec.volumeMode: Block', 'spec.volumeMode: Filesystem', 'spec.selector: { matchLabels: { a: b } }'],
       ...['spec.resources.requests.storage: 2G', 'spec.resources.requests.storage: 2048Mi'],
+      'spec.resources.limits: { storage: 9Gi }',
     ],
   ],
   ...['dataSource', 'dataSourceRef'].map((field): [string, string[]] => [
@@ -92,6 +96,7 @@ const TRIALS: [manifest: string, changes: string[]][] = [
       'capacity.storage: 2Gi',
       'persistentVolumeReclaimPolicy: Delete',
     ],
+    ['iscsi: { targetPortal: a, iqn: iqn.2001-04.com.example:a, lun: 0 }', 'iscsi.fsType: xfs'],
     ['hostPath: { path: /a }', 'hostPath.path: /b', 'hostPath.type: ""'],
     [
       'local: { path: /a }, nodeAffinity: { required: { nodeSelectorTerms: [{ matchExpressions: [{ key: a, operator: Exists }] }] } }',
@@ -109,6 +114,10 @@ const TRIALS: [manifest: string, changes: string[]][] = [
   [
     '{ apiVersion: v1, kind: Service, spec: { ports: [{ port: 80 }] } }',
     ['spec.clusterIP: None', 'spec.ports.0.port: 81'],
+  ],
+  [
+    '{ apiVersion: v1, kind: Service, spec: { type: LoadBalancer, loadBalancerClass: a.io/a, ports: [{ port: 80 }] } }',
+    ['spec.loadBalancerClass: a.io/b'],
   ],
   [
     '{ apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, value: 10 }',

@@ -3,8 +3,9 @@ import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
 import { analyse, application, chart, externalSecret } from '../../support/repository';
 
 const VALUES = 'up: true\ndown: false\nextra: { hostname: a }\n';
+// A hook, since a Pod that lasts takes no changes.
 const pod = (container: string, metadata = '') =>
-  `apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\n${metadata}spec:\n  containers:\n    - name: a\n      image: a:1\n${container}`;
+  `apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\n  annotations: { argocd.argoproj.io/hook: PreSync }\n${metadata}spec:\n  containers:\n    - name: a\n      image: a:1\n${container}`;
 const when = (condition: string, lines: string) => `{{- if .Values.${condition} }}\n${lines}\n{{- end }}\n`;
 
 function fixed(template: string) {

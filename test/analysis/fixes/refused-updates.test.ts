@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
+import { secretFrom } from '../../../server/src/rules/eso/support/examples';
 import { claim, coreObject, storageClass } from '../../../server/src/rules/examples';
 import { analyse, application, chart, check, workload, yaml } from '../../support/repository';
 
@@ -57,6 +58,11 @@ describe('a fix that a live object would refuse', () => {
       'spec.clusterIP cannot be',
       coreObject('Service', 'db', { body: 'spec: { clusterIp: None, ports: [{ port: 1 }] }' }),
     ],
+    [
+      'a live Pod web',
+      coreObject('Pod', 'web', { body: 'spec: { containers: [{ name: a, image: "a:1", workingdir: /a }] }' }),
+    ],
+    ['a live Secret of ExternalSecret db', secretFrom('db', { template: 'tpye: example.com/login' })],
     ['type cannot be', coreObject('Secret', 'db', { body: 'tpye: example.com/login' })],
   ])('is left to a person, and says %s', (note, manifest) => {
     expect(titlesOf(inShop(manifest))).toEqual([expect.stringContaining(note)]);
@@ -104,6 +110,12 @@ it.each([
   ['a value that the API server refuses', claim('data', { mode: 'readWriteOnce' })],
   ['the default', claim('data', { spec: 'volumemode: Filesystem' })],
   ['a field that may change', statefulSet('', 'replica: 2')],
+  [
+    "a Pod's tolerations",
+    coreObject('Pod', 'web', {
+      body: 'spec: { toleration: [{ operator: Exists }], containers: [{ name: a, image: "a:1" }] }',
+    }),
+  ],
   ['a hook', job('workingdir: /app', 'annotations: { argocd.argoproj.io/hook: PreSync }')],
   ['a class that is recreated', storageClass('dataLocality: best-efort', { metadata: forced })],
 ])('still applies a fix of %s', (_, manifest) => {

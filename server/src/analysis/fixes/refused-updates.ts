@@ -7,6 +7,7 @@ import type { Path } from '../../document/value';
 import type { Pair } from '../../semantic/changes/compare';
 import { earlierResource, keepsIdentity } from '../../semantic/changes/identity';
 import { isForcedBy, refusalsOf } from '../../semantic/changes/refusals';
+import { EXTERNAL_SECRET_TYPES } from '../../semantic/eso/kinds';
 import { kindAndName, listed } from '../../semantic/wording';
 import type { Analysis } from '../analysis';
 
@@ -17,20 +18,24 @@ const COSTS: Partial<Record<Recreation, string>> = {
   'loses-data': ', so copy any data first',
 };
 
+const POD_TAKES = /^spec\.(?:tolerations|activeDeadlineSeconds|\w+\[\d+\]\.image$)/;
+
 /** What it takes to deploy a fix's change to a resource, if a live object may refuse it. */
 export function refusedUpdateOf(analysis: Analysis, { before, after }: Pair<Resource>): string | undefined {
-  const recreation = before && IMMUTABLE_KINDS[before.type]?.recreation;
-  if (!recreation || !after || !keepsIdentity({ before, after })) return undefined;
+  if (!before || !after || !keepsIdentity({ before, after })) return undefined;
+  const recreation = IMMUTABLE_KINDS[before.type]?.recreation ?? 'rename';
   if (recreation !== 'loses-data' && isForcedBy(after, after)) return undefined;
   const changed = (old: Resource): Path[] =>
     refusalsOf(old, after, 'possible')
       .flatMap(({ differences }) => differences.map(({ path }) => path))
+      .filter((path) => old.type !== 'Pod' || !POD_TAKES.test(formatPath(path)))
       .filter((path) => !neverStoredIn(analysis, old).some((part) => startsWith(path, part)));
-  const live = liveManifestOf(analysis, before);
-  const paths = live && changed(before).length > 0 ? changed(live) : [];
+  const live = changed(before).length > 0 && liveManifestOf(analysis, before);
+  const paths = live ? changed(live) : [];
   if (paths.length === 0) return undefined;
   const fields = listed(paths.map(formatPath), 3);
-  return `${fields} cannot be updated: a live ${kindAndName(after)} must be deleted${COSTS[recreation] ?? ' first'}`;
+  const object = `${EXTERNAL_SECRET_TYPES.includes(after.type) ? 'Secret of ' : ''}${kindAndName(after)}`;
+  return `${fields} cannot be updated: a live ${object} must be deleted${COSTS[recreation] ?? ' first'}`;
 }
 
 /** Without a base revision, the mistake may have been deployed long ago. */

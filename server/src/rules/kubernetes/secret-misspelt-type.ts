@@ -2,7 +2,7 @@ import { at, textAt } from '../../document/access';
 import { SECRET_SOURCE_TYPES, secretContentOf } from '../../semantic/eso/secret-contents';
 import { didYouMean } from '../../util/spelling';
 import { application, coreObject } from '../examples';
-import { set } from '../fix';
+import { changeTo } from '../fix';
 import type { Rule } from '../rule';
 
 const DOMAIN = 'kubernetes.io';
@@ -34,13 +34,7 @@ the kubelet pulls no image with it, and no token is filled in.`,
     yield {
       at: written.origin,
       message: `Kubernetes does not know this type, so it treats the Secret as opaque data. Did you mean ${meant}?`,
-      fixes: [
-        {
-          title: `Change to ${meant}; a Secret that exists must be deleted first`,
-          safe: false,
-          intents: [set(resource, [...content.path, 'type'], meant)],
-        },
-      ],
+      fixes: changeTo(resource, [...content.path, 'type'], meant),
     };
   },
 };

@@ -14,6 +14,7 @@ import {
 import { SYNC_PHASES, timingOf } from '../../deployment/sync/order';
 import { allOf, at, flagAt, isAbsent, spellingAt } from '../../document/access';
 import type { Path, Truth } from '../../document/value';
+import { CLUSTER_EXTERNAL_SECRET, EXTERNAL_SECRET } from '../eso/kinds';
 import { claimDifferences, isClassField, mayAddOtherClass } from './claims';
 import { modelsBefore } from './history';
 import { earlierResource } from './identity';
@@ -23,6 +24,13 @@ import { wasNeverLive } from './never-live';
 export const FORCE = 'Force=true';
 export const REPLACE = 'Replace=true';
 
+/** Not certain refusals: a Pod takes a few changes, and it is the operator that fails to change its Secret's type. */
+const MOSTLY_FIXED: Readonly<Record<string, readonly ImmutableField[]>> = {
+  Pod: [{ path: 'spec' }],
+  [EXTERNAL_SECRET]: [{ path: 'spec.target.template.type', default: 'Opaque' }],
+  [CLUSTER_EXTERNAL_SECRET]: [{ path: 'spec.externalSecretSpec.target.template.type', default: 'Opaque' }],
+};
+
 export interface Refusal {
   readonly field: ImmutableField;
   readonly differences: readonly Difference[];
@@ -30,7 +38,7 @@ export interface Refusal {
 
 /** The immutable fields that an update of the live object would change, unless Argo CD is made to recreate it. */
 export function refusalsOf(old: Resource, resource: Resource, wanted: 'certain' | 'possible' = 'certain'): Refusal[] {
-  const fields = IMMUTABLE_KINDS[resource.type]?.fields;
+  const fields = IMMUTABLE_KINDS[resource.type]?.fields ?? (wanted === 'possible' && MOSTLY_FIXED[resource.type]);
   if (!fields || !isUpdatedInPlace(resource, old)) return [];
   return fields
     .filter((field) => holdsFor(field, old))
