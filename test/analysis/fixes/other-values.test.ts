@@ -4,8 +4,8 @@ import { analyse, application, chart, externalSecret } from '../../support/repos
 
 const VALUES = 'up: true\ndown: false\nextra: { hostname: a }\n';
 // A hook, since a Pod that lasts takes no changes.
-const pod = (container: string, metadata = '') =>
-  `apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\n  annotations: { argocd.argoproj.io/hook: PreSync }\n${metadata}spec:\n  containers:\n    - name: a\n      image: a:1\n${container}`;
+const pod = (container: string, metadata = '  annotations: { argocd.argoproj.io/hook: PreSync }\n') =>
+  `apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\n${metadata}spec:\n  containers:\n    - name: a\n      image: a:1\n${container}`;
 const when = (condition: string, lines: string) => `{{- if .Values.${condition} }}\n${lines}\n{{- end }}\n`;
 
 function fixed(template: string) {
