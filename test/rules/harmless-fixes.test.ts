@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { didYouMean } from '../../server/src/util/spelling';
 import { isPlainTypo } from '../../server/src/semantic/references/similar-names';
-import { analyse, application, chart, check } from '../support/repository';
+import { analyse, application, chart, check, workload } from '../support/repository';
 import { inShop, object } from './references/support';
 
 const pod = (container, spec = '') =>
@@ -191,4 +191,23 @@ describe('what a bulk run leaves alone', () => {
       'by hand: Remove the second A, so that the first applies',
     ]);
   });
+});
+
+it('removes a repeated variable in bulk only where no patch would take both entries', () => {
+  const web = workload('Deployment', 'web', { container: 'env: [{ name: A, value: a }, { name: A, value: b }]' });
+  const first = (...syncOptions) =>
+    offers(
+      { 'apps/shop.yaml': application('shop', { syncOptions }), 'shop/web.yaml': web },
+      'kubernetes/repeated-env',
+    )[0];
+  expect(first()).toMatch(/^by hand: .*loses both until a second sync$/);
+  expect(first('ServerSideApply=true')).toBe('unsafe: Remove the first A, which the second hides');
+});
+
+it('says what a live custom resource needs once its resourceVersion is removed', () => {
+  const exported = (apiVersion, kind) =>
+    inShop(`apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: { name: a, resourceVersion: "5" }\n`);
+  const rule = 'kubernetes/exported-metadata';
+  expect(offers(exported('example.com/v1', 'Widget'), rule)).toEqual([expect.stringContaining('server-side apply')]);
+  expect(offers(exported('v1', 'ConfigMap'), rule)).toEqual(['unsafe: Remove resourceVersion']);
 });

@@ -1,7 +1,8 @@
+import { componentOf } from '../../catalog/schemas';
 import { CRD } from '../../deployment/kinds';
 import type { Resource } from '../../deployment/model';
 import { isIgnored } from '../../deployment/sync/ignore-rules';
-import { hasSyncOption, isAppliedServerSide } from '../../deployment/sync/options';
+import { hasSyncOption, isAppliedClientSide, isAppliedServerSide } from '../../deployment/sync/options';
 import { isSurelyCompared } from '../../deployment/sync/order';
 import { isPresent, itemsAt, keyOriginAt, textAt } from '../../document/access';
 import { exclusionOf } from '../../semantic/argocd/exclusions';
@@ -72,11 +73,17 @@ for an update"; sync once with server-side apply.`,
     // A version that does no harm is in the last-applied annotation, so taking it out could fail the next sync.
     const spare = written.filter((field) => field !== 'resourceVersion' || hurts(field));
     const removals = spare.map((field) => remove(resource, ['metadata', field]));
+    // The patch then clears the version, without which a custom resource is never updated.
+    const isStuck =
+      spare.includes('resourceVersion') &&
+      componentOf(resource.group) !== 'kubernetes' &&
+      isAppliedClientSide(resource);
+    const note = isStuck ? '; if it is live, sync it once with server-side apply' : '';
     yield {
       at: keyOriginAt(resource.value, 'metadata', worst),
       severity: worst === 'managedFields' ? 'error' : 'warning',
       message: `${kindAndName(resource)} keeps the ${worst} of a live object, so ${CONSEQUENCES[worst]}. Remove ${listed(spare)}.`,
-      fixes: [unsafeFix(`Remove ${listed(spare)}`, removals)],
+      fixes: [unsafeFix(`Remove ${listed(spare)}${note}`, removals)],
       commonCause: {
         message: `These keep the ${worst} of a live object. Each must lose it, or ${CONSEQUENCES[worst]}.`,
       },

@@ -2,7 +2,7 @@ import { envOfChart } from '../../catalog/chart-env';
 import { parseVersion } from '../../catalog/version';
 import { isApp, type Resource, type Subject } from '../../deployment/model';
 import { containersOf, WORKLOAD_TYPES } from '../../deployment/pods';
-import { hasAppOption, isAppliedServerSide } from '../../deployment/sync/options';
+import { hasAppOption, isAppliedClientSide, isAppliedServerSide } from '../../deployment/sync/options';
 import { at, itemsAt, type Match, rawTextAt, select, textAt } from '../../document/access';
 import { type Location, locationKey, type Origin } from '../../document/origin';
 import { type Path, sameValue, type Truth } from '../../document/value';
@@ -10,6 +10,9 @@ import { groupBy } from '../../util/group-by';
 import { workload } from '../examples';
 import { type Fix, remove } from '../fix';
 import type { Problem, Rule } from '../rule';
+
+/** Their containers cannot be patched. */
+const MADE_ANEW = ['batch/Job', 'Pod'];
 
 export const repeatedEnv: Rule = {
   id: 'kubernetes/repeated-env',
@@ -21,7 +24,7 @@ export const repeatedEnv: Rule = {
     why: `Server-side apply always refuses it. Client-side apply takes it on a first install, but patches match entries by name: a later update
 folds the two into one entry, which is refused if they mix \`value\` and \`valueFrom\`, and removing one makes the variable disappear
 until the next apply. A Job or Pod is never patched in that way, so there it is only noted. Charts in the repository are rendered; the variables of argocd-image-updater are known by version.`,
-    fix: 'Removes one of the two. The last one is in effect, so removing that changes the value. Where a template prints one entry twice, there is no fix.',
+    fix: 'Removes one of the two. The last one is in effect, so removing that changes the value. Under client-side apply the first sync removes both, so the fix is never applied in bulk there. Where a template prints one entry twice, there is no fix.',
     bad: {
       'web/deployment.yaml': workload('Deployment', 'web', {
         container: 'env:\n  - { name: TZ, value: UTC }\n  - { name: TZ, value: CET }',
@@ -58,7 +61,7 @@ until the next apply. A Job or Pod is never patched in that way, so there it is 
           ...consequence(cause, isServerSide, name, known.names.includes(name) && !at(variable.value, 'valueFrom')),
           at: nameOrigin(variable),
           related: [{ at: chart.versionOrigin, message: 'The chart is installed here' }],
-          fixes: [removal(chart, variable, `Remove this ${name}, so that the other applies`)],
+          fixes: [removal(chart, variable, `Remove this ${name}, so that the other applies`, !isServerSide)],
         };
       }
     }
@@ -82,15 +85,18 @@ function writtenTwice(resource: Resource, { name, first, second }: Repeat): Prob
   const isRead = variables
     .slice(Number(first.path.at(-1)), Number(second.path.at(-1)) + 1)
     .some((one) => rawTextAt(one, 'value')?.includes(`$(${name})`));
-  const withoutFirst = {
-    ...removal(resource, first, `Remove the first ${name}, which ${isRead ? `$(${name}) reads` : 'the second hides'}`),
-    needsJudgement: isRead,
-  };
-  const withoutSecond = {
-    ...removal(resource, second, `Remove the second ${name}, so that the first applies`),
-    // The second is usually the override.
-    needsJudgement: !sameValue(first.value, second.value),
-  };
+  const isPatched = !MADE_ANEW.includes(resource.type) && isAppliedClientSide(resource) !== false;
+  const why = isRead ? `$(${name}) reads` : 'the second hides';
+  const withoutFirst = removal(resource, first, `Remove the first ${name}, which ${why}`, isPatched, isRead);
+  // The second is usually the override.
+  const overrides = !sameValue(first.value, second.value);
+  const withoutSecond = removal(
+    resource,
+    second,
+    `Remove the second ${name}, so that the first applies`,
+    isPatched,
+    overrides,
+  );
   const mixesSources = Boolean(at(first.value, 'valueFrom')) !== Boolean(at(second.value, 'valueFrom'));
   return {
     ...consequenceFor(resource, `This container sets ${name} twice`, name, mixesSources),
@@ -138,8 +144,10 @@ function nameOrigin({ value }: Match): Origin {
   return (at(value, 'name') ?? value).origin;
 }
 
-function removal(subject: Subject, { path }: Match, title: string): Fix {
-  return { title, safe: false, intents: [remove(subject, path)] };
+/** The patch of a client-side apply deletes every entry of the name, so pods roll out without the variable. */
+function removal(subject: Subject, { path }: Match, title: string, isPatched: boolean, isGuess = false): Fix {
+  const note = isPatched ? '; a live workload loses both until a second sync' : '';
+  return { title: title + note, safe: false, needsJudgement: isPatched || isGuess, intents: [remove(subject, path)] };
 }
 
 function consequenceFor(
@@ -149,8 +157,7 @@ function consequenceFor(
   mixesSources: boolean,
 ): Pick<Problem, 'severity' | 'message'> {
   const isServerSide = isAppliedServerSide(resource);
-  // Their containers cannot be patched, only made anew.
-  if (!isServerSide && ['batch/Job', 'Pod'].includes(resource.type))
+  if (!isServerSide && MADE_ANEW.includes(resource.type))
     return { severity: 'info', message: `${cause}. The last one applies, but server-side apply would refuse this.` };
   return consequence(cause, isServerSide, name, mixesSources);
 }
