@@ -63,6 +63,12 @@ describe('a fix that a live object would refuse', () => {
       coreObject('Pod', 'web', { body: 'spec: { containers: [{ name: a, image: "a:1", workingdir: /a }] }' }),
     ],
     ['a live Secret of ExternalSecret db', secretFrom('db', { template: 'tpye: example.com/login' })],
+    ['spec.scopes cannot be', coreObject('ResourceQuota', 'a', { body: 'spec: { scpoes: [Terminating] }' })],
+    ['controllerPublishSecretRef.name', volume('controlerPublishSecretRef: { name: a, namespace: a }')],
+    [
+      'spec.attachRequired cannot be',
+      'apiVersion: storage.k8s.io/v1\nkind: CSIDriver\nmetadata: { name: a }\nspec: { atachRequired: false }\n',
+    ],
     ['type cannot be', coreObject('Secret', 'db', { body: 'tpye: example.com/login' })],
   ])('is left to a person, and says %s', (note, manifest) => {
     expect(titlesOf(inShop(manifest))).toEqual([expect.stringContaining(note)]);

@@ -19,7 +19,9 @@ export function differencesIn(field: ImmutableField, old: Mapping, now: Mapping)
     return to < from ? [{ path, verb: 'shrinks' }] : [];
   }
   if (field.default !== undefined) {
-    const [from, to] = [before, after].map((value) => textOr('', value)?.replace(/^$/, field.default ?? ''));
+    const [from, to] = [before, after].map((value) =>
+      (field.default === 'true' ? (spellingAt(value) ?? '') : textOr('', value))?.replace(/^$/, field.default ?? ''),
+    );
     if (from === undefined || to === undefined || from === to) return [];
     return [{ path, verb: !after ? 'removes' : !before ? 'adds' : 'changes' }];
   }

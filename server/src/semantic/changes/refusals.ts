@@ -24,9 +24,12 @@ import { wasNeverLive } from './never-live';
 export const FORCE = 'Force=true';
 export const REPLACE = 'Replace=true';
 
-/** Not certain refusals: a Pod takes a few changes, and it is the operator that fails to change its Secret's type. */
+/** Enough to hold back a fix, and not for an error: these take some changes, or it is an operator's update that fails. */
 const MOSTLY_FIXED: Readonly<Record<string, readonly ImmutableField[]>> = {
   Pod: [{ path: 'spec' }],
+  PersistentVolume: [{ path: 'spec.nodeAffinity' }, { path: 'spec.csi.controllerPublishSecretRef' }],
+  ResourceQuota: [{ path: 'spec.scopes' }],
+  'storage.k8s.io/CSIDriver': [{ path: 'spec.attachRequired', default: 'true' }, { path: 'spec.volumeLifecycleModes' }],
   [EXTERNAL_SECRET]: [{ path: 'spec.target.template.type', default: 'Opaque' }],
   [CLUSTER_EXTERNAL_SECRET]: [{ path: 'spec.externalSecretSpec.target.template.type', default: 'Opaque' }],
 };
@@ -38,8 +41,10 @@ export interface Refusal {
 
 /** The immutable fields that an update of the live object would change, unless Argo CD is made to recreate it. */
 export function refusalsOf(old: Resource, resource: Resource, wanted: 'certain' | 'possible' = 'certain'): Refusal[] {
-  const fields = IMMUTABLE_KINDS[resource.type]?.fields ?? (wanted === 'possible' && MOSTLY_FIXED[resource.type]);
-  if (!fields || !isUpdatedInPlace(resource, old)) return [];
+  const fields = [IMMUTABLE_KINDS[resource.type]?.fields, wanted === 'possible' && MOSTLY_FIXED[resource.type]].flatMap(
+    (some) => some || [],
+  );
+  if (fields.length === 0 || !isUpdatedInPlace(resource, old)) return [];
   return fields
     .filter((field) => holdsFor(field, old))
     .map((field) => {
