@@ -125,6 +125,8 @@ describe('a credential', () => {
     '# kind: Secret\n# data:\n#   a: hunter\n',
     'spec:\n  provider:\n    vault:\n      auth:\n        tokenSecretRef: hunter',
     ...['tls', 'ssh', 'api', 'auth', 'credentials', 'secret'].map((key) => `${key}: { key: hunter }`),
+    'tls: { secretName: web, key: hunter }',
+    'auth: { existingSecret: "", key: hunter }',
     'env: { STRIPE_KEY: { value: hunter } }',
     'env: [{ nmae: DB_PASSWORD, value: hunter }]',
     'secureJsonData: { httpHeaderValue1: hunter }',

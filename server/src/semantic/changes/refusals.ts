@@ -41,9 +41,8 @@ export interface Refusal {
 
 /** The immutable fields that an update of the live object would change, unless Argo CD is made to recreate it. */
 export function refusalsOf(old: Resource, resource: Resource, wanted: 'certain' | 'possible' = 'certain'): Refusal[] {
-  const fields = [IMMUTABLE_KINDS[resource.type]?.fields, wanted === 'possible' && MOSTLY_FIXED[resource.type]].flatMap(
-    (some) => some || [],
-  );
+  const others = (wanted === 'possible' && MOSTLY_FIXED[resource.type]) || [];
+  const fields = [...(IMMUTABLE_KINDS[resource.type]?.fields ?? []), ...others];
   if (fields.length === 0 || !isUpdatedInPlace(resource, old)) return [];
   return fields
     .filter((field) => holdsFor(field, old))

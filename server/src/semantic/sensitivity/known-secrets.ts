@@ -17,9 +17,8 @@ export const HIDDEN_VALUE = '<hidden>';
 const SITE = /^https?:\/\/[a-z\d.-]+(?::\d+)?\/?$/;
 const WORDS_OR_ADDRESS = /^(?:[\p{L}_ ]*|(?:\w+:\/\/)?[a-z\d-]+(?:\.[a-z\d-]+)+(?::\d+)?\/?)$/u;
 
-const isWordCharacter = (character: string | undefined): boolean => /[\p{L}\p{N}]/u.test(character ?? '');
-
 const idOf = (value: Value): string => `${locationKey(value.origin)} ${rawTextAt(value)}`;
+const isWordCharacter = (character: string | undefined): boolean => /[\p{L}\p{N}]/u.test(character ?? '');
 
 /** What a chart prints as the key of a `secretKeyRef` is a name, even if it is written as `DB_PASSWORD: db-password`. */
 const keyNamesIn = memoize(({ resources }: RenderUnit) => {

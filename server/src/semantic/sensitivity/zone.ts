@@ -141,8 +141,8 @@ function fixedLevel(zone: Zone, role: Role | undefined, key: string, fields: Fie
     case 'key':
     case 'Key':
       if (zone.key === 'extract') return 'names';
-      if (SECRET_NAMES.some((other) => fields(other) !== undefined)) return undefined;
-      return zone.level === 'credentials' || zone.level === 'scalar' || KEY_OWNER.test(zone.key) ? 'scalar' : undefined;
+      if (KEY_OWNER.test(zone.key)) return fields('name') === undefined ? 'scalar' : undefined;
+      return isSecret(zone) && !SECRET_NAMES.some((one) => fields(one)) ? 'scalar' : undefined;
     case 'data':
       if (zone.key === 'fake') return 'credentials';
       return /^(?:templates?|target|secretTemplates)$/.test(zone.key) ||
