@@ -1,5 +1,5 @@
 import { componentOf, servedRanges, servedVersions } from '../catalog/schemas';
-import { isInAnyRange, isInRange, type Version } from '../catalog/version';
+import { isInAnyRange, isInRange, isOlderThanKnown, supportedMinors, type Version } from '../catalog/version';
 import { CRD } from '../deployment/kinds';
 import type { AppTree, RepositoryModel, Resource } from '../deployment/model';
 import { at, flagAt, itemsAt, textAt } from '../document/access';
@@ -81,3 +81,19 @@ export function isUsedThroughout({ apiVersion, unit }: Resource, successor: stri
   const files = filesByApiVersion(unit.tree.model);
   return (files.get(apiVersion) ?? 0) >= SEVERAL_FILES && !files.has(successor ?? '');
 }
+
+/**
+ * Whether the repository seems made for a cluster older than any supported one: all that it installs is that old or,
+ * where it installs nothing that we know, several files are in API versions that no supported Kubernetes serves.
+ */
+export const predatesSupport = memoize(({ units, versions }: RepositoryModel): boolean => {
+  const { sources } = versions;
+  if (sources.length > 0) return sources.every(({ component, version }) => isOlderThanKnown(component, version));
+  const isLongGone = (one: Resource): boolean =>
+    componentOf(one.group) === 'kubernetes' &&
+    !isTentative(one) &&
+    servedRanges(one.apiVersion, one.kind).length > 0 &&
+    versionsServing(one, supportedMinors('kubernetes')).length === 0;
+  const files = units.flatMap(({ resources }) => resources.filter(isLongGone).map(({ file }) => file));
+  return new Set(files).size >= SEVERAL_FILES;
+});

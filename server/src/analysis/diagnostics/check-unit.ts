@@ -3,6 +3,7 @@ import { type App, isApp, lineageOf, type RenderUnit, type Resource } from '../.
 import { locationKey } from '../../document/origin';
 import type { Problem, Rule, RuleContext } from '../../rules/rule';
 import { lacksWebhook } from '../../semantic/eso/webhook';
+import { predatesSupport } from '../../semantic/serving';
 import { groupBy } from '../../util/group-by';
 import { CONFIG_FILE } from '../../workspace/config';
 import { isChartExample, isTestFixture, whyOnlyNoted } from './archived';
@@ -124,7 +125,9 @@ function judge(
   let severity = problem.severity ?? rule.severity;
   for (const component of COMPONENTS) {
     const range = ranges[component];
-    if (!range || versions.isWithin(component, range)) continue;
+    if (!range) continue;
+    const mayBeOlder = range.since && versions.sourcesOf(component).length === 0 && predatesSupport(unit.tree.model);
+    if (versions.isWithin(component, range) && !mayBeOlder) continue;
     if (!versions.isLikelyWithin(component, range)) return undefined;
     caveats.push(
       `This holds for ${describeRange(component, range)}; set versions.${component} in ${CONFIG_FILE} to be sure.`,

@@ -12,6 +12,7 @@ import {
   hasUnreadEsoValues,
   hasV1beta1Switch,
   isUsedThroughout,
+  predatesSupport,
   versionsServing,
 } from '../../semantic/serving';
 import { externalSecret, versions } from '../examples';
@@ -40,7 +41,8 @@ Nothing is said where the chart value \`crds.unsafeServeV1Beta1\` (from 1.3.0) o
 it, nor about a template that picks its API version by a condition that cannot be evaluated.`,
     fix: `Changes \`apiVersion\`, where that is enough: the manifest must be valid in the new one, and it is never taken
 out of External Secrets' \`v1alpha1\`, whose templates used another engine. Where a built-in kind got other defaults
-on the way, as Deployments did, the fix is never applied in bulk, nor is a step back in a file that no app deploys.`,
+on the way, as Deployments did, the fix is never applied in bulk, nor is a step back in a file that no app deploys,
+or any step in a repository that seems made for a cluster older than the supported ones.`,
     bad: {
       ...versions({ eso: '0.17' }),
       'shop/db.yaml': externalSecret('db').replace('io/v1', 'io/v1beta1'),
@@ -87,7 +89,8 @@ on the way, as Deployments did, the fix is never applied in bulk, nor is a step 
       ...place,
       message: `${served}, so ${target.label ? `on ${target.label} ` : ''}${FAILS}${unless}.${advice}`,
       severity: isHabit ? 'info' : mayBeSwitchedOn ? 'warning' : 'error',
-      inVersions: serving.length > 0 ? { [target.component]: { since: ranges.at(-1)?.before } } : undefined,
+      inVersions:
+        serving.length > 0 || !target.isFound ? { [target.component]: { since: ranges.at(-1)?.before } } : undefined,
       related: target.evidence,
     };
   },
@@ -136,6 +139,8 @@ function migration(resource: Resource, to: string, target: Target, catalog: Cata
   // A file that no app deploys may be meant for a newer installation than the one that was found.
   if (!resource.owner && servedRanges(apiVersion, kind).some(({ before }) => before === undefined))
     return judgementFix(`Change to the older ${quoted(to)}`, intents);
+  if (!target.isFound && predatesSupport(resource.unit.tree.model))
+    return judgementFix(`Change to ${quoted(to)}, which an old cluster may lack`, intents);
   const since = target.isFound ? undefined : servedRanges(to, kind)[0]?.since;
   return {
     title: `Change to ${quoted(to)}${since === undefined ? '' : `, which needs ${target.name} ${since}`}`,
