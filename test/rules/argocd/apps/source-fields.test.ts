@@ -125,6 +125,7 @@ testRule('argocd/missing-path', {
     },
   ],
   misses: [
+    { name: 'an empty entry on Argo CD 2.0', files: { ...valueFile('""'), ...versions({ argocd: '2.0' }) } },
     { name: 'a glob that matches', files: valueFile('env/*.yaml') },
     { name: 'a file parameter that exists', files: fileParameter('env/prod.yaml') },
     { name: 'a file parameter with a variable', files: fileParameter('env/$ARGOCD_APP_NAME.yaml') },

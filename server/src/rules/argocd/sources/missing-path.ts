@@ -178,17 +178,19 @@ function inApplication({ role, path, at }: MissingPath, app: App, snapshot: Snap
     : isGlob
       ? 'matches no file, so rendering fails'
       : `does not exist, ${CONSEQUENCES[role]}`;
-  const start =
-    written === '' && role === 'values'
-      ? " An empty entry stands for the chart's folder."
-      : isRebased
-        ? ` ${ref === undefined ? "The path starts at the chart's folder" : `$${ref} is the root of the repository, whatever path its source has`}.`
-        : '';
+  const isEmptyEntry = written === '' && role === 'values';
+  const start = isEmptyEntry
+    ? " An empty entry stands for the chart's folder."
+    : isRebased
+      ? ` ${ref === undefined ? "The path starts at the chart's folder" : `$${ref} is the root of the repository, whatever path its source has`}.`
+      : '';
   const shared = isRebased || isGlob ? {} : sharedWithOthers({ role, path, at }, fits ? found : undefined, app);
   return {
     at,
     message: `${path} ${mistake}.${start}${meant ? ` Did you mean ${meant}?` : (shared.note ?? '')}`,
     commonCause: shared.commonCause,
+    // Until then the entry went to Helm as it was written, and Helm passes over an empty one.
+    inVersions: isEmptyEntry ? { argocd: { since: '2.3' } } : undefined,
     fixes:
       shared.fixes ??
       (meant ? [changeToGuess(meant, set(app.resource, [...field.source.path, ...field.path], meant))] : []),
