@@ -9,9 +9,16 @@ const blankKey = (key, before = '', after = '') =>
     'key: ""\n',
   );
 const OWNER = { 'apps/shop.yaml': application('shop') };
+const imageless = (metadata, key = 'name') =>
+  `apiVersion: batch/v1\nkind: Job\nmetadata: { ${metadata} }\nspec:\n  template:\n    spec:\n      restartPolicy: Never\n      containers:\n        - ${key}: load\n`;
 
 testRule('schema/missing-field', {
   hits: [
+    { name: 'a named Job with no image', files: { 'a.yaml': imageless('name: load', '«name»') } },
+    {
+      name: 'a Job with a generated name and no image, which an app deploys',
+      files: { ...OWNER, 'shop/a.yaml': imageless('generateName: load-', '«name»') },
+    },
     {
       name: 'a field that is left out',
       files: { 'a.yaml': secret('data:\n  - secretKey: token\n    «remoteRef»: { property: token }') },
@@ -56,6 +63,7 @@ testRule('schema/missing-field', {
     },
   ],
   misses: [
+    { name: 'a Job that a script completes', files: { 'jobs/a.yaml': imageless('generateName: load-') } },
     {
       name: 'a blank that an unread values file may fill',
       files: {

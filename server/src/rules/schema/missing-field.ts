@@ -1,5 +1,5 @@
 import type { Resource } from '../../deployment/model';
-import { entriesAt, isAbsent, keyOriginAt } from '../../document/access';
+import { entriesAt, isAbsent, isPresent, keyOriginAt } from '../../document/access';
 import { lineAt } from '../../document/lines';
 import { groupBy } from '../../util/group-by';
 import { externalSecret } from '../examples';
@@ -19,7 +19,7 @@ export const missingField: Rule = {
 where the server has a default, where a patch or an unknown part of a template may supply the field, or where it is only
 misspelt or misplaced, which is \`schema/unknown-field\`. A field that a chart's values leave blank counts only if an
 Application is certain to render it with those values. A Pod with no name that nothing deploys is taken for a pod template,
-and any other such manifest with nothing but a spec for a piece to copy.`,
+such a Job with \`generateName\` for one that a script completes, and any other such manifest with nothing but a spec for a piece to copy.`,
     bad: { 'shop/db.yaml': externalSecret('db').replace('key: db', 'property: token') },
     good: { 'shop/db.yaml': externalSecret('db') },
     references: [`${CRD_REFERENCE}#validation`],
@@ -49,7 +49,10 @@ and any other such manifest with nothing but a spec for a piece to copy.`,
   },
 };
 
-/** Jenkins, Spark and Airflow read a Pod with no name from a file, and fill in the rest. People do so with a bare spec. */
+/**
+ * Jenkins, Spark and Airflow read a Pod with no name from a file, and fill in the rest. Scripts do so with a Job that
+ * has none, and people with a bare spec.
+ */
 function isSnippet(resource: Resource): boolean {
   const { type, value } = resource;
   const isBare =
@@ -57,7 +60,8 @@ function isSnippet(resource: Resource): boolean {
       .map(({ key }) => key)
       .sort()
       .join() === 'apiVersion,kind,spec';
-  return (isBare || (type === 'Pod' && isAbsent(value, 'metadata', 'name'))) && resource.tool === undefined;
+  const isPattern = type === 'Pod' || (type === 'batch/Job' && isPresent(value, 'metadata', 'generateName'));
+  return (isBare || (isPattern && isAbsent(value, 'metadata', 'name'))) && resource.tool === undefined;
 }
 
 function byObject(violations: readonly PlacedViolation[]): [PlacedViolation, ...PlacedViolation[]][] {
