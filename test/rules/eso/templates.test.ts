@@ -491,6 +491,13 @@ testRule('eso/template-drops-metadata', {
       ),
     },
     {
+      name: "Argo CD's label on a Secret that its settings name",
+      files: inShop(
+        secretFrom('db', { metadata: `labels: { ${SECRET_TYPE}: repository }`, template: 'type: Opaque' }),
+        'apiVersion: v1\nkind: Secret\nmetadata: { name: argocd-secret }\nstringData:\n  webhook.github.secret: $db:token\n',
+      ),
+    },
+    {
       name: 'an ordinary label',
       files: inShop(secretFrom('db', { metadata: 'labels: { team: shop }', template: 'type: Opaque' })),
     },

@@ -1,9 +1,11 @@
+import type { Resource } from '../../deployment/model';
 import { at, entriesAt, isAbsent, isClosed, isPresent, itemsAt, rawTextAt } from '../../document/access';
 import { isCertain } from '../../semantic/certainty';
 import { mayTarget } from '../../semantic/eso/keys';
 import {
   CLUSTER_EXTERNAL_SECRET,
   EXTERNAL_SECRET_TYPES,
+  specAt,
   templateAt,
   templatePathOf,
   writesSecret,
@@ -35,7 +37,8 @@ export const templateDropsMetadata: Rule = {
       'A label or annotation that is meant for the Secret stays on the ExternalSecret, because there is a template.',
     why: `With no template, the operator copies every label and annotation of the ExternalSecret to the Secret. With any template, even an
 empty one, it uses only \`template.metadata\`. Adding a template thus silently hides a repository or cluster from Argo CD. Only keys
-that mean nothing on an ExternalSecret are reported: those of Argo CD, Reflector, the replicator, CloudNativePG, Jenkins and Tekton.`,
+that mean nothing on an ExternalSecret are reported: those of Argo CD, Reflector, the replicator, CloudNativePG, Jenkins and Tekton.
+Argo CD's is not, on a Secret that its app names as \`$name:key\`.`,
     fix: 'Copies it to `template.metadata`.',
     bad: { 'argocd/shop.yaml': secretFrom('shop', { metadata: LABEL, template: MERGING }) },
     good: {
@@ -62,6 +65,7 @@ that mean nothing on an ExternalSecret are reported: those of Argo CD, Reflector
         const reader = READERS.find(([pattern]) => pattern.test(key))?.[1];
         const text = rawTextAt(value);
         if (!reader || keyOrigin.maybe || !isAbsent(templateAt(resource), 'metadata', part, key)) continue;
+        if (reader === 'Argo CD' && isReadByName(resource)) continue;
         const copy =
           text !== undefined &&
           !text.includes('{{') &&
@@ -76,3 +80,10 @@ that mean nothing on an ExternalSecret are reported: those of Argo CD, Reflector
     }
   },
 };
+
+/** Argo CD's settings take a value from it, so it is no repository or cluster, whatever label was left on it. */
+function isReadByName(resource: Resource): boolean {
+  const { files, tree } = resource.unit;
+  const name = rawTextAt(specAt(resource, 'target', 'name')) ?? resource.name;
+  return [...files].some((file) => tree.model.snapshot.text(file)?.includes(`$${name}:`));
+}
