@@ -57,6 +57,7 @@ testRule('yaml/repeated-key', {
       name: 'such a loop over one item',
       files: { 'apps/shop.yaml': application('shop'), ...chart('shop', { 'maps.yaml': loop('kind') }, 'names: [a]') },
     },
+    { name: 'keys that were redacted', files: plain(configMap('a', '{ REDACTED/name: one, REDACTED/name: two }')) },
     { name: 'equal values', files: plain(configMap('a', '{ b: one, b: one }')) },
     { name: 'a key over a merged one', files: plain(configMap('a', '{ <<: { b: one }, b: two }')) },
     {

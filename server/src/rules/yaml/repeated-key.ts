@@ -1,6 +1,7 @@
 import { mayBeSkipped } from '../../deployment/kustomize/item';
 import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
 import { locationKey } from '../../document/origin';
+import { isPlaceholder } from '../../document/placeholder';
 import type { RepeatedKey } from '../../document/read';
 import { sameValue } from '../../document/value';
 import { externalSecret } from '../examples';
@@ -18,7 +19,7 @@ export const repeatedKey: Rule = {
     symptoms: ['mapping key … already defined'],
     why: `kubectl and Helm keep the last and drop the first without a word, even if both are maps. kustomize refuses the file, unless the repeat is among the object's annotations.
 So a template's loop that writes objects with no \`---\` between them deploys only the last.
-Nothing is said where the two are equal and harmless, where values override a template's default, or where either stands under an unknown condition.`,
+Nothing is said where the two are equal and harmless, where the key holds a placeholder, where values override a template's default, or where either stands under an unknown condition.`,
     bad: {
       'media/keys.yaml': externalSecret('keys', { metadata: 'labels:\n  team: media\nlabels:\n  tier: backend' }),
     },
@@ -44,6 +45,8 @@ Nothing is said where the two are equal and harmless, where values override a te
       const isLoss =
         !sameValue(lost, kept) && first.file === last.file && first.start !== last.start && !first.via && !last.via;
       if (!isRefused && (!isLoss || (lost.kind === 'scalar' && lost.value === null))) continue;
+      // Two keys may have differed where the placeholder now stands.
+      if (!isRefused && isPlaceholder(key)) continue;
       // A key that only carries an anchor loses nothing.
       if (
         !isRefused &&
