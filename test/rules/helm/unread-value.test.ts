@@ -25,7 +25,7 @@ const passingOn = (values: string) => ({
 });
 
 /** A chart that hands all its values to two others. */
-const toAll = (values: string) => ({
+const toAll = (values: string, printed = '{{- toYaml .Values | nindent 8 }}') => ({
   ...chart('web', { 'config.yaml': configMap('{{ .Values.domain }}') }),
   ...chart('jobs', {}),
   ...chart(
@@ -34,7 +34,7 @@ const toAll = (values: string) => ({
       ['web', 'jobs'].map((name) => [
         `${name}.yaml`,
         application(name, {
-          source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: ${name}\nhelm:\n  values: |\n    {{- toYaml .Values | nindent 8 }}`,
+          source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: ${name}\nhelm:\n  values: |\n    ${printed}`,
         }),
       ]),
     ),
@@ -118,6 +118,7 @@ testRule('helm/unread-value', {
       ),
     },
     { name: 'a misspelt key that goes to every app', files: toAll('«domian»: example.com\n') },
+    { name: 'a block that each Application writes for itself', files: toAll('', '«site»:\n      region: west') },
     { name: 'a key that a parent chart only passes on', files: passingOn('«size»: 2') },
     {
       name: "a key of a chart whose documentation has a template's text",
@@ -126,6 +127,10 @@ testRule('helm/unread-value', {
   ],
   misses: [
     { name: 'a common setting that no app reads today', files: toAll('region: west\n') },
+    {
+      name: 'a common block that each Application puts under a key',
+      files: toAll('site: { region: west }\n', 'site:\n      {{- toYaml .Values.site | nindent 10 }}'),
+    },
     { name: 'a key that a parent chart passes on and reads', files: passingOn('paused: true') },
     { name: "SOPS's own block", files: giving('sops: { version: 3.9.0 }') },
     { name: 'a key that only the defaults have', files: giving('replicas: 2') },

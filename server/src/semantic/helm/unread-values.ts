@@ -149,11 +149,14 @@ export function unreadValuesOf(chart: ChartUse): UnreadValue[] {
 }
 
 /** Whether the same text goes to other charts too, as common settings do that a parent hands to all its apps. */
-export function isSharedWithOtherCharts(chart: ChartUse, { entry: { keyOrigin } }: UnreadValue): boolean {
-  const place = locationKey(keyOrigin);
+export function isSharedWithOtherCharts(chart: ChartUse, { entry }: UnreadValue): boolean {
+  // Each of the parent's templates may write the key itself, and print the same block below it.
+  const placesOf = (one: Entry): string[] =>
+    [one, ...entriesAt(one.value).slice(0, 1)].map(({ keyOrigin }) => locationKey(keyOrigin));
+  const places = placesOf(entry);
   const isGivenIt = (other: ChartUse): boolean =>
-    usageOf(other).unread.some(({ entry }) => locationKey(entry.keyOrigin) === place);
-  return readersOf(chart.unit.tree.model, keyOrigin.file).some(
+    usageOf(other).unread.some((one) => placesOf(one.entry).some((place) => places.includes(place)));
+  return readersOf(chart.unit.tree.model, entry.keyOrigin.file).some(
     (other) => other.name !== chart.name && isGivenIt(other),
   );
 }
