@@ -428,7 +428,18 @@ testRule('longhorn/runtime-resource', {
     {
       name: "a Volume's node",
       files: on('1.9', withSpec('Volume', 'media', '«nodeID»: worker-a\nfrontend: blockdev')),
+      severity: 'warning',
       fixes: [],
+    },
+    {
+      name: "a Volume's node in a file that no app deploys",
+      files: { ...on('1.9', withSpec('Volume', 'media', '«nodeID»: worker-a')), 'apps/web.yaml': application('web') },
+      severity: 'info',
+    },
+    {
+      name: "a deployed Volume's node",
+      files: deployedOn('1.9', withSpec('Volume', 'media', '«nodeID»: worker-a')),
+      severity: 'warning',
     },
   ],
   misses: [

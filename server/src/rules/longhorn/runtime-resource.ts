@@ -1,4 +1,5 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
+import { discoveryOf } from '../../deployment/discovery';
 import type { Resource } from '../../deployment/model';
 import { isIgnored, mayIgnoreManagers } from '../../deployment/sync/ignore-rules';
 import { entryAt, isPresent, keyOriginAt, textAt } from '../../document/access';
@@ -47,7 +48,7 @@ export const runtimeResource: Rule = {
   docs: {
     summary: 'Git holds a kind, a field or an annotation that Longhorn writes itself as it runs.',
     why: `Engines, replicas, instance managers and their like come and go with the volumes, and so do fields such as a Volume's \`nodeID\`. Argo CD
-would put a stale copy back, and prune a live one. Snapshots, backups and restores are one-off actions that run again whenever they are
+would put a stale copy back, and prune a live one. A field is only noted in a file that the repository's Applications leave to be applied by hand. Snapshots, backups and restores are one-off actions that run again whenever they are
 recreated, which is noted for those that an Application deploys. Longhorn also keeps its scheduling errors in an annotation of the
 PersistentVolume, so even an empty one in Git puts the app OutOfSync whenever a replica cannot be placed, unless it is ignored.`,
     fix: 'Removes the annotation. A field has no fix: taking it out of Git also clears it on the live resource, which can disturb a volume in use.',
@@ -62,7 +63,7 @@ PersistentVolume, so even an empty one in Git puts the app OutOfSync whenever a 
     references: [`${LONGHORN_DOCS}/concepts/`],
   },
 
-  *checkResource(resource) {
+  *checkResource(resource, context) {
     const { kind, origin, owner, value } = resource;
     if (kind === 'PersistentVolume') yield* schedulingError(resource);
     if (RUNTIME_KINDS.has(kind))
@@ -86,8 +87,10 @@ PersistentVolume, so even an empty one in Git puts the app OutOfSync whenever a 
         textAt(entry.value) === ''
       )
         continue;
+      const isAppliedByHand = !owner && !resource.tool && discoveryOf(context.snapshot).hasApplications;
       yield {
         at: entry.keyOrigin,
+        severity: isAppliedByHand ? 'info' : undefined,
         message: `Longhorn writes ${field} itself, so a value from Git goes stale and is fought over. Leave it out of Git.`,
       };
     }
