@@ -1,3 +1,5 @@
+import { expect, it } from 'vitest';
+import { analyse } from '../../support/repository';
 import { testRule } from '../../support/rule-harness';
 import { APP, deployedOn, longhornApp, on, storageClass, writes } from './support';
 
@@ -33,4 +35,9 @@ testRule('longhorn/reserved-class', {
       files: { ...deployedOn(undefined, named('longhorn')), [APP]: longhornApp(OFF, '1.12.1') },
     },
   ],
+});
+
+it('leaves the new name to the author', () => {
+  const findings = analyse(on('1.9', named('longhorn')), { only: ['longhorn/reserved-class'] }).findings();
+  expect(findings).toMatchObject([{ fixes: [{ needsJudgement: true }] }]);
 });

@@ -12,7 +12,7 @@ import {
 import { clusterAround, longhornChartsIn, versionsOfChart } from '../../semantic/longhorn/installation';
 import { isLonghornClass } from '../../semantic/longhorn/volume-specs';
 import { storageClass } from '../examples';
-import { set, unsafeFix } from '../fix';
+import { judgementFix, set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 
 export const reservedClass: Rule = {
@@ -58,7 +58,8 @@ With the plain manifest, whether copied here or named by its address, change tha
               set(chart, ['persistence', 'createStorageClass'], false),
             ),
           ),
-        unsafeFix(
+        // A class that was refused would come to exist, perhaps as a second default.
+        judgementFix(
           "Rename it to longhorn-custom (claims that name longhorn keep Longhorn's class)",
           set(resource, ['metadata', 'name'], 'longhorn-custom'),
         ),
