@@ -332,3 +332,15 @@ it('reports a late store once for all the ExternalSecrets of a wave', () => {
   const findings = check(files, { only: ['argocd/late-dependency'] });
   expect(findings.map(({ file }) => file)).toEqual(['web/early.yaml', 'web/keys.yaml']);
 });
+
+it('gives all the parents that lack the health check one cause', () => {
+  const others = Object.entries({ ...remote('mail', 1), ...remote('wiki', 2) });
+  const files = {
+    ...children,
+    ...PLAIN,
+    'more.yaml': application('more'),
+    ...Object.fromEntries(others.map(([file, text]) => [file.replace('apps/', 'more/'), text])),
+  };
+  const causes = check(files, { only: ['argocd/waves-without-health-check'] }).map(({ commonCause }) => commonCause);
+  expect(causes).toEqual([{ message: expect.stringContaining(HEALTH) }, causes[0]]);
+});

@@ -57,6 +57,9 @@ seconds apart and all sync together. The rule speaks only where Argo CD's config
         at: keyOriginAt(value, ...annotationPath(SYNC_WAVE)),
         message: 'Nor does this wave wait',
       })),
+      commonCause: {
+        message: `Argo CD has no health check for Applications, so no parent's waves wait for its children to be ready. Add ${healthKeyOf(APPLICATION)} to argocd-cm.`,
+      },
       fixes: addingHealthCheck(app.tree),
       restsOnAbsence: true,
     };
