@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { application, check, type Files, versions } from '../support/repository';
+import { analyse, application, check, type Files, versions } from '../support/repository';
 
 const role = (name: string, version = 'v1beta1') =>
   `apiVersion: rbac.authorization.k8s.io/${version}\nkind: Role\nmetadata: { name: ${name} }\nrules: []\n`;
@@ -9,7 +9,7 @@ const argo = (chart: string): Files => ({
     source: `repoURL: https://argoproj.github.io/argo-helm\nchart: argo-cd\ntargetRevision: ${chart}`,
   }),
 });
-const removed = (files: Files) => check(files, { only: ['schema/unserved-api-version'] })[0];
+const removed = (files: Files) => analyse(files, { only: ['schema/unserved-api-version'] }).findings()[0];
 
 describe('what held only before the supported versions', () => {
   it.each<[string, Files]>([
@@ -19,7 +19,7 @@ describe('what held only before the supported versions', () => {
     expect(removed(files)).toMatchObject({
       severity: 'warning',
       message: expect.stringContaining('This holds for Kubernetes from 1.22'),
-      fixes: [{ safe: false, title: expect.stringContaining('an old cluster may lack') }],
+      fixes: [{ safe: false, needsJudgement: true }],
     });
   });
 
