@@ -168,6 +168,11 @@ testRule('argocd/broken-health-check', {
       },
       severity: 'error',
     },
+    {
+      name: 'a library that is not loaded',
+      files: health('return { message = «string».lower(obj.kind) }'),
+      message: 'useOpenLibs.apps_Deployment',
+    },
     { name: 'a mistake after a goto', files: health('goto done\n::done::\nlocal a = «= 1»') },
     {
       name: 'the form with one key for all kinds, in the values of the chart',
@@ -184,6 +189,21 @@ testRule('argocd/broken-health-check', {
     { name: 'goto', files: health('for _, c in ipairs(obj.c) do\n  goto next\n  ::next::\nend\nreturn {}') },
     { name: 'an escape that only Lua 5.1 takes', files: health('return { message = "\\d — prêt" }') },
     { name: 'a placeholder', files: health('${HEALTH_SCRIPT}') },
+    {
+      name: 'a library that is loaded',
+      files: configMap(
+        'argocd-cm',
+        `resource.customizations.useOpenLibs.Pod: "true"\n${block('resource.customizations.health.Pod', 'return math.pi')}`,
+      ),
+    },
+    {
+      name: 'the same under one key for all kinds',
+      files: argoSetting(
+        'cm',
+        block('resource.customizations', 'Pod:\n  health.lua.useOpenLibs: true\n  health.lua: return math.pi'),
+      ),
+    },
+    { name: "a variable with a library's name", files: health('local string = obj.spec\nreturn string.health') },
     { name: 'an empty script', files: health('') },
   ],
 });
