@@ -4,6 +4,7 @@ import { analyse, application, check, type Files, versions } from '../support/re
 const role = (name: string, version = 'v1beta1') =>
   `apiVersion: rbac.authorization.k8s.io/${version}\nkind: Role\nmetadata: { name: ${name} }\nrules: []\n`;
 const roles = (...names: string[]): Files => Object.fromEntries(names.map((name) => [`shop/${name}.yaml`, role(name)]));
+const INGRESS = 'apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata: { name: web }\n';
 const argo = (chart: string): Files => ({
   'apps/argocd.yaml': application('argocd', {
     source: `repoURL: https://argoproj.github.io/argo-helm\nchart: argo-cd\ntargetRevision: ${chart}`,
@@ -14,7 +15,8 @@ const removed = (files: Files) => analyse(files, { only: ['schema/unserved-api-v
 describe('what held only before the supported versions', () => {
   it.each<[string, Files]>([
     ['several files are that old', roles('a', 'b', 'c')],
-    ['the Argo CD that it installs is that old', { ...roles('a'), ...versions({ argocd: '2.0' }) }],
+    ['so is its Argo CD', { ...roles('a', 'b', 'c'), ...versions({ argocd: '2.0' }) }],
+    ['an app deploys them', { ...roles('a', 'b', 'c'), 'apps/shop.yaml': application('shop') }],
   ])('is a warning that names the version, with no safe fix, where %s', (_, files) => {
     expect(removed(files)).toMatchObject({
       severity: 'warning',
@@ -26,6 +28,19 @@ describe('what held only before the supported versions', () => {
   it.each<[string, Files]>([
     ['two files were left behind', { ...roles('a', 'b'), 'shop/c.yaml': role('c', 'v1') }],
     ['the repository installs a supported Argo CD', { ...roles('a', 'b', 'c'), ...argo('7.7.11') }],
+    ['only an operator is old', { ...roles('a'), ...versions({ eso: '0.8' }) }],
+    [
+      'the old files lie beside what apps deploy',
+      { ...roles('a', 'b', 'c'), 'apps/web.yaml': application('web'), 'web/role.yaml': role('web', 'v1') },
+    ],
+    ['an Ingress is in v1', { ...roles('a', 'b', 'c'), 'web/ingress.yaml': INGRESS }],
+    [
+      'an Application has several sources',
+      {
+        ...roles('a', 'b', 'c'),
+        'apps/shop.yaml': application('shop').replace('source:\n    ', 'sources:\n  - '),
+      },
+    ],
     ['the version is stated', { ...roles('a', 'b', 'c'), ...versions({ argocd: '2.0', kubernetes: '1.30' }) }],
   ])('is an error with a safe fix where %s', (_, files) => {
     expect(removed(files)).toMatchObject({ severity: 'error', fixes: [{ safe: true }] });

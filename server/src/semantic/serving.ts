@@ -1,8 +1,8 @@
 import { componentOf, servedRanges, servedVersions } from '../catalog/schemas';
 import { isInAnyRange, isInRange, isOlderThanKnown, supportedMinors, type Version } from '../catalog/version';
-import { CRD } from '../deployment/kinds';
+import { APPLICATION, CRD } from '../deployment/kinds';
 import type { AppTree, RepositoryModel, Resource } from '../deployment/model';
-import { at, flagAt, itemsAt, textAt } from '../document/access';
+import { at, flagAt, isPresent, itemsAt, textAt } from '../document/access';
 import type { Value } from '../document/value';
 import { groupBy } from '../util/group-by';
 import { memoize } from '../util/memoize';
@@ -82,18 +82,26 @@ export function isUsedThroughout({ apiVersion, unit }: Resource, successor: stri
   return (files.get(apiVersion) ?? 0) >= SEVERAL_FILES && !files.has(successor ?? '');
 }
 
+/** What came, or came into use, with Kubernetes 1.22, which dropped most beta versions. */
+const RECENT_API =
+  /^(?:networking\.k8s\.io\/v1 Ingress|batch\/v1 CronJob|(?:policy\/v1|autoscaling\/v2|external-secrets\.io\/v1(?:beta1)?) |gateway\.networking)/;
+
+const isRecent = ({ apiVersion, kind, type, value }: Resource): boolean =>
+  RECENT_API.test(`${apiVersion} ${kind}`) || (type === APPLICATION && isPresent(value, 'spec', 'sources'));
+
+const isLongGone = (one: Resource): boolean =>
+  componentOf(one.group) === 'kubernetes' &&
+  servedRanges(one.apiVersion, one.kind).length > 0 &&
+  versionsServing(one, supportedMinors('kubernetes')).length === 0;
+
 /**
- * Whether the repository seems made for a cluster older than any supported one: all that it installs is that old or,
- * where it installs nothing that we know, several files are in API versions that no supported Kubernetes serves.
+ * Whether the repository seems made for a cluster older than any supported one: several files are in API versions that
+ * no supported Kubernetes serves, and nothing in it is recent. Beside files that apps deploy, others may be leftovers.
  */
 export const predatesSupport = memoize(({ units, versions }: RepositoryModel): boolean => {
-  const { sources } = versions;
-  if (sources.length > 0) return sources.every(({ component, version }) => isOlderThanKnown(component, version));
-  const isLongGone = (one: Resource): boolean =>
-    componentOf(one.group) === 'kubernetes' &&
-    !isTentative(one) &&
-    servedRanges(one.apiVersion, one.kind).length > 0 &&
-    versionsServing(one, supportedMinors('kubernetes')).length === 0;
-  const files = units.flatMap(({ resources }) => resources.filter(isLongGone).map(({ file }) => file));
-  return new Set(files).size >= SEVERAL_FILES;
+  if (!versions.sources.every(({ component, version }) => isOlderThanKnown(component, version))) return false;
+  const all = units.flatMap(({ resources }) => resources.filter((one) => !isTentative(one)));
+  const deployed = all.filter(({ owner }) => owner);
+  const files = (deployed.length > 0 ? deployed : all).filter(isLongGone).map(({ file }) => file);
+  return new Set(files).size >= SEVERAL_FILES && !all.some(isRecent);
 });
