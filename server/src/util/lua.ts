@@ -1,5 +1,8 @@
 import { type Identifier, parse } from 'luaparse';
 
+/** The parser's words start with a position, and end with the text that it met, which may be a secret. */
+const PLACE_AND_QUOTES = /^\S+ |(?: near|(?<=string|identifier|number)) '[^]*/g;
+
 interface Reading {
   readonly mistake?: { readonly start: number; readonly reason: string };
   /** The first use of each. */
@@ -21,8 +24,7 @@ function readAs(luaVersion: '5.1' | '5.2', script: string): Reading {
     // Anything else is the parser's own limit, such as its depth.
     if (!(error instanceof SyntaxError)) return { globals: [] };
     const { index, message } = error as SyntaxError & { index: number };
-    // The parser's words end with the text that it met, which may be a secret.
-    const reason = script.startsWith('!=', index) ? 'write ~= for !=' : message.replace(/^\S+ | near '[^]*/g, '');
+    const reason = script.startsWith('!=', index) ? 'write ~= for !=' : message.replace(PLACE_AND_QUOTES, '');
     return { mistake: { start: index, reason }, globals: [] };
   }
 }

@@ -173,6 +173,11 @@ testRule('argocd/broken-health-check', {
       files: health('return { message = «string».lower(obj.kind) }'),
       message: 'useOpenLibs.apps_Deployment',
     },
+    {
+      name: 'a stray string, without quoting it',
+      files: health('local a = 1\n«"hunter"»'),
+      message: 'line 2: unexpected string. An app',
+    },
     { name: 'a mistake after a goto', files: health('goto done\n::done::\nlocal a = «= 1»') },
     {
       name: 'the form with one key for all kinds, in the values of the chart',
