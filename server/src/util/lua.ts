@@ -11,7 +11,9 @@ interface Reading {
 
 /** Argo CD's Lua is 5.1 with `goto`, so either version may take a script. The one that reads further has the mistake. */
 export function readLua(script: string): Reading {
-  const [older, newer] = [readAs('5.1', script), readAs('5.2', script)];
+  // Argo CD takes any escape, and 5.2 does not. A bracket may end a long string.
+  const plain = script.replace(/\\[^\]\r\n]/g, '\\n');
+  const [older, newer] = [readAs('5.1', plain), readAs('5.2', plain)];
   return (newer.mistake?.start ?? Infinity) > (older.mistake?.start ?? Infinity) ? newer : older;
 }
 

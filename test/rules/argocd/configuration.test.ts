@@ -193,6 +193,7 @@ testRule('argocd/broken-health-check', {
   misses: [
     { name: 'goto', files: health('for _, c in ipairs(obj.c) do\n  goto next\n  ::next::\nend\nreturn {}') },
     { name: 'an escape that only Lua 5.1 takes', files: health('return { message = "\\d — prêt" }') },
+    { name: 'such an escape beside a goto', files: health('goto done\n::done::\nreturn { "a\\.b", [[c\\]] }') },
     { name: 'a placeholder', files: health('${HEALTH_SCRIPT}') },
     {
       name: 'a library that is loaded',
