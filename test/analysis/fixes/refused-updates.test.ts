@@ -114,6 +114,7 @@ describe('a fix that a live object would refuse', () => {
 
 it.each([
   ['a value that the API server refuses', claim('data', { mode: 'readWriteOnce' })],
+  ['a selector that is empty as written', workload('Deployment', 'web').replace('matchLabels', 'matchLabel')],
   ['the default', claim('data', { spec: 'volumemode: Filesystem' })],
   ['a field that may change', statefulSet('', 'replica: 2')],
   [

@@ -20,7 +20,7 @@ export function wasNeverLive({ type, value }: Resource): boolean {
 function missesItsPods(workload: Mapping): boolean {
   const labels = at(workload, 'spec', 'template', 'metadata', 'labels');
   return (
-    isAbsent(workload, 'spec', 'selector') ||
+    ['matchLabels', 'matchExpressions'].every((terms) => isAbsent(workload, 'spec', 'selector', terms)) ||
     entriesAt(workload, 'spec', 'selector', 'matchLabels').some(({ key, value }) => {
       const [wanted, given] = [textAt(value), textAt(labels, key)];
       return isAbsent(labels, key) || (wanted !== undefined && given !== undefined && wanted !== given);
