@@ -18,6 +18,7 @@ const shown = (text: string) => excerptOf({ 'a.yaml': text }, 'a.yaml');
 
 const RANDOM = 'Zq8Lw3Vt9Xb2Nm7Kd4Rp6Hs1';
 const HEX = '9f3b7c1d5e8a2f4b6c0d7e9a1b3c5d7f';
+const pem = (label: string) => `-----BEGIN ${label}-----\n${RANDOM.repeat(2)}\n-----END ${label}-----\n`;
 const WRAPPED = btoa(`${'a: b\n'.repeat(20)}password: hunter`).replace(/.{76}/g, '$&\n  ');
 
 describe('a planted secret', () => {
@@ -214,6 +215,13 @@ describe('a credential', () => {
     }
   });
 
+  it('is a private key beside a certificate, and a certificate in a Secret', () => {
+    const both = pem('CERTIFICATE') + pem('PRIVATE KEY');
+    expect(shown(`bundle: ${btoa(both)}`)).toBe('bundle: (hidden)');
+    expect(shown(`bundle: |\n${both.replace(/^(?=.)/gm, '  ')}`).split(RANDOM.repeat(2))).toHaveLength(2);
+    expect(shown(`stringData:\n  a: |\n${pem('CERTIFICATE').replace(/^(?=.)/gm, '    ')}`)).not.toContain(RANDOM);
+  });
+
   it('is not the number of Secrets that a quota allows', () => {
     const quota = 'apiVersion: v1\nkind: ResourceQuota\nmetadata:\n  name: a\nspec:\n  hard:\n';
     const counts = '    secrets: "20"\n    count/secrets: 30\n';
@@ -251,6 +259,7 @@ describe('what is no secret', () => {
     'run: redis-cli -p 6379 -a "$PASSWORD" ping; ls -a docs\ncommand: [ls, -a, docs]',
     'env: [{ name: MAX_OUTPUT_TOKENS, value: many }, { name: EXISTING_SECRET_KEY, value: a }, { name: PUB_KEY, value: b }]',
     'tlsSecret: web-tls',
+    `caBundle: ${btoa(pem('CERTIFICATE'))}\nverify: |\n${pem('PUBLIC KEY').replace(/^(?=.)/gm, '  ')}`,
     'bypass: internal\nnamepass: [cpu]\nGIT_ASKPASS: helper',
     'a: https://example.com/hooks/deploy-production-site\nb: https://example.com/?key=images/2024/a.png',
     'run: vault login -method=oidc role=web',

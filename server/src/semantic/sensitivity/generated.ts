@@ -4,6 +4,7 @@ import { kindOfKey } from './keys';
 const ONE_WORD = /^(?!\/[a-z]{3,}\/)(?:[a-z\d]{3,9}:)?[\w+/.~!#%*^@&$?-]{20,200}={0,2}$/;
 const WORD = /[A-Z]?[a-z]{3,}|[A-Z]{4,}|[\da-f]{7,}|\d{4,}|[._-]/g;
 const PUBLIC = /pub|cert|fingerprint|thumbprint|checksum|digest|sha\d|site.?key|(?:idempotency|cache|host).?key/i;
+const PUBLIC_PEM = /(-----BEGIN (?:CERTIFICATE|(?:RSA )?PUBLIC KEY)-----)([A-Za-z\d+/=\s]+)(?=-----END)/g;
 
 /** Whether a value is a credential by its looks, under a key that says neither that it is one nor what else it is. */
 export function looksGenerated(key: string, text: string, isName = false): boolean {
@@ -15,6 +16,11 @@ export function looksGenerated(key: string, text: string, isName = false): boole
   return (
     isKey && !isName && /^(?:\w{1,12}[_:-])?(?=(?:[a-z]*\d){3})(?=\d*[a-z])[a-z\d]{20,}$|^[\da-f-]{36}$/i.test(text)
   );
+}
+
+/** The text, at the same length, with nothing random left in its certificates and public keys. */
+export function withPublicPemBlanked(text: string): string {
+  return text.replace(PUBLIC_PEM, (_, head: string, body: string) => head + body.replace(/[\w+/]/g, 'a'));
 }
 
 export function holdsGenerated(text: string): boolean {

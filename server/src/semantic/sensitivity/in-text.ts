@@ -1,5 +1,5 @@
 import { credentialsAcrossLines, credentialsIn, mayHoldCredentials } from './credentials';
-import { decoded, holdsGenerated, looksGenerated } from './generated';
+import { decoded, holdsGenerated, looksGenerated, withPublicPemBlanked } from './generated';
 import { literalsIn } from './literals';
 import { type LooseNode, readLoosely } from './loose-tree';
 import { joined, overlapping, type Range, shifted } from './ranges';
@@ -38,7 +38,8 @@ const SHORT_WORD = /^[\w./-]{0,14}$/;
 const NO_SECRET = /^(?:["']?(?:true|false)["']?|null|~|""|'')$/i;
 
 /** The secrets in YAML or JSON, be it sound, broken or a template. */
-export function secretsInText(text: string, zone: Zone, options: ScanOptions = {}, nesting = 0): SecretRange[] {
+export function secretsInText(source: string, zone: Zone, options: ScanOptions = {}, nesting = 0): SecretRange[] {
+  const text = withPublicPemBlanked(source);
   const found: SecretRange[] = [];
   const { flowing = [], onValue } = options;
   const add = (ranges: readonly SecretRange[], offset: number): void => {
