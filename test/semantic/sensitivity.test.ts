@@ -201,7 +201,7 @@ describe('a credential', () => {
   it.each([
     ['key: VALUE', [RANDOM, HEX, `base64:${RANDOM}=`, '3f2b8c1e-7a4d-4e9b-b6c5-0d1e2f3a4b5c']],
     ['weatherKey: "VALUE"', [RANDOM, HEX]],
-    ['other: VALUE', [RANDOM, `dop_v1_${HEX}`]],
+    ['other: VALUE', [RANDOM, `x/${RANDOM}/y`, `dop_v1_${HEX}`]],
     ['a.yaml: |\n    other: VALUE\n    b: c', [RANDOM]],
     ['a.ini: |\n    key = VALUE', [RANDOM, HEX]],
     ['run: start --key=VALUE', [RANDOM, HEX]],
@@ -259,6 +259,8 @@ describe('what is no secret', () => {
     'run: redis-cli -p 6379 -a "$PASSWORD" ping; ls -a docs\ncommand: [ls, -a, docs]',
     'env: [{ name: MAX_OUTPUT_TOKENS, value: many }, { name: EXISTING_SECRET_KEY, value: a }, { name: PUB_KEY, value: b }]',
     'tlsSecret: web-tls',
+    'remoteRef: { key: /ai/shop/SHOP_AI_API_KEY }\ntargetRevision: ArgoCD-v2.7.16-c0_AVP-v1.16.1',
+    'sourceRepos: ["https://github.com/ACM-OPS/*"]\nalert: ArgoCDAppOutOfSyncTooLong',
     `caBundle: ${btoa(pem('CERTIFICATE'))}\nverify: |\n${pem('PUBLIC KEY').replace(/^(?=.)/gm, '  ')}`,
     'bypass: internal\nnamepass: [cpu]\nGIT_ASKPASS: helper',
     'a: https://example.com/hooks/deploy-production-site\nb: https://example.com/?key=images/2024/a.png',

@@ -3,12 +3,15 @@ import { kindOfKey } from './keys';
 /** Longer text is a certificate or a file, and is searched instead. */
 const ONE_WORD = /^(?!\/[a-z]{3,}\/)(?:[a-z\d]{3,9}:)?[\w+/.~!#%*^@&$?-]{20,200}={0,2}$/;
 const WORD = /[A-Z]?[a-z]{3,}|[A-Z]{4,}|[\da-f]{7,}|\d{4,}|[._-]/g;
-const PUBLIC = /pub|cert|fingerprint|thumbprint|checksum|digest|sha\d|site.?key|(?:idempotency|cache|host).?key/i;
+const PUBLIC =
+  /pub|cert|alert(?:name)?$|fingerprint|thumbprint|checksum|digest|sha\d|site.?key|(?:idempotency|cache|host).?key/i;
 const PUBLIC_PEM = /(-----BEGIN (?:CERTIFICATE|(?:RSA )?PUBLIC KEY)-----)([A-Za-z\d+/=\s]+)(?=-----END)/g;
 
 /** Whether a value is a credential by its looks, under a key that says neither that it is one nor what else it is. */
 export function looksGenerated(key: string, text: string, isName = false): boolean {
   if (text.length < 20 || !ONE_WORD.test(text) || PUBLIC.test(key)) return false;
+  // A path, an address or a version is made of short parts.
+  if (/[/.]/.test(text) && !/[^/._-]{10}/.test(text)) return false;
   const isKey = /keys?\d*$/i.test(key);
   if (!isKey && (['name', 'setting'].includes(kindOfKey(key)) || decoded(text) !== '')) return false;
   if (/[a-z]/.test(text) && /[A-Z].*[A-Z].*[A-Z]/.test(text)) return text.replace(WORD, '').length > text.length * 0.4;
