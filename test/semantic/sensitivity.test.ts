@@ -222,6 +222,11 @@ describe('a credential', () => {
     expect(shown(`stringData:\n  a: |\n${pem('CERTIFICATE').replace(/^(?=.)/gm, '    ')}`)).not.toContain(RANDOM);
   });
 
+  it('is the value of a pair, and not its key', () => {
+    const pairs = 'secrets:\n  - { key: shop/db, value: hunter }';
+    expect(shown(pairs)).toBe(pairs.replace('hunter', '(hidden)'));
+  });
+
   it('is not the number of Secrets that a quota allows', () => {
     const quota = 'apiVersion: v1\nkind: ResourceQuota\nmetadata:\n  name: a\nspec:\n  hard:\n';
     const counts = '    secrets: "20"\n    count/secrets: 30\n';

@@ -167,7 +167,7 @@ function fixedLevel(zone: Zone, role: Role | undefined, key: string, fields: Fie
 }
 
 /** Beside one of these, `key` is the name of one. */
-const SECRET_NAMES = ['name', 'secretName', 'secret', 'existingSecret', 'secretRef', 'path', 'property'];
+const SECRET_NAMES = ['name', 'secretName', 'secret', 'existingSecret', 'secretRef', 'path', 'property', 'value'];
 const KEY_OWNER = /^(?:tls|ssl|ssh|api|gpg|hmac|encryption|licen[sc]e|jwt|signing)$/i;
 
 /** Beside one of these, `secretKey` is the name of a key and not an S3 credential. */
