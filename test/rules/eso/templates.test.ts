@@ -461,6 +461,16 @@ testRule('eso/template-drops-metadata', {
       fixes: [{ title: 'Argo CD', safe: false, has: { [SHOP]: `        labels:\n          ${SECRET_TYPE}: cluster` } }],
     },
     {
+      name: 'a repository that the settings also name',
+      files: inShop(
+        secretFrom('db', {
+          metadata: `labels:\n  «${SECRET_TYPE}»: repository`,
+          template: 'mergePolicy: Merge\ndata: { url: "https://git.example.com/acme/shop.git" }',
+        }),
+        'apiVersion: v1\nkind: Secret\nmetadata: { name: argocd-secret }\nstringData:\n  webhook.github.secret: $db:token\n',
+      ),
+    },
+    {
       name: 'an annotation and an empty template',
       files: inShop(
         secretFrom('db', {

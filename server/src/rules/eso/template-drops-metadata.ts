@@ -1,7 +1,7 @@
 import type { Resource } from '../../deployment/model';
 import { at, entriesAt, isAbsent, isClosed, isPresent, itemsAt, rawTextAt } from '../../document/access';
 import { isCertain } from '../../semantic/certainty';
-import { mayTarget } from '../../semantic/eso/keys';
+import { mayTarget, writtenKeysOf } from '../../semantic/eso/keys';
 import {
   CLUSTER_EXTERNAL_SECRET,
   EXTERNAL_SECRET_TYPES,
@@ -38,7 +38,7 @@ export const templateDropsMetadata: Rule = {
     why: `With no template, the operator copies every label and annotation of the ExternalSecret to the Secret. With any template, even an
 empty one, it uses only \`template.metadata\`. Adding a template thus silently hides a repository or cluster from Argo CD. Only keys
 that mean nothing on an ExternalSecret are reported: those of Argo CD, Reflector, the replicator, CloudNativePG, Jenkins and Tekton.
-Argo CD's is not, on a Secret that its app names as \`$name:key\`.`,
+Argo CD's is not, on a Secret with no \`url\` or \`server\` that its app names as \`$name:key\`.`,
     fix: 'Copies it to `template.metadata`.',
     bad: { 'argocd/shop.yaml': secretFrom('shop', { metadata: LABEL, template: MERGING }) },
     good: {
@@ -81,8 +81,9 @@ Argo CD's is not, on a Secret that its app names as \`$name:key\`.`,
   },
 };
 
-/** Argo CD's settings take a value from it, so it is no repository or cluster, whatever label was left on it. */
+/** Argo CD's settings take a value from it, so it is no repository or cluster, unless it also has an address. */
 function isReadByName(resource: Resource): boolean {
+  if (['url', 'server'].some((key) => writtenKeysOf(resource).known.has(key))) return false;
   const { files, tree } = resource.unit;
   const name = rawTextAt(specAt(resource, 'target', 'name')) ?? resource.name;
   return [...files].some((file) => tree.model.snapshot.text(file)?.includes(`$${name}:`));
