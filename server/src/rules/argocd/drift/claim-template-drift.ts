@@ -43,7 +43,7 @@ Nothing is said under another diff strategy, or where an ignore rule may cover t
 \`ServerSideDiff\` changes how the whole app is compared.`,
     bad: { ...versions({ argocd: '3.1' }), ...webApp(['ServerSideApply=true']), ...database('') },
     good: database('apiVersion: v1\nkind: PersistentVolumeClaim'),
-    references: [argoDocs('user-guide/diff-strategies/'), 'https://github.com/argoproj/argo-cd/issues/11143'],
+    references: [argoDocs('user-guide/diff-strategies/')],
   },
 
   *checkResource(resource, context) {
