@@ -8,7 +8,7 @@ import { foldersAbove, joinPath } from '../workspace/paths';
 import { query, sameJson } from '../workspace/snapshot';
 import { CHART_FILE } from './helm/chart';
 import type { AppTree, ArgoSettings, RenderUnit, RepositoryModel } from './model';
-import { isUpstreamChart } from './versions/evidence';
+import { makesConfigMap } from './sync/config-maps';
 
 type Table = 'cm' | 'params';
 
@@ -20,7 +20,7 @@ export function settingsTablesOf(unit: RenderUnit, table: Table): Value[] {
   const manifests = unit.resources
     .filter(({ type, name }) => type === 'ConfigMap' && name === CONFIG_MAPS[table])
     .map(({ value }) => at(value, 'data') ?? mapping());
-  const charts = unit.charts.filter((chart) => !chart.rendered && isUpstreamChart(chart, 'argo-cd'));
+  const charts = unit.charts.filter((chart) => !chart.rendered && makesConfigMap(chart, table));
   const values = charts.map(
     ({ value }) =>
       at(value, 'configs', table) ?? (table === 'cm' ? mapAt(value, 'server', 'config') : undefined) ?? mapping(),

@@ -210,6 +210,10 @@ testRule('argocd/broken-health-check', {
       ),
     },
     { name: "a variable with a library's name", files: health('local string = obj.spec\nreturn string.health') },
+    {
+      name: 'a ConfigMap that the chart does not make',
+      files: argoSetting('cm', 'create: false\nresource.customizations.health.Pod: a != b'),
+    },
     { name: 'an empty script', files: health('') },
   ],
 });
@@ -275,6 +279,7 @@ testRule('argocd/invalid-config-value', {
     },
   ],
   misses: [
+    { name: 'a ConfigMap that the chart does not make', files: argoSetting('rbac', 'create: false\npolicy.csv: g, a') },
     {
       name: 'a policy with comments, quotes and a placeholder',
       files: csv('# a, b\np, role:a, logs, get, */*, allow \n\n  g, "cn=a,dc=b", role:a\n${MORE}\ng,b,role:a # b'),

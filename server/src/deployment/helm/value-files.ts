@@ -59,7 +59,11 @@ export function sourceValues(
   if (itemsAt(helm, 'fileParameters').length > 0) notes.assumptions.push('its fileParameters are not read');
   for (const { value: item } of select(helm, 'fileParameters.*.path'))
     for (const path of pathsNamedBy(snapshot, item, roots, notes))
-      if (!snapshot.kindOf(path) && !isValuesGlob(path) && !noteSubmodules(snapshot, path, notes, item.origin))
+      if (
+        snapshot.kindOf(path) !== 'file' &&
+        !isValuesGlob(path) &&
+        !noteSubmodules(snapshot, path, notes, item.origin)
+      )
         noteMissingValues(path, item.origin, notes);
   // A file that was not read may replace any value.
   const isComplete = notes.assumptions.length === 0;

@@ -22,9 +22,14 @@ export function configInManifest(resource: Resource): WrittenConfig | undefined 
   return table && { table, subject: resource, unit: resource.unit, path: ['data'], isInValues: false };
 }
 
+/** With `create: false` the chart reads none of the settings beside it. */
+export function makesConfigMap(chart: ChartUse, table: ConfigTable): boolean {
+  const create = at(chart.value, 'configs', table, 'create');
+  return isUpstreamChart(chart, 'argo-cd') && !(create?.kind === 'scalar' && create.value === false);
+}
+
 export function configsInValues(chart: ChartUse): WrittenConfig[] {
-  if (!isUpstreamChart(chart, 'argo-cd')) return [];
-  return CONFIG_TABLES.map((table) => ({
+  return CONFIG_TABLES.filter((table) => makesConfigMap(chart, table)).map((table) => ({
     table,
     subject: chart,
     unit: chart.unit,

@@ -103,6 +103,7 @@ const fileParameter = (path: string) =>
 
 testRule('argocd/missing-path', {
   hits: [
+    { name: 'a file parameter that is a folder', files: fileParameter('«env»'), message: 'is not a file' },
     {
       name: 'a file parameter, which may never be missing',
       files: fileParameter('«env/prd.yaml»'),

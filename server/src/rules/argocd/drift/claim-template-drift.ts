@@ -40,7 +40,7 @@ export const claimTemplateDrift: Rule = {
 Argo CD swaps that list for the one in Git before it compares, so the two fields always look like drift.
 Nothing is said under another diff strategy, or where an ignore rule may cover them.`,
     fix: `Writing them out changes nothing in the cluster, so the API server accepts it although claim templates cannot be changed.
-\`ServerSideDiff\` changes how the whole app is compared.`,
+\`ServerSideDiff\` changes how the whole app is compared, and is also the cure if the template's \`creationTimestamp\` still differs.`,
     bad: { ...versions({ argocd: '3.1' }), ...webApp(['ServerSideApply=true']), ...database('') },
     good: database('apiVersion: v1\nkind: PersistentVolumeClaim'),
     references: [argoDocs('user-guide/diff-strategies/')],
