@@ -101,7 +101,8 @@ const isLongGone = (one: Resource): boolean =>
 export const predatesSupport = memoize(({ units, versions }: RepositoryModel): boolean => {
   if (!versions.sources.every(({ component, version }) => isOlderThanKnown(component, version))) return false;
   const all = units.flatMap(({ resources }) => resources.filter((one) => !isTentative(one)));
+  if (all.some(isRecent)) return false;
   const deployed = all.filter(({ owner }) => owner);
   const files = (deployed.length > 0 ? deployed : all).filter(isLongGone).map(({ file }) => file);
-  return new Set(files).size >= SEVERAL_FILES && !all.some(isRecent);
+  return new Set(files).size >= SEVERAL_FILES;
 });

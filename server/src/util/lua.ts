@@ -13,7 +13,8 @@ interface Reading {
 export function readLua(script: string): Reading {
   // Argo CD takes any escape, and 5.2 does not. A bracket may end a long string.
   const plain = script.replace(/\\[^\]\r\n]/g, '\\n');
-  const [older, newer] = [readAs('5.1', plain), readAs('5.2', plain)];
+  const older = readAs('5.1', plain);
+  const newer = older.mistake ? readAs('5.2', plain) : older;
   return (newer.mistake?.start ?? Infinity) > (older.mistake?.start ?? Infinity) ? newer : older;
 }
 

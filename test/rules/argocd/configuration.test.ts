@@ -178,6 +178,10 @@ testRule('argocd/broken-health-check', {
       files: health('local a = 1\n«"hunter"»'),
       message: 'line 2: unexpected string. An app',
     },
+    {
+      name: 'a mistake far from what looks like a placeholder',
+      files: health('local a = {{ 1 }} -- see <docs>\nlocal b\nlocal c\nreturn a «!= b»'),
+    },
     { name: 'a mistake after a goto', files: health('goto done\n::done::\nlocal a = «= 1»') },
     {
       name: 'the form with one key for all kinds, in the values of the chart',
@@ -214,6 +218,7 @@ testRule('argocd/broken-health-check', {
       name: 'a ConfigMap that the chart does not make',
       files: argoSetting('cm', 'create: false\nresource.customizations.health.Pod: a != b'),
     },
+    { name: 'a placeholder on the line before', files: health('local hs = {}\n__CHECKS__\n\nreturn hs') },
     { name: 'an empty script', files: health('') },
   ],
 });

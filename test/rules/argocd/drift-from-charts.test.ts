@@ -86,6 +86,13 @@ testRule('argocd/crd-defaults-drift', {
       name: 'a route with all its defaults',
       files: { ...app(SSA), ...route(PARENT, `{ matches: [{ path: { type: Exact, value: /a } }], ${BACKEND} }`) },
     },
+    {
+      name: 'a route whose lists another manager may own',
+      files: {
+        ...app(SSA, ignoring(`{ group: ${GATEWAY_API}, kind: HTTPRoute, managedFieldsManagers: [rollouts] }`)),
+        ...route(PARENT, 'backendRefs: [{ name: web, port: 80 }]'),
+      },
+    },
     { name: 'a relabeling with an action', files: { ...app(SSA), ...monitor('action: drop') } },
     {
       name: 'a common kind whose deployed CRD has no such default',

@@ -19,14 +19,13 @@ export const vaultPath: Rule = {
   severity: 'warning',
   types: [...STORE_TYPES, ...EXTERNAL_SECRET_TYPES, ...PUSH_SECRET_TYPES],
   docs: {
-    summary:
-      "A store's server or path, or a remote key spells out a part of Vault's address that the operator adds itself.",
+    summary: "A store or a remote key spells out a part of Vault's address that the operator adds itself.",
     why: `For Vault and OpenBao, the operator asks for \`PATH/data/KEY\`, even if \`path\` already has \`data\`. The store is Ready, and no key is
 found. So \`path\` is the mount alone, and folders belong in the keys. Vault's provider drops a leading \`PATH/\` or \`PATH/data/\` from a key,
 but no other form of the address; with no \`path\`, each key has to start with the mount. A key that starts with \`data/\` may mean a
 folder of that name, so it is only advice. If the engine really is mounted at a path such as \`teams/data\`, suppress the finding.
 Likewise \`/v1\` is put after the server, and \`auth/\` before the mount of a login method.`,
-    fix: 'Removes the part that the operator adds, so other secrets are read. Folders that follow it in `path` are left for you to move into the keys.',
+    fix: 'Removes the part that the operator adds, so other secrets are read. Folders that follow it in `path` are left for you to move into the keys. The server and the login mount are never changed in bulk.',
     bad: { 'secrets/vault.yaml': mounting('kv/data') },
     good: { 'secrets/vault.yaml': mounting('kv') },
     references: [
@@ -81,8 +80,8 @@ function* doubledSteps(store: Resource): Generator<Problem> {
       if (!written.test(text)) continue;
       yield {
         at: value.origin,
-        message: `The operator puts ${added} itself, so here it stands twice and the store cannot log in. Leave it out.`,
-        fixes: [unsafeFix('Remove what the operator adds', set(store, path, text.replace(written, '')))],
+        message: `The operator adds ${added} itself, so the login goes to a path that has it twice. Unless Vault is set up that way, leave it out.`,
+        fixes: [judgementFix('Remove what the operator adds', set(store, path, text.replace(written, '')))],
       };
     }
 }

@@ -1,7 +1,7 @@
 import type { AppTree } from '../../deployment/model';
 import { embeddedSetting } from '../../deployment/sync/ignore-rules';
-import { anyOf, at, entriesAt, isClosed, isPresent } from '../../document/access';
-import type { Mapping, Truth } from '../../document/value';
+import { anyOf, at, entriesAt, entryAt, isAbsent, isClosed, isPresent } from '../../document/access';
+import type { Entry, Mapping, Truth, Value } from '../../document/value';
 import { matchesGlob } from '../../util/glob';
 
 export function healthKeyOf(type: string): string {
@@ -20,4 +20,29 @@ function isInOldForm(cm: Mapping, type: string): Truth {
   const all = embeddedSetting(at(cm, 'resource.customizations'));
   const checks = entriesAt(all).filter(({ key, value }) => matchesGlob(key, type) && at(value, 'health.lua'));
   return checks.length > 0 || (isClosed(all) ? false : undefined);
+}
+
+export interface HealthCheck {
+  readonly type: string;
+  readonly script: Entry;
+  /** `useOpenLibs` is certain not to be set for it. */
+  readonly lacksLibraries: boolean;
+}
+
+/** The checks in the data of argocd-cm, in either form. */
+export function healthChecksIn(cm: Value): HealthCheck[] {
+  const old = embeddedSetting(at(cm, 'resource.customizations'));
+  const scripts = [
+    ...entriesAt(cm).map((script) => ({
+      type: /^resource\.customizations\.health\.(.+)/.exec(script.key)?.[1]?.replace('_', '/'),
+      script,
+    })),
+    ...entriesAt(old).map(({ key, value }) => ({ type: key, script: entryAt(value, 'health.lua') })),
+  ];
+  return scripts.flatMap(({ type, script }) => {
+    if (!type || !script) return [];
+    const lacksLibraries =
+      isAbsent(cm, healthKeyOf(type).replace('health', 'useOpenLibs')) && isAbsent(old, type, 'health.lua.useOpenLibs');
+    return { type, script, lacksLibraries };
+  });
 }

@@ -1,4 +1,5 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
+import { mayIgnoreManagers } from '../../../deployment/sync/ignore-rules';
 import { isCertain } from '../../../semantic/certainty';
 import { manifest, versions } from '../../examples';
 import type { Example, Rule } from '../../rule';
@@ -22,7 +23,7 @@ export const crdDefaultsDrift: Rule = {
 the API server put into the items always look like drift. Gateway API's routes and Kyverno's policies are common cases. The defaults are read from the CRD that an app
 deploys to the same cluster, which for a remote chart takes \`synclint fetch\`. Without the CRD, those of Gateway API's routes and Gateways, and of ServiceMonitors
 and PodMonitors, are known. A list with \`x-kubernetes-list-type: map\` keeps its defaults.
-Nothing is said under another diff strategy, or where an ignore rule may cover the field. The kinds of External Secrets are left to eso/list-defaults-drift.`,
+Nothing is said under another diff strategy, or where an ignore rule may cover the field, as one with \`managedFieldsManagers\` may. The kinds of External Secrets are left to eso/list-defaults-drift.`,
     fix: `Writing the defaults out changes nothing in the cluster. An \`ignoreDifferences\` entry also hides deliberate edits to those
 fields, and \`ServerSideDiff\` changes how the whole app is compared.`,
     bad: {
@@ -37,6 +38,7 @@ fields, and \`ServerSideDiff\` changes how the whole app is compared.`,
 
   *checkResource(resource, context) {
     if (resource.group === ESO_GROUP || !resource.group.includes('.') || !isCertain(resource, 'deployed')) return;
-    yield* listDefaultsProblems(resource, context);
+    // A controller that writes into such a list, as Argo Rollouts does into a route's, then manages all of it.
+    if (resource.owner && !mayIgnoreManagers(resource.owner, resource)) yield* listDefaultsProblems(resource, context);
   },
 };

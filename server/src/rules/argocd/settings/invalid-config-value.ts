@@ -123,7 +123,7 @@ function refusedPolicy({ known, keyOrigin, value }: Setting): Problem | undefine
   const form = /^g\b/.test(line) ? 'g, subject, role' : 'p, subject, resource, action, object, effect';
   return {
     at: originIn(source, end - line.length, end) ?? keyOrigin,
-    message: `Line ${source.text.slice(0, end).split('\n').length} of this policy is not of the form "${form}", so Argo CD loads none of it, and its server does not start again.`,
+    message: `Line ${source.text.slice(0, end).split('\n').length} of this policy is not of the form "${form}", so Argo CD loads none of it, and argocd-server fails when it next starts.`,
   };
 }
 

@@ -54,7 +54,7 @@ source has; any other starts at the chart's folder. A glob among them has to mat
 | In a kustomization of Applications that no app deploys | Warning, since a script may make the file; nothing if Git ignores it or a script writes it |
 | In any other kustomization that no app deploys | Warning if a file has a similar name, or, outside a chart's folder, a manifest beside it is not listed |
 | In another branch, a branch of another repository, or a submodule | Nothing |
-| With \`ignoreMissingValueFiles\`, or with \`PLACEHOLDER\` in it | Nothing |
+| As a values file under \`ignoreMissingValueFiles\`, or with \`PLACEHOLDER\` in it | Nothing |
 | For an example or template of an app that names a fork, and that no app deploys | Nothing |`,
     fix: 'Changes the path to one that exists and is spelt much like it, or that starts from the right folder. A step that a template writes for all its apps is changed there. In a folder of more than 200 entries, only a name that is about one typo away is offered.',
     bad: { ...WEB, ...sourcedFrom('path: Web') },
