@@ -50,6 +50,27 @@ describe('a resource whose CRD the repository deploys', () => {
   });
 
   it.each([
+    ['required: [any]', []],
+    ['minProperties: 1', []],
+    ['oneOf: [{ required: [any] }, { required: [id] }]', []],
+    ['required: [other]', ['error schema/missing-field extra']],
+    ['maxProperties: 0', ['error schema/invalid-value extra']],
+  ])('counts the fields that the CRD keeps without naming them, for %s', (demand, expected) => {
+    const crd = WIDGETS.replace('extra: { ', `extra: { ${demand}, `);
+    expect(summary(app(widget('colour: red, extra: { any: 1 }'), crd))).toEqual(expected);
+  });
+
+  it.each([
+    ['1h30m', []],
+    ['2 days', []],
+    ['0', []],
+    ['60', ['error schema/invalid-value "60"']],
+  ])('is held to the format duration in %s', (text, expected) => {
+    const crd = WIDGETS.replace('format: date-time', 'format: duration');
+    expect(summary(app(widget(`colour: red, since: "${text}"`), crd))).toEqual(expected);
+  });
+
+  it.each([
     [true, []],
     [false, ['error schema/invalid-value blue']],
   ])('is not held to it where a chart that is not downloaded installs the CRD too: %s', (installs, expected) => {

@@ -62,6 +62,8 @@ export const CRD_FORMATS: Readonly<Record<string, Format>> = {
     demand: 'be a time such as 2025-01-31T08:00:00Z',
     test: (text) => /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:.\d+)?(?:Z|[+-]\d\d:\d\d)$/i.test(text),
   },
+  // It passes if any part of it is one, and the units may be words.
+  duration: { demand: 'be a duration with a unit, such as 30s', test: (text) => /\d\.?\s*\p{L}|^[+-]?0$/u.test(text) },
 };
 
 /** With those of its own code, under our names. Where Kubernetes versions differ, the most lenient counts. */

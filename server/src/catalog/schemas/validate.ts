@@ -52,7 +52,7 @@ const isCertain = (value: Value): boolean => isKnown(value) && !value.origin.may
 const isStandIn = (key: string): boolean => key.includes(UNKNOWN_MARK) || key.startsWith('$') || isPlaceholder(key);
 
 function isLeftOut({ facts, isBuiltIn }: FieldSchema, value: Value): boolean {
-  if (isNull(value)) return !facts.nullable;
+  if (isNull(value)) return !facts.nullable && facts.default === undefined;
   if (!isBuiltIn) return false;
   if (value.kind === 'list') return facts.type === 'array' && value.items.length === 0 && !value.open;
   return facts.type === 'string' && !facts.minLength && value.kind === 'scalar' && value.value === '';
@@ -138,7 +138,8 @@ class Validation {
         kept.push(entry);
         if (named || !isStandIn(entry.key)) this.visit(field, entry.value, [...path, entry.key]);
       } else if (isStandIn(entry.key)) isOpen = true;
-      else if (schema.isClosed && !(path.length === 0 && NOT_CHECKED.has(entry.key))) {
+      else if (!schema.isClosed) kept.push(entry);
+      else if (!(path.length === 0 && NOT_CHECKED.has(entry.key))) {
         this.violations.push({ keyword: 'unknown', path: [...path, entry.key], schema, value: map });
       }
     }
@@ -149,7 +150,7 @@ class Validation {
         const entry = kept.find(({ key }) => key === name);
         if (schema.defaulted.includes(name)) return true;
         if (entry) return (!entry.keyOrigin.maybe && isCertain(entry.value)) || undefined;
-        return isOpen || (!schema.isClosed && map.entries.has(name)) ? undefined : false;
+        return isOpen ? undefined : false;
       };
       const keyword = brokenAlternative(alternatives, has);
       if (keyword) this.violations.push({ keyword, path, schema, value: map });
