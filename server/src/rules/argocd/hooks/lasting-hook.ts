@@ -65,7 +65,7 @@ No fix is offered while a PreSync hook needs the resource, since that hook would
     const wave = earlier.length > 0 ? undefined : waveInPlaceOfHook(resource, timing, users);
     const wayOut =
       earlier.length > 0
-        ? `${listed(earlier.map(kindAndName))} needs it before the Sync phase, so first make that a Sync hook or an ordinary resource in a later wave.`
+        ? `${listed(earlier.map(kindAndName))} ${earlier.length > 1 ? 'need' : 'needs'} it before the Sync phase, so first make ${earlier.length > 1 ? 'each' : 'that'} a Sync hook or an ordinary resource in a later wave.`
         : 'Remove the hook, order it with a sync wave, and sync once by hand.';
     yield {
       at: keyOriginAt(resource.value, ...annotationPath(timing.hook)),
