@@ -168,6 +168,17 @@ describe('the files of a chart', () => {
     expect(result.written(valueAt(result.shop.resources[0], 'data.mode').origin)).toBe('shop/files/data.yaml: live');
   });
 
+  it.each([
+    ['left out by .helmignore', { 'shop/.helmignore': '*.txt' }, ''],
+    ['in a folder that is left out', { 'shop/.helmignore': 'files/' }, ''],
+    ['named like a folder that is left out', { 'shop/.helmignore': 'mode.txt/' }, 'live'],
+    ['encrypted', { 'shop/files/mode.txt': '\0GITCRYPT\0abc' }, UNKNOWN],
+  ])('give .Files what Helm loads of one that is %s', (_, more, mode) => {
+    const template = `${configMap('shop', '')}  mode: "{{ .Files.Get "files/mode.txt" }}"`;
+    const files = { ...chart('shop', { 'a.yaml': template }), 'shop/files/mode.txt': 'live', ...more };
+    expect(shop(files).data()).toEqual({ mode });
+  });
+
   it('are rendered one by one, so that a failure costs only its own', () => {
     const result = shop(
       chart('shop', { 'a.yaml': '{{ required "name is needed" .Values.name }}', 'b.yaml': configMap('kept') }),

@@ -3,6 +3,9 @@ import type { ResolvedVersion } from './floating';
 import { isBeyondSchemas } from './schemas/kinds';
 import { isInRange, parseVersion } from './version';
 
+/** The largest file of a chart that Helm loads, from 3.17.3. */
+export const HELM_FILE_BYTES = 5 * 2 ** 20;
+
 export type HelmMajor = 3 | 4;
 
 export interface HelmVersion {
@@ -23,8 +26,15 @@ export function helmOfArgo(versions: readonly ResolvedVersion[]): HelmVersion | 
   return helms.every(({ exact }) => exact === first.exact) ? first : { major: first.major };
 }
 
+/** Whether it is this release or a later one; `undefined` if that is not known. */
+export function isHelmFrom(helm: HelmVersion | undefined, since: string): boolean | undefined {
+  if (!helm) return undefined;
+  const bounds = [0, Infinity].map((minor) => parseVersion(helm.exact ?? '') ?? { major: helm.major, minor });
+  const [oldest, newest] = bounds.map((version) => isInRange(version, { since }));
+  return oldest === newest ? oldest : undefined;
+}
+
 /** The template functions that this Helm is certain to lack, each with the version that brought it. */
-export function functionsMissingFrom({ major, exact }: HelmVersion): Map<string, string> {
-  const newest = parseVersion(exact ?? '') ?? { major, minor: Infinity };
-  return new Map(Object.entries(facts.helmFunctions).filter(([, since]) => !isInRange(newest, { since })));
+export function functionsMissingFrom(helm: HelmVersion): Map<string, string> {
+  return new Map(Object.entries(facts.helmFunctions).filter(([, since]) => isHelmFrom(helm, since) === false));
 }

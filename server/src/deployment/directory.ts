@@ -79,18 +79,20 @@ export function renderDirectory(snapshot: Snapshot, folder: string, options: Val
   return new Rendered().noteGap('unknown-value', message, options?.origin);
 }
 
-/** The files of a folder. Links to folders are not followed, so there are no loops. */
+/** The files of a folder. So many `links` to folders are followed, one within another, which ends any loop. */
 export function filesIn(
   snapshot: Snapshot,
   folder: string,
   recurse: boolean,
   skips?: (path: string, isFolder: boolean) => boolean,
+  links = 0,
 ): string[] {
   return (snapshot.list(folder) ?? []).flatMap(({ name, kind, isLink }) => {
     const path = joinPath(folder, name);
     if (skips?.(path, kind === 'folder')) return [];
     if (kind === 'file') return path;
-    return recurse && !isLink && name !== '.git' ? filesIn(snapshot, path, true, skips) : [];
+    const left = isLink ? links - 1 : links;
+    return recurse && left >= 0 && name !== '.git' ? filesIn(snapshot, path, true, skips, left) : [];
   });
 }
 

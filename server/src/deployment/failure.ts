@@ -15,8 +15,8 @@ export interface BuildFailure {
   readonly problem: string;
   /** The tool's own words. */
   readonly error: string;
-  /** Helm 3 goes on, and which Helm is in use is not known. */
-  readonly needsHelm4?: boolean;
+  /** The versions of Helm that stop, if others go on and it is not known which is in use. */
+  readonly onlyBy?: string;
   /** The first Argo CD whose kustomize stops. */
   readonly since?: string;
   /** A sentence. */

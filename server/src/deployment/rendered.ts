@@ -90,7 +90,7 @@ export class Rendered {
   }
 
   /** Notes why Helm or kustomize stops. If that is not certain, what it makes of the files is unknown. */
-  fail(failure: BuildFailure, isCertain = !failure.needsHelm4): this {
+  fail(failure: BuildFailure, isCertain = !failure.onlyBy): this {
     const { cause, at, problem, error } = failure;
     const kind = !isCertain ? 'unknown-value' : cause === 'kustomization' || cause === 'build' ? 'kustomize' : 'helm';
     const message = `${isCertain ? '' : 'it may fail: '}${problem} ("${error}")`;

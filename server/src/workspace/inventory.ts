@@ -1,4 +1,5 @@
 import ignore, { type Ignore } from 'ignore';
+import { HELM_FILE_BYTES } from '../catalog/helm';
 import { withoutCommentLines } from '../document/lines';
 import { decode, SCRATCH } from './files';
 import { folderOf, joinPath, relativeTo, resolvePath, rootOf } from './paths';
@@ -22,6 +23,7 @@ export interface Traits {
   /** The keys of Argo CD's diff settings that it mentions outside comments. */
   readonly diffSettings: readonly string[];
   readonly mentionsFileGlobbing: boolean;
+  readonly isTooLargeForHelm: boolean;
 }
 
 export const SKIPPED_FOLDERS = new Set(['.git', 'node_modules', '.terraform', '.venv']);
@@ -150,6 +152,7 @@ const traits = query((snapshot, path): Traits => {
     namesOurRepositories: Object.values(CHART_REPOSITORIES).some((address) => address.test(marked)),
     diffSettings: diffSettingsIn(marked),
     mentionsFileGlobbing: /[.-]globbing|_GLOBBING/.test(marked),
+    isTooLargeForHelm: bytes instanceof Uint8Array && bytes.length > HELM_FILE_BYTES,
   };
 }, sameJson);
 

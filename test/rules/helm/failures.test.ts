@@ -100,6 +100,20 @@ describe('a chart that fails', () => {
     expect(findings.map(({ severity }) => severity)).toEqual(severities);
   });
 
+  it.each([
+    ['an unknown Argo CD', {}, ['warning']],
+    ['Argo CD 3.1', { '.synclint.yaml': 'versions: { argocd: "3.1" }' }, ['error']],
+    ['Argo CD 3.0', { '.synclint.yaml': 'versions: { argocd: "3.0" }' }, []],
+    ['a pattern in .helmignore', { 'web/.helmignore': 'docs/' }, []],
+    ['a pattern in .gitignore', { '.gitignore': '*.pdf' }, []],
+    ['one byte less', { 'web/docs/guide.pdf': 'a'.repeat(5 * 2 ** 20) }, []],
+  ])('on a file of over 5 MiB, with %s', (_, more, severities) => {
+    const files = { ...web(configMap('blue')), 'web/docs/guide.pdf': 'a'.repeat(5 * 2 ** 20 + 1), ...more };
+    const findings = check(files, { only: ['helm/invalid-chart'] });
+    expect(findings.map(({ severity }) => severity)).toEqual(severities);
+    for (const { message } of findings) expect(message).toContain('docs/guide.pdf is larger than 5 MiB');
+  });
+
   it('is not reported from a guessed profile', () => {
     const root = chart('root', { 'web.yaml': application('web'), 'check.yaml': '{{ fail "choose an environment" }}' });
     expect(check(root, { only: ['helm/template-fails'] })).toEqual([]);

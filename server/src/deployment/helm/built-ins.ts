@@ -32,7 +32,7 @@ import { lazy } from '../../util/memoize';
 import { joinPath, nameOf, relativeTo, resolvePath } from '../../workspace/paths';
 import { groupOf, isBuiltInGroup } from '../kinds';
 import type { Chart } from './chart';
-import { chartFilesIn } from './chart-files';
+import { chartFilesIn, isIgnoredByHelm } from './chart-files';
 
 /** What Argo CD tells Helm about the release and the cluster. */
 export interface ReleaseFacts {
@@ -141,7 +141,7 @@ export function chartObject({ metadata }: Chart, name: string, isRoot: boolean):
 const NOT_A_CHART_FILE = /^(?:templates\/|charts\/|(?:Chart|values)\.yaml$|Chart\.lock$|values\.schema\.json$)/;
 
 /** Helm's `.Files`, or with `only` what `Glob` has selected. */
-export function filesObject(chart: Chart, read: Set<string>, only?: readonly string[]): Value {
+export function filesObject(chart: Chart, isRoot: boolean, read: Set<string>, only?: readonly string[]): Value {
   const all = lazy(
     () =>
       only ??
@@ -152,13 +152,14 @@ export function filesObject(chart: Chart, read: Set<string>, only?: readonly str
   const content = (name: string | undefined, missing: Value = scalar('')): Value => {
     if (name === undefined) return unknown();
     const path = resolvePath(chart.folder, name);
-    const text =
-      path !== joinPath(chart.folder, name) || name.startsWith('..') || NOT_A_CHART_FILE.test(name)
-        ? undefined
-        : chart.files.text(path);
-    if (path === undefined || text === undefined) return missing;
+    if (path !== joinPath(chart.folder, name) || name.startsWith('..') || NOT_A_CHART_FILE.test(name)) return missing;
+    const file = chart.files.file(path);
+    if (!file) return missing;
+    // The .helmignore of a dependency counts only if that was packed.
+    if (isIgnoredByHelm(chart, name)) return isRoot ? missing : unknown();
+    if (!('text' in file)) return unknown();
     read.add(path);
-    return text.includes('\uFFFD') ? unknown() : stringOf(fileText(path, text), fileStart(path));
+    return file.text.includes('\uFFFD') ? unknown() : stringOf(fileText(path, file.text), fileStart(path));
   };
   const asYaml = (encode: (value: Value) => Value): Value =>
     stringOf(emitYaml(mapping(all().map((name) => entry(nameOf(name), encode(content(name)))))));
@@ -187,6 +188,7 @@ export function filesObject(chart: Chart, read: Set<string>, only?: readonly str
           ? unknown()
           : filesObject(
               chart,
+              isRoot,
               read,
               all().filter((name) => matchesGlob(glob, name, SEPARATED_GLOB)),
             );

@@ -52,7 +52,10 @@ export function* metadataFailures({ files, folder }: Chart, { helm }: ReleaseFac
   if (field('type') && !types.includes(field('type')))
     yield invalid('type', types.join(' or '), 'chart.metadata.type must be application or library', types);
   if (helm?.major !== 3 && !/^(?:v[123])?$/.test(field('apiVersion')))
-    yield { ...invalid('apiVersion', 'v2 or v1', 'unsupported chart version', ['v2']), needsHelm4: !helm };
+    yield {
+      ...invalid('apiVersion', 'v2 or v1', 'unsupported chart version', ['v2']),
+      onlyBy: helm ? undefined : 'Helm 4, which Argo CD has from 3.5',
+    };
   yield* listFailures(metadata);
 }
 

@@ -1,11 +1,16 @@
+import { HELM_FILE_BYTES, type HelmVersion, isHelmFrom } from '../../catalog/helm';
 import { fileStart, type Location } from '../../document/origin';
 import { matchesGlob, PATH_GLOB } from '../../util/glob';
-import { isIgnoredByGit } from '../../workspace/inventory';
+import { isIgnoredByGit, traitsOf } from '../../workspace/inventory';
 import { joinPath, nameOf, relativeTo } from '../../workspace/paths';
+import { type Query, sameJson } from '../../workspace/snapshot';
 import { filesIn } from '../directory';
 import type { FailureDetails } from '../failure';
 import { ARCHIVE_SUFFIX } from './archive';
 import { type Chart, CHART_FILE } from './chart';
+
+/** Helm follows links to folders. */
+const MAX_LINKS = 3;
 
 interface IgnoreRule {
   readonly pattern: string;
@@ -19,15 +24,26 @@ function ignoreRulesOf({ files, folder }: Chart): IgnoreRule[] {
     .map(({ 0: pattern, index }) => ({ pattern, at: { file, start: index, end: index + pattern.length } }));
 }
 
-/** The files that Helm loads from a folder of a chart, or with none named from all of it. */
-export function chartFilesIn(chart: Chart, below = '', recurse = true): string[] {
-  const { files, folder } = chart;
+/** Tells what a chart's `.helmignore` leaves out. */
+function ignorerOf(chart: Chart): (path: string, isFolder: boolean) => boolean {
   // A `!` pattern leaves a chart nothing. That is a failure of its own, and in a dependency Helm does not read it.
   const rules = ignoreRulesOf(chart).filter(({ pattern }) => !pattern.startsWith('!'));
-  const isIgnored = (path: string, isFolder: boolean): boolean =>
-    rules.some(({ pattern }) => ignores(pattern, relativeTo(folder, path), isFolder));
-  const top = joinPath(folder, below);
-  return below !== '' && isIgnored(top, true) ? [] : filesIn(files, below === '' ? folder : top, recurse, isIgnored);
+  return (path, isFolder) => rules.some(({ pattern }) => ignores(pattern, relativeTo(chart.folder, path), isFolder));
+}
+
+/** The files that Helm loads from a folder of a chart, or with none named from all of it. */
+export function chartFilesIn(chart: Chart, below = '', recurse = true): string[] {
+  const isIgnored = ignorerOf(chart);
+  const top = below === '' ? chart.folder : joinPath(chart.folder, below);
+  return below !== '' && isIgnored(top, true) ? [] : filesIn(chart.files, top, recurse, isIgnored, MAX_LINKS);
+}
+
+/** Whether `.helmignore` names a file of the chart, or a folder above it. */
+export function isIgnoredByHelm(chart: Chart, name: string): boolean {
+  const isIgnored = ignorerOf(chart);
+  return name
+    .split('/')
+    .some((_, at, steps) => isIgnored(joinPath(chart.folder, steps.slice(0, at + 1).join('/')), at + 1 < steps.length));
 }
 
 /** A pattern without a slash is for names at any depth, and one that ends in a slash is for folders only. */
@@ -38,8 +54,17 @@ function ignores(pattern: string, path: string, isFolder: boolean): boolean {
   return matchesGlob(glob, pattern.includes('/') ? path : nameOf(path), PATH_GLOB);
 }
 
+const oversizedIn: Query<Chart, readonly string[]> = {
+  key: ({ folder }) => folder,
+  compute: (snapshot, chart) =>
+    chartFilesIn({ ...chart, files: snapshot }).filter(
+      (file) => traitsOf(snapshot, file).isTooLargeForHelm && !isIgnoredByGit(snapshot, file),
+    ),
+  equal: sameJson,
+};
+
 /** What Helm refuses as it loads the folder that it is asked to render. */
-export function* fileFailures(chart: Chart): Generator<FailureDetails> {
+export function* fileFailures(chart: Chart, helm: HelmVersion | undefined): Generator<FailureDetails> {
   if (chart.folder.endsWith(ARCHIVE_SUFFIX)) return;
   const missing = `${CHART_FILE} file is missing`;
   const rules = ignoreRulesOf(chart);
@@ -60,6 +85,15 @@ export function* fileFailures(chart: Chart): Generator<FailureDetails> {
       };
   }
   if (rules.some(({ pattern }) => pattern.startsWith('!'))) return;
+  const limitsSize = isHelmFrom(helm, '3.17.3');
+  for (const file of limitsSize === false ? [] : chart.files.ask(oversizedIn, chart))
+    yield {
+      at: fileStart(joinPath(chart.folder, CHART_FILE)),
+      problem: `${relativeTo(chart.folder, file)} is larger than 5 MiB`,
+      error: `chart file "${nameOf(file)}" is larger than the maximum file size ${HELM_FILE_BYTES}`,
+      advice: 'Split it, move it, or list it in .helmignore.',
+      onlyBy: limitsSize ? undefined : 'Helm 3.17.3 or later, which Argo CD has from 3.1',
+    };
   for (const file of chartFilesIn(chart, 'charts', false)) {
     const name = nameOf(file);
     if (/^[._]|\.(?:tgz|prov)$/.test(name) || isIgnoredByGit(chart.files, file)) continue;

@@ -117,7 +117,7 @@ class ChartRenderer {
     const installation = install(this.snapshot, chart, this.request.values.read(), this.major, this.rendered);
     this.dependsOnHelm = installation.dependsOnHelm;
     for (const failure of [
-      ...fileFailures(chart),
+      ...fileFailures(chart, this.request.helm),
       ...installFailures(chart, this.request),
       ...dependencyFailures(chart, installation.dependencies),
     ])
@@ -197,7 +197,7 @@ class ChartRenderer {
       Release: releaseObject(this.request),
       Capabilities: capabilitiesObject(this.request, this.askedApis),
       Chart: chartObject(chart, key, !parent),
-      Files: filesObject(chart, this.rendered.files),
+      Files: filesObject(chart, !parent, this.rendered.files),
       Subcharts: record(Object.fromEntries(subcharts)),
     });
     for (const file of this.request.skipsCrds ? [] : chartFilesIn(chart, 'crds')) {

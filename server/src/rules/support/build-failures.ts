@@ -19,7 +19,7 @@ export function isBuiltAsSeen(unit: RenderUnit): boolean {
 /** The failures of one cause in a unit, each at the first of its places that the user can change. */
 export function* buildFailures(unit: RenderUnit, cause: BuildFailure['cause'], snapshot: Snapshot): Generator<Problem> {
   for (const { failure, fails } of unit.incomplete) {
-    if (failure?.cause !== cause || !(fails || failure.needsHelm4)) continue;
+    if (failure?.cause !== cause || !(fails || failure.onlyBy)) continue;
     if (!INTRINSIC.includes(cause) && !isBuiltAsSeen(unit)) continue;
     if (isBrokenHeader(failure.at, unit)) continue;
     const { problem, error, advice } = failure;
@@ -37,7 +37,7 @@ export function* buildFailures(unit: RenderUnit, cause: BuildFailure['cause'], s
     yield {
       at: place.at,
       severity: fails ? undefined : 'warning',
-      message: `${tool}${fails ? '' : ' by Helm 4, which Argo CD has from 3.5'}, as ${problem} ("${error}").${advice ? ` ${advice}` : ''}`,
+      message: `${tool}${fails ? '' : ` by ${failure.onlyBy}`}, as ${problem} ("${error}").${advice ? ` ${advice}` : ''}`,
       inVersions: failure.since ? { argocd: { since: failure.since } } : undefined,
       related: places.filter((other) => other !== place),
       fixes: place.at === failure.at ? corrections(failure, snapshot) : [],
