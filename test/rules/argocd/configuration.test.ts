@@ -160,11 +160,27 @@ testRule('argocd/broken-health-check', {
       message: 'write ~= for !=',
     },
     {
+      name: 'that operator twice, and in a string and a comment',
+      files: health('if obj.a «!= nil and obj.b != 1 then»\n  return { message = "a != b" } -- c != d\nend'),
+      fixes: [
+        {
+          title: 'Write ~= for !=',
+          safe: false,
+          has: { [CM]: ['obj.a ~= nil and obj.b ~= 1', '"a != b" } -- c != d'] },
+        },
+      ],
+    },
+    {
+      name: 'a library that is not loaded, under one key for all kinds',
+      files: configMap('argocd-cm', block('resource.customizations', 'Pod:\n  health.lua: «return math.pi»')),
+      fixes: [{ title: 'Load all', has: { [CM]: '      health.lua.useOpenLibs: true\n      health.lua: return' } }],
+    },
+    {
       name: 'a missing end, on the last line',
       files: {
         ...web(),
         'web/web.yaml': manifest('apps/v1', 'Deployment', 'web'),
-        ...health('if obj.status then\n  return {«}»'),
+        ...health('if obj.status then\n  «return {}»'),
       },
       severity: 'error',
     },
@@ -172,6 +188,7 @@ testRule('argocd/broken-health-check', {
       name: 'a library that is not loaded',
       files: health('return { message = «string».lower(obj.kind) }'),
       message: 'useOpenLibs.apps_Deployment',
+      fixes: [{ title: 'Load all', has: { [CM]: '  resource.customizations.useOpenLibs.apps_Deployment: "true"\n' } }],
     },
     {
       name: 'a stray string, without quoting it',

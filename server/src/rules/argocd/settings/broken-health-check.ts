@@ -1,17 +1,20 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { settingsTablesOf } from '../../../deployment/argo-settings';
 import type { RenderUnit } from '../../../deployment/model';
-import { lineEndOf } from '../../../document/lines';
+import { lineBreakOf, lineEndOf, lineStartOf } from '../../../document/lines';
 import { isPlaceholder } from '../../../document/placeholder';
 import { textOf } from '../../../document/read';
 import { originIn } from '../../../document/relocate';
-import { isCertain } from '../../../document/traced-text';
+import { isCertain, type TracedText } from '../../../document/traced-text';
 import { type HealthCheck, healthChecksIn, healthKeyOf } from '../../../semantic/argocd/health-checks';
 import { readLua } from '../../../util/lua';
+import { type Fix, judgementFix, rewrite, unsafeFix } from '../../fix';
 import type { Example, Problem, Rule } from '../../rule';
 import { argoConfigMap } from '../support/examples/settings';
 
 const CLOSED_LIBRARIES = ['string', 'math'];
+/** Each costs a parse. */
+const MAX_OPERATORS = 50;
 
 const comparing = (operator: string): Example => ({
   'argocd/argocd-cm.yaml': argoConfigMap(
@@ -32,6 +35,8 @@ export const brokenHealthCheck: Rule = {
     why: `Argo CD runs the script whenever it compares an app that has such a resource, and an app with a ComparisonError cannot sync.
 A syntax error is a warning if the repository deploys no resource of that kind. \`string\` and \`math\` exist only with \`useOpenLibs\`;
 that is always a warning, since the line may never run. The script itself is not run, and a mistake next to a placeholder is not reported.`,
+    fix: `Writes \`~=\` for each \`!=\`, after which the check runs. Setting \`useOpenLibs\` is left to you, since it also lets the script
+read files and run programs in Argo CD's pods.`,
     bad: comparing('!='),
     good: comparing('~='),
     references: [argoDocs('operator-manual/health/#custom-health-checks')],
@@ -47,7 +52,10 @@ function* problemsIn({ type, script, lacksLibraries }: HealthCheck, { tree }: Re
   if (!source || !isCertain(source)) return;
   const { mistake, globals } = readLua(source.text);
   if (mistake) {
-    const start = Math.min(mistake.start, source.text.trimEnd().length - 1);
+    // What is missing at the end is reported on the last line.
+    const written = source.text.trimEnd();
+    const lastLine = written.slice(lineStartOf(written, written.length)).trimStart();
+    const start = mistake.start < written.length ? mistake.start : written.length - lastLine.length;
     const lines = source.text.slice(0, lineEndOf(source.text, start)).split('\n');
     // The parser may stop only at the word after a placeholder.
     if (
@@ -61,6 +69,7 @@ function* problemsIn({ type, script, lacksLibraries }: HealthCheck, { tree }: Re
       at: originIn(source, start, lineEndOf(source.text, start)) ?? script.keyOrigin,
       severity: tree.model.ofType(type).some(({ owner }) => owner) ? 'error' : 'warning',
       message: `This health check is not valid Lua at its line ${lines.length}: ${mistake.reason}. An app that has a live ${type} cannot sync.`,
+      fixes: respellOperators(source),
     };
   }
   const library = globals.find(({ name }) => lacksLibraries && CLOSED_LIBRARIES.includes(name));
@@ -68,10 +77,31 @@ function* problemsIn({ type, script, lacksLibraries }: HealthCheck, { tree }: Re
   const { name, start } = library;
   const setting =
     script.key === 'health.lua' ? `${script.key}.useOpenLibs` : script.key.replace('health', 'useOpenLibs');
+  const { file, start: key } = script.keyOrigin;
+  const text = tree.model.snapshot.text(file) ?? '';
+  const indent = text.slice(lineStartOf(text, key), key);
+  // In the form with one key for all kinds it is a boolean.
+  const line = `${setting}: ${script.key === 'health.lua' ? 'true' : '"true"'}`;
+  const insertion = rewrite({ file, start: key, end: key }, line + lineBreakOf(text) + indent);
+  const startsLine = indent.trim() === '' && text.startsWith(`${script.key}:`, key);
   yield {
     at: originIn(source, start, start + name.length) ?? script.keyOrigin,
     severity: 'warning',
-    message: `Argo CD does not load the ${name} library for this health check, so an app cannot sync once this line runs. Set ${setting} to "true".`,
+    message: `Argo CD does not load the ${name} library for this health check, so an app cannot sync once this line runs. Add ${line}.`,
     restsOnAbsence: true,
+    fixes: startsLine ? [judgementFix("Load all of Lua's libraries for this check", insertion)] : [],
   };
+}
+
+/** The parser stops at each `!=` in turn, which tells them from those in strings and comments. */
+function respellOperators(source: TracedText): Fix[] {
+  const rewrites = [];
+  for (let { text } = source; rewrites.length < MAX_OPERATORS;) {
+    const start = readLua(text).mistake?.start ?? text.length;
+    const at = text.startsWith('!=', start) && originIn(source, start, start + 1);
+    if (!at || at.end !== at.start + 1) break;
+    rewrites.push(rewrite(at, '~'));
+    text = `${text.slice(0, start)}~${text.slice(start + 1)}`;
+  }
+  return rewrites.length > 0 ? [unsafeFix('Write ~= for !=', rewrites)] : [];
 }
