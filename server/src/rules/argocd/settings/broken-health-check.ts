@@ -2,12 +2,14 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import { settingsTablesOf } from '../../../deployment/argo-settings';
 import type { RenderUnit } from '../../../deployment/model';
 import { lineBreakOf, lineEndOf, lineStartOf } from '../../../document/lines';
+import type { Origin } from '../../../document/origin';
 import { isPlaceholder } from '../../../document/placeholder';
 import { textOf } from '../../../document/read';
 import { originIn } from '../../../document/relocate';
-import { isCertain, type TracedText } from '../../../document/traced-text';
+import { isCertain } from '../../../document/traced-text';
 import { type HealthCheck, healthChecksIn, healthKeyOf } from '../../../semantic/argocd/health-checks';
 import { readLua } from '../../../util/lua';
+import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, judgementFix, rewrite, unsafeFix } from '../../fix';
 import type { Example, Problem, Rule } from '../../rule';
 import { argoConfigMap } from '../support/examples/settings';
@@ -69,7 +71,7 @@ function* problemsIn({ type, script, lacksLibraries }: HealthCheck, { tree }: Re
       at: originIn(source, start, lineEndOf(source.text, start)) ?? script.keyOrigin,
       severity: tree.model.ofType(type).some(({ owner }) => owner) ? 'error' : 'warning',
       message: `This health check is not valid Lua at its line ${lines.length}: ${mistake.reason}. An app that has a live ${type} cannot sync.`,
-      fixes: respellOperators(source),
+      fixes: respellOperators(source.text, script.value.origin, tree.model.snapshot),
     };
   }
   const library = globals.find(({ name }) => lacksLibraries && CLOSED_LIBRARIES.includes(name));
@@ -94,14 +96,17 @@ function* problemsIn({ type, script, lacksLibraries }: HealthCheck, { tree }: Re
 }
 
 /** The parser stops at each `!=` in turn, which tells them from those in strings and comments. */
-function respellOperators(source: TracedText): Fix[] {
+function respellOperators(script: string, { file, start, end }: Origin, snapshot: Snapshot): Fix[] {
+  const placesIn = (text: string): number[] => [...text.matchAll(/!=/g)].map(({ index }) => index);
+  // Escapes and indentation move them, but keep their order.
+  const [read, written] = [placesIn(script), placesIn(snapshot.text(file)?.slice(start, end) ?? '')];
   const rewrites = [];
-  for (let { text } = source; rewrites.length < MAX_OPERATORS;) {
-    const start = readLua(text).mistake?.start ?? text.length;
-    const at = text.startsWith('!=', start) && originIn(source, start, start + 1);
-    if (!at || at.end !== at.start + 1) break;
-    rewrites.push(rewrite(at, '~'));
-    text = `${text.slice(0, start)}~${text.slice(start + 1)}`;
+  for (let text = script; read.length === written.length && rewrites.length < MAX_OPERATORS;) {
+    const stop = readLua(text).mistake?.start ?? -1;
+    const offset = written[read.indexOf(stop)];
+    if (offset === undefined || text[stop] !== '!') break;
+    rewrites.push(rewrite({ file, start: start + offset, end: start + offset + 1 }, '~'));
+    text = `${text.slice(0, stop)}~${text.slice(stop + 1)}`;
   }
   return rewrites.length > 0 ? [unsafeFix('Write ~= for !=', rewrites)] : [];
 }
