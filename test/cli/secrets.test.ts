@@ -27,6 +27,14 @@ describe('every command', () => {
     expect(`${stdout}${stderr}`.split('\n').filter((line) => LEAK.test(line))).toEqual([]);
   });
 
+  it.each(['seed WORD', 'seed=WORD', 'seed: WORD: x'])('hides a random word without digits in "%s"', (line) => {
+    const word = 'qZxTbKwRvNpLmHgJdYcFsXaQ';
+    const text = `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: env\ndata:\n  a: b\n  ${line}\n  c: d\n`;
+    const { stdout } = synclint(inFolder({ ...SHOP, 'shop/env.yaml': text.replace('WORD', word) }), ['check']);
+    expect(stdout).toMatch(/7 \| +seed.*\(hidden\)/);
+    expect(stdout).not.toContain(word);
+  });
+
   it('keeps them out of a baseline', () => {
     const folder = inFolder(files);
     synclint(folder, ['check', '--write-baseline']);

@@ -21,6 +21,14 @@ export function looksGenerated(key: string, text: string, isName = false): boole
   );
 }
 
+/** One word of digits and letters of both cases, or a long one in hexadecimal. */
+const MIXED = /^\s*["']?(?!\S*(?::\/\/|\{\{))(?=\S*\d)(?=\S*[a-z])(?=\S*[A-Z]|[\da-f]{20})\S{8}/;
+
+/** The same for a value whose key a mistake has taken. Less is enough there, which would hide versions and sizes elsewhere. */
+export function mayBeGenerated(text: string): boolean {
+  return MIXED.test(text) || holdsGenerated(text.replace(/:(?!\S)|[[\]{}]/g, ' '));
+}
+
 /** The text, at the same length, with nothing random left in its certificates and public keys. */
 export function withPublicPemBlanked(text: string): string {
   return text.replace(PUBLIC_PEM, (_, head: string, body: string) => head + body.replace(/[\w+/]/g, 'a'));

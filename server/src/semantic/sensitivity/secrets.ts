@@ -9,6 +9,7 @@ import { resolvePath } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import { hideCredentials } from './credentials';
 import { MIN_TRACED_LENGTH, PASSES_VALUES } from './flow';
+import { mayBeGenerated } from './generated';
 import { type SecretRange, secretsInText } from './in-text';
 import { kindOfKey, SECRET_KEY_HINT } from './keys';
 import { KnownSecrets } from './known-secrets';
@@ -20,8 +21,6 @@ import { topZone, type Zone } from './zone';
 const NEAR = 500;
 /** What a line starts with before its value, even if a colon or a space is missing. */
 const BEFORE_VALUE = /^[\s+#-]*(?:([\w./-]+):(?!\S)|([A-Za-z_.-]+)(?:[:=](?!=*$)| ))?/;
-/** One word of digits and letters of both cases, or a long one in hexadecimal. */
-const GENERATED = /^\s*["']?(?!\S*(?::\/\/|\{\{))(?=\S*\d)(?=\S*[a-z])(?=\S*[A-Z]|[\da-f]{20})\S{8}/;
 const LIST_ELEMENTS = /\belements:[^]*?(?=\btemplate:|$)/g;
 const PATCHED_DATA = /\bpath\W{1,3}\/(?:data|\S*env)\/.*\s*.*/g;
 const PRINTS_VALUES = /\{\{.*\b(?:printf?|cat|fail|required|tpl)\b/;
@@ -79,7 +78,7 @@ export class Secrets {
     const mayFlow = overlapping(this.of(line.file).possible.ranges(), line).length > 0;
     const keys = mayFlow ? [...lastKeysOf(this.around(line.file).zone)] : [];
     const isHidden =
-      GENERATED.test(value) ||
+      mayBeGenerated(value) ||
       [SECRET_KEY_HINT, LIST_ELEMENTS, PATCHED_DATA].some((sign) => near.search(sign) >= 0) ||
       keys.some((one) => one === key || didYouMean(key, [one]));
     return joined([...this.at(line), ...(isHidden ? shifted(literalsIn(value), line.end - value.length) : [])]);
