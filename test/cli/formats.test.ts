@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { inFolder } from '../support/program';
-import { CLEAN, configMap, FAULTY, findings, HOOKED_SECRET, RULE, SHOP, synclint } from './support';
+import { application, CLEAN, configMap, FAULTY, findings, HOOKED_SECRET, RULE, SHOP, synclint } from './support';
 
 describe('text', () => {
   it('shows the place, the line and the fix', () => {
@@ -12,6 +12,22 @@ describe('text', () => {
     expect(carets).toBe(`      | ${' '.repeat(34)}^^`);
     expect(fix).toMatch(/^ {2}fix: Quote/);
     expect(stdout).toMatch(/\n1 error\. --fix tries 1\.\nChecked/);
+  });
+
+  it.each([
+    [
+      'changes an immutable field',
+      'shop/claim.yaml',
+      'apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: data\nspec:\n  storageClasName: fast\n' +
+        '  accessModes: [ReadWriteOnce]\n  resources: { requests: { storage: 1Gi } }\n',
+    ],
+    ['turns on pruning', 'apps/shop.yaml', `${application('shop')}  syncPolicy:\n    automated:\n      prunee: true\n`],
+  ])('does not count a fix that %s, which --fix leaves out', (_, file, text) => {
+    const folder = inFolder({ ...CLEAN, [file]: text });
+    const { stdout } = synclint(folder, ['check']);
+    expect(stdout).toContain('schema/unknown-field');
+    expect(stdout).not.toMatch(/tries|fix:/);
+    expect(synclint(folder, ['check', '--diff', '--unsafe-fixes']).stderr).toMatch(/left out.*\n.*nothing to fix/);
   });
 
   it('tries only the first fixes of many, and says that there may be more', () => {

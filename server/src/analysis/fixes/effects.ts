@@ -2,7 +2,7 @@ import { APPLICATION, APPLICATION_SET } from '../../deployment/kinds';
 import { isApp, type RenderUnit, type Resource } from '../../deployment/model';
 import { rawTextAt } from '../../document/access';
 import type { Path } from '../../document/value';
-import { identityOf, type UnitChange } from '../../semantic/changes/compare';
+import { identityOf, type Pair, type UnitChange } from '../../semantic/changes/compare';
 import type { FieldChange } from '../../semantic/changes/fields';
 import { wasNeverLive } from '../../semantic/changes/never-live';
 import { dataLostWith } from '../../semantic/changes/stored-data';
@@ -12,6 +12,8 @@ import type { Analysis } from '../analysis';
 import type { Draft } from './draft';
 import { type Changed, deployersOf, documentOf, fixesIn, Intended, kindOf, type SideEffect } from './intended';
 import { refusedUpdateOf } from './refused-updates';
+import type { Outcome } from './trial';
+import { unrenderedEffects } from './unrendered';
 
 interface Effects {
   readonly sideEffects: readonly SideEffect[];
@@ -54,12 +56,7 @@ export function effectsOf(analysis: Analysis, drafts: readonly Draft[], units: r
     const left = before && carriers.has(before) ? fields.filter(({ path }) => !isInput(before, path)) : fields;
     return (fields.length > 0 && left.length === 0) || intended.follows(effect) ? [] : { ...effect, fields: left };
   });
-  const losses = compared
-    .flatMap(({ resources }) => resources)
-    .flatMap(({ before, after }) =>
-      before?.name && (after ? identityOf(after) !== identityOf(before) : before.owner) ? before : [],
-    )
-    .filter((one) => dataLostWith(one) && !wasNeverLive(one));
+  const losses = compared.flatMap(({ resources }) => resources.filter(losesData)).flatMap(({ before }) => before ?? []);
   const refusals = compared.flatMap(({ after: unit, resources }) =>
     resources.flatMap((change) => {
       const note = refusedUpdateOf(analysis, change);
@@ -67,6 +64,22 @@ export function effectsOf(analysis: Analysis, drafts: readonly Draft[], units: r
     }),
   );
   return { sideEffects, bystanders: intended.bystanders, losses, refusals };
+}
+
+function losesData({ before, after }: Pair<Resource>): boolean {
+  if (!before?.name || !(after ? identityOf(after) !== identityOf(before) : before.owner)) return false;
+  return !!dataLostWith(before) && !wasNeverLive(before);
+}
+
+/** Whether a draft's own subjects show that its proof will leave it to a person. This needs no more rendering. */
+export function foreseesJudgement(analysis: Analysis, { fix, outcomes }: Draft): boolean {
+  const isTroubled = (outcome: Outcome): boolean => {
+    const { subject: before, reread: after } = outcome;
+    if (unrenderedEffects(analysis.snapshot, outcome).length > 0) return true;
+    if (!isResource(before) || before.isPartial || !after) return false;
+    return losesData({ before, after }) || refusedUpdateOf(analysis, { before, after }) !== undefined;
+  };
+  return fix.makesReadable === true || outcomes.some(isTroubled);
 }
 
 /** Whether a draft edits a template that also makes other objects, which lack the finding. This needs no rendering. */

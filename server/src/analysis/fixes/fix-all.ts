@@ -4,7 +4,8 @@ import { changesOf, type Fix } from '../../rules/fix';
 import { groupBy } from '../../util/group-by';
 import type { Analysis } from '../analysis';
 import type { Finding } from '../diagnostics/finding';
-import { describe, type ResolvedFix } from './draft';
+import { describe, type Draft, type ResolvedFix } from './draft';
+import { foreseesBystanders, foreseesJudgement } from './effects';
 import { prove, type ProvedFix } from './proof';
 import { firstDraft, proveTogether, resolveFix } from './resolve';
 import { Removals, turnOf, usurpersAmong } from './rivalry';
@@ -126,23 +127,31 @@ export function bestFix(analysis: Analysis, finding: Finding, allowsUnsafe: bool
 
 /** What `bestFix` gives, unless the proof finds that it does more. */
 export function bestDraft(analysis: Analysis, finding: Finding, allowsUnsafe: boolean): ResolvedFix | undefined {
-  for (const fix of bulkFixesOf(finding, allowsUnsafe)) {
-    const draft = firstDraft(analysis, fix, finding);
-    const described = draft && describe(draft);
-    if (described && (described.safe || allowsUnsafe)) return described;
+  for (const draft of bulkDraftsOf(analysis, finding, allowsUnsafe)) {
+    if (foreseesJudgement(analysis, draft)) continue;
+    const described = describe(draft);
+    const safe = described.safe && !foreseesBystanders(analysis, draft);
+    if (safe || allowsUnsafe) return { ...described, safe };
   }
   return undefined;
+}
+
+function* bulkDraftsOf(analysis: Analysis, finding: Finding, allowsUnsafe: boolean): Generator<Draft, void> {
+  for (const fix of bulkFixesOf(finding, allowsUnsafe)) {
+    const draft = firstDraft(analysis, fix, finding);
+    if (draft && (allowsUnsafe || describe(draft).safe)) yield draft;
+  }
 }
 
 /** The fixes that would have been made but for their proof, with the title that it gave them. */
 function refusedByProof(analysis: Analysis, findings: readonly Finding[], options: FixOptions): AppliedFix[] {
   return findings.flatMap((finding) => {
     const allowsUnsafe = mayBeUnsafe(finding, options);
-    const draft = bestFix(analysis, finding, allowsUnsafe) ? undefined : bestDraft(analysis, finding, allowsUnsafe);
+    const [draft] = bestFix(analysis, finding, allowsUnsafe) ? [] : bulkDraftsOf(analysis, finding, allowsUnsafe);
     const [proved] = draft
       ? bulkFixesOf(finding, allowsUnsafe).flatMap((fix) => resolveFix(analysis, fix, finding) ?? [])
       : [];
-    return draft ? { rule: finding.rule, file: finding.at.file, fix: proved ?? draft } : [];
+    return draft ? { rule: finding.rule, file: finding.at.file, fix: proved ?? describe(draft) } : [];
   });
 }
 

@@ -39,6 +39,8 @@ export interface Outcome {
   readonly changes: readonly Change[];
   readonly edits: readonly TextEdit[];
   readonly after: Mapping;
+  /** The whole of it, if it was rendered again for these edits alone. */
+  readonly reread?: Resource;
   readonly additions: readonly string[];
   /** How many resources beside and with the subject change. */
   readonly reach: number;
@@ -111,7 +113,7 @@ function tryCandidate(
   const losesOther = ({ value }: Resource): boolean =>
     changes.some(({ op, path }) => op === 'remove' && !holdsSame(value, subject.value, path));
   if (changed.some(losesOther)) return undefined;
-  return { ...outcome, additions, reach: changed.length, isApp: subject.type === APPLICATION };
+  return { ...outcome, reread: after, additions, reach: changed.length, isApp: subject.type === APPLICATION };
 }
 
 /** In a list the same item may stand at another index. */
