@@ -79,6 +79,40 @@ describe('a finding', () => {
     expect(check(files)).toMatchObject([{ message: expect.stringContaining('Holds in the apps east and west') }]);
   });
 
+  describe('that holds for only some readers of its file', () => {
+    const messages = (files) => check(files, { only: ['schema/invalid-value'] }).map(({ message }) => message);
+    const service = (type) =>
+      `apiVersion: v1\nkind: Service\nmetadata:\n  name: web\nspec:\n  type: ${type}\n  ports: [{ port: 80 }]\n`;
+    const overlays = {
+      'base/kustomization.yaml': 'resources: [service.yaml]\n',
+      'base/service.yaml': service('Cluster'),
+      'dev/kustomization.yaml': 'resources: [../base]\n',
+      'prod/kustomization.yaml': 'resources: [../base]\npatches: [{ path: patch.yaml }]\n',
+      'prod/patch.yaml': service('ClusterIP'),
+    };
+
+    it('names the overlay', () => {
+      expect(messages(overlays)).toEqual([expect.stringContaining('(Holds in the overlay dev.)')]);
+    });
+
+    it('names the app', () => {
+      const apps = { 'apps/dev.yaml': application('dev'), 'apps/prod.yaml': application('prod') };
+      expect(messages({ ...overlays, ...apps })).toEqual([expect.stringContaining('(Holds in the app dev.)')]);
+    });
+
+    it('names the default values, where another profile lacks it', () => {
+      const templates = { 'app.yaml': application('web'), 'service.yaml': service('{{ .Values.type }}') };
+      const files = { ...chart('root', templates, 'type: Cluster\n'), 'root/values-prod.yaml': 'type: NodePort\n' };
+      expect(messages(files)).toEqual([expect.stringContaining('(Holds with values.yaml.)')]);
+    });
+
+    it('names nothing where all have it, or the file has one reader', () => {
+      const everywhere = { ...overlays, 'prod/kustomization.yaml': 'resources: [../base]\n' };
+      const alone = { 'apps/web.yaml': application('web'), 'web/service.yaml': service('Cluster') };
+      for (const files of [everywhere, alone]) expect(messages(files)).toEqual([expect.not.stringContaining('Holds')]);
+    });
+  });
+
   it('in a SOPS file has no fix, since any edit would break its signature', () => {
     const text = `${hooked()}sops:\n  mac: ENC[AES256_GCM,data:AAAA,type:str]\n`;
     expect(check({ [KEYS]: text }, { only: [HOOK] }).flatMap(({ fixes }) => fixes)).toEqual([]);

@@ -1,4 +1,5 @@
-import { isApp, type RenderUnit } from '../../deployment/model';
+import { isApp, type App, type RenderUnit, type Resource } from '../../deployment/model';
+import { EntryUnit } from '../../deployment/units';
 import { at as valueAt, walk } from '../../document/access';
 import { type Location, locationKey } from '../../document/origin';
 import { listed } from '../../semantic/wording';
@@ -13,6 +14,15 @@ const MAX_RELATED = 20;
 /** One finding for all the units in which it holds. `units` must include every unit that reads the files concerned. */
 export function mergeOccurrences(occurrences: readonly Occurrence[], units: readonly RenderUnit[]): Finding[] {
   const isRendered = renderedPlaces(units);
+  const readers = new Map<string, RenderUnit[]>();
+  const readersOf = (file: string): RenderUnit[] => {
+    if (!readers.has(file))
+      readers.set(
+        file,
+        units.filter(({ files }) => files.has(file)),
+      );
+    return readers.get(file) ?? [];
+  };
   // What real values render has been judged with them, so a partial render speaks only for the branches that they do not take.
   const kept = occurrences.filter(({ unit, at }) => !unit.isPartial || !isRendered(at));
   return [...groupBy(kept, ({ key }) => key).values()].flatMap((group) => {
@@ -32,12 +42,16 @@ export function mergeOccurrences(occurrences: readonly Occurrence[], units: read
       ({ id }) => id,
     );
     const { rule, at } = best;
-    const isDormant = best.severity === 'error' && best.unit.isPartial && syncsToday(at.file, units);
+    const isDormant = best.severity === 'error' && best.unit.isPartial && syncsToday(at.file, readersOf(at.file));
     return {
       rule,
       severity: isDormant ? 'warning' : best.severity,
       at,
-      message: best.message + (isDormant ? " Today's values do not take this branch." : whereItHolds(peers)),
+      message:
+        best.message +
+        (isDormant
+          ? " Today's values do not take this branch."
+          : whereItHolds(peers, readersOf(at.file), best.message)),
       related: [...related.values()].slice(0, MAX_RELATED),
       fixes: fixes.slice(0, MAX_FIXES),
       ...(related.size > MAX_RELATED && {
@@ -52,7 +66,7 @@ export function mergeOccurrences(occurrences: readonly Occurrence[], units: read
 
 /** Whether apps render a template, each with all its values, and nothing in it is broken or in doubt. */
 function syncsToday(file: string, units: readonly RenderUnit[]): boolean {
-  const readers = units.filter((unit) => isApp(unit) && unit.files.has(file));
+  const readers = units.filter(isApp);
   const isSound = ({ incomplete, assumptions }: RenderUnit): boolean =>
     assumptions.length === 0 && incomplete.every(({ at, fails }) => !fails && at?.file !== file);
   return readers.length > 0 && readers.every(isSound);
@@ -65,16 +79,56 @@ function appsOf(occurrences: readonly Occurrence[]): Finding['apps'] {
   );
 }
 
-function whereItHolds(occurrences: readonly Occurrence[]): string {
+/** Names several apps, and whatever sets the units with the finding apart from the others that read its file. */
+function whereItHolds(occurrences: readonly Occurrence[], readers: readonly RenderUnit[], message: string): string {
+  const units = new Set(occurrences.map(({ unit }) => unit));
+  const trees = new Set([...units].map(({ tree }) => tree));
+  const names = new Set([...units].map(appNameOf));
+  // An entry point often reads what its own apps deploy.
+  const spared = readers.filter(
+    (unit) => !units.has(unit) && !unit.isPartial && (isApp(unit) || !trees.has(unit.tree)),
+  );
+  const namesakes = spared.filter((unit) => names.has(appNameOf(unit)) || names.has(undefined));
+
   const apps = new Set(occurrences.flatMap(({ app }) => app?.name ?? []));
-  const profiles = occurrences.map(({ unit }) => unit.tree.profile);
+  const isOneOfMany = ({ app, at, unit }: Occurrence): boolean =>
+    app !== undefined &&
+    !unit.isPartial &&
+    !message.split(/[\s,]|\.(?!\S)/).some((word, index, all) => word === app.name && all[index - 1] === 'app') &&
+    (sharesTemplate(app, at.file) || (app === unit && app.files.has(at.file) && spared.length > namesakes.length));
+  const overlays = new Set([...units].map(overlayOf));
+  const profiles = new Set([...trees].map(({ profile }) => profile));
   const parts = [
-    apps.size > 1 && `in the apps ${listed(apps)}`,
-    !profiles.includes(undefined) &&
-      profiles.some((profile) => profile !== 'values.yaml') &&
-      `with ${listed(profiles.map(String))}`,
+    (apps.size > 1 || occurrences.some(isOneOfMany)) && apps.size > 0 && `in the ${named('app', apps)}`,
+    !overlays.has(undefined) &&
+      namesakes.some((unit) => !overlays.has(overlayOf(unit))) &&
+      `in the ${named('overlay', overlays)}`,
+    !profiles.has(undefined) &&
+      [...trees, ...namesakes.map(({ tree }) => tree)].some(({ profile }) => profile && profile !== 'values.yaml') &&
+      `with ${listed([...profiles].map(String))}`,
   ].filter(Boolean);
   return parts.length > 0 ? ` (Holds ${parts.join(', ')}.)` : '';
+}
+
+const appNameOf = (unit: RenderUnit): string | undefined => (isApp(unit) ? unit.name : undefined);
+
+const named = (noun: string, names: ReadonlySet<string | undefined>): string =>
+  `${noun}${names.size > 1 ? 's' : ''} ${listed([...names].map(String))}`;
+
+/** The kustomization at the top of a unit's tree. */
+function overlayOf(unit: RenderUnit): string | undefined {
+  if (unit.parent) return overlayOf(unit.parent);
+  return unit instanceof EntryUnit && unit.entryPoint.kind === 'kustomization'
+    ? unit.entryPoint.folder || '.'
+    : undefined;
+}
+
+/** Whether a file holds the template of an ApplicationSet or chart that makes this app and others. */
+function sharesTemplate({ resource }: App, file: string): boolean {
+  const isSibling = (other: Resource): boolean =>
+    other.name !== resource.name && locationKey(other.origin) === locationKey(resource.origin);
+  const { generatedBy, template, unit } = resource;
+  return (generatedBy?.file ?? template) === file && (generatedBy?.generated ?? unit.resources).some(isSibling);
 }
 
 function renderedPlaces(units: readonly RenderUnit[]): (at: Location) => boolean {
