@@ -89,6 +89,13 @@ describe('a credential', () => {
     'PROXY_PASS',
     'GITHUB_PAT',
     'DB_PASWORD',
+    'AVP_SECRET_ID',
+    'secret_id',
+    'VAULT_DEV_ROOT_TOKEN_ID',
+    'secretString',
+    'tlsClientCertKey',
+    'DBPWD',
+    'SEED_PHRASE',
     'tls.key',
   ])('is hidden under %s', (name) => {
     expect(shown(`env: [{ name: ${name}, value: hunter }]`)).toBe(`env: [{ name: ${name}, value: (hidden) }]`);
@@ -96,6 +103,9 @@ describe('a credential', () => {
 
   it.each([
     'run: redis-cli -h db -a hunter ping',
+    'kind: Fake\nspec:\n  data:\n    login: hunter',
+    'generator:\n  fakeSpec:\n    data: { login: hunter }',
+    'parameters: [{ name: tokens, array: [hunter] }]',
     'command: [/bin/redis-cli, -h, db, -a, hunter, ping]',
     'run: mongosh -u web -p "hunter" db',
     'run: docker login -u web -p hunter registry.example.com',

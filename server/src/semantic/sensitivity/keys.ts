@@ -11,18 +11,19 @@ const oneOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|
 
 // These match a key's words, in lower case and joined by spaces.
 const PASSWORD = oneOf(
-  String.raw`\w*passw(?:or)?ds? \w*passphrase (?:\w*(?:db|sql|smtp|mail|ssh|ftp|ldap|bind|admin|root|store|key|redis|vpn))?pass pwd? passcode \w*tokens? \w*apikeys? psk requirepass masterauth bindpw rootpw pat`,
+  String.raw`\w*passw(?:or)?ds? \w*passphrase (?:\w*(?:db|sql|smtp|mail|ssh|ftp|ldap|bind|admin|root|store|key|redis|vpn))?(?:pass|pwd?) passcode \w*tokens? \w*apikeys? psk requirepass masterauth pat`,
 );
 const KEY_PURPOSE = oneOf(`
   private priv access api secret encryption encrypt signing license licence master auth account client app application
   shared preshared session ssh deploy gpg hmac jwt admin root unseal routing service integration cookie network
-  sec security fernet gossip cipher aes lapi activation recovery
+  sec security fernet gossip cipher aes lapi activation recovery sas ingest subscription consumer
 `);
 const CREDENTIAL = oneOf(String.raw`
   ${PASSWORD} \w*secrets? credentials? creds dsn salt pepper bearer dockerconfigjson kubeconfig
   ${KEY_PURPOSE}\s?keys? connection\s?strings? webhook\s?url key\s(?:data|base|pem) secure\sjson\sdata
   secrets?\s(?:values?|data|env(?:ironment)?(?:\svars|\svariables)?) (?:slack|discord|teams)\s(?:webhook|api\surl)
   t?otp\sseed recovery\scodes? snmp\scommunity docker\sauth\sconfig client\sassertion storage\ssas
+  (?:^|(?:vault|bao|avp|approle)\s)secret\sid root\stoken\sid secret\s(?:string|text|phrase|seed) seed\sphrase client\scert\skey
   mnemonic basic\sauth\susers otlp\s(?:\w+\s)?headers
 `);
 /** Files that mark a secret only by its position, so all of them is hidden. */
@@ -100,7 +101,7 @@ export function isUsualField(key: string): boolean {
 
 /** Matches every text that holds a secret key, and is quicker than looking for keys. */
 export const SECRET_KEY_HINT =
-  /pass|pw|sw[or]|token|psk|secret|secure|cred|dsn|salt|pepper|bearer|dockerconfig|kubeconfig|key|connection|webhook|auth|cookie|(?:\b|_)(?:sig|pin|pat)\b|plex_claim|mnemonic|otlp|otp|slack|recovery|snmp|assertion|_sas|netrc|userlist|\.acl|rclone|jaas/i;
+  /pass|pw|sw[or]|token|psk|secret|secure|cred|dsn|salt|pepper|bearer|dockerconfig|kubeconfig|key|connection|webhook|auth|cookie|(?:\b|_)(?:sig|pin|pat)\b|plex_claim|mnemonic|phrase|otlp|otp|slack|recovery|snmp|assertion|_sas|netrc|userlist|\.acl|rclone|jaas/i;
 
 export function isSecretKey(key: string): boolean {
   const kind = kindOfKey(key);

@@ -84,7 +84,7 @@ export function zonesIn(zone: Zone, fields: Fields): (key: string) => Zone {
 /** The name of a variable or parameter, if the key holds its value, or was meant to. */
 function labelOf(key: string, fields: Fields): string | undefined {
   if (key === 'value') return fields('name') ?? fields('key') ?? fields('path');
-  const name = /^(?:v|(?:contents?|string|default)$)/i.test(key) ? (fields('name') ?? fields('path')) : undefined;
+  const name = /^(?:v|(?:contents?|string|array|default)$)/i.test(key) ? (fields('name') ?? fields('path')) : undefined;
   if (name === undefined || !isSecretKey(name)) return undefined;
   const isMeant = !/^v/i.test(key) || (fields(key) && (key === 'valueFrom' || didYouMean(key, ['value'])));
   return isMeant ? name : undefined;
@@ -138,6 +138,9 @@ function fixedLevel(zone: Zone, role: Role | undefined, key: string, fields: Fie
   switch (key) {
     case 'fake':
       return role === 'provider' ? 'credentials' : undefined;
+    case 'spec':
+    case 'fakeSpec':
+      return key === 'fakeSpec' || fields('kind') === 'Fake' ? 'secret' : undefined;
     case 'key':
     case 'Key':
       if (zone.key === 'extract') return 'names';
@@ -145,8 +148,7 @@ function fixedLevel(zone: Zone, role: Role | undefined, key: string, fields: Fie
       return isSecret(zone) && !SECRET_NAMES.some((one) => fields(one)) ? 'scalar' : undefined;
     case 'data':
       if (zone.key === 'fake') return 'credentials';
-      return /^(?:templates?|target|secretTemplates)$/.test(zone.key) ||
-        /^(?:Fake|ClusterSecret)$/.test(fields('kind') ?? '')
+      return /^(?:templates?|target|secretTemplates)$/.test(zone.key) || fields('kind') === 'ClusterSecret'
         ? 'secret'
         : undefined;
     case 'literal':
