@@ -95,7 +95,8 @@ function whereItHolds(occurrences: readonly Occurrence[], readers: readonly Rend
     app !== undefined &&
     !unit.isPartial &&
     !message.split(/[\s,]|\.(?!\S)/).some((word, index, all) => word === app.name && all[index - 1] === 'app') &&
-    (sharesTemplate(app, at.file) || (app === unit && app.files.has(at.file) && spared.length > namesakes.length));
+    (sharesTemplate(app, at.file) ||
+      (app === unit && app.files.has(at.file) && at.file !== app.resource.file && spared.length > namesakes.length));
   const overlays = new Set([...units].map(overlayOf));
   const profiles = new Set([...trees].map(({ profile }) => profile));
   const parts = [
