@@ -240,8 +240,20 @@ testRule('argocd/broken-health-check', {
   ],
 });
 
+const repositorySecret = (data, type = 'repository') => ({
+  ...web(),
+  'web/repository.yaml': manifest('v1', 'Secret', 'git', `labels: { argocd.argoproj.io/secret-type: ${type} }`, data),
+});
+
 testRule('argocd/invalid-config-value', {
   hits: [
+    { name: "a word for a repository's switch", files: repositorySecret('stringData: { «insecure»: "yes" }') },
+    { name: 'an empty id of a GitHub App', files: repositorySecret('stringData: { «githubAppID»: "" }', 'repo-creds') },
+    {
+      name: 'a switch that was encoded with a line break',
+      files: repositorySecret(`data: { «enableOCI»: ${btoa('true\n')} }`),
+      message: 'line break',
+    },
     {
       name: 'a policy with no effect',
       files: csv('# viewers\n«p, role:viewer, applications, get, */*»\ng, a, role:viewer'),
@@ -301,6 +313,16 @@ testRule('argocd/invalid-config-value', {
     },
   ],
   misses: [
+    {
+      name: "a repository's fields that parse or are filled in later",
+      files: repositorySecret(
+        `stringData: { insecure: "True", githubAppID: "<path:git#id>" }\ndata: { enableOCI: ${btoa('true')}, enableLfs: ${btoa('<lfs>')} }`,
+      ),
+    },
+    {
+      name: 'a field that credentials do not have',
+      files: repositorySecret('stringData: { insecure: "yes" }', 'repo-creds'),
+    },
     { name: 'a ConfigMap that the chart does not make', files: argoSetting('rbac', 'create: false\npolicy.csv: g, a') },
     {
       name: 'a policy with comments, quotes and a placeholder',

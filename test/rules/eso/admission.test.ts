@@ -337,6 +337,9 @@ testRule('eso/invalid-regexp', {
   ],
 });
 
+const pushingTo = (provider, name = 'keys') =>
+  inShop(store('SecretStore', 'keys', { provider }), pushSecret(`secretStoreRefs: [{ name: ${name} }]`));
+
 testRule('eso/no-effect', {
   hits: [
     {
@@ -344,6 +347,7 @@ testRule('eso/no-effect', {
       files: inShop(store('SecretStore', 'vault', { spec: '«conditions»: [{ namespaces: [a] }]' })),
       fixes: [{ title: 'Remove', lacks: { [SHOP]: 'conditions' } }],
     },
+    { name: 'a push to a provider that is only read', files: pushingTo('gitlab: { projectID: "1" }', '«keys»') },
     {
       name: 'a generator under data',
       files: inShop(
@@ -363,6 +367,8 @@ testRule('eso/no-effect', {
     },
   ],
   misses: [
+    { name: 'a push to Vault', files: pushingTo('') },
+    { name: 'a push to a store that is not here', files: pushingTo('gitlab: {}', 'other') },
     { name: 'an empty selector, which selects all', files: inShop(clusterWide(db({}), 'namespaceSelector: {}')) },
     { name: 'a generator under dataFrom', files: inShop(db({ fetches: generating('kind: UUID, name: a') })) },
   ],

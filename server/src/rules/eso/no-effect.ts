@@ -1,7 +1,14 @@
 import type { Resource } from '../../deployment/model';
 import { at, isAbsent, isPresent, itemsAt, keyOriginAt } from '../../document/access';
 import { isCertain } from '../../semantic/certainty';
-import { CLUSTER_EXTERNAL_SECRET, EXTERNAL_SECRET_TYPES, SECRET_STORE, selectInSpec } from '../../semantic/eso/kinds';
+import {
+  CLUSTER_EXTERNAL_SECRET,
+  EXTERNAL_SECRET_TYPES,
+  PUSH_SECRET_TYPES,
+  SECRET_STORE,
+  selectInSpec,
+} from '../../semantic/eso/kinds';
+import { areSettled, nameValueOf, storesOf, storeUsesOf } from '../../semantic/eso/stores';
 import { placesReachedBy } from '../../semantic/places';
 import { remove, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
@@ -9,15 +16,19 @@ import { store } from './support/examples';
 
 const CONDITIONS = { spec: 'conditions:\n  - namespaces: [shop]' };
 
+const READ_ONLY_PROVIDERS = `cloudrusm conjur delinea fortanix gitlab ibm passbolt passworddepot previder senhasegura
+  yandexcertificatemanager yandexlockbox`.split(/\s+/);
+
 export const noEffect: Rule = {
   id: 'eso/no-effect',
   severity: 'warning',
   restsOn: { component: 'eso', facts: 'behaviour' },
-  types: [...EXTERNAL_SECRET_TYPES, SECRET_STORE],
+  types: [...EXTERNAL_SECRET_TYPES, ...PUSH_SECRET_TYPES, SECRET_STORE],
   docs: {
-    summary: 'Something that is admitted and then never read, fetches nothing or reaches no namespace.',
+    summary: 'Something that is admitted and then never read, fetches or pushes nothing, or reaches no namespace.',
     why: `A generator works only under \`dataFrom\`. An item of \`dataFrom\` with a store and neither \`extract\` nor \`find\` fetches nothing.
-\`conditions\` restrict only a ClusterSecretStore. A ClusterExternalSecret with no namespaces and no selector makes no ExternalSecret.`,
+\`conditions\` restrict only a ClusterSecretStore. A ClusterExternalSecret with no namespaces and no selector makes no ExternalSecret.
+A PushSecret cannot write to GitLab, Conjur, IBM or another provider that is only read.`,
     fix: "Removes a SecretStore's `conditions`.",
     bad: { 'shop/vault.yaml': store('SecretStore', 'vault', CONDITIONS) },
     good: { 'shop/vault.yaml': store('ClusterSecretStore', 'vault', CONDITIONS) },
@@ -25,7 +36,8 @@ export const noEffect: Rule = {
   },
 
   *checkResource(resource) {
-    yield* resource.type === SECRET_STORE ? idleConditions(resource) : idleSources(resource);
+    if (PUSH_SECRET_TYPES.includes(resource.type)) yield* idlePushes(resource);
+    else yield* resource.type === SECRET_STORE ? idleConditions(resource) : idleSources(resource);
     const reachesNothing =
       resource.type === CLUSTER_EXTERNAL_SECRET &&
       isPresent(resource.value, 'spec') &&
@@ -50,6 +62,22 @@ function* idleConditions(store: Resource): Generator<Problem> {
       'A SecretStore ignores conditions, and serves its own namespace only. Remove them, or make it a ClusterSecretStore.',
     fixes: [unsafeFix('Remove the conditions', remove(store, path))],
   };
+}
+
+function* idlePushes(resource: Resource): Generator<Problem> {
+  const providerOf = ({ value }: Resource): string | undefined =>
+    READ_ONLY_PROVIDERS.find((name) => isPresent(value, 'spec', 'provider', name));
+  for (const use of storeUsesOf(resource)) {
+    const stores = storesOf(resource, use);
+    const [first] = stores;
+    if (!first || !areSettled(stores) || !stores.every(providerOf)) continue;
+    yield {
+      at: nameValueOf(resource, use).origin,
+      message: `The operator cannot write to the provider ${providerOf(first)}, so every push to this store fails.`,
+      related: [{ at: keyOriginAt(first.value, 'spec', 'provider'), message: 'Its provider' }],
+      restsOnAbsence: true,
+    };
+  }
 }
 
 function* idleSources(resource: Resource): Generator<Problem> {

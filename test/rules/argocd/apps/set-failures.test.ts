@@ -61,6 +61,23 @@ testRule('argocd/appset-invalid-template', {
     { name: 'a patch that is a list', files: patching('- «op»: add') },
     { name: 'a patch that is a list for any cluster', files: patching('- «op»: add', 'clusters: {}') },
     { name: 'a patch in braces that is no JSON', files: patching('{ «spec»: {} }') },
+    {
+      name: 'a patch that sets the project',
+      files: patching('spec:\n  source:\n    path: a\n  {{- if .team }}\n  «project»: {{ .team }}\n  {{- end }}'),
+      severity: 'warning',
+    },
+    {
+      name: "a cluster's address in the name",
+      files: applicationSet({ generators: '- clusters: {}', name: '«"{{ .server }}-web"»' }),
+    },
+    {
+      name: "a cluster's address in a label, in the older dialect",
+      files: applicationSet({
+        generators: '- clusters: {}',
+        spec: '',
+        name: `"{{name}}"\nlabels: { at: «"{{server}}"» }`,
+      }),
+    },
     { name: 'a patch under template', files: patching('«template»:\n  spec: {}'), severity: 'warning' },
     {
       name: 'a label with a slash',
@@ -93,6 +110,20 @@ testRule('argocd/appset-invalid-template', {
     },
     { name: 'a placeholder', files: running('{{ ternary 1 2 .auto }}', list('auto: "${AUTO}"')) },
     { name: 'a patch that comes to nothing', files: patching('{{ if .none }}\nspec: {}\n{{ end }}') },
+    {
+      name: 'a project deeper in a patch',
+      files: patching('spec:\n  source:\n    helm:\n      valuesObject:\n        project: a'),
+    },
+    { name: 'a project in the labels of a patch', files: patching('spec:\n  info: []\nmetadata:\n  project: a') },
+    { name: "a patch that repeats the template's project", files: patching('spec:\n  project: default') },
+    {
+      name: 'a normalized address',
+      files: applicationSet({ generators: '- clusters: {}', name: '"{{ .server | normalize }}"' }),
+    },
+    {
+      name: 'a server that a list gives',
+      files: applicationSet({ generators: `- ${list('server: a')}`, name: '"{{ .server }}"' }),
+    },
     { name: 'a patch in JSON', files: patching('{ "spec": { "info": [] } }') },
     { name: 'a patch with unknown parts', files: patching('spec:\n{{ .values.more }}', 'clusters: {}') },
     { name: 'a normalized label', files: labelled('team: "{{ normalize .team }}"', 'site: a, team: a/b') },

@@ -9,7 +9,13 @@ import { didYouMean } from '../../../util/spelling';
 import type { Fix } from '../../fix';
 import type { Problem, Rule } from '../../rule';
 import { applicationSet } from '../support/examples/apps';
-import { failingTemplates, ignoredInPatch, refusedLabels, unknownOptions } from '../support/set-failures';
+import {
+  addressesInMetadata,
+  failingTemplates,
+  ignoredInPatch,
+  refusedLabels,
+  unknownOptions,
+} from '../support/set-failures';
 import { mistypedInPatch, templatesInTypedFields, unquotedParameters } from '../support/set-field-types';
 import {
   goReference,
@@ -40,8 +46,9 @@ Helm's \`include\`, \`tpl\` and \`required\` are not among them. A boolean, numb
 
 Templates are run with each set of parameters that is known, and one that fails stops the whole set: on a missing parameter given to \`lower\`,
 a boolean compared with text, or a call to \`fail\`. A failure that is not certain is no finding, and the apps count as incomplete.
-A filled \`templatePatch\` must be a YAML map; keys that an Application lacks, such as \`template\`, are ignored, which is a warning.
-Each of \`goTemplateOptions\` must be one that Go has, and a filled label must be a valid label value.`,
+A filled \`templatePatch\` must be a YAML map; keys that an Application lacks, such as \`template\`, are ignored, and so is \`spec.project\`, which is a warning.
+Each of \`goTemplateOptions\` must be one that Go has, and a filled label must be a valid label value.
+The \`server\` of a cluster generator is a URL, so it fits in no name or label.`,
     fix: 'Reads a key with `-` through `index`, or corrects a misspelt function.',
     bad: applicationSet({ generators: GENERATORS, name: '"{{ .site-name }}"' }),
     good: applicationSet({ generators: GENERATORS, name: `'{{ index . "site-name" }}'` }),
@@ -56,6 +63,7 @@ Each of \`goTemplateOptions\` must be one that Go has, and a filled label must b
     yield* failingTemplates(resource, context);
     yield* ignoredInPatch(resource);
     yield* refusedLabels(resource);
+    yield* addressesInMetadata(resource);
     if (flagAt(resource.value, 'spec', 'goTemplate') !== true) return;
     yield* unknownOptions(resource);
     for (const text of templateTextsOf(resource)) {

@@ -1,6 +1,6 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { ConfigKey, ConfigSyntax } from '../../../catalog/argocd-config';
-import { printedText, spellingAt } from '../../../document/access';
+import { at, keyOriginAt, printedText, spellingAt, textAt } from '../../../document/access';
 import { isPlaceholder } from '../../../document/placeholder';
 import { readEmbedded, textOf } from '../../../document/read';
 import { originIn } from '../../../document/relocate';
@@ -8,6 +8,7 @@ import { isCertain } from '../../../document/traced-text';
 import { isFullyKnown } from '../../../document/value';
 import { BUILD_OPTIONS, UNRESTRICTED } from '../../../semantic/argocd/build-options';
 import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
+import { isRendered } from '../../../semantic/certainty';
 import { listed } from '../../../semantic/wording';
 import { parseDuration } from '../../../util/duration';
 import { set } from '../../fix';
@@ -25,7 +26,9 @@ const yesOrNo =
   (text: string): InvalidValue | undefined =>
     pattern.test(text) ? undefined : { wanted: 'true or false', corrected: meantChoice(text, ['true', 'false']) };
 
-const JUDGES: Readonly<Partial<Record<ConfigSyntax, (text: string, known: ConfigKey) => InvalidValue | undefined>>> = {
+const JUDGES: Readonly<
+  Partial<Record<ConfigSyntax, (text: string, known: Pick<ConfigKey, 'values'>) => InvalidValue | undefined>>
+> = {
   // Anything but "true" turns a switch off, so every way of saying no works.
   switch: yesOrNo(/^true$|^(?:[fF]alse|FALSE|no|off|0)$/),
   flag: yesOrNo(/^(?:true|false)$/i),
@@ -40,6 +43,18 @@ const JUDGES: Readonly<Partial<Record<ConfigSyntax, (text: string, known: Config
       : { wanted: 'a duration with a unit, such as 180s', corrected: /^\d+$/.test(text) ? `${text}s` : undefined },
 };
 
+const CREDENTIAL_FIELDS = {
+  enableOCI: 'boolean',
+  forceHttpBasicAuth: 'boolean',
+  githubAppID: 'integer',
+  githubAppInstallationID: 'integer',
+} as const;
+/** By `secret-type`, the fields that every version parses. */
+const SECRET_FIELDS = new Map<string, Record<string, ConfigSyntax>>([
+  ['repo-creds', CREDENTIAL_FIELDS],
+  ['repository', { ...CREDENTIAL_FIELDS, insecure: 'boolean', insecureIgnoreHostKey: 'boolean', enableLfs: 'boolean' }],
+]);
+
 export const invalidConfigValue: Rule = {
   id: 'argocd/invalid-config-value',
   severity: 'error',
@@ -48,11 +63,30 @@ export const invalidConfigValue: Rule = {
     why: `A switch that is not spelt \`true\`, a duration with no unit or an unknown choice does not take effect. Settings that hold YAML must be
 text: a ConfigMap takes nothing else, and the chart prints a list or map in Go's own notation, which is not YAML.
 \`kustomize.buildOptions\` must spell its flags with hyphens, and the restrictor as \`LoadRestrictionsNone\` or \`LoadRestrictionsRootOnly\`.
-Each line of \`policy.csv\` is a \`p\` with five more fields, or a \`g\` with two.`,
+Each line of \`policy.csv\` is a \`p\` with five more fields, or a \`g\` with two.
+A switch or number in a repository's Secret must parse, even if it is empty, or the repository cannot be used.`,
     fix: 'Writes the value that was plainly meant, or quotes one that is not a string.',
     bad: argoSetting('cm', 'timeout.reconciliation: 60'),
     good: argoSetting('cm', 'timeout.reconciliation: 60s'),
     references: [argoDocs('operator-manual/declarative-setup/')],
+  },
+
+  types: ['Secret'],
+  *checkResource(resource) {
+    const type = textAt(resource.value, 'metadata', 'labels', 'argocd.argoproj.io/secret-type');
+    for (const [key, syntax] of Object.entries((type && SECRET_FIELDS.get(type)) || {})) {
+      const [plain, encoded] = [at(resource.value, 'stringData', key), at(resource.value, 'data', key)];
+      const written = textAt(plain ?? encoded);
+      const text = plain || !written ? written : Buffer.from(written, 'base64').toString();
+      const invalid = text !== undefined && !isPlaceholder(text) && JUDGES[syntax]?.(text, {});
+      if (!invalid || !resource.owner || !isRendered(resource)) continue;
+      yield {
+        at: keyOriginAt(resource.value, plain ? 'stringData' : 'data', key),
+        severity: 'warning',
+        message: `${key} takes ${invalid.wanted}${plain ? '' : ' in base64'}${text.endsWith('\n') ? ', with no line break after it' : ''}, so Argo CD cannot read this Secret, and the apps that need it cannot sync. Correct it, or leave it out.`,
+        restsOnAbsence: true,
+      };
+    }
   },
 
   *checkUnit(unit) {

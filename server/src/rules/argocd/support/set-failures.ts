@@ -2,9 +2,22 @@ import { FORMATS } from '../../../catalog/schemas/formats';
 import { failuresIn, type SetFailure } from '../../../deployment/appset/failures';
 import { MISSING_KEY_OPTIONS, missingKeyOf, type Stop } from '../../../deployment/appset/go-template';
 import type { Resource } from '../../../deployment/model';
-import { at, entriesAt, isAbsent, isClosed, isPresent, itemsAt, textAt } from '../../../document/access';
+import {
+  at,
+  entriesAt,
+  flagAt,
+  isAbsent,
+  isClosed,
+  isPresent,
+  itemsAt,
+  rawTextAt,
+  textAt,
+  walk,
+} from '../../../document/access';
 import { covers, locationKey } from '../../../document/origin';
-import type { Value } from '../../../document/value';
+import { textOf } from '../../../document/read';
+import { originIn } from '../../../document/relocate';
+import { mapping, type Value } from '../../../document/value';
 import { mayGive } from '../../../semantic/argocd/set-parameters';
 import { parsedText, type TemplateText, templateTextsOf } from '../../../semantic/argocd/set-templates';
 import { isCertain } from '../../../semantic/certainty';
@@ -95,6 +108,10 @@ export function* unusableFiles(set: Resource): Generator<Problem> {
 
 const APPLICATION_KEYS = /^(?:apiVersion|kind|metadata|spec|status|operation|\$.*)$/i;
 
+/** Up to the key, which has the indentation of the first key under `spec`. */
+const PATCHED_PROJECT =
+  /^spec: *\n(?:\s*(?:\{\{|#).*\n){0,9}?(?=( +)\w)(?:(?:[ {#].*)?\n){0,200}?\1project(?=: +["']?(.*?)["']?$)/m;
+
 export function* ignoredInPatch(set: Resource): Generator<Problem> {
   const patch = at(set.value, 'spec', 'templatePatch');
   if (!patch) return;
@@ -107,6 +124,17 @@ export function* ignoredInPatch(set: Resource): Generator<Problem> {
           'An Application has no such field, so this part of the filled templatePatch is ignored. A patch starts at spec or metadata.',
         cause: locationKey(keyOrigin),
       };
+  // The model drops it from the filled patch, as Argo CD does.
+  const source = textOf(patch);
+  const [before = '', , project] = (source && PATCHED_PROJECT.exec(source.text)) ?? [];
+  if (!source || project === undefined || project === rawTextAt(set.value, 'spec', 'template', 'spec', 'project'))
+    return;
+  const end = source.text.indexOf(before) + before.length;
+  yield {
+    at: originIn(source, end - 'project'.length, end) ?? patch.origin,
+    severity: 'warning',
+    message: "Argo CD ignores the project in a templatePatch, and keeps the template's. Put the expression there.",
+  };
 }
 
 /** Only what a template made: the schema judges what is written, and other rules a tag that was not filled in. */
@@ -124,6 +152,24 @@ export function* refusedLabels(set: Resource): Generator<Problem> {
         cause: locationKey(keyOrigin),
       };
     }
+}
+
+/** The clusters are not known, but the address of each has a colon. */
+export function* addressesInMetadata({ value }: Resource): Generator<Problem> {
+  const keys = walk(at(value, 'spec', 'generators') ?? mapping()).map(({ path }) => String(path.at(-1)));
+  const mayDiffer = keys.some((key) => /^(?:server|files|plugin|elementsYaml|merge|flatList|template)$/.test(key));
+  if (!keys.includes('clusters') || mayDiffer || !isAbsent(value, 'spec', 'templatePatch')) return;
+  const tag = flagAt(value, 'spec', 'goTemplate') ? /\{\{ *\.server *\}\}/ : /\{\{ *server *\}\}/;
+  const metadata = at(value, 'spec', 'template', 'metadata');
+  for (const field of [at(metadata, 'name'), ...entriesAt(metadata, 'labels').map((label) => label.value)]) {
+    const text = rawTextAt(field) ?? '';
+    if (field && tag.test(text) && !/\{\{-? *(?:if|with|range)\b/.test(text))
+      yield {
+        at: field.origin,
+        message:
+          "A cluster's server is a URL, which no name or label can hold, so the API server refuses the Application. Use nameNormalized.",
+      };
+  }
 }
 
 export function* unknownOptions(set: Resource): Generator<Problem> {
