@@ -171,6 +171,15 @@ testRule('argocd/broken-health-check', {
       ],
     },
     {
+      name: 'that operator in a file of a generator',
+      files: {
+        'argocd/kustomization.yaml':
+          'configMapGenerator: [{ name: argocd-cm, files: [resource.customizations.health.Pod=pod.lua], options: { disableNameSuffixHash: true } }]',
+        'argocd/pod.lua': 'return a «!= b»\n',
+      },
+      fixes: [{ title: 'Write ~=', has: { 'argocd/pod.lua': 'a ~= b' } }],
+    },
+    {
       name: 'a library that is not loaded, under one key for all kinds',
       files: configMap('argocd-cm', block('resource.customizations', 'Pod:\n  health.lua: «return math.pi»')),
       fixes: [{ title: 'Load all', has: { [CM]: '      health.lua.useOpenLibs: true\n      health.lua: return' } }],

@@ -71,7 +71,11 @@ function* problemsIn({ type, script, lacksLibraries }: HealthCheck, { tree }: Re
       at: originIn(source, start, lineEndOf(source.text, start)) ?? script.keyOrigin,
       severity: tree.model.ofType(type).some(({ owner }) => owner) ? 'error' : 'warning',
       message: `This health check is not valid Lua at its line ${lines.length}: ${mistake.reason}. An app that has a live ${type} cannot sync.`,
-      fixes: respellOperators(source.text, script.value.origin, tree.model.snapshot),
+      fixes: respellOperators(
+        source.text,
+        originIn(source, 0, source.text.length) ?? script.value.origin,
+        tree.model.snapshot,
+      ),
     };
   }
   const library = globals.find(({ name }) => lacksLibraries && CLOSED_LIBRARIES.includes(name));
