@@ -1,7 +1,18 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { inFolder } from '../support/program';
-import { application, CLEAN, configMap, FAULTY, findings, HOOKED_SECRET, RULE, SHOP, synclint } from './support';
+import {
+  application,
+  CLEAN,
+  configMap,
+  FAULTY,
+  findings,
+  HOOKED_SECRET,
+  RULE,
+  SHOP,
+  synclint,
+  versions,
+} from './support';
 
 describe('text', () => {
   it('shows the place, the line and the fix', () => {
@@ -28,6 +39,32 @@ describe('text', () => {
     expect(stdout).toContain('schema/unknown-field');
     expect(stdout).not.toMatch(/tries|fix:/);
     expect(synclint(folder, ['check', '--diff', '--unsafe-fixes']).stderr).toMatch(/left out.*\n.*nothing to fix/);
+  });
+
+  it('counts a fix to a template as unsafe only if it changes objects without the finding', () => {
+    const offerFor = (apiVersion, kind, rest) => {
+      const template = `{{- range $name, $value := .Values.all }}\n---\napiVersion: ${apiVersion}\nkind: ${kind}\nmetadata:\n  name: {{ $name }}\n${rest}{{- end }}\n`;
+      const folder = inFolder({
+        ...SHOP,
+        ...versions({ argocd: '3.1' }),
+        'shop/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
+        'shop/values.yaml': 'all: { a: true, b: "" }\n',
+        'shop/templates/all.yaml': template,
+      });
+      return [synclint(folder, ['check']).stdout.match(/--fix.*/)[0], synclint(folder, ['check', '--diff']).status];
+    };
+    const claims = `  {{- if $value }}
+  annotations: { argocd.argoproj.io/sync-options: ServerSideApply=true }
+  {{- end }}
+spec:
+  selector: { matchLabels: { a: b } }
+  template: { metadata: { labels: { a: b } }, spec: { containers: [{ name: a, image: "a:1" }] } }
+  volumeClaimTemplates:
+    - metadata: { name: data }
+      spec: { accessModes: [ReadWriteOnce], resources: { requests: { storage: 1Gi } } }
+`;
+    expect(offerFor('apps/v1', 'StatefulSet', claims)).toEqual(['--fix --unsafe-fixes tries 1.', 0]);
+    expect(offerFor('v1', 'ConfigMap', 'data:\n  a: {{ $value | default "x" }}\n')).toEqual(['--fix tries 1.', 1]);
   });
 
   it('tries only the first fixes of many, and says that there may be more', () => {

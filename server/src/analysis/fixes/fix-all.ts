@@ -130,7 +130,8 @@ export function bestDraft(analysis: Analysis, finding: Finding, allowsUnsafe: bo
   for (const draft of bulkDraftsOf(analysis, finding, allowsUnsafe)) {
     if (foreseesJudgement(analysis, draft)) continue;
     const described = describe(draft);
-    const safe = described.safe && !foreseesBystanders(analysis, draft);
+    const changesOthers = draft.outcomes.some(({ reach }) => reach > 1) && foreseesBystanders(analysis, draft);
+    const safe = described.safe && !changesOthers;
     if (safe || allowsUnsafe) return { ...described, safe };
   }
   return undefined;
