@@ -2,7 +2,6 @@ import type { App, Source } from '../../deployment/model';
 import { at, childrenOf, flagAt, isAbsent, mapAt, textOr } from '../../document/access';
 import type { Value } from '../../document/value';
 import { matchesGlob } from '../../util/glob';
-import { memoize } from '../../util/memoize';
 
 const TOOL_BLOCKS = ['helm', 'kustomize', 'directory', 'plugin'] as const;
 
@@ -69,8 +68,3 @@ export function directoryOptionsOf({ merged }: Source): DirectoryOptions | undef
     (include === '' || matchesGlob(include, file));
   return { recurse, include, exclude, selects };
 }
-
-export const filesWithBraces = memoize(({ resources, tree }: App) => {
-  const files = [...new Set(resources.map(({ file }) => file))];
-  return new Set(files.filter((file) => tree.model.snapshot.text(file)?.includes('{{')));
-});

@@ -306,6 +306,12 @@ testRule('argocd/undeployed-manifest', {
 
 const running = (options) => ({ [APP]: application('web'), 'web/web.yaml': workload('Deployment', 'web', options) });
 
+const printingInPod = (pod: string, values: string, metadata = '') => ({
+  [APP]: application('web'),
+  ...chart('web', { 'web.yaml': workload('Deployment', 'web', { pod, metadata }) }, values),
+});
+const ACCOUNT = 'account: "{{ .Release.Name }}-web"\n';
+
 testRule('argocd/helm-syntax-outside-chart', {
   hits: [
     { name: 'a plain directory', files: running({ pod: 'serviceAccountName: «"{{ .Release.Name }}"»' }) },
@@ -317,8 +323,55 @@ testRule('argocd/helm-syntax-outside-chart', {
       },
       message: 'Kustomize',
     },
+    {
+      name: 'a label that is named like a list',
+      files: running({ metadata: 'labels: { env: «"{{ .Values.env }}"» }' }),
+    },
+    {
+      name: 'a value that a chart prints',
+      files: printingInPod(
+        'serviceAccountName: {{ .Values.account | quote }}',
+        'account: «"{{ .Release.Name }}-web"»\n',
+      ),
+      message: 'without tpl',
+    },
+    {
+      name: 'a value inside what a chart prints as YAML',
+      files: printingInPod(
+        'imagePullSecrets: {{- toYaml .Values.secrets | nindent 8 }}',
+        'secrets:\n  - name: «"{{ .Release.Name }}-pull"»\n',
+      ),
+    },
   ],
   misses: [
+    {
+      name: 'a value that goes through tpl',
+      files: printingInPod('serviceAccountName: {{ tpl .Values.account . }}', ACCOUNT),
+    },
+    { name: 'a value that is not printed', files: printingInPod('serviceAccountName: web', ACCOUNT) },
+    {
+      name: 'a value in a Helm test',
+      files: printingInPod(
+        'serviceAccountName: {{ .Values.account | quote }}',
+        ACCOUNT,
+        'annotations: { helm.sh/hook: test }',
+      ),
+    },
+    {
+      name: 'a value under a condition that is not known',
+      files: printingInPod(
+        '{{- if .Capabilities.APIVersions.Has "example.com/v1" }}\nserviceAccountName: {{ .Values.account | quote }}\n{{- end }}',
+        ACCOUNT,
+      ),
+    },
+    {
+      name: "a value with another program's template",
+      files: printingInPod('serviceAccountName: {{ .Values.account | quote }}', 'account: "{{ .Labels.name }}"\n'),
+    },
+    {
+      name: 'braces that a template escapes',
+      files: printingInPod('serviceAccountName: {{ "{{ .Release.Name }}" | quote }}', ''),
+    },
     {
       name: 'an annotation for another program',
       files: running({ metadata: 'annotations: { a: "{{ .Values.a }}" }' }),

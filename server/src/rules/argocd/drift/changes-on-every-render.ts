@@ -2,10 +2,11 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import type { App, Resource } from '../../../deployment/model';
 import { isIgnored, mayIgnoreManagers } from '../../../deployment/sync/ignore-rules';
 import { APP_SYNC_OPTIONS, hasAppOption, RESPECT_IGNORED } from '../../../deployment/sync/options';
-import { formatPath, keyOriginAt, search } from '../../../document/access';
+import { formatPath, keyOriginAt } from '../../../document/access';
 import type { Path } from '../../../document/value';
 import { isKeptInSync } from '../../../semantic/argocd/exclusions';
 import { isCertain } from '../../../semantic/certainty';
+import { unsettledIn } from '../../../semantic/unsettled';
 import { kindAndName, listed, theApp } from '../../../semantic/wording';
 import { manifest } from '../../examples';
 import { append, type Fix, judgementFix } from '../../fix';
@@ -37,7 +38,7 @@ could not be read. For someone else's chart the rule reports at the Application.
   },
 
   *checkResource(resource) {
-    const marked = search(resource.value, (value) => value.kind === 'unknown' && value.changedBy);
+    const marked = unsettledIn(resource).filter(({ value }) => value.kind === 'unknown' && value.changedBy);
     if (marked.length === 0) return;
     const { owner } = resource;
     if (!owner || !isKeptInSync(resource) || !isCertain(resource, 'complete') || mayIgnoreManagers(owner, resource))

@@ -1,9 +1,12 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { isBuiltInGroup } from '../../../deployment/kinds';
 import type { Resource } from '../../../deployment/model';
-import { rawTextAt, walk } from '../../../document/access';
+import { timingOf } from '../../../deployment/sync/order';
+import { rawTextAt } from '../../../document/access';
+import type { Origin } from '../../../document/origin';
 import type { Path } from '../../../document/value';
-import { filesWithBraces } from '../../../semantic/argocd/source-blocks';
+import { isRendered } from '../../../semantic/certainty';
+import { unsettledIn } from '../../../semantic/unsettled';
 import { application, workload } from '../../examples';
 import type { Rule } from '../../rule';
 import { WEB } from '../support/examples/apps';
@@ -17,9 +20,10 @@ export const helmSyntaxOutsideChart: Rule = {
   id: 'argocd/helm-syntax-outside-chart',
   severity: 'warning',
   docs: {
-    summary: 'A file that Argo CD deploys without Helm holds a Helm expression.',
-    why: `Nothing evaluates it, so the braces reach the cluster as text. It is usually left from a move out of a chart. Kubernetes' own kinds,
-Applications and Longhorn's kinds are checked, leaving out data, annotations, commands, environment and Helm values, which may hold
+    summary: 'A Helm expression stands where Helm does not evaluate it: outside a chart, or in values.',
+    why: `Nothing evaluates it, so the braces reach the cluster as text. In a plain directory or a kustomization it is usually left
+from a move out of a chart. In a chart's values it works only where the chart passes the value through \`tpl\`. Kubernetes' own kinds,
+Applications and the kinds of Longhorn, Gateway API and cert-manager are checked, leaving out data, annotations, commands, environment and Helm values, which may hold
 templates for other programs. An expression that makes the file invalid YAML is \`yaml/syntax\`.`,
     bad: {
       'apps/web.yaml': application('web'),
@@ -30,28 +34,36 @@ templates for other programs. An expression that makes the file invalid YAML is 
   },
 
   *checkResource(resource) {
-    const { tool, template, file, value } = resource;
-    if ((tool !== 'directory' && tool !== 'kustomize') || template !== undefined || !isChecked(resource)) return;
-    if (!resource.owner || resource.chart || !filesWithBraces(resource.owner).has(file)) return;
-    for (const match of walk(value)) {
-      if (!HELM_ACTION.test(rawTextAt(match.value) ?? '') || isPassedOn(match.path)) continue;
-      yield {
-        at: match.value.origin,
-        message: `${tool === 'kustomize' ? 'Kustomize' : 'A plain directory'} deploys this file, not Helm, so the expression reaches the cluster as text. Write the value out, or move the file into a chart.`,
-        cause: file,
-      };
+    if (!isChecked(resource)) return;
+    for (const { path, value } of unsettledIn(resource)) {
+      if (!HELM_ACTION.test(rawTextAt(value) ?? '') || isPassedOn(path)) continue;
+      if (!resource.owner || timingOf(resource)?.phases.length === 0) return;
+      const message = resource.chart ? inValues(resource, value.origin) : inFile(resource);
+      if (message) yield { at: value.origin, message, cause: value.origin.file };
     }
   },
 };
 
+function inFile({ tool, template, file, unit }: Resource): string | undefined {
+  if ((tool !== 'directory' && tool !== 'kustomize') || template !== undefined) return undefined;
+  if (!unit.tree.model.snapshot.text(file)?.includes('{{')) return undefined;
+  return `${tool === 'kustomize' ? 'Kustomize' : 'A plain directory'} deploys this file, not Helm, so the expression reaches the cluster as text. Write the value out, or move the file into a chart.`;
+}
+
+/** Braces that a template writes itself were escaped on purpose. */
+function inValues(resource: Resource, { file, via, maybe }: Origin): string | undefined {
+  if (!via || maybe || file === via.file || !isRendered(resource)) return undefined;
+  return 'Helm does not evaluate values, and the chart prints this one without tpl, so the expression reaches the cluster as text. Write the value out.';
+}
+
 function isChecked({ group, kind }: Resource): boolean {
   return (
     isBuiltInGroup(group) ||
-    group === 'longhorn.io' ||
+    ['longhorn.io', 'gateway.networking.k8s.io', 'cert-manager.io'].includes(group) ||
     (group === 'argoproj.io' && ['Application', 'AppProject'].includes(kind))
   );
 }
 
 function isPassedOn(path: Path): boolean {
-  return path.some((step) => PASSED_ON.test(String(step)));
+  return path.slice(0, -1).some((step) => PASSED_ON.test(String(step)));
 }
