@@ -3,6 +3,7 @@ import { isInAnyRange, isInRange, isOlderThanKnown, supportedMinors, type Versio
 import { APPLICATION, CRD } from '../deployment/kinds';
 import type { AppTree, RepositoryModel, Resource } from '../deployment/model';
 import { at, flagAt, isPresent, itemsAt, textAt } from '../document/access';
+import { locationKey } from '../document/origin';
 import type { Value } from '../document/value';
 import { groupBy } from '../util/group-by';
 import { memoize } from '../util/memoize';
@@ -89,20 +90,30 @@ const RECENT_API =
 const isRecent = ({ apiVersion, kind, type, value }: Resource): boolean =>
   RECENT_API.test(`${apiVersion} ${kind}`) || (type === APPLICATION && isPresent(value, 'spec', 'sources'));
 
-const isLongGone = (one: Resource): boolean =>
+const isDroppedBy = (one: Resource, kubernetes: readonly Version[]): boolean =>
   componentOf(one.group) === 'kubernetes' &&
   servedRanges(one.apiVersion, one.kind).length > 0 &&
-  versionsServing(one, supportedMinors('kubernetes')).length === 0;
+  versionsServing(one, kubernetes).length === 0;
+
+/** These came out while Kubernetes 1.21 was maintained, and it serves most of what counts as recent. */
+const ARGO_OF_OLD_CLUSTERS = { before: '2.5' };
+const SEVERAL_OBJECTS = 3;
 
 /**
- * Whether the repository seems made for a cluster older than any supported one: several files are in API versions that
- * no supported Kubernetes serves, and nothing in it is recent. Beside files that apps deploy, others may be leftovers.
+ * Whether the repository seems made for a cluster older than any supported one: several objects are in dropped API versions,
+ * one of which no supported Kubernetes serves, and nothing in it is recent. Beside what apps deploy, others may be leftovers.
  */
 export const predatesSupport = memoize(({ units, versions }: RepositoryModel): boolean => {
-  if (!versions.sources.every(({ component, version }) => isOlderThanKnown(component, version))) return false;
+  // A version that floats says nothing of when the repository was written.
+  if (!versions.sources.every(({ component, version, orNewer }) => orNewer || isOlderThanKnown(component, version)))
+    return false;
   const all = units.flatMap(({ resources }) => resources.filter((one) => !isTentative(one)));
-  if (all.some(isRecent)) return false;
+  if (!versions.isWithin('argocd', ARGO_OF_OLD_CLUSTERS) && all.some(isRecent)) return false;
+  const supported = supportedMinors('kubernetes');
   const deployed = all.filter(({ owner }) => owner);
-  const files = (deployed.length > 0 ? deployed : all).filter(isLongGone).map(({ file }) => file);
-  return new Set(files).size >= SEVERAL_FILES;
+  const dropped = (deployed.length > 0 ? deployed : all).filter((one) => isDroppedBy(one, supported.slice(-1)));
+  return (
+    new Set(dropped.map(({ origin }) => locationKey(origin))).size >= SEVERAL_OBJECTS &&
+    dropped.some((one) => isDroppedBy(one, supported))
+  );
 });
