@@ -5,6 +5,11 @@ const role = (name: string, version = 'v1beta1') =>
   `apiVersion: rbac.authorization.k8s.io/${version}\nkind: Role\nmetadata: { name: ${name} }\nrules: []\n`;
 const roles = (...names: string[]): Files => Object.fromEntries(names.map((name) => [`shop/${name}.yaml`, role(name)]));
 const INGRESS = 'apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata: { name: web }\n';
+const budgets = (...names: string[]): Files => ({
+  'shop/budgets.yaml': names
+    .map((name) => `apiVersion: policy/v1beta1\nkind: PodDisruptionBudget\nmetadata: { name: ${name} }\n`)
+    .join('---\n'),
+});
 const argo = (chart: string): Files => ({
   'apps/argocd.yaml': application('argocd', {
     source: `repoURL: https://argoproj.github.io/argo-helm\nchart: argo-cd\ntargetRevision: ${chart}`,
@@ -17,6 +22,13 @@ describe('what held only before the supported versions', () => {
     ['several files are that old', roles('a', 'b', 'c')],
     ['so is its Argo CD', { ...roles('a', 'b', 'c'), ...versions({ argocd: '2.0' }) }],
     ['an app deploys them', { ...roles('a', 'b', 'c'), 'apps/shop.yaml': application('shop') }],
+    ['one file holds several such objects', { 'shop/roles.yaml': Object.values(roles('a', 'b', 'c')).join('---\n') }],
+    ['one is that old, and others were dropped later', { ...roles('a'), ...budgets('b', 'c') }],
+    ['its Argo CD floats', { ...roles('a', 'b', 'c'), ...argo('"*"'), 'apps/shop.yaml': application('shop') }],
+    [
+      'an Ingress is in v1, but Argo CD is as old as the rest',
+      { ...roles('a', 'b', 'c'), 'web/ingress.yaml': INGRESS, ...versions({ argocd: '2.4' }) },
+    ],
   ])('is a warning that names the version, with no safe fix, where %s', (_, files) => {
     expect(removed(files)).toMatchObject({
       severity: 'warning',
@@ -28,6 +40,18 @@ describe('what held only before the supported versions', () => {
   it.each<[string, Files]>([
     ['two files were left behind', { ...roles('a', 'b'), 'shop/c.yaml': role('c', 'v1') }],
     ['the repository installs a supported Argo CD', { ...roles('a', 'b', 'c'), ...argo('7.7.11') }],
+    [
+      'two apps deploy the same two objects',
+      {
+        ...roles('a', 'b'),
+        'apps/shop.yaml': application('shop'),
+        'apps/copy.yaml': application('copy').replace('path: copy', 'path: shop'),
+      },
+    ],
+    [
+      'an Ingress is in v1, and Argo CD is only a little old',
+      { ...roles('a', 'b', 'c'), 'web/ingress.yaml': INGRESS, ...versions({ argocd: '2.5' }) },
+    ],
     ['only an operator is old', { ...roles('a'), ...versions({ eso: '0.8' }) }],
     [
       'the old files lie beside what apps deploy',
@@ -52,5 +76,16 @@ describe('what held only before the supported versions', () => {
       check({ ...files, ...more }, { only: ['kustomize/invalid-kustomization'] }).map(({ severity }) => severity);
     expect(severities({})).toEqual(['error']);
     expect(severities(roles('a', 'b', 'c'))).toEqual(['warning']);
+    expect(severities(budgets('a', 'b', 'c'))).toEqual(['error']);
+  });
+
+  it.each([
+    ['name: web', roles('a', 'b', 'c'), 'warning'],
+    ['name: web', {}, 'error'],
+    ['apiVersion: v2\nname: web', roles('a', 'b', 'c'), 'error'],
+    ['version: 1.0.0', roles('a', 'b', 'c'), 'error'],
+  ])('lowers only what Helm 2 accepted in a Chart.yaml: %j', (text, more, severity) => {
+    const files = { 'web/Chart.yaml': `${text}\n`, ...more };
+    expect(check(files, { only: ['helm/invalid-chart'] })).toMatchObject([{ severity }]);
   });
 });

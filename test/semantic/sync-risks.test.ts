@@ -47,6 +47,15 @@ describe('a template that fails under a condition', () => {
   });
 });
 
+it.each([
+  ['version: ${VERSION}', ['unfilled: the version in web/Chart.yaml holds a placeholder']],
+  ['version: <VERSION>', ['unfilled: the version in web/Chart.yaml holds a placeholder']],
+  ['version: 1.0.0\nappVersion: ${VERSION}', []],
+])('doubts a chart only if Helm needs what a placeholder stands for: %j', (text, expected) => {
+  const more = { 'web/Chart.yaml': `apiVersion: v2\nname: web\n${text}\n` };
+  expect(doubts(web(configMap('blue'), { more }))).toEqual(expected);
+});
+
 describe('a root chart whose values are guessed', () => {
   const root = (values: string) => ({
     ...chart('root', { 'web.yaml': appOf('web', '{{ .Values.cluster.name }}') }, values),

@@ -17,7 +17,7 @@ export interface BuildFailure {
   readonly error: string;
   /** The versions of Helm that stop, if others go on and it is not known which is in use. */
   readonly onlyBy?: string;
-  /** The first Argo CD whose kustomize stops. */
+  /** The first Argo CD whose Helm or kustomize stops. */
   readonly since?: string;
   /** A sentence. */
   readonly advice?: string;

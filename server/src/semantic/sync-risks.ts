@@ -1,6 +1,7 @@
 import { componentOf } from '../catalog/schemas';
 import { COMPONENT_NAMES, COMPONENTS, formatVersion, isOlderThanKnown } from '../catalog/version';
 import { type Gap, gap } from '../deployment/gaps';
+import { CHART_FILE } from '../deployment/helm/chart';
 import { CRD } from '../deployment/kinds';
 import type { App, Resource } from '../deployment/model';
 import { at, formatPath, isAbsent, type Match, rawTextAt, search, select } from '../document/access';
@@ -8,6 +9,8 @@ import { memoizeByContent, withAnyOrigins } from '../document/content-id';
 import { isInstruction, isPlaceholder } from '../document/placeholder';
 import type { Path, Value } from '../document/value';
 import { configOf, isListed } from '../workspace/config';
+import { documentsOf } from '../workspace/documents';
+import { joinPath } from '../workspace/paths';
 import { buildOptionsUsedBy, hasBuildOption } from './argocd/build-options';
 
 /** Why an app may not sync although it has no finding and its resources are known. No rule's certainty rests on these. */
@@ -16,6 +19,7 @@ export function risksOf(app: App): Gap[] {
     ...app.risks,
     ...unknownOptions(app),
     ...unfilledValues(app),
+    ...unfilledChartVersions(app),
     ...oldVersions(app),
     ...alphaApis(app),
     ...excludedFiles(app),
@@ -82,6 +86,17 @@ function unfilledValues({ resources }: App): Gap[] {
     return [gap('unfilled', `${field} of a ${resource.kind} in ${resource.file} ${what}`, value.origin)];
   }
   return [];
+}
+
+function unfilledChartVersions({ sources, tree }: App): Gap[] {
+  return sources.flatMap(({ tool, folder, merged }) => {
+    if (tool !== 'helm' || folder === undefined || !isAbsent(merged, 'plugin')) return [];
+    const file = joinPath(folder, CHART_FILE);
+    const version = at(documentsOf(tree.model.snapshot, file)?.[0]?.value, 'version');
+    return version && isPlaceholder(rawTextAt(version) ?? '')
+      ? gap('unfilled', `the version in ${file} holds a placeholder`, version.origin)
+      : [];
+  });
 }
 
 function oldVersions(app: App): Gap[] {

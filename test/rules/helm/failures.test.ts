@@ -114,6 +114,20 @@ describe('a chart that fails', () => {
     for (const { message } of findings) expect(message).toContain('docs/guide.pdf is larger than 5 MiB');
   });
 
+  it.each([
+    ['$version', []],
+    ['@project.version@', []],
+    ['CHART_VERSION', []],
+    ['latest', ['error']],
+    ['1.0.0.1', ['error']],
+  ])('on the version %s is an error in an app, and elsewhere unless a build may fill it in', (version, alone) => {
+    const described = { 'web/Chart.yaml': `apiVersion: v2\nname: web\nversion: "${version}"\n` };
+    const severities = (files) =>
+      check({ ...files, ...described }, { only: ['helm/invalid-chart'] }).map(({ severity }) => severity);
+    expect(severities({})).toEqual(alone);
+    expect(severities(web(configMap('blue')))).toEqual(['error']);
+  });
+
   it('is not reported from a guessed profile', () => {
     const root = chart('root', { 'web.yaml': application('web'), 'check.yaml': '{{ fail "choose an environment" }}' });
     expect(check(root, { only: ['helm/template-fails'] })).toEqual([]);

@@ -16,8 +16,14 @@ import type { Installation } from './installation';
 
 const isBlank = (root: Value, key: string): boolean => isAbsent(root, key) || rawTextAt(root, key) === '';
 
+/** What a build replaces before it packs a chart, such as `$version` or `CHART_VERSION`. */
+const VERSION_TOKEN = /[$@%]|^[A-Z][A-Z_-]*$/;
+
 /** What Helm refuses as it loads a Chart.yaml. It turns numbers into text, and ignores fields that it does not know. */
-export function* metadataFailures({ files, folder }: Chart, { helm }: ReleaseFacts): Generator<FailureDetails> {
+export function* metadataFailures(
+  { files, folder }: Chart,
+  { helm, releaseName }: ReleaseFacts,
+): Generator<FailureDetails> {
   const file = joinPath(folder, CHART_FILE);
   const [document] = documentsOf(files, file) ?? [];
   const written = document ? asGoReads(files, document) : mapping([], fileStart(file));
@@ -34,6 +40,8 @@ export function* metadataFailures({ files, folder }: Chart, { helm }: ReleaseFac
       at: typo?.keyOrigin ?? keyOriginAt(metadata, key),
       problem: `the chart has no ${key}`,
       error: `chart.metadata.${key} is required`,
+      // Helm 2, which knew no apiVersion v2, asked only for a name.
+      since: key === 'version' && textAt(metadata, 'apiVersion') !== 'v2' ? '2.4' : undefined,
       ...suggesting(typo && key),
     };
   }
@@ -46,7 +54,8 @@ export function* metadataFailures({ files, folder }: Chart, { helm }: ReleaseFac
   });
   if (field('name').includes('/'))
     yield invalid('name', 'free of slashes', `chart.metadata.name "${field('name')}" is invalid`);
-  if (field('version') && !isVersion(field('version')))
+  const isSetByBuild = releaseName === undefined && VERSION_TOKEN.test(field('version'));
+  if (field('version') && !isVersion(field('version')) && !isSetByBuild)
     yield invalid('version', 'a version such as 1.0.0', `chart.metadata.version "${field('version')}" is invalid`);
   const types = ['application', 'library'];
   if (field('type') && !types.includes(field('type')))

@@ -48,7 +48,7 @@ export const invalidChart: Rule = {
 | A version that was changed without the lock file | \`the lock file (Chart.lock) is out of sync with the dependencies file (Chart.yaml)\` |
 
 The last four come from \`helm dependency build\`, which Argo CD runs only if a dependency is not in \`charts/\`. Helm ignores fields
-that it does not know, so those are not reported.`,
+that it does not know, so those are not reported. Nor is a version such as \`$version\` in a chart that no app deploys, since a build may fill it in.`,
     fix: 'Corrects a misspelt key or value.',
     bad: { ...WEB_CHART, 'web/Chart.yaml': 'apiVersion: v2\nname: web\n' },
     good: { 'web/Chart.yaml': CHART },
