@@ -143,6 +143,16 @@ testRule('argocd/missing-path', {
 
 const directory = (key, options = 'recurse: true') => ({ ...WEB, ...sourcedFrom(`path: web\n${key}: { ${options} }`) });
 
+const appForEach = (key, include, kustomization) => ({
+  ...edited(
+    applicationSet({ generators: '- list:\n    elements: [{ site: web }, { site: kustomization }]' }),
+    'repoURL: https://charts.example.com\n        chart: site\n        targetRevision: 1.0.0',
+    `${HERE}\n        path: web\n        ${key}: { include: "${include}" }`,
+  ),
+  'web/web.yaml': workload('Deployment', 'web'),
+  [KUSTOMIZATION]: `${kustomization}resources: [web.yaml]\n`,
+});
+
 testRule('argocd/wrong-source-tool', {
   hits: [
     {
@@ -155,6 +165,17 @@ testRule('argocd/wrong-source-tool', {
       name: 'a kustomization with no kind',
       files: { ...directory('«directory»'), [KUSTOMIZATION]: 'resources: [web.yaml]\n' },
       severity: 'warning',
+    },
+    {
+      name: 'an app for each file, one of which is a kustomization',
+      files: appForEach('«directory»', '{{ .site }}.yaml', HEADER),
+      message: 'which fails. Exclude it',
+      fixes: [],
+    },
+    {
+      name: 'a set whose apps read a kustomization with no kind, and other files',
+      files: appForEach('«directory»', '*.yaml', ''),
+      message: 'Remove the block',
     },
     {
       name: 'a kustomization in a subfolder',
@@ -202,6 +223,10 @@ testRule('argocd/wrong-source-tool', {
     {
       name: 'a block that the controller strips',
       files: { ...directory('directory', 'recurse: false'), [KUSTOMIZATION]: HEADER },
+    },
+    {
+      name: 'an app for each file, one of which is a kustomization with no kind',
+      files: appForEach('directory', '{{ .site }}.yaml', ''),
     },
     { name: 'plain subfolders', files: { ...directory('directory'), 'web/db/db.yaml': workload('Deployment', 'db') } },
     {

@@ -26,7 +26,7 @@ export const wrongSourceTool: Rule = {
       'A `directory`, `helm` or `kustomize` block forces a tool that does not suit the folder, or a misnamed file hides the right one.',
     why: `Argo CD detects the tool only when neither the source nor the folder's \`.argocd-source.yaml\` has one of these blocks. \`directory.recurse\` on a kustomization or chart turns Kustomize
 or Helm off: nothing is patched or rendered, and the kustomization is applied as if it were a resource, which fails. One that has no
-\`kind\` is skipped in silence, which is a warning. Nothing is said where \`include\` or \`exclude\` leaves the kustomization or chart out,
+\`kind\` is skipped in silence, which is a warning, unless an ApplicationSet's \`include\` picks that file alone. Nothing is said where \`include\` or \`exclude\` leaves the kustomization or chart out,
 nor of a chart that is read whole and has no template action, dependency or packed subchart. A file such as \`Kustomization.yaml\`,
 \`kustomize.yaml\` or \`Chart.yml\` is not detected, with the same results. A folder that an ApplicationSet
 fills in, for clusters that are not known, gets a warning if it lacks the tool's file.`,
@@ -132,15 +132,22 @@ function* readAsPlainFiles(source: Source, folder: string, app: App, snapshot: S
       .find((file) => isApplied(snapshot, file));
   const kustomization = own && isRead(own) ? own : nested();
   if (kustomization) {
+    // As when a set makes an app of each file. Without the block, every one of them would deploy the whole folder.
+    const isPicked =
+      !!app.resource.generatedBy &&
+      options.include !== '' &&
+      filesIn(snapshot, folder, options.recurse).filter(isRead).length === 1;
+    if (isPicked && !isApplied(snapshot, kustomization)) return;
+    const isBlockIdle = kustomization === own && !isPicked;
     const outcome = isApplied(snapshot, kustomization)
       ? 'is applied as a resource, which fails'
       : 'is skipped and the files are applied as they stand';
     yield {
       at,
       severity: isApplied(snapshot, kustomization) ? 'error' : 'warning',
-      message: `With a directory block Kustomize is not run, so ${kustomization} ${outcome}. ${kustomization === own ? 'Remove the block' : 'Exclude it, or give it an Application of its own'}.`,
+      message: `With a directory block Kustomize is not run, so ${kustomization} ${outcome}. ${isBlockIdle ? 'Remove the block' : 'Exclude it, or give it an Application of its own'}.`,
       related: [{ at: fileStart(kustomization), message: 'The kustomization' }],
-      fixes: kustomization === own ? without('directory', source, app) : [],
+      fixes: isBlockIdle ? without('directory', source, app) : [],
     };
   } else if (snapshot.kindOf(chart) && isRead(chart) && !isAlikeUnrendered(snapshot, folder, options.recurse)) {
     yield {
