@@ -37,6 +37,17 @@ testRule('kubernetes/too-large-for-client-side-apply', {
         },
       ],
     },
+    {
+      name: 'an Argo CD that has no server-side apply',
+      files: { ...versions({ argocd: '2.4' }), [APP]: markedApp, [DATA]: configMap(LARGE) },
+      message: 'Upgrade to Argo CD 2.5',
+      fixes: [],
+    },
+    {
+      name: 'the first Argo CD that has it',
+      files: { ...versions({ argocd: '2.5' }), [APP]: markedApp, [DATA]: configMap(LARGE) },
+      fixes: [{ title: 'Turn on ServerSideApply' }, { title: 'Apply only' }],
+    },
     { name: 'a small text that is large as JSON', files: { [APP]: markedApp, [DATA]: configMap('<'.repeat(44_000)) } },
     { name: 'a large CRD', files: { [APP]: markedApp, [DATA]: crd(2000) }, message: /things.example.com/ },
     {

@@ -62,6 +62,7 @@ eso/list-defaults-drift or the failure of argocd/schema-older-than-cluster, the 
       ...folders.map((source) => largeCrdsAt(app, source)),
     ];
     const isAssumed = large.length === 0 && measured.every((one) => one?.isAssumed);
+    const isTooOld = context.versions.isWithin('argocd', { before: '2.5' });
     const annotate = {
       title: `Apply only ${listed(names, 2)} server-side`,
       safe: false,
@@ -71,7 +72,7 @@ eso/list-defaults-drift or the failure of argocd/schema-older-than-cluster, the 
       at: placeInApp(app, charts[0]?.versionOrigin ?? at(folders[0]?.value, 'targetRevision')?.origin),
       message:
         `Client-side apply cannot take ${listed(names, 3)}, so the sync fails with "metadata.annotations: Too long: may not be more than ${LIMIT} bytes". ` +
-        'Add the sync option ServerSideApply=true.',
+        `${isTooOld ? 'Upgrade to Argo CD 2.5 or later, and add' : 'Add'} the sync option ServerSideApply=true.`,
       related: [
         ...large.map(({ origin }) => ({ at: origin, message: 'This object is too large' })),
         {
@@ -81,7 +82,7 @@ eso/list-defaults-drift or the failure of argocd/schema-older-than-cluster, the 
       ],
       restsOnAbsence: true,
       newerChart: isAssumed ? measured[0]?.chart : undefined,
-      fixes: [applyServerSide(app, context), ...(names.length === large.length ? [annotate] : [])],
+      fixes: isTooOld ? [] : [applyServerSide(app, context), ...(names.length === large.length ? [annotate] : [])],
     };
   },
 };
