@@ -106,6 +106,14 @@ it.each<[string, string, Files]>([
     { ...versions({ argocd: '9.0' }), 'a.yaml': application('shop', { syncOptions: ['Colour=red'] }) },
   ],
   [
+    'the removal of a protection that belongs elsewhere',
+    'argocd/ignored-sync-option',
+    {
+      ...versions({ argocd: '3.1' }),
+      'a.yaml': application('shop', { syncOptions: ['preserveResourcesOnDeletion=true'] }),
+    },
+  ],
+  [
     'the removal of a setting that a newer version may read',
     'argocd/unknown-config-key',
     { ...versions({ argocd: '9.0' }), ...argoSetting('cm', 'colour.scheme: red') },

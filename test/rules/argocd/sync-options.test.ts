@@ -58,6 +58,17 @@ testRule('argocd/ignored-sync-option', {
     { name: 'an invented value', files: job('«Prune=never»'), message: 'Prune=false or Prune=confirm' },
     { name: 'a field of the policy', files: app('«SelfHeal=true»'), message: 'automated.selfHeal' },
     {
+      name: "a field of a set's policy",
+      files: app('«preserveResourcesOnDeletion=true»'),
+      message: 'spec.syncPolicy.preserveResourcesOnDeletion of an ApplicationSet',
+    },
+    {
+      name: 'another word for a protection',
+      files: job('«SkipPrune=true»'),
+      message: 'protects nothing',
+      fixes: [{ title: 'Write Prune=false', has: { [JOB_FILE]: 'Prune=false' } }],
+    },
+    {
       name: 'a compare option',
       files: app('«ServerSideDiff=true»', 'PruneLast=true'),
       fixes: [

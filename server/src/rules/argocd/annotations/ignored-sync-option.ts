@@ -21,10 +21,13 @@ const POLICY_FIELDS = new Map([
   ['selfheal', 'automated.selfHeal'],
   ['allowempty', 'automated.allowEmpty'],
   ['retry', 'retry'],
+  ['preserveresourcesondeletion', 'preserveResourcesOnDeletion of an ApplicationSet, outside its template'],
 ]);
 
-/** The manual of Argo CD 3.1 and 3.2 gives a name that no version reads. */
-const MISDOCUMENTED = new Map([
+/** Names that no version reads, and whose meaning is plain. The last two are in the manual of Argo CD 3.1 and 3.2. */
+const SYNONYMS = new Map([
+  ['SkipPrune', ['Prune=false']],
+  ['SkipPrune=true', ['Prune=false']],
   ['DisableClientSideApplyMigration=true', ['ClientSideApplyMigration=false']],
   ['DisableClientSideApplyMigration=false', ['ClientSideApplyMigration=true']],
 ]);
@@ -38,7 +41,7 @@ export const ignoredSyncOption: Rule = {
     why: `Argo CD compares each option exactly and drops the rest without a word, so \`Prune=False\` protects nothing. An entry of an Application's
 \`syncOptions\` is one option; the \`sync-options\` annotation is a list with commas. Some options are read at only one of these levels.
 Options that restate a default are left alone, but for \`Prune=true\` on an automated app that does not prune.`,
-    fix: 'Writes the option that was meant or moves it to where it is read, so that it takes effect; or else removes it. Pruning is never turned on in bulk.',
+    fix: 'Writes the option that was meant or moves it to where it is read, so that it takes effect; or else removes it. Pruning is never turned on in bulk, nor a setting removed that belongs elsewhere.',
     bad: webApp(['CreateNamespace=True']),
     good: webApp(['CreateNamespace=true']),
     references: [argoDocs('user-guide/sync-options/')],
@@ -126,7 +129,7 @@ function compareOption(option: WrittenOption): Problem | undefined {
 function misspelt(option: WrittenOption): Problem | undefined {
   const { text, level } = option;
   const meant =
-    MISDOCUMENTED.get(text) ??
+    SYNONYMS.get(text) ??
     meantItems(text, [...KNOWN_SYNC_OPTIONS.map(({ value }) => value), ...DEFAULT_SYNC_OPTIONS.keys()]);
   if (!meant) return undefined;
   const protects = meant.every((one) => /^(?:Prune|Delete)=(?:false|confirm)$/.test(one));
@@ -165,7 +168,8 @@ function unknown(option: WrittenOption, context: RuleContext): Problem {
     fixes: [
       {
         ...removal(option),
-        needsJudgement: isUnsure || siblings.length > 0 || context.versions.sourcesOf('argocd').length === 0,
+        // What was meant would be lost with it.
+        needsJudgement: isUnsure || !!field || siblings.length > 0 || context.versions.sourcesOf('argocd').length === 0,
       },
     ],
   };
