@@ -26,8 +26,12 @@ describe('what held only before the supported versions', () => {
     ['one is that old, and others were dropped later', { ...roles('a'), ...budgets('b', 'c') }],
     ['its Argo CD floats', { ...roles('a', 'b', 'c'), ...argo('"*"'), 'apps/shop.yaml': application('shop') }],
     [
-      'an Ingress is in v1, but Argo CD is as old as the rest',
-      { ...roles('a', 'b', 'c'), 'web/ingress.yaml': INGRESS, ...versions({ argocd: '2.4' }) },
+      'an app deploys them beside an Ingress in v1, which Kubernetes 1.21 serves too',
+      { ...roles('a', 'b', 'c'), 'shop/ingress.yaml': INGRESS, 'apps/shop.yaml': application('shop') },
+    ],
+    [
+      'no app deploys the oldest, but one deploys several that were dropped later',
+      { 'a/role.yaml': role('a'), ...budgets('a', 'b', 'c'), 'apps/shop.yaml': application('shop') },
     ],
   ])('is a warning that names the version, with no safe fix, where %s', (_, files) => {
     expect(removed(files)).toMatchObject({
@@ -49,8 +53,12 @@ describe('what held only before the supported versions', () => {
       },
     ],
     [
-      'an Ingress is in v1, and Argo CD is only a little old',
-      { ...roles('a', 'b', 'c'), 'web/ingress.yaml': INGRESS, ...versions({ argocd: '2.5' }) },
+      'an app deploys them beside what only a later cluster serves',
+      {
+        ...roles('a', 'b', 'c'),
+        'shop/scale.yaml': 'apiVersion: autoscaling/v2\nkind: HorizontalPodAutoscaler\nmetadata: { name: web }\n',
+        'apps/shop.yaml': application('shop'),
+      },
     ],
     ['only an operator is old', { ...roles('a'), ...versions({ eso: '0.8' }) }],
     [

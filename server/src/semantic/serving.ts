@@ -83,37 +83,37 @@ export function isUsedThroughout({ apiVersion, unit }: Resource, successor: stri
   return (files.get(apiVersion) ?? 0) >= SEVERAL_FILES && !files.has(successor ?? '');
 }
 
-/** What came, or came into use, with Kubernetes 1.22, which dropped most beta versions. */
-const RECENT_API =
-  /^(?:networking\.k8s\.io\/v1 Ingress|batch\/v1 CronJob|(?:policy\/v1|autoscaling\/v2|external-secrets\.io\/v1(?:beta1)?) |gateway\.networking)/;
+/** What came after Kubernetes 1.22, which dropped most beta versions. */
+const LATER_API = /^(?:(?:autoscaling\/v2|external-secrets\.io\/v1) |gateway\.networking)/;
+/** What came into use with it, although the versions just before it serve these too. */
+const TRANSITIONAL_API =
+  /^(?:networking\.k8s\.io\/v1 Ingress|batch\/v1 CronJob|(?:policy\/v1|external-secrets\.io\/v1beta1) )/;
 
-const isRecent = ({ apiVersion, kind, type, value }: Resource): boolean =>
-  RECENT_API.test(`${apiVersion} ${kind}`) || (type === APPLICATION && isPresent(value, 'spec', 'sources'));
+const isLater = ({ apiVersion, kind, type, value }: Resource): boolean =>
+  LATER_API.test(`${apiVersion} ${kind}`) || (type === APPLICATION && isPresent(value, 'spec', 'sources'));
 
 const isDroppedBy = (one: Resource, kubernetes: readonly Version[]): boolean =>
   componentOf(one.group) === 'kubernetes' &&
   servedRanges(one.apiVersion, one.kind).length > 0 &&
   versionsServing(one, kubernetes).length === 0;
 
-/** These came out while Kubernetes 1.21 was maintained, and it serves most of what counts as recent. */
-const ARGO_OF_OLD_CLUSTERS = { before: '2.5' };
 const SEVERAL_OBJECTS = 3;
 
 /**
  * Whether the repository seems made for a cluster older than any supported one: several objects are in dropped API versions,
- * one of which no supported Kubernetes serves, and nothing in it is recent. Beside what apps deploy, others may be leftovers.
+ * one is in a version that no supported Kubernetes serves, and nothing is recent. What no app deploys may be a leftover.
  */
 export const predatesSupport = memoize(({ units, versions }: RepositoryModel): boolean => {
   // A version that floats says nothing of when the repository was written.
   if (!versions.sources.every(({ component, version, orNewer }) => orNewer || isOlderThanKnown(component, version)))
     return false;
   const all = units.flatMap(({ resources }) => resources.filter((one) => !isTentative(one)));
-  if (!versions.isWithin('argocd', ARGO_OF_OLD_CLUSTERS) && all.some(isRecent)) return false;
+  if (all.some(isLater)) return false;
   const supported = supportedMinors('kubernetes');
+  const longGone = all.filter((one) => isDroppedBy(one, supported));
+  const isTransitional = ({ apiVersion, kind }: Resource): boolean => TRANSITIONAL_API.test(`${apiVersion} ${kind}`);
+  if (longGone.length === 0 || (!longGone.some(({ owner }) => owner) && all.some(isTransitional))) return false;
   const deployed = all.filter(({ owner }) => owner);
   const dropped = (deployed.length > 0 ? deployed : all).filter((one) => isDroppedBy(one, supported.slice(-1)));
-  return (
-    new Set(dropped.map(({ origin }) => locationKey(origin))).size >= SEVERAL_OBJECTS &&
-    dropped.some((one) => isDroppedBy(one, supported))
-  );
+  return new Set(dropped.map(({ origin }) => locationKey(origin))).size >= SEVERAL_OBJECTS;
 });
