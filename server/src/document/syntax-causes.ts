@@ -35,6 +35,7 @@ const PLAINER_REASONS: Readonly<Record<string, string>> = {
   'Implicit keys need to be on a single line': 'a key lacks its colon, or a line is wrongly indented',
   'Implicit map keys need to be followed by map values': 'a key lacks its colon, or the space after it',
   'A block sequence may not be used as an implicit map key': 'a list item stands among the keys of a map',
+  'Unexpected block-seq-ind on same line with key': 'a list cannot start on the line of its key',
   'All sequence items must start at the same column': 'this line is not indented like the other items of its list',
   'All mapping items must start at the same column': 'this line is not indented like the other keys of its map',
 };

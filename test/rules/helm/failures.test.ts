@@ -128,6 +128,31 @@ describe('a chart that fails', () => {
     expect(severities(web(configMap('blue')))).toEqual(['error']);
   });
 
+  const OPENSHIFT = '.Capabilities.APIVersions.Has "security.openshift.io/v1"';
+  const RECENT = 'semverCompare ">=1.30-0" .Capabilities.KubeVersion.Version';
+  const below = (condition: string, line: string) =>
+    web(`${configMap('blue')}  {{- if ${condition} }}\n  a: b\n  {{- else }}\n  a: c\n  {{- end }}\n  ${line}\n`, {
+      given: 'note: "one: two"\n',
+    });
+
+  it.each([OPENSHIFT, RECENT, 'eq (randAlpha 1) "a"'])(
+    'is an error if its YAML breaks whatever comes of %s',
+    (condition) => {
+      expect(check(below(condition, 'note: {{ .Values.note }}'))).toMatchObject([
+        { severity: 'error', rule: 'yaml/syntax', file: 'web/prod.yaml' },
+      ]);
+      expect(check(below(condition, 'note: {{ .Values.note | quote }}'))).toEqual([]);
+    },
+  );
+
+  it.each([OPENSHIFT, `not (${OPENSHIFT})`, RECENT, `not (${RECENT})`])(
+    'is no error if its YAML breaks only with %s',
+    (condition) => {
+      const line = `{{- if ${condition} }}\n  note: {{ .Values.note }}\n  {{- end }}`;
+      expect(check(below(condition, line)).filter(({ severity }) => severity === 'error')).toEqual([]);
+    },
+  );
+
   it('is not reported from a guessed profile', () => {
     const root = chart('root', { 'web.yaml': application('web'), 'check.yaml': '{{ fail "choose an environment" }}' });
     expect(check(root, { only: ['helm/template-fails'] })).toEqual([]);

@@ -77,8 +77,16 @@ const ANY_KUBERNETES = [...supportedMinors('kubernetes').map(minorOf), '1.999'].
   `${minor}.99`,
 ]);
 
-/** `unanswered` gathers the APIs that templates ask about, and of which nothing is known. */
-export function capabilitiesObject(facts: ReleaseFacts, unanswered?: Set<string>): Value {
+/** The two ends of what a cluster may be: the oldest with no API that is in doubt, or the newest with all. */
+export function extremeCapabilities(facts: ReleaseFacts, hasAll: boolean): Value {
+  const version = supportedMinors('kubernetes').at(hasAll ? -1 : 0);
+  return capabilitiesObject({ ...facts, kubeVersion: facts.kubeVersion ?? (version && minorOf(version)) }, () =>
+    scalar(hasAll),
+  );
+}
+
+/** `unanswered` speaks for an API of which nothing is known. */
+export function capabilitiesObject(facts: ReleaseFacts, unanswered: (api: string) => Value): Value {
   const { kubeVersion, apiVersions, helm, releaseName } = facts;
   const [major, minor, patch = '0'] = kubeVersion?.replace(/^v/, '').split('.') ?? [];
   const version = minor ? scalar(`v${major}.${minor}.${patch}`) : { ...unknown(), samples: ANY_KUBERNETES };
@@ -101,8 +109,7 @@ export function capabilitiesObject(facts: ReleaseFacts, unanswered?: Set<string>
     APIVersions: struct(mapping([], undefined, true), {
       Has: ofText('Has', ([name]) => {
         const answer = has(rawTextAt(name));
-        if (answer === undefined) unanswered?.add(rawTextAt(name) ?? '');
-        return answer === undefined ? unknown() : scalar(answer);
+        return answer === undefined ? unanswered(rawTextAt(name) ?? '') : scalar(answer);
       }),
     }),
   });

@@ -3,7 +3,7 @@ import { at, mapAt, spellingAt, textAt } from '../../document/access';
 import { fileStart } from '../../document/origin';
 import { readDocuments } from '../../document/read';
 import { pieceIndexAt } from '../../document/traced-text';
-import { entry, type Mapping, mapping, record, scalar, type Value } from '../../document/value';
+import { entry, type Mapping, mapping, record, scalar, unknown, type Value } from '../../document/value';
 import { isBlank, type ParsedTemplate, type Template, TemplateSyntaxError } from '../../template/ast';
 import { copyOf, type HelmValues, mutable } from '../../template/data';
 import { MAX_STEPS, render } from '../../template/execution';
@@ -17,7 +17,14 @@ import { attach, Detached, hasSlot } from '../detached';
 import { type ChartInstall, Rendered } from '../rendered';
 import { isAlias } from '../sources/location';
 import { withAskedVersion } from './asked-apis';
-import { capabilitiesObject, chartObject, filesObject, type ReleaseFacts, releaseObject } from './built-ins';
+import {
+  capabilitiesObject,
+  chartObject,
+  extremeCapabilities,
+  filesObject,
+  type ReleaseFacts,
+  releaseObject,
+} from './built-ins';
 import { type Chart, CHART_FILE, openChart } from './chart';
 import { dependencyFailures, installFailures, metadataFailures, sectionFailures } from './chart-checks';
 import { chartFilesIn, fileFailures } from './chart-files';
@@ -36,7 +43,7 @@ import {
   unknownFunctionsIn,
 } from './template-failures';
 import type { GivenValues } from './values';
-import { type Rerun, Volatility } from './volatility';
+import { type Rerun, settled, Volatility } from './volatility';
 
 export interface HelmRequest extends ReleaseFacts {
   /** A folder or an archive. */
@@ -143,7 +150,12 @@ class ChartRenderer {
   private runMarked(job: Job): Rendered {
     const { volatility, hasUnseenTemplates, templates } = this;
     const host = { templateNamed: (name: string) => templates.get(name), hasUnseenTemplates, elidesSchemas: true };
-    const rerun: Rerun = (functions) => render(job.template, copyOf(job.dot, new Map()), { ...host, functions }).output;
+    const rerun: Rerun = (functions, hasAllApis) => {
+      const dot = copyOf(job.dot, new Map());
+      if (hasAllApis !== undefined)
+        mutable(dot).entries.set('Capabilities', entry('Capabilities', extremeCapabilities(this.request, hasAllApis)));
+      return render(job.template, dot, { ...host, functions }).output;
+    };
     const current = record({ Name: scalar(job.name), BasePath: scalar(job.basePath) });
     mutable(job.dot).entries.set('Template', entry('Template', current));
     volatility?.reset();
@@ -195,7 +207,10 @@ class ChartRenderer {
     const dot = record({
       Values: values,
       Release: releaseObject(this.request),
-      Capabilities: capabilitiesObject(this.request, this.askedApis),
+      Capabilities: capabilitiesObject(this.request, (api) => {
+        this.askedApis.add(api);
+        return unknown();
+      }),
       Chart: chartObject(chart, key, !parent),
       Files: filesObject(chart, !parent, this.rendered.files),
       Subcharts: record(Object.fromEntries(subcharts)),
@@ -331,7 +346,7 @@ class ChartRenderer {
     if (file.endsWith('NOTES.txt')) return rendered;
     const { pieces } = output;
     const read = readDocuments(output, 'helm', host.cache);
-    const documents = (this.volatility?.settled(read, rerun) ?? read).map((one) =>
+    const documents = (this.volatility ? settled(read, rerun) : read).map((one) =>
       withAskedVersion(one, this.askedApis),
     );
     for (const unreadable of documents.flatMap((document) => documentFailure(document) ?? []))

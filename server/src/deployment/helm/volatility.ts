@@ -6,6 +6,7 @@ import { setIn } from '../../document/update';
 import { type Mapping, mapping, record, scalar, unknown, type Value } from '../../document/value';
 import { dependingOn, type Functions, type TemplateFunction } from '../../template/data';
 import { HELM_FUNCTIONS } from '../../template/functions/helm';
+import { lazy } from '../../util/memoize';
 import type { RenderedManifest } from '../rendered';
 
 // What is random or the time is unknown to a rendering. To learn which fields it reaches, the template is run twice more
@@ -41,8 +42,8 @@ const lookup: TemplateFunction = () => mapping();
 const standingIn = (run: 1 | 2): Functions => ({ ...HELM_FUNCTIONS, lookup, ...standIns(run) });
 const RUNS = [standingIn(1), standingIn(2)] as const;
 
-/** Runs a template again with other functions, and leaves no trace. */
-export type Rerun = (functions: Functions) => TracedText;
+/** Runs a template again with other functions, and perhaps for a cluster with all APIs or none. It leaves no trace. */
+export type Rerun = (functions: Functions, hasAllApis?: boolean) => TracedText;
 
 /** Helm's functions as Argo CD has them, which note the calls that give something new each time. */
 export class Volatility {
@@ -67,19 +68,6 @@ export class Volatility {
     });
   }
 
-  /** The documents of the template that was last run. One that is broken whatever the functions return is so for certain. */
-  settled(documents: YamlDocument[], rerun: Rerun): YamlDocument[] {
-    const isInDoubt = ({ problem }: YamlDocument): boolean => problem?.cause === 'uncertain';
-    if (!documents.some(isInDoubt) || [...this.called].every((name) => name === 'lookup')) return documents;
-    const broken = readDocuments(rerun(RUNS[0]), 'helm').filter(({ problem }) => problem?.cause === 'syntax');
-    return documents.map((one) => {
-      const same = broken.find(
-        ({ problem }) => problem && one.problem && locationKey(problem.at) === locationKey(one.problem.at),
-      );
-      return isInDoubt(one) && same ? { ...one, problem: same.problem, maybe: same.maybe } : one;
-    });
-  }
-
   /** Call it before each template. */
   reset(): void {
     this.called.clear();
@@ -93,6 +81,19 @@ export class Volatility {
       return instead?.(args, call) ?? result;
     };
   }
+}
+
+/** A document in doubt is broken for certain if it breaks at one place, whatever the functions return and the cluster has. */
+export function settled(documents: YamlDocument[], rerun: Rerun): YamlDocument[] {
+  const runs = lazy(() => RUNS.map((functions, run) => readDocuments(rerun(functions, run > 0), 'helm')));
+  return documents.map((document) => {
+    if (document.problem?.cause !== 'uncertain') return document;
+    const place = locationKey(document.problem.at);
+    const [first, second] = runs().map((run) =>
+      run.find(({ problem }) => problem?.cause === 'syntax' && locationKey(problem.at) === place),
+    );
+    return first && second ? { ...document, problem: first.problem, maybe: first.maybe } : document;
+  });
 }
 
 function withChangesMarked(
