@@ -29,6 +29,14 @@ const replacing = (source: string, target: string) =>
   kustomized(
     `replacements:\n  - source: { kind: ConfigMap, ${source} }\n    targets:\n      - { select: { name: web }, ${target} }`,
   );
+/** An overlay of a base that moves its ConfigMap to `shop`, and then calls it `a-web` and `a-web-b`. */
+const overRenamed = (lines: string, more = {}) =>
+  kustomized('', {
+    'base/config.yaml': CONFIG,
+    'base/kustomization.yaml': 'resources: [config.yaml]\nnamespace: shop\nnamePrefix: a-\nnameSuffix: -b\n',
+    'web/kustomization.yaml': `resources: [../base]\n${lines}\n`,
+    ...more,
+  });
 const labelling = (more: string) => kustomized(`labels: [{ pairs: { a: b }, ${more} }]`);
 export const withBlock = (block: string): Files => ({
   'apps/web.yaml': application('web', { source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: web\nkustomize: { ${block} }` }),
@@ -247,6 +255,16 @@ export const BUILD_CASES = {
       says: 'behavior must be merge or replace',
     },
     {
+      name: 'generating what a base has moved and renamed',
+      files: overRenamed('configMapGenerator:\n  - name: «web»'),
+      says: 'behavior must be merge or replace',
+    },
+    {
+      name: 'a patch for a name and a namespace that it never had at once',
+      files: overRenamed('patches: [{ path: patch.yaml }]', { 'web/patch.yaml': patchOf('«name»: a-web-b') }),
+      says: 'no matches for Id',
+    },
+    {
       name: 'a key twice',
       files: kustomized('configMapGenerator:\n  - { name: a, literals: [a=1, «a=2»] }'),
       says: 'illegally repeats the key',
@@ -334,6 +352,23 @@ export const BUILD_CASES = {
     },
   ],
   misses: [
+    ...[
+      'name: web',
+      'name: web, namespace: shop',
+      'name: a-web, namespace: shop',
+      'name: a-web-b, namespace: shop',
+    ].map((id) => ({
+      name: `a patch for the earlier or present ${id}`,
+      files: overRenamed('patches: [{ path: patch.yaml }]', { 'web/patch.yaml': patchOf(id) }),
+    })),
+    {
+      name: 'generating a new name without its namespace',
+      files: overRenamed('configMapGenerator:\n  - name: a-web-b'),
+    },
+    {
+      name: 'a failing patch whose target is a name on the way',
+      files: overRenamed('patches: [{ target: { name: a-web }, patch: "- { op: remove, path: /none }" }]'),
+    },
     ...[
       'commonLabels: [{ path: metadata/labels, create: true }]',
       'commonLabels: [{ path: spec/selector/matchLabels, kind: Rollout }]',

@@ -36,8 +36,7 @@ function place(build: Accumulator, made: Item, generator: Value): void {
     message: `This ${kind} has the name`,
   }));
   if (isAdded) {
-    // We do not keep which former name went with which former namespace.
-    if (same && !(same.formerNames && same.formerNamespaces) && isCertain())
+    if (same && isCertain())
       return build.fail({
         at,
         problem: `there is already a ${kind} ${name}`,

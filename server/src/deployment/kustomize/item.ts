@@ -9,12 +9,16 @@ const DATE = /^(\d{4})-(0?[1-9]|1[0-2])-(0?[1-9]|[12]\d|3[01])(?: (\d\d:\d\d:\d\
 const LATER_KINDS =
   /AdmissionPolicy|^(?:resource|flowcontrol)\.|\/(?:VolumeAttributesClass|ServiceCIDR|IPAddress|ClusterTrustBundle)$/;
 
+interface ItemId {
+  readonly kind: string | undefined;
+  readonly name: string | undefined;
+  readonly namespace: string;
+}
+
 /** A manifest on its way through kustomize. */
 export interface Item extends RenderedManifest {
-  /** The kinds, names and namespaces that it had before, by which patches and references still find it. */
-  readonly formerKinds?: readonly string[];
-  readonly formerNames?: readonly string[];
-  readonly formerNamespaces?: readonly string[];
+  /** What it was before, latest first. Patches and references still find it by these. */
+  readonly formerIds?: readonly ItemId[];
   /** The prefixes and suffixes that it has been given, which tell apart copies of one base. */
   readonly affixes?: string;
   readonly needsHash?: boolean;
@@ -33,27 +37,32 @@ export function itemOf(manifest: RenderedManifest): Item {
   const value = asKustomizeReads(manifest.value);
   const pathOf = (what: string): string[] => ['metadata', 'annotations', PREVIOUS + what];
   const notes = ['Kinds', 'Names', 'Namespaces'];
-  const [formerKinds, formerNames, formerNamespaces] = notes.map((what) => textAt(value, ...pathOf(what))?.split(','));
-  if (!formerNames) return { ...manifest, value };
+  const [kinds, names, namespaces] = notes.map((what) => textAt(value, ...pathOf(what))?.split(','));
+  if (!names) return { ...manifest, value };
   const bare = notes.reduce((rest, what) => setIn(rest, pathOf(what), undefined), value);
-  return { ...manifest, value: bare, formerKinds, formerNames, formerNamespaces };
+  const formerIds = names.map((name, index) => ({
+    kind: kinds?.[index] ?? textAt(value, 'kind'),
+    name,
+    namespace: namespaces?.[index] ?? '',
+  }));
+  return { ...manifest, value: bare, formerIds: formerIds.reverse() };
 }
 
-export function nameOfItem({ value }: Item): string | undefined {
-  return textAt(value, 'metadata', 'name');
+const currentIdOf = (value: Mapping): ItemId => ({
+  kind: textAt(value, 'kind'),
+  name: textAt(value, 'metadata', 'name'),
+  namespace: textAt(value, 'metadata', 'namespace') ?? '',
+});
+
+/** What an item is, and then what it was. */
+export function idsOf({ value, formerIds = [] }: Item): ItemId[] {
+  return [currentIdOf(value), ...formerIds];
 }
 
-export function namesOf(item: Item): (string | undefined)[] {
-  return [nameOfItem(item), ...(item.formerNames ?? [])];
-}
-
-export function kindsOf({ value, formerKinds = [] }: Item): (string | undefined)[] {
-  return [textAt(value, 'kind'), ...formerKinds];
-}
-
-export function namespacesOf({ value, formerNamespaces = [] }: Item): string[] {
-  return [textAt(value, 'metadata', 'namespace') ?? '', ...formerNamespaces];
-}
+export const nameOfItem = ({ value }: Item): string | undefined => textAt(value, 'metadata', 'name');
+export const namesOf = (item: Item): (string | undefined)[] => idsOf(item).map(({ name }) => name);
+export const kindsOf = (item: Item): (string | undefined)[] => idsOf(item).map(({ kind }) => kind);
+export const namespacesOf = (item: Item): string[] => idsOf(item).map(({ namespace }) => namespace);
 
 /** A chart's entry may leave out its hooks and tests. */
 export function mayBeSkipped({ value, install }: { value: Mapping; install?: object }): boolean {
@@ -84,11 +93,15 @@ export function idOf(value: Value): string {
 
 /** Whether an item has, or had, the type, name and namespace of an object. */
 export function hasIdOf(item: Item, other: Mapping): boolean {
+  const wanted = currentIdOf(other);
   return (
     textAt(item.value, 'apiVersion') === textAt(other, 'apiVersion') &&
-    kindsOf(item).includes(textAt(other, 'kind')) &&
-    namesOf(item).includes(textAt(other, 'metadata', 'name')) &&
-    namespacesOf(item).some((namespace) => effectiveNamespace(other, namespace) === effectiveNamespace(other))
+    idsOf(item).some(
+      ({ kind, name, namespace }) =>
+        kind === wanted.kind &&
+        name === wanted.name &&
+        effectiveNamespace(other, namespace) === effectiveNamespace(other),
+    )
   );
 }
 
@@ -105,17 +118,9 @@ export function isIdCertain(object: Mapping, namesakes: readonly Item[]): boolea
 /** Gives an item a new value, remembering the kind, name and namespace that it loses. */
 export function changed(item: Item, value: Mapping): Item {
   if (value === item.value) return item;
-  const [name, [namespace = '']] = [nameOfItem(item), namespacesOf(item)];
-  const [next, kind] = [{ ...item, value }, textAt(item.value, 'kind')];
-  return {
-    ...next,
-    formerKinds:
-      kind === undefined || kind === textAt(value, 'kind') ? item.formerKinds : [kind, ...(item.formerKinds ?? [])],
-    formerNames:
-      name === undefined || name === nameOfItem(next) ? item.formerNames : [name, ...(item.formerNames ?? [])],
-    formerNamespaces:
-      namespace === namespacesOf(next)[0] ? item.formerNamespaces : [namespace, ...(item.formerNamespaces ?? [])],
-  };
+  const [before, after] = [currentIdOf(item.value), currentIdOf(value)];
+  const isSame = before.kind === after.kind && before.name === after.name && before.namespace === after.namespace;
+  return { ...item, value, formerIds: isSame ? item.formerIds : [before, ...(item.formerIds ?? [])] };
 }
 
 /** To kustomize `yes` and `off` are strings, a date is a timestamp, and every annotation's value is a string. */
@@ -129,14 +134,18 @@ export function asKustomizeReads(value: Mapping): Mapping {
     const [, year, month = '', day = '', time = '00:00:00'] = date;
     return scalar(`${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}T${time}Z`, node.origin);
   };
-  return withAnnotationsAsText(retyped(value) as Mapping, at(value, 'metadata', 'annotations'));
+  return withTextsIn(retyped(value) as Mapping, 'annotations', at(value, 'metadata', 'annotations'));
 }
 
-export function withAnnotationsAsText(value: Mapping, annotations = at(value, 'metadata', 'annotations')): Mapping {
-  if (annotations?.kind !== 'map') return value;
+export function withTextsIn(
+  value: Mapping,
+  field: 'labels' | 'annotations',
+  map = at(value, 'metadata', field),
+): Mapping {
+  if (map?.kind !== 'map') return value;
   const asText = (node: Value): Value =>
     node.kind === 'scalar' && typeof node.value !== 'string'
       ? scalar(node.spelling ?? String(node.value), node.origin)
       : node;
-  return setIn(value, ['metadata', 'annotations'], mapChildren(annotations, asText));
+  return setIn(value, ['metadata', field], mapChildren(map, asText));
 }

@@ -13,7 +13,7 @@ import { changed, type Item, nameOfItem, namesOf, namespacesOf, takesNamespace }
 /** The last step of a build: generated objects get their hash, and references follow whatever was renamed. */
 export function settleNames(unhashed: readonly Item[], specs: readonly FieldSpec[]): Item[] {
   const items = unhashed.map((item) => (item.needsHash ? hashed(item) : item));
-  const moved = items.filter((item) => item.formerNames ?? item.formerNamespaces);
+  const moved = items.filter((item) => item.formerIds);
   const byName = groupBy(
     moved.flatMap((item) => [...new Set(namesOf(item))].map((name) => ({ name, item }))),
     ({ name }) => name,
@@ -87,11 +87,11 @@ interface Reference extends Match {
   readonly isQualified?: boolean;
 }
 
-function referencesIn({ value, formerKinds }: Item, specs: readonly FieldSpec[]): Reference[] {
+function referencesIn({ value, formerIds }: Item, specs: readonly FieldSpec[]): Reference[] {
   const workload = { type: typeOf(value), value };
   const kind = textAt(value, 'kind') ?? '';
   // kustomize goes by the kind that it was written with.
-  const inPod = workload.type === 'argoproj.io/Rollout' && formerKinds?.at(-1) !== 'Deployment' ? [] : POD_FIELDS;
+  const inPod = workload.type === 'argoproj.io/Rollout' && formerIds?.at(-1)?.kind !== 'Deployment' ? [] : POD_FIELDS;
   return [
     ...inPod.flatMap(([pattern, type]) => selectInPod(workload, pattern).map((match) => ({ ...match, kinds: [type] }))),
     ...configuredFields(specs, 'nameReference', value).flatMap(({ path, names }) => {
@@ -125,10 +125,7 @@ function withReferencesSettled(item: Item, movedFrom: (name: string) => Item[], 
       if (!kinds.includes(textAt(other.value, 'kind'))) return false;
       const namespaces = namespacesOf(other);
       if (written !== undefined)
-        return (
-          namespaces.map((namespace) => namespace || 'default').includes(written) ||
-          (namespaces[0] === own && namespaces.includes(''))
-        );
+        return [namespaces[0], namespaces.at(-1)].some((namespace) => (namespace || 'default') === written);
       const isInReach = (namespaces[0] || 'default') === (own || 'default');
       return isInReach || !takesNamespace(item.value) || !takesNamespace(other.value);
     });

@@ -31,13 +31,13 @@ import {
   nameOfItem,
   namesOf,
   namespacesOf,
-  withAnnotationsAsText,
+  withTextsIn,
 } from './item';
 import { applyJsonPatch } from './json-patch';
 import { kustomizationFileIn } from './kustomization';
 import { resourceFailure } from './resource-checks';
 import { strategicMerge } from './strategic-merge';
-import { checkTarget, selects } from './targets';
+import { checkTarget, isPatched } from './targets';
 
 const NO_MATCH = 'no resource matches strategic merge patch';
 
@@ -49,13 +49,13 @@ export function applyPatches(build: Accumulator, kustomization: Value, field: Pa
     const gaps = build.notes.incomplete.length;
     const patches = documentsOfPatch(build, entry).flatMap(({ value }) => value ?? []);
     if (patches.length === 0 && build.notes.incomplete.slice(gaps).some(({ fails }) => !fails))
-      build.change((item) => (target && selects(build, target, item) === false ? item : inDoubt(item)));
+      build.change((item) => (target && isPatched(build, target, item) === false ? item : inDoubt(item)));
     const failure = patchFailure(entry, patches, field) ?? bracketFailure(build, entry, patches, field);
     if (failure) build.fail(failure);
     if (target && !failure && patches.length > 0) checkTarget(build, target);
     for (const patch of patches) {
       if (target) applyToTargets(build, patch, target, entry);
-      else if (isManifest(patch) && !failure) applyToNamesake(build, patch);
+      else if (isManifest(patch) && !failure) applyToNamesake(build, patch, field);
     }
   }
 }
@@ -130,11 +130,11 @@ function applyToTargets(build: Accumulator, patch: Value, target: Value, entry: 
     build.notes.blindPatches.push({ kind: textAt(target, 'kind'), name: textAt(target, 'name') });
   if (build.hasUnseenItems) build.items = [...build.items, ...unseenConfigMap(build, target, patch)];
   build.items = build.items.flatMap((item) => {
-    const isTarget = selects(build, target, item);
+    const isTarget = isPatched(build, target, item);
     if (isTarget === false) return item;
-    if (isTarget && patch.kind === 'map') return merged(build, item, patch, at(entry, 'options'));
+    if (isTarget && patch.kind === 'map') return merged(build, item, withMetadataAsText(patch), at(entry, 'options'));
     const result = isTarget && patch.kind === 'list' ? applyJsonPatch(item.value, patch) : undefined;
-    if (result && 'kind' in result) return changed(item, withAnnotationsAsText(result));
+    if (result && 'kind' in result) return changed(item, withTextsIn(result, 'annotations'));
     const isCertain =
       !item.maybe && !build.mayDiffer && build.notes.incomplete.every(({ kind }) => kind.startsWith('remote-'));
     if (result && isCertain && !(item.install && build.notes.assumptions.length > 0)) {
@@ -161,13 +161,13 @@ function unseenConfigMap(build: Accumulator, target: Value, { origin }: Value): 
 }
 
 /** Where a base cannot be seen, a patch with no namesake stands in for the part of it that is known. */
-function applyToNamesake(build: Accumulator, patch: Mapping): void {
+function applyToNamesake(build: Accumulator, patch: Mapping, field: PatchField): void {
   const [kind, name] = [textAt(patch, 'kind'), textAt(patch, 'metadata', 'name')];
   const namesakes = build.items.filter((item) => kindsOf(item).includes(kind) && namesOf(item).includes(name));
   const matches = namesakes.filter((item) => hasIdOf(item, patch));
   const isCertain = (): boolean => build.isClosed && isIdCertain(patch, namesakes);
   if (matches.length === 0 && isCertain()) return build.fail(unmatched(build, patch, namesakes));
-  if (matches.filter((item) => !(item.formerNames && item.formerNamespaces)).length > 1 && isCertain()) {
+  if (matches.length > 1 && isCertain()) {
     const problem = `this patch matches ${matches.length} resources`;
     return build.fail({
       at: keyOriginAt(patch, 'metadata', 'name'),
@@ -179,7 +179,8 @@ function applyToNamesake(build: Accumulator, patch: Mapping): void {
     matches[0] ?? namesakes.find(({ value }) => textAt(value, 'apiVersion') === textAt(patch, 'apiVersion'));
   if (target) {
     build.notes.versionPins.push({ holder: patch, key: 'apiVersion', pinned: target.value });
-    build.items = build.items.flatMap((item) => (item === target ? merged(build, item, patch) : item));
+    const change = field === 'patches' ? patch : withMetadataAsText(patch);
+    build.items = build.items.flatMap((item) => (item === target ? merged(build, item, change) : item));
     return;
   }
   if (build.notes.incomplete.length === 0)
@@ -232,6 +233,9 @@ function unmatched(build: Accumulator, patch: Mapping, namesakes: readonly Item[
   const names = build.items.flatMap((item) => (textAt(item.value, 'kind') === kind && nameOfItem(item)) || []);
   return differing(['metadata', 'name'], problem, didYouMean(name, names));
 }
+
+/** Only an entry of `patches` without a target is applied as it is. In any other, a null label or annotation is the word. */
+const withMetadataAsText = (patch: Mapping): Mapping => withTextsIn(withTextsIn(patch, 'labels'), 'annotations');
 
 function merged(build: Accumulator, item: Item, patch: Mapping, options?: Value): Item[] {
   let change = withoutKey(asKustomizeReads(patch), 'apiVersion');

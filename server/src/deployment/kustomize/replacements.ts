@@ -22,7 +22,7 @@ import { isFullyKnown, isNull, list, type Primitive, scalar, unknown, type Value
 import type { FailureDetails } from '../failure';
 import type { Accumulator } from './accumulator';
 import { adviceOnField, followField, isMissing } from './field-paths';
-import { changed, type Item, nameOfItem, withAnnotationsAsText, withFinalCheck } from './item';
+import { type Item, nameOfItem, withFinalCheck, withTextsIn } from './item';
 import { isRejected, selects, selectsInEveryVersion } from './targets';
 
 const NOT_SCALAR = 'delimiter option can only be used with scalar nodes';
@@ -228,7 +228,8 @@ function replaceIn(build: Accumulator, target: Value, input: Value, source: Valu
         }
       }
     }
-    return changed(item, withAnnotationsAsText(value));
+    // kustomize forgets a name that is replaced, so references to it do not follow.
+    return { ...item, value: withTextsIn(value, 'annotations') };
   });
 }
 

@@ -117,14 +117,11 @@ export function strategicMerge(
       identity(a) === identity(b) &&
       (!at(a, 'protocol') || !at(b, 'protocol') || sameValue(at(a, 'protocol'), at(b, 'protocol')));
     if (change.items.some((item) => identity(item) === undefined)) return unknown(change.origin);
-    const merged = change.items.flatMap(
-      (item) =>
-        merge(
-          old.items.find((other) => isSame(item, other)),
-          item,
-          '',
-        ) ?? [],
-    );
+    const merged = change.items.flatMap((item) => {
+      const before = old.items.find((other) => isSame(item, other));
+      // An item that asks to replace its namesake does nothing.
+      return before && directiveOf(item) === 'replace' ? before : (merge(before, item, '') ?? []);
+    });
     const untouched = old.items.filter((item) => !change.items.some((other) => isSame(item, other)));
     return { ...old, items: [...merged, ...untouched], open: old.open || change.open };
   };

@@ -7,7 +7,7 @@ import { compileRegex } from '../../util/regex';
 import { groupOf } from '../kinds';
 import { matchesSelectorText } from '../selectors';
 import type { Accumulator } from './accumulator';
-import { type Item, mayBeSkipped, namesOf, namespacesOf } from './item';
+import { effectiveNamespace, type Item, mayBeSkipped, namesOf, namespacesOf } from './item';
 
 const IDENTITY = ['group', 'version', 'kind', 'name', 'namespace'];
 const SELECTORS = ['labelSelector', 'annotationSelector'];
@@ -16,8 +16,8 @@ const SELECTORS = ['labelSelector', 'annotationSelector'];
 export function checkTarget(build: Accumulator, target: Value): void {
   if (target.kind !== 'map') return;
   const { cache } = build.snapshot;
-  const selected = (selector: Value): Item[] =>
-    build.items.filter((item) => matchesTarget(selector, item, cache) !== false);
+  const items = build.items.map((item) => asPatchesSee(build, item));
+  const selected = (selector: Value): Item[] => items.filter((item) => matchesTarget(selector, item, cache) !== false);
   for (const { key, value } of target.entries.values()) {
     const text = textAt(value) ?? '';
     if (/^[\w.-]*$/.test(text) || text.length > 1000) continue;
@@ -45,7 +45,7 @@ export function checkTarget(build: Accumulator, target: Value): void {
         key === 'labelSelector' || isAbsent(target, 'labelSelector'),
       );
   }
-  if (build.items.some((item) => matchesTarget(target, item, cache) !== false)) return;
+  if (items.some((item) => matchesTarget(target, item, cache) !== false)) return;
   for (const role of ['name', 'kind'] as const) {
     const name = at(target, role);
     const textsOf = (item: Item): (string | undefined)[] =>
@@ -83,6 +83,15 @@ export function selects(build: Accumulator, selector: Value, item: Item): Truth 
   if (isMatch && selector.kind === 'map' && textAt(selector, 'version'))
     build.notes.versionPins.push({ holder: selector, key: 'version', pinned: item.value });
   return isMatch;
+}
+
+export function isPatched(build: Accumulator, target: Value, item: Item): Truth {
+  return selects(build, target, asPatchesSee(build, item));
+}
+
+/** A target finds an item by what it first was or is now. An Application's own are applied later here than they are. */
+function asPatchesSee({ overridden }: Accumulator, item: Item): Item {
+  return overridden.length > 0 ? item : { ...item, formerIds: item.formerIds?.slice(-1) };
 }
 
 /** Whether a replacement's selector picks an item for certain. Before 5.8 it holds no patterns, and versions differ on the default namespace. */
@@ -134,7 +143,7 @@ function matchesTarget(target: Value, item: Item, cache: ContentCache): Truth {
     fits('name', isAbsent(item.value, 'metadata', 'name') ? [''] : namesOf(item)),
     fits(
       'namespace',
-      namespacesOf(item).map((namespace) => namespace || 'default'),
+      namespacesOf(item).map((namespace) => effectiveNamespace(item.value, namespace)),
     ),
     selects('labelSelector', 'labels'),
     selects('annotationSelector', 'annotations'),

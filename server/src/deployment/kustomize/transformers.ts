@@ -49,7 +49,7 @@ export function applyNamespace(build: Accumulator, namespace: Value | undefined)
     }
     const next = changed(item, value);
     // References follow an object that was in the namespace already, too.
-    return { ...next, formerNamespaces: next.formerNamespaces ?? [] };
+    return { ...next, formerIds: next.formerIds ?? [] };
   });
 }
 
@@ -61,12 +61,18 @@ export function applyAffixes(build: Accumulator, prefix: Value | undefined, suff
     if (!old || [CRD, 'Namespace', 'apiregistration.k8s.io/APIService'].includes(typeOf(item.value))) return item;
     const name = nameOfItem(item);
     const origin = derivedFrom(old.origin);
-    const renamed =
-      name === undefined || before === undefined || after === undefined
-        ? unknown(origin)
-        : scalar(before + name + after, origin);
+    const renamed = (one: Item, ...parts: (string | undefined)[]): Item =>
+      changed(
+        one,
+        setIn(
+          one.value,
+          ['metadata', 'name'],
+          parts.includes(undefined) ? unknown(origin) : scalar(parts.join(''), origin),
+        ),
+      );
     return {
-      ...changed(item, setIn(item.value, ['metadata', 'name'], renamed)),
+      // It can also be found by the name that it has between the two steps.
+      ...renamed(renamed(item, before, name), before, name, after),
       affixes: `${before}|${item.affixes ?? ''}|${after}`,
     };
   });
