@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
+import { fixAll } from '../../server/src/analysis/fixes/fix-all';
 import { resolveFixes } from '../../server/src/analysis/fixes/resolve';
-import { analyse } from '../support/repository';
+import { analyse, application, chart } from '../support/repository';
 import { inShop, object } from './references/support';
 
 const fetching = (source) =>
@@ -34,4 +35,24 @@ it('offers the move to a newer API in each file, although the others then lag be
   const files = Object.fromEntries(['a', 'b', 'c', 'd'].map((name) => [`${name}.yaml`, secret]));
   const analysis = analyse(files, { only: ['schema/unserved-api-version'] });
   expect(analysis.findings().map((finding) => resolveFixes(analysis, finding).length)).toEqual([1, 1, 1, 1]);
+});
+
+it("does not ignore every route's weight for the sake of a subchart's route", () => {
+  const route = (name, weight) =>
+    object(
+      'gateway.networking.k8s.io/v1',
+      'HTTPRoute',
+      name,
+      `spec:\n  rules:\n    - matches: [{ path: { type: PathPrefix, value: / } }]\n      backendRefs: [{ name: web, port: 80, group: "", kind: Service${weight} }]`,
+    );
+  const files = {
+    '.synclint.yaml': 'versions: { argocd: "3.2" }\n',
+    'apps/shop.yaml': application('shop', { syncOptions: ['ServerSideApply=true'] }),
+    ...chart('shop', { 'canary.yaml': route('canary', ', weight: 10') }),
+    ...chart('shop/charts/wiki', { 'route.yaml': route('wiki', '') }),
+  };
+  const analysis = analyse(files, { only: ['argocd/crd-defaults-drift'] });
+  const { texts } = fixAll(analysis, { findingsOf: (one) => one.findings(), allowsUnsafe: true });
+  expect(texts.get('apps/shop.yaml')).toContain('ServerSideDiff=true');
+  expect(texts.get('apps/shop.yaml')).not.toContain('ignoreDifferences');
 });

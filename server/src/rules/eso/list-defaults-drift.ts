@@ -14,7 +14,7 @@ It swaps each list for the one in Git, so the defaults that the server put into 
 The fields depend on the version: 2.3 to 2.6 add \`nullBytePolicy\`, and 2.9 drops most of them.
 Nothing is said under another diff strategy, where an ignore rule may cover the field, or where the owner is not known.`,
     fix: `Writing the defaults out changes nothing in the cluster. An \`ignoreDifferences\` entry also hides deliberate edits to those
-fields, and is not offered under \`RespectIgnoreDifferences\`, where it would freeze the whole list. \`ServerSideDiff\` changes how the whole app is compared.`,
+fields, so it is never added in bulk, and is not offered under \`RespectIgnoreDifferences\`, where it would freeze the whole list. \`ServerSideDiff\` changes how the whole app is compared.`,
     bad: {
       ...versions({ eso: '0.19.2' }),
       'apps/media.yaml': application('media', { syncOptions: ['ServerSideApply=true'] }),

@@ -10,7 +10,7 @@ import { pointerTo } from '../../document/pointer';
 import type { Path } from '../../document/value';
 import { isKeptInSync } from '../../semantic/argocd/exclusions';
 import { kindAndName, listed, theApp } from '../../semantic/wording';
-import { append, type Fix, type Intent, safeFix, unsafeFix } from '../fix';
+import { append, type Fix, type Intent, judgementFix, safeFix } from '../fix';
 import type { Problem, Related, RuleContext } from '../rule';
 import { appOptionOrigin, placeInApp, turnOnServerSideDiff } from './app-fixes';
 import { listOf, type OmittedDefault, omittedDefaults, unignoredDefaults, writeDefaults } from './list-defaults';
@@ -74,6 +74,7 @@ function shortIgnoreRule(app: App, resource: Resource, context: RuleContext): Re
     : [];
 }
 
+/** The entry covers the whole kind, so an edit to such a field in any resource, as to a canary's weight, no longer starts a sync. */
 function ignoreDefaults(app: App, resource: Resource, drifting: readonly OmittedDefault[]): Fix {
   const { group, kind } = resource;
   // One path an expression, each with `[]?`: a missing list would cancel the other paths of a joined one.
@@ -81,7 +82,7 @@ function ignoreDefaults(app: App, resource: Resource, drifting: readonly Omitted
     step === '*' ? '[]?' : `.${/^[A-Za-z_]\w*$/.test(step) ? step : JSON.stringify(step)}`;
   const expressions = [...new Set(drifting.map(({ pattern }) => pattern.map(jqStep).join('')))];
   const existing = appIgnoreRules(app).find((rule) => rule.kind === kind && ruleMatches(rule, resource))?.path;
-  return unsafeFix(
+  return judgementFix(
     `${existing ? 'Extend the' : 'Add an'} ignoreDifferences entry in ${theApp(app)}`,
     existing
       ? expressions.map((expression) => append(app.resource, [...existing, 'jqPathExpressions'], expression))

@@ -25,7 +25,7 @@ deploys to the same cluster, which for a remote chart takes \`synclint fetch\`. 
 and PodMonitors, are known. A list with \`x-kubernetes-list-type: map\` keeps its defaults.
 Nothing is said under another diff strategy, or where an ignore rule may cover the field, as one with \`managedFieldsManagers\` may. The kinds of External Secrets are left to eso/list-defaults-drift.`,
     fix: `Writing the defaults out changes nothing in the cluster. An \`ignoreDifferences\` entry also hides deliberate edits to those
-fields, and \`ServerSideDiff\` changes how the whole app is compared.`,
+fields, so it is never added in bulk. \`ServerSideDiff\` changes how the whole app is compared.`,
     bad: {
       ...versions({ argocd: '3.1' }),
       ...webApp(['ServerSideApply=true']),
