@@ -52,6 +52,10 @@ describe("a folder's name", () => {
 
 describe('test data', () => {
   const misspelt = application('web').replace('project:', 'projct:');
+  const suite = (input: string) => ({
+    'policy/bad/app.yaml': misspelt,
+    'policy/suite.yaml': `kind: Suite\napiVersion: test.gatekeeper.sh/v1alpha1\ntests:\n  - ${input}\n`,
+  });
   const outcomes = (files: Files) =>
     check(files, { only: ['schema/unknown-field'] }).map(({ severity, fixes }) => [severity, fixes.length > 0]);
 
@@ -59,6 +63,8 @@ describe('test data', () => {
     ['alone', { 'tests/data/app.yaml': misspelt }],
     ['below a package', { 'pkg/sync/testdata/app.yaml': misspelt }],
     ['as the sample of a suite', { 'policy/samples/bad/app.yaml': misspelt, 'policy/suite.yaml': 'kind: Suite\n' }],
+    ['as the object of a case', suite('cases: [{ object: bad/app.yaml }]')],
+    ['as the inventory of a case', suite('cases: [{ inventory: [./bad/app.yaml] }]')],
     ['deployed by other test data', { 'tests/apps/app.yaml': misspelt, 'tests/root.yaml': deploying('tests/apps') }],
   ])('is only noted, and gets no fix, %s', (_, files) => {
     expect(outcomes(files)).toEqual([['info', false]]);
@@ -67,6 +73,12 @@ describe('test data', () => {
   it.each<[string, Files]>([
     ['the folder is an environment', { 'test/app.yaml': misspelt }],
     ['a live app deploys it', { 'tests/app.yaml': misspelt, 'root.yaml': deploying('tests') }],
+    ['a suite names another file', suite('cases: [{ object: bad/other.yaml }]')],
+    ['it is what a suite tests', suite('constraint: bad/app.yaml')],
+    [
+      'a live app deploys a case',
+      { ...suite('cases: [{ object: bad/app.yaml }]'), 'root.yaml': deploying('policy/bad') },
+    ],
     ['it is a stated root', { 'tests/app.yaml': misspelt, '.synclint.yaml': 'roots:\n  - path: tests\n' }],
   ])('is judged in full when %s', (_, files) => {
     expect(outcomes(files)).toEqual([['error', true]]);

@@ -92,6 +92,28 @@ it("knows Terraform's templates, unless an app deploys them as they are", () => 
   expect(rulesOf({ 'web/a.yaml': inFlow.replace('[${secret}]', '${secret}\n bad: 1') }, 'yaml/syntax')).toHaveLength(1);
 });
 
+it.each([
+  ['FreeMarker', '<#if big>', '</#if>'],
+  ['FreeMarker, indented', '  <#list sizes as size>', '  </#list>'],
+  ['FreeMarker, with a macro', '<@sized>', '</@sized>'],
+  ['FreeMarker, in brackets', '[#if big]', '[/#if]'],
+  ['Mako', '% if big:', '% endif'],
+])('knows a template of %s, unless an app deploys it as it is', (_, start, end) => {
+  const files = {
+    'web/a.yaml': `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n${start}\n  size: big\n${end}\n`,
+  };
+  expect(rulesOf(files, 'yaml/syntax')).toEqual([]);
+  expect(rulesOf({ ...files, 'app.yaml': application('web') }, 'yaml/syntax')).toHaveLength(1);
+});
+
+it.each(['  text: "<#if big>"', '  text: |\n    <#if big>', '  text: ping <@team>', '  # <#if big>'])(
+  'takes no file for a template because of %j',
+  (line) => {
+    const text = `apiVersion: v1\nkind: ConfigMap\ndata:\n${line}\nmetadata:\n  namespace: web\n  name: a\n   bad: 1\n`;
+    expect(rulesOf({ 'web/a.yaml': text }, 'yaml/syntax')).toHaveLength(1);
+  },
+);
+
 it.each(['dispatcher', 'patch-operator'])('follows a whole Application in %s.yaml', (name) => {
   const files = { 'apps/web.yaml': application('web'), 'web/a.yaml': workload('Deployment', 'web') };
   const gone = application('gone');

@@ -1,4 +1,4 @@
-import { at, itemsAt, stepsOf, textAt } from '../document/access';
+import { at, itemsAt, select, stepsOf, textAt } from '../document/access';
 import { withAnyOrigins } from '../document/content-id';
 import { lineStartOf, nextLineOf } from '../document/lines';
 import type { Location } from '../document/origin';
@@ -6,7 +6,7 @@ import { syntaxCauseAt } from '../document/syntax-causes';
 import { configOf, isListed, type Root } from '../workspace/config';
 import { documentsOf, mappingIn } from '../workspace/documents';
 import { filesOf, isYamlPath, showsOurProducts, type Traits, traitsOf } from '../workspace/inventory';
-import { folderOf, foldersAbove, joinPath, nameOf, rootOf } from '../workspace/paths';
+import { folderOf, foldersAbove, joinPath, nameOf, resolvePath, rootOf } from '../workspace/paths';
 import { query, sameJson, type Snapshot } from '../workspace/snapshot';
 import { filesIn } from './directory';
 import { chartOfTemplate, type EntryPoint, partialRendersOf } from './entry-point';
@@ -162,7 +162,7 @@ function profilesOf(snapshot: Snapshot, folder: string): EntryPoint[] {
   }));
 }
 
-const MARK = String.raw`\{\{|\{%|<%|%\{|^\s*\$\{|\[\[-? ?(?:[.$]|if |range |with )|[%@]{1,2}[A-Z][A-Z0-9_]+[%@]`;
+const MARK = String.raw`\{\{|\{%|<%|%\{|<\/?[#@][a-z]|\[#(?:if|list) |^ *% *(?:if|for) |^\s*\$\{|\[\[-? ?(?:[.$]|if |range |with )|[%@]{1,2}[A-Z][A-Z0-9_]+[%@]`;
 const ANY_MARK = new RegExp(MARK, 'm');
 /** Not in a string: at the start of a line, a value or an item of a flow collection. */
 const BARE_MARK = new RegExp(String.raw`(?:^[ \t-]*|^[^"'#\n]*[:,[{][ \t]*)(?:${MARK})`, 'm');
@@ -225,16 +225,22 @@ function isTestData(snapshot: Snapshot, file: string): boolean {
   return TEST_DATA.test(file) || isBesideTest(snapshot, file);
 }
 
+const SUITE_INPUTS = ['tests.*.cases.*.object', 'tests.*.cases.*.inventory.*'];
+
 /** Whether a test of Chainsaw, Kyverno or Gatekeeper lies in the file's folder, or just above. */
 export function isBesideTest(snapshot: Snapshot, file: string): boolean {
-  const holds = (name: string, depth: number): boolean =>
+  const holding = (name: string, depth: number): string[] =>
     foldersAbove(file)
       .slice(0, depth)
-      .some((folder) => folder !== '' && snapshot.kindOf(joinPath(folder, name)));
+      .filter((folder) => folder !== '' && snapshot.kindOf(joinPath(folder, name)));
+  const isCaseOfSuiteIn = (folder: string): boolean =>
+    (documentsOf(snapshot, joinPath(folder, 'suite.yaml')) ?? [])
+      .flatMap(({ value }) => (value ? SUITE_INPUTS.flatMap((path) => select(value, path)) : []))
+      .some(({ value }) => resolvePath(folder, textAt(value) ?? '') === file);
   return (
-    holds('chainsaw-test.yaml', 2) ||
-    holds('kyverno-test.yaml', 2) ||
-    (file.includes('/samples/') && holds('suite.yaml', 3))
+    holding('chainsaw-test.yaml', 2).length > 0 ||
+    holding('kyverno-test.yaml', 2).length > 0 ||
+    holding('suite.yaml', 3).some((folder) => file.includes('/samples/') || isCaseOfSuiteIn(folder))
   );
 }
 
