@@ -4,6 +4,9 @@ import { appWith, configMap, PACKED, printing, web } from './helm';
 const withSchema = (schema: object, given: string, values = '') =>
   web(configMap('blue'), { values, given, more: { 'web/values.schema.json': JSON.stringify(schema) } });
 
+const withCache = (values: string, given: string) =>
+  printing('blue', values, { given, metadata: PACKED, more: chart('web/charts/cache', {}) });
+
 const schemaText = (text: string) => web(configMap('blue'), { more: { 'web/values.schema.json': text } });
 const MAIL = { properties: { mail: { format: 'email' } } };
 const DRAFT_7 = { $schema: 'http://json-schema.org/draft-07/schema#' };
@@ -65,8 +68,27 @@ export const VALUES_CASES = {
       files: printing('blue', 'cache: «true»', { metadata: PACKED, more: chart('web/charts/cache', {}) }),
       says: 'type mismatch on cache',
     },
+    ...[
+      ["in the chart's values", 'cache:«»', ''],
+      ["in the chart's values, below those given", 'cache:«»', 'cache: { size: 1 }'],
+      ['in the given values', '', 'cache:«»'],
+    ].map(([where, values, given]) => ({
+      name: `an empty section for a dependency ${where}`,
+      files: withCache(values, given),
+      says: 'type mismatch on cache',
+    })),
   ],
   misses: [
+    {
+      name: "a null that cancels the chart's section for a dependency",
+      files: withCache('cache: { size: 1 }', 'cache:'),
+    },
+    { name: 'an empty map for a dependency', files: withCache('cache: {}', '') },
+    {
+      name: 'a null for a dependency in valuesObject',
+      files: { ...withCache('', ''), ...appWith('valuesObject: { cache: null }') },
+      isUnknown: true,
+    },
     ...[
       '"properties": { "type": { "type": "string" }, "required": { "default": { "required": true } } }',
       '"properties": { "a": { "pattern": "^[(?!]" }, "b": { "$ref": "#/properties/a" } }',

@@ -123,7 +123,8 @@ export function sectionFailures(dependencies: readonly Installation[]): FailureD
   return dependencies.flatMap(({ key, section }) => {
     if (!section || section.kind === 'map' || !isAbsent(section, 'any')) return [];
     const problem = `${key} holds the values of a dependency, and must be a map`;
-    return { at: headOf(section) ?? section.origin, problem, error: `type mismatch on ${key}` };
+    const advice = isNull(section) ? 'If it has none, write {} or leave the key out.' : undefined;
+    return { at: headOf(section) ?? section.origin, problem, error: `type mismatch on ${key}`, advice };
   });
 }
 

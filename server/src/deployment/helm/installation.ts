@@ -2,8 +2,9 @@ import type { HelmMajor } from '../../catalog/helm';
 import { anyOf, at, flagAt, itemsAt, mapAt, textAt, textsAt } from '../../document/access';
 import { fileStart } from '../../document/origin';
 import type { YamlDocument } from '../../document/read';
-import { opened, setIn, withEntry } from '../../document/update';
+import { opened, setIn, withEntry, withoutKey } from '../../document/update';
 import { isNull, type Mapping, mapping, type Truth, type Value } from '../../document/value';
+import { firstOfEach } from '../../util/group-by';
 import { lazy, memoize } from '../../util/memoize';
 import { documentsOf, mappingIn } from '../../workspace/documents';
 import { joinPath } from '../../workspace/paths';
@@ -45,7 +46,7 @@ export function install(
 ): Installation & { readonly dependsOnHelm: boolean } {
   let count = 0;
   let dependsOnHelm = false;
-  const load = (dependency: Dependency, above: readonly string[]): Loaded => {
+  const load = (dependency: Dependency, above: readonly string[], heedsDeclarations = true): Loaded => {
     const { chart, declaration } = dependency;
     if (declaration) notes.files.add(declaration.origin.file);
     if (declaration && dependency.location) notes.noteUse(dependency.location, declaration, 'version', 'name');
@@ -60,14 +61,25 @@ export function install(
       if (isArchive) notes.refuse(fileStart(joinPath(chart.folder, CHART_FILE)), `The dependency ${reason}`);
       else notes.noteGap('helm', reason, fileStart(joinPath(chart.folder, CHART_FILE)));
     };
-    const children = dependenciesOf(chart, snapshot, noteUnreadable).map((child) =>
-      load(child, [...above, chart.folder]),
+    const all = dependenciesOf(chart, snapshot, noteUnreadable);
+    const declares = all.some((child) => child.declaration);
+    const children = (heedsDeclarations ? all : asTheyLie(all)).map((child) =>
+      load(child, [...above, chart.folder], heedsDeclarations && declares),
     );
-    const defaults = children.some((child) => child.declaration) ? withDefaultsOf(children, written) : written;
+    const defaults = declares ? withDefaultsOf(children, written) : written;
     return { ...dependency, written, defaults, children };
   };
   const installation = resolve(load({ name: root.name, key: root.name, chart: root }, []), given, given, helm);
   return { ...installation, dependsOnHelm };
+}
+
+/** Below a chart that declares no dependency, Helm applies no alias, condition or tag. */
+function asTheyLie(dependencies: readonly Dependency[]): Dependency[] {
+  return firstOfEach(dependencies, ({ name }) => name).map(({ declaration, ...dependency }) => ({
+    ...dependency,
+    key: dependency.name,
+    declaration: declaration?.kind === 'map' ? ['condition', 'tags'].reduce(withoutKey, declaration) : declaration,
+  }));
 }
 
 const hasNulls = memoize((values: Mapping) => nullsIn(values).entries.size > 0);
@@ -84,8 +96,8 @@ function withGlobals(section: Mapping, parent: Mapping, evenIfNone = true): Mapp
   return evenIfNone || global.entries.size > 0 ? setIn(section, ['global'], global) : section;
 }
 
-/** `merged` is `given` together with the defaults that the charts above took from this one. */
-function resolve(loaded: Loaded, given: Mapping, merged: Mapping, helm: HelmMajor): Installation {
+/** `merged` is `given` together with the defaults that the charts above took from this one. Only a dependency has `tagsAbove`. */
+function resolve(loaded: Loaded, given: Mapping, merged: Mapping, helm: HelmMajor, tagsAbove?: Mapping): Installation {
   const { written, defaults, children, ...dependency } = loaded;
   if (!dependency.chart)
     return { ...dependency, values: layer(opened(mapping()), given), given, isEnabled: true, dependencies: [] };
@@ -93,6 +105,7 @@ function resolve(loaded: Loaded, given: Mapping, merged: Mapping, helm: HelmMajo
     coalesce(helm === 4 ? keptByHelm4(weaker, stronger) : weaker, stronger);
   const [asWritten, layered] = [lazy(() => layer(written, given)), lazy(() => layer(defaults, merged))];
   let own = coalesced(defaults, merged);
+  const tags = tagsAbove ? layer(sectionOf(written, 'tags'), tagsAbove) : sectionOf(own, 'tags');
   const dependencies = children.map((child) => {
     // Helm 4 drops the nulls that a chart has for a dependency, unless it is itself given values for that dependency.
     const keepsNulls = helm === 3 || at(merged, child.key) !== undefined;
@@ -101,17 +114,36 @@ function resolve(loaded: Loaded, given: Mapping, merged: Mapping, helm: HelmMajo
       withGlobals(sectionOf(asWritten(), child.key), own, child.chart !== undefined),
       withGlobals(sectionOf(keepsNulls ? layered() : own, child.key), own),
       helm,
+      tags,
     );
     own = setIn(own, [child.key], installed.values);
-    return { ...installed, section: at(asWritten(), child.key) };
+    return installed;
   });
-  const decided = dependencies.map((child) => ({ ...child, isEnabled: isEnabled(child.declaration, own) }));
+  const decided = dependencies.map((child) => {
+    // Further down, Helm judges the values before it knows a dependency by its alias.
+    const isKnown = !tagsAbove || child.key === child.name;
+    const seen = isKnown ? own : setIn(own, [child.key], at(asWritten(), child.key));
+    const one = { ...child, isEnabled: isEnabled(child.declaration, seen, tags) };
+    return { ...one, section: (isKnown && refusedNullOf(one, written, given)) || at(asWritten(), child.key) };
+  });
   const alone = lazy(() => coalesced(written, given));
   for (const child of decided) {
     if (child.isEnabled === false) own = setIn(own, [child.key], at(alone(), child.key));
-    else own = withImports(own, child);
+    else
+      own = withImports(own, child, child.chart ? coalesced(sectionOf(defaults, child.key), mapping()) : child.values);
   }
   return { ...dependency, values: own, given, isEnabled: true, dependencies: decided };
+}
+
+/** A null for a dependency can cancel the chart's own section. Any other is no map to Helm, even where values are laid over it. */
+function refusedNullOf(
+  { key, declaration, isEnabled }: Installation,
+  written: Mapping,
+  given: Mapping,
+): Value | undefined {
+  const [own, laid] = [written, given].map(({ entries }) => entries.get(key)?.value);
+  if (isNull(own)) return declaration && isEnabled ? own : undefined;
+  return !own && !written.open && isNull(laid) ? laid : undefined;
 }
 
 /** Helm 3 reads only the first document of values.yaml. */
@@ -132,17 +164,18 @@ function sectionOf(values: Mapping, key: string): Mapping {
   return mapAt(values, key) ?? mapping([], undefined, at(values, key)?.kind === 'unknown');
 }
 
-function isEnabled(declaration: Value | undefined, values: Mapping): Truth {
+function isEnabled(declaration: Value | undefined, values: Mapping, switches: Mapping): Truth {
   for (const condition of textAt(declaration, 'condition')?.split(',') ?? []) {
     const value = at(values, ...condition.trim().split('.'));
     if (value?.kind === 'unknown') return undefined;
     if (value?.kind === 'scalar' && typeof value.value === 'boolean') return value.value;
   }
-  const tags = textsAt(declaration, 'tags').filter((tag) => at(values, 'tags', tag));
-  return anyOf([tags.length === 0, ...tags.map((tag) => flagAt(values, 'tags', tag))]);
+  const tags = textsAt(declaration, 'tags').filter((tag) => at(switches, tag));
+  return anyOf([tags.length === 0, ...tags.map((tag) => flagAt(switches, tag))]);
 }
 
-function withImports(values: Mapping, { declaration, values: exported }: Installation): Mapping {
+/** Only defaults are `exported`, and not what is given. */
+function withImports(values: Mapping, { declaration }: Installation, exported: Mapping): Mapping {
   return itemsAt(declaration, 'import-values').reduce<Mapping>((result, item) => {
     const from = textAt(item, 'child') ?? `exports.${textAt(item)}`;
     const to = (textAt(item, 'parent') ?? '').split('.').filter(Boolean);

@@ -3,7 +3,7 @@ import { at, mapAt, spellingAt, textAt } from '../../document/access';
 import { fileStart } from '../../document/origin';
 import { readDocuments } from '../../document/read';
 import { pieceIndexAt } from '../../document/traced-text';
-import { entry, type Mapping, mapping, record, scalar, unknown, type Value } from '../../document/value';
+import { entry, isNull, type Mapping, mapping, record, scalar, unknown, type Value } from '../../document/value';
 import { isBlank, type ParsedTemplate, type Template, TemplateSyntaxError } from '../../template/ast';
 import { copyOf, type HelmValues, mutable } from '../../template/data';
 import { MAX_STEPS, render } from '../../template/execution';
@@ -53,6 +53,8 @@ export interface HelmRequest extends ReleaseFacts {
   /** Some values could not be read or were guessed, so one that is missing is unknown rather than empty. */
   readonly isLenient: boolean;
   readonly skipsSchema?: boolean;
+  /** A null in `valuesObject` is dropped when it is applied over an earlier Application. */
+  readonly mayLoseNulls?: boolean;
 }
 
 const rendering: Query<HelmRequest & { key: string }, Rendered> = {
@@ -231,13 +233,13 @@ class ChartRenderer {
   }
 
   private checkFiles({ values, dependencies }: Installation, chart: Chart, use: ChartInstall, maybe: boolean): void {
-    const { isLenient, skipsSchema } = this.request;
+    const { isLenient, skipsSchema, mayLoseNulls } = this.request;
     for (const failure of metadataFailures(chart, this.request)) this.rendered.fail({ cause: 'chart', ...failure });
     const schema = joinPath(chart.folder, SCHEMA_FILE);
     if (chart.files.kindOf(schema)) this.rendered.files.add(schema);
     if (isLenient || maybe) return;
     const failures = [
-      ...sectionFailures(dependencies),
+      ...sectionFailures(dependencies.filter(({ section }) => !(mayLoseNulls && isNull(section)))),
       ...(skipsSchema ? [] : schemaFailures(chart, dependencies, values)),
     ];
     for (const failure of failures) this.rendered.fail({ cause: 'values', ...failure, related: declarationsOf(use) });

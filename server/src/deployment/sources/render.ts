@@ -1,6 +1,6 @@
-import { at, flagAt, isAbsent, itemsAt, textAt, textOr, textsAt } from '../../document/access';
+import { at, flagAt, isAbsent, itemsAt, search, textAt, textOr, textsAt } from '../../document/access';
 import { contentIdOf } from '../../document/content-id';
-import { type Mapping, scalar, type Value } from '../../document/value';
+import { isNull, type Mapping, mapping, scalar, type Value } from '../../document/value';
 import { documentsOf } from '../../workspace/documents';
 import { joinPath, nameOf, resolvePath } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
@@ -100,6 +100,7 @@ function renderHelmSource(snapshot: Snapshot, app: App, source: Source, value: M
     values,
     skipsCrds: flagAt(helm, 'skipCrds') !== false,
     skipsSchema: flagAt(helm, 'skipSchemaValidation') !== false,
+    mayLoseNulls: search(at(helm, 'valuesObject') ?? mapping(), isNull).length > 0,
     isLenient: [notes, ...lineageOf(app.resource.unit)].some(({ assumptions }) => assumptions.length > 0),
     home: isAbsent(helm, 'values') ? { value: source.value, path: ['helm', 'valuesObject'] } : undefined,
   });

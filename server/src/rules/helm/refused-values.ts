@@ -26,7 +26,7 @@ export const refusedValues: Rule = {
 | Another type, choice or pattern | \`got string, want integer\`, \`Invalid type. Expected: integer, given: string\`, \`value must be one of\`, \`does not match pattern\` |
 | A required key that is missing | \`missing property\` |
 | Values that are a list or text | \`cannot load values.yaml: cannot unmarshal array into Go value of type map[string]interface {}\` |
-| The same under a dependency's name | \`type mismatch on redis\` |
+| The same under a dependency's name, or nothing at all there | \`type mismatch on redis\` |
 | In the schema: \`"required": true\`, an unknown type, or a pattern with lookaround | \`is not valid against metaschema\` |
 | A \`$ref\` to a part that is not there, or to a file beside the schema | \`json-pointer in … not found\`, \`failing loading\` |
 | A parameter named \`hosts[]\` or \`labels[team]\` | \`failed parsing --set data: error parsing index\` |
