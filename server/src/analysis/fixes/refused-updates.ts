@@ -24,7 +24,6 @@ const POD_TAKES = /^spec\.(?:tolerations|activeDeadlineSeconds|\w+\[\d+\]\.image
 export function refusedUpdateOf(analysis: Analysis, { before, after }: Pair<Resource>): string | undefined {
   if (!before || !after || !keepsIdentity({ before, after })) return undefined;
   const recreation = IMMUTABLE_KINDS[before.type]?.recreation ?? 'rename';
-  if (recreation !== 'loses-data' && isForcedBy(after, after)) return undefined;
   const changed = (old: Resource): Path[] =>
     refusalsOf(old, after, 'possible')
       .flatMap(({ differences }) => differences.map(({ path }) => path))
@@ -32,7 +31,8 @@ export function refusedUpdateOf(analysis: Analysis, { before, after }: Pair<Reso
       .filter((path) => !neverStoredIn(analysis, old).some((part) => startsWith(path, part)));
   const live = changed(before).length > 0 && liveManifestOf(analysis, before);
   const paths = live ? changed(live) : [];
-  if (paths.length === 0) return undefined;
+  // Whether it is forced comes last, as that needs the versions of the whole fixed repository.
+  if (paths.length === 0 || (recreation !== 'loses-data' && isForcedBy(after, after))) return undefined;
   const fields = listed(paths.map(formatPath), 3);
   const object = `${EXTERNAL_SECRET_TYPES.includes(after.type) ? 'Secret of ' : ''}${kindAndName(after)}`;
   return `${fields} cannot be updated: a live ${object} must be deleted${COSTS[recreation] ?? ' first'}`;

@@ -1,6 +1,7 @@
 import { at, textAt, textOr } from '../../document/access';
 import { mapChildren, setIn } from '../../document/update';
 import { type Mapping, scalar, type Value } from '../../document/value';
+import { memoize } from '../../util/memoize';
 import type { FailureDetails } from '../failure';
 import { groupOf, isBuiltInGroup, isClusterScopedKind, typeOf } from '../kinds';
 import type { RenderedManifest } from '../rendered';
@@ -48,11 +49,11 @@ export function itemOf(manifest: RenderedManifest): Item {
   return { ...manifest, value: bare, formerIds: formerIds.reverse() };
 }
 
-const currentIdOf = (value: Mapping): ItemId => ({
+const currentIdOf = memoize((value: Mapping): ItemId => ({
   kind: textAt(value, 'kind'),
   name: textAt(value, 'metadata', 'name'),
   namespace: textAt(value, 'metadata', 'namespace') ?? '',
-});
+}));
 
 /** What an item is, and then what it was. */
 export function idsOf({ value, formerIds = [] }: Item): ItemId[] {
