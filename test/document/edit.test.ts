@@ -23,6 +23,7 @@ function edited(text: string, ...changes) {
 
 const set = (path: string, value) => ({ op: 'set', path: path.split('.'), value });
 const append = (path: string, value) => ({ op: 'append', path: path.split('.'), value });
+const move = (path: string, to: string) => ({ op: 'move', path: path.split('.'), to: to.split('.') });
 const remove = (...path) => ({ op: 'remove', path });
 
 describe("an edit keeps the author's style", () => {
@@ -75,6 +76,31 @@ describe("an edit keeps the author's style", () => {
   it("and may take the place of a file's only key", () => {
     expect(edited('a:\n  b: 1\n', { op: 'move', path: ['a', 'b'], to: ['c', 'b'] })).toBe('c:\n  b: 1\n');
   });
+
+  it.each([
+    ['a comment', 'l:\n  - g: v1\n    # why\n    j: 1\n', ['g'], 'l:\n  # why\n  - j: 1\n'],
+    ['its own comment', 'l:\r\n- g: v1 # old\r\n  j: 1\r\n', ['g'], 'l:\r\n# old\r\n- j: 1\r\n'],
+    ['another that goes', 'l:\n  - g: v1\n    h: |\n      # text\n    j: 1\n', ['g', 'h'], 'l:\n  - j: 1\n'],
+  ])('and leaves no bare dash where the first entry of an item goes, before %s', (_, text, keys, expected) =>
+    expect(edited(text, ...keys.map((key) => remove('l', 0, key)))).toBe(expected),
+  );
+
+  it.each([
+    [
+      'that are about a moved entry go with it',
+      'k:\n  x: 1\n  # above\n  b:\n    y: 1\n    # z: 2\n  # next\n  w: 1\nc:\n  d: 2\n',
+      [move('k.b', 'c.b')],
+      'k:\n  x: 1\n  # next\n  w: 1\nc:\n  d: 2\n  # above\n  b:\n    y: 1\n    # z: 2\n',
+    ],
+    ['that open the file stay', '# top\nb: 1\nc:\n  d: 2\n', [move('b', 'c.b')], '# top\nc:\n  d: 2\n  b: 1\n'],
+    ['that end a map stay in it', 'k:\n  b: 1\n  # c: 2\n', [set('d', 3)], 'k:\n  b: 1\n  # c: 2\nd: 3\n'],
+    [
+      'and blank lines stay in place where a level is taken out',
+      'x: 1\n\na: # all\n  b:\n    y: 1\n    # z: 2\n\n# aside\n  # on c\n  c: |\n    text\n  # last\nw: 1\n',
+      [move('a.b', 'b'), move('a.c', 'c')],
+      'x: 1\n\n# all\nb:\n  y: 1\n  # z: 2\n\n# aside\n# on c\nc: |\n  text\n# last\nw: 1\n',
+    ],
+  ])('and comments %s', (_, text, changes, expected) => expect(edited(text, ...changes)).toBe(expected));
 
   it('and is withheld where it would lose a comment', () => {
     expect(edited('a:\n  b: 1 # note\n  c: 2\n', set('a', 1))).toBeUndefined();

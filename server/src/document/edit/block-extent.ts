@@ -41,6 +41,23 @@ export function blockEndOf(text: string, start: number): number {
   return end;
 }
 
+/** The same, but past the comments that follow it further in, which are about its content. */
+export function commentedEndOf(text: string, start: number): number {
+  const end = blockEndOf(text, start);
+  const comments = new RegExp(`(?:\\s*\\n {${columnOf(text, start) + 1},}#.*)*`, 'y');
+  comments.lastIndex = end;
+  return end + (comments.exec(text)?.[0].length ?? 0);
+}
+
+/** The start of the comments right above the entry at an offset, or of its line. Those that open a document are about all of it. */
+export function commentedStartOf(text: string, start: number): number {
+  const own = lineStartOf(text, start);
+  let first = own;
+  for (; first > 0; first = lineStartOf(text, first - 1))
+    if (!text.startsWith(`${text.slice(own, start)}#`, lineStartOf(text, first - 1))) break;
+  return first === 0 || text.startsWith('---', lineStartOf(text, first - 1)) ? own : first;
+}
+
 /** The offset of the dash that introduces the item at an offset. */
 export function dashBefore(text: string, offset: number): number {
   const from = Math.max(0, offset - 400);

@@ -2,9 +2,17 @@ import { walk } from '../access';
 import { columnOf, indentOf, lineAt, lineBreakOf, lineEndOf, lineStartOf, nextLineOf, withLineFeeds } from '../lines';
 import type { Origin } from '../origin';
 import { isNull, type Primitive, type Value } from '../value';
-import { beforeConditions, blockEndOf, commentsIn, dashBefore, openBlocksIn } from './block-extent';
+import {
+  beforeConditions,
+  blockEndOf,
+  commentedEndOf,
+  commentedStartOf,
+  commentsIn,
+  dashBefore,
+  openBlocksIn,
+} from './block-extent';
 import { type TextEdit, Untraceable } from './text-edit';
-import { BlockWriter, flowEntry, flowText, indented, scalarText, styleOf } from './writer';
+import { BlockWriter, flowEntry, flowText, indented, type MovedEntry, scalarText, styleOf } from './writer';
 
 /** An entry of a map, or with no key an item of a list. */
 export interface Member {
@@ -23,6 +31,9 @@ function without(all: readonly string[], some: readonly string[]): string[] {
   return left;
 }
 
+/** Whether lines mean the same at another indentation. */
+const isMovable = (text: string): boolean => openBlocksIn(text) === 0 && !/\bn?indent \d/.test(text);
+
 /** Makes the smallest edits to one file, in its author's style. */
 export class FileEditor {
   private readonly text: string;
@@ -32,7 +43,7 @@ export class FileEditor {
   constructor(
     private readonly file: string,
     saved: string,
-    moved: ReadonlyMap<Value, readonly string[]>,
+    private readonly moved: ReadonlyMap<Value, MovedEntry>,
   ) {
     this.text = withLineFeeds(saved);
     this.lineBreak = lineBreakOf(saved);
@@ -83,7 +94,7 @@ export class FileEditor {
     if (outside !== undefined) return this.insertLines(outside, lines, column);
     for (const sibling of siblings.toReversed()) {
       const from = this.startOf(sibling);
-      const end = blockEndOf(this.text, from);
+      const end = commentedEndOf(this.text, from);
       if (columnOf(this.text, from) === column && openBlocksIn(this.text.slice(start, end)) === 0)
         return this.insertLines(end, lines, column);
     }
@@ -91,31 +102,44 @@ export class FileEditor {
   }
 
   /** Removes members. Their comments stay, unless they go along to another place. */
-  remove(
-    siblings: readonly Member[],
-    removed: readonly Member[],
-    moved: ReadonlyMap<Value, readonly string[]>,
-  ): TextEdit[] {
+  remove(siblings: readonly Member[], removed: readonly Member[]): TextEdit[] {
+    const heir = siblings.findIndex((sibling) => !removed.includes(sibling));
+    const leading = siblings.slice(0, Math.max(heir, 0));
+    const handover = this.handOverDash(leading, siblings[heir]);
     return removed.map((member) => {
+      if (handover && leading.includes(member)) return handover;
+      if (member.head.layout !== 'flow') return this.removeFromBlock(member);
       const index = siblings.indexOf(member);
-      const survivors = siblings.slice(index + 1).filter((sibling) => !removed.includes(sibling));
-      if (member.head.layout === 'flow')
-        return this.removeFromFlow(member, siblings[index - 1], survivors.length > 0 ? siblings[index + 1] : undefined);
-      return this.removeFromBlock(
-        member,
-        walk(member.value).flatMap(({ value }) => commentsIn(moved.get(value)?.join('\n') ?? '')),
-        survivors[0] === siblings[index + 1] ? survivors[0] : undefined,
-      );
+      const isFollowed = siblings.slice(index + 1).some((sibling) => !removed.includes(sibling));
+      return this.removeFromFlow(member, siblings[index - 1], isFollowed ? siblings[index + 1] : undefined);
     });
   }
 
-  /** The lines that follow an entry's colon, indented from its key. */
-  writtenAfterKey({ head }: Member): string[] {
-    const written = this.text.slice(head.end, blockEndOf(this.text, head.start));
-    if (openBlocksIn(written) !== 0 || /\bn?indent \d/.test(written)) throw new Untraceable();
+  /** Puts the entries of a map in the place of its key, by their indentation alone; `undefined` if that takes more. */
+  unwrap({ head }: Member, inner: readonly Member[]): TextEdit[] | undefined {
+    const [from, end] = [nextLineOf(this.text, head.start), commentedEndOf(this.text, head.start)];
+    const [, margin, comment] = /^( *)[\w.-]+:(?: +(#.*))?\s*$/.exec(lineAt(this.text, head.start)) ?? [];
+    const body = this.text.slice(from, end);
+    const isInside = ({ head: one }: Member): boolean => one.file === this.file && one.start >= from && one.end <= end;
+    if (margin === undefined || !inner.every(isInside) || !isMovable(body)) return undefined;
+    const step = Math.min(...inner.map((one) => columnOf(this.text, one.head.start))) - margin.length;
+    return [
+      this.edit(head.start - margin.length, from, comment ? margin + comment + this.lineBreak : ''),
+      ...[...body.matchAll(/^ +/gm)].flatMap(({ 0: { length }, index }) =>
+        length < margin.length + step ? [] : this.edit(from + index, from + index + step, ''),
+      ),
+    ];
+  }
+
+  asWritten({ head }: Member): MovedEntry {
+    const written = this.text.slice(head.end, commentedEndOf(this.text, head.start));
+    if (!isMovable(written)) throw new Untraceable();
     const column = columnOf(this.text, head.start);
     const lines = written.replace(/^\s*:/, '').split(/\r?\n/);
-    return lines.map((line, index) => (index === 0 ? line : line.slice(Math.min(column, indentOf(line)))));
+    return {
+      comments: commentsIn(this.text.slice(commentedStartOf(this.text, head.start), head.start)),
+      afterColon: lines.map((line, index) => (index === 0 ? line : line.slice(Math.min(column, indentOf(line))))),
+    };
   }
 
   private addToFlow(last: Member, added: readonly NewMember[], isAlone: boolean): TextEdit {
@@ -136,24 +160,46 @@ export class FileEditor {
     return this.edit(start, end, '');
   }
 
-  private removeFromBlock(member: Member, movedComments: readonly string[], next: Member | undefined): TextEdit {
+  /** Removes the first entries of an item, so that the next one takes over its dash. Comments go above that. */
+  private handOverDash(removed: readonly Member[], heir: Member | undefined): TextEdit | undefined {
+    const [first] = removed;
+    if (first?.key === undefined || first.head.layout === 'flow' || !heir) return undefined;
+    const { start } = first.head;
+    const margin = this.text.slice(lineStartOf(this.text, start), start);
+    const isAdjacent = ({ head }: Member, index: number): boolean =>
+      /^(?:\s*#.*\r?\n)*\s*$/.test(
+        this.text.slice(blockEndOf(this.text, head.start), (removed[index + 1] ?? heir).head.start),
+      );
+    const written = ' '.repeat(margin.length) + this.text.slice(start, heir.head.start);
+    if (!margin.includes('-') || !removed.every(isAdjacent) || openBlocksIn(written) !== 0) return undefined;
+    const comments = without(commentsIn(written), this.movedCommentsOf(removed));
+    if (comments.length === 0) return this.edit(start, heir.head.start, '');
+    const lines = [...indented(comments, indentOf(margin)), margin];
+    return this.edit(start - margin.length, heir.head.start, lines.join(this.lineBreak));
+  }
+
+  private removeFromBlock(member: Member): TextEdit {
     const start = this.startOf(member);
-    const end = blockEndOf(this.text, start);
-    const lineStart = lineStartOf(this.text, start);
-    const written = ' '.repeat(start - lineStart) + this.text.slice(start, end);
+    const column = columnOf(this.text, start);
+    const moving = this.movedCommentsOf([member]);
+    const end = (moving.length > 0 ? commentedEndOf : blockEndOf)(this.text, start);
+    const written = ' '.repeat(column) + this.text.slice(start, end);
     if (openBlocksIn(written) !== 0) throw new Untraceable();
-    const comments = indented(without(commentsIn(written), movedComments), start - lineStart);
+    const above = this.moved.get(member.value)?.comments ?? [];
+    const comments = indented(without([...above, ...commentsIn(written)], moving), column);
     const kept = comments.map((comment) => this.lineBreak + comment).join('');
-    if (this.text.slice(lineStart, start).trim() !== '') {
-      // The entry shares its line with the dash of an item, which the next entry takes over if it can.
-      const isNextAdjacent = next && kept === '' && this.text.slice(end, next.head.start).trim() === '';
-      return isNextAdjacent
-        ? this.edit(start, next.head.start, '')
-        : this.edit(this.text.slice(0, start).trimEnd().length, end, kept);
-    }
+    if (this.text.slice(start - column, start).trim() !== '')
+      return this.edit(this.text.slice(0, start).trimEnd().length, end, kept);
+    const lineStart = above.length > 0 ? commentedStartOf(this.text, start) : start - column;
     if (lineStart === 0)
       return this.edit(0, nextLineOf(this.text, end), comments.map((comment) => comment + this.lineBreak).join(''));
     return this.edit(lineEndOf(this.text, lineStartOf(this.text, lineStart - 1)), end, kept);
+  }
+
+  private movedCommentsOf(members: readonly Member[]): string[] {
+    return members
+      .flatMap((member) => walk(member.value).flatMap(({ value }) => this.moved.get(value) ?? []))
+      .flatMap(({ comments, afterColon }) => [...comments, ...commentsIn(afterColon.join('\n'))]);
   }
 
   private startOf({ key, head }: Member): number {

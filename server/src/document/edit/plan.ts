@@ -7,6 +7,7 @@ import { colonBefore, commentsIn } from './block-extent';
 import { applyChanges, type Change } from './change';
 import { FileEditor, type Member } from './file-editor';
 import { type TextEdit, Untraceable } from './text-edit';
+import type { MovedEntry } from './writer';
 
 /** The text of a file that may be edited. */
 export type EditableText = (file: string) => string | undefined;
@@ -44,7 +45,7 @@ class Plan {
   private readonly replacements = new Map<Value, Value>();
   private readonly removals = new Set<Value>();
   private readonly renames = new Map<Value, string>();
-  private readonly moved = new Map<Value, readonly string[]>();
+  private readonly moved = new Map<Value, MovedEntry>();
   /** What lies on the way to a change. */
   private readonly reached = new Map<Value, Path>();
   private readonly editors = new Map<string, FileEditor>();
@@ -80,19 +81,31 @@ class Plan {
         const key = this.renames.get(value);
         return [...(key === undefined ? [] : [this.editorAt(head).rename(head, key)]), ...this.editsFor(value)];
       });
+    const added = this.additions.get(node);
+    const unwrapped = removed.length === 1 && removed[0] && this.unwrap(removed[0], added);
+    if (unwrapped) return [...edits, ...unwrapped];
     for (const { head } of removed) {
       edits.push(
         ...this.editorAt(head).remove(
           this.writtenIn(head.file, members),
           removed.filter((member) => member.head.file === head.file),
-          this.moved,
         ),
       );
     }
-    const added = this.additions.get(node);
     if (added?.kind !== 'map' && added?.kind !== 'list') return edits;
     const kept = members.filter((member) => !removed.includes(member));
     return [...edits, this.add(node, kept.length > 0 ? kept : members, added, kept.length === 0)];
+  }
+
+  /** The edits in place, if all that a map gains is the entries of the map that it loses. */
+  private unwrap(wrapper: Member, added: Value | undefined): TextEdit[] | undefined {
+    if (wrapper.value.kind !== 'map' || added?.kind !== 'map') return undefined;
+    const inner = membersOf(wrapper.value);
+    const isLifted = ({ key = '', head, value }: Member): boolean =>
+      head.layout === 'block' && added.entries.get(key)?.value === value;
+    return inner.length === added.entries.size && inner.every(isLifted)
+      ? this.editorAt(wrapper.head).unwrap(wrapper, inner)
+      : undefined;
   }
 
   private leftEmpty(node: Value): Value | undefined {
@@ -132,13 +145,13 @@ class Plan {
     const moving = entryAt(this.root, ...from);
     if (!moving) throw new Untraceable();
     const { keyOrigin: head, value } = moving;
-    const lines = head.layout === 'block' ? this.editorAt(head).writtenAfterKey({ head, value }) : undefined;
+    const written = head.layout === 'block' ? this.editorAt(head).asWritten({ head, value }) : undefined;
     const { node: home } = this.deepest(to);
     const isIntoFlow = home.origin.layout === 'flow' || headOf(home)?.layout === 'flow';
     // Flow style is written afresh, which would lose comments.
-    if ((!lines && value.origin.via) || (isIntoFlow && commentsIn(lines?.join('\n') ?? '').length > 0))
+    if ((!written && value.origin.via) || (isIntoFlow && commentsIn(written?.afterColon.join('\n') ?? '').length > 0))
       throw new Untraceable();
-    if (lines) this.moved.set(value, lines);
+    if (written) this.moved.set(value, isIntoFlow ? { ...written, comments: [] } : written);
     this.put(to, value);
   }
 
@@ -153,7 +166,7 @@ class Plan {
     if (colon === undefined) throw new Untraceable();
     return [
       { file: node.origin.file, start: colon, end: colon, text: node.kind === 'list' ? ' []' : ' {}' },
-      ...editor.remove(members, members, this.moved),
+      ...editor.remove(members, members),
     ];
   }
 

@@ -43,21 +43,26 @@ export function indented(lines: readonly string[], width: number): string[] {
   return lines.map((line) => (line === '' ? line : ' '.repeat(width) + line));
 }
 
+/** An entry that is moved as it is written. Its lines are indented from its key. */
+export interface MovedEntry {
+  readonly comments: readonly string[];
+  readonly afterColon: readonly string[];
+}
+
 export class BlockWriter {
   constructor(
     private readonly style: Style,
-    /** For values that are moved: the lines that followed the key's colon, which are kept as they are. */
-    private readonly written: ReadonlyMap<Value, readonly string[]>,
+    private readonly moved: ReadonlyMap<Value, MovedEntry>,
   ) {}
 
   entry(key: string, value: Value): string[] {
     const [first, ...rest] = this.afterColon(value);
-    return [`${scalarText(key)}:${first}`, ...rest];
+    return [...(this.moved.get(value)?.comments ?? []), `${scalarText(key)}:${first}`, ...rest];
   }
 
   /** What follows a key's colon: the rest of its line, then lines indented from the key. */
   afterColon(value: Value): readonly string[] {
-    const lines = this.written.get(value);
+    const lines = this.moved.get(value)?.afterColon;
     if (lines) return lines;
     const literal = value.kind === 'scalar' && this.literal(value.value);
     if (literal) return literal;
