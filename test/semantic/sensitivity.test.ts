@@ -96,6 +96,8 @@ describe('a credential', () => {
     'tlsClientCertKey',
     'DBPWD',
     'SEED_PHRASE',
+    'WG_PRESHARED',
+    'preShared',
     'tls.key',
   ])('is hidden under %s', (name) => {
     expect(shown(`env: [{ name: ${name}, value: hunter }]`)).toBe(`env: [{ name: ${name}, value: (hidden) }]`);
@@ -310,6 +312,22 @@ describe('what is no secret', () => {
     'target:\n  template:\n    data:\n      a: "{{ `{{ .password }}` }}"\n      b: {{ "{{" }} .user {{ "}}" }}',
   ])('stays readable: %s', (text) => {
     expect(shown(text)).toBe(text);
+  });
+
+  it('is the name of a key under userKey, unlike a generated word there', () => {
+    const names = 'a: { userKey: admin-user }\nb: { userKey: grafanaAdminUsernameKey }\nc: { user_key: DB_USER }';
+    expect(shown(names)).toBe(names);
+    for (const key of ['userKey', 'user_key', 'PUSHOVER_USER_KEY'])
+      expect(shown(`${key}: uqirzpo4dxghdmrkqzzfquwmcmvrsg`)).toBe(`${key}: (hidden)`);
+  });
+
+  it("is a field that a Secret's template reads, even if its text has the same word", () => {
+    const text = 'kind: Secret\nstringData:\n  a: |\n    access_key: {{ .access_key }} hunter_2\n';
+    const start = text.indexOf('{{');
+    const { secrets } = analyse({ 'a.yaml': text });
+    expect(secrets.hide('No access_key or hunter_2.', [{ file: 'a.yaml', start, end: start + 2 }])).toBe(
+      'No access_key or (hidden).',
+    );
   });
 
   it('stays readable beside a secret', () => {

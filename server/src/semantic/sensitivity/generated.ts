@@ -12,6 +12,8 @@ export function looksGenerated(key: string, text: string, isName = false): boole
   if (text.length < 20 || !ONE_WORD.test(text) || PUBLIC.test(key)) return false;
   // A path, an address or a version is made of short parts.
   if (/[/.]/.test(text) && !/[^/._-]{10}/.test(text)) return false;
+  // In most charts this names a key of a Secret, but to Pushover and others it is a credential.
+  if (/user[_-]?key$/i.test(key) && /^(?:[a-z\d]+|(?=.*\d.*\d)[A-Za-z\d]+)$/.test(text)) return true;
   const isKey = /keys?\d*$/i.test(key);
   if (!isKey && (['name', 'setting'].includes(kindOfKey(key)) || decoded(text) !== '')) return false;
   if (/[a-z]/.test(text) && /[A-Z].*[A-Z].*[A-Z]/.test(text)) return text.replace(WORD, '').length > text.length * 0.4;

@@ -24,7 +24,7 @@ const CREDENTIAL = oneOf(String.raw`
   secrets?\s(?:values?|data|env(?:ironment)?(?:\svars|\svariables)?) (?:slack|discord|teams)\s(?:webhook|api\surl)
   t?otp\sseed recovery\scodes? snmp\scommunity docker\sauth\sconfig client\sassertion storage\ssas
   (?:^|(?:vault|bao|avp|approle)\s)secret\sid root\stoken\sid secret\s(?:string|text|phrase|seed) seed\sphrase client\scert\skey
-  mnemonic basic\sauth\susers otlp\s(?:\w+\s)?headers
+  mnemonic pre\s?shared basic\sauth\susers otlp\s(?:\w+\s)?headers
 `);
 /** Files that mark a secret only by its position, so all of them is hidden. */
 const CREDENTIAL_FILE = oneOf(
@@ -101,7 +101,7 @@ export function isUsualField(key: string): boolean {
 
 /** Matches every text that holds a secret key, and is quicker than looking for keys. */
 export const SECRET_KEY_HINT =
-  /pass|pw|sw[or]|token|psk|secret|secure|cred|dsn|salt|pepper|bearer|dockerconfig|kubeconfig|key|connection|webhook|auth|cookie|(?:\b|_)(?:sig|pin|pat)\b|plex_claim|mnemonic|phrase|otlp|otp|slack|recovery|snmp|assertion|_sas|netrc|userlist|\.acl|rclone|jaas/i;
+  /pass|pw|sw[or]|token|psk|secret|secure|cred|dsn|salt|pepper|bearer|dockerconfig|kubeconfig|key|connection|webhook|auth|cookie|(?:\b|_)(?:sig|pin|pat)\b|plex_claim|mnemonic|shared|phrase|otlp|otp|slack|recovery|snmp|assertion|_sas|netrc|userlist|\.acl|rclone|jaas/i;
 
 export function isSecretKey(key: string): boolean {
   const kind = kindOfKey(key);

@@ -13,7 +13,7 @@ import { mayBeGenerated } from './generated';
 import { type SecretRange, secretsInText } from './in-text';
 import { kindOfKey, SECRET_KEY_HINT } from './keys';
 import { KnownSecrets } from './known-secrets';
-import { literalsIn } from './literals';
+import { ACTION, literalsIn } from './literals';
 import { HIDDEN, joined, masked, overlapping, type Range, shifted } from './ranges';
 import { topZone, type Zone } from './zone';
 
@@ -119,9 +119,13 @@ export class Secrets {
 
   /** Where a message quotes the secrets on some lines, even in part or respelt. */
   private quotedIn(message: string, lines: Location, { known, ranges }: FileSecrets): Range[] {
+    // In `token: {{ .token }}` the text is hidden, but the action shows the same name.
+    const fields = masked(this.textOf(lines.file), ranges(), HIDDEN, lines)
+      .match(ACTION)
+      ?.flatMap((action) => action.match(/(?<=\.)\w+/g) ?? []);
     return overlapping(ranges(), lines).flatMap((secret) =>
       spellingsOf(this.textOf(lines.file).slice(secret.start, secret.end)).flatMap((spelling) => {
-        if (spelling === secret.key || known.names.has(spelling)) return [];
+        if (spelling === secret.key || known.names.has(spelling) || fields?.includes(spelling)) return [];
         // Such a word is more likely ours than a quotation.
         const isCommon = spelling.length < 4 || (/^[A-Za-z]+$/.test(spelling) && kindOfKey(spelling) !== 'other');
         return occurrencesOf(spelling, message).filter(
