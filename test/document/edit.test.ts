@@ -38,6 +38,7 @@ describe("an edit keeps the author's style", () => {
     ['flow style', 'a: {b: 1}\n', set('a.c', ['x,y']), 'a: {b: 1, c: ["x,y"]}\n'],
     ['JSON', '{\n  "a": 1\n}\n', set('b', { c: 'd' }), '{\n  "a": 1,\n  "b": {"c": "d"}\n}\n'],
     ['the comments of what is removed', 'a: 1\n# above\nb: 2 # beside\n', remove('b'), 'a: 1\n# above\n# beside\n'],
+    ['one blank line between entries', 'a: 1\n\nb: 2\n\nc: 3\n', remove('b'), 'a: 1\n\nc: 3\n'],
     ['a merge key', 'x: &x\n  b: 1\na:\n  <<: *x\n', set('a.c', 2), 'x: &x\n  b: 1\na:\n  <<: *x\n  c: 2\n'],
     [
       'a merge that is written in place',

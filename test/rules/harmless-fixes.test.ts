@@ -120,7 +120,7 @@ describe('a guess is left to a person', () => {
     const reading = (text) =>
       inShop(
         fetching(
-          `data: [{ secretKey: token1, remoteRef: { key: a } }]\n  target: { template: { data: { a: "${text}" } } }`,
+          `data: [{ secretKey: token1, remoteRef: { key: token1 } }]\n  target: { template: { data: { a: "${text}" } } }`,
         ),
       );
     const rule = 'eso/template-undefined-key';
@@ -149,7 +149,7 @@ describe('a name that may be a sibling', () => {
   it('does not hand a pod the key of another database', () => {
     const asking = (key) =>
       inShop(
-        fetching('data: [{ secretKey: DB1_PASSWORD, remoteRef: { key: a } }]'),
+        fetching('data: [{ secretKey: DB1_PASSWORD, remoteRef: { key: db1/password } }]'),
         pod(`env: [{ name: A, valueFrom: { secretKeyRef: { name: db, key: ${key} } } }]`),
       );
     expect(offers(asking('DB2_PASSWORD'), 'eso/key-not-produced')).toEqual(['by hand: Change to DB1_PASSWORD']);

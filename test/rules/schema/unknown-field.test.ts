@@ -259,7 +259,7 @@ it.each([
   ['a field of another generator', pulls('requeueAfterSeconds: 60\n        awsCodeCommit: {}'), false],
   ['a field whose parent is to be added below', app('syncPolicy:\n  limit: 3'), true],
   ['a field whose new parent would turn on automatic sync', app('syncPolicy:\n  prune: false'), false],
-  ['a value with no known place', secret('target:\n  nme: db'), false],
+  ['a value with no known place', secret('target:\n  title: db'), false],
 ])('fixes in bulk only what is no guess: %s', (_, text, isFixed) => {
   const files = { ...versions({ argocd: '3.0', longhorn: '1.8', eso: '0.19' }), 'a.yaml': text };
   const only = ['schema/unknown-field'];

@@ -193,7 +193,11 @@ export class FileEditor {
     const lineStart = above.length > 0 ? commentedStartOf(this.text, start) : start - column;
     if (lineStart === 0)
       return this.edit(0, nextLineOf(this.text, end), comments.map((comment) => comment + this.lineBreak).join(''));
-    return this.edit(lineEndOf(this.text, lineStartOf(this.text, lineStart - 1)), end, kept);
+    let previous = lineStartOf(this.text, lineStart - 1);
+    // One of the blank lines around it is enough.
+    const isSetApart = [previous, nextLineOf(this.text, end)].every((at) => lineAt(this.text, at).trim() === '');
+    if (isSetApart && kept === '' && previous > 0) previous = lineStartOf(this.text, previous - 1);
+    return this.edit(lineEndOf(this.text, previous), end, kept);
   }
 
   private movedCommentsOf(members: readonly Member[]): string[] {

@@ -7,6 +7,7 @@ import { isPlainTypo } from '../../semantic/references/similar-names';
 import { operandsIn } from '../../template/ast';
 import { type Fix, judgementFix, rewrite, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
+import { isSpeltSoElsewhere } from '../support/misspellings';
 import { databaseUrlWith } from './support/examples';
 import { ESCAPE_ADVICE, readerOf } from './support/templates';
 
@@ -23,7 +24,7 @@ export const templateUndefinedKey: Rule = {
 \`<no value>\`. \`index . "key"\` gives empty text instead, which is reported only if nothing tests it or supplies a default.
 A template reads the \`secretKey\` of an item, not its remote key or property. With \`dataFrom\` the keys are not known, and nothing is said.
 Templates in a ConfigMap that \`templateFrom\` names are judged for each ExternalSecret that uses them.`,
-    fix: 'Reads the fetched key with a similar name; in bulk only for a plain typo of a key that no template reads yet.',
+    fix: 'Reads the fetched key with a similar name; in bulk only for a plain typo of a key that no template reads yet, and whose spelling the file repeats.',
     bad: { 'shop/db.yaml': databaseUrlWith('{{ .pasword }}') },
     good: { 'shop/db.yaml': databaseUrlWith('{{ .password }}') },
     references: ['https://external-secrets.io/latest/guides/templating/'],
@@ -77,7 +78,6 @@ function correction(template: OperatorTemplate, { end, viaIndex }: KeyRead, key:
   const isRead = templatesOf(template.resource).some(({ reads }) =>
     reads?.keys.some(({ fields }) => fields[0] === meant),
   );
-  return at
-    ? [(isRead || !isPlainTypo(key, meant) ? judgementFix : unsafeFix)(`Change to ${meant}`, rewrite(at, meant))]
-    : [];
+  const isEvident = !isRead && isPlainTypo(key, meant) && isSpeltSoElsewhere(key, meant, template.resource);
+  return at ? [(isEvident ? unsafeFix : judgementFix)(`Change to ${meant}`, rewrite(at, meant))] : [];
 }

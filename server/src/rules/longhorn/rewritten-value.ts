@@ -99,8 +99,9 @@ function* inNode(resource: Resource): Generator<Rewriting> {
 
 function* inJob({ value }: Resource, version: Version): Generator<Rewriting> {
   const [task, retain] = [textAt(value, 'spec', 'task'), numberAt(value, 'spec', 'retain')];
-  if (task !== undefined && retain !== undefined) {
-    const keepsNothing = task === 'snapshot-cleanup' || task === 'filesystem-trim';
+  const keepsNothing = task === 'snapshot-cleanup' || task === 'filesystem-trim';
+  const keepsSome = /^(?:(?:snapshot|backup)(?:-force-create)?|snapshot-delete|system-backup)$/.test(task ?? '');
+  if ((keepsNothing || keepsSome) && retain !== undefined) {
     const stored = keepsNothing ? 0 : Math.max(retain, task === 'snapshot-delete' ? 0 : 1);
     if (stored !== retain)
       yield { path: ['spec', 'retain'], stored, action: `changes retain to ${stored} for a ${task} job` };

@@ -9,7 +9,14 @@ import type { Problem, Rule, Severity } from '../rule';
 import { CRD_REFERENCE, pathName, placeName, quoted, quotedList, refusal } from '../support/field-wording';
 import { hedged } from './support/target';
 import { fixesOf } from './support/unknown-field-fixes';
-import { type FieldMistake, gapsLeftBy, keysOf, type UnknownField, unknownFieldsOf } from './support/unknown-fields';
+import {
+  type FieldMistake,
+  gapsLeftBy,
+  isWrittenBeside,
+  keysOf,
+  type UnknownField,
+  unknownFieldsOf,
+} from './support/unknown-fields';
 import { type Report, reportOn } from './support/violations';
 
 export const unknownField: Rule = {
@@ -97,7 +104,7 @@ function explanationOf(mistake: FieldMistake, { resource, target }: Report): str
     case 'of-other-versions':
       return `${lacks}${target.label ? ` in ${target.label}` : ''}: it exists ${rangesName(diagnosis.ranges)}.`;
     case 'misspelt':
-      return entryAt(violation.value, diagnosis.meant)
+      return isWrittenBeside(mistake[0], diagnosis.meant)
         ? `${lacks}, and ${quoted(diagnosis.meant)} is already set.`
         : `${lacks}. Did you mean ${quoted(diagnosis.meant)}?`;
     case 'doubled':

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { componentOf, groupsOf, isKnownKind, kindsOf, servedRanges, splitApiVersion } from '../../catalog/schemas';
-import { COMPONENTS } from '../../catalog/version';
+import { COMPONENTS, isInRange } from '../../catalog/version';
 import { crdsByType } from '../../deployment/custom-kinds';
 import { isApp, type Resource } from '../../deployment/model';
 import { at } from '../../document/access';
@@ -52,7 +52,9 @@ manifest, or its file has all three words anywhere. It skips other YAML files. N
     const ownGroup = ownGroups.find((one) => bestApiVersion(one, kind, newest)) ?? ownGroups[0];
     if (ownGroup !== undefined) {
       const sameVersion = `${ownGroup && `${ownGroup}/`}${splitApiVersion(resource.apiVersion).version}`;
-      const isServed = servedRanges(sameVersion, kind).some(({ before }) => !before);
+      const isServed = servedRanges(sameVersion, kind).some((range) =>
+        target.candidates.some((version) => isInRange(version, range)),
+      );
       const apiVersion = isServed ? sameVersion : bestApiVersion(ownGroup, kind, newest);
       const intents = apiVersion === undefined ? [] : [set(resource, ['apiVersion'], apiVersion)];
       yield hedged(target, {

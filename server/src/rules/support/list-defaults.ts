@@ -37,7 +37,11 @@ export function omittedDefaults(resource: Resource, context: RuleContext): Omitt
   return defaults.flatMap((known) => {
     const key = known.pattern.at(-1) ?? '';
     const parents = select(resource.value, known.pattern.slice(0, -1)).filter(
-      ({ value }) => value.kind === 'map' && isAbsent(value, key),
+      ({ value, path }) =>
+        value.kind === 'map' &&
+        isAbsent(value, key) &&
+        // A list that lost its dash is a map, whose entries are no items.
+        typeof path[known.pattern.lastIndexOf('*')] !== 'string',
     );
     return parents.map(({ path }) => ({ ...known, path: [...path, key] }));
   });

@@ -35,6 +35,16 @@ export function unlessPlainTypo(written: string, meant: string, fixes: readonly 
   return fixes.map((fix) => (isPlainTypo(written, meant) ? fix : { ...fix, needsJudgement: true }));
 }
 
+/** Whether the word in which a declared name differs is written again in its file, or in that file's path. */
+export function isSpeltSoElsewhere(asked: string, declared: string, { file, unit }: Resource): boolean {
+  const wordsOf = (name: string): string[] => name.split(/[-._/]|(?<=[a-z])(?=[A-Z])/).map((one) => one.toLowerCase());
+  const [theirs, own] = [wordsOf(asked), wordsOf(declared)];
+  const [word, rival = ''] = [own.find((one) => !theirs.includes(one)), theirs.find((one) => !own.includes(one))];
+  const text = `${file} ${unit.tree.model.snapshot.text(file)}`.toLowerCase();
+  const times = (part: string): number => text.split(part).length - 1;
+  return !word || own.join('') === theirs.join('') || times(word) - (rival.includes(word) ? times(rival) : 0) > 1;
+}
+
 /** Leaves the fixes that respell a reference to a person, if they might copy a typo into many. */
 export function unlessOutvoted(fixes: readonly Fix[], asks: number, uses: number): readonly Fix[] {
   return outvotes(asks, uses) ? fixes.map((fix) => ({ ...fix, needsJudgement: true })) : fixes;
@@ -48,12 +58,17 @@ export function blamingTheOddOne(
   misspelling: Misspelling,
   { claim, advice, fixes, related }: Report,
 ): Pick<Problem, 'message' | 'fixes' | 'related' | 'commonCause'> {
-  const odd = outvoted(misspelling);
-  if (!odd) return { message: advice ? `${claim} ${advice}` : claim, fixes, ...(related && { related }) };
   const { asked, declared, holder } = misspelling;
+  const odd = votesOn(misspelling);
+  if (!odd || !outvotes(odd.asks, odd.uses)) {
+    const isTie = odd?.uses === 0 && !isSpeltSoElsewhere(asked, declared ?? '', odd.declarer);
+    const offered = isTie ? fixes.map((fix) => ({ ...fix, needsJudgement: true })) : fixes;
+    return { message: advice ? `${claim} ${advice}` : claim, fixes: offered, ...(related && { related }) };
+  }
   const tally = `${odd.asks} references say ${asked} and ${odd.uses === 0 ? 'none says' : `${odd.uses} ${odd.uses === 1 ? 'says' : 'say'}`} ${declared}`;
   const message = `${claim} ${tally}, so the typo seems to be in ${kindAndName(odd.declarer)}.`;
-  const { declarer, path, isKey, place } = odd;
+  const { declarer } = odd;
+  const { path, isKey, place } = whereDeclared(misspelling, odd);
   const correction = path && (isKey ? rename : set)(declarer, path, asked);
   const title = `Rename the ${holder ? 'key' : 'declared'} ${declared} to ${asked}`;
   return {
@@ -64,16 +79,14 @@ export function blamingTheOddOne(
   };
 }
 
-interface Outvoted {
+interface Votes {
   readonly declarer: Resource;
   readonly asks: number;
   readonly uses: number;
-  readonly place: Location;
-  readonly path: Path | undefined;
-  readonly isKey: boolean;
+  readonly origin: Location;
 }
 
-function outvoted({ asked, declared, declarer, holder }: Misspelling): Outvoted | undefined {
+function votesOn({ asked, declared, declarer, holder }: Misspelling): Votes | undefined {
   if (!declarer || declared === undefined || declared === asked) return undefined;
   const { model } = declarer.unit.tree;
   // An ExternalSecret declares itself first, and then the Secret that is meant here.
@@ -82,8 +95,13 @@ function outvoted({ asked, declared, declarer, holder }: Misspelling): Outvoted 
   const { type, namespace, origin } = object;
   const times = (word: string): number =>
     timesAskedFor(model, { type, name: holder ?? word, namespace: namespace || undefined }, holder && word);
-  const [asks, uses] = [times(asked), times(declared)];
-  if (!outvotes(asks, uses)) return undefined;
+  return { declarer, origin, asks: times(asked), uses: times(declared) };
+}
+
+function whereDeclared(
+  { declared, holder }: Misspelling,
+  { declarer, origin }: Votes,
+): { place: Location; path: Path | undefined; isKey: boolean } {
   const { value: root } = declarer;
   const fields = walk(root);
   const key = holder
@@ -98,5 +116,5 @@ function outvoted({ asked, declared, declarer, holder }: Misspelling): Outvoted 
     ) ??
     {};
   const place = !path ? origin : key ? keyOriginAt(root, ...path) : (at(root, ...path)?.origin ?? origin);
-  return { declarer, asks, uses, place, path, isKey: key !== undefined };
+  return { place, path, isKey: key !== undefined };
 }

@@ -1,4 +1,5 @@
 import { argoDocs, FINALIZERS, sinceFor } from '../../../catalog/argocd-annotations';
+import { isKnownKind } from '../../../catalog/schemas';
 import { APPLICATION } from '../../../deployment/kinds';
 import type { KubernetesObject } from '../../../deployment/model';
 import { type Match, select, textAt } from '../../../document/access';
@@ -64,7 +65,8 @@ function meantFinalizer(text: string, { group }: KubernetesObject): string | und
 
 function fixesFor(resource: KubernetesObject, { path }: Match, right: string | undefined): Fix[] {
   const removal = unsafeFix('Remove the finalizer', remove(resource, path));
-  if (!right) return [removal];
+  // The mistake may be in the kind or its group, and the finalizer right.
+  if (!right) return [{ ...removal, needsJudgement: !isKnownKind(resource.group, resource.kind) }];
   const effect = resource.type === APPLICATION ? ', so that deleting the app deletes its resources' : '';
   return [unsafeFix(`Write ${right}${effect}`, set(resource, path, right)), removal];
 }

@@ -28,7 +28,7 @@ export const unknownConfigKey: Rule = {
 \`configs.params\` and \`configs.rbac\`), and ignores all other keys. A name with dots is one key, not nested maps. A key
 that one of your own variables or volumes reads is left alone. On a version that is newer or older than Synclint's data, an unknown
 key is only noted.`,
-    fix: 'Renames the key, or moves it to the ConfigMap that reads it, so that it takes effect; or else removes it.',
+    fix: 'Renames the key, or moves it to the ConfigMap that reads it, so that it takes effect; or else removes it, in bulk only if the right key is there too.',
     bad: argoSetting('cm', 'controller.diff.server.side: true'),
     good: argoSetting('params', 'controller.diff.server.side: true'),
     references: [argoDocs('operator-manual/declarative-setup/')],
@@ -109,7 +109,8 @@ function unknown(setting: Setting, context: RuleContext): Problem {
     message: isUnsure
       ? `No Argo CD version that Synclint knows reads ${key} from ${CONFIG_MAP_NAMES[config.table]}. Check its spelling.`
       : `Argo CD does not read ${key} from ${CONFIG_MAP_NAMES[config.table]}, so it does nothing. ${CONFIG_REPLACEMENTS.get(key) ?? 'Remove it.'}`,
-    fixes: CONFIG_REPLACEMENTS.has(key) ? [] : [{ ...removal(setting), needsJudgement: isUnsure }],
+    // It may be a typo that is too far from its key to be told.
+    fixes: CONFIG_REPLACEMENTS.has(key) ? [] : [{ ...removal(setting), needsJudgement: true }],
   };
 }
 

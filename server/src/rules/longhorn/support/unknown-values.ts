@@ -52,7 +52,8 @@ export function diagnose(section: string, key: string, value: Value, version: Ve
       : undefined;
   if (setting && !chartValueFor(version, setting))
     return { advice: `The chart has no value for the Setting ${setting}; declare a Setting resource.` };
-  const sibling = didYouMean(key, sections.get(section) ?? []);
+  const isSection = sections.has(key) && value.kind === 'map';
+  const sibling = isSection ? undefined : didYouMean(key, sections.get(section) ?? []);
   const meant = (setting && chartValueFor(version, setting)) ?? (sibling && within(sibling));
   if (meant) return { advice: `Did you mean ${meant}?`, home: meant };
 

@@ -1,16 +1,17 @@
+import type { FieldSchema } from '../../../catalog/schemas';
 import type { Resource } from '../../../deployment/model';
 import { at, entriesAt, entryAt, startsWith } from '../../../document/access';
 import { isNull, type Path, sameValue } from '../../../document/value';
 import { type Fix, move, remove, rename } from '../../fix';
 import { placeName, quoted } from '../../support/field-wording';
 import type { Home } from './homes';
-import { type FieldMistake, keysOf, type UnknownField } from './unknown-fields';
+import { type FieldMistake, isWrittenBeside, keysOf, type UnknownField } from './unknown-fields';
 import type { Report } from './violations';
 
-export function fixesOf(mistake: FieldMistake, { resource, target }: Report, isRequired: boolean): Fix[] {
+export function fixesOf(mistake: FieldMistake, { resource, root, target }: Report, isRequired: boolean): Fix[] {
   const [{ diagnosis, violation, entry, parent }] = mistake;
   const effect = isRequired ? '' : `, so that ${mistake.length > 1 ? 'they take' : 'it takes'} effect`;
-  if (diagnosis.is === 'misspelt' && !entryAt(violation.value, diagnosis.meant)) {
+  if (diagnosis.is === 'misspelt' && !isWrittenBeside(mistake[0], diagnosis.meant)) {
     const intents = [rename(resource, violation.path, diagnosis.meant)];
     const { meant, isGuess = false } = diagnosis;
     return [
@@ -44,19 +45,42 @@ export function fixesOf(mistake: FieldMistake, { resource, target }: Report, isR
       mistake.some(({ entry }) => entry.key === 'sources') && entryAt(resource.value, ...path, 'source') !== undefined;
     // Even an empty block does that, and it may have been commented out on purpose.
     const automates = !exists && path.at(-1) === 'automated';
+    const home = [...path, entry.key];
+    const content = mistake.length === 1 ? contentAfter(mistake[0], home, root) : [];
     return {
-      title: `${exists ? 'Move' : `Add ${quoted(String(path.at(-1)))} and move`} ${keysOf(mistake)} ${placeName(path).replace(/^at/, 'to')}${automates ? ', which turns on automatic sync' : effect}`,
+      title: `${exists ? 'Move' : `Add ${quoted(String(path.at(-1)))} and move`} ${keysOf(mistake)}${content.length > 0 ? ' and what follows it' : ''} ${placeName(path).replace(/^at/, 'to')}${automates ? ', which turns on automatic sync' : effect}`,
       safe: isRequired && diagnosis.homes.length === 1,
       needsJudgement: isGuess || displacesSource || automates,
-      intents: mistake.map(({ violation, entry }) => move(resource, violation.path, [...path, entry.key])),
+      intents:
+        content.length > 0
+          ? [
+              ...content.map((key) => move(resource, [...parent, key], [...home, key])),
+              remove(resource, violation.path),
+            ]
+          : mistake.map(({ violation, entry }) => move(resource, violation.path, [...path, entry.key])),
     };
   };
   return diagnosis.homes.filter(({ path }) => !path.includes('*')).map(moveTo);
 }
 
+/** A key that was indented on its own is empty, and what it held stands after it. */
+function contentAfter({ entry, violation }: UnknownField, home: Path, root: FieldSchema): string[] {
+  const { file, start } = entry.keyOrigin;
+  const own = home.reduce<FieldSchema | undefined>((schema, step) => schema?.child(step), root);
+  const keys = entriesAt(violation.value)
+    .filter(({ keyOrigin }) => keyOrigin.file === file && keyOrigin.start > start && keyOrigin.layout !== 'derived')
+    .map(({ key }) => key);
+  const isAstray = (key: string): boolean => !violation.schema.fields.has(key) && own?.child(key) !== undefined;
+  const isContent = keys.some(isAstray) && keys.every((key) => isAstray(key) || own?.fields.has(key));
+  return isNull(entry.value) && isContent ? keys : [];
+}
+
 /** The way out may be to upgrade, to keep this value and drop its rival, or to find the value's real place. */
 function mayBeWanted({ diagnosis, entry, parent }: UnknownField, { value }: Resource): boolean {
-  const differsFrom = (path: Path): boolean => !isNull(entry.value) && !sameValue(entry.value, at(value, ...path));
+  const differsFrom = (path: Path): boolean => {
+    const rival = at(value, ...path);
+    return !isNull(entry.value) && (!sameValue(entry.value, rival) || rival?.origin.file !== entry.value.origin.file);
+  };
   if (diagnosis.is === 'of-other-versions') return diagnosis.ranges.some(({ before }) => !before);
   if (diagnosis.is === 'misspelt') return differsFrom([...parent, diagnosis.meant]);
   if (diagnosis.is === 'unexplained') return !isNull(entry.value);

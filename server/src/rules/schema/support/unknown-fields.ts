@@ -1,7 +1,8 @@
+import { distance } from 'fastest-levenshtein';
 import type { VersionRange } from '../../../catalog/version';
 import { entriesAt, entryAt } from '../../../document/access';
 import type { Entry, Path } from '../../../document/value';
-import { didYouMean } from '../../../util/spelling';
+import { didYouMean, isTransposition } from '../../../util/spelling';
 import { quotedList } from '../../support/field-wording';
 import { type Home, homesFor } from './homes';
 import type { PlacedViolation, Report } from './violations';
@@ -30,6 +31,12 @@ export const keysOf = (mistake: FieldMistake): string =>
     'and',
   );
 
+/** Whether a field stands beside an unknown one in the text. Argo CD and kustomize add some, such as a namespace. */
+export function isWrittenBeside({ violation, entry }: UnknownField, key: string): boolean {
+  const origin = entryAt(violation.value, key)?.keyOrigin;
+  return origin?.file === entry.keyOrigin.file && origin.layout !== 'derived';
+}
+
 /** With more than this, the document is something else altogether, and guessing helps nobody. */
 const MAX_DIAGNOSED = 100;
 
@@ -54,6 +61,14 @@ function missingNamesake(beside: readonly PlacedViolation[], key: string): strin
     .find((name) => overlap(name, key) || overlap(key, name));
 }
 
+/** `knd` and `ulr` are too short to be told among all words, but not among the few fields that a map lacks. */
+function shortTypoOf(key: string, lacking: readonly string[]): string | undefined {
+  const isNear = (name: string): boolean =>
+    isTransposition(key, name) || (name.length === 4 && distance(key, name) === 1);
+  const [only, other] = key.length === 3 ? lacking.filter(isNear) : [];
+  return other ? undefined : only;
+}
+
 function diagnose(report: Report, violation: PlacedViolation, { key, value }: Entry, parent: Path): Diagnosis {
   const ranges = violation.schema.versionsOf(key);
   if (ranges.length > 0) return { is: 'of-other-versions', ranges };
@@ -61,7 +76,13 @@ function diagnose(report: Report, violation: PlacedViolation, { key, value }: En
   const inner = key === parent.at(-1) ? entriesAt(value) : [];
   if (inner.length > 0 && inner.every((one) => violation.schema.fields.has(one.key))) return { is: 'doubled' };
 
-  const meant = didYouMean(key, violation.schema.fields.keys());
+  const fields = [...violation.schema.fields.keys()];
+  const meant =
+    didYouMean(key, fields) ??
+    shortTypoOf(
+      key,
+      fields.filter((name) => !entryAt(violation.value, name)),
+    );
   if (meant?.toLowerCase() === key.toLowerCase()) return { is: 'misspelt', meant };
 
   const beside = report.byParent().get(JSON.stringify(parent)) ?? [];

@@ -1,0 +1,126 @@
+import { describe, expect, it } from 'vitest';
+import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
+import { longhornApp, NO_PRE_UPGRADE_JOB } from '../../../server/src/rules/longhorn/support/examples';
+import { argoSetting } from '../../rules/argocd/sync-fixtures';
+import { analyse, application, type Files, versions } from '../../support/repository';
+
+const SECRET = `apiVersion: external-secrets.io/v1
+kind: ExternalSecret
+metadata:
+  name: db
+  namespace: shop
+spec:
+  secretStoreRef:
+    name: vault
+    kind: ClusterSecretStore
+  data:
+    - secretKey: password
+      remoteRef: { key: shop/db, property: password }
+  target:
+    name: db-login
+    template:
+      data: { url: '{{ .password }}' }
+`;
+const STORE = `apiVersion: external-secrets.io/v1
+kind: ClusterSecretStore
+metadata: { name: vault }
+spec: { provider: { vault: { server: 'https://vault.example.com', auth: { kubernetes: { role: a, mountPath: a } } } } }
+`;
+const TARGET = '  target:\n    name: db-login\n    creationPolicy: Owner\n';
+const JOB = `apiVersion: longhorn.io/v1beta2
+kind: RecurringJob
+metadata: { name: trim, namespace: longhorn-system }
+spec: { task: filesystem-trim, cron: 0 0 * * *, retain: 0, concurrency: 1 }
+`;
+const ROUTE = `apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: { name: web }
+spec:
+  rules:
+    - matches:
+        - path: { type: PathPrefix, value: / }
+`;
+const inShop = (text: string, others: Files = {}, spec = ''): Files => ({
+  'a/shop.yaml': text,
+  'app.yaml': application('shop', { spec }).replace('path: shop', 'path: a'),
+  ...others,
+});
+const withStore = (text: string) => inShop(text, { 'a/store.yaml': STORE });
+
+/** The files with a typo in the first, and what all bulk fixes make of them. */
+function roundTrip(files: Files, right: string, wrong: string) {
+  const [[file, text]] = Object.entries(files);
+  expect(text).toContain(right);
+  const mistyped = { ...files, [file]: text.replace(right, wrong) };
+  const { texts } = fixAll(analyse(mistyped), {
+    findingsOf: (one) => one.findings().filter(({ severity }) => severity === 'error' || severity === 'warning'),
+    allowsUnsafe: true,
+  });
+  return { mistyped, fixed: { ...mistyped, ...Object.fromEntries(texts) } };
+}
+
+describe('a typo', () => {
+  it.each<[string, Files, string, string]>([
+    ['a key of four letters', withStore(SECRET), '  kind: Cluster', '  knd: Cluster'],
+    [
+      'a namespace that kustomize also gives',
+      inShop(SECRET, { 'a/kustomization.yaml': 'namespace: shop\nresources: [shop.yaml]\n' }),
+      'namespace',
+      'nameespace',
+    ],
+    ['the task of a job', { 'job.yaml': JOB }, 'filesystem', 'filesytsem'],
+    ['a reference to a store', withStore(SECRET), 'name: vault', 'name: vualt'],
+    ['a key that a template reads', withStore(SECRET), '.password', '.pasword'],
+    [
+      'the indentation of a key alone',
+      { 'app.yaml': application('shop', { spec: 'syncPolicy:\n  automated: {}\n  retry: { limit: 2 }' }) },
+      '  syncPolicy:',
+      '    syncPolicy:',
+    ],
+    [
+      'the group of an older API version',
+      inShop(SECRET.replace('/v1', '/v1beta1'), versions({ eso: '0.16' })),
+      'external-secrets.io',
+      'external-secets.io',
+    ],
+    [
+      "the indentation of a section of Longhorn's values",
+      { 'app.yaml': longhornApp(`defaultSettings:\n  defaultReplicaCount: 2\n${NO_PRE_UPGRADE_JOB}`) },
+      `preUpgradeChecker:\n          jobEnabled`,
+      `  preUpgradeChecker:\n            jobEnabled`,
+    ],
+  ])('in %s is undone', (_, files, right, wrong) => expect(roundTrip(files, right, wrong).fixed).toEqual(files));
+
+  it.each<[string, Files, string, string]>([
+    ['the name of a store', inShop(STORE, { 'a/db.yaml': SECRET }), 'name: vault', 'name: vualt'],
+    ['a key that is fetched', withStore(SECRET), 'secretKey: password', 'secretKey: pasword'],
+    [
+      'the indentation of a key, which repeats a name',
+      withStore(`${SECRET.split('  data:')[0]}${TARGET}  dataFrom: [{ extract: { key: a } }]\n`),
+      '  target:',
+      '    target:',
+    ],
+    ['the dash of a list', inShop(ROUTE, {}, 'syncPolicy: { syncOptions: [ServerSideApply=true] }'), '- path', 'path'],
+    [
+      'a short setting of Argo CD',
+      { ...argoSetting('cm', 'url: https://a.example.com'), ...versions({ argocd: '3.0' }) },
+      'url:',
+      'ulr:',
+    ],
+    [
+      'the kind of an app with a finalizer',
+      { 'app.yaml': application('shop', { metadata: 'finalizers: [resources-finalizer.argocd.argoproj.io]' }) },
+      'argoproj.io/v1alpha1',
+      'argo.example/v1alpha1',
+    ],
+  ])('in %s is not made worse', (_, files, right, wrong) => {
+    const { mistyped, fixed } = roundTrip(files, right, wrong);
+    expect(fixed).toEqual(mistyped);
+  });
+
+  it('in the indentation of values does not get them replaced by a valuesObject', () => {
+    const source = `repoURL: https://charts.longhorn.io\nchart: longhorn\ntargetRevision: 1.10.1\nhelm:\n  releaseName: longhorn\n  values: 'preUpgradeChecker: { jobEnabled: false }'`;
+    const files = { 'app.yaml': application('longhorn', { source }), ...versions({ argocd: '9.0' }) };
+    expect(roundTrip(files, '  values:', 'values:').fixed['app.yaml']).not.toContain('valuesObject');
+  });
+});
