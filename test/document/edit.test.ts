@@ -93,6 +93,12 @@ describe("an edit keeps the author's style", () => {
       [move('k.b', 'c.b')],
       'k:\n  x: 1\n  # next\n  w: 1\nc:\n  d: 2\n  # above\n  b:\n    y: 1\n    # z: 2\n',
     ],
+    [
+      'that head a part keep their blank line',
+      'c:\n  d: 2\nx: 1\n\n# part\nb: 1\n',
+      [move('b', 'c.b')],
+      'c:\n  d: 2\n\n  # part\n  b: 1\nx: 1\n',
+    ],
     ['that open the file stay', '# top\nb: 1\nc:\n  d: 2\n', [move('b', 'c.b')], '# top\nc:\n  d: 2\n  b: 1\n'],
     ['that end a map stay in it', 'k:\n  b: 1\n  # c: 2\n', [set('d', 3)], 'k:\n  b: 1\n  # c: 2\nd: 3\n'],
     [

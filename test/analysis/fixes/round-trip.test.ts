@@ -48,13 +48,13 @@ const inShop = (text: string, others: Files = {}, spec = ''): Files => ({
 const withStore = (text: string) => inShop(text, { 'a/store.yaml': STORE });
 
 /** The files with a typo in the first, and what all bulk fixes make of them. */
-function roundTrip(files: Files, right: string, wrong: string) {
+function roundTrip(files: Files, right: string, wrong: string, allowsUnsafe = true) {
   const [[file, text]] = Object.entries(files);
   expect(text).toContain(right);
   const mistyped = { ...files, [file]: text.replace(right, wrong) };
   const { texts } = fixAll(analyse(mistyped), {
     findingsOf: (one) => one.findings().filter(({ severity }) => severity === 'error' || severity === 'warning'),
-    allowsUnsafe: true,
+    allowsUnsafe,
   });
   return { mistyped, fixed: { ...mistyped, ...Object.fromEntries(texts) } };
 }
@@ -68,7 +68,6 @@ describe('a typo', () => {
       'namespace',
       'nameespace',
     ],
-    ['the task of a job', { 'job.yaml': JOB }, 'filesystem', 'filesytsem'],
     ['a reference to a store', withStore(SECRET), 'name: vault', 'name: vualt'],
     ['a key that a template reads', withStore(SECRET), '.password', '.pasword'],
     [
@@ -100,6 +99,27 @@ describe('a typo', () => {
       '  target:',
       '    target:',
     ],
+    [
+      'the indentation of labels before a name',
+      inShop('apiVersion: v1\nkind: Namespace\nmetadata:\n  labels:\n    a: b\n  name: shop\n', {
+        'a/kustomization.yaml': 'namespace: shop\nresources: [shop.yaml]\n',
+      }),
+      '  labels:\n    a',
+      'labels:\n  a',
+    ],
+    [
+      'the namespace of a store',
+      {
+        ...inShop(
+          STORE.replace('ClusterS', 'S')
+            .replace('name: vault', 'name: vault, namespace: platform')
+            .replace('role: a', 'role: a, serviceAccountRef: { name: a, namespace: platform }'),
+        ),
+        ...versions({ eso: '0.19' }),
+      },
+      'platform',
+      'platfrom',
+    ],
     ['the dash of a list', inShop(ROUTE, {}, 'syncPolicy: { syncOptions: [ServerSideApply=true] }'), '- path', 'path'],
     [
       'a short setting of Argo CD',
@@ -116,6 +136,16 @@ describe('a typo', () => {
   ])('in %s is not made worse', (_, files, right, wrong) => {
     const { mistyped, fixed } = roundTrip(files, right, wrong);
     expect(fixed).toEqual(mistyped);
+  });
+
+  it('in the task of a job does not change what it retains', () => {
+    const { mistyped, fixed } = roundTrip({ 'job.yaml': JOB }, 'filesystem', 'filesytsem', false);
+    expect(fixed).toEqual(mistyped);
+  });
+
+  it('in the indentation of a required key alone is undone by a safe fix', () => {
+    const files = { 'a.yaml': STORE.replace(/^(\w+): \{ (.*) \}$/gm, '$1:\n  $2') };
+    expect(roundTrip(files, '\nspec:', '\n  spec:', false).fixed).toEqual(files);
   });
 
   it('in the indentation of values does not get them replaced by a valuesObject', () => {

@@ -136,8 +136,10 @@ export class FileEditor {
     if (!isMovable(written)) throw new Untraceable();
     const column = columnOf(this.text, head.start);
     const lines = written.replace(/^\s*:/, '').split(/\r?\n/);
+    const top = commentedStartOf(this.text, head.start);
+    const comments = commentsIn(this.text.slice(top, head.start));
     return {
-      comments: commentsIn(this.text.slice(commentedStartOf(this.text, head.start), head.start)),
+      comments: comments.length > 0 && lineAt(this.text, top - 1).trim() === '' ? ['', ...comments] : comments,
       afterColon: lines.map((line, index) => (index === 0 ? line : line.slice(Math.min(column, indentOf(line))))),
     };
   }

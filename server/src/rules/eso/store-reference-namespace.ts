@@ -12,6 +12,7 @@ import { referencesOfStore, type StoreReference } from '../../semantic/eso/crede
 import { CLUSTER_SECRET_STORE, STORE_TYPES, VAULT_GENERATOR, webhookRefusal } from '../../semantic/eso/kinds';
 import { placeOf, soleNamespaceOf } from '../../semantic/places';
 import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/references/declarations';
+import { didYouMean } from '../../util/spelling';
 import { type Fix, remove, set, unsafeFix } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
 import { store } from './support/examples';
@@ -117,6 +118,8 @@ function* unwantedNamespace(
       {
         title: 'Remove the namespace',
         safe: namespace === store.namespace,
+        // The typo may be in the store's own.
+        needsJudgement: didYouMean(store.namespace ?? '', [namespace]) !== undefined,
         intents: [remove(store, [...path, 'namespace'])],
       },
     ],

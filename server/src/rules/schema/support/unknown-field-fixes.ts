@@ -46,11 +46,17 @@ export function fixesOf(mistake: FieldMistake, { resource, root, target }: Repor
     // Even an empty block does that, and it may have been commented out on purpose.
     const automates = !exists && path.at(-1) === 'automated';
     const home = [...path, entry.key];
+    // Outdented labels take in the fields that followed them.
+    const holdsIdentity =
+      path.at(-1) === 'metadata' &&
+      ['name', 'namespace'].some(
+        (key) => at(entry.value, key) && at(resource.value, ...path, key)?.origin.file !== entry.keyOrigin.file,
+      );
     const content = mistake.length === 1 ? contentAfter(mistake[0], home, root) : [];
     return {
       title: `${exists ? 'Move' : `Add ${quoted(String(path.at(-1)))} and move`} ${keysOf(mistake)}${content.length > 0 ? ' and what follows it' : ''} ${placeName(path).replace(/^at/, 'to')}${automates ? ', which turns on automatic sync' : effect}`,
       safe: isRequired && diagnosis.homes.length === 1,
-      needsJudgement: isGuess || displacesSource || automates,
+      needsJudgement: isGuess || displacesSource || automates || holdsIdentity,
       intents:
         content.length > 0
           ? [
