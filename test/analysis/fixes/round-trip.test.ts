@@ -120,6 +120,12 @@ describe('a typo', () => {
       'platform',
       'platfrom',
     ],
+    [
+      'the indentation of a key whose content prunes',
+      { 'app.yaml': application('shop', { spec: 'syncPolicy:\n  automated: { prune: true }' }) },
+      '  syncPolicy:',
+      '    syncPolicy:',
+    ],
     ['the dash of a list', inShop(ROUTE, {}, 'syncPolicy: { syncOptions: [ServerSideApply=true] }'), '- path', 'path'],
     [
       'a short setting of Argo CD',
@@ -143,10 +149,14 @@ describe('a typo', () => {
     expect(fixed).toEqual(mistyped);
   });
 
-  it('in the indentation of a required key alone is undone by a safe fix', () => {
-    const files = { 'a.yaml': STORE.replace(/^(\w+): \{ (.*) \}$/gm, '$1:\n  $2') };
-    expect(roundTrip(files, '\nspec:', '\n  spec:', false).fixed).toEqual(files);
-  });
+  it.each(['targetRevisio: 0.9.20', 'helm: { targetRevision: 0.9.20 }'])(
+    'such as %s upgrades no API version',
+    (wrong) => {
+      const source = 'repoURL: https://charts.external-secrets.io\nchart: external-secrets\ntargetRevision: 0.9.20';
+      const files = { 'eso.yaml': application('eso', { source }), ...inShop(SECRET.replace('/v1', '/v1beta1')) };
+      expect(roundTrip(files, 'targetRevision: 0.9.20', wrong, false).fixed['a/shop.yaml']).toContain('v1beta1');
+    },
+  );
 
   it('in the indentation of values does not get them replaced by a valuesObject', () => {
     const source = `repoURL: https://charts.longhorn.io\nchart: longhorn\ntargetRevision: 1.10.1\nhelm:\n  releaseName: longhorn\n  values: 'preUpgradeChecker: { jobEnabled: false }'`;

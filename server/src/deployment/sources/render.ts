@@ -12,6 +12,7 @@ import { renderKustomization } from '../kustomize/build';
 import { type App, lineageOf, type Source } from '../model';
 import { Rendered } from '../rendered';
 import { noteSubmodules } from '../submodules';
+import { targetRevisionOf } from '../versions/evidence';
 import { kubeVersionOf } from '../versions/stated';
 import { isOfThisRepository, readsStandIn } from './location';
 import { overrideFilesOf, withOverrides } from './overrides';
@@ -91,7 +92,7 @@ function renderHelmSource(snapshot: Snapshot, app: App, source: Source, value: M
   const rendered = renderNamedChart(snapshot, {
     folder,
     name: isHere ? undefined : (at(value, 'chart') ?? remoteChartName(source) ?? at(value, 'path')),
-    version: at(value, 'targetRevision'),
+    version: targetRevisionOf(value),
     repository: textAt(value, 'repoURL'),
     releaseName: textOr('', helm, 'releaseName') === '' ? app.name : textAt(helm, 'releaseName'),
     namespace: textOr('', helm, 'namespace') === '' ? app.namespace : textAt(helm, 'namespace'),

@@ -2,11 +2,12 @@ import { argoVersionOfChart } from '../../catalog/argocd-versions';
 import { knownVersionsOf, type ResolvedVersion, resolveVersion } from '../../catalog/floating';
 import { type Component, isInRange } from '../../catalog/version';
 import type { VersionSource } from '../../catalog/versions';
-import { at, isAbsent, rawTextAt, spellingAt, textAt } from '../../document/access';
+import { at, isAbsent, type Match, rawTextAt, select, spellingAt, textAt } from '../../document/access';
 import { memoizeByContent } from '../../document/content-id';
 import { type Location, locationKey, NOWHERE } from '../../document/origin';
-import type { Mapping, Path, Value } from '../../document/value';
+import { type Mapping, type Path, unknown, type Value } from '../../document/value';
 import { memoize } from '../../util/memoize';
+import { didYouMean } from '../../util/spelling';
 import { CHART_REPOSITORIES } from '../../workspace/inventory';
 import { nameOf } from '../../workspace/paths';
 import { type ChartUse, isApp, type RenderUnit, type Resource } from '../model';
@@ -162,10 +163,19 @@ export function argoVersionInUrl(url: string): ResolvedVersion[] {
   ).flatMap((product) => fromUrl(product, url, NOWHERE));
 }
 
+/** A source's revision. One whose key is misspelt or misplaced is unknown, and not the newest. */
+export function targetRevisionOf(source: Mapping): Value | undefined {
+  const isMeant = ({ path }: Match): boolean => didYouMean(String(path.at(-1)), ['targetRevision']) !== undefined;
+  const written = at(source, 'targetRevision');
+  const stray = written ? undefined : (select(source, '*').find(isMeant) ?? select(source, '*.targetRevision')[0]);
+  return stray ? unknown(stray.value.origin) : written;
+}
+
 function fromRevision(product: Product, source: Mapping): VersionSource[] {
   const url = rawTextAt(source, 'repoURL')?.includes(product.chart) && at(source, 'repoURL');
   if (!url) return [];
-  const revision = isAbsent(source, 'targetRevision') ? '' : spellingAt(source, 'targetRevision');
+  const revision =
+    isAbsent(source, 'targetRevision') && !targetRevisionOf(source) ? '' : spellingAt(source, 'targetRevision');
   if (revision === undefined) return [];
   const where = (at(source, 'targetRevision') ?? url).origin;
   return fromUrl(product, `${textAt(url)}/${textAt(source, 'path') ?? ''}/?ref=${revision}`, where);
