@@ -8,7 +8,7 @@ import { describe, type Draft, type ResolvedFix } from './draft';
 import { foreseesBystanders, foreseesJudgement } from './effects';
 import { prove, type ProvedFix } from './proof';
 import { firstDraft, proveTogether, resolveFix } from './resolve';
-import { Removals, turnOf, usurpersAmong } from './rivalry';
+import { prematureAmong, Removals, turnOf, usurpersAmong } from './rivalry';
 
 /** A fix may bring other findings to light, but fixes that keep doing so undo or repeat one another. */
 const MAX_ROUNDS_WITHOUT_GAIN = 8;
@@ -93,6 +93,7 @@ function compatibleFixes(analysis: Analysis, findings: readonly Finding[], optio
   const extended = new Set<string>();
   const removals = new Removals();
   const usurps = usurpersAmong(findings);
+  const isPremature = prematureAmong(findings, analysis.snapshot);
   proveTogether(analysis, findings, (fix, finding) => fix === bulkFixesOf(finding, mayBeUnsafe(finding, options))[0]);
   const offers = findings.flatMap((finding) => {
     const best = bestFix(analysis, finding, mayBeUnsafe(finding, options));
@@ -101,7 +102,8 @@ function compatibleFixes(analysis: Analysis, findings: readonly Finding[], optio
   for (const { finding, best } of offers.sort((a, b) => a.turn - b.turn)) {
     const { rule, at } = finding;
     if (best.edits.some(({ file }) => options.lockedFiles?.has(file))) continue;
-    if (usurps(finding, best.draft.fix) || removals.emptiesJointly(best.draft.fix)) continue;
+    if (usurps(finding, best.draft.fix) || isPremature(finding, best.draft) || removals.emptiesJointly(best.draft.fix))
+      continue;
     // Two additions to one thing could each create the same map.
     const subjects = best.edits.some(({ start, end }) => start === end) ? subjectsOf(best.draft.fix) : [];
     if (subjects.some((subject) => extended.has(subject)) || !taken.addIfApart(best.edits)) continue;

@@ -1,10 +1,12 @@
 import { at, childrenOf, startsWith } from '../../document/access';
 import { isRelocation, takesAway, targetOf } from '../../document/edit/change';
-import { locationKey } from '../../document/origin';
+import { type Location, locationKey } from '../../document/origin';
 import type { Value } from '../../document/value';
 import { changesOf, type Fix, type Intent } from '../../rules/fix';
 import { groupBy } from '../../util/group-by';
-import type { Finding } from '../diagnostics/finding';
+import type { Snapshot } from '../../workspace/snapshot';
+import { type Finding, isAtLeast } from '../diagnostics/finding';
+import type { Draft } from './draft';
 
 // Fixes whose edits lie apart may still spoil one another.
 
@@ -39,6 +41,24 @@ export function usurpersAmong(findings: readonly Finding[]): (finding: Finding, 
           .get(subjectKey(addition))
           ?.some(({ claimant, intent }) => claimant !== finding && startsWith(addition.path, targetOf(intent))),
     );
+}
+
+/** Tells of a fix whether it adds to or takes from a document in which another finding has a misspelt or misplaced key. */
+export function prematureAmong(
+  findings: readonly Finding[],
+  snapshot: Snapshot,
+): (finding: Finding, draft: Draft) => boolean {
+  const unsettled = groupBy(
+    findings.filter(
+      ({ severity, fixes }) => isAtLeast(severity, 'warning') && fixes.flatMap(changesOf).some(isRelocation),
+    ),
+    ({ at }) => at.file,
+  );
+  const isOneDocument = (a: Location, b: Location): boolean =>
+    !/^---/m.test(snapshot.text(a.file)?.slice(Math.min(a.start, b.start), Math.max(a.start, b.start)) ?? '');
+  return (finding, { fix, edits }) =>
+    turnOf(fix) === 2 &&
+    edits.some((edit) => unsettled.get(edit.file)?.some((other) => other !== finding && isOneDocument(other.at, edit)));
 }
 
 /** What a round's fixes take away. Each was planned alone, so none would see to a collection that they empty between them. */

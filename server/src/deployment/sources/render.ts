@@ -103,11 +103,7 @@ function renderHelmSource(snapshot: Snapshot, app: App, source: Source, value: M
     skipsSchema: flagAt(helm, 'skipSchemaValidation') !== false,
     mayLoseNulls: search(at(helm, 'valuesObject') ?? mapping(), isNull).length > 0,
     isLenient: [notes, ...lineageOf(app.resource.unit)].some(({ assumptions }) => assumptions.length > 0),
-    // A new valuesObject would replace values, even those that are only misplaced today.
-    home:
-      isAbsent(helm, 'values') && !at(source.value, 'values')
-        ? { value: source.value, path: ['helm', 'valuesObject'] }
-        : undefined,
+    home: isAbsent(helm, 'values') ? { value: source.value, path: ['helm', 'valuesObject'] } : undefined,
   });
   return notes.add(rendered);
 }

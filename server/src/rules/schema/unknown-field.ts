@@ -1,7 +1,6 @@
 import { rangesName } from '../../catalog/schemas';
 import { CRD } from '../../deployment/kinds';
 import { isAppliedServerSide } from '../../deployment/sync/options';
-import { entryAt } from '../../document/access';
 import { listed } from '../../semantic/wording';
 import { groupBy } from '../../util/group-by';
 import { application, workload } from '../examples';
