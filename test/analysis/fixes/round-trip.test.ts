@@ -126,6 +126,24 @@ describe('a typo', () => {
       '  syncPolicy:',
       '    syncPolicy:',
     ],
+    [
+      'the indentation of annotations that kustomize adds to',
+      {
+        'a/shop.yaml': application('web', { metadata: 'annotations: { a: b }' }),
+        'a/kustomization.yaml': 'commonAnnotations: { c: d }\nresources: [shop.yaml]\n',
+      },
+      '  annotations',
+      'annotations',
+    ],
+    [
+      'the name of a node',
+      {
+        'a.yaml':
+          'apiVersion: longhorn.io/v1beta2\nkind: Node\nmetadata: { name: benjy, namespace: longhorn-system }\nspec: { name: benjy }\n',
+      },
+      'benjy',
+      'bnjy',
+    ],
     ['the dash of a list', inShop(ROUTE, {}, 'syncPolicy: { syncOptions: [ServerSideApply=true] }'), '- path', 'path'],
     [
       'a short setting of Argo CD',

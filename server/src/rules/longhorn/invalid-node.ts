@@ -11,6 +11,7 @@ import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 import { groupBy } from '../../util/group-by';
 import { set, unsafeFix } from '../fix';
 import type { Problem, Rule, RuleContext } from '../rule';
+import { isSpeltSoElsewhere } from '../support/misspellings';
 import { node } from './support/examples';
 import { changing, judged, REFUSED } from './support/field-problems';
 
@@ -65,7 +66,7 @@ function* nameProblems(resource: Resource): Generator<Problem> {
     at: field.origin,
     severity: 'warning',
     message: `spec.name differs from the Node's name, ${name}. Longhorn looks the node up by it, so evictions silently miss this node.`,
-    fixes: [changing(field, name)],
+    fixes: [{ ...changing(field, name), needsJudgement: !isSpeltSoElsewhere(field.text, name, resource) }],
   };
 }
 

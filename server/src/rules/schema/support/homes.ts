@@ -23,8 +23,11 @@ export interface Lodger {
   readonly path: Path;
   readonly value: Value;
   readonly companions: ReadonlySet<string>;
+  /** Where its key is written. What kustomize or Argo CD puts in its home from elsewhere is no rival. */
+  readonly file: string;
 }
 
+export const COMMON_KEY = /^(?:name|namespace|kind|key|type|path|port|value)$/;
 const MAX_DESCENT = 3;
 const MAX_HOMES = 3;
 
@@ -67,7 +70,7 @@ function wouldBeWhole({ schema, value }: Place, gains: (field: string) => boolea
 function* homesUnder(place: Place, lodger: Lodger, descent: number, avoid: Path[number] | undefined): Generator<Home> {
   const key = String(lodger.path.at(-1));
   const field = place.schema.fields.get(key);
-  const isTaken = !!entryAt(place.value, key) && !place.path.includes('*');
+  const isTaken = entryAt(place.value, key)?.keyOrigin.file === lodger.file && !place.path.includes('*');
   if (field && accepts(field, lodger.value) && wouldBeWhole(place, (name) => lodger.companions.has(name))) {
     yield { path: place.path, exists: place.value !== undefined, isTaken };
   }
@@ -86,7 +89,7 @@ function* homesUnder(place: Place, lodger: Lodger, descent: number, avoid: Path[
 export function homesFor(lodger: Lodger, root: FieldSchema, manifest: Mapping): Home[] {
   const parent = lodger.path.slice(0, -1);
   const isDistinctive = /[a-z][A-Z]/.test(String(lodger.path.at(-1)));
-  const isCommon = /^(?:name|namespace|kind|key|type|path|port|value)$/.test(String(lodger.path.at(-1)));
+  const isCommon = COMMON_KEY.test(String(lodger.path.at(-1)));
   const found = placesOnTheWay(root, manifest, parent)
     .reverse()
     .flatMap((ancestor, ascent) => {

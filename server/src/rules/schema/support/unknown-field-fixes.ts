@@ -4,7 +4,7 @@ import { at, entriesAt, entryAt, startsWith } from '../../../document/access';
 import { isNull, type Path, sameValue } from '../../../document/value';
 import { type Fix, move, remove, rename } from '../../fix';
 import { placeName, quoted } from '../../support/field-wording';
-import type { Home } from './homes';
+import { COMMON_KEY, type Home } from './homes';
 import { type FieldMistake, isWrittenBeside, keysOf, type UnknownField } from './unknown-fields';
 import type { Report } from './violations';
 
@@ -38,8 +38,8 @@ export function fixesOf(mistake: FieldMistake, { resource, root, target }: Repor
     return target.isBeyondData ? [] : [removal];
   }
   const moveTo = ({ path, exists }: Home): Fix => {
-    const isBelow = startsWith(path, parent);
-    const isGuess = diagnosis.homes.length > 1 || (!exists && !isBelow && !isRequired);
+    const isEvident = startsWith(path, parent) && parent.length > 0 && !COMMON_KEY.test(entry.key);
+    const isGuess = diagnosis.homes.length > 1 || (!exists && !isEvident && !isRequired);
     // Argo CD would then ignore `source`.
     const displacesSource =
       mistake.some(({ entry }) => entry.key === 'sources') && entryAt(resource.value, ...path, 'source') !== undefined;

@@ -69,7 +69,12 @@ function shortTypoOf(key: string, lacking: readonly string[]): string | undefine
   return other ? undefined : only;
 }
 
-function diagnose(report: Report, violation: PlacedViolation, { key, value }: Entry, parent: Path): Diagnosis {
+function diagnose(
+  report: Report,
+  violation: PlacedViolation,
+  { key, keyOrigin, value }: Entry,
+  parent: Path,
+): Diagnosis {
   const ranges = violation.schema.versionsOf(key);
   if (ranges.length > 0) return { is: 'of-other-versions', ranges };
 
@@ -87,7 +92,8 @@ function diagnose(report: Report, violation: PlacedViolation, { key, value }: En
 
   const beside = report.byParent().get(JSON.stringify(parent)) ?? [];
   const unknown = beside.filter(({ keyword }) => keyword === 'unknown');
-  const lodger = { path: violation.path, value, companions: new Set(unknown.map(({ path }) => String(path.at(-1)))) };
+  const companions = new Set(unknown.map(({ path }) => String(path.at(-1))));
+  const lodger = { path: violation.path, value, companions, file: keyOrigin.file };
   const homes = [...metadataHomes(violation, parent, key), ...homesFor(lodger, report.root, report.resource.value)];
   const namesake = meant ? undefined : missingNamesake(beside, key);
   // Only a misspelling is likelier than a field that is set in its home too.
