@@ -99,6 +99,12 @@ describe("an edit keeps the author's style", () => {
       [move('b', 'c.b')],
       'c:\n  d: 2\n\n  # part\n  b: 1\nx: 1\n',
     ],
+    [
+      'further out than a moved entry go with it',
+      'k:\n  c:\n    d: 2\n  # on b\n    b: 1\n  e: 3\n',
+      [move('k.c.b', 'k.b')],
+      'k:\n  c:\n    d: 2\n  e: 3\n  # on b\n  b: 1\n',
+    ],
     ['that open the file stay', '# top\nb: 1\nc:\n  d: 2\n', [move('b', 'c.b')], '# top\nc:\n  d: 2\n  b: 1\n'],
     ['that end a map stay in it', 'k:\n  b: 1\n  # c: 2\n', [set('d', 3)], 'k:\n  b: 1\n  # c: 2\nd: 3\n'],
     [

@@ -1,4 +1,4 @@
-import { columnOf, indentOf, lineEndOf, lineStartOf, nextLineOf } from '../lines';
+import { columnOf, indentOf, lineAt, lineEndOf, lineStartOf, nextLineOf } from '../lines';
 import { Untraceable } from './text-edit';
 
 // Block YAML is measured by its lines rather than parsed, so that it works inside templates and `|` strings too.
@@ -52,9 +52,11 @@ export function commentedEndOf(text: string, start: number): number {
 /** The start of the comments right above the entry at an offset, or of its line. Those that open a document are about all of it. */
 export function commentedStartOf(text: string, start: number): number {
   const own = lineStartOf(text, start);
+  // One further in ends the entry before, and one in the margin is most likely a line that was commented out.
+  const comment = new RegExp(`^ {${Math.min(1, start - own)},${start - own}}#`);
   let first = own;
-  for (; first > 0; first = lineStartOf(text, first - 1))
-    if (!text.startsWith(`${text.slice(own, start)}#`, lineStartOf(text, first - 1))) break;
+  while (first > 0 && text.slice(own, start).trim() === '' && comment.test(lineAt(text, first - 1)))
+    first = lineStartOf(text, first - 1);
   return first === 0 || text.startsWith('---', lineStartOf(text, first - 1)) ? own : first;
 }
 
