@@ -23,8 +23,14 @@ const setting = (name: string, value: string) => ({
 const argoKey = (key: string) => ({ 'a.yaml': configMap('argocd-cm', `{ ${key}: "true", url: x }`) });
 const syncOption = (option: string) => ({ 'a.yaml': application('a', { syncOptions: [option] }) });
 
+it('doubts a setting that resembles none only on a newer version, and never removes it in bulk', () => {
+  const on = (version: string) =>
+    judged('argocd/unknown-config-key', { ...argoKey('server.some.later.feature'), ...installing('argo-cd', version) });
+  expect(on('8.0.0')).toMatchObject({ isHedged: false, isFixedInBulk: false });
+  expect(on('99.0.0')).toMatchObject({ isHedged: true, isFixedInBulk: false });
+});
+
 describe.each([
-  ['argocd/unknown-config-key', 'argo-cd', '8.0.0', argoKey('server.some.later.feature')],
   ['argocd/unknown-config-key', 'argo-cd', '8.0.0', argoKey('exec.enable')],
   ['argocd/ignored-sync-option', 'argo-cd', '8.0.0', syncOption('CreateNamespaces=true')],
   [

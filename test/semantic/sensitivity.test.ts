@@ -322,7 +322,8 @@ describe('what is no secret', () => {
   });
 
   it("is a field that a Secret's template reads, even if its text has the same word", () => {
-    const text = 'kind: Secret\nstringData:\n  a: |\n    access_key: {{ .access_key }} hunter_2\n';
+    const text =
+      'kind: Secret\nstringData:\n  a: |\n    access_key: {{ .access_key }} hunter_2\n# secretKey: access_key\n';
     const start = text.indexOf('{{');
     const { secrets } = analyse({ 'a.yaml': text });
     expect(secrets.hide('No access_key or hunter_2.', [{ file: 'a.yaml', start, end: start + 2 }])).toBe(

@@ -144,6 +144,16 @@ describe('a typo', () => {
       'benjy',
       'bnjy',
     ],
+    ['the case of a key that is fetched', withStore(SECRET), 'secretKey: password', 'secretKey: Password'],
+    ['the case of an older API version', { 'job.yaml': JOB.replace('v1beta2', 'v1beta1') }, 'v1beta1', 'v1Beta1'],
+    [
+      'the namespace of a login',
+      inShop('apiVersion: v1\nkind: ServiceAccount\nmetadata: { name: login, namespace: platform }\n', {
+        'a/store.yaml': STORE.replace('role: a', 'role: a, serviceAccountRef: { name: login, namespace: platform }'),
+      }),
+      'platform',
+      'platfrom',
+    ],
     ['the dash of a list', inShop(ROUTE, {}, 'syncPolicy: { syncOptions: [ServerSideApply=true] }'), '- path', 'path'],
     [
       'a short setting of Argo CD',

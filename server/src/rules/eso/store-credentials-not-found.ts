@@ -10,11 +10,12 @@ import { declarationsOf, isCopiedAround, mayBeDeclared } from '../../semantic/re
 import type { NearMiss } from '../../semantic/references/near-misses';
 import { type Reference, referencesOf } from '../../semantic/references/references';
 import { missingPartsOf } from '../../semantic/references/resolve';
+import { isPlainTypo } from '../../semantic/references/similar-names';
 import { listed } from '../../semantic/wording';
 import { application, coreObject } from '../examples';
 import { changeTo, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
-import { blamingTheOddOne, unlessPlainTypo } from '../support/misspellings';
+import { blamingTheOddOne, isSpeltSoElsewhere, unlessPlainTypo } from '../support/misspellings';
 import { esoNearMiss } from '../support/references';
 import { secretFrom, store } from './support/examples';
 
@@ -66,6 +67,10 @@ function* missed({ from: store, path, target }: Reference<Resource>, { differs, 
   // A SecretStore that names the object's namespace is left to eso/store-reference-namespace.
   if (isElsewhere && meant === textAt(store.value, ...holder, 'namespace')) return;
   const canPoint = !isElsewhere || store.type === CLUSTER_SECRET_STORE;
+  const isInDoubt =
+    isElsewhere &&
+    isPlainTypo(target.namespace ?? '', meant ?? '') &&
+    !isSpeltSoElsewhere(target.namespace ?? '', meant ?? '', found.resource);
   yield {
     at: (at(store.value, ...holder, canPoint ? field : 'name') ?? store).origin,
     restsOnAbsence: true,
@@ -77,7 +82,10 @@ function* missed({ from: store, path, target }: Reference<Resource>, { differs, 
           : `The repository has no ${type} ${name}, and without one the store cannot log in.`,
         advice: isElsewhere ? undefined : `Did you mean ${meant}?`,
         related: [{ at: found.resource.origin, message: `The ${type} that is declared` }],
-        fixes: canPoint ? changeTo(store, [...holder, field], meant) : [],
+        fixes: (canPoint ? changeTo(store, [...holder, field], meant) : []).map((fix) => ({
+          ...fix,
+          needsJudgement: isInDoubt,
+        })),
       },
     ),
   };

@@ -141,6 +141,9 @@ function migration(resource: Resource, to: string, target: Target, catalog: Cata
     return judgementFix(`Change to the older ${quoted(to)}`, intents);
   if (!target.isFound && predatesSupport(resource.unit.tree.model))
     return judgementFix(`Change to ${quoted(to)}, which an old cluster may lack`, intents);
+  // Its author meant another version, which the cluster may well serve.
+  const meant = apiVersion.toLowerCase();
+  if (!target.isFound && meant !== apiVersion && meant !== to) return judgementFix(`Change to ${quoted(to)}`, intents);
   const since = target.isFound ? undefined : servedRanges(to, kind)[0]?.since;
   return {
     title: `Change to ${quoted(to)}${since === undefined ? '' : `, which needs ${target.name} ${since}`}`,

@@ -40,7 +40,9 @@ export function isSpeltSoElsewhere(asked: string, declared: string, { file, unit
   const wordsOf = (name: string): string[] => name.split(/[-._/]|(?<=[a-z])(?=[A-Z])/).map((one) => one.toLowerCase());
   const [theirs, own] = [wordsOf(asked), wordsOf(declared)];
   const [word, rival = ''] = [own.find((one) => !theirs.includes(one)), theirs.find((one) => !own.includes(one))];
-  const text = `${file} ${unit.tree.model.snapshot.text(file)}`.toLowerCase();
+  const written = `${file} ${unit.tree.model.snapshot.text(file)}`;
+  if (asked.toLowerCase() === declared.toLowerCase()) return written.split(declared).length > 2;
+  const text = written.toLowerCase();
   const times = (part: string): number => text.split(part).length - 1;
   return !word || own.join('') === theirs.join('') || times(word) - (rival.includes(word) ? times(rival) : 0) > 1;
 }

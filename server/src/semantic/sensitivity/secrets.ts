@@ -119,13 +119,10 @@ export class Secrets {
 
   /** Where a message quotes the secrets on some lines, even in part or respelt. */
   private quotedIn(message: string, lines: Location, { known, ranges }: FileSecrets): Range[] {
-    // In `token: {{ .token }}` the text is hidden, but the action shows the same name.
-    const fields = masked(this.textOf(lines.file), ranges(), HIDDEN, lines)
-      .match(ACTION)
-      ?.flatMap((action) => action.match(/(?<=\.)\w+/g) ?? []);
+    const fields = fieldsShownIn(this.textOf(lines.file), ranges(), lines);
     return overlapping(ranges(), lines).flatMap((secret) =>
       spellingsOf(this.textOf(lines.file).slice(secret.start, secret.end)).flatMap((spelling) => {
-        if (spelling === secret.key || known.names.has(spelling) || fields?.includes(spelling)) return [];
+        if (spelling === secret.key || known.names.has(spelling) || fields.has(spelling)) return [];
         // Such a word is more likely ours than a quotation.
         const isCommon = spelling.length < 4 || (/^[A-Za-z]+$/.test(spelling) && kindOfKey(spelling) !== 'other');
         return occurrencesOf(spelling, message).filter(
@@ -165,9 +162,10 @@ export class Secrets {
     if (found) return found;
     const text = this.textOf(file);
     const possible = this.possibleIn(text);
+    const fields = fieldsShownIn(possible.length > 0 && text.includes('{{') ? text : '', possible);
     const written = possible.flatMap(({ start, end, key, flows }) => {
       const isPart = /\}\}\s*$/.test(text.slice(start - 3, start)) || text.startsWith('{{', end);
-      return flows ? [] : { text: text.slice(start, end), key, isPart };
+      return flows || fields.has(text.slice(start, end)) ? [] : { text: text.slice(start, end), key, isPart };
     });
     const certain = lazy((): FileSecrets => {
       const known = new KnownSecrets(this.unitsConcerning(file), written);
@@ -179,6 +177,12 @@ export class Secrets {
     this.files.set(file, result);
     return result;
   }
+}
+
+/** The names that template actions read, as in `{{ .token }}`. An excerpt shows them, so a message may too. */
+function fieldsShownIn(text: string, secrets: readonly Range[], part?: Range): Set<string> {
+  const actions = masked(text, secrets, HIDDEN, part).match(ACTION) ?? [];
+  return new Set(actions.flatMap((action) => action.match(/(?<=\.)\w+/g) ?? []));
 }
 
 function lastKeysOf({ secretPaths }: Zone): Set<string> {

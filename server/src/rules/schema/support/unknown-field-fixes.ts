@@ -53,10 +53,13 @@ export function fixesOf(mistake: FieldMistake, { resource, root, target }: Repor
         (key) => at(entry.value, key) && at(resource.value, ...path, key)?.origin.file !== entry.keyOrigin.file,
       );
     const content = mistake.length === 1 ? contentAfter(mistake[0], home, root) : [];
+    // An empty key gains nothing by a move, and may be torn from what a template prints below it.
+    const isBare = content.length === 0 && mistake.every((field) => isNull(field.entry.value));
+    const isFar = COMMON_KEY.test(entry.key) && !isRequired && path.length > parent.length + 2;
     return {
       title: `${exists ? 'Move' : `Add ${quoted(String(path.at(-1)))} and move`} ${keysOf(mistake)}${content.length > 0 ? ' and what follows it' : ''} ${placeName(path).replace(/^at/, 'to')}${automates ? ', which turns on automatic sync' : effect}`,
       safe: isRequired && diagnosis.homes.length === 1,
-      needsJudgement: isGuess || displacesSource || automates || holdsIdentity,
+      needsJudgement: isGuess || displacesSource || automates || holdsIdentity || isBare || isFar,
       intents:
         content.length > 0
           ? [
