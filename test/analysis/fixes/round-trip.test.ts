@@ -154,6 +154,14 @@ describe('a typo', () => {
       'platform',
       'platfrom',
     ],
+    [
+      'the indentation of a key whose content fits elsewhere',
+      inShop(
+        'apiVersion: rbac.authorization.k8s.io/v1\nkind: RoleBinding\nsubjects:\n  - kind: ServiceAccount\n    name: web\nmetadata:\n  name: web\nroleRef:\n  apiGroup: rbac.authorization.k8s.io\n  kind: Role\n  name: reader\n',
+      ),
+      'roleRef',
+      '  roleRef',
+    ],
     ['the dash of a list', inShop(ROUTE, {}, 'syncPolicy: { syncOptions: [ServerSideApply=true] }'), '- path', 'path'],
     [
       'a short setting of Argo CD',

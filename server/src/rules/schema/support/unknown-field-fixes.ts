@@ -37,6 +37,11 @@ export function fixesOf(mistake: FieldMistake, { resource, root, target }: Repor
     };
     return target.isBeyondData ? [] : [removal];
   }
+  // It may be the content of that key, whose own fix moves both.
+  const followsEmptyKey = entriesAt(violation.value).some(
+    ({ key, keyOrigin, value }) =>
+      isNull(value) && !violation.schema.fields.has(key) && keyOrigin.start < entry.keyOrigin.start,
+  );
   const moveTo = ({ path, exists }: Home): Fix => {
     const isEvident = startsWith(path, parent) && parent.length > 0 && !COMMON_KEY.test(entry.key);
     const isGuess = diagnosis.homes.length > 1 || (!exists && !isEvident && !isRequired);
@@ -59,7 +64,7 @@ export function fixesOf(mistake: FieldMistake, { resource, root, target }: Repor
     return {
       title: `${exists ? 'Move' : `Add ${quoted(String(path.at(-1)))} and move`} ${keysOf(mistake)}${content.length > 0 ? ' and what follows it' : ''} ${placeName(path).replace(/^at/, 'to')}${automates ? ', which turns on automatic sync' : effect}`,
       safe: isRequired && diagnosis.homes.length === 1,
-      needsJudgement: isGuess || displacesSource || automates || holdsIdentity || isBare || isFar,
+      needsJudgement: isGuess || displacesSource || automates || holdsIdentity || isBare || followsEmptyKey || isFar,
       intents:
         content.length > 0
           ? [
