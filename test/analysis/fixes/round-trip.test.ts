@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from '../../../server/src/rules/longhorn/support/examples';
 import { argoSetting } from '../../rules/argocd/sync-fixtures';
-import { analyse, application, type Files, versions } from '../../support/repository';
+import { analyse, application, EXAMPLE_REPOSITORY, type Files, versions, workload } from '../../support/repository';
 
 const SECRET = `apiVersion: external-secrets.io/v1
 kind: ExternalSecret
@@ -161,6 +161,28 @@ describe('a typo', () => {
       ),
       'roleRef',
       '  roleRef',
+    ],
+    [
+      'the ref of a source',
+      {
+        'app.yaml': application('shop', { source: 'repoURL: x' }).replace(
+          /source:\n.*/,
+          `sources:\n    - { repoURL: 'https://charts.example.com', chart: a, targetRevision: 1.0.0, helm: { valueFiles: [$values/v.yaml] } }\n    - { repoURL: '${EXAMPLE_REPOSITORY}', ref: values }`,
+        ),
+        'v.yaml': 'a: 1\n',
+      },
+      'ref: values',
+      'ref: vallues',
+    ],
+    [
+      'a key that a template writes',
+      inShop(SECRET.replace('{ url:', '{ password:'), {
+        'a/web.yaml': workload('Deployment', 'web', {
+          container: 'env: [{ name: A, valueFrom: { secretKeyRef: { name: db-login, key: password } } }]',
+        }),
+      }),
+      '{ password:',
+      '{ pasword:',
     ],
     ['the dash of a list', inShop(ROUTE, {}, 'syncPolicy: { syncOptions: [ServerSideApply=true] }'), '- path', 'path'],
     [

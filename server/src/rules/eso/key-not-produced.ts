@@ -53,7 +53,7 @@ said if the keys come from \`dataFrom\`, or if anything else may write to the Se
             advice: isDropped ? 'It fetches that key, but its template leaves it out.' : advice,
             related: [{ at: writer.origin, message: 'The Secret is written by this' }],
             fixes: isDropped
-              ? [keepFetchedKeys(writer)]
+              ? [{ ...keepFetchedKeys(writer), ...(meant !== undefined && { needsJudgement: true }) }]
               : meant === undefined || reference.isInText
                 ? []
                 : unlessPlainTypo(key, meant, [unsafeFix(`Change to ${meant}`, set(reference.from, path, meant))]),

@@ -125,8 +125,8 @@ function* badUse({ value: file, path }: Match, source: Source, app: App): Genera
     yield {
       at: place,
       message: `No source has ref: ${name}, so rendering fails. ${remedy}`,
-      // An unlike name may stand for a source that is yet to be added.
-      fixes: fixes?.map((fix) => ({ ...fix, needsJudgement: !similar })),
+      // An unlike name may stand for a source that is yet to be added, and the usual name is no typo.
+      fixes: fixes?.map((fix) => ({ ...fix, needsJudgement: !similar || name === 'values' })),
     };
   }
 }
