@@ -29,6 +29,8 @@ const replacing = (source: string, target: string) =>
   kustomized(
     `replacements:\n  - source: { kind: ConfigMap, ${source} }\n    targets:\n      - { select: { name: web }, ${target} }`,
   );
+const RENAMING =
+  '[{ target: { version: v1, kind: ConfigMap, name: web }, patch: "- { op: replace, path: /metadata/name, value: api }" }]';
 /** An overlay of a base that moves its ConfigMap to `shop`, and then calls it `a-web` and `a-web-b`. */
 const overRenamed = (lines: string, more = {}) =>
   kustomized('', {
@@ -255,6 +257,13 @@ export const BUILD_CASES = {
       says: 'behavior must be merge or replace',
     },
     {
+      name: 'generating a name that an entry of patches has replaced',
+      files: overRenamed('configMapGenerator:\n  - name: «web»', {
+        'base/kustomization.yaml': `resources: [config.yaml]\npatches: ${RENAMING}\n`,
+      }),
+      says: 'behavior must be merge or replace',
+    },
+    {
       name: 'generating what a base has moved and renamed',
       files: overRenamed('configMapGenerator:\n  - name: «web»'),
       says: 'behavior must be merge or replace',
@@ -361,6 +370,21 @@ export const BUILD_CASES = {
       name: `a patch for the earlier or present ${id}`,
       files: overRenamed('patches: [{ path: patch.yaml }]', { 'web/patch.yaml': patchOf(id) }),
     })),
+    {
+      name: 'generating a name that patchesJson6902 has replaced, which kustomize forgets',
+      files: overRenamed('configMapGenerator:\n  - name: web', {
+        'base/kustomization.yaml': `resources: [config.yaml]\npatchesJson6902: ${RENAMING}\n`,
+      }),
+    },
+    {
+      name: 'a patch for a name that was replaced in a namespace that it had already',
+      files: overRenamed('patches: [{ path: patch.yaml }]', {
+        'base/config.yaml': patchOf('name: web, namespace: shop'),
+        'base/kustomization.yaml': `resources: [config.yaml]\nnamespace: shop
+replacements: [{ source: { name: web, fieldPath: metadata.namespace }, targets: [{ select: { name: web }, fieldPaths: [metadata.name] }] }]\n`,
+        'web/patch.yaml': patchOf('name: web, namespace: shop'),
+      }),
+    },
     {
       name: 'generating a new name without its namespace',
       files: overRenamed('configMapGenerator:\n  - name: a-web-b'),

@@ -116,12 +116,11 @@ export function isIdCertain(object: Mapping, namesakes: readonly Item[]): boolea
   );
 }
 
-/** Gives an item a new value, remembering the kind, name and namespace that it loses. */
-export function changed(item: Item, value: Mapping): Item {
-  if (value === item.value) return item;
-  const [before, after] = [currentIdOf(item.value), currentIdOf(value)];
-  const isSame = before.kind === after.kind && before.name === after.name && before.namespace === after.namespace;
-  return { ...item, value, formerIds: isSame ? item.formerIds : [before, ...(item.formerIds ?? [])] };
+export const changed = (item: Item, value: Mapping): Item => (value === item.value ? item : { ...item, value });
+
+/** For the steps before which kustomize notes an item's identity, whether they change it or not. Any other step forgets it. */
+export function renamed(item: Item, value: Mapping): Item {
+  return { ...item, value, formerIds: [currentIdOf(item.value), ...(item.formerIds ?? [])] };
 }
 
 /** To kustomize `yes` and `off` are strings, a date is a timestamp, and every annotation's value is a string. */

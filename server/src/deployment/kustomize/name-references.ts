@@ -8,7 +8,7 @@ import { groupBy } from '../../util/group-by';
 import { typeOf } from '../kinds';
 import { POD_FIELDS, selectInPod } from '../pods';
 import { configuredFields, type FieldSpec } from './field-specs';
-import { changed, type Item, nameOfItem, namesOf, namespacesOf, takesNamespace } from './item';
+import { changed, type Item, nameOfItem, namesOf, namespacesOf, renamed, takesNamespace } from './item';
 
 /** The last step of a build: generated objects get their hash, and references follow whatever was renamed. */
 export function settleNames(unhashed: readonly Item[], specs: readonly FieldSpec[]): Item[] {
@@ -49,7 +49,7 @@ function hashed(item: Item): Item {
     .slice(0, 10)
     .replace(/[013ae]/g, (digit) => HASH_LETTERS[digit] ?? digit);
   const origin = derivedFrom((at(value, 'metadata', 'name') ?? value).origin);
-  return changed(
+  return renamed(
     item,
     setIn(
       value,
@@ -131,9 +131,9 @@ function withReferencesSettled(item: Item, movedFrom: (name: string) => Item[], 
     });
     const [target, ...others] = named.length > 1 ? named.filter(({ affixes }) => affixes === item.affixes) : named;
     if (named.length === 0) continue;
-    const renamed = target && others.length === 0 ? at(target.value, 'metadata', 'name') : undefined;
-    if (textAt(renamed) !== name)
-      value = setIn(value, path, { ...(renamed ?? unknown()), origin: derivedFrom(reference.origin) });
+    const latest = target && others.length === 0 ? at(target.value, 'metadata', 'name') : undefined;
+    if (textAt(latest) !== name)
+      value = setIn(value, path, { ...(latest ?? unknown()), origin: derivedFrom(reference.origin) });
     const namespace = target && at(target.value, 'metadata', 'namespace');
     if (isQualified && namespace) value = setIn(value, namespacePath, namespace);
   }

@@ -31,6 +31,7 @@ import {
   nameOfItem,
   namesOf,
   namespacesOf,
+  renamed,
   withTextsIn,
 } from './item';
 import { applyJsonPatch } from './json-patch';
@@ -54,7 +55,7 @@ export function applyPatches(build: Accumulator, kustomization: Value, field: Pa
     if (failure) build.fail(failure);
     if (target && !failure && patches.length > 0) checkTarget(build, target);
     for (const patch of patches) {
-      if (target) applyToTargets(build, patch, target, entry);
+      if (target) applyToTargets(build, patch, target, entry, field);
       else if (isManifest(patch) && !failure) applyToNamesake(build, patch, field);
     }
   }
@@ -125,7 +126,7 @@ function bracketFailure(
   };
 }
 
-function applyToTargets(build: Accumulator, patch: Value, target: Value, entry: Value): void {
+function applyToTargets(build: Accumulator, patch: Value, target: Value, entry: Value, field: PatchField): void {
   if (build.notes.incomplete.length > 0)
     build.notes.blindPatches.push({ kind: textAt(target, 'kind'), name: textAt(target, 'name') });
   if (build.hasUnseenItems) build.items = [...build.items, ...unseenConfigMap(build, target, patch)];
@@ -134,7 +135,8 @@ function applyToTargets(build: Accumulator, patch: Value, target: Value, entry: 
     if (isTarget === false) return item;
     if (isTarget && patch.kind === 'map') return merged(build, item, withMetadataAsText(patch), at(entry, 'options'));
     const result = isTarget && patch.kind === 'list' ? applyJsonPatch(item.value, patch) : undefined;
-    if (result && 'kind' in result) return changed(item, withTextsIn(result, 'annotations'));
+    if (result && 'kind' in result)
+      return (field === 'patches' ? renamed : changed)(item, withTextsIn(result, 'annotations'));
     const isCertain =
       !item.maybe && !build.mayDiffer && build.notes.incomplete.every(({ kind }) => kind.startsWith('remote-'));
     if (result && isCertain && !(item.install && build.notes.assumptions.length > 0)) {
@@ -260,5 +262,6 @@ function merged(build: Accumulator, item: Item, patch: Mapping, options?: Value)
     missingKey: (keyless, key) =>
       build.notes.unmatched.push({ role: 'mergeKey', written: key, at: headOf(keyless) ?? keyless.origin, among: [] }),
   });
-  return value ? [changed(item, value)] : [];
+  const mayRename = ['allowNameChange', 'allowKindChange'].some((option) => flagAt(options, option));
+  return value ? [(mayRename ? renamed : changed)(item, value)] : [];
 }

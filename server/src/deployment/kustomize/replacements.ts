@@ -22,7 +22,7 @@ import { isFullyKnown, isNull, list, type Primitive, scalar, unknown, type Value
 import type { FailureDetails } from '../failure';
 import type { Accumulator } from './accumulator';
 import { adviceOnField, followField, isMissing } from './field-paths';
-import { type Item, nameOfItem, withFinalCheck, withTextsIn } from './item';
+import { changed, type Item, nameOfItem, withFinalCheck, withTextsIn } from './item';
 import { isRejected, selects, selectsInEveryVersion } from './targets';
 
 const NOT_SCALAR = 'delimiter option can only be used with scalar nodes';
@@ -228,8 +228,7 @@ function replaceIn(build: Accumulator, target: Value, input: Value, source: Valu
         }
       }
     }
-    // kustomize forgets a name that is replaced, so references to it do not follow.
-    return { ...item, value: withTextsIn(value, 'annotations') };
+    return changed(item, withTextsIn(value, 'annotations'));
   });
 }
 

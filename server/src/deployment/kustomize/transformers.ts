@@ -22,7 +22,7 @@ import { CRD, typeOf } from '../kinds';
 import { podSpecPathOf } from '../pods';
 import type { Accumulator } from './accumulator';
 import { configuredFields, type FieldSpec } from './field-specs';
-import { changed, type Item, kindsOf, nameOfItem, namesOf, takesNamespace } from './item';
+import { changed, type Item, kindsOf, nameOfItem, namesOf, renamed, takesNamespace } from './item';
 
 function configuredPaths({ fieldSpecs }: Accumulator, use: FieldSpec['use'], { value }: Item): Path[] {
   return configuredFields(fieldSpecs, use, value).map(({ path }) => path);
@@ -47,9 +47,7 @@ export function applyNamespace(build: Accumulator, namespace: Value | undefined)
     for (const { path, value: subject } of type.endsWith('RoleBinding') ? select(value, 'subjects.*') : []) {
       if (textAt(subject, 'name') === 'default') value = setIn(value, [...path, 'namespace'], namespace);
     }
-    const next = changed(item, value);
-    // References follow an object that was in the namespace already, too.
-    return { ...next, formerIds: next.formerIds ?? [] };
+    return renamed(item, value);
   });
 }
 
@@ -61,18 +59,14 @@ export function applyAffixes(build: Accumulator, prefix: Value | undefined, suff
     if (!old || [CRD, 'Namespace', 'apiregistration.k8s.io/APIService'].includes(typeOf(item.value))) return item;
     const name = nameOfItem(item);
     const origin = derivedFrom(old.origin);
-    const renamed = (one: Item, ...parts: (string | undefined)[]): Item =>
-      changed(
-        one,
-        setIn(
-          one.value,
-          ['metadata', 'name'],
-          parts.includes(undefined) ? unknown(origin) : scalar(parts.join(''), origin),
-        ),
-      );
+    const named = (one: Item, ...parts: (string | undefined)[]): Item => {
+      const value = parts.includes(undefined) ? unknown(origin) : scalar(parts.join(''), origin);
+      return renamed(one, setIn(one.value, ['metadata', 'name'], value));
+    };
+    // It can also be found by the name that it has between the two steps.
+    const prefixed = before === '' ? item : named(item, before, name);
     return {
-      // It can also be found by the name that it has between the two steps.
-      ...renamed(renamed(item, before, name), before, name, after),
+      ...(after === '' ? prefixed : named(prefixed, before, name, after)),
       affixes: `${before}|${item.affixes ?? ''}|${after}`,
     };
   });
