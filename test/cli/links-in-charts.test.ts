@@ -1,9 +1,10 @@
-import { symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { configMap, web } from '../support/builds/helm';
 import { inFolder } from '../support/program';
-import { findings } from './support';
+import { application, chart } from '../support/repository';
+import { findings, synclint } from './support';
 
 const BESIDE = { 'helpers/_colour.tpl': '{{ define "colour" }}blue{{ end }}', 'texts/colour.txt': 'blue' };
 
@@ -26,4 +27,27 @@ it.each([
 
 it('comes to an end in links that lead back', () => {
   expect(rulesWith('blue', { 'web/again': '.', 'web/up': '..' })).toEqual([]);
+});
+
+it.each([
+  ['a folder among its templates', 'templates/shared', '../../shared'],
+  ['its folder of templates', 'templates', '../shared'],
+  ['a template', 'templates/env.yaml', '../../shared/env.yaml'],
+])('proves a fix on every chart that links to %s', (_, link, target) => {
+  const fixedWith = (other: string) => {
+    const templates = link === 'templates' ? {} : { '_none.tpl': '' };
+    const folder = inFolder({
+      'apps/web.yaml': application('web'),
+      'apps/api.yaml': application('api'),
+      ...chart('web', templates, 'size: 1\n'),
+      ...chart('api', templates, `size: ${other}\n`),
+      'shared/env.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: env\ndata:\n  size: {{ .Values.size }}\n',
+    });
+    for (const name of ['web', 'api']) symlinkSync(target, join(folder, name, link));
+    const { stderr } = synclint(folder, ['check', '--fix']);
+    return { stderr, isQuoted: readFileSync(join(folder, 'shared/env.yaml'), 'utf8').includes('| quote') };
+  };
+  expect(fixedWith(`'"2"'`)).toEqual({ stderr: expect.stringContaining('in the app api'), isQuoted: false });
+  for (const other of ['large', '2'])
+    expect(fixedWith(other)).toEqual({ stderr: expect.not.stringMatching(/left out|not fixed/), isQuoted: true });
 });

@@ -9,6 +9,7 @@ import type { Rule, RuleContext } from '../rules/rule';
 import { Secrets } from '../semantic/sensitivity/secrets';
 import { lazy, memoize } from '../util/memoize';
 import { CONFIG_FILE, configOf, isListed } from '../workspace/config';
+import { pathsOfFile } from '../workspace/inventory';
 import { rootOf } from '../workspace/paths';
 import type { Snapshot } from '../workspace/snapshot';
 import { checkUnit, type Occurrence } from './diagnostics/check-unit';
@@ -94,9 +95,11 @@ export class Analysis {
     this.secrets = new Secrets(snapshot, (file) => this.unitsConcerning(file));
   }
 
-  /** The same analysis of the repository with some files changed. */
+  /** The same analysis of the repository with some files changed, under every path that links give them. */
   withTexts(texts: Iterable<readonly [string, string]>): Analysis {
-    return new Analysis(this.snapshot.withTexts(texts), this.options);
+    const { snapshot, options } = this;
+    const all = [...texts].flatMap(([file, text]) => pathsOfFile(snapshot, file).map((path) => [path, text] as const));
+    return new Analysis(snapshot.withTexts(all), options);
   }
 
   findings(): readonly Finding[] {

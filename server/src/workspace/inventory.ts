@@ -2,7 +2,7 @@ import ignore, { type Ignore } from 'ignore';
 import { HELM_FILE_BYTES } from '../catalog/helm';
 import { withoutCommentLines } from '../document/lines';
 import { decode, SCRATCH } from './files';
-import { folderOf, joinPath, relativeTo, resolvePath, rootOf } from './paths';
+import { folderOf, isInside, joinPath, relativeTo, resolvePath, rootOf } from './paths';
 import { type Query, query, sameJson, type Snapshot } from './snapshot';
 
 /** What the bytes of a file suggest, learnt without parsing it. */
@@ -96,22 +96,47 @@ export function filesOf(snapshot: Snapshot): readonly string[] {
   return snapshot.ask(files, '');
 }
 
-const linksOut: Query<string, string[]> = query(
+interface Link {
+  readonly path: string;
+  /** Absent if it is absolute or leads out of the repository. */
+  readonly to?: string;
+}
+
+const linksIn: Query<string, Link[]> = query(
   (snapshot, folder) =>
-    (snapshot.list(folder) ?? []).flatMap(({ name, kind, isLink, target }) => {
+    (snapshot.list(folder) ?? []).flatMap(({ name, kind, target }) => {
       const path = joinPath(folder, name);
-      const leadsOut = target !== undefined && (target.startsWith('/') || resolvePath(folder, target) === undefined);
-      if (isLink) return leadsOut && isTracked(snapshot, path) ? path : [];
+      if (target !== undefined) return { path, to: target.startsWith('/') ? undefined : resolvePath(folder, target) };
       if (kind !== 'folder' || name === '.git') return [];
       const isInGit = SKIPPED_FOLDERS.has(name) ? isTracked(snapshot, path) : !isIgnoredByGit(snapshot, path, kind);
-      return isInGit ? snapshot.ask(linksOut, path) : [];
+      return isInGit ? snapshot.ask(linksIn, path) : [];
     }),
   sameJson,
 );
 
 /** The symbolic links in Git that are absolute or lead out of the repository. None if the root is only a folder of one. */
 export function linksOutOfRepository(snapshot: Snapshot): readonly string[] {
-  return snapshot.isCommitted || snapshot.kindOf('.git') ? snapshot.ask(linksOut, '') : [];
+  const links = snapshot.isCommitted || snapshot.kindOf('.git') ? snapshot.ask(linksIn, '') : [];
+  return links.flatMap(({ path, to }) => (to === undefined && isTracked(snapshot, path) ? path : []));
+}
+
+/** How many links are followed, one within another. */
+export const MAX_LINKS = 3;
+
+/** A file's own path, and those that symbolic links give it. */
+export function pathsOfFile(snapshot: Snapshot, file: string): string[] {
+  // A link to a folder above it gives endless paths.
+  const links = snapshot.ask(linksIn, '').flatMap(({ path, to }) => (to && !isInside(path, to) ? { path, to } : []));
+  const moved = (name: string, from: string, to: string): string[] =>
+    isInside(name, from) ? [to + name.slice(from.length)] : [];
+  let real = file;
+  for (let step = 0; step < MAX_LINKS; step++) real = links.flatMap(({ path, to }) => moved(real, path, to))[0] ?? real;
+  const paths = [file, real];
+  for (let step = 0, last = [real]; step < MAX_LINKS; step++) {
+    last = last.flatMap((name) => links.flatMap(({ path, to }) => moved(name, to, path)));
+    paths.push(...last);
+  }
+  return [...new Set(paths)];
 }
 
 const OURS =

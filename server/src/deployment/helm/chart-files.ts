@@ -1,16 +1,13 @@
 import { HELM_FILE_BYTES, type HelmVersion, isHelmFrom } from '../../catalog/helm';
 import { fileStart, type Location } from '../../document/origin';
 import { matchesGlob, PATH_GLOB } from '../../util/glob';
-import { isIgnoredByGit, traitsOf } from '../../workspace/inventory';
+import { isIgnoredByGit, MAX_LINKS, traitsOf } from '../../workspace/inventory';
 import { joinPath, nameOf, relativeTo } from '../../workspace/paths';
 import { type Query, sameJson } from '../../workspace/snapshot';
 import { filesIn } from '../directory';
 import type { FailureDetails } from '../failure';
 import { ARCHIVE_SUFFIX } from './archive';
 import { type Chart, CHART_FILE } from './chart';
-
-/** Helm follows links to folders. */
-const MAX_LINKS = 3;
 
 interface IgnoreRule {
   readonly pattern: string;
