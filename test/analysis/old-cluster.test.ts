@@ -44,6 +44,8 @@ describe('what held only before the supported versions', () => {
   it.each<[string, Files]>([
     ['two files were left behind', { ...roles('a', 'b'), 'shop/c.yaml': role('c', 'v1') }],
     ['the repository installs a supported Argo CD', { ...roles('a', 'b', 'c'), ...argo('7.7.11') }],
+    ['it installs one that is newer than our data', { ...roles('a', 'b', 'c'), ...argo('99.0.0') }],
+    ['it installs one that floats above a supported one', { ...roles('a', 'b', 'c'), ...argo('">=7.7.11"') }],
     [
       'two apps deploy the same two objects',
       {

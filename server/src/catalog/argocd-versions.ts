@@ -14,7 +14,7 @@ export function argoVersionOfChart(text: string): ResolvedVersion | undefined {
   const [, app = ''] =
     Object.entries(facts.chartToApp).findLast(([since]) => isInRange(chart.version, { since })) ?? [];
   const version = parseVersion(app);
-  return version && { version, orNewer: isPast(chart, CHARTS) };
+  return version && { ...chart, version, orNewer: isPast(chart, CHARTS) };
 }
 
 /** A field that Kubernetes fills in by itself, and that the schema built into older Argo CD versions lacks. */

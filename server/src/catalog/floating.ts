@@ -7,6 +7,8 @@ export interface ResolvedVersion {
   readonly version: Version;
   /** It floats past our data, so `version` is only the oldest that it can be. */
   readonly orNewer?: boolean;
+  /** The oldest versions fit too, as they do `*`, so it says nothing of when it was written. */
+  readonly fitsAny?: boolean;
 }
 
 /** Versions, oldest first, each of which stands for all up to the next; and where that knowledge ends. */
@@ -30,7 +32,8 @@ export function resolveVersion(text: string, { versions, firstUnknown }: KnownVe
   const range = MOVING_NAME.test(text) ? '*' : isRange && validRange(text.replaceAll(',', ' '));
   const newest = versions.at(-1);
   if (!range || !newest) return undefined;
-  if (intersects(range, `>=${lowest(firstUnknown)}`)) return { version: newest, orNewer: true };
+  if (intersects(range, `>=${lowest(firstUnknown)}`))
+    return { version: newest, orNewer: true, fitsAny: intersects(range, `<${lowest(versions[0] ?? newest)}`) };
   const version = versions.findLast((one) => intersects(range, `>=${lowest(one)}`));
   return version && { version };
 }

@@ -10,7 +10,7 @@ const PLACEHOLDER = new RegExp(
     /< {0,9}[._]?[A-Za-z][\w:/#.-]{0,200} {0,9}(?:\|[^<>\n]{0,200})?>/, // argocd-vault-plugin's < key | base64encode >
     /__[A-Z][A-Z0-9_]*__|%%\w+%%|@@\w+@@|%[A-Z][A-Z_]{2,}%|@[A-Z][A-Z_]{2,}@|(?:^|[-.])\{[A-Z][A-Z_]{2,}\}|#\{\w+\}#?/,
     /<<[^<>\s]{1,200}>>|~\w+:[^~\s]{1,200}~/, // <<__name__>>, ~vault:path:key~
-    /^ENC\[|^ref\+\w+:\/\//, // SOPS, vals
+    /^ENC\[|^ref\+\w+:\/\/|^(?:>>)?(?:vault|bao):[\w/.-]{1,200}#/, // SOPS, vals, Bank-Vaults
     /^(?:change|replace|patch|set)[-_]?me$|^(?:placeholder|tbd|todo)$|^x{4,}$/,
     /(?:^|\/)(?:CHANGE|REPLACE|PATCH|SET)[-_]?ME|^(?:PLACEHOLDER|TBD|TODO|OVERRIDE)\b|^REPLACE_|(?:^|[-./@])YOUR_|\bREDACTED\b/,
   ]

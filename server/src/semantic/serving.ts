@@ -104,8 +104,7 @@ const SEVERAL_OBJECTS = 3;
  * one is in a version that no supported Kubernetes serves, and nothing is recent. What no app deploys may be a leftover.
  */
 export const predatesSupport = memoize(({ units, versions }: RepositoryModel): boolean => {
-  // A version that floats says nothing of when the repository was written.
-  if (!versions.sources.every(({ component, version, orNewer }) => orNewer || isOlderThanKnown(component, version)))
+  if (!versions.sources.every(({ component, version, fitsAny }) => fitsAny || isOlderThanKnown(component, version)))
     return false;
   const all = units.flatMap(({ resources }) => resources.filter((one) => !isTentative(one)));
   if (all.some(isLater)) return false;

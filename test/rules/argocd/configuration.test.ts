@@ -325,7 +325,7 @@ testRule('argocd/invalid-config-value', {
     {
       name: "a repository's fields that parse or are filled in later",
       files: repositorySecret(
-        `stringData: { insecure: "True", githubAppID: "<path:git#id>" }\ndata: { enableOCI: ${btoa('true')}, enableLfs: ${btoa('<lfs>')} }`,
+        `stringData: { insecure: "True", githubAppID: "<path:git#id>", githubAppInstallationID: "vault:secret/data/git#id" }\ndata: { enableOCI: ${btoa('true')}, enableLfs: ${btoa('<lfs>')} }`,
       ),
     },
     {

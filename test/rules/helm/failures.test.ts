@@ -114,6 +114,16 @@ describe('a chart that fails', () => {
     for (const { message } of findings) expect(message).toContain('docs/guide.pdf is larger than 5 MiB');
   });
 
+  it('leaves out what is hidden among the templates, as Helm does', () => {
+    const hidden = {
+      'web/templates/.a.swp': 'a'.repeat(5 * 2 ** 20 + 1),
+      'web/templates/.old/a.yaml': '{{ fail "old" }}',
+    };
+    expect(
+      check({ ...web(configMap('blue')), ...hidden }, { only: ['helm/invalid-chart', 'helm/template-fails'] }),
+    ).toEqual([]);
+  });
+
   it.each([
     ['$version', []],
     ['@project.version@', []],
@@ -184,4 +194,23 @@ describe('a chart that fails', () => {
     expect(findings.length).toBeGreaterThan(0);
     expect(findings.map(({ message }) => message).join()).not.toContain('sunshine');
   });
+});
+
+it.each([
+  ['3.2', '', ['error']],
+  ['3.2', 'cache: { size: 1 }', []],
+  ['3.5', '', []],
+  [undefined, '', []],
+])('judges the empty section of a dependency that is off as Argo CD %s does, given %j', (argocd, given, expected) => {
+  const files = web(configMap('blue'), {
+    values: 'useCache: false\ncache:\n',
+    given,
+    more: {
+      'web/Chart.yaml':
+        'apiVersion: v2\nname: web\nversion: 1.0.0\ndependencies: [{ name: cache, version: 1.0.0, condition: useCache }]\n',
+      'web/charts/cache/Chart.yaml': 'apiVersion: v2\nname: cache\nversion: 1.0.0\n',
+      ...(argocd && { '.synclint.yaml': `versions: { argocd: "${argocd}" }` }),
+    },
+  });
+  expect(check(files, { only: ['helm/refused-values'] }).map(({ severity }) => severity)).toEqual(expected);
 });

@@ -9,6 +9,8 @@ import type { FailureDetails } from '../failure';
 import { ARCHIVE_SUFFIX } from './archive';
 import { type Chart, CHART_FILE } from './chart';
 
+const ALWAYS_IGNORED = 'templates/.?*';
+
 interface IgnoreRule {
   readonly pattern: string;
   readonly at: Location;
@@ -25,7 +27,8 @@ function ignoreRulesOf({ files, folder }: Chart): IgnoreRule[] {
 function ignorerOf(chart: Chart): (path: string, isFolder: boolean) => boolean {
   // A `!` pattern leaves a chart nothing. That is a failure of its own, and in a dependency Helm does not read it.
   const rules = ignoreRulesOf(chart).filter(({ pattern }) => !pattern.startsWith('!'));
-  return (path, isFolder) => rules.some(({ pattern }) => ignores(pattern, relativeTo(chart.folder, path), isFolder));
+  const patterns = [ALWAYS_IGNORED, ...rules.map(({ pattern }) => pattern)];
+  return (path, isFolder) => patterns.some((pattern) => ignores(pattern, relativeTo(chart.folder, path), isFolder));
 }
 
 /** The files that Helm loads from a folder of a chart, or with none named from all of it. */

@@ -124,7 +124,7 @@ function resolve(loaded: Loaded, given: Mapping, merged: Mapping, helm: HelmMajo
     const isKnown = !tagsAbove || child.key === child.name;
     const seen = isKnown ? own : setIn(own, [child.key], at(asWritten(), child.key));
     const one = { ...child, isEnabled: isEnabled(child.declaration, seen, tags) };
-    return { ...one, section: (isKnown && refusedNullOf(one, written, given)) || at(asWritten(), child.key) };
+    return { ...one, section: (isKnown && refusedNullOf(one, written, given, helm)) || at(asWritten(), child.key) };
   });
   const alone = lazy(() => coalesced(written, given));
   for (const child of decided) {
@@ -140,9 +140,11 @@ function refusedNullOf(
   { key, declaration, isEnabled }: Installation,
   written: Mapping,
   given: Mapping,
+  helm: HelmMajor,
 ): Value | undefined {
   const [own, laid] = [written, given].map(({ entries }) => entries.get(key)?.value);
-  if (isNull(own)) return declaration && isEnabled ? own : undefined;
+  // Helm 3 also meets the null of a dependency that is switched off or not declared, if nothing is laid over it.
+  if (isNull(own)) return (declaration && isEnabled) || (helm === 3 && !laid && !given.open) ? own : undefined;
   return !own && !written.open && isNull(laid) ? laid : undefined;
 }
 

@@ -116,6 +116,7 @@ testRule('argocd/appset-invalid-template', {
     },
     { name: 'a project in the labels of a patch', files: patching('spec:\n  info: []\nmetadata:\n  project: a') },
     { name: "a patch that repeats the template's project", files: patching('spec:\n  project: default') },
+    { name: 'the same with a comment', files: patching('spec:\n  project: "default" # as above') },
     {
       name: 'a normalized address',
       files: applicationSet({ generators: '- clusters: {}', name: '"{{ .server | normalize }}"' }),

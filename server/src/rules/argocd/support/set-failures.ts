@@ -110,7 +110,7 @@ const APPLICATION_KEYS = /^(?:apiVersion|kind|metadata|spec|status|operation|\$.
 
 /** Up to the key, which has the indentation of the first key under `spec`. */
 const PATCHED_PROJECT =
-  /^spec: *\n(?:\s*(?:\{\{|#).*\n){0,9}?(?=( +)\w)(?:(?:[ {#].*)?\n){0,200}?\1project(?=: +["']?(.*?)["']?$)/m;
+  /^spec: *\n(?:\s*(?:\{\{|#).*\n){0,9}?(?=( +)\w)(?:(?:[ {#].*)?\n){0,200}?\1project(?=: +["']?(.*?)["']?(?: +#.*| *)$)/m;
 
 export function* ignoredInPatch(set: Resource): Generator<Problem> {
   const patch = at(set.value, 'spec', 'templatePatch');
@@ -127,8 +127,8 @@ export function* ignoredInPatch(set: Resource): Generator<Problem> {
   // The model drops it from the filled patch, as Argo CD does.
   const source = textOf(patch);
   const [before = '', , project] = (source && PATCHED_PROJECT.exec(source.text)) ?? [];
-  if (!source || project === undefined || project === rawTextAt(set.value, 'spec', 'template', 'spec', 'project'))
-    return;
+  const kept = rawTextAt(set.value, 'spec', 'template', 'spec', 'project');
+  if (!source || project === undefined || project.replaceAll(' ', '') === kept?.replaceAll(' ', '')) return;
   const end = source.text.indexOf(before) + before.length;
   yield {
     at: originIn(source, end - 'project'.length, end) ?? patch.origin,
