@@ -106,6 +106,7 @@ describe('a credential', () => {
   it.each([
     'run: redis-cli -h db -a hunter ping',
     'kind: Fake\nspec:\n  data:\n    login: hunter',
+    'kind: Fake\ndata:\n  login: hunter',
     'generator:\n  fakeSpec:\n    data: { login: hunter }',
     'parameters: [{ name: tokens, array: [hunter] }]',
     'command: [/bin/redis-cli, -h, db, -a, hunter, ping]',

@@ -148,7 +148,8 @@ function fixedLevel(zone: Zone, role: Role | undefined, key: string, fields: Fie
       return isSecret(zone) && !SECRET_NAMES.some((one) => fields(one)) ? 'scalar' : undefined;
     case 'data':
       if (zone.key === 'fake') return 'credentials';
-      return /^(?:templates?|target|secretTemplates)$/.test(zone.key) || fields('kind') === 'ClusterSecret'
+      return /^(?:templates?|target|secretTemplates)$/.test(zone.key) ||
+        /^(?:Fake|ClusterSecret)$/.test(fields('kind') ?? '')
         ? 'secret'
         : undefined;
     case 'literal':
