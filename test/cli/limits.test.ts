@@ -36,7 +36,7 @@ describe('under a memory cap, while another app is still checked', () => {
     ['more than 100 deep', () => template('{{ define "a" }}{{ include "a" . }}{{ end }}{{ include "a" . }}')],
     ['two million steps', () => template('{{ $x := "a" }}{{ range until 60 }}{{ $x = print $x $x }}{{ end }}')],
     ['20,000 documents', () => template(`{{ range until 70000 }}---\n${SOUND}{{ end }}`)],
-    ['template has more than a million tokens', () => template('# {{ 1 }}\n'.repeat(2 * MIB))],
+    ['template has more than a million tokens', () => template('#{{1}}\n'.repeat(MIB / 2))],
     ['more than 16 MiB', () => template(`{{ range until 100000 }}${'# a comment\n'.repeat(100)}{{ end }}`)],
     [
       'more than 64 MiB',
