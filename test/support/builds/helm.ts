@@ -272,6 +272,17 @@ export const CHART_CASES = {
       files: beside({ 'web/.helmignore': `# Not packed\r\n «${pattern}»\r\n` }),
       says,
     })),
+    ...[
+      ['«nme»: cache', 'a misspelt key'],
+      ['name: «cach»', 'a misspelt name'],
+    ].map(([named, name]) => ({
+      name: `${name} of a dependency that is linked in charts/`,
+      files: depending(
+        `{ ${named}, version: 0.1.0, repository: "file://charts/cache" }`,
+        chart('web/charts/cache', {}),
+      ),
+      says: 'found in Chart.yaml, but missing in charts/ directory',
+    })),
     {
       name: 'a stray file in charts/',
       files: described('«»name: web\nversion: 1.0.0\n', { 'web/charts/README.md': 'Charts' }),

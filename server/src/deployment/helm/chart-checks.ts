@@ -132,7 +132,8 @@ export function sectionFailures(dependencies: readonly Installation[]): FailureD
 export function* dependencyFailures(root: Chart, dependencies: readonly Dependency[]): Generator<FailureDetails> {
   const declared = dependencies.filter(({ declaration }) => declaration?.kind === 'map');
   const below = joinPath(root.folder, 'charts');
-  const isPacked = ({ chart }: Dependency): boolean => chart?.folder.startsWith(`${below}/`) === true;
+  const isPacked = ({ name, chart }: Dependency): boolean =>
+    chart?.name === name && chart.folder.startsWith(`${below}/`);
   // One that we cannot open may be the missing one.
   const unopened = (root.files.list(below)?.length ?? 0) > dependencies.filter(isPacked).length;
   if (declared.every(isPacked) || unopened) return;
