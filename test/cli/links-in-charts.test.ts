@@ -30,9 +30,9 @@ it('comes to an end in links that lead back', () => {
 });
 
 it.each([
-  ['a folder among its templates', 'templates/shared', '../../shared'],
-  ['its folder of templates', 'templates', '../shared'],
-  ['a template', 'templates/env.yaml', '../../shared/env.yaml'],
+  ['a folder among its templates', 'templates/common', '../../common'],
+  ['its folder of templates', 'templates', '../common'],
+  ['a template', 'templates/env.yaml', '../../common/env.yaml'],
 ])('proves a fix on every chart that links to %s', (_, link, target) => {
   const fixedWith = (other: string) => {
     const templates = link === 'templates' ? {} : { '_none.tpl': '' };
@@ -41,11 +41,11 @@ it.each([
       'apps/api.yaml': application('api'),
       ...chart('web', templates, 'size: 1\n'),
       ...chart('api', templates, `size: ${other}\n`),
-      'shared/env.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: env\ndata:\n  size: {{ .Values.size }}\n',
+      'common/env.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: env\ndata:\n  size: {{ .Values.size }}\n',
     });
     for (const name of ['web', 'api']) symlinkSync(target, join(folder, name, link));
     const { stderr } = synclint(folder, ['check', '--fix']);
-    return { stderr, isQuoted: readFileSync(join(folder, 'shared/env.yaml'), 'utf8').includes('| quote') };
+    return { stderr, isQuoted: readFileSync(join(folder, 'common/env.yaml'), 'utf8').includes('| quote') };
   };
   expect(fixedWith(`'"2"'`)).toEqual({ stderr: expect.stringContaining('in the app api'), isQuoted: false });
   for (const other of ['large', '2'])

@@ -107,6 +107,8 @@ describe('a credential', () => {
     'run: redis-cli -h db -a hunter ping',
     'kind: Fake\nspec:\n  data:\n    login: hunter',
     'kind: Fake\ndata:\n  login: hunter',
+    'kind: Fake\nsepc:\n  data:\n    login: hunter',
+    'items:\n  - { kind: Fake, metadata: { name: a }, spec: { data: { login: hunter } } }',
     'generator:\n  fakeSpec:\n    data: { login: hunter }',
     'parameters: [{ name: tokens, array: [hunter] }]',
     'command: [/bin/redis-cli, -h, db, -a, hunter, ping]',

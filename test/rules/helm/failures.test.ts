@@ -106,6 +106,8 @@ describe('a chart that fails', () => {
     ['Argo CD 3.0', { '.synclint.yaml': 'versions: { argocd: "3.0" }' }, []],
     ['a pattern in .helmignore', { 'web/.helmignore': 'docs/' }, []],
     ['a pattern in .gitignore', { '.gitignore': '*.pdf' }, []],
+    ['its folder in .gitignore', { '.gitignore': 'docs/' }, []],
+    ['Git LFS', { '.gitattributes': '*.pdf filter=lfs diff=lfs merge=lfs -text' }, []],
     ['one byte less', { 'web/docs/guide.pdf': 'a'.repeat(5 * 2 ** 20) }, []],
   ])('on a file of over 5 MiB, with %s', (_, more, severities) => {
     const files = { ...web(configMap('blue')), 'web/docs/guide.pdf': 'a'.repeat(5 * 2 ** 20 + 1), ...more };

@@ -56,10 +56,16 @@ function ignores(pattern: string, path: string, isFolder: boolean): boolean {
 
 const oversizedIn: Query<Chart, readonly string[]> = {
   key: ({ folder }) => folder,
-  compute: (snapshot, chart) =>
-    chartFilesIn({ ...chart, files: snapshot }).filter(
-      (file) => traitsOf(snapshot, file).isTooLargeForHelm && !isIgnoredByGit(snapshot, file),
-    ),
+  compute(snapshot, chart) {
+    // Argo CD may get only a pointer in place of a large file.
+    if (snapshot.text('.gitattributes')?.includes('filter=lfs')) return [];
+    const isIgnored = ignorerOf({ ...chart, files: snapshot });
+    const skips = (path: string, isFolder: boolean): boolean =>
+      isIgnored(path, isFolder) || isIgnoredByGit(snapshot, path, isFolder ? 'folder' : 'file');
+    return filesIn(snapshot, chart.folder, true, skips, MAX_LINKS).filter(
+      (file) => traitsOf(snapshot, file).isTooLargeForHelm,
+    );
+  },
   equal: sameJson,
 };
 

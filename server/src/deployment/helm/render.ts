@@ -1,5 +1,5 @@
-import { functionsMissingFrom, type HelmMajor } from '../../catalog/helm';
-import { at, mapAt, spellingAt, textAt } from '../../document/access';
+import type { HelmMajor } from '../../catalog/helm';
+import { mapAt, spellingAt, textAt } from '../../document/access';
 import { fileStart } from '../../document/origin';
 import { readDocuments } from '../../document/read';
 import { pieceIndexAt } from '../../document/traced-text';
@@ -28,6 +28,7 @@ import {
 import { type Chart, CHART_FILE, openChart } from './chart';
 import { dependencyFailures, installFailures, metadataFailures, sectionFailures } from './chart-checks';
 import { chartFilesIn, fileFailures } from './chart-files';
+import { chartInstallOf } from './chart-install';
 import { underEitherHelm } from './either-helm';
 import { install, type Installation } from './installation';
 import { ValuesReads } from './reads';
@@ -38,6 +39,7 @@ import {
   describeFailure,
   documentFailure,
   type FailureContext,
+  missingFunctionIn,
   riskOf,
   templateProblem,
   unknownFunctionsIn,
@@ -175,7 +177,7 @@ class ChartRenderer {
     parent?: ChartInstall,
   ): Value {
     const { chart, key, name, declaration } = installation;
-    const use = this.describe(installation, parent);
+    const use = chartInstallOf(installation, this.request, parent);
     this.rendered.charts.push(use);
     if (!chart) {
       this.hasUnseenTemplates = true;
@@ -245,38 +247,16 @@ class ChartRenderer {
     for (const failure of failures) this.rendered.fail({ cause: 'values', ...failure, related: declarationsOf(use) });
   }
 
-  private describe(
-    { chart, name, key, declaration, locked, values, given }: Installation,
-    parent: ChartInstall | undefined,
-  ): ChartInstall {
-    const named = declaration ?? chart?.metadata;
-    const origin = at(named, 'name')?.origin ?? fileStart(joinPath(chart?.folder ?? '', CHART_FILE));
-    const versioned = chart?.metadata ?? declaration;
-    return {
-      name,
-      version: spellingAt(chart ? undefined : locked) ?? spellingAt(versioned, 'version'),
-      appVersion: spellingAt(chart?.metadata, 'appVersion'),
-      repository: textAt(declaration, 'repository'),
-      releaseName: this.request.releaseName,
-      namespace: this.request.namespace,
-      origin,
-      versionOrigin: at(named, 'version')?.origin ?? origin,
-      values: () => (chart ? values : given),
-      given: () => given,
-      folder: parent ? undefined : chart?.folder,
-      rendered: chart !== undefined,
-      skipsCrds: this.request.skipsCrds,
-      parent: parent && { chart: parent, key },
-    };
-  }
-
   private parse(chart: Chart, file: string, maybe: boolean): ParsedTemplate | undefined {
     const parsed = templateOf(chart.files, file);
+    const { helm, releaseName, isLenient } = this.request;
+    // A chart that no Application is known to deploy may be installed with the user's own Helm.
+    const used = releaseName !== undefined || !isLenient ? helm : undefined;
     const template =
-      parsed instanceof TemplateSyntaxError ? parsed : parsed && (this.missingFunctionIn(parsed) ?? parsed);
+      parsed instanceof TemplateSyntaxError ? parsed : parsed && (missingFunctionIn(parsed, used) ?? parsed);
     this.rendered.files.add(file);
     if (template && !(template instanceof TemplateSyntaxError)) {
-      for (const failure of unknownFunctionsIn(file, template, this.request.releaseName !== undefined))
+      for (const failure of unknownFunctionsIn(file, template, releaseName !== undefined))
         this.rendered.fail({ cause: 'function', ...failure }, !maybe);
       return template;
     }
@@ -286,20 +266,6 @@ class ChartRenderer {
     const where = template ? { file, start: template.start, end: template.end } : fileStart(file);
     this.rendered.noteGap(fails ? 'syntax' : 'limit', `${file} cannot be parsed`, where, fails);
     this.hasUnseenTemplates = true;
-    return undefined;
-  }
-
-  /** Go looks functions up as it parses, so a call fails even in a branch that is not taken. */
-  private missingFunctionIn(template: ParsedTemplate): TemplateSyntaxError | undefined {
-    const { helm, releaseName, isLenient } = this.request;
-    // A chart that no Application is known to deploy may be installed with the user's own Helm.
-    const missing = helm && (releaseName !== undefined || !isLenient) && functionsMissingFrom(helm);
-    if (!missing) return undefined;
-    for (const [name, start] of template.calls) {
-      if (!missing.has(name)) continue;
-      const why = `it needs Helm ${missing.get(name)}, and the Argo CD in use has Helm ${helm.exact ?? helm.major}`;
-      return new TemplateSyntaxError(`function "${name}" not defined (${why})`, start, start + name.length);
-    }
     return undefined;
   }
 

@@ -1,9 +1,10 @@
+import { functionsMissingFrom, type HelmVersion } from '../../catalog/helm';
 import { jsonTypeOf } from '../../catalog/tool-files/shape';
 import { at, entriesAt, headOf, isAbsent, spellingAt, walk } from '../../document/access';
 import type { Location } from '../../document/origin';
 import type { YamlDocument } from '../../document/read';
 import { isNull, type Value } from '../../document/value';
-import type { ParsedTemplate, TemplateSyntaxError } from '../../template/ast';
+import { type ParsedTemplate, TemplateSyntaxError } from '../../template/ast';
 import { HELM_NAMES } from '../../template/functions/helm';
 import type { RenderFailure } from '../../template/rendering';
 import { didYouMean } from '../../util/spelling';
@@ -23,6 +24,21 @@ export function unknownFunctionsIn(file: string, template: ParsedTemplate, isDep
     const error = `function "${name}" not defined`;
     return meant || isDeployed ? { at, problem: 'Helm has no such function', error, ...suggesting(meant) } : [];
   });
+}
+
+/** Go looks functions up as it parses, so a call fails even in a branch that is not taken. */
+export function missingFunctionIn(
+  { calls }: ParsedTemplate,
+  helm: HelmVersion | undefined,
+): TemplateSyntaxError | undefined {
+  if (!helm) return undefined;
+  const missing = functionsMissingFrom(helm);
+  for (const [name, start] of calls) {
+    if (!missing.has(name)) continue;
+    const why = `it needs Helm ${missing.get(name)}, and the Argo CD in use has Helm ${helm.exact ?? helm.major}`;
+    return new TemplateSyntaxError(`function "${name}" not defined (${why})`, start, start + name.length);
+  }
+  return undefined;
 }
 
 /** What is known of the chart in which a template failed. */

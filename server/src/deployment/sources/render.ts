@@ -1,5 +1,5 @@
 import { at, flagAt, isAbsent, itemsAt, search, textAt, textOr, textsAt } from '../../document/access';
-import { contentIdOf } from '../../document/content-id';
+import { contentIdOf, memoizeByContent } from '../../document/content-id';
 import { isNull, type Mapping, mapping, scalar, type Value } from '../../document/value';
 import { documentsOf } from '../../workspace/documents';
 import { joinPath, nameOf, resolvePath } from '../../workspace/paths';
@@ -78,6 +78,8 @@ function remoteChartName({ value, location }: Source): Value | undefined {
     : undefined;
 }
 
+const holdsNull = memoizeByContent(({ value }: { value: Value }) => search(value, isNull).length > 0);
+
 function renderHelmSource(snapshot: Snapshot, app: App, source: Source, value: Mapping): Rendered {
   const notes = new Rendered();
   const helm = at(value, 'helm');
@@ -101,7 +103,7 @@ function renderHelmSource(snapshot: Snapshot, app: App, source: Source, value: M
     values,
     skipsCrds: flagAt(helm, 'skipCrds') !== false,
     skipsSchema: flagAt(helm, 'skipSchemaValidation') !== false,
-    mayLoseNulls: search(at(helm, 'valuesObject') ?? mapping(), isNull).length > 0,
+    mayLoseNulls: holdsNull({ value: at(helm, 'valuesObject') ?? mapping() }),
     isLenient: [notes, ...lineageOf(app.resource.unit)].some(({ assumptions }) => assumptions.length > 0),
     home: isAbsent(helm, 'values') ? { value: source.value, path: ['helm', 'valuesObject'] } : undefined,
   });

@@ -104,7 +104,8 @@ function roleOfMap(zone: Zone, fields: Fields): Role | undefined {
   if (kind === 'PushSecret' || kind === 'ClusterPushSecret') return 'pushSecret';
   const isManifest = (): boolean => zone.key === '' || fields('metadata') !== undefined || fields('data') !== undefined;
   const isMeant = kind !== undefined && kind.length < 8 && (kind === 'Secret' || didYouMean(kind, ['Secret']));
-  if (isMeant && isManifest()) return 'secret';
+  // A Fake generator holds its secrets in the clear, as a Secret does.
+  if ((isMeant || kind === 'Fake') && isManifest()) return 'secret';
   if (kind === undefined && fields('apiVersion') === 'v1' && fields('data') !== undefined) return 'secret';
   return fields('type') === 'Opaque' && fields('data') !== undefined && !zone.role ? 'secret' : zone.role;
 }
@@ -138,9 +139,8 @@ function fixedLevel(zone: Zone, role: Role | undefined, key: string, fields: Fie
   switch (key) {
     case 'fake':
       return role === 'provider' ? 'credentials' : undefined;
-    case 'spec':
     case 'fakeSpec':
-      return key === 'fakeSpec' || fields('kind') === 'Fake' ? 'secret' : undefined;
+      return 'secret';
     case 'key':
     case 'Key':
       if (zone.key === 'extract') return 'names';
@@ -148,8 +148,7 @@ function fixedLevel(zone: Zone, role: Role | undefined, key: string, fields: Fie
       return isSecret(zone) && !SECRET_NAMES.some((one) => fields(one)) ? 'scalar' : undefined;
     case 'data':
       if (zone.key === 'fake') return 'credentials';
-      return /^(?:templates?|target|secretTemplates)$/.test(zone.key) ||
-        /^(?:Fake|ClusterSecret)$/.test(fields('kind') ?? '')
+      return /^(?:templates?|target|secretTemplates)$/.test(zone.key) || fields('kind') === 'ClusterSecret'
         ? 'secret'
         : undefined;
     case 'literal':
