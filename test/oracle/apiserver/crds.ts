@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseAllDocuments } from 'yaml';
-import { type Answer, type ApiServer, until } from './launch';
+import { until } from '../programs';
+import type { Answer, ApiServer } from './launch';
 
 export function readCrds(folder: string) {
   const crds = readdirSync(folder)

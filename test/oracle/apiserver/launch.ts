@@ -1,44 +1,10 @@
-import { type ChildProcess, spawn } from 'node:child_process';
 import { generateKeyPairSync, randomBytes } from 'node:crypto';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { Agent, request } from 'node:https';
-import { type AddressInfo, createServer } from 'node:net';
-import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-
-const LOOPBACK = '127.0.0.1';
-const START_TIMEOUT = 120_000;
-
-export function findProgram(name: string): string {
-  const found = (process.env.PATH ?? '')
-    .split(delimiter)
-    .map((folder) => join(folder, name))
-    .find(existsSync);
-  if (found) return found;
-  throw new Error(
-    `${name} is not on PATH. These tests need etcd, kube-apiserver and kubectl ` +
-      '(conda-forge has them as etcd, kubernetes-server and kubernetes-client).',
-  );
-}
-
-/** The sockets are held open together, so that the ports differ. */
-async function freePorts(count: number): Promise<number[]> {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, LOOPBACK));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return ports;
-}
-
-export async function until(isDone: () => Promise<boolean>, what: string): Promise<void> {
-  const deadline = Date.now() + START_TIMEOUT;
-  while (!(await isDone())) {
-    if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}.`);
-    await sleep(200);
-  }
-}
+import { join } from 'node:path';
+import { findProgram, freePorts, LOOPBACK, Programs, until } from '../programs';
 
 export interface Answer {
   readonly ok: boolean;
@@ -50,18 +16,18 @@ export interface Answer {
 
 /** A throwaway kube-apiserver and etcd on loopback, with no controllers or webhooks. */
 export class ApiServer {
-  private readonly folder = mkdtempSync(join(tmpdir(), 'synclint-apiserver-'));
+  private readonly programs = new Programs('apiserver');
+  private readonly folder = this.programs.folder;
   private readonly token = randomBytes(24).toString('hex');
-  private readonly children = new Map<string, ChildProcess>();
   private readonly certificate = join(this.folder, 'certs', 'apiserver.crt');
   private url = '';
+  private etcdUrl = '';
   private agent?: Agent;
 
   static async start(): Promise<ApiServer> {
-    const programs = ['etcd', 'kube-apiserver', 'kubectl'].map(findProgram);
     const server = new ApiServer();
     try {
-      await server.launch(programs[0], programs[1]);
+      await server.launch();
       return server;
     } catch (error) {
       await server.stop();
@@ -69,26 +35,15 @@ export class ApiServer {
     }
   }
 
-  private file(name: string, text: string): string {
-    writeFileSync(join(this.folder, name), text, { mode: 0o600 });
-    return join(this.folder, name);
-  }
-
-  private run(name: string, program: string, flags: Record<string, string | number>): void {
-    const log = openSync(join(this.folder, `${name}.log`), 'w');
-    const args = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
-    this.children.set(name, spawn(program, args, { stdio: ['ignore', log, log] }));
-    closeSync(log);
-  }
-
-  private async launch(etcd: string, apiserver: string): Promise<void> {
+  private async launch(): Promise<void> {
     const [clientPort, peerPort, port] = await freePorts(3);
     const [client, peer] = [clientPort, peerPort].map((one) => `http://${LOOPBACK}:${one}`);
+    this.etcdUrl = client;
     this.url = `https://${LOOPBACK}:${port}`;
     const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
-    const key = this.file('account.key', privateKey.export({ type: 'pkcs1', format: 'pem' }).toString());
+    const key = this.programs.file('account.key', privateKey.export({ type: 'pkcs1', format: 'pem' }).toString());
 
-    this.run('etcd', etcd, {
+    this.programs.run('etcd', {
       'data-dir': join(this.folder, 'etcd'),
       'listen-client-urls': client,
       'advertise-client-urls': client,
@@ -96,14 +51,14 @@ export class ApiServer {
       'initial-advertise-peer-urls': peer,
       'initial-cluster': `default=${peer}`,
     });
-    this.run('kube-apiserver', apiserver, {
+    this.programs.run('kube-apiserver', {
       'etcd-servers': client,
       'bind-address': LOOPBACK,
       'advertise-address': LOOPBACK,
       'secure-port': port,
       'endpoint-reconciler-type': 'none',
       'cert-dir': join(this.folder, 'certs'),
-      'token-auth-file': this.file('tokens.csv', `${this.token},admin,admin,system:masters\n`),
+      'token-auth-file': this.programs.file('tokens.csv', `${this.token},admin,admin,system:masters\n`),
       'anonymous-auth': 'false',
       'allow-privileged': 'true',
       'authorization-mode': 'RBAC',
@@ -117,10 +72,7 @@ export class ApiServer {
   }
 
   private async isReady(): Promise<boolean> {
-    for (const [name, child] of this.children) {
-      if (child.exitCode === null && child.signalCode === null) continue;
-      throw new Error(`${name} stopped:\n${readFileSync(join(this.folder, `${name}.log`), 'utf8').slice(-2000)}`);
-    }
+    this.programs.expectRunning();
     try {
       this.agent = new Agent({ ca: readFileSync(this.certificate), keepAlive: true });
       return (await this.send('GET', '/readyz')).ok && (await this.send('GET', '/api/v1/namespaces/default')).ok;
@@ -145,7 +97,7 @@ export class ApiServer {
   /** Runs `kubectl ARGS -f -` on a manifest. The user's own kubeconfig and proxy play no part. */
   async kubectl(args: string[], manifest: string): Promise<{ ok: boolean; output: string }> {
     const flags = [`--server=${this.url}`, `--certificate-authority=${this.certificate}`, `--token=${this.token}`];
-    const env = { HOME: this.folder, KUBECONFIG: this.file('kubeconfig', '') };
+    const env = { HOME: this.folder, KUBECONFIG: this.programs.file('kubeconfig', '') };
     const child = spawn(findProgram('kubectl'), [...flags, ...args, '-f', '-'], { env });
     child.stdin.end(manifest);
     const [stdout, stderr, [code]] = await Promise.all([
@@ -156,11 +108,37 @@ export class ApiServer {
     return { ok: code === 0, output: Buffer.concat([...stdout, ...stderr]).toString() };
   }
 
+  kubeconfig(namespace: string): string {
+    const cluster = { server: this.url, 'certificate-authority-data': readFileSync(this.certificate, 'base64') };
+    return JSON.stringify({
+      'current-context': 'test',
+      clusters: [{ name: 'test', cluster }],
+      users: [{ name: 'test', user: { token: this.token } }],
+      contexts: [{ name: 'test', context: { cluster: 'test', user: 'test', namespace } }],
+    });
+  }
+
+  /** The keys in etcd, one for each object. */
+  async keys(): Promise<string[]> {
+    const { kvs } = await this.etcd('range', {
+      key: btoa('/registry/'),
+      range_end: btoa('/registry0'),
+      keys_only: true,
+    });
+    return kvs.map(({ key }) => atob(key));
+  }
+
+  /** Removes an object at once, whatever its finalizers. */
+  async erase(key: string): Promise<void> {
+    await this.etcd('deleterange', { key: btoa(key) });
+  }
+
+  private async etcd(operation: string, body: object) {
+    return (await fetch(`${this.etcdUrl}/v3/kv/${operation}`, { method: 'POST', body: JSON.stringify(body) })).json();
+  }
+
   async stop(): Promise<void> {
     this.agent?.destroy();
-    const running = [...this.children.values()].filter((child) => child.exitCode === null && child.signalCode === null);
-    // The data is thrown away, so the slow graceful shutdown would gain nothing.
-    await Promise.all(running.map((child) => (child.kill('SIGKILL'), once(child, 'exit'))));
-    rmSync(this.folder, { recursive: true, force: true });
+    await this.programs.stop();
   }
 }
