@@ -126,6 +126,15 @@ testRule('kubernetes/route-not-allowed', {
     },
     { name: 'a namespace whose labels are not known', files: attaching(SELECTING, 'name: public') },
     { name: 'a Gateway from elsewhere', files: inShop(route('name: public, namespace: edge')) },
+    {
+      name: 'a tunnel, whose controller ignores listeners',
+      files: Object.fromEntries(
+        Object.entries(attaching('', 'name: public')).map(([file, text]) => [
+          file,
+          text.replace(/gatewayClassName: \w+/, 'gatewayClassName: cloudflare'),
+        ]),
+      ),
+    },
   ],
 });
 

@@ -26,6 +26,9 @@ const gateway = (from: string): string => yaml`
           namespaces: { from: ${from} }
 `;
 
+/** A class that is named for a controller which may serve every route that names the Gateway. */
+const IGNORES_LISTENERS = /cloudflare/;
+
 export const routeNotAllowed: Rule = {
   id: 'kubernetes/route-not-allowed',
   severity: 'warning',
@@ -34,7 +37,7 @@ export const routeNotAllowed: Rule = {
     summary: 'A route attaches to a Gateway whose listeners do not admit its namespace, kind or host names.',
     why: `The route is accepted by the API server and then gets the condition \`NotAllowedByListeners\` or \`NoMatchingListenerHostname\`, so it serves
 nothing. Without \`allowedRoutes\`, a listener admits only routes of the Gateway's own namespace. A selector is judged only if the repository declares the
-namespace with all its labels.`,
+namespace with all its labels. A Gateway whose class is named for Cloudflare is not judged, since a tunnel's controller may ignore listeners.`,
     bad: {
       'apps/shop.yaml': application('shop'),
       'shop/gateway.yaml': gateway('Same'),
@@ -60,6 +63,7 @@ namespace with all its labels.`,
       if (
         !parent ||
         !list ||
+        IGNORES_LISTENERS.test(textAt(parent.value, 'spec', 'gatewayClassName') ?? '') ||
         !isFullyKnown(list) ||
         reference.origin.maybe ||
         ![route, parent].every((one) => isCertain(one, 'fields'))
