@@ -90,6 +90,10 @@ testRule('longhorn/ignored-value', {
       fixes: writes('enable: true', APP),
     },
     {
+      name: 'a selector with a strange key, for which the switch would do nothing',
+      files: values('persistence:\n  defaultNodeSelector:\n    «storage»: fast'),
+    },
+    {
       name: 'a key that the chart passes on wrongly',
       files: settings('«backupExecutionTimeout»: 5', '1.8.0'),
       message: 'every default setting',

@@ -71,8 +71,10 @@ function* notSwitchedOn(chart: ChartUse, version: Version): Generator<Problem> {
   const { values } = chartShapeIn(version);
   for (const { key, keyOrigin, value } of entriesAt(chart.value, 'persistence')) {
     const path = ['persistence', key, 'enable'];
-    if (!values.has(path.join('.')) || !isAbsent(chart.value, ...path) || value.kind !== 'map' || !saysSomething(value))
-      continue;
+    const isGiven = entriesAt(value).some(
+      (entry) => values.has(`persistence.${key}.${entry.key}`) && saysSomething(entry.value),
+    );
+    if (!values.has(path.join('.')) || !isAbsent(chart.value, ...path) || !isGiven) continue;
     const misspelt = entryAt(value, 'enabled');
     if (!misspelt)
       yield {
