@@ -108,6 +108,27 @@ it('only notes a file that is named as one to fill in, unless an app deploys it'
   expect(severities(at('shop/login.example.yaml'), 'schema/wrong-type')).toEqual(['error']);
 });
 
+it('only notes a template with blanks for its reader, but not one that a program fills in', () => {
+  const named = (name) => ({
+    ...inShop(pod('')),
+    'setup/login.yaml.tmpl': coreObject('Secret', name, { body: 'stringData: { id: 1 }' }),
+  });
+  expect(severities(named('<APP_NAME>'), 'schema/wrong-type')).toEqual(['info']);
+  expect(severities(named('${name}'), 'schema/wrong-type')).toEqual(['error']);
+});
+
+it('blames no template for the blank defaults of a chart whose values are not known', () => {
+  const printing = (values, image = '{{ .Values.image }}:{{ .Values.tag }}') => ({
+    'shop/Chart.yaml': CHART,
+    'shop/values.yaml': values,
+    'shop/templates/pod.yaml': `apiVersion: v1\nkind: Pod\nmetadata:\n  name: shop\nspec:\n  containers:\n    - name: shop\n      image: ${image}\n`,
+  });
+  const blank = 'image: ""\ntag: ""\n';
+  expect(severities(printing(blank), 'yaml/syntax')).toEqual([]);
+  expect(severities({ ...printing(blank), 'apps/shop.yaml': application('shop') }, 'yaml/syntax')).toEqual(['error']);
+  expect(severities(printing('image: shop\ntag: v1\n', '{{ .Values.image }}: v1'), 'yaml/syntax')).not.toEqual([]);
+});
+
 it.each([
   ['main.tf', 'destination = "/root/start/repository.yaml"'],
   ['start.sh', 'envsubst < in.txt > start/repository.yaml'],

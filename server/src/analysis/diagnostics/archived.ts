@@ -78,7 +78,10 @@ const TO_BE_COPIED = /[-._](?:template|tmpl|tpl|example|sample|dist)\.ya?ml$/i;
 function isToBeCopied(file: string, unit: RenderUnit): boolean {
   const { model } = unit.tree;
   const isPattern = (path: string): boolean =>
-    TO_BE_COPIED.test(path) || (/^(?:docs?|templates)\//.test(path) && !model.snapshot.kindOf(CHART_FILE));
+    TO_BE_COPIED.test(path) ||
+    // Without such blanks, it is a program that fills the file in and applies it.
+    (/\.(?:tmpl|tpl)$/.test(path) && /: <[A-Z_]+>$/m.test(model.snapshot.text(path) ?? '')) ||
+    (/^(?:docs?|templates)\//.test(path) && !model.snapshot.kindOf(CHART_FILE));
   return (
     isPattern(file) &&
     discoveryOf(model.snapshot).hasApplications &&

@@ -8,6 +8,7 @@ import type { Location } from '../../document/origin';
 import { AFTER_END, type ReadProblem } from '../../document/read';
 import { plainReason, syntaxCauseAt } from '../../document/syntax-causes';
 import type { Value } from '../../document/value';
+import { isCertain } from '../../semantic/certainty';
 import { rewrite } from '../fix';
 import type { Problem, Rule } from '../rule';
 
@@ -49,7 +50,7 @@ then deployed, and its other mistakes come to light, so these fixes are never ma
         yield { at: conflict, message: 'This file has an unresolved merge conflict.', cause: file };
       } else if (problem.inTemplate) {
         yield { at: problem.at, message: `Helm cannot parse this template: ${problem.message}.` };
-      } else if (isRendered && isFilledInFirst(unit)) {
+      } else if (isRendered && (isFilledInFirst(unit) || printsBlankDefault(unit, lineAt(text, problem.at.start)))) {
         continue;
       } else if (isRendered || unit.role === 'app' || !isTemplate(snapshot, file)) {
         const severity = problem.maybe && !unit.isPartial ? 'warning' : undefined;
@@ -65,6 +66,15 @@ function isFilledInFirst(unit: RenderUnit): boolean {
   const isVariable = (value: Value): boolean =>
     /(?:^|: ["']?)\{\{ *(?!(?:end|else|now|uuidv4)\b)[a-z_][\w.]* *(?:\||\}\})/.test(rawTextAt(value) ?? '');
   return !!root && isApp(root) && root.sources.some(({ value }) => search(value, isVariable).length > 0);
+}
+
+/** A blank default waits for the values that could not be read, as in `image: {{ .Values.name }}:{{ .Values.tag }}`. */
+function printsBlankDefault(unit: RenderUnit, line: string): boolean {
+  const paths = Array.from(line.matchAll(/\{\{-? *\$?\.Values\.([\w.]+) *-?\}\}/g), ([, path = '']) => path.split('.'));
+  return (
+    !isCertain(unit, 'values') &&
+    paths.some((path) => unit.charts.some(({ value }) => rawTextAt(value, ...path) === ''))
+  );
 }
 
 function verdictOn(
