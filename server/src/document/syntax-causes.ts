@@ -36,13 +36,15 @@ const PLAINER_REASONS: Readonly<Record<string, string>> = {
   'Implicit map keys need to be followed by map values': 'a key lacks its colon, or the space after it',
   'A block sequence may not be used as an implicit map key': 'a list item stands among the keys of a map',
   'Unexpected block-seq-ind on same line with key': 'a list cannot start on the line of its key',
+  'Unexpected scalar token': 'text stands where a key or a list item should. If it is a comment, start it with #',
   'All sequence items must start at the same column': 'this line is not indented like the other items of its list',
   'All mapping items must start at the same column': 'this line is not indented like the other keys of its map',
 };
 
 /** Without the text that the parser quotes after a colon, which may be part of a secret. */
 export function plainReason(message: string): string {
-  return PLAINER_REASONS[message] ?? message.replace(/(?<=\w): [^]*|\.$/, '');
+  const bare = message.replace(/(?<=\w): [^]*|\.$/, '');
+  return PLAINER_REASONS[bare] ?? bare;
 }
 
 /** A cause counts only if the parser gets past it once it is corrected. */

@@ -92,6 +92,11 @@ testRule('yaml/syntax', {
       message: /three dots/,
     },
     {
+      name: 'a remark with no #',
+      files: { 'shop/keys.yaml': `*Note* «our keys»\n${keys('vault')}` },
+      message: /If it is a comment/,
+    },
+    {
       name: 'a no-break space, by its name',
       files: { 'shop/keys.yaml': keys('vault').replace('name: vault', 'name:«\u00a0»vault') },
       message: /no-break space/,

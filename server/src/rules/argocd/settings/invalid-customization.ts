@@ -2,6 +2,7 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import { settingsTablesOf } from '../../../deployment/argo-settings';
 import { at, entriesAt, spellingAt } from '../../../document/access';
 import { readEmbedded } from '../../../document/read';
+import { plainReason } from '../../../document/syntax-causes';
 import type { Entry, Value } from '../../../document/value';
 import { listed } from '../../../semantic/wording';
 import { didYouMean } from '../../../util/spelling';
@@ -74,7 +75,7 @@ function bodyOf({ value }: Entry): Value | undefined {
 function* notYaml({ value }: Entry): Generator<Problem> {
   const problem = spellingAt(value) === undefined ? undefined : readEmbedded(value)[0]?.problem;
   if (problem?.cause === 'syntax')
-    yield { at: problem.at, message: `This is not valid YAML (${problem.message.replace(/\.$/, '')}), ${FAILS}.` };
+    yield { at: problem.at, message: `This is not valid YAML (${plainReason(problem.message)}), ${FAILS}.` };
 }
 
 function* wrongShape(body: Value | undefined): Generator<Problem> {
