@@ -117,6 +117,16 @@ it('only notes a template with blanks for its reader, but not one that a program
   expect(severities(named('${name}'), 'schema/wrong-type')).toEqual(['error']);
 });
 
+it('takes a name like that of its namespace for a release, where no app shows what is deployed there', () => {
+  const routing = (namespace) => ({
+    'edge/edge.yaml': [service('vault-api-nodeport'), ingress('edge', 'name: vault, port: { number: 80 }')]
+      .map((text) => text.replace('metadata:\n', `metadata:\n  namespace: ${namespace}\n`))
+      .join('\n---\n'),
+  });
+  expect(severities(routing('vault'), 'kubernetes/dangling-reference')).toEqual([]);
+  expect(severities(routing('edge'), 'kubernetes/dangling-reference')).toEqual(['warning']);
+});
+
 it('blames no template for the blank defaults of a chart whose values are not known', () => {
   const printing = (values, image = '{{ .Values.image }}:{{ .Values.tag }}') => ({
     'shop/Chart.yaml': CHART,
@@ -132,6 +142,7 @@ it('blames no template for the blank defaults of a chart whose values are not kn
 it.each([
   ['main.tf', 'destination = "/root/start/repository.yaml"'],
   ['start.sh', 'envsubst < in.txt > start/repository.yaml'],
+  ['argocd/plugin.yaml', 'generate:\n  args:\n    - helm template . > repository.yaml && kustomize build\n'],
 ])('misses no file of a kustomization that is built by hand if %s writes it', (script, text) => {
   const files = {
     'start/kustomization.yaml': 'resources: [shop.yaml, repository.yaml]\n',

@@ -323,6 +323,13 @@ testRule('argocd/invalid-config-value', {
   ],
   misses: [
     {
+      name: 'an old flag for a kustomize that is mounted over the stock one',
+      files: {
+        ...argoSetting('cm', 'kustomize.buildOptions: --enable_alpha_plugins'),
+        'argocd/tools.yaml': 'volumeMounts:\n  - name: tools\n    mountPath: /usr/local/bin/kustomize\n',
+      },
+    },
+    {
       name: "a repository's fields that parse or are filled in later",
       files: repositorySecret(
         `stringData: { insecure: "True", githubAppID: "<path:git#id>", githubAppInstallationID: "vault:secret/data/git#id" }\ndata: { enableOCI: ${btoa('true')}, enableLfs: ${btoa('<lfs>')} }`,

@@ -176,6 +176,13 @@ testRule('argocd/conflicting-options', {
       files: on('3.2', job('Force=true,ServerSideApply=false', 'ServerSideApply=true')),
     },
     { name: 'one replaced resource in a server-side app', files: job('Replace=true', 'ServerSideApply=true') },
+    {
+      name: 'webhooks beside a ServerSideDiff that the version lacks',
+      files: on('2.7', {
+        ...argoSetting('cm', 'url: https://example.com'),
+        ...comparing('ServerSideDiff=true,IncludeMutationWebhook=true'),
+      }),
+    },
     { name: 'webhooks where the configuration is elsewhere', files: comparing('IncludeMutationWebhook=true') },
     {
       name: 'webhooks with the global flag',

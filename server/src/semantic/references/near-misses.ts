@@ -1,6 +1,6 @@
 import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
 import { withoutHash } from '../../deployment/kustomize/name-references';
-import type { RenderUnit, RepositoryModel } from '../../deployment/model';
+import { isApp, type RenderUnit, type RepositoryModel } from '../../deployment/model';
 import { spellingAt } from '../../document/access';
 import { groupBy } from '../../util/group-by';
 import { lazy, memoize, memoizeByKey } from '../../util/memoize';
@@ -175,12 +175,14 @@ function ofOtherName(
     isOfEso(reference) &&
     areAkin(name, other) &&
     !unseenReleasesIn(from.unit.tree).has(name);
+  // With no app to show what else is deployed there, the namespace's name may be that of a release.
+  const mayBeRelease = name === target.namespace && !isApp(from.unit);
   const [found, rival] = own.filter(
     (one) =>
       hasTheParts(reference, one) &&
       (hasOneMoreWord(name, one.name ?? '') ||
         isLogin(one.name) ||
-        (isKin(one, one.name) && !isDerivable() && !hasUnreadFiles(from.unit))) &&
+        (isKin(one, one.name) && !mayBeRelease && !isDerivable() && !hasUnreadFiles(from.unit))) &&
       isIdle(one),
   );
   return found && !rival ? { differs: 'spelling', found } : undefined;

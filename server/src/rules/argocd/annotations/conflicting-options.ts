@@ -147,6 +147,8 @@ function* webhooksWithoutServerSideDiff(resource: Resource): Iterable<Problem> {
   const strategy = diffStrategyOf(app).name;
   const optsOut = hasAnnotationItem(resource, COMPARE_OPTIONS, 'ServerSideDiff=false');
   if (!strategy || strategy === 'server-side' || !(optsOut || app.tree.argoSettings.found)) return;
+  // If it is asked for and still off, the Argo CD is too old, which argocd/too-new says.
+  if (hasAnnotationItem(resource, COMPARE_OPTIONS, 'ServerSideDiff=true')) return;
   yield {
     at: annotation.origin,
     severity: 'warning',

@@ -11,6 +11,7 @@ import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
 import { isRendered } from '../../../semantic/certainty';
 import { listed } from '../../../semantic/wording';
 import { parseDuration } from '../../../util/duration';
+import { isMentioned } from '../../../workspace/scripts';
 import { set } from '../../fix';
 import { quoting } from '../../mistyped';
 import type { Problem, Rule } from '../../rule';
@@ -62,7 +63,7 @@ export const invalidConfigValue: Rule = {
     summary: "A key of Argo CD's own configuration has a value that Argo CD cannot use.",
     why: `A switch that is not spelt \`true\`, a duration with no unit or an unknown choice does not take effect. Settings that hold YAML must be
 text: a ConfigMap takes nothing else, and the chart prints a list or map in Go's own notation, which is not YAML.
-\`kustomize.buildOptions\` must spell its flags with hyphens, and the restrictor as \`LoadRestrictionsNone\` or \`LoadRestrictionsRootOnly\`.
+\`kustomize.buildOptions\` must spell its flags with hyphens, and the restrictor as \`LoadRestrictionsNone\` or \`LoadRestrictionsRootOnly\`, unless the repo server has a kustomize of your own mounted.
 Each line of \`policy.csv\` is a \`p\` with five more fields, or a \`g\` with two.
 A switch or number in a repository's Secret must parse, even if it is empty, or the repository cannot be used.`,
     fix: 'Writes the value that was plainly meant, or quotes one that is not a string.',
@@ -131,10 +132,13 @@ function notText(setting: Setting): Problem | undefined {
 const OLD_BUILD_OPTION =
   /(?<!\S)--(?:[a-z]+_[a-z_]+|load-restrictor[ =]+(?!LoadRestrictions(?:None|RootOnly)\b)[A-Za-z]+)/;
 
-function refusedBuildOption({ key, value }: Setting): Problem | undefined {
+/** One that is mounted over Argo CD's own, as KSOPS does, may be of any version. */
+const OWN_KUSTOMIZE = String.raw`mountPath: *["']?/usr/local/bin/kustomize["']?\s`;
+
+function refusedBuildOption({ key, value, config }: Setting): Problem | undefined {
   const text = (key === BUILD_OPTIONS && printedText(value)) || '';
   const [option] = OLD_BUILD_OPTION.exec(text) ?? [];
-  if (!option) return undefined;
+  if (!option || isMentioned(config.unit.tree.model.snapshot, OWN_KUSTOMIZE)) return undefined;
   const restrictor = /restrictor[ =]+\w*none/i.test(text) ? UNRESTRICTED : '--load-restrictor LoadRestrictionsRootOnly';
   const meant = option.includes('restrictor') ? restrictor : option.replaceAll('_', '-');
   const isKnown = /^--(?:load-restrictor|enable-(?:helm|exec|alpha-plugins)$)/.test(meant);

@@ -22,7 +22,7 @@ import {
 import { isCertain, isDeployed } from '../../../semantic/certainty';
 import { isIgnoredByGit } from '../../../workspace/inventory';
 import { folderOf, joinPath, nameOf, resolvePath, rootOf, withoutRoot } from '../../../workspace/paths';
-import { isHandledByScript } from '../../../workspace/scripts';
+import { isHandledByScript, isMentioned } from '../../../workspace/scripts';
 import type { Snapshot } from '../../../workspace/snapshot';
 import { type Fix, rewrite, set } from '../../fix';
 import type { Problem, Rule } from '../../rule';
@@ -51,7 +51,7 @@ source has; any other starts at the chart's folder. A glob among them has to mat
 | In the branch that the working tree is meant for, or at a tag or commit that Git has or that is downloaded | Error |
 | Only in Argo CD's clone, since Git ignores it and does not track it | Warning |
 | For an Application that a chart makes from guessed values | Warning |
-| In a kustomization of Applications that no app deploys | Warning, since a script may make the file; nothing if Git ignores it or a script writes it |
+| In a kustomization of Applications that no app deploys | Warning, since a script may make the file; nothing if Git ignores it or a script or plugin writes it |
 | In any other kustomization that no app deploys | Warning if a file has a similar name, or, outside a chart's folder, a manifest beside it is not listed |
 | In another branch, a branch of another repository, or a submodule | Nothing |
 | As a values file under \`ignoreMissingValueFiles\`, or with \`PLACEHOLDER\` in it | Nothing |
@@ -108,9 +108,11 @@ function isJudged(unit: RenderUnit): boolean {
   );
 }
 
-/** Whoever builds a kustomization by hand makes the files that Git ignores, and those that a script writes. */
+/** Whoever builds a kustomization by hand makes the files that Git ignores, and those that a script or a plugin writes. */
 const isMadeFirst = ({ path }: MissingPath, snapshot: Snapshot): boolean =>
-  isIgnoredByGit(snapshot, path) || isHandledByScript(snapshot, 'writes', path);
+  isIgnoredByGit(snapshot, path) ||
+  isHandledByScript(snapshot, 'writes', path) ||
+  isMentioned(snapshot, String.raw`helm template .*> *${nameOf(path).replace(/\W/g, '\\$&')}`);
 
 const holdsApps = (unit: RenderUnit): boolean =>
   unit.resources.some(({ type }) => type === APPLICATION || type === APPLICATION_SET);
