@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { fixAll } from '../../../server/src/analysis/fixes/fix-all';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from '../../../server/src/rules/longhorn/support/examples';
 import { argoSetting } from '../../rules/argocd/sync-fixtures';
+import { umbrella } from '../../rules/longhorn/support';
 import { analyse, application, EXAMPLE_REPOSITORY, type Files, versions, workload } from '../../support/repository';
 
 const SECRET = `apiVersion: external-secrets.io/v1
@@ -40,6 +41,27 @@ spec:
     - matches:
         - path: { type: PathPrefix, value: / }
 `;
+const LONGHORN_VALUES = `longhornUI:
+  replicas: 1
+ingress:
+  enabled: true
+
+  ingressClassName: nginx
+  host: longhorn.example.com
+${NO_PRE_UPGRADE_JOB}
+`;
+const withValues = (values: string): Files => ({
+  'values.yaml': values,
+  'app.yaml': application('longhorn', { source: 'repoURL: x' }).replace(
+    /source:\n.*/,
+    `sources:\n    - { repoURL: 'https://charts.longhorn.io', chart: longhorn, targetRevision: 1.9.2, helm: { valueFiles: [$values/values.yaml] } }\n    - { repoURL: '${EXAMPLE_REPOSITORY}', ref: values }`,
+  ),
+});
+const UNDER_UMBRELLA =
+  'longhorn:\n  preUpgradeChecker:\n    jobEnabled: false\n  persistence:\n    defaultClass: false\n';
+const underUmbrella = { 'system/values.yaml': UNDER_UMBRELLA, ...umbrella(UNDER_UMBRELLA) };
+const SERVER_SIDE = 'syncPolicy: { syncOptions: [ServerSideApply=true] }';
+const WEIGHTED = `${ROUTE}      backendRefs:\n        - { group: '', kind: Service, name: web, port: 80, weight: 1 }\n`;
 const inShop = (text: string, others: Files = {}, spec = ''): Files => ({
   'a/shop.yaml': text,
   'app.yaml': application('shop', { spec }).replace('path: shop', 'path: a'),
@@ -88,6 +110,7 @@ describe('a typo', () => {
       `preUpgradeChecker:\n          jobEnabled`,
       `  preUpgradeChecker:\n            jobEnabled`,
     ],
+    ['the name of Longhorn as a dependency', underUmbrella, 'longhorn:', 'longhron:'],
   ])('in %s is undone', (_, files, right, wrong) => expect(roundTrip(files, right, wrong).fixed).toEqual(files));
 
   it.each<[string, Files, string, string]>([
@@ -197,9 +220,41 @@ describe('a typo', () => {
       'argoproj.io/v1alpha1',
       'argo.example/v1alpha1',
     ],
+    ['a key that has a default, in a kind without a schema', inShop(WEIGHTED, {}, SERVER_SIDE), 'weight', 'weihgt'],
+    ['the case of such a key', inShop(WEIGHTED, {}, SERVER_SIDE), 'kind: Service', 'Kind: Service'],
+    ["the indentation of the key of a section of Longhorn's", withValues(LONGHORN_VALUES), 'ingress:', '  ingress:'],
+    [
+      'the indentation of the first half of such a section',
+      withValues(LONGHORN_VALUES),
+      'ingress:\n  enabled',
+      '  ingress:\n    enabled',
+    ],
+    [
+      'the indentation of the first half of a spec',
+      { 'app.yaml': application('shop') },
+      'spec:\n  project',
+      '  spec:\n    project',
+    ],
+    [
+      "the indentation of an umbrella's first section, which takes in the next",
+      underUmbrella,
+      '  preUpgradeChecker:\n    jobEnabled',
+      'preUpgradeChecker:\n  jobEnabled',
+    ],
   ])('in %s is not made worse', (_, files, right, wrong) => {
     const { mistyped, fixed } = roundTrip(files, right, wrong);
     expect(fixed).toEqual(mistyped);
+  });
+
+  it('is not seen in a key that is further from the one to add', () => {
+    const { fixed } = roundTrip(inShop(WEIGHTED, {}, SERVER_SIDE), 'weight: 1', 'height2: 1');
+    expect(fixed['a/shop.yaml']).toContain('weight: 1');
+  });
+
+  it('that put a whole section above keys that are in place is undone', () => {
+    const files = withValues(`longhornUI:\n  replicas: 1\n${NO_PRE_UPGRADE_JOB}\n`);
+    const { fixed } = roundTrip(files, '  replicas', '  ingress:\n    enabled: true\n  replicas');
+    expect(fixed['values.yaml']).toBe(`${files['values.yaml']}ingress:\n  enabled: true\n`);
   });
 
   it('in the task of a job does not change what it retains', () => {

@@ -149,6 +149,11 @@ testRule('longhorn/misnested-values', {
       files: umbrella('«persistence»:\n  defaultClass: false\n'),
       fixes: writes('longhorn:\n  persistence:\n    defaultClass: false', VALUES),
     },
+    {
+      name: "a typo in the dependency's name",
+      files: umbrella('«longhron»:\n  persistence:\n    defaultClass: false\n'),
+      fixes: writes('longhorn:\n  persistence:', VALUES),
+    },
     { name: 'a common section that changes a default', files: umbrella('«ingress»:\n  enabled: true\n') },
     {
       name: 'a section beside the nested ones',
@@ -161,6 +166,15 @@ testRule('longhorn/misnested-values', {
     },
   ],
   misses: [
+    { name: "a like name with none of Longhorn's sections", files: umbrella('longhorns:\n  count: 2\n') },
+    {
+      name: 'another dependency with a like name',
+      files: umbrella(
+        'longhorn2:\n  persistence:\n    size: 1Gi\n',
+        {},
+        '  - { name: longhorn2, version: 1.0.0, repository: "https://charts.example.com" }\n',
+      ),
+    },
     {
       name: 'values that a library may read',
       files: umbrella(

@@ -6,9 +6,10 @@ import type { Analysis } from '../analysis';
 import type { Finding } from '../diagnostics/finding';
 import { describe, type Draft, type ResolvedFix } from './draft';
 import { foreseesBystanders, foreseesJudgement } from './effects';
+import { keysLeftBehind } from './left-behind';
 import { prove, type ProvedFix } from './proof';
 import { firstDraft, proveTogether, resolveFix } from './resolve';
-import { prematureAmong, Removals, turnOf, usurpersAmong } from './rivalry';
+import { prematureAmong, Removals, splittersAmong, turnOf, usurpersAmong } from './rivalry';
 
 /** A fix may bring other findings to light, but fixes that keep doing so undo or repeat one another. */
 const MAX_ROUNDS_WITHOUT_GAIN = 8;
@@ -93,6 +94,7 @@ function compatibleFixes(analysis: Analysis, findings: readonly Finding[], optio
   const extended = new Set<string>();
   const removals = new Removals();
   const usurps = usurpersAmong(findings);
+  const splits = splittersAmong(findings);
   const isPremature = prematureAmong(findings, analysis.snapshot);
   proveTogether(analysis, findings, (fix, finding) => fix === bulkFixesOf(finding, mayBeUnsafe(finding, options))[0]);
   const offers = findings.flatMap((finding) => {
@@ -102,13 +104,14 @@ function compatibleFixes(analysis: Analysis, findings: readonly Finding[], optio
   for (const { finding, best } of offers.sort((a, b) => a.turn - b.turn)) {
     const { rule, at } = finding;
     if (best.edits.some(({ file }) => options.lockedFiles?.has(file))) continue;
-    if (usurps(finding, best.draft.fix) || isPremature(finding, best.draft) || removals.emptiesJointly(best.draft.fix))
-      continue;
+    const { fix } = best.draft;
+    if (usurps(finding, fix) || splits(finding, fix) || isPremature(finding, best.draft)) continue;
+    if (removals.emptiesJointly(fix)) continue;
     // Two additions to one thing could each create the same map.
-    const subjects = best.edits.some(({ start, end }) => start === end) ? subjectsOf(best.draft.fix) : [];
+    const subjects = best.edits.some(({ start, end }) => start === end) ? subjectsOf(fix) : [];
     if (subjects.some((subject) => extended.has(subject)) || !taken.addIfApart(best.edits)) continue;
     for (const subject of subjects) extended.add(subject);
-    removals.add(best.draft.fix);
+    removals.add(fix);
     chosen.push({ rule, file: at.file, fix: best });
   }
   return chosen;
@@ -119,10 +122,14 @@ function bulkFixesOf({ fixes }: Finding, allowsUnsafe: boolean): Fix[] {
   return fixes.filter(({ safe, needsJudgement }) => !needsJudgement && (safe || allowsUnsafe));
 }
 
+/** Then the finding's other fixes would only work around that mistake too. */
+const missesTheMistake = ({ outcomes }: Draft): boolean => outcomes.some((one) => keysLeftBehind(one).length > 0);
+
 export function bestFix(analysis: Analysis, finding: Finding, allowsUnsafe: boolean): ProvedFix | undefined {
   for (const fix of bulkFixesOf(finding, allowsUnsafe)) {
     const proved = resolveFix(analysis, fix, finding);
     if (proved && !proved.needsJudgement && (proved.safe || allowsUnsafe)) return proved;
+    if (proved && missesTheMistake(proved.draft)) break;
   }
   return undefined;
 }
@@ -130,6 +137,7 @@ export function bestFix(analysis: Analysis, finding: Finding, allowsUnsafe: bool
 /** What `bestFix` gives, unless the proof finds that it does more. */
 export function bestDraft(analysis: Analysis, finding: Finding, allowsUnsafe: boolean): ResolvedFix | undefined {
   for (const draft of bulkDraftsOf(analysis, finding, allowsUnsafe)) {
+    if (missesTheMistake(draft)) break;
     if (foreseesJudgement(analysis, draft)) continue;
     const described = describe(draft);
     const changesOthers = draft.outcomes.some(({ reach }) => reach > 1) && foreseesBystanders(analysis, draft);

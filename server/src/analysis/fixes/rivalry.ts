@@ -1,4 +1,5 @@
-import { at, childrenOf, startsWith } from '../../document/access';
+import type { ChartUse } from '../../deployment/model';
+import { at, childrenOf, entriesAt, entryAt, startsWith } from '../../document/access';
 import { isRelocation, takesAway, targetOf } from '../../document/edit/change';
 import { type Location, locationKey } from '../../document/origin';
 import type { Value } from '../../document/value';
@@ -43,22 +44,50 @@ export function usurpersAmong(findings: readonly Finding[]): (finding: Finding, 
     );
 }
 
+/** Tells of a fix whether it moves a section out from above a key that is out of place too, and may be the rest of it. */
+export function splittersAmong(findings: readonly Finding[]): (finding: Finding, fix: Fix) => boolean {
+  const reported = new Set(findings.map(({ rule, at }) => `${rule} ${locationKey(at)}`));
+  return ({ rule }, fix) =>
+    changesOf(fix).some((change) => {
+      const { subject, path } = change;
+      const section = entryAt(subject.value, ...path);
+      if (change.op !== 'move' || change.to.length >= path.length || section?.value.kind !== 'map') return false;
+      const { file, start } = section.keyOrigin;
+      const [next] = entriesAt(subject.value, ...path.slice(0, -1))
+        .map(({ keyOrigin }) => keyOrigin)
+        .filter((origin) => origin.file === file && origin.start > start)
+        .sort((a, b) => a.start - b.start);
+      return next !== undefined && reported.has(`${rule} ${locationKey(next)}`);
+    });
+}
+
+/** The values of an app's charts are one document, in whichever files they are written. */
+const chartOwnersOf = (changes: readonly Intent[]): unknown[] =>
+  changes.flatMap(({ subject }) => ('given' in subject ? (subject as ChartUse).unit : []));
+
 /** Tells of a fix whether it adds to or takes from a document in which another finding has a misspelt or misplaced key. */
 export function prematureAmong(
   findings: readonly Finding[],
   snapshot: Snapshot,
 ): (finding: Finding, draft: Draft) => boolean {
+  const relocationsOf = ({ severity, fixes }: Finding): Intent[] =>
+    isAtLeast(severity, 'warning') ? fixes.flatMap(changesOf).filter(isRelocation) : [];
   const unsettled = groupBy(
-    findings.filter(
-      ({ severity, fixes }) => isAtLeast(severity, 'warning') && fixes.flatMap(changesOf).some(isRelocation),
-    ),
+    findings.filter((finding) => relocationsOf(finding).length > 0),
     ({ at }) => at.file,
+  );
+  const unsettledValues = groupBy(
+    findings.flatMap((other) => chartOwnersOf(relocationsOf(other)).map((unit) => ({ other, unit }))),
+    ({ unit }) => unit,
   );
   const isOneDocument = (a: Location, b: Location): boolean =>
     !/^---/m.test(snapshot.text(a.file)?.slice(Math.min(a.start, b.start), Math.max(a.start, b.start)) ?? '');
   return (finding, { fix, edits }) =>
     turnOf(fix) === 2 &&
-    edits.some((edit) => unsettled.get(edit.file)?.some((other) => other !== finding && isOneDocument(other.at, edit)));
+    (edits.some((edit) =>
+      unsettled.get(edit.file)?.some((other) => other !== finding && isOneDocument(other.at, edit)),
+    ) ||
+      chartOwnersOf(changesOf(fix)).some((unit) => unsettledValues.get(unit)?.some(({ other }) => other !== finding)));
 }
 
 /** What a round's fixes take away. Each was planned alone, so none would see to a collection that they empty between them. */

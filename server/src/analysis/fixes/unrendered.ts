@@ -6,6 +6,7 @@ import { lineStartOf } from '../../document/lines';
 import { isResource } from '../../semantic/references/references';
 import type { Snapshot } from '../../workspace/snapshot';
 import { outlineAt } from '../baseline/outline';
+import { keysLeftBehind } from './left-behind';
 import type { Outcome } from './trial';
 
 const TEMPLATE = /(?:^|\/)templates\//;
@@ -16,12 +17,14 @@ const AUTOMATED = ['spec', 'syncPolicy', 'automated'];
 /** What a fix does that no comparison of renderings shows to be more than it meant, after "also". */
 export function unrenderedEffects(snapshot: Snapshot, outcome: Outcome): string[] {
   const { subject, changes } = outcome;
-  if (!isResource(subject)) return [];
+  const left = keysLeftBehind(outcome).map((key) => `leaves ${key}, which may be the mistake`);
+  if (!isResource(subject)) return left;
   const readers = changes.flatMap((change) => [
     ...otherReaders(snapshot, subject, change, outcome),
     ...idleSharers(snapshot, subject, change, outcome),
   ]);
   return [
+    ...left,
     ...(startsPruning(subject, outcome) ? ['turns on automatic pruning'] : []),
     ...readers.slice(0, 1).map((file) => `changes what ${file} may read under other values`),
   ];

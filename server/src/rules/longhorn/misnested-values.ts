@@ -6,11 +6,12 @@ import { entriesAt, entryAt } from '../../document/access';
 import { columnOf, lineBreakOf } from '../../document/lines';
 import type { Entry } from '../../document/value';
 import { isLonghornChart, newestVersion, versionsOfChart } from '../../semantic/longhorn/installation';
+import { didYouMean } from '../../util/spelling';
 import { type Fix, move, rewrite, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { alsoUnderFlux } from './support/across-versions';
 import { longhornApp, NO_PRE_UPGRADE_JOB } from './support/examples';
-import { hasOtherUse, isWrapper, moving, saysSomething } from './support/unknown-values';
+import { hasOtherUse, holdsSections, isWrapper, moving, saysSomething } from './support/unknown-values';
 
 export const misnestedValues: Rule = alsoUnderFlux({
   id: 'longhorn/misnested-values',
@@ -18,7 +19,7 @@ export const misnestedValues: Rule = alsoUnderFlux({
   docs: {
     summary:
       "Longhorn's values are not below the dependency's name in an umbrella chart, or are below `longhorn` without one.",
-    why: `A dependency sees only the values below its own name, and a chart that is installed directly has no such level. Either way Helm drops
+    why: `A dependency sees only the values below its own name, and a chart that is installed directly has no such level. Either way, or if that name is misspelt, Helm drops
 whole sections without a word. Sections that the umbrella's own templates read, or that another dependency may, are left alone, as is one with a common name that only repeats Longhorn's defaults.`,
     fix: 'Moves the values to the right level, where they take effect.',
     bad: { 'apps/longhorn.yaml': longhornApp('longhorn:\n  preUpgradeChecker:\n    jobEnabled: false') },
@@ -61,6 +62,13 @@ function* outsideTheDependency(chart: ChartUse, version: Version): Generator<Pro
   const { sections, values } = chartShapeIn(version);
   for (const entry of entriesAt(umbrella.value)) {
     const { key, keyOrigin, value } = entry;
+    const isMisspelt = didYouMean(key, [dependency]) && !siblings.some(({ parent }) => parent?.key === key);
+    if (isMisspelt && holdsSections(value, version) && !hasOtherUse(chart, entry, [key]))
+      yield {
+        at: keyOrigin,
+        message: `Longhorn is a dependency here and sees only the values below ${dependency}, so ${key} is silently ignored. Did you mean ${dependency}?`,
+        fixes: isWritten(umbrella, dependency) ? [] : moving(umbrella, [key], [dependency]),
+      };
     // What `helm create` leaves behind shares some keys with Longhorn's chart, but only where it says nothing new.
     const isNew = (child: Entry): boolean =>
       saysSomething(child.value) &&

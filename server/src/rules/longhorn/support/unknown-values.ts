@@ -105,5 +105,9 @@ export function moving(chart: ChartUse, path: readonly string[], to: readonly st
 
 /** Whether a top-level entry holds the chart's values one level too deep. */
 export function isWrapper({ key, value }: Entry, version: Version): boolean {
-  return key === 'longhorn' && entriesAt(value).some((child) => chartShapeIn(version).sections.has(child.key));
+  return key === 'longhorn' && holdsSections(value, version);
+}
+
+export function holdsSections(value: Value, version: Version): boolean {
+  return entriesAt(value).some((child) => chartShapeIn(version).sections.has(child.key));
 }
