@@ -66,6 +66,74 @@ describe('transformers', () => {
   });
 });
 
+describe("an Application's kustomize block", () => {
+  const withBlock = (block: object, kustomization: string, files = {}) =>
+    overlay(kustomization, {
+      ...files,
+      'apps/shop.yaml': appOf('shop', 'shop', `kustomize: ${JSON.stringify(block)}`),
+    });
+  const prefixedBase = { 'base/kustomization.yaml': 'namePrefix: b-\nresources: [web.yaml]' };
+  const scale = '[{"op": "add", "path": "/spec/replicas", "value": 7}]';
+
+  it.each([
+    ['the first name', 'web', true],
+    ['the name from the base', 'a-b-web', true],
+    ['a name on the way', 'b-web', false],
+    ["the name with its kustomization's prefix", 'top-a-b-web', false],
+  ])('has a patch whose target is %s', (_, name, isPatched) => {
+    const files = {
+      'base/kustomization.yaml': 'namePrefix: a-\nresources: [../inner]',
+      'inner/kustomization.yaml': prefixedBase['base/kustomization.yaml'],
+      'inner/web.yaml': BASE['base/web.yaml'],
+    };
+    const { web } = withBlock({ patches: [{ target: { name }, patch: scale }] }, 'namePrefix: top-', files);
+    expect([web.name, plainAt(web, 'spec.replicas') === 7]).toEqual(['top-a-b-web', isPatched]);
+  });
+
+  it("has patches that do not see the kustomization's labels", () => {
+    const patch = '[{"op": "remove", "path": "/spec/nothing"}]';
+    const { shop } = withBlock(
+      { patches: [{ target: { labelSelector: 'team' }, patch }] },
+      'commonLabels: { team: a }',
+    );
+    expect(shop.incomplete).toEqual([]);
+  });
+
+  it("has components that the kustomization's patches see, each once", () => {
+    const files = {
+      'extra/kustomization.yaml': 'kind: Component\nresources: [job.yaml]',
+      'extra/job.yaml': workload('StatefulSet', 'db'),
+    };
+    for (const own of ['', 'components: [../extra]\n']) {
+      const patches = `${own}patches: [{ target: { name: db }, patch: '${scale}' }]`;
+      const { shop } = withBlock({ components: ['../extra'] }, patches, files);
+      const sets = shop.resources.filter(({ kind }) => kind === 'StatefulSet');
+      expect([sets.map((one) => plainAt(one, 'spec.replicas')), shop.incomplete]).toEqual([[7], []]);
+    }
+  });
+
+  it.each([
+    [':2', 'registry.example.com/acme/web:2'],
+    ['=*:2', 'mirror/web:2'],
+    ['=other:*', 'other:1'],
+  ])("has an image%s in place of the kustomization's", (change, image) => {
+    const name = 'registry.example.com/acme/web';
+    const { web } = withBlock(
+      { images: [name + change] },
+      `images: [{ name: ${name}, newName: mirror/web, newTag: '1' }]`,
+    );
+    expect(plainAt(web, `${CONTAINER}.image`)).toBe(image);
+  });
+
+  it.each([
+    [{ namespace: 'shop' }, []],
+    [{ namespace: '' }, [true]],
+  ])('of %o decides whether a kustomization is empty', (block, failures) => {
+    const { shop } = withBlock(block, '', { 'shop/kustomization.yaml': 'kind: Kustomization' });
+    expect(shop.incomplete.map(({ fails }) => fails)).toEqual(failures);
+  });
+});
+
 describe('generators', () => {
   it('hash the name, and references follow', () => {
     const { shop, web } = overlay('configMapGenerator: [{ name: settings, literals: [MODE=live] }]');

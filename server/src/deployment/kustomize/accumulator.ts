@@ -31,8 +31,8 @@ export class Accumulator {
   hasOwnSchema = false;
   /** Something that we do not carry out, such as a change of kind, may have changed what the items are called. */
   mayDiffer = false;
-  /** The fields of the Application's overrides, which come before its kustomization's replacements and are applied after them here. */
-  overridden: readonly string[] = [];
+  /** The Application writes something into the kustomization that is not known here. */
+  hasUnknownOverrides = false;
   /** Where each var is named. */
   readonly vars = new Map<string, Value>();
   readonly notes = new Rendered();

@@ -1,6 +1,6 @@
-import { at, entryAt, isBlank, itemsAt, spellingAt, textAt, textOr } from '../../document/access';
-import { opened, setIn, withoutKey } from '../../document/update';
-import { isNull, type Value } from '../../document/value';
+import { at, entryAt, flagAt, itemsAt, spellingAt, textAt, textOr } from '../../document/access';
+import { opened, setIn } from '../../document/update';
+import { isNull, type Mapping, type Value } from '../../document/value';
 import { asGoReads, documentsOf } from '../../workspace/documents';
 import { query, type Snapshot } from '../../workspace/snapshot';
 import type { Gap } from '../gaps';
@@ -14,7 +14,7 @@ import { type Item, itemOf } from './item';
 import { foldersReachedFrom, isRemote, kustomizationIn, MAX_FOLDERS } from './kustomization';
 import { configurationFailures, kustomizationFailures, topFailures } from './kustomization-checks';
 import { settleNames } from './name-references';
-import { overrideFailures } from './overrides';
+import { areInDoubt, edited, overrideFailures } from './overrides';
 import { applyPatches } from './patches';
 import { applyReplacements } from './replacements';
 import { repeatFailure, resourceFailure } from './resource-checks';
@@ -55,18 +55,15 @@ export function renderKustomization(snapshot: Snapshot, folder: string, override
   if (overrides?.kind !== 'map' || overrides.entries.size === 0) return snapshot.ask(finished, folder);
   const build = new Accumulator(snapshot, folder);
   const kustomization = kustomizationIn(snapshot, folder)?.value;
-  build.overridden = [...overrides.entries.keys()];
-  const replaced = ['namePrefix', 'nameSuffix'].filter((key) => at(kustomization, key) && !isBlank(overrides, key));
-  if (at(kustomization, 'replacements') || replaced.length > 0)
-    applyFolder(build, folder, { left: MAX_FOLDERS }, replaced);
-  else include(build, snapshot.ask(accumulated, folder));
-  applyKustomization(build, overrides, { left: MAX_FOLDERS });
+  build.hasUnknownOverrides = areInDoubt(overrides);
+  applyFolder(build, folder, { left: MAX_FOLDERS }, overrides);
   for (const { isCertain, ...failure } of overrideFailures(overrides, kustomization)) build.fail(failure, isCertain);
   const rendered = settled(snapshot, folder, build.result());
-  // Another version of kustomize may accept more. Argo CD adds components to the file itself, so its patches see them.
+  // Another version of kustomize may accept more, and Argo CD may leave a component out.
   const isInDoubt = ({ failure }: Gap): boolean =>
     failure !== undefined &&
-    (!!at(overrides, 'version') || (failure.cause === 'build' && !!at(overrides, 'components')));
+    (!!at(overrides, 'version') ||
+      (failure.cause === 'build' && flagAt(overrides, 'ignoreMissingComponents') !== false));
   for (const [index, one] of rendered.incomplete.entries())
     if (isInDoubt(one)) rendered.incomplete[index] = { ...one, fails: false };
   return rendered;
@@ -106,13 +103,7 @@ function include(build: Accumulator, { rendered, fieldSpecs, hasOwnSchema, mayDi
   for (const name of vars?.values() ?? []) addVar(build, name);
 }
 
-/** `replaced`: the fields in whose place an Application puts its own. */
-function applyFolder(
-  build: Accumulator,
-  folder: string,
-  budget: { left: number },
-  replaced: readonly string[] = [],
-): void {
+function applyFolder(build: Accumulator, folder: string, budget: { left: number }, overrides?: Mapping): void {
   const kustomization = kustomizationIn(build.snapshot, folder);
   if (!kustomization)
     return void build.notes.noteGap('kustomize', `${folder || '.'} has no kustomization`, undefined, true);
@@ -122,10 +113,16 @@ function applyFolder(
   build.folder = folder;
   const documents = documentsOf(build.snapshot, kustomization.file, 'kustomize') ?? [];
   build.notes.noteFile(kustomization.file, documents);
-  for (const failure of kustomizationFailures(kustomization.file, documents[0], build.snapshot))
+  const value = overrides ? edited(kustomization.value, overrides) : kustomization.value;
+  for (const failure of kustomizationFailures(
+    kustomization.file,
+    documents[0],
+    build.snapshot,
+    value !== kustomization.value,
+  ))
     build.notes.fail({ cause: 'kustomization', ...failure });
   build.mayDiffer ||= ['generators', 'helmChartInflationGenerator'].some((field) => at(kustomization.value, field));
-  applyKustomization(build, replaced.reduce(withoutKey, kustomization.value), budget);
+  applyKustomization(build, value, budget);
   if (['generators', 'transformers'].some((field) => itemsAt(kustomization.value, field).length > 0))
     applyPlugins(build, kustomization.value);
   build.folder = outer;

@@ -36,6 +36,7 @@ export function kustomizationFailures(
   file: string,
   document: YamlDocument | undefined,
   snapshot: Snapshot,
+  isAddedTo = false,
 ): FailureDetails[] {
   const written = document ? asGoReads(snapshot, document) : mapping([], fileStart(file));
   if (!written) return [];
@@ -55,7 +56,7 @@ export function kustomizationFailures(
   const value = withFieldNames(KUSTOMIZATION_SHAPE, written);
   const undecodable = [...mismatchesIn(KUSTOMIZATION_SHAPE, value)].map(describeMismatch);
   if (undecodable.length > 0 || value.kind !== 'map' || value.open) return undecodable;
-  if (entriesAt(value).every((one) => ['apiVersion', 'kind'].includes(one.key) || isNull(one.value)))
+  if (!isAddedTo && entriesAt(value).every((one) => ['apiVersion', 'kind'].includes(one.key) || isNull(one.value)))
     return [
       {
         at: headOf(written) ?? fileStart(file),

@@ -1,6 +1,51 @@
-import { at, entriesAt, entryAt, flagAt, itemsAt, textAt } from '../../document/access';
-import type { Value } from '../../document/value';
+import { at, entriesAt, entryAt, flagAt, isBlank, itemsAt, rawTextAt, search, textAt } from '../../document/access';
+import { setIn, withEntry } from '../../document/update';
+import { isFullyKnown, list, type Mapping, mapping, record, scalar, type Value } from '../../document/value';
 import type { FailureDetails } from '../failure';
+import { imageNameOf } from './transformers';
+
+/** Argo CD fills in variables such as $ARGOCD_APP_REVISION. */
+export const areInDoubt = (overrides: Value): boolean =>
+  !isFullyKnown(overrides) || search(overrides, (value) => rawTextAt(value)?.includes('$')).length > 0;
+
+/** A kustomization as Argo CD leaves it, having written an Application's `kustomize` block into it. */
+export function edited(kustomization: Value, overrides: Mapping): Mapping {
+  let result = kustomization.kind === 'map' ? kustomization : mapping([], kustomization.origin);
+  const add = (key: string, items: readonly Value[], idOf: (item: Value) => unknown = (item) => item): void => {
+    const kept = itemsAt(result, key).filter((own) => !items.some((item) => idOf(item) === idOf(own)));
+    if (items.length > 0) result = setIn(result, [key], list([...kept, ...items], overrides.origin));
+  };
+  const withoutSelector = flagAt(overrides, 'labelWithoutSelector');
+  for (const given of overrides.entries.values()) {
+    const { key, value } = given;
+    if (['namePrefix', 'nameSuffix', 'namespace'].includes(key) && !isBlank(value)) result = withEntry(result, given);
+    else if (key === 'patches') add(key, itemsAt(value));
+    else if (key === 'components') add(key, itemsAt(value), (item) => textAt(item) ?? item);
+    else if (key === 'replicas') add(key, itemsAt(value), (item) => textAt(item, 'name') ?? item);
+    else if (key === 'commonLabels' && withoutSelector) {
+      const includeTemplates = scalar(flagAt(overrides, 'labelIncludeTemplates') === true, value.origin);
+      add('labels', [record({ pairs: value, includeTemplates }, value.origin)]);
+    } else if (key === 'commonLabels' || key === 'commonAnnotations')
+      for (const one of entriesAt(value)) result = setIn(result, [key, one.key], one.value, one.keyOrigin);
+  }
+  const images = itemsAt(overrides, 'images').map((image) => withKeptParts(image, itemsAt(kustomization, 'images')));
+  if (images.length === 0) return result;
+  add('images', images, (image) => imageNameOf(image) ?? image);
+  const byName = (a: Value, b: Value): number => ((imageNameOf(a) ?? '') < (imageNameOf(b) ?? '') ? -1 : 1);
+  return setIn(result, ['images'], list(itemsAt(result, 'images').toSorted(byName), overrides.origin));
+}
+
+/** An image replaces the kustomization's entry of that name, but for the parts that it writes as `*`. */
+function withKeptParts(image: Value, entries: readonly Value[]): Value {
+  const [text, name] = [rawTextAt(image), imageNameOf(image)];
+  if (!text?.includes('*')) return image;
+  const old = entries.findLast((entry) => imageNameOf(entry) === name);
+  const filled = text.replace(/([=:@])\*/g, (_, sign: string) => {
+    const kept = sign === '=' ? rawTextAt(old, 'newName') || name : rawTextAt(old, sign === ':' ? 'newTag' : 'digest');
+    return kept ? sign + kept : '';
+  });
+  return scalar(filled, image.origin);
+}
 
 /** What stops Argo CD as it writes an Application's `kustomize` block into the kustomization, with `kustomize edit`. */
 export function* overrideFailures(

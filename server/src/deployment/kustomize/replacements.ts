@@ -72,12 +72,9 @@ function shapeFailure(replacement: Value): FailureDetails | undefined {
   );
 }
 
-/** An Application's overrides may supply what is missing here, though its images add no object or field. */
+/** An Application's overrides may supply what is missing here. */
 function failToFind(build: Accumulator, failure: FailureDetails): void {
-  build.fail(
-    failure,
-    build.overridden.every((key) => key === 'images'),
-  );
+  build.fail(failure, !build.hasUnknownOverrides);
 }
 
 const fieldOf = (source: Value | undefined): string | undefined =>
@@ -93,7 +90,7 @@ function valuesIn(item: Item, source: Value | undefined): { value: Value; isExac
 /** Nothing is taken out of a Secret, nor cut out of any text but an image, where a piece of a secret could not be told from other text. */
 function certainSourceOf(build: Accumulator, source: Value, [item, other]: readonly Item[]): Value | undefined {
   const field = fieldOf(source);
-  if (!field || build.overridden.length > 0 || !build.isClosed) return undefined;
+  if (!field || build.hasUnknownOverrides || !build.isClosed) return undefined;
   if (!item || other || !selects(build, source, item) || textAt(item.value, 'kind') === 'Secret') return undefined;
   const [found] = valuesIn(item, source);
   if (!found?.isExact || !isFullyKnown(found.value)) return undefined;
@@ -162,7 +159,7 @@ function sourceFailure(build: Accumulator, source: Value, items: readonly Item[]
   if (!delimiter || !found?.isExact) return undefined;
   if (isCollection(found.value))
     return { at: keyOriginAt(source, 'options', 'delimiter'), problem: `${field} is not text`, error: NOT_SCALAR };
-  const parts = build.overridden.length > 0 ? undefined : spellingAt(found.value)?.split(delimiter);
+  const parts = build.hasUnknownOverrides ? undefined : spellingAt(found.value)?.split(delimiter);
   if (!parts || index in parts) return undefined;
   return {
     at: keyOriginAt(source, 'options', 'index'),

@@ -16,7 +16,7 @@ const SELECTORS = ['labelSelector', 'annotationSelector'];
 export function checkTarget(build: Accumulator, target: Value): void {
   if (target.kind !== 'map') return;
   const { cache } = build.snapshot;
-  const items = build.items.map((item) => asPatchesSee(build, item));
+  const items = build.items.map(asPatchesSee);
   const selected = (selector: Value): Item[] => items.filter((item) => matchesTarget(selector, item, cache) !== false);
   for (const { key, value } of target.entries.values()) {
     const text = textAt(value) ?? '';
@@ -86,12 +86,12 @@ export function selects(build: Accumulator, selector: Value, item: Item): Truth 
 }
 
 export function isPatched(build: Accumulator, target: Value, item: Item): Truth {
-  return selects(build, target, asPatchesSee(build, item));
+  return selects(build, target, asPatchesSee(item));
 }
 
-/** A target finds an item by what it first was or is now. An Application's own are applied later here than they are. */
-function asPatchesSee({ overridden }: Accumulator, item: Item): Item {
-  return overridden.length > 0 ? item : { ...item, formerIds: item.formerIds?.slice(-1) };
+/** A target finds an item by what it first was or is now. */
+function asPatchesSee(item: Item): Item {
+  return { ...item, formerIds: item.formerIds?.slice(-1) };
 }
 
 /** Whether a replacement's selector picks an item for certain. Before 5.8 it holds no patterns, and versions differ on the default namespace. */

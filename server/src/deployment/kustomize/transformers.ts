@@ -122,12 +122,7 @@ export function applyLabels(build: Accumulator, kustomization: Value): void {
       templates: flagAt(set, 'includeTemplates'),
       fields: itemsAt(set, 'fields').map((spec): FieldSpec => ({ use: 'commonLabels', spec })),
     })),
-    {
-      pairs: at(kustomization, 'commonLabels'),
-      selectors: !flagAt(kustomization, 'labelWithoutSelector'),
-      templates: flagAt(kustomization, 'labelIncludeTemplates'),
-      fields: [],
-    },
+    { pairs: at(kustomization, 'commonLabels'), selectors: true, templates: true, fields: [] },
   ];
   for (const { pairs, selectors, templates, fields } of sets.filter((set) => set.pairs)) {
     build.change((item) => {
@@ -198,12 +193,16 @@ export function applyReplicas(build: Accumulator, replicas: Value | undefined): 
 
 const IMAGE = /^(.+?)(?::([^:/@]+))?(?:@(.+))?$/;
 
+/** The image that an entry of a kustomization or of an Application is for. */
+export const imageNameOf = (entry: Value): string | undefined =>
+  IMAGE.exec(rawTextAt(entry)?.split('=')[0] ?? '')?.[1] ?? rawTextAt(entry, 'name');
+
 export function applyImages(build: Accumulator, images: Value | undefined): void {
   for (const wanted of itemsAt(images)) {
     // An Application writes `name=newName:tag`.
     const [short = '', replacement = short] = rawTextAt(wanted)?.split('=') ?? [];
     const [, shortName, shortTag, shortDigest] = IMAGE.exec(replacement) ?? [];
-    const name = short ? IMAGE.exec(short)?.[1] : rawTextAt(wanted, 'name');
+    const name = imageNameOf(wanted);
     const [newName, newTag, digest] = short
       ? [shortName, shortTag, shortDigest]
       : ['newName', 'newTag', 'digest'].map((key) => rawTextAt(wanted, key));
