@@ -21,6 +21,7 @@ describe('what held only before the supported versions', () => {
   it.each<[string, Files]>([
     ['several files are that old', roles('a', 'b', 'c')],
     ['so is its Argo CD', { ...roles('a', 'b', 'c'), ...versions({ argocd: '2.0' }) }],
+    ['one is that old, and Argo CD is of the same time', { ...roles('a'), ...versions({ argocd: '2.1' }) }],
     ['an app deploys them', { ...roles('a', 'b', 'c'), 'apps/shop.yaml': application('shop') }],
     ['one file holds several such objects', { 'shop/roles.yaml': Object.values(roles('a', 'b', 'c')).join('---\n') }],
     ['one is that old, and others were dropped later', { ...roles('a'), ...budgets('b', 'c') }],
@@ -62,6 +63,8 @@ describe('what held only before the supported versions', () => {
         'apps/shop.yaml': application('shop'),
       },
     ],
+    ['one is left beside an Argo CD that is only somewhat old', { ...roles('a'), ...versions({ argocd: '2.2' }) }],
+    ['one is left beside an Argo CD that floats', { ...roles('a'), ...argo('"*"') }],
     ['only an operator is old', { ...roles('a'), ...versions({ eso: '0.8' }) }],
     [
       'the old files lie beside what apps deploy',

@@ -98,10 +98,13 @@ const isDroppedBy = (one: Resource, kubernetes: readonly Version[]): boolean =>
   versionsServing(one, kubernetes).length === 0;
 
 const SEVERAL_OBJECTS = 3;
+/** The versions of Argo CD from the time of Kubernetes 1.22 and before. */
+const ARGOCD_OF_THAT_TIME = { before: '2.2' };
 
 /**
  * Whether the repository seems made for a cluster older than any supported one: several objects are in dropped API versions,
  * one is in a version that no supported Kubernetes serves, and nothing is recent. What no app deploys may be a leftover.
+ * With an Argo CD of that time, one object is enough.
  */
 export const predatesSupport = memoize(({ units, versions }: RepositoryModel): boolean => {
   if (!versions.sources.every(({ component, version, fitsAny }) => fitsAny || isOlderThanKnown(component, version)))
@@ -114,5 +117,8 @@ export const predatesSupport = memoize(({ units, versions }: RepositoryModel): b
   if (longGone.length === 0 || (!longGone.some(({ owner }) => owner) && all.some(isTransitional))) return false;
   const deployed = all.filter(({ owner }) => owner);
   const dropped = (deployed.length > 0 ? deployed : all).filter((one) => isDroppedBy(one, supported.slice(-1)));
-  return new Set(dropped.map(({ origin }) => locationKey(origin))).size >= SEVERAL_OBJECTS;
+  const hasOldArgo = versions
+    .sourcesOf('argocd')
+    .some(({ version, fitsAny }) => !fitsAny && isInRange(version, ARGOCD_OF_THAT_TIME));
+  return new Set(dropped.map(({ origin }) => locationKey(origin))).size >= (hasOldArgo ? 1 : SEVERAL_OBJECTS);
 });
