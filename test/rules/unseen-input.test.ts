@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { application, chart, check, workload } from '../support/repository';
 import { manifest } from './argocd/sync-fixtures';
 import { WIDGETS } from './schema/widgets';
@@ -267,4 +267,29 @@ it('takes a Service with an external name for a whole one', () => {
   });
   expect(rulesOf(service(''), 'schema/invalid-combination')).toHaveLength(1);
   expect(rulesOf(service('type: ExternalName, '), 'schema/invalid-combination')).toEqual([]);
+});
+
+describe("a root chart's default of the wrong type", () => {
+  const severities = (name: string, values: string, more = {}) => {
+    const template = application('web')
+      .replace(/server: .*/, 'server: {{ .Values.server }}')
+      .replace('name: web', `name: ${name}`);
+    const files = { ...chart('root', { 'web.yaml': template }, values), ...more };
+    return check(files, { only: ['schema/wrong-type'] }).map(({ severity }) => severity);
+  };
+  const NEEDS_MORE = '{{ .Values.site.name }}';
+
+  it('is a note if the chart cannot be rendered without values from outside', () =>
+    expect(severities(NEEDS_MORE, 'server: "no"\n')).toEqual(['info']));
+
+  it('is a warning if the chart renders as it is', () =>
+    expect(severities('web', 'server: "no"\n')).toEqual(['warning']));
+
+  it('is a warning if a values file supplies the rest', () =>
+    expect(severities(NEEDS_MORE, 'server: "no"\n', { 'root/values-a.yaml': 'site: { name: a }\n' })).toEqual([
+      'warning',
+    ]));
+
+  it('is no excuse for a value that a values file gives', () =>
+    expect(severities(NEEDS_MORE, 'server: a\n', { 'root/values-a.yaml': 'server: "no"\n' })).toEqual(['warning']));
 });

@@ -6,6 +6,7 @@ import { lacksWebhook } from '../../semantic/eso/webhook';
 import { predatesSupport } from '../../semantic/serving';
 import { groupBy } from '../../util/group-by';
 import { CONFIG_FILE } from '../../workspace/config';
+import { nameOf } from '../../workspace/paths';
 import { isChartExample, isTestFixture, whyOnlyNoted } from './archived';
 import { hedge } from './beyond-data';
 import type { Finding } from './finding';
@@ -113,6 +114,14 @@ function withCausesJoined(occurrences: UnitCheck['occurrences']): Occurrence[] {
   );
 }
 
+/** A chart that fails with the values at hand gets others from outside, which may well replace any of its defaults. */
+function standInNote({ restsOnAbsence, at, related = [] }: Problem, { risks }: RenderUnit): string | undefined {
+  const isOfDefault = [at, ...related.map((one) => one.at)].some(({ file }) => nameOf(file) === 'values.yaml');
+  return restsOnAbsence && isOfDefault && risks.some(({ kind }) => kind === 'guessed-failure')
+    ? 'The chart needs more values to render, so this default may be a stand-in.'
+    : undefined;
+}
+
 /** What may be promised of a problem, given what is known of the versions and the values. */
 function judge(
   problem: Problem,
@@ -159,7 +168,7 @@ function judge(
       ? undefined
       : problem.restsOnWebhook && lacksWebhook(unit.tree.model)
         ? 'This repository installs the operator without its webhook.'
-        : whyOnlyNoted(problem.at.file, unit, rule.id);
+        : (standInNote(problem, unit) ?? whyOnlyNoted(problem.at.file, unit, rule.id));
   if (excuse) {
     severity = 'info';
     caveats.push(excuse);
