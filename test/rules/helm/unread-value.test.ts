@@ -119,6 +119,20 @@ testRule('helm/unread-value', {
     },
     { name: 'a misspelt key that goes to every app', files: toAll('«domian»: example.com\n') },
     { name: 'a block that each Application writes for itself', files: toAll('', '«site»:\n      region: west') },
+    {
+      name: 'a misspelt key that each Application fills from one value',
+      files: {
+        ...toAll('base: a\n', 'domian: {{ .Values.base }}'),
+        'root/templates/web.yaml': toAll('', '«domian»: {{ .Values.base }}')['root/templates/web.yaml'],
+      },
+    },
+    {
+      name: 'a key that another Application writes with an equal text',
+      files: {
+        ...toAll('', 'domain: example.com'),
+        'root/templates/jobs.yaml': toAll('', '«domain»: example.com')['root/templates/jobs.yaml'],
+      },
+    },
     { name: 'a key that a parent chart only passes on', files: passingOn('«size»: 2') },
     {
       name: "a key of a chart whose documentation has a template's text",
@@ -131,6 +145,12 @@ testRule('helm/unread-value', {
       name: 'a common block that each Application puts under a key',
       files: toAll('site: { region: west }\n', 'site:\n      {{- toYaml .Values.site | nindent 10 }}'),
     },
+    {
+      name: 'a key that each Application fills from one value',
+      files: toAll('base: a\n', 'domain: {{ .Values.base }}'),
+    },
+    { name: 'a variable of the build that goes to each chart', files: toAll('', 'domain: $ARGOCD_APP_NAME') },
+    { name: 'a common key that is like another', files: toAll('domain: a\ndomains: b\n') },
     { name: 'a key that a parent chart passes on and reads', files: passingOn('paused: true') },
     { name: "SOPS's own block", files: giving('sops: { version: 3.9.0 }') },
     { name: 'a key that only the defaults have', files: giving('replicas: 2') },

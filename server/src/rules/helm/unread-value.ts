@@ -34,7 +34,8 @@ for \`--set\`, outside its dependency's section, or dropped by a newer version o
 
 A key counts as read if any template could read it under any condition, if it lies below something that is passed on whole (\`toYaml\`,
 \`range\`, \`tpl\`), or if it is in the chart's values.yaml or schema. So does \`global\`, a key that holds an anchor, an empty one, and one
-in a file that another chart or a generator also reads. A key that goes to several different charts is reported only if it is like one that they know.
+in a file that another chart or a generator also reads. A key that goes to several different charts is reported only if it is like one that they know and are not given. That includes one that each Application writes
+for itself, from the same value of their parent or the same \`$ARGOCD_\` variable.
 Of an umbrella chart's own values.yaml, the sections of its dependencies are
 checked, and the keys that seem meant for them. Longhorn's chart has rules of its own, and what \`argocd/ignored-chart-value\`
 reports is not repeated.`,
@@ -70,7 +71,9 @@ reports is not repeated.`,
         ? parent.chart === writtenIn && writtenIn.hasTemplates
         : (unit.role !== 'app' && !isCertain(unit, 'values')) || isSharedWithOtherCharts(chart, unread);
       const concernsDependency = meant && parent.chart.dependencies.has(String(meant.path[parent.path.length]));
-      if (needsLikeness && !(writtenIn ? concernsDependency : meant)) continue;
+      // A key that is given as well is not the one that was meant.
+      const isLike = meant && !entryAt(chart.given, ...meant.path);
+      if (needsLikeness && !(writtenIn ? concernsDependency : isLike)) continue;
       yield {
         at: entry.keyOrigin,
         message: `The chart ${parent.chart.name} never reads ${formatPath([...parent.path, entry.key])}, so it has no effect.${meant ? ` ${meant.advice}` : ''}`,

@@ -2,11 +2,12 @@ import { isVendored } from '../../deployment/discovery';
 import type { ChartValues } from '../../deployment/helm/usage/chart-values';
 import { noteReadsInText, ReadNode } from '../../deployment/helm/usage/read-tree';
 import { type ChartUse, isApp, lineageOf, type RenderUnit, type RepositoryModel } from '../../deployment/model';
-import { entriesAt, rawTextAt, search, textsAt } from '../../document/access';
+import { at, entriesAt, rawTextAt, search, textsAt } from '../../document/access';
 import { type Location, locationKey } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
 import { textOf } from '../../document/read';
-import { type Entry, isNull, UNKNOWN_MARK, type Value } from '../../document/value';
+import { type Entry, isNull, type Path, UNKNOWN_MARK, type Value } from '../../document/value';
+import { groupBy } from '../../util/group-by';
 import { lazy, memoize, memoizeByKey } from '../../util/memoize';
 import { nameOf } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
@@ -149,16 +150,35 @@ export function unreadValuesOf(chart: ChartUse): UnreadValue[] {
 }
 
 /** Whether the same text goes to other charts too, as common settings do that a parent hands to all its apps. */
-export function isSharedWithOtherCharts(chart: ChartUse, { entry }: UnreadValue): boolean {
+export function isSharedWithOtherCharts(chart: ChartUse, { entry, parent }: UnreadValue): boolean {
+  const { model } = chart.unit.tree;
+  const takers = takersOf(model, JSON.stringify([...parent.path, entry.key])).get(sourceOf(entry.value, model));
+  if (takers?.some(({ name }) => name !== chart.name)) return true;
   // Each of the parent's templates may write the key itself, and print the same block below it.
   const placesOf = (one: Entry): string[] =>
     [one, ...entriesAt(one.value).slice(0, 1)].map(({ keyOrigin }) => locationKey(keyOrigin));
   const places = placesOf(entry);
   const isGivenIt = (other: ChartUse): boolean =>
     usageOf(other).unread.some((one) => placesOf(one.entry).some((place) => places.includes(place)));
-  return readersOf(chart.unit.tree.model, entry.keyOrigin.file).some(
-    (other) => other.name !== chart.name && isGivenIt(other),
-  );
+  return readersOf(model, entry.keyOrigin.file).some((other) => other.name !== chart.name && isGivenIt(other));
 }
+
+/** Where a value is taken from: a variable of Argo CD's build, or else one place. An equal text elsewhere may be a careless copy. */
+function sourceOf({ origin }: Value, { snapshot }: RepositoryModel): string {
+  const written = snapshot.text(origin.file)?.slice(origin.start, origin.end) ?? '';
+  return /^["']?\$\{?(ARGOCD_\w+)\}?["']?$/.exec(written)?.[1] ?? locationKey(origin);
+}
+
+/** The charts that are given a value at a path, by its source. */
+const takersOf = memoizeByKey((model: RepositoryModel, key: string) => {
+  const path = JSON.parse(key) as Path;
+  const takers = model.units
+    .flatMap(({ charts, isPartial }) => (isPartial ? [] : charts))
+    .flatMap(({ name, given, parent }) => {
+      const value = parent ? undefined : at(given, ...path);
+      return value?.origin.file ? { name, source: sourceOf(value, model) } : [];
+    });
+  return groupBy(takers, ({ source }) => source);
+});
 
 const isSameChart = (a: ChartUse, b: ChartUse): boolean => a.folder !== undefined && a.folder === b.folder;
