@@ -1,4 +1,5 @@
 export { claimMismatchesVolume } from './claim-mismatches-volume';
+export { clusterConflict } from './cluster-conflict';
 export { danglingReference } from './dangling-reference';
 export { exportedMetadata } from './exported-metadata';
 export { immutableFieldChanged } from './immutable-field-changed';

@@ -1,7 +1,4 @@
-import type { Resource } from '../../deployment/model';
-import { readsStandIn } from '../../deployment/sources/location';
-import { bootstrapOf } from '../../semantic/argocd/identities';
-import { nodePortsIn, nodePortsOf } from '../../semantic/node-ports';
+import { claimsOf, rivalOf } from '../../semantic/cluster-claims';
 import { kindAndName } from '../../semantic/wording';
 import { isMentioned } from '../../workspace/scripts';
 import { application, yaml } from '../examples';
@@ -40,7 +37,8 @@ A port outside 30000 to 32767 is only noted, since a cluster may have another ra
   },
 
   *checkResource(resource, context) {
-    for (const { port, at } of nodePortsOf(resource)) {
+    for (const claim of claimsOf(resource, 'nodePort')) {
+      const [port, at] = [Number(claim.claimed), claim.at];
       if (port < 0 || port > 65535)
         yield { at, message: 'No port has this number, so the API server refuses the Service.' };
       else if ((port < 30000 || port > 32767) && !isMentioned(context.snapshot, '[Nn]ode.?[Pp]ort.?[Rr]ange'))
@@ -50,27 +48,16 @@ A port outside 30000 to 32767 is only noted, since a cluster may have another ra
           message:
             'The API server refuses a node port outside 30000 to 32767, unless its --service-node-port-range is wider.',
         };
-      const rival = nodePortsIn(resource.unit.tree)
-        .get(`${resource.owner?.cluster} ${port}`)
-        ?.find((other) => areRivals(resource, other.service));
+      const rival = rivalOf(claim);
       if (!rival) continue;
-      const { owner, namespace } = rival.service;
+      const { owner, namespace } = rival.resource;
       const where = namespace && namespace !== resource.namespace ? ` in ${namespace}` : '';
       yield {
         at,
         severity: owner === resource.owner ? 'error' : 'warning',
-        message: `${kindAndName(rival.service)}${where} asks for the node port ${port} too, so the API server refuses one of the two. Change it, or leave it out.`,
+        message: `${kindAndName(rival.resource)}${where} asks for the node port ${port} too, so the API server refuses one of the two. Change it, or leave it out.`,
         related: [{ at: rival.at, message: 'The same node port' }],
       };
     }
   },
 };
-
-function areRivals(a: Resource, b: Resource): boolean {
-  if (!a.owner || !b.owner || !a.name || !b.name) return false;
-  if (a.name === b.name && (a.namespace === b.namespace || !a.namespace || !b.namespace)) return false;
-  if (a.owner === b.owner) return true;
-  // Each revision may give the Service another port.
-  if (a.unit.tree.isPreview || [...a.owner.sources, ...b.owner.sources].some(readsStandIn)) return false;
-  return a.owner.cluster !== undefined && a.owner.parent === b.owner.parent && bootstrapOf(a) === bootstrapOf(b);
-}
