@@ -8,8 +8,8 @@ import { findings, synclint } from './support';
 
 const BESIDE = { 'helpers/_colour.tpl': '{{ define "colour" }}blue{{ end }}', 'texts/colour.txt': 'blue' };
 
-function rulesWith(action: string, links: Record<string, string>) {
-  const folder = inFolder(web(configMap(action), { more: BESIDE }));
+function rulesWith(action: string, links: Record<string, string>, more = {}) {
+  const folder = inFolder(web(configMap(action), { more: { ...BESIDE, ...more } }));
   for (const [link, target] of Object.entries(links)) symlinkSync(target, join(folder, link));
   return findings(folder).map(({ rule }) => rule);
 }
@@ -23,6 +23,28 @@ it.each([
 ])('follows a link to a folder for %s', (action, links) => {
   expect(rulesWith(action, {})).toEqual(['helm/template-fails']);
   expect(rulesWith(action, links)).not.toContain('helm/template-fails');
+});
+
+const IN_DOCS = { 'web/docs/a.txt': '' };
+
+it.each([
+  ['beside its templates', 'web/LICENSE', {}],
+  ['among them', 'web/templates/a.yaml', {}],
+  ['that .helmignore names', 'web/LICENSE', { 'web/.helmignore': 'LICENSE' }],
+  ['in a folder', 'web/docs/LICENSE', IN_DOCS],
+])("reports a chart's link to nothing %s", (_, link, more) => {
+  expect(rulesWith('blue', { [link]: '../gone' }, more)).toEqual(['helm/invalid-chart']);
+});
+
+it.each([
+  ['to a file', 'web/LICENSE', '../texts/colour.txt', {}],
+  ['in a folder that .helmignore names', 'web/docs/LICENSE', '../gone', { ...IN_DOCS, 'web/.helmignore': 'docs/' }],
+  ['that Git ignores', 'web/result', '../gone', { '.gitignore': 'result' }],
+  ['into a submodule', 'web/LICENSE', '../lib/LICENSE', { '.gitmodules': '[submodule "lib"]\n  path = lib\n' }],
+  ['outside the chart', 'texts/LICENSE', '../gone', {}],
+  ['in a plain directory, which Argo CD skips', 'apps/old.yaml', '../gone', { 'root.yaml': application('apps') }],
+])('says nothing of a link %s', (_, link, target, more) => {
+  expect(rulesWith('blue', { [link]: target }, more)).toEqual([]);
 });
 
 it('comes to an end in links that lead back', () => {

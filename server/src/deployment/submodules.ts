@@ -18,7 +18,7 @@ export function unfetchedSubmodules(snapshot: Snapshot, root = ''): readonly str
   return snapshot.ask(unfetched, root);
 }
 
-function submodulesHiding(snapshot: Snapshot, path: string, recurse = false): string[] {
+export function submodulesHiding(snapshot: Snapshot, path: string, recurse = false): string[] {
   return unfetchedSubmodules(snapshot, rootOf(path)).filter(
     (folder) => isInside(path, folder) || (recurse && isInside(folder, path)),
   );

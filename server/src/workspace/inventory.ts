@@ -120,6 +120,19 @@ export function linksOutOfRepository(snapshot: Snapshot): readonly string[] {
   return links.flatMap(({ path, to }) => (to === undefined && isTracked(snapshot, path) ? path : []));
 }
 
+/** The links below a folder that Argo CD would get, and that lead to a place in the repository where nothing is. */
+export function danglingLinksIn(snapshot: Snapshot, folder: string): Required<Link>[] {
+  const isInGit = (path: string): boolean =>
+    isTracked(snapshot, path) || (!isTracked(snapshot, '') && !isIgnoredByGit(snapshot, path));
+  return snapshot
+    .ask(linksIn, folder)
+    .flatMap(({ path, to }) =>
+      to !== undefined && snapshot.kindOf(path) !== 'folder' && !snapshot.file(path) && isInGit(path)
+        ? { path, to }
+        : [],
+    );
+}
+
 /** How many links are followed, one within another. */
 export const MAX_LINKS = 3;
 

@@ -1,11 +1,12 @@
 import { HELM_FILE_BYTES, type HelmVersion, isHelmFrom } from '../../catalog/helm';
 import { fileStart, type Location } from '../../document/origin';
 import { matchesGlob, PATH_GLOB } from '../../util/glob';
-import { isIgnoredByGit, MAX_LINKS, traitsOf } from '../../workspace/inventory';
-import { joinPath, nameOf, relativeTo } from '../../workspace/paths';
+import { danglingLinksIn, isIgnoredByGit, MAX_LINKS, traitsOf } from '../../workspace/inventory';
+import { foldersAbove, joinPath, nameOf, relativeTo } from '../../workspace/paths';
 import { type Query, sameJson } from '../../workspace/snapshot';
 import { filesIn } from '../directory';
 import type { FailureDetails } from '../failure';
+import { submodulesHiding } from '../submodules';
 import { ARCHIVE_SUFFIX } from './archive';
 import { type Chart, CHART_FILE } from './chart';
 
@@ -91,6 +92,18 @@ export function* fileFailures(chart: Chart, helm: HelmVersion | undefined): Gene
       };
   }
   if (rules.some(({ pattern }) => pattern.startsWith('!'))) return;
+  const isIgnored = ignorerOf(chart);
+  for (const { path, to } of danglingLinksIn(chart.files, chart.folder)) {
+    // Helm follows a link before it asks whether that is ignored.
+    const isSkipped = foldersAbove(path).some((above) => above.length > chart.folder.length && isIgnored(above, true));
+    if (!isSkipped && submodulesHiding(chart.files, to).length === 0)
+      yield {
+        at: fileStart(joinPath(chart.folder, CHART_FILE)),
+        problem: `${relativeTo(chart.folder, path)} is a link to ${to}, which does not exist`,
+        error: 'error evaluating symlink',
+        advice: 'Correct the link, or remove it.',
+      };
+  }
   const limitsSize = isHelmFrom(helm, '3.17.3');
   for (const file of limitsSize === false ? [] : chart.files.ask(oversizedIn, chart))
     yield {

@@ -40,6 +40,7 @@ export const invalidChart: Rule = {
 | A pattern there that leaves out \`Chart.yaml\`, as \`!README.md\` does | \`Chart.yaml file is missing\` |
 | A file in \`charts/\` that is no archive | \`error unpacking subchart README.md in web: Chart.yaml file is missing\` |
 | A file of over 5 MiB, from Argo CD 3.1, unless the repository uses Git LFS; a warning where its version is not known | \`chart file "crds.yaml" is larger than the maximum file size 5242880\` |
+| A symbolic link to nothing, unless its folder is in \`.helmignore\` | \`error evaluating symlink\` |
 | One name or alias twice | \`more than one dependency with name or alias\` |
 | A dot or space in an alias | \`dependency has disallowed characters in the alias\` |
 | A dependency with no repository that is not in \`charts/\` | \`found in Chart.yaml, but missing in charts/ directory\` |

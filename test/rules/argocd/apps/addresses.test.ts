@@ -56,6 +56,8 @@ testRule('argocd/invalid-source', {
     })),
     { name: "the chart's version as Helm's", files: helm(CHART, 'version: «1.0.0»') },
     { name: 'Helm 4 before it came', files: { ...helm(CHART, 'version: «v4»'), ...versions({ argocd: '3.4.0' }) } },
+    { name: 'a word as the version of Kubernetes', files: helm(CHART, 'kubeVersion: «latest»') },
+    { name: 'a range as the version of Kubernetes', files: helm(CHART, 'kubeVersion: «">=1.30"»') },
     { name: 'values above the repository', files: helm(LOCAL, 'valueFiles: [«../../../a.yaml»]') },
     {
       name: 'values beside a remote chart, even if they may be missing',
@@ -94,6 +96,10 @@ testRule('argocd/invalid-source', {
       name: 'an allowed scheme',
       files: { ...settings('helm.valuesFileSchemes: secrets'), ...helm(CHART, 'valueFiles: [secrets://a.yaml]') },
     },
+    ...['v1.30.2-gke.1', '"1.30+"', '""', '${KUBE_VERSION}'].map((version) => ({
+      name: `the Kubernetes version ${version}`,
+      files: helm(CHART, `kubeVersion: ${version}`),
+    })),
     {
       name: 'the Helm of a source that is only a ref',
       files: withSources(CHART, `${HERE}\nref: values\nhelm: { version: v2 }`),

@@ -55,9 +55,13 @@ testRule('argocd/appset-invalid-generator', {
   hits: [
     { name: 'a glob as a filter', files: filtered('«"*-preview"»') },
     { name: 'a git generator that selects nothing', files: generating(`«git»:\n    ${HERE}\n    revision: HEAD`) },
+    { name: 'an scmProvider without a provider', files: generating('«scmProvider»: { cloneProtocol: ssh }') },
+    { name: 'a pullRequest with only filters', files: generating('«pullRequest»: { filters: [{ branchMatch: a }] }') },
   ],
   misses: [
     { name: 'a regular expression as a filter', files: filtered('".*-preview"') },
+    { name: 'an scmProvider with a provider', files: generating('scmProvider: { gitea: { owner: a, api: b } }') },
+    { name: 'a misspelt provider', files: generating('pullRequest: { githb: { owner: a, repo: b } }') },
     {
       name: 'misspelt directories',
       files: generating(`git:\n    ${HERE}\n    revision: HEAD\n    directory: [{ path: a }]`),

@@ -1,12 +1,16 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
+import { FORMATS } from '../../../catalog/schemas';
 import { APPLICATION, APPLICATION_SET } from '../../../deployment/kinds';
+import type { App, Resource } from '../../../deployment/model';
 import { APP_SYNC_OPTIONS, hasAppOption } from '../../../deployment/sync/options';
 import { at, entriesAt, keyOriginAt, select, textAt, textsAt } from '../../../document/access';
+import { isPlaceholder } from '../../../document/placeholder';
+import { UNKNOWN_MARK, type Value } from '../../../document/value';
 import { isCertain } from '../../../semantic/certainty';
 import { parseDuration } from '../../../util/duration';
 import { application } from '../../examples';
 import { append, judgementFix } from '../../fix';
-import type { Rule } from '../../rule';
+import type { Problem, Rule } from '../../rule';
 import { WEB } from '../support/examples/apps';
 import { quoted } from '../support/respelling';
 
@@ -46,7 +50,8 @@ export const ineffectiveSyncPolicy: Rule = {
     summary:
       "A part of an Application's `syncPolicy`, or of an ApplicationSet's `strategy`, is accepted and does not work.",
     symptoms: ['failed to retry: unable to parse … as a duration'],
-    why: `\`managedNamespaceMetadata\` is read only along with \`CreateNamespace=true\`. A retry's backoff is a number of seconds or a Go duration,
+    why: `\`managedNamespaceMetadata\` is read only along with \`CreateNamespace=true\`. An invalid label or annotation key, or label value, in it then
+fails the sync. That is an error if the app is fully rendered, and so known to have no manifest of that namespace. A retry's backoff is a number of seconds or a Go duration,
 which has no days. A strategy is exactly \`RollingSync\` or \`AllAtOnce\`, and its steps know only the operators \`In\` and \`NotIn\`.`,
     fix: 'Adds `CreateNamespace=true`. The labels and annotations then reach the namespace.',
     bad: { ...WEB, 'apps/web.yaml': managing('') },
@@ -69,6 +74,7 @@ which has no days. A strategy is exactly \`RollingSync\` or \`AllAtOnce\`, and i
   *checkApp(app) {
     const { resource } = app;
     const managed = at(resource.value, ...MANAGED);
+    if (managed && hasAppOption(app, CREATE)) yield* refusedMetadata(managed, app);
     const saysSomething = ['labels', 'annotations'].some((map) => entriesAt(managed, map).length > 0);
     if (!saysSomething || hasAppOption(app, CREATE) !== false || !isCertain(resource, 'values')) return;
     // A misspelt option is for argocd/ignored-sync-option.
@@ -83,3 +89,26 @@ which has no days. A strategy is exactly \`RollingSync\` or \`AllAtOnce\`, and i
     };
   },
 };
+
+function* refusedMetadata(managed: Value, app: App): Generator<Problem> {
+  const problems = ['label', 'annotation'].flatMap((noun) =>
+    entriesAt(managed, `${noun}s`).flatMap(({ key, keyOrigin, value }) =>
+      [
+        { what: `${noun}'s key`, text: key, at: keyOrigin, format: FORMATS[`${noun}-key`] },
+        { what: `${noun}'s value`, text: textAt(value) ?? '', at: value.origin, format: FORMATS[`${noun}-value`] },
+      ].filter(({ text, at, format }) => format?.test(text) === false && !at.maybe && !isOpen(text)),
+    ),
+  );
+  // Argo CD applies the app's own manifest of the namespace instead.
+  const isOwn = ({ type, name }: Resource): boolean =>
+    type === 'Namespace' && (name ?? app.namespace) === app.namespace;
+  if (problems.length === 0 || !app.namespace || app.resources.some(isOwn)) return;
+  for (const { what, at, format } of problems)
+    yield {
+      at,
+      severity: app.incomplete.length === 0 ? 'error' : 'warning',
+      message: `This ${what} must ${format?.demand}, or the API server refuses the namespace and the sync fails.`,
+    };
+}
+
+const isOpen = (text: string): boolean => isPlaceholder(text) || text.includes('{{') || text.includes(UNKNOWN_MARK);

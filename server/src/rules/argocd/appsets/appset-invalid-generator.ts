@@ -37,14 +37,19 @@ export const appsetInvalidGenerator: Rule = {
   docs: {
     summary:
       'A generator has the wrong number of children, elements, files or a selector that it cannot use, or parts that clash.',
-    symptoms: ['found duplicate key', 'unable to process file … unable to parse file', 'error parsing label selector'],
+    symptoms: [
+      'found duplicate key',
+      'unable to process file … unable to parse file',
+      'error parsing label selector',
+      'provider implementation configured',
+    ],
     why: `The CRD accepts it and the controller fails. \`matrix\` takes exactly two generators; \`merge\` takes two or more and at least one of
 \`mergeKeys\`, by which each child's elements must differ. They nest once, and each child item holds one generator. Without \`goTemplate\` the
 values of a list element are strings, apart from a \`values\` map of strings, and the two children of a \`matrix\` cannot give one parameter different
 values, as two git generators do with \`path\`. With it, a merge key is not looked up through dots, which is a warning. So are \`files\` beside
 \`directories\` in a git generator, which are ignored. Each file that a git generator selects, whatever its name, must hold a map or a list of
 maps. A selector's operator is \`In\` or \`NotIn\` with values, or \`Exists\` or \`DoesNotExist\` without. A git generator needs \`directories\` or
-\`files\`, and a filter such as \`branchMatch\` is a regular expression of Go.`,
+\`files\`, \`scmProvider\` and \`pullRequest\` need a provider, and a filter such as \`branchMatch\` is a regular expression of Go.`,
     fix: 'Quotes a number or boolean in a list element, or removes ignored `files`.',
     bad: applicationSet({ generators: `- matrix:\n    generators:\n      ${LIST.replaceAll('\n', '\n      ')}` }),
     good: applicationSet(),
@@ -97,8 +102,20 @@ function* inItem(item: Value, place: Place): Generator<Problem> {
 function* inSettings({ key, keyOrigin, value }: Entry): Generator<Problem> {
   const selectsNothing = ['directories', 'files'].every((list) => isAbsent(value, list));
   // A misspelt field is for the schema rules.
-  if (key === 'git' && selectsNothing && isPresent(value, 'repoURL') && !entriesAt(value).some(holdsPaths))
+  if (key === 'git' && selectsNothing && isPresent(value, 'repoURL') && !entriesAt(value).some(isNested))
     yield { at: keyOrigin, message: `A git generator needs directories or files, ${FAILS}.`, restsOnAbsence: true };
+  const isProvider = (one: Entry): boolean => isNested(one) && !['filters', 'template', 'values'].includes(one.key);
+  if (
+    /^(?:scmProvider|pullRequest)$/.test(key) &&
+    value.kind === 'map' &&
+    !value.open &&
+    !entriesAt(value).some(isProvider)
+  )
+    yield {
+      at: keyOrigin,
+      message: `${key} needs a provider, such as github or gitlab, ${FAILS}.`,
+      restsOnAbsence: true,
+    };
   for (const { path, value: filter } of select(value, 'filters.*.*')) {
     const pattern = String(path.at(-1)).endsWith('Match') ? textAt(filter) : undefined;
     if (pattern && pattern.length < MAX_PATTERN && !pattern.includes('{{') && !compileRegex(pattern))
@@ -109,7 +126,7 @@ function* inSettings({ key, keyOrigin, value }: Entry): Generator<Problem> {
   }
 }
 
-const holdsPaths = ({ value }: Entry): boolean => value.kind !== 'scalar';
+const isNested = ({ value }: Entry): boolean => value.kind !== 'scalar';
 
 function* inGit({ value }: Entry, { resource, path }: Place): Generator<Problem> {
   const has = (field: string): boolean => itemsAt(value, field).some(({ origin }) => !origin.maybe);

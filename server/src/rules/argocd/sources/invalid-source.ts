@@ -34,6 +34,7 @@ export const invalidSource: Rule = {
       'app path is absolute',
       'unable to resolve … to a commit SHA',
       'version … is not supported',
+      'could not parse kubernetes version',
       'resolved to outside repository root',
       'exceeded max combined manifest file size',
       'repository contains out-of-bounds symlinks',
@@ -45,7 +46,8 @@ export const invalidSource: Rule = {
 So is a revision of this repository that Git lacks, where it has one that is a typo away, differs by a leading \`v\`, or is \`main\` for \`master\`
 or the reverse. Nothing is said of that in a shallow or single-branch clone.
 
-An address of Git needs a scheme or a user, and after a scheme a colon starts the port. \`helm.version\` is the major version of Helm, and not the chart's.
+An address of Git needs a scheme or a user, and after a scheme a colon starts the port. \`helm.version\` is the major version of Helm, and not the chart's;
+\`helm.kubeVersion\` is one version, and no range or word.
 A values file must lie inside the repository, or inside the chart if that is a remote one. Where the repository holds argocd-cm, that must register
 a \`kustomize.version\` and allow a scheme such as \`secrets://\`, or it is a warning. And Argo CD reads nothing from a repository in which
 any symbolic link is absolute or leads out of it; that is a warning, unless a file here names \`reposerver.allow.oob.symlinks\`.

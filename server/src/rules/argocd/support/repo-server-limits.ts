@@ -13,7 +13,9 @@ import { quoted } from './respelling';
 export function refusedByRepoServer(source: Source, app: App): Problem | undefined {
   // A source that is only a ref renders nothing.
   if (isBlank(source.value, 'path') && isBlank(source.value, 'chart')) return undefined;
-  return unsupportedHelm(source) ?? valuesOutOfReach(source) ?? lackingSetting(source, app);
+  return (
+    unsupportedHelm(source) ?? unreadableKubeVersion(source) ?? valuesOutOfReach(source) ?? lackingSetting(source, app)
+  );
 }
 
 function unsupportedHelm({ merged }: Source): Problem | undefined {
@@ -25,6 +27,17 @@ function unsupportedHelm({ merged }: Source): Problem | undefined {
     message: `helm.version chooses a major version of Helm, and Argo CD has no ${quoted(text)}, so rendering fails. Leave it out; a chart's version goes in targetRevision.`,
     inVersions: text === 'v4' ? { argocd: { before: '3.5' } } : undefined,
     restsOn: { component: 'argocd', facts: 'behaviour' },
+  };
+}
+
+/** Versions of Argo CD and Helm differ on what may follow the first number. */
+function unreadableKubeVersion({ merged }: Source): Problem | undefined {
+  const version = at(merged, 'helm', 'kubeVersion');
+  const text = textAt(version);
+  if (!version || !text || /^\s*v?\d|\{\{/.test(text)) return undefined;
+  return {
+    at: version.origin,
+    message: `helm.kubeVersion takes one version such as 1.31.0, and ${quoted(text)} is none, so rendering fails. Leave it out to use the cluster's.`,
   };
 }
 
