@@ -28,12 +28,25 @@ testRule('kustomize/build-fails', {
       name: 'an annotation that it repeats, forcing only labels',
       files: overriding('commonAnnotations: { «a»: b }, forceCommonLabels: true', 'commonAnnotations: { a: c }'),
     },
+    {
+      name: 'labels for templates that are for selectors too',
+      files: overriding('commonLabels: { a: b }, «labelIncludeTemplates»: true'),
+    },
+    {
+      name: 'a failure beside components that may be missing',
+      files: overriding('images: [«web»], components: [../gone], ignoreMissingComponents: true'),
+      severity: 'error',
+    },
     { name: 'a chart without values', files: charted('«name»: db') },
   ],
   misses: [
     ...BUILD_CASES.misses,
     ...REPLACEMENT_CASES.misses,
     { name: 'every form of image', files: overriding('images: [a:1, b=c, d@sha256:0, $ARGOCD_ENV_IMAGE]') },
+    {
+      name: 'labels for templates alone',
+      files: overriding('commonLabels: { a: b }, labelIncludeTemplates: true, labelWithoutSelector: true'),
+    },
     { name: 'a forced label', files: overriding('commonLabels: { env: prod }, forceCommonLabels: true', LABELLED) },
     { name: 'a label that goes beside labels', files: overriding('commonLabels: { env: prod }', PAIRED) },
     {
@@ -179,4 +192,9 @@ describe('a kustomization that fails', () => {
       /sunshine|12345678/,
     );
   });
+});
+
+it('ignoreMissingComponents excuses a missing component, and no other missing path', () => {
+  const files = overriding('components: [../gone], patches: [{ path: lost.yaml }], ignoreMissingComponents: true');
+  expect(check(files, { only: ['argocd/missing-path'] }).map(({ text }) => text)).toEqual(['lost.yaml']);
 });

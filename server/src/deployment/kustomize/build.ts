@@ -1,9 +1,8 @@
-import { at, entryAt, flagAt, itemsAt, spellingAt, textAt, textOr } from '../../document/access';
+import { at, entryAt, itemsAt, spellingAt, textAt, textOr } from '../../document/access';
 import { opened, setIn } from '../../document/update';
 import { isNull, type Mapping, type Value } from '../../document/value';
 import { asGoReads, documentsOf } from '../../workspace/documents';
 import { query, type Snapshot } from '../../workspace/snapshot';
-import type { Gap } from '../gaps';
 import { Rendered } from '../rendered';
 import { Accumulator, type Layer } from './accumulator';
 import { configurationConflicts, labelConflicts } from './field-spec-conflicts';
@@ -14,7 +13,7 @@ import { type Item, itemOf } from './item';
 import { foldersReachedFrom, isRemote, kustomizationIn, MAX_FOLDERS } from './kustomization';
 import { configurationFailures, kustomizationFailures, topFailures } from './kustomization-checks';
 import { settleNames } from './name-references';
-import { areInDoubt, edited, overrideFailures } from './overrides';
+import { areInDoubt, edited, overrideFailures, withoutMissingComponents } from './overrides';
 import { applyPatches } from './patches';
 import { applyReplacements } from './replacements';
 import { repeatFailure, resourceFailure } from './resource-checks';
@@ -51,21 +50,19 @@ const resourceFile = query((snapshot, file): Layer => {
 });
 
 /** What `kustomize build` gives for a folder, with the overrides of an Application's `kustomize` block. */
-export function renderKustomization(snapshot: Snapshot, folder: string, overrides?: Value): Rendered {
-  if (overrides?.kind !== 'map' || overrides.entries.size === 0) return snapshot.ask(finished, folder);
+export function renderKustomization(snapshot: Snapshot, folder: string, given?: Value): Rendered {
+  if (given?.kind !== 'map' || given.entries.size === 0) return snapshot.ask(finished, folder);
+  const overrides = withoutMissingComponents(snapshot, folder, given);
   const build = new Accumulator(snapshot, folder);
   const kustomization = kustomizationIn(snapshot, folder)?.value;
   build.hasUnknownOverrides = areInDoubt(overrides);
   applyFolder(build, folder, { left: MAX_FOLDERS }, overrides);
   for (const { isCertain, ...failure } of overrideFailures(overrides, kustomization)) build.fail(failure, isCertain);
   const rendered = settled(snapshot, folder, build.result());
-  // Another version of kustomize may accept more, and Argo CD may leave a component out.
-  const isInDoubt = ({ failure }: Gap): boolean =>
-    failure !== undefined &&
-    (!!at(overrides, 'version') ||
-      (failure.cause === 'build' && flagAt(overrides, 'ignoreMissingComponents') !== false));
-  for (const [index, one] of rendered.incomplete.entries())
-    if (isInDoubt(one)) rendered.incomplete[index] = { ...one, fails: false };
+  // Another version of kustomize may accept more.
+  if (at(overrides, 'version'))
+    for (const [index, one] of rendered.incomplete.entries())
+      if (one.failure) rendered.incomplete[index] = { ...one, fails: false };
   return rendered;
 }
 

@@ -1,12 +1,26 @@
 import { at, entriesAt, entryAt, flagAt, isBlank, itemsAt, rawTextAt, search, textAt } from '../../document/access';
 import { setIn, withEntry } from '../../document/update';
 import { isFullyKnown, list, type Mapping, mapping, record, scalar, type Value } from '../../document/value';
+import { resolvePath } from '../../workspace/paths';
+import type { Snapshot } from '../../workspace/snapshot';
 import type { FailureDetails } from '../failure';
+import { submodulesHiding } from '../submodules';
 import { imageNameOf } from './transformers';
 
 /** Argo CD fills in variables such as $ARGOCD_APP_REVISION. */
 export const areInDoubt = (overrides: Value): boolean =>
   !isFullyKnown(overrides) || search(overrides, (value) => rawTextAt(value)?.includes('$')).length > 0;
+
+export function withoutMissingComponents(snapshot: Snapshot, folder: string, overrides: Mapping): Mapping {
+  const components = at(overrides, 'components');
+  if (components?.kind !== 'list' || flagAt(overrides, 'ignoreMissingComponents') === false) return overrides;
+  const mayExist = (item: Value): boolean => {
+    const name = textAt(item);
+    const path = name === undefined ? undefined : resolvePath(folder, name);
+    return path === undefined || snapshot.kindOf(path) !== undefined || submodulesHiding(snapshot, path).length > 0;
+  };
+  return setIn(overrides, ['components'], { ...components, items: components.items.filter(mayExist) });
+}
 
 /** A kustomization as Argo CD leaves it, having written an Application's `kustomize` block into it. */
 export function edited(kustomization: Value, overrides: Mapping): Mapping {
@@ -65,6 +79,14 @@ export function* overrideFailures(
       yield { at: count.origin, problem: 'count must be a whole number', error: 'expected integer value for count' };
 
   const withoutSelector = flagAt(overrides, 'labelWithoutSelector');
+  const includesTemplates = entryAt(overrides, 'labelIncludeTemplates');
+  if (flagAt(includesTemplates?.value) && withoutSelector === false && entriesAt(overrides, 'commonLabels').length > 0)
+    yield {
+      at: includesTemplates?.keyOrigin ?? overrides.origin,
+      problem: 'labelIncludeTemplates needs labelWithoutSelector',
+      error: '--without-selector flag must be specified for --include-templates to work',
+      advice: 'Set that too, or remove this: labels for selectors reach the templates anyway.',
+    };
   const set = itemsAt(kustomization, 'labels').find(
     (one) =>
       flagAt(one, 'includeSelectors') === false &&

@@ -195,7 +195,9 @@ const IMAGE = /^(.+?)(?::([^:/@]+))?(?:@(.+))?$/;
 
 /** The image that an entry of a kustomization or of an Application is for. */
 export const imageNameOf = (entry: Value): string | undefined =>
-  IMAGE.exec(rawTextAt(entry)?.split('=')[0] ?? '')?.[1] ?? rawTextAt(entry, 'name');
+  /^[^=]+(?==)/.exec(rawTextAt(entry) ?? '')?.[0] ??
+  IMAGE.exec(rawTextAt(entry) ?? '')?.[1] ??
+  rawTextAt(entry, 'name');
 
 export function applyImages(build: Accumulator, images: Value | undefined): void {
   for (const wanted of itemsAt(images)) {

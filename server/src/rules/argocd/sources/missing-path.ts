@@ -74,15 +74,14 @@ source has; any other starts at the chart's folder. A glob among them has to mat
       if (isInstruction(missing.path)) continue;
       const root = rootOf(missing.path);
       if (root !== '') {
-        if (isUpToDate(snapshot, root) && !mayBeLeftOut(missing, unit)) yield* inOtherRoot(missing, unit, snapshot);
+        if (isUpToDate(snapshot, root)) yield* inOtherRoot(missing, unit, snapshot);
         continue;
       }
       const path = resolvePath('', missing.path);
       // A source outside the repository is for argocd/invalid-source.
       if (path === undefined ? missing.role === 'source' : isInSubmodule(snapshot, path)) continue;
       const problem = isApp(unit) ? inApplication(missing, unit, snapshot) : undefined;
-      if (problem) yield problem;
-      else if (!mayBeLeftOut(missing, unit)) yield inKustomization(missing, unit, snapshot);
+      yield problem ?? inKustomization(missing, unit, snapshot);
     }
   },
 };
@@ -142,14 +141,6 @@ function isExampleForAFork({ resource, sources, tree }: App): boolean {
 function mayBeMiscomputed({ at }: MissingPath, unit: RenderUnit, snapshot: Snapshot): boolean {
   const isComputed = at.layout === 'derived' || snapshot.text(at.file)?.slice(at.start, at.end).includes('{{') === true;
   return !isDeployed(unit) ? isComputed || at.via !== undefined : isComputed && unit.tree.profile === 'values.yaml';
-}
-
-function mayBeLeftOut({ role }: MissingPath, unit: RenderUnit): boolean {
-  return (
-    role === 'kustomize' &&
-    isApp(unit) &&
-    unit.sources.some(({ merged }) => flagAt(merged, 'kustomize', 'ignoreMissingComponents') !== false)
-  );
 }
 
 function inApplication({ role, path, at }: MissingPath, app: App, snapshot: Snapshot): Problem | undefined {
