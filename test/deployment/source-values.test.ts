@@ -38,6 +38,14 @@ describe('a Helm parameter', () => {
     },
   );
 
+  it('fills a list with nulls up to its index, in whichever order the items come', () => {
+    const parameters = [
+      { name: 'a[2].b', value: 'x' },
+      { name: 'a[0]', value: 'y' },
+    ];
+    expect(valuesOf({ parameters })).toEqual({ a: ['y', null, { b: 'x' }] });
+  });
+
   it('with forceString beats a later one without, and keeps the items of a list as text', () => {
     const parameters = [
       { name: 'a', value: '{1,true}', forceString: true },

@@ -1,4 +1,14 @@
-import { at, entryAt, flagAt, formatPath, itemsAt, rawTextAt, spellingAt, textAt } from '../../document/access';
+import {
+  at,
+  entryAt,
+  flagAt,
+  formatPath,
+  isClosed,
+  itemsAt,
+  rawTextAt,
+  spellingAt,
+  textAt,
+} from '../../document/access';
 import { derivedFrom, type Origin } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
 import { opened, setIn } from '../../document/update';
@@ -21,7 +31,23 @@ export function withParameters(values: Mapping, parameters: Value | undefined): 
     const path = parseSetPath(textAt(name));
     if (!name || !path) return name ? layer(result, opened(mapping())) : result;
     const value = parameterValue(parameter);
-    return setIn(result, path, parameter.origin.maybe ? unknown(value.origin) : value, derivedFrom(name.origin));
+    return setIn(
+      padded(result, path, derivedFrom(name.origin)),
+      path,
+      parameter.origin.maybe ? unknown(value.origin) : value,
+      derivedFrom(name.origin),
+    );
+  }, values);
+}
+
+/** Helm fills a list with nulls up to the index that a parameter names. */
+function padded(values: Mapping, path: Path, origin: Origin): Mapping {
+  return path.reduce<Mapping>((result, step, depth) => {
+    const above = at(result, ...path.slice(0, depth));
+    const items = itemsAt(above);
+    if (typeof step !== 'number' || items.length >= step || !isClosed(above)) return result;
+    const nulls = Array.from({ length: step - items.length }, () => scalar(null, origin));
+    return setIn(result, path.slice(0, depth), list([...items, ...nulls], above?.origin ?? origin), origin);
   }, values);
 }
 
