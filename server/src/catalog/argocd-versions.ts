@@ -1,6 +1,6 @@
 import facts from '../../../schemas/argocd-releases.json';
 import { isPast, knownUpTo, type ResolvedVersion, resolveVersion } from './floating';
-import { isInRange, parseVersion, type VersionRange } from './version';
+import { isInRange, parseVersion, type Version, type VersionRange } from './version';
 
 /** The kinds that Argo CD applies first within a wave, in order. All others follow. */
 export const KIND_ORDER: readonly string[] = facts.kindOrder;
@@ -15,6 +15,12 @@ export function argoVersionOfChart(text: string): ResolvedVersion | undefined {
     Object.entries(facts.chartToApp).findLast(([since]) => isInRange(chart.version, { since })) ?? [];
   const version = parseVersion(app);
   return version && { ...chart, version, orNewer: isPast(chart, CHARTS) };
+}
+
+/** The Kubernetes whose schema is compiled into a version of Argo CD. */
+export function compiledSchemaOf(argocd: Version): Version | undefined {
+  const [, schema = ''] = Object.entries(facts.staticSchema).findLast(([since]) => isInRange(argocd, { since })) ?? [];
+  return parseVersion(schema);
 }
 
 /** A field that Kubernetes fills in by itself, and that the schema built into older Argo CD versions lacks. */

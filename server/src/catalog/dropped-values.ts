@@ -20,6 +20,13 @@ export const DROPPED_VALUES: Readonly<Record<string, DroppedValues>> = {
   'apiregistration.k8s.io/APIService': { 'spec.insecureSkipTLSVerify': false },
 };
 
+/** The API server keeps the rest of a custom resource as it is written. */
+export const DROPPED_IN_CUSTOM_KINDS: DroppedValues = {
+  'metadata.labels': {},
+  'metadata.annotations': {},
+  'metadata.finalizers': [],
+};
+
 /** At any depth of a CRD's schema. */
 export const DROPPED_IN_SCHEMAS: DroppedValues = {
   description: '',

@@ -12,6 +12,8 @@ const repository = (inVersions, app = {}, manifest = workload('Deployment', 'gat
   'gateway/manifest.yaml': manifest,
 });
 const MARKED = { syncOptions: [`«${APPLY}»`] };
+const profiled = (key = 'appArmorProfile') =>
+  workload('Deployment', 'gateway', { pod: `securityContext:\n  ${key}: { type: RuntimeDefault }` });
 
 testRule('argocd/schema-older-than-cluster', {
   hits: [
@@ -32,8 +34,24 @@ testRule('argocd/schema-older-than-cluster', {
       severity: 'warning',
       fixes: [{ title: /ServerSideDiff/, has: { [APP]: 'IncludeMutationWebhook=true,ServerSideDiff=true' } }],
     },
+    {
+      name: 'a field that a manifest sets',
+      files: repository({ argocd: '2.12', kubernetes: '1.31' }, {}, profiled('«appArmorProfile»')),
+      severity: 'error',
+      fixes: [{ title: /ServerSideDiff/ }],
+    },
   ],
   misses: [
+    { name: 'a field that it knows', files: repository({ argocd: '2.13', kubernetes: '1.31' }, {}, profiled()) },
+    {
+      name: 'a field that the cluster lacks too',
+      files: repository({ argocd: '2.12', kubernetes: '1.29' }, {}, profiled()),
+    },
+    { name: 'a new field and no known Argo CD', files: repository({ kubernetes: '1.31' }, {}, profiled()) },
+    {
+      name: 'a new field under client-side apply',
+      files: repository({ argocd: '2.12', kubernetes: '1.31' }, { syncOptions: [] }, profiled()),
+    },
     { name: 'an Argo CD that knows the field', files: repository({ ...OLD, argocd: '3.1' }) },
     { name: 'a cluster that does not set it', files: repository({ ...OLD, kubernetes: '1.32' }) },
     { name: 'releases that are not known', files: repository({ eso: '1.0' }) },

@@ -1,4 +1,5 @@
 import type { App, Resource } from '../../deployment/model';
+import { trackingMethodOf } from '../../deployment/sync/tracking';
 import { isIgnored, mayIgnoreManagers } from '../../deployment/sync/ignore-rules';
 import { annotationItems, annotationPath, COMPARE_OPTIONS, SYNC_OPTIONS } from '../../deployment/sync/options';
 import { isCompared } from '../../deployment/sync/order';
@@ -10,7 +11,7 @@ import { targetsOf } from '../../semantic/eso/targets';
 import { theApp } from '../../semantic/wording';
 import { application, coreObject, versions } from '../examples';
 import { type Fix, set, unsafeFix } from '../fix';
-import type { Rule, RuleContext } from '../rule';
+import type { Rule } from '../rule';
 import { secretFrom } from './support/examples';
 
 const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
@@ -39,13 +40,13 @@ Nothing is said unless the repository holds Argo CD's configuration, or where \`
     references: ['https://argo-cd.readthedocs.io/en/stable/user-guide/resource_tracking/'],
   },
 
-  *checkResource(resource, context) {
+  *checkResource(resource) {
     const { owner } = resource;
     const policy = specAt(resource, 'target', 'creationPolicy');
     const [target] = targetsOf(resource);
     if (!owner || !policy || !target?.name || creationPolicyOf(resource) === 'Owner' || !copiesMetadata(resource))
       return;
-    const method = trackingMethodOf(owner, context);
+    const method = trackingMethodOf(owner);
     const declared = manifestOfTarget(target);
     const place = { at: policy.origin, restsOnAbsence: true, fixes: [stopCopying(resource)] };
     const advice = 'Add a template, even an empty one, to stop the copying.';
@@ -73,13 +74,6 @@ function copiesMetadata(resource: Resource): boolean {
     isAbsent(resource.value, ...templatePathOf(resource)) &&
     isCertain(resource, 'fields')
   );
-}
-
-function trackingMethodOf({ tree: { argoSettings } }: App, { versions }: RuleContext): string | undefined {
-  const isNewDefault = versions.isWithin('argocd', { since: '3.0' });
-  const method = argoSettings.found ? textOr('', argoSettings.cm, 'application.resourceTrackingMethod') : undefined;
-  if (method !== '') return method;
-  return isNewDefault === undefined ? undefined : isNewDefault ? 'annotation' : 'label';
 }
 
 function mayIgnoreTracking(app: App, secret: Resource, method: string): boolean {

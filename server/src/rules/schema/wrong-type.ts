@@ -5,6 +5,7 @@ import { setting } from '../examples';
 import { whereMistyped } from '../mistyped';
 import type { Rule } from '../rule';
 import { CRD_REFERENCE, refusal, subjectName, typeNameOf } from '../support/field-wording';
+import { refusedNulls } from './support/nulls';
 import { remediesFor } from './support/retyping';
 import { withDefinition } from './support/target';
 import { reportOn } from './support/violations';
@@ -17,14 +18,16 @@ export const wrongType: Rule = {
     summary: 'A value of the wrong type, such as an unquoted number where a string is needed.',
     symptoms: ['must be of type', 'cannot unmarshal … into Go struct field'],
     why: `The API server converts nothing: it refuses the manifest with "must be of type". Values are read as Kubernetes
-reads them, so an unquoted \`yes\` is a boolean and \`1.10\` a number. Placeholders and unknown values are not judged.`,
+reads them, so an unquoted \`yes\` is a boolean and \`1.10\` a number. Placeholders and unknown values are not judged.
+A key with no value in a custom resource is dropped by client-side apply and refused by server-side apply, unless its field has a default.`,
     fix: `Quotes a value as it was spelt, unquotes a number or boolean, or makes a list of a single item. Where a field of a
-similar name takes the value (\`sources\` for \`source\`, \`valuesObject\` for \`values\`), it renames the field.`,
+similar name takes the value (\`sources\` for \`source\`, \`valuesObject\` for \`values\`), it renames the field. It removes a key with no value.`,
     bad: { 'storage/wait.yaml': setting('replica-replenishment-wait-interval', '300') },
     good: { 'storage/wait.yaml': setting('replica-replenishment-wait-interval', '"300"') },
     references: [`${CRD_REFERENCE}#validation`],
   },
   *checkResource(checked, context) {
+    yield* refusedNulls(checked, context);
     const report = reportOn(checked, context);
     if (!report) return;
     const { resource } = report;

@@ -28,11 +28,15 @@ export function ignoreFields(app: App, { group, kind, name }: Resource, paths: r
 }
 
 /** The drift that defaults inside list items cause under structured-merge diff. */
-export function* listDefaultsProblems(resource: Resource, context: RuleContext): Generator<Problem> {
+export function* listDefaultsProblems(
+  resource: Resource,
+  context: RuleContext,
+  omitted?: readonly OmittedDefault[],
+): Generator<Problem> {
   const { owner } = resource;
   const strategy = owner && isKeptInSync(resource) ? diffStrategyOf(owner, resource) : undefined;
   if (!owner || strategy?.name !== 'structured-merge') return;
-  const drifting = unignoredDefaults(resource, owner, context);
+  const drifting = unignoredDefaults(resource, owner, context, omitted);
   const [first] = drifting;
   if (!first) return;
   const fields = listed(

@@ -48,8 +48,13 @@ export function omittedDefaults(resource: Resource, context: RuleContext): Omitt
 }
 
 /** Those that no ignore rule could hide, and that therefore show under structured-merge diff. */
-export function unignoredDefaults(resource: Resource, app: App, context: RuleContext): OmittedDefault[] {
-  return omittedDefaults(resource, context).filter(({ path }) => isIgnored(app, resource, path) === false);
+export function unignoredDefaults(
+  resource: Resource,
+  app: App,
+  context: RuleContext,
+  omitted: readonly OmittedDefault[] = omittedDefaults(resource, context),
+): OmittedDefault[] {
+  return omitted.filter(({ path }) => isIgnored(app, resource, path) === false);
 }
 
 export function writeDefaults(resource: Resource, defaults: readonly OmittedDefault[]): Intent[] {

@@ -1,5 +1,6 @@
-import { DROPPED_IN_SCHEMAS, DROPPED_VALUES } from '../../catalog/dropped-values';
+import { DROPPED_IN_CUSTOM_KINDS, DROPPED_IN_SCHEMAS, DROPPED_VALUES } from '../../catalog/dropped-values';
 import { withAllSchemas } from '../../deployment/custom-kinds';
+import { CRD, isBuiltInGroup } from '../../deployment/kinds';
 import type { Resource } from '../../deployment/model';
 import { type Match, select } from '../../document/access';
 import {
@@ -28,10 +29,12 @@ const isJust = (value: Value, empty: Plain): boolean => sameValue(value, fromPla
 export function droppedValuesOf(resource: Resource): { value: Mapping; paths: Path[] } {
   const parsesSchemas = resource.inFull && resource.unit.tree.model.snapshot.ask(spellsOutEmptyValues, resource.file);
   const { value } = parsesSchemas ? withAllSchemas(resource) : resource;
-  const outside = Object.entries(DROPPED_VALUES[resource.type] ?? {}).flatMap(([pattern, empty]) =>
+  const dropped = DROPPED_VALUES[resource.type] ?? (isBuiltInGroup(resource.group) ? {} : DROPPED_IN_CUSTOM_KINDS);
+  const outside = Object.entries(dropped).flatMap(([pattern, empty]) =>
     select(value, pattern).flatMap((match) => (isJust(match.value, empty) ? [match.path] : [])),
   );
-  return { value, paths: [...outside, ...select(value, 'spec.versions.*.schema.openAPIV3Schema').flatMap(droppedIn)] };
+  const schemas = resource.type === CRD ? select(value, 'spec.versions.*.schema.openAPIV3Schema') : [];
+  return { value, paths: [...outside, ...schemas.flatMap(droppedIn)] };
 }
 
 function droppedIn({ value: schema, path }: Match): Path[] {

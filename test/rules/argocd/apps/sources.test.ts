@@ -251,6 +251,7 @@ testRule('argocd/invalid-values-ref', {
 });
 
 const child = (lines) => ({ ...ROOT, ...WEB, ...sourcedFrom(`path: web\n${lines}`) });
+const HEALING = { 'root.yaml': application('apps', { spec: 'syncPolicy: { automated: { selfHeal: true } }' }) };
 
 testRule('argocd/stripped-field', {
   hits: [
@@ -264,12 +265,15 @@ testRule('argocd/stripped-field', {
   ],
   misses: [
     { name: 'an Application that is applied by hand', files: sourcedFrom('path: web\ndirectory: { recurse: false }') },
-    { name: 'a block with a filter', files: child('directory: { recurse: false, include: "*.yaml" }') },
+    {
+      name: 'a block with a filter',
+      files: { ...child('directory: { recurse: false, include: "*.yaml" }'), ...HEALING },
+    },
     { name: 'a block of nulls', files: child('helm:\n  valueFiles:') },
     { name: 'an empty valuesObject', files: child('helm: { valuesObject: {} }') },
     {
       name: 'one of several sources',
-      files: { ...ROOT, ...withSources(`${HERE}\npath: web\ndirectory: { recurse: false }`) },
+      files: { ...HEALING, ...withSources(`${HERE}\npath: web\ndirectory: { recurse: false }`) },
     },
     {
       name: 'a parent that ignores it',

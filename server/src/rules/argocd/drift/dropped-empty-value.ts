@@ -1,7 +1,8 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
-import { DROPPED_VALUES } from '../../../catalog/dropped-values';
+import { CRD } from '../../../deployment/kinds';
 import { diffStrategyOf } from '../../../deployment/sync/diff-strategy';
 import { isIgnored } from '../../../deployment/sync/ignore-rules';
+import { trackingMethodOf } from '../../../deployment/sync/tracking';
 import { isPresent, keyOriginAt } from '../../../document/access';
 import type { Path } from '../../../document/value';
 import { droppedValuesOf } from '../../../semantic/argocd/dropped-values';
@@ -18,11 +19,12 @@ import { widgetCrd } from '../support/examples/crds';
 export const droppedEmptyValue: Rule = {
   id: 'argocd/dropped-empty-value',
   severity: 'warning',
-  types: Object.keys(DROPPED_VALUES),
   docs: {
-    summary: 'A CRD or APIService spells out an empty value that the API server drops, so its app stays OutOfSync.',
+    summary:
+      'A CRD, an APIService or a custom resource spells out an empty value that the API server drops, so its app stays OutOfSync.',
     why: `The server does not store \`shortNames: []\`, \`priority: 0\`, \`nullable: false\` and their like. For other built-in kinds Argo CD drops
-such values before it compares, but for these two it does not, so Git always has more than the cluster. The rule is quiet under server-side diff, and where an ignore
+such values before it compares, but for these two it does not, so Git always has more than the cluster. The same holds for a custom resource's empty \`finalizers\`,
+and for its empty \`labels\` or \`annotations\` where Argo CD is known to put its tracking in the other. The rule is quiet under server-side diff, and where an ignore
 rule may cover the field. For someone else's chart it reports at the Application.`,
     fix: 'Removing the values changes nothing in the cluster. `ServerSideDiff` changes how the whole app is compared.',
     bad: { ...webApp(), 'web/crd.yaml': widgetCrd({ names: 'shortNames: []' }) },
@@ -31,6 +33,7 @@ rule may cover the field. For someone else's chart it reports at the Application
   },
 
   *checkResource(resource) {
+    if (!resource.inFull && droppedValuesOf(resource).paths.length === 0) return;
     const { owner } = resource;
     if (!owner || !isKeptInSync(resource) || !isCertain(resource, 'deployed') || !isCertain(resource, 'values')) return;
     const strategy = diffStrategyOf(owner, resource);
@@ -39,8 +42,13 @@ rule may cover the field. For someone else's chart it reports at the Application
     const isRemovedFirst = ([top, field]: Path): boolean =>
       top === 'metadata' &&
       (resource.tool === 'kustomize' || (field === 'annotations' && strategy.name === 'client-side'));
+    // Argo CD adds its tracking to all but a CRD.
+    const method = resource.type === CRD ? '' : (trackingMethodOf(owner) ?? 'annotation+label');
+    const mayBeFilled = ([, field]: Path): boolean => method.split('+').some((part) => `${part}s` === field);
     const { value, paths: all } = droppedValuesOf(resource);
-    const paths = all.filter((path) => !isRemovedFirst(path) && isIgnored(owner, resource, path) === false);
+    const paths = all.filter(
+      (path) => !isRemovedFirst(path) && !mayBeFilled(path) && isIgnored(owner, resource, path) === false,
+    );
     const [first] = paths;
     if (!first) return;
     const { at, isOwn } = placeOfDrift(owner, keyOriginAt(value, ...first));

@@ -1,12 +1,20 @@
-import { SERVER_WRITTEN_FIELDS, type ServerWrittenField } from '../../../catalog/argocd-versions';
+import { compiledSchemaOf, SERVER_WRITTEN_FIELDS, type ServerWrittenField } from '../../../catalog/argocd-versions';
+import { DROPPED_VALUES } from '../../../catalog/dropped-values';
+import { schemaOf, validate } from '../../../catalog/schemas';
+import { formatVersion, isOlderThanKnown } from '../../../catalog/version';
+import { isBuiltInGroup } from '../../../deployment/kinds';
 import type { App, Resource } from '../../../deployment/model';
 import { diffStrategyOf } from '../../../deployment/sync/diff-strategy';
 import { isIgnored } from '../../../deployment/sync/ignore-rules';
 import { isSurelyCompared } from '../../../deployment/sync/order';
-import { kindAndName, listed } from '../../../semantic/wording';
+import { formatPath, isPresent, keyOriginAt } from '../../../document/access';
+import type { Path } from '../../../document/value';
+import { isCertain } from '../../../semantic/certainty';
+import { kindAndName, listed, theApp } from '../../../semantic/wording';
 import { application, versions, workload } from '../../examples';
-import type { Rule } from '../../rule';
+import type { Problem, Rule, RuleContext } from '../../rule';
 import { appOptionOrigin, placeInApp, turnOnServerSideDiff } from '../../support/app-fixes';
+import { placeOfDrift } from '../../support/drift';
 
 const SERVER_SIDE_APPLY = ['ServerSideApply=true'];
 
@@ -15,7 +23,7 @@ export const schemaOlderThanCluster: Rule = {
   severity: 'error',
   docs: {
     summary:
-      'Under server-side apply, an Argo CD older than its cluster cannot compare a field that Kubernetes fills in.',
+      'Under server-side apply, an Argo CD older than its cluster cannot compare a field that is newer than its own schema.',
     symptoms: [
       'error building typed value from live resource … field not declared in schema',
       '.status.terminatingReplicas: field not declared in schema',
@@ -23,7 +31,7 @@ export const schemaOlderThanCluster: Rule = {
     why: `With \`ServerSideApply=true\` and no server-side diff, Argo CD reads built-in kinds with a schema compiled into it. One live field that
 the schema lacks makes the app Unknown, and it cannot sync. The usual one is \`status.terminatingReplicas\`, which Kubernetes 1.35 sets on
 every Deployment: Argo CD 3.1 knows it, and 3.0 ignores status by default. For a chart that is not in the repository it is a warning,
-since nearly every chart has a Deployment.`,
+since nearly every chart has a Deployment. A field that a manifest sets fails in the same way, such as \`appArmorProfile\` on Argo CD 2.12.`,
     fix: "Server-side diff uses the cluster's own schema. It changes how the whole app is compared. The lasting cure is a newer Argo CD.",
     bad: {
       ...versions({ argocd: '2.13', kubernetes: '1.35' }),
@@ -39,11 +47,14 @@ since nearly every chart has a Deployment.`,
     references: ['https://argo-cd.readthedocs.io/en/stable/user-guide/diff-strategies/'],
   },
 
-  *checkApp(app, { versions }) {
+  *checkApp(app, context) {
+    const { versions } = context;
     for (const field of SERVER_WRITTEN_FIELDS) {
       const { argocd, kubernetes, path } = field;
       if (!versions.isWithin('argocd', argocd) || !versions.isLikelyWithin('kubernetes', kubernetes)) continue;
-      const affected = app.resources.filter((resource) => isAffected(app, resource, field));
+      const affected = app.resources.filter(
+        (resource) => field.types.includes(resource.type) && isAffected(app, resource, path),
+      );
       if (affected.length === 0 && !hasUnseenDeployments(app, field)) continue;
       const what = affected.length > 0 ? listed(affected.map(kindAndName), 2) : 'any Deployment of this chart';
       yield {
@@ -61,12 +72,46 @@ since nearly every chart has a Deployment.`,
       };
       return;
     }
+    yield* newerFields(app, context);
   },
 };
 
-function isAffected(app: App, resource: Resource, { types, path }: ServerWrittenField): boolean {
-  if (!types.includes(resource.type) || !isSurelyCompared(resource)) return false;
-  return diffStrategyOf(app, resource).name === 'structured-merge' && isIgnored(app, resource, path) === false;
+/** The fields of an app's manifests that the cluster may know, and Argo CD's own schema does not. */
+function* newerFields(app: App, { catalog, versions }: RuleContext): Generator<Problem> {
+  const [argocd, cluster] = [versions.candidates('argocd').at(-1), versions.candidates('kubernetes').at(-1)];
+  const isKnown = versions.sourcesOf('argocd').length > 0 && !versions.isBeyondData('argocd', 'behaviour');
+  const compiled = isKnown && argocd && compiledSchemaOf(argocd);
+  if (!compiled || !cluster || [compiled, cluster].some((one) => isOlderThanKnown('kubernetes', one))) return;
+  for (const resource of app.resources) {
+    const { apiVersion, kind, group, type, value } = resource;
+    // Those two are compared without a schema.
+    if (!isBuiltInGroup(group) || type in DROPPED_VALUES || !mergesByStructure(app, resource)) continue;
+    const [old, current] = [compiled, cluster].map((version) => schemaOf(catalog, apiVersion, kind, version));
+    const { path } =
+      (old && old !== current ? validate(old, value) : []).find(
+        (one) =>
+          one.keyword === 'unknown' &&
+          current?.at(one.path) &&
+          isPresent(value, ...one.path) &&
+          isAffected(app, resource, one.path),
+      ) ?? {};
+    if (!path || !isCertain(resource, 'complete')) continue;
+    yield {
+      at: placeOfDrift(app, keyOriginAt(value, ...path)).at,
+      message: `Under ServerSideApply this Argo CD compares by the schema of Kubernetes ${formatVersion(compiled)}, which lacks ${formatPath(path)} of ${kindAndName(resource)}, so ${theApp(app)} cannot sync ("field not declared in schema"). Turn on ServerSideDiff, or upgrade Argo CD.`,
+      restsOnAbsence: true,
+      cause: 'newer field',
+      fixes: turnOnServerSideDiff(app),
+    };
+  }
+}
+
+const mergesByStructure = (app: App, resource: Resource): boolean =>
+  diffStrategyOf(app, resource).name === 'structured-merge';
+
+function isAffected(app: App, resource: Resource, path: Path): boolean {
+  if (!isSurelyCompared(resource)) return false;
+  return mergesByStructure(app, resource) && isIgnored(app, resource, path) === false;
 }
 
 function hasUnseenDeployments(app: App, { types, path }: ServerWrittenField): boolean {
