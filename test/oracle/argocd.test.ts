@@ -1,0 +1,178 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { toPlain } from '../../server/src/document/value';
+import { RULES_BY_ID } from '../../server/src/rules/index';
+import { BLANKS, deployment, inApp, unmarked } from '../rules/argocd/blanks';
+import {
+  analyse,
+  application,
+  chart,
+  check,
+  EXAMPLE_REPOSITORY,
+  type Files,
+  versions,
+  workload,
+  yaml,
+} from '../support/repository';
+import { deploy } from './argocd/deploy';
+import { ArgoCd } from './argocd/launch';
+
+let argo: ArgoCd;
+beforeAll(async () => void (argo = await ArgoCd.start()), 240_000);
+afterAll(() => argo?.stop());
+
+const inUse = (files: Files): Files => ({
+  ...Object.fromEntries(Object.entries(files).map(([file, text]) => [file, unmarked(text)])),
+  ...versions({ argocd: argo.version }),
+});
+const findingsOf = (rule: string, files: Files) => check(files, { only: [rule] });
+const symptomsOf = async (files: Files) => (await deploy(argo, files)).symptoms;
+
+/** The rule foresees the symptom, and each of its fixes cures it. */
+async function expectForeseen(rule: string, files: Files, symptom: string) {
+  const findings = findingsOf(rule, files);
+  expect(findings).toHaveLength(1);
+  expect(await symptomsOf(files)).toContain(symptom);
+  for (const fix of findings[0].fixes) expect(await symptomsOf(fix.files), fix.title).toBe('');
+}
+
+describe('the example of a rule', () => {
+  it.each([
+    ['argocd/blank-value', 'OutOfSync: Service'],
+    ['argocd/claim-template-drift', 'OutOfSync: StatefulSet'],
+    ['argocd/conflicting-options', '--force cannot be used with --server-side'],
+    ['argocd/crd-defaults-drift', 'OutOfSync: Widget'],
+    ['argocd/crd-field-drift', 'OutOfSync: CustomResourceDefinition'],
+    ['argocd/dropped-empty-value', 'OutOfSync: CustomResourceDefinition'],
+    ['argocd/duplicate-resource', 'RepeatedResourceWarning'],
+    ['argocd/generate-name', 'cannot use generate name with apply'],
+    ['argocd/invalid-destination', "can't have both name and server"],
+    ['argocd/invalid-jq', 'failed to create diff normalizer'],
+    ['argocd/invalid-source', 'app path is absolute'],
+    ['argocd/missing-path', 'app path does not exist'],
+    ['argocd/project-forbids-destination', 'do not match any of the allowed destinations'],
+    ['argocd/project-forbids-kind', 'Namespace is not permitted in project'],
+    ['argocd/project-forbids-source', 'is not permitted in project'],
+    ['argocd/resource-owned-twice', 'SharedResourceWarning'],
+    ['argocd/unknown-project', 'which does not exist'],
+    ['argocd/wrong-source-tool', 'could not find kustomize.config.k8s.io/Kustomization'],
+  ])('%s shows "%s", until it is fixed', (rule, symptom) =>
+    expectForeseen(rule, inUse(RULES_BY_ID.get(rule).docs.bad), symptom),
+  );
+});
+
+describe.each(Object.entries(BLANKS))('%s', (rule, cases) => {
+  it.each(cases)('agrees on $name', async ({ files, symptom }) => {
+    if (symptom) return expectForeseen(rule, inUse(files), symptom);
+    expect([findingsOf(rule, inUse(files)), await symptomsOf(inUse(files))]).toEqual([[], '']);
+  });
+});
+
+it("a field that is newer than Argo CD's own schema stops the comparison", async () => {
+  const files = inApp(deployment('', 'hostnameOverride: web'), { syncOptions: ['ServerSideApply=true'] });
+  expect(findingsOf('argocd/schema-older-than-cluster', inUse(files))).toHaveLength(1);
+  expect(await symptomsOf(files)).toContain('hostnameOverride: field not declared in schema');
+});
+
+describe('an app applies what Synclint renders', () => {
+  const source = (block: string) => ({
+    'apps/web.yaml': application('web', { source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: web\n${block}` }),
+  });
+
+  it.each<[string, Files]>([
+    [
+      'from a kustomize block',
+      {
+        ...source(yaml`
+          kustomize:
+            namePrefix: live-
+            images: [registry.example.com/acme/web=mirror.example.com/web:*]
+            components: [../extra]
+            commonLabels: { team: shop }
+            patches:
+              - target: { name: extra }
+                patch: '[{ "op": "add", "path": "/spec/minReadySeconds", "value": 5 }]'
+        `),
+        'web/kustomization.yaml': yaml`
+          resources: [web.yaml]
+          namePrefix: base-
+          commonAnnotations: { note: a }
+          images: [{ name: registry.example.com/acme/web, newTag: "2" }]
+        `,
+        'web/web.yaml': workload('Deployment', 'web'),
+        'extra/kustomization.yaml':
+          'apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\nresources: [extra.yaml]\n',
+        'extra/extra.yaml': workload('Deployment', 'extra'),
+      },
+    ],
+    [
+      'from a helm block',
+      {
+        ...source(yaml`
+          helm:
+            valueFiles: [live.yaml]
+            valuesObject: { big: 12345678, tags: { b: inline } }
+            parameters:
+              - { name: "hosts[2].name", value: "a,b" }
+              - { name: tags.a\\.b, value: "true" }
+              - { name: ports, value: "{80,443}", forceString: true }
+        `),
+        ...chart(
+          'web',
+          { 'web.yaml': workload('Deployment', 'web', { container: 'args: [{{ toJson .Values | quote }}]' }) },
+          'hosts: [{ name: default }]\ntags: { a: default, b: default }\n',
+        ),
+        'web/live.yaml': 'tags: { a: live }\n',
+      },
+    ],
+  ])('%s', async (_, files) => {
+    expect(await symptomsOf(files)).toBe('');
+    const live = (await argo.api.send('GET', '/apis/apps/v1/namespaces/web/deployments')).body.items;
+    const applied = live.map(({ metadata }) =>
+      JSON.parse(metadata.annotations['kubectl.kubernetes.io/last-applied-configuration']),
+    );
+    const rendered = analyse(inUse(files))
+      .model.ofType('apps/Deployment')
+      .filter(({ owner }) => owner)
+      .map(({ value }) => toPlain(value));
+    const essence = (all) => Object.fromEntries(all.map(({ metadata, spec }) => [metadata.name, spec]));
+    expect(rendered).not.toEqual([]);
+    expect(essence(rendered)).toEqual(essence(applied));
+  });
+});
+
+it('a set makes the Applications that Synclint expects', async () => {
+  const files = {
+    'apps/sites.yaml': yaml`
+      apiVersion: argoproj.io/v1alpha1
+      kind: ApplicationSet
+      metadata: { name: sites, namespace: argocd }
+      spec:
+        goTemplate: true
+        generators:
+          - matrix:
+              generators:
+                - git:
+                    repoURL: ${EXAMPLE_REPOSITORY}
+                    revision: HEAD
+                    directories: [{ path: sites/* }, { path: sites/old, exclude: true }]
+                - list:
+                    elements: [{ stage: live, size: 3 }]
+        template:
+          metadata:
+            name: "{{ .path.basenameNormalized }}-{{ .stage }}"
+            annotations: { all: "{{ toJson . }}" }
+          spec:
+            project: default
+            source: { repoURL: "${EXAMPLE_REPOSITORY}", path: "{{ .path.path }}" }
+            destination: { server: https://kubernetes.default.svc, namespace: default }
+    `,
+    ...Object.fromEntries(
+      ['Shop_EU', 'old', '.hidden'].map((name) => [`sites/${name}/web.yaml`, workload('Deployment', 'web')]),
+    ),
+  };
+  const [set] = analyse(inUse(files)).model.ofType('argoproj.io/ApplicationSet');
+  const essence = ({ metadata: { name, annotations } }) => [name, annotations.all];
+  const { apps, symptoms } = await deploy(argo, files);
+  expect([apps.length, symptoms]).toEqual([1, '']);
+  expect(set.generated.map(({ value }) => essence(toPlain(value)))).toEqual(apps.map(essence));
+});

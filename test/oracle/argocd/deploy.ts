@@ -1,0 +1,104 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseAllDocuments } from 'yaml';
+import { commitAll } from '../../support/git';
+import { writeFiles } from '../../support/program';
+import type { Files } from '../../support/repository';
+import { until } from '../programs';
+import { ARGO_API, type ArgoCd } from './launch';
+
+const REFRESH = 'argocd.argoproj.io/refresh';
+const RECHECKS = 6;
+let deployments = 0;
+
+const isOutOfSync = ({ status }) => status.sync.status === 'OutOfSync' && status.operationState?.phase === 'Succeeded';
+
+/**
+ * Pushes a repository, applies the manifests in its `apps` folder to an empty cluster, and syncs every app once.
+ * Returns what a person would then see to be wrong, and the apps.
+ */
+export async function deploy(argo: ArgoCd, original: Files) {
+  await argo.reset();
+  // Each gets a new address, which no cache knows.
+  const id = String(++deployments);
+  const files = Object.fromEntries(
+    Object.entries(original).map(([file, text]) => [file, served(text, `${argo.gitUrl}/${id}`)]),
+  );
+  const folder = join(argo.repositories, id, 'acme/gitops');
+  mkdirSync(folder, { recursive: true });
+  writeFiles(folder, files);
+  commitAll(folder);
+
+  for (const [, name] of Object.values(files)
+    .join('\n')
+    .matchAll(/^ +namespace: ([a-z-]+)$/gm))
+    await argo.api.send('POST', '/api/v1/namespaces', { metadata: { name } });
+  const manifests = Object.keys(files)
+    .filter((file) => file.startsWith('apps/'))
+    .flatMap((file) => parseAllDocuments(files[file], { version: '1.1' }).map((document) => document.toJS()))
+    .sort((a, b) => Number(b.kind === 'AppProject') - Number(a.kind === 'AppProject'));
+  const refusals = [];
+  for (const manifest of manifests) {
+    const { ok, body } = await argo.api.send('POST', `${ARGO_API}/${manifest.kind.toLowerCase()}s`, manifest);
+    if (!ok) refusals.push(body.message);
+  }
+
+  const hasStatus = ({ status }) => status?.conditions?.length > 0;
+  await until(async () => (await argo.list('applicationsets')).every(hasStatus), 'the sets to be reconciled');
+  const synced = new Set<string>();
+  const nextApp = async () => (await argo.list('applications')).find(({ metadata }) => !synced.has(metadata.name));
+  for (let app = await nextApp(); app; app = await nextApp()) {
+    synced.add(app.metadata.name);
+    await sync(argo, app.metadata.name);
+  }
+  // The controller's view of the cluster lags, so drift counts only if it lasts.
+  for (const name of synced)
+    for (let tries = 0; tries < RECHECKS && isOutOfSync(await refresh(argo, name)); tries++) await sleep(400);
+  const apps = await argo.list('applications');
+  const failedSets = (await argo.list('applicationsets')).flatMap(({ status }) =>
+    status.conditions.filter((one) => one.type === 'ErrorOccurred' && one.status === 'True').map((one) => one.message),
+  );
+  return { apps, symptoms: [...refusals, ...failedSets, ...apps.flatMap(symptomsOf)].join('\n') };
+}
+
+/** The text with the example hosts on loopback. Argo CD must not be aimed at any other. */
+function served(text: string, url: string): string {
+  const result = text.replace(/https:\/\/[\w.]+\.example\.com/g, url);
+  const [other] = /(?:https|oci|ssh):\/\/(?!kubernetes\.default\.svc)\S+|git@\S+/.exec(result) ?? [];
+  if (other) throw new Error(`${other} is not served here.`);
+  return result;
+}
+
+const patch = (argo: ArgoCd, name: string, body: object) =>
+  argo.api.send('PATCH', `${ARGO_API}/applications/${name}`, body, 'application/merge-patch+json');
+
+async function when(argo: ArgoCd, name: string, what: string, isSo: (app) => unknown) {
+  let app;
+  await until(async () => {
+    app = (await argo.list('applications')).find(({ metadata }) => metadata.name === name);
+    return !!isSo(app);
+  }, `${name} to be ${what}`);
+  return app;
+}
+
+async function refresh(argo: ArgoCd, name: string) {
+  await patch(argo, name, { metadata: { annotations: { [REFRESH]: 'normal' } } });
+  return when(argo, name, 'refreshed', ({ metadata, status }) => !metadata.annotations?.[REFRESH] && status?.sync);
+}
+
+async function sync(argo: ArgoCd, name: string): Promise<void> {
+  const { spec, status } = await refresh(argo, name);
+  if (status.sync.status === 'Unknown') return;
+  await patch(argo, name, { operation: { sync: { prune: true, syncOptions: spec.syncPolicy?.syncOptions } } });
+  await when(argo, name, 'synced', (app) => !app.operation && app.status.operationState?.finishedAt);
+}
+
+function symptomsOf({ status: { conditions = [], operationState: operation, resources = [] } }): string[] {
+  return [
+    ...conditions.map(({ type, message }) => `${type}: ${message}`),
+    ...(operation && operation.phase !== 'Succeeded'
+      ? [operation, ...(operation.syncResult?.resources ?? [])].map(({ message }) => `Failed: ${message}`)
+      : resources.filter(({ status }) => status === 'OutOfSync').map(({ kind, name }) => `OutOfSync: ${kind} ${name}`)),
+  ];
+}
