@@ -111,6 +111,17 @@ describe('a typo', () => {
       `  preUpgradeChecker:\n            jobEnabled`,
     ],
     ['the name of Longhorn as a dependency', underUmbrella, 'longhorn:', 'longhron:'],
+    [
+      'the dash of a second finalizer',
+      {
+        'app.yaml': application('shop', {
+          metadata:
+            'finalizers:\n  - resources-finalizer.argocd.argoproj.io\n  - pre-delete-finalizer.argocd.argoproj.io',
+        }),
+      },
+      '- pre-delete',
+      '  pre-delete',
+    ],
   ])('in %s is undone', (_, files, right, wrong) => expect(roundTrip(files, right, wrong).fixed).toEqual(files));
 
   it.each<[string, Files, string, string]>([

@@ -364,6 +364,11 @@ testRule('argocd/stuck-finalizer', {
       files: web({ metadata: finalized(`«${FINALIZER}/orphan»`) }),
       fixes: [{ title: 'Remove' }],
     },
+    {
+      name: 'two in one item, after a lost dash',
+      files: web({ metadata: `finalizers:\n  - «${FINALIZER}\n    example.com/backup»` }),
+      fixes: [{ title: 'item of its own', safe: false }],
+    },
     { name: 'a policy on a project', files: project(`«${FINALIZER}/foreground»`), message: `Write ${FINALIZER}.` },
     {
       name: 'another kind',

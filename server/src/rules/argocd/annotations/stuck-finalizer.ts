@@ -4,7 +4,7 @@ import { APPLICATION } from '../../../deployment/kinds';
 import type { KubernetesObject } from '../../../deployment/model';
 import { type Match, select, textAt } from '../../../document/access';
 import { application } from '../../examples';
-import { type Fix, remove, set, unsafeFix } from '../../fix';
+import { append, type Fix, remove, set, unsafeFix } from '../../fix';
 import type { Rule } from '../../rule';
 import { webApp } from '../support/examples/apps';
 import { meantChoice, quoted } from '../support/respelling';
@@ -35,6 +35,17 @@ the object then hangs until someone edits it, and an Application's resources are
       const known = FINALIZERS.find(({ value }) => value === text);
       const meant = known ? undefined : meantFinalizer(text, resource);
       if (known?.isManaged || !(known ?? meant)) continue;
+      const [first = '', ...others] = text.trim().split(/\s+(?:-\s+)?/);
+      if (others.length > 0) {
+        const list = finalizer.path.slice(0, -1);
+        const intents = [set(resource, finalizer.path, first), ...others.map((one) => append(resource, list, one))];
+        yield {
+          at: finalizer.value.origin,
+          message: `${quoted(text)} is read as one finalizer, which Argo CD does not know. Start each with a dash.`,
+          fixes: [unsafeFix('Write each finalizer as an item of its own, so that it takes effect', intents)],
+        };
+        continue;
+      }
       const isRead = known?.on?.includes(resource.type);
       const since = known && sinceFor(known, resource.type);
       if (isRead && !since) continue;
