@@ -256,7 +256,7 @@ it.each([
   ['a misplaced copy', app('syncOptions: [A=true]\nsyncPolicy:\n  syncOptions: [A=true]'), true],
   ['a misspelling with a rival', secret('refreshInterval: 1h\nrefreshinterval: 2h'), false],
   ['a misspelt copy', secret('refreshInterval: 1h\nrefreshinterval: 1h'), true],
-  ['a field of another generator', pulls('requeueAfterSeconds: 60\n        awsCodeCommit: {}'), false],
+  ['a field of another generator', pulls('github: { owner: acme, repo: web }\n        awsCodeCommit: {}'), false],
   ['a field whose parent is to be added below', app('syncPolicy:\n  limit: 3'), true],
   ['a field whose new parent would turn on automatic sync', app('syncPolicy:\n  prune: false'), false],
   ['a value with no known place', secret('target:\n  title: db'), false],

@@ -23,7 +23,7 @@ export const stuckFinalizer: Rule = {
     summary: "One of Argo CD's finalizers is misspelt, or is on a kind that Argo CD does not remove it from.",
     why: `Kubernetes keeps an object until its finalizers are gone, and Argo CD removes only those that it knows by their exact names. Deleting
 the object then hangs until someone edits it, and an Application's resources are not deleted with it.`,
-    fix: 'Writes the real name, after which deleting an Application deletes its resources too; or removes the finalizer.',
+    fix: 'Writes the real name, after which deleting an Application deletes its resources too; or removes the finalizer. Two that a lost dash has joined are parted.',
     bad: { ...webApp(), ...web('resource-finalizer.argocd.argoproj.io') },
     good: web(RESOURCES_FINALIZER),
     references: [argoDocs('user-guide/app_deletion/')],
