@@ -322,6 +322,8 @@ const renaming = (target) => inShop(rewriting("'(.*)'", target));
 
 testRule('eso/invalid-regexp', {
   hits: [
+    { name: "a group in sed's spelling", files: renaming(String.raw`«'db_\1'»`), severity: 'warning', message: '${1}' },
+    { name: 'a slash in a key', files: renaming('«db/$1»') },
     { name: 'a group that runs into the text after it', files: renaming('«$1_id»'), severity: 'warning' },
     { name: 'a look-ahead', files: inShop(rewriting("«'^(?!tmp)(.*)'»")), severity: 'error', message: 'look-around' },
     {
@@ -331,7 +333,21 @@ testRule('eso/invalid-regexp', {
     },
   ],
   misses: [
-    ...['"${1}_id"', '$1-id', '$$1_id'].map((target) => ({ name: `the target ${target}`, files: renaming(target) })),
+    {
+      name: 'a slash that a later rewrite takes out',
+      files: inShop(
+        secretFrom('db', {
+          fetches:
+            'dataFrom:\n  - extract: { key: a }\n    rewrite:\n      - regexp: { source: (.+), target: a/$1 }\n      - regexp: { source: /, target: _ }',
+        }),
+      ),
+    },
+    { name: 'two groups of one name', files: inShop(rewriting("'(?P<n>a)|(?P<n>b)'")) },
+    { name: 'a long name for a class', files: inShop(rewriting(String.raw`'\p{Letter}'`)) },
+    ...['"${1}_id"', '$1-id', '$$1_id', '"${PREFIX:-a}$1"'].map((target) => ({
+      name: `the target ${target}`,
+      files: renaming(target),
+    })),
     { name: 'a named group', files: inShop(rewriting("'(?P<name>[[:alpha:]]+)\\z'")) },
     { name: 'a placeholder', files: inShop(rewriting("'${OPEN}a)'")) },
   ],

@@ -125,6 +125,15 @@ describe('a template that is run', () =>
     hits: [
       { name: 'hasKey on the keys', files: inShop(writing(`'{{ if «hasKey» . "a" }}x{{ end }}'`)), severity: 'error' },
       { name: 'dig on the keys', files: inShop(writing(`'{{ . | «dig» "a" "b" }}'`)) },
+      {
+        name: 'no type of block to filter',
+        files: inShop(writing(`'{{ .password | «filterPEM» }}'`)),
+        message: 'want 2 got 1',
+      },
+      {
+        name: 'a password for the function without one',
+        files: inShop(writing(`'{{ .password | «pkcs12key» "pw" }}'`)),
+      },
       { name: 'too few arguments', files: inShop(writing(`'{{ .password | «replace» "a" }}'`)) },
       {
         name: 'a failure under a condition',
@@ -136,6 +145,10 @@ describe('a template that is run', () =>
       { name: 'a literal with a nested map', files: literal("«'db: { pw: a{{ .password }} }'»") },
     ],
     misses: [
+      {
+        name: "the operator's own functions",
+        files: inShop(writing(`'{{ .password | b64dec | pkcs12certPass "pw" | filterPEM "CERTIFICATE" }}'`)),
+      },
       { name: 'htpasswd with a hash', files: inShop(writing(`'{{ htpasswd "web" .password "bcrypt" }}'`)) },
       { name: 'hasKey on parsed JSON', files: inShop(writing(`'{{ hasKey (fromJson .password) "a" }}'`)) },
       { name: 'the keys as a value in a dict', files: inShop(writing(`'{{ set (dict) "all" . | toJson }}'`)) },

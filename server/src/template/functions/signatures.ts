@@ -100,8 +100,8 @@ export function checked(name: string, signature: string, run: TemplateFunction):
 }
 
 /** Makes functions refuse the arguments that Go refuses, for a host whose data has Go's exact types. */
-export function withSignatures(functions: Functions, otherwise: TemplateFunction): Functions {
-  const typed = Object.entries(SIGNATURES).flatMap(([signature, names]) =>
+export function withSignatures(functions: Functions, otherwise: TemplateFunction, signatures = SIGNATURES): Functions {
+  const typed = Object.entries(signatures).flatMap(([signature, names]) =>
     names.split(/\s+/).map((name) => [name, checked(name, signature, functions[name] ?? otherwise)] as const),
   );
   return { ...functions, ...Object.fromEntries(typed) };

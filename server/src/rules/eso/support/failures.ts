@@ -26,8 +26,17 @@ const DICT_ARGUMENTS: readonly (readonly [names: string, from: number, to?: numb
 
 const TYPED = withSignatures({ ...SPRIG_FUNCTIONS, ...YAML_FUNCTIONS }, () => unknown());
 
+/** The operator's own functions take only strings. */
+const OWN_SIGNATURES = {
+  s: 'certSANs jwkPrivateKeyPem jwkPublicKeyPem pemTruststoreToPKCS12 pkcs12cert pkcs12key',
+  ss: 'filterCertChain filterPEM fullPemToPkcs12 pemToPkcs12 pemTruststoreToPKCS12Pass pkcs12certPass pkcs12keyPass',
+  sss: 'fullPemToPkcs12Pass pemToPkcs12Pass',
+  ssss: 'rsaDecrypt',
+};
+
 const FUNCTIONS: Functions = {
   ...TYPED,
+  ...withSignatures({}, () => unknown(), OWN_SIGNATURES),
   // The operator's own Sprig takes the hash as a third argument, in some versions.
   htpasswd: () => unknown(),
   ...Object.fromEntries(
