@@ -28,8 +28,8 @@ export interface SettingFacts {
   readonly readOnly?: boolean;
   /** The webhook looks at neither type nor choices. */
   readonly unchecked?: boolean;
-  /** Its bounds are checked in a later step, so a default outside them never takes the others down with it. */
-  readonly boundsCheckedAlone?: boolean;
+  /** Its bounds or grammar are checked in a later step, so a default that breaks them never takes the others down with it. */
+  readonly checkedAlone?: boolean;
   /** The value is a JSON object with exactly these members, to each of which the other facts apply. */
   readonly engines?: readonly string[] | null;
   readonly replacedBy?: string;

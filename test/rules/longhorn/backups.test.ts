@@ -10,6 +10,9 @@ const store = (lines: string, ...manifests: string[]) =>
 
 testRule('longhorn/invalid-backup-target', {
   hits: [
+    ...['nfs://nas:volume1/backups', 's3://b@us east/', String.raw`s3://b@r/\n`, 's3://b@r/100%', 's3://b@r/a%2Cb'].map(
+      (url) => ({ name: `the URL ${url}`, files: on('1.9', target(`backupTargetURL: «"${url}"»`)), severity: 'error' }),
+    ),
     {
       name: 'another scheme',
       files: on('1.9', target('backupTargetURL: «https://minio.example.com/b»')),
@@ -40,6 +43,16 @@ testRule('longhorn/invalid-backup-target', {
     { name: "the chart's interval with a unit", files: store('pollInterval: «5m»'), fixes: writes('300', APP) },
   ],
   misses: [
+    ...[
+      'nfs://nas:2049/b',
+      'nfs://${NAS}:${SHARE}',
+      'nfs://{{ nas }}:/b',
+      'nfs://nas:<path>',
+      'nfs://[fd00::1]:/b',
+      'nfs://[fd00::a]/b',
+      'cifs://user:word@nas/a b',
+      'nfs://nas:/b#a,b',
+    ].map((url) => ({ name: `the URL ${url}`, files: on('1.9', target(`backupTargetURL: "${url}"`)) })),
     {
       name: 'an empty URL, twice',
       files: on('1.9', target('backupTargetURL: ""'), target('backupTargetURL: ""', 'offsite')),

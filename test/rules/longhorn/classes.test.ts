@@ -50,6 +50,11 @@ testRule('longhorn/unknown-parameter', {
 testRule('longhorn/invalid-parameter', {
   hits: [
     {
+      name: 'a job that no label can name',
+      files: classOn('1.9', `recurringJobSelector: «'[{"name":"daily backup"}]'»`),
+    },
+    { name: "a backing image's checksum", files: classOn('1.9', 'backingImage: base\nbackingImageChecksum: «abc»') },
+    {
       name: 'a bare number',
       files: classOn(undefined, 'numberOfReplicas: «3»'),
       severity: 'error',
@@ -107,6 +112,7 @@ testRule('longhorn/invalid-parameter', {
     },
   ],
   misses: [
+    { name: 'a checksum without a backing image', files: classOn('1.9', 'backingImageChecksum: abc') },
     {
       name: 'the usual parameters',
       files: classOn(
@@ -143,6 +149,30 @@ const SHARDS = 'dataEngine: v2\ndataLayout.dataChunks: "4"\ndataLayout.parityChu
 
 testRule('longhorn/impossible-volume', {
   hits: [
+    {
+      name: 'an image to upload',
+      files: classOn('1.9', 'backingImage: base\nbackingImageDataSourceType: «upload»'),
+      severity: 'warning',
+    },
+    { name: 'a v2 clone before 1.10', files: classOn('1.9', 'dataEngine: v2\ndataSource: «vol://media»') },
+    {
+      name: 'strict-local for v2 before 1.8, once',
+      files: classOn('1.7', 'dataEngine: v2\ndataLocality: «strict-local»\nnumberOfReplicas: "3"'),
+      severity: 'warning',
+      message: 'turned off',
+    },
+    {
+      name: 'a sharded Volume without its mode',
+      files: on(
+        '1.12.1',
+        withSpec(
+          'Volume',
+          'media',
+          'dataEngine: v2\ndataLayout: { type: «sharded», dataChunks: 2, parityChunks: 1, stripSizeKB: 64 }',
+        ),
+      ),
+      message: 'erasureCoding',
+    },
     {
       name: 'a misspelt backup target',
       files: on(
@@ -216,6 +246,7 @@ testRule('longhorn/impossible-volume', {
     },
   ],
   misses: [
+    { name: 'a v2 clone from 1.10', files: classOn('1.10', 'dataEngine: v2\ndataSource: vol://media') },
     { name: 'a backup target from elsewhere', files: classOn('1.9', 'backupTargetName: offsite') },
 
     {

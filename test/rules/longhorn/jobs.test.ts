@@ -12,6 +12,23 @@ const backup = (parameters: string) =>
 testRule('longhorn/invalid-job', {
   hits: [
     {
+      name: 'no spec.name before 1.9',
+      files: job('spec', '«spec»', '1.8'),
+      severity: 'warning',
+      fixes: writes('  name: nightly'),
+    },
+    { name: 'a long spec.name', files: on('1.9', recurringJob(`name: «${'a'.repeat(41)}»`)), message: 'refuses' },
+    {
+      name: 'a long name beside a short spec.name',
+      files: on('1.9', recurringJob('name: short', `«${'a'.repeat(41)}»`)),
+      message: 'does not keep',
+    },
+    {
+      name: 'v1beta1, which the webhook does not see',
+      files: on('1.8', recurringJob().replace('v1beta2', 'v1beta1').replace(': 7', ': «300»')),
+      severity: 'warning',
+    },
+    {
       name: 'Sunday as 7',
       files: job('15 3 * * *', '«15 3 * * 5-7»'),
       severity: 'error',
@@ -55,6 +72,9 @@ testRule('longhorn/invalid-job', {
     },
   ],
   misses: [
+    { name: 'spec.name before 1.9', files: on('1.8', recurringJob('name: nightly')) },
+    { name: 'v1beta1 without spec.name', files: job('v1beta2', 'v1beta1', '1.8') },
+    { name: 'no spec.name with the version unknown', files: on(undefined, recurringJob()) },
     { name: 'names, steps and a question mark', files: job('15 3 * * *', '5/20 1-5 ? JAN-jun sun,wed') },
     { name: 'an interval', files: job('15 3 * * *', '"@every 1h30m"') },
     {

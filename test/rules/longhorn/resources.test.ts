@@ -74,7 +74,10 @@ testRule('longhorn/invalid-node', {
   ],
 });
 
-const volume = (spec: string, name = 'media') => on('1.10', withSpec('Volume', name, `frontend: blockdev\n${spec}`));
+const volume = (spec: string, name = 'media') =>
+  on('1.10', withSpec('Volume', name, `frontend: blockdev\ndataEngine: v1\n${spec}`));
+const atSpec = (version: string, spec: string) =>
+  on(version, withSpec('Volume', 'media', spec).replace('spec', '«spec»'));
 
 testRule('longhorn/invalid-volume', {
   hits: [
@@ -84,6 +87,25 @@ testRule('longhorn/invalid-volume', {
       files: on('1.9', withSpec('Volume', 'media', 'size: "2097152"').replace('spec', '«spec»')),
       fixes: writes('frontend: blockdev'),
     },
+    {
+      name: 'neither an engine nor a count',
+      files: atSpec('1.10', 'frontend: blockdev'),
+      severity: 'warning',
+      fixes: writes('dataEngine: v1'),
+    },
+    {
+      name: 'a standby without a backup',
+      files: atSpec('1.10', 'dataEngine: v1\nStandby: true'),
+      message: 'fromBackup',
+    },
+    {
+      name: 'a clone mode without a source',
+      files: atSpec('1.10', 'numberOfReplicas: 1\nfrontend: blockdev\ncloneMode: full-copy'),
+      message: 'dataSource',
+    },
+    { name: "a backup's name for its URL", files: volume('fromBackup: «backup-1»') },
+    { name: 'an empty size', files: volume('size: «""»') },
+    { name: 'a long name', files: volume('', `«${'a'.repeat(41)}»`), message: 'does not keep' },
     { name: 'a name with a dot', files: volume('', '«media.a»') },
     { name: 'too many replicas', files: volume('numberOfReplicas: «21»') },
     { name: 'a small encrypted volume', files: volume('size: «"16777216"»\nencrypted: true') },
@@ -95,6 +117,11 @@ testRule('longhorn/invalid-volume', {
       name: 'zeros for defaults',
       files: volume('size: "2097152"\nnumberOfReplicas: 0\nsnapshotMaxCount: 0\nsnapshotMaxSize: "0"'),
     },
+    {
+      name: 'a count without an engine',
+      files: on('1.10', withSpec('Volume', 'media', 'frontend: blockdev\nnumberOfReplicas: 2')),
+    },
+    { name: 'neither, before 1.10', files: on('1.9', withSpec('Volume', 'media', 'frontend: blockdev')) },
     { name: 'a standby volume', files: on('1.9', withSpec('Volume', 'media', 'Standby: true')) },
   ],
 });
@@ -127,6 +154,7 @@ testRule('longhorn/invalid-backing-image', {
       name: 'a local download',
       files: image('sourceType: download\nsourceParameters: { url: «"http://localhost/a"» }', '1.12.1'),
     },
+    { name: 'fewer than no copies', files: image('sourceType: upload\nminNumberOfCopies: «-1»') },
     { name: 'the v2 engine', files: image('sourceType: upload\ndataEngine: «v2»', '1.12') },
   ],
   misses: [
@@ -197,6 +225,29 @@ testRule('longhorn/rewritten-value', {
       files: on('1.9', withSpec('Volume', 'media', 'size: «"1000000000"»')),
       fixes: writes('"1000341504"'),
     },
+    {
+      name: 'an empty value for an engine',
+      files: on('1.10', setting('data-engine-log-flags', '«""»')),
+      fixes: writes('{"v2":""}'),
+    },
+    {
+      name: 'a null for an engine',
+      files: on('1.10', setting('data-engine-log-flags', `«'{"v2":null}'»`)),
+      fixes: writes('{"v2":""}'),
+    },
+    {
+      name: 'a block disk with an empty driver',
+      files: on('1.9', disk('diskType: block\ndiskDriver: «""»')),
+      fixes: writes('auto'),
+    },
+    { name: 'an empty choice', files: volume('replicaAutoBalance: «""»'), fixes: writes('ignored') },
+    { name: 'no replicas', files: volume('numberOfReplicas: «0»'), fixes: [] },
+    { name: 'no copies', files: image('minNumberOfCopies: «0»'), fixes: [] },
+    {
+      name: 'a choice that v2 lacks',
+      files: on('1.9', withSpec('Volume', 'media', 'dataEngine: v2\nunmapMarkSnapChainRemoved: «ignored»')),
+      fixes: writes('disabled'),
+    },
   ],
   misses: [
     { name: 'the stored text', files: on('1.10', setting('default-replica-count', `'{"v1":"2","v2":"2"}'`)) },
@@ -207,6 +258,11 @@ testRule('longhorn/rewritten-value', {
       isOutOfScope: true,
       files: installed('defaultSettings:\n  defaultReplicaCount: 2', undefined),
     },
+    { name: 'v1beta1', files: on('1.8', node('tags: [b, a]').replace('v1beta2', 'v1beta1')) },
+    { name: 'a filesystem with an empty driver', files: on('1.9', disk('diskType: filesystem\ndiskDriver: ""')) },
+    { name: 'that choice for v1', files: volume('unmapMarkSnapChainRemoved: ignored') },
+    { name: 'a query that Go drops', files: target('backupTargetURL: nfs://nas:/b?nfsOptions=soft;timeo=3') },
+    { name: 'a number that is refused', files: on('1.12', setting('data-engine-memory-size', `"${'9'.repeat(20)}"`)) },
     { name: 'upper case first', files: on('1.9', node('tags: [SSD, fast]')) },
     {
       name: 'a soft mount',
@@ -290,6 +346,7 @@ testRule('longhorn/conflicting-settings', {
     },
   ],
   misses: [
+    { name: 'a spelling that the webhook overlooks', files: on('1.10', setting('disable-snapshot-purge', '"True"')) },
     {
       name: 'the other turned off in the chart',
       files: installed(

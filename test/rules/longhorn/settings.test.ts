@@ -81,6 +81,30 @@ testRule('longhorn/unknown-setting', {
 testRule('longhorn/invalid-setting', {
   hits: [
     {
+      name: 'an empty number',
+      files: on('1.12', setting('recurring-failed-jobs-history-limit', '«""»')),
+      severity: 'error',
+    },
+    { name: 'a number beyond 64 bits', files: on('1.12', setting('failed-backup-ttl', `«"${'9'.repeat(20)}"»`)) },
+    { name: 'a null for an engine', files: on('1.12', setting('default-replica-count', `«'{"v1":"2","v2":null}'»`)) },
+    {
+      name: 'a mistake for each engine',
+      files: on('1.12', setting('guaranteed-instance-manager-cpu', `«'{"v1":"5%","v2":"6%"}'»`)),
+      fixes: writes('{"v1":"5","v2":"6"}'),
+    },
+    { name: 'a gap in a list of CPUs', files: on('1.12', setting('data-engine-cpu-mask', '«"1,,2"»')) },
+    { name: 'a log flag with _ before 1.8', files: on('1.7', setting('v2-data-engine-log-flags', '«bdev_nvme»')) },
+    {
+      name: 'a mask that fails alone',
+      files: on('1.9', defaultSettingsMap('v2-data-engine-cpu-mask: «1-3»')),
+      message: 'does not apply it',
+    },
+    {
+      name: 'a count that is no whole number',
+      files: on('1.9', defaultSettingsMap('snapshot-max-count: «"20.0"»')),
+      message: 'every default setting',
+    },
+    {
       name: 'a bound that is checked on its own',
       files: inValues('snapshotMaxCount: «300»', '1.9.2'),
       message: 'does not apply it',
@@ -161,6 +185,8 @@ testRule('longhorn/invalid-setting', {
     },
   ],
   misses: [
+    { name: 'a log flag with _ from 1.8', files: on('1.8', setting('v2-data-engine-log-flags', 'bdev_nvme')) },
+    { name: 'a mask with a space', files: on('1.12', setting('data-engine-cpu-mask', `'{"v2":" 0x3"}'`)) },
     { name: 'a number and a boolean among values', files: inValues('defaultReplicaCount: 2\n  autoSalvage: yes') },
     { name: 'quoted members for each engine', files: inValues('defaultReplicaCount: { v1: "2", v2: "1" }') },
     { name: 'empty values', files: inValues('defaultReplicaCount: ""\n  taintToleration: []\n  logLevel: ~') },

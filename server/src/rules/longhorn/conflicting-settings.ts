@@ -4,11 +4,12 @@ import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 import { setting } from '../examples';
 import type { Rule } from '../rule';
 import { forEachSetting } from './support/across-versions';
+import { ofWebhook } from './support/old-api';
 
 const NO_PURGE = 'disable-snapshot-purge';
 const CLEANUP = 'auto-cleanup-system-generated-snapshot';
 
-export const conflictingSettings: Rule = {
+export const conflictingSettings: Rule = ofWebhook({
   id: 'longhorn/conflicting-settings',
   severity: 'error',
   restsOn: { component: 'longhorn', facts: 'behaviour' },
@@ -21,7 +22,9 @@ export const conflictingSettings: Rule = {
   },
 
   ...forEachSetting(function* ({ name, text = '', value, source, unit }) {
-    const cleanup = name === NO_PURGE && parseBool(text) ? settingInEffect(unit, CLEANUP) : undefined;
+    // The webhook looks for the very word, which a default setting is first turned into.
+    const isOn = source === 'resource' ? text === 'true' : parseBool(text);
+    const cleanup = name === NO_PURGE && isOn ? settingInEffect(unit, CLEANUP) : undefined;
     if (!value || !cleanup || !parseBool(cleanup.text)) return;
     yield {
       at: value.origin,
@@ -31,4 +34,4 @@ export const conflictingSettings: Rule = {
       related: cleanup.declared && [{ at: cleanup.declared.nameOrigin, message: 'It is turned on here' }],
     };
   }),
-};
+});

@@ -3,6 +3,7 @@ import { storageClass } from '../examples';
 import type { Rule } from '../rule';
 import { forEachVolumeSpec } from './support/across-versions';
 import { refusalFor } from './support/field-problems';
+import { ofWebhook } from './support/old-api';
 import {
   backingImage,
   backupTarget,
@@ -14,7 +15,7 @@ import {
   topology,
 } from './support/volume-conflicts';
 
-export const impossibleVolume: Rule = {
+export const impossibleVolume: Rule = ofWebhook({
   id: 'longhorn/impossible-volume',
   severity: 'error',
   docs: {
@@ -38,4 +39,4 @@ has its own limits. What rests on a Setting that Git leaves at its default is a 
       if (at) yield { at, severity: 'error', message: `${reason}. ${outcome}`, ...rest };
     }
   }),
-};
+});

@@ -1,12 +1,14 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import type { KubernetesObject } from '../../deployment/model';
 import { textAt } from '../../document/access';
+import { urlError } from '../../semantic/longhorn/backup-url';
 import { fieldAt } from '../../semantic/longhorn/fields';
-import { choiceError, type Grammar } from '../../semantic/longhorn/invalid-value';
+import { boundsError, choiceError, type Grammar } from '../../semantic/longhorn/invalid-value';
 import { checksumError, nameError } from '../../semantic/longhorn/names';
 import type { Problem, Rule } from '../rule';
 import { withSpec } from './support/examples';
-import { judged, required } from './support/field-problems';
+import { judged, RENAMED, required } from './support/field-problems';
+import { ofWebhook } from './support/old-api';
 
 const NEEDS = new Map([
   ['download', ['url']],
@@ -22,10 +24,10 @@ const oneOf =
 
 const downloadError: Grammar = (url) =>
   url === '' || /^https?:\/\/(?!(?:localhost|127(?:\.\d+){3}|\[::1\])(?:[:/]|$))/i.test(url.trim())
-    ? undefined
+    ? urlError(url.trim())
     : { reason: 'must be an http or https URL of another host' };
 
-export const invalidBackingImage: Rule = {
+export const invalidBackingImage: Rule = ofWebhook({
   id: 'longhorn/invalid-backing-image',
   severity: 'error',
   restsOn: { component: 'longhorn', facts: 'behaviour' },
@@ -48,11 +50,13 @@ export const invalidBackingImage: Rule = {
   },
 
   *checkManifest(image, { versions }) {
-    yield* judged(fieldAt(image, 'metadata', 'name'), nameError, 'Longhorn does not keep this name.');
+    yield* judged(fieldAt(image, 'metadata', 'name'), nameError, RENAMED);
     const type = textAt(image.value, 'spec', 'sourceType') ?? '';
     // A clone's checksum is overwritten.
     if (type !== 'clone') yield* judged(fieldAt(image, 'spec', 'checksum'), checksumError);
     yield* sourceProblems(image, type);
+    if (versions.isWithin('longhorn', { since: '1.7' }))
+      yield* judged(fieldAt(image, 'spec', 'minNumberOfCopies'), (text) => boundsError(Number(text), { min: 0 }));
     if (type === 'download' && versions.isWithin('longhorn', { since: '1.12.1' }))
       yield* judged(fieldAt(image, 'spec', 'sourceParameters', 'url'), downloadError);
     if (versions.isWithin('longhorn', { since: '1.12' }))
@@ -60,7 +64,7 @@ export const invalidBackingImage: Rule = {
         engine === 'v2' ? { reason: 'cannot be v2 from Longhorn 1.12' } : undefined,
       );
   },
-};
+});
 
 function* sourceProblems(image: KubernetesObject, type: string): Generator<Problem> {
   const pathOf = (key: string): string[] => ['spec', 'sourceParameters', key];

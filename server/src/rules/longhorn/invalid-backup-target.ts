@@ -20,6 +20,7 @@ import type { Problem, Rule } from '../rule';
 import { acrossVersions, alsoUnderFlux, forLonghornChart } from './support/across-versions';
 import { withSpec } from './support/examples';
 import { judged, REFUSED } from './support/field-problems';
+import { ofWebhook } from './support/old-api';
 
 const NOT_APPLIED = 'Longhorn cannot apply these values, so the backup target is not set.';
 
@@ -41,45 +42,47 @@ const secondsError: Grammar = (text) => {
   );
 };
 
-export const invalidBackupTarget: Rule = alsoUnderFlux({
-  id: 'longhorn/invalid-backup-target',
-  severity: 'error',
-  types: [BACKUP_TARGET],
-  docs: {
-    summary:
-      "A BackupTarget, or the chart's `defaultBackupStore`, has a URL or poll interval that Longhorn cannot use.",
-    why: `The schemes are \`s3\`, \`azblob\`, \`nfs\` and \`cifs\`; MinIO and Google Cloud Storage go through \`s3\`. Two targets cannot share a URL. The
+export const invalidBackupTarget: Rule = ofWebhook(
+  alsoUnderFlux({
+    id: 'longhorn/invalid-backup-target',
+    severity: 'error',
+    types: [BACKUP_TARGET],
+    docs: {
+      summary:
+        "A BackupTarget, or the chart's `defaultBackupStore`, has a URL or poll interval that Longhorn cannot use.",
+      why: `The schemes are \`s3\`, \`azblob\`, \`nfs\` and \`cifs\`; MinIO and Google Cloud Storage go through \`s3\`. Two targets cannot share a URL. The
 interval is a duration in the resource and a number of seconds in the chart. Before 1.8, Longhorn writes its one BackupTarget from Settings.`,
-    fix: 'Writes the scheme or the interval as Longhorn reads it.',
-    bad: {
-      'storage/target.yaml': withSpec(
-        'BackupTarget',
-        'default',
-        'backupTargetURL: nfs://nas.example.com:/backups\npollInterval: "300"',
-      ),
+      fix: 'Writes the scheme or the interval as Longhorn reads it.',
+      bad: {
+        'storage/target.yaml': withSpec(
+          'BackupTarget',
+          'default',
+          'backupTargetURL: nfs://nas.example.com:/backups\npollInterval: "300"',
+        ),
+      },
+      good: {
+        'storage/target.yaml': withSpec(
+          'BackupTarget',
+          'default',
+          'backupTargetURL: nfs://nas.example.com:/backups\npollInterval: 5m0s',
+        ),
+      },
+      references: [`${LONGHORN_DOCS}/snapshots-and-backups/backup-and-restore/set-backup-target/`],
     },
-    good: {
-      'storage/target.yaml': withSpec(
-        'BackupTarget',
-        'default',
-        'backupTargetURL: nfs://nas.example.com:/backups\npollInterval: 5m0s',
-      ),
+
+    *checkResource(target, { versions }) {
+      if (textAt(target.value, 'spec', 'pollInterval') !== undefined)
+        yield* judged(partOfTarget(target, 'interval'), intervalError);
+      yield* acrossVersions(versions, (version) => problemsOf(target, version));
     },
-    references: [`${LONGHORN_DOCS}/snapshots-and-backups/backup-and-restore/set-backup-target/`],
-  },
 
-  *checkResource(target, { versions }) {
-    if (textAt(target.value, 'spec', 'pollInterval') !== undefined)
-      yield* judged(partOfTarget(target, 'interval'), intervalError);
-    yield* acrossVersions(versions, (version) => problemsOf(target, version));
-  },
-
-  checkChart: forLonghornChart(function* (chart, version) {
-    if (!hasOwnTargets(version)) return;
-    yield* judged(partOfChart(chart, 'url', version), (url) => backupUrlError(url, true), NOT_APPLIED);
-    yield* judged(partOfChart(chart, 'interval', version), secondsError, NOT_APPLIED);
+    checkChart: forLonghornChart(function* (chart, version) {
+      if (!hasOwnTargets(version)) return;
+      yield* judged(partOfChart(chart, 'url', version), (url) => backupUrlError(url.trim(), true), NOT_APPLIED);
+      yield* judged(partOfChart(chart, 'interval', version), secondsError, NOT_APPLIED);
+    }),
   }),
-});
+);
 
 function* problemsOf(target: Resource, version: Version): Generator<Problem> {
   const url = partOfTarget(target, 'url');

@@ -1,14 +1,14 @@
 import { LONGHORN_DOCS } from '../../catalog/longhorn-settings';
 import { isInRange, type Version } from '../../catalog/version';
 import type { KubernetesObject, Resource } from '../../deployment/model';
-import { at, entriesAt, isAbsent, itemsAt, keyOriginAt, numberAt, textAt } from '../../document/access';
+import { at, entriesAt, isAbsent, itemsAt, keyOriginAt, numberAt, textAt, textOr } from '../../document/access';
 import type { Origin } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
 import { cronError } from '../../semantic/longhorn/cron';
 import { fieldAt } from '../../semantic/longhorn/fields';
 import { choiceError, type Grammar, numberError } from '../../semantic/longhorn/invalid-value';
 import { fillsInConcurrency, RECURRING_JOB } from '../../semantic/longhorn/jobs';
-import { isQualifiedName, nameError } from '../../semantic/longhorn/names';
+import { isQualifiedName, lengthError, nameError } from '../../semantic/longhorn/names';
 import { settingInEffect } from '../../semantic/longhorn/settings-in-effect';
 import { listed } from '../../semantic/wording';
 import { didYouMean } from '../../util/spelling';
@@ -16,7 +16,8 @@ import { rename, safeFix, set, unsafeFix } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { acrossVersions } from './support/across-versions';
 import { recurringJob } from './support/examples';
-import { judged, REFUSED, required } from './support/field-problems';
+import { judged, REFUSED, RENAMED, required } from './support/field-problems';
+import { ofWebhook, skipsWebhooks } from './support/old-api';
 
 const SYSTEM_BACKUP = 'longhorn.io/SystemBackup';
 const RESERVED_LABELS = ['KubernetesStatus', 'ranchervm-base-image'];
@@ -32,7 +33,7 @@ const uncheckedPolicyError: Grammar = (text) => {
   );
 };
 
-export const invalidJob: Rule = {
+export const invalidJob: Rule = ofWebhook({
   id: 'longhorn/invalid-job',
   severity: 'error',
   restsOn: { component: 'longhorn', facts: 'behaviour' },
@@ -42,8 +43,8 @@ export const invalidJob: Rule = {
     why: `The schema takes any text, but the webhook does not. Longhorn's cron has five fields, weekdays 0 to 6, names of three letters and no
 time zone, \`L\`, \`W\` or \`#\`. A name has at most 40 characters, and \`retain\` is limited by the Setting \`recurring-job-max-retention\`.
 A date that never comes, and an unknown policy for a system backup's volumes, are accepted and do nothing. So is a job without
-\`concurrency\`, until Longhorn 1.11.3 and 1.12.1 began to fill it in.`,
-    fix: "Writes the same schedule in Longhorn's dialect, corrects a misspelling, or sets a concurrency.",
+\`concurrency\`, until Longhorn 1.11.3 and 1.12.1 began to fill it in. Before 1.9, a new job needs \`spec.name\`.`,
+    fix: "Writes the same schedule in Longhorn's dialect, corrects a misspelling, or sets a concurrency or name.",
     bad: { 'storage/job.yaml': recurringJob().replace('* * *', '* * 7') },
     good: { 'storage/job.yaml': recurringJob().replace('* * *', '* * 0') },
     references: [`${LONGHORN_DOCS}/snapshots-and-backups/scheduling-backups-and-snapshots/`],
@@ -52,7 +53,12 @@ A date that never comes, and an unknown policy for a system backup's volumes, ar
   *checkManifest(job, { versions }) {
     if (job.type === SYSTEM_BACKUP)
       return yield* judged(fieldAt(job, 'spec', 'volumeBackupPolicy'), uncheckedPolicyError);
-    yield* judged(fieldAt(job, 'metadata', 'name'), nameError);
+    // The length is checked on spec.name, which is filled in from the other.
+    const hasOwnName = textOr('', job.value, 'spec', 'name') !== '';
+    const isRenamed = hasOwnName && !nameError(job.name ?? '', Infinity);
+    yield* judged(fieldAt(job, 'metadata', 'name'), nameError, isRenamed ? RENAMED : REFUSED);
+    if (hasOwnName && textAt(job.value, 'spec', 'name') !== job.name)
+      yield* judged(fieldAt(job, 'spec', 'name'), lengthError);
     yield* ['task', 'cron'].flatMap((field) => required(job, ['spec', field], 'A RecurringJob'));
     if (textAt(job.value, 'spec', 'cron')) yield* judged(fieldAt(job, 'spec', 'cron'), cronError);
     for (const index of itemsAt(job.value, 'spec', 'groups').keys())
@@ -61,13 +67,13 @@ A date that never comes, and an unknown policy for a system backup's volumes, ar
     const retain = retainOf(job);
     if (retain && retain.count > MOST_RETAINED)
       yield { at: retain.origin, message: `retain can never be above ${MOST_RETAINED}. ${REFUSED}` };
-    yield* acrossVersions(versions, (version) => concurrencyProblems(job, version));
+    yield* acrossVersions(versions, (version) => [...missingName(job, version), ...concurrencyProblems(job, version)]);
     if (!isAbsent(job.value, 'spec', 'parameters'))
       yield* acrossVersions(versions, (version) => parameterProblems(job, version));
   },
 
   checkResource: aboveTheSetting,
-};
+});
 
 function* labelProblems(job: KubernetesObject): Generator<Problem> {
   for (const { key, keyOrigin, value } of entriesAt(job.value, 'spec', 'labels')) {
@@ -97,6 +103,21 @@ function* aboveTheSetting(job: Resource): Generator<Problem> {
     severity: limit.declared ? 'error' : 'warning',
     message: `retain is above the Setting recurring-job-max-retention, which is ${limit.text}${limit.declared ? '' : ' by default'}, so the webhook refuses the job. Lower it, or raise the Setting.`,
     related: limit.declared && [{ at: limit.declared.nameOrigin, message: 'The limit is set here' }],
+  };
+}
+
+/** Before 1.9 it is filled in only on an update. */
+function* missingName(job: KubernetesObject, version: Version): Generator<Problem> {
+  const path = ['spec', 'name'];
+  if (!isInRange(version, { before: '1.9' }) || skipsWebhooks(job) || job.maybe || !isAbsent(job.value, ...path))
+    return;
+  yield {
+    at: keyOriginAt(job.value, ...path),
+    severity: 'warning',
+    restsOnAbsence: true,
+    message:
+      'Before Longhorn 1.9, the webhook refuses to create a job without spec.name: "invalid job". Repeat its name there.',
+    fixes: job.name === undefined ? [] : [unsafeFix(`Set spec.name to ${job.name}`, set(job, path, job.name))],
   };
 }
 

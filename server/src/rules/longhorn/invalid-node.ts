@@ -14,6 +14,7 @@ import type { Problem, Rule, RuleContext } from '../rule';
 import { isSpeltSoElsewhere } from '../support/misspellings';
 import { node } from './support/examples';
 import { changing, judged, REFUSED } from './support/field-problems';
+import { ofWebhook } from './support/old-api';
 
 /** Longhorn creates a host's Node itself, so a manifest is nearly always an update. */
 const UPDATE_REFUSED = "Longhorn's webhook refuses every update of the Node.";
@@ -24,7 +25,7 @@ const tagError: Grammar = (tag) =>
     : { reason: 'must be up to 63 letters, digits, -, _ or ., and start and end with a letter or digit' };
 const negativeError: Grammar = (text) => boundsError(Number(text), { min: 0 });
 
-export const invalidNode: Rule = {
+export const invalidNode: Rule = ofWebhook({
   id: 'longhorn/invalid-node',
   severity: 'error',
   restsOn: { component: 'longhorn', facts: 'behaviour' },
@@ -56,7 +57,7 @@ without it takes no replicas. \`Replace=true\` would drop the disks that the man
           'With Replace=true, a Node without disks asks to remove every disk that it has, which Longhorn refuses while one is in use. Apply it without Replace.',
       };
   },
-};
+});
 
 function* nameProblems(resource: Resource): Generator<Problem> {
   const { name } = resource;

@@ -5,7 +5,7 @@ import { entriesAt, itemsAt, spellingAt, textsAt } from '../../document/access';
 import { goJson } from '../../document/json';
 import { isFullyKnown, isNull, type Value } from '../../document/value';
 import { parameterError } from '../../semantic/longhorn/parameter-value';
-import { isLonghornClass, type VolumeSpec } from '../../semantic/longhorn/volume-specs';
+import { isLonghornClass, textIn, type VolumeSpec } from '../../semantic/longhorn/volume-specs';
 import { storageClass } from '../examples';
 import { safeFix, set } from '../fix';
 import type { Problem, Rule } from '../rule';
@@ -57,7 +57,8 @@ function* badValuesIn(volume: VolumeSpec, version: Version): Generator<Problem> 
   if (volume.source === 'volume') return;
   for (const name of PARAMETERS.keys()) {
     const [facts, field] = [parameterIn(version, name), volume.field(name)];
-    if (!facts || !field) continue;
+    // The driver reads what describes a backing image only if one is named.
+    if (!facts || !field || (name.startsWith('backingImage') && textIn(volume, 'backingImage') === '')) continue;
     const { value, label } = field;
     const isText = value.kind === 'scalar' && typeof value.value === 'string';
     // The chart leaves out most parameters that are empty.

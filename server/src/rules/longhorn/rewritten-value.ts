@@ -18,15 +18,34 @@ import { safeFix, set } from '../fix';
 import type { Rule } from '../rule';
 import { acrossVersions } from './support/across-versions';
 import { node } from './support/examples';
+import { skipsWebhooks } from './support/old-api';
 
 interface Rewriting {
   readonly path: Path;
-  readonly stored: Plain;
+  /** Absent where it depends on a Setting. */
+  readonly stored?: Plain;
   /** What Longhorn does, to follow its name. */
   readonly action: string;
   /** A dry run on the server does not show it. */
-  readonly isByController?: boolean;
+  readonly escapesDryRun?: boolean;
 }
+
+/** A default that comes from the cluster, and that only a new object gets. */
+const AT_CREATION = undefined;
+
+const VOLUME_DEFAULTS = {
+  ...Object.fromEntries(
+    `freezeFilesystemForSnapshot offlineRebuilding replicaAutoBalance replicaDiskSoftAntiAffinity replicaSoftAntiAffinity
+    replicaZoneSoftAntiAffinity restoreVolumeRecurringJob snapshotDataIntegrity`
+      .split(/\s+/)
+      .map((name) => [name, 'ignored']),
+  ),
+  dataEngine: 'v1',
+  backupCompressionMethod: AT_CREATION,
+  backupTargetName: AT_CREATION,
+  dataLocality: AT_CREATION,
+  numberOfReplicas: AT_CREATION,
+};
 
 const REWRITERS = new Map<string, (resource: Resource, version: Version) => Iterable<Rewriting>>([
   [SETTING, inSetting],
@@ -34,6 +53,7 @@ const REWRITERS = new Map<string, (resource: Resource, version: Version) => Iter
   [RECURRING_JOB, inJob],
   [BACKUP_TARGET, inTarget],
   [VOLUME, inVolume],
+  ['longhorn.io/BackingImage', (image) => filledIn(image, ['spec'], { minNumberOfCopies: AT_CREATION })],
 ]);
 
 export const rewrittenValue: Rule = {
@@ -43,8 +63,8 @@ export const rewrittenValue: Rule = {
   docs: {
     summary: 'Longhorn stores a value in another form than Git has it, so the app stays OutOfSync.',
     why: `From 1.10, a Setting with a value for each data engine is stored as compact JSON. Tags are sorted. \`retain\` is forced into the range of
-its task, NFS options get a soft mount, a poll interval is spelt as Go prints it, and a Volume's size is rounded up. The rule is quiet
-where the field is ignored, and where ServerSideDiff lets Argo CD see what the webhook does.`,
+its task, NFS options get a soft mount, a poll interval is spelt as Go prints it, and a Volume's size is rounded up.
+Many fields that are written as \`""\` or \`0\` get a default. The rule is quiet where the field is ignored, and where ServerSideDiff lets Argo CD see what the webhook does.`,
     fix: 'Writes what Longhorn stores, so nothing changes in the cluster.',
     bad: { 'storage/node.yaml': node('tags: [ssd, fast]') },
     good: { 'storage/node.yaml': node('tags: [fast, ssd]') },
@@ -60,14 +80,18 @@ where the field is ignored, and where ServerSideDiff lets Argo CD see what the w
         yield {
           at: field.origin,
           message: `Longhorn ${action}, so Argo CD never finds it in sync. Write it as it is stored.`,
-          fixes: [safeFix(`Write ${field.label} as Longhorn stores it`, set(resource, path, stored))],
+          fixes:
+            stored === undefined
+              ? []
+              : [safeFix(`Write ${field.label} as Longhorn stores it`, set(resource, path, stored))],
         };
       }
     }),
 };
 
-function drifts(resource: Resource, { path, isByController }: Rewriting): boolean {
+function drifts(resource: Resource, { path, escapesDryRun }: Rewriting): boolean {
   const { owner, unit } = resource;
+  if (skipsWebhooks(resource)) return false;
   if (!owner)
     return (
       !unit.tree.model.isFluxOnly && textAt(unit.tree.argoSettings.params, 'controller.diff.server.side') !== 'true'
@@ -75,8 +99,25 @@ function drifts(resource: Resource, { path, isByController }: Rewriting): boolea
   const { name } = diffStrategyOf(owner, resource);
   return (
     isIgnored(owner, resource, path) === false &&
-    (isByController === true || (name !== undefined && name !== 'server-side'))
+    (escapesDryRun === true || (name !== undefined && name !== 'server-side'))
   );
+}
+
+function* filledIn(
+  resource: Resource,
+  holder: Path,
+  defaults: Record<string, string | undefined>,
+): Generator<Rewriting> {
+  for (const [name, stored] of Object.entries(defaults)) {
+    const path = [...holder, name];
+    if (textAt(resource.value, ...path) === '' || numberAt(resource.value, ...path) === 0)
+      yield {
+        path,
+        stored,
+        action: `replaces this with ${stored ?? 'its default'}`,
+        escapesDryRun: stored === AT_CREATION,
+      };
+  }
 }
 
 function* inSetting({ name = '', value }: Resource, version: Version): Generator<Rewriting> {
@@ -94,6 +135,10 @@ function* inNode(resource: Resource): Generator<Rewriting> {
     if (!isClosed(resource.value, ...path) || tags.length < items.length || !items.every(isFullyKnown)) continue;
     const stored = [...new Set(tags)].sort();
     if (stored.join() !== tags.join()) yield { path, stored, action: 'sorts these tags and drops repeats' };
+  }
+  for (const { key, value } of disksOf(resource)) {
+    const defaults = textAt(value, 'diskType') === 'block' ? { diskDriver: 'auto' } : { diskType: 'filesystem' };
+    yield* filledIn(resource, ['spec', 'disks', key], defaults);
   }
 }
 
@@ -124,13 +169,19 @@ function* inTarget({ value }: Resource, version: Version): Generator<Rewriting> 
       path: ['spec', 'pollInterval'],
       stored: formatDuration(seconds),
       action: `writes this interval back as ${formatDuration(seconds)}`,
-      isByController: true,
+      escapesDryRun: true,
     };
 }
 
-function* inVolume({ value }: Resource): Generator<Rewriting> {
+function* inVolume(resource: Resource, version: Version): Generator<Rewriting> {
+  const { value } = resource;
+  yield* filledIn(resource, ['spec'], VOLUME_DEFAULTS);
+  const path = ['spec', 'unmapMarkSnapChainRemoved'];
+  const isForced = textAt(value, 'spec', 'dataEngine') === 'v2' && isInRange(version, { since: '1.7' });
+  if (isForced && ['', 'ignored', 'enabled'].includes(textAt(value, ...path) ?? 'disabled'))
+    yield { path, stored: 'disabled', action: 'changes this to disabled for the v2 data engine' };
   const size = textAt(value, 'spec', 'size') ?? '';
   const stored =
-    /^\d{1,15}$/.test(size) && !textAt(value, 'spec', 'fromBackup') ? String(roundedSize(Number(size))) : size;
+    /^[1-9]\d{0,14}$/.test(size) && !textAt(value, 'spec', 'fromBackup') ? String(roundedSize(Number(size))) : size;
   if (stored !== size) yield { path: ['spec', 'size'], stored, action: 'rounds this size up to a multiple of 2 MiB' };
 }

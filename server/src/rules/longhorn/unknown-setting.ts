@@ -14,8 +14,9 @@ import { setting } from '../examples';
 import { type Fix, set, unsafeFix } from '../fix';
 import type { Rule } from '../rule';
 import { forEachSetting } from './support/across-versions';
+import { ofWebhook } from './support/old-api';
 
-export const unknownSetting: Rule = {
+export const unknownSetting: Rule = ofWebhook({
   id: 'longhorn/unknown-setting',
   severity: 'error',
   docs: {
@@ -51,7 +52,7 @@ unknown name is only logged; before Longhorn 1.10 it also discards every other e
       fixes: meant ? renaming(declared, meant) : [],
     };
   }),
-};
+});
 
 function meantSetting(name: string, version: Version): string | undefined {
   const names = writableSettingsIn(version);

@@ -12,8 +12,19 @@ interface BackupUrl {
 
 export function parseBackupUrl(text: string): BackupUrl {
   const [, scheme = '', authority = '', path = '', query = ''] =
-    /^(?:([a-z][a-z\d+.-]*):)?(?:\/\/([^/?]*))?([^?]*)(.*)$/is.exec(text.trim()) ?? [];
+    /^(?:([a-z][a-z\d+.-]*):)?(?:\/\/([^/?#]*))?([^?#]*)([^#]*)/i.exec(text.trim()) ?? [];
   return { scheme: scheme.toLowerCase(), authority, path, query };
+}
+
+/** What Go's url.Parse refuses. */
+export function urlError(text: string): InvalidValue | undefined {
+  const { authority, path } = parseBackupUrl(text);
+  if (/^\s|[\t\n\r]/.test(text)) return { reason: 'cannot start with a space, or have a line break or tab' };
+  if (/[ \\^`{|}]/.test(authority)) return { reason: 'has a character that no host name can have, such as a space' };
+  if (/%(?![\da-f]{2})/i.test(path)) return { reason: 'has a % that starts no escape such as %20' };
+  return /\D/.test(/:([^:@\]]*)$/.exec(authority)?.[1] ?? '')
+    ? { reason: 'must have a port number or a / after the colon that follows the host' }
+    : undefined;
 }
 
 /** The reason never repeats the URL, which may hold a password. */
@@ -30,7 +41,9 @@ export function backupUrlError(text: string, isSchemeChecked: boolean): InvalidV
       isAccepted: !isSchemeChecked,
     };
   }
-  if (path.includes(',')) return { reason: 'cannot have a comma in its path' };
+  const unparsable = urlError(text);
+  if (unparsable) return unparsable;
+  if (/,|%2c/i.test(path)) return { reason: 'cannot have a comma in its path' };
   if (path.includes('$') && scheme !== 'cifs') return { reason: 'cannot have a $ in its path' };
   if (scheme === 's3' && !authority.includes('@'))
     return { reason: 'names no region; the form is s3://bucket@region/', isAccepted: true };
@@ -41,7 +54,8 @@ export function backupUrlError(text: string, isSchemeChecked: boolean): InvalidV
 export function withSoftMount(text: string): string {
   const { scheme, query } = parseBackupUrl(text);
   const lists = new URLSearchParams(query).getAll('nfsOptions');
-  if (scheme !== 'nfs' || lists.length === 0) return text;
+  // Go drops a pair of the query that has a semicolon.
+  if (scheme !== 'nfs' || lists.length === 0 || query.includes(';')) return text;
   const given = lists.flatMap((list) => list.split(',')).filter(Boolean);
   const lacks = (option: string): boolean => !given.some((one) => one.split('=')[0] === option.split('=')[0]);
   const options = [...given.filter((option) => option !== 'hard'), ...['soft', 'timeo=300', 'retry=2'].filter(lacks)];

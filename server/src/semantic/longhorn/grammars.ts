@@ -2,7 +2,7 @@ import type { SettingGrammar } from '../../catalog/longhorn-settings';
 import { isInRange, type Version } from '../../catalog/version';
 import { parseQuantity } from '../../document/quantity';
 import { didYouMean } from '../../util/spelling';
-import { backupUrlError } from './backup-url';
+import { backupUrlError, urlError } from './backup-url';
 import { cronError } from './cron';
 import { type InvalidValue, isJsonObject, looseItems, parseJson, withCorrection } from './invalid-value';
 import { labelError } from './names';
@@ -36,7 +36,7 @@ function orphanTypesError(text: string): InvalidValue | undefined {
 }
 
 function managerUrlError(text: string): InvalidValue | undefined {
-  const isValid = (url: string): boolean => /^https?:\/\/[^/?#\s]+\/?\??#?$/i.test(url);
+  const isValid = (url: string): boolean => /^https?:\/\/[^/?#\s]+\/?\??#?$/i.test(url) && !urlError(url);
   return text === '' || isValid(text) ? undefined : { reason: 'must be an http or https URL with no path or query' };
 }
 
@@ -70,12 +70,14 @@ function csiResourcesError(text: string): InvalidValue | undefined {
   return bad === undefined ? undefined : { reason: `has "${bad}", which is no quantity such as 100m or 128Mi` };
 }
 
-function logFlagsError(text: string): InvalidValue | undefined {
+function logFlagsError(text: string, version: Version): InvalidValue | undefined {
+  const isOld = isInRange(version, { before: '1.8' });
   const isWord = (word: string): boolean => word.length > 1 && word.split('_').every((part) => /^[a-z]+$/i.test(part));
-  const isValid = (flags: string): boolean => flags.replace(/,$/, '').split(',').every(isWord);
+  const isValid = (flags: string): boolean =>
+    isOld ? /^[a-z,]+$/i.test(flags) : flags.replace(/,$/, '').split(',').every(isWord);
   if (text === '' || isValid(text)) return undefined;
   return withCorrection(
-    'must be words of letters and _, with commas between them',
+    `must be words of letters${isOld ? '' : ' and _'}, with commas between them`,
     looseItems(text).join(','),
     isValid,
   );
@@ -87,7 +89,6 @@ const LAST_CPU = 1023;
 export function maskOfCpuList(text: string): string | undefined {
   let mask = 0n;
   for (const item of text.replace(/[()]/g, '').split(',')) {
-    if (item.trim() === '') continue;
     const [, first, last = first] = /^(\d+)(?: *- *(\d+))?$/.exec(item.trim()) ?? [];
     if (first === undefined || Number(first) > Number(last) || Number(last) > LAST_CPU) return undefined;
     mask |= (2n << BigInt(Number(last))) - (1n << BigInt(Number(first)));
@@ -98,7 +99,7 @@ export function maskOfCpuList(text: string): string | undefined {
 function cpuMaskError(text: string, version: Version): InvalidValue | undefined {
   if (isInRange(version, { before: '1.10' }))
     return /^0x[1-9a-fA-F][\da-fA-F]*$/.test(text) ? undefined : { reason: 'must be a hexadecimal mask such as 0x3' };
-  const isMask = /^0x[\da-f]+$/i.test(text) && !/^0x0+$/i.test(text);
+  const isMask = /^0x0*[1-9a-f][\da-f]*$/i.test(text.trim());
   if (isInRange(version, { before: '1.12' }) || isMask || maskOfCpuList(text)) return undefined;
   return { reason: 'must be a hexadecimal mask such as 0x3, or a list of CPUs such as 1-3,5' };
 }

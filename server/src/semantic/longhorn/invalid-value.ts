@@ -59,6 +59,7 @@ export function describeBounds({ min, max }: Bounds): string {
 
 export function boundsError(number: number, bounds: Bounds): InvalidValue | undefined {
   const { min = -Infinity, max = Infinity } = bounds;
+  if (Math.abs(number) > 2 ** 63) return { reason: 'is too large a number' };
   return number < min || number > max ? { reason: `must be ${describeBounds(bounds)}` } : undefined;
 }
 

@@ -9,11 +9,14 @@ import type { InvalidValue } from './invalid-value';
 
 const LONGEST_NAME = 40;
 
+export function lengthError(name: string, longest = LONGEST_NAME): InvalidValue | undefined {
+  return name.length > longest ? { reason: `has ${name.length} characters, and may have ${longest}` } : undefined;
+}
+
 /** The name of a RecurringJob, BackupTarget or BackingImage. */
 export function nameError(name: string, longest = LONGEST_NAME): InvalidValue | undefined {
-  if (name.length > longest) return { reason: `has ${name.length} characters, and may have ${longest}` };
   return /^[a-z\d][\w.-]+$/i.test(name)
-    ? undefined
+    ? lengthError(name, longest)
     : { reason: 'must be at least two letters, digits, _, . or -, and start with a letter or digit' };
 }
 

@@ -37,7 +37,10 @@ export function parseJobSelector(text: string): JobChoice[] | undefined {
 
 function jobSelectorError(text: string): InvalidValue | undefined {
   const isValid = (selector: string): boolean => parseJobSelector(selector)?.every(({ name }) => name !== '') ?? false;
-  if (isValid(text)) return undefined;
+  if (isValid(text)) {
+    const odd = parseJobSelector(text)?.find(({ name }) => !isQualifiedName(`longhorn.io/${name}`));
+    return odd && { reason: `names ${JSON.stringify(odd.name)}, which cannot be part of a volume's label` };
+  }
   const tidied = text
     .trim()
     .replace(/,\s*(?=[\]}])/g, '')
@@ -71,11 +74,14 @@ const ignoredIfBad = (invalid: InvalidValue | undefined): InvalidValue | undefin
     isAccepted: true,
   };
 
+export function backupError(text: string): InvalidValue | undefined {
+  return text === '' || (/[?&]backup=./.test(text) && /[?&]volume=./.test(text))
+    ? undefined
+    : { reason: 'must be the URL of a backup, with backup= and volume= in its query' };
+}
+
 const GRAMMARS: Readonly<Record<ParameterType, (text: string, facts: ParameterFacts) => InvalidValue | undefined>> = {
-  backup: (text) =>
-    text === '' || (/[?&]backup=./.test(text) && /[?&]volume=./.test(text))
-      ? undefined
-      : { reason: 'must be the URL of a backup, with backup= and volume= in its query' },
+  backup: backupError,
   'block-size': (text) =>
     [0, 2 * MEBIBYTE, 16 * MEBIBYTE].includes(parseQuantity(text || '0') ?? NaN)
       ? undefined
@@ -88,7 +94,7 @@ const GRAMMARS: Readonly<Record<ParameterType, (text: string, facts: ParameterFa
     text !== 'true' && (parseBool(text) ?? boolError(text)?.corrected === 'true')
       ? { reason: 'counts only if it is exactly true', corrected: 'true', isAccepted: true }
       : undefined,
-  int: (text, facts) => (text === '0' && facts.allowsZero ? undefined : numberError(text, facts)),
+  int: (text, facts) => (/^0+$/.test(text) && facts.allowsZero ? undefined : numberError(text, facts)),
   jobs: jobSelectorError,
   'node-selector': (text) => ignoredIfBad(nodeSelectorError(text)),
   strings: stringsError,

@@ -22,12 +22,15 @@ export interface SettingReader {
   readonly isDefault: boolean;
 }
 
+const memberText = (member: unknown): string =>
+  typeof member === 'string' ? member : member === null ? '' : JSON.stringify(member);
 const trimsValues = (version: Version): boolean => isInRange(version, { since: '1.10' });
 
 export function settingError(written: string, reader: SettingReader): InvalidValue | undefined {
   const { facts, version, isDefault } = reader;
   const text = isDefault ? written.replace(/^ +/, '').replace(/(?<! ) +$/, '') : written;
-  if (text === '') return facts.required && !isDefault ? { reason: 'cannot be empty' } : undefined;
+  const isNeeded = facts.required || (facts.type !== 'string' && !facts.unchecked);
+  if (text === '') return isNeeded && !isDefault ? { reason: 'cannot be empty' } : undefined;
   if (facts.unchecked) return undefined;
   const members = parseJson(text);
   if (facts.engines && isJsonObject(members)) return perEngineError(members, facts.engines, reader);
@@ -65,7 +68,7 @@ function perEngineError(
   engines: readonly string[],
   reader: SettingReader,
 ): InvalidValue | undefined {
-  const texts = Object.fromEntries(Object.entries(members).map(([engine, member]) => [engine, String(member)]));
+  const texts = Object.fromEntries(Object.entries(members).map(([engine, member]) => [engine, memberText(member)]));
   if (Object.values(members).some((member) => typeof member !== 'string' && member !== null)) {
     const corrected = JSON.stringify(texts);
     return {
@@ -87,11 +90,11 @@ function perEngineError(
     };
   }
   for (const engine of engines) {
-    const invalid = members[engine] === null ? undefined : memberError(texts[engine] ?? '', reader);
+    const invalid = memberError(texts[engine] ?? '', reader);
     if (!invalid) continue;
-    const corrected =
-      invalid.corrected === undefined ? undefined : JSON.stringify({ ...texts, [engine]: invalid.corrected });
-    return { ...invalid, reason: `for ${engine} ${invalid.reason}`, corrected };
+    const fixed = invalid.corrected && JSON.stringify({ ...texts, [engine]: invalid.corrected });
+    const left = fixed ? settingError(fixed, reader) : undefined;
+    return { ...invalid, reason: `for ${engine} ${invalid.reason}`, corrected: left ? left.corrected : fixed };
   }
   return undefined;
 }
@@ -103,14 +106,14 @@ export function storedValue(text: string, reader: SettingReader): string | undef
   const tidied = (member: string): string => {
     if (facts.type !== 'string') return String(facts.type === 'bool' ? parseBool(member) : Number(member));
     const takesList = facts.grammar === 'cpu-mask' && isInRange(version, { since: '1.12' });
-    return (takesList ? maskOfCpuList(member) : undefined) ?? member;
+    return takesList ? (maskOfCpuList(member) ?? member.trim()) : member;
   };
   if (!facts.engines) return isDefault && facts.type === 'bool' && text !== '' ? tidied(text.trim()) : text;
-  if (text === '') return undefined;
+  if (text === '' && isDefault) return undefined;
   const members = parseJson(text);
   const stored = facts.engines.map((engine): [string, string] => [
     engine,
-    tidied(isJsonObject(members) ? String(members[engine]) : text.trim()),
+    tidied(isJsonObject(members) ? memberText(members[engine]) : text.trim()),
   ]);
   return goJson(fromPlain(Object.fromEntries(stored)));
 }

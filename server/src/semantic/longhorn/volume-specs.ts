@@ -1,6 +1,6 @@
 import { chartShapeIn } from '../../catalog/longhorn-chart';
 import { parameterIn, PARAMETERS } from '../../catalog/longhorn-parameters';
-import { isInAnyRange, type Version } from '../../catalog/version';
+import { isInAnyRange, isInRange, type Version } from '../../catalog/version';
 import type { ChartUse, KubernetesObject, RenderUnit, Resource } from '../../deployment/model';
 import { flagAt, isAbsent, textAt } from '../../document/access';
 import { scalar, unknown } from '../../document/value';
@@ -72,7 +72,13 @@ export function isOnIn(volume: VolumeSpec, parameter: string): boolean | undefin
 
 export function cannotBeShared(volume: VolumeSpec, version: Version): boolean {
   const isChecked = isInAnyRange(version, [{ since: '1.6.4', before: '1.7' }, { since: '1.7.3' }]);
-  return isChecked && textIn(volume, 'dataLocality') === 'strict-local' && isOnIn(volume, 'migratable') === false;
+  return isChecked && isStrictLocal(volume, version) && isOnIn(volume, 'migratable') === false;
+}
+
+/** Before 1.8, the webhook turns data locality off for the v2 engine. */
+export function isStrictLocal(volume: VolumeSpec, version: Version): boolean {
+  const isDropped = isInRange(version, { before: '1.8' }) && textIn(volume, 'dataEngine') === 'v2';
+  return !isDropped && textIn(volume, 'dataLocality') === 'strict-local';
 }
 
 export const MEBIBYTE = 2 ** 20;

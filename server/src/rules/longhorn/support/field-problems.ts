@@ -13,6 +13,7 @@ export function changing({ label, subject, path }: Field, to: string | number | 
 }
 
 export const REFUSED = "Longhorn's webhook refuses this.";
+export const RENAMED = 'Longhorn does not keep this name.';
 
 /** The problem of a field's text, if the grammar finds one. */
 export function judged(

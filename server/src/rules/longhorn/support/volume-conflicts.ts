@@ -5,7 +5,13 @@ import { isJsonObject, parseBool, parseJson } from '../../../semantic/longhorn/i
 import { meantByTypo } from '../../../semantic/longhorn/names';
 import { valueForEngine } from '../../../semantic/longhorn/setting-value';
 import { settingInEffect } from '../../../semantic/longhorn/settings-in-effect';
-import { cannotBeShared, isOnIn, textIn, type VolumeSpec } from '../../../semantic/longhorn/volume-specs';
+import {
+  cannotBeShared,
+  isOnIn,
+  isStrictLocal,
+  textIn,
+  type VolumeSpec,
+} from '../../../semantic/longhorn/volume-specs';
 import { listed } from '../../../semantic/wording';
 import { judgementFix, set } from '../../fix';
 import type { Problem } from '../../rule';
@@ -18,9 +24,9 @@ interface Conflict extends Omit<Problem, 'at' | 'message'> {
   readonly outcome?: string;
 }
 
-export function* strictLocal(volume: VolumeSpec): Generator<Conflict> {
+export function* strictLocal(volume: VolumeSpec, version: Version): Generator<Conflict> {
   const locality = volume.field('dataLocality');
-  if (!locality || textIn(volume, 'dataLocality') !== 'strict-local') return;
+  if (!locality || !isStrictLocal(volume, version)) return;
   const [count, given] = [volume.field('numberOfReplicas'), textIn(volume, 'numberOfReplicas', '0')];
   const fallback = given === '0' ? settingInEffect(volume.unit, 'default-replica-count') : undefined;
   const replicas = Number(
@@ -84,6 +90,8 @@ export function* engine(volume: VolumeSpec, version: Version): Generator<Conflic
         outcome: 'It is silently turned off.',
       };
   }
+  if (textIn(volume, 'dataSource') && isInRange(version, { since: '1.7', before: '1.10' }))
+    yield { parameter: 'dataSource', reason: 'The v2 data engine can clone only from Longhorn 1.10' };
   if (textIn(volume, 'backingImage') && !isInRange(version, { since: '1.8', before: '1.12' }))
     yield {
       parameter: 'backingImage',
@@ -126,14 +134,18 @@ export function* backingImage(volume: VolumeSpec): Generator<Conflict> {
   const type = textIn(volume, 'backingImageDataSourceType') ?? '';
   const given = parseJson(textIn(volume, 'backingImageDataSourceParameters', '{}') ?? '');
   if (volume.source !== 'class' || !textIn(volume, 'backingImage') || !isJsonObject(given)) return;
+  const outcome = 'Unless the image exists already, claims of this class stay Pending.';
+  const parameter = 'backingImageDataSourceType';
+  if (type && !SOURCE_MEMBERS.has(type))
+    yield { parameter, severity: 'warning', reason: `${parameter} must be download or export-from-volume`, outcome };
   const missing = SOURCE_MEMBERS.get(type)?.filter((member) => !given[member]) ?? [];
   if (missing.length > 0)
     yield {
-      parameter: 'backingImageDataSourceType',
+      parameter,
       severity: 'warning',
       restsOnAbsence: true,
       reason: `${type} needs ${listed(missing)} in backingImageDataSourceParameters`,
-      outcome: 'Unless the image exists already, claims of this class stay Pending.',
+      outcome,
     };
 }
 
@@ -201,7 +213,9 @@ export function* layout(volume: VolumeSpec): Generator<Conflict> {
   const [data = NaN, parity = NaN, strip = NaN] = sizes.map((name) => Number(textIn(volume, name, '0')));
   const needs = [
     textIn(volume, 'dataEngine', 'v1') === 'v1' && 'the v2 data engine',
-    mode === 'raid1' && 'the mode erasureCoding',
+    // The driver fills in the mode, and turns migratable off.
+    (mode === 'raid1' || (mode === '' && volume.source === 'volume')) && 'the mode erasureCoding',
+    volume.source === 'volume' && isOnIn(volume, 'migratable') === true && 'migratable false',
     (data < 1 || parity < 1 || data + parity > 32) && 'at least one data and one parity chunk, at most 32 in all',
     (strip < 4 || strip > 1024 || Math.log2(strip) % 1 > 0) && 'a stripSizeKB that is a power of two from 4 to 1024',
     Number(textIn(volume, 'numberOfReplicas')) > 1 && 'one replica',
