@@ -19,6 +19,11 @@ testRule('longhorn/invalid-backup-target', {
       severity: 'error',
       message: 'AWS_ENDPOINTS',
     },
+    {
+      name: 'only the target itself before 1.8',
+      files: on('1.7', target('backupTargetURL: s3://b@r/a,b').replace('BackupTarget', '«BackupTarget»')),
+      severity: 'warning',
+    },
     { name: 'no region', files: on('1.9', target('backupTargetURL: «s3://backups/»')), severity: 'warning' },
     { name: 'an interval without a unit', files: on('1.9', target('pollInterval: «"300"»')), fixes: writes('5m0s') },
     {

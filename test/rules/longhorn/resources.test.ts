@@ -65,6 +65,7 @@ testRule('longhorn/invalid-node', {
       name: 'an eviction with scheduling off',
       files: on('1.9', disk('allowScheduling: false\nevictionRequested: true')),
     },
+    { name: 'a driver before disks had one', files: on('1.6', disk('allowScheduling: true\ndiskDriver: auto')) },
     { name: 'a tag with a prefix', files: on('1.9', node('tags: [example.com/fast_1]')) },
     { name: "tags for Longhorn's own disk", files: on('1.9', disk('tags: [ssd]', 'default-disk-fd0100000000')) },
     {
@@ -242,7 +243,6 @@ testRule('longhorn/rewritten-value', {
     },
     { name: 'an empty choice', files: volume('replicaAutoBalance: «""»'), fixes: writes('ignored') },
     { name: 'no replicas', files: volume('numberOfReplicas: «0»'), fixes: [] },
-    { name: 'no copies', files: image('minNumberOfCopies: «0»'), fixes: [] },
     {
       name: 'a choice that v2 lacks',
       files: on('1.9', withSpec('Volume', 'media', 'dataEngine: v2\nunmapMarkSnapChainRemoved: «ignored»')),

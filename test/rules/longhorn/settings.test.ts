@@ -92,6 +92,11 @@ testRule('longhorn/invalid-setting', {
       files: on('1.12', setting('guaranteed-instance-manager-cpu', `«'{"v1":"5%","v2":"6%"}'»`)),
       fixes: writes('{"v1":"5","v2":"6"}'),
     },
+    {
+      name: 'a default that the webhook of 1.6 would take',
+      files: on('1.6', defaultSettingsMap('auto-salvage: «enabled»')),
+      message: 'every default setting',
+    },
     { name: 'a gap in a list of CPUs', files: on('1.12', setting('data-engine-cpu-mask', '«"1,,2"»')) },
     { name: 'a log flag with _ before 1.8', files: on('1.7', setting('v2-data-engine-log-flags', '«bdev_nvme»')) },
     {
@@ -185,6 +190,7 @@ testRule('longhorn/invalid-setting', {
     },
   ],
   misses: [
+    { name: 'an empty mask before 1.12', files: on('1.10', setting('data-engine-cpu-mask', '""')) },
     { name: 'a log flag with _ from 1.8', files: on('1.8', setting('v2-data-engine-log-flags', 'bdev_nvme')) },
     { name: 'a mask with a space', files: on('1.12', setting('data-engine-cpu-mask', `'{"v2":" 0x3"}'`)) },
     { name: 'a number and a boolean among values', files: inValues('defaultReplicaCount: 2\n  autoSalvage: yes') },

@@ -85,8 +85,6 @@ interval is a duration in the resource and a number of seconds in the chart. Bef
 );
 
 function* problemsOf(target: Resource, version: Version): Generator<Problem> {
-  const url = partOfTarget(target, 'url');
-  yield* judged(url, (text) => backupUrlError(text, hasOwnTargets(version)));
   if (!hasOwnTargets(version)) {
     yield {
       at: target.origin,
@@ -96,6 +94,8 @@ function* problemsOf(target: Resource, version: Version): Generator<Problem> {
     };
     return;
   }
+  const url = partOfTarget(target, 'url');
+  yield* judged(url, (text) => backupUrlError(text, true));
   yield* judged(fieldAt(target, 'metadata', 'name'), (name) => nameError(name, Infinity));
   const [first] = withStore(clusterAround(target.unit).ofType(BACKUP_TARGET), storeOf(target));
   if (url && storeOf(target) && first && first.name !== target.name)

@@ -46,7 +46,7 @@ without it takes no replicas. \`Replace=true\` would drop the disks that the man
     yield* judged(fieldAt(resource, 'spec', 'instanceManagerCPURequest'), negativeError);
     yield* schedulingProblems(resource, ['spec']);
     const disks = disksOf(resource);
-    for (const disk of disks) yield* diskProblems(resource, disk);
+    for (const disk of disks) yield* diskProblems(resource, disk, context);
     yield* sharedPaths(disks, context);
     if (hasSyncOption(resource, 'Replace=true') && isAbsent(resource.value, 'spec', 'disks') && !resource.maybe)
       yield {
@@ -84,12 +84,16 @@ function* schedulingProblems(resource: Resource, path: Path): Generator<Problem>
     };
 }
 
-function* diskProblems(resource: Resource, { key, keyOrigin, value }: Disk): Generator<Problem> {
+function* diskProblems(
+  resource: Resource,
+  { key, keyOrigin, value }: Disk,
+  { versions }: RuleContext,
+): Generator<Problem> {
   const path = ['spec', 'disks', key];
   yield* schedulingProblems(resource, path);
   yield* judged(fieldAt(resource, ...path, 'storageReserved'), negativeError, UPDATE_REFUSED);
   const [type, driver] = [textOr('filesystem', value, 'diskType'), fieldAt(resource, ...path, 'diskDriver')];
-  if (type === 'filesystem' && driver?.text && !resource.maybe)
+  if (type === 'filesystem' && driver?.text && !resource.maybe && !versions.isWithin('longhorn', { before: '1.7' }))
     yield {
       at: driver.origin,
       restsOnAbsence: true,

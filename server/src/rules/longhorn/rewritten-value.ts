@@ -36,7 +36,7 @@ const AT_CREATION = undefined;
 const VOLUME_DEFAULTS = {
   ...Object.fromEntries(
     `freezeFilesystemForSnapshot offlineRebuilding replicaAutoBalance replicaDiskSoftAntiAffinity replicaSoftAntiAffinity
-    replicaZoneSoftAntiAffinity restoreVolumeRecurringJob snapshotDataIntegrity`
+    replicaZoneSoftAntiAffinity restoreVolumeRecurringJob`
       .split(/\s+/)
       .map((name) => [name, 'ignored']),
   ),
@@ -53,7 +53,6 @@ const REWRITERS = new Map<string, (resource: Resource, version: Version) => Iter
   [RECURRING_JOB, inJob],
   [BACKUP_TARGET, inTarget],
   [VOLUME, inVolume],
-  ['longhorn.io/BackingImage', (image) => filledIn(image, ['spec'], { minNumberOfCopies: AT_CREATION })],
 ]);
 
 export const rewrittenValue: Rule = {

@@ -30,8 +30,10 @@ export function settingError(written: string, reader: SettingReader): InvalidVal
   const { facts, version, isDefault } = reader;
   const text = isDefault ? written.replace(/^ +/, '').replace(/(?<! ) +$/, '') : written;
   const isNeeded = facts.required || (facts.type !== 'string' && !facts.unchecked);
-  if (text === '') return isNeeded && !isDefault ? { reason: 'cannot be empty' } : undefined;
-  if (facts.unchecked) return undefined;
+  // An empty value for each engine is turned into JSON first, and judged as its members are.
+  if (text === '' && (isDefault || !facts.engines))
+    return isNeeded && !isDefault ? { reason: 'cannot be empty' } : undefined;
+  if (facts.unchecked && !(isDefault && facts.type === 'bool')) return undefined;
   const members = parseJson(text);
   if (facts.engines && isJsonObject(members)) return perEngineError(members, facts.engines, reader);
   if (isJsonObject(members) && (facts.type !== 'string' || facts.choices)) {

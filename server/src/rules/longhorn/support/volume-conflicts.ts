@@ -90,7 +90,7 @@ export function* engine(volume: VolumeSpec, version: Version): Generator<Conflic
         outcome: 'It is silently turned off.',
       };
   }
-  if (textIn(volume, 'dataSource') && isInRange(version, { since: '1.7', before: '1.10' }))
+  if (/^(?:vol|snap):/.test(textIn(volume, 'dataSource') ?? '') && isInRange(version, { since: '1.7', before: '1.10' }))
     yield { parameter: 'dataSource', reason: 'The v2 data engine can clone only from Longhorn 1.10' };
   if (textIn(volume, 'backingImage') && !isInRange(version, { since: '1.8', before: '1.12' }))
     yield {
