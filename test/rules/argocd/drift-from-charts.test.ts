@@ -131,6 +131,7 @@ const claims = (...templates: string[]): Files => ({
 });
 const CLAIM = '{ metadata: { name: data } }';
 const TYPED_CLAIM = '{ apiVersion: v1, kind: PersistentVolumeClaim, metadata: { name: logs } }';
+const NEWER_CLUSTER = versions({ argocd: '3.1', kubernetes: '1.34' });
 const ignoringClaims = (fields: string) => app(SSA, ignoring(`{ group: apps, kind: StatefulSet, ${fields} }`));
 
 testRule('argocd/claim-template-drift', {
@@ -151,8 +152,21 @@ testRule('argocd/claim-template-drift', {
         ...claims(CLAIM, '{ «metadata»: { name: logs } }'),
       },
     },
+    {
+      name: 'a timestamp that only Argo CD expects',
+      files: { ...app(SSA), ...NEWER_CLUSTER, ...claims(TYPED_CLAIM.replace('apiVersion', '«apiVersion»')) },
+      fixes: [{ title: 'ServerSideDiff' }],
+    },
   ],
   misses: [
+    ...[
+      { argocd: '3.1', kubernetes: '1.33' },
+      { argocd: '3.4', kubernetes: '1.34' },
+    ].map((pair) => ({
+      name: `Argo CD ${pair.argocd} on Kubernetes ${pair.kubernetes}`,
+      files: { ...app(SSA), ...versions(pair), ...claims(TYPED_CLAIM) },
+    })),
+    { name: 'a newer cluster and client-side apply', files: { ...app(), ...NEWER_CLUSTER, ...claims(CLAIM) } },
     { name: 'client-side apply', files: { ...app(), ...claims(CLAIM) } },
     { name: 'server-side diff', files: { ...app({ ...SSA, ...SERVER_SIDE_DIFF }), ...claims(CLAIM) } },
     { name: 'Argo CD 3.6', files: { ...app(SSA), ...versions({ argocd: '3.6' }), ...claims(CLAIM) } },
