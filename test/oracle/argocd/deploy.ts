@@ -75,7 +75,10 @@ const patch = (argo: ArgoCd, name: string, body: object) =>
 
 async function when(argo: ArgoCd, name: string, what: string, isSo: (app) => unknown) {
   let app;
+  let polls = 0;
   await until(async () => {
+    // The controller can miss a request that comes as it writes to the app, and any other change makes it look again.
+    if (++polls % 30 === 0) await patch(argo, name, { metadata: { annotations: { polls: String(polls) } } });
     app = (await argo.list('applications')).find(({ metadata }) => metadata.name === name);
     return !!isSo(app);
   }, `${name} to be ${what}`);
@@ -88,10 +91,13 @@ async function refresh(argo: ArgoCd, name: string) {
 }
 
 async function sync(argo: ArgoCd, name: string): Promise<void> {
-  const { spec, status } = await refresh(argo, name);
+  let app = await refresh(argo, name);
+  // It may not have seen the project yet.
+  if (app.status.sync.status === 'Unknown') app = await sleep(400).then(() => refresh(argo, name));
+  const { spec, status } = app;
   if (status.sync.status === 'Unknown') return;
   await patch(argo, name, { operation: { sync: { prune: true, syncOptions: spec.syncPolicy?.syncOptions } } });
-  await when(argo, name, 'synced', (app) => !app.operation && app.status.operationState?.finishedAt);
+  await when(argo, name, 'synced', ({ operation, status }) => !operation && status.operationState?.finishedAt);
 }
 
 function symptomsOf({ status: { conditions = [], operationState: operation, resources = [] } }): string[] {
