@@ -68,7 +68,9 @@ const BUILT_IN_TOOLS = ['kustomize', 'helm', 'directory'] as const;
 function withoutEmptyBlocks(source: Mapping): Mapping {
   const isSet = (value: Value): boolean =>
     value.kind === 'map'
-      ? [...contentOf(value.entries).values()].some((one) => isSet(one.value))
+      ? [...contentOf(value.entries).values()].some(
+          (one) => isSet(one.value) || (one.key === 'valuesObject' && one.value.kind === 'map'),
+        )
       : value.kind === 'list'
         ? value.items.length > 0
         : value.kind !== 'scalar' || Boolean(value.value);

@@ -1,5 +1,5 @@
 import type { App, Source } from '../../deployment/model';
-import { at, childrenOf, flagAt, isAbsent, mapAt, textOr } from '../../document/access';
+import { at, childrenOf, flagAt, isAbsent, isPresent, mapAt, textOr } from '../../document/access';
 import type { Value } from '../../document/value';
 import { matchesGlob } from '../../util/glob';
 
@@ -22,6 +22,7 @@ export function isZero(value: Value): boolean {
 function isSet(value: Value): boolean {
   if (value.kind === 'unknown' || value.origin.maybe) return false;
   if (value.kind === 'scalar') return Boolean(value.value);
+  if (mapAt(value, 'valuesObject') && isPresent(value, 'valuesObject')) return true;
   return childrenOf(value).some(([, one]) => (value.kind === 'list' ? !one.origin.maybe : isSet(one)));
 }
 

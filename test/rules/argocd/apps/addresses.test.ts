@@ -56,6 +56,15 @@ testRule('argocd/invalid-source', {
     })),
     { name: "the chart's version as Helm's", files: helm(CHART, 'version: «1.0.0»') },
     { name: 'Helm 4 before it came', files: { ...helm(CHART, 'version: «v4»'), ...versions({ argocd: '3.4.0' }) } },
+    { name: 'a variable as the release name', files: helm(CHART, 'releaseName: «$ARGOCD_APP_NAME»') },
+    {
+      name: 'a variable in a prefix',
+      files: withSource(`${HERE}\npath: web\nkustomize:\n  namePrefix: «\${ARGOCD_APP_NAME}-»`),
+    },
+    {
+      name: 'a variable where a ref would stand',
+      files: withSources(`${CHART}\nhelm: { valueFiles: [«$ARGOCD_APP_NAME.yaml»] }`),
+    },
     { name: 'a word as the version of Kubernetes', files: helm(CHART, 'kubeVersion: «latest»') },
     { name: 'a range as the version of Kubernetes', files: helm(CHART, 'kubeVersion: «">=1.30"»') },
     { name: 'values above the repository', files: helm(LOCAL, 'valueFiles: [«../../../a.yaml»]') },
@@ -95,6 +104,15 @@ testRule('argocd/invalid-source', {
     {
       name: 'an allowed scheme',
       files: { ...settings('helm.valuesFileSchemes: secrets'), ...helm(CHART, 'valueFiles: [secrets://a.yaml]') },
+    },
+    { name: 'a variable in the values file of one source', files: helm(CHART, 'valueFiles: [$ARGOCD_APP_NAME.yaml]') },
+    { name: 'a variable after a dot', files: withSources(`${CHART}\nhelm: { valueFiles: [./$ARGOCD_APP_NAME.yaml] }`) },
+    {
+      name: 'a variable that a plugin may fill in',
+      files: {
+        ...helm(CHART, 'releaseName: $ARGOCD_APP_NAME'),
+        'root.yaml': application('root', { source: `${HERE}\npath: apps\nplugin: { name: envsubst }` }),
+      },
     },
     ...['v1.30.2-gke.1', '"1.30+"', '""', '${KUBE_VERSION}'].map((version) => ({
       name: `the Kubernetes version ${version}`,

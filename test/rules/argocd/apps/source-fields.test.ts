@@ -164,6 +164,7 @@ testRule('argocd/too-new', {
 
 testRule('argocd/wrong-source-tool', {
   hits: [
+    { name: 'an empty valuesObject', files: { ...WEB, ...sourcedFrom('path: web\n«helm»: { valuesObject: {} }') } },
     {
       name: 'a tool that an override forces',
       files: { ...WEB, ...sourcedFrom('path: web'), [OVERRIDE]: '«kustomize»:\n  images: [web:2]\n' },

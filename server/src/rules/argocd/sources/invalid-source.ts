@@ -47,7 +47,8 @@ So is a revision of this repository that Git lacks, where it has one that is a t
 or the reverse. Nothing is said of that in a shallow or single-branch clone.
 
 An address of Git needs a scheme or a user, and after a scheme a colon starts the port. \`helm.version\` is the major version of Helm, and not the chart's;
-\`helm.kubeVersion\` is one version, and no range or word.
+\`helm.kubeVersion\` is one version, and no range or word. A variable such as \`$ARGOCD_APP_NAME\` is not filled in within a release name, prefix or suffix,
+nor at the start of a values file among several sources.
 A values file must lie inside the repository, or inside the chart if that is a remote one. Where the repository holds argocd-cm, that must register
 a \`kustomize.version\` and allow a scheme such as \`secrets://\`, or it is a warning. And Argo CD reads nothing from a repository in which
 any symbolic link is absolute or leads out of it; that is a warning, unless a file here names \`reposerver.allow.oob.symlinks\`.

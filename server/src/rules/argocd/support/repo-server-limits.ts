@@ -1,8 +1,9 @@
 // What Argo CD's repo server refuses before it runs Helm or kustomize.
 import type { App, Source } from '../../../deployment/model';
 import { followsCheckout } from '../../../deployment/sources/location';
-import { at, entriesAt, isBlank, itemsAt, select, textAt } from '../../../document/access';
+import { at, entriesAt, isBlank, itemsAt, type Match, rawTextAt, select, textAt } from '../../../document/access';
 import { hasUnreadSettings } from '../../../semantic/argocd/settings';
+import { isAmongSeveral } from '../../../semantic/argocd/source-blocks';
 import { listed } from '../../../semantic/wording';
 import { linksOutOfRepository } from '../../../workspace/inventory';
 import { nameOf, resolvePath } from '../../../workspace/paths';
@@ -14,7 +15,11 @@ export function refusedByRepoServer(source: Source, app: App): Problem | undefin
   // A source that is only a ref renders nothing.
   if (isBlank(source.value, 'path') && isBlank(source.value, 'chart')) return undefined;
   return (
-    unsupportedHelm(source) ?? unreadableKubeVersion(source) ?? valuesOutOfReach(source) ?? lackingSetting(source, app)
+    unsupportedHelm(source) ??
+    unreadableKubeVersion(source) ??
+    unexpandedVariable(source, app) ??
+    valuesOutOfReach(source) ??
+    lackingSetting(source, app)
   );
 }
 
@@ -38,6 +43,29 @@ function unreadableKubeVersion({ merged }: Source): Problem | undefined {
   return {
     at: version.origin,
     message: `helm.kubeVersion takes one version such as 1.31.0, and ${quoted(text)} is none, so rendering fails. Leave it out to use the cluster's.`,
+  };
+}
+
+const NOT_EXPANDED = ['helm.releaseName', 'kustomize.namePrefix', 'kustomize.nameSuffix'];
+
+const BUILD_VARIABLE = /\$\{?ARGOCD_APP_/;
+
+/** A plugin that deploys the Application may fill the variable in first. */
+const mayComeFromPlugin = ({ resource, tree }: App): boolean =>
+  !resource.owner && tree.model.units.some(({ incomplete }) => incomplete.some(({ kind }) => kind === 'plugin'));
+
+function unexpandedVariable(source: Source, app: App): Problem | undefined {
+  const indexIn = ({ value }: Match): number =>
+    value.origin.maybe ? -1 : (rawTextAt(value)?.search(BUILD_VARIABLE) ?? -1);
+  const name = NOT_EXPANDED.flatMap((field) => select(source.merged, field)).find((one) => indexIn(one) >= 0);
+  const files = isAmongSeveral(source) ? select(source.merged, 'helm.valueFiles.*') : [];
+  const use = name ?? files.find((one) => indexIn(one) === 0);
+  if (!use || mayComeFromPlugin(app)) return undefined;
+  return {
+    at: use.value.origin,
+    message: name
+      ? `Argo CD does not fill in its variables in ${name.path.at(-1)}, and a name cannot hold a $, so the app cannot sync. Write the name out.`
+      : 'Among several sources, Argo CD takes a leading $ for a ref, so rendering fails. Start the path with ./ instead.',
   };
 }
 
