@@ -369,6 +369,14 @@ testRule('argocd/stuck-finalizer', {
       files: web({ metadata: `finalizers:\n  - «${FINALIZER}\n    example.com/backup»` }),
       fixes: [{ title: 'item of its own', safe: false }],
     },
+    ...[
+      ['the name', FINALIZER.replace('.argoproj', '. argoproj'), FINALIZER],
+      ['the policy', `${FINALIZER} /background`, `${FINALIZER}/background`],
+    ].map(([part, written, meant]) => ({
+      name: `a space in ${part}`,
+      files: web({ metadata: finalized(`«${written}»`) }),
+      message: `Write ${meant}.`,
+    })),
     { name: 'a policy on a project', files: project(`«${FINALIZER}/foreground»`), message: `Write ${FINALIZER}.` },
     {
       name: 'another kind',

@@ -11,6 +11,9 @@ import { meantChoice, quoted } from '../support/respelling';
 
 const RESOURCES_FINALIZER = 'resources-finalizer.argocd.argoproj.io';
 
+/** Anything else beside a space is a piece of one name, or a remark. */
+const FINALIZER_NAME = /^(?:[\w.-]+\/[\w./-]+|[\w-]+(?:\.[\w-]+){2,}|foregroundDeletion)$/;
+
 const web = (finalizer: string): Record<string, string> => ({
   'apps/web.yaml': application('web', { metadata: `finalizers:\n  - ${finalizer}` }),
 });
@@ -36,7 +39,7 @@ the object then hangs until someone edits it, and an Application's resources are
       const meant = known ? undefined : meantFinalizer(text, resource);
       if (known?.isManaged || !(known ?? meant)) continue;
       const [first = '', ...others] = text.trim().split(/\s+(?:-\s+)?/);
-      if (others.length > 0) {
+      if (others.length > 0 && [first, ...others].every((one) => FINALIZER_NAME.test(one))) {
         const list = finalizer.path.slice(0, -1);
         const intents = [set(resource, finalizer.path, first), ...others.map((one) => append(resource, list, one))];
         yield {
