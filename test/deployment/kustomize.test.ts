@@ -125,6 +125,19 @@ describe("an Application's kustomize block", () => {
     expect(plainAt(web, `${CONTAINER}.image`)).toBe(image);
   });
 
+  it.each(['components', 'patches'])('may add anything with %s that are not known', (field) => {
+    const patch = JSON.stringify('{ apiVersion: apps/v1, kind: StatefulSet, metadata: { name: db } }');
+    const own = field === 'components' ? `patches: [{ patch: ${patch} }]` : '';
+    const { shop } = withBlock({ [field]: '${MORE}' }, own);
+    expect(new Set(shop.incomplete.map(({ fails }) => !!fails))).toEqual(new Set([false]));
+  });
+
+  it('may name its components by a pattern', () => {
+    const files = { 'extra/kustomization.yaml': 'kind: Component' };
+    const { shop } = withBlock({ components: ['../ex*'] }, '', files);
+    expect([shop.missing, shop.incomplete.map(({ kind }) => kind)]).toEqual([[], ['unknown-value']]);
+  });
+
   it.each([
     [{ namespace: 'shop' }, []],
     [{ namespace: '' }, [true]],

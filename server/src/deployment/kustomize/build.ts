@@ -1,4 +1,4 @@
-import { at, entryAt, itemsAt, spellingAt, textAt, textOr } from '../../document/access';
+import { at, entryAt, isClosed, itemsAt, keyOriginAt, spellingAt, textAt, textOr } from '../../document/access';
 import { opened, setIn } from '../../document/update';
 import { isNull, type Mapping, type Value } from '../../document/value';
 import { asGoReads, documentsOf } from '../../workspace/documents';
@@ -13,7 +13,7 @@ import { type Item, itemOf } from './item';
 import { foldersReachedFrom, isRemote, kustomizationIn, MAX_FOLDERS } from './kustomization';
 import { configurationFailures, kustomizationFailures, topFailures } from './kustomization-checks';
 import { settleNames } from './name-references';
-import { areInDoubt, edited, overrideFailures, withoutMissingComponents } from './overrides';
+import { areInDoubt, edited, overrideFailures, withAddedComponents } from './overrides';
 import { applyPatches } from './patches';
 import { applyReplacements } from './replacements';
 import { repeatFailure, resourceFailure } from './resource-checks';
@@ -52,10 +52,12 @@ const resourceFile = query((snapshot, file): Layer => {
 /** What `kustomize build` gives for a folder, with the overrides of an Application's `kustomize` block. */
 export function renderKustomization(snapshot: Snapshot, folder: string, given?: Value): Rendered {
   if (given?.kind !== 'map' || given.entries.size === 0) return snapshot.ask(finished, folder);
-  const overrides = withoutMissingComponents(snapshot, folder, given);
+  const overrides = withAddedComponents(snapshot, folder, given);
   const build = new Accumulator(snapshot, folder);
   const kustomization = kustomizationIn(snapshot, folder)?.value;
   build.hasUnknownOverrides = areInDoubt(overrides);
+  for (const field of ['components', 'patches'].filter((key) => !isClosed(overrides, key)))
+    build.notes.noteGap('unknown-value', `its kustomize ${field} are not known`, keyOriginAt(overrides, field));
   applyFolder(build, folder, { left: MAX_FOLDERS }, overrides);
   for (const { isCertain, ...failure } of overrideFailures(overrides, kustomization)) build.fail(failure, isCertain);
   const rendered = settled(snapshot, folder, build.result());

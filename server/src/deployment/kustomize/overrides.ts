@@ -1,6 +1,6 @@
 import { at, entriesAt, entryAt, flagAt, isBlank, itemsAt, rawTextAt, search, textAt } from '../../document/access';
 import { setIn, withEntry } from '../../document/update';
-import { isFullyKnown, list, type Mapping, mapping, record, scalar, type Value } from '../../document/value';
+import { isFullyKnown, list, type Mapping, mapping, record, scalar, unknown, type Value } from '../../document/value';
 import { resolvePath } from '../../workspace/paths';
 import type { Snapshot } from '../../workspace/snapshot';
 import type { FailureDetails } from '../failure';
@@ -11,15 +11,19 @@ import { imageNameOf } from './transformers';
 export const areInDoubt = (overrides: Value): boolean =>
   !isFullyKnown(overrides) || search(overrides, (value) => rawTextAt(value)?.includes('$')).length > 0;
 
-export function withoutMissingComponents(snapshot: Snapshot, folder: string, overrides: Mapping): Mapping {
+/** With the components that Argo CD adds. kustomize expands a pattern among them, which is not followed here. */
+export function withAddedComponents(snapshot: Snapshot, folder: string, overrides: Mapping): Mapping {
   const components = at(overrides, 'components');
-  if (components?.kind !== 'list' || flagAt(overrides, 'ignoreMissingComponents') === false) return overrides;
+  if (components?.kind !== 'list') return overrides;
   const mayExist = (item: Value): boolean => {
     const name = textAt(item);
     const path = name === undefined ? undefined : resolvePath(folder, name);
     return path === undefined || snapshot.kindOf(path) !== undefined || submodulesHiding(snapshot, path).length > 0;
   };
-  return setIn(overrides, ['components'], { ...components, items: components.items.filter(mayExist) });
+  const items = components.items
+    .filter((item) => flagAt(overrides, 'ignoreMissingComponents') === false || mayExist(item))
+    .map((item) => (/^[^:?]*[*[]/.test(textAt(item) ?? '') ? unknown(item.origin) : item));
+  return setIn(overrides, ['components'], { ...components, items });
 }
 
 /** A kustomization as Argo CD leaves it, having written an Application's `kustomize` block into it. */
