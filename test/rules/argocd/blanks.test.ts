@@ -13,6 +13,12 @@ const fromChart = (template: string, values: string, options = {}): Files => ({
 });
 const TEAM = settings('labels:\n  «team»: {{ .Values.team }}');
 
+const WEBHOOK = `apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata: { name: widgets }
+webhooks: [{ name: widgets.example.com, rules: [{ apiGroups: [example.com], resources: [widgets] }] }]
+`;
+
 const MORE = {
   'argocd/blank-value': {
     hits: [
@@ -31,6 +37,11 @@ const MORE = {
         name: 'a label under annotation tracking',
         files: on('3.1', { ...tracking('annotation'), ...inApp(settings('labels:\n  «team»:')) }),
         severity: 'warning',
+      },
+      {
+        name: 'a pull secret that is named under another key',
+        files: inApp(deployment('', 'imagePullSecrets:\n  - «secretName»: login')),
+        fixes: [],
       },
       { name: 'a value that a chart lacks', files: fromChart(TEAM, ''), severity: 'warning', fixes: [] },
       {
@@ -56,6 +67,15 @@ const MORE = {
         name: 'an annotation that kustomize quotes',
         files: { ...inApp(settings('annotations:\n  team:')), ...kustomization('resources: [manifest.yaml]\n') },
       },
+      {
+        name: 'a test that Helm leaves out',
+        files: on(
+          '3.1',
+          fromChart(settings('annotations:\n  team:\n  helm.sh/hook: test'), '', {
+            source: 'repoURL: https://git.example.com/acme/gitops.git\npath: web\nhelm:\n  skipTests: true',
+          }),
+        ),
+      },
       { name: 'a named pull secret', files: inApp(deployment('', 'imagePullSecrets:\n  - name: login')) },
       {
         name: 'an external name',
@@ -66,6 +86,14 @@ const MORE = {
         files: inApp(service('clusterIP: ""'), {
           spec: 'ignoreDifferences: [{ kind: Service, jsonPointers: [/spec/clusterIP] }]',
         }),
+      },
+    ],
+  },
+  'schema/wrong-type': {
+    misses: [
+      {
+        name: 'a blank that a webhook may fill in',
+        files: inApp(`${widget('parts:')}---\n${WEBHOOK}`, { syncOptions: ['ServerSideApply=true'] }),
       },
     ],
   },

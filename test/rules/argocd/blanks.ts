@@ -1,7 +1,7 @@
 // Manifests that Kubernetes takes and that trouble Argo CD, with their near misses. A live Argo CD gets them too.
 import { widgetCrd } from '../../../server/src/rules/argocd/support/examples/crds';
 import { coreObject, manifest } from '../../../server/src/rules/examples';
-import { application, type Files, workload, yaml } from '../../support/repository';
+import { application, chart, EXAMPLE_REPOSITORY, type Files, workload, yaml } from '../../support/repository';
 
 const APPLY = { syncOptions: ['ServerSideApply=true'] };
 const DIFF = { ...APPLY, metadata: 'annotations:\n  argocd.argoproj.io/compare-options: ServerSideDiff=true' };
@@ -35,12 +35,31 @@ const SPEC = `{ type: object, properties: { ${[
 export const widget = (spec: string, metadata = '') =>
   `${widgetCrd({ spec: SPEC })}---\n${manifest('example.com/v1', 'Widget', 'front', metadata, `spec:\n  size: 1\n  ${spec}`)}`;
 
+const ROLLOUTS = widgetCrd({ spec: '{ type: object, x-kubernetes-preserve-unknown-fields: true }' })
+  .replaceAll('example.com', 'argoproj.io')
+  .replaceAll('Widget', 'Rollout')
+  .replaceAll('widget', 'rollout');
+
+/** A parent applies an Application that lifts a limit. */
+const withNullInValues = (parent = {}): Files => ({
+  'apps/root.yaml': application('root', parent),
+  'root/web.yaml': application('web', {
+    source: `repoURL: ${EXAMPLE_REPOSITORY}\npath: web\nhelm:\n  valuesObject:\n    limits: «{ cpu: null, memory: 1Gi }»`,
+  }),
+  ...chart('web', { 'a.yaml': deployment('resources:\n  limits: {{ toJson .Values.limits }}') }),
+});
+
 export const unmarked = (text: string) => text.replace(/[«»]/g, '');
 
 /** By rule. `symptom` is what Argo CD 3 shows; a case without one syncs, and gets no finding. */
 export const BLANKS: Record<string, { name: string; files: Files; symptom?: string }[]> = {
   'argocd/blank-value': [
     { name: 'an annotation', files: inApp(settings('annotations:\n  «team»:')), symptom: 'contains non-string value' },
+    {
+      name: 'an annotation of a hook',
+      files: inApp(settings('annotations:\n  «team»:\n  helm.sh/hook: test')),
+      symptom: 'contains non-string value',
+    },
     { name: 'a label', files: inApp(settings('labels:\n  «team»:')), symptom: 'OutOfSync: ConfigMap' },
     { name: 'a key of data', files: inApp(settings('', 'data:\n  «mode»:')), symptom: 'OutOfSync: ConfigMap' },
     {
@@ -63,6 +82,22 @@ export const BLANKS: Record<string, { name: string; files: Files; symptom?: stri
       name: 'a node port',
       files: inApp(service('type: LoadBalancer', '«nodePort»: 0')),
       symptom: 'OutOfSync: Service',
+    },
+    {
+      name: 'a null in valuesObject, applied server-side',
+      files: withNullInValues(APPLY),
+      symptom: 'OutOfSync: Deployment',
+    },
+    {
+      name: 'a null in valuesObject, which client-side apply drops',
+      files: Object.fromEntries(Object.entries(withNullInValues()).map(([file, text]) => [file, unmarked(text)])),
+    },
+    { name: 'a Service that is replaced', files: inApp(service('clusterIP: ""'), { syncOptions: ['Replace=true'] }) },
+    {
+      name: 'the pull secret of a custom kind',
+      files: inApp(
+        `${ROLLOUTS}---\n${deployment('', 'imagePullSecrets: [{ name: "" }]').replace(/apps(\/v1\nkind: )Deployment/, 'argoproj.io$1Rollout')}`,
+      ),
     },
     { name: 'a node port that is not needed', files: inApp(service('', 'nodePort:')) },
     {

@@ -19,7 +19,7 @@ export const wrongType: Rule = {
     symptoms: ['must be of type', 'cannot unmarshal … into Go struct field'],
     why: `The API server converts nothing: it refuses the manifest with "must be of type". Values are read as Kubernetes
 reads them, so an unquoted \`yes\` is a boolean and \`1.10\` a number. Placeholders and unknown values are not judged.
-A key with no value in a custom resource is dropped by client-side apply and refused by server-side apply, unless its field has a default.`,
+A key with no value in a custom resource is dropped by client-side apply and refused by server-side apply, unless its field has a default or a webhook of the repository may fill it in.`,
     fix: `Quotes a value as it was spelt, unquotes a number or boolean, or makes a list of a single item. Where a field of a
 similar name takes the value (\`sources\` for \`source\`, \`valuesObject\` for \`values\`), it renames the field. It removes a key with no value.`,
     bad: { 'storage/wait.yaml': setting('replica-replenishment-wait-interval', '300') },

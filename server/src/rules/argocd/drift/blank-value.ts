@@ -1,14 +1,15 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { fieldSchemaAt } from '../../../catalog/schemas';
 import type { VersionRanges } from '../../../catalog/version';
-import { CRD } from '../../../deployment/kinds';
+import { CRD, isBuiltInGroup } from '../../../deployment/kinds';
 import type { App, Resource } from '../../../deployment/model';
 import { selectInPod } from '../../../deployment/pods';
 import { diffStrategyOf } from '../../../deployment/sync/diff-strategy';
 import { isIgnored, mayIgnoreManagers } from '../../../deployment/sync/ignore-rules';
-import { isAppliedClientSide } from '../../../deployment/sync/options';
+import { hasSyncOption, isAppliedClientSide } from '../../../deployment/sync/options';
+import { timingOf } from '../../../deployment/sync/order';
 import { defaultTrackingMethodOf, trackingMethodOf } from '../../../deployment/sync/tracking';
-import { entryAt, flagAt, formatPath, isBlank, keyOriginAt, select, textOr } from '../../../document/access';
+import { at, entryAt, flagAt, formatPath, isBlank, keyOriginAt, select, textOr } from '../../../document/access';
 import { isFullyKnown, isNull, type Path, type Value } from '../../../document/value';
 import { isKeptInSync } from '../../../semantic/argocd/exclusions';
 import { isZero } from '../../../semantic/argocd/source-blocks';
@@ -40,12 +41,12 @@ export const blankValue: Rule = {
 
 | Blank | Effect |
 | --- | --- |
-| A resource's own annotation under annotation tracking, or its label under label tracking | The app cannot be rendered. Where the method is not known, that is a warning. |
-| The name in \`imagePullSecrets\` | Under the client-side diff, the app cannot be compared once it has been synced. |
-| A Service's \`clusterIP\`, \`clusterIPs\`, \`ipFamilies\`, \`ipFamilyPolicy\`, or a \`nodePort\` that it needs | The API server fills it in, so the app stays OutOfSync, except under server-side diff. |
+| A resource's own annotation under annotation tracking, or its label under label tracking | The app cannot be rendered, even if the resource is a hook. Where the method is not known, that is a warning. |
+| The name in a built-in kind's \`imagePullSecrets\` | Under the client-side diff, the app cannot be compared once it has been synced. |
+| A Service's \`clusterIP\`, \`clusterIPs\`, \`ipFamilies\`, \`ipFamilyPolicy\`, or a \`nodePort\` that it needs | The API server fills it in, so the app stays OutOfSync, except under server-side diff or \`Replace=true\`. |
 | A value among a built-in kind's labels, annotations, selectors, limits, requests or data | From Argo CD 2.13, client-side apply drops the key and the diff expects it, so the app stays OutOfSync. |
 
-Nothing is said where some values could not be read, of a null that goes through kustomize, or of drift that an ignore rule may cover. For someone else's chart the rule reports at the Application.`,
+Nothing is said where some values could not be read, of a null that goes through kustomize, of one in \`valuesObject\` unless the Application is applied server-side, or of drift that an ignore rule may cover. For someone else's chart the rule reports at the Application.`,
     fix: 'Removes the key, unless a template prints it. Only the fields that Kubernetes fills in are removed in bulk, since elsewhere it may be the value that was forgotten.',
     bad: { ...webApp(), ...service('\n      nodePort:') },
     good: service(''),
@@ -55,12 +56,15 @@ Nothing is said where some values could not be read, of a null that goes through
   *checkResource(resource, context) {
     const blanks = {
       keys: blankKeysOf(resource),
-      names: selectInPod(resource, 'imagePullSecrets.*').filter(({ value }) => isNameless(value)),
+      // The lists of a custom kind have no merge key.
+      names: isBuiltInGroup(resource.group)
+        ? selectInPod(resource, 'imagePullSecrets.*').filter(({ value }) => isNameless(value))
+        : [],
       allocated: resource.type === 'Service' ? allocatedBlanksOf(resource) : [],
     };
     if (Object.values(blanks).every(({ length }) => length === 0)) return;
     const { owner } = resource;
-    if (!owner || !isCertain(resource, 'complete') || !isKeptInSync(resource)) return;
+    if (!owner || !isCertain(resource, 'complete') || mayBeSkippedTest(resource)) return;
     const { name: strategy, inVersions } = diffStrategyOf(owner, resource);
     const drifts = (path: Path): boolean =>
       isIgnored(owner, resource, path) === false && !mayIgnoreManagers(owner, resource);
@@ -78,7 +82,9 @@ Nothing is said where some values could not be read, of a null that goes through
       effect: `Argo CD${method ? '' : ', as it tracks by default,'} fails to render ${theApp(owner)} ("contains non-string value")`,
       severity: method ? 'error' : undefined,
     });
-    if (strategy && strategy !== 'server-side')
+    if (!isKeptInSync(resource)) return;
+    // A replaced object keeps no record of the blank.
+    if (strategy && strategy !== 'server-side' && hasSyncOption(resource, 'Replace=true') === false)
       yield* report(owner, resource, blanks.allocated.filter(drifts), {
         effect: `the API server fills that in, and ${stays}`,
         inVersions,
@@ -110,6 +116,9 @@ Nothing is said where some values could not be read, of a null that goes through
 
 const isOwnMetadata = ([top, map, ...below]: Path): boolean =>
   top === 'metadata' && (map === 'labels' || map === 'annotations') && below.length === 1;
+
+const mayBeSkippedTest = (resource: Resource): boolean =>
+  !timingOf(resource)?.phases.length && flagAt(resource.source?.merged, 'helm', 'skipTests') !== false;
 
 const isNameless = (item: Value): boolean => item.kind === 'map' && isFullyKnown(item) && isBlank(item, 'name');
 
@@ -146,14 +155,19 @@ function report(app: App, resource: Resource, paths: readonly Path[], consequenc
   const { effect, severity = 'warning', inVersions, isSafe } = consequence;
   const [first, ...others] = paths.map((path) => keyOriginAt(resource.value, ...path));
   if (!first) return [];
-  const { at, isOwn } = placeOfDrift(app, first);
+  const { at: place, isOwn } = placeOfDrift(app, first);
+  // A pull secret may be named under a wrong key.
+  const holdsText = paths.some((path) => {
+    const value = at(resource.value, ...path);
+    return value && !isZero(value);
+  });
   const removal = (isSafe ? safeFix : judgementFix)(
     'Remove what is blank',
     paths.toReversed().map((path) => remove(resource, path)),
   );
   return [
     {
-      at,
+      at: place,
       severity,
       message: `${kindAndName(resource)} leaves ${listed(paths.map(formatPath), 3)} blank, so ${effect}. Give it a value, or leave it out.`,
       related: isOwn ? others.map((other) => ({ at: other, message: 'This is blank too' })) : [],
@@ -161,7 +175,7 @@ function report(app: App, resource: Resource, paths: readonly Path[], consequenc
       restsOnAbsence: true,
       cause: isOwn ? undefined : `chart ${effect}`,
       // In a template the field may hold something for another app.
-      fixes: isOwn && !resource.template ? [removal] : [],
+      fixes: isOwn && !resource.template && !holdsText ? [removal] : [],
     },
   ];
 }

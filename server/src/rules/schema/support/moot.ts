@@ -58,7 +58,7 @@ export function mayBePartial(resource: Resource): boolean {
 }
 
 /** An operator's webhook fills in defaults before the server validates. */
-function mayBeDefaulted(resource: Resource): boolean {
+export function mayBeDefaulted(resource: Resource): boolean {
   return (
     !isKnownKind(resource.group, resource.kind) && mutatedGroups(resource.unit.tree.model).includes(resource.group)
   );

@@ -10,7 +10,7 @@ import { remove, unsafeFix } from '../../fix';
 import type { Problem, RuleContext } from '../../rule';
 import { placeOfDrift } from '../../support/drift';
 import { subjectName } from '../../support/field-wording';
-import { isNeverApplied } from './moot';
+import { isNeverApplied, mayBeDefaulted } from './moot';
 import { hedged } from './target';
 import { schemaFor } from './violations';
 
@@ -20,6 +20,7 @@ export function* refusedNulls(resource: Resource, context: RuleContext): Generat
   if (blanks.length === 0) return;
   const { owner } = resource;
   if (!owner || !isAppliedServerSide(resource) || !isCertain(resource, 'complete') || isNeverApplied(resource)) return;
+  if (mayBeDefaulted(resource)) return;
   const { target, root } = schemaFor(resource, context) ?? {};
   if (!target || !root || (target.definitions && hasUnreadCrd(resource, target.definitions.crds))) return;
   for (const path of blanks) {
