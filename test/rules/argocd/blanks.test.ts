@@ -102,6 +102,15 @@ const MORE = {
       {
         name: 'the labels of a custom resource under annotation tracking',
         files: on('3.1', { ...tracking('annotation'), ...inApp(widget('', '«labels»: {}')) }),
+        fixes: [{ title: 'Remove the empty values', safe: false }, { title: 'ServerSideDiff' }],
+      },
+      {
+        name: 'labels that are applied server-side, where removal spares those of others',
+        files: on('3.1', {
+          ...tracking('annotation'),
+          ...inApp(widget('', '«labels»: {}'), { syncOptions: ['ServerSideApply=true'] }),
+        }),
+        fixes: [{ title: 'Remove the empty values', safe: true }, { title: 'ServerSideDiff' }],
       },
     ],
     misses: [

@@ -2,6 +2,7 @@ import { argoDocs } from '../../../catalog/argocd-annotations';
 import { CRD } from '../../../deployment/kinds';
 import { diffStrategyOf } from '../../../deployment/sync/diff-strategy';
 import { isIgnored } from '../../../deployment/sync/ignore-rules';
+import { isAppliedClientSide } from '../../../deployment/sync/options';
 import { trackingMethodOf } from '../../../deployment/sync/tracking';
 import { isPresent, keyOriginAt } from '../../../document/access';
 import type { Path } from '../../../document/value';
@@ -9,7 +10,7 @@ import { droppedValuesOf } from '../../../semantic/argocd/dropped-values';
 import { isKeptInSync } from '../../../semantic/argocd/exclusions';
 import { isCertain } from '../../../semantic/certainty';
 import { kindAndName, listed, theApp } from '../../../semantic/wording';
-import { remove, safeFix } from '../../fix';
+import { judgementFix, remove, safeFix } from '../../fix';
 import type { Rule } from '../../rule';
 import { turnOnServerSideDiff } from '../../support/app-fixes';
 import { placeOfDrift } from '../../support/drift';
@@ -26,7 +27,7 @@ export const droppedEmptyValue: Rule = {
 such values before it compares, but for these two it does not, so Git always has more than the cluster. The same holds for a custom resource's empty \`finalizers\`,
 and for its empty \`labels\` or \`annotations\` where Argo CD is known to put its tracking in the other. The rule is quiet under server-side diff, and where an ignore
 rule may cover the field. For someone else's chart it reports at the Application.`,
-    fix: 'Removing the values changes nothing in the cluster. `ServerSideDiff` changes how the whole app is compared.',
+    fix: 'Removing the values changes nothing in the cluster, except that without `labels: {}` the next client-side apply deletes the labels that others have added. That is never done in bulk. `ServerSideDiff` changes how the whole app is compared.',
     bad: { ...webApp(), 'web/crd.yaml': widgetCrd({ names: 'shortNames: []' }) },
     good: { 'web/crd.yaml': widgetCrd() },
     references: [argoDocs('user-guide/diffing/')],
@@ -55,6 +56,11 @@ rule may cover the field. For someone else's chart it reports at the Application
     const fields = listed(paths.map((path) => String(path.at(-1))));
     // In a template the field may hold something for another app.
     const isRemovable = isOwn && !resource.template && paths.every((path) => isPresent(resource.value, ...path));
+    // Client-side apply deletes the whole of a map that it applied before, with the keys of others.
+    const wipes =
+      paths.some((path) => /^metadata,(?:labels|annotations)$/.test(path.join())) &&
+      isAppliedClientSide(resource) !== false;
+    const removals = paths.map((path) => remove(resource, path));
     const wayOut = isOwn ? 'Leave out what is empty' : 'Ignore that';
     const others = isOwn ? paths.slice(1).map((path) => keyOriginAt(value, ...path)) : [];
     yield {
@@ -64,7 +70,7 @@ rule may cover the field. For someone else's chart it reports at the Application
       inVersions: strategy.inVersions,
       cause: isOwn ? undefined : 'chart',
       fixes: [
-        ...(isRemovable ? [safeFix('Remove the empty values', ...paths.map((path) => remove(resource, path)))] : []),
+        ...(isRemovable ? [(wipes ? judgementFix : safeFix)('Remove the empty values', removals)] : []),
         ...turnOnServerSideDiff(owner),
       ],
     };
