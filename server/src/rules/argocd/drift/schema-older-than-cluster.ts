@@ -98,7 +98,7 @@ function* newerFields(app: App, { catalog, versions }: RuleContext): Generator<P
     if (!path || !isCertain(resource, 'complete')) continue;
     yield {
       at: placeOfDrift(app, keyOriginAt(value, ...path)).at,
-      message: `Under ServerSideApply this Argo CD compares by the schema of Kubernetes ${formatVersion(compiled)}, which lacks ${formatPath(path)} of ${kindAndName(resource)}, so ${theApp(app)} cannot sync ("field not declared in schema"). Turn on ServerSideDiff, or upgrade Argo CD.`,
+      message: `Under ServerSideApply this Argo CD compares by the schema of Kubernetes ${formatVersion(compiled)}, which lacks ${formatPath(path)} of ${kindAndName(resource)}, so the comparison of ${theApp(app)} fails ("field not declared in schema"). Turn on ServerSideDiff, or upgrade Argo CD.`,
       restsOnAbsence: true,
       cause: 'newer field',
       fixes: turnOnServerSideDiff(app),

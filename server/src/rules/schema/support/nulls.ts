@@ -6,7 +6,7 @@ import { keyOriginAt } from '../../../document/access';
 import { hasUnreadCrd } from '../../../semantic/argocd/api-providers';
 import { blankKeysOf } from '../../../semantic/blanks';
 import { isCertain } from '../../../semantic/certainty';
-import { remove, unsafeFix } from '../../fix';
+import { judgementFix, remove } from '../../fix';
 import type { Problem, RuleContext } from '../../rule';
 import { placeOfDrift } from '../../support/drift';
 import { subjectName } from '../../support/field-wording';
@@ -34,7 +34,8 @@ export function* refusedNulls(resource: Resource, context: RuleContext): Generat
       message: `${subjectName(path)} must be ${TYPE_NAMES[type]}, not blank, so under ServerSideApply this ${resource.kind} is refused ("must be of type ${type}"). Give it a value, or leave it out.`,
       restsOnAbsence: true,
       cause: isOwn ? undefined : 'chart',
-      fixes: isOwn && !resource.template ? [unsafeFix(`Remove ${path.at(-1)}`, remove(resource, path))] : [],
+      // {} may have been meant, which turns something on.
+      fixes: isOwn && !resource.template ? [judgementFix(`Remove ${path.at(-1)}`, remove(resource, path))] : [],
     });
   }
 }
