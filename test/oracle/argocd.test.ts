@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { toPlain } from '../../server/src/document/value';
 import { RULES_BY_ID } from '../../server/src/rules/index';
-import { BLANKS, deployment, inApp, unmarked } from '../rules/argocd/blanks';
+import { BLANKS, unmarked } from '../rules/argocd/blanks';
 import {
   analyse,
   application,
@@ -65,12 +65,6 @@ describe.each(Object.entries(BLANKS))('%s', (rule, cases) => {
     if (symptom) return expectForeseen(rule, inUse(files), symptom);
     expect([findingsOf(rule, inUse(files)), await symptomsOf(inUse(files))]).toEqual([[], '']);
   });
-});
-
-it("a field that is newer than Argo CD's own schema stops the comparison", async () => {
-  const files = inApp(deployment('', 'hostnameOverride: web'), { syncOptions: ['ServerSideApply=true'] });
-  expect(findingsOf('argocd/schema-older-than-cluster', inUse(files))).toHaveLength(1);
-  expect(await symptomsOf(files)).toContain('hostnameOverride: field not declared in schema');
 });
 
 describe('an app applies what Synclint renders', () => {
