@@ -75,11 +75,30 @@ const alternatives = {
   'b/web.yaml': application('web', { syncOptions: ['CreateNamespace=true'] }),
 };
 
+/** An Application that two other apps deploy, one with a change. */
+const reachedTwice = (name, change) => ({
+  ...ROOT,
+  'apps/a.yaml': application('a'),
+  'apps/b.yaml': application('b'),
+  'a/kustomization.yaml': 'resources: [../shared]\n',
+  'b/kustomization.yaml': `resources: [../shared]\n${change}\n`,
+  'shared/kustomization.yaml': 'resources: [web.yaml]\n',
+  'shared/web.yaml': remote(name),
+});
+
 testRule('argocd/duplicate-app-name', {
   hits: [
     {
       name: 'a copy under one root',
       files: { ...ROOT, 'apps/a.yaml': remote('blog'), 'apps/b.yaml': remote('«blog»') },
+      severity: 'warning',
+    },
+    {
+      name: 'one manifest with two specs',
+      files: reachedTwice(
+        '«web»',
+        "patches:\n  - target: { kind: Application }\n    patch: '[{ op: replace, path: /spec/destination/namespace, value: other }]'",
+      ),
       severity: 'warning',
     },
     { name: 'a constant name in a set', files: applicationSet({ name: '«site»' }), severity: 'error' },
@@ -90,6 +109,7 @@ testRule('argocd/duplicate-app-name', {
     },
   ],
   misses: [
+    { name: 'one manifest under two sets of labels', files: reachedTwice('web', 'labels: [{ pairs: { team: web } }]') },
     { name: 'loose files', files: { 'apps/a.yaml': remote('blog'), 'apps/b.yaml': remote('blog') } },
     { name: 'the children of loose roots', files: alternatives },
     { name: 'a root that deploys itself', files: { 'apps/apps.yaml': application('apps') } },

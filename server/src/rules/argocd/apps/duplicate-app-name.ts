@@ -1,6 +1,7 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { APPLICATION } from '../../../deployment/kinds';
 import { isApp, type Resource } from '../../../deployment/model';
+import { at } from '../../../document/access';
 import { locationKey } from '../../../document/origin';
 import { sameValue } from '../../../document/value';
 import { bootstrapOf, hasCertainName, nameOrigin, reachedClusterOf } from '../../../semantic/argocd/identities';
@@ -19,7 +20,7 @@ export const duplicateAppName: Rule = {
     symptoms: ['contains applications with duplicate name'],
     why: `An Application is one object, so the two overwrite each other, and with pruning each removes what the other deployed. An ApplicationSet
 that makes a name twice reports an error and skips it. Only Applications in one namespace of one cluster, under one root, are compared:
-loose files may be alternatives, and a bootstrap copy is meant to be taken over.`,
+loose files may be alternatives, a bootstrap copy is meant to be taken over, and one manifest that arrives twice with the same \`spec\` is one app.`,
     bad: applicationSet({ name: 'site' }),
     good: applicationSet(),
     references: [argoDocs('operator-manual/applicationset/Template/')],
@@ -32,12 +33,7 @@ loose files may be alternatives, and a bootstrap copy is meant to be taken over.
     const first = key === undefined ? undefined : withIdentity(namesakes, key)[0];
     if (!first || first === resource || (first.unit !== resource.unit && first.app === resource.app)) return;
     const isOneSet = generatedBy !== undefined && generatedBy === first.generatedBy;
-    if (
-      !isOneSet &&
-      sameValue(first.value, resource.value) &&
-      locationKey(first.origin) === locationKey(resource.origin)
-    )
-      return;
+    if (!isOneSet && isSameApp(first, resource)) return;
     const other = first.generatedBy
       ? `${kindAndName(first.generatedBy)} makes an Application`
       : 'Another Application is';
@@ -52,6 +48,14 @@ loose files may be alternatives, and a bootstrap copy is meant to be taken over.
     };
   },
 };
+
+/** One manifest that is reached twice, through kustomizations that may label it differently. */
+function isSameApp(a: Resource, b: Resource): boolean {
+  const [ours, theirs] = [at(a.value, 'spec'), at(b.value, 'spec')];
+  return (
+    locationKey(a.origin) === locationKey(b.origin) && (ours && theirs ? sameValue(ours, theirs) : ours === theirs)
+  );
+}
 
 /** Equal for Applications that are certain to be one object. */
 function identityOf(resource: Resource): string | undefined {
