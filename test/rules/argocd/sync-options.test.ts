@@ -57,6 +57,7 @@ testRule('argocd/ignored-sync-option', {
     },
     { name: 'an invented value', files: job('«Prune=never»'), message: 'Prune=false or Prune=confirm' },
     { name: 'a field of the policy', files: app('«SelfHeal=true»'), message: 'automated.selfHeal' },
+    { name: "a field of Helm's", files: app('«SkipCrds=true»'), message: 'spec.source.helm.skipCrds' },
     {
       name: "a field of a set's policy",
       files: app('«preserveResourcesOnDeletion=true»'),

@@ -16,12 +16,15 @@ import { isBeyondTheFacts } from '../support/needs-version';
 import { meantItems, quoted } from '../support/respelling';
 import { forEachSyncOption, type WrittenOption } from '../support/written-options';
 
-/** Settings that people look for among the sync options, with where they are under `spec.syncPolicy`. */
-const POLICY_FIELDS = new Map([
-  ['selfheal', 'automated.selfHeal'],
-  ['allowempty', 'automated.allowEmpty'],
-  ['retry', 'retry'],
-  ['preserveresourcesondeletion', 'preserveResourcesOnDeletion of an ApplicationSet, outside its template'],
+/** Settings that people look for among the sync options, with where they are under `spec`. */
+const SPEC_FIELDS = new Map([
+  ['selfheal', 'syncPolicy.automated.selfHeal'],
+  ['allowempty', 'syncPolicy.automated.allowEmpty'],
+  ['retry', 'syncPolicy.retry'],
+  ['preserveresourcesondeletion', 'syncPolicy.preserveResourcesOnDeletion of an ApplicationSet, outside its template'],
+  ['skipcrds', 'source.helm.skipCrds'],
+  ['skiptests', 'source.helm.skipTests'],
+  ['skipschemavalidation', 'source.helm.skipSchemaValidation'],
 ]);
 
 /** Names that no version reads, and whose meaning is plain. The last two are in the manual of Argo CD 3.1 and 3.2. */
@@ -152,9 +155,9 @@ function misspelt(option: WrittenOption): Problem | undefined {
 function unknown(option: WrittenOption, context: RuleContext): Problem {
   const [name = ''] = option.text.split('=');
   const siblings = KNOWN_SYNC_OPTIONS.filter(({ value }) => value.startsWith(`${name}=`)).map(({ value }) => value);
-  const field = POLICY_FIELDS.get(name.toLowerCase());
+  const field = SPEC_FIELDS.get(name.toLowerCase());
   const wayOut = field
-    ? `That setting is spec.syncPolicy.${field}.`
+    ? `That setting is spec.${field}.`
     : siblings.length > 0
       ? `Use ${siblings.join(' or ')}.`
       : 'Remove it.';
