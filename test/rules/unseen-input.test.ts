@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { application, chart, check, workload } from '../support/repository';
+import { application, chart, check, versions, workload } from '../support/repository';
 import { manifest } from './argocd/sync-fixtures';
 import { WIDGETS } from './schema/widgets';
 
@@ -292,4 +292,74 @@ describe("a root chart's default of the wrong type", () => {
 
   it('is no excuse for a value that a values file gives', () =>
     expect(severities(NEEDS_MORE, 'server: a\n', { 'root/values-a.yaml': 'server: "no"\n' })).toEqual(['warning']));
+});
+
+const severitiesOf = (files, rule) => check(files, { only: [rule] }).map(({ severity }) => severity);
+
+const controller = (version) =>
+  workload('StatefulSet', 'argocd-application-controller').replace(
+    /image: .*/,
+    `image: quay.io/argoproj/argocd:v${version}`,
+  );
+
+it.each([
+  ['1.7.9', 'warning'],
+  ['2.4.0', 'error'],
+])('beside Argo CD %s, a dropped API version in a file that no app deploys is of severity %s', (version, severity) => {
+  const files = {
+    'apps/web.yaml': application('web'),
+    'web/web.yaml': workload('Deployment', 'web'),
+    'argocd/controller.yaml': controller(version),
+    'setup/role.yaml': 'apiVersion: rbac.authorization.k8s.io/v1beta1\nkind: ClusterRole\nmetadata: { name: proxy }\n',
+  };
+  expect(severitiesOf(files, 'schema/unserved-api-version')).toEqual([severity]);
+});
+
+describe('the settings of a second installation of Argo CD, which no app deploys', () => {
+  const beside = (version) => ({
+    'apps/argocd.yaml': application('argocd'),
+    'argocd/controller.yaml': controller('3.1.0'),
+    'first/kustomization.yaml': 'resources: [controller.yaml, settings.yaml]\n',
+    'first/controller.yaml': controller(version),
+    'first/settings.yaml': `apiVersion: v1
+kind: ConfigMap
+metadata: { name: argocd-cm }
+data:
+  repositories: '- url: https://git.example.com/acme/gitops.git'
+  configManagementPlugins: '- name: sops'
+`,
+  });
+  const severities = (files) =>
+    ['argocd/removed-config-key', 'argocd/unknown-config-key'].map((rule) => severitiesOf(files, rule));
+
+  it('are left to its version, if that is older than the data', () =>
+    expect(severities(beside('2.2.5'))).toEqual([[], ['info']]));
+
+  it('are held to the deployed version otherwise', () =>
+    expect(severities(beside('2.14.0'))).toEqual([['warning'], ['warning']]));
+
+  it('are held to a version that is stated', () =>
+    expect(severities({ ...beside('2.2.5'), ...versions({ argocd: '3.1' }) })).toEqual([['warning'], ['warning']]));
+});
+
+it.each([
+  ['samples', '<NAME>', 'info'],
+  ['samples', '${NAME}', 'warning'],
+  ['samples', 'settings', 'warning'],
+  ['web', '<NAME>', 'warning'],
+])('a repeated key in the folder %s, under the name %s, is of severity %s', (folder, name, severity) => {
+  const files = {
+    'apps/web.yaml': application('web'),
+    [`${folder}/map.yaml`]: `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: '${name}' }\ndata: { a: b }\ndata: { c: d }\n`,
+  };
+  expect(severitiesOf(files, 'yaml/repeated-key')).toEqual([severity]);
+});
+
+it.each([
+  ['argoproj.io/resources-finalizer', ['warning']],
+  ['argoproj.io/finalizer', []],
+  ['example.com/resources-finalizer', []],
+])('tells whether the finalizer %s was meant for Argo CD', (finalizer, severities) => {
+  const files = { 'apps/web.yaml': application('web', { metadata: `finalizers: [${finalizer}]` }) };
+  expect(severitiesOf(files, 'argocd/stuck-finalizer')).toEqual(severities);
 });

@@ -1,5 +1,6 @@
 import { mayBeSkipped } from '../../deployment/kustomize/item';
 import { isKustomizationFile } from '../../deployment/kustomize/kustomization';
+import { rawTextAt } from '../../document/access';
 import { locationKey } from '../../document/origin';
 import { isPlaceholder } from '../../document/placeholder';
 import type { RepeatedKey } from '../../document/read';
@@ -10,6 +11,9 @@ import type { Problem, Rule } from '../rule';
 /** As ytt and Terraform write it. */
 const ELSE_IN_COMMENT = /^ *#(?:@| *%\{~?) *el(?:se|if)\b/m;
 
+/** A name that is left for the reader to fill in. */
+const BLANK = /^<[\w -]+>$/;
+
 export const repeatedKey: Rule = {
   id: 'yaml/repeated-key',
   severity: 'error',
@@ -19,7 +23,8 @@ export const repeatedKey: Rule = {
     symptoms: ['mapping key … already defined'],
     why: `kubectl and Helm keep the last and drop the first without a word, even if both are maps. kustomize refuses the file, unless the repeat is among the object's annotations.
 So a template's loop that writes objects with no \`---\` between them deploys only the last.
-Nothing is said where the two are equal and harmless, where the key holds a placeholder, where values override a template's default, or where either stands under an unknown condition.`,
+Nothing is said where the two are equal and harmless, where the key holds a placeholder, where values override a template's default, or where either stands under an unknown condition.
+In a sample that no app deploys, with a name such as \`<NAME>\`, the repeats may be alternatives to choose from, and are only noted.`,
     bad: {
       'media/keys.yaml': externalSecret('keys', { metadata: 'labels:\n  team: media\nlabels:\n  tier: backend' }),
     },
@@ -34,6 +39,11 @@ Nothing is said where the two are equal and harmless, where the key holds a plac
         .filter(
           ({ tool, chart, maybe, value }) => tool === 'kustomize' && !maybe && !mayBeSkipped({ value, install: chart }),
         )
+        .map(({ file }) => file),
+    );
+    const samples = new Set(
+      resources
+        .filter(({ owner, value }) => !owner && BLANK.test(rawTextAt(value, 'metadata', 'name') ?? ''))
         .map(({ file }) => file),
     );
     // A template's loop repeats one mistake in every document that it writes.
@@ -59,7 +69,7 @@ Nothing is said where the two are equal and harmless, where the key holds a plac
       reported.add(locationKey(last));
       yield {
         at: last,
-        severity: isRefused ? 'error' : 'warning',
+        severity: isRefused ? 'error' : samples.has(last.file) ? 'info' : 'warning',
         message: isRefused
           ? `kustomize refuses this file: 'mapping key "${key}" already defined'. Join the two.`
           : `${key} is given twice, and the first is silently dropped. Join the two, or remove one.`,

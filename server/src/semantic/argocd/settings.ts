@@ -1,5 +1,6 @@
 import { type ConfigKey, configKeyOf } from '../../catalog/argocd-config';
-import type { ChartUse, RenderUnit, Resource, RepositoryModel } from '../../deployment/model';
+import { isOlderThanKnown } from '../../catalog/version';
+import { type ChartUse, isApp, type RenderUnit, type Resource, type RepositoryModel } from '../../deployment/model';
 import {
   configInManifest,
   configsInValues,
@@ -7,6 +8,8 @@ import {
   settingsIn,
   type WrittenConfig,
 } from '../../deployment/sync/config-maps';
+import { versionsInstalledBy } from '../../deployment/versions/evidence';
+import { statedVersions } from '../../deployment/versions/stated';
 import { type Match, rawTextAt, textAt, walk } from '../../document/access';
 import { isPlaceholder } from '../../document/placeholder';
 import { readEmbedded } from '../../document/read';
@@ -33,6 +36,14 @@ export function settingsOf(unit: RenderUnit): Setting[] {
         path: [...config.path, entry.key],
         known: configKeyOf(config.table, entry.key),
       })),
+  );
+}
+
+/** Whether no app deploys the unit and it installs an Argo CD older than our data, which its settings are then written for. */
+export function installsOutdatedArgo(unit: RenderUnit): boolean {
+  if (isApp(unit) || statedVersions(unit.tree.model.snapshot).sourcesOf('argocd').length > 0) return false;
+  return versionsInstalledBy(unit).some(
+    ({ component, version, fitsAny }) => component === 'argocd' && !fitsAny && isOlderThanKnown(component, version),
   );
 }
 

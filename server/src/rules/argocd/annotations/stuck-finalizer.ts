@@ -71,7 +71,7 @@ function meantFinalizer(text: string, { group }: KubernetesObject): string | und
   const isMeant =
     (name.includes('.argo') && meantChoice(name, [RESOURCES_FINALIZER]) !== undefined) ||
     (group === 'argoproj.io' &&
-      /^(?:resources?[-.])?finalizers?\.argo(?:cd|proj)\b|^argocd\.argoproj\.io\/resources?-finalizer/.test(text));
+      /^(?:resources?[-.])?finalizers?\.argo(?:cd|proj)\b|^(?:argocd\.)?argoproj\.io\/resources?-finalizer/.test(text));
   if (!isMeant || /^(?:pre|post)-delete/.test(name)) return undefined;
   const meantPolicy = policy && meantChoice(policy, ['foreground', 'background']);
   return meantPolicy ? `${RESOURCES_FINALIZER}/${meantPolicy}` : RESOURCES_FINALIZER;

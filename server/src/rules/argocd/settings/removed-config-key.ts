@@ -1,7 +1,7 @@
 import { argoDocs } from '../../../catalog/argocd-annotations';
 import { CONFIG_REPLACEMENTS } from '../../../catalog/argocd-config';
 import { spellingAt } from '../../../document/access';
-import { type Setting, settingsOf } from '../../../semantic/argocd/settings';
+import { installsOutdatedArgo, type Setting, settingsOf } from '../../../semantic/argocd/settings';
 import { remove, unsafeFix } from '../../fix';
 import type { Rule } from '../../rule';
 import { argoSetting } from '../support/examples/settings';
@@ -26,7 +26,7 @@ logs always takes its own permission. Raise \`versions.argocd\` in \`.synclint.y
     for (const setting of settingsOf(unit)) {
       const { key, known, keyOrigin, config, path } = setting;
       const since = known?.inVersions.before;
-      if (!since) continue;
+      if (!since || installsOutdatedArgo(unit)) continue;
       const isIdle = changesNothing(setting);
       const holdsRepositories = CONFIG_REPLACEMENTS.has(key) && key !== LOGS && !isIdle;
       yield {

@@ -11,7 +11,7 @@ import {
 } from '../../../catalog/argocd-config';
 import { configsOf } from '../../../deployment/sync/config-maps';
 import { entryAt, walk } from '../../../document/access';
-import { keysReadByPods, type Setting, settingsOf } from '../../../semantic/argocd/settings';
+import { installsOutdatedArgo, keysReadByPods, type Setting, settingsOf } from '../../../semantic/argocd/settings';
 import { didYouMean } from '../../../util/spelling';
 import { type Fix, judgementFix, move, remove, rename, unsafeFix } from '../../fix';
 import type { Problem, Rule, RuleContext } from '../../rule';
@@ -102,7 +102,7 @@ function removal({ key, config, path }: Setting): Fix {
 
 function unknown(setting: Setting, context: RuleContext): Problem {
   const { key, keyOrigin, config } = setting;
-  const isUnsure = isBeyondTheFacts(context);
+  const isUnsure = isBeyondTheFacts(context) || installsOutdatedArgo(config.unit);
   return {
     at: keyOrigin,
     severity: isUnsure ? 'info' : 'warning',
