@@ -95,6 +95,7 @@ describe('a credential', () => {
     'secretString',
     'tlsClientCertKey',
     'DBPWD',
+    'FILESETTINGS_PUBLICLINKSALT',
     'SEED_PHRASE',
     'WG_PRESHARED',
     'preShared',

@@ -19,7 +19,7 @@ const KEY_PURPOSE = oneOf(`
   sec security fernet gossip cipher aes lapi activation recovery sas ingest subscription consumer
 `);
 const CREDENTIAL = oneOf(String.raw`
-  ${PASSWORD} \w*secrets? credentials? creds dsn salt pepper bearer dockerconfigjson kubeconfig
+  ${PASSWORD} \w*secrets? credentials? creds dsn \w*salt pepper bearer dockerconfigjson kubeconfig
   ${KEY_PURPOSE}\s?keys? connection\s?strings? webhook\s?url key\s(?:data|base|pem) secure\sjson\sdata
   secrets?\s(?:values?|data|env(?:ironment)?(?:\svars|\svariables)?) (?:slack|discord|teams)\s(?:webhook|api\surl)
   t?otp\sseed recovery\scodes? snmp\scommunity docker\sauth\sconfig client\sassertion storage\ssas
