@@ -23,6 +23,10 @@ describe('what held only before the supported versions', () => {
     ['so is its Argo CD', { ...roles('a', 'b', 'c'), ...versions({ argocd: '2.0' }) }],
     ['one is that old, and Argo CD is of the same time', { ...roles('a'), ...versions({ argocd: '2.1' }) }],
     ['an app deploys them', { ...roles('a', 'b', 'c'), 'apps/shop.yaml': application('shop') }],
+    [
+      'no app deploys them, and nothing that apps deploy is newer',
+      { ...roles('a', 'b', 'c'), 'apps/web.yaml': application('web'), 'web/role.yaml': role('web', 'v1') },
+    ],
     ['one file holds several such objects', { 'shop/roles.yaml': Object.values(roles('a', 'b', 'c')).join('---\n') }],
     ['one is that old, and others were dropped later', { ...roles('a'), ...budgets('b', 'c') }],
     ['its Argo CD floats', { ...roles('a', 'b', 'c'), ...argo('"*"'), 'apps/shop.yaml': application('shop') }],
@@ -67,8 +71,13 @@ describe('what held only before the supported versions', () => {
     ['one is left beside an Argo CD that floats', { ...roles('a'), ...argo('"*"') }],
     ['only an operator is old', { ...roles('a'), ...versions({ eso: '0.8' }) }],
     [
-      'the old files lie beside what apps deploy',
-      { ...roles('a', 'b', 'c'), 'apps/web.yaml': application('web'), 'web/role.yaml': role('web', 'v1') },
+      'apps deploy an Ingress in v1, and only one of the old files',
+      {
+        ...roles('a', 'b', 'c'),
+        'apps/web.yaml': application('web'),
+        'web/role.yaml': role('web'),
+        'web/ingress.yaml': INGRESS,
+      },
     ],
     ['an Ingress is in v1', { ...roles('a', 'b', 'c'), 'web/ingress.yaml': INGRESS }],
     [

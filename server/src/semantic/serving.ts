@@ -103,8 +103,8 @@ const ARGOCD_OF_THAT_TIME = { before: '2.2' };
 
 /**
  * Whether the repository seems made for a cluster older than any supported one: several objects are in dropped API versions,
- * one is in a version that no supported Kubernetes serves, and nothing is recent. What no app deploys may be a leftover.
- * With an Argo CD of that time, one object is enough, deployed or not.
+ * one is in a version that no supported Kubernetes serves, and nothing is recent. Beside their successors, what no app deploys
+ * may be a leftover. With an Argo CD of that time, one object is enough, deployed or not.
  */
 export const predatesSupport = memoize(({ units, versions }: RepositoryModel): boolean => {
   if (!versions.sources.every(({ component, version, fitsAny }) => fitsAny || isOlderThanKnown(component, version)))
@@ -114,12 +114,12 @@ export const predatesSupport = memoize(({ units, versions }: RepositoryModel): b
   const supported = supportedMinors('kubernetes');
   const longGone = all.filter((one) => isDroppedBy(one, supported));
   const isTransitional = ({ apiVersion, kind }: Resource): boolean => TRANSITIONAL_API.test(`${apiVersion} ${kind}`);
-  if (longGone.length === 0 || (!longGone.some(({ owner }) => owner) && all.some(isTransitional))) return false;
+  const hasMovedOn = all.some(isTransitional);
+  if (longGone.length === 0 || (hasMovedOn && !longGone.some(({ owner }) => owner))) return false;
   const hasOldArgo = versions
     .sourcesOf('argocd')
     .some(({ version, fitsAny }) => !fitsAny && isInRange(version, ARGOCD_OF_THAT_TIME));
   if (hasOldArgo) return true;
-  const deployed = all.filter(({ owner }) => owner);
-  const dropped = (deployed.length > 0 ? deployed : all).filter((one) => isDroppedBy(one, supported.slice(-1)));
+  const dropped = all.filter((one) => (one.owner || !hasMovedOn) && isDroppedBy(one, supported.slice(-1)));
   return new Set(dropped.map(({ origin }) => locationKey(origin))).size >= SEVERAL_OBJECTS;
 });
