@@ -49,6 +49,15 @@ describe('typing a manifest key by key', () => {
     );
   });
 
+  it('takes a key for blank only once it is saved or left so', async () => {
+    const editor = await opened(DRIFTING, KEYS);
+    await editor.type(KEYS, 'name: vault', '\n  target:\n    template:\n      type:', (typed) =>
+      expect(editor.rules(KEYS), typed).not.toContain('schema/wrong-type'),
+    );
+    await editor.settled(() => editor.notify('textDocument/didSave', { textDocument: { uri: editor.uriOf(KEYS) } }));
+    expect(editor.rules(KEYS)).toContain('schema/wrong-type');
+  });
+
   it.each(['web', 'nginx', 'main', 'x'])('waits with the type of a key typed over the selected %s', async (old) => {
     const editor = await opened(DRIFTING, KEYS);
     await editor.replace(KEYS, 'name: vault', `name: vault\n  target:\n    name: ${old}`);

@@ -28,3 +28,12 @@ export function typedWordOf(before: string, after: string): TypedWord | undefine
   if (word === undefined || word === 'true' || word === 'false') return undefined;
   return { start: end - word.length, end, isAlone: line.trimStart() === word };
 }
+
+/** The key whose value is being typed: at most a dash and one word stand between its colon and the end of an edit. */
+export function awaitingKeyOf(before: string, after: string): Pick<TypedWord, 'start' | 'end'> | undefined {
+  if (before === after) return undefined;
+  const cursor = commonStartOf(before, after) + Math.max(0, after.length - before.length);
+  const [tail = '', key = ''] =
+    /([\w./-]+):(?:\s+(?:- *)?[\w./-]*)?$/.exec(after.slice(Math.max(0, cursor - 200), cursor)) ?? [];
+  return tail ? { start: cursor - tail.length, end: cursor - tail.length + key.length } : undefined;
+}

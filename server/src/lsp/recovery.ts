@@ -1,8 +1,9 @@
 import type { Analysis } from '../analysis/analysis';
 import type { Finding } from '../analysis/diagnostics/finding';
 import { errorsOfFailures, type Health, healthOf, isCollapse, lastParsing } from '../analysis/ide/broken-text';
+import { type Location, locationKey } from '../document/origin';
 import { hunksBetween } from '../document/shift';
-import { type TypedWord, typedWordOf } from '../document/typed-word';
+import { awaitingKeyOf, type TypedWord, typedWordOf } from '../document/typed-word';
 import { RULES_BY_ID } from '../rules/index';
 import { CONFIG_FILE } from '../workspace/config';
 import type { Project } from './project';
@@ -25,6 +26,8 @@ export class Recovery {
   private texts = new Map<string, string>();
   private readonly accepted = new Map<string, Health & { readonly text: string }>();
   private typed: (TypedWord & { readonly file: string }) | undefined;
+  /** The key whose value is being typed. */
+  private awaiting: Location | undefined;
   /** The file in which the last edit was one key. */
   private keyed: string | undefined;
 
@@ -33,10 +36,11 @@ export class Recovery {
   /** A document was opened, edited or closed. */
   note(file: string, text: string | undefined): void {
     const before = this.texts.get(file);
-    const word = before === undefined || text === undefined ? undefined : typedWordOf(before, text);
+    const isEdit = before !== undefined && text !== undefined;
+    const [word, key] = isEdit ? [typedWordOf(before, text), awaitingKeyOf(before, text)] : [];
     this.typed = word && { ...word, file };
-    this.keyed =
-      before !== undefined && text !== undefined && Math.abs(text.length - before.length) === 1 ? file : undefined;
+    this.awaiting = key && { ...key, file };
+    this.keyed = isEdit && Math.abs(text.length - before.length) === 1 ? file : undefined;
     this.breakage = undefined;
     this.texts.delete(file);
     if (text === undefined) this.accepted.delete(file);
@@ -46,20 +50,15 @@ export class Recovery {
 
   /** Takes the word or line that was being typed as finished. Returns whether there was one. */
   finishWord(): boolean {
-    const wasTyping = this.typed !== undefined || (this.keyed !== undefined && this.held.length > 0);
-    this.typed = this.keyed = undefined;
+    const wasTyping = (this.typed ?? this.awaiting) !== undefined || (this.keyed !== undefined && this.held.length > 0);
+    this.typed = this.awaiting = this.keyed = undefined;
     return wasTyping;
   }
 
-  /** A word that is still being typed, such as the `n` of `nginx`, has no type yet. */
+  /** A word that is still being typed, such as the `n` of `nginx`, has no type yet, and its key is not blank. */
   isPremature({ rule, at }: Finding): boolean {
-    const { typed } = this;
-    return (
-      typed?.file === at.file &&
-      at.start === typed.start &&
-      at.end === typed.end &&
-      RULES_BY_ID.get(rule)?.judgesTypes === true
-    );
+    const isUnfinished = [this.typed, this.awaiting].some((one) => one && locationKey(one) === locationKey(at));
+    return isUnfinished && RULES_BY_ID.get(rule)?.judgesTypes === true;
   }
 
   /** Gives the workspace as much of the editor's texts as works. */

@@ -110,7 +110,7 @@ export interface Rule {
   readonly isContextFree?: boolean;
   /** Any YAML parser reports the same, so it gives way to another YAML language server. */
   readonly isParserCheck?: boolean;
-  /** It judges a value's type, which the editor does not do for a word that is still being typed. */
+  /** It judges a value's type, which the editor does not do for a value that is still being typed. */
   readonly judgesTypes?: boolean;
   /** The resource types that it is for (`apps/Deployment`, `Secret`, `longhorn.io/*`); all if omitted. */
   readonly types?: readonly string[];

@@ -1,3 +1,4 @@
+import { setting } from '../../../server/src/rules/examples';
 import { application, chart, versions, yaml } from '../../support/repository';
 import { testRule } from '../../support/rule-harness';
 import { DATA, manifest, secret } from './manifests';
@@ -88,7 +89,13 @@ testRule('schema/unserved-api-version', {
     },
     {
       name: "Longhorn's v1beta1",
-      files: { ...versions({ longhorn: '1.9' }), 'a.yaml': manifest('«longhorn.io/v1beta1»', 'Setting', 'value: "1"') },
+      files: {
+        ...versions({ longhorn: '1.9' }),
+        'a.yaml': setting('replica-replenishment-wait-interval', '"1"').replace(
+          'longhorn.io/v1beta2',
+          '«longhorn.io/v1beta1»',
+        ),
+      },
       fixes: [{ title: 'longhorn.io/v1beta2', safe: true }],
     },
     { name: 'a version that never was', files: { 'a.yaml': manifest('«argoproj.io/v1»', 'AppProject', 'spec: {}') } },

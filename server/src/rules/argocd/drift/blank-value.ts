@@ -31,6 +31,7 @@ const service = (port: string): Example => ({
 export const blankValue: Rule = {
   id: 'argocd/blank-value',
   severity: 'error',
+  judgesTypes: true,
   docs: {
     summary: 'A key with no value stops Argo CD from comparing an app, or keeps the app OutOfSync.',
     symptoms: [
