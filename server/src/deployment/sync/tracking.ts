@@ -12,3 +12,7 @@ export function defaultTrackingMethodOf({ versions }: App): string | undefined {
   const isNew = versions.isWithin('argocd', { since: '3.0' });
   return isNew === undefined ? undefined : isNew ? 'annotation' : 'label';
 }
+
+/** Whether a method writes into this field of an object's metadata. */
+export const isTrackedIn = (field: unknown, method: string): boolean =>
+  method.split('+').some((part) => `${part}s` === field);

@@ -8,7 +8,7 @@ import { diffStrategyOf } from '../../../deployment/sync/diff-strategy';
 import { isIgnored, mayIgnoreManagers } from '../../../deployment/sync/ignore-rules';
 import { hasSyncOption, isAppliedClientSide } from '../../../deployment/sync/options';
 import { timingOf } from '../../../deployment/sync/order';
-import { defaultTrackingMethodOf, trackingMethodOf } from '../../../deployment/sync/tracking';
+import { defaultTrackingMethodOf, isTrackedIn, trackingMethodOf } from '../../../deployment/sync/tracking';
 import { at, entryAt, flagAt, formatPath, isBlank, keyOriginAt, select, textOr } from '../../../document/access';
 import { isFullyKnown, isNull, type Path, type Value } from '../../../document/value';
 import { isKeptInSync } from '../../../semantic/argocd/exclusions';
@@ -72,13 +72,10 @@ Nothing is said where some values could not be read, of a null that goes through
     const stays = `${theApp(owner)} stays OutOfSync`;
 
     const method = trackingMethodOf(owner);
-    const isTrackedBy =
-      (given: string | undefined) =>
-      (path: Path): boolean =>
-        isOwnMetadata(path) && given?.includes(String(path[1]).slice(0, -1)) === true;
+    const likelyMethod = method ?? defaultTrackingMethodOf(owner);
     // Argo CD does not track a CRD.
     const keys = resource.type === CRD ? [] : blanks.keys;
-    const tracked = keys.filter(isTrackedBy(method ?? defaultTrackingMethodOf(owner)));
+    const tracked = keys.filter((path) => isOwnMetadata(path) && likelyMethod && isTrackedIn(path[1], likelyMethod));
     yield* report(owner, resource, tracked, {
       effect: `Argo CD${method ? '' : ', as it tracks by default,'} fails to render ${theApp(owner)} ("contains non-string value")`,
       severity: method ? 'error' : undefined,
@@ -99,7 +96,7 @@ Nothing is said where some values could not be read, of a null that goes through
     const dropped = keys.filter(
       (path) => !tracked.includes(path) && isInFreeMap(resource, path, context) && drifts(path),
     );
-    const doubtful = method || defaultTrackingMethodOf(owner) ? [] : dropped.filter(isOwnMetadata);
+    const doubtful = likelyMethod ? [] : dropped.filter(isOwnMetadata);
     yield* report(owner, resource, doubtful, {
       effect: `${stays} or cannot be rendered, depending on how Argo CD tracks it`,
     });

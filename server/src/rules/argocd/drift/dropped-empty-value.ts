@@ -3,7 +3,7 @@ import { CRD } from '../../../deployment/kinds';
 import { diffStrategyOf } from '../../../deployment/sync/diff-strategy';
 import { isIgnored } from '../../../deployment/sync/ignore-rules';
 import { isAppliedClientSide } from '../../../deployment/sync/options';
-import { trackingMethodOf } from '../../../deployment/sync/tracking';
+import { isTrackedIn, trackingMethodOf } from '../../../deployment/sync/tracking';
 import { isPresent, keyOriginAt } from '../../../document/access';
 import type { Path } from '../../../document/value';
 import { droppedValuesOf } from '../../../semantic/argocd/dropped-values';
@@ -45,10 +45,9 @@ rule may cover the field. For someone else's chart it reports at the Application
       (resource.tool === 'kustomize' || (field === 'annotations' && strategy.name === 'client-side'));
     // Argo CD adds its tracking to all but a CRD.
     const method = resource.type === CRD ? '' : (trackingMethodOf(owner) ?? 'annotation+label');
-    const mayBeFilled = ([, field]: Path): boolean => method.split('+').some((part) => `${part}s` === field);
     const { value, paths: all } = droppedValuesOf(resource);
     const paths = all.filter(
-      (path) => !isRemovedFirst(path) && !mayBeFilled(path) && isIgnored(owner, resource, path) === false,
+      (path) => !isRemovedFirst(path) && !isTrackedIn(path[1], method) && isIgnored(owner, resource, path) === false,
     );
     const [first] = paths;
     if (!first) return;
