@@ -43,6 +43,13 @@ const MORE = {
         files: inApp(deployment('', 'imagePullSecrets:\n  - «secretName»: login')),
         fixes: [],
       },
+      { name: 'a colon without its space', files: inApp(settings('', 'data: { «mode:fast» }')), fixes: [] },
+      { name: 'a value that a comma cuts', files: inApp(settings('', 'data: { modes: fast,«safe» }')), fixes: [] },
+      {
+        name: 'a null in braces',
+        files: inApp(settings('', 'data: { a: b, «mode»: null }')),
+        fixes: [{ title: 'Remove what is blank' }],
+      },
       { name: 'a value that a chart lacks', files: fromChart(TEAM, ''), severity: 'warning', fixes: [] },
       {
         name: 'the fields of a Service, once',

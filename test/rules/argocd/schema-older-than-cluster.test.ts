@@ -37,7 +37,7 @@ testRule('argocd/schema-older-than-cluster', {
     {
       name: 'a field that a manifest sets',
       files: repository({ argocd: '2.12', kubernetes: '1.31' }, {}, profiled('«appArmorProfile»')),
-      severity: 'error',
+      severity: 'warning',
       fixes: [{ title: /ServerSideDiff/ }],
     },
   ],

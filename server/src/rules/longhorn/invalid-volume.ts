@@ -8,7 +8,7 @@ import { type Bounds, boundsError, type Grammar, type InvalidValue } from '../..
 import { lengthError, nameError } from '../../semantic/longhorn/names';
 import { backupError } from '../../semantic/longhorn/parameter-value';
 import { MEBIBYTE, roundedSize, VOLUME } from '../../semantic/longhorn/volume-specs';
-import { set, unsafeFix } from '../fix';
+import { judgementFix, set } from '../fix';
 import type { Problem, Rule } from '../rule';
 import { acrossVersions } from './support/across-versions';
 import { withSpec } from './support/examples';
@@ -74,7 +74,8 @@ function* missingFields(volume: KubernetesObject): Generator<Problem> {
       restsOnAbsence: true,
       message:
         'Unless this Volume exists already, the webhook refuses it: "failed to get valid number for setting default replica count". Set dataEngine or numberOfReplicas.',
-      fixes: [unsafeFix('Set dataEngine to v1', set(volume, ['spec', 'dataEngine'], 'v1'))],
+      // One that exists may be on v2, and its engine cannot change.
+      fixes: [judgementFix('Set dataEngine to v1', set(volume, ['spec', 'dataEngine'], 'v1'))],
     };
 }
 

@@ -80,10 +80,10 @@ const reachedTwice = (name, change) => ({
   ...ROOT,
   'apps/a.yaml': application('a'),
   'apps/b.yaml': application('b'),
-  'a/kustomization.yaml': 'resources: [../shared]\n',
-  'b/kustomization.yaml': `resources: [../shared]\n${change}\n`,
-  'shared/kustomization.yaml': 'resources: [web.yaml]\n',
-  'shared/web.yaml': remote(name),
+  'a/kustomization.yaml': 'resources: [../common]\n',
+  'b/kustomization.yaml': `resources: [../common]\n${change}\n`,
+  'common/kustomization.yaml': 'resources: [web.yaml]\n',
+  'common/web.yaml': remote(name),
 });
 
 testRule('argocd/duplicate-app-name', {

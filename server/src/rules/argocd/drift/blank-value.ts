@@ -154,10 +154,12 @@ function report(app: App, resource: Resource, paths: readonly Path[], consequenc
   const [first, ...others] = paths.map((path) => keyOriginAt(resource.value, ...path));
   if (!first) return [];
   const { at: place, isOwn } = placeOfDrift(app, first);
-  // A pull secret may be named under a wrong key.
+  // A pull secret may be named under a wrong key, and a key with no colon, as in {a:b} or {a: b,c}, is part of a value.
   const holdsText = paths.some((path) => {
-    const value = at(resource.value, ...path);
-    return value && !isZero(value);
+    const [value, entry] = [at(resource.value, ...path), entryAt(resource.value, ...path)];
+    return value
+      ? !isZero(value)
+      : entry?.keyOrigin.layout === 'flow' && entry.value.origin.start === entry.keyOrigin.end;
   });
   const removal = (isSafe ? safeFix : judgementFix)(
     'Remove what is blank',

@@ -31,7 +31,7 @@ export const schemaOlderThanCluster: Rule = {
     why: `With \`ServerSideApply=true\` and no server-side diff, Argo CD reads built-in kinds with a schema compiled into it. One live field that
 the schema lacks makes the app Unknown, and it cannot sync. The usual one is \`status.terminatingReplicas\`, which Kubernetes 1.35 sets on
 every Deployment: Argo CD 3.1 knows it, and 3.0 ignores status by default. For a chart that is not in the repository it is a warning,
-since nearly every chart has a Deployment. A field that a manifest sets fails in the same way, such as \`appArmorProfile\` on Argo CD 2.12.`,
+since nearly every chart has a Deployment. So is a field that a manifest sets, such as \`appArmorProfile\` on Argo CD 2.12, as that does not fail every comparison.`,
     fix: "Server-side diff uses the cluster's own schema. It changes how the whole app is compared. The lasting cure is a newer Argo CD.",
     bad: {
       ...versions({ argocd: '2.13', kubernetes: '1.35' }),
@@ -98,7 +98,8 @@ function* newerFields(app: App, { catalog, versions }: RuleContext): Generator<P
     if (!path || !isCertain(resource, 'complete')) continue;
     yield {
       at: placeOfDrift(app, keyOriginAt(value, ...path)).at,
-      message: `Under ServerSideApply this Argo CD compares by the schema of Kubernetes ${formatVersion(compiled)}, which lacks ${formatPath(path)} of ${kindAndName(resource)}, so the comparison of ${theApp(app)} fails ("field not declared in schema"). Turn on ServerSideDiff, or upgrade Argo CD.`,
+      severity: 'warning',
+      message: `Under ServerSideApply this Argo CD compares by the schema of Kubernetes ${formatVersion(compiled)}, which lacks ${formatPath(path)} of ${kindAndName(resource)}, so the comparison of ${theApp(app)} can fail ("field not declared in schema"). Turn on ServerSideDiff, or upgrade Argo CD.`,
       restsOnAbsence: true,
       cause: 'newer field',
       fixes: turnOnServerSideDiff(app),
